@@ -1,0 +1,45 @@
+/* Passes by name, the pass manager, and the steps of burin_optimize() one at a time, for the
+ * command. Nothing here is public. */
+#ifndef BURIN_PIPELINE_PIPELINE_H
+#define BURIN_PIPELINE_PIPELINE_H
+
+#include "burin/burin.h"
+
+typedef struct burin_module burin_module;
+
+typedef struct burin_pass {
+    const char *name;
+    const char *summary;
+    bool (*run)(burin_module *module); /* True if it changed the module. */
+    const char *fuses;                 /* Comma-separated passes whose work it does, or NULL. */
+} burin_pass;
+
+/* Told of every pass that runs. Either function may be NULL. */
+typedef struct burin_observer {
+    void (*before)(void *user, const burin_pass *pass);
+    void (*after)(void *user, const burin_pass *pass, bool changed);
+    void *user;
+} burin_observer;
+
+size_t burin_pass_count(void);
+const burin_pass *burin_pass_at(size_t index);
+const burin_pass *burin_find_pass(const char *name, size_t length);
+
+/* Is `pass` the one called `name`, or a fused walk that does its work? */
+bool burin_pass_covers(const burin_pass *pass, const char *name);
+
+/* Each step works on the module that the context holds, and leaves its complaint in
+ * burin_context_message(). A load replaces the module. What a store returns is valid until the
+ * context's next call. */
+burin_status burin_load_spirv(burin_context *context, const uint32_t *words, size_t count);
+burin_status burin_load_text(burin_context *context, const char *text, size_t length);
+burin_status burin_transform(burin_context *context, const burin_options *options,
+                             const burin_observer *observer);
+
+/* Leaves the module as it is, so an observer may call it. */
+burin_status burin_store_text(burin_context *context, const char **text, size_t *length);
+
+/* First rewrites the exits that SPIR-V cannot express. */
+burin_status burin_store_spirv(burin_context *context, const uint32_t **words, size_t *count);
+
+#endif
