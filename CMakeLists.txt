@@ -1,14 +1,54 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(burin VERSION 0.1.0 LANGUAGES C)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+option(BURIN_WERROR "Treat warnings as errors" OFF)
+option(BURIN_SANITIZE "Build with ASan, UBSan and assertions" OFF)
+option(BURIN_LTO "Optimise across files in release builds" ON)
+option(BURIN_TESTS "Build the tests, which need more tools" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
 set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -pedantic)
+
+if(NOT MSVC)
+  add_compile_options(-Wall -Wextra -Wshadow -Wvla -pedantic
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+  # A fused multiply-add in the folder would make the output depend on the host.
+  add_compile_options(-ffp-contract=off)
+  if(BURIN_WERROR)
+    add_compile_options(-Werror)
+  endif()
+endif()
+
+if(BURIN_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  # Without NDEBUG the library validates the module after each pass.
+  add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer -UNDEBUG)
+  add_link_options(${sanitizers})
+endif()
+
+set(lto OFF)
+if(BURIN_LTO AND NOT BURIN_SANITIZE AND CMAKE_BUILD_TYPE MATCHES "^Rel"
+   AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  set(lto ON)
+  # GCC's bytecode stops the link under any other version of GCC, so the objects carry machine code
+  # too, and the archive keeps only that.
+  list(PREPEND CMAKE_C_ARCHIVE_FINISH "${CMAKE_OBJCOPY} -R .gnu.lto_* -R .gnu.debuglto_* <TARGET>")
+endif()
 
 add_subdirectory(src)
+if(lto)
+  target_compile_options(burin_objects PRIVATE -flto -ffat-lto-objects -fno-semantic-interposition)
+  target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off)
+endif()
+
+if(BURIN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
