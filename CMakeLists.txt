@@ -48,6 +48,8 @@ if(lto)
   target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off)
 endif()
 
+add_subdirectory(cli EXCLUDE_FROM_ALL)
+
 if(BURIN_TESTS)
   enable_testing()
   add_subdirectory(tests)

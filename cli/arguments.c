@@ -1,0 +1,258 @@
+/* Reads the command line. Flags come in any order and are never abbreviated, so that a new flag
+ * cannot change what an old command line means. */
+#include "arguments.h"
+
+#include "pipeline/pipeline.h"
+#include "report.h"
+#include "suggest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_JOBS = 1024 };
+
+typedef enum flag {
+    FLAG_FAST,
+    FLAG_SMALL,
+    FLAG_PASSES,
+    FLAG_TRIM,
+    FLAG_STRIP_DEBUG,
+    FLAG_FLOAT,
+    FLAG_OUTPUT,
+    FLAG_EMIT,
+    FLAG_JOBS,
+    FLAG_PRINT_AFTER,
+    FLAG_TIME_PASSES,
+    FLAG_COUNT
+} flag;
+
+static const struct {
+    const char *name;
+    const char *example; /* For a flag that takes a value. */
+} flags[FLAG_COUNT] = {
+    [FLAG_FAST] = {"-O", NULL},
+    [FLAG_SMALL] = {"-Os", NULL},
+    [FLAG_PASSES] = {"--passes", "--passes=cse,dce"},
+    [FLAG_TRIM] = {"--trim", NULL},
+    [FLAG_STRIP_DEBUG] = {"--strip-debug", NULL},
+    [FLAG_FLOAT] = {"--float", "--float=exact"},
+    [FLAG_OUTPUT] = {"-o", "-o out.spv"},
+    [FLAG_EMIT] = {"--emit", "--emit=text"},
+    [FLAG_JOBS] = {"-j", "-j 4"},
+    [FLAG_PRINT_AFTER] = {"--print-after", "--print-after=inline"},
+    [FLAG_TIME_PASSES] = {"--time-passes", NULL},
+};
+
+static const struct {
+    const char *name;
+    command command;
+} commands[] = {
+    {"opt", COMMAND_OPT},   {"print", COMMAND_PRINT}, {"passes", COMMAND_PASSES},
+    {"help", COMMAND_HELP}, {"--help", COMMAND_HELP}, {"--version", COMMAND_VERSION},
+};
+
+static bool equal(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+static bool parse_command(const char *word, request *parsed)
+{
+    suggestion search = {.typed = word, .length = strlen(word)};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        if (equal(word, commands[i].name)) {
+            parsed->command = commands[i].command;
+            return true;
+        }
+        suggestion_offer(&search, commands[i].name);
+    }
+    if (!search.nearest && (word[0] == '-' || strpbrk(word, "./")))
+        return complain("a command must come before '%s', as in 'burin opt IN -o OUT'", word);
+    complain_of_unknown("command", &search, "burin --help");
+    return false;
+}
+
+/* Returns FLAG_COUNT for no known flag. `*attached` is the value in -j4 or --emit=text, or NULL. */
+static flag find_flag(const char *word, const char **attached)
+{
+    for (flag found = 0; found < FLAG_COUNT; found++) {
+        size_t length = strlen(flags[found].name);
+        if (strncmp(word, flags[found].name, length) != 0)
+            continue;
+        const char *rest = word + length;
+        bool is_long = word[1] == '-';
+        if (*rest == '\0')
+            *attached = NULL;
+        else if (is_long && *rest == '=')
+            *attached = rest + 1;
+        else if (!is_long && flags[found].example)
+            *attached = rest;
+        else
+            continue;
+        return found;
+    }
+    return FLAG_COUNT;
+}
+
+static bool complain_of_flag(const char *word)
+{
+    suggestion search = {.typed = word, .length = strcspn(word, "=")};
+    for (flag known = 0; known < FLAG_COUNT; known++)
+        suggestion_offer(&search, flags[known].name);
+    suggestion_offer(&search, "--help");
+    suggestion_offer(&search, "--version");
+    complain_of_unknown("flag", &search, "burin --help");
+    return false;
+}
+
+/* Sorts the words into the input and each flag's value, which is "" if the flag takes none. */
+static bool collect(char **words, const char **values, request *parsed)
+{
+    bool flags_ended = false;
+    while (*words) {
+        const char *word = *words++;
+        if (flags_ended || word[0] != '-' || equal(word, "-")) {
+            if (parsed->input)
+                return complain("two inputs, '%s' and '%s'; give one file, or a directory of them",
+                                parsed->input, word);
+            parsed->input = word;
+            continue;
+        }
+        if (equal(word, "--")) {
+            flags_ended = true;
+            continue;
+        }
+        const char *value = NULL;
+        flag found = find_flag(word, &value);
+        if (found == FLAG_COUNT)
+            return complain_of_flag(word);
+        const char *name = flags[found].name;
+        const char *example = flags[found].example;
+        if (value && !example)
+            return complain("%s takes no value", name);
+        /* In `-o --trim` the value was forgotten. */
+        if (!value && example && (!*words || (**words == '-' && !equal(*words, "-"))))
+            return complain("%s needs a value, as in '%s'", name, example);
+        if (!value)
+            value = example ? *words++ : "";
+        if (values[found] && !equal(values[found], value))
+            return complain("%s is given twice, as '%s' and '%s'", name, values[found], value);
+        values[found] = value;
+    }
+    return true;
+}
+
+static bool check_pass(const char *name, size_t length)
+{
+    if (burin_find_pass(name, length))
+        return true;
+    suggestion search = {.typed = name, .length = length};
+    for (size_t i = 0; i < burin_pass_count(); i++)
+        suggestion_offer(&search, burin_pass_at(i)->name);
+    complain_of_unknown("pass", &search, "burin passes");
+    return false;
+}
+
+static bool check_pass_list(const char *list)
+{
+    if (*list == '\0')
+        return true;
+    for (const char *name = list;; name++) {
+        size_t length = strcspn(name, ",");
+        if (length == 0)
+            return complain("--passes=%s has a comma with no pass beside it", list);
+        if (!check_pass(name, length))
+            return false;
+        name += length;
+        if (*name == '\0')
+            return true;
+    }
+}
+
+static bool parse_pipeline(const char **values, request *parsed)
+{
+    int choices = !!values[FLAG_FAST] + !!values[FLAG_SMALL] + !!values[FLAG_PASSES];
+    if (choices > 1)
+        return complain("give only one of -O, -Os and --passes");
+    parsed->small = values[FLAG_SMALL];
+    parsed->passes = parsed->command == COMMAND_PRINT && choices == 0 ? "" : values[FLAG_PASSES];
+    parsed->trim = values[FLAG_TRIM];
+    parsed->strip_debug = values[FLAG_STRIP_DEBUG];
+    parsed->exact_floats = values[FLAG_FLOAT];
+    parsed->print_after = values[FLAG_PRINT_AFTER];
+    parsed->time_passes = values[FLAG_TIME_PASSES];
+
+    if (values[FLAG_FLOAT] && !equal(values[FLAG_FLOAT], "exact"))
+        return complain("--float takes 'exact', not '%s'", values[FLAG_FLOAT]);
+    if (parsed->passes && !check_pass_list(parsed->passes))
+        return false;
+    return !parsed->print_after || check_pass(parsed->print_after, strlen(parsed->print_after));
+}
+
+static bool parse_files(const char **values, request *parsed)
+{
+    bool prints = parsed->command == COMMAND_PRINT;
+    parsed->output = prints && !values[FLAG_OUTPUT] ? "-" : values[FLAG_OUTPUT];
+    if (!parsed->input || !*parsed->input)
+        return complain("no input; give a file, a directory, or '-' for standard input");
+    if (!parsed->output || !*parsed->output)
+        return complain("no output; give '-o OUT', which may be the input, or '-o -' for standard "
+                        "output");
+    /* Replacing the file that this link leads to would undo the shell's `>>`. */
+    if (equal(parsed->output, "/dev/stdout"))
+        parsed->output = "-";
+
+    const char *form = values[FLAG_EMIT];
+    if (!form)
+        parsed->form = prints ? FORM_TEXT : FORM_BY_NAME;
+    else if (equal(form, "text"))
+        parsed->form = FORM_TEXT;
+    else if (equal(form, "spirv"))
+        parsed->form = FORM_SPIRV;
+    else
+        return complain("--emit takes 'spirv' or 'text', not '%s'", form);
+    return true;
+}
+
+static bool parse_jobs(const char *value, request *parsed)
+{
+    if (!value)
+        return true;
+    char *end = NULL;
+    parsed->jobs = strtol(value, &end, 10);
+    if (*end != '\0' || parsed->jobs < 1 || parsed->jobs > MOST_JOBS)
+        return complain("-j takes a number of threads from 1 to %d, not '%s'", MOST_JOBS, value);
+    return true;
+}
+
+/* --help and --version win over everything else, mistakes included. */
+static bool find_question(char **words, request *parsed)
+{
+    for (; *words && !equal(*words, "--"); words++) {
+        bool asks_version = equal(*words, "--version");
+        if (asks_version || equal(*words, "--help") || equal(*words, "-h")) {
+            parsed->command = asks_version ? COMMAND_VERSION : COMMAND_HELP;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool parse_arguments(int count, char **arguments, request *parsed)
+{
+    *parsed = (request){0};
+    if (count < 2)
+        return complain("no command; try 'burin opt IN -o OUT' or 'burin --help'");
+    if (find_question(arguments + 1, parsed))
+        return true;
+    if (!parse_command(arguments[1], parsed))
+        return false;
+    if (parsed->command == COMMAND_HELP)
+        return true;
+    if (parsed->command == COMMAND_PASSES)
+        return count == 2 || complain("'burin passes' takes no arguments");
+
+    const char *values[FLAG_COUNT] = {0};
+    return collect(arguments + 2, values, parsed) && parse_pipeline(values, parsed) &&
+           parse_jobs(values[FLAG_JOBS], parsed) && parse_files(values, parsed);
+}

@@ -1,0 +1,105 @@
+/* The burin command: its help, and the choice of what to run. */
+#include "batch.h"
+#include "interrupt.h"
+#include "paths.h"
+#include "pipeline/pipeline.h"
+#include "report.h"
+#include "timing.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "burin optimises SPIR-V shaders.\n"
+    "\n"
+    "Usage:\n"
+    "  burin opt [FLAGS] IN -o OUT   optimise a module, or every module in a directory\n"
+    "  burin print [FLAGS] IN        show a module as text IR, as it is or after -O\n"
+    "  burin passes                  list the passes\n"
+    "\n"
+    "IN is SPIR-V, text IR, a directory, or - for standard input. OUT may be IN, or - for\n"
+    "standard output. It is replaced in one step, and stays as it was on failure.\n"
+    "\n"
+    "Flags:\n"
+    "  -O                   optimise, and keep the reflected interface (the default)\n"
+    "  -Os                  optimise for size; implies --trim\n"
+    "  --passes=A,B         run only these passes; --passes= only reads and writes\n"
+    "  --trim               drop unused inputs, descriptors and other variables\n"
+    "  --strip-debug        drop names, source text, lines and debug info\n"
+    "  --float=exact        change no bit of any floating-point result\n"
+    "  --emit=spirv|text    the output's form (default: SPIR-V, or text IR if named *.bir)\n"
+    "  -j N                 threads for a directory (default: one for each core)\n"
+    "  --print-after=PASS   print text IR to standard error each time PASS has run\n"
+    "  --time-passes        print the time that each pass took\n"
+    "  -h, --help           print this help\n"
+    "  --version            print the version\n"
+    "\n"
+    "Examples:\n"
+    "  burin opt shader.spv -o shader.opt.spv\n"
+    "  burin opt -Os --strip-debug shaders -o release/shaders\n"
+    "  burin opt --passes=inline,vars-to-ssa --emit=text shader.spv -o -\n"
+    "  burin print -O shader.spv\n"
+    "\n"
+    "The exit status is 0 for success, 1 if a file failed, and 2 for a mistake in the arguments.\n";
+
+static void list_passes(void)
+{
+    for (size_t i = 0; i < burin_pass_count(); i++)
+        printf("%-22s %s\n", burin_pass_at(i)->name, burin_pass_at(i)->summary);
+}
+
+static void process_file(const request *asked, tally *totals)
+{
+    bool into_directory = ends_with(asked->output, "/") || is_directory(asked->output);
+    if (into_directory && is_standard_stream(asked->input)) {
+        complain("%s: is a directory, and standard input has no name to take there", asked->output);
+        totals->failed++;
+        return;
+    }
+    char *output = join_paths(asked->output, into_directory ? base_name(asked->input) : "");
+    worker only = worker_create(asked, totals);
+    worker_process(&only, asked->input, output, true);
+    worker_destroy(&only);
+    free(output);
+}
+
+static int process(const request *asked)
+{
+    tally totals = {0};
+    catch_interrupts();
+    if (is_directory(asked->input))
+        process_directory(asked, &totals);
+    else
+        process_file(asked, &totals);
+    if (asked->print_after && totals.written > 0 && !totals.printed)
+        complain("warning: nothing was printed, since the pass '%s' never ran", asked->print_after);
+    timing_print();
+    return totals.failed > 0 ? STATUS_FAILED : STATUS_OK;
+}
+
+int main(int count, char **arguments)
+{
+    request asked;
+    if (!parse_arguments(count, arguments, &asked))
+        return STATUS_USAGE;
+    switch (asked.command) {
+    case COMMAND_OPT:
+    case COMMAND_PRINT:
+        return process(&asked);
+    case COMMAND_PASSES:
+        list_passes();
+        break;
+    case COMMAND_HELP:
+        fputs(help, stdout);
+        break;
+    case COMMAND_VERSION:
+        printf("burin %s\n", burin_version());
+        break;
+    }
+    if (fflush(stdout) == 0)
+        return STATUS_OK;
+    complain("<stdout>: cannot write: %s", strerror(errno));
+    return STATUS_FAILED;
+}

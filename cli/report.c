@@ -1,0 +1,77 @@
+/* Messages to the user: one line each, whatever the text in them holds. */
+#include "report.h"
+
+#include "progress.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { LONGEST_MESSAGE = 8192 };
+
+/* The length of the printable UTF-8 character at `text`, or 0 if there is none. */
+static int printable_length(const unsigned char *text)
+{
+    if (text[0] < 0x80)
+        return text[0] >= ' ' && text[0] != 0x7f;
+    bool is_control = text[0] == 0xc2 && text[1] < 0xa0;
+    if (is_control || text[0] < 0xc2 || text[0] > 0xf4)
+        return 0;
+    int length = 2 + (text[0] >= 0xe0) + (text[0] >= 0xf0);
+    for (int i = 1; i < length; i++)
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+    return length;
+}
+
+static void write_line(const char *prefix, const char *message)
+{
+    char line[4 * LONGEST_MESSAGE];
+    char *end = line;
+    for (const unsigned char *next = (const unsigned char *)message; *next;) {
+        int length = printable_length(next);
+        if (length == 0)
+            end += snprintf(end, sizeof "\\x00", "\\x%02x", *next++);
+        while (length-- > 0)
+            *end++ = (char)*next++;
+    }
+    *end = '\0';
+
+    flockfile(stderr);
+    progress_erase();
+    fprintf(stderr, "%s%s\n", prefix, line);
+    funlockfile(stderr);
+}
+
+__attribute__((format(printf, 2, 0))) static void format_line(const char *prefix,
+                                                              const char *format, va_list values)
+{
+    char message[LONGEST_MESSAGE];
+    vsnprintf(message, sizeof message, format, values);
+    write_line(prefix, message);
+}
+
+void say(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    format_line("", format, values);
+    va_end(values);
+}
+
+bool complain(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    format_line("burin: ", format, values);
+    va_end(values);
+    return false;
+}
+
+void *or_exit(void *memory)
+{
+    if (memory)
+        return memory;
+    complain("out of memory");
+    exit(STATUS_FAILED);
+}

@@ -1,0 +1,21 @@
+/* Messages to the user, and the command's exit statuses. */
+#ifndef BURIN_CLI_REPORT_H
+#define BURIN_CLI_REPORT_H
+
+#include <stdbool.h>
+
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
+
+/* Writes one line to standard error, from any thread. Control characters and bytes that are not
+ * UTF-8 are spelt out, since file names and arguments may hold anything. */
+PRINTF_LIKE(1) void say(const char *format, ...);
+
+/* As say(), after "burin: ". Returns false, for the caller to pass on. */
+PRINTF_LIKE(1) bool complain(const char *format, ...);
+
+/* Returns `memory`, or ends the command if it is NULL. */
+void *or_exit(void *memory);
+
+#endif

@@ -1,0 +1,177 @@
+/* One file's way through the library: read, load, transform, store, write. Nothing is written until
+ * all the rest has succeeded. */
+#include "worker.h"
+
+#include "output.h"
+#include "paths.h"
+#include "pipeline/pipeline.h"
+#include "report.h"
+#include "timing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_EXPLANATION = 256 };
+
+worker worker_create(const request *asked, tally *totals)
+{
+    burin_options *options = or_exit(burin_options_create(NULL));
+    burin_options_set(options, BURIN_OPTION_SMALL, asked->small);
+    burin_options_set(options, BURIN_OPTION_TRIM, asked->trim);
+    burin_options_set(options, BURIN_OPTION_STRIP_DEBUG, asked->strip_debug);
+    burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, asked->exact_floats);
+    bool has_passes = burin_options_set_passes(options, asked->passes) == BURIN_OK;
+    return (worker){.request = asked,
+                    .tally = totals,
+                    .options = or_exit(has_passes ? options : NULL),
+                    .context = or_exit(burin_context_create(NULL))};
+}
+
+void worker_destroy(worker *self)
+{
+    burin_context_destroy(self->context);
+    burin_options_destroy(self->options);
+    free(self->file.bytes);
+}
+
+static bool succeeded(const worker *self, burin_status status)
+{
+    return status == BURIN_OK ||
+           complain("%s: %s", self->name, burin_context_message(self->context));
+}
+
+static void begin_step(worker *self)
+{
+    if (self->request->time_passes)
+        self->step_began = seconds_now();
+}
+
+static void end_step(const worker *self, const char *name, bool changed)
+{
+    if (self->request->time_passes)
+        timing_record(name, seconds_now() - self->step_began, changed);
+}
+
+static void print_after(const worker *self, const burin_pass *pass)
+{
+    const char *text = NULL;
+    size_t length = 0;
+    self->tally->printed = true;
+    if (!succeeded(self, burin_store_text(self->context, &text, &length)))
+        return;
+    flockfile(stderr);
+    if (strcmp(pass->name, self->request->print_after) == 0)
+        say("; %s after %s", self->name, pass->name);
+    else
+        say("; %s after %s, which includes %s", self->name, pass->name, self->request->print_after);
+    fwrite(text, 1, length, stderr);
+    funlockfile(stderr);
+}
+
+static void before_pass(void *user, const burin_pass *pass)
+{
+    (void)pass;
+    begin_step(user);
+}
+
+static void after_pass(void *user, const burin_pass *pass, bool changed)
+{
+    const worker *self = user;
+    end_step(self, pass->name, changed);
+    if (self->request->print_after && burin_pass_covers(pass, self->request->print_after))
+        print_after(self, pass);
+}
+
+static bool load_spirv(const worker *self)
+{
+    size_t size = self->file.size;
+    if (size % 4 != 0)
+        return complain("%s: word %zu: the file ends inside a word, as %zu bytes is no multiple of "
+                        "4; it was cut short, or copied as text",
+                        self->name, size / 4, size);
+    return succeeded(self, burin_load_spirv(self->context, self->file.bytes, size / 4));
+}
+
+/* The parser goes first, so that no guess can turn good text IR away. */
+static bool load_text(const worker *self)
+{
+    const input *file = &self->file;
+    if (may_be_module(file->content, true) &&
+        burin_load_text(self->context, file->bytes, file->size) == BURIN_OK)
+        return true;
+    char buffer[LONGEST_EXPLANATION];
+    const char *mistake = explain_mistake(file->bytes, file->size, buffer, sizeof buffer);
+    return complain("%s: %s", self->name, mistake ? mistake : burin_context_message(self->context));
+}
+
+static bool load(worker *self)
+{
+    begin_step(self);
+    bool loaded = self->file.content == CONTENT_SPIRV ? load_spirv(self) : load_text(self);
+    if (loaded)
+        end_step(self, "(read)", false);
+    return loaded;
+}
+
+static bool transform(worker *self)
+{
+    burin_observer observer = {.before = before_pass, .after = after_pass, .user = self};
+    bool watches = self->request->time_passes || self->request->print_after;
+    return succeeded(self,
+                     burin_transform(self->context, self->options, watches ? &observer : NULL));
+}
+
+static bool store(worker *self, output *data)
+{
+    const char *text = NULL;
+    const uint32_t *words = NULL;
+    size_t count = 0;
+    begin_step(self);
+    burin_status status = data->is_text ? burin_store_text(self->context, &text, &count)
+                                        : burin_store_spirv(self->context, &words, &count);
+    end_step(self, "(write)", false);
+    data->bytes = data->is_text ? (const void *)text : words;
+    data->size = data->is_text ? count : count * sizeof *words;
+    return succeeded(self, status);
+}
+
+static bool convert(worker *self, const char *output_path)
+{
+    output_form form = self->request->form;
+    output data = {.is_text =
+                       form == FORM_BY_NAME ? ends_with(output_path, ".bir") : form == FORM_TEXT};
+    if (!load(self) || !transform(self) || !store(self, &data) || !write_output(output_path, data))
+        return false;
+    self->tally->bytes_before += self->file.size;
+    self->tally->bytes_after += data.size;
+    return true;
+}
+
+/* Someone will look for the output of a file that is named like a module. */
+static void warn_if_misnamed(const worker *self)
+{
+    if (!ends_with(self->name, ".spv") && !ends_with(self->name, ".bir"))
+        return;
+    char buffer[LONGEST_EXPLANATION];
+    const char *mistake = explain_mistake(self->file.bytes, self->file.size, buffer, sizeof buffer);
+    complain("warning: ignoring %s: %s", self->name,
+             mistake ? mistake : "line 1: not SPIR-V, nor text IR that begins with 'burin 1'");
+}
+
+void worker_process(worker *self, const char *input_path, const char *output_path, bool named)
+{
+    self->name = is_standard_stream(input_path) ? "<stdin>" : input_path;
+    int error = read_input(&self->file, input_path, named);
+    if (error) {
+        complain("%s: cannot read: %s", self->name, strerror(error));
+        self->tally->failed++;
+    } else if (!named && !may_be_module(self->file.content, named)) {
+        warn_if_misnamed(self);
+        self->tally->ignored++;
+    } else if (convert(self, output_path)) {
+        self->tally->written++;
+    } else {
+        self->tally->failed++;
+    }
+}

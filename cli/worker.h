@@ -1,0 +1,38 @@
+/* Takes one file after another through the library, on one thread. */
+#ifndef BURIN_CLI_WORKER_H
+#define BURIN_CLI_WORKER_H
+
+#include "arguments.h"
+#include "burin/burin.h"
+#include "input.h"
+
+#include <stdatomic.h>
+
+/* What the workers have done between them. The bytes are those of the files written. */
+typedef struct tally {
+    atomic_size_t written;
+    atomic_size_t failed;
+    atomic_size_t ignored;
+    atomic_size_t bytes_before;
+    atomic_size_t bytes_after;
+    atomic_bool printed; /* For --print-after. */
+} tally;
+
+typedef struct worker {
+    const request *request;
+    tally *tally;
+    burin_context *context;
+    burin_options *options;
+    input file;
+    const char *name;  /* Of the file in hand, for messages. */
+    double step_began; /* For --time-passes. */
+} worker;
+
+worker worker_create(const request *asked, tally *totals);
+void worker_destroy(worker *self);
+
+/* Complains of a failure and counts the outcome. Unless the user `named` the file, it is no failure
+ * that it is not a module. */
+void worker_process(worker *self, const char *input_path, const char *output_path, bool named);
+
+#endif
