@@ -1,0 +1,10 @@
+# add_python_test(NAME FILE [unittest arguments]) runs a unittest file of the current folder, with
+# the tools named in the environment as tools.py expects.
+include_guard()
+
+function(add_python_test name file)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${ARGN})
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
+    BURIN=$<TARGET_FILE:burin> GLSLANG=${GLSLANG}
+    SPIRV_AS=${SPIRV_AS} SPIRV_DIS=${SPIRV_DIS} SPIRV_VAL=${SPIRV_VAL})
+endfunction()
