@@ -1,8 +1,11 @@
 # The everyday commands. CMake does the building.
 #
 #   make            build/burin, build/libburin.so and build/libburin.a
+#   make demo       optimise the example shaders, and show them before and after
 #   make test       every test; ONLY=regex picks some
 #   make sanitize   the same tests under ASan and UBSan, in build-sanitize/
+#   make lint       the linters and the type checker
+#   make bench CORPUS=dir   time burin beside spirv-opt; SPIRV_TOOLS=prefix picks another spirv-opt
 #   make clean
 #
 # All but plain `make` first install the Debian packages that they lack.
@@ -13,24 +16,46 @@ CMAKE_FLAGS ?=
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING -DBURIN_WERROR=ON $(CMAKE_FLAGS)
 COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
+MAKEFLAGS += --no-print-directory
+library_in = -L$(1) -Wl,-rpath,"$$(cd $(1) && pwd)"
 
-.PHONY: all test sanitize clean
+.PHONY: all demo build-tests test sanitize lint bench clean
 .NOTPARALLEL:
 
 all:
 	@test -f $(BUILD)/Makefile -a -z "$(CMAKE_FLAGS)" || $(CONFIGURE) -DBURIN_TESTS=OFF
 	@$(COMPILE)
 
-test:
+demo:
+	@scripts/install-packages build demo
+	@$(MAKE) all
+	@scripts/demo $(BUILD)
+
+build-tests:
 	@scripts/install-packages build test
 	@$(CONFIGURE) -DBURIN_TESTS=ON
 	@$(COMPILE)
+
+test: build-tests
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error \
 	    $(if $(ONLY),--tests-regex '$(ONLY)')
 
 sanitize:
-	@$(MAKE) --no-print-directory test BUILD=$(BUILD)-sanitize \
-	    CMAKE_FLAGS="-DBURIN_SANITIZE=ON $(CMAKE_FLAGS)"
+	@$(MAKE) test BUILD=$(BUILD)-sanitize CMAKE_FLAGS="-DBURIN_SANITIZE=ON $(CMAKE_FLAGS)"
+
+lint: build-tests
+	@scripts/install-packages lint
+	@JOBS=$(JOBS) scripts/lint $(BUILD)
+
+bench:
+	$(if $(CORPUS),,$(error name a directory of SPIR-V modules, as in: make bench CORPUS=shaders))
+	@scripts/install-packages build bench
+	@$(MAKE) all
+	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/bench.cpp -o $(BUILD)/burin-bench \
+	    $(call library_in,$(BUILD)) -lburin \
+	    $(if $(SPIRV_TOOLS),-isystem $(SPIRV_TOOLS)/include $(call library_in,$(SPIRV_TOOLS)/lib)) \
+	    -lSPIRV-Tools-opt -lSPIRV-Tools
+	$(BUILD)/burin-bench "$(CORPUS)"
 
 clean:
 	rm -rf $(BUILD) $(BUILD)-sanitize

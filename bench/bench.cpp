@@ -1,0 +1,190 @@
+/* Times burin_optimize() beside spirv-opt -O on every SPIR-V module under a directory.
+ *
+ * Both run in the same process, from words in memory to words in memory, and each gets its best of
+ * a few runs. spirv-opt is charged neither for its validator nor for building its list of passes.
+ * This is C++ because older SPIRV-Tools have no C interface to the optimiser. */
+#include <burin/burin.h>
+#include <spirv-tools/optimizer.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <vector>
+
+namespace
+{
+
+constexpr int runs = 3;
+constexpr uint32_t magic = 0x07230203;
+constexpr size_t header_words = 5;
+
+struct Module {
+    std::string path;
+    std::vector<uint32_t> words;
+};
+
+/* Nanoseconds, or 0 for a side that failed. */
+struct Times {
+    double burin;
+    double peer;
+    bool begun;
+};
+
+std::vector<Module> load_modules(const char *directory)
+{
+    std::vector<Module> modules;
+    for (const auto &entry : std::filesystem::recursive_directory_iterator(directory)) {
+        if (!entry.is_regular_file())
+            continue;
+        std::vector<uint32_t> words(entry.file_size() / sizeof(uint32_t));
+        std::ifstream file(entry.path(), std::ios::binary);
+        file.read(reinterpret_cast<char *>(words.data()), words.size() * sizeof(uint32_t));
+        if (!file)
+            throw std::runtime_error("cannot read " + entry.path().string());
+        if (words.size() > header_words && words[0] == magic)
+            modules.push_back({entry.path(), std::move(words)});
+    }
+    std::sort(modules.begin(), modules.end(), [](auto &a, auto &b) { return a.path < b.path; });
+    return modules;
+}
+
+size_t count_instructions(const std::vector<uint32_t> &words)
+{
+    size_t count = 0;
+    for (size_t at = header_words; at < words.size(); at += std::max(words[at] >> 16, 1u))
+        count++;
+    return count;
+}
+
+template <typename Work> double time_once(Work work)
+{
+    auto began = std::chrono::steady_clock::now();
+    bool succeeded = work();
+    std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - began;
+    return succeeded ? took.count() : 0;
+}
+
+double time_burin(burin_context *context, const std::vector<uint32_t> &words)
+{
+    const uint32_t *out = nullptr;
+    size_t count = 0;
+    return time_once([&] {
+        return burin_optimize(context, nullptr, words.data(), words.size(), &out, &count) ==
+               BURIN_OK;
+    });
+}
+
+double time_peer(const std::vector<uint32_t> &words)
+{
+    /* An optimiser forgets its passes once they have run. */
+    spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
+    optimizer.SetMessageConsumer([](auto...) {});
+    optimizer.RegisterPerformancePasses();
+    spvtools::OptimizerOptions options;
+    options.set_run_validator(false);
+    std::vector<uint32_t> out;
+    return time_once([&] { return optimizer.Run(words.data(), words.size(), &out, options); });
+}
+
+template <typename Run> double best_of_runs(Run run)
+{
+    double best = run();
+    for (int i = 1; i < runs && best > 0; i++)
+        best = std::min(best, run());
+    return best;
+}
+
+void measure_the_rest(const std::vector<Module> &modules, Times *times)
+{
+    burin_context *context = burin_context_create(nullptr);
+    for (size_t i = 0; i < modules.size(); i++) {
+        if (times[i].begun)
+            continue;
+        times[i].begun = true;
+        if (isatty(STDERR_FILENO))
+            std::fprintf(stderr, "\r%zu/%zu modules\r", i, modules.size());
+        times[i].burin = best_of_runs([&] { return time_burin(context, modules[i].words); });
+        times[i].peer = best_of_runs([&] { return time_peer(modules[i].words); });
+    }
+    burin_context_destroy(context);
+}
+
+/* spirv-opt crashes on some valid modules, so a child does the work, and another takes over from
+ * one that dies. */
+std::vector<Times> measure(const std::vector<Module> &modules)
+{
+    void *shared = mmap(nullptr, modules.size() * sizeof(Times), PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        throw std::bad_alloc();
+    auto *times = static_cast<Times *>(shared);
+    for (size_t tries = 0; tries < modules.size() && !times[modules.size() - 1].begun; tries++) {
+        pid_t child = fork();
+        if (child < 0)
+            throw std::runtime_error("cannot start a process");
+        if (child == 0) {
+            measure_the_rest(modules, times);
+            _exit(0);
+        }
+        waitpid(child, nullptr, 0);
+    }
+    return {times, times + modules.size()};
+}
+
+/* Returns false if burin failed on any module. */
+bool report(const std::vector<Module> &modules, const std::vector<Times> &times)
+{
+    size_t timed = 0, instructions = 0, burin_failures = 0, peer_failures = 0;
+    double burin = 0, peer = 0, sum_of_logs = 0;
+    for (size_t i = 0; i < modules.size(); i++) {
+        if (times[i].burin == 0) {
+            std::printf("burin failed on %s\n", modules[i].path.c_str());
+            burin_failures++;
+        } else if (times[i].peer == 0) {
+            peer_failures++;
+        } else {
+            timed++;
+            instructions += count_instructions(modules[i].words);
+            burin += times[i].burin;
+            peer += times[i].peer;
+            sum_of_logs += std::log(times[i].peer / times[i].burin);
+        }
+    }
+    if (timed == 0)
+        throw std::runtime_error("no module was optimised by both");
+
+    std::printf("burin %s beside SPIRV-Tools %s, best of %d runs\n", burin_version(),
+                spvSoftwareVersionString(), runs);
+    std::printf("%zu modules of %zu instructions; left out: %zu that burin failed on, %zu that "
+                "spirv-opt did\n\n",
+                timed, instructions, burin_failures, peer_failures);
+    std::printf("%-14s %12s %18s\n", "", "total ms", "ns an instruction");
+    std::printf("%-14s %12.2f %18.0f\n", "burin", burin / 1e6, burin / instructions);
+    std::printf("%-14s %12.2f %18.0f\n", "spirv-opt -O", peer / 1e6, peer / instructions);
+    std::printf("\nburin is %.1f times as fast in total time, and %.1f in the geometric mean\n",
+                peer / burin, std::exp(sum_of_logs / timed));
+    return burin_failures == 0;
+}
+
+} // namespace
+
+int main(int count, char **arguments)
+{
+    try {
+        if (count != 2)
+            throw std::runtime_error("give one directory of SPIR-V modules");
+        std::vector<Module> modules = load_modules(arguments[1]);
+        if (modules.empty())
+            throw std::runtime_error(std::string("no SPIR-V modules in ") + arguments[1]);
+        return report(modules, measure(modules)) ? 0 : 1;
+    } catch (const std::exception &error) {
+        std::fprintf(stderr, "bench: %s\n", error.what());
+        return 1;
+    }
+}
