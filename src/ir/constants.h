@@ -1,0 +1,46 @@
+/* Constants and undefined values. They are interned, and belong to no function. */
+#ifndef BURIN_IR_CONSTANTS_H
+#define BURIN_IR_CONSTANTS_H
+
+#include "ir/module.h"
+
+/* A scalar. Bits beyond the type's width are dropped. */
+burin_ref burin_const(burin_module *m, burin_ref type, uint64_t bits);
+burin_ref burin_const_bool(burin_module *m, bool value);
+burin_ref burin_const_u32(burin_module *m, uint32_t value);
+
+/* The members are constants or undefined. */
+burin_ref burin_const_composite(burin_module *m, burin_ref type, const burin_ref *members,
+                                uint32_t count);
+
+/* All zeros. Scalars, vectors and matrices are spelt out, so that they have one form. */
+burin_ref burin_const_null(burin_module *m, burin_ref type);
+
+burin_ref burin_undef(burin_module *m, burin_ref type);
+
+/* A member of a constant or undefined composite, or 0 if that is not known. */
+burin_ref burin_const_member(burin_module *m, burin_ref composite, uint32_t index);
+
+/* Of a const, or the default of a spec_const. */
+static inline uint64_t burin_const_bits(const burin_module *m, burin_ref constant)
+{
+    const burin_inst *inst = burin_at(m, constant);
+    return (uint64_t)inst->bits.high << 32 | inst->bits.low;
+}
+
+static inline bool burin_is_undef(const burin_module *m, burin_ref value)
+{
+    return burin_op_of(m, value) == BURIN_OP_UNDEF;
+}
+
+/* Is `value` an integer constant that is not negative, read as a signed number, and fits? */
+static inline bool burin_known_index(const burin_module *m, burin_ref value, uint32_t *index)
+{
+    if (burin_op_of(m, value) != BURIN_OP_CONST)
+        return false;
+    unsigned width = burin_at(m, burin_type_of(m, value))->info.bits;
+    *index = burin_at(m, value)->bits.low;
+    return !(burin_const_bits(m, value) >> (width && width < 32 ? width - 1 : 31));
+}
+
+#endif

@@ -1,0 +1,122 @@
+/* Control flow is a tree, laid out flat: a function is one list, in which markers open, divide and
+ * close constructs. A walk is then a plain loop, and a whole construct moves in constant time.
+ *
+ *     body    params  region                            end
+ *     block           region                            end  params
+ *     if c            region  else              region  end  params
+ *     loop v  params  region  continue  params  region  end  params
+ *     switch s   { case values v  params  region }      end  params
+ *
+ * A region is instructions and constructs, the last of them a terminator. A marker that has params
+ * is a label (but for `body`), and an edge gives one value for each: a jump, or `loop` and `case`
+ * themselves, for the way in. A jump names a label of a construct that encloses it:
+ *
+ *     end       from anywhere inside
+ *     continue  from the loop's first region
+ *     case      the next one, from the case before
+ *     loop      only as the terminator of its continue region
+ *
+ * Nothing else leaves a continue region, but for a jump_if to the loop's end just ahead of that
+ * terminator, or a jump there in its place.
+ *
+ * A value is in scope from its definition to the end of its region; a loop's params are in scope in
+ * both of its regions. So every use follows its definition in the list. */
+#ifndef BURIN_IR_CONTROL_H
+#define BURIN_IR_CONTROL_H
+
+#include "ir/module.h"
+
+/* SPIR-V's universal limit on the nesting of constructs. */
+enum { BURIN_MOST_NESTING = 1023 };
+
+static inline burin_ref burin_peer(const burin_module *m, burin_ref marker)
+{
+    return burin_at(m, marker)->peer;
+}
+
+static inline burin_ref burin_body(const burin_module *m, burin_ref func)
+{
+    return burin_at(m, func)->func.body;
+}
+
+static inline bool burin_opens_construct(burin_op op)
+{
+    return op == BURIN_OP_IF || op == BURIN_OP_LOOP || op == BURIN_OP_SWITCH ||
+           op == BURIN_OP_BLOCK || op == BURIN_OP_BODY;
+}
+
+/* The `end` of the construct that any marker belongs to. Its peer is the opening marker. */
+static inline burin_ref burin_end_of(const burin_module *m, burin_ref marker)
+{
+    while (marker > BURIN_POISON && burin_op_of(m, marker) != BURIN_OP_END)
+        marker = burin_peer(m, marker);
+    return marker;
+}
+
+/* Where an edge's values start among its operands. */
+static inline uint32_t burin_first_value(const burin_module *m, burin_ref edge)
+{
+    burin_op op = burin_op_of(m, edge);
+    return (uint32_t)(op != BURIN_OP_LOOP) + (op == BURIN_OP_JUMP_IF);
+}
+
+static inline bool burin_is_edge(const burin_module *m, burin_ref ref)
+{
+    burin_op op = burin_op_of(m, ref);
+    return op == BURIN_OP_JUMP || op == BURIN_OP_JUMP_IF || op == BURIN_OP_LOOP ||
+           op == BURIN_OP_CASE;
+}
+
+static inline burin_ref burin_target_of(const burin_module *m, burin_ref edge)
+{
+    return burin_is(m, edge, BURIN_IS_JUMP) ? burin_arg(m, edge, 0) : edge;
+}
+
+static inline burin_ref burin_edge_value(const burin_module *m, burin_ref edge, uint32_t index)
+{
+    return burin_arg(m, edge, burin_first_value(m, edge) + index);
+}
+
+/* Every record of a function, in order, from its `body` to its `end`. */
+#define burin_for_body(ref, m, func)                                                               \
+    for (burin_ref ref = burin_body(m, func); (ref) && !burin_failed(m); (ref) = burin_next(m, ref))
+
+/* From `first` up to, but without, `stop`. */
+#define burin_for_insts(ref, m, first, stop)                                                       \
+    for (burin_ref ref = (first); (ref) != (stop) && !burin_failed(m); (ref) = burin_next(m, ref))
+
+#define burin_for_params(param, m, label)                                                          \
+    for (burin_ref param = burin_next(m, label); burin_op_of(m, param) == BURIN_OP_PARAM;          \
+         (param) = burin_next(m, param))
+
+/* The markers of a construct after the one that opens it, `end` included. */
+#define burin_for_parts(part, m, opener)                                                           \
+    for (burin_ref part = burin_peer(m, opener); (part) != (opener); (part) = burin_peer(m, part))
+
+/* The first record after a marker and its params. */
+burin_ref burin_after_params(const burin_module *m, burin_ref marker);
+
+/* The marker that closes the region in which `ref` lies. */
+burin_ref burin_region_end(const burin_module *m, burin_ref ref);
+
+/* A new last param. The caller gives each edge a value for it. */
+burin_ref burin_add_param(burin_module *m, burin_ref label, burin_ref type);
+
+/* An `if`, `loop`, `block` or `switch` with empty regions (a switch has none), ahead of `before`.
+ * Returns the opening marker. */
+burin_ref burin_emit_construct(burin_module *m, burin_ref before, burin_op op, burin_ref operand);
+
+/* Resolves every forwarded operand in the function. */
+void burin_resolve_function(burin_module *m, burin_ref func);
+
+/* Copies `first` to `last`, which hold whole constructs, to just ahead of `before`. `map` has an
+ * entry for each record of the module, all 0 but for those that the caller wants substituted; the
+ * copies are entered in it. */
+void burin_clone_range(burin_module *m, burin_ref first, burin_ref last, burin_ref before,
+                       burin_ref *map);
+
+/* Makes every use lexical, given that its definition dominates it, by passing values out through
+ * labels. Otherwise returns the value that is used where it is not defined. */
+burin_ref burin_repair_scopes(burin_module *m, burin_ref func);
+
+#endif

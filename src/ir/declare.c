@@ -1,0 +1,131 @@
+#include "ir/declare.h"
+
+#include "ir/build.h"
+#include "ir/control.h"
+#include "ir/notes.h"
+
+static void note_capability(burin_module *m, uint32_t capability)
+{
+    unsigned usable = capability == BURIN_CAPABILITY_INT8 ? BURIN_HOLDS_INT8 : 0;
+    usable |= capability == BURIN_CAPABILITY_INT16 ? BURIN_HOLDS_INT16 : 0;
+    usable |= capability == BURIN_CAPABILITY_FLOAT16 ? BURIN_HOLDS_FLOAT16 : 0;
+    m->storage_only &= (uint16_t)~usable;
+}
+
+static void note_execution_mode(burin_module *m, burin_ref mode)
+{
+    burin_float_modes *modes = &m->float_modes;
+    uint8_t *widths = NULL;
+    switch (burin_literal_arg(m, mode, 1)) {
+    case BURIN_EXECUTION_MODE_DENORM_FLUSH_TO_ZERO:
+        widths = &modes->flush_denormals;
+        break;
+    case BURIN_EXECUTION_MODE_DENORM_PRESERVE:
+        widths = &modes->preserve_denormals;
+        break;
+    case BURIN_EXECUTION_MODE_SIGNED_ZERO_INF_NAN_PRESERVE:
+        widths = &modes->preserve_specials;
+        break;
+    case BURIN_EXECUTION_MODE_ROUNDING_MODE_RTZ:
+        widths = &modes->round_to_zero;
+        break;
+    case BURIN_EXECUTION_MODE_FP_FAST_MATH_DEFAULT:
+        /* Its flags can be specialised, so assume that it grants nothing. */
+        modes->preserve_specials = 16 | 32 | 64;
+        return;
+    default:
+        return;
+    }
+    *widths |= (uint8_t)burin_literal_arg(m, mode, 2);
+}
+
+void burin_declare(burin_module *m, burin_ref ref, burin_ref before)
+{
+    if (burin_failed(m))
+        return;
+    burin_set_flag(m, ref, BURIN_GLOBAL | BURIN_DECLARED);
+    burin_insert_before(m, ref, before);
+    burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_CAPABILITY)
+        note_capability(m, burin_literal_arg(m, ref, 0));
+    else if (op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID)
+        note_execution_mode(m, ref);
+}
+
+void burin_undeclare(burin_module *m, burin_ref ref)
+{
+    burin_at(m, ref)->flags &= (uint16_t)~BURIN_DECLARED;
+    burin_remove(m, ref);
+}
+
+static bool was_undeclared(const burin_module *m, burin_ref operand)
+{
+    return burin_is_ref(operand) && burin_is(m, operand, BURIN_HAS_TYPE) &&
+           !burin_has_flag(m, operand, BURIN_DECLARED | BURIN_INTERNED);
+}
+
+static void trim_interface(burin_module *m, burin_ref entry)
+{
+    burin_ref *args = burin_args(m, entry);
+    uint32_t kept = BURIN_ENTRY_INTERFACE;
+    for (uint32_t i = kept; i < burin_arg_count(m, entry); i++)
+        if (!was_undeclared(m, args[i]))
+            args[kept++] = args[i];
+    burin_truncate(m, entry, kept);
+}
+
+static void blank_debug_operands(burin_module *m, burin_ref debug, burin_ref *none)
+{
+    for (uint32_t i = 2; i < burin_arg_count(m, debug); i++) {
+        if (!was_undeclared(m, burin_arg(m, debug, i)))
+            continue;
+        if (!*none) {
+            *none = burin_create(m, BURIN_OP_DEBUG, burin_type_of(m, debug));
+            burin_append(m, *none, burin_arg(m, debug, 0));
+            burin_append(m, *none, burin_literal(m, BURIN_DEBUG_INFO_NONE));
+            burin_declare(m, *none, debug);
+        }
+        burin_set_arg(m, debug, i, *none);
+    }
+}
+
+void burin_forget_undeclared(burin_module *m)
+{
+    burin_ref none = 0;
+    burin_for_declarations(ref, m) {
+        if (burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT)
+            trim_interface(m, ref);
+        else if (burin_is(m, ref, BURIN_IS_DEBUG))
+            blank_debug_operands(m, ref, &none);
+    }
+}
+
+burin_ref burin_finish_global(burin_module *m, burin_ref ref)
+{
+    burin_op op = burin_op_of(m, ref);
+    bool is_constant =
+        op == BURIN_OP_UNDEF || burin_is(m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE);
+    if (is_constant && op != BURIN_OP_SPEC_CONST && !burin_at(m, ref)->notes) {
+        /* Precision and uniformity mean nothing on a constant, and would split equal ones. */
+        burin_at(m, ref)->flags &= (uint16_t) ~(BURIN_RELAXED | BURIN_NON_UNIFORM);
+        return burin_intern(m, ref);
+    }
+    burin_declare(m, ref, BURIN_DECLARATIONS);
+    return ref;
+}
+
+burin_ref burin_create_function(burin_module *m, burin_ref signature, uint32_t control)
+{
+    burin_ref body = burin_create(m, BURIN_OP_BODY, 0);
+    burin_ref end = burin_create(m, BURIN_OP_END, body);
+    burin_ref func = burin_create(m, BURIN_OP_FUNC, burin_arg(m, signature, 0));
+    burin_append(m, func, burin_literal(m, control));
+    burin_append(m, func, signature);
+    if (burin_failed(m))
+        return BURIN_POISON;
+    burin_at(m, body)->peer = end;
+    burin_remove_between(m, body, end);
+    burin_at(m, func)->func.body = body;
+    burin_set_flag(m, func, BURIN_GLOBAL);
+    return func;
+}

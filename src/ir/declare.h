@@ -1,0 +1,43 @@
+/* The list of declarations: capabilities, entry points, global variables, specialisation constants,
+ * functions and the like. A global record that is not in it exists only while something uses it. */
+#ifndef BURIN_IR_DECLARE_H
+#define BURIN_IR_DECLARE_H
+
+#include "ir/module.h"
+
+/* Lists a record whose operands are set, ahead of `before`; BURIN_DECLARATIONS means last. */
+void burin_declare(burin_module *m, burin_ref ref, burin_ref before);
+
+/* Takes it off the list. Call burin_forget_undeclared() after the last of these. */
+void burin_undeclare(burin_module *m, burin_ref ref);
+
+/* Drops undeclared variables from entry points' interfaces, and from debug info. */
+void burin_forget_undeclared(burin_module *m);
+
+/* Finishes a new global value whose operands, notes and flags are set, and returns the ref to use.
+ * One with an identity of its own is declared, last; any other is interned. */
+burin_ref burin_finish_global(burin_module *m, burin_ref ref);
+
+/* A function of this type, not yet declared. Its body has no parameters and no instructions yet. */
+burin_ref burin_create_function(burin_module *m, burin_ref signature, uint32_t control);
+
+/* The operands of an entry_point. */
+enum { BURIN_ENTRY_MODEL, BURIN_ENTRY_FUNCTION, BURIN_ENTRY_NAME, BURIN_ENTRY_INTERFACE };
+
+/* A `debug` instruction is one of NonSemantic.Shader.DebugInfo.100: the import, one of these, and
+ * then its operands. */
+enum {
+    BURIN_DEBUG_INFO_NONE = 0,
+    BURIN_DEBUG_SCOPE = 23,
+    BURIN_DEBUG_NO_SCOPE = 24,
+    BURIN_DEBUG_DECLARE = 28,
+    BURIN_DEBUG_VALUE = 29,
+    BURIN_DEBUG_FUNCTION_DEFINITION = 101,
+    BURIN_DEBUG_LINE = 103,
+    BURIN_DEBUG_NO_LINE = 104,
+};
+
+/* The operands of a location. Any may be nothing. */
+enum { BURIN_LOCATION_LINE, BURIN_LOCATION_DEBUG_LINE, BURIN_LOCATION_DEBUG_SCOPE };
+
+#endif

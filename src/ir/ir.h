@@ -1,0 +1,12 @@
+/* All that a pass needs of the IR. */
+#ifndef BURIN_IR_IR_H
+#define BURIN_IR_IR_H
+
+#include "ir/build.h"
+#include "ir/constants.h"
+#include "ir/control.h"
+#include "ir/declare.h"
+#include "ir/notes.h"
+#include "ir/types.h"
+
+#endif

@@ -1,0 +1,32 @@
+#include "ir/notes.h"
+
+#include "ir/build.h"
+
+burin_ref burin_start_note(burin_module *m, burin_op op, burin_ref notes)
+{
+    burin_ref note = burin_create(m, op, 0);
+    burin_append(m, note, notes);
+    return note;
+}
+
+burin_ref burin_finish_note(burin_module *m, burin_ref note)
+{
+    m->has_volatile |=
+        !burin_failed(m) && burin_decoration_of(m, note) == BURIN_DECORATION_VOLATILE;
+    return burin_intern(m, note);
+}
+
+burin_ref burin_find_decoration(const burin_module *m, burin_ref ref, uint32_t decoration)
+{
+    burin_for_notes(note, m, ref)
+        if (burin_decoration_of(m, note) == decoration)
+            return note;
+    return 0;
+}
+
+uint32_t burin_built_in_of(const burin_module *m, burin_ref ref)
+{
+    burin_ref note = burin_find_decoration(m, ref, BURIN_DECORATION_BUILT_IN);
+    return note && !burin_is_member_note(m, note) ? burin_literal_arg(m, note, 2)
+                                                  : BURIN_NO_DECORATION;
+}

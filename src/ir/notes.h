@@ -1,0 +1,35 @@
+/* Notes are what rides along with a record besides its flags: decorations, member names and
+ * control hints. Each is interned and points to the one before, so equal lists are equal refs. */
+#ifndef BURIN_IR_NOTES_H
+#define BURIN_IR_NOTES_H
+
+#include "ir/module.h"
+
+#define BURIN_NO_DECORATION UINT32_MAX
+
+/* Starts a note that follows `notes`. Append its other operands, then finish it. */
+burin_ref burin_start_note(burin_module *m, burin_op op, burin_ref notes);
+burin_ref burin_finish_note(burin_module *m, burin_ref note);
+
+static inline bool burin_is_member_note(const burin_module *m, burin_ref note)
+{
+    burin_op op = burin_op_of(m, note);
+    return op >= BURIN_OP_MEMBER_DECORATE && op <= BURIN_OP_MEMBER_NAME;
+}
+
+/* Which decoration it is, of the record or of a member; or BURIN_NO_DECORATION. */
+static inline uint32_t burin_decoration_of(const burin_module *m, burin_ref note)
+{
+    burin_op op = burin_op_of(m, note);
+    if (op < BURIN_OP_DECORATE || op > BURIN_OP_MEMBER_DECORATE_STRING)
+        return BURIN_NO_DECORATION;
+    return burin_literal_arg(m, note, burin_is_member_note(m, note) ? 2 : 1);
+}
+
+/* The first note that puts this decoration on the record or on a member, or 0. */
+burin_ref burin_find_decoration(const burin_module *m, burin_ref ref, uint32_t decoration);
+
+/* Which built-in it is, or BURIN_NO_DECORATION. */
+uint32_t burin_built_in_of(const burin_module *m, burin_ref ref);
+
+#endif

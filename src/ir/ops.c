@@ -1,0 +1,59 @@
+/* The rows of the operation table, and the vocabulary that ops.def is written in. */
+#include "ir/ops.h"
+
+#include "ir/kinds_generated.h"
+
+#include <stddef.h>
+
+#define VALUE (BURIN_HAS_RESULT | BURIN_HAS_TYPE)
+#define TYPE (BURIN_HAS_RESULT | BURIN_IS_TYPE)
+#define CONSTANT (VALUE | BURIN_IS_CONSTANT)
+#define SPECIALISABLE (VALUE | BURIN_IS_SPECIALISABLE)
+#define DECLARATION BURIN_IS_DECLARATION
+#define ANNOTATION BURIN_IS_ANNOTATION
+#define MARKER BURIN_IS_MARKER
+#define TERMINATOR BURIN_IS_TERMINATOR
+#define TEXTURE BURIN_IS_TEXTURE
+#define COMMUTATIVE BURIN_COMMUTATIVE
+#define CONVERGENT BURIN_CONVERGENT
+#define ELIMINABLE BURIN_ELIMINABLE
+#define RESULT BURIN_HAS_RESULT
+
+/* Has no effect, but some operands make it undefined behaviour. */
+#define PARTIAL (VALUE | BURIN_ELIMINABLE | BURIN_REORDERABLE)
+#define PURE (PARTIAL | BURIN_SPECULATABLE)
+#define LANES (PURE | BURIN_COMPONENTWISE)
+#define PARTIAL_LANES (PARTIAL | BURIN_COMPONENTWISE)
+#define LOADS (VALUE | BURIN_ELIMINABLE | BURIN_READS_POINTEE)
+#define STORES BURIN_WRITES_POINTEE
+#define UPDATES (BURIN_READS_POINTEE | BURIN_WRITES_POINTEE)
+#define LOADS_IMAGE (VALUE | BURIN_ELIMINABLE | BURIN_READS_IMAGES)
+#define STORES_IMAGE BURIN_WRITES_IMAGES
+#define ENDS_INVOCATION (TERMINATOR | BURIN_ENDS_INVOCATION)
+#define ANY_EFFECT                                                                                 \
+    (UPDATES | BURIN_READS_IMAGES | BURIN_WRITES_IMAGES | BURIN_READS_ALL | BURIN_WRITES_ALL |     \
+     CONVERGENT)
+
+#define UNTYPED(shape) shape, NULL
+#define UNARY(result, a) "v", result a
+#define BINARY(result, a, b) "vv", result a b
+#define TERNARY(result, a, b, c) "vvv", result a b c
+#define QUATERNARY(result, a, b, c, d) "vvvv", result a b c d
+#define FLOAT_1 UNARY("fwn.", "fwn.")
+#define FLOAT_2 BINARY("fwn.", "fwn.", "fwn.")
+#define FLOAT_3 TERNARY("fwn.", "fwn.", "fwn.", "fwn.")
+#define INT_1 UNARY("iwn.", "iwn.")
+#define INT_2 BINARY("iwn.", "iwn.", "iwn.")
+#define INT_3 TERNARY("iwn.", "iwn.", "iwn.", "iwn.")
+#define BOOL_2 BINARY("b*n.", "b*n.", "b*n.")
+#define SHIFT BINARY("iwn.", "iwn.", "i*n.")
+#define INT_TEST BINARY("b*n.", "iwn.", "iwn.")
+#define FLOAT_TEST BINARY("b*n.", "fwn.", "fwn.")
+#define INT_PAIR BINARY("????", "iwn.", "iwn.")
+#define INT_DOT "vv?" BURIN_SHAPE_PACKED_VECTOR_FORMAT, "i*1.iwn.iwn."
+#define INT_DOT_ACCUMULATE "vvv?" BURIN_SHAPE_PACKED_VECTOR_FORMAT, "i*1.iwn.iwn.i*1."
+
+const burin_op_row burin_op_table[BURIN_OP_COUNT] = {
+#define OP(id, name, encoding, operands, properties) {name, operands, properties},
+#include "ir/ops.def"
+};

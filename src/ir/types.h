@@ -1,0 +1,85 @@
+/* Types. Equal types are one ref, their layout notes included; structs and recursive pointers are
+ * nominal. */
+#ifndef BURIN_IR_TYPES_H
+#define BURIN_IR_TYPES_H
+
+#include "ir/module.h"
+
+enum {
+    BURIN_MOST_LANES = 4,
+    /* Walks over a type or a constant may recurse this deep. SPIR-V's own limit is 255 structs. */
+    BURIN_MOST_TYPE_DEPTH = 512,
+};
+
+/* Finishes a new type record whose operands, notes and flags are set, and returns the ref to use. A
+ * recursive pointer is finished first, and has its pointee appended once that exists. */
+burin_ref burin_finish_type(burin_module *m, burin_ref type);
+
+burin_ref burin_void_type(burin_module *m);
+burin_ref burin_scalar_type(burin_module *m, burin_class kind, unsigned bits);
+burin_ref burin_vector_type(burin_module *m, burin_ref scalar, uint32_t lanes); /* 1: `scalar`. */
+burin_ref burin_pointer_type(burin_module *m, uint32_t storage, burin_ref pointee);
+burin_ref burin_sampled_image_type(burin_module *m, burin_ref image);
+
+static inline burin_type_info burin_info(const burin_module *m, burin_ref type)
+{
+    return burin_at(m, type)->info;
+}
+
+static inline burin_type_info burin_value_info(const burin_module *m, burin_ref value)
+{
+    return burin_info(m, burin_type_of(m, value));
+}
+
+static inline bool burin_is_integer(burin_type_info info)
+{
+    return info.kind == BURIN_CLASS_UINT || info.kind == BURIN_CLASS_SINT;
+}
+
+static inline bool burin_is_scalar(burin_type_info info)
+{
+    return info.rows == 1;
+}
+
+static inline bool burin_is_vector(burin_type_info info)
+{
+    return info.rows > 1 && !info.columns;
+}
+
+/* Such a value may be loaded, stored and converted, but there is no constant or phi of its type. */
+static inline bool burin_is_storage_only(const burin_module *m, burin_ref type)
+{
+    return burin_info(m, type).traits & m->storage_only;
+}
+
+/* May a value of this type be constructed, taken apart and merged at a label? */
+static inline bool burin_is_plain_data(const burin_module *m, burin_ref type)
+{
+    return !(burin_info(m, type).traits & (m->storage_only | BURIN_HOLDS_HANDLE));
+}
+
+static inline bool burin_is_pointer_type(const burin_module *m, burin_ref type)
+{
+    return burin_op_of(m, type) == BURIN_OP_TYPE_POINTER ||
+           burin_op_of(m, type) == BURIN_OP_TYPE_UNTYPED_POINTER_KHR;
+}
+
+/* Of a pointer value. */
+static inline uint32_t burin_storage_of(const burin_module *m, burin_ref pointer)
+{
+    return burin_literal_arg(m, burin_type_of(m, pointer), 0);
+}
+
+/* Of a pointer value; 0 if it is untyped. */
+static inline burin_ref burin_pointee_of(const burin_module *m, burin_ref pointer)
+{
+    return burin_arg(m, burin_type_of(m, pointer), 1);
+}
+
+/* How many members, elements, columns or components it has; 0 if none, or if not known yet. */
+uint32_t burin_member_count(const burin_module *m, burin_ref type);
+
+/* 0 if it has no such member. Unless it is a struct, any index will do. */
+burin_ref burin_member_type(const burin_module *m, burin_ref type, uint32_t index);
+
+#endif

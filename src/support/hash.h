@@ -1,0 +1,22 @@
+/* A quick hash for tables. Nothing that reaches the output may depend on it. */
+#ifndef BURIN_SUPPORT_HASH_H
+#define BURIN_SUPPORT_HASH_H
+
+#include <stdint.h>
+
+static inline uint32_t burin_hash(uint32_t hash, uint32_t word)
+{
+    hash = (hash ^ word) * 0x9E3779B1U;
+    return hash ^ (hash >> 15);
+}
+
+/* The least power of two that is at least `count`, and at least 16. */
+static inline uint32_t burin_table_size(uint32_t count)
+{
+    uint32_t size = 16;
+    while (size < count && size < UINT32_C(1) << 31)
+        size *= 2;
+    return size;
+}
+
+#endif

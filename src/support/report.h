@@ -1,0 +1,26 @@
+/* Failure is sticky: the first one is recorded, and the work that follows winds down. */
+#ifndef BURIN_SUPPORT_REPORT_H
+#define BURIN_SUPPORT_REPORT_H
+
+#include "burin/burin.h"
+
+#if defined(__GNUC__)
+#define BURIN_PRINTF(format, first) __attribute__((__format__(__printf__, format, first)))
+#else
+#define BURIN_PRINTF(format, first)
+#endif
+
+typedef struct burin_report {
+    burin_status status;
+    const char *unit; /* "word" or "line" while input is being read, otherwise NULL. */
+    size_t position;
+    char message[320];
+} burin_report;
+
+void burin_report_clear(burin_report *report);
+
+/* Records a failure at the current position, unless there is one already. Returns false. */
+bool burin_report_failure(burin_report *report, burin_status status, const char *format, ...)
+    BURIN_PRINTF(3, 4);
+
+#endif
