@@ -35,9 +35,9 @@ void suggestion_offer(suggestion *search, const char *known)
     size_t length = strlen(known);
     if (length > LONGEST_WORD || search->length > LONGEST_WORD)
         return;
-    size_t distance = edit_distance(search->typed, search->length, known, length);
-    bool begins_it = search->length >= 4 && strncmp(known, search->typed, search->length) == 0;
-    if (distance > search->length / 3 && !begins_it)
+    bool abbreviates = search->length >= 4 && strncmp(known, search->typed, search->length) == 0;
+    size_t distance = abbreviates ? 1 : edit_distance(search->typed, search->length, known, length);
+    if (distance > search->length / 3)
         return;
     if (!search->nearest || distance < search->distance) {
         search->nearest = known;

@@ -1,0 +1,11 @@
+# The command as a user meets it: one CTest test for each test_*.py.
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  string(REPLACE test_ cli/ name ${name})
+  add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${script})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT
+    BURIN=$<TARGET_FILE:burin> BURIN_VERSION=${PROJECT_VERSION} GLSLANG=${GLSLANG}
+    SPIRV_AS=${SPIRV_AS} SPIRV_DIS=${SPIRV_DIS} SPIRV_VAL=${SPIRV_VAL})
+endforeach()

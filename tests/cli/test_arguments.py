@@ -1,0 +1,118 @@
+"""Help, the list of passes, and mistakes on the command line."""
+
+import os
+import re
+import shlex
+import unittest
+
+from harness import CommandTest, example, files_under
+
+CATALOGUE = """lower-returns inline globals-to-locals lower-initializers lower-copies
+    split-struct-vars split-array-vars opt-deref vars-to-ssa copy-prop constant-fold cse remove-phis
+    dead-cf opt-undef dce remove-dead-vars propagate-invariant"""
+
+
+class Questions(CommandTest):
+    def test_version(self):
+        shown = self.burin("--version").stdout.decode()
+        self.assertEqual(shown, f"burin {os.environ['BURIN_VERSION']}\n")
+
+    def test_help_answers_wherever_it_is_asked(self):
+        expected = self.burin("--help").stdout
+        self.assertIn(b"burin opt [FLAGS] IN -o OUT", expected)
+        for line in ["-h", "help", "opt --help", "opt --nonsense in.spv -h", "passes --help"]:
+            with self.subTest(line):
+                self.assertEqual(self.burin(*line.split()).stdout, expected)
+
+    def test_examples_in_the_help_work(self):
+        self.write("shader.spv", example())
+        self.write("shaders/a.spv", example())
+        examples = self.burin("--help").stdout.decode().split("Examples:")[1]
+        lines = re.findall(r"^  burin (.*)", examples, re.MULTILINE)
+        self.assertGreaterEqual(len(lines), 3)
+        for line in lines:
+            with self.subTest(line):
+                self.burin(*shlex.split(line))
+
+    def test_passes_come_one_a_line_and_each_runs(self):
+        rows = [line.split(None, 1) for line in self.burin("passes").stdout.decode().splitlines()]
+        names = [name for name, _summary in rows]
+        self.assertEqual(len(names), len(set(names)))
+        self.assertLessEqual(set(CATALOGUE.split()), set(names))
+        for name in names:
+            with self.subTest(name):
+                self.assertTrue(self.optimised(example(), f"--passes={name}"))
+
+    def test_full_standard_output_is_a_failure(self):
+        with open("/dev/full", "wb") as full:
+            self.assertIn("<stdout>: cannot write", self.complaint("passes", stdout=full))
+
+
+class Spellings(CommandTest):
+    def test_flags_come_in_any_order_and_form(self):
+        expected = self.optimised(example(), "--passes=inline,dce")
+        for line in [
+            "--passes=inline,dce in.spv -o out.spv",
+            "-o out.spv in.spv --passes inline,dce",
+            "in.spv -j4 -oout.spv --passes=inline,dce --emit=spirv",
+            "-j 4 --passes=inline,dce -o out.spv -j 4 -- in.spv",
+        ]:
+            with self.subTest(line):
+                self.burin("opt", *line.split())
+                self.assert_holds("out.spv", expected)
+                os.remove("out.spv")
+
+    def test_input_may_begin_with_a_dash_after_two(self):
+        self.write("--help", example())
+        self.assertEqual(self.burin("print", "--", "--help").stdout, self.text_of(example()))
+
+
+class Mistakes(CommandTest):
+    def test_each_is_explained_and_touches_nothing(self):
+        for line, expected in {
+            "": "no command",
+            "otp in.spv -o out": "unknown command 'otp'; did you mean 'opt'?",
+            "engrave": "unknown command 'engrave'; 'burin --help' lists them",
+            "in.spv -o out": "a command must come before 'in.spv'",
+            "passes dce": "takes no arguments",
+            "print": "no input",
+            "opt -o out": "no input",
+            "opt in.spv": "no output",
+            "opt in.spv -o": "-o needs a value",
+            "opt in.spv -o --trim": "-o needs a value",
+            "opt in.spv b.spv -o out": "two inputs, 'in.spv' and 'b.spv'",
+            "opt in.spv -o out -o other": "-o is given twice",
+            "opt in.spv -o out --strip-debgu": "did you mean '--strip-debug'?",
+            "opt in.spv -o out --strip": "did you mean '--strip-debug'?",
+            "opt in.spv -o out --pases=dce": "unknown flag '--pases'; did you mean '--passes'?",
+            "opt in.spv -o out -O3": "unknown flag '-O3'; did you mean '-O'?",
+            "opt in.spv -o out --loop-unroll": "'burin --help' lists them",
+            "opt in.spv -o out --trim=yes": "--trim takes no value",
+            "opt in.spv -o out -O -Os": "only one of",
+            "opt in.spv -o out -O --passes=dce": "only one of",
+            "opt in.spv -o out --passes=dce --passes=cse": "--passes is given twice",
+            "opt in.spv -o out --passes=dce,inlien": "pass 'inlien'; did you mean 'inline'?",
+            "opt in.spv -o out --passes=vars_to_ssa": "did you mean 'vars-to-ssa'?",
+            "opt in.spv -o out --passes=polish": "unknown pass 'polish'; 'burin passes' lists them",
+            "opt missing.spv -o out --passes=polish": "unknown pass",
+            "opt in.spv -o out --passes=dce,": "a comma with no pass",
+            "opt in.spv -o out --passes=" + "x" * 20000: "unknown pass",
+            "opt in.spv -o out --print-after=dec": "did you mean 'dce'?",
+            "opt in.spv -o out --float=fast": "--float takes 'exact', not 'fast'",
+            "opt in.spv -o out --emit=glsl": "--emit takes 'spirv' or 'text'",
+            "opt in.spv -o out -j0": "-j takes a number",
+            "opt in.spv -o out -j-1": "-j takes a number",
+            "opt in.spv -o out -j 4x": "-j takes a number",
+            "opt in.spv -o out -j 99999999999999999999": "-j takes a number",
+        }.items():
+            with self.subTest(line[:60]):
+                self.assertIn(expected, self.complaint(*line.split(), status=2))
+                self.assertEqual(files_under("."), ["in.spv"])
+
+    def test_empty_names_from_an_unset_variable(self):
+        self.assertIn("no input", self.complaint("opt", "", "-o", "out", status=2))
+        self.assertIn("no output", self.complaint("opt", "in.spv", "-o", "", status=2))
+
+
+if __name__ == "__main__":
+    unittest.main()
