@@ -60,6 +60,10 @@ def string_words(text):
     return struct.unpack(f"<{len(data) // 4}I", data)
 
 
+def string_from(words):
+    return to_bytes(words).partition(b"\0")[0].decode()
+
+
 def minor_version(binary):
     return to_words(binary[:8])[1] >> 8 & 0xFF
 
