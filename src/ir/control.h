@@ -116,7 +116,8 @@ void burin_clone_range(burin_module *m, burin_ref first, burin_ref last, burin_r
                        burin_ref *map);
 
 /* Makes every use lexical, given that its definition dominates it, by passing values out through
- * labels. Otherwise returns the value that is used where it is not defined. */
+ * labels. Otherwise returns the value that is used where it is not defined. Values' marks must be
+ * 0. */
 burin_ref burin_repair_scopes(burin_module *m, burin_ref func);
 
 #endif

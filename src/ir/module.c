@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_ITEMS = 1 << 30, RESERVED_INSTS = BURIN_DECLARATIONS + 1, LEAST_INTERNED = 256 };
+enum { RESERVED_INSTS = BURIN_DECLARATIONS + 1, LEAST_INTERNED = 256 };
 
 static void release(burin_module *m, void *memory)
 {
@@ -16,7 +16,7 @@ static void release(burin_module *m, void *memory)
 static void *allocate(burin_module *m, size_t count, size_t size)
 {
     const burin_allocator *allocator = &m->scratch->allocator;
-    bool possible = count <= MOST_ITEMS && count <= SIZE_MAX / size && !burin_failed(m);
+    bool possible = count <= BURIN_MOST_RECORDS && count <= SIZE_MAX / size && !burin_failed(m);
     void *memory = possible ? allocator->allocate(allocator->user, count * size) : NULL;
     if (!memory)
         burin_report_failure(m->report, BURIN_ERROR_OUT_OF_MEMORY, "out of memory");

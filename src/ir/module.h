@@ -20,6 +20,8 @@ enum {
     /* The head and tail of the circular list of declarations. */
     BURIN_DECLARATIONS = 2,
     BURIN_INLINE_ARGS = 3,
+    /* Leaves a pass the top bits of a mark that holds a ref. */
+    BURIN_MOST_RECORDS = 1 << 28,
 };
 
 enum burin_flag {
@@ -157,10 +159,10 @@ static inline bool burin_failed(const burin_module *m)
     return m->report->status != BURIN_OK;
 }
 
+/* Both return false. */
 #define burin_reject(m, ...)                                                                       \
-    (burin_report_failure((m)->report, BURIN_ERROR_INVALID_MODULE, __VA_ARGS__), false)
-#define burin_refuse(m, ...)                                                                       \
-    (burin_report_failure((m)->report, BURIN_ERROR_UNSUPPORTED, __VA_ARGS__), false)
+    burin_report_failure((m)->report, BURIN_ERROR_INVALID_MODULE, __VA_ARGS__)
+#define burin_refuse(m, ...) burin_report_failure((m)->report, BURIN_ERROR_UNSUPPORTED, __VA_ARGS__)
 
 /* False only if the module has no such operation. */
 static inline bool burin_may_contain(const burin_module *m, burin_op op)

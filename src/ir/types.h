@@ -11,6 +11,9 @@ enum {
     BURIN_MOST_TYPE_DEPTH = 512,
 };
 
+/* In a shuffle. */
+#define BURIN_UNDEFINED_LANE UINT32_MAX
+
 /* Finishes a new type record whose operands, notes and flags are set, and returns the ref to use. A
  * recursive pointer is finished first, and has its pointee appended once that exists. */
 burin_ref burin_finish_type(burin_module *m, burin_ref type);

@@ -4,6 +4,9 @@
 
 #include "ir/module.h"
 
+/* What an operand of this kind (ir/shape.h) must be, in words; NULL if it is that. */
+const char *burin_operand_fault(const burin_module *m, int kind, burin_ref operand);
+
 /* Are its operands as many, and of the kinds, that its shape says? */
 bool burin_check_shape(burin_module *m, burin_ref ref);
 
@@ -12,8 +15,22 @@ bool burin_check_shape(burin_module *m, burin_ref ref);
  */
 bool burin_check_types(burin_module *m, burin_ref ref);
 
-/* Is no function reached from itself? */
-bool burin_check_calls(burin_module *m);
+/* The part of burin_check_types() that a row's signature describes. */
+bool burin_check_signature(burin_module *m, burin_ref ref);
+
+static inline bool burin_may_be_in_body(burin_op op)
+{
+    return op != BURIN_OP_UNDEF && !(burin_op_table[op].properties &
+                                     (BURIN_IS_TYPE | BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE |
+                                      BURIN_IS_DECLARATION | BURIN_IS_ANNOTATION));
+}
+
+static inline bool burin_may_be_global(const burin_module *m, burin_ref ref)
+{
+    burin_op op = burin_op_of(m, ref);
+    return !burin_may_be_in_body(op) || op == BURIN_OP_VAR || op == BURIN_OP_UNTYPED_VARIABLE_KHR ||
+           op == BURIN_OP_EXT_INST || op == BURIN_OP_EXT_INST_FORWARD || op == BURIN_OP_DEBUG;
+}
 
 /* Everything: shapes, types, structure, scopes and calls. `*culprit` is the record at fault. */
 bool burin_validate(burin_module *m, burin_ref *culprit);

@@ -1,0 +1,64 @@
+#include "ir/calls.h"
+
+#include "ir/control.h"
+
+enum { UNSEEN, BEING_WALKED, ORDERED };
+
+typedef struct visit {
+    burin_ref func, cursor;
+} visit;
+
+burin_ref burin_function_used_by(const burin_module *m, burin_ref inst)
+{
+    if (burin_is(m, inst, BURIN_WRITES_ALL))
+        burin_for_args(arg, m, inst)
+            if (burin_op_of(m, *arg) == BURIN_OP_FUNC)
+                return *arg;
+    return 0;
+}
+
+/* The next use, from `cursor` on, of a function that is not ordered yet; or 0. */
+static burin_ref next_use(const burin_module *m, burin_ref cursor)
+{
+    for (; cursor; cursor = burin_next(m, cursor)) {
+        burin_ref used = burin_function_used_by(m, cursor);
+        if (used && burin_at(m, used)->mark != ORDERED)
+            break;
+    }
+    return cursor;
+}
+
+burin_ref burin_order_functions(burin_module *m, burin_refs *order)
+{
+    BURIN_VECTOR(visit) stack = {0};
+    burin_for_functions(func, m)
+        burin_at(m, func)->mark = UNSEEN;
+    burin_for_functions(root, m) {
+        if (burin_at(m, root)->mark == UNSEEN)
+            burin_push(m->scratch, stack, (visit){root, burin_body(m, root)});
+        while (stack.count && !burin_failed(m)) {
+            visit *top = &burin_top(stack);
+            top->cursor = next_use(m, top->cursor);
+            burin_at(m, top->func)->mark = top->cursor ? BEING_WALKED : ORDERED;
+            if (!top->cursor) {
+                burin_ref finished = burin_pop(stack).func;
+                burin_push(m->scratch, *order, finished);
+                continue;
+            }
+            burin_ref used = burin_function_used_by(m, top->cursor);
+            if (burin_at(m, used)->mark == BEING_WALKED)
+                return top->cursor;
+            burin_push(m->scratch, stack, (visit){used, burin_body(m, used)});
+        }
+    }
+    return 0;
+}
+
+bool burin_reject_recursion(burin_module *m, burin_ref use)
+{
+    burin_ref name = burin_at(m, burin_function_used_by(m, use))->name;
+    if (!name)
+        return burin_reject(m, "recursion: a function calls itself, which shaders may not");
+    return burin_reject(m, "recursion: \"%.100s\" calls itself, which shaders may not",
+                        burin_text_of(m, name));
+}

@@ -1,0 +1,358 @@
+/* The typing rules of the operations that passes look into. Each gives the fault in words, or NULL.
+ * Carried operations are held only to their shapes. */
+#include "ir/ir.h"
+#include "ir/validate.h"
+
+static const char *unless(bool holds, const char *fault)
+{
+    return holds ? NULL : fault;
+}
+
+static burin_ref arg_type(const burin_module *m, burin_ref ref, uint32_t index)
+{
+    return burin_type_of(m, burin_arg(m, ref, index));
+}
+
+static bool is_integer_scalar(const burin_module *m, burin_ref value)
+{
+    burin_type_info info = burin_value_info(m, value);
+    return burin_is_integer(info) && burin_is_scalar(info);
+}
+
+static bool is_pointer(const burin_module *m, burin_ref value)
+{
+    return burin_is_pointer_type(m, burin_type_of(m, value));
+}
+
+static bool has_data_members(const burin_module *m, burin_ref type, uint32_t first)
+{
+    for (uint32_t i = first; i < burin_arg_count(m, type); i++) {
+        burin_op op = burin_op_of(m, burin_arg(m, type, i));
+        if (op == BURIN_OP_TYPE_VOID || op == BURIN_OP_TYPE_FUNCTION)
+            return false;
+    }
+    return true;
+}
+
+static const char *width_fault(const burin_module *m, burin_ref type)
+{
+    uint32_t bits = burin_literal_arg(m, type, 0);
+    bool may_be_8 = burin_info(m, type).kind != BURIN_CLASS_FLOAT;
+    return unless(bits == 16 || bits == 32 || bits == 64 || (bits == 8 && may_be_8),
+                  "no such width exists");
+}
+
+static const char *array_fault(const burin_module *m, burin_ref type)
+{
+    burin_ref length = burin_arg(m, type, 1);
+    if (!is_integer_scalar(m, length) ||
+        !burin_is(m, length, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE))
+        return "the length must be an integer constant";
+    if (burin_op_of(m, length) == BURIN_OP_CONST && !burin_const_bits(m, length))
+        return "the length must not be 0";
+    return unless(has_data_members(m, type, 0), "the element must be data");
+}
+
+static const char *type_fault(const burin_module *m, burin_ref type)
+{
+    if (burin_info(m, type).depth > BURIN_MOST_TYPE_DEPTH)
+        return "types are nested too deeply";
+    burin_ref first = burin_arg(m, type, 0);
+    switch (burin_op_of(m, type)) {
+    case BURIN_OP_TYPE_INT:
+    case BURIN_OP_TYPE_FLOAT:
+        return width_fault(m, type);
+    case BURIN_OP_TYPE_VECTOR:
+        return unless(burin_is_scalar(burin_info(m, first)) && burin_member_count(m, type) >= 2,
+                      "it needs at least two scalar components");
+    case BURIN_OP_TYPE_MATRIX:
+        return unless(burin_is_vector(burin_info(m, first)) && burin_member_count(m, type) >= 2 &&
+                          burin_member_count(m, type) <= BURIN_MOST_LANES,
+                      "it needs two to four columns, which are vectors");
+    case BURIN_OP_TYPE_ARRAY:
+        return array_fault(m, type);
+    case BURIN_OP_TYPE_STRUCT:
+    case BURIN_OP_TYPE_RUNTIME_ARRAY:
+        return unless(has_data_members(m, type, 0), "members must be data");
+    case BURIN_OP_TYPE_FUNCTION:
+        return unless(has_data_members(m, type, 1), "parameters must be data");
+    case BURIN_OP_TYPE_SAMPLED_IMAGE:
+        return unless(burin_op_of(m, first) == BURIN_OP_TYPE_IMAGE, "it needs an image type");
+    default:
+        return NULL;
+    }
+}
+
+static const char *composite_fault(const burin_module *m, burin_ref ref)
+{
+    burin_ref type = burin_type_of(m, ref);
+    bool may_concatenate =
+        burin_op_of(m, ref) == BURIN_OP_CONSTRUCT && burin_op_of(m, type) == BURIN_OP_TYPE_VECTOR;
+    uint64_t members = 0;
+    for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
+        burin_ref given = arg_type(m, ref, i);
+        bool is_run = may_concatenate && burin_op_of(m, given) == BURIN_OP_TYPE_VECTOR;
+        if ((is_run ? burin_arg(m, given, 0) : given) != burin_member_type(m, type, i))
+            return "a member has the wrong type";
+        members += is_run ? burin_member_count(m, given) : 1;
+    }
+    uint32_t wanted = burin_member_count(m, type);
+    bool unsized = !wanted && burin_op_of(m, type) != BURIN_OP_TYPE_STRUCT;
+    return unless(unsized ? members > 0 : members == wanted, "it has the wrong number of members");
+}
+
+static const char *constant_composite_fault(const burin_module *m, burin_ref ref)
+{
+    burin_for_args(arg, m, ref)
+        if (!burin_is(m, *arg, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE) &&
+            !burin_is_undef(m, *arg))
+            return "members must be constants";
+    return composite_fault(m, ref);
+}
+
+/* The type that literal indices, from operand `first` on, reach inside `type`; or 0. */
+static burin_ref type_at_path(const burin_module *m, burin_ref type, burin_ref ref, uint32_t first)
+{
+    for (uint32_t i = first; type && i < burin_arg_count(m, ref); i++) {
+        uint32_t index = burin_literal_arg(m, ref, i);
+        uint32_t count = burin_member_count(m, type);
+        type = count && index >= count ? 0 : burin_member_type(m, type, index);
+    }
+    return type;
+}
+
+static const char *shuffle_fault(const burin_module *m, burin_ref ref)
+{
+    const burin_ref types[] = {burin_type_of(m, ref), arg_type(m, ref, 0), arg_type(m, ref, 1)};
+    for (unsigned i = 0; i < 3; i++)
+        if (burin_op_of(m, types[i]) != BURIN_OP_TYPE_VECTOR ||
+            burin_arg(m, types[i], 0) != burin_arg(m, types[0], 0))
+            return "it needs vectors of one component type";
+    uint64_t available =
+        (uint64_t)burin_member_count(m, types[1]) + burin_member_count(m, types[2]);
+    for (uint32_t i = 2; i < burin_arg_count(m, ref); i++)
+        if (burin_literal_arg(m, ref, i) >= available &&
+            burin_literal_arg(m, ref, i) != BURIN_UNDEFINED_LANE)
+            return "a component is out of range";
+    return unless(burin_arg_count(m, ref) - 2 == burin_member_count(m, types[0]),
+                  "it has the wrong number of components");
+}
+
+static const char *select_fault(const burin_module *m, burin_ref ref)
+{
+    burin_ref type = burin_type_of(m, ref);
+    burin_type_info condition = burin_info(m, arg_type(m, ref, 0));
+    if (burin_is_vector(condition) &&
+        (condition.rows != burin_info(m, type).rows || burin_info(m, type).columns))
+        return "the condition has the wrong number of components";
+    return unless(arg_type(m, ref, 1) == type && arg_type(m, ref, 2) == type,
+                  "both choices must have the result's type");
+}
+
+static const char *bitcast_fault(const burin_module *m, burin_ref ref)
+{
+    burin_type_info to = burin_value_info(m, ref);
+    burin_type_info from = burin_info(m, arg_type(m, ref, 0));
+    if (to.kind == BURIN_CLASS_OTHER || from.kind == BURIN_CLASS_OTHER)
+        return NULL;
+    return unless(to.bits * to.rows == from.bits * from.rows && to.kind != BURIN_CLASS_BOOL &&
+                      from.kind != BURIN_CLASS_BOOL && !to.columns && !from.columns,
+                  "it needs numbers of the same size");
+}
+
+static const char *var_fault(const burin_module *m, burin_ref var)
+{
+    if (burin_op_of(m, burin_type_of(m, var)) != BURIN_OP_TYPE_POINTER ||
+        !burin_pointee_of(m, var) || !has_data_members(m, burin_type_of(m, var), 1))
+        return "its type must be a pointer to data";
+    if ((burin_storage_of(m, var) == BURIN_STORAGE_CLASS_FUNCTION) ==
+        burin_has_flag(m, var, BURIN_GLOBAL))
+        return "a variable is in Function storage just when it is inside a function";
+    if (!burin_arg_count(m, var))
+        return NULL;
+    return unless(arg_type(m, var, 0) == burin_pointee_of(m, var) &&
+                      burin_has_flag(m, burin_arg(m, var, 0), BURIN_GLOBAL),
+                  "the initialiser must be a constant of the variable's type");
+}
+
+static const char *deref_fault(const burin_module *m, burin_ref ref)
+{
+    burin_ref base = burin_arg(m, ref, 0);
+    if (burin_op_of(m, burin_type_of(m, base)) != BURIN_OP_TYPE_POINTER ||
+        burin_op_of(m, burin_type_of(m, ref)) != BURIN_OP_TYPE_POINTER ||
+        burin_storage_of(m, base) != burin_storage_of(m, ref))
+        return "base and result must be pointers into the same storage";
+    burin_ref type = burin_pointee_of(m, base);
+    for (uint32_t i = 1; type && i < burin_arg_count(m, ref); i++) {
+        uint32_t member = 0;
+        if (!is_integer_scalar(m, burin_arg(m, ref, i)))
+            return "an index must be an integer";
+        if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT &&
+            !burin_known_index(m, burin_arg(m, ref, i), &member))
+            return "a struct's index must be a constant";
+        type = burin_member_type(m, type, member);
+    }
+    return unless(type && type == burin_pointee_of(m, ref),
+                  "the indices do not lead to the result's type");
+}
+
+static const char *access_fault(const burin_module *m, burin_ref pointer, burin_ref type)
+{
+    if (!is_pointer(m, pointer))
+        return "it needs a pointer";
+    burin_ref pointee = burin_pointee_of(m, pointer);
+    return unless(!pointee || !type || pointee == type, "the pointer points to another type");
+}
+
+static const char *copy_memory_fault(const burin_module *m, burin_ref ref)
+{
+    burin_ref source = burin_arg(m, ref, 1);
+    return is_pointer(m, source)
+               ? access_fault(m, burin_arg(m, ref, 0), burin_pointee_of(m, source))
+               : "it needs a pointer";
+}
+
+static const char *copy_logical_fault(const burin_module *m, burin_ref to, burin_ref from)
+{
+    burin_op op = burin_op_of(m, to);
+    return unless(op == burin_op_of(m, from) &&
+                      (op == BURIN_OP_TYPE_STRUCT || op == BURIN_OP_TYPE_ARRAY) &&
+                      burin_member_count(m, to) == burin_member_count(m, from),
+                  "it needs two structs or two arrays that match");
+}
+
+static const char *call_fault(const burin_module *m, burin_ref call)
+{
+    burin_ref callee = burin_arg(m, call, 0);
+    if (burin_op_of(m, callee) != BURIN_OP_FUNC)
+        return "the callee must be a function";
+    burin_ref signature = burin_at(m, callee)->func.signature;
+    if (burin_arg_count(m, call) != burin_arg_count(m, signature))
+        return "it has the wrong number of arguments";
+    for (uint32_t i = 1; i < burin_arg_count(m, call); i++)
+        if (arg_type(m, call, i) != burin_arg(m, signature, i))
+            return "an argument has the wrong type";
+    return unless(burin_type_of(m, call) == burin_type_of(m, callee),
+                  "its type is not what the callee returns");
+}
+
+static bool is_op_type(const burin_module *m, burin_ref value, burin_op op)
+{
+    return burin_op_of(m, burin_type_of(m, value)) == op;
+}
+
+static const char *texture_fault(const burin_module *m, burin_ref ref)
+{
+    burin_ref texture = burin_arg(m, ref, 0);
+    burin_ref sampler = burin_arg(m, ref, 1);
+    return unless(texture == sampler ? is_op_type(m, texture, BURIN_OP_TYPE_SAMPLED_IMAGE)
+                                     : is_op_type(m, texture, BURIN_OP_TYPE_IMAGE) &&
+                                           is_op_type(m, sampler, BURIN_OP_TYPE_SAMPLER),
+                  "it needs an image and a sampler");
+}
+
+static const char *condition_fault(const burin_module *m, burin_ref condition)
+{
+    return unless(is_op_type(m, condition, BURIN_OP_TYPE_BOOL), "the condition must be a boolean");
+}
+
+static const char *entry_point_fault(const burin_module *m, burin_ref entry)
+{
+    for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++) {
+        burin_op op = burin_op_of(m, burin_arg(m, entry, i));
+        if (op != BURIN_OP_VAR && op != BURIN_OP_UNTYPED_VARIABLE_KHR)
+            return "its interface must list variables";
+    }
+    return unless(burin_op_of(m, burin_arg(m, entry, BURIN_ENTRY_FUNCTION)) == BURIN_OP_FUNC,
+                  "it must name a function");
+}
+
+static const char *fault_of(const burin_module *m, burin_ref ref)
+{
+    burin_ref type = burin_type_of(m, ref);
+    burin_ref first = burin_arg(m, ref, 0);
+    switch (burin_op_of(m, ref)) {
+    case BURIN_OP_LOAD:
+        return access_fault(m, first, type);
+    case BURIN_OP_STORE:
+        return access_fault(m, first, arg_type(m, ref, 1));
+    case BURIN_OP_COPY_MEMORY:
+        return copy_memory_fault(m, ref);
+    case BURIN_OP_VAR:
+        return var_fault(m, ref);
+    case BURIN_OP_DEREF:
+        return deref_fault(m, ref);
+    case BURIN_OP_CONST:
+    case BURIN_OP_SPEC_CONST:
+        return unless(burin_is_scalar(burin_info(m, type)), "its type must be a scalar");
+    case BURIN_OP_CONST_COMPOSITE:
+    case BURIN_OP_SPEC_COMPOSITE:
+        return constant_composite_fault(m, ref);
+    case BURIN_OP_CONSTRUCT:
+        return composite_fault(m, ref);
+    case BURIN_OP_EXTRACT:
+        return unless(type_at_path(m, burin_type_of(m, first), ref, 1) == type,
+                      "the indices do not lead to the result's type");
+    case BURIN_OP_INSERT:
+        return unless(arg_type(m, ref, 1) == type &&
+                          type_at_path(m, type, ref, 2) == burin_type_of(m, first),
+                      "the indices do not lead to the inserted value's type");
+    case BURIN_OP_EXTRACT_DYNAMIC:
+        return unless(burin_member_type(m, burin_type_of(m, first), 0) == type,
+                      "the result must be a component of the vector");
+    case BURIN_OP_INSERT_DYNAMIC:
+        return unless(burin_type_of(m, first) == type &&
+                          burin_member_type(m, type, 0) == arg_type(m, ref, 1),
+                      "the inserted value must be a component of the vector");
+    case BURIN_OP_SHUFFLE:
+        return shuffle_fault(m, ref);
+    case BURIN_OP_SELECT:
+        return select_fault(m, ref);
+    case BURIN_OP_BITCAST:
+        return bitcast_fault(m, ref);
+    case BURIN_OP_COPY:
+        return unless(burin_type_of(m, first) == type, "it must keep the type");
+    case BURIN_OP_COPY_LOGICAL:
+        return copy_logical_fault(m, type, burin_type_of(m, first));
+    case BURIN_OP_SAMPLED_IMAGE:
+        return first != burin_arg(m, ref, 1) && is_op_type(m, ref, BURIN_OP_TYPE_SAMPLED_IMAGE)
+                   ? texture_fault(m, ref)
+                   : "it must make a sampled image of an image and a sampler";
+    case BURIN_OP_IMAGE:
+        return unless(is_op_type(m, first, BURIN_OP_TYPE_SAMPLED_IMAGE),
+                      "it needs a sampled image");
+    case BURIN_OP_CALL:
+        return call_fault(m, ref);
+    case BURIN_OP_IF:
+        return condition_fault(m, first);
+    case BURIN_OP_JUMP_IF:
+        return condition_fault(m, burin_arg(m, ref, 1));
+    case BURIN_OP_SWITCH:
+        return unless(is_integer_scalar(m, first), "the selector must be an integer");
+    case BURIN_OP_FUNC:
+        return unless(burin_op_of(m, burin_arg(m, ref, 1)) == BURIN_OP_TYPE_FUNCTION &&
+                          burin_arg(m, burin_arg(m, ref, 1), 0) == type,
+                      "it needs a function type that returns its own type");
+    case BURIN_OP_ENTRY_POINT:
+        return entry_point_fault(m, ref);
+    case BURIN_OP_EXECUTION_MODE:
+    case BURIN_OP_EXECUTION_MODE_ID:
+        return unless(burin_op_of(m, first) == BURIN_OP_FUNC, "it must name a function");
+    case BURIN_OP_EXT_INST:
+    case BURIN_OP_EXT_INST_FORWARD:
+    case BURIN_OP_DEBUG:
+        return unless(burin_op_of(m, first) == BURIN_OP_IMPORT, "it must name an imported set");
+    default:
+        if (burin_is(m, ref, BURIN_IS_TYPE))
+            return type_fault(m, ref);
+        return burin_is(m, ref, BURIN_IS_TEXTURE) ? texture_fault(m, ref) : NULL;
+    }
+}
+
+bool burin_check_types(burin_module *m, burin_ref ref)
+{
+    if (burin_op_table[burin_op_of(m, ref)].signature && !burin_check_signature(m, ref))
+        return false;
+    const char *fault = fault_of(m, ref);
+    return !fault || burin_reject(m, "ill-typed %s: %s", burin_op_name(m, ref), fault);
+}
