@@ -1,6 +1,15 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
-add_library(burin_objects OBJECT ${sources})
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+set(gen ${PROJECT_SOURCE_DIR}/gen)
+add_custom_command(OUTPUT meanings_generated.c
+  COMMAND Python3::Interpreter -B ${gen}/arithmetic_to_c.py
+          ${gen}/arithmetic.txt ${CMAKE_CURRENT_SOURCE_DIR}/ir meanings_generated.c
+  DEPENDS ${gen}/arithmetic.txt ${gen}/arithmetic_definitions.py ${gen}/arithmetic_to_c.py
+          ir/ops.def ir/ops.c
+  VERBATIM)
+
+add_library(burin_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/meanings_generated.c)
 set_target_properties(burin_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(burin_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(burin_objects PRIVATE BURIN_VERSION="${PROJECT_VERSION}")
