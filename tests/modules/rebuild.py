@@ -8,8 +8,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 
 import catalogue
-import spirv
 import tools
+
+import spirv
 
 GLSLANG_TARGETS = {
     "opengl4.5": ["-G"],

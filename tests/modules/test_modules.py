@@ -9,8 +9,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 
 import catalogue
-import spirv
 import tools
+
+import spirv
 from spirv import Op
 
 FIRST_EXTENSION_OPCODE = 4096

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import spirv
-from spirv import Op
+from spirv import Op, encode
 
 SECTIONS = ("capabilities", "header", "decorations", "globals", "functions")
 
@@ -30,11 +30,6 @@ class Value:
     # A variable or a parameter, which alone may be a pointer argument.
     is_declaration: bool = False
     is_read_only: bool = False
-
-
-def encode(op, *operands):
-    """An operand is a word, or anything with an id."""
-    return [(len(operands) + 1) << 16 | op, *(getattr(word, "id", word) for word in operands)]
 
 
 class Builder:

@@ -69,7 +69,9 @@ class Batch:
         if (seed, binary) in self.accepted:
             return
         tools.validate(output)
-        for index, (found, expected) in enumerate(zip(results(seed, binary), self.expected[seed])):
+        for index, (found, expected) in enumerate(
+            zip(results(seed, binary), self.expected[seed], strict=True)
+        ):
             if found != expected:
                 raise AssertionError(f"wrong result for input {index}: {found}, not {expected}")
         self.accepted.add((seed, binary))

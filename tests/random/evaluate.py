@@ -184,7 +184,7 @@ class Module:
         if op not in (Op.Store, Op.CopyMemory) and not Op.Branch <= op <= Op.Unreachable:
             self.type_of[operands[1]] = operands[0]
         if op == Op.Phi:
-            phis.append((operands[1], dict(zip(operands[3::2], operands[2::2]))))
+            phis.append((operands[1], dict(zip(operands[3::2], operands[2::2], strict=True))))
         else:
             others.append((op, operands))
 
@@ -211,7 +211,7 @@ class Module:
 
     def call(self, function, arguments):
         parameters, labels = self.functions[function]
-        values = {**self.globals, **dict(zip(parameters, arguments))}
+        values = {**self.globals, **dict(zip(parameters, arguments, strict=True))}
         previous, label = None, labels[0]
         while True:
             self.fuel -= 1

@@ -1,9 +1,10 @@
 """Turns a shape into a SPIR-V function: phis, loop counters, conditions and block order."""
 
 import shape
-from builder import Value, encode
-from spirv import Decoration, Op, Storage
+from builder import Value
 from statements import Statements
+
+from spirv import Decoration, Op, Storage, encode
 
 MAXIMUM_TRIPS = 3
 # Bounds the blocks that one call may execute, which calls inside loops would multiply.
@@ -166,7 +167,7 @@ class Function:
             selector = code.compute(Op.SNegate, self.builder.integer(32, signed=True), selector)
             literals = [[-literal & 0xFFFFFFFF] for literal in block.literals]
         operands = [selector, self.labels[block.targets[0]]]
-        for literal, target in zip(literals, block.targets[1:]):
+        for literal, target in zip(literals, block.targets[1:], strict=True):
             operands += [*literal, self.labels[target]]
         return operands
 

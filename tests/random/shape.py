@@ -64,7 +64,7 @@ class Shape:
 
     def split(self, size, parts):
         cuts = sorted(self.rng.randint(0, size) for _ in range(parts - 1))
-        return [high - low for low, high in zip([0, *cuts], [*cuts, size])]
+        return [high - low for low, high in zip([0, *cuts], [*cuts, size], strict=True)]
 
     def start(self, block, scope):
         block.reachable |= any(source.reachable for source in block.predecessors)
@@ -103,7 +103,7 @@ class Shape:
             ):
                 if feature in self.features and allowed:
                     choices.append((statement, weight))
-            statement = self.rng.choices(*zip(*choices))[0]
+            statement = self.rng.choices(*zip(*choices, strict=True))[0]
             is_leaf = statement in (self.straight, self.bare_exit, self.trap)
             inner = 0 if is_leaf else self.rng.randrange(size)
             block = statement(block, scope, inner)
@@ -209,12 +209,13 @@ class Shape:
         header.literals = literals[: len(listed)]
         self.end(header, Op.Switch, default, *listed)
 
-        for index, (case, inner_size) in enumerate(zip(cases, self.split(size, len(cases)))):
+        sizes = self.split(size, len(cases))
+        for index, case in enumerate(cases):
             natural = cases[index + 1] if falls[index] else merge
             early = falls[index] and "conditional-fallthrough" in self.features
             inner = self.case_scope(header, scope, (natural,) if early else ())
             self.start(case, inner)
-            last = self.sequence(case, inner, inner_size)
+            last = self.sequence(case, inner, sizes[index])
             if falls[index] and not early:
                 self.end(last, Op.Branch, natural)
             else:

@@ -1,7 +1,8 @@
 """Fills one block with random, well-defined instructions over the values that dominate it."""
 
-from builder import Value, encode
-from spirv import Op, Storage
+from builder import Value
+
+from spirv import Op, Storage, encode
 
 ARITHMETIC = (Op.IAdd, Op.IAdd, Op.ISub, Op.IMul, Op.BitwiseXor, Op.BitwiseOr, Op.BitwiseAnd)
 SHIFTS = (Op.ShiftLeftLogical, Op.ShiftRightLogical, Op.ShiftRightArithmetic)
@@ -295,7 +296,7 @@ class Statements:
             (self.late_local, 0.5 * ({"local", "undef"} <= features)),
             (self.call, 2 * ("call" in features)),
         )
-        for statement in self.rng.choices(*zip(*choices), k=count):
+        for statement in self.rng.choices(*zip(*choices, strict=True), k=count):
             result = statement()
             if result:
                 self.keep(result)

@@ -8,9 +8,16 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 
 import check
+import driver
+import generate
 import tools
 
 FAILURES_SHOWN = 3
+# Debian 12's lavapipe rejects or miscompiles these.
+BEYOND_LAVAPIPE = (
+    *("same-target", "shared-tail", "short-circuit", "conditional-fallthrough", "merge-exit"),
+    *("wide-selector", "dead-code", "dead-uses", "stray-block"),
+)
 
 
 class RandomModules(unittest.TestCase):
@@ -41,6 +48,16 @@ class RandomModules(unittest.TestCase):
 
     def test_text_round_trip(self):
         self.assert_survives(range(4000, 4050), 16, [check.THROUGH_TEXT])
+
+    def test_evaluator_agrees_with_lavapipe(self):
+        jobs, expected = [], []
+        for seed in range(5000, 5040):
+            binary = generate.generate(seed, 10, without=BEYOND_LAVAPIPE)
+            source = generate.inputs(seed, 1)[0]
+            jobs.append(driver.Job(binary, source, list(check.INITIAL_RESULT)))
+            expected.append(check.results(seed, binary)[0])
+        found = [words[: generate.RESULT_WORDS] for words in driver.run(jobs)]
+        self.assertEqual(found, expected)
 
 
 if __name__ == "__main__":

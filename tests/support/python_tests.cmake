@@ -5,6 +5,6 @@ include_guard()
 function(add_python_test name file)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${ARGN})
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
-    BURIN=$<TARGET_FILE:burin> GLSLANG=${GLSLANG}
+    BURIN=$<TARGET_FILE:burin> VULKAN_RUNNER=$<TARGET_FILE:vulkan_runner> GLSLANG=${GLSLANG}
     SPIRV_AS=${SPIRV_AS} SPIRV_DIS=${SPIRV_DIS} SPIRV_VAL=${SPIRV_VAL})
 endfunction()

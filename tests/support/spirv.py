@@ -9,7 +9,9 @@ HEADER_WORDS = 5
 
 def _enumeration(name, text):
     fields = text.split()
-    return IntEnum(name, {key: int(value) for key, value in zip(fields[::2], fields[1::2])})
+    return IntEnum(
+        name, {key: int(value) for key, value in zip(fields[::2], fields[1::2], strict=True)}
+    )
 
 
 Op = _enumeration(
@@ -22,8 +24,9 @@ Op = _enumeration(
     FunctionParameter 55 FunctionEnd 56 FunctionCall 57 Variable 59 Load 61 Store 62 CopyMemory 63
     AccessChain 65 InBoundsAccessChain 66 Decorate 71 MemberDecorate 72 VectorExtractDynamic 77
     VectorInsertDynamic 78 VectorShuffle 79 CompositeConstruct 80 CompositeExtract 81
-    CompositeInsert 82 CopyObject 83 UConvert 113 SConvert 114 Bitcast 124 SNegate 126 IAdd 128
-    ISub 130 IMul 132 UDiv 134 SDiv 135 UMod 137 Any 154 All 155 LogicalEqual 164
+    CompositeInsert 82 CopyObject 83 UConvert 113 SConvert 114 Bitcast 124 SNegate 126 FNegate 127
+    IAdd 128 FAdd 129 ISub 130 FSub 131 IMul 132 FMul 133
+    UDiv 134 SDiv 135 UMod 137 Any 154 All 155 LogicalEqual 164
     LogicalNotEqual 165 LogicalOr 166 LogicalAnd 167 LogicalNot 168 Select 169 IEqual 170
     INotEqual 171 UGreaterThan 172 SGreaterThan 173 UGreaterThanEqual 174 SGreaterThanEqual 175
     ULessThan 176 SLessThan 177 ULessThanEqual 178 SLessThanEqual 179 ShiftRightLogical 194
@@ -38,7 +41,7 @@ Decoration = _enumeration(
     "Decoration",
     """
     Block 2 BufferBlock 3 ArrayStride 6 Aliased 20 NonWritable 24 Binding 33 DescriptorSet 34
-    Offset 35
+    Offset 35 NoContraction 42
     """,
 )
 Capability = _enumeration("Capability", "Shader 1 Int64 11")
@@ -52,6 +55,11 @@ def to_words(binary):
 
 def to_bytes(words, order="<"):
     return struct.pack(f"{order}{len(words)}I", *words)
+
+
+def encode(op, *operands):
+    """One instruction. An operand is a word, or anything with an id."""
+    return [(len(operands) + 1) << 16 | op, *(getattr(word, "id", word) for word in operands)]
 
 
 def string_words(text):

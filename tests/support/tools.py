@@ -30,7 +30,7 @@ _DEFAULTS = {
 }
 
 # Only turns a hang into a failure; nothing is timed.
-_PATIENCE_SECONDS = 600
+_PATIENCE_SECONDS = 300
 
 
 class ToolError(AssertionError):

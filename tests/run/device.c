@@ -1,0 +1,304 @@
+/* Opens lavapipe with every feature it has, and creates the resources of device.h. */
+#include "device.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAXIMUM_DEVICES = 16 };
+
+_Noreturn void fail(const char *message)
+{
+    fprintf(stderr, "vulkan_runner: %s\n", message);
+    exit(EXIT_FAILURE);
+}
+
+void require_success(VkResult result, const char *call)
+{
+    if (result == VK_SUCCESS)
+        return;
+    fprintf(stderr, "vulkan_runner: error %d from %s\n", (int)result, call);
+    exit(EXIT_FAILURE);
+}
+
+static VkPhysicalDevice find_lavapipe(void)
+{
+    VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+        .apiVersion = VK_API_VERSION_1_3,
+    };
+    VkInstanceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pApplicationInfo = &application,
+    };
+    VkInstance instance;
+    VkPhysicalDevice devices[MAXIMUM_DEVICES];
+    uint32_t count = MAXIMUM_DEVICES;
+    if (vkCreateInstance(&info, NULL, &instance) < 0 ||
+        vkEnumeratePhysicalDevices(instance, &count, devices) < 0)
+        count = 0;
+
+    for (uint32_t i = 0; i < count; i++) {
+        VkPhysicalDeviceProperties properties;
+        vkGetPhysicalDeviceProperties(devices[i], &properties);
+        if (properties.vendorID == VK_VENDOR_ID_MESA &&
+            properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+            return devices[i];
+    }
+    fail("lavapipe is missing; Debian has it in mesa-vulkan-drivers");
+}
+
+static uint32_t find_host_memory(VkPhysicalDevice physical)
+{
+    VkPhysicalDeviceMemoryProperties memory;
+    vkGetPhysicalDeviceMemoryProperties(physical, &memory);
+    for (uint32_t i = 0; i < memory.memoryTypeCount; i++)
+        if (memory.memoryTypes[i].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
+            return i;
+    fail("the device has no host-coherent memory");
+}
+
+static void create_device(device *gpu, VkPhysicalDevice physical)
+{
+    VkPhysicalDeviceVulkan13Features features13 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+    };
+    VkPhysicalDeviceVulkan12Features features12 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .pNext = &features13,
+    };
+    VkPhysicalDeviceVulkan11Features features11 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+        .pNext = &features12,
+    };
+    VkPhysicalDeviceFeatures2 features = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+        .pNext = &features11,
+    };
+    vkGetPhysicalDeviceFeatures2(physical, &features);
+
+    float priority = 1;
+    VkDeviceQueueCreateInfo queue = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+        .queueCount = 1,
+        .pQueuePriorities = &priority,
+    };
+    VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &features,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+    };
+    CHECK(vkCreateDevice(physical, &info, NULL, &gpu->handle));
+    vkGetDeviceQueue(gpu->handle, 0, 0, &gpu->queue);
+    gpu->host_memory_type = find_host_memory(physical);
+}
+
+static void create_commands(device *gpu)
+{
+    VkCommandPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+    };
+    VkCommandBufferAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandBufferCount = 1,
+    };
+    CHECK(vkCreateCommandPool(gpu->handle, &pool, NULL, &info.commandPool));
+    CHECK(vkAllocateCommandBuffers(gpu->handle, &info, &gpu->commands));
+}
+
+static void create_descriptors(device *gpu)
+{
+    const VkDescriptorSetLayoutBinding bindings[] = {
+        {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL},
+        {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL},
+        {2, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, TEXTURE_COUNT, VK_SHADER_STAGE_ALL, NULL},
+    };
+    VkDescriptorSetLayoutCreateInfo set_info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = sizeof bindings / sizeof *bindings,
+        .pBindings = bindings,
+    };
+    VkDescriptorSetLayout set_layout;
+    CHECK(vkCreateDescriptorSetLayout(gpu->handle, &set_info, NULL, &set_layout));
+
+    VkPipelineLayoutCreateInfo layout = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &set_layout,
+    };
+    CHECK(vkCreatePipelineLayout(gpu->handle, &layout, NULL, &gpu->layout));
+
+    const VkDescriptorPoolSize sizes[] = {
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, TEXTURE_COUNT},
+    };
+    VkDescriptorPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = 1,
+        .poolSizeCount = sizeof sizes / sizeof *sizes,
+        .pPoolSizes = sizes,
+    };
+    VkDescriptorSetAllocateInfo set = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .descriptorSetCount = 1,
+        .pSetLayouts = &set_layout,
+    };
+    CHECK(vkCreateDescriptorPool(gpu->handle, &pool, NULL, &set.descriptorPool));
+    CHECK(vkAllocateDescriptorSets(gpu->handle, &set, &gpu->descriptors));
+}
+
+static void *allocate_mapped(const device *gpu, VkDeviceSize size, VkDeviceMemory *memory)
+{
+    VkMemoryAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .allocationSize = size,
+        .memoryTypeIndex = gpu->host_memory_type,
+    };
+    void *mapped;
+    CHECK(vkAllocateMemory(gpu->handle, &info, NULL, memory));
+    CHECK(vkMapMemory(gpu->handle, *memory, 0, VK_WHOLE_SIZE, 0, &mapped));
+    return mapped;
+}
+
+static void *bind_new_buffer(const device *gpu, uint32_t binding)
+{
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = BUFFER_BYTES,
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+    };
+    VkDescriptorBufferInfo descriptor = {.range = VK_WHOLE_SIZE};
+    CHECK(vkCreateBuffer(gpu->handle, &info, NULL, &descriptor.buffer));
+
+    VkMemoryRequirements needs;
+    VkDeviceMemory memory;
+    vkGetBufferMemoryRequirements(gpu->handle, descriptor.buffer, &needs);
+    void *mapped = allocate_mapped(gpu, needs.size, &memory);
+    CHECK(vkBindBufferMemory(gpu->handle, descriptor.buffer, memory, 0));
+
+    VkWriteDescriptorSet write = {
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+        .dstSet = gpu->descriptors,
+        .dstBinding = binding,
+        .descriptorCount = 1,
+        .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+        .pBufferInfo = &descriptor,
+    };
+    vkUpdateDescriptorSets(gpu->handle, 1, &write, 0, NULL);
+    return mapped;
+}
+
+static void enter_general_layout(const device *gpu, VkImage image, VkImageSubresourceRange range)
+{
+    VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+        .image = image,
+        .subresourceRange = range,
+    };
+    begin_commands(gpu);
+    vkCmdPipelineBarrier(gpu->commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+    run_commands(gpu);
+}
+
+static mapped_image create_image(const device *gpu, uint32_t side, VkImageUsageFlags usage)
+{
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = TEXEL_FORMAT,
+        .extent = {side, side, 1},
+        .mipLevels = 1,
+        .arrayLayers = 1,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .tiling = VK_IMAGE_TILING_LINEAR,
+        .usage = usage,
+    };
+    mapped_image made;
+    CHECK(vkCreateImage(gpu->handle, &info, NULL, &made.image));
+
+    VkMemoryRequirements needs;
+    VkDeviceMemory memory;
+    vkGetImageMemoryRequirements(gpu->handle, made.image, &needs);
+    made.texels = allocate_mapped(gpu, needs.size, &memory);
+    CHECK(vkBindImageMemory(gpu->handle, made.image, memory, 0));
+
+    VkImageSubresource colour = {.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT};
+    VkSubresourceLayout layout;
+    vkGetImageSubresourceLayout(gpu->handle, made.image, &colour, &layout);
+    made.texels += layout.offset;
+    made.row_pitch = layout.rowPitch;
+
+    VkImageViewCreateInfo view = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = made.image,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .format = TEXEL_FORMAT,
+        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
+    };
+    CHECK(vkCreateImageView(gpu->handle, &view, NULL, &made.view));
+    enter_general_layout(gpu, made.image, view.subresourceRange);
+    return made;
+}
+
+static void bind_new_textures(device *gpu)
+{
+    VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
+    VkSampler sampler;
+    CHECK(vkCreateSampler(gpu->handle, &nearest, NULL, &sampler));
+
+    VkDescriptorImageInfo images[TEXTURE_COUNT];
+    for (int i = 0; i < TEXTURE_COUNT; i++) {
+        gpu->textures[i] = create_image(gpu, TEXTURE_SIDE, VK_IMAGE_USAGE_SAMPLED_BIT);
+        images[i] =
+            (VkDescriptorImageInfo){sampler, gpu->textures[i].view, VK_IMAGE_LAYOUT_GENERAL};
+    }
+    VkWriteDescriptorSet write = {
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+        .dstSet = gpu->descriptors,
+        .dstBinding = 2,
+        .descriptorCount = TEXTURE_COUNT,
+        .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+        .pImageInfo = images,
+    };
+    vkUpdateDescriptorSets(gpu->handle, 1, &write, 0, NULL);
+}
+
+void begin_commands(const device *gpu)
+{
+    VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    CHECK(vkBeginCommandBuffer(gpu->commands, &info));
+}
+
+void run_commands(const device *gpu)
+{
+    VkMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_HOST_READ_BIT,
+    };
+    vkCmdPipelineBarrier(gpu->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
+    CHECK(vkEndCommandBuffer(gpu->commands));
+
+    VkSubmitInfo submit = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .commandBufferCount = 1,
+        .pCommandBuffers = &gpu->commands,
+    };
+    CHECK(vkQueueSubmit(gpu->queue, 1, &submit, VK_NULL_HANDLE));
+    CHECK(vkQueueWaitIdle(gpu->queue));
+}
+
+void open_device(device *gpu)
+{
+    create_device(gpu, find_lavapipe());
+    create_commands(gpu);
+    create_descriptors(gpu);
+    gpu->source = bind_new_buffer(gpu, 0);
+    gpu->result = bind_new_buffer(gpu, 1);
+    bind_new_textures(gpu);
+    gpu->target = create_image(gpu, TARGET_SIDE, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+}
