@@ -27,6 +27,14 @@ burin_ref burin_add_param(burin_module *m, burin_ref label, burin_ref type)
     return param;
 }
 
+void burin_bind_params(burin_module *m, burin_ref label, burin_ref edge)
+{
+    uint32_t index = burin_first_value(m, edge);
+    burin_for_params(param, m, label)
+        if (index < burin_arg_count(m, edge))
+            burin_replace(m, param, burin_resolve(m, burin_arg(m, edge, index++)));
+}
+
 burin_ref burin_emit_construct(burin_module *m, burin_ref before, burin_op op, burin_ref operand)
 {
     burin_ref opener = burin_emit(m, before, op, 0, operand, 0);

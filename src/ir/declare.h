@@ -24,7 +24,9 @@ burin_ref burin_create_function(burin_module *m, burin_ref signature, uint32_t c
 /* The operands of an entry_point. */
 enum { BURIN_ENTRY_MODEL, BURIN_ENTRY_FUNCTION, BURIN_ENTRY_NAME, BURIN_ENTRY_INTERFACE };
 
-/* A `debug` instruction is one of NonSemantic.Shader.DebugInfo.100: the import, one of these, and
+#define BURIN_DEBUG_SET "NonSemantic.Shader.DebugInfo."
+
+/* A `debug` instruction is one of that set: the import, one of these, and
  * then its operands. */
 enum {
     BURIN_DEBUG_INFO_NONE = 0,

@@ -1,0 +1,139 @@
+/* Names and decorations come before their targets, so they wait in a chain for each id. Decoration
+ * groups are dissolved on the way. */
+#include "spirv/reader.h"
+
+static bool attach(burin_reader *r, uint32_t id, uint32_t at, uint32_t member)
+{
+    if (!burin_check_id(r, id))
+        return false;
+    if (r->ids[id].ref && burin_op_of(r->m, r->ids[id].ref) != BURIN_OP_STRING &&
+        burin_op_of(r->m, r->ids[id].ref) != BURIN_OP_IMPORT)
+        return burin_reject(r->m, "%%%u is named or decorated after its definition", (unsigned)id);
+    if (!burin_push(r->m->scratch, r->annotations,
+                    (burin_annotation){at, member, r->ids[id].annotations}))
+        return false;
+    r->ids[id].annotations = r->annotations.count - 1;
+    return true;
+}
+
+static bool apply_group(burin_reader *r, uint32_t at, bool to_members)
+{
+    uint32_t group = r->words[at + 1];
+    uint32_t end = at + burin_length_at(r, at);
+    if (!burin_check_id(r, group))
+        return false;
+    for (uint32_t word = at + 2; word + to_members < end; word += 1 + to_members) {
+        uint32_t member = to_members ? r->words[word + 1] : BURIN_NO_MEMBER;
+        for (uint32_t i = r->ids[group].annotations; i; i = r->annotations.items[i].previous) {
+            uint32_t source = r->annotations.items[i].at;
+            /* What a group itself got from a group is not passed on. */
+            bool is_own = r->words[source + 1] == group && r->words[word] != group;
+            if (is_own && burin_opcode_at(r, source) != OpName &&
+                !attach(r, r->words[word], source, member))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool burin_read_annotation(burin_reader *r, uint32_t at)
+{
+    uint32_t opcode = burin_opcode_at(r, at);
+    if (opcode == OpGroupDecorate || opcode == OpGroupMemberDecorate)
+        return burin_expect_words(r, at, 2) && apply_group(r, at, opcode == OpGroupMemberDecorate);
+    return opcode == OpDecorationGroup ||
+           (burin_expect_words(r, at, 3) && attach(r, r->words[at + 1], at, BURIN_NO_MEMBER));
+}
+
+static unsigned flag_for(uint32_t decoration)
+{
+    switch (decoration) {
+    case BURIN_DECORATION_NO_CONTRACTION:
+        return BURIN_EXACT;
+    case BURIN_DECORATION_RELAXED_PRECISION:
+        return BURIN_RELAXED;
+    case BURIN_DECORATION_NON_UNIFORM:
+        return BURIN_NON_UNIFORM;
+    default:
+        return 0;
+    }
+}
+
+static bool add_note(burin_reader *r, burin_ref ref, uint32_t at, uint32_t member)
+{
+    burin_module *m = r->m;
+    burin_op op = burin_decode_core(burin_opcode_at(r, at));
+    const char *shape = burin_op_table[op].shape + 1;
+    bool to_member = member != BURIN_NO_MEMBER && op <= BURIN_OP_DECORATE_STRING;
+    if (to_member)
+        op = (burin_op)(op - BURIN_OP_DECORATE + BURIN_OP_MEMBER_DECORATE);
+    burin_ref note = burin_start_note(m, op, burin_at(m, ref)->notes);
+    if (to_member)
+        burin_append(m, note, burin_literal(m, member));
+    if (!burin_read_operands(r, note, shape, at + 2, at + burin_length_at(r, at)))
+        return false;
+    note = burin_finish_note(m, note);
+    burin_at(m, ref)->notes = note;
+    return !burin_failed(m);
+}
+
+static bool add_name(burin_reader *r, burin_ref ref, uint32_t at)
+{
+    burin_ref name = burin_read_text(r, &(uint32_t){at + 2}, at + burin_length_at(r, at));
+    burin_at(r->m, ref)->name = name;
+    return name != 0;
+}
+
+static bool apply(burin_reader *r, burin_ref ref, burin_annotation annotation)
+{
+    burin_module *m = r->m;
+    uint32_t at = annotation.at;
+    uint32_t opcode = burin_opcode_at(r, at);
+    burin_read_at(r, at);
+    if (opcode == OpName)
+        return add_name(r, ref, at);
+    bool is_value = annotation.member == BURIN_NO_MEMBER && burin_is(m, ref, BURIN_HAS_TYPE);
+    if (is_value && opcode == OpDecorate && flag_for(r->words[at + 2])) {
+        burin_set_flag(m, ref, flag_for(r->words[at + 2]));
+        return true;
+    }
+    if (opcode == OpDecorateId && burin_op_of(m, ref) == BURIN_OP_VAR && !r->first_local)
+        return burin_push(m->scratch, r->late_notes, (burin_reference){ref, at});
+    return add_note(r, ref, at, annotation.member);
+}
+
+static uint32_t reverse_chain(burin_reader *r, uint32_t index)
+{
+    uint32_t reversed = 0;
+    while (index) {
+        uint32_t rest = r->annotations.items[index].previous;
+        r->annotations.items[index].previous = reversed;
+        reversed = index;
+        index = rest;
+    }
+    return reversed;
+}
+
+bool burin_annotate(burin_reader *r, uint32_t id, burin_ref ref)
+{
+    if (id >= r->bound || !r->ids[id].annotations)
+        return true;
+    size_t position = r->m->report->position;
+    uint32_t first = reverse_chain(r, r->ids[id].annotations);
+    r->ids[id].annotations = 0;
+    for (uint32_t i = first; i; i = r->annotations.items[i].previous)
+        if (!apply(r, ref, r->annotations.items[i]))
+            return false;
+    r->m->report->position = position;
+    return true;
+}
+
+bool burin_read_late_notes(burin_reader *r)
+{
+    burin_for_items(i, r->late_notes) {
+        burin_read_at(r, r->late_notes.items[i].at);
+        if (!add_note(r, r->late_notes.items[i].ref, r->late_notes.items[i].at, BURIN_NO_MEMBER))
+            return false;
+    }
+    return true;
+}

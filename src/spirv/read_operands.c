@@ -1,0 +1,106 @@
+/* Turns words into operands, as a shape directs. */
+#include "ir/shape.h"
+#include "ir/validate.h"
+#include "spirv/reader.h"
+
+#include <string.h>
+
+static const char *current_name(const burin_reader *r)
+{
+    const char *name = burin_opcode_name(burin_opcode_at(r, (uint32_t)r->m->report->position));
+    return name ? name : "the instruction";
+}
+
+bool burin_reject_length(burin_reader *r, uint32_t at)
+{
+    burin_read_at(r, at);
+    if (at == r->count)
+        return burin_reject(r->m, "the module is truncated inside a function");
+    if (!burin_length_at(r, at))
+        return burin_reject(r->m, "an instruction has a length of 0 words");
+    return burin_reject(r->m, "the module is truncated: %s needs %u words, and %u are left",
+                        current_name(r), (unsigned)burin_length_at(r, at), (unsigned)(r->count - at));
+}
+
+bool burin_expect_words(burin_reader *r, uint32_t at, uint32_t least)
+{
+    if (burin_length_at(r, at) >= least)
+        return true;
+    burin_read_at(r, at);
+    return burin_reject(r->m, "%s has too few operands", current_name(r));
+}
+
+bool burin_check_id(burin_reader *r, uint32_t id)
+{
+    return id - 1 < r->bound - 1 || burin_reject(r->m, "id %u is not between 1 and the bound, %u",
+                                                 (unsigned)id, (unsigned)r->bound);
+}
+
+burin_ref burin_read_id(burin_reader *r, uint32_t id, int kind)
+{
+    burin_module *m = r->m;
+    burin_ref ref = id < r->bound ? r->ids[id].ref : 0;
+    if (!ref || (ref < r->first_local && !burin_has_flag(m, ref, BURIN_GLOBAL)))
+        return burin_reject(m, "%s uses %%%u, which is not defined there", current_name(r),
+                            (unsigned)id);
+    const char *wanted = burin_operand_fault(m, kind, ref);
+    if (wanted)
+        return burin_reject(m, "%s uses %%%u where it needs %s", current_name(r), (unsigned)id,
+                            wanted);
+    return ref;
+}
+
+bool burin_define(burin_reader *r, uint32_t id, burin_ref ref)
+{
+    if (!burin_check_id(r, id))
+        return false;
+    if (r->ids[id].ref)
+        return burin_reject(r->m, "%%%u is defined twice", (unsigned)id);
+    r->ids[id].ref = ref;
+    return !burin_failed(r->m);
+}
+
+burin_ref burin_read_text(burin_reader *r, uint32_t *from, uint32_t end)
+{
+    const char *bytes = (const char *)(r->words + *from);
+    const char *zero = memchr(bytes, 0, (end - *from) * sizeof(uint32_t));
+    if (!zero)
+        return burin_reject(r->m, "a string in %s does not end", current_name(r));
+    size_t length = (size_t)(zero - bytes);
+    *from += (uint32_t)(length / sizeof(uint32_t) + 1);
+    return burin_text(r->m, bytes, length);
+}
+
+static burin_ref read_literal(burin_reader *r, burin_shape *shape, int kind, uint32_t word)
+{
+    uint32_t value = kind == 'o' ? burin_decode_core(word) : word;
+    if (kind == '#' || burin_shape_choose(shape, kind, value))
+        return burin_literal(r->m, value);
+    return burin_refuse(r->m, "%s has an unknown %s, %u", current_name(r),
+                        kind == 'o' ? "operation" : burin_enumeration_of(kind)->name,
+                        (unsigned)word);
+}
+
+bool burin_read_operands(burin_reader *r, burin_ref ref, const char *shape, uint32_t from,
+                         uint32_t end)
+{
+    burin_shape rest = {.rest = shape};
+    while (from < end) {
+        int kind = burin_shape_next(&rest);
+        burin_ref operand = 0;
+        if (kind == 'v' || kind == 't' || kind == 'i')
+            operand = burin_read_id(r, r->words[from++], kind);
+        else if (kind == 's')
+            operand = burin_read_text(r, &from, end);
+        else if (kind)
+            operand = read_literal(r, &rest, kind, r->words[from++]);
+        else
+            return burin_reject(r->m, "%s has too many operands", current_name(r));
+        if (!operand)
+            return false;
+        burin_append(r->m, ref, operand);
+    }
+    return (burin_shape_may_end(&rest) ||
+            burin_reject(r->m, "%s has too few operands", current_name(r))) &&
+           !burin_failed(r->m);
+}

@@ -1,0 +1,44 @@
+/* Writes the functions, then the globals that they turned out to need, and joins the sections. */
+#include "spirv/spirv.h"
+#include "spirv/writer.h"
+
+#include <string.h>
+
+static void join_sections(const burin_writer *w, burin_arena *output, const uint32_t **words,
+                          size_t *count)
+{
+    size_t total = BURIN_SPIRV_HEADER_WORDS;
+    for (unsigned i = 0; i < BURIN_SECTION_COUNT; i++)
+        total += w->sections[i].count;
+    uint32_t *out = burin_arena_allocate(output, total, sizeof *out);
+    if (!out)
+        return;
+    *words = out;
+    *count = total;
+
+    const uint32_t header[] = {BURIN_SPIRV_MAGIC, w->m->version, w->m->generator, w->bound, 0};
+    memcpy(out, header, sizeof header);
+    out += BURIN_SPIRV_HEADER_WORDS;
+    for (unsigned i = 0; i < BURIN_SECTION_COUNT; i++) {
+        if (w->sections[i].count)
+            memcpy(out, w->sections[i].items, w->sections[i].count * sizeof *out);
+        out += w->sections[i].count;
+    }
+}
+
+bool burin_write_spirv(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count)
+{
+    burin_arena_mark mark = m->scratch->top;
+    for (burin_ref ref = 0; ref < m->count; ref++)
+        burin_at(m, ref)->mark = 0;
+
+    burin_writer w = {.m = m, .bound = 1};
+    burin_for_functions(func, m)
+        burin_write_function(&w, func);
+    if (!burin_failed(m))
+        burin_write_globals(&w);
+    if (!burin_failed(m))
+        join_sections(&w, output, words, count);
+    burin_arena_release(m->scratch, mark);
+    return !burin_failed(m);
+}
