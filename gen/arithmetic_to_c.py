@@ -57,6 +57,7 @@ ORDERS: dict[type, str] = {
     ast.NotEq: "BURIN_LESS | BURIN_GREATER | BURIN_UNORDERED",
 }
 INTEGERS = ("unsigned", "signed")
+KINDS = {"bool": "a boolean", "unsigned": "an integer", "signed": "an integer", "float": "a float"}
 
 # Name: the kinds of the arguments, the kind of the result, and the C. All the floats of one call
 # have the same format.
@@ -80,7 +81,7 @@ TRANSCENDENTALS = ("sine", "cosine", "arctangent", "power_of_two", "binary_log")
 @dataclass(frozen=True)
 class Value:
     code: str
-    kind: str  # bool, unsigned, signed or float.
+    kind: str  # One of KINDS.
     format: str = ""  # Empty for an integer that has been computed, and so has 64 bits.
     whole: str = ""  # For an operand or the result: the burin_value that it is a component of.
 
@@ -112,7 +113,7 @@ def decide_all(values: list[Value]) -> list[Value]:
 def common_type(left: Value, right: Value) -> Value:
     if left.kind in INTEGERS and right.kind in INTEGERS:
         return Value("", "signed" if "signed" in (left.kind, right.kind) else "unsigned")
-    expect(left.kind == right.kind, f"a {left.kind} meets a {right.kind}")
+    expect(left.kind == right.kind, f"{KINDS[left.kind]} meets {KINDS[right.kind]}")
     if left.kind == "bool":
         return Value("", "bool")
     expect(left.format == right.format, "floats of different formats meet")
@@ -282,7 +283,7 @@ class Translator:
         k = f"{index}_"
         term = self.translate(generator.elt, {**scope, index: Value(k, "unsigned")})
         total = Value("total", term.kind, term.format if term.kind == "float" else "")
-        expect((term.kind == "bool") == (name == "any"), f"{name} of a {term.kind}")
+        expect((term.kind == "bool") == (name == "any"), f"{name} of {KINDS[term.kind]}")
         added = f"total || {term.code}" if name == "any" else binary(ast.Add(), total, term).code
         # Minus zero is the float that adding leaves every other as it was.
         start = f"burin_float_negate({term.format}, 0)" if term.kind == "float" else "0"
@@ -394,7 +395,9 @@ class Translator:
         for index, slot in enumerate(operation.operands):
             whole = f"(e->operands + {index})"
             format = slot_format(slot, f"e->operands[{index}].format", operation)
-            arguments.append(Value(f"burin_own_component(e, {whole})", slot_kind(slot), format, whole))
+            arguments.append(
+                Value(f"burin_own_component(e, {whole})", slot_kind(slot), format, whole)
+            )
         format = slot_format(operation.result, RESULT_FORMAT, operation)
         self.result = Value("0", slot_kind(operation.result), format, "e->result")
 

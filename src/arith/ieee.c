@@ -148,7 +148,7 @@ static uint64_t pack(burin_float_state *state, burin_format format, wide_float x
     if (x.is != NOT_A_NUMBER && !burin_float_is_nan(format, magnitude))
         return with_sign(format, x.negative, magnitude);
     state->made_nan = true;
-    return limit | UINT64_C(1) << (format.fraction_bits - 1);
+    return limit | (UINT64_C(1) << format.fraction_bits) / 2;
 }
 
 static wide_float sum(wide_float a, wide_float b)

@@ -213,8 +213,8 @@ static burin_ref fold(burin_module *m, burin_ref inst)
     if (!operand_count || burin_is_storage_only(m, type) || notes_change_result(m, inst))
         return 0;
 
-    burin_value operands[BURIN_MOST_OPERANDS];
-    burin_value results[BURIN_MOST_RESULTS];
+    burin_value operands[BURIN_MOST_OPERANDS] = {0};
+    burin_value results[BURIN_MOST_RESULTS] = {0};
     const char *slot = signature;
     for (unsigned i = 0; i < operand_count; i++) {
         slot += SLOT_LENGTH;
