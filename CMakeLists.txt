@@ -48,7 +48,7 @@ if(lto)
   target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off)
 endif()
 
-add_subdirectory(cli EXCLUDE_FROM_ALL)
+add_subdirectory(cli)
 
 if(BURIN_TESTS)
   enable_testing()

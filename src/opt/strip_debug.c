@@ -1,0 +1,96 @@
+/* Drops names, source text, lines and debug info. Other non-semantic instructions, such as
+ * debugPrintf, stay with the strings that they use.
+ *
+ * A string's or an import's mark says whether it is wanted. */
+#include "ir/ir.h"
+#include "opt/passes.h"
+
+#include <string.h>
+
+static bool is_debug_set(const burin_module *m, burin_ref ref)
+{
+    return burin_op_of(m, ref) == BURIN_OP_IMPORT &&
+           strncmp(burin_text_of(m, burin_arg(m, ref, 0)), BURIN_DEBUG_SET,
+                   strlen(BURIN_DEBUG_SET)) == 0;
+}
+
+static bool is_debug_info(const burin_module *m, burin_ref ref)
+{
+    switch (burin_op_of(m, ref)) {
+    case BURIN_OP_DEBUG:
+    case BURIN_OP_SOURCE:
+    case BURIN_OP_SOURCE_CONTINUED:
+    case BURIN_OP_SOURCE_EXTENSION:
+    case BURIN_OP_MODULE_PROCESSED:
+        return true;
+    case BURIN_OP_EXT_INST_FORWARD:
+        return is_debug_set(m, burin_arg(m, ref, 0));
+    default:
+        return false;
+    }
+}
+
+static void want_operands(const burin_module *m, burin_ref ref)
+{
+    burin_for_args(arg, m, ref)
+        burin_at(m, *arg)->mark = true;
+}
+
+static bool drop_member_names(burin_module *m, burin_ref type)
+{
+    burin_refs kept = {0};
+    bool found = false;
+    burin_for_notes(note, m, type) {
+        if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME)
+            found = true;
+        else
+            burin_push(m->scratch, kept, note);
+    }
+    burin_ref notes = 0;
+    while (kept.count) {
+        burin_ref old = burin_pop(kept);
+        notes = burin_start_note(m, burin_op_of(m, old), notes);
+        burin_append_from(m, notes, old, 1);
+        notes = burin_finish_note(m, notes);
+    }
+    burin_at(m, type)->notes = notes;
+    return found;
+}
+
+static bool drop_names_and_locations(burin_module *m)
+{
+    bool changed = false;
+    for (burin_ref ref = 0; ref < m->count; ref++) {
+        burin_inst *inst = burin_at(m, ref);
+        changed |= inst->name || inst->location;
+        inst->name = inst->location = inst->mark = 0;
+        if (inst->op == BURIN_OP_TYPE_STRUCT)
+            changed |= drop_member_names(m, ref);
+    }
+    return changed;
+}
+
+bool burin_strip_debug(burin_module *m)
+{
+    bool changed = drop_names_and_locations(m);
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func) {
+            changed |= is_debug_info(m, ref);
+            if (is_debug_info(m, ref))
+                burin_remove(m, ref);
+            else if (burin_is(m, ref, BURIN_WRITES_ALL))
+                want_operands(m, ref);
+        }
+    burin_for_declarations(ref, m)
+        if (!is_debug_info(m, ref))
+            want_operands(m, ref);
+    burin_for_declarations(ref, m) {
+        bool is_unwanted = (burin_op_of(m, ref) == BURIN_OP_STRING || is_debug_set(m, ref) ||
+                            is_debug_info(m, ref)) &&
+                           !burin_at(m, ref)->mark;
+        changed |= is_unwanted;
+        if (is_unwanted)
+            burin_undeclare(m, ref);
+    }
+    return changed;
+}
