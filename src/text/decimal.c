@@ -1,0 +1,262 @@
+#include "text/decimal.h"
+
+#include "text/lexer.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    /* Any double, and any halfway point between two, has fewer significant digits. */
+    MOST_DIGITS = 800,
+    /* Beyond ten to this power, either way, every format has overflowed or reached zero. */
+    MOST_POWER = 330,
+    GUARD_BITS = 64,
+    /* A decimal digit is less than four bits. */
+    MOST_LIMBS = (4 * (2 * MOST_DIGITS + MOST_POWER) + GUARD_BITS) / 32 + 1,
+};
+
+typedef struct natural {
+    uint32_t limbs[MOST_LIMBS];
+    int count;
+} natural;
+
+/* digits * 10^exponent, and a little more if inexact. The first digit is not zero. */
+typedef struct decimal {
+    char digits[MOST_DIGITS];
+    int count;
+    int64_t exponent;
+    bool inexact;
+} decimal;
+
+static void multiply_add(natural *n, uint32_t factor, uint64_t carry)
+{
+    for (int i = 0; i < n->count; i++) {
+        carry += (uint64_t)n->limbs[i] * factor;
+        n->limbs[i] = (uint32_t)carry;
+        carry >>= 32;
+    }
+    for (; carry; carry >>= 32)
+        n->limbs[n->count++] = (uint32_t)carry;
+}
+
+static void multiply_by_power(natural *n, uint32_t base, int power)
+{
+    while (power > 0) {
+        uint32_t factor = 1;
+        for (; power > 0 && factor <= UINT32_MAX / base; power--)
+            factor *= base;
+        multiply_add(n, factor, 0);
+    }
+}
+
+/* Returns the remainder. */
+static uint32_t divide_by_ten(natural *n)
+{
+    uint64_t rest = 0;
+    for (int i = n->count - 1; i >= 0; i--) {
+        rest = rest << 32 | n->limbs[i];
+        n->limbs[i] = (uint32_t)(rest / 10);
+        rest %= 10;
+    }
+    if (n->count && !n->limbs[n->count - 1])
+        n->count--;
+    return (uint32_t)rest;
+}
+
+static bool bit_of(const natural *n, int index)
+{
+    return index >= 0 && index / 32 < n->count && (n->limbs[index / 32] >> (index % 32) & 1);
+}
+
+/* The power of two that the least subnormal is. */
+static int least_power(burin_float_format format)
+{
+    return 2 - (1 << (format.exponent_bits - 1)) - format.fraction_bits;
+}
+
+static uint64_t sign_bit(burin_float_format format)
+{
+    return UINT64_C(1) << (format.exponent_bits + format.fraction_bits);
+}
+
+static uint64_t first_non_finite(burin_float_format format)
+{
+    return sign_bit(format) - (format.lacks_infinity ? 1 : UINT64_C(1) << format.fraction_bits);
+}
+
+static uint64_t usual_nan(burin_float_format format)
+{
+    return first_non_finite(format) | UINT64_C(1) << (format.fraction_bits - 1);
+}
+
+/* Rounds n * 2^power to nearest, ties to even. Overflow gives non-finite bits or more. */
+static uint64_t round_binary(burin_float_format format, const natural *n, int power, bool inexact)
+{
+    int top = 32 * n->count - 1;
+    while (top > 0 && !bit_of(n, top))
+        top--;
+    int last = top - format.fraction_bits;
+    if (last + power < least_power(format))
+        last = least_power(format) - power;
+    uint64_t exponent = (uint64_t)(last + power - least_power(format));
+    if (exponent >> format.exponent_bits)
+        return UINT64_MAX;
+
+    uint64_t significand = 0;
+    for (int i = top; i >= last; i--)
+        significand = significand << 1 | bit_of(n, i);
+    for (int i = 0; i < last - 1 && !inexact; i++)
+        inexact = bit_of(n, i);
+    significand += bit_of(n, last - 1) && (inexact || (significand & 1));
+    /* The leading one, or a carry out of the fraction, counts towards the exponent. */
+    return (exponent << format.fraction_bits) + significand;
+}
+
+static uint64_t to_binary(burin_float_format format, const decimal *number)
+{
+    if (!number->count || number->count + number->exponent < -MOST_POWER)
+        return 0;
+    if (number->count + number->exponent > MOST_POWER)
+        return UINT64_MAX;
+    natural n;
+    n.count = 0;
+    for (int i = 0; i < number->count; i++)
+        multiply_add(&n, 10, burin_digit_value(number->digits[i]));
+    int exponent = (int)number->exponent;
+    int shift = exponent < 0 ? GUARD_BITS - 4 * exponent : 0;
+    multiply_by_power(&n, 10, exponent);
+    multiply_by_power(&n, 2, shift);
+    bool inexact = number->inexact;
+    for (int i = exponent; i < 0; i++)
+        inexact |= divide_by_ten(&n) != 0;
+    return round_binary(format, &n, -shift, inexact);
+}
+
+static bool read_exponent(const char *at, const char *end, decimal *number)
+{
+    bool negative = at < end && *at == '-';
+    at += at < end && (*at == '-' || *at == '+');
+    if (at == end)
+        return false;
+    int64_t value = 0;
+    for (; at < end && burin_is_digit(*at); at++)
+        if (value < INT64_MAX / 100)
+            value = 10 * value + burin_digit_value(*at);
+    number->exponent += negative ? -value : value;
+    return at == end;
+}
+
+static bool read_digits(const char *at, const char *end, decimal *number)
+{
+    if (at == end || !burin_is_digit(*at))
+        return false;
+    for (bool in_fraction = false; at < end; at++) {
+        if (*at == '.' && !in_fraction) {
+            in_fraction = true;
+            continue;
+        }
+        if (!burin_is_digit(*at))
+            return (*at == 'e' || *at == 'E') && read_exponent(at + 1, end, number);
+        number->exponent -= in_fraction;
+        if (number->count == MOST_DIGITS) {
+            number->exponent++;
+            number->inexact |= *at != '0';
+        } else if (number->count || *at != '0') {
+            number->digits[number->count++] = *at;
+        }
+    }
+    return true;
+}
+
+bool burin_read_decimal(burin_float_format format, const char *text, size_t length, uint64_t *bits)
+{
+    const char *end = text + length;
+    bool negative = length && *text == '-';
+    text += negative;
+    *bits = negative ? sign_bit(format) : 0;
+    if (end - text == 3 && memcmp(text, "nan", 3) == 0) {
+        *bits |= usual_nan(format);
+        return true;
+    }
+    if (end - text == 3 && memcmp(text, "inf", 3) == 0) {
+        *bits |= first_non_finite(format);
+        return !format.lacks_infinity;
+    }
+    decimal number = {0};
+    if (!read_digits(text, end, &number))
+        return false;
+    uint64_t magnitude = to_binary(format, &number);
+    *bits |= magnitude;
+    return magnitude < first_non_finite(format);
+}
+
+/* Every digit of a finite magnitude. */
+static void to_decimal(burin_float_format format, uint64_t magnitude, decimal *number)
+{
+    int exponent = (int)(magnitude >> format.fraction_bits);
+    exponent -= exponent > 0;
+    int power = least_power(format) + exponent;
+    natural n;
+    n.count = 0;
+    multiply_add(&n, 1, magnitude - ((uint64_t)exponent << format.fraction_bits));
+    multiply_by_power(&n, 2, power);
+    multiply_by_power(&n, 5, -power);
+
+    int first = MOST_DIGITS;
+    while (n.count)
+        number->digits[--first] = (char)('0' + divide_by_ten(&n));
+    number->count = MOST_DIGITS - first;
+    number->exponent = power < 0 ? power : 0;
+    memmove(number->digits, number->digits + first, (size_t)number->count);
+}
+
+static void round_decimal(const decimal *exact, int count, decimal *rounded)
+{
+    bool up = count < exact->count && exact->digits[count] >= '5';
+    while (count && exact->digits[count - 1] == (up ? '9' : '0'))
+        count--;
+    memcpy(rounded->digits, exact->digits, (size_t)count);
+    rounded->exponent = exact->exponent + exact->count - count;
+    if (!count)
+        rounded->digits[count++] = '0';
+    rounded->digits[count - 1] = (char)(rounded->digits[count - 1] + up);
+    rounded->count = count;
+}
+
+static void lay_out(const decimal *number, char *text)
+{
+    int point = number->count + (int)number->exponent;
+    int power = point < -4 || point > 16 ? point - 1 : 0;
+    point -= power;
+    for (int i = point > 0 ? 0 : point - 1; i < number->count || i <= point; i++) {
+        if (i == point)
+            *text++ = '.';
+        *text++ = (char)(i >= 0 && i < number->count ? number->digits[i] : '0');
+    }
+    *text = '\0';
+    if (power)
+        snprintf(text, sizeof "e-999", "e%d", power % 1000);
+}
+
+bool burin_write_decimal(burin_float_format format, uint64_t bits, char text[BURIN_DECIMAL_SIZE])
+{
+    uint64_t magnitude = bits & (sign_bit(format) - 1);
+    if (bits != magnitude)
+        *text++ = '-';
+    if (magnitude >= first_non_finite(format)) {
+        memcpy(text, magnitude == usual_nan(format) ? "nan" : "inf", sizeof "nan");
+        return magnitude == usual_nan(format) || magnitude == first_non_finite(format);
+    }
+    decimal exact = {0};
+    decimal rounded = {0};
+    to_decimal(format, magnitude, &exact);
+    /* A small whole number keeps its digits: 65504, though 65500 is the same half float. */
+    int whole = exact.count + (int)exact.exponent;
+    for (int count = whole > 0 && whole < 8 ? whole : 1; count <= exact.count; count++) {
+        round_decimal(&exact, count, &rounded);
+        if (to_binary(format, &rounded) == magnitude)
+            break;
+    }
+    lay_out(&rounded, text);
+    return true;
+}
