@@ -66,6 +66,8 @@ bool burin_check_signature(burin_module *m, burin_ref ref)
 {
     const burin_op_row *row = &burin_op_table[burin_op_of(m, ref)];
     const burin_ref *args = burin_args(m, ref);
+    if (is_cooperative(m, burin_type_of(m, ref)))
+        return true;
     bindings bound = {{0}};
     const char *slot = row->signature + SLOT_LENGTH;
     for (unsigned i = 0; *slot; i++, slot += SLOT_LENGTH)

@@ -131,11 +131,12 @@ typedef struct burin_module {
     uint32_t version;   /* As in SPIR-V's header. */
     uint32_t generator; /* Likewise. */
     bool exact_floats;  /* The user withdraws every freedom. */
+    bool may_gain_more; /* A pass found something too late to act on it. */
 
     /* Summaries, kept as records are made. */
     uint16_t storage_only;         /* Traits of the narrow types that may only be moved. */
     burin_float_modes float_modes; /* What any entry point asks for. */
-    bool has_volatile;
+    uint64_t decorations_seen;     /* Of those numbered below 64. */
     uint32_t ops_seen[(BURIN_OP_COUNT + 31) / 32];
 } burin_module;
 

@@ -11,8 +11,9 @@ burin_ref burin_start_note(burin_module *m, burin_op op, burin_ref notes)
 
 burin_ref burin_finish_note(burin_module *m, burin_ref note)
 {
-    m->has_volatile |=
-        !burin_failed(m) && burin_decoration_of(m, note) == BURIN_DECORATION_VOLATILE;
+    uint32_t decoration = burin_failed(m) ? BURIN_NO_DECORATION : burin_decoration_of(m, note);
+    if (decoration < 64)
+        m->decorations_seen |= UINT64_C(1) << decoration;
     return burin_intern(m, note);
 }
 

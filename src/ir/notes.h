@@ -26,8 +26,19 @@ static inline uint32_t burin_decoration_of(const burin_module *m, burin_ref note
     return burin_literal_arg(m, note, burin_is_member_note(m, note) ? 2 : 1);
 }
 
+/* False only if nothing in the module has this decoration. */
+static inline bool burin_may_be_decorated(const burin_module *m, uint32_t decoration)
+{
+    return decoration >= 64 || m->decorations_seen >> decoration & 1;
+}
+
 /* The first note that puts this decoration on the record or on a member, or 0. */
 burin_ref burin_find_decoration(const burin_module *m, burin_ref ref, uint32_t decoration);
+
+static inline bool burin_is_decorated(const burin_module *m, burin_ref ref, uint32_t decoration)
+{
+    return burin_may_be_decorated(m, decoration) && burin_find_decoration(m, ref, decoration);
+}
 
 /* Which built-in it is, or BURIN_NO_DECORATION. */
 uint32_t burin_built_in_of(const burin_module *m, burin_ref ref);

@@ -5,6 +5,11 @@
 
 #include "ir/module.h"
 
-bool burin_strip_debug(burin_module *m);
+#define PASS(id, name, run, ...) bool run(burin_module *m);
+#include "opt/passes.def"
+#undef PASS
+
+/* The half of dead-cf that needs to know what is demanded. */
+bool burin_remove_dead_constructs(burin_module *m);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { MOST_ROUNDS = 4 };
+
 typedef struct manager {
     burin_module *m;
     const burin_observer *observer;
@@ -63,7 +65,17 @@ static void run_list(const manager *self, const char *list)
 
 static void optimise(const manager *self)
 {
-    (void)self;
+    run(self, BURIN_PASS_INLINE);
+    run(self, BURIN_PASS_GLOBALS_TO_LOCALS);
+    run(self, BURIN_PASS_LOWER_COPIES);
+    run(self, BURIN_PASS_PROPAGATE_INVARIANT);
+    self->m->may_gain_more = true;
+    for (unsigned round = 0; round < MOST_ROUNDS && self->m->may_gain_more; round++) {
+        self->m->may_gain_more = false;
+        run(self, BURIN_PASS_SPLIT_VARS);
+        run(self, BURIN_PASS_SIMPLIFY);
+        run(self, BURIN_PASS_SWEEP);
+    }
 }
 
 void burin_run_passes(burin_module *m, const burin_options *options, const burin_observer *observer)
@@ -77,4 +89,6 @@ void burin_run_passes(burin_module *m, const burin_options *options, const burin
         run_list(&self, options->passes);
     else
         optimise(&self);
+    if (options->trim || options->small)
+        run(&self, BURIN_PASS_TRIM);
 }

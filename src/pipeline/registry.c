@@ -6,7 +6,7 @@
 
 static const burin_pass passes[] = {
 #define PASS(id, name, run, fuses, summary) {name, summary, run, fuses},
-#include "pipeline/passes.def"
+#include "opt/passes.def"
 };
 
 size_t burin_pass_count(void)

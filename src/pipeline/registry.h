@@ -6,7 +6,7 @@
 
 typedef enum burin_pass_id {
 #define PASS(id, ...) BURIN_PASS_##id,
-#include "pipeline/passes.def"
+#include "opt/passes.def"
 #undef PASS
     BURIN_PASS_COUNT
 } burin_pass_id;

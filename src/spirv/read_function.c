@@ -180,7 +180,7 @@ static step read_conditional_exit(tree *t, uint32_t block, burin_ref condition)
     burin_ref if_true = label_of(t, successor(t, block, 0));
     burin_ref if_false = label_of(t, successor(t, block, 1));
     bool true_goes_on = !if_true || burin_op_of(m, if_true) == BURIN_OP_LOOP ||
-                        (if_true == t->cursor && if_false);
+                        (if_true == t->cursor && burin_op_of(m, if_false) != BURIN_OP_LOOP);
     bool negated = true_goes_on && if_false;
     uint32_t taken = successor(t, block, negated);
     uint32_t other = successor(t, block, !negated);
@@ -203,7 +203,8 @@ static step read_if(tree *t, uint32_t block, uint32_t merge, bool is_declared)
     burin_ref condition = burin_read_id(r, r->words[block_at(t, block)->terminator_at + 1], 'v');
     if (!condition)
         return STOP;
-    if (!is_declared && (label_of(t, successor(t, block, 0)) || label_of(t, successor(t, block, 1))))
+    if (!is_declared &&
+        (label_of(t, successor(t, block, 0)) || label_of(t, successor(t, block, 1))))
         return read_conditional_exit(t, block, condition);
     burin_ref opener = open_construct_at(t, BURIN_OP_IF, condition, block, merge);
     if (!opener || !burin_check_types(t->m, opener))
@@ -408,8 +409,9 @@ static step enter_continue(tree *t, burin_ref marker)
     burin_ref back = burin_emit(m, t->cursor, BURIN_OP_JUMP, 0, top->opener, 0);
     burin_for_params(param, m, top->opener)
         burin_append(m, back,
-                     passes_values ? burin_emit(m, back, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0)
-                                   : param);
+                     passes_values
+                         ? burin_emit(m, back, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0)
+                         : param);
     return STOP;
 }
 
@@ -461,7 +463,8 @@ static bool read_parameters(burin_reader *r, burin_ref before)
         if (index == burin_arg_count(m, signature) || type != burin_arg(m, signature, index++))
             return burin_reject(m, "the parameter does not match its function's type");
         burin_ref param = burin_emit(m, before, BURIN_OP_PARAM, type, 0, 0);
-        if (!burin_annotate(r, r->words[at + 2], param) || !burin_define(r, r->words[at + 2], param))
+        if (!burin_annotate(r, r->words[at + 2], param) ||
+            !burin_define(r, r->words[at + 2], param))
             return false;
     }
     burin_read_at(r, at);

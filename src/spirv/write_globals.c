@@ -45,7 +45,8 @@ static void declare_forward(burin_writer *w, burin_ref pointer)
     if (has_mark(w->m, pointer, BURIN_MARK_WRITTEN | BURIN_MARK_MOVED))
         return;
     uint32_t id = burin_id_of(w, pointer);
-    burin_write_op(w, BURIN_SECTION_GLOBALS, OpTypeForwardPointer, id, burin_literal_arg(w->m, pointer, 0));
+    burin_write_op(w, BURIN_SECTION_GLOBALS, OpTypeForwardPointer, id,
+                   burin_literal_arg(w->m, pointer, 0));
     burin_at(w->m, pointer)->mark |= BURIN_MARK_MOVED;
 }
 
@@ -53,7 +54,8 @@ static void need(walk *g, burin_ref user, burin_ref ref)
 {
     const burin_module *m = g->w->m;
     burin_op op = burin_op_of(m, user);
-    if (has_mark(m, ref, BURIN_MARK_WRITTEN) || burin_is(m, ref, BURIN_IS_ANNOTATION | BURIN_IS_DECLARATION))
+    if (has_mark(m, ref, BURIN_MARK_WRITTEN) ||
+        burin_is(m, ref, BURIN_IS_ANNOTATION | BURIN_IS_DECLARATION))
         return;
     if (burin_has_flag(m, ref, BURIN_RECURSIVE) && burin_is(m, user, BURIN_IS_TYPE) &&
         op != BURIN_OP_TYPE_FUNCTION)
@@ -133,6 +135,11 @@ void burin_write_globals(burin_writer *w)
             write_with_operands(&g, ref);
         else if (section != BURIN_SECTION_FUNCTIONS)
             burin_write_record(w, section, ref);
+        /* The workgroup's size must come before any cooperative matrix that spans it. */
+        if (burin_op_of(m, ref) == BURIN_OP_EXECUTION_MODE_ID)
+            for (uint32_t i = 2; i < burin_arg_count(m, ref); i++)
+                if (burin_is_ref(burin_arg(m, ref, i)))
+                    write_with_operands(&g, burin_arg(m, ref, i));
     }
     burin_for_items(i, w->wanted)
         write_with_operands(&g, w->wanted.items[i]);

@@ -1,0 +1,234 @@
+/* Above its demanded lanes, a mark holds the index of a node, or else the opener of the construct
+ * that the instruction stands in. */
+#include "analysis/demand.h"
+
+#include "analysis/pointers.h"
+#include "ir/ir.h"
+
+static void add_node(burin_demand *d, burin_ref ref, burin_demand_node node)
+{
+    uint32_t index = burin_push(d->m->scratch, d->nodes, node) ? d->nodes.count - 1 : 0;
+    burin_at(d->m, ref)->mark = index << BURIN_LANE_BITS;
+}
+
+static void add_link(burin_demand *d, burin_ref target, burin_ref ref)
+{
+    burin_demand_node *node = burin_node_of(d, target);
+    if (burin_push(d->m->scratch, d->links, (burin_demand_link){ref, node->links}))
+        node->links = d->links.count - 1;
+}
+
+static void index_plain(burin_demand *d, burin_ref ref, burin_ref construct, bool is_in_loop)
+{
+    burin_module *m = d->m;
+    burin_at(m, ref)->mark = construct << BURIN_LANE_BITS;
+    if (burin_is(m, ref, BURIN_ELIMINABLE)) {
+        if (!burin_is(m, ref, BURIN_READS_POINTEE | BURIN_READS_IMAGES))
+            return;
+        if (burin_is_volatile(m, ref))
+            burin_push(m->scratch, d->effects, ref);
+        else if (is_in_loop && burin_is_coherent(m, ref))
+            burin_push(m->scratch, d->waits, construct);
+        return;
+    }
+    burin_op op = burin_op_of(m, ref);
+    burin_ref root = op == BURIN_OP_STORE ? burin_root_of(m, burin_arg(m, ref, 0)) : 0;
+    if (burin_is(m, ref, BURIN_IS_JUMP))
+        add_link(d, burin_arg(m, ref, 0), ref);
+    else if (burin_op_of(m, root) == BURIN_OP_VAR && !burin_is_volatile(m, ref))
+        add_link(d, root, ref);
+    else if (op != BURIN_OP_UNREACHABLE && op != BURIN_OP_DEBUG)
+        burin_push(m->scratch, d->effects, ref);
+}
+
+static void index_function(burin_demand *d, burin_ref func)
+{
+    burin_module *m = d->m;
+    burin_ref construct = 0;
+    burin_ref label = 0;
+    uint32_t params = 0;
+    uint32_t loops = 0;
+    burin_for_body(ref, m, func) {
+        burin_op op = burin_op_of(m, ref);
+        if (op == BURIN_OP_PARAM || op == BURIN_OP_VAR) {
+            add_node(d, ref,
+                     op == BURIN_OP_VAR ? (burin_demand_node){0}
+                                        : (burin_demand_node){label, params++});
+            continue;
+        }
+        if (!burin_is(m, ref, BURIN_IS_MARKER)) {
+            index_plain(d, ref, construct, loops > 0);
+            continue;
+        }
+        label = ref;
+        params = 0;
+        if (burin_opens_construct(op)) {
+            add_node(d, ref, (burin_demand_node){construct, 0});
+            burin_for_parts(part, m, ref)
+                add_node(d, part, (burin_demand_node){ref, 0});
+            burin_push(m->scratch, d->constructs, ref);
+            construct = ref;
+            loops += op == BURIN_OP_LOOP;
+        } else if (op == BURIN_OP_END) {
+            bool ends_loop = burin_op_of(m, construct) == BURIN_OP_LOOP;
+            if (ends_loop && !burin_node_of(d, ref)->links)
+                burin_push(m->scratch, d->waits, construct);
+            loops -= ends_loop;
+            construct = burin_node_of(d, construct)->owner;
+        }
+        if (burin_is_edge(m, ref))
+            add_link(d, ref, ref);
+    }
+}
+
+void burin_start_demand(burin_demand *d, burin_module *m)
+{
+    *d = (burin_demand){.m = m};
+    if (!burin_push(m->scratch, d->nodes, (burin_demand_node){0}) ||
+        !burin_push(m->scratch, d->links, (burin_demand_link){0}))
+        return;
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) == BURIN_OP_VAR)
+            add_node(d, ref, (burin_demand_node){0});
+    burin_for_functions(func, m)
+        index_function(d, func);
+}
+
+void burin_demand_lanes(burin_demand *d, burin_ref ref, unsigned lanes)
+{
+    burin_inst *inst = burin_at(d->m, ref);
+    if ((inst->mark & lanes) == lanes || (inst->flags & BURIN_GLOBAL && inst->op != BURIN_OP_VAR))
+        return;
+    inst->mark |= lanes;
+    burin_push(d->m->scratch, d->pending, ref);
+}
+
+static void demand(burin_demand *d, burin_ref ref)
+{
+    burin_demand_lanes(d, ref, BURIN_ALL_LANES);
+}
+
+void burin_demand_all(burin_demand *d, const burin_refs *refs)
+{
+    burin_for_items(i, *refs)
+        demand(d, refs->items[i]);
+}
+
+void burin_demand_stores(burin_demand *d, burin_ref var)
+{
+    if (!burin_failed(d->m))
+        burin_for_links(link, d, var) demand(d, link->ref);
+}
+
+static void follow_marker(burin_demand *d, burin_ref marker)
+{
+    const burin_module *m = d->m;
+    burin_op op = burin_op_of(m, marker);
+    demand(d, burin_node_of(d, marker)->owner);
+    demand(d, burin_peer(m, marker));
+    if (op == BURIN_OP_IF || op == BURIN_OP_SWITCH)
+        demand(d, burin_arg(m, marker, 0));
+    burin_for_links(link, d, marker) demand(d, link->ref);
+}
+
+static void follow_param(burin_demand *d, burin_ref param, unsigned lanes)
+{
+    burin_demand_node node = *burin_node_of(d, param);
+    demand(d, node.owner);
+    burin_for_links(link, d, node.owner)
+        burin_demand_lanes(d, burin_edge_value(d->m, link->ref, node.links), lanes);
+}
+
+/* Can some of its lanes be undefined, and the others not suffer? */
+static uint32_t separate_lanes(const burin_module *m, burin_ref value)
+{
+    burin_type_info info = burin_value_info(m, value);
+    return burin_is_vector(info) && !(info.traits & m->storage_only) ? info.rows : 0;
+}
+
+static void follow_shuffle(burin_demand *d, burin_ref ref, unsigned lanes)
+{
+    const burin_module *m = d->m;
+    const burin_ref *args = burin_args(m, ref);
+    const uint32_t first = separate_lanes(m, args[0]);
+    unsigned wanted = 0;
+    for (uint32_t i = 0; i + 2 < burin_arg_count(m, ref); i++) {
+        uint32_t lane = burin_literal_value(m, args[i + 2]);
+        wanted |= lanes >> i & 1 && lane < 2 * BURIN_MOST_LANES ? 1U << lane : 0;
+    }
+    bool is_short = first && separate_lanes(m, args[1]);
+    burin_demand_lanes(d, args[0], is_short ? wanted & ((1U << first) - 1) : BURIN_ALL_LANES);
+    burin_demand_lanes(d, args[1], is_short ? wanted >> first : BURIN_ALL_LANES);
+}
+
+/* False if the operation mixes its lanes. */
+static bool follow_lanes(burin_demand *d, burin_ref ref, unsigned lanes, uint32_t rows)
+{
+    const burin_module *m = d->m;
+    switch (burin_op_of(m, ref)) {
+    case BURIN_OP_SHUFFLE:
+        follow_shuffle(d, ref, lanes);
+        return true;
+    case BURIN_OP_INSERT: {
+        if (burin_arg_count(m, ref) != 3)
+            return false;
+        unsigned inserted = 1U << burin_literal_arg(m, ref, 2);
+        burin_demand_lanes(d, burin_arg(m, ref, 0), lanes & inserted ? BURIN_ALL_LANES : 0);
+        burin_demand_lanes(d, burin_arg(m, ref, 1), lanes & ~inserted);
+        return true;
+    }
+    case BURIN_OP_CONSTRUCT:
+        burin_for_args(arg, m, ref) {
+            uint32_t width = burin_value_info(m, *arg).rows;
+            burin_demand_lanes(d, *arg, lanes & ((1U << width) - 1));
+            lanes >>= width;
+        }
+        return true;
+    default:
+        if (!burin_is(m, ref, BURIN_COMPONENTWISE) || !burin_is(m, ref, BURIN_SPECULATABLE))
+            return false;
+        burin_for_args(arg, m, ref)
+            burin_demand_lanes(d, *arg, separate_lanes(m, *arg) == rows ? lanes : BURIN_ALL_LANES);
+        return true;
+    }
+}
+
+static void follow_operands(burin_demand *d, burin_ref ref, unsigned lanes)
+{
+    const burin_module *m = d->m;
+    if (burin_op_of(m, ref) == BURIN_OP_EXTRACT && burin_arg_count(m, ref) == 2 &&
+        separate_lanes(m, burin_arg(m, ref, 0))) {
+        burin_demand_lanes(d, burin_arg(m, ref, 0), 1U << burin_literal_arg(m, ref, 1));
+        return;
+    }
+    uint32_t rows = burin_is(m, ref, BURIN_SPECULATABLE) ? separate_lanes(m, ref) : 0;
+    if (!rows || !follow_lanes(d, ref, lanes & ((1U << rows) - 1), rows))
+        burin_for_args(arg, m, ref)
+            demand(d, *arg);
+}
+
+static void follow(burin_demand *d, burin_ref ref)
+{
+    const burin_module *m = d->m;
+    burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_PARAM) {
+        follow_param(d, ref, burin_demanded_lanes(m, ref));
+    } else if (op == BURIN_OP_VAR) {
+        burin_demand_stores(d, ref);
+        follow_operands(d, ref, BURIN_ALL_LANES);
+    } else if (burin_is(m, ref, BURIN_IS_MARKER)) {
+        follow_marker(d, ref);
+    } else {
+        demand(d, burin_at(m, ref)->mark >> BURIN_LANE_BITS);
+        if (op == BURIN_OP_JUMP_IF)
+            demand(d, burin_arg(m, ref, 1));
+        else if (op != BURIN_OP_JUMP)
+            follow_operands(d, ref, burin_demanded_lanes(m, ref));
+    }
+}
+
+void burin_finish_demand(burin_demand *d)
+{
+    while (d->pending.count && !burin_failed(d->m))
+        follow(d, burin_pop(d->pending));
+}

@@ -1,0 +1,62 @@
+/* Finds all that some instructions depend on, across a whole module: operands, component by
+ * component; the edges into a param; the stores into a variable; the constructs round each; and the
+ * jumps and conditions that steer those.
+ *
+ * It owns every mark from burin_start_demand() on. */
+#ifndef BURIN_ANALYSIS_DEMAND_H
+#define BURIN_ANALYSIS_DEMAND_H
+
+#include "ir/module.h"
+
+enum { BURIN_LANE_BITS = 4, BURIN_ALL_LANES = (1 << BURIN_LANE_BITS) - 1 };
+
+/* For a marker, a param or a variable. */
+typedef struct burin_demand_node {
+    burin_ref owner; /* The construct that must run for it to matter; a param: its label. */
+    uint32_t links;  /* The last edge into a label, or store into a variable; a param: its index. */
+} burin_demand_node;
+
+typedef struct burin_demand_link {
+    burin_ref ref;
+    uint32_t previous;
+} burin_demand_link;
+
+typedef struct burin_demand {
+    burin_module *m;
+    BURIN_VECTOR(burin_demand_node) nodes;
+    BURIN_VECTOR(burin_demand_link) links; /* Item 0 is unused. */
+    burin_refs pending;
+
+    /* What a caller may want to demand. */
+    burin_refs effects;    /* But for stores into known variables. */
+    burin_refs constructs; /* All of them. */
+    burin_refs waits;      /* Loops that may spin until another invocation acts, or for ever. */
+} burin_demand;
+
+/* Indexes the module, with nothing demanded. */
+void burin_start_demand(burin_demand *d, burin_module *m);
+
+void burin_demand_lanes(burin_demand *d, burin_ref ref, unsigned lanes);
+void burin_demand_all(burin_demand *d, const burin_refs *refs);
+void burin_demand_stores(burin_demand *d, burin_ref var);
+
+/* Follows what has been demanded to all that it needs. */
+void burin_finish_demand(burin_demand *d);
+
+/* Of a variable, or a record in a function. Any lane stands for all of what is not a vector. */
+static inline unsigned burin_demanded_lanes(const burin_module *m, burin_ref ref)
+{
+    return burin_at(m, ref)->mark & BURIN_ALL_LANES;
+}
+
+static inline burin_demand_node *burin_node_of(const burin_demand *d, burin_ref ref)
+{
+    return &d->nodes.items[burin_at(d->m, ref)->mark >> BURIN_LANE_BITS];
+}
+
+/* The edges into a label, or the stores into a variable, as `link->ref`. */
+#define burin_for_links(link, d, ref)                                                              \
+    for (const burin_demand_link *link = &(d)->links.items[burin_node_of(d, ref)->links];          \
+         (link) != (d)->links.items; (link) = &(d)->links.items[(link)->previous])
+
+#endif

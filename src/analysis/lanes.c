@@ -1,0 +1,64 @@
+#include "analysis/lanes.h"
+
+#include "ir/ir.h"
+
+/* Keeps a long chain of inserts from costing its square. */
+enum { MOST_STEPS = 16 };
+
+static bool is_short_vector(const burin_module *m, burin_ref value)
+{
+    return burin_is_vector(burin_value_info(m, value));
+}
+
+static burin_lane from_scalar(const burin_module *m, burin_ref scalar)
+{
+    if (burin_op_of(m, scalar) == BURIN_OP_EXTRACT && is_short_vector(m, burin_arg(m, scalar, 0)))
+        return (burin_lane){scalar, burin_arg(m, scalar, 0), burin_literal_arg(m, scalar, 1)};
+    return (burin_lane){.scalar = burin_is_undef(m, scalar) ? 0 : scalar};
+}
+
+/* The same lane in an operand of its vector; the same lane again if there is no such operand. */
+static burin_lane step_back(const burin_module *m, burin_lane lane)
+{
+    const burin_ref *args = burin_args(m, lane.vector);
+    uint32_t index = lane.index;
+    switch (burin_op_of(m, lane.vector)) {
+    case BURIN_OP_UNDEF:
+        return (burin_lane){0};
+    case BURIN_OP_INSERT:
+        if (burin_arg_count(m, lane.vector) != 3)
+            return lane;
+        return burin_literal_value(m, args[2]) == index ? from_scalar(m, args[0])
+                                                        : (burin_lane){0, args[1], index};
+    case BURIN_OP_SHUFFLE:
+        index = burin_literal_value(m, args[2 + index]);
+        if (index == BURIN_UNDEFINED_LANE)
+            return (burin_lane){0};
+        if (!is_short_vector(m, args[0]) || !is_short_vector(m, args[1]))
+            return lane;
+        /* fall through */
+    case BURIN_OP_CONSTRUCT:
+    case BURIN_OP_CONST_COMPOSITE:
+    case BURIN_OP_SPEC_COMPOSITE:
+        for (; index >= burin_value_info(m, *args).rows; args++)
+            index -= burin_value_info(m, *args).rows;
+        return is_short_vector(m, *args) ? (burin_lane){0, *args, index} : from_scalar(m, *args);
+    default:
+        return lane;
+    }
+}
+
+burin_lane burin_trace_lane(const burin_module *m, burin_ref vector, uint32_t index)
+{
+    burin_lane lane = {0, vector, index};
+    for (unsigned steps = 0; steps < MOST_STEPS && lane.vector && !lane.scalar; steps++) {
+        burin_lane earlier = step_back(m, lane);
+        if (earlier.vector == lane.vector)
+            return earlier;
+        /* A constant vector can still be shuffled. */
+        if (earlier.scalar && burin_has_flag(m, lane.vector, BURIN_GLOBAL))
+            return (burin_lane){earlier.scalar, lane.vector, lane.index};
+        lane = earlier;
+    }
+    return lane;
+}

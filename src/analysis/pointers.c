@@ -1,0 +1,117 @@
+#include "analysis/pointers.h"
+
+#include "ir/ir.h"
+
+typedef struct qualifier {
+    uint32_t decoration, trait, access_bits, image_bits;
+} qualifier;
+
+static const qualifier VOLATILE = {BURIN_DECORATION_VOLATILE, BURIN_HOLDS_VOLATILE,
+                                   BURIN_MEMORY_ACCESS_VOLATILE,
+                                   BURIN_IMAGE_OPERANDS_VOLATILE_TEXEL};
+
+static const qualifier COHERENT = {
+    BURIN_DECORATION_COHERENT, BURIN_HOLDS_COHERENT,
+    BURIN_MEMORY_ACCESS_MAKE_POINTER_AVAILABLE | BURIN_MEMORY_ACCESS_MAKE_POINTER_VISIBLE,
+    BURIN_IMAGE_OPERANDS_MAKE_TEXEL_AVAILABLE | BURIN_IMAGE_OPERANDS_MAKE_TEXEL_VISIBLE};
+
+/* `target` is a pointer or an image. */
+static bool is_declared_so(const burin_module *m, burin_ref target, const qualifier *wanted)
+{
+    if (!burin_may_be_decorated(m, wanted->decoration))
+        return false;
+    burin_ref root = burin_root_of(m, target);
+    if (burin_op_of(m, root) == BURIN_OP_LOAD && !burin_is_pointer_type(m, burin_type_of(m, root)))
+        root = burin_root_of(m, burin_arg(m, root, 0));
+    return burin_op_of(m, root) != BURIN_OP_VAR ||
+           burin_info(m, burin_pointee_of(m, root)).traits & wanted->trait ||
+           burin_find_decoration(m, root, wanted->decoration);
+}
+
+static uint32_t image_operands(const burin_module *m, burin_ref access)
+{
+    uint32_t index = burin_op_of(m, access) == BURIN_OP_IMAGE_WRITE ? 3 : 2;
+    return index < burin_arg_count(m, access) ? burin_literal_arg(m, access, index) : 0;
+}
+
+static bool is_qualified(const burin_module *m, burin_ref access, const qualifier *wanted)
+{
+    switch (burin_op_of(m, access)) {
+    case BURIN_OP_LOAD:
+    case BURIN_OP_STORE:
+        return burin_access_mask(m, access) & wanted->access_bits ||
+               is_declared_so(m, burin_arg(m, access, 0), wanted);
+    case BURIN_OP_IMAGE_READ:
+    case BURIN_OP_IMAGE_SPARSE_READ:
+    case BURIN_OP_IMAGE_WRITE:
+        return image_operands(m, access) & wanted->image_bits ||
+               is_declared_so(m, burin_arg(m, access, 0), wanted);
+    default:
+        return !burin_is(m, access, BURIN_ELIMINABLE);
+    }
+}
+
+bool burin_is_volatile(const burin_module *m, burin_ref access)
+{
+    return is_qualified(m, access, &VOLATILE);
+}
+
+bool burin_is_coherent(const burin_module *m, burin_ref access)
+{
+    /* Shared memory is coherent without saying so. */
+    return (burin_op_of(m, access) == BURIN_OP_LOAD &&
+            burin_storage_of(m, burin_arg(m, access, 0)) == BURIN_STORAGE_CLASS_WORKGROUP) ||
+           is_qualified(m, access, &COHERENT);
+}
+
+/* These change under an invocation, and older modules do not call them volatile. */
+static bool is_fixed_input(const burin_module *m, burin_ref var)
+{
+    switch (burin_built_in_of(m, var)) {
+    case BURIN_BUILT_IN_HELPER_INVOCATION:
+    case BURIN_BUILT_IN_RAY_TMAX_KHR:
+    case BURIN_BUILT_IN_HIT_TNV:
+    case BURIN_BUILT_IN_SMIDNV:
+    case BURIN_BUILT_IN_WARP_IDNV:
+        return false;
+    default:
+        return true;
+    }
+}
+
+bool burin_loads_fixed_state(const burin_module *m, burin_ref load)
+{
+    burin_ref root = burin_root_of(m, burin_arg(m, load, 0));
+    if (burin_op_of(m, root) != BURIN_OP_VAR)
+        return false;
+    switch (burin_storage_of(m, root)) {
+    case BURIN_STORAGE_CLASS_INPUT:
+        return is_fixed_input(m, root) && !burin_is_volatile(m, load);
+    case BURIN_STORAGE_CLASS_UNIFORM:
+        return !(burin_info(m, burin_pointee_of(m, root)).traits & BURIN_HOLDS_BUFFER_BLOCK) &&
+               !burin_is_volatile(m, load);
+    case BURIN_STORAGE_CLASS_UNIFORM_CONSTANT:
+    case BURIN_STORAGE_CLASS_PUSH_CONSTANT:
+    case BURIN_STORAGE_CLASS_SHADER_RECORD_BUFFER_KHR:
+        return !burin_is_volatile(m, load);
+    default:
+        return false;
+    }
+}
+
+bool burin_is_temporary(const burin_module *m, burin_ref var)
+{
+    switch (burin_storage_of(m, var)) {
+    case BURIN_STORAGE_CLASS_FUNCTION:
+        return true;
+    case BURIN_STORAGE_CLASS_WORKGROUP:
+        /* Blocks of shared memory lie over one another. */
+        if (burin_is_decorated(m, burin_pointee_of(m, var), BURIN_DECORATION_BLOCK))
+            return false;
+        /* fall through */
+    case BURIN_STORAGE_CLASS_PRIVATE:
+        return !burin_is_decorated(m, var, BURIN_DECORATION_LINKAGE_ATTRIBUTES);
+    default:
+        return false;
+    }
+}

@@ -1,0 +1,69 @@
+/* Numbers values: an instruction that depends only on its operands and on fixed state is replaced
+ * by an equal one that is in scope. Scope is lexical, so the table is a stack. Convergent
+ * operations are left alone, since equal ones differ under different control flow. */
+#include "analysis/pointers.h"
+#include "opt/simplify.h"
+#include "support/hash.h"
+
+/* The survivor takes these over. Any other flag keeps two instructions apart. */
+enum { MERGED_FLAGS = BURIN_EXACT | BURIN_NON_UNIFORM | BURIN_NON_UNIFORM_TEXTURE };
+
+static uint32_t hash_of(const burin_module *m, burin_ref ref)
+{
+    const burin_inst *inst = burin_at(m, ref);
+    const burin_ref *args = burin_args(m, ref);
+    uint32_t hash = burin_hash(inst->op, inst->type << 10);
+    uint32_t i = 0;
+    if (burin_is(m, ref, BURIN_COMMUTATIVE)) {
+        hash += burin_hash(0, args[0]) + burin_hash(0, args[1]);
+        i = 2;
+    }
+    for (; i < inst->count; i++)
+        hash = burin_hash(hash, args[i]);
+    return hash;
+}
+
+static bool are_equal(const burin_module *m, burin_ref a, burin_ref b)
+{
+    const burin_inst *x = burin_at(m, a);
+    const burin_inst *y = burin_at(m, b);
+    if (x->op != y->op || x->type != y->type || x->count != y->count || x->notes != y->notes ||
+        (x->flags ^ y->flags) & ~MERGED_FLAGS)
+        return false;
+    const burin_ref *left = burin_args(m, a);
+    const burin_ref *right = burin_args(m, b);
+    bool are_swapped =
+        burin_is(m, a, BURIN_COMMUTATIVE) && left[0] == right[1] && left[1] == right[0];
+    for (uint32_t i = are_swapped ? 2 : 0; i < x->count; i++)
+        if (left[i] != right[i])
+            return false;
+    return true;
+}
+
+burin_ref burin_number_value(burin_walk *w, burin_ref ref)
+{
+    burin_module *m = w->m;
+    if (!burin_is(m, ref, BURIN_REORDERABLE) &&
+        !(burin_op_of(m, ref) == BURIN_OP_LOAD && burin_loads_fixed_state(m, ref)))
+        return 0;
+    uint32_t hash = hash_of(m, ref);
+    uint32_t *bucket = &w->buckets[hash & (w->bucket_count - 1)];
+    for (uint32_t i = *bucket; i; i = w->numbered.items[i - 1].previous) {
+        const burin_numbered *earlier = &w->numbered.items[i - 1];
+        if (earlier->hash == hash && are_equal(m, earlier->ref, ref)) {
+            burin_set_flag(m, earlier->ref, burin_at(m, ref)->flags & MERGED_FLAGS);
+            return earlier->ref;
+        }
+    }
+    if (burin_push(m->scratch, w->numbered, (burin_numbered){ref, hash, *bucket}))
+        *bucket = w->numbered.count;
+    return 0;
+}
+
+void burin_forget_values(burin_walk *w, uint32_t count)
+{
+    while (w->numbered.count > count) {
+        burin_numbered last = burin_pop(w->numbered);
+        w->buckets[last.hash & (w->bucket_count - 1)] = last.previous;
+    }
+}

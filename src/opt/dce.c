@@ -1,0 +1,243 @@
+/* Drops all that no effect demands: instructions, params, single components and, if asked,
+ * constructs, variables and the stores into them. A loop with no effect is taken to end, as Vulkan
+ * requires, unless it has no exit or may be waiting for another invocation. */
+#include "analysis/demand.h"
+#include "analysis/pointers.h"
+#include "ir/ir.h"
+#include "opt/passes.h"
+
+enum target { CONSTRUCTS = 1 << 0, TEMPORARIES = 1 << 1, INTERFACE = 1 << 2 };
+
+typedef struct sweep {
+    burin_module *m;
+    burin_demand demand;
+    bool changed, has_forwards;
+} sweep;
+
+static bool is_dead(const burin_module *m, burin_ref ref)
+{
+    return !burin_demanded_lanes(m, ref) &&
+           (!burin_has_flag(m, ref, BURIN_GLOBAL) || burin_op_of(m, ref) == BURIN_OP_VAR);
+}
+
+/* Even unread, such an input makes the shader run for each sample. */
+static bool asks_for_sample_shading(const burin_module *m, burin_ref var)
+{
+    uint32_t built_in = burin_built_in_of(m, var);
+    burin_ref type = burin_pointee_of(m, var);
+    while (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY)
+        type = burin_arg(m, type, 0);
+    return built_in == BURIN_BUILT_IN_SAMPLE_ID || built_in == BURIN_BUILT_IN_SAMPLE_POSITION ||
+           burin_is_decorated(m, var, BURIN_DECORATION_SAMPLE) ||
+           burin_is_decorated(m, type, BURIN_DECORATION_SAMPLE);
+}
+
+/* Outputs and payloads stay, since another stage may need them to match. */
+static bool may_be_trimmed(const burin_module *m, burin_ref var)
+{
+    switch (burin_storage_of(m, var)) {
+    case BURIN_STORAGE_CLASS_INPUT:
+        return !asks_for_sample_shading(m, var);
+    case BURIN_STORAGE_CLASS_UNIFORM:
+    case BURIN_STORAGE_CLASS_UNIFORM_CONSTANT:
+    case BURIN_STORAGE_CLASS_STORAGE_BUFFER:
+    case BURIN_STORAGE_CLASS_PUSH_CONSTANT:
+    case BURIN_STORAGE_CLASS_ATOMIC_COUNTER:
+        return !burin_is_decorated(m, var, BURIN_DECORATION_LINKAGE_ATTRIBUTES);
+    default:
+        return false;
+    }
+}
+
+static void demand_operands(sweep *s, burin_ref ref)
+{
+    burin_for_args(arg, s->m, ref)
+        burin_demand_lanes(&s->demand, *arg, BURIN_ALL_LANES);
+}
+
+static void demand_variable(sweep *s, burin_ref var, unsigned targets)
+{
+    const burin_module *m = s->m;
+    if (targets & TEMPORARIES && burin_is_temporary(m, var))
+        return;
+    if (targets & INTERFACE && may_be_trimmed(m, var))
+        burin_demand_stores(&s->demand, var);
+    else
+        burin_demand_lanes(&s->demand, var, BURIN_ALL_LANES);
+    burin_for_notes(note, m, var)
+        if (burin_op_of(m, note) == BURIN_OP_DECORATE_ID)
+            demand_operands(s, note);
+}
+
+static void demand_roots(sweep *s, unsigned targets)
+{
+    burin_module *m = s->m;
+    burin_demand *d = &s->demand;
+    burin_demand_all(d, &d->effects);
+    burin_demand_all(d, targets & CONSTRUCTS ? &d->waits : &d->constructs);
+    burin_for_declarations(ref, m) {
+        burin_op op = burin_op_of(m, ref);
+        if (op == BURIN_OP_VAR) {
+            demand_variable(s, ref, targets);
+        } else if (op == BURIN_OP_FUNC) {
+            burin_demand_lanes(d, burin_body(m, ref), BURIN_ALL_LANES);
+            burin_for_params(param, m, burin_body(m, ref))
+                burin_demand_lanes(d, param, BURIN_ALL_LANES);
+        } else if (op != BURIN_OP_ENTRY_POINT && op != BURIN_OP_DEBUG) {
+            demand_operands(s, ref);
+        }
+    }
+    if (!(targets & TEMPORARIES))
+        burin_for_functions(func, m)
+            burin_for_body(ref, m, func)
+                if (burin_op_of(m, ref) == BURIN_OP_VAR)
+                    burin_demand_stores(d, ref);
+}
+
+/* What to use for an operand of which no lane may be demanded. */
+static burin_ref surviving(burin_module *m, burin_ref value)
+{
+    value = burin_resolve(m, value);
+    return is_dead(m, value) ? burin_undef(m, burin_type_of(m, value)) : value;
+}
+
+static void sweep_edge(burin_module *m, burin_ref edge, burin_ref label)
+{
+    uint32_t from = burin_first_value(m, edge);
+    uint32_t kept = from;
+    burin_for_params(param, m, label) {
+        burin_ref value = burin_arg(m, edge, from++);
+        if (!is_dead(m, param))
+            burin_set_arg(m, edge, kept++, surviving(m, value));
+    }
+    burin_truncate(m, edge, kept);
+}
+
+/* Every edge into the label lies behind the sweep. */
+static void sweep_label(sweep *s, burin_ref label)
+{
+    burin_module *m = s->m;
+    if (burin_op_of(m, burin_next(m, label)) != BURIN_OP_PARAM)
+        return;
+    burin_for_links(link, &s->demand, label) sweep_edge(m, link->ref, label);
+    burin_for_params(param, m, label) {
+        s->changed |= is_dead(m, param);
+        if (is_dead(m, param))
+            burin_remove(m, param);
+    }
+}
+
+static void sweep_gather(sweep *s, burin_ref ref)
+{
+    burin_module *m = s->m;
+    if (!burin_is_vector(burin_value_info(m, ref)) ||
+        burin_is_storage_only(m, burin_type_of(m, ref)))
+        return;
+    if (burin_op_of(m, ref) == BURIN_OP_INSERT && burin_arg_count(m, ref) == 3 &&
+        !(burin_demanded_lanes(m, ref) >> burin_literal_arg(m, ref, 2) & 1)) {
+        burin_replace(m, ref, surviving(m, burin_arg(m, ref, 1)));
+        s->changed = s->has_forwards = true;
+        return;
+    }
+    for (uint32_t i = 0; i < burin_arg_count(m, ref) && burin_is_ref(burin_arg(m, ref, i)); i++)
+        burin_set_arg(m, ref, i, surviving(m, burin_arg(m, ref, i)));
+}
+
+/* Debug info stays while what it describes does. */
+static bool keeps_debug_info(const burin_module *m, burin_ref debug)
+{
+    burin_for_args(arg, m, debug)
+        if (is_dead(m, *arg))
+            return false;
+    burin_at(m, debug)->mark |= BURIN_ALL_LANES;
+    return true;
+}
+
+/* Returns the last record that it dealt with. */
+static burin_ref sweep_marker(sweep *s, burin_ref marker)
+{
+    burin_module *m = s->m;
+    burin_op op = burin_op_of(m, marker);
+    if (is_dead(m, marker)) {
+        burin_ref last = burin_prev(m, burin_after_params(m, burin_end_of(m, marker)));
+        burin_remove_range(m, marker, last);
+        s->changed = true;
+        return last;
+    }
+    if (op == BURIN_OP_END && burin_op_of(m, burin_peer(m, marker)) == BURIN_OP_LOOP)
+        sweep_label(s, burin_peer(m, marker));
+    if (!burin_opens_construct(op))
+        sweep_label(s, marker);
+    return marker;
+}
+
+static void sweep_function(sweep *s, burin_ref func)
+{
+    burin_module *m = s->m;
+    burin_for_body(ref, m, func) {
+        burin_op op = burin_op_of(m, ref);
+        if (s->has_forwards)
+            burin_resolve_args(m, ref);
+        if (burin_is(m, ref, BURIN_IS_MARKER)) {
+            ref = sweep_marker(s, ref);
+        } else if (!is_dead(m, ref)) {
+            if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE || op == BURIN_OP_CONSTRUCT)
+                sweep_gather(s, ref);
+        } else if (op != BURIN_OP_PARAM && op != BURIN_OP_UNREACHABLE &&
+                   !(op == BURIN_OP_DEBUG && keeps_debug_info(m, ref))) {
+            burin_remove(m, ref);
+            s->changed = true;
+        }
+    }
+}
+
+static bool undeclare_dead_variables(burin_module *m)
+{
+    bool changed = false;
+    burin_for_declarations(ref, m) {
+        changed |= is_dead(m, ref);
+        if (is_dead(m, ref))
+            burin_undeclare(m, ref);
+    }
+    if (changed)
+        burin_forget_undeclared(m);
+    return changed;
+}
+
+static bool eliminate(burin_module *m, unsigned targets)
+{
+    sweep s = {.m = m};
+    burin_start_demand(&s.demand, m);
+    if (burin_failed(m))
+        return false;
+    demand_roots(&s, targets);
+    burin_finish_demand(&s.demand);
+    burin_for_functions(func, m)
+        sweep_function(&s, func);
+    return !burin_failed(m) && (undeclare_dead_variables(m) || s.changed);
+}
+
+bool burin_dce(burin_module *m)
+{
+    return eliminate(m, 0);
+}
+
+bool burin_remove_dead_constructs(burin_module *m)
+{
+    return eliminate(m, CONSTRUCTS);
+}
+
+bool burin_remove_dead_vars(burin_module *m)
+{
+    return eliminate(m, TEMPORARIES);
+}
+
+bool burin_trim_interface(burin_module *m)
+{
+    return eliminate(m, TEMPORARIES | INTERFACE);
+}
+
+bool burin_sweep(burin_module *m)
+{
+    return eliminate(m, CONSTRUCTS | TEMPORARIES);
+}

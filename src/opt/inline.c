@@ -1,0 +1,230 @@
+/* Replaces calls by their callees' bodies, and drops the functions that nothing reaches.
+ *
+ * What to inline is settled first, callees before callers, within a budget for growth. The work is
+ * then done from the top down, so that no body is copied twice over, and the last call to a
+ * function takes the body itself. A callee's locals stay where they are, and so start afresh on
+ * each call.
+ *
+ * A function's mark is the index of its summary. */
+#include "ir/calls.h"
+#include "ir/ir.h"
+#include "lower/returns.h"
+#include "opt/passes.h"
+
+enum {
+    /* The module may grow by this many instructions, and by this many times its own size. */
+    FREE_GROWTH = 50000,
+    MOST_GROWTH_FACTOR = 8,
+    /* Left for the constructs that exits are lowered to. */
+    SPARE_NESTING = 8,
+};
+
+typedef struct summary {
+    uint32_t size, nesting;
+    uint32_t uses; /* In code that is reached, as that stands now. */
+    bool is_root, is_inlined;
+    bool returns_early, ends_invocation, must_stay;
+} summary;
+
+typedef struct inliner {
+    burin_module *m;
+    burin_refs order;
+    summary *summaries;
+    burin_ref *map;
+    uint32_t original_count;
+    bool changed;
+} inliner;
+
+static summary *summary_of(const inliner *in, burin_ref func)
+{
+    return &in->summaries[burin_at(in->m, func)->mark];
+}
+
+static bool is_reached(const summary *found)
+{
+    return found->is_root || found->uses;
+}
+
+static void find_roots(inliner *in)
+{
+    const burin_module *m = in->m;
+    const bool is_library = !burin_may_contain(m, BURIN_OP_ENTRY_POINT);
+    burin_for_declarations(ref, m) {
+        if (burin_op_of(m, ref) == BURIN_OP_FUNC)
+            summary_of(in, ref)->is_root |=
+                is_library || burin_is_decorated(m, ref, BURIN_DECORATION_LINKAGE_ATTRIBUTES);
+        burin_for_args(arg, m, ref)
+            if (burin_op_of(m, *arg) == BURIN_OP_FUNC)
+                summary_of(in, *arg)->is_root = true;
+    }
+}
+
+static void summarise(inliner *in, burin_ref func)
+{
+    const burin_module *m = in->m;
+    summary *found = summary_of(in, func);
+    const burin_ref last = burin_prev(m, burin_peer(m, burin_body(m, func)));
+    uint32_t nesting = 0;
+    burin_for_body(ref, m, func) {
+        burin_op op = burin_op_of(m, ref);
+        burin_ref used = burin_function_used_by(m, ref);
+        if (used) {
+            summary_of(in, used)->uses++;
+            summary_of(in, used)->is_root |= op != BURIN_OP_CALL;
+        }
+        nesting += burin_opens_construct(op);
+        nesting -= op == BURIN_OP_END;
+        found->nesting = nesting > found->nesting ? nesting : found->nesting;
+        found->size += op != BURIN_OP_DEBUG;
+        found->returns_early |= (op == BURIN_OP_RETURN) != (ref == last);
+        found->ends_invocation |= burin_is(m, ref, BURIN_ENDS_INVOCATION);
+        found->must_stay |=
+            op == BURIN_OP_PARAM && burin_is_decorated(m, ref, BURIN_DECORATION_VOLATILE);
+    }
+    burin_ref type = burin_type_of(m, func);
+    bool can_merge = burin_op_of(m, type) == BURIN_OP_TYPE_VOID || burin_is_plain_data(m, type);
+    found->must_stay |= burin_literal_arg(m, func, 0) & BURIN_FUNCTION_CONTROL_DONT_INLINE ||
+                        (found->returns_early && !can_merge);
+}
+
+/* Afterwards a function's size includes all that will be inlined into it. */
+static void decide(inliner *in, burin_ref func, uint64_t *budget)
+{
+    const burin_module *m = in->m;
+    summary *found = summary_of(in, func);
+    if (!found->uses || found->must_stay)
+        return;
+    burin_for_body(ref, m, func)
+        if (burin_op_of(m, ref) == BURIN_OP_CALL &&
+            summary_of(in, burin_arg(m, ref, 0))->is_inlined)
+            found->size += summary_of(in, burin_arg(m, ref, 0))->size;
+    uint64_t growth = (uint64_t)found->size * (found->uses - !found->is_root);
+    found->is_inlined = growth <= *budget;
+    *budget -= found->is_inlined ? growth : 0;
+}
+
+static void plan(inliner *in)
+{
+    uint64_t size = 0;
+    for (uint32_t i = in->order.count; i-- > 0;) {
+        if (is_reached(&in->summaries[i]))
+            summarise(in, in->order.items[i]);
+        size += in->summaries[i].size;
+    }
+    uint64_t budget = FREE_GROWTH + MOST_GROWTH_FACTOR * size;
+    budget = budget < BURIN_MOST_RECORDS / 2 ? budget : BURIN_MOST_RECORDS / 2;
+    burin_for_items(i, in->order)
+        decide(in, in->order.items[i], &budget);
+}
+
+/* Puts the callee's body, or a copy of it, just ahead of the call. */
+static void fetch_body(inliner *in, burin_ref callee, burin_ref call)
+{
+    burin_module *m = in->m;
+    summary *found = summary_of(in, callee);
+    burin_ref body = burin_body(m, callee);
+    found->uses--;
+    if (!is_reached(found)) {
+        burin_move_range(m, body, burin_peer(m, body), call);
+        return;
+    }
+    if (!in->map)
+        in->map = burin_arena_zeroed(m->scratch, in->original_count, sizeof *in->map);
+    burin_for_body(ref, m, callee) {
+        burin_ref used = burin_function_used_by(m, ref);
+        if (used)
+            summary_of(in, used)->uses++;
+    }
+    burin_clone_range(m, body, burin_peer(m, body), call, in->map);
+}
+
+static void drop_definition(burin_module *m, burin_ref body)
+{
+    if (burin_may_contain(m, BURIN_OP_DEBUG))
+        burin_for_insts(ref, m, body, burin_peer(m, body))
+            if (burin_op_of(m, ref) == BURIN_OP_DEBUG &&
+                burin_literal_arg(m, ref, 1) == BURIN_DEBUG_FUNCTION_DEFINITION)
+                burin_remove(m, ref);
+}
+
+/* Returns the record before the new code. */
+static burin_ref expand(inliner *in, burin_ref call)
+{
+    burin_module *m = in->m;
+    const burin_ref callee = burin_arg(m, call, 0);
+    const burin_ref before = burin_prev(m, call);
+    fetch_body(in, callee, call);
+    if (burin_failed(m))
+        return call;
+    const burin_ref body = burin_next(m, before);
+    const burin_ref end = burin_peer(m, body);
+    burin_bind_params(m, body, call);
+    drop_definition(m, body);
+
+    burin_ref result = 0;
+    if (summary_of(in, callee)->returns_early) {
+        burin_morph(m, body, BURIN_OP_BLOCK);
+        result = burin_return_through(m, body, burin_type_of(m, call));
+        burin_set_flag(m, result ? result : BURIN_POISON, burin_at(m, call)->flags & BURIN_RELAXED);
+    } else {
+        result = burin_arg(m, burin_prev(m, end), 0);
+        burin_remove_range(m, burin_prev(m, end), end);
+        burin_remove(m, body);
+    }
+    if (result)
+        burin_replace(m, call, burin_resolve(m, result));
+    else
+        burin_remove(m, call);
+    in->changed = true;
+    return before;
+}
+
+static void expand_calls(inliner *in, burin_ref func)
+{
+    burin_module *m = in->m;
+    uint32_t nesting = 0;
+    uint32_t barrier = 0; /* The nesting of the outermost continue region that the walk is in. */
+    burin_for_body(ref, m, func) {
+        burin_op op = burin_op_of(m, ref);
+        burin_resolve_args(m, ref);
+        if (burin_opens_construct(op)) {
+            nesting++;
+        } else if (op == BURIN_OP_END) {
+            barrier = barrier == nesting-- ? 0 : barrier;
+        } else if (op == BURIN_OP_CONTINUE) {
+            barrier = barrier ? barrier : nesting;
+        } else if (op == BURIN_OP_CALL) {
+            const summary *callee = summary_of(in, burin_arg(m, ref, 0));
+            if (callee->is_inlined && !(barrier && callee->ends_invocation) &&
+                nesting + callee->nesting + SPARE_NESTING <= BURIN_MOST_NESTING)
+                ref = expand(in, ref);
+        }
+    }
+}
+
+bool burin_inline(burin_module *m)
+{
+    inliner in = {.m = m, .original_count = m->count};
+    uint32_t functions = 0;
+    burin_for_functions(func, m)
+        functions++;
+    if (functions < 2)
+        return false;
+    burin_order_functions(m, &in.order);
+    in.summaries = burin_arena_zeroed(m->scratch, functions, sizeof *in.summaries);
+    if (burin_failed(m))
+        return false;
+    burin_for_items(i, in.order)
+        burin_at(m, in.order.items[i])->mark = i;
+    find_roots(&in);
+    plan(&in);
+
+    for (uint32_t i = functions; i-- > 0 && !burin_failed(m);) {
+        in.changed |= !is_reached(&in.summaries[i]);
+        if (is_reached(&in.summaries[i]))
+            expand_calls(&in, in.order.items[i]);
+        else
+            burin_undeclare(m, in.order.items[i]);
+    }
+    return in.changed;
+}

@@ -1,0 +1,69 @@
+/* Marks as exact all the float arithmetic that feeds an Invariant output, so that no later rewrite
+ * depends on what else the shader computes. Marking too much is safe, so whatever might hand a
+ * value on out of sight, such as a call, counts as feeding it. */
+#include "analysis/demand.h"
+#include "ir/ir.h"
+#include "opt/passes.h"
+
+static bool is_invariant_output(const burin_module *m, burin_ref ref)
+{
+    if (burin_op_of(m, ref) != BURIN_OP_VAR ||
+        burin_storage_of(m, ref) != BURIN_STORAGE_CLASS_OUTPUT)
+        return false;
+    burin_ref type = burin_pointee_of(m, ref);
+    while (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY)
+        type = burin_arg(m, type, 0);
+    return burin_is_decorated(m, ref, BURIN_DECORATION_INVARIANT) ||
+           burin_is_decorated(m, type, BURIN_DECORATION_INVARIANT);
+}
+
+static bool may_hand_on(const burin_module *m, burin_ref effect)
+{
+    burin_for_args(arg, m, effect)
+        if (burin_is(m, *arg, BURIN_HAS_TYPE) && burin_is_pointer_type(m, burin_type_of(m, *arg)))
+            return true;
+    return burin_op_of(m, effect) == BURIN_OP_CALL || burin_op_of(m, effect) == BURIN_OP_RETURN;
+}
+
+static bool is_float(const burin_module *m, burin_ref value)
+{
+    return burin_value_info(m, value).kind == BURIN_CLASS_FLOAT;
+}
+
+static bool is_float_arithmetic(const burin_module *m, burin_ref ref)
+{
+    burin_op op = burin_op_of(m, ref);
+    bool only_moves = op == BURIN_OP_SELECT || op == BURIN_OP_BITCAST ||
+                      op == BURIN_OP_EXTRACT_DYNAMIC || op == BURIN_OP_INSERT_DYNAMIC;
+    return burin_op_table[op].signature && !only_moves &&
+           (is_float(m, ref) || is_float(m, burin_arg(m, ref, 0)));
+}
+
+bool burin_propagate_invariant(burin_module *m)
+{
+    burin_refs outputs = {0};
+    if (burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
+        burin_for_declarations(ref, m)
+            if (is_invariant_output(m, ref))
+                burin_push(m->scratch, outputs, ref);
+    if (!outputs.count)
+        return false;
+
+    burin_demand d;
+    burin_start_demand(&d, m);
+    burin_demand_all(&d, &outputs);
+    burin_for_items(i, d.effects)
+        if (may_hand_on(m, d.effects.items[i]))
+            burin_demand_lanes(&d, d.effects.items[i], BURIN_ALL_LANES);
+    burin_finish_demand(&d);
+
+    bool changed = false;
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func) {
+            if (!burin_demanded_lanes(m, ref) || !is_float_arithmetic(m, ref))
+                continue;
+            changed |= !burin_has_flag(m, ref, BURIN_EXACT);
+            burin_set_flag(m, ref, BURIN_EXACT);
+        }
+    return changed;
+}

@@ -1,0 +1,136 @@
+/* The look ahead that the forward walk needs: which locals are only loaded and stored, at places
+ * known now; which of them each loop stores to; and over what span each one's value matters. */
+#include "analysis/pointers.h"
+#include "opt/simplify.h"
+
+typedef struct region {
+    burin_ref closer;
+    uint32_t loop; /* The label of the innermost loop round it, or 0. */
+} region;
+
+typedef struct scan {
+    burin_walk *w;
+    BURIN_VECTOR(region) open;
+    uint32_t clock;
+} scan;
+
+bool burin_has_known_path(const burin_module *m, burin_ref deref)
+{
+    burin_ref type = burin_pointee_of(m, burin_arg(m, deref, 0));
+    for (uint32_t i = 1; i < burin_arg_count(m, deref); i++) {
+        uint32_t index = 0;
+        if (!burin_known_index(m, burin_arg(m, deref, i), &index) ||
+            index >= burin_member_count(m, type))
+            return false;
+        type = burin_member_type(m, type, index);
+    }
+    return true;
+}
+
+static void scan_marker(scan *s, burin_ref marker)
+{
+    burin_walk *w = s->w;
+    burin_module *m = w->m;
+    burin_op op = burin_op_of(m, marker);
+    s->clock = burin_at(m, marker)->mark = w->labels.count;
+    burin_push(m->scratch, w->labels, (burin_label){.stores = w->stores.count});
+    if (burin_opens_construct(op)) {
+        uint32_t outer = s->open.count ? burin_top(s->open).loop : 0;
+        burin_push(m->scratch, s->open,
+                   (region){burin_peer(m, marker), op == BURIN_OP_LOOP ? s->clock : outer});
+    } else if (op == BURIN_OP_END) {
+        s->open.count--;
+    } else {
+        burin_top(s->open).closer = burin_peer(m, marker);
+    }
+}
+
+static void scan_variable(scan *s, burin_ref var)
+{
+    burin_walk *w = s->w;
+    burin_module *m = w->m;
+    burin_variable fresh = {
+        .var = var, .born = s->clock, .is_accessed = burin_arg_count(m, var) > 0};
+    if (burin_is_plain_data(m, burin_pointee_of(m, var)) &&
+        burin_push(m->scratch, w->variables, fresh))
+        burin_at(m, var)->mark = BURIN_MARK_VARIABLE | (w->variables.count - 1);
+}
+
+static void scan_store(scan *s, burin_variable *variable, bool is_whole)
+{
+    burin_walk *w = s->w;
+    const region *here = &burin_top(s->open);
+    if (is_whole && !variable->is_accessed) {
+        variable->region = here->closer;
+        variable->first_store = s->clock;
+    } else if (!is_whole) {
+        variable->dies = s->clock;
+    }
+    if (variable->slot < here->loop)
+        burin_push(w->m->scratch, w->stores, (uint32_t)(variable - w->variables.items));
+    variable->slot = s->clock;
+}
+
+/* `ref` has a pointer into the variable as its first operand. */
+static void scan_access(scan *s, burin_ref ref, burin_variable *variable)
+{
+    const burin_module *m = s->w->m;
+    burin_op op = burin_op_of(m, ref);
+    burin_ref pointer = burin_arg(m, ref, 0);
+    if (burin_narrows_pointer(op)) {
+        bool is_known = burin_has_known_path(m, ref);
+        burin_at(m, ref)->mark = (burin_at(m, pointer)->mark & ~BURIN_MARK_DYNAMIC) |
+                                 (is_known ? 0 : BURIN_MARK_DYNAMIC);
+        variable->stays_in_memory |= !is_known;
+        return;
+    }
+    if ((op != BURIN_OP_LOAD && op != BURIN_OP_STORE) || burin_is_volatile(m, ref))
+        variable->stays_in_memory = true;
+    else if (op == BURIN_OP_STORE)
+        scan_store(s, variable, pointer == variable->var);
+    else
+        variable->dies = s->clock;
+    variable->is_accessed = true;
+}
+
+static void scan_operands(scan *s, burin_ref ref)
+{
+    const burin_module *m = s->w->m;
+    burin_for_args(arg, m, ref) {
+        burin_variable *variable = burin_variable_of(s->w, *arg);
+        if (!variable || burin_is(m, ref, BURIN_IS_DEBUG))
+            continue;
+        if (arg == burin_args(m, ref))
+            scan_access(s, ref, variable);
+        else
+            variable->stays_in_memory = true;
+    }
+}
+
+uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
+{
+    burin_module *m = w->m;
+    scan s = {.w = w};
+    uint32_t size = 0;
+    burin_for_body(ref, m, func) {
+        size++;
+        burin_at(m, ref)->mark = 0;
+        if (burin_opens_construct(burin_op_of(m, ref)))
+            burin_for_parts(part, m, ref)
+                burin_at(m, part)->mark = 0;
+        if (w->variables.count)
+            scan_operands(&s, ref);
+        if (burin_is(m, ref, BURIN_IS_MARKER))
+            scan_marker(&s, ref);
+        else if (burin_op_of(m, ref) == BURIN_OP_VAR && w->ingredients & BURIN_VARS_TO_SSA)
+            scan_variable(&s, ref);
+    }
+    /* One that is read only in the region of its first store starts afresh there every time. */
+    burin_for_items(i, w->variables) {
+        burin_variable *variable = &w->variables.items[i];
+        if (variable->region && variable->dies < burin_at(m, variable->region)->mark)
+            variable->born = variable->first_store;
+        variable->slot = 0;
+    }
+    return size;
+}
