@@ -11,6 +11,7 @@ typedef struct construct {
     burin_ref next_case; /* Made early, for a fallthrough. */
     bool has_default;
     uint32_t outer_scope, region_scope;
+    uint32_t nesting;      /* As SPIR-V counts it: a block need not become a construct. */
     uint32_t first_result; /* In the parser's params. */
 } construct;
 
@@ -96,7 +97,11 @@ static void open_construct(body *b, burin_op op, uint32_t first_result)
                    .part = opener,
                    .before = op == BURIN_OP_SWITCH ? 0 : burin_peer(m, opener),
                    .outer_scope = p->scope.count,
+                   .nesting = burin_top(b->open).nesting + (op != BURIN_OP_BLOCK),
                    .first_result = first_result};
+    if (c.nesting > BURIN_MOST_NESTING + 1)
+        burin_reject_token(p, p->token, "control flow is nested more than %d deep",
+                           BURIN_MOST_NESTING);
     place_params(b, c.end, first_result);
     if (p->token.kind == BURIN_TOKEN_LABEL)
         burin_define_symbol(p, burin_take(p), b->open.count);
@@ -378,7 +383,7 @@ static void parse_instruction(body *b, burin_ref ref, burin_op op, burin_token w
     burin_parser *p = b->p;
     burin_module *m = b->m;
     burin_morph(m, ref, op);
-    if (op == BURIN_OP_RETURN && p->token.kind != BURIN_TOKEN_LOCAL && burin_at_untyped_constant(p))
+    if (op == BURIN_OP_RETURN && burin_at_untyped_constant(p))
         burin_append(m, ref, burin_parse_value(p, burin_exactly(burin_type_of(m, b->func))));
     else
         burin_parse_operands(p, ref, burin_op_table[op].shape, burin_type_of(m, ref));
@@ -450,8 +455,13 @@ void burin_parse_body(burin_parser *p, burin_ref func)
     body b = {.p = p, .m = m, .func = func};
     burin_ref opener = burin_body(m, func);
     burin_ref end = burin_peer(m, opener);
-    uint32_t scope = p->scope.count;
-    construct whole = {opener, end, opener, end, 0, false, scope, scope, p->params.count};
+    construct whole = {.opener = opener,
+                       .end = end,
+                       .part = opener,
+                       .before = end,
+                       .outer_scope = p->scope.count,
+                       .region_scope = p->scope.count,
+                       .first_result = p->params.count};
     if (!burin_push(m->scratch, b.open, whole))
         return;
     burin_expect(p, '{', "'{'");

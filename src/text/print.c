@@ -11,7 +11,7 @@ typedef enum paragraph { HEADER, DECLARATIONS, GLOBALS, ALONE } paragraph;
 typedef struct top_level {
     burin_printer out;
     burin_refs stack;
-    burin_refs pointees; /* Of recursive pointers, which are defined first. */
+    burin_refs pointees; /* Still to be defined, of the recursive pointers that have been. */
     paragraph paragraph;
 } top_level;
 
@@ -121,11 +121,7 @@ static void need_all_it_uses(top_level *top, burin_ref ref)
 
 static void define_needed(top_level *top)
 {
-    while ((top->stack.count || top->pointees.count) && !burin_failed(top->out.m)) {
-        if (!top->stack.count) {
-            need(top, burin_pop(top->pointees));
-            continue;
-        }
+    while (top->stack.count && !burin_failed(top->out.m)) {
         burin_ref ref = burin_top(top->stack);
         uint8_t *state = &top->out.records[ref].state;
         if (*state == UNSEEN) {
@@ -140,10 +136,16 @@ static void define_needed(top_level *top)
     }
 }
 
+/* This may reach constants that are declared after `ref`. It is called only where bringing them
+ * forward changes nothing in SPIR-V: at a function, and at the end. */
 static void define_all_it_uses(top_level *top, burin_ref ref)
 {
     need_all_it_uses(top, ref);
     define_needed(top);
+    while (top->pointees.count) {
+        need(top, burin_pop(top->pointees));
+        define_needed(top);
+    }
 }
 
 static void print_function(top_level *top, burin_ref func)
@@ -192,8 +194,6 @@ bool burin_print_text(const burin_module *m, const char **text, size_t *length)
     print_header(&top.out);
     burin_for_declarations(ref, m)
         print_declaration(&top, ref);
-    /* An execution mode or a decoration may use what is declared after it. Defining that any
-     * earlier would change the order of the declarations. */
     burin_for_declarations(ref, m)
         define_all_it_uses(&top, ref);
 
