@@ -150,9 +150,13 @@ static void define_all_it_uses(top_level *top, burin_ref ref)
 
 static void print_function(top_level *top, burin_ref func)
 {
+    const burin_module *m = top->out.m;
     define_all_it_uses(top, func);
-    burin_for_body(ref, top->out.m, func)
+    burin_for_body(ref, m, func) {
+        if (burin_is(m, ref, BURIN_IS_TEXTURE))
+            need(top, top->out.records[burin_type_of(m, burin_arg(m, ref, 0))].sampled);
         define_all_it_uses(top, ref);
+    }
     start_line(top, ALONE);
     burin_print_function(&top->out, func);
 }
@@ -186,11 +190,23 @@ static bool allocate_tables(burin_printer *out)
     return out->namesakes && out->records;
 }
 
+/* Nothing need refer to the type that the writer gives a texture and sampler pair, yet its name
+ * reaches SPIR-V. */
+static void find_sampled_image_names(burin_printer *out)
+{
+    const burin_module *m = out->m;
+    for (burin_ref ref = 0; ref < m->count; ref++)
+        if (burin_op_of(m, ref) == BURIN_OP_TYPE_SAMPLED_IMAGE && burin_at(m, ref)->name &&
+            burin_has_flag(m, ref, BURIN_INTERNED) && !burin_has_attributes(m, ref))
+            out->records[burin_arg(m, ref, 0)].sampled = ref;
+}
+
 bool burin_print_text(const burin_module *m, const char **text, size_t *length)
 {
     top_level top = {.out = {.m = m}};
     if (!allocate_tables(&top.out))
         return false;
+    find_sampled_image_names(&top.out);
     print_header(&top.out);
     burin_for_declarations(ref, m)
         print_declaration(&top, ref);

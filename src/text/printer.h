@@ -8,10 +8,11 @@
 
 /* What the printer keeps for a record, in place of its mark. */
 typedef struct burin_printed {
-    uint32_t number;  /* After its sigil, or after its name; 0 until it is first mentioned. */
-    burin_ref opener; /* Of a marker: the one that opens its construct. */
-    uint8_t state;    /* Of a global: how far print.c has come with it. */
-    bool used;        /* Of a local: something printed refers to it, or to its label. */
+    uint32_t number;   /* After its sigil, or after its name; 0 until it is first mentioned. */
+    burin_ref opener;  /* Of a marker: the one that opens its construct. */
+    burin_ref sampled; /* Of an image type: its sampled image type, if that has a name. */
+    uint8_t state;     /* Of a global: how far print.c has come with it. */
+    bool used;         /* Of a local: something printed refers to it, or to its label. */
 } burin_printed;
 
 /* How many records have been given one name under one sigil. */

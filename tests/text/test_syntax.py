@@ -117,6 +117,16 @@ class Names(Syntax):
         lines = ["func @a(%a: $a) {", "return", "}", "", "func @a.2(%a: $a) {"]
         self.assert_prints("\n".join(["$a = struct { f32 }", *lines, "}"]), *lines)
 
+    def test_the_type_of_a_texture_pair_keeps_its_name(self):
+        text = """
+            $image = image<f32, 2D, 0, 0, 0, 1, Unknown>
+            $pair = sampled_image<$image>
+            func @f(%t: $image, %s: sampler) {
+              %texel: f32x4 = image_sample_implicit_lod %t, %s, f32x2 0.5
+            }
+        """
+        self.assertIn("OpSampledImage %pair %t %s", validated(printed(text)))
+
     def test_every_byte_survives_in_a_string(self):
         escapes = "".join(f"\\x{byte:02x}" for byte in range(1, 256))
         text = printed(f'@s = string "{escapes}"')
