@@ -4,6 +4,7 @@ project(burin VERSION 0.1.0 LANGUAGES C)
 option(BURIN_WERROR "Treat warnings as errors" OFF)
 option(BURIN_SANITIZE "Build with ASan, UBSan and assertions" OFF)
 option(BURIN_LTO "Optimise across files in release builds" ON)
+option(BURIN_COMMAND "Build the command, which needs Jansson and libpng" ${PROJECT_IS_TOP_LEVEL})
 option(BURIN_TESTS "Build the tests, which need more tools" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -48,7 +49,9 @@ if(lto)
   target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off)
 endif()
 
-add_subdirectory(cli)
+if(BURIN_COMMAND)
+  add_subdirectory(cli)
+endif()
 
 if(BURIN_TESTS)
   enable_testing()

@@ -8,7 +8,7 @@
 #   make bench CORPUS=dir   time burin beside spirv-opt; SPIRV_TOOLS=prefix picks another spirv-opt
 #   make clean
 #
-# All but plain `make` first install the Debian packages that they lack.
+# Each first installs the Debian packages that it lacks.
 
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -23,11 +23,12 @@ library_in = -L$(1) -Wl,-rpath,"$$(cd $(1) && pwd)"
 .NOTPARALLEL:
 
 all:
+	@scripts/install-packages build
 	@test -f $(BUILD)/Makefile -a -z "$(CMAKE_FLAGS)" || $(CONFIGURE) -DBURIN_TESTS=OFF
 	@$(COMPILE)
 
 demo:
-	@scripts/install-packages build demo
+	@scripts/install-packages demo
 	@$(MAKE) all
 	@scripts/demo $(BUILD)
 
@@ -49,7 +50,7 @@ lint: build-tests
 
 bench:
 	$(if $(CORPUS),,$(error name a directory of SPIR-V modules, as in: make bench CORPUS=shaders))
-	@scripts/install-packages build bench
+	@scripts/install-packages bench
 	@$(MAKE) all
 	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/bench.cpp -o $(BUILD)/burin-bench \
 	    $(call library_in,$(BUILD)) -lburin \

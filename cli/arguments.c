@@ -11,36 +11,15 @@
 
 enum { MOST_JOBS = 1024 };
 
-typedef enum flag {
-    FLAG_FAST,
-    FLAG_SMALL,
-    FLAG_PASSES,
-    FLAG_TRIM,
-    FLAG_STRIP_DEBUG,
-    FLAG_FLOAT,
-    FLAG_OUTPUT,
-    FLAG_EMIT,
-    FLAG_JOBS,
-    FLAG_PRINT_AFTER,
-    FLAG_TIME_PASSES,
-    FLAG_COUNT
-} flag;
-
 static const struct {
     const char *name;
     const char *example; /* For a flag that takes a value. */
+    unsigned commands;
+    bool repeats;
 } flags[FLAG_COUNT] = {
-    [FLAG_FAST] = {"-O", NULL},
-    [FLAG_SMALL] = {"-Os", NULL},
-    [FLAG_PASSES] = {"--passes", "--passes=cse,dce"},
-    [FLAG_TRIM] = {"--trim", NULL},
-    [FLAG_STRIP_DEBUG] = {"--strip-debug", NULL},
-    [FLAG_FLOAT] = {"--float", "--float=exact"},
-    [FLAG_OUTPUT] = {"-o", "-o out.spv"},
-    [FLAG_EMIT] = {"--emit", "--emit=text"},
-    [FLAG_JOBS] = {"-j", "-j 4"},
-    [FLAG_PRINT_AFTER] = {"--print-after", "--print-after=inline"},
-    [FLAG_TIME_PASSES] = {"--time-passes", NULL},
+#define FLAG(id, name, example, commands, repeats) {name, example, commands, repeats},
+#include "flags.def"
+#undef FLAG
 };
 
 static const struct {
@@ -105,17 +84,19 @@ static bool complain_of_flag(const char *word)
     return false;
 }
 
-/* Sorts the words into the input and each flag's value, which is "" if the flag takes none. */
-static bool collect(char **words, const char **values, request *parsed)
+/* Sorts the words after the command into inputs and flags. */
+static bool collect(char **words, request *parsed)
 {
+    const char *command_name = *words++;
+    const char **values = parsed->values;
+    argument *next = parsed->arguments;
     bool flags_ended = false;
     while (*words) {
         const char *word = *words++;
         if (flags_ended || word[0] != '-' || equal(word, "-")) {
-            if (parsed->input)
-                return complain("two inputs, '%s' and '%s'; give one file, or a directory of them",
-                                parsed->input, word);
-            parsed->input = word;
+            if (!parsed->input_count++)
+                parsed->input = word;
+            *next++ = (argument){FLAG_COUNT, word};
             continue;
         }
         if (equal(word, "--")) {
@@ -128,6 +109,8 @@ static bool collect(char **words, const char **values, request *parsed)
             return complain_of_flag(word);
         const char *name = flags[found].name;
         const char *example = flags[found].example;
+        if (!(flags[found].commands >> parsed->command & 1))
+            return complain("'burin %s' does not take %s", command_name, name);
         if (value && !example)
             return complain("%s takes no value", name);
         /* In `-o --trim` the value was forgotten. */
@@ -135,9 +118,10 @@ static bool collect(char **words, const char **values, request *parsed)
             return complain("%s needs a value, as in '%s'", name, example);
         if (!value)
             value = example ? *words++ : "";
-        if (values[found] && !equal(values[found], value))
+        if (values[found] && !flags[found].repeats && !equal(values[found], value))
             return complain("%s is given twice, as '%s' and '%s'", name, values[found], value);
         values[found] = value;
+        *next++ = (argument){found, value};
     }
     return true;
 }
@@ -155,18 +139,15 @@ static bool check_pass(const char *name, size_t length)
 
 static bool check_pass_list(const char *list)
 {
-    if (*list == '\0')
+    burin_report report = {0};
+    burin_pass_call call;
+    for (const char *rest = list; burin_next_pass(&rest, &call, &report);)
+        continue;
+    if (report.status == BURIN_OK)
         return true;
-    for (const char *name = list;; name++) {
-        size_t length = strcspn(name, ",");
-        if (length == 0)
-            return complain("--passes=%s has a comma with no pass beside it", list);
-        if (!check_pass(name, length))
-            return false;
-        name += length;
-        if (*name == '\0')
-            return true;
-    }
+    if (call.length && !call.pass)
+        return check_pass(call.name, call.length);
+    return complain("--passes=%s: %s", list, report.message);
 }
 
 static bool parse_pipeline(const char **values, request *parsed)
@@ -195,6 +176,9 @@ static bool parse_files(const char **values, request *parsed)
     parsed->output = prints && !values[FLAG_OUTPUT] ? "-" : values[FLAG_OUTPUT];
     if (!parsed->input || !*parsed->input)
         return complain("no input; give a file, a directory, or '-' for standard input");
+    for_arguments(given, parsed, FLAG_COUNT) if (given->value != parsed->input) return complain(
+        "two inputs, '%s' and '%s'; give one file, or a directory of them", parsed->input,
+        given->value);
     if (!parsed->output || !*parsed->output)
         return complain("no output; give '-o OUT', which may be the input, or '-o -' for standard "
                         "output");
@@ -252,7 +236,19 @@ bool parse_arguments(int count, char **arguments, request *parsed)
     if (parsed->command == COMMAND_PASSES)
         return count == 2 || complain("'burin passes' takes no arguments");
 
-    const char *values[FLAG_COUNT] = {0};
-    return collect(arguments + 2, values, parsed) && parse_pipeline(values, parsed) &&
+    const char **values = parsed->values;
+    parsed->arguments = or_exit(calloc((size_t)count, sizeof *parsed->arguments));
+    return collect(arguments + 1, parsed) && parse_pipeline(values, parsed) &&
            parse_jobs(values[FLAG_JOBS], parsed) && parse_files(values, parsed);
+}
+
+burin_options *create_options(const request *asked)
+{
+    burin_options *options = or_exit(burin_options_create(NULL));
+    burin_options_set(options, BURIN_OPTION_SMALL, asked->small);
+    burin_options_set(options, BURIN_OPTION_TRIM, asked->trim);
+    burin_options_set(options, BURIN_OPTION_STRIP_DEBUG, asked->strip_debug);
+    burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, asked->exact_floats);
+    bool has_passes = burin_options_set_passes(options, asked->passes) == BURIN_OK;
+    return or_exit(has_passes ? options : NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef BURIN_CLI_ARGUMENTS_H
 #define BURIN_CLI_ARGUMENTS_H
 
-#include <stdbool.h>
+#include "burin/burin.h"
 
 typedef enum command {
     COMMAND_OPT,
@@ -12,11 +12,31 @@ typedef enum command {
     COMMAND_VERSION
 } command;
 
+/* Sets of commands. */
+#define FOR(name) (1U << COMMAND_##name)
+#define OPTIMISERS (FOR(OPT) | FOR(PRINT))
+
+typedef enum flag {
+#define FLAG(id, ...) FLAG_##id,
+#include "flags.def"
+#undef FLAG
+    FLAG_COUNT
+} flag;
+
+/* A flag with its value, which is "" if it takes none; or, as FLAG_COUNT, an input. */
+typedef struct argument {
+    flag flag;
+    const char *value;
+} argument;
+
 typedef enum output_form { FORM_BY_NAME, FORM_SPIRV, FORM_TEXT } output_form;
 
 typedef struct request {
     command command;
-    const char *input;       /* "-" is standard input. */
+    argument *arguments; /* All of them, in order, up to one with no value. The owner frees it. */
+    const char *values[FLAG_COUNT]; /* Each flag's last value, or NULL. */
+    size_t input_count;
+    const char *input;       /* The first. "-" is standard input. */
     const char *output;      /* "-" is standard output. */
     const char *passes;      /* NULL for -O and -Os. */
     const char *print_after; /* Or NULL. */
@@ -28,6 +48,14 @@ typedef struct request {
     bool exact_floats;
     bool time_passes;
 } request;
+
+/* The values of a flag that may repeat, or with FLAG_COUNT the inputs, as `given->value`. */
+#define for_arguments(given, asked, wanted)                                                        \
+    for (const argument *given = (asked)->arguments; (given)->value; (given)++)                    \
+        if ((given)->flag == (wanted))
+
+/* The library's options for the request. */
+burin_options *create_options(const request *asked);
 
 /* Complains and returns false if the arguments make no sense. Touches no file. */
 bool parse_arguments(int count, char **arguments, request *parsed);

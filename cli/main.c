@@ -46,8 +46,13 @@ static const char help[] =
 
 static void list_passes(void)
 {
-    for (size_t i = 0; i < burin_pass_count(); i++)
-        printf("%-22s %s\n", burin_pass_at(i)->name, burin_pass_at(i)->summary);
+    for (size_t i = 0; i < burin_pass_count(); i++) {
+        const burin_pass *pass = burin_pass_at(i);
+        printf("%-24s %s", pass->name, pass->summary);
+        if (pass->options)
+            printf("; options: %s", pass->options);
+        putchar('\n');
+    }
 }
 
 static void process_file(const request *asked, tally *totals)
@@ -79,15 +84,12 @@ static int process(const request *asked)
     return totals.failed > 0 ? STATUS_FAILED : STATUS_OK;
 }
 
-int main(int count, char **arguments)
+static int obey(const request *asked)
 {
-    request asked;
-    if (!parse_arguments(count, arguments, &asked))
-        return STATUS_USAGE;
-    switch (asked.command) {
+    switch (asked->command) {
     case COMMAND_OPT:
     case COMMAND_PRINT:
-        return process(&asked);
+        return process(asked);
     case COMMAND_PASSES:
         list_passes();
         break;
@@ -102,4 +104,12 @@ int main(int count, char **arguments)
         return STATUS_OK;
     complain("<stdout>: cannot write: %s", strerror(errno));
     return STATUS_FAILED;
+}
+
+int main(int count, char **arguments)
+{
+    request asked;
+    int status = parse_arguments(count, arguments, &asked) ? obey(&asked) : STATUS_USAGE;
+    free(asked.arguments);
+    return status;
 }

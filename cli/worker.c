@@ -16,15 +16,9 @@ enum { LONGEST_EXPLANATION = 256 };
 
 worker worker_create(const request *asked, tally *totals)
 {
-    burin_options *options = or_exit(burin_options_create(NULL));
-    burin_options_set(options, BURIN_OPTION_SMALL, asked->small);
-    burin_options_set(options, BURIN_OPTION_TRIM, asked->trim);
-    burin_options_set(options, BURIN_OPTION_STRIP_DEBUG, asked->strip_debug);
-    burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, asked->exact_floats);
-    bool has_passes = burin_options_set_passes(options, asked->passes) == BURIN_OK;
     return (worker){.request = asked,
                     .tally = totals,
-                    .options = or_exit(has_passes ? options : NULL),
+                    .options = create_options(asked),
                     .context = or_exit(burin_context_create(NULL))};
 }
 

@@ -117,6 +117,8 @@ typedef struct burin_intern_slot {
     burin_ref ref;
 } burin_intern_slot;
 
+typedef struct burin_pass_options burin_pass_options;
+
 typedef struct burin_module {
     burin_inst *insts;
     uint32_t count, capacity;
@@ -128,10 +130,12 @@ typedef struct burin_module {
     burin_arena *scratch; /* Also the source of the allocator. */
     burin_report *report;
 
-    uint32_t version;   /* As in SPIR-V's header. */
-    uint32_t generator; /* Likewise. */
-    bool exact_floats;  /* The user withdraws every freedom. */
-    bool may_gain_more; /* A pass found something too late to act on it. */
+    uint32_t version;                       /* As in SPIR-V's header. */
+    uint32_t generator;                     /* Likewise. */
+    bool exact_floats;                      /* The user withdraws every freedom. */
+    bool prefers_small;                     /* -Os */
+    const burin_pass_options *pass_options; /* Of the running pass, or NULL. */
+    bool may_gain_more;                     /* A pass found something too late to act on it. */
 
     /* Summaries, kept as records are made. */
     uint16_t storage_only;         /* Traits of the narrow types that may only be moved. */

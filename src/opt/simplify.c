@@ -11,7 +11,7 @@ static uint32_t definition_time(uint32_t clock, bool is_param)
     return 2 * clock + !is_param;
 }
 
-static burin_ref improve(const burin_walk *w, burin_ref ref)
+static burin_ref improve(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
     if (burin_op_of(m, ref) == BURIN_OP_DEREF)
@@ -23,6 +23,8 @@ static burin_ref improve(const burin_walk *w, burin_ref ref)
         better = burin_use_constants(m, ref);
     if (!better && w->ingredients & BURIN_OPT_UNDEF)
         better = burin_exploit_undef(m, ref);
+    if (!better && w->rewriter.rewrite)
+        better = w->rewriter.rewrite(w, ref);
     return better;
 }
 
@@ -147,9 +149,9 @@ static void visit(burin_walk *w, burin_ref ref)
     }
 }
 
-static bool simplify_function(burin_module *m, burin_ref func, unsigned ingredients)
+static bool simplify_function(burin_walk w, burin_ref func)
 {
-    burin_walk w = {.m = m, .ingredients = ingredients};
+    burin_module *m = w.m;
     w.bucket_count = burin_table_size(burin_scan_for_walk(&w, func) / 2);
     w.buckets = burin_arena_zeroed(m->scratch, w.bucket_count, sizeof *w.buckets);
     burin_push(m->scratch, w.edges, (burin_edge){0});
@@ -160,20 +162,26 @@ static bool simplify_function(burin_module *m, burin_ref func, unsigned ingredie
     return w.changed;
 }
 
-static bool walk_with(burin_module *m, unsigned ingredients)
+bool burin_walk_module(burin_module *m, unsigned ingredients, burin_rewriter rewriter)
 {
     bool changed = false;
     burin_for_functions(func, m) {
         burin_arena_mark mark = m->scratch->top;
-        changed |= simplify_function(m, func, ingredients);
+        changed |= simplify_function(
+            (burin_walk){.m = m, .ingredients = ingredients, .rewriter = rewriter}, func);
         burin_arena_release(m->scratch, mark);
     }
     return changed;
 }
 
+static bool walk_with(burin_module *m, unsigned ingredients)
+{
+    return burin_walk_module(m, ingredients, (burin_rewriter){0});
+}
+
 bool burin_simplify(burin_module *m)
 {
-    return walk_with(m, ~0U);
+    return walk_with(m, BURIN_ALL_INGREDIENTS);
 }
 
 bool burin_vars_to_ssa(burin_module *m)

@@ -17,6 +17,7 @@ enum burin_ingredient {
     BURIN_CSE = 1 << 5,
     BURIN_REMOVE_PHIS = 1 << 6,
     BURIN_DEAD_CF = 1 << 7,
+    BURIN_ALL_INGREDIENTS = (1 << 8) - 1,
 };
 
 typedef struct burin_label {
@@ -62,9 +63,19 @@ typedef struct burin_numbered {
     uint32_t hash, previous; /* In its bucket, from 1. */
 } burin_numbered;
 
-typedef struct burin_walk {
+typedef struct burin_walk burin_walk;
+
+/* One more ingredient for values, from outside. It passes what it emits to burin_simplify_value().
+ */
+typedef struct burin_rewriter {
+    burin_ref (*rewrite)(burin_walk *w, burin_ref ref);
+    void *state;
+} burin_rewriter;
+
+struct burin_walk {
     burin_module *m;
     unsigned ingredients;
+    burin_rewriter rewriter;
     bool changed;
     bool has_late_forwards; /* Something was replaced after its uses were walked. */
     uint32_t clock;
@@ -81,7 +92,7 @@ typedef struct burin_walk {
     BURIN_VECTOR(burin_numbered) numbered;
     uint32_t *buckets;
     uint32_t bucket_count;
-} burin_walk;
+};
 
 static inline burin_label *burin_label_of(const burin_walk *w, burin_ref marker)
 {
@@ -93,6 +104,8 @@ static inline burin_label *burin_label_of(const burin_walk *w, burin_ref marker)
          (edge) != (w)->edges.items; (edge) = &(w)->edges.items[(edge)->previous])
 
 /* simplify.c */
+bool burin_walk_module(burin_module *m, unsigned ingredients, burin_rewriter rewriter);
+
 /* Improves an instruction whose operands have been walked, and returns what stands for it. */
 burin_ref burin_simplify_value(burin_walk *w, burin_ref ref);
 

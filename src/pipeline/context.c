@@ -43,6 +43,11 @@ const char *burin_context_message(const burin_context *context)
     return context ? context->report.message : "there is no context";
 }
 
+burin_module *burin_module_of(burin_context *context)
+{
+    return &context->module;
+}
+
 burin_status burin_load_spirv(burin_context *context, const uint32_t *words, size_t count)
 {
     burin_report_clear(&context->report);

@@ -1,16 +1,7 @@
-/* Runs passes: a list by name, or -O. */
+/* Runs one pass, or a list of them. */
 #include "ir/validate.h"
 #include "pipeline/context.h"
 #include "pipeline/registry.h"
-
-#include <string.h>
-
-enum { MOST_ROUNDS = 4 };
-
-typedef struct manager {
-    burin_module *m;
-    const burin_observer *observer;
-} manager;
 
 bool burin_check_after(burin_module *m, const char *step)
 {
@@ -29,66 +20,34 @@ bool burin_check_after(burin_module *m, const char *step)
     return !burin_failed(m);
 }
 
-static bool run_pass(const manager *self, const burin_pass *pass)
+static bool run_pass(const burin_manager *manager, const burin_pass *pass,
+                     const burin_pass_options *options)
 {
-    const burin_observer *observer = self->observer;
-    if (burin_failed(self->m))
+    burin_module *m = manager->m;
+    const burin_observer *observer = manager->observer;
+    if (burin_failed(m))
         return false;
     if (observer && observer->before)
         observer->before(observer->user, pass);
-    burin_arena_mark mark = self->m->scratch->top;
-    bool changed = pass->run(self->m);
-    burin_arena_release(self->m->scratch, mark);
-    if (burin_check_after(self->m, pass->name) && observer && observer->after)
+    burin_arena_mark mark = m->scratch->top;
+    m->pass_options = options;
+    bool changed = pass->run(m);
+    m->pass_options = NULL;
+    burin_arena_release(m->scratch, mark);
+    if (burin_check_after(m, pass->name) && observer && observer->after)
         observer->after(observer->user, pass, changed);
     return changed;
 }
 
-static bool run(const manager *self, burin_pass_id id)
+bool burin_run(const burin_manager *manager, burin_pass_id id)
 {
-    return run_pass(self, burin_pass_at(id));
+    return run_pass(manager, burin_pass_at(id), NULL);
 }
 
-static void run_list(const manager *self, const char *list)
+bool burin_run_list(const burin_manager *manager, const char *list)
 {
-    size_t length = 0;
-    for (const char *name; (name = burin_next_name(&list, &length));) {
-        const burin_pass *pass = burin_find_pass(name, length);
-        if (pass)
-            run_pass(self, pass);
-        else
-            burin_report_failure(self->m->report, BURIN_ERROR_INVALID_ARGUMENT,
-                                 "there is no pass called '%.*s'", length < 80 ? (int)length : 80,
-                                 name);
-    }
-}
-
-static void optimise(const manager *self)
-{
-    run(self, BURIN_PASS_INLINE);
-    run(self, BURIN_PASS_GLOBALS_TO_LOCALS);
-    run(self, BURIN_PASS_LOWER_COPIES);
-    run(self, BURIN_PASS_PROPAGATE_INVARIANT);
-    self->m->may_gain_more = true;
-    for (unsigned round = 0; round < MOST_ROUNDS && self->m->may_gain_more; round++) {
-        self->m->may_gain_more = false;
-        run(self, BURIN_PASS_SPLIT_VARS);
-        run(self, BURIN_PASS_SIMPLIFY);
-        run(self, BURIN_PASS_SWEEP);
-    }
-}
-
-void burin_run_passes(burin_module *m, const burin_options *options, const burin_observer *observer)
-{
-    const manager self = {m, observer};
-    m->exact_floats = options->exact_floats;
-    burin_check_after(m, "reading");
-    if (options->strip_debug)
-        run(&self, BURIN_PASS_STRIP_DEBUG);
-    if (options->passes)
-        run_list(&self, options->passes);
-    else
-        optimise(&self);
-    if (options->trim || options->small)
-        run(&self, BURIN_PASS_TRIM);
+    bool changed = false;
+    for (burin_pass_call call; burin_next_pass(&list, &call, manager->m->report);)
+        changed |= run_pass(manager, call.pass, &call.options);
+    return changed;
 }

@@ -6,12 +6,24 @@
 
 typedef enum burin_pass_id {
 #define PASS(id, ...) BURIN_PASS_##id,
-#include "opt/passes.def"
+#include "pipeline/registry.def"
 #undef PASS
     BURIN_PASS_COUNT
 } burin_pass_id;
 
-/* Steps through a list that commas or spaces divide. NULL at its end. */
-const char *burin_next_name(const char **list, size_t *length);
+/* Runs passes on one module, each with its options, and tells an observer, which may be NULL. */
+typedef struct burin_manager {
+    burin_module *m;
+    const burin_observer *observer;
+} burin_manager;
+
+/* Each is true if it changed the module. */
+bool burin_run(const burin_manager *manager, burin_pass_id id);
+bool burin_run_list(const burin_manager *manager, const char *list);
+
+/* The parts of -O, which is the first and then the last. */
+void burin_prepare(const burin_manager *manager);  /* Inlines, and makes variables local. */
+void burin_clean_up(const burin_manager *manager); /* The fused walks, until they settle. */
+void burin_finish(const burin_manager *manager);   /* Those, and all the other optimisations. */
 
 #endif

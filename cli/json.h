@@ -1,0 +1,15 @@
+/* The JSON files that users write. */
+#ifndef BURIN_CLI_JSON_H
+#define BURIN_CLI_JSON_H
+
+#include <jansson.h>
+#include <stdbool.h>
+
+/* The object that the file holds, for json_decref(); or NULL, after a complaint. */
+json_t *load_json_object(const char *path);
+
+/* Complains of the first key that is not in `known`, which ends with NULL. `place` says where the
+ * object is, as in "state.json: attachments[0]". */
+bool check_json_keys(json_t *object, const char *const *known, const char *place);
+
+#endif

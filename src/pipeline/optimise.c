@@ -1,0 +1,48 @@
+/* The order of -O and -Os. */
+#include "pipeline/context.h"
+#include "pipeline/registry.h"
+
+enum { MOST_ROUNDS = 4 };
+
+void burin_prepare(const burin_manager *manager)
+{
+    burin_run(manager, BURIN_PASS_INLINE);
+    burin_run(manager, BURIN_PASS_GLOBALS_TO_LOCALS);
+    burin_run(manager, BURIN_PASS_LOWER_COPIES);
+    burin_run(manager, BURIN_PASS_PROPAGATE_INVARIANT);
+}
+
+void burin_clean_up(const burin_manager *manager)
+{
+    burin_module *m = manager->m;
+    m->may_gain_more = true;
+    for (unsigned round = 0; round < MOST_ROUNDS && m->may_gain_more; round++) {
+        m->may_gain_more = false;
+        burin_run(manager, BURIN_PASS_SPLIT_VARS);
+        burin_run(manager, BURIN_PASS_SIMPLIFY);
+        burin_run(manager, BURIN_PASS_SWEEP);
+    }
+}
+
+void burin_finish(const burin_manager *manager)
+{
+    burin_clean_up(manager);
+}
+
+void burin_run_passes(burin_module *m, const burin_options *options, const burin_observer *observer)
+{
+    const burin_manager manager = {m, observer};
+    m->exact_floats = options->exact_floats;
+    m->prefers_small = options->small;
+    burin_check_after(m, "reading");
+    if (options->strip_debug)
+        burin_run(&manager, BURIN_PASS_STRIP_DEBUG);
+    if (options->passes) {
+        burin_run_list(&manager, options->passes);
+    } else {
+        burin_prepare(&manager);
+        burin_finish(&manager);
+    }
+    if (options->trim || options->small)
+        burin_run(&manager, BURIN_PASS_TRIM);
+}
