@@ -43,7 +43,7 @@ static const struct {
     {"OpMemoryModel", false, assembly},
     {"0x07230203,", true, c_array},
     {"version https://git-lfs", false, large_file},
-    {"SV_", true, hlsl},
+    {": SV_", true, hlsl},
     {"[numthreads", false, hlsl},
     {"[shader(", false, hlsl},
     {"cbuffer ", false, hlsl},

@@ -18,7 +18,8 @@ typedef struct validator {
     burin_module *m;
     burin_ref current;
     burin_ref func;
-    uint32_t *state; /* For a label, the depth of its construct while that is open. */
+    uint32_t *state;        /* For a label, the depth of its construct while that is open. */
+    burin_ref *last_switch; /* For a constant, the last that had it as a case. */
     burin_refs scope, globals;
     BURIN_VECTOR(open_construct) open;
 } validator;
@@ -144,8 +145,9 @@ static bool may_follow(burin_op marker, burin_op part)
     }
 }
 
-static bool check_cases(burin_module *m, burin_ref opener)
+static bool check_cases(validator *v, burin_ref opener)
 {
+    burin_module *m = v->m;
     uint32_t defaults = 0;
     burin_for_parts(part, m, opener) {
         if (burin_op_of(m, part) != BURIN_OP_CASE)
@@ -153,10 +155,14 @@ static bool check_cases(burin_module *m, burin_ref opener)
         burin_ref values = burin_arg(m, part, 0);
         if (!burin_is_ref(values) || burin_op_of(m, values) != BURIN_OP_CASE_VALUES)
             return burin_reject(m, "a case needs its values");
-        burin_for_args(value, m, values)
+        burin_for_args(value, m, values) {
             if (burin_op_of(m, *value) != BURIN_OP_CONST ||
                 burin_type_of(m, *value) != burin_type_of(m, burin_arg(m, opener, 0)))
                 return burin_reject(m, "a case's value must be a constant of the selector's type");
+            if (v->last_switch[*value] == opener)
+                return burin_reject(m, "two cases have the same value");
+            v->last_switch[*value] = opener;
+        }
         if (!burin_arg_count(m, values) && !burin_has_flag(m, part, BURIN_DEFAULT))
             return burin_reject(m, "a case needs a value");
         defaults += burin_has_flag(m, part, BURIN_DEFAULT);
@@ -183,7 +189,7 @@ static bool open_construct_at(validator *v, burin_ref opener)
     v->state[opener] = v->open.count;
     if (burin_peer(m, marker) != opener)
         return burin_reject(m, "%s does not match its end", burin_op_name(m, opener));
-    return burin_op_of(m, opener) != BURIN_OP_SWITCH || check_cases(m, opener);
+    return burin_op_of(m, opener) != BURIN_OP_SWITCH || check_cases(v, opener);
 }
 
 static bool enter_part(validator *v, burin_ref part)
@@ -304,6 +310,7 @@ bool burin_validate(burin_module *m, burin_ref *culprit)
 {
     burin_arena_mark mark = m->scratch->top;
     validator v = {.m = m, .state = burin_arena_zeroed(m->scratch, m->count, sizeof *v.state)};
+    v.last_switch = burin_arena_zeroed(m->scratch, m->count, sizeof *v.last_switch);
     if (!burin_failed(m))
         check_module(&v);
     *culprit = v.current;

@@ -22,6 +22,7 @@ VULKAN_FOR_MINOR = (
 
 _DEFAULTS = {
     "BURIN": "build/burin",
+    "FILECHECK": "FileCheck-14",
     "GLSLANG": "glslangValidator",
     "SPIRV_AS": "spirv-as",
     "SPIRV_DIS": "spirv-dis",
@@ -73,7 +74,7 @@ def optimise(flags, source, destination):
 
 def through_text(source, destination):
     """Prints a module as text IR, kept beside the destination, and reads it back."""
-    text = destination.with_suffix(".ir")
+    text = destination.with_suffix(".bir")
     text.write_bytes(run("BURIN", "print", source))
     optimise("--passes=", text, destination)
 

@@ -1,0 +1,45 @@
+# The library as a program that embeds it sees it.
+
+find_package(cmocka REQUIRED)
+find_package(Threads REQUIRED)
+
+# Compiles `source` with the remaining arguments, and appends the module's path to `list`.
+function(api_module list name source)
+  set(module ${CMAKE_CURRENT_BINARY_DIR}/${name}.spv)
+  add_custom_command(OUTPUT ${module} DEPENDS ${source} VERBATIM
+    COMMAND ${GLSLANG} -V --quiet ${ARGN} ${source} -o ${module})
+  set(${list} ${${list}} ${module} PARENT_SCOPE)
+endfunction()
+
+set(examples ${PROJECT_SOURCE_DIR}/examples)
+set(shaders ${CMAKE_CURRENT_SOURCE_DIR}/shaders)
+api_module(small tangle ${shaders}/tangle.comp)
+api_module(small tangle-lines ${shaders}/tangle.comp -g --target-env vulkan1.3)
+api_module(small lights ${examples}/lights.frag)
+api_module(small particles ${examples}/particles.comp --target-env vulkan1.2)
+api_module(small skinning ${examples}/skinning.vert)
+api_module(small tint-debug-info ${examples}/tint.frag -gVS)
+api_module(large large ${shaders}/large.comp)
+add_custom_target(api_modules ALL DEPENDS ${small} ${large})
+
+add_library(api_harness STATIC harness.c)
+target_include_directories(api_harness PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(api_harness PUBLIC ${CMOCKA_LIBRARIES})
+
+# The remaining arguments are the modules that the test is given.
+function(api_test name library)
+  add_executable(api_${name} ${name}.c)
+  target_link_libraries(api_${name} PRIVATE api_harness ${library} Threads::Threads m)
+  add_test(NAME api/${name} COMMAND api_${name} ${ARGN})
+endfunction()
+
+api_test(calls burin_shared ${small} ${large})
+api_test(damage burin_shared ${small})
+# The text IR allocates too, and only the static library offers it.
+api_test(allocation burin_static ${small} ${large})
+target_include_directories(api_allocation PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(api_calls PRIVATE BURIN_VERSION="${PROJECT_VERSION}")
+
+add_test(NAME api/symbols COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_symbols.py)
+set_property(TEST api/symbols PROPERTY ENVIRONMENT
+  NM=${CMAKE_NM} STATIC=$<TARGET_FILE:burin_static> SHARED=$<TARGET_FILE:burin_shared>)

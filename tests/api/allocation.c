@@ -1,0 +1,258 @@
+/* Fails the caller's allocator at each allocation in turn. The call that meets the failure must
+ * return out-of-memory, and the context must then give the usual bytes and leak nothing. */
+#include "harness.h"
+#include "pipeline/pipeline.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct heap {
+    size_t calls;
+    size_t live;
+    size_t first_failure; /* The calls from this one to `last_failure` fail. They count from 1. */
+    size_t last_failure;
+} heap;
+
+static void *heap_allocate(void *user, size_t size)
+{
+    heap *self = user;
+    self->calls++;
+    if (self->calls >= self->first_failure && self->calls <= self->last_failure)
+        return NULL;
+    void *memory = malloc(size ? size : 1);
+    assert_non_null(memory);
+    self->live++;
+    /* Nothing may count on new memory being zero. */
+    return memset(memory, 0xa5, size);
+}
+
+static void heap_release(void *user, void *memory)
+{
+    heap *self = user;
+    assert_non_null(memory);
+    assert_int_not_equal(self->live, 0);
+    self->live--;
+    free(memory);
+}
+
+static burin_allocator allocator_of(heap *self)
+{
+    return (burin_allocator){heap_allocate, heap_release, self};
+}
+
+typedef burin_status job_function(burin_context *, const burin_options *, const uint32_t *, size_t,
+                                  const uint32_t **, size_t *);
+
+typedef struct trial {
+    job_function *job;
+    const burin_options *options;
+    const module *warm_up; /* Goes through the context first, unless it is NULL. */
+    bool stays_exhausted;  /* Every allocation after the failed one fails too. */
+} trial;
+
+static burin_status run(const trial *plan, burin_context *context, const module *input,
+                        const module *expected)
+{
+    const uint32_t *words = NULL;
+    size_t count = 0;
+    burin_status status =
+        plan->job(context, plan->options, input->words, input->count, &words, &count);
+    assert_true(status == BURIN_OK ? has_words(expected, words, count) : !words && !count);
+    return status;
+}
+
+/* Returns false once the job makes fewer than `nth` allocations. */
+static bool fail_nth(const trial *plan, const module *input, const module *expected, size_t nth)
+{
+    heap memory = {0};
+    burin_allocator allocator = allocator_of(&memory);
+    burin_context *context = burin_context_create(&allocator);
+    assert_non_null(context);
+    if (plan->warm_up)
+        free(optimised_in(context, NULL, plan->warm_up).words);
+
+    memory.first_failure = memory.calls + nth;
+    memory.last_failure = plan->stays_exhausted ? SIZE_MAX : memory.first_failure;
+    burin_status status = run(plan, context, input, expected);
+    bool has_failed = memory.calls >= memory.first_failure;
+    const char *message = burin_context_message(context);
+    if (status != (has_failed ? BURIN_ERROR_OUT_OF_MEMORY : BURIN_OK) ||
+        (has_failed && !strstr(message, "out of memory")))
+        fail_msg("%s: allocation %zu: status %d, '%s'", input->name, nth, status, message);
+
+    memory.last_failure = 0;
+    assert_int_equal(run(plan, context, input, expected), BURIN_OK);
+    burin_context_destroy(context);
+    assert_int_equal(memory.live, 0);
+    return has_failed;
+}
+
+static module usual_output(const trial *plan, const module *input)
+{
+    burin_context *context = burin_context_create(NULL);
+    const uint32_t *words = NULL;
+    size_t count = 0;
+    if (plan->job(context, plan->options, input->words, input->count, &words, &count) != BURIN_OK)
+        fail_msg("%s: %s", input->name, burin_context_message(context));
+    module output = copy_of(input->name, words, count);
+    burin_context_destroy(context);
+    return output;
+}
+
+static void fail_each_allocation(trial plan)
+{
+    size_t failures = 0;
+    for (const module *input = modules; input->name; input++) {
+        module expected = usual_output(&plan, input);
+        for (size_t nth = 1; fail_nth(&plan, input, &expected, nth); nth++)
+            failures++;
+        free(expected.words);
+    }
+    print_message("failed %zu allocations\n", failures);
+    assert_int_not_equal(failures, 0);
+}
+
+static void one_allocation_fails(void **state)
+{
+    (void)state;
+    fail_each_allocation((trial){.job = burin_optimize});
+}
+
+static void memory_stays_exhausted(void **state)
+{
+    (void)state;
+    fail_each_allocation((trial){.job = burin_optimize, .stays_exhausted = true});
+}
+
+static void used_context_has_to_grow(void **state)
+{
+    (void)state;
+    fail_each_allocation((trial){.job = burin_optimize, .warm_up = modules});
+}
+
+static void small_and_stripped(void **state)
+{
+    (void)state;
+    burin_options *options = burin_options_create(NULL);
+    assert_int_equal(burin_options_set(options, BURIN_OPTION_SMALL, true), BURIN_OK);
+    assert_int_equal(burin_options_set(options, BURIN_OPTION_STRIP_DEBUG, true), BURIN_OK);
+    fail_each_allocation((trial){.job = burin_optimize, .options = options});
+    burin_options_destroy(options);
+}
+
+static void every_pass_by_name(void **state)
+{
+    (void)state;
+    char list[4096] = "";
+    size_t length = 0;
+    for (size_t i = 0; i < burin_pass_count(); i++) {
+        length +=
+            (size_t)snprintf(list + length, sizeof list - length, ",%s", burin_pass_at(i)->name);
+        assert_true(length < sizeof list);
+    }
+    burin_options *options = burin_options_create(NULL);
+    assert_int_equal(burin_options_set_passes(options, list + 1), BURIN_OK);
+    fail_each_allocation((trial){.job = burin_optimize, .options = options});
+    burin_options_destroy(options);
+}
+
+static burin_status by_way_of_text(burin_context *context, const burin_options *options,
+                                   const uint32_t *words, size_t count, const uint32_t **out,
+                                   size_t *out_count)
+{
+    const char *text = NULL;
+    size_t length = 0;
+    burin_status status = burin_load_spirv(context, words, count);
+    if (status == BURIN_OK)
+        status = burin_store_text(context, &text, &length);
+    if (status != BURIN_OK)
+        return status;
+
+    char *copy = test_malloc(length);
+    status = burin_load_text(context, memcpy(copy, text, length), length);
+    test_free(copy);
+    if (status == BURIN_OK)
+        status = burin_transform(context, options, NULL);
+    return status == BURIN_OK ? burin_store_spirv(context, out, out_count) : status;
+}
+
+static void text_is_printed_and_parsed(void **state)
+{
+    (void)state;
+    fail_each_allocation((trial){.job = by_way_of_text});
+}
+
+static void context_cannot_be_created(void **state)
+{
+    (void)state;
+    for (size_t nth = 1;; nth++) {
+        heap memory = {.first_failure = nth, .last_failure = nth};
+        burin_allocator allocator = allocator_of(&memory);
+        burin_context *context = burin_context_create(&allocator);
+        assert_true((context == NULL) == (memory.calls >= nth));
+        /* The context has its own copy. */
+        allocator = (burin_allocator){0};
+        burin_context_destroy(context);
+        assert_int_equal(memory.live, 0);
+        assert_int_not_equal(memory.calls, 0);
+        if (context)
+            return;
+    }
+}
+
+static void options_keep_their_passes(void **state)
+{
+    (void)state;
+    heap memory = {.first_failure = 1, .last_failure = 1};
+    burin_allocator allocator = allocator_of(&memory);
+    assert_null(burin_options_create(&allocator));
+    burin_options *options = burin_options_create(&allocator);
+    assert_int_equal(burin_options_set_passes(options, "dce"), BURIN_OK);
+    module expected = optimised(options, modules);
+
+    memory.first_failure = memory.last_failure = memory.calls + 1;
+    assert_int_equal(burin_options_set_passes(options, "vars-to-ssa,cse"),
+                     BURIN_ERROR_OUT_OF_MEMORY);
+    module output = optimised(options, modules);
+    assert_true(has_words(&expected, output.words, output.count));
+    burin_options_destroy(options);
+    assert_int_equal(memory.live, 0);
+    free(expected.words);
+    free(output.words);
+}
+
+static void repeated_calls_do_not_hoard_memory(void **state)
+{
+    (void)state;
+    heap memory = {0};
+    burin_allocator allocator = allocator_of(&memory);
+    burin_context *context = burin_context_create(&allocator);
+    size_t live[20];
+    for (size_t round = 0; round < 20; round++) {
+        for (const module *input = modules; input->name; input++)
+            free(optimised_in(context, NULL, input).words);
+        live[round] = memory.live;
+    }
+    assert_true(live[19] <= live[9]);
+    burin_context_destroy(context);
+}
+
+int main(int count, char **arguments)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_allocation_fails),
+        cmocka_unit_test(memory_stays_exhausted),
+        cmocka_unit_test(used_context_has_to_grow),
+        cmocka_unit_test(small_and_stripped),
+        cmocka_unit_test(every_pass_by_name),
+        cmocka_unit_test(text_is_printed_and_parsed),
+        cmocka_unit_test(context_cannot_be_created),
+        cmocka_unit_test(options_keep_their_passes),
+        cmocka_unit_test(repeated_calls_do_not_hoard_memory),
+    };
+    load_modules(count, arguments);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    free_modules();
+    return failures;
+}

@@ -1,0 +1,81 @@
+"""Runs the cases in the .bir files beside this one: `test_passes.py -k cse` picks cse.bir.
+
+Lines of `; ----` divide a file into cases. What stands before the first is shared by them all.
+
+    ; RUN: a,b(limit=2)   the passes; without this line, the one that the file is named after
+    ; FLAGS: --trim       more flags for `burin opt`
+    ; CHECK: ...          FileCheck's patterns, which must fail when the last pass is left out
+    ; UNCHANGED           in place of patterns: a near miss, which the last pass must leave alone
+    ; NOT-SPIRV           the case is not meant to be written as SPIR-V
+
+The result of any other case is also written as SPIR-V, which must pass spirv-val.
+"""
+
+import re
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent / "support"))
+
+import tools  # noqa: E402
+
+
+def directive(text, name, otherwise):
+    found = re.findall(rf"^; {name}: *(.*)$", text, re.MULTILINE)
+    return found[-1] if found else otherwise
+
+
+def without_last(passes):
+    return ",".join(re.findall(r"[\w-]+(?:\([^)]*\))?", passes)[:-1])
+
+
+class Passes(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.source = Path(scratch.name) / "case.bir"
+
+    def optimised(self, passes, form):
+        flags = directive(self.source.read_text(), "FLAGS", "").split()
+        arguments = [f"--passes={passes}", f"--emit={form}", *flags, self.source, "-o", "-"]
+        return tools.run("BURIN", "opt", *arguments)
+
+    def check_patterns(self, output):
+        try:
+            tools.run("FILECHECK", "--dump-input=never", self.source, stdin=output)
+        except tools.ToolError as error:
+            raise tools.ToolError(f"{error}\n{output.decode()}") from None
+
+    def check_case(self, text, name):
+        self.source.write_text(text)
+        passes = directive(text, "RUN", name)
+        after = self.optimised(passes, "text")
+        before = self.optimised(without_last(passes), "text")
+        if "\n; UNCHANGED" in text:
+            self.assertEqual(before.decode(), after.decode())
+        else:
+            self.check_patterns(after)
+            with self.assertRaises(tools.ToolError, msg="the patterns hold without the pass"):
+                self.check_patterns(before)
+        if "\n; NOT-SPIRV" not in text:
+            tools.run("SPIRV_VAL", "-", stdin=self.optimised(passes, "spirv"))
+
+    def check_file(self, path):
+        shared, *cases = re.split(r"^; ----.*\n", path.read_text(), flags=re.MULTILINE)
+        for case in cases or [""]:
+            with self.subTest(case.partition("\n")[0]):
+                self.check_case(shared + case, path.stem)
+
+
+def add_test(path):
+    setattr(Passes, f"test_{path.stem.replace('-', '_')}", lambda self: self.check_file(path))
+
+
+for file in HERE.glob("*.bir"):
+    add_test(file)
+
+if __name__ == "__main__":
+    unittest.main()
