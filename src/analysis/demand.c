@@ -185,7 +185,8 @@ static bool follow_lanes(burin_demand *d, burin_ref ref, unsigned lanes, uint32_
         }
         return true;
     default:
-        if (!burin_is(m, ref, BURIN_COMPONENTWISE) || !burin_is(m, ref, BURIN_SPECULATABLE))
+        /* A bitcast that regroups its lanes has operands with other counts. */
+        if (!burin_is(m, ref, BURIN_COMPONENTWISE) && burin_op_of(m, ref) != BURIN_OP_BITCAST)
             return false;
         burin_for_args(arg, m, ref)
             burin_demand_lanes(d, *arg, separate_lanes(m, *arg) == rows ? lanes : BURIN_ALL_LANES);
@@ -231,4 +232,13 @@ void burin_finish_demand(burin_demand *d)
 {
     while (d->pending.count && !burin_failed(d->m))
         follow(d, burin_pop(d->pending));
+}
+
+void burin_demand_everything_seen(burin_demand *d)
+{
+    burin_demand_all(d, &d->effects);
+    burin_demand_all(d, &d->constructs);
+    for (uint32_t i = 1; i < d->links.count; i++)
+        demand(d, d->links.items[i].ref);
+    burin_finish_demand(d);
 }

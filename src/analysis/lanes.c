@@ -10,7 +10,7 @@ static bool is_short_vector(const burin_module *m, burin_ref value)
     return burin_is_vector(burin_value_info(m, value));
 }
 
-static burin_lane from_scalar(const burin_module *m, burin_ref scalar)
+burin_lane burin_lane_of_scalar(const burin_module *m, burin_ref scalar)
 {
     if (burin_op_of(m, scalar) == BURIN_OP_EXTRACT && is_short_vector(m, burin_arg(m, scalar, 0)))
         return (burin_lane){scalar, burin_arg(m, scalar, 0), burin_literal_arg(m, scalar, 1)};
@@ -28,7 +28,7 @@ static burin_lane step_back(const burin_module *m, burin_lane lane)
     case BURIN_OP_INSERT:
         if (burin_arg_count(m, lane.vector) != 3)
             return lane;
-        return burin_literal_value(m, args[2]) == index ? from_scalar(m, args[0])
+        return burin_literal_value(m, args[2]) == index ? burin_lane_of_scalar(m, args[0])
                                                         : (burin_lane){0, args[1], index};
     case BURIN_OP_SHUFFLE:
         index = burin_literal_value(m, args[2 + index]);
@@ -42,7 +42,7 @@ static burin_lane step_back(const burin_module *m, burin_lane lane)
     case BURIN_OP_SPEC_COMPOSITE:
         for (; index >= burin_value_info(m, *args).rows; args++)
             index -= burin_value_info(m, *args).rows;
-        return is_short_vector(m, *args) ? (burin_lane){0, *args, index} : from_scalar(m, *args);
+        return is_short_vector(m, *args) ? (burin_lane){0, *args, index} : burin_lane_of_scalar(m, *args);
     default:
         return lane;
     }

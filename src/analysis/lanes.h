@@ -13,5 +13,6 @@ typedef struct burin_lane {
 
 /* `vector` has at most BURIN_MOST_LANES components. */
 burin_lane burin_trace_lane(const burin_module *m, burin_ref vector, uint32_t index);
+burin_lane burin_lane_of_scalar(const burin_module *m, burin_ref scalar);
 
 #endif

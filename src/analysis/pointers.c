@@ -79,6 +79,12 @@ static bool is_fixed_input(const burin_module *m, burin_ref var)
     }
 }
 
+static bool is_fixed_buffer(const burin_module *m, burin_ref var)
+{
+    return burin_is_decorated(m, var, BURIN_DECORATION_NON_WRITABLE) &&
+           (m->writes_no_buffer || burin_is_decorated(m, var, BURIN_DECORATION_RESTRICT));
+}
+
 bool burin_loads_fixed_state(const burin_module *m, burin_ref load)
 {
     burin_ref root = burin_root_of(m, burin_arg(m, load, 0));
@@ -88,8 +94,11 @@ bool burin_loads_fixed_state(const burin_module *m, burin_ref load)
     case BURIN_STORAGE_CLASS_INPUT:
         return is_fixed_input(m, root) && !burin_is_volatile(m, load);
     case BURIN_STORAGE_CLASS_UNIFORM:
-        return !(burin_info(m, burin_pointee_of(m, root)).traits & BURIN_HOLDS_BUFFER_BLOCK) &&
-               !burin_is_volatile(m, load);
+        if (!(burin_info(m, burin_pointee_of(m, root)).traits & BURIN_HOLDS_BUFFER_BLOCK))
+            return !burin_is_volatile(m, load);
+        /* fall through */
+    case BURIN_STORAGE_CLASS_STORAGE_BUFFER:
+        return is_fixed_buffer(m, root) && !burin_is_volatile(m, load) && !burin_is_coherent(m, load);
     case BURIN_STORAGE_CLASS_UNIFORM_CONSTANT:
     case BURIN_STORAGE_CLASS_PUSH_CONSTANT:
     case BURIN_STORAGE_CLASS_SHADER_RECORD_BUFFER_KHR:
@@ -114,4 +123,34 @@ bool burin_is_temporary(const burin_module *m, burin_ref var)
     default:
         return false;
     }
+}
+
+bool burin_has_known_path(const burin_module *m, burin_ref deref)
+{
+    burin_ref type = burin_pointee_of(m, burin_arg(m, deref, 0));
+    for (uint32_t i = 1; i < burin_arg_count(m, deref); i++) {
+        uint32_t index = 0;
+        if (!burin_known_index(m, burin_arg(m, deref, i), &index) ||
+            index >= burin_member_count(m, type))
+            return false;
+        type = burin_member_type(m, type, index);
+    }
+    return true;
+}
+
+bool burin_can_speculate(const burin_module *m, burin_ref ref)
+{
+    if (burin_op_of(m, ref) == BURIN_OP_DEREF)
+        return burin_has_known_path(m, ref);
+    if (burin_op_of(m, ref) != BURIN_OP_LOAD)
+        return burin_is(m, ref, BURIN_SPECULATABLE);
+
+    /* A descriptor that the shader does not come to use need not be valid. */
+    burin_ref pointer = burin_arg(m, ref, 0);
+    uint32_t storage = burin_storage_of(m, pointer);
+    for (; burin_narrows_pointer(burin_op_of(m, pointer)); pointer = burin_arg(m, pointer, 0))
+        if (!burin_has_known_path(m, pointer))
+            return false;
+    return (storage == BURIN_STORAGE_CLASS_INPUT || storage == BURIN_STORAGE_CLASS_PUSH_CONSTANT) &&
+           burin_loads_fixed_state(m, ref);
 }

@@ -35,4 +35,10 @@ bool burin_loads_fixed_state(const burin_module *m, burin_ref load);
 /* Is it seen only by this module's own instructions, through this variable alone? */
 bool burin_is_temporary(const burin_module *m, burin_ref var);
 
+/* Is each of the deref's own indices a constant, and in range? */
+bool burin_has_known_path(const burin_module *m, burin_ref deref);
+
+/* May it run where, or when, the shader would not have run it? */
+bool burin_can_speculate(const burin_module *m, burin_ref ref);
+
 #endif

@@ -52,13 +52,18 @@ void burin_truncate(burin_module *m, burin_ref ref, uint32_t count)
     inst->count = count;
 }
 
-void burin_morph(burin_module *m, burin_ref ref, burin_op op)
+void burin_change_op(burin_module *m, burin_ref ref, burin_op op)
 {
     if (ref == BURIN_POISON)
         return;
-    burin_truncate(m, ref, 0);
     burin_at(m, ref)->op = (uint16_t)op;
     m->ops_seen[op / 32] |= UINT32_C(1) << (op % 32);
+}
+
+void burin_morph(burin_module *m, burin_ref ref, burin_op op)
+{
+    burin_truncate(m, ref, 0);
+    burin_change_op(m, ref, op);
 }
 
 burin_ref burin_duplicate(burin_module *m, burin_ref ref)

@@ -43,6 +43,9 @@ static inline void burin_set_flag(burin_module *m, burin_ref ref, unsigned flags
     burin_at(m, ref)->flags |= (uint16_t)flags;
 }
 
+/* Its operands and uses stay. */
+void burin_change_op(burin_module *m, burin_ref ref, burin_op op);
+
 /* Turns it into another operation with no operands yet. Its uses stay. */
 void burin_morph(burin_module *m, burin_ref ref, burin_op op);
 

@@ -19,11 +19,6 @@ static bool is_integer_scalar(const burin_module *m, burin_ref value)
     return burin_is_integer(info) && burin_is_scalar(info);
 }
 
-static bool is_pointer(const burin_module *m, burin_ref value)
-{
-    return burin_is_pointer_type(m, burin_type_of(m, value));
-}
-
 static bool has_data_members(const burin_module *m, burin_ref type, uint32_t first)
 {
     for (uint32_t i = first; i < burin_arg_count(m, type); i++) {
@@ -198,7 +193,7 @@ static const char *deref_fault(const burin_module *m, burin_ref ref)
 
 static const char *access_fault(const burin_module *m, burin_ref pointer, burin_ref type)
 {
-    if (!is_pointer(m, pointer))
+    if (!burin_is_pointer(m, pointer))
         return "it needs a pointer";
     burin_ref pointee = burin_pointee_of(m, pointer);
     return unless(!pointee || !type || pointee == type, "the pointer points to another type");
@@ -207,7 +202,7 @@ static const char *access_fault(const burin_module *m, burin_ref pointer, burin_
 static const char *copy_memory_fault(const burin_module *m, burin_ref ref)
 {
     burin_ref source = burin_arg(m, ref, 1);
-    return is_pointer(m, source)
+    return burin_is_pointer(m, source)
                ? access_fault(m, burin_arg(m, ref, 0), burin_pointee_of(m, source))
                : "it needs a pointer";
 }

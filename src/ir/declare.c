@@ -48,6 +48,8 @@ void burin_declare(burin_module *m, burin_ref ref, burin_ref before)
     burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_CAPABILITY)
         note_capability(m, burin_literal_arg(m, ref, 0));
+    else if (op == BURIN_OP_ENTRY_POINT)
+        m->stages_seen |= burin_stage_bit(burin_literal_arg(m, ref, BURIN_ENTRY_MODEL));
     else if (op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID)
         note_execution_mode(m, ref);
 }

@@ -24,6 +24,29 @@ burin_ref burin_create_function(burin_module *m, burin_ref signature, uint32_t c
 /* The operands of an entry_point. */
 enum { BURIN_ENTRY_MODEL, BURIN_ENTRY_FUNCTION, BURIN_ENTRY_NAME, BURIN_ENTRY_INTERFACE };
 
+/* From this version on, an entry point lists every global that it may use. */
+enum { BURIN_LISTS_ALL_GLOBALS = 0x10400 };
+
+/* Every execution model has its own remainder. */
+static inline uint64_t burin_stage_bit(uint32_t model)
+{
+    return UINT64_C(1) << model % 61;
+}
+
+/* False only if the module has entry points, and none of this execution model. */
+static inline bool burin_may_be_stage(const burin_module *m, uint32_t model)
+{
+    return !m->stages_seen || m->stages_seen & burin_stage_bit(model);
+}
+
+static inline bool burin_may_be_ray_stage(const burin_module *m)
+{
+    for (uint32_t model = BURIN_EXECUTION_MODEL_RAY_GENERATION_KHR; model <= BURIN_EXECUTION_MODEL_CALLABLE_KHR; model++)
+        if (burin_may_be_stage(m, model))
+            return true;
+    return false;
+}
+
 #define BURIN_DEBUG_SET "NonSemantic.Shader.DebugInfo."
 
 /* A `debug` instruction is one of that set: the import, one of these, and

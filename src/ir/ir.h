@@ -3,10 +3,12 @@
 #define BURIN_IR_IR_H
 
 #include "ir/build.h"
+#include "ir/compose.h"
 #include "ir/constants.h"
 #include "ir/control.h"
 #include "ir/declare.h"
 #include "ir/notes.h"
+#include "ir/pass_options.h"
 #include "ir/types.h"
 
 #endif

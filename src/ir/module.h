@@ -140,6 +140,8 @@ typedef struct burin_module {
     /* Summaries, kept as records are made. */
     uint16_t storage_only;         /* Traits of the narrow types that may only be moved. */
     burin_float_modes float_modes; /* What any entry point asks for. */
+    uint64_t stages_seen;
+    bool writes_no_buffer; /* As infer-access found. */
     uint64_t decorations_seen;     /* Of those numbered below 64. */
     uint32_t ops_seen[(BURIN_OP_COUNT + 31) / 32];
 } burin_module;

@@ -17,6 +17,26 @@ burin_ref burin_finish_note(burin_module *m, burin_ref note)
     return burin_intern(m, note);
 }
 
+static void add_decoration(burin_module *m, burin_ref ref, uint32_t decoration, burin_ref operand)
+{
+    burin_ref note = burin_start_note(m, BURIN_OP_DECORATE, burin_at(m, ref)->notes);
+    burin_append(m, note, burin_literal(m, decoration));
+    if (operand)
+        burin_append(m, note, operand);
+    note = burin_finish_note(m, note);
+    burin_at(m, ref)->notes = note;
+}
+
+void burin_decorate(burin_module *m, burin_ref ref, uint32_t decoration)
+{
+    add_decoration(m, ref, decoration, 0);
+}
+
+void burin_decorate_with(burin_module *m, burin_ref ref, uint32_t decoration, uint32_t value)
+{
+    add_decoration(m, ref, decoration, burin_literal(m, value));
+}
+
 burin_ref burin_find_decoration(const burin_module *m, burin_ref ref, uint32_t decoration)
 {
     burin_for_notes(note, m, ref)

@@ -11,6 +11,10 @@
 burin_ref burin_start_note(burin_module *m, burin_op op, burin_ref notes);
 burin_ref burin_finish_note(burin_module *m, burin_ref note);
 
+/* Add a decoration to a record that is not interned: one with no operand, or with one literal. */
+void burin_decorate(burin_module *m, burin_ref ref, uint32_t decoration);
+void burin_decorate_with(burin_module *m, burin_ref ref, uint32_t decoration, uint32_t value);
+
 static inline bool burin_is_member_note(const burin_module *m, burin_ref note)
 {
     burin_op op = burin_op_of(m, note);

@@ -67,6 +67,19 @@ static inline bool burin_is_pointer_type(const burin_module *m, burin_ref type)
            burin_op_of(m, type) == BURIN_OP_TYPE_UNTYPED_POINTER_KHR;
 }
 
+static inline bool burin_is_pointer(const burin_module *m, burin_ref ref)
+{
+    return burin_is(m, ref, BURIN_HAS_TYPE) && burin_is_pointer_type(m, burin_type_of(m, ref));
+}
+
+/* What is left of a type inside all its levels of arrays. */
+static inline burin_ref burin_without_arrays(const burin_module *m, burin_ref type)
+{
+    while (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY || burin_op_of(m, type) == BURIN_OP_TYPE_RUNTIME_ARRAY)
+        type = burin_arg(m, type, 0);
+    return type;
+}
+
 /* Of a pointer value. */
 static inline uint32_t burin_storage_of(const burin_module *m, burin_ref pointer)
 {

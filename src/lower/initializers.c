@@ -6,9 +6,6 @@
 #include "ir/ir.h"
 #include "opt/passes.h"
 
-/* From this version on, an entry point lists every global that it may use. */
-enum { LISTS_ALL_GLOBALS = 0x10400 };
-
 static bool has_initialiser(const burin_module *m, burin_ref ref)
 {
     return burin_op_of(m, ref) == BURIN_OP_VAR && burin_arg_count(m, ref);
@@ -71,7 +68,7 @@ static bool lower_globals(burin_module *m)
         return false;
     burin_refs unlisted = {0};
     burin_for_declarations(ref, m)
-        if (m->version < LISTS_ALL_GLOBALS && is_chosen(m, ref) &&
+        if (m->version < BURIN_LISTS_ALL_GLOBALS && is_chosen(m, ref) &&
             burin_storage_of(m, ref) == BURIN_STORAGE_CLASS_PRIVATE)
             burin_push(m->scratch, unlisted, ref);
     burin_for_declarations(ref, m)

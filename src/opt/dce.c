@@ -24,9 +24,7 @@ static bool is_dead(const burin_module *m, burin_ref ref)
 static bool asks_for_sample_shading(const burin_module *m, burin_ref var)
 {
     uint32_t built_in = burin_built_in_of(m, var);
-    burin_ref type = burin_pointee_of(m, var);
-    while (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY)
-        type = burin_arg(m, type, 0);
+    burin_ref type = burin_without_arrays(m, burin_pointee_of(m, var));
     return built_in == BURIN_BUILT_IN_SAMPLE_ID || built_in == BURIN_BUILT_IN_SAMPLE_POSITION ||
            burin_is_decorated(m, var, BURIN_DECORATION_SAMPLE) ||
            burin_is_decorated(m, type, BURIN_DECORATION_SAMPLE);

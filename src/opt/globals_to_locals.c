@@ -59,9 +59,7 @@ static void rule_out(burin_module *m, burin_ref func)
         burin_for_args(arg, m, ref) {
             if (runs_once && only_accesses(m, ref, (uint32_t)(arg - burin_args(m, ref))))
                 continue;
-            bool is_pointer = burin_is(m, *arg, BURIN_HAS_TYPE) &&
-                              burin_is_pointer_type(m, burin_type_of(m, *arg));
-            if (is_pointer && is_private(m, burin_root_of(m, *arg)))
+            if (burin_is_pointer(m, *arg) && is_private(m, burin_root_of(m, *arg)))
                 burin_at(m, burin_root_of(m, *arg))->mark = 0;
         }
 }

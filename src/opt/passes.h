@@ -12,4 +12,7 @@
 /* The half of dead-cf that needs to know what is demanded. */
 bool burin_remove_dead_constructs(burin_module *m);
 
+/* The half of opt-if that is not done in the forward walk. */
+bool burin_tidy_ifs(burin_module *m);
+
 #endif

@@ -10,9 +10,7 @@ static bool is_invariant_output(const burin_module *m, burin_ref ref)
     if (burin_op_of(m, ref) != BURIN_OP_VAR ||
         burin_storage_of(m, ref) != BURIN_STORAGE_CLASS_OUTPUT)
         return false;
-    burin_ref type = burin_pointee_of(m, ref);
-    while (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY)
-        type = burin_arg(m, type, 0);
+    burin_ref type = burin_without_arrays(m, burin_pointee_of(m, ref));
     return burin_is_decorated(m, ref, BURIN_DECORATION_INVARIANT) ||
            burin_is_decorated(m, type, BURIN_DECORATION_INVARIANT);
 }
@@ -20,7 +18,7 @@ static bool is_invariant_output(const burin_module *m, burin_ref ref)
 static bool may_hand_on(const burin_module *m, burin_ref effect)
 {
     burin_for_args(arg, m, effect)
-        if (burin_is(m, *arg, BURIN_HAS_TYPE) && burin_is_pointer_type(m, burin_type_of(m, *arg)))
+        if (burin_is_pointer(m, *arg))
             return true;
     return burin_op_of(m, effect) == BURIN_OP_CALL || burin_op_of(m, effect) == BURIN_OP_RETURN;
 }

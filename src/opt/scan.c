@@ -1,11 +1,13 @@
 /* The look ahead that the forward walk needs: which locals are only loaded and stored, at places
  * known now; which of them each loop stores to; and over what span each one's value matters. */
+#include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "opt/simplify.h"
 
 typedef struct region {
     burin_ref closer;
     uint32_t loop; /* The label of the innermost loop round it, or 0. */
+    uint32_t written;
 } region;
 
 typedef struct scan {
@@ -13,19 +15,6 @@ typedef struct scan {
     BURIN_VECTOR(region) open;
     uint32_t clock;
 } scan;
-
-bool burin_has_known_path(const burin_module *m, burin_ref deref)
-{
-    burin_ref type = burin_pointee_of(m, burin_arg(m, deref, 0));
-    for (uint32_t i = 1; i < burin_arg_count(m, deref); i++) {
-        uint32_t index = 0;
-        if (!burin_known_index(m, burin_arg(m, deref, i), &index) ||
-            index >= burin_member_count(m, type))
-            return false;
-        type = burin_member_type(m, type, index);
-    }
-    return true;
-}
 
 static void scan_marker(scan *s, burin_ref marker)
 {
@@ -35,11 +24,17 @@ static void scan_marker(scan *s, burin_ref marker)
     s->clock = burin_at(m, marker)->mark = w->labels.count;
     burin_push(m->scratch, w->labels, (burin_label){.stores = w->stores.count});
     if (burin_opens_construct(op)) {
+        /* Jumps name these before the scan comes to them. */
+        burin_for_parts(part, m, marker)
+            burin_at(m, part)->mark = 0;
         uint32_t outer = s->open.count ? burin_top(s->open).loop : 0;
         burin_push(m->scratch, s->open,
-                   (region){burin_peer(m, marker), op == BURIN_OP_LOOP ? s->clock : outer});
+                   (region){burin_peer(m, marker), op == BURIN_OP_LOOP ? s->clock : outer, 0});
     } else if (op == BURIN_OP_END) {
-        s->open.count--;
+        uint32_t written = burin_pop(s->open).written;
+        burin_label_of(w, burin_peer(m, marker))->written = written;
+        if (s->open.count)
+            burin_top(s->open).written |= written;
     } else {
         burin_top(s->open).closer = burin_peer(m, marker);
     }
@@ -115,15 +110,14 @@ uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
     burin_for_body(ref, m, func) {
         size++;
         burin_at(m, ref)->mark = 0;
-        if (burin_opens_construct(burin_op_of(m, ref)))
-            burin_for_parts(part, m, ref)
-                burin_at(m, part)->mark = 0;
         if (w->variables.count)
             scan_operands(&s, ref);
         if (burin_is(m, ref, BURIN_IS_MARKER))
             scan_marker(&s, ref);
         else if (burin_op_of(m, ref) == BURIN_OP_VAR && w->ingredients & BURIN_VARS_TO_SSA)
             scan_variable(&s, ref);
+        else if (!burin_is(m, ref, BURIN_ELIMINABLE))
+            burin_top(s.open).written |= burin_modes_written(m, ref);
     }
     /* One that is read only in the region of its first store starts afresh there every time. */
     burin_for_items(i, w->variables) {

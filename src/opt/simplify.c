@@ -2,6 +2,7 @@
  * ingredients that are switched on. */
 #include "opt/simplify.h"
 
+#include "analysis/alias.h"
 #include "opt/passes.h"
 #include "support/hash.h"
 
@@ -31,12 +32,16 @@ static burin_ref improve(burin_walk *w, burin_ref ref)
 burin_ref burin_simplify_value(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
+    if (burin_failed(m))
+        return BURIN_POISON;
     burin_at(m, ref)->mark = definition_time(w->clock, burin_op_of(m, ref) == BURIN_OP_PARAM);
     burin_ref better = burin_is(m, ref, BURIN_REORDERABLE) ? improve(w, ref) : 0;
     for (; better == ref && !burin_failed(m); better = burin_failed(m) ? 0 : improve(w, ref))
         w->changed = true;
     if (!better && w->ingredients & BURIN_CSE && !burin_failed(m))
         better = burin_number_value(w, ref);
+    if (!better && w->modes && burin_op_of(m, ref) == BURIN_OP_LOAD)
+        better = burin_log_load(w, ref);
     if (!better)
         return ref;
     burin_replace(m, ref, better);
@@ -60,8 +65,20 @@ static void start_label(burin_walk *w, burin_ref label, uint32_t scope)
     found->scope = scope;
     found->trail = w->trail.count;
     found->numbered = w->numbered.count;
+    found->remembered = w->remembered.count;
+    found->conditions = w->conditions.count;
     if (burin_is_edge(w->m, label))
         add_edge(w, label);
+}
+
+static void open_loop(burin_walk *w, burin_ref loop)
+{
+    start_label(w, loop, definition_time(w->clock, true));
+    burin_carry_variables(w, loop);
+    start_label(w, burin_peer(w->m, loop), definition_time(w->clock, false));
+    burin_top(w->open).trail = w->trail.count;
+    /* Older shaders wait on shared memory with no barrier. */
+    burin_clobber(w, burin_label_of(w, loop)->written | BURIN_MODE_SHARED);
 }
 
 static void open_construct(burin_walk *w, burin_ref opener)
@@ -70,20 +87,19 @@ static void open_construct(burin_walk *w, burin_ref opener)
     if (burin_op_of(m, opener) == BURIN_OP_SWITCH)
         burin_for_parts(part, m, opener)
             burin_resolve_args(m, part);
+    if (burin_op_of(m, opener) == BURIN_OP_IF)
+        burin_use_known_condition(w, opener, 0);
     if (w->ingredients & BURIN_DEAD_CF)
         burin_resolve_branch(w, opener);
-    if (burin_failed(m) ||
-        !burin_push(m->scratch, w->open,
-                    (burin_frame){opener, burin_peer(m, opener), w->trail.count}))
+    burin_frame frame = {opener, burin_peer(m, opener), w->trail.count, w->accesses.count};
+    if (burin_failed(m) || !burin_push(m->scratch, w->open, frame))
         return;
     burin_for_parts(part, m, opener)
         start_label(w, part, definition_time(w->clock, true));
-    if (burin_op_of(m, opener) != BURIN_OP_LOOP)
-        return;
-    start_label(w, opener, definition_time(w->clock, true));
-    burin_carry_variables(w, opener);
-    start_label(w, burin_peer(m, opener), definition_time(w->clock, false));
-    burin_top(w->open).trail = w->trail.count;
+    if (burin_op_of(m, opener) == BURIN_OP_IF)
+        burin_learn_condition(w, burin_arg(m, opener, 0), true);
+    else if (burin_op_of(m, opener) == BURIN_OP_LOOP)
+        open_loop(w, opener);
 }
 
 static void close_loop(burin_walk *w, burin_ref loop)
@@ -93,6 +109,14 @@ static void close_loop(burin_walk *w, burin_ref loop)
         burin_unwrap_loop(w, loop);
     else if (w->ingredients & BURIN_REMOVE_PHIS)
         burin_remove_trivial_params(w, loop);
+}
+
+static void leave_region(burin_walk *w, const burin_label *next)
+{
+    burin_restore_variables(w, next->trail);
+    burin_forget_values(w, next->numbered);
+    burin_forget_accesses(w, next->remembered);
+    w->conditions.count = next->conditions;
 }
 
 static void enter_part(burin_walk *w, burin_ref part)
@@ -107,12 +131,15 @@ static void enter_part(burin_walk *w, burin_ref part)
         close_loop(w, burin_peer(m, part));
 
     const burin_label *label = burin_label_of(w, part);
-    burin_restore_variables(w, label->trail);
-    burin_forget_values(w, label->numbered);
-    if (op == BURIN_OP_END)
+    leave_region(w, label);
+    if (op == BURIN_OP_END) {
         w->open.count--;
-    else
+    } else {
         burin_top(w->open).closer = burin_peer(m, part);
+        burin_top(w->open).accesses = w->accesses.count;
+    }
+    if (op == BURIN_OP_ELSE)
+        burin_learn_condition(w, burin_arg(m, burin_top(w->open).opener, 0), false);
     if (op == BURIN_OP_ELSE || construct == BURIN_OP_BODY || burin_failed(m))
         return;
 
@@ -124,28 +151,57 @@ static void enter_part(burin_walk *w, burin_ref part)
         burin_remove_trivial_params(w, part);
 }
 
-static void visit(burin_walk *w, burin_ref ref)
+static void visit_jump(burin_walk *w, burin_ref jump)
+{
+    burin_module *m = w->m;
+    if (burin_op_of(m, jump) == BURIN_OP_JUMP_IF) {
+        burin_use_known_condition(w, jump, 1);
+        if (w->ingredients & BURIN_DEAD_CF && !burin_resolve_jump_if(w, jump))
+            return;
+    }
+    add_edge(w, jump);
+    const burin_ref label = burin_arg(m, jump, 0);
+    const bool is_conditional = burin_op_of(m, jump) == BURIN_OP_JUMP_IF;
+    if (is_conditional)
+        burin_learn_condition(w, burin_arg(m, jump, 1), burin_has_flag(m, jump, BURIN_NEGATED));
+    if (is_conditional || burin_op_of(m, label) != BURIN_OP_END || burin_peer(m, label) != burin_top(w->open).opener)
+        w->last_exit = w->accesses.count;
+}
+
+static void visit_plain(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
     const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_STORE && w->ingredients & BURIN_OPT_UNDEF && burin_stores_nothing(m, ref)) {
+        burin_remove(m, ref);
+        w->changed = true;
+    } else if (op == BURIN_OP_STORE && w->modes) {
+        burin_log_store(w, ref);
+    } else {
+        if (op == BURIN_OP_SELECT)
+            burin_use_known_condition(w, ref, 0);
+        else if (op != BURIN_OP_LOAD && !burin_is(m, ref, BURIN_REORDERABLE))
+            burin_note_effects(w, ref);
+        burin_simplify_value(w, ref);
+    }
+}
+
+static void visit(burin_walk *w, burin_ref ref)
+{
+    burin_module *m = w->m;
     burin_resolve_args(m, ref);
     if (burin_is(m, ref, BURIN_IS_MARKER)) {
         w->clock = burin_at(m, ref)->mark;
-        if (burin_opens_construct(op))
+        if (burin_opens_construct(burin_op_of(m, ref)))
             open_construct(w, ref);
         else
             enter_part(w, ref);
     } else if (burin_is(m, ref, BURIN_IS_JUMP)) {
-        if (op == BURIN_OP_JUMP || !(w->ingredients & BURIN_DEAD_CF) ||
-            burin_resolve_jump_if(w, ref))
-            add_edge(w, ref);
+        visit_jump(w, ref);
     } else if (w->variables.count && burin_promote(w, ref)) {
         w->changed = true;
-    } else if (op != BURIN_OP_STORE) {
-        burin_simplify_value(w, ref);
-    } else if (w->ingredients & BURIN_OPT_UNDEF && burin_stores_nothing(m, ref)) {
-        burin_remove(m, ref);
-        w->changed = true;
+    } else {
+        visit_plain(w, ref);
     }
 }
 
@@ -164,11 +220,15 @@ static bool simplify_function(burin_walk w, burin_ref func)
 
 bool burin_walk_module(burin_module *m, unsigned ingredients, burin_rewriter rewriter)
 {
+    burin_walk start = {.m = m, .ingredients = ingredients, .rewriter = rewriter};
+    if (ingredients & BURIN_MEMORY_INGREDIENTS) {
+        start.modes = burin_pass_option(m, "modes", BURIN_ALL_MODES);
+        start.robust_modes = burin_pass_option(m, "robust", BURIN_ROBUST_MODES);
+    }
     bool changed = false;
     burin_for_functions(func, m) {
         burin_arena_mark mark = m->scratch->top;
-        changed |= simplify_function(
-            (burin_walk){.m = m, .ingredients = ingredients, .rewriter = rewriter}, func);
+        changed |= simplify_function(start, func);
         burin_arena_release(m->scratch, mark);
     }
     return changed;
@@ -223,4 +283,25 @@ bool burin_dead_cf(burin_module *m)
 {
     bool changed = walk_with(m, BURIN_DEAD_CF);
     return (!burin_failed(m) && burin_remove_dead_constructs(m)) || changed;
+}
+
+bool burin_opt_if(burin_module *m)
+{
+    bool changed = walk_with(m, BURIN_KNOWN_CONDITIONS);
+    return burin_tidy_ifs(m) || changed;
+}
+
+bool burin_copy_prop_vars(burin_module *m)
+{
+    return walk_with(m, BURIN_COPY_PROP_VARS);
+}
+
+bool burin_dead_writes(burin_module *m)
+{
+    return walk_with(m, BURIN_DEAD_WRITES);
+}
+
+bool burin_combine_stores(burin_module *m)
+{
+    return walk_with(m, BURIN_COMBINE_STORES | BURIN_COPY_PROP);
 }

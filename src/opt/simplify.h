@@ -17,15 +17,23 @@ enum burin_ingredient {
     BURIN_CSE = 1 << 5,
     BURIN_REMOVE_PHIS = 1 << 6,
     BURIN_DEAD_CF = 1 << 7,
-    BURIN_ALL_INGREDIENTS = (1 << 8) - 1,
+    BURIN_KNOWN_CONDITIONS = 1 << 8,
+    BURIN_COPY_PROP_VARS = 1 << 9,
+    BURIN_DEAD_WRITES = 1 << 10,
+    BURIN_COMBINE_STORES = 1 << 11,
+    BURIN_ALL_INGREDIENTS = (1 << 12) - 1,
+    BURIN_MEMORY_INGREDIENTS = BURIN_COPY_PROP_VARS | BURIN_DEAD_WRITES | BURIN_COMBINE_STORES,
 };
 
 typedef struct burin_label {
     uint32_t edges; /* The last that the walk found into it, or 0. */
     uint32_t scope; /* A value on such an edge is in scope at the label if its mark is less. */
-    uint32_t trail; /* The lengths that these two go back to here. */
-    uint32_t numbered;
-    uint32_t stores; /* The length of that list when the scan came by. */
+
+    /* The lengths that these lists go back to here. */
+    uint32_t trail, numbered, remembered, conditions;
+
+    uint32_t stores;  /* The length of that list when the scan came by. */
+    uint32_t written; /* An opener: the modes of memory that its construct may write. */
 } burin_label;
 
 typedef struct burin_edge {
@@ -37,7 +45,7 @@ typedef struct burin_edge {
 /* A construct that the walk is inside. */
 typedef struct burin_frame {
     burin_ref opener, closer; /* `closer` ends the current region. */
-    uint32_t trail;           /* Its length at the start of that region. */
+    uint32_t trail, accesses; /* Their lengths at the start of that region. */
 } burin_frame;
 
 typedef struct burin_variable {
@@ -62,6 +70,20 @@ typedef struct burin_numbered {
     burin_ref ref;
     uint32_t hash, previous; /* In its bucket, from 1. */
 } burin_numbered;
+
+typedef struct burin_condition {
+    burin_ref value;
+    bool holds;
+} burin_condition;
+
+typedef struct burin_access {
+    burin_ref pointer; /* 0 once the access is removed. */
+    burin_ref value;   /* 0 once that is out of scope. */
+    burin_ref store;   /* 0 for a load. */
+    uint32_t previous; /* In its chain, from 1. */
+} burin_access;
+
+enum { BURIN_CHAIN_COUNT = 32, BURIN_MODE_COUNT = 10 };
 
 typedef struct burin_walk burin_walk;
 
@@ -92,6 +114,17 @@ struct burin_walk {
     BURIN_VECTOR(burin_numbered) numbered;
     uint32_t *buckets;
     uint32_t bucket_count;
+
+    /* opt-if */
+    BURIN_VECTOR(burin_condition) conditions;
+
+    /* The log of memory. Accesses are counted from 1. */
+    uint32_t modes, robust_modes;
+    BURIN_VECTOR(burin_access) accesses;
+    BURIN_VECTOR(uint32_t) remembered;   /* Those that are in scope. */
+    uint32_t chains[BURIN_CHAIN_COUNT];  /* The last access of each. */
+    uint32_t horizons[BURIN_MODE_COUNT]; /* The last before anything may have written the mode. */
+    uint32_t last_exit;                  /* The last before control may have left, or anything read. */
 };
 
 static inline burin_label *burin_label_of(const burin_walk *w, burin_ref marker)
@@ -122,6 +155,20 @@ bool burin_stores_nothing(const burin_module *m, burin_ref store);
 burin_ref burin_number_value(burin_walk *w, burin_ref ref);
 void burin_forget_values(burin_walk *w, uint32_t count);
 
+/* known_conditions.c */
+/* `condition` is known to be `holds` for the rest of the region. */
+void burin_learn_condition(burin_walk *w, burin_ref condition, bool holds);
+void burin_use_known_condition(burin_walk *w, burin_ref ref, uint32_t operand);
+
+/* memory_log.c */
+/* The load's value, if that is known; otherwise 0. */
+burin_ref burin_log_load(burin_walk *w, burin_ref load);
+void burin_log_store(burin_walk *w, burin_ref store);
+/* For any other instruction that may touch memory, or leave. */
+void burin_note_effects(burin_walk *w, burin_ref ref);
+void burin_clobber(burin_walk *w, unsigned modes);
+void burin_forget_accesses(burin_walk *w, uint32_t count);
+
 /* remove_phis.c */
 void burin_remove_trivial_params(burin_walk *w, burin_ref label);
 
@@ -151,8 +198,6 @@ static inline burin_variable *burin_variable_of(const burin_walk *w, burin_ref p
     bool is_marked = inst->mark & BURIN_MARK_VARIABLE && !(inst->flags & BURIN_GLOBAL);
     return is_marked ? &w->variables.items[inst->mark % BURIN_MOST_RECORDS] : NULL;
 }
-
-bool burin_has_known_path(const burin_module *m, burin_ref deref);
 
 /* vars_to_ssa.c */
 /* True if the instruction was about a promoted variable, and is now dealt with. */

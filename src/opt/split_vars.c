@@ -152,18 +152,6 @@ static burin_ref wrap_like(burin_module *m, burin_ref model, uint32_t level, bur
     return burin_finish_type(m, array);
 }
 
-/* A variable that holds device addresses must say whether they alias. */
-static burin_ref notes_for(burin_module *m, burin_ref type)
-{
-    while (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY)
-        type = burin_arg(m, type, 0);
-    if (!burin_is_pointer_type(m, type))
-        return 0;
-    burin_ref note = burin_start_note(m, BURIN_OP_DECORATE, 0);
-    burin_append(m, note, burin_literal(m, BURIN_DECORATION_ALIASED_POINTER));
-    return burin_finish_note(m, note);
-}
-
 static burin_ref member_variable(splitter *s, const candidate *owner, uint32_t index)
 {
     burin_module *m = s->m;
@@ -173,13 +161,14 @@ static burin_ref member_variable(splitter *s, const candidate *owner, uint32_t i
     burin_ref type = wrap_like(m, burin_pointee_of(m, owner->var), owner->level,
                                burin_member_type(m, owner->type, index));
     burin_ref initialiser = whole.count ? burin_const_member(m, whole.args[0], index) : 0;
-    burin_ref notes = notes_for(m, type);
     burin_ref var = burin_emit(m, owner->var, BURIN_OP_VAR,
                                burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type),
                                burin_is_undef(m, initialiser) ? 0 : initialiser, 0);
     burin_at(m, var)->flags = whole.flags;
     burin_at(m, var)->name = whole.name;
-    burin_at(m, var)->notes = notes;
+    /* A variable that holds device addresses must say whether they alias. */
+    if (burin_is_pointer_type(m, burin_without_arrays(m, type)))
+        burin_decorate(m, var, BURIN_DECORATION_ALIASED_POINTER);
     s->made_aggregate |= kind_of(m, type) != 0;
     return owner->members[index] = var;
 }

@@ -57,7 +57,7 @@ static burin_ref access_part(burin_walk *w, burin_ref ref, const burin_variable 
     burin_append(m, ref, value_of(w, variable));
     for (uint32_t i = 1; i < burin_arg_count(m, pointer); i++)
         burin_append(m, ref, burin_literal(m, burin_at(m, burin_arg(m, pointer, i))->bits.low));
-    return burin_failed(m) ? BURIN_POISON : burin_simplify_value(w, ref);
+    return burin_simplify_value(w, ref);
 }
 
 static void promote_access(burin_walk *w, burin_ref ref, burin_variable *variable)

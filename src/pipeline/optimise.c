@@ -27,6 +27,11 @@ void burin_clean_up(const burin_manager *manager)
 void burin_finish(const burin_manager *manager)
 {
     burin_clean_up(manager);
+    bool changed = burin_run(manager, BURIN_PASS_OPT_IF);
+    changed |= burin_run_list(manager, "loop-unroll(grow=off),peephole-select(limit=2,lanes=1)");
+    changed |= burin_run(manager, BURIN_PASS_SHRINK_VECTORS);
+    if (changed)
+        burin_clean_up(manager);
 }
 
 void burin_run_passes(burin_module *m, const burin_options *options, const burin_observer *observer)

@@ -135,6 +135,9 @@ void burin_write_globals(burin_writer *w)
             write_with_operands(&g, ref);
         else if (section != BURIN_SECTION_FUNCTIONS)
             burin_write_record(w, section, ref);
+        /* Tools find where decorations end by looking for one of the core types. */
+        if (burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT)
+            write_with_operands(&g, burin_type_of(m, burin_arg(m, ref, BURIN_ENTRY_FUNCTION)));
         /* The workgroup's size must come before any cooperative matrix that spans it. */
         if (burin_op_of(m, ref) == BURIN_OP_EXECUTION_MODE_ID)
             for (uint32_t i = 2; i < burin_arg_count(m, ref); i++)

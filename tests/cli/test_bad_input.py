@@ -86,7 +86,7 @@ class Modules(BadInput):
     def test_the_frame_of_these_tests_is_good(self):
         body = "%call = OpFunctionCall %void %leaf\n%sum = OpIAdd %uint %one %one"
         module = shader(body, function("leaf", "OpStore %shared %one"))
-        self.assertIn("OpStore", disassemble(self.optimised(module)))
+        self.assertIn("OpStore", disassemble(self.optimised(module, "--passes=")))
 
     def test_cut_inside_an_instruction(self):
         offset = offsets_of(example(), OP_STORE)[0]

@@ -1,0 +1,248 @@
+/* A fixed constant forwards to its value. Interned records must not change, so each that holds one,
+ * directly or not, is made again and forwards to the new one; the others change in place.
+ *
+ * A global's mark says how far it has got. */
+#include "opt/specialise.h"
+
+#include "ir/validate.h"
+#include "opt/simplify.h"
+
+enum { UNSEEN, WAITING, DONE };
+
+typedef struct specialiser {
+    burin_module *m;
+    burin_refs stack;
+    bool changes_types;
+} specialiser;
+
+static void forward(burin_module *m, burin_ref old, burin_ref value)
+{
+    if (burin_has_flag(m, old, BURIN_DECLARED))
+        burin_undeclare(m, old);
+    burin_morph(m, old, BURIN_OP_FORWARD);
+    if (!burin_failed(m))
+        burin_at(m, old)->target = value;
+}
+
+static bool resolve_field(const burin_module *m, burin_ref *field)
+{
+    const burin_ref old = *field;
+    *field = burin_resolve(m, old);
+    return *field != old;
+}
+
+static bool resolve_fields(const burin_module *m, burin_ref ref)
+{
+    burin_inst *inst = burin_at(m, ref);
+    bool changed = resolve_field(m, &inst->notes);
+    changed |= resolve_field(m, &inst->location);
+    changed |= burin_is(m, ref, BURIN_HAS_TYPE) && resolve_field(m, &inst->type);
+    burin_for_args(arg, m, ref)
+        changed |= resolve_field(m, arg);
+    return changed;
+}
+
+static bool has_only_constants(const burin_module *m, burin_ref ref)
+{
+    burin_for_args(arg, m, ref)
+        if (!burin_is(m, *arg, BURIN_IS_CONSTANT) && !burin_is_undef(m, *arg))
+            return false;
+    return true;
+}
+
+/* The constant that a spec_op comes to, or 0. */
+static burin_ref fold(burin_module *m, burin_ref spec_op)
+{
+    burin_ref inst = burin_create(m, (burin_op)burin_literal_arg(m, spec_op, 0), burin_type_of(m, spec_op));
+    burin_append_from(m, inst, spec_op, 1);
+    if (burin_failed(m) || !burin_check_types(m, inst))
+        return 0;
+    burin_ref value = inst;
+    while (value == inst && !burin_failed(m)) {
+        value = burin_use_constants(m, inst);
+        value = value ? value : burin_forward_copies(m, inst);
+    }
+    return value && burin_has_flag(m, value, BURIN_GLOBAL) ? value : 0;
+}
+
+static void check_specialised(burin_module *m, burin_ref ref)
+{
+    if (burin_failed(m) || burin_check_types(m, ref))
+        return;
+    const burin_report fault = *m->report;
+    burin_report_clear(m->report);
+    burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,
+                         "the module is not valid with these specialisation constants: %s", fault.message);
+}
+
+/* Its operands are done. */
+static void update(specialiser *s, burin_ref ref)
+{
+    burin_module *m = s->m;
+    const bool is_type = burin_is(m, ref, BURIN_IS_TYPE);
+    const bool changed = resolve_fields(m, ref);
+    burin_ref value = burin_op_of(m, ref) == BURIN_OP_SPEC_OP ? fold(m, ref) : 0;
+    if (value) {
+        forward(m, ref, value);
+        return;
+    }
+    const bool is_fixed = burin_op_of(m, ref) == BURIN_OP_SPEC_COMPOSITE && has_only_constants(m, ref);
+    if (is_fixed)
+        burin_change_op(m, ref, BURIN_OP_CONST_COMPOSITE);
+    else if (burin_op_of(m, ref) == BURIN_OP_SPEC_CONSTANT_COMPOSITE_REPLICATE_EXT && has_only_constants(m, ref))
+        burin_change_op(m, ref, BURIN_OP_CONSTANT_COMPOSITE_REPLICATE_EXT);
+
+    if ((changed || is_fixed) && burin_has_flag(m, ref, BURIN_INTERNED)) {
+        value = burin_duplicate(m, ref);
+        burin_morph(m, ref, BURIN_OP_NONE);
+        value = is_type ? burin_finish_type(m, value) : burin_intern(m, value);
+        forward(m, ref, value);
+        burin_at(m, value)->mark = DONE;
+    } else if (is_type && !burin_has_flag(m, ref, BURIN_INTERNED | BURIN_RECURSIVE)) {
+        burin_finish_type(m, ref);
+    }
+    s->changes_types |= changed && is_type;
+    if (changed)
+        check_specialised(m, value ? value : ref);
+}
+
+static void await(specialiser *s, burin_ref ref)
+{
+    if (burin_at(s->m, ref)->mark == UNSEEN && burin_has_flag(s->m, ref, BURIN_GLOBAL))
+        burin_push(s->m->scratch, s->stack, ref);
+}
+
+static void await_fields(specialiser *s, burin_ref ref)
+{
+    const burin_module *m = s->m;
+    await(s, burin_at(m, ref)->notes);
+    await(s, burin_at(m, ref)->location);
+    if (burin_is(m, ref, BURIN_HAS_TYPE))
+        await(s, burin_type_of(m, ref));
+    burin_for_args(arg, m, ref)
+        await(s, *arg);
+}
+
+static void drain(specialiser *s)
+{
+    burin_module *m = s->m;
+    while (s->stack.count && !burin_failed(m)) {
+        const burin_ref ref = burin_top(s->stack);
+        const uint32_t state = burin_at(m, ref)->mark;
+        burin_at(m, ref)->mark = state == UNSEEN ? WAITING : DONE;
+        if (state == UNSEEN) {
+            await_fields(s, ref);
+            continue;
+        }
+        s->stack.count--;
+        if (state == WAITING)
+            update(s, ref);
+    }
+}
+
+static bool has_stray_index(const burin_module *m, burin_ref ref, uint32_t composite)
+{
+    burin_ref type = burin_type_of(m, burin_arg(m, ref, composite));
+    for (uint32_t i = composite + 1; i < burin_arg_count(m, ref); i++) {
+        uint32_t count = burin_member_count(m, type);
+        if (count && burin_literal_arg(m, ref, i) >= count)
+            return true;
+        type = burin_member_type(m, type, burin_literal_arg(m, ref, i));
+    }
+    return false;
+}
+
+/* What was well formed while a length was unknown may not be now, if only in code that never runs. */
+static void mend(burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    burin_ref same = 0;
+    if (op == BURIN_OP_EXTRACT && has_stray_index(m, ref, 0))
+        same = burin_undef(m, burin_type_of(m, ref));
+    else if (op == BURIN_OP_INSERT && has_stray_index(m, ref, 1))
+        same = burin_arg(m, ref, 1);
+    else if ((op == BURIN_OP_COPY_LOGICAL || op == BURIN_OP_BITCAST) && burin_type_of(m, burin_arg(m, ref, 0)) == burin_type_of(m, ref))
+        same = burin_arg(m, ref, 0);
+    else if (op == BURIN_OP_CONSTRUCT)
+        check_specialised(m, ref);
+    if (same) {
+        burin_morph(m, ref, BURIN_OP_COPY);
+        burin_append(m, ref, same);
+    }
+}
+
+static burin_ref fixed_workgroup_size(const burin_module *m)
+{
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) == BURIN_OP_CONST_COMPOSITE && burin_arg_count(m, ref) == 3 &&
+            burin_built_in_of(m, ref) == BURIN_BUILT_IN_WORKGROUP_SIZE)
+            return ref;
+    return 0;
+}
+
+/* The built-in overrides the execution mode, but reflection reads the mode. */
+static void restate_workgroup_size(burin_module *m)
+{
+    const burin_ref size = fixed_workgroup_size(m);
+    burin_for_declarations(ref, m) {
+        const burin_op op = burin_op_of(m, ref);
+        const uint32_t mode = op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID ? burin_literal_arg(m, ref, 1) : 0;
+        for (uint32_t i = 0; i < 3 && (mode == BURIN_EXECUTION_MODE_LOCAL_SIZE || mode == BURIN_EXECUTION_MODE_LOCAL_SIZE_ID); i++) {
+            burin_ref length = size ? burin_arg(m, size, i) : op == BURIN_OP_EXECUTION_MODE_ID ? burin_arg(m, ref, 2 + i) : 0;
+            if (burin_op_of(m, length) != BURIN_OP_CONST)
+                continue;
+            if (!burin_const_bits(m, length))
+                burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT, "these specialisation constants make the workgroup's size 0");
+            if (op == BURIN_OP_EXECUTION_MODE)
+                burin_set_arg(m, ref, 2 + i, burin_literal(m, burin_at(m, length)->bits.low));
+        }
+    }
+}
+
+static void fix_constants(burin_module *m, bool freezes)
+{
+    burin_for_declarations(ref, m) {
+        if (burin_op_of(m, ref) != BURIN_OP_SPEC_CONST)
+            continue;
+        burin_ref value = burin_at(m, ref)->mark;
+        if (!value && freezes)
+            value = burin_const(m, burin_type_of(m, ref), burin_const_bits(m, ref));
+        if (value && !burin_failed(m)) {
+            burin_at(m, ref)->bits.low = burin_at(m, ref)->bits.high = burin_at(m, ref)->notes = 0;
+            forward(m, ref, value);
+        }
+    }
+}
+
+void burin_specialise(burin_module *m, const burin_setting *settings, size_t count, bool freezes)
+{
+    specialiser s = {.m = m};
+    burin_match_settings(m, settings, count);
+    if (burin_failed(m) || !burin_may_contain(m, BURIN_OP_SPEC_CONST))
+        return;
+    fix_constants(m, freezes);
+    for (burin_ref ref = 0; ref < m->count; ref++)
+        burin_at(m, ref)->mark = ref <= BURIN_DECLARATIONS || burin_op_of(m, ref) == BURIN_OP_FORWARD ? DONE : UNSEEN;
+
+    /* Finishing one may take others off the list. */
+    burin_refs declarations = {0};
+    burin_for_declarations(ref, m)
+        burin_push(m->scratch, declarations, ref);
+    burin_for_items(i, declarations) {
+        await(&s, declarations.items[i]);
+        drain(&s);
+    }
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func) {
+            await_fields(&s, ref);
+            drain(&s);
+            resolve_fields(m, ref);
+            if (s.changes_types && !burin_failed(m))
+                mend(m, ref);
+        }
+    /* A cycle leaves a record that was done before one of its operands. */
+    burin_for_declarations(ref, m)
+        resolve_fields(m, ref);
+    if (!burin_failed(m))
+        restate_workgroup_size(m);
+}

@@ -1,0 +1,22 @@
+/* Gives specialisation constants their values. */
+#ifndef BURIN_OPT_SPECIALISE_H
+#define BURIN_OPT_SPECIALISE_H
+
+#include "ir/module.h"
+
+typedef struct burin_setting {
+    const char *name; /* NULL if it goes by `id`. */
+    uint32_t id;
+    const char *text; /* NULL if the value is `size` bytes. */
+    uint64_t bits;
+    size_t size;
+} burin_setting;
+
+/* Fixes the constants that the settings name, the last winning, and if `freezes` the others too, at
+ * their defaults. All that follows from them is worked out, the lengths of arrays included. */
+void burin_specialise(burin_module *m, const burin_setting *settings, size_t count, bool freezes);
+
+/* settings.c: the constant that the settings make of each spec_const goes in its mark, or else 0. */
+void burin_match_settings(burin_module *m, const burin_setting *settings, size_t count);
+
+#endif
