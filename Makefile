@@ -6,6 +6,7 @@
 #   make sanitize   the same tests under ASan and UBSan, in build-sanitize/
 #   make lint       the linters and the type checker
 #   make bench CORPUS=dir   time burin beside spirv-opt; SPIRV_TOOLS=prefix picks another spirv-opt
+#                   and time linking, if dir/PIPELINES.tsv or PIPELINES=file lists pipelines
 #   make clean
 #
 # Each first installs the Debian packages that it lacks.
@@ -13,6 +14,7 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
+PIPELINES ?= $(wildcard $(CORPUS)/PIPELINES.tsv)
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING -DBURIN_WERROR=ON $(CMAKE_FLAGS)
 COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
@@ -56,6 +58,9 @@ bench:
 	    $(call library_in,$(BUILD)) -lburin \
 	    $(if $(SPIRV_TOOLS),-isystem $(SPIRV_TOOLS)/include $(call library_in,$(SPIRV_TOOLS)/lib)) \
 	    -lSPIRV-Tools-opt -lSPIRV-Tools
+	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/link.cpp -o $(BUILD)/burin-bench-link \
+	    $(call library_in,$(BUILD)) -lburin
+	$(if $(PIPELINES),$(BUILD)/burin-bench-link "$(PIPELINES)")
 	$(BUILD)/burin-bench "$(CORPUS)"
 
 clean:

@@ -3,15 +3,15 @@
  * Both run in the same process, from words in memory to words in memory, and each gets its best of
  * a few runs. spirv-opt is charged neither for its validator nor for building its list of passes.
  * This is C++ because older SPIRV-Tools have no C interface to the optimiser. */
+#include "measure.hpp"
+
 #include <burin/burin.h>
 #include <spirv-tools/optimizer.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <filesystem>
-#include <fstream>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,7 +20,6 @@
 namespace
 {
 
-constexpr int runs = 3;
 constexpr uint32_t magic = 0x07230203;
 constexpr size_t header_words = 5;
 
@@ -42,11 +41,7 @@ std::vector<Module> load_modules(const char *directory)
     for (const auto &entry : std::filesystem::recursive_directory_iterator(directory)) {
         if (!entry.is_regular_file())
             continue;
-        std::vector<uint32_t> words(entry.file_size() / sizeof(uint32_t));
-        std::ifstream file(entry.path(), std::ios::binary);
-        file.read(reinterpret_cast<char *>(words.data()), words.size() * sizeof(uint32_t));
-        if (!file)
-            throw std::runtime_error("cannot read " + entry.path().string());
+        std::vector<uint32_t> words = read_words(entry.path());
         if (words.size() > header_words && words[0] == magic)
             modules.push_back({entry.path(), std::move(words)});
     }
@@ -60,14 +55,6 @@ size_t count_instructions(const std::vector<uint32_t> &words)
     for (size_t at = header_words; at < words.size(); at += std::max(words[at] >> 16, 1u))
         count++;
     return count;
-}
-
-template <typename Work> double time_once(Work work)
-{
-    auto began = std::chrono::steady_clock::now();
-    bool succeeded = work();
-    std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - began;
-    return succeeded ? took.count() : 0;
 }
 
 double time_burin(burin_context *context, const std::vector<uint32_t> &words)
@@ -90,14 +77,6 @@ double time_peer(const std::vector<uint32_t> &words)
     options.set_run_validator(false);
     std::vector<uint32_t> out;
     return time_once([&] { return optimizer.Run(words.data(), words.size(), &out, options); });
-}
-
-template <typename Run> double best_of_runs(Run run)
-{
-    double best = run();
-    for (int i = 1; i < runs && best > 0; i++)
-        best = std::min(best, run());
-    return best;
 }
 
 void measure_the_rest(const std::vector<Module> &modules, Times *times)

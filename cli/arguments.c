@@ -2,6 +2,7 @@
  * cannot change what an old command line means. */
 #include "arguments.h"
 
+#include "link.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
 #include "suggest.h"
@@ -28,6 +29,7 @@ static const struct {
 } commands[] = {
     {"opt", COMMAND_OPT},   {"print", COMMAND_PRINT}, {"passes", COMMAND_PASSES},
     {"help", COMMAND_HELP}, {"--help", COMMAND_HELP}, {"--version", COMMAND_VERSION},
+    {"link", COMMAND_LINK},
 };
 
 static bool equal(const char *a, const char *b)
@@ -170,10 +172,8 @@ static bool parse_pipeline(const char **values, request *parsed)
     return !parsed->print_after || check_pass(parsed->print_after, strlen(parsed->print_after));
 }
 
-static bool parse_files(const char **values, request *parsed)
+static bool check_files(const request *parsed)
 {
-    bool prints = parsed->command == COMMAND_PRINT;
-    parsed->output = prints && !values[FLAG_OUTPUT] ? "-" : values[FLAG_OUTPUT];
     if (!parsed->input || !*parsed->input)
         return complain("no input; give a file, a directory, or '-' for standard input");
     for_arguments(given, parsed, FLAG_COUNT) if (given->value != parsed->input) return complain(
@@ -182,6 +182,15 @@ static bool parse_files(const char **values, request *parsed)
     if (!parsed->output || !*parsed->output)
         return complain("no output; give '-o OUT', which may be the input, or '-o -' for standard "
                         "output");
+    return true;
+}
+
+static bool parse_files(const char **values, request *parsed)
+{
+    bool prints = parsed->command == COMMAND_PRINT;
+    parsed->output = prints && !values[FLAG_OUTPUT] ? "-" : values[FLAG_OUTPUT];
+    if (!(parsed->command == COMMAND_LINK ? check_link_files(parsed) : check_files(parsed)))
+        return false;
     /* Replacing the file that this link leads to would undo the shell's `>>`. */
     if (equal(parsed->output, "/dev/stdout"))
         parsed->output = "-";

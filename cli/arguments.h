@@ -7,6 +7,7 @@
 typedef enum command {
     COMMAND_OPT,
     COMMAND_PRINT,
+    COMMAND_LINK,
     COMMAND_PASSES,
     COMMAND_HELP,
     COMMAND_VERSION
@@ -14,7 +15,7 @@ typedef enum command {
 
 /* Sets of commands. */
 #define FOR(name) (1U << COMMAND_##name)
-#define OPTIMISERS (FOR(OPT) | FOR(PRINT))
+#define OPTIMISERS (FOR(OPT) | FOR(PRINT) | FOR(LINK))
 
 typedef enum flag {
 #define FLAG(id, ...) FLAG_##id,

@@ -1,6 +1,7 @@
 /* The burin command: its help, and the choice of what to run. */
 #include "batch.h"
 #include "interrupt.h"
+#include "link.h"
 #include "paths.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
@@ -17,6 +18,8 @@ static const char help[] =
     "Usage:\n"
     "  burin opt [FLAGS] IN -o OUT   optimise a module, or every module in a directory\n"
     "  burin print [FLAGS] IN        show a module as text IR, as it is or after -O\n"
+    "  burin link [FLAGS] IN... -o DIR\n"
+    "                                optimise the stages of a pipeline together\n"
     "  burin passes                  list the passes\n"
     "\n"
     "IN is SPIR-V, text IR, a directory, or - for standard input. OUT may be IN, or - for\n"
@@ -36,11 +39,17 @@ static const char help[] =
     "  -h, --help           print this help\n"
     "  --version            print the version\n"
     "\n"
+    "Flags for link, whose IN may be FILE:ENTRY to pick an entry point:\n"
+    "  --state=FILE         the pipeline's topology and attachments, as JSON\n"
+    "  --share-uniforms     let any stage read any stage's uniforms\n"
+    "  --quiet, --json      print no table of varyings, or print it as JSON\n"
+    "\n"
     "Examples:\n"
     "  burin opt shader.spv -o shader.opt.spv\n"
     "  burin opt -Os --strip-debug shaders -o release/shaders\n"
     "  burin opt --passes=inline,vars-to-ssa --emit=text shader.spv -o -\n"
     "  burin print -O shader.spv\n"
+    "  burin link mesh.vert.spv mesh.frag.spv -o linked\n"
     "\n"
     "The exit status is 0 for success, 1 if a file failed, and 2 for a mistake in the arguments.\n";
 
@@ -90,6 +99,8 @@ static int obey(const request *asked)
     case COMMAND_OPT:
     case COMMAND_PRINT:
         return process(asked);
+    case COMMAND_LINK:
+        return link_stages(asked);
     case COMMAND_PASSES:
         list_passes();
         break;

@@ -95,27 +95,46 @@ static void inherit_access(int descriptor, const struct stat *old)
     fchmod(descriptor, old->st_mode & 0777);
 }
 
-/* `old` is the file that is there, or NULL. */
-static int replace(const char *path, const struct stat *old, output data)
+/* `old` is the file that is there, or NULL. `*copy` is set only on success, for settle(). */
+static int write_copy(const char *path, const struct stat *old, output data, char **copy)
 {
     /* A rename asks only the directory, but a file that was made read-only should stay. */
     if (old && access(path, W_OK) != 0)
         return errno;
-
-    hold_interrupts();
-    char *copy = NULL;
-    int descriptor = create_beside(path, old ? 0600 : 0666, &copy);
+    char *name = NULL;
+    int descriptor = create_beside(path, old ? 0600 : 0666, &name);
     int error = descriptor < 0 ? errno : 0;
     if (descriptor >= 0) {
         if (old)
             inherit_access(descriptor, old);
         error = close_after(descriptor, write_all(descriptor, data));
-        if (!error && rename(copy, path) != 0)
-            error = errno;
         if (error)
-            unlink(copy);
+            unlink(name);
     }
+    if (error)
+        free(name);
+    else
+        *copy = name;
+    return error;
+}
+
+/* Puts the copy, if there is one, in the file's place; or after an error removes it. */
+static int settle(char *copy, const char *path, int error)
+{
+    if (copy && !error && rename(copy, path) != 0)
+        error = errno;
+    if (copy && error)
+        unlink(copy);
     free(copy);
+    return error;
+}
+
+static int replace(const char *path, const struct stat *old, output data)
+{
+    hold_interrupts();
+    char *copy = NULL;
+    int error = write_copy(path, old, data, &copy);
+    error = settle(copy, path, error);
     release_interrupts();
     return error;
 }
@@ -161,4 +180,34 @@ bool write_output(const char *path, output data)
     if (error)
         return complain("%s: cannot write: %s", is_stream ? "<stdout>" : path, strerror(error));
     return true;
+}
+
+bool write_outputs(char *const *paths, const output *data, size_t count)
+{
+    struct {
+        char *file, *copy;
+    } *drafts = or_exit(calloc(count, sizeof *drafts));
+    const char *culprit = NULL;
+    int error = 0;
+    hold_interrupts();
+    for (size_t i = 0; i < count && !error; i++) {
+        if (!paths[i])
+            continue;
+        struct stat old;
+        bool exists = stat(paths[i], &old) == 0;
+        culprit = paths[i];
+        drafts[i].file = follow_links(paths[i]);
+        if (exists && !S_ISREG(old.st_mode))
+            error = S_ISDIR(old.st_mode) ? EISDIR : ENOTSUP;
+        else
+            error = write_copy(drafts[i].file, exists ? &old : NULL, data[i], &drafts[i].copy);
+    }
+    for (size_t i = 0; i < count; i++) {
+        culprit = error ? culprit : paths[i];
+        error = settle(drafts[i].copy, drafts[i].file, error);
+        free(drafts[i].file);
+    }
+    release_interrupts();
+    free(drafts);
+    return !error || complain("%s: cannot write: %s", culprit, strerror(error));
 }

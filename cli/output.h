@@ -14,4 +14,8 @@ typedef struct output {
 /* Makes missing parent directories. Complains and returns false on failure. */
 bool write_output(const char *path, output data);
 
+/* As that, for regular files that belong together: none is replaced until all have been written.
+ * A path may be NULL, for nothing. */
+bool write_outputs(char *const *paths, const output *data, size_t count);
+
 #endif

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_MESSAGE = 8192 };
 
@@ -24,10 +25,9 @@ static int printable_length(const unsigned char *text)
     return length;
 }
 
-static void write_line(const char *prefix, const char *message)
+/* `end` has room for four bytes for each of the message's. */
+static void spell_out(char *end, const char *message)
 {
-    char line[4 * LONGEST_MESSAGE];
-    char *end = line;
     for (const unsigned char *next = (const unsigned char *)message; *next;) {
         int length = printable_length(next);
         if (length == 0)
@@ -36,7 +36,19 @@ static void write_line(const char *prefix, const char *message)
             *end++ = (char)*next++;
     }
     *end = '\0';
+}
 
+char *spelt_out(const char *text)
+{
+    char *copy = or_exit(malloc(4 * strlen(text) + 1));
+    spell_out(copy, text);
+    return copy;
+}
+
+static void write_line(const char *prefix, const char *message)
+{
+    char line[4 * LONGEST_MESSAGE];
+    spell_out(line, message);
     flockfile(stderr);
     progress_erase();
     fprintf(stderr, "%s%s\n", prefix, line);

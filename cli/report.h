@@ -15,6 +15,9 @@ PRINTF_LIKE(1) void say(const char *format, ...);
 /* As say(), after "burin: ". Returns false, for the caller to pass on. */
 PRINTF_LIKE(1) bool complain(const char *format, ...);
 
+/* A copy of the text as say() would show it. The caller frees it. */
+char *spelt_out(const char *text);
+
 /* Returns `memory`, or ends the command if it is NULL. */
 void *or_exit(void *memory);
 

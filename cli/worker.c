@@ -153,12 +153,21 @@ static void warn_if_misnamed(const worker *self)
              mistake ? mistake : "line 1: not SPIR-V, nor text IR that begins with 'burin 1'");
 }
 
+static bool read_file(worker *self, const char *path, bool named)
+{
+    self->name = is_standard_stream(path) ? "<stdin>" : path;
+    int error = read_input(&self->file, path, named);
+    return !error || complain("%s: cannot read: %s", self->name, strerror(error));
+}
+
+bool worker_load(worker *self, const char *path)
+{
+    return read_file(self, path, true) && load(self);
+}
+
 void worker_process(worker *self, const char *input_path, const char *output_path, bool named)
 {
-    self->name = is_standard_stream(input_path) ? "<stdin>" : input_path;
-    int error = read_input(&self->file, input_path, named);
-    if (error) {
-        complain("%s: cannot read: %s", self->name, strerror(error));
+    if (!read_file(self, input_path, named)) {
         self->tally->failed++;
     } else if (!named && !may_be_module(self->file.content, named)) {
         warn_if_misnamed(self);

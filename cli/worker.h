@@ -31,6 +31,9 @@ typedef struct worker {
 worker worker_create(const request *asked, tally *totals);
 void worker_destroy(worker *self);
 
+/* Reads a file that the user named into the context, or complains and returns false. */
+bool worker_load(worker *self, const char *path);
+
 /* Complains of a failure and counts the outcome. Unless the user `named` the file, it is no failure
  * that it is not a module. */
 void worker_process(worker *self, const char *input_path, const char *output_path, bool named);

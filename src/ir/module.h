@@ -118,6 +118,7 @@ typedef struct burin_intern_slot {
 } burin_intern_slot;
 
 typedef struct burin_pass_options burin_pass_options;
+typedef struct burin_link_stage burin_link_stage;
 
 typedef struct burin_module {
     burin_inst *insts;
@@ -135,6 +136,7 @@ typedef struct burin_module {
     bool exact_floats;                      /* The user withdraws every freedom. */
     bool prefers_small;                     /* -Os */
     const burin_pass_options *pass_options; /* Of the running pass, or NULL. */
+    burin_link_stage *stage;                /* Its place in a pipeline being linked, or NULL. */
     bool may_gain_more;                     /* A pass found something too late to act on it. */
 
     /* Summaries, kept as records are made. */

@@ -2,6 +2,7 @@
 #include "pipeline/context.h"
 
 #include "lower/exits.h"
+#include "pipeline/linker.h"
 #include "spirv/spirv.h"
 #include "text/text.h"
 
@@ -32,6 +33,7 @@ void burin_context_destroy(burin_context *context)
 {
     if (!context)
         return;
+    burin_destroy_linker(context);
     burin_module_destroy(&context->module);
     burin_arena_destroy(&context->scratch);
     burin_arena_destroy(&context->output);
@@ -84,14 +86,18 @@ burin_status burin_store_text(burin_context *context, const char **text, size_t 
     return context->report.status;
 }
 
-burin_status burin_store_spirv(burin_context *context, const uint32_t **words, size_t *count)
+void burin_store_module(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count)
 {
-    burin_module *m = &context->module;
-    burin_arena_release(&context->output, (burin_arena_mark){0});
     burin_for_functions(func, m)
         burin_lower_exits(m, func);
     if (burin_check_after(m, "lowering exits"))
-        burin_write_spirv(m, &context->output, words, count);
+        burin_write_spirv(m, output, words, count);
+}
+
+burin_status burin_store_spirv(burin_context *context, const uint32_t **words, size_t *count)
+{
+    burin_arena_release(&context->output, (burin_arena_mark){0});
+    burin_store_module(&context->module, &context->output, words, count);
     return context->report.status;
 }
 

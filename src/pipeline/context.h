@@ -16,11 +16,16 @@ struct burin_context {
     burin_arena scratch;
     burin_arena output; /* Outlives a call, since the next may read it. */
     burin_module module;
+    struct burin_linker *linker; /* NULL until it links. */
 };
 
 /* Runs what the options ask for on the module, and leaves any failure in its report. */
 void burin_run_passes(burin_module *m, const burin_options *options,
                       const burin_observer *observer);
+
+/* burin_store_spirv() for any module. The words come from `output`. */
+void burin_store_module(burin_module *m, burin_arena *output, const uint32_t **words,
+                        size_t *count);
 
 /* With assertions on, a module that no longer validates is an internal error. False on failure. */
 bool burin_check_after(burin_module *m, const char *step);

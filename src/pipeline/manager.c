@@ -44,6 +44,11 @@ bool burin_run(const burin_manager *manager, burin_pass_id id)
     return run_pass(manager, burin_pass_at(id), NULL);
 }
 
+bool burin_run_call(const burin_manager *manager, const burin_pass_call *call)
+{
+    return run_pass(manager, call->pass, &call->options);
+}
+
 bool burin_run_list(const burin_manager *manager, const char *list)
 {
     bool changed = false;

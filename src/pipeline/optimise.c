@@ -34,20 +34,31 @@ void burin_finish(const burin_manager *manager)
         burin_clean_up(manager);
 }
 
-void burin_run_passes(burin_module *m, const burin_options *options, const burin_observer *observer)
+void burin_start_passes(const burin_manager *manager, const burin_options *options)
 {
-    const burin_manager manager = {m, observer};
+    burin_module *m = manager->m;
     m->exact_floats = options->exact_floats;
     m->prefers_small = options->small;
     burin_check_after(m, "reading");
     if (options->strip_debug)
-        burin_run(&manager, BURIN_PASS_STRIP_DEBUG);
+        burin_run(manager, BURIN_PASS_STRIP_DEBUG);
+}
+
+void burin_end_passes(const burin_manager *manager, const burin_options *options)
+{
+    if (options->trim || options->small)
+        burin_run(manager, BURIN_PASS_TRIM);
+}
+
+void burin_run_passes(burin_module *m, const burin_options *options, const burin_observer *observer)
+{
+    const burin_manager manager = {m, observer};
+    burin_start_passes(&manager, options);
     if (options->passes) {
         burin_run_list(&manager, options->passes);
     } else {
         burin_prepare(&manager);
         burin_finish(&manager);
     }
-    if (options->trim || options->small)
-        burin_run(&manager, BURIN_PASS_TRIM);
+    burin_end_passes(&manager, options);
 }

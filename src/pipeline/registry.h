@@ -19,7 +19,12 @@ typedef struct burin_manager {
 
 /* Each is true if it changed the module. */
 bool burin_run(const burin_manager *manager, burin_pass_id id);
+bool burin_run_call(const burin_manager *manager, const burin_pass_call *call);
 bool burin_run_list(const burin_manager *manager, const char *list);
+
+/* What the options ask for before and after -O or a list. */
+void burin_start_passes(const burin_manager *manager, const burin_options *options);
+void burin_end_passes(const burin_manager *manager, const burin_options *options);
 
 /* The parts of -O, which is the first and then the last. */
 void burin_prepare(const burin_manager *manager);  /* Inlines, and makes variables local. */

@@ -1,0 +1,255 @@
+/* Takes a pipeline through the library. Linked stages fit only one another, so nothing is written
+ * until all of them are ready and have a place to go. */
+#include "link.h"
+
+#include "interrupt.h"
+#include "link/entry.h"
+#include "link_state.h"
+#include "link_table.h"
+#include "output.h"
+#include "paths.h"
+#include "report.h"
+#include "text/text.h"
+#include "timing.h"
+#include "worker.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct job {
+    const request *request;
+    worker worker;
+    burin_pipeline *pipeline; /* For its state. */
+    burin_linker *linker;
+    char *paths[BURIN_STAGE_COUNT]; /* Of the outputs. */
+} job;
+
+bool check_link_files(const request *asked)
+{
+    if (!asked->input || !*asked->input)
+        return complain("no input; give a module for each stage, as in 'burin link a.vert.spv "
+                        "a.frag.spv -o DIRECTORY'");
+    for_arguments(given, asked, FLAG_COUNT)
+    {
+        if (is_standard_stream(given->value))
+            return complain("'burin link' names its outputs after its inputs, so it cannot read "
+                            "standard input");
+    }
+    if (!asked->output || !*asked->output || is_standard_stream(asked->output))
+        return complain("'burin link' writes a file for each stage; give '-o DIRECTORY'");
+    if (asked->values[FLAG_QUIET] && asked->values[FLAG_JSON])
+        return complain("give only one of --quiet and --json");
+    return true;
+}
+
+static bool succeeded(const job *self, burin_status status)
+{
+    return status == BURIN_OK || complain("%s", burin_context_message(self->worker.context));
+}
+
+static const char *entry_name(const burin_link_stage *stage)
+{
+    const burin_module *m = &stage->module;
+    return burin_text_of(m, burin_arg(m, stage->entry, BURIN_ENTRY_NAME));
+}
+
+/* a.spv becomes a.ENTRY.spv, or a.ENTRY.vert.spv for a `kind`. */
+static char *name_for_entry(const char *file, const char *entry, const char *kind)
+{
+    const char *dot = strrchr(file, '.');
+    const int stem = (int)(dot && dot != file ? (size_t)(dot - file) : strlen(file));
+    const size_t size = strlen(file) + strlen(entry) + strlen(kind) + 2;
+    char *name = or_exit(malloc(size));
+    snprintf(name, size, "%.*s.%s%s%s", stem, file, entry, kind, file + stem);
+    /* The name comes from the module, and must not lead out of the directory. */
+    for (char *c = name + stem; *c; c++)
+        if (strchr("/\\:", *c) || (unsigned char)*c < ' ')
+            *c = '_';
+    return name;
+}
+
+static bool has_namesake(const job *self, const burin_link_stage *stage, unsigned fresh)
+{
+    burin_for_stages(other, self->linker)
+        if (other != stage && fresh >> other->kind & 1 &&
+            strcmp(entry_name(other), entry_name(stage)) == 0)
+            return true;
+    return false;
+}
+
+/* Names the outputs of the stages that have just come from `path`. */
+static void name_outputs(job *self, const char *path, bool by_entry)
+{
+    static const char *const kinds[BURIN_STAGE_COUNT] = {".vert", ".tesc", ".tese", ".geom",
+                                                         ".task", ".mesh", ".frag"};
+    unsigned fresh = 0;
+    burin_for_stages(stage, self->linker)
+        fresh |= self->paths[stage->kind] ? 0 : 1U << stage->kind;
+    by_entry |= (fresh & (fresh - 1)) != 0;
+    burin_for_stages(stage, self->linker) {
+        if (self->paths[stage->kind])
+            continue;
+        const char *kind = has_namesake(self, stage, fresh) ? kinds[stage->kind] : "";
+        char *name = by_entry ? name_for_entry(base_name(path), entry_name(stage), kind) : NULL;
+        self->paths[stage->kind] = join_paths(self->request->output, name ? name : base_name(path));
+        free(name);
+    }
+}
+
+/* Splits FILE:ENTRY, unless that is itself a file. An entry point's name may hold colons too. */
+static char *split_entry(char *path)
+{
+    if (access(path, F_OK) == 0)
+        return NULL;
+    for (char *colon = strchr(path, ':'); colon; colon = strchr(colon + 1, ':')) {
+        *colon = '\0';
+        if (access(path, F_OK) == 0)
+            return colon + 1;
+        *colon = ':';
+    }
+    return NULL;
+}
+
+static bool load_input(job *self, const char *given)
+{
+    burin_context *context = self->worker.context;
+    char *path = or_exit(strdup(given));
+    const char *entry = split_entry(path);
+    bool is_loaded = worker_load(&self->worker, path);
+    const bool has_several = is_loaded && !burin_only_entry(burin_module_of(context));
+    is_loaded = is_loaded && succeeded(self, burin_take_stages(context, path, entry));
+    if (is_loaded)
+        name_outputs(self, path, entry || has_several);
+    free(path);
+    return is_loaded;
+}
+
+static bool check_outputs(const job *self)
+{
+    const char *directory = self->request->output;
+    if (!is_directory(directory) && access(directory, F_OK) == 0)
+        return complain("%s: is not a directory, so the stages cannot be written into it",
+                        directory);
+    burin_for_stages(stage, self->linker) {
+        const char *path = self->paths[stage->kind];
+        for (burin_stage other = 0; other < stage->kind; other++)
+            if (self->paths[other] && strcmp(self->paths[other], path) == 0)
+                return complain("%s and %s would both be written to %s; rename one",
+                                self->linker->stages[other].name, stage->name, path);
+    }
+    return true;
+}
+
+static void before_pass(void *user, const burin_pass *pass)
+{
+    job *self = user;
+    (void)pass;
+    self->worker.step_began = seconds_now();
+}
+
+static void print_stage(const job *self, const burin_link_stage *stage, const burin_pass *pass)
+{
+    const char *text = NULL;
+    size_t length = 0;
+    burin_arena *scratch = stage->module.scratch;
+    const burin_arena_mark mark = scratch->top;
+    self->worker.tally->printed = true;
+    say("; %s after %s", stage->name, pass->name);
+    if (burin_print_text(&stage->module, &text, &length))
+        fwrite(text, 1, length, stderr);
+    burin_arena_release(scratch, mark);
+}
+
+static void after_pass(void *user, const burin_pass *pass, bool changed)
+{
+    const job *self = user;
+    const burin_link_stage *stage = self->linker->current;
+    if (self->request->time_passes)
+        timing_record(pass->name, seconds_now() - self->worker.step_began, changed);
+    if (!self->request->print_after || !burin_pass_covers(pass, self->request->print_after))
+        return;
+    print_stage(self, stage, pass);
+    if (stage->consumer && burin_may_change_consumer(pass))
+        print_stage(self, stage->consumer, pass);
+}
+
+static bool transform(job *self)
+{
+    const request *asked = self->request;
+    burin_context *context = self->worker.context;
+    const burin_observer observer = {before_pass, after_pass, self};
+    return succeeded(self, burin_connect_stages(context, &self->pipeline->state, true)) &&
+           succeeded(self, burin_transform_stages(
+                               context, self->worker.options,
+                               asked->time_passes || asked->print_after ? &observer : NULL));
+}
+
+static bool write_stages(const job *self)
+{
+    const output_form form = self->request->form;
+    output outputs[BURIN_STAGE_COUNT] = {0};
+    /* Text first, since storing as SPIR-V rewrites exits. */
+    burin_for_stages(stage, self->linker) {
+        output *data = &outputs[stage->kind];
+        const char *text = NULL;
+        data->is_text =
+            form == FORM_BY_NAME ? ends_with(self->paths[stage->kind], ".bir") : form == FORM_TEXT;
+        if (data->is_text && !burin_print_text(&stage->module, &text, &data->size))
+            return succeeded(self, stage->module.report->status);
+        data->bytes = text;
+    }
+    if (!succeeded(self, burin_store_stages(self->worker.context)))
+        return false;
+    for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)
+        if (!outputs[i].is_text)
+            outputs[i] =
+                (output){self->linker->words[i], self->linker->counts[i] * sizeof(uint32_t), false};
+    return write_outputs(self->paths, outputs, BURIN_STAGE_COUNT);
+}
+
+static bool report(const job *self)
+{
+    const request *asked = self->request;
+    if (asked->print_after && !self->worker.tally->printed)
+        complain("warning: nothing was printed, since the pass '%s' never ran", asked->print_after);
+    if (asked->values[FLAG_JSON])
+        print_link_json(self->linker, self->paths);
+    else if (!asked->values[FLAG_QUIET])
+        print_link_table(self->linker, self->paths);
+    return fflush(stdout) == 0 || complain("<stdout>: cannot write: %s", strerror(errno));
+}
+
+static bool link_job(job *self)
+{
+    const request *asked = self->request;
+    const char *state = asked->values[FLAG_STATE];
+    if (state && !load_link_state(state, self->pipeline))
+        return false;
+    burin_pipeline_promise(self->pipeline, BURIN_PROMISE_SHARED_UNIFORMS,
+                           asked->values[FLAG_SHARE_UNIFORMS]);
+    for_arguments(given, asked, FLAG_COUNT)
+    {
+        if (!load_input(self, given->value))
+            return false;
+    }
+    return check_outputs(self) && transform(self) && write_stages(self) && report(self);
+}
+
+int link_stages(const request *asked)
+{
+    tally totals = {0};
+    job self = {.request = asked, .worker = worker_create(asked, &totals)};
+    self.pipeline = or_exit(burin_pipeline_create(NULL));
+    self.linker = or_exit(burin_start_link(self.worker.context));
+    catch_interrupts();
+    const bool is_linked = link_job(&self);
+    timing_print();
+    for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)
+        free(self.paths[i]);
+    burin_pipeline_destroy(self.pipeline);
+    worker_destroy(&self.worker);
+    return is_linked ? STATUS_OK : STATUS_FAILED;
+}

@@ -1,0 +1,87 @@
+/* Links the stages of a graphics pipeline, and optimises across them.
+ *
+ * Linked stages fit only one another. A pipeline may be shared between threads once it is set. */
+#ifndef BURIN_LINK_H
+#define BURIN_LINK_H
+
+#include "burin.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The modules to link, and what is known of the state that they will run under. */
+typedef struct burin_pipeline burin_pipeline;
+
+typedef enum burin_stage {
+    BURIN_STAGE_VERTEX = 0,
+    BURIN_STAGE_TESSELLATION_CONTROL = 1,
+    BURIN_STAGE_TESSELLATION_EVALUATION = 2,
+    BURIN_STAGE_GEOMETRY = 3,
+    BURIN_STAGE_TASK = 4,
+    BURIN_STAGE_MESH = 5,
+    BURIN_STAGE_FRAGMENT = 6
+} burin_stage;
+
+typedef enum burin_topology {
+    BURIN_TOPOLOGY_UNKNOWN = 0,
+    BURIN_TOPOLOGY_POINTS = 1,
+    BURIN_TOPOLOGY_LINES = 2,
+    BURIN_TOPOLOGY_TRIANGLES = 3,
+    BURIN_TOPOLOGY_PATCHES = 4
+} burin_topology;
+
+typedef enum burin_polygon_mode {
+    BURIN_POLYGON_MODE_UNKNOWN = 0,
+    BURIN_POLYGON_MODE_FILL = 1,
+    BURIN_POLYGON_MODE_LINE = 2,
+    BURIN_POLYGON_MODE_POINT = 3
+} burin_polygon_mode;
+
+/* What the caller vouches for. All are off by default. */
+typedef enum burin_promise {
+    BURIN_PROMISE_NO_ALPHA_TO_COVERAGE = 0,
+    BURIN_PROMISE_SHARED_UNIFORMS = 1 /* Each stage may see all uniforms and push constants. */
+} burin_promise;
+
+/* A new pipeline has no modules, and nothing is known of its state; leave dynamic state so. The
+ * allocator is copied; NULL means malloc. Returns NULL when out of memory. */
+BURIN_API burin_pipeline *burin_pipeline_create(const burin_allocator *allocator);
+BURIN_API void burin_pipeline_destroy(burin_pipeline *pipeline);
+
+/* Adds the graphics entry points of a module that are called `entry_point`, or all for NULL, in any
+ * order. `name` is for messages, and may be NULL. Nothing is copied: the words and both strings
+ * must last while the pipeline is used. */
+BURIN_API burin_status burin_pipeline_add(burin_pipeline *pipeline, const char *name,
+                                          const uint32_t *words, size_t count,
+                                          const char *entry_point);
+
+BURIN_API burin_status burin_pipeline_set_topology(burin_pipeline *pipeline,
+                                                   burin_topology topology);
+BURIN_API burin_status burin_pipeline_set_polygon_mode(burin_pipeline *pipeline,
+                                                       burin_polygon_mode mode);
+
+/* One VkColorComponentFlags for each output location from 0, or 0 where there is no attachment.
+ * Later locations have none. `count` is at most 32. */
+BURIN_API burin_status burin_pipeline_set_attachments(burin_pipeline *pipeline,
+                                                      const uint32_t *write_masks, size_t count);
+
+BURIN_API burin_status burin_pipeline_promise(burin_pipeline *pipeline, burin_promise promise,
+                                              bool on);
+
+/* NULL options mean -O. Stages that do not match are BURIN_ERROR_INVALID_ARGUMENT. On failure there
+ * is no output, and the context stays usable. */
+BURIN_API burin_status burin_link(burin_context *context, const burin_options *options,
+                                  const burin_pipeline *pipeline);
+
+/* A stage from the context's last burin_link(), as a module with one entry point; NULL, with a
+ * `*count` of 0, if there is none. It belongs to the context until its next burin_link(), to which
+ * it may be passed. */
+BURIN_API const uint32_t *burin_linked_stage(const burin_context *context, burin_stage stage,
+                                             size_t *count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

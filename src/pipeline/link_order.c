@@ -1,0 +1,131 @@
+/* The order of linking. Constants flow downstream, so each stage is optimised once it knows what
+ * the one before can tell it. Deadness flows upstream, so each is then cleaned of what the one
+ * after does not need, before its own inputs are looked at. */
+#include "pipeline/context.h"
+#include "pipeline/linker.h"
+#include "pipeline/registry.h"
+
+typedef struct order {
+    burin_linker *linker;
+    const burin_observer *observer;
+    burin_report *report;
+} order;
+
+bool burin_may_change_consumer(const burin_pass *pass)
+{
+    return pass >= burin_pass_at(BURIN_PASS_SPLIT_IO_ARRAYS) &&
+           pass <= burin_pass_at(BURIN_PASS_LOWER_VIEWPORT_TO_ZERO);
+}
+
+static bool has_failed(const order *o)
+{
+    return o->report->status != BURIN_OK;
+}
+
+/* After a failure, `current` stays the stage that had it. */
+static burin_manager turn_to(const order *o, burin_link_stage *stage)
+{
+    if (!has_failed(o))
+        o->linker->current = stage;
+    return (burin_manager){&stage->module, o->observer};
+}
+
+static bool run_call(const order *o, burin_link_stage *stage, const burin_pass_call *call)
+{
+    const burin_manager manager = turn_to(o, stage);
+    const bool changed = burin_run_call(&manager, call);
+    if (changed && stage->consumer && burin_may_change_consumer(call->pass))
+        burin_check_after(&stage->consumer->module, call->pass->name);
+    return changed;
+}
+
+static bool run(const order *o, burin_link_stage *stage, burin_pass_id id)
+{
+    return run_call(o, stage, &(burin_pass_call){.pass = burin_pass_at(id)});
+}
+
+static void run_part(const order *o, burin_link_stage *stage, void (*part)(const burin_manager *))
+{
+    const burin_manager manager = turn_to(o, stage);
+    if (!has_failed(o))
+        part(&manager);
+}
+
+/* As burin_for_stages(), from the last on. */
+#define for_stages_backwards(stage, linker)                                                        \
+    for (burin_link_stage *stage = (linker)->stages + BURIN_STAGE_COUNT;                           \
+         (stage) != (linker)->stages && ((stage)--, true);)                                        \
+        if ((stage)->entry)
+
+static void link_forwards(const order *o, burin_link_stage *stage)
+{
+    run_part(o, stage, burin_prepare);
+    run(o, stage, BURIN_PASS_REMOVE_COLOR_OUTPUTS);
+    run(o, stage, BURIN_PASS_IO_TO_TEMPORARIES);
+    burin_link_stage *producer = stage->producer;
+    if (producer) {
+        run(o, producer, BURIN_PASS_LINK_TESS);
+        run(o, producer, BURIN_PASS_LOWER_VIEWPORT_TO_ZERO);
+    }
+    run_part(o, stage, burin_finish);
+    if (producer && run(o, producer, BURIN_PASS_PROPAGATE_VARYINGS))
+        run_part(o, stage, burin_finish);
+}
+
+static void link_backwards(const order *o, burin_link_stage *stage)
+{
+    bool changed = run(o, stage, BURIN_PASS_REMOVE_POINT_SIZE);
+    /* What a control shader reads back may only have served outputs that go now. */
+    if (stage->kind == BURIN_STAGE_TESSELLATION_CONTROL &&
+        run(o, stage, BURIN_PASS_REMOVE_UNUSED_VARYINGS)) {
+        run(o, stage, BURIN_PASS_SWEEP);
+        changed = true;
+    }
+    changed |= run(o, stage, BURIN_PASS_PACK_VARYINGS);
+    if (!changed)
+        return;
+    run_part(o, stage, burin_clean_up);
+    run_part(o, stage->consumer, burin_clean_up);
+}
+
+static void run_list(const order *o, const char *list)
+{
+    for (burin_pass_call call; !has_failed(o) && burin_next_pass(&list, &call, o->report);) {
+        if (call.pass == burin_pass_at(BURIN_PASS_PROPAGATE_VARYINGS)) {
+            burin_for_stages(stage, o->linker)
+                run_call(o, stage, &call);
+        } else {
+            for_stages_backwards(stage, o->linker)
+                run_call(o, stage, &call);
+        }
+    }
+}
+
+burin_status burin_transform_stages(burin_context *context, const burin_options *options,
+                                    const burin_observer *observer)
+{
+    static const burin_options defaults = {0};
+    const order o = {context->linker, observer, &context->report};
+    options = options ? options : &defaults;
+    burin_for_stages(stage, o.linker) {
+        const burin_manager manager = turn_to(&o, stage);
+        burin_start_passes(&manager, options);
+    }
+    if (options->passes) {
+        run_list(&o, options->passes);
+    } else {
+        burin_for_stages(stage, o.linker)
+            link_forwards(&o, stage);
+        for_stages_backwards(stage, o.linker)
+            if (stage->consumer)
+                link_backwards(&o, stage);
+    }
+    burin_for_stages(stage, o.linker) {
+        const burin_manager manager = turn_to(&o, stage);
+        burin_end_passes(&manager, options);
+    }
+    /* A mistake in the list of passes is no stage's fault. */
+    if (context->report.status != BURIN_ERROR_INVALID_ARGUMENT)
+        burin_blame(o.report, o.linker->current->name);
+    return context->report.status;
+}
