@@ -167,6 +167,11 @@ static bool parse_pipeline(const char **values, request *parsed)
 
     if (values[FLAG_FLOAT] && !equal(values[FLAG_FLOAT], "exact"))
         return complain("--float takes 'exact', not '%s'", values[FLAG_FLOAT]);
+    for_arguments(given, parsed, FLAG_SET) {
+        const char *equals = strrchr(given->value, '=');
+        if (!equals || equals == given->value || !equals[1])
+            return complain("--set takes ID=VALUE or NAME=VALUE, not '%s'", given->value);
+    }
     if (parsed->passes && !check_pass_list(parsed->passes))
         return false;
     return !parsed->print_after || check_pass(parsed->print_after, strlen(parsed->print_after));
@@ -176,9 +181,10 @@ static bool check_files(const request *parsed)
 {
     if (!parsed->input || !*parsed->input)
         return complain("no input; give a file, a directory, or '-' for standard input");
-    for_arguments(given, parsed, FLAG_COUNT) if (given->value != parsed->input) return complain(
-        "two inputs, '%s' and '%s'; give one file, or a directory of them", parsed->input,
-        given->value);
+    for_arguments(given, parsed, FLAG_COUNT)
+        if (given->value != parsed->input)
+            return complain("two inputs, '%s' and '%s'; give one file, or a directory of them",
+                            parsed->input, given->value);
     if (!parsed->output || !*parsed->output)
         return complain("no output; give '-o OUT', which may be the input, or '-o -' for standard "
                         "output");
@@ -258,6 +264,14 @@ burin_options *create_options(const request *asked)
     burin_options_set(options, BURIN_OPTION_TRIM, asked->trim);
     burin_options_set(options, BURIN_OPTION_STRIP_DEBUG, asked->strip_debug);
     burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, asked->exact_floats);
+    burin_options_set(options, BURIN_OPTION_FREEZE, asked->values[FLAG_FREEZE]);
+    for_arguments(given, asked, FLAG_SET) {
+        const char *equals = strrchr(given->value, '=');
+        char *key = or_exit(strndup(given->value, (size_t)(equals - given->value)));
+        or_exit(burin_options_set_constant_text(options, key, equals + 1) == BURIN_OK ? options
+                                                                                      : NULL);
+        free(key);
+    }
     bool has_passes = burin_options_set_passes(options, asked->passes) == BURIN_OK;
     return or_exit(has_passes ? options : NULL);
 }

@@ -32,6 +32,8 @@ static const char help[] =
     "  --trim               drop unused inputs, descriptors and other variables\n"
     "  --strip-debug        drop names, source text, lines and debug info\n"
     "  --float=exact        change no bit of any floating-point result\n"
+    "  --set ID=VALUE       fix a specialisation constant, by id or by name; repeatable\n"
+    "  --freeze             fix the other specialisation constants at their defaults\n"
     "  --emit=spirv|text    the output's form (default: SPIR-V, or text IR if named *.bir)\n"
     "  -j N                 threads for a directory (default: one for each core)\n"
     "  --print-after=PASS   print text IR to standard error each time PASS has run\n"

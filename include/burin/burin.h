@@ -40,13 +40,16 @@ typedef struct burin_allocator {
 
 typedef struct burin_context burin_context;
 typedef struct burin_options burin_options;
+typedef struct burin_shader burin_shader;
 
 /* All are off by default. */
 typedef enum burin_option {
-    BURIN_OPTION_SMALL = 0,       /* -Os: prefer small code. Implies BURIN_OPTION_TRIM. */
-    BURIN_OPTION_TRIM = 1,        /* Drop unused inputs, descriptors and other variables. */
-    BURIN_OPTION_STRIP_DEBUG = 2, /* Drop names, source text, lines and debug info. */
-    BURIN_OPTION_EXACT_FLOATS = 3 /* Change no bit of any floating-point result. */
+    BURIN_OPTION_SMALL = 0,        /* -Os: prefer small code. Implies BURIN_OPTION_TRIM. */
+    BURIN_OPTION_TRIM = 1,         /* Drop unused inputs, descriptors and other variables. */
+    BURIN_OPTION_STRIP_DEBUG = 2,  /* Drop names, source text, lines and debug info. */
+    BURIN_OPTION_EXACT_FLOATS = 3, /* Change no bit of any floating-point result. */
+    BURIN_OPTION_FREEZE =
+        4 /* Fix the specialisation constants that are not set at their defaults. */
 } burin_option;
 
 /* "MAJOR.MINOR.PATCH". */
@@ -56,7 +59,8 @@ BURIN_API const char *burin_version(void);
 BURIN_API burin_context *burin_context_create(const burin_allocator *allocator);
 BURIN_API void burin_context_destroy(burin_context *context);
 
-/* Why the context's last call failed, on one line; "" after a success. Valid until its next call. */
+/* Why the context's last call failed, on one line; "" after a success. Valid until its next call.
+ */
 BURIN_API const char *burin_context_message(const burin_context *context);
 
 /* New options mean -O. The allocator is copied; NULL means malloc. Returns NULL when out of
@@ -69,12 +73,37 @@ BURIN_API burin_status burin_options_set(burin_options *options, burin_option op
  * returns to -O. The text is copied. burin_optimize() reports a name that it does not know. */
 BURIN_API burin_status burin_options_set_passes(burin_options *options, const char *passes);
 
+/* Fixes a specialisation constant, and replaces any earlier value given the same way. `data` is as
+ * in VkSpecializationInfo, so a boolean has 4 bytes. The call that optimises reports an id that the
+ * module lacks, or a size that does not suit. */
+BURIN_API burin_status burin_options_set_constant(burin_options *options, uint32_t id,
+                                                  const void *data, size_t size);
+
+/* The same from text, which is copied: a decimal id or a name, and "true", "-3", "0x10" or "1.5".
+ */
+BURIN_API burin_status burin_options_set_constant_text(burin_options *options,
+                                                       const char *id_or_name, const char *value);
+BURIN_API void burin_options_clear_constants(burin_options *options);
+
 /* Optimises a module of `count` words, in either byte order; NULL options mean -O. The output is in
  * the host's byte order and belongs to the context until its next call, to which it may be passed.
  * On failure `*out` is NULL, `*out_count` is 0, and the context stays usable. */
 BURIN_API burin_status burin_optimize(burin_context *context, const burin_options *options,
                                       const uint32_t *words, size_t count, const uint32_t **out,
                                       size_t *out_count);
+
+/* Reads and optimises a module once, for burin_specialize(). The shader takes its memory from the
+ * context's allocator, but may outlive the context. It never changes, so any number of threads may
+ * use it at once. On failure `*shader` is NULL. */
+BURIN_API burin_status burin_shader_create(burin_context *context, const burin_options *options,
+                                           const uint32_t *words, size_t count,
+                                           burin_shader **shader);
+BURIN_API void burin_shader_destroy(burin_shader *shader);
+
+/* As burin_optimize(), from a shader instead of words. */
+BURIN_API burin_status burin_specialize(burin_context *context, const burin_options *options,
+                                        const burin_shader *shader, const uint32_t **out,
+                                        size_t *out_count);
 
 #ifdef __cplusplus
 }

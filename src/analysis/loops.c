@@ -1,5 +1,6 @@
-/* A counter is a param of the loop that starts at a constant, and whose next value comes from itself
- * and constants. Running it, instead of solving for it, gets wrap-around and floats right. */
+/* A counter is a param of the loop that starts at a constant, and whose next value comes from
+ * itself and constants. Running it, instead of solving for it, gets wrap-around and floats right.
+ */
 #include "analysis/loops.h"
 
 #include "arith/evaluate.h"
@@ -25,7 +26,7 @@ uint32_t burin_loop_hints(const burin_module *m, burin_ref loop)
 burin_ref burin_back_edge(const burin_module *m, burin_ref loop)
 {
     burin_ref last = burin_prev(m, burin_end_of(m, loop));
-    return burin_op_of(m, last) == BURIN_OP_JUMP && burin_arg(m, last, 0) == loop ? last : 0;
+    return burin_is_back_edge(m, last) ? last : 0;
 }
 
 static bool find_param(const burin_module *m, burin_ref label, burin_ref wanted, uint32_t *index)
@@ -41,9 +42,11 @@ static bool describe(const burin_module *m, burin_ref ref, burin_value *value)
 {
     burin_type_info info = burin_value_info(m, ref);
     value->rows = value->columns = 1;
-    value->format = info.kind == BURIN_CLASS_FLOAT ? BURIN_FLOAT32 : (burin_format){.bits = info.bits};
+    value->format =
+        info.kind == BURIN_CLASS_FLOAT ? BURIN_FLOAT32 : (burin_format){.bits = info.bits};
     return burin_is_scalar(info) && info.kind != BURIN_CLASS_ENCODED_FLOAT &&
-           value->format.bits == info.bits && !burin_has_flag(m, ref, BURIN_RELAXED * (info.kind == BURIN_CLASS_FLOAT));
+           value->format.bits == info.bits &&
+           !burin_has_flag(m, ref, BURIN_RELAXED * (info.kind == BURIN_CLASS_FLOAT));
 }
 
 static bool evaluate(counter *c, burin_ref ref, unsigned depth, burin_value *value);
@@ -58,8 +61,9 @@ static bool evaluate_param(counter *c, burin_ref param, unsigned depth, burin_va
         c->bits = burin_const_bits(m, start);
     }
     value->components[0][0] = c->bits;
-    return param == c->param || (c->way_on && find_param(m, burin_peer(m, c->loop), param, &index) &&
-                                 evaluate(c, burin_edge_value(m, c->way_on, index), depth, value));
+    return param == c->param ||
+           (c->way_on && find_param(m, burin_peer(m, c->loop), param, &index) &&
+            evaluate(c, burin_edge_value(m, c->way_on, index), depth, value));
 }
 
 /* False unless every driver would get just this. */
@@ -108,7 +112,8 @@ static bool only_leaves(const burin_module *m, burin_ref marker, burin_ref end)
 }
 
 /* The condition on which `ref` leaves the loop, or 0. */
-static burin_ref exit_condition(const burin_module *m, burin_ref ref, burin_ref end, bool *leaves_if)
+static burin_ref exit_condition(const burin_module *m, burin_ref ref, burin_ref end,
+                                bool *leaves_if)
 {
     if (burin_op_of(m, ref) == BURIN_OP_JUMP_IF && burin_arg(m, ref, 0) == end) {
         *leaves_if = !burin_has_flag(m, ref, BURIN_NEGATED);
@@ -128,7 +133,8 @@ burin_trips burin_count_trips(const burin_module *m, burin_ref loop, uint32_t mo
     if (!burin_back_edge(m, loop))
         return best;
 
-    /* A test counts only if every trip comes to it: before the first `continue`, or after them all. */
+    /* A test counts only if every trip comes to it: before the first `continue`, or after them all.
+     */
     counter c = {.m = m, .loop = loop};
     burin_ref tests[MOST_TESTS];
     uint32_t test_count = 0;
@@ -142,7 +148,8 @@ burin_trips burin_count_trips(const burin_module *m, burin_ref loop, uint32_t mo
         } else if (burin_is(m, ref, BURIN_IS_JUMP) && burin_arg(m, ref, 0) == continuing) {
             c.way_on = ref;
             ways_on++;
-        } else if (!nesting && !ways_on && test_count < MOST_TESTS && exit_condition(m, ref, end, &leaves_if)) {
+        } else if (!nesting && !ways_on && test_count < MOST_TESTS &&
+                   exit_condition(m, ref, end, &leaves_if)) {
             tests[test_count++] = ref;
         }
         nesting += burin_opens_construct(burin_op_of(m, ref));

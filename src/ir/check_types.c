@@ -40,11 +40,14 @@ static const char *width_fault(const burin_module *m, burin_ref type)
 static const char *array_fault(const burin_module *m, burin_ref type)
 {
     burin_ref length = burin_arg(m, type, 1);
+    burin_type_info info = burin_value_info(m, length);
     if (!is_integer_scalar(m, length) ||
         !burin_is(m, length, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE))
         return "the length must be an integer constant";
-    if (burin_op_of(m, length) == BURIN_OP_CONST && !burin_const_bits(m, length))
-        return "the length must not be 0";
+    if (burin_op_of(m, length) == BURIN_OP_CONST &&
+        (!burin_const_bits(m, length) ||
+         (info.kind == BURIN_CLASS_SINT && burin_const_bits(m, length) >> (info.bits - 1))))
+        return "the length must be at least 1";
     return unless(has_data_members(m, type, 0), "the element must be data");
 }
 

@@ -67,6 +67,12 @@ static inline bool burin_is_edge(const burin_module *m, burin_ref ref)
            op == BURIN_OP_CASE;
 }
 
+static inline bool burin_is_back_edge(const burin_module *m, burin_ref ref)
+{
+    return burin_op_of(m, ref) == BURIN_OP_JUMP &&
+           burin_op_of(m, burin_arg(m, ref, 0)) == BURIN_OP_LOOP;
+}
+
 static inline burin_ref burin_target_of(const burin_module *m, burin_ref edge)
 {
     return burin_is(m, edge, BURIN_IS_JUMP) ? burin_arg(m, edge, 0) : edge;

@@ -17,10 +17,10 @@
 enum { MOST_ADDED_NESTING = 64 };
 
 typedef struct facts {
-    uint32_t depth;     /* A label's, while its construct is open; otherwise 0. */
-    uint32_t jumps;     /* To an end; never too few. */
-    bool may_trap;      /* An opener: a jump from inside may be unable to get out. */
-    bool would_flag;    /* A block: if/else alone may not do. */
+    uint32_t depth;  /* A label's, while its construct is open; otherwise 0. */
+    uint32_t jumps;  /* To an end; never too few. */
+    bool may_trap;   /* An opener: a jump from inside may be unable to get out. */
+    bool would_flag; /* A block: if/else alone may not do. */
 } facts;
 
 typedef struct context {
@@ -49,7 +49,8 @@ static void add_facts(lowering *l, burin_ref opener)
 {
     burin_ref marker = opener;
     do {
-        burin_at(l->m, marker)->mark = burin_push(l->m->scratch, l->facts, (facts){0}) ? l->facts.count - 1 : 0;
+        burin_at(l->m, marker)->mark =
+            burin_push(l->m->scratch, l->facts, (facts){0}) ? l->facts.count - 1 : 0;
         marker = burin_peer(l->m, marker);
     } while (marker != opener && !burin_failed(l->m));
 }
@@ -154,11 +155,6 @@ static void survey_jump(lowering *l, burin_ref jump)
     }
 }
 
-static bool is_back_edge(const burin_module *m, burin_ref ref)
-{
-    return burin_op_of(m, ref) == BURIN_OP_JUMP && burin_op_of(m, burin_arg(m, ref, 0)) == BURIN_OP_LOOP;
-}
-
 /* Whether a block stays is not known yet, so here it traps every jump that it could. */
 static void survey(lowering *l, burin_ref func)
 {
@@ -178,14 +174,15 @@ static void survey(lowering *l, burin_ref func)
             l->has_work |= op == BURIN_OP_BLOCK;
         } else if (op == BURIN_OP_END) {
             l->has_work |= burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP &&
-                           !is_back_edge(m, burin_prev(m, ref));
+                           !burin_is_back_edge(m, burin_prev(m, ref));
             survey_end(l, ref);
         } else if (op == BURIN_OP_CONTINUE || op == BURIN_OP_UNREACHABLE) {
             burin_top(l->open).in_continue |= op == BURIN_OP_CONTINUE;
             l->has_work |= op == BURIN_OP_UNREACHABLE && burin_top(l->open).in_continue;
         }
     }
-    l->spare_nesting = least(MOST_ADDED_NESTING, BURIN_MOST_NESTING - least(deepest, BURIN_MOST_NESTING));
+    l->spare_nesting =
+        least(MOST_ADDED_NESTING, BURIN_MOST_NESTING - least(deepest, BURIN_MOST_NESTING));
 }
 
 static void append_undefs(burin_module *m, burin_ref jump, burin_ref label)
@@ -257,7 +254,8 @@ static void relay(lowering *l, burin_ref end, burin_ref label)
     if (needs_flag)
         burin_append(m, onward, 0);
     burin_for_params(param, m, label) {
-        burin_ref carried = burin_emit(m, older_params, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0);
+        burin_ref carried =
+            burin_emit(m, older_params, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0);
         burin_set_flag(m, carried, burin_at(m, param)->flags);
         burin_append(m, onward, carried);
     }
@@ -271,7 +269,8 @@ static void relay(lowering *l, burin_ref end, burin_ref label)
 static bool may_nest(const lowering *l)
 {
     const context *outer = &burin_top(l->open);
-    return burin_op_of(l->m, outer->opener) == BURIN_OP_BLOCK || outer->added_nesting < l->spare_nesting;
+    return burin_op_of(l->m, outer->opener) == BURIN_OP_BLOCK ||
+           outer->added_nesting < l->spare_nesting;
 }
 
 static void release_trapped(lowering *l, context *inside)
@@ -338,7 +337,8 @@ static burin_ref lower_jump_if(lowering *l, burin_ref jump)
     burin_ref otherwise = burin_peer(m, opener);
     burin_ref end = burin_peer(m, otherwise);
     bool negated = burin_has_flag(m, jump, BURIN_NEGATED);
-    burin_ref taken = burin_emit(m, negated ? end : otherwise, BURIN_OP_JUMP, 0, burin_arg(m, jump, 0), 0);
+    burin_ref taken =
+        burin_emit(m, negated ? end : otherwise, BURIN_OP_JUMP, 0, burin_arg(m, jump, 0), 0);
     burin_append_from(m, taken, jump, 2);
     burin_emit(m, negated ? otherwise : end, BURIN_OP_JUMP, 0, end, 0);
     burin_remove(m, jump);

@@ -115,7 +115,8 @@ static bool sink_function(sinker *s, burin_ref func)
     bool changed = false;
     list_runs(s, func);
     uint32_t here = s->runs.count - 1;
-    for (burin_ref ref = burin_peer(m, burin_body(m, func)), earlier = 0; ref && !burin_failed(m); ref = earlier) {
+    for (burin_ref ref = burin_peer(m, burin_body(m, func)), earlier = 0; ref && !burin_failed(m);
+         ref = earlier) {
         const run *runs = s->runs.items;
         earlier = burin_prev(m, ref);
         here -= starts_run(m, ref);
@@ -123,6 +124,10 @@ static bool sink_function(sinker *s, burin_ref func)
         if (class_of(m, ref) & s->classes && burin_at(m, ref)->mark)
             for (place = burin_at(m, ref)->mark; runs[place].loop != runs[here].loop;)
                 place = runs[place].loop;
+        /* Nothing may come between a loop's last exit and its back edge. */
+        if (place > here && burin_op_of(m, runs[place].start) == BURIN_OP_JUMP_IF &&
+            burin_is_back_edge(m, burin_next(m, runs[place].start)))
+            place--;
         if (place > here) {
             burin_move_range(m, ref, ref, burin_after_params(m, runs[place].start));
             changed = true;

@@ -10,7 +10,9 @@ enum { BOOL_BYTES = 4, LONGEST_LIST = 700, LONGEST_ITEM = 80 };
 
 static bool find_id(const burin_module *m, burin_ref ref, uint32_t *id)
 {
-    burin_ref note = burin_op_of(m, ref) == BURIN_OP_SPEC_CONST ? burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID) : 0;
+    burin_ref note = burin_op_of(m, ref) == BURIN_OP_SPEC_CONST
+                         ? burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID)
+                         : 0;
     *id = note ? burin_literal_arg(m, note, 2) : 0;
     return note != 0;
 }
@@ -28,8 +30,8 @@ static int describe(const burin_module *m, burin_ref constant, char *text, size_
     uint32_t id = 0;
     find_id(m, constant, &id);
     /* A width of 0 prints as nothing. */
-    return snprintf(text, size, "%u%s%.40s (%s%.0u)", (unsigned)id, *name ? " " : "", name, classes[info.kind],
-                    info.kind == BURIN_CLASS_BOOL ? 0U : info.bits);
+    return snprintf(text, size, "%u%s%.40s (%s%.0u)", (unsigned)id, *name ? " " : "", name,
+                    classes[info.kind], info.kind == BURIN_CLASS_BOOL ? 0U : info.bits);
 }
 
 static void complain(burin_module *m, const char *mistake)
@@ -47,8 +49,8 @@ static void complain(burin_module *m, const char *mistake)
         length += snprintf(list + length, sizeof list - (size_t)length, "%s", length ? ", " : "");
         length += describe(m, ref, list + length, sizeof list - (size_t)length);
     }
-    burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT, "%s; the module has %s%s%.0u%s", mistake, list,
-                         left_out ? " and " : "", left_out, left_out ? " more" : "");
+    burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT, "%s; the module has %s%s%.0u%s",
+                         mistake, list, left_out ? " and " : "", left_out, left_out ? " more" : "");
 }
 
 static bool is_word(const char *text, const char *word)
@@ -69,7 +71,8 @@ static bool read_integer(const char *text, burin_type_info info, uint64_t *bits)
     text += base == 16 ? 2 : 0;
     const char *start = text;
     uint64_t value = 0;
-    for (const char *digit; *text && (digit = memchr(digits, *text | (*text > '9' ? 'a' - 'A' : 0), base)); text++) {
+    for (const char *digit;
+         *text && (digit = memchr(digits, *text | (*text > '9' ? 'a' - 'A' : 0), base)); text++) {
         if (value > (UINT64_MAX - (uint64_t)(digit - digits)) / base)
             return false;
         value = value * base + (uint64_t)(digit - digits);
@@ -77,7 +80,8 @@ static bool read_integer(const char *text, burin_type_info info, uint64_t *bits)
     const bool is_signed = info.kind == BURIN_CLASS_SINT && (base == 10 || is_negative);
     const uint64_t most = UINT64_MAX >> (64 - info.bits + is_signed);
     *bits = is_negative ? 0 - value : value;
-    return text != start && (!*text || is_word(text, "u")) && (is_negative ? is_signed && value <= most + 1 : value <= most);
+    return text != start && (!*text || is_word(text, "u")) &&
+           (is_negative ? is_signed && value <= most + 1 : value <= most);
 }
 
 static bool read_float(const char *text, burin_type_info info, uint64_t *bits)
@@ -87,7 +91,9 @@ static bool read_float(const char *text, burin_type_info info, uint64_t *bits)
     size_t length = strlen(text);
     length -= length > 1 && text[length - 1] == 'f' && text[length - 2] <= '9';
     return info.kind == BURIN_CLASS_FLOAT &&
-           burin_read_decimal((burin_float_format){exponent, (uint8_t)(info.bits - exponent - 1), false}, text, length, bits);
+           burin_read_decimal(
+               (burin_float_format){exponent, (uint8_t)(info.bits - exponent - 1), false}, text,
+               length, bits);
 }
 
 static bool read_value(const burin_setting *setting, burin_type_info info, uint64_t *bits)
@@ -99,7 +105,8 @@ static bool read_value(const burin_setting *setting, burin_type_info info, uint6
         return setting->size == (is_bool ? BOOL_BYTES : info.bits / 8U);
     }
     if (!is_bool)
-        return burin_is_integer(info) ? read_integer(text, info, bits) : read_float(text, info, bits);
+        return burin_is_integer(info) ? read_integer(text, info, bits)
+                                      : read_float(text, info, bits);
     *bits = is_word(text, "true") || is_word(text, "1");
     return *bits || is_word(text, "false") || is_word(text, "0");
 }
@@ -116,9 +123,11 @@ static void give_value(burin_module *m, burin_ref constant, const burin_setting 
     char mistake[3 * LONGEST_ITEM];
     describe(m, constant, target, sizeof target);
     if (setting->text)
-        snprintf(mistake, sizeof mistake, "'%.60s' is no value for specialisation constant %s", setting->text, target);
+        snprintf(mistake, sizeof mistake, "'%.60s' is no value for specialisation constant %s",
+                 setting->text, target);
     else
-        snprintf(mistake, sizeof mistake, "%u bytes are no value for specialisation constant %s", (unsigned)setting->size, target);
+        snprintf(mistake, sizeof mistake, "%u bytes are no value for specialisation constant %s",
+                 (unsigned)setting->size, target);
     complain(m, mistake);
 }
 
@@ -130,7 +139,8 @@ typedef struct known {
 typedef BURIN_VECTOR(known) constants;
 
 /* A name stands for an id, which several constants may share. */
-static const char *find_named(const burin_module *m, const constants *all, const char *name, uint32_t *id)
+static const char *find_named(const burin_module *m, const constants *all, const char *name,
+                              uint32_t *id)
 {
     bool is_found = false;
     burin_for_items(i, *all) {
@@ -155,7 +165,8 @@ static void apply(burin_module *m, const constants *all, const burin_setting *se
         if (all->items[i].id == id)
             give_value(m, all->items[i].ref, setting);
     }
-    if (is_found)
+    /* Another stage may have it. */
+    if (is_found || m->stage)
         return;
     if (fault)
         snprintf(mistake, sizeof mistake, "%s '%.60s'", fault, setting->name);

@@ -53,7 +53,8 @@ static bool has_only_constants(const burin_module *m, burin_ref ref)
 /* The constant that a spec_op comes to, or 0. */
 static burin_ref fold(burin_module *m, burin_ref spec_op)
 {
-    burin_ref inst = burin_create(m, (burin_op)burin_literal_arg(m, spec_op, 0), burin_type_of(m, spec_op));
+    burin_ref inst =
+        burin_create(m, (burin_op)burin_literal_arg(m, spec_op, 0), burin_type_of(m, spec_op));
     burin_append_from(m, inst, spec_op, 1);
     if (burin_failed(m) || !burin_check_types(m, inst))
         return 0;
@@ -72,7 +73,18 @@ static void check_specialised(burin_module *m, burin_ref ref)
     const burin_report fault = *m->report;
     burin_report_clear(m->report);
     burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,
-                         "the module is not valid with these specialisation constants: %s", fault.message);
+                         "the module is not valid with these specialisation constants: %s",
+                         fault.message);
+}
+
+/* An array cannot be empty. Where no layout depends on it, one element that is never used will do.
+ */
+static void pad_empty_array(burin_module *m, burin_ref type)
+{
+    const burin_ref length = burin_arg(m, type, 1);
+    if (burin_op_of(m, length) == BURIN_OP_CONST && !burin_const_bits(m, length) &&
+        !burin_at(m, type)->notes)
+        burin_set_arg(m, type, 1, burin_const(m, burin_type_of(m, length), 1));
 }
 
 /* Its operands are done. */
@@ -86,10 +98,14 @@ static void update(specialiser *s, burin_ref ref)
         forward(m, ref, value);
         return;
     }
-    const bool is_fixed = burin_op_of(m, ref) == BURIN_OP_SPEC_COMPOSITE && has_only_constants(m, ref);
+    if (burin_op_of(m, ref) == BURIN_OP_TYPE_ARRAY)
+        pad_empty_array(m, ref);
+    const bool is_fixed =
+        burin_op_of(m, ref) == BURIN_OP_SPEC_COMPOSITE && has_only_constants(m, ref);
     if (is_fixed)
         burin_change_op(m, ref, BURIN_OP_CONST_COMPOSITE);
-    else if (burin_op_of(m, ref) == BURIN_OP_SPEC_CONSTANT_COMPOSITE_REPLICATE_EXT && has_only_constants(m, ref))
+    else if (burin_op_of(m, ref) == BURIN_OP_SPEC_CONSTANT_COMPOSITE_REPLICATE_EXT &&
+             has_only_constants(m, ref))
         burin_change_op(m, ref, BURIN_OP_CONSTANT_COMPOSITE_REPLICATE_EXT);
 
     if ((changed || is_fixed) && burin_has_flag(m, ref, BURIN_INTERNED)) {
@@ -152,7 +168,8 @@ static bool has_stray_index(const burin_module *m, burin_ref ref, uint32_t compo
     return false;
 }
 
-/* What was well formed while a length was unknown may not be now, if only in code that never runs. */
+/* What was well formed while a length was unknown may not be now, if only in code that never runs.
+ */
 static void mend(burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
@@ -161,7 +178,8 @@ static void mend(burin_module *m, burin_ref ref)
         same = burin_undef(m, burin_type_of(m, ref));
     else if (op == BURIN_OP_INSERT && has_stray_index(m, ref, 1))
         same = burin_arg(m, ref, 1);
-    else if ((op == BURIN_OP_COPY_LOGICAL || op == BURIN_OP_BITCAST) && burin_type_of(m, burin_arg(m, ref, 0)) == burin_type_of(m, ref))
+    else if ((op == BURIN_OP_COPY_LOGICAL || op == BURIN_OP_BITCAST) &&
+             burin_type_of(m, burin_arg(m, ref, 0)) == burin_type_of(m, ref))
         same = burin_arg(m, ref, 0);
     else if (op == BURIN_OP_CONSTRUCT)
         check_specialised(m, ref);
@@ -186,13 +204,20 @@ static void restate_workgroup_size(burin_module *m)
     const burin_ref size = fixed_workgroup_size(m);
     burin_for_declarations(ref, m) {
         const burin_op op = burin_op_of(m, ref);
-        const uint32_t mode = op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID ? burin_literal_arg(m, ref, 1) : 0;
-        for (uint32_t i = 0; i < 3 && (mode == BURIN_EXECUTION_MODE_LOCAL_SIZE || mode == BURIN_EXECUTION_MODE_LOCAL_SIZE_ID); i++) {
-            burin_ref length = size ? burin_arg(m, size, i) : op == BURIN_OP_EXECUTION_MODE_ID ? burin_arg(m, ref, 2 + i) : 0;
+        const uint32_t mode = op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID
+                                  ? burin_literal_arg(m, ref, 1)
+                                  : 0;
+        for (uint32_t i = 0; i < 3 && (mode == BURIN_EXECUTION_MODE_LOCAL_SIZE ||
+                                       mode == BURIN_EXECUTION_MODE_LOCAL_SIZE_ID);
+             i++) {
+            burin_ref length = size                               ? burin_arg(m, size, i)
+                               : op == BURIN_OP_EXECUTION_MODE_ID ? burin_arg(m, ref, 2 + i)
+                                                                  : 0;
             if (burin_op_of(m, length) != BURIN_OP_CONST)
                 continue;
             if (!burin_const_bits(m, length))
-                burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT, "these specialisation constants make the workgroup's size 0");
+                burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,
+                                     "these specialisation constants make the workgroup's size 0");
             if (op == BURIN_OP_EXECUTION_MODE)
                 burin_set_arg(m, ref, 2 + i, burin_literal(m, burin_at(m, length)->bits.low));
         }
@@ -207,10 +232,8 @@ static void fix_constants(burin_module *m, bool freezes)
         burin_ref value = burin_at(m, ref)->mark;
         if (!value && freezes)
             value = burin_const(m, burin_type_of(m, ref), burin_const_bits(m, ref));
-        if (value && !burin_failed(m)) {
-            burin_at(m, ref)->bits.low = burin_at(m, ref)->bits.high = burin_at(m, ref)->notes = 0;
+        if (value && !burin_failed(m))
             forward(m, ref, value);
-        }
     }
 }
 
@@ -222,7 +245,8 @@ void burin_specialise(burin_module *m, const burin_setting *settings, size_t cou
         return;
     fix_constants(m, freezes);
     for (burin_ref ref = 0; ref < m->count; ref++)
-        burin_at(m, ref)->mark = ref <= BURIN_DECLARATIONS || burin_op_of(m, ref) == BURIN_OP_FORWARD ? DONE : UNSEEN;
+        burin_at(m, ref)->mark =
+            ref <= BURIN_DECLARATIONS || burin_op_of(m, ref) == BURIN_OP_FORWARD ? DONE : UNSEEN;
 
     /* Finishing one may take others off the list. */
     burin_refs declarations = {0};

@@ -5,9 +5,9 @@
 #include "ir/module.h"
 
 typedef struct burin_setting {
-    const char *name; /* NULL if it goes by `id`. */
+    char *name; /* NULL if it goes by `id`. */
     uint32_t id;
-    const char *text; /* NULL if the value is `size` bytes. */
+    char *text; /* NULL if the value is `size` bytes. */
     uint64_t bits;
     size_t size;
 } burin_setting;
@@ -16,7 +16,8 @@ typedef struct burin_setting {
  * their defaults. All that follows from them is worked out, the lengths of arrays included. */
 void burin_specialise(burin_module *m, const burin_setting *settings, size_t count, bool freezes);
 
-/* settings.c: the constant that the settings make of each spec_const goes in its mark, or else 0. */
+/* settings.c: the constant that the settings make of each spec_const goes in its mark, or else 0.
+ */
 void burin_match_settings(burin_module *m, const burin_setting *settings, size_t count);
 
 #endif

@@ -101,22 +101,32 @@ burin_status burin_store_spirv(burin_context *context, const uint32_t **words, s
     return context->report.status;
 }
 
-burin_status burin_optimize(burin_context *context, const burin_options *options,
-                            const uint32_t *words, size_t count, const uint32_t **out,
-                            size_t *out_count)
+bool burin_begin_call(burin_context *context, bool has_arguments, const char *function)
+{
+    if (!context)
+        return false;
+    burin_report_clear(&context->report);
+    return has_arguments ||
+           burin_report_failure(&context->report, BURIN_ERROR_INVALID_ARGUMENT,
+                                "%s needs something to read and a place for its output", function);
+}
+
+bool burin_clear_output(const uint32_t **out, size_t *out_count)
 {
     if (out)
         *out = NULL;
     if (out_count)
         *out_count = 0;
-    if (!context)
+    return out && out_count;
+}
+
+burin_status burin_optimize(burin_context *context, const burin_options *options,
+                            const uint32_t *words, size_t count, const uint32_t **out,
+                            size_t *out_count)
+{
+    if (!burin_begin_call(context, burin_clear_output(out, out_count) && (words || !count),
+                          "burin_optimize"))
         return BURIN_ERROR_INVALID_ARGUMENT;
-    if (!out || !out_count || (!words && count)) {
-        burin_report_clear(&context->report);
-        burin_report_failure(&context->report, BURIN_ERROR_INVALID_ARGUMENT,
-                             "burin_optimize needs words to read and a place for its output");
-        return context->report.status;
-    }
     if (burin_load_spirv(context, words, count) == BURIN_OK &&
         burin_transform(context, options, NULL) == BURIN_OK)
         burin_store_spirv(context, out, out_count);

@@ -3,12 +3,15 @@
 #define BURIN_PIPELINE_CONTEXT_H
 
 #include "ir/module.h"
+#include "opt/specialise.h"
 #include "pipeline/pipeline.h"
 
 struct burin_options {
     burin_allocator allocator;
-    bool small, trim, strip_debug, exact_floats;
-    char *passes; /* NULL for -O. */
+    bool small, trim, strip_debug, exact_floats, freeze;
+    char *passes;            /* NULL for -O. */
+    burin_setting *settings; /* These own their texts. */
+    size_t setting_count, setting_capacity;
 };
 
 struct burin_context {
@@ -18,6 +21,13 @@ struct burin_context {
     burin_module module;
     struct burin_linker *linker; /* NULL until it links. */
 };
+
+/* Starts a public call. False, and reported if there is a context, unless its arguments are sound.
+ */
+bool burin_begin_call(burin_context *context, bool has_arguments, const char *function);
+
+/* False if either is NULL. */
+bool burin_clear_output(const uint32_t **out, size_t *out_count);
 
 /* Runs what the options ask for on the module, and leaves any failure in its report. */
 void burin_run_passes(burin_module *m, const burin_options *options,

@@ -27,7 +27,9 @@ void burin_clean_up(const burin_manager *manager)
 void burin_finish(const burin_manager *manager)
 {
     burin_clean_up(manager);
-    bool changed = burin_run(manager, BURIN_PASS_OPT_IF);
+    bool changed = burin_run(manager, BURIN_PASS_LARGE_CONSTANTS);
+    changed |= burin_run(manager, BURIN_PASS_FIND_ARRAY_COPIES);
+    changed |= burin_run(manager, BURIN_PASS_OPT_IF);
     changed |= burin_run_list(manager, "loop-unroll(grow=off),peephole-select(limit=2,lanes=1)");
     changed |= burin_run(manager, BURIN_PASS_SHRINK_VECTORS);
     if (changed)
@@ -40,6 +42,12 @@ void burin_start_passes(const burin_manager *manager, const burin_options *optio
     m->exact_floats = options->exact_floats;
     m->prefers_small = options->small;
     burin_check_after(m, "reading");
+    if (options->setting_count || options->freeze) {
+        burin_arena_mark mark = m->scratch->top;
+        burin_specialise(m, options->settings, options->setting_count, options->freeze);
+        burin_arena_release(m->scratch, mark);
+        burin_check_after(m, "specialising");
+    }
     if (options->strip_debug)
         burin_run(manager, BURIN_PASS_STRIP_DEBUG);
 }

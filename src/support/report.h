@@ -14,7 +14,7 @@ typedef struct burin_report {
     burin_status status;
     const char *unit; /* "word" or "line" while input is being read, otherwise NULL. */
     size_t position;
-    char message[320];
+    char message[1024];
 } burin_report;
 
 void burin_report_clear(burin_report *report);
