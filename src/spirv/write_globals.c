@@ -57,11 +57,14 @@ static void need(walk *g, burin_ref user, burin_ref ref)
     if (has_mark(m, ref, BURIN_MARK_WRITTEN) ||
         burin_is(m, ref, BURIN_IS_ANNOTATION | BURIN_IS_DECLARATION))
         return;
-    if (burin_has_flag(m, ref, BURIN_RECURSIVE) && burin_is(m, user, BURIN_IS_TYPE) &&
-        op != BURIN_OP_TYPE_FUNCTION)
+    /* Even with no cycle: only through such a pointer may a cast reach storage-only types. */
+    if (burin_has_flag(m, ref, BURIN_RECURSIVE)) {
         declare_forward(g->w, ref);
-    else if (!has_mark(m, ref, BURIN_MARK_VISITED) &&
-             !(op == BURIN_OP_EXT_INST_FORWARD && burin_has_flag(m, ref, BURIN_DECLARED)))
+        if (burin_is(m, user, BURIN_IS_TYPE) && op != BURIN_OP_TYPE_FUNCTION)
+            return;
+    }
+    if (!has_mark(m, ref, BURIN_MARK_VISITED) &&
+        !(op == BURIN_OP_EXT_INST_FORWARD && burin_has_flag(m, ref, BURIN_DECLARED)))
         burin_push(m->scratch, g->stack, ref);
 }
 
