@@ -1,0 +1,425 @@
+/* Executes whatever gen/arithmetic.txt defines. What is added here is which bits of the result are
+ * defined, the module's float controls, and the errors that a jittered run makes on purpose. */
+#include "interp/machine.h"
+
+#include "arith/evaluate.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_ULPS = 4, ROUND_TO_EVEN = 0, ROUND_TO_ZERO = 1 };
+
+/* One operation, for one lane after another. */
+typedef struct sum {
+    burin_machine *x;
+    const burin_fact *f;
+    burin_op op;
+    burin_rounding rounding;
+    bool is_free; /* To round as it likes. */
+    unsigned operand_count, result_count;
+    burin_scalar scalars[BURIN_MOST_OPERANDS], result_scalars[BURIN_MOST_RESULTS];
+    const burin_cell *cells[BURIN_MOST_OPERANDS];
+    burin_value operands[BURIN_MOST_OPERANDS], results[BURIN_MOST_RESULTS];
+} sum;
+
+#define for_components(row, column, value)                                                         \
+    for (unsigned column = 0; (column) < (value)->columns; (column)++)                             \
+        for (unsigned row = 0; (row) < (value)->rows; (row)++)
+
+static bool is_float(burin_scalar scalar)
+{
+    return burin_scalar_class(scalar) == BURIN_CLASS_FLOAT;
+}
+
+static bool is_special(burin_format format, uint64_t bits)
+{
+    uint64_t exponent = burin_float_abs(format, UINT64_MAX) >> format.fraction_bits;
+    return burin_float_abs(format, bits) >> format.fraction_bits == exponent;
+}
+
+static uint64_t flushed(burin_format format, uint64_t bits)
+{
+    uint64_t magnitude = burin_float_abs(format, bits);
+    return magnitude >> format.fraction_bits ? bits : bits ^ magnitude;
+}
+
+static void flush(const sum *s, burin_value *value, burin_scalar scalar)
+{
+    if (is_float(scalar) && (s->x->m->float_modes.flush_denormals & value->format.bits))
+        for_components(row, column, value)
+            value->components[column][row] = flushed(value->format, value->components[column][row]);
+}
+
+/* Equal values go the same way, so that what is uniform stays so. */
+static uint64_t nudged(const sum *s, burin_format format, uint64_t bits, bool was_rounded)
+{
+    const burin_manner *manner = s->x->manner;
+    uint64_t dice = burin_mix(burin_mix(manner->jitter, s->f->ref), bits);
+    uint64_t magnitude = burin_float_abs(format, bits);
+    if (!magnitude)
+        return dice & 1 ? burin_float_negate(format, bits) : bits;
+    if (dice & 1 && flushed(format, bits) != bits)
+        return flushed(format, bits);
+    bool relaxed =
+        manner->relaxes && format.bits == 32 && burin_has_flag(s->x->m, s->f->ref, BURIN_RELAXED);
+    uint64_t most = relaxed ? 2 << (format.fraction_bits - BURIN_FLOAT16.fraction_bits) : MOST_ULPS;
+    uint64_t moved = magnitude + (dice >> 8) % (2 * most + 1) - most;
+    bool stays = (!was_rounded && !relaxed) || magnitude <= most || is_special(format, bits) ||
+                 is_special(format, moved);
+    return stays ? bits : bits - magnitude + moved;
+}
+
+static void nudge(const sum *s, burin_value *value, burin_scalar scalar, bool was_rounded)
+{
+    if (is_float(scalar))
+        for_components(row, column, value)
+            value->components[column][row] =
+                nudged(s, value->format, value->components[column][row], was_rounded);
+}
+
+double burin_jittered(const burin_machine *x, uint64_t salt, double real)
+{
+    if (!x->manner->jitter)
+        return real;
+    uint64_t dice = burin_mix(burin_mix(x->manner->jitter, salt), burin_from_real(BURIN_F32, real));
+    return real * (1 + ldexp((double)(dice % (2 * MOST_ULPS + 1)) - MOST_ULPS, -23));
+}
+
+/* A formula may lose to cancellation as much as an error in its operands would. A quotient may
+ * come from a reciprocal, and so be rounded where ours is not. */
+static void add_errors(sum *s, burin_outcome outcome)
+{
+    for (unsigned i = 0; !outcome.reproducible && i < s->operand_count; i++)
+        nudge(s, &s->operands[i], s->scalars[i], true);
+    if (!outcome.reproducible)
+        burin_evaluate(s->op, s->operands, s->results, s->rounding);
+    nudge(s, s->results, s->result_scalars[0],
+          outcome.rounded || !outcome.reproducible || s->op == BURIN_OP_FDIV);
+}
+
+/* How many of its first operands an operation only moves bits of. */
+static unsigned moved_operands(burin_op op)
+{
+    switch (op) {
+    case BURIN_OP_BITFIELD_INSERT:
+    case BURIN_OP_INSERT_DYNAMIC:
+        return 2;
+    case BURIN_OP_BITCAST:
+    case BURIN_OP_TRANSPOSE:
+    case BURIN_OP_EXTRACT_DYNAMIC:
+    case BURIN_OP_U2U:
+    case BURIN_OP_S2S:
+    case BURIN_OP_SHL:
+    case BURIN_OP_USHR:
+    case BURIN_OP_SSHR:
+    case BURIN_OP_BITFIELD_UEXTRACT:
+    case BURIN_OP_BITFIELD_SEXTRACT:
+    case BURIN_OP_BIT_REVERSE:
+        return 1;
+    default:
+        return 0;
+    }
+}
+
+static uint32_t size_of(const burin_value *value)
+{
+    return (uint32_t)value->rows * value->columns;
+}
+
+/* Is anything undefined, from operand `first` on, that this cell of the result depends on? */
+static bool depends_on_undefined(const sum *s, unsigned first, uint32_t cell, bool *on_vague_zero)
+{
+    bool lines_up = burin_op_table[s->op].properties & BURIN_COMPONENTWISE;
+    for (unsigned i = first; i < s->operand_count; i++) {
+        uint32_t size = size_of(&s->operands[i]);
+        for (uint32_t k = 0; k < size; k++) {
+            burin_cell operand = s->cells[i][k];
+            if (!operand.unknown || (lines_up && size > 1 && k != cell))
+                continue;
+            if (!burin_is_definite(s->scalars[i], operand))
+                return true;
+            *on_vague_zero |= burin_is_some_zero(s->scalars[i], operand);
+        }
+    }
+    return false;
+}
+
+/* Where one operand decides a bit, the other may be anything. False for other operations. */
+static bool spread_bitwise(const sum *s, uint32_t cell, uint64_t *unknown)
+{
+    if (s->operand_count != 2 || cell >= size_of(&s->operands[0]) ||
+        cell >= size_of(&s->operands[1]))
+        return false;
+    burin_cell a = s->cells[0][cell];
+    burin_cell b = s->cells[1][cell];
+    uint64_t either = burin_truncate_bits(a.unknown | b.unknown, s->results->format.bits);
+    switch (s->op) {
+    case BURIN_OP_AND:
+    case BURIN_OP_IAND:
+        *unknown = either & (a.bits | a.unknown) & (b.bits | b.unknown);
+        return true;
+    case BURIN_OP_OR:
+    case BURIN_OP_IOR:
+        *unknown = either & (~a.bits | a.unknown) & (~b.bits | b.unknown);
+        return true;
+    case BURIN_OP_IXOR:
+        *unknown = either;
+        return true;
+    case BURIN_OP_IMUL:
+        *unknown = either && (a.bits | a.unknown) && (b.bits | b.unknown) ? UINT64_MAX : 0;
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* An operation that moves bits moves their masks in just the same way. */
+static void spread_unknown(sum *s, burin_cell *out, uint32_t size)
+{
+    unsigned moved = moved_operands(s->op);
+    for (unsigned i = 0; i < moved; i++) {
+        burin_value *operand = &s->operands[i];
+        for_components(row, column, operand)
+            operand->components[column][row] = burin_truncate_bits(
+                s->cells[i][column * operand->rows + row].unknown, operand->format.bits);
+    }
+    if (moved)
+        burin_evaluate(s->op, s->operands, s->results, s->rounding);
+    uint32_t first_size = size_of(s->results);
+    for (uint32_t k = 0; k < size; k++) {
+        uint64_t unknown = 0;
+        bool on_vague_zero = false;
+        if (!spread_bitwise(s, k, &unknown) && depends_on_undefined(s, moved, k, &on_vague_zero))
+            unknown = UINT64_MAX;
+        else if (moved)
+            unknown = s->results->components[k / s->results->rows][k % s->results->rows];
+        else if (on_vague_zero && k < first_size &&
+                 burin_is_some_zero(s->result_scalars[0], out[k]))
+            unknown = burin_float_negate(s->results->format, 0);
+        out[k].unknown |= unknown;
+    }
+}
+
+typedef struct sightings {
+    bool zero, special;
+} sightings;
+
+static sightings look_at_operands(const sum *s, uint32_t cell)
+{
+    sightings seen = {0};
+    bool lines_up = burin_op_table[s->op].properties & BURIN_COMPONENTWISE;
+    for (unsigned i = 0; i < s->operand_count; i++) {
+        uint32_t size = is_float(s->scalars[i]) ? size_of(&s->operands[i]) : 0;
+        for (uint32_t k = 0; k < size; k++) {
+            if (lines_up && size > 1 && k != cell)
+                continue;
+            seen.zero |= !burin_float_abs(s->operands[i].format, s->cells[i][k].bits);
+            seen.special |= is_special(s->operands[i].format, s->cells[i][k].bits);
+        }
+    }
+    return seen;
+}
+
+/* The bits of a result that a driver, or an optimiser, need not agree with us on. */
+static uint64_t doubtful_bits(const sum *s, burin_outcome outcome, bool is_choice, unsigned result,
+                              uint32_t cell, uint64_t bits)
+{
+    unsigned doubts = s->x->manner->doubts;
+    burin_scalar scalar = s->result_scalars[result];
+    burin_format format = s->results[result].format;
+    if (!doubts || (!is_float(scalar) && !is_float(s->scalars[0])) || moved_operands(s->op))
+        return doubts && is_choice ? UINT64_MAX : 0;
+    if ((doubts & BURIN_DOUBT_INEXACT) && (!outcome.reproducible || outcome.denormals))
+        return UINT64_MAX;
+
+    bool is_zero = burin_is_some_zero(scalar, burin_known(bits));
+    bool is_loose = (doubts & BURIN_DOUBT_SPECIALS) &&
+                    (s->is_free || (doubts & BURIN_DOUBT_INEXACT)) &&
+                    !(s->x->m->float_modes.preserve_specials & s->operands[0].format.bits);
+    sightings seen = is_choice || is_loose ? look_at_operands(s, cell) : (sightings){0};
+    if (is_choice && (!is_zero || !seen.zero || seen.special))
+        return UINT64_MAX;
+    if (is_loose && (seen.special || (is_float(scalar) && is_special(format, bits))))
+        return UINT64_MAX;
+    if (is_zero && (is_choice || is_loose))
+        return burin_float_negate(format, 0);
+    return is_float(scalar) && burin_float_is_nan(format, bits) ? burin_nan_payload(scalar) : 0;
+}
+
+static void compute_lane(sum *s, burin_cell *out)
+{
+    uint64_t any_unknown = 0;
+    for (unsigned i = 0; i < s->operand_count; i++) {
+        burin_value *operand = &s->operands[i];
+        const burin_cell *cell = s->cells[i];
+        for_components(row, column, operand) {
+            operand->components[column][row] = cell->bits;
+            any_unknown |= cell++->unknown;
+        }
+    }
+    bool flushes = s->x->m->float_modes.flush_denormals && !moved_operands(s->op);
+    for (unsigned i = 0; flushes && i < s->operand_count; i++)
+        flush(s, &s->operands[i], s->scalars[i]);
+    burin_outcome outcome = burin_evaluate(s->op, s->operands, s->results, s->rounding);
+    if (s->x->manner->jitter && s->is_free && !moved_operands(s->op))
+        add_errors(s, outcome);
+    if (flushes)
+        flush(s, s->results, s->result_scalars[0]);
+
+    uint32_t size = 0;
+    for (unsigned i = 0; i < s->result_count; i++)
+        for_components(row, column, &s->results[i]) {
+            unsigned component = 1U << (column * BURIN_MOST_ROWS + row);
+            uint64_t bits = s->results[i].components[column][row];
+            out[size].bits = bits;
+            out[size].unknown =
+                outcome.undefined & component
+                    ? UINT64_MAX
+                    : doubtful_bits(s, outcome, outcome.unspecified & component, i, size, bits);
+            size++;
+        }
+    if (any_unknown)
+        spread_unknown(s, out, size);
+}
+
+static void shape(burin_value *value, burin_scalar *scalar, const burin_form *form)
+{
+    value->format = form->format;
+    value->rows = form->rows;
+    value->columns = form->columns;
+    *scalar = form->scalar;
+}
+
+static uint32_t rounding_mode_of(const burin_machine *x, const burin_fact *f, uint32_t otherwise)
+{
+    return burin_decoration_value(x->m, f->ref, BURIN_DECORATION_FP_ROUNDING_MODE, otherwise);
+}
+
+/* Its results are shaped already. */
+static void begin(sum *s, burin_machine *x, const burin_fact *f, burin_op op)
+{
+    bool truncates = x->m->float_modes.round_to_zero & s->results->format.bits;
+    s->x = x;
+    s->f = f;
+    s->op = op;
+    s->is_free = !burin_has_flag(x->m, f->ref, BURIN_EXACT) || x->manner->loosens_exact;
+    s->operand_count = burin_operand_count(op);
+    s->rounding = rounding_mode_of(x, f, truncates ? ROUND_TO_ZERO : ROUND_TO_EVEN) == ROUND_TO_ZERO
+                      ? BURIN_TOWARD_ZERO
+                      : BURIN_TO_NEAREST_EVEN;
+}
+
+burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, const burin_form *form,
+                         burin_cell a, burin_cell b)
+{
+    sum s;
+    burin_cell result = BURIN_UNDEFINED;
+    burin_form scalar = {.scalar = form->scalar, .format = form->format, .rows = 1, .columns = 1};
+    if (!form->scalar || (*burin_op_table[op].signature == 'f') != is_float(form->scalar))
+        return result;
+    s.result_count = 1;
+    shape(s.results, s.result_scalars, &scalar);
+    begin(&s, x, f, op);
+    for (unsigned i = 0; i < 2; i++) {
+        shape(&s.operands[i], &s.scalars[i], &scalar);
+        s.cells[i] = i ? &b : &a;
+    }
+    compute_lane(&s, &result);
+    return result;
+}
+
+/* Points the sum at a lane's operands. True if they equal those that it had. */
+static bool move_to_lane(sum *s, uint64_t lane, bool has_last)
+{
+    bool same = has_last;
+    for (unsigned i = 0; i < s->operand_count; i++) {
+        const burin_fact *operand = burin_operand(s->x, s->f, i);
+        const burin_cell *cells = burin_cells(s->x, operand, lane);
+        for (uint32_t k = 0; same && k < operand->size; k++)
+            same =
+                cells[k].bits == s->cells[i][k].bits && cells[k].unknown == s->cells[i][k].unknown;
+        s->cells[i] = cells;
+    }
+    return same;
+}
+
+static const burin_form *result_form(const burin_machine *x, const burin_fact *f, unsigned index)
+{
+    return burin_result_count(f->op) > 1 ? burin_member_form(x, f->form, index) : f->form;
+}
+
+static void compute(burin_machine *x, const burin_fact *f)
+{
+    sum s;
+    s.result_count = burin_result_count(f->op);
+    shape(s.results, s.result_scalars, result_form(x, f, 0));
+    if (s.result_count > 1)
+        shape(&s.results[1], &s.result_scalars[1], result_form(x, f, 1));
+    begin(&s, x, f, f->op);
+    for (unsigned i = 0; i < s.operand_count; i++)
+        shape(&s.operands[i], &s.scalars[i], burin_operand(x, f, i)->form);
+
+    const burin_cell *last = NULL;
+    burin_for_active(lane, x) {
+        burin_cell *out = burin_cells(x, f, lane);
+        if (move_to_lane(&s, lane, last != NULL) && last)
+            memcpy(out, last, f->size * sizeof *out);
+        else
+            compute_lane(&s, out);
+        last = out;
+    }
+}
+
+/* These give one result and store the other. */
+static void split_and_store(burin_machine *x, const burin_fact *f)
+{
+    sum s;
+    const burin_fact *pointer = burin_operand(x, f, 1);
+    s.result_count = 2;
+    shape(&s.results[0], &s.result_scalars[0], f->form);
+    shape(&s.results[1], &s.result_scalars[1], pointer->pointee);
+    begin(&s, x, f, f->op == BURIN_OP_MODF_STORE ? BURIN_OP_MODF : BURIN_OP_FREXP);
+    shape(s.operands, s.scalars, f->form);
+    burin_for_active(lane, x) {
+        burin_cell both[2 * BURIN_MOST_ROWS * BURIN_MOST_ROWS];
+        move_to_lane(&s, lane, false);
+        compute_lane(&s, both);
+        memcpy(burin_cells(x, f, lane), both, f->size * sizeof *both);
+        burin_write_through(x, f, pointer, lane, both + f->size);
+    }
+}
+
+static bool suits(const burin_form *form, char class)
+{
+    return form && form->scalar && (class != 'f' || form->format.fraction_bits);
+}
+
+/* The operation inside a spec_op has not been held to its signature. */
+static bool has_numbers(const burin_machine *x, const burin_fact *f)
+{
+    const char *signature = burin_op_table[f->op].signature;
+    unsigned results = burin_result_count(f->op);
+    bool fits = f->form && (results == 1 || (f->form->members && f->form->length == results));
+    for (unsigned i = 0; fits && i < results; i++)
+        fits = suits(result_form(x, f, i), *signature);
+    for (size_t i = 0; fits && i < burin_operand_count(f->op); i++)
+        fits = suits(burin_operand(x, f, (uint32_t)i)->form, signature[4 * (i + 1)]);
+    return fits;
+}
+
+burin_step *burin_arithmetic_step(burin_machine *x, const burin_fact *f)
+{
+    if (f->op == BURIN_OP_MODF_STORE || f->op == BURIN_OP_FREXP_STORE) {
+        const burin_fact *pointer = burin_operand(x, f, 1);
+        bool fits = suits(f->form, 'f') && burin_operand(x, f, 0)->form == f->form &&
+                    suits(pointer->pointee, f->op == BURIN_OP_MODF_STORE ? 'f' : 'i');
+        return fits && burin_plan_access(x, pointer) ? split_and_store : NULL;
+    }
+    if (!burin_operand_count(f->op) || !has_numbers(x, f))
+        return NULL;
+    if (rounding_mode_of(x, f, ROUND_TO_EVEN) > ROUND_TO_ZERO ||
+        burin_is_decorated(x->m, f->ref,
+                           BURIN_DECORATION_SATURATED_TO_LARGEST_FLOAT8_NORMAL_CONVERSION_EXT))
+        burin_cannot_execute(x, "a conversion that saturates, or rounds up or down");
+    return compute;
+}

@@ -1,0 +1,319 @@
+/* Control flow, with masks. A subgroup walks a function's list from top to bottom. Lanes that jump
+ * wait at their label until the walk gets there, and so they meet again just where the tree says.
+ */
+#include "interp/machine.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SCOPE_SUBGROUP = 3, DEBUG_SOURCE_FILE = 2, DEBUG_LINE_SOURCE = 2, DEBUG_LINE_START = 3 };
+
+static const char *string_of(const burin_module *m, burin_ref ref)
+{
+    if (burin_op_of(m, ref) == BURIN_OP_DEBUG && burin_arg_count(m, ref) > DEBUG_SOURCE_FILE &&
+        burin_is_ref(burin_arg(m, ref, DEBUG_SOURCE_FILE)))
+        ref = burin_arg(m, ref, DEBUG_SOURCE_FILE);
+    return burin_op_of(m, ref) == BURIN_OP_STRING ? burin_text_of(m, burin_arg(m, ref, 0)) : "?";
+}
+
+/* "file:line: ", or nothing if the module does not say. */
+static void spell_location(const burin_module *m, burin_ref ref, char *text, size_t size)
+{
+    burin_ref location = burin_at(m, ref)->location;
+    burin_ref line = location ? burin_arg(m, location, BURIN_LOCATION_LINE) : 0;
+    burin_ref debug = location ? burin_arg(m, location, BURIN_LOCATION_DEBUG_LINE) : 0;
+    uint32_t number = 0;
+    *text = '\0';
+    if (line)
+        snprintf(text, size, "%.60s:%" PRIu32 ": ", string_of(m, burin_arg(m, line, 0)),
+                 burin_literal_arg(m, line, 1));
+    else if (debug && burin_arg_count(m, debug) > DEBUG_LINE_START &&
+             burin_known_index(m, burin_arg(m, debug, DEBUG_LINE_START), &number))
+        snprintf(text, size, "%.60s:%" PRIu32 ": ",
+                 string_of(m, burin_arg(m, debug, DEBUG_LINE_SOURCE)), number);
+}
+
+void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fault_kind kind,
+                 const char *detail)
+{
+    static const char *const words[] = {"reads ", "writes ", "branches on an undefined value",
+                                        "reaches unreachable code"};
+    burin_trace *trace = x->trace;
+    if (kind != BURIN_STRAY_LOAD) {
+        x->subgroup->lost |= burin_lane_bit((unsigned)lane);
+        trace->memory_is_void = true;
+        trace->outputs_are_void |= x->model != BURIN_EXECUTION_MODEL_VERTEX &&
+                                   x->model != BURIN_EXECUTION_MODEL_FRAGMENT &&
+                                   x->model != BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION;
+    }
+    if (trace->faults++)
+        return;
+    char where[80];
+    spell_location(x->m, f->ref, where, sizeof where);
+    snprintf(trace->first_fault, sizeof trace->first_fault,
+             "%sinvocation %" PRIu64 " of group %" PRIu32 " %s%s", where, x->subgroup->first + lane,
+             x->group, words[kind], detail);
+}
+
+static void copy_value(const burin_machine *x, const burin_fact *to, const burin_fact *from,
+                       uint64_t lanes)
+{
+    burin_for_mask(lane, to->size ? lanes : 0)
+        memmove(burin_cells(x, to, lane), burin_cells(x, from, lane),
+                to->size * sizeof(burin_cell));
+}
+
+/* Gives the params of `label` the operands of `edge` from `first` on. */
+static void pass_values(const burin_machine *x, const burin_fact *edge, uint32_t first,
+                        burin_ref label, uint64_t lanes)
+{
+    burin_for_params(param, x->m, label)
+        copy_value(x, &x->facts[param], burin_operand(x, edge, first++), lanes);
+}
+
+/* A loop's params may be given each other, so all are read before any is written. */
+static void repeat(burin_machine *x, const burin_fact *f)
+{
+    uint32_t cells = 0;
+    for (uint32_t i = 1; i < f->count; i++)
+        cells += burin_operand(x, f, i)->size;
+    if (!burin_reserve(x->world->arena, x->spare, cells + 1))
+        return;
+    burin_for_active(lane, x) {
+        burin_cell *next = x->spare.items;
+        for (uint32_t i = 1; i < f->count; i++)
+            for (uint32_t k = 0; k < burin_operand(x, f, i)->size; k++)
+                *next++ = burin_cells(x, burin_operand(x, f, i), lane)[k];
+        next = x->spare.items;
+        burin_for_params(param, x->m, f->args[0])
+            for (uint32_t k = 0; k < x->facts[param].size; k++)
+                burin_cells(x, &x->facts[param], lane)[k] = *next++;
+    }
+    x->subgroup->next = x->facts[f->args[0]].next;
+}
+
+static void wait_at(const burin_machine *x, burin_ref label, uint64_t lanes)
+{
+    x->subgroup->waiting[x->facts[label].place] |= lanes;
+    x->subgroup->active &= ~lanes;
+}
+
+static uint64_t decide(burin_machine *x, const burin_fact *f, uint32_t operand, uint64_t lane)
+{
+    burin_cell cell = burin_get(x, burin_operand(x, f, operand), lane, 0);
+    if (cell.unknown)
+        burin_fault(x, f, lane, BURIN_UNDEFINED_BRANCH, "");
+    return cell.bits;
+}
+
+static uint64_t lanes_where(burin_machine *x, const burin_fact *f, uint32_t operand, bool wanted)
+{
+    uint64_t lanes = 0;
+    burin_for_active(lane, x)
+        lanes |= (uint64_t)(decide(x, f, operand, lane) == wanted) << lane;
+    return lanes;
+}
+
+static void do_nothing(burin_machine *x, const burin_fact *f)
+{
+    (void)x;
+    (void)f;
+}
+
+static void enter_if(burin_machine *x, const burin_fact *f)
+{
+    wait_at(x, burin_peer(x->m, f->ref), lanes_where(x, f, 0, false));
+}
+
+static void enter_loop(burin_machine *x, const burin_fact *f)
+{
+    pass_values(x, f, 0, f->ref, x->subgroup->active);
+}
+
+static burin_ref case_for(const burin_module *m, burin_ref opener, uint64_t selector)
+{
+    burin_ref otherwise = 0;
+    burin_for_parts(part, m, opener) {
+        if (burin_op_of(m, part) != BURIN_OP_CASE)
+            continue;
+        burin_for_args(value, m, burin_arg(m, part, 0))
+            if (burin_const_bits(m, *value) == selector)
+                return part;
+        otherwise = burin_has_flag(m, part, BURIN_DEFAULT) ? part : otherwise;
+    }
+    return otherwise;
+}
+
+static void enter_switch(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x) {
+        burin_ref chosen = case_for(x->m, f->ref, decide(x, f, 0, lane));
+        pass_values(x, &x->facts[chosen], 1, chosen, burin_lane_bit((unsigned)lane));
+        wait_at(x, chosen, burin_lane_bit((unsigned)lane));
+    }
+}
+
+static void jump(burin_machine *x, const burin_fact *f)
+{
+    pass_values(x, f, 1, f->args[0], x->subgroup->active);
+    wait_at(x, f->args[0], x->subgroup->active);
+}
+
+static void jump_if(burin_machine *x, const burin_fact *f)
+{
+    uint64_t lanes = lanes_where(x, f, 1, !burin_has_flag(x->m, f->ref, BURIN_NEGATED));
+    pass_values(x, f, 2, f->args[0], lanes);
+    wait_at(x, f->args[0], lanes);
+}
+
+/* What waits at a `body` is not lanes, but the call that is running it. */
+static uint64_t *caller_of(const burin_machine *x, burin_ref body)
+{
+    return &x->subgroup->waiting[x->facts[body].place];
+}
+
+static void call(burin_machine *x, const burin_fact *f)
+{
+    burin_ref body = burin_body(x->m, f->args[0]);
+    pass_values(x, f, 1, body, x->subgroup->active);
+    *caller_of(x, body) = f->ref;
+    x->subgroup->next = body;
+}
+
+static void leave(burin_machine *x, const burin_fact *f)
+{
+    burin_ref end = f->skip;
+    while (x->facts[end].skip)
+        end = x->facts[end].skip;
+    uint64_t caller = *caller_of(x, burin_peer(x->m, end));
+    if (f->count)
+        copy_value(x, &x->facts[caller], burin_operand(x, f, 0), x->subgroup->active);
+    wait_at(x, end, x->subgroup->active);
+}
+
+static void end_function(burin_machine *x, const burin_fact *f)
+{
+    x->subgroup->next = x->facts[*caller_of(x, burin_peer(x->m, f->ref))].next;
+}
+
+static void reach_unreachable(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x)
+        burin_fault(x, f, lane, BURIN_REACHED_UNREACHABLE, "");
+    x->subgroup->active = 0;
+}
+
+static void demote(burin_machine *x, const burin_fact *f)
+{
+    (void)f;
+    x->subgroup->helpers |= x->subgroup->active;
+}
+
+static void terminate(burin_machine *x, const burin_fact *f)
+{
+    demote(x, f);
+    x->subgroup->active = 0;
+}
+
+static void is_helper(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x)
+        burin_put(x, f, lane, 0, burin_known(x->subgroup->helpers >> lane & 1));
+}
+
+static void meet(burin_machine *x, const burin_fact *f)
+{
+    (void)f;
+    x->subgroup->at_barrier = true;
+}
+
+static burin_step *barrier_step(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *scope = burin_operand(x, f, 0);
+    bool is_narrow = scope->constant && scope->constant->bits >= SCOPE_SUBGROUP;
+    x->sees_subgroups |= is_narrow;
+    x->has_barrier |= !is_narrow;
+    return is_narrow ? do_nothing : meet;
+}
+
+burin_step *burin_control_step(burin_machine *x, const burin_fact *f)
+{
+    switch (f->op) {
+    case BURIN_OP_BODY:
+    case BURIN_OP_BLOCK:
+    case BURIN_OP_ELSE:
+    case BURIN_OP_CASE:
+    case BURIN_OP_CONTINUE:
+    case BURIN_OP_MEMORY_BARRIER:
+    case BURIN_OP_ASSUME_TRUE_KHR:
+    case BURIN_OP_BEGIN_INVOCATION_INTERLOCK_EXT:
+    case BURIN_OP_END_INVOCATION_INTERLOCK_EXT:
+        return do_nothing;
+    case BURIN_OP_END:
+        return burin_op_of(x->m, burin_peer(x->m, f->ref)) == BURIN_OP_BODY ? end_function
+                                                                            : do_nothing;
+    case BURIN_OP_IF:
+        return enter_if;
+    case BURIN_OP_LOOP:
+        return enter_loop;
+    case BURIN_OP_SWITCH:
+        return enter_switch;
+    case BURIN_OP_JUMP:
+        return burin_op_of(x->m, f->args[0]) == BURIN_OP_LOOP ? repeat : jump;
+    case BURIN_OP_JUMP_IF:
+        return jump_if;
+    case BURIN_OP_CALL:
+        return call;
+    case BURIN_OP_RETURN:
+        return leave;
+    case BURIN_OP_UNREACHABLE:
+        return reach_unreachable;
+    case BURIN_OP_KILL:
+    case BURIN_OP_TERMINATE_INVOCATION:
+        return terminate;
+    case BURIN_OP_DEMOTE_TO_HELPER_INVOCATION:
+        return demote;
+    case BURIN_OP_IS_HELPER_INVOCATION_EXT:
+        return is_helper;
+    case BURIN_OP_CONTROL_BARRIER:
+        return barrier_step(x, f);
+    default:
+        return NULL;
+    }
+}
+
+static void run_out(burin_machine *x, const burin_fact *f)
+{
+    char where[80];
+    spell_location(x->m, f->ref, where, sizeof where);
+    x->trace->ran_out = true;
+    burin_give_up(x, "%sthe shader is still running after %" PRIu64 " steps", where,
+                  x->manner->most_steps);
+}
+
+void burin_resume(burin_machine *x)
+{
+    burin_subgroup *s = x->subgroup;
+    uint8_t *seen = x->manner->seen ? x->manner->seen[x->stage] : NULL;
+    s->at_barrier = false;
+    while (s->next && !s->at_barrier && !burin_stopped(x)) {
+        const burin_fact *f = &x->facts[s->next];
+        if (f->is_label) {
+            s->active = s->waiting[f->place];
+            s->waiting[f->place] = 0;
+        }
+        if (!s->active && f->skip) {
+            s->next = f->skip;
+            continue;
+        }
+        if (seen && seen[f->ref])
+            seen[f->ref] = BURIN_RAN;
+        s->next = f->next;
+        x->trace->steps += (uint64_t)f->cost * burin_count_lanes(s->active);
+        if (x->trace->steps > x->manner->most_steps)
+            run_out(x, f);
+        else
+            f->step(x, f);
+    }
+}

@@ -1,0 +1,422 @@
+/* The instructions that use images. As with robust image access, a texel outside its image reads
+ * as zeros and is not written. Texels keep the precision that the shader gives them. */
+#include "interp/images.h"
+
+#include <math.h>
+
+enum { SAMPLED_TYPE, DIM, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT };
+
+enum trait {
+    IMPLICIT = 1 << 0,
+    COMPARES = 1 << 1,
+    PROJECTS = 1 << 2,
+    GATHERS = 1 << 3,
+    SPARSE = 1 << 4,
+};
+
+/* The operands that follow an instruction's mask. Those that are absent have no cells. */
+typedef struct extras {
+    const burin_fact *bias, *lod, *slopes[2], *offset, *offsets, *sample, *least_lod;
+} extras;
+
+static unsigned channels_of(uint32_t format)
+{
+    /* In the order of SPIR-V's enumeration. */
+    static const char channels[] = "444144223144221142211444122211444142221111";
+    return format < sizeof channels - 1 ? (unsigned)(channels[format] - '0') : 4;
+}
+
+bool burin_view_type(const burin_machine *x, burin_ref type, burin_view *view)
+{
+    static const unsigned axes[] = {1, 2, 3, 2, 2, 1, 2};
+    const burin_module *m = x->m;
+    if (burin_op_of(m, type) == BURIN_OP_TYPE_SAMPLED_IMAGE)
+        type = burin_arg(m, type, 0);
+    if (burin_op_of(m, type) != BURIN_OP_TYPE_IMAGE ||
+        burin_literal_arg(m, type, DIM) > BURIN_SUBPASS)
+        return false;
+    burin_type_info texel = burin_info(m, burin_arg(m, type, SAMPLED_TYPE));
+    *view = (burin_view){.dim = burin_literal_arg(m, type, DIM),
+                         .channels = channels_of(burin_literal_arg(m, type, FORMAT)),
+                         .arrayed = burin_literal_arg(m, type, ARRAYED),
+                         .multisampled = burin_literal_arg(m, type, MULTISAMPLED),
+                         .scalar = BURIN_SCALAR(texel.kind, texel.bits == 64 ? 8 : 4)};
+    view->axes = axes[view->dim];
+    return burin_is_scalar(texel) && (view->dim != BURIN_3D || !view->arrayed);
+}
+
+static burin_image invent_image(const burin_world *world, const burin_view *view)
+{
+    uint64_t dice = burin_mix_space(world->seed, view->space);
+    uint32_t side = world->seed % 3 == 2 ? 16 : 96;
+    uint32_t layers = view->arrayed ? 5 + dice % 4 : 1;
+    burin_image image = {.planes[0].size = {side + 4 * (dice / 4 % 8), 1, layers},
+                         .levels = view->multisampled ? 1 : 4 + (uint32_t)(dice >> 20 & 1),
+                         .samples = view->multisampled ? 4 : 1};
+    uint32_t *size = image.planes[0].size;
+    if (view->axes > 1)
+        size[1] = view->dim == BURIN_CUBE ? size[0] : side + 4 * (dice / 32 % 4);
+    size[2] = view->dim == BURIN_3D ? side / 2 : view->dim == BURIN_CUBE ? 6 * layers : layers;
+    size[0] *= view->dim == BURIN_TEXEL_BUFFER ? 64 : 1;
+    return image;
+}
+
+static burin_sampler sampler_of(const burin_machine *x, burin_cell handle)
+{
+    burin_space space = burin_descriptor_space(x, handle.bits & UINT32_MAX);
+    const burin_resource *given = burin_find_resource(x->world, space);
+    uint64_t dice = x->world->invents ? burin_mix_space(~x->world->seed, space) : 1;
+    if (given)
+        return given->sampler;
+    return (burin_sampler){dice % 8 != 0, dice / 8 % 2 ? BURIN_MIRROR : BURIN_REPEAT,
+                           dice / 16 % 2 ? BURIN_GREATER : BURIN_LESS | BURIN_EQUAL};
+}
+
+static bool open_view(const burin_machine *x, burin_ref type, burin_cell handle, burin_view *view)
+{
+    if (!burin_view_type(x, type, view) || handle.unknown)
+        return false;
+    view->space = burin_descriptor_space(x, handle.bits >> 32);
+    const burin_resource *given = burin_find_resource(x->world, view->space);
+    bool is_given = given && given->image.planes[0].texels;
+    view->image = is_given ? given->image : invent_image(x->world, view);
+    return is_given || x->world->invents;
+}
+
+static bool open_operand(const burin_machine *x, const burin_fact *f, uint64_t lane,
+                         burin_view *view)
+{
+    const burin_fact *image = burin_operand(x, f, 0);
+    return open_view(x, image->form->type, burin_get(x, image, lane, 0), view);
+}
+
+static extras read_extras(const burin_machine *x, const burin_fact *f, uint32_t next)
+{
+    const burin_fact *none = &x->facts[0];
+    uint32_t mask = burin_literal_operand(x, f, next++);
+    extras e;
+    e.bias = mask & BURIN_IMAGE_OPERANDS_BIAS ? burin_operand(x, f, next++) : none;
+    e.lod = mask & BURIN_IMAGE_OPERANDS_LOD ? burin_operand(x, f, next++) : none;
+    for (unsigned i = 0; i < 2; i++)
+        e.slopes[i] = mask & BURIN_IMAGE_OPERANDS_GRAD ? burin_operand(x, f, next++) : none;
+    e.offset = mask & (BURIN_IMAGE_OPERANDS_CONST_OFFSET | BURIN_IMAGE_OPERANDS_OFFSET)
+                   ? burin_operand(x, f, next++)
+                   : none;
+    e.offsets = mask & BURIN_IMAGE_OPERANDS_CONST_OFFSETS ? burin_operand(x, f, next++) : none;
+    e.sample = mask & BURIN_IMAGE_OPERANDS_SAMPLE ? burin_operand(x, f, next++) : none;
+    e.least_lod = mask & BURIN_IMAGE_OPERANDS_MIN_LOD ? burin_operand(x, f, next) : none;
+    return e;
+}
+
+/* Gathers one lane's operands, and whether they are all defined. An absent one reads as 0. */
+typedef struct reader {
+    burin_machine *x;
+    uint64_t lane;
+    bool is_defined;
+} reader;
+
+static double read_real(reader *r, const burin_fact *value, uint64_t lane, uint32_t cell)
+{
+    burin_cell got = value->size ? burin_get(r->x, value, lane, cell) : burin_known(0);
+    burin_scalar scalar = burin_scalar_of(value);
+    double real = burin_jittered(r->x, cell, burin_to_real(scalar, got.bits));
+    r->is_defined &= burin_is_definite(scalar, got) && (isfinite(real) || !r->x->manner->doubts);
+    return real;
+}
+
+static int64_t read_integer(reader *r, const burin_fact *value, uint32_t cell)
+{
+    burin_cell got = value->size ? burin_get(r->x, value, r->lane, cell) : burin_known(0);
+    unsigned bytes = burin_scalar_bytes(burin_scalar_of(value));
+    r->is_defined &= !got.unknown;
+    return (int32_t)burin_sign_extend(got.bits, bytes && bytes < 4 ? 8 * bytes : 32);
+}
+
+static unsigned traits_of(burin_op op)
+{
+    /* Both runs of eight have the same order. */
+    bool is_sparse = op >= BURIN_OP_IMAGE_SPARSE_SAMPLE_IMPLICIT_LOD;
+    unsigned form = op - (is_sparse ? BURIN_OP_IMAGE_SPARSE_SAMPLE_IMPLICIT_LOD
+                                    : BURIN_OP_IMAGE_SAMPLE_IMPLICIT_LOD);
+    unsigned traits = is_sparse ? SPARSE : 0;
+    if (form < 8)
+        return traits | (form & 1 ? 0 : IMPLICIT) | (form & 2 ? COMPARES : 0) |
+               (form & 4 ? PROJECTS : 0);
+    if (op == BURIN_OP_IMAGE_QUERY_LOD)
+        return IMPLICIT;
+    bool compares = op == BURIN_OP_IMAGE_DREF_GATHER || op == BURIN_OP_IMAGE_SPARSE_DREF_GATHER;
+    return traits | GATHERS | (compares ? COMPARES : 0);
+}
+
+static unsigned coordinate_count(const burin_view *view)
+{
+    return view->dim == BURIN_CUBE ? 3 : view->axes;
+}
+
+static double read_coordinate(reader *r, const burin_fact *f, const burin_view *view, uint64_t lane,
+                              uint32_t cell)
+{
+    const burin_fact *coordinates = burin_operand(r->x, f, 2);
+    double real = read_real(r, coordinates, lane, cell);
+    return traits_of(f->op) & PROJECTS
+               ? real / read_real(r, coordinates, lane, coordinate_count(view))
+               : real;
+}
+
+static void read_slopes(reader *r, const burin_fact *f, const burin_view *view, const extras *e,
+                        burin_lookup *lookup)
+{
+    uint64_t corner = r->lane - r->lane % 4;
+    bool is_implicit = (traits_of(f->op) & IMPLICIT) && r->x->lanes >= 4;
+    const burin_subgroup *s = r->x->subgroup;
+    lookup->has_slopes = is_implicit || e->slopes[0]->size;
+    /* With one level it makes no difference, which shaders rely on. */
+    bool matters = view->image.levels > 1 || f->op == BURIN_OP_IMAGE_QUERY_LOD;
+    if (!lookup->has_slopes || !matters)
+        return;
+    if (is_implicit && ((s->active & ~s->lost) >> corner & 15) != 15) {
+        r->is_defined = false;
+        return;
+    }
+    for (unsigned axis = 0; axis < 2; axis++)
+        for (uint32_t i = 0; i < coordinate_count(view); i++)
+            lookup->slopes[axis][i] = is_implicit
+                                          ? read_coordinate(r, f, view, corner + 1 + axis, i) -
+                                                read_coordinate(r, f, view, corner, i)
+                                          : read_real(r, e->slopes[axis], r->lane, i);
+}
+
+static burin_lookup read_lookup(reader *r, const burin_fact *f, const burin_view *view,
+                                const extras *e)
+{
+    unsigned traits = traits_of(f->op);
+    const burin_fact *coordinates = burin_operand(r->x, f, 2);
+    burin_cell sampler = burin_get(r->x, burin_operand(r->x, f, 1), r->lane, 0);
+    burin_lookup lookup = {.sampler = sampler_of(r->x, sampler), .compares = traits & COMPARES};
+    r->is_defined &= !sampler.unknown;
+    for (uint32_t i = 0; i < coordinate_count(view); i++)
+        lookup.at[i] = read_coordinate(r, f, view, r->lane, i);
+    for (uint32_t i = 0; i < view->axes; i++)
+        lookup.offset[i] = read_integer(r, e->offset, i);
+    if (view->arrayed && f->op != BURIN_OP_IMAGE_QUERY_LOD)
+        lookup.at[3] = read_real(r, coordinates, r->lane, coordinate_count(view));
+    if (lookup.compares)
+        lookup.reference = read_real(r, burin_operand(r->x, f, 3), r->lane, 0);
+    if (traits & PROJECTS)
+        lookup.reference /= read_real(r, coordinates, r->lane, coordinate_count(view));
+    lookup.lod = read_real(r, e->lod, r->lane, 0) + read_real(r, e->bias, r->lane, 0);
+    lookup.least_lod = read_real(r, e->least_lod, r->lane, 0);
+    read_slopes(r, f, view, e, &lookup);
+    return lookup;
+}
+
+/* A sparse result has a code, which says that all is resident, ahead of the texel. */
+static burin_scalar begin_result(const burin_machine *x, const burin_fact *f, uint64_t lane,
+                                 uint32_t *first)
+{
+    burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
+    *first = f->form->members && f->form->length == 2;
+    if (*first)
+        burin_put(x, f, lane, 0, burin_known(0));
+    return (*first ? burin_member_form(x, f->form, 1) : f->form)->scalar;
+}
+
+static void gather(reader *r, const burin_fact *f, const burin_view *view, burin_lookup *lookup,
+                   const burin_fact *offsets, double colour[4])
+{
+    int64_t channel = lookup->compares ? 0 : read_integer(r, burin_operand(r->x, f, 3), 0);
+    for (unsigned corner = 0; corner < 4; corner++) {
+        for (unsigned i = 0; offsets->size && i < 2; i++)
+            lookup->offset[i] = (int32_t)burin_get(r->x, offsets, r->lane, 2 * corner + i).bits;
+        colour[corner] =
+            burin_gather(r->x, view, lookup, offsets->size ? 3 : corner, (unsigned)channel);
+    }
+}
+
+static void look_up(burin_machine *x, const burin_fact *f)
+{
+    unsigned traits = traits_of(f->op);
+    extras e = read_extras(x, f, traits & (COMPARES | GATHERS) ? 4 : 3);
+    burin_for_active(lane, x) {
+        burin_view view;
+        uint32_t first;
+        burin_scalar scalar = begin_result(x, f, lane, &first);
+        if (!open_operand(x, f, lane, &view))
+            continue;
+        reader r = {x, lane, true};
+        burin_lookup lookup = read_lookup(&r, f, &view, &e);
+        double colour[4] = {0};
+        if (f->op == BURIN_OP_IMAGE_QUERY_LOD) {
+            colour[1] = burin_level_of_detail(&view, &lookup);
+            colour[0] = fmin(fmax(colour[1], 0), view.image.levels - 1);
+        } else if (traits & GATHERS) {
+            gather(&r, f, &view, &lookup, e.offsets, colour);
+        } else {
+            burin_sample(x, &view, &lookup, colour);
+        }
+        for (uint32_t k = 0; k < 4; k++)
+            burin_put(
+                x, f, lane, first + k,
+                (burin_cell){burin_from_real(scalar, colour[k]), r.is_defined ? 0 : UINT64_MAX});
+    }
+}
+
+/* False if the texel is outside the image. */
+static bool read_position(reader *r, const burin_view *view, const burin_fact *coordinates,
+                          const extras *e, uint32_t at[4])
+{
+    int64_t wanted[4] = {0, 0, 0, read_integer(r, view->multisampled ? e->sample : e->lod, 0)};
+    for (uint32_t i = 0; i < view->axes; i++)
+        wanted[i] = read_integer(r, coordinates, i) + read_integer(r, e->offset, i);
+    if (view->arrayed || view->dim == BURIN_CUBE)
+        wanted[2] = read_integer(r, coordinates, view->axes);
+    if (view->dim == BURIN_SUBPASS && r->x->model == BURIN_EXECUTION_MODEL_FRAGMENT) {
+        burin_pixel_of(r->x, (uint32_t)r->lane + r->x->subgroup->first, at);
+        wanted[0] += at[0];
+        wanted[1] += at[1];
+    }
+    uint32_t fourth = view->multisampled ? view->image.samples : view->image.levels;
+    uint32_t level = view->multisampled ? 0 : (uint32_t)wanted[3];
+    for (unsigned i = 0; i < 4; i++) {
+        if (wanted[i] < 0 || wanted[i] >= (i < 3 ? burin_level_size(view, i, level) : fourth))
+            return false;
+        at[i] = (uint32_t)wanted[i];
+    }
+    return true;
+}
+
+static burin_place texel_place(const burin_view *view, const uint32_t at[4], unsigned channel)
+{
+    return (burin_place){view->space, burin_texel_address(at, channel), view->scalar};
+}
+
+static burin_cell converted(burin_cell cell, burin_scalar from, burin_scalar to)
+{
+    if (burin_scalar_bytes(from) == burin_scalar_bytes(to))
+        return cell;
+    return (burin_cell){burin_from_real(to, burin_to_real(from, cell.bits)),
+                        cell.unknown ? UINT64_MAX : 0};
+}
+
+static void read_texel(burin_machine *x, const burin_fact *f)
+{
+    bool is_fixed = burin_op_table[f->op].properties & BURIN_REORDERABLE;
+    extras e = read_extras(x, f, 2);
+    burin_for_active(lane, x) {
+        burin_view view;
+        uint32_t first;
+        uint32_t at[4];
+        reader r = {x, lane, true};
+        burin_scalar scalar = begin_result(x, f, lane, &first);
+        if (!open_operand(x, f, lane, &view))
+            continue;
+        bool is_inside = read_position(&r, &view, burin_operand(x, f, 1), &e, at);
+        for (unsigned k = 0; k < 4; k++) {
+            burin_cell cell = burin_known(is_inside ? burin_from_real(view.scalar, k == 3) : 0);
+            if (is_inside && k < view.channels)
+                cell = is_fixed ? burin_known(burin_fetch_texel(x, &view, at, k))
+                                : burin_observe(x->world, x->trace, texel_place(&view, at, k));
+            cell.unknown |= r.is_defined ? 0 : UINT64_MAX;
+            burin_put(x, f, lane, first + k, converted(cell, view.scalar, scalar));
+        }
+    }
+}
+
+static void write_texel(burin_machine *x, const burin_fact *f)
+{
+    extras e = read_extras(x, f, 3);
+    const burin_fact *texel = burin_operand(x, f, 2);
+    burin_for_writers(lane, x) {
+        burin_view view;
+        uint32_t at[4];
+        reader r = {x, lane, open_operand(x, f, lane, &view)};
+        bool is_inside = r.is_defined && read_position(&r, &view, burin_operand(x, f, 1), &e, at);
+        if (x->subgroup->helpers >> lane & 1)
+            continue;
+        if (!r.is_defined)
+            burin_fault(x, f, lane, BURIN_STRAY_STORE, "a texel at an undefined place");
+        for (unsigned k = 0; is_inside && k < view.channels; k++)
+            burin_ledger_write(
+                &x->trace->written, x->world->arena, texel_place(&view, at, k),
+                converted(burin_get(x, texel, lane, k), burin_scalar_of(texel), view.scalar), 0);
+    }
+}
+
+static void point_to_texel(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *image = burin_operand(x, f, 0);
+    extras e = read_extras(x, f, f->count);
+    e.sample = burin_operand(x, f, 2);
+    burin_for_active(lane, x) {
+        burin_view view;
+        uint32_t at[4];
+        reader r = {x, lane, true};
+        bool is_there = open_view(x, image->pointee->type, burin_get(x, image, lane, 0), &view) &&
+                        read_position(&r, &view, burin_operand(x, f, 1), &e, at) && r.is_defined &&
+                        burin_push(x->world->arena, x->texels, texel_place(&view, at, 0));
+        burin_put(x, f, lane, 0, is_there ? burin_known(x->texels.count - 1) : BURIN_UNDEFINED);
+    }
+}
+
+static void query(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x) {
+        burin_view view;
+        reader r = {x, lane, true};
+        uint64_t level = (uint64_t)read_integer(&r, burin_operand(x, f, 1), 0);
+        burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
+        if (!open_operand(x, f, lane, &view) || !r.is_defined || level >= view.image.levels)
+            continue;
+        for (uint32_t k = 0; k < f->size; k++) {
+            uint32_t answer = burin_level_size(&view, k < view.axes ? k : 2, (uint32_t)level);
+            answer /= k >= view.axes && view.dim == BURIN_CUBE ? 6 : 1;
+            answer = f->op == BURIN_OP_IMAGE_QUERY_LEVELS ? view.image.levels : answer;
+            answer = f->op == BURIN_OP_IMAGE_QUERY_SAMPLES ? view.image.samples : answer;
+            burin_put(x, f, lane, k, burin_known(answer));
+        }
+    }
+}
+
+static void is_resident(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x) {
+        burin_cell code = burin_get(x, burin_operand(x, f, 0), lane, 0);
+        burin_put(x, f, lane, 0, (burin_cell){code.bits == 0, code.unknown ? UINT64_MAX : 0});
+    }
+}
+
+static burin_step *step_of(burin_op op)
+{
+    switch (op) {
+    case BURIN_OP_IMAGE_FETCH:
+    case BURIN_OP_IMAGE_READ:
+    case BURIN_OP_IMAGE_SPARSE_FETCH:
+    case BURIN_OP_IMAGE_SPARSE_READ:
+        return read_texel;
+    case BURIN_OP_IMAGE_WRITE:
+        return write_texel;
+    case BURIN_OP_IMAGE_QUERY_SIZE:
+    case BURIN_OP_IMAGE_QUERY_SIZE_LOD:
+    case BURIN_OP_IMAGE_QUERY_LEVELS:
+    case BURIN_OP_IMAGE_QUERY_SAMPLES:
+        return query;
+    default:
+        return (burin_op_table[op].properties & BURIN_IS_TEXTURE) &&
+                       op <= BURIN_OP_IMAGE_SPARSE_DREF_GATHER
+                   ? look_up
+                   : NULL;
+    }
+}
+
+burin_step *burin_image_step(burin_machine *x, const burin_fact *f)
+{
+    burin_view view;
+    const burin_fact *image = burin_operand(x, f, 0);
+    if (f->op == BURIN_OP_IMAGE_SPARSE_TEXELS_RESIDENT)
+        return is_resident;
+    if (f->op == BURIN_OP_IMAGE_TEXEL_POINTER)
+        return image->home == BURIN_HOME_HANDLE ? point_to_texel : NULL;
+    burin_step *step = step_of(f->op);
+    x->sees_quads |= step == look_up && (traits_of(f->op) & IMPLICIT);
+    return step && image->form && burin_view_type(x, image->form->type, &view) ? step : NULL;
+}

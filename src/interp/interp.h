@@ -1,0 +1,181 @@
+/* The reference interpreter. It runs a chain of stages in a world, and leaves a trace. */
+#ifndef BURIN_INTERP_INTERP_H
+#define BURIN_INTERP_INTERP_H
+
+#include "interp/ledger.h"
+
+enum { BURIN_MOST_STAGES = 5, BURIN_MOST_SUBGROUP = 64, BURIN_MOST_PLANES = 3 };
+
+typedef struct burin_shader {
+    const burin_module *m;
+    burin_ref entry; /* An entry_point. */
+} burin_shader;
+
+/* Four words to a texel, in rows; then slices, layers or faces. Each level follows the last. */
+typedef struct burin_plane {
+    const uint32_t *texels; /* NULL for invented ones. */
+    uint32_t size[3];
+} burin_plane;
+
+typedef enum burin_colour_model { BURIN_RGB, BURIN_BT601, BURIN_BT709 } burin_colour_model;
+
+typedef struct burin_image {
+    /* Of several, the first holds Y and the rest Cb and Cr, which may be smaller. */
+    burin_plane planes[BURIN_MOST_PLANES];
+    uint32_t levels, samples;
+    burin_colour_model model; /* Of narrow range, unless RGB. */
+} burin_image;
+
+typedef enum burin_wrap { BURIN_REPEAT, BURIN_MIRROR, BURIN_CLAMP, BURIN_BORDER } burin_wrap;
+
+typedef struct burin_sampler {
+    bool linear;
+    burin_wrap wrap;
+    unsigned passes; /* The burin_orders of reference to texel for which a comparison gives 1. */
+} burin_sampler;
+
+/* A descriptor, the push constants, or memory that has only a device address. */
+typedef struct burin_resource {
+    burin_space space;
+    const uint8_t *bytes;
+    uint64_t size;
+    uint64_t address; /* On the device, or 0. */
+    burin_image image;
+    burin_sampler sampler;
+} burin_resource;
+
+typedef struct burin_specialisation {
+    uint32_t id;
+    uint64_t bits;
+} burin_specialisation;
+
+/* All that a shader is run on. */
+typedef struct burin_world {
+    burin_arena *arena; /* Holds what grows here, and traces. Its report takes any failure. */
+    BURIN_VECTOR(burin_resource) resources;
+    BURIN_VECTOR(burin_specialisation) constants;
+    burin_ledger given; /* The first stage's inputs, and all that has been invented. */
+
+    /* What is not given is made up from the seed when it is first read, to suit the type that it
+     * is read as, and is then the same for every later run. Such buffers have no end. */
+    bool invents;
+    bool invents_specials; /* Infinities and NaNs too. */
+    uint64_t seed;
+    BURIN_VECTOR(uint32_t) hints; /* Integers that are worth trying. */
+
+    uint32_t subgroup_size; /* A power of two, from 4. */
+    uint32_t groups[3];     /* Workgroups; or in the first, patches or primitives. */
+    uint32_t vertices;
+    uint32_t width, height; /* In pixels. If 0, each triangle gets an invented handful. */
+    bool thins_groups;      /* Only some invocations of a large workgroup run. */
+    bool joins_aliased;     /* The buffers that are decorated Aliased are one. */
+} burin_world;
+
+/* Which results count as undefined, besides those that SPIR-V gives no value. */
+enum burin_doubt {
+    BURIN_DOUBT_CHOICES = 1 << 0,  /* Those that a driver may choose, and the bits of a NaN. */
+    BURIN_DOUBT_SPECIALS = 1 << 1, /* Infinities, NaNs and signs of zero that need not be kept. */
+    BURIN_DOUBT_INEXACT = 1 << 2,  /* Those that a driver need not get right to the last bit. */
+};
+
+enum burin_coverage { BURIN_UNREACHED, BURIN_REACHABLE, BURIN_RAN };
+
+/* How to run, where a driver has freedom. */
+typedef struct burin_manner {
+    uint64_t most_steps;
+    unsigned doubts;
+    uint64_t jitter;      /* If not 0, seeds small errors in every float that is rounded. */
+    bool relaxes;         /* Those errors are a half's where precision is relaxed. */
+    bool loosens_exact;   /* What is marked exact is jittered and doubted like the rest. */
+    bool serial;          /* Invocations run one after another, unless they could tell. */
+    bool backwards;       /* The last one first. */
+    uint8_t *const *seen; /* If not NULL: for each stage, a burin_coverage for each record. */
+} burin_manner;
+
+typedef enum burin_fault_kind {
+    BURIN_STRAY_LOAD,
+    BURIN_STRAY_STORE,
+    BURIN_UNDEFINED_BRANCH,
+    BURIN_REACHED_UNREACHABLE,
+} burin_fault_kind;
+
+typedef struct burin_trace {
+    burin_ledger written;
+    uint64_t steps; /* Instructions, once for each invocation that ran them. */
+    bool ran_out;   /* Of steps. */
+
+    /* Undefined behaviour. The run goes on, so it says which results not to trust. The outputs of
+     * a vertex or fragment that went astray are just undefined. */
+    uint64_t faults;
+    char first_fault[200];
+    bool memory_is_void, outputs_are_void;
+} burin_trace;
+
+/* The address of a varying is 8 times its slot. Most slots are 4 * location + component. */
+enum {
+    BURIN_SLOT_SECOND_SOURCE = 1 << 20,
+    BURIN_SLOT_PAYLOAD = 1 << 24,  /* Plus which scalar. */
+    BURIN_SLOT_CAPTURED = 2 << 24, /* Plus 65536 * buffer, plus which word. */
+    BURIN_SLOT_BUILT_IN = 4 << 24, /* Plus this many for each built-in, plus which scalar: */
+    BURIN_BUILT_IN_SLOTS = 256,
+
+    /* What a stage does other than through a variable. */
+    BURIN_SLOT_DISCARDED = 8 << 24,
+    BURIN_SLOT_EMITTED, /* How many vertices. */
+    BURIN_SLOT_STRIP,   /* Which strip a vertex is of. */
+    BURIN_SLOT_STREAM,
+    BURIN_SLOT_COUNTS, /* Plus which: a mesh's vertices and primitives, or a task's groups. */
+};
+
+/* A geometry invocation, or a task or mesh group, has this many items to itself. */
+enum { BURIN_ITEMS_EACH = 1000 };
+
+static inline burin_place burin_slot_place(burin_space_kind kind, uint32_t stage, uint32_t item,
+                                           uint32_t slot, burin_scalar scalar)
+{
+    burin_space space = {(uint16_t)kind, (uint16_t)stage, 0, item};
+    return (burin_place){space, (uint64_t)slot * BURIN_ENTRY_BYTES, scalar};
+}
+
+/* A texel's fourth coordinate is its level, or its sample. */
+enum { BURIN_TEXEL_X_BITS = 22, BURIN_TEXEL_BITS = 14, BURIN_TEXEL_BYTES = 4 * BURIN_ENTRY_BYTES };
+
+static inline uint64_t burin_texel_address(const uint32_t at[4], unsigned channel)
+{
+    uint64_t row = ((uint64_t)at[3] << BURIN_TEXEL_BITS | at[2]) << BURIN_TEXEL_BITS | at[1];
+    return (row << BURIN_TEXEL_X_BITS | at[0]) * BURIN_TEXEL_BYTES +
+           (uint64_t)channel * BURIN_ENTRY_BYTES;
+}
+
+static inline void burin_texel_at(uint64_t address, uint32_t at[4])
+{
+    uint64_t rest = address / BURIN_TEXEL_BYTES;
+    for (unsigned i = 0; i < 4; i++) {
+        unsigned bits = i ? BURIN_TEXEL_BITS : BURIN_TEXEL_X_BITS;
+        at[i] = (uint32_t)burin_truncate_bits(rest, bits);
+        rest >>= bits;
+    }
+}
+
+/* False if it cannot be run or runs out of steps; the reason is in the report of the arena. */
+bool burin_interpret(burin_world *world, const burin_shader *chain, uint32_t count,
+                     const burin_manner *manner, burin_trace *trace);
+
+/* What a place holds after the run. */
+burin_cell burin_observe(burin_world *world, const burin_trace *trace, burin_place place);
+
+/* NULL if it was not given. */
+const burin_resource *burin_find_resource(const burin_world *world, burin_space space);
+
+/* What a world that invents puts in a place. */
+uint64_t burin_invent(const burin_world *world, burin_place place);
+
+static inline uint32_t burin_shader_model(burin_shader shader)
+{
+    return burin_literal_arg(shader.m, shader.entry, 0);
+}
+
+/* The name of one of SPIR-V's enumerants, of a BURIN_KIND. */
+const char *burin_enumerant_name(int kind, uint32_t value);
+
+#endif

@@ -1,0 +1,436 @@
+/* Pointers, loads, stores and atomics. An index out of range spoils the pointer, and it is an
+ * access through that which is the fault. */
+#include "interp/machine.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* In a pointer's mask. Its bits then hold the index. */
+#define OUT_OF_RANGE (UINT64_MAX - 1)
+
+enum { ATOMIC_VALUE = 3, SWAP_VALUE = 4, SWAP_COMPARAND = 5, INVENTED_BYTES = 1024 };
+
+burin_cell *burin_variable_cells(const burin_machine *x, const burin_fact *variable, uint64_t lane)
+{
+    if (variable->home == BURIN_HOME_SHARED)
+        return x->shared + variable->first_cell;
+    return x->subgroup->registers + (size_t)variable->first_cell * x->lanes +
+           lane * variable->pointee->size;
+}
+
+void burin_initialise(burin_machine *x, const burin_fact *variable, uint64_t lane)
+{
+    burin_cell *cells = burin_variable_cells(x, variable, lane);
+    if (variable->count)
+        memcpy(cells, burin_operand(x, variable, 0)->constant,
+               variable->pointee->size * sizeof *cells);
+    else
+        burin_fill(cells, variable->pointee->size, BURIN_UNDEFINED);
+}
+
+static void declare(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x)
+        burin_initialise(x, f, lane);
+}
+
+static const burin_variable *variable_of(const burin_machine *x, uint64_t descriptor)
+{
+    static const burin_variable none = {0};
+    uint64_t index = descriptor >> BURIN_ITEM_BITS;
+    return index < x->variables.count ? &x->variables.items[index] : &none;
+}
+
+burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor)
+{
+    burin_space space = variable_of(x, descriptor)->space;
+    space.item = space.kind == BURIN_SPACE_SHARED
+                     ? x->group
+                     : (uint32_t)burin_truncate_bits(descriptor, BURIN_ITEM_BITS);
+    return space;
+}
+
+/* Moves every active lane's pointer on by its index, of which there are `length`, or 0 for any
+ * number. No pointer may grow beyond its lowest `room` bits. */
+static void advance(const burin_machine *x, const burin_fact *f, const burin_fact *indices,
+                    uint64_t length, uint64_t stride, unsigned room)
+{
+    burin_for_active(lane, x) {
+        burin_cell *pointer = burin_cells(x, f, lane);
+        burin_cell index = burin_get_signed(x, indices, lane, 0);
+        uint64_t moved = pointer->bits + index.bits * stride;
+        if (pointer->unknown)
+            continue;
+        if (index.unknown)
+            *pointer = BURIN_UNDEFINED;
+        else if ((length && index.bits >= length) ||
+                 burin_unsigned_shift_right(moved ^ pointer->bits, room))
+            *pointer = (burin_cell){index.bits, OUT_OF_RANGE};
+        else
+            pointer->bits = moved;
+    }
+}
+
+static void step_into(const burin_machine *x, const burin_fact *f, uint32_t first)
+{
+    const burin_fact *base = burin_operand(x, f, 0);
+    const burin_form *form = base->pointee;
+    burin_layout layout = base->layout;
+    bool in_bytes = f->home == BURIN_HOME_BYTES || f->home == BURIN_HOME_DEVICE;
+    bool in_descriptors = f->home == BURIN_HOME_HANDLE || (in_bytes && base->is_arrayed);
+    unsigned room = f->home == BURIN_HOME_DEVICE ? 64 : 32;
+    uint64_t fixed = 0;
+    for (uint32_t i = first; i < f->count; i++) {
+        uint32_t member = 0;
+        layout.offset = 0;
+        if (form->members && burin_known_index(x->m, f->args[i], &member) &&
+            member < form->length) {
+            in_descriptors = false;
+            layout = burin_member_layout(x, form, layout, member);
+            fixed += in_bytes ? layout.offset : form->members[member].first_cell;
+        } else if (form->members || !burin_member_form(x, form, 0)) {
+            return;
+        } else if (in_descriptors) {
+            const burin_form *element = burin_member_form(x, form, 0);
+            uint64_t each = element->members || !element->length ? 1 : element->length;
+            advance(x, f, burin_operand(x, f, i), form->length, each << 32, 32 + BURIN_ITEM_BITS);
+        } else {
+            advance(x, f, burin_operand(x, f, i),
+                    form->length || room == 64 ? form->length : UINT32_MAX,
+                    in_bytes ? burin_member_layout(x, form, layout, 1).offset
+                             : burin_first_cell_of(x, form, 1),
+                    room);
+        }
+        form = burin_member_form(x, form, member);
+    }
+    burin_for_active(lane, x)
+        burin_cells(x, f, lane)->bits += burin_cells(x, f, lane)->unknown ? 0 : fixed;
+}
+
+static void deref(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *base = burin_operand(x, f, 0);
+    burin_for_active(lane, x)
+        *burin_cells(x, f, lane) = *burin_cells(x, base, lane);
+    if (f->op != BURIN_OP_DEREF) {
+        bool in_bytes = f->home == BURIN_HOME_BYTES || f->home == BURIN_HOME_DEVICE;
+        advance(x, f, burin_operand(x, f, 1), 0,
+                in_bytes ? base->form->stride : base->pointee->size,
+                f->home == BURIN_HOME_DEVICE ? 64 : 32);
+    }
+    step_into(x, f, f->op == BURIN_OP_DEREF ? 1 : 2);
+}
+
+/* What one lane's pointer leads to: cells, or else a place. */
+typedef struct target {
+    burin_cell *cells;
+    burin_place place;
+    burin_ref variable;
+    const burin_resource *resource;
+} target;
+
+static const burin_resource *resource_at(const burin_world *world, uint64_t address)
+{
+    burin_for_items(i, world->resources) {
+        const burin_resource *resource = &world->resources.items[i];
+        if (resource->address && address - resource->address < resource->size)
+            return resource;
+    }
+    return NULL;
+}
+
+static bool find_cells(const burin_machine *x, const burin_fact *pointer, uint64_t lane,
+                       uint64_t bits, target *found)
+{
+    const burin_fact *variable = &x->facts[bits >> 32 < x->m->count ? bits >> 32 : 0];
+    if (variable->op != BURIN_OP_VAR || variable->home != pointer->home ||
+        (bits & UINT32_MAX) + pointer->pointee->size > variable->pointee->size)
+        return false;
+    found->cells = burin_variable_cells(x, variable, lane) + (bits & UINT32_MAX);
+    return true;
+}
+
+static bool is_inside(const burin_machine *x, const burin_fact *pointer, const target *found)
+{
+    if (!found->resource)
+        return x->world->invents || found->place.space.kind == BURIN_SPACE_SHARED;
+    for (uint32_t k = 0; k < pointer->pointee->size; k++) {
+        burin_piece piece = pointer->pieces[k];
+        if (found->place.address + piece.at + burin_scalar_bytes(piece.scalar) >
+            found->resource->size)
+            return false;
+    }
+    return true;
+}
+
+static bool find_target(const burin_machine *x, const burin_fact *pointer, uint64_t lane,
+                        target *found)
+{
+    burin_cell at = *burin_cells(x, pointer, lane);
+    *found = (target){0};
+    if (at.unknown)
+        return false;
+    switch (pointer->home) {
+    case BURIN_HOME_OWN:
+    case BURIN_HOME_SHARED:
+        return find_cells(x, pointer, lane, at.bits, found);
+    case BURIN_HOME_BYTES:
+        found->variable = variable_of(x, at.bits >> 32)->ref;
+        found->place.space = burin_descriptor_space(x, at.bits >> 32);
+        found->place.address = at.bits & UINT32_MAX;
+        found->resource = burin_find_resource(x->world, found->place.space);
+        return is_inside(x, pointer, found);
+    case BURIN_HOME_DEVICE:
+        found->resource = resource_at(x->world, at.bits);
+        found->place.space =
+            found->resource ? found->resource->space : (burin_space){.kind = BURIN_SPACE_DEVICE};
+        found->place.address = at.bits - (found->resource ? found->resource->address : 0);
+        return is_inside(x, pointer, found);
+    case BURIN_HOME_TEXEL:
+        found->place = at.bits < x->texels.count ? x->texels.items[at.bits] : found->place;
+        return at.bits < x->texels.count;
+    default:
+        return false;
+    }
+}
+
+static void report_stray(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
+                         uint64_t lane, const target *found, burin_fault_kind kind)
+{
+    char detail[100] = "through an undefined pointer";
+    burin_cell at = *burin_cells(x, pointer, lane);
+    burin_space space = found->place.space;
+    uint64_t size = found->resource ? found->resource->size : 0;
+    if (x->trace->faults)
+        detail[0] = '\0';
+    else if (at.unknown == OUT_OF_RANGE)
+        snprintf(detail, sizeof detail, "at index %" PRId64 ", which is out of range",
+                 (int64_t)at.bits);
+    else if (!at.unknown && pointer->home == BURIN_HOME_DEVICE)
+        snprintf(detail, sizeof detail, "at the address 0x%" PRIx64 ", outside any buffer",
+                 at.bits);
+    else if (!at.unknown && space.kind == BURIN_SPACE_PUSH)
+        snprintf(detail, sizeof detail, "at byte %" PRIu64 " of %" PRIu64 " of push constants",
+                 found->place.address, size);
+    else if (!at.unknown && pointer->home == BURIN_HOME_BYTES)
+        snprintf(detail, sizeof detail,
+                 "at byte %" PRIu64 " of set %u, binding %" PRIu32 ", which has %" PRIu64 " bytes",
+                 found->place.address, space.set, space.binding, size);
+    burin_fault(x, f, lane, kind, detail);
+}
+
+static burin_place piece_place(const target *found, burin_piece piece)
+{
+    return (burin_place){found->place.space, found->place.address + piece.at, piece.scalar};
+}
+
+static void read_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
+                         uint64_t lane, burin_cell *cells)
+{
+    target found;
+    uint32_t size = pointer->pointee->size;
+    if (!find_target(x, pointer, lane, &found)) {
+        report_stray(x, f, pointer, lane, &found, BURIN_STRAY_LOAD);
+        burin_fill(cells, size, BURIN_UNDEFINED);
+        return;
+    }
+    for (uint32_t k = 0; k < size; k++)
+        cells[k] = found.cells
+                       ? found.cells[k]
+                       : burin_observe(x->world, x->trace, piece_place(&found, pointer->pieces[k]));
+}
+
+void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
+                         uint64_t lane, const burin_cell *cells)
+{
+    target found;
+    if (pointer->home != BURIN_HOME_OWN && x->subgroup->helpers >> lane & 1)
+        return;
+    if (!find_target(x, pointer, lane, &found)) {
+        report_stray(x, f, pointer, lane, &found, BURIN_STRAY_STORE);
+        return;
+    }
+    for (uint32_t k = 0; k < pointer->pointee->size; k++) {
+        if (found.cells)
+            found.cells[k] = cells[k];
+        else
+            burin_ledger_write(&x->trace->written, x->world->arena,
+                               piece_place(&found, pointer->pieces[k]), cells[k], found.variable);
+    }
+}
+
+static void load(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x)
+        read_through(x, f, burin_operand(x, f, 0), lane, burin_cells(x, f, lane));
+}
+
+static void load_handles(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *pointer = burin_operand(x, f, 0);
+    burin_for_active(lane, x) {
+        burin_cell at = *burin_cells(x, pointer, lane);
+        if (at.unknown)
+            report_stray(x, f, pointer, lane, &(target){0}, BURIN_STRAY_LOAD);
+        for (uint32_t k = 0; k < f->size; k++) {
+            uint64_t descriptor = (at.bits >> 32) + k;
+            burin_put(x, f, lane, k, (burin_cell){descriptor << 32 | descriptor, at.unknown});
+        }
+    }
+}
+
+static void store(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *value = burin_operand(x, f, f->op == BURIN_OP_STORE ? 1 : ATOMIC_VALUE);
+    burin_for_writers(lane, x)
+        burin_write_through(x, f, burin_operand(x, f, 0), lane, burin_cells(x, value, lane));
+}
+
+static void copy_memory(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *source = burin_operand(x, f, 1);
+    if (!burin_reserve(x->world->arena, x->spare, source->pointee->size + 1))
+        return;
+    burin_for_writers(lane, x) {
+        x->trace->steps += source->pointee->size / 4;
+        read_through(x, f, source, lane, x->spare.items);
+        burin_write_through(x, f, burin_operand(x, f, 0), lane, x->spare.items);
+    }
+}
+
+static const struct {
+    burin_op atomic, combines;
+} atomics[] = {
+    {BURIN_OP_ATOMIC_IADD, BURIN_OP_IADD},
+    {BURIN_OP_ATOMIC_ISUB, BURIN_OP_ISUB},
+    {BURIN_OP_ATOMIC_IINCREMENT, BURIN_OP_IADD},
+    {BURIN_OP_ATOMIC_IDECREMENT, BURIN_OP_ISUB},
+    {BURIN_OP_ATOMIC_SMIN, BURIN_OP_SMIN},
+    {BURIN_OP_ATOMIC_UMIN, BURIN_OP_UMIN},
+    {BURIN_OP_ATOMIC_SMAX, BURIN_OP_SMAX},
+    {BURIN_OP_ATOMIC_UMAX, BURIN_OP_UMAX},
+    {BURIN_OP_ATOMIC_AND, BURIN_OP_IAND},
+    {BURIN_OP_ATOMIC_OR, BURIN_OP_IOR},
+    {BURIN_OP_ATOMIC_XOR, BURIN_OP_IXOR},
+    {BURIN_OP_ATOMIC_FADD_EXT, BURIN_OP_FADD},
+    {BURIN_OP_ATOMIC_FMIN_EXT, BURIN_OP_NMIN},
+    {BURIN_OP_ATOMIC_FMAX_EXT, BURIN_OP_NMAX},
+    {BURIN_OP_ATOMIC_EXCHANGE, BURIN_OP_COPY},
+    {BURIN_OP_ATOMIC_COMPARE_EXCHANGE, BURIN_OP_SELECT},
+};
+
+static burin_op combination_of(burin_op atomic)
+{
+    for (size_t i = 0; i < sizeof atomics / sizeof *atomics; i++)
+        if (atomics[i].atomic == atomic)
+            return atomics[i].combines;
+    return BURIN_OP_NONE;
+}
+
+static burin_cell updated(burin_machine *x, const burin_fact *f, uint64_t lane, uint32_t cell)
+{
+    burin_op op = combination_of(f->op);
+    burin_cell old = burin_get(x, f, lane, cell);
+    if (op == BURIN_OP_SELECT) {
+        burin_cell expected = burin_get(x, burin_operand(x, f, SWAP_COMPARAND), lane, cell);
+        if (old.unknown || expected.unknown)
+            return BURIN_UNDEFINED;
+        return old.bits == expected.bits ? burin_get(x, burin_operand(x, f, SWAP_VALUE), lane, cell)
+                                         : old;
+    }
+    burin_cell value = f->count > ATOMIC_VALUE
+                           ? burin_get(x, burin_operand(x, f, ATOMIC_VALUE), lane, cell)
+                           : burin_known(1);
+    return op == BURIN_OP_COPY ? value : burin_combine(x, f, op, f->form, old, value);
+}
+
+static void atomic(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *pointer = burin_operand(x, f, 0);
+    burin_for_writers(lane, x) {
+        burin_cell fresh[BURIN_MOST_LANES];
+        read_through(x, f, pointer, lane, burin_cells(x, f, lane));
+        for (uint32_t k = 0; k < f->size; k++)
+            fresh[k] = updated(x, f, lane, k);
+        burin_write_through(x, f, pointer, lane, fresh);
+        if (x->subgroup->helpers >> lane & 1)
+            burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
+    }
+}
+
+static uint64_t buffer_size(const burin_machine *x, uint64_t descriptor)
+{
+    burin_space space = burin_descriptor_space(x, descriptor);
+    const burin_resource *resource = burin_find_resource(x->world, space);
+    if (resource || !x->world->invents)
+        return resource ? resource->size : 0;
+    uint64_t dice = burin_mix_space(x->world->seed, space);
+    return ((uint64_t)INVENTED_BYTES << x->world->seed % 5) + 16 * (dice % 32);
+}
+
+static void array_length(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *pointer = burin_operand(x, f, 0);
+    uint32_t member = burin_literal_operand(x, f, 1);
+    uint64_t stride = burin_member_form(x, pointer->pointee, member)->stride;
+    burin_for_active(lane, x) {
+        burin_cell at = *burin_cells(x, pointer, lane);
+        uint64_t start = (at.bits & UINT32_MAX) + pointer->pointee->members[member].layout.offset;
+        uint64_t size = buffer_size(x, at.bits >> 32);
+        uint64_t length = size > start && stride ? (size - start) / stride : 0;
+        burin_put(x, f, lane, 0, at.unknown ? BURIN_UNDEFINED : burin_known(length));
+    }
+}
+
+bool burin_plan_access(burin_machine *x, const burin_fact *pointer)
+{
+    if (!pointer->pointee || pointer->pointee->size > BURIN_MOST_CELLS)
+        return false;
+    if (pointer->pieces || pointer->home == BURIN_HOME_OWN || pointer->home == BURIN_HOME_SHARED)
+        return true;
+    x->facts[pointer->ref].pieces = burin_lay_out(x, pointer->pointee, pointer->layout);
+    return pointer->pieces != NULL;
+}
+
+/* `step`, if the first operand points to just such a value. */
+static burin_step *access_step(burin_machine *x, const burin_fact *f, const burin_fact *value,
+                               burin_step *step)
+{
+    const burin_fact *pointer = burin_operand(x, f, 0);
+    return burin_plan_access(x, pointer) && pointer->pointee == value->form ? step : NULL;
+}
+
+burin_step *burin_memory_step(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *pointer = burin_operand(x, f, 0);
+    switch (f->op) {
+    case BURIN_OP_VAR:
+        return declare;
+    case BURIN_OP_DEREF:
+    case BURIN_OP_PTR_ACCESS_CHAIN:
+    case BURIN_OP_IN_BOUNDS_PTR_ACCESS_CHAIN:
+        return f->pointee && pointer->pointee ? deref : NULL;
+    case BURIN_OP_LOAD:
+    case BURIN_OP_ATOMIC_LOAD:
+        return access_step(x, f, f, pointer->home == BURIN_HOME_HANDLE ? load_handles : load);
+    case BURIN_OP_STORE:
+        return access_step(x, f, burin_operand(x, f, 1), store);
+    case BURIN_OP_ATOMIC_STORE:
+        return access_step(x, f, burin_operand(x, f, ATOMIC_VALUE), store);
+    case BURIN_OP_COPY_MEMORY:
+        return burin_plan_access(x, pointer) && burin_plan_access(x, burin_operand(x, f, 1))
+                   ? copy_memory
+                   : NULL;
+    case BURIN_OP_ARRAY_LENGTH:
+        return pointer->home == BURIN_HOME_BYTES && pointer->pointee->members &&
+                       burin_literal_operand(x, f, 1) < pointer->pointee->length
+                   ? array_length
+                   : NULL;
+    default:
+        return !f->form || f->size > BURIN_MOST_LANES || burin_op_table[f->op].signature ||
+                       !combination_of(f->op)
+                   ? NULL
+                   : access_step(x, f, f, atomic);
+    }
+}

@@ -1,0 +1,358 @@
+/* Works out, before anything runs, where each value lives and which step makes it. A shader is
+ * refused here if any instruction that it might reach cannot be executed. */
+#include "interp/machine.h"
+
+#include <string.h>
+
+enum { MOST_DEPTH = 2 * BURIN_MOST_TYPE_DEPTH, MOST_VARIABLES = 1 << (32 - BURIN_ITEM_BITS) };
+
+/* The first that has a step for an instruction executes it. */
+static burin_step *(*const families[])(burin_machine *x, const burin_fact *f) = {
+    burin_control_step, burin_value_step,    burin_memory_step, burin_arithmetic_step,
+    burin_image_step,   burin_subgroup_step, burin_stage_step,
+};
+
+burin_ref burin_entry_mode(const burin_machine *x, uint32_t mode)
+{
+    const burin_module *m = x->m;
+    burin_for_declarations(ref, m) {
+        burin_op op = burin_op_of(m, ref);
+        if ((op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID) &&
+            burin_arg(m, ref, 0) == burin_arg(m, x->entry, BURIN_ENTRY_FUNCTION) &&
+            burin_literal_arg(m, ref, 1) == mode)
+            return ref;
+    }
+    return 0;
+}
+
+static bool reserve(burin_machine *x, uint32_t *count, uint32_t cells, uint32_t *first)
+{
+    *first = *count;
+    *count += cells;
+    return *count <= BURIN_MOST_CELLS ||
+           burin_give_up(x, "the shader's values and variables are too large for the interpreter");
+}
+
+static bool choose_step(burin_machine *x, burin_fact *f)
+{
+    for (size_t i = 0; !f->step && i < sizeof families / sizeof *families; i++)
+        f->step = families[i](x, f);
+    return f->step ? !burin_stopped(x) : burin_cannot_execute(x, burin_op_table[f->op].name);
+}
+
+static const burin_form *innermost(const burin_machine *x, const burin_form *form)
+{
+    while (!form->members && !form->scalar && burin_member_form(x, form, 0))
+        form = burin_member_form(x, form, 0);
+    return form;
+}
+
+/* Shared variables either all have an explicit layout or none has. */
+static bool has_shared_blocks(const burin_machine *x)
+{
+    burin_for_declarations(ref, x->m)
+        if (burin_op_of(x->m, ref) == BURIN_OP_VAR &&
+            burin_storage_of(x->m, ref) == BURIN_STORAGE_CLASS_WORKGROUP &&
+            burin_is_decorated(x->m, burin_pointee_of(x->m, ref), BURIN_DECORATION_BLOCK))
+            return true;
+    return false;
+}
+
+static burin_home home_of(const burin_machine *x, uint32_t storage)
+{
+    switch (storage) {
+    case BURIN_STORAGE_CLASS_FUNCTION:
+    case BURIN_STORAGE_CLASS_PRIVATE:
+    case BURIN_STORAGE_CLASS_INPUT:
+        return BURIN_HOME_OWN;
+    case BURIN_STORAGE_CLASS_OUTPUT:
+        return x->model == BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL ||
+                       x->model == BURIN_EXECUTION_MODEL_MESH_EXT
+                   ? BURIN_HOME_SHARED
+                   : BURIN_HOME_OWN;
+    case BURIN_STORAGE_CLASS_WORKGROUP:
+        return x->has_shared_blocks ? BURIN_HOME_BYTES : BURIN_HOME_SHARED;
+    case BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT:
+        return BURIN_HOME_SHARED;
+    case BURIN_STORAGE_CLASS_UNIFORM:
+    case BURIN_STORAGE_CLASS_STORAGE_BUFFER:
+    case BURIN_STORAGE_CLASS_PUSH_CONSTANT:
+        return BURIN_HOME_BYTES;
+    case BURIN_STORAGE_CLASS_UNIFORM_CONSTANT:
+        return BURIN_HOME_HANDLE;
+    case BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER:
+        return BURIN_HOME_DEVICE;
+    case BURIN_STORAGE_CLASS_IMAGE:
+        return BURIN_HOME_TEXEL;
+    default:
+        return BURIN_HOME_NONE;
+    }
+}
+
+static bool plan_pointer(burin_machine *x, burin_fact *f)
+{
+    uint32_t storage = burin_storage_of(x->m, f->ref);
+    f->pointee = burin_form_of(x, burin_pointee_of(x->m, f->ref));
+    f->home = (uint8_t)home_of(x, storage);
+    if (!f->pointee)
+        return false;
+    const burin_form *inner = innermost(x, f->pointee);
+    bool is_handle = inner->scalar && burin_scalar_class(inner->scalar) == BURIN_CLASS_OTHER;
+    if (f->home == BURIN_HOME_NONE || (f->home == BURIN_HOME_HANDLE && !is_handle))
+        return burin_give_up(x, "the interpreter cannot keep data in %s storage",
+                             burin_enumerant_name(BURIN_KIND_STORAGE_CLASS, storage));
+    return true;
+}
+
+static bool describe(burin_machine *x, burin_ref ref)
+{
+    const burin_module *m = x->m;
+    burin_fact *f = &x->facts[ref];
+    f->is_planned = true;
+    f->ref = ref;
+    f->op = burin_op_of(m, ref);
+    f->args = burin_args(m, ref);
+    f->count = burin_arg_count(m, ref);
+    if (f->op == BURIN_OP_SPEC_OP) {
+        f->op = (burin_op)burin_literal_value(m, *f->args++);
+        f->count--;
+    }
+    if (!burin_is(m, ref, BURIN_HAS_TYPE))
+        return true;
+    f->form = burin_form_of(x, burin_type_of(m, ref));
+    if (!f->form)
+        return false;
+    f->size = f->form->size;
+    if (f->size > BURIN_MOST_CELLS)
+        return burin_give_up(x, "a value is too large for the interpreter");
+    return burin_op_of(m, f->form->type) != BURIN_OP_TYPE_POINTER || plan_pointer(x, f);
+}
+
+static bool plan_operands(burin_machine *x, const burin_fact *f)
+{
+    for (uint32_t i = 0; i < f->count; i++)
+        if (burin_is_ref(f->args[i]) && burin_has_flag(x->m, f->args[i], BURIN_GLOBAL) &&
+            !burin_plan_global(x, f->args[i]))
+            return false;
+    return true;
+}
+
+static bool make_constant(burin_machine *x, burin_fact *f)
+{
+    f->constant = burin_arena_zeroed(x->world->arena, f->size + 1, sizeof *f->constant);
+    return f->constant != NULL;
+}
+
+static burin_space space_of(const burin_machine *x, const burin_fact *f, uint32_t storage)
+{
+    if (storage == BURIN_STORAGE_CLASS_PUSH_CONSTANT)
+        return (burin_space){.kind = BURIN_SPACE_PUSH};
+    if (storage == BURIN_STORAGE_CLASS_WORKGROUP)
+        return (burin_space){.kind = BURIN_SPACE_SHARED, .set = (uint16_t)x->stage};
+    if (f->home == BURIN_HOME_BYTES && x->world->joins_aliased &&
+        burin_is_decorated(x->m, f->ref, BURIN_DECORATION_ALIASED))
+        return (burin_space){.kind = BURIN_SPACE_BUFFER, .set = UINT16_MAX};
+    return (burin_space){
+        .kind = f->home == BURIN_HOME_HANDLE ? BURIN_SPACE_IMAGE : BURIN_SPACE_BUFFER,
+        .set = (uint16_t)burin_decoration_value(x->m, f->ref, BURIN_DECORATION_DESCRIPTOR_SET, 0),
+        .binding = burin_decoration_value(x->m, f->ref, BURIN_DECORATION_BINDING, 0)};
+}
+
+static bool plan_variable(burin_machine *x, burin_fact *f)
+{
+    uint32_t storage = burin_storage_of(x->m, f->ref);
+    if (!make_constant(x, f))
+        return false;
+    if (storage != BURIN_STORAGE_CLASS_FUNCTION &&
+        !burin_push(x->world->arena, x->variables,
+                    (burin_variable){f->ref, storage, space_of(x, f, storage)}))
+        return false;
+    if (f->home != BURIN_HOME_OWN && f->home != BURIN_HOME_SHARED) {
+        f->is_arrayed = !f->pointee->members && !f->pointee->scalar;
+        f->constant->bits = (uint64_t)(x->variables.count - 1) << (32 + BURIN_ITEM_BITS);
+        return x->variables.count <= MOST_VARIABLES ||
+               burin_give_up(x, "the shader has too many variables for the interpreter");
+    }
+    f->constant->bits = (uint64_t)f->ref << 32;
+    f->cost = f->pointee->size / 16;
+    uint32_t *count = f->home == BURIN_HOME_OWN ? &x->register_count : &x->shared_count;
+    return reserve(x, count, f->pointee->size, &f->first_cell) && burin_plan_varying(x, f, storage);
+}
+
+static uint64_t specialised_bits(const burin_machine *x, const burin_fact *f)
+{
+    uint32_t id = burin_decoration_value(x->m, f->ref, BURIN_DECORATION_SPEC_ID, UINT32_MAX);
+    for (uint32_t i = x->world->constants.count; i-- > 0;) {
+        burin_specialisation given = x->world->constants.items[i];
+        if (given.id == id && f->op == BURIN_OP_SPEC_CONST)
+            return f->form->format.bits == 1 ? given.bits != 0
+                                             : given.bits & burin_scalar_mask(f->form->scalar);
+    }
+    return burin_const_bits(x->m, f->ref);
+}
+
+static bool evaluate_constant(burin_machine *x, burin_fact *f)
+{
+    if (!make_constant(x, f))
+        return false;
+    switch (f->op) {
+    case BURIN_OP_CONST:
+    case BURIN_OP_SPEC_CONST:
+        f->constant->bits = specialised_bits(x, f);
+        return true;
+    case BURIN_OP_CONST_NULL:
+        return true;
+    case BURIN_OP_UNDEF:
+        burin_fill(f->constant, f->size, BURIN_UNDEFINED);
+        return true;
+    default:
+        break;
+    }
+    for (uint32_t i = 0; i < f->count; i++)
+        if (burin_operand(x, f, i)->size && !burin_operand(x, f, i)->constant)
+            return burin_cannot_execute(x, burin_op_table[f->op].name);
+    f->step = burin_value_step(x, f);
+    f->step = f->step ? f->step : burin_arithmetic_step(x, f);
+    if (!f->step)
+        return burin_cannot_execute(x, burin_op_table[f->op].name);
+    burin_subgroup *running = x->subgroup;
+    burin_subgroup alone = {.present = 1, .active = 1};
+    x->subgroup = &alone;
+    f->step(x, f);
+    x->subgroup = running;
+    return !burin_stopped(x);
+}
+
+bool burin_plan_global(burin_machine *x, burin_ref ref)
+{
+    burin_fact *f = &x->facts[ref];
+    if (f->is_planned || !burin_is(x->m, ref, BURIN_HAS_TYPE))
+        return true;
+    if (burin_op_of(x->m, ref) == BURIN_OP_FUNC) {
+        f->is_planned = true;
+        return burin_push(x->world->arena, x->functions, ref);
+    }
+    if (x->depth > MOST_DEPTH)
+        return burin_give_up(x, "constants are nested too deeply for the interpreter");
+    x->depth++;
+    bool planned = describe(x, ref) && plan_operands(x, f) &&
+                   (f->op == BURIN_OP_VAR ? plan_variable(x, f) : evaluate_constant(x, f));
+    x->depth--;
+    return planned;
+}
+
+/* The matrix layout that a pointer has picked up from the last struct on its way. */
+static void inherit_layout(const burin_machine *x, burin_fact *f)
+{
+    const burin_fact *base = burin_operand(x, f, 0);
+    const burin_form *form = base->pointee;
+    f->layout = base->layout;
+    for (uint32_t i = 1; f->op == BURIN_OP_DEREF && i < f->count; i++) {
+        uint32_t index = 0;
+        if (form->members && burin_known_index(x->m, f->args[i], &index))
+            f->layout = burin_member_layout(x, form, f->layout, index);
+        form = burin_member_form(x, form, index);
+    }
+    f->layout.offset = 0;
+}
+
+static bool is_only_remark(const burin_module *m, burin_ref ref)
+{
+    static const char prefix[] = "NonSemantic.";
+    if (burin_op_of(m, ref) != BURIN_OP_EXT_INST)
+        return burin_is(m, ref, BURIN_IS_DEBUG);
+    const char *set = burin_text_of(m, burin_arg(m, burin_arg(m, ref, 0), 0));
+    return strncmp(set, prefix, sizeof prefix - 1) == 0;
+}
+
+static bool plan_instruction(burin_machine *x, burin_ref ref)
+{
+    burin_fact *f = &x->facts[ref];
+    if (!describe(x, ref) || !plan_operands(x, f))
+        return false;
+    if (f->op == BURIN_OP_VAR ? !plan_variable(x, f)
+                              : !reserve(x, &x->register_count, f->size, &f->place))
+        return false;
+    if (f->pointee && f->op != BURIN_OP_VAR)
+        inherit_layout(x, f);
+    uint32_t widest = f->size;
+    for (uint32_t i = 0; i < f->count; i++)
+        widest = burin_operand(x, f, i)->size > widest ? burin_operand(x, f, i)->size : widest;
+    f->cost += 1 + widest / 4;
+    return f->op == BURIN_OP_PARAM || choose_step(x, f);
+}
+
+/* `ends` holds the marker that closes each open region. */
+static bool plan_skip(burin_machine *x, burin_fact *f, burin_refs *ends)
+{
+    bool opens = burin_opens_construct(f->op);
+    f->is_label = !opens && burin_is(x->m, f->ref, BURIN_IS_MARKER);
+    if (f->is_label || f->op == BURIN_OP_BODY)
+        f->place = x->label_count++;
+    if (f->op == BURIN_OP_END)
+        ends->count--;
+    else if (f->is_label)
+        burin_top(*ends) = burin_peer(x->m, f->ref);
+    f->skip = ends->count ? burin_top(*ends) : 0;
+    return !opens || burin_push(x->world->arena, *ends, burin_peer(x->m, f->ref));
+}
+
+static bool plan_function(burin_machine *x, burin_ref func, burin_refs *ends)
+{
+    uint8_t *seen = x->manner->seen ? x->manner->seen[x->stage] : NULL;
+    burin_ref last = 0;
+    for (burin_ref ref = burin_body(x->m, func); ref; ref = burin_next(x->m, ref)) {
+        if (is_only_remark(x->m, ref))
+            continue;
+        if (!plan_instruction(x, ref) || !plan_skip(x, &x->facts[ref], ends))
+            return false;
+        if (x->facts[ref].op == BURIN_OP_PARAM)
+            continue;
+        if (seen && !seen[ref] && !burin_is(x->m, ref, BURIN_IS_MARKER | BURIN_IS_TERMINATOR))
+            seen[ref] = BURIN_REACHABLE;
+        if (last)
+            x->facts[last].next = ref;
+        last = ref;
+    }
+    return true;
+}
+
+/* One that is never stored may still have an initialiser. */
+static bool plan_outputs(burin_machine *x)
+{
+    const burin_module *m = x->m;
+    for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, x->entry); i++) {
+        burin_ref var = burin_arg(m, x->entry, i);
+        if (burin_storage_of(m, var) == BURIN_STORAGE_CLASS_OUTPUT && !burin_plan_global(x, var))
+            return false;
+    }
+    return true;
+}
+
+static bool is_known_model(uint32_t model)
+{
+    return model <= BURIN_EXECUTION_MODEL_GL_COMPUTE || model == BURIN_EXECUTION_MODEL_TASK_EXT ||
+           model == BURIN_EXECUTION_MODEL_MESH_EXT;
+}
+
+bool burin_plan(burin_machine *x, burin_world *world, burin_shader shader)
+{
+    static const burin_manner plain = {0};
+    x->world = world;
+    x->manner = x->manner ? x->manner : &plain;
+    x->m = shader.m;
+    x->entry = shader.entry;
+    x->model = burin_shader_model(shader);
+    if (!is_known_model(x->model))
+        return burin_give_up(x, "the interpreter cannot execute the stage %s",
+                             burin_enumerant_name(BURIN_KIND_EXECUTION_MODEL, x->model));
+    x->has_shared_blocks = has_shared_blocks(x);
+    x->facts = burin_arena_zeroed(world->arena, x->m->count, sizeof *x->facts);
+    if (!x->facts || !burin_plan_global(x, burin_arg(x->m, x->entry, BURIN_ENTRY_FUNCTION)))
+        return false;
+    burin_refs ends = {0};
+    burin_for_items(i, x->functions)
+        if (!plan_function(x, x->functions.items[i], &ends))
+            return false;
+    return plan_outputs(x);
+}

@@ -1,0 +1,205 @@
+/* Turns triangles into quads of fragments, and interpolates their inputs. There is no clipping,
+ * depth test or blending: a later triangle just replaces an earlier one.
+ *
+ * Where the world has no target, positions are ignored, since few of those that come from invented
+ * inputs are on any screen. Each triangle is then given a small tile, with some pixels uncovered.
+ */
+#include "interp/machine.h"
+
+#include <math.h>
+
+enum { CORNERS = 3, TILE_WIDTH = 4, TILE_HEIGHT = 2, LONE_TRIANGLES = 6, MOST_TILES = 6 };
+
+/* In a real target each pixel has one sample, at its centre. */
+static const double centroid_shift[2] = {0.125, -0.0625};
+static const double sample_shift[2] = {-0.125, 0.1875};
+
+static void plane_weights(const burin_raster *r, double px, double py, double weights[CORNERS])
+{
+    const double(*c)[4] = r->corners;
+    double area =
+        (c[1][0] - c[0][0]) * (c[2][1] - c[0][1]) - (c[2][0] - c[0][0]) * (c[1][1] - c[0][1]);
+    for (unsigned i = 0; i < CORNERS; i++) {
+        const double *a = c[(i + 1) % CORNERS];
+        const double *b = c[(i + 2) % CORNERS];
+        weights[i] = ((a[0] - px) * (b[1] - py) - (b[0] - px) * (a[1] - py)) / area;
+    }
+}
+
+void burin_pixel_of(const burin_machine *x, uint32_t invocation, uint32_t pixel[2])
+{
+    pixel[0] = x->raster.quads[invocation / 4][0] + invocation % 2;
+    pixel[1] = x->raster.quads[invocation / 4][1] + invocation / 2 % 2;
+}
+
+uint32_t burin_pixel_item(const burin_machine *x, uint32_t invocation)
+{
+    const burin_raster *r = &x->raster;
+    uint32_t pixel[2];
+    burin_pixel_of(x, invocation, pixel);
+    return r->first_item + (pixel[1] - r->origin[1]) * r->width + pixel[0] - r->origin[0];
+}
+
+void burin_weigh(const burin_machine *x, uint32_t invocation, unsigned flags,
+                 const double offset[2], double weights[3])
+{
+    static const double centre[2] = {0};
+    uint32_t pixel[2];
+    burin_pixel_of(x, invocation, pixel);
+    if (!offset)
+        offset = x->world->width             ? centre
+                 : flags & BURIN_AT_SAMPLE   ? sample_shift
+                 : flags & BURIN_AT_CENTROID ? centroid_shift
+                                             : centre;
+    plane_weights(&x->raster, pixel[0] + 0.5 + offset[0], pixel[1] + 0.5 + offset[1], weights);
+    if (flags & BURIN_NO_PERSPECTIVE)
+        return;
+    double total = 0;
+    for (unsigned i = 0; i < CORNERS; i++) {
+        weights[i] *= x->raster.corners[i][3];
+        total += weights[i];
+    }
+    for (unsigned i = 0; i < CORNERS; i++)
+        weights[i] /= total;
+}
+
+static burin_cell flat_input(burin_machine *x, burin_piece piece)
+{
+    bool is_built_in = piece.at >= BURIN_SLOT_BUILT_IN;
+    bool follows_mesh = x->before && x->before->model == BURIN_EXECUTION_MODEL_MESH_EXT;
+    bool per_primitive = follows_mesh && (is_built_in || (piece.flags & BURIN_PER_PRIMITIVE));
+    const burin_triangle *triangle = &x->raster.triangle;
+    burin_cell cell =
+        burin_incoming(x, per_primitive ? triangle->primitive : triangle->vertices[0], piece);
+    /* A layer or a viewport that nothing has written is the first. */
+    return is_built_in && cell.unknown && !cell.bits ? burin_known(0) : cell;
+}
+
+burin_cell burin_interpolate(burin_machine *x, uint32_t invocation, burin_piece piece,
+                             const double offset[2])
+{
+    if ((piece.flags & (BURIN_FLAT | BURIN_PER_PRIMITIVE)) ||
+        burin_scalar_class(piece.scalar) != BURIN_CLASS_FLOAT)
+        return flat_input(x, piece);
+    burin_cell corners[CORNERS];
+    double weights[CORNERS];
+    burin_weigh(x, invocation, piece.flags, offset, weights);
+    for (unsigned i = 0; i < CORNERS; i++)
+        corners[i] = burin_incoming(x, x->raster.triangle.vertices[i], piece);
+    if (corners[0].bits == corners[1].bits && corners[0].bits == corners[2].bits)
+        return (burin_cell){corners[0].bits,
+                            corners[0].unknown | corners[1].unknown | corners[2].unknown};
+
+    double total = 0;
+    uint64_t unknown = 0;
+    for (unsigned i = 0; i < CORNERS; i++) {
+        total += burin_jittered(x, i, weights[i] * burin_to_real(piece.scalar, corners[i].bits));
+        unknown |= burin_is_definite(piece.scalar, corners[i]) ? 0 : UINT64_MAX;
+    }
+    unknown |= x->manner->doubts && !isfinite(total) ? UINT64_MAX : 0;
+    return (burin_cell){burin_from_real(piece.scalar, total), unknown};
+}
+
+static void invent_placement(burin_machine *x, uint32_t number)
+{
+    static const double corners[CORNERS][2] = {{-1, -1}, {6.5, -1}, {-1, 5.5}};
+    burin_raster *r = &x->raster;
+    uint64_t dice = burin_mix(x->world->seed, number);
+    uint32_t reach = number % 2 ? 6 : 32;
+    r->origin[0] = 2 * (uint32_t)(dice % reach);
+    r->origin[1] = 2 * (uint32_t)(dice / 32 % reach);
+    r->width = TILE_WIDTH;
+    r->first_item = number * TILE_WIDTH * TILE_HEIGHT;
+    r->faces_front = dice >> 63;
+    for (unsigned i = 0; i < CORNERS; i++) {
+        dice = burin_mix(dice, i);
+        r->corners[i][0] = r->origin[0] + corners[i][0];
+        r->corners[i][1] = r->origin[1] + corners[i][1];
+        r->corners[i][2] = (double)(dice % 1024) / 1024;
+        r->corners[i][3] = 1 + (double)(dice / 1024 % 64) / 256;
+    }
+}
+
+/* False if it is not wholly in front of the eye. */
+static bool place_on_target(burin_machine *x)
+{
+    burin_raster *r = &x->raster;
+    const double size[2] = {x->world->width, x->world->height};
+    r->width = x->world->width;
+    for (unsigned i = 0; i < CORNERS; i++) {
+        /* A lone stage's inputs are given at the top left, top right and bottom left. */
+        double clip[4] = {i == 1 ? 1 : -1, i == 2 ? 1 : -1, 0, 1};
+        for (uint32_t k = 0; x->before && k < 4; k++) {
+            burin_piece position = {BURIN_SLOT_BUILT_IN + k, BURIN_F32, 0};
+            burin_cell cell = burin_incoming(x, r->triangle.vertices[i], position);
+            clip[k] = cell.unknown ? NAN : burin_to_real(BURIN_F32, cell.bits);
+        }
+        if (!(clip[3] > 0))
+            return false;
+        for (unsigned k = 0; k < 2; k++)
+            r->corners[i][k] = (clip[k] / clip[3] + 1) / 2 * size[k];
+        r->corners[i][2] = clip[2] / clip[3];
+        r->corners[i][3] = 1 / clip[3];
+    }
+    double(*c)[4] = r->corners;
+    r->faces_front =
+        (c[1][0] - c[0][0]) * (c[2][1] - c[0][1]) < (c[2][0] - c[0][0]) * (c[1][1] - c[0][1]);
+    return true;
+}
+
+/* A bit for each of its pixels that is covered. */
+static unsigned cover_quad(const burin_machine *x, uint32_t left, uint32_t top)
+{
+    const burin_world *world = x->world;
+    unsigned covered = 0;
+    for (unsigned i = 0; i < 4; i++) {
+        double weights[CORNERS];
+        uint32_t px = left + i % 2;
+        uint32_t py = top + i / 2;
+        plane_weights(&x->raster, px + 0.5, py + 0.5, weights);
+        bool is_inside = weights[0] >= 0 && weights[1] >= 0 && weights[2] >= 0;
+        if (world->width)
+            is_inside = (is_inside || !x->before) && px < world->width && py < world->height;
+        covered |= (unsigned)is_inside << i;
+    }
+    return covered;
+}
+
+static void draw_triangle(burin_machine *x, void (*run_group)(burin_machine *, uint64_t))
+{
+    burin_raster *r = &x->raster;
+    uint32_t height = x->world->width ? x->world->height : TILE_HEIGHT;
+    uint32_t across = (r->width + 1) / 2;
+    uint32_t quads = across * ((height + 1) / 2);
+    uint32_t count = 0;
+    uint64_t helpers = 0;
+    for (uint32_t i = 0; i < quads && !burin_stopped(x); i++) {
+        uint32_t *quad = r->quads[count];
+        quad[0] = r->origin[0] + 2 * (i % across);
+        quad[1] = r->origin[1] + 2 * (i / across);
+        unsigned covered = cover_quad(x, quad[0], quad[1]);
+        if (covered)
+            helpers |= (uint64_t)(covered ^ 15) << 4 * count++;
+        if (count && (4 * count == x->lanes || i + 1 == quads)) {
+            x->group_size[0] = 4 * count;
+            run_group(x, helpers);
+            count = 0;
+            helpers = 0;
+        }
+    }
+}
+
+void burin_draw(burin_machine *x, void (*run_group)(burin_machine *x, uint64_t helpers))
+{
+    bool has_target = x->world->width;
+    uint32_t count = x->before ? x->before->triangles.count : has_target ? 1 : LONE_TRIANGLES;
+    for (uint32_t i = 0; i < count && (has_target || i < MOST_TILES); i++) {
+        x->group = i;
+        x->raster.triangle = x->before ? x->before->triangles.items[i]
+                                       : (burin_triangle){{3 * i, 3 * i + 1, 3 * i + 2}, i};
+        if (!has_target)
+            invent_placement(x, i);
+        if (!has_target || place_on_target(x))
+            draw_triangle(x, run_group);
+    }
+}

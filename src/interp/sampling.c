@@ -1,0 +1,225 @@
+/* Filtering, as the chapter on image operations of the Vulkan specification has it, in doubles.
+ * It is isotropic, and a cube's faces are filtered each on its own. */
+#include "interp/images.h"
+
+#include "arith/transcendental.h"
+
+#include <math.h>
+
+#define F64 BURIN_SCALAR(BURIN_CLASS_FLOAT, 8)
+#define FARTHEST 1e15
+
+enum { FACES = 6, ALPHA = 3 };
+
+/* Where a lookup lands: from 0 to 1 along each axis. */
+typedef struct spot {
+    double at[3];
+    uint32_t layer;
+} spot;
+
+/* A NaN gives `low`. */
+static double clamped(double real, double low, double high)
+{
+    return real > low ? fmin(real, high) : low;
+}
+
+static uint32_t shrunk(uint32_t size, uint32_t level)
+{
+    return level < 32 && size >> level ? size >> level : 1;
+}
+
+uint32_t burin_level_size(const burin_view *view, unsigned axis, uint32_t level)
+{
+    return shrunk(view->image.planes[0].size[axis], axis < view->axes ? level : 0);
+}
+
+/* Cr is red, Y green and Cb blue. */
+static uint32_t plane_texel(const burin_view *view, const uint32_t at[4], unsigned channel)
+{
+    const burin_plane *planes = view->image.planes;
+    bool has_three = planes[2].texels != NULL;
+    const burin_plane *plane = &planes[channel == 1 ? 0 : channel == 0 && has_three ? 2 : 1];
+    uint64_t column = (uint64_t)at[0] * plane->size[0] / planes[0].size[0];
+    uint64_t row = (uint64_t)at[1] * plane->size[1] / planes[0].size[1];
+    return plane->texels[4 * (row * plane->size[0] + column) + (channel == 0 && !has_three)];
+}
+
+uint64_t burin_fetch_texel(const burin_machine *x, const burin_view *view, const uint32_t at[4],
+                           unsigned channel)
+{
+    const uint32_t *texels = view->image.planes[0].texels;
+    if (!texels)
+        return burin_invent(
+            x->world, (burin_place){view->space, burin_texel_address(at, channel), view->scalar});
+    if (view->image.planes[1].texels)
+        return channel == ALPHA ? burin_from_real(view->scalar, 1) : plane_texel(view, at, channel);
+    uint32_t level = view->multisampled ? 0 : at[3];
+    for (uint32_t i = 0; i < level; i++)
+        texels += (size_t)4 * burin_level_size(view, 0, i) * burin_level_size(view, 1, i) *
+                  burin_level_size(view, 2, i);
+    size_t row = (size_t)at[2] * burin_level_size(view, 1, level) + at[1];
+    return texels[4 * (row * burin_level_size(view, 0, level) + at[0]) + channel];
+}
+
+/* A face's s, t and major axis, taken from a direction or from its derivative. */
+static void project(const double direction[3], unsigned face, double onto[3])
+{
+    static const int8_t axes[FACES][3] = {{-3, -2, 1}, {3, -2, -1}, {1, 3, 2},
+                                          {1, -3, -2}, {1, -2, 3},  {-1, -2, -3}};
+    for (unsigned i = 0; i < 3; i++)
+        onto[i] = axes[face][i] > 0 ? direction[axes[face][i] - 1] : -direction[-axes[face][i] - 1];
+}
+
+static unsigned face_of(const double direction[3])
+{
+    unsigned axis = fabs(direction[1]) >= fabs(direction[0]);
+    axis = fabs(direction[2]) >= fabs(direction[axis]) ? 2 : axis;
+    return 2 * axis + (direction[axis] < 0);
+}
+
+static spot locate(const burin_view *view, const burin_lookup *lookup)
+{
+    spot found = {{lookup->at[0], lookup->at[1], lookup->at[2]}, 0};
+    uint32_t faces = view->dim == BURIN_CUBE ? FACES : 1;
+    uint32_t layers = view->image.planes[0].size[2] / faces;
+    if (view->arrayed)
+        found.layer = faces * (uint32_t)nearbyint(clamped(lookup->at[3], 0, layers - 1));
+    if (view->dim == BURIN_CUBE) {
+        double onto[3];
+        unsigned face = face_of(lookup->at);
+        project(lookup->at, face, onto);
+        found.at[0] = 0.5 * onto[0] / onto[2] + 0.5;
+        found.at[1] = 0.5 * onto[1] / onto[2] + 0.5;
+        found.layer += face;
+    }
+    return found;
+}
+
+static double squared_footprint(const burin_view *view, const double at[3], const double slope[3])
+{
+    double change[3] = {slope[0], slope[1], slope[2]};
+    if (view->dim == BURIN_CUBE) {
+        double onto[3];
+        project(at, face_of(at), onto);
+        project(slope, face_of(at), change);
+        for (unsigned i = 0; i < 2; i++)
+            change[i] = 0.5 * (change[i] * onto[2] - onto[i] * change[2]) / (onto[2] * onto[2]);
+    }
+    double total = 0;
+    for (unsigned i = 0; i < view->axes && i < 3; i++) {
+        double texels = change[i] * burin_level_size(view, i, 0);
+        total += texels * texels;
+    }
+    return total;
+}
+
+double burin_level_of_detail(const burin_view *view, const burin_lookup *lookup)
+{
+    if (!lookup->has_slopes)
+        return lookup->lod;
+    double widest = fmax(squared_footprint(view, lookup->at, lookup->slopes[0]),
+                         squared_footprint(view, lookup->at, lookup->slopes[1]));
+    uint64_t bits = burin_from_real(F64, clamped(widest, 1 / FARTHEST, FARTHEST));
+    return 0.5 * burin_to_real(F64, burin_binary_log(bits)) + lookup->lod;
+}
+
+/* False for the border. */
+static bool wrap(burin_wrap mode, int64_t index, int64_t size, uint32_t *inside)
+{
+    int64_t period = mode == BURIN_MIRROR ? 2 * size : size;
+    int64_t folded = (index % period + period) % period;
+    if (mode == BURIN_REPEAT || mode == BURIN_MIRROR)
+        *inside = (uint32_t)(folded < size ? folded : period - 1 - folded);
+    else
+        *inside = (uint32_t)(index < 0 ? 0 : index < size ? index : size - 1);
+    return mode != BURIN_BORDER || *inside == index;
+}
+
+typedef struct tap {
+    const burin_view *view;
+    const burin_lookup *lookup;
+    spot spot;
+    uint32_t level;
+    bool between; /* The spot lies among texels' centres, not inside one texel. */
+} tap;
+
+/* Reads a texel near the spot, and returns its share. `corner` has a bit for each axis. */
+static double read_tap(const burin_machine *x, const tap *t, unsigned corner, double colour[4])
+{
+    const burin_view *view = t->view;
+    burin_wrap mode = view->dim == BURIN_CUBE ? BURIN_CLAMP : t->lookup->sampler.wrap;
+    uint32_t at[4] = {0, 0, t->spot.layer, t->level};
+    double share = 1;
+    bool is_inside = true;
+    for (unsigned i = 0; i < view->axes && i < 3; i++) {
+        uint32_t size = burin_level_size(view, i, t->level);
+        double scaled = t->spot.at[i] * (view->dim == BURIN_RECT ? 1 : size);
+        scaled = clamped(scaled - (t->between ? 0.5 : 0), -FARTHEST, FARTHEST);
+        double below = floor(scaled);
+        unsigned beyond = corner >> i & 1;
+        if (t->between)
+            share *= beyond ? scaled - below : 1 - (scaled - below);
+        is_inside &= wrap(mode, (int64_t)below + beyond + t->lookup->offset[i], size, &at[i]);
+    }
+    for (unsigned channel = 0; channel < (t->lookup->compares ? 1U : 4U); channel++)
+        colour[channel] =
+            is_inside ? burin_to_real(view->scalar, burin_fetch_texel(x, view, at, channel)) : 0;
+    if (t->lookup->compares) {
+        double reference = t->lookup->reference;
+        unsigned order = reference < colour[0]   ? BURIN_LESS
+                         : reference > colour[0] ? BURIN_GREATER
+                                                 : BURIN_EQUAL;
+        colour[0] = (t->lookup->sampler.passes & order) != 0;
+    }
+    return share;
+}
+
+static void add_level(const burin_machine *x, const tap *t, double weight, double colour[4])
+{
+    for (unsigned corner = 0; weight > 0 && corner < (t->between ? 1U << t->view->axes : 1);
+         corner++) {
+        double texel[4] = {0};
+        double share = weight * read_tap(x, t, corner, texel);
+        for (unsigned channel = 0; share > 0 && channel < 4; channel++)
+            colour[channel] += share * texel[channel];
+    }
+}
+
+static void convert_to_rgb(burin_colour_model model, double colour[4])
+{
+    double red_weight = model == BURIN_BT601 ? 0.299 : 0.2126;
+    double blue_weight = model == BURIN_BT601 ? 0.114 : 0.0722;
+    double luma = (colour[1] * 255 - 16) / 219;
+    colour[0] = luma + (2 - 2 * red_weight) * (colour[0] * 255 - 128) / 224;
+    colour[2] = luma + (2 - 2 * blue_weight) * (colour[2] * 255 - 128) / 224;
+    colour[1] =
+        (luma - red_weight * colour[0] - blue_weight * colour[2]) / (1 - red_weight - blue_weight);
+}
+
+void burin_sample(const burin_machine *x, const burin_view *view, const burin_lookup *lookup,
+                  double colour[4])
+{
+    bool linear = lookup->sampler.linear && burin_scalar_class(view->scalar) == BURIN_CLASS_FLOAT;
+    uint32_t last = view->image.levels - 1;
+    double lod = last ? fmax(burin_level_of_detail(view, lookup), lookup->least_lod) : 0;
+    lod = clamped(lod, 0, last);
+    lod = linear ? lod : ceil(lod + 0.5) - 1;
+    tap t = {view, lookup, locate(view, lookup), (uint32_t)lod, linear};
+    double coarser = lod - t.level;
+    for (unsigned channel = 0; channel < 4; channel++)
+        colour[channel] = 0;
+    add_level(x, &t, 1 - coarser, colour);
+    t.level++;
+    add_level(x, &t, coarser, colour);
+    if (view->image.model != BURIN_RGB)
+        convert_to_rgb(view->image.model, colour);
+}
+
+double burin_gather(const burin_machine *x, const burin_view *view, const burin_lookup *lookup,
+                    unsigned corner, unsigned channel)
+{
+    static const unsigned corners[] = {2, 3, 1, 0};
+    double texel[4] = {0};
+    read_tap(x, &(tap){view, lookup, locate(view, lookup), 0, true}, corners[corner], texel);
+    return texel[channel % 4];
+}

@@ -1,0 +1,421 @@
+/* Runs each stage of a chain as groups of invocations: workgroups, patches, primitives, or the
+ * quads of a triangle. A group's subgroups take turns, each running as far as its next barrier. */
+#include "interp/machine.h"
+
+#include <string.h>
+
+enum {
+    MOST_INVOCATIONS = 1 << 16,
+    MOST_REGISTERS = 1 << 24,
+    THIN_RUN = 16,
+    THIN_RUNS = 2,
+    EVALUATED_POINTS = 6,
+    LONGEST_PATCH = 32,
+    MOST_MESH_GROUPS = 2, /* That an invented task launches. */
+};
+
+#define for_variables(variable, x, wanted)                                                         \
+    burin_for_items(variable##_index, (x)->variables)                                              \
+        for (const burin_fact *variable = &(x)->facts[(x)->variables.items[variable##_index].ref]; \
+             (variable) && (x)->variables.items[variable##_index].storage == (wanted);             \
+             (variable) = NULL)
+
+static uint32_t invocation_count(const burin_machine *x)
+{
+    return x->group_size[0] * x->group_size[1] * x->group_size[2];
+}
+
+static void export_outputs(burin_machine *x, uint64_t lane, uint32_t item)
+{
+    for_variables(variable, x, BURIN_STORAGE_CLASS_OUTPUT)
+        burin_export(x, variable, lane, item);
+}
+
+static burin_cell unless_lost(const burin_machine *x, uint64_t lane, uint64_t bits)
+{
+    return (burin_cell){bits, x->subgroup->lost >> lane & 1 ? UINT64_MAX : 0};
+}
+
+static void add_triangle(burin_machine *x, uint32_t a, uint32_t b, uint32_t c, uint32_t primitive)
+{
+    burin_push(x->world->arena, x->after.triangles, (burin_triangle){{a, b, c}, primitive});
+}
+
+static uint32_t number_in_stage(const burin_machine *x, uint64_t lane)
+{
+    return x->group * invocation_count(x) + x->subgroup->first + (uint32_t)lane;
+}
+
+/* Points and lines become triangles with a corner repeated. */
+static void emit_vertex(burin_machine *x, const burin_fact *f)
+{
+    uint32_t corners = burin_entry_mode(x, BURIN_EXECUTION_MODE_OUTPUT_TRIANGLE_STRIP) ? 3
+                       : burin_entry_mode(x, BURIN_EXECUTION_MODE_OUTPUT_LINE_STRIP)   ? 2
+                                                                                      : 1;
+    burin_for_active(lane, x) {
+        burin_strip *strip = &x->strips[x->subgroup->first + lane];
+        burin_cell stream =
+            f->count ? burin_get(x, burin_operand(x, f, 0), lane, 0) : burin_known(0);
+        if (strip->emitted >= BURIN_ITEMS_EACH)
+            continue;
+        uint32_t item = number_in_stage(x, lane) * BURIN_ITEMS_EACH + strip->emitted++;
+        export_outputs(x, lane, item);
+        burin_export_word(x, item, BURIN_SLOT_STRIP, burin_known(strip->number));
+        burin_export_word(x, item, BURIN_SLOT_STREAM, stream);
+        if (!stream.bits && ++strip->length >= corners)
+            add_triangle(x, item + 1 - corners, item - (corners == 3), item, item);
+        for_variables(variable, x, BURIN_STORAGE_CLASS_OUTPUT)
+            burin_fill(burin_variable_cells(x, variable, lane), variable->pointee->size,
+                       BURIN_UNDEFINED);
+    }
+}
+
+static void end_primitive(burin_machine *x, const burin_fact *f)
+{
+    (void)f;
+    burin_for_active(lane, x) {
+        burin_strip *strip = &x->strips[x->subgroup->first + lane];
+        strip->number += strip->length > 0;
+        strip->length = 0;
+    }
+}
+
+static void set_counts(burin_machine *x, const burin_fact *f)
+{
+    unsigned lane = burin_first_lane(x->subgroup->active);
+    for (uint32_t i = 0; x->subgroup->first == 0 && i < 3 && i < f->count; i++) {
+        burin_cell count = burin_get(x, burin_operand(x, f, i), lane, 0);
+        if (count.unknown)
+            burin_fault(x, f, lane, BURIN_UNDEFINED_BRANCH, "");
+        x->counts[i] = (uint32_t)count.bits;
+        burin_export_word(x, x->group * BURIN_ITEMS_EACH, BURIN_SLOT_COUNTS + i, count);
+    }
+    if (f->op == BURIN_OP_EMIT_MESH_TASKS_EXT)
+        x->subgroup->active = 0;
+}
+
+static void interpolate_again(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *selector = burin_operand(x, f, 1);
+    burin_for_active(lane, x) {
+        burin_cell at = burin_get(x, burin_operand(x, f, 0), lane, 0);
+        const burin_fact *variable = &x->facts[at.bits >> 32 < x->m->count ? at.bits >> 32 : 0];
+        double offset[2] = {0};
+        bool is_defined = !at.unknown && variable->op == BURIN_OP_VAR && variable->pieces &&
+                          (at.bits & UINT32_MAX) + f->size <= burin_element_size(x, variable);
+        for (uint32_t i = 0; f->op == BURIN_OP_INTERPOLATE_AT_OFFSET && i < 2; i++) {
+            burin_cell cell = burin_get(x, selector, lane, i);
+            offset[i] = burin_to_real(burin_scalar_of(selector), cell.bits);
+            is_defined &= burin_is_definite(burin_scalar_of(selector), cell);
+        }
+        burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
+        for (uint32_t k = 0; is_defined && k < f->size; k++) {
+            burin_piece piece = variable->pieces[(at.bits & UINT32_MAX) + k];
+            piece.flags &= (uint8_t) ~(BURIN_AT_SAMPLE | BURIN_AT_CENTROID);
+            piece.flags |= selector->size ? BURIN_AT_SAMPLE : BURIN_AT_CENTROID;
+            burin_put(x, f, lane, k,
+                      burin_interpolate(x, (uint32_t)lane, piece,
+                                        f->op == BURIN_OP_INTERPOLATE_AT_OFFSET ? offset : NULL));
+        }
+    }
+}
+
+burin_step *burin_stage_step(burin_machine *x, const burin_fact *f)
+{
+    bool is_geometry = x->model == BURIN_EXECUTION_MODEL_GEOMETRY;
+    switch (f->op) {
+    case BURIN_OP_EMIT_VERTEX:
+    case BURIN_OP_EMIT_STREAM_VERTEX:
+        return is_geometry ? emit_vertex : NULL;
+    case BURIN_OP_END_PRIMITIVE:
+    case BURIN_OP_END_STREAM_PRIMITIVE:
+        return is_geometry ? end_primitive : NULL;
+    case BURIN_OP_SET_MESH_OUTPUTS_EXT:
+    case BURIN_OP_EMIT_MESH_TASKS_EXT:
+        return set_counts;
+    case BURIN_OP_INTERPOLATE_AT_CENTROID:
+    case BURIN_OP_INTERPOLATE_AT_SAMPLE:
+    case BURIN_OP_INTERPOLATE_AT_OFFSET:
+        return x->model == BURIN_EXECUTION_MODEL_FRAGMENT ? interpolate_again : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static void fill_variables(burin_machine *x, burin_home home, uint64_t lanes)
+{
+    burin_for_items(i, x->variables) {
+        const burin_fact *variable = &x->facts[x->variables.items[i].ref];
+        uint32_t storage = x->variables.items[i].storage;
+        bool is_input = storage == BURIN_STORAGE_CLASS_INPUT ||
+                        (storage == BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT &&
+                         x->model == BURIN_EXECUTION_MODEL_MESH_EXT);
+        burin_for_mask(lane, variable->home == home ? lanes : 0) {
+            x->trace->steps += variable->cost;
+            if (is_input)
+                burin_import(x, variable, lane);
+            else
+                burin_initialise(x, variable, lane);
+        }
+    }
+}
+
+static void start_subgroup(burin_machine *x, uint32_t first, uint64_t helpers)
+{
+    burin_subgroup *s = x->subgroup;
+    s->first = first;
+    s->present = s->active = burin_truncate_bits(UINT64_MAX, invocation_count(x) - first) &
+                             burin_truncate_bits(UINT64_MAX, x->lanes);
+    s->helpers = helpers;
+    s->lost = 0;
+    s->next = burin_body(x->m, x->functions.items[0]);
+    memset(s->waiting, 0, x->label_count * sizeof *s->waiting);
+    fill_variables(x, BURIN_HOME_OWN, s->present);
+}
+
+static void finish_subgroup(burin_machine *x, uint64_t helpers)
+{
+    const burin_subgroup *s = x->subgroup;
+    burin_for_mask(lane, s->present & ~helpers) {
+        bool is_discarded = s->helpers >> lane & 1;
+        uint32_t number = number_in_stage(x, lane);
+        if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT) {
+            number = burin_pixel_item(x, (uint32_t)lane);
+            if (!is_discarded || !x->world->width)
+                burin_export_word(x, number, BURIN_SLOT_DISCARDED,
+                                  unless_lost(x, lane, is_discarded));
+        }
+        if (x->model == BURIN_EXECUTION_MODEL_GEOMETRY)
+            burin_export_word(x, number * BURIN_ITEMS_EACH, BURIN_SLOT_EMITTED,
+                              burin_known(x->strips[s->first + lane].emitted));
+        else if (!is_discarded && x->model != BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL &&
+                 x->model != BURIN_EXECUTION_MODEL_MESH_EXT)
+            export_outputs(x, lane, number);
+    }
+}
+
+/* The first few invocations run, and a few others. */
+static bool is_left_out(const burin_machine *x, uint32_t first)
+{
+    uint32_t run = x->world->subgroup_size > THIN_RUN ? x->world->subgroup_size : THIN_RUN;
+    uint32_t runs = (invocation_count(x) + run - 1) / run;
+    return x->world->thins_groups && x->model == BURIN_EXECUTION_MODEL_GL_COMPUTE &&
+           runs > THIN_RUNS && first >= run &&
+           first / run != 1 + burin_mix(x->world->seed, x->group) % (runs - 1);
+}
+
+static void run_group(burin_machine *x, uint64_t helpers)
+{
+    uint32_t count = (invocation_count(x) + x->lanes - 1) / x->lanes;
+    x->subgroup = x->subgroups;
+    x->subgroup->first = 0;
+    fill_variables(x, BURIN_HOME_SHARED, 1);
+    for (bool starts = true, goes_on = true; goes_on && !burin_stopped(x); starts = false) {
+        goes_on = false;
+        for (uint32_t turn = 0; turn < count && !burin_stopped(x); turn++) {
+            uint32_t i = x->manner->backwards ? count - 1 - turn : turn;
+            x->subgroup = &x->subgroups[x->has_barrier ? i : 0];
+            if (is_left_out(x, i * x->lanes) || (!starts && !x->subgroup->next))
+                continue;
+            if (starts)
+                start_subgroup(x, i * x->lanes, helpers);
+            burin_resume(x);
+            if (x->subgroup->next)
+                goes_on = true;
+            else
+                finish_subgroup(x, helpers);
+        }
+    }
+}
+
+static void finish_mesh(burin_machine *x)
+{
+    uint32_t base = x->group * BURIN_ITEMS_EACH;
+    export_outputs(x, 0, base);
+    for_variables(variable, x, BURIN_STORAGE_CLASS_OUTPUT) {
+        uint32_t corners =
+            burin_built_in_of(x->m, variable->ref) - BURIN_BUILT_IN_PRIMITIVE_POINT_INDICES_EXT + 1;
+        if (corners < 1 || corners > 3 || corners != burin_element_size(x, variable))
+            continue;
+        const burin_cell *at = burin_variable_cells(x, variable, 0);
+        for (uint32_t i = 0; i < x->counts[1] && i < variable->pointee->length; i++, at += corners)
+            add_triangle(x, base + (uint32_t)at[0].bits, base + (uint32_t)at[corners / 2].bits,
+                         base + (uint32_t)at[corners - 1].bits, base + i);
+    }
+}
+
+static void finish_group(burin_machine *x)
+{
+    if (x->model == BURIN_EXECUTION_MODEL_MESH_EXT)
+        finish_mesh(x);
+    if (x->model == BURIN_EXECUTION_MODEL_TASK_EXT) {
+        for_variables(variable, x, BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT)
+            burin_export(x, variable, 0, x->group * BURIN_ITEMS_EACH);
+        burin_push(x->world->arena, x->after.launches,
+                   (burin_launch){{x->counts[0], x->counts[1], x->counts[2]}, x->group});
+    }
+    if (x->model == BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL)
+        for_variables(variable, x, BURIN_STORAGE_CLASS_OUTPUT)
+            burin_export(x, variable, 0,
+                         x->group * (variable->is_arrayed ? invocation_count(x) : 1));
+}
+
+static uint32_t mode_value(burin_machine *x, uint32_t mode, uint32_t index, uint32_t otherwise)
+{
+    burin_ref found = burin_entry_mode(x, mode);
+    if (!found)
+        return otherwise;
+    burin_ref operand = burin_arg(x->m, found, 2 + index);
+    if (mode != BURIN_EXECUTION_MODE_LOCAL_SIZE_ID)
+        return burin_literal_value(x->m, operand);
+    const burin_fact *size = &x->facts[operand];
+    return burin_plan_global(x, operand) && size->constant ? (uint32_t)size->constant->bits : 0;
+}
+
+static void size_workgroup(burin_machine *x)
+{
+    for (uint32_t i = 0; i < 3; i++)
+        x->group_size[i] = mode_value(x, BURIN_EXECUTION_MODE_LOCAL_SIZE_ID, i,
+                                      mode_value(x, BURIN_EXECUTION_MODE_LOCAL_SIZE, i, 1));
+    burin_for_declarations(ref, x->m) {
+        if (!burin_is(x->m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE) ||
+            burin_built_in_of(x->m, ref) != BURIN_BUILT_IN_WORKGROUP_SIZE ||
+            !burin_plan_global(x, ref))
+            continue;
+        for (uint32_t i = 0; i < 3; i++)
+            x->group_size[i] = (uint32_t)burin_get(x, &x->facts[ref], 0, i).bits;
+    }
+    x->has_square_quads = burin_entry_mode(x, BURIN_EXECUTION_MODE_DERIVATIVE_GROUP_QUADS_KHR);
+    memcpy(x->groups, x->world->groups, sizeof x->groups);
+}
+
+static uint32_t corners_of_input(const burin_machine *x)
+{
+    static const uint32_t corners[] = {1, 2, 4, 3, 6};
+    for (uint32_t i = 0; i < sizeof corners / sizeof *corners; i++)
+        if (burin_entry_mode(x, BURIN_EXECUTION_MODE_INPUT_POINTS + i))
+            return corners[i];
+    return 3;
+}
+
+static void size_groups(burin_machine *x)
+{
+    const burin_handover *before = x->before;
+    x->group_size[0] = x->group_size[1] = x->group_size[2] = 1;
+    x->groups[0] = x->groups[1] = x->groups[2] = 1;
+    switch (x->model) {
+    case BURIN_EXECUTION_MODEL_VERTEX:
+        x->group_size[0] = x->world->vertices;
+        return;
+    case BURIN_EXECUTION_MODEL_FRAGMENT:
+        x->group_size[0] = x->world->subgroup_size;
+        x->patch_inputs = 3;
+        return;
+    case BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL:
+        x->group_size[0] = mode_value(x, BURIN_EXECUTION_MODE_OUTPUT_VERTICES, 0, 4);
+        x->patch_inputs = x->group_size[0] > 2 ? x->group_size[0] : 4;
+        break;
+    case BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION:
+        x->group_size[0] = EVALUATED_POINTS;
+        x->patch_inputs = before ? before->vertices / before->groups : LONGEST_PATCH;
+        x->groups[0] = before ? before->groups : x->world->groups[0];
+        return;
+    case BURIN_EXECUTION_MODEL_GEOMETRY:
+        x->group_size[0] = mode_value(x, BURIN_EXECUTION_MODE_INVOCATIONS, 0, 1);
+        x->patch_inputs = corners_of_input(x);
+        break;
+    default:
+        size_workgroup(x);
+        return;
+    }
+    x->groups[0] = before ? before->vertices / x->patch_inputs : x->world->groups[0];
+    x->groups[0] += !x->groups[0];
+}
+
+static bool allocate_groups(burin_machine *x)
+{
+    burin_arena *arena = x->world->arena;
+    bool needs_quads = x->sees_quads || x->model == BURIN_EXECUTION_MODEL_FRAGMENT;
+    x->lanes = x->world->subgroup_size;
+    if (x->manner->serial && !x->sees_subgroups)
+        x->lanes = needs_quads ? 4 : 1;
+    uint64_t invocations = 1;
+    for (unsigned i = 0; i < 3; i++)
+        invocations *= x->group_size[i] <= MOST_INVOCATIONS ? x->group_size[i] : 0;
+    uint64_t count = x->has_barrier ? (invocations + x->lanes - 1) / x->lanes : 1;
+    if (!invocations || invocations > MOST_INVOCATIONS ||
+        count * x->lanes * x->register_count > MOST_REGISTERS)
+        return burin_give_up(x,
+                             "a group of invocations is empty, or too large for the interpreter");
+    x->subgroups = burin_arena_zeroed(arena, count, sizeof *x->subgroups);
+    x->strips = burin_arena_allocate(arena, invocations, sizeof *x->strips);
+    x->shared = burin_arena_allocate(arena, x->shared_count + 1, sizeof *x->shared);
+    for (uint64_t i = 0; i < count && !burin_stopped(x); i++) {
+        x->subgroups[i].registers = burin_arena_allocate(
+            arena, (size_t)x->register_count * x->lanes + 1, sizeof(burin_cell));
+        x->subgroups[i].waiting = burin_arena_allocate(arena, x->label_count, sizeof(uint64_t));
+    }
+    return !burin_stopped(x);
+}
+
+/* Groups are numbered on from those that have run. */
+static void dispatch(burin_machine *x, uint64_t most)
+{
+    uint64_t count = (uint64_t)x->groups[0] * x->groups[1];
+    count = count > UINT32_MAX ? most : count * x->groups[2];
+    count = count < most ? count : most;
+    for (uint64_t turn = 0; turn < count && !burin_stopped(x); turn++) {
+        bool backwards = x->manner->backwards && x->model == BURIN_EXECUTION_MODEL_GL_COMPUTE;
+        x->group_id = (uint32_t)(backwards ? count - 1 - turn : turn);
+        x->group = x->after.groups + x->group_id;
+        memset(x->counts, 0, sizeof x->counts);
+        memset(x->strips, 0, invocation_count(x) * sizeof *x->strips);
+        run_group(x, 0);
+        if (!burin_stopped(x))
+            finish_group(x);
+    }
+    x->after.groups += (uint32_t)count;
+}
+
+static void run_stage(burin_machine *x)
+{
+    if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT) {
+        burin_draw(x, run_group);
+    } else if (x->before && x->model == BURIN_EXECUTION_MODEL_MESH_EXT) {
+        burin_for_items(i, x->before->launches) {
+            memcpy(x->groups, x->before->launches.items[i].groups, sizeof x->groups);
+            x->launcher = x->before->launches.items[i].task;
+            if (x->groups[0] && x->groups[1] && x->groups[2])
+                dispatch(x, x->world->width ? UINT32_MAX : MOST_MESH_GROUPS);
+        }
+    } else {
+        dispatch(x, UINT32_MAX);
+    }
+    x->after.model = x->model;
+    x->after.vertices = x->after.groups * invocation_count(x);
+    bool makes_list = x->model == BURIN_EXECUTION_MODEL_VERTEX ||
+                      x->model == BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION;
+    for (uint32_t i = 0; makes_list && i + 2 < x->after.vertices && !burin_stopped(x); i += 3)
+        add_triangle(x, i, i + 1, i + 2, i / 3);
+}
+
+bool burin_interpret(burin_world *world, const burin_shader *chain, uint32_t count,
+                     const burin_manner *manner, burin_trace *trace)
+{
+    burin_handover before = {0};
+    *trace = (burin_trace){0};
+    for (uint32_t i = 0; i < count; i++) {
+        burin_machine x = {
+            .manner = manner, .trace = trace, .stage = i, .before = i ? &before : NULL};
+        if (!burin_plan(&x, world, chain[i]))
+            return false;
+        size_groups(&x);
+        if (allocate_groups(&x))
+            run_stage(&x);
+        if (burin_stopped(&x))
+            return false;
+        before = x.after;
+        before.groups += !before.groups;
+    }
+    return true;
+}

@@ -1,0 +1,224 @@
+/* Inputs and outputs. Each cell of one has a slot, from its location and component or from which
+ * built-in it is, so two stages meet however either groups its variables. */
+#include "interp/machine.h"
+
+enum { COMPONENTS = 4, CAPTURE_SLOTS = 1 << 16 };
+
+/* The decorations in force at some depth of a variable. */
+typedef struct placing {
+    uint32_t location, component;
+    uint32_t next_slot; /* Of a built-in or a payload, whose slots just follow one another. */
+    uint32_t extra;
+    unsigned flags;
+} placing;
+
+static void apply(const burin_module *m, burin_ref note, placing *at)
+{
+    uint32_t first = burin_is_member_note(m, note) ? 3 : 2;
+    uint32_t value = burin_arg_count(m, note) > first ? burin_literal_arg(m, note, first) : 0;
+    switch (burin_decoration_of(m, note)) {
+    case BURIN_DECORATION_LOCATION:
+        at->location = value;
+        break;
+    case BURIN_DECORATION_COMPONENT:
+        at->component = value;
+        break;
+    case BURIN_DECORATION_INDEX:
+        at->extra = value ? BURIN_SLOT_SECOND_SOURCE : 0;
+        break;
+    case BURIN_DECORATION_BUILT_IN:
+        at->next_slot = BURIN_SLOT_BUILT_IN + BURIN_BUILT_IN_SLOTS * value;
+        break;
+    case BURIN_DECORATION_FLAT:
+        at->flags |= BURIN_FLAT;
+        break;
+    case BURIN_DECORATION_NO_PERSPECTIVE:
+        at->flags |= BURIN_NO_PERSPECTIVE;
+        break;
+    case BURIN_DECORATION_CENTROID:
+        at->flags |= BURIN_AT_CENTROID;
+        break;
+    case BURIN_DECORATION_SAMPLE:
+        at->flags |= BURIN_AT_SAMPLE;
+        break;
+    case BURIN_DECORATION_PATCH:
+    case BURIN_DECORATION_PER_PRIMITIVE_EXT:
+        at->flags |= BURIN_PER_PRIMITIVE;
+        break;
+    default:
+        break;
+    }
+}
+
+static burin_piece *place_vector(const burin_form *form, placing *at, burin_piece *next)
+{
+    uint32_t width = burin_scalar_bytes(form->scalar) == 8 ? 2 : 1;
+    uint32_t first = at->extra + COMPONENTS * at->location + at->component;
+    for (uint32_t k = 0; k < form->size; k++)
+        *next++ = (burin_piece){at->next_slot ? at->next_slot++ : first + k * width, form->scalar,
+                                (uint8_t)at->flags};
+    at->location += (form->size * width + COMPONENTS - 1) / COMPONENTS;
+    return next;
+}
+
+static burin_piece *place_pieces(const burin_machine *x, const burin_form *form, placing *at,
+                                 burin_piece *next)
+{
+    if (form->scalar && form->columns == 1)
+        return place_vector(form, at, next);
+    for (uint32_t i = 0; form->size && i < form->length; i++) {
+        placing member = *at;
+        burin_for_notes(note, x->m, form->members ? form->type : 0)
+            if (burin_is_member_note(x->m, note) && burin_literal_arg(x->m, note, 1) == i)
+                apply(x->m, note, &member);
+        next = place_pieces(x, burin_member_form(x, form, i), &member, next);
+        at->location = member.location;
+        at->next_slot = at->next_slot ? member.next_slot : 0;
+    }
+    return next;
+}
+
+static bool is_over_vertices(const burin_machine *x, const burin_fact *variable, bool is_input,
+                             const placing *at)
+{
+    if (variable->pointee->members || variable->pointee->scalar || !variable->pointee->length)
+        return false;
+    if (x->model == BURIN_EXECUTION_MODEL_MESH_EXT)
+        return !is_input;
+    if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT)
+        return burin_is_decorated(x->m, variable->ref, BURIN_DECORATION_PER_VERTEX_KHR);
+    uint32_t built_in = burin_built_in_of(x->m, variable->ref);
+    burin_ref element = burin_member_type(x->m, variable->pointee->type, 0);
+    if ((at->flags & BURIN_PER_PRIMITIVE) ||
+        burin_is_decorated(x->m, element, BURIN_DECORATION_PATCH) ||
+        (built_in != BURIN_NO_DECORATION && built_in > BURIN_BUILT_IN_CULL_DISTANCE))
+        return false;
+    return x->model == BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL ||
+           (is_input && (x->model == BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION ||
+                         x->model == BURIN_EXECUTION_MODEL_GEOMETRY));
+}
+
+static const burin_form *element_form(const burin_machine *x, const burin_fact *variable)
+{
+    return variable->is_arrayed ? burin_member_form(x, variable->pointee, 0) : variable->pointee;
+}
+
+uint32_t burin_element_size(const burin_machine *x, const burin_fact *variable)
+{
+    return element_form(x, variable)->size;
+}
+
+bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage)
+{
+    bool is_payload = storage == BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT;
+    if (!is_payload && storage != BURIN_STORAGE_CLASS_INPUT &&
+        storage != BURIN_STORAGE_CLASS_OUTPUT)
+        return true;
+    placing at = {.next_slot = is_payload ? BURIN_SLOT_PAYLOAD : 0};
+    burin_for_notes(note, x->m, variable->ref)
+        apply(x->m, note, &at);
+    uint32_t built_in = burin_built_in_of(x->m, variable->ref);
+    if (built_in >= BURIN_BUILT_IN_PRIMITIVE_POINT_INDICES_EXT &&
+        built_in <= BURIN_BUILT_IN_PRIMITIVE_TRIANGLE_INDICES_EXT)
+        at.flags |= BURIN_PER_PRIMITIVE;
+    x->sees_subgroups |= (built_in >= BURIN_BUILT_IN_SUBGROUP_SIZE &&
+                          built_in <= BURIN_BUILT_IN_SUBGROUP_LOCAL_INVOCATION_ID) ||
+                         (built_in >= BURIN_BUILT_IN_SUBGROUP_EQ_MASK &&
+                          built_in <= BURIN_BUILT_IN_SUBGROUP_LT_MASK);
+    variable->is_arrayed =
+        !is_payload && is_over_vertices(x, variable, storage == BURIN_STORAGE_CLASS_INPUT, &at);
+    variable->pieces = burin_arena_allocate(x->world->arena, burin_element_size(x, variable) + 1,
+                                            sizeof *variable->pieces);
+    return variable->pieces && place_pieces(x, element_form(x, variable), &at, variable->pieces);
+}
+
+burin_cell burin_incoming(burin_machine *x, uint32_t item, burin_piece piece)
+{
+    burin_place place =
+        x->before ? burin_slot_place(BURIN_SPACE_OUTPUT, x->stage - 1, item, piece.at, piece.scalar)
+                  : burin_slot_place(BURIN_SPACE_INPUT, 0, item, piece.at, piece.scalar);
+    return burin_observe(x->world, x->trace, place);
+}
+
+static uint32_t wrapped(uint32_t number, uint32_t count)
+{
+    return count ? number % count : number;
+}
+
+/* Which vertex, patch or workgroup of the stage before an element of an input comes from. */
+static uint32_t source_item(const burin_machine *x, const burin_fact *variable, uint32_t invocation,
+                            uint32_t element)
+{
+    if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT)
+        return x->raster.triangle.vertices[element % 3];
+    if (x->model == BURIN_EXECUTION_MODEL_VERTEX)
+        return invocation;
+    if (x->model == BURIN_EXECUTION_MODEL_MESH_EXT)
+        return x->before ? x->launcher * BURIN_ITEMS_EACH : x->group;
+    if (!variable->is_arrayed)
+        return wrapped(x->group, x->before ? x->before->groups : 0);
+    return wrapped(x->group * x->patch_inputs + element, x->before ? x->before->vertices : 0);
+}
+
+static burin_cell input_cell(burin_machine *x, const burin_fact *variable, uint64_t lane,
+                             uint32_t element, burin_piece piece)
+{
+    burin_cell cell;
+    uint32_t invocation = x->subgroup->first + (uint32_t)lane;
+    if (piece.at >= BURIN_SLOT_BUILT_IN && burin_built_in(x, lane, piece, &cell))
+        return cell;
+    if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT && !variable->is_arrayed)
+        return burin_interpolate(x, invocation, piece, NULL);
+    if (variable->is_arrayed && element >= x->patch_inputs)
+        return BURIN_UNDEFINED;
+    return burin_incoming(x, source_item(x, variable, invocation, element), piece);
+}
+
+void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lane)
+{
+    burin_cell *cells = burin_variable_cells(x, variable, lane);
+    uint32_t size = burin_element_size(x, variable);
+    x->trace->steps += variable->pointee->size / 4;
+    for (uint32_t k = 0; k < variable->pointee->size; k++)
+        cells[k] = input_cell(x, variable, lane, k / size, variable->pieces[k % size]);
+}
+
+static void export_cell(burin_machine *x, uint32_t item, burin_piece piece, burin_cell cell,
+                        burin_ref variable)
+{
+    burin_ledger_write(&x->trace->written, x->world->arena,
+                       burin_slot_place(BURIN_SPACE_OUTPUT, x->stage, item, piece.at, piece.scalar),
+                       cell, variable);
+}
+
+void burin_export_word(burin_machine *x, uint32_t item, uint32_t slot, burin_cell cell)
+{
+    export_cell(x, item, (burin_piece){slot, BURIN_U32, 0}, cell, 0);
+}
+
+/* Transform feedback finds an output by its offset, wherever linking has moved it. */
+static uint32_t capture_slot(const burin_machine *x, const burin_fact *variable)
+{
+    uint32_t offset = burin_decoration_value(x->m, variable->ref, BURIN_DECORATION_OFFSET, 1);
+    uint32_t buffer = burin_decoration_value(x->m, variable->ref, BURIN_DECORATION_XFB_BUFFER, 0);
+    return offset == 1 ? 0 : BURIN_SLOT_CAPTURED + CAPTURE_SLOTS * buffer + offset / 4;
+}
+
+void burin_export(burin_machine *x, const burin_fact *variable, uint64_t lane, uint32_t item)
+{
+    const burin_cell *cells = burin_variable_cells(x, variable, lane);
+    uint32_t size = burin_element_size(x, variable);
+    uint32_t capture = capture_slot(x, variable);
+    bool is_lost = variable->home == BURIN_HOME_OWN && x->subgroup->lost >> lane & 1;
+    for (uint32_t k = 0; k < variable->pointee->size; k++) {
+        burin_piece piece = variable->pieces[k % size];
+        burin_cell cell = {cells[k].bits, is_lost ? UINT64_MAX : cells[k].unknown};
+        bool is_unused = x->model == BURIN_EXECUTION_MODEL_MESH_EXT &&
+                         k / size >= x->counts[(piece.flags & BURIN_PER_PRIMITIVE) != 0];
+        if (is_unused)
+            continue;
+        export_cell(x, item + k / size, piece, cell, variable->ref);
+        if (capture)
+            export_cell(x, item, (burin_piece){capture + k, piece.scalar, 0}, cell, variable->ref);
+    }
+}
