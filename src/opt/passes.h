@@ -15,4 +15,7 @@ bool burin_remove_dead_constructs(burin_module *m);
 /* The half of opt-if that is not done in the forward walk. */
 bool burin_tidy_ifs(burin_module *m);
 
+/* The part of shrink-vectors that is for structs, arrays and matrices. */
+bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func);
+
 #endif

@@ -22,13 +22,15 @@ static uint32_t lanes_of(const burin_module *m, burin_ref value)
 
 static bool are_same_lane(burin_lane a, burin_lane b)
 {
-    return (a.scalar && a.scalar == b.scalar) || (a.vector && a.vector == b.vector && a.index == b.index);
+    return (a.scalar && a.scalar == b.scalar) ||
+           (a.vector && a.vector == b.vector && a.index == b.index);
 }
 
 static bool are_equal_lanes(const burin_module *m, burin_ref ref, uint32_t a, uint32_t b)
 {
     burin_for_args(arg, m, ref)
-        if (lanes_of(m, *arg) && !are_same_lane(burin_trace_lane(m, *arg, a), burin_trace_lane(m, *arg, b)))
+        if (lanes_of(m, *arg) &&
+            !are_same_lane(burin_trace_lane(m, *arg, a), burin_trace_lane(m, *arg, b)))
             return false;
     return true;
 }
@@ -78,7 +80,8 @@ static bool narrow_arithmetic(burin_module *m, burin_ref ref)
     burin_ref narrow = burin_duplicate(m, ref);
     for (uint32_t i = 0; i < burin_arg_count(m, narrow); i++)
         if (lanes_of(m, burin_arg(m, ref, i)))
-            burin_set_arg(m, narrow, i, burin_emit_swizzle(m, ref, burin_arg(m, ref, i), plan.kept, plan.count));
+            burin_set_arg(m, narrow, i,
+                          burin_emit_swizzle(m, ref, burin_arg(m, ref, i), plan.kept, plan.count));
     burin_ref type = narrow_type(m, ref, plan.count);
     burin_at(m, narrow)->type = type;
     if (plan.count == 1 && burin_op_of(m, narrow) == BURIN_OP_VECTOR_TIMES_SCALAR)
@@ -110,17 +113,20 @@ static bool narrow(burin_module *m, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_LOAD)
         return lanes_of(m, ref) && narrow_load(m, ref);
-    return (burin_is(m, ref, BURIN_COMPONENTWISE) || op == BURIN_OP_BITCAST) && op != BURIN_OP_COPY &&
-           lanes_of(m, ref) && (op != BURIN_OP_BITCAST || lanes_of(m, burin_arg(m, ref, 0))) &&
+    return (burin_is(m, ref, BURIN_COMPONENTWISE) || op == BURIN_OP_BITCAST) &&
+           op != BURIN_OP_COPY && lanes_of(m, ref) &&
+           (op != BURIN_OP_BITCAST || lanes_of(m, burin_arg(m, ref, 0))) &&
            narrow_arithmetic(m, ref);
 }
 
 bool burin_shrink_vectors(burin_module *m)
 {
+    bool changed = false;
+    burin_for_functions(func, m)
+        changed |= burin_shrink_aggregate_loads(m, func);
     burin_demand d;
     burin_start_demand(&d, m);
     burin_demand_everything_seen(&d);
-    bool changed = false;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
             changed |= narrow(m, ref);

@@ -1,0 +1,109 @@
+/* Loads the parts of an aggregate that are used, where those are less than the whole. They are
+ * loaded where the whole was, so what is written in between does not matter.
+ *
+ * A load's mark is what its parts would cost, from 1; or 0 if it stays whole. */
+#include "analysis/pointers.h"
+#include "ir/ir.h"
+#include "opt/passes.h"
+
+enum { MOST_COST = 1 << 12 };
+
+/* One for the access, and one for each number; at most `limit`. */
+static uint32_t cost_of(const burin_module *m, burin_ref type, uint32_t limit)
+{
+    const burin_type_info info = burin_info(m, type);
+    const uint32_t count = burin_member_count(m, type);
+    uint64_t cost = 1U + (info.rows ? info.rows : 1U) * (info.columns ? info.columns : 1U);
+    if (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY)
+        cost = count ? 1 + (uint64_t)count * (cost_of(m, burin_arg(m, type, 0), limit) - 1) : limit;
+    else if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT && count)
+        for (uint32_t i = 0, sum = 1; i < count && sum < limit; i++)
+            cost = sum += cost_of(m, burin_arg(m, type, i), limit - sum + 1) - 1;
+    return cost < limit ? (uint32_t)cost : limit;
+}
+
+static bool is_aggregate_load(const burin_module *m, burin_ref ref)
+{
+    if (burin_op_of(m, ref) != BURIN_OP_LOAD)
+        return false;
+    const burin_op op = burin_op_of(m, burin_type_of(m, ref));
+    return (op == BURIN_OP_TYPE_STRUCT || op == BURIN_OP_TYPE_ARRAY ||
+            op == BURIN_OP_TYPE_MATRIX) &&
+           burin_is_plain_data(m, burin_type_of(m, ref)) &&
+           burin_pointee_of(m, burin_arg(m, ref, 0)) &&
+           !(burin_access_mask(m, ref) & ~(uint32_t)BURIN_MEMORY_ACCESS_ALIGNED) &&
+           !burin_is_volatile(m, ref);
+}
+
+static bool can_load_part(const burin_module *m, burin_ref extract)
+{
+    burin_ref type = burin_type_of(m, burin_arg(m, extract, 0));
+    for (uint32_t i = 1; i < burin_arg_count(m, extract); i++) {
+        if (burin_literal_arg(m, extract, i) >= burin_member_count(m, type))
+            return false;
+        type = burin_member_type(m, type, burin_literal_arg(m, extract, i));
+    }
+    /* Only a number's alignment is known without the layout. */
+    return !burin_access_mask(m, burin_arg(m, extract, 0)) ||
+           burin_info(m, type).kind != BURIN_CLASS_OTHER;
+}
+
+static void note_uses(const burin_module *m, burin_ref ref)
+{
+    burin_for_args(arg, m, ref) {
+        burin_inst *load = burin_at(m, *arg);
+        if (load->op != BURIN_OP_LOAD || !load->mark)
+            continue;
+        bool is_part = burin_op_of(m, ref) == BURIN_OP_EXTRACT && can_load_part(m, ref) &&
+                       load->mark < MOST_COST && (load->mark == 1 || !m->prefers_small);
+        load->mark = is_part ? load->mark + cost_of(m, burin_type_of(m, ref), MOST_COST) : 0;
+    }
+}
+
+static void load_part(burin_module *m, burin_ref extract, burin_ref whole)
+{
+    const burin_ref pointer = burin_arg(m, whole, 0);
+    const burin_ref type =
+        burin_pointer_type(m, burin_storage_of(m, pointer), burin_type_of(m, extract));
+    burin_ref place = burin_emit(m, whole, BURIN_OP_DEREF, type, pointer, 0);
+    burin_set_flag(m, place, burin_at(m, pointer)->flags & BURIN_NON_UNIFORM);
+    for (uint32_t i = 1; i < burin_arg_count(m, extract); i++)
+        burin_append(m, place, burin_const_u32(m, burin_literal_arg(m, extract, i)));
+
+    burin_ref part = burin_emit(m, whole, BURIN_OP_LOAD, burin_type_of(m, extract), place, 0);
+    burin_set_flag(m, part, burin_at(m, extract)->flags & BURIN_RELAXED);
+    if (burin_access_mask(m, whole)) {
+        uint32_t stated = burin_literal_arg(m, whole, 2);
+        uint32_t natural = burin_value_info(m, extract).bits / 8U;
+        burin_append(m, part, burin_arg(m, whole, 1));
+        burin_append(m, part, burin_literal(m, stated < natural ? stated : natural));
+    }
+    burin_morph(m, extract, BURIN_OP_COPY);
+    burin_append(m, extract, part);
+}
+
+bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func)
+{
+    burin_refs loads = {0};
+    burin_for_body(ref, m, func) {
+        if (loads.count)
+            note_uses(m, ref);
+        burin_at(m, ref)->mark = is_aggregate_load(m, ref) && burin_push(m->scratch, loads, ref);
+    }
+    burin_for_items(i, loads) {
+        burin_inst *load = burin_at(m, loads.items[i]);
+        load->mark = load->mark > 1 && load->mark <= cost_of(m, load->type, MOST_COST + 1);
+    }
+    bool changed = false;
+    burin_for_insts(ref, m, loads.count ? loads.items[0] : 0, 0) {
+        const burin_ref whole = burin_op_of(m, ref) == BURIN_OP_EXTRACT ? burin_arg(m, ref, 0) : 0;
+        if (burin_op_of(m, whole) == BURIN_OP_LOAD && burin_at(m, whole)->mark) {
+            load_part(m, ref, whole);
+            changed = true;
+        }
+    }
+    burin_for_items(i, loads)
+        if (burin_at(m, loads.items[i])->mark)
+            burin_remove(m, loads.items[i]);
+    return changed;
+}
