@@ -4,6 +4,7 @@
 #   make demo       optimise the example shaders, and show them before and after
 #   make test       every test; ONLY=regex picks some
 #   make sanitize   the same tests under ASan and UBSan, in build-sanitize/
+#   make soak       check the passes on random shaders; SEEDS=FIRST:END or MINUTES=n says how many
 #   make lint       the linters and the type checker
 #   make bench CORPUS=dir   time burin beside spirv-opt; SPIRV_TOOLS=prefix picks another spirv-opt
 #                   and time linking, if dir/PIPELINES.tsv or PIPELINES=file lists pipelines
@@ -21,7 +22,7 @@ COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOB
 MAKEFLAGS += --no-print-directory
 library_in = -L$(1) -Wl,-rpath,"$$(cd $(1) && pwd)"
 
-.PHONY: all demo build-tests test sanitize lint bench clean
+.PHONY: all demo build-tests test sanitize soak lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -45,6 +46,9 @@ test: build-tests
 
 sanitize:
 	@$(MAKE) test BUILD=$(BUILD)-sanitize CMAKE_FLAGS="-DBURIN_SANITIZE=ON $(CMAKE_FLAGS)"
+
+soak: build-tests
+	$(BUILD)/burin-soak $(if $(MINUTES),--minutes $(MINUTES)) $(if $(SEEDS),--seeds $(SEEDS)) $(SOAK_FLAGS)
 
 lint: build-tests
 	@scripts/install-packages lint

@@ -29,7 +29,7 @@ static const struct {
 } commands[] = {
     {"opt", COMMAND_OPT},   {"print", COMMAND_PRINT}, {"passes", COMMAND_PASSES},
     {"help", COMMAND_HELP}, {"--help", COMMAND_HELP}, {"--version", COMMAND_VERSION},
-    {"link", COMMAND_LINK},
+    {"link", COMMAND_LINK}, {"run", COMMAND_RUN},     {"verify", COMMAND_VERIFY},
 };
 
 static bool equal(const char *a, const char *b)
@@ -193,6 +193,8 @@ static bool check_files(const request *parsed)
 
 static bool parse_files(const char **values, request *parsed)
 {
+    if (parsed->command == COMMAND_RUN || parsed->command == COMMAND_VERIFY)
+        return true;
     bool prints = parsed->command == COMMAND_PRINT;
     parsed->output = prints && !values[FLAG_OUTPUT] ? "-" : values[FLAG_OUTPUT];
     if (!(parsed->command == COMMAND_LINK ? check_link_files(parsed) : check_files(parsed)))

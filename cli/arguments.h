@@ -8,6 +8,8 @@ typedef enum command {
     COMMAND_OPT,
     COMMAND_PRINT,
     COMMAND_LINK,
+    COMMAND_RUN,
+    COMMAND_VERIFY,
     COMMAND_PASSES,
     COMMAND_HELP,
     COMMAND_VERSION

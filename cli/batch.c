@@ -100,6 +100,11 @@ static void summarise(const tally *totals, double seconds)
     say("%zu module%s done in %.2f s, from %zu to %zu bytes; %zu failed; %zu other file%s ignored",
         written, plural(written), seconds, (size_t)totals->bytes_before,
         (size_t)totals->bytes_after, (size_t)totals->failed, ignored, plural(ignored));
+    size_t same = totals->verdicts[BURIN_SAME];
+    size_t different = totals->verdicts[BURIN_DIFFERENT];
+    size_t unchecked = totals->verdicts[BURIN_NOT_CHECKED];
+    if (same + different + unchecked)
+        say("%zu same, %zu different, %zu not checked", same, different, unchecked);
 }
 
 static bool mirror(batch *self)

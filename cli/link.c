@@ -99,20 +99,6 @@ static void name_outputs(job *self, const char *path, bool by_entry)
     }
 }
 
-/* Splits FILE:ENTRY, unless that is itself a file. An entry point's name may hold colons too. */
-static char *split_entry(char *path)
-{
-    if (access(path, F_OK) == 0)
-        return NULL;
-    for (char *colon = strchr(path, ':'); colon; colon = strchr(colon + 1, ':')) {
-        *colon = '\0';
-        if (access(path, F_OK) == 0)
-            return colon + 1;
-        *colon = ':';
-    }
-    return NULL;
-}
-
 static bool load_input(job *self, const char *given)
 {
     burin_context *context = self->worker.context;

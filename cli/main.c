@@ -5,6 +5,7 @@
 #include "paths.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
+#include "run.h"
 #include "timing.h"
 
 #include <errno.h>
@@ -20,6 +21,8 @@ static const char help[] =
     "  burin print [FLAGS] IN        show a module as text IR, as it is or after -O\n"
     "  burin link [FLAGS] IN... -o DIR\n"
     "                                optimise the stages of a pipeline together\n"
+    "  burin run [FLAGS] IN...       run a shader, or a pipeline's stages, without a GPU\n"
+    "  burin verify [FLAGS] A B      check that B behaves as A does\n"
     "  burin passes                  list the passes\n"
     "\n"
     "IN is SPIR-V, text IR, a directory, or - for standard input. OUT may be IN, or - for\n"
@@ -34,6 +37,7 @@ static const char help[] =
     "  --float=exact        change no bit of any floating-point result\n"
     "  --set ID=VALUE       fix a specialisation constant, by id or by name; repeatable\n"
     "  --freeze             fix the other specialisation constants at their defaults\n"
+    "  --verify             check the output against the input, and name the pass at fault\n"
     "  --emit=spirv|text    the output's form (default: SPIR-V, or text IR if named *.bir)\n"
     "  -j N                 threads for a directory (default: one for each core)\n"
     "  --print-after=PASS   print text IR to standard error each time PASS has run\n"
@@ -46,6 +50,18 @@ static const char help[] =
     "  --share-uniforms     let any stage read any stage's uniforms\n"
     "  --quiet, --json      print no table of varyings, or print it as JSON\n"
     "\n"
+    "Flags for run, which also takes --set, and -o for a fragment shader's PNG:\n"
+    "  --bind NAME=VALUE    a buffer, image or input, as JSON or a file; repeatable\n"
+    "  --inputs FILE        the same, and constants and sizes, from a JSON file\n"
+    "  --save NAME=FILE     write a buffer's bytes, or an image as a PNG; repeatable\n"
+    "  --groups XxYxZ, --vertices N, --size WxH\n"
+    "                       how much to run\n"
+    "\n"
+    "Flags for run and verify, which also takes --float=exact and --trials N:\n"
+    "  --seed N             invent inputs from this seed\n"
+    "  --subgroup-size N    4, 8, 16, 32 or 64\n"
+    "  --max-steps N        give up after this many instructions\n"
+    "\n"
     "Examples:\n"
     "  burin opt shader.spv -o shader.opt.spv\n"
     "  burin opt -Os --strip-debug shaders -o release/shaders\n"
@@ -53,7 +69,8 @@ static const char help[] =
     "  burin print -O shader.spv\n"
     "  burin link mesh.vert.spv mesh.frag.spv -o linked\n"
     "\n"
-    "The exit status is 0 for success, 1 if a file failed, and 2 for a mistake in the arguments.\n";
+    "The exit status is 0 for success, 1 if a file failed, and 2 for a mistake in the arguments.\n"
+    "verify gives 0 for same, 1 for different, and 3 for not checked.\n";
 
 static void list_passes(void)
 {
@@ -103,6 +120,10 @@ static int obey(const request *asked)
         return process(asked);
     case COMMAND_LINK:
         return link_stages(asked);
+    case COMMAND_RUN:
+        return run_command(asked);
+    case COMMAND_VERIFY:
+        return verify_command(asked);
     case COMMAND_PASSES:
         list_passes();
         break;

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool is_standard_stream(const char *path)
 {
@@ -48,4 +49,17 @@ char *join_paths(const char *directory, const char *name)
 char *sibling_path(const char *path, const char *name)
 {
     return concatenate(path, (size_t)(base_name(path) - path), "", name);
+}
+
+char *split_entry(char *path)
+{
+    if (access(path, F_OK) == 0)
+        return NULL;
+    for (char *colon = strchr(path, ':'); colon; colon = strchr(colon + 1, ':')) {
+        *colon = '\0';
+        if (access(path, F_OK) == 0)
+            return colon + 1;
+        *colon = ':';
+    }
+    return NULL;
 }

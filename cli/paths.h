@@ -15,4 +15,7 @@ char *join_paths(const char *directory, const char *name);
 /* The path of `name` in the directory that holds `path`. */
 char *sibling_path(const char *path, const char *name);
 
+/* Splits FILE:ENTRY, unless that is itself a file. An entry point's name may hold colons too. */
+char *split_entry(char *path);
+
 #endif

@@ -26,6 +26,7 @@ void worker_destroy(worker *self)
 {
     burin_context_destroy(self->context);
     burin_options_destroy(self->options);
+    checker_destroy(&self->checker);
     free(self->file.bytes);
 }
 
@@ -63,16 +64,31 @@ static void print_after(const worker *self, const burin_pass *pass)
     funlockfile(stderr);
 }
 
+static bool verifies(const worker *self)
+{
+    return self->request->values[FLAG_VERIFY];
+}
+
 static void before_pass(void *user, const burin_pass *pass)
 {
-    (void)pass;
-    begin_step(user);
+    worker *self = user;
+    if (verifies(self))
+        checker_before(&self->checker, burin_module_of(self->context), pass);
+    begin_step(self);
+}
+
+static void check_pass(void *user, const burin_pass *pass, bool changed)
+{
+    worker *self = user;
+    checker_after(&self->checker, burin_module_of(self->context), pass, changed);
 }
 
 static void after_pass(void *user, const burin_pass *pass, bool changed)
 {
-    const worker *self = user;
+    worker *self = user;
     end_step(self, pass->name, changed);
+    if (verifies(self))
+        check_pass(self, pass, changed);
     if (self->request->print_after && burin_pass_covers(pass, self->request->print_after))
         print_after(self, pass);
 }
@@ -111,7 +127,9 @@ static bool load(worker *self)
 static bool transform(worker *self)
 {
     burin_observer observer = {.before = before_pass, .after = after_pass, .user = self};
-    bool watches = self->request->time_passes || self->request->print_after;
+    bool watches = self->request->time_passes || self->request->print_after || verifies(self);
+    if (verifies(self))
+        checker_begin(&self->checker, self->request, false);
     return succeeded(self,
                      burin_transform(self->context, self->options, watches ? &observer : NULL));
 }
@@ -121,6 +139,8 @@ static bool store(worker *self, output *data)
     const char *text = NULL;
     const uint32_t *words = NULL;
     size_t count = 0;
+    if (verifies(self))
+        checker_notice(&self->checker, burin_module_of(self->context));
     begin_step(self);
     burin_status status = data->is_text ? burin_store_text(self->context, &text, &count)
                                         : burin_store_spirv(self->context, &words, &count);
@@ -130,12 +150,46 @@ static bool store(worker *self, output *data)
     return succeeded(self, status);
 }
 
-static bool convert(worker *self, const char *output_path)
+/* Takes the module through its passes again, to find the first that changes what it does. */
+static bool blame(worker *self)
+{
+    checker *found = &self->checker;
+    burin_observer observer = {.before = before_pass, .after = check_pass, .user = self};
+    if (load(self)) {
+        checker_begin(found, self->request, true);
+        burin_transform(self->context, self->options, &observer);
+    }
+    if (found->culprit)
+        return complain("%s: different after the pass '%s': %s", self->name, found->culprit,
+                        found->verdict.text);
+    return complain("%s: different once written as SPIR-V: %s", self->name, found->verdict.text);
+}
+
+/* Of a directory's modules, those that are the same are only counted. */
+static bool verify(worker *self, output data, bool named)
+{
+    const burin_verdict *verdict = &self->checker.verdict;
+    char text[LONGEST_VERDICT];
+    begin_step(self);
+    checker_end(&self->checker, burin_module_of(self->context), data.is_text ? NULL : data.bytes,
+                data.size / sizeof(uint32_t));
+    end_step(self, "(verify)", false);
+    self->tally->verdicts[verdict->answer]++;
+    if (verdict->answer == BURIN_DIFFERENT)
+        return blame(self);
+    spell_verdict(verdict, text, sizeof text);
+    if (named || verdict->answer != BURIN_SAME)
+        say("%s: %s", self->name, text);
+    return true;
+}
+
+static bool convert(worker *self, const char *output_path, bool named)
 {
     output_form form = self->request->form;
     output data = {.is_text =
                        form == FORM_BY_NAME ? ends_with(output_path, ".bir") : form == FORM_TEXT};
-    if (!load(self) || !transform(self) || !store(self, &data) || !write_output(output_path, data))
+    if (!load(self) || !transform(self) || !store(self, &data) ||
+        (verifies(self) && !verify(self, data, named)) || !write_output(output_path, data))
         return false;
     self->tally->bytes_before += self->file.size;
     self->tally->bytes_after += data.size;
@@ -172,7 +226,7 @@ void worker_process(worker *self, const char *input_path, const char *output_pat
     } else if (!named && !may_be_module(self->file.content, named)) {
         warn_if_misnamed(self);
         self->tally->ignored++;
-    } else if (convert(self, output_path)) {
+    } else if (convert(self, output_path, named)) {
         self->tally->written++;
     } else {
         self->tally->failed++;

@@ -5,6 +5,7 @@
 #include "arguments.h"
 #include "burin/burin.h"
 #include "input.h"
+#include "verify.h"
 
 #include <stdatomic.h>
 
@@ -15,7 +16,8 @@ typedef struct tally {
     atomic_size_t ignored;
     atomic_size_t bytes_before;
     atomic_size_t bytes_after;
-    atomic_bool printed; /* For --print-after. */
+    atomic_size_t verdicts[BURIN_DIFFERENT + 1]; /* For --verify. */
+    atomic_bool printed;                         /* For --print-after. */
 } tally;
 
 typedef struct worker {
@@ -24,6 +26,7 @@ typedef struct worker {
     burin_context *context;
     burin_options *options;
     input file;
+    checker checker;   /* For --verify. */
     const char *name;  /* Of the file in hand, for messages. */
     double step_began; /* For --time-passes. */
 } worker;
