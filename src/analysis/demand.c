@@ -117,7 +117,8 @@ void burin_demand_all(burin_demand *d, const burin_refs *refs)
 void burin_demand_stores(burin_demand *d, burin_ref var)
 {
     if (!burin_failed(d->m))
-        burin_for_links(link, d, var) demand(d, link->ref);
+        burin_for_links(link, d, var)
+            demand(d, link->ref);
 }
 
 static void follow_marker(burin_demand *d, burin_ref marker)
@@ -128,7 +129,8 @@ static void follow_marker(burin_demand *d, burin_ref marker)
     demand(d, burin_peer(m, marker));
     if (op == BURIN_OP_IF || op == BURIN_OP_SWITCH)
         demand(d, burin_arg(m, marker, 0));
-    burin_for_links(link, d, marker) demand(d, link->ref);
+    burin_for_links(link, d, marker)
+        demand(d, link->ref);
 }
 
 static void follow_param(burin_demand *d, burin_ref param, unsigned lanes)
@@ -232,13 +234,4 @@ void burin_finish_demand(burin_demand *d)
 {
     while (d->pending.count && !burin_failed(d->m))
         follow(d, burin_pop(d->pending));
-}
-
-void burin_demand_everything_seen(burin_demand *d)
-{
-    burin_demand_all(d, &d->effects);
-    burin_demand_all(d, &d->constructs);
-    for (uint32_t i = 1; i < d->links.count; i++)
-        demand(d, d->links.items[i].ref);
-    burin_finish_demand(d);
 }

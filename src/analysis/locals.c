@@ -26,12 +26,15 @@ burin_locals burin_list_locals(burin_module *m, burin_ref func)
                              burin_push(m->scratch, locals, (burin_local){.var = ref});
             burin_at(m, ref)->mark = is_listed ? locals.count : 0;
         }
-        if (!locals.count)
+        /* Arithmetic takes no pointers. */
+        if (!locals.count || burin_is_arithmetic(burin_op_of(m, ref)))
             continue;
         burin_for_args(arg, m, ref) {
             burin_ref root = burin_root_of(m, *arg);
-            if (burin_op_of(m, root) == BURIN_OP_VAR && !burin_has_flag(m, root, BURIN_GLOBAL) && burin_at(m, root)->mark)
-                note_use(m, &locals.items[burin_at(m, root)->mark - 1], ref, arg == burin_args(m, ref));
+            if (burin_op_of(m, root) == BURIN_OP_VAR && !burin_has_flag(m, root, BURIN_GLOBAL) &&
+                burin_at(m, root)->mark)
+                note_use(m, &locals.items[burin_at(m, root)->mark - 1], ref,
+                         arg == burin_args(m, ref));
         }
     }
     return locals;

@@ -11,6 +11,7 @@ static inline burin_ref burin_create(burin_module *m, burin_op op, burin_ref typ
         return BURIN_POISON;
     m->insts[m->count] = (burin_inst){.op = (uint16_t)op, .type = type};
     m->ops_seen[op / 32] |= UINT32_C(1) << (op % 32);
+    m->may_have_locals |= op == BURIN_OP_VAR;
     return m->count++;
 }
 

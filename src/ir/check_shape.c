@@ -2,18 +2,12 @@
 #include "ir/shape.h"
 #include "ir/validate.h"
 
-static bool is_value(const burin_module *m, burin_ref ref)
-{
-    return burin_is(m, ref, BURIN_HAS_TYPE) && burin_op_of(m, ref) != BURIN_OP_FUNC &&
-           burin_op_of(m, burin_type_of(m, ref)) != BURIN_OP_TYPE_VOID;
-}
-
 const char *burin_operand_fault(const burin_module *m, int kind, burin_ref operand)
 {
     bool is_record = burin_is_ref(operand) && operand < m->count;
     switch (kind) {
     case 'v':
-        return is_record && is_value(m, operand) ? NULL : "a value";
+        return is_record && burin_is_value(m, operand) ? NULL : "a value";
     case 't':
         return is_record && burin_is(m, operand, BURIN_IS_TYPE) ? NULL : "a type";
     case 'i':

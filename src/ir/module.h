@@ -138,13 +138,15 @@ typedef struct burin_module {
     const burin_pass_options *pass_options; /* Of the running pass, or NULL. */
     burin_link_stage *stage;                /* Its place in a pipeline being linked, or NULL. */
     bool may_gain_more;                     /* A pass found something too late to act on it. */
+    bool may_split_more;                    /* Such as a constant index into a local. */
+    bool may_have_locals; /* False from when a sweep leaves none until a variable is made. */
 
     /* Summaries, kept as records are made. */
     uint16_t storage_only;         /* Traits of the narrow types that may only be moved. */
     burin_float_modes float_modes; /* What any entry point asks for. */
     uint64_t stages_seen;
-    bool writes_no_buffer; /* As infer-access found. */
-    uint64_t decorations_seen;     /* Of those numbered below 64. */
+    bool writes_no_buffer;     /* As infer-access found. */
+    uint64_t decorations_seen; /* Of those numbered below 64. */
     uint32_t ops_seen[(BURIN_OP_COUNT + 31) / 32];
 } burin_module;
 
@@ -208,6 +210,13 @@ static inline bool burin_has_flag(const burin_module *m, burin_ref ref, unsigned
 static inline burin_ref burin_type_of(const burin_module *m, burin_ref ref)
 {
     return m->insts[ref].type;
+}
+
+/* Can it be an operand that is computed with? */
+static inline bool burin_is_value(const burin_module *m, burin_ref ref)
+{
+    return burin_is(m, ref, BURIN_HAS_TYPE) && burin_op_of(m, ref) != BURIN_OP_FUNC &&
+           burin_op_of(m, burin_type_of(m, ref)) != BURIN_OP_TYPE_VOID;
 }
 
 static inline burin_ref burin_next(const burin_module *m, burin_ref ref)

@@ -2,6 +2,7 @@
 #ifndef BURIN_IR_OPS_H
 #define BURIN_IR_OPS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum burin_op {
@@ -52,5 +53,11 @@ typedef struct burin_op_row {
 } burin_op_row;
 
 extern const burin_op_row burin_op_table[BURIN_OP_COUNT];
+
+/* It takes and gives only numbers and booleans, and so never a pointer. */
+static inline bool burin_is_arithmetic(burin_op op)
+{
+    return burin_op_table[op].signature && op != BURIN_OP_SELECT && op != BURIN_OP_BITCAST;
+}
 
 #endif

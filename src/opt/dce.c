@@ -6,12 +6,12 @@
 #include "ir/ir.h"
 #include "opt/passes.h"
 
-enum target { CONSTRUCTS = 1 << 0, TEMPORARIES = 1 << 1, INTERFACE = 1 << 2 };
+enum target { CONSTRUCTS = 1 << 0, TEMPORARIES = 1 << 1, INTERFACE = 1 << 2, SPARE_LANES = 1 << 3 };
 
 typedef struct sweep {
     burin_module *m;
     burin_demand demand;
-    bool changed, has_forwards;
+    bool narrows, changed, has_forwards;
 } sweep;
 
 static bool is_dead(const burin_module *m, burin_ref ref)
@@ -117,7 +117,8 @@ static void sweep_label(sweep *s, burin_ref label)
     burin_module *m = s->m;
     if (burin_op_of(m, burin_next(m, label)) != BURIN_OP_PARAM)
         return;
-    burin_for_links(link, &s->demand, label) sweep_edge(m, link->ref, label);
+    burin_for_links(link, &s->demand, label)
+        sweep_edge(m, link->ref, label);
     burin_for_params(param, m, label) {
         s->changed |= is_dead(m, param);
         if (is_dead(m, param))
@@ -181,6 +182,11 @@ static void sweep_function(sweep *s, burin_ref func)
         } else if (!is_dead(m, ref)) {
             if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE || op == BURIN_OP_CONSTRUCT)
                 sweep_gather(s, ref);
+            else if (op == BURIN_OP_VAR)
+                m->may_have_locals = true;
+            else if (s->narrows && burin_is_vector(burin_value_info(m, ref)) &&
+                     burin_narrow_vector(m, ref))
+                s->changed = m->may_gain_more = true;
         } else if (op != BURIN_OP_PARAM && op != BURIN_OP_UNREACHABLE &&
                    !(op == BURIN_OP_DEBUG && keeps_debug_info(m, ref))) {
             burin_remove(m, ref);
@@ -204,12 +210,13 @@ static bool undeclare_dead_variables(burin_module *m)
 
 static bool eliminate(burin_module *m, unsigned targets)
 {
-    sweep s = {.m = m};
+    sweep s = {.m = m, .narrows = targets & SPARE_LANES};
     burin_start_demand(&s.demand, m);
     if (burin_failed(m))
         return false;
     demand_roots(&s, targets);
     burin_finish_demand(&s.demand);
+    m->may_have_locals = false;
     burin_for_functions(func, m)
         sweep_function(&s, func);
     return !burin_failed(m) && (undeclare_dead_variables(m) || s.changed);
@@ -238,4 +245,13 @@ bool burin_trim_interface(burin_module *m)
 bool burin_sweep(burin_module *m)
 {
     return eliminate(m, CONSTRUCTS | TEMPORARIES);
+}
+
+bool burin_sweep_and_shrink(burin_module *m)
+{
+    bool changed = eliminate(m, CONSTRUCTS | TEMPORARIES | SPARE_LANES);
+    burin_for_functions(func, m)
+        if (burin_shrink_aggregate_loads(m, func))
+            changed = m->may_gain_more = true;
+    return changed;
 }

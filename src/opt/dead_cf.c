@@ -6,7 +6,7 @@
 static void note_pruning(burin_walk *w)
 {
     w->changed = true;
-    w->m->may_gain_more |= w->variables.count > 0;
+    w->m->may_split_more |= w->keeps_variables;
 }
 
 static void make_block(burin_module *m, burin_ref opener, burin_ref end)

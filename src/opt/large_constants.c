@@ -1,5 +1,5 @@
-/* Finds local tables: aggregates in which each place only ever gets one constant. That constant is a
- * fair value for a load that comes before its store too, so the table can be filled once. Equal
+/* Finds local tables: aggregates in which each place only ever gets one constant. That constant is
+ * a fair value for a load that comes before its store too, so the table can be filled once. Equal
  * tables become one initialised variable or, given a binding, part of one buffer. */
 #include "analysis/alias.h"
 #include "analysis/locals.h"
@@ -22,7 +22,8 @@ static bool fill(burin_module *m, cell *at, burin_ref store, uint64_t *spare_cel
     burin_ref type = burin_pointee_of(m, path.root);
     for (uint32_t i = 0, index = 0; i < path.length; i++) {
         const uint32_t count = burin_member_count(m, type);
-        if (path.length > BURIN_LONGEST_PATH || at->value || !burin_known_index(m, path.indices[i], &index) || index >= count)
+        if (path.length > BURIN_LONGEST_PATH || at->value ||
+            !burin_known_index(m, path.indices[i], &index) || index >= count)
             return false;
         if (!at->members && count <= *spare_cells) {
             *spare_cells -= count;
@@ -36,7 +37,8 @@ static bool fill(burin_module *m, cell *at, burin_ref store, uint64_t *spare_cel
     const burin_ref value = burin_arg(m, store, 1);
     const bool agrees = !at->members && (!at->value || at->value == value);
     at->value = value;
-    return agrees && burin_is(m, value, BURIN_IS_CONSTANT) && burin_has_flag(m, value, BURIN_INTERNED);
+    return agrees && burin_is(m, value, BURIN_IS_CONSTANT) &&
+           burin_has_flag(m, value, BURIN_INTERNED);
 }
 
 static burin_ref constant_of(burin_module *m, const cell *at, burin_ref type)
@@ -69,7 +71,8 @@ static burin_ref contents_of(burin_module *m, const burin_local *local)
     cell whole = {.value = burin_arg(m, local->var, 0)};
     uint64_t spare_cells = (uint64_t)local->stores.count * MOST_CELLS_PER_STORE;
     uint32_t steps = BURIN_MOST_TYPE_DEPTH;
-    if (local->has_other_uses || (!whole.value && !local->stores.count) || !holds_only_numbers(m, type, &steps) ||
+    if (local->has_other_uses || (!whole.value && !local->stores.count) ||
+        !holds_only_numbers(m, type, &steps) ||
         (whole.value && !burin_is(m, whole.value, BURIN_IS_CONSTANT)))
         return 0;
     burin_for_items(i, local->stores)
@@ -80,14 +83,16 @@ static burin_ref contents_of(burin_module *m, const burin_local *local)
 
 /* Tables gather at the function's top, ahead of `*top`, and have a mark of 0 once they are there. A
  * constant's mark may be the index of the one that holds it. */
-static bool share_variable(burin_module *m, const burin_local *local, burin_ref contents, burin_ref *top,
-                           const burin_locals *locals)
+static bool share_variable(burin_module *m, const burin_local *local, burin_ref contents,
+                           burin_ref *top, const burin_locals *locals)
 {
     const burin_ref var = local->var;
     const uint32_t earlier = burin_at(m, contents)->mark;
-    const burin_ref twin = earlier < (uint32_t)(local - locals->items) ? locals->items[earlier].var : 0;
-    if (burin_op_of(m, twin) == BURIN_OP_VAR && !burin_at(m, twin)->mark && burin_arg(m, twin, 0) == contents &&
-        burin_at(m, twin)->flags == burin_at(m, var)->flags && burin_type_of(m, twin) == burin_type_of(m, var)) {
+    const burin_ref twin =
+        earlier < (uint32_t)(local - locals->items) ? locals->items[earlier].var : 0;
+    if (burin_op_of(m, twin) == BURIN_OP_VAR && !burin_at(m, twin)->mark &&
+        burin_arg(m, twin, 0) == contents && burin_at(m, twin)->flags == burin_at(m, var)->flags &&
+        burin_type_of(m, twin) == burin_type_of(m, var)) {
         *top = *top == var ? burin_next(m, var) : *top;
         burin_replace(m, var, twin);
         return true;
@@ -112,20 +117,23 @@ bool burin_large_constants(burin_module *m)
                                     .binding = burin_pass_option(m, "binding", BURIN_NO_BINDING),
                                     .pads_vectors = burin_pass_option(m, "layout", 0)};
     bool changed = false;
-    if (!burin_may_contain(m, BURIN_OP_TYPE_ARRAY))
+    if (!m->may_have_locals)
         return false;
     burin_for_functions(func, m) {
         const burin_locals locals = burin_list_locals(m, func);
         burin_ref top = burin_after_params(m, burin_body(m, func));
         burin_for_items(i, locals) {
             const burin_local *local = &locals.items[i];
-            burin_ref contents = burin_member_count(m, burin_pointee_of(m, local->var)) >= least ? contents_of(m, local) : 0;
+            burin_ref contents = burin_member_count(m, burin_pointee_of(m, local->var)) >= least
+                                     ? contents_of(m, local)
+                                     : 0;
             if (!contents || burin_failed(m))
                 continue;
             burin_for_items(k, local->stores)
                 burin_remove(m, local->stores.items[k]);
             changed |= local->stores.count > 0;
-            changed |= burin_move_to_buffer(&buffer, local, contents) || share_variable(m, local, contents, &top, &locals);
+            changed |= burin_move_to_buffer(&buffer, local, contents) ||
+                       share_variable(m, local, contents, &top, &locals);
         }
         if (changed && locals.count)
             burin_resolve_function(m, func);

@@ -2,12 +2,14 @@
 
 #include "analysis/pointers.h"
 
-enum { MOST_STEPS = 24 };
+enum { MOST_STEPS = 16, FIXED_MODES = BURIN_MODE_INPUT | BURIN_MODE_UNIFORM | BURIN_MODE_PUSH };
 
-/* Memory that several variables can name has one chain. Chains may collide, at some cost in reach. */
+/* Memory that several variables can name has one chain. Chains may collide, at some cost in reach.
+ */
 static uint32_t *chain_of(burin_walk *w, const burin_path *path)
 {
-    bool is_own = !(path->mode & (BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL)) && burin_is_unaliased(w->m, path);
+    bool is_own =
+        !(path->mode & (BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL)) && burin_is_unaliased(w->m, path);
     is_own |= path->mode == BURIN_MODE_UNIFORM;
     return &w->chains[is_own ? 1 + path->root % (BURIN_CHAIN_COUNT - 1) : 0];
 }
@@ -68,20 +70,23 @@ void burin_drop_store(burin_walk *w, uint32_t index)
 
 bool burin_ends_in_lane(const burin_module *m, const burin_path *path, uint32_t *lane)
 {
-    if (path->length - 1 >= BURIN_LONGEST_PATH || !burin_known_index(m, path->indices[path->length - 1], lane))
+    if (path->length - 1 >= BURIN_LONGEST_PATH ||
+        !burin_known_index(m, path->indices[path->length - 1], lane))
         return false;
     burin_ref vector = burin_type_along(m, path, path->length - 1);
     return burin_is_vector(burin_info(m, vector)) && burin_is_plain_data(m, vector) &&
            *lane < burin_info(m, vector).rows;
 }
 
-burin_ref burin_insert_lanes(burin_walk *w, burin_ref before, burin_ref vector, const burin_ref *lanes)
+burin_ref burin_insert_lanes(burin_walk *w, burin_ref before, burin_ref vector,
+                             const burin_ref *lanes)
 {
     burin_module *m = w->m;
     for (uint32_t i = 0; i < BURIN_MOST_LANES && !burin_failed(m); i++) {
         if (!lanes[i])
             continue;
-        burin_ref insert = burin_emit(m, before, BURIN_OP_INSERT, burin_type_of(m, vector), lanes[i], vector);
+        burin_ref insert =
+            burin_emit(m, before, BURIN_OP_INSERT, burin_type_of(m, vector), lanes[i], vector);
         burin_append(m, insert, burin_literal(m, i));
         burin_set_flag(m, insert, burin_at(m, before)->flags & BURIN_RELAXED);
         vector = burin_simplify_value(w, insert);
@@ -108,9 +113,10 @@ static bool is_tracked(const burin_module *m, burin_ref ref, const burin_path *p
         burin_op_of(m, burin_type_of(m, path->root)) != BURIN_OP_TYPE_POINTER ||
         burin_info(m, burin_pointee_of(m, burin_arg(m, ref, 0))).traits & BURIN_HOLDS_HANDLE)
         return false;
-    if (path->mode & (BURIN_MODE_INPUT | BURIN_MODE_UNIFORM | BURIN_MODE_PUSH))
+    if (path->mode & FIXED_MODES)
         return burin_op_of(m, ref) == BURIN_OP_LOAD && burin_loads_fixed_state(m, ref);
-    return !burin_is_volatile(m, ref) && !(path->mode & BURIN_BUFFER_MODES && burin_is_coherent(m, ref));
+    return !burin_is_volatile(m, ref) &&
+           !(path->mode & BURIN_BUFFER_MODES && burin_is_coherent(m, ref));
 }
 
 static bool start_look(burin_walk *w, burin_ref ref, burin_lookback *look)
@@ -118,7 +124,7 @@ static bool start_look(burin_walk *w, burin_ref ref, burin_lookback *look)
     burin_find_path(w->m, burin_arg(w->m, ref, 0), &look->path);
     if (!(look->path.mode & w->modes) || !is_tracked(w->m, ref, &look->path))
         return false;
-    bool is_fixed = look->path.mode & (BURIN_MODE_INPUT | BURIN_MODE_UNIFORM | BURIN_MODE_PUSH);
+    bool is_fixed = look->path.mode & FIXED_MODES;
     look->w = w;
     look->ref = ref;
     look->next = *chain_of(w, &look->path);
@@ -131,7 +137,8 @@ void burin_note_effects(burin_walk *w, burin_ref ref)
 {
     const burin_module *m = w->m;
     burin_clobber(w, burin_modes_written(m, ref));
-    if (burin_is(m, ref, BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL | BURIN_IS_TERMINATOR))
+    if (burin_is(m, ref,
+                 BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL | BURIN_IS_TERMINATOR))
         w->last_exit = w->accesses.count;
 }
 
@@ -145,7 +152,8 @@ burin_ref burin_log_load(burin_walk *w, burin_ref load)
         return 0;
     }
     burin_ref known = w->ingredients & BURIN_COPY_PROP_VARS ? burin_recall_value(&look) : 0;
-    if (!known)
+    /* A number in fixed memory holds no parts, and cse finds it again. */
+    if (!known && !(look.path.mode & FIXED_MODES && burin_is_scalar(burin_value_info(m, load))))
         log_access(w, &look.path, (burin_access){.pointer = burin_arg(m, load, 0), .value = load});
     return known;
 }
@@ -166,5 +174,7 @@ void burin_log_store(burin_walk *w, burin_ref store)
     if (w->ingredients & BURIN_DEAD_WRITES)
         w->changed |= burin_remove_overwritten(&look);
     log_access(w, &look.path,
-               (burin_access){.pointer = burin_arg(m, store, 0), .value = burin_arg(m, store, 1), .store = store});
+               (burin_access){.pointer = burin_arg(m, store, 0),
+                              .value = burin_arg(m, store, 1),
+                              .store = store});
 }

@@ -9,13 +9,13 @@
 #include "opt/passes.def"
 #undef PASS
 
-/* The half of dead-cf that needs to know what is demanded. */
-bool burin_remove_dead_constructs(burin_module *m);
+/* Parts of passes. */
+bool burin_remove_dead_constructs(burin_module *m); /* Of dead-cf. */
+bool burin_tidy_ifs(burin_module *m);             /* Of opt-if: all but the forward walk's share. */
+bool burin_forward_array_copies(burin_module *m); /* Of find-array-copies. */
 
-/* The half of opt-if that is not done in the forward walk. */
-bool burin_tidy_ifs(burin_module *m);
-
-/* The part of shrink-vectors that is for structs, arrays and matrices. */
+/* Of shrink-vectors. The first needs the marks that analysis/demand.h leaves. */
+bool burin_narrow_vector(burin_module *m, burin_ref ref);
 bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func);
 
 #endif

@@ -110,13 +110,13 @@ uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
     burin_for_body(ref, m, func) {
         size++;
         burin_at(m, ref)->mark = 0;
-        if (w->variables.count)
+        if (w->variables.count && !burin_is_arithmetic(burin_op_of(m, ref)))
             scan_operands(&s, ref);
         if (burin_is(m, ref, BURIN_IS_MARKER))
             scan_marker(&s, ref);
         else if (burin_op_of(m, ref) == BURIN_OP_VAR && w->ingredients & BURIN_VARS_TO_SSA)
             scan_variable(&s, ref);
-        else if (!burin_is(m, ref, BURIN_ELIMINABLE))
+        else if (!burin_is(m, ref, BURIN_ELIMINABLE) && burin_top(s.open).loop)
             burin_top(s.open).written |= burin_modes_written(m, ref);
     }
     /* One that is read only in the region of its first store starts afresh there every time. */
@@ -125,6 +125,7 @@ uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
         if (variable->region && variable->dies < burin_at(m, variable->region)->mark)
             variable->born = variable->first_store;
         variable->slot = 0;
+        w->keeps_variables |= variable->stays_in_memory;
     }
     return size;
 }

@@ -108,7 +108,7 @@ static bool narrow_load(burin_module *m, burin_ref load)
     return true;
 }
 
-static bool narrow(burin_module *m, burin_ref ref)
+bool burin_narrow_vector(burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_LOAD)
@@ -117,18 +117,4 @@ static bool narrow(burin_module *m, burin_ref ref)
            op != BURIN_OP_COPY && lanes_of(m, ref) &&
            (op != BURIN_OP_BITCAST || lanes_of(m, burin_arg(m, ref, 0))) &&
            narrow_arithmetic(m, ref);
-}
-
-bool burin_shrink_vectors(burin_module *m)
-{
-    bool changed = false;
-    burin_for_functions(func, m)
-        changed |= burin_shrink_aggregate_loads(m, func);
-    burin_demand d;
-    burin_start_demand(&d, m);
-    burin_demand_everything_seen(&d);
-    burin_for_functions(func, m)
-        burin_for_body(ref, m, func)
-            changed |= narrow(m, ref);
-    return changed;
 }

@@ -107,6 +107,7 @@ struct burin_walk {
 
     /* vars-to-ssa */
     BURIN_VECTOR(burin_variable) variables;
+    bool keeps_variables;          /* Some stay in memory. */
     BURIN_VECTOR(uint32_t) stores; /* The variables that loops store to. */
     BURIN_VECTOR(burin_binding) trail, changes;
 
@@ -124,7 +125,7 @@ struct burin_walk {
     BURIN_VECTOR(uint32_t) remembered;   /* Those that are in scope. */
     uint32_t chains[BURIN_CHAIN_COUNT];  /* The last access of each. */
     uint32_t horizons[BURIN_MODE_COUNT]; /* The last before anything may have written the mode. */
-    uint32_t last_exit;                  /* The last before control may have left, or anything read. */
+    uint32_t last_exit; /* The last before control may have left, or anything read. */
 };
 
 static inline burin_label *burin_label_of(const burin_walk *w, burin_ref marker)

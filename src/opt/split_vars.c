@@ -123,7 +123,7 @@ static bool survey(splitter *s, burin_ref func)
     burin_module *m = s->m;
     burin_for_body(ref, m, func) {
         burin_at(m, ref)->mark = 0;
-        if (s->candidates.count)
+        if (s->candidates.count && !burin_is_arithmetic(burin_op_of(m, ref)))
             survey_uses(s, ref);
         if (burin_op_of(m, ref) == BURIN_OP_VAR)
             consider(s, ref);
@@ -289,7 +289,7 @@ static bool split(burin_module *m, unsigned kinds)
 {
     bool changed = false;
     burin_for_functions(func, m)
-        changed |= split_function(m, func, kinds);
+        changed |= m->may_have_locals && split_function(m, func, kinds);
     return changed;
 }
 

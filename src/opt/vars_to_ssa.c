@@ -112,7 +112,7 @@ bool burin_promote(burin_walk *w, burin_ref ref)
     if (!variable)
         return false;
     if (variable->stays_in_memory) {
-        m->may_gain_more |=
+        m->may_split_more |=
             burin_at(m, ref)->mark & BURIN_MARK_DYNAMIC && burin_has_known_path(m, ref);
         return false;
     }
@@ -174,21 +174,21 @@ void burin_merge_variables(burin_walk *w, burin_ref label)
 {
     burin_module *m = w->m;
     const burin_ref before = burin_after_params(m, label);
-    burin_for_edges(edge, w, label) for (uint32_t i = 0; i < edge->change_count && !burin_failed(m);
-                                         i++)
-    {
-        burin_binding change = w->changes.items[edge->first_change + i];
-        burin_variable *variable = &w->variables.items[change.variable];
-        if (!variable->slot) {
-            burin_ref unchanged = value_of(w, variable);
-            burin_for_edges(other, w, label) burin_append(m, other->ref, unchanged);
-            variable->slot = burin_arg_count(m, edge->ref) - burin_first_value(m, edge->ref);
-            assign(w, variable, add_param(w, variable, before));
+    burin_for_edges(edge, w, label)
+        for (uint32_t i = 0; i < edge->change_count && !burin_failed(m); i++) {
+            burin_binding change = w->changes.items[edge->first_change + i];
+            burin_variable *variable = &w->variables.items[change.variable];
+            if (!variable->slot) {
+                burin_ref unchanged = value_of(w, variable);
+                burin_for_edges(other, w, label)
+                    burin_append(m, other->ref, unchanged);
+                variable->slot = burin_arg_count(m, edge->ref) - burin_first_value(m, edge->ref);
+                assign(w, variable, add_param(w, variable, before));
+            }
+            burin_set_arg(m, edge->ref, burin_first_value(m, edge->ref) + variable->slot - 1,
+                          burin_resolve(m, change.value));
         }
-        burin_set_arg(m, edge->ref, burin_first_value(m, edge->ref) + variable->slot - 1,
-                      burin_resolve(m, change.value));
-    }
-    burin_for_edges(edge, w, label) for (uint32_t i = 0; i < edge->change_count; i++)
-        w->variables.items[w->changes.items[edge->first_change + i].variable]
-            .slot = 0;
+    burin_for_edges(edge, w, label)
+        for (uint32_t i = 0; i < edge->change_count; i++)
+            w->variables.items[w->changes.items[edge->first_change + i].variable].slot = 0;
 }

@@ -1,4 +1,5 @@
 /* The order of -O and -Os. */
+#include "opt/passes.h"
 #include "pipeline/context.h"
 #include "pipeline/registry.h"
 
@@ -12,28 +13,66 @@ void burin_prepare(const burin_manager *manager)
     burin_run(manager, BURIN_PASS_PROPAGATE_INVARIANT);
 }
 
-void burin_clean_up(const burin_manager *manager)
+/* Runs a part of a pass, under the whole one's name. */
+static bool run_part(const burin_manager *manager, burin_pass_id id, bool (*part)(burin_module *))
+{
+    burin_pass pass = *burin_pass_at(id);
+    pass.run = part;
+    return burin_run_call(manager, &(burin_pass_call){.pass = &pass});
+}
+
+static void run_round(const burin_manager *manager, burin_pass_id sweep)
 {
     burin_module *m = manager->m;
-    m->may_gain_more = true;
-    for (unsigned round = 0; round < MOST_ROUNDS && m->may_gain_more; round++) {
-        m->may_gain_more = false;
+    if (m->may_split_more)
         burin_run(manager, BURIN_PASS_SPLIT_VARS);
-        burin_run(manager, BURIN_PASS_SIMPLIFY);
-        burin_run(manager, BURIN_PASS_SWEEP);
+    m->may_gain_more = m->may_split_more = false;
+    burin_run(manager, BURIN_PASS_SIMPLIFY);
+    burin_run(manager, sweep);
+    m->may_split_more &= m->may_have_locals;
+}
+
+static void settle(const burin_manager *manager)
+{
+    const burin_module *m = manager->m;
+    for (unsigned round = 0; round < MOST_ROUNDS && (m->may_gain_more || m->may_split_more);
+         round++)
+        run_round(manager, BURIN_PASS_SWEEP);
+}
+
+void burin_clean_up(const burin_manager *manager)
+{
+    manager->m->may_split_more = true;
+    settle(manager);
+}
+
+/* What changes the code's shape, and so needs another round after it. */
+static bool reshape(const burin_manager *manager)
+{
+    const burin_module *m = manager->m;
+    bool changed = false;
+    if (m->may_have_locals) {
+        changed |= burin_run(manager, BURIN_PASS_LARGE_CONSTANTS);
+        changed |= run_part(manager, BURIN_PASS_FIND_ARRAY_COPIES, burin_forward_array_copies);
     }
+    changed |= run_part(manager, BURIN_PASS_OPT_IF, burin_tidy_ifs);
+    if (burin_may_contain(m, BURIN_OP_LOOP))
+        changed |= burin_run_list(manager, "loop-unroll(grow=off)");
+    if (burin_may_contain(m, BURIN_OP_IF))
+        changed |= burin_run_list(manager, "peephole-select(limit=2,lanes=1)");
+    return changed;
 }
 
 void burin_finish(const burin_manager *manager)
 {
-    burin_clean_up(manager);
-    bool changed = burin_run(manager, BURIN_PASS_LARGE_CONSTANTS);
-    changed |= burin_run(manager, BURIN_PASS_FIND_ARRAY_COPIES);
-    changed |= burin_run(manager, BURIN_PASS_OPT_IF);
-    changed |= burin_run_list(manager, "loop-unroll(grow=off),peephole-select(limit=2,lanes=1)");
-    changed |= burin_run(manager, BURIN_PASS_SHRINK_VECTORS);
-    if (changed)
-        burin_clean_up(manager);
+    burin_module *m = manager->m;
+    m->may_split_more = true;
+    /* Narrowing trades arithmetic for shuffles, which can make the code longer. */
+    run_round(manager, m->prefers_small ? BURIN_PASS_SWEEP : BURIN_PASS_SHRINK_VECTORS);
+    if (m->may_split_more)
+        settle(manager);
+    m->may_gain_more |= reshape(manager);
+    settle(manager);
 }
 
 void burin_start_passes(const burin_manager *manager, const burin_options *options)

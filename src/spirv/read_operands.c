@@ -19,7 +19,8 @@ bool burin_reject_length(burin_reader *r, uint32_t at)
     if (!burin_length_at(r, at))
         return burin_reject(r->m, "an instruction has a length of 0 words");
     return burin_reject(r->m, "the module is truncated: %s needs %u words, and %u are left",
-                        current_name(r), (unsigned)burin_length_at(r, at), (unsigned)(r->count - at));
+                        current_name(r), (unsigned)burin_length_at(r, at),
+                        (unsigned)(r->count - at));
 }
 
 bool burin_expect_words(burin_reader *r, uint32_t at, uint32_t least)
@@ -36,10 +37,17 @@ bool burin_check_id(burin_reader *r, uint32_t id)
                                                  (unsigned)id, (unsigned)r->bound);
 }
 
+static bool is_usable_value(const burin_reader *r, uint32_t id)
+{
+    return id < r->bound && r->ids[id].usable && r->ids[id].usable >= r->first_local;
+}
+
 burin_ref burin_read_id(burin_reader *r, uint32_t id, int kind)
 {
     burin_module *m = r->m;
     burin_ref ref = id < r->bound ? r->ids[id].ref : 0;
+    if (kind == 't' ? burin_is(m, ref, BURIN_IS_TYPE) : kind == 'v' && is_usable_value(r, id))
+        return ref;
     if (!ref || (ref < r->first_local && !burin_has_flag(m, ref, BURIN_GLOBAL)))
         return burin_reject(m, "%s uses %%%u, which is not defined there", current_name(r),
                             (unsigned)id);
@@ -57,6 +65,8 @@ bool burin_define(burin_reader *r, uint32_t id, burin_ref ref)
     if (r->ids[id].ref)
         return burin_reject(r->m, "%%%u is defined twice", (unsigned)id);
     r->ids[id].ref = ref;
+    if (burin_is_value(r->m, ref))
+        r->ids[id].usable = burin_has_flag(r->m, ref, BURIN_GLOBAL) ? UINT32_MAX : r->first_local;
     return !burin_failed(r->m);
 }
 
@@ -84,6 +94,13 @@ static burin_ref read_literal(burin_reader *r, burin_shape *shape, int kind, uin
 bool burin_read_operands(burin_reader *r, burin_ref ref, const char *shape, uint32_t from,
                          uint32_t end)
 {
+    /* Most instructions have only values, and this is all that they need. */
+    for (; from < end && shape[0] == 'v' && shape[1] != '*' && is_usable_value(r, r->words[from]);
+         shape++)
+        burin_append(r->m, ref, r->ids[r->words[from++]].ref);
+    if (from == end && (!*shape || *shape == '?'))
+        return !burin_failed(r->m);
+
     burin_shape rest = {.rest = shape};
     while (from < end) {
         int kind = burin_shape_next(&rest);

@@ -9,6 +9,7 @@ typedef struct burin_id {
     burin_ref ref;
     uint32_t annotations; /* The last that names it. */
     uint32_t block;       /* A label: its block. A 64-bit integer in a function: WIDE_ID. */
+    uint32_t usable;      /* A value: the last `first_local` under which it may be used. Else 0. */
 } burin_id;
 
 #define BURIN_WIDE_ID UINT32_MAX

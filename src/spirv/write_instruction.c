@@ -48,13 +48,15 @@ void burin_put_operands(burin_writer *w, burin_section section, burin_ref ref, u
     const burin_module *m = w->m;
     const burin_ref *args = burin_args(m, ref);
     for (uint32_t i = first, count = burin_arg_count(m, ref); i < count; i++) {
-        burin_op op = burin_is_ref(args[i]) ? burin_op_of(m, args[i]) : BURIN_OP_WIDE_LITERAL;
-        if (op == BURIN_OP_TEXT)
-            put_text(w, section, args[i]);
+        const burin_ref arg = args[i];
+        if (!burin_is_ref(arg))
+            burin_put(w, section, burin_literal_value(m, arg));
+        else if (burin_op_of(m, arg) > BURIN_OP_WIDE_LITERAL)
+            burin_put(w, section, burin_id_of(w, arg));
+        else if (burin_op_of(m, arg) == BURIN_OP_TEXT)
+            put_text(w, section, arg);
         else
-            burin_put(w, section,
-                      op == BURIN_OP_WIDE_LITERAL ? burin_literal_value(m, args[i])
-                                                  : burin_id_of(w, args[i]));
+            burin_put(w, section, burin_literal_value(m, arg));
     }
 }
 
@@ -74,7 +76,8 @@ static void write_note(burin_writer *w, uint32_t target, burin_ref note)
     burin_op op = burin_op_of(w->m, note);
     if (burin_encodings[op] >= BURIN_FIRST_OWN_ENCODING)
         return;
-    burin_section section = op == BURIN_OP_MEMBER_NAME ? BURIN_SECTION_NAMES : BURIN_SECTION_ANNOTATIONS;
+    burin_section section =
+        op == BURIN_OP_MEMBER_NAME ? BURIN_SECTION_NAMES : BURIN_SECTION_ANNOTATIONS;
     uint32_t start = burin_begin(w, section, burin_encodings[op]);
     burin_put(w, section, target);
     burin_put_operands(w, section, note, 1);
@@ -95,9 +98,11 @@ void burin_write_annotations(burin_writer *w, burin_ref ref)
         burin_end(w, BURIN_SECTION_NAMES, start);
     }
     if (flags & BURIN_EXACT)
-        burin_write_op(w, BURIN_SECTION_ANNOTATIONS, OpDecorate, id, BURIN_DECORATION_NO_CONTRACTION);
+        burin_write_op(w, BURIN_SECTION_ANNOTATIONS, OpDecorate, id,
+                       BURIN_DECORATION_NO_CONTRACTION);
     if (flags & BURIN_RELAXED)
-        burin_write_op(w, BURIN_SECTION_ANNOTATIONS, OpDecorate, id, BURIN_DECORATION_RELAXED_PRECISION);
+        burin_write_op(w, BURIN_SECTION_ANNOTATIONS, OpDecorate, id,
+                       BURIN_DECORATION_RELAXED_PRECISION);
     if (flags & BURIN_NON_UNIFORM)
         burin_write_op(w, BURIN_SECTION_ANNOTATIONS, OpDecorate, id, BURIN_DECORATION_NON_UNIFORM);
     burin_for_notes(note, w->m, ref)
