@@ -29,6 +29,8 @@ static bool size_matches(bindings *bound, char wanted, uint8_t size)
         return size == 0;
     case '*':
         return true;
+    case 'h':
+        return size == 16;
     case 's':
         return size == 32;
     case 'd':

@@ -118,6 +118,7 @@ typedef struct burin_intern_slot {
 } burin_intern_slot;
 
 typedef struct burin_pass_options burin_pass_options;
+typedef struct burin_target burin_target;
 typedef struct burin_link_stage burin_link_stage;
 
 typedef struct burin_module {
@@ -137,6 +138,8 @@ typedef struct burin_module {
     bool prefers_small;                     /* -Os */
     const burin_pass_options *pass_options; /* Of the running pass, or NULL. */
     burin_link_stage *stage;                /* Its place in a pipeline being linked, or NULL. */
+    const burin_target *target;             /* NULL for plain Vulkan. */
+    uint64_t *rule_firings;                 /* A count for each rule, or NULL. */
     bool may_gain_more;                     /* A pass found something too late to act on it. */
     bool may_split_more;                    /* Such as a constant index into a local. */
     bool may_have_locals; /* False from when a sweep leaves none until a variable is made. */

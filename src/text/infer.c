@@ -96,6 +96,8 @@ static uint8_t size_in(char letter, const char *pattern, burin_type_info info)
 static burin_type_info fixed_by(const char *pattern)
 {
     burin_type_info info = {0};
+    if (pattern[WIDTH] == 'h')
+        info.bits = 16;
     if (pattern[WIDTH] == 's' || pattern[WIDTH] == 'd')
         info.bits = pattern[WIDTH] == 's' ? 32 : 64;
     if (pattern[ROWS] >= '1' && pattern[ROWS] <= '9')
