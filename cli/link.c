@@ -6,6 +6,7 @@
 #include "link/entry.h"
 #include "link_state.h"
 #include "link_table.h"
+#include "link_verify.h"
 #include "output.h"
 #include "paths.h"
 #include "report.h"
@@ -24,6 +25,7 @@ typedef struct job {
     worker worker;
     burin_pipeline *pipeline; /* For its state. */
     burin_linker *linker;
+    chain originals;                /* For --verify. */
     char *paths[BURIN_STAGE_COUNT]; /* Of the outputs. */
 } job;
 
@@ -32,8 +34,7 @@ bool check_link_files(const request *asked)
     if (!asked->input || !*asked->input)
         return complain("no input; give a module for each stage, as in 'burin link a.vert.spv "
                         "a.frag.spv -o DIRECTORY'");
-    for_arguments(given, asked, FLAG_COUNT)
-    {
+    for_arguments(given, asked, FLAG_COUNT) {
         if (is_standard_stream(given->value))
             return complain("'burin link' names its outputs after its inputs, so it cannot read "
                             "standard input");
@@ -167,10 +168,13 @@ static bool transform(job *self)
     const request *asked = self->request;
     burin_context *context = self->worker.context;
     const burin_observer observer = {before_pass, after_pass, self};
-    return succeeded(self, burin_connect_stages(context, &self->pipeline->state, true)) &&
-           succeeded(self, burin_transform_stages(
-                               context, self->worker.options,
-                               asked->time_passes || asked->print_after ? &observer : NULL));
+    const burin_options *options = self->worker.options;
+    const bool watches = asked->time_passes || asked->print_after;
+    if (!succeeded(self, burin_start_stages(context, options, &self->pipeline->state, true)))
+        return false;
+    if (asked->values[FLAG_VERIFY])
+        keep_originals(&self->originals, self->linker);
+    return succeeded(self, burin_transform_stages(context, options, watches ? &observer : NULL));
 }
 
 static bool write_stages(const job *self)
@@ -188,6 +192,9 @@ static bool write_stages(const job *self)
         data->bytes = text;
     }
     if (!succeeded(self, burin_store_stages(self->worker.context)))
+        return false;
+    if (self->request->values[FLAG_VERIFY] &&
+        !verify_link(&self->originals, self->linker, self->request))
         return false;
     for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)
         if (!outputs[i].is_text)
@@ -216,8 +223,7 @@ static bool link_job(job *self)
         return false;
     burin_pipeline_promise(self->pipeline, BURIN_PROMISE_SHARED_UNIFORMS,
                            asked->values[FLAG_SHARE_UNIFORMS]);
-    for_arguments(given, asked, FLAG_COUNT)
-    {
+    for_arguments(given, asked, FLAG_COUNT) {
         if (!load_input(self, given->value))
             return false;
     }
@@ -235,6 +241,7 @@ int link_stages(const request *asked)
     timing_print();
     for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)
         free(self.paths[i]);
+    chain_destroy(&self.originals);
     burin_pipeline_destroy(self.pipeline);
     worker_destroy(&self.worker);
     return is_linked ? STATUS_OK : STATUS_FAILED;

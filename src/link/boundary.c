@@ -85,16 +85,19 @@ void burin_release_wires(burin_boundary *b)
         }
 }
 
-static unsigned qualifiers_of(const burin_bundle *bundle, unsigned which)
+/* Both sides get the same, but for those that need a capability which the producer may lack. */
+static unsigned qualifiers_of(const burin_interface *side, const burin_bundle *bundle,
+                              unsigned which)
 {
     unsigned any = 0;
     unsigned all = ~0U;
+    unsigned foreign = BURIN_QUALIFIER_PER_VERTEX | BURIN_QUALIFIER_SAMPLE;
     for (uint32_t i = 0; i < bundle->count; i++) {
+        foreign &= ~(unsigned)burin_part_at(side, bundle->wires[i]->lanes[which])->qualifiers;
         any |= bundle->wires[i]->qualifiers;
         all &= bundle->wires[i]->qualifiers;
     }
-    any &= which == BURIN_IN ? ~0U : ~(unsigned)BURIN_QUALIFIER_PER_VERTEX;
-    return any & (all | ~(unsigned)BURIN_QUALIFIER_RELAXED);
+    return any & ~foreign & (all | ~(unsigned)BURIN_QUALIFIER_RELAXED);
 }
 
 static void decorate(burin_module *m, burin_ref var, uint32_t slot, unsigned qualifiers)
@@ -120,7 +123,7 @@ static bool reuse_variable(burin_boundary *b, const burin_bundle *bundle, unsign
         if (bundle->wires[i]->lanes[which] != varying->end - bundle->count + i)
             return false;
 
-    const unsigned qualifiers = qualifiers_of(bundle, which);
+    const unsigned qualifiers = qualifiers_of(side, bundle, which);
     const burin_part old = *burin_part_at(side, first);
     if (old.slot != bundle->slot || old.qualifiers != qualifiers) {
         decorate(side->m, varying->var, bundle->slot, qualifiers);
@@ -186,7 +189,7 @@ static void declare_variable(burin_interface *side, const burin_bundle *bundle, 
     if (!is_wanted)
         return;
     burin_ref var = burin_add_global(m, side->entry, side->storage, type_for(m, bundle, vertices));
-    decorate(m, var, bundle->slot, qualifiers_of(bundle, which));
+    decorate(m, var, bundle->slot, qualifiers_of(side, bundle, which));
     burin_ref name = name_for(side, bundle, which);
     burin_at(m, var)->name = name;
     const uint32_t first = burin_add_varying(side, var, vertices, bundle->slot);
@@ -198,7 +201,7 @@ static void declare_variable(burin_interface *side, const burin_bundle *bundle, 
 void burin_place_bundle(burin_boundary *b, const burin_bundle *bundle)
 {
     for (unsigned which = 0; which < BURIN_SIDES && !burin_failed(b->m); which++)
-        if (!reuse_variable(b, bundle, which))
+        if (b->sides[which].m && !reuse_variable(b, bundle, which))
             declare_variable(&b->sides[which], bundle, which);
 }
 

@@ -63,13 +63,13 @@ static void find_class(const packer *p, uint32_t first, crate *c)
     c->bundle_count = (c->count + c->capacity - 1) / c->capacity;
 }
 
-/* How many wires from `first` on come from one vector and one location. */
+/* How many wires from `first` on come from one vector, as far as a location holds them. */
 static uint32_t piece_size(const packer *p, const crate *c, uint32_t first)
 {
     const burin_interface *out = &p->b->sides[BURIN_OUT];
     const burin_wire *wires = c->wires + first;
     uint32_t size = 1;
-    while (first + size < c->count && wires[size].slot / 4 == wires->slot / 4 &&
+    while (first + size < c->count && size < c->capacity &&
            burin_leaf_of(out, wires[size].lanes[BURIN_OUT]) ==
                burin_leaf_of(out, wires->lanes[BURIN_OUT]))
         size++;

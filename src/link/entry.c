@@ -96,7 +96,10 @@ void burin_list_global(burin_module *m, burin_ref entry, burin_ref var)
 burin_ref burin_add_global(burin_module *m, burin_ref entry, uint32_t storage, burin_ref type)
 {
     burin_ref var = burin_create(m, BURIN_OP_VAR, burin_pointer_type(m, storage, type));
-    burin_declare(m, var, BURIN_DECLARATIONS);
+    burin_ref before = burin_next(m, BURIN_DECLARATIONS);
+    while (before != BURIN_DECLARATIONS && burin_op_of(m, before) != BURIN_OP_FUNC)
+        before = burin_next(m, before);
+    burin_declare(m, var, before);
     if (!burin_failed(m))
         burin_list_global(m, entry, var);
     return var;

@@ -1,9 +1,12 @@
 /* The order of linking. Constants flow downstream, so each stage is optimised once it knows what
  * the one before can tell it. Deadness flows upstream, so each is then cleaned of what the one
  * after does not need, before its own inputs are looked at. */
+#include "ir/notes.h"
 #include "pipeline/context.h"
 #include "pipeline/linker.h"
 #include "pipeline/registry.h"
+
+#include <string.h>
 
 typedef struct order {
     burin_linker *linker;
@@ -101,16 +104,59 @@ static void run_list(const order *o, const char *list)
     }
 }
 
-burin_status burin_transform_stages(burin_context *context, const burin_options *options,
-                                    const burin_observer *observer)
+static bool has_constant(const burin_module *m, const burin_setting *setting)
 {
-    static const burin_options defaults = {0};
-    const order o = {context->linker, observer, &context->report};
-    options = options ? options : &defaults;
+    burin_for_declarations(ref, m) {
+        const burin_ref note = burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID);
+        const burin_ref name = burin_at(m, ref)->name;
+        if (note && (setting->name ? name && strcmp(burin_text_of(m, name), setting->name) == 0
+                                   : burin_literal_arg(m, note, 2) == setting->id))
+            return true;
+    }
+    return false;
+}
+
+/* A setting is for every stage that has its constant, and a mistake if none does. */
+static void check_setting(const order *o, const burin_setting *setting)
+{
+    burin_for_stages(stage, o->linker)
+        if (has_constant(&stage->module, setting))
+            return;
+    if (setting->name)
+        burin_report_failure(o->report, BURIN_ERROR_INVALID_ARGUMENT,
+                             "no stage has a specialisation constant called '%.60s'",
+                             setting->name);
+    else
+        burin_report_failure(o->report, BURIN_ERROR_INVALID_ARGUMENT,
+                             "no stage has a specialisation constant with the id %u",
+                             (unsigned)setting->id);
+}
+
+burin_status burin_start_stages(burin_context *context, const burin_options *options,
+                                const burin_state *state, bool keeps_history)
+{
+    const order o = {context->linker, NULL, &context->report};
+    for (size_t i = 0; i < options->setting_count; i++)
+        check_setting(&o, &options->settings[i]);
+    /* Messages and histories want the names, which may be stripped next. */
+    if (has_failed(&o) || burin_connect_stages(context, state, keeps_history) != BURIN_OK)
+        return o.report->status;
     burin_for_stages(stage, o.linker) {
         const burin_manager manager = turn_to(&o, stage);
         burin_start_passes(&manager, options);
+        if (!burin_blame(o.report, stage->name))
+            return o.report->status;
     }
+    /* Arrays may have got their lengths. */
+    if (options->setting_count || options->freeze)
+        burin_connect_stages(context, state, keeps_history);
+    return o.report->status;
+}
+
+burin_status burin_transform_stages(burin_context *context, const burin_options *options,
+                                    const burin_observer *observer)
+{
+    const order o = {context->linker, observer, &context->report};
     if (options->passes) {
         run_list(&o, options->passes);
     } else {

@@ -255,7 +255,9 @@ burin_status burin_link(burin_context *context, const burin_options *options,
     for (size_t i = 0; i < pipeline->source_count; i++)
         if (!load_source(context, &pipeline->sources[i], i))
             return context->report.status;
-    if (burin_connect_stages(context, &pipeline->state, false) == BURIN_OK &&
+    static const burin_options defaults = {0};
+    options = options ? options : &defaults;
+    if (burin_start_stages(context, options, &pipeline->state, false) == BURIN_OK &&
         burin_transform_stages(context, options, NULL) == BURIN_OK)
         burin_store_stages(context);
     return context->report.status;

@@ -54,6 +54,10 @@ burin_status burin_take_stages(burin_context *context, const char *name, const c
 burin_status burin_connect_stages(burin_context *context, const burin_state *state,
                                   bool keeps_history);
 
+/* Does that, and what the options ask for ahead of the passes, such as specialising. */
+burin_status burin_start_stages(burin_context *context, const burin_options *options,
+                                const burin_state *state, bool keeps_history);
+
 burin_status burin_transform_stages(burin_context *context, const burin_options *options,
                                     const burin_observer *observer);
 burin_status burin_store_stages(burin_context *context);
