@@ -3,8 +3,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { MAXIMUM_DEVICES = 16 };
+enum { MAXIMUM_DEVICES = 16, MAXIMUM_EXTENSIONS = 512 };
 
 _Noreturn void fail(const char *message)
 {
@@ -20,8 +21,34 @@ void require_success(VkResult result, const char *call)
     exit(EXIT_FAILURE);
 }
 
-static VkPhysicalDevice find_lavapipe(void)
+void read_bytes(void *into, size_t count)
 {
+    if (fread(into, 1, count, stdin) != count)
+        fail("a job ends early");
+}
+
+void write_bytes(const void *from, size_t count)
+{
+    if (fwrite(from, 1, count, stdout) != count)
+        fail("cannot write a result");
+}
+
+void read_image(const mapped_image *image, size_t side)
+{
+    for (size_t y = 0; y < side; y++)
+        read_bytes(image->texels + y * image->row_pitch, side * TEXEL_BYTES);
+}
+
+void write_image(const mapped_image *image, size_t side)
+{
+    for (size_t y = 0; y < side; y++)
+        write_bytes(image->texels + y * image->row_pitch, side * TEXEL_BYTES);
+}
+
+static VkInstance create_instance(PFN_vkDebugUtilsMessengerCallbackEXT on_error, void *user)
+{
+    const char *layer = "VK_LAYER_KHRONOS_validation";
+    const char *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .apiVersion = VK_API_VERSION_1_3,
@@ -29,12 +56,38 @@ static VkPhysicalDevice find_lavapipe(void)
     VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pApplicationInfo = &application,
+        .enabledLayerCount = on_error != NULL,
+        .ppEnabledLayerNames = &layer,
+        .enabledExtensionCount = on_error != NULL,
+        .ppEnabledExtensionNames = &extension,
     };
     VkInstance instance;
+    VkResult result = vkCreateInstance(&info, NULL, &instance);
+    if (result == VK_ERROR_LAYER_NOT_PRESENT)
+        fail("the validation layer is missing; Debian has it in vulkan-validationlayers");
+    if (result < 0 || !on_error)
+        return result < 0 ? VK_NULL_HANDLE : instance;
+
+    VkDebugUtilsMessengerCreateInfoEXT listener = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+        .pfnUserCallback = on_error,
+        .pUserData = user,
+    };
+    PFN_vkCreateDebugUtilsMessengerEXT listen =
+        (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance,
+                                                                  "vkCreateDebugUtilsMessengerEXT");
+    VkDebugUtilsMessengerEXT messenger;
+    CHECK(listen(instance, &listener, NULL, &messenger));
+    return instance;
+}
+
+static VkPhysicalDevice find_lavapipe(VkInstance instance)
+{
     VkPhysicalDevice devices[MAXIMUM_DEVICES];
     uint32_t count = MAXIMUM_DEVICES;
-    if (vkCreateInstance(&info, NULL, &instance) < 0 ||
-        vkEnumeratePhysicalDevices(instance, &count, devices) < 0)
+    if (!instance || vkEnumeratePhysicalDevices(instance, &count, devices) < 0)
         count = 0;
 
     for (uint32_t i = 0; i < count; i++) {
@@ -57,10 +110,32 @@ static uint32_t find_host_memory(VkPhysicalDevice physical)
     fail("the device has no host-coherent memory");
 }
 
+static bool has_extension(VkPhysicalDevice physical, const char *name)
+{
+    static VkExtensionProperties extensions[MAXIMUM_EXTENSIONS];
+    uint32_t count = MAXIMUM_EXTENSIONS;
+    CHECK(vkEnumerateDeviceExtensionProperties(physical, NULL, &count, extensions));
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(extensions[i].extensionName, name) == 0)
+            return true;
+    return false;
+}
+
 static void create_device(device *gpu, VkPhysicalDevice physical)
 {
+    const char *extensions[] = {VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME,
+                                VK_EXT_MESH_SHADER_EXTENSION_NAME};
+    gpu->has_mesh_shaders = has_extension(physical, extensions[1]);
+    VkPhysicalDeviceMeshShaderFeaturesEXT mesh = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT,
+    };
+    VkPhysicalDeviceTransformFeedbackFeaturesEXT feedback = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT,
+        .pNext = gpu->has_mesh_shaders ? &mesh : NULL,
+    };
     VkPhysicalDeviceVulkan13Features features13 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+        .pNext = &feedback,
     };
     VkPhysicalDeviceVulkan12Features features12 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
@@ -87,6 +162,8 @@ static void create_device(device *gpu, VkPhysicalDevice physical)
         .pNext = &features,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = 1 + gpu->has_mesh_shaders,
+        .ppEnabledExtensionNames = extensions,
     };
     CHECK(vkCreateDevice(physical, &info, NULL, &gpu->handle));
     vkGetDeviceQueue(gpu->handle, 0, 0, &gpu->queue);
@@ -113,6 +190,8 @@ static void create_descriptors(device *gpu)
         {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL},
         {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL},
         {2, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, TEXTURE_COUNT, VK_SHADER_STAGE_ALL, NULL},
+        {3, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL},
+        {4, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT, NULL},
     };
     VkDescriptorSetLayoutCreateInfo set_info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -122,15 +201,19 @@ static void create_descriptors(device *gpu)
     VkDescriptorSetLayout set_layout;
     CHECK(vkCreateDescriptorSetLayout(gpu->handle, &set_info, NULL, &set_layout));
 
+    const VkPushConstantRange pushed = {VK_SHADER_STAGE_ALL, 0, PUSHED_BYTES};
     VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
         .pSetLayouts = &set_layout,
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &pushed,
     };
     CHECK(vkCreatePipelineLayout(gpu->handle, &layout, NULL, &gpu->layout));
 
     const VkDescriptorPoolSize sizes[] = {
         {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2},
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 2},
         {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, TEXTURE_COUNT},
     };
     VkDescriptorPoolCreateInfo pool = {
@@ -161,32 +244,37 @@ static void *allocate_mapped(const device *gpu, VkDeviceSize size, VkDeviceMemor
     return mapped;
 }
 
-static void *bind_new_buffer(const device *gpu, uint32_t binding)
+static VkBuffer create_buffer(const device *gpu, void **mapped)
 {
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = BUFFER_BYTES,
-        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                 VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT,
     };
-    VkDescriptorBufferInfo descriptor = {.range = VK_WHOLE_SIZE};
-    CHECK(vkCreateBuffer(gpu->handle, &info, NULL, &descriptor.buffer));
+    VkBuffer buffer;
+    CHECK(vkCreateBuffer(gpu->handle, &info, NULL, &buffer));
 
     VkMemoryRequirements needs;
     VkDeviceMemory memory;
-    vkGetBufferMemoryRequirements(gpu->handle, descriptor.buffer, &needs);
-    void *mapped = allocate_mapped(gpu, needs.size, &memory);
-    CHECK(vkBindBufferMemory(gpu->handle, descriptor.buffer, memory, 0));
+    vkGetBufferMemoryRequirements(gpu->handle, buffer, &needs);
+    *mapped = allocate_mapped(gpu, needs.size, &memory);
+    CHECK(vkBindBufferMemory(gpu->handle, buffer, memory, 0));
+    return buffer;
+}
 
+static void bind_buffer(const device *gpu, uint32_t binding, VkDescriptorType type, VkBuffer buffer)
+{
+    VkDescriptorBufferInfo descriptor = {.buffer = buffer, .range = VK_WHOLE_SIZE};
     VkWriteDescriptorSet write = {
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
         .dstSet = gpu->descriptors,
         .dstBinding = binding,
         .descriptorCount = 1,
-        .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+        .descriptorType = type,
         .pBufferInfo = &descriptor,
     };
     vkUpdateDescriptorSets(gpu->handle, 1, &write, 0, NULL);
-    return mapped;
 }
 
 static void enter_general_layout(const device *gpu, VkImage image, VkImageSubresourceRange range)
@@ -203,7 +291,8 @@ static void enter_general_layout(const device *gpu, VkImage image, VkImageSubres
     run_commands(gpu);
 }
 
-static mapped_image create_image(const device *gpu, uint32_t side, VkImageUsageFlags usage)
+static mapped_image create_image(const device *gpu, uint32_t side, VkImageUsageFlags usage,
+                                 VkSampleCountFlagBits samples)
 {
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -212,8 +301,8 @@ static mapped_image create_image(const device *gpu, uint32_t side, VkImageUsageF
         .extent = {side, side, 1},
         .mipLevels = 1,
         .arrayLayers = 1,
-        .samples = VK_SAMPLE_COUNT_1_BIT,
-        .tiling = VK_IMAGE_TILING_LINEAR,
+        .samples = samples,
+        .tiling = samples == 1 ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL,
         .usage = usage,
     };
     mapped_image made;
@@ -226,8 +315,9 @@ static mapped_image create_image(const device *gpu, uint32_t side, VkImageUsageF
     CHECK(vkBindImageMemory(gpu->handle, made.image, memory, 0));
 
     VkImageSubresource colour = {.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT};
-    VkSubresourceLayout layout;
-    vkGetImageSubresourceLayout(gpu->handle, made.image, &colour, &layout);
+    VkSubresourceLayout layout = {0};
+    if (samples == 1)
+        vkGetImageSubresourceLayout(gpu->handle, made.image, &colour, &layout);
     made.texels += layout.offset;
     made.row_pitch = layout.rowPitch;
 
@@ -251,7 +341,7 @@ static void bind_new_textures(device *gpu)
 
     VkDescriptorImageInfo images[TEXTURE_COUNT];
     for (int i = 0; i < TEXTURE_COUNT; i++) {
-        gpu->textures[i] = create_image(gpu, TEXTURE_SIDE, VK_IMAGE_USAGE_SAMPLED_BIT);
+        gpu->textures[i] = create_image(gpu, TEXTURE_SIDE, VK_IMAGE_USAGE_SAMPLED_BIT, 1);
         images[i] =
             (VkDescriptorImageInfo){sampler, gpu->textures[i].view, VK_IMAGE_LAYOUT_GENERAL};
     }
@@ -292,13 +382,25 @@ void run_commands(const device *gpu)
     CHECK(vkQueueWaitIdle(gpu->queue));
 }
 
-void open_device(device *gpu)
+void begin_with(const device *gpu, VkPipelineBindPoint point, VkPipeline pipeline)
 {
-    create_device(gpu, find_lavapipe());
+    begin_commands(gpu);
+    vkCmdBindPipeline(gpu->commands, point, pipeline);
+    vkCmdBindDescriptorSets(gpu->commands, point, gpu->layout, 0, 1, &gpu->descriptors, 0, NULL);
+}
+
+void open_device(device *gpu, PFN_vkDebugUtilsMessengerCallbackEXT on_error, void *user)
+{
+    create_device(gpu, find_lavapipe(create_instance(on_error, user)));
     create_commands(gpu);
     create_descriptors(gpu);
-    gpu->source = bind_new_buffer(gpu, 0);
-    gpu->result = bind_new_buffer(gpu, 1);
+    VkBuffer source = create_buffer(gpu, &gpu->source);
+    gpu->result_buffer = create_buffer(gpu, &gpu->result);
+    bind_buffer(gpu, 0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, source);
+    bind_buffer(gpu, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, gpu->result_buffer);
+    bind_buffer(gpu, 3, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, source);
+    bind_buffer(gpu, 4, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, source);
     bind_new_textures(gpu);
-    gpu->target = create_image(gpu, TARGET_SIDE, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+    gpu->target = create_image(gpu, TARGET_SIDE, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, 1);
+    gpu->multisampled = create_image(gpu, TARGET_SIDE, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, 4);
 }

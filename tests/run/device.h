@@ -2,6 +2,7 @@
 #ifndef BURIN_TESTS_DEVICE_H
 #define BURIN_TESTS_DEVICE_H
 
+#include <stdbool.h>
 #include <vulkan/vulkan.h>
 
 enum {
@@ -9,6 +10,7 @@ enum {
     TEXTURE_SIDE = 2,
     TEXTURE_COUNT = 4,
     TEXEL_BYTES = 16,
+    PUSHED_BYTES = 64,
     /* Each buffer is as large as the target. */
     BUFFER_BYTES = TARGET_SIDE * TARGET_SIDE * TEXEL_BYTES,
 };
@@ -30,20 +32,30 @@ typedef struct {
     VkPipelineLayout layout;
     VkDescriptorSet descriptors;
     uint32_t host_memory_type;
-    void *source;                         /* binding 0 */
+    void *source;                         /* bindings 0, 3 and, for vertex shaders only, 4 */
     void *result;                         /* binding 1 */
     mapped_image textures[TEXTURE_COUNT]; /* binding 2 */
     mapped_image target;
+    mapped_image multisampled; /* Its texels cannot be read. */
+    VkBuffer result_buffer;
+    bool has_mesh_shaders;
 } device;
 
 _Noreturn void fail(const char *message);
 void require_success(VkResult result, const char *call);
 #define CHECK(call) require_success(call, #call)
 
-/* The device lasts as long as the process. */
-void open_device(device *gpu);
+/* From standard input, and to standard output. */
+void read_bytes(void *into, size_t count);
+void write_bytes(const void *from, size_t count);
+void read_image(const mapped_image *image, size_t side);
+void write_image(const mapped_image *image, size_t side);
+
+/* The device lasts as long as the process. With `on_error` it runs under the validation layer. */
+void open_device(device *gpu, PFN_vkDebugUtilsMessengerCallbackEXT on_error, void *user);
 
 void begin_commands(const device *gpu);
+void begin_with(const device *gpu, VkPipelineBindPoint point, VkPipeline pipeline);
 /* Returns when the host can read what the commands wrote. */
 void run_commands(const device *gpu);
 
