@@ -10,9 +10,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 PRECISIONS = ("exact", "correctly rounded", "bounded error", "formula", "transcendental")
 HELPERS = "helpers"
+FIXED_WIDTHS = {"h": 16, "s": 32, "d": 64}  # In a signature.
 CONTINUATION = " " * 8
 
 
@@ -32,6 +34,8 @@ class Definition:
     members: list[ast.expr]  # Two if the result is a struct.
     bindings: list[tuple[str, ast.expr]] = field(default_factory=list)
     conditions: list[tuple[str, ast.expr]] = field(default_factory=list)
+    # A second value that a driver may give, and when.
+    alternatives: list[tuple[ast.expr, ast.expr]] = field(default_factory=list)
 
 
 @dataclass
@@ -40,6 +44,8 @@ class Operation:
     result: str  # Four characters of the signature, like each operand.
     operands: list[str]
     definition: Definition
+    properties: frozenset[str]  # The shorthands of its row.
+    is_ours: bool  # SPIR-V lacks it.
 
 
 def statements(text: str) -> Iterator[tuple[int, str]]:
@@ -84,38 +90,51 @@ def parse(text: str) -> dict[str, Definition]:
             last.bindings.append((match[1], expression(line, match[2])))
         elif last and (match := re.fullmatch(r" +(undefined|unspecified) when (.*)", statement)):
             last.conditions.append((match[1], expression(line, match[2])))
+        elif last and (match := re.fullmatch(r" +may be (.*) when (.*)", statement)):
+            last.alternatives.append((expression(line, match[1]), expression(line, match[2])))
         else:
             raise DefinitionError(line, "expected a section, a definition or a clause")
     return definitions
 
 
-def signatures(ir: Path) -> Iterator[tuple[str, str, str]]:
-    """The identifier, name and signature of each row that has one."""
+class Row(NamedTuple):
+    identifier: str
+    name: str
+    encoding: str
+    signature: str
+    properties: str
+
+
+def rows_with_signatures(ir: Path) -> Iterator[Row]:
     shorthands = dict(re.findall(r"^#define (\w+) (.*)", (ir / "ops.c").read_text(), re.M))
     rows = re.findall(
-        r'^OP\((\w+), "(\w+)", [^,]+, (.*), [^,]+\)$', (ir / "ops.def").read_text(), re.M
+        r'^OP\((\w+), "(\w+)", ([^,]+), (.*), ([^,]+)\)$', (ir / "ops.def").read_text(), re.M
     )
-    for identifier, name, written in rows:
+    for identifier, name, encoding, written, properties in rows:
         operands = shorthands.get(written, written)
         if operands.startswith("UNTYPED"):
             continue
         strings = re.findall(r'"([^"]*)"', operands)
         # Without a macro around them, the shape comes first and the signature last.
-        yield identifier, name, strings[-1] if operands.startswith('"') else "".join(strings)
+        signature = strings[-1] if operands.startswith('"') else "".join(strings)
+        yield Row(identifier, name, encoding, signature, properties)
 
 
 def read(path: Path, ir: Path) -> tuple[dict[str, Definition], list[Operation]]:
     """All definitions by name, helpers included, and the operations in the table's order."""
     definitions = parse(path.read_text())
     operations = []
-    for identifier, name, signature in signatures(ir):
+    for identifier, name, encoding, signature, properties in rows_with_signatures(ir):
         definition = definitions.get(name)
         if not definition or definition.section == HELPERS:
             raise DefinitionError(1, f"the operation {name} has no definition")
         result, *operands = re.findall("....", signature)
         if len(operands) != len(definition.parameters):
             raise DefinitionError(definition.line, f"{name} has {len(operands)} operands")
-        operations.append(Operation(identifier, result, operands, definition))
+        flags = frozenset(properties.split(" | "))
+        operations.append(
+            Operation(identifier, result, operands, definition, flags, encoding == "OURS")
+        )
 
     matched = {operation.definition.name for operation in operations}
     for name, definition in definitions.items():

@@ -18,7 +18,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from arithmetic_definitions import Definition, DefinitionError, Operation, read
+from arithmetic_definitions import FIXED_WIDTHS, Definition, DefinitionError, Operation, read
 
 # The format of a float literal, until it meets a float that has one.
 UNDECIDED = "<format>"
@@ -231,8 +231,8 @@ def built_in(name: str, arguments: list[Value]) -> Value:
 
 def slot_format(slot: str, own: str, operation: Operation) -> str:
     """Slots that must have one width get one expression, so that their floats may meet."""
-    if slot[:2] in ("fs", "fd"):
-        return FORMATS["f32" if slot[1] == "s" else "f64"]
+    if slot[0] == "f" and slot[1] in FIXED_WIDTHS:
+        return FORMATS[f"f{FIXED_WIDTHS[slot[1]]}"]
     if slot[1] == "w":
         first = [operand[1] for operand in operation.operands].index("w")
         return f"e->operands[{first}].format"
@@ -304,7 +304,8 @@ class Translator:
             expect(value.format != UNDECIDED, f"{name} has no format")
             lines.append(f"uint64_t {name}_ = {value.code};")
             scope[name] = Value(f"{name}_", value.kind, value.format)
-        for verdict, node in definition.conditions:
+        choices = [("unspecified", node) for _, node in definition.alternatives]
+        for verdict, node in definition.conditions + choices:
             condition = self.translate(node, scope)
             expect(condition.kind == "bool", "a condition must be a boolean")
             lines += [f"if ({condition.code})", f"    e->{verdict} = true;"]

@@ -9,7 +9,16 @@ add_custom_command(OUTPUT meanings_generated.c
           ir/ops.def ir/ops.c
   VERBATIM)
 
-add_library(burin_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/meanings_generated.c)
+file(GLOB rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*.rules)
+file(GLOB rule_compiler CONFIGURE_DEPENDS ${gen}/rules_*.py)
+add_custom_command(OUTPUT rules_generated.c
+  COMMAND Python3::Interpreter -B ${gen}/rules_to_c.py rules_generated.c ${rules}
+  DEPENDS ${rules} ${rule_compiler} ${gen}/arithmetic.txt ${gen}/arithmetic_definitions.py
+          ir/ops.def ir/ops.c target/features.def
+  VERBATIM)
+
+add_library(burin_objects OBJECT ${sources}
+  ${CMAKE_CURRENT_BINARY_DIR}/meanings_generated.c ${CMAKE_CURRENT_BINARY_DIR}/rules_generated.c)
 set_target_properties(burin_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(burin_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(burin_objects PRIVATE BURIN_VERSION="${PROJECT_VERSION}")
@@ -24,3 +33,14 @@ foreach(library burin_static burin_shared)
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
+
+# `prove` checks the rules. Those that the solver cannot settle run on the library's arithmetic.
+set(BURIN_PROVER_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has the z3 module")
+add_library(evaluate_many MODULE EXCLUDE_FROM_ALL ${gen}/evaluate_many.c)
+target_include_directories(evaluate_many PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(evaluate_many PRIVATE burin_static)
+set(BURIN_PROVER ${BURIN_PROVER_PYTHON} -B ${gen}/prove.py --library $<TARGET_FILE:evaluate_many>)
+set(BURIN_PROOFS ${BURIN_PROVER} --cache ${PROJECT_BINARY_DIR}/proofs.json ${rules})
+add_custom_target(prove COMMAND ${BURIN_PROOFS} DEPENDS evaluate_many USES_TERMINAL VERBATIM)
+set(BURIN_PROVER ${BURIN_PROVER} PARENT_SCOPE)
+set(BURIN_PROOFS ${BURIN_PROOFS} PARENT_SCOPE)

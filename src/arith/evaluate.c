@@ -91,6 +91,7 @@ burin_outcome burin_evaluate(burin_op op, const burin_value *operands, burin_val
 
     outcome.rounded = e.floats.rounded;
     outcome.denormals = e.floats.denormals;
+    outcome.left_range = e.floats.left_range;
     outcome.made_nan = e.floats.made_nan;
     outcome.reproducible = is_reproducible(meaning.precision, &e.floats, results[0].format);
     return outcome;

@@ -23,6 +23,7 @@ typedef struct burin_outcome {
 
     uint8_t rounded, denormals; /* As in burin_float_state. */
     bool made_nan;              /* Its payload is ours, and no driver's. */
+    bool left_range;            /* A step overflowed or underflowed. */
 
     /* Each step was correctly rounded, or exact in whatever order a driver takes the steps. */
     bool reproducible;

@@ -37,6 +37,12 @@ typedef struct burin_float_state {
     int highest, lowest;
 } burin_float_state;
 
+/* IEEE's format of 16, 32 or 64 bits. */
+static inline burin_format burin_ieee_format(unsigned bits)
+{
+    return bits == 16 ? BURIN_FLOAT16 : bits == 32 ? BURIN_FLOAT32 : BURIN_FLOAT64;
+}
+
 static inline uint8_t burin_format_set(burin_format format)
 {
     if (!format.fraction_bits)

@@ -53,9 +53,7 @@ static bool describe(const burin_module *m, burin_ref type, const char *slot, bu
     case BURIN_CLASS_OTHER:
         return false;
     case BURIN_CLASS_FLOAT:
-        value->format = info.bits == 16   ? BURIN_FLOAT16
-                        : info.bits == 32 ? BURIN_FLOAT32
-                                          : BURIN_FLOAT64;
+        value->format = burin_ieee_format(info.bits);
         break;
     case BURIN_CLASS_ENCODED_FLOAT:
         /* Slots that share a width might not share an encoding. */

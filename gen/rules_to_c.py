@@ -1,0 +1,223 @@
+#!/usr/bin/env python3
+"""Check .rules files, and turn them into the tables that src/algebra/rules.h describes."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import rules_read
+from rules_model import (
+    BOUNDS,
+    FACTS,
+    WIDTHS,
+    Instance,
+    Rule,
+    Size,
+    Term,
+    features,
+    is_lanewise,
+    literal_bits,
+    operation,
+)
+from rules_order import in_order
+from rules_syntax import RuleError
+
+CLASSES = {"f": "FLOAT", "i": "UINT", "b": "BOOL", "*": "OTHER"}
+MOVE_OPERATIONS = {"vec": "BURIN_OP_CONSTRUCT", "lane": "BURIN_OP_EXTRACT"}
+TESTED_OPERANDS = 3
+
+# A variant's number, and the operation that it wants of each operand of its root, if any.
+Candidate = tuple[int, tuple[str | None, ...]]
+
+
+def identifier(prefix: str, word: str) -> str:
+    return f"BURIN_{prefix}{word.upper().replace('-', '_')}"
+
+
+def either(prefix: str, names: Iterable[str]) -> str:
+    return " | ".join(identifier(prefix, name) for name in sorted(names)) or "0"
+
+
+def feature_set(names: Iterable[str]) -> str:
+    return " | ".join(f"BURIN_FEATURE_BIT({features()[name]})" for name in sorted(names)) or "0"
+
+
+def size_code(size: Size) -> str:
+    return f"BURIN_SIZE_VARIABLE + {size[1:]}" if isinstance(size, str) else str(size)
+
+
+def operation_code(term: Term) -> str:
+    return MOVE_OPERATIONS.get(term.form) or f"BURIN_OP_{operation(term.name).identifier}"
+
+
+def key_of(operand: Term) -> str | None:
+    """What burin_key_of() must give for a value that it matches."""
+    if operand.form == "operation":
+        return operation_code(operand)
+    is_gathered = operand.form == "vec" and any(part.form != "literal" for part in operand.operands)
+    return "BURIN_OP_CONST" if operand.is_constant and not is_gathered else None
+
+
+def width_set(instances: list[Instance]) -> int:
+    """A bit for each allowed choice of the three widths. One that is not used counts as 8."""
+    places = {sum(WIDTHS.index(i.get(f"W{k}", 8)) << 2 * k for k in range(3)) for i in instances}
+    return sum(1 << place for place in places)
+
+
+def keeps_precision(rule: Rule) -> bool:
+    """Is the replacement as safe at reduced precision as the pattern was?"""
+    emitted = rule.replacement.instructions()
+    computes = any(term.is_constant and term.operands for term in rule.replacement.walk())
+    is_float = all(term.type.kind != "i" for term in rule.replacement.walk())
+    return not computes and (len(emitted) == 1 or is_float)
+
+
+class Table:
+    """The rows of a C array, each of which is kept once."""
+
+    def __init__(self, *reserved: str) -> None:
+        self.rows: dict[str, int] = {row: index for index, row in enumerate(reserved)}
+
+    def add(self, row: str) -> int:
+        return self.rows.setdefault(row, len(self.rows))
+
+
+class Compiler:
+    def __init__(self) -> None:
+        self.terms = Table("{0}")
+        self.literals = Table()
+        self.rules: list[str] = []
+        self.variants: list[str] = []
+        self.nodes: list[str] = ["0"]
+        self.node_starts: dict[tuple[str, ...], int] = {}
+        self.candidates: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
+
+    def literal(self, term: Term, rule: Rule) -> int:
+        named = re.search(r"\bW\d\b", term.name)
+        own = term.type.width if isinstance(term.type.width, str) else "W0"
+        variable = named[0] if named else own
+        values = dict.fromkeys(WIDTHS, 0)
+        for instance in rule.instances:
+            values[instance.get(variable, 8)] |= literal_bits(term, instance) or 0
+        row = ", ".join(f"{value:#x}U" for value in values.values())
+        return self.literals.add(f"{{{{{row}}}, {variable[1:]}}}")
+
+    def term(self, term: Term, rule: Rule) -> int:
+        marks = set(term.marks) - set(FACTS)
+        if term.form == "operation":
+            code = operation_code(term)
+            marks |= {"lanewise"} if is_lanewise(term.name) else set()
+        elif term.form == "variable":
+            code = str(list(rule.variables()).index(term.name))
+        else:
+            code = str(self.literal(term, rule) if term.form == "literal" else term.name or 0)
+        marks |= {"const"} if term.is_constant and term.form in ("operation", *BOUNDS) else set()
+        fields = [
+            code,
+            identifier("FORM_", term.form),
+            f"BURIN_CLASS_{CLASSES[term.type.kind]}",
+            size_code(term.type.width),
+            size_code(term.type.lanes),
+            either("MARK_", marks),
+            either("", set(term.marks) & set(FACTS)),
+            str(len(term.operands)),
+            f"{{{', '.join(str(self.term(part, rule)) for part in term.operands) or 0}}}",
+        ]
+        return self.terms.add(f"{{{', '.join(fields)}}}")
+
+    def add_rule(self, rule: Rule, patterns: list[Term]) -> None:
+        for pattern in patterns:
+            keys = [key_of(operand) for operand in pattern.operands] + [None] * TESTED_OPERANDS
+            candidate = (len(self.variants), tuple(keys[:TESTED_OPERANDS]))
+            self.variants.append(f"{{{len(self.rules)}, {self.term(pattern, rule)}}}")
+            for phase in rule.phases:
+                self.candidates[phase, operation_code(pattern)].append(candidate)
+        traits = {
+            "always": rule.always,
+            "exact": rule.exact,
+            "weighed": rule.is_weighed,
+            "keeps-precision": keeps_precision(rule),
+        }
+        fields = [
+            f'"{rule.name}"',
+            f"{width_set(rule.instances):#x}U",
+            feature_set(rule.needs),
+            feature_set(rule.shuns),
+            str(self.term(rule.replacement, rule)),
+            str(self.term(rule.condition, rule) if rule.condition else 0),
+            either("FREE_", rule.freedoms),
+            either("STAGE_", rule.barred_stages),
+            either("RULE_", (name for name, holds in traits.items() if holds)),
+        ]
+        self.rules.append(f"{{{', '.join(fields)}}}")
+
+    def node(self, *words: object) -> int:
+        row = tuple(map(str, words))
+        if row not in self.node_starts:
+            self.node_starts[row] = len(self.nodes)
+            self.nodes += row
+        return self.node_starts[row]
+
+    def tree(self, candidates: list[Candidate], operand: int = 0) -> int:
+        """A variant that does not care about an operand goes down every branch of its test."""
+        if not candidates:
+            return 0
+        if operand == TESTED_OPERANDS:
+            return self.node("BURIN_LEAF", len(candidates), *(index for index, _ in candidates))
+
+        def branch(key: str | None) -> int:
+            return self.tree([c for c in candidates if c[1][operand] in (key, None)], operand + 1)
+
+        keys = sorted({key for _, wanted in candidates if (key := wanted[operand])})
+        if not keys:
+            return branch(None)
+        edges = [word for key in keys for word in (key, branch(key))]
+        return self.node(operand, len(keys), *edges, branch(None))
+
+    def source(self) -> str:
+        roots = [
+            f"[{identifier('PHASE_', phase)}][{code}] = {self.tree(candidates)}"
+            for (phase, code), candidates in self.candidates.items()
+        ]
+        if max(len(self.nodes), len(self.terms.rows), len(self.variants)) > 0xFFFF:
+            raise RuleError("rules", "the tables have outgrown their 16-bit indices")
+        arrays = {
+            "burin_term burin_terms[]": list(self.terms.rows),
+            "burin_rule_literal burin_rule_literals[]": list(self.literals.rows),
+            "burin_rule burin_rules[]": self.rules,
+            "burin_variant burin_variants[]": self.variants,
+            "uint16_t burin_rule_nodes[]": self.nodes,
+            "uint16_t burin_rule_trees[BURIN_PHASE_COUNT][BURIN_OP_COUNT]": roots,
+        }
+        parts = ['/* Generated from the .rules files. */\n#include "algebra/rules.h"\n']
+        parts.append(f"const unsigned burin_rule_count = {len(self.rules)};\n")
+        for name, rows in arrays.items():
+            parts.append(f"const {name} = {{\n" + "".join(f"    {r},\n" for r in rows) + "};\n")
+        return "\n".join(parts)
+
+
+def generate(paths: list[Path]) -> str:
+    compiler = Compiler()
+    for rule, patterns in in_order(rules_read.read(paths)):
+        compiler.add_rule(rule, patterns)
+    return compiler.source()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("rules", type=Path, nargs="+")
+    options = parser.parse_args()
+    try:
+        options.output.write_text(generate(options.rules))
+    except RuleError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

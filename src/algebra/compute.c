@@ -1,0 +1,86 @@
+/* Works out the constants and conditions of a rule, with the arithmetic that folding uses. */
+#include "algebra/algebra.h"
+
+#include <string.h>
+
+static burin_format format_of(const burin_view *view)
+{
+    return view->kind == BURIN_CLASS_FLOAT ? burin_ieee_format(view->bits)
+                                           : (burin_format){.bits = view->bits};
+}
+
+static void load(burin_value *value, const burin_view *view)
+{
+    value->format = format_of(view);
+    value->rows = view->count;
+    value->columns = 1;
+    memcpy(value->components[0], view->values, sizeof view->values);
+}
+
+static bool compute_operation(const burin_match *match, const burin_term *term, burin_view *view)
+{
+    burin_value operands[BURIN_MOST_OPERANDS];
+    burin_value result;
+    for (unsigned i = 0; i < term->count; i++) {
+        burin_view operand;
+        if (!burin_compute(match, &burin_terms[term->operands[i]], &operand))
+            return false;
+        load(&operands[i], &operand);
+    }
+    load(&result, view);
+    const burin_outcome outcome =
+        burin_evaluate((burin_op)term->code, operands, &result, BURIN_TO_NEAREST_EVEN);
+    memcpy(view->values, result.components[0], sizeof view->values);
+    /* A constant that has left the range would lose what the steps, taken apart, had kept. */
+    return !(outcome.undefined || outcome.unspecified || outcome.made_nan || outcome.denormals ||
+             outcome.left_range);
+}
+
+static uint64_t bound_of(const burin_match *match, const burin_term *term, unsigned lane)
+{
+    const burin_view *of = &match->variables[burin_terms[term->operands[0]].code];
+    if (!of->source)
+        return of->values[lane];
+    const burin_bounds bounds = burin_bounds_of(match->m, of->source, of->lanes[lane]);
+    return term->form == BURIN_FORM_MOST ? bounds.most : bounds.may_set;
+}
+
+uint64_t burin_literal_bits(const burin_match *match, const burin_term *literal)
+{
+    const burin_rule_literal *row = &burin_rule_literals[literal->code];
+    return row->bits[burin_width_index(match->widths[row->variable])];
+}
+
+bool burin_compute(const burin_match *match, const burin_term *term, burin_view *view)
+{
+    if (term->form == BURIN_FORM_VARIABLE) {
+        *view = match->variables[term->code];
+        return true;
+    }
+    *view = (burin_view){.kind = term->kind,
+                         .bits = (uint8_t)burin_size_in(match->widths, term->width),
+                         .count = (uint8_t)burin_size_in(match->lanes, term->lanes)};
+    if (term->form == BURIN_FORM_OPERATION)
+        return compute_operation(match, term, view);
+    for (unsigned i = 0; i < view->count; i++)
+        view->values[i] = term->form == BURIN_FORM_LITERAL ? burin_literal_bits(match, term)
+                                                           : bound_of(match, term, i);
+    return true;
+}
+
+/* Stops at the first part of a conjunction that fails, so a rule puts its cheap tests first. */
+static bool holds(const burin_match *match, const burin_term *test)
+{
+    if (test->form == BURIN_FORM_OPERATION && test->code == BURIN_OP_AND)
+        return holds(match, &burin_terms[test->operands[0]]) &&
+               holds(match, &burin_terms[test->operands[1]]);
+    burin_view truth;
+    if (!burin_compute(match, test, &truth))
+        return false;
+    return truth.values[0] && burin_is_uniform_view(&truth);
+}
+
+bool burin_condition_holds(const burin_match *match)
+{
+    return !match->rule->condition || holds(match, &burin_terms[match->rule->condition]);
+}

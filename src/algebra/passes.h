@@ -1,0 +1,17 @@
+/* The algebraic passes, which keep the contract of opt/passes.h. */
+#ifndef BURIN_ALGEBRA_PASSES_H
+#define BURIN_ALGEBRA_PASSES_H
+
+#include "ir/module.h"
+
+#define PASS(id, name, run, ...) bool run(burin_module *m);
+#include "algebra/passes.def"
+#undef PASS
+
+/* Rewrites the arithmetic that SPIR-V lacks in terms of what it has. */
+void burin_expand_own_arithmetic(burin_module *m);
+
+/* The part of that which no rule can say, since it needs a struct. */
+bool burin_expand_high_products(burin_module *m);
+
+#endif
