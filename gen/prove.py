@@ -16,8 +16,10 @@ import re
 import sys
 import time
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 import refinement
@@ -61,11 +63,31 @@ def check_rule(rule: Rule, library: Path) -> Verdict:
     return Verdict(outcome)
 
 
-def run_job(job: tuple[Rule, Path]) -> Verdict:
-    start = time.process_time()
-    verdict = check_rule(*job)
-    verdict.seconds = time.process_time() - start
-    return verdict
+def run_job(rule: Rule, library: Path, pipe: Connection) -> None:
+    verdict = check_rule(rule, library)
+    verdict.seconds = time.process_time()
+    pipe.send(verdict)
+
+
+def run_jobs(rules: list[Rule], library: Path, jobs: int) -> Iterator[tuple[Rule, Verdict]]:
+    """Each rule gets a process, so that no verdict depends on what the solver did before."""
+    context = multiprocessing.get_context("fork")
+    waiting = rules[::-1]
+    running: dict[Connection, Rule] = {}
+    while waiting or running:
+        while waiting and len(running) < max(jobs, 1):
+            ours, theirs = context.Pipe(duplex=False)
+            running[ours] = waiting.pop()
+            context.Process(target=run_job, args=(running[ours], library, theirs)).start()
+            theirs.close()
+        for pipe in wait(list(running)):
+            assert isinstance(pipe, Connection)
+            try:
+                verdict = pipe.recv()
+            except EOFError:
+                verdict = Verdict(UNCHECKED, ": the checker crashed")
+            pipe.close()
+            yield running.pop(pipe), verdict
 
 
 @cache
@@ -110,23 +132,31 @@ def write_cache(path: Path, known: dict[str, str]) -> None:
     draft.replace(path)
 
 
-def check_all(rules: list[Rule], options: argparse.Namespace) -> list[Verdict]:
+def report(rule: Rule, verdict: Verdict, lists: bool) -> None:
+    if verdict.outcome in (FALSE, UNCHECKED):
+        print(f"{rule.place}: {rule.name} is {verdict.outcome}{verdict.detail}", flush=True)
+    elif lists:
+        print(f"{rule.place}: {rule.name} is {verdict.outcome} ({verdict.seconds:.2f} s)", flush=True)
+
+
+def check_all(rules: list[Rule], options: argparse.Namespace) -> Counter[str]:
     known = read_cache(options.cache)
-    keys = [key_of(rule) for rule in rules]
-    verdicts = {key: Verdict(known[key]) for key in keys if known.get(key) in (PROVED, REAL, TESTED)}
-    fresh = {key: rule for key, rule in zip(keys, rules, strict=True) if key not in verdicts}
+    keys = {rule.name: key_of(rule) for rule in rules}
+    fresh = []
+    for rule in rules:
+        if known.get(keys[rule.name]) in (PROVED, REAL, TESTED):
+            report(rule, Verdict(known[keys[rule.name]]), options.list)
+        else:
+            fresh.append(rule)
     print(f"checking {len(fresh)} of {len(rules)} rules", flush=True)
-    # A process for each rule, so that no verdict depends on what the solver did before.
-    with multiprocessing.get_context("fork").Pool(options.jobs, maxtasksperchild=1) as pool:
-        jobs = [(rule, options.library) for rule in fresh.values()]
-        try:
-            for key, verdict in zip(fresh, pool.imap(run_job, jobs), strict=True):
-                verdicts[key] = verdict
-                known[key] = verdict.outcome
-        finally:
-            if options.cache and fresh:
-                write_cache(options.cache, known)
-    return [verdicts[key] for key in keys]
+    try:
+        for rule, verdict in run_jobs(fresh, options.library, options.jobs):
+            report(rule, verdict, options.list)
+            known[keys[rule.name]] = verdict.outcome
+    finally:
+        if options.cache and fresh:
+            write_cache(options.cache, known)
+    return Counter(known[key] for key in keys.values())
 
 
 def main() -> None:
@@ -143,13 +173,7 @@ def main() -> None:
     except (OSError, RuleError) as error:
         sys.exit(str(error))
 
-    verdicts = check_all(rules, options)
-    for rule, verdict in zip(rules, verdicts, strict=True):
-        if verdict.outcome in (FALSE, UNCHECKED):
-            print(f"{rule.place}: {rule.name} is {verdict.outcome}{verdict.detail}")
-        elif options.list:
-            print(f"{rule.place}: {rule.name} is {verdict.outcome} ({verdict.seconds:.2f} s)")
-    counts = Counter(verdict.outcome for verdict in verdicts)
+    counts = check_all(rules, options)
     outcomes = (PROVED, REAL, TESTED, FALSE, UNCHECKED)
     print(f"{len(rules)} rules: " + ", ".join(f"{counts[each]} {each}" for each in outcomes))
     sys.exit(1 if counts[FALSE] or counts[UNCHECKED] else 0)

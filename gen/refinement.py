@@ -308,6 +308,19 @@ def prove_by_cases(problem: Problem, facts: list[Expression]) -> bool:
     return count > 0
 
 
+def solve_in_full(problem: Problem, facts: list[Expression]) -> tuple[Any, Any]:
+    """With the meaning of every step, in one rounding mode after the other."""
+    whole = z3.And(facts + [meaning() for meaning in problem.functions.meanings])
+    mode = z3.Bool("toward zero")
+    rounds = problem.functions.meanings and not problem.over_reals
+    for truncates in map(z3.BoolVal, (False, True) if rounds else (False,)):
+        case = [z3.substitute(whole, (mode, truncates)), mode == truncates]
+        verdict, solver = solve(problem, case, FULL_EFFORT)
+        if verdict != z3.unsat:
+            break
+    return verdict, solver
+
+
 def check(rule: Rule, instance: Instance) -> Answer:
     z3.set_param("rewriter.hi_fp_unspecified", True)
     try:
@@ -321,8 +334,7 @@ def check(rule: Rule, instance: Instance) -> Answer:
         return Answer(is_proved=True)
     is_open = verdict == z3.unknown or (verdict == z3.sat and functions.meanings)
     if is_open and not functions.has_opaque:
-        facts += [meaning() for meaning in functions.meanings]
-        verdict, solver = solve(problem, facts, FULL_EFFORT)
+        verdict, solver = solve_in_full(problem, facts)
     if verdict == z3.sat and not functions.has_opaque:
         return Answer(counterexample=problem.describe(solver.model()))
     return Answer(is_proved=verdict == z3.unsat)

@@ -26,6 +26,7 @@ from rules_model import (
 )
 from rules_order import in_order
 from rules_syntax import RuleError
+from rules_types import meeting_lanes
 
 CLASSES = {"f": "FLOAT", "i": "UINT", "b": "BOOL", "*": "OTHER"}
 MOVE_OPERATIONS = {"vec": "BURIN_OP_CONSTRUCT", "lane": "BURIN_OP_EXTRACT"}
@@ -66,6 +67,16 @@ def key_of(operand: Term) -> str | None:
 def width_set(instances: list[Instance]) -> int:
     """A bit for each allowed choice of the three widths. One that is not used counts as 8."""
     places = {sum(WIDTHS.index(i.get(f"W{k}", 8)) << 2 * k for k in range(3)) for i in instances}
+    return sum(1 << place for place in places)
+
+
+def lane_set(rule: Rule) -> int:
+    """Likewise for the two numbers of lanes. One that is not used counts as 1."""
+    meeting = meeting_lanes(rule.terms())
+    places = set()
+    for instance in rule.instances:
+        first, second = ([instance[n] - 1] if n in meeting else range(4) for n in ("L0", "L1"))
+        places |= {i + 4 * j for i in first for j in second}
     return sum(1 << place for place in places)
 
 
@@ -148,6 +159,7 @@ class Compiler:
             f"{width_set(rule.instances):#x}U",
             feature_set(rule.needs),
             feature_set(rule.shuns),
+            f"{lane_set(rule):#x}",
             str(self.term(rule.replacement, rule)),
             str(self.term(rule.condition, rule) if rule.condition else 0),
             either("FREE_", rule.freedoms),
@@ -196,6 +208,7 @@ class Compiler:
         }
         parts = ['/* Generated from the .rules files. */\n#include "algebra/rules.h"\n']
         parts.append(f"const unsigned burin_rule_count = {len(self.rules)};\n")
+        parts.append(f"const unsigned burin_variant_count = {len(self.variants)};\n")
         for name, rows in arrays.items():
             parts.append(f"const {name} = {{\n" + "".join(f"    {r},\n" for r in rows) + "};\n")
         return "\n".join(parts)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from arithmetic_definitions import FIXED_WIDTHS
@@ -232,18 +233,22 @@ def is_legal(term: Term, instance: Instance, in_pattern: bool) -> bool:
     return not (in_pattern and term.name in RESIZES and sizes[0][1] == width)
 
 
-def instances(pattern: Term, replacement: Term, limits: list[str]) -> list[Instance]:
-    """Every choice of sizes at which the rule claims to hold."""
-    terms = [*pattern.walk(), *replacement.walk()]
-    widths = sorted({t.type.width for t in terms if isinstance(t.type.width, str)})
-    lanes = sorted({t.type.lanes for t in terms if isinstance(t.type.lanes, str)})
-    # Where lanes never meet, one stands for any number.
-    meeting = {
+def meeting_lanes(terms: Iterable[Term]) -> set[Size]:
+    """Where lanes never meet, one stands for any number of them. These are the other counts."""
+    return {
         part.type.lanes
         for term in terms
         if term.form in MOVES or (term.form == "operation" and not is_lanewise(term.name))
         for part in (term, *term.operands)
     }
+
+
+def instances(pattern: Term, replacement: Term, limits: list[str]) -> list[Instance]:
+    """Every choice of sizes at which the rule claims to hold."""
+    terms = [*pattern.walk(), *replacement.walk()]
+    widths = sorted({t.type.width for t in terms if isinstance(t.type.width, str)})
+    lanes = sorted({t.type.lanes for t in terms if isinstance(t.type.lanes, str)})
+    meeting = meeting_lanes(terms)
     choices = [WIDTHS] * len(widths) + [(1, 2, 3, 4) if n in meeting else (1,) for n in lanes]
     every = (dict(zip(widths + lanes, sizes, strict=True)) for sizes in itertools.product(*choices))
     matched, emitted = set(pattern.walk()), replacement.instructions()

@@ -138,7 +138,7 @@ static bool match_vector(burin_match *match, const burin_term *term, place at)
     for (unsigned i = 0; i < term->count; i++) {
         burin_view lane = burin_lane_of(vector, i);
         if (vector->source)
-            burin_view_lanes(m, vector->source, lane.lanes, 1, &lane);
+            burin_view_lanes(m, vector->source, &vector->lanes[i], 1, &lane);
         lane.whole = lane.scalar;
         if (!match_term(match, &burin_terms[term->operands[i]], (place){&lane, 0, at.parent}))
             return false;
@@ -207,5 +207,8 @@ bool burin_match_pattern(burin_match *match, const burin_term *pattern)
     unsigned choice = 0;
     for (unsigned i = 0; i < BURIN_MOST_RULE_WIDTHS; i++)
         choice |= burin_width_index(match->widths[i]) << 2 * i;
-    return match->rule->widths >> choice & 1;
+    unsigned lanes = 0;
+    for (unsigned i = 0; i < BURIN_MOST_RULE_LANE_COUNTS; i++)
+        lanes |= (match->lanes[i] ? match->lanes[i] - 1U : 0) << 2 * i;
+    return match->rule->widths >> choice & match->rule->lanes >> lanes & 1;
 }

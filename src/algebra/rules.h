@@ -90,6 +90,7 @@ typedef struct burin_rule {
     const char *name;
     uint64_t widths; /* A bit for each choice of its widths, which take two bits of index each. */
     uint64_t needs, shuns; /* Features of the target. */
+    uint16_t lanes;        /* Like `widths`, for its numbers of lanes. */
     uint16_t replacement, condition;
     uint8_t freedoms, barred_stages, traits;
 } burin_rule;
@@ -105,9 +106,9 @@ typedef struct burin_variant {
  *     BURIN_LEAF, n, n variants in the order to try them */
 enum { BURIN_LEAF = UINT16_MAX };
 
-extern const unsigned burin_rule_count;
+extern const unsigned burin_rule_count, burin_variant_count;
 extern const burin_rule burin_rules[];
-extern const burin_variant burin_variants[];
+extern const burin_variant burin_variants[]; /* Those of a rule stand together. */
 extern const burin_term burin_terms[]; /* Item 0 is unused. */
 extern const burin_rule_literal burin_rule_literals[];
 extern const uint16_t burin_rule_nodes[];

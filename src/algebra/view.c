@@ -62,7 +62,7 @@ static void start_view(const burin_module *m, burin_ref value, const uint8_t *la
                          .bits = info.bits,
                          .count = (uint8_t)count};
     if (!view->scalar)
-        memcpy(view->lanes, lanes, BURIN_MOST_LANES);
+        memcpy(view->lanes, lanes, count);
     if (count == info.rows && is_in_order(view->lanes, count))
         view->whole = value;
 }

@@ -1,0 +1,19 @@
+/* Writes a shader that computes a rule's pattern, as text IR, from the tables of the library. */
+#ifndef TESTS_RULES_EXAMPLE_H
+#define TESTS_RULES_EXAMPLE_H
+
+#include "algebra/rules.h"
+
+typedef struct recipe {
+    const burin_variant *variant;
+    unsigned widths; /* Which of the rule's choices. */
+    uint64_t seed;   /* Of the constants and the numbers of lanes. */
+    uint64_t signs;  /* The seed of which integers are signed; 0 for none. */
+} recipe;
+
+/* Valid until the next call. It need not parse, since not every operation takes every size. */
+const char *example_of(recipe given);
+
+uint64_t next_random(uint64_t *state);
+
+#endif
