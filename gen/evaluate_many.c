@@ -50,8 +50,10 @@ void evaluate_many(const char *name, const samples *parts, uint8_t *doubts, size
         const burin_outcome outcome = burin_evaluate(
             op, values + 1, values, toward_zero ? BURIN_TOWARD_ZERO : BURIN_TO_NEAREST_EVEN);
         for (unsigned row = 0; row < values[0].rows; row++)
-            parts[0].values[row][k] = flushed(values[0].format, values[0].components[0][row], flushes);
-        doubts[k] = (outcome.undefined ? UNDEFINED : 0) | (outcome.unspecified ? UNSPECIFIED : 0) |
-                    (outcome.made_nan || outcome.denormals || outcome.left_range ? OUT_OF_RANGE : 0);
+            parts[0].values[row][k] =
+                flushed(values[0].format, values[0].components[0][row], flushes);
+        doubts[k] =
+            (outcome.undefined ? UNDEFINED : 0) | (outcome.unspecified ? UNSPECIFIED : 0) |
+            (outcome.made_nan || outcome.denormals || outcome.left_range ? OUT_OF_RANGE : 0);
     }
 }

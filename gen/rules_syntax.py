@@ -73,7 +73,9 @@ def parse(text: str, name: str) -> tuple[Form, ...]:
 def substitute(form: Form, values: dict[str, Form]) -> Form:
     """Names are replaced where they stand alone, on either side of a colon, and inside braces."""
     if not form.atom:
-        return replace(form, items=tuple(substitute(item, values) for item in form.items))
+        kept = 2 if form.head == "rule" else 0
+        rest = (substitute(item, values) for item in form.items[kept:])
+        return replace(form, items=(*form.items[:kept], *rest))
     if form.atom in values:
         return replace(values[form.atom], place=form.place)
 

@@ -145,7 +145,8 @@ static burin_ref divide_by_multiplying(const division *d)
     burin_ref high = emit(d, d->is_signed ? BURIN_OP_SMUL_HIGH : BURIN_OP_UMUL_HIGH, d->dividend,
                           constant(d, r.multiplier));
     if (d->is_signed) {
-        high = shift_down(d, r.is_short ? high : emit(d, BURIN_OP_IADD, high, d->dividend), r.shift);
+        high =
+            shift_down(d, r.is_short ? high : emit(d, BURIN_OP_IADD, high, d->dividend), r.shift);
         return emit(d, BURIN_OP_ISUB, high, sign_mask(d, d->dividend));
     }
     if (r.is_short)

@@ -50,12 +50,11 @@ static void survey_capability(burin_survey *survey, uint32_t capability)
 static burin_survey survey_module(const burin_module *m)
 {
     const unsigned usable = ~(unsigned)m->storage_only;
-    burin_survey survey = {
-        .is_done = true,
-        .freedoms = m->exact_floats ? 0 : BURIN_ALL_FREEDOMS,
-        .integer_widths =
-            32 | (usable & BURIN_HOLDS_INT8 ? 8 : 0) | (usable & BURIN_HOLDS_INT16 ? 16 : 0),
-        .float_widths = 32 | (usable & BURIN_HOLDS_FLOAT16 ? 16 : 0)};
+    burin_survey survey = {.is_done = true,
+                           .freedoms = m->exact_floats ? 0 : BURIN_ALL_FREEDOMS,
+                           .integer_widths = 32 | (usable & BURIN_HOLDS_INT8 ? 8 : 0) |
+                                             (usable & BURIN_HOLDS_INT16 ? 16 : 0),
+                           .float_widths = 32 | (usable & BURIN_HOLDS_FLOAT16 ? 16 : 0)};
     burin_for_declarations(ref, m) {
         if (burin_op_of(m, ref) == BURIN_OP_CAPABILITY)
             survey_capability(&survey, burin_literal_arg(m, ref, 0));

@@ -25,7 +25,7 @@ static bool run_phase(burin_module *m, unsigned ingredients, burin_algebra algeb
     return round > 0;
 }
 
-bool burin_simplify(burin_module *m)
+bool burin_simplify_with_rules(burin_module *m)
 {
     return burin_walk_with_rules(m, BURIN_ALL_INGREDIENTS, for_target(m, BURIN_PHASE_EARLY));
 }

@@ -109,7 +109,7 @@ enum { BURIN_LEAF = UINT16_MAX };
 extern const unsigned burin_rule_count, burin_variant_count;
 extern const burin_rule burin_rules[];
 extern const burin_variant burin_variants[]; /* Those of a rule stand together. */
-extern const burin_term burin_terms[]; /* Item 0 is unused. */
+extern const burin_term burin_terms[];       /* Item 0 is unused. */
 extern const burin_rule_literal burin_rule_literals[];
 extern const uint16_t burin_rule_nodes[];
 extern const uint16_t burin_rule_trees[BURIN_PHASE_COUNT][BURIN_OP_COUNT];

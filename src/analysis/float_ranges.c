@@ -28,8 +28,7 @@ static unsigned provided(bool condition, unsigned facts)
 
 static unsigned negated(unsigned a)
 {
-    return (a & (BURIN_INTEGRAL | ORDINARY)) |
-           (a & (BURIN_NOT_NEGATIVE | BURIN_AT_MOST_ONE)) << 1 |
+    return (a & (BURIN_INTEGRAL | ORDINARY)) | (a & (BURIN_NOT_NEGATIVE | BURIN_AT_MOST_ONE)) << 1 |
            (a & (BURIN_NOT_POSITIVE | BURIN_AT_LEAST_MINUS_ONE)) >> 1;
 }
 

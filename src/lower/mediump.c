@@ -4,15 +4,15 @@
 #include "algebra/passes.h"
 #include "algebra/view.h"
 #include "arith/integer.h"
+#include "ir/pass_options.h"
 #include "opt/constant_fold.h"
 #include "opt/passes.h"
 #include "opt/simplify.h"
-#include "ir/pass_options.h"
 
 #include <string.h>
 
-enum { INPUTS = 1, OUTPUTS = 2 };             /* The option `io`. */
-enum { IS_LOWERED = 1 };                      /* The mark of a variable, or a pointer into one. */
+enum { INPUTS = 1, OUTPUTS = 2 }; /* The option `io`. */
+enum { IS_LOWERED = 1 };          /* The mark of a variable, or a pointer into one. */
 enum { SLOT_LENGTH = 4, SPIRV_1_3 = 0x10300 };
 enum { LARGEST_HALF = 0x477fe000, LEAST_NORMAL_HALF = 0x38800000 }; /* As 32-bit floats. */
 
@@ -142,7 +142,8 @@ static bool may_be_narrow(const burin_module *m, burin_ref ref, bool with_intege
     burin_for_args(arg, m, ref)
         if (!fits(m, *arg))
             return false;
-    const burin_type_info last = burin_value_info(m, burin_arg(m, ref, burin_arg_count(m, ref) - 1));
+    const burin_type_info last =
+        burin_value_info(m, burin_arg(m, ref, burin_arg_count(m, ref) - 1));
     return last.kind == BURIN_CLASS_FLOAT || (with_integers && burin_is_integer(last));
 }
 

@@ -128,10 +128,12 @@ static void put_number(writer *w, type of, bool is_small)
     static const char *const floats[] = {"0.25", "0.5",  "0.75", "1.5", "2.0", "3.0",
                                          "-2.0", "-0.5", "1.0",  "0.0", "-1.0"};
     const uint64_t n = of.bits;
-    const uint64_t integers[] = {3,     5,      6,          7,          2,     4,    8,      16,
-                                 24,    32,     1,          0,          31,    63,   0xf0,   0xff,
-                                 n - 1, n - 3,  n - 8,      n / 2,      ~0ULL, ~3ULL, ~255ULL, 0x0f,
-                                 100,   0xffff, 0xffff0000, 0xffffffff, ~0ULL << 32, ~0ULL >> (67 - n)};
+    const uint64_t integers[] = {3,      5,          6,          7,           2,
+                                 4,      8,          16,         24,          32,
+                                 1,      0,          31,         63,          0xf0,
+                                 0xff,   n - 1,      n - 3,      n - 8,       n / 2,
+                                 ~0ULL,  ~3ULL,      ~255ULL,    0x0f,        100,
+                                 0xffff, 0xffff0000, 0xffffffff, ~0ULL << 32, ~0ULL >> (67 - n)};
     const uint64_t dice = next_random(&w->given.seed);
     const size_t choices = is_small ? SMALL_INTEGERS : sizeof integers / sizeof *integers;
     if (of.kind == BURIN_CLASS_FLOAT)
@@ -215,7 +217,8 @@ static value write_operand(writer *w, const burin_term *term, unsigned index, un
     const bool is_operation = term->form == BURIN_FORM_OPERATION;
     const bool is_shortened =
         is_operation && (term->code == BURIN_OP_F2MP || term->code == BURIN_OP_I2MP);
-    value operand = is_constant(part) ? (value){0, type_of(w, part)} : write_term(w, part, is_shortened);
+    value operand =
+        is_constant(part) ? (value){0, type_of(w, part)} : write_term(w, part, is_shortened);
     if (!is_operation || burin_minds_signs((burin_op)term->code)) {
         operand = operand.id ? with_sign(w, operand, kind) : operand;
         operand.type.kind = is_integer(operand.type.kind) ? kind : operand.type.kind;
@@ -268,7 +271,8 @@ static value write_term(writer *w, const burin_term *term, bool is_small)
     for (unsigned i = 0; i < w->written; i++)
         if (w->terms[i] == term)
             return w->values[i];
-    const value result = term->count ? write_instruction(w, term) : write_variable(w, term, is_small);
+    const value result =
+        term->count ? write_instruction(w, term) : write_variable(w, term, is_small);
     w->terms[w->written] = term;
     return w->values[w->written++] = result;
 }
