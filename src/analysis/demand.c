@@ -235,3 +235,12 @@ void burin_finish_demand(burin_demand *d)
     while (d->pending.count && !burin_failed(d->m))
         follow(d, burin_pop(d->pending));
 }
+
+void burin_demand_everything(burin_demand *d)
+{
+    burin_demand_all(d, &d->effects);
+    burin_demand_all(d, &d->constructs);
+    for (uint32_t i = 1; i < d->links.count; i++)
+        demand(d, d->links.items[i].ref);
+    burin_finish_demand(d);
+}

@@ -43,6 +43,9 @@ void burin_demand_stores(burin_demand *d, burin_ref var);
 /* Follows what has been demanded to all that it needs. */
 void burin_finish_demand(burin_demand *d);
 
+/* Demands every effect, construct and store, and finishes. */
+void burin_demand_everything(burin_demand *d);
+
 /* Of a variable, or a record in a function. Any lane stands for all of what is not a vector. */
 static inline unsigned burin_demanded_lanes(const burin_module *m, burin_ref ref)
 {

@@ -5,7 +5,8 @@
 /* From this version on there is a storage class for such buffers. */
 enum { HAS_STORAGE_BUFFERS = 0x10300 };
 
-static burin_ref block_type(burin_module *m, burin_ref element, uint32_t stride, uint32_t decoration)
+static burin_ref block_type(burin_module *m, burin_ref element, uint32_t stride,
+                            uint32_t decoration)
 {
     burin_ref array = burin_create(m, BURIN_OP_TYPE_RUNTIME_ARRAY, 0);
     burin_append(m, array, element);
@@ -25,30 +26,25 @@ static burin_ref block_type(burin_module *m, burin_ref element, uint32_t stride,
     return burin_finish_type(m, block);
 }
 
-static bool is_listed(const burin_module *m, burin_ref entry, burin_ref var)
+burin_ref burin_declare_array_buffer(burin_module *m, burin_ref element, uint32_t stride,
+                                     burin_ref beside)
 {
-    burin_for_args(arg, m, entry)
-        if (*arg == var)
-            return true;
-    return false;
-}
-
-burin_ref burin_declare_array_buffer(burin_module *m, burin_ref element, uint32_t stride, burin_ref beside)
-{
-    uint32_t storage = m->version >= HAS_STORAGE_BUFFERS ? BURIN_STORAGE_CLASS_STORAGE_BUFFER : BURIN_STORAGE_CLASS_UNIFORM;
+    uint32_t storage = m->version >= HAS_STORAGE_BUFFERS ? BURIN_STORAGE_CLASS_STORAGE_BUFFER
+                                                         : BURIN_STORAGE_CLASS_UNIFORM;
     storage = beside ? burin_storage_of(m, beside) : storage;
-    burin_ref block = block_type(m, element, stride,
-                                 storage == BURIN_STORAGE_CLASS_UNIFORM ? BURIN_DECORATION_BUFFER_BLOCK : BURIN_DECORATION_BLOCK);
+    burin_ref block =
+        block_type(m, element, stride,
+                   storage == BURIN_STORAGE_CLASS_UNIFORM ? BURIN_DECORATION_BUFFER_BLOCK
+                                                          : BURIN_DECORATION_BLOCK);
     burin_ref var = burin_create(m, BURIN_OP_VAR, burin_pointer_type(m, storage, block));
-    burin_declare(m, var, BURIN_DECLARATIONS);
-    burin_for_declarations(entry, m)
-        if (burin_op_of(m, entry) == BURIN_OP_ENTRY_POINT && m->version >= BURIN_LISTS_ALL_GLOBALS &&
-            (!beside || is_listed(m, entry, beside)))
-            burin_append(m, entry, var);
+    burin_declare(m, var, burin_first_function(m));
+    if (m->version >= BURIN_LISTS_ALL_GLOBALS)
+        burin_list_beside(m, var, beside);
     return var;
 }
 
-burin_ref burin_emit_element_pointer(burin_module *m, burin_ref before, burin_ref buffer, burin_ref index)
+burin_ref burin_emit_element_pointer(burin_module *m, burin_ref before, burin_ref buffer,
+                                     burin_ref index)
 {
     burin_ref element = burin_without_arrays(m, burin_arg(m, burin_pointee_of(m, buffer), 0));
     burin_ref type = burin_pointer_type(m, burin_storage_of(m, buffer), element);

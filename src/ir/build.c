@@ -57,7 +57,7 @@ void burin_change_op(burin_module *m, burin_ref ref, burin_op op)
     if (ref == BURIN_POISON)
         return;
     burin_at(m, ref)->op = (uint16_t)op;
-    m->ops_seen[op / 32] |= UINT32_C(1) << (op % 32);
+    burin_note_op(m, op);
 }
 
 void burin_morph(burin_module *m, burin_ref ref, burin_op op)

@@ -4,14 +4,19 @@
 
 #include "ir/module.h"
 
+static inline void burin_note_op(burin_module *m, burin_op op)
+{
+    m->ops_seen[op / 32] |= UINT32_C(1) << (op % 32);
+    m->may_have_locals |= op == BURIN_OP_VAR;
+}
+
 /* A record with no operands, in no list. */
 static inline burin_ref burin_create(burin_module *m, burin_op op, burin_ref type)
 {
     if (m->count == m->capacity && !burin_grow_insts(m))
         return BURIN_POISON;
     m->insts[m->count] = (burin_inst){.op = (uint16_t)op, .type = type};
-    m->ops_seen[op / 32] |= UINT32_C(1) << (op % 32);
-    m->may_have_locals |= op == BURIN_OP_VAR;
+    burin_note_op(m, op);
     return m->count++;
 }
 

@@ -19,7 +19,19 @@ burin_ref burin_emit_member_pointer(burin_module *m, burin_ref before, burin_ref
 {
     burin_ref member = burin_member_type(m, burin_pointee_of(m, pointer), index);
     burin_ref type = burin_pointer_type(m, burin_storage_of(m, pointer), member);
-    burin_ref deref = burin_emit(m, before, BURIN_OP_DEREF, type, pointer, burin_const_u32(m, index));
+    burin_ref deref =
+        burin_emit(m, before, BURIN_OP_DEREF, type, pointer, burin_const_u32(m, index));
     burin_set_flag(m, deref, burin_at(m, pointer)->flags & BURIN_NON_UNIFORM);
     return deref;
+}
+
+void burin_spread(burin_module *m, burin_ref ref, burin_ref narrow, const burin_narrowing *plan)
+{
+    burin_morph(m, ref, plan->count == 1 ? BURIN_OP_CONSTRUCT : BURIN_OP_SHUFFLE);
+    burin_at(m, ref)->notes = burin_at(m, ref)->name = 0;
+    burin_at(m, ref)->flags &= (uint16_t)~BURIN_EXACT;
+    for (unsigned i = 0; i < 2 && plan->count > 1; i++)
+        burin_append(m, ref, narrow);
+    for (uint32_t lane = 0; lane < burin_value_info(m, ref).rows; lane++)
+        burin_append(m, ref, plan->count == 1 ? narrow : burin_literal(m, plan->source[lane]));
 }

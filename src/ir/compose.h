@@ -2,7 +2,7 @@
 #ifndef BURIN_IR_COMPOSE_H
 #define BURIN_IR_COMPOSE_H
 
-#include "ir/module.h"
+#include "ir/types.h"
 
 #define BURIN_LANES_IN_ORDER ((const uint32_t[]){0, 1, 2, 3})
 
@@ -13,5 +13,15 @@ burin_ref burin_emit_swizzle(burin_module *m, burin_ref before, burin_ref vector
 /* A pointer to one member, element or component of what a typed pointer leads to. */
 burin_ref burin_emit_member_pointer(burin_module *m, burin_ref before, burin_ref pointer,
                                     uint32_t index);
+
+/* How a vector is made narrower. */
+typedef struct burin_narrowing {
+    uint32_t count;
+    uint32_t kept[BURIN_MOST_LANES];   /* For each new lane, the old. */
+    uint32_t source[BURIN_MOST_LANES]; /* For each old lane, the new. */
+} burin_narrowing;
+
+/* Makes `ref` the old vector, out of the narrow one. */
+void burin_spread(burin_module *m, burin_ref ref, burin_ref narrow, const burin_narrowing *plan);
 
 #endif

@@ -54,6 +54,29 @@ void burin_declare(burin_module *m, burin_ref ref, burin_ref before)
         note_execution_mode(m, ref);
 }
 
+burin_ref burin_first_function(const burin_module *m)
+{
+    burin_for_functions(func, m)
+        return func;
+    return BURIN_DECLARATIONS;
+}
+
+static bool is_listed(const burin_module *m, burin_ref entry, burin_ref var)
+{
+    burin_for_args(arg, m, entry)
+        if (*arg == var)
+            return true;
+    return false;
+}
+
+void burin_list_beside(burin_module *m, burin_ref var, burin_ref beside)
+{
+    burin_for_declarations(entry, m)
+        if (burin_op_of(m, entry) == BURIN_OP_ENTRY_POINT &&
+            (!beside || is_listed(m, entry, beside)))
+            burin_append(m, entry, var);
+}
+
 void burin_undeclare(burin_module *m, burin_ref ref)
 {
     burin_at(m, ref)->flags &= (uint16_t)~BURIN_DECLARED;

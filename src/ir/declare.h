@@ -8,6 +8,12 @@
 /* Lists a record whose operands are set, ahead of `before`; BURIN_DECLARATIONS means last. */
 void burin_declare(burin_module *m, burin_ref ref, burin_ref before);
 
+/* Where to declare a variable so that it stands with the others. */
+burin_ref burin_first_function(const burin_module *m);
+
+/* Adds a variable to the interface of each entry point that lists `beside`, or for 0 of all. */
+void burin_list_beside(burin_module *m, burin_ref var, burin_ref beside);
+
 /* Takes it off the list. Call burin_forget_undeclared() after the last of these. */
 void burin_undeclare(burin_module *m, burin_ref ref);
 
@@ -41,7 +47,8 @@ static inline bool burin_may_be_stage(const burin_module *m, uint32_t model)
 
 static inline bool burin_may_be_ray_stage(const burin_module *m)
 {
-    for (uint32_t model = BURIN_EXECUTION_MODEL_RAY_GENERATION_KHR; model <= BURIN_EXECUTION_MODEL_CALLABLE_KHR; model++)
+    for (uint32_t model = BURIN_EXECUTION_MODEL_RAY_GENERATION_KHR;
+         model <= BURIN_EXECUTION_MODEL_CALLABLE_KHR; model++)
         if (burin_may_be_stage(m, model))
             return true;
     return false;

@@ -1,6 +1,7 @@
 #include "ir/notes.h"
 
 #include "ir/build.h"
+#include "ir/types.h"
 
 burin_ref burin_start_note(burin_module *m, burin_op op, burin_ref notes)
 {
@@ -43,6 +44,12 @@ burin_ref burin_find_decoration(const burin_module *m, burin_ref ref, uint32_t d
         if (burin_decoration_of(m, note) == decoration)
             return note;
     return 0;
+}
+
+bool burin_is_decorated_anywhere(const burin_module *m, burin_ref var, uint32_t decoration)
+{
+    return burin_is_decorated(m, var, decoration) ||
+           burin_is_decorated(m, burin_without_arrays(m, burin_pointee_of(m, var)), decoration);
 }
 
 uint32_t burin_built_in_of(const burin_module *m, burin_ref ref)

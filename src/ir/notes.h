@@ -44,6 +44,9 @@ static inline bool burin_is_decorated(const burin_module *m, burin_ref ref, uint
     return burin_may_be_decorated(m, decoration) && burin_find_decoration(m, ref, decoration);
 }
 
+/* The same for a variable, or a member of the block that it holds. */
+bool burin_is_decorated_anywhere(const burin_module *m, burin_ref var, uint32_t decoration);
+
 /* Which built-in it is, or BURIN_NO_DECORATION. */
 uint32_t burin_built_in_of(const burin_module *m, burin_ref ref);
 

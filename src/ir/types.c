@@ -144,6 +144,11 @@ burin_ref burin_vector_type(burin_module *m, burin_ref scalar, uint32_t lanes)
                       : make_type(m, BURIN_OP_TYPE_VECTOR, scalar, burin_literal(m, lanes));
 }
 
+burin_ref burin_array_type(burin_module *m, burin_ref element, burin_ref length)
+{
+    return make_type(m, BURIN_OP_TYPE_ARRAY, element, length);
+}
+
 burin_ref burin_pointer_type(burin_module *m, uint32_t storage, burin_ref pointee)
 {
     return make_type(m, BURIN_OP_TYPE_POINTER, burin_literal(m, storage), pointee);

@@ -20,7 +20,8 @@ burin_ref burin_finish_type(burin_module *m, burin_ref type);
 
 burin_ref burin_void_type(burin_module *m);
 burin_ref burin_scalar_type(burin_module *m, burin_class kind, unsigned bits);
-burin_ref burin_vector_type(burin_module *m, burin_ref scalar, uint32_t lanes); /* 1: `scalar`. */
+burin_ref burin_vector_type(burin_module *m, burin_ref scalar, uint32_t lanes);   /* 1: `scalar`. */
+burin_ref burin_array_type(burin_module *m, burin_ref element, burin_ref length); /* No stride. */
 burin_ref burin_pointer_type(burin_module *m, uint32_t storage, burin_ref pointee);
 burin_ref burin_sampled_image_type(burin_module *m, burin_ref image);
 
@@ -75,7 +76,8 @@ static inline bool burin_is_pointer(const burin_module *m, burin_ref ref)
 /* What is left of a type inside all its levels of arrays. */
 static inline burin_ref burin_without_arrays(const burin_module *m, burin_ref type)
 {
-    while (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY || burin_op_of(m, type) == BURIN_OP_TYPE_RUNTIME_ARRAY)
+    while (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY ||
+           burin_op_of(m, type) == BURIN_OP_TYPE_RUNTIME_ARRAY)
         type = burin_arg(m, type, 0);
     return type;
 }

@@ -3,6 +3,7 @@
  * its initialiser, since one's store could land on what another has already written.
  *
  * A global's mark says whether it is lowered. */
+#include "analysis/alias.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
 
@@ -19,13 +20,12 @@ static bool has_own_outputs(const burin_module *m, burin_ref entry)
 }
 
 /* False if some code may start anywhere but at an entry point with a function of its own. */
-static bool choose_globals(burin_module *m)
+static bool choose_globals(burin_module *m, unsigned modes)
 {
     burin_for_declarations(ref, m) {
-        uint32_t storage =
-            has_initialiser(m, ref) ? burin_storage_of(m, ref) : BURIN_STORAGE_CLASS_FUNCTION;
         burin_at(m, ref)->mark =
-            storage == BURIN_STORAGE_CLASS_PRIVATE || storage == BURIN_STORAGE_CLASS_OUTPUT;
+            has_initialiser(m, ref) &&
+            burin_mode_of(m, ref) & modes & (BURIN_MODE_PRIVATE | BURIN_MODE_OUTPUT);
     }
     burin_for_declarations(entry, m) {
         if (burin_op_of(m, entry) != BURIN_OP_ENTRY_POINT)
@@ -62,9 +62,9 @@ static void initialise_globals(burin_module *m, burin_ref entry, const burin_ref
         store_initialiser(m, unlisted->items[i], start);
 }
 
-static bool lower_globals(burin_module *m)
+static bool lower_globals(burin_module *m, unsigned modes)
 {
-    if (!choose_globals(m))
+    if (!choose_globals(m, modes))
         return false;
     burin_refs unlisted = {0};
     burin_for_declarations(ref, m)
@@ -85,10 +85,11 @@ static bool lower_globals(burin_module *m)
 
 bool burin_lower_initializers(burin_module *m)
 {
-    bool changed = lower_globals(m);
+    const unsigned modes = burin_pass_option(m, "modes", BURIN_ALL_MODES);
+    bool changed = lower_globals(m, modes);
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
-            if (!has_initialiser(m, ref))
+            if (!has_initialiser(m, ref) || !(modes & BURIN_MODE_LOCAL))
                 continue;
             store_initialiser(m, ref, burin_next(m, ref));
             burin_truncate(m, ref, 0);

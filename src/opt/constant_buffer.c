@@ -34,7 +34,9 @@ static void append_words(burin_constant_buffer *b, burin_ref constant)
     const uint64_t end = b->words.count + words_in(b, type);
     if (burin_op_of(m, constant) == BURIN_OP_CONST)
         burin_push(m->scratch, b->words, burin_at(m, constant)->bits.low);
-    for (uint32_t i = 0; burin_op_of(m, constant) == BURIN_OP_CONST_COMPOSITE && i < burin_arg_count(m, constant); i++)
+    for (uint32_t i = 0;
+         burin_op_of(m, constant) == BURIN_OP_CONST_COMPOSITE && i < burin_arg_count(m, constant);
+         i++)
         append_words(b, burin_arg(m, constant, i));
     while (b->words.count < end && !burin_failed(m))
         burin_push(m->scratch, b->words, 0);
@@ -85,8 +87,10 @@ static void read_buffer(burin_constant_buffer *b, burin_ref load, uint32_t start
     const burin_ref offset = emit_offset(b, load);
     burin_morph(m, load, info.rows == 1 ? BURIN_OP_COPY : BURIN_OP_CONSTRUCT);
     for (uint32_t i = 0; i < info.rows; i++) {
-        burin_ref index = burin_emit(m, load, BURIN_OP_IADD, word, offset, burin_const_u32(m, start + i));
-        burin_ref value = burin_emit(m, load, BURIN_OP_LOAD, word, burin_emit_element_pointer(m, load, b->var, index), 0);
+        burin_ref index =
+            burin_emit(m, load, BURIN_OP_IADD, word, offset, burin_const_u32(m, start + i));
+        burin_ref value = burin_emit(m, load, BURIN_OP_LOAD, word,
+                                     burin_emit_element_pointer(m, load, b->var, index), 0);
         if (info.kind == BURIN_CLASS_BOOL)
             value = burin_emit(m, load, BURIN_OP_INE, scalar, value, burin_const_u32(m, 0));
         else if (scalar != word)
@@ -115,17 +119,21 @@ static void declare_buffer(burin_constant_buffer *b)
 {
     burin_module *m = b->m;
     burin_for_declarations(ref, m)
-        if (is_bound_to(m, ref, BURIN_DECORATION_DESCRIPTOR_SET, b->set) && is_bound_to(m, ref, BURIN_DECORATION_BINDING, b->binding))
-            burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,
-                                 "large-constants cannot have set %u, binding %u, which the module uses",
-                                 (unsigned)b->set, (unsigned)b->binding);
-    b->var = burin_declare_array_buffer(m, burin_scalar_type(m, BURIN_CLASS_UINT, 32), sizeof(uint32_t), 0);
+        if (is_bound_to(m, ref, BURIN_DECORATION_DESCRIPTOR_SET, b->set) &&
+            is_bound_to(m, ref, BURIN_DECORATION_BINDING, b->binding))
+            burin_report_failure(
+                m->report, BURIN_ERROR_INVALID_ARGUMENT,
+                "large-constants cannot have set %u, binding %u, which the module uses",
+                (unsigned)b->set, (unsigned)b->binding);
+    b->var = burin_declare_array_buffer(m, burin_scalar_type(m, BURIN_CLASS_UINT, 32),
+                                        sizeof(uint32_t), 0);
     burin_decorate_with(m, b->var, BURIN_DECORATION_DESCRIPTOR_SET, b->set);
     burin_decorate_with(m, b->var, BURIN_DECORATION_BINDING, b->binding);
     burin_decorate(m, b->var, BURIN_DECORATION_NON_WRITABLE);
 }
 
-bool burin_move_to_buffer(burin_constant_buffer *buffer, const burin_local *local, burin_ref contents)
+bool burin_move_to_buffer(burin_constant_buffer *buffer, const burin_local *local,
+                          burin_ref contents)
 {
     burin_module *m = buffer->m;
     if (buffer->binding == BURIN_NO_BINDING || !local->loads.count ||
@@ -150,10 +158,12 @@ void burin_finish_constant_buffer(burin_constant_buffer *buffer)
     char *text = buffer->var ? burin_arena_allocate(m->scratch, size, 1) : NULL;
     if (!text)
         return;
-    size_t length = (size_t)snprintf(text, size, "burin.constants %u %u ", (unsigned)buffer->set, (unsigned)buffer->binding);
+    size_t length = (size_t)snprintf(text, size, "burin.constants %u %u ", (unsigned)buffer->set,
+                                     (unsigned)buffer->binding);
     burin_for_items(i, buffer->words)
-        length += (size_t)snprintf(text + length, size - length, "%08x", (unsigned)buffer->words.items[i]);
+        length += (size_t)snprintf(text + length, size - length, "%08x",
+                                   (unsigned)buffer->words.items[i]);
     burin_ref string = burin_create(m, BURIN_OP_STRING, 0);
     burin_append(m, string, burin_text(m, text, length));
-    burin_declare(m, string, BURIN_DECLARATIONS);
+    burin_declare(m, string, buffer->var);
 }

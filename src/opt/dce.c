@@ -1,17 +1,27 @@
 /* Drops all that no effect demands: instructions, params, single components and, if asked,
  * constructs, variables and the stores into them. A loop with no effect is taken to end, as Vulkan
  * requires, unless it has no exit or may be waiting for another invocation. */
+#include "analysis/alias.h"
 #include "analysis/demand.h"
 #include "analysis/pointers.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
 
-enum target { CONSTRUCTS = 1 << 0, TEMPORARIES = 1 << 1, INTERFACE = 1 << 2, SPARE_LANES = 1 << 3 };
+enum {
+    TEMPORARY_MODES = BURIN_MODE_LOCAL | BURIN_MODE_PRIVATE | BURIN_MODE_SHARED,
+    /* Outputs and payloads are not among these, since another stage may need them to match. */
+    TRIMMED_MODES = BURIN_MODE_INPUT | BURIN_MODE_UNIFORM | BURIN_MODE_PUSH | BURIN_MODE_STORAGE,
+};
+
+/* In the order of the option. */
+enum { KEEP_BUILT_INS = 1 << 0, KEEP_NAMED = 1 << 1 };
 
 typedef struct sweep {
     burin_module *m;
+    unsigned modes, keeps; /* Of the variables that may go. */
+    bool drops_constructs, narrows;
     burin_demand demand;
-    bool narrows, changed, has_forwards;
+    bool changed, has_forwards;
 } sweep;
 
 static bool is_dead(const burin_module *m, burin_ref ref)
@@ -20,31 +30,29 @@ static bool is_dead(const burin_module *m, burin_ref ref)
            (!burin_has_flag(m, ref, BURIN_GLOBAL) || burin_op_of(m, ref) == BURIN_OP_VAR);
 }
 
-/* Even unread, such an input makes the shader run for each sample. */
-static bool asks_for_sample_shading(const burin_module *m, burin_ref var)
+static bool is_vetoed(const sweep *s, burin_ref var)
 {
-    uint32_t built_in = burin_built_in_of(m, var);
-    burin_ref type = burin_without_arrays(m, burin_pointee_of(m, var));
-    return built_in == BURIN_BUILT_IN_SAMPLE_ID || built_in == BURIN_BUILT_IN_SAMPLE_POSITION ||
-           burin_is_decorated(m, var, BURIN_DECORATION_SAMPLE) ||
-           burin_is_decorated(m, type, BURIN_DECORATION_SAMPLE);
+    const burin_module *m = s->m;
+    if (!(burin_mode_of(m, var) & s->modes & ~(unsigned)BURIN_MODE_OTHER))
+        return true;
+    return (s->keeps & KEEP_NAMED && burin_at(m, var)->name) ||
+           (s->keeps & KEEP_BUILT_INS &&
+            burin_is_decorated_anywhere(m, var, BURIN_DECORATION_BUILT_IN));
 }
 
-/* Outputs and payloads stay, since another stage may need them to match. */
-static bool may_be_trimmed(const burin_module *m, burin_ref var)
+/* Does its declaration alone have an effect? */
+static bool matters_unused(const burin_module *m, burin_ref var)
 {
-    switch (burin_storage_of(m, var)) {
-    case BURIN_STORAGE_CLASS_INPUT:
-        return !asks_for_sample_shading(m, var);
-    case BURIN_STORAGE_CLASS_UNIFORM:
-    case BURIN_STORAGE_CLASS_UNIFORM_CONSTANT:
-    case BURIN_STORAGE_CLASS_STORAGE_BUFFER:
-    case BURIN_STORAGE_CLASS_PUSH_CONSTANT:
-    case BURIN_STORAGE_CLASS_ATOMIC_COUNTER:
-        return !burin_is_decorated(m, var, BURIN_DECORATION_LINKAGE_ATTRIBUTES);
-    default:
-        return false;
-    }
+    const uint32_t built_in = burin_built_in_of(m, var);
+    /* Such an input makes the shader run for each sample. */
+    if (burin_mode_of(m, var) == BURIN_MODE_INPUT)
+        return built_in == BURIN_BUILT_IN_SAMPLE_ID || built_in == BURIN_BUILT_IN_SAMPLE_POSITION ||
+               burin_is_decorated_anywhere(m, var, BURIN_DECORATION_SAMPLE);
+    if (burin_mode_of(m, var) == BURIN_MODE_OUTPUT)
+        return burin_arg_count(m, var) ||
+               burin_is_decorated_anywhere(m, var, BURIN_DECORATION_XFB_BUFFER) ||
+               burin_is_decorated_anywhere(m, var, BURIN_DECORATION_OFFSET);
+    return burin_is_decorated(m, var, BURIN_DECORATION_LINKAGE_ATTRIBUTES);
 }
 
 static void demand_operands(sweep *s, burin_ref ref)
@@ -53,30 +61,31 @@ static void demand_operands(sweep *s, burin_ref ref)
         burin_demand_lanes(&s->demand, *arg, BURIN_ALL_LANES);
 }
 
-static void demand_variable(sweep *s, burin_ref var, unsigned targets)
+static void demand_variable(sweep *s, burin_ref var)
 {
     const burin_module *m = s->m;
-    if (targets & TEMPORARIES && burin_is_temporary(m, var))
+    const bool stays = is_vetoed(s, var);
+    if (!stays && burin_is_temporary(m, var))
         return;
-    if (targets & INTERFACE && may_be_trimmed(m, var))
-        burin_demand_stores(&s->demand, var);
-    else
+    if (stays || matters_unused(m, var))
         burin_demand_lanes(&s->demand, var, BURIN_ALL_LANES);
+    else
+        burin_demand_stores(&s->demand, var);
     burin_for_notes(note, m, var)
         if (burin_op_of(m, note) == BURIN_OP_DECORATE_ID)
             demand_operands(s, note);
 }
 
-static void demand_roots(sweep *s, unsigned targets)
+static void demand_roots(sweep *s)
 {
     burin_module *m = s->m;
     burin_demand *d = &s->demand;
     burin_demand_all(d, &d->effects);
-    burin_demand_all(d, targets & CONSTRUCTS ? &d->waits : &d->constructs);
+    burin_demand_all(d, s->drops_constructs ? &d->waits : &d->constructs);
     burin_for_declarations(ref, m) {
         burin_op op = burin_op_of(m, ref);
         if (op == BURIN_OP_VAR) {
-            demand_variable(s, ref, targets);
+            demand_variable(s, ref);
         } else if (op == BURIN_OP_FUNC) {
             burin_demand_lanes(d, burin_body(m, ref), BURIN_ALL_LANES);
             burin_for_params(param, m, burin_body(m, ref))
@@ -85,10 +94,10 @@ static void demand_roots(sweep *s, unsigned targets)
             demand_operands(s, ref);
         }
     }
-    if (!(targets & TEMPORARIES))
+    if (!(s->modes & BURIN_MODE_LOCAL) || s->keeps)
         burin_for_functions(func, m)
             burin_for_body(ref, m, func)
-                if (burin_op_of(m, ref) == BURIN_OP_VAR)
+                if (burin_op_of(m, ref) == BURIN_OP_VAR && is_vetoed(s, ref))
                     burin_demand_stores(d, ref);
 }
 
@@ -208,13 +217,13 @@ static bool undeclare_dead_variables(burin_module *m)
     return changed;
 }
 
-static bool eliminate(burin_module *m, unsigned targets)
+static bool eliminate(sweep s)
 {
-    sweep s = {.m = m, .narrows = targets & SPARE_LANES};
+    burin_module *m = s.m;
     burin_start_demand(&s.demand, m);
     if (burin_failed(m))
         return false;
-    demand_roots(&s, targets);
+    demand_roots(&s);
     burin_finish_demand(&s.demand);
     m->may_have_locals = false;
     burin_for_functions(func, m)
@@ -224,32 +233,35 @@ static bool eliminate(burin_module *m, unsigned targets)
 
 bool burin_dce(burin_module *m)
 {
-    return eliminate(m, 0);
+    return eliminate((sweep){.m = m});
 }
 
 bool burin_remove_dead_constructs(burin_module *m)
 {
-    return eliminate(m, CONSTRUCTS);
+    return eliminate((sweep){.m = m, .drops_constructs = true});
 }
 
 bool burin_remove_dead_vars(burin_module *m)
 {
-    return eliminate(m, TEMPORARIES);
+    return eliminate((sweep){.m = m,
+                             .modes = burin_pass_option(m, "modes", TEMPORARY_MODES),
+                             .keeps = burin_pass_option(m, "keep", 0)});
 }
 
 bool burin_trim_interface(burin_module *m)
 {
-    return eliminate(m, TEMPORARIES | INTERFACE);
+    return eliminate((sweep){.m = m, .modes = TEMPORARY_MODES | TRIMMED_MODES});
 }
 
 bool burin_sweep(burin_module *m)
 {
-    return eliminate(m, CONSTRUCTS | TEMPORARIES);
+    return eliminate((sweep){.m = m, .modes = TEMPORARY_MODES, .drops_constructs = true});
 }
 
 bool burin_sweep_and_shrink(burin_module *m)
 {
-    bool changed = eliminate(m, CONSTRUCTS | TEMPORARIES | SPARE_LANES);
+    bool changed = eliminate(
+        (sweep){.m = m, .modes = TEMPORARY_MODES, .drops_constructs = true, .narrows = true});
     burin_for_functions(func, m)
         if (burin_shrink_aggregate_loads(m, func))
             changed = m->may_gain_more = true;

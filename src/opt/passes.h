@@ -13,6 +13,8 @@
 bool burin_remove_dead_constructs(burin_module *m); /* Of dead-cf. */
 bool burin_tidy_ifs(burin_module *m);             /* Of opt-if: all but the forward walk's share. */
 bool burin_forward_array_copies(burin_module *m); /* Of find-array-copies. */
+bool burin_split_built_in_blocks(burin_module *m); /* Of split-struct-vars. */
+bool burin_trim_arrays(burin_module *m);           /* Of split-array-vars. */
 
 /* Of shrink-vectors. The first needs the marks that analysis/demand.h leaves. */
 bool burin_narrow_vector(burin_module *m, burin_ref ref);

@@ -5,14 +5,29 @@
 #include "ir/ir.h"
 #include "opt/passes.h"
 
-static bool is_invariant_output(const burin_module *m, burin_ref ref)
+/* Does it, or a member, decide where a primitive lies? */
+static bool affects_geometry(const burin_module *m, burin_ref ref)
+{
+    burin_for_notes(note, m, ref) {
+        if (burin_decoration_of(m, note) != BURIN_DECORATION_BUILT_IN)
+            continue;
+        uint32_t built_in = burin_literal_arg(m, note, burin_arg_count(m, note) - 1);
+        if (built_in <= BURIN_BUILT_IN_CULL_DISTANCE ||
+            built_in == BURIN_BUILT_IN_TESS_LEVEL_OUTER ||
+            built_in == BURIN_BUILT_IN_TESS_LEVEL_INNER)
+            return true;
+    }
+    return false;
+}
+
+static bool is_invariant_output(const burin_module *m, burin_ref ref, bool geometry)
 {
     if (burin_op_of(m, ref) != BURIN_OP_VAR ||
         burin_storage_of(m, ref) != BURIN_STORAGE_CLASS_OUTPUT)
         return false;
     burin_ref type = burin_without_arrays(m, burin_pointee_of(m, ref));
-    return burin_is_decorated(m, ref, BURIN_DECORATION_INVARIANT) ||
-           burin_is_decorated(m, type, BURIN_DECORATION_INVARIANT);
+    return (geometry && (affects_geometry(m, ref) || affects_geometry(m, type))) ||
+           burin_is_decorated_anywhere(m, ref, BURIN_DECORATION_INVARIANT);
 }
 
 static bool may_hand_on(const burin_module *m, burin_ref effect)
@@ -40,9 +55,10 @@ static bool is_float_arithmetic(const burin_module *m, burin_ref ref)
 bool burin_propagate_invariant(burin_module *m)
 {
     burin_refs outputs = {0};
-    if (burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
+    const bool geometry = burin_pass_option(m, "geometry", false);
+    if (geometry || burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
         burin_for_declarations(ref, m)
-            if (is_invariant_output(m, ref))
+            if (is_invariant_output(m, ref, geometry))
                 burin_push(m->scratch, outputs, ref);
     if (!outputs.count)
         return false;

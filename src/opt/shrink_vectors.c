@@ -8,12 +8,6 @@
 #include "ir/ir.h"
 #include "opt/passes.h"
 
-typedef struct narrowing {
-    uint32_t count;
-    uint32_t kept[BURIN_MOST_LANES];   /* For each new lane, the old. */
-    uint32_t source[BURIN_MOST_LANES]; /* For each old lane, the new. */
-} narrowing;
-
 static uint32_t lanes_of(const burin_module *m, burin_ref value)
 {
     burin_type_info info = burin_value_info(m, value);
@@ -35,9 +29,9 @@ static bool are_equal_lanes(const burin_module *m, burin_ref ref, uint32_t a, ui
     return true;
 }
 
-static narrowing plan_narrowing(const burin_module *m, burin_ref ref, bool merges_equals)
+static burin_narrowing plan_narrowing(const burin_module *m, burin_ref ref, bool merges_equals)
 {
-    narrowing plan = {0};
+    burin_narrowing plan = {0};
     for (uint32_t lane = 0; lane < lanes_of(m, ref); lane++) {
         if (!(burin_demanded_lanes(m, ref) >> lane & 1))
             continue;
@@ -56,24 +50,12 @@ static burin_ref narrow_type(burin_module *m, burin_ref value, uint32_t count)
     return burin_vector_type(m, burin_arg(m, burin_type_of(m, value), 0), count);
 }
 
-/* Makes `ref` the old vector, out of the narrow one. */
-static void spread(burin_module *m, burin_ref ref, burin_ref narrow, const narrowing *plan)
-{
-    burin_morph(m, ref, plan->count == 1 ? BURIN_OP_CONSTRUCT : BURIN_OP_SHUFFLE);
-    burin_at(m, ref)->notes = burin_at(m, ref)->name = 0;
-    burin_at(m, ref)->flags &= (uint16_t)~BURIN_EXACT;
-    for (unsigned i = 0; i < 2 && plan->count > 1; i++)
-        burin_append(m, ref, narrow);
-    for (uint32_t lane = 0; lane < lanes_of(m, ref); lane++)
-        burin_append(m, ref, plan->count == 1 ? narrow : burin_literal(m, plan->source[lane]));
-}
-
 static bool narrow_arithmetic(burin_module *m, burin_ref ref)
 {
     burin_for_args(arg, m, ref)
         if (!burin_is_scalar(burin_value_info(m, *arg)) && lanes_of(m, *arg) != lanes_of(m, ref))
             return false;
-    const narrowing plan = plan_narrowing(m, ref, true);
+    const burin_narrowing plan = plan_narrowing(m, ref, true);
     if (!plan.count || plan.count == lanes_of(m, ref))
         return false;
 
@@ -87,7 +69,7 @@ static bool narrow_arithmetic(burin_module *m, burin_ref ref)
     if (plan.count == 1 && burin_op_of(m, narrow) == BURIN_OP_VECTOR_TIMES_SCALAR)
         burin_change_op(m, narrow, BURIN_OP_FMUL);
     burin_insert_before(m, narrow, ref);
-    spread(m, ref, narrow, &plan);
+    burin_spread(m, ref, narrow, &plan);
     return true;
 }
 
@@ -95,7 +77,7 @@ static bool narrow_arithmetic(burin_module *m, burin_ref ref)
 static bool narrow_load(burin_module *m, burin_ref load)
 {
     const burin_ref pointer = burin_arg(m, load, 0);
-    const narrowing plan = plan_narrowing(m, load, false);
+    const burin_narrowing plan = plan_narrowing(m, load, false);
     if (plan.count != 1 || burin_arg_count(m, load) > 1 || burin_is_volatile(m, load) ||
         burin_op_of(m, burin_type_of(m, pointer)) != BURIN_OP_TYPE_POINTER)
         return false;
@@ -104,7 +86,7 @@ static bool narrow_load(burin_module *m, burin_ref load)
     burin_set_arg(m, narrow, 0, burin_emit_member_pointer(m, load, pointer, plan.kept[0]));
     burin_at(m, narrow)->type = type;
     burin_insert_before(m, narrow, load);
-    spread(m, load, narrow, &plan);
+    burin_spread(m, load, narrow, &plan);
     return true;
 }
 

@@ -20,6 +20,8 @@ static burin_ref improve(burin_walk *w, burin_ref ref)
     burin_ref better = 0;
     if (w->ingredients & BURIN_COPY_PROP)
         better = burin_forward_copies(m, ref);
+    if (!better && w->ingredients & BURIN_COPY_PROP)
+        better = burin_fold_composite(m, ref);
     if (!better && w->ingredients & BURIN_CONSTANT_FOLD)
         better = burin_use_constants(m, ref);
     if (!better && w->ingredients & BURIN_OPT_UNDEF)
@@ -164,7 +166,8 @@ static void visit_jump(burin_walk *w, burin_ref jump)
     const bool is_conditional = burin_op_of(m, jump) == BURIN_OP_JUMP_IF;
     if (is_conditional)
         burin_learn_condition(w, burin_arg(m, jump, 1), burin_has_flag(m, jump, BURIN_NEGATED));
-    if (is_conditional || burin_op_of(m, label) != BURIN_OP_END || burin_peer(m, label) != burin_top(w->open).opener)
+    if (is_conditional || burin_op_of(m, label) != BURIN_OP_END ||
+        burin_peer(m, label) != burin_top(w->open).opener)
         w->last_exit = w->accesses.count;
 }
 

@@ -146,6 +146,7 @@ burin_ref burin_simplify_value(burin_walk *w, burin_ref ref);
 /* An ingredient for values returns 0 to leave the instruction alone, the instruction itself if it
  * rewrote that, or its replacement. */
 burin_ref burin_forward_copies(burin_module *m, burin_ref ref);  /* copy_prop.c */
+burin_ref burin_fold_composite(burin_module *m, burin_ref ref);  /* fold_composites.c */
 burin_ref burin_shorten_deref(burin_module *m, burin_ref deref); /* opt_deref.c */
 burin_ref burin_use_constants(burin_module *m, burin_ref ref);   /* constant_operands.c */
 burin_ref burin_exploit_undef(burin_module *m, burin_ref ref);   /* opt_undef.c */

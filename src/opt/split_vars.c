@@ -146,10 +146,7 @@ static burin_ref wrap_like(burin_module *m, burin_ref model, uint32_t level, bur
     if (!level)
         return inner;
     burin_ref element = wrap_like(m, burin_arg(m, model, 0), level - 1, inner);
-    burin_ref array = burin_create(m, BURIN_OP_TYPE_ARRAY, 0);
-    burin_append(m, array, element);
-    burin_append(m, array, burin_arg(m, model, 1));
-    return burin_finish_type(m, array);
+    return burin_array_type(m, element, burin_arg(m, model, 1));
 }
 
 static burin_ref member_variable(splitter *s, const candidate *owner, uint32_t index)
@@ -295,12 +292,14 @@ static bool split(burin_module *m, unsigned kinds)
 
 bool burin_split_struct_vars(burin_module *m)
 {
-    return split(m, STRUCTS | THROUGH_ARRAYS);
+    bool changed = burin_pass_option(m, "blocks", false) && burin_split_built_in_blocks(m);
+    return split(m, STRUCTS | THROUGH_ARRAYS) || changed;
 }
 
 bool burin_split_array_vars(burin_module *m)
 {
-    return split(m, ARRAYS);
+    bool changed = split(m, ARRAYS);
+    return burin_trim_arrays(m) || changed;
 }
 
 bool burin_split_vars(burin_module *m)

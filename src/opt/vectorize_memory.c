@@ -1,9 +1,9 @@
-/* Merges loads, or stores, of neighbouring numbers in a buffer into one of a vector. A device address
- * is cast. A storage buffer gets a second variable at its binding, which sees it as an array of such
- * vectors, so this changes what reflection reports.
+/* Merges loads, or stores, of neighbouring numbers in a buffer into one of a vector. A device
+ * address is cast. A storage buffer gets a second variable at its binding, which sees it as an
+ * array of such vectors, so this changes what reflection reports.
  *
- * Under robust access a merged access could straddle the bound where one of its parts was inside, so
- * there it must fit in a granule that the bound never divides. */
+ * Under robust access a merged access could straddle the bound where one of its parts was inside,
+ * so there it must fit in a granule that the bound never divides. */
 #include "analysis/address.h"
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
@@ -41,8 +41,8 @@ typedef struct merger {
 /* Restrict would rule the second variable out. */
 static bool can_have_view(const burin_module *m, burin_ref root)
 {
-    return burin_op_of(m, root) == BURIN_OP_VAR && !burin_is_decorated(m, root, BURIN_DECORATION_RESTRICT) &&
-           !burin_is_decorated(m, burin_pointee_of(m, root), BURIN_DECORATION_RESTRICT);
+    return burin_op_of(m, root) == BURIN_OP_VAR &&
+           !burin_is_decorated_anywhere(m, root, BURIN_DECORATION_RESTRICT);
 }
 
 static bool describe(const merger *g, burin_ref ref, access *found)
@@ -59,10 +59,11 @@ static bool describe(const merger *g, burin_ref ref, access *found)
     found->ref = ref;
     found->lanes = info.rows;
     found->scalar = burin_is_vector(info) ? burin_arg(m, type, 0) : type;
-    return mode & g->modes & MERGED_MODES && info.rows && !info.columns && burin_is_plain_data(m, type) &&
-           !burin_at(m, value)->notes && !(burin_access_mask(m, ref) & ~(uint32_t)BURIN_MEMORY_ACCESS_ALIGNED) &&
-           !burin_is_volatile(m, ref) && !burin_is_coherent(m, ref) && burin_pointee_of(m, pointer) &&
-           burin_find_address(m, pointer, &found->address) &&
+    return mode & g->modes & MERGED_MODES && info.rows && !info.columns &&
+           burin_is_plain_data(m, type) && !burin_at(m, value)->notes &&
+           !(burin_access_mask(m, ref) & ~(uint32_t)BURIN_MEMORY_ACCESS_ALIGNED) &&
+           !burin_is_volatile(m, ref) && !burin_is_coherent(m, ref) &&
+           burin_pointee_of(m, pointer) && burin_find_address(m, pointer, &found->address) &&
            (mode == BURIN_MODE_GLOBAL || can_have_view(m, found->address.root));
 }
 
@@ -77,10 +78,13 @@ static bool is_acceptable(const merger *g, const access *first, uint32_t lanes)
     const unsigned mode = burin_mode_of(m, first->address.root);
     const uint32_t size = bytes_in(m, first, lanes == 3 ? 4 : lanes);
     if (mode == BURIN_MODE_GLOBAL) {
-        uint32_t stated = burin_access_mask(m, first->ref) ? burin_literal_arg(m, first->ref, burin_arg_count(m, first->ref) - 1) : 0;
+        uint32_t stated = burin_access_mask(m, first->ref)
+                              ? burin_literal_arg(m, first->ref, burin_arg_count(m, first->ref) - 1)
+                              : 0;
         return !(mode & g->robust_modes) && (stated >= size || g->is_unaligned_fine);
     }
-    return lanes != 3 && burin_alignment_of(m, &first->address) >= size && (!(mode & g->robust_modes) || size <= g->granule);
+    return lanes != 3 && burin_alignment_of(m, &first->address) >= size &&
+           (!(mode & g->robust_modes) || size <= g->granule);
 }
 
 /* Loads move up past it, and stores down. */
@@ -88,7 +92,9 @@ static bool is_in_the_way(const burin_module *m, burin_ref ref, const access *fi
 {
     const burin_op op = burin_op_of(m, ref);
     const bool merges_loads = burin_op_of(m, first->ref) == BURIN_OP_LOAD;
-    if (burin_is(m, ref, BURIN_REORDERABLE) || (op == BURIN_OP_LOAD && (merges_loads || burin_loads_fixed_state(m, ref)) && !burin_is_volatile(m, ref)))
+    if (burin_is(m, ref, BURIN_REORDERABLE) ||
+        (op == BURIN_OP_LOAD && (merges_loads || burin_loads_fixed_state(m, ref)) &&
+         !burin_is_volatile(m, ref)))
         return false;
     return (op != BURIN_OP_LOAD && op != BURIN_OP_STORE) ||
            burin_compare_pointers(m, burin_arg(m, ref, 0), first->address.root) != BURIN_DISJOINT;
@@ -104,18 +110,22 @@ static bool gather(const merger *g, group *found)
     unsigned filled = 0;
     burin_ref ref = first->ref;
     found->count = 0;
-    for (unsigned i = 0; i < MOST_STEPS && filled != all && found->count < MOST_MEMBERS; i++, ref = burin_next(m, ref)) {
+    for (unsigned i = 0; i < MOST_STEPS && filled != all && found->count < MOST_MEMBERS;
+         i++, ref = burin_next(m, ref)) {
         access other;
-        bool is_related = describe(g, ref, &other) && burin_share_base(&first->address, &other.address);
+        bool is_related =
+            describe(g, ref, &other) && burin_share_base(&first->address, &other.address);
         uint32_t distance = is_related ? other.address.offset - first->address.offset : 0;
-        if (is_related && burin_op_of(m, ref) == burin_op_of(m, first->ref) && other.scalar == first->scalar &&
-            distance % size == 0 && (uint64_t)distance / size + other.lanes <= found->lanes) {
+        if (is_related && burin_op_of(m, ref) == burin_op_of(m, first->ref) &&
+            other.scalar == first->scalar && distance % size == 0 &&
+            (uint64_t)distance / size + other.lanes <= found->lanes) {
             found->refs[found->count] = ref;
             found->starts[found->count++] = distance / size;
             filled |= ((1U << other.lanes) - 1) << distance / size;
             continue;
         }
-        bool is_apart = is_related && distance >= size * found->lanes && 0 - distance >= bytes_in(m, &other, other.lanes);
+        bool is_apart = is_related && distance >= size * found->lanes &&
+                        0 - distance >= bytes_in(m, &other, other.lanes);
         if (!is_apart && is_in_the_way(m, ref, first))
             break;
     }
@@ -127,7 +137,8 @@ static burin_ref view_of(merger *g, view wanted, uint32_t stride)
     burin_module *m = g->m;
     burin_for_items(i, g->views) {
         const view *known = &g->views.items[i];
-        if (known->buffer == wanted.buffer && known->type == wanted.type && known->is_written == wanted.is_written)
+        if (known->buffer == wanted.buffer && known->type == wanted.type &&
+            known->is_written == wanted.is_written)
             return known->var;
     }
     if (!burin_is_decorated(m, wanted.buffer, BURIN_DECORATION_ALIASED))
@@ -145,13 +156,15 @@ static burin_ref emit_wide_pointer(merger *g, const group *found, burin_ref type
     burin_module *m = g->m;
     const burin_address *address = &found->first.address;
     if (burin_mode_of(m, address->root) == BURIN_MODE_GLOBAL)
-        return burin_emit(m, before, BURIN_OP_BITCAST, burin_pointer_type(m, BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER, type),
+        return burin_emit(m, before, BURIN_OP_BITCAST,
+                          burin_pointer_type(m, BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER, type),
                           burin_arg(m, found->first.ref, 0), 0);
     const burin_ref word = burin_scalar_type(m, BURIN_CLASS_UINT, 32);
     const uint32_t size = bytes_in(m, &found->first, found->lanes);
     burin_ref bytes = burin_const_u32(m, address->offset);
     for (uint32_t i = 0; i < address->term_count; i++) {
-        burin_ref term = burin_emit(m, before, BURIN_OP_IMUL, word, address->indices[i], burin_const_u32(m, address->strides[i]));
+        burin_ref term = burin_emit(m, before, BURIN_OP_IMUL, word, address->indices[i],
+                                    burin_const_u32(m, address->strides[i]));
         bytes = burin_emit(m, before, BURIN_OP_IADD, word, term, bytes);
     }
     burin_ref index = burin_emit(m, before, BURIN_OP_UDIV, word, bytes, burin_const_u32(m, size));
@@ -163,11 +176,13 @@ static void merge_loads(merger *g, const group *found, burin_ref type)
 {
     burin_module *m = g->m;
     const burin_ref first = found->first.ref;
-    burin_ref wide = burin_emit(m, first, BURIN_OP_LOAD, type, emit_wide_pointer(g, found, type, first), 0);
+    burin_ref wide =
+        burin_emit(m, first, BURIN_OP_LOAD, type, emit_wide_pointer(g, found, type, first), 0);
     burin_append_from(m, wide, first, 1);
     for (uint32_t i = 0; i < found->count; i++) {
         burin_ref load = found->refs[i];
-        burin_ref part = burin_emit_swizzle(m, load, wide, BURIN_LANES_IN_ORDER + found->starts[i], burin_value_info(m, load).rows);
+        burin_ref part = burin_emit_swizzle(m, load, wide, BURIN_LANES_IN_ORDER + found->starts[i],
+                                            burin_value_info(m, load).rows);
         burin_morph(m, load, BURIN_OP_COPY);
         burin_append(m, load, part);
     }
@@ -181,12 +196,14 @@ static void merge_stores(merger *g, const group *found, burin_ref type)
     for (uint32_t i = 0; i < found->count; i++) {
         burin_ref value = burin_arg(m, found->refs[i], 1);
         for (uint32_t lane = 0, count = burin_value_info(m, value).rows; lane < count; lane++)
-            lanes[found->starts[i] + lane] = count == 1 ? value : burin_emit_swizzle(m, last, value, &lane, 1);
+            lanes[found->starts[i] + lane] =
+                count == 1 ? value : burin_emit_swizzle(m, last, value, &lane, 1);
     }
     burin_ref whole = burin_emit(m, last, BURIN_OP_CONSTRUCT, type, 0, 0);
     for (uint32_t lane = 0; lane < found->lanes; lane++)
         burin_append(m, whole, lanes[lane]);
-    burin_ref wide = burin_emit(m, last, BURIN_OP_STORE, 0, emit_wide_pointer(g, found, type, last), whole);
+    burin_ref wide =
+        burin_emit(m, last, BURIN_OP_STORE, 0, emit_wide_pointer(g, found, type, last), whole);
     burin_append_from(m, wide, found->first.ref, 2);
     for (uint32_t i = found->count; i-- > 0;)
         burin_remove(m, found->refs[i]);

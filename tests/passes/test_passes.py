@@ -3,6 +3,7 @@
 Lines of `; ----` divide a file into cases. What stands before the first is shared by them all.
 
     ; RUN: a,b(limit=2)   the passes; without this line, the one that the file is named after
+    ; THEN: simplify      passes that follow in any case, to make the result easy to read
     ; FLAGS: --trim       more flags for `burin opt`
     ; CHECK: ...          FileCheck's patterns, which must fail when the last pass is left out
     ; UNCHANGED           in place of patterns: a near miss, which the last pass must leave alone
@@ -39,7 +40,9 @@ class Passes(unittest.TestCase):
         self.source = Path(scratch.name) / "case.bir"
 
     def optimised(self, passes, form):
-        flags = directive(self.source.read_text(), "FLAGS", "").split()
+        text = self.source.read_text()
+        flags = directive(text, "FLAGS", "").split()
+        passes = ",".join(filter(None, [passes, directive(text, "THEN", "")]))
         arguments = [f"--passes={passes}", f"--emit={form}", *flags, self.source, "-o", "-"]
         return tools.run("BURIN", "opt", *arguments)
 
