@@ -5,6 +5,7 @@
 #   make test       every test; ONLY=regex picks some
 #   make sanitize   the same tests under ASan and UBSan, in build-sanitize/
 #   make soak       check the passes on random shaders; SEEDS=FIRST:END or MINUTES=n says how many
+#   make prove      have Z3 check the algebraic rules that have changed
 #   make lint       the linters and the type checker
 #   make bench CORPUS=dir   time burin beside spirv-opt; SPIRV_TOOLS=prefix picks another spirv-opt
 #                   and time linking, if dir/PIPELINES.tsv or PIPELINES=file lists pipelines
@@ -22,7 +23,7 @@ COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOB
 MAKEFLAGS += --no-print-directory
 library_in = -L$(1) -Wl,-rpath,"$$(cd $(1) && pwd)"
 
-.PHONY: all demo build-tests test sanitize soak lint bench clean
+.PHONY: all prove demo build-tests test sanitize soak lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -36,7 +37,7 @@ demo:
 	@scripts/demo $(BUILD)
 
 build-tests:
-	@scripts/install-packages build test
+	@scripts/install-packages build test prove
 	@$(CONFIGURE) -DBURIN_TESTS=ON
 	@$(COMPILE)
 
@@ -49,6 +50,11 @@ sanitize:
 
 soak: build-tests
 	$(BUILD)/burin-soak $(if $(MINUTES),--minutes $(MINUTES)) $(if $(SEEDS),--seeds $(SEEDS)) $(SOAK_FLAGS)
+
+prove:
+	@scripts/install-packages prove
+	@$(MAKE) all
+	@$(COMPILE) --target prove
 
 lint: build-tests
 	@scripts/install-packages lint

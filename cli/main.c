@@ -6,6 +6,7 @@
 #include "pipeline/pipeline.h"
 #include "report.h"
 #include "run.h"
+#include "rule_stats.h"
 #include "timing.h"
 
 #include <errno.h>
@@ -42,6 +43,7 @@ static const char help[] =
     "  -j N                 threads for a directory (default: one for each core)\n"
     "  --print-after=PASS   print text IR to standard error each time PASS has run\n"
     "  --time-passes        print the time that each pass took\n"
+    "  --rule-stats         print how often each algebraic rule fired\n"
     "  -h, --help           print this help\n"
     "  --version            print the version\n"
     "\n"
@@ -109,6 +111,7 @@ static int process(const request *asked)
     if (asked->print_after && totals.written > 0 && !totals.printed)
         complain("warning: nothing was printed, since the pass '%s' never ran", asked->print_after);
     timing_print();
+    rule_stats_print();
     return totals.failed > 0 ? STATUS_FAILED : STATUS_OK;
 }
 

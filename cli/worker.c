@@ -6,6 +6,7 @@
 #include "paths.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
+#include "rule_stats.h"
 #include "timing.h"
 
 #include <stdio.h>
@@ -130,8 +131,12 @@ static bool transform(worker *self)
     bool watches = self->request->time_passes || self->request->print_after || verifies(self);
     if (verifies(self))
         checker_begin(&self->checker, self->request, false);
-    return succeeded(self,
-                     burin_transform(self->context, self->options, watches ? &observer : NULL));
+    if (self->request->values[FLAG_RULE_STATS])
+        rule_stats_begin(burin_module_of(self->context));
+    burin_status status = burin_transform(self->context, self->options, watches ? &observer : NULL);
+    if (self->request->values[FLAG_RULE_STATS])
+        rule_stats_end(burin_module_of(self->context));
+    return succeeded(self, status);
 }
 
 static bool store(worker *self, output *data)

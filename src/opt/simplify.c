@@ -242,11 +242,6 @@ static bool walk_with(burin_module *m, unsigned ingredients)
     return burin_walk_module(m, ingredients, (burin_rewriter){0});
 }
 
-bool burin_simplify(burin_module *m)
-{
-    return walk_with(m, BURIN_ALL_INGREDIENTS);
-}
-
 bool burin_vars_to_ssa(burin_module *m)
 {
     return walk_with(m, BURIN_VARS_TO_SSA | BURIN_REMOVE_PHIS);

@@ -1,6 +1,7 @@
 /* The context, and the steps that take a module through it. */
 #include "pipeline/context.h"
 
+#include "algebra/passes.h"
 #include "lower/exits.h"
 #include "pipeline/linker.h"
 #include "spirv/spirv.h"
@@ -88,6 +89,7 @@ burin_status burin_store_text(burin_context *context, const char **text, size_t 
 
 void burin_store_module(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count)
 {
+    burin_expand_own_arithmetic(m);
     burin_for_functions(func, m)
         burin_lower_exits(m, func);
     if (burin_check_after(m, "lowering exits"))

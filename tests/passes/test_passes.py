@@ -7,11 +7,13 @@ Lines of `; ----` divide a file into cases. What stands before the first is shar
     ; FLAGS: --trim       more flags for `burin opt`
     ; CHECK: ...          FileCheck's patterns, which must fail when the last pass is left out
     ; UNCHANGED           in place of patterns: a near miss, which the last pass must leave alone
+    ; LINK: {...}         `burin link` takes the entry points, with this state, in place of `opt`
     ; NOT-SPIRV           the case is not meant to be written as SPIR-V
 
 The result of any other case is also written as SPIR-V, which must pass spirv-val.
 """
 
+import json
 import re
 import sys
 import tempfile
@@ -39,12 +41,23 @@ class Passes(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.source = Path(scratch.name) / "case.bir"
 
+    def linked(self, arguments, state):
+        """The stages, in the order of the pipeline."""
+        state_file = self.source.with_suffix(".json")
+        state_file.write_text(state)
+        flags = ["--json", f"--state={state_file}", "-o", self.source.parent / "linked"]
+        report = json.loads(tools.run("BURIN", "link", *arguments, *flags))
+        return [Path(stage["file"]).read_bytes() for stage in report["stages"]]
+
     def optimised(self, passes, form):
+        """One module, unless the case is linked."""
         text = self.source.read_text()
         flags = directive(text, "FLAGS", "").split()
         passes = ",".join(filter(None, [passes, directive(text, "THEN", "")]))
-        arguments = [f"--passes={passes}", f"--emit={form}", *flags, self.source, "-o", "-"]
-        return tools.run("BURIN", "opt", *arguments)
+        arguments = [f"--passes={passes}", f"--emit={form}", *flags, self.source]
+        if state := directive(text, "LINK", None):
+            return self.linked(arguments, state)
+        return [tools.run("BURIN", "opt", *arguments, "-o", "-")]
 
     def check_patterns(self, output):
         try:
@@ -55,8 +68,8 @@ class Passes(unittest.TestCase):
     def check_case(self, text, name):
         self.source.write_text(text)
         passes = directive(text, "RUN", name)
-        after = self.optimised(passes, "text")
-        before = self.optimised(without_last(passes), "text")
+        after = b"".join(self.optimised(passes, "text"))
+        before = b"".join(self.optimised(without_last(passes), "text"))
         if "\n; UNCHANGED" in text:
             self.assertEqual(before.decode(), after.decode())
         else:
@@ -64,7 +77,8 @@ class Passes(unittest.TestCase):
             with self.assertRaises(tools.ToolError, msg="the patterns hold without the pass"):
                 self.check_patterns(before)
         if "\n; NOT-SPIRV" not in text:
-            tools.run("SPIRV_VAL", "-", stdin=self.optimised(passes, "spirv"))
+            for module in self.optimised(passes, "spirv"):
+                tools.run("SPIRV_VAL", "-", stdin=module)
 
     def check_file(self, path):
         shared, *cases = re.split(r"^; ----.*\n", path.read_text(), flags=re.MULTILINE)

@@ -24,6 +24,7 @@ _DEFAULTS = {
     "BURIN": "build/burin",
     "FILECHECK": "FileCheck-14",
     "GLSLANG": "glslangValidator",
+    "PIPELINE_RUNNER": "build/tests/run/pipeline_runner",
     "SPIRV_AS": "spirv-as",
     "SPIRV_DIS": "spirv-dis",
     "SPIRV_VAL": "spirv-val",
