@@ -1,0 +1,44 @@
+"""Judges the soak's own parts by other means: spirv-val, lavapipe, and planted faults."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import lavapipe
+from lavapipe import tools
+
+MODULES = Path(__file__).resolve().parents[1] / "modules" / "binary"
+
+
+class Outside(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def test_what_comes_out_is_valid(self):
+        lavapipe.soak("--seeds", "0:200", "--keep-all", self.folder)
+        outputs = sorted(self.folder.glob("*.spv"))
+        self.assertEqual(len(outputs), 200)
+        for path in outputs:
+            with self.subTest(seed=path.stem):
+                tools.validate(path)
+
+    def test_interpreter_agrees_with_lavapipe(self):
+        results = list(lavapipe.compare(range(40), self.folder, 16))
+        self.assertEqual([(seed, problem) for seed, _, problem in results if problem], [])
+        self.assertGreater(sum(changed > 0 for _, changed, _ in results), 35)
+
+    def test_mutants_are_caught(self):
+        names = ["skinning.vert", "separate-samplers.frag", "patch-surface.tese", "clusters.mesh"]
+        paths = [MODULES / f"{name}.spv" for name in names]
+        program = os.environ.get("BURIN_MUTANTS", "build/burin-mutants")
+        report = subprocess.run([program, "25", *paths], capture_output=True, text=True, check=True)
+        caught, made, modules = re.search(r"(\d+) of (\d+) mutants .* in (\d+)", report.stdout).groups()
+        self.assertEqual((int(made), int(modules)), (100, 4))
+        self.assertGreaterEqual(int(caught), 85)
+
+
+if __name__ == "__main__":
+    unittest.main()
