@@ -39,6 +39,7 @@ static void take_baseline(checker *self, const burin_module *m)
         self->baseline = or_exit(burin_context_create(NULL));
     or_exit(burin_module_clone(burin_module_of(self->baseline), m) ? self : NULL);
     self->how.likeness = likeness_of(self->request);
+    self->how.allows_stray_loads = false;
     self->has_baseline = true;
     self->has_changed = false;
 }
@@ -77,8 +78,7 @@ static void keep_worst(checker *self, burin_verdict verdict)
 
 static bool means_to_change(const checker *self, const burin_pass *pass)
 {
-    return burin_likeness_after(pass->name, self->request->passes, BURIN_SAME_BITS) ==
-           BURIN_NOT_THE_SAME;
+    return !burin_allow_for(&(burin_scrutiny){0}, pass->name, self->request->passes);
 }
 
 void checker_before(checker *self, const burin_module *m, const burin_pass *pass)
@@ -95,8 +95,7 @@ void checker_after(checker *self, const burin_module *m, const burin_pass *pass,
         return;
     }
     self->has_changed |= changed;
-    self->how.likeness =
-        burin_likeness_after(pass->name, self->request->passes, self->how.likeness);
+    burin_allow_for(&self->how, pass->name, self->request->passes);
     if (!self->is_blaming || self->culprit || !changed)
         return;
     burin_verdict verdict = check(self, m);

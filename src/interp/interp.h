@@ -49,6 +49,8 @@ typedef struct burin_specialisation {
     uint64_t bits;
 } burin_specialisation;
 
+enum { BURIN_JOINED_SET = UINT16_MAX };
+
 /* All that a shader is run on. */
 typedef struct burin_world {
     burin_arena *arena; /* Holds what grows here, and traces. Its report takes any failure. */
@@ -66,9 +68,9 @@ typedef struct burin_world {
     uint32_t subgroup_size; /* A power of two, from 4. */
     uint32_t groups[3];     /* Workgroups; or in the first, patches or primitives. */
     uint32_t vertices;
-    uint32_t width, height; /* In pixels. If 0, each triangle gets an invented handful. */
-    bool thins_groups;      /* Only some invocations of a large workgroup run. */
-    bool joins_aliased;     /* The buffers that are decorated Aliased are one. */
+    uint32_t width, height;           /* In pixels. If 0, each triangle gets an invented handful. */
+    bool thins_groups;                /* Only some invocations of a large workgroup run. */
+    BURIN_VECTOR(burin_space) joined; /* Bindings that are all one buffer, in BURIN_JOINED_SET. */
 } burin_world;
 
 /* Which results count as undefined, besides those that SPIR-V gives no value. */

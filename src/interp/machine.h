@@ -276,6 +276,7 @@ static inline void burin_fill(burin_cell *cells, size_t count, burin_cell conten
 bool burin_plan(burin_machine *x, burin_world *world, burin_shader shader);
 bool burin_plan_global(burin_machine *x, burin_ref ref);
 burin_ref burin_entry_mode(const burin_machine *x, uint32_t mode);
+burin_space burin_binding_of(const burin_module *m, burin_ref variable); /* As a buffer. */
 
 /* forms.c */
 const burin_form *burin_form_of(burin_machine *x, burin_ref type);

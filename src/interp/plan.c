@@ -143,19 +143,25 @@ static bool make_constant(burin_machine *x, burin_fact *f)
     return f->constant != NULL;
 }
 
+burin_space burin_binding_of(const burin_module *m, burin_ref variable)
+{
+    return (burin_space){
+        .set = (uint16_t)burin_decoration_value(m, variable, BURIN_DECORATION_DESCRIPTOR_SET, 0),
+        .binding = burin_decoration_value(m, variable, BURIN_DECORATION_BINDING, 0)};
+}
+
 static burin_space space_of(const burin_machine *x, const burin_fact *f, uint32_t storage)
 {
     if (storage == BURIN_STORAGE_CLASS_PUSH_CONSTANT)
         return (burin_space){.kind = BURIN_SPACE_PUSH};
     if (storage == BURIN_STORAGE_CLASS_WORKGROUP)
         return (burin_space){.kind = BURIN_SPACE_SHARED, .set = (uint16_t)x->stage};
-    if (f->home == BURIN_HOME_BYTES && x->world->joins_aliased &&
-        burin_is_decorated(x->m, f->ref, BURIN_DECORATION_ALIASED))
-        return (burin_space){.kind = BURIN_SPACE_BUFFER, .set = UINT16_MAX};
-    return (burin_space){
-        .kind = f->home == BURIN_HOME_HANDLE ? BURIN_SPACE_IMAGE : BURIN_SPACE_BUFFER,
-        .set = (uint16_t)burin_decoration_value(x->m, f->ref, BURIN_DECORATION_DESCRIPTOR_SET, 0),
-        .binding = burin_decoration_value(x->m, f->ref, BURIN_DECORATION_BINDING, 0)};
+    burin_space space = burin_binding_of(x->m, f->ref);
+    space.kind = f->home == BURIN_HOME_HANDLE ? BURIN_SPACE_IMAGE : BURIN_SPACE_BUFFER;
+    burin_for_items(i, x->world->joined)
+        if (burin_same_space(x->world->joined.items[i], space))
+            return (burin_space){.kind = BURIN_SPACE_BUFFER, .set = BURIN_JOINED_SET};
+    return space;
 }
 
 static bool plan_variable(burin_machine *x, burin_fact *f)

@@ -51,7 +51,7 @@ static void emit_vertex(burin_machine *x, const burin_fact *f)
 {
     uint32_t corners = burin_entry_mode(x, BURIN_EXECUTION_MODE_OUTPUT_TRIANGLE_STRIP) ? 3
                        : burin_entry_mode(x, BURIN_EXECUTION_MODE_OUTPUT_LINE_STRIP)   ? 2
-                                                                                      : 1;
+                                                                                       : 1;
     burin_for_active(lane, x) {
         burin_strip *strip = &x->strips[x->subgroup->first + lane];
         burin_cell stream =

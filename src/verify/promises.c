@@ -3,11 +3,19 @@
 
 #include <string.h>
 
+typedef enum promise {
+    SAME_FLOATS = BURIN_SAME_FLOATS,
+    SAME_ROUNDED = BURIN_SAME_ROUNDED,
+    SAME_RELAXED = BURIN_SAME_RELAXED,
+    STRAY_LOADS,
+    NOT_THE_SAME,
+} promise;
+
 static const struct {
     const char *pass, *option;
-    burin_likeness likeness;
+    promise kind;
 } promises[] = {
-#define PROMISE(pass, option, likeness) {pass, option, BURIN_##likeness},
+#define PROMISE(pass, option, kind) {pass, option, kind},
 #include "verify/promises.def"
 };
 
@@ -22,11 +30,19 @@ static bool has_option(const char *list, const char *pass, const char *option)
     return false;
 }
 
-burin_likeness burin_likeness_after(const char *pass, const char *list, burin_likeness before)
+bool burin_allow_for(burin_scrutiny *how, const char *pass, const char *list)
 {
-    for (size_t i = 0; i < sizeof promises / sizeof *promises; i++)
-        if (strcmp(promises[i].pass, pass) == 0 && promises[i].likeness > before &&
-            (!promises[i].option || has_option(list, pass, promises[i].option)))
-            before = promises[i].likeness;
-    return before;
+    for (size_t i = 0; i < sizeof promises / sizeof *promises; i++) {
+        promise kind = promises[i].kind;
+        if (strcmp(promises[i].pass, pass) != 0 ||
+            (promises[i].option && !has_option(list, pass, promises[i].option)))
+            continue;
+        if (kind == NOT_THE_SAME)
+            return false;
+        if (kind == STRAY_LOADS)
+            how->allows_stray_loads = true;
+        else if ((burin_likeness)kind > how->likeness)
+            how->likeness = (burin_likeness)kind;
+    }
+    return true;
 }

@@ -69,7 +69,7 @@ void burin_spell_place(const burin_shader *chain, burin_place place, burin_ref v
         spell_texel(place, text, size);
     } else if (space.kind == BURIN_SPACE_DEVICE) {
         snprintf(text, size, "the device address 0x%" PRIx64, place.address);
-    } else if (space.set == UINT16_MAX) {
+    } else if (space.set == BURIN_JOINED_SET) {
         snprintf(text, size, "byte %" PRIu64 " of the aliased buffers%s", place.address, name);
     } else {
         snprintf(text, size, "byte %" PRIu64 " of set %u, binding %" PRIu32 "%s", place.address,

@@ -212,7 +212,8 @@ static void judge(burin_trial *trial, burin_verdict *verdict)
     char text[sizeof verdict->text];
     compare_written(&c, true);
     compare_written(&c, false);
-    bool has_new_fault = trial->traces[1].faults && !trial->traces[0].faults;
+    bool has_new_fault = trial->traces[1].faults && !trial->traces[0].faults &&
+                         (trial->traces[1].memory_is_void || !trial->how->allows_stray_loads);
     unsigned runs = OTHER_ORDERS + (trial->how->likeness ? JITTERED_RUNS : 0);
     bool is_sound = true;
     for (unsigned i = 0; is_sound && i < runs && (first_unexcused(&c) || has_new_fault); i++)

@@ -69,6 +69,15 @@ static void collect_hints(burin_world *world, const burin_module *m)
             burin_push(world->arena, world->hints, (uint32_t)burin_const_bits(m, ref));
 }
 
+static void join_aliased(burin_world *world, const burin_module *m)
+{
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) == BURIN_OP_VAR &&
+            burin_is_decorated(m, ref, BURIN_DECORATION_ALIASED) &&
+            burin_is_decorated(m, ref, BURIN_DECORATION_BINDING))
+            burin_push(world->arena, world->joined, burin_binding_of(m, ref));
+}
+
 static void make_world(burin_trial *trial, burin_arena *arena, uint64_t seed)
 {
     static const uint32_t sizes[] = {8, 32, 16, 4, 8, 64, 32};
@@ -84,10 +93,11 @@ static void make_world(burin_trial *trial, burin_arena *arena, uint64_t seed)
         .groups = {seed % 3 == 1 ? 2 : 1, seed % 5 == 2 ? 2 : 1, seed % 7 == 6 ? 2 : 1},
         .vertices = VERTICES,
         .thins_groups = true,
-        .joins_aliased = seed % 2,
     };
     for (uint32_t i = 0; i < trial->count; i++) {
         collect_hints(world, trial->chains[0][i].m);
+        if (seed % 2)
+            join_aliased(world, trial->chains[0][i].m);
         if (seed % 2 || seed % 8 == 6)
             vary_constants(trial, i);
         for (uint32_t k = 0; k < how->fixed_count; k++)

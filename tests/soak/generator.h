@@ -27,6 +27,9 @@ static inline uint32_t roll(uint64_t *dice, uint32_t limit)
 
 enum { MOST_IN_SCOPE = 512, MOST_LABELS = 32, MOST_FUNCTIONS = 4, MOST_SCALARS = 16 };
 
+/* From the later, one condition can choose a vector, and an entry point lists every global. */
+enum { OLD_VERSION = 0x10300, MODERN_VERSION = 0x10400 };
+
 /* Each shader has only some, so that those it has meet often. */
 enum feature {
     FLOATS = 1 << 0,

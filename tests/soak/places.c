@@ -87,10 +87,14 @@ void declare_local(generator *g)
         type = any_type(g);
     if (g->length && one_in(g, 5))
         type = array_type(g, any_type(g), g->length, 0);
+    if (g->features & AGGREGATES && burin_is_scalar(burin_info(m, type)) && one_in(g, 3))
+        type = array_type(g, type, burin_const_u32(m, 8), 0);
     burin_ref original = pointer_to_like(g, type);
     uint32_t count = one_in(g, 2) ? burin_member_count(m, type) : 0;
     bool is_table = one_in(g, 2);
     burin_ref variable = new_local(g, type, count ? 0 : value_of(g, type));
+    if (count && one_in(g, 4))
+        store_to(g, variable, burin_undef(m, type));
     for (uint32_t i = 0; i < count; i++) {
         burin_ref member = burin_member_type(m, type, i);
         burin_ref value = original   ? load_from(g, point_at(g, original, i))
@@ -157,7 +161,7 @@ static void load_or_store(generator *g, burin_ref pointer)
                      burin_storage_of(g->m, pointer) == BURIN_STORAGE_CLASS_WORKGROUP;
     if (!is_writable(g, pointer) || one_in(g, 2)) {
         keep(g, load_from(g, pointer));
-    } else if (original && original != pointer && !is_shared && one_in(g, 4)) {
+    } else if (original && original != pointer && !is_shared && one_in(g, 3)) {
         emit(g, BURIN_OP_COPY_MEMORY, 0, pointer, original);
     } else if (is_shared && type == g->u32 && one_in(g, 5)) {
         static const burin_op ops[] = {BURIN_OP_ATOMIC_IADD, BURIN_OP_ATOMIC_UMAX,
@@ -167,6 +171,11 @@ static void load_or_store(generator *g, burin_ref pointer)
         burin_ref relaxed = burin_const_u32(g->m, 0);
         burin_append(g->m, keep(g, emit3(g, PICK(g, ops), type, pointer, scope_id, relaxed)),
                      value);
+    } else if (burin_is_vector(burin_info(g->m, type)) && one_in(g, 3)) {
+        burin_ref part = value_of(g, scalar_of(g, type));
+        burin_ref old = load_from(g, pointer);
+        burin_ref lane = burin_literal(g->m, below(g, burin_member_count(g->m, type)));
+        store_to(g, pointer, emit3(g, BURIN_OP_INSERT, type, part, old, lane));
     } else {
         store_to(g, pointer, value_of(g, type));
     }
@@ -227,8 +236,8 @@ void access_memory(generator *g)
             break;
         pointer = step_in(g, pointer);
     }
-    push(&g->pointers, pointer);
     load_or_store(g, pointer);
+    push(&g->pointers, pointer);
 }
 
 static void barrier(generator *g)

@@ -5,7 +5,7 @@
 
 #define NO_VALUE UINT32_MAX
 
-enum { VERSION = 0x10300, ITEM_BYTES = 64, SINKS = 12, ROW_OF_GROUPS = 64 };
+enum { ITEM_BYTES = 64, SINKS = 12, ROW_OF_GROUPS = 64 };
 
 static void add_note(burin_module *m, burin_ref ref, uint32_t member, uint32_t decoration,
                      uint32_t value)
@@ -188,6 +188,8 @@ static void add_fragment_interface(generator *g)
                     WHOLE, false});
     add_root(g,
              (root){add_varying(g, BURIN_STORAGE_CLASS_OUTPUT, f32x4, location, 0), WHOLE, true});
+    if (one_in(g, 4))
+        decorate(m, g->roots[g->root_count - 1].variable, BURIN_DECORATION_INVARIANT, NO_VALUE);
     g->checksum_out = add_varying(g, BURIN_STORAGE_CLASS_OUTPUT, g->u32, location, 1);
     g->sinks = add_varying(g, BURIN_STORAGE_CLASS_OUTPUT, row_of(g, g->f32, SINKS, 0), location, 2);
     burin_ref zero = burin_literal(m, 0);
@@ -277,7 +279,7 @@ static void add_preamble(generator *g)
         BURIN_CAPABILITY_SUBGROUP_QUAD};
     static const char demotion[] = "SPV_EXT_demote_to_helper_invocation";
     burin_module *m = g->m;
-    m->version = VERSION;
+    m->version = one_in(g, 2) ? MODERN_VERSION : OLD_VERSION;
     require(g, BURIN_CAPABILITY_SHADER);
     for (uint32_t i = 0; g->features & SUBGROUPS && i < COUNT(subgroups); i++)
         require(g, subgroups[i]);
@@ -364,7 +366,8 @@ static void add_entry_point(generator *g, burin_ref function)
     burin_ref entry = RECORD(m, BURIN_OP_ENTRY_POINT, 0, burin_literal(m, model), function, name);
     burin_for_declarations(ref, m)
         if (burin_op_of(m, ref) == BURIN_OP_VAR &&
-            (burin_storage_of(m, ref) == BURIN_STORAGE_CLASS_INPUT ||
+            (m->version >= MODERN_VERSION ||
+             burin_storage_of(m, ref) == BURIN_STORAGE_CLASS_INPUT ||
              burin_storage_of(m, ref) == BURIN_STORAGE_CLASS_OUTPUT))
             burin_append(m, entry, ref);
     burin_declare(m, entry, BURIN_DECLARATIONS);

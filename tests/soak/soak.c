@@ -65,14 +65,9 @@ static void after_pass(void *user, const burin_pass *pass, bool changed)
     const burin_pass *listed = burin_find_pass(pass->name, strlen(pass->name));
     if (listed)
         self->changes[listed - burin_pass_at(0)] += changed;
-    self->how.likeness = burin_likeness_after(pass->name, self->chosen.passes, self->how.likeness);
+    burin_allow_for(&self->how, pass->name, self->chosen.passes);
     if (changed)
         burin_validate(burin_module_of(self->working), &culprit);
-}
-
-static bool has_spec_constant(const burin_module *m)
-{
-    return burin_may_contain(m, BURIN_OP_SPEC_CONST);
 }
 
 static burin_status transform(soak *self)
@@ -112,7 +107,7 @@ static void check(soak *self, uint64_t seed)
     const uint32_t *words = NULL;
     size_t count = 0;
     self->chosen = choose_pipeline(seed, self->only);
-    self->chosen.length *= has_spec_constant(m);
+    self->chosen.length *= burin_may_contain(m, BURIN_OP_SPEC_CONST);
     burin_specialisation fixed = {0, self->chosen.length};
     /* `burin opt --verify` always tries these seeds too. */
     self->how =

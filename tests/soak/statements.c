@@ -326,6 +326,28 @@ static void write_exit(generator *g)
     burin_set_flag(g->m, jump, one_in(g, 2) ? BURIN_NEGATED : 0);
 }
 
+/* An `if` that holds nothing but a discard, or another such `if`. */
+static void write_discard(generator *g)
+{
+    burin_module *m = g->m;
+    burin_ref tests[2];
+    for (uint32_t i = 0; i < COUNT(tests); i++)
+        tests[i] = condition(g);
+    burin_ref inner = g->before;
+    for (uint32_t i = below(g, 2); i < COUNT(tests); i++) {
+        burin_ref opener = burin_emit_construct(m, inner, BURIN_OP_IF, tests[i]);
+        burin_ref end = burin_end_of(m, opener);
+        burin_emit(m, end, BURIN_OP_JUMP, 0, end, 0);
+        inner = burin_emit(m, burin_peer(m, opener), BURIN_OP_JUMP, 0, end, 0);
+    }
+    if (one_in(g, 2)) {
+        burin_emit(m, inner, BURIN_OP_DEMOTE_TO_HELPER_INVOCATION, 0, 0, 0);
+    } else {
+        burin_morph(m, inner, BURIN_OP_KILL);
+        g->has_left = true;
+    }
+}
+
 static void write_statement(generator *g)
 {
     bool may_nest = g->depth < MOST_DEPTH && g->budget > 1;
@@ -345,6 +367,7 @@ static void write_statement(generator *g)
         {write_call, g->function_count && g->loop_depth < 2 ? 3 : 0},
         {use_subgroup, g->features & SUBGROUPS ? 2 : 0},
         {use_quad, g->is_fragment ? 3 : 0},
+        {write_discard, g->is_fragment && g->is_main},
         {share, g->shared && is_uniform(g) ? 3 : 0},
     };
     uint32_t total = 0;

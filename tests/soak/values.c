@@ -118,6 +118,12 @@ static burin_ref construct(generator *g, burin_ref type)
         return burin_const_null(g->m, type);
     for (uint32_t i = 0; i < count; i++)
         members[i] = i && repeats ? members[0] : value_of(g, burin_member_type(g->m, type, i));
+    if (one_in(g, 6)) {
+        burin_ref filled = burin_undef(g->m, type);
+        for (uint32_t i = 0; i < count; i++)
+            filled = emit3(g, BURIN_OP_INSERT, type, members[i], filled, burin_literal(g->m, i));
+        return filled;
+    }
     burin_ref whole = emit(g, BURIN_OP_CONSTRUCT, type, 0, 0);
     for (uint32_t i = 0; i < count; i++)
         burin_append(g->m, whole, members[i]);
@@ -175,8 +181,9 @@ burin_ref condition(generator *g)
 static void choose(generator *g, burin_ref type)
 {
     burin_type_info info = burin_info(g->m, type);
-    burin_ref test =
-        info.rows > 1 ? value_of(g, burin_vector_type(g->m, g->boolean, info.rows)) : condition(g);
+    burin_ref test = info.rows > 1 && (g->m->version < MODERN_VERSION || one_in(g, 2))
+                         ? value_of(g, burin_vector_type(g->m, g->boolean, info.rows))
+                         : condition(g);
     burin_ref yes = value_of(g, type);
     burin_ref no = value_of(g, type);
     keep(g, emit3(g, BURIN_OP_SELECT, type, test, yes, no));
@@ -214,6 +221,21 @@ static void change_member(generator *g, burin_ref whole)
                  : emit(g, BURIN_OP_EXTRACT_DYNAMIC, member, whole, at));
 }
 
+/* The same operation on each component in turn, which could be one on the vector. */
+static void work_by_lanes(generator *g, burin_ref vector)
+{
+    burin_ref scalar = scalar_of(g, burin_type_of(g->m, vector));
+    burin_class kind = burin_info(g->m, scalar).kind;
+    burin_op op = kind == BURIN_CLASS_FLOAT  ? BURIN_OP_FMUL
+                  : kind == BURIN_CLASS_BOOL ? BURIN_OP_OR
+                                             : BURIN_OP_IADD;
+    for (uint32_t i = 0; i < burin_value_info(g->m, vector).rows; i++) {
+        burin_ref lane = emit(g, BURIN_OP_EXTRACT, scalar, vector, burin_literal(g->m, i));
+        burin_ref result = keep(g, emit(g, op, scalar, lane, constant_of(g, scalar)));
+        burin_set_flag(g->m, result, g->is_portable && op == BURIN_OP_FMUL ? BURIN_EXACT : 0);
+    }
+}
+
 void rearrange(generator *g)
 {
     burin_ref type = any_type(g);
@@ -225,6 +247,8 @@ void rearrange(generator *g)
         reinterpret(g, value);
     else if (burin_is_vector(burin_info(g->m, own)) && one_in(g, 2))
         keep(g, swizzle(g, burin_vector_type(g->m, scalar_of(g, own), 1 + below(g, 4)), value));
+    else if (burin_is_vector(burin_info(g->m, own)) && one_in(g, 4))
+        work_by_lanes(g, value);
     else if (burin_member_count(g->m, own))
         change_member(g, value);
     else
