@@ -78,7 +78,8 @@ static void keep_worst(checker *self, burin_verdict verdict)
 
 static bool means_to_change(const checker *self, const burin_pass *pass)
 {
-    return !burin_allow_for(&(burin_scrutiny){0}, pass->name, self->request->passes);
+    return burin_likeness_after(pass->name, self->request->passes, BURIN_SAME_BITS) ==
+           BURIN_NOT_THE_SAME;
 }
 
 void checker_before(checker *self, const burin_module *m, const burin_pass *pass)

@@ -3,19 +3,15 @@
 
 #include <string.h>
 
-typedef enum promise {
-    SAME_FLOATS = BURIN_SAME_FLOATS,
-    SAME_ROUNDED = BURIN_SAME_ROUNDED,
-    SAME_RELAXED = BURIN_SAME_RELAXED,
-    STRAY_LOADS,
-    NOT_THE_SAME,
+typedef struct promise {
+    const char *pass, *option;
+    burin_likeness likeness;
+    bool loads_astray;
 } promise;
 
-static const struct {
-    const char *pass, *option;
-    promise kind;
-} promises[] = {
-#define PROMISE(pass, option, kind) {pass, option, kind},
+static const promise promises[] = {
+#define PROMISE(pass, option, likeness) {pass, option, BURIN_##likeness, false},
+#define LOADS_ASTRAY(pass, option) {pass, option, BURIN_SAME_BITS, true},
 #include "verify/promises.def"
 };
 
@@ -30,19 +26,21 @@ static bool has_option(const char *list, const char *pass, const char *option)
     return false;
 }
 
-bool burin_allow_for(burin_scrutiny *how, const char *pass, const char *list)
+void burin_allow_for(burin_scrutiny *how, const char *pass, const char *list)
 {
     for (size_t i = 0; i < sizeof promises / sizeof *promises; i++) {
-        promise kind = promises[i].kind;
-        if (strcmp(promises[i].pass, pass) != 0 ||
-            (promises[i].option && !has_option(list, pass, promises[i].option)))
+        const promise *made = &promises[i];
+        if (strcmp(made->pass, pass) != 0 ||
+            (made->option && !has_option(list, pass, made->option)))
             continue;
-        if (kind == NOT_THE_SAME)
-            return false;
-        if (kind == STRAY_LOADS)
-            how->allows_stray_loads = true;
-        else if ((burin_likeness)kind > how->likeness)
-            how->likeness = (burin_likeness)kind;
+        how->allows_stray_loads |= made->loads_astray;
+        how->likeness = made->likeness > how->likeness ? made->likeness : how->likeness;
     }
-    return true;
+}
+
+burin_likeness burin_likeness_after(const char *pass, const char *list, burin_likeness before)
+{
+    burin_scrutiny how = {.likeness = before};
+    burin_allow_for(&how, pass, list);
+    return how.likeness;
 }

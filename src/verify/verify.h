@@ -17,6 +17,7 @@ typedef enum burin_likeness {
     BURIN_SAME_FLOATS,  /* Within the shader's sensitivity to the freedoms that it grants. */
     BURIN_SAME_ROUNDED, /* Even what is marked exact may be rounded otherwise. */
     BURIN_SAME_RELAXED, /* What has relaxed precision may be computed in halves. */
+    BURIN_NOT_THE_SAME, /* Only from a pass: it changes behaviour on purpose. */
 } burin_likeness;
 
 /* All zeros compares bits, with the usual effort. */
@@ -59,9 +60,11 @@ burin_verdict burin_verify_modules(const burin_module *first, const burin_module
 burin_verdict burin_verify_chains(const burin_shader *first, const burin_shader *second,
                                   uint32_t count, const burin_scrutiny *how);
 
-/* Eases the scrutiny as far as the pass of this name needs. `list` is the list of passes that gave
- * it its options, or NULL. False if it changes behaviour on purpose, so that no scrutiny will do.
- */
-bool burin_allow_for(burin_scrutiny *how, const char *pass, const char *list);
+/* The most that may be asked after the pass of this name, where `before` could be asked before.
+ * `list` is the list of passes that gave it its options, or NULL. */
+burin_likeness burin_likeness_after(const char *pass, const char *list, burin_likeness before);
+
+/* Eases the scrutiny in that way, and in any other that the pass needs. */
+void burin_allow_for(burin_scrutiny *how, const char *pass, const char *list);
 
 #endif

@@ -10,7 +10,7 @@ enum { SLOT = 4, SUBGROUP_SCOPE = 3, TRIES = 20 };
 
 /* Each list has a space at either end. A guard has a letter for each operand:
  *
- *   d  a divisor        s  a shift        h  under half the width    b  0 or 1     w  a byte
+ *   d  a divisor        s  a shift        h  under half the width    b  0 or 1     n  below 128
  *   p  from 1/2 to 8    u  within 1/2     o  not below the last      m  from 0 to 100 */
 static const struct {
     const char *names, *letters;
@@ -28,7 +28,7 @@ static const struct {
     {" f2u f2s quantize_to_f16 ", "m"},
     {" ldexp ", "ub"},
     {" extract_u8 extract_i8 extract_u16 extract_i16 ", ".b"},
-    {" imul24 amul ", "ww"},
+    {" imul24 amul ", "nn"},
 };
 
 /* They need a capability, are made elsewhere, or are undefined too often. */
@@ -89,8 +89,8 @@ static burin_ref guarded(generator *g, burin_op op, char letter, const burin_ref
         return one_in(g, 2) ? number(g, type, below(g, bits)) : masked(g, value, bits - 1);
     case 'b':
         return number(g, type, below(g, 2));
-    case 'w':
-        return masked(g, value, 255);
+    case 'n':
+        return masked(g, value, 127);
     case 'p':
         return one_in(g, 3) ? number(g, type, 1 + below(g, 4)) : clamped(g, value, 0.75, 8);
     case 'u':
@@ -215,6 +215,9 @@ void calculate(generator *g)
     const char *guard = "....";
     for (uint32_t i = 0; i < COUNT(guards); i++)
         guard = is_listed(guards[i].names, op) ? guards[i].letters : guard;
+    /* Vulkan does not define the remainder of a negative number. */
+    if (g->is_portable && (op == BURIN_OP_SMOD || op == BURIN_OP_SREM))
+        guard = "nd";
     uint32_t count = burin_operand_count(op);
     for (uint32_t i = 0; i < count; i++) {
         operands[i] = i && one_in(g, 3) ? constant_of(g, types[i + 1]) : value_of(g, types[i + 1]);

@@ -72,7 +72,7 @@ static void add_pass(pipeline *chosen, uint64_t *dice, const burin_pass *pass)
     add_text(chosen, used ? "," : "");
     add_text(chosen, pass->name);
     add_options(chosen, dice, pass->options);
-    if (!burin_allow_for(&(burin_scrutiny){0}, pass->name, chosen->passes))
+    if (burin_likeness_after(pass->name, chosen->passes, BURIN_SAME_BITS) == BURIN_NOT_THE_SAME)
         chosen->passes[used] = '\0';
 }
 

@@ -264,6 +264,16 @@ static burin_ref open_loop(generator *g, count *c)
     return opener;
 }
 
+/* Mesa 22's lavapipe loses a value that is loaded in a loop and used after it, for the lanes that
+ * left early, unless a phi carries it. An exit at the top, never taken, calls for such phis. */
+static void force_phis(generator *g, burin_ref end)
+{
+    burin_ref never = emit(g, BURIN_OP_IEQ, g->boolean, g->item, burin_const_u32(g->m, 1000));
+    burin_ref jump = emit(g, BURIN_OP_JUMP_IF, 0, end, never);
+    burin_for_params(param, g->m, end)
+        burin_append(g->m, jump, constant_of(g, burin_type_of(g->m, param)));
+}
+
 static void write_loop(generator *g)
 {
     burin_module *m = g->m;
@@ -274,6 +284,8 @@ static void write_loop(generator *g)
     burin_ref end = burin_peer(m, part);
     scope outer = enter_region(g, part);
     g->loop_depth++;
+    if (g->is_portable)
+        force_phis(g, end);
     keep_params(g, opener);
     uint32_t with_params = g->values.count;
     burin_ref counter = read_counter(g, &c);
