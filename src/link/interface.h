@@ -69,7 +69,7 @@ typedef struct burin_varying {
     uint64_t locations;  /* A bit for each. */
     burin_pin pin;
     burin_fate fate;
-    bool is_loaded, is_stored, is_interpolated, is_used_in_callee;
+    bool is_loaded, is_stored, is_interpolated, is_accessed_whole, is_used_in_callee;
 } burin_varying;
 
 /* A record that names a part, or has its value: a pointer, an access, or an extract. */

@@ -8,18 +8,44 @@
 #include "link/passes.h"
 #include "link/stage.h"
 
+/* No temporary may have such a type. */
+static bool has_layout(const burin_module *m, burin_ref type)
+{
+    burin_for_notes(note, m, type) {
+        const uint32_t decoration = burin_decoration_of(m, note);
+        if (decoration == BURIN_DECORATION_OFFSET ||
+            (decoration >= BURIN_DECORATION_BLOCK && decoration <= BURIN_DECORATION_MATRIX_STRIDE))
+            return true;
+    }
+    return false;
+}
+
 bool burin_can_shadow(const burin_interface *side, const burin_varying *varying)
 {
-    return varying->pin < BURIN_PIN_CAPTURED && !varying->vertices && !varying->is_interpolated &&
-           !burin_is_shared(side) &&
-           burin_is_plain_data(side->m, burin_pointee_of(side->m, varying->var));
+    const burin_module *m = side->m;
+    const burin_ref type = burin_pointee_of(m, varying->var);
+    if (varying->pin >= BURIN_PIN_CAPTURED || varying->vertices || varying->is_interpolated ||
+        burin_is_shared(side) || !burin_is_plain_data(m, type))
+        return false;
+    /* A plain struct can stand in for a block that is only used member by member. */
+    const bool may_differ = burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT &&
+                            !varying->is_accessed_whole && !burin_arg_count(m, varying->var);
+    for (uint32_t part = varying->first + may_differ; part < varying->end; part++)
+        if (has_layout(m, burin_part_at(side, part)->type))
+            return false;
+    return true;
 }
 
 static burin_ref make_temporary(const burin_interface *side, const burin_varying *varying,
                                 burin_ref start)
 {
     burin_module *m = side->m;
-    const burin_ref type = burin_pointee_of(m, varying->var);
+    burin_ref type = burin_pointee_of(m, varying->var);
+    if (has_layout(m, type)) {
+        const burin_ref plain = burin_create(m, BURIN_OP_TYPE_STRUCT, 0);
+        burin_append_from(m, plain, type, 0);
+        type = burin_finish_type(m, plain);
+    }
     const burin_ref temporary =
         varying->is_used_in_callee
             ? burin_add_global(m, side->entry, BURIN_STORAGE_CLASS_PRIVATE, type)
@@ -42,12 +68,12 @@ static void emit_copy(const burin_interface *side, burin_ref before, burin_ref t
 }
 
 /* Vector by vector, so that the other passes see what goes where. */
-static void copy_out(const burin_interface *side, const burin_varying *varying, burin_ref temporary)
+static void copy_leaves(const burin_interface *side, const burin_varying *varying, burin_ref before,
+                        burin_ref to, burin_ref from)
 {
-    burin_for_items(i, side->departures)
-        for (uint32_t part = varying->first; part < varying->end; part++)
-            if (burin_is_leaf(side, part) && burin_leaf_of(side, part) == part)
-                emit_copy(side, side->departures.items[i], varying->var, temporary, part);
+    for (uint32_t part = varying->first; part < varying->end; part++)
+        if (burin_is_leaf(side, part) && burin_leaf_of(side, part) == part)
+            emit_copy(side, before, to, from, part);
 }
 
 static void redirect(const burin_interface *side, const burin_use *use, burin_ref temporary)
@@ -57,11 +83,12 @@ static void redirect(const burin_interface *side, const burin_use *use, burin_re
     burin_for_args(arg, m, use->ref)
         if (*arg == var)
             *arg = temporary;
-    if (burin_narrows_pointer(burin_op_of(m, use->ref))) {
-        burin_ref type =
-            burin_pointer_type(m, burin_storage_of(m, temporary), burin_pointee_of(m, use->ref));
-        burin_at(m, use->ref)->type = type;
-    }
+    if (!burin_narrows_pointer(burin_op_of(m, use->ref)))
+        return;
+    const bool is_whole = burin_pointee_of(m, use->ref) == burin_pointee_of(m, var);
+    const burin_ref type = burin_pointer_type(m, burin_storage_of(m, temporary),
+                                              burin_pointee_of(m, is_whole ? temporary : use->ref));
+    burin_at(m, use->ref)->type = type;
 }
 
 /* Only a variable that is to be EDITED is copied. */
@@ -78,9 +105,10 @@ static bool move_to_temporaries(burin_interface *side)
         if (varying->fate == BURIN_FATE_REPLACED)
             burin_undeclare(m, varying->var);
         else if (side->storage == BURIN_STORAGE_CLASS_INPUT)
-            emit_copy(side, start, temporary, varying->var, varying->first);
+            copy_leaves(side, varying, start, temporary, varying->var);
         else
-            copy_out(side, varying, temporary);
+            burin_for_items(i, side->departures)
+                copy_leaves(side, varying, side->departures.items[i], varying->var, temporary);
         changed = true;
     }
     for (uint32_t i = 0; changed && i < side->uses.count && !burin_failed(m); i++) {

@@ -134,13 +134,24 @@ static bool find_member(pair *p)
     return false;
 }
 
+/* An entry point may use only one block of push constants. */
+static bool has_rival(const burin_module *m, burin_ref var)
+{
+    burin_for_declarations(ref, m)
+        if (ref != var && burin_op_of(m, ref) == BURIN_OP_VAR &&
+            burin_storage_of(m, ref) == BURIN_STORAGE_CLASS_PUSH_CONSTANT)
+            return true;
+    return false;
+}
+
 static bool may_see(const burin_module *m, burin_ref var, uint32_t member)
 {
     const uint32_t mark = burin_at(m, var)->mark;
-    if (m->stage->state->shares_uniforms)
-        return true;
+    const bool is_shared = m->stage->state->shares_uniforms;
     if (burin_storage_of(m, var) == BURIN_STORAGE_CLASS_UNIFORM)
-        return mark & USED;
+        return is_shared || mark & USED;
+    if (is_shared)
+        return mark & USED || !has_rival(m, var);
     return member < MARKED_MEMBERS && mark >> member & 1;
 }
 

@@ -87,6 +87,7 @@ static void follow_access(finder *f, burin_use use)
     const burin_module *m = f->m;
     const burin_op op = burin_op_of(m, use.ref);
     burin_varying *varying = burin_varying_of(f->side, use.part);
+    varying->is_accessed_whole |= use.part == varying->first;
     if (use.is_indexed)
         burin_pin_varying(varying, BURIN_PIN_INDEXED);
     if (spans_vertices(f->side, &use) &&
