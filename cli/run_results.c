@@ -48,7 +48,7 @@ static burin_place place_of(const source *from, const burin_form *form, burin_la
     return (burin_place){from->space, layout.offset, form->scalar};
 }
 
-/* Leaves out what the shader did not write. */
+/* Leaves out the memory and the built-ins that the shader did not write. */
 static void print_numbers(const source *from, const trail *at, const burin_form *form,
                           burin_layout layout)
 {
@@ -59,7 +59,8 @@ static void print_numbers(const source *from, const trail *at, const burin_form 
         burin_place place = place_of(from, form, layout, k);
         burin_cell cell = {0};
         cells[k] = burin_observe(&self->world, &self->trace, place);
-        is_written |= from->pieces ? cells[k].bits || !cells[k].unknown
+        is_written |= from->pieces ? from->pieces[k].at < BURIN_SLOT_BUILT_IN || cells[k].bits ||
+                                         !cells[k].unknown
                                    : burin_ledger_read(&self->trace.written, place, &cell) != 0;
     }
     if (is_written)

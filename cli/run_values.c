@@ -61,8 +61,9 @@ bool read_scalar(const session *self, const trail *at, burin_scalar scalar, json
     burin_form form = {.scalar = scalar, .format.bits = (uint8_t)(8 * burin_scalar_bytes(scalar))};
     /* A buffer's booleans are integers. */
     *bits = json_is_true(value) || json_integer_value(value) == 1;
-    if (kind == BURIN_CLASS_FLOAT ? read_float(scalar, value, bits)
-        : json_is_boolean(value)  ? true
+    bool is_hexadecimal = json_is_string(value) && strncmp(json_string_value(value), "0x", 2) == 0;
+    if (kind == BURIN_CLASS_FLOAT && !is_hexadecimal ? read_float(scalar, value, bits)
+        : json_is_boolean(value)                     ? true
         : kind == BURIN_CLASS_BOOL
             ? json_is_integer(value) && json_integer_value(value) == (int)*bits
             : read_integer(scalar, value, bits))

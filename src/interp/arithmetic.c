@@ -51,10 +51,11 @@ static void flush(const sum *s, burin_value *value, burin_scalar scalar)
 }
 
 /* Equal values go the same way, so that what is uniform stays so. */
-static uint64_t nudged(const sum *s, burin_format format, uint64_t bits, bool was_rounded)
+static uint64_t nudged(const sum *s, burin_format format, uint64_t bits, uint64_t salt,
+                       bool was_rounded)
 {
     const burin_manner *manner = s->x->manner;
-    uint64_t dice = burin_mix(burin_mix(manner->jitter, s->f->ref), bits);
+    uint64_t dice = burin_mix(burin_mix(manner->jitter << 8 | salt, s->f->ref), bits);
     uint64_t magnitude = burin_float_abs(format, bits);
     if (!magnitude)
         return dice & 1 ? burin_float_negate(format, bits) : bits;
@@ -69,12 +70,14 @@ static uint64_t nudged(const sum *s, burin_format format, uint64_t bits, bool wa
     return stays ? bits : bits - magnitude + moved;
 }
 
-static void nudge(const sum *s, burin_value *value, burin_scalar scalar, bool was_rounded)
+static void nudge(const sum *s, burin_value *value, burin_scalar scalar, unsigned salt,
+                  bool was_rounded)
 {
     if (is_float(scalar))
         for_components(row, column, value)
             value->components[column][row] =
-                nudged(s, value->format, value->components[column][row], was_rounded);
+                nudged(s, value->format, value->components[column][row],
+                       (salt * BURIN_MOST_ROWS + column) * BURIN_MOST_ROWS + row, was_rounded);
 }
 
 double burin_jittered(const burin_machine *x, uint64_t salt, double real)
@@ -85,16 +88,29 @@ double burin_jittered(const burin_machine *x, uint64_t salt, double real)
     return real * (1 + ldexp((double)(dice % (2 * MOST_ULPS + 1)) - MOST_ULPS, -23));
 }
 
-/* A formula may lose to cancellation as much as an error in its operands would. A quotient may
- * come from a reciprocal, and so be rounded where ours is not. */
+/* Has it digits so far down that most sums with it would be rounded? */
+static bool is_long(const burin_value *value)
+{
+    uint64_t any = 0;
+    for_components(row, column, value)
+        any |= value->components[column][row];
+    return burin_truncate_bits(any, value->format.fraction_bits / 2U) != 0;
+}
+
+/* A formula may lose to cancellation as much as an error in its operands would, and so may sums
+ * once they are regrouped. A quotient may come from a reciprocal, and be rounded where ours is not.
+ */
 static void add_errors(sum *s, burin_outcome outcome)
 {
-    for (unsigned i = 0; !outcome.reproducible && i < s->operand_count; i++)
-        nudge(s, &s->operands[i], s->scalars[i], true);
-    if (!outcome.reproducible)
+    bool is_sum = s->op == BURIN_OP_FADD || s->op == BURIN_OP_FSUB;
+    bool is_shaky =
+        !outcome.reproducible || (is_sum && (is_long(&s->operands[0]) || is_long(&s->operands[1])));
+    for (unsigned i = 0; is_shaky && i < s->operand_count; i++)
+        nudge(s, &s->operands[i], s->scalars[i], i + 1, true);
+    if (is_shaky)
         burin_evaluate(s->op, s->operands, s->results, s->rounding);
-    nudge(s, s->results, s->result_scalars[0],
-          outcome.rounded || !outcome.reproducible || s->op == BURIN_OP_FDIV);
+    nudge(s, s->results, s->result_scalars[0], 0,
+          outcome.rounded || is_shaky || s->op == BURIN_OP_FDIV);
 }
 
 /* How many of its first operands an operation only moves bits of. */
@@ -126,15 +142,21 @@ static uint32_t size_of(const burin_value *value)
     return (uint32_t)value->rows * value->columns;
 }
 
+/* Does cell `k` of an operand of this size have a part in that cell of the result? */
+static bool feeds(const sum *s, uint32_t size, uint32_t k, uint32_t cell)
+{
+    bool lines_up = s->result_count > 1 || burin_op_table[s->op].properties & BURIN_COMPONENTWISE;
+    return !lines_up || k == cell % size;
+}
+
 /* Is anything undefined, from operand `first` on, that this cell of the result depends on? */
 static bool depends_on_undefined(const sum *s, unsigned first, uint32_t cell, bool *on_vague_zero)
 {
-    bool lines_up = burin_op_table[s->op].properties & BURIN_COMPONENTWISE;
     for (unsigned i = first; i < s->operand_count; i++) {
         uint32_t size = size_of(&s->operands[i]);
         for (uint32_t k = 0; k < size; k++) {
             burin_cell operand = s->cells[i][k];
-            if (!operand.unknown || (lines_up && size > 1 && k != cell))
+            if (!operand.unknown || !feeds(s, size, k, cell))
                 continue;
             if (!burin_is_definite(s->scalars[i], operand))
                 return true;
@@ -207,11 +229,10 @@ typedef struct sightings {
 static sightings look_at_operands(const sum *s, uint32_t cell)
 {
     sightings seen = {0};
-    bool lines_up = burin_op_table[s->op].properties & BURIN_COMPONENTWISE;
     for (unsigned i = 0; i < s->operand_count; i++) {
         uint32_t size = is_float(s->scalars[i]) ? size_of(&s->operands[i]) : 0;
         for (uint32_t k = 0; k < size; k++) {
-            if (lines_up && size > 1 && k != cell)
+            if (!feeds(s, size, k, cell))
                 continue;
             seen.zero |= !burin_float_abs(s->operands[i].format, s->cells[i][k].bits);
             seen.special |= is_special(s->operands[i].format, s->cells[i][k].bits);

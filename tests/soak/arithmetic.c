@@ -38,7 +38,7 @@ static const char left_out[] = " sdot udot sudot sdot_acc_sat udot_acc_sat sudot
                                "high_half f2mp i2mp ";
 static const char only_32_bits[] = " bit_reverse bit_count find_lsb find_smsb find_umsb "
                                    "bitfield_insert bitfield_uextract bitfield_sextract "
-                                   "quantize_to_f16 ";
+                                   "quantize_to_f16 extract_u8 extract_i8 extract_u16 extract_i16 ";
 static const char unsigned_only[] = " udiv umod u2u f2u ";
 static const char converters[] = " u2u s2s f2f ";
 static const char for_vectors[] = " vector_times_scalar any all dot dot_replicated outer_product ";

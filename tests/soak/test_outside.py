@@ -35,7 +35,9 @@ class Outside(unittest.TestCase):
         paths = [MODULES / f"{name}.spv" for name in names]
         program = os.environ.get("BURIN_MUTANTS", "build/burin-mutants")
         report = subprocess.run([program, "25", *paths], capture_output=True, text=True, check=True)
-        caught, made, modules = re.search(r"(\d+) of (\d+) mutants .* in (\d+)", report.stdout).groups()
+        caught, made, modules = re.search(
+            r"(\d+) of (\d+) mutants .* in (\d+)", report.stdout
+        ).groups()
         self.assertEqual((int(made), int(modules)), (100, 4))
         self.assertGreaterEqual(int(caught), 85)
 
