@@ -218,7 +218,8 @@ static bool evaluate_constant(burin_machine *x, burin_fact *f)
         if (burin_operand(x, f, i)->size && !burin_operand(x, f, i)->constant)
             return burin_cannot_execute(x, burin_op_table[f->op].name);
     f->step = burin_value_step(x, f);
-    f->step = f->step ? f->step : burin_arithmetic_step(x, f);
+    if (!f->step && burin_op_table[f->op].signature)
+        f->step = burin_arithmetic_step(x, f);
     if (!f->step)
         return burin_cannot_execute(x, burin_op_table[f->op].name);
     burin_subgroup *running = x->subgroup;

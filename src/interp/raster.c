@@ -165,18 +165,37 @@ static unsigned cover_quad(const burin_machine *x, uint32_t left, uint32_t top)
     return covered;
 }
 
+/* How many quads the triangle may reach along an axis, and where the first starts. */
+static uint32_t span_quads(const burin_machine *x, unsigned axis, uint32_t *first)
+{
+    const burin_raster *r = &x->raster;
+    if (!x->world->width) {
+        *first = r->origin[axis];
+        return (axis ? TILE_HEIGHT : TILE_WIDTH) / 2;
+    }
+    double side = axis ? x->world->height : x->world->width;
+    double low = side;
+    double high = 0;
+    for (unsigned i = 0; i < CORNERS; i++) {
+        low = fmin(low, fmax(r->corners[i][axis], 0));
+        high = fmax(high, fmin(r->corners[i][axis], side));
+    }
+    *first = (uint32_t)low / 2 * 2;
+    return high > low ? ((uint32_t)ceil(high) - *first + 1) / 2 : 0;
+}
+
 static void draw_triangle(burin_machine *x, void (*run_group)(burin_machine *, uint64_t))
 {
     burin_raster *r = &x->raster;
-    uint32_t height = x->world->width ? x->world->height : TILE_HEIGHT;
-    uint32_t across = (r->width + 1) / 2;
-    uint32_t quads = across * ((height + 1) / 2);
+    uint32_t first[2];
+    uint32_t across = span_quads(x, 0, &first[0]);
+    uint32_t quads = across * span_quads(x, 1, &first[1]);
     uint32_t count = 0;
     uint64_t helpers = 0;
     for (uint32_t i = 0; i < quads && !burin_stopped(x); i++) {
         uint32_t *quad = r->quads[count];
-        quad[0] = r->origin[0] + 2 * (i % across);
-        quad[1] = r->origin[1] + 2 * (i / across);
+        quad[0] = first[0] + 2 * (i % across);
+        quad[1] = first[1] + 2 * (i / across);
         unsigned covered = cover_quad(x, quad[0], quad[1]);
         if (covered)
             helpers |= (uint64_t)(covered ^ 15) << 4 * count++;

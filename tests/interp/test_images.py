@@ -101,7 +101,9 @@ class Images(RunTest):
             "frag",
             """layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s[2];
             layout(location = 0) out vec2 o;
-            void main() { for (int i = 0; i < 2; i++) o[i] = texture(sampler2D(t, s[i]), vec2(0.5)).r; }""",
+            void main() {
+                for (int i = 0; i < 2; i++) o[i] = texture(sampler2D(t, s[i]), vec2(0.5)).r;
+            }""",
         )
         self.assertEqual(
             self.values(shader, t=GRID, **{"s[1]": {"filter": "nearest"}}), [[3.75, 8]]

@@ -49,7 +49,9 @@ class Compute(RunTest):
         shader = self.shader(
             "comp",
             """layout(binding = 0, std140, row_major) uniform A { float f[2]; mat2x3 m; } a;
-            layout(binding = 1, scalar) buffer B { uint8_t tag; vec3 column; float16_t h; double d; } b;
+            layout(binding = 1, scalar) buffer B {
+                uint8_t tag; vec3 column; float16_t h; double d;
+            } b;
             void main() { b.tag = uint8_t(258); b.column = a.m[1]; b.h = 1.5hf; b.d = a.f[1]; }""",
         )
         self.write("a.bin", struct.pack("<20f", *range(20)))
@@ -65,7 +67,7 @@ class Compute(RunTest):
             layout(push_constant) uniform List { Node head; };
             void main() {
                 int total = 0;
-                for (Node n = head; uint64_t(n) != 0; n = n.next) { total += n.value; n.value = total; }
+                for (Node n = head; uint64_t(n) != 0; n = n.next) n.value = total += n.value;
             }""",
         )
         found = self.results(shader, List={"head": {"value": 2, "next": {"value": 5}}})
@@ -125,7 +127,8 @@ class Compute(RunTest):
     def test_faults_name_their_line(self):
         self.assertRegex(
             self.fault("r[0] = 1;\nr[2] = 1;"),
-            r"shader.comp:5: invocation 0 of group 0 writes at byte 8 of set 0, binding 0, which has 8",
+            r"shader.comp:5: invocation 0 of group 0 writes at byte 8 of set 0, "
+            "binding 0, which has 8 bytes",
         )
         self.assertRegex(
             self.fault("uint a[3]; r[0] = a[I + 3];"), r":4: .* reads at index 3, which"

@@ -13,7 +13,8 @@ PASS_ON = """layout(location = 0) in vec2 corner; layout(location = 1) in float 
         number = gl_VertexIndex + 7;
     }"""
 COVER = {"corner": [[-1, -1], [3, -1], [-1, 3]], "w": [1, 1, 1]}
-SHOW = "layout(location = 0) in float shade; layout(location = 0) out float o; void main() { o = shade; }"
+SHOW = """layout(location = 0) in float shade; layout(location = 0) out float o;
+    void main() { o = shade; }"""
 MESH = "#extension GL_EXT_mesh_shader : require\n"
 
 
@@ -32,7 +33,9 @@ class Stages(RunTest):
             "frag",
             """layout(location = 0) in float shade; layout(location = 1) flat in int number;
             layout(location = 2) noperspective in float even; layout(location = 0) out vec4 o;
-            void main() { o = vec4(shade, even, number, interpolateAtOffset(even, vec2(0.25, 0))); }""",
+            void main() {
+                o = vec4(shade, even, number, interpolateAtOffset(even, vec2(0.25, 0)));
+            }""",
         )
         found = self.values(self.shader("vert", PASS_ON), fragment, **COVER | {"w": [1, 3, 1]})
         # A quarter of the way on the screen is a tenth of the way in space.
@@ -120,7 +123,9 @@ class Stages(RunTest):
             "tese",
             """layout(triangles) in; layout(location = 0) in float doubled[];
             layout(location = 1) patch in float total; layout(location = 0) out float o;
-            void main() { o = 100 * total + dot(gl_TessCoord, vec3(doubled[1], doubled[2], doubled[0])); }""",
+            void main() {
+                o = 100 * total + dot(gl_TessCoord, vec3(doubled[1], doubled[2], doubled[0]));
+            }""",
         )
         vertex = self.shader("vert", PASS_ON)
         self.assertEqual(self.results(vertex, control, **COVER)["gl_TessLevelOuter[0][2]"], 3)
@@ -135,7 +140,8 @@ class Stages(RunTest):
             "mesh",
             MESH
             + payload
-            + """layout(local_size_x = 3) in; layout(triangles, max_vertices = 4, max_primitives = 2) out;
+            + """layout(local_size_x = 3) in;
+            layout(triangles, max_vertices = 4, max_primitives = 2) out;
             layout(location = 0) out float shade[];
             void main() {
                 uint i = gl_LocalInvocationIndex;

@@ -46,13 +46,12 @@ class Verify(RunTest):
 
     def test_difference_has_place_values_and_seed(self):
         pair = "r[I] = x;", "r[I] = x == 17 && I == 2 ? 99 : x;"
-        first = "r[I] = x + (I == 17 ? 1 : 0);"
-        text = self.verdict(first, pair[1], DIFFERENT, "--trials=2000")
+        text = self.verdict(*pair, DIFFERENT, "--trials=2000")
         found = re.fullmatch(
             r"different: byte 520 of set 0, binding 0 was 17 and is now 99 \(seed (\d+)\)\n", text
         )
         self.assertEqual(
-            self.verdict(first, pair[1], DIFFERENT, f"--seed={found[1]}", "--trials=1"), text
+            self.verdict(*pair, DIFFERENT, f"--seed={found[1]}", "--trials=1"), text
         )
 
     def test_stores_that_come_and_go(self):
