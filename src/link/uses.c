@@ -112,7 +112,9 @@ static bool is_plain_access(const burin_interface *side, burin_ref ref)
     case BURIN_OP_LOAD:
         return !burin_access_mask(m, ref);
     case BURIN_OP_STORE:
-        return !burin_access_mask(m, ref) && !is_input;
+        /* A conversion with a rounding mode must go straight into the store. */
+        return !burin_access_mask(m, ref) && !is_input &&
+               !burin_is_decorated(m, burin_arg(m, ref, 1), BURIN_DECORATION_FP_ROUNDING_MODE);
     case BURIN_OP_INTERPOLATE_AT_CENTROID:
     case BURIN_OP_INTERPOLATE_AT_SAMPLE:
     case BURIN_OP_INTERPOLATE_AT_OFFSET:
