@@ -15,7 +15,7 @@ from typing import Any
 
 import z3  # type: ignore[import]
 from arithmetic_definitions import Definition
-from arithmetic_to_c import TRANSCENDENTALS, constant
+from arithmetic_to_c import FLOAT_OPERATORS, TRANSCENDENTALS, constant
 from rules_model import arithmetic
 from smt_floats import Expression, Floats, Functions, Unsupported
 
@@ -161,8 +161,9 @@ class Component:
         if left.kind != "float":
             return integer_operation(op, left, right)
         floats = self.floats
-        step = {ast.Mult: floats.multiply, ast.Div: floats.divide}.get(type(op), floats.add)  # type: ignore[call-overload]
-        other = floats.negate(right.term) if isinstance(op, ast.Sub) else right.term
+        is_difference = isinstance(op, ast.Sub)
+        step = getattr(floats, "add" if is_difference else FLOAT_OPERATORS[type(op)])
+        other = floats.negate(right.term) if is_difference else right.term
         return Value("float", step(left.term, other), left.width)
 
     def less(self, a: Value, b: Value) -> Any:

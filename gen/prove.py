@@ -136,7 +136,9 @@ def report(rule: Rule, verdict: Verdict, lists: bool) -> None:
     if verdict.outcome in (FALSE, UNCHECKED):
         print(f"{rule.place}: {rule.name} is {verdict.outcome}{verdict.detail}", flush=True)
     elif lists:
-        print(f"{rule.place}: {rule.name} is {verdict.outcome} ({verdict.seconds:.2f} s)", flush=True)
+        print(
+            f"{rule.place}: {rule.name} is {verdict.outcome} ({verdict.seconds:.2f} s)", flush=True
+        )
 
 
 def check_all(rules: list[Rule], options: argparse.Namespace) -> Counter[str]:

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -31,7 +30,7 @@ from rules_model import (
 from smt_floats import Bits, Expression, Floats, Functions, Reals, Unsupported
 
 # In the solver's own units of work, which do not depend on the machine or its load.
-FIRST_EFFORT, FULL_EFFORT = 300_000, 4_000_000
+FIRST_EFFORT, FULL_EFFORT = 300_000, 2_500_000
 MOST_CASES = 65
 
 KINDS = {"f": "float", "i": "unsigned", "b": "bool"}
@@ -87,7 +86,9 @@ class Evaluation:
         self.had_choice |= doubt is not False
         if doubt is False or self.choices != "driver":
             return value
-        return self.stored(work.either(doubt, self.left_open(work, term.name, arguments), value), like)
+        return self.stored(
+            work.either(doubt, self.left_open(work, term.name, arguments), value), like
+        )
 
     def apply(self, term: Term) -> Lanes:
         operands = [self.of(operand) for operand in term.operands]
@@ -161,8 +162,10 @@ class Problem:
         if term.form == "literal":
             bits = literal_bits(term, self.instance) or 0
             if kind == "f":
-                return [Value("float", self.floats.literal(float_value(bits, width), width), width)] * count
-            return [Value(KINDS[kind], bool(bits) if kind == "b" else bits, width, extent=width)] * count
+                number = self.floats.literal(float_value(bits, width), width)
+            else:
+                number = bool(bits) if kind == "b" else bits
+            return [Value(KINDS[kind], number, width, extent=width)] * count
         name = term.name if term.form == "variable" else f"{term.form} {term.operands[0].name}"
         lanes = [self.variable(f"{name}.{k}", kind, width) for k in range(count)]
         if term.form in BOUNDS:
@@ -285,7 +288,7 @@ def few_values(unknown: Expression, assumptions: list[Expression]) -> list[Expre
     return values if verdict == z3.unsat else []
 
 
-def cases(problem: Problem) -> Iterator[list[tuple[Expression, Expression]]]:
+def cases(problem: Problem) -> list[tuple[tuple[Expression, Expression], ...]]:
     """Values for the booleans, and for a constant such as a power of two. With those known, wide
     products and quotients fold away."""
     assumptions = [truth(assumption) for assumption in problem.assumptions]
@@ -296,21 +299,17 @@ def cases(problem: Problem) -> Iterator[list[tuple[Expression, Expression]]]:
         if is_constant and (values := few_values(unknown, assumptions)):
             choices.append([(unknown, value) for value in values])
             break
-    return (list(case) for case in itertools.product(*choices)) if choices else iter(())
+    return list(itertools.product(*choices)) if choices else []
 
 
 def prove_by_cases(problem: Problem, facts: list[Expression]) -> bool:
-    whole = z3.And(facts)
-    count = 0
-    for count, case in enumerate(cases(problem), 1):  # noqa: B007
-        if solve(problem, [z3.substitute(whole, *case)], FIRST_EFFORT)[0] != z3.unsat:
-            return False
-    return count > 0
+    parts = [z3.substitute(z3.And(facts), *case) for case in cases(problem)]
+    return bool(parts) and all(solve(problem, [x], FIRST_EFFORT)[0] == z3.unsat for x in parts)
 
 
 def solve_in_full(problem: Problem, facts: list[Expression]) -> tuple[Any, Any]:
     """With the meaning of every step, in one rounding mode after the other."""
-    whole = z3.And(facts + [meaning() for meaning in problem.functions.meanings])
+    whole = z3.And(facts + [value == meaning() for value, meaning in problem.functions.meanings])
     mode = z3.Bool("toward zero")
     rounds = problem.functions.meanings and not problem.over_reals
     for truncates in map(z3.BoolVal, (False, True) if rounds else (False,)):

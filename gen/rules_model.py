@@ -207,7 +207,9 @@ def float_value(bits: int, width: int) -> float:
 def show(kind: str, width: int, bits: int) -> str:
     if kind == "b":
         return "true" if bits else "false"
-    return repr(float_value(bits, width)) if kind == "f" else f"{bits:#x}" if bits > 64 else str(bits)
+    return (
+        repr(float_value(bits, width)) if kind == "f" else f"{bits:#x}" if bits > 64 else str(bits)
+    )
 
 
 def literal_bits(term: Term, instance: Instance) -> int | None:

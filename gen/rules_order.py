@@ -62,7 +62,8 @@ def sizes_along(general: Term, term: Term, instance: Instance) -> tuple[object, 
     """The types and literals of a term, at the places that `general` looks at."""
     kind, width, lanes = term.type.at(instance)
     number = literal_bits(term, instance) if general.form == "literal" else None
-    below = (sizes_along(*pair, instance) for pair in zip(general.operands, term.operands))  # noqa: B905
+    pairs = zip(general.operands, term.operands, strict=False)
+    below = (sizes_along(*pair, instance) for pair in pairs)
     return kind if general.type.kind != "*" else "", width, lanes, number, *below
 
 

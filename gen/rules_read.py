@@ -33,7 +33,9 @@ def read_clauses(forms: Iterable[Form]) -> dict[str, Form]:
         form.expect(form.atom in CLAUSES + SWITCHES, f"{form} is no clause")
         form.expect(form.atom not in clauses, f"{form} is given twice")
         clauses[form.atom] = form if form.atom in SWITCHES else next(rest, form)
-        form.expect(form.atom in SWITCHES or clauses[form.atom] is not form, f"{form} needs a value")
+        form.expect(
+            form.atom in SWITCHES or clauses[form.atom] is not form, f"{form} needs a value"
+        )
     return clauses
 
 

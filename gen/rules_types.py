@@ -147,7 +147,7 @@ class Inference:
         draft = Draft(form, "operation", name, operands)
         shared = {letter: Unknown() for letter in "*wnm"}
         for part, slot in zip([draft, *operands], [row.result, *row.operands], strict=True):
-            kind, width, rows, _ = slot
+            kind, width, rows = slot[0], slot[1], slot[2]
             if kind == "*":
                 part.kind.unify(shared["*"], part.source)
             else:

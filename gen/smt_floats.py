@@ -28,7 +28,7 @@ class Functions:
     """Applications of functions that the solver need not understand, made into variables."""
 
     constraints: list[Expression] = field(default_factory=list)  # Equal arguments, equal results.
-    meanings: list[Callable[[], Expression]] = field(default_factory=list)
+    meanings: list[tuple[Expression, Callable[[], Expression]]] = field(default_factory=list)
     has_opaque: bool = False  # One has no meaning, so a model may be no counterexample.
     applied: dict[str, list[tuple[list[Expression], Expression]]] = field(default_factory=dict)
 
@@ -53,7 +53,7 @@ class Functions:
                 self.constraints.append(z3.Implies(z3.And(same), result == value))
         earlier.append((arguments, result))
         if meaning:
-            self.meanings.append(lambda: result == meaning())  # type: ignore[misc]
+            self.meanings.append((result, meaning))
         return result
 
 
@@ -203,7 +203,9 @@ class Bits:
             a.width,
             lambda: z3.fpAdd(self.mode, as_ieee(x), as_ieee(y, differ)),
         )
-        return Float(z3.If(x == y, z3.And(a.sign, b.sign), z3.If(z3.UGT(x, y), a.sign, b.sign)), size)
+        return Float(
+            z3.If(x == y, z3.And(a.sign, b.sign), z3.If(z3.UGT(x, y), a.sign, b.sign)), size
+        )
 
     def scaled(self, name: str, step: Expression, a: Float, b: Float) -> Float:
         x, y = self.flushed(a.size), self.flushed(b.size)
@@ -247,7 +249,9 @@ class Bits:
         """The magnitude of the whole part, of the next whole number, and of the point between."""
         fraction_bits = FRACTION_BITS[a.width]
         one = size_of(1.0, a.width)
-        step = z3.LShR(z3.BitVecVal(1 << fraction_bits, a.width - 1), z3.LShR(a.size - one, fraction_bits))
+        step = z3.LShR(
+            z3.BitVecVal(1 << fraction_bits, a.width - 1), z3.LShR(a.size - one, fraction_bits)
+        )
         is_small = z3.ULT(a.size, one)
         below = z3.If(is_small, size_of(0.0, a.width), z3.If(step == 0, a.size, a.size & -step))
         middle = z3.If(is_small, size_of(0.5, a.width), below + z3.LShR(step, 1))

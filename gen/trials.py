@@ -1,7 +1,8 @@
 """Test a rule that the solver cannot settle, with the library's own arithmetic.
 
 Up to 16 bits of input are tried exhaustively, and more on edge and random values. A rule that needs
-the rounding freedom is tried on moderate numbers, and must come close.
+the rounding freedom must come close wherever its pattern stays in range, and its random values are
+moderate ones.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import ctypes
 import itertools
 import math
 import random
+import re
 from array import array
 from collections.abc import Callable
 from functools import cache
@@ -35,10 +37,9 @@ UNDEFINED, UNSPECIFIED, OUT_OF_RANGE = 1, 2, 4  # As in evaluate_many.c.
 TOLERANCES = {16: 2.0**-5, 32: 2.0**-16, 64: 2.0**-40}
 
 # The float operations that never round, and so need not flush.
-MOVERS = (
-    "select fneg fabs floor ceil trunc round round_even fsign signum fsat step "
-    "fmin fmax nmin nmax min_num max_num fclamp nclamp fmin3 fmax3 fmed3"
-).split()
+MOVERS = re.compile(
+    r"select|fneg|fabs|floor|ceil|trunc|round.*|.*(sign|min|max|med|clamp|sat).*|step"
+)
 
 HOLDS: dict[str, Callable[[float], bool]] = {
     "not-negative": lambda x: not x < 0,
@@ -79,16 +80,16 @@ def sample(kind: str, width: int, is_moderate: bool, chance: random.Random) -> i
         return float_bits(chance.choice((1, 1, -1)) * chance.uniform(0.25, 3), width)
     if is_moderate:
         return chance.getrandbits(min(width, 10))
-    if chance.random() < 0.6:
+    if chance.random() < 0.5:
         return chance.choice(edge_values(kind, width))
-    return chance.getrandbits(width)
+    return chance.getrandbits(chance.choice((width, 5, chance.randint(1, width))))
 
 
 def inputs(rule: Rule, instance: Instance) -> dict[Term, Lanes]:
     types = {term: term.type.at(instance) for term in rule.variables().values()}
     scalars = [(kind, width) for kind, width, count in types.values() for _ in range(count)]
     is_moderate = "rounding" in rule.freedoms
-    if sum(width for _, width in scalars) <= EXHAUSTIVE_BITS and not is_moderate:
+    if sum(width for _, width in scalars) <= EXHAUSTIVE_BITS:
         every = itertools.product(*(range(1 << width) for _, width in scalars))
         columns = (array("Q", column) for column in zip(*every, strict=True))
     else:
@@ -125,9 +126,16 @@ class Trial:
     def apply(self, term: Term) -> Lanes:
         count = term.type.at(self.instance)[2]
         result = [array("Q", bytes(8 * self.count)) for _ in range(count)]
-        parts = [self.describe(term, result), *(self.describe(x, self.of(x)) for x in term.operands)]
+        parts = [
+            self.describe(term, result),
+            *(self.describe(x, self.of(x)) for x in term.operands),
+        ]
         definition = operation(term.name).definition
-        rounds = definition.section != "exact" and term.name not in MOVERS and not term.is_constant
+        rounds = (
+            definition.section != "exact"
+            and not MOVERS.fullmatch(term.name)
+            and not term.is_constant
+        )
         doubts = ctypes.create_string_buffer(self.count)
         self.library.evaluate_many(
             definition.name.encode(),
@@ -163,12 +171,15 @@ class Trial:
     def excluded(self, rule: Rule) -> set[int]:
         """The samples on which the rule would not fire, or makes no claim."""
         found: set[int] = set()
+        out_of_range = OUT_OF_RANGE if "rounding" in rule.freedoms else 0
         for term in set(rule.pattern.walk()):
             kind, width, _ = term.type.at(self.instance)
-            found |= self.doubted(term, UNDEFINED | UNSPECIFIED)
+            found |= self.doubted(term, UNDEFINED | UNSPECIFIED | out_of_range)
             for fact in (term.marks | rule.freedoms) & HOLDS.keys() if kind == "f" else ():
                 for lane in self.of(term):
-                    found |= {k for k, x in enumerate(lane) if not HOLDS[fact](float_value(x, width))}
+                    found |= {
+                        k for k, x in enumerate(lane) if not HOLDS[fact](float_value(x, width))
+                    }
         for term in {term for term in rule.terms() if term.is_constant}:
             found |= self.doubted(term, UNDEFINED | UNSPECIFIED | OUT_OF_RANGE)
         for lane in self.of(rule.condition) if rule.condition else ():
@@ -178,9 +189,13 @@ class Trial:
     def undefined_in(self, term: Term) -> set[int]:
         """Where the term rests on an undefined value, which a select may not choose."""
         below = [self.undefined_in(operand) for operand in term.operands]
-        if term.name == "select" and not any(is_partial(x.name) for x in term.walk() if x.form == "operation"):
+        is_safe = not any(
+            part.form == "operation" and is_partial(part.name) for part in term.walk()
+        )
+        if term.name == "select" and is_safe:
             chosen = self.of(term.operands[0])[0]
-            below = [below[0], {k for k in below[1] if chosen[k]}, {k for k in below[2] if not chosen[k]}]
+            below[1] = {k for k in below[1] if chosen[k]}
+            below[2] = {k for k in below[2] if not chosen[k]}
         return self.doubted(term, UNDEFINED).union(*below)
 
     def counterexample(self, rule: Rule, k: int) -> Counterexample:

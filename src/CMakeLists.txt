@@ -39,8 +39,7 @@ set(BURIN_PROVER_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has the z
 add_library(evaluate_many MODULE EXCLUDE_FROM_ALL ${gen}/evaluate_many.c)
 target_include_directories(evaluate_many PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(evaluate_many PRIVATE burin_static)
-set(BURIN_PROVER ${BURIN_PROVER_PYTHON} -B ${gen}/prove.py --library $<TARGET_FILE:evaluate_many>)
-set(BURIN_PROOFS ${BURIN_PROVER} --cache ${PROJECT_BINARY_DIR}/proofs.json ${rules})
+set(BURIN_PROOFS ${BURIN_PROVER_PYTHON} -B ${gen}/prove.py --library $<TARGET_FILE:evaluate_many>
+  --cache ${PROJECT_BINARY_DIR}/proofs.json ${rules})
 add_custom_target(prove COMMAND ${BURIN_PROOFS} DEPENDS evaluate_many USES_TERMINAL VERBATIM)
-set(BURIN_PROVER ${BURIN_PROVER} PARENT_SCOPE)
 set(BURIN_PROOFS ${BURIN_PROOFS} PARENT_SCOPE)

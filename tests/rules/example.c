@@ -1,6 +1,7 @@
 #include "example.h"
 
 #include "algebra/algebra.h"
+#include "straight_line.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -32,14 +33,6 @@ typedef struct writer {
     value values[MOST_VALUES];
     buffer types, fields, body;
 } writer;
-
-uint64_t next_random(uint64_t *state)
-{
-    uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ bits >> 31;
-}
 
 __attribute__((format(printf, 2, 3))) static void put(buffer *to, const char *format, ...)
 {

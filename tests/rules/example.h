@@ -14,6 +14,4 @@ typedef struct recipe {
 /* Valid until the next call. It need not parse, since not every operation takes every size. */
 const char *example_of(recipe given);
 
-uint64_t next_random(uint64_t *state);
-
 #endif

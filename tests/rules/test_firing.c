@@ -7,7 +7,7 @@
 #include "algebra/algebra.h"
 #include "example.h"
 #include "ir/validate.h"
-#include "pipeline/pipeline.h"
+#include "straight_line.h"
 #include "verify/verify.h"
 
 #include <stdio.h>
@@ -52,15 +52,10 @@ static void fail(bench *b, recipe given, const char *fault)
         printf("%s\nbecame\n%s", strstr(example_of(given), "func"), strstr(text, "func"));
 }
 
-static bool load(burin_context *context, const char *text)
-{
-    return burin_load_text(context, text, strlen(text)) == BURIN_OK;
-}
-
 /* A rule that names no freedom must fire without any. */
 static bool fires(bench *b, recipe given, burin_algebra algebra)
 {
-    if (!load(b->after, example_of(given)))
+    if (!parse(b->after, "%s", example_of(given)))
         return false;
     burin_module *m = burin_module_of(b->after);
     m->exact_floats = !burin_rules[given.variant->rule].freedoms;
@@ -80,7 +75,7 @@ static void check_result(bench *b, recipe given, burin_algebra algebra, burin_li
     b->examples++;
     if (walks == MOST_WALKS) {
         fail(b, given, "rewriting does not settle");
-    } else if (!burin_validate(m, &culprit) || !load(b->before, example_of(given))) {
+    } else if (!burin_validate(m, &culprit) || !parse(b->before, "%s", example_of(given))) {
         fail(b, given, burin_context_message(b->after));
     } else {
         const burin_scrutiny how = {.likeness = likeness, .trials = 3, .seed = given.seed};
