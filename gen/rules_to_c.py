@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import itertools
 import re
 import sys
 from collections import defaultdict
@@ -20,6 +21,7 @@ from rules_model import (
     Size,
     Term,
     features,
+    float_bits,
     is_lanewise,
     literal_bits,
     operation,
@@ -61,7 +63,41 @@ def key_of(operand: Term) -> str | None:
     if operand.form == "operation":
         return operation_code(operand)
     is_gathered = operand.form == "vec" and any(part.form != "literal" for part in operand.operands)
-    return "BURIN_OP_CONST" if operand.is_constant and not is_gathered else None
+    if is_gathered:
+        return operation_code(operand)
+    return "BURIN_OP_CONST" if operand.is_constant else None
+
+
+def number_clue(literal: Term, rule: Rule) -> str | None:
+    """None if it is not the same kind of number at every width."""
+    found = set()
+    for instance in rule.instances:
+        kind, width, _ = literal.type.at(instance)
+        ones = [float_bits(x, width) for x in (1.0, -1.0)] if kind == "f" else [1, 2**width - 1]
+        names = {ones[1]: "MINUS_ONE", ones[0]: "ONE", 0: "ZERO"}
+        bits = literal_bits(literal, instance) or 0
+        is_minus_zero = kind == "f" and bits == 1 << width - 1
+        found.add(names.get(0 if is_minus_zero else bits, "OTHER_NUMBER"))
+    return f"BURIN_{found.pop()}" if len(found) == 1 else None
+
+
+def clues(pattern: Term, rule: Rule) -> str:
+    """What burin_clues_of() must find for the pattern to match."""
+    found = set()
+    places: list[tuple[Term, int]] = []
+    for i, operand in enumerate(pattern.operands[:TESTED_OPERANDS]):
+        places.append((operand, 1))
+        if operand.form == "literal" and (number := number_clue(operand, rule)):
+            found.add(f"BURIN_CLUE_NUMBER({i}, {number})")
+        inside = operand.operands[:TESTED_OPERANDS] if operand.form == "operation" else ()
+        for inner in inside:
+            places.append((inner, 2))
+            if key := key_of(inner):
+                found.add(f"BURIN_CLUE_KEY({i}, {key})")
+    for (first, depth), (second, other_depth) in itertools.combinations(places, 2):
+        if first == second and first.form == "variable":
+            found.add(f"BURIN_CLUE_REPEAT({depth + other_depth})")
+    return " | ".join(sorted(found)) or "0"
 
 
 def width_set(instances: list[Instance]) -> int:
@@ -106,7 +142,7 @@ class Compiler:
         self.variants: list[str] = []
         self.nodes: list[str] = ["0"]
         self.node_starts: dict[tuple[str, ...], int] = {}
-        self.candidates: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
+        self.candidates: dict[tuple[int, str, str], list[Candidate]] = defaultdict(list)
 
     def literal(self, term: Term, rule: Rule) -> int:
         named = re.search(r"\bW\d\b", term.name)
@@ -145,9 +181,12 @@ class Compiler:
         for pattern in patterns:
             keys = [key_of(operand) for operand in pattern.operands] + [None] * TESTED_OPERANDS
             candidate = (len(self.variants), tuple(keys[:TESTED_OPERANDS]))
-            self.variants.append(f"{{{len(self.rules)}, {self.term(pattern, rule)}}}")
+            self.variants.append(
+                f"{{{clues(pattern, rule)}, {len(self.rules)}, {self.term(pattern, rule)}}}"
+            )
             for phase in rule.phases:
-                self.candidates[phase, operation_code(pattern)].append(candidate)
+                for is_plain in range(1 if rule.needs else 2):
+                    self.candidates[is_plain, phase, operation_code(pattern)].append(candidate)
         traits = {
             "always": rule.always,
             "exact": rule.exact,
@@ -193,8 +232,8 @@ class Compiler:
 
     def source(self) -> str:
         roots = [
-            f"[{identifier('PHASE_', phase)}][{code}] = {self.tree(candidates)}"
-            for (phase, code), candidates in self.candidates.items()
+            f"[{is_plain}][{identifier('PHASE_', phase)}][{code}] = {self.tree(candidates)}"
+            for (is_plain, phase, code), candidates in self.candidates.items()
         ]
         if max(len(self.nodes), len(self.terms.rows), len(self.variants)) > 0xFFFF:
             raise RuleError("rules", "the tables have outgrown their 16-bit indices")
@@ -204,7 +243,7 @@ class Compiler:
             "burin_rule burin_rules[]": self.rules,
             "burin_variant burin_variants[]": self.variants,
             "uint16_t burin_rule_nodes[]": self.nodes,
-            "uint16_t burin_rule_trees[BURIN_PHASE_COUNT][BURIN_OP_COUNT]": roots,
+            "uint16_t burin_rule_trees[2][BURIN_PHASE_COUNT][BURIN_OP_COUNT]": roots,
         }
         parts = ['/* Generated from the .rules files. */\n#include "algebra/rules.h"\n']
         parts.append(f"const unsigned burin_rule_count = {len(self.rules)};\n")

@@ -23,11 +23,12 @@ typedef struct burin_algebra {
     burin_phase phase;
     uint64_t features;
     uint8_t skipped_widths; /* Of roots. */
+    const uint16_t *trees;  /* For each operation. */
     burin_survey survey;
     unsigned depth, fuel;
 
-    burin_ref body; /* Of the function in hand, which `uses` is for. */
-    bool has_tried_counting, has_counts;
+    burin_ref body;  /* Of the last function in which a rule asked for counts. */
+    bool has_counts; /* For that function. */
     uint8_t *uses;
     uint32_t counted_records; /* Those made later are not in `uses`. */
 } burin_algebra;
@@ -86,16 +87,15 @@ bool burin_is_permitted(burin_match *match);
 bool burin_may_compute_with(const burin_match *match, unsigned kind, unsigned bits);
 
 /* uses.c */
+bool burin_make_room_for_uses(const burin_module *m, burin_algebra *algebra);
 /* Counts, if it has not yet. False while the counts would mean nothing. */
 bool burin_has_counts(const burin_walk *w, burin_algebra *algebra);
-unsigned burin_uses_of(const burin_module *m, const burin_algebra *algebra, burin_ref value);
+unsigned burin_uses_of(const burin_algebra *algebra, burin_ref value);
 /* Is it worth replacing the match by this many instructions? */
 bool burin_is_profitable(const burin_match *match, unsigned added);
-void burin_note_new_uses(const burin_module *m, burin_algebra *algebra, burin_ref user);
-void burin_note_change_of_operand(const burin_module *m, burin_algebra *algebra, burin_ref old,
-                                  burin_ref value);
-void burin_note_replacement(const burin_module *m, burin_algebra *algebra, burin_ref old,
-                            burin_ref value);
+void burin_note_new_uses(const burin_walk *w, burin_ref user);
+void burin_note_change_of_operand(const burin_walk *w, burin_ref old, burin_ref value);
+void burin_note_replacement(const burin_walk *w, burin_ref old, burin_ref value);
 
 /* replace.c */
 /* Builds the replacement ahead of the root, and returns it; or changes nothing and returns 0. */

@@ -36,13 +36,18 @@ static bool compute_operation(const burin_match *match, const burin_term *term, 
              outcome.left_range);
 }
 
-static uint64_t bound_of(const burin_match *match, const burin_term *term, unsigned lane)
+/* False if range analysis knows nothing, which is no ground for any rule. */
+static bool compute_bound(const burin_match *match, const burin_term *term, burin_view *view)
 {
     const burin_view *of = &match->variables[burin_terms[term->operands[0]].code];
-    if (!of->source)
-        return of->values[lane];
-    const burin_bounds bounds = burin_bounds_of(match->m, of->source, of->lanes[lane]);
-    return term->form == BURIN_FORM_MOST ? bounds.most : bounds.may_set;
+    for (unsigned i = 0; i < view->count; i++) {
+        const burin_bounds bounds = of->source ? burin_bounds_of(match->m, of->source, of->lanes[i])
+                                               : (burin_bounds){of->values[i], of->values[i]};
+        if (bounds.most == burin_truncate_bits(UINT64_MAX, view->bits))
+            return false;
+        view->values[i] = term->form == BURIN_FORM_MOST ? bounds.most : bounds.may_set;
+    }
+    return true;
 }
 
 uint64_t burin_literal_bits(const burin_match *match, const burin_term *literal)
@@ -62,9 +67,10 @@ bool burin_compute(const burin_match *match, const burin_term *term, burin_view 
                          .count = (uint8_t)burin_size_in(match->lanes, term->lanes)};
     if (term->form == BURIN_FORM_OPERATION)
         return compute_operation(match, term, view);
+    if (term->form != BURIN_FORM_LITERAL)
+        return compute_bound(match, term, view);
     for (unsigned i = 0; i < view->count; i++)
-        view->values[i] = term->form == BURIN_FORM_LITERAL ? burin_literal_bits(match, term)
-                                                           : bound_of(match, term, i);
+        view->values[i] = burin_literal_bits(match, term);
     return true;
 }
 

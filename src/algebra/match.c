@@ -130,9 +130,7 @@ static bool match_vector(burin_match *match, const burin_term *term, place at)
 {
     const burin_module *m = match->m;
     const burin_view *vector = at.view;
-    const burin_op op = burin_op_of(m, vector->source);
-    const bool is_gathered =
-        op == BURIN_OP_CONSTRUCT || op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE;
+    const bool is_gathered = burin_rule_op(burin_op_of(m, vector->source)) == BURIN_OP_CONSTRUCT;
     if (vector->source && !(is_gathered && enter(match, term, vector->source, &at)))
         return false;
     for (unsigned i = 0; i < term->count; i++) {

@@ -31,19 +31,19 @@ static bool ignores_signs(const burin_module *m, burin_ref ref)
            !burin_minds_signs(op) && op != BURIN_OP_LDEXP && !burin_has_flag(m, ref, BURIN_RELAXED);
 }
 
-static burin_ref set_operand(burin_module *m, burin_algebra *algebra, burin_ref ref, uint32_t index,
-                             burin_ref value)
+static burin_ref set_operand(const burin_walk *w, burin_ref ref, uint32_t index, burin_ref value)
 {
-    burin_note_change_of_operand(m, algebra, burin_arg(m, ref, index), value);
-    burin_set_arg(m, ref, index, value);
+    burin_note_change_of_operand(w, burin_arg(w->m, ref, index), value);
+    burin_set_arg(w->m, ref, index, value);
     return ref;
 }
 
 static burin_ref splat_of(const burin_module *m, burin_ref value)
 {
+    if (burin_op_of(m, value) != BURIN_OP_CONSTRUCT)
+        return 0;
     const burin_ref first = burin_arg(m, value, 0);
-    if (burin_op_of(m, value) != BURIN_OP_CONSTRUCT ||
-        !burin_is_vector(burin_value_info(m, value)) ||
+    if (!burin_is_vector(burin_value_info(m, value)) ||
         !burin_is_scalar(burin_value_info(m, first)))
         return 0;
     burin_for_args(arg, m, value)
@@ -52,8 +52,9 @@ static burin_ref splat_of(const burin_module *m, burin_ref value)
     return first;
 }
 
-static burin_ref scale_by_scalar(burin_module *m, burin_algebra *algebra, burin_ref product)
+static burin_ref scale_by_scalar(const burin_walk *w, burin_ref product)
 {
+    burin_module *m = w->m;
     const burin_inst old = *burin_at(m, product);
     const uint32_t side = splat_of(m, old.args[1]) ? 1 : 0;
     const burin_ref factor = splat_of(m, old.args[side]);
@@ -62,7 +63,7 @@ static burin_ref scale_by_scalar(burin_module *m, burin_algebra *algebra, burin_
     burin_morph(m, product, BURIN_OP_VECTOR_TIMES_SCALAR);
     burin_append(m, product, old.args[!side]);
     burin_append(m, product, old.args[side]);
-    return set_operand(m, algebra, product, 1, factor);
+    return set_operand(w, product, 1, factor);
 }
 
 /* An operation that may give either signedness gives the one that its only use wants. */
@@ -73,7 +74,7 @@ static burin_ref absorb_cast(burin_walk *w, burin_algebra *algebra, burin_ref ca
     if (!burin_only_changes_sign(m, cast) || !ignores_signs(m, source) ||
         burin_has_unsigned_result(burin_op_of(m, source)) || burin_at(m, source)->notes ||
         burin_op_of(m, source) == BURIN_OP_F2S || burin_has_flag(m, cast, BURIN_RELAXED) ||
-        !burin_has_counts(w, algebra) || burin_uses_of(m, algebra, source) != 1)
+        !burin_has_counts(w, algebra) || burin_uses_of(algebra, source) != 1)
         return 0;
     burin_morph(m, cast, burin_op_of(m, source));
     burin_append_from(m, cast, source, 0);
@@ -92,7 +93,7 @@ static burin_ref shorten_casts(burin_walk *w, burin_algebra *algebra, burin_ref 
     const unsigned rows = burin_value_info(m, cast).rows;
     if (!burin_is_viewable(from) || (from.rows % rows && rows % from.rows))
         return 0;
-    return set_operand(m, algebra, cast, 0, burin_arg(m, source, 0));
+    return set_operand(w, cast, 0, burin_arg(m, source, 0));
 }
 
 burin_ref burin_tidy_operands(burin_walk *w, burin_algebra *algebra, burin_ref ref)
@@ -101,16 +102,16 @@ burin_ref burin_tidy_operands(burin_walk *w, burin_algebra *algebra, burin_ref r
     const burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_BITCAST)
         return shorten_casts(w, algebra, ref);
-    if (op == BURIN_OP_FMUL)
-        return scale_by_scalar(m, algebra, ref);
+    if (op == BURIN_OP_FMUL && burin_is_vector(burin_value_info(m, ref)))
+        return scale_by_scalar(w, ref);
     if (op == BURIN_OP_SELECT && burin_selects_on_scalars(m)) {
         const burin_ref condition = splat_of(m, burin_arg(m, ref, 0));
-        return condition ? set_operand(m, algebra, ref, 0, condition) : 0;
+        return condition ? set_operand(w, ref, 0, condition) : 0;
     }
-    if (!burin_may_contain(m, BURIN_OP_BITCAST) || !ignores_signs(m, ref))
+    if (!burin_may_contain(m, BURIN_OP_BITCAST) || !burin_is(m, ref, BURIN_COMPONENTWISE))
         return 0;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++)
-        if (burin_only_changes_sign(m, burin_arg(m, ref, i)))
-            return set_operand(m, algebra, ref, i, burin_arg(m, burin_arg(m, ref, i), 0));
+        if (burin_only_changes_sign(m, burin_arg(m, ref, i)) && ignores_signs(m, ref))
+            return set_operand(w, ref, i, burin_arg(m, burin_arg(m, ref, i), 0));
     return 0;
 }

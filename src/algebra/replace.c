@@ -298,7 +298,7 @@ static void place(const builder *b, burin_ref ref)
         burin_replace(m, ref, constant);
         return;
     }
-    burin_note_new_uses(m, match->algebra, ref);
+    burin_note_new_uses(match->w, ref);
     burin_simplify_value(match->w, ref);
 }
 

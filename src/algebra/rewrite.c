@@ -37,30 +37,32 @@ static burin_ref fire(burin_match *match)
         algebra->fuel++;
         return 0;
     }
-    burin_note_replacement(match->m, algebra, match->root, value);
+    burin_note_replacement(match->w, match->root, value);
     if (match->m->rule_firings)
         match->m->rule_firings[match->rule - burin_rules]++;
     return value;
 }
 
-static burin_ref try_variants(burin_walk *w, burin_ref ref, const uint16_t *leaf)
+/* Tries the variants from `first` up to `end`. */
+static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t clues, const uint16_t *first,
+                              const uint16_t *end)
 {
     burin_match match;
     match.w = w;
     match.m = w->m;
     match.algebra = w->rewriter.state;
     match.root = ref;
-    bool has_views = false;
-    for (unsigned i = 1; i <= leaf[0] && !burin_failed(w->m); i++) {
-        const burin_variant *variant = &burin_variants[leaf[i]];
+    if (!match.algebra->depth)
+        match.algebra->fuel = FUEL;
+    if (!match.algebra->fuel || !burin_view_operands(&match))
+        return 0;
+    for (; first != end && !burin_failed(w->m); first++) {
+        const burin_variant *variant = &burin_variants[*first];
         match.rule = &burin_rules[variant->rule];
-        if (!suits_target(match.rule, match.algebra->features))
-            continue;
-        if (!has_views && !burin_view_operands(&match))
-            return 0;
-        has_views = true;
-        if (!burin_match_pattern(&match, &burin_terms[variant->pattern]) ||
-            !burin_condition_holds(&match) || !burin_is_permitted(&match))
+        if (variant->clues & ~clues || !suits_target(match.rule, match.algebra->features) ||
+            !burin_match_pattern(&match, &burin_terms[variant->pattern]) ||
+            !burin_condition_holds(&match) || !burin_is_permitted(&match) ||
+            !burin_is_profitable(&match, 0))
             continue;
         const burin_ref value = fire(&match);
         if (value)
@@ -69,36 +71,40 @@ static burin_ref try_variants(burin_walk *w, burin_ref ref, const uint16_t *leaf
     return 0;
 }
 
-/* What was counted for the function before has been freed. */
-static void start_instruction(const burin_walk *w, burin_algebra *algebra)
+static burin_ref try_leaf(burin_walk *w, burin_ref ref, const uint16_t *leaf)
 {
-    const burin_ref body = w->open.items[0].opener;
-    algebra->fuel = FUEL;
-    if (algebra->body == body)
-        return;
-    algebra->body = body;
-    algebra->has_counts = algebra->has_tried_counting = false;
+    const uint64_t clues = burin_clues_of(w->m, ref);
+    const uint16_t *end = leaf + 1 + leaf[0];
+    for (const uint16_t *variant = leaf + 1; variant != end; variant++)
+        if (!(burin_variants[*variant].clues & ~clues))
+            return try_variants(w, ref, clues, variant, end);
+    return 0;
 }
 
 static burin_ref rewrite(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
     burin_algebra *algebra = w->rewriter.state;
+    const burin_op op = burin_op_of(m, ref);
+    const bool is_arithmetic = burin_op_table[op].signature != NULL;
+    const unsigned tree = algebra->trees[is_arithmetic ? burin_rule_op(op) : op];
+    if (!tree && !is_arithmetic)
+        return 0;
     const burin_type_info info = burin_value_info(m, ref);
     if (!burin_is_viewable(info) || info.bits & algebra->skipped_widths || burin_failed(m))
         return 0;
-    if (!algebra->depth)
-        start_instruction(w, algebra);
-    burin_ref better =
-        algebra->phase == BURIN_PHASE_EARLY ? burin_tidy_operands(w, algebra, ref) : 0;
-    if (better || !algebra->fuel)
-        return better;
-    const unsigned tree = burin_rule_trees[algebra->phase][burin_rule_op(burin_op_of(m, ref))];
-    const uint16_t *leaf = find_leaf(m, tree, ref);
-    return leaf ? try_variants(w, ref, leaf) : 0;
+    const bool tidies = is_arithmetic && algebra->phase == BURIN_PHASE_EARLY;
+    const burin_ref better = tidies ? burin_tidy_operands(w, algebra, ref) : 0;
+    const uint16_t *leaf = better ? NULL : find_leaf(m, tree, ref);
+    return leaf ? try_leaf(w, ref, leaf) : better;
 }
 
 bool burin_walk_with_rules(burin_module *m, unsigned ingredients, burin_algebra algebra)
 {
-    return burin_walk_module(m, ingredients, (burin_rewriter){rewrite, &algebra});
+    const burin_arena_mark mark = m->scratch->top;
+    algebra.trees = burin_rule_trees[!algebra.features][algebra.phase];
+    const bool changed = burin_make_room_for_uses(m, &algebra) &&
+                         burin_walk_module(m, ingredients, (burin_rewriter){rewrite, &algebra});
+    burin_arena_release(m->scratch, mark);
+    return changed;
 }

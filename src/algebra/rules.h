@@ -2,6 +2,7 @@
 #ifndef BURIN_ALGEBRA_RULES_H
 #define BURIN_ALGEBRA_RULES_H
 
+#include "algebra/clues.h"
 #include "analysis/ranges.h"
 #include "ir/types.h"
 #include "target/target.h"
@@ -97,6 +98,7 @@ typedef struct burin_rule {
 
 /* A rule's pattern, with its operands in one order. */
 typedef struct burin_variant {
+    uint64_t clues;
     uint16_t rule, pattern;
 } burin_variant;
 
@@ -112,7 +114,8 @@ extern const burin_variant burin_variants[]; /* Those of a rule stand together. 
 extern const burin_term burin_terms[];       /* Item 0 is unused. */
 extern const burin_rule_literal burin_rule_literals[];
 extern const uint16_t burin_rule_nodes[];
-extern const uint16_t burin_rule_trees[BURIN_PHASE_COUNT][BURIN_OP_COUNT];
+/* First with all the rules, and then without those that need a feature of the target. */
+extern const uint16_t burin_rule_trees[2][BURIN_PHASE_COUNT][BURIN_OP_COUNT];
 
 /* 0 to 3 for 8 to 64 bits; 0 for a boolean. */
 static inline unsigned burin_width_index(unsigned bits)

@@ -2,21 +2,17 @@
  * pays, never whether it is right, so the rest of the walk need not keep them exact. */
 #include "algebra/algebra.h"
 
-#include <string.h>
-
 /* How far down a replaced instruction's operands are followed as they die. */
 enum { DEEPEST_RELEASE = 3, MANY = UINT8_MAX };
 
-/* Only the function's own entries are set, so that a count costs no more than its size. */
-static bool is_counted(const burin_module *m, const burin_algebra *algebra, burin_ref value)
+static bool is_counted(const burin_algebra *algebra, burin_ref value)
 {
-    return algebra->has_counts && value < algebra->counted_records &&
-           !burin_has_flag(m, value, BURIN_GLOBAL) && burin_op_of(m, value) != BURIN_OP_FORWARD;
+    return value < algebra->counted_records;
 }
 
-static void add_uses(const burin_module *m, burin_algebra *algebra, burin_ref value, unsigned more)
+static void add_uses(burin_algebra *algebra, burin_ref value, unsigned more)
 {
-    if (!is_counted(m, algebra, value))
+    if (!is_counted(algebra, value))
         return;
     const unsigned sum = algebra->uses[value] + more;
     algebra->uses[value] = sum < MANY ? (uint8_t)sum : MANY;
@@ -24,7 +20,7 @@ static void add_uses(const burin_module *m, burin_algebra *algebra, burin_ref va
 
 static void release(const burin_module *m, burin_algebra *algebra, burin_ref value, unsigned depth)
 {
-    if (!is_counted(m, algebra, value) || !algebra->uses[value] || algebra->uses[value] == MANY)
+    if (!is_counted(algebra, value) || !algebra->uses[value] || algebra->uses[value] == MANY)
         return;
     if (!--algebra->uses[value] && depth && burin_is(m, value, BURIN_REORDERABLE))
         burin_for_args(arg, m, value)
@@ -40,58 +36,67 @@ static bool is_promoting(const burin_walk *w)
     return false;
 }
 
-void burin_note_new_uses(const burin_module *m, burin_algebra *algebra, burin_ref user)
+static inline void add_operands(const burin_module *m, burin_algebra *algebra, burin_ref user)
 {
     burin_for_args(arg, m, user)
-        add_uses(m, algebra, burin_resolve(m, *arg), 1);
+        add_uses(algebra, burin_resolve(m, *arg), 1);
 }
 
-void burin_note_replacement(const burin_module *m, burin_algebra *algebra, burin_ref old,
-                            burin_ref value)
+/* Until a function has been counted, there is nothing to keep up. */
+static bool is_counting(const burin_walk *w)
 {
-    if (!algebra->has_counts)
+    const burin_algebra *algebra = w->rewriter.state;
+    return algebra->has_counts && algebra->body == w->open.items[0].opener;
+}
+
+void burin_note_new_uses(const burin_walk *w, burin_ref user)
+{
+    if (is_counting(w))
+        add_operands(w->m, w->rewriter.state, user);
+}
+
+void burin_note_replacement(const burin_walk *w, burin_ref old, burin_ref value)
+{
+    burin_algebra *algebra = w->rewriter.state;
+    if (!is_counting(w))
         return;
-    add_uses(m, algebra, value, is_counted(m, algebra, old) ? algebra->uses[old] : 0);
-    burin_for_args(arg, m, old)
-        release(m, algebra, *arg, DEEPEST_RELEASE);
+    add_uses(algebra, value, is_counted(algebra, old) ? algebra->uses[old] : 0);
+    burin_for_args(arg, w->m, old)
+        release(w->m, algebra, *arg, DEEPEST_RELEASE);
 }
 
-void burin_note_change_of_operand(const burin_module *m, burin_algebra *algebra, burin_ref old,
-                                  burin_ref value)
+void burin_note_change_of_operand(const burin_walk *w, burin_ref old, burin_ref value)
 {
-    add_uses(m, algebra, value, 1);
-    release(m, algebra, old, DEEPEST_RELEASE);
-}
-
-static void count_uses(const burin_walk *w, burin_algebra *algebra)
-{
-    const burin_module *m = w->m;
-    /* There is room for what the rules will make, in proportion to the function. */
-    const uint32_t room = 4 * w->bucket_count + BURIN_MOST_RULE_INSTRUCTIONS;
-    algebra->counted_records = m->count + room;
-    algebra->uses = burin_arena_allocate(m->scratch, algebra->counted_records, 1);
-    if (!algebra->uses)
+    if (!is_counting(w))
         return;
-    algebra->has_counts = true;
-    memset(algebra->uses + m->count, 0, room);
-    for (burin_ref ref = algebra->body; ref; ref = burin_next(m, ref))
-        algebra->uses[ref] = 0;
-    for (burin_ref ref = algebra->body; ref; ref = burin_next(m, ref))
-        if (!burin_is(m, ref, BURIN_IS_DEBUG))
-            burin_note_new_uses(m, algebra, ref);
+    add_uses(w->rewriter.state, value, 1);
+    release(w->m, w->rewriter.state, old, DEEPEST_RELEASE);
+}
+
+bool burin_make_room_for_uses(const burin_module *m, burin_algebra *algebra)
+{
+    /* Some is for what the walk will make. */
+    algebra->counted_records = m->count + m->count / 2 + 4 * BURIN_MOST_RULE_INSTRUCTIONS;
+    algebra->uses = burin_arena_zeroed(m->scratch, algebra->counted_records, 1);
+    return algebra->uses != NULL;
 }
 
 bool burin_has_counts(const burin_walk *w, burin_algebra *algebra)
 {
-    if (!algebra->has_tried_counting && !is_promoting(w))
-        count_uses(w, algebra);
-    algebra->has_tried_counting = true;
+    const burin_module *m = w->m;
+    if (algebra->body == w->open.items[0].opener)
+        return algebra->has_counts;
+    algebra->body = w->open.items[0].opener;
+    algebra->has_counts = !is_promoting(w);
+    for (burin_ref ref = algebra->has_counts ? algebra->body : 0; ref; ref = burin_next(m, ref))
+        if (burin_op_of(m, ref) != BURIN_OP_DEBUG)
+            add_operands(m, algebra, ref);
     return algebra->has_counts;
 }
 
-unsigned burin_uses_of(const burin_module *m, const burin_algebra *algebra, burin_ref value)
+unsigned burin_uses_of(const burin_algebra *algebra, burin_ref value)
 {
-    return is_counted(m, algebra, value) ? algebra->uses[value] : MANY;
+    return is_counted(algebra, value) ? algebra->uses[value] : MANY;
 }
 
 bool burin_is_profitable(const burin_match *match, unsigned added)
@@ -115,8 +120,8 @@ bool burin_is_profitable(const burin_match *match, unsigned added)
     for (unsigned i = 1; i < match->matched_count; i++) {
         const burin_matched *part = &match->matched[i];
         const bool is_indirect = part->via && part->via != part->ref;
-        const bool is_alone = burin_uses_of(match->m, algebra, part->ref) <= part->visits &&
-                              (!is_indirect || burin_uses_of(match->m, algebra, part->via) <= 1);
+        const bool is_alone = burin_uses_of(algebra, part->ref) <= part->visits &&
+                              (!is_indirect || burin_uses_of(algebra, part->via) <= 1);
         if (part->is_once && !is_alone)
             return false;
         if (!is_alone || !(dying >> part->parent & 1))

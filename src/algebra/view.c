@@ -7,12 +7,6 @@
 
 static const uint8_t in_order[BURIN_MOST_LANES] = {0, 1, 2, 3};
 
-static bool moves_lanes(burin_op op)
-{
-    return op == BURIN_OP_SHUFFLE || op == BURIN_OP_CONSTRUCT || op == BURIN_OP_INSERT ||
-           op == BURIN_OP_EXTRACT || op == BURIN_OP_CONST_COMPOSITE;
-}
-
 static bool is_in_order(const uint8_t *lanes, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
@@ -82,7 +76,7 @@ void burin_view_lanes(const burin_module *m, burin_ref value, const uint8_t *lan
         for (unsigned i = 0; i < count; i++)
             view->values[i] = burin_const_bits(m, view->source);
         view->source = 0;
-    } else if (moves_lanes(op)) {
+    } else if (burin_moves_lanes(op)) {
         look_through(m, view);
     }
 }
@@ -129,18 +123,4 @@ bool burin_views_whole_source(const burin_module *m, const burin_view *view)
 {
     return view->source && burin_value_info(m, view->source).rows == view->count &&
            is_in_order(view->lanes, view->count);
-}
-
-burin_op burin_key_of(const burin_module *m, burin_ref value)
-{
-    const burin_op op = burin_op_of(m, value);
-    if (op == BURIN_OP_CONST_COMPOSITE)
-        return BURIN_OP_CONST;
-    if (!moves_lanes(op) && op != BURIN_OP_BITCAST)
-        return burin_rule_op(op);
-    if (!burin_is_viewable(burin_value_info(m, value)))
-        return op;
-    burin_view view;
-    burin_view_whole(m, value, &view);
-    return view.source ? burin_rule_op(burin_op_of(m, view.source)) : BURIN_OP_CONST;
 }

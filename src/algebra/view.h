@@ -54,10 +54,15 @@ bool burin_views_whole_source(const burin_module *m, const burin_view *view);
 /* The operation that rules take an instruction for. */
 static inline burin_op burin_rule_op(burin_op op)
 {
+    if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE)
+        return BURIN_OP_CONSTRUCT;
     return op == BURIN_OP_VECTOR_TIMES_SCALAR ? BURIN_OP_FMUL : op;
 }
 
-/* What a decision tree asks of an operand: the operation of its source, or CONST. */
-burin_op burin_key_of(const burin_module *m, burin_ref value);
+static inline bool burin_moves_lanes(burin_op op)
+{
+    return op == BURIN_OP_SHUFFLE || op == BURIN_OP_CONSTRUCT || op == BURIN_OP_INSERT ||
+           op == BURIN_OP_EXTRACT || op == BURIN_OP_CONST_COMPOSITE;
+}
 
 #endif

@@ -103,17 +103,23 @@ static value random_bits(writer *w, unsigned lanes)
     return bits;
 }
 
-/* It goes through a variable, so that no rule sees the comparison. */
+/* The same value through a variable, so that no rule sees where it came from. */
+static value hidden(writer *w, value given)
+{
+    put(&w->body, "\n  %%%u: ptr<", ++w->ids);
+    put_type(&w->body, given.type);
+    put(&w->body, "> = var\n  store %%%u, %%%u", w->ids, given.id);
+    const value loaded = start(w, given.type, "load");
+    put(&w->body, "%%%u", loaded.id - 1);
+    return loaded;
+}
+
 static value unknown_boolean(writer *w, type of)
 {
     const value bits = random_bits(w, of.lanes);
     const value test = start(w, of, "ine");
-    put(&w->body, "%%%u, 0\n  %%%u: ptr<", bits.id, ++w->ids);
-    put_type(&w->body, of);
-    put(&w->body, "> = var\n  store %%%u, %%%u", w->ids, test.id);
-    const value loaded = start(w, of, "load");
-    put(&w->body, "%%%u", loaded.id - 1);
-    return loaded;
+    put(&w->body, "%%%u, 0", bits.id);
+    return hidden(w, test);
 }
 
 static void put_number(writer *w, type of, bool is_small)
@@ -300,6 +306,21 @@ static void store_result(writer *w, value result)
     }
 }
 
+/* The verifier allows for rounding only where the first shader rounds, so make sure that it does.
+ */
+static value blurred(writer *w, value result)
+{
+    const bool rounds = burin_rules[w->given.variant->rule].freedoms & BURIN_FREE_ROUNDING;
+    if (!rounds || result.type.kind != BURIN_CLASS_FLOAT)
+        return result;
+    const value plain = hidden(w, result);
+    const value sum = start(w, result.type, "fadd");
+    put(&w->body, "%%%u, 10.3", plain.id);
+    const value third = start(w, result.type, "fdiv");
+    put(&w->body, "%%%u, 3.0", sum.id);
+    return third;
+}
+
 const char *example_of(recipe given)
 {
     static writer w;
@@ -315,7 +336,7 @@ const char *example_of(recipe given)
     w.open_kind = is_float ? BURIN_CLASS_FLOAT : BURIN_CLASS_UINT;
     w.bounded = bounded_variables(&burin_terms[burin_rules[given.variant->rule].condition]);
 
-    store_result(&w, write_term(&w, &burin_terms[given.variant->pattern], false));
+    store_result(&w, blurred(&w, write_term(&w, &burin_terms[given.variant->pattern], false)));
     put(&whole,
         "spirv 1.%d\ncapability Shader\ncapability Int8\ncapability Int16\ncapability Int64\n"
         "capability Float16\ncapability Float64\ncapability StorageBuffer8BitAccess\n"

@@ -47,7 +47,8 @@ static void check(burin_context *context, burin_op op, unsigned width, uint64_t 
     for (unsigned i = 0; i < (width == 8 ? 256 : 48); i++) {
         const uint64_t a = burin_truncate_bits(dividend_for(&state, width, first, i), width);
         const burin_format format = {.bits = (uint8_t)width};
-        const burin_value operands[] = {{format, 2, 1, {{a, a}}}, {format, 2, 1, {{first, second}}}};
+        const burin_value operands[] = {{format, 2, 1, {{a, a}}},
+                                        {format, 2, 1, {{first, second}}}};
         burin_value wanted = operands[0];
         if (burin_evaluate(op, operands, &wanted, BURIN_TO_NEAREST_EVEN).undefined)
             continue;

@@ -40,7 +40,7 @@ static bool is_in_phase(unsigned variant, burin_phase phase)
     const unsigned op = root->form == BURIN_FORM_OPERATION ? root->code
                         : root->form == BURIN_FORM_VEC     ? BURIN_OP_CONSTRUCT
                                                            : BURIN_OP_EXTRACT;
-    return tree_has(burin_rule_trees[phase][op], variant);
+    return tree_has(burin_rule_trees[0][phase][op], variant);
 }
 
 static void fail(bench *b, recipe given, const char *fault)

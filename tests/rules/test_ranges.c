@@ -27,25 +27,25 @@ typedef struct family {
 } family;
 
 static const char *const integer_steps[] = {
-    "iand A, A",      "iand A, K",  "ior A, A",         "ixor A, K",
-    "iadd A, A",      "iadd A, K",  "imul A, A",        "imul A, K",
-    "shl A, K",       "shl A, A",   "ushr A, K",        "ushr A, A",
-    "sshr A, K",      "udiv A, K",  "umod A, K",        "sdiv A, K",
-    "srem A, K",      "smod A, K",  "umin A, K",        "umax A, A",
-    "smin A, A",      "smin A, K",  "smax A, K",        "uclamp A, K, K",
+    "iand A, A",      "iand A, K",   "ior A, A",        "ixor A, K",
+    "iadd A, A",      "iadd A, K",   "imul A, A",       "imul A, K",
+    "shl A, K",       "shl A, A",    "ushr A, K",       "ushr A, A",
+    "sshr A, K",      "udiv A, K",   "umod A, K",       "sdiv A, K",
+    "srem A, K",      "smod A, K",   "umin A, K",       "umax A, A",
+    "smin A, A",      "smin A, K",   "smax A, K",       "uclamp A, K, K",
     "sclamp A, K, K", "bit_count A", "select %p, A, K", "bitfield_uextract A, K, K",
     "b2i %p",         "u2u %narrow", "s2s %narrow",     "isub A, K"};
-static const char *const integers[] = {"0", "1", "2", "3", "4", "7", "8", "12", "31", "64", "127",
-                                       "-1", "-8", "-128"};
+static const char *const integers[] = {"0",  "1",  "2",  "3",   "4",  "7",  "8",
+                                       "12", "31", "64", "127", "-1", "-8", "-128"};
 
 static const char *const float_steps[] = {
-    "fneg A",    "fabs A",    "fadd A, A", "fadd A, K",      "fsub K, A",      "fsub A, A",
-    "fmul A, A", "fmul A, K", "fmin A, K", "fmax A, K",      "fmax A, A",      "nmin A, A",
-    "nmax A, K", "floor A",   "ceil A",    "round_even A",   "fclamp A, K, K", "nclamp A, K, K",
-    "fsat A",    "fract A",   "signum A",  "step A, A",      "sqrt A",         "exp2 A",
+    "fneg A",    "fabs A",    "fadd A, A",   "fadd A, K",    "fsub K, A",      "fsub A, A",
+    "fmul A, A", "fmul A, K", "fmin A, K",   "fmax A, K",    "fmax A, A",      "nmin A, A",
+    "nmax A, K", "floor A",   "ceil A",      "round_even A", "fclamp A, K, K", "nclamp A, K, K",
+    "fsat A",    "fract A",   "signum A",    "step A, A",    "sqrt A",         "exp2 A",
     "b2f %p",    "length A",  "u2f %narrow", "s2f %narrow",  "min_num A, K",   "select %p, A, K"};
-static const char *const floats[] = {"0.0", "-0.0", "1.0", "-1.0", "0.5", "-0.25", "2.0", "-3.5",
-                                     "3e38", "1e-44", "inf", "-inf", "nan", "8388607.5"};
+static const char *const floats[] = {"0.0",  "-0.0", "1.0",   "-1.0", "0.5",  "-0.25", "2.0",
+                                     "-3.5", "3e38", "1e-44", "inf",  "-inf", "nan",   "8388607.5"};
 static const uint32_t float_inputs[] = {0,          0x80000000, 0x3f800000, 0xbf800000, 0x3f800001,
                                         0x3e000000, 0xbe000000, 0x7f800000, 0xff800000, 0x7fc00000,
                                         1,          0x80000001, 0x7f7fffff, 0x40200000, 0xc0200000};
@@ -89,7 +89,8 @@ static bool check_value(const burin_module *m, burin_ref ref, uint64_t bits)
     const burin_type_info info = burin_value_info(m, ref);
     const unsigned facts = info.kind == BURIN_CLASS_FLOAT ? burin_facts_of(m, ref, 0) : 0;
     if (facts & ~true_facts(bits))
-        fail_msg("%s gave 0x%" PRIx64 " against the facts 0x%x", burin_op_name(m, ref), bits, facts);
+        fail_msg("%s gave 0x%" PRIx64 " against the facts 0x%x", burin_op_name(m, ref), bits,
+                 facts);
     if (!burin_is_integer(info))
         return facts;
     const burin_bounds bounds = burin_bounds_of(m, ref, 0);
@@ -139,7 +140,8 @@ static void bounds_hold(void **unused)
     (void)unused;
     const char *const types[] = {"u8", "i32", "u64"};
     for (size_t i = 0; i < COUNT(types); i++)
-        check_family((family){types[i], integer_steps, COUNT(integer_steps), integers, COUNT(integers)});
+        check_family(
+            (family){types[i], integer_steps, COUNT(integer_steps), integers, COUNT(integers)});
 }
 
 static void facts_hold(void **unused)
