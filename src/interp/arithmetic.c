@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ULPS = 4, ROUND_TO_EVEN = 0, ROUND_TO_ZERO = 1 };
+enum { MOST_ULPS = 4, LARGEST_RELAXED = 1 << 14, ROUND_TO_EVEN = 0, ROUND_TO_ZERO = 1 };
 
 /* One operation, for one lane after another. */
 typedef struct sum {
@@ -267,6 +267,27 @@ static uint64_t doubtful_bits(const sum *s, burin_outcome outcome, bool is_choic
     return is_float(scalar) && burin_float_is_nan(format, bits) ? burin_nan_payload(scalar) : 0;
 }
 
+static bool exceeds_half(const burin_value *value, burin_scalar scalar)
+{
+    bool is_unsigned = burin_scalar_class(scalar) == BURIN_CLASS_UINT;
+    double most = is_float(scalar) ? LARGEST_RELAXED : is_unsigned ? UINT16_MAX : INT16_MAX;
+    for_components(row, column, value)
+        if (fabs(burin_to_real(scalar, value->components[column][row])) > most)
+            return true;
+    return false;
+}
+
+/* Relaxed precision has only the range of 16 bits. */
+static bool leaves_relaxed_range(const sum *s)
+{
+    if (!s->x->manner->relaxes || !burin_has_flag(s->x->m, s->f->ref, BURIN_RELAXED))
+        return false;
+    for (unsigned i = 0; i < s->operand_count; i++)
+        if (exceeds_half(&s->operands[i], s->scalars[i]))
+            return true;
+    return exceeds_half(s->results, s->result_scalars[0]);
+}
+
 static void compute_lane(sum *s, burin_cell *out)
 {
     uint64_t any_unknown = 0;
@@ -284,6 +305,8 @@ static void compute_lane(sum *s, burin_cell *out)
     burin_outcome outcome = burin_evaluate(s->op, s->operands, s->results, s->rounding);
     if (s->x->manner->jitter && s->is_free && !moved_operands(s->op))
         add_errors(s, outcome);
+    if (leaves_relaxed_range(s))
+        outcome.undefined = UINT16_MAX;
     if (flushes)
         flush(s, s->results, s->result_scalars[0]);
 
