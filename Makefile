@@ -9,6 +9,7 @@
 #   make lint       the linters and the type checker
 #   make bench CORPUS=dir   time burin beside spirv-opt; SPIRV_TOOLS=prefix picks another spirv-opt
 #                   and time linking, if dir/PIPELINES.tsv or PIPELINES=file lists pipelines
+#                   SPECIALISE=1 times specialisation in place of -O
 #   make clean
 #
 # Each first installs the Debian packages that it lacks.
@@ -71,7 +72,7 @@ bench:
 	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/link.cpp -o $(BUILD)/burin-bench-link \
 	    $(call library_in,$(BUILD)) -lburin
 	$(if $(PIPELINES),$(BUILD)/burin-bench-link "$(PIPELINES)")
-	$(BUILD)/burin-bench "$(CORPUS)"
+	$(BUILD)/burin-bench $(if $(SPECIALISE),--specialise) "$(CORPUS)"
 
 clean:
 	rm -rf $(BUILD) $(BUILD)-sanitize

@@ -1,4 +1,6 @@
-/* Times burin_optimize() beside spirv-opt -O on every SPIR-V module under a directory.
+/* Times burin_optimize() beside spirv-opt -O on every SPIR-V module under a directory. With
+ * --specialise it times burin_specialize() on a loaded shader beside spirv-opt's set, freeze and -O,
+ * on the modules that have specialisation constants. Both set each number to its default.
  *
  * Both run in the same process, from words in memory to words in memory, and each gets its best of
  * a few runs. spirv-opt is charged neither for its validator nor for building its list of passes.
@@ -12,9 +14,11 @@
 #include <cmath>
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <unordered_map>
 #include <vector>
 
 namespace
@@ -23,9 +27,12 @@ namespace
 constexpr uint32_t magic = 0x07230203;
 constexpr size_t header_words = 5;
 
+using Constants = std::unordered_map<uint32_t, std::vector<uint32_t>>;
+
 struct Module {
     std::string path;
     std::vector<uint32_t> words;
+    Constants constants; /* Empty unless it is to be specialised. */
 };
 
 /* Nanoseconds, or 0 for a side that failed. */
@@ -35,15 +42,36 @@ struct Times {
     bool begun;
 };
 
-std::vector<Module> load_modules(const char *directory)
+/* The 32-bit numbers that can be specialised, by their ids. */
+Constants find_constants(const std::vector<uint32_t> &words)
+{
+    constexpr uint32_t word_type[] = {4 << 16 | 21, 3 << 16 | 22}, spec_constant = 4 << 16 | 50,
+                       decorate = 4 << 16 | 71, spec_id = 1;
+    std::unordered_map<uint32_t, uint32_t> ids, widths;
+    Constants constants;
+    for (size_t at = header_words; at + 3 < words.size(); at += std::max(words[at] >> 16, 1u)) {
+        if (words[at] == decorate && words[at + 2] == spec_id)
+            ids[words[at + 1]] = words[at + 3];
+        else if (words[at] == word_type[0] || words[at] == word_type[1])
+            widths[words[at + 1]] = words[at + 2];
+        else if (words[at] == spec_constant && ids.count(words[at + 2]) && widths[words[at + 1]] == 32)
+            constants[ids[words[at + 2]]] = {words[at + 3]};
+    }
+    return constants;
+}
+
+std::vector<Module> load_modules(const char *directory, bool specialises)
 {
     std::vector<Module> modules;
     for (const auto &entry : std::filesystem::recursive_directory_iterator(directory)) {
         if (!entry.is_regular_file())
             continue;
         std::vector<uint32_t> words = read_words(entry.path());
-        if (words.size() > header_words && words[0] == magic)
-            modules.push_back({entry.path(), std::move(words)});
+        if (words.size() <= header_words || words[0] != magic)
+            continue;
+        Constants constants = specialises ? find_constants(words) : Constants();
+        if (!specialises || !constants.empty())
+            modules.push_back({entry.path(), std::move(words), std::move(constants)});
     }
     std::sort(modules.begin(), modules.end(), [](auto &a, auto &b) { return a.path < b.path; });
     return modules;
@@ -57,21 +85,44 @@ size_t count_instructions(const std::vector<uint32_t> &words)
     return count;
 }
 
-double time_burin(burin_context *context, const std::vector<uint32_t> &words)
+double time_specialising(burin_context *context, const Module &module)
 {
+    burin_shader *loaded = nullptr;
+    burin_shader_create(context, nullptr, module.words.data(), module.words.size(), &loaded);
+    std::unique_ptr<burin_shader, decltype(&burin_shader_destroy)> shader(loaded, burin_shader_destroy);
+    std::unique_ptr<burin_options, decltype(&burin_options_destroy)> options(burin_options_create(nullptr), burin_options_destroy);
+    burin_options_set(options.get(), BURIN_OPTION_FREEZE, true);
     const uint32_t *out = nullptr;
     size_t count = 0;
     return time_once([&] {
-        return burin_optimize(context, nullptr, words.data(), words.size(), &out, &count) ==
-               BURIN_OK;
+        for (const auto &[id, value] : module.constants)
+            burin_options_set_constant(options.get(), id, value.data(), sizeof(uint32_t));
+        return burin_specialize(context, options.get(), shader.get(), &out, &count) == BURIN_OK;
     });
 }
 
-double time_peer(const std::vector<uint32_t> &words)
+double time_burin(burin_context *context, const Module &module)
 {
+    if (!module.constants.empty())
+        return time_specialising(context, module);
+    const uint32_t *out = nullptr;
+    size_t count = 0;
+    return time_once([&] {
+        return burin_optimize(context, nullptr, module.words.data(), module.words.size(), &out, &count) == BURIN_OK;
+    });
+}
+
+double time_peer(const Module &module)
+{
+    const std::vector<uint32_t> &words = module.words;
     /* An optimiser forgets its passes once they have run. */
     spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
     optimizer.SetMessageConsumer([](auto...) {});
+    if (!module.constants.empty()) {
+        optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(module.constants));
+        optimizer.RegisterPass(spvtools::CreateFreezeSpecConstantValuePass());
+        optimizer.RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass());
+    }
     optimizer.RegisterPerformancePasses();
     spvtools::OptimizerOptions options;
     options.set_run_validator(false);
@@ -88,8 +139,8 @@ void measure_the_rest(const std::vector<Module> &modules, Times *times)
         times[i].begun = true;
         if (isatty(STDERR_FILENO))
             std::fprintf(stderr, "\r%zu/%zu modules\r", i, modules.size());
-        times[i].burin = best_of_runs([&] { return time_burin(context, modules[i].words); });
-        times[i].peer = best_of_runs([&] { return time_peer(modules[i].words); });
+        times[i].burin = best_of_runs([&] { return time_burin(context, modules[i]); });
+        times[i].peer = best_of_runs([&] { return time_peer(modules[i]); });
     }
     burin_context_destroy(context);
 }
@@ -156,11 +207,12 @@ bool report(const std::vector<Module> &modules, const std::vector<Times> &times)
 int main(int count, char **arguments)
 {
     try {
-        if (count != 2)
-            throw std::runtime_error("give one directory of SPIR-V modules");
-        std::vector<Module> modules = load_modules(arguments[1]);
+        const bool specialises = count == 3 && arguments[1] == std::string("--specialise");
+        if (count != 2 + specialises)
+            throw std::runtime_error("give one directory of SPIR-V modules, perhaps after --specialise");
+        std::vector<Module> modules = load_modules(arguments[count - 1], specialises);
         if (modules.empty())
-            throw std::runtime_error(std::string("no SPIR-V modules in ") + arguments[1]);
+            throw std::runtime_error(std::string("no such modules in ") + arguments[count - 1]);
         return report(modules, measure(modules)) ? 0 : 1;
     } catch (const std::exception &error) {
         std::fprintf(stderr, "bench: %s\n", error.what());

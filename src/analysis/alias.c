@@ -56,9 +56,12 @@ void burin_find_path(const burin_module *m, burin_ref pointer, burin_path *path)
 {
     path->mode = burin_mode_of(m, pointer);
     path->length = 0;
+    path->is_non_uniform = false;
     for (path->root = pointer; burin_narrows_pointer(burin_op_of(m, path->root));
-         path->root = burin_arg(m, path->root, 0))
+         path->root = burin_arg(m, path->root, 0)) {
         path->length += burin_arg_count(m, path->root) - 1;
+        path->is_non_uniform |= burin_has_flag(m, path->root, BURIN_NON_UNIFORM);
+    }
     if (path->length > BURIN_LONGEST_PATH)
         return;
     for (uint32_t at = path->length; pointer != path->root; pointer = burin_arg(m, pointer, 0))
@@ -109,9 +112,11 @@ static burin_overlap compare_roots(const burin_module *m, const burin_path *a, c
     bool are_buffers = a->mode & BURIN_BUFFER_MODES && b->mode & BURIN_BUFFER_MODES;
     if (a->mode != b->mode && !are_buffers)
         return BURIN_DISJOINT;
-    bool are_variables = burin_op_of(m, a->root) == BURIN_OP_VAR && burin_op_of(m, b->root) == BURIN_OP_VAR;
-    return are_variables && (burin_is_unaliased(m, a) || burin_is_unaliased(m, b)) ? BURIN_DISJOINT
-                                                                                   : BURIN_MAY_OVERLAP;
+    bool are_variables =
+        burin_op_of(m, a->root) == BURIN_OP_VAR && burin_op_of(m, b->root) == BURIN_OP_VAR;
+    return are_variables && (burin_is_unaliased(m, a) || burin_is_unaliased(m, b))
+               ? BURIN_DISJOINT
+               : BURIN_MAY_OVERLAP;
 }
 
 /* Two descriptors of an array can lead to one buffer, at any offsets. */
@@ -167,15 +172,18 @@ burin_ref burin_type_along(const burin_module *m, const burin_path *path, uint32
     return type;
 }
 
-burin_ref burin_emit_prefix(burin_module *m, const burin_path *path, uint32_t length, burin_ref before)
+burin_ref burin_emit_prefix(burin_module *m, const burin_path *path, uint32_t length,
+                            burin_ref before)
 {
     if (!length)
         return path->root;
-    burin_ref type = burin_pointer_type(m, burin_storage_of(m, path->root), burin_type_along(m, path, length));
+    burin_ref type =
+        burin_pointer_type(m, burin_storage_of(m, path->root), burin_type_along(m, path, length));
     burin_ref deref = burin_emit(m, before, BURIN_OP_DEREF, type, path->root, 0);
     for (uint32_t i = 0; i < length; i++) {
         burin_append(m, deref, path->indices[i]);
         burin_set_flag(m, deref, burin_at(m, path->indices[i])->flags & BURIN_NON_UNIFORM);
     }
+    burin_set_flag(m, deref, path->is_non_uniform ? BURIN_NON_UNIFORM : 0);
     return deref;
 }

@@ -23,7 +23,8 @@ enum { BURIN_LONGEST_PATH = 12 };
 /* A pointer as a root and the indices from there. */
 typedef struct burin_path {
     burin_ref root;
-    uint32_t mode;   /* One burin_mode. */
+    uint32_t mode; /* One burin_mode. */
+    bool is_non_uniform;
     uint32_t length; /* More than BURIN_LONGEST_PATH if the indices did not fit. */
     burin_ref indices[BURIN_LONGEST_PATH];
 } burin_path;
@@ -47,7 +48,8 @@ burin_overlap burin_compare_pointers(const burin_module *m, burin_ref a, burin_r
 burin_ref burin_split_index(const burin_module *m, burin_ref index, uint64_t *offset);
 
 /* Emits a pointer to what the first `length` indices of the path lead to; or gives the root. */
-burin_ref burin_emit_prefix(burin_module *m, const burin_path *path, uint32_t length, burin_ref before);
+burin_ref burin_emit_prefix(burin_module *m, const burin_path *path, uint32_t length,
+                            burin_ref before);
 
 /* The type that those indices lead to. */
 burin_ref burin_type_along(const burin_module *m, const burin_path *path, uint32_t length);

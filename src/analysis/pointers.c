@@ -98,7 +98,8 @@ bool burin_loads_fixed_state(const burin_module *m, burin_ref load)
             return !burin_is_volatile(m, load);
         /* fall through */
     case BURIN_STORAGE_CLASS_STORAGE_BUFFER:
-        return is_fixed_buffer(m, root) && !burin_is_volatile(m, load) && !burin_is_coherent(m, load);
+        return is_fixed_buffer(m, root) && !burin_is_volatile(m, load) &&
+               !burin_is_coherent(m, load);
     case BURIN_STORAGE_CLASS_UNIFORM_CONSTANT:
     case BURIN_STORAGE_CLASS_PUSH_CONSTANT:
     case BURIN_STORAGE_CLASS_SHADER_RECORD_BUFFER_KHR:
@@ -136,6 +137,11 @@ bool burin_has_known_path(const burin_module *m, burin_ref deref)
         type = burin_member_type(m, type, index);
     }
     return true;
+}
+
+bool burin_is_only_for_storing(const burin_module *m, burin_ref value)
+{
+    return burin_is_decorated(m, value, BURIN_DECORATION_FP_ROUNDING_MODE);
 }
 
 bool burin_can_speculate(const burin_module *m, burin_ref ref)

@@ -38,6 +38,9 @@ bool burin_is_temporary(const burin_module *m, burin_ref var);
 /* Is each of the deref's own indices a constant, and in range? */
 bool burin_has_known_path(const burin_module *m, burin_ref deref);
 
+/* A conversion with a rounding mode may be used only as the very value of a store. */
+bool burin_is_only_for_storing(const burin_module *m, burin_ref value);
+
 /* May it run where, or when, the shader would not have run it? */
 bool burin_can_speculate(const burin_module *m, burin_ref ref);
 

@@ -7,6 +7,8 @@
 
 enum {
     BURIN_MOST_LANES = 4,
+    /* What one SPIR-V instruction can put together. */
+    BURIN_MOST_CONSTITUENTS = 65532,
     /* Walks over a type or a constant may recurse this deep. SPIR-V's own limit is 255 structs. */
     BURIN_MOST_TYPE_DEPTH = 512,
 };

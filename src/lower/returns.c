@@ -5,6 +5,15 @@
 #include "ir/ir.h"
 #include "opt/passes.h"
 
+bool burin_can_merge_returns(const burin_module *m, burin_ref func)
+{
+    burin_for_insts(ref, m, burin_after_params(m, burin_body(m, func)), 0)
+        if (burin_op_of(m, ref) == BURIN_OP_PARAM && !burin_is_plain_data(m, burin_type_of(m, ref)))
+            return false;
+    const burin_ref type = burin_type_of(m, func);
+    return burin_op_of(m, type) == BURIN_OP_TYPE_VOID || burin_is_plain_data(m, type);
+}
+
 burin_ref burin_return_through(burin_module *m, burin_ref block, burin_ref type)
 {
     burin_ref end = burin_peer(m, block);
@@ -43,8 +52,7 @@ bool burin_lower_returns(burin_module *m)
     bool changed = false;
     burin_for_functions(func, m) {
         burin_ref type = burin_type_of(m, func);
-        bool can_merge = burin_op_of(m, type) == BURIN_OP_TYPE_VOID || burin_is_plain_data(m, type);
-        if (!can_merge || !returns_early(m, func))
+        if (!returns_early(m, func) || !burin_can_merge_returns(m, func))
             continue;
         burin_ref finish = burin_peer(m, burin_body(m, func));
         burin_ref first = first_of_code(m, burin_body(m, func));

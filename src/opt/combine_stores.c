@@ -15,7 +15,8 @@ static bool find_group(burin_lookback *look, group *found, uint32_t width)
     while (found->store_count + 1 < width && !found->whole) {
         uint32_t lane = 0;
         if (!burin_look_back(look) || !look->found.store || !look->found.value ||
-            burin_access_mask(m, look->found.store) || burin_at(m, look->found.value)->notes)
+            burin_access_mask(m, look->found.store) ||
+            burin_is_only_for_storing(m, look->found.value))
             return false;
         if (look->overlap == BURIN_SAME_PLACE)
             found->whole = look->found.value;
@@ -37,7 +38,7 @@ bool burin_combine_stores_at(burin_lookback *look)
     group found = {0};
     uint32_t lane = 0;
     if (look->path.mode & w->robust_modes || !burin_ends_in_lane(m, &look->path, &lane) ||
-        burin_access_mask(m, store) || burin_at(m, burin_arg(m, store, 1))->notes)
+        burin_access_mask(m, store) || burin_is_only_for_storing(m, burin_arg(m, store, 1)))
         return false;
     found.lanes[lane] = burin_arg(m, store, 1);
     burin_lookback near = burin_look_for_stores(look);
@@ -49,11 +50,11 @@ bool burin_combine_stores_at(burin_lookback *look)
     for (uint32_t i = 0; i < found.store_count; i++)
         burin_drop_store(w, found.stores[i]);
     burin_ref pointer = burin_emit_prefix(m, &near.path, near.path.length, store);
-    if (near.path.length) {
-        burin_set_flag(m, pointer, burin_at(m, burin_arg(m, store, 0))->flags & BURIN_NON_UNIFORM);
+    if (near.path.length)
         pointer = burin_simplify_value(w, pointer);
-    }
     burin_set_arg(m, store, 0, pointer);
-    burin_set_arg(m, store, 1, burin_insert_lanes(w, store, found.whole ? found.whole : burin_undef(m, type), found.lanes));
+    burin_set_arg(m, store, 1,
+                  burin_insert_lanes(w, store, found.whole ? found.whole : burin_undef(m, type),
+                                     found.lanes));
     return true;
 }

@@ -158,8 +158,8 @@ void burin_finish_constant_buffer(burin_constant_buffer *buffer)
     char *text = buffer->var ? burin_arena_allocate(m->scratch, size, 1) : NULL;
     if (!text)
         return;
-    size_t length = (size_t)snprintf(text, size, "burin.constants %u %u ", (unsigned)buffer->set,
-                                     (unsigned)buffer->binding);
+    size_t length = (size_t)snprintf(text, size, BURIN_CONSTANTS_HEADING "%u %u ",
+                                     (unsigned)buffer->set, (unsigned)buffer->binding);
     burin_for_items(i, buffer->words)
         length += (size_t)snprintf(text + length, size - length, "%08x",
                                    (unsigned)buffer->words.items[i]);

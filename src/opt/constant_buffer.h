@@ -1,10 +1,11 @@
-/* The storage buffer that large-constants can move tables into. Its words are left in the module as a
- * string, "burin.constants SET BINDING " and then eight hexadecimal digits for each. */
+/* The storage buffer that large-constants can move tables into. Its words are left in the module as
+ * a string, "burin.constants SET BINDING " and then eight hexadecimal digits for each. */
 #ifndef BURIN_OPT_CONSTANT_BUFFER_H
 #define BURIN_OPT_CONSTANT_BUFFER_H
 
 #include "analysis/locals.h"
 
+#define BURIN_CONSTANTS_HEADING "burin.constants "
 #define BURIN_NO_BINDING UINT32_MAX
 
 typedef struct burin_placed_table {
@@ -21,8 +22,10 @@ typedef struct burin_constant_buffer {
     BURIN_VECTOR(burin_placed_table) tables;
 } burin_constant_buffer;
 
-/* Makes the local's loads read the buffer. False if there is no binding, or the table does not suit. */
-bool burin_move_to_buffer(burin_constant_buffer *buffer, const burin_local *local, burin_ref contents);
+/* Makes the local's loads read the buffer. False if there is no binding, or the table does not
+ * suit. */
+bool burin_move_to_buffer(burin_constant_buffer *buffer, const burin_local *local,
+                          burin_ref contents);
 
 void burin_finish_constant_buffer(burin_constant_buffer *buffer);
 

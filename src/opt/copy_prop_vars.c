@@ -1,16 +1,20 @@
 /* Gives a load the value that was last stored or loaded there, in whole or lane by lane. */
+#include "analysis/pointers.h"
 #include "opt/memory_log.h"
 
-/* A helper's stores to buffers have no effect, and nor has a stray one under robust access. */
 static bool can_trust(const burin_lookback *look)
 {
     const burin_module *m = look->w->m;
-    if (!look->found.value || !look->found.store)
-        return look->found.value != 0;
-    bool may_be_helper = burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT);
-    /* A rounding mode on a conversion holds only for a store. */
-    return !(look->path.mode & (look->w->robust_modes | (may_be_helper ? BURIN_BUFFER_MODES : 0))) &&
-           !burin_at(m, look->found.value)->notes;
+    const burin_ref value = look->found.value;
+    /* A relaxed load may have lost bits that this one must have. */
+    if (!value || !look->found.store)
+        return value && (!burin_has_flag(m, value, BURIN_RELAXED) ||
+                         burin_has_flag(m, look->ref, BURIN_RELAXED));
+    /* A helper's stores to buffers have no effect, and nor has a stray one under robust access. */
+    const unsigned lossy =
+        look->w->robust_modes |
+        (burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT) ? BURIN_BUFFER_MODES : 0);
+    return !(look->path.mode & lossy) && !burin_is_only_for_storing(m, value);
 }
 
 static burin_ref take_part(const burin_lookback *look)
@@ -22,7 +26,8 @@ static burin_ref take_part(const burin_lookback *look)
     if (!burin_is_plain_data(m, type))
         return 0;
     for (uint32_t i = look->found_path.length; i < path->length; i++) {
-        if (!burin_known_index(m, path->indices[i], &indices[i]) || indices[i] >= burin_member_count(m, type))
+        if (!burin_known_index(m, path->indices[i], &indices[i]) ||
+            indices[i] >= burin_member_count(m, type))
             return 0;
         type = burin_member_type(m, type, indices[i]);
     }
@@ -40,7 +45,8 @@ burin_ref burin_recall_value(burin_lookback *look)
     uint32_t known = 0;
     while (burin_look_back(look)) {
         uint32_t lane = 0;
-        bool is_lane = look->overlap == BURIN_INSIDE && look->found_path.length == look->path.length + 1 &&
+        bool is_lane = look->overlap == BURIN_INSIDE &&
+                       look->found_path.length == look->path.length + 1 &&
                        burin_ends_in_lane(m, &look->found_path, &lane);
         if (is_lane && lanes[lane])
             continue;
@@ -57,7 +63,8 @@ burin_ref burin_recall_value(burin_lookback *look)
             return 0;
         lanes[lane] = look->found.value;
         if (++known == burin_value_info(m, look->ref).rows)
-            return burin_insert_lanes(look->w, look->ref, burin_undef(m, burin_type_of(m, look->ref)), lanes);
+            return burin_insert_lanes(look->w, look->ref,
+                                      burin_undef(m, burin_type_of(m, look->ref)), lanes);
     }
     return 0;
 }

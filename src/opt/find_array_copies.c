@@ -175,6 +175,10 @@ static bool redirected(const burin_module *m, burin_ref load, burin_path *path)
     for (uint32_t i = 0; i < own.length; i++)
         if (own.length > BURIN_LONGEST_PATH || !add_index(path, own.indices[i]))
             return false;
+    /* Vulkan wants an index into push constants to be dynamically uniform. */
+    for (uint32_t i = 0; path->mode == BURIN_MODE_PUSH && i < path->length; i++)
+        if (!burin_has_flag(m, path->indices[i], BURIN_GLOBAL))
+            return false;
     return burin_type_along(m, path, path->length) == burin_type_of(m, load);
 }
 

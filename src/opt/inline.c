@@ -17,6 +17,7 @@ enum {
     MOST_GROWTH_FACTOR = 8,
     /* Left for the constructs that exits are lowered to. */
     SPARE_NESTING = 8,
+    DECLARED_VARIABLE = 3,
 };
 
 typedef struct summary {
@@ -81,10 +82,8 @@ static void summarise(inliner *in, burin_ref func)
         found->must_stay |=
             op == BURIN_OP_PARAM && burin_is_decorated(m, ref, BURIN_DECORATION_VOLATILE);
     }
-    burin_ref type = burin_type_of(m, func);
-    bool can_merge = burin_op_of(m, type) == BURIN_OP_TYPE_VOID || burin_is_plain_data(m, type);
     found->must_stay |= burin_literal_arg(m, func, 0) & BURIN_FUNCTION_CONTROL_DONT_INLINE ||
-                        (found->returns_early && !can_merge);
+                        (found->returns_early && found->uses && !burin_can_merge_returns(m, func));
 }
 
 /* Afterwards a function's size includes all that will be inlined into it. */
@@ -138,12 +137,21 @@ static void fetch_body(inliner *in, burin_ref callee, burin_ref call)
     burin_clone_range(m, body, burin_peer(m, body), call, in->map);
 }
 
-static void drop_definition(burin_module *m, burin_ref body)
+/* What holds only for a function of its own: its definition, and its parameters' declarations. */
+static bool is_stale(const burin_module *m, burin_ref debug)
+{
+    const uint32_t kind = burin_literal_arg(m, debug, 1);
+    if (kind == BURIN_DEBUG_DECLARE && burin_arg_count(m, debug) > DECLARED_VARIABLE)
+        return burin_op_of(m, burin_resolve(m, burin_arg(m, debug, DECLARED_VARIABLE))) !=
+               BURIN_OP_VAR;
+    return kind == BURIN_DEBUG_FUNCTION_DEFINITION;
+}
+
+static void drop_stale_debug_info(burin_module *m, burin_ref body)
 {
     if (burin_may_contain(m, BURIN_OP_DEBUG))
         burin_for_insts(ref, m, body, burin_peer(m, body))
-            if (burin_op_of(m, ref) == BURIN_OP_DEBUG &&
-                burin_literal_arg(m, ref, 1) == BURIN_DEBUG_FUNCTION_DEFINITION)
+            if (burin_op_of(m, ref) == BURIN_OP_DEBUG && is_stale(m, ref))
                 burin_remove(m, ref);
 }
 
@@ -159,7 +167,7 @@ static burin_ref expand(inliner *in, burin_ref call)
     const burin_ref body = burin_next(m, before);
     const burin_ref end = burin_peer(m, body);
     burin_bind_params(m, body, call);
-    drop_definition(m, body);
+    drop_stale_debug_info(m, body);
 
     burin_ref result = 0;
     if (summary_of(in, callee)->returns_early) {

@@ -25,7 +25,7 @@ static bool fill(burin_module *m, cell *at, burin_ref store, uint64_t *spare_cel
         if (path.length > BURIN_LONGEST_PATH || at->value ||
             !burin_known_index(m, path.indices[i], &index) || index >= count)
             return false;
-        if (!at->members && count <= *spare_cells) {
+        if (!at->members && count <= *spare_cells && count <= BURIN_MOST_CONSTITUENTS) {
             *spare_cells -= count;
             at->members = burin_arena_zeroed(m->scratch, count, sizeof *at->members);
         }

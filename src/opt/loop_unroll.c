@@ -1,5 +1,6 @@
-/* Unrolls loops, inner ones first. Each copy of a trip keeps its exits, so the code is right whatever
- * the count; the count only says where the copies can stop. The next walk folds the tests away.
+/* Unrolls loops, inner ones first. Each copy of a trip keeps its exits, so the code is right
+ * whatever the count; the count only says where the copies can stop. The next walk folds the tests
+ * away.
  *
  * An opener's mark is the size of the function up to it. */
 #include "analysis/alias.h"
@@ -120,7 +121,8 @@ static void unroll_partly(unroller *u, burin_ref loop)
     burin_for_items(i, u->values) {
         burin_ref value = u->values.items[i];
         burin_append(m, onward, value);
-        burin_append(m, back_edge, burin_emit(m, back_edge, BURIN_OP_PARAM, burin_type_of(m, value), 0, 0));
+        burin_append(m, back_edge,
+                     burin_emit(m, back_edge, BURIN_OP_PARAM, burin_type_of(m, value), 0, 0));
     }
 
     /* Hints count trips, which are no longer what they were. */
@@ -129,7 +131,6 @@ static void unroll_partly(unroller *u, burin_ref loop)
     note = burin_finish_note(m, note);
     burin_at(m, loop)->notes = note;
 }
-
 
 static bool has_indirect_access(const unroller *u, burin_ref loop)
 {
@@ -142,9 +143,20 @@ static bool has_indirect_access(const unroller *u, burin_ref loop)
     return false;
 }
 
-static bool spend(unroller *u, uint64_t growth)
+/* A handle or a storage-only value may pass a label only while every edge gives the same one. */
+static bool passes_only_plain_data(const burin_module *m, burin_ref loop)
 {
-    bool can_afford = growth <= u->budget;
+    burin_for_insts(ref, m, loop, burin_end_of(m, loop))
+        for (uint32_t i = burin_first_value(m, ref);
+             burin_is(m, ref, BURIN_IS_JUMP) && i < burin_arg_count(m, ref); i++)
+            if (!burin_is_plain_data(m, burin_type_of(m, burin_arg(m, ref, i))))
+                return false;
+    return true;
+}
+
+static bool commit_to(unroller *u, burin_ref loop, uint64_t growth)
+{
+    bool can_afford = growth <= u->budget && passes_only_plain_data(u->m, loop);
     u->budget -= can_afford ? growth : 0;
     return can_afford;
 }
@@ -157,19 +169,24 @@ static uint32_t consider(unroller *u, burin_ref loop, uint32_t size)
     if (hints & BURIN_DONT_UNROLL_HINT || !burin_back_edge(m, loop) ||
         size > (uint64_t)u->most_size * INSISTENCE)
         return 0;
-    const uint64_t scale = !u->never_grows && (hints & BURIN_UNROLL_HINT || has_indirect_access(u, loop)) ? INSISTENCE : 1;
+    const uint64_t scale =
+        !u->never_grows && (hints & BURIN_UNROLL_HINT || has_indirect_access(u, loop)) ? INSISTENCE
+                                                                                       : 1;
     const uint64_t work = size > OVERHEAD ? size - OVERHEAD : 1;
     uint64_t most = (u->never_grows ? size : u->most_size * scale) / work;
     most = most < u->most_trips * scale ? most : u->most_trips * scale;
-    const burin_trips trips = burin_count_trips(m, loop, (uint32_t)(most < FREE_GROWTH ? most : FREE_GROWTH));
+    const burin_trips trips =
+        burin_count_trips(m, loop, (uint32_t)(most < FREE_GROWTH ? most : FREE_GROWTH));
 
     /* A test at the bottom lets the body run once more than the loop repeats. */
     const bool tests_last = trips.test && burin_next(m, trips.test) == burin_back_edge(m, loop);
-    if (trips.repeats + (uint64_t)tests_last <= most && spend(u, (uint64_t)trips.repeats * size)) {
+    if (trips.repeats + (uint64_t)tests_last <= most &&
+        commit_to(u, loop, (uint64_t)trips.repeats * size)) {
         unroll_fully(u, loop, trips.repeats);
         return trips.repeats * size + 1;
     }
-    if (u->factor < 2 || (uint64_t)size * u->factor > u->most_size || !spend(u, (uint64_t)size * u->factor))
+    if (u->factor < 2 || (uint64_t)size * u->factor > u->most_size ||
+        !commit_to(u, loop, (uint64_t)size * u->factor))
         return 0;
     unroll_partly(u, loop);
     return size * (u->factor - 1);
@@ -189,7 +206,8 @@ static bool unroll_in(unroller *u, burin_ref func)
             nesting++;
         } else if (op == BURIN_OP_END && nesting-- < BURIN_MOST_NESTING / 2 &&
                    burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP) {
-            uint32_t growth = consider(u, burin_peer(m, ref), size + 1 - burin_at(m, burin_peer(m, ref))->mark);
+            uint32_t growth =
+                consider(u, burin_peer(m, ref), size + 1 - burin_at(m, burin_peer(m, ref))->mark);
             size += growth;
             changed |= growth > 0;
         }

@@ -8,6 +8,9 @@
 #include "ir/ir.h"
 #include "opt/passes.h"
 
+/* Keeps a long row of discards from costing its square. */
+enum { MOST_STEPS = 256 };
+
 typedef struct discard {
     burin_op op; /* BURIN_OP_NONE if the `if` is anything else. */
     bool when;   /* The value of the condition that discards. */
@@ -15,7 +18,8 @@ typedef struct discard {
 
 static bool only_yields(const burin_module *m, burin_ref ref, burin_ref end)
 {
-    return burin_op_of(m, ref) == BURIN_OP_JUMP && burin_arg(m, ref, 0) == end && burin_arg_count(m, ref) == 1;
+    return burin_op_of(m, ref) == BURIN_OP_JUMP && burin_arg(m, ref, 0) == end &&
+           burin_arg_count(m, ref) == 1;
 }
 
 /* The marker of the one arm that does anything, or 0. */
@@ -36,14 +40,16 @@ static discard discard_at(const burin_module *m, burin_ref opener)
     const burin_ref first = arm ? burin_next(m, arm) : 0;
     const burin_op op = burin_op_of(m, first);
     bool is_alone = op == BURIN_OP_KILL || op == BURIN_OP_TERMINATE_INVOCATION ||
-                    (op == BURIN_OP_DEMOTE_TO_HELPER_INVOCATION && only_yields(m, burin_next(m, first), burin_end_of(m, opener)));
+                    (op == BURIN_OP_DEMOTE_TO_HELPER_INVOCATION &&
+                     only_yields(m, burin_next(m, first), burin_end_of(m, opener)));
     return (discard){is_alone ? op : BURIN_OP_NONE, arm == opener};
 }
 
 static burin_ref true_when(burin_module *m, burin_ref opener, bool when, burin_ref before)
 {
     burin_ref condition = burin_arg(m, opener, 0);
-    return when ? condition : burin_emit(m, before, BURIN_OP_NOT, burin_type_of(m, condition), condition, 0);
+    return when ? condition
+                : burin_emit(m, before, BURIN_OP_NOT, burin_type_of(m, condition), condition, 0);
 }
 
 /* The inner `if` takes the outer's place. */
@@ -60,8 +66,8 @@ static bool merge_nested(burin_module *m, burin_ref outer)
     burin_move_range(m, burin_next(m, arm), burin_end_of(m, inner), outer);
     burin_ref first = true_when(m, outer, (arm == outer) == found.when, inner);
     burin_set_arg(m, inner, 0,
-                  burin_emit(m, inner, found.when ? BURIN_OP_AND : BURIN_OP_OR, burin_type_of(m, first), first,
-                             burin_arg(m, inner, 0)));
+                  burin_emit(m, inner, found.when ? BURIN_OP_AND : BURIN_OP_OR,
+                             burin_type_of(m, first), first, burin_arg(m, inner, 0)));
     burin_remove_range(m, outer, end);
     return true;
 }
@@ -73,9 +79,12 @@ static bool can_follow(const burin_module *m, burin_ref ref, burin_op discard_op
     if (op == BURIN_OP_LOAD)
         return burin_loads_fixed_state(m, ref);
     if (op == BURIN_OP_STORE)
-        return burin_mode_of(m, burin_arg(m, ref, 0)) == BURIN_MODE_OUTPUT && !burin_is_volatile(m, ref);
-    bool is_derivative = burin_is(m, ref, BURIN_IS_TEXTURE) || (op >= BURIN_OP_DPDX && op <= BURIN_OP_FWIDTH_COARSE);
-    return burin_is(m, ref, BURIN_REORDERABLE) || (is_derivative && discard_op == BURIN_OP_DEMOTE_TO_HELPER_INVOCATION);
+        return burin_mode_of(m, burin_arg(m, ref, 0)) == BURIN_MODE_OUTPUT &&
+               !burin_is_volatile(m, ref);
+    bool is_derivative =
+        burin_is(m, ref, BURIN_IS_TEXTURE) || (op >= BURIN_OP_DPDX && op <= BURIN_OP_FWIDTH_COARSE);
+    return burin_is(m, ref, BURIN_REORDERABLE) ||
+           (is_derivative && discard_op == BURIN_OP_DEMOTE_TO_HELPER_INVOCATION);
 }
 
 static void need_operands(const burin_module *m, burin_ref ref)
@@ -94,22 +103,24 @@ static bool hoist(burin_module *m, burin_ref opener)
     const burin_ref end = burin_end_of(m, opener);
     bool changed = false;
     need_operands(m, opener);
-    for (burin_ref ref = burin_prev(m, opener), earlier = 0;; ref = earlier) {
-        earlier = burin_prev(m, ref);
-        bool is_needed = burin_at(m, ref)->mark;
-        if (!can_follow(m, ref, op))
-            return changed;
+    burin_ref ref = burin_prev(m, opener);
+    for (unsigned steps = 0; steps < MOST_STEPS && can_follow(m, ref, op); steps++) {
+        const burin_ref earlier = burin_prev(m, ref);
+        const bool is_needed = burin_at(m, ref)->mark;
         if (is_needed)
             need_operands(m, ref);
         else
             burin_move_range(m, ref, ref, burin_next(m, end));
         changed |= !is_needed;
+        ref = earlier;
     }
+    return changed;
 }
 
 bool burin_opt_discard(burin_module *m)
 {
-    if (!burin_may_contain(m, BURIN_OP_KILL) && !burin_may_contain(m, BURIN_OP_TERMINATE_INVOCATION) &&
+    if (!burin_may_contain(m, BURIN_OP_KILL) &&
+        !burin_may_contain(m, BURIN_OP_TERMINATE_INVOCATION) &&
         !burin_may_contain(m, BURIN_OP_DEMOTE_TO_HELPER_INVOCATION))
         return false;
     bool changed = false;

@@ -1,5 +1,5 @@
-/* Flattens an if/else whose arms are small and safe to run in any case: both run, and selects choose
- * the results. Inner ones go first, so a chain of them flattens in one walk. */
+/* Flattens an if/else whose arms are small and safe to run in any case: both run, and selects
+ * choose the results. Inner ones go first, so a chain of them flattens in one walk. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/ir.h"
@@ -28,12 +28,14 @@ static bool only_moves(burin_op op)
 
 static bool is_expensive(burin_op op)
 {
-    return (op >= BURIN_OP_SIN && op <= BURIN_OP_POW) || (op >= BURIN_OP_FDIV && op <= BURIN_OP_FMOD) ||
+    return (op >= BURIN_OP_SIN && op <= BURIN_OP_POW) ||
+           (op >= BURIN_OP_FDIV && op <= BURIN_OP_FMOD) ||
            (op >= BURIN_OP_VECTOR_TIMES_MATRIX && op <= BURIN_OP_REFRACT && op != BURIN_OP_DOT) ||
            op == BURIN_OP_SMOOTHSTEP;
 }
 
-/* The user promises that a stray index into read-only memory does no harm. A stray descriptor does. */
+/* The user promises that a stray index into read-only memory does no harm. A stray descriptor does,
+ * and so does an index into push constants that is not uniform. */
 static bool is_indirect_load(const burin_module *m, burin_ref ref)
 {
     burin_op op = burin_op_of(m, ref);
@@ -42,8 +44,9 @@ static bool is_indirect_load(const burin_module *m, burin_ref ref)
     burin_ref root = burin_root_of(m, burin_arg(m, ref, 0));
     unsigned mode = burin_mode_of(m, root);
     return burin_op_of(m, root) == BURIN_OP_VAR &&
-           (mode & (BURIN_MODE_INPUT | BURIN_MODE_PUSH) ||
-            (mode == BURIN_MODE_UNIFORM && burin_op_of(m, burin_pointee_of(m, root)) == BURIN_OP_TYPE_STRUCT));
+           (mode == BURIN_MODE_INPUT ||
+            (mode == BURIN_MODE_UNIFORM &&
+             burin_op_of(m, burin_pointee_of(m, root)) == BURIN_OP_TYPE_STRUCT));
 }
 
 /* Adds the arm's cost. False if it cannot be flattened. */
@@ -71,14 +74,16 @@ static uint64_t count_lanes(const burin_module *m, burin_ref end)
     burin_for_params(param, m, end) {
         burin_type_info info = burin_value_info(m, param);
         if (info.kind == BURIN_CLASS_OTHER || info.kind == BURIN_CLASS_ENCODED_FLOAT ||
-            !burin_is_plain_data(m, burin_type_of(m, param)) || (info.columns && m->version < SELECTS_COMPOSITES))
+            !burin_is_plain_data(m, burin_type_of(m, param)) ||
+            (info.columns && m->version < SELECTS_COMPOSITES))
             return UINT64_MAX;
         lanes += info.rows * (info.columns ? info.columns : 1U);
     }
     return lanes;
 }
 
-static burin_ref condition_for(burin_module *m, burin_ref condition, burin_ref param, burin_ref before)
+static burin_ref condition_for(burin_module *m, burin_ref condition, burin_ref param,
+                               burin_ref before)
 {
     uint32_t lanes = burin_value_info(m, param).rows;
     if (lanes == 1 || m->version >= SELECTS_COMPOSITES)
@@ -114,7 +119,8 @@ static bool try_flatten(const flattener *f, burin_ref end)
     burin_module *m = f->m;
     const burin_ref opener = burin_peer(m, end);
     const burin_ref note = burin_at(m, opener)->notes;
-    const uint32_t hints = burin_op_of(m, note) == BURIN_OP_SELECTION_CONTROL ? burin_literal_arg(m, note, 1) : 0;
+    const uint32_t hints =
+        burin_op_of(m, note) == BURIN_OP_SELECTION_CONTROL ? burin_literal_arg(m, note, 1) : 0;
     uint32_t cost = 0;
     if (burin_op_of(m, opener) != BURIN_OP_IF || hints & BURIN_SELECTION_CONTROL_DONT_FLATTEN ||
         count_lanes(m, end) > f->most_lanes || !weigh_arm(f, opener, end, &cost) ||
@@ -131,7 +137,8 @@ bool burin_peephole_select(burin_module *m)
         return false;
     const flattener f = {m, burin_pass_option(m, "limit", USUAL_LIMIT),
                          burin_pass_option(m, "lanes", MOST_INSTRUCTIONS),
-                         burin_pass_option(m, "indirect", false), burin_pass_option(m, "expensive", false)};
+                         burin_pass_option(m, "indirect", false),
+                         burin_pass_option(m, "expensive", false)};
     bool changed = false;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)

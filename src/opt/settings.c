@@ -88,6 +88,11 @@ static bool read_float(const char *text, burin_type_info info, uint64_t *bits)
 {
     const uint8_t exponent = info.bits == 16 ? 5 : info.bits == 32 ? 8 : 11;
     text += *text == '+';
+    char padded[LONGEST_ITEM];
+    const bool is_negative = *text == '-';
+    if (text[is_negative] == '.' && snprintf(padded, sizeof padded, "%s0%s", is_negative ? "-" : "",
+                                             text + is_negative) < LONGEST_ITEM)
+        text = padded;
     size_t length = strlen(text);
     length -= length > 1 && text[length - 1] == 'f' && text[length - 2] <= '9';
     return info.kind == BURIN_CLASS_FLOAT &&
@@ -138,6 +143,8 @@ typedef struct known {
 
 typedef BURIN_VECTOR(known) constants;
 
+static const char AMBIGUOUS[] = "more than one specialisation constant is called";
+
 /* A name stands for an id, which several constants may share. */
 static const char *find_named(const burin_module *m, const constants *all, const char *name,
                               uint32_t *id)
@@ -147,7 +154,7 @@ static const char *find_named(const burin_module *m, const constants *all, const
         if (!*name || strcmp(name_of(m, all->items[i].ref), name) != 0)
             continue;
         if (is_found && *id != all->items[i].id)
-            return "more than one specialisation constant is called";
+            return AMBIGUOUS;
         *id = all->items[i].id;
         is_found = true;
     }
@@ -166,7 +173,7 @@ static void apply(burin_module *m, const constants *all, const burin_setting *se
             give_value(m, all->items[i].ref, setting);
     }
     /* Another stage may have it. */
-    if (is_found || m->stage)
+    if (is_found || (m->stage && fault != AMBIGUOUS))
         return;
     if (fault)
         snprintf(mistake, sizeof mistake, "%s '%.60s'", fault, setting->name);

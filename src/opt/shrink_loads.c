@@ -74,7 +74,7 @@ static void load_part(burin_module *m, burin_ref extract, burin_ref whole)
     burin_set_flag(m, part, burin_at(m, extract)->flags & BURIN_RELAXED);
     if (burin_access_mask(m, whole)) {
         uint32_t stated = burin_literal_arg(m, whole, 2);
-        uint32_t natural = burin_value_info(m, extract).bits / 8U;
+        uint32_t natural = (burin_value_info(m, extract).bits + 7U) / 8U;
         burin_append(m, part, burin_arg(m, whole, 1));
         burin_append(m, part, burin_literal(m, stated < natural ? stated : natural));
     }

@@ -12,7 +12,8 @@ enum { MOST_STEPS = 64, IMAGE_FORMAT = 6, TEXEL = 2 };
 static burin_ref fresh_load(const burin_module *m, burin_ref store)
 {
     burin_ref ref = burin_prev(m, store);
-    for (unsigned i = 0; i < MOST_STEPS && burin_is(m, ref, BURIN_ELIMINABLE); i++, ref = burin_prev(m, ref))
+    for (unsigned i = 0; i < MOST_STEPS && burin_is(m, ref, BURIN_ELIMINABLE);
+         i++, ref = burin_prev(m, ref))
         if (burin_op_of(m, ref) == BURIN_OP_LOAD && burin_arg(m, ref, 0) == burin_arg(m, store, 0))
             return burin_is_volatile(m, ref) ? 0 : ref;
     return 0;
@@ -24,7 +25,8 @@ static bool shrink_store(burin_module *m, burin_ref store)
     const burin_ref value = burin_arg(m, store, 1);
     const burin_type_info info = burin_value_info(m, value);
     if (!burin_is_vector(info) || !burin_is_plain_data(m, burin_type_of(m, value)) ||
-        burin_arg_count(m, store) > 2 || burin_is_volatile(m, store) ||
+        burin_arg_count(m, store) > 2 || burin_is_only_for_storing(m, value) ||
+        burin_is_volatile(m, store) ||
         burin_op_of(m, burin_type_of(m, pointer)) != BURIN_OP_TYPE_POINTER)
         return false;
     const burin_ref old = fresh_load(m, store);
@@ -52,13 +54,16 @@ static bool shrink_texel(burin_module *m, burin_ref write)
     static const char channels[] = "444144223144221142211444122211444142221111";
     const burin_ref image = burin_type_of(m, burin_arg(m, write, 0));
     const burin_ref texel = burin_arg(m, write, TEXEL);
-    if (burin_op_of(m, image) != BURIN_OP_TYPE_IMAGE || !burin_is_vector(burin_value_info(m, texel)))
+    if (burin_op_of(m, image) != BURIN_OP_TYPE_IMAGE ||
+        !burin_is_vector(burin_value_info(m, texel)))
         return false;
     uint32_t format = burin_literal_arg(m, image, IMAGE_FORMAT);
-    uint32_t count = format < sizeof channels - 1 ? (uint32_t)(channels[format] - '0') : BURIN_MOST_LANES;
+    uint32_t count =
+        format < sizeof channels - 1 ? (uint32_t)(channels[format] - '0') : BURIN_MOST_LANES;
     if (count >= burin_value_info(m, texel).rows)
         return false;
-    burin_set_arg(m, write, TEXEL, burin_emit_swizzle(m, write, texel, BURIN_LANES_IN_ORDER, count));
+    burin_set_arg(m, write, TEXEL,
+                  burin_emit_swizzle(m, write, texel, BURIN_LANES_IN_ORDER, count));
     return true;
 }
 

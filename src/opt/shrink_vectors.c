@@ -56,7 +56,7 @@ static bool narrow_arithmetic(burin_module *m, burin_ref ref)
         if (!burin_is_scalar(burin_value_info(m, *arg)) && lanes_of(m, *arg) != lanes_of(m, ref))
             return false;
     const burin_narrowing plan = plan_narrowing(m, ref, true);
-    if (!plan.count || plan.count == lanes_of(m, ref))
+    if (!plan.count || plan.count == lanes_of(m, ref) || burin_is_only_for_storing(m, ref))
         return false;
 
     burin_ref narrow = burin_duplicate(m, ref);

@@ -178,7 +178,7 @@ static void mend(burin_module *m, burin_ref ref)
         same = burin_undef(m, burin_type_of(m, ref));
     else if (op == BURIN_OP_INSERT && has_stray_index(m, ref, 1))
         same = burin_arg(m, ref, 1);
-    else if ((op == BURIN_OP_COPY_LOGICAL || op == BURIN_OP_BITCAST) &&
+    else if (op == BURIN_OP_BITCAST &&
              burin_type_of(m, burin_arg(m, ref, 0)) == burin_type_of(m, ref))
         same = burin_arg(m, ref, 0);
     else if (op == BURIN_OP_CONSTRUCT)

@@ -133,6 +133,7 @@ static bool survey(splitter *s, burin_ref func)
         candidate *one = &s->candidates.items[i];
         uint64_t count = burin_member_count(m, one->type);
         if (!one->is_ruled_out && one->pays &&
+            (!one->whole_uses || count <= BURIN_MOST_CONSTITUENTS) &&
             count * (one->whole_uses + 1) <= (uint64_t)one->uses * MOST_MEMBERS_PER_USE)
             one->members = burin_arena_zeroed(m->scratch, count, sizeof *one->members);
         found |= one->members != NULL;

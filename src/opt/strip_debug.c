@@ -3,15 +3,20 @@
  *
  * A string's or an import's mark says whether it is wanted. */
 #include "ir/ir.h"
+#include "opt/constant_buffer.h"
 #include "opt/passes.h"
 
 #include <string.h>
 
+static bool has_text_like(const burin_module *m, burin_ref ref, burin_op op, const char *start)
+{
+    return burin_op_of(m, ref) == op &&
+           strncmp(burin_text_of(m, burin_arg(m, ref, 0)), start, strlen(start)) == 0;
+}
+
 static bool is_debug_set(const burin_module *m, burin_ref ref)
 {
-    return burin_op_of(m, ref) == BURIN_OP_IMPORT &&
-           strncmp(burin_text_of(m, burin_arg(m, ref, 0)), BURIN_DEBUG_SET,
-                   strlen(BURIN_DEBUG_SET)) == 0;
+    return has_text_like(m, ref, BURIN_OP_IMPORT, BURIN_DEBUG_SET);
 }
 
 static bool is_debug_info(const burin_module *m, burin_ref ref)
@@ -87,7 +92,8 @@ bool burin_strip_debug(burin_module *m)
     burin_for_declarations(ref, m) {
         bool is_unwanted = (burin_op_of(m, ref) == BURIN_OP_STRING || is_debug_set(m, ref) ||
                             is_debug_info(m, ref)) &&
-                           !burin_at(m, ref)->mark;
+                           !burin_at(m, ref)->mark &&
+                           !has_text_like(m, ref, BURIN_OP_STRING, BURIN_CONSTANTS_HEADING);
         changed |= is_unwanted;
         if (is_unwanted)
             burin_undeclare(m, ref);

@@ -2,6 +2,7 @@
  * vectors are in scope at the first of them, so the joint operation goes there, and neither can
  * depend on the other. Each round uncovers the next level of an expression. */
 #include "analysis/lanes.h"
+#include "analysis/pointers.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
 #include "support/hash.h"
@@ -34,7 +35,8 @@ static bool trace_operand(const vectoriser *v, candidate *found, uint32_t index)
     const burin_module *m = v->m;
     const burin_ref operand = burin_arg(m, found->ref, index);
     for (uint32_t i = 0; i < found->count; i++) {
-        burin_lane lane = found->count == 1 ? burin_lane_of_scalar(m, operand) : burin_trace_lane(m, operand, i);
+        burin_lane lane =
+            found->count == 1 ? burin_lane_of_scalar(m, operand) : burin_trace_lane(m, operand, i);
         bool is_constant = burin_op_of(m, lane.scalar) == BURIN_OP_CONST;
         burin_ref source = is_constant ? 0 : lane.vector;
         if ((!is_constant && !source) || (i && source != found->sources[index]))
@@ -58,7 +60,8 @@ static bool has_only_vector_operands(burin_op op)
 static bool describe(const vectoriser *v, burin_ref ref, candidate *found)
 {
     const burin_module *m = v->m;
-    if (!burin_is(m, ref, BURIN_COMPONENTWISE) || !has_only_vector_operands(burin_op_of(m, ref)))
+    if (!burin_is(m, ref, BURIN_COMPONENTWISE) || burin_is_only_for_storing(m, ref) ||
+        !has_only_vector_operands(burin_op_of(m, ref)))
         return false;
     *found = (candidate){.ref = ref, .run = v->run, .count = burin_value_info(m, ref).rows};
     if (!found->count || found->count >= v->most_lanes || !is_narrow(v, ref, found->count))
@@ -80,8 +83,9 @@ static bool can_join(const vectoriser *v, const candidate *a, const candidate *b
     const burin_module *m = v->m;
     const burin_inst *x = burin_at(m, a->ref);
     const burin_inst *y = burin_at(m, b->ref);
-    if (a->run != b->run || a->count + b->count > v->most_lanes || x->op != y->op || x->flags != y->flags ||
-        x->notes != y->notes || scalar_type_of(m, a->ref) != scalar_type_of(m, b->ref))
+    if (a->run != b->run || a->count + b->count > v->most_lanes || x->op != y->op ||
+        x->flags != y->flags || x->notes != y->notes ||
+        scalar_type_of(m, a->ref) != scalar_type_of(m, b->ref))
         return false;
     for (uint32_t i = 0; i < x->count; i++)
         if (a->sources[i] != b->sources[i] ||
@@ -90,7 +94,8 @@ static bool can_join(const vectoriser *v, const candidate *a, const candidate *b
     return true;
 }
 
-static burin_ref join_operand(burin_module *m, const candidate *a, const candidate *b, uint32_t index)
+static burin_ref join_operand(burin_module *m, const candidate *a, const candidate *b,
+                              uint32_t index)
 {
     const uint32_t count = a->count + b->count;
     uint32_t lanes[BURIN_MOST_LANES] = {0};
@@ -102,7 +107,8 @@ static burin_ref join_operand(burin_module *m, const candidate *a, const candida
     }
     if (a->sources[index])
         return burin_emit_swizzle(m, a->ref, a->sources[index], lanes, count);
-    return burin_const_composite(m, burin_vector_type(m, burin_type_of(m, constants[0]), count), constants, count);
+    return burin_const_composite(m, burin_vector_type(m, burin_type_of(m, constants[0]), count),
+                                 constants, count);
 }
 
 static void join(burin_module *m, const candidate *a, const candidate *b)
@@ -114,7 +120,8 @@ static void join(burin_module *m, const candidate *a, const candidate *b)
     burin_at(m, joint)->type = type;
     burin_insert_before(m, joint, a->ref);
     burin_replace(m, a->ref, burin_emit_swizzle(m, a->ref, joint, BURIN_LANES_IN_ORDER, a->count));
-    burin_replace(m, b->ref, burin_emit_swizzle(m, b->ref, joint, BURIN_LANES_IN_ORDER + a->count, b->count));
+    burin_replace(m, b->ref,
+                  burin_emit_swizzle(m, b->ref, joint, BURIN_LANES_IN_ORDER + a->count, b->count));
 }
 
 static bool visit(vectoriser *v, burin_ref ref)
@@ -139,7 +146,8 @@ static bool visit(vectoriser *v, burin_ref ref)
 bool burin_vectorize_alu(burin_module *m)
 {
     uint32_t lanes = burin_pass_option(m, "lanes", USUAL_LANES);
-    vectoriser v = {m, lanes < BURIN_MOST_LANES ? lanes : BURIN_MOST_LANES, burin_pass_option(m, "bits", USUAL_BITS), 0,
+    vectoriser v = {m, lanes < BURIN_MOST_LANES ? lanes : BURIN_MOST_LANES,
+                    burin_pass_option(m, "bits", USUAL_BITS), 0,
                     burin_arena_zeroed(m->scratch, TABLE_SIZE, sizeof *v.table)};
     bool changed = false;
     burin_for_functions(func, m) {

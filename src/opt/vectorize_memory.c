@@ -60,7 +60,7 @@ static bool describe(const merger *g, burin_ref ref, access *found)
     found->lanes = info.rows;
     found->scalar = burin_is_vector(info) ? burin_arg(m, type, 0) : type;
     return mode & g->modes & MERGED_MODES && info.rows && !info.columns &&
-           burin_is_plain_data(m, type) && !burin_at(m, value)->notes &&
+           burin_is_plain_data(m, type) && !burin_is_only_for_storing(m, value) &&
            !(burin_access_mask(m, ref) & ~(uint32_t)BURIN_MEMORY_ACCESS_ALIGNED) &&
            !burin_is_volatile(m, ref) && !burin_is_coherent(m, ref) &&
            burin_pointee_of(m, pointer) && burin_find_address(m, pointer, &found->address) &&

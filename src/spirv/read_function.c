@@ -3,7 +3,8 @@
  * has one predecessor, and is read in line there. A tail that several arms share follows a `block`
  * round the branch that dominates it.
  *
- * A marker's mark is the depth of its construct. */
+ * A marker's mark is the depth of its construct. A constant's is the last switch with it as a case.
+ */
 #include "ir/validate.h"
 #include "spirv/reader.h"
 
@@ -277,7 +278,11 @@ static void read_switch(tree *t, uint32_t block, uint32_t merge)
         if (!one)
             return;
         uint64_t bits = literal[0] | (words == 2 ? (uint64_t)literal[1] << 32 : 0);
-        burin_append(m, one->values, burin_const(m, burin_type_of(m, selector), bits));
+        burin_ref value = burin_const(m, burin_type_of(m, selector), bits);
+        if (burin_at(m, value)->mark == opener)
+            burin_reject(m, "two cases of OpSwitch have the same value");
+        burin_at(m, value)->mark = opener;
+        burin_append(m, one->values, value);
     }
     const switch_case *fallback = case_for(t, successor(t, block, 0));
     if (!fallback)

@@ -26,13 +26,31 @@ static void join_sections(const burin_writer *w, burin_arena *output, const uint
     }
 }
 
+/* Marks each function that has the mode. */
+static bool has_fast_math_defaults(const burin_module *m)
+{
+    if (!burin_may_contain(m, BURIN_OP_EXECUTION_MODE_ID))
+        return false;
+    burin_for_functions(func, m)
+        burin_at(m, func)->mark = false;
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) == BURIN_OP_EXECUTION_MODE_ID &&
+            burin_literal_arg(m, ref, 1) == BURIN_EXECUTION_MODE_FP_FAST_MATH_DEFAULT)
+            burin_at(m, burin_arg(m, ref, 0))->mark = true;
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT &&
+            !burin_at(m, burin_arg(m, ref, BURIN_ENTRY_FUNCTION))->mark)
+            return false;
+    return true;
+}
+
 bool burin_write_spirv(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count)
 {
     burin_arena_mark mark = m->scratch->top;
+    burin_writer w = {.m = m, .bound = 1, .has_fast_math_defaults = has_fast_math_defaults(m)};
     for (burin_ref ref = 0; ref < m->count; ref++)
         burin_at(m, ref)->mark = 0;
 
-    burin_writer w = {.m = m, .bound = 1};
     burin_for_functions(func, m)
         burin_write_function(&w, func);
     if (!burin_failed(m))

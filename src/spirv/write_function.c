@@ -84,7 +84,8 @@ static burin_ref only_value(const layout *l, const label *target, burin_ref para
         return burin_undef(l->m, burin_type_of(l->m, param));
     burin_ref only = 0;
     for (uint32_t i = target->first_source; i; i = l->sources.items[i].next) {
-        burin_ref value = burin_unalias(l->m, burin_edge_value(l->m, l->sources.items[i].edge, index));
+        burin_ref value =
+            burin_unalias(l->m, burin_edge_value(l->m, l->sources.items[i].edge, index));
         if (only && value != only)
             return 0;
         only = value;
@@ -181,7 +182,8 @@ static burin_ref write_jump_if(layout *l, burin_ref jump)
 {
     burin_module *m = l->m;
     burin_ref next = burin_next(m, jump);
-    bool takes_next = burin_op_of(m, next) == BURIN_OP_JUMP && burin_arg(m, next, 0) != burin_arg(m, jump, 0);
+    bool takes_next =
+        burin_op_of(m, next) == BURIN_OP_JUMP && burin_arg(m, next, 0) != burin_arg(m, jump, 0);
     prepare_to_branch(l, jump);
     uint32_t condition = burin_id_of(l->w, burin_arg(m, jump, 1));
     uint32_t taken = take_edge(l, jump);
@@ -332,7 +334,8 @@ static uint32_t write_sampled_image(layout *l, burin_ref pair, burin_ref type, b
     words[2] = w->bound++;
     burin_put_instruction(w, CODE, words, sizeof words / sizeof *words);
     if (non_uniform)
-        burin_write_op(w, BURIN_SECTION_ANNOTATIONS, OpDecorate, words[2], BURIN_DECORATION_NON_UNIFORM);
+        burin_write_op(w, BURIN_SECTION_ANNOTATIONS, OpDecorate, words[2],
+                       BURIN_DECORATION_NON_UNIFORM);
     return words[2];
 }
 
@@ -342,8 +345,8 @@ static void rebuild_sampled_images(layout *l, burin_ref user)
     burin_for_args(arg, m, user) {
         burin_ref pair = burin_unalias(m, *arg);
         if (burin_op_of(m, pair) == BURIN_OP_SAMPLED_IMAGE)
-            burin_at(m, pair)->mark = write_sampled_image(l, pair, burin_type_of(m, pair),
-                                                          burin_has_flag(m, pair, BURIN_NON_UNIFORM));
+            burin_at(m, pair)->mark = write_sampled_image(
+                l, pair, burin_type_of(m, pair), burin_has_flag(m, pair, BURIN_NON_UNIFORM));
     }
 }
 
@@ -374,11 +377,30 @@ static void write_variable(layout *l, burin_ref var, uint32_t initialiser)
     burin_write_record(l->w, BURIN_SECTION_FUNCTIONS, var);
 }
 
+/* The validator refuses a negative constant index, even in code that never runs. An index is signed
+ * whatever its type, so the same bits in an unsigned one mean the same. */
+static void hide_negative_indices(burin_module *m, burin_ref deref)
+{
+    for (uint32_t i = 1; i < burin_arg_count(m, deref); i++) {
+        const burin_ref index = burin_unalias(m, burin_arg(m, deref, i));
+        if (burin_op_of(m, index) != BURIN_OP_CONST)
+            continue;
+        const burin_type_info info = burin_value_info(m, index);
+        const uint64_t bits = burin_const_bits(m, index);
+        if (info.kind == BURIN_CLASS_SINT && bits >> (info.bits - 1))
+            burin_set_arg(m, deref, i,
+                          burin_const(m, burin_scalar_type(m, BURIN_CLASS_UINT, info.bits), bits));
+    }
+}
+
 static void write_plain(layout *l, burin_ref ref)
 {
     if (burin_is(l->m, ref, BURIN_IS_TERMINATOR))
         leave_header(l);
     locate(l, ref);
+    if (burin_op_of(l->m, ref) == BURIN_OP_DEREF ||
+        burin_op_of(l->m, ref) == BURIN_OP_UNTYPED_ACCESS_CHAIN_KHR)
+        hide_negative_indices(l->m, ref);
     if (burin_may_contain(l->m, BURIN_OP_SAMPLED_IMAGE))
         rebuild_sampled_images(l, ref);
     if (burin_is(l->m, ref, BURIN_IS_TEXTURE))

@@ -97,7 +97,10 @@ void burin_write_annotations(burin_writer *w, burin_ref ref)
         put_text(w, BURIN_SECTION_NAMES, inst->name);
         burin_end(w, BURIN_SECTION_NAMES, start);
     }
-    if (flags & BURIN_EXACT)
+    /* The newer float controls forbid it. Under them the flag stands only for Invariant, which
+     * stays. */
+    if (flags & BURIN_EXACT && !w->has_fast_math_defaults &&
+        !burin_is_decorated(w->m, ref, BURIN_DECORATION_FP_FAST_MATH_MODE))
         burin_write_op(w, BURIN_SECTION_ANNOTATIONS, OpDecorate, id,
                        BURIN_DECORATION_NO_CONTRACTION);
     if (flags & BURIN_RELAXED)
@@ -134,6 +137,9 @@ static uint32_t opcode_of(const burin_module *m, burin_ref ref)
     switch (inst->op) {
     case BURIN_OP_DEREF:
         return inst->flags & BURIN_IN_BOUNDS ? OpInBoundsAccessChain : OpAccessChain;
+    case BURIN_OP_COPY_LOGICAL:
+        /* Types that the source kept apart may be one here. */
+        return inst->type == burin_type_of(m, inst->args[0]) ? OpCopyObject : OpCopyLogical;
     case BURIN_OP_RETURN:
         return inst->count ? OpReturnValue : OpReturn;
     case BURIN_OP_CONST:

@@ -1,5 +1,5 @@
-/* What the parts of the SPIR-V writer share. Ids are given out as they are first needed, so they are
- * dense and do not depend on refs, and a global that nothing needs is never written. */
+/* What the parts of the SPIR-V writer share. Ids are given out as they are first needed, so they
+ * are dense and do not depend on refs, and a global that nothing needs is never written. */
 #ifndef BURIN_SPIRV_WRITER_H
 #define BURIN_SPIRV_WRITER_H
 
@@ -42,6 +42,7 @@ typedef struct burin_writer {
     burin_refs wanted; /* Globals that have an id. */
     burin_refs notes;
     burin_ref glsl_set;
+    bool has_fast_math_defaults; /* In every entry point. */
 } burin_writer;
 
 /* write_instruction.c */

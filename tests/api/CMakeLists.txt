@@ -19,6 +19,8 @@ api_module(small lights ${examples}/lights.frag)
 api_module(small particles ${examples}/particles.comp --target-env vulkan1.2)
 api_module(small skinning ${examples}/skinning.vert)
 api_module(small tint-debug-info ${examples}/tint.frag -gVS)
+api_module(specialisable specialisable ${shaders}/specialisable.comp)
+list(APPEND small ${specialisable})
 api_module(large large ${shaders}/large.comp)
 add_custom_target(api_modules ALL DEPENDS ${small} ${large})
 
@@ -34,6 +36,7 @@ function(api_test name library)
 endfunction()
 
 api_test(calls burin_shared ${small} ${large})
+api_test(shaders burin_shared ${specialisable})
 api_test(damage burin_shared ${small})
 # The text IR allocates too, and only the static library offers it.
 api_test(allocation burin_static ${small} ${large})

@@ -7,18 +7,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_WORDS_TO_STARVE = 5000 };
+
 typedef struct heap {
     size_t calls;
     size_t live;
     size_t first_failure; /* The calls from this one to `last_failure` fail. They count from 1. */
     size_t last_failure;
+    size_t failing_size; /* So does any call for just this much, unless it is 0. */
 } heap;
 
 static void *heap_allocate(void *user, size_t size)
 {
     heap *self = user;
     self->calls++;
-    if (self->calls >= self->first_failure && self->calls <= self->last_failure)
+    if ((self->calls >= self->first_failure && self->calls <= self->last_failure) ||
+        (size && size == self->failing_size))
         return NULL;
     void *memory = malloc(size ? size : 1);
     assert_non_null(memory);
@@ -100,12 +104,21 @@ static module usual_output(const trial *plan, const module *input)
     return output;
 }
 
+/* Under ASan each piece of an arena is an allocation of its own: too many to take one by one. */
+static size_t next_allocation(size_t nth)
+{
+#if defined(__SANITIZE_ADDRESS__)
+    nth += nth / 12;
+#endif
+    return nth + 1;
+}
+
 static void fail_each_allocation(trial plan)
 {
     size_t failures = 0;
     for (const module *input = modules; input->name; input++) {
         module expected = usual_output(&plan, input);
-        for (size_t nth = 1; fail_nth(&plan, input, &expected, nth); nth++)
+        for (size_t nth = 1; fail_nth(&plan, input, &expected, nth); nth = next_allocation(nth))
             failures++;
         free(expected.words);
     }
@@ -141,9 +154,8 @@ static void small_and_stripped(void **state)
     burin_options_destroy(options);
 }
 
-static void every_pass_by_name(void **state)
+static burin_options *every_pass(void)
 {
-    (void)state;
     char list[4096] = "";
     size_t length = 0;
     for (size_t i = 0; i < burin_pass_count(); i++) {
@@ -153,6 +165,13 @@ static void every_pass_by_name(void **state)
     }
     burin_options *options = burin_options_create(NULL);
     assert_int_equal(burin_options_set_passes(options, list + 1), BURIN_OK);
+    return options;
+}
+
+static void every_pass_by_name(void **state)
+{
+    (void)state;
+    burin_options *options = every_pass();
     fail_each_allocation((trial){.job = burin_optimize, .options = options});
     burin_options_destroy(options);
 }
@@ -181,6 +200,91 @@ static void text_is_printed_and_parsed(void **state)
 {
     (void)state;
     fail_each_allocation((trial){.job = by_way_of_text});
+}
+
+static burin_status by_way_of_a_shader(burin_context *context, const burin_options *options,
+                                       const uint32_t *words, size_t count, const uint32_t **out,
+                                       size_t *out_count)
+{
+    burin_shader *shader = NULL;
+    burin_status status = burin_shader_create(context, NULL, words, count, &shader);
+    assert_true((status == BURIN_OK) == (shader != NULL));
+    if (shader)
+        status = burin_specialize(context, options, shader, out, out_count);
+    burin_shader_destroy(shader);
+    return status;
+}
+
+static void shader_is_made_and_specialised(void **state)
+{
+    (void)state;
+    burin_options *options = burin_options_create(NULL);
+    assert_int_equal(burin_options_set(options, BURIN_OPTION_FREEZE, true), BURIN_OK);
+    fail_each_allocation((trial){.job = by_way_of_a_shader, .options = options});
+    burin_options_destroy(options);
+}
+
+/* Returns false once the job fits in that many more records, or words of the pool. */
+static bool run_out_of_room(const burin_options *options, const module *input, uint32_t room,
+                            bool in_pool)
+{
+    heap memory = {0};
+    burin_allocator allocator = allocator_of(&memory);
+    burin_context *context = burin_context_create(&allocator);
+    assert_int_equal(burin_load_spirv(context, input->words, input->count), BURIN_OK);
+    burin_module *m = burin_module_of(context);
+    assert_true(burin_grow_pool(m, room));
+    uint32_t *capacity = in_pool ? &m->pool_capacity : &m->capacity;
+    uint32_t wanted = room + (in_pool ? m->pool_count : m->count);
+    *capacity = wanted < *capacity ? wanted : *capacity;
+    memory.failing_size = 2 * *capacity * (in_pool ? sizeof *m->pool : sizeof *m->insts);
+
+    const uint32_t *words = NULL;
+    size_t count = 0;
+    bool goes_on = wanted == *capacity;
+    burin_status status = burin_transform(context, options, NULL);
+    status = status == BURIN_OK ? burin_store_spirv(context, &words, &count) : status;
+    assert_true(status == BURIN_OK || status == BURIN_ERROR_OUT_OF_MEMORY);
+    burin_context_destroy(context);
+    assert_int_equal(memory.live, 0);
+    return goes_on && status != BURIN_OK;
+}
+
+/* The module's arrays grow seldom, so the other tests stop a pass at only a few of its steps. */
+static void any_record_may_be_the_last(void **state)
+{
+    (void)state;
+    burin_options *choices[] = {burin_options_create(NULL), every_pass()};
+    assert_int_equal(burin_options_set(choices[0], BURIN_OPTION_FREEZE, true), BURIN_OK);
+    size_t failures = 0;
+    for (unsigned i = 0; i < 4; i++)
+        for (const module *input = modules; input->name; input++)
+            for (uint32_t room = 0; input->count < MOST_WORDS_TO_STARVE &&
+                                    run_out_of_room(choices[i / 2], input, room, i % 2);
+                 room = (uint32_t)next_allocation(room + room / 100))
+                failures++;
+    print_message("ran out %zu times\n", failures);
+    assert_int_not_equal(failures, 0);
+    burin_options_destroy(choices[0]);
+    burin_options_destroy(choices[1]);
+}
+
+static void constants_survive_a_failure(void **state)
+{
+    (void)state;
+    for (size_t nth = 2;; nth++) {
+        heap memory = {.first_failure = nth, .last_failure = nth};
+        burin_allocator allocator = allocator_of(&memory);
+        burin_options *options = burin_options_create(&allocator);
+        size_t failures = burin_options_set_constant_text(options, "name", "1") != BURIN_OK;
+        for (uint32_t id = 0; id < 20; id++)
+            failures += burin_options_set_constant(options, id, &id, sizeof id) != BURIN_OK;
+        burin_options_destroy(options);
+        assert_int_equal(memory.live, 0);
+        assert_int_equal(failures, memory.calls >= nth);
+        if (!failures)
+            return;
+    }
 }
 
 static void context_cannot_be_created(void **state)
@@ -247,6 +351,9 @@ int main(int count, char **arguments)
         cmocka_unit_test(small_and_stripped),
         cmocka_unit_test(every_pass_by_name),
         cmocka_unit_test(text_is_printed_and_parsed),
+        cmocka_unit_test(shader_is_made_and_specialised),
+        cmocka_unit_test(any_record_may_be_the_last),
+        cmocka_unit_test(constants_survive_a_failure),
         cmocka_unit_test(context_cannot_be_created),
         cmocka_unit_test(options_keep_their_passes),
         cmocka_unit_test(repeated_calls_do_not_hoard_memory),

@@ -11,6 +11,7 @@ HEADERS = Path(__file__).parents[2] / "include/burin"
 # No printing, exiting, locale or host arithmetic that differs between C libraries.
 ALLOWED_IMPORTS = re.compile(
     r"malloc|free|mem(chr|cmp|cpy|move|set)|bcmp|str(n?cmp|len|r?chr|c?spn|str)|v?snprintf|bsearch"
+    r"|strpbrk|fmin|fmax|ldexp|nearbyint"
 )
 
 

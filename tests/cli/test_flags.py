@@ -114,6 +114,16 @@ class DebugInfo(CommandTest):
                     self.assertNotIn(sign, stripped)
             self.assertIn("Binding 1", stripped)
 
+    def test_an_inlined_parameter_is_not_declared_as_an_element(self):
+        source = """#version 450
+            layout(location = 0) out vec4 colour;
+            layout(binding = 0) uniform sampler2D maps[2];
+            vec4 centre(sampler2D map) { return texture(map, vec2(0.5)); }
+            void main() { colour = centre(maps[1]); }"""
+        listing = disassemble(self.optimised(compile_glsl(source, "frag", "-gVS")))
+        self.assertNotIn("OpFunctionCall", listing)
+        self.assertNotIn("DebugDeclare", listing)
+
     def test_stripping_needs_no_passes(self):
         listing = disassemble(self.optimised(example(), "--passes=", "--strip-debug"))
         self.assertNotIn("OpName", listing)

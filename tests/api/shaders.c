@@ -1,0 +1,212 @@
+/* Specialisation through the library, on shaders/specialisable.comp. */
+#include "harness.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TAPS_ID = 1, DOUBLED_ID = 2, GAIN_ID = 3, THREADS = 4, MOST_TAPS = 12 };
+enum { FIRST_SPEC_CONSTANT = 48, LAST_SPEC_CONSTANT = 50, OP_CONSTANT = 43 };
+
+typedef struct fixture {
+    burin_context *context;
+    burin_options *options;
+    burin_shader *shader;
+} fixture;
+
+/* The shader outlives the context that made it. */
+static int set_up(void **state)
+{
+    static fixture fresh;
+    fresh = (fixture){burin_context_create(NULL), burin_options_create(NULL), NULL};
+    burin_context *maker = burin_context_create(NULL);
+    burin_shader_create(maker, NULL, modules->words, modules->count, &fresh.shader);
+    burin_context_destroy(maker);
+    *state = &fresh;
+    return fresh.shader ? 0 : -1;
+}
+
+static int tear_down(void **state)
+{
+    const fixture *used = *state;
+    burin_shader_destroy(used->shader);
+    burin_options_destroy(used->options);
+    burin_context_destroy(used->context);
+    return 0;
+}
+
+static module specialised(const fixture *test)
+{
+    const uint32_t *words = NULL;
+    size_t count = 0;
+    if (burin_specialize(test->context, test->options, test->shader, &words, &count) != BURIN_OK)
+        fail_msg("%s", burin_context_message(test->context));
+    return copy_of("specialised", words, count);
+}
+
+static size_t count_spec_constants(const fixture *test)
+{
+    module output = specialised(test);
+    size_t found = 0;
+    for (size_t at = HEADER_WORDS; at < output.count; at += output.words[at] >> 16)
+        found += (output.words[at] & 0xffff) - FIRST_SPEC_CONSTANT <=
+                 LAST_SPEC_CONSTANT - FIRST_SPEC_CONSTANT;
+    free(output.words);
+    return found;
+}
+
+static bool has_constant(const fixture *test, uint32_t bits)
+{
+    module output = specialised(test);
+    bool found = false;
+    for (size_t at = HEADER_WORDS; at < output.count; at += output.words[at] >> 16)
+        found |= (output.words[at] & 0xffff) == OP_CONSTANT && output.words[at + 3] == bits;
+    free(output.words);
+    return found;
+}
+
+static void set_word(const fixture *test, uint32_t id, uint32_t value)
+{
+    assert_int_equal(burin_options_set_constant(test->options, id, &value, sizeof value), BURIN_OK);
+}
+
+static void expect_refusal(const fixture *test, const char *part)
+{
+    const uint32_t *words = modules->words;
+    size_t count = 1;
+    assert_int_equal(burin_specialize(test->context, test->options, test->shader, &words, &count),
+                     BURIN_ERROR_INVALID_ARGUMENT);
+    assert_true(!words && !count);
+    assert_non_null(strstr(burin_context_message(test->context), part));
+    assert_non_null(strstr(burin_context_message(test->context),
+                           "1 TAPS (i32), 2 DOUBLED (bool), 3 GAIN (f32)"));
+}
+
+static void any_subset_is_fixed_and_the_shader_stays(void **state)
+{
+    const fixture *test = *state;
+    const size_t all = count_spec_constants(test);
+    assert_true(all >= 4);
+    set_word(test, TAPS_ID, 77);
+    assert_int_equal(count_spec_constants(test), all - 1);
+    assert_true(has_constant(test, 77));
+    assert_int_equal(burin_options_set(test->options, BURIN_OPTION_FREEZE, true), BURIN_OK);
+    assert_int_equal(count_spec_constants(test), 0);
+    assert_true(has_constant(test, 8 + 77));
+
+    burin_options_clear_constants(test->options);
+    assert_int_equal(burin_options_set(test->options, BURIN_OPTION_FREEZE, false), BURIN_OK);
+    assert_int_equal(count_spec_constants(test), all);
+    assert_false(has_constant(test, 77));
+}
+
+static void bytes_and_text_agree_and_the_last_wins(void **state)
+{
+    const fixture *test = *state;
+    const float gain = 0.1F;
+    set_word(test, DOUBLED_ID, 1);
+    assert_int_equal(burin_options_set_constant(test->options, GAIN_ID, &gain, sizeof gain),
+                     BURIN_OK);
+    module expected = specialised(test);
+
+    set_word(test, GAIN_ID, 0);
+    assert_int_equal(burin_options_set_constant_text(test->options, "GAIN", "0.1"), BURIN_OK);
+    assert_int_equal(burin_options_set_constant_text(test->options, "2", "true"), BURIN_OK);
+    module output = specialised(test);
+    assert_true(has_words(&expected, output.words, output.count));
+    free(expected.words);
+    free(output.words);
+}
+
+static void mistakes_list_the_constants(void **state)
+{
+    const fixture *test = *state;
+    set_word(test, 9, 1);
+    expect_refusal(test, "no specialisation constant has the id 9");
+    burin_options_clear_constants(test->options);
+    const uint8_t byte = 1;
+    assert_int_equal(burin_options_set_constant(test->options, TAPS_ID, &byte, 1), BURIN_OK);
+    expect_refusal(test, "1 bytes are no value");
+}
+
+static void null_arguments_are_refused(void **state)
+{
+    const fixture *test = *state;
+    const burin_status refused = BURIN_ERROR_INVALID_ARGUMENT;
+    const uint32_t *words = NULL;
+    size_t count = 0;
+    burin_shader *shader = test->shader;
+    assert_int_equal(burin_shader_create(NULL, NULL, modules->words, modules->count, &shader),
+                     refused);
+    assert_null(shader);
+    assert_int_equal(burin_shader_create(test->context, NULL, modules->words, modules->count, NULL),
+                     refused);
+    assert_int_equal(burin_specialize(test->context, NULL, NULL, &words, &count), refused);
+    assert_int_equal(burin_options_set_constant(test->options, 0, NULL, 4), refused);
+    assert_int_equal(burin_options_set_constant(test->options, 0, modules->words, 9), refused);
+    assert_int_equal(burin_options_set_constant_text(test->options, "TAPS", NULL), refused);
+    burin_options_clear_constants(NULL);
+    burin_shader_destroy(NULL);
+}
+
+typedef struct race {
+    const burin_shader *shader;
+    module expected[MOST_TAPS];
+} race;
+
+/* cmocka's assertions are for the main thread, so this returns its argument for success. */
+static void *run_race(void *user)
+{
+    const race *shared = user;
+    burin_context *context = burin_context_create(NULL);
+    burin_options *options = burin_options_create(NULL);
+    bool agrees = true;
+    for (uint32_t round = 0; agrees && round < 5 * MOST_TAPS; round++) {
+        const uint32_t taps = round % MOST_TAPS + 1;
+        const uint32_t *words = NULL;
+        size_t count = 0;
+        agrees = burin_options_set_constant(options, TAPS_ID, &taps, sizeof taps) == BURIN_OK &&
+                 burin_specialize(context, options, shared->shader, &words, &count) == BURIN_OK &&
+                 has_words(&shared->expected[taps - 1], words, count);
+    }
+    burin_options_destroy(options);
+    burin_context_destroy(context);
+    return agrees ? user : NULL;
+}
+
+static void threads_share_a_shader(void **state)
+{
+    const fixture *test = *state;
+    race shared = {.shader = test->shader};
+    for (uint32_t i = 0; i < MOST_TAPS; i++) {
+        set_word(test, TAPS_ID, i + 1);
+        shared.expected[i] = specialised(test);
+    }
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, run_race, &shared), 0);
+    for (int i = 0; i < THREADS; i++) {
+        void *result = NULL;
+        pthread_join(threads[i], &result);
+        assert_ptr_equal(result, &shared);
+    }
+    for (uint32_t i = 0; i < MOST_TAPS; i++)
+        free(shared.expected[i].words);
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(int count, char **arguments)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(any_subset_is_fixed_and_the_shader_stays),
+        TEST(bytes_and_text_agree_and_the_last_wins),
+        TEST(mistakes_list_the_constants),
+        TEST(null_arguments_are_refused),
+        TEST(threads_share_a_shader),
+    };
+    load_modules(count, arguments);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    free_modules();
+    return failures;
+}
