@@ -66,7 +66,8 @@ static burin_ref scale_by_scalar(const burin_walk *w, burin_ref product)
     return set_operand(w, product, 1, factor);
 }
 
-/* An operation that may give either signedness gives the one that its only use wants. */
+/* An operation that may give either signedness gives the one that its only use wants. Their marks
+ * must agree, lest it move into a loop. */
 static burin_ref absorb_cast(burin_walk *w, burin_algebra *algebra, burin_ref cast)
 {
     burin_module *m = w->m;
@@ -74,7 +75,8 @@ static burin_ref absorb_cast(burin_walk *w, burin_algebra *algebra, burin_ref ca
     if (!burin_only_changes_sign(m, cast) || !ignores_signs(m, source) ||
         burin_has_unsigned_result(burin_op_of(m, source)) || burin_at(m, source)->notes ||
         burin_op_of(m, source) == BURIN_OP_F2S || burin_has_flag(m, cast, BURIN_RELAXED) ||
-        !burin_has_counts(w, algebra) || burin_uses_of(algebra, source) != 1)
+        burin_at(m, source)->mark != burin_at(m, cast)->mark || !burin_has_counts(w, algebra) ||
+        burin_uses_of(algebra, source) != 1)
         return 0;
     burin_morph(m, cast, burin_op_of(m, source));
     burin_append_from(m, cast, source, 0);

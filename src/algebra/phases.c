@@ -5,8 +5,8 @@
 #include "opt/passes.h"
 
 /* The rows of ops.def that SPIR-V lacks stand together. */
-#define BURIN_FIRST_OWN_ARITHMETIC BURIN_OP_MIN_NUM
-#define BURIN_LAST_OWN_ARITHMETIC BURIN_OP_USSUB4X8
+#define FIRST_OWN_ARITHMETIC BURIN_OP_MIN_NUM
+#define LAST_OWN_ARITHMETIC BURIN_OP_USSUB4X8
 
 /* A rewrite can leave a value with one use, and so allow another further up. */
 enum { MOST_ROUNDS = 8 };
@@ -62,12 +62,12 @@ bool burin_lower_flrp(burin_module *m)
 
 static bool is_own_arithmetic(burin_op op)
 {
-    return op >= BURIN_FIRST_OWN_ARITHMETIC && op <= BURIN_LAST_OWN_ARITHMETIC;
+    return op >= FIRST_OWN_ARITHMETIC && op <= LAST_OWN_ARITHMETIC;
 }
 
 static bool may_have_own_arithmetic(const burin_module *m)
 {
-    for (burin_op op = BURIN_FIRST_OWN_ARITHMETIC; is_own_arithmetic(op); op++)
+    for (burin_op op = FIRST_OWN_ARITHMETIC; is_own_arithmetic(op); op++)
         if (burin_may_contain(m, op))
             return true;
     return false;

@@ -3,8 +3,6 @@
 #include "analysis/lanes.h"
 #include "ir/constants.h"
 
-#include <string.h>
-
 static const uint8_t in_order[BURIN_MOST_LANES] = {0, 1, 2, 3};
 
 static bool is_in_order(const uint8_t *lanes, unsigned count)
@@ -46,8 +44,8 @@ static void look_through(const burin_module *m, burin_view *view)
     *view = seen;
 }
 
-static void start_view(const burin_module *m, burin_ref value, const uint8_t *lanes, unsigned count,
-                       burin_view *view)
+static inline void start_view(const burin_module *m, burin_ref value, const uint8_t *lanes,
+                              unsigned count, burin_view *view)
 {
     const burin_type_info info = burin_value_info(m, value);
     *view = (burin_view){.source = value,
@@ -55,10 +53,12 @@ static void start_view(const burin_module *m, burin_ref value, const uint8_t *la
                          .kind = info.kind,
                          .bits = info.bits,
                          .count = (uint8_t)count};
-    if (!view->scalar)
-        memcpy(view->lanes, lanes, count);
-    if (count == info.rows && is_in_order(view->lanes, count))
-        view->whole = value;
+    bool is_whole = count == info.rows;
+    for (unsigned i = 0; i < count && info.rows > 1; i++) {
+        view->lanes[i] = lanes[i];
+        is_whole &= lanes[i] == i;
+    }
+    view->whole = is_whole ? value : 0;
 }
 
 void burin_view_itself(const burin_module *m, burin_ref value, burin_view *view)
