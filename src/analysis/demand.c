@@ -204,7 +204,9 @@ static void follow_operands(burin_demand *d, burin_ref ref, unsigned lanes)
         burin_demand_lanes(d, burin_arg(m, ref, 0), 1U << burin_literal_arg(m, ref, 1));
         return;
     }
-    uint32_t rows = burin_is(m, ref, BURIN_SPECULATABLE) ? separate_lanes(m, ref) : 0;
+    uint32_t rows = burin_is(m, ref, BURIN_SPECULATABLE) && !burin_at(m, ref)->notes
+                        ? separate_lanes(m, ref)
+                        : 0;
     if (!rows || !follow_lanes(d, ref, lanes & ((1U << rows) - 1), rows))
         burin_for_args(arg, m, ref)
             demand(d, *arg);

@@ -146,6 +146,10 @@ bool burin_is_only_for_storing(const burin_module *m, burin_ref value)
 
 bool burin_can_speculate(const burin_module *m, burin_ref ref)
 {
+    /* A decoration is a promise, such as not to wrap, that may hold only where the shader computes
+     * it. */
+    if (burin_at(m, ref)->notes)
+        return false;
     if (burin_op_of(m, ref) == BURIN_OP_DEREF)
         return burin_has_known_path(m, ref);
     if (burin_op_of(m, ref) != BURIN_OP_LOAD)

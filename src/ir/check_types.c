@@ -265,6 +265,21 @@ static const char *entry_point_fault(const burin_module *m, burin_ref entry)
                   "it must name a function");
 }
 
+/* What rides along must outlast any pass, which a function or a temporary may not. */
+static const char *annotation_fault(const burin_module *m, burin_ref ref)
+{
+    burin_for_args(arg, m, ref) {
+        const burin_op op = burin_op_of(m, *arg);
+        const bool is_descriptor = op == BURIN_OP_VAR &&
+                                   burin_op_of(m, ref) == BURIN_OP_DECORATE_ID &&
+                                   burin_storage_of(m, *arg) != BURIN_STORAGE_CLASS_PRIVATE;
+        if (!burin_has_flag(m, *arg, BURIN_GLOBAL) || op == BURIN_OP_FUNC ||
+            (op == BURIN_OP_VAR && !is_descriptor))
+            return "it cannot refer to a function, or to a value that changes";
+    }
+    return NULL;
+}
+
 static const char *fault_of(const burin_module *m, burin_ref ref)
 {
     burin_ref type = burin_type_of(m, ref);
@@ -341,6 +356,8 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
     case BURIN_OP_DEBUG:
         return unless(burin_op_of(m, first) == BURIN_OP_IMPORT, "it must name an imported set");
     default:
+        if (burin_is(m, ref, BURIN_IS_ANNOTATION))
+            return annotation_fault(m, ref);
         if (burin_is(m, ref, BURIN_IS_TYPE))
             return type_fault(m, ref);
         return burin_is(m, ref, BURIN_IS_TEXTURE) ? texture_fault(m, ref) : NULL;

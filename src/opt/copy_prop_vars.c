@@ -23,7 +23,10 @@ static burin_ref take_part(const burin_lookback *look)
     const burin_path *path = &look->path;
     uint32_t indices[BURIN_LONGEST_PATH];
     burin_ref type = burin_type_of(m, look->found.value);
-    if (!burin_is_plain_data(m, type))
+    /* Under robust access a whole may be stray where its part is not. Within a vector, so may that.
+     */
+    if (!burin_is_plain_data(m, type) ||
+        (path->mode & look->w->robust_modes && !burin_is_vector(burin_info(m, type))))
         return 0;
     for (uint32_t i = look->found_path.length; i < path->length; i++) {
         if (!burin_known_index(m, path->indices[i], &indices[i]) ||

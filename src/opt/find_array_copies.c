@@ -66,6 +66,7 @@ static bool find_elements(const burin_module *m, array_copy *copy, burin_ref ref
     return !missing && !unseen_loads;
 }
 
+/* Not in buffers, where a stray element would make the whole stray, and alignment would be lost. */
 static bool join_elements(burin_module *m, burin_ref store)
 {
     const burin_ref load = burin_arg(m, store, 1);
@@ -80,7 +81,7 @@ static bool join_elements(burin_module *m, burin_ref store)
     const burin_ref type = burin_type_along(m, &copy.target, copy.target.length - 1);
     copy.length = burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY ? burin_member_count(m, type) : 0;
     if (copy.length < 2 || copy.length > LONGEST_ARRAY || !burin_is_plain_data(m, type) ||
-        (copy.target.mode | copy.source.mode) & BURIN_MODE_GLOBAL ||
+        (copy.target.mode | copy.source.mode) & BURIN_BUFFER_MODES ||
         !drop_index(m, &copy.target, copy.length - 1) ||
         !drop_index(m, &copy.source, copy.length - 1) ||
         burin_type_along(m, &copy.source, copy.source.length) != type ||

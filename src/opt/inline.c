@@ -137,22 +137,21 @@ static void fetch_body(inliner *in, burin_ref callee, burin_ref call)
     burin_clone_range(m, body, burin_peer(m, body), call, in->map);
 }
 
-/* What holds only for a function of its own: its definition, and its parameters' declarations. */
-static bool is_stale(const burin_module *m, burin_ref debug)
+/* Debug info that held only while the code had a function of its own: its definition, or the
+ * declaration of a parameter that is now no variable. */
+static bool is_stale(const burin_module *m, burin_ref debug, burin_ref func)
 {
-    const uint32_t kind = burin_literal_arg(m, debug, 1);
-    if (kind == BURIN_DEBUG_DECLARE && burin_arg_count(m, debug) > DECLARED_VARIABLE)
-        return burin_op_of(m, burin_resolve(m, burin_arg(m, debug, DECLARED_VARIABLE))) !=
-               BURIN_OP_VAR;
-    return kind == BURIN_DEBUG_FUNCTION_DEFINITION;
-}
-
-static void drop_stale_debug_info(burin_module *m, burin_ref body)
-{
-    if (burin_may_contain(m, BURIN_OP_DEBUG))
-        burin_for_insts(ref, m, body, burin_peer(m, body))
-            if (burin_op_of(m, ref) == BURIN_OP_DEBUG && is_stale(m, ref))
-                burin_remove(m, ref);
+    burin_for_args(arg, m, debug)
+        if (burin_op_of(m, *arg) == BURIN_OP_FUNC && *arg != func)
+            return true;
+    if (burin_literal_arg(m, debug, 1) != BURIN_DEBUG_DECLARE ||
+        burin_arg_count(m, debug) <= DECLARED_VARIABLE)
+        return false;
+    const burin_ref declared = burin_arg(m, debug, DECLARED_VARIABLE);
+    burin_for_params(param, m, burin_body(m, func))
+        if (param == declared)
+            return false;
+    return burin_op_of(m, declared) != BURIN_OP_VAR;
 }
 
 /* Returns the record before the new code. */
@@ -167,7 +166,6 @@ static burin_ref expand(inliner *in, burin_ref call)
     const burin_ref body = burin_next(m, before);
     const burin_ref end = burin_peer(m, body);
     burin_bind_params(m, body, call);
-    drop_stale_debug_info(m, body);
 
     burin_ref result = 0;
     if (summary_of(in, callee)->returns_early) {
@@ -201,6 +199,9 @@ static void expand_calls(inliner *in, burin_ref func)
             barrier = barrier == nesting-- ? 0 : barrier;
         } else if (op == BURIN_OP_CONTINUE) {
             barrier = barrier ? barrier : nesting;
+        } else if (op == BURIN_OP_DEBUG && is_stale(m, ref, func)) {
+            burin_remove(m, ref);
+            in->changed = true;
         } else if (op == BURIN_OP_CALL) {
             const summary *callee = summary_of(in, burin_arg(m, ref, 0));
             if (callee->is_inlined && !(barrier && callee->ends_invocation) &&

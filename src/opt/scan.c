@@ -4,6 +4,10 @@
 #include "analysis/pointers.h"
 #include "opt/simplify.h"
 
+/* A function may come to have this many values on one label's edges, and this many for each record.
+ */
+enum { FREE_EDGE_VALUES = 1 << 16, EDGE_VALUES_PER_RECORD = 16 };
+
 typedef struct region {
     burin_ref closer;
     uint32_t loop; /* The label of the innermost loop round it, or 0. */
@@ -14,6 +18,7 @@ typedef struct scan {
     burin_walk *w;
     BURIN_VECTOR(region) open;
     uint32_t clock;
+    uint32_t busiest, most_edges; /* The label that the most jumps go to. */
 } scan;
 
 static void scan_marker(scan *s, burin_ref marker)
@@ -21,10 +26,14 @@ static void scan_marker(scan *s, burin_ref marker)
     burin_walk *w = s->w;
     burin_module *m = w->m;
     burin_op op = burin_op_of(m, marker);
+    if (burin_at(m, marker)->mark > s->most_edges) {
+        s->most_edges = burin_at(m, marker)->mark;
+        s->busiest = w->labels.count;
+    }
     s->clock = burin_at(m, marker)->mark = w->labels.count;
     burin_push(m->scratch, w->labels, (burin_label){.stores = w->stores.count});
     if (burin_opens_construct(op)) {
-        /* Jumps name these before the scan comes to them. */
+        /* Until the scan comes to one of these, its mark counts the jumps to it. */
         burin_for_parts(part, m, marker)
             burin_at(m, part)->mark = 0;
         uint32_t outer = s->open.count ? burin_top(s->open).loop : 0;
@@ -102,6 +111,33 @@ static void scan_operands(scan *s, burin_ref ref)
     }
 }
 
+static bool passes_label(const burin_variable *variable, uint32_t label)
+{
+    return variable->born < label && label <= variable->dies;
+}
+
+static void settle_variables(const scan *s, uint32_t size)
+{
+    burin_walk *w = s->w;
+    uint64_t passing = 0;
+    burin_for_items(i, w->variables) {
+        burin_variable *variable = &w->variables.items[i];
+        /* One that is read only in the region of its first store starts afresh there every time. */
+        if (variable->region && variable->dies < burin_at(w->m, variable->region)->mark)
+            variable->born = variable->first_store;
+        variable->slot = 0;
+        passing += passes_label(variable, s->busiest);
+    }
+    /* Many variables times many edges would cost the square of the code. */
+    const bool is_too_much =
+        passing * s->most_edges > FREE_EDGE_VALUES + (uint64_t)EDGE_VALUES_PER_RECORD * size;
+    burin_for_items(i, w->variables) {
+        burin_variable *variable = &w->variables.items[i];
+        variable->stays_in_memory |= is_too_much && passes_label(variable, s->busiest);
+        w->keeps_variables |= variable->stays_in_memory;
+    }
+}
+
 uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
 {
     burin_module *m = w->m;
@@ -109,7 +145,10 @@ uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
     uint32_t size = 0;
     burin_for_body(ref, m, func) {
         size++;
-        burin_at(m, ref)->mark = 0;
+        if (!burin_is(m, ref, BURIN_IS_MARKER) || burin_opens_construct(burin_op_of(m, ref)))
+            burin_at(m, ref)->mark = 0;
+        if (burin_is(m, ref, BURIN_IS_JUMP) && !burin_is_back_edge(m, ref))
+            burin_at(m, burin_arg(m, ref, 0))->mark++;
         if (w->variables.count && !burin_is_arithmetic(burin_op_of(m, ref)))
             scan_operands(&s, ref);
         if (burin_is(m, ref, BURIN_IS_MARKER))
@@ -119,13 +158,6 @@ uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
         else if (!burin_is(m, ref, BURIN_ELIMINABLE) && burin_top(s.open).loop)
             burin_top(s.open).written |= burin_modes_written(m, ref);
     }
-    /* One that is read only in the region of its first store starts afresh there every time. */
-    burin_for_items(i, w->variables) {
-        burin_variable *variable = &w->variables.items[i];
-        if (variable->region && variable->dies < burin_at(m, variable->region)->mark)
-            variable->born = variable->first_store;
-        variable->slot = 0;
-        w->keeps_variables |= variable->stays_in_memory;
-    }
+    settle_variables(&s, size);
     return size;
 }

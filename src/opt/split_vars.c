@@ -18,6 +18,7 @@ enum kind {
 enum {
     /* Keeps the work in proportion to the code that is there. */
     MOST_MEMBERS_PER_USE = 64,
+    FREE_GROWTH = 50000,
     PATH_SHIFT = 28,
     LONGEST_PATH = 15,
 };
@@ -33,6 +34,7 @@ typedef struct candidate {
 typedef struct splitter {
     burin_module *m;
     unsigned kinds;
+    uint64_t *budget; /* For the accesses that whole ones turn into, in all rounds together. */
     BURIN_VECTOR(candidate) candidates;
     bool made_aggregate;
 } splitter;
@@ -132,10 +134,11 @@ static bool survey(splitter *s, burin_ref func)
     burin_for_items(i, s->candidates) {
         candidate *one = &s->candidates.items[i];
         uint64_t count = burin_member_count(m, one->type);
-        if (!one->is_ruled_out && one->pays &&
+        if (!one->is_ruled_out && one->pays && count * one->whole_uses <= *s->budget &&
             (!one->whole_uses || count <= BURIN_MOST_CONSTITUENTS) &&
             count * (one->whole_uses + 1) <= (uint64_t)one->uses * MOST_MEMBERS_PER_USE)
             one->members = burin_arena_zeroed(m->scratch, count, sizeof *one->members);
+        *s->budget -= one->members ? count * one->whole_uses : 0;
         found |= one->members != NULL;
     }
     return found;
@@ -263,12 +266,13 @@ static void rewrite(splitter *s, burin_ref ref)
     }
 }
 
-static bool split_function(burin_module *m, burin_ref func, unsigned kinds)
+static bool split_function(burin_module *m, burin_ref func, unsigned kinds, uint64_t *budget)
 {
     bool changed = false;
     for (bool goes_on = true; goes_on && !burin_failed(m);) {
         burin_arena_mark mark = m->scratch->top;
         splitter s = {.m = m, .kinds = kinds};
+        s.budget = budget;
         if (survey(&s, func)) {
             burin_for_body(ref, m, func)
                 rewrite(&s, ref);
@@ -285,9 +289,10 @@ static bool split_function(burin_module *m, burin_ref func, unsigned kinds)
 
 static bool split(burin_module *m, unsigned kinds)
 {
+    uint64_t budget = FREE_GROWTH + (uint64_t)m->count;
     bool changed = false;
     burin_for_functions(func, m)
-        changed |= m->may_have_locals && split_function(m, func, kinds);
+        changed |= m->may_have_locals && split_function(m, func, kinds, &budget);
     return changed;
 }
 

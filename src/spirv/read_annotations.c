@@ -1,5 +1,6 @@
 /* Names and decorations come before their targets, so they wait in a chain for each id. Decoration
  * groups are dissolved on the way. */
+#include "ir/validate.h"
 #include "spirv/reader.h"
 
 static bool attach(burin_reader *r, uint32_t id, uint32_t at, uint32_t member)
@@ -70,7 +71,9 @@ static bool add_note(burin_reader *r, burin_ref ref, uint32_t at, uint32_t membe
     burin_ref note = burin_start_note(m, op, burin_at(m, ref)->notes);
     if (to_member)
         burin_append(m, note, burin_literal(m, member));
-    if (!burin_read_operands(r, note, shape, at + 2, at + burin_length_at(r, at)))
+    if (!burin_read_operands(r, note, shape, at + 2, at + burin_length_at(r, at)) ||
+        ((op == BURIN_OP_DECORATE_ID || op == BURIN_OP_MEMBER_DECORATE_ID) &&
+         !burin_check_types(m, note)))
         return false;
     note = burin_finish_note(m, note);
     burin_at(m, ref)->notes = note;

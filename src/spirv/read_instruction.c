@@ -25,7 +25,8 @@ static burin_ref read_location(burin_reader *r, unsigned part, burin_op op, uint
                                uint32_t end)
 {
     burin_ref value = burin_create(r->m, op, 0);
-    if (burin_read_operands(r, value, burin_op_table[op].shape, from, end))
+    if (burin_read_operands(r, value, burin_op_table[op].shape, from, end) &&
+        burin_check_types(r->m, value))
         burin_set_location(r, part, burin_intern(r->m, value));
     return 0;
 }

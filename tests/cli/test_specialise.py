@@ -1,5 +1,6 @@
 """--set and --freeze."""
 
+import re
 import unittest
 from pathlib import Path
 
@@ -68,7 +69,7 @@ class Specialise(CommandTest):
         self.write("fixed.spv", self.optimised(self.module, *settings))
         samples = ["--bind", "Samples=[8,16,32,64]"]
         expected = self.burin("run", "open.spv", *samples, *settings).stdout
-        self.assertRegex(expected.decode(), r"48\D+96\D+192\D+204")
+        self.assertEqual(re.findall(rb"= (\S+)", expected), [b"48.0", b"96.0", b"192.0", b"204.0"])
         self.assertEqual(self.burin("run", "fixed.spv", *samples).stdout, expected)
 
     def test_values_as_people_type_them(self):
