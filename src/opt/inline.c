@@ -6,6 +6,7 @@
  * each call.
  *
  * A function's mark is the index of its summary. */
+#include "analysis/pointers.h"
 #include "ir/calls.h"
 #include "ir/ir.h"
 #include "lower/returns.h"
@@ -17,6 +18,8 @@ enum {
     MOST_GROWTH_FACTOR = 8,
     /* Left for the constructs that exits are lowered to. */
     SPARE_NESTING = 8,
+    /* About what a call costs, with the stores and loads that pass its arguments. */
+    CALL_SIZE = 12,
     DECLARED_VARIABLE = 3,
 };
 
@@ -98,7 +101,8 @@ static void decide(inliner *in, burin_ref func, uint64_t *budget)
             summary_of(in, burin_arg(m, ref, 0))->is_inlined)
             found->size += summary_of(in, burin_arg(m, ref, 0))->size;
     uint64_t growth = (uint64_t)found->size * (found->uses - !found->is_root);
-    found->is_inlined = growth <= *budget;
+    const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses;
+    found->is_inlined = growth <= *budget && (is_shorter || !m->prefers_small);
     *budget -= found->is_inlined ? growth : 0;
 }
 
@@ -185,6 +189,20 @@ static burin_ref expand(inliner *in, burin_ref call)
     return before;
 }
 
+/* A parameter may be Coherent where its argument is not. */
+static bool adds_coherence(const burin_module *m, burin_ref call)
+{
+    uint32_t index = 1;
+    burin_for_params(param, m, burin_body(m, burin_arg(m, call, 0))) {
+        const burin_ref root = burin_root_of(m, burin_arg(m, call, index++));
+        if (burin_is_decorated(m, param, BURIN_DECORATION_COHERENT) &&
+            !(burin_op_of(m, root) == BURIN_OP_VAR &&
+              burin_is_decorated_anywhere(m, root, BURIN_DECORATION_COHERENT)))
+            return true;
+    }
+    return false;
+}
+
 static void expand_calls(inliner *in, burin_ref func)
 {
     burin_module *m = in->m;
@@ -204,7 +222,8 @@ static void expand_calls(inliner *in, burin_ref func)
             in->changed = true;
         } else if (op == BURIN_OP_CALL) {
             const summary *callee = summary_of(in, burin_arg(m, ref, 0));
-            if (callee->is_inlined && !(barrier && callee->ends_invocation) &&
+            if (callee->is_inlined && !adds_coherence(m, ref) &&
+                !(barrier && callee->ends_invocation) &&
                 nesting + callee->nesting + SPARE_NESTING <= BURIN_MOST_NESTING)
                 ref = expand(in, ref);
         }
