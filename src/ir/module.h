@@ -141,6 +141,7 @@ typedef struct burin_module {
     const burin_target *target;             /* NULL for plain Vulkan. */
     uint64_t *rule_firings;                 /* A count for each rule, or NULL. */
     bool may_gain_more;                     /* A pass found something too late to act on it. */
+    bool is_exact_only_for_invariance;      /* The source had no NoContraction. */
     bool may_split_more;                    /* Such as a constant index into a local. */
     bool may_have_locals; /* False from when a sweep leaves none until a variable is made. */
 

@@ -20,4 +20,8 @@ bool burin_trim_arrays(burin_module *m);           /* Of split-array-vars. */
 bool burin_narrow_vector(burin_module *m, burin_ref ref);
 bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func);
 
+/* Takes propagate-invariant's marks off again, if they are the only ones. Once our own rewriting is
+ * done, the driver has Invariant to go by, as it had in the source. */
+void burin_forget_invariance(burin_module *m);
+
 #endif

@@ -72,12 +72,24 @@ bool burin_propagate_invariant(burin_module *m)
     burin_finish_demand(&d);
 
     bool changed = false;
+    bool has_own = false;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
+            has_own |= burin_has_flag(m, ref, BURIN_EXACT);
             if (!burin_demanded_lanes(m, ref) || !is_float_arithmetic(m, ref))
                 continue;
             changed |= !burin_has_flag(m, ref, BURIN_EXACT);
             burin_set_flag(m, ref, BURIN_EXACT);
         }
+    m->is_exact_only_for_invariance |= !has_own;
     return changed;
+}
+
+void burin_forget_invariance(burin_module *m)
+{
+    if (m->is_exact_only_for_invariance)
+        burin_for_functions(func, m)
+            burin_for_body(ref, m, func)
+                burin_at(m, ref)->flags &= (uint16_t)~BURIN_EXACT;
+    m->is_exact_only_for_invariance = false;
 }

@@ -93,6 +93,8 @@ void burin_start_passes(const burin_manager *manager, const burin_options *optio
 
 void burin_end_passes(const burin_manager *manager, const burin_options *options)
 {
+    if (!options->passes)
+        burin_forget_invariance(manager->m);
     if (options->trim || options->small)
         burin_run(manager, BURIN_PASS_TRIM);
 }

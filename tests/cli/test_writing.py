@@ -43,8 +43,14 @@ class Writing(CommandTest):
         by_note = INVARIANT.replace("NOTE", "[FPFastMathMode(NotNaN)]")
         for text, is_exact in [(plain, True), (by_default, False), (by_note, False)]:
             with self.subTest(text):
-                output = self.text_of(self.optimised(text.encode())).decode()
-                self.assertEqual("exact" in output, is_exact)
+                output = self.optimised(text.encode(), "--passes=propagate-invariant")
+                self.assertEqual(b"exact" in self.text_of(output), is_exact)
+
+    def test_optimising_respects_invariance_without_spelling_it_out(self):
+        text = INVARIANT.replace("fmul %x, %x NOTE", "fmul %x, 0.0")
+        output = self.text_of(self.optimised(text.encode()))
+        self.assertIn(b"fmul", output)
+        self.assertNotIn(b"exact", output)
 
 
 if __name__ == "__main__":
