@@ -226,12 +226,11 @@ bool worker_load(worker *self, const char *path)
 
 void worker_process(worker *self, const char *input_path, const char *output_path, bool named)
 {
-    if (!read_file(self, input_path, named)) {
-        self->tally->failed++;
-    } else if (!named && !may_be_module(self->file.content, named)) {
+    bool is_read = read_file(self, input_path, named);
+    if (is_read && !named && !may_be_module(self->file.content, named)) {
         warn_if_misnamed(self);
         self->tally->ignored++;
-    } else if (convert(self, output_path, named)) {
+    } else if (is_read && convert(self, output_path, named)) {
         self->tally->written++;
     } else {
         self->tally->failed++;

@@ -356,7 +356,7 @@ static void begin(sum *s, burin_machine *x, const burin_fact *f, burin_op op)
 burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, const burin_form *form,
                          burin_cell a, burin_cell b)
 {
-    sum s;
+    sum s = {0};
     burin_cell result = BURIN_UNDEFINED;
     burin_form scalar = {.scalar = form->scalar, .format = form->format, .rows = 1, .columns = 1};
     if (!form->scalar || (*burin_op_table[op].signature == 'f') != is_float(form->scalar))
@@ -394,7 +394,7 @@ static const burin_form *result_form(const burin_machine *x, const burin_fact *f
 
 static void compute(burin_machine *x, const burin_fact *f)
 {
-    sum s;
+    sum s = {0};
     s.result_count = burin_result_count(f->op);
     shape(s.results, s.result_scalars, result_form(x, f, 0));
     if (s.result_count > 1)
@@ -417,7 +417,7 @@ static void compute(burin_machine *x, const burin_fact *f)
 /* These give one result and store the other. */
 static void split_and_store(burin_machine *x, const burin_fact *f)
 {
-    sum s;
+    sum s = {0};
     const burin_fact *pointer = burin_operand(x, f, 1);
     s.result_count = 2;
     shape(&s.results[0], &s.result_scalars[0], f->form);

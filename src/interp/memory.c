@@ -349,7 +349,7 @@ static void atomic(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *pointer = burin_operand(x, f, 0);
     burin_for_writers(lane, x) {
-        burin_cell fresh[BURIN_MOST_LANES];
+        burin_cell fresh[BURIN_MOST_LANES] = {0};
         read_through(x, f, pointer, lane, burin_cells(x, f, lane));
         for (uint32_t k = 0; k < f->size; k++)
             fresh[k] = updated(x, f, lane, k);

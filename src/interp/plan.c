@@ -296,9 +296,9 @@ static bool plan_skip(burin_machine *x, burin_fact *f, burin_refs *ends)
     f->is_label = !opens && burin_is(x->m, f->ref, BURIN_IS_MARKER);
     if (f->is_label || f->op == BURIN_OP_BODY)
         f->place = x->label_count++;
-    if (f->op == BURIN_OP_END)
+    if (f->op == BURIN_OP_END && ends->count)
         ends->count--;
-    else if (f->is_label)
+    else if (f->is_label && ends->count)
         burin_top(*ends) = burin_peer(x->m, f->ref);
     f->skip = ends->count ? burin_top(*ends) : 0;
     return !opens || burin_push(x->world->arena, *ends, burin_peer(x->m, f->ref));

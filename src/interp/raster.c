@@ -192,7 +192,7 @@ static void draw_triangle(burin_machine *x, void (*run_group)(burin_machine *, u
     uint32_t quads = across * span_quads(x, 1, &first[1]);
     uint32_t count = 0;
     uint64_t helpers = 0;
-    for (uint32_t i = 0; i < quads && !burin_stopped(x); i++) {
+    for (uint32_t i = 0; across && i < quads && !burin_stopped(x); i++) {
         uint32_t *quad = r->quads[count];
         quad[0] = first[0] + 2 * (i % across);
         quad[1] = first[1] + 2 * (i / across);

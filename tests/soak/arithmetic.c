@@ -207,7 +207,7 @@ static void set_precision(generator *g, burin_ref result)
 
 void calculate(generator *g)
 {
-    burin_ref types[1 + BURIN_MOST_OPERANDS];
+    burin_ref types[1 + BURIN_MOST_OPERANDS] = {0};
     burin_ref operands[BURIN_MOST_OPERANDS];
     burin_op op = choose_operation(g);
     while (!choose_types(g, op, types))

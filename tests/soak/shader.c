@@ -138,7 +138,7 @@ static void add_results(generator *g)
     burin_ref item = laid_out(g, members, (uint32_t[]){0, 16, 32, 48, 56}, COUNT(members));
     const burin_ref views[] = {item, row_of(g, g->u32, 8, 4), item};
     uint32_t count = 1 + below(g, g->is_portable ? 2 : 3);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && i < COUNT(views); i++) {
         burin_ref variable = add_items(g, views[i], ITEM_BYTES, i < 2 ? 1 : 3);
         decorate(m, variable, BURIN_DECORATION_ALIASED, NO_VALUE);
         add_root(g, (root){variable, OWN_ITEM, true});
