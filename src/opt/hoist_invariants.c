@@ -1,6 +1,6 @@
 /* Moves what is the same on every trip to just ahead of the outermost loop that it is the same in.
- * Only what is safe to compute where the shader would not have is moved, so not a subgroup operation
- * or a derivative, which see who is still looping.
+ * Only what is safe to compute where the shader would not have is moved, so not a subgroup
+ * operation or a derivative, which see who is still looping.
  *
  * A value's mark is how many of the open loops it lies in. */
 #include "analysis/pointers.h"
@@ -25,11 +25,13 @@ bool burin_hoist_invariants(burin_module *m)
     burin_for_functions(func, m) {
         for (burin_ref ref = burin_body(m, func), next = 0; ref && !burin_failed(m); ref = next) {
             next = burin_next(m, ref);
-            if (burin_op_of(m, ref) == BURIN_OP_LOOP)
-                burin_push(m->scratch, loops, ref);
-            else if (burin_op_of(m, ref) == BURIN_OP_END && burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP)
-                loops.count--;
-            uint32_t depth = loops.count && burin_can_speculate(m, ref) ? least_depth(m, ref) : loops.count;
+            if (burin_op_of(m, ref) == BURIN_OP_LOOP && !burin_push(m->scratch, loops, ref))
+                break;
+            if (burin_op_of(m, ref) == BURIN_OP_END &&
+                burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP)
+                (void)burin_pop(loops);
+            uint32_t depth =
+                loops.count && burin_can_speculate(m, ref) ? least_depth(m, ref) : loops.count;
             burin_at(m, ref)->mark = depth;
             if (depth < loops.count) {
                 burin_move_range(m, ref, ref, loops.items[depth]);

@@ -38,9 +38,11 @@ static void emit_trip(unroller *u, burin_ref loop, burin_ref before)
     const burin_ref continuing = burin_peer(m, loop);
     const burin_ref end = burin_peer(m, continuing);
     const burin_ref anchor = burin_prev(m, before);
-    uint32_t index = 0;
-    burin_for_params(param, m, loop)
-        u->map[param] = u->values.items[index++];
+    burin_ref param = loop;
+    burin_for_items(i, u->values) {
+        param = burin_next(m, param);
+        u->map[param] = u->values.items[i];
+    }
     u->map[end] = 0;
     burin_clone_range(m, burin_after_params(m, loop), burin_prev(m, end), before, u->map);
     burin_ref block = burin_emit(m, burin_next(m, anchor), BURIN_OP_BLOCK, 0, 0, 0);
@@ -66,7 +68,7 @@ static bool prepare(unroller *u, burin_ref loop)
     u->values.count = 0;
     burin_for_args(arg, m, loop)
         burin_push(m->scratch, u->values, *arg);
-    return !burin_failed(m);
+    return u->map && !burin_failed(m);
 }
 
 /* Or its records would be taken for those copies when an outer loop is copied. */
@@ -105,9 +107,8 @@ static void unroll_partly(unroller *u, burin_ref loop)
     const burin_ref anchor = burin_prev(m, loop);
     if (!prepare(u, loop))
         return;
-    uint32_t index = 0;
-    burin_for_params(param, m, loop)
-        u->values.items[index++] = param;
+    burin_for_items(i, u->values)
+        u->values.items[i] = burin_next(m, i ? u->values.items[i - 1] : loop);
     for (uint32_t copy = 0; copy < u->factor; copy++)
         emit_trip(u, loop, loop);
     burin_ref onward = burin_emit(m, loop, BURIN_OP_JUMP, 0, continuing, 0);

@@ -77,7 +77,7 @@ static uint64_t count_lanes(const burin_module *m, burin_ref end)
             !burin_is_plain_data(m, burin_type_of(m, param)) ||
             (info.columns && m->version < SELECTS_COMPOSITES))
             return UINT64_MAX;
-        lanes += info.rows * (info.columns ? info.columns : 1U);
+        lanes += (uint64_t)info.rows * (info.columns ? info.columns : 1U);
     }
     return lanes;
 }

@@ -27,9 +27,10 @@ burin_status burin_shader_create(burin_context *context, const burin_options *op
 {
     if (shader)
         *shader = NULL;
-    if (!burin_begin_call(context, shader && (words || !count), "burin_shader_create"))
+    if (!burin_begin_call(context, shader && (words || !count), "burin_shader_create") || !shader)
         return BURIN_ERROR_INVALID_ARGUMENT;
-    if (burin_load_spirv(context, words, count) == BURIN_OK && burin_transform(context, options, NULL) == BURIN_OK) {
+    if (burin_load_spirv(context, words, count) == BURIN_OK &&
+        burin_transform(context, options, NULL) == BURIN_OK) {
         *shader = keep(context);
         if (!*shader)
             burin_report_failure(&context->report, BURIN_ERROR_OUT_OF_MEMORY, "out of memory");
@@ -48,11 +49,13 @@ void burin_shader_destroy(burin_shader *shader)
 burin_status burin_specialize(burin_context *context, const burin_options *options,
                               const burin_shader *shader, const uint32_t **out, size_t *out_count)
 {
-    if (!burin_begin_call(context, burin_clear_output(out, out_count) && shader, "burin_specialize"))
+    if (!burin_begin_call(context, burin_clear_output(out, out_count) && shader,
+                          "burin_specialize"))
         return BURIN_ERROR_INVALID_ARGUMENT;
     burin_options own = options ? *options : (burin_options){0};
     own.exact_floats |= shader->module.exact_floats;
-    if (burin_module_clone(&context->module, &shader->module) && burin_transform(context, &own, NULL) == BURIN_OK)
+    if (burin_module_clone(&context->module, &shader->module) &&
+        burin_transform(context, &own, NULL) == BURIN_OK)
         burin_store_spirv(context, out, out_count);
     return context->report.status;
 }

@@ -49,11 +49,10 @@ void burin_put_operands(burin_writer *w, burin_section section, burin_ref ref, u
     const burin_ref *args = burin_args(m, ref);
     for (uint32_t i = first, count = burin_arg_count(m, ref); i < count; i++) {
         const burin_ref arg = args[i];
-        if (!burin_is_ref(arg))
-            burin_put(w, section, burin_literal_value(m, arg));
-        else if (burin_op_of(m, arg) > BURIN_OP_WIDE_LITERAL)
+        const burin_op op = burin_is_ref(arg) ? burin_op_of(m, arg) : BURIN_OP_WIDE_LITERAL;
+        if (op > BURIN_OP_WIDE_LITERAL)
             burin_put(w, section, burin_id_of(w, arg));
-        else if (burin_op_of(m, arg) == BURIN_OP_TEXT)
+        else if (op == BURIN_OP_TEXT)
             put_text(w, section, arg);
         else
             burin_put(w, section, burin_literal_value(m, arg));

@@ -5,6 +5,8 @@
 
 #include "support/report.h"
 
+#include <assert.h>
+
 typedef struct burin_arena_block burin_arena_block;
 
 typedef struct burin_arena_mark {
@@ -54,8 +56,8 @@ void *burin_arena_grow(burin_arena *arena, void *items, uint32_t *capacity, size
          ? ((vector).items[(vector).count] = (__VA_ARGS__), (vector).count++, true)                \
          : false)
 
-#define burin_pop(vector) ((vector).items[--(vector).count])
-#define burin_top(vector) ((vector).items[(vector).count - 1])
+#define burin_pop(vector) ((vector).items[assert((vector).items), --(vector).count])
+#define burin_top(vector) ((vector).items[assert((vector).items), (vector).count - 1])
 
 #define burin_for_items(index, vector) for (uint32_t index = 0; (index) < (vector).count; (index)++)
 

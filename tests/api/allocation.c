@@ -237,7 +237,7 @@ static bool run_out_of_room(const burin_options *options, const module *input, u
     uint32_t *capacity = in_pool ? &m->pool_capacity : &m->capacity;
     uint32_t wanted = room + (in_pool ? m->pool_count : m->count);
     *capacity = wanted < *capacity ? wanted : *capacity;
-    memory.failing_size = 2 * *capacity * (in_pool ? sizeof *m->pool : sizeof *m->insts);
+    memory.failing_size = (size_t)2 * *capacity * (in_pool ? sizeof *m->pool : sizeof *m->insts);
 
     const uint32_t *words = NULL;
     size_t count = 0;
