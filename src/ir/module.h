@@ -117,6 +117,10 @@ typedef struct burin_intern_slot {
     burin_ref ref;
 } burin_intern_slot;
 
+/* For `gains`: a change that uncovers a few things, and one that is not finished without a round.
+ */
+enum { BURIN_SOME_GAIN = 8, BURIN_SURE_GAIN = BURIN_MOST_RECORDS };
+
 typedef struct burin_pass_options burin_pass_options;
 typedef struct burin_target burin_target;
 typedef struct burin_link_stage burin_link_stage;
@@ -140,9 +144,10 @@ typedef struct burin_module {
     burin_link_stage *stage;                /* Its place in a pipeline being linked, or NULL. */
     const burin_target *target;             /* NULL for plain Vulkan. */
     uint64_t *rule_firings;                 /* A count for each rule, or NULL. */
-    bool may_gain_more;                     /* A pass found something too late to act on it. */
-    bool is_exact_only_for_invariance;      /* The source had no NoContraction. */
-    bool may_split_more;                    /* Such as a constant index into a local. */
+    uint32_t gains;                    /* About how many instructions another round might save. */
+    uint32_t live_count;               /* The instructions that were left by the last sweep. */
+    bool is_exact_only_for_invariance; /* The source had no NoContraction. */
+    bool may_split_more;               /* Such as a constant index into a local. */
     bool may_have_locals; /* False from when a sweep leaves none until a variable is made. */
 
     /* Summaries, kept as records are made. */

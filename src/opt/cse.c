@@ -8,6 +8,9 @@
 /* The survivor takes these over. Any other flag keeps two instructions apart. */
 enum { MERGED_FLAGS = BURIN_EXACT | BURIN_NON_UNIFORM | BURIN_NON_UNIFORM_TEXTURE };
 
+enum { WINDOW = 4096 };
+#define LOCAL_BITS UINT32_C(0xFFFFFF)
+
 static uint32_t hash_of(const burin_module *m, burin_ref ref)
 {
     const burin_inst *inst = burin_at(m, ref);
@@ -20,7 +23,14 @@ static uint32_t hash_of(const burin_module *m, burin_ref ref)
     }
     for (; i < inst->count; i++)
         hash = burin_hash(hash, args[i]);
-    return hash;
+
+    /* Near code then has near buckets, which keeps a huge function's look-ups in the cache. */
+    burin_ref latest = 0;
+    for (i = 0; i < inst->count && i < BURIN_INLINE_ARGS; i++)
+        latest = burin_is_ref(args[i]) && args[i] > latest ? args[i] : latest;
+    return inst->count > BURIN_INLINE_ARGS
+               ? hash
+               : (hash & ~LOCAL_BITS) | ((latest + hash % WINDOW) & LOCAL_BITS);
 }
 
 static bool are_equal(const burin_module *m, burin_ref a, burin_ref b)

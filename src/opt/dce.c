@@ -21,7 +21,7 @@ typedef struct sweep {
     unsigned modes, keeps; /* Of the variables that may go. */
     bool drops_constructs, narrows;
     burin_demand demand;
-    bool changed, has_forwards;
+    bool changed, has_forwards, has_narrowed;
 } sweep;
 
 static bool is_dead(const burin_module *m, burin_ref ref)
@@ -189,13 +189,14 @@ static void sweep_function(sweep *s, burin_ref func)
         if (burin_is(m, ref, BURIN_IS_MARKER)) {
             ref = sweep_marker(s, ref);
         } else if (!is_dead(m, ref)) {
+            m->live_count++;
             if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE || op == BURIN_OP_CONSTRUCT)
                 sweep_gather(s, ref);
             else if (op == BURIN_OP_VAR)
                 m->may_have_locals = true;
             else if (s->narrows && burin_is_vector(burin_value_info(m, ref)) &&
                      burin_narrow_vector(m, ref))
-                s->changed = m->may_gain_more = true;
+                s->changed = s->has_narrowed = true;
         } else if (op != BURIN_OP_PARAM && op != BURIN_OP_UNREACHABLE &&
                    !(op == BURIN_OP_DEBUG && keeps_debug_info(m, ref))) {
             burin_remove(m, ref);
@@ -226,8 +227,10 @@ static bool eliminate(sweep s)
     demand_roots(&s);
     burin_finish_demand(&s.demand);
     m->may_have_locals = false;
+    m->live_count = 0;
     burin_for_functions(func, m)
         sweep_function(&s, func);
+    m->gains = s.has_narrowed ? BURIN_SURE_GAIN : m->gains;
     return !burin_failed(m) && (undeclare_dead_variables(m) || s.changed);
 }
 
@@ -262,8 +265,11 @@ bool burin_sweep_and_shrink(burin_module *m)
 {
     bool changed = eliminate(
         (sweep){.m = m, .modes = TEMPORARY_MODES, .drops_constructs = true, .narrows = true});
-    burin_for_functions(func, m)
-        if (burin_shrink_aggregate_loads(m, func))
-            changed = m->may_gain_more = true;
+    burin_for_functions(func, m) {
+        if (burin_shrink_aggregate_loads(m, func)) {
+            changed = true;
+            m->gains = BURIN_SURE_GAIN;
+        }
+    }
     return changed;
 }

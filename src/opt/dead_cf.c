@@ -6,7 +6,7 @@
 static void note_pruning(burin_walk *w)
 {
     w->changed = true;
-    w->m->may_split_more |= w->keeps_variables;
+    w->m->gains += w->keeps_variables;
 }
 
 static void make_block(burin_module *m, burin_ref opener, burin_ref end)
@@ -145,7 +145,8 @@ void burin_unwrap_loop(burin_walk *w, burin_ref loop)
     make_block(m, loop, burin_peer(m, continuing));
     burin_set_flag(m, loop, BURIN_BREAKABLE);
     make_inner_block(m, loop, continuing);
-    w->changed = w->has_late_forwards = m->may_gain_more = true;
+    w->changed = w->has_late_forwards = true;
+    m->gains += BURIN_SOME_GAIN;
 }
 
 void burin_empty_region(burin_walk *w, burin_ref label)

@@ -176,6 +176,9 @@ static uint32_t consider(unroller *u, burin_ref loop, uint32_t size)
     const uint64_t work = size > OVERHEAD ? size - OVERHEAD : 1;
     uint64_t most = (u->never_grows ? size : u->most_size * scale) / work;
     most = most < u->most_trips * scale ? most : u->most_trips * scale;
+    /* A long loop could go only if it ran just once, which is too rare to look for. */
+    if (u->never_grows && most < 2 && size > USUAL_SIZE / 4)
+        return 0;
     const burin_trips trips =
         burin_count_trips(m, loop, (uint32_t)(most < FREE_GROWTH ? most : FREE_GROWTH));
 

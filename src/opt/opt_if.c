@@ -1,5 +1,5 @@
-/* Tidies the shape of `if`s, as each one's end comes by. Nothing moves across the end of a loop, and
- * whatever moves is still run by the same invocations together.
+/* Tidies the shape of `if`s, as each one's end comes by. Nothing moves across the end of a loop,
+ * and whatever moves is still run by the same invocations together.
  *
  * A label's mark counts the jumps to it. A param's is 0, or what stands for it in the code being
  * moved. */
@@ -75,6 +75,7 @@ static void drop_negation(tidier *t, burin_ref branch)
         return;
     burin_set_arg(m, branch, index, burin_arg(m, condition, 0));
     t->changed = true;
+    m->gains++;
     if (index) {
         burin_at(m, branch)->flags ^= BURIN_NEGATED;
         return;
@@ -91,7 +92,8 @@ static void drop_needless_exits(tidier *t, burin_ref opener, burin_ref end)
     burin_module *m = t->m;
     const burin_ref after = burin_next(m, end);
     const burin_op op = burin_op_of(m, after);
-    if ((op != BURIN_OP_JUMP && op != BURIN_OP_RETURN) || burin_arg_count(m, after) > (op == BURIN_OP_JUMP))
+    if ((op != BURIN_OP_JUMP && op != BURIN_OP_RETURN) ||
+        burin_arg_count(m, after) > (op == BURIN_OP_JUMP))
         return;
     burin_for_parts(part, m, opener) {
         burin_ref last = burin_prev(m, part);
@@ -109,7 +111,8 @@ static void drop_needless_exits(tidier *t, burin_ref opener, burin_ref end)
 static bool is_loop_label(const burin_module *m, burin_ref label)
 {
     return burin_op_of(m, label) == BURIN_OP_CONTINUE ||
-           (burin_op_of(m, label) == BURIN_OP_END && burin_op_of(m, burin_peer(m, label)) == BURIN_OP_LOOP);
+           (burin_op_of(m, label) == BURIN_OP_END &&
+            burin_op_of(m, burin_peer(m, label)) == BURIN_OP_LOOP);
 }
 
 /* `arm` is all that is left of the `if`. */
@@ -119,7 +122,8 @@ static void make_conditional_exit(tidier *t, burin_ref opener, burin_ref arm)
     const burin_ref exit = burin_next(m, arm);
     if (burin_op_of(m, exit) != BURIN_OP_JUMP || !is_loop_label(m, burin_arg(m, exit, 0)))
         return;
-    burin_ref jump = burin_emit(m, opener, BURIN_OP_JUMP_IF, 0, burin_arg(m, exit, 0), burin_arg(m, opener, 0));
+    burin_ref jump =
+        burin_emit(m, opener, BURIN_OP_JUMP_IF, 0, burin_arg(m, exit, 0), burin_arg(m, opener, 0));
     burin_append_from(m, jump, exit, 1);
     burin_set_flag(m, jump, arm == opener ? 0 : BURIN_NEGATED);
     burin_remove_range(m, opener, burin_end_of(m, opener));
@@ -137,6 +141,7 @@ static burin_ref lift_arm(tidier *t, burin_ref opener, burin_ref end)
         return end;
     const burin_ref rest = burin_after_params(m, end);
     t->changed |= burin_next(m, arm) != yield || burin_next(m, end) != rest;
+    m->gains += burin_next(m, end) != rest;
     burin_bind_params(m, end, yield);
     burin_truncate(m, yield, 1);
     move_between(m, arm, yield, rest);
@@ -144,24 +149,30 @@ static burin_ref lift_arm(tidier *t, burin_ref opener, burin_ref end)
     return burin_prev(m, rest);
 }
 
-/* Puts the arms of the `if` just before this one, on the same condition, at the start of its own. */
+/* Puts the arms of the `if` just before this one, on the same condition, at the start of its own.
+ */
 static void merge_with_previous(tidier *t, burin_ref opener, burin_ref end)
 {
     burin_module *m = t->m;
     burin_ref earlier_end = burin_prev(m, opener);
-    for (unsigned i = 0; i < MOST_MERGED_RESULTS && burin_op_of(m, earlier_end) == BURIN_OP_PARAM; i++)
+    for (unsigned i = 0; i < MOST_MERGED_RESULTS && burin_op_of(m, earlier_end) == BURIN_OP_PARAM;
+         i++)
         earlier_end = burin_prev(m, earlier_end);
-    const burin_ref earlier = burin_op_of(m, earlier_end) == BURIN_OP_END ? burin_peer(m, earlier_end) : 0;
-    if (!is_diamond(m, earlier) || !is_diamond(m, opener) || burin_arg(m, earlier, 0) != burin_arg(m, opener, 0) ||
+    const burin_ref earlier =
+        burin_op_of(m, earlier_end) == BURIN_OP_END ? burin_peer(m, earlier_end) : 0;
+    if (!is_diamond(m, earlier) || !is_diamond(m, opener) ||
+        burin_arg(m, earlier, 0) != burin_arg(m, opener, 0) ||
         burin_at(m, earlier)->notes != burin_at(m, opener)->notes)
         return;
-    for (burin_ref from = earlier, to = opener; to != end; from = burin_peer(m, from), to = burin_peer(m, to)) {
+    for (burin_ref from = earlier, to = opener; to != end;
+         from = burin_peer(m, from), to = burin_peer(m, to)) {
         substitute(m, to, earlier_end, last_of(m, from));
         burin_append_from(m, last_of(m, to), last_of(m, from), 1);
         move_between(m, from, last_of(m, from), burin_next(m, to));
     }
     move_between(m, earlier_end, opener, burin_after_params(m, end));
     burin_remove_range(m, earlier, earlier_end);
+    m->gains += BURIN_SOME_GAIN;
     t->changed = true;
 }
 
@@ -176,14 +187,16 @@ static bool is_self_contained_if(const burin_module *m, burin_ref opener)
 }
 
 /* The arm of the loop's opening `if` that only the first trip takes, or 0. */
-static burin_ref first_trip_arm(const burin_module *m, burin_ref loop, burin_ref opener, burin_ref back_edge)
+static burin_ref first_trip_arm(const burin_module *m, burin_ref loop, burin_ref opener,
+                                burin_ref back_edge)
 {
     uint32_t index = 0;
     burin_for_params(param, m, loop) {
         burin_ref first = burin_arg(m, loop, index);
         burin_ref later = burin_edge_value(m, back_edge, index++);
         if (param == burin_arg(m, opener, 0) && burin_op_of(m, first) == BURIN_OP_CONST &&
-            burin_op_of(m, later) == BURIN_OP_CONST && burin_const_bits(m, first) != burin_const_bits(m, later))
+            burin_op_of(m, later) == BURIN_OP_CONST &&
+            burin_const_bits(m, first) != burin_const_bits(m, later))
             return burin_const_bits(m, first) ? opener : burin_peer(m, opener);
     }
     return 0;
@@ -195,7 +208,8 @@ static void peel_first_trip(tidier *t, burin_ref loop)
     burin_module *m = t->m;
     const burin_ref opener = burin_after_params(m, loop);
     const burin_ref back_edge = burin_back_edge(m, loop);
-    if (!back_edge || burin_op_of(m, burin_prev(m, back_edge)) == BURIN_OP_JUMP_IF || !is_self_contained_if(m, opener))
+    if (!back_edge || burin_op_of(m, burin_prev(m, back_edge)) == BURIN_OP_JUMP_IF ||
+        !is_self_contained_if(m, opener))
         return;
     const burin_ref first = first_trip_arm(m, loop, opener, back_edge);
     if (!first)

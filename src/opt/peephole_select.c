@@ -128,6 +128,7 @@ static bool try_flatten(const flattener *f, burin_ref end)
         (cost > f->limit && !(hints & BURIN_SELECTION_CONTROL_FLATTEN)))
         return false;
     flatten(m, opener, end);
+    m->gains++;
     return true;
 }
 

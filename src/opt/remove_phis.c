@@ -5,8 +5,7 @@ static burin_ref only_value(burin_walk *w, burin_ref label, burin_ref param, uin
 {
     burin_module *m = w->m;
     burin_ref only = 0;
-    burin_for_edges(edge, w, label)
-    {
+    burin_for_edges(edge, w, label) {
         burin_ref value = burin_resolve(m, burin_edge_value(m, edge->ref, index));
         if (value == param || burin_is_undef(m, value))
             continue;
@@ -41,6 +40,8 @@ void burin_remove_trivial_params(burin_walk *w, burin_ref label)
     burin_for_edges(edge, w, label)
         burin_truncate(m, edge->ref, burin_first_value(m, edge->ref) + kept);
     w->changed = true;
-    if (burin_op_of(m, label) == BURIN_OP_LOOP)
-        w->has_late_forwards = m->may_gain_more = true;
+    if (burin_op_of(m, label) == BURIN_OP_LOOP) {
+        w->has_late_forwards = true;
+        m->gains += BURIN_SOME_GAIN;
+    }
 }

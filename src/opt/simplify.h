@@ -56,6 +56,7 @@ typedef struct burin_variable {
     uint32_t slot;       /* Scratch. */
     burin_ref region;    /* If it is first stored whole, the closer of the region where. */
     uint32_t first_store;
+    uint32_t unknown_paths; /* How many of its derefs have an index that is not known. */
     bool is_accessed, stays_in_memory;
 } burin_variable;
 

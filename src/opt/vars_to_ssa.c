@@ -112,8 +112,8 @@ bool burin_promote(burin_walk *w, burin_ref ref)
     if (!variable)
         return false;
     if (variable->stays_in_memory) {
-        m->may_split_more |=
-            burin_at(m, ref)->mark & BURIN_MARK_DYNAMIC && burin_has_known_path(m, ref);
+        if (burin_at(m, ref)->mark & BURIN_MARK_DYNAMIC && burin_has_known_path(m, ref))
+            m->may_split_more |= --variable->unknown_paths == 0;
         return false;
     }
     if (is_access)

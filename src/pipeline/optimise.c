@@ -3,7 +3,8 @@
 #include "pipeline/context.h"
 #include "pipeline/registry.h"
 
-enum { MOST_ROUNDS = 4 };
+/* Another round must promise to save one instruction in so many. */
+enum { MOST_ROUNDS = 4, LEAST_GAIN = 50 };
 
 void burin_prepare(const burin_manager *manager)
 {
@@ -26,17 +27,22 @@ static void run_round(const burin_manager *manager, burin_pass_id sweep)
     burin_module *m = manager->m;
     if (m->may_split_more)
         burin_run(manager, BURIN_PASS_SPLIT_VARS);
-    m->may_gain_more = m->may_split_more = false;
+    m->may_split_more = false;
+    m->gains = 0;
     burin_run(manager, BURIN_PASS_SIMPLIFY);
     burin_run(manager, sweep);
     m->may_split_more &= m->may_have_locals;
 }
 
+static bool is_worth_a_round(const burin_module *m)
+{
+    return m->may_split_more || (uint64_t)m->gains * LEAST_GAIN > m->live_count;
+}
+
 static void settle(const burin_manager *manager)
 {
     const burin_module *m = manager->m;
-    for (unsigned round = 0; round < MOST_ROUNDS && (m->may_gain_more || m->may_split_more);
-         round++)
+    for (unsigned round = 0; round < MOST_ROUNDS && is_worth_a_round(m); round++)
         run_round(manager, BURIN_PASS_SWEEP);
 }
 
@@ -46,21 +52,22 @@ void burin_clean_up(const burin_manager *manager)
     settle(manager);
 }
 
-/* What changes the code's shape, and so needs another round after it. */
+/* What changes the code's shape. True if it leaves dead code. */
 static bool reshape(const burin_manager *manager)
 {
-    const burin_module *m = manager->m;
-    bool changed = false;
+    burin_module *m = manager->m;
+    bool leaves_dead_code = false;
     if (m->may_have_locals) {
-        changed |= burin_run(manager, BURIN_PASS_LARGE_CONSTANTS);
-        changed |= run_part(manager, BURIN_PASS_FIND_ARRAY_COPIES, burin_forward_array_copies);
+        leaves_dead_code |= burin_run(manager, BURIN_PASS_LARGE_CONSTANTS);
+        leaves_dead_code |=
+            run_part(manager, BURIN_PASS_FIND_ARRAY_COPIES, burin_forward_array_copies);
     }
-    changed |= run_part(manager, BURIN_PASS_OPT_IF, burin_tidy_ifs);
-    if (burin_may_contain(m, BURIN_OP_LOOP))
-        changed |= burin_run_list(manager, "loop-unroll(grow=off)");
+    run_part(manager, BURIN_PASS_OPT_IF, burin_tidy_ifs);
+    if (burin_may_contain(m, BURIN_OP_LOOP) && burin_run_list(manager, "loop-unroll(grow=off)"))
+        m->gains = BURIN_SURE_GAIN;
     if (burin_may_contain(m, BURIN_OP_IF))
-        changed |= burin_run_list(manager, "peephole-select(limit=2,lanes=1)");
-    return changed;
+        burin_run_list(manager, "peephole-select(limit=2,lanes=1)");
+    return leaves_dead_code;
 }
 
 void burin_finish(const burin_manager *manager)
@@ -70,8 +77,9 @@ void burin_finish(const burin_manager *manager)
     /* Narrowing trades arithmetic for shuffles, which can make the code longer. */
     run_round(manager, m->prefers_small ? BURIN_PASS_SWEEP : BURIN_PASS_SHRINK_VECTORS);
     if (m->may_split_more)
-        settle(manager);
-    m->may_gain_more |= reshape(manager);
+        run_round(manager, BURIN_PASS_SWEEP);
+    if (reshape(manager) && !is_worth_a_round(m))
+        burin_run(manager, BURIN_PASS_SWEEP);
     settle(manager);
 }
 

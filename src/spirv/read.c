@@ -52,7 +52,10 @@ static bool read_header(burin_reader *r)
     r->ids = burin_arena_zeroed(m->scratch, r->bound, sizeof *r->ids);
 
     /* Index 0 means none. */
-    return r->ids && burin_push(m->scratch, r->annotations, (burin_annotation){0}) &&
+    r->user = BURIN_NEXT_RECORD;
+    return r->ids && burin_push(m->scratch, r->region_ends, 0) &&
+           burin_push(m->scratch, r->region_ends, UINT32_MAX) &&
+           burin_push(m->scratch, r->annotations, (burin_annotation){0}) &&
            burin_push(m->scratch, r->blocks, (burin_block){0});
 }
 
@@ -87,8 +90,8 @@ static bool check_complete(burin_reader *r)
     bool is_library = false;
     burin_for_items(i, r->deferred)
         has_entry |= burin_opcode_at(r, r->deferred.items[i].at) == OpEntryPoint;
-    for (burin_ref ref = burin_next(m, BURIN_DECLARATIONS); burin_op_of(m, ref) == BURIN_OP_CAPABILITY;
-         ref = burin_next(m, ref))
+    for (burin_ref ref = burin_next(m, BURIN_DECLARATIONS);
+         burin_op_of(m, ref) == BURIN_OP_CAPABILITY; ref = burin_next(m, ref))
         is_library |= burin_literal_arg(m, ref, 0) == BURIN_CAPABILITY_LINKAGE;
 
     burin_read_at(r, r->count);

@@ -12,7 +12,7 @@ typedef struct open_construct {
     burin_ref opener;
     burin_ref outer_cursor;
     uint32_t header, merge; /* Blocks. `merge` is 0 if nothing follows. */
-    uint32_t outer_barrier;
+    uint32_t outer_barrier, outer_region;
     uint32_t first_case, current_case;
 } open_construct;
 
@@ -71,6 +71,17 @@ static uint32_t named_block(const tree *t, uint32_t header, burin_role role)
     return block_at(t, index)->role == role && block_at(t, index)->owner == header ? index : 0;
 }
 
+static void open_region(burin_reader *r)
+{
+    r->region = burin_push(r->m->scratch, r->region_ends, UINT32_MAX) ? r->region_ends.count - 1
+                                                                      : BURIN_NO_REGION;
+}
+
+static void close_region(burin_reader *r)
+{
+    r->region_ends.items[r->region] = r->m->count;
+}
+
 static burin_ref open_construct_at(tree *t, burin_op op, burin_ref operand, uint32_t header,
                                    uint32_t merge)
 {
@@ -79,7 +90,8 @@ static burin_ref open_construct_at(tree *t, burin_op op, burin_ref operand, uint
     if (t->nesting > BURIN_MOST_NESTING + 1)
         return burin_reject(m, "control flow is nested more than %d deep", BURIN_MOST_NESTING);
     burin_ref opener = burin_emit_construct(m, t->cursor, op, operand);
-    open_construct construct = {opener, t->cursor, header, merge, t->barrier, t->cases.count, 0};
+    open_construct construct = {opener,     t->cursor,    header,         merge,
+                                t->barrier, t->r->region, t->cases.count, 0};
     if (burin_failed(m) || !burin_push(m->scratch, t->open, construct))
         return 0;
     burin_at(m, opener)->location = t->r->location;
@@ -91,6 +103,7 @@ static burin_ref open_construct_at(tree *t, burin_op op, burin_ref operand, uint
     if (merge)
         block_at(t, merge)->label = burin_end_of(m, opener);
     t->cursor = burin_peer(m, opener);
+    open_region(t->r);
     return opener;
 }
 
@@ -430,6 +443,7 @@ static step close_construct(tree *t, burin_ref end)
         block_at(t, closed.header)->back_label = 0;
     t->nesting -= op != BURIN_OP_BLOCK;
     t->barrier = closed.outer_barrier;
+    t->r->region = closed.outer_region;
     t->cursor = closed.outer_cursor;
     if (closed.merge)
         block_at(t, closed.merge)->label = 0;
@@ -444,8 +458,10 @@ static step enter_next_region(tree *t)
     burin_ref marker = t->cursor;
     burin_op op = burin_op_of(t->m, marker);
     burin_clear_location(t->r);
+    close_region(t->r);
     if (op == BURIN_OP_END)
         return close_construct(t, marker);
+    open_region(t->r);
     t->cursor = burin_peer(t->m, marker);
     if (op == BURIN_OP_CASE)
         return enter_case(t, marker);
@@ -496,6 +512,8 @@ bool burin_read_function(burin_reader *r)
     burin_ref func = r->function.func;
     tree t = {.r = r, .m = m, .cursor = burin_peer(m, burin_body(m, func))};
     r->first_local = m->count;
+    r->leaves_scope = false;
+    open_region(r);
     burin_clear_location(r);
     burin_set_location(r, BURIN_LOCATION_LINE, burin_arg(m, burin_at(m, func)->location, 0));
     if (!read_parameters(r, t.cursor) || !burin_build_graph(r))
@@ -504,6 +522,6 @@ bool burin_read_function(burin_reader *r)
     step next = {.block = r->function.first_block};
     while ((next.block || t.open.count) && !burin_failed(m))
         next = next.block ? read_block(&t, next) : enter_next_region(&t);
-    return !burin_failed(m) && burin_give_phi_values(r) &&
-           (r->function.block_count == 1 || check_dominance(r));
+    close_region(r);
+    return !burin_failed(m) && burin_give_phi_values(r) && (!r->leaves_scope || check_dominance(r));
 }

@@ -39,7 +39,7 @@ bool burin_check_id(burin_reader *r, uint32_t id)
 
 static bool is_usable_value(const burin_reader *r, uint32_t id)
 {
-    return id < r->bound && r->ids[id].usable && r->ids[id].usable >= r->first_local;
+    return id < r->bound && r->user < r->region_ends.items[r->ids[id].region];
 }
 
 burin_ref burin_read_id(burin_reader *r, uint32_t id, int kind)
@@ -51,6 +51,7 @@ burin_ref burin_read_id(burin_reader *r, uint32_t id, int kind)
     if (!ref || (ref < r->first_local && !burin_has_flag(m, ref, BURIN_GLOBAL)))
         return burin_reject(m, "%s uses %%%u, which is not defined there", current_name(r),
                             (unsigned)id);
+    r->leaves_scope |= !burin_has_flag(m, ref, BURIN_GLOBAL) && !is_usable_value(r, id);
     const char *wanted = burin_operand_fault(m, kind, ref);
     if (wanted)
         return burin_reject(m, "%s uses %%%u where it needs %s", current_name(r), (unsigned)id,
@@ -66,7 +67,8 @@ bool burin_define(burin_reader *r, uint32_t id, burin_ref ref)
         return burin_reject(r->m, "%%%u is defined twice", (unsigned)id);
     r->ids[id].ref = ref;
     if (burin_is_value(r->m, ref))
-        r->ids[id].usable = burin_has_flag(r->m, ref, BURIN_GLOBAL) ? UINT32_MAX : r->first_local;
+        r->ids[id].region =
+            burin_has_flag(r->m, ref, BURIN_GLOBAL) ? BURIN_GLOBAL_REGION : r->region;
     return !burin_failed(r->m);
 }
 

@@ -20,7 +20,8 @@ static uint32_t find_phi(const burin_reader *r, const burin_block *block, uint32
 static burin_ref phi_type(burin_reader *r, uint32_t at)
 {
     burin_read_at(r, at);
-    burin_ref type = burin_expect_words(r, at, PHI_SOURCES) ? burin_read_id(r, r->words[at + PHI_TYPE], 't') : 0;
+    burin_ref type =
+        burin_expect_words(r, at, PHI_SOURCES) ? burin_read_id(r, r->words[at + PHI_TYPE], 't') : 0;
     if (burin_op_of(r->m, type) == BURIN_OP_TYPE_VOID)
         return burin_reject(r->m, "OpPhi has no type");
     return type;
@@ -100,10 +101,14 @@ bool burin_give_phi_values(burin_reader *r)
             note_sources(r, at);
             for (uint32_t next = block->edges; next; next = r->edges.items[next - 1].previous) {
                 burin_waiting_edge edge = r->edges.items[next - 1];
-                burin_append(r->m, edge.ref, value_from(r, at, type, edge.from));
+                r->user = edge.ref;
+                burin_ref value = value_from(r, at, type, edge.from);
+                r->leaves_scope |= value > edge.ref && !burin_has_flag(r->m, value, BURIN_GLOBAL);
+                burin_append(r->m, edge.ref, value);
             }
         }
     }
+    r->user = BURIN_NEXT_RECORD;
     r->edges.count = 0;
     return !burin_failed(r->m);
 }

@@ -9,7 +9,7 @@ typedef struct burin_id {
     burin_ref ref;
     uint32_t annotations; /* The last that names it. */
     uint32_t block;       /* A label: its block. A 64-bit integer in a function: WIDE_ID. */
-    uint32_t usable;      /* A value: the last `first_local` under which it may be used. Else 0. */
+    uint32_t region;      /* A value: the one that it is in scope in. */
 } burin_id;
 
 #define BURIN_WIDE_ID UINT32_MAX
@@ -76,6 +76,20 @@ typedef struct burin_reference {
     uint32_t at;
 } burin_reference;
 
+#define BURIN_NEXT_RECORD (UINT32_MAX - 1)
+
+/* Regions are numbered as they open. Anything that is not a value has the first, which is closed.
+ */
+enum { BURIN_NO_REGION, BURIN_GLOBAL_REGION };
+
+/* An arithmetic instruction's types, which have been found to agree. */
+typedef struct burin_typing {
+    uint32_t op;
+    burin_ref result, operands[2];
+} burin_typing;
+
+enum { BURIN_REMEMBERED_TYPINGS = 32 };
+
 typedef struct burin_reader {
     burin_module *m;
     const uint32_t *words;
@@ -95,6 +109,12 @@ typedef struct burin_reader {
     burin_ref first_local; /* Earlier records that are not global belong to other functions. */
     BURIN_VECTOR(uint32_t) successors;
     BURIN_VECTOR(burin_waiting_edge) edges;
+    burin_refs region_ends; /* The first record made after each closed, or UINT32_MAX. */
+    uint32_t region;
+    burin_ref user;    /* The edge that values are being read for; or BURIN_NEXT_RECORD. */
+    bool leaves_scope; /* Some value is used outside its region. */
+
+    burin_typing typings[BURIN_REMEMBERED_TYPINGS];
 
     burin_ref location_parts[3];
     burin_ref location;

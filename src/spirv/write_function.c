@@ -405,7 +405,7 @@ static void write_plain(layout *l, burin_ref ref)
         rebuild_sampled_images(l, ref);
     if (burin_is(l->m, ref, BURIN_IS_TEXTURE))
         write_texture(l, ref);
-    else
+    else if (!burin_write_short_code(l->w, ref))
         burin_write_record(l->w, CODE, ref);
 }
 

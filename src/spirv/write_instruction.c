@@ -165,6 +165,36 @@ uint32_t burin_begin_record(burin_writer *w, burin_section section, burin_ref re
     return start;
 }
 
+/* Most code has a few operands, each of one word, and nothing special. */
+bool burin_write_short_code(burin_writer *w, burin_ref ref)
+{
+    const burin_module *m = w->m;
+    const burin_inst *inst = burin_at(m, ref);
+    const uint32_t properties = burin_op_table[inst->op].properties;
+    burin_words *out = &w->sections[BURIN_SECTION_CODE];
+    if (inst->count > BURIN_INLINE_ARGS || burin_encodings[inst->op] >= BURIN_FIRST_GLSL_ENCODING ||
+        !(properties & BURIN_REORDERABLE || inst->op == BURIN_OP_LOAD ||
+          inst->op == BURIN_OP_STORE) ||
+        !burin_reserve(m->scratch, *out, 3 + BURIN_INLINE_ARGS))
+        return false;
+    uint32_t *words = out->items + out->count;
+    uint32_t length = 1;
+    if (properties & BURIN_HAS_TYPE) {
+        words[length++] = burin_id_of(w, inst->type);
+        words[length++] = burin_id_of(w, ref);
+    }
+    for (uint32_t i = 0; i < inst->count; i++) {
+        const burin_ref arg = inst->args[i];
+        const bool is_id = burin_is_ref(arg) && burin_op_of(m, arg) != BURIN_OP_WIDE_LITERAL;
+        words[length++] = is_id ? burin_id_of(w, arg) : burin_literal_value(m, arg);
+    }
+    words[0] = length << 16 | opcode_of(m, ref);
+    out->count += length;
+    if (properties & BURIN_HAS_TYPE && (inst->name || inst->notes || inst->flags))
+        burin_write_annotations(w, ref);
+    return true;
+}
+
 void burin_write_record(burin_writer *w, burin_section section, burin_ref ref)
 {
     const burin_module *m = w->m;

@@ -91,6 +91,9 @@ void burin_put_bits(burin_writer *w, burin_section section, burin_ref constant);
 /* The opcode, type and id of a record. */
 uint32_t burin_begin_record(burin_writer *w, burin_section section, burin_ref ref);
 
+/* Does as burin_write_record() would in the code section, but faster; or else returns false. */
+bool burin_write_short_code(burin_writer *w, burin_ref ref);
+
 /* Any record whose row describes it, with its name, flags and notes. */
 void burin_write_record(burin_writer *w, burin_section section, burin_ref ref);
 void burin_write_annotations(burin_writer *w, burin_ref ref);
