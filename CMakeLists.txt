@@ -45,8 +45,10 @@ endif()
 
 add_subdirectory(src)
 if(lto)
-  target_compile_options(burin_objects PRIVATE -flto -ffat-lto-objects -fno-semantic-interposition)
-  target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off)
+  # The passes are made of many small functions, more than GCC inlines by default.
+  set(inlining --param=max-inline-insns-auto=60 --param=inline-unit-growth=120)
+  target_compile_options(burin_objects PRIVATE -flto -ffat-lto-objects -fno-semantic-interposition ${inlining})
+  target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off ${inlining})
 endif()
 
 if(BURIN_COMMAND)

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { RESERVED_INSTS = BURIN_DECLARATIONS + 1, LEAST_INTERNED = 256 };
+enum { RESERVED_INSTS = BURIN_DECLARATIONS + 1, LEAST_INTERNED = 128, MOST_GUESSED = 2048 };
 
 static void release(burin_module *m, void *memory)
 {
@@ -167,7 +167,8 @@ bool burin_module_reset(burin_module *m, uint32_t expected)
         .storage_only = BURIN_HOLDS_INT8 | BURIN_HOLDS_INT16 | BURIN_HOLDS_FLOAT16,
     };
     if (!reserve_insts(m, (size_t)expected + RESERVED_INSTS) || !burin_grow_pool(m, expected + 1) ||
-        !clear_interned(m, LEAST_INTERNED))
+        !clear_interned(m, burin_table_size(expected < MOST_GUESSED ? expected / 2 + LEAST_INTERNED
+                                                                    : MOST_GUESSED)))
         return false;
 
     /* Text that could not be made starts here, and so reads as empty. */

@@ -75,6 +75,12 @@ static inline bool burin_is_pointer(const burin_module *m, burin_ref ref)
     return burin_is(m, ref, BURIN_HAS_TYPE) && burin_is_pointer_type(m, burin_type_of(m, ref));
 }
 
+static inline bool burin_is_aggregate(const burin_module *m, burin_ref type)
+{
+    const burin_op op = burin_op_of(m, type);
+    return op == BURIN_OP_TYPE_STRUCT || op == BURIN_OP_TYPE_ARRAY || op == BURIN_OP_TYPE_MATRIX;
+}
+
 /* What is left of a type inside all its levels of arrays. */
 static inline burin_ref burin_without_arrays(const burin_module *m, burin_ref type)
 {

@@ -21,7 +21,7 @@ typedef struct sweep {
     unsigned modes, keeps; /* Of the variables that may go. */
     bool drops_constructs, narrows;
     burin_demand demand;
-    bool changed, has_forwards, has_narrowed;
+    bool changed, has_forwards, has_narrowed, has_aggregate_loads;
 } sweep;
 
 static bool is_dead(const burin_module *m, burin_ref ref)
@@ -192,11 +192,13 @@ static void sweep_function(sweep *s, burin_ref func)
             m->live_count++;
             if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE || op == BURIN_OP_CONSTRUCT)
                 sweep_gather(s, ref);
+            else if (op == BURIN_OP_LOAD && burin_is_aggregate(m, burin_type_of(m, ref)))
+                s->has_aggregate_loads = true;
             else if (op == BURIN_OP_VAR)
                 m->may_have_locals = true;
             else if (s->narrows && burin_is_vector(burin_value_info(m, ref)) &&
                      burin_narrow_vector(m, ref))
-                s->changed = s->has_narrowed = true;
+                s->has_narrowed = true;
         } else if (op != BURIN_OP_PARAM && op != BURIN_OP_UNREACHABLE &&
                    !(op == BURIN_OP_DEBUG && keeps_debug_info(m, ref))) {
             burin_remove(m, ref);
@@ -230,8 +232,11 @@ static bool eliminate(sweep s)
     m->live_count = 0;
     burin_for_functions(func, m)
         sweep_function(&s, func);
+    burin_for_functions(func, m)
+        s.has_narrowed |=
+            s.narrows && s.has_aggregate_loads && burin_shrink_aggregate_loads(m, func);
     m->gains = s.has_narrowed ? BURIN_SURE_GAIN : m->gains;
-    return !burin_failed(m) && (undeclare_dead_variables(m) || s.changed);
+    return !burin_failed(m) && (undeclare_dead_variables(m) || s.changed || s.has_narrowed);
 }
 
 bool burin_dce(burin_module *m)
@@ -263,13 +268,6 @@ bool burin_sweep(burin_module *m)
 
 bool burin_sweep_and_shrink(burin_module *m)
 {
-    bool changed = eliminate(
+    return eliminate(
         (sweep){.m = m, .modes = TEMPORARY_MODES, .drops_constructs = true, .narrows = true});
-    burin_for_functions(func, m) {
-        if (burin_shrink_aggregate_loads(m, func)) {
-            changed = true;
-            m->gains = BURIN_SURE_GAIN;
-        }
-    }
-    return changed;
 }

@@ -109,6 +109,16 @@ static bool share_variable(burin_module *m, const burin_local *local, burin_ref 
     return moves;
 }
 
+static void remove_stores(burin_module *m, const burin_local *local)
+{
+    burin_for_items(i, local->stores) {
+        /* Its deref is left for the next round. */
+        if (burin_arg(m, local->stores.items[i], 0) != local->var)
+            m->gains = BURIN_SURE_GAIN;
+        burin_remove(m, local->stores.items[i]);
+    }
+}
+
 bool burin_large_constants(burin_module *m)
 {
     const uint32_t least = burin_pass_option(m, "least", 0);
@@ -129,8 +139,7 @@ bool burin_large_constants(burin_module *m)
                                      : 0;
             if (!contents || burin_failed(m))
                 continue;
-            burin_for_items(k, local->stores)
-                burin_remove(m, local->stores.items[k]);
+            remove_stores(m, local);
             changed |= local->stores.count > 0;
             changed |= burin_move_to_buffer(&buffer, local, contents) ||
                        share_variable(m, local, contents, &top, &locals);

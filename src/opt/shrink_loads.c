@@ -24,11 +24,7 @@ static uint32_t cost_of(const burin_module *m, burin_ref type, uint32_t limit)
 
 static bool is_aggregate_load(const burin_module *m, burin_ref ref)
 {
-    if (burin_op_of(m, ref) != BURIN_OP_LOAD)
-        return false;
-    const burin_op op = burin_op_of(m, burin_type_of(m, ref));
-    return (op == BURIN_OP_TYPE_STRUCT || op == BURIN_OP_TYPE_ARRAY ||
-            op == BURIN_OP_TYPE_MATRIX) &&
+    return burin_op_of(m, ref) == BURIN_OP_LOAD && burin_is_aggregate(m, burin_type_of(m, ref)) &&
            burin_is_plain_data(m, burin_type_of(m, ref)) &&
            burin_pointee_of(m, burin_arg(m, ref, 0)) &&
            !(burin_access_mask(m, ref) & ~(uint32_t)BURIN_MEMORY_ACCESS_ALIGNED) &&

@@ -52,22 +52,20 @@ void burin_clean_up(const burin_manager *manager)
     settle(manager);
 }
 
-/* What changes the code's shape. True if it leaves dead code. */
-static bool reshape(const burin_manager *manager)
+/* What changes the code's shape. */
+static void reshape(const burin_manager *manager)
 {
     burin_module *m = manager->m;
-    bool leaves_dead_code = false;
-    if (m->may_have_locals) {
-        leaves_dead_code |= burin_run(manager, BURIN_PASS_LARGE_CONSTANTS);
-        leaves_dead_code |=
-            run_part(manager, BURIN_PASS_FIND_ARRAY_COPIES, burin_forward_array_copies);
-    }
+    if (m->may_have_locals)
+        burin_run(manager, BURIN_PASS_LARGE_CONSTANTS);
+    if (m->may_have_locals &&
+        run_part(manager, BURIN_PASS_FIND_ARRAY_COPIES, burin_forward_array_copies))
+        m->gains = BURIN_SURE_GAIN;
     run_part(manager, BURIN_PASS_OPT_IF, burin_tidy_ifs);
     if (burin_may_contain(m, BURIN_OP_LOOP) && burin_run_list(manager, "loop-unroll(grow=off)"))
         m->gains = BURIN_SURE_GAIN;
     if (burin_may_contain(m, BURIN_OP_IF))
         burin_run_list(manager, "peephole-select(limit=2,lanes=1)");
-    return leaves_dead_code;
 }
 
 void burin_finish(const burin_manager *manager)
@@ -78,8 +76,7 @@ void burin_finish(const burin_manager *manager)
     run_round(manager, m->prefers_small ? BURIN_PASS_SWEEP : BURIN_PASS_SHRINK_VECTORS);
     if (m->may_split_more)
         run_round(manager, BURIN_PASS_SWEEP);
-    if (reshape(manager) && !is_worth_a_round(m))
-        burin_run(manager, BURIN_PASS_SWEEP);
+    reshape(manager);
     settle(manager);
 }
 

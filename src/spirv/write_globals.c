@@ -114,6 +114,14 @@ static void write_global(walk *g, burin_ref ref)
 static void write_with_operands(walk *g, burin_ref root)
 {
     burin_module *m = g->w->m;
+    if (has_mark(m, root, BURIN_MARK_WRITTEN))
+        return;
+    /* Most are numbers of a type that has been written. */
+    if (burin_op_of(m, root) == BURIN_OP_CONST && !burin_at(m, root)->notes &&
+        has_mark(m, burin_type_of(m, root), BURIN_MARK_WRITTEN)) {
+        write_global(g, root);
+        return;
+    }
     need(g, 0, root);
     while (g->stack.count && !burin_failed(m)) {
         burin_ref ref = burin_top(g->stack);
