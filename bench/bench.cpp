@@ -26,6 +26,7 @@ namespace
 
 constexpr uint32_t magic = 0x07230203;
 constexpr size_t header_words = 5;
+constexpr unsigned patience_seconds = 10; /* For all the runs of one module. */
 
 using Constants = std::unordered_map<uint32_t, std::vector<uint32_t>>;
 
@@ -139,13 +140,14 @@ void measure_the_rest(const std::vector<Module> &modules, Times *times)
         times[i].begun = true;
         if (isatty(STDERR_FILENO))
             std::fprintf(stderr, "\r%zu/%zu modules\r", i, modules.size());
+        alarm(patience_seconds);
         times[i].burin = best_of_runs([&] { return time_burin(context, modules[i]); });
         times[i].peer = best_of_runs([&] { return time_peer(modules[i]); });
     }
     burin_context_destroy(context);
 }
 
-/* spirv-opt crashes on some valid modules, so a child does the work, and another takes over from
+/* spirv-opt crashes or hangs on some valid modules, so a child does the work, and another takes over from
  * one that dies. */
 std::vector<Times> measure(const std::vector<Module> &modules)
 {
