@@ -87,7 +87,10 @@ static void check_pass(void *user, const burin_pass *pass, bool changed)
 static void after_pass(void *user, const burin_pass *pass, bool changed)
 {
     worker *self = user;
+    const char *need = burin_module_of(self->context)->unmet_need;
     end_step(self, pass->name, changed);
+    if (need && self->request->passes)
+        complain("warning: %s: %s did nothing, since it needs %s", self->name, pass->name, need);
     if (verifies(self))
         check_pass(self, pass, changed);
     if (self->request->print_after && burin_pass_covers(pass, self->request->print_after))
@@ -128,12 +131,11 @@ static bool load(worker *self)
 static bool transform(worker *self)
 {
     burin_observer observer = {.before = before_pass, .after = after_pass, .user = self};
-    bool watches = self->request->time_passes || self->request->print_after || verifies(self);
     if (verifies(self))
         checker_begin(&self->checker, self->request, false);
     if (self->request->values[FLAG_RULE_STATS])
         rule_stats_begin(burin_module_of(self->context));
-    burin_status status = burin_transform(self->context, self->options, watches ? &observer : NULL);
+    burin_status status = burin_transform(self->context, self->options, &observer);
     if (self->request->values[FLAG_RULE_STATS])
         rule_stats_end(burin_module_of(self->context));
     return succeeded(self, status);

@@ -92,6 +92,20 @@ static bool parse_value(span kind, span text, uint32_t *value)
     return find_word(kind, '|', text, value);
 }
 
+bool burin_parse_option_value(const char *kind, const char *text, uint32_t *value)
+{
+    if (strlen(text) > LONGEST_TEXT)
+        return false;
+    span whole = span_of(text);
+    return parse_value(span_of(kind), take(&whole, '\0'), value);
+}
+
+bool burin_pass_needs(burin_module *m, const char *what)
+{
+    m->unmet_need = what;
+    return false;
+}
+
 bool burin_parse_pass_options(burin_pass_options *options, const char *text, size_t length,
                               burin_report *report)
 {

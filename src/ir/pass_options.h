@@ -12,7 +12,7 @@
 
 #include "ir/module.h"
 
-enum { BURIN_MOST_PASS_OPTIONS = 8 };
+enum { BURIN_MOST_PASS_OPTIONS = 24 };
 
 struct burin_pass_options {
     const char *declared;
@@ -25,6 +25,12 @@ bool burin_parse_pass_options(burin_pass_options *options, const char *text, siz
                               burin_report *report);
 
 uint32_t burin_pass_option(const burin_module *m, const char *name, uint32_t otherwise);
+
+/* One value of a kind such as "N", or "" for a switch. False if it is not of that kind. */
+bool burin_parse_option_value(const char *kind, const char *text, uint32_t *value);
+
+/* For a pass that lacks the state that it needs: leaves a warning, and returns false. */
+bool burin_pass_needs(burin_module *m, const char *what);
 
 /* Kinds of memory, as a set: declare `"modes=" BURIN_MODE_NAMES`. */
 #define BURIN_MODE_NAMES "local+private+shared+input+output+uniform+push+storage+global+other"

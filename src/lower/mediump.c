@@ -4,38 +4,16 @@
 #include "algebra/passes.h"
 #include "algebra/view.h"
 #include "arith/integer.h"
+#include "ir/capabilities.h"
 #include "ir/pass_options.h"
 #include "opt/constant_fold.h"
 #include "opt/passes.h"
 #include "opt/simplify.h"
 
-#include <string.h>
-
 enum { INPUTS = 1, OUTPUTS = 2 }; /* The option `io`. */
 enum { IS_LOWERED = 1 };          /* The mark of a variable, or a pointer into one. */
 enum { SLOT_LENGTH = 4, SPIRV_1_3 = 0x10300 };
 enum { LARGEST_HALF = 0x477fe000, LEAST_NORMAL_HALF = 0x38800000 }; /* As 32-bit floats. */
-
-static void require_extension(burin_module *m, const char *name)
-{
-    burin_for_declarations(ref, m)
-        if (burin_op_of(m, ref) == BURIN_OP_EXTENSION &&
-            strcmp(burin_text_of(m, burin_arg(m, ref, 0)), name) == 0)
-            return;
-    const burin_ref extension = burin_create(m, BURIN_OP_EXTENSION, 0);
-    burin_append(m, extension, burin_text(m, name, strlen(name)));
-    burin_declare(m, extension, BURIN_DECLARATIONS);
-}
-
-static void require_capability(burin_module *m, uint32_t wanted)
-{
-    burin_for_declarations(ref, m)
-        if (burin_op_of(m, ref) == BURIN_OP_CAPABILITY && burin_literal_arg(m, ref, 0) == wanted)
-            return;
-    const burin_ref capability = burin_create(m, BURIN_OP_CAPABILITY, 0);
-    burin_append(m, capability, burin_literal(m, wanted));
-    burin_declare(m, capability, BURIN_DECLARATIONS);
-}
 
 static bool is_float(const burin_module *m, burin_ref value)
 {
@@ -49,7 +27,7 @@ static burin_ref narrow_type(burin_module *m, burin_ref type)
         return type;
     const bool of_floats = info.kind == BURIN_CLASS_FLOAT;
     if (m->storage_only & (of_floats ? BURIN_HOLDS_FLOAT16 : BURIN_HOLDS_INT16))
-        require_capability(m, of_floats ? BURIN_CAPABILITY_FLOAT16 : BURIN_CAPABILITY_INT16);
+        burin_require_capability(m, of_floats ? BURIN_CAPABILITY_FLOAT16 : BURIN_CAPABILITY_INT16);
     return burin_vector_type(m, burin_scalar_type(m, (burin_class)info.kind, 16), info.rows);
 }
 
@@ -216,9 +194,9 @@ static bool narrow_varyings(burin_module *m, unsigned sides)
         changed = true;
     }
     if (changed)
-        require_capability(m, BURIN_CAPABILITY_STORAGE_INPUT_OUTPUT16);
+        burin_require_capability(m, BURIN_CAPABILITY_STORAGE_INPUT_OUTPUT16);
     if (changed && m->version < SPIRV_1_3)
-        require_extension(m, "SPV_KHR_16bit_storage");
+        burin_require_extension(m, "SPV_KHR_16bit_storage");
     return changed;
 }
 

@@ -5,6 +5,7 @@
 #include "ir/module.h"
 #include "opt/specialise.h"
 #include "pipeline/pipeline.h"
+#include "target/target.h"
 
 struct burin_options {
     burin_allocator allocator;
@@ -12,6 +13,8 @@ struct burin_options {
     char *passes;            /* NULL for -O. */
     burin_setting *settings; /* These own their texts. */
     size_t setting_count, setting_capacity;
+    bool has_target;
+    burin_target target;
 };
 
 struct burin_context {

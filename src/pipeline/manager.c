@@ -31,6 +31,7 @@ static bool run_pass(const burin_manager *manager, const burin_pass *pass,
         observer->before(observer->user, pass);
     burin_arena_mark mark = m->scratch->top;
     m->pass_options = options;
+    m->unmet_need = NULL;
     bool changed = pass->run(m);
     m->pass_options = NULL;
     burin_arena_release(m->scratch, mark);

@@ -85,6 +85,7 @@ void burin_start_passes(const burin_manager *manager, const burin_options *optio
     burin_module *m = manager->m;
     m->exact_floats = options->exact_floats;
     m->prefers_small = options->small;
+    m->target = options->has_target ? &options->target : NULL;
     burin_check_after(m, "reading");
     if (options->setting_count || options->freeze) {
         burin_arena_mark mark = m->scratch->top;
@@ -102,6 +103,7 @@ void burin_end_passes(const burin_manager *manager, const burin_options *options
         burin_forget_invariance(manager->m);
     if (options->trim || options->small)
         burin_run(manager, BURIN_PASS_TRIM);
+    manager->m->target = NULL; /* The module may outlive the options. */
 }
 
 void burin_run_passes(burin_module *m, const burin_options *options, const burin_observer *observer)

@@ -79,6 +79,15 @@ burin_status burin_options_set_passes(burin_options *options, const char *passes
     return BURIN_OK;
 }
 
+burin_status burin_options_set_target(burin_options *options, const burin_target *target)
+{
+    if (!options)
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    options->has_target = target;
+    options->target = target ? *target : burin_plain_vulkan;
+    return BURIN_OK;
+}
+
 static void release_setting(const burin_options *options, const burin_setting *setting)
 {
     release(options, setting->name);

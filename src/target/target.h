@@ -1,9 +1,9 @@
-/* What the passes know of the machine that will run a module. All zeros describes plain Vulkan, so
- * a description need only say where a target differs, and a new member changes no old one. */
+/* What the passes know of the machine that will run a module. */
 #ifndef BURIN_TARGET_TARGET_H
 #define BURIN_TARGET_TARGET_H
 
-#include "ir/module.h"
+#include "burin/target.h"
+#include "ir/pass_options.h"
 
 typedef enum burin_feature {
 #define FEATURE(id, ...) BURIN_FEATURE_##id,
@@ -14,16 +14,52 @@ typedef enum burin_feature {
 
 #define BURIN_FEATURE_BIT(id) (UINT64_C(1) << BURIN_FEATURE_##id)
 
+/* Sets that a key shares with a pass's option. */
+#define BURIN_INT64_CLASS_NAMES                                                                    \
+    "add+multiply+multiply-high+divide+logic+shift+compare+bounds+bits+convert+subgroup+move"
+#define BURIN_FLOAT64_CLASS_NAMES "reciprocal+divide+sqrt+rsqrt+trunc+floor+ceil+fract+round+mod"
+#define BURIN_DERIVED_BUILT_IN_NAMES                                                               \
+    "global-id+local-index+local-id+workgroup-size+vertex-index+instance-index+helper"
+#define BURIN_RESOURCE_NAMES "uniform+storage+texture+image"
+enum { BURIN_ALL_RESOURCES = 15 };
+
+/* Each key is what burin_pass_option() would give for an option of its kind. */
 struct burin_target {
     uint64_t features; /* A bit for each burin_feature. */
+#define KEY(name, ...) uint32_t name;
+#include "target/keys.def"
+#undef KEY
+    burin_allocator allocator;
 };
 
-/* Switches a feature on or off by its name. False if there is none of that name. */
-bool burin_target_set_feature(burin_target *target, const char *name, bool on);
+extern const burin_target burin_plain_vulkan;
+
+static inline const burin_target *burin_target_for(const burin_module *m)
+{
+    return m->target ? m->target : &burin_plain_vulkan;
+}
 
 static inline uint64_t burin_features_of(const burin_module *m)
 {
     return m->target ? m->target->features : 0;
 }
+
+/* Switches a feature on or off by its name. False if there is none of that name. */
+bool burin_target_set_feature(burin_target *target, const char *name, bool on);
+
+/* The tables, for the command. Each list ends with a row that has no name. */
+typedef struct burin_target_key {
+    const char *name, *kind, *summary;
+    size_t offset;
+} burin_target_key;
+
+typedef struct burin_built_in_target {
+    const char *name, *summary;
+    const char *const *settings; /* A key, its value, and so on up to NULL. */
+} burin_built_in_target;
+
+extern const burin_target_key burin_target_keys[];
+extern const burin_built_in_target burin_built_in_targets[];
+extern const char *const burin_feature_names[];
 
 #endif

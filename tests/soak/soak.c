@@ -45,10 +45,10 @@ static void save(const soak *self, uint64_t seed, const char *suffix, const void
 
 static void report(soak *self, uint64_t seed, const char *text)
 {
-    const char *source = NULL;
-    size_t length = 0;
     if (self->failures++ >= MOST_REPORTS)
         return;
+    const char *source = NULL;
+    size_t length = 0;
     burin_report_clear(burin_module_of(self->original)->report);
     if (burin_store_text(self->original, &source, &length) == BURIN_OK)
         save(self, seed, ".bir", source, length);

@@ -1,0 +1,34 @@
+#include "ir/capabilities.h"
+
+#include "ir/ir.h"
+
+#include <string.h>
+
+burin_ref burin_find_capability(const burin_module *m, uint32_t capability)
+{
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) == BURIN_OP_CAPABILITY &&
+            burin_literal_arg(m, ref, 0) == capability)
+            return ref;
+    return 0;
+}
+
+void burin_require_capability(burin_module *m, uint32_t capability)
+{
+    if (burin_find_capability(m, capability))
+        return;
+    const burin_ref declaration = burin_create(m, BURIN_OP_CAPABILITY, 0);
+    burin_append(m, declaration, burin_literal(m, capability));
+    burin_declare(m, declaration, BURIN_DECLARATIONS);
+}
+
+void burin_require_extension(burin_module *m, const char *name)
+{
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) == BURIN_OP_EXTENSION &&
+            strcmp(burin_text_of(m, burin_arg(m, ref, 0)), name) == 0)
+            return;
+    const burin_ref extension = burin_create(m, BURIN_OP_EXTENSION, 0);
+    burin_append(m, extension, burin_text(m, name, strlen(name)));
+    burin_declare(m, extension, BURIN_DECLARATIONS);
+}
