@@ -27,9 +27,19 @@ static const struct {
     const char *name;
     command command;
 } commands[] = {
-    {"opt", COMMAND_OPT},   {"print", COMMAND_PRINT}, {"passes", COMMAND_PASSES},
-    {"help", COMMAND_HELP}, {"--help", COMMAND_HELP}, {"--version", COMMAND_VERSION},
-    {"link", COMMAND_LINK}, {"run", COMMAND_RUN},     {"verify", COMMAND_VERIFY},
+    // clang-format off
+    {"opt", COMMAND_OPT},
+    {"lower", COMMAND_LOWER},
+    {"print", COMMAND_PRINT},
+    {"link", COMMAND_LINK},
+    {"run", COMMAND_RUN},
+    {"verify", COMMAND_VERIFY},
+    {"passes", COMMAND_PASSES},
+    {"targets", COMMAND_TARGETS},
+    {"help", COMMAND_HELP},
+    {"--help", COMMAND_HELP},
+    {"--version", COMMAND_VERSION},
+    // clang-format on
 };
 
 static bool equal(const char *a, const char *b)
@@ -157,6 +167,10 @@ static bool parse_pipeline(const char **values, request *parsed)
     int choices = !!values[FLAG_FAST] + !!values[FLAG_SMALL] + !!values[FLAG_PASSES];
     if (choices > 1)
         return complain("give only one of -O, -Os and --passes");
+    if (parsed->command == COMMAND_LOWER && !values[FLAG_TARGET])
+        return complain(
+            "no target; give '--target=NAME' or '--target=FILE', and see 'burin targets'");
+    choices += !!values[FLAG_TARGET];
     parsed->small = values[FLAG_SMALL];
     parsed->passes = parsed->command == COMMAND_PRINT && choices == 0 ? "" : values[FLAG_PASSES];
     parsed->trim = values[FLAG_TRIM];
@@ -252,6 +266,10 @@ bool parse_arguments(int count, char **arguments, request *parsed)
         return true;
     if (parsed->command == COMMAND_PASSES)
         return count == 2 || complain("'burin passes' takes no arguments");
+    if (parsed->command == COMMAND_TARGETS) {
+        parsed->input = arguments[2];
+        return count <= 3 || complain("'burin targets' takes at most one target");
+    }
 
     const char **values = parsed->values;
     parsed->arguments = or_exit(calloc((size_t)count, sizeof *parsed->arguments));
@@ -267,6 +285,7 @@ burin_options *create_options(const request *asked)
     burin_options_set(options, BURIN_OPTION_STRIP_DEBUG, asked->strip_debug);
     burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, asked->exact_floats);
     burin_options_set(options, BURIN_OPTION_FREEZE, asked->values[FLAG_FREEZE]);
+    burin_options_set_target(options, asked->target);
     for_arguments(given, asked, FLAG_SET) {
         const char *equals = strrchr(given->value, '=');
         char *key = or_exit(strndup(given->value, (size_t)(equals - given->value)));

@@ -2,22 +2,24 @@
 #ifndef BURIN_CLI_ARGUMENTS_H
 #define BURIN_CLI_ARGUMENTS_H
 
-#include "burin/burin.h"
+#include "burin/target.h"
 
 typedef enum command {
     COMMAND_OPT,
+    COMMAND_LOWER,
     COMMAND_PRINT,
     COMMAND_LINK,
     COMMAND_RUN,
     COMMAND_VERIFY,
     COMMAND_PASSES,
+    COMMAND_TARGETS,
     COMMAND_HELP,
     COMMAND_VERSION
 } command;
 
 /* Sets of commands. */
 #define FOR(name) (1U << COMMAND_##name)
-#define OPTIMISERS (FOR(OPT) | FOR(PRINT) | FOR(LINK))
+#define OPTIMISERS (FOR(OPT) | FOR(LOWER) | FOR(PRINT) | FOR(LINK))
 
 typedef enum flag {
 #define FLAG(id, ...) FLAG_##id,
@@ -43,6 +45,7 @@ typedef struct request {
     const char *output;      /* "-" is standard output. */
     const char *passes;      /* NULL for -O and -Os. */
     const char *print_after; /* Or NULL. */
+    burin_target *target;    /* Or NULL. The owner loads and destroys it. */
     output_form form;
     long jobs; /* 0 for one on each core. */
     bool small;

@@ -5,8 +5,9 @@
 #include "paths.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
-#include "run.h"
 #include "rule_stats.h"
+#include "run.h"
+#include "targets.h"
 #include "timing.h"
 
 #include <errno.h>
@@ -19,12 +20,15 @@ static const char help[] =
     "\n"
     "Usage:\n"
     "  burin opt [FLAGS] IN -o OUT   optimise a module, or every module in a directory\n"
+    "  burin lower --target=TARGET [FLAGS] IN -o OUT\n"
+    "                                optimise, and lower what the target lacks\n"
     "  burin print [FLAGS] IN        show a module as text IR, as it is or after -O\n"
     "  burin link [FLAGS] IN... -o DIR\n"
     "                                optimise the stages of a pipeline together\n"
     "  burin run [FLAGS] IN...       run a shader, or a pipeline's stages, without a GPU\n"
     "  burin verify [FLAGS] A B      check that B behaves as A does\n"
     "  burin passes                  list the passes\n"
+    "  burin targets [TARGET]        list the built-in targets, or print one as a file\n"
     "\n"
     "IN is SPIR-V, text IR, a directory, or - for standard input. OUT may be IN, or - for\n"
     "standard output. It is replaced in one step, and stays as it was on failure.\n"
@@ -33,6 +37,7 @@ static const char help[] =
     "  -O                   optimise, and keep the reflected interface (the default)\n"
     "  -Os                  optimise for size; implies --trim\n"
     "  --passes=A,B         run only these passes; --passes= only reads and writes\n"
+    "  --target=TARGET      a built-in target, or a JSON file that describes one\n"
     "  --trim               drop unused inputs, descriptors and other variables\n"
     "  --strip-debug        drop names, source text, lines and debug info\n"
     "  --float=exact        change no bit of any floating-point result\n"
@@ -68,6 +73,7 @@ static const char help[] =
     "  burin opt shader.spv -o shader.opt.spv\n"
     "  burin opt -Os --strip-debug shaders -o release/shaders\n"
     "  burin opt --passes=inline,vars-to-ssa --emit=text shader.spv -o -\n"
+    "  burin lower --target=portable shader.spv -o phone.spv\n"
     "  burin print -O shader.spv\n"
     "  burin link mesh.vert.spv mesh.frag.spv -o linked\n"
     "\n"
@@ -119,6 +125,7 @@ static int obey(const request *asked)
 {
     switch (asked->command) {
     case COMMAND_OPT:
+    case COMMAND_LOWER:
     case COMMAND_PRINT:
         return process(asked);
     case COMMAND_LINK:
@@ -129,6 +136,12 @@ static int obey(const request *asked)
         return verify_command(asked);
     case COMMAND_PASSES:
         list_passes();
+        break;
+    case COMMAND_TARGETS:
+        if (!asked->input)
+            list_targets();
+        else if (!print_target(asked->input))
+            return STATUS_FAILED;
         break;
     case COMMAND_HELP:
         fputs(help, stdout);
@@ -143,10 +156,20 @@ static int obey(const request *asked)
     return STATUS_FAILED;
 }
 
+static int obey_with_target(request *asked)
+{
+    const char *name = asked->values[FLAG_TARGET];
+    asked->target = name ? load_target(name) : NULL;
+    const int status = name && !asked->target ? STATUS_FAILED : obey(asked);
+    burin_target_destroy(asked->target);
+    return status;
+}
+
 int main(int count, char **arguments)
 {
     request asked;
-    int status = parse_arguments(count, arguments, &asked) ? obey(&asked) : STATUS_USAGE;
+    int status =
+        parse_arguments(count, arguments, &asked) ? obey_with_target(&asked) : STATUS_USAGE;
     free(asked.arguments);
     return status;
 }

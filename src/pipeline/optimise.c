@@ -99,6 +99,8 @@ void burin_start_passes(const burin_manager *manager, const burin_options *optio
 
 void burin_end_passes(const burin_manager *manager, const burin_options *options)
 {
+    if (!options->passes && options->has_target)
+        burin_lower_for_target(manager);
     if (!options->passes)
         burin_forget_invariance(manager->m);
     if (options->trim || options->small)

@@ -31,4 +31,7 @@ void burin_prepare(const burin_manager *manager);  /* Inlines, and makes variabl
 void burin_clean_up(const burin_manager *manager); /* The fused walks, until they settle. */
 void burin_finish(const burin_manager *manager);   /* Those, and all the other optimisations. */
 
+/* Follows -O when there is a target. What it cannot lower is a failure. */
+void burin_lower_for_target(const burin_manager *manager);
+
 #endif
