@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(burin VERSION 0.1.0 LANGUAGES C)
+project(burin VERSION 0.1.0 DESCRIPTION "Optimiser and linker for SPIR-V shaders" LANGUAGES C)
 
 option(BURIN_WERROR "Treat warnings as errors" OFF)
 option(BURIN_SANITIZE "Build with ASan, UBSan and assertions" OFF)
@@ -34,22 +34,8 @@ if(BURIN_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 
-set(lto OFF)
-if(BURIN_LTO AND NOT BURIN_SANITIZE AND CMAKE_BUILD_TYPE MATCHES "^Rel"
-   AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
-  set(lto ON)
-  # GCC's bytecode stops the link under any other version of GCC, so the objects carry machine code
-  # too, and the archive keeps only that.
-  list(PREPEND CMAKE_C_ARCHIVE_FINISH "${CMAKE_OBJCOPY} -R .gnu.lto_* -R .gnu.debuglto_* <TARGET>")
-endif()
-
+include(GNUInstallDirs)
 add_subdirectory(src)
-if(lto)
-  # The passes are made of many small functions, more than GCC inlines by default.
-  set(inlining --param=max-inline-insns-auto=60 --param=inline-unit-growth=120)
-  target_compile_options(burin_objects PRIVATE -flto -ffat-lto-objects -fno-semantic-interposition ${inlining})
-  target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off ${inlining})
-endif()
 
 if(BURIN_COMMAND)
   add_subdirectory(cli)

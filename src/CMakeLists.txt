@@ -19,20 +19,66 @@ add_custom_command(OUTPUT rules_generated.c
 
 add_library(burin_objects OBJECT ${sources}
   ${CMAKE_CURRENT_BINARY_DIR}/meanings_generated.c ${CMAKE_CURRENT_BINARY_DIR}/rules_generated.c)
-set_target_properties(burin_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(burin_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(burin_objects PRIVATE BURIN_VERSION="${PROJECT_VERSION}")
 
 add_library(burin_static STATIC $<TARGET_OBJECTS:burin_objects>)
-add_library(burin_shared SHARED $<TARGET_OBJECTS:burin_objects>)
-foreach(library burin_static burin_shared)
-  target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(${library} PRIVATE m)
+set_target_properties(burin_static PROPERTIES EXPORT_NAME static)
+set(libraries burin_static)
+
+get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(has_shared_libraries)
+  set_target_properties(burin_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  add_library(burin_shared SHARED $<TARGET_OBJECTS:burin_objects>)
+  set_target_properties(burin_shared PROPERTIES
+    EXPORT_NAME shared VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  list(APPEND libraries burin_shared)
+endif()
+
+foreach(library ${libraries})
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  if(UNIX)
+    target_link_libraries(${library} PRIVATE m)
+  endif()
   set_target_properties(${library} PROPERTIES
     OUTPUT_NAME burin
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  get_target_property(name ${library} EXPORT_NAME)
+  add_library(burin::${name} ALIAS ${library})
 endforeach()
+
+if(BUILD_SHARED_LIBS AND has_shared_libraries)
+  add_library(burin::burin ALIAS burin_shared)
+else()
+  add_library(burin::burin ALIAS burin_static)
+endif()
+
+# Both libraries hold the same objects, so a DLL gets its exports from a list.
+if(WIN32)
+  file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/burin/*.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  set(exports "EXPORTS\n")
+  foreach(header ${headers})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\nBURIN_API [^(]*" functions "${text}")
+    list(TRANSFORM functions REPLACE ".*[ *\n]" "")
+    list(JOIN functions "\n" functions)
+    string(APPEND exports "${functions}\n")
+  endforeach()
+  file(CONFIGURE OUTPUT burin.def CONTENT "${exports}")
+  target_sources(burin_shared PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/burin.def)
+  if(MSVC)
+    set_target_properties(burin_static PROPERTIES OUTPUT_NAME burin-static)
+  endif()
+endif()
+
+include(${PROJECT_SOURCE_DIR}/cmake/tuning.cmake)
+
+if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
 
 # `prove` checks the rules. Those that the solver cannot settle run on the library's arithmetic.
 set(BURIN_PROVER_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has the z3 module")

@@ -1,0 +1,66 @@
+# How a release compiles each of the library's `sources`. Only what -O runs is worth -O3 and
+# link-time optimisation; compiled so, the rest would take the library past 1.5 MB.
+
+if(BURIN_SANITIZE OR NOT CMAKE_BUILD_TYPE MATCHES "Rel" OR MSVC)
+  return()
+endif()
+
+# Sets `result` to the sources whose path below src/ matches one of the patterns.
+function(burin_pick_sources result)
+  list(JOIN ARGN "|" pattern)
+  set(picked)
+  foreach(source ${sources})
+    file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    if(path MATCHES "^(${pattern})")
+      list(APPEND picked ${source})
+    endif()
+  endforeach()
+  set(${result} ${picked} PARENT_SCOPE)
+endfunction()
+
+burin_pick_sources(hot algebra/ analysis/ arith/ ir/ opt/ spirv/ support/
+  "lower/(copies|exits|returns)[.]" "pipeline/(context|manager|optimise|registry|shader)[.]")
+burin_pick_sources(not_in_o
+  "algebra/(div_by_constant|fold_by_range|high_products)[.]" "analysis/(divergence|liveness)"
+  "ir/validate[.]" "opt/(constant_buffer|hoist_invariants|infer_access|opt_discard|placement)[.]"
+  "opt/(settings|shrink_stores|vectorize_[a-z]*)[.]")
+list(REMOVE_ITEM hot ${not_in_o})
+# Someone waits for these too, but small gains in them are not worth much code.
+burin_pick_sources(warm interp/ verify/ link/ pipeline/link)
+set(cold ${sources})
+list(REMOVE_ITEM cold ${hot} ${warm})
+list(APPEND hot ${CMAKE_CURRENT_BINARY_DIR}/rules_generated.c)
+list(APPEND warm ${CMAKE_CURRENT_BINARY_DIR}/meanings_generated.c)
+
+if(NOT CMAKE_BUILD_TYPE STREQUAL "MinSizeRel")
+  set_source_files_properties(${warm} PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Os)
+endif()
+
+if(NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR NOT TARGET burin_shared)
+  return()
+endif()
+
+# What no public call reaches is dropped.
+target_compile_options(burin_objects PRIVATE -ffunction-sections -fdata-sections)
+target_link_options(burin_shared PRIVATE LINKER:--gc-sections)
+
+# The tables hold thousands of pointers, whose relocations take 24 bytes each unless packed.
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_LINK_OPTIONS LINKER:-z,pack-relative-relocs,--fatal-warnings)
+check_c_source_compiles("#include <features.h>
+  int main(void) { _Static_assert(__GLIBC_PREREQ(2, 36), \"\"); }" BURIN_CAN_PACK_RELOCATIONS)
+if(BURIN_CAN_PACK_RELOCATIONS)
+  target_link_options(burin_shared PRIVATE LINKER:-z,pack-relative-relocs)
+endif()
+
+if(BURIN_LTO AND CMAKE_BUILD_TYPE MATCHES "^Rel" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  # The passes are made of many small functions, more than GCC inlines by default.
+  set(inlining --param=max-inline-insns-auto=60 --param=inline-unit-growth=120)
+  set_property(SOURCE ${hot} PROPERTY COMPILE_OPTIONS
+    -flto -ffat-lto-objects -fno-semantic-interposition ${inlining})
+  target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off ${inlining})
+  # GCC's bytecode stops the link under any other version of GCC, so the objects carry machine code
+  # too, and the archive keeps only that.
+  list(PREPEND CMAKE_C_ARCHIVE_FINISH "${CMAKE_OBJCOPY} -R .gnu.lto_* -R .gnu.debuglto_* <TARGET>")
+endif()
