@@ -5,7 +5,7 @@ import re
 import shlex
 import unittest
 
-from harness import CommandTest, example, files_under
+from harness import CommandTest, compile_glsl, example, files_under
 
 CATALOGUE = """lower-returns inline globals-to-locals lower-initializers lower-copies
     split-struct-vars split-array-vars opt-deref vars-to-ssa copy-prop constant-fold cse remove-phis
@@ -27,6 +27,8 @@ class Questions(CommandTest):
     def test_examples_in_the_help_work(self):
         self.write("shader.spv", example())
         self.write("shaders/a.spv", example())
+        for stage in ("vert", "frag"):
+            self.write(f"mesh.{stage}.spv", compile_glsl("#version 450\nvoid main() {}", stage))
         examples = self.burin("--help").stdout.decode().split("Examples:")[1]
         lines = re.findall(r"^  burin (.*)", examples, re.MULTILINE)
         self.assertGreaterEqual(len(lines), 3)

@@ -64,16 +64,22 @@ class Batch:
     def source(self, seed):
         return self.inputs / f"{seed}.spv"
 
-    def judge(self, seed, output):
-        binary = output.read_bytes()
-        if (seed, binary) in self.accepted:
-            return
-        tools.validate(output)
+    def compare(self, seed, binary):
         for index, (found, expected) in enumerate(
             zip(results(seed, binary), self.expected[seed], strict=True)
         ):
             if found != expected:
                 raise AssertionError(f"wrong result for input {index}: {found}, not {expected}")
+
+    def judge(self, seed, output):
+        binary = output.read_bytes()
+        if (seed, binary) in self.accepted:
+            return
+        tools.validate(output)
+        try:
+            self.compare(seed, binary)
+        except evaluate.OutsideSubsetError:
+            tools.run("BURIN", "verify", "--float=exact", self.source(seed), output)
         self.accepted.add((seed, binary))
 
     def judge_text(self, seed, output):

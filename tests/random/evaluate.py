@@ -21,6 +21,10 @@ class EvaluationError(Exception):
     """The module did something undefined, or left the subset."""
 
 
+class OutsideSubsetError(EvaluationError):
+    """The module may be right, but has an operation that the generator never makes."""
+
+
 def _signed(number, width):
     return number - (number >> (width - 1) << width)
 
@@ -176,7 +180,7 @@ class Module:
             return tuple(self.constants[word] for word in words)
         scalars = {Op.ConstantTrue: 1, Op.ConstantFalse: 0, Op.ConstantNull: 0, Op.Undef: None}
         if op not in scalars:
-            raise EvaluationError(f"opcode {op} is outside the evaluator's subset")
+            raise OutsideSubsetError(f"opcode {op} is outside the evaluator's subset")
         return self.filled(type_, scalars[op])
 
     def append(self, block, op, operands):
@@ -281,6 +285,8 @@ class Module:
             return self.allocate(type_, operands, values)
         if op == Op.Undef:
             return self.filled(type_, None)
+        if op == Op.ExtInst:
+            raise OutsideSubsetError("extended instructions are outside the evaluator's subset")
         if op == Op.FunctionCall:
             return self.call(operands[0], [values[operand] for operand in operands[1:]])
         return self.result_of_values(op, type_, *(values[operand] for operand in operands))
