@@ -3,6 +3,7 @@
 #include "analysis/range_search.h"
 #include "analysis/ranges.h"
 #include "arith/integer.h"
+#include "ir/foreign.h"
 #include "ir/constants.h"
 
 static const burin_bounds unbounded = {UINT64_MAX, UINT64_MAX};
@@ -173,6 +174,20 @@ static burin_bounds of_operands(burin_range_search *s, burin_ref ref, unsigned l
     return of_pair(burin_op_of(s->m, ref), operand(s, ref, last - 1, lane), b, width);
 }
 
+static burin_bounds of_foreign(burin_range_search *s, burin_ref ref, unsigned lane)
+{
+    uint64_t facts[BURIN_MOST_CALLBACK_INPUTS];
+    uint64_t most = 0;
+    const burin_foreign foreign = burin_foreign_of(s->m, ref);
+    for (uint32_t i = 0; i < foreign.source_count; i++) {
+        const burin_type_info info = burin_value_info(s->m, burin_arg(s->m, ref, i + 1));
+        const bool is_number = burin_is_integer(info) && burin_is_scalar(info);
+        facts[i] = is_number ? operand(s, ref, i + 1, lane).most : UINT64_MAX;
+    }
+    return burin_ask_hook(s->m, ref, BURIN_CALLBACK_UPPER_BOUND, facts, &most) ? up_to(most)
+                                                                               : unbounded;
+}
+
 static burin_bounds of_instruction(burin_range_search *s, burin_ref ref, unsigned lane,
                                    unsigned width)
 {
@@ -217,7 +232,7 @@ static burin_bounds of_instruction(burin_range_search *s, burin_ref ref, unsigne
     case BURIN_OP_B2I:
         return up_to(1);
     default:
-        return unbounded;
+        return burin_is_foreign(burin_op_of(s->m, ref)) ? of_foreign(s, ref, lane) : unbounded;
     }
 }
 

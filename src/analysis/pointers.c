@@ -1,5 +1,6 @@
 #include "analysis/pointers.h"
 
+#include "ir/foreign.h"
 #include "ir/ir.h"
 
 typedef struct qualifier {
@@ -61,7 +62,7 @@ bool burin_is_coherent(const burin_module *m, burin_ref access)
     /* Shared memory is coherent without saying so. */
     return (burin_op_of(m, access) == BURIN_OP_LOAD &&
             burin_storage_of(m, burin_arg(m, access, 0)) == BURIN_STORAGE_CLASS_WORKGROUP) ||
-           is_qualified(m, access, &COHERENT);
+           burin_is_foreign(burin_op_of(m, access)) || is_qualified(m, access, &COHERENT);
 }
 
 /* These change under an invocation, and older modules do not call them volatile. */

@@ -293,6 +293,7 @@ burin_step *burin_control_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_value_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_memory_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_arithmetic_step(burin_machine *x, const burin_fact *f);
+burin_step *burin_back_end_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_image_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_subgroup_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_stage_step(burin_machine *x, const burin_fact *f);

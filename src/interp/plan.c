@@ -9,7 +9,7 @@ enum { MOST_DEPTH = 2 * BURIN_MOST_TYPE_DEPTH, MOST_VARIABLES = 1 << (32 - BURIN
 /* The first that has a step for an instruction executes it. */
 static burin_step *(*const families[])(burin_machine *x, const burin_fact *f) = {
     burin_control_step, burin_value_step,    burin_memory_step, burin_arithmetic_step,
-    burin_image_step,   burin_subgroup_step, burin_stage_step,
+    burin_image_step,   burin_subgroup_step, burin_stage_step,  burin_back_end_step,
 };
 
 burin_ref burin_entry_mode(const burin_machine *x, uint32_t mode)

@@ -1,6 +1,8 @@
 /* The typing rules of the operations that passes look into. Each gives the fault in words, or NULL.
  * Carried operations are held only to their shapes. */
+#include "ir/foreign.h"
 #include "ir/ir.h"
+#include "ir/registers.h"
 #include "ir/validate.h"
 
 static const char *unless(bool holds, const char *fault)
@@ -355,7 +357,13 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
     case BURIN_OP_EXT_INST_FORWARD:
     case BURIN_OP_DEBUG:
         return unless(burin_op_of(m, first) == BURIN_OP_IMPORT, "it must name an imported set");
+    case BURIN_OP_REGISTER:
+    case BURIN_OP_LOAD_REGISTER:
+    case BURIN_OP_STORE_REGISTER:
+        return burin_register_fault(m, ref);
     default:
+        if (burin_op_of(m, ref) == BURIN_OP_OPERATION || burin_is_foreign(burin_op_of(m, ref)))
+            return burin_foreign_fault(m, ref);
         if (burin_is(m, ref, BURIN_IS_ANNOTATION))
             return annotation_fault(m, ref);
         if (burin_is(m, ref, BURIN_IS_TYPE))

@@ -143,6 +143,7 @@ typedef struct burin_module {
     const burin_pass_options *pass_options; /* Of the running pass, or NULL. */
     burin_link_stage *stage;                /* Its place in a pipeline being linked, or NULL. */
     const burin_target *target;             /* NULL for plain Vulkan. */
+    struct burin_registration *registrations; /* Of a back end's operations: a list. */
     const char *unmet_need;            /* Why the pass that has just run did nothing, or NULL. */
     uint64_t *rule_firings;            /* A count for each rule, or NULL. */
     uint32_t gains;                    /* About how many instructions another round might save. */

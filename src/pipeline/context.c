@@ -2,8 +2,10 @@
 #include "pipeline/context.h"
 
 #include "algebra/passes.h"
+#include "ir/foreign.h"
 #include "lower/exits.h"
 #include "pipeline/linker.h"
+#include "registers/passes.h"
 #include "spirv/spirv.h"
 #include "text/text.h"
 
@@ -89,6 +91,8 @@ burin_status burin_store_text(burin_context *context, const char **text, size_t 
 
 void burin_store_module(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count)
 {
+    burin_forget_foreign(m);
+    burin_return_to_ssa(m);
     burin_expand_own_arithmetic(m);
     burin_for_functions(func, m)
         burin_lower_exits(m, func);

@@ -3,6 +3,7 @@
 #define BURIN_PIPELINE_CONTEXT_H
 
 #include "ir/module.h"
+#include "ir/op_index.h"
 #include "opt/specialise.h"
 #include "pipeline/pipeline.h"
 #include "target/target.h"
@@ -23,6 +24,7 @@ struct burin_context {
     burin_arena output; /* Outlives a call, since the next may read it. */
     burin_module module;
     struct burin_linker *linker; /* NULL until it links. */
+    burin_op_index ops;
 };
 
 /* Starts a public call. False, and reported if there is a context, unless its arguments are sound.

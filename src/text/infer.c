@@ -186,6 +186,7 @@ burin_inferred burin_infer_result(const burin_module *m, burin_ref ref)
     case BURIN_OP_SELECT:
         return burin_exactly(operand_type(&s, 1));
     case BURIN_OP_LOAD:
+    case BURIN_OP_LOAD_REGISTER:
     case BURIN_OP_INTERPOLATE_AT_CENTROID:
     case BURIN_OP_INTERPOLATE_AT_SAMPLE:
     case BURIN_OP_INTERPOLATE_AT_OFFSET:
@@ -226,6 +227,8 @@ static burin_inferred infer_operand(const site *s, uint32_t index)
         return burin_exactly(pointee(m, s->stated));
     case BURIN_OP_STORE:
         return burin_exactly(index == 1 ? pointee(m, operand_type(s, 0)) : 0);
+    case BURIN_OP_STORE_REGISTER:
+        return burin_exactly(index == 1 && s->count < 3 ? pointee(m, operand_type(s, 0)) : 0);
     case BURIN_OP_COPY:
         return burin_exactly(s->stated);
     case BURIN_OP_SELECT:

@@ -1,0 +1,96 @@
+/* Registers, and the operations that a back end has registered. */
+#include "interp/machine.h"
+#include "ir/foreign.h"
+#include "ir/registers.h"
+
+static burin_cell *content(const burin_machine *x, const burin_fact *reg, uint64_t lane)
+{
+    return x->subgroup->registers + (size_t)reg->first_cell * x->lanes + lane * reg->pointee->size;
+}
+
+/* A register has no address, so as a pointer it is undefined. */
+static void declare(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x) {
+        burin_fill(content(x, f, lane), f->pointee->size, BURIN_UNDEFINED);
+        burin_put(x, f, lane, 0, BURIN_UNDEFINED);
+    }
+}
+
+static void load(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x)
+        for (uint32_t k = 0; k < f->size; k++)
+            burin_put(x, f, lane, k, content(x, burin_operand(x, f, 0), lane)[k]);
+}
+
+static void store(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *reg = burin_operand(x, f, 0);
+    const uint32_t mask = burin_write_mask(x->m, f->ref);
+    burin_for_active(lane, x)
+        for (uint32_t k = 0, from = 0; k < reg->pointee->size; k++)
+            if (mask == BURIN_WHOLE_REGISTER || mask >> k & 1)
+                content(x, reg, lane)[k] = burin_get(x, burin_operand(x, f, 1), lane, from++);
+}
+
+static burin_step *plan_register(burin_machine *x, const burin_fact *f)
+{
+    if ((uint64_t)x->register_count + f->pointee->size > BURIN_MOST_CELLS) {
+        burin_give_up(x, "the shader's registers are too large for the interpreter");
+        return NULL;
+    }
+    x->facts[f->ref].first_cell = x->register_count;
+    x->register_count += f->pointee->size;
+    return declare;
+}
+
+/* The result is undefined if any operand is, or if the callback gives none. */
+static void call_back(burin_machine *x, const burin_fact *f)
+{
+    const burin_hook *hook = burin_hook_of(x->m, f->ref, BURIN_CALLBACK_EVALUATE);
+    burin_for_active(lane, x) {
+        uint64_t in[BURIN_MOST_CALLBACK_INPUTS];
+        uint64_t out[BURIN_MOST_LANES] = {0};
+        uint64_t unknown = 0;
+        size_t count = 0;
+        for (uint32_t i = 1; i < f->count; i++)
+            for (uint32_t k = 0; k < burin_operand(x, f, i)->size; k++) {
+                const burin_cell cell = burin_get(x, burin_operand(x, f, i), lane, k);
+                in[count++] = cell.bits;
+                unknown |= cell.unknown;
+            }
+        const bool is_known = !unknown && hook->call(hook->user, in, count, out, f->size);
+        for (uint32_t k = 0; k < f->size; k++) {
+            const uint64_t bits = burin_truncate_bits(out[k], f->form->format.bits);
+            burin_put(x, f, lane, k, is_known ? burin_known(bits) : BURIN_UNDEFINED);
+        }
+    }
+}
+
+static burin_step *plan_foreign(burin_machine *x, const burin_fact *f)
+{
+    const char *name = burin_foreign_name(x->m, f->ref);
+    bool fits = !f->form || (f->size <= BURIN_MOST_LANES && burin_value_info(x->m, f->ref).rows);
+    for (uint32_t i = 1; i < f->count; i++)
+        fits &= burin_operand(x, f, i)->size <= BURIN_MOST_LANES;
+    if (!burin_hook_of(x->m, f->ref, BURIN_CALLBACK_EVALUATE))
+        burin_give_up(x, "the interpreter has no callback to execute '%.100s' with", name);
+    else if (!fits)
+        burin_give_up(x, "the callback of '%.100s' takes and gives only scalars and vectors", name);
+    return call_back;
+}
+
+burin_step *burin_back_end_step(burin_machine *x, const burin_fact *f)
+{
+    switch (f->op) {
+    case BURIN_OP_REGISTER:
+        return plan_register(x, f);
+    case BURIN_OP_LOAD_REGISTER:
+        return load;
+    case BURIN_OP_STORE_REGISTER:
+        return store;
+    default:
+        return burin_is_foreign(f->op) ? plan_foreign(x, f) : NULL;
+    }
+}
