@@ -309,6 +309,8 @@ void burin_resume(burin_machine *x)
         }
         if (seen && seen[f->ref])
             seen[f->ref] = BURIN_RAN;
+        if (x->manner->watch)
+            x->manner->watch(x->manner->watcher, x, f);
         s->next = f->next;
         x->trace->steps += (uint64_t)f->cost * burin_count_lanes(s->active);
         if (x->trace->steps > x->manner->most_steps)

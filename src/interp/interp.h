@@ -82,6 +82,9 @@ enum burin_doubt {
 
 enum burin_coverage { BURIN_UNREACHED, BURIN_REACHABLE, BURIN_RAN };
 
+struct burin_machine;
+struct burin_fact;
+
 /* How to run, where a driver has freedom. */
 typedef struct burin_manner {
     uint64_t most_steps;
@@ -92,6 +95,10 @@ typedef struct burin_manner {
     bool serial;          /* Invocations run one after another, unless they could tell. */
     bool backwards;       /* The last one first. */
     uint8_t *const *seen; /* If not NULL: for each stage, a burin_coverage for each record. */
+
+    /* If not NULL, is called ahead of each instruction. */
+    void (*watch)(void *watcher, const struct burin_machine *x, const struct burin_fact *f);
+    void *watcher;
 } burin_manner;
 
 typedef enum burin_fault_kind {
