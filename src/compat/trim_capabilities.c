@@ -197,10 +197,11 @@ static bool has_min_lod(const burin_module *m, burin_ref inst)
 
 static bool lacks_format(const burin_module *m, burin_ref access)
 {
-    enum { FORMAT = 6, UNKNOWN = 0 };
+    enum { DIM = 1, SUBPASS_DATA = 6, FORMAT = 6, UNKNOWN = 0 };
     const burin_ref type = burin_type_of(m, burin_arg(m, access, 0));
     return burin_op_of(m, type) != BURIN_OP_TYPE_IMAGE ||
-           burin_literal_arg(m, type, FORMAT) == UNKNOWN;
+           (burin_literal_arg(m, type, FORMAT) == UNKNOWN &&
+            burin_literal_arg(m, type, DIM) != SUBPASS_DATA);
 }
 
 static uint32_t uses_of_operands(const burin_module *m, burin_ref ref)
