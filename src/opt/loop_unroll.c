@@ -24,7 +24,7 @@ enum {
 typedef struct unroller {
     burin_module *m;
     uint32_t most_trips, most_size, factor, direct_modes;
-    bool never_grows;
+    bool never_grows, needs_hint;
     uint64_t budget;
     burin_ref *map;
     uint32_t map_size;
@@ -167,8 +167,8 @@ static uint32_t consider(unroller *u, burin_ref loop, uint32_t size)
 {
     const burin_module *m = u->m;
     const uint32_t hints = burin_loop_hints(m, loop);
-    if (hints & BURIN_DONT_UNROLL_HINT || !burin_back_edge(m, loop) ||
-        size > (uint64_t)u->most_size * INSISTENCE)
+    if (hints & BURIN_DONT_UNROLL_HINT || (u->needs_hint && !(hints & BURIN_UNROLL_HINT)) ||
+        !burin_back_edge(m, loop) || size > (uint64_t)u->most_size * INSISTENCE)
         return 0;
     const uint64_t scale =
         !u->never_grows && (hints & BURIN_UNROLL_HINT || has_indirect_access(u, loop)) ? INSISTENCE
@@ -229,6 +229,7 @@ bool burin_loop_unroll(burin_module *m)
                   .factor = burin_pass_option(m, "partial", 1),
                   .direct_modes = burin_pass_option(m, "direct", 0),
                   .never_grows = !burin_pass_option(m, "grow", true),
+                  .needs_hint = burin_pass_option(m, "hinted", false),
                   .budget = FREE_GROWTH + (uint64_t)MOST_GROWTH_FACTOR * m->count};
     bool changed = false;
     burin_for_functions(func, m)

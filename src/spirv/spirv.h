@@ -10,4 +10,8 @@ bool burin_read_spirv(burin_module *m, const uint32_t *words, size_t count);
 /* The module's exits must be ones that SPIR-V has (lower/exits.h). The words come from `output`. */
 bool burin_write_spirv(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count);
 
+/* The same, with ids from `first_id` on. */
+bool burin_write_spirv_from(burin_module *m, uint32_t first_id, burin_arena *output,
+                            const uint32_t **words, size_t *count);
+
 #endif

@@ -44,10 +44,12 @@ static bool has_fast_math_defaults(const burin_module *m)
     return true;
 }
 
-bool burin_write_spirv(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count)
+bool burin_write_spirv_from(burin_module *m, uint32_t first_id, burin_arena *output,
+                            const uint32_t **words, size_t *count)
 {
     burin_arena_mark mark = m->scratch->top;
-    burin_writer w = {.m = m, .bound = 1, .has_fast_math_defaults = has_fast_math_defaults(m)};
+    burin_writer w = {
+        .m = m, .bound = first_id, .has_fast_math_defaults = has_fast_math_defaults(m)};
     for (burin_ref ref = 0; ref < m->count; ref++)
         burin_at(m, ref)->mark = 0;
 
@@ -59,4 +61,9 @@ bool burin_write_spirv(burin_module *m, burin_arena *output, const uint32_t **wo
         join_sections(&w, output, words, count);
     burin_arena_release(m->scratch, mark);
     return !burin_failed(m);
+}
+
+bool burin_write_spirv(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count)
+{
+    return burin_write_spirv_from(m, 1, output, words, count);
 }
