@@ -224,8 +224,10 @@ static bool parse_files(const char **values, request *parsed)
         parsed->form = FORM_TEXT;
     else if (equal(form, "spirv"))
         parsed->form = FORM_SPIRV;
+    else if (equal(form, "binary"))
+        parsed->form = FORM_BINARY;
     else
-        return complain("--emit takes 'spirv' or 'text', not '%s'", form);
+        return complain("--emit takes 'spirv', 'text' or 'binary', not '%s'", form);
     return true;
 }
 

@@ -34,7 +34,7 @@ typedef struct argument {
     const char *value;
 } argument;
 
-typedef enum output_form { FORM_BY_NAME, FORM_SPIRV, FORM_TEXT } output_form;
+typedef enum output_form { FORM_BY_NAME, FORM_SPIRV, FORM_TEXT, FORM_BINARY } output_form;
 
 typedef struct request {
     command command;

@@ -14,7 +14,7 @@ enum { FIRST_READ = 64 * 1024 };
 
 bool may_be_module(content found, bool named)
 {
-    return found == CONTENT_SPIRV || found == CONTENT_TEXT_IR ||
+    return found == CONTENT_SPIRV || found == CONTENT_BINARY_IR || found == CONTENT_TEXT_IR ||
            (named && found == CONTENT_OTHER_TEXT);
 }
 

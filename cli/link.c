@@ -2,6 +2,7 @@
  * until all of them are ready and have a place to go. */
 #include "link.h"
 
+#include "binary/binary.h"
 #include "interrupt.h"
 #include "link/entry.h"
 #include "link_state.h"
@@ -181,15 +182,19 @@ static bool write_stages(const job *self)
 {
     const output_form form = self->request->form;
     output outputs[BURIN_STAGE_COUNT] = {0};
-    /* Text first, since storing as SPIR-V rewrites exits. */
+    /* IR first, since storing as SPIR-V rewrites exits. */
     burin_for_stages(stage, self->linker) {
         output *data = &outputs[stage->kind];
         const char *text = NULL;
         data->is_text =
             form == FORM_BY_NAME ? ends_with(self->paths[stage->kind], ".bir") : form == FORM_TEXT;
-        if (data->is_text && !burin_print_text(&stage->module, &text, &data->size))
+        if (data->is_text && burin_print_text(&stage->module, &text, &data->size))
+            data->bytes = text;
+        else if (form == FORM_BINARY)
+            burin_write_binary(&stage->module, true, &self->linker->output, &data->bytes,
+                               &data->size);
+        if (burin_failed(&stage->module))
             return succeeded(self, stage->module.report->status);
-        data->bytes = text;
     }
     if (!succeeded(self, burin_store_stages(self->worker.context)))
         return false;
@@ -197,7 +202,7 @@ static bool write_stages(const job *self)
         !verify_link(&self->originals, self->linker, self->request))
         return false;
     for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)
-        if (!outputs[i].is_text)
+        if (!outputs[i].bytes)
             outputs[i] =
                 (output){self->linker->words[i], self->linker->counts[i] * sizeof(uint32_t), false};
     return write_outputs(self->paths, outputs, BURIN_STAGE_COUNT);

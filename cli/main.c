@@ -44,7 +44,7 @@ static const char help[] =
     "  --set ID=VALUE       fix a specialisation constant, by id or by name; repeatable\n"
     "  --freeze             fix the other specialisation constants at their defaults\n"
     "  --verify             check the output against the input, and name the pass at fault\n"
-    "  --emit=spirv|text    the output's form (default: SPIR-V, or text IR if named *.bir)\n"
+    "  --emit=FORM          spirv, text or binary (default: spirv, or text if named *.bir)\n"
     "  -j N                 threads for a directory (default: one for each core)\n"
     "  --print-after=PASS   print text IR to standard error each time PASS has run\n"
     "  --time-passes        print the time that each pass took\n"

@@ -1,6 +1,8 @@
 /* Tells modules from other files, and recognises the files that are given in mistake for one. */
 #include "sniff.h"
 
+#include "binary/binary.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -126,6 +128,8 @@ content sniff(const char *bytes, size_t size)
     span file = {bytes, bytes + size};
     if (starts_with(file, "\x03\x02\x23\x07") || starts_with(file, "\x07\x23\x02\x03"))
         return CONTENT_SPIRV;
+    if (burin_looks_binary(bytes, size))
+        return CONTENT_BINARY_IR;
     lines text = lines_of(file);
     bool has_line = next_line(&text);
     if (has_line && is_version_line(text.current))

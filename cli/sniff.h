@@ -6,6 +6,7 @@
 
 typedef enum content {
     CONTENT_SPIRV,
+    CONTENT_BINARY_IR,
     CONTENT_TEXT_IR,    /* Begins with the line `burin N`. */
     CONTENT_OTHER_TEXT, /* Perhaps text IR without that line. */
     CONTENT_BLANK,      /* Nothing but space and comments. */

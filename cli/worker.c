@@ -119,10 +119,18 @@ static bool load_text(const worker *self)
     return complain("%s: %s", self->name, mistake ? mistake : burin_context_message(self->context));
 }
 
+static bool load_content(const worker *self)
+{
+    const input *file = &self->file;
+    if (file->content == CONTENT_BINARY_IR)
+        return succeeded(self, burin_load_binary(self->context, file->bytes, file->size));
+    return file->content == CONTENT_SPIRV ? load_spirv(self) : load_text(self);
+}
+
 static bool load(worker *self)
 {
     begin_step(self);
-    bool loaded = self->file.content == CONTENT_SPIRV ? load_spirv(self) : load_text(self);
+    bool loaded = load_content(self);
     if (loaded)
         end_step(self, "(read)", false);
     return loaded;
@@ -141,19 +149,27 @@ static bool transform(worker *self)
     return succeeded(self, status);
 }
 
-static bool store(worker *self, output *data)
+static burin_status store_as_asked(const worker *self, output *data)
 {
     const char *text = NULL;
     const uint32_t *words = NULL;
     size_t count = 0;
+    if (self->request->form == FORM_BINARY)
+        return burin_store_binary(self->context, true, &data->bytes, &data->size);
+    burin_status status = data->is_text ? burin_store_text(self->context, &text, &count)
+                                        : burin_store_spirv(self->context, &words, &count);
+    data->bytes = data->is_text ? (const void *)text : words;
+    data->size = data->is_text ? count : count * sizeof *words;
+    return status;
+}
+
+static bool store(worker *self, output *data)
+{
     if (verifies(self))
         checker_notice(&self->checker, burin_module_of(self->context));
     begin_step(self);
-    burin_status status = data->is_text ? burin_store_text(self->context, &text, &count)
-                                        : burin_store_spirv(self->context, &words, &count);
+    burin_status status = store_as_asked(self, data);
     end_step(self, "(write)", false);
-    data->bytes = data->is_text ? (const void *)text : words;
-    data->size = data->is_text ? count : count * sizeof *words;
     return succeeded(self, status);
 }
 
@@ -177,8 +193,9 @@ static bool verify(worker *self, output data, bool named)
 {
     const burin_verdict *verdict = &self->checker.verdict;
     char text[LONGEST_VERDICT];
+    const bool is_spirv = !data.is_text && self->request->form != FORM_BINARY;
     begin_step(self);
-    checker_end(&self->checker, burin_module_of(self->context), data.is_text ? NULL : data.bytes,
+    checker_end(&self->checker, burin_module_of(self->context), is_spirv ? data.bytes : NULL,
                 data.size / sizeof(uint32_t));
     end_step(self, "(verify)", false);
     self->tally->verdicts[verdict->answer]++;

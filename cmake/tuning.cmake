@@ -21,12 +21,12 @@ endfunction()
 burin_pick_sources(hot algebra/ analysis/ arith/ ir/ opt/ spirv/ support/
   "lower/(copies|exits|returns)[.]" "pipeline/(context|manager|optimise|registry|shader)[.]")
 burin_pick_sources(not_in_o
-  "algebra/(div_by_constant|fold_by_range|high_products)[.]" "analysis/(divergence|liveness)"
-  "ir/validate[.]" "opt/(constant_buffer|hoist_invariants|infer_access|opt_discard|placement)[.]"
+  "algebra/(div_by_constant|fold_by_range|high_products)[.]" "analysis/(divergence|flow|liveness|source|summary)"
+  "ir/(admit|foreign|op_index|registers|validate)[.]" "opt/(constant_buffer|hoist_invariants|infer_access|opt_discard|placement)[.]"
   "opt/(settings|shrink_stores|vectorize_[a-z]*)[.]")
 list(REMOVE_ITEM hot ${not_in_o})
 # Someone waits for these too, but small gains in them are not worth much code.
-burin_pick_sources(warm interp/ verify/ link/ pipeline/link)
+burin_pick_sources(warm binary/read "ir/(admit|op_index|validate)[.]" interp/ verify/ link/ pipeline/link)
 set(cold ${sources})
 list(REMOVE_ITEM cold ${hot} ${warm})
 list(APPEND hot ${CMAKE_CURRENT_BINARY_DIR}/rules_generated.c)

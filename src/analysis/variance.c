@@ -3,6 +3,7 @@
 #include "analysis/alias.h"
 #include "analysis/divergence.h"
 #include "analysis/pointers.h"
+#include "ir/foreign.h"
 #include "ir/ir.h"
 #include "ir/scopes.h"
 
@@ -143,6 +144,21 @@ static bool is_spread_out(const burin_module *m, burin_ref type)
     return op == BURIN_OP_TYPE_COOPERATIVE_MATRIX_KHR || op == BURIN_OP_TYPE_COOPERATIVE_MATRIX_NV;
 }
 
+/* Its callback says whether uniform sources give a uniform result, or any sources do. */
+static burin_variance of_foreign(const burin_module *m, const burin_divergence_query *query,
+                                 burin_ref ref)
+{
+    for (uint64_t given = 0; given < 2 && !query->spans_group; given++) {
+        uint64_t facts[BURIN_MOST_CALLBACK_INPUTS];
+        uint64_t is_uniform = 0;
+        for (unsigned i = 0; i < BURIN_MOST_SOURCES; i++)
+            facts[i] = given;
+        if (burin_ask_hook(m, ref, BURIN_CALLBACK_UNIFORM, facts, &is_uniform) && is_uniform)
+            return given ? BURIN_VARIES_WITH_OPERANDS : BURIN_ALWAYS_UNIFORM;
+    }
+    return BURIN_ALWAYS_DIVERGENT;
+}
+
 burin_variance burin_variance_of(const burin_module *m, const burin_divergence_query *query,
                                  burin_ref ref)
 {
@@ -154,7 +170,14 @@ burin_variance burin_variance_of(const burin_module *m, const burin_divergence_q
         return BURIN_ALWAYS_DIVERGENT;
     if (gives_one_answer(m, ref))
         return query->spans_group ? BURIN_ALWAYS_DIVERGENT : BURIN_ALWAYS_UNIFORM;
+    if (burin_is_foreign(burin_op_of(m, ref)))
+        return of_foreign(m, query, ref);
     switch (burin_op_of(m, ref)) {
+    case BURIN_OP_REGISTER:
+        return follows_if(!query->spans_group &&
+                          burin_is_decorated(m, ref, BURIN_DECORATION_UNIFORM));
+    case BURIN_OP_LOAD_REGISTER:
+        return BURIN_VARIES_WITH_OPERANDS;
     case BURIN_OP_LOAD:
         return follows_if(loads_alike(m, query, ref));
     case BURIN_OP_IMAGE_READ:

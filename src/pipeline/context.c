@@ -2,6 +2,7 @@
 #include "pipeline/context.h"
 
 #include "algebra/passes.h"
+#include "binary/binary.h"
 #include "ir/foreign.h"
 #include "lower/exits.h"
 #include "pipeline/linker.h"
@@ -69,6 +70,13 @@ burin_status burin_load_text(burin_context *context, const char *text, size_t le
     return context->report.status;
 }
 
+burin_status burin_load_binary(burin_context *context, const void *bytes, size_t size)
+{
+    burin_report_clear(&context->report);
+    burin_read_binary(&context->module, &context->ops, bytes, size);
+    return context->report.status;
+}
+
 burin_status burin_transform(burin_context *context, const burin_options *options,
                              const burin_observer *observer)
 {
@@ -86,6 +94,14 @@ burin_status burin_store_text(burin_context *context, const char **text, size_t 
         *text = kept ? memcpy(kept, *text, *length) : NULL;
     }
     burin_arena_release(&context->scratch, mark);
+    return context->report.status;
+}
+
+burin_status burin_store_binary(burin_context *context, bool with_names, const void **bytes,
+                                size_t *size)
+{
+    burin_arena_release(&context->output, (burin_arena_mark){0});
+    burin_write_binary(&context->module, with_names, &context->output, bytes, size);
     return context->report.status;
 }
 

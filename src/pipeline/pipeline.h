@@ -47,11 +47,14 @@ burin_module *burin_module_of(burin_context *context);
  * context's next call. */
 burin_status burin_load_spirv(burin_context *context, const uint32_t *words, size_t count);
 burin_status burin_load_text(burin_context *context, const char *text, size_t length);
+burin_status burin_load_binary(burin_context *context, const void *bytes, size_t size);
 burin_status burin_transform(burin_context *context, const burin_options *options,
                              const burin_observer *observer);
 
-/* Leaves the module as it is, so an observer may call it. */
+/* These leave the module as it is, so an observer may call them. */
 burin_status burin_store_text(burin_context *context, const char **text, size_t *length);
+burin_status burin_store_binary(burin_context *context, bool with_names, const void **bytes,
+                                size_t *size);
 
 /* First rewrites the exits that SPIR-V cannot express. */
 burin_status burin_store_spirv(burin_context *context, const uint32_t **words, size_t *count);

@@ -101,7 +101,7 @@ class Mistakes(CommandTest):
             "opt in.spv -o out --passes=" + "x" * 20000: "unknown pass",
             "opt in.spv -o out --print-after=dec": "did you mean 'dce'?",
             "opt in.spv -o out --float=fast": "--float takes 'exact', not 'fast'",
-            "opt in.spv -o out --emit=glsl": "--emit takes 'spirv' or 'text'",
+            "opt in.spv -o out --emit=glsl": "--emit takes 'spirv', 'text' or 'binary'",
             "opt in.spv -o out -j0": "-j takes a number",
             "opt in.spv -o out -j-1": "-j takes a number",
             "opt in.spv -o out -j 4x": "-j takes a number",

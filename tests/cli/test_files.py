@@ -161,7 +161,7 @@ class Outputs(CommandTest):
 
     def test_terminal_gets_text_but_no_binary(self):
         refusal = self.on_terminal("opt", "in.spv", "-o", "-", status=1)
-        self.assertRegex(refusal, r"\Aburin: SPIR-V is binary.*--emit=text\r\n\Z")
+        self.assertRegex(refusal, r"\Aburin: the output is binary.*--emit=text\r\n\Z")
         self.assertIn("burin 1", self.on_terminal("opt", "in.spv", "--emit=text", "-o", "-"))
 
     def test_form_follows_the_flag_and_then_the_name(self):
