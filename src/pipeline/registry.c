@@ -1,5 +1,7 @@
 #include "pipeline/registry.h"
 
+#include "target/target.h"
+
 #include <string.h>
 
 #define PASS(id, name, run, ...) bool run(burin_module *m);
