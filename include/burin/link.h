@@ -44,6 +44,32 @@ typedef enum burin_promise {
     BURIN_PROMISE_SHARED_UNIFORMS = 1 /* Each stage may see all uniforms and push constants. */
 } burin_promise;
 
+/* Up to the input attachment, these are VkDescriptorType's numbers. */
+typedef enum burin_descriptor_type {
+    BURIN_DESCRIPTOR_SAMPLER = 0,
+    BURIN_DESCRIPTOR_COMBINED_IMAGE_SAMPLER = 1,
+    BURIN_DESCRIPTOR_SAMPLED_IMAGE = 2,
+    BURIN_DESCRIPTOR_STORAGE_IMAGE = 3,
+    BURIN_DESCRIPTOR_UNIFORM_TEXEL_BUFFER = 4,
+    BURIN_DESCRIPTOR_STORAGE_TEXEL_BUFFER = 5,
+    BURIN_DESCRIPTOR_UNIFORM_BUFFER = 6,
+    BURIN_DESCRIPTOR_STORAGE_BUFFER = 7,
+    BURIN_DESCRIPTOR_UNIFORM_BUFFER_DYNAMIC = 8,
+    BURIN_DESCRIPTOR_STORAGE_BUFFER_DYNAMIC = 9,
+    BURIN_DESCRIPTOR_INPUT_ATTACHMENT = 10,
+    BURIN_DESCRIPTOR_INLINE_UNIFORM_BLOCK = 11,
+    BURIN_DESCRIPTOR_ACCELERATION_STRUCTURE = 12,
+    BURIN_DESCRIPTOR_MUTABLE = 13,
+    BURIN_DESCRIPTOR_IMMUTABLE_SAMPLER = 14,
+    BURIN_DESCRIPTOR_COMBINED_IMAGE_IMMUTABLE_SAMPLER = 15
+} burin_descriptor_type;
+
+/* State that is on or off. All are off by default. */
+typedef enum burin_pipeline_switch {
+    BURIN_SWITCH_SAMPLE_SHADING = 0, /* The fragment stage runs for every sample. */
+    BURIN_SWITCH_MULTIVIEW = 1
+} burin_pipeline_switch;
+
 /* A new pipeline has no modules, and nothing is known of its state; leave dynamic state so. The
  * allocator is copied; NULL means malloc. Returns NULL when out of memory. */
 BURIN_API burin_pipeline *burin_pipeline_create(const burin_allocator *allocator);
@@ -68,6 +94,33 @@ BURIN_API burin_status burin_pipeline_set_attachments(burin_pipeline *pipeline,
 
 BURIN_API burin_status burin_pipeline_promise(burin_pipeline *pipeline, burin_promise promise,
                                               bool on);
+
+/* The rest matters only to a target at machine level; see docs/machine-level.md. */
+
+/* One binding of the pipeline layout, in any order; a second with its numbers is
+ * BURIN_ERROR_INVALID_ARGUMENT. An inline block's count is in bytes. If none is added, the layout
+ * is reflected from the shaders. */
+BURIN_API burin_status burin_pipeline_add_binding(burin_pipeline *pipeline, uint32_t set,
+                                                  uint32_t binding, burin_descriptor_type type,
+                                                  uint32_t count);
+
+/* `location` is below 32. `format` is an uncompressed colour VkFormat of Vulkan 1.0, or 0 for one
+ * that is dynamic. */
+BURIN_API burin_status burin_pipeline_set_vertex_format(burin_pipeline *pipeline, uint32_t location,
+                                                        uint32_t format);
+BURIN_API burin_status burin_pipeline_set_color_format(burin_pipeline *pipeline, uint32_t location,
+                                                       uint32_t format);
+
+/* A power of two up to 32, or 0 for a count that is dynamic. */
+BURIN_API burin_status burin_pipeline_set_samples(burin_pipeline *pipeline, uint32_t samples);
+
+BURIN_API burin_status burin_pipeline_set_switch(burin_pipeline *pipeline,
+                                                 burin_pipeline_switch which, bool on);
+
+/* Gives the layout and state to calls that take one module. The pipeline needs no modules, and is
+ * not copied: it must last while the options are used. NULL takes it away. */
+BURIN_API burin_status burin_options_set_pipeline(burin_options *options,
+                                                  const burin_pipeline *pipeline);
 
 /* NULL options mean -O. Stages that do not match are BURIN_ERROR_INVALID_ARGUMENT. On failure there
  * is no output, and the context stays usable. */

@@ -23,7 +23,7 @@ static void index_plain(burin_demand *d, burin_ref ref, burin_ref construct, boo
     burin_module *m = d->m;
     burin_at(m, ref)->mark = construct << BURIN_LANE_BITS;
     if (burin_is(m, ref, BURIN_ELIMINABLE)) {
-        if (!burin_is(m, ref, BURIN_READS_POINTEE | BURIN_READS_IMAGES))
+        if (!burin_is(m, ref, BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL))
             return;
         if (burin_is_volatile(m, ref))
             burin_push(m->scratch, d->effects, ref);

@@ -1,24 +1,28 @@
 #include "analysis/pointers.h"
 
 #include "ir/foreign.h"
+#include "ir/intrinsics.h"
 #include "ir/ir.h"
 
 typedef struct qualifier {
-    uint32_t decoration, trait, access_bits, image_bits;
+    uint32_t decoration, trait, access_bits, image_bits, index_bit;
 } qualifier;
 
 static const qualifier VOLATILE = {BURIN_DECORATION_VOLATILE, BURIN_HOLDS_VOLATILE,
                                    BURIN_MEMORY_ACCESS_VOLATILE,
-                                   BURIN_IMAGE_OPERANDS_VOLATILE_TEXEL};
+                                   BURIN_IMAGE_OPERANDS_VOLATILE_TEXEL, BURIN_ACCESS_VOLATILE};
 
 static const qualifier COHERENT = {
     BURIN_DECORATION_COHERENT, BURIN_HOLDS_COHERENT,
     BURIN_MEMORY_ACCESS_MAKE_POINTER_AVAILABLE | BURIN_MEMORY_ACCESS_MAKE_POINTER_VISIBLE,
-    BURIN_IMAGE_OPERANDS_MAKE_TEXEL_AVAILABLE | BURIN_IMAGE_OPERANDS_MAKE_TEXEL_VISIBLE};
+    BURIN_IMAGE_OPERANDS_MAKE_TEXEL_AVAILABLE | BURIN_IMAGE_OPERANDS_MAKE_TEXEL_VISIBLE,
+    BURIN_ACCESS_COHERENT};
 
 /* `target` is a pointer or an image. */
 static bool is_declared_so(const burin_module *m, burin_ref target, const qualifier *wanted)
 {
+    if (burin_is_intrinsic(burin_op_of(m, target)))
+        return burin_index(m, target, BURIN_INDEX_ACCESS) & wanted->index_bit;
     if (!burin_may_be_decorated(m, wanted->decoration))
         return false;
     burin_ref root = burin_root_of(m, target);
@@ -48,7 +52,8 @@ static bool is_qualified(const burin_module *m, burin_ref access, const qualifie
         return image_operands(m, access) & wanted->image_bits ||
                is_declared_so(m, burin_arg(m, access, 0), wanted);
     default:
-        return !burin_is(m, access, BURIN_ELIMINABLE);
+        return !burin_is(m, access, BURIN_ELIMINABLE) ||
+               burin_index(m, access, BURIN_INDEX_ACCESS) & wanted->index_bit;
     }
 }
 
@@ -62,7 +67,8 @@ bool burin_is_coherent(const burin_module *m, burin_ref access)
     /* Shared memory is coherent without saying so. */
     return (burin_op_of(m, access) == BURIN_OP_LOAD &&
             burin_storage_of(m, burin_arg(m, access, 0)) == BURIN_STORAGE_CLASS_WORKGROUP) ||
-           burin_is_foreign(burin_op_of(m, access)) || is_qualified(m, access, &COHERENT);
+           burin_is_foreign(burin_op_of(m, access)) ||
+           burin_op_of(m, access) == BURIN_OP_LOAD_SHARED || is_qualified(m, access, &COHERENT);
 }
 
 /* These change under an invocation, and older modules do not call them volatile. */
@@ -88,6 +94,10 @@ static bool is_fixed_buffer(const burin_module *m, burin_ref var)
 
 bool burin_loads_fixed_state(const burin_module *m, burin_ref load)
 {
+    if (burin_op_of(m, load) != BURIN_OP_LOAD)
+        return burin_is_memory_intrinsic(burin_op_of(m, load)) &&
+               burin_is(m, load, BURIN_ELIMINABLE) &&
+               burin_index(m, load, BURIN_INDEX_ACCESS) & BURIN_ACCESS_REORDERABLE;
     burin_ref root = burin_root_of(m, burin_arg(m, load, 0));
     if (burin_op_of(m, root) != BURIN_OP_VAR)
         return false;

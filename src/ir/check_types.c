@@ -1,6 +1,7 @@
 /* The typing rules of the operations that passes look into. Each gives the fault in words, or NULL.
  * Carried operations are held only to their shapes. */
 #include "ir/foreign.h"
+#include "ir/intrinsics.h"
 #include "ir/ir.h"
 #include "ir/registers.h"
 #include "ir/validate.h"
@@ -366,6 +367,8 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
             return burin_foreign_fault(m, ref);
         if (burin_is(m, ref, BURIN_IS_ANNOTATION))
             return annotation_fault(m, ref);
+        if (burin_is_intrinsic(burin_op_of(m, ref)))
+            return burin_intrinsic_fault(m, ref);
         if (burin_is(m, ref, BURIN_IS_TYPE))
             return type_fault(m, ref);
         return burin_is(m, ref, BURIN_IS_TEXTURE) ? texture_fault(m, ref) : NULL;

@@ -124,6 +124,7 @@ enum { BURIN_SOME_GAIN = 8, BURIN_SURE_GAIN = BURIN_MOST_RECORDS };
 typedef struct burin_pass_options burin_pass_options;
 typedef struct burin_target burin_target;
 typedef struct burin_link_stage burin_link_stage;
+typedef struct burin_state burin_state;
 
 typedef struct burin_module {
     burin_inst *insts;
@@ -136,14 +137,15 @@ typedef struct burin_module {
     burin_arena *scratch; /* Also the source of the allocator. */
     burin_report *report;
 
-    uint32_t version;                       /* As in SPIR-V's header. */
-    uint32_t generator;                     /* Likewise. */
-    bool exact_floats;                      /* The user withdraws every freedom. */
-    bool prefers_small;                     /* -Os */
-    const burin_pass_options *pass_options; /* Of the running pass, or NULL. */
-    burin_link_stage *stage;                /* Its place in a pipeline being linked, or NULL. */
-    const burin_target *target;             /* NULL for plain Vulkan. */
+    uint32_t version;                         /* As in SPIR-V's header. */
+    uint32_t generator;                       /* Likewise. */
+    bool exact_floats;                        /* The user withdraws every freedom. */
+    bool prefers_small;                       /* -Os */
+    const burin_pass_options *pass_options;   /* Of the running pass, or NULL. */
+    burin_link_stage *stage;                  /* Its place in a pipeline being linked, or NULL. */
+    const burin_target *target;               /* NULL for plain Vulkan. */
     struct burin_registration *registrations; /* Of a back end's operations: a list. */
+    const burin_state *state;                 /* Of its pipeline, or NULL if none is known. */
     const char *unmet_need;            /* Why the pass that has just run did nothing, or NULL. */
     uint64_t *rule_firings;            /* A count for each rule, or NULL. */
     uint32_t gains;                    /* About how many instructions another round might save. */

@@ -4,12 +4,14 @@
  *   l  a label           #  a literal number    s  literal text
  *   a  an annotation, or nothing
  *   o  a literal burin_op, which that operation's operands follow
+ *   A to Z               an index, which is a literal with a name; see indices.h
  *   BURIN_SHAPE_...      a literal of one of SPIR-V's enumerations, which its parameters follow
  *
  * Operands after `?` are optional, and `*` lets the one before it repeat. */
 #ifndef BURIN_IR_SHAPE_H
 #define BURIN_IR_SHAPE_H
 
+#include "ir/indices.h"
 #include "ir/kinds_generated.h"
 
 #include <stdbool.h>
@@ -31,13 +33,14 @@ typedef struct burin_enumeration {
 
 enum { BURIN_FIRST_ENUMERATION = 0x80 };
 
-extern const burin_enumeration burin_enumerations[];
+extern const burin_enumeration burin_enumerations[], burin_indices[];
 
-/* NULL unless `kind` is an enumeration. */
+/* NULL unless `kind` is an enumeration or an index. */
 static inline const burin_enumeration *burin_enumeration_of(int kind)
 {
-    return kind >= BURIN_FIRST_ENUMERATION ? &burin_enumerations[kind - BURIN_FIRST_ENUMERATION]
-                                           : 0;
+    if (kind >= BURIN_FIRST_ENUMERATION)
+        return &burin_enumerations[kind - BURIN_FIRST_ENUMERATION];
+    return burin_is_index(kind) ? &burin_indices[kind - 'A'] : 0;
 }
 
 const burin_enumerant *burin_find_enumerant(const burin_enumeration *enumeration, uint32_t value);

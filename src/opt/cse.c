@@ -53,8 +53,7 @@ static bool are_equal(const burin_module *m, burin_ref a, burin_ref b)
 burin_ref burin_number_value(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
-    if (!burin_is(m, ref, BURIN_REORDERABLE) &&
-        !(burin_op_of(m, ref) == BURIN_OP_LOAD && burin_loads_fixed_state(m, ref)))
+    if (!burin_is(m, ref, BURIN_REORDERABLE) && !burin_loads_fixed_state(m, ref))
         return 0;
     uint32_t hash = hash_of(m, ref);
     uint32_t *bucket = &w->buckets[hash & (w->bucket_count - 1)];

@@ -16,6 +16,7 @@ enum {
     /* The module may grow by this many instructions, and by this many times its own size. */
     FREE_GROWTH = 50000,
     MOST_GROWTH_FACTOR = 8,
+    FORCED_GROWTH = 4000000,
     /* Left for the constructs that exits are lowered to. */
     SPARE_NESTING = 8,
     /* About what a call costs, with the stores and loads that pass its arguments. */
@@ -36,6 +37,7 @@ typedef struct inliner {
     summary *summaries;
     burin_ref *map;
     uint32_t original_count;
+    bool takes_all; /* DontInline is ignored, and the budget is all but gone. */
     bool changed;
 } inliner;
 
@@ -85,7 +87,8 @@ static void summarise(inliner *in, burin_ref func)
         found->must_stay |=
             op == BURIN_OP_PARAM && burin_is_decorated(m, ref, BURIN_DECORATION_VOLATILE);
     }
-    found->must_stay |= burin_literal_arg(m, func, 0) & BURIN_FUNCTION_CONTROL_DONT_INLINE ||
+    const bool is_vetoed = burin_literal_arg(m, func, 0) & BURIN_FUNCTION_CONTROL_DONT_INLINE;
+    found->must_stay |= (is_vetoed && !in->takes_all) ||
                         (found->returns_early && found->uses && !burin_can_merge_returns(m, func));
 }
 
@@ -102,7 +105,7 @@ static void decide(inliner *in, burin_ref func, uint64_t *budget)
             found->size += summary_of(in, burin_arg(m, ref, 0))->size;
     uint64_t growth = (uint64_t)found->size * (found->uses - !found->is_root);
     const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses;
-    found->is_inlined = growth <= *budget && (is_shorter || !m->prefers_small);
+    found->is_inlined = growth <= *budget && (is_shorter || !m->prefers_small || in->takes_all);
     *budget -= found->is_inlined ? growth : 0;
 }
 
@@ -114,7 +117,7 @@ static void plan(inliner *in)
             summarise(in, in->order.items[i]);
         size += in->summaries[i].size;
     }
-    uint64_t budget = FREE_GROWTH + MOST_GROWTH_FACTOR * size;
+    uint64_t budget = (in->takes_all ? FORCED_GROWTH : FREE_GROWTH) + MOST_GROWTH_FACTOR * size;
     budget = budget < BURIN_MOST_RECORDS / 2 ? budget : BURIN_MOST_RECORDS / 2;
     burin_for_items(i, in->order)
         decide(in, in->order.items[i], &budget);
@@ -232,7 +235,8 @@ static void expand_calls(inliner *in, burin_ref func)
 
 bool burin_inline(burin_module *m)
 {
-    inliner in = {.m = m, .original_count = m->count};
+    inliner in = {
+        .m = m, .original_count = m->count, .takes_all = burin_pass_option(m, "all", false)};
     uint32_t functions = 0;
     burin_for_functions(func, m)
         functions++;

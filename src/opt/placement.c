@@ -2,6 +2,7 @@
  * less long. Only what depends on nothing but its operands moves, and never into a loop. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "ir/intrinsics.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
 
@@ -16,9 +17,9 @@ enum class {
     ALL_CLASSES = (1 << 6) - 1,
 };
 
-static unsigned class_of_pointer(const burin_module *m, burin_ref pointer)
+static unsigned class_of_mode(unsigned mode)
 {
-    switch (burin_mode_of(m, pointer)) {
+    switch (mode) {
     case BURIN_MODE_UNIFORM:
     case BURIN_MODE_PUSH:
         return UNIFORMS;
@@ -35,10 +36,12 @@ static unsigned class_of_pointer(const burin_module *m, burin_ref pointer)
 static unsigned class_of(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
-    if (op == BURIN_OP_LOAD)
-        return burin_loads_fixed_state(m, ref) ? class_of_pointer(m, burin_arg(m, ref, 0)) : 0;
-    if (op == BURIN_OP_DEREF)
-        return class_of_pointer(m, ref);
+    if (op == BURIN_OP_DEREF || (op == BURIN_OP_LOAD && burin_loads_fixed_state(m, ref)))
+        return class_of_mode(burin_mode_of(m, burin_arg(m, ref, 0)));
+    if (burin_is_memory_intrinsic(op) || burin_is_io_intrinsic(op))
+        return burin_is(m, ref, BURIN_REORDERABLE) || burin_loads_fixed_state(m, ref)
+                   ? class_of_mode(burin_intrinsic_mode(op))
+                   : 0;
     if (!burin_is(m, ref, BURIN_SPECULATABLE))
         return 0;
     unsigned classes = CONSTANTS;

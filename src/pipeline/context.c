@@ -4,6 +4,7 @@
 #include "algebra/passes.h"
 #include "binary/binary.h"
 #include "ir/foreign.h"
+#include "ir/intrinsics.h"
 #include "lower/exits.h"
 #include "pipeline/linker.h"
 #include "registers/passes.h"
@@ -107,6 +108,14 @@ burin_status burin_store_binary(burin_context *context, bool with_names, const v
 
 void burin_store_module(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count)
 {
+    const char *found = burin_find_machine_operation(m);
+    if (found) {
+        burin_refuse(m,
+                     "the module is at machine level, which SPIR-V cannot express (it has '%s'); "
+                     "write it as text IR or in the binary form",
+                     found);
+        return;
+    }
     burin_forget_foreign(m);
     burin_return_to_ssa(m);
     burin_expand_own_arithmetic(m);

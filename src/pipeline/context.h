@@ -16,6 +16,7 @@ struct burin_options {
     size_t setting_count, setting_capacity;
     bool has_target;
     burin_target target;
+    const burin_state *state; /* Or NULL. */
 };
 
 struct burin_context {
@@ -26,6 +27,12 @@ struct burin_context {
     struct burin_linker *linker; /* NULL until it links. */
     burin_op_index ops;
 };
+
+/* Machine level has no specialisation constants. */
+static inline bool burin_freezes(const burin_options *options)
+{
+    return options->freeze || (options->has_target && options->target.machine && !options->passes);
+}
 
 /* Starts a public call. False, and reported if there is a context, unless its arguments are sound.
  */

@@ -148,7 +148,7 @@ burin_status burin_start_stages(burin_context *context, const burin_options *opt
             return o.report->status;
     }
     /* Arrays may have got their lengths. */
-    if (options->setting_count || options->freeze)
+    if (options->setting_count || burin_freezes(options))
         burin_connect_stages(context, state, keeps_history);
     return o.report->status;
 }

@@ -1,7 +1,11 @@
 /* The public description of a pipeline. */
+#include "ir/formats.h"
+#include "pipeline/context.h"
 #include "pipeline/linker.h"
 
-enum { ALL_CHANNELS = 0xf };
+#include <string.h>
+
+enum { ALL_CHANNELS = 0xf, MOST_SAMPLES = 32, LEAST_BINDINGS = 16 };
 
 burin_pipeline *burin_pipeline_create(const burin_allocator *allocator)
 {
@@ -16,6 +20,8 @@ burin_pipeline *burin_pipeline_create(const burin_allocator *allocator)
 
 void burin_pipeline_destroy(burin_pipeline *pipeline)
 {
+    if (pipeline && pipeline->state.bindings)
+        pipeline->allocator.release(pipeline->allocator.user, pipeline->state.bindings);
     if (pipeline)
         pipeline->allocator.release(pipeline->allocator.user, pipeline);
 }
@@ -74,4 +80,104 @@ burin_status burin_pipeline_promise(burin_pipeline *pipeline, burin_promise prom
     default:
         return BURIN_ERROR_INVALID_ARGUMENT;
     }
+}
+
+static bool make_room_for_binding(burin_pipeline *pipeline)
+{
+    burin_state *state = &pipeline->state;
+    const burin_allocator *allocator = &pipeline->allocator;
+    if (state->binding_count < state->binding_capacity)
+        return true;
+    const size_t capacity = 2 * (size_t)state->binding_capacity + LEAST_BINDINGS;
+    burin_binding_layout *grown =
+        capacity <= INT32_MAX / sizeof *grown
+            ? allocator->allocate(allocator->user, capacity * sizeof *grown)
+            : NULL;
+    if (!grown)
+        return false;
+    if (state->bindings) {
+        memcpy(grown, state->bindings, state->binding_count * sizeof *grown);
+        allocator->release(allocator->user, state->bindings);
+    }
+    state->bindings = grown;
+    state->binding_capacity = (uint32_t)capacity;
+    return true;
+}
+
+burin_status burin_pipeline_add_binding(burin_pipeline *pipeline, uint32_t set, uint32_t binding,
+                                        burin_descriptor_type type, uint32_t count)
+{
+    if (!pipeline || (unsigned)type > BURIN_DESCRIPTOR_COMBINED_IMAGE_IMMUTABLE_SAMPLER)
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    if (!make_room_for_binding(pipeline))
+        return BURIN_ERROR_OUT_OF_MEMORY;
+    burin_state *state = &pipeline->state;
+    const burin_binding_layout added = {
+        .set = set, .binding = binding, .type = type, .count = count};
+    burin_binding_layout *end = state->bindings + state->binding_count;
+    burin_binding_layout *place = end;
+    for (; place != state->bindings && burin_binding_key(place - 1) >= burin_binding_key(&added);
+         place--)
+        if (burin_binding_key(place - 1) == burin_binding_key(&added))
+            return BURIN_ERROR_INVALID_ARGUMENT;
+    memmove(place + 1, place, (size_t)(end - place) * sizeof *place);
+    *place = added;
+    state->binding_count++;
+    return BURIN_OK;
+}
+
+static bool is_format(uint32_t format)
+{
+    return !format || burin_describe_format(format).channels;
+}
+
+burin_status burin_pipeline_set_vertex_format(burin_pipeline *pipeline, uint32_t location,
+                                              uint32_t format)
+{
+    if (!pipeline || location >= BURIN_MOST_ATTRIBUTES || !is_format(format))
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    pipeline->state.vertex_formats[location] = (uint8_t)format;
+    return BURIN_OK;
+}
+
+burin_status burin_pipeline_set_color_format(burin_pipeline *pipeline, uint32_t location,
+                                             uint32_t format)
+{
+    if (!pipeline || location >= BURIN_MOST_ATTACHMENTS || !is_format(format))
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    pipeline->state.color_formats[location] = (uint8_t)format;
+    return BURIN_OK;
+}
+
+burin_status burin_pipeline_set_samples(burin_pipeline *pipeline, uint32_t samples)
+{
+    if (!pipeline || samples > MOST_SAMPLES || samples & (samples - 1))
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    pipeline->state.samples = samples;
+    return BURIN_OK;
+}
+
+burin_status burin_pipeline_set_switch(burin_pipeline *pipeline, burin_pipeline_switch which,
+                                       bool on)
+{
+    if (!pipeline)
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    switch (which) {
+    case BURIN_SWITCH_SAMPLE_SHADING:
+        pipeline->state.shades_samples = on;
+        return BURIN_OK;
+    case BURIN_SWITCH_MULTIVIEW:
+        pipeline->state.has_multiview = on;
+        return BURIN_OK;
+    default:
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    }
+}
+
+burin_status burin_options_set_pipeline(burin_options *options, const burin_pipeline *pipeline)
+{
+    if (!options)
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    options->state = pipeline ? &pipeline->state : NULL;
+    return BURIN_OK;
 }

@@ -1,4 +1,5 @@
 /* The order of -O and -Os. */
+#include "link/stage.h"
 #include "opt/passes.h"
 #include "pipeline/context.h"
 #include "pipeline/registry.h"
@@ -86,10 +87,12 @@ void burin_start_passes(const burin_manager *manager, const burin_options *optio
     m->exact_floats = options->exact_floats;
     m->prefers_small = options->small;
     m->target = options->has_target ? &options->target : NULL;
+    m->state = m->stage ? m->stage->state : options->state;
     burin_check_after(m, "reading");
-    if (options->setting_count || options->freeze) {
+    const bool freezes = burin_freezes(options);
+    if (options->setting_count || freezes) {
         burin_arena_mark mark = m->scratch->top;
-        burin_specialise(m, options->settings, options->setting_count, options->freeze);
+        burin_specialise(m, options->settings, options->setting_count, freezes);
         burin_arena_release(m->scratch, mark);
         burin_check_after(m, "specialising");
     }
@@ -106,6 +109,7 @@ void burin_end_passes(const burin_manager *manager, const burin_options *options
     if (options->trim || options->small)
         burin_run(manager, BURIN_PASS_TRIM);
     manager->m->target = NULL; /* The module may outlive the options. */
+    manager->m->state = NULL;
 }
 
 void burin_run_passes(burin_module *m, const burin_options *options, const burin_observer *observer)

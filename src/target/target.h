@@ -21,6 +21,9 @@ typedef enum burin_feature {
 #define BURIN_DERIVED_BUILT_IN_NAMES                                                               \
     "global-id+local-index+local-id+workgroup-size+vertex-index+instance-index+helper"
 #define BURIN_RESOURCE_NAMES "uniform+storage+texture+image"
+#define BURIN_ADDRESS_FORMAT_NAMES                                                                 \
+    "global32|global64|global2x32|base-offset|bounded|index-offset|index2-offset|packed|offset32|" \
+    "offset64|generic|logical"
 enum { BURIN_ALL_RESOURCES = 15 };
 
 /* Each key is what burin_pass_option() would give for an option of its kind. */

@@ -87,6 +87,10 @@ static void parse_operand(burin_parser *p, burin_ref ref, int kind)
     burin_module *m = p->m;
     if (burin_failed(m))
         return;
+    if (burin_is_index(kind)) {
+        burin_take(p);
+        burin_expect(p, '=', "'='");
+    }
     if (burin_enumeration_of(kind))
         parse_enumeration(p, ref, burin_enumeration_of(kind));
     else if (kind == '#')
@@ -119,14 +123,29 @@ static bool at_operand(const burin_parser *p)
     return kind >= BURIN_TOKEN_WORD || (kind && !strchr("\n[!{})>", kind));
 }
 
+/* Gives 0 to each index that the text leaves out here. */
+static void skip_indices(burin_parser *p, burin_ref ref, burin_shape *shape)
+{
+    while (burin_is_index(*shape->rest) &&
+           !burin_is_word(p->token, burin_enumeration_of(*shape->rest)->name)) {
+        burin_append(p->m, ref, burin_literal(p->m, 0));
+        burin_shape_next(shape);
+    }
+}
+
 static void parse_list(burin_parser *p, burin_ref ref, burin_shape *shape)
 {
     for (bool more = at_operand(p); more; more = burin_accept(p, ',')) {
+        skip_indices(p, ref, shape);
         int kind = burin_shape_next(shape);
+        if (!kind && burin_peek(p).kind == '=')
+            burin_reject_token(p, p->token, "%s has no index '%.*s', or not in this order",
+                               burin_op_name(p->m, ref), BURIN_QUOTE(p->token));
         if (!kind)
             burin_reject_token(p, p->token, "%s has too many operands", burin_op_name(p->m, ref));
         parse_operand(p, ref, kind);
     }
+    skip_indices(p, ref, shape);
 }
 
 static void parse_call(burin_parser *p, burin_ref call, burin_shape *shape)

@@ -49,6 +49,10 @@ static void print_operand(operands *list, int kind)
     const burin_module *m = out->m;
     uint32_t index = list->next++;
     burin_ref operand = burin_arg(m, list->ref, index);
+    if (burin_is_index(kind)) {
+        burin_put(out, burin_enumeration_of(kind)->name);
+        burin_put(out, "=");
+    }
     if (burin_enumeration_of(kind))
         print_enumeration(list, burin_enumeration_of(kind), burin_literal_value(m, operand));
     else if (!burin_is_ref(operand) || burin_op_of(m, operand) == BURIN_OP_WIDE_LITERAL)
@@ -61,6 +65,12 @@ static void print_operand(operands *list, int kind)
         burin_print_value(out, operand, burin_exactly(0));
 }
 
+static bool is_left_out(const operands *list, int kind)
+{
+    return burin_is_index(kind) && !burin_literal_arg(list->out->m, list->ref, list->next) &&
+           !burin_find_enumerant(burin_enumeration_of(kind), 0);
+}
+
 void burin_print_operands(burin_printer *out, burin_ref ref, uint32_t first, const char *shape,
                           burin_ref stated)
 {
@@ -69,14 +79,20 @@ void burin_print_operands(burin_printer *out, burin_ref ref, uint32_t first, con
     bool wraps = burin_op_of(out->m, ref) == BURIN_OP_CONST_COMPOSITE &&
                  !burin_is_written_in_place(out->m, ref);
     uint32_t line_start = out->text.count;
-    while (has_more(&list)) {
-        if (list.next > first && wraps && out->text.count - line_start > WRAP_COLUMN) {
+    for (bool follows = false; has_more(&list);) {
+        const int kind = burin_shape_next(&rest);
+        if (is_left_out(&list, kind)) {
+            list.next++;
+            continue;
+        }
+        if (follows && wraps && out->text.count - line_start > WRAP_COLUMN) {
             burin_put(out, ",\n  ");
             line_start = out->text.count;
-        } else if (list.next > first) {
+        } else if (follows) {
             burin_put(out, ", ");
         }
-        print_operand(&list, burin_shape_next(&rest));
+        print_operand(&list, kind);
+        follows = true;
     }
 }
 
@@ -192,8 +208,10 @@ void burin_print_operation(burin_printer *out, burin_ref ref, burin_ref stated)
             burin_put(out, wrapped->name);
             shape = wrapped->shape;
         }
-        burin_put(out, first < burin_arg_count(m, ref) ? " " : "");
+        burin_put(out, " ");
+        const uint32_t start = out->text.count;
         burin_print_operands(out, ref, first, shape, stated);
+        out->text.count -= start && out->text.count == start;
     }
 }
 

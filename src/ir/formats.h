@@ -1,0 +1,42 @@
+/* Vulkan's uncompressed colour formats, by their VkFormat numbers. */
+#ifndef BURIN_IR_FORMATS_H
+#define BURIN_IR_FORMATS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum burin_numeric_format {
+    BURIN_UNORM,
+    BURIN_SNORM,
+    BURIN_USCALED,
+    BURIN_SSCALED,
+    BURIN_UINT,
+    BURIN_SINT,
+    BURIN_SRGB,
+    BURIN_SFLOAT,
+    BURIN_UFLOAT,
+} burin_numeric_format;
+
+typedef struct burin_color_format {
+    uint8_t channels; /* 0 if it is no such format. */
+    uint8_t bits, alpha_bits;
+    bool is_swapped; /* Blue comes first in memory. */
+    burin_numeric_format numeric;
+} burin_color_format;
+
+enum { BURIN_LAST_COLOR_FORMAT = 123, BURIN_LONGEST_FORMAT_NAME = 32 };
+
+burin_color_format burin_describe_format(uint32_t format);
+
+/* As in "A2B10G10R10_SNORM_PACK32". */
+void burin_name_format(uint32_t format, char name[BURIN_LONGEST_FORMAT_NAME]);
+
+/* Is it one whose 2-bit alpha some hardware reads as unsigned? */
+static inline bool burin_has_signed_alpha(burin_color_format format)
+{
+    return format.alpha_bits == 2 &&
+           (format.numeric == BURIN_SNORM || format.numeric == BURIN_SSCALED ||
+            format.numeric == BURIN_SINT);
+}
+
+#endif

@@ -1,0 +1,202 @@
+#include "ir/intrinsics.h"
+
+#include "ir/ir.h"
+#include "ir/pass_options.h"
+
+#include <string.h>
+
+static const char *const types[] = {
+#define INTRINSIC(id, name, types, shape, properties) types,
+#include "ir/intrinsics.def"
+};
+
+unsigned burin_intrinsic_mode(burin_op op)
+{
+    /* Each row holds from its operation up to the next row's. */
+    static const struct {
+        burin_op first;
+        unsigned mode;
+    } runs[] = {
+        {BURIN_OP_LOAD_PUSH, BURIN_MODE_PUSH},
+        {BURIN_OP_LOAD_CONSTANT, BURIN_MODE_PRIVATE},
+        {BURIN_OP_LOAD_UBO, BURIN_MODE_UNIFORM},
+        {BURIN_OP_LOAD_GLOBAL_CONSTANT, BURIN_MODE_GLOBAL},
+        {BURIN_OP_LOAD_SSBO, BURIN_MODE_STORAGE},
+        {BURIN_OP_LOAD_GLOBAL, BURIN_MODE_GLOBAL},
+        {BURIN_OP_LOAD_SHARED, BURIN_MODE_SHARED},
+        {BURIN_OP_LOAD_SCRATCH, BURIN_MODE_LOCAL},
+        {BURIN_OP_IMAGE_ATOMIC, 0},
+        {BURIN_OP_LOAD_UNIFORM, BURIN_MODE_UNIFORM},
+        {BURIN_OP_LOAD_INPUT, BURIN_MODE_INPUT},
+        {BURIN_OP_LOAD_OUTPUT, BURIN_MODE_OUTPUT},
+        {BURIN_OP_EXPORT_COLOR, 0},
+    };
+    unsigned mode = 0;
+    for (size_t i = 0; i < sizeof runs / sizeof *runs && runs[i].first <= op; i++)
+        mode = runs[i].mode;
+    return mode;
+}
+
+uint32_t burin_offset_source(burin_op op)
+{
+    const char *sources = types[op - BURIN_OP_LOWERED] + 1;
+    return (uint32_t)(strrchr(sources, 'w') - sources);
+}
+
+static uint32_t position_of(const burin_module *m, burin_ref ref, int kind)
+{
+    const char *shape = burin_op_table[burin_op_of(m, ref)].shape;
+    const char *found = strchr(shape, kind);
+    return found ? (uint32_t)(found - shape) : UINT32_MAX;
+}
+
+uint32_t burin_index(const burin_module *m, burin_ref ref, int kind)
+{
+    const uint32_t position = position_of(m, ref, kind);
+    return position < burin_arg_count(m, ref) ? burin_literal_arg(m, ref, position) : 0;
+}
+
+void burin_set_index(burin_module *m, burin_ref ref, int kind, uint32_t value)
+{
+    burin_set_arg(m, ref, position_of(m, ref, kind), burin_literal(m, value));
+}
+
+static void append_operands(burin_module *m, burin_ref ref, burin_op op, const burin_ref *sources)
+{
+    const char *kind = burin_op_table[op].shape;
+    for (; sources && *kind == 'v'; kind++)
+        burin_append(m, ref, *sources++);
+    for (const burin_ref zero = burin_literal(m, 0); *kind && *kind != '?'; kind++)
+        burin_append(m, ref, zero);
+}
+
+burin_ref burin_emit_intrinsic(burin_module *m, burin_ref before, burin_op op, burin_ref type,
+                               const burin_ref *sources)
+{
+    const burin_ref ref = burin_emit(m, before, op, type, 0, 0);
+    append_operands(m, ref, op, sources);
+    return ref;
+}
+
+burin_ref burin_declare_intrinsic(burin_module *m, burin_op op)
+{
+    const burin_ref ref = burin_create(m, op, 0);
+    append_operands(m, ref, op, NULL);
+    burin_declare(m, ref, burin_first_function(m));
+    return ref;
+}
+
+burin_ref burin_find_declaration(const burin_module *m, burin_op op)
+{
+    if (!burin_may_contain(m, op))
+        return 0;
+    burin_for_declared(ref, m, op) return ref;
+    return 0;
+}
+
+static burin_ref find_or_declare(burin_module *m, burin_op op)
+{
+    const burin_ref found = burin_find_declaration(m, op);
+    return found ? found : burin_declare_intrinsic(m, op);
+}
+
+uint32_t burin_declared_number(const burin_module *m, burin_op op)
+{
+    return burin_index(m, burin_find_declaration(m, op), '#');
+}
+
+void burin_declare_number(burin_module *m, burin_op op, uint32_t number)
+{
+    if (number != burin_declared_number(m, op))
+        burin_set_index(m, find_or_declare(m, op), '#', number);
+}
+
+uint32_t burin_steps_done(const burin_module *m)
+{
+    return burin_index(m, burin_find_declaration(m, BURIN_OP_LOWERED), BURIN_INDEX_STEPS);
+}
+
+uint32_t burin_modes_lowered(const burin_module *m)
+{
+    return burin_index(m, burin_find_declaration(m, BURIN_OP_LOWERED), BURIN_INDEX_MODES);
+}
+
+bool burin_record_steps(burin_module *m, uint32_t steps, uint32_t modes)
+{
+    const burin_ref lowered = find_or_declare(m, BURIN_OP_LOWERED);
+    const uint32_t old_steps = burin_index(m, lowered, BURIN_INDEX_STEPS);
+    const uint32_t old_modes = burin_index(m, lowered, BURIN_INDEX_MODES);
+    burin_set_index(m, lowered, BURIN_INDEX_STEPS, old_steps | steps);
+    burin_set_index(m, lowered, BURIN_INDEX_MODES, old_modes | modes);
+    return (steps & ~old_steps) || (modes & ~old_modes);
+}
+
+static bool is_words(burin_type_info info, unsigned most)
+{
+    return burin_is_integer(info) && info.bits == 32 && info.rows <= most && !info.columns;
+}
+
+/* What the type would have to be, or NULL if it is that. */
+static const char *type_fault(const burin_module *m, burin_ref ref, char wanted, burin_ref type)
+{
+    const burin_type_info info = burin_info(m, type);
+    const bool is_handle = info.traits & BURIN_HOLDS_HANDLE;
+    switch (wanted) {
+    case 'w':
+        return is_words(info, 1) ? NULL : "an offset, index or count must be a 32-bit integer";
+    case 'b':
+        return is_words(info, 2) ? NULL : "a buffer must be one or two 32-bit integers";
+    case 'a':
+        return is_words(info, 2) || (burin_is_integer(info) && info.bits == 64 && info.rows == 1)
+                   ? NULL
+                   : "an address must be an integer of 32 or 64 bits, or two of 32";
+    case 'x':
+        return info.kind == BURIN_CLASS_FLOAT && info.rows == 2 && !info.columns
+                   ? NULL
+                   : "it needs two floats";
+    case 'd':
+        return burin_is_aggregate(m, type) || is_handle || info.kind == BURIN_CLASS_BOOL ||
+                       burin_op_of(m, type) == BURIN_OP_TYPE_VOID
+                   ? "data must be a number, or a vector of numbers"
+                   : NULL;
+    case 'h':
+        return is_words(info, 2) || (is_handle && !burin_is_aggregate(m, type) &&
+                                     !burin_is_pointer_type(m, type))
+                   ? NULL
+                   : "it needs a handle, such as an image";
+    case '=':
+        return type == burin_type_of(m, ref) ? NULL : "its data must have the result's type";
+    default:
+        return NULL;
+    }
+}
+
+const char *burin_intrinsic_fault(const burin_module *m, burin_ref ref)
+{
+    const char *wanted = types[burin_op_of(m, ref) - BURIN_OP_LOWERED];
+    const char *fault = type_fault(m, ref, *wanted++, burin_type_of(m, ref));
+    for (uint32_t i = 0; !fault && wanted[i]; i++)
+        fault = type_fault(m, ref, wanted[i], burin_type_of(m, burin_arg(m, ref, i)));
+    const uint32_t align = burin_index(m, ref, BURIN_INDEX_ALIGN);
+    if (!fault &&
+        (align & (align - 1) || burin_index(m, ref, BURIN_INDEX_ALIGN_OFFSET) >= align + !align))
+        return "align must be a power of two, and more than align_offset";
+    return fault;
+}
+
+const char *burin_find_machine_operation(const burin_module *m)
+{
+    bool may_have_any = burin_may_contain(m, BURIN_OP_PLACE);
+    for (burin_op op = BURIN_OP_LOWERED; burin_is_intrinsic(op); op++)
+        may_have_any |= burin_may_contain(m, op);
+    if (!may_have_any)
+        return NULL;
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func)
+            if (burin_is_intrinsic(burin_op_of(m, ref)))
+                return burin_op_name(m, ref);
+    burin_for_declarations(ref, m)
+        if (burin_is_intrinsic(burin_op_of(m, ref)))
+            return burin_op_name(m, ref);
+    return burin_may_contain(m, BURIN_OP_PLACE) ? burin_op_table[BURIN_OP_PLACE].name : NULL;
+}
