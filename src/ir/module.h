@@ -38,6 +38,7 @@ enum burin_flag {
     BURIN_DEFAULT = 1 << 9,             /* case */
     BURIN_BREAKABLE = 1 << 10,          /* block: the source used a one-case switch or the like. */
     BURIN_RECURSIVE = 1 << 11,          /* type_pointer: its pointee may contain it. */
+    BURIN_HAS_PHIS = 1 << 12,           /* loop: the source merged its results by phis. */
 };
 
 typedef enum burin_class {
