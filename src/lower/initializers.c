@@ -1,10 +1,12 @@
 /* Turns initialisers into stores: a local's where it stands, and a Private variable's or an
- * output's at the start of each entry point that can use it. Memory that invocations share keeps
- * its initialiser, since one's store could land on what another has already written.
+ * output's at the start of each entry point that can use it. Outputs that invocations share keep
+ * theirs, since one's store could land on what another has already written. A workgroup's memory is
+ * zeroed by all together, and a barrier follows.
  *
  * A global's mark says whether it is lowered. */
 #include "analysis/alias.h"
 #include "ir/ir.h"
+#include "lower/zero_shared.h"
 #include "opt/passes.h"
 
 static bool has_initialiser(const burin_module *m, burin_ref ref)
@@ -87,6 +89,7 @@ bool burin_lower_initializers(burin_module *m)
 {
     const unsigned modes = burin_pass_option(m, "modes", BURIN_ALL_MODES);
     bool changed = lower_globals(m, modes);
+    changed |= modes & BURIN_MODE_SHARED && burin_zero_shared_memory(m);
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
             if (!has_initialiser(m, ref) || !(modes & BURIN_MODE_LOCAL))

@@ -27,14 +27,17 @@ static burin_ref pack(const burin_site *s, burin_ref type, burin_ref vector, uin
 {
     burin_module *m = s->m;
     const burin_ref real = burin_arg(m, burin_type_of(m, vector), 0);
-    const burin_ref least = burin_float_constant(m, real, is_signed ? -1.0F : 0.0F);
+    const burin_ref zero = burin_float_constant(m, real, 0);
+    const burin_ref least = is_signed ? burin_float_constant(m, real, -1) : zero;
     const burin_ref most = burin_float_constant(m, real, 1);
     const burin_ref steps = steps_of(m, bits, is_signed);
     burin_ref word = 0;
     for (uint32_t i = 0; i < 32 / bits; i++) {
-        /* This clamp keeps a NaN from the conversion, which it would make undefined behaviour. */
-        burin_ref x =
-            burin_site_math3(s, BURIN_OP_NCLAMP, burin_site_part(s, vector, i), least, most);
+        /* A NaN packs as 0, and must not reach the conversion. */
+        burin_ref x = burin_site_part(s, vector, i);
+        if (is_signed)
+            x = burin_site_select(s, burin_site_test(s, BURIN_OP_IS_NAN, x, 0), zero, x);
+        x = burin_site_math3(s, BURIN_OP_NCLAMP, x, least, most);
         x = burin_site_math(s, BURIN_OP_ROUND, burin_site_math(s, BURIN_OP_FMUL, x, steps), 0);
         x = burin_site_op(s, BURIN_OP_F2S, type, x, 0);
         if (is_signed)

@@ -14,3 +14,5 @@ endforeach()
 
 add_python_test(run/shaders test_shaders.py)
 add_python_test(run/debug_info test_debug_info.py)
+add_python_test(run/lowering test_lowering.py)
+add_python_test(run/formulas test_formulas.py)

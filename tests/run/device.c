@@ -192,6 +192,7 @@ static void create_descriptors(device *gpu)
         {2, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, TEXTURE_COUNT, VK_SHADER_STAGE_ALL, NULL},
         {3, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL},
         {4, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT, NULL},
+        {5, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, PLANE_COUNT, VK_SHADER_STAGE_ALL, NULL},
     };
     VkDescriptorSetLayoutCreateInfo set_info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -214,7 +215,7 @@ static void create_descriptors(device *gpu)
     const VkDescriptorPoolSize sizes[] = {
         {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2},
         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 2},
-        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, TEXTURE_COUNT},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, TEXTURE_COUNT + PLANE_COUNT},
     };
     VkDescriptorPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
@@ -333,27 +334,53 @@ static mapped_image create_image(const device *gpu, uint32_t side, VkImageUsageF
     return made;
 }
 
+static void bind_images(const device *gpu, uint32_t binding, const mapped_image *images,
+                        uint32_t count, const VkSamplerCreateInfo *sampling)
+{
+    VkSampler sampler;
+    CHECK(vkCreateSampler(gpu->handle, sampling, NULL, &sampler));
+    for (uint32_t i = 0; i < count; i++) {
+        VkDescriptorImageInfo image = {sampler, images[i].view, VK_IMAGE_LAYOUT_GENERAL};
+        VkWriteDescriptorSet write = {
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = gpu->descriptors,
+            .dstBinding = binding,
+            .dstArrayElement = i,
+            .descriptorCount = 1,
+            .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+            .pImageInfo = &image,
+        };
+        vkUpdateDescriptorSets(gpu->handle, 1, &write, 0, NULL);
+    }
+}
+
+static uint32_t plane_side(int plane)
+{
+    return plane ? LUMA_SIDE / 2 : LUMA_SIDE;
+}
+
 static void bind_new_textures(device *gpu)
 {
-    VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
-    VkSampler sampler;
-    CHECK(vkCreateSampler(gpu->handle, &nearest, NULL, &sampler));
-
-    VkDescriptorImageInfo images[TEXTURE_COUNT];
-    for (int i = 0; i < TEXTURE_COUNT; i++) {
+    VkSamplerCreateInfo sampling = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
+    for (int i = 0; i < TEXTURE_COUNT; i++)
         gpu->textures[i] = create_image(gpu, TEXTURE_SIDE, VK_IMAGE_USAGE_SAMPLED_BIT, 1);
-        images[i] =
-            (VkDescriptorImageInfo){sampler, gpu->textures[i].view, VK_IMAGE_LAYOUT_GENERAL};
+    bind_images(gpu, 2, gpu->textures, TEXTURE_COUNT, &sampling);
+
+    sampling.magFilter = sampling.minFilter = VK_FILTER_LINEAR;
+    sampling.addressModeU = sampling.addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+    for (int i = 0; i < PLANE_COUNT; i++)
+        gpu->planes[i] = create_image(gpu, plane_side(i), VK_IMAGE_USAGE_SAMPLED_BIT, 1);
+    bind_images(gpu, 5, gpu->planes, PLANE_COUNT, &sampling);
+}
+
+void fill_planes(const device *gpu)
+{
+    const char *texels = gpu->source;
+    for (int i = 0; i < PLANE_COUNT; i++) {
+        const size_t row_bytes = (size_t)plane_side(i) * TEXEL_BYTES;
+        for (size_t y = 0; y < plane_side(i); y++, texels += row_bytes)
+            memcpy(gpu->planes[i].texels + y * gpu->planes[i].row_pitch, texels, row_bytes);
     }
-    VkWriteDescriptorSet write = {
-        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .dstSet = gpu->descriptors,
-        .dstBinding = 2,
-        .descriptorCount = TEXTURE_COUNT,
-        .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-        .pImageInfo = images,
-    };
-    vkUpdateDescriptorSets(gpu->handle, 1, &write, 0, NULL);
 }
 
 void begin_commands(const device *gpu)

@@ -9,6 +9,8 @@ enum {
     TARGET_SIDE = 8,
     TEXTURE_SIDE = 2,
     TEXTURE_COUNT = 4,
+    PLANE_COUNT = 3,
+    LUMA_SIDE = 4, /* The other planes have half of it. */
     TEXEL_BYTES = 16,
     PUSHED_BYTES = 64,
     /* Each buffer is as large as the target. */
@@ -35,6 +37,7 @@ typedef struct {
     void *source;                         /* bindings 0, 3 and, for vertex shaders only, 4 */
     void *result;                         /* binding 1 */
     mapped_image textures[TEXTURE_COUNT]; /* binding 2 */
+    mapped_image planes[PLANE_COUNT];     /* binding 5, filtered and clamped */
     mapped_image target;
     mapped_image multisampled; /* Its texels cannot be read. */
     VkBuffer result_buffer;
@@ -50,6 +53,9 @@ void read_bytes(void *into, size_t count);
 void write_bytes(const void *from, size_t count);
 void read_image(const mapped_image *image, size_t side);
 void write_image(const mapped_image *image, size_t side);
+
+/* Gives the planes the first texels of the source buffer, one after another. */
+void fill_planes(const device *gpu);
 
 /* The device lasts as long as the process. With `on_error` it runs under the validation layer. */
 void open_device(device *gpu, PFN_vkDebugUtilsMessengerCallbackEXT on_error, void *user);

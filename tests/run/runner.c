@@ -78,6 +78,7 @@ int main(void)
         for (int i = 0; i < TEXTURE_COUNT; i++)
             read_image(&gpu.textures[i], TEXTURE_SIDE);
         read_bytes(gpu.source, BUFFER_BYTES);
+        fill_planes(&gpu);
         if (job.vertex_shader_bytes)
             cover(&gpu, &job, &constants);
         else

@@ -1,0 +1,96 @@
+#include "lower/invocation.h"
+
+#include "link/entry.h"
+
+burin_ref burin_only_entry_of(const burin_module *m, uint32_t model)
+{
+    burin_ref found = 0;
+    burin_for_declarations(ref, m) {
+        if (burin_op_of(m, ref) != BURIN_OP_ENTRY_POINT || burin_model_of(m, ref) != model)
+            continue;
+        if (found)
+            return 0;
+        found = ref;
+    }
+    return found;
+}
+
+bool burin_entry_lists(const burin_module *m, burin_ref entry, burin_ref var)
+{
+    burin_for_args(listed, m, entry)
+        if (*listed == var)
+            return true;
+    return false;
+}
+
+static bool is_built_in(const burin_module *m, burin_ref ref, uint32_t storage, uint32_t built_in)
+{
+    return burin_op_of(m, ref) == BURIN_OP_VAR && burin_storage_of(m, ref) == storage &&
+           burin_built_in_of(m, ref) == built_in;
+}
+
+burin_ref burin_listed_built_in(const burin_module *m, burin_ref entry, uint32_t storage,
+                                uint32_t built_in)
+{
+    burin_for_args(var, m, entry)
+        if (is_built_in(m, *var, storage, built_in))
+            return *var;
+    return 0;
+}
+
+burin_ref burin_require_input(burin_module *m, burin_ref entry, uint32_t built_in, burin_ref type)
+{
+    burin_ref var = burin_listed_built_in(m, entry, BURIN_STORAGE_CLASS_INPUT, built_in);
+    burin_for_declarations(ref, m)
+        var = !var && is_built_in(m, ref, BURIN_STORAGE_CLASS_INPUT, built_in) ? ref : var;
+    if (var) {
+        burin_list_global(m, entry, var);
+        return var;
+    }
+    var = burin_add_global(m, entry, BURIN_STORAGE_CLASS_INPUT, type);
+    burin_decorate_with(m, var, BURIN_DECORATION_BUILT_IN, built_in);
+    if (burin_model_of(m, entry) == BURIN_EXECUTION_MODEL_FRAGMENT &&
+        burin_is_integer(burin_info(m, burin_without_arrays(m, type))))
+        burin_decorate(m, var, BURIN_DECORATION_FLAT);
+    return var;
+}
+
+static bool is_size_mode(const burin_module *m, burin_ref ref, burin_ref entry)
+{
+    const burin_op op = burin_op_of(m, ref);
+    return (op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID) &&
+           burin_arg(m, ref, 0) == burin_function_of(m, entry) &&
+           (burin_literal_arg(m, ref, 1) == BURIN_EXECUTION_MODE_LOCAL_SIZE ||
+            burin_literal_arg(m, ref, 1) == BURIN_EXECUTION_MODE_LOCAL_SIZE_ID);
+}
+
+static bool are_words(const burin_module *m, const burin_ref size[3])
+{
+    for (unsigned i = 0; i < 3; i++) {
+        const burin_type_info info = burin_value_info(m, size[i]);
+        if (!size[i] || !burin_is_integer(info) || !burin_is_scalar(info) || info.bits != 32)
+            return false;
+    }
+    return true;
+}
+
+bool burin_find_group_size(burin_module *m, burin_ref entry, burin_ref size[3])
+{
+    size[0] = size[1] = size[2] = 0;
+    burin_for_declarations(ref, m) {
+        /* The constant overrules the mode. */
+        const bool is_constant = burin_is(m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE) &&
+                                 burin_built_in_of(m, ref) == BURIN_BUILT_IN_WORKGROUP_SIZE;
+        for (uint32_t i = 0; i < 3 && (is_constant || is_size_mode(m, ref, entry)); i++) {
+            if (is_constant)
+                size[i] = burin_const_member(m, ref, i);
+            else if (burin_literal_arg(m, ref, 1) == BURIN_EXECUTION_MODE_LOCAL_SIZE)
+                size[i] = burin_const_u32(m, burin_literal_arg(m, ref, 2 + i));
+            else
+                size[i] = burin_arg(m, ref, 2 + i);
+        }
+        if (is_constant)
+            break;
+    }
+    return are_words(m, size);
+}
