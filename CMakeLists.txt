@@ -4,8 +4,17 @@ project(burin VERSION 0.1.0 DESCRIPTION "Optimiser and linker for SPIR-V shaders
 option(BURIN_WERROR "Treat warnings as errors" OFF)
 option(BURIN_SANITIZE "Build with ASan, UBSan and assertions" OFF)
 option(BURIN_LTO "Optimise across files in release builds" ON)
-option(BURIN_COMMAND "Build the command, which needs Jansson and libpng" ${PROJECT_IS_TOP_LEVEL})
-option(BURIN_TESTS "Build the tests, which need more tools" ${PROJECT_IS_TOP_LEVEL})
+option(BURIN_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+
+# Inside another project, or for another system, only the library is built unless more is asked for.
+set(whole OFF)
+if(PROJECT_IS_TOP_LEVEL AND UNIX AND NOT CMAKE_CROSSCOMPILING)
+  set(whole ON)
+endif()
+option(BURIN_COMMAND "Build the commands, which need Jansson and libpng" ${whole})
+option(BURIN_OPTIMIZER "Build the library of spvOptimizer calls" ${whole})
+option(BURIN_LAYER "Build the Vulkan layer, which needs Vulkan's headers" ${whole})
+option(BURIN_TESTS "Build the tests, which need more tools" ${whole})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -22,6 +31,10 @@ if(NOT MSVC)
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
   # A fused multiply-add in the folder would make the output depend on the host.
   add_compile_options(-ffp-contract=off)
+  if(MINGW)
+    # GCC checks against Microsoft's old printf, though under C11 it links one that knows %zu.
+    add_compile_options(-Wno-format)
+  endif()
   if(BURIN_WERROR)
     add_compile_options(-Werror)
   endif()
@@ -39,6 +52,19 @@ add_subdirectory(src)
 
 if(BURIN_COMMAND)
   add_subdirectory(cli)
+endif()
+
+if(BURIN_COMMAND OR BURIN_OPTIMIZER)
+  add_subdirectory(spirv-opt)
+endif()
+
+if(BURIN_LAYER)
+  add_subdirectory(layer)
+endif()
+
+include(cmake/burin-shaders.cmake)
+if(BURIN_INSTALL)
+  include(cmake/install.cmake)
 endif()
 
 if(BURIN_TESTS)

@@ -54,6 +54,9 @@ if(BUILD_SHARED_LIBS AND has_shared_libraries)
 else()
   add_library(burin::burin ALIAS burin_static)
 endif()
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT BURIN_INSTALL)
+  set_target_properties(burin_objects ${libraries} PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 # Both libraries hold the same objects, so a DLL gets its exports from a list.
 if(WIN32)
@@ -73,6 +76,17 @@ if(WIN32)
     set_target_properties(burin_static PROPERTIES OUTPUT_NAME burin-static)
   endif()
 endif()
+
+# For a shared library that holds a copy of the static one: it exports none of it, and drops what
+# it does not use.
+function(burin_keep_library_private target)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL,--gc-sections)
+  endif()
+  if(BURIN_CAN_PACK_RELOCATIONS)
+    target_link_options(${target} PRIVATE LINKER:-z,pack-relative-relocs)
+  endif()
+endfunction()
 
 include(${PROJECT_SOURCE_DIR}/cmake/tuning.cmake)
 

@@ -1,0 +1,92 @@
+# burin_add_shaders(TARGET [LINK] [OUTPUT_DIRECTORY DIR] [OUTPUT_VARIABLE NAME]
+#                   [FLAGS FLAG...] [DEPENDS FILE...] SHADERS FILE...)
+#
+# Optimises SPIR-V files, or with LINK the stages of one pipeline, whenever TARGET is built and one
+# of them, the flags or burin has changed. docs/installing.md has the rest.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.21)
+
+function(_burin_find_command result)
+  if(BURIN_EXECUTABLE)
+    set(${result} "${BURIN_EXECUTABLE}" PARENT_SCOPE)
+  elseif(TARGET burin::command AND NOT CMAKE_CROSSCOMPILING)
+    set(${result} burin::command PARENT_SCOPE)
+  else()
+    message(FATAL_ERROR "burin_add_shaders needs the command: set BURIN_COMMAND to ON before "
+                        "adding burin, or BURIN_EXECUTABLE to the path of one that runs here.")
+  endif()
+endfunction()
+
+# As for any source, a relative path is in the build tree if the file is generated there.
+function(_burin_absolute_path variable)
+  set(path "${${variable}}")
+  cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
+             OUTPUT_VARIABLE generated)
+  cmake_path(ABSOLUTE_PATH path NORMALIZE)
+  get_property(is_generated SOURCE "${generated}" PROPERTY GENERATED)
+  if(is_generated AND NOT EXISTS "${path}")
+    set(path "${generated}")
+  endif()
+  set(${variable} "${path}" PARENT_SCOPE)
+endfunction()
+
+function(_burin_claim_output input output)
+  get_property(claimed GLOBAL PROPERTY _burin_outputs)
+  if(input STREQUAL output OR output IN_LIST claimed)
+    message(FATAL_ERROR "burin_add_shaders would overwrite ${output} with ${input} optimised; "
+                        "give it another OUTPUT_DIRECTORY.")
+  endif()
+  set_property(GLOBAL APPEND PROPERTY _burin_outputs "${output}")
+endfunction()
+
+function(burin_add_shaders target)
+  cmake_parse_arguments(PARSE_ARGV 1 given
+    LINK "OUTPUT_DIRECTORY;OUTPUT_VARIABLE" "SHADERS;FLAGS;DEPENDS")
+  if(NOT TARGET "${target}" OR NOT given_SHADERS OR DEFINED given_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "burin_add_shaders takes a target, any options, and SHADERS FILE...")
+  endif()
+  _burin_find_command(burin)
+  if(NOT given_OUTPUT_DIRECTORY)
+    set(given_OUTPUT_DIRECTORY shaders)
+  endif()
+  cmake_path(ABSOLUTE_PATH given_OUTPUT_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+             OUTPUT_VARIABLE folder)
+
+  set(inputs)
+  set(outputs)
+  foreach(input IN LISTS given_SHADERS)
+    _burin_absolute_path(input)
+    cmake_path(GET input FILENAME name)
+    cmake_path(SET output NORMALIZE "${folder}/${name}")
+    _burin_claim_output("${input}" "${output}")
+    list(APPEND inputs "${input}")
+    list(APPEND outputs "${output}")
+    if(NOT given_LINK)
+      add_custom_command(OUTPUT "${output}" DEPENDS "${input}" "${burin}" ${given_DEPENDS}
+        COMMAND "${burin}" opt ${given_FLAGS} "${input}" -o "${output}"
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" COMMENT "Optimising ${name}" VERBATIM)
+    endif()
+  endforeach()
+  if(given_LINK)
+    add_custom_command(OUTPUT ${outputs} DEPENDS ${inputs} "${burin}" ${given_DEPENDS}
+      COMMAND "${burin}" link --quiet ${given_FLAGS} ${inputs} -o "${folder}"
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" COMMENT "Linking ${name}'s pipeline" VERBATIM)
+  endif()
+
+  # A rule serves only the targets of its own directory, and TARGET may belong to another. Targets
+  # made by two calls would each run the rule of an input that they share, so they take turns.
+  get_property(earlier TARGET "${target}" PROPERTY _burin_shader_targets)
+  list(LENGTH earlier count)
+  string(MAKE_C_IDENTIFIER "${target}_shaders_${count}" own)
+  add_custom_target(${own} DEPENDS ${outputs})
+  if(earlier)
+    add_dependencies(${own} ${earlier})
+  endif()
+  set_property(TARGET "${target}" APPEND PROPERTY _burin_shader_targets ${own})
+  add_dependencies("${target}" ${own})
+  if(given_OUTPUT_VARIABLE)
+    set(${given_OUTPUT_VARIABLE} "${outputs}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+cmake_policy(POP)

@@ -1,0 +1,188 @@
+/* Takes a module through a plan. Where spirv-opt and `burin opt` differ, this does as spirv-opt: -O
+ * drops the unused part of the interface and unrolls marked loops, and -Os inlines everything. */
+#include "plan.h"
+
+#include "ir/ir.h"
+#include "ir/validate.h"
+#include "opt/passes.h"
+#include "pipeline/context.h"
+#include "pipeline/registry.h"
+
+#include <stdio.h>
+
+/* A loop's count may be known only once the loop round it has gone. */
+enum { MOST_UNROLLINGS = 4, LONGEST_LIST = 160 };
+
+/* Only the module's budget for growth holds a marked loop back. */
+#define UNROLL "loop-unroll(hinted,trips=65536,size=65536)"
+
+typedef struct follower {
+    burin_manager manager;
+    burin_plan_settings settings;
+} follower;
+
+static const char *descriptor_modes(const follower *f)
+{
+    return f->settings.keeps_bindings ? "" : "+uniform+storage";
+}
+
+static void drop_unreferenced(const follower *f, bool variables, bool constants)
+{
+    char list[LONGEST_LIST];
+    snprintf(list, sizeof list, "remove-unreferenced(modes=%s%s,constants=%s)",
+             variables ? "private+shared+input+push" : "none", variables ? descriptor_modes(f) : "",
+             constants && !f->settings.keeps_constants ? "on" : "off");
+    burin_run_list(&f->manager, list);
+}
+
+/* What --preserve-interface keeps is what the entry points list, and from SPIR-V 1.4 that is more
+ * than the inputs. */
+static void drop_unused(const follower *f)
+{
+    const bool keeps_listed = f->settings.keeps_interface;
+    char list[LONGEST_LIST];
+    snprintf(list, sizeof list, "remove-dead-vars(modes=local+private+shared+push%s%s)",
+             keeps_listed ? "" : "+input", descriptor_modes(f));
+    if (!keeps_listed || f->manager.m->version < BURIN_LISTS_ALL_GLOBALS)
+        burin_run_list(&f->manager, list);
+    drop_unreferenced(f, true, true);
+}
+
+static void optimise(const follower *f, bool prefers_small)
+{
+    const burin_manager *manager = &f->manager;
+    burin_prepare(manager);
+    manager->m->prefers_small = prefers_small;
+    burin_finish(manager);
+    for (unsigned i = 0; i < MOST_UNROLLINGS && burin_run_list(manager, UNROLL); i++)
+        burin_finish(manager);
+    manager->m->prefers_small = false;
+    burin_forget_invariance(manager->m);
+    drop_unused(f);
+}
+
+/* The copies of a trip keep their tests until these are folded. */
+static void unroll(const burin_manager *manager)
+{
+    for (unsigned i = 0; i < MOST_UNROLLINGS && burin_run_list(manager, UNROLL); i++)
+        burin_run_list(manager, "remove-phis,constant-fold,dead-cf");
+}
+
+static bool has_constant(const burin_module *m, uint32_t id)
+{
+    burin_for_declarations(ref, m) {
+        const burin_ref note = burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID);
+        if (note && burin_op_of(m, ref) == BURIN_OP_SPEC_CONST &&
+            burin_literal_arg(m, note, 2) == id)
+            return true;
+    }
+    return false;
+}
+
+static void set_default(burin_module *m, const burin_step *step)
+{
+    if (!has_constant(m, step->id))
+        return;
+    burin_match_settings(m, &(burin_setting){.id = step->id, .text = step->value}, 1);
+    burin_for_declarations(ref, m) {
+        burin_inst *constant = burin_at(m, ref);
+        if (constant->op == BURIN_OP_SPEC_CONST && constant->mark && !burin_failed(m))
+            constant->bits = burin_at(m, constant->mark)->bits;
+    }
+}
+
+static void take_step(const follower *f, const burin_step *step)
+{
+    const burin_manager *manager = &f->manager;
+    burin_module *m = manager->m;
+    switch (step->action) {
+    case BURIN_DO_LIST:
+        burin_run_list(manager, step->passes);
+        break;
+    case BURIN_DO_ALGEBRA:
+        burin_run(manager, BURIN_PASS_PROPAGATE_INVARIANT);
+        burin_run_list(manager, step->passes);
+        burin_forget_invariance(m);
+        break;
+    case BURIN_DO_OPTIMISE:
+    case BURIN_DO_SHRINK:
+        optimise(f, step->action == BURIN_DO_SHRINK);
+        break;
+    case BURIN_DO_SWEEP:
+        burin_run_list(manager, "remove-unreferenced(modes=none,functions),sweep");
+        drop_unused(f);
+        break;
+    case BURIN_DO_DROP_CONSTANTS:
+    case BURIN_DO_DROP_VARIABLES:
+        drop_unreferenced(f, step->action == BURIN_DO_DROP_VARIABLES,
+                          step->action == BURIN_DO_DROP_CONSTANTS);
+        break;
+    case BURIN_DO_UNROLL:
+        unroll(manager);
+        break;
+    case BURIN_DO_SET_DEFAULTS:
+        set_default(m, step);
+        break;
+    case BURIN_DO_FREEZE:
+    case BURIN_DO_FOLD:
+        /* An earlier run may have frozen the last of them, and left what depends on it. */
+        burin_note_op(m, BURIN_OP_SPEC_CONST);
+        burin_specialise(m, NULL, 0, step->action == BURIN_DO_FREEZE);
+        break;
+    default:
+        break;
+    }
+}
+
+static bool suits_environment(burin_module *m, burin_plan_settings settings)
+{
+    const burin_environment *environment = settings.environment;
+    if (settings.skips_validation || !environment || m->version <= environment->newest_version)
+        return true;
+    return burin_reject(m, "SPIR-V 1.%u is too new for %s, which takes up to 1.%u",
+                        (unsigned)(m->version >> 8 & 0xff), environment->name,
+                        (unsigned)(environment->newest_version >> 8 & 0xff));
+}
+
+/* Ids are given out in writing, so of the flags that choose them only the last counts. */
+static bool wants_canonical_ids(const burin_plan *plan)
+{
+    bool wanted = false;
+    burin_for_items(i, plan->steps) {
+        const burin_action action = plan->steps.items[i].action;
+        wanted = action == BURIN_DO_CANONICAL_IDS || (wanted && action != BURIN_DO_COMPACT_IDS);
+    }
+    return wanted;
+}
+
+static void take_steps(const follower *f, const burin_plan *plan)
+{
+    burin_module *m = f->manager.m;
+    burin_start_passes(&f->manager, &(burin_options){0});
+    for (uint32_t i = 0; i < plan->steps.count && !burin_failed(m); i++) {
+        const burin_arena_mark mark = m->scratch->top;
+        burin_ref culprit = 0;
+        take_step(f, &plan->steps.items[i]);
+        if (f->settings.validates_each && !burin_failed(m))
+            burin_validate(m, &culprit);
+        burin_arena_release(m->scratch, mark);
+    }
+}
+
+burin_status burin_follow_plan(burin_context *context, const burin_plan *plan,
+                               burin_plan_settings settings, const burin_observer *observer,
+                               const uint32_t *words, size_t count, const uint32_t **out,
+                               size_t *out_count)
+{
+    burin_module *m = burin_module_of(context);
+    *out = words;
+    *out_count = count;
+    if (burin_load_spirv(context, words, count) != BURIN_OK || !suits_environment(m, settings) ||
+        !plan->steps.count)
+        return context->report.status;
+    take_steps(&(follower){{m, observer}, settings}, plan);
+    if (!burin_failed(m) && burin_store_spirv(context, out, out_count) == BURIN_OK &&
+        wants_canonical_ids(plan))
+        burin_canonicalise_ids(m, &context->output, out, *out_count);
+    return context->report.status;
+}

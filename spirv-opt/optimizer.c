@@ -1,0 +1,222 @@
+/* SPIRV-Tools' C calls for optimising. */
+#include "burin/spirv_opt.h"
+
+#include "plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct spv_optimizer_options_t {
+    bool skips_validation, keeps_bindings, keeps_constants;
+};
+
+struct spv_optimizer_t {
+    burin_plan plan;
+    burin_report unheard; /* The failure of a call that returns nothing. */
+    spv_message_consumer consumer;
+    void (*own_consumer)(void *user, spv_message_level_t level, const char *message);
+    void *user;
+};
+
+/* Returns false. */
+static bool tell(const spv_optimizer_t *optimizer, const char *message)
+{
+    if (optimizer->consumer)
+        optimizer->consumer(SPV_MSG_ERROR, "", &(spv_position_t){0}, message);
+    if (optimizer->own_consumer)
+        optimizer->own_consumer(optimizer->user, SPV_MSG_ERROR, message);
+    return false;
+}
+
+spv_optimizer_options spvOptimizerOptionsCreate(void)
+{
+    return calloc(1, sizeof(struct spv_optimizer_options_t));
+}
+
+void spvOptimizerOptionsDestroy(spv_optimizer_options options)
+{
+    free(options);
+}
+
+void spvOptimizerOptionsSetPreserveBindings(spv_optimizer_options options, bool on)
+{
+    if (options)
+        options->keeps_bindings = on;
+}
+
+void spvOptimizerOptionsSetPreserveSpecConstants(spv_optimizer_options options, bool on)
+{
+    if (options)
+        options->keeps_constants = on;
+}
+
+void spvOptimizerOptionsSetRunValidator(spv_optimizer_options options, bool on)
+{
+    if (options)
+        options->skips_validation = !on;
+}
+
+void spvOptimizerOptionsSetValidatorOptions(spv_optimizer_options options,
+                                            spv_validator_options validator)
+{
+    (void)options;
+    (void)validator;
+}
+
+void spvOptimizerOptionsSetMaxIdBound(spv_optimizer_options options, uint32_t bound)
+{
+    (void)options;
+    (void)bound;
+}
+
+spv_optimizer_t *spvOptimizerCreate(spv_target_env environment)
+{
+    const burin_environment *known = burin_environment_at((unsigned)environment);
+    spv_optimizer_t *optimizer = known ? calloc(1, sizeof *optimizer) : NULL;
+    if (optimizer) {
+        burin_plan_start(&optimizer->plan);
+        optimizer->plan.settings.environment = known;
+    }
+    return optimizer;
+}
+
+void spvOptimizerDestroy(spv_optimizer_t *optimizer)
+{
+    if (optimizer)
+        burin_plan_destroy(&optimizer->plan);
+    free(optimizer);
+}
+
+void spvOptimizerSetMessageConsumer(spv_optimizer_t *optimizer, spv_message_consumer consumer)
+{
+    burin_optimizer_set_consumer(optimizer, NULL, NULL);
+    if (optimizer)
+        optimizer->consumer = consumer;
+}
+
+void burin_optimizer_set_consumer(spv_optimizer_t *optimizer,
+                                  void (*consumer)(void *user, spv_message_level_t level,
+                                                   const char *message),
+                                  void *user)
+{
+    if (!optimizer)
+        return;
+    optimizer->consumer = NULL;
+    optimizer->own_consumer = consumer;
+    optimizer->user = user;
+}
+
+static bool add_flag(burin_plan *plan, const char *word)
+{
+    const burin_opt_flag *flag = burin_find_opt_flag(word);
+    const char *equals = strchr(word, '=');
+    if (flag)
+        return burin_plan_add(plan, flag, equals ? equals + 1 : NULL);
+    burin_report_clear(&plan->report);
+    return burin_report_failure(&plan->report, BURIN_ERROR_INVALID_ARGUMENT, "unknown flag '%.80s'",
+                                word);
+}
+
+static void add_flag_unheard(spv_optimizer_t *optimizer, const char *word)
+{
+    if (optimizer && !add_flag(&optimizer->plan, word))
+        optimizer->unheard = optimizer->plan.report;
+}
+
+void spvOptimizerRegisterPerformancePasses(spv_optimizer_t *optimizer)
+{
+    add_flag_unheard(optimizer, "-O");
+}
+
+void spvOptimizerRegisterSizePasses(spv_optimizer_t *optimizer)
+{
+    add_flag_unheard(optimizer, "-Os");
+}
+
+void spvOptimizerRegisterLegalizationPasses(spv_optimizer_t *optimizer)
+{
+    add_flag_unheard(optimizer, "--legalize-hlsl");
+}
+
+bool spvOptimizerRegisterPassFromFlag(spv_optimizer_t *optimizer, const char *flag)
+{
+    return optimizer && (add_flag(&optimizer->plan, flag ? flag : "") ||
+                         tell(optimizer, optimizer->plan.report.message));
+}
+
+bool spvOptimizerRegisterPassesFromFlags(spv_optimizer_t *optimizer, const char **flags,
+                                         size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!spvOptimizerRegisterPassFromFlag(optimizer, flags ? flags[i] : NULL))
+            return false;
+    return optimizer != NULL;
+}
+
+bool spvOptimizerRegisterPassesFromFlagsWhilePreservingTheInterface(spv_optimizer_t *optimizer,
+                                                                    const char **flags,
+                                                                    size_t count)
+{
+    return spvOptimizerRegisterPassFromFlag(optimizer, "--preserve-interface") &&
+           spvOptimizerRegisterPassesFromFlags(optimizer, flags, count);
+}
+
+void spvBinaryDestroy(spv_binary binary)
+{
+    if (binary)
+        free(binary->code);
+    free(binary);
+}
+
+/* In two parts, as SPIRV-Tools makes one, since a program with both libraries has only one
+ * spvBinaryDestroy(). */
+static spv_binary copy_binary(const uint32_t *words, size_t count)
+{
+    spv_binary binary = malloc(sizeof *binary);
+    uint32_t *code = binary ? malloc(count * sizeof *code) : NULL;
+    if (!code) {
+        free(binary);
+        return NULL;
+    }
+    *binary = (spv_binary_t){memcpy(code, words, count * sizeof *code), count};
+    return binary;
+}
+
+static spv_binary run(const spv_optimizer_t *optimizer, burin_plan_settings settings,
+                      const uint32_t *words, size_t count)
+{
+    burin_context *context = burin_context_create(NULL);
+    const char *failure = "out of memory";
+    spv_binary binary = NULL;
+    if (context && burin_follow_plan(context, &optimizer->plan, settings, NULL, words, count,
+                                     &words, &count) == BURIN_OK)
+        binary = copy_binary(words, count);
+    else if (context)
+        failure = burin_context_message(context);
+    if (!binary)
+        tell(optimizer, failure);
+    burin_context_destroy(context);
+    return binary;
+}
+
+spv_result_t spvOptimizerRun(spv_optimizer_t *optimizer, const uint32_t *words, size_t count,
+                             spv_binary *out, spv_optimizer_options options)
+{
+    if (out)
+        *out = NULL;
+    if (!optimizer)
+        return SPV_ERROR_INTERNAL;
+    burin_plan_settings settings = optimizer->plan.settings;
+    if (options) {
+        settings.skips_validation |= options->skips_validation;
+        settings.keeps_bindings |= options->keeps_bindings;
+        settings.keeps_constants |= options->keeps_constants;
+    }
+    if (!words || !out)
+        tell(optimizer, "spvOptimizerRun needs a module and a place for its output");
+    else if (optimizer->unheard.status != BURIN_OK)
+        tell(optimizer, optimizer->unheard.message);
+    else
+        *out = run(optimizer, settings, words, count);
+    return out && *out ? SPV_SUCCESS : SPV_ERROR_INTERNAL;
+}

@@ -1,0 +1,189 @@
+/* Turns spirv-opt's flags into a plan. */
+#include "plan.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BLANKS " \t\r\n"
+#define reject(plan, ...)                                                                          \
+    burin_report_failure(&(plan)->report, BURIN_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+
+const burin_opt_flag burin_opt_flags[] = {
+#define FLAG(name, value, action, passes, help)                                                    \
+    {name, BURIN_##value, BURIN_DO_##action, passes, help},
+#include "flags.def"
+#undef FLAG
+    {0},
+};
+
+/* In the order of spv_target_env, which has one gap. */
+static const burin_environment environments[] = {
+    {"spv1.0", 0x10000},
+    {"vulkan1.0", 0x10000},
+    {"spv1.1", 0x10100},
+    {"opencl2.1", 0x10000},
+    {"opencl2.2", 0x10200},
+    {"opengl4.0", 0x10000},
+    {"opengl4.1", 0x10000},
+    {"opengl4.2", 0x10000},
+    {"opengl4.3", 0x10000},
+    {"opengl4.5", 0x10000},
+    {"spv1.2", 0x10200},
+    {"opencl1.2", 0x10000},
+    {"opencl1.2embedded", 0x10000},
+    {"opencl2.0", 0x10000},
+    {"opencl2.0embedded", 0x10000},
+    {"opencl2.1embedded", 0x10000},
+    {"opencl2.2embedded", 0x10200},
+    {"spv1.3", 0x10300},
+    {"vulkan1.1", 0x10300},
+    {NULL, 0},
+    {"spv1.4", 0x10400},
+    {"vulkan1.1spv1.4", 0x10400},
+    {"spv1.5", 0x10500},
+    {"vulkan1.2", 0x10500},
+    {"spv1.6", 0x10600},
+    {"vulkan1.3", 0x10600},
+    {"vulkan1.4", 0x10600},
+};
+enum { ENVIRONMENT_COUNT = sizeof environments / sizeof *environments };
+
+const burin_environment *burin_environment_at(unsigned number)
+{
+    return number < ENVIRONMENT_COUNT && environments[number].name ? &environments[number] : NULL;
+}
+
+void burin_plan_start(burin_plan *plan)
+{
+    *plan = (burin_plan){
+        .arena = {.allocator = burin_allocator_or_default(NULL), .report = &plan->report}};
+}
+
+void burin_plan_destroy(burin_plan *plan)
+{
+    burin_arena_destroy(&plan->arena);
+}
+
+const burin_opt_flag *burin_find_opt_flag(const char *word)
+{
+    const size_t length = strcspn(word, "=");
+    const bool is_short = strncmp(word, "-O", 2) == 0;
+    for (const burin_opt_flag *flag = burin_opt_flags; flag->name; flag++)
+        if (strncmp(flag->name + is_short, word, length) == 0 && !flag->name[is_short + length])
+            return flag;
+    return NULL;
+}
+
+static bool add_step(burin_plan *plan, burin_step step)
+{
+    return burin_push(&plan->arena, plan->steps, step);
+}
+
+static char *copy_text(burin_plan *plan, const char *text, size_t length)
+{
+    char *copy = burin_arena_zeroed(&plan->arena, length + 1, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
+/* Steps `*text` past the number and the character `end`, which must follow it. */
+static bool read_number(const char **text, char end, uint32_t *number)
+{
+    char *after = NULL;
+    const bool is_hexadecimal = (*text)[0] == '0' && ((*text)[1] == 'x' || (*text)[1] == 'X');
+    const unsigned long long value = strtoull(*text, &after, is_hexadecimal ? 16 : 10);
+    const bool is_sound = **text >= '0' && **text <= '9' && *after == end && value <= UINT32_MAX;
+    *number = (uint32_t)value;
+    *text = after + 1;
+    return is_sound;
+}
+
+static bool add_defaults(burin_plan *plan, const char *name, const char *list)
+{
+    for (list += strspn(list, BLANKS); *list; list += strspn(list, BLANKS)) {
+        burin_step step = {.action = BURIN_DO_SET_DEFAULTS};
+        const char *value = list;
+        const size_t length = strcspn(list, BLANKS);
+        if (!read_number(&value, ':', &step.id) || value == list + length)
+            return reject(plan, "%s takes pairs as in \"1:64 2:true\", not '%.*s'", name,
+                          length < 80 ? (int)length : 80, list);
+        list += length;
+        step.value = copy_text(plan, value, (size_t)(list - value));
+        if (!step.value || !add_step(plan, step))
+            return false;
+    }
+    return true;
+}
+
+static bool add_switch(burin_plan *plan, const char *name, const char *value)
+{
+    uint32_t from = 0;
+    uint32_t to = 0;
+    const char *rest = value;
+    if (!read_number(&rest, ':', &from) || !read_number(&rest, '\0', &to))
+        return reject(plan, "%s takes two sets as in 0:2, not '%.80s'", name, value);
+    char call[64];
+    snprintf(call, sizeof call, "switch-descriptor-set(from=%lu,to=%lu)", (unsigned long)from,
+             (unsigned long)to);
+    const char *passes = copy_text(plan, call, strlen(call));
+    return passes && add_step(plan, (burin_step){.action = BURIN_DO_LIST, .passes = passes});
+}
+
+static bool set_target(burin_plan *plan, const char *name)
+{
+    for (unsigned i = 0; i < ENVIRONMENT_COUNT; i++)
+        if (environments[i].name && strcmp(environments[i].name, name) == 0) {
+            plan->settings.environment = &environments[i];
+            return true;
+        }
+    return reject(plan,
+                  "--target-env takes vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6 or "
+                  "opengl4.0 to opengl4.5, not '%.80s'",
+                  name);
+}
+
+static bool obey(burin_plan *plan, const burin_opt_flag *flag, const char *value)
+{
+    burin_plan_settings *settings = &plan->settings;
+    switch (flag->action) {
+    case BURIN_DO_NOTHING:
+        return true;
+    case BURIN_DO_REFUSE:
+        return reject(plan,
+                      "%s is not implemented, and ignoring it would give a wrong shader; run "
+                      "spirv-opt for that step",
+                      flag->name);
+    case BURIN_DO_TARGET:
+        return set_target(plan, value);
+    case BURIN_DO_SKIP_VALIDATION:
+        return settings->skips_validation = true;
+    case BURIN_DO_VALIDATE_EACH:
+        return settings->validates_each = true;
+    case BURIN_DO_KEEP_BINDINGS:
+        return settings->keeps_bindings = true;
+    case BURIN_DO_KEEP_INTERFACE:
+        return settings->keeps_interface = true;
+    case BURIN_DO_KEEP_CONSTANTS:
+        return settings->keeps_constants = true;
+    case BURIN_DO_SET_DEFAULTS:
+        return add_defaults(plan, flag->name, value);
+    case BURIN_DO_SWITCH_SET:
+        return add_switch(plan, flag->name, value);
+    default:
+        return add_step(plan, (burin_step){.action = flag->action, .passes = flag->passes});
+    }
+}
+
+bool burin_plan_add(burin_plan *plan, const burin_opt_flag *flag, const char *value)
+{
+    burin_report_clear(&plan->report);
+    if (value && flag->value == BURIN_NO_VALUE)
+        return reject(plan, "%s takes no value", flag->name);
+    if (!value && flag->value == BURIN_NEXT_VALUE)
+        return reject(plan, "%s needs a value", flag->name);
+    const uint32_t step_count = plan->steps.count;
+    if (obey(plan, flag, value ? value : ""))
+        return true;
+    plan->steps.count = step_count;
+    return false;
+}

@@ -1,0 +1,33 @@
+"""A project takes burin in through FetchContent, from a git repository of this working tree."""
+
+import shutil
+import unittest
+
+import adopting
+from adopting import ROOT, run
+
+NEEDED = ("cli", "cmake", "gen", "include", "rules", "spirv-opt", "src")
+
+
+class Fetch(adopting.Case):
+    def test_consumer(self):
+        repository = self.folder / "burin"
+        for name in NEEDED:
+            shutil.copytree(ROOT / name, repository / name)
+        shutil.copy(ROOT / "CMakeLists.txt", repository)
+        settings = ("user.name=Test", "user.email=test@example.invalid", "commit.gpgsign=false")
+        git = ["git", *(word for setting in settings for word in ("-c", setting))]
+        for arguments in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Add burin"]):
+            run(*git, *arguments, cwd=repository)
+
+        _, build = self.build_consumer(
+            f"-DREPOSITORY={repository.as_uri()}", "-DCMAKE_C_FLAGS=-DNDEBUG"
+        )
+        self.assertNotIn(b"libburin", run("readelf", "--dynamic", build / "optimise"))
+        self.assertIn("\nCMAKE_BUILD_TYPE:STRING=\n", (build / "CMakeCache.txt").read_text())
+        run("cmake", "--install", build, "--prefix", self.folder / "prefix")
+        self.assertFalse((self.folder / "prefix").exists(), "burin joined the project's install")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,25 @@
+# The Vulkan layer: over a mock driver, which sees what reaches it, and over lavapipe.
+include(../support/python_tests.cmake)
+find_program(XVFB Xvfb REQUIRED)
+find_program(VKCUBE vkcube REQUIRED)
+
+set(module ${CMAKE_CURRENT_BINARY_DIR}/lights.spv)
+add_custom_command(OUTPUT ${module} DEPENDS ${PROJECT_SOURCE_DIR}/examples/lights.frag VERBATIM
+  COMMAND ${GLSLANG} -V --quiet ${PROJECT_SOURCE_DIR}/examples/lights.frag -o ${module})
+add_executable(layer_calls calls.c mock.c ${module})
+target_include_directories(layer_calls PRIVATE ../api ${PROJECT_SOURCE_DIR}/layer)
+target_include_directories(layer_calls SYSTEM PRIVATE ${BURIN_VULKAN_HEADERS})
+target_compile_definitions(layer_calls PRIVATE _DEFAULT_SOURCE LAYER="$<TARGET_FILE:burin_layer>")
+target_link_libraries(layer_calls PRIVATE api_harness burin_shared ${CMAKE_DL_LIBS})
+add_dependencies(layer_calls burin_layer)
+add_test(NAME layer/calls COMMAND layer_calls ${module})
+
+# An application that was built without ASan must load its runtime first.
+set(preload)
+if(BURIN_SANITIZE)
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
+    OUTPUT_VARIABLE preload OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+add_python_test(layer/applications test_applications.py)
+set_property(TEST layer/applications APPEND PROPERTY ENVIRONMENT
+  LAYER_FOLDER=$<TARGET_FILE_DIR:burin_layer> PRELOAD=${preload} XVFB=${XVFB} VKCUBE=${VKCUBE})
