@@ -90,7 +90,8 @@ static void after_pass(void *user, const burin_pass *pass, bool changed)
     const char *need = burin_module_of(self->context)->unmet_need;
     end_step(self, pass->name, changed);
     if (need && self->request->passes)
-        complain("warning: %s: %s did nothing, since it needs %s", self->name, pass->name, need);
+        complain("warning: %s: %s did %s, since it needs %s", self->name, pass->name,
+                 changed ? "only part of its work" : "nothing", need);
     if (verifies(self))
         check_pass(self, pass, changed);
     if (self->request->print_after && burin_pass_covers(pass, self->request->print_after))

@@ -17,7 +17,16 @@ add_custom_command(OUTPUT rules_generated.c
           ir/ops.def ir/ops.c target/features.def
   VERBATIM)
 
-add_library(burin_objects OBJECT ${sources}
+# Each file of recipes builds on those before it.
+set(recipes common idiv halves int64 fp64 soft)
+list(TRANSFORM recipes REPLACE ".+" ${PROJECT_SOURCE_DIR}/recipes/\\0.recipes)
+add_custom_command(OUTPUT recipes_generated.c
+  COMMAND Python3::Interpreter -B ${gen}/recipes_to_c.py recipes_generated.c
+          ${CMAKE_CURRENT_SOURCE_DIR}/ir/ops.def ${recipes}
+  DEPENDS ${recipes} ${gen}/recipes_to_c.py ir/ops.def
+  VERBATIM)
+
+add_library(burin_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/recipes_generated.c
   ${CMAKE_CURRENT_BINARY_DIR}/meanings_generated.c ${CMAKE_CURRENT_BINARY_DIR}/rules_generated.c)
 target_include_directories(burin_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(burin_objects PRIVATE BURIN_VERSION="${PROJECT_VERSION}")

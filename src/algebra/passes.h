@@ -8,7 +8,11 @@
 #include "algebra/passes.def"
 #undef PASS
 
-/* Rewrites the arithmetic that SPIR-V lacks in terms of what it has. */
+/* The arithmetic that SPIR-V lacks. */
+bool burin_is_own_arithmetic(burin_op op);
+bool burin_may_have_own_arithmetic(const burin_module *m);
+
+/* Rewrites that in terms of what SPIR-V has. */
 void burin_expand_own_arithmetic(burin_module *m);
 
 /* The part of that which no rule can say, since it needs a struct. */

@@ -60,14 +60,14 @@ bool burin_lower_flrp(burin_module *m)
     return burin_may_contain(m, BURIN_OP_FMIX) && run_phase(m, BURIN_CSE, algebra);
 }
 
-static bool is_own_arithmetic(burin_op op)
+bool burin_is_own_arithmetic(burin_op op)
 {
     return op >= FIRST_OWN_ARITHMETIC && op <= LAST_OWN_ARITHMETIC;
 }
 
-static bool may_have_own_arithmetic(const burin_module *m)
+bool burin_may_have_own_arithmetic(const burin_module *m)
 {
-    for (burin_op op = FIRST_OWN_ARITHMETIC; is_own_arithmetic(op); op++)
+    for (burin_op op = FIRST_OWN_ARITHMETIC; burin_is_own_arithmetic(op); op++)
         if (burin_may_contain(m, op))
             return true;
     return false;
@@ -75,13 +75,13 @@ static bool may_have_own_arithmetic(const burin_module *m)
 
 void burin_expand_own_arithmetic(burin_module *m)
 {
-    if (burin_failed(m) || !may_have_own_arithmetic(m))
+    if (burin_failed(m) || !burin_may_have_own_arithmetic(m))
         return;
     burin_expand_high_products(m);
     burin_walk_with_rules(m, 0, (burin_algebra){.phase = BURIN_PHASE_EXPAND});
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            if (is_own_arithmetic(burin_op_of(m, ref)))
+            if (burin_is_own_arithmetic(burin_op_of(m, ref)))
                 burin_refuse(m,
                              "%s cannot be written as SPIR-V with these types, decorations and "
                              "capabilities",

@@ -2,37 +2,13 @@
  * wait at their label until the walk gets there, and so they meet again just where the tree says.
  */
 #include "interp/machine.h"
+#include "ir/location.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { SCOPE_SUBGROUP = 3, DEBUG_SOURCE_FILE = 2, DEBUG_LINE_SOURCE = 2, DEBUG_LINE_START = 3 };
-
-static const char *string_of(const burin_module *m, burin_ref ref)
-{
-    if (burin_op_of(m, ref) == BURIN_OP_DEBUG && burin_arg_count(m, ref) > DEBUG_SOURCE_FILE &&
-        burin_is_ref(burin_arg(m, ref, DEBUG_SOURCE_FILE)))
-        ref = burin_arg(m, ref, DEBUG_SOURCE_FILE);
-    return burin_op_of(m, ref) == BURIN_OP_STRING ? burin_text_of(m, burin_arg(m, ref, 0)) : "?";
-}
-
-/* "file:line: ", or nothing if the module does not say. */
-static void spell_location(const burin_module *m, burin_ref ref, char *text, size_t size)
-{
-    burin_ref location = burin_at(m, ref)->location;
-    burin_ref line = location ? burin_arg(m, location, BURIN_LOCATION_LINE) : 0;
-    burin_ref debug = location ? burin_arg(m, location, BURIN_LOCATION_DEBUG_LINE) : 0;
-    uint32_t number = 0;
-    *text = '\0';
-    if (line)
-        snprintf(text, size, "%.60s:%" PRIu32 ": ", string_of(m, burin_arg(m, line, 0)),
-                 burin_literal_arg(m, line, 1));
-    else if (debug && burin_arg_count(m, debug) > DEBUG_LINE_START &&
-             burin_known_index(m, burin_arg(m, debug, DEBUG_LINE_START), &number))
-        snprintf(text, size, "%.60s:%" PRIu32 ": ",
-                 string_of(m, burin_arg(m, debug, DEBUG_LINE_SOURCE)), number);
-}
+enum { SCOPE_SUBGROUP = 3 };
 
 void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fault_kind kind,
                  const char *detail)
@@ -50,7 +26,7 @@ void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fau
     if (trace->faults++)
         return;
     char where[80];
-    spell_location(x->m, f->ref, where, sizeof where);
+    burin_spell_location(x->m, f->ref, where, sizeof where);
     snprintf(trace->first_fault, sizeof trace->first_fault,
              "%sinvocation %" PRIu64 " of group %" PRIu32 " %s%s", where, x->subgroup->first + lane,
              x->group, words[kind], detail);
@@ -286,7 +262,7 @@ burin_step *burin_control_step(burin_machine *x, const burin_fact *f)
 static void run_out(burin_machine *x, const burin_fact *f)
 {
     char where[80];
-    spell_location(x->m, f->ref, where, sizeof where);
+    burin_spell_location(x->m, f->ref, where, sizeof where);
     x->trace->ran_out = true;
     burin_give_up(x, "%sthe shader is still running after %" PRIu64 " steps", where,
                   x->manner->most_steps);

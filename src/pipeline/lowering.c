@@ -1,10 +1,43 @@
 /* Lowers what a target lacks, as far as SPIR-V can express the result. Each lowering follows all
  * that can make its operations. */
 #include "pipeline/registry.h"
-#include "target/target.h"
+#include "widths/widths.h"
+
+/* Narrow numbers may be converted from doubles, which become 64-bit integers, which divide by
+ * dividing words. */
+bool burin_lower_numbers(const burin_manager *manager)
+{
+    const burin_target *target = manager->m->target;
+    const unsigned lacking = burin_lacking_widths(target);
+    bool changed = lacking & BURIN_NARROW_WIDTHS && burin_run(manager, BURIN_PASS_LOWER_BIT_SIZE);
+    if (lacking & BURIN_DOUBLE || target->lacks_float64)
+        changed |= burin_run(manager, BURIN_PASS_LOWER_FP64);
+    if (lacking & BURIN_INT64 || target->lacks_int64)
+        changed |= burin_run(manager, BURIN_PASS_LOWER_INT64);
+    if (!target->integer_division)
+        changed |= burin_run_list(manager, "div-by-constant,lower-idiv");
+    return changed;
+}
+
+static void lower_arithmetic(const burin_manager *manager)
+{
+    const burin_target *target = manager->m->target;
+    if (burin_lower_numbers(manager))
+        burin_clean_up(manager);
+    if (target->features)
+        burin_run(manager, BURIN_PASS_ALGEBRAIC_LATE);
+    /* The rules know which types there are, but not which operations each lacks. */
+    const bool is_partial =
+        target->lacks_float64 || target->lacks_int64 || !target->integer_division;
+    bool changed = is_partial && burin_lower_numbers(manager);
+    if (target->vector_size != burin_plain_vulkan.vector_size ||
+        target->vector_size_16 != burin_plain_vulkan.vector_size_16)
+        changed |= burin_run_list(manager, "scalarize-alu,scalarize-phis");
+    if (changed)
+        burin_run_list(manager, "copy-prop,cse,dce");
+}
 
 void burin_lower_for_target(const burin_manager *manager)
 {
-    if (burin_features_of(manager->m))
-        burin_run_list(manager, "algebraic-late,cse,dce");
+    lower_arithmetic(manager);
 }

@@ -33,5 +33,6 @@ void burin_finish(const burin_manager *manager);   /* Those, and all the other o
 
 /* Follows -O when there is a target. What it cannot lower is a failure. */
 void burin_lower_for_target(const burin_manager *manager);
+bool burin_lower_numbers(const burin_manager *manager); /* Its part for widths and division. */
 
 #endif

@@ -1,0 +1,72 @@
+/* Recipes are the straight-line arithmetic that stands in for an operation. They are written in
+ * recipes/, and gen/recipes_to_c.py makes these tables of them. */
+#ifndef BURIN_WIDTHS_RECIPES_H
+#define BURIN_WIDTHS_RECIPES_H
+
+#include "widths/widths.h"
+
+typedef enum burin_step_type {
+    BURIN_STEP_BOOL,
+    BURIN_STEP_U32,   /* As a parameter or result, any integer of up to 32 bits. */
+    BURIN_STEP_I32,   /* The same, and a narrow one is sign-extended. */
+    BURIN_STEP_COUNT, /* The same, of any width. */
+    BURIN_STEP_U64,
+    BURIN_STEP_F16,
+    BURIN_STEP_F32,
+    BURIN_STEP_F64,
+    BURIN_STEP_FIRST, /* That of the first operand. */
+    BURIN_STEP_TYPE_COUNT
+} burin_step_type;
+
+typedef struct burin_step {
+    uint16_t op;
+    uint8_t type;
+    uint8_t operand_count;
+    uint16_t detail;      /* Which constant, or which shared recipe to call. */
+    uint16_t operands[3]; /* Earlier steps of the same recipe. */
+} burin_step;
+
+enum { BURIN_MOST_RECIPE_RESULTS = 2, BURIN_MOST_SHARED_RECIPES = 12 };
+
+typedef struct burin_recipe {
+    const char *name; /* In a book, its class. */
+    uint16_t op;
+    uint16_t first_step, step_count; /* The parameters come first. */
+    uint8_t parameter_count, result_count;
+    uint16_t results[BURIN_MOST_RECIPE_RESULTS];
+    uint8_t result_types[BURIN_MOST_RECIPE_RESULTS];
+} burin_recipe;
+
+extern const burin_step burin_recipe_steps[];
+extern const uint64_t burin_recipe_constants[];
+extern const burin_recipe burin_shared_recipes[];
+
+/* Books. Each ends with a recipe that has no name. */
+extern const burin_recipe burin_idiv_recipes[], burin_int64_recipes[], burin_fp64_recipes[],
+    burin_soft_recipes[];
+
+extern const burin_recipe burin_recipe_nearest_half, burin_recipe_rounded_to_odd,
+    burin_recipe_fma_to_odd;
+
+/* Follows recipes for one run of a pass. Start with all zeros but for the module. */
+typedef struct burin_cook {
+    burin_module *m;
+    burin_ref scalars[BURIN_STEP_TYPE_COUNT];
+    burin_ref functions[BURIN_MOST_SHARED_RECIPES];
+} burin_cook;
+
+/* The next recipe, from `recipe` on in its book, that suits the instruction; or NULL. */
+const burin_recipe *burin_find_recipe(const burin_module *m, const burin_recipe *recipe,
+                                      burin_ref ref);
+
+/* Is its class in `set`, a value of an option of this kind? */
+bool burin_recipe_is_in(const burin_recipe *recipe, const char *kind, uint32_t set);
+
+/* Emits it for each lane of the instruction, and returns the replacement. */
+burin_ref burin_follow_recipe(burin_cook *cook, const burin_recipe *recipe, burin_ref ref);
+
+/* Emits it once, on scalars or whole vectors that have just the parameters' types. */
+burin_ref burin_emit_recipe(burin_cook *cook, const burin_recipe *recipe, burin_ref before,
+                            const burin_ref *operands);
+
+#endif

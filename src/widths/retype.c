@@ -1,0 +1,231 @@
+/* Gives every value its new type, in place. Nothing is replaced, so a value's mark can hold the
+ * type that it had; what has nothing left to do becomes a copy. */
+#include "ir/capabilities.h"
+#include "widths/recipes.h"
+#include "widths/removal.h"
+
+enum { SPIRV_1_4 = 0x10400, SPIRV_1_5 = 0x10500 };
+
+typedef struct retyping {
+    burin_type_map map;
+    burin_cook cook;
+    /* For a narrow value that was loaded or converted, one that still has the narrow type. Storing
+     * that keeps a loaded value's bits, and a conversion's rounding mode. */
+    burin_ref *stored_forms;
+} retyping;
+
+static burin_ref old_type_of(const burin_module *m, burin_ref value)
+{
+    const bool is_retyped =
+        !burin_has_flag(m, value, BURIN_GLOBAL) || burin_op_of(m, value) == BURIN_OP_VAR;
+    return is_retyped ? burin_at(m, value)->mark : burin_type_of(m, value);
+}
+
+static void become(burin_module *m, burin_ref ref, burin_op op, burin_ref operand)
+{
+    burin_morph(m, ref, op);
+    burin_append(m, ref, operand);
+    burin_at(m, ref)->notes = 0;
+    burin_at(m, ref)->flags &= (uint16_t)~BURIN_EXACT;
+}
+
+static void become_cast(burin_module *m, burin_ref ref, burin_ref value)
+{
+    become(m, ref,
+           burin_type_of(m, value) == burin_type_of(m, ref) ? BURIN_OP_COPY : BURIN_OP_BITCAST,
+           value);
+}
+
+static burin_ref keep_narrow(retyping *self, burin_ref ref)
+{
+    burin_module *m = self->cook.m;
+    const burin_ref copy = burin_duplicate(m, ref);
+    burin_at(m, copy)->type = old_type_of(m, ref);
+    burin_insert_before(m, copy, ref);
+    return self->stored_forms[ref] = copy;
+}
+
+static burin_ref extend_sign(burin_module *m, burin_ref before, burin_ref value, unsigned bits)
+{
+    const burin_ref type = burin_type_of(m, value);
+    const burin_ref count = burin_repeated_const(m, type, 32 - bits);
+    return burin_emit(m, before, BURIN_OP_SSHR, type,
+                      burin_emit(m, before, BURIN_OP_SHL, type, value, count), count);
+}
+
+/* One side has 32 bits. */
+static void convert_narrow(retyping *self, burin_ref ref, burin_ref from)
+{
+    burin_module *m = self->cook.m;
+    const burin_op op = burin_op_of(m, ref);
+    const burin_ref type = burin_type_of(m, ref);
+    const burin_type_info to = burin_info(m, old_type_of(m, ref));
+    burin_ref value = burin_arg(m, ref, 0);
+    if (to.bits == 32) {
+        if (op == BURIN_OP_S2S)
+            value = extend_sign(m, ref, value, burin_info(m, from).bits);
+    } else if (op != BURIN_OP_F2MP) {
+        keep_narrow(self, ref);
+        if (op == BURIN_OP_F2F)
+            value = burin_emit_recipe(&self->cook, &burin_recipe_nearest_half, ref, &value);
+        else
+            value = burin_emit(m, ref, BURIN_OP_IAND, type, value,
+                               burin_repeated_const(m, type, (1U << to.bits) - 1));
+    }
+    become_cast(m, ref, value);
+}
+
+static void store_narrow(retyping *self, burin_ref store, burin_ref type)
+{
+    burin_module *m = self->cook.m;
+    const burin_ref value = burin_arg(m, store, 1);
+    const burin_ref kept = burin_has_flag(m, value, BURIN_GLOBAL) ? 0 : self->stored_forms[value];
+    const burin_op op = burin_is_integer(burin_info(m, type)) ? BURIN_OP_S2S : BURIN_OP_F2F;
+    burin_set_arg(m, store, 1, kept ? kept : burin_emit(m, store, op, type, value, 0));
+}
+
+/* `first` and `second` are the old types of its operands. */
+static void mend_narrow(retyping *self, burin_ref ref, burin_ref first, burin_ref second)
+{
+    burin_module *m = self->cook.m;
+    const burin_survey *s = &self->map.survey;
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_LOAD && burin_is_external(s, first)) {
+        const bool is_integer = burin_is_integer(burin_value_info(m, ref));
+        become(m, ref, is_integer ? BURIN_OP_U2U : BURIN_OP_F2F, keep_narrow(self, ref));
+    } else if (op == BURIN_OP_STORE && burin_is_external(s, first)) {
+        store_narrow(self, ref, second);
+    } else if (op == BURIN_OP_BITCAST) {
+        become_cast(m, ref, burin_arg(m, ref, 0));
+    } else if (op == BURIN_OP_U2U || op == BURIN_OP_S2S || op == BURIN_OP_F2F ||
+               op == BURIN_OP_F2MP) {
+        convert_narrow(self, ref, first);
+    }
+}
+
+static void cast_address(burin_module *m, burin_ref ref)
+{
+    if (m->version < SPIRV_1_5)
+        burin_require_extension(m, "SPV_KHR_physical_storage_buffer");
+    become_cast(m, ref, burin_arg(m, ref, 0));
+}
+
+static void spread_condition(burin_module *m, burin_ref select)
+{
+    const burin_ref condition = burin_arg(m, select, 0);
+    const burin_ref type = burin_vector_type(m, burin_type_of(m, condition), 2);
+    burin_set_arg(m, select, 0,
+                  burin_emit(m, select, BURIN_OP_CONSTRUCT, type, condition, condition));
+}
+
+static void mend_wide(retyping *self, burin_ref ref, burin_ref first)
+{
+    burin_module *m = self->cook.m;
+    const burin_survey *s = &self->map.survey;
+    switch (burin_op_of(m, ref)) {
+    case BURIN_OP_DEREF:
+        if (burin_is_external(s, first)) {
+            const burin_ref old = burin_duplicate(m, ref);
+            burin_truncate(m, ref, 1);
+            burin_map_path(&self->map, ref, old, burin_arg(m, first, 1));
+        }
+        break;
+    case BURIN_OP_ARRAY_LENGTH:
+        burin_set_arg(m, ref, 1,
+                      burin_literal(m, burin_map_member(&self->map, burin_arg(m, first, 1),
+                                                        burin_literal_arg(m, ref, 1))));
+        break;
+    case BURIN_OP_CONVERT_PTR_TO_U:
+    case BURIN_OP_CONVERT_U_TO_PTR:
+    case BURIN_OP_BITCAST:
+        if (!((burin_width_of(m, first) | burin_width_of(m, old_type_of(m, ref))) & s->widths))
+            break;
+        if (burin_is_pointer_type(m, first) || burin_is_pointer(m, ref))
+            cast_address(m, ref);
+        else
+            become_cast(m, ref, burin_arg(m, ref, 0));
+        break;
+    case BURIN_OP_PACK_DOUBLE2X32:
+    case BURIN_OP_UNPACK_DOUBLE2X32:
+        become_cast(m, ref, burin_arg(m, ref, 0));
+        break;
+    case BURIN_OP_SELECT:
+        if (m->version < SPIRV_1_4 && burin_width_of(m, old_type_of(m, ref)))
+            spread_condition(m, ref);
+        break;
+    default:
+        break;
+    }
+}
+
+/* True if its type or any operand's has changed. */
+static bool map_record(retyping *self, burin_ref ref)
+{
+    burin_module *m = self->cook.m;
+    bool changes = false;
+    for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
+        const burin_ref old = burin_arg(m, ref, i);
+        if (!burin_is_ref(old))
+            continue;
+        changes |= burin_is_value(m, old) && burin_changes(&self->map.survey, old_type_of(m, old));
+        burin_set_arg(m, ref, i, burin_mapped(&self->map, old));
+    }
+    if (!burin_is(m, ref, BURIN_HAS_TYPE))
+        return changes;
+    const burin_ref old = burin_type_of(m, ref);
+    const burin_ref type = burin_mapped(&self->map, old);
+    burin_at(m, ref)->mark = old;
+    burin_at(m, ref)->type = type;
+    return changes || type != old;
+}
+
+static burin_ref old_operand_type(const burin_module *m, burin_ref ref, uint32_t index)
+{
+    const burin_ref operand = index < burin_arg_count(m, ref) ? burin_arg(m, ref, index) : 0;
+    return burin_is_ref(operand) && burin_is_value(m, operand) ? old_type_of(m, operand) : 0;
+}
+
+static void retype_instruction(retyping *self, burin_ref ref)
+{
+    burin_module *m = self->cook.m;
+    const burin_ref first = old_operand_type(m, ref, 0);
+    const burin_ref second = old_operand_type(m, ref, 1);
+    if (!map_record(self, ref) || burin_failed(m))
+        return;
+    if (burin_removes_wide(&self->map.survey))
+        mend_wide(self, ref, first);
+    else
+        mend_narrow(self, ref, first, second);
+}
+
+/* Constants are declared only for the sake of their names and decorations. */
+static void retype_declarations(retyping *self)
+{
+    burin_module *m = self->cook.m;
+    burin_for_declarations(ref, m) {
+        const bool is_constant =
+            burin_is(m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE) || burin_is_undef(m, ref);
+        if (is_constant && burin_findings(&self->map.survey, ref))
+            burin_undeclare(m, ref);
+        else if (burin_op_of(m, ref) == BURIN_OP_VAR || burin_op_of(m, ref) == BURIN_OP_FUNC)
+            map_record(self, ref);
+    }
+    burin_for_declarations(ref, m)
+        if (burin_is(m, ref, BURIN_IS_DEBUG))
+            map_record(self, ref);
+}
+
+void burin_retype(burin_module *m, unsigned widths)
+{
+    retyping self = {.map = burin_start_type_map(m, widths),
+                     .cook = {.m = m},
+                     .stored_forms = burin_arena_zeroed(m->scratch, m->count, sizeof(burin_ref))};
+    if (burin_failed(m))
+        return;
+    retype_declarations(&self);
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func)
+            retype_instruction(&self, ref);
+    burin_finish_type_map(&self.map);
+    burin_forget_undeclared(m);
+}
