@@ -12,6 +12,7 @@
 #include "lower/exits.h"
 
 #include "ir/ir.h"
+#include "ir/unfold.h"
 
 /* Each move into an arm nests the code once more, and has it searched again. */
 enum { MOST_ADDED_NESTING = 64 };
@@ -333,19 +334,15 @@ static burin_ref lower_jump_if(lowering *l, burin_ref jump)
         burin_arg(m, jump, 0) != burin_end_of(m, outer) || !may_nest(l))
         return jump;
 
-    burin_ref opener = burin_emit_construct(m, jump, BURIN_OP_IF, burin_arg(m, jump, 1));
-    burin_ref otherwise = burin_peer(m, opener);
-    burin_ref end = burin_peer(m, otherwise);
-    bool negated = burin_has_flag(m, jump, BURIN_NEGATED);
-    burin_ref taken =
-        burin_emit(m, negated ? end : otherwise, BURIN_OP_JUMP, 0, burin_arg(m, jump, 0), 0);
-    burin_append_from(m, taken, jump, 2);
-    burin_emit(m, negated ? otherwise : end, BURIN_OP_JUMP, 0, end, 0);
-    burin_remove(m, jump);
+    const burin_ref before = burin_prev(m, jump);
+    burin_unfold_jump(m, jump);
+    if (burin_failed(m))
+        return jump;
+    const burin_ref opener = burin_next(m, before);
     add_facts(l, opener);
     facts_of(l, opener)->may_trap = true;
-    facts_of(l, end)->jumps = 1;
-    return burin_prev(m, opener);
+    facts_of(l, burin_end_of(m, opener))->jumps = 1;
+    return before;
 }
 
 /* Every path through a continue region must seem to come to the back edge. */

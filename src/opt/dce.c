@@ -4,7 +4,9 @@
 #include "analysis/alias.h"
 #include "analysis/demand.h"
 #include "analysis/pointers.h"
+#include "ir/debug_info.h"
 #include "ir/ir.h"
+#include "opt/debug_values.h"
 #include "opt/passes.h"
 
 enum {
@@ -151,16 +153,6 @@ static void sweep_gather(sweep *s, burin_ref ref)
         burin_set_arg(m, ref, i, surviving(m, burin_arg(m, ref, i)));
 }
 
-/* Debug info stays while what it describes does. */
-static bool keeps_debug_info(const burin_module *m, burin_ref debug)
-{
-    burin_for_args(arg, m, debug)
-        if (is_dead(m, *arg))
-            return false;
-    burin_at(m, debug)->mark |= BURIN_ALL_LANES;
-    return true;
-}
-
 /* Returns the last record that it dealt with. */
 static burin_ref sweep_marker(sweep *s, burin_ref marker)
 {
@@ -168,6 +160,7 @@ static burin_ref sweep_marker(sweep *s, burin_ref marker)
     burin_op op = burin_op_of(m, marker);
     if (is_dead(m, marker)) {
         burin_ref last = burin_prev(m, burin_after_params(m, burin_end_of(m, marker)));
+        burin_evict_debug(m, marker, last, burin_next(m, last));
         burin_remove_range(m, marker, last);
         s->changed = true;
         return last;
@@ -184,7 +177,7 @@ static void sweep_function(sweep *s, burin_ref func)
     burin_module *m = s->m;
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
-        if (s->has_forwards)
+        if (s->has_forwards && op != BURIN_OP_DEBUG)
             burin_resolve_args(m, ref);
         if (burin_is(m, ref, BURIN_IS_MARKER)) {
             ref = sweep_marker(s, ref);
@@ -199,8 +192,9 @@ static void sweep_function(sweep *s, burin_ref func)
             else if (s->narrows && burin_is_vector(burin_value_info(m, ref)) &&
                      burin_narrow_vector(m, ref))
                 s->has_narrowed = true;
-        } else if (op != BURIN_OP_PARAM && op != BURIN_OP_UNREACHABLE &&
-                   !(op == BURIN_OP_DEBUG && keeps_debug_info(m, ref))) {
+        } else if (op == BURIN_OP_DEBUG) {
+            s->changed |= burin_sweep_debug(m, ref);
+        } else if (op != BURIN_OP_PARAM && op != BURIN_OP_UNREACHABLE) {
             burin_remove(m, ref);
             s->changed = true;
         }

@@ -1,5 +1,6 @@
 /* Resolves branches whose way is known, and drops what cannot be reached. A construct with one way
  * through becomes a `block`, which dissolves if its last jump is the only one to its end. */
+#include "ir/debug_info.h"
 #include "opt/simplify.h"
 
 /* Code that is gone may have been all that kept a variable in memory. */
@@ -152,7 +153,7 @@ void burin_unwrap_loop(burin_walk *w, burin_ref loop)
 void burin_empty_region(burin_walk *w, burin_ref label)
 {
     burin_module *m = w->m;
-    if (burin_op_of(m, burin_next(m, label)) == BURIN_OP_UNREACHABLE)
+    if (burin_op_of(m, burin_next_code(m, label)) == BURIN_OP_UNREACHABLE)
         return;
     burin_remove_between(m, label, burin_top(w->open).closer);
     burin_emit(m, burin_top(w->open).closer, BURIN_OP_UNREACHABLE, 0, 0, 0);

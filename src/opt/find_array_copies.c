@@ -4,6 +4,7 @@
 #include "analysis/alias.h"
 #include "analysis/locals.h"
 #include "analysis/pointers.h"
+#include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
 
@@ -61,7 +62,7 @@ static bool find_elements(const burin_module *m, array_copy *copy, burin_ref ref
         } else if (!burin_is(m, ref, BURIN_REORDERABLE)) {
             return false;
         }
-        ref = burin_prev(m, ref);
+        ref = burin_prev_code(m, ref);
     }
     return !missing && !unseen_loads;
 }

@@ -6,10 +6,13 @@
  * each call.
  *
  * A function's mark is the index of its summary. */
+#include "analysis/loops.h"
 #include "analysis/pointers.h"
 #include "ir/calls.h"
+#include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "lower/returns.h"
+#include "opt/debug_calls.h"
 #include "opt/passes.h"
 
 enum {
@@ -21,7 +24,6 @@ enum {
     SPARE_NESTING = 8,
     /* About what a call costs, with the stores and loads that pass its arguments. */
     CALL_SIZE = 12,
-    DECLARED_VARIABLE = 3,
 };
 
 typedef struct summary {
@@ -38,6 +40,7 @@ typedef struct inliner {
     burin_ref *map;
     uint32_t original_count;
     bool takes_all; /* DontInline is ignored, and the budget is all but gone. */
+    burin_ref definition; /* The caller's, in debug info. */
     bool changed;
 } inliner;
 
@@ -144,23 +147,6 @@ static void fetch_body(inliner *in, burin_ref callee, burin_ref call)
     burin_clone_range(m, body, burin_peer(m, body), call, in->map);
 }
 
-/* Debug info that held only while the code had a function of its own: its definition, or the
- * declaration of a parameter that is now no variable. */
-static bool is_stale(const burin_module *m, burin_ref debug, burin_ref func)
-{
-    burin_for_args(arg, m, debug)
-        if (burin_op_of(m, *arg) == BURIN_OP_FUNC && *arg != func)
-            return true;
-    if (burin_literal_arg(m, debug, 1) != BURIN_DEBUG_DECLARE ||
-        burin_arg_count(m, debug) <= DECLARED_VARIABLE)
-        return false;
-    const burin_ref declared = burin_arg(m, debug, DECLARED_VARIABLE);
-    burin_for_params(param, m, burin_body(m, func))
-        if (param == declared)
-            return false;
-    return burin_op_of(m, declared) != BURIN_OP_VAR;
-}
-
 /* Returns the record before the new code. */
 static burin_ref expand(inliner *in, burin_ref call)
 {
@@ -173,10 +159,13 @@ static burin_ref expand(inliner *in, burin_ref call)
     const burin_ref body = burin_next(m, before);
     const burin_ref end = burin_peer(m, body);
     burin_bind_params(m, body, call);
+    if (burin_has_debug_info(m))
+        burin_describe_inlining(m, body, call, in->definition);
 
     burin_ref result = 0;
     if (summary_of(in, callee)->returns_early) {
         burin_morph(m, body, BURIN_OP_BLOCK);
+        burin_at(m, body)->location = burin_at(m, call)->location;
         result = burin_return_through(m, body, burin_type_of(m, call));
         burin_set_flag(m, result ? result : BURIN_POISON, burin_at(m, call)->flags & BURIN_RELAXED);
     } else {
@@ -206,11 +195,44 @@ static bool adds_coherence(const burin_module *m, burin_ref call)
     return false;
 }
 
+/* Translators write a loop as `for` only while its continue region is straight code. So before a
+ * call there brings in branches, the region moves to the end of the body, after a block round that.
+ * False if it stays. */
+static bool empty_continue_region(burin_module *m, burin_ref continuing)
+{
+    const burin_ref end = burin_peer(m, continuing);
+    const burin_ref loop = burin_peer(m, end);
+    const burin_ref back_edge = burin_back_edge(m, loop);
+    if (!back_edge || burin_op_of(m, burin_prev(m, back_edge)) == BURIN_OP_JUMP_IF)
+        return false;
+    burin_for_params(param, m, continuing)
+        if (!burin_is_plain_data(m, burin_type_of(m, param)))
+            return false;
+
+    const burin_ref block = burin_emit(m, burin_after_params(m, loop), BURIN_OP_BLOCK, 0, 0, 0);
+    const burin_ref fresh = burin_emit(m, back_edge, BURIN_OP_CONTINUE, end, 0, 0);
+    const burin_ref onward = burin_emit(m, fresh, BURIN_OP_JUMP, 0, fresh, 0);
+    if (burin_failed(m))
+        return false;
+    burin_append_from(m, onward, back_edge, 1);
+    burin_truncate(m, back_edge, 1);
+    burin_for_params(param, m, loop)
+        burin_append(m, back_edge,
+                     burin_emit(m, back_edge, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0));
+    burin_morph(m, continuing, BURIN_OP_END);
+    burin_at(m, continuing)->peer = block;
+    burin_at(m, block)->peer = continuing;
+    burin_at(m, loop)->peer = fresh;
+    return true;
+}
+
 static void expand_calls(inliner *in, burin_ref func)
 {
     burin_module *m = in->m;
     uint32_t nesting = 0;
     uint32_t barrier = 0; /* The nesting of the outermost continue region that the walk is in. */
+    burin_ref continuing = 0; /* Its marker. */
+    in->definition = burin_has_debug_info(m) ? burin_debug_definition(m, func) : 0;
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
         burin_resolve_args(m, ref);
@@ -219,16 +241,19 @@ static void expand_calls(inliner *in, burin_ref func)
         } else if (op == BURIN_OP_END) {
             barrier = barrier == nesting-- ? 0 : barrier;
         } else if (op == BURIN_OP_CONTINUE) {
+            continuing = barrier ? continuing : ref;
             barrier = barrier ? barrier : nesting;
-        } else if (op == BURIN_OP_DEBUG && is_stale(m, ref, func)) {
-            burin_remove(m, ref);
-            in->changed = true;
+        } else if (op == BURIN_OP_DEBUG) {
+            in->changed |= burin_adopt_debug(m, ref, func);
         } else if (op == BURIN_OP_CALL) {
             const summary *callee = summary_of(in, burin_arg(m, ref, 0));
-            if (callee->is_inlined && !adds_coherence(m, ref) &&
-                !(barrier && callee->ends_invocation) &&
-                nesting + callee->nesting + SPARE_NESTING <= BURIN_MOST_NESTING)
-                ref = expand(in, ref);
+            if (!callee->is_inlined || adds_coherence(m, ref) ||
+                (barrier && callee->ends_invocation) ||
+                nesting + callee->nesting + SPARE_NESTING > BURIN_MOST_NESTING)
+                continue;
+            if (barrier == nesting && callee->nesting > 1 && empty_continue_region(m, continuing))
+                barrier = 0;
+            ref = expand(in, ref);
         }
     }
 }
@@ -246,6 +271,9 @@ bool burin_inline(burin_module *m)
     in.summaries = burin_arena_zeroed(m->scratch, functions, sizeof *in.summaries);
     if (burin_failed(m))
         return false;
+    if (burin_has_debug_info(m))
+        burin_for_declarations(ref, m)
+            burin_at(m, ref)->mark = 0;
     burin_for_items(i, in.order)
         burin_at(m, in.order.items[i])->mark = i;
     find_roots(&in);

@@ -5,6 +5,7 @@
 #include "analysis/locals.h"
 #include "ir/ir.h"
 #include "opt/constant_buffer.h"
+#include "opt/debug_calls.h"
 #include "opt/passes.h"
 
 /* Keeps a table with few stores from costing as much as its type. */
@@ -146,6 +147,10 @@ bool burin_large_constants(burin_module *m)
         }
         if (changed && locals.count)
             burin_resolve_function(m, func);
+        if (changed && buffer.binding != BURIN_NO_BINDING)
+            burin_for_body(ref, m, func)
+                if (burin_op_of(m, ref) == BURIN_OP_DEBUG)
+                    burin_adopt_debug(m, ref, func);
     }
     burin_finish_constant_buffer(&buffer);
     return changed;

@@ -5,6 +5,7 @@
  * A mark says whether the discard's condition needs the value. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
 
@@ -29,19 +30,19 @@ static burin_ref busy_arm(const burin_module *m, burin_ref opener)
         return 0;
     const burin_ref otherwise = burin_peer(m, opener);
     const burin_ref end = burin_peer(m, otherwise);
-    if (only_yields(m, burin_next(m, otherwise), end))
+    if (only_yields(m, burin_next_code(m, otherwise), end))
         return opener;
-    return only_yields(m, burin_next(m, opener), end) ? otherwise : 0;
+    return only_yields(m, burin_next_code(m, opener), end) ? otherwise : 0;
 }
 
 static discard discard_at(const burin_module *m, burin_ref opener)
 {
     const burin_ref arm = busy_arm(m, opener);
-    const burin_ref first = arm ? burin_next(m, arm) : 0;
+    const burin_ref first = arm ? burin_next_code(m, arm) : 0;
     const burin_op op = burin_op_of(m, first);
     bool is_alone = op == BURIN_OP_KILL || op == BURIN_OP_TERMINATE_INVOCATION ||
                     (op == BURIN_OP_DEMOTE_TO_HELPER_INVOCATION &&
-                     only_yields(m, burin_next(m, first), burin_end_of(m, opener)));
+                     only_yields(m, burin_next_code(m, first), burin_end_of(m, opener)));
     return (discard){is_alone ? op : BURIN_OP_NONE, arm == opener};
 }
 
@@ -57,12 +58,13 @@ static bool merge_nested(burin_module *m, burin_ref outer)
 {
     const burin_ref arm = busy_arm(m, outer);
     const burin_ref end = arm ? burin_end_of(m, outer) : 0;
-    burin_ref inner = arm ? burin_next(m, arm) : 0;
+    burin_ref inner = arm ? burin_next_code(m, arm) : 0;
     while (inner && burin_can_speculate(m, inner))
-        inner = burin_next(m, inner);
+        inner = burin_next_code(m, inner);
     const discard found = discard_at(m, inner);
-    if (!found.op || !only_yields(m, burin_next(m, burin_end_of(m, inner)), end))
+    if (!found.op || !only_yields(m, burin_next_code(m, burin_end_of(m, inner)), end))
         return false;
+    burin_evict_debug(m, outer, end, outer);
     burin_move_range(m, burin_next(m, arm), burin_end_of(m, inner), outer);
     burin_ref first = true_when(m, outer, (arm == outer) == found.when, inner);
     burin_set_arg(m, inner, 0,
@@ -76,6 +78,8 @@ static bool merge_nested(burin_module *m, burin_ref outer)
 static bool can_follow(const burin_module *m, burin_ref ref, burin_op discard_op)
 {
     const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_DEBUG)
+        return burin_is_binding(m, ref);
     if (op == BURIN_OP_LOAD)
         return burin_loads_fixed_state(m, ref);
     if (op == BURIN_OP_STORE)
@@ -104,7 +108,8 @@ static bool hoist(burin_module *m, burin_ref opener)
     bool changed = false;
     need_operands(m, opener);
     burin_ref ref = burin_prev(m, opener);
-    for (unsigned steps = 0; steps < MOST_STEPS && can_follow(m, ref, op); steps++) {
+    for (unsigned steps = 0; steps < MOST_STEPS && can_follow(m, ref, op);) {
+        steps += burin_op_of(m, ref) != BURIN_OP_DEBUG;
         const burin_ref earlier = burin_prev(m, ref);
         const bool is_needed = burin_at(m, ref)->mark;
         if (is_needed)

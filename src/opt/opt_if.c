@@ -4,6 +4,7 @@
  * A label's mark counts the jumps to it. A param's is 0, or what stands for it in the code being
  * moved. */
 #include "analysis/loops.h"
+#include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
 
@@ -90,7 +91,7 @@ static void drop_negation(tidier *t, burin_ref branch)
 static void drop_needless_exits(tidier *t, burin_ref opener, burin_ref end)
 {
     burin_module *m = t->m;
-    const burin_ref after = burin_next(m, end);
+    const burin_ref after = burin_next_code(m, end);
     const burin_op op = burin_op_of(m, after);
     if ((op != BURIN_OP_JUMP && op != BURIN_OP_RETURN) ||
         burin_arg_count(m, after) > (op == BURIN_OP_JUMP))
@@ -104,6 +105,7 @@ static void drop_needless_exits(tidier *t, burin_ref opener, burin_ref end)
         burin_morph(m, last, BURIN_OP_JUMP);
         burin_append(m, last, end);
         ++*jumps_to(m, end);
+        burin_evict_debug(m, burin_next(m, end), after, after);
         t->changed = true;
     }
 }
@@ -119,9 +121,10 @@ static bool is_loop_label(const burin_module *m, burin_ref label)
 static void make_conditional_exit(tidier *t, burin_ref opener, burin_ref arm)
 {
     burin_module *m = t->m;
-    const burin_ref exit = burin_next(m, arm);
+    const burin_ref exit = burin_next_code(m, arm);
     if (burin_op_of(m, exit) != BURIN_OP_JUMP || !is_loop_label(m, burin_arg(m, exit, 0)))
         return;
+    burin_clear_way_to(m, exit);
     burin_ref jump =
         burin_emit(m, opener, BURIN_OP_JUMP_IF, 0, burin_arg(m, exit, 0), burin_arg(m, opener, 0));
     burin_append_from(m, jump, exit, 1);
@@ -149,12 +152,22 @@ static burin_ref lift_arm(tidier *t, burin_ref opener, burin_ref end)
     return burin_prev(m, rest);
 }
 
+/* The debug info just ahead of an `if` goes to the start of both its arms. */
+static void push_debug_into(burin_module *m, burin_ref opener)
+{
+    while (burin_op_of(m, burin_prev(m, opener)) == BURIN_OP_DEBUG && !burin_failed(m)) {
+        const burin_ref debug = burin_prev(m, opener);
+        burin_insert_before(m, burin_duplicate(m, debug), burin_next(m, burin_peer(m, opener)));
+        burin_move_range(m, debug, debug, burin_next(m, opener));
+    }
+}
+
 /* Puts the arms of the `if` just before this one, on the same condition, at the start of its own.
  */
 static void merge_with_previous(tidier *t, burin_ref opener, burin_ref end)
 {
     burin_module *m = t->m;
-    burin_ref earlier_end = burin_prev(m, opener);
+    burin_ref earlier_end = burin_prev_code(m, opener);
     for (unsigned i = 0; i < MOST_MERGED_RESULTS && burin_op_of(m, earlier_end) == BURIN_OP_PARAM;
          i++)
         earlier_end = burin_prev(m, earlier_end);
@@ -164,6 +177,7 @@ static void merge_with_previous(tidier *t, burin_ref opener, burin_ref end)
         burin_arg(m, earlier, 0) != burin_arg(m, opener, 0) ||
         burin_at(m, earlier)->notes != burin_at(m, opener)->notes)
         return;
+    push_debug_into(m, opener);
     for (burin_ref from = earlier, to = opener; to != end;
          from = burin_peer(m, from), to = burin_peer(m, to)) {
         substitute(m, to, earlier_end, last_of(m, from));
@@ -206,7 +220,7 @@ static burin_ref first_trip_arm(const burin_module *m, burin_ref loop, burin_ref
 static void peel_first_trip(tidier *t, burin_ref loop)
 {
     burin_module *m = t->m;
-    const burin_ref opener = burin_after_params(m, loop);
+    const burin_ref opener = burin_skip_debug(m, burin_after_params(m, loop));
     const burin_ref back_edge = burin_back_edge(m, loop);
     if (!back_edge || burin_op_of(m, burin_prev(m, back_edge)) == BURIN_OP_JUMP_IF ||
         !is_self_contained_if(m, opener))
@@ -217,6 +231,7 @@ static void peel_first_trip(tidier *t, burin_ref loop)
     const burin_ref end = burin_end_of(m, opener);
     const burin_ref arms[] = {first, first == opener ? burin_peer(m, opener) : opener};
     const burin_ref edges[] = {loop, back_edge};
+    push_debug_into(m, opener);
     for (unsigned i = 0; i < 2; i++) {
         substitute(m, arms[i], loop, edges[i]);
         burin_append_from(m, edges[i], last_of(m, arms[i]), 1);

@@ -2,6 +2,7 @@
  * choose the results. Inner ones go first, so a chain of them flattens in one walk. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
 
@@ -23,7 +24,7 @@ static bool only_moves(burin_op op)
 {
     return op == BURIN_OP_COPY || op == BURIN_OP_CONSTRUCT || op == BURIN_OP_EXTRACT ||
            op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE || op == BURIN_OP_BITCAST ||
-           op == BURIN_OP_DEREF || op == BURIN_OP_DEBUG;
+           op == BURIN_OP_DEREF;
 }
 
 static bool is_expensive(burin_op op)
@@ -101,10 +102,11 @@ static void flatten(burin_module *m, burin_ref opener, burin_ref end)
     const burin_ref otherwise = burin_peer(m, opener);
     const burin_ref yields[] = {burin_prev(m, otherwise), burin_prev(m, end)};
     uint32_t index = 0;
+    burin_evict_debug(m, opener, end, burin_after_params(m, end));
     burin_for_params(param, m, end) {
+        burin_at(m, param)->location = burin_at(m, opener)->location;
         burin_ref condition = condition_for(m, burin_arg(m, opener, 0), param, param);
         burin_morph(m, param, BURIN_OP_SELECT);
-        burin_at(m, param)->location = burin_at(m, opener)->location;
         burin_append(m, param, condition);
         burin_append(m, param, burin_edge_value(m, yields[0], index));
         burin_append(m, param, burin_edge_value(m, yields[1], index++));

@@ -2,6 +2,7 @@
  * less long. Only what depends on nothing but its operands moves, and never into a loop. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "ir/debug_info.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
@@ -111,6 +112,20 @@ static uint32_t common_run(const sinker *s, uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
+/* The mark of what has moved, or is waiting to. */
+#define DISPLACED UINT32_MAX
+
+/* Debug info does not hold a value back, and cannot follow it. */
+static bool check_debug(burin_module *m, burin_ref debug)
+{
+    bool is_lost = false;
+    burin_for_args(arg, m, debug)
+        is_lost |= is_local(m, *arg) && burin_at(m, *arg)->mark == DISPLACED;
+    if (is_lost)
+        burin_forget_debug(m, debug);
+    return is_lost;
+}
+
 /* Goes backwards, so that a value's users have settled before it. Its mark is their common run. */
 static bool sink_function(sinker *s, burin_ref func)
 {
@@ -122,6 +137,8 @@ static bool sink_function(sinker *s, burin_ref func)
          ref = earlier) {
         const run *runs = s->runs.items;
         earlier = burin_prev(m, ref);
+        if (burin_op_of(m, ref) == BURIN_OP_DEBUG)
+            continue;
         here -= starts_run(m, ref);
         uint32_t place = burin_op_of(m, ref) == BURIN_OP_CASE ? runs[here + 1].parent : here;
         if (class_of(m, ref) & s->classes && burin_at(m, ref)->mark)
@@ -133,6 +150,7 @@ static bool sink_function(sinker *s, burin_ref func)
             place--;
         if (place > here) {
             burin_move_range(m, ref, ref, burin_after_params(m, runs[place].start));
+            burin_at(m, ref)->mark = DISPLACED;
             changed = true;
         }
         burin_for_args(arg, m, ref) {
@@ -141,6 +159,10 @@ static bool sink_function(sinker *s, burin_ref func)
                 *users = *users ? common_run(s, *users, place) : place;
         }
     }
+    if (burin_has_debug_info(m))
+        burin_for_body(ref, m, func)
+            if (burin_op_of(m, ref) == BURIN_OP_DEBUG)
+                check_debug(m, ref);
     return changed;
 }
 
@@ -199,10 +221,15 @@ static void end_run(mover *v, burin_ref branch)
 static bool move_function(mover *v, burin_ref func, unsigned classes)
 {
     burin_module *m = v->m;
+    bool changed = false;
     v->old_order.count = 0;
     burin_for_body(ref, m, func) {
+        burin_at(m, ref)->mark = class_of(m, ref) & classes ? DISPLACED : 0;
+        if (burin_op_of(m, ref) == BURIN_OP_DEBUG) {
+            changed |= check_debug(m, ref);
+            continue;
+        }
         burin_push(m->scratch, v->old_order, ref);
-        burin_at(m, ref)->mark = (class_of(m, ref) & classes) != 0;
         if (burin_at(m, ref)->mark) {
             burin_push(m->scratch, v->waiting, ref);
             burin_remove(m, ref);
@@ -216,9 +243,8 @@ static bool move_function(mover *v, burin_ref func, unsigned classes)
     }
     uint32_t index = 0;
     burin_for_body(ref, m, func)
-        if (ref != v->old_order.items[index++])
-            return true;
-    return false;
+        changed |= burin_op_of(m, ref) != BURIN_OP_DEBUG && ref != v->old_order.items[index++];
+    return changed;
 }
 
 bool burin_move(burin_module *m)

@@ -3,10 +3,11 @@
  *
  * A load's mark is what its parts would cost, from 1; or 0 if it stays whole. */
 #include "analysis/pointers.h"
+#include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
 
-enum { MOST_COST = 1 << 12 };
+enum { MOST_COST = 1 << 12, MOST_PARTS_DESCRIBED = 16 };
 
 /* One for the access, and one for each number; at most `limit`. */
 static uint32_t cost_of(const burin_module *m, burin_ref type, uint32_t limit)
@@ -78,11 +79,37 @@ static void load_part(burin_module *m, burin_ref extract, burin_ref whole)
     burin_append(m, extract, part);
 }
 
+static bool is_shrunk(const burin_module *m, burin_ref ref)
+{
+    return burin_op_of(m, ref) == BURIN_OP_LOAD && burin_at(m, ref)->mark;
+}
+
+/* A debugger gets the parts, which are the new records just ahead of the whole, in its place. */
+static void describe_parts(burin_module *m, burin_ref debug, burin_ref first_new)
+{
+    bool is_lost = false;
+    burin_for_args(arg, m, debug)
+        is_lost |= is_shrunk(m, *arg);
+    if (!is_lost)
+        return;
+    const burin_ref whole = burin_bound_by(m, debug, BURIN_DEBUG_VALUE);
+    burin_ref part = is_shrunk(m, whole) ? burin_prev(m, whole) : 0;
+    for (unsigned i = 0; i < MOST_PARTS_DESCRIBED && part >= first_new &&
+                         burin_op_of(m, part) == BURIN_OP_LOAD && !burin_failed(m);
+         i++) {
+        const burin_ref place = burin_arg(m, part, 0);
+        burin_append_from(m, burin_rebind(m, debug, BURIN_DEBUG_VALUE, part, burin_next(m, debug)),
+                          place, 1);
+        part = burin_prev(m, place);
+    }
+    burin_forget_debug(m, debug);
+}
+
 bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func)
 {
     burin_refs loads = {0};
     burin_for_body(ref, m, func) {
-        if (loads.count)
+        if (loads.count && burin_op_of(m, ref) != BURIN_OP_DEBUG)
             note_uses(m, ref);
         burin_at(m, ref)->mark = is_aggregate_load(m, ref) && burin_push(m->scratch, loads, ref);
     }
@@ -90,14 +117,19 @@ bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func)
         burin_inst *load = burin_at(m, loads.items[i]);
         load->mark = load->mark > 1 && load->mark <= cost_of(m, load->type, MOST_COST + 1);
     }
+    const burin_ref first_new = m->count;
     bool changed = false;
     burin_for_insts(ref, m, loads.count ? loads.items[0] : 0, 0) {
         const burin_ref whole = burin_op_of(m, ref) == BURIN_OP_EXTRACT ? burin_arg(m, ref, 0) : 0;
-        if (burin_op_of(m, whole) == BURIN_OP_LOAD && burin_at(m, whole)->mark) {
+        if (is_shrunk(m, whole)) {
             load_part(m, ref, whole);
             changed = true;
         }
     }
+    if (changed && burin_has_debug_info(m))
+        burin_for_insts(ref, m, loads.items[0], 0)
+            if (burin_op_of(m, ref) == BURIN_OP_DEBUG && ref < first_new)
+                describe_parts(m, ref, first_new);
     burin_for_items(i, loads)
         if (burin_at(m, loads.items[i])->mark)
             burin_remove(m, loads.items[i]);

@@ -3,6 +3,7 @@
 #include "analysis/alias.h"
 #include "analysis/lanes.h"
 #include "analysis/pointers.h"
+#include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
 
@@ -11,9 +12,9 @@ enum { MOST_STEPS = 64, IMAGE_FORMAT = 6, TEXEL = 2 };
 /* The load from the store's own pointer, if nothing since may have written memory; or 0. */
 static burin_ref fresh_load(const burin_module *m, burin_ref store)
 {
-    burin_ref ref = burin_prev(m, store);
+    burin_ref ref = burin_prev_code(m, store);
     for (unsigned i = 0; i < MOST_STEPS && burin_is(m, ref, BURIN_ELIMINABLE);
-         i++, ref = burin_prev(m, ref))
+         i++, ref = burin_prev_code(m, ref))
         if (burin_op_of(m, ref) == BURIN_OP_LOAD && burin_arg(m, ref, 0) == burin_arg(m, store, 0))
             return burin_is_volatile(m, ref) ? 0 : ref;
     return 0;

@@ -57,8 +57,15 @@ typedef struct burin_variable {
     burin_ref region;    /* If it is first stored whole, the closer of the region where. */
     uint32_t first_store;
     uint32_t unknown_paths; /* How many of its derefs have an index that is not known. */
+    uint32_t stored_at;     /* By the clock. */
+    uint32_t declared;      /* Its last declaration to a debugger, from 1. */
     bool is_accessed, stays_in_memory;
 } burin_variable;
+
+typedef struct burin_declaration {
+    burin_ref ref;
+    uint32_t previous; /* Of the same variable, from 1. */
+} burin_declaration;
 
 /* In the trail, what an assignment overwrote. On an edge, what a variable holds. */
 typedef struct burin_binding {
@@ -111,6 +118,7 @@ struct burin_walk {
     bool keeps_variables;          /* Some stay in memory. */
     BURIN_VECTOR(uint32_t) stores; /* The variables that loops store to. */
     BURIN_VECTOR(burin_binding) trail, changes;
+    BURIN_VECTOR(burin_declaration) declarations;
 
     /* cse */
     BURIN_VECTOR(burin_numbered) numbered;

@@ -5,6 +5,7 @@
  * The mark of a pointer into a candidate is that one's index, from 1, with the length of its path
  * above. Anything else has 0. */
 #include "analysis/pointers.h"
+#include "ir/debug_info.h"
 #include "opt/passes.h"
 #include "opt/simplify.h"
 
@@ -27,6 +28,7 @@ typedef struct candidate {
     burin_ref var, type; /* `type` is the aggregate that is split, */
     uint32_t level;      /* which lies this many indices deep. */
     uint32_t uses, whole_uses;
+    uint64_t described; /* How many members debug info has been made for. */
     bool is_ruled_out, pays;
     burin_ref *members;
 } candidate;
@@ -36,6 +38,7 @@ typedef struct splitter {
     unsigned kinds;
     uint64_t *budget; /* For the accesses that whole ones turn into, in all rounds together. */
     BURIN_VECTOR(candidate) candidates;
+    burin_refs stale; /* Debug info about what is being split. */
     bool made_aggregate;
 } splitter;
 
@@ -254,7 +257,7 @@ static void rewrite(splitter *s, burin_ref ref)
         burin_for_args(arg, m, ref)
             is_stale |= split_owner(s, *arg) != NULL;
         if (is_stale)
-            burin_remove(m, ref);
+            burin_push(m->scratch, s->stale, ref);
     } else if (op == BURIN_OP_LOAD || op == BURIN_OP_STORE || burin_narrows_pointer(op)) {
         const candidate *owner = split_owner(s, burin_arg(m, ref, 0));
         if (owner && burin_narrows_pointer(op))
@@ -264,6 +267,25 @@ static void rewrite(splitter *s, burin_ref ref)
         else if (split_owner(s, ref))
             burin_at(m, ref)->mark = 0;
     }
+}
+
+/* Each member is declared as its part of the whole. One through arrays is no such part. */
+static void split_debug(splitter *s, burin_ref debug)
+{
+    burin_module *m = s->m;
+    const burin_ref declared = burin_bound_by(m, debug, BURIN_DEBUG_DECLARE);
+    candidate *owner = declared ? candidate_of(s, declared) : NULL;
+    if (owner && owner->members && owner->var == declared && !owner->level &&
+        owner->described <= (uint64_t)owner->uses * MOST_MEMBERS_PER_USE) {
+        owner->described += burin_member_count(m, owner->type);
+        for (uint32_t i = 0; i < burin_member_count(m, owner->type); i++) {
+            if (!owner->members[i])
+                continue;
+            burin_ref part = burin_rebind(m, debug, BURIN_DEBUG_DECLARE, owner->members[i], debug);
+            burin_append(m, part, burin_const_u32(m, i));
+        }
+    }
+    burin_remove(m, debug);
 }
 
 static bool split_function(burin_module *m, burin_ref func, unsigned kinds, uint64_t *budget)
@@ -276,6 +298,8 @@ static bool split_function(burin_module *m, burin_ref func, unsigned kinds, uint
         if (survey(&s, func)) {
             burin_for_body(ref, m, func)
                 rewrite(&s, ref);
+            burin_for_items(i, s.stale)
+                split_debug(&s, s.stale.items[i]);
             burin_for_items(i, s.candidates)
                 if (s.candidates.items[i].members)
                     burin_remove(m, s.candidates.items[i].var);

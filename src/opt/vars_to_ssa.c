@@ -4,6 +4,7 @@
  * A trail logs what each region overwrote, so leaving one costs only as much as it changed. A
  * variable that will not be read after the region is never logged. */
 #include "analysis/pointers.h"
+#include "opt/debug_values.h"
 #include "opt/simplify.h"
 
 static uint32_t clock_at(const burin_walk *w, burin_ref marker)
@@ -26,6 +27,7 @@ static void assign(burin_walk *w, burin_variable *variable, burin_ref value)
         burin_push(w->m->scratch, w->trail, old))
         variable->logged_at = w->trail.count;
     variable->value = value;
+    variable->stored_at = w->clock;
 }
 
 void burin_restore_variables(burin_walk *w, uint32_t count)
@@ -69,7 +71,11 @@ static void promote_access(burin_walk *w, burin_ref ref, burin_variable *variabl
             burin_replace(m, ref, value_of(w, variable));
         else
             access_part(w, ref, variable);
-    } else if (is_whole) {
+        return;
+    }
+    if (variable->declared)
+        burin_describe_store(w, variable, ref);
+    if (is_whole) {
         assign(w, variable, burin_arg(m, ref, 1));
         burin_remove(m, ref);
     } else {
@@ -90,27 +96,14 @@ static void promote_pointer(burin_walk *w, burin_ref ref, burin_variable *variab
         burin_remove(m, ref);
 }
 
-static bool describes_promoted(const burin_walk *w, burin_ref debug)
-{
-    burin_for_args(arg, w->m, debug)
-        if (burin_variable_of(w, *arg))
-            return true;
-    return false;
-}
-
-/* The walk gives new marks to the pointers that stay, so by their uses only the others have one. */
 bool burin_promote(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
     burin_op op = burin_op_of(m, ref);
     bool is_access = op == BURIN_OP_LOAD || op == BURIN_OP_STORE;
     burin_variable *variable = burin_variable_of(w, is_access ? burin_arg(m, ref, 0) : ref);
-    if (op == BURIN_OP_DEBUG && describes_promoted(w, ref)) {
-        burin_remove(m, ref);
-        return true;
-    }
     if (!variable)
-        return false;
+        return op == BURIN_OP_DEBUG && burin_promote_debug(w, ref);
     if (variable->stays_in_memory) {
         if (burin_at(m, ref)->mark & BURIN_MARK_DYNAMIC && burin_has_known_path(m, ref))
             m->may_split_more |= --variable->unknown_paths == 0;
@@ -123,11 +116,14 @@ bool burin_promote(burin_walk *w, burin_ref ref)
     return true;
 }
 
-static burin_ref add_param(burin_walk *w, const burin_variable *variable, burin_ref before)
+/* `*before` stays the first record after the params. */
+static burin_ref add_param(burin_walk *w, const burin_variable *variable, burin_ref *before)
 {
     burin_ref param = burin_create(w->m, BURIN_OP_PARAM, burin_pointee_of(w->m, variable->var));
     give_precision(w->m, param, variable);
-    burin_insert_before(w->m, param, before);
+    burin_insert_before(w->m, param, *before);
+    if (variable->declared)
+        *before = burin_describe_param(w, variable, param, *before);
     return param;
 }
 
@@ -136,7 +132,7 @@ void burin_carry_variables(burin_walk *w, burin_ref loop)
 {
     burin_module *m = w->m;
     const burin_ref end = burin_end_of(m, loop);
-    const burin_ref before = burin_after_params(m, loop);
+    burin_ref before = burin_after_params(m, loop);
     const uint32_t start = clock_at(w, loop);
     for (uint32_t i = burin_label_of(w, loop)->stores; i < burin_label_of(w, end)->stores; i++) {
         burin_variable *variable = &w->variables.items[w->stores.items[i]];
@@ -146,7 +142,7 @@ void burin_carry_variables(burin_walk *w, burin_ref loop)
         if (variable->dies < clock_at(w, end))
             variable->dies = clock_at(w, end) - 1;
         burin_append(m, loop, value_of(w, variable));
-        assign(w, variable, add_param(w, variable, before));
+        assign(w, variable, add_param(w, variable, &before));
     }
 }
 
@@ -173,7 +169,7 @@ void burin_send_variables(burin_walk *w, burin_edge *edge)
 void burin_merge_variables(burin_walk *w, burin_ref label)
 {
     burin_module *m = w->m;
-    const burin_ref before = burin_after_params(m, label);
+    burin_ref before = burin_after_params(m, label);
     burin_for_edges(edge, w, label)
         for (uint32_t i = 0; i < edge->change_count && !burin_failed(m); i++) {
             burin_binding change = w->changes.items[edge->first_change + i];
@@ -183,7 +179,7 @@ void burin_merge_variables(burin_walk *w, burin_ref label)
                 burin_for_edges(other, w, label)
                     burin_append(m, other->ref, unchanged);
                 variable->slot = burin_arg_count(m, edge->ref) - burin_first_value(m, edge->ref);
-                assign(w, variable, add_param(w, variable, before));
+                assign(w, variable, add_param(w, variable, &before));
             }
             burin_set_arg(m, edge->ref, burin_first_value(m, edge->ref) + variable->slot - 1,
                           burin_resolve(m, change.value));

@@ -8,6 +8,7 @@
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/buffers.h"
+#include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
 
@@ -111,7 +112,7 @@ static bool gather(const merger *g, group *found)
     burin_ref ref = first->ref;
     found->count = 0;
     for (unsigned i = 0; i < MOST_STEPS && filled != all && found->count < MOST_MEMBERS;
-         i++, ref = burin_next(m, ref)) {
+         i++, ref = burin_next_code(m, ref)) {
         access other;
         bool is_related =
             describe(g, ref, &other) && burin_share_base(&first->address, &other.address);

@@ -2,6 +2,7 @@
  * that gets the same value on every way in: that value dominates it, and is used as it is.
  *
  * A marker's mark is the index of its label. */
+#include "ir/debug_info.h"
 #include "spirv/writer.h"
 
 #include <string.h>
@@ -181,9 +182,11 @@ static void leave_header(layout *l)
 static burin_ref write_jump_if(layout *l, burin_ref jump)
 {
     burin_module *m = l->m;
-    burin_ref next = burin_next(m, jump);
+    burin_ref next = burin_next_code(m, jump);
     bool takes_next =
         burin_op_of(m, next) == BURIN_OP_JUMP && burin_arg(m, next, 0) != burin_arg(m, jump, 0);
+    if (takes_next)
+        burin_clear_way_to(m, next);
     prepare_to_branch(l, jump);
     uint32_t condition = burin_id_of(l->w, burin_arg(m, jump, 1));
     uint32_t taken = take_edge(l, jump);
@@ -199,14 +202,16 @@ static burin_ref write_jump_if(layout *l, burin_ref jump)
 
 static bool only_jumps_to(const burin_module *m, burin_ref marker, burin_ref end)
 {
-    burin_ref first = burin_next(m, marker);
+    burin_ref first = burin_next_code(m, marker);
     return burin_op_of(m, first) == BURIN_OP_JUMP && burin_arg(m, first, 0) == end;
 }
 
 /* The header branches for this arm, which then has no block. */
 static void skip_arm(layout *l, burin_ref marker)
 {
-    add_label(l, marker, take_edge(l, burin_next(l->m, marker)));
+    const burin_ref jump = burin_next_code(l->m, marker);
+    burin_clear_way_to(l->m, jump);
+    add_label(l, marker, take_edge(l, jump));
     label_of(l, marker)->is_skipped = true;
 }
 
@@ -393,6 +398,16 @@ static void hide_negative_indices(burin_module *m, burin_ref deref)
     }
 }
 
+/* A sampled image exists only where code uses it. */
+static bool describes_sampled_image(const burin_module *m, burin_ref ref)
+{
+    if (burin_op_of(m, ref) == BURIN_OP_DEBUG)
+        burin_for_args(arg, m, ref)
+            if (burin_op_of(m, burin_unalias(m, *arg)) == BURIN_OP_SAMPLED_IMAGE)
+                return true;
+    return false;
+}
+
 static void write_plain(layout *l, burin_ref ref)
 {
     if (burin_is(l->m, ref, BURIN_IS_TERMINATOR))
@@ -401,8 +416,11 @@ static void write_plain(layout *l, burin_ref ref)
     if (burin_op_of(l->m, ref) == BURIN_OP_DEREF ||
         burin_op_of(l->m, ref) == BURIN_OP_UNTYPED_ACCESS_CHAIN_KHR)
         hide_negative_indices(l->m, ref);
-    if (burin_may_contain(l->m, BURIN_OP_SAMPLED_IMAGE))
+    if (burin_may_contain(l->m, BURIN_OP_SAMPLED_IMAGE)) {
+        if (describes_sampled_image(l->m, ref))
+            return;
         rebuild_sampled_images(l, ref);
+    }
     if (burin_is(l->m, ref, BURIN_IS_TEXTURE))
         write_texture(l, ref);
     else if (!burin_write_short_code(l->w, ref))
@@ -430,6 +448,10 @@ static burin_ref write_inst(layout *l, burin_ref ref)
     }
     case BURIN_OP_JUMP_IF:
         return write_jump_if(l, ref);
+    case BURIN_OP_LOOP: {
+        const burin_ref before = burin_prev(l->m, ref);
+        return burin_shape_loop(l->m, ref) ? before : write_marker(l, ref);
+    }
     default:
         if (burin_is(l->m, ref, BURIN_IS_MARKER))
             return write_marker(l, ref);

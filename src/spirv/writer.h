@@ -104,6 +104,10 @@ void burin_write_location(burin_writer *w, burin_section section, burin_ref from
 /* write_globals.c */
 void burin_write_globals(burin_writer *w);
 
+/* shape_loops.c */
+/* True if it changed the loop, and so may have put code ahead of it. */
+bool burin_shape_loop(burin_module *m, burin_ref loop);
+
 /* write_function.c */
 void burin_write_function(burin_writer *w, burin_ref func);
 
