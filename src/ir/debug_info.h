@@ -95,7 +95,8 @@ burin_ref burin_debug_scope(burin_module *m, burin_ref model, burin_ref lexical,
 /* The location that has the lines of `lines`, which may be 0, and this scope. */
 burin_ref burin_location_in(burin_module *m, burin_ref lines, burin_ref scope);
 
-/* A copy of a binding just ahead of `before`, as this instruction, and with something else bound. */
+/* A copy of a binding just ahead of `before`, as this instruction, and with something else bound.
+ */
 burin_ref burin_rebind(burin_module *m, burin_ref binding, uint32_t instruction, burin_ref bound,
                        burin_ref before);
 

@@ -144,7 +144,7 @@ void burin_unwrap_loop(burin_walk *w, burin_ref loop)
     burin_ref continuing = burin_peer(m, loop);
     burin_bind_params(m, loop, loop);
     make_block(m, loop, burin_peer(m, continuing));
-    burin_set_flag(m, loop, BURIN_BREAKABLE);
+    burin_at(m, loop)->flags = BURIN_BREAKABLE;
     make_inner_block(m, loop, continuing);
     w->changed = w->has_late_forwards = true;
     m->gains += BURIN_SOME_GAIN;

@@ -17,7 +17,8 @@ bool burin_adopt_debug(burin_module *m, burin_ref debug, burin_ref func);
 /* For each global variable, its DebugGlobalVariable or 0. NULL if there is no debug info. */
 const burin_ref *burin_index_debug_globals(burin_module *m);
 
-/* Declares a local, in the function that `definition` is of, as what the DebugGlobalVariable was. */
+/* Declares a local, in the function that `definition` is of, as what the DebugGlobalVariable was.
+ */
 void burin_describe_as_local(burin_module *m, burin_ref described, burin_ref local,
                              burin_ref definition);
 

@@ -56,9 +56,8 @@ static bool add_declaration(burin_walk *w, burin_variable *variable, burin_ref d
     for (uint32_t i = variable->declared; i; i = declaration_at(w, i)->previous, count++)
         if (are_same_variable(w->m, declaration_at(w, i)->ref, declare))
             return true;
-    if (count == MOST_DECLARATIONS ||
-        !burin_push(w->m->scratch, w->declarations,
-                    (burin_declaration){declare, variable->declared}))
+    if (count == MOST_DECLARATIONS || !burin_push(w->m->scratch, w->declarations,
+                                                  (burin_declaration){declare, variable->declared}))
         return false;
     variable->declared = w->declarations.count;
     return true;
@@ -192,7 +191,8 @@ bool burin_sweep_debug(burin_module *m, burin_ref debug)
         burin_remove(m, debug);
         return true;
     }
-    bool is_true = !value || !burin_is_value(m, burin_resolve(m, value)) || survives_whole(m, value);
+    bool is_true =
+        !value || !burin_is_value(m, burin_resolve(m, value)) || survives_whole(m, value);
     burin_for_args(arg, m, debug)
         is_true &= survives(m, *arg);
     if (is_true) {

@@ -39,7 +39,7 @@ typedef struct inliner {
     summary *summaries;
     burin_ref *map;
     uint32_t original_count;
-    bool takes_all; /* DontInline is ignored, and the budget is all but gone. */
+    bool takes_all;       /* DontInline is ignored, and the budget is all but gone. */
     burin_ref definition; /* The caller's, in debug info. */
     bool changed;
 } inliner;

@@ -1,17 +1,46 @@
 #include "opt/memory_log.h"
 
 #include "analysis/pointers.h"
+#include "support/hash.h"
 
-enum { MOST_STEPS = 16, FIXED_MODES = BURIN_MODE_INPUT | BURIN_MODE_UNIFORM | BURIN_MODE_PUSH };
+enum { MOST_STEPS = 16, FIRST_CHAIN_SLOTS = 32 };
+enum { FIXED_MODES = BURIN_MODE_INPUT | BURIN_MODE_UNIFORM | BURIN_MODE_PUSH };
 
-/* Memory that several variables can name has one chain. Chains may collide, at some cost in reach.
- */
+static burin_chain *find_chain(burin_chain *chains, uint32_t size, burin_ref root)
+{
+    uint32_t slot = burin_hash(0, root);
+    while (chains[slot & (size - 1)].root && chains[slot & (size - 1)].root != root)
+        slot++;
+    return &chains[slot & (size - 1)];
+}
+
+static bool grow_chains(burin_walk *w)
+{
+    const uint32_t size = w->chain_slots ? 4 * w->chain_slots : FIRST_CHAIN_SLOTS;
+    burin_chain *chains = burin_arena_zeroed(w->m->scratch, size, sizeof *chains);
+    if (!chains)
+        return false;
+    for (uint32_t i = 0; i < w->chain_slots; i++)
+        if (w->chains[i].root)
+            *find_chain(chains, size, w->chains[i].root) = w->chains[i];
+    w->chains = chains;
+    w->chain_slots = size;
+    return true;
+}
+
+/* Memory that several variables can name has one chain, and any other variable its own. Were chains
+ * to collide, how far back a look reached would depend on refs, and so on names and debug info. */
 static uint32_t *chain_of(burin_walk *w, const burin_path *path)
 {
     bool is_own =
         !(path->mode & (BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL)) && burin_is_unaliased(w->m, path);
     is_own |= path->mode == BURIN_MODE_UNIFORM;
-    return &w->chains[is_own ? 1 + path->root % (BURIN_CHAIN_COUNT - 1) : 0];
+    if (!is_own || (2 * w->chain_count >= w->chain_slots && !grow_chains(w)))
+        return &w->common_chain;
+    burin_chain *chain = find_chain(w->chains, w->chain_slots, path->root);
+    w->chain_count += !chain->root;
+    chain->root = path->root;
+    return &chain->last;
 }
 
 static uint32_t *horizon_of(burin_walk *w, unsigned mode)

@@ -91,7 +91,12 @@ typedef struct burin_access {
     uint32_t previous; /* In its chain, from 1. */
 } burin_access;
 
-enum { BURIN_CHAIN_COUNT = 32, BURIN_MODE_COUNT = 10 };
+typedef struct burin_chain {
+    burin_ref root;
+    uint32_t last; /* Of its accesses. */
+} burin_chain;
+
+enum { BURIN_MODE_COUNT = 10 };
 
 typedef struct burin_walk burin_walk;
 
@@ -131,8 +136,10 @@ struct burin_walk {
     /* The log of memory. Accesses are counted from 1. */
     uint32_t modes, robust_modes;
     BURIN_VECTOR(burin_access) accesses;
-    BURIN_VECTOR(uint32_t) remembered;   /* Those that are in scope. */
-    uint32_t chains[BURIN_CHAIN_COUNT];  /* The last access of each. */
+    BURIN_VECTOR(uint32_t) remembered; /* Those that are in scope. */
+    burin_chain *chains;               /* A hash table. */
+    uint32_t chain_slots, chain_count;
+    uint32_t common_chain;
     uint32_t horizons[BURIN_MODE_COUNT]; /* The last before anything may have written the mode. */
     uint32_t last_exit; /* The last before control may have left, or anything read. */
 };

@@ -33,11 +33,20 @@ static burin_ref read_location(burin_reader *r, unsigned part, burin_op op, uint
     return 0;
 }
 
+/* The OpLine ahead of a function lasts through its first block, but a DebugLine knows better. */
+static void forget_line_of_function(burin_reader *r)
+{
+    const burin_ref head = burin_at(r->m, r->function.func)->location;
+    if (r->location_parts[BURIN_LOCATION_LINE] == burin_arg(r->m, head, BURIN_LOCATION_LINE))
+        r->location_parts[BURIN_LOCATION_LINE] = 0;
+}
+
 /* True if this instruction of the debug set says where the code that follows comes from. */
 static bool read_debug_location(burin_reader *r, uint32_t at, uint32_t end)
 {
     switch (r->words[at + 4]) {
     case BURIN_DEBUG_LINE:
+        forget_line_of_function(r);
         read_location(r, BURIN_LOCATION_DEBUG_LINE, BURIN_OP_DEBUG_LINE, at + 3, end);
         return true;
     case BURIN_DEBUG_SCOPE:

@@ -55,6 +55,13 @@ static burin_ref add_param(burin_module *m, burin_ref type, burin_ref before)
     return param;
 }
 
+static void note_phi_at(burin_module *m, burin_ref label)
+{
+    if (burin_op_of(m, label) == BURIN_OP_END &&
+        burin_op_of(m, burin_peer(m, label)) == BURIN_OP_LOOP)
+        burin_set_flag(m, burin_peer(m, label), BURIN_HAS_PHIS);
+}
+
 void burin_read_phis(burin_reader *r, uint32_t index, burin_way_in way, burin_ref loop)
 {
     burin_module *m = r->m;
@@ -67,6 +74,7 @@ void burin_read_phis(burin_reader *r, uint32_t index, burin_way_in way, burin_re
         burin_ref value = 0;
         if (way.label) {
             value = add_param(m, type, after_label);
+            note_phi_at(m, way.label);
         } else {
             note_sources(r, at);
             value = value_from(r, at, type, way.from);

@@ -1,6 +1,7 @@
 /* SPIRV-Cross writes a loop as `for` only if its header's exit is a bare branch. When another exit
  * gives a result a different value, that exit would have a phi to feed, so the result goes through
- * a variable instead, as it did in the source. Drivers make the phi again.
+ * a variable instead, as it did in the source. Drivers make the phi again. A loop that came with
+ * phis keeps them.
  *
  * The variable is kept holding what the header's exit would give. Exits are already such as SPIR-V
  * can express, so none comes from an inner loop. */
@@ -173,7 +174,8 @@ static void reroute(shaper *s)
 bool burin_shape_loop(burin_module *m, burin_ref loop)
 {
     shaper s = {.m = m, .loop = loop, .end = burin_end_of(m, loop)};
-    if (burin_op_of(m, burin_next(m, s.end)) != BURIN_OP_PARAM)
+    if (burin_has_flag(m, loop, BURIN_HAS_PHIS) ||
+        burin_op_of(m, burin_next(m, s.end)) != BURIN_OP_PARAM)
         return false;
     s.test = find_test(m, loop, s.end);
     if (!s.test || !has_straight_continue(&s))

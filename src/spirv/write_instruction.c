@@ -239,15 +239,15 @@ void burin_write_location(burin_writer *w, burin_section section, burin_ref from
 {
     const burin_inst old = *burin_at(w->m, from);
     const burin_inst now = *burin_at(w->m, to);
-    unsigned part = BURIN_LOCATION_DEBUG_SCOPE;
+    unsigned part = BURIN_LOCATION_LINE;
+    if (old.args[part] != now.args[part] && now.args[part])
+        burin_write_record(w, section, now.args[part]);
+    else if (old.args[part] != now.args[part])
+        burin_write_op(w, section, OpNoLine);
+    part = BURIN_LOCATION_DEBUG_SCOPE;
     if (old.args[part] != now.args[part])
         write_debug_change(w, section, old.args[part], now.args[part], BURIN_DEBUG_NO_SCOPE);
     part = BURIN_LOCATION_DEBUG_LINE;
     if (old.args[part] != now.args[part])
         write_debug_change(w, section, old.args[part], now.args[part], BURIN_DEBUG_NO_LINE);
-    part = BURIN_LOCATION_LINE;
-    if (old.args[part] != now.args[part] && now.args[part])
-        burin_write_record(w, section, now.args[part]);
-    else if (old.args[part] != now.args[part])
-        burin_write_op(w, section, OpNoLine);
 }

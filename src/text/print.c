@@ -15,8 +15,9 @@ typedef struct top_level {
     paragraph paragraph;
 } top_level;
 
-static void start_line(top_level *top, paragraph kind)
+static void start_line(top_level *top, burin_ref ref, paragraph kind)
 {
+    burin_start_record(&top->out, ref);
     if (kind != top->paragraph || kind == ALONE)
         burin_put(&top->out, "\n");
     top->paragraph = kind;
@@ -43,7 +44,7 @@ static void print_type_definition(top_level *top, burin_ref type)
 {
     burin_printer *out = &top->out;
     bool is_struct = burin_op_of(out->m, type) == BURIN_OP_TYPE_STRUCT;
-    start_line(top, is_struct ? ALONE : GLOBALS);
+    start_line(top, type, is_struct ? ALONE : GLOBALS);
     burin_put_name(out, type);
     burin_put(out, burin_has_flag(out->m, type, BURIN_RECURSIVE) ? " = recursive " : " = ");
     if (is_struct) {
@@ -60,7 +61,7 @@ static void print_statement(top_level *top, burin_ref ref)
     burin_printer *out = &top->out;
     const burin_module *m = out->m;
     burin_ref type = burin_type_of(m, ref);
-    start_line(top, type ? GLOBALS : DECLARATIONS);
+    start_line(top, ref, type ? GLOBALS : DECLARATIONS);
     if (burin_is(m, ref, BURIN_HAS_RESULT)) {
         if (!type || (burin_is_extended_op(burin_op_of(m, ref)) && burin_is_plain_void(m, type)))
             burin_put_name(out, ref);
@@ -111,7 +112,7 @@ static void need_type_and_operands(top_level *top, burin_ref ref)
 static void need_all_it_uses(top_level *top, burin_ref ref)
 {
     const burin_module *m = top->out.m;
-    need(top, burin_at(m, ref)->location);
+    need(top, burin_shown_location(&top->out, ref));
     need(top, burin_at(m, ref)->notes);
     if (burin_has_flag(m, ref, BURIN_RECURSIVE))
         (void)burin_push(m->scratch, top->pointees, burin_arg(m, ref, 1));
@@ -157,7 +158,7 @@ static void print_function(top_level *top, burin_ref func)
             need(top, top->out.records[burin_type_of(m, burin_arg(m, ref, 0))].sampled);
         define_all_it_uses(top, ref);
     }
-    start_line(top, ALONE);
+    start_line(top, func, ALONE);
     burin_print_function(&top->out, func);
 }
 
@@ -201,19 +202,35 @@ static void find_sampled_image_names(burin_printer *out)
             out->records[burin_arg(m, ref, 0)].sampled = ref;
 }
 
+static bool print_module(top_level *top)
+{
+    const burin_module *m = top->out.m;
+    if (!allocate_tables(&top->out))
+        return false;
+    find_sampled_image_names(&top->out);
+    print_header(&top->out);
+    burin_for_declarations(ref, m)
+        print_declaration(top, ref);
+    burin_for_declarations(ref, m)
+        define_all_it_uses(top, ref);
+    return !burin_failed(m);
+}
+
 bool burin_print_text(const burin_module *m, const char **text, size_t *length)
 {
     top_level top = {.out = {.m = m}};
-    if (!allocate_tables(&top.out))
-        return false;
-    find_sampled_image_names(&top.out);
-    print_header(&top.out);
-    burin_for_declarations(ref, m)
-        print_declaration(&top, ref);
-    burin_for_declarations(ref, m)
-        define_all_it_uses(&top, ref);
-
+    const bool printed = print_module(&top);
     *text = top.out.text.items;
     *length = top.out.text.count;
-    return !burin_failed(m);
+    return printed;
+}
+
+bool burin_print_listing(const burin_module *m, burin_listing *listing)
+{
+    top_level top = {.out = {.m = m, .is_listing = true}};
+    const bool printed = print_module(&top);
+    const burin_printer *out = &top.out;
+    *listing =
+        (burin_listing){out->text.items, out->text.count, out->listed.items, out->listed.count};
+    return printed;
 }

@@ -5,9 +5,9 @@
 /* Deeper lines line up, or the text would grow with the square of the nesting. */
 enum { MOST_INDENTATION = 32 };
 
-static bool has_trailer(const burin_module *m, burin_ref ref)
+static bool has_trailer(const burin_printer *out, burin_ref ref)
 {
-    return burin_has_attributes(m, ref) || burin_at(m, ref)->location;
+    return burin_has_attributes(out->m, ref) || burin_shown_location(out, ref);
 }
 
 static burin_ref opener_of(const burin_printer *out, burin_ref marker)
@@ -31,7 +31,7 @@ static bool goes_onward(const burin_printer *out, burin_ref jump)
 
 static bool is_implied_jump(const burin_printer *out, burin_ref ref)
 {
-    return goes_onward(out, ref) && burin_arg_count(out->m, ref) == 1 && !has_trailer(out->m, ref);
+    return goes_onward(out, ref) && burin_arg_count(out->m, ref) == 1 && !has_trailer(out, ref);
 }
 
 static bool is_yield(const burin_printer *out, burin_ref ref)
@@ -44,15 +44,15 @@ static bool is_implied_part(const burin_printer *out, burin_ref marker)
 {
     const burin_module *m = out->m;
     burin_op op = burin_op_of(m, marker);
-    if ((op != BURIN_OP_ELSE && op != BURIN_OP_CONTINUE) || has_trailer(m, marker))
+    if ((op != BURIN_OP_ELSE && op != BURIN_OP_CONTINUE) || has_trailer(out, marker))
         return false;
     burin_ref jump = burin_after_params(m, marker);
-    if (!goes_onward(out, jump) || has_trailer(m, jump))
+    if (!goes_onward(out, jump) || has_trailer(out, jump))
         return false;
     uint32_t index = 1;
     burin_for_params(param, m, marker)
         if (index == burin_arg_count(m, jump) || burin_arg(m, jump, index++) != param ||
-            burin_at(m, param)->name || has_trailer(m, param))
+            burin_at(m, param)->name || has_trailer(out, param))
             return false;
     return index == burin_arg_count(m, jump);
 }
@@ -94,7 +94,7 @@ static void print_label(burin_printer *out, burin_ref opener)
 {
     uint32_t *number = &out->records[opener].number;
     if (!*number)
-        *number = ++out->labels;
+        *number = out->is_listing ? opener : ++out->labels;
     burin_put(out, " ^");
     burin_put(out, burin_op_name(out->m, opener));
     burin_put_number(out, *number);
@@ -292,9 +292,11 @@ void burin_print_function(burin_printer *out, burin_ref func)
     out->locals = out->labels = 0;
     out->depth = 1;
     find_uses(out, func);
+    burin_start_record(out, func);
     print_head(out, func);
     for (burin_ref ref = next_shown(out, burin_body(m, func)); ref; ref = next_shown(out, ref)) {
         burin_op op = burin_op_of(m, ref);
+        burin_start_record(out, ref);
         if (burin_opens_construct(op))
             print_opener(out, ref);
         else if (op == BURIN_OP_CASE)

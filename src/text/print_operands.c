@@ -179,7 +179,7 @@ void burin_print_trailer(burin_printer *out, burin_ref ref)
         print_note(out, burin_pop(out->notes), false, &open);
     end_attributes(out, &open);
 
-    burin_for_args(part, m, burin_at(m, ref)->location) {
+    burin_for_args(part, m, burin_shown_location(out, ref)) {
         burin_put(out, " !");
         print_in_parentheses(out, *part, 0);
     }

@@ -15,6 +15,12 @@ static void put_bytes(burin_printer *out, const char *bytes, size_t length)
     out->text.count += (uint32_t)length;
 }
 
+void burin_start_record(burin_printer *out, burin_ref ref)
+{
+    if (out->is_listing)
+        (void)burin_push(out->m->scratch, out->listed, (burin_listed){out->text.count, ref});
+}
+
 void burin_put(burin_printer *out, const char *text)
 {
     put_bytes(out, text, strlen(text));
@@ -101,8 +107,12 @@ void burin_put_name(burin_printer *out, burin_ref ref)
     }
     burin_ref name = burin_at(out->m, ref)->name;
     uint32_t *number = &out->records[ref].number;
-    if (!*number)
+    if (!*number) {
         *number = ++*(name ? namesake_count(out, name, sigil) : counter);
+        /* Which local is the first of its name changes whenever code is inlined. */
+        if (out->is_listing && (!name || *number > 1 || sigil == BURIN_TOKEN_LOCAL))
+            *number = ref;
+    }
 
     put_bytes(out, &sigil, 1);
     if (name) {

@@ -5,6 +5,7 @@
 #include "ir/ir.h"
 #include "text/infer.h"
 #include "text/spelling.h"
+#include "text/text.h"
 
 /* What the printer keeps for a record, in place of its mark. */
 typedef struct burin_printed {
@@ -33,9 +34,19 @@ typedef struct burin_printer {
     burin_ref func;
     unsigned depth; /* Of the region being printed. */
     burin_refs notes;
+    bool is_listing;
+    BURIN_VECTOR(burin_listed) listed;
 } burin_printer;
 
 /* print_words.c */
+
+/* What follows is the text of this record. */
+void burin_start_record(burin_printer *out, burin_ref ref);
+
+static inline burin_ref burin_shown_location(const burin_printer *out, burin_ref ref)
+{
+    return out->is_listing ? 0 : burin_at(out->m, ref)->location;
+}
 
 void burin_put(burin_printer *out, const char *text);
 void burin_put_number(burin_printer *out, uint64_t number);

@@ -13,6 +13,7 @@ const burin_spelling burin_flag_words[] = {
     {"non_uniform_texture", BURIN_NON_UNIFORM_TEXTURE},
     {"in_bounds", BURIN_IN_BOUNDS},
     {"breakable", BURIN_BREAKABLE},
+    {"has_phis", BURIN_HAS_PHIS},
     {0},
 };
 
