@@ -77,7 +77,7 @@ static void follow_values(finder *f)
         const burin_ref ref = flow->order.items[at];
         if (burin_op_of(flow->m, ref) == BURIN_OP_BODY)
             function_end = flow->position[burin_peer(flow->m, ref)];
-        if (f->work <= budget)
+        if (f->work <= budget && burin_op_of(flow->m, ref) != BURIN_OP_REGISTER)
             follow_value(f, at);
         else if (f->latest_use[at])
             f->live->until[at] = function_end;

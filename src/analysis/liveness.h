@@ -18,7 +18,7 @@ typedef struct burin_liveness {
 } burin_liveness;
 
 /* Of every function. False when out of memory. Once the live sets have outgrown a generous multiple
- * of the code, values are taken to live until their function ends. */
+ * of the code, values are taken to live until their function ends, as a register always is. */
 bool burin_find_liveness(burin_liveness *live, const burin_module *m);
 
 /* Both stand in a function. */

@@ -30,6 +30,7 @@ static bool pass_shuffle(const burin_module *m, burin_source *source)
         earlier.lanes[i] = lane < split ? lane : lane - split;
     }
     earlier.value = earlier.value ? earlier.value : args[0];
+    earlier.value = burin_resolve(m, earlier.value);
     *source = earlier;
     return true;
 }
@@ -59,7 +60,7 @@ static bool step_back(const burin_module *m, burin_source *source, bool with_mod
     } else {
         return false;
     }
-    source->value = burin_arg(m, ref, 0);
+    source->value = burin_resolve(m, burin_arg(m, ref, 0));
     return true;
 }
 

@@ -5,7 +5,6 @@
 #include "binary/format.h"
 #include "ir/admit.h"
 #include "ir/ir.h"
-#include "ir/shape.h"
 #include "ir/validate.h"
 
 #include <string.h>
@@ -123,6 +122,7 @@ static void read_operands(reader *r, burin_ref ref, uint32_t count)
     }
     for (; count; count--)
         burin_append(m, ref, read_operand(r, ref));
+    burin_complete_indices(m, ref);
 }
 
 /* Fills an empty record. If that has an operation already, the file must agree. */
@@ -218,7 +218,8 @@ static void read_body(reader *r, burin_ref func)
 {
     burin_module *m = r->m;
     r->first_local = m->count;
-    for_count(r) burin_create(m, BURIN_OP_NONE, 0);
+    for_count(r)
+        burin_create(m, BURIN_OP_NONE, 0);
     r->end_local = m->count;
     for (burin_ref ref = r->first_local; ref < r->end_local && !burin_failed(m); ref++) {
         const bool is_last = ref + 1 == r->end_local;
@@ -262,12 +263,16 @@ static void read_sections(reader *r, burin_op_index *index)
     m->generator = below(r, read_number(r), UINT64_C(1) << 32);
     if ((m->version & ~UINT32_C(0xff00)) != UINT32_C(0x10000))
         malformed(r, "there is no such version of SPIR-V");
-    for_count(r) read_operation(r, index);
-    for_count(r) announce(r);
+    for_count(r)
+        read_operation(r, index);
+    for_count(r)
+        announce(r);
     const uint32_t announced = r->globals.count;
-    for_count(r) read_definition(r);
+    for_count(r)
+        read_definition(r);
     read_pointees(r);
-    for_count(r) read_declaration(r);
+    for_count(r)
+        read_declaration(r);
     for (uint32_t i = 1; i < announced; i++)
         if (!burin_has_flag(m, r->globals.items[i], BURIN_DECLARED))
             malformed(r, "a declaration is missing");

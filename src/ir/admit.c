@@ -1,7 +1,10 @@
 #include "ir/admit.h"
 
+#include "ir/intrinsics.h"
 #include "ir/ir.h"
 #include "ir/validate.h"
+
+#include <string.h>
 
 static bool is_note(burin_op op)
 {
@@ -81,6 +84,15 @@ burin_ref burin_admit_definition(burin_module *m, burin_ref ref)
     if (burin_is(m, ref, BURIN_IS_ANNOTATION))
         return burin_finish_note(m, ref);
     return burin_finish_global(m, ref);
+}
+
+void burin_complete_indices(burin_module *m, burin_ref ref)
+{
+    const char *shape = burin_op_table[burin_op_of(m, ref)].shape;
+    if (!burin_is_intrinsic(burin_op_of(m, ref)))
+        return;
+    for (size_t i = burin_arg_count(m, ref); i < strlen(shape) && burin_is_index(shape[i]); i++)
+        burin_append(m, ref, burin_literal(m, 0));
 }
 
 /* A block need not become a construct in SPIR-V, so it does not count. */

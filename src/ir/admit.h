@@ -26,6 +26,9 @@ bool burin_check_attachments(burin_module *m, burin_ref ref);
  * use. A recursive pointer has no pointee yet. */
 burin_ref burin_admit_definition(burin_module *m, burin_ref ref);
 
+/* Appends a 0 for each index that an intrinsic lacks at its end. Its row may have grown. */
+void burin_complete_indices(burin_module *m, burin_ref ref);
+
 bool burin_check_nesting(burin_module *m, burin_ref func);
 
 #endif

@@ -109,6 +109,21 @@ burin_registration *burin_find_registration(const burin_module *m, const char *n
     return known;
 }
 
+bool burin_check_declared(burin_module *m, const burin_registration *known)
+{
+    if (burin_failed(m) || !burin_may_contain(m, BURIN_OP_OPERATION))
+        return !burin_failed(m);
+    burin_for_declarations(ref, m) {
+        if (burin_op_of(m, ref) != BURIN_OP_OPERATION ||
+            strcmp(burin_foreign_name(m, ref), known->name) != 0)
+            continue;
+        const burin_foreign declared = burin_foreign_of(m, ref);
+        if (memcmp(&declared, &known->foreign, sizeof declared) != 0)
+            return burin_refuse(m, "the module has another description of '%.80s'", known->name);
+    }
+    return true;
+}
+
 const burin_hook *burin_hook_of(const burin_module *m, burin_ref ref, burin_callback_kind kind)
 {
     const burin_registration *known = burin_find_registration(m, burin_foreign_name(m, ref));
@@ -167,6 +182,8 @@ static const char *instruction_fault(const burin_module *m, burin_ref ref)
 
 const char *burin_foreign_fault(const burin_module *m, burin_ref ref)
 {
+    if (burin_op_of(m, ref) == BURIN_OP_OPERATION && !strchr(burin_foreign_name(m, ref), '.'))
+        return "its name needs a dot";
     if (burin_op_of(m, ref) == BURIN_OP_OPERATION)
         return burin_foreign_of(m, ref).op ? NULL : "its description is malformed or unsound";
     return burin_op_of(m, burin_arg(m, ref, 0)) == BURIN_OP_OPERATION ? instruction_fault(m, ref)

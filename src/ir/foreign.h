@@ -62,6 +62,9 @@ const char *burin_foreign_name(const burin_module *m, burin_ref ref);
 /* NULL if there is none of that name. */
 burin_registration *burin_find_registration(const burin_module *m, const char *name);
 
+/* Refuses a module that describes the operation otherwise, as one from an old cache may. */
+bool burin_check_declared(burin_module *m, const burin_registration *known);
+
 /* NULL if the instruction's operation has no such callback. */
 const burin_hook *burin_hook_of(const burin_module *m, burin_ref ref, burin_callback_kind kind);
 

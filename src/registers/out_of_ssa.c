@@ -126,26 +126,26 @@ static bool enrol_params(converter *c, burin_ref func)
 /* Is `value` needed, or given something else, where this copy writes? */
 static bool spoils(const converter *c, const copy *write, burin_ref value)
 {
-    for_copies(other, c, value) if (other->anchor == write->anchor &&
-                                    other->value != write->value) return true;
+    for_copies(other, c, value)
+        if (other->anchor == write->anchor && other->value != write->value)
+            return true;
     return burin_is_live_after(&c->live, value, write->anchor);
 }
 
 /* In one register, would any write for the first web spoil a value of the second? */
 static bool overwrites(const converter *c, burin_ref first, burin_ref second)
 {
-    for_web(written, c, first) for_web(value, c, second)
-    {
-        if (burin_op_of(c->m, written) != BURIN_OP_PARAM &&
-            burin_is_live_after(&c->live, value, written))
-            return true;
-        for_copies(write, c, written)
-        {
-            const burin_ref from = leader_of(c, write->value);
-            if (from != first && from != second && spoils(c, write, value))
+    for_web(written, c, first)
+        for_web(value, c, second) {
+            if (burin_op_of(c->m, written) != BURIN_OP_PARAM &&
+                burin_is_live_after(&c->live, value, written))
                 return true;
+            for_copies(write, c, written) {
+                const burin_ref from = leader_of(c, write->value);
+                if (from != first && from != second && spoils(c, write, value))
+                    return true;
+            }
         }
-    }
     return false;
 }
 
@@ -171,7 +171,8 @@ static void coalesce(converter *c, const copy *wanted)
         members[wanted->value].leader = was_member ? second : 0;
         return;
     }
-    for_web(value, c, second) members[value].leader = first;
+    for_web(value, c, second)
+        members[value].leader = first;
     const burin_ref after = members[first].next;
     members[first].next = members[second].next;
     members[second].next = after;

@@ -1,0 +1,23 @@
+/* What a driver must know of an entry point in order to set the hardware up. It may be too much,
+ * and is never too little. It is stale once the module changes. */
+#ifndef BURIN_ANALYSIS_SUMMARY_H
+#define BURIN_ANALYSIS_SUMMARY_H
+
+#include "ir/module.h"
+
+enum burin_total {
+#define TOTAL(id, name) BURIN_TOTAL_##id,
+#include "analysis/summary.def"
+#undef TOTAL
+    BURIN_TOTAL_COUNT
+};
+
+typedef struct burin_summary {
+    uint64_t totals[BURIN_TOTAL_COUNT];
+    burin_refs built_ins; /* Those that it reads or writes, with repeats; in the scratch arena. */
+} burin_summary;
+
+/* Of the functions that it can reach, whether their accesses are lowered or not. */
+void burin_summarise(const burin_module *m, burin_ref entry, burin_summary *summary);
+
+#endif
