@@ -111,9 +111,11 @@ static void put_operand(const writer *w, buffer *out, burin_ref user, burin_ref 
 
 static uint32_t stored_flags(const burin_module *m, burin_ref ref)
 {
+    unsigned rest = burin_at(m, ref)->flags & ~(BURIN_GLOBAL | BURIN_INTERNED | BURIN_DECLARED);
     uint32_t flags = 0;
-    for (unsigned i = 0; i < BURIN_STORED_FLAG_COUNT; i++)
+    for (unsigned i = 0; rest && i < BURIN_STORED_FLAG_COUNT; rest &= ~burin_stored_flags[i++])
         flags |= (uint32_t)burin_has_flag(m, ref, burin_stored_flags[i]) << i;
+    assert(!rest && "format.h lacks a flag");
     return flags;
 }
 

@@ -8,7 +8,7 @@
 
 static bool is_note(burin_op op)
 {
-    return op >= BURIN_OP_DECORATE && op <= BURIN_OP_SELECTION_CONTROL;
+    return op >= BURIN_OP_DECORATE && burin_op_table[op].properties & BURIN_IS_ANNOTATION;
 }
 
 static bool is_absent_or(const burin_module *m, burin_ref ref, burin_op op)
