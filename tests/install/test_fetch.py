@@ -6,15 +6,19 @@ import unittest
 import adopting
 from adopting import ROOT, run
 
-NEEDED = ("cli", "cmake", "gen", "include", "rules", "spirv-opt", "src")
+
+def unwanted(folder, names):
+    """The tests, the history and any build, which may be the one that is running."""
+    if folder != str(ROOT):
+        return []
+    builds = [name for name in names if (ROOT / name / "CMakeCache.txt").exists()]
+    return [*builds, "tests", *(name for name in names if name.startswith("."))]
 
 
 class Fetch(adopting.Case):
     def test_consumer(self):
         repository = self.folder / "burin"
-        for name in NEEDED:
-            shutil.copytree(ROOT / name, repository / name)
-        shutil.copy(ROOT / "CMakeLists.txt", repository)
+        shutil.copytree(ROOT, repository, symlinks=True, ignore=unwanted)
         settings = ("user.name=Test", "user.email=test@example.invalid", "commit.gpgsign=false")
         git = ["git", *(word for setting in settings for word in ("-c", setting))]
         for arguments in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Add burin"]):
