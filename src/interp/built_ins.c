@@ -1,7 +1,7 @@
 /* The built-in inputs that follow from where an invocation is. */
-#include "interp/machine.h"
+#include "interp/lowered.h"
 
-enum { CORNERS = 3 };
+enum { CORNERS = 3, USUAL_SAMPLES = 4 };
 
 static uint32_t coordinate(uint32_t number, const uint32_t size[3], uint32_t axis)
 {
@@ -94,10 +94,25 @@ static double fragment_coordinate(const burin_machine *x, uint32_t invocation, u
     return total;
 }
 
+/* How many samples an invocation may be for. */
+static uint32_t shaded_samples(const burin_machine *x)
+{
+    const uint32_t samples = x->world->assumed.samples;
+    return !burin_assumes(x, BURIN_DID_SAMPLE_SHADING) ? 1
+           : samples && samples < USUAL_SAMPLES        ? samples
+                                                       : USUAL_SAMPLES;
+}
+
+uint32_t burin_covered_samples(const burin_machine *x, uint64_t lane)
+{
+    return x->subgroup->first_helpers >> lane & 1 ? 0 : (1U << shaded_samples(x)) - 1;
+}
+
 static bool of_fragment(const burin_machine *x, uint64_t lane, uint32_t built_in, uint32_t axis,
                         double *value)
 {
     uint32_t invocation = x->subgroup->first + (uint32_t)lane;
+    const uint32_t sample = (uint32_t)(x->world->seed / 2 % shaded_samples(x));
     double weights[CORNERS];
     switch (built_in) {
     case BURIN_BUILT_IN_FRAG_COORD:
@@ -115,14 +130,17 @@ static bool of_fragment(const burin_machine *x, uint64_t lane, uint32_t built_in
         *value = x->raster.faces_front;
         return true;
     case BURIN_BUILT_IN_HELPER_INVOCATION:
-        *value = (double)(x->subgroup->helpers >> lane & 1);
+        *value = (double)(x->subgroup->first_helpers >> lane & 1);
         return true;
     case BURIN_BUILT_IN_SAMPLE_POSITION:
         *value = 0.5;
         return true;
     case BURIN_BUILT_IN_SAMPLE_MASK:
-        *value = !(x->subgroup->helpers >> lane & 1);
+        *value = burin_covered_samples(x, lane) & 1U << sample;
         return true;
+    case BURIN_BUILT_IN_SAMPLE_ID:
+        *value = sample;
+        return burin_assumes(x, BURIN_DID_SAMPLE_SHADING);
     default:
         return false;
     }
@@ -152,6 +170,14 @@ static burin_cell of_draw(const burin_machine *x, burin_piece piece)
     return cell.unknown ? burin_known(0) : cell;
 }
 
+void burin_notice_built_in(burin_machine *x, uint32_t built_in)
+{
+    x->sees_subgroups |= (built_in >= BURIN_BUILT_IN_SUBGROUP_SIZE &&
+                          built_in <= BURIN_BUILT_IN_SUBGROUP_LOCAL_INVOCATION_ID) ||
+                         (built_in >= BURIN_BUILT_IN_SUBGROUP_EQ_MASK &&
+                          built_in <= BURIN_BUILT_IN_SUBGROUP_LT_MASK);
+}
+
 bool burin_built_in(const burin_machine *x, uint64_t lane, burin_piece piece, burin_cell *cell)
 {
     uint32_t built_in = (piece.at - BURIN_SLOT_BUILT_IN) / BURIN_BUILT_IN_SLOTS;
@@ -173,6 +199,11 @@ bool burin_built_in(const burin_machine *x, uint64_t lane, burin_piece piece, bu
             burin_from_real(piece.scalar, tessellation_coordinate(x, invocation, which)));
     else if (built_in == BURIN_BUILT_IN_PRIMITIVE_ID && !is_handed_on)
         *cell = burin_known(x->group);
+    else if (built_in == BURIN_BUILT_IN_LAYER && !x->before &&
+             burin_assumes(x, BURIN_DID_MULTIVIEW))
+        *cell = of_draw(
+            x, (burin_piece){BURIN_SLOT_BUILT_IN + BURIN_BUILT_IN_SLOTS * BURIN_BUILT_IN_VIEW_INDEX,
+                             piece.scalar, 0});
     else if (is_of_draw(built_in))
         *cell = of_draw(x, piece);
     else

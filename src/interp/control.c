@@ -14,7 +14,7 @@ void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fau
                  const char *detail)
 {
     static const char *const words[] = {"reads ", "writes ", "branches on an undefined value",
-                                        "reaches unreachable code"};
+                                        "reaches unreachable code", "miscounts "};
     burin_trace *trace = x->trace;
     if (kind != BURIN_STRAY_LOAD) {
         x->subgroup->lost |= burin_lane_bit((unsigned)lane);

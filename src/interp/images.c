@@ -2,6 +2,8 @@
  * as zeros and is not written. Texels keep the precision that the shader gives them. */
 #include "interp/images.h"
 
+#include "interp/lowered.h"
+
 #include <math.h>
 
 enum { SAMPLED_TYPE, DIM, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT };
@@ -221,6 +223,20 @@ static burin_scalar begin_result(const burin_machine *x, const burin_fact *f, ui
     return (*first ? burin_member_form(x, f->form, 1) : f->form)->scalar;
 }
 
+static burin_cell converted(const burin_machine *x, burin_cell cell, burin_scalar from,
+                            burin_scalar to)
+{
+    if (burin_scalar_bytes(from) == burin_scalar_bytes(to))
+        return cell;
+    burin_float_state state = {.rounding = BURIN_TOWARD_ZERO};
+    const bool truncates = from == BURIN_F32 && to == BURIN_SCALAR(BURIN_CLASS_FLOAT, 2) &&
+                           x->m->float_modes.round_to_zero & 16;
+    return (burin_cell){truncates
+                            ? burin_float_convert(&state, BURIN_FLOAT16, BURIN_FLOAT32, cell.bits)
+                            : burin_from_real(to, burin_to_real(from, cell.bits)),
+                        cell.unknown ? UINT64_MAX : 0};
+}
+
 static void gather(reader *r, const burin_fact *f, const burin_view *view, burin_lookup *lookup,
                    const burin_fact *offsets, double colour[4])
 {
@@ -245,6 +261,8 @@ static void look_up(burin_machine *x, const burin_fact *f)
             continue;
         reader r = {x, lane, true};
         burin_lookup lookup = read_lookup(&r, f, &view, &e);
+        const burin_scalar wide =
+            burin_scalar_bytes(scalar) < 4 ? BURIN_SCALAR(burin_scalar_class(scalar), 4) : scalar;
         double colour[4] = {0};
         if (f->op == BURIN_OP_IMAGE_QUERY_LOD) {
             colour[1] = burin_level_of_detail(&view, &lookup);
@@ -255,9 +273,11 @@ static void look_up(burin_machine *x, const burin_fact *f)
             burin_sample(x, &view, &lookup, colour);
         }
         for (uint32_t k = 0; k < 4; k++)
-            burin_put(
-                x, f, lane, first + k,
-                (burin_cell){burin_from_real(scalar, colour[k]), r.is_defined ? 0 : UINT64_MAX});
+            burin_put(x, f, lane, first + k,
+                      converted(x,
+                                (burin_cell){burin_from_real(wide, colour[k]),
+                                             r.is_defined ? 0 : UINT64_MAX},
+                                wide, scalar));
     }
 }
 
@@ -290,14 +310,6 @@ static burin_place texel_place(const burin_view *view, const uint32_t at[4], uns
     return (burin_place){view->space, burin_texel_address(at, channel), view->scalar};
 }
 
-static burin_cell converted(burin_cell cell, burin_scalar from, burin_scalar to)
-{
-    if (burin_scalar_bytes(from) == burin_scalar_bytes(to))
-        return cell;
-    return (burin_cell){burin_from_real(to, burin_to_real(from, cell.bits)),
-                        cell.unknown ? UINT64_MAX : 0};
-}
-
 static void read_texel(burin_machine *x, const burin_fact *f)
 {
     bool is_fixed = burin_op_table[f->op].properties & BURIN_REORDERABLE;
@@ -317,7 +329,7 @@ static void read_texel(burin_machine *x, const burin_fact *f)
                 cell = is_fixed ? burin_known(burin_fetch_texel(x, &view, at, k))
                                 : burin_observe(x->world, x->trace, texel_place(&view, at, k));
             cell.unknown |= r.is_defined ? 0 : UINT64_MAX;
-            burin_put(x, f, lane, first + k, converted(cell, view.scalar, scalar));
+            burin_put(x, f, lane, first + k, converted(x, cell, view.scalar, scalar));
         }
     }
 }
@@ -338,23 +350,42 @@ static void write_texel(burin_machine *x, const burin_fact *f)
         for (unsigned k = 0; is_inside && k < view.channels; k++)
             burin_ledger_write(
                 &x->trace->written, x->world->arena, texel_place(&view, at, k),
-                converted(burin_get(x, texel, lane, k), burin_scalar_of(texel), view.scalar), 0);
+                converted(x, burin_get(x, texel, lane, k), burin_scalar_of(texel), view.scalar), 0);
     }
+}
+
+/* The operands are an image or a pointer to one, coordinates and a sample. */
+static bool find_texel(burin_machine *x, const burin_fact *f, uint64_t lane, burin_place *place)
+{
+    const burin_fact *image = burin_operand(x, f, 0);
+    const burin_ref type = image->pointee ? image->pointee->type : image->form->type;
+    extras e = read_extras(x, f, f->count);
+    e.sample = burin_operand(x, f, 2);
+    burin_view view;
+    uint32_t at[4];
+    reader r = {x, lane, true};
+    if (!open_view(x, type, burin_get(x, image, lane, 0), &view) ||
+        !read_position(&r, &view, burin_operand(x, f, 1), &e, at) || !r.is_defined)
+        return false;
+    *place = texel_place(&view, at, 0);
+    return true;
 }
 
 static void point_to_texel(burin_machine *x, const burin_fact *f)
 {
-    const burin_fact *image = burin_operand(x, f, 0);
-    extras e = read_extras(x, f, f->count);
-    e.sample = burin_operand(x, f, 2);
     burin_for_active(lane, x) {
-        burin_view view;
-        uint32_t at[4];
-        reader r = {x, lane, true};
-        bool is_there = open_view(x, image->pointee->type, burin_get(x, image, lane, 0), &view) &&
-                        read_position(&r, &view, burin_operand(x, f, 1), &e, at) && r.is_defined &&
-                        burin_push(x->world->arena, x->texels, texel_place(&view, at, 0));
+        burin_place place;
+        bool is_there =
+            find_texel(x, f, lane, &place) && burin_push(x->world->arena, x->texels, place);
         burin_put(x, f, lane, 0, is_there ? burin_known(x->texels.count - 1) : BURIN_UNDEFINED);
+    }
+}
+
+static void update_texel(burin_machine *x, const burin_fact *f)
+{
+    burin_for_writers(lane, x) {
+        burin_place place;
+        burin_update_atomically(x, f, lane, find_texel(x, f, lane, &place) ? &place : NULL);
     }
 }
 
@@ -395,6 +426,9 @@ static burin_step *step_of(burin_op op)
         return read_texel;
     case BURIN_OP_IMAGE_WRITE:
         return write_texel;
+    case BURIN_OP_IMAGE_ATOMIC:
+    case BURIN_OP_IMAGE_ATOMIC_SWAP:
+        return update_texel;
     case BURIN_OP_IMAGE_QUERY_SIZE:
     case BURIN_OP_IMAGE_QUERY_SIZE_LOD:
     case BURIN_OP_IMAGE_QUERY_LEVELS:

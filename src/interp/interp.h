@@ -51,6 +51,15 @@ typedef struct burin_specialisation {
 
 enum { BURIN_JOINED_SET = UINT16_MAX };
 
+enum { BURIN_FORMATTED_LOCATIONS = 32 };
+
+/* What a module at machine level takes for granted. All zeros is nothing. */
+typedef struct burin_assumed {
+    uint32_t steps; /* Of burin_step_done. */
+    uint32_t samples;
+    uint32_t vertex_formats[BURIN_FORMATTED_LOCATIONS], color_formats[BURIN_FORMATTED_LOCATIONS];
+} burin_assumed;
+
 /* All that a shader is run on. */
 typedef struct burin_world {
     burin_arena *arena; /* Holds what grows here, and traces. Its report takes any failure. */
@@ -71,7 +80,11 @@ typedef struct burin_world {
     uint32_t width, height;           /* In pixels. If 0, each triangle gets an invented handful. */
     bool thins_groups;                /* Only some invocations of a large workgroup run. */
     BURIN_VECTOR(burin_space) joined; /* Bindings that are all one buffer, in BURIN_JOINED_SET. */
+    burin_assumed assumed;
 } burin_world;
+
+/* Makes the world what the module takes it to be. Running the module does this too. */
+void burin_assume(burin_world *world, const burin_module *m);
 
 /* Which results count as undefined, besides those that SPIR-V gives no value. */
 enum burin_doubt {
@@ -106,6 +119,7 @@ typedef enum burin_fault_kind {
     BURIN_STRAY_STORE,
     BURIN_UNDEFINED_BRANCH,
     BURIN_REACHED_UNREACHABLE,
+    BURIN_MISCOUNT,
 } burin_fault_kind;
 
 typedef struct burin_trace {
@@ -175,6 +189,12 @@ burin_cell burin_observe(burin_world *world, const burin_trace *trace, burin_pla
 
 /* NULL if it was not given. */
 const burin_resource *burin_find_resource(const burin_world *world, burin_space space);
+
+/* Fills in all but the scalar. */
+void burin_find_device_place(const burin_world *world, uint64_t address, burin_place *place);
+
+/* The one buffer that a binding is, if it is joined with others; otherwise itself. */
+burin_space burin_joined_space(const burin_world *world, burin_space space);
 
 /* What a world that invents puts in a place. */
 uint64_t burin_invent(const burin_world *world, burin_place place);

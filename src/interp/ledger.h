@@ -62,6 +62,7 @@ typedef enum burin_space_kind {
     BURIN_SPACE_SHARED, /* Where it has an explicit layout. */
     BURIN_SPACE_INPUT,
     BURIN_SPACE_OUTPUT,
+    BURIN_SPACE_SCRATCH, /* Of one invocation. */
 } burin_space_kind;
 
 typedef struct burin_space {

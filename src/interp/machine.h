@@ -48,6 +48,8 @@ enum burin_piece_flag {
     BURIN_AT_CENTROID = 1 << 2,
     BURIN_AT_SAMPLE = 1 << 3,
     BURIN_PER_PRIMITIVE = 1 << 4, /* Or per patch. */
+    BURIN_HALF = 1 << 5,          /* Of a 64-bit value. */
+    BURIN_CONVERTED = 1 << 6,     /* For its attachment, by the shader. */
 };
 
 /* One cell of a value, outside the machine. */
@@ -56,6 +58,11 @@ typedef struct burin_piece {
     burin_scalar scalar;
     uint8_t flags;
 } burin_piece;
+
+typedef struct burin_output {
+    burin_piece piece;
+    burin_cell cell;
+} burin_output;
 
 typedef enum burin_home {
     BURIN_HOME_NONE,
@@ -108,8 +115,9 @@ typedef struct burin_subgroup {
     burin_ref next;    /* 0 once it has finished. */
     uint32_t first;    /* Its first invocation's number in the group. */
     uint64_t present, active;
-    uint64_t helpers;
-    uint64_t lost; /* After undefined behaviour. */
+    uint64_t helpers, first_helpers;
+    uint32_t serial; /* Among all that have run in its stage. */
+    uint64_t lost;   /* After undefined behaviour. */
     bool at_barrier;
 } burin_subgroup;
 
@@ -138,9 +146,27 @@ typedef struct burin_raster {
     bool faces_front;
 } burin_raster;
 
+enum { BURIN_STREAMS = 4 };
+
+/* What a geometry shader that counts must come to. */
+typedef struct burin_tally {
+    uint32_t vertices, in_strip, primitives;
+} burin_tally;
+
 typedef struct burin_strip {
     uint32_t emitted, number, length;
+    burin_tally tallies[BURIN_STREAMS];
 } burin_strip;
+
+/* What only machine level needs. */
+typedef struct burin_lowered {
+    burin_refs bindings, captures; /* Its declarations. */
+    burin_refs windows;            /* The descriptors that have been given addresses. */
+    burin_ledger constants;
+    uint32_t shared_size, scratch_size;
+    burin_output *outputs;
+    uint32_t row_size;
+} burin_lowered;
 
 struct burin_machine {
     burin_world *world;
@@ -170,6 +196,8 @@ struct burin_machine {
     BURIN_VECTOR(burin_place) texels;
     burin_strip *strips; /* For each invocation of a geometry stage. */
     burin_raster raster;
+    burin_lowered lowered;
+    uint32_t started;             /* How many subgroups. */
     const burin_handover *before; /* NULL for the first stage. */
     burin_handover after;
 };
@@ -294,6 +322,10 @@ burin_step *burin_value_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_memory_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_arithmetic_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_back_end_step(burin_machine *x, const burin_fact *f);
+burin_step *burin_binding_step(burin_machine *x, const burin_fact *f);
+burin_step *burin_address_step(burin_machine *x, const burin_fact *f);
+burin_step *burin_slot_step(burin_machine *x, const burin_fact *f);
+burin_step *burin_geometry_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_image_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_subgroup_step(burin_machine *x, const burin_fact *f);
 burin_step *burin_stage_step(burin_machine *x, const burin_fact *f);
@@ -312,6 +344,8 @@ double burin_jittered(const burin_machine *x, uint64_t salt, double real);
 burin_cell *burin_variable_cells(const burin_machine *x, const burin_fact *variable, uint64_t lane);
 void burin_initialise(burin_machine *x, const burin_fact *variable, uint64_t lane);
 burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor);
+uint64_t burin_buffer_size(const burin_machine *x, burin_space space); /* As a shader is told. */
+uint64_t burin_extent_of(const burin_machine *x, burin_space space);   /* As far as it may go. */
 bool burin_plan_access(burin_machine *x, const burin_fact *pointer);
 void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
                          uint64_t lane, const burin_cell *cells);
@@ -326,12 +360,35 @@ uint32_t burin_element_size(const burin_machine *x, const burin_fact *variable);
 void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lane);
 void burin_export(burin_machine *x, const burin_fact *variable, uint64_t lane, uint32_t item);
 void burin_export_word(burin_machine *x, uint32_t item, uint32_t slot, burin_cell cell);
+void burin_export_cell(burin_machine *x, uint32_t item, burin_output output, burin_ref variable);
+void burin_capture(burin_machine *x, uint32_t item, uint32_t buffer, uint32_t offset,
+                   burin_output output, burin_ref variable);
 burin_cell burin_incoming(burin_machine *x, uint32_t item, burin_piece piece);
+burin_cell burin_input_cell(burin_machine *x, uint64_t lane, bool is_arrayed, uint32_t element,
+                            burin_piece piece);
+burin_cell burin_plain_uniform(burin_machine *x, burin_piece piece);
+
+/* stages.c */
+void burin_export_outputs(burin_machine *x, uint64_t lane, uint32_t item);
+void burin_forget_outputs(burin_machine *x, uint64_t lane);
+uint32_t burin_number_in_stage(const burin_machine *x, uint64_t lane);
+void burin_add_triangle(burin_machine *x, uint32_t a, uint32_t b, uint32_t c, uint32_t primitive);
+bool burin_read_offset(const burin_machine *x, const burin_fact *value, uint64_t lane,
+                       double offset[2]);
 
 /* built_ins.c. False if it is not one that follows from where the invocation is. */
 bool burin_built_in(const burin_machine *x, uint64_t lane, burin_piece piece, burin_cell *cell);
+void burin_notice_built_in(burin_machine *x, uint32_t built_in); /* When planning. */
+uint32_t burin_covered_samples(const burin_machine *x, uint64_t lane);
 
 /* raster.c */
+const double *burin_shift_of(const burin_machine *x, unsigned flags); /* From a pixel's centre. */
+
+/* The weights of the second and third corners; and an input, given those. */
+void burin_find_barycentric(const burin_machine *x, uint32_t invocation, unsigned flags,
+                            const double offset[2], burin_scalar scalar, burin_cell pair[2]);
+burin_cell burin_blend(burin_machine *x, burin_piece piece, burin_scalar scalar,
+                       const burin_cell pair[2]);
 void burin_draw(burin_machine *x, void (*run_group)(burin_machine *x, uint64_t helpers));
 void burin_pixel_of(const burin_machine *x, uint32_t invocation, uint32_t pixel[2]);
 uint32_t burin_pixel_item(const burin_machine *x, uint32_t invocation);

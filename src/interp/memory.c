@@ -1,6 +1,7 @@
 /* Pointers, loads, stores and atomics. An index out of range spoils the pointer, and it is an
  * access through that which is the fault. */
-#include "interp/machine.h"
+#include "analysis/pointers.h"
+#include "interp/lowered.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -49,6 +50,24 @@ burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor)
                      ? x->group
                      : (uint32_t)burin_truncate_bits(descriptor, BURIN_ITEM_BITS);
     return space;
+}
+
+uint64_t burin_buffer_size(const burin_machine *x, burin_space space)
+{
+    const burin_resource *resource = burin_find_resource(x->world, space);
+    if (resource || !x->world->invents)
+        return resource ? resource->size : 0;
+    uint64_t dice = burin_mix_space(x->world->seed, space);
+    return ((uint64_t)INVENTED_BYTES << x->world->seed % 5) + 16 * (dice % 32);
+}
+
+/* An invented buffer has no end, unless a module checks for one. */
+uint64_t burin_extent_of(const burin_machine *x, burin_space space)
+{
+    const bool ends =
+        !x->world->invents || burin_find_resource(x->world, space) ||
+        (space.kind == BURIN_SPACE_BUFFER && burin_assumes(x, BURIN_DID_BOUNDS_CHECKS));
+    return ends && space.kind != BURIN_SPACE_SHARED ? burin_buffer_size(x, space) : UINT64_MAX;
 }
 
 /* Moves every active lane's pointer on by its index, of which there are `length`, or 0 for any
@@ -127,18 +146,7 @@ typedef struct target {
     burin_cell *cells;
     burin_place place;
     burin_ref variable;
-    const burin_resource *resource;
 } target;
-
-static const burin_resource *resource_at(const burin_world *world, uint64_t address)
-{
-    burin_for_items(i, world->resources) {
-        const burin_resource *resource = &world->resources.items[i];
-        if (resource->address && address - resource->address < resource->size)
-            return resource;
-    }
-    return NULL;
-}
 
 static bool find_cells(const burin_machine *x, const burin_fact *pointer, uint64_t lane,
                        uint64_t bits, target *found)
@@ -153,12 +161,10 @@ static bool find_cells(const burin_machine *x, const burin_fact *pointer, uint64
 
 static bool is_inside(const burin_machine *x, const burin_fact *pointer, const target *found)
 {
-    if (!found->resource)
-        return x->world->invents || found->place.space.kind == BURIN_SPACE_SHARED;
-    for (uint32_t k = 0; k < pointer->pointee->size; k++) {
+    const uint64_t extent = burin_extent_of(x, found->place.space);
+    for (uint32_t k = 0; extent != UINT64_MAX && k < pointer->pointee->size; k++) {
         burin_piece piece = pointer->pieces[k];
-        if (found->place.address + piece.at + burin_scalar_bytes(piece.scalar) >
-            found->resource->size)
+        if (found->place.address + piece.at + burin_scalar_bytes(piece.scalar) > extent)
             return false;
     }
     return true;
@@ -179,13 +185,9 @@ static bool find_target(const burin_machine *x, const burin_fact *pointer, uint6
         found->variable = variable_of(x, at.bits >> 32)->ref;
         found->place.space = burin_descriptor_space(x, at.bits >> 32);
         found->place.address = at.bits & UINT32_MAX;
-        found->resource = burin_find_resource(x->world, found->place.space);
         return is_inside(x, pointer, found);
     case BURIN_HOME_DEVICE:
-        found->resource = resource_at(x->world, at.bits);
-        found->place.space =
-            found->resource ? found->resource->space : (burin_space){.kind = BURIN_SPACE_DEVICE};
-        found->place.address = at.bits - (found->resource ? found->resource->address : 0);
+        burin_find_device_place(x->world, at.bits, &found->place);
         return is_inside(x, pointer, found);
     case BURIN_HOME_TEXEL:
         found->place = at.bits < x->texels.count ? x->texels.items[at.bits] : found->place;
@@ -201,7 +203,7 @@ static void report_stray(burin_machine *x, const burin_fact *f, const burin_fact
     char detail[100] = "through an undefined pointer";
     burin_cell at = *burin_cells(x, pointer, lane);
     burin_space space = found->place.space;
-    uint64_t size = found->resource ? found->resource->size : 0;
+    uint64_t size = burin_buffer_size(x, space);
     if (x->trace->faults)
         detail[0] = '\0';
     else if (at.unknown == OUT_OF_RANGE)
@@ -264,6 +266,12 @@ static void load(burin_machine *x, const burin_fact *f)
 {
     burin_for_active(lane, x)
         read_through(x, f, burin_operand(x, f, 0), lane, burin_cells(x, f, lane));
+}
+
+static void load_helper_status(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x)
+        burin_put(x, f, lane, 0, burin_known(x->subgroup->helpers >> lane & 1));
 }
 
 static void load_handles(burin_machine *x, const burin_fact *f)
@@ -359,16 +367,6 @@ static void atomic(burin_machine *x, const burin_fact *f)
     }
 }
 
-static uint64_t buffer_size(const burin_machine *x, uint64_t descriptor)
-{
-    burin_space space = burin_descriptor_space(x, descriptor);
-    const burin_resource *resource = burin_find_resource(x->world, space);
-    if (resource || !x->world->invents)
-        return resource ? resource->size : 0;
-    uint64_t dice = burin_mix_space(x->world->seed, space);
-    return ((uint64_t)INVENTED_BYTES << x->world->seed % 5) + 16 * (dice % 32);
-}
-
 static void array_length(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *pointer = burin_operand(x, f, 0);
@@ -377,7 +375,7 @@ static void array_length(burin_machine *x, const burin_fact *f)
     burin_for_active(lane, x) {
         burin_cell at = *burin_cells(x, pointer, lane);
         uint64_t start = (at.bits & UINT32_MAX) + pointer->pointee->members[member].layout.offset;
-        uint64_t size = buffer_size(x, at.bits >> 32);
+        uint64_t size = burin_buffer_size(x, burin_descriptor_space(x, at.bits >> 32));
         uint64_t length = size > start && stride ? (size - start) / stride : 0;
         burin_put(x, f, lane, 0, at.unknown ? BURIN_UNDEFINED : burin_known(length));
     }
@@ -413,6 +411,9 @@ burin_step *burin_memory_step(burin_machine *x, const burin_fact *f)
         return f->pointee && pointer->pointee ? deref : NULL;
     case BURIN_OP_LOAD:
     case BURIN_OP_ATOMIC_LOAD:
+        if (burin_built_in_of(x->m, f->args[0]) == BURIN_BUILT_IN_HELPER_INVOCATION &&
+            burin_is_volatile(x->m, f->ref))
+            return load_helper_status;
         return access_step(x, f, f, pointer->home == BURIN_HOME_HANDLE ? load_handles : load);
     case BURIN_OP_STORE:
         return access_step(x, f, burin_operand(x, f, 1), store);

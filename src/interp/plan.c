@@ -1,6 +1,6 @@
 /* Works out, before anything runs, where each value lives and which step makes it. A shader is
  * refused here if any instruction that it might reach cannot be executed. */
-#include "interp/machine.h"
+#include "interp/lowered.h"
 
 #include <string.h>
 
@@ -10,6 +10,7 @@ enum { MOST_DEPTH = 2 * BURIN_MOST_TYPE_DEPTH, MOST_VARIABLES = 1 << (32 - BURIN
 static burin_step *(*const families[])(burin_machine *x, const burin_fact *f) = {
     burin_control_step, burin_value_step,    burin_memory_step, burin_arithmetic_step,
     burin_image_step,   burin_subgroup_step, burin_stage_step,  burin_back_end_step,
+    burin_binding_step, burin_address_step,  burin_slot_step,   burin_geometry_step,
 };
 
 burin_ref burin_entry_mode(const burin_machine *x, uint32_t mode)
@@ -98,6 +99,10 @@ static bool plan_pointer(burin_machine *x, burin_fact *f)
         return false;
     const burin_form *inner = innermost(x, f->pointee);
     bool is_handle = inner->scalar && burin_scalar_class(inner->scalar) == BURIN_CLASS_OTHER;
+    /* Each invocation has a copy of a plain uniform. */
+    if (f->home == BURIN_HOME_HANDLE &&
+        !(burin_info(x->m, f->pointee->type).traits & BURIN_HOLDS_HANDLE))
+        f->home = BURIN_HOME_OWN;
     if (f->home == BURIN_HOME_NONE || (f->home == BURIN_HOME_HANDLE && !is_handle))
         return burin_give_up(x, "the interpreter cannot keep data in %s storage",
                              burin_enumerant_name(BURIN_KIND_STORAGE_CLASS, storage));
@@ -158,10 +163,7 @@ static burin_space space_of(const burin_machine *x, const burin_fact *f, uint32_
         return (burin_space){.kind = BURIN_SPACE_SHARED, .set = (uint16_t)x->stage};
     burin_space space = burin_binding_of(x->m, f->ref);
     space.kind = f->home == BURIN_HOME_HANDLE ? BURIN_SPACE_IMAGE : BURIN_SPACE_BUFFER;
-    burin_for_items(i, x->world->joined)
-        if (burin_same_space(x->world->joined.items[i], space))
-            return (burin_space){.kind = BURIN_SPACE_BUFFER, .set = BURIN_JOINED_SET};
-    return space;
+    return burin_joined_space(x->world, space);
 }
 
 static bool plan_variable(burin_machine *x, burin_fact *f)
@@ -355,7 +357,8 @@ bool burin_plan(burin_machine *x, burin_world *world, burin_shader shader)
                              burin_enumerant_name(BURIN_KIND_EXECUTION_MODEL, x->model));
     x->has_shared_blocks = has_shared_blocks(x);
     x->facts = burin_arena_zeroed(world->arena, x->m->count, sizeof *x->facts);
-    if (!x->facts || !burin_plan_global(x, burin_arg(x->m, x->entry, BURIN_ENTRY_FUNCTION)))
+    if (!x->facts || !burin_plan_lowered(x) ||
+        !burin_plan_global(x, burin_arg(x->m, x->entry, BURIN_ENTRY_FUNCTION)))
         return false;
     burin_refs ends = {0};
     burin_for_items(i, x->functions)

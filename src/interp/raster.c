@@ -40,17 +40,22 @@ uint32_t burin_pixel_item(const burin_machine *x, uint32_t invocation)
     return r->first_item + (pixel[1] - r->origin[1]) * r->width + pixel[0] - r->origin[0];
 }
 
+const double *burin_shift_of(const burin_machine *x, unsigned flags)
+{
+    static const double centre[2] = {0};
+    if (x->world->width || (flags & BURIN_AT_SAMPLE && x->world->assumed.samples == 1))
+        return centre;
+    return flags & BURIN_AT_SAMPLE     ? sample_shift
+           : flags & BURIN_AT_CENTROID ? centroid_shift
+                                       : centre;
+}
+
 void burin_weigh(const burin_machine *x, uint32_t invocation, unsigned flags,
                  const double offset[2], double weights[3])
 {
-    static const double centre[2] = {0};
     uint32_t pixel[2];
     burin_pixel_of(x, invocation, pixel);
-    if (!offset)
-        offset = x->world->width             ? centre
-                 : flags & BURIN_AT_SAMPLE   ? sample_shift
-                 : flags & BURIN_AT_CENTROID ? centroid_shift
-                                             : centre;
+    offset = offset ? offset : burin_shift_of(x, flags);
     plane_weights(&x->raster, pixel[0] + 0.5 + offset[0], pixel[1] + 0.5 + offset[1], weights);
     if (flags & BURIN_NO_PERSPECTIVE)
         return;
@@ -75,15 +80,24 @@ static burin_cell flat_input(burin_machine *x, burin_piece piece)
     return is_built_in && cell.unknown && !cell.bits ? burin_known(0) : cell;
 }
 
-burin_cell burin_interpolate(burin_machine *x, uint32_t invocation, burin_piece piece,
-                             const double offset[2])
+void burin_find_barycentric(const burin_machine *x, uint32_t invocation, unsigned flags,
+                            const double offset[2], burin_scalar scalar, burin_cell pair[2])
 {
-    if ((piece.flags & (BURIN_FLAT | BURIN_PER_PRIMITIVE)) ||
-        burin_scalar_class(piece.scalar) != BURIN_CLASS_FLOAT)
-        return flat_input(x, piece);
-    burin_cell corners[CORNERS];
     double weights[CORNERS];
-    burin_weigh(x, invocation, piece.flags, offset, weights);
+    burin_weigh(x, invocation, flags, offset, weights);
+    for (unsigned i = 0; i < 2; i++)
+        pair[i] = burin_known(burin_from_real(scalar, weights[i + 1]));
+}
+
+burin_cell burin_blend(burin_machine *x, burin_piece piece, burin_scalar scalar,
+                       const burin_cell pair[2])
+{
+    if (pair[0].unknown || pair[1].unknown)
+        return BURIN_UNDEFINED;
+    burin_cell corners[CORNERS];
+    double weights[CORNERS] = {0, burin_to_real(scalar, pair[0].bits),
+                               burin_to_real(scalar, pair[1].bits)};
+    weights[0] = 1 - weights[1] - weights[2];
     for (unsigned i = 0; i < CORNERS; i++)
         corners[i] = burin_incoming(x, x->raster.triangle.vertices[i], piece);
     if (corners[0].bits == corners[1].bits && corners[0].bits == corners[2].bits)
@@ -98,6 +112,17 @@ burin_cell burin_interpolate(burin_machine *x, uint32_t invocation, burin_piece 
     }
     unknown |= x->manner->doubts && !isfinite(total) ? UINT64_MAX : 0;
     return (burin_cell){burin_from_real(piece.scalar, total), unknown};
+}
+
+burin_cell burin_interpolate(burin_machine *x, uint32_t invocation, burin_piece piece,
+                             const double offset[2])
+{
+    if ((piece.flags & (BURIN_FLAT | BURIN_PER_PRIMITIVE)) ||
+        burin_scalar_class(piece.scalar) != BURIN_CLASS_FLOAT)
+        return flat_input(x, piece);
+    burin_cell pair[2];
+    burin_find_barycentric(x, invocation, piece.flags, offset, BURIN_F32, pair);
+    return burin_blend(x, piece, BURIN_F32, pair);
 }
 
 static void invent_placement(burin_machine *x, uint32_t number)

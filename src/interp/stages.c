@@ -1,6 +1,6 @@
 /* Runs each stage of a chain as groups of invocations: workgroups, patches, primitives, or the
  * quads of a triangle. A group's subgroups take turns, each running as far as its next barrier. */
-#include "interp/machine.h"
+#include "interp/lowered.h"
 
 #include <string.h>
 
@@ -25,10 +25,21 @@ static uint32_t invocation_count(const burin_machine *x)
     return x->group_size[0] * x->group_size[1] * x->group_size[2];
 }
 
-static void export_outputs(burin_machine *x, uint64_t lane, uint32_t item)
+void burin_export_outputs(burin_machine *x, uint64_t lane, uint32_t item)
 {
     for_variables(variable, x, BURIN_STORAGE_CLASS_OUTPUT)
         burin_export(x, variable, lane, item);
+    if (x->lowered.row_size)
+        burin_export_row(x, x->subgroup->first + (uint32_t)lane, item,
+                         x->subgroup->lost >> lane & 1);
+}
+
+void burin_forget_outputs(burin_machine *x, uint64_t lane)
+{
+    for_variables(variable, x, BURIN_STORAGE_CLASS_OUTPUT)
+        burin_fill(burin_variable_cells(x, variable, lane), variable->pointee->size,
+                   BURIN_UNDEFINED);
+    burin_clear_row(x, x->subgroup->first + (uint32_t)lane);
 }
 
 static burin_cell unless_lost(const burin_machine *x, uint64_t lane, uint64_t bits)
@@ -36,48 +47,14 @@ static burin_cell unless_lost(const burin_machine *x, uint64_t lane, uint64_t bi
     return (burin_cell){bits, x->subgroup->lost >> lane & 1 ? UINT64_MAX : 0};
 }
 
-static void add_triangle(burin_machine *x, uint32_t a, uint32_t b, uint32_t c, uint32_t primitive)
+void burin_add_triangle(burin_machine *x, uint32_t a, uint32_t b, uint32_t c, uint32_t primitive)
 {
     burin_push(x->world->arena, x->after.triangles, (burin_triangle){{a, b, c}, primitive});
 }
 
-static uint32_t number_in_stage(const burin_machine *x, uint64_t lane)
+uint32_t burin_number_in_stage(const burin_machine *x, uint64_t lane)
 {
     return x->group * invocation_count(x) + x->subgroup->first + (uint32_t)lane;
-}
-
-/* Points and lines become triangles with a corner repeated. */
-static void emit_vertex(burin_machine *x, const burin_fact *f)
-{
-    uint32_t corners = burin_entry_mode(x, BURIN_EXECUTION_MODE_OUTPUT_TRIANGLE_STRIP) ? 3
-                       : burin_entry_mode(x, BURIN_EXECUTION_MODE_OUTPUT_LINE_STRIP)   ? 2
-                                                                                       : 1;
-    burin_for_active(lane, x) {
-        burin_strip *strip = &x->strips[x->subgroup->first + lane];
-        burin_cell stream =
-            f->count ? burin_get(x, burin_operand(x, f, 0), lane, 0) : burin_known(0);
-        if (strip->emitted >= BURIN_ITEMS_EACH)
-            continue;
-        uint32_t item = number_in_stage(x, lane) * BURIN_ITEMS_EACH + strip->emitted++;
-        export_outputs(x, lane, item);
-        burin_export_word(x, item, BURIN_SLOT_STRIP, burin_known(strip->number));
-        burin_export_word(x, item, BURIN_SLOT_STREAM, stream);
-        if (!stream.bits && ++strip->length >= corners)
-            add_triangle(x, item + 1 - corners, item - (corners == 3), item, item);
-        for_variables(variable, x, BURIN_STORAGE_CLASS_OUTPUT)
-            burin_fill(burin_variable_cells(x, variable, lane), variable->pointee->size,
-                       BURIN_UNDEFINED);
-    }
-}
-
-static void end_primitive(burin_machine *x, const burin_fact *f)
-{
-    (void)f;
-    burin_for_active(lane, x) {
-        burin_strip *strip = &x->strips[x->subgroup->first + lane];
-        strip->number += strip->length > 0;
-        strip->length = 0;
-    }
 }
 
 static void set_counts(burin_machine *x, const burin_fact *f)
@@ -94,6 +71,18 @@ static void set_counts(burin_machine *x, const burin_fact *f)
         x->subgroup->active = 0;
 }
 
+bool burin_read_offset(const burin_machine *x, const burin_fact *value, uint64_t lane,
+                       double offset[2])
+{
+    bool is_defined = true;
+    for (uint32_t i = 0; i < 2; i++) {
+        const burin_cell cell = burin_get(x, value, lane, i);
+        offset[i] = burin_to_real(burin_scalar_of(value), cell.bits);
+        is_defined &= burin_is_definite(burin_scalar_of(value), cell);
+    }
+    return is_defined;
+}
+
 static void interpolate_again(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *selector = burin_operand(x, f, 1);
@@ -103,11 +92,8 @@ static void interpolate_again(burin_machine *x, const burin_fact *f)
         double offset[2] = {0};
         bool is_defined = !at.unknown && variable->op == BURIN_OP_VAR && variable->pieces &&
                           (at.bits & UINT32_MAX) + f->size <= burin_element_size(x, variable);
-        for (uint32_t i = 0; f->op == BURIN_OP_INTERPOLATE_AT_OFFSET && i < 2; i++) {
-            burin_cell cell = burin_get(x, selector, lane, i);
-            offset[i] = burin_to_real(burin_scalar_of(selector), cell.bits);
-            is_defined &= burin_is_definite(burin_scalar_of(selector), cell);
-        }
+        is_defined &=
+            f->op != BURIN_OP_INTERPOLATE_AT_OFFSET || burin_read_offset(x, selector, lane, offset);
         burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
         for (uint32_t k = 0; is_defined && k < f->size; k++) {
             burin_piece piece = variable->pieces[(at.bits & UINT32_MAX) + k];
@@ -122,14 +108,7 @@ static void interpolate_again(burin_machine *x, const burin_fact *f)
 
 burin_step *burin_stage_step(burin_machine *x, const burin_fact *f)
 {
-    bool is_geometry = x->model == BURIN_EXECUTION_MODEL_GEOMETRY;
     switch (f->op) {
-    case BURIN_OP_EMIT_VERTEX:
-    case BURIN_OP_EMIT_STREAM_VERTEX:
-        return is_geometry ? emit_vertex : NULL;
-    case BURIN_OP_END_PRIMITIVE:
-    case BURIN_OP_END_STREAM_PRIMITIVE:
-        return is_geometry ? end_primitive : NULL;
     case BURIN_OP_SET_MESH_OUTPUTS_EXT:
     case BURIN_OP_EMIT_MESH_TASKS_EXT:
         return set_counts;
@@ -148,6 +127,7 @@ static void fill_variables(burin_machine *x, burin_home home, uint64_t lanes)
         const burin_fact *variable = &x->facts[x->variables.items[i].ref];
         uint32_t storage = x->variables.items[i].storage;
         bool is_input = storage == BURIN_STORAGE_CLASS_INPUT ||
+                        storage == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT ||
                         (storage == BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT &&
                          x->model == BURIN_EXECUTION_MODEL_MESH_EXT);
         burin_for_mask(lane, variable->home == home ? lanes : 0) {
@@ -166,7 +146,8 @@ static void start_subgroup(burin_machine *x, uint32_t first, uint64_t helpers)
     s->first = first;
     s->present = s->active = burin_truncate_bits(UINT64_MAX, invocation_count(x) - first) &
                              burin_truncate_bits(UINT64_MAX, x->lanes);
-    s->helpers = helpers;
+    s->helpers = s->first_helpers = helpers;
+    s->serial = x->started++;
     s->lost = 0;
     s->next = burin_body(x->m, x->functions.items[0]);
     memset(s->waiting, 0, x->label_count * sizeof *s->waiting);
@@ -178,7 +159,7 @@ static void finish_subgroup(burin_machine *x, uint64_t helpers)
     const burin_subgroup *s = x->subgroup;
     burin_for_mask(lane, s->present & ~helpers) {
         bool is_discarded = s->helpers >> lane & 1;
-        uint32_t number = number_in_stage(x, lane);
+        uint32_t number = burin_number_in_stage(x, lane);
         if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT) {
             number = burin_pixel_item(x, (uint32_t)lane);
             if (!is_discarded || !x->world->width)
@@ -190,7 +171,7 @@ static void finish_subgroup(burin_machine *x, uint64_t helpers)
                               burin_known(x->strips[s->first + lane].emitted));
         else if (!is_discarded && x->model != BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL &&
                  x->model != BURIN_EXECUTION_MODEL_MESH_EXT)
-            export_outputs(x, lane, number);
+            burin_export_outputs(x, lane, number);
     }
 }
 
@@ -210,6 +191,8 @@ static void run_group(burin_machine *x, uint64_t helpers)
     x->subgroup = x->subgroups;
     x->subgroup->first = 0;
     fill_variables(x, BURIN_HOME_SHARED, 1);
+    for (uint32_t row = 0; x->lowered.row_size && row <= invocation_count(x); row++)
+        burin_clear_row(x, row);
     for (bool starts = true, goes_on = true; goes_on && !burin_stopped(x); starts = false) {
         goes_on = false;
         for (uint32_t turn = 0; turn < count && !burin_stopped(x); turn++) {
@@ -231,7 +214,7 @@ static void run_group(burin_machine *x, uint64_t helpers)
 static void finish_mesh(burin_machine *x)
 {
     uint32_t base = x->group * BURIN_ITEMS_EACH;
-    export_outputs(x, 0, base);
+    burin_export_outputs(x, 0, base);
     for_variables(variable, x, BURIN_STORAGE_CLASS_OUTPUT) {
         uint32_t corners =
             burin_built_in_of(x->m, variable->ref) - BURIN_BUILT_IN_PRIMITIVE_POINT_INDICES_EXT + 1;
@@ -239,9 +222,19 @@ static void finish_mesh(burin_machine *x)
             continue;
         const burin_cell *at = burin_variable_cells(x, variable, 0);
         for (uint32_t i = 0; i < x->counts[1] && i < variable->pointee->length; i++, at += corners)
-            add_triangle(x, base + (uint32_t)at[0].bits, base + (uint32_t)at[corners / 2].bits,
-                         base + (uint32_t)at[corners - 1].bits, base + i);
+            burin_add_triangle(x, base + (uint32_t)at[0].bits,
+                               base + (uint32_t)at[corners / 2].bits,
+                               base + (uint32_t)at[corners - 1].bits, base + i);
     }
+}
+
+static void finish_patch(burin_machine *x)
+{
+    const uint32_t vertices = invocation_count(x);
+    for_variables(variable, x, BURIN_STORAGE_CLASS_OUTPUT)
+        burin_export(x, variable, 0, x->group * (variable->is_arrayed ? vertices : 1));
+    for (uint32_t row = 0; row <= vertices; row++)
+        burin_export_row(x, row, row < vertices ? x->group * vertices + row : x->group, false);
 }
 
 static void finish_group(burin_machine *x)
@@ -255,9 +248,7 @@ static void finish_group(burin_machine *x)
                    (burin_launch){{x->counts[0], x->counts[1], x->counts[2]}, x->group});
     }
     if (x->model == BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL)
-        for_variables(variable, x, BURIN_STORAGE_CLASS_OUTPUT)
-            burin_export(x, variable, 0,
-                         x->group * (variable->is_arrayed ? invocation_count(x) : 1));
+        finish_patch(x);
 }
 
 static uint32_t mode_value(burin_machine *x, uint32_t mode, uint32_t index, uint32_t otherwise)
@@ -355,7 +346,7 @@ static bool allocate_groups(burin_machine *x)
             arena, (size_t)x->register_count * x->lanes + 1, sizeof(burin_cell));
         x->subgroups[i].waiting = burin_arena_allocate(arena, x->label_count, sizeof(uint64_t));
     }
-    return !burin_stopped(x);
+    return !burin_stopped(x) && burin_allocate_rows(x, invocations + 1);
 }
 
 /* Groups are numbered on from those that have run. */
@@ -396,7 +387,7 @@ static void run_stage(burin_machine *x)
     bool makes_list = x->model == BURIN_EXECUTION_MODEL_VERTEX ||
                       x->model == BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION;
     for (uint32_t i = 0; makes_list && i + 2 < x->after.vertices && !burin_stopped(x); i += 3)
-        add_triangle(x, i, i + 1, i + 2, i / 3);
+        burin_add_triangle(x, i, i + 1, i + 2, i / 3);
 }
 
 bool burin_interpret(burin_world *world, const burin_shader *chain, uint32_t count,

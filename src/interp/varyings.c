@@ -1,6 +1,6 @@
 /* Inputs and outputs. Each cell of one has a slot, from its location and component or from which
  * built-in it is, so two stages meet however either groups its variables. */
-#include "interp/machine.h"
+#include "interp/lowered.h"
 
 enum { COMPONENTS = 4, CAPTURE_SLOTS = 1 << 16 };
 
@@ -111,7 +111,8 @@ uint32_t burin_element_size(const burin_machine *x, const burin_fact *variable)
 bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage)
 {
     bool is_payload = storage == BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT;
-    if (!is_payload && storage != BURIN_STORAGE_CLASS_INPUT &&
+    const bool is_uniform = storage == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT;
+    if (!is_payload && !is_uniform && storage != BURIN_STORAGE_CLASS_INPUT &&
         storage != BURIN_STORAGE_CLASS_OUTPUT)
         return true;
     placing at = {.next_slot = is_payload ? BURIN_SLOT_PAYLOAD : 0};
@@ -121,12 +122,9 @@ bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage
     if (built_in >= BURIN_BUILT_IN_PRIMITIVE_POINT_INDICES_EXT &&
         built_in <= BURIN_BUILT_IN_PRIMITIVE_TRIANGLE_INDICES_EXT)
         at.flags |= BURIN_PER_PRIMITIVE;
-    x->sees_subgroups |= (built_in >= BURIN_BUILT_IN_SUBGROUP_SIZE &&
-                          built_in <= BURIN_BUILT_IN_SUBGROUP_LOCAL_INVOCATION_ID) ||
-                         (built_in >= BURIN_BUILT_IN_SUBGROUP_EQ_MASK &&
-                          built_in <= BURIN_BUILT_IN_SUBGROUP_LT_MASK);
-    variable->is_arrayed =
-        !is_payload && is_over_vertices(x, variable, storage == BURIN_STORAGE_CLASS_INPUT, &at);
+    burin_notice_built_in(x, built_in);
+    variable->is_arrayed = !is_payload && !is_uniform &&
+                           is_over_vertices(x, variable, storage == BURIN_STORAGE_CLASS_INPUT, &at);
     variable->pieces = burin_arena_allocate(x->world->arena, burin_element_size(x, variable) + 1,
                                             sizeof *variable->pieces);
     return variable->pieces && place_pieces(x, element_form(x, variable), &at, variable->pieces);
@@ -146,79 +144,100 @@ static uint32_t wrapped(uint32_t number, uint32_t count)
 }
 
 /* Which vertex, patch or workgroup of the stage before an element of an input comes from. */
-static uint32_t source_item(const burin_machine *x, const burin_fact *variable, uint32_t invocation,
-                            uint32_t element)
+static uint32_t source_item(const burin_machine *x, bool is_arrayed, uint32_t element)
 {
     if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT)
         return x->raster.triangle.vertices[element % 3];
-    if (x->model == BURIN_EXECUTION_MODEL_VERTEX)
-        return invocation;
     if (x->model == BURIN_EXECUTION_MODEL_MESH_EXT)
         return x->before ? x->launcher * BURIN_ITEMS_EACH : x->group;
-    if (!variable->is_arrayed)
+    if (!is_arrayed)
         return wrapped(x->group, x->before ? x->before->groups : 0);
     return wrapped(x->group * x->patch_inputs + element, x->before ? x->before->vertices : 0);
 }
 
-static burin_cell input_cell(burin_machine *x, const burin_fact *variable, uint64_t lane,
-                             uint32_t element, burin_piece piece)
+burin_cell burin_input_cell(burin_machine *x, uint64_t lane, bool is_arrayed, uint32_t element,
+                            burin_piece piece)
 {
     burin_cell cell;
     uint32_t invocation = x->subgroup->first + (uint32_t)lane;
     if (piece.at >= BURIN_SLOT_BUILT_IN && burin_built_in(x, lane, piece, &cell))
         return cell;
-    if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT && !variable->is_arrayed)
+    if (x->model == BURIN_EXECUTION_MODEL_VERTEX)
+        return burin_fetch_attribute(x, invocation, piece);
+    piece.flags |= burin_assumes(x, BURIN_DID_FORCE_SAMPLE) ? BURIN_AT_SAMPLE : 0;
+    if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT && !is_arrayed)
         return burin_interpolate(x, invocation, piece, NULL);
-    if (variable->is_arrayed && element >= x->patch_inputs)
+    if (is_arrayed && element >= x->patch_inputs)
         return BURIN_UNDEFINED;
-    return burin_incoming(x, source_item(x, variable, invocation, element), piece);
+    return burin_incoming(x, source_item(x, is_arrayed, element), piece);
+}
+
+/* They are the inputs of a stage that there is not. A boolean is a word. */
+burin_cell burin_plain_uniform(burin_machine *x, burin_piece piece)
+{
+    const bool is_boolean = burin_scalar_class(piece.scalar) == BURIN_CLASS_BOOL;
+    const burin_place place = burin_slot_place(BURIN_SPACE_INPUT, BURIN_MOST_STAGES, 0, piece.at,
+                                               is_boolean ? BURIN_U32 : piece.scalar);
+    const burin_cell cell = burin_observe(x->world, x->trace, place);
+    return is_boolean ? (burin_cell){cell.bits != 0, cell.unknown} : cell;
 }
 
 void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lane)
 {
     burin_cell *cells = burin_variable_cells(x, variable, lane);
-    uint32_t size = burin_element_size(x, variable);
+    const uint32_t size = burin_element_size(x, variable);
+    const bool is_uniform =
+        burin_storage_of(x->m, variable->ref) == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT;
     x->trace->steps += variable->pointee->size / 4;
     for (uint32_t k = 0; k < variable->pointee->size; k++)
-        cells[k] = input_cell(x, variable, lane, k / size, variable->pieces[k % size]);
+        cells[k] = is_uniform ? burin_plain_uniform(x, variable->pieces[k])
+                              : burin_input_cell(x, lane, variable->is_arrayed, k / size,
+                                                 variable->pieces[k % size]);
 }
 
-static void export_cell(burin_machine *x, uint32_t item, burin_piece piece, burin_cell cell,
-                        burin_ref variable)
+void burin_export_cell(burin_machine *x, uint32_t item, burin_output output, burin_ref variable)
 {
-    burin_ledger_write(&x->trace->written, x->world->arena,
-                       burin_slot_place(BURIN_SPACE_OUTPUT, x->stage, item, piece.at, piece.scalar),
-                       cell, variable);
+    burin_convert_colour(x, &output.piece, &output.cell);
+    burin_ledger_write(
+        &x->trace->written, x->world->arena,
+        burin_slot_place(BURIN_SPACE_OUTPUT, x->stage, item, output.piece.at, output.piece.scalar),
+        output.cell, variable);
 }
 
 void burin_export_word(burin_machine *x, uint32_t item, uint32_t slot, burin_cell cell)
 {
-    export_cell(x, item, (burin_piece){slot, BURIN_U32, 0}, cell, 0);
+    burin_export_cell(x, item, (burin_output){{slot, BURIN_U32, 0}, cell}, 0);
 }
 
 /* Transform feedback finds an output by its offset, wherever linking has moved it. */
-static uint32_t capture_slot(const burin_machine *x, const burin_fact *variable)
+void burin_capture(burin_machine *x, uint32_t item, uint32_t buffer, uint32_t offset,
+                   burin_output output, burin_ref variable)
 {
-    uint32_t offset = burin_decoration_value(x->m, variable->ref, BURIN_DECORATION_OFFSET, 1);
-    uint32_t buffer = burin_decoration_value(x->m, variable->ref, BURIN_DECORATION_XFB_BUFFER, 0);
-    return offset == 1 ? 0 : BURIN_SLOT_CAPTURED + CAPTURE_SLOTS * buffer + offset / 4;
+    output.piece.at = BURIN_SLOT_CAPTURED + CAPTURE_SLOTS * buffer + offset / 4;
+    burin_export_cell(x, item, output, variable);
 }
 
 void burin_export(burin_machine *x, const burin_fact *variable, uint64_t lane, uint32_t item)
 {
     const burin_cell *cells = burin_variable_cells(x, variable, lane);
-    uint32_t size = burin_element_size(x, variable);
-    uint32_t capture = capture_slot(x, variable);
-    bool is_lost = variable->home == BURIN_HOME_OWN && x->subgroup->lost >> lane & 1;
+    const uint32_t size = burin_element_size(x, variable);
+    const uint32_t buffer =
+        burin_decoration_value(x->m, variable->ref, BURIN_DECORATION_XFB_BUFFER, 0);
+    uint32_t offset =
+        burin_decoration_value(x->m, variable->ref, BURIN_DECORATION_OFFSET, UINT32_MAX);
+    const bool is_captured = offset != UINT32_MAX;
+    const bool is_lost = variable->home == BURIN_HOME_OWN && x->subgroup->lost >> lane & 1;
     for (uint32_t k = 0; k < variable->pointee->size; k++) {
-        burin_piece piece = variable->pieces[k % size];
-        burin_cell cell = {cells[k].bits, is_lost ? UINT64_MAX : cells[k].unknown};
-        bool is_unused = x->model == BURIN_EXECUTION_MODEL_MESH_EXT &&
-                         k / size >= x->counts[(piece.flags & BURIN_PER_PRIMITIVE) != 0];
+        const burin_output output = {variable->pieces[k % size],
+                                     {cells[k].bits, is_lost ? UINT64_MAX : cells[k].unknown}};
+        const bool is_unused =
+            x->model == BURIN_EXECUTION_MODEL_MESH_EXT &&
+            k / size >= x->counts[(output.piece.flags & BURIN_PER_PRIMITIVE) != 0];
         if (is_unused)
             continue;
-        export_cell(x, item + k / size, piece, cell, variable->ref);
-        if (capture)
-            export_cell(x, item, (burin_piece){capture + k, piece.scalar, 0}, cell, variable->ref);
+        burin_export_cell(x, item + k / size, output, variable->ref);
+        if (is_captured)
+            burin_capture(x, item, buffer, offset, output, variable->ref);
+        offset += burin_scalar_bytes(output.piece.scalar);
     }
 }

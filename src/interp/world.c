@@ -96,6 +96,28 @@ const burin_resource *burin_find_resource(const burin_world *world, burin_space 
     return NULL;
 }
 
+void burin_find_device_place(const burin_world *world, uint64_t address, burin_place *place)
+{
+    place->space = (burin_space){.kind = BURIN_SPACE_DEVICE};
+    place->address = address;
+    burin_for_items(i, world->resources) {
+        const burin_resource *resource = &world->resources.items[i];
+        if (resource->address && address - resource->address < resource->size) {
+            place->space = resource->space;
+            place->address -= resource->address;
+            return;
+        }
+    }
+}
+
+burin_space burin_joined_space(const burin_world *world, burin_space space)
+{
+    burin_for_items(i, world->joined)
+        if (burin_same_space(world->joined.items[i], space))
+            return (burin_space){.kind = BURIN_SPACE_BUFFER, .set = BURIN_JOINED_SET};
+    return space;
+}
+
 static burin_cell given_bytes(const burin_resource *buffer, burin_place place)
 {
     uint64_t bits = 0;
@@ -121,7 +143,7 @@ static burin_cell given_texel(const burin_plane *plane, burin_place place)
 static burin_cell at_first(burin_world *world, burin_place place)
 {
     burin_cell cell = BURIN_UNDEFINED;
-    if (place.space.kind == BURIN_SPACE_SHARED || place.space.kind == BURIN_SPACE_OUTPUT)
+    if (place.space.kind == BURIN_SPACE_SHARED || place.space.kind >= BURIN_SPACE_OUTPUT)
         return cell;
     const burin_resource *resource = burin_find_resource(world, place.space);
     if (resource && resource->bytes)

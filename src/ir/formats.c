@@ -69,6 +69,21 @@ burin_color_format burin_describe_format(uint32_t format)
     return found;
 }
 
+/* A half has 11 bits, which serve any normalised format of fewer. */
+burin_packing burin_packing_for(burin_color_format format, bool is_integer)
+{
+    if (format.bits > 16 ||
+        is_integer != (format.numeric == BURIN_UINT || format.numeric == BURIN_SINT))
+        return BURIN_PACKING_WORDS;
+    if (is_integer)
+        return format.numeric == BURIN_SINT ? BURIN_PACKING_SINT16 : BURIN_PACKING_UINT16;
+    if (format.bits < 16 || format.numeric == BURIN_SFLOAT)
+        return BURIN_PACKING_HALF;
+    if (format.numeric > BURIN_SNORM)
+        return BURIN_PACKING_WORDS;
+    return format.numeric == BURIN_SNORM ? BURIN_PACKING_SNORM16 : BURIN_PACKING_UNORM16;
+}
+
 void burin_name_format(uint32_t format, char name[BURIN_LONGEST_FORMAT_NAME])
 {
     static const char *const words[] = {"UNORM", "SNORM", "USCALED", "SSCALED", "UINT",

@@ -2,7 +2,8 @@
 #ifndef BURIN_IR_FORMATS_H
 #define BURIN_IR_FORMATS_H
 
-#include <stdbool.h>
+#include "ir/indices.h"
+
 #include <stdint.h>
 
 typedef enum burin_numeric_format {
@@ -30,6 +31,9 @@ burin_color_format burin_describe_format(uint32_t format);
 
 /* As in "A2B10G10R10_SNORM_PACK32". */
 void burin_name_format(uint32_t format, char name[BURIN_LONGEST_FORMAT_NAME]);
+
+/* How a shader's colour is sent to such an attachment. */
+burin_packing burin_packing_for(burin_color_format format, bool is_integer);
 
 /* Is it one whose 2-bit alpha some hardware reads as unsigned? */
 static inline bool burin_has_signed_alpha(burin_color_format format)

@@ -100,7 +100,7 @@ static const burin_enumerant accesses[] = {
 };
 
 static const burin_enumerant layouts[] = {WORD(0, "scalar"), WORD(1, "vector"), WORD(2, "padded"),
-                                          WORD(3, "declared"), WORD(4, "slots")};
+                                          WORD(3, "declared")};
 
 static const burin_enumerant packings[] = {WORD(0, "words"),   WORD(1, "half"),
                                            WORD(2, "unorm16"), WORD(3, "snorm16"),

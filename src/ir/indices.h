@@ -112,7 +112,6 @@ typedef enum burin_layout_rule {
     BURIN_LAYOUT_VECTOR,   /* As std430. */
     BURIN_LAYOUT_PADDED,   /* A scalar or vector starts a row of 16 bytes. */
     BURIN_LAYOUT_DECLARED, /* As its decorations say. */
-    BURIN_LAYOUT_SLOTS,    /* By location; the offset is then a slot. */
 } burin_layout_rule;
 
 /* How export_color holds four channels. */

@@ -40,7 +40,7 @@ static bool is_built_in(uint32_t slot, uint32_t built_in)
 static bool leaves_chain(const burin_trial *trial, burin_place place)
 {
     if (place.space.kind != BURIN_SPACE_OUTPUT)
-        return place.space.kind != BURIN_SPACE_SHARED;
+        return place.space.kind != BURIN_SPACE_SHARED && place.space.kind != BURIN_SPACE_SCRATCH;
     uint32_t slot = (uint32_t)(place.address / BURIN_ENTRY_BYTES);
     uint32_t stage = place.space.set;
     bool is_last = stage + 1 == trial->count;

@@ -96,6 +96,7 @@ static void make_world(burin_trial *trial, burin_arena *arena, uint64_t seed)
     };
     for (uint32_t i = 0; i < trial->count; i++) {
         collect_hints(world, trial->chains[0][i].m);
+        burin_assume(world, trial->chains[1][i].m);
         if (seed % 2)
             join_aliased(world, trial->chains[0][i].m);
         if (seed % 2 || seed % 8 == 6)

@@ -1,0 +1,172 @@
+/* Descriptors at machine level. Each form is led back, by the module's own layout, to the set,
+ * binding and element that it stands for, and is from then on the descriptor that a variable gives.
+ * So an offset that is wrong names another resource, or none. */
+#include "burin/link.h"
+#include "interp/lowered.h"
+
+enum {
+    MOST_BINDINGS = 1 << (32 - BURIN_ITEM_BITS),
+    WIDE_WINDOW = 33,
+    NARROW_WINDOW = 24,
+    NARROW_WINDOWS = 128
+};
+
+/* Where buffer_address puts its windows. */
+#define WIDE_START (UINT64_C(1) << 61)
+#define NARROW_START (UINT64_C(1) << 31)
+
+static burin_cell descriptor_of(burin_machine *x, burin_ref naming, bool is_handle, uint64_t item)
+{
+    burin_space space = {.kind = is_handle ? BURIN_SPACE_IMAGE : BURIN_SPACE_BUFFER,
+                         .set = (uint16_t)burin_index(x->m, naming, BURIN_INDEX_SET),
+                         .binding = burin_index(x->m, naming, BURIN_INDEX_BINDING)};
+    space = burin_joined_space(x->world, space);
+    uint32_t index = 0;
+    while (index < x->variables.count &&
+           (x->variables.items[index].ref ||
+            !burin_same_space(x->variables.items[index].space, space)))
+        index++;
+    if (index >= MOST_BINDINGS || item >> BURIN_ITEM_BITS ||
+        (index == x->variables.count &&
+         !burin_push(x->world->arena, x->variables,
+                     (burin_variable){0, BURIN_STORAGE_CLASS_UNIFORM, space})))
+        return BURIN_UNDEFINED;
+    const uint64_t descriptor = (uint64_t)index << BURIN_ITEM_BITS | item;
+    return burin_known(is_handle ? descriptor << 32 | descriptor : descriptor);
+}
+
+/* Which element of the declared binding the instruction means by `number`; or UINT64_MAX. */
+static uint64_t element_of(const burin_machine *x, const burin_fact *f, burin_ref binding,
+                           uint64_t number)
+{
+    const burin_module *m = x->m;
+    const uint32_t type = burin_index(m, binding, BURIN_INDEX_TYPE);
+    const uint32_t stride = burin_index(m, binding, BURIN_INDEX_STRIDE);
+    const uint64_t from_base = number + burin_index(m, f->ref, BURIN_INDEX_BASE) -
+                               burin_index(m, binding, BURIN_INDEX_BASE);
+    const uint64_t bytes = number + burin_index(m, f->ref, BURIN_INDEX_OFFSET) -
+                           burin_index(m, binding, BURIN_INDEX_OFFSET);
+    const bool is_in_set =
+        burin_index(m, f->ref, BURIN_INDEX_SET) == burin_index(m, binding, BURIN_INDEX_SET);
+    const bool is_second =
+        burin_op_of(m, f->form->type) == BURIN_OP_TYPE_SAMPLER && type != BURIN_DESCRIPTOR_SAMPLER;
+    if ((f->op == BURIN_OP_FLAT_HANDLE) != (burin_op_of(m, binding) == BURIN_OP_FLAT_BINDING))
+        return UINT64_MAX;
+    switch (f->op) {
+    case BURIN_OP_DYNAMIC_DESCRIPTOR:
+        return type == BURIN_DESCRIPTOR_UNIFORM_BUFFER_DYNAMIC ||
+                       type == BURIN_DESCRIPTOR_STORAGE_BUFFER_DYNAMIC
+                   ? from_base
+                   : UINT64_MAX;
+    case BURIN_OP_IMMUTABLE_SAMPLER:
+        return type >= BURIN_DESCRIPTOR_IMMUTABLE_SAMPLER ? from_base : UINT64_MAX;
+    case BURIN_OP_INLINE_BLOCK:
+        return is_in_set && type == BURIN_DESCRIPTOR_INLINE_UNIFORM_BLOCK && !bytes ? 0
+                                                                                    : UINT64_MAX;
+    case BURIN_OP_SET_DESCRIPTOR:
+        return is_in_set && stride && (bytes % stride != 0) == is_second ? bytes / stride
+                                                                         : UINT64_MAX;
+    default:
+        return from_base;
+    }
+}
+
+static burin_cell look_up(burin_machine *x, const burin_fact *f, burin_cell number)
+{
+    const bool is_handle = burin_scalar_class(f->form->scalar) == BURIN_CLASS_OTHER;
+    for (uint32_t i = 0; !number.unknown && i < x->lowered.bindings.count; i++) {
+        const burin_ref binding = x->lowered.bindings.items[i];
+        const uint64_t element = element_of(x, f, binding, number.bits);
+        if (element < burin_index(x->m, binding, BURIN_INDEX_COUNT))
+            return descriptor_of(x, binding, is_handle, element);
+    }
+    return BURIN_UNDEFINED;
+}
+
+static void give(const burin_machine *x, const burin_fact *f, uint64_t lane, burin_cell descriptor)
+{
+    burin_put(x, f, lane, 0, descriptor);
+    burin_put(x, f, lane, 1, burin_known(0));
+}
+
+static void from_layout(burin_machine *x, const burin_fact *f)
+{
+    burin_cell last = BURIN_UNDEFINED;
+    burin_cell found = BURIN_UNDEFINED;
+    burin_for_active(lane, x) {
+        const burin_cell number =
+            f->op == BURIN_OP_INLINE_BLOCK ? burin_known(0) : burin_source(x, f, 0, lane);
+        if (number.bits != last.bits || number.unknown != last.unknown)
+            found = look_up(x, f, last = number);
+        give(x, f, lane, found);
+    }
+}
+
+static void by_binding(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x) {
+        burin_cell cell = burin_source(x, f, 0, lane);
+        if (f->op == BURIN_OP_RESOURCE_REINDEX) {
+            const burin_cell delta = burin_source(x, f, 1, lane);
+            cell = (burin_cell){(uint32_t)(cell.bits + delta.bits), cell.unknown | delta.unknown};
+        } else if (f->op == BURIN_OP_RESOURCE_INDEX && !cell.unknown) {
+            cell = descriptor_of(x, f->ref, false, cell.bits);
+        }
+        give(x, f, lane, cell);
+    }
+}
+
+static void size(burin_machine *x, const burin_fact *f)
+{
+    burin_for_active(lane, x) {
+        const burin_cell buffer = burin_source(x, f, 0, lane);
+        burin_put(x, f, lane, 0,
+                  buffer.unknown ? BURIN_UNDEFINED
+                                 : burin_known((uint32_t)burin_buffer_size(
+                                       x, burin_descriptor_space(x, buffer.bits))));
+    }
+}
+
+static void address(burin_machine *x, const burin_fact *f)
+{
+    const bool is_narrow = f->size == 1 && f->form->format.bits == 32;
+    burin_refs *windows = &x->lowered.windows;
+    burin_for_active(lane, x) {
+        const burin_cell buffer = burin_source(x, f, 0, lane);
+        uint64_t window = 0;
+        while (window < windows->count && windows->items[window] != buffer.bits)
+            window++;
+        if (window == windows->count)
+            burin_push(x->world->arena, *windows, (uint32_t)buffer.bits);
+        if (is_narrow && window >= NARROW_WINDOWS)
+            burin_give_up(x, "the shader uses too many buffers for 32-bit addresses");
+        const uint64_t bits =
+            is_narrow ? NARROW_START | window << NARROW_WINDOW : WIDE_START | window << WIDE_WINDOW;
+        for (uint32_t k = 0; k < f->size; k++)
+            burin_put(x, f, lane, k,
+                      buffer.unknown
+                          ? BURIN_UNDEFINED
+                          : burin_known(f->size == 1 ? bits : (uint32_t)(bits >> 32 * k)));
+    }
+}
+
+bool burin_find_window(const burin_machine *x, uint64_t address, bool is_narrow, burin_place *place)
+{
+    const unsigned bits = is_narrow ? NARROW_WINDOW : WIDE_WINDOW;
+    const uint64_t window = (address - (is_narrow ? NARROW_START : WIDE_START)) >> bits;
+    if (window >= x->lowered.windows.count)
+        return false;
+    place->space = burin_descriptor_space(x, x->lowered.windows.items[window]);
+    place->address = burin_truncate_bits(address, bits);
+    return true;
+}
+
+burin_step *burin_binding_step(burin_machine *x, const burin_fact *f)
+{
+    (void)x;
+    if (f->op >= BURIN_OP_RESOURCE_INDEX && f->op <= BURIN_OP_LOAD_DESCRIPTOR)
+        return by_binding;
+    if (f->op >= BURIN_OP_SET_DESCRIPTOR && f->op <= BURIN_OP_FLAT_HANDLE)
+        return from_layout;
+    return f->op == BURIN_OP_BUFFER_SIZE ? size : f->op == BURIN_OP_BUFFER_ADDRESS ? address : NULL;
+}
