@@ -25,8 +25,10 @@ static char *letter_of(const void *code, size_t size)
 
 static void see(const char *letter)
 {
-    assert_true(strlen(driver.seen) + 1 < sizeof driver.seen);
-    strncat(driver.seen, letter, 1);
+    const size_t length = strlen(driver.seen);
+    assert_true(length + 1 < sizeof driver.seen);
+    driver.seen[length] = *letter;
+    driver.seen[length + 1] = '\0';
 }
 
 /* An object's handle is the address of its letter. */
