@@ -1,6 +1,9 @@
 #include "lower/invocation.h"
 
+#include "ir/calls.h"
 #include "link/entry.h"
+
+#include <string.h>
 
 burin_ref burin_only_entry_of(const burin_module *m, uint32_t model)
 {
@@ -93,4 +96,42 @@ bool burin_find_group_size(burin_module *m, burin_ref entry, burin_ref size[3])
             break;
     }
     return are_words(m, size);
+}
+
+static void reach(burin_sized_function *reached, const burin_ref size[3])
+{
+    if (!reached->is_reached)
+        memcpy(reached->size, size, sizeof reached->size);
+    else if (memcmp(reached->size, size, sizeof reached->size) != 0)
+        memset(reached->size, 0, sizeof reached->size);
+    reached->is_reached = true;
+}
+
+burin_sized_functions burin_size_functions(burin_module *m)
+{
+    burin_sized_functions all = {0};
+    burin_refs order = {0};
+    burin_order_functions(m, &order);
+    burin_for_items(i, order) {
+        burin_at(m, order.items[i])->mark = i;
+        burin_push(m->scratch, all, (burin_sized_function){.func = order.items[i]});
+    }
+    if (burin_failed(m) || !all.count)
+        return (burin_sized_functions){0};
+    burin_for_declarations(entry, m) {
+        burin_ref size[3];
+        if (burin_op_of(m, entry) != BURIN_OP_ENTRY_POINT)
+            continue;
+        if (!burin_find_group_size(m, entry, size))
+            memset(size, 0, sizeof size);
+        reach(&all.items[burin_at(m, burin_function_of(m, entry))->mark], size);
+    }
+    /* Callers come last. */
+    for (uint32_t i = all.count; i-- > 0;)
+        burin_for_body(ref, m, all.items[i].func) {
+            const burin_ref used = burin_function_used_by(m, ref);
+            if (used && all.items[i].is_reached)
+                reach(&all.items[burin_at(m, used)->mark], all.items[i].size);
+        }
+    return all;
 }

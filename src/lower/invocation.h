@@ -19,4 +19,15 @@ burin_ref burin_require_input(burin_module *m, burin_ref entry, uint32_t built_i
 /* The three sides of its workgroup, as constants that may be specialised. False if it has none. */
 bool burin_find_group_size(burin_module *m, burin_ref entry, burin_ref size[3]);
 
+typedef struct burin_sized_function {
+    burin_ref func;
+    burin_ref size[3]; /* All 0 unless the entry points that reach it have one. */
+    bool is_reached;
+} burin_sized_function;
+
+typedef BURIN_VECTOR(burin_sized_function) burin_sized_functions;
+
+/* Every function. Uses their marks. */
+burin_sized_functions burin_size_functions(burin_module *m);
+
 #endif

@@ -7,10 +7,11 @@
  *     }
  *
  * The access stays inside the loop, where `first` is the same in all that run it. In an arm that
- * broke out, a compiler that sees only a flow graph would take it to be after the loop. A quad may
- * be served on several trips, so an implicit level of detail becomes gradients, taken beforehand.
- */
+ * broke out, a compiler that sees only a flow graph would take it to be after the loop. Where a
+ * quad may be served on several trips, an implicit level of detail becomes gradients, taken
+ * beforehand. */
 #include "analysis/alias.h"
+#include "analysis/divergence.h"
 #include "analysis/pointers.h"
 #include "ir/capabilities.h"
 #include "ir/scopes.h"
@@ -36,6 +37,7 @@ typedef struct lowering {
     burin_module *m;
     unsigned resources, compared;
     unsigned remaining; /* The kinds that still have a NonUniform access. */
+    burin_divergence in_primitive;
 } lowering;
 
 #define INDEXING(name)                                                                             \
@@ -218,18 +220,28 @@ static void serve_in_turns(burin_module *m, burin_access_chain *chain)
         burin_remove(m, chain->access);
 }
 
+static bool keeps_quads_whole(const lowering *l, const burin_access_chain *chain)
+{
+    for (uint32_t i = 0; i < chain->index_count; i++)
+        if (chain->indices[i].is_chosen &&
+            burin_is_divergent(&l->in_primitive, chain->indices[i].value))
+            return false;
+    return burin_is(l->m, chain->access, BURIN_IS_TEXTURE);
+}
+
 /* No query takes gradients. It is right where a quad shares its descriptor, and only there does
  * Vulkan define it on every device. */
-static bool make_partable(burin_module *m, burin_ref access)
+static bool make_partable(const lowering *l, const burin_access_chain *chain)
 {
+    burin_module *m = l->m;
+    const burin_ref access = chain->access;
     /* A helper that is never served would have no such result to leave with. */
-    const unsigned unmerged =
-        BURIN_HOLDS_HANDLE |
-        (burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT) ? m->storage_only : 0);
+    const bool may_have_helpers = burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT);
+    const unsigned unmerged = BURIN_HOLDS_HANDLE | (may_have_helpers ? m->storage_only : 0);
     if (burin_is_value(m, access) && burin_value_info(m, access).traits & unmerged)
         return false;
-    return burin_can_part(m, access) || burin_op_of(m, access) == BURIN_OP_IMAGE_QUERY_LOD ||
-           burin_take_gradients(m, access);
+    return burin_can_part(m, access) || keeps_quads_whole(l, chain) ||
+           burin_op_of(m, access) == BURIN_OP_IMAGE_QUERY_LOD || burin_take_gradients(m, access);
 }
 
 static bool lower_access(void *state, burin_ref ref)
@@ -249,7 +261,7 @@ static bool lower_access(void *state, burin_ref ref)
     for (uint32_t i = 0; i < chain.link_count; i++)
         hidden |= hidden_kinds(m, chain.links[i]);
     const unsigned chosen = choose_indices(l, &chain);
-    if (hidden || !chosen || !make_partable(m, ref)) {
+    if (hidden || !chosen || !make_partable(l, &chain)) {
         l->remaining |= hidden | chosen;
         return false;
     }
@@ -316,6 +328,9 @@ bool burin_lower_non_uniform(burin_module *m)
                       burin_pass_option(m, "compare", COMPARES_RESOURCE | COMPARES_SAMPLER)};
     if (!l.resources)
         return false;
+    if (l.resources & TEXTURE && burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT))
+        l.in_primitive =
+            burin_find_divergence(m, (burin_divergence_query){.has_one_primitive = true});
     const bool changed = burin_lower_each(m, lower_access, &l);
     if (changed) {
         require_broadcast(m);

@@ -34,7 +34,6 @@ enum { NO_SOURCE = BURIN_BUILT_IN_POSITION, HAS_DRAW_PARAMETERS = 0x10300 };
 typedef struct plan {
     burin_ref var;
     burin_ref sources[2];
-    burin_ref size[3];
 } plan;
 
 typedef struct derivation derivation;
@@ -43,6 +42,8 @@ typedef struct lowering {
     burin_module *m;
     const derivation *row;
     BURIN_VECTOR(plan) plans;
+    burin_sized_functions functions;
+    const burin_ref *size; /* For the function that is being lowered. */
     burin_supplied base[3];
     burin_ref demoted; /* A variable, if the module demotes. */
 } lowering;
@@ -64,16 +65,17 @@ static burin_ref read_words(const burin_site *s, burin_ref var)
     return burin_site_cast(s, words(s->m, burin_value_info(s->m, value).rows), value);
 }
 
-static burin_ref side(const burin_site *s, const plan *p, unsigned axis)
+static burin_ref side(const lowering *l, const burin_site *s, unsigned axis)
 {
-    return burin_site_cast(s, words(s->m, 1), p->size[axis]);
+    return burin_site_cast(s, words(s->m, 1), l->size[axis]);
 }
 
 static burin_ref workgroup_size(const lowering *l, const burin_site *s, const plan *p)
 {
+    (void)p;
     burin_ref sides[3];
     for (unsigned axis = 0; axis < 3; axis++)
-        sides[axis] = side(s, p, axis);
+        sides[axis] = side(l, s, axis);
     return burin_site_join(s, words(l->m, 3), sides, 3);
 }
 
@@ -86,11 +88,10 @@ static burin_ref global_id(const lowering *l, const burin_site *s, const plan *p
 
 static burin_ref local_index(const lowering *l, const burin_site *s, const plan *p)
 {
-    (void)l;
     const burin_ref id = read_words(s, p->sources[0]);
     burin_ref index = burin_site_part(s, id, 2);
     for (unsigned axis = 2; axis-- > 0;) {
-        index = burin_site_math(s, BURIN_OP_IMUL, index, side(s, p, axis));
+        index = burin_site_math(s, BURIN_OP_IMUL, index, side(l, s, axis));
         index = burin_site_math(s, BURIN_OP_IADD, index, burin_site_part(s, id, axis));
     }
     return index;
@@ -101,7 +102,7 @@ static burin_ref local_id(const lowering *l, const burin_site *s, const plan *p)
     burin_ref id[3];
     id[2] = read_words(s, p->sources[0]);
     for (unsigned axis = 0; axis < 2; axis++) {
-        const burin_ref length = side(s, p, axis);
+        const burin_ref length = side(l, s, axis);
         id[axis] = burin_site_math(s, BURIN_OP_UMOD, id[2], length);
         id[2] = burin_site_math(s, BURIN_OP_UDIV, id[2], length);
     }
@@ -195,10 +196,7 @@ static bool agree(burin_ref *agreed, burin_ref value)
 static bool plan_for_entry(const lowering *l, plan *p, burin_ref entry)
 {
     burin_module *m = l->m;
-    burin_ref size[3] = {0};
-    bool fits = !(l->row->lack & NEEDS_SIZE) || burin_find_group_size(m, entry, size);
-    for (unsigned axis = 0; axis < 3; axis++)
-        fits &= agree(&p->size[axis], size[axis]);
+    bool fits = true;
     for (unsigned i = 0; i < 2 && l->row->sources[i] != NO_SOURCE; i++) {
         const burin_ref listed =
             burin_listed_built_in(m, entry, BURIN_STORAGE_CLASS_INPUT, l->row->sources[i]);
@@ -228,14 +226,16 @@ static void make_plan(lowering *l, burin_ref var)
     burin_module *m = l->m;
     plan p = {.var = var};
     bool is_listed = false;
-    bool fits = has_usual_type(m, var);
+    bool fits = !burin_at(m, var)->mark && has_usual_type(m, var);
+    burin_at(m, var)->mark = 0;
     for_entries_with(entry, m, var)
     {
         is_listed = true;
         fits &= plan_for_entry(l, &p, entry);
     }
     if (is_listed && !fits)
-        burin_pass_needs(m, "entry points that agree on their workgroup's size and built-ins");
+        burin_pass_needs(m, "entry points that agree on their built-ins, and on the workgroup's "
+                            "size where they share a function");
     if (!is_listed || !fits)
         return;
     for_entries_with(entry, m, var) declare_sources(l, &p, entry);
@@ -252,6 +252,13 @@ static const plan *plan_of(const lowering *l, burin_ref pointer)
     return number ? &l->plans.items[number - 1] : NULL;
 }
 
+static bool is_to_derive(const lowering *l, burin_ref ref)
+{
+    return burin_op_of(l->m, ref) == BURIN_OP_VAR &&
+           burin_storage_of(l->m, ref) == BURIN_STORAGE_CLASS_INPUT &&
+           burin_built_in_of(l->m, ref) == l->row->built_in;
+}
+
 static bool part_copy(void *state, burin_ref ref)
 {
     const lowering *l = state;
@@ -259,13 +266,12 @@ static bool part_copy(void *state, burin_ref ref)
            burin_part_copy(l->m, ref);
 }
 
-static bool lower_load(void *state, burin_ref ref)
+static void lower_load(const lowering *l, burin_ref ref)
 {
-    const lowering *l = state;
     burin_module *m = l->m;
     const plan *p = burin_op_of(m, ref) == BURIN_OP_LOAD ? plan_of(l, burin_arg(m, ref, 0)) : NULL;
     if (!p)
-        return false;
+        return;
     const burin_site site = burin_site_before(m, ref);
     burin_path path;
     burin_find_path(m, burin_arg(m, ref, 0), &path);
@@ -278,7 +284,29 @@ static bool lower_load(void *state, burin_ref ref)
         value = burin_site_op(&site, BURIN_OP_EXTRACT_DYNAMIC, burin_type_of(m, ref), value,
                               path.indices[0]);
     burin_supplant(m, ref, value);
-    return true;
+}
+
+/* Marks this row's variables where a function that has no one size uses them. */
+static void mark_unsized_uses(const lowering *l)
+{
+    const burin_module *m = l->m;
+    burin_for_items(i, l->functions)
+        if (!l->functions.items[i].size[0])
+            burin_for_body(ref, m, l->functions.items[i].func)
+                burin_for_args(arg, m, ref)
+                    if (is_to_derive(l, *arg))
+                        burin_at(m, *arg)->mark = true;
+}
+
+static void lower_loads(lowering *l)
+{
+    burin_for_items(i, l->functions) {
+        l->size = l->functions.items[i].size;
+        burin_for_body(ref, l->m, l->functions.items[i].func) {
+            burin_resolve_args(l->m, ref);
+            lower_load(l, ref);
+        }
+    }
 }
 
 static bool derive_all(lowering *l)
@@ -287,14 +315,15 @@ static bool derive_all(lowering *l)
     l->plans.count = 0;
     burin_for_declarations(ref, m)
         burin_at(m, ref)->mark = 0;
+    if (l->row->lack & NEEDS_SIZE)
+        mark_unsized_uses(l);
     burin_for_declarations(var, m)
-        if (burin_op_of(m, var) == BURIN_OP_VAR && burin_built_in_of(m, var) == l->row->built_in &&
-            burin_storage_of(m, var) == BURIN_STORAGE_CLASS_INPUT && !burin_failed(m))
+        if (is_to_derive(l, var) && !burin_failed(m))
             make_plan(l, var);
     if (!l->plans.count || burin_failed(m))
         return false;
     burin_lower_each(m, part_copy, l);
-    burin_lower_each(m, lower_load, l);
+    lower_loads(l);
     if (l->row->lack & (VERTEX_INDEX | INSTANCE_INDEX)) {
         burin_require_capability(m, BURIN_CAPABILITY_DRAW_PARAMETERS);
         if (m->version < HAS_DRAW_PARAMETERS)
@@ -362,6 +391,9 @@ bool burin_lower_system_values(burin_module *m)
     const uint32_t base = burin_pass_option(m, "dispatch-base", UINT32_MAX);
     if (lacks & LOCAL_ID && lacks & LOCAL_INDEX)
         return burin_pass_needs(m, "either local-id or local-index, to derive the other from");
+    if (!lacks && base == UINT32_MAX)
+        return false;
+    l.functions = burin_size_functions(m);
     bool changed = lacks & HELPER && prepare_helper(&l);
     if (base != UINT32_MAX && m->stages_seen &&
         burin_may_be_stage(m, BURIN_EXECUTION_MODEL_GL_COMPUTE))
