@@ -6,6 +6,7 @@
 #include "pipeline/pipeline.h"
 #include "report.h"
 #include "suggest.h"
+#include "target/target.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -209,6 +210,8 @@ static bool parse_files(const char **values, request *parsed)
 {
     if (parsed->command == COMMAND_RUN || parsed->command == COMMAND_VERIFY)
         return true;
+    if (parsed->command == COMMAND_LOWER && parsed->input_count > 1)
+        parsed->command = COMMAND_LINK;
     bool prints = parsed->command == COMMAND_PRINT;
     parsed->output = prints && !values[FLAG_OUTPUT] ? "-" : values[FLAG_OUTPUT];
     if (!(parsed->command == COMMAND_LINK ? check_link_files(parsed) : check_files(parsed)))
@@ -279,6 +282,11 @@ bool parse_arguments(int count, char **arguments, request *parsed)
            parse_jobs(values[FLAG_JOBS], parsed) && parse_files(values, parsed);
 }
 
+bool is_machine_level(const request *asked)
+{
+    return asked->target && asked->target->machine && !asked->passes;
+}
+
 burin_options *create_options(const request *asked)
 {
     burin_options *options = or_exit(burin_options_create(NULL));
@@ -288,6 +296,7 @@ burin_options *create_options(const request *asked)
     burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, asked->exact_floats);
     burin_options_set(options, BURIN_OPTION_FREEZE, asked->values[FLAG_FREEZE]);
     burin_options_set_target(options, asked->target);
+    burin_options_set_pipeline(options, asked->pipeline);
     for_arguments(given, asked, FLAG_SET) {
         const char *equals = strrchr(given->value, '=');
         char *key = or_exit(strndup(given->value, (size_t)(equals - given->value)));

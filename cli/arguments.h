@@ -2,6 +2,7 @@
 #ifndef BURIN_CLI_ARGUMENTS_H
 #define BURIN_CLI_ARGUMENTS_H
 
+#include "burin/link.h"
 #include "burin/target.h"
 
 typedef enum command {
@@ -47,7 +48,8 @@ typedef struct request {
     const char *print_after; /* Or NULL. */
     burin_target *target;    /* Or NULL. The owner loads and destroys it. */
     output_form form;
-    long jobs; /* 0 for one on each core. */
+    burin_pipeline *pipeline; /* What --state says, or NULL. */
+    long jobs;                /* 0 for one on each core. */
     bool small;
     bool trim;
     bool strip_debug;
@@ -59,6 +61,9 @@ typedef struct request {
 #define for_arguments(given, asked, wanted)                                                        \
     for (const argument *given = (asked)->arguments; (given)->value; (given)++)                    \
         if ((given)->flag == (wanted))
+
+/* Is the output IR, whatever its name says? A name that ends in .spv then asks for an error. */
+bool is_machine_level(const request *asked);
 
 /* The library's options for the request. */
 burin_options *create_options(const request *asked);

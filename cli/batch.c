@@ -32,7 +32,8 @@ static void *work(void *user)
     worker own = worker_create(asked, self->tally);
     for (size_t i = self->next++; i < self->files.count; i = self->next++) {
         char *from = join_paths(asked->input, self->files.names[i]);
-        char *to = join_paths(asked->output, discards(asked) ? "" : self->files.names[i]);
+        char *to = discards(asked) ? join_paths(asked->output, "")
+                                   : name_output(asked, self->files.names[i]);
         worker_process(&own, from, to, false);
         free(from);
         free(to);

@@ -4,8 +4,8 @@
 
 #include "binary/binary.h"
 #include "interrupt.h"
+#include "ir/intrinsics.h"
 #include "link/entry.h"
-#include "link_state.h"
 #include "link_table.h"
 #include "link_verify.h"
 #include "output.h"
@@ -24,7 +24,6 @@
 typedef struct job {
     const request *request;
     worker worker;
-    burin_pipeline *pipeline; /* For its state. */
     burin_linker *linker;
     chain originals;                /* For --verify. */
     char *paths[BURIN_STAGE_COUNT]; /* Of the outputs. */
@@ -96,7 +95,7 @@ static void name_outputs(job *self, const char *path, bool by_entry)
             continue;
         const char *kind = has_namesake(self, stage, fresh) ? kinds[stage->kind] : "";
         char *name = by_entry ? name_for_entry(base_name(path), entry_name(stage), kind) : NULL;
-        self->paths[stage->kind] = join_paths(self->request->output, name ? name : base_name(path));
+        self->paths[stage->kind] = name_output(self->request, name ? name : base_name(path));
         free(name);
     }
 }
@@ -171,7 +170,7 @@ static bool transform(job *self)
     const burin_observer observer = {before_pass, after_pass, self};
     const burin_options *options = self->worker.options;
     const bool watches = asked->time_passes || asked->print_after;
-    if (!succeeded(self, burin_start_stages(context, options, &self->pipeline->state, true)))
+    if (!succeeded(self, burin_start_stages(context, options, &asked->pipeline->state, true)))
         return false;
     if (asked->values[FLAG_VERIFY])
         keep_originals(&self->originals, self->linker);
@@ -182,12 +181,15 @@ static bool write_stages(const job *self)
 {
     const output_form form = self->request->form;
     output outputs[BURIN_STAGE_COUNT] = {0};
+    bool needs_spirv = false;
+    bool is_lowered = false;
     /* IR first, since storing as SPIR-V rewrites exits. */
     burin_for_stages(stage, self->linker) {
         output *data = &outputs[stage->kind];
         const char *text = NULL;
-        data->is_text =
-            form == FORM_BY_NAME ? ends_with(self->paths[stage->kind], ".bir") : form == FORM_TEXT;
+        data->is_text = is_text_output(self->request, self->paths[stage->kind]);
+        needs_spirv |= !data->is_text && form != FORM_BINARY;
+        is_lowered |= burin_find_machine_operation(&stage->module) != NULL;
         if (data->is_text && burin_print_text(&stage->module, &text, &data->size))
             data->bytes = text;
         else if (form == FORM_BINARY)
@@ -196,7 +198,7 @@ static bool write_stages(const job *self)
         if (burin_failed(&stage->module))
             return succeeded(self, stage->module.report->status);
     }
-    if (!succeeded(self, burin_store_stages(self->worker.context)))
+    if ((needs_spirv || !is_lowered) && !succeeded(self, burin_store_stages(self->worker.context)))
         return false;
     if (self->request->values[FLAG_VERIFY] &&
         !verify_link(&self->originals, self->linker, self->request))
@@ -223,10 +225,7 @@ static bool report(const job *self)
 static bool link_job(job *self)
 {
     const request *asked = self->request;
-    const char *state = asked->values[FLAG_STATE];
-    if (state && !load_link_state(state, self->pipeline))
-        return false;
-    burin_pipeline_promise(self->pipeline, BURIN_PROMISE_SHARED_UNIFORMS,
+    burin_pipeline_promise(asked->pipeline, BURIN_PROMISE_SHARED_UNIFORMS,
                            asked->values[FLAG_SHARE_UNIFORMS]);
     for_arguments(given, asked, FLAG_COUNT) {
         if (!load_input(self, given->value))
@@ -239,7 +238,6 @@ int link_stages(const request *asked)
 {
     tally totals = {0};
     job self = {.request = asked, .worker = worker_create(asked, &totals)};
-    self.pipeline = or_exit(burin_pipeline_create(NULL));
     self.linker = or_exit(burin_start_link(self.worker.context));
     catch_interrupts();
     const bool is_linked = link_job(&self);
@@ -247,7 +245,6 @@ int link_stages(const request *asked)
     for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)
         free(self.paths[i]);
     chain_destroy(&self.originals);
-    burin_pipeline_destroy(self.pipeline);
     worker_destroy(&self.worker);
     return is_linked ? STATUS_OK : STATUS_FAILED;
 }

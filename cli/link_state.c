@@ -3,6 +3,7 @@
 
 #include "json.h"
 #include "link/stage.h"
+#include "link_layout.h"
 #include "report.h"
 
 #include <ctype.h>
@@ -84,8 +85,8 @@ static bool read_attachments(const char *path, json_t *list, burin_pipeline *pip
 
 static bool read_state(const char *path, json_t *root, burin_pipeline *pipeline)
 {
-    static const char *const keys[] = {"topology", "polygon_mode", "attachments",
-                                       "alpha_to_coverage", NULL};
+    static const char *const keys[] = {"topology",          "polygon_mode",     "attachments",
+                                       "alpha_to_coverage", MACHINE_STATE_KEYS, NULL};
     int topology = BURIN_TOPOLOGY_UNKNOWN;
     int mode = BURIN_POLYGON_MODE_UNKNOWN;
     if (!check_json_keys(root, keys, path) ||
@@ -101,7 +102,8 @@ static bool read_state(const char *path, json_t *root, burin_pipeline *pipeline)
     burin_pipeline_promise(pipeline, BURIN_PROMISE_NO_ALPHA_TO_COVERAGE, json_is_false(coverage));
 
     json_t *attachments = json_object_get(root, "attachments");
-    return !attachments || read_attachments(path, attachments, pipeline);
+    return (!attachments || read_attachments(path, attachments, pipeline)) &&
+           read_machine_state(path, root, pipeline);
 }
 
 bool load_link_state(const char *path, burin_pipeline *pipeline)

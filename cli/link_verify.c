@@ -77,14 +77,17 @@ static bool compare_all(const chain *originals, chain *outputs, burin_linker *li
     stretch run = {0};
     burin_for_stages(stage, linker) {
         const burin_stage kind = stage->kind;
-        burin_context *own = outputs->stages[kind] = or_exit(burin_context_create(NULL));
-        if (burin_load_spirv(own, linker->words[kind], linker->counts[kind]) != BURIN_OK)
+        /* A stage at machine level is never SPIR-V. */
+        burin_context *own = outputs->stages[kind] =
+            linker->words[kind] ? or_exit(burin_context_create(NULL)) : NULL;
+        if (own && burin_load_spirv(own, linker->words[kind], linker->counts[kind]) != BURIN_OK)
             return complain("%s: the output cannot be read back: %s", stage->name,
                             burin_context_message(own));
         run.first = run.count ? run.first : stage;
         run.last = stage;
         run.before[run.count] = shader_in(originals->stages[kind]);
-        run.after[run.count++] = shader_in(own);
+        run.after[run.count++] =
+            own ? shader_in(own) : (burin_shader){&stage->module, stage->entry};
         if (stage->consumer || (kind == BURIN_STAGE_TASK && linker->stages[BURIN_STAGE_MESH].entry))
             continue;
         if (!compare(&run, asked))

@@ -2,6 +2,7 @@
 #include "batch.h"
 #include "interrupt.h"
 #include "link.h"
+#include "link_state.h"
 #include "paths.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
@@ -99,7 +100,8 @@ static void process_file(const request *asked, tally *totals)
         totals->failed++;
         return;
     }
-    char *output = join_paths(asked->output, into_directory ? base_name(asked->input) : "");
+    char *output = into_directory ? name_output(asked, base_name(asked->input))
+                                  : join_paths(asked->output, "");
     worker only = worker_create(asked, totals);
     worker_process(&only, asked->input, output, true);
     worker_destroy(&only);
@@ -160,7 +162,13 @@ static int obey_with_target(request *asked)
 {
     const char *name = asked->values[FLAG_TARGET];
     asked->target = name ? load_target(name) : NULL;
-    const int status = name && !asked->target ? STATUS_FAILED : obey(asked);
+    const char *state = asked->values[FLAG_STATE];
+    asked->pipeline =
+        state || asked->command == COMMAND_LINK ? or_exit(burin_pipeline_create(NULL)) : NULL;
+    const bool is_loaded =
+        (!name || asked->target) && (!state || load_link_state(state, asked->pipeline));
+    const int status = is_loaded ? obey(asked) : STATUS_FAILED;
+    burin_pipeline_destroy(asked->pipeline);
     burin_target_destroy(asked->target);
     return status;
 }

@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LONGEST_EXPLANATION = 256 };
 
@@ -208,11 +209,52 @@ static bool verify(worker *self, output data, bool named)
     return true;
 }
 
+bool is_text_output(const request *asked, const char *path)
+{
+    if (asked->form != FORM_BY_NAME)
+        return asked->form == FORM_TEXT;
+    return is_machine_level(asked) ? !ends_with(path, ".spv") : ends_with(path, ".bir");
+}
+
+static char *with_suffix(const char *name, size_t kept, const char *suffix)
+{
+    const size_t size = kept + strlen(suffix) + 1;
+    char *joined = or_exit(malloc(size));
+    snprintf(joined, size, "%.*s%s", (int)kept, name, suffix);
+    return joined;
+}
+
+static bool is_input(const request *asked, const char *name, size_t kept, const char *suffix)
+{
+    char *other = with_suffix(name, kept, suffix);
+    char *path = join_paths(asked->input, other);
+    const bool exists = access(path, F_OK) == 0;
+    free(other);
+    free(path);
+    return exists;
+}
+
+char *name_output(const request *asked, const char *name)
+{
+    static const char *const suffixes[] = {".spv", ".bir", ".birb"};
+    const char *wanted = suffixes[asked->form == FORM_BINARY ? 2 : 1];
+    if (!is_machine_level(asked) || asked->form == FORM_SPIRV || ends_with(name, wanted))
+        return join_paths(asked->output, name);
+    size_t kept = strlen(name);
+    for (size_t i = 0; i < 3; i++)
+        kept -= ends_with(name, suffixes[i]) ? strlen(suffixes[i]) : 0;
+    for (size_t i = 0; i < 3; i++)
+        if (!ends_with(name, suffixes[i]) && is_input(asked, name, kept, suffixes[i]))
+            kept = strlen(name);
+    char *renamed = with_suffix(name, kept, wanted);
+    char *path = join_paths(asked->output, renamed);
+    free(renamed);
+    return path;
+}
+
 static bool convert(worker *self, const char *output_path, bool named)
 {
-    output_form form = self->request->form;
-    output data = {.is_text =
-                       form == FORM_BY_NAME ? ends_with(output_path, ".bir") : form == FORM_TEXT};
+    output data = {.is_text = is_text_output(self->request, output_path)};
     if (!load(self) || !transform(self) || !store(self, &data) ||
         (verifies(self) && !verify(self, data, named)) || !write_output(output_path, data))
         return false;

@@ -31,6 +31,12 @@ typedef struct worker {
     double step_began; /* For --time-passes. */
 } worker;
 
+bool is_text_output(const request *asked, const char *path);
+
+/* The path in the output directory for an input's name. At machine level a.spv gives a.bir, or
+ * a.spv.bir if there is an input a.bir too. The caller frees it. */
+char *name_output(const request *asked, const char *name);
+
 worker worker_create(const request *asked, tally *totals);
 void worker_destroy(worker *self);
 

@@ -1,4 +1,5 @@
 /* Runs one pass, or a list of them. */
+#include "driver/driver.h"
 #include "ir/validate.h"
 #include "pipeline/context.h"
 #include "pipeline/registry.h"
@@ -25,7 +26,9 @@ static bool run_pass(const burin_manager *manager, const burin_pass *pass,
 {
     burin_module *m = manager->m;
     const burin_observer *observer = manager->observer;
-    if (burin_failed(m))
+    const bool has_phases =
+        burin_may_contain(m, BURIN_OP_LOWERED) || burin_is_machine_pass(pass) || m->stage;
+    if (burin_failed(m) || (has_phases && !burin_check_phase(m, pass->name)))
         return false;
     if (observer && observer->before)
         observer->before(observer->user, pass);

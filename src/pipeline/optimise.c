@@ -9,14 +9,16 @@ enum { MOST_ROUNDS = 4, LEAST_GAIN = 50 };
 
 void burin_prepare(const burin_manager *manager)
 {
-    burin_run(manager, BURIN_PASS_INLINE);
+    if (burin_target_for(manager->m)->machine)
+        burin_prepare_for_machine(manager);
+    else
+        burin_run(manager, BURIN_PASS_INLINE);
     burin_run(manager, BURIN_PASS_GLOBALS_TO_LOCALS);
     burin_run(manager, BURIN_PASS_LOWER_COPIES);
     burin_run(manager, BURIN_PASS_PROPAGATE_INVARIANT);
 }
 
-/* Runs a part of a pass, under the whole one's name. */
-static bool run_part(const burin_manager *manager, burin_pass_id id, bool (*part)(burin_module *))
+bool burin_run_part(const burin_manager *manager, burin_pass_id id, bool (*part)(burin_module *))
 {
     burin_pass pass = *burin_pass_at(id);
     pass.run = part;
@@ -60,9 +62,9 @@ static void reshape(const burin_manager *manager)
     if (m->may_have_locals)
         burin_run(manager, BURIN_PASS_LARGE_CONSTANTS);
     if (m->may_have_locals &&
-        run_part(manager, BURIN_PASS_FIND_ARRAY_COPIES, burin_forward_array_copies))
+        burin_run_part(manager, BURIN_PASS_FIND_ARRAY_COPIES, burin_forward_array_copies))
         m->gains = BURIN_SURE_GAIN;
-    run_part(manager, BURIN_PASS_OPT_IF, burin_tidy_ifs);
+    burin_run_part(manager, BURIN_PASS_OPT_IF, burin_tidy_ifs);
     if (burin_may_contain(m, BURIN_OP_LOOP) && burin_run_list(manager, "loop-unroll(grow=off)"))
         m->gains = BURIN_SURE_GAIN;
     if (burin_may_contain(m, BURIN_OP_IF))
@@ -102,9 +104,13 @@ void burin_start_passes(const burin_manager *manager, const burin_options *optio
 
 void burin_end_passes(const burin_manager *manager, const burin_options *options)
 {
-    if (!options->passes && options->has_target)
+    /* A back end has only the marks to go by, where a driver has Invariant. */
+    const bool is_machine = burin_target_for(manager->m)->machine;
+    if (!options->passes && is_machine)
+        burin_lower_to_machine(manager);
+    else if (!options->passes && options->has_target)
         burin_lower_for_target(manager);
-    if (!options->passes)
+    if (!options->passes && !is_machine)
         burin_forget_invariance(manager->m);
     if (options->trim || options->small)
         burin_run(manager, BURIN_PASS_TRIM);

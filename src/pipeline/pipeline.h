@@ -36,6 +36,9 @@ const burin_pass *burin_find_pass(const char *name, size_t length);
 /* Takes the first item off the list. False at its end, or after reporting a mistake. */
 bool burin_next_pass(const char **list, burin_pass_call *call, burin_report *report);
 
+/* Does it leave what SPIR-V cannot express? */
+bool burin_is_machine_pass(const burin_pass *pass);
+
 /* Is `pass` the one called `name`, or a fused walk that does its work? */
 bool burin_pass_covers(const burin_pass *pass, const char *name);
 

@@ -72,6 +72,12 @@ bool burin_next_pass(const char **list, burin_pass_call *call, burin_report *rep
     return true;
 }
 
+bool burin_is_machine_pass(const burin_pass *pass)
+{
+    static const char label[] = "machine:";
+    return strncmp(pass->summary, label, sizeof label - 1) == 0;
+}
+
 bool burin_pass_covers(const burin_pass *pass, const char *name)
 {
     for (const char *fused = pass->fuses; fused && *fused; fused += *fused == ',') {

@@ -22,6 +22,9 @@ bool burin_run(const burin_manager *manager, burin_pass_id id);
 bool burin_run_call(const burin_manager *manager, const burin_pass_call *call);
 bool burin_run_list(const burin_manager *manager, const char *list);
 
+/* Runs a part of a pass, under the whole one's name. */
+bool burin_run_part(const burin_manager *manager, burin_pass_id id, bool (*part)(burin_module *));
+
 /* What the options ask for before and after -O or a list. */
 void burin_start_passes(const burin_manager *manager, const burin_options *options);
 void burin_end_passes(const burin_manager *manager, const burin_options *options);
@@ -34,5 +37,9 @@ void burin_finish(const burin_manager *manager);   /* Those, and all the other o
 /* Follows -O when there is a target. What it cannot lower is a failure. */
 void burin_lower_for_target(const burin_manager *manager);
 bool burin_lower_numbers(const burin_manager *manager); /* Its part for widths and division. */
+
+/* For a target at machine level: what must precede -O, and all that follows it. */
+void burin_prepare_for_machine(const burin_manager *manager);
+void burin_lower_to_machine(const burin_manager *manager);
 
 #endif

@@ -2,10 +2,24 @@
 #include "target/target.h"
 
 #define SETTINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define MACHINE_SETTINGS                                                                           \
+    "lacks_built_ins", "global-id+local-index+workgroup-size", "non_uniform", "none",              \
+        "availability", "off", "integer_division", "off", "lacks_int64", "divide+multiply-high"
 
 const burin_built_in_target burin_built_in_targets[] = {
     {"vulkan", "all that the module declares", SETTINGS(NULL)},
     {"portable", "no 64-bit integers or doubles, and no 8 or 16-bit arithmetic",
      SETTINGS("integer_widths", "32", "float_widths", "32")},
+    {"scalar", "machine level, for a scalar SIMT machine",
+     SETTINGS(MACHINE_SETTINGS, "machine", "scalar", "vector_size", "1", "vector_size_16", "1",
+              "features",
+              "saturate+min-num+bool-conversions+mul-high+no-clamp+no-geometry+fast-fma",
+              "largest_buffer_offset", "4095", "largest_global_offset", "4095",
+              "largest_shared_offset", "65535", "largest_scratch_offset", "4095")},
+    {"vec4", "machine level, in registers, for a machine that computes on vectors of four",
+     SETTINGS(MACHINE_SETTINGS, "machine", "vec4", "features",
+              "saturate+bool-conversions+dph+no-subtract+no-clamp+no-geometry+vec4", "uniform_rows",
+              "on", "flat_textures", "on", "barycentrics", "off", "largest_buffer_offset", "255",
+              "largest_shared_offset", "255", "largest_scratch_offset", "255")},
     {0},
 };

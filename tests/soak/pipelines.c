@@ -63,11 +63,12 @@ static void add_options(pipeline *chosen, uint64_t *dice, const char *declared)
     add_text(chosen, has_any ? ")" : "");
 }
 
-/* A pass that changes behaviour on purpose is left out, since there is nothing to hold it to. */
+/* A pass that changes behaviour on purpose is left out, since there is nothing to hold it to. So
+ * is one that cannot be written as SPIR-V, which tests/machine gives these shaders to. */
 static void add_pass(pipeline *chosen, uint64_t *dice, const burin_pass *pass)
 {
     size_t used = strlen(chosen->passes);
-    if (used + ROOM_FOR_ONE > sizeof chosen->passes)
+    if (used + ROOM_FOR_ONE > sizeof chosen->passes || burin_is_machine_pass(pass))
         return;
     add_text(chosen, used ? "," : "");
     add_text(chosen, pass->name);

@@ -81,7 +81,9 @@ def through_text(source, destination):
 
 
 def pass_names():
-    return [line.split()[0] for line in run("BURIN", "passes").decode().splitlines() if line]
+    """Of the passes whose result SPIR-V can express."""
+    rows = [line.split() for line in run("BURIN", "passes").decode().splitlines() if line]
+    return [row[0] for row in rows if row[1] != "machine:"]
 
 
 def validate(path, environment=None):
