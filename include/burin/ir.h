@@ -3,7 +3,8 @@
  *
  * A burin_ir holds one module and serves one thread at a time. No argument can make a call crash,
  * but for a pointer that does not lead to what it should. A failed load, edit or pass spoils the
- * module: every call then fails until the next load or start, so a builder may check just once. */
+ * module: every call that needs it then fails, until the next load or start. So a builder may check
+ * just once. */
 #ifndef BURIN_IR_H
 #define BURIN_IR_H
 
@@ -179,7 +180,7 @@ BURIN_API burin_status burin_ir_run(burin_ir *ir, const burin_options *options, 
 BURIN_API burin_status burin_ir_add_operation(burin_ir *ir, const char *name,
                                               const char *description);
 
-/* Works out `out` from `in`; false if it cannot say. It may not change the burin_ir. */
+/* Works out `out` from `in`; false if it cannot say. Calls on the burin_ir fail meanwhile. */
 typedef bool burin_ir_callback(void *user, const uint64_t *in, size_t in_count, uint64_t *out,
                                size_t out_count);
 

@@ -193,9 +193,10 @@ static uint64_t ask(burin_ir *ir, const char *name, burin_node a, burin_node b)
     if (!suits(ir, q->first, a) || !suits(ir, q->second, b))
         return burin_misuse(ir, "'%s' is asked of %s and %s", name, subjects[q->first],
                             subjects[q->second]);
+    const burin_ref first = burin_record_of(ir, a);
     const burin_ref second = q->second == NUMBER ? b : burin_record_of(ir, b);
     ir->is_busy = true;
-    const uint64_t answer = q->answer(ir, burin_record_of(ir, a), q->second ? second : q->detail);
+    const uint64_t answer = q->answer(ir, first, q->second ? second : q->detail);
     ir->is_busy = false;
     if (burin_failed(ir->m))
         burin_forget_answers(ir);

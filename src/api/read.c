@@ -52,9 +52,15 @@ const burin_enumerant *burin_enumerant_named(int kind, const char *name)
     return NULL;
 }
 
+/* A callback may run in the middle of a pass. */
+static bool is_readable(const burin_ir *ir)
+{
+    return ir && ir->is_sound && !ir->is_busy;
+}
+
 static bool is_in_range(const burin_ir *ir, burin_node node)
 {
-    return ir && ir->is_sound && node > BURIN_DECLARATIONS && node < ir->m->count;
+    return is_readable(ir) && node > BURIN_DECLARATIONS && node < ir->m->count;
 }
 
 burin_ref burin_record_of(const burin_ir *ir, burin_node node)
@@ -67,12 +73,12 @@ static bool is_literal(const burin_ir *ir, burin_node node)
 {
     const burin_ref ref = burin_record_of(ir, node);
     return ref ? burin_op_of(ir->m, ref) == BURIN_OP_WIDE_LITERAL
-               : ir && ir->is_sound && node > INT32_MAX;
+               : is_readable(ir) && node > INT32_MAX;
 }
 
 uint32_t burin_ir_node_limit(const burin_ir *ir)
 {
-    return ir && ir->is_sound ? ir->m->count : 0;
+    return is_readable(ir) ? ir->m->count : 0;
 }
 
 burin_node burin_ir_first(const burin_ir *ir, burin_node function)
@@ -80,9 +86,8 @@ burin_node burin_ir_first(const burin_ir *ir, burin_node function)
     const burin_ref ref = burin_record_of(ir, function);
     if (ref)
         return burin_op_of(ir->m, ref) == BURIN_OP_FUNC ? burin_body(ir->m, ref) : 0;
-    return ir && ir->is_sound && !function
-               ? burin_record_of(ir, burin_next(ir->m, BURIN_DECLARATIONS))
-               : 0;
+    return is_readable(ir) && !function ? burin_record_of(ir, burin_next(ir->m, BURIN_DECLARATIONS))
+                                        : 0;
 }
 
 static bool has_neighbours(const burin_ir *ir, burin_node node)
