@@ -48,9 +48,13 @@ def use(burin=None, directory=None):
             os.environ[name] = str(Path(directory) / _DEFAULTS[name])
 
 
+def path_of(tool):
+    return os.environ.get(tool, _DEFAULTS[tool])
+
+
 def run(tool, *arguments, stdin=None, cwd=None):
     """Returns the tool's standard output, as bytes."""
-    command = [os.environ.get(tool, _DEFAULTS[tool]), *map(str, arguments)]
+    command = [path_of(tool), *map(str, arguments)]
     try:
         done = subprocess.run(
             command,

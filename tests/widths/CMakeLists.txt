@@ -17,3 +17,5 @@ if(NOT BURIN_SANITIZE)
   add_test(NAME widths/lavapipe COMMAND exact_lavapipe)
   set_tests_properties(widths/lavapipe PROPERTIES ENVIRONMENT MESA_SHADER_CACHE_DISABLE=true)
 endif()
+
+add_python_test(widths/portable test_portable.py)
