@@ -2,6 +2,7 @@
  * is for all of an access's indices at once, so the limit is on the product of their lengths. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "ir/location.h"
 #include "lower/access.h"
 #include "lower/shape_passes.h"
 #include "lower/site.h"
@@ -20,6 +21,7 @@ typedef struct lowering {
     unsigned modes;
     uint32_t limit;
     bool prefers_selects;
+    bool must_finish; /* For a target, it is an error to leave any. */
 } lowering;
 
 /* That picks a vertex or a primitive, not an element, and may have to be the invocation's own. */
@@ -37,6 +39,14 @@ static bool picks_vertex(const burin_module *m, const burin_dynamic_index *index
             burin_is_decorated(m, index->root, BURIN_DECORATION_PER_VERTEX_KHR));
 }
 
+static bool give_up(const lowering *l, burin_ref access, const char *reason)
+{
+    char place[BURIN_LONGEST_LOCATION];
+    burin_spell_location(l->m, access, place, sizeof place);
+    return l->must_finish && burin_refuse(l->m, "%scannot lower the dynamic index of %s: %s", place,
+                                          burin_op_name(l->m, access), reason);
+}
+
 /* A specialisation constant will be known in time. False if there is nothing to search, or too
  * much. */
 static bool choose_indices(const lowering *l, burin_access_chain *chain)
@@ -48,13 +58,18 @@ static bool choose_indices(const lowering *l, burin_access_chain *chain)
         burin_dynamic_index *index = &chain->indices[i];
         const unsigned mode = burin_mode_of(m, index->root);
         const uint32_t length = burin_member_count(m, index->container);
-        index->is_chosen = length && mode & l->modes && burin_is_aggregate(m, index->container) &&
-                           !burin_has_flag(m, index->value, BURIN_GLOBAL) &&
-                           !picks_vertex(m, index, mode);
+        const bool is_wanted = mode & l->modes && !burin_has_flag(m, index->value, BURIN_GLOBAL) &&
+                               (burin_is_aggregate(m, index->container) ||
+                                burin_op_of(m, index->container) == BURIN_OP_TYPE_RUNTIME_ARRAY) &&
+                               !picks_vertex(m, index, mode);
+        if (is_wanted && !length)
+            give_up(l, chain->access, "the array's length is not known");
+        index->is_chosen = is_wanted && length;
         copies *= index->is_chosen ? length : 1;
         any |= index->is_chosen;
     }
-    return any && copies <= l->limit;
+    return any && (copies <= l->limit ||
+                   give_up(l, chain->access, "it has more elements than longest_direct_array"));
 }
 
 /* A descriptor that the shader does not come to use need not be valid. */
@@ -91,7 +106,7 @@ static bool lower_access(void *state, burin_ref ref)
     const bool interpolates = burin_interpolates(burin_op_of(m, ref));
     if ((burin_is_value(m, ref) && !burin_is_plain_data(m, burin_type_of(m, ref))) ||
         !(interpolates || burin_can_part(m, ref) || samples_in_whole_quads(m, &chain)))
-        return false;
+        return give_up(l, ref, "it cannot be moved into a branch");
     burin_search_for_access(m, &chain,
                             interpolates || (l->prefers_selects && can_read_all(m, &chain)));
     return true;
@@ -104,7 +119,7 @@ bool burin_lower_indirect(burin_module *m)
         burin_pass_option(m, "limit", target ? target->longest_direct_array : USUAL_LIMIT);
     lowering l = {m, burin_pass_option(m, "modes", target ? ~target->indirect : USUAL_MODES),
                   limit < GREATEST_LIMIT ? limit : GREATEST_LIMIT,
-                  burin_pass_option(m, "tree", 0) != 0};
+                  burin_pass_option(m, "tree", 0) != 0, target && !(m->pass_options && m->pass_options->given)};
     if (!(l.modes & BURIN_ALL_MODES) || !burin_lower_each(m, lower_access, &l))
         return false;
     burin_dce(m);

@@ -37,7 +37,26 @@ static void lower_arithmetic(const burin_manager *manager)
         burin_run_list(manager, "copy-prop,cse,dce");
 }
 
+/* These make integer arithmetic, and the searches need constant folding. */
+static bool lower_accesses(const burin_manager *manager)
+{
+    const burin_target *target = manager->m->target;
+    bool changed = target->lacks_built_ins && burin_run(manager, BURIN_PASS_LOWER_SYSTEM_VALUES);
+    if (!target->availability)
+        changed |= burin_run(manager, BURIN_PASS_LOWER_MEMORY_MODEL);
+    if (target->indirect != BURIN_ALL_MODES)
+        changed |= burin_run(manager, BURIN_PASS_LOWER_INDIRECT);
+    if (target->non_uniform != BURIN_ALL_RESOURCES)
+        changed |= burin_run(manager, BURIN_PASS_LOWER_NON_UNIFORM);
+    return changed;
+}
+
+/* The clean-up would turn a vector's extracts back into loads of its components. */
 void burin_lower_for_target(const burin_manager *manager)
 {
+    if (lower_accesses(manager))
+        burin_clean_up(manager);
     lower_arithmetic(manager);
+    if (manager->m->target->component_access != BURIN_ALL_MODES)
+        burin_run(manager, BURIN_PASS_LOWER_VECTOR_INDEX);
 }

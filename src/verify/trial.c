@@ -3,6 +3,8 @@
  * that changes then was not certain, and may differ by a few times as much. */
 #include "verify/trial.h"
 
+#include "ir/capabilities.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -14,6 +16,7 @@ enum {
     ULPS_ALLOWED = 4,
     /* Lowering makes code longer, but not without end. */
     STEPS_ALLOWED = 50,
+    STEPS_ALLOWED_IN_SOFTWARE = 2000,
     SPARE_STEPS = 100000,
 };
 
@@ -238,6 +241,14 @@ static void judge(burin_trial *trial, burin_verdict *verdict)
         give_reason(verdict, "on the invented inputs, ", trial->traces[0].first_fault);
 }
 
+/* That B may take for each of A's. */
+static uint64_t steps_allowed(const burin_trial *trial)
+{
+    const bool lost_doubles = burin_find_capability(trial->chains[0]->m, BURIN_CAPABILITY_FLOAT64) &&
+                              !burin_find_capability(trial->chains[1]->m, BURIN_CAPABILITY_FLOAT64);
+    return lost_doubles ? STEPS_ALLOWED_IN_SOFTWARE : STEPS_ALLOWED;
+}
+
 void burin_try(burin_trial *trial, burin_verdict *verdict)
 {
     const burin_report *report = trial->world.arena->report;
@@ -246,7 +257,7 @@ void burin_try(burin_trial *trial, burin_verdict *verdict)
         burin_interpret(&trial->world, trial->chains[0], trial->count, &trial->manner, traces);
     trial->steps = traces[0].steps;
     if (ran) {
-        burin_manner plain = {.most_steps = STEPS_ALLOWED * traces[0].steps + SPARE_STEPS};
+        burin_manner plain = {.most_steps = steps_allowed(trial) * traces[0].steps + SPARE_STEPS};
         ran = burin_interpret(&trial->world, trial->chains[1], trial->count, &plain, &traces[1]);
         trial->steps += traces[1].steps;
     }

@@ -104,15 +104,6 @@ static module usual_output(const trial *plan, const module *input)
     return output;
 }
 
-/* Under ASan each piece of an arena is an allocation of its own: too many to take one by one. */
-static size_t next_allocation(size_t nth)
-{
-#if defined(__SANITIZE_ADDRESS__)
-    nth += nth / 12;
-#endif
-    return nth + 1;
-}
-
 static void fail_each_allocation(trial plan)
 {
     size_t failures = 0;

@@ -26,6 +26,15 @@ extern module *modules;
 void load_modules(int count, char **arguments);
 void free_modules(void);
 
+/* Under ASan each piece of an arena is an allocation of its own: too many to take one by one. */
+static inline size_t next_allocation(size_t nth)
+{
+#if defined(__SANITIZE_ADDRESS__)
+    nth += nth / 4;
+#endif
+    return nth + 1;
+}
+
 module copy_of(const char *name, const uint32_t *words, size_t count);
 
 /* Fails the test unless the call succeeds. The caller frees the words. */

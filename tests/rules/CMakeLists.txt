@@ -15,6 +15,9 @@ endforeach()
 rules_program(firing example.c straight_line.c)
 add_python_test(rules/firing test_firing.py)
 set_property(TEST rules/firing APPEND PROPERTY ENVIRONMENT FIRING=$<TARGET_FILE:test_rules_firing>)
+if(BURIN_SANITIZE)
+  set_property(TEST rules/firing APPEND PROPERTY ENVIRONMENT SANITIZED=1)
+endif()
 
 add_python_test(rules/command test_command.py)
 

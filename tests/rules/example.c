@@ -132,7 +132,7 @@ static void put_number(writer *w, type of, bool is_small)
                                  1,      0,          31,         63,          0xf0,
                                  0xff,   n - 1,      n - 3,      n - 8,       n / 2,
                                  ~0ULL,  ~3ULL,      ~255ULL,    0x0f,        100,
-                                 0xffff, 0xffff0000, 0xffffffff, ~0ULL << 32, ~0ULL >> (67 - n)};
+                                 0xffff, 0xffff0000, 0xffffffff, ~0ULL << 32, ~0ULL >> ((67 - n) & 63)};
     const uint64_t dice = next_random(&w->given.seed);
     const size_t choices = is_small ? SMALL_INTEGERS : sizeof integers / sizeof *integers;
     if (of.kind == BURIN_CLASS_FLOAT)
