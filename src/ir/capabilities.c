@@ -13,13 +13,22 @@ burin_ref burin_find_capability(const burin_module *m, uint32_t capability)
     return 0;
 }
 
+/* These come first in the text form. */
+static burin_ref after_capabilities(const burin_module *m)
+{
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) != BURIN_OP_CAPABILITY)
+            return ref;
+    return BURIN_DECLARATIONS;
+}
+
 void burin_require_capability(burin_module *m, uint32_t capability)
 {
     if (burin_find_capability(m, capability))
         return;
     const burin_ref declaration = burin_create(m, BURIN_OP_CAPABILITY, 0);
     burin_append(m, declaration, burin_literal(m, capability));
-    burin_declare(m, declaration, BURIN_DECLARATIONS);
+    burin_declare(m, declaration, after_capabilities(m));
 }
 
 void burin_require_extension(burin_module *m, const char *name)
@@ -30,5 +39,8 @@ void burin_require_extension(burin_module *m, const char *name)
             return;
     const burin_ref extension = burin_create(m, BURIN_OP_EXTENSION, 0);
     burin_append(m, extension, burin_text(m, name, strlen(name)));
-    burin_declare(m, extension, BURIN_DECLARATIONS);
+    burin_ref before = after_capabilities(m);
+    while (burin_op_of(m, before) == BURIN_OP_EXTENSION)
+        before = burin_next(m, before);
+    burin_declare(m, extension, before);
 }

@@ -1,5 +1,6 @@
 /* Fails the caller's allocator at each allocation in turn. The call that meets the failure must
  * return out-of-memory, and the context must then give the usual bytes and leak nothing. */
+#include "burin/target.h"
 #include "harness.h"
 #include "pipeline/pipeline.h"
 
@@ -241,6 +242,27 @@ static bool run_out_of_room(const burin_options *options, const module *input, u
     return goes_on && status != BURIN_OK;
 }
 
+static void lowering_for_a_target(void **state)
+{
+    (void)state;
+    heap memory = {.first_failure = 1, .last_failure = 1};
+    const burin_allocator allocator = allocator_of(&memory);
+    burin_target *target = NULL;
+    assert_int_equal(burin_target_create(&allocator, "portable", &target), BURIN_ERROR_OUT_OF_MEMORY);
+    assert_int_equal(burin_target_create(&allocator, "portable", &target), BURIN_OK);
+    assert_int_equal(burin_target_set(target, "integer_division", "off"), BURIN_OK);
+    assert_int_equal(burin_target_set(target, "integer_widths", "64"), BURIN_ERROR_INVALID_ARGUMENT);
+    burin_options *options = burin_options_create(NULL);
+    assert_int_equal(burin_options_set_target(options, target), BURIN_OK);
+    burin_target_destroy(target);
+    assert_int_equal(memory.live, 0);
+    fail_each_allocation((trial){.job = burin_optimize, .options = options, .stays_exhausted = true});
+    for (const module *input = modules; input->name; input++)
+        for (uint32_t room = 0; run_out_of_room(options, input, room, false);)
+            room = (uint32_t)next_allocation(room + room / 50);
+    burin_options_destroy(options);
+}
+
 /* The module's arrays grow seldom, so the other tests stop a pass at only a few of its steps. */
 static void any_record_may_be_the_last(void **state)
 {
@@ -349,8 +371,11 @@ int main(int count, char **arguments)
         cmocka_unit_test(options_keep_their_passes),
         cmocka_unit_test(repeated_calls_do_not_hoard_memory),
     };
-    load_modules(count, arguments);
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest lowering[] = {cmocka_unit_test(lowering_for_a_target)};
+    const bool lowers = count > 1 && strcmp(arguments[1], "--lowering") == 0;
+    load_modules(count - lowers, arguments + lowers);
+    int failures = lowers ? cmocka_run_group_tests(lowering, NULL, NULL)
+                          : cmocka_run_group_tests(tests, NULL, NULL);
     free_modules();
     return failures;
 }

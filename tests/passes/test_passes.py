@@ -70,7 +70,7 @@ class Passes(unittest.TestCase):
         passes = directive(text, "RUN", name)
         after = b"".join(self.optimised(passes, "text"))
         before = b"".join(self.optimised(without_last(passes), "text"))
-        if "\n; UNCHANGED" in text:
+        if re.search("^; UNCHANGED", text, re.MULTILINE):
             self.assertEqual(before.decode(), after.decode())
         else:
             self.check_patterns(after)

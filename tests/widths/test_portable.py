@@ -52,7 +52,7 @@ class Portable(unittest.TestCase):
 
     def test_each_type_can_go_alone_and_before_optimising(self):
         for source in sorted(SHADERS.iterdir()):
-            self.compile(source, "--target-env", "vulkan1.1")
+            self.compile(source, "--target-env", "vulkan1.2")
             for passes, gone in (
                 ("lower-int64", "Int64"),
                 ("lower-fp64(soft)", "Float64"),
