@@ -154,7 +154,7 @@ static void search(const graph *g, bool *diverges)
 {
     burin_refs pending = {0};
     burin_push(g->m->scratch, pending, SOURCE);
-    while (pending.count) {
+    while (pending.count && g->arcs.items) {
         const burin_ref from = burin_pop(pending);
         for (uint32_t i = g->nodes[from].arcs; i; i = g->arcs.items[i - 1].next) {
             const burin_ref to = g->arcs.items[i - 1].to;
