@@ -132,6 +132,7 @@ typedef struct burin_trace {
     uint64_t faults;
     char first_fault[200];
     bool memory_is_void, outputs_are_void;
+    bool sees_subgroups; /* So one invocation's fault can spoil another's results. */
 } burin_trace;
 
 /* The address of a varying is 8 times its slot. Most slots are 4 * location + component. */

@@ -38,8 +38,6 @@ void burin_prepare_for_machine(const burin_manager *manager)
     if (burin_steps_done(m) & BURIN_DID_IO)
         return;
     admit_narrow_types(m);
-    if (has_stage(m, BURIN_EXECUTION_MODEL_GEOMETRY))
-        burin_run_list(manager, "lower-gs(per-stream,primitives,vertices,overwrite)");
     if (has_variables(m, BURIN_STORAGE_CLASS_OUTPUT))
         burin_run_list(manager, "lower-initializers(modes=output),io-to-temporaries(modes=output)");
     if (has_stage(m, BURIN_EXECUTION_MODEL_GL_COMPUTE) || m->target->lacks_built_ins >> 4)
@@ -63,6 +61,9 @@ static void lower_with_variables(const burin_manager *manager)
     const burin_module *m = manager->m;
     if (m->state && m->state->has_multiview)
         burin_run(manager, BURIN_PASS_LOWER_MULTIVIEW);
+    if (has_stage(m, BURIN_EXECUTION_MODEL_GEOMETRY) &&
+        burin_run_list(manager, "lower-gs(per-stream,primitives,vertices,overwrite)"))
+        burin_clean_up(manager);
     if (has_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL) &&
         burin_run(manager, BURIN_PASS_VECTORIZE_TESS_LEVELS))
         burin_run(manager, BURIN_PASS_COMBINE_STORES);

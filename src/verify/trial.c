@@ -80,6 +80,16 @@ static bool is_result(burin_place place, burin_cell cell)
             place.address / BURIN_ENTRY_BYTES < BURIN_SLOT_DISCARDED);
 }
 
+/* May the first run's undefined behaviour explain what the second left here? */
+static bool is_void(const burin_trial *trial, burin_place place, burin_cell second)
+{
+    const burin_trace *traces = trial->traces;
+    if (traces[0].faults && second.unknown && traces[1].sees_subgroups && !traces[0].sees_subgroups)
+        return true;
+    return place.space.kind == BURIN_SPACE_OUTPUT ? traces[0].outputs_are_void
+                                                  : traces[0].memory_is_void;
+}
+
 static void compare_place(comparison *c, burin_place place, burin_ref variable, bool is_firsts)
 {
     burin_trial *trial = c->trial;
@@ -93,8 +103,7 @@ static void compare_place(comparison *c, burin_place place, burin_ref variable, 
     burin_cell second = burin_observe(&trial->world, &trial->traces[1], place);
     if (refines(place.scalar, first, second))
         c->compared += is_firsts && is_result(place, first);
-    else if (place.space.kind == BURIN_SPACE_OUTPUT ? trace->outputs_are_void
-                                                    : trace->memory_is_void)
+    else if (is_void(trial, place, second))
         c->has_ignored = true;
     else
         burin_push(trial->world.arena, c->suspects,
