@@ -20,10 +20,16 @@ endfunction()
 
 burin_pick_sources(hot algebra/ analysis/ arith/ ir/ opt/ spirv/ support/
   "lower/(copies|exits|returns)[.]" "pipeline/(context|manager|optimise|registry|shader)[.]")
+# Each of these takes under 0.01% of the instructions that -O runs on real shaders.
 burin_pick_sources(not_in_o
-  "algebra/(div_by_constant|fold_by_range|high_products)[.]" "analysis/(divergence|flow|liveness|source|summary)"
-  "ir/(admit|foreign|op_index|registers|validate)[.]" "opt/(constant_buffer|hoist_invariants|infer_access|opt_discard|placement)[.]"
-  "opt/(settings|shrink_stores|vectorize_[a-z]*)[.]")
+  "algebra/(div_by_constant|fold_by_range|high_products)[.]"
+  "arith/transcendental[.]"
+  "analysis/(address|divergence|flow|liveness|source|summary|variance)[.]"
+  "ir/(admit|buffers|capabilities|foreign|formats|indices|op_index|registers|unfold|validate)[.]"
+  "opt/(constant_buffer|hoist_invariants|infer_access|opt_discard|placement|settings)[.]"
+  "opt/(find_array_copies|large_constants|propagate_invariant|strip_debug)[.]"
+  "opt/(shrink_stores|split_blocks|trim_arrays|vectorize_alu|vectorize_memory)[.]"
+  "spirv/encoding[.]")
 list(REMOVE_ITEM hot ${not_in_o})
 # Someone waits for these too, but small gains in them are not worth much code.
 burin_pick_sources(warm binary/read "ir/(admit|op_index|validate)[.]" interp/ verify/ link/ pipeline/link)
@@ -45,6 +51,9 @@ endif()
 target_compile_options(burin_objects PRIVATE -ffunction-sections -fdata-sections)
 target_link_options(burin_shared PRIVATE LINKER:--gc-sections)
 
+# Profilers need to unwind through -O. For the rest, a build with -g keeps the tables for debuggers.
+set_property(SOURCE ${warm} ${cold} APPEND PROPERTY COMPILE_OPTIONS -fno-asynchronous-unwind-tables)
+
 # The tables hold thousands of pointers, whose relocations take 24 bytes each unless packed.
 include(CheckCSourceCompiles)
 set(CMAKE_REQUIRED_LINK_OPTIONS LINKER:-z,pack-relative-relocs,--fatal-warnings)
@@ -57,8 +66,10 @@ endif()
 if(BURIN_LTO AND CMAKE_BUILD_TYPE MATCHES "^Rel" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # The passes are made of many small functions, more than GCC inlines by default.
   set(inlining --param=max-inline-insns-auto=60 --param=inline-unit-growth=120)
+  # Their loops run a few times each, so copies of them only take room.
+  set(loops -fno-unswitch-loops -fno-split-loops -fno-split-paths -fvect-cost-model=very-cheap)
   set_property(SOURCE ${hot} PROPERTY COMPILE_OPTIONS
-    -flto -ffat-lto-objects -fno-semantic-interposition ${inlining})
+    -flto -ffat-lto-objects -fno-semantic-interposition ${inlining} ${loops})
   target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off ${inlining})
   # GCC's bytecode stops the link under any other version of GCC, so the objects carry machine code
   # too, and the archive keeps only that.
