@@ -71,6 +71,9 @@ bench:
 	    -lSPIRV-Tools-opt -lSPIRV-Tools
 	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/link.cpp -o $(BUILD)/burin-bench-link \
 	    $(call library_in,$(BUILD)) -lburin
+	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/binary.cpp \
+	    -o $(BUILD)/burin-bench-binary $(call library_in,$(BUILD)) -lburin
+	$(BUILD)/burin-bench-binary "$(CORPUS)"
 	$(if $(PIPELINES),$(BUILD)/burin-bench-link "$(PIPELINES)")
 	$(BUILD)/burin-bench $(if $(SPECIALISE),--specialise) "$(CORPUS)"
 

@@ -414,6 +414,8 @@ void begin_with(const device *gpu, VkPipelineBindPoint point, VkPipeline pipelin
     begin_commands(gpu);
     vkCmdBindPipeline(gpu->commands, point, pipeline);
     vkCmdBindDescriptorSets(gpu->commands, point, gpu->layout, 0, 1, &gpu->descriptors, 0, NULL);
+    vkCmdPushConstants(gpu->commands, gpu->layout, VK_SHADER_STAGE_ALL, 0, PUSHED_BYTES,
+                       (const char *)gpu->source + BUFFER_BYTES - PUSHED_BYTES);
 }
 
 void open_device(device *gpu, PFN_vkDebugUtilsMessengerCallbackEXT on_error, void *user)

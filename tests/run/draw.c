@@ -132,8 +132,6 @@ void draw(const device *gpu, const scene *drawn)
     VkPipeline pipeline = create_pipeline(gpu, rendering.renderArea, drawn);
 
     begin_with(gpu, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    vkCmdPushConstants(gpu->commands, gpu->layout, VK_SHADER_STAGE_ALL, 0, PUSHED_BYTES,
-                       (const char *)gpu->source + BUFFER_BYTES - PUSHED_BYTES);
     vkCmdBeginRendering(gpu->commands, &rendering);
     record_draw(gpu, drawn);
     vkCmdEndRendering(gpu->commands);

@@ -25,7 +25,7 @@ void load_shader(const uint32_t *words, size_t count)
         shader.entry = burin_op_of(shader.m, ref) == BURIN_OP_ENTRY_POINT ? ref : shader.entry;
 }
 
-void run_batch(uint64_t operands[BATCH][MOST_OPERANDS], uint64_t results[BATCH])
+void run_batch(uint64_t (*operands)[MOST_OPERANDS], uint64_t *results)
 {
     burin_arena *arena = shader.m->scratch;
     const burin_arena_mark mark = arena->top;

@@ -26,7 +26,7 @@ void load_shader(const uint32_t *words, size_t count)
     vkDestroyShaderModule(gpu.handle, info.stage.module, NULL);
 }
 
-void run_batch(uint64_t operands[BATCH][MOST_OPERANDS], uint64_t results[BATCH])
+void run_batch(uint64_t (*operands)[MOST_OPERANDS], uint64_t *results)
 {
     memcpy(gpu.source, operands, BATCH * sizeof *operands);
     begin_with(&gpu, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);

@@ -11,6 +11,6 @@ enum { BATCH = 32 };
 
 /* One of interpreter.c and lavapipe.c defines these. */
 void load_shader(const uint32_t *words, size_t count);
-void run_batch(uint64_t operands[BATCH][MOST_OPERANDS], uint64_t results[BATCH]);
+void run_batch(uint64_t (*operands)[MOST_OPERANDS], uint64_t *results);
 
 #endif

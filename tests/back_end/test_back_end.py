@@ -1,0 +1,89 @@
+"""The example back end gives lavapipe's results, which for the kernels are also Python's."""
+
+import itertools
+import random
+import re
+import struct
+import tempfile
+import unittest
+from pathlib import Path
+
+import native
+from native import driver
+from native import lavapipe as soak
+
+WORDS = driver.BUFFER_WORDS
+PUSH = WORDS - native.PUSHED_WORDS
+
+
+def bits(real):
+    return struct.unpack("<I", struct.pack("<f", real))[0]
+
+
+class BackEnd(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+        self.dice = random.Random(1)
+        self.words = [self.dice.getrandbits(32) for _ in range(WORDS)]
+
+    def compiled(self, source):
+        module = self.folder / "kernel.spv"
+        soak.tools.run("GLSLANG", "--target-env", "vulkan1.1", source, "-o", module)
+        return module
+
+    def check(self, kernel, source, workgroups, expected):
+        module = self.compiled(native.HERE / f"kernels/{kernel}.comp").read_bytes()
+        job = driver.Job(module, source, [], workgroups=workgroups)
+        expected = expected + [0] * (WORDS - len(expected))
+        self.assertEqual(driver.run([job])[0], expected)
+        self.assertEqual(native.Native(self.folder, "-O1").run(job), expected)
+
+    def test_matrix_product(self):
+        """The factors are small and whole, so no order of summing rounds."""
+        factors = [self.dice.randint(1, 99) for _ in range(128)]
+        product = [
+            sum(factors[8 * row + k] * factors[64 + 8 * k + column] for k in range(8))
+            for row in range(8)
+            for column in range(8)
+        ]
+        source = [*map(bits, factors), *[0] * (PUSH - 128), bits(-0.5)]
+        self.check("matrix_product", source, 4, [bits(-0.5 * sum_) for sum_ in product])
+
+    def test_prefix_sum(self):
+        runs = [itertools.accumulate(self.words[at : at + 64]) for at in range(0, WORDS, 64)]
+        self.check("prefix_sum", self.words, 4, [sum_ % 2**32 for run in runs for sum_ in run])
+
+    def test_sort(self):
+        runs = [sorted(self.words[at : at + 128], key=lambda word: word ^ 2**31) for at in (0, 128)]
+        self.check("sort", self.words, 2, runs[0] + runs[1])
+
+    def test_histogram(self):
+        count = self.words[PUSH] = 201
+        digits = [byte >> 4 for byte in native.pack(self.words[:count])]
+        bins = [digits.count(digit) for digit in range(16)]
+        self.check("histogram", self.words, 3, [*bins, max(self.words[:count]), 7, WORDS])
+
+    def test_random_shaders(self):
+        results = list(native.compare(self.folder, 0, 12))
+        self.assertEqual([(seed, problem) for seed, _, problem in results if problem], [])
+        self.assertGreater(sum(changed for _, changed, _ in results), 12 * 16)
+
+    def test_what_it_lacks_is_named(self):
+        source = self.folder / "image.comp"
+        source.write_text(
+            "#version 450\nlayout(binding = 0, r32ui) uniform uimage1D image;\n"
+            "void main() { imageStore(image, 0, uvec4(1)); }\n"
+        )
+        with self.assertRaisesRegex(AssertionError, "lacks the descriptor: storage_image"):
+            native.to_c(self.compiled(source))
+
+    def test_only_public_headers_are_included(self):
+        for file in native.EXAMPLE.iterdir():
+            for name in re.findall(r'#include "(.*)"', file.read_text()):
+                self.assertIn(native.EXAMPLE / name, list(native.EXAMPLE.iterdir()))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,14 @@
+include(../support/python_tests.cmake)
+
+add_executable(burin-machine-soak soak.c $<TARGET_OBJECTS:shader_generator>)
+target_include_directories(burin-machine-soak PRIVATE ${PROJECT_SOURCE_DIR}/src ../soak)
+target_link_libraries(burin-machine-soak PRIVATE burin_static m)
+set_target_properties(burin-machine-soak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_test(NAME machine/soak COMMAND burin-machine-soak 0 400)
+
+file(GLOB modules CONFIGURE_DEPENDS ../modules/binary/*.spv)
+add_executable(machine_api api.c)
+target_include_directories(machine_api PRIVATE ../api)
+target_link_libraries(machine_api PRIVATE api_harness burin_shared)
+add_test(NAME machine/api COMMAND machine_api ${modules})
+
