@@ -1,6 +1,6 @@
 /* Times burin_optimize() beside spirv-opt -O on every SPIR-V module under a directory. With
- * --specialise it times burin_specialize() on a loaded shader beside spirv-opt's set, freeze and -O,
- * on the modules that have specialisation constants. Both set each number to its default.
+ * --specialise it times burin_specialize() on a loaded shader beside spirv-opt's set, freeze and
+ * -O, on the modules that have specialisation constants. Both set each number to its default.
  *
  * Both run in the same process, from words in memory to words in memory, and each gets its best of
  * a few runs. spirv-opt is charged neither for its validator nor for building its list of passes.
@@ -55,7 +55,8 @@ Constants find_constants(const std::vector<uint32_t> &words)
             ids[words[at + 1]] = words[at + 3];
         else if (words[at] == word_type[0] || words[at] == word_type[1])
             widths[words[at + 1]] = words[at + 2];
-        else if (words[at] == spec_constant && ids.count(words[at + 2]) && widths[words[at + 1]] == 32)
+        else if (words[at] == spec_constant && ids.count(words[at + 2]) &&
+                 widths[words[at + 1]] == 32)
             constants[ids[words[at + 2]]] = {words[at + 3]};
     }
     return constants;
@@ -90,8 +91,10 @@ double time_specialising(burin_context *context, const Module &module)
 {
     burin_shader *loaded = nullptr;
     burin_shader_create(context, nullptr, module.words.data(), module.words.size(), &loaded);
-    std::unique_ptr<burin_shader, decltype(&burin_shader_destroy)> shader(loaded, burin_shader_destroy);
-    std::unique_ptr<burin_options, decltype(&burin_options_destroy)> options(burin_options_create(nullptr), burin_options_destroy);
+    std::unique_ptr<burin_shader, decltype(&burin_shader_destroy)> shader(loaded,
+                                                                          burin_shader_destroy);
+    std::unique_ptr<burin_options, decltype(&burin_options_destroy)> options(
+        burin_options_create(nullptr), burin_options_destroy);
     burin_options_set(options.get(), BURIN_OPTION_FREEZE, true);
     const uint32_t *out = nullptr;
     size_t count = 0;
@@ -109,7 +112,8 @@ double time_burin(burin_context *context, const Module &module)
     const uint32_t *out = nullptr;
     size_t count = 0;
     return time_once([&] {
-        return burin_optimize(context, nullptr, module.words.data(), module.words.size(), &out, &count) == BURIN_OK;
+        return burin_optimize(context, nullptr, module.words.data(), module.words.size(), &out,
+                              &count) == BURIN_OK;
     });
 }
 
@@ -147,8 +151,8 @@ void measure_the_rest(const std::vector<Module> &modules, Times *times)
     burin_context_destroy(context);
 }
 
-/* spirv-opt crashes or hangs on some valid modules, so a child does the work, and another takes over from
- * one that dies. */
+/* spirv-opt crashes or hangs on some valid modules, so a child does the work, and another takes
+ * over from one that dies. */
 std::vector<Times> measure(const std::vector<Module> &modules)
 {
     void *shared = mmap(nullptr, modules.size() * sizeof(Times), PROT_READ | PROT_WRITE,
@@ -211,7 +215,8 @@ int main(int count, char **arguments)
     try {
         const bool specialises = count == 3 && arguments[1] == std::string("--specialise");
         if (count != 2 + specialises)
-            throw std::runtime_error("give one directory of SPIR-V modules, perhaps after --specialise");
+            throw std::runtime_error(
+                "give one directory of SPIR-V modules, perhaps after --specialise");
         std::vector<Module> modules = load_modules(arguments[count - 1], specialises);
         if (modules.empty())
             throw std::runtime_error(std::string("no such modules in ") + arguments[count - 1]);

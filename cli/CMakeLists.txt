@@ -11,6 +11,7 @@ target_include_directories(burin_cli PUBLIC ${PROJECT_SOURCE_DIR}/src INTERFACE 
 # POSIX with the common extensions, for the file type in a directory entry.
 target_compile_definitions(burin_cli PUBLIC _DEFAULT_SOURCE)
 target_link_libraries(burin_cli PUBLIC burin_static Threads::Threads PNG::PNG PkgConfig::JANSSON)
+include(page/embed.cmake)
 
 add_executable(burin main.c)
 target_link_libraries(burin PRIVATE burin_cli)

@@ -35,6 +35,8 @@ static const struct {
     {"link", COMMAND_LINK},
     {"run", COMMAND_RUN},
     {"verify", COMMAND_VERIFY},
+    {"stats", COMMAND_STATS},
+    {"report", COMMAND_REPORT},
     {"passes", COMMAND_PASSES},
     {"targets", COMMAND_TARGETS},
     {"help", COMMAND_HELP},
@@ -200,6 +202,8 @@ static bool check_files(const request *parsed)
         if (given->value != parsed->input)
             return complain("two inputs, '%s' and '%s'; give one file, or a directory of them",
                             parsed->input, given->value);
+    if (parsed->command == COMMAND_REPORT && (!parsed->output || !*parsed->output))
+        return complain("no output; give '-o report.html'");
     if (!parsed->output || !*parsed->output)
         return complain("no output; give '-o OUT', which may be the input, or '-o -' for standard "
                         "output");
@@ -208,7 +212,8 @@ static bool check_files(const request *parsed)
 
 static bool parse_files(const char **values, request *parsed)
 {
-    if (parsed->command == COMMAND_RUN || parsed->command == COMMAND_VERIFY)
+    if (parsed->command == COMMAND_RUN || parsed->command == COMMAND_VERIFY ||
+        parsed->command == COMMAND_STATS)
         return true;
     if (parsed->command == COMMAND_LOWER && parsed->input_count > 1)
         parsed->command = COMMAND_LINK;

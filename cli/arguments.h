@@ -12,6 +12,8 @@ typedef enum command {
     COMMAND_LINK,
     COMMAND_RUN,
     COMMAND_VERIFY,
+    COMMAND_STATS,
+    COMMAND_REPORT,
     COMMAND_PASSES,
     COMMAND_TARGETS,
     COMMAND_HELP,
@@ -21,6 +23,7 @@ typedef enum command {
 /* Sets of commands. */
 #define FOR(name) (1U << COMMAND_##name)
 #define OPTIMISERS (FOR(OPT) | FOR(LOWER) | FOR(PRINT) | FOR(LINK))
+#define TRANSFORMERS (OPTIMISERS | FOR(REPORT))
 
 typedef enum flag {
 #define FLAG(id, ...) FLAG_##id,

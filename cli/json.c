@@ -4,6 +4,7 @@
 #include "suggest.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Windows editors begin a file with a byte-order mark, which JSON itself does not allow. */
@@ -64,4 +65,30 @@ bool check_json_keys(json_t *object, const char *const *known, const char *place
         if (!check_key(json_object_iter_key(item), known, place))
             return false;
     return true;
+}
+
+json_t *json_text(const char *text)
+{
+    json_t *exact = json_string(text);
+    char *safe = exact ? NULL : spelt_out(text);
+    json_t *result = exact ? exact : json_string(safe);
+    free(safe);
+    return or_exit(result);
+}
+
+void json_append(json_t *list, json_t *item)
+{
+    or_exit(json_array_append_new(list, item) == 0 ? list : NULL);
+}
+
+void json_put(json_t *object, const char *key, json_t *item)
+{
+    or_exit(json_object_set_new(object, key, item) == 0 ? object : NULL);
+}
+
+void print_json(json_t *item)
+{
+    json_dumpf(or_exit(item), stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    putchar('\n');
+    json_decref(item);
 }

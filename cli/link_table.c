@@ -1,5 +1,6 @@
 #include "link_table.h"
 
+#include "json.h"
 #include "link/history.h"
 #include "paths.h"
 #include "report.h"
@@ -98,16 +99,6 @@ void print_link_table(burin_linker *linker, char *const paths[BURIN_STAGE_COUNT]
     }
 }
 
-/* JSON holds only UTF-8. */
-static json_t *json_text(const char *text)
-{
-    json_t *exact = json_string(text);
-    char *safe = exact ? NULL : spelt_out(text);
-    json_t *result = exact ? exact : json_string(safe);
-    free(safe);
-    return or_exit(result);
-}
-
 static json_t *json_of_lane(const burin_lane_history *lane)
 {
     if (lane->is_gone)
@@ -116,16 +107,11 @@ static json_t *json_of_lane(const burin_lane_history *lane)
                      (int)burin_location_of(lane->slot), "component", lane->slot % 4);
 }
 
-static void append(json_t *list, json_t *item)
-{
-    or_exit(json_array_append_new(list, item) == 0 ? list : NULL);
-}
-
 static json_t *json_of_row(const burin_history_row *row)
 {
     json_t *lanes = json_array();
     for (uint32_t i = 0; i < row->count; i++)
-        append(lanes, json_of_lane(&row->lanes[i]));
+        json_append(lanes, json_of_lane(&row->lanes[i]));
     return json_pack("{sosIsiss?so}", "name", json_text(row->name), "location",
                      (json_int_t)row->location, "component", row->lanes[0].first_slot % 4, "pinned",
                      is_pinned(row) ? pins[row->pin] : NULL, "components", lanes);
@@ -135,7 +121,7 @@ static json_t *json_of_interface(const burin_link_stage *stage)
 {
     json_t *rows = json_array();
     burin_for_items(i, stage->history->rows)
-        append(rows, json_of_row(&stage->history->rows.items[i]));
+        json_append(rows, json_of_row(&stage->history->rows.items[i]));
     return json_pack("{sssssisiso}", "from", burin_stage_word(stage->kind), "to",
                      burin_stage_word(stage->consumer->kind), "locations_before",
                      (int)count_locations(stage->history, true), "locations_after",
@@ -147,13 +133,11 @@ void print_link_json(burin_linker *linker, char *const paths[BURIN_STAGE_COUNT])
     json_t *stages = json_array();
     json_t *interfaces = json_array();
     burin_for_stages(stage, linker) {
-        append(stages, json_pack("{ssso}", "stage", burin_stage_word(stage->kind), "file",
-                                 json_text(paths[stage->kind])));
+        json_append(stages, json_pack("{ssso}", "stage", burin_stage_word(stage->kind), "file",
+                                      json_text(paths[stage->kind])));
         if (stage->history)
-            append(interfaces, json_of_interface(stage));
+            json_append(interfaces, json_of_interface(stage));
     }
     json_t *root = or_exit(json_pack("{soso}", "stages", stages, "interfaces", interfaces));
-    json_dumpf(root, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-    putchar('\n');
-    json_decref(root);
+    print_json(root);
 }

@@ -3,11 +3,13 @@
 #include "interrupt.h"
 #include "link.h"
 #include "link_state.h"
+#include "page.h"
 #include "paths.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
 #include "rule_stats.h"
 #include "run.h"
+#include "stats.h"
 #include "targets.h"
 #include "timing.h"
 
@@ -28,6 +30,9 @@ static const char help[] =
     "                                optimise the stages of a pipeline together\n"
     "  burin run [FLAGS] IN...       run a shader, or a pipeline's stages, without a GPU\n"
     "  burin verify [FLAGS] A B      check that B behaves as A does\n"
+    "  burin stats [--json] A [B]    count what modules hold, or compare two builds of them\n"
+    "  burin report [FLAGS] IN -o OUT.html\n"
+    "                                show what each pass did, as one web page\n"
     "  burin passes                  list the passes\n"
     "  burin targets [TARGET]        list the built-in targets, or print one as a file\n"
     "\n"
@@ -136,6 +141,10 @@ static int obey(const request *asked)
         return run_command(asked);
     case COMMAND_VERIFY:
         return verify_command(asked);
+    case COMMAND_STATS:
+        return stats_command(asked);
+    case COMMAND_REPORT:
+        return report_command(asked);
     case COMMAND_PASSES:
         list_passes();
         break;

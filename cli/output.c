@@ -175,8 +175,9 @@ bool write_output(const char *path, output data)
     bool is_stream = is_standard_stream(path);
     int error = is_stream ? write_stream(STDOUT_FILENO, data) : write_path(path, data);
     if (error == BINARY_TO_TERMINAL)
-        return complain("the output is binary and will not be written to a terminal; give '-o FILE', "
-                        "or add --emit=text");
+        return complain(
+            "the output is binary and will not be written to a terminal; give '-o FILE', "
+            "or add --emit=text");
     if (error)
         return complain("%s: cannot write: %s", is_stream ? "<stdout>" : path, strerror(error));
     return true;

@@ -2,6 +2,7 @@
  * all the rest has succeeded. */
 #include "worker.h"
 
+#include "highlight.h"
 #include "output.h"
 #include "paths.h"
 #include "pipeline/pipeline.h"
@@ -252,11 +253,18 @@ char *name_output(const request *asked, const char *name)
     return path;
 }
 
+static bool deliver(const worker *self, const char *path, output data)
+{
+    const bool is_for_reading =
+        self->request->command == COMMAND_PRINT && data.is_text && is_standard_stream(path);
+    return is_for_reading ? show_text(data.bytes, data.size) : write_output(path, data);
+}
+
 static bool convert(worker *self, const char *output_path, bool named)
 {
     output data = {.is_text = is_text_output(self->request, output_path)};
     if (!load(self) || !transform(self) || !store(self, &data) ||
-        (verifies(self) && !verify(self, data, named)) || !write_output(output_path, data))
+        (verifies(self) && !verify(self, data, named)) || !deliver(self, output_path, data))
         return false;
     self->tally->bytes_before += self->file.size;
     self->tally->bytes_after += data.size;

@@ -11,6 +11,15 @@ static const char *const arithmetic[] = {
 #include "arithmetic.def"
 };
 
+/* These give a struct of two results. */
+static const struct pair {
+    const char *op, *halves[2];
+} pairs[] = {
+    {"iadd_carry", {"iadd", "carry"}},        {"isub_borrow", {"isub", "ult"}},
+    {"umul_extended", {"imul", "umul_high"}}, {"smul_extended", {"imul", "smul_high"}},
+    {"modf", {"fraction", "trunc"}},          {"frexp", {"significand", "exponent"}},
+};
+
 static uint32_t number(const compiler *c, burin_node node, uint32_t position)
 {
     return (uint32_t)burin_ir_bits(c->ir, burin_ir_operand(c->ir, node, position));
@@ -110,10 +119,26 @@ static uint32_t width_of(const compiler *c, burin_node node, uint32_t position)
     return burin_ir_shape_of(c->ir, burin_ir_operand(c->ir, node, position)).bits;
 }
 
-/* A scalar operand serves every component. An aggregate is only ever selected or copied. */
+/* NULL if the operation is none of them. */
+static const struct pair *find_pair(const char *op)
+{
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
+        if (IS(op, pairs[i].op))
+            return &pairs[i];
+    return NULL;
+}
+
+/* A scalar operand serves every component. Any other aggregate is only selected or copied. */
 static void emit_arithmetic(const compiler *c, burin_node node, const char *op, uint32_t index)
 {
-    const uint32_t width = burin_ir_shape_of(c->ir, node).bits;
+    burin_node type = burin_ir_type(c->ir, node);
+    const struct pair *pair = find_pair(op);
+    if (pair) {
+        const bool is_second = index >= cell_count(c, type) / 2;
+        op = pair->halves[is_second];
+        type = burin_ir_operand(c->ir, type, is_second);
+    }
+    const uint32_t width = burin_ir_shape_of(c->ir, type).bits;
     printf("op_%s(%" PRIu32 ", %" PRIu32, op, width ? width : 64, width_of(c, node, 0));
     for (uint32_t i = 0; i < 4; i++) {
         const uint32_t cells = cell_count(c, burin_ir_operand(c->ir, node, i));
@@ -174,7 +199,7 @@ bool emit_data(const compiler *c, burin_node node, const char *op)
     if (IS(op, "register") ||
         (!is_store && is_move && burin_ir_source_of(c->ir, node, false).value != node))
         return true;
-    if (!is_move && !is_store && !IS(op, "bitcast") &&
+    if (!is_move && !is_store && !IS(op, "bitcast") && !find_pair(op) &&
         !is_listed(op, arithmetic, sizeof arithmetic / sizeof *arithmetic))
         return false;
     for (uint32_t i = 0; i < cell_count(c, result); i++) {

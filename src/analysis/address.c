@@ -10,8 +10,10 @@ static bool find_layout(const burin_module *m, burin_ref type, uint32_t member, 
 {
     const bool is_member = member != BURIN_NO_DECORATION;
     burin_for_notes(note, m, type) {
-        if (burin_decoration_of(m, note) == (is_member ? BURIN_DECORATION_OFFSET : BURIN_DECORATION_ARRAY_STRIDE) &&
-            burin_is_member_note(m, note) == is_member && (!is_member || burin_literal_arg(m, note, 1) == member)) {
+        if (burin_decoration_of(m, note) ==
+                (is_member ? BURIN_DECORATION_OFFSET : BURIN_DECORATION_ARRAY_STRIDE) &&
+            burin_is_member_note(m, note) == is_member &&
+            (!is_member || burin_literal_arg(m, note, 1) == member)) {
             *bytes = burin_literal_arg(m, note, burin_arg_count(m, note) - 1);
             return true;
         }
@@ -30,7 +32,8 @@ static bool add_step(const burin_module *m, burin_address *address, burin_ref ty
         return is_found;
     }
     if (burin_value_info(m, index).bits != 32 || address->term_count == BURIN_MOST_TERMS ||
-        (!burin_is_vector(burin_info(m, type)) && !find_layout(m, type, BURIN_NO_DECORATION, &bytes)))
+        (!burin_is_vector(burin_info(m, type)) &&
+         !find_layout(m, type, BURIN_NO_DECORATION, &bytes)))
         return false;
     address->offset += (uint32_t)constant * bytes;
     address->indices[address->term_count] = variable;
@@ -72,7 +75,8 @@ static uint32_t factor_of(const burin_module *m, burin_ref value, unsigned depth
     const burin_op op = burin_op_of(m, value);
     if (op == BURIN_OP_CONST)
         return lowest_bit(burin_const_bits(m, value));
-    if (depth == DEEPEST_INDEX || !burin_is_integer(burin_value_info(m, value)) || !burin_op_table[op].signature)
+    if (depth == DEEPEST_INDEX || !burin_is_integer(burin_value_info(m, value)) ||
+        !burin_op_table[op].signature)
         return 1;
     const burin_ref second = burin_arg(m, value, 1);
     const uint64_t first = factor_of(m, burin_arg(m, value, 0), depth + 1);
@@ -90,7 +94,9 @@ static uint32_t factor_of(const burin_module *m, burin_ref value, unsigned depth
         return first > other ? (uint32_t)first : other;
     }
     case BURIN_OP_SHL:
-        return lowest_bit(burin_op_of(m, second) == BURIN_OP_CONST ? first << burin_const_bits(m, second) % 32 : first);
+        return lowest_bit(burin_op_of(m, second) == BURIN_OP_CONST
+                              ? first << burin_const_bits(m, second) % 32
+                              : first);
     default:
         return 1;
     }

@@ -3,8 +3,8 @@
 #include "analysis/range_search.h"
 #include "analysis/ranges.h"
 #include "arith/integer.h"
-#include "ir/foreign.h"
 #include "ir/constants.h"
+#include "ir/foreign.h"
 
 static const burin_bounds unbounded = {UINT64_MAX, UINT64_MAX};
 

@@ -42,7 +42,8 @@ static burin_lane step_back(const burin_module *m, burin_lane lane)
     case BURIN_OP_SPEC_COMPOSITE:
         for (; index >= burin_value_info(m, *args).rows; args++)
             index -= burin_value_info(m, *args).rows;
-        return is_short_vector(m, *args) ? (burin_lane){0, *args, index} : burin_lane_of_scalar(m, *args);
+        return is_short_vector(m, *args) ? (burin_lane){0, *args, index}
+                                         : burin_lane_of_scalar(m, *args);
     default:
         return lane;
     }

@@ -119,7 +119,8 @@ bool burin_lower_indirect(burin_module *m)
         burin_pass_option(m, "limit", target ? target->longest_direct_array : USUAL_LIMIT);
     lowering l = {m, burin_pass_option(m, "modes", target ? ~target->indirect : USUAL_MODES),
                   limit < GREATEST_LIMIT ? limit : GREATEST_LIMIT,
-                  burin_pass_option(m, "tree", 0) != 0, target && !(m->pass_options && m->pass_options->given)};
+                  burin_pass_option(m, "tree", 0) != 0,
+                  target && !(m->pass_options && m->pass_options->given)};
     if (!(l.modes & BURIN_ALL_MODES) || !burin_lower_each(m, lower_access, &l))
         return false;
     burin_dce(m);

@@ -1,6 +1,7 @@
 /* Marks storage buffers and images that are never written as NonWritable, and those that are never
- * read as NonReadable. Any of them may be another under a second name, so one write spoils it for all
- * but those that are Restrict. If nothing is written at all, loads from buffers become fixed state.
+ * read as NonReadable. Any of them may be another under a second name, so one write spoils it for
+ * all but those that are Restrict. If nothing is written at all, loads from buffers become fixed
+ * state.
  *
  * A resource's mark is its uses. */
 #include "analysis/alias.h"
@@ -12,7 +13,8 @@ enum use { READ = 1, WRITTEN = 2, IMAGE_SAMPLED = 5, STORAGE_IMAGE = 2, SUBPASS_
 
 static bool is_storage_image(const burin_module *m, burin_ref type)
 {
-    return burin_op_of(m, type) == BURIN_OP_TYPE_IMAGE && burin_literal_arg(m, type, IMAGE_SAMPLED) == STORAGE_IMAGE &&
+    return burin_op_of(m, type) == BURIN_OP_TYPE_IMAGE &&
+           burin_literal_arg(m, type, IMAGE_SAMPLED) == STORAGE_IMAGE &&
            burin_literal_arg(m, type, 1) < SUBPASS_DATA;
 }
 

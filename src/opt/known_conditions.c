@@ -1,6 +1,6 @@
-/* Inside an arm, and past a conditional exit, the condition is a constant. Only the condition itself
- * is replaced: what it says of other values, such as `x == y`, could trade a uniform value for a
- * divergent one, or one zero for the other. */
+/* Inside an arm, and past a conditional exit, the condition is a constant. Only the condition
+ * itself is replaced: what it says of other values, such as `x == y`, could trade a uniform value
+ * for a divergent one, or one zero for the other. */
 #include "opt/simplify.h"
 
 enum { MOST_SEARCHED = 16 };
@@ -16,7 +16,8 @@ void burin_use_known_condition(burin_walk *w, burin_ref ref, uint32_t operand)
     const burin_ref condition = burin_arg(w->m, ref, operand);
     for (uint32_t i = w->conditions.count; i > 0 && w->conditions.count - i < MOST_SEARCHED; i--) {
         if (w->conditions.items[i - 1].value == condition) {
-            burin_set_arg(w->m, ref, operand, burin_const_bool(w->m, w->conditions.items[i - 1].holds));
+            burin_set_arg(w->m, ref, operand,
+                          burin_const_bool(w->m, w->conditions.items[i - 1].holds));
             w->changed = true;
             return;
         }

@@ -34,11 +34,12 @@ void burin_drop_store(burin_walk *w, uint32_t index);
 bool burin_ends_in_lane(const burin_module *m, const burin_path *path, uint32_t *lane);
 
 /* The vector with those of `lanes` that are not 0 put in. */
-burin_ref burin_insert_lanes(burin_walk *w, burin_ref before, burin_ref vector, const burin_ref *lanes);
+burin_ref burin_insert_lanes(burin_walk *w, burin_ref before, burin_ref vector,
+                             const burin_ref *lanes);
 
 /* The ingredients. Each is given a look back that has not begun. */
-burin_ref burin_recall_value(burin_lookback *look);       /* copy_prop_vars.c; 0 if not known. */
-bool burin_remove_overwritten(burin_lookback *look);      /* dead_writes.c */
-bool burin_combine_stores_at(burin_lookback *look);       /* combine_stores.c; widens the store. */
+burin_ref burin_recall_value(burin_lookback *look);  /* copy_prop_vars.c; 0 if not known. */
+bool burin_remove_overwritten(burin_lookback *look); /* dead_writes.c */
+bool burin_combine_stores_at(burin_lookback *look);  /* combine_stores.c; widens the store. */
 
 #endif

@@ -65,8 +65,10 @@ static bool read_scalar(burin_reader *r, uint32_t at)
         burin_length_at(r, at) != 3 + words)
         return burin_reject(m, "%s does not suit its type", burin_opcode_name(opcode));
 
-    uint32_t low = words ? r->words[at + 3] : opcode == OpConstantTrue || opcode == OpSpecConstantTrue;
-    burin_ref ref = burin_create(m, opcode > OpConstant ? BURIN_OP_SPEC_CONST : BURIN_OP_CONST, type);
+    uint32_t low =
+        words ? r->words[at + 3] : opcode == OpConstantTrue || opcode == OpSpecConstantTrue;
+    burin_ref ref =
+        burin_create(m, opcode > OpConstant ? BURIN_OP_SPEC_CONST : BURIN_OP_CONST, type);
     if (burin_failed(m))
         return false;
     burin_at(m, ref)->bits.low = info.bits < 32 ? low & ((UINT32_C(1) << info.bits) - 1) : low;

@@ -20,7 +20,8 @@ static burin_ref declare_function(burin_reader *r, uint32_t at)
     burin_at(m, func)->location = r->location;
     burin_declare(m, func, BURIN_DECLARATIONS);
     return !burin_failed(m) && burin_check_shape(m, func) &&
-                   burin_annotate(r, r->words[at + 2], func) && burin_define(r, r->words[at + 2], func)
+                   burin_annotate(r, r->words[at + 2], func) &&
+                   burin_define(r, r->words[at + 2], func)
                ? func
                : 0;
 }

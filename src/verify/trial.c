@@ -253,8 +253,9 @@ static void judge(burin_trial *trial, burin_verdict *verdict)
 /* That B may take for each of A's. */
 static uint64_t steps_allowed(const burin_trial *trial)
 {
-    const bool lost_doubles = burin_find_capability(trial->chains[0]->m, BURIN_CAPABILITY_FLOAT64) &&
-                              !burin_find_capability(trial->chains[1]->m, BURIN_CAPABILITY_FLOAT64);
+    const bool lost_doubles =
+        burin_find_capability(trial->chains[0]->m, BURIN_CAPABILITY_FLOAT64) &&
+        !burin_find_capability(trial->chains[1]->m, BURIN_CAPABILITY_FLOAT64);
     return lost_doubles ? STEPS_ALLOWED_IN_SOFTWARE : STEPS_ALLOWED;
 }
 

@@ -248,15 +248,18 @@ static void lowering_for_a_target(void **state)
     heap memory = {.first_failure = 1, .last_failure = 1};
     const burin_allocator allocator = allocator_of(&memory);
     burin_target *target = NULL;
-    assert_int_equal(burin_target_create(&allocator, "portable", &target), BURIN_ERROR_OUT_OF_MEMORY);
+    assert_int_equal(burin_target_create(&allocator, "portable", &target),
+                     BURIN_ERROR_OUT_OF_MEMORY);
     assert_int_equal(burin_target_create(&allocator, "portable", &target), BURIN_OK);
     assert_int_equal(burin_target_set(target, "integer_division", "off"), BURIN_OK);
-    assert_int_equal(burin_target_set(target, "integer_widths", "64"), BURIN_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(burin_target_set(target, "integer_widths", "64"),
+                     BURIN_ERROR_INVALID_ARGUMENT);
     burin_options *options = burin_options_create(NULL);
     assert_int_equal(burin_options_set_target(options, target), BURIN_OK);
     burin_target_destroy(target);
     assert_int_equal(memory.live, 0);
-    fail_each_allocation((trial){.job = burin_optimize, .options = options, .stays_exhausted = true});
+    fail_each_allocation(
+        (trial){.job = burin_optimize, .options = options, .stays_exhausted = true});
     for (const module *input = modules; input->name; input++)
         for (uint32_t room = 0; run_out_of_room(options, input, room, false);)
             room = (uint32_t)next_allocation(room + room / 50);

@@ -106,7 +106,8 @@ static void fail_each_allocation(const burin_options *options, bool stays_exhaus
     for (const module *next = modules; next->name;) {
         burin_pipeline *pipeline = take_pipeline(&next);
         assert_int_equal(burin_link(expected, options, pipeline), BURIN_OK);
-        for (size_t nth = 1; fail_nth(pipeline, options, expected, nth, stays_exhausted); nth = next_allocation(nth))
+        for (size_t nth = 1; fail_nth(pipeline, options, expected, nth, stays_exhausted);
+             nth = next_allocation(nth))
             failures++;
         burin_pipeline_destroy(pipeline);
     }

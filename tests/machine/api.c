@@ -46,9 +46,12 @@ static void setters_refuse_what_is_wrong(void **state)
     const burin_status wrong = BURIN_ERROR_INVALID_ARGUMENT;
     burin_pipeline *pipeline = burin_pipeline_create(NULL);
     for (uint32_t i = MANY; i-- > 0;)
-        assert_int_equal(burin_pipeline_add_binding(pipeline, i % 3, i, BURIN_DESCRIPTOR_SAMPLER, 1), BURIN_OK);
-    assert_int_equal(burin_pipeline_add_binding(pipeline, 1, 4, BURIN_DESCRIPTOR_STORAGE_BUFFER, 1), wrong);
-    assert_int_equal(burin_pipeline_add_binding(pipeline, 9, 0, (burin_descriptor_type)MANY, 1), wrong);
+        assert_int_equal(
+            burin_pipeline_add_binding(pipeline, i % 3, i, BURIN_DESCRIPTOR_SAMPLER, 1), BURIN_OK);
+    assert_int_equal(burin_pipeline_add_binding(pipeline, 1, 4, BURIN_DESCRIPTOR_STORAGE_BUFFER, 1),
+                     wrong);
+    assert_int_equal(burin_pipeline_add_binding(pipeline, 9, 0, (burin_descriptor_type)MANY, 1),
+                     wrong);
     assert_int_equal(burin_pipeline_add_binding(NULL, 0, 0, BURIN_DESCRIPTOR_SAMPLER, 1), wrong);
     assert_int_equal(burin_pipeline_set_vertex_format(pipeline, 32, R8G8_UNORM), wrong);
     assert_int_equal(burin_pipeline_set_color_format(pipeline, 0, D32_SFLOAT), wrong);
@@ -61,10 +64,11 @@ static void setters_refuse_what_is_wrong(void **state)
 static void the_layout_reaches_the_passes(void **state)
 {
     (void)state;
-    static const char source[] = "entry_point GLCompute, @main, \"main\"\n"
-                                 "$Block = struct [Block] { u32 [Offset(0)] }\n"
-                                 "@out: ptr<StorageBuffer, $Block> = var [DescriptorSet(0), Binding(7)]\n"
-                                 "func @main() {\n  %at = deref @out, 0\n  store %at, 1\n}\n";
+    static const char source[] =
+        "entry_point GLCompute, @main, \"main\"\n"
+        "$Block = struct [Block] { u32 [Offset(0)] }\n"
+        "@out: ptr<StorageBuffer, $Block> = var [DescriptorSet(0), Binding(7)]\n"
+        "func @main() {\n  %at = deref @out, 0\n  store %at, 1\n}\n";
     burin_pipeline *pipeline = burin_pipeline_create(NULL);
     burin_pipeline_add_binding(pipeline, 0, 7, BURIN_DESCRIPTOR_STORAGE_BUFFER, 1);
     burin_pipeline_add_binding(pipeline, 0, 2, BURIN_DESCRIPTOR_SAMPLED_IMAGE, 3);
@@ -88,7 +92,8 @@ static bool fail_nth(const module *input, const burin_options *options, size_t n
 {
     heap memory = {.first_failure = SIZE_MAX};
     burin_ir *ir = burin_ir_create(&(burin_allocator){heap_allocate, heap_release, &memory});
-    assert_int_equal(burin_ir_load(ir, input->words, input->count * sizeof *input->words), BURIN_OK);
+    assert_int_equal(burin_ir_load(ir, input->words, input->count * sizeof *input->words),
+                     BURIN_OK);
     memory.first_failure = memory.calls + nth;
     const burin_status status = burin_ir_run(ir, options, NULL, NULL);
     const bool has_failed = memory.calls >= memory.first_failure;

@@ -1,6 +1,6 @@
 /* burin-machine-soak FIRST END takes the random shader of each seed to machine level, through text
- * and back, and compares it with its source. Most seeds use a built-in target with some keys changed.
- * The rest run the passes in any order, which may be refused, but must never be wrong. */
+ * and back, and compares it with its source. Most seeds use a built-in target with some keys
+ * changed. The rest run the passes in any order, which may be refused, but must never be wrong. */
 #include "generator.h"
 #include "pipeline/pipeline.h"
 #include "target/target.h"
@@ -21,29 +21,53 @@ typedef struct run {
 } run;
 
 static const char *const settings[][2] = {
-    {"buffer_addresses", "global32"},      {"buffer_addresses", "global64"},
-    {"buffer_addresses", "global2x32"},    {"buffer_addresses", "base-offset"},
-    {"buffer_addresses", "bounded"},       {"buffer_addresses", "index2-offset"},
-    {"buffer_addresses", "packed"},        {"buffer_addresses", "generic"},
-    {"largest_register_array", "0"},       {"largest_register_array", "1000"},
-    {"largest_buffer_offset", "0"},        {"largest_shared_offset", "8"},
-    {"wrapping_offsets", "shared+local+storage"}, {"uniform_rows", "on"},
-    {"barycentrics", "off"},               {"vector_size", "2"},
+    {"buffer_addresses", "global32"},
+    {"buffer_addresses", "global64"},
+    {"buffer_addresses", "global2x32"},
+    {"buffer_addresses", "base-offset"},
+    {"buffer_addresses", "bounded"},
+    {"buffer_addresses", "index2-offset"},
+    {"buffer_addresses", "packed"},
+    {"buffer_addresses", "generic"},
+    {"largest_register_array", "0"},
+    {"largest_register_array", "1000"},
+    {"largest_buffer_offset", "0"},
+    {"largest_shared_offset", "8"},
+    {"wrapping_offsets", "shared+local+storage"},
+    {"uniform_rows", "on"},
+    {"barycentrics", "off"},
+    {"vector_size", "2"},
     {"indirect", "uniform+storage+global"},
 };
 
 static const char *const passes[] = {
-    "inline(all)", "lower-copies", "lower-initializers", "simplify", "sweep", "-",
-    "explicit-layout", "explicit-layout(layout=vector)", "explicit-layout(layout=padded,modes=local+private)",
-    "lower-explicit-io", "lower-explicit-io(format=generic)", "lower-explicit-io(format=offset64,modes=shared+local)",
-    "lower-explicit-io(modes=storage,format=bounded)", "vars-to-scratch(above=0)", "assign-io-locations,lower-io",
-    "lower-io", "lower-descriptors", "fold-offsets(buffer=99,shared=99,scratch=99)", "lower-global-access(largest=64)", "infer-access",
+    "inline(all)",
+    "lower-copies",
+    "lower-initializers",
+    "simplify",
+    "sweep",
+    "-",
+    "explicit-layout",
+    "explicit-layout(layout=vector)",
+    "explicit-layout(layout=padded,modes=local+private)",
+    "lower-explicit-io",
+    "lower-explicit-io(format=generic)",
+    "lower-explicit-io(format=offset64,modes=shared+local)",
+    "lower-explicit-io(modes=storage,format=bounded)",
+    "vars-to-scratch(above=0)",
+    "assign-io-locations,lower-io",
+    "lower-io",
+    "lower-descriptors",
+    "fold-offsets(buffer=99,shared=99,scratch=99)",
+    "lower-global-access(largest=64)",
+    "infer-access",
 };
 
 static void note(run *self, const char *first, const char *between, const char *second)
 {
     const size_t used = strlen(self->recipe);
-    snprintf(self->recipe + used, sizeof self->recipe - used, "%s%s%s%s", used ? "," : "", first, between, second);
+    snprintf(self->recipe + used, sizeof self->recipe - used, "%s%s%s%s", used ? "," : "", first,
+             between, second);
 }
 
 static void choose_target(run *self, burin_options *options, uint64_t *dice)
@@ -66,7 +90,9 @@ static void choose_passes(run *self, burin_options *options, uint64_t *dice)
 {
     for (uint32_t i = 1 + roll(dice, MOST_PASSES); i > 0; i--) {
         const char *pass = passes[roll(dice, COUNT(passes))];
-        note(self, *pass == '-' ? "inline(all),lower-copies,explicit-layout,lower-explicit-io" : pass, "", "");
+        note(self,
+             *pass == '-' ? "inline(all),lower-copies,explicit-layout,lower-explicit-io" : pass, "",
+             "");
     }
     burin_options_set(options, BURIN_OPTION_FREEZE, true);
     burin_options_set_passes(options, self->recipe);
@@ -89,11 +115,13 @@ static void compare(run *self, uint64_t seed)
 {
     const char *text = NULL;
     size_t length = 0;
-    if (burin_store_text(self->working, &text, &length) != BURIN_OK || burin_load_text(self->reread, text, length) != BURIN_OK) {
+    if (burin_store_text(self->working, &text, &length) != BURIN_OK ||
+        burin_load_text(self->reread, text, length) != BURIN_OK) {
         fail(self, seed, burin_context_message(self->reread));
         return;
     }
-    const burin_verdict verdict = burin_verify_modules(burin_module_of(self->original), burin_module_of(self->reread), &self->how);
+    const burin_verdict verdict = burin_verify_modules(burin_module_of(self->original),
+                                                       burin_module_of(self->reread), &self->how);
     if (verdict.answer == BURIN_DIFFERENT)
         fail(self, seed, verdict.text);
     self->unchecked += verdict.answer == BURIN_NOT_CHECKED;
@@ -106,14 +134,17 @@ static void check(run *self, uint64_t seed)
     const bool is_exact = roll(&dice, 2);
     burin_options *options = burin_options_create(NULL);
     *self->recipe = '\0';
-    self->how = (burin_scrutiny){.likeness = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS, .seed = seed % 7, .trials = TRIALS};
+    self->how = (burin_scrutiny){.likeness = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
+                                 .seed = seed % 7,
+                                 .trials = TRIALS};
     burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, is_exact);
     (has_target ? choose_target : choose_passes)(self, options, &dice);
 
     generate_shader(burin_module_of(self->original), (recipe){seed, SIZE, false});
     burin_report_clear(burin_module_of(self->working)->report);
     burin_module_clone(burin_module_of(self->working), burin_module_of(self->original));
-    const burin_status status = burin_transform(self->working, options, &(burin_observer){.after = after_pass, .user = self});
+    const burin_status status = burin_transform(
+        self->working, options, &(burin_observer){.after = after_pass, .user = self});
     burin_options_destroy(options);
     if (status == BURIN_OK)
         compare(self, seed);
@@ -131,13 +162,18 @@ int main(int count, char **arguments)
     }
     const uint64_t first = strtoull(arguments[1], NULL, 10);
     const uint64_t end = strtoull(arguments[2], NULL, 10);
-    run self = {.original = burin_context_create(NULL), .working = burin_context_create(NULL), .reread = burin_context_create(NULL)};
+    run self = {.original = burin_context_create(NULL),
+                .working = burin_context_create(NULL),
+                .reread = burin_context_create(NULL)};
     for (uint64_t seed = first; seed < end; seed++)
         check(&self, seed);
-    printf("%" PRIu64 " seeds: %" PRIu64 " failed, %" PRIu64 " orders refused, %" PRIu64 " not checked\n", end - first, self.failures, self.refusals, self.unchecked);
+    printf("%" PRIu64 " seeds: %" PRIu64 " failed, %" PRIu64 " orders refused, %" PRIu64
+           " not checked\n",
+           end - first, self.failures, self.refusals, self.unchecked);
     burin_context_destroy(self.original);
     burin_context_destroy(self.working);
     burin_context_destroy(self.reread);
     /* A soak that checks next to nothing has not passed. */
-    return self.failures || 3 * (self.unchecked + self.refusals) > end - first + 3 ? EXIT_FAILURE : EXIT_SUCCESS;
+    return self.failures || 3 * (self.unchecked + self.refusals) > end - first + 3 ? EXIT_FAILURE
+                                                                                   : EXIT_SUCCESS;
 }

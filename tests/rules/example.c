@@ -127,12 +127,12 @@ static void put_number(writer *w, type of, bool is_small)
     static const char *const floats[] = {"0.25", "0.5",  "0.75", "1.5", "2.0", "3.0",
                                          "-2.0", "-0.5", "1.0",  "0.0", "-1.0"};
     const uint64_t n = of.bits;
-    const uint64_t integers[] = {3,      5,          6,          7,           2,
-                                 4,      8,          16,         24,          32,
-                                 1,      0,          31,         63,          0xf0,
-                                 0xff,   n - 1,      n - 3,      n - 8,       n / 2,
-                                 ~0ULL,  ~3ULL,      ~255ULL,    0x0f,        100,
-                                 0xffff, 0xffff0000, 0xffffffff, ~0ULL << 32, ~0ULL >> ((67 - n) & 63)};
+    const uint64_t integers[] = {
+        3,     5,      6,          7,          2,           4,
+        8,     16,     24,         32,         1,           0,
+        31,    63,     0xf0,       0xff,       n - 1,       n - 3,
+        n - 8, n / 2,  ~0ULL,      ~3ULL,      ~255ULL,     0x0f,
+        100,   0xffff, 0xffff0000, 0xffffffff, ~0ULL << 32, ~0ULL >> ((67 - n) & 63)};
     const uint64_t dice = next_random(&w->given.seed);
     const size_t choices = is_small ? SMALL_INTEGERS : sizeof integers / sizeof *integers;
     if (of.kind == BURIN_CLASS_FLOAT)

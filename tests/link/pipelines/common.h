@@ -11,7 +11,8 @@ vec4 corner()
 // Differs for each vertex, each component and each n.
 vec4 seed(int n)
 {
-    return fract(vec4(0.13, 0.29, 0.47, 0.71) * (n + 1) + vec4(0.37, 0.23, 0.61, 0.17) * gl_VertexIndex);
+    return fract(vec4(0.13, 0.29, 0.47, 0.71) * (n + 1) +
+                 vec4(0.37, 0.23, 0.61, 0.17) * gl_VertexIndex);
 }
 #endif
 
