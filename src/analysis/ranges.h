@@ -6,7 +6,7 @@
 #include "ir/module.h"
 
 /* Of a float. The first five say what it is not, so a NaN has them all, and -0 is not negative. */
-enum burin_fact {
+enum burin_range_fact {
     BURIN_NOT_NEGATIVE = 1 << 0,
     BURIN_NOT_POSITIVE = 1 << 1,
     BURIN_AT_MOST_ONE = 1 << 2,
