@@ -105,7 +105,7 @@ json_t *take_firings(burin_module *m)
     json_t *rules = json_object();
     for (unsigned i = 0; i < burin_rule_count; i++) {
         const json_int_t firings = (json_int_t)m->rule_firings[i];
-        const char *name = burin_rules[i].name;
+        const char *name = burin_rule_names[i];
         if (firings)
             json_put(rules, name,
                      json_integer(firings + json_integer_value(json_object_get(rules, name))));

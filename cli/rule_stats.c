@@ -28,7 +28,7 @@ void rule_stats_end(burin_module *m)
     if (!rows)
         rows = or_exit(calloc(burin_rule_count, sizeof *rows));
     for (unsigned i = 0; i < burin_rule_count; i++) {
-        rows[i].name = burin_rules[i].name;
+        rows[i].name = burin_rule_names[i];
         rows[i].firings += m->rule_firings[i];
         rows[i].modules += m->rule_firings[i] > 0;
     }

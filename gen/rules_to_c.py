@@ -139,6 +139,7 @@ class Compiler:
         self.terms = Table("{0}")
         self.literals = Table()
         self.rules: list[str] = []
+        self.names: list[str] = []
         self.variants: list[str] = []
         self.nodes: list[str] = ["0"]
         self.node_starts: dict[tuple[str, ...], int] = {}
@@ -194,7 +195,6 @@ class Compiler:
             "keeps-precision": keeps_precision(rule),
         }
         fields = [
-            f'"{rule.name}"',
             f"{width_set(rule.instances):#x}U",
             feature_set(rule.needs),
             feature_set(rule.shuns),
@@ -205,6 +205,7 @@ class Compiler:
             either("STAGE_", rule.barred_stages),
             either("RULE_", (name for name, holds in traits.items() if holds)),
         ]
+        self.names.append(f'"{rule.name}"')
         self.rules.append(f"{{{', '.join(fields)}}}")
 
     def node(self, *words: object) -> int:
@@ -241,6 +242,7 @@ class Compiler:
             "burin_term burin_terms[]": list(self.terms.rows),
             "burin_rule_literal burin_rule_literals[]": list(self.literals.rows),
             "burin_rule burin_rules[]": self.rules,
+            "char *const burin_rule_names[]": self.names,
             "burin_variant burin_variants[]": self.variants,
             "uint16_t burin_rule_nodes[]": self.nodes,
             "uint16_t burin_rule_trees[2][BURIN_PHASE_COUNT][BURIN_OP_COUNT]": roots,

@@ -88,7 +88,6 @@ enum burin_rule_trait {
 };
 
 typedef struct burin_rule {
-    const char *name;
     uint64_t widths; /* A bit for each choice of its widths, which take two bits of index each. */
     uint64_t needs, shuns; /* Features of the target. */
     uint16_t lanes;        /* Like `widths`, for its numbers of lanes. */
@@ -110,6 +109,7 @@ enum { BURIN_LEAF = UINT16_MAX };
 
 extern const unsigned burin_rule_count, burin_variant_count;
 extern const burin_rule burin_rules[];
+extern const char *const burin_rule_names[]; /* Apart, so that the shared library drops them. */
 extern const burin_variant burin_variants[]; /* Those of a rule stand together. */
 extern const burin_term burin_terms[];       /* Item 0 is unused. */
 extern const burin_rule_literal burin_rule_literals[];

@@ -189,6 +189,9 @@ static void finish(lowering *l, burin_ref ref, burin_ref value)
         burin_push(m->scratch, l->spent, ref);
         return;
     }
+    /* A pointer's own address, taken as a number, must not be followed as that pointer. */
+    if (spot_of(l, value))
+        value = burin_emit(m, ref, BURIN_OP_COPY, type, value, 0);
     burin_set_flag(m, burin_has_flag(m, value, BURIN_GLOBAL) ? BURIN_POISON : value,
                    burin_at(m, ref)->flags & BURIN_RELAXED);
     burin_supplant(m, ref, value);

@@ -3,6 +3,7 @@
  * stages number the union of both sides, and so agree. */
 #include "driver/slots.h"
 #include "link/stage.h"
+#include "support/sort.h"
 
 #include <stdlib.h>
 
@@ -38,8 +39,7 @@ burin_slot_runs burin_read_slot_runs(const burin_module *m, unsigned mode)
                                                    burin_index(m, ref, BURIN_INDEX_IO)),
                                     burin_index(m, ref, BURIN_INDEX_SLOTS),
                                     burin_index(m, ref, BURIN_INDEX_BASE)});
-    if (runs.count)
-        qsort(runs.items, runs.count, sizeof *runs.items, compare_numbers);
+    burin_sort(runs.items, runs.count, sizeof *runs.items, compare_numbers);
     return runs;
 }
 
@@ -134,7 +134,7 @@ static bool assign(burin_module *m, unsigned mode)
     count_side(&c, m, mode);
     if (!c.keys.count || burin_failed(m))
         return false;
-    qsort(c.keys.items, c.keys.count, sizeof *c.keys.items, compare_numbers);
+    burin_sort(c.keys.items, c.keys.count, sizeof *c.keys.items, compare_numbers);
     const uint32_t total = declare_runs(m, mode, &c);
     if (mode != BURIN_MODE_UNIFORM)
         burin_declare_number(

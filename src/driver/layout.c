@@ -3,6 +3,7 @@
 #include "analysis/alias.h"
 #include "driver/measure.h"
 #include "ir/shape.h"
+#include "support/sort.h"
 
 #include <stdlib.h>
 
@@ -91,8 +92,7 @@ static int compare_bindings(const void *first, const void *second)
 
 static void sort(const burin_bindings *layout)
 {
-    if (layout->count)
-        qsort(layout->items, layout->count, sizeof *layout->items, compare_bindings);
+    burin_sort(layout->items, layout->count, sizeof *layout->items, compare_bindings);
 }
 
 /* Variables may share a binding. The result does not depend on their order. */

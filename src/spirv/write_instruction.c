@@ -90,7 +90,9 @@ void burin_write_annotations(burin_writer *w, burin_ref ref)
     if (!inst->name && !inst->notes && !flags)
         return;
     const uint32_t id = burin_id_of(w, ref);
-    if (inst->name) {
+    /* spirv-val counts a name among the uses that a narrow value may not have. */
+    if (inst->name && !(burin_is(w->m, ref, BURIN_HAS_TYPE) && !burin_is_pointer(w->m, ref) &&
+                        burin_is_storage_only(w->m, inst->type))) {
         uint32_t start = burin_begin(w, BURIN_SECTION_NAMES, OpName);
         burin_put(w, BURIN_SECTION_NAMES, id);
         put_text(w, BURIN_SECTION_NAMES, inst->name);

@@ -30,6 +30,8 @@ static burin_ref access_at(burin_module *m, burin_ref before, burin_ref access, 
                            burin_ref value)
 {
     const burin_ref copy = burin_duplicate(m, access);
+    if (burin_failed(m))
+        return BURIN_POISON;
     const burin_ref type = burin_pointee_of(m, pointer);
     const uint32_t mask = is_load(m, access) ? 1 : 2;
     burin_set_arg(m, copy, 0, pointer);

@@ -11,7 +11,7 @@ HEADERS = Path(__file__).parents[2] / "include/burin"
 # No printing, exiting, locale or host arithmetic that differs between C libraries.
 ALLOWED_IMPORTS = re.compile(
     r"malloc|free|mem(chr|cmp|cpy|move|set)|bcmp|str(n?cmp|len|r?chr|c?spn|str)|v?snprintf|bsearch"
-    r"|strpbrk|fmin|fmax|ldexp|nearbyint"
+    r"|strpbrk|fmin|fmax|ldexp|nearbyint|remainder"
 )
 
 
@@ -42,7 +42,7 @@ class Symbols(unittest.TestCase):
 
     def test_library_has_no_mutable_globals(self):
         found = symbols("STATIC", "--defined-only")
-        self.assertIn(".text", {section for _, section in found})
+        self.assertTrue(any(section.startswith(".text") for _, section in found))
         writable = re.compile(r"\.t?bss|\.t?data(?!\.rel\.ro)|\*COM\*")
         mutable = [name for name, section in found if writable.match(section)]
         self.assertEqual([name for name in mutable if not name.startswith("_")], [])

@@ -11,6 +11,17 @@ CATALOGUE = """lower-returns inline globals-to-locals lower-initializers lower-c
     split-struct-vars split-array-vars opt-deref vars-to-ssa copy-prop constant-fold cse remove-phis
     dead-cf opt-undef dce remove-dead-vars propagate-invariant"""
 
+# What must have run before a pass.
+FIRST = {
+    "lower-io": "assign-io-locations,",
+    "lower-explicit-io": "explicit-layout,",
+    **dict.fromkeys(
+        ["fold-io-offsets", "lower-vertex-fetch", "lower-color-export", "lower-fs-intrinsics"],
+        "assign-io-locations,lower-io,",
+    ),
+    **dict.fromkeys(["lower-global-access", "fold-offsets"], "explicit-layout,lower-explicit-io,"),
+}
+
 
 class Questions(CommandTest):
     def test_version(self):
@@ -41,9 +52,11 @@ class Questions(CommandTest):
         names = [name for name, _summary in rows]
         self.assertEqual(len(names), len(set(names)))
         self.assertLessEqual(set(CATALOGUE.split()), set(names))
-        for name in names:
+        for name, summary in rows:
             with self.subTest(name):
-                self.assertTrue(self.optimised(example(), f"--passes={name}"))
+                form = "text" if summary.startswith("machine:") else "spirv"
+                passes = f"--passes={FIRST.get(name, '')}{name}"
+                self.assertTrue(self.burin("opt", passes, f"--emit={form}", "in.spv", "-o-").stdout)
 
     def test_full_standard_output_is_a_failure(self):
         with open("/dev/full", "wb") as full:

@@ -97,10 +97,10 @@ class Modules:
         binary = output.read_bytes()
         if binary not in self.accepted:
             tools.validate(output)
-            debugger = Debugger(binary, reads_memory=False)
-            check_places(debugger, self.originals[seed])
-            # Some lowerings make operations that the evaluator lacks.
+            # Some lowerings make types and operations that the evaluator lacks.
             with contextlib.suppress(OutsideSubsetError):
+                debugger = Debugger(binary, reads_memory=False)
+                check_places(debugger, self.originals[seed])
                 for pair in zip(self.stops(seed, debugger), self.truths[seed], strict=True):
                     self.compare(*pair)
             self.accepted.add(binary)

@@ -314,4 +314,4 @@ class Module:
             old = _load(first)
             _store(first, None if None in (old, rest[2]) else old + rest[2] & 0xFFFFFFFF)
             return old
-        raise EvaluationError(f"opcode {op} is outside the evaluator's subset")
+        raise OutsideSubsetError(f"opcode {op} is outside the evaluator's subset")

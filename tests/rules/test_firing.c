@@ -47,7 +47,7 @@ static void fail(bench *b, recipe given, const char *fault)
 {
     const char *text = NULL;
     size_t length = 0;
-    printf("%s: %s\n", burin_rules[given.variant->rule].name, fault);
+    printf("%s: %s\n", burin_rule_names[given.variant->rule], fault);
     if (!b->failures++ && burin_store_text(b->after, &text, &length) == BURIN_OK)
         printf("%s\nbecame\n%s", strstr(example_of(given), "func"), strstr(text, "func"));
 }
@@ -167,10 +167,10 @@ int main(int count, char **arguments)
         const unsigned rule = burin_variants[first].rule;
         while (end < burin_variant_count && burin_variants[end].rule == rule)
             end++;
-        if (count > 2 && strcmp(arguments[2], burin_rules[rule].name) != 0)
+        if (count > 2 && strcmp(arguments[2], burin_rule_names[rule]) != 0)
             continue;
         if (!fires_in_its_phases(&b, first, end - first)) {
-            printf("%s: it never fires\n", burin_rules[rule].name);
+            printf("%s: it never fires\n", burin_rule_names[rule]);
             b.failures++;
         }
     }

@@ -2,13 +2,17 @@
 
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-import tools
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent / "support"))
 
-SHADERS = Path(__file__).resolve().parent / "shaders"
+import tools  # noqa: E402
+
+SHADERS = HERE / "shaders"
 ARITHMETIC = r"OpCapability (Int8|Int16|Int64|Float16|Float64)\b"
 HEADER = """#version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require

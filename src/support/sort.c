@@ -1,0 +1,43 @@
+/* A heap sort. */
+#include "support/sort.h"
+
+typedef struct heap {
+    unsigned char *items;
+    size_t size;
+    int (*compare)(const void *, const void *);
+} heap;
+
+static int is_less(const heap *h, size_t a, size_t b)
+{
+    return h->compare(h->items + a * h->size, h->items + b * h->size) < 0;
+}
+
+static void swap(const heap *h, size_t a, size_t b)
+{
+    for (size_t i = 0; i < h->size; i++) {
+        const unsigned char byte = h->items[a * h->size + i];
+        h->items[a * h->size + i] = h->items[b * h->size + i];
+        h->items[b * h->size + i] = byte;
+    }
+}
+
+static void sift_down(const heap *h, size_t parent, size_t count)
+{
+    for (size_t child; (child = 2 * parent + 1) < count; parent = child) {
+        child += child + 1 < count && is_less(h, child, child + 1);
+        if (!is_less(h, parent, child))
+            return;
+        swap(h, parent, child);
+    }
+}
+
+void burin_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    const heap h = {items, size, compare};
+    for (size_t parent = count / 2; parent > 0; parent--)
+        sift_down(&h, parent - 1, count);
+    for (; count > 1; count--) {
+        swap(&h, 0, count - 1);
+        sift_down(&h, 0, count - 1);
+    }
+}

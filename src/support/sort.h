@@ -1,0 +1,10 @@
+#ifndef BURIN_SUPPORT_SORT_H
+#define BURIN_SUPPORT_SORT_H
+
+#include <stddef.h>
+
+/* Stands in for qsort, which calls malloc behind the caller's allocator, and leaves equal items in
+ * an order that differs between C libraries. */
+void burin_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+#endif
