@@ -27,8 +27,8 @@ bool burin_is_plain_constant(const burin_module *m, burin_ref constant)
 uint32_t burin_constant_data_size(const burin_module *m)
 {
     uint32_t size = 0;
-    burin_for_declared(table, m, BURIN_OP_CONSTANT_DATA) size =
-        burin_literal_arg(m, table, 0) + 4 * (burin_arg_count(m, table) - 1);
+    burin_for_declared(table, m, BURIN_OP_CONSTANT_DATA)
+        size = burin_literal_arg(m, table, 0) + 4 * (burin_arg_count(m, table) - 1);
     return size;
 }
 

@@ -305,11 +305,10 @@ static bool bind(binder *b, uint32_t step)
 
 bool burin_lower_descriptors(burin_module *m)
 {
-    burin_for_declared(var, m, BURIN_OP_VAR) if (
-        burin_mode_of(m, var) & BURIN_ROBUST_MODES &&
-        burin_storage_of(m, var) !=
-            BURIN_STORAGE_CLASS_UNIFORM_CONSTANT) return burin_too_early(m, "lower-descriptors",
-                                                                         "lower-explicit-io");
+    burin_for_declared(var, m, BURIN_OP_VAR)
+        if (burin_mode_of(m, var) & BURIN_ROBUST_MODES &&
+            burin_storage_of(m, var) != BURIN_STORAGE_CLASS_UNIFORM_CONSTANT)
+            return burin_too_early(m, "lower-descriptors", "lower-explicit-io");
     const bool has_layout = burin_declare_layout(m);
     binder b = {.m = m, .layout = burin_read_layout(m)};
     return bind(&b, BURIN_DID_DESCRIPTORS) || has_layout;

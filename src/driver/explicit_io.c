@@ -456,8 +456,7 @@ static bool lower_module(lowering *l)
     l->a.ruler = (burin_ruler){.m = m, .type_count = m->count};
     l->a.new_types = burin_arena_zeroed(m->scratch, m->count, sizeof *l->a.new_types);
     l->zeroed_start = UINT32_MAX;
-    burin_for_declared(var, m, BURIN_OP_VAR)
-    {
+    burin_for_declared(var, m, BURIN_OP_VAR) {
         if (burin_failed(m) || take_variable(l, var))
             continue;
         burin_at(m, var)->mark = 0;

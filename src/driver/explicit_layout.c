@@ -35,8 +35,7 @@ static unsigned use_of(const burin_module *m, burin_ref user, uint32_t operand)
 static burin_refs survey(burin_module *m, unsigned modes)
 {
     burin_refs found = {0};
-    burin_for_declared(var, m, BURIN_OP_VAR)
-    {
+    burin_for_declared(var, m, BURIN_OP_VAR) {
         burin_at(m, var)->mark = 0;
         burin_push(m->scratch, found, var);
     }

@@ -106,8 +106,7 @@ static uint32_t stream_of(burin_module *m, burin_ref ref)
 static void read_modes(counting *c)
 {
     const burin_module *m = c->m;
-    burin_for_declared(ref, m, BURIN_OP_EXECUTION_MODE)
-    {
+    burin_for_declared(ref, m, BURIN_OP_EXECUTION_MODE) {
         const uint32_t mode = burin_arg(m, ref, 0) == c->func ? burin_literal_arg(m, ref, 1) : 0;
         c->most =
             mode == BURIN_EXECUTION_MODE_OUTPUT_VERTICES ? burin_literal_arg(m, ref, 2) : c->most;

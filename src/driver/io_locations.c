@@ -15,12 +15,12 @@ typedef struct census {
 void burin_mark_models(const burin_module *m)
 {
     const burin_ref first = burin_find_declaration(m, BURIN_OP_ENTRY_POINT);
-    burin_for_declared(var, m, BURIN_OP_VAR) burin_at(m, var)->mark =
-        first ? burin_literal_arg(m, first, BURIN_ENTRY_MODEL) : 0;
-    burin_for_declared(entry, m, BURIN_OP_ENTRY_POINT) for (uint32_t i = BURIN_ENTRY_INTERFACE;
-                                                            i < burin_arg_count(m, entry); i++)
-        burin_at(m, burin_arg(m, entry, i))
-            ->mark = burin_literal_arg(m, entry, BURIN_ENTRY_MODEL);
+    burin_for_declared(var, m, BURIN_OP_VAR)
+        burin_at(m, var)->mark = first ? burin_literal_arg(m, first, BURIN_ENTRY_MODEL) : 0;
+    burin_for_declared(entry, m, BURIN_OP_ENTRY_POINT)
+        for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
+            burin_at(m, burin_arg(m, entry, i))->mark =
+                burin_literal_arg(m, entry, BURIN_ENTRY_MODEL);
 }
 
 static int compare_numbers(const void *first, const void *second)
@@ -33,12 +33,13 @@ static int compare_numbers(const void *first, const void *second)
 burin_slot_runs burin_read_slot_runs(const burin_module *m, unsigned mode)
 {
     burin_slot_runs runs = {0};
-    burin_for_declared(ref, m, BURIN_OP_VARYING) if (burin_index(m, ref, BURIN_INDEX_MODES) == mode)
-        burin_push(m->scratch, runs,
-                   (burin_slot_run){burin_slot_key(burin_index(m, ref, BURIN_INDEX_LOCATION),
-                                                   burin_index(m, ref, BURIN_INDEX_IO)),
-                                    burin_index(m, ref, BURIN_INDEX_SLOTS),
-                                    burin_index(m, ref, BURIN_INDEX_BASE)});
+    burin_for_declared(ref, m, BURIN_OP_VARYING)
+        if (burin_index(m, ref, BURIN_INDEX_MODES) == mode)
+            burin_push(m->scratch, runs,
+                       (burin_slot_run){burin_slot_key(burin_index(m, ref, BURIN_INDEX_LOCATION),
+                                                       burin_index(m, ref, BURIN_INDEX_IO)),
+                                        burin_index(m, ref, BURIN_INDEX_SLOTS),
+                                        burin_index(m, ref, BURIN_INDEX_BASE)});
     burin_sort(runs.items, runs.count, sizeof *runs.items, compare_numbers);
     return runs;
 }
@@ -82,8 +83,7 @@ static void count_side(census *c, burin_module *m, unsigned mode)
             burin_push(m->scratch, c->keys, runs.items[i].key + k);
     c->m = m;
     burin_mark_models(m);
-    burin_for_declared(var, m, BURIN_OP_VAR)
-    {
+    burin_for_declared(var, m, BURIN_OP_VAR) {
         burin_slot slot;
         if (burin_failed(m) || !burin_slot_of_variable(m, burin_at(m, var)->mark, var, &slot) ||
             slot.mode != mode)

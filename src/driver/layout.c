@@ -107,13 +107,14 @@ static void merge(burin_binding_layout *kept, const burin_binding_layout *other)
 
 static void read_declarations(const burin_module *m, burin_bindings *layout)
 {
-    burin_for_declared(ref, m, BURIN_OP_SET_BINDING) burin_push(
-        m->scratch, *layout,
-        (burin_binding_layout){
-            burin_index(m, ref, BURIN_INDEX_SET), burin_index(m, ref, BURIN_INDEX_BINDING),
-            (burin_descriptor_type)(burin_index(m, ref, BURIN_INDEX_TYPE) % 16),
-            burin_index(m, ref, BURIN_INDEX_COUNT), burin_index(m, ref, BURIN_INDEX_OFFSET),
-            burin_index(m, ref, BURIN_INDEX_STRIDE), burin_index(m, ref, BURIN_INDEX_BASE)});
+    burin_for_declared(ref, m, BURIN_OP_SET_BINDING)
+        burin_push(
+            m->scratch, *layout,
+            (burin_binding_layout){
+                burin_index(m, ref, BURIN_INDEX_SET), burin_index(m, ref, BURIN_INDEX_BINDING),
+                (burin_descriptor_type)(burin_index(m, ref, BURIN_INDEX_TYPE) % 16),
+                burin_index(m, ref, BURIN_INDEX_COUNT), burin_index(m, ref, BURIN_INDEX_OFFSET),
+                burin_index(m, ref, BURIN_INDEX_STRIDE), burin_index(m, ref, BURIN_INDEX_BASE)});
 }
 
 burin_bindings burin_read_layout(const burin_module *m)
@@ -129,8 +130,9 @@ static void reflect_module(const burin_module *m, burin_bindings *layout)
 {
     burin_binding_layout found;
     read_declarations(m, layout);
-    burin_for_declared(var, m, BURIN_OP_VAR) if (burin_reflect_variable(m, var, &found))
-        burin_push(m->scratch, *layout, found);
+    burin_for_declared(var, m, BURIN_OP_VAR)
+        if (burin_reflect_variable(m, var, &found))
+            burin_push(m->scratch, *layout, found);
 }
 
 static burin_bindings reflect(const burin_module *m)

@@ -396,8 +396,9 @@ bool burin_lower_io(burin_module *m)
         steps |= BURIN_DID_FORCE_SAMPLE | BURIN_DID_SAMPLE_SHADING;
     burin_mark_models(m);
     burin_slot slot;
-    burin_for_declared(var, m, BURIN_OP_VAR) if (find_variable(&l, var, &slot)) steps |=
-        take_variable(&l, &slot);
+    burin_for_declared(var, m, BURIN_OP_VAR)
+        if (find_variable(&l, var, &slot))
+            steps |= take_variable(&l, &slot);
     if (l.spent.count)
         burin_lower_each(m, lower, &l);
     burin_remove_all(m, &l.spent);

@@ -175,9 +175,9 @@ void burin_remove_all(burin_module *m, const burin_refs *refs)
 
 burin_ref burin_entry_of(const burin_module *m, burin_ref func)
 {
-    burin_for_declared(entry, m,
-                       BURIN_OP_ENTRY_POINT) if (burin_arg(m, entry, BURIN_ENTRY_FUNCTION) ==
-                                                 func) return entry;
+    burin_for_declared(entry, m, BURIN_OP_ENTRY_POINT)
+        if (burin_arg(m, entry, BURIN_ENTRY_FUNCTION) == func)
+            return entry;
     return 0;
 }
 

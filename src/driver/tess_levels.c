@@ -60,10 +60,10 @@ static bool convert(void *state, burin_ref ref)
 bool burin_vectorize_tess_levels(burin_module *m)
 {
     bool changed = false;
-    burin_for_declared(var, m, BURIN_OP_VAR) burin_at(m, var)->mark = is_level_array(m, var);
-    burin_lower_each(m, veto, m);
     burin_for_declared(var, m, BURIN_OP_VAR)
-    {
+        burin_at(m, var)->mark = is_level_array(m, var);
+    burin_lower_each(m, veto, m);
+    burin_for_declared(var, m, BURIN_OP_VAR) {
         if (!burin_at(m, var)->mark)
             continue;
         const burin_ref array = burin_pointee_of(m, var);

@@ -90,7 +90,8 @@ burin_ref burin_find_declaration(const burin_module *m, burin_op op)
 {
     if (!burin_may_contain(m, op))
         return 0;
-    burin_for_declared(ref, m, op) return ref;
+    burin_for_declared(ref, m, op)
+        return ref;
     return 0;
 }
 

@@ -15,7 +15,9 @@ static bool has_stage(const burin_module *m, uint32_t model)
 
 static bool has_variables(const burin_module *m, uint32_t storage)
 {
-    burin_for_declared(var, m, BURIN_OP_VAR) if (burin_storage_of(m, var) == storage) return true;
+    burin_for_declared(var, m, BURIN_OP_VAR)
+        if (burin_storage_of(m, var) == storage)
+            return true;
     return false;
 }
 
