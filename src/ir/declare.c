@@ -1,8 +1,10 @@
 #include "ir/declare.h"
 
 #include "ir/build.h"
+#include "ir/constants.h"
 #include "ir/control.h"
 #include "ir/notes.h"
+#include "ir/types.h"
 
 static void note_capability(burin_module *m, uint32_t capability)
 {
@@ -114,6 +116,14 @@ static void blank_debug_operands(burin_module *m, burin_ref debug, burin_ref *no
     }
 }
 
+/* Only a non-semantic instruction can be a declaration, and any id will do for its operands. */
+static void blank_unknown_operands(burin_module *m, burin_ref ref)
+{
+    for (uint32_t i = 2; i < burin_arg_count(m, ref); i++)
+        if (was_undeclared(m, burin_arg(m, ref, i)))
+            burin_set_arg(m, ref, i, burin_undef(m, burin_scalar_type(m, BURIN_CLASS_UINT, 32)));
+}
+
 void burin_forget_undeclared(burin_module *m)
 {
     burin_ref none = 0;
@@ -122,6 +132,8 @@ void burin_forget_undeclared(burin_module *m)
             trim_interface(m, ref);
         else if (burin_is(m, ref, BURIN_IS_DEBUG))
             blank_debug_operands(m, ref, &none);
+        else if (burin_op_of(m, ref) == BURIN_OP_EXT_INST)
+            blank_unknown_operands(m, ref);
     }
 }
 
