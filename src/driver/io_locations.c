@@ -9,8 +9,15 @@
 
 typedef struct census {
     burin_module *m;
+    uint32_t model; /* Of the variable in hand. */
     BURIN_VECTOR(uint32_t) keys;
 } census;
+
+void burin_mark_interface(const burin_module *m, burin_ref entry)
+{
+    for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
+        burin_at(m, burin_arg(m, entry, i))->mark = burin_literal_arg(m, entry, BURIN_ENTRY_MODEL);
+}
 
 void burin_mark_models(const burin_module *m)
 {
@@ -18,9 +25,7 @@ void burin_mark_models(const burin_module *m)
     burin_for_declared(var, m, BURIN_OP_VAR)
         burin_at(m, var)->mark = first ? burin_literal_arg(m, first, BURIN_ENTRY_MODEL) : 0;
     burin_for_declared(entry, m, BURIN_OP_ENTRY_POINT)
-        for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
-            burin_at(m, burin_arg(m, entry, i))->mark =
-                burin_literal_arg(m, entry, BURIN_ENTRY_MODEL);
+        burin_mark_interface(m, entry);
 }
 
 static int compare_numbers(const void *first, const void *second)
@@ -64,7 +69,7 @@ static void count_leaf(void *user, const burin_slot *leaf)
     const uint32_t slots =
         (leaf->component + burin_leaf_width(c->m, leaf) + BURIN_COMPONENTS - 1) / BURIN_COMPONENTS;
     const bool is_built_in = leaf->built_in != BURIN_NO_DECORATION;
-    if (burin_is_system_value(burin_at(c->m, leaf->var)->mark, leaf))
+    if (burin_is_system_value(c->model, leaf))
         return;
     if (is_built_in ? slots > 2 : (uint64_t)leaf->location + slots > BURIN_MOST_USER_LOCATIONS)
         burin_refuse(c->m,
@@ -72,6 +77,22 @@ static void count_leaf(void *user, const burin_slot *leaf)
                      burin_name_of_variable(c->m, leaf->var), BURIN_MOST_USER_LOCATIONS - 1);
     for (uint32_t i = 0; i < slots && !burin_failed(c->m); i++)
         burin_push(c->m->scratch, c->keys, burin_slot_key(leaf->location + i, leaf->flags));
+}
+
+static void count_variable(census *c, burin_ref var, uint32_t model, unsigned mode)
+{
+    burin_module *m = c->m;
+    burin_slot slot;
+    if (burin_failed(m) || !burin_slot_of_variable(m, model, var, &slot) || slot.mode != mode)
+        return;
+    c->model = model;
+    if (burin_count_slots(m, slot.wants_vertex ? burin_arg(m, slot.type, 0) : slot.type) >
+        BURIN_MOST_USER_LOCATIONS)
+        burin_refuse(
+            m, "'%.60s' takes too many locations, or has a length that is still to be specialised",
+            burin_name_of_variable(m, var));
+    else
+        burin_visit_leaves(m, &slot, count_leaf, c);
 }
 
 /* A neighbour that is lowered already has its declarations in place of its variables. */
@@ -83,19 +104,14 @@ static void count_side(census *c, burin_module *m, unsigned mode)
             burin_push(m->scratch, c->keys, runs.items[i].key + k);
     c->m = m;
     burin_mark_models(m);
-    burin_for_declared(var, m, BURIN_OP_VAR) {
-        burin_slot slot;
-        if (burin_failed(m) || !burin_slot_of_variable(m, burin_at(m, var)->mark, var, &slot) ||
-            slot.mode != mode)
-            continue;
-        if (burin_count_slots(m, slot.wants_vertex ? burin_arg(m, slot.type, 0) : slot.type) >
-            BURIN_MOST_USER_LOCATIONS)
-            burin_refuse(
-                m,
-                "'%.60s' takes too many locations, or has a length that is still to be specialised",
-                burin_name_of_variable(m, var));
-        else
-            burin_visit_leaves(m, &slot, count_leaf, c);
+    burin_for_declared(var, m, BURIN_OP_VAR)
+        count_variable(c, var, burin_at(m, var)->mark, mode);
+    /* Stages that share a variable may each see it otherwise. */
+    burin_for_declared(entry, m, BURIN_OP_ENTRY_POINT) {
+        const uint32_t model = burin_literal_arg(m, entry, BURIN_ENTRY_MODEL);
+        for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
+            if (burin_at(m, burin_arg(m, entry, i))->mark != model)
+                count_variable(c, burin_arg(m, entry, i), model, mode);
     }
 }
 

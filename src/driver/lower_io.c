@@ -3,7 +3,8 @@
  * components that it is given, so a component that is chosen at run time takes a branch for each:
  * other invocations may be writing its neighbours.
  *
- * A variable's mark is the execution model of its stage. */
+ * A variable's mark is the execution model of its stage. Stages may share a variable, so each marks
+ * its own again before its function is lowered. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "driver/slots.h"
@@ -16,6 +17,7 @@ typedef struct lowering {
     bool has_barycentrics, splits, forces_sample;
     burin_slot_runs runs[3]; /* Of inputs, outputs and uniforms. */
     burin_refs spent;
+    bool is_ambiguous; /* The function in hand may run in stages of several kinds. */
     burin_site site;
     burin_ref interpolation; /* The instruction in hand, if it is such. */
 } lowering;
@@ -26,6 +28,11 @@ static uint32_t model_of(const lowering *l, const burin_slot *slot)
 }
 
 /* What a mesh shader writes stays in variables, like its shared memory before it is laid out. */
+static bool lowers_outputs(uint32_t model)
+{
+    return model <= BURIN_EXECUTION_MODEL_FRAGMENT;
+}
+
 static bool find_variable(const lowering *l, burin_ref operand, burin_slot *slot)
 {
     const burin_module *m = l->m;
@@ -34,7 +41,7 @@ static bool find_variable(const lowering *l, burin_ref operand, burin_slot *slot
     const burin_ref var = burin_root_of(m, operand);
     const uint32_t model = burin_at(m, var)->mark;
     return burin_slot_of_variable(m, model, var, slot) && slot->mode & l->modes &&
-           (slot->mode != BURIN_MODE_OUTPUT || model <= BURIN_EXECUTION_MODEL_FRAGMENT);
+           (slot->mode != BURIN_MODE_OUTPUT || lowers_outputs(model));
 }
 
 static burin_ref barycentric(const lowering *l, const burin_site *s, unsigned flags)
@@ -314,9 +321,8 @@ static bool is_access(burin_op op)
            (op >= BURIN_OP_INTERPOLATE_AT_CENTROID && op <= BURIN_OP_INTERPOLATE_AT_OFFSET);
 }
 
-static bool lower(void *state, burin_ref ref)
+static void lower(lowering *l, burin_ref ref)
 {
-    lowering *l = state;
     burin_module *m = l->m;
     const burin_op op = burin_op_of(m, ref);
     burin_slot slot;
@@ -325,6 +331,8 @@ static bool lower(void *state, burin_ref ref)
             continue;
         if (burin_narrows_pointer(op) || op == BURIN_OP_DEBUG)
             burin_push(m->scratch, l->spent, ref);
+        else if (l->is_ambiguous)
+            burin_too_early(m, "lower-io", "inline(all)");
         else if (is_access(op) && !i)
             lower_access(l, ref, slot);
         else if (op == BURIN_OP_COPY_MEMORY || op == BURIN_OP_CALL)
@@ -332,9 +340,35 @@ static bool lower(void *state, burin_ref ref)
         else
             burin_refuse(m, "%s takes a pointer to '%.60s', which cannot be lowered",
                          burin_op_name(m, ref), burin_name_of_variable(m, slot.var));
-        return true;
+        return;
     }
-    return false;
+}
+
+static void lower_function(lowering *l, burin_ref func)
+{
+    burin_module *m = l->m;
+    const burin_ref entry = burin_entry_of(m, func);
+    l->is_ambiguous = !entry && m->stages_seen & (m->stages_seen - 1);
+    if (entry)
+        burin_mark_interface(m, entry);
+    burin_for_body(ref, m, func) {
+        burin_resolve_args(m, ref);
+        lower(l, ref);
+    }
+}
+
+/* Neither could be given one lowering that is right for both stages. */
+static bool check_sharing(burin_module *m, burin_ref entry)
+{
+    const uint32_t model = burin_literal_arg(m, entry, BURIN_ENTRY_MODEL);
+    bool is_torn = !burin_is_entry_of(m, burin_arg(m, entry, BURIN_ENTRY_FUNCTION), model);
+    for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++) {
+        const burin_ref var = burin_arg(m, entry, i);
+        is_torn |= burin_mode_of(m, var) == BURIN_MODE_OUTPUT &&
+                   lowers_outputs(model) != lowers_outputs(burin_at(m, var)->mark);
+    }
+    return !is_torn || burin_refuse(m, "stages of two kinds share a function, or a mesh shader's "
+                                       "output; link one, as in FILE:ENTRY");
 }
 
 static void declare_capture(void *user, const burin_slot *leaf)
@@ -358,7 +392,7 @@ static uint32_t take_variable(lowering *l, const burin_slot *slot)
     burin_module *m = l->m;
     const burin_ref var = slot->var;
     if (burin_arg_count(m, var))
-        return slot->mode == BURIN_MODE_OUTPUT &&
+        return slot->mode == BURIN_MODE_OUTPUT && !burin_target_for(m)->machine &&
                        model_of(l, slot) != BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL
                    ? burin_too_early(m, "lower-io", "lower-initializers")
                    : burin_refuse(m, "the initialiser of '%.60s' cannot be lowered",
@@ -371,7 +405,7 @@ static uint32_t take_variable(lowering *l, const burin_slot *slot)
                                slot->built_in == BURIN_BUILT_IN_SAMPLE_POSITION ||
                                burin_is_decorated_anywhere(m, var, BURIN_DECORATION_SAMPLE);
     return is_per_sample && slot->mode == BURIN_MODE_INPUT &&
-                   model_of(l, slot) == BURIN_EXECUTION_MODEL_FRAGMENT
+                   burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT)
                ? BURIN_DID_SAMPLE_SHADING
                : 0;
 }
@@ -395,12 +429,16 @@ bool burin_lower_io(burin_module *m)
         burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT))
         steps |= BURIN_DID_FORCE_SAMPLE | BURIN_DID_SAMPLE_SHADING;
     burin_mark_models(m);
+    burin_for_declared(entry, m, BURIN_OP_ENTRY_POINT)
+        if (!check_sharing(m, entry))
+            return false;
     burin_slot slot;
     burin_for_declared(var, m, BURIN_OP_VAR)
         if (find_variable(&l, var, &slot))
             steps |= take_variable(&l, &slot);
-    if (l.spent.count)
-        burin_lower_each(m, lower, &l);
+    burin_for_functions(func, m)
+        if (l.spent.count)
+            lower_function(&l, func);
     burin_remove_all(m, &l.spent);
     return burin_record_steps(m, steps, l.modes & (BURIN_MODE_INPUT | BURIN_MODE_OUTPUT)) ||
            l.spent.count;

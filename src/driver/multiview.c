@@ -97,7 +97,7 @@ bool burin_lower_multiview(burin_module *m)
     const burin_ref entry = burin_only_entry(m);
     if (!entry)
         return burin_refuse(
-            m, "lower-multiview needs a module with one entry point; name it, as in FILE:ENTRY");
+            m, "lower-multiview needs a module with one entry point; link one, as in FILE:ENTRY");
     if (feeds_rasteriser(m, burin_model_of(m, entry)))
         write_layers(m, entry);
     else if (burin_model_of(m, entry) != BURIN_EXECUTION_MODEL_FRAGMENT || !read_layer(m, entry))

@@ -47,8 +47,10 @@ void burin_visit_leaves(const burin_module *m, const burin_slot *slot, burin_slo
 /* Of such a leaf, in components. */
 uint32_t burin_leaf_width(const burin_module *m, const burin_slot *leaf);
 
-/* Leaves each input's, output's and plain uniform's mark saying which stage it belongs to. */
+/* Leaves each input's, output's and plain uniform's mark saying which stage it belongs to. One
+ * that several share says the last, until the second function marks those of one entry point. */
 void burin_mark_models(const burin_module *m);
+void burin_mark_interface(const burin_module *m, burin_ref entry);
 
 /* The `varying` declarations of one mode: locations in a row, whose slots are in a row too. */
 typedef struct burin_slot_run {
