@@ -179,7 +179,6 @@ static bool transform(job *self)
 
 static bool write_stages(const job *self)
 {
-    const output_form form = self->request->form;
     output outputs[BURIN_STAGE_COUNT] = {0};
     bool needs_spirv = false;
     bool is_lowered = false;
@@ -187,8 +186,9 @@ static bool write_stages(const job *self)
     burin_for_stages(stage, self->linker) {
         output *data = &outputs[stage->kind];
         const char *text = NULL;
-        data->is_text = is_text_output(self->request, self->paths[stage->kind]);
-        needs_spirv |= !data->is_text && form != FORM_BINARY;
+        const output_form form = form_of_output(self->request, self->paths[stage->kind]);
+        data->is_text = form == FORM_TEXT;
+        needs_spirv |= form == FORM_SPIRV;
         is_lowered |= burin_find_machine_operation(&stage->module) != NULL;
         if (data->is_text && burin_print_text(&stage->module, &text, &data->size))
             data->bytes = text;

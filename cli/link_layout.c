@@ -96,7 +96,7 @@ static bool read_layout(const char *path, json_t *list, burin_pipeline *pipeline
 /* UINT32_MAX if there is none such. */
 static uint32_t format_of(json_t *value)
 {
-    if (json_is_null(value) ||
+    if (json_is_null(value) || (json_is_integer(value) && !json_integer_value(value)) ||
         (json_is_string(value) && is_spelt(json_string_value(value), "VK_FORMAT_", "UNDEFINED")))
         return 0;
     for (uint32_t format = 1; format <= BURIN_LAST_COLOR_FORMAT; format++) {

@@ -1,6 +1,7 @@
 /* Flags and the JSON file say the same things, so the flags are first written into its object. */
 #include "run.h"
 
+#include "ir/intrinsics.h"
 #include "numbers.h"
 #include "paths.h"
 #include "session.h"
@@ -83,6 +84,10 @@ static bool load_chain(session *self, const request *asked, worker *loaders)
         loaders[self->count] = worker_create(asked, NULL);
         if (!load_stage(&loaders[self->count++], given->value, shader))
             return false;
+        if (burin_modes_lowered(shader->m) || burin_steps_done(shader->m) & BURIN_DID_DESCRIPTORS)
+            return complain("%s: is at machine level, and has lost the variables that name its "
+                            "inputs and results; run its source, or give both to 'burin verify'",
+                            given->value);
         if (self->count > 1 &&
             !may_follow(burin_shader_model(shader[-1]), burin_shader_model(*shader)))
             return complain(

@@ -157,7 +157,7 @@ static burin_status store_as_asked(const worker *self, output *data)
     const char *text = NULL;
     const uint32_t *words = NULL;
     size_t count = 0;
-    if (self->request->form == FORM_BINARY)
+    if (self->form == FORM_BINARY)
         return burin_store_binary(self->context, true, &data->bytes, &data->size);
     burin_status status = data->is_text ? burin_store_text(self->context, &text, &count)
                                         : burin_store_spirv(self->context, &words, &count);
@@ -196,7 +196,7 @@ static bool verify(worker *self, output data, bool named)
 {
     const burin_verdict *verdict = &self->checker.verdict;
     char text[LONGEST_VERDICT];
-    const bool is_spirv = !data.is_text && self->request->form != FORM_BINARY;
+    const bool is_spirv = self->form == FORM_SPIRV;
     begin_step(self);
     checker_end(&self->checker, burin_module_of(self->context), is_spirv ? data.bytes : NULL,
                 data.size / sizeof(uint32_t));
@@ -210,11 +210,15 @@ static bool verify(worker *self, output data, bool named)
     return true;
 }
 
-bool is_text_output(const request *asked, const char *path)
+output_form form_of_output(const request *asked, const char *path)
 {
     if (asked->form != FORM_BY_NAME)
-        return asked->form == FORM_TEXT;
-    return is_machine_level(asked) ? !ends_with(path, ".spv") : ends_with(path, ".bir");
+        return asked->form;
+    if (ends_with(path, ".birb"))
+        return FORM_BINARY;
+    const bool is_text =
+        is_machine_level(asked) ? !ends_with(path, ".spv") : ends_with(path, ".bir");
+    return is_text ? FORM_TEXT : FORM_SPIRV;
 }
 
 static char *with_suffix(const char *name, size_t kept, const char *suffix)
@@ -262,7 +266,8 @@ static bool deliver(const worker *self, const char *path, output data)
 
 static bool convert(worker *self, const char *output_path, bool named)
 {
-    output data = {.is_text = is_text_output(self->request, output_path)};
+    self->form = form_of_output(self->request, output_path);
+    output data = {.is_text = self->form == FORM_TEXT};
     if (!load(self) || !transform(self) || !store(self, &data) ||
         (verifies(self) && !verify(self, data, named)) || !deliver(self, output_path, data))
         return false;

@@ -28,10 +28,12 @@ typedef struct worker {
     input file;
     checker checker;   /* For --verify. */
     const char *name;  /* Of the file in hand, for messages. */
+    output_form form;  /* Of its output. */
     double step_began; /* For --time-passes. */
 } worker;
 
-bool is_text_output(const request *asked, const char *path);
+/* What --emit asks for, or else the name. */
+output_form form_of_output(const request *asked, const char *path);
 
 /* The path in the output directory for an input's name. At machine level a.spv gives a.bir, or
  * a.spv.bir if there is an input a.bir too. The caller frees it. */
