@@ -2,6 +2,7 @@
 
 #include "link/entry.h"
 #include "report.h"
+#include "target/target.h"
 #include "verify.h"
 
 #include <string.h>
@@ -47,6 +48,7 @@ static burin_scrutiny scrutiny_for(const burin_state *state, const request *aske
         if (strstr(asked->passes, burin_pass_at(i)->name))
             how.likeness =
                 burin_likeness_after(burin_pass_at(i)->name, asked->passes, how.likeness);
+    burin_allow_for_features(&how, asked->target ? asked->target->features : 0);
     for (uint32_t i = 0; i < COMPARED_LOCATIONS; i++)
         how.dropped_colours |= (uint64_t)(state->ignored_attachments >> i & 1 ? 0xf : 0) << 4 * i;
     if (!state->lacks_alpha_to_coverage)

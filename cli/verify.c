@@ -2,6 +2,7 @@
 
 #include "numbers.h"
 #include "report.h"
+#include "target/target.h"
 #include "worker.h"
 
 #include <inttypes.h>
@@ -97,6 +98,7 @@ void checker_after(checker *self, const burin_module *m, const burin_pass *pass,
     }
     self->has_changed |= changed;
     burin_allow_for(&self->how, pass->name, self->request->passes);
+    burin_allow_for_features(&self->how, burin_features_of(m));
     if (!self->is_blaming || self->culprit || !changed)
         return;
     burin_verdict verdict = check(self, m);

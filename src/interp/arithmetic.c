@@ -64,6 +64,7 @@ static uint64_t nudged(const sum *s, burin_format format, uint64_t bits, uint64_
     bool relaxed =
         manner->relaxes && format.bits == 32 && burin_has_flag(s->x->m, s->f->ref, BURIN_RELAXED);
     uint64_t most = relaxed ? 2 << (format.fraction_bits - BURIN_FLOAT16.fraction_bits) : MOST_ULPS;
+    most = manner->is_slight ? dice >> 62 == 0 : most;
     uint64_t moved = magnitude + (dice >> 8) % (2 * most + 1) - most;
     bool stays = (!was_rounded && !relaxed) || magnitude <= most || is_special(format, bits) ||
                  is_special(format, moved);
@@ -82,7 +83,7 @@ static void nudge(const sum *s, burin_value *value, burin_scalar scalar, unsigne
 
 double burin_jittered(const burin_machine *x, uint64_t salt, double real)
 {
-    if (!x->manner->jitter)
+    if (!x->manner->jitter || x->manner->is_slight)
         return real;
     uint64_t dice = burin_mix(burin_mix(x->manner->jitter, salt), burin_from_real(BURIN_F32, real));
     return real * (1 + ldexp((double)(dice % (2 * MOST_ULPS + 1)) - MOST_ULPS, -23));

@@ -103,6 +103,7 @@ typedef struct burin_manner {
     uint64_t most_steps;
     unsigned doubts;
     uint64_t jitter;      /* If not 0, seeds small errors in every float that is rounded. */
+    bool is_slight;       /* Or only in one of four, and of one unit. */
     bool relaxes;         /* Those errors are a half's where precision is relaxed. */
     bool loosens_exact;   /* What is marked exact is jittered and doubted like the rest. */
     bool serial;          /* Invocations run one after another, unless they could tell. */

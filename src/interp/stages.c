@@ -92,6 +92,8 @@ static void interpolate_again(burin_machine *x, const burin_fact *f)
         double offset[2] = {0};
         bool is_defined = !at.unknown && variable->op == BURIN_OP_VAR && variable->pieces &&
                           (at.bits & UINT32_MAX) + f->size <= burin_element_size(x, variable);
+        if (!is_defined)
+            burin_fault(x, f, lane, BURIN_STRAY_LOAD, "an input through an undefined pointer");
         is_defined &=
             f->op != BURIN_OP_INTERPOLATE_AT_OFFSET || burin_read_offset(x, selector, lane, offset);
         burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);

@@ -1,6 +1,8 @@
 /* The passes that do not keep behaviour bit for bit, even under --float=exact. */
 #include "verify/verify.h"
 
+#include "target/target.h"
+
 #include <string.h>
 
 typedef struct promise {
@@ -36,6 +38,14 @@ void burin_allow_for(burin_scrutiny *how, const char *pass, const char *list)
         how->allows_stray_loads |= made->loads_astray;
         how->likeness = made->likeness > how->likeness ? made->likeness : how->likeness;
     }
+}
+
+void burin_allow_for_features(burin_scrutiny *how, uint64_t features)
+{
+    const uint64_t approximated = BURIN_FEATURE_BIT(NO_DIVIDE) | BURIN_FEATURE_BIT(NO_REMAINDER) |
+                                  BURIN_FEATURE_BIT(NO_POW) | BURIN_FEATURE_BIT(NO_FMA);
+    if (features & approximated && how->likeness < BURIN_SAME_ROUNDED)
+        how->likeness = BURIN_SAME_ROUNDED;
 }
 
 burin_likeness burin_likeness_after(const char *pass, const char *list, burin_likeness before)

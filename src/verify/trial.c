@@ -12,6 +12,8 @@
 enum {
     OTHER_ORDERS = 2,
     JITTERED_RUNS = 14,
+    /* Errors everywhere make noise of a hash, and seldom land near enough to show its slope. */
+    SLIGHT_RUNS = 32,
     SPREADS_ALLOWED = 4,
     ULPS_ALLOWED = 4,
     /* Lowering makes code longer, but not without end. */
@@ -182,6 +184,7 @@ static bool run_otherwise(comparison *c, unsigned run)
     manner.serial = run < OTHER_ORDERS;
     manner.backwards = run == 0;
     manner.jitter = run < OTHER_ORDERS ? 0 : run;
+    manner.is_slight = run >= OTHER_ORDERS + JITTERED_RUNS;
     bool ran = burin_interpret(&trial->world, trial->chains[0], trial->count, &manner, &trace);
     trial->steps += trace.steps;
     burin_for_items(i, c->suspects) {
@@ -226,14 +229,14 @@ static void judge(burin_trial *trial, burin_verdict *verdict)
     compare_written(&c, false);
     bool has_new_fault = trial->traces[1].faults && !trial->traces[0].faults &&
                          (trial->traces[1].memory_is_void || !trial->how->allows_stray_loads);
-    unsigned runs = OTHER_ORDERS + (trial->how->likeness ? JITTERED_RUNS : 0);
+    unsigned runs = OTHER_ORDERS + (trial->how->likeness ? JITTERED_RUNS + SLIGHT_RUNS : 0);
     bool is_sound = true;
     for (unsigned i = 0; is_sound && i < runs && (first_unexcused(&c) || has_new_fault); i++)
         /* Rounding is the likelier cause, so it goes first. */
         is_sound = run_otherwise(&c, runs > OTHER_ORDERS && i < 4 ? 3 - i : i);
 
     if (!is_sound || trial->world.arena->report->status != BURIN_OK) {
-        give_reason(verdict, "what it does hangs on rounding, or on the order of invocations", "");
+        give_reason(verdict, "", "what it does hangs on rounding, or on the order of invocations");
     } else if (first_unexcused(&c)) {
         accuse(trial, first_unexcused(&c), verdict);
     } else if (has_new_fault) {

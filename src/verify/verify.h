@@ -67,4 +67,7 @@ burin_likeness burin_likeness_after(const char *pass, const char *list, burin_li
 /* Eases the scrutiny in that way, and in any other that the pass needs. */
 void burin_allow_for(burin_scrutiny *how, const char *pass, const char *list);
 
+/* The same, for the formulas that stand in for what a target's features say it lacks. */
+void burin_allow_for_features(burin_scrutiny *how, uint64_t features);
+
 #endif
