@@ -1,9 +1,28 @@
 /* Confirms that a module is at its target's machine level. */
+#include "algebra/passes.h"
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "driver/driver.h"
 #include "ir/shape.h"
 #include "lower/scalarize.h"
+#include "widths/recipes.h"
+
+/* Rows of ops.def, and the feature that says that a target lacks them or, of ours, has them. */
+static const struct {
+    uint16_t first, last, feature;
+} optional[] = {
+#define ROWS(first, last, feature) {BURIN_OP_##first, BURIN_OP_##last, BURIN_FEATURE_##feature},
+#include "driver/optional.def"
+#undef ROWS
+};
+
+static bool lacks_feature_for(const burin_module *m, burin_op op)
+{
+    for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
+        if (op >= optional[i].first && op <= optional[i].last)
+            return (burin_features_of(m) >> optional[i].feature & 1) != burin_is_own_arithmetic(op);
+    return false;
+}
 
 static bool refuse_variable(burin_module *m, burin_ref var)
 {
@@ -31,33 +50,67 @@ static bool goes_through_pointer(const burin_module *m, burin_ref ref)
            burin_has_atomic_row(op);
 }
 
-static bool is_too_wide(const burin_module *m, burin_ref ref, burin_ref value)
+/* Cooperative matrices and encoded floats are only carried. */
+static bool is_carried(const burin_module *m, burin_ref value)
 {
     const burin_type_info info = burin_value_info(m, value);
-    if (info.columns)
-        return true;
-    /* Moving and storing are no arithmetic. */
-    const burin_op op = burin_op_of(m, ref);
-    return burin_is(m, ref, BURIN_COMPONENTWISE) && info.rows > burin_lanes_allowed(m, info.bits) &&
-           op != BURIN_OP_COPY && info.kind != BURIN_CLASS_BOOL &&
-           !burin_is_only_for_storing(m, ref);
+    return info.kind == BURIN_CLASS_ENCODED_FLOAT || info.traits & m->storage_only;
 }
 
-static bool is_lacking_arithmetic(const burin_module *m, burin_ref ref)
+/* `most` holds the largest of each measure, among the result and the operands. */
+static bool is_too_wide(const burin_module *m, burin_ref ref, burin_type_info most)
 {
-    if (!burin_op_table[burin_op_of(m, ref)].signature)
-        return false;
-    bool is_lacking = false;
+    const burin_op op = burin_op_of(m, ref);
+    const bool is_geometry = op >= BURIN_OP_VECTOR_TIMES_SCALAR && op <= BURIN_OP_REFRACT;
+    /* Moving and storing are no arithmetic. */
+    return most.columns || ((is_geometry || burin_is(m, ref, BURIN_COMPONENTWISE)) &&
+                            most.rows > burin_lanes_allowed(m, most.bits) && op != BURIN_OP_COPY &&
+                            !burin_is_only_for_storing(m, ref));
+}
+
+static bool is_in_lacking_class(const burin_module *m, burin_ref ref, const burin_recipe *book,
+                                const char *names, uint32_t lacking)
+{
+    const burin_recipe *recipe = lacking ? burin_find_recipe(m, book, ref) : NULL;
+    return recipe && burin_recipe_is_in(recipe, names, lacking);
+}
+
+static bool is_lacking(const burin_module *m, burin_ref ref)
+{
+    const burin_target *target = burin_target_for(m);
+    const burin_op op = burin_op_of(m, ref);
+    const unsigned widths = burin_widths_at(m, ref);
+    /* A device address is cast from two words, whatever the target computes with. */
+    if (lacks_feature_for(m, op) ||
+        (widths & burin_lacking_widths(target) & BURIN_WIDE_WIDTHS && op != BURIN_OP_BITCAST))
+        return true;
+    if (widths & BURIN_DOUBLE &&
+        is_in_lacking_class(m, ref, burin_fp64_recipes, BURIN_FLOAT64_CLASS_NAMES,
+                            target->lacks_float64))
+        return true;
+    if (widths & BURIN_INT64)
+        return is_in_lacking_class(m, ref, burin_int64_recipes, BURIN_INT64_CLASS_NAMES,
+                                   target->lacks_int64);
+    return op >= BURIN_OP_UDIV && op <= BURIN_OP_SMOD && !target->integer_division;
+}
+
+static bool check_arithmetic(burin_module *m, burin_ref ref)
+{
+    burin_type_info most = burin_value_info(m, ref);
     burin_for_args(arg, m, ref) {
-        /* Cooperative matrices and encoded floats are only carried. */
         const burin_type_info info = burin_value_info(m, *arg);
-        if (info.kind == BURIN_CLASS_ENCODED_FLOAT || info.traits & m->storage_only)
-            return false;
-        is_lacking |= is_too_wide(m, ref, *arg);
+        if (is_carried(m, *arg))
+            return true;
+        most.bits = info.bits > most.bits ? info.bits : most.bits;
+        most.rows = info.rows > most.rows ? info.rows : most.rows;
+        most.columns |= info.columns;
     }
-    const burin_type_info result = burin_value_info(m, ref);
-    return result.kind != BURIN_CLASS_ENCODED_FLOAT && !(result.traits & m->storage_only) &&
-           (is_lacking || is_too_wide(m, ref, ref));
+    const bool is_wide = is_too_wide(m, ref, most);
+    if (is_carried(m, ref) || (!is_wide && !is_lacking(m, ref)))
+        return true;
+    return burin_refuse(m, "%s is left%s", burin_op_name(m, ref),
+                        is_wide ? " with more components than the target computes at once"
+                                : ", which the target lacks");
 }
 
 static bool check_instruction(burin_module *m, burin_ref ref)
@@ -67,9 +120,7 @@ static bool check_instruction(burin_module *m, burin_ref ref)
         return refuse_variable(m, ref);
     if (goes_through_pointer(m, ref) || op == BURIN_OP_LOAD_DESCRIPTOR)
         return burin_refuse(m, "%s is left, which machine level lacks", burin_op_name(m, ref));
-    return !is_lacking_arithmetic(m, ref) ||
-           burin_refuse(m, "%s is left with more components than the target computes at once",
-                        burin_op_name(m, ref));
+    return !burin_op_table[op].signature || check_arithmetic(m, ref);
 }
 
 bool burin_check_machine_level(burin_module *m)

@@ -4,6 +4,7 @@
 #include "driver/driver.h"
 #include "ir/capabilities.h"
 #include "link/stage.h"
+#include "lower/scalarize.h"
 #include "opt/simplify.h"
 #include "pipeline/registry.h"
 #include "widths/widths.h"
@@ -85,7 +86,10 @@ static void lower_with_variables(const burin_manager *manager)
         burin_may_contain(m, BURIN_OP_ATOMIC_LOAD) ||
         has_stage(m, BURIN_EXECUTION_MODEL_GL_COMPUTE))
         burin_run(manager, BURIN_PASS_LOWER_MEMORY_MODEL);
-    burin_run(manager, BURIN_PASS_VECTORIZE_MEMORY);
+    if (burin_may_contain(m, BURIN_OP_AMUL))
+        burin_run(manager, BURIN_PASS_LOWER_AMUL);
+    if (burin_run(manager, BURIN_PASS_VECTORIZE_MEMORY))
+        burin_run_list(manager, "copy-prop,shrink-stores");
     burin_run(manager, BURIN_PASS_LOWER_NON_UNIFORM);
     burin_run(manager, BURIN_PASS_LOWER_VECTOR_INDEX);
     burin_run(manager, BURIN_PASS_LOWER_INDIRECT);
@@ -140,6 +144,28 @@ static void fold_into_accesses(const burin_manager *manager)
         burin_run(manager, BURIN_PASS_FOLD_16BIT_TEXTURE);
 }
 
+/* The rule for reflect goes through dot, which takes no scalars. */
+static unsigned lanes_if_lone_reflection(const burin_module *m, burin_ref ref)
+{
+    return burin_op_of(m, ref) == BURIN_OP_REFLECT && burin_value_info(m, ref).rows == 1;
+}
+
+static bool expand_lone_reflections(burin_module *m)
+{
+    return burin_scalarize_where(m, lanes_if_lone_reflection);
+}
+
+/* The main rules form fmix again, and the late ones do not know what each width lacks. */
+static void apply_late_rules(const burin_manager *manager)
+{
+    const burin_module *m = manager->m;
+    if (burin_may_contain(m, BURIN_OP_REFLECT))
+        burin_run_part(manager, BURIN_PASS_SCALARIZE_ALU, expand_lone_reflections);
+    burin_run_list(manager, "lower-flrp,algebraic-late");
+    if (burin_widths_in(m) & BURIN_WIDE_WIDTHS && burin_lower_numbers(manager))
+        burin_run(manager, BURIN_PASS_ALGEBRAIC_LATE);
+}
+
 static void lower_arithmetic(const burin_manager *manager)
 {
     const burin_module *m = manager->m;
@@ -149,7 +175,7 @@ static void lower_arithmetic(const burin_manager *manager)
     fold_into_accesses(manager);
     if (burin_lower_numbers(manager))
         burin_run_list(manager, "simplify,sweep");
-    burin_run(manager, BURIN_PASS_ALGEBRAIC_LATE);
+    apply_late_rules(manager);
     burin_run(manager, BURIN_PASS_SCALARIZE_ALU);
     tidy(manager);
     if (has_16_bits(m) && m->target->vector_size_16 > m->target->vector_size &&
@@ -164,6 +190,9 @@ void burin_lower_to_machine(const burin_manager *manager)
           (BURIN_DID_IO | BURIN_DID_EXPLICIT_IO | BURIN_DID_SAMPLERS | BURIN_DID_DESCRIPTORS)))
         lower_with_variables(manager);
     lower_variables(manager);
+    /* A function that returns a pointer can be inlined now that that is a number. */
+    if (burin_may_contain(m, BURIN_OP_CALL))
+        burin_run_list(manager, "inline(all)");
     lower_arithmetic(manager);
     if (m->target->machine == BURIN_VEC4_MACHINE)
         burin_run_list(manager,

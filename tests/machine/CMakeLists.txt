@@ -12,3 +12,14 @@ target_include_directories(machine_api PRIVATE ../api)
 target_link_libraries(machine_api PRIVATE api_harness burin_shared)
 add_test(NAME machine/api COMMAND machine_api ${modules})
 
+find_library(CMOCKA cmocka REQUIRED)
+add_executable(machine_check check.c)
+target_include_directories(machine_check PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(machine_check PRIVATE burin_static ${CMOCKA} m)
+add_test(NAME machine/check COMMAND machine_check)
+
+foreach(name command targets verify)
+  add_python_test(machine/${name} test_${name}.py)
+endforeach()
+set_property(TEST machine/targets APPEND PROPERTY ENVIRONMENT
+  LINK_MODULES=${CMAKE_CURRENT_BINARY_DIR}/../link)

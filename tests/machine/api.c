@@ -10,6 +10,9 @@
 
 enum { R8G8_UNORM = 16, B8G8R8A8_UNORM = 44, D32_SFLOAT = 126, MANY = 100 };
 
+/* Under ASan each object is an allocation of its own, so the later ones are sampled. */
+enum { THINNING = 8 };
+
 typedef struct heap {
     size_t calls, first_failure, live;
 } heap;
@@ -114,7 +117,7 @@ static void any_allocation_may_fail(void **state)
     for (const char *const *name = (const char *const[]){"scalar", "vec4", NULL}; *name; name++) {
         burin_options *options = options_for(*name, pipeline);
         for (const module *input = modules; input->name; input++)
-            for (size_t nth = 1; fail_nth(input, options, nth); nth++)
+            for (size_t nth = 1; fail_nth(input, options, nth); nth += 1 + nth / THINNING)
                 failures++;
         burin_options_destroy(options);
     }

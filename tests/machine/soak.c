@@ -1,6 +1,7 @@
 /* burin-machine-soak FIRST END takes the random shader of each seed to machine level, through text
  * and back, and compares it with its source. Most seeds use a built-in target with some keys
- * changed. The rest run the passes in any order, which may be refused, but must never be wrong. */
+ * changed. The rest run the passes in any order, which may be refused, but must never be wrong.
+ * Given one seed alone, it prints that shader as text IR. */
 #include "generator.h"
 #include "pipeline/pipeline.h"
 #include "target/target.h"
@@ -11,12 +12,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIZE = 40, TRIALS = 2, LONGEST_RECIPE = 1000, MOST_PASSES = 8 };
+enum { SIZE = 40, TRIALS = 2, LONGEST_RECIPE = 1000, MOST_PASSES = 8, MOST_FEATURES = 10 };
 
 typedef struct run {
     burin_context *original, *working, *reread;
     char recipe[LONGEST_RECIPE]; /* The target's settings, or the passes. */
     burin_scrutiny how;
+    bool prints;
     uint64_t failures, refusals, unchecked;
 } run;
 
@@ -38,6 +40,11 @@ static const char *const settings[][2] = {
     {"barycentrics", "off"},
     {"vector_size", "2"},
     {"indirect", "uniform+storage+global"},
+    {"integer_division", "on"},
+    {"integer_widths", "32"},
+    {"float_widths", "32"},
+    {"lacks_int64", "add+multiply+multiply-high+divide+logic+shift+compare+bounds+bits+convert"},
+    {"lacks_float64", "reciprocal+divide+sqrt+rsqrt+trunc+floor+ceil+fract+round+mod"},
 };
 
 static const char *const passes[] = {
@@ -82,6 +89,13 @@ static void choose_target(run *self, burin_options *options, uint64_t *dice)
             abort();
         note(self, setting[0], "=", setting[1]);
     }
+    for (uint32_t i = roll(dice, 2) * MOST_FEATURES; i > 0; i--) {
+        const char *feature = burin_feature_names[roll(dice, BURIN_FEATURE_COUNT)];
+        const bool is_on = roll(dice, 3) && strcmp(feature, "loose-conversions") != 0;
+        burin_target_set_feature(target, feature, is_on);
+        note(self, feature, "=", is_on ? "on" : "off");
+    }
+    burin_allow_for_features(&self->how, target->features);
     burin_options_set_target(options, target);
     burin_target_destroy(target);
 }
@@ -141,6 +155,10 @@ static void check(run *self, uint64_t seed)
     (has_target ? choose_target : choose_passes)(self, options, &dice);
 
     generate_shader(burin_module_of(self->original), (recipe){seed, SIZE, false});
+    const char *text = NULL;
+    size_t length = 0;
+    if (self->prints && burin_store_text(self->original, &text, &length) == BURIN_OK)
+        printf("%s; ", text);
     burin_report_clear(burin_module_of(self->working)->report);
     burin_module_clone(burin_module_of(self->working), burin_module_of(self->original));
     const burin_status status = burin_transform(
@@ -164,7 +182,8 @@ int main(int count, char **arguments)
     const uint64_t end = strtoull(arguments[2], NULL, 10);
     run self = {.original = burin_context_create(NULL),
                 .working = burin_context_create(NULL),
-                .reread = burin_context_create(NULL)};
+                .reread = burin_context_create(NULL),
+                .prints = end == first + 1};
     for (uint64_t seed = first; seed < end; seed++)
         check(&self, seed);
     printf("%" PRIu64 " seeds: %" PRIu64 " failed, %" PRIu64 " orders refused, %" PRIu64
