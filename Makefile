@@ -7,8 +7,9 @@
 #   make soak       check the passes on random shaders; SEEDS=FIRST:END or MINUTES=n says how many
 #   make prove      have Z3 check the algebraic rules that have changed
 #   make lint       the linters and the type checker
-#   make bench CORPUS=dir   time burin beside spirv-opt; SPIRV_TOOLS=prefix picks another spirv-opt
-#                   and time linking, if dir/PIPELINES.tsv or PIPELINES=file lists pipelines
+#   make bench CORPUS=dir   time -O and --target=scalar beside spirv-opt, and the binary form
+#                   SPIRV_TOOLS=prefix picks another spirv-opt
+#                   linking is timed too, if dir/PIPELINES.tsv or PIPELINES=file lists pipelines
 #                   SPECIALISE=1 times specialisation in place of -O
 #   make clean
 #

@@ -1,13 +1,15 @@
 /* Times burin_optimize() beside spirv-opt -O on every SPIR-V module under a directory. With
  * --specialise it times burin_specialize() on a loaded shader beside spirv-opt's set, freeze and
  * -O, on the modules that have specialisation constants. Both set each number to its default.
+ * Without it, the target `scalar` is timed too, from SPIR-V to the binary form.
  *
  * Both run in the same process, from words in memory to words in memory, and each gets its best of
  * a few runs. spirv-opt is charged neither for its validator nor for building its list of passes.
  * This is C++ because older SPIRV-Tools have no C interface to the optimiser. */
 #include "measure.hpp"
 
-#include <burin/burin.h>
+#include <burin/ir.h>
+#include <burin/target.h>
 #include <spirv-tools/optimizer.hpp>
 
 #include <algorithm>
@@ -39,6 +41,7 @@ struct Module {
 /* Nanoseconds, or 0 for a side that failed. */
 struct Times {
     double burin;
+    double lowering;
     double peer;
     bool begun;
 };
@@ -117,6 +120,17 @@ double time_burin(burin_context *context, const Module &module)
     });
 }
 
+double time_lowering(burin_ir *ir, const burin_options *options, const Module &module)
+{
+    const void *bytes = nullptr;
+    size_t size = module.words.size() * sizeof(uint32_t);
+    return time_once([&] {
+        return burin_ir_load(ir, module.words.data(), size) == BURIN_OK &&
+               burin_ir_run(ir, options, nullptr, nullptr) == BURIN_OK &&
+               burin_ir_save(ir, BURIN_IR_BINARY, &bytes, &size) == BURIN_OK;
+    });
+}
+
 double time_peer(const Module &module)
 {
     const std::vector<uint32_t> &words = module.words;
@@ -138,6 +152,12 @@ double time_peer(const Module &module)
 void measure_the_rest(const std::vector<Module> &modules, Times *times)
 {
     burin_context *context = burin_context_create(nullptr);
+    burin_ir *ir = burin_ir_create(nullptr);
+    burin_options *scalar = burin_options_create(nullptr);
+    burin_target *target = nullptr;
+    if (burin_target_create(nullptr, "scalar", &target) != BURIN_OK ||
+        burin_options_set_target(scalar, target) != BURIN_OK)
+        throw std::bad_alloc();
     for (size_t i = 0; i < modules.size(); i++) {
         if (times[i].begun)
             continue;
@@ -146,8 +166,13 @@ void measure_the_rest(const std::vector<Module> &modules, Times *times)
             std::fprintf(stderr, "\r%zu/%zu modules\r", i, modules.size());
         alarm(patience_seconds);
         times[i].burin = best_of_runs([&] { return time_burin(context, modules[i]); });
+        if (modules[i].constants.empty())
+            times[i].lowering = best_of_runs([&] { return time_lowering(ir, scalar, modules[i]); });
         times[i].peer = best_of_runs([&] { return time_peer(modules[i]); });
     }
+    burin_target_destroy(target);
+    burin_options_destroy(scalar);
+    burin_ir_destroy(ir);
     burin_context_destroy(context);
 }
 
@@ -171,6 +196,30 @@ std::vector<Times> measure(const std::vector<Module> &modules)
         waitpid(child, nullptr, 0);
     }
     return {times, times + modules.size()};
+}
+
+/* Machine level refuses some stages, so this has a set of modules of its own. */
+void report_lowering(const std::vector<Times> &times)
+{
+    size_t timed = 0, refused = 0;
+    double lowering = 0, peer = 0, sum_of_logs = 0;
+    for (const Times &module : times) {
+        refused += module.lowering == 0;
+        if (module.lowering == 0 || module.peer == 0)
+            continue;
+        timed++;
+        lowering += module.lowering;
+        peer += module.peer;
+        sum_of_logs += std::log(module.peer / module.lowering);
+    }
+    if (timed == 0)
+        return;
+    std::printf("\n--target=scalar on %zu modules; left out: %zu that it refuses\n\n", timed,
+                refused);
+    std::printf("%-14s %12.2f\n%-14s %12.2f\n", "scalar", lowering / 1e6, "spirv-opt -O",
+                peer / 1e6);
+    std::printf("\nscalar is %.1f times as fast in total time, and %.1f in the geometric mean\n",
+                peer / lowering, std::exp(sum_of_logs / timed));
 }
 
 /* Returns false if burin failed on any module. */
@@ -205,6 +254,7 @@ bool report(const std::vector<Module> &modules, const std::vector<Times> &times)
     std::printf("%-14s %12.2f %18.0f\n", "spirv-opt -O", peer / 1e6, peer / instructions);
     std::printf("\nburin is %.1f times as fast in total time, and %.1f in the geometric mean\n",
                 peer / burin, std::exp(sum_of_logs / timed));
+    report_lowering(times);
     return burin_failures == 0;
 }
 

@@ -188,9 +188,8 @@ static void test_random_calls(void **state)
 static void test_nothing_to_work_on(void **state)
 {
     (void)state;
-    burin_ir *const handles[] = {NULL, burin_ir_create(NULL)};
-    for (size_t i = 0; i < COUNT(handles); i++) {
-        burin_ir *ir = handles[i];
+    for (int has_handle = 0; has_handle < 2; has_handle++) {
+        burin_ir *ir = has_handle ? burin_ir_create(NULL) : NULL;
         for (uint64_t seed = 0; seed < 100; seed++)
             call_at_random(ir, &(uint64_t){seed});
         assert_int_equal(read_all(ir, 0, "exact") + read_all(ir, 5, "op"), 0);
