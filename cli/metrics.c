@@ -1,6 +1,7 @@
 #include "metrics.h"
 
 #include "analysis/liveness.h"
+#include "ir/intrinsics.h"
 #include "ir/ir.h"
 #include "json.h"
 #include "report.h"
@@ -49,6 +50,15 @@ static metric kind_of_arithmetic(const burin_module *m, burin_ref ref)
     return burin_is_integer(first) ? METRIC_INTEGER : METRIC_FLOAT;
 }
 
+static metric kind_of_intrinsic(burin_op op)
+{
+    if (strstr(burin_op_table[op].name, "_atomic"))
+        return METRIC_ATOMICS;
+    if (is_named_like(op, "store_") || op == BURIN_OP_EXPORT_COLOR)
+        return METRIC_STORES;
+    return is_named_like(op, "load_") ? METRIC_LOADS : METRIC_OTHER;
+}
+
 /* METRIC_COUNT for what costs nothing when it runs. */
 static metric kind_of(const burin_module *m, burin_ref ref)
 {
@@ -62,6 +72,8 @@ static metric kind_of(const burin_module *m, burin_ref ref)
         return METRIC_MOVES;
     if (burin_op_table[op].signature)
         return kind_of_arithmetic(m, ref);
+    if (burin_is_intrinsic(op))
+        return kind_of_intrinsic(op);
     if (op == BURIN_OP_LOAD || op == BURIN_OP_IMAGE_READ || op == BURIN_OP_IMAGE_SPARSE_READ)
         return METRIC_LOADS;
     if (op == BURIN_OP_STORE || op == BURIN_OP_COPY_MEMORY || op == BURIN_OP_IMAGE_WRITE)

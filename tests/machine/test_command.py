@@ -78,6 +78,11 @@ class Files(Stages):
         self.assert_holds("old.spv", b"as it was")
         self.assertFalse(Path("new").exists())
 
+    def test_stats_counts_accesses(self):
+        self.lower(self.vertex, "-o", "a.bir")
+        shown = self.burin("stats", "a.bir").stdout.decode()
+        self.assertRegex(shown, r"loads +5\n +stores +3\n")
+
     def test_run_says_why_it_cannot(self):
         self.lower(self.vertex, "-o", "a.bir")
         self.assertIn("is at machine level", self.complaint("run", "--seed=1", "a.bir"))
