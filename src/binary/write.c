@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-enum { LONGEST_NUMBER = 10, ATTACHMENTS = 3 };
+enum { LONGEST_NUMBER = 10 };
+enum { TYPE, NOTES, LOCATION, ATTACHMENTS };
 
 typedef BURIN_VECTOR(uint8_t) buffer;
 
@@ -78,12 +79,12 @@ static burin_ref referent(const writer *w, burin_ref ref, uint32_t index)
     const burin_module *m = w->m;
     if (index >= ATTACHMENTS)
         return kept(w, burin_arg(m, ref, index - ATTACHMENTS));
-    const burin_ref attachments[ATTACHMENTS] = {
-        burin_is(m, ref, BURIN_HAS_TYPE) ? burin_type_of(m, ref) : 0,
-        kept(w, burin_at(m, ref)->notes),
-        burin_is(m, ref, BURIN_IS_TYPE) ? 0 : burin_at(m, ref)->location,
-    };
-    return attachments[index];
+    const burin_inst *inst = burin_at(m, ref);
+    if (index == NOTES)
+        return kept(w, inst->notes);
+    if (index == TYPE)
+        return burin_is(m, ref, BURIN_HAS_TYPE) ? inst->type : 0;
+    return inst->location && !burin_is(m, ref, BURIN_IS_TYPE) ? inst->location : 0;
 }
 
 static void put_tagged(const writer *w, buffer *out, unsigned tag, uint64_t number)
@@ -127,19 +128,22 @@ static void put_record(writer *w, buffer *out, burin_ref ref)
     const uint32_t flags = stored_flags(m, ref);
     const burin_ref name =
         w->with_names && burin_is(m, ref, BURIN_HAS_RESULT) ? burin_at(m, ref)->name : 0;
+    const burin_ref attached[] = {referent(w, ref, TYPE), referent(w, ref, NOTES),
+                                  referent(w, ref, LOCATION)};
+    const uint32_t count = operand_count(m, ref);
     put_number(w, out,
                op_number(w, op) << BURIN_WITH_BITS | (flags ? BURIN_WITH_FLAGS : 0) |
-                   (name ? BURIN_WITH_NAME : 0) | (referent(w, ref, 1) ? BURIN_WITH_NOTES : 0) |
-                   (referent(w, ref, 2) ? BURIN_WITH_LOCATION : 0));
+                   (name ? BURIN_WITH_NAME : 0) | (attached[NOTES] ? BURIN_WITH_NOTES : 0) |
+                   (attached[LOCATION] ? BURIN_WITH_LOCATION : 0));
     if (flags)
         put_number(w, out, flags);
     if (name)
         put_operand(w, out, ref, name);
     for (uint32_t i = 0; i < ATTACHMENTS; i++)
-        if (referent(w, ref, i))
-            put_number(w, out, w->numbers[referent(w, ref, i)]);
-    put_number(w, out, burin_holds_bits(op) ? burin_const_bits(m, ref) : operand_count(m, ref));
-    for (uint32_t i = 0; i < operand_count(m, ref); i++) {
+        if (attached[i])
+            put_number(w, out, w->numbers[attached[i]]);
+    put_number(w, out, burin_holds_bits(op) ? burin_const_bits(m, ref) : count);
+    for (uint32_t i = 0; i < count; i++) {
         if (op == BURIN_OP_SPEC_OP && !i)
             put_tagged(w, out, BURIN_TAG_LITERAL,
                        op_number(w, (burin_op)burin_literal_arg(m, ref, 0)));
@@ -178,8 +182,12 @@ static void define(writer *w, burin_ref root)
 
 static void put_with_definitions(writer *w, burin_ref ref)
 {
-    for (uint32_t i = 0; i < ATTACHMENTS + operand_count(w->m, ref); i++)
-        define(w, referent(w, ref, i));
+    const uint32_t count = ATTACHMENTS + operand_count(w->m, ref);
+    for (uint32_t i = 0; i < count; i++) {
+        const burin_ref needed = referent(w, ref, i);
+        if (needed && lacks_number(w, needed))
+            define(w, needed);
+    }
     put_record(w, &w->sections[DECLARATIONS], ref);
 }
 
@@ -198,7 +206,7 @@ static void put_declaration(writer *w, burin_ref ref)
     const burin_op op = burin_op_of(w->m, ref);
     define(w, ref);
     /* A constant that has lost its notes is one like any other. */
-    if (burin_is_defined_op(op) && op != BURIN_OP_SPEC_CONST && !referent(w, ref, 1))
+    if (burin_is_defined_op(op) && op != BURIN_OP_SPEC_CONST && !referent(w, ref, NOTES))
         return;
     w->counts[DECLARATIONS]++;
     put_number(w, &w->sections[DECLARATIONS], w->numbers[ref]);

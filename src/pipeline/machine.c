@@ -22,6 +22,15 @@ static bool has_variables(const burin_module *m, uint32_t storage)
     return false;
 }
 
+/* Far quicker than the analysis that lower-non-uniform starts with. */
+static bool may_be_non_uniform(const burin_module *m)
+{
+    unsigned flags = 0;
+    for (burin_ref ref = 0; ref < m->count; ref++)
+        flags |= burin_at(m, ref)->flags;
+    return flags & (BURIN_NON_UNIFORM | BURIN_NON_UNIFORM_TEXTURE);
+}
+
 /* What may only be stored in SPIR-V can be computed with here, if the target has its width. */
 static void admit_narrow_types(burin_module *m)
 {
@@ -90,7 +99,8 @@ static void lower_with_variables(const burin_manager *manager)
         burin_run(manager, BURIN_PASS_LOWER_AMUL);
     if (burin_run(manager, BURIN_PASS_VECTORIZE_MEMORY))
         burin_run_list(manager, "copy-prop,shrink-stores");
-    burin_run(manager, BURIN_PASS_LOWER_NON_UNIFORM);
+    if (may_be_non_uniform(m))
+        burin_run(manager, BURIN_PASS_LOWER_NON_UNIFORM);
     burin_run(manager, BURIN_PASS_LOWER_VECTOR_INDEX);
     burin_run(manager, BURIN_PASS_LOWER_INDIRECT);
     lower_locals(manager);
@@ -130,18 +140,17 @@ static bool has_16_bits(const burin_module *m)
     return ~m->storage_only & (BURIN_HOLDS_INT16 | BURIN_HOLDS_FLOAT16);
 }
 
-static void fold_into_accesses(const burin_manager *manager)
+static bool fold_into_accesses(const burin_manager *manager)
 {
     const burin_module *m = manager->m;
-    if (m->stages_seen != burin_stage_bit(BURIN_EXECUTION_MODEL_GL_COMPUTE))
-        burin_run(manager, BURIN_PASS_FOLD_IO_OFFSETS);
+    bool changed = m->stages_seen != burin_stage_bit(BURIN_EXECUTION_MODEL_GL_COMPUTE) &&
+                   burin_run(manager, BURIN_PASS_FOLD_IO_OFFSETS);
     if (burin_may_contain(m, BURIN_OP_LOAD_GLOBAL) || burin_may_contain(m, BURIN_OP_STORE_GLOBAL) ||
         burin_may_contain(m, BURIN_OP_LOAD_GLOBAL_CONSTANT) ||
         burin_may_contain(m, BURIN_OP_GLOBAL_ATOMIC))
-        burin_run(manager, BURIN_PASS_LOWER_GLOBAL_ACCESS);
-    burin_run(manager, BURIN_PASS_FOLD_OFFSETS);
-    if (has_16_bits(m))
-        burin_run(manager, BURIN_PASS_FOLD_16BIT_TEXTURE);
+        changed |= burin_run(manager, BURIN_PASS_LOWER_GLOBAL_ACCESS);
+    changed |= burin_run(manager, BURIN_PASS_FOLD_OFFSETS);
+    return (has_16_bits(m) && burin_run(manager, BURIN_PASS_FOLD_16BIT_TEXTURE)) || changed;
 }
 
 /* The rule for reflect goes through dot, which takes no scalars. */
@@ -156,14 +165,17 @@ static bool expand_lone_reflections(burin_module *m)
 }
 
 /* The main rules form fmix again, and the late ones do not know what each width lacks. */
-static void apply_late_rules(const burin_manager *manager)
+static bool apply_late_rules(const burin_manager *manager)
 {
     const burin_module *m = manager->m;
-    if (burin_may_contain(m, BURIN_OP_REFLECT))
-        burin_run_part(manager, BURIN_PASS_SCALARIZE_ALU, expand_lone_reflections);
-    burin_run_list(manager, "lower-flrp,algebraic-late");
-    if (burin_widths_in(m) & BURIN_WIDE_WIDTHS && burin_lower_numbers(manager))
-        burin_run(manager, BURIN_PASS_ALGEBRAIC_LATE);
+    bool changed = burin_may_contain(m, BURIN_OP_REFLECT) &&
+                   burin_run_part(manager, BURIN_PASS_SCALARIZE_ALU, expand_lone_reflections);
+    changed |= burin_run(manager, BURIN_PASS_LOWER_FLRP);
+    changed |= burin_run(manager, BURIN_PASS_ALGEBRAIC_LATE);
+    if (!(burin_widths_in(m) & BURIN_WIDE_WIDTHS && burin_lower_numbers(manager)))
+        return changed;
+    burin_run(manager, BURIN_PASS_ALGEBRAIC_LATE);
+    return true;
 }
 
 static void lower_arithmetic(const burin_manager *manager)
@@ -171,13 +183,19 @@ static void lower_arithmetic(const burin_manager *manager)
     const burin_module *m = manager->m;
     burin_run_list(manager, "lower-flrp,scalarize-alu");
     burin_run_part(manager, BURIN_PASS_SCALARIZE_PHIS, burin_split_aggregates);
-    burin_run_list(manager, "scalarize-phis(all),simplify,sweep");
-    fold_into_accesses(manager);
+    if (burin_may_contain(m, BURIN_OP_PARAM))
+        burin_run_list(manager, "scalarize-phis(all)");
+    /* Wide numbers wait for the addresses, but one walk can serve for this too. */
+    if (!m->target->integer_division)
+        burin_run_list(manager, "div-by-constant,lower-idiv");
+    burin_run_list(manager, "simplify,sweep");
+    bool changed = fold_into_accesses(manager);
     if (burin_lower_numbers(manager))
         burin_run_list(manager, "simplify,sweep");
-    apply_late_rules(manager);
-    burin_run(manager, BURIN_PASS_SCALARIZE_ALU);
-    tidy(manager);
+    changed |= apply_late_rules(manager);
+    changed |= burin_run(manager, BURIN_PASS_SCALARIZE_ALU);
+    if (changed)
+        tidy(manager);
     if (has_16_bits(m) && m->target->vector_size_16 > m->target->vector_size &&
         burin_run_list(manager, "vectorize-alu(lanes=2,bits=16)"))
         tidy(manager);
