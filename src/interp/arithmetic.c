@@ -327,6 +327,24 @@ static void compute_lane(sum *s, burin_cell *out)
         spread_unknown(s, out, size);
 }
 
+/* A packed field is as defined as its own component, whatever its neighbours are. */
+static void pack_fields_apart(sum *s, burin_cell *out)
+{
+    const burin_cell *given = s->cells[0];
+    const unsigned count = s->operands[0].rows;
+    *out = burin_known(0);
+    for (unsigned k = 0; k < count; k++) {
+        const uint64_t field = burin_truncate_bits(UINT64_MAX, 32 / count) << 32 / count * k;
+        const burin_cell alike[BURIN_MOST_ROWS] = {given[k], given[k], given[k], given[k]};
+        burin_cell word = BURIN_UNDEFINED;
+        s->cells[0] = alike;
+        compute_lane(s, &word);
+        out->bits |= word.bits & field;
+        out->unknown |= word.unknown & field;
+    }
+    s->cells[0] = given;
+}
+
 static void shape(burin_value *value, burin_scalar *scalar, const burin_form *form)
 {
     value->format = form->format;
@@ -411,6 +429,8 @@ static void compute(burin_machine *x, const burin_fact *f)
             memcpy(out, last, f->size * sizeof *out);
         else
             compute_lane(&s, out);
+        if (out->unknown && f->op >= BURIN_OP_PACK_SNORM4X8 && f->op <= BURIN_OP_PACK_HALF2X16)
+            pack_fields_apart(&s, out);
         last = out;
     }
 }

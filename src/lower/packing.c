@@ -40,7 +40,8 @@ static burin_ref pack(const burin_site *s, burin_ref type, burin_ref vector, uin
         x = burin_site_math3(s, BURIN_OP_NCLAMP, x, least, most);
         x = burin_site_math(s, BURIN_OP_ROUND, burin_site_math(s, BURIN_OP_FMUL, x, steps), 0);
         x = burin_site_op(s, BURIN_OP_F2S, type, x, 0);
-        if (is_signed)
+        /* Neither a sign nor an undefined component may spill into the next field. */
+        if (is_signed || (i + 1) * bits < 32)
             x = burin_site_math(s, BURIN_OP_IAND, x, burin_const(m, type, (1U << bits) - 1));
         if (i)
             x = burin_site_math(s, BURIN_OP_SHL, x, burin_const_u32(m, i * bits));

@@ -4,7 +4,7 @@ import json
 import re
 import unittest
 
-from lowering import LoweringTest
+from lowering import TARGETS, LoweringTest
 
 COMPUTE = """
     layout(local_size_x = 4) in;
@@ -106,6 +106,18 @@ class WrongLowerings(LoweringTest):
 
 
 class FalseAlarms(LoweringTest):
+    def test_an_undefined_channel_leaves_its_packed_neighbour_defined(self):
+        source = """
+            layout(location = 0) in vec2 place;
+            layout(location = 0) out vec4 colour;
+            void main() { colour = vec4(place, sqrt(place.x - place.y), 1); }"""
+        module = self.compiled("a.frag.spv", source)
+        for name in ("R8G8B8A8_UNORM", "R16G16B16A16_UNORM"):
+            self.write("state.json", json.dumps({"color_formats": [name]}))
+            for target in TARGETS:
+                text = self.lowered(module, "--state=state.json", target=target)
+                self.assertIn("export_color", text)
+
     def test_a_fused_product_may_move_a_hash(self):
         """Errors in every step would nearly always put the hash below the threshold."""
         source = """
