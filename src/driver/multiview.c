@@ -43,6 +43,9 @@ static burin_ref mesh_layer_output(burin_module *m, burin_ref entry)
 /* Outputs are undefined after each emission. */
 static void write_layers(burin_module *m, burin_ref entry)
 {
+    for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
+        if (burin_built_in_of(m, burin_arg(m, entry, i)) == BURIN_BUILT_IN_LAYER)
+            burin_mismatch(m, "the shader writes Layer, which Vulkan forbids under multiview");
     const uint32_t model = burin_model_of(m, entry);
     const bool is_mesh = model == BURIN_EXECUTION_MODEL_MESH_EXT;
     const burin_ref var =

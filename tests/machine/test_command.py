@@ -109,10 +109,10 @@ class State(Stages):
         self.write("state.json", state if isinstance(state, str | bytes) else json.dumps(state))
         return self.lowered(module or self.fragment, "--state=state.json")
 
-    def refusal(self, state):
+    def refusal(self, state, module=None):
         self.write("state.json", state if isinstance(state, str) else json.dumps(state))
         flags = ("--target=scalar", "--state=state.json")
-        return self.complaint("lower", *flags, self.fragment, "-o", "a.bir")
+        return self.complaint("lower", *flags, module or self.fragment, "-o", "a.bir")
 
     def test_the_default_is_what_the_shader_declares(self):
         self.assertEqual(self.with_state({"layout": [TILES, LIGHT]}), self.lowered(self.fragment))
@@ -142,6 +142,11 @@ class State(Stages):
         ):
             with self.subTest(wanted):
                 self.assertIn(wanted, self.with_state(state, module))
+
+    def test_multiview_needs_the_layer_for_itself(self):
+        source = "#extension GL_ARB_shader_viewport_layer_array : require\n"
+        module = self.compiled("b.vert.spv", source + "void main() { gl_Layer = 1; }")
+        self.assertIn("writes Layer", self.refusal({"multiview": True}, module))
 
     def test_other_spellings_mean_the_same(self):
         clean = {"layout": [TILES, LIGHT], "color_formats": ["A2B10G10R10_UNORM_PACK32"]}
