@@ -50,7 +50,7 @@ static bool goes_through_pointer(const burin_module *m, burin_ref ref)
            burin_has_atomic_row(op);
 }
 
-/* Cooperative matrices and encoded floats are only carried. */
+/* Encoded floats, and narrow numbers that may only be stored. */
 static bool is_carried(const burin_module *m, burin_ref value)
 {
     const burin_type_info info = burin_value_info(m, value);
@@ -99,7 +99,8 @@ static bool check_arithmetic(burin_module *m, burin_ref ref)
     burin_type_info most = burin_value_info(m, ref);
     burin_for_args(arg, m, ref) {
         const burin_type_info info = burin_value_info(m, *arg);
-        if (is_carried(m, *arg))
+        /* What has no rows is a cooperative matrix or the like. */
+        if (!info.rows || is_carried(m, *arg))
             return true;
         most.bits = info.bits > most.bits ? info.bits : most.bits;
         most.rows = info.rows > most.rows ? info.rows : most.rows;

@@ -71,8 +71,21 @@ static void each_is_named_where_the_target_lacks_it(void **state)
     burin_context_destroy(context);
 }
 
+static void cooperative_matrices_are_only_carried(void **state)
+{
+    (void)state;
+    burin_context *context = burin_context_create(NULL);
+    const char *code = "%m: cooperative_matrix_khr<f32, 3, 16, 16, 2> = construct %x\n"
+                       "%y = fsub %m, %m";
+    assert_string_equal(check(context, code, "vec4", NULL, NULL), "");
+    burin_context_destroy(context);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_is_named_where_the_target_lacks_it)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_is_named_where_the_target_lacks_it),
+        cmocka_unit_test(cooperative_matrices_are_only_carried),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
