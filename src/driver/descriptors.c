@@ -151,12 +151,16 @@ static burin_ref load_buffer(const binder *b, const burin_site *s, burin_ref loa
         return BURIN_POISON;
     }
     at.index = burin_site_add_scaled(s, at.index, burin_arg(m, resource, 0), 1);
+    /* Its variable has gone, so only a known index shows how many there are. */
+    uint32_t known = 0;
+    const uint32_t least = burin_known_index(m, at.index, &known) ? known + 1 : 0;
     at.binding = burin_use_binding(
         m, &b->layout,
         (burin_binding_layout){
             .set = burin_index(m, resource, BURIN_INDEX_SET),
             .binding = burin_index(m, resource, BURIN_INDEX_BINDING),
-            .type = (burin_descriptor_type)(burin_index(m, resource, BURIN_INDEX_TYPE) % 16)});
+            .type = (burin_descriptor_type)(burin_index(m, resource, BURIN_INDEX_TYPE) % 16),
+            .count = least});
     if (!at.binding)
         return BURIN_POISON;
     const burin_ref type = burin_type_of(m, load);

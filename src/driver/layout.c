@@ -245,5 +245,11 @@ const burin_binding_layout *burin_use_binding(burin_module *m, const burin_bindi
                        "the shader uses set %u, binding %u as %s, but the pipeline layout has %s",
                        (unsigned)wanted.set, (unsigned)wanted.binding, type_name(wanted.type),
                        type_name(found->type));
+    else if (wanted.count > found->count && wanted.count % UNSIZED_COUNT)
+        burin_mismatch(
+            m,
+            "the shader has %u descriptors at set %u, binding %u, but the pipeline layout has %u",
+            (unsigned)wanted.count, (unsigned)wanted.set, (unsigned)wanted.binding,
+            (unsigned)found->count);
     return burin_failed(m) ? NULL : found;
 }

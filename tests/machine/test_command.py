@@ -143,6 +143,13 @@ class State(Stages):
             with self.subTest(wanted):
                 self.assertIn(wanted, self.with_state(state, module))
 
+    def test_a_buffer_beyond_the_count_is_not_read_from_the_next_binding(self):
+        source = "layout(binding = 0) buffer B { uint n; } b[]; void main() { b[2].n = 1; }"
+        module = self.compiled("b.comp.spv", source)
+        short = {"binding": 0, "type": "storage_buffer", "count": 2}
+        self.assertIn("has 3 descriptors", self.refusal({"layout": [short]}, module))
+        self.assertIn("descriptor 32u", self.with_state({"layout": [short | {"count": 3}]}, module))
+
     def test_multiview_needs_the_layer_for_itself(self):
         source = "#extension GL_ARB_shader_viewport_layer_array : require\n"
         module = self.compiled("b.vert.spv", source + "void main() { gl_Layer = 1; }")
@@ -168,6 +175,7 @@ class State(Stages):
             ({"layout": [TILES]}, "set 0, binding 4, which the pipeline layout lacks"),
             ({"layout": [TILES, LIGHT | {"count": 0}]}, "which the pipeline layout lacks"),
             ({"layout": [TILES, LIGHT | {"type": "sampler"}]}, "as uniform_buffer, but the"),
+            ({"layout": [TILES | {"count": 1}, LIGHT]}, "has 2 descriptors at set 0, binding 0"),
             ({"layout": [TILES, LIGHT, LIGHT]}, "layout[2]: set 0, binding 4 is given twice"),
             ({"layout": [TILES | {"count": 2**32 - 1}, LIGHT]}, "does not fit in 4 GiB"),
             ({"layout": [LIGHT | {"type": "ubo"}]}, "layout[0]: 'type' is one of \"sampler\""),
