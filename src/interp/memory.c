@@ -134,7 +134,10 @@ static void deref(burin_machine *x, const burin_fact *f)
         *burin_cells(x, f, lane) = *burin_cells(x, base, lane);
     if (f->op != BURIN_OP_DEREF) {
         bool in_bytes = f->home == BURIN_HOME_BYTES || f->home == BURIN_HOME_DEVICE;
-        advance(x, f, burin_operand(x, f, 1), 0,
+        /* SPIR-V allows no step from one block to another. */
+        bool is_lone = f->home == BURIN_HOME_BYTES &&
+                       burin_is_decorated(x->m, base->pointee->type, BURIN_DECORATION_BLOCK);
+        advance(x, f, burin_operand(x, f, 1), is_lone,
                 in_bytes ? base->form->stride : base->pointee->size,
                 f->home == BURIN_HOME_DEVICE ? 64 : 32);
     }

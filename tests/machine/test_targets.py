@@ -27,7 +27,10 @@ MOST_UNCHECKED_MODULES = 6
 
 # What the text of a lowered module must lack. The library has a check of its own.
 GONE = r"= (var|deref|call|spec_const|udiv|fclamp|fmix|normalize|matrix_times_vector)\b|^ +store "
-GONE_FROM = {"scalar": r"= (vector_times_scalar|cross|register)\b", "vec4": r"= ([fi]sub|barycentric_pixel)\b"}
+GONE_FROM = {
+    "scalar": r"= (vector_times_scalar|cross|register)\b",
+    "vec4": r"= ([fi]sub|barycentric_pixel)\b",
+}
 
 
 class Targets(LoweringTest):

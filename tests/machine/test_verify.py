@@ -105,6 +105,46 @@ class WrongLowerings(LoweringTest):
         self.check("a.geom.spv", GEOMETRY, faults)
 
 
+class Meanings(LoweringTest):
+    """No pass emits these, which are for back ends. Each must equal plainer code."""
+
+    def check(self, head, plain, *forms):
+        """Only the first form is right."""
+        head += '\nentry_point Fragment, @main, "main", @out\n'
+        head += "@out: ptr<Output, f32> = var [Location(0)]\nfunc @main() {\n"
+        self.write("plain.bir", head + plain + "\nstore @out, %y\n}")
+        for i, form in enumerate(forms):
+            self.write("form.bir", head + form + "\nstore @out, %y\n}")
+            done = self.burin("verify", "--float=exact", "plain.bir", "form.bir", status=int(i > 0))
+            self.assertEqual(done.stderr, "")
+
+    def test_convert(self):
+        for middle, source, how, wrong, wanted in (
+            ("i32", "-2.5", "down", "up", -3.0),
+            ("i32", "2.5", "up", "to_zero", 3.0),
+            ("u8", "300.0", "saturate", "down", 255.0),
+            ("f16", "2049.0", "up", "down", 2050.0),
+            ("f16", "-2051.0", "to_zero", "down", -2050.0),
+        ):
+            forms = (
+                f"%x: {middle} = convert f32 {source}, how={way}\n%y: f32 = convert %x"
+                for way in (how, wrong)
+            )
+            with self.subTest(f"{source} {how}"):
+                self.check("", f"%y: f32 = copy f32 {wanted}", *forms)
+
+    def test_arguments_are_read_as_push_constants(self):
+        forms = (f"%y: f32 = load_argument 4u, base={base}" for base in (8, 4))
+        self.check("", "%y: f32 = load_push 12u", *forms)
+
+    def test_deltas_lead_from_the_first_corner(self):
+        where = "location=1, slots=1"
+        plain = f"%a: f32 = load_triangle_input 0u, 0u, {where}\n"
+        plain += f"%c: f32 = load_triangle_input 2u, 0u, {where}\n%y = fsub %c, %a"
+        deltas = f"%all: f32x3 = load_input_deltas 0u, {where}\n%y = extract %all, "
+        self.check("", plain, deltas + "2", deltas + "1")
+
+
 class FalseAlarms(LoweringTest):
     def test_an_undefined_channel_leaves_its_packed_neighbour_defined(self):
         source = """
