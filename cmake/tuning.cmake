@@ -36,7 +36,7 @@ burin_pick_sources(warm binary/read "ir/(admit|op_index|validate)[.]" interp/ ve
 set(cold ${sources})
 list(REMOVE_ITEM cold ${hot} ${warm})
 list(APPEND hot ${CMAKE_CURRENT_BINARY_DIR}/rules_generated.c)
-list(APPEND warm ${CMAKE_CURRENT_BINARY_DIR}/meanings_generated.c)
+list(APPEND cold ${CMAKE_CURRENT_BINARY_DIR}/meanings_generated.c)
 
 if(NOT CMAKE_BUILD_TYPE STREQUAL "MinSizeRel")
   set_source_files_properties(${warm} PROPERTIES COMPILE_OPTIONS -O2)
