@@ -9,3 +9,6 @@ foreach(script ${scripts})
     BURIN=$<TARGET_FILE:burin> BURIN_VERSION=${PROJECT_VERSION} GLSLANG=${GLSLANG}
     SPIRV_AS=${SPIRV_AS} SPIRV_DIS=${SPIRV_DIS} SPIRV_VAL=${SPIRV_VAL})
 endforeach()
+
+add_test(NAME cli/page_of_passes
+  COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/gen/passes_to_doc.py --check $<TARGET_FILE:burin>)
