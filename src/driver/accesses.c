@@ -116,14 +116,18 @@ static burin_ref emit_unchecked(const burin_site *s, const burin_spot *spot, con
     return how->type ? ref : 0;
 }
 
-/* The last byte must be inside too. Subtracting from the bound cannot wrap, as adding could. */
+/* The last byte must be inside too. The constant comes off the bound, since added to the offset it
+ * could wrap here, and then not in the access, which may take it as its base. */
 static burin_ref emit_bounded(const burin_site *s, const burin_spot *spot, const access *how)
 {
     burin_module *m = s->m;
-    const burin_ref size = burin_const_u32(m, how->size);
-    const burin_ref offset = burin_site_add_constant(s, spot->offset, spot->constant);
-    const burin_ref has_room = burin_site_test(s, BURIN_OP_UGE, spot->bound, size);
-    const burin_ref last = burin_site_math(s, BURIN_OP_ISUB, spot->bound, size);
+    const uint64_t reach = (uint64_t)spot->constant + how->size;
+    if (reach > UINT32_MAX)
+        return how->type ? burin_const_null(m, how->type) : 0;
+    const burin_ref end = burin_const_u32(m, (uint32_t)reach);
+    const burin_ref offset = burin_site_add_constant(s, spot->offset, 0);
+    const burin_ref has_room = burin_site_test(s, BURIN_OP_UGE, spot->bound, end);
+    const burin_ref last = burin_site_math(s, BURIN_OP_ISUB, spot->bound, end);
     const burin_ref is_early = burin_site_test(s, BURIN_OP_ULE, offset, last);
     const burin_fork fork =
         burin_site_fork(s, burin_site_math(s, BURIN_OP_AND, has_room, is_early), how->type);
