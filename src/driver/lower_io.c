@@ -380,7 +380,7 @@ static void declare_capture(void *user, const burin_slot *leaf)
     burin_set_index(m, ref, BURIN_INDEX_LOCATION, leaf->location);
     burin_set_index(m, ref, BURIN_INDEX_COMPONENT, leaf->component);
     burin_set_index(m, ref, BURIN_INDEX_COUNT, burin_leaf_width(m, leaf));
-    burin_set_index(m, ref, BURIN_INDEX_BUFFER, leaf->xfb_buffer);
+    burin_set_index(m, ref, BURIN_INDEX_BUFFER, leaf->xfb_buffer + leaf->block);
     burin_set_index(m, ref, BURIN_INDEX_OFFSET, leaf->xfb_offset);
     burin_set_index(m, ref, BURIN_INDEX_STRIDE, leaf->xfb_stride);
     burin_set_index(m, ref, BURIN_INDEX_STREAM, leaf->stream);

@@ -1,6 +1,7 @@
 #include "driver/slots.h"
 
 #include "analysis/alias.h"
+#include "driver/measure.h"
 
 static const struct {
     uint32_t decoration;
@@ -116,26 +117,47 @@ static uint32_t capped(uint64_t slots)
     return slots > BURIN_MOST_USER_LOCATIONS ? BURIN_MOST_USER_LOCATIONS + 1 : (uint32_t)slots;
 }
 
-/* In slots, or else in bytes. Every part takes something, so the cap bounds the work. */
-static uint32_t size_of(const burin_module *m, burin_ref type, bool in_bytes)
+/* Every part takes something, so the cap bounds the work. */
+uint32_t burin_count_slots(const burin_module *m, burin_ref type)
 {
     const burin_type_info info = burin_info(m, type);
     const uint32_t count = burin_member_count(m, type);
     if (!burin_is_aggregate(m, type))
-        return in_bytes ? info.rows * info.bits / 8U + !info.rows
-                        : 1U + (info.bits == 64 && info.rows > 2);
+        return 1U + (info.bits == 64 && info.rows > 2);
     if (burin_op_of(m, type) != BURIN_OP_TYPE_STRUCT)
-        return capped(count ? (uint64_t)count * size_of(m, burin_arg(m, type, 0), in_bytes)
+        return capped(count ? (uint64_t)count * burin_count_slots(m, burin_arg(m, type, 0))
                             : UINT32_MAX);
     uint32_t total = !count;
     for (uint32_t i = 0; i < count && total <= BURIN_MOST_USER_LOCATIONS; i++)
-        total += size_of(m, burin_arg(m, type, i), in_bytes);
+        total += burin_count_slots(m, burin_arg(m, type, i));
     return capped(total);
 }
 
-uint32_t burin_count_slots(const burin_module *m, burin_ref type)
+typedef struct footprint {
+    uint32_t bytes, align;
+} footprint;
+
+/* Transform feedback aligns each part to its largest scalar, and pads a struct to that. */
+static footprint captured_as(const burin_module *m, burin_ref type)
 {
-    return size_of(m, type, false);
+    const burin_type_info info = burin_info(m, type);
+    const uint32_t count = burin_member_count(m, type);
+    if (!burin_is_aggregate(m, type)) {
+        const uint32_t scalar = info.bits >= 8 ? info.bits / 8U : 1;
+        return (footprint){scalar * (count + !count), scalar};
+    }
+    if (burin_op_of(m, type) != BURIN_OP_TYPE_STRUCT) {
+        const footprint element = captured_as(m, burin_arg(m, type, 0));
+        return (footprint){capped(count ? (uint64_t)count * element.bytes : UINT32_MAX),
+                           element.align};
+    }
+    footprint whole = {!count, 1};
+    for (uint32_t i = 0; i < count && whole.bytes <= BURIN_MOST_USER_LOCATIONS; i++) {
+        const footprint member = captured_as(m, burin_arg(m, type, i));
+        whole.bytes = (uint32_t)burin_round_up(whole.bytes, member.align) + member.bytes;
+        whole.align = member.align > whole.align ? member.align : whole.align;
+    }
+    return (footprint){capped(burin_round_up(whole.bytes, whole.align)), whole.align};
 }
 
 static burin_slot field_after(const burin_module *m, const burin_slot *whole, uint32_t index,
@@ -143,10 +165,12 @@ static burin_slot field_after(const burin_module *m, const burin_slot *whole, ui
 {
     burin_slot field = *whole;
     field.type = burin_arg(m, whole->type, index);
-    if (previous) {
+    if (previous)
         field.location = previous->location + burin_count_slots(m, previous->type);
-        field.xfb_offset = previous->xfb_offset + size_of(m, previous->type, true);
-    }
+    if (previous && whole->flags & BURIN_IO_CAPTURED)
+        field.xfb_offset = (uint32_t)burin_round_up((uint64_t)previous->xfb_offset +
+                                                        captured_as(m, previous->type).bytes,
+                                                    captured_as(m, field.type).align);
     burin_for_notes(note, m, whole->type)
         if (burin_is_member_note(m, note) && burin_literal_arg(m, note, 1) == index)
             apply(m, note, &field);
@@ -164,8 +188,10 @@ burin_slot burin_member_slot(const burin_module *m, const burin_slot *whole, uin
     }
     burin_slot part = *whole;
     part.type = burin_member_type(m, whole->type, index);
-    if (whole->flags & BURIN_IO_CAPTURED)
-        part.xfb_offset += index * size_of(m, part.type, true);
+    if (burin_is_decorated(m, burin_without_arrays(m, part.type), BURIN_DECORATION_BLOCK))
+        part.block = whole->block * burin_member_count(m, whole->type) + index;
+    else if (whole->flags & BURIN_IO_CAPTURED)
+        part.xfb_offset += index * captured_as(m, part.type).bytes;
     if (!burin_has_lanes(m, whole)) {
         part.location += index * burin_count_slots(m, part.type);
         return part;

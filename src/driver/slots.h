@@ -16,6 +16,7 @@ typedef struct burin_slot {
     unsigned flags;    /* Of burin_io_flag. */
     uint32_t stream;
     uint32_t xfb_buffer, xfb_offset, xfb_stride;
+    uint32_t block; /* Its number in an array of blocks, each of which has a buffer of its own. */
 
     bool wants_vertex; /* Its outer array is over vertices. */
     burin_ref vertex;

@@ -217,27 +217,97 @@ void burin_capture(burin_machine *x, uint32_t item, uint32_t buffer, uint32_t of
     burin_export_cell(x, item, output, variable);
 }
 
+/* The cells of one variable, on their way out. */
+typedef struct feed {
+    burin_machine *x;
+    const burin_fact *variable;
+    const burin_cell *cells;
+    bool is_lost;
+    uint32_t item, next;
+    uint32_t buffer, offset;
+} feed;
+
+static burin_output output_at(const feed *f, uint32_t k)
+{
+    return (burin_output){f->variable->pieces[k % burin_element_size(f->x, f->variable)],
+                          {f->cells[k].bits, f->is_lost ? UINT64_MAX : f->cells[k].unknown}};
+}
+
+/* Each part starts at a multiple of its largest scalar, and ends at one. */
+static void capture_part(feed *f, const burin_form *form)
+{
+    const uint32_t end = f->next + form->size;
+    uint32_t align = 1;
+    for (uint32_t k = f->next; k < end; k++)
+        if (burin_scalar_bytes(output_at(f, k).piece.scalar) > align)
+            align = burin_scalar_bytes(output_at(f, k).piece.scalar);
+    f->offset += (0 - f->offset) % align;
+    for (uint32_t i = 0; !form->scalar && f->next < end; i++)
+        capture_part(f, burin_member_form(f->x, form, i));
+    for (; f->next < end; f->next++, f->offset += align)
+        burin_capture(f->x, f->item, f->buffer, f->offset, output_at(f, f->next), f->variable->ref);
+    f->offset += (0 - f->offset) % align;
+}
+
+static uint32_t member_value(const burin_module *m, burin_ref block, uint32_t member,
+                             uint32_t decoration, uint32_t otherwise)
+{
+    burin_for_notes(note, m, block)
+        if (burin_op_of(m, note) == BURIN_OP_MEMBER_DECORATE &&
+            burin_decoration_of(m, note) == decoration && burin_literal_arg(m, note, 1) == member)
+            return burin_literal_arg(m, note, 3);
+    return otherwise;
+}
+
+/* A block's members say where they go, and each of an array of blocks takes the next buffer. */
+static void capture_variable(feed *f)
+{
+    const burin_module *m = f->x->m;
+    const burin_ref var = f->variable->ref;
+    const uint32_t buffer = burin_decoration_value(m, var, BURIN_DECORATION_XFB_BUFFER, 0);
+    const uint32_t offset = burin_decoration_value(m, var, BURIN_DECORATION_OFFSET, UINT32_MAX);
+    const burin_form *block = f->variable->pointee;
+    while (!block->members && !block->scalar && block->size)
+        block = burin_member_form(f->x, block, 0);
+    f->buffer = buffer;
+    f->offset = offset;
+    if (!block->members || !burin_is_decorated(m, block->type, BURIN_DECORATION_BLOCK)) {
+        if (offset != UINT32_MAX)
+            capture_part(f, f->variable->pointee);
+        return;
+    }
+    if (!burin_entry_mode(f->x, BURIN_EXECUTION_MODE_XFB))
+        return;
+    for (uint32_t number = 0; f->next < f->variable->pointee->size; number++) {
+        f->offset = offset;
+        for (uint32_t i = 0; i < block->length; i++) {
+            f->buffer =
+                number + member_value(m, block->type, i, BURIN_DECORATION_XFB_BUFFER, buffer);
+            f->offset = member_value(m, block->type, i, BURIN_DECORATION_OFFSET,
+                                     offset == UINT32_MAX ? offset : f->offset);
+            if (f->offset == UINT32_MAX)
+                f->next += burin_member_form(f->x, block, i)->size;
+            else
+                capture_part(f, burin_member_form(f->x, block, i));
+        }
+    }
+}
+
 void burin_export(burin_machine *x, const burin_fact *variable, uint64_t lane, uint32_t item)
 {
-    const burin_cell *cells = burin_variable_cells(x, variable, lane);
     const uint32_t size = burin_element_size(x, variable);
-    const uint32_t buffer =
-        burin_decoration_value(x->m, variable->ref, BURIN_DECORATION_XFB_BUFFER, 0);
-    uint32_t offset =
-        burin_decoration_value(x->m, variable->ref, BURIN_DECORATION_OFFSET, UINT32_MAX);
-    const bool is_captured = offset != UINT32_MAX;
-    const bool is_lost = variable->home == BURIN_HOME_OWN && x->subgroup->lost >> lane & 1;
+    feed f = {.x = x,
+              .variable = variable,
+              .cells = burin_variable_cells(x, variable, lane),
+              .is_lost = variable->home == BURIN_HOME_OWN && x->subgroup->lost >> lane & 1,
+              .item = item};
     for (uint32_t k = 0; k < variable->pointee->size; k++) {
-        const burin_output output = {variable->pieces[k % size],
-                                     {cells[k].bits, is_lost ? UINT64_MAX : cells[k].unknown}};
+        const burin_output output = output_at(&f, k);
         const bool is_unused =
             x->model == BURIN_EXECUTION_MODEL_MESH_EXT &&
             k / size >= x->counts[(output.piece.flags & BURIN_PER_PRIMITIVE) != 0];
-        if (is_unused)
-            continue;
-        burin_export_cell(x, item + k / size, output, variable->ref);
-        if (is_captured)
-            burin_capture(x, item, buffer, offset, output, variable->ref);
-        offset += burin_scalar_bytes(output.piece.scalar);
+        if (!is_unused)
+            burin_export_cell(x, item + k / size, output, variable->ref);
     }
+    capture_variable(&f);
 }
