@@ -37,6 +37,15 @@ static void remember(lowering *l, burin_ref pointer, const burin_spot *spot)
     l->changed = true;
 }
 
+/* A pointer that was chosen at run time may lead to whichever declaration asks for the most. */
+static unsigned access_of_any(const burin_module *m, burin_memory memory)
+{
+    if (memory != BURIN_IN_STORAGE && memory != BURIN_IN_SHARED)
+        return 0;
+    return (burin_may_be_decorated(m, BURIN_DECORATION_COHERENT) ? BURIN_ACCESS_COHERENT : 0) |
+           (burin_may_be_decorated(m, BURIN_DECORATION_VOLATILE) ? BURIN_ACCESS_VOLATILE : 0);
+}
+
 static burin_spot blank_spot(const lowering *l, burin_ref type, burin_memory memory)
 {
     const burin_module *m = l->a.m;
@@ -48,7 +57,17 @@ static burin_spot blank_spot(const lowering *l, burin_ref type, burin_memory mem
                         .format = l->a.formats[memory],
                         .rule = is_ours ? l->a.escaped_rule[memory == BURIN_IN_SCRATCH]
                                         : BURIN_LAYOUT_DECLARED,
-                        .align = 1};
+                        .align = 1,
+                        .access = access_of_any(m, memory)};
+}
+
+/* For a pointer of this type, which is known only by its address. */
+static void remember_address(lowering *l, burin_ref pointer, burin_ref type, burin_ref address)
+{
+    burin_spot spot = blank_spot(l, type, burin_memory_of_type(&l->a, type));
+    spot.packed = address;
+    spot.is_non_uniform = burin_has_flag(l->a.m, pointer, BURIN_NON_UNIFORM);
+    remember(l, pointer, &spot);
 }
 
 static burin_memory memory_of_variable(const lowering *l, burin_ref var)
@@ -183,9 +202,7 @@ static void finish(lowering *l, burin_ref ref, burin_ref value)
     const burin_memory memory = burin_memory_of_type(&l->a, type);
     if (memory != BURIN_MEMORY_COUNT) {
         /* It stays, since the same address may stand for pointers of other types. */
-        burin_spot spot = blank_spot(l, type, memory);
-        spot.packed = value;
-        remember(l, ref, &spot);
+        remember_address(l, ref, type, value);
         burin_push(m->scratch, l->spent, ref);
         return;
     }
@@ -387,11 +404,8 @@ static void retype(lowering *l, burin_ref ref)
     const burin_memory memory = burin_memory_of_type(&l->a, old);
     burin_at(m, ref)->type = type;
     l->changed = true;
-    if (memory != BURIN_MEMORY_COUNT && burin_op_of(m, ref) != BURIN_OP_FUNC) {
-        burin_spot spot = blank_spot(l, old, memory);
-        spot.packed = ref;
-        remember(l, ref, &spot);
-    }
+    if (memory != BURIN_MEMORY_COUNT && burin_op_of(m, ref) != BURIN_OP_FUNC)
+        remember_address(l, ref, old, ref);
 }
 
 static void lower_operands(lowering *l, const burin_site *s, burin_ref ref)
