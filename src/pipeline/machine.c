@@ -90,10 +90,7 @@ static void lower_with_variables(const burin_manager *manager)
     if (burin_widths_in(m) & burin_lacking_widths(m->target) && burin_lower_numbers(manager))
         burin_clean_up(manager);
     burin_run(manager, BURIN_PASS_INFER_ACCESS);
-    if (burin_may_contain(m, BURIN_OP_CONTROL_BARRIER) ||
-        burin_may_contain(m, BURIN_OP_MEMORY_BARRIER) ||
-        burin_may_contain(m, BURIN_OP_ATOMIC_LOAD) ||
-        has_stage(m, BURIN_EXECUTION_MODEL_GL_COMPUTE))
+    if (burin_find_capability(m, BURIN_CAPABILITY_VULKAN_MEMORY_MODEL))
         burin_run(manager, BURIN_PASS_LOWER_MEMORY_MODEL);
     if (burin_may_contain(m, BURIN_OP_AMUL))
         burin_run(manager, BURIN_PASS_LOWER_AMUL);

@@ -6,6 +6,8 @@ target_link_libraries(burin-machine-soak PRIVATE burin_static m)
 set_target_properties(burin-machine-soak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_test(NAME machine/soak COMMAND burin-machine-soak 0 400)
 
+add_python_test(machine/order test_order.py)
+
 file(GLOB modules CONFIGURE_DEPENDS ../modules/binary/*.spv)
 add_executable(machine_api api.c)
 target_include_directories(machine_api PRIVATE ../api)
