@@ -59,7 +59,8 @@ burin_ref burin_site_system_value(const burin_site *s, uint32_t built_in, burin_
 
 /* A loop in which the invocations of a workgroup share out the numbers below `count`. Returns a
  * site in its body, where `*number` is one of them. */
-burin_site burin_site_share_out(const burin_site *s, burin_ref count, burin_ref *number);
+burin_site burin_site_share_out(const burin_site *s, burin_ref entry, burin_ref count,
+                                burin_ref *number);
 
 burin_site burin_site_at_start(burin_module *m, burin_ref func);
 

@@ -20,12 +20,14 @@ static void write_layer(const burin_site *s, burin_ref pointer)
     burin_emit(m, s->before, BURIN_OP_STORE, 0, pointer, view);
 }
 
-static void write_for_primitives(burin_module *m, burin_ref var, burin_ref set_outputs)
+static void write_for_primitives(burin_module *m, burin_ref entry, burin_ref var,
+                                 burin_ref set_outputs)
 {
     const burin_site after = burin_site_before(m, burin_next(m, set_outputs));
     const burin_ref type = burin_pointer_type(m, BURIN_STORAGE_CLASS_OUTPUT, burin_word_type(m, 1));
     burin_ref primitive = 0;
-    const burin_site body = burin_site_share_out(&after, burin_arg(m, set_outputs, 1), &primitive);
+    const burin_site body =
+        burin_site_share_out(&after, entry, burin_arg(m, set_outputs, 1), &primitive);
     write_layer(&body, burin_site_op(&body, BURIN_OP_DEREF, type, var, primitive));
 }
 
@@ -60,7 +62,7 @@ static void write_layers(burin_module *m, burin_ref entry)
             const burin_op op = burin_op_of(m, ref);
             const burin_site s = burin_site_before(m, ref);
             if (is_mesh && op == BURIN_OP_SET_MESH_OUTPUTS_EXT)
-                write_for_primitives(m, var, ref);
+                write_for_primitives(m, entry, var, ref);
             else if (!is_mesh && (op == BURIN_OP_EMIT_VERTEX || op == BURIN_OP_EMIT_STREAM_VERTEX ||
                                   op == BURIN_OP_EMIT_VERTEX_COUNTED))
                 write_layer(&s, var);

@@ -1,6 +1,7 @@
 /* Small things that several of these passes need. */
 #include "analysis/alias.h"
 #include "driver/driver.h"
+#include "lower/invocation.h"
 
 burin_ref burin_word_type(burin_module *m, uint32_t lanes)
 {
@@ -64,14 +65,42 @@ burin_ref burin_site_system_value(const burin_site *s, uint32_t built_in, burin_
     return ref;
 }
 
-burin_site burin_site_share_out(const burin_site *s, burin_ref count, burin_ref *number)
+static burin_ref group_size(const burin_site *s, burin_ref entry)
+{
+    burin_module *m = s->m;
+    burin_ref sides[3];
+    if (!burin_find_group_size(m, entry, sides))
+        return burin_site_system_value(s, BURIN_BUILT_IN_WORKGROUP_SIZE, burin_word_type(m, 3));
+    for (unsigned axis = 0; axis < 3; axis++)
+        sides[axis] = burin_site_cast(s, burin_word_type(m, 1), sides[axis]);
+    return burin_site_join(s, burin_word_type(m, 3), sides, 3);
+}
+
+/* It is too late for lower-system-values to derive what the target lacks. */
+static burin_ref local_index(const burin_site *s, burin_ref size)
+{
+    burin_module *m = s->m;
+    if (!(burin_target_for(m)->lacks_built_ins & BURIN_LACKS_LOCAL_INDEX))
+        return burin_site_system_value(s, BURIN_BUILT_IN_LOCAL_INVOCATION_INDEX,
+                                       burin_word_type(m, 1));
+    const burin_ref id =
+        burin_site_system_value(s, BURIN_BUILT_IN_LOCAL_INVOCATION_ID, burin_word_type(m, 3));
+    burin_ref index = burin_site_part(s, id, 2);
+    for (unsigned axis = 2; axis-- > 0;) {
+        index = burin_site_math(s, BURIN_OP_IMUL, index, burin_site_part(s, size, axis));
+        index = burin_site_math(s, BURIN_OP_IADD, index, burin_site_part(s, id, axis));
+    }
+    return index;
+}
+
+burin_site burin_site_share_out(const burin_site *s, burin_ref entry, burin_ref count,
+                                burin_ref *number)
 {
     burin_module *m = s->m;
     const burin_ref word = burin_word_type(m, 1);
-    const burin_ref size =
-        burin_site_system_value(s, BURIN_BUILT_IN_WORKGROUP_SIZE, burin_word_type(m, 3));
+    const burin_ref size = group_size(s, entry);
     const burin_ref step = burin_site_reduce(s, BURIN_OP_IMUL, size);
-    const burin_ref first = burin_site_system_value(s, BURIN_BUILT_IN_LOCAL_INVOCATION_INDEX, word);
+    const burin_ref first = local_index(s, size);
     const burin_ref loop = burin_emit_construct(m, s->before, BURIN_OP_LOOP, first);
     *number = BURIN_POISON;
     if (burin_failed(m))

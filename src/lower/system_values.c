@@ -16,7 +16,7 @@
 /* As BURIN_DERIVED_BUILT_IN_NAMES, and then what an option of its own asks for. */
 enum {
     GLOBAL_ID = 1 << 0,
-    LOCAL_INDEX = 1 << 1,
+    LOCAL_INDEX = BURIN_LACKS_LOCAL_INDEX,
     LOCAL_ID = 1 << 2,
     WORKGROUP_SIZE = 1 << 3,
     VERTEX_INDEX = 1 << 4,

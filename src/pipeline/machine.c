@@ -52,7 +52,7 @@ void burin_prepare_for_machine(const burin_manager *manager)
     admit_narrow_types(m);
     if (has_variables(m, BURIN_STORAGE_CLASS_OUTPUT))
         burin_run_list(manager, "lower-initializers(modes=output),io-to-temporaries(modes=output)");
-    if (has_stage(m, BURIN_EXECUTION_MODEL_GL_COMPUTE) || m->target->lacks_built_ins >> 4)
+    if (m->target->lacks_built_ins)
         burin_run(manager, BURIN_PASS_LOWER_SYSTEM_VALUES);
 }
 

@@ -1,6 +1,7 @@
 """What must hold at machine level, beyond what the interpreter sees."""
 
 import json
+import re
 import sys
 import tempfile
 import unittest
@@ -43,6 +44,39 @@ class Order(unittest.TestCase):
         )
         self.assertRegex(text, "store_ssbo .*access=coherent")
         self.assertNotIn("MakeAvailable", text)
+
+    def test_zeroing_shared_memory_needs_no_built_in_that_is_lacking(self):
+        text = lowered(
+            """entry_point GLCompute, @main, "main"
+            execution_mode @main, LocalSize(2, 3, 2)
+            @shared: ptr<Workgroup, array<u32, 29>> = var null"""
+            + BUFFER
+            + """func @main() {
+              %given = deref @buffer, 0
+              %index = load %given
+              %within = umod %index, 29
+              %element = deref @shared, %within
+              %zero = load %element
+              %result = deref @buffer, 1
+              store %result, %zero
+            }"""
+        )
+        self.assertEqual(re.findall(r"system_value (\w+)", text), ["LocalInvocationId"])
+
+    def test_a_task_shader_derives_built_ins_too(self):
+        text = lowered(
+            """spirv 1.4
+            capability MeshShadingEXT
+            memory_model Logical, GLSL450
+            entry_point TaskEXT, @main, "main", @index
+            execution_mode @main, LocalSize(2, 2, 1)
+            @index: ptr<Input, u32> = var [BuiltIn(LocalInvocationIndex)]
+            func @main() {
+              %index = load @index
+              emit_mesh_tasks_ext %index, 1u, 1u
+            }"""
+        )
+        self.assertEqual(re.findall(r"system_value (\w+)", text), ["LocalInvocationId"])
 
 
 if __name__ == "__main__":
