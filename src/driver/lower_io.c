@@ -160,10 +160,35 @@ static uint32_t part_count(const lowering *l, const burin_slot *slot)
     return count;
 }
 
+/* The system value is that of the pixel's centre. Elsewhere, a pair gives the last two weights. */
+static burin_ref weights_off_centre(const lowering *l, const burin_slot *slot)
+{
+    burin_module *m = l->m;
+    const burin_type_info info = burin_info(m, slot->type);
+    const bool is_linear = slot->built_in == BURIN_BUILT_IN_BARY_COORD_NO_PERSP_KHR;
+    if ((slot->built_in != BURIN_BUILT_IN_BARY_COORD_KHR && !is_linear) ||
+        info.kind != BURIN_CLASS_FLOAT || info.bits != 32 || info.rows != 3 || info.columns ||
+        !(l->interpolation || slot->flags & (BURIN_IO_CENTROID | BURIN_IO_SAMPLE)))
+        return 0;
+    const burin_site s = {.m = m, .before = l->site.before, .flags = BURIN_EXACT};
+    const burin_ref pair =
+        barycentric(l, &l->site, slot->flags | (is_linear ? BURIN_IO_NO_PERSPECTIVE : 0));
+    burin_ref rest = burin_float_constant(m, burin_arg(m, slot->type, 0), 1);
+    for (uint32_t i = 0; i < 2; i++)
+        rest = burin_site_math(&s, BURIN_OP_FSUB, rest, burin_site_part(&s, pair, i));
+    return burin_site_join(&s, slot->type, BURIN_SOURCES(rest, pair), 2);
+}
+
 static burin_ref system_value(const lowering *l, const burin_slot *slot, burin_ref load)
 {
     burin_module *m = l->m;
     const burin_site *s = &l->site;
+    const burin_ref weights = weights_off_centre(l, slot);
+    if (weights)
+        return weights;
+    if (l->interpolation)
+        return burin_refuse(m, "the built-in '%.60s' cannot be interpolated again",
+                            burin_name_of_variable(m, slot->var));
     if (slot->built_in == BURIN_BUILT_IN_HELPER_INVOCATION && burin_is_volatile(m, load))
         return burin_site_op(s, BURIN_OP_IS_HELPER_INVOCATION_EXT, slot->type, 0, 0);
     if (slot->built_in != BURIN_BUILT_IN_SAMPLE_MASK || burin_member_count(m, slot->type) != 1)
@@ -307,7 +332,7 @@ static void lower_access(lowering *l, burin_ref ref, burin_slot slot)
         burin_remove(m, ref);
     } else if (burin_is_system_value(model_of(l, &slot), &slot)) {
         burin_ref value = system_value(l, &slot, ref);
-        while (level < path.length)
+        while (level < path.length && !burin_failed(m))
             value = pick(&l->site, value, path.indices[level++]);
         burin_supplant(m, ref, value);
     } else {

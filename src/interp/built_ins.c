@@ -118,13 +118,9 @@ static bool of_fragment(const burin_machine *x, uint64_t lane, uint32_t built_in
     case BURIN_BUILT_IN_FRAG_COORD:
         *value = fragment_coordinate(x, invocation, axis % 4);
         return true;
-    case BURIN_BUILT_IN_BARY_COORD_KHR:
-    case BURIN_BUILT_IN_BARY_COORD_NO_PERSP_KHR:
     case BURIN_BUILT_IN_POINT_COORD:
-        burin_weigh(x, invocation,
-                    built_in == BURIN_BUILT_IN_BARY_COORD_KHR ? 0 : BURIN_NO_PERSPECTIVE, NULL,
-                    weights);
-        *value = weights[(axis + (built_in == BURIN_BUILT_IN_POINT_COORD)) % CORNERS];
+        burin_weigh(x, invocation, BURIN_NO_PERSPECTIVE, NULL, weights);
+        *value = weights[(axis + 1) % CORNERS];
         return true;
     case BURIN_BUILT_IN_FRONT_FACING:
         *value = x->raster.faces_front;
@@ -178,7 +174,7 @@ void burin_notice_built_in(burin_machine *x, uint32_t built_in)
                           built_in <= BURIN_BUILT_IN_SUBGROUP_LT_MASK);
 }
 
-bool burin_built_in(const burin_machine *x, uint64_t lane, burin_piece piece, burin_cell *cell)
+bool burin_built_in(burin_machine *x, uint64_t lane, burin_piece piece, burin_cell *cell)
 {
     uint32_t built_in = (piece.at - BURIN_SLOT_BUILT_IN) / BURIN_BUILT_IN_SLOTS;
     uint32_t which = piece.at % BURIN_BUILT_IN_SLOTS;
@@ -192,6 +188,9 @@ bool burin_built_in(const burin_machine *x, uint64_t lane, burin_piece piece, bu
     if (of_workgroup(x, invocation, built_in, which % 3, &whole) ||
         of_subgroup(x, lane, built_in, which, &whole))
         *cell = burin_known(whole & burin_scalar_mask(piece.scalar));
+    else if (is_fragment && (built_in == BURIN_BUILT_IN_BARY_COORD_KHR ||
+                             built_in == BURIN_BUILT_IN_BARY_COORD_NO_PERSP_KHR))
+        *cell = burin_interpolate(x, invocation, piece, NULL);
     else if (is_fragment && of_fragment(x, lane, built_in, which, &real))
         *cell = burin_known(burin_from_real(piece.scalar, real));
     else if (built_in == BURIN_BUILT_IN_TESS_COORD)

@@ -377,7 +377,7 @@ bool burin_read_offset(const burin_machine *x, const burin_fact *value, uint64_t
                        double offset[2]);
 
 /* built_ins.c. False if it is not one that follows from where the invocation is. */
-bool burin_built_in(const burin_machine *x, uint64_t lane, burin_piece piece, burin_cell *cell);
+bool burin_built_in(burin_machine *x, uint64_t lane, burin_piece piece, burin_cell *cell);
 void burin_notice_built_in(burin_machine *x, uint32_t built_in); /* When planning. */
 uint32_t burin_covered_samples(const burin_machine *x, uint64_t lane);
 

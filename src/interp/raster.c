@@ -114,9 +114,26 @@ burin_cell burin_blend(burin_machine *x, burin_piece piece, burin_scalar scalar,
     return (burin_cell){burin_from_real(piece.scalar, total), unknown};
 }
 
+/* The first is what the others leave, as a float. */
+static burin_cell corner_weight(const burin_machine *x, uint32_t invocation, burin_piece piece,
+                                const double offset[2])
+{
+    const uint32_t corner = piece.at % BURIN_BUILT_IN_SLOTS % CORNERS;
+    double weights[CORNERS];
+    burin_weigh(x, invocation, piece.flags, offset, weights);
+    const float rest = 1 - (float)weights[1];
+    weights[0] = rest - (float)weights[2];
+    return burin_known(burin_from_real(piece.scalar, weights[corner]));
+}
+
 burin_cell burin_interpolate(burin_machine *x, uint32_t invocation, burin_piece piece,
                              const double offset[2])
 {
+    const uint32_t built_in = (piece.at - BURIN_SLOT_BUILT_IN) / BURIN_BUILT_IN_SLOTS;
+    const bool is_linear = built_in == BURIN_BUILT_IN_BARY_COORD_NO_PERSP_KHR;
+    piece.flags |= is_linear ? BURIN_NO_PERSPECTIVE : 0;
+    if (is_linear || built_in == BURIN_BUILT_IN_BARY_COORD_KHR)
+        return corner_weight(x, invocation, piece, offset);
     if ((piece.flags & (BURIN_FLAT | BURIN_PER_PRIMITIVE)) ||
         burin_scalar_class(piece.scalar) != BURIN_CLASS_FLOAT)
         return flat_input(x, piece);
