@@ -189,6 +189,10 @@ static burin_ref system_value(const lowering *l, const burin_slot *slot, burin_r
     if (l->interpolation)
         return burin_refuse(m, "the built-in '%.60s' cannot be interpolated again",
                             burin_name_of_variable(m, slot->var));
+    /* A system value may be read at any time, and reporting a hit shortens the ray. */
+    if (burin_may_contain(m, BURIN_OP_REPORT_INTERSECTION_KHR) && !burin_loads_fixed_state(m, load))
+        return burin_refuse(m, "the built-in '%.60s' may change when an intersection is reported",
+                            burin_name_of_variable(m, slot->var));
     if (slot->built_in == BURIN_BUILT_IN_HELPER_INVOCATION && burin_is_volatile(m, load))
         return burin_site_op(s, BURIN_OP_IS_HELPER_INVOCATION_EXT, slot->type, 0, 0);
     if (slot->built_in != BURIN_BUILT_IN_SAMPLE_MASK || burin_member_count(m, slot->type) != 1)

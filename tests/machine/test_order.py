@@ -78,6 +78,21 @@ class Order(unittest.TestCase):
         )
         self.assertEqual(re.findall(r"system_value (\w+)", text), ["LocalInvocationId"])
 
+    def test_a_built_in_that_changes_is_no_system_value(self):
+        with self.assertRaisesRegex(tools.ToolError, "'end' may change"):
+            lowered(
+                """spirv 1.4
+                capability RayTracingKHR
+                memory_model Logical, GLSL450
+                entry_point IntersectionKHR, @main, "main", @end
+                @end: ptr<Input, f32> = var [BuiltIn(RayTmaxKHR)]
+                func @main() {
+                  %first: bool = report_intersection_khr 1.0, 0u
+                  %nearest = load @end
+                  %second: bool = report_intersection_khr %nearest, 1u
+                }"""
+            )
+
 
 if __name__ == "__main__":
     unittest.main()
