@@ -254,7 +254,8 @@ static burin_ref lower(burin_module *m, burin_ref ref, void *state)
     if (op >= BURIN_OP_SDOT && op <= BURIN_OP_SUDOT_ACC_SAT &&
         burin_is_vector(burin_value_info(m, burin_arg(m, ref, 0))))
         burin_require_capability(m, BURIN_CAPABILITY_DOT_PRODUCT_INPUT_ALL);
-    if (m->float_modes.preserve_specials & 16 && burin_width_of(m, type) == BURIN_HALF)
+    /* The module may have asked nothing of floats. A comparison must see a NaN too. */
+    if (m->float_modes.preserve_specials & 16 && burin_widths_at(m, ref) & BURIN_HALF)
         burin_set_flag(m, wide, BURIN_EXACT);
     burin_insert_before(m, wide, ref);
     if (op == BURIN_OP_MODF || op == BURIN_OP_FREXP)
