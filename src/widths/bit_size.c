@@ -231,15 +231,15 @@ static bool is_lowered(const lowering *self, burin_ref ref)
            !(self->spared.count && burin_is_divergent(&self->spared, ref));
 }
 
-static burin_ref lower(burin_module *m, burin_ref ref, void *state)
+static bool is_integer_dot(burin_op op)
 {
-    lowering *self = state;
-    const burin_op op = burin_op_of(m, ref);
-    if (!is_lowered(self, ref))
-        return 0;
-    if (op == BURIN_OP_U2U || op == BURIN_OP_S2S || op == BURIN_OP_F2F)
-        return lower_conversion(self, ref);
+    return op >= BURIN_OP_SDOT && op <= BURIN_OP_SUDOT_ACC_SAT;
+}
 
+static burin_ref lower_operation(lowering *self, burin_ref ref)
+{
+    burin_module *m = self->cook.m;
+    const burin_op op = burin_op_of(m, ref);
     const burin_ref type = burin_type_of(m, ref);
     const burin_ref wide = burin_duplicate(m, ref);
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++)
@@ -251,8 +251,7 @@ static burin_ref lower(burin_module *m, burin_ref ref, void *state)
         return narrow(m, ref,
                       burin_emit_recipe(&self->cook, &burin_recipe_fma_to_odd, ref, extended.args),
                       type);
-    if (op >= BURIN_OP_SDOT && op <= BURIN_OP_SUDOT_ACC_SAT &&
-        burin_is_vector(burin_value_info(m, burin_arg(m, ref, 0))))
+    if (is_integer_dot(op) && burin_is_vector(burin_value_info(m, burin_arg(m, ref, 0))))
         burin_require_capability(m, BURIN_CAPABILITY_DOT_PRODUCT_INPUT_ALL);
     /* The module may have asked nothing of floats. A comparison must see a NaN too. */
     if (m->float_modes.preserve_specials & 16 && burin_widths_at(m, ref) & BURIN_HALF)
@@ -263,6 +262,22 @@ static burin_ref lower(burin_module *m, burin_ref ref, void *state)
     const burin_ref result_type = wide_type(self, type);
     burin_at(m, wide)->type = result_type;
     return result_type == type ? wide : narrow(m, ref, fit_width(m, ref, wide), type);
+}
+
+static burin_ref lower(burin_module *m, burin_ref ref, void *state)
+{
+    lowering *self = state;
+    const burin_op op = burin_op_of(m, ref);
+    if (!is_lowered(self, ref))
+        return 0;
+    if (op == BURIN_OP_U2U || op == BURIN_OP_S2S || op == BURIN_OP_F2F)
+        return lower_conversion(self, ref);
+    if (!is_integer_dot(op))
+        return lower_operation(self, ref);
+    /* Its result must be as wide as its operands become, even if that width is one that stays. */
+    lowering both = *self;
+    both.widths |= BURIN_INT16;
+    return lower_operation(&both, ref);
 }
 
 /* modf_store and frexp_store. */
