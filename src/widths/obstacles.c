@@ -146,6 +146,8 @@ static const char *declaration_fault(const burin_survey *s, burin_ref ref)
     const uint32_t storage = burin_storage_of(m, ref);
     const bool is_varying =
         storage == BURIN_STORAGE_CLASS_INPUT || storage == BURIN_STORAGE_CLASS_OUTPUT;
+    if (found && !burin_removes_wide(s) && burin_is_external(s, burin_type_of(m, ref)))
+        return "storage alone allows no initialiser";
     if (is_varying && found)
         return "an input or output would change its format";
     const bool is_record = storage == BURIN_STORAGE_CLASS_SHADER_RECORD_BUFFER_KHR;

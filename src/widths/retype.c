@@ -198,6 +198,15 @@ static void retype_instruction(retyping *self, burin_ref ref)
         mend_narrow(self, ref, first, second);
 }
 
+/* Shared blocks can only start as zeros, which take the type that they have in memory. */
+static void retype_variable(retyping *self, burin_ref var)
+{
+    burin_module *m = self->cook.m;
+    if (map_record(self, var) && burin_arg_count(m, var) && !burin_failed(m) &&
+        burin_is_external(&self->map.survey, burin_type_of(m, var)))
+        burin_set_arg(m, var, 0, burin_const_null(m, burin_pointee_of(m, var)));
+}
+
 /* Constants are declared only for the sake of their names and decorations. */
 static void retype_declarations(retyping *self)
 {
@@ -207,7 +216,9 @@ static void retype_declarations(retyping *self)
             burin_is(m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE) || burin_is_undef(m, ref);
         if (is_constant && burin_findings(&self->map.survey, ref))
             burin_undeclare(m, ref);
-        else if (burin_op_of(m, ref) == BURIN_OP_VAR || burin_op_of(m, ref) == BURIN_OP_FUNC)
+        else if (burin_op_of(m, ref) == BURIN_OP_VAR)
+            retype_variable(self, ref);
+        else if (burin_op_of(m, ref) == BURIN_OP_FUNC)
             map_record(self, ref);
     }
     burin_for_declarations(ref, m)
