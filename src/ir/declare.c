@@ -34,6 +34,7 @@ static void note_execution_mode(burin_module *m, burin_ref mode)
     case BURIN_EXECUTION_MODE_FP_FAST_MATH_DEFAULT:
         /* Its flags can be specialised, so assume that it grants nothing. */
         modes->preserve_specials = 16 | 32 | 64;
+        modes->has_defaults = true;
         return;
     default:
         return;

@@ -111,6 +111,7 @@ typedef struct burin_inst {
 /* Bit widths, 16, 32 and 64, are their own masks. */
 typedef struct burin_float_modes {
     uint8_t flush_denormals, preserve_denormals, preserve_specials, round_to_zero;
+    bool has_defaults; /* FPFastMathDefault */
 } burin_float_modes;
 
 typedef struct burin_intern_slot {

@@ -38,6 +38,15 @@ void burin_decorate_with(burin_module *m, burin_ref ref, uint32_t decoration, ui
     add_decoration(m, ref, decoration, burin_literal(m, value));
 }
 
+/* The newer float controls forbid NoContraction, and would let the module's default apply. */
+void burin_make_exact(burin_module *m, burin_ref ref)
+{
+    burin_set_flag(m, ref, BURIN_EXACT);
+    if (m->float_modes.has_defaults &&
+        !burin_is_decorated(m, ref, BURIN_DECORATION_FP_FAST_MATH_MODE))
+        burin_decorate_with(m, ref, BURIN_DECORATION_FP_FAST_MATH_MODE, 0);
+}
+
 burin_ref burin_find_decoration(const burin_module *m, burin_ref ref, uint32_t decoration)
 {
     burin_for_notes(note, m, ref)

@@ -15,6 +15,9 @@ burin_ref burin_finish_note(burin_module *m, burin_ref note);
 void burin_decorate(burin_module *m, burin_ref ref, uint32_t decoration);
 void burin_decorate_with(burin_module *m, burin_ref ref, uint32_t decoration, uint32_t value);
 
+/* Withholds every freedom from a float operation, from drivers as well as from passes. */
+void burin_make_exact(burin_module *m, burin_ref ref);
+
 static inline bool burin_is_member_note(const burin_module *m, burin_ref note)
 {
     burin_op op = burin_op_of(m, note);

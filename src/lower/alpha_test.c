@@ -85,6 +85,7 @@ static void test_before(const test *t, burin_ref leave)
     const burin_ref alpha = read_alpha(&site, t->colour);
     const burin_ref passes = burin_site_test(&site, comparisons[t->func], alpha,
                                              burin_read_supplied(&site, t->reference));
+    burin_make_exact(m, passes);
     const burin_ref branch = burin_emit_construct(m, leave, BURIN_OP_IF, passes);
     burin_emit(m, burin_peer(m, branch), BURIN_OP_JUMP, 0, burin_end_of(m, branch), 0);
     burin_emit(m, burin_end_of(m, branch), discard, 0, 0, 0);

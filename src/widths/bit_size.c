@@ -255,7 +255,7 @@ static burin_ref lower_operation(lowering *self, burin_ref ref)
         burin_require_capability(m, BURIN_CAPABILITY_DOT_PRODUCT_INPUT_ALL);
     /* The module may have asked nothing of floats. A comparison must see a NaN too. */
     if (m->float_modes.preserve_specials & 16 && burin_widths_at(m, ref) & BURIN_HALF)
-        burin_set_flag(m, wide, BURIN_EXACT);
+        burin_make_exact(m, wide);
     burin_insert_before(m, wide, ref);
     if (op == BURIN_OP_MODF || op == BURIN_OP_FREXP)
         return narrow_pair(self, ref, wide);

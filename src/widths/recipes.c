@@ -102,7 +102,7 @@ static burin_ref emit_step(burin_cook *cook, const burin_step *step, burin_ref t
     for (unsigned i = 0; i < step->operand_count; i++)
         burin_append(m, ref, operands[i]);
     if (burin_info(m, type).kind == BURIN_CLASS_FLOAT && burin_is_arithmetic((burin_op)step->op))
-        burin_set_flag(m, ref, BURIN_EXACT);
+        burin_make_exact(m, ref);
     return ref;
 }
 
