@@ -17,9 +17,11 @@ static void load_descriptor(const burin_site *s, burin_spot *spot)
     burin_set_flag(m, spot->buffer, spot->is_non_uniform ? BURIN_NON_UNIFORM : 0);
     if (burin_has_device_base(spot)) {
         const unsigned bits = spot->format == BURIN_GLOBAL32 ? 32 : 64;
-        spot->base =
-            burin_site_intrinsic(s, BURIN_OP_BUFFER_ADDRESS,
-                                 burin_scalar_type(m, BURIN_CLASS_UINT, bits), &spot->buffer);
+        const burin_ref number = burin_scalar_type(m, BURIN_CLASS_UINT, bits);
+        /* Two words are for a machine that may have no wider integer. */
+        const burin_ref given = spot->format == BURIN_GLOBAL2X32 ? burin_word_type(m, 2) : number;
+        spot->base = burin_site_cast(
+            s, number, burin_site_intrinsic(s, BURIN_OP_BUFFER_ADDRESS, given, &spot->buffer));
     }
     if (spot->format == BURIN_BOUNDED)
         spot->bound =

@@ -93,6 +93,21 @@ class Order(unittest.TestCase):
                 }"""
             )
 
+    def test_addresses_of_two_words_need_no_wider_integer(self):
+        text = lowered(
+            """entry_point GLCompute, @main, "main"
+            execution_mode @main, LocalSize(1, 1, 1)"""
+            + BUFFER
+            + """func @main() {
+              %second = deref @buffer, 1
+              store %second, 5
+            }""",
+            integer_widths=["32"],
+            buffer_addresses="global2x32",
+        )
+        self.assertIn("u32x2 = buffer_address", text)
+        self.assertNotIn("u64", text)
+
 
 if __name__ == "__main__":
     unittest.main()
