@@ -82,9 +82,12 @@ static burin_ref load_row(const burin_site *s, const burin_spot *spot, const acc
     const burin_ref row = spot->offset ? burin_site_math(s, BURIN_OP_USHR, spot->offset,
                                                          burin_const_u32(m, BYTE_SHIFT_OF_ROW))
                                        : burin_const_u32(m, 0);
-    const burin_ref ref =
-        burin_site_intrinsic(s, BURIN_OP_LOAD_UBO_ROW, how->type, BURIN_SOURCES(spot->buffer, row));
-    burin_set_index(m, ref, BURIN_INDEX_BASE, spot->constant / ROW_BYTES);
+    const uint32_t first = spot->constant / ROW_BYTES;
+    const uint32_t base = first <= burin_largest_offset(m, BURIN_MODE_UNIFORM) ? first : 0;
+    const burin_ref rest = burin_site_add_constant(s, row, first - base);
+    const burin_ref ref = burin_site_intrinsic(s, BURIN_OP_LOAD_UBO_ROW, how->type,
+                                               BURIN_SOURCES(spot->buffer, rest));
+    burin_set_index(m, ref, BURIN_INDEX_BASE, base);
     burin_set_index(m, ref, BURIN_INDEX_COMPONENT, spot->constant % ROW_BYTES / 4);
     describe(m, ref, spot, how);
     return ref;
