@@ -216,10 +216,21 @@ static void note_size(const gatherer *g, burin_ref ref, uint32_t first)
     }
 }
 
-static void note_stride(const gatherer *g, uint64_t buffer, uint64_t stride)
+static void note_stride(const gatherer *g, uint64_t first, uint64_t count, uint64_t stride)
 {
-    if (buffer < CAPTURE_BUFFERS && stride)
-        g->totals[BURIN_TOTAL_CAPTURE_STRIDE_0 + buffer] = stride;
+    for (uint64_t i = first; i < CAPTURE_BUFFERS && i - first < count && stride; i++)
+        g->totals[BURIN_TOTAL_CAPTURE_STRIDE_0 + i] = stride;
+}
+
+/* Each of an array of blocks takes the next buffer. */
+static uint64_t count_buffers(const burin_module *m, burin_ref type)
+{
+    const burin_ref element = burin_without_arrays(m, type);
+    uint64_t count = 1;
+    if (burin_is_decorated(m, element, BURIN_DECORATION_BLOCK))
+        for (; type != element && count < CAPTURE_BUFFERS; type = burin_arg(m, type, 0))
+            count *= burin_member_count(m, type);
+    return count;
 }
 
 /* A block's members may name their own buffer. */
@@ -228,14 +239,15 @@ static void note_capture(const gatherer *g, burin_ref var)
     const burin_module *m = g->m;
     const burin_ref block = burin_without_arrays(m, burin_pointee_of(m, var));
     const uint64_t buffer = decoration_value(m, var, WHOLE, BURIN_DECORATION_XFB_BUFFER, WHOLE);
-    note_stride(g, buffer, decoration_value(m, var, WHOLE, BURIN_DECORATION_XFB_STRIDE, 0));
+    const uint64_t count = count_buffers(m, burin_pointee_of(m, var));
+    note_stride(g, buffer, count, decoration_value(m, var, WHOLE, BURIN_DECORATION_XFB_STRIDE, 0));
     burin_for_notes(note, m, block)
         if (burin_decoration_of(m, note) == BURIN_DECORATION_XFB_STRIDE &&
             burin_is_member_note(m, note))
             note_stride(g,
                         decoration_value(m, block, burin_literal_arg(m, note, 1),
                                          BURIN_DECORATION_XFB_BUFFER, buffer),
-                        burin_literal_arg(m, note, 3));
+                        count, burin_literal_arg(m, note, 3));
 }
 
 /* A constant that is the built-in overrides the execution mode. */
@@ -251,7 +263,7 @@ static void note_declarations(const gatherer *g, burin_ref entry)
              burin_literal_arg(m, ref, 1) == BURIN_EXECUTION_MODE_LOCAL_SIZE_ID))
             note_size(g, ref, 2);
         else if (op == BURIN_OP_CAPTURE)
-            note_stride(g, burin_index(m, ref, BURIN_INDEX_BUFFER),
+            note_stride(g, burin_index(m, ref, BURIN_INDEX_BUFFER), 1,
                         burin_index(m, ref, BURIN_INDEX_STRIDE));
         else if ((op == BURIN_OP_CONST_COMPOSITE || op == BURIN_OP_SPEC_COMPOSITE) &&
                  burin_built_in_of(m, ref) == BURIN_BUILT_IN_WORKGROUP_SIZE)

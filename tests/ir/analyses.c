@@ -137,7 +137,7 @@ static void test_liveness_stays_safe_when_large(void **state)
 
 static const char stage[] =
     "capability Geometry\ncapability Float64\ncapability TransformFeedback\n"
-    "entry_point Geometry, @main, \"main\", @in, @wide, @out, @id, @idle\n"
+    "entry_point Geometry, @main, \"main\", @in, @wide, @out, @id, @idle, @pair\n"
     "execution_mode @main, Triangles\nexecution_mode @main, OutputPoints\n"
     "execution_mode @main, OutputVertices(1)\nexecution_mode @main, Xfb\n"
     "@in: ptr<Input, array<array<f32, 3>, 3>> = var [Location(1)]\n"
@@ -145,6 +145,8 @@ static const char stage[] =
     "@idle: ptr<Input, array<f32, 3>> = var [Location(0)]\n"
     "@id: ptr<Input, i32> = var [BuiltIn(PrimitiveId)]\n"
     "@out: ptr<Output, array<f32, 2>> = var [Location(4), XfbBuffer(1), XfbStride(24), Offset(0)]\n"
+    "$Block = struct [Block] { f32 [Offset(0)] }\n"
+    "@pair: ptr<Output, array<$Block, 2>> = var [Location(6), XfbBuffer(2), XfbStride(8)]\n"
     "func @main() {\n %i = load @id\n %p = deref @in, %i, 2\n %x = load %p\n"
     " %q = deref @wide, 0\n %d = load %q\n %y = extract %d, 3\n %z: f32 = f2f %y\n"
     " %sum = fadd %x, %z\n %r = deref @out, %i\n store %r, %sum\n emit_vertex\n}\n"
@@ -161,6 +163,7 @@ static void test_summary(void **state)
         {"integer-widths", "entry_point", NULL, 32},
         {"writes-memory", "entry_point", NULL, 0},
         {"capture-stride-1", "entry_point", NULL, 24},
+        {"capture-stride-3", "entry_point", NULL, 8},
         {"capture-stride-0", "entry_point", NULL, 0},
         {"may-alias", "p", "r", 0},
         {"may-alias", "r", "out", 1},
