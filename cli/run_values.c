@@ -1,7 +1,7 @@
 /* Turns JSON into a shader's inputs, by the types and layout that the module declares. */
 #include "session.h"
 
-#include "text/decimal.h"
+#include "support/decimal.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -19,7 +19,7 @@ function(burin_pick_sources result)
 endfunction()
 
 burin_pick_sources(hot algebra/ analysis/ arith/ ir/ opt/ spirv/ support/
-  "lower/(copies|exits|returns)[.]" "pipeline/(context|manager|optimise|registry|shader)[.]")
+  "lower/(copies|exits)[.]" "pipeline/(context|manager|optimise|registry|shader)[.]")
 # Each of these takes under 0.01% of the instructions that -O runs on real shaders.
 burin_pick_sources(not_in_o
   "algebra/(div_by_constant|fold_by_range|high_products)[.]"
@@ -29,7 +29,7 @@ burin_pick_sources(not_in_o
   "opt/(constant_buffer|hoist_invariants|infer_access|opt_discard|placement|settings)[.]"
   "opt/(find_array_copies|large_constants|propagate_invariant|strip_debug)[.]"
   "opt/(shrink_stores|split_blocks|trim_arrays|vectorize_alu|vectorize_memory)[.]"
-  "spirv/encoding[.]")
+  "spirv/encoding[.]" "support/(decimal|sort)[.]")
 list(REMOVE_ITEM hot ${not_in_o})
 # Someone waits for these too, but small gains in them are not worth much code.
 burin_pick_sources(warm binary/read "ir/(admit|op_index|validate)[.]" interp/ verify/ link/ pipeline/link)

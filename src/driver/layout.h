@@ -23,12 +23,6 @@ const burin_binding_layout *burin_use_binding(burin_module *m, const burin_bindi
 /* What a variable asks of the layout. False if it is no descriptor. */
 bool burin_reflect_variable(const burin_module *m, burin_ref var, burin_binding_layout *found);
 
-static inline bool burin_holds_image_and_sampler(burin_descriptor_type type)
-{
-    return type == BURIN_DESCRIPTOR_COMBINED_IMAGE_SAMPLER ||
-           type == BURIN_DESCRIPTOR_COMBINED_IMAGE_IMMUTABLE_SAMPLER;
-}
-
 static inline bool burin_is_immutable(burin_descriptor_type type)
 {
     return type >= BURIN_DESCRIPTOR_IMMUTABLE_SAMPLER;

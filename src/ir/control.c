@@ -10,16 +10,6 @@ burin_ref burin_after_params(const burin_module *m, burin_ref marker)
     return ref;
 }
 
-burin_ref burin_region_end(const burin_module *m, burin_ref ref)
-{
-    for (;; ref = burin_next(m, ref)) {
-        if (burin_opens_construct(burin_op_of(m, ref)))
-            ref = burin_end_of(m, ref);
-        else if (burin_is(m, ref, BURIN_IS_MARKER))
-            return ref;
-    }
-}
-
 burin_ref burin_add_param(burin_module *m, burin_ref label, burin_ref type)
 {
     burin_ref param = burin_create(m, BURIN_OP_PARAM, type);

@@ -102,9 +102,6 @@ static inline burin_ref burin_edge_value(const burin_module *m, burin_ref edge, 
 /* The first record after a marker and its params. */
 burin_ref burin_after_params(const burin_module *m, burin_ref marker);
 
-/* The marker that closes the region in which `ref` lies. */
-burin_ref burin_region_end(const burin_module *m, burin_ref ref);
-
 /* A new last param. The caller gives each edge a value for it. */
 burin_ref burin_add_param(burin_module *m, burin_ref label, burin_ref type);
 

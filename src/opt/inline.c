@@ -11,9 +11,9 @@
 #include "ir/calls.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "lower/returns.h"
 #include "opt/debug_calls.h"
 #include "opt/passes.h"
+#include "opt/returns.h"
 
 enum {
     /* The module may grow by this many instructions, and by this many times its own size. */

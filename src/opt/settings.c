@@ -1,7 +1,7 @@
 /* Matches what the user has set with the module's specialisation constants. */
 #include "ir/ir.h"
 #include "opt/specialise.h"
-#include "text/decimal.h"
+#include "support/decimal.h"
 
 #include <stdio.h>
 #include <string.h>

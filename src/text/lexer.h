@@ -2,6 +2,8 @@
 #ifndef BURIN_TEXT_LEXER_H
 #define BURIN_TEXT_LEXER_H
 
+#include "support/decimal.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -30,11 +32,6 @@ burin_token burin_first_token(const char *text, const char *end);
 burin_token burin_next_token(burin_token previous, const char *end);
 
 bool burin_is_word(burin_token token, const char *word);
-
-static inline bool burin_is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 /* The value of a hexadecimal digit, or 16. */
 unsigned burin_digit_value(char c);

@@ -4,7 +4,7 @@
 
 #include "ir/module.h"
 #include "ir/shape.h"
-#include "text/decimal.h"
+#include "support/decimal.h"
 
 enum { BURIN_TEXT_FORMAT = 1 };
 

@@ -1,7 +1,7 @@
 /* Words for where two runs differ, and for what they left there. */
 #include "verify/trial.h"
 
-#include "text/decimal.h"
+#include "support/decimal.h"
 
 #include <inttypes.h>
 #include <stdio.h>

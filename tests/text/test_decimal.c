@@ -1,5 +1,5 @@
 /* Decimals against the C library's, which glibc rounds correctly. */
-#include "text/decimal.h"
+#include "support/decimal.h"
 
 #include <math.h>
 #include <setjmp.h>

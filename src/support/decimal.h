@@ -1,11 +1,16 @@
 /* Floats to decimals and back, exactly. Only integers are used, so neither the locale nor the
  * rounding mode has a say, and every width is rounded once, directly from the digits. */
-#ifndef BURIN_TEXT_DECIMAL_H
-#define BURIN_TEXT_DECIMAL_H
+#ifndef BURIN_SUPPORT_DECIMAL_H
+#define BURIN_SUPPORT_DECIMAL_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+static inline bool burin_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
 
 typedef struct burin_float_format {
     uint8_t exponent_bits, fraction_bits;

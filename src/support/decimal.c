@@ -1,6 +1,4 @@
-#include "text/decimal.h"
-
-#include "text/lexer.h"
+#include "support/decimal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -121,7 +119,7 @@ static uint64_t to_binary(burin_float_format format, const decimal *number)
     natural n;
     n.count = 0;
     for (int i = 0; i < number->count; i++)
-        multiply_add(&n, 10, burin_digit_value(number->digits[i]));
+        multiply_add(&n, 10, (uint32_t)(number->digits[i] - '0'));
     int exponent = (int)number->exponent;
     int shift = exponent < 0 ? GUARD_BITS - 4 * exponent : 0;
     multiply_by_power(&n, 10, exponent);
@@ -141,7 +139,7 @@ static bool read_exponent(const char *at, const char *end, decimal *number)
     int64_t value = 0;
     for (; at < end && burin_is_digit(*at); at++)
         if (value < INT64_MAX / 100)
-            value = 10 * value + burin_digit_value(*at);
+            value = 10 * value + (uint32_t)(*at - '0');
     number->exponent += negative ? -value : value;
     return at == end;
 }

@@ -1,5 +1,5 @@
-#ifndef BURIN_LOWER_RETURNS_H
-#define BURIN_LOWER_RETURNS_H
+#ifndef BURIN_OPT_RETURNS_H
+#define BURIN_OPT_RETURNS_H
 
 #include "ir/module.h"
 

@@ -1,6 +1,6 @@
 /* Gives each function one return, at its end. The others become jumps out of a block round the
  * body, which lower/exits.c turns into if/else or flags when SPIR-V is written. */
-#include "lower/returns.h"
+#include "opt/returns.h"
 
 #include "ir/ir.h"
 #include "opt/passes.h"
