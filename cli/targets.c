@@ -69,7 +69,8 @@ static bool spell_word(const char *path, const char *key, json_t *word, json_t *
         snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(candidate));
         const char *spelt = json_is_string(candidate) ? json_string_value(candidate) : number;
         if (json_is_string(word) ? strcmp(json_string_value(word), spelt) != 0
-                                 : !json_equal(word, candidate))
+                                 : !json_is_number(word) || !json_is_number(candidate) ||
+ json_number_value(word) != json_number_value(candidate))
             continue;
         snprintf(text + strlen(text), LONGEST_VALUE - strlen(text), "%s%s", *text ? "+" : "",
                  spelt);
@@ -98,9 +99,9 @@ static bool spell_value(const char *path, const burin_target_key *key, json_t *v
                complain("%s: '%s' is true or false, without quotes", path, key->name);
     }
     if (strcmp(key->kind, "N") == 0) {
-        const json_int_t number = json_is_integer(value) ? json_integer_value(value) : -1;
-        snprintf(text, LONGEST_VALUE, "%" JSON_INTEGER_FORMAT, number);
-        return (number >= 0 && number <= UINT32_MAX) ||
+        const double number = json_is_number(value) ? json_number_value(value) : -1;
+        snprintf(text, LONGEST_VALUE, "%.0f", number);
+        return (number >= 0 && number <= UINT32_MAX && number == (uint32_t)number) ||
                complain("%s: '%s' is a whole number of up to 32 bits, without quotes", path,
                         key->name);
     }
@@ -134,7 +135,9 @@ static bool read_keys(const char *path, json_t *root, burin_target *target)
 static bool check_keys(const char *path, json_t *root)
 {
     json_t *format = json_object_get(root, FORMAT_KEY);
-    if (format && json_integer_value(format) != FORMAT)
+    if (format && !json_is_number(format))
+        return complain("%s: '" FORMAT_KEY "' is the number %d, without quotes", path, FORMAT);
+    if (format && json_number_value(format) != FORMAT)
         return complain("%s: '" FORMAT_KEY "' must be %d; the file may be for a later burin", path,
                         FORMAT);
     const char *known[MOST_KEYS] = {FORMAT_KEY, BASE_KEY, FEATURES_KEY};

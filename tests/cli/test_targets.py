@@ -61,7 +61,7 @@ class Targets(CommandTest):
             ({"lacks_int64": ["divide"]}, r"OpUDiv %ulong"),
             ({"lacks_float64": ["floor"]}, r"Floor"),
             ({"integer_division": False}, r"OpU(Div|Mod) %(v4)?uint"),
-            ({"vector_size": 2}, r"OpIAdd %v4uint"),
+            ({"burin_target": 1.0, "vector_size": 2.0}, r"OpIAdd %v4uint"),
             ({"indirect": ["storage", "uniform"]}, r"OpVariable %\w+ Function"),
             ({"lacks_built_ins": ["global-id"]}, r"gl_GlobalInvocationID"),
             ({"features": ["no-pow"]}, r"Pow"),
@@ -94,6 +94,8 @@ class Targets(CommandTest):
             ('{"vector_size": 8}', "chooses from [1, 2, 3, 4]"),
             ('{"base": "phone"}', "built-in target"),
             ('{"burin_target": 2}', "later burin"),
+            ('{"burin_target": "1"}', "without quotes"),
+            ('{"longest_direct_array": 1.5}', "whole number"),
             ('{"features": [],\n}', "line 2: not valid JSON"),
         ):
             with self.subTest(text):
