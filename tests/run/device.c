@@ -123,9 +123,12 @@ static bool has_extension(VkPhysicalDevice physical, const char *name)
 
 static void create_device(device *gpu, VkPhysicalDevice physical)
 {
-    const char *extensions[] = {VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME,
-                                VK_EXT_MESH_SHADER_EXTENSION_NAME};
-    gpu->has_mesh_shaders = has_extension(physical, extensions[1]);
+    const char *extensions[] = {
+        VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME,    VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
+        VK_EXT_SHADER_ATOMIC_FLOAT_2_EXTENSION_NAME, VK_EXT_SHADER_SUBGROUP_BALLOT_EXTENSION_NAME,
+        VK_EXT_SHADER_SUBGROUP_VOTE_EXTENSION_NAME,  VK_EXT_MESH_SHADER_EXTENSION_NAME};
+    const uint32_t last = sizeof extensions / sizeof *extensions - 1;
+    gpu->has_mesh_shaders = has_extension(physical, extensions[last]);
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT,
     };
@@ -133,9 +136,17 @@ static void create_device(device *gpu, VkPhysicalDevice physical)
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT,
         .pNext = gpu->has_mesh_shaders ? &mesh : NULL,
     };
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_sums = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
+        .pNext = &feedback,
+    };
+    VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT float_extremes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT,
+        .pNext = &float_sums,
+    };
     VkPhysicalDeviceVulkan13Features features13 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-        .pNext = &feedback,
+        .pNext = &float_extremes,
     };
     VkPhysicalDeviceVulkan12Features features12 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
@@ -162,7 +173,7 @@ static void create_device(device *gpu, VkPhysicalDevice physical)
         .pNext = &features,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = 1 + gpu->has_mesh_shaders,
+        .enabledExtensionCount = last + gpu->has_mesh_shaders,
         .ppEnabledExtensionNames = extensions,
     };
     CHECK(vkCreateDevice(physical, &info, NULL, &gpu->handle));
@@ -199,14 +210,13 @@ static void create_descriptors(device *gpu)
         .bindingCount = sizeof bindings / sizeof *bindings,
         .pBindings = bindings,
     };
-    VkDescriptorSetLayout set_layout;
-    CHECK(vkCreateDescriptorSetLayout(gpu->handle, &set_info, NULL, &set_layout));
+    CHECK(vkCreateDescriptorSetLayout(gpu->handle, &set_info, NULL, &gpu->set_layout));
 
     const VkPushConstantRange pushed = {VK_SHADER_STAGE_ALL, 0, PUSHED_BYTES};
     VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
-        .pSetLayouts = &set_layout,
+        .pSetLayouts = &gpu->set_layout,
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &pushed,
     };
@@ -226,13 +236,13 @@ static void create_descriptors(device *gpu)
     VkDescriptorSetAllocateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
         .descriptorSetCount = 1,
-        .pSetLayouts = &set_layout,
+        .pSetLayouts = &gpu->set_layout,
     };
     CHECK(vkCreateDescriptorPool(gpu->handle, &pool, NULL, &set.descriptorPool));
     CHECK(vkAllocateDescriptorSets(gpu->handle, &set, &gpu->descriptors));
 }
 
-static void *allocate_mapped(const device *gpu, VkDeviceSize size, VkDeviceMemory *memory)
+void *allocate_mapped(const device *gpu, VkDeviceSize size, VkDeviceMemory *memory)
 {
     VkMemoryAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -245,12 +255,13 @@ static void *allocate_mapped(const device *gpu, VkDeviceSize size, VkDeviceMemor
     return mapped;
 }
 
-static VkBuffer create_buffer(const device *gpu, void **mapped)
+VkBuffer create_buffer(const device *gpu, void **mapped)
 {
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = BUFFER_BYTES,
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                 VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT,
     };
     VkBuffer buffer;
@@ -414,12 +425,15 @@ void begin_with(const device *gpu, VkPipelineBindPoint point, VkPipeline pipelin
     begin_commands(gpu);
     vkCmdBindPipeline(gpu->commands, point, pipeline);
     vkCmdBindDescriptorSets(gpu->commands, point, gpu->layout, 0, 1, &gpu->descriptors, 0, NULL);
+    if (gpu->gallery)
+        vkCmdBindDescriptorSets(gpu->commands, point, gpu->layout, 1, 1, &gpu->gallery, 0, NULL);
     vkCmdPushConstants(gpu->commands, gpu->layout, VK_SHADER_STAGE_ALL, 0, PUSHED_BYTES,
                        (const char *)gpu->source + BUFFER_BYTES - PUSHED_BYTES);
 }
 
 void open_device(device *gpu, PFN_vkDebugUtilsMessengerCallbackEXT on_error, void *user)
 {
+    *gpu = (device){0};
     create_device(gpu, find_lavapipe(create_instance(on_error, user)));
     create_commands(gpu);
     create_descriptors(gpu);

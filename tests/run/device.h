@@ -32,7 +32,9 @@ typedef struct {
     VkQueue queue;
     VkCommandBuffer commands;
     VkPipelineLayout layout;
+    VkDescriptorSetLayout set_layout;
     VkDescriptorSet descriptors;
+    VkDescriptorSet gallery; /* Set 1, once gallery.h has made it. */
     uint32_t host_memory_type;
     void *source;                         /* bindings 0, 3 and, for vertex shaders only, 4 */
     void *result;                         /* binding 1 */
@@ -59,6 +61,9 @@ void fill_planes(const device *gpu);
 
 /* The device lasts as long as the process. With `on_error` it runs under the validation layer. */
 void open_device(device *gpu, PFN_vkDebugUtilsMessengerCallbackEXT on_error, void *user);
+
+void *allocate_mapped(const device *gpu, VkDeviceSize size, VkDeviceMemory *memory);
+VkBuffer create_buffer(const device *gpu, void **mapped);
 
 void begin_commands(const device *gpu);
 void begin_with(const device *gpu, VkPipelineBindPoint point, VkPipeline pipeline);

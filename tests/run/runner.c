@@ -3,9 +3,11 @@
  * contents of the result. Its answer on standard output is the result: the buffer of a compute
  * shader, or the target that a fragment shader covered. */
 #include "draw.h"
+#include "gallery.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAXIMUM_CONSTANTS = 16 };
 
@@ -64,10 +66,12 @@ static void cover(const device *gpu, const job_header *job, const specialisation
     write_image(&gpu->target, TARGET_SIDE);
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
     device gpu;
     open_device(&gpu, NULL, NULL);
+    if (count > 1 && strcmp(arguments[1], "--gallery") == 0)
+        open_gallery(&gpu);
 
     job_header job;
     for (int number = 0; fread(&job, sizeof job, 1, stdin) == 1; number++) {

@@ -70,11 +70,11 @@ def _encode(job):
     )
 
 
-def run(jobs):
+def run(jobs, *flags):
     """Returns each job's result, as words."""
     # The tests leave nothing in the home directory.
     os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
-    output = tools.run("VULKAN_RUNNER", stdin=b"".join(map(_encode, jobs)))
+    output = tools.run("VULKAN_RUNNER", *flags, stdin=b"".join(map(_encode, jobs)))
     results = [list(words) for words in struct.iter_unpack(f"={BUFFER_WORDS}I", output)]
     if len(results) != len(jobs):
         raise tools.ToolError(f"{len(results)} results for {len(jobs)} jobs")
