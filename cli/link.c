@@ -3,7 +3,6 @@
 #include "link.h"
 
 #include "binary/binary.h"
-#include "interrupt.h"
 #include "ir/intrinsics.h"
 #include "link/entry.h"
 #include "link_table.h"
@@ -239,7 +238,6 @@ int link_stages(const request *asked)
     tally totals = {0};
     job self = {.request = asked, .worker = worker_create(asked, &totals)};
     self.linker = or_exit(burin_start_link(self.worker.context));
-    catch_interrupts();
     const bool is_linked = link_job(&self);
     timing_print();
     for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)

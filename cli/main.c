@@ -116,7 +116,6 @@ static void process_file(const request *asked, tally *totals)
 static int process(const request *asked)
 {
     tally totals = {0};
-    catch_interrupts();
     if (is_directory(asked->input))
         process_directory(asked, &totals);
     else
@@ -130,6 +129,7 @@ static int process(const request *asked)
 
 static int obey(const request *asked)
 {
+    catch_interrupts();
     switch (asked->command) {
     case COMMAND_OPT:
     case COMMAND_LOWER:

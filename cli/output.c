@@ -70,7 +70,7 @@ static int create_beside(const char *path, mode_t mode, char **copy)
     bool made_parents = false;
     for (;;) {
         char name[64];
-        snprintf(name, sizeof name, ".burin-%ld-%u.tmp", (long)getpid(), serial++);
+        snprintf(name, sizeof name, UNFINISHED_PREFIX "%ld-%u.tmp", (long)getpid(), serial++);
         free(*copy);
         *copy = sibling_path(path, name);
         int descriptor = open(*copy, O_WRONLY | O_CREAT | O_EXCL, mode);

@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+/* Begins the name of an output that is still being written, here and in the layer's dump. */
+#define UNFINISHED_PREFIX ".burin-"
+
 /* Is this "-", the name for standard input or output? */
 bool is_standard_stream(const char *path);
 

@@ -103,7 +103,9 @@ static void visit(walk *self, size_t parent, DIR *directory, const struct dirent
 
     identity found = identity_of(&status);
     bool is_folder = S_ISDIR(status.st_mode);
-    if (S_ISREG(status.st_mode)) {
+    /* A run that was killed may have left half a module. */
+    bool is_unfinished = strncmp(entry->d_name, UNFINISHED_PREFIX, strlen(UNFINISHED_PREFIX)) == 0;
+    if (S_ISREG(status.st_mode) && !is_unfinished) {
         add_file(&self->files, name);
     } else if (is_folder && !same(found, self->output) && !leads_back_up(self, parent, found)) {
         add_folder(self, (folder){name, parent, found});
