@@ -6,6 +6,7 @@
 #include "ir/validate.h"
 #include "verify/verify.h"
 
+#include <fenv.h>
 #include <string.h>
 
 enum { LATEST_MINOR_VERSION = 6, IS_LISTED = 1 };
@@ -231,7 +232,12 @@ static bool compare(burin_ir *first, burin_ir *second)
     const bool is_exact = first->m->exact_floats || second->m->exact_floats;
     const burin_scrutiny how = {.likeness = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS};
     first->is_busy = second->is_busy = true;
+    /* The interpreter uses the host's doubles, which the caller may have set to flush or trap. */
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
     const burin_verdict verdict = burin_verify_modules(first->m, second->m, &how);
+    fesetenv(&callers);
     first->is_busy = second->is_busy = false;
     if (verdict.answer != BURIN_SAME)
         burin_report_failure(first->m->report,

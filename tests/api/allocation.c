@@ -2,6 +2,7 @@
  * return out-of-memory, and the context must then give the usual bytes and leak nothing. */
 #include "burin/target.h"
 #include "harness.h"
+#include "heap.h"
 #include "pipeline/pipeline.h"
 
 #include <stdio.h>
@@ -9,42 +10,6 @@
 #include <string.h>
 
 enum { MOST_WORDS_TO_STARVE = 5000 };
-
-typedef struct heap {
-    size_t calls;
-    size_t live;
-    size_t first_failure; /* The calls from this one to `last_failure` fail. They count from 1. */
-    size_t last_failure;
-    size_t failing_size; /* So does any call for just this much, unless it is 0. */
-} heap;
-
-static void *heap_allocate(void *user, size_t size)
-{
-    heap *self = user;
-    self->calls++;
-    if ((self->calls >= self->first_failure && self->calls <= self->last_failure) ||
-        (size && size == self->failing_size))
-        return NULL;
-    void *memory = malloc(size ? size : 1);
-    assert_non_null(memory);
-    self->live++;
-    /* Nothing may count on new memory being zero. */
-    return memset(memory, 0xa5, size);
-}
-
-static void heap_release(void *user, void *memory)
-{
-    heap *self = user;
-    assert_non_null(memory);
-    assert_int_not_equal(self->live, 0);
-    self->live--;
-    free(memory);
-}
-
-static burin_allocator allocator_of(heap *self)
-{
-    return (burin_allocator){heap_allocate, heap_release, self};
-}
 
 typedef burin_status job_function(burin_context *, const burin_options *, const uint32_t *, size_t,
                                   const uint32_t **, size_t *);

@@ -68,6 +68,13 @@ module optimised(const burin_options *options, const module *input)
     return output;
 }
 
+uint64_t digest_of(uint64_t digest, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        digest = (digest + 1 + ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
+    return digest;
+}
+
 bool has_words(const module *expected, const uint32_t *words, size_t count)
 {
     return count == expected->count && memcmp(words, expected->words, count * sizeof *words) == 0;

@@ -43,6 +43,9 @@ module optimised_in(burin_context *context, const burin_options *options, const 
 /* The same, in a context of its own. */
 module optimised(const burin_options *options, const module *input);
 
+/* Continues a hash, which may start from 0. */
+uint64_t digest_of(uint64_t digest, const void *bytes, size_t size);
+
 bool has_words(const module *expected, const uint32_t *words, size_t count);
 
 /* Fails the test unless the context turns `input` into `expected`. */

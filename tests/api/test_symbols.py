@@ -6,12 +6,13 @@ import subprocess
 import unittest
 from pathlib import Path
 
-HEADERS = Path(__file__).parents[2] / "include/burin"
+TESTS = Path(__file__).parents[1]
+HEADERS = TESTS.parent / "include/burin"
 
 # No printing, exiting, locale or host arithmetic that differs between C libraries.
 ALLOWED_IMPORTS = re.compile(
     r"malloc|free|mem(chr|cmp|cpy|move|set)|bcmp|str(n?cmp|len|r?chr|c?spn|str)|v?snprintf|bsearch"
-    r"|strpbrk|fmin|fmax|ldexp|nearbyint|remainder"
+    r"|strpbrk|fmin|fmax|ldexp|nearbyint|remainder|fe[gs]etenv"
 )
 
 
@@ -34,6 +35,17 @@ class Symbols(unittest.TestCase):
         declared = set(re.findall(r"^BURIN_API [^(]*?(\w+)\(", text, re.MULTILINE))
         self.assertIn("burin_optimize", declared)
         self.assertEqual(names("SHARED", "--dynamic", "--defined-only"), declared)
+
+    def test_every_public_function_meets_a_failing_allocator(self):
+        def called_in(paths):
+            text = "".join(path.read_text() for path in paths)
+            code = re.sub(r"/\*.*?\*/|typedef [^{;]*;", "", text, flags=re.DOTALL)
+            return set(re.findall(r"\b(burin_\w+|spv[A-Z]\w+)\(", code))
+
+        declared = called_in(HEADERS.glob("*.h"))
+        self.assertLess({"burin_optimize", "spvOptimizerRun"}, declared)
+        tests = [TESTS / "api/every_call.c", TESTS / "spirv_opt/allocation.c"]
+        self.assertEqual(declared - called_in(tests), set())
 
     def test_static_library_prefixes_every_global(self):
         defined = names("STATIC", "--extern-only", "--defined-only")
