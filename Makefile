@@ -4,6 +4,10 @@
 #   make demo       optimise the example shaders, and show them before and after
 #   make test       every test; ONLY=regex picks some
 #   make sanitize   the same tests under ASan and UBSan, in build-sanitize/
+#   make threads    the tests that use threads, under ThreadSanitizer, in build-threads/
+#   make same-bytes check that debug and release builds by gcc and clang write the same
+#                   OTHERS=clang-Release picks the builds to compare with build/; CORPUS=dir adds modules
+#   make coverage   the lines of src/ that the tests run, in build-coverage/
 #   make soak       check the passes on random shaders; SEEDS=FIRST:END or MINUTES=n says how many
 #   make prove      have Z3 check the algebraic rules that have changed
 #   make lint       the linters and the type checker
@@ -18,6 +22,7 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
+OTHERS ?= gcc-Debug clang-Debug clang-Release
 PIPELINES ?= $(wildcard $(CORPUS)/PIPELINES.tsv)
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING -DBURIN_WERROR=ON $(CMAKE_FLAGS)
@@ -25,7 +30,7 @@ COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOB
 MAKEFLAGS += --no-print-directory
 library_in = -L$(1) -Wl,-rpath,"$$(cd $(1) && pwd)"
 
-.PHONY: all prove demo build-tests test sanitize soak lint bench clean
+.PHONY: all prove demo build-tests test sanitize threads same-bytes coverage soak lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -49,6 +54,33 @@ test: build-tests
 
 sanitize:
 	@$(MAKE) test BUILD=$(BUILD)-sanitize CMAKE_FLAGS="-DBURIN_SANITIZE=ON $(CMAKE_FLAGS)"
+
+threads: override BUILD := $(BUILD)-threads
+threads:
+	@scripts/install-packages build test
+	@$(CONFIGURE) -DBURIN_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="-fsanitize=thread -g1 -DNDEBUG"
+	@$(COMPILE) --target burin api_modules api_shaders api_surroundings
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error \
+	    --tests-regex 'api/(shaders|surroundings)|cli/directories'
+
+same-bytes: all
+	@scripts/install-packages test
+	@for other in $(OTHERS); do \
+	    CC=$$(echo $${other%-*} | sed 's/^clang$$/clang-14/') cmake -S . -B $(BUILD)-$$other \
+	        --log-level=WARNING -DBURIN_WERROR=ON -DBURIN_TESTS=OFF -DCMAKE_BUILD_TYPE=$${other##*-} \
+	        $(CMAKE_FLAGS) && cmake --build $(BUILD)-$$other --parallel $(JOBS) --target burin || exit; \
+	done
+	python3 -B tests/builds/same_bytes.py $(BUILD)/burin $(OTHERS:%=$(BUILD)-%/burin) \
+	    $(if $(CORPUS),--corpus "$(CORPUS)")
+
+coverage: override BUILD := $(BUILD)-coverage
+coverage:
+	@scripts/install-packages build test prove coverage
+	@$(CONFIGURE) -DBURIN_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="--coverage -Og"
+	@$(COMPILE)
+	@find $(BUILD) -name '*.gcda' -delete
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --exclude-regex '^install/|rules/proofs'
+	gcovr --root . --filter src/ --sort-uncovered --fail-under-line 90 $(BUILD)/src
 
 soak: build-tests
 	$(BUILD)/burin-soak $(if $(MINUTES),--minutes $(MINUTES)) $(if $(SEEDS),--seeds $(SEEDS)) $(SOAK_FLAGS)
@@ -79,4 +111,4 @@ bench:
 	$(BUILD)/burin-bench $(if $(SPECIALISE),--specialise) "$(CORPUS)"
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-sanitize
+	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize threads coverage $(OTHERS))

@@ -31,6 +31,12 @@ def directive(text, name, otherwise):
     return found[-1] if found else otherwise
 
 
+def cases_in(path):
+    """Each case's first line, and its whole text."""
+    shared, *cases = re.split(r"^; ----.*\n", path.read_text(), flags=re.MULTILINE)
+    return [(case.partition("\n")[0], shared + case) for case in cases or [""]]
+
+
 def without_last(passes):
     return ",".join(re.findall(r"[\w-]+(?:\([^)]*\))?", passes)[:-1])
 
@@ -81,10 +87,9 @@ class Passes(unittest.TestCase):
                 tools.run("SPIRV_VAL", "-", stdin=module)
 
     def check_file(self, path):
-        shared, *cases = re.split(r"^; ----.*\n", path.read_text(), flags=re.MULTILINE)
-        for case in cases or [""]:
-            with self.subTest(case.partition("\n")[0]):
-                self.check_case(shared + case, path.stem)
+        for title, text in cases_in(path):
+            with self.subTest(title):
+                self.check_case(text, path.stem)
 
 
 def add_test(path):

@@ -11,6 +11,7 @@ KNOWN = (0x9E3779B9, 0x7F4A7C15, 0x00F39CC0, 0xC5CEDC83)
 
 def compile_to(output, source, *flags):
     tools.run("GLSLANG", "--target-env", TARGET, *flags, source, "-o", output)
+    return output
 
 
 def build(directory):
