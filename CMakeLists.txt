@@ -3,6 +3,7 @@ project(burin VERSION 0.1.0 DESCRIPTION "Optimiser and linker for SPIR-V shaders
 
 option(BURIN_WERROR "Treat warnings as errors" OFF)
 option(BURIN_SANITIZE "Build with ASan, UBSan and assertions" OFF)
+option(BURIN_FUZZ "Build the fuzzers; needs Clang and BURIN_SANITIZE" OFF)
 option(BURIN_LTO "Optimise across files in release builds" ON)
 option(BURIN_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 
@@ -47,6 +48,10 @@ if(BURIN_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 
+if(BURIN_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 include(GNUInstallDirs)
 add_subdirectory(src)
 
@@ -70,4 +75,6 @@ endif()
 if(BURIN_TESTS)
   enable_testing()
   add_subdirectory(tests)
+elseif(BURIN_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

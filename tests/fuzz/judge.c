@@ -1,0 +1,108 @@
+/* What counts as a finding, beside all that the sanitizers and the assertions catch. */
+#include "fuzz.h"
+
+#include "ir/validate.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_BYTES = 128 << 20 };
+
+size_t accepted_count;
+static size_t bytes_in_use;
+
+void report_finding(const char *step, const char *message)
+{
+    fprintf(stderr, "finding: %s: %s\n", step, message);
+    abort();
+}
+
+typedef union header {
+    size_t size;
+    max_align_t alignment;
+} header;
+
+static void *allocate_counted(void *user, size_t size)
+{
+    (void)user;
+    if (size > MOST_BYTES - bytes_in_use)
+        report_finding("allocating", "a small input takes too much memory");
+    header *block = malloc(sizeof *block + size);
+    if (!block)
+        return NULL;
+    block->size = size;
+    bytes_in_use += size;
+    return block + 1;
+}
+
+static void release_counted(void *user, void *memory)
+{
+    (void)user;
+    header *block = (header *)memory - 1;
+    bytes_in_use -= block->size;
+    free(block);
+}
+
+burin_context *create_capped_context(void)
+{
+    if (bytes_in_use)
+        report_finding("destroying", "the last context left memory behind");
+    return burin_context_create(&(burin_allocator){allocate_counted, release_counted, NULL});
+}
+
+static bool is_one_printable_line(const char *text)
+{
+    for (const char *next = text; *next; next++)
+        if ((unsigned char)*next < ' ' || *next == 0x7f)
+            return false;
+    return *text;
+}
+
+bool check_step(const burin_context *context, burin_status status, const char *step)
+{
+    const char *message = burin_context_message(context);
+    const bool blames_input = status == BURIN_ERROR_INVALID_MODULE ||
+                              status == BURIN_ERROR_UNSUPPORTED ||
+                              status == BURIN_ERROR_INVALID_ARGUMENT;
+    if (status != BURIN_OK && !(blames_input && is_one_printable_line(message)))
+        report_finding(step, message);
+    return status == BURIN_OK;
+}
+
+void expect_valid(burin_context *context, const char *step)
+{
+    burin_ref culprit = 0;
+    if (!burin_validate(burin_module_of(context), &culprit))
+        report_finding(step, burin_context_message(context));
+}
+
+static bool optimise(burin_context *context, bool is_thorough)
+{
+    burin_options *options = burin_options_create(NULL);
+    burin_options_set(options, BURIN_OPTION_SMALL, is_thorough);
+    burin_options_set(options, BURIN_OPTION_STRIP_DEBUG, is_thorough);
+    burin_options_set(options, BURIN_OPTION_FREEZE, is_thorough);
+    const burin_status status = burin_transform(context, options, NULL);
+    burin_options_destroy(options);
+    return check_step(context, status, "optimising");
+}
+
+void exercise_module(burin_context *context, size_t variety)
+{
+    const char *text = NULL;
+    const void *bytes = NULL;
+    const uint32_t *words = NULL;
+    size_t size = 0;
+    accepted_count++;
+    expect_valid(context, "validating what was read");
+    if (variety % 4 == 1 &&
+        !check_step(context, burin_store_text(context, &text, &size), "printing"))
+        return;
+    if (variety % 4 == 2 &&
+        !check_step(context, burin_store_binary(context, true, &bytes, &size), "saving"))
+        return;
+    if (!optimise(context, variety % 3 == 0))
+        return;
+    expect_valid(context, "validating what was optimised");
+    check_step(context, burin_store_spirv(context, &words, &size), "writing");
+}
