@@ -49,7 +49,8 @@ static bool read_header(burin_reader *r)
     if (!r->bound || (r->bound > UNIVERSAL_ID_BOUND && r->bound > r->count))
         return burin_reject(m, "the id bound, %u, is not between 1 and SPIR-V's limit of %u",
                             (unsigned)r->bound, UNIVERSAL_ID_BOUND - 1);
-    r->ids = burin_arena_zeroed(m->scratch, r->bound, sizeof *r->ids);
+    r->near_count = r->bound < r->count ? r->bound : r->count;
+    r->ids = burin_arena_zeroed(m->scratch, r->near_count, sizeof *r->ids);
 
     /* Index 0 means none. */
     r->user = BURIN_NEXT_RECORD;

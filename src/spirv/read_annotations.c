@@ -3,17 +3,21 @@
 #include "ir/validate.h"
 #include "spirv/reader.h"
 
+/* Each target gets a copy of its group, which could make a small module fill any memory. */
+enum { MOST_GROUP_GROWTH = 16, FREE_GROUPED_WORDS = 1 << 18 };
+
 static bool attach(burin_reader *r, uint32_t id, uint32_t at, uint32_t member)
 {
     if (!burin_check_id(r, id))
         return false;
-    if (r->ids[id].ref && burin_op_of(r->m, r->ids[id].ref) != BURIN_OP_STRING &&
-        burin_op_of(r->m, r->ids[id].ref) != BURIN_OP_IMPORT)
+    burin_id *facts = burin_id_at(r, id);
+    if (facts->ref && burin_op_of(r->m, facts->ref) != BURIN_OP_STRING &&
+        burin_op_of(r->m, facts->ref) != BURIN_OP_IMPORT)
         return burin_reject(r->m, "%%%u is named or decorated after its definition", (unsigned)id);
     if (!burin_push(r->m->scratch, r->annotations,
-                    (burin_annotation){at, member, r->ids[id].annotations}))
+                    (burin_annotation){at, member, facts->annotations}))
         return false;
-    r->ids[id].annotations = r->annotations.count - 1;
+    facts->annotations = r->annotations.count - 1;
     return true;
 }
 
@@ -25,8 +29,14 @@ static bool apply_group(burin_reader *r, uint32_t at, bool to_members)
         return false;
     for (uint32_t word = at + 2; word + to_members < end; word += 1 + to_members) {
         uint32_t member = to_members ? r->words[word + 1] : BURIN_NO_MEMBER;
-        for (uint32_t i = r->ids[group].annotations; i; i = r->annotations.items[i].previous) {
+        for (uint32_t i = burin_id_at(r, group)->annotations; i;
+             i = r->annotations.items[i].previous) {
             uint32_t source = r->annotations.items[i].at;
+            r->grouped_words += burin_length_at(r, source);
+            if (r->grouped_words > FREE_GROUPED_WORDS + (uint64_t)r->count * MOST_GROUP_GROWTH)
+                return burin_refuse(
+                    r->m, "decoration groups would make the module more than %d times as large",
+                    MOST_GROUP_GROWTH);
             /* What a group itself got from a group is not passed on. */
             bool is_own = r->words[source + 1] == group && r->words[word] != group;
             if (is_own && burin_opcode_at(r, source) != OpName &&
@@ -119,11 +129,12 @@ static uint32_t reverse_chain(burin_reader *r, uint32_t index)
 
 bool burin_annotate(burin_reader *r, uint32_t id, burin_ref ref)
 {
-    if (id >= r->bound || !r->ids[id].annotations)
+    burin_id *facts = burin_id_at(r, id);
+    if (!facts->annotations)
         return true;
     size_t position = r->m->report->position;
-    uint32_t first = reverse_chain(r, r->ids[id].annotations);
-    r->ids[id].annotations = 0;
+    uint32_t first = reverse_chain(r, facts->annotations);
+    facts->annotations = 0;
     for (uint32_t i = first; i; i = r->annotations.items[i].previous)
         if (!apply(r, ref, r->annotations.items[i]))
             return false;

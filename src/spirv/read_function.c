@@ -498,12 +498,12 @@ static bool check_dominance(burin_reader *r)
     burin_ref value = burin_repair_scopes(r->m, r->function.func);
     if (!value)
         return !burin_failed(r->m);
-    uint32_t id = 0;
-    while (id + 1 < r->bound && r->ids[id].ref != value)
-        id++;
+    uint32_t at = r->function.at;
+    while (at + 1 < r->count && burin_id_at(r, r->words[at])->ref != value)
+        at++;
     burin_read_at(r, r->function.at);
     return burin_reject(r->m, "in this function, %%%u is used where it may not have been defined",
-                        (unsigned)id);
+                        (unsigned)r->words[at]);
 }
 
 bool burin_read_function(burin_reader *r)

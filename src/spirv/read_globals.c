@@ -97,7 +97,7 @@ static bool finish_type(burin_reader *r, uint32_t id, burin_ref ref)
 {
     burin_module *m = r->m;
     burin_inst read = *burin_at(m, ref);
-    burin_ref promised = r->ids[id].ref;
+    burin_ref promised = burin_id_at(r, id)->ref;
     if (is_open_pointer(m, promised) && read.op == BURIN_OP_TYPE_POINTER &&
         burin_arg(m, promised, 0) == read.args[0] &&
         burin_op_of(m, read.args[1]) == BURIN_OP_TYPE_STRUCT) {

@@ -37,17 +37,14 @@ static void note_width(burin_reader *r, uint32_t at)
     uint32_t opcode = burin_opcode_at(r, at);
     bool has_type = burin_op_table[burin_decode_core(opcode)].properties & BURIN_HAS_TYPE ||
                     opcode == OpPhi || opcode == OpFunctionParameter;
-    if (has_type && burin_length_at(r, at) > 2 && r->words[at + 1] < r->bound &&
-        r->words[at + 2] < r->bound && is_wide_integer(r->m, r->ids[r->words[at + 1]].ref))
-        r->ids[r->words[at + 2]].block = BURIN_WIDE_ID;
+    if (has_type && burin_length_at(r, at) > 2 && r->words[at + 2] < r->bound &&
+        is_wide_integer(r->m, burin_id_at(r, r->words[at + 1])->ref))
+        burin_id_at(r, r->words[at + 2])->block = BURIN_WIDE_ID;
 }
 
-uint32_t burin_literal_words(const burin_reader *r, uint32_t switch_at)
+uint32_t burin_literal_words(burin_reader *r, uint32_t switch_at)
 {
-    uint32_t selector = r->words[switch_at + 1];
-    if (selector >= r->bound)
-        return 1;
-    burin_id id = r->ids[selector];
+    const burin_id id = *burin_id_at(r, r->words[switch_at + 1]);
     bool is_global_value = burin_is(r->m, id.ref, BURIN_HAS_TYPE);
     return 1U + (id.block == BURIN_WIDE_ID ||
                  (is_global_value && is_wide_integer(r->m, burin_type_of(r->m, id.ref))));
@@ -67,7 +64,7 @@ static uint32_t scan_block(burin_reader *r, uint32_t at)
     burin_read_at(r, at);
     if (!burin_expect_words(r, at, 2) || !burin_check_id(r, r->words[at + 1]))
         return 0;
-    burin_id *id = &r->ids[r->words[at + 1]];
+    burin_id *id = burin_id_at(r, r->words[at + 1]);
     if (id->block || id->ref)
         return burin_reject(m, "%%%u is defined twice", (unsigned)r->words[at + 1]);
     id->block = r->blocks.count;
@@ -124,7 +121,7 @@ uint32_t burin_scan_function(burin_reader *r, uint32_t at)
 
 uint32_t burin_block_of(burin_reader *r, uint32_t id)
 {
-    uint32_t block = id < r->bound ? r->ids[id].block : 0;
+    uint32_t block = burin_id_at(r, id)->block;
     if (block - r->function.first_block >= r->function.block_count)
         return burin_reject(r->m, "%%%u is not a block of this function", (unsigned)id);
     return block;

@@ -23,6 +23,23 @@ bool burin_reject_length(burin_reader *r, uint32_t at)
                         (unsigned)(r->count - at));
 }
 
+burin_id *burin_find_far_id(burin_reader *r, uint32_t id)
+{
+    if (id < r->bound && !r->far_ids)
+        r->far_ids = burin_arena_zeroed(r->m->scratch, r->count, sizeof(burin_far_id *));
+    if (id >= r->bound || !r->far_ids)
+        return r->ids;
+    burin_far_id **link = &r->far_ids[id % r->count];
+    while (*link && (*link)->id != id)
+        link = &(*link)->next;
+    if (!*link)
+        *link = burin_arena_zeroed(r->m->scratch, 1, sizeof **link);
+    if (!*link)
+        return r->ids;
+    (*link)->id = id;
+    return &(*link)->facts;
+}
+
 bool burin_expect_words(burin_reader *r, uint32_t at, uint32_t least)
 {
     if (burin_length_at(r, at) >= least)
@@ -37,21 +54,22 @@ bool burin_check_id(burin_reader *r, uint32_t id)
                                                  (unsigned)id, (unsigned)r->bound);
 }
 
-static bool is_usable_value(const burin_reader *r, uint32_t id)
+static bool is_usable_value(const burin_reader *r, const burin_id *facts)
 {
-    return id < r->bound && r->user < r->region_ends.items[r->ids[id].region];
+    return r->user < r->region_ends.items[facts->region];
 }
 
 burin_ref burin_read_id(burin_reader *r, uint32_t id, int kind)
 {
     burin_module *m = r->m;
-    burin_ref ref = id < r->bound ? r->ids[id].ref : 0;
-    if (kind == 't' ? burin_is(m, ref, BURIN_IS_TYPE) : kind == 'v' && is_usable_value(r, id))
+    const burin_id *facts = burin_id_at(r, id);
+    burin_ref ref = facts->ref;
+    if (kind == 't' ? burin_is(m, ref, BURIN_IS_TYPE) : kind == 'v' && is_usable_value(r, facts))
         return ref;
     if (!ref || (ref < r->first_local && !burin_has_flag(m, ref, BURIN_GLOBAL)))
         return burin_reject(m, "%s uses %%%u, which is not defined there", current_name(r),
                             (unsigned)id);
-    r->leaves_scope |= !burin_has_flag(m, ref, BURIN_GLOBAL) && !is_usable_value(r, id);
+    r->leaves_scope |= !burin_has_flag(m, ref, BURIN_GLOBAL) && !is_usable_value(r, facts);
     const char *wanted = burin_operand_fault(m, kind, ref);
     if (wanted)
         return burin_reject(m, "%s uses %%%u where it needs %s", current_name(r), (unsigned)id,
@@ -63,12 +81,12 @@ bool burin_define(burin_reader *r, uint32_t id, burin_ref ref)
 {
     if (!burin_check_id(r, id))
         return false;
-    if (r->ids[id].ref)
+    burin_id *facts = burin_id_at(r, id);
+    if (facts->ref)
         return burin_reject(r->m, "%%%u is defined twice", (unsigned)id);
-    r->ids[id].ref = ref;
+    facts->ref = ref;
     if (burin_is_value(r->m, ref))
-        r->ids[id].region =
-            burin_has_flag(r->m, ref, BURIN_GLOBAL) ? BURIN_GLOBAL_REGION : r->region;
+        facts->region = burin_has_flag(r->m, ref, BURIN_GLOBAL) ? BURIN_GLOBAL_REGION : r->region;
     return !burin_failed(r->m);
 }
 
@@ -97,7 +115,8 @@ bool burin_read_operands(burin_reader *r, burin_ref ref, const char *shape, uint
                          uint32_t end)
 {
     /* Most instructions have only values, and this is all that they need. */
-    for (; from < end && shape[0] == 'v' && shape[1] != '*' && is_usable_value(r, r->words[from]);
+    for (; from < end && shape[0] == 'v' && shape[1] != '*' && r->words[from] < r->near_count &&
+           is_usable_value(r, &r->ids[r->words[from]]);
          shape++)
         burin_append(r->m, ref, r->ids[r->words[from++]].ref);
     if (from == end && (!*shape || *shape == '?'))

@@ -12,6 +12,12 @@ typedef struct burin_id {
     uint32_t region;      /* A value: the one that it is in scope in. */
 } burin_id;
 
+typedef struct burin_far_id {
+    burin_id facts;
+    uint32_t id;
+    struct burin_far_id *next;
+} burin_far_id;
+
 #define BURIN_WIDE_ID UINT32_MAX
 #define BURIN_NO_MEMBER UINT32_MAX
 
@@ -94,7 +100,11 @@ typedef struct burin_reader {
     burin_module *m;
     const uint32_t *words;
     uint32_t count, bound;
+    /* Memory follows the module's size, whatever its bound: ids from `near_count` on are hashed. */
+    uint32_t near_count;
     burin_id *ids;
+    burin_far_id **far_ids;
+    uint64_t grouped_words; /* Of the decorations that groups have handed out. */
     bool has_wide_integers;
 
     BURIN_VECTOR(burin_annotation) annotations;
@@ -151,6 +161,14 @@ static inline bool burin_check_length(burin_reader *r, uint32_t at)
            burin_reject_length(r, at);
 }
 
+burin_id *burin_find_far_id(burin_reader *r, uint32_t id);
+
+/* An id past the bound gets the facts of 0, which is never defined. */
+static inline burin_id *burin_id_at(burin_reader *r, uint32_t id)
+{
+    return id < r->near_count ? &r->ids[id] : burin_find_far_id(r, id);
+}
+
 bool burin_expect_words(burin_reader *r, uint32_t at, uint32_t least);
 bool burin_check_id(burin_reader *r, uint32_t id);
 burin_ref burin_read_id(burin_reader *r, uint32_t id, int kind);
@@ -186,7 +204,7 @@ uint32_t burin_block_of(burin_reader *r, uint32_t id);
 /* Works out the graph, and each block's role, for the function being read. */
 bool burin_build_graph(burin_reader *r);
 /* How many words each of an OpSwitch's literals takes. */
-uint32_t burin_literal_words(const burin_reader *r, uint32_t switch_at);
+uint32_t burin_literal_words(burin_reader *r, uint32_t switch_at);
 
 /* read_phis.c */
 /* `loop` is the one that the block heads, or 0. */
