@@ -2,12 +2,14 @@
  * bytes decide whether the rest is worth reading. */
 #include "input.h"
 
+#include "ir/admit.h"
 #include "paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { FIRST_READ = 64 * 1024 };
@@ -40,10 +42,17 @@ static int fill(input *file, int descriptor, size_t limit)
     return 0;
 }
 
+static bool is_too_large(int descriptor)
+{
+    struct stat facts;
+    return fstat(descriptor, &facts) == 0 && facts.st_size > BURIN_LARGEST_MODULE;
+}
+
 static int read_descriptor(input *file, int descriptor, bool named)
 {
     file->size = 0;
-    for (size_t limit = FIRST_READ; limit <= SIZE_MAX / 2; limit *= 2) {
+    for (size_t limit = FIRST_READ;;
+         limit = limit < BURIN_LARGEST_MODULE / 2 ? limit * 2 : BURIN_LARGEST_MODULE + 1) {
         int error = fill(file, descriptor, limit);
         if (error)
             return error;
@@ -51,8 +60,9 @@ static int read_descriptor(input *file, int descriptor, bool named)
         bool wants_more = file->content == CONTENT_BLANK || may_be_module(file->content, named);
         if (file->size < limit || !wants_more)
             return 0;
+        if (file->size > BURIN_LARGEST_MODULE || is_too_large(descriptor))
+            return EFBIG;
     }
-    return EFBIG;
 }
 
 int read_input(input *file, const char *path, bool named)

@@ -16,7 +16,8 @@ typedef struct input {
 /* Text with no version line counts only in a file that the user `named`. */
 bool may_be_module(content found, bool named);
 
-/* Reads only the beginning of what cannot be a module. Returns 0, or the reason as errno has it. */
+/* Reads only the beginning of what cannot be a module. Returns 0, or the reason as errno has it:
+ * EFBIG for a module past the limit. */
 int read_input(input *file, const char *path, bool named);
 
 #endif

@@ -10,6 +10,7 @@
 #include "rule_stats.h"
 #include "timing.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -291,6 +292,8 @@ static bool read_file(worker *self, const char *path, bool named)
 {
     self->name = is_standard_stream(path) ? "<stdin>" : path;
     int error = read_input(&self->file, path, named);
+    if (error == EFBIG)
+        return complain("%s: the module is larger than the limit of 1 GiB", self->name);
     return !error || complain("%s: cannot read: %s", self->name, strerror(error));
 }
 

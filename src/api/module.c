@@ -135,6 +135,8 @@ static bool looks_like_spirv(const void *bytes, size_t size)
 static void load_spirv(burin_ir *ir, const void *bytes, size_t size)
 {
     const uint32_t *words = (uintptr_t)bytes % sizeof *words ? NULL : bytes;
+    if (!burin_check_size(ir->m, size))
+        return;
     void *copy = words ? NULL : burin_arena_allocate(ir->m->scratch, size, 1);
     if (size % sizeof *words)
         burin_reject(ir->m, "word %zu: the module ends inside a word", size / sizeof *words);

@@ -173,6 +173,7 @@ static void announce(reader *r)
     const burin_ref ref = burin_create(r->m, op, 0);
     if (burin_is_defined_op(op) || !burin_may_be_global(r->m, ref))
         malformed(r, "that operation cannot be declared");
+    burin_set_flag(r->m, ref, BURIN_GLOBAL);
     (void)burin_push(r->m->scratch, r->globals, ref);
 }
 
@@ -318,7 +319,8 @@ bool burin_looks_binary(const void *bytes, size_t size)
 bool burin_read_binary(burin_module *m, burin_op_index *ops, const void *bytes, size_t size)
 {
     const size_t expected = size / BYTES_PER_RECORD;
-    if (!burin_module_reset(m, expected < MOST_EXPECTED ? (uint32_t)expected : MOST_EXPECTED) ||
+    if (!burin_check_size(m, size) ||
+        !burin_module_reset(m, expected < MOST_EXPECTED ? (uint32_t)expected : MOST_EXPECTED) ||
         !check_header(m, bytes, size))
         return false;
     const burin_arena_mark mark = m->scratch->top;

@@ -91,7 +91,8 @@ static burin_measure measure_struct(burin_ruler *ruler, burin_ref type, burin_la
 {
     const burin_module *m = ruler->m;
     const uint32_t count = burin_arg_count(m, type);
-    burin_measure whole = {.align = 1};
+    /* An empty one is a leaf, or any number of them would fit in any budget. */
+    burin_measure whole = {.leaves = !count, .align = 1};
     whole.members = burin_arena_zeroed(m->scratch, count + 1, sizeof *whole.members);
     if (whole.members && rule == BURIN_LAYOUT_DECLARED)
         read_member_notes(m, type, whole.members);

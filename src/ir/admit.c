@@ -79,8 +79,11 @@ burin_ref burin_admit_definition(burin_module *m, burin_ref ref)
 {
     if (burin_failed(m) || !check_definition(m, ref))
         return BURIN_POISON;
-    if (burin_is(m, ref, BURIN_IS_TYPE))
-        return burin_finish_type(m, ref);
+    if (burin_is(m, ref, BURIN_IS_TYPE)) {
+        /* The checks on all that follows trust their types. */
+        ref = burin_finish_type(m, ref);
+        return !burin_failed(m) && burin_check_types(m, ref) ? ref : BURIN_POISON;
+    }
     if (burin_is(m, ref, BURIN_IS_ANNOTATION))
         return burin_finish_note(m, ref);
     return burin_finish_global(m, ref);
@@ -93,6 +96,12 @@ void burin_complete_indices(burin_module *m, burin_ref ref)
         return;
     for (size_t i = burin_arg_count(m, ref); i < strlen(shape) && burin_is_index(shape[i]); i++)
         burin_append(m, ref, burin_literal(m, 0));
+}
+
+bool burin_check_size(burin_module *m, uint64_t bytes)
+{
+    return bytes <= BURIN_LARGEST_MODULE ||
+           burin_refuse(m, "the module is larger than the limit of 1 GiB");
 }
 
 /* A block need not become a construct in SPIR-V, so it does not count. */

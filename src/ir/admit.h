@@ -29,6 +29,10 @@ burin_ref burin_admit_definition(burin_module *m, burin_ref ref);
 /* Appends a 0 for each index that an intrinsic lacks at its end. Its row may have grown. */
 void burin_complete_indices(burin_module *m, burin_ref ref);
 
+/* In bytes, in any form. */
+enum { BURIN_LARGEST_MODULE = 1 << 30 };
+
+bool burin_check_size(burin_module *m, uint64_t bytes);
 bool burin_check_nesting(burin_module *m, burin_ref func);
 
 #endif

@@ -29,6 +29,41 @@ const char *burin_operand_fault(const burin_module *m, int kind, burin_ref opera
     }
 }
 
+static bool is_debug_info(burin_op op)
+{
+    return op == BURIN_OP_DEBUG || op == BURIN_OP_EXT_INST_FORWARD || op == BURIN_OP_DEBUG_LINE ||
+           op == BURIN_OP_DEBUG_SCOPE || op == BURIN_OP_LINE;
+}
+
+/* Passes drop functions, strings, debug info and calls that give no value, and look for their uses
+ * only where those belong. */
+static bool may_refer(const burin_module *m, burin_ref user, burin_ref operand)
+{
+    const burin_op op = burin_op_of(m, user);
+    if (op == BURIN_OP_SOURCE)
+        return burin_op_of(m, operand) == BURIN_OP_STRING;
+    if (!burin_has_flag(m, operand, BURIN_GLOBAL))
+        return burin_is_value(m, operand) || burin_op_of(m, operand) == BURIN_OP_EXT_INST;
+    switch (burin_op_of(m, operand)) {
+    case BURIN_OP_DEBUG:
+    case BURIN_OP_EXT_INST_FORWARD:
+        return is_debug_info(op) || op == BURIN_OP_EXT_INST;
+    case BURIN_OP_STRING:
+    case BURIN_OP_IMPORT:
+    case BURIN_OP_FUNC:
+        return is_debug_info(op) || burin_is(m, user, BURIN_WRITES_ALL | BURIN_IS_DECLARATION);
+    default:
+        return true;
+    }
+}
+
+bool burin_check_reference(burin_module *m, burin_ref user, burin_ref operand)
+{
+    return may_refer(m, user, operand) ||
+           burin_reject(m, "%s cannot refer to this %s", burin_op_name(m, user),
+                        burin_op_name(m, operand));
+}
+
 bool burin_check_shape(burin_module *m, burin_ref ref)
 {
     const char *name = burin_op_name(m, ref);
@@ -44,6 +79,8 @@ bool burin_check_shape(burin_module *m, burin_ref ref)
         const char *wanted = burin_operand_fault(m, kind, operand);
         if (wanted)
             return burin_reject(m, "operand %u of %s must be %s", (unsigned)i + 1, name, wanted);
+        if (kind == 'i' && !burin_check_reference(m, ref, operand))
+            return false;
         if ((kind == 'o' || burin_enumeration_of(kind)) &&
             !burin_shape_choose(&shape, kind, burin_literal_value(m, operand)))
             return burin_reject(m, "operand %u of %s has an unknown value", (unsigned)i + 1, name);

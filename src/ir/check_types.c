@@ -1,5 +1,6 @@
 /* The typing rules of the operations that passes look into. Each gives the fault in words, or NULL.
  * Carried operations are held only to their shapes. */
+#include "ir/admit.h"
 #include "ir/foreign.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
@@ -32,6 +33,17 @@ static bool has_data_members(const burin_module *m, burin_ref type, uint32_t fir
     return true;
 }
 
+/* No pass looks for uses in types, constants or execution modes, so what they name must stay. */
+static const char *fixed_operands_fault(const burin_module *m, burin_ref ref, uint32_t first)
+{
+    for (uint32_t i = first; i < burin_arg_count(m, ref); i++) {
+        const burin_ref arg = burin_arg(m, ref, i);
+        if (burin_is_ref(arg) && !burin_is_defined_op(burin_op_of(m, arg)))
+            return "it can refer only to types and constants";
+    }
+    return NULL;
+}
+
 static const char *width_fault(const burin_module *m, burin_ref type)
 {
     uint32_t bits = burin_literal_arg(m, type, 0);
@@ -54,13 +66,27 @@ static const char *array_fault(const burin_module *m, burin_ref type)
     return unless(has_data_members(m, type, 0), "the element must be data");
 }
 
+/* Passes make these types from their descriptions, and must get the ones that the module has. */
+static bool is_decorated_number(const burin_module *m, burin_ref type)
+{
+    return burin_at(m, type)->notes && (burin_info(m, type).kind != BURIN_CLASS_OTHER ||
+                                        burin_op_of(m, type) == BURIN_OP_TYPE_VOID);
+}
+
 static const char *type_fault(const burin_module *m, burin_ref type)
 {
-    if (burin_info(m, type).depth > BURIN_MOST_TYPE_DEPTH)
-        return "types are nested too deeply";
+    _Static_assert(BURIN_MOST_TYPE_DEPTH == 512, "the message gives the limit");
+    /* A pass may need a pointer to any value. */
+    if (burin_info(m, type).depth > BURIN_MOST_TYPE_DEPTH + burin_is_pointer_type(m, type))
+        return "types are nested more than 512 deep";
+    if (is_decorated_number(m, type) ||
+        burin_has_flag(m, type, ~(unsigned)(BURIN_GLOBAL | BURIN_INTERNED | BURIN_RECURSIVE)))
+        return "it cannot be decorated";
     burin_ref first = burin_arg(m, type, 0);
     switch (burin_op_of(m, type)) {
     case BURIN_OP_TYPE_INT:
+        return burin_literal_arg(m, type, 1) > 1 ? "its signedness must be 0 or 1"
+                                                 : width_fault(m, type);
     case BURIN_OP_TYPE_FLOAT:
         return width_fault(m, type);
     case BURIN_OP_TYPE_VECTOR:
@@ -79,8 +105,12 @@ static const char *type_fault(const burin_module *m, burin_ref type)
         return unless(has_data_members(m, type, 1), "parameters must be data");
     case BURIN_OP_TYPE_SAMPLED_IMAGE:
         return unless(burin_op_of(m, first) == BURIN_OP_TYPE_IMAGE, "it needs an image type");
+    case BURIN_OP_TYPE_POINTER:
+        return unless(!burin_has_flag(m, type, BURIN_RECURSIVE) || burin_arg_count(m, type) == 1 ||
+                          burin_op_of(m, burin_arg(m, type, 1)) == BURIN_OP_TYPE_STRUCT,
+                      "a recursive pointer points to a struct");
     default:
-        return NULL;
+        return fixed_operands_fault(m, type, 0);
     }
 }
 
@@ -268,6 +298,14 @@ static const char *entry_point_fault(const burin_module *m, burin_ref entry)
                   "it must name a function");
 }
 
+static const char *extended_fault(const burin_module *m, burin_ref ref)
+{
+    if (burin_op_of(m, ref) != BURIN_OP_EXT_INST && !is_op_type(m, ref, BURIN_OP_TYPE_VOID))
+        return "its type must be void";
+    return unless(burin_op_of(m, burin_arg(m, ref, 0)) == BURIN_OP_IMPORT,
+                  "it must name an imported set");
+}
+
 /* What rides along must outlast any pass, which a function or a temporary may not. */
 static const char *annotation_fault(const burin_module *m, burin_ref ref)
 {
@@ -353,11 +391,12 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
         return entry_point_fault(m, ref);
     case BURIN_OP_EXECUTION_MODE:
     case BURIN_OP_EXECUTION_MODE_ID:
-        return unless(burin_op_of(m, first) == BURIN_OP_FUNC, "it must name a function");
+        return burin_op_of(m, first) == BURIN_OP_FUNC ? fixed_operands_fault(m, ref, 1)
+                                                      : "it must name a function";
     case BURIN_OP_EXT_INST:
     case BURIN_OP_EXT_INST_FORWARD:
     case BURIN_OP_DEBUG:
-        return unless(burin_op_of(m, first) == BURIN_OP_IMPORT, "it must name an imported set");
+        return extended_fault(m, ref);
     case BURIN_OP_REGISTER:
     case BURIN_OP_LOAD_REGISTER:
     case BURIN_OP_STORE_REGISTER:
@@ -369,8 +408,9 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
             return annotation_fault(m, ref);
         if (burin_is_intrinsic(burin_op_of(m, ref)))
             return burin_intrinsic_fault(m, ref);
-        if (burin_is(m, ref, BURIN_IS_TYPE))
-            return type_fault(m, ref);
+        if (burin_is(m, ref, BURIN_IS_TYPE | BURIN_IS_SPECIALISABLE))
+            return burin_is(m, ref, BURIN_IS_TYPE) ? type_fault(m, ref)
+                                                   : fixed_operands_fault(m, ref, 0);
         return burin_is(m, ref, BURIN_IS_TEXTURE) ? texture_fault(m, ref) : NULL;
     }
 }

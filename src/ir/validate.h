@@ -7,6 +7,9 @@
 /* What an operand of this kind (ir/shape.h) must be, in words; NULL if it is that. */
 const char *burin_operand_fault(const burin_module *m, int kind, burin_ref operand);
 
+/* An operand of kind 'i' may be of many sorts, but not of every sort for every user. */
+bool burin_check_reference(burin_module *m, burin_ref user, burin_ref operand);
+
 /* Are its operands as many, and of the kinds, that its shape says? */
 bool burin_check_shape(burin_module *m, burin_ref ref);
 

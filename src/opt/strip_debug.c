@@ -35,10 +35,16 @@ static bool is_debug_info(const burin_module *m, burin_ref ref)
     }
 }
 
-static void want_operands(const burin_module *m, burin_ref ref)
+/* Only a non-semantic instruction can name debug info, and any id will do for its operands. */
+static void want_operands(burin_module *m, burin_ref ref)
 {
-    burin_for_args(arg, m, ref)
-        burin_at(m, *arg)->mark = true;
+    for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
+        const burin_ref arg = burin_arg(m, ref, i);
+        if (burin_is_ref(arg) && is_debug_info(m, arg))
+            burin_set_arg(m, ref, i, burin_undef(m, burin_scalar_type(m, BURIN_CLASS_UINT, 32)));
+        else if (burin_is_ref(arg))
+            burin_at(m, arg)->mark = true;
+    }
 }
 
 static bool drop_member_names(burin_module *m, burin_ref type)

@@ -1,5 +1,6 @@
 /* The order of reading: the header; everything outside functions, with a first look at each
  * function; what had to wait for later definitions; and then the functions' bodies. */
+#include "ir/admit.h"
 #include "ir/calls.h"
 #include "spirv/reader.h"
 #include "spirv/spirv.h"
@@ -131,9 +132,8 @@ static bool read_module(burin_reader *r)
 
 bool burin_read_spirv(burin_module *m, const uint32_t *words, size_t count)
 {
-    if (count > BURIN_MOST_RECORDS)
-        return burin_refuse(m, "the module is larger than the limit of 1 GiB");
-    if (!burin_module_reset(m, (uint32_t)count / WORDS_PER_RECORD))
+    if (!burin_check_size(m, count <= UINT32_MAX ? (uint64_t)count * sizeof *words : count) ||
+        !burin_module_reset(m, (uint32_t)count / WORDS_PER_RECORD))
         return false;
     burin_arena_mark mark = m->scratch->top;
     m->report->unit = "word";

@@ -81,6 +81,8 @@ static bool read_forward_pointer(burin_reader *r, uint32_t at)
     burin_module *m = r->m;
     if (!burin_expect_words(r, at, 3))
         return false;
+    if (r->words[at + 2] != BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER)
+        return burin_reject(m, "a forward pointer must point into PhysicalStorageBuffer");
     burin_ref pointer = burin_create(m, BURIN_OP_TYPE_POINTER, 0);
     burin_append(m, pointer, burin_literal(m, r->words[at + 2]));
     burin_set_flag(m, pointer, BURIN_RECURSIVE);

@@ -134,7 +134,7 @@ bool burin_read_operands(burin_reader *r, burin_ref ref, const char *shape, uint
             operand = read_literal(r, &rest, kind, r->words[from++]);
         else
             return burin_reject(r->m, "%s has too many operands", current_name(r));
-        if (!operand)
+        if (!operand || (kind == 'i' && !burin_check_reference(r->m, ref, operand)))
             return false;
         burin_append(r->m, ref, operand);
     }

@@ -1,6 +1,7 @@
 /* The top level of a text. Types and constants are read in order. All else may use names that are
  * defined further down, so it is read in later sweeps: first what gives each name its type, then
  * operands, then bodies. */
+#include "ir/admit.h"
 #include "ir/validate.h"
 #include "text/parser.h"
 #include "text/text.h"
@@ -345,7 +346,8 @@ bool burin_parse_text(burin_module *m, const char *text, size_t length)
 {
     enum { BYTES_PER_RECORD = 24, MOST_EXPECTED = 1 << 20 };
     size_t expected = length / BYTES_PER_RECORD;
-    if (!burin_module_reset(m, expected < MOST_EXPECTED ? (uint32_t)expected : MOST_EXPECTED))
+    if (!burin_check_size(m, length) ||
+        !burin_module_reset(m, expected < MOST_EXPECTED ? (uint32_t)expected : MOST_EXPECTED))
         return false;
     m->version = DEFAULT_VERSION;
     m->report->unit = "line";

@@ -21,7 +21,7 @@ burin_ref burin_accept_type(burin_parser *p, burin_ref type, burin_token start)
     if (burin_failed(m) || !burin_check_shape(m, type))
         return BURIN_POISON;
     type = burin_finish_type(m, type);
-    if (burin_info(m, type).depth > BURIN_MOST_TYPE_DEPTH)
+    if (burin_info(m, type).depth > BURIN_MOST_TYPE_DEPTH + burin_is_pointer_type(m, type))
         burin_reject_token(p, start, "a type is nested more than %d deep", BURIN_MOST_TYPE_DEPTH);
     return !burin_failed(m) && burin_check_types(m, type) ? type : BURIN_POISON;
 }

@@ -28,6 +28,7 @@ endif()
 
 include(../support/python_tests.cmake)
 target_sources(fuzz_shared PRIVATE replay.c)
+add_python_test(fuzz/findings test_findings.py)
 set(seeds ${CMAKE_CURRENT_BINARY_DIR}/seeds)
 add_python_test(fuzz/seeds seeds.py ${seeds})
 set_property(TEST fuzz/seeds PROPERTY FIXTURES_SETUP fuzz_seeds)

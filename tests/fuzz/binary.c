@@ -33,10 +33,35 @@ static void change_number(uint8_t *file, size_t size, uint64_t *random)
     *byte = (uint8_t)((*byte & 0x80) | (choices[random_below(random, 4)] & 0x7f));
 }
 
+/* Gives all the records of one operation another. */
+static size_t rename_operation(uint8_t *file, size_t size, size_t room, uint64_t *random)
+{
+    size_t at = BURIN_HEADER_SIZE;
+    for (int numbers = 0; numbers < 2 && at < size; at++)
+        numbers += file[at] < 0x80;
+    const uint32_t count = at < size ? file[at++] : 0;
+    for (uint32_t skipped = count ? random_below(random, count) : 0; skipped && at < size;
+         skipped--)
+        at += 1 + file[at];
+    const char *name = burin_op_table[random_below(random, BURIN_OP_COUNT)].name;
+    const size_t length = strlen(name);
+    if (at >= size || file[at] >= size - at || size + length > room)
+        return size;
+    const size_t rest = size - at - 1 - file[at];
+    memmove(file + at + 1 + length, file + size - rest, rest);
+    file[at++] = (uint8_t)length;
+    while (*name)
+        file[at++] = (uint8_t)*name++;
+    return at + rest;
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
 {
     uint64_t random = seed;
-    if (size > BURIN_HEADER_SIZE && random_below(&random, 3))
+    const uint32_t kind = random_below(&random, 8);
+    if (kind == 0)
+        size = rename_operation(data, size, room, &random);
+    else if (kind > 2 && size > BURIN_HEADER_SIZE)
         change_number(data, size, &random);
     else
         size = LLVMFuzzerMutate(data, size, room);

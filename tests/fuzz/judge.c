@@ -87,22 +87,31 @@ static bool optimise(burin_context *context, bool is_thorough)
     return check_step(context, status, "optimising");
 }
 
-void exercise_module(burin_context *context, size_t variety)
+/* A cache must be able to load whatever it was able to store. */
+static bool reload(burin_context *context, bool as_text)
 {
     const char *text = NULL;
     const void *bytes = NULL;
-    const uint32_t *words = NULL;
     size_t size = 0;
+    if (!check_step(context,
+                    as_text ? burin_store_text(context, &text, &size)
+                            : burin_store_binary(context, true, &bytes, &size),
+                    "saving"))
+        return false;
+    if (as_text ? burin_load_text(context, text, size) : burin_load_binary(context, bytes, size))
+        report_finding(as_text ? "parsing what was printed" : "loading what was saved",
+                       burin_context_message(context));
+    return true;
+}
+
+void exercise_module(burin_context *context, size_t variety)
+{
+    const uint32_t *words = NULL;
+    size_t count = 0;
     accepted_count++;
     expect_valid(context, "validating what was read");
-    if (variety % 4 == 1 &&
-        !check_step(context, burin_store_text(context, &text, &size), "printing"))
-        return;
-    if (variety % 4 == 2 &&
-        !check_step(context, burin_store_binary(context, true, &bytes, &size), "saving"))
-        return;
-    if (!optimise(context, variety % 3 == 0))
+    if ((variety % 8 < 2 && !reload(context, variety % 8)) || !optimise(context, variety % 3 == 0))
         return;
     expect_valid(context, "validating what was optimised");
-    check_step(context, burin_store_spirv(context, &words, &size), "writing");
+    check_step(context, burin_store_spirv(context, &words, &count), "writing");
 }

@@ -2,6 +2,7 @@
  * is then put to use, since a number may be well formed and still be too much for a pass. */
 #include "fuzz.h"
 #include "link_state.h"
+#include "target/target.h"
 #include "targets.h"
 #include "tokens.h"
 
@@ -75,7 +76,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     return 0;
 }
 
+static const char *any_word(uint64_t *random)
+{
+    static const char *const words[] = {
+        "true",     "false",    "null",     "[]",       "{}",         "1e99",    "scalar",
+        "vec4",     "none",     "global32", "global64", "global2x32", "bounded", "packed",
+        "offset32", "offset64", "generic",  "logical",  "mutable",    "sampler", "storage_buffer"};
+    if (random_below(random, 4))
+        return words[random_below(random, sizeof words / sizeof *words)];
+    return burin_feature_names[random_below(random, BURIN_FEATURE_COUNT)];
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
 {
-    return mutate_tokens(data, size, room, seed);
+    return mutate_tokens(data, size, room, seed, any_word);
 }

@@ -1,11 +1,12 @@
 /* Fuzzes the SPIR-V reader. Most changes to bytes fail its first check, so most changes here keep
  * the instructions whole and make one of them plausible but wrong. */
 #include "fuzz.h"
+#include "spirv/encoding.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_WORDS = 5, BOUND_AT = 3, MOST_INSTRUCTIONS = 4096, CORE_OPCODES = 404 };
+enum { HEADER_WORDS = 5, BOUND_AT = 3, MOST_INSTRUCTIONS = 4096 };
 
 typedef struct mutant {
     uint32_t *words;
@@ -107,7 +108,7 @@ static void change_opcode(mutant *m, uint32_t start)
 {
     const uint32_t choices[] = {m->words[start] + random_below(&m->random, 17) - 8,
                                 m->words[any_instruction(m)],
-                                random_below(&m->random, CORE_OPCODES)};
+                                burin_encodings[random_below(&m->random, BURIN_OP_COUNT)]};
     m->words[start] = length_at(m, start) << 16 | (uint16_t)choices[random_below(&m->random, 3)];
 }
 

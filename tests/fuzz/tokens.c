@@ -87,11 +87,18 @@ static size_t change_line(uint8_t *text, size_t size, size_t room, uint64_t *ran
     }
 }
 
-size_t mutate_tokens(uint8_t *text, size_t size, size_t room, unsigned seed)
+size_t mutate_tokens(uint8_t *text, size_t size, size_t room, unsigned seed, word_source *any_word)
 {
     uint64_t random = seed;
-    const uint32_t kind = random_below(&random, 4);
+    const uint32_t kind = random_below(&random, 6);
     if (!size || kind == 0)
         return LLVMFuzzerMutate(text, size, room);
+    if (kind == 2) {
+        const char *word = any_word(&random);
+        span old = any_span(text, size, is_in_word, &random);
+        for (int i = 0; i < 8 && kind_of(text, old) != 'a'; i++)
+            old = any_span(text, size, is_in_word, &random);
+        return replace(text, size, room, old, word, strlen(word));
+    }
     return (kind == 1 ? change_line : change_word)(text, size, room, &random);
 }

@@ -1,0 +1,120 @@
+"""One small case for each kind of bad input that once got past the readers."""
+
+import struct
+import sys
+import unittest
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+
+import tools
+
+FRAME = """
+entry_point GLCompute, @main, "main"
+@debug = import "NonSemantic.Shader.DebugInfo.100"
+@other = import "NonSemantic.Other"
+@file = string "a.comp"
+@source: void = debug @debug, 35, @file
+@private: ptr<Private, u32> = var
+{top}
+func @leaf() {{}}
+func @main() {{
+  store @private, 1
+  %call: void = call @leaf()
+  %declare: void = debug @debug, 28, @source, @private, @source
+  {body}
+}}
+"""
+
+ASSEMBLY = """
+OpCapability Shader
+OpCapability Linkage
+OpMemoryModel Logical GLSL450
+{annotations}
+%uint = OpTypeInt 32 0
+%pointer = OpTypePointer Private %uint
+%private = OpVariable %pointer Private
+%one = OpConstant %uint 1
+{top}
+"""
+
+
+def text(top="", body=""):
+    return FRAME.format(top=top, body=body).encode()
+
+
+def assembled(top="", annotations=""):
+    source = ASSEMBLY.format(top=top, annotations=annotations).encode()
+    return tools.run("SPIRV_AS", "--target-env", "spv1.3", "-", "-o", "-", stdin=source)
+
+
+def optimised(module, *flags):
+    return tools.run("BURIN", "opt", *flags, "-", "-o", "-", stdin=module)
+
+
+def sealed(binary):
+    """With the size and the checksum put right."""
+    rest = binary[16:20] + struct.pack("<I", len(binary)) + binary[24:]
+    checksum = 0xCBF29CE484222325
+    for byte in rest:
+        checksum = (checksum ^ byte) * 0x100000001B3 % 2**64
+    return binary[:8] + struct.pack("<Q", checksum) + rest
+
+
+class Findings(unittest.TestCase):
+    def assert_refused(self, module, message):
+        with self.assertRaisesRegex(tools.ToolError, f"^burin: <stdin>: .*{message}.*\nexit 1 "):
+            optimised(module)
+
+    def test_the_frames_of_these_tests_are_good(self):
+        for module in (text(), assembled()):
+            self.assertTrue(optimised(sealed(optimised(module, "--emit=binary"))))
+
+    def test_a_number_type_has_one_form(self):
+        self.assert_refused(assembled("%int = OpTypeInt 32 15"), "signedness must be 0 or 1")
+        self.assert_refused(assembled("", "OpDecorate %uint Flat"), "cannot be decorated")
+        self.assert_refused(text("$t = vector<f32, 2> [Flat]"), "cannot be decorated")
+        self.assert_refused(text("$t = u32 [exact]"), "cannot be decorated")
+
+    def test_a_stored_type_is_checked_before_its_users(self):
+        module = text("@v: ptr<Private, array<u32, i64 2>> = var")
+        binary = optimised(module, "--passes=", "--emit=binary")
+        # Two literals, which are a width and a signedness.
+        wide, too_wide = b"\x02\x82\x02\x06", b"\x02\x82\x07\x06"
+        self.assertEqual(binary.count(wide), 1)
+        self.assert_refused(sealed(binary.replace(wide, too_wide)), "no such width")
+
+    def test_a_recursive_pointer_is_the_address_of_a_struct(self):
+        itself = "$p = recursive ptr<PhysicalStorageBuffer, $p>\n@v: ptr<Private, $p> = var"
+        self.assert_refused(text(itself), "points to a struct")
+        logical = "OpTypeForwardPointer %p Private\n%s = OpTypeStruct %p\n"
+        logical += "%p = OpTypePointer Private %s"
+        self.assert_refused(assembled(logical), "must point into PhysicalStorageBuffer")
+
+    def test_what_is_fixed_cannot_name_a_variable(self):
+        for module in (
+            text("execution_mode_id @main, LocalSizeId(@private, 1u, 1u)"),
+            assembled("%bits = OpSpecConstantOp %uint Bitcast %private"),
+            assembled("%matrix = OpTypeCooperativeMatrixNV %uint %one %private %one"),
+        ):
+            self.assert_refused(module, "only to types and constants")
+        self.assert_refused(text("source GLSL, 450, @private"), "cannot refer to this var")
+
+    def test_code_cannot_name_what_a_pass_may_drop(self):
+        for operand in ("%call", "%declare"):
+            use = f"%use: void = ext_inst @other, 1, {operand}"
+            self.assert_refused(text(body=use), "ext_inst cannot refer to this")
+        for operand in ("@file", "@source", "@leaf"):
+            use = f"%use: u32 = cooperative_matrix_length_khr {operand}"
+            self.assert_refused(text(body=use), "cannot refer to this")
+        self.assert_refused(text("@number: u32 = debug @debug, 0"), "must be void")
+
+    def test_stripping_debug_info_that_another_set_names(self):
+        use = "use: void = ext_inst @other, 1, @source"
+        stripped = optimised(text(f"@{use}", f"%{use}"), "--strip-debug", "--emit=text")
+        self.assertEqual(stripped.count(b"1, u32 undef"), 2)
+        self.assertNotIn(b"a.comp", stripped)
+
+
+if __name__ == "__main__":
+    unittest.main()
