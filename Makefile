@@ -8,6 +8,7 @@
 #   make same-bytes check that debug and release builds by gcc and clang write the same
 #                   OTHERS=clang-Release picks the builds to compare with build/; CORPUS=dir adds modules
 #   make coverage   the lines of src/ that the tests run, in build-coverage/
+#   make fuzz       run each fuzzer for MINUTES=n (20), in build-fuzz/; FUZZERS=text picks some
 #   make soak       check the passes on random shaders; SEEDS=FIRST:END or MINUTES=n says how many
 #   make prove      have Z3 check the algebraic rules that have changed
 #   make lint       the linters and the type checker
@@ -22,6 +23,7 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
+FUZZERS ?= spirv text binary settings
 OTHERS ?= gcc-Debug clang-Debug clang-Release
 PIPELINES ?= $(wildcard $(CORPUS)/PIPELINES.tsv)
 
@@ -30,7 +32,7 @@ COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOB
 MAKEFLAGS += --no-print-directory
 library_in = -L$(1) -Wl,-rpath,"$$(cd $(1) && pwd)"
 
-.PHONY: all prove demo build-tests test sanitize threads same-bytes coverage soak lint bench clean
+.PHONY: all prove demo build-tests test sanitize threads same-bytes coverage fuzz soak lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -82,6 +84,18 @@ coverage:
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --exclude-regex '^install/|rules/proofs'
 	gcovr --root . --filter src/ --sort-uncovered --fail-under-line 90 $(BUILD)/src
 
+fuzz: override BUILD := $(BUILD)-fuzz
+fuzz:
+	@scripts/install-packages build test fuzz
+	@CC=clang-14 $(CONFIGURE) -DBURIN_TESTS=OFF -DBURIN_SANITIZE=ON -DBURIN_FUZZ=ON
+	@$(COMPILE) --target fuzzers
+	BURIN=$(BUILD)/burin python3 -B tests/fuzz/seeds.py $(BUILD)/seeds
+	@for name in $(FUZZERS); do \
+	    mkdir -p $(BUILD)/corpus/$$name && $(BUILD)/tests/fuzz/fuzz_$$name -close_fd_mask=2 -timeout=25 \
+	        -max_total_time=$$((60 * $(or $(MINUTES),20))) -artifact_prefix=$(BUILD)/$$name- \
+	        $(BUILD)/corpus/$$name $(BUILD)/seeds/$$name || exit; \
+	done
+
 soak: build-tests
 	$(BUILD)/burin-soak $(if $(MINUTES),--minutes $(MINUTES)) $(if $(SEEDS),--seeds $(SEEDS)) $(SOAK_FLAGS)
 
@@ -111,4 +125,4 @@ bench:
 	$(BUILD)/burin-bench $(if $(SPECIALISE),--specialise) "$(CORPUS)"
 
 clean:
-	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize threads coverage $(OTHERS))
+	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize threads coverage fuzz $(OTHERS))
