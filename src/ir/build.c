@@ -84,8 +84,8 @@ burin_ref burin_duplicate(burin_module *m, burin_ref ref)
 
 burin_ref burin_literal(burin_module *m, uint32_t value)
 {
-    if (value + UINT32_C(0x40000000) <= INT32_MAX)
-        return value | UINT32_C(0x80000000);
+    if (burin_is_small_literal(value))
+        return burin_small_literal(value);
     burin_ref wide = burin_create(m, BURIN_OP_WIDE_LITERAL, 0);
     if (wide != BURIN_POISON)
         burin_at(m, wide)->bits.low = value;
@@ -147,4 +147,5 @@ void burin_replace(burin_module *m, burin_ref old, burin_ref value)
     inst->op = BURIN_OP_FORWARD;
     inst->count = 0;
     inst->target = value;
+    m->replaced_count++;
 }

@@ -106,7 +106,7 @@ void burin_replace(burin_module *m, burin_ref old, burin_ref value);
 
 static inline burin_ref burin_resolve(const burin_module *m, burin_ref ref)
 {
-    if (burin_op_of(m, ref) != BURIN_OP_FORWARD)
+    if (!BURIN_RARELY(burin_op_of(m, ref) == BURIN_OP_FORWARD))
         return ref;
     burin_ref value = ref;
     while (burin_op_of(m, value) == BURIN_OP_FORWARD)
@@ -118,7 +118,8 @@ static inline burin_ref burin_resolve(const burin_module *m, burin_ref ref)
 static inline void burin_resolve_args(const burin_module *m, burin_ref ref)
 {
     burin_for_args(arg, m, ref)
-        *arg = burin_resolve(m, *arg);
+        if (burin_op_of(m, *arg) == BURIN_OP_FORWARD)
+            *arg = burin_resolve(m, *arg);
 }
 
 #endif

@@ -87,6 +87,26 @@ static inline burin_ref burin_edge_value(const burin_module *m, burin_ref edge, 
 #define burin_for_body(ref, m, func)                                                               \
     for (burin_ref ref = burin_body(m, func); (ref) && !burin_failed(m); (ref) = burin_next(m, ref))
 
+/* A marker, a param, a jump, a return, `unreachable` or a call. */
+static inline bool burin_is_control(burin_op op)
+{
+    return op >= BURIN_OP_BODY && op <= BURIN_OP_CALL;
+}
+
+/* The first such record after this one, or 0 after the function's end. */
+static inline burin_ref burin_next_control(const burin_module *m, burin_ref ref)
+{
+    do
+        ref = burin_next(m, ref);
+    while (!burin_is_control(burin_op_of(m, ref)) && ref);
+    return ref;
+}
+
+/* Like burin_for_body(), but only those. */
+#define burin_for_control(ref, m, func)                                                            \
+    for (burin_ref ref = burin_body(m, func); (ref) && !burin_failed(m);                           \
+         (ref) = burin_next_control(m, ref))
+
 /* From `first` up to, but without, `stop`. */
 #define burin_for_insts(ref, m, first, stop)                                                       \
     for (burin_ref ref = (first); (ref) != (stop) && !burin_failed(m); (ref) = burin_next(m, ref))

@@ -134,9 +134,10 @@ burin_ref burin_intern(burin_module *m, burin_ref ref)
 
     burin_inst *inst = burin_at(m, ref);
     inst->flags |= BURIN_GLOBAL | BURIN_INTERNED;
-    uint32_t hash = burin_hash(inst->op + (inst->notes << 10), inst->type);
     const burin_ref *words = burin_args(m, ref);
-    for (uint32_t i = 0; i < content_length(inst); i++)
+    uint32_t hash = burin_hash_three(words[0], words[1], words[2],
+                                     inst->op + (inst->notes << 10) + (inst->type << 20));
+    for (uint32_t i = BURIN_INLINE_ARGS; i < inst->count; i++)
         hash = burin_hash(hash, words[i]);
 
     for (uint32_t at = hash;; at++) {

@@ -152,6 +152,7 @@ typedef struct burin_module {
     uint64_t *rule_firings;            /* A count for each rule, or NULL. */
     uint32_t gains;                    /* About how many instructions another round might save. */
     uint32_t live_count;               /* The instructions that were left by the last sweep. */
+    uint32_t replaced_count;           /* Of calls to burin_replace(), which may wrap. */
     bool is_exact_only_for_invariance; /* The source had no NoContraction. */
     bool may_split_more;               /* Such as a constant index into a local. */
     bool may_have_locals; /* False from when a sweep leaves none until a variable is made. */
@@ -174,7 +175,7 @@ void burin_module_destroy(burin_module *m);
 bool burin_module_clone(burin_module *copy, const burin_module *m);
 
 /* Make room for one more record, or for `words` more words in the pool. */
-bool burin_grow_insts(burin_module *m);
+BURIN_COLD bool burin_grow_insts(burin_module *m);
 bool burin_grow_pool(burin_module *m, size_t words);
 
 /* Finishes a new global record: returns the one with the same content, which may be itself. */
@@ -182,7 +183,7 @@ burin_ref burin_intern(burin_module *m, burin_ref ref);
 
 static inline bool burin_failed(const burin_module *m)
 {
-    return m->report->status != BURIN_OK;
+    return BURIN_RARELY(m->report->status != BURIN_OK);
 }
 
 /* Both return false. */
@@ -264,6 +265,16 @@ static inline burin_ref burin_arg(const burin_module *m, burin_ref ref, uint32_t
 static inline bool burin_is_ref(burin_ref operand)
 {
     return operand - 1 < INT32_MAX;
+}
+
+static inline bool burin_is_small_literal(uint32_t value)
+{
+    return value + UINT32_C(0x40000000) <= INT32_MAX;
+}
+
+static inline burin_ref burin_small_literal(uint32_t value)
+{
+    return value | UINT32_C(0x80000000);
 }
 
 static inline uint32_t burin_literal_value(const burin_module *m, burin_ref operand)

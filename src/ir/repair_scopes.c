@@ -33,6 +33,7 @@ typedef struct repair {
     BURIN_VECTOR(export) exports; /* Item 0 is unused. */
     uint32_t wired;               /* The exports up to here have their values on every edge. */
     uint32_t current;
+    uint32_t last_marker; /* Its position. What has been defined since is in scope. */
     burin_ref undefined;
 } repair;
 
@@ -116,7 +117,8 @@ static burin_ref repair_operands(repair *r, burin_ref ref)
     uint32_t position = r->places.count;
     for (uint32_t i = burin_is(m, ref, BURIN_IS_JUMP); i < burin_arg_count(m, ref); i++) {
         burin_ref value = burin_arg(m, ref, i);
-        if (!burin_is_ref(value) || in_scope(r, value, position))
+        if (!burin_is_ref(value) || burin_has_flag(m, value, BURIN_GLOBAL) ||
+            position_of(r, value) > r->last_marker || in_scope(r, value, position))
             continue;
         if (!burin_is_edge(m, ref) && is_rebuilt(m, value)) {
             burin_ref again = burin_duplicate(m, value);
@@ -203,8 +205,11 @@ burin_ref burin_repair_scopes(burin_module *m, burin_ref func)
     burin_ref ref = burin_body(m, func);
     while (ref && !r.undefined && !burin_failed(m)) {
         burin_op op = burin_op_of(m, ref);
-        if (burin_is(m, ref, BURIN_IS_MARKER) && !burin_opens_construct(op))
-            enter_part(&r, ref);
+        if (burin_is(m, ref, BURIN_IS_MARKER)) {
+            r.last_marker = r.places.count;
+            if (!burin_opens_construct(op))
+                enter_part(&r, ref);
+        }
         burin_ref rebuilt = repair_operands(&r, ref);
         if (rebuilt) {
             ref = rebuilt;

@@ -161,7 +161,8 @@ static void survey(lowering *l, burin_ref func)
 {
     burin_module *m = l->m;
     uint32_t deepest = 0;
-    burin_for_body(ref, m, func) {
+    burin_for_control(ref, m, func)
+    {
         burin_op op = burin_op_of(m, ref);
         if (burin_is(m, ref, BURIN_IS_JUMP)) {
             survey_jump(l, ref);
@@ -208,7 +209,8 @@ static burin_ref find_trapped(lowering *l, const context *inside, burin_ref end)
     burin_module *m = l->m;
     burin_ref found = 0;
     l->own.count = l->trapped.count = 0;
-    burin_for_insts(ref, m, inside->opener, end) {
+    for (burin_ref ref = inside->opener; ref != end && !burin_failed(m);
+         ref = burin_next_control(m, ref)) {
         burin_ref label = burin_is(m, ref, BURIN_IS_JUMP) ? burin_arg(m, ref, 0) : 0;
         if (label && !found && is_trapped(l, inside, label))
             found = label;

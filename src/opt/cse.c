@@ -11,26 +11,28 @@ enum { MERGED_FLAGS = BURIN_EXACT | BURIN_NON_UNIFORM | BURIN_NON_UNIFORM_TEXTUR
 enum { WINDOW = 4096 };
 #define LOCAL_BITS UINT32_C(0xFFFFFF)
 
+/* A literal counts as negative. */
+static burin_ref later(burin_ref a, burin_ref b)
+{
+    return (a ^ UINT32_C(0x80000000)) > (b ^ UINT32_C(0x80000000)) ? a : b;
+}
+
+/* Unused inline operands are zero. */
 static uint32_t hash_of(const burin_module *m, burin_ref ref)
 {
     const burin_inst *inst = burin_at(m, ref);
     const burin_ref *args = burin_args(m, ref);
-    uint32_t hash = burin_hash(inst->op, inst->type << 10);
-    uint32_t i = 0;
-    if (burin_is(m, ref, BURIN_COMMUTATIVE)) {
-        hash += burin_hash(0, args[0]) + burin_hash(0, args[1]);
-        i = 2;
-    }
-    for (; i < inst->count; i++)
+    const bool swaps = burin_is(m, ref, BURIN_COMMUTATIVE) && args[0] > args[1];
+    uint32_t hash =
+        burin_hash_three(args[swaps], args[!swaps], args[2], inst->op + (inst->type << 10));
+    for (uint32_t i = BURIN_INLINE_ARGS; i < inst->count; i++)
         hash = burin_hash(hash, args[i]);
+    if (inst->count > BURIN_INLINE_ARGS)
+        return hash;
 
     /* Near code then has near buckets, which keeps a huge function's look-ups in the cache. */
-    burin_ref latest = 0;
-    for (i = 0; i < inst->count && i < BURIN_INLINE_ARGS; i++)
-        latest = burin_is_ref(args[i]) && args[i] > latest ? args[i] : latest;
-    return inst->count > BURIN_INLINE_ARGS
-               ? hash
-               : (hash & ~LOCAL_BITS) | ((latest + hash % WINDOW) & LOCAL_BITS);
+    const burin_ref latest = later(later(args[0], args[1]), args[2]);
+    return (hash & ~LOCAL_BITS) | ((latest + hash % WINDOW) & LOCAL_BITS);
 }
 
 static bool are_equal(const burin_module *m, burin_ref a, burin_ref b)

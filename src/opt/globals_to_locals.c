@@ -58,7 +58,9 @@ static bool only_accesses(const burin_module *m, burin_ref ref, uint32_t index)
 static void rule_out(burin_module *m, burin_ref func, burin_refs *aliases)
 {
     const bool runs_once = burin_at(m, func)->mark;
-    burin_for_body(ref, m, func)
+    burin_for_body(ref, m, func) {
+        if (burin_is_arithmetic(burin_op_of(m, ref)))
+            continue;
         burin_for_args(arg, m, ref) {
             if (runs_once && only_accesses(m, ref, (uint32_t)(arg - burin_args(m, ref))))
                 continue;
@@ -69,6 +71,7 @@ static void rule_out(burin_module *m, burin_ref func, burin_refs *aliases)
             else
                 burin_at(m, burin_root_of(m, *arg))->mark = 0;
         }
+    }
 }
 
 static void make_local_pointer(burin_module *m, burin_ref pointer)
@@ -103,6 +106,8 @@ static void localise(burin_module *m, burin_ref func, const burin_ref *descripti
     const entry owner = {func, m->count, descriptions ? burin_debug_definition(m, func) : 0,
                          descriptions};
     burin_for_body(ref, m, func) {
+        if (!only_accesses(m, ref, 0))
+            continue;
         for (uint32_t i = 0; i < burin_arg_count(m, ref) && only_accesses(m, ref, i); i++) {
             burin_ref pointer = burin_arg(m, ref, i);
             if (burin_is_ref(pointer) && is_private(m, pointer) && burin_at(m, pointer)->mark)

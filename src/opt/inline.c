@@ -102,10 +102,9 @@ static void decide(inliner *in, burin_ref func, uint64_t *budget)
     summary *found = summary_of(in, func);
     if (!found->uses || found->must_stay)
         return;
-    burin_for_body(ref, m, func)
-        if (burin_op_of(m, ref) == BURIN_OP_CALL &&
-            summary_of(in, burin_arg(m, ref, 0))->is_inlined)
-            found->size += summary_of(in, burin_arg(m, ref, 0))->size;
+    burin_for_control(ref, m, func) if (burin_op_of(m, ref) == BURIN_OP_CALL &&
+                                        summary_of(in, burin_arg(m, ref, 0))->is_inlined)
+        found->size += summary_of(in, burin_arg(m, ref, 0))->size;
     uint64_t growth = (uint64_t)found->size * (found->uses - !found->is_root);
     const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses;
     found->is_inlined = growth <= *budget && (is_shorter || !m->prefers_small || in->takes_all);

@@ -246,7 +246,6 @@ static burin_ref tidy(tidier *t, burin_ref ref)
 {
     burin_module *m = t->m;
     const burin_op op = burin_op_of(m, ref);
-    burin_resolve_args(m, ref);
     if (burin_opens_construct(op))
         burin_for_parts(part, m, ref)
             *jumps_to(m, part) = 0;
@@ -274,9 +273,18 @@ static burin_ref tidy(tidier *t, burin_ref ref)
 bool burin_tidy_ifs(burin_module *m)
 {
     tidier t = {.m = m};
-    if (burin_may_contain(m, BURIN_OP_IF) || burin_may_contain(m, BURIN_OP_JUMP_IF))
-        burin_for_functions(func, m)
-            burin_for_body(ref, m, func)
+    if (!burin_may_contain(m, BURIN_OP_IF) && !burin_may_contain(m, BURIN_OP_JUMP_IF))
+        return false;
+    burin_for_functions(func, m) {
+        const uint32_t replaced = m->replaced_count;
+        burin_for_body(ref, m, func) {
+            if (m->replaced_count != replaced)
+                burin_resolve_args(m, ref);
+            else if (!burin_is_control(burin_op_of(m, ref)))
+                ref = burin_next_control(m, ref);
+            if (burin_is_control(burin_op_of(m, ref)))
                 ref = tidy(&t, ref);
+        }
+    }
     return t.changed;
 }

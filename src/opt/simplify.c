@@ -3,6 +3,7 @@
 #include "opt/simplify.h"
 
 #include "analysis/alias.h"
+#include "opt/constant_fold.h"
 #include "opt/passes.h"
 #include "support/hash.h"
 
@@ -12,11 +13,9 @@ static uint32_t definition_time(uint32_t clock, bool is_param)
     return 2 * clock + !is_param;
 }
 
-static burin_ref improve(burin_walk *w, burin_ref ref)
+static burin_ref improve_any(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
-    if (burin_op_of(m, ref) == BURIN_OP_DEREF)
-        return w->ingredients & BURIN_OPT_DEREF ? burin_shorten_deref(m, ref) : 0;
     burin_ref better = 0;
     if (w->ingredients & BURIN_COPY_PROP)
         better = burin_forward_copies(m, ref);
@@ -26,9 +25,23 @@ static burin_ref improve(burin_walk *w, burin_ref ref)
         better = burin_use_constants(m, ref);
     if (!better && w->ingredients & BURIN_OPT_UNDEF)
         better = burin_exploit_undef(m, ref);
-    if (!better && w->rewriter.rewrite)
-        better = w->rewriter.rewrite(w, ref);
     return better;
+}
+
+static burin_ref improve(burin_walk *w, burin_ref ref)
+{
+    burin_module *m = w->m;
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_DEREF)
+        return w->ingredients & BURIN_OPT_DEREF ? burin_shorten_deref(m, ref) : 0;
+    burin_ref better = 0;
+    /* Of those ingredients, only folding has anything to say about plain arithmetic. */
+    if (!burin_is_arithmetic(op) || !burin_is(m, ref, BURIN_COMPONENTWISE))
+        better = improve_any(w, ref);
+    else if (w->ingredients & BURIN_CONSTANT_FOLD &&
+             burin_is(m, burin_arg(m, ref, 0), BURIN_IS_CONSTANT))
+        better = burin_fold_constant(m, ref);
+    return !better && w->rewriter.rewrite ? w->rewriter.rewrite(w, ref) : better;
 }
 
 burin_ref burin_simplify_value(burin_walk *w, burin_ref ref)

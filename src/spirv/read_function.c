@@ -370,10 +370,12 @@ static step read_block(tree *t, step here)
     burin_read_phis(r, here.block, way, loop);
 
     const uint32_t end = block->merge_at ? block->merge_at : block->terminator_at;
-    for (uint32_t at = block->first_at; at < end; at += burin_length_at(r, at))
-        if (burin_failed(t->m) ||
-            (burin_opcode_at(r, at) != OpPhi && !burin_read_instruction(r, at, t->cursor)))
-            return STOP;
+    for (uint32_t at = block->first_at; at < end && !burin_failed(t->m);
+         at += burin_length_at(r, at)) {
+        at = burin_read_usual(r, at, end, t->cursor);
+        if (at < end && burin_opcode_at(r, at) != OpPhi)
+            burin_read_instruction(r, at, t->cursor);
+    }
     return burin_failed(t->m) ? STOP : read_terminator(t, here.block);
 }
 

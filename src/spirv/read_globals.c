@@ -9,16 +9,19 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static bool classify_import(burin_module *m, burin_ref import)
+static bool classify_import(burin_reader *r, uint32_t id, burin_ref import)
 {
+    burin_module *m = r->m;
     const char *name = burin_text_of(m, burin_arg(m, import, 0));
-    if (strcmp(name, BURIN_GLSL_SET) == 0)
+    if (strcmp(name, BURIN_GLSL_SET) == 0) {
         burin_at(m, import)->mark = BURIN_SET_GLSL;
-    else if (starts_with(name, BURIN_DEBUG_SET))
+        r->glsl_id = id;
+    } else if (starts_with(name, BURIN_DEBUG_SET)) {
         burin_at(m, import)->mark = BURIN_SET_DEBUG;
-    else if (!starts_with(name, "NonSemantic.") && !starts_with(name, "SPV_AMD_"))
+    } else if (!starts_with(name, "NonSemantic.") && !starts_with(name, "SPV_AMD_")) {
         /* Other sets mix literals with ids, and nothing in the module says which are which. */
         return burin_refuse(m, "the extended instruction set \"%.100s\" is not supported", name);
+    }
     return true;
 }
 
@@ -74,6 +77,23 @@ static bool read_scalar(burin_reader *r, uint32_t at)
     burin_at(m, ref)->bits.low = info.bits < 32 ? low & ((UINT32_C(1) << info.bits) - 1) : low;
     burin_at(m, ref)->bits.high = words == 2 ? r->words[at + 4] : 0;
     return burin_annotate(r, r->words[at + 2], ref) && finish_value(r, r->words[at + 2], ref);
+}
+
+/* Tables have thousands of these, with no name. False leaves it to read_scalar(). */
+static bool read_bare_word(burin_reader *r, const uint32_t *words)
+{
+    if (words[0] != (4 << 16 | OpConstant) || words[1] >= r->near_count ||
+        words[2] - 1 >= r->near_count - 1)
+        return false;
+    const burin_ref type = r->ids[words[1]].ref;
+    const burin_op op = burin_op_of(r->m, type);
+    burin_id *facts = &r->ids[words[2]];
+    if ((op != BURIN_OP_TYPE_INT && op != BURIN_OP_TYPE_FLOAT) ||
+        burin_info(r->m, type).bits > 32 || facts->ref || facts->annotations)
+        return false;
+    facts->ref = burin_const(r->m, type, words[3]);
+    facts->region = BURIN_GLOBAL_REGION;
+    return true;
 }
 
 static bool read_forward_pointer(burin_reader *r, uint32_t at)
@@ -172,13 +192,15 @@ static bool read_by_row(burin_reader *r, uint32_t at)
 
     burin_op op = burin_op_of(m, ref);
     burin_declare(m, ref, BURIN_DECLARATIONS);
-    return (op != BURIN_OP_IMPORT || classify_import(m, ref)) &&
+    return (op != BURIN_OP_IMPORT || classify_import(r, id, ref)) &&
            (op != BURIN_OP_CAPABILITY || check_capability(m, ref)) &&
            (!id || burin_define(r, id, ref));
 }
 
 bool burin_read_global(burin_reader *r, uint32_t at)
 {
+    if (read_bare_word(r, r->words + at))
+        return true;
     switch (burin_opcode_at(r, at)) {
     case OpName:
     case OpMemberName:

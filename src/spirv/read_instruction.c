@@ -3,8 +3,6 @@
 #include "ir/validate.h"
 #include "spirv/reader.h"
 
-#include <string.h>
-
 void burin_set_location(burin_reader *r, unsigned part, burin_ref value)
 {
     burin_ref *parts = r->location_parts;
@@ -175,23 +173,6 @@ burin_ref burin_read_record(burin_reader *r, uint32_t at, uint32_t *id)
     return burin_read_operands(r, ref, shape, from, end) && burin_annotate(r, *id, ref) ? ref : 0;
 }
 
-/* A module repeats a few combinations of types many times. */
-static bool check_types(burin_reader *r, burin_ref ref)
-{
-    burin_module *m = r->m;
-    const burin_inst *inst = burin_at(m, ref);
-    if (inst->count > 2 || !burin_op_table[inst->op].signature)
-        return burin_check_types(m, ref);
-    const burin_typing typing = {
-        inst->op, inst->type, {burin_type_of(m, inst->args[0]), burin_type_of(m, inst->args[1])}};
-    burin_typing *known =
-        &r->typings[(typing.op + typing.result + typing.operands[0]) % BURIN_REMEMBERED_TYPINGS];
-    if (memcmp(known, &typing, sizeof typing) == 0)
-        return true;
-    *known = typing;
-    return burin_check_types(m, ref);
-}
-
 bool burin_read_instruction(burin_reader *r, uint32_t at, burin_ref before)
 {
     burin_module *m = r->m;
@@ -208,5 +189,5 @@ bool burin_read_instruction(burin_reader *r, uint32_t at, burin_ref before)
     burin_insert_before(m, ref, before);
     if (burin_function_used_by(m, ref))
         burin_push(m->scratch, r->function_uses, (burin_reference){ref, at});
-    return check_types(r, ref) && (!id || burin_define(r, id, ref));
+    return burin_check_types(m, ref) && (!id || burin_define(r, id, ref));
 }

@@ -54,22 +54,17 @@ bool burin_check_id(burin_reader *r, uint32_t id)
                                                  (unsigned)id, (unsigned)r->bound);
 }
 
-static bool is_usable_value(const burin_reader *r, const burin_id *facts)
-{
-    return r->user < r->region_ends.items[facts->region];
-}
-
 burin_ref burin_read_id(burin_reader *r, uint32_t id, int kind)
 {
     burin_module *m = r->m;
     const burin_id *facts = burin_id_at(r, id);
     burin_ref ref = facts->ref;
-    if (kind == 't' ? burin_is(m, ref, BURIN_IS_TYPE) : kind == 'v' && is_usable_value(r, facts))
+    if (kind == 't' ? burin_is(m, ref, BURIN_IS_TYPE) : kind == 'v' && burin_is_in_scope(r, facts))
         return ref;
     if (!ref || (ref < r->first_local && !burin_has_flag(m, ref, BURIN_GLOBAL)))
         return burin_reject(m, "%s uses %%%u, which is not defined there", current_name(r),
                             (unsigned)id);
-    r->leaves_scope |= !burin_has_flag(m, ref, BURIN_GLOBAL) && !is_usable_value(r, facts);
+    r->leaves_scope |= !burin_has_flag(m, ref, BURIN_GLOBAL) && !burin_is_in_scope(r, facts);
     const char *wanted = burin_operand_fault(m, kind, ref);
     if (wanted)
         return burin_reject(m, "%s uses %%%u where it needs %s", current_name(r), (unsigned)id,
@@ -114,17 +109,14 @@ static burin_ref read_literal(burin_reader *r, burin_shape *shape, int kind, uin
 bool burin_read_operands(burin_reader *r, burin_ref ref, const char *shape, uint32_t from,
                          uint32_t end)
 {
-    /* Most instructions have only values, and this is all that they need. */
-    for (; from < end && shape[0] == 'v' && shape[1] != '*' && r->words[from] < r->near_count &&
-           is_usable_value(r, &r->ids[r->words[from]]);
-         shape++)
-        burin_append(r->m, ref, r->ids[r->words[from++]].ref);
-    if (from == end && (!*shape || *shape == '?'))
-        return !burin_failed(r->m);
-
     burin_shape rest = {.rest = shape};
     while (from < end) {
-        int kind = burin_shape_next(&rest);
+        const int kind = burin_shape_next(&rest);
+        /* Tables of constants have thousands of these. */
+        for (; kind == 'v' && rest.repeating && from + 1 < end && r->words[from] < r->near_count &&
+               burin_is_in_scope(r, &r->ids[r->words[from]]);
+             from++)
+            burin_append(r->m, ref, r->ids[r->words[from]].ref);
         burin_ref operand = 0;
         if (kind == 'v' || kind == 't' || kind == 'i')
             operand = burin_read_id(r, r->words[from++], kind);

@@ -88,13 +88,13 @@ typedef struct burin_reference {
  */
 enum { BURIN_NO_REGION, BURIN_GLOBAL_REGION };
 
-/* An arithmetic instruction's types, which have been found to agree. */
+/* An instruction's types, which have been found to agree. */
 typedef struct burin_typing {
     uint32_t op;
-    burin_ref result, operands[2];
+    burin_ref result, operands[BURIN_INLINE_ARGS];
 } burin_typing;
 
-enum { BURIN_REMEMBERED_TYPINGS = 32 };
+enum { BURIN_REMEMBERED_TYPINGS = 128 };
 
 typedef struct burin_reader {
     burin_module *m;
@@ -105,6 +105,7 @@ typedef struct burin_reader {
     burin_id *ids;
     burin_far_id **far_ids;
     uint64_t grouped_words; /* Of the decorations that groups have handed out. */
+    uint32_t glsl_id;       /* Of an import of GLSL.std.450, or 0. */
     bool has_wide_integers;
 
     BURIN_VECTOR(burin_annotation) annotations;
@@ -152,7 +153,7 @@ static inline bool burin_heads_loop(const burin_reader *r, const burin_block *bl
 }
 
 /* read_operands.c */
-bool burin_reject_length(burin_reader *r, uint32_t at);
+BURIN_COLD bool burin_reject_length(burin_reader *r, uint32_t at);
 
 /* Is there a whole instruction at `at`? */
 static inline bool burin_check_length(burin_reader *r, uint32_t at)
@@ -161,12 +162,18 @@ static inline bool burin_check_length(burin_reader *r, uint32_t at)
            burin_reject_length(r, at);
 }
 
-burin_id *burin_find_far_id(burin_reader *r, uint32_t id);
+BURIN_COLD burin_id *burin_find_far_id(burin_reader *r, uint32_t id);
 
 /* An id past the bound gets the facts of 0, which is never defined. */
 static inline burin_id *burin_id_at(burin_reader *r, uint32_t id)
 {
     return id < r->near_count ? &r->ids[id] : burin_find_far_id(r, id);
+}
+
+/* Is it a value that the current user may have? */
+static inline bool burin_is_in_scope(const burin_reader *r, const burin_id *facts)
+{
+    return r->user < r->region_ends.items[facts->region];
 }
 
 bool burin_expect_words(burin_reader *r, uint32_t at, uint32_t least);
@@ -191,6 +198,10 @@ void burin_set_location(burin_reader *r, unsigned part, burin_ref value);
 void burin_clear_location(burin_reader *r);
 /* Reads an instruction that does not branch, to just ahead of `before`. */
 bool burin_read_instruction(burin_reader *r, uint32_t at, burin_ref before);
+
+/* read_usual.c */
+/* Does the same for the usual instructions from `at` on. Returns where it stopped. */
+uint32_t burin_read_usual(burin_reader *r, uint32_t at, uint32_t end, burin_ref before);
 
 /* read_globals.c */
 bool burin_read_global(burin_reader *r, uint32_t at);

@@ -2,6 +2,8 @@
  * that it uses. */
 #include "spirv/writer.h"
 
+#include <string.h>
+
 typedef struct walk {
     burin_writer *w;
     burin_refs stack;
@@ -111,28 +113,43 @@ static void write_global(walk *g, burin_ref ref)
     burin_write_record(g->w, BURIN_SECTION_GLOBALS, ref);
 }
 
+/* Most globals are numbers of one word, with no name, whose type has been written. */
+static bool write_bare_word(walk *g, burin_ref ref)
+{
+    burin_writer *w = g->w;
+    burin_inst *inst = burin_at(w->m, ref);
+    burin_words *out = &w->sections[BURIN_SECTION_GLOBALS];
+    if (inst->op != BURIN_OP_CONST || inst->flags != (BURIN_GLOBAL | BURIN_INTERNED) ||
+        (inst->name | inst->notes | inst->location | g->location) ||
+        burin_info(w->m, inst->type).bits != 32 ||
+        !has_mark(w->m, inst->type, BURIN_MARK_WRITTEN) || !burin_reserve(w->m->scratch, *out, 4))
+        return false;
+    inst->mark |= BURIN_MARK_WRITTEN | (inst->mark & BURIN_ID_MASK ? 0 : w->bound++);
+    const uint32_t words[] = {4 << 16 | OpConstant,
+                              burin_at(w->m, inst->type)->mark & BURIN_ID_MASK,
+                              inst->mark & BURIN_ID_MASK, inst->bits.low};
+    memcpy(out->items + out->count, words, sizeof words);
+    out->count += 4;
+    return true;
+}
+
 static void write_with_operands(walk *g, burin_ref root)
 {
     burin_module *m = g->w->m;
-    if (has_mark(m, root, BURIN_MARK_WRITTEN))
+    if (has_mark(m, root, BURIN_MARK_WRITTEN) || write_bare_word(g, root))
         return;
-    /* Most are numbers of a type that has been written. */
-    if (burin_op_of(m, root) == BURIN_OP_CONST && !burin_at(m, root)->notes &&
-        has_mark(m, burin_type_of(m, root), BURIN_MARK_WRITTEN)) {
-        write_global(g, root);
-        return;
-    }
     need(g, 0, root);
     while (g->stack.count && !burin_failed(m)) {
         burin_ref ref = burin_top(g->stack);
-        if (!has_mark(m, ref, BURIN_MARK_VISITED)) {
+        if (has_mark(m, ref, BURIN_MARK_WRITTEN) || write_bare_word(g, ref)) {
+            g->stack.count--;
+        } else if (!has_mark(m, ref, BURIN_MARK_VISITED)) {
             burin_at(m, ref)->mark |= BURIN_MARK_VISITED;
             need_all_it_uses(g, ref);
-            continue;
-        }
-        g->stack.count--;
-        if (!has_mark(m, ref, BURIN_MARK_WRITTEN))
+        } else {
+            g->stack.count--;
             write_global(g, ref);
+        }
     }
 }
 
@@ -156,6 +173,7 @@ void burin_write_globals(burin_writer *w)
                     write_with_operands(&g, burin_arg(m, ref, i));
     }
     burin_for_items(i, w->wanted)
-        write_with_operands(&g, w->wanted.items[i]);
+        if (!has_mark(m, w->wanted.items[i], BURIN_MARK_WRITTEN))
+            write_with_operands(&g, w->wanted.items[i]);
     burin_write_location(w, BURIN_SECTION_GLOBALS, g.location, 0);
 }

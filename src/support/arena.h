@@ -46,7 +46,7 @@ void *burin_arena_grow(burin_arena *arena, void *items, uint32_t *capacity, size
 
 /* Makes room for `extra` more items. Like burin_push(), it is false when out of memory. */
 #define burin_reserve(arena, vector, extra)                                                        \
-    ((size_t)(vector).count + (extra) <= (vector).capacity ||                                      \
+    (!BURIN_RARELY((size_t)(vector).count + (extra) > (vector).capacity) ||                        \
      ((vector).items = burin_arena_grow(arena, (vector).items, &(vector).capacity,                 \
                                         (size_t)(vector).count + (extra), sizeof *(vector).items), \
       (size_t)(vector).count + (extra) <= (vector).capacity))

@@ -10,6 +10,14 @@ static inline uint32_t burin_hash(uint32_t hash, uint32_t word)
     return hash ^ (hash >> 15);
 }
 
+/* Faster than a chain of burin_hash(), whose steps wait for each other. */
+static inline uint32_t burin_hash_three(uint32_t a, uint32_t b, uint32_t c, uint32_t seed)
+{
+    const uint64_t sum = (a | (uint64_t)seed << 32) * UINT64_C(0x9E3779B97F4A7C15) +
+                         (b | (uint64_t)c << 32) * UINT64_C(0xC2B2AE3D27D4EB4F);
+    return (uint32_t)(((sum ^ sum >> 32) * UINT64_C(0x9E3779B97F4A7C15)) >> 32);
+}
+
 /* The least power of two that is at least `count`, and at least 16. */
 static inline uint32_t burin_table_size(uint32_t count)
 {

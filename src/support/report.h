@@ -6,8 +6,12 @@
 
 #if defined(__GNUC__)
 #define BURIN_PRINTF(format, first) __attribute__((__format__(__printf__, format, first)))
+#define BURIN_COLD __attribute__((__cold__))
+#define BURIN_RARELY(condition) __builtin_expect(condition, 0)
 #else
 #define BURIN_PRINTF(format, first)
+#define BURIN_COLD
+#define BURIN_RARELY(condition) (condition)
 #endif
 
 typedef struct burin_report {
@@ -20,7 +24,7 @@ typedef struct burin_report {
 void burin_report_clear(burin_report *report);
 
 /* Records a failure at the current position, unless there is one already. Returns false. */
-bool burin_report_failure(burin_report *report, burin_status status, const char *format, ...)
-    BURIN_PRINTF(3, 4);
+BURIN_COLD bool burin_report_failure(burin_report *report, burin_status status, const char *format,
+                                     ...) BURIN_PRINTF(3, 4);
 
 #endif
