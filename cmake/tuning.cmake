@@ -67,7 +67,7 @@ if(BURIN_LTO AND CMAKE_BUILD_TYPE MATCHES "^Rel" AND CMAKE_C_COMPILER_ID STREQUA
   # The passes are made of many small functions, more than GCC inlines by default.
   set(inlining --param=max-inline-insns-auto=60 --param=inline-unit-growth=90)
   # Their loops run a few times each, so copies of them and padding only take room.
-  set(loops -fno-unswitch-loops -fno-split-loops -fno-split-paths -fvect-cost-model=very-cheap
+  set(loops -fno-unswitch-loops -fno-split-loops -fno-split-paths -fno-tree-vectorize
     -fno-align-jumps -fno-align-labels -fno-align-loops)
   set_property(SOURCE ${hot} PROPERTY COMPILE_OPTIONS
     -flto -ffat-lto-objects -fno-semantic-interposition ${inlining} ${loops})

@@ -390,7 +390,7 @@ class Translator:
         raise Mistake(f"cannot translate {ast.unparse(node)}")
 
     def operation(self, operation: Operation) -> str:
-        """The case of burin_meaning_of() for one operation."""
+        """The row of burin_meanings for one operation."""
         definition = operation.definition
         arguments = []
         for index, slot in enumerate(operation.operands):
@@ -414,22 +414,20 @@ class Translator:
                 raise DefinitionError(definition.line, message) from None
         precision = "BURIN_PRECISION_" + definition.section.upper().replace(" ", "_")
         names = ", ".join(member.code for member in members)
-        return (
-            f"    case BURIN_OP_{operation.identifier}:\n"
-            f"        return (burin_meaning){{{precision}, {len(arguments)}, {{{names}}}}};\n"
-        )
+        return f"    {{{precision}, {len(arguments)}, {{{names}}}}},\n"
 
 
 def generate(path: Path, ir: Path) -> str:
     definitions, operations = read(path, ir)
     translator = Translator(definitions)
-    cases = "".join(translator.operation(operation) for operation in operations)
+    rows = "".join(translator.operation(operation) for operation in operations)
+    places = "".join(f"    [BURIN_OP_{o.identifier}] = {i},\n" for i, o in enumerate(operations, 1))
     return "\n".join(
         [
             f'/* Generated from gen/{path.name}. */\n#include "arith/meaning.h"\n',
             *translator.functions,
-            "burin_meaning burin_meaning_of(burin_op op)\n{\n    switch (op) {\n"
-            f"{cases}    default:\n        return (burin_meaning){{0}};\n    }}\n}}\n",
+            f"const burin_meaning burin_meanings[] = {{\n    {{0}},\n{rows}}};\n",
+            f"const uint16_t burin_meaning_rows[BURIN_OP_COUNT] = {{\n{places}}};\n",
         ]
     )
 

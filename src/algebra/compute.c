@@ -1,8 +1,6 @@
 /* Works out the constants and conditions of a rule, with the arithmetic that folding uses. */
 #include "algebra/algebra.h"
 
-#include <string.h>
-
 static burin_format format_of(const burin_view *view)
 {
     return view->kind == BURIN_CLASS_FLOAT ? burin_ieee_format(view->bits)
@@ -14,7 +12,8 @@ static void load(burin_value *value, const burin_view *view)
     value->format = format_of(view);
     value->rows = view->count;
     value->columns = 1;
-    memcpy(value->components[0], view->values, sizeof view->values);
+    for (unsigned i = 0; i < BURIN_MOST_LANES; i++)
+        value->components[0][i] = view->values[i];
 }
 
 static bool compute_operation(const burin_match *match, const burin_term *term, burin_view *view)
@@ -28,12 +27,11 @@ static bool compute_operation(const burin_match *match, const burin_term *term, 
         load(&operands[i], &operand);
     }
     load(&result, view);
-    const burin_outcome outcome =
-        burin_evaluate((burin_op)term->code, operands, &result, BURIN_TO_NEAREST_EVEN);
-    memcpy(view->values, result.components[0], sizeof view->values);
     /* A constant that has left the range would lose what the steps, taken apart, had kept. */
-    return !(outcome.undefined || outcome.unspecified || outcome.made_nan || outcome.denormals ||
-             outcome.left_range);
+    const bool is_sure = burin_evaluate_surely((burin_op)term->code, operands, &result);
+    for (unsigned i = 0; i < BURIN_MOST_LANES; i++)
+        view->values[i] = result.components[0][i];
+    return is_sure;
 }
 
 /* False if range analysis knows nothing, which is no ground for any rule. */

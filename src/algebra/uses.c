@@ -88,7 +88,7 @@ bool burin_has_counts(const burin_walk *w, burin_algebra *algebra)
         return algebra->has_counts;
     algebra->body = w->open.items[0].opener;
     algebra->has_counts = !is_promoting(w);
-    for (burin_ref ref = algebra->has_counts ? algebra->body : 0; ref; ref = burin_next(m, ref))
+    for (burin_ref ref = algebra->has_counts ? algebra->body : 0; ref; ref = burin_walk_on(m, ref))
         if (burin_op_of(m, ref) != BURIN_OP_DEBUG)
             add_operands(m, algebra, ref);
     return algebra->has_counts;

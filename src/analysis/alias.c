@@ -15,30 +15,23 @@ static bool may_be_storage_buffer(const burin_module *m, burin_ref pointer)
 
 unsigned burin_mode_of(const burin_module *m, burin_ref pointer)
 {
-    switch (burin_storage_of(m, pointer)) {
-    case BURIN_STORAGE_CLASS_FUNCTION:
-        return BURIN_MODE_LOCAL;
-    case BURIN_STORAGE_CLASS_PRIVATE:
-        return BURIN_MODE_PRIVATE;
-    case BURIN_STORAGE_CLASS_WORKGROUP:
-        return BURIN_MODE_SHARED;
-    case BURIN_STORAGE_CLASS_INPUT:
-        return BURIN_MODE_INPUT;
-    case BURIN_STORAGE_CLASS_OUTPUT:
-        return BURIN_MODE_OUTPUT;
-    case BURIN_STORAGE_CLASS_UNIFORM:
+    static const uint16_t modes[] = {
+        [BURIN_STORAGE_CLASS_FUNCTION] = BURIN_MODE_LOCAL,
+        [BURIN_STORAGE_CLASS_PRIVATE] = BURIN_MODE_PRIVATE,
+        [BURIN_STORAGE_CLASS_WORKGROUP] = BURIN_MODE_SHARED,
+        [BURIN_STORAGE_CLASS_INPUT] = BURIN_MODE_INPUT,
+        [BURIN_STORAGE_CLASS_OUTPUT] = BURIN_MODE_OUTPUT,
+        [BURIN_STORAGE_CLASS_UNIFORM_CONSTANT] = BURIN_MODE_UNIFORM,
+        [BURIN_STORAGE_CLASS_PUSH_CONSTANT] = BURIN_MODE_PUSH,
+        [BURIN_STORAGE_CLASS_STORAGE_BUFFER] = BURIN_MODE_STORAGE,
+    };
+    const uint32_t storage = burin_storage_of(m, pointer);
+    if (storage < sizeof modes / sizeof *modes && modes[storage])
+        return modes[storage];
+    if (storage == BURIN_STORAGE_CLASS_UNIFORM)
         return may_be_storage_buffer(m, pointer) ? BURIN_MODE_STORAGE : BURIN_MODE_UNIFORM;
-    case BURIN_STORAGE_CLASS_UNIFORM_CONSTANT:
-        return BURIN_MODE_UNIFORM;
-    case BURIN_STORAGE_CLASS_PUSH_CONSTANT:
-        return BURIN_MODE_PUSH;
-    case BURIN_STORAGE_CLASS_STORAGE_BUFFER:
-        return BURIN_MODE_STORAGE;
-    case BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER:
-        return BURIN_MODE_GLOBAL;
-    default:
-        return BURIN_MODE_OTHER;
-    }
+    return storage == BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER ? BURIN_MODE_GLOBAL
+                                                                  : BURIN_MODE_OTHER;
 }
 
 unsigned burin_modes_written(const burin_module *m, burin_ref ref)

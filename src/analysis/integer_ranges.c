@@ -171,7 +171,11 @@ static burin_bounds of_operands(burin_range_search *s, burin_ref ref, unsigned l
 {
     const uint32_t last = burin_arg_count(s->m, ref) - 1;
     const burin_bounds b = operand(s, ref, last, lane);
-    return of_pair(burin_op_of(s->m, ref), operand(s, ref, last - 1, lane), b, width);
+    const burin_op op = burin_op_of(s->m, ref);
+    const bool only_grows = op == BURIN_OP_IADD || op == BURIN_OP_IOR || op == BURIN_OP_IXOR;
+    if (only_grows && b.most == burin_truncate_bits(UINT64_MAX, width))
+        return unbounded;
+    return of_pair(op, operand(s, ref, last - 1, lane), b, width);
 }
 
 static burin_bounds of_foreign(burin_range_search *s, burin_ref ref, unsigned lane)

@@ -8,7 +8,7 @@
 typedef struct burin_lane {
     burin_ref scalar;
     burin_ref vector;
-    uint32_t index;
+    size_t index; /* As 12 bytes, GCC would return this through memory, which stalls. */
 } burin_lane;
 
 /* `vector` has at most BURIN_MOST_LANES components. */

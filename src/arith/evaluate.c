@@ -96,3 +96,17 @@ burin_outcome burin_evaluate(burin_op op, const burin_value *operands, burin_val
     outcome.reproducible = is_reproducible(meaning.precision, &e.floats, results[0].format);
     return outcome;
 }
+
+bool burin_evaluate_surely(burin_op op, const burin_value *operands, burin_value *result)
+{
+    const burin_meaning meaning = burin_meaning_of(op);
+    if (meaning.precision == BURIN_PRECISION_EXACT && result->rows == 1) {
+        burin_evaluation e = {.operands = operands, .result = result};
+        result->components[0][0] = burin_truncate_bits(meaning.compute[0](&e), result->format.bits);
+        return !(e.undefined || e.unspecified || e.floats.made_nan || e.floats.denormals ||
+                 e.floats.left_range);
+    }
+    const burin_outcome outcome = burin_evaluate(op, operands, result, BURIN_TO_NEAREST_EVEN);
+    return !(outcome.undefined || outcome.unspecified || outcome.made_nan || outcome.denormals ||
+             outcome.left_range);
+}

@@ -40,4 +40,8 @@ unsigned burin_result_count(burin_op op);
 burin_outcome burin_evaluate(burin_op op, const burin_value *operands, burin_value *results,
                              burin_rounding rounding);
 
+/* For one result that is no matrix. False unless every driver would agree, and no step left the
+ * range of normal floats. */
+bool burin_evaluate_surely(burin_op op, const burin_value *operands, burin_value *result);
+
 #endif

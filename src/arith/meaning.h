@@ -29,8 +29,14 @@ typedef struct burin_meaning {
     uint64_t (*compute[BURIN_MOST_RESULTS])(burin_evaluation *e);
 } burin_meaning;
 
+extern const burin_meaning burin_meanings[];
+extern const uint16_t burin_meaning_rows[BURIN_OP_COUNT];
+
 /* All zeros for an operation that has no signature. */
-burin_meaning burin_meaning_of(burin_op op);
+static inline burin_meaning burin_meaning_of(burin_op op)
+{
+    return burin_meanings[burin_meaning_rows[op]];
+}
 
 static inline uint64_t burin_component(const burin_value *value, uint64_t row, uint64_t column)
 {

@@ -20,7 +20,7 @@ burin_ref burin_function_used_by(const burin_module *m, burin_ref inst)
 /* The next use, from `cursor` on, of a function that is not ordered yet; or 0. */
 static burin_ref next_use(const burin_module *m, burin_ref cursor)
 {
-    for (; cursor; cursor = burin_next(m, cursor)) {
+    for (; cursor; cursor = burin_walk_on(m, cursor)) {
         burin_ref used = burin_function_used_by(m, cursor);
         if (used && burin_at(m, used)->mark != ORDERED)
             break;

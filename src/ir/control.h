@@ -85,7 +85,8 @@ static inline burin_ref burin_edge_value(const burin_module *m, burin_ref edge, 
 
 /* Every record of a function, in order, from its `body` to its `end`. */
 #define burin_for_body(ref, m, func)                                                               \
-    for (burin_ref ref = burin_body(m, func); (ref) && !burin_failed(m); (ref) = burin_next(m, ref))
+    for (burin_ref ref = burin_body(m, func); (ref) && !burin_failed(m);                           \
+         (ref) = burin_walk_on(m, ref))
 
 /* A marker, a param, a jump, a return, `unreachable` or a call. */
 static inline bool burin_is_control(burin_op op)
@@ -97,7 +98,7 @@ static inline bool burin_is_control(burin_op op)
 static inline burin_ref burin_next_control(const burin_module *m, burin_ref ref)
 {
     do
-        ref = burin_next(m, ref);
+        ref = burin_walk_on(m, ref);
     while (!burin_is_control(burin_op_of(m, ref)) && ref);
     return ref;
 }
@@ -109,7 +110,8 @@ static inline burin_ref burin_next_control(const burin_module *m, burin_ref ref)
 
 /* From `first` up to, but without, `stop`. */
 #define burin_for_insts(ref, m, first, stop)                                                       \
-    for (burin_ref ref = (first); (ref) != (stop) && !burin_failed(m); (ref) = burin_next(m, ref))
+    for (burin_ref ref = (first); (ref) != (stop) && !burin_failed(m);                             \
+         (ref) = burin_walk_on(m, ref))
 
 #define burin_for_params(param, m, label)                                                          \
     for (burin_ref param = burin_next(m, label); burin_op_of(m, param) == BURIN_OP_PARAM;          \

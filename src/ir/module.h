@@ -240,6 +240,13 @@ static inline burin_ref burin_next(const burin_module *m, burin_ref ref)
     return m->insts[ref].next;
 }
 
+/* For long walks. A list mostly runs up the array, but each step would wait for the last. */
+static inline burin_ref burin_walk_on(const burin_module *m, burin_ref ref)
+{
+    BURIN_PREFETCH((const void *)((uintptr_t)&m->insts[ref] + 8 * sizeof(burin_inst)));
+    return m->insts[ref].next;
+}
+
 static inline burin_ref burin_prev(const burin_module *m, burin_ref ref)
 {
     return m->insts[ref].prev;

@@ -1,7 +1,6 @@
 /* Numbers values: an instruction that depends only on its operands and on fixed state is replaced
  * by an equal one that is in scope. Scope is lexical, so the table is a stack. Convergent
  * operations are left alone, since equal ones differ under different control flow. */
-#include "analysis/pointers.h"
 #include "opt/simplify.h"
 #include "support/hash.h"
 
@@ -52,23 +51,26 @@ static bool are_equal(const burin_module *m, burin_ref a, burin_ref b)
     return true;
 }
 
-burin_ref burin_number_value(burin_walk *w, burin_ref ref)
+burin_ref burin_find_twin(burin_walk *w, burin_ref ref, uint32_t *hash)
 {
     burin_module *m = w->m;
-    if (!burin_is(m, ref, BURIN_REORDERABLE) && !burin_loads_fixed_state(m, ref))
-        return 0;
-    uint32_t hash = hash_of(m, ref);
-    uint32_t *bucket = &w->buckets[hash & (w->bucket_count - 1)];
-    for (uint32_t i = *bucket; i; i = w->numbered.items[i - 1].previous) {
+    *hash = hash_of(m, ref);
+    for (uint32_t i = w->buckets[*hash & (w->bucket_count - 1)]; i;
+         i = w->numbered.items[i - 1].previous) {
         const burin_numbered *earlier = &w->numbered.items[i - 1];
-        if (earlier->hash == hash && are_equal(m, earlier->ref, ref)) {
+        if (earlier->hash == *hash && are_equal(m, earlier->ref, ref)) {
             burin_set_flag(m, earlier->ref, burin_at(m, ref)->flags & MERGED_FLAGS);
             return earlier->ref;
         }
     }
-    if (burin_push(m->scratch, w->numbered, (burin_numbered){ref, hash, *bucket}))
-        *bucket = w->numbered.count;
     return 0;
+}
+
+void burin_remember_value(burin_walk *w, burin_ref ref, uint32_t hash)
+{
+    uint32_t *bucket = &w->buckets[hash & (w->bucket_count - 1)];
+    if (burin_push(w->m->scratch, w->numbered, (burin_numbered){ref, hash, *bucket}))
+        *bucket = w->numbered.count;
 }
 
 void burin_forget_values(burin_walk *w, uint32_t count)

@@ -3,6 +3,7 @@
 #include "opt/simplify.h"
 
 #include "analysis/alias.h"
+#include "analysis/pointers.h"
 #include "opt/constant_fold.h"
 #include "opt/passes.h"
 #include "support/hash.h"
@@ -44,19 +45,42 @@ static burin_ref improve(burin_walk *w, burin_ref ref)
     return !better && w->rewriter.rewrite ? w->rewriter.rewrite(w, ref) : better;
 }
 
+/* A twin has been improved already, and is far cheaper to look for than a rule. */
+static burin_ref simplify_pure(burin_walk *w, burin_ref ref)
+{
+    const bool numbers = w->ingredients & BURIN_CSE;
+    for (; !burin_failed(w->m); w->changed = true) {
+        uint32_t hash = 0;
+        burin_ref better = numbers ? burin_find_twin(w, ref, &hash) : 0;
+        better = better ? better : improve(w, ref);
+        if (!better && numbers)
+            burin_remember_value(w, ref, hash);
+        if (better != ref)
+            return better;
+    }
+    return 0;
+}
+
+static burin_ref simplify_impure(burin_walk *w, burin_ref ref)
+{
+    if (w->ingredients & BURIN_CSE && burin_loads_fixed_state(w->m, ref)) {
+        uint32_t hash = 0;
+        const burin_ref twin = burin_find_twin(w, ref, &hash);
+        if (twin)
+            return twin;
+        burin_remember_value(w, ref, hash);
+    }
+    return w->modes && burin_op_of(w->m, ref) == BURIN_OP_LOAD ? burin_log_load(w, ref) : 0;
+}
+
 burin_ref burin_simplify_value(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
     if (burin_failed(m))
         return BURIN_POISON;
     burin_at(m, ref)->mark = definition_time(w->clock, burin_op_of(m, ref) == BURIN_OP_PARAM);
-    burin_ref better = burin_is(m, ref, BURIN_REORDERABLE) ? improve(w, ref) : 0;
-    for (; better == ref && !burin_failed(m); better = burin_failed(m) ? 0 : improve(w, ref))
-        w->changed = true;
-    if (!better && w->ingredients & BURIN_CSE && !burin_failed(m))
-        better = burin_number_value(w, ref);
-    if (!better && w->modes && burin_op_of(m, ref) == BURIN_OP_LOAD)
-        better = burin_log_load(w, ref);
+    const burin_ref better =
+        burin_is(m, ref, BURIN_REORDERABLE) ? simplify_pure(w, ref) : simplify_impure(w, ref);
     if (!better)
         return ref;
     burin_replace(m, ref, better);

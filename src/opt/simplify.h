@@ -169,8 +169,9 @@ burin_ref burin_exploit_undef(burin_module *m, burin_ref ref);   /* opt_undef.c 
 bool burin_stores_nothing(const burin_module *m, burin_ref store);
 
 /* cse.c */
-/* An earlier instruction with the same value; failing that, it remembers this one. */
-burin_ref burin_number_value(burin_walk *w, burin_ref ref);
+/* An earlier instruction with the same value, or 0. */
+burin_ref burin_find_twin(burin_walk *w, burin_ref ref, uint32_t *hash);
+void burin_remember_value(burin_walk *w, burin_ref ref, uint32_t hash);
 void burin_forget_values(burin_walk *w, uint32_t count);
 
 /* known_conditions.c */

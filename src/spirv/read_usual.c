@@ -4,8 +4,6 @@
 #include "ir/validate.h"
 #include "spirv/reader.h"
 
-#include <string.h>
-
 enum { MOST_OPERANDS = 6, GLSL_HEAD_WORDS = 5 };
 
 typedef struct usual {
@@ -75,7 +73,8 @@ static burin_ref create(burin_module *m, const usual *found)
     if (ref == BURIN_POISON)
         return ref;
     burin_inst *inst = burin_at(m, ref);
-    memcpy(inst->args, found->args, sizeof inst->args);
+    for (unsigned i = 0; i < BURIN_INLINE_ARGS; i++)
+        inst->args[i] = found->args[i];
     inst->count = found->count < BURIN_INLINE_ARGS ? found->count : BURIN_INLINE_ARGS;
     for (uint32_t i = BURIN_INLINE_ARGS; i < found->count; i++)
         burin_append_spilled(m, ref, found->args[i]);
