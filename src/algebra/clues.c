@@ -3,6 +3,7 @@
 #include "algebra/view.h"
 #include "arith/ieee.h"
 #include "ir/constants.h"
+#include "support/hash.h"
 
 static burin_ref source_behind(const burin_module *m, burin_ref value)
 {
@@ -57,10 +58,13 @@ static unsigned number_of(const burin_module *m, burin_ref constant)
                                : BURIN_OTHER_NUMBER;
 }
 
-/* A set of sources, in which many share a bit. Any two constants may be equal. */
-static uint64_t as_set(const burin_module *m, burin_ref source)
+/* A set of sources, in which many share a bit. The low 16 are for constants, by their values. */
+static uint64_t as_set(const burin_module *m, burin_ref value, burin_ref source)
 {
-    return burin_op_of(m, source) == BURIN_OP_CONST ? 1 : UINT64_C(1) << source % 64;
+    if (burin_op_of(m, source) != BURIN_OP_CONST)
+        return UINT64_C(0x10000) << source % 48;
+    return value == source ? UINT64_C(1) << burin_hash(0, burin_at(m, source)->bits.low) % 16
+                           : 0xFFFF;
 }
 
 typedef struct search {
@@ -79,7 +83,7 @@ static void look_inside(const burin_module *m, burin_ref operand, unsigned i, se
     const uint32_t count = burin_arg_count(m, operand);
     for (unsigned j = 0; j < count && j < BURIN_CLUE_OPERANDS && burin_is_ref(args[j]); j++) {
         const burin_ref source = plain_source(m, args[j]);
-        const uint64_t set = source ? as_set(m, source) : UINT64_MAX;
+        const uint64_t set = source ? as_set(m, args[j], source) : UINT64_MAX;
         s->clues |=
             source ? BURIN_CLUE_KEY(i, burin_rule_op(burin_op_of(m, source))) : any_key_in(i);
         s->clues |= s->inner & set ? BURIN_CLUE_REPEAT(4) : 0;
@@ -104,8 +108,9 @@ uint64_t burin_clues_of(const burin_module *m, burin_ref ref)
             s.clues |= any_clue_about(i);
             continue;
         }
-        s.clues |= s.operands & as_set(m, source) ? BURIN_CLUE_REPEAT(2) : 0;
-        s.operands |= as_set(m, source);
+        const uint64_t set = as_set(m, args[i], source);
+        s.clues |= s.operands & set ? BURIN_CLUE_REPEAT(2) : 0;
+        s.operands |= set;
         if (burin_op_of(m, source) == BURIN_OP_CONST)
             s.clues |= BURIN_CLUE_NUMBER(i, number_of(m, source));
         else if (burin_op_table[burin_op_of(m, source)].signature)

@@ -6,8 +6,6 @@
 static void note_use(burin_module *m, burin_local *local, burin_ref ref, bool is_address)
 {
     const burin_op op = burin_op_of(m, ref);
-    if (op == BURIN_OP_DEBUG || (is_address && burin_narrows_pointer(op)))
-        return;
     if (!is_address || (op != BURIN_OP_LOAD && op != BURIN_OP_STORE) || burin_is_volatile(m, ref))
         local->has_other_uses = true;
     else if (op == BURIN_OP_LOAD)
@@ -20,14 +18,16 @@ burin_locals burin_list_locals(burin_module *m, burin_ref func)
 {
     burin_locals locals = {0};
     burin_for_body(ref, m, func) {
-        if (burin_op_of(m, ref) == BURIN_OP_VAR) {
+        const burin_op op = burin_op_of(m, ref);
+        if (op == BURIN_OP_VAR) {
             burin_ref type = burin_pointee_of(m, ref);
             bool is_listed = burin_is_plain_data(m, type) && burin_member_count(m, type) &&
                              burin_push(m->scratch, locals, (burin_local){.var = ref});
             burin_at(m, ref)->mark = is_listed ? locals.count : 0;
         }
-        /* Arithmetic takes no pointers. */
-        if (!locals.count || burin_is_arithmetic(burin_op_of(m, ref)))
+        /* Arithmetic takes no pointers, and what narrows one is seen through. */
+        if (!locals.count || burin_is_arithmetic(op) || burin_narrows_pointer(op) ||
+            op == BURIN_OP_DEBUG)
             continue;
         burin_for_args(arg, m, ref) {
             burin_ref root = burin_root_of(m, *arg);

@@ -24,7 +24,7 @@
 #ifndef BURIN_IR_CONTROL_H
 #define BURIN_IR_CONTROL_H
 
-#include "ir/module.h"
+#include "ir/build.h"
 
 /* SPIR-V's universal limit on the nesting of constructs. */
 enum { BURIN_MOST_NESTING = 1023 };
@@ -103,7 +103,26 @@ static inline burin_ref burin_next_control(const burin_module *m, burin_ref ref)
     return ref;
 }
 
-/* Like burin_for_body(), but only those. */
+/* The same, but it resolves the operands of all that it passes or gives, if anything has been
+ * replaced since the module's `replaced_count` was `settled`. */
+static inline burin_ref burin_resolve_to_control(const burin_module *m, burin_ref ref,
+                                                 uint32_t settled)
+{
+    if (m->replaced_count == settled)
+        return burin_next_control(m, ref);
+    do {
+        ref = burin_walk_on(m, ref);
+        burin_resolve_args(m, ref);
+    } while (!burin_is_control(burin_op_of(m, ref)) && ref);
+    return ref;
+}
+
+/* Like burin_for_body(), but only those, for a pass that may replace values. */
+#define burin_for_resolved_control(ref, m, func)                                                   \
+    for (burin_ref ref = burin_body(m, func), ref##_settled = (m)->replaced_count;                 \
+         (ref) && !burin_failed(m); (ref) = burin_resolve_to_control(m, ref, ref##_settled))
+
+/* Likewise for one that does not. */
 #define burin_for_control(ref, m, func)                                                            \
     for (burin_ref ref = burin_body(m, func); (ref) && !burin_failed(m);                           \
          (ref) = burin_next_control(m, ref))

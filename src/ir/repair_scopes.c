@@ -117,8 +117,7 @@ static burin_ref repair_operands(repair *r, burin_ref ref)
     uint32_t position = r->places.count;
     for (uint32_t i = burin_is(m, ref, BURIN_IS_JUMP); i < burin_arg_count(m, ref); i++) {
         burin_ref value = burin_arg(m, ref, i);
-        if (!burin_is_ref(value) || burin_has_flag(m, value, BURIN_GLOBAL) ||
-            position_of(r, value) > r->last_marker || in_scope(r, value, position))
+        if (!burin_is_ref(value) || in_scope(r, value, position))
             continue;
         if (!burin_is_edge(m, ref) && is_rebuilt(m, value)) {
             burin_ref again = burin_duplicate(m, value);
@@ -186,6 +185,23 @@ static void place_record(repair *r, burin_ref ref)
     burin_push(m->scratch, r->places, here);
 }
 
+/* Does for most code, which is straight and uses only what is in scope. Returns where it stopped.
+ */
+static burin_ref place_usual(repair *r, burin_ref ref)
+{
+    burin_module *m = r->m;
+    for (; !burin_is_control(burin_op_of(m, ref)); ref = burin_walk_on(m, ref)) {
+        const uint32_t position = r->places.count;
+        burin_for_args(arg, m, ref)
+            if (position_of(r, *arg) <= r->last_marker && !in_scope(r, *arg, position))
+                return ref;
+        if (!burin_push(m->scratch, r->places, (place){.region = r->current}))
+            return ref;
+        burin_at(m, ref)->mark = position;
+    }
+    return ref;
+}
+
 /* A loop's params are in a region of their own, round both of its parts. */
 static burin_ref enter_loop(repair *r, burin_ref loop)
 {
@@ -204,6 +220,7 @@ burin_ref burin_repair_scopes(burin_module *m, burin_ref func)
 
     burin_ref ref = burin_body(m, func);
     while (ref && !r.undefined && !burin_failed(m)) {
+        ref = place_usual(&r, ref);
         burin_op op = burin_op_of(m, ref);
         if (burin_is(m, ref, BURIN_IS_MARKER)) {
             r.last_marker = r.places.count;

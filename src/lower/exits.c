@@ -371,7 +371,6 @@ static burin_ref lower(lowering *l, burin_ref ref)
 {
     burin_module *m = l->m;
     burin_op op = burin_op_of(m, ref);
-    burin_resolve_args(m, ref);
     if (burin_opens_construct(op))
         return lower_opener(l, ref);
     context *here = &burin_top(l->open);
@@ -397,7 +396,6 @@ void burin_lower_exits(burin_module *m, burin_ref func)
     burin_push(m->scratch, l.facts, (facts){0});
     survey(&l, func);
     if (l.has_work)
-        burin_for_body(ref, m, func)
-            ref = lower(&l, ref);
+        burin_for_resolved_control(ref, m, func) ref = lower(&l, ref);
     burin_arena_release(m->scratch, mark);
 }

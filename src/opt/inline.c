@@ -76,6 +76,10 @@ static void summarise(inliner *in, burin_ref func)
     uint32_t nesting = 0;
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
+        if (burin_is(m, ref, BURIN_ELIMINABLE) && op != BURIN_OP_PARAM) {
+            found->size++;
+            continue;
+        }
         burin_ref used = burin_function_used_by(m, ref);
         if (used) {
             summary_of(in, used)->uses++;

@@ -275,16 +275,7 @@ bool burin_tidy_ifs(burin_module *m)
     tidier t = {.m = m};
     if (!burin_may_contain(m, BURIN_OP_IF) && !burin_may_contain(m, BURIN_OP_JUMP_IF))
         return false;
-    burin_for_functions(func, m) {
-        const uint32_t replaced = m->replaced_count;
-        burin_for_body(ref, m, func) {
-            if (m->replaced_count != replaced)
-                burin_resolve_args(m, ref);
-            else if (!burin_is_control(burin_op_of(m, ref)))
-                ref = burin_next_control(m, ref);
-            if (burin_is_control(burin_op_of(m, ref)))
-                ref = tidy(&t, ref);
-        }
-    }
+    burin_for_functions(func, m)
+        burin_for_resolved_control(ref, m, func) ref = tidy(&t, ref);
     return t.changed;
 }

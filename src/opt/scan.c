@@ -146,11 +146,15 @@ uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
     uint32_t size = 0;
     burin_for_body(ref, m, func) {
         size++;
+        if (burin_is_arithmetic(burin_op_of(m, ref))) {
+            burin_at(m, ref)->mark = 0;
+            continue;
+        }
         if (!burin_is(m, ref, BURIN_IS_MARKER) || burin_opens_construct(burin_op_of(m, ref)))
             burin_at(m, ref)->mark = 0;
         if (burin_is(m, ref, BURIN_IS_JUMP) && !burin_is_back_edge(m, ref))
             burin_at(m, burin_arg(m, ref, 0))->mark++;
-        if (w->variables.count && !burin_is_arithmetic(burin_op_of(m, ref)))
+        if (w->variables.count)
             scan_operands(&s, ref);
         if (burin_is(m, ref, BURIN_IS_MARKER))
             scan_marker(&s, ref);

@@ -71,7 +71,8 @@ static bool is_padding(const burin_reader *r, uint32_t at)
 
 static bool read_outside_functions(burin_reader *r)
 {
-    for (uint32_t at = BURIN_SPIRV_HEADER_WORDS; !is_padding(r, at);) {
+    for (uint32_t at = BURIN_SPIRV_HEADER_WORDS;
+         at < r->count && (r->words[at] || !is_padding(r, at));) {
         if (!burin_check_length(r, at))
             return false;
         burin_read_at(r, at);
@@ -105,10 +106,27 @@ static bool check_complete(burin_reader *r)
     return true;
 }
 
+/* Front ends mostly put the entry point first, and then callees before their callers. */
+static bool calls_plainly_end(const burin_reader *r)
+{
+    const burin_function_extent *functions = r->functions.items;
+    uint32_t caller = 0;
+    burin_for_items(i, r->function_uses) {
+        const burin_reference use = r->function_uses.items[i];
+        while (caller + 1 < r->functions.count && functions[caller + 1].at < use.at)
+            caller++;
+        burin_for_args(arg, r->m, use.ref)
+            if (burin_op_of(r->m, *arg) == BURIN_OP_FUNC &&
+                (*arg == functions[0].func || (caller && *arg >= functions[caller].func)))
+                return false;
+    }
+    return true;
+}
+
 static bool check_recursion(burin_reader *r)
 {
     burin_refs order = {0};
-    burin_ref use = r->function_uses.count ? burin_order_functions(r->m, &order) : 0;
+    burin_ref use = calls_plainly_end(r) ? 0 : burin_order_functions(r->m, &order);
     if (!use)
         return true;
     burin_for_items(i, r->function_uses)

@@ -1,5 +1,6 @@
 /* Names and decorations come before their targets, so they wait in a chain for each id. Decoration
  * groups are dissolved on the way. */
+#include "ir/shape.h"
 #include "ir/validate.h"
 #include "spirv/reader.h"
 
@@ -70,6 +71,24 @@ static unsigned flag_for(uint32_t decoration)
     }
 }
 
+/* Most take one number, or none. False leaves it to burin_read_operands(). */
+static bool read_usual_decoration(burin_reader *r, burin_ref note, uint32_t at)
+{
+    const uint32_t opcode = burin_opcode_at(r, at);
+    const uint32_t end = at + burin_length_at(r, at);
+    const uint32_t kind_at = at + 2 + (opcode == OpMemberDecorate);
+    if ((opcode != OpDecorate && opcode != OpMemberDecorate) || end - kind_at - 1 > 1)
+        return false;
+    const burin_enumerant *kind =
+        burin_find_enumerant(burin_enumeration_of(BURIN_KIND_DECORATION), r->words[kind_at]);
+    if (!kind || (kind_at + 1 == end ? kind->parameters[0]
+                                     : kind->parameters[0] != '#' || kind->parameters[1]))
+        return false;
+    for (at += 2; at < end; at++)
+        burin_append(r->m, note, burin_literal(r->m, r->words[at]));
+    return true;
+}
+
 static bool add_note(burin_reader *r, burin_ref ref, uint32_t at, uint32_t member)
 {
     burin_module *m = r->m;
@@ -81,7 +100,8 @@ static bool add_note(burin_reader *r, burin_ref ref, uint32_t at, uint32_t membe
     burin_ref note = burin_start_note(m, op, burin_at(m, ref)->notes);
     if (to_member)
         burin_append(m, note, burin_literal(m, member));
-    if (!burin_read_operands(r, note, shape, at + 2, at + burin_length_at(r, at)) ||
+    if (!(read_usual_decoration(r, note, at) ||
+          burin_read_operands(r, note, shape, at + 2, at + burin_length_at(r, at))) ||
         ((op == BURIN_OP_DECORATE_ID || op == BURIN_OP_MEMBER_DECORATE_ID) &&
          !burin_check_types(m, note)))
         return false;

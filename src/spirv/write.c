@@ -50,6 +50,10 @@ bool burin_write_spirv_from(burin_module *m, uint32_t first_id, burin_arena *out
     burin_arena_mark mark = m->scratch->top;
     burin_writer w = {
         .m = m, .bound = first_id, .has_fast_math_defaults = has_fast_math_defaults(m)};
+    /* About enough, so that they are seldom copied as they grow. */
+    (void)burin_reserve(m->scratch, w.sections[BURIN_SECTION_CODE], 2 * (size_t)m->count);
+    (void)burin_reserve(m->scratch, w.sections[BURIN_SECTION_GLOBALS], m->interned_count * 5 + 64);
+    (void)burin_reserve(m->scratch, w.wanted, m->interned_count + 16);
     for (burin_ref ref = 0; ref < m->count; ref++)
         burin_at(m, ref)->mark = 0;
 

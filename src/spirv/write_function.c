@@ -430,6 +430,9 @@ static void write_plain(layout *l, burin_ref ref)
 /* Returns the last record that it dealt with. */
 static burin_ref write_inst(layout *l, burin_ref ref)
 {
+    if (burin_is_arithmetic(burin_op_of(l->m, ref)) &&
+        burin_at(l->m, ref)->location == l->location && burin_write_short_code(l->w, ref))
+        return ref;
     switch (burin_op_of(l->m, ref)) {
     case BURIN_OP_PARAM:
     case BURIN_OP_SAMPLED_IMAGE:

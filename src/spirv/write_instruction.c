@@ -5,6 +5,9 @@
 
 uint32_t burin_assign_id(burin_writer *w, burin_ref ref)
 {
+    ref = burin_unalias(w->m, ref);
+    if (burin_at(w->m, ref)->mark & BURIN_ID_MASK)
+        return burin_at(w->m, ref)->mark & BURIN_ID_MASK;
     if (burin_has_flag(w->m, ref, BURIN_GLOBAL))
         burin_push(w->m->scratch, w->wanted, ref);
     burin_at(w->m, ref)->mark |= w->bound;
@@ -43,19 +46,23 @@ static void put_text(burin_writer *w, burin_section section, burin_ref text)
     out->count += count;
 }
 
+/* For any operand but text. */
+static inline uint32_t word_for(burin_writer *w, burin_ref operand)
+{
+    const bool is_id = burin_is_ref(operand) && burin_op_of(w->m, operand) > BURIN_OP_WIDE_LITERAL;
+    return is_id ? burin_id_of(w, operand) : burin_literal_value(w->m, operand);
+}
+
 void burin_put_operands(burin_writer *w, burin_section section, burin_ref ref, uint32_t first)
 {
     const burin_module *m = w->m;
     const burin_ref *args = burin_args(m, ref);
     for (uint32_t i = first, count = burin_arg_count(m, ref); i < count; i++) {
         const burin_ref arg = args[i];
-        const burin_op op = burin_is_ref(arg) ? burin_op_of(m, arg) : BURIN_OP_WIDE_LITERAL;
-        if (op > BURIN_OP_WIDE_LITERAL)
-            burin_put(w, section, burin_id_of(w, arg));
-        else if (op == BURIN_OP_TEXT)
+        if (burin_is_ref(arg) && burin_op_of(m, arg) == BURIN_OP_TEXT)
             put_text(w, section, arg);
         else
-            burin_put(w, section, burin_literal_value(m, arg));
+            burin_put(w, section, word_for(w, arg));
     }
 }
 
@@ -183,13 +190,12 @@ bool burin_write_short_code(burin_writer *w, burin_ref ref)
     uint32_t length = 1;
     if (properties & BURIN_HAS_TYPE) {
         words[length++] = burin_id_of(w, inst->type);
+        /* Only a phi or a name can have asked for it before. */
+        burin_at(m, ref)->mark |= inst->mark ? 0 : w->bound++;
         words[length++] = burin_id_of(w, ref);
     }
-    for (uint32_t i = 0; i < inst->count; i++) {
-        const burin_ref arg = inst->args[i];
-        const bool is_id = burin_is_ref(arg) && burin_op_of(m, arg) != BURIN_OP_WIDE_LITERAL;
-        words[length++] = is_id ? burin_id_of(w, arg) : burin_literal_value(m, arg);
-    }
+    for (uint32_t i = 0, count = inst->count; i < count; i++)
+        words[length++] = word_for(w, inst->args[i]);
     words[0] = length << 16 | opcode_of(m, ref);
     out->count += length;
     if (properties & BURIN_HAS_TYPE && (inst->name || inst->notes || inst->flags))

@@ -46,6 +46,7 @@ typedef struct burin_writer {
 } burin_writer;
 
 /* write_instruction.c */
+/* For an alias, or a record that has no id yet. */
 uint32_t burin_assign_id(burin_writer *w, burin_ref ref);
 
 static inline burin_ref burin_unalias(const burin_module *m, burin_ref ref)
@@ -56,9 +57,8 @@ static inline burin_ref burin_unalias(const burin_module *m, burin_ref ref)
 
 static inline uint32_t burin_id_of(burin_writer *w, burin_ref ref)
 {
-    ref = burin_unalias(w->m, ref);
-    uint32_t id = burin_at(w->m, ref)->mark & BURIN_ID_MASK;
-    return id ? id : burin_assign_id(w, ref);
+    const uint32_t id = burin_at(w->m, ref)->mark & (BURIN_ID_MASK | BURIN_MARK_ALIAS);
+    return id - 1 < BURIN_ID_MASK ? id : burin_assign_id(w, ref);
 }
 
 static inline void burin_put(burin_writer *w, burin_section section, uint32_t word)
