@@ -63,16 +63,43 @@ if(BURIN_CAN_PACK_RELOCATIONS)
   target_link_options(burin_shared PRIVATE LINKER:-z,pack-relative-relocs)
 endif()
 
-if(BURIN_LTO AND CMAKE_BUILD_TYPE MATCHES "^Rel" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  # The passes are made of many small functions, more than GCC inlines by default.
-  set(inlining --param=max-inline-insns-auto=60 --param=inline-unit-growth=90)
-  # Their loops run a few times each, so copies of them and padding only take room.
-  set(loops -fno-unswitch-loops -fno-split-loops -fno-split-paths -fno-tree-vectorize
-    -fno-align-jumps -fno-align-labels -fno-align-loops)
-  set_property(SOURCE ${hot} PROPERTY COMPILE_OPTIONS
-    -flto -ffat-lto-objects -fno-semantic-interposition ${inlining} ${loops})
-  target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off ${inlining})
-  # GCC's bytecode stops the link under any other version of GCC, so the objects carry machine code
-  # too, and the archive keeps only that.
-  list(PREPEND CMAKE_C_ARCHIVE_FINISH "${CMAKE_OBJCOPY} -R .gnu.lto_* -R .gnu.debuglto_* <TARGET>")
+if(NOT BURIN_LTO OR NOT CMAKE_BUILD_TYPE MATCHES "^Rel" OR NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  return()
 endif()
+
+# The passes are made of many small functions, more than GCC inlines by default.
+set(inlining --param=max-inline-insns-auto=60 --param=inline-unit-growth=90)
+# Their loops run a few times each, so copies of them and padding only take room.
+set(tuned -fno-semantic-interposition ${inlining} -fno-unswitch-loops -fno-split-loops
+  -fno-split-paths -fno-unroll-loops -fno-peel-loops -fno-tracer -fno-tree-vectorize
+  -fno-align-jumps -fno-align-labels -fno-align-loops)
+set_property(SOURCE ${hot} PROPERTY COMPILE_OPTIONS -flto -ffat-lto-objects ${tuned})
+target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off ${inlining})
+# GCC's bytecode stops the link under any other version of GCC, so the objects carry machine code
+# too, and the archive keeps only that.
+list(PREPEND CMAKE_C_ARCHIVE_FINISH "${CMAKE_OBJCOPY} -R .gnu.lto_* -R .gnu.debuglto_* <TARGET>")
+
+if(NOT BURIN_TRAIN)
+  return()
+endif()
+
+set(counts ${CMAKE_CURRENT_BINARY_DIR}/counts)
+set(trained ${counts}/complete)
+list(FILTER hot EXCLUDE REGEX "/rules_generated[.]c$")
+
+# Sets `result` to the flags that say where a source's counts are.
+function(burin_name_counts source result)
+  file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/src ${source})
+  string(MAKE_C_IDENTIFIER ${path} name)
+  set(${result} -dumpbase ${counts}/${name} PARENT_SCOPE)
+endfunction()
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/cmake/training training)
+add_dependencies(burin_objects burin_training)
+foreach(source ${hot})
+  burin_name_counts(${source} name)
+  # What our few shaders never reach may still be common. A file of tables has no counts.
+  set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS
+    -fprofile-use -fprofile-partial-training -Wno-missing-profile ${name})
+  set_property(SOURCE ${source} PROPERTY OBJECT_DEPENDS ${trained})
+endforeach()

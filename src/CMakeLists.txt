@@ -26,8 +26,12 @@ add_custom_command(OUTPUT recipes_generated.c
   DEPENDS ${recipes} ${gen}/recipes_to_c.py ir/ops.def
   VERBATIM)
 
-add_library(burin_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/recipes_generated.c
-  ${CMAKE_CURRENT_BINARY_DIR}/meanings_generated.c ${CMAKE_CURRENT_BINARY_DIR}/rules_generated.c)
+set(generated recipes meanings rules)
+list(TRANSFORM generated REPLACE ".+" ${CMAKE_CURRENT_BINARY_DIR}/\\0_generated.c)
+add_custom_target(burin_generated DEPENDS ${generated})
+
+add_library(burin_objects OBJECT ${sources} ${generated})
+add_dependencies(burin_objects burin_generated)
 target_include_directories(burin_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(burin_objects PRIVATE BURIN_VERSION="${PROJECT_VERSION}")
 

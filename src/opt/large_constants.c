@@ -132,6 +132,7 @@ bool burin_large_constants(burin_module *m)
         return false;
     burin_for_functions(func, m) {
         const burin_locals locals = burin_list_locals(m, func);
+        const uint32_t replaced = m->replaced_count;
         burin_ref top = burin_after_params(m, burin_body(m, func));
         burin_for_items(i, locals) {
             const burin_local *local = &locals.items[i];
@@ -145,7 +146,7 @@ bool burin_large_constants(burin_module *m)
             changed |= burin_move_to_buffer(&buffer, local, contents) ||
                        share_variable(m, local, contents, &top, &locals);
         }
-        if (changed && locals.count)
+        if (m->replaced_count != replaced)
             burin_resolve_function(m, func);
         if (changed && buffer.binding != BURIN_NO_BINDING)
             burin_for_body(ref, m, func)
