@@ -119,6 +119,8 @@ static bool check_instruction(burin_module *m, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     if (is_variable(op))
         return refuse_variable(m, ref);
+    if (op == BURIN_OP_CALL)
+        return burin_refuse(m, "a call cannot be inlined, and machine level has none");
     if (goes_through_pointer(m, ref) || op == BURIN_OP_LOAD_DESCRIPTOR)
         return burin_refuse(m, "%s is left, which machine level lacks", burin_op_name(m, ref));
     return !burin_op_table[op].signature || check_arithmetic(m, ref);

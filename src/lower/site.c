@@ -13,7 +13,8 @@ burin_site burin_site_of(burin_module *m, burin_ref ref)
 
 burin_site burin_site_of_edge(burin_module *m, burin_ref edge)
 {
-    if (burin_op_of(m, edge) == BURIN_OP_CASE)
+    /* Finding its switch takes a step for each later case, and most cases have no values. */
+    if (burin_op_of(m, edge) == BURIN_OP_CASE && burin_arg_count(m, edge) > 1)
         return burin_site_before(m, burin_peer(m, burin_end_of(m, edge)));
     const burin_ref last = burin_prev(m, edge);
     const bool follows_exit =

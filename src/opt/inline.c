@@ -27,7 +27,7 @@ enum {
 };
 
 typedef struct summary {
-    uint32_t size, nesting;
+    uint32_t own_size, size, nesting;
     uint32_t uses; /* In code that is reached, as that stands now. */
     bool is_root, is_inlined;
     bool returns_early, ends_invocation, must_stay;
@@ -77,7 +77,7 @@ static void summarise(inliner *in, burin_ref func)
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
         if (burin_is(m, ref, BURIN_ELIMINABLE) && op != BURIN_OP_PARAM) {
-            found->size++;
+            found->own_size++;
             continue;
         }
         burin_ref used = burin_function_used_by(m, ref);
@@ -88,7 +88,7 @@ static void summarise(inliner *in, burin_ref func)
         nesting += burin_opens_construct(op);
         nesting -= op == BURIN_OP_END;
         found->nesting = nesting > found->nesting ? nesting : found->nesting;
-        found->size += op != BURIN_OP_DEBUG;
+        found->own_size += op != BURIN_OP_DEBUG;
         found->returns_early |= (op == BURIN_OP_RETURN) != (ref == last);
         found->ends_invocation |= burin_is(m, ref, BURIN_ENDS_INVOCATION);
         found->must_stay |=
@@ -99,20 +99,32 @@ static void summarise(inliner *in, burin_ref func)
                         (found->returns_early && found->uses && !burin_can_merge_returns(m, func));
 }
 
-/* Afterwards a function's size includes all that will be inlined into it. */
-static void decide(inliner *in, burin_ref func, uint64_t *budget)
+/* Afterwards its size includes all that will be inlined into it. False if it is over budget. */
+static bool decide(inliner *in, burin_ref func, uint64_t *budget)
 {
     const burin_module *m = in->m;
     summary *found = summary_of(in, func);
+    found->size = found->own_size;
     if (!found->uses || found->must_stay)
-        return;
+        return true;
     burin_for_control(ref, m, func) if (burin_op_of(m, ref) == BURIN_OP_CALL &&
                                         summary_of(in, burin_arg(m, ref, 0))->is_inlined)
         found->size += summary_of(in, burin_arg(m, ref, 0))->size;
     uint64_t growth = (uint64_t)found->size * (found->uses - !found->is_root);
     const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses;
-    found->is_inlined = growth <= *budget && (is_shorter || !m->prefers_small || in->takes_all);
+    const bool fits = growth <= *budget;
+    found->is_inlined = fits && (is_shorter || !m->prefers_small || in->takes_all);
     *budget -= found->is_inlined ? growth : 0;
+    return fits;
+}
+
+static bool decide_all(inliner *in, uint64_t budget)
+{
+    bool all_fit = true;
+    budget = budget < BURIN_MOST_RECORDS / 2 ? budget : BURIN_MOST_RECORDS / 2;
+    burin_for_items(i, in->order)
+        all_fit &= decide(in, in->order.items[i], &budget);
+    return all_fit;
 }
 
 static void plan(inliner *in)
@@ -121,12 +133,11 @@ static void plan(inliner *in)
     for (uint32_t i = in->order.count; i-- > 0;) {
         if (is_reached(&in->summaries[i]))
             summarise(in, in->order.items[i]);
-        size += in->summaries[i].size;
+        size += in->summaries[i].own_size;
     }
-    uint64_t budget = (in->takes_all ? FORCED_GROWTH : FREE_GROWTH) + MOST_GROWTH_FACTOR * size;
-    budget = budget < BURIN_MOST_RECORDS / 2 ? budget : BURIN_MOST_RECORDS / 2;
-    burin_for_items(i, in->order)
-        decide(in, in->order.items[i], &budget);
+    /* Vast growth is of no use unless it removes every call. */
+    if (!in->takes_all || !decide_all(in, FORCED_GROWTH + MOST_GROWTH_FACTOR * size))
+        decide_all(in, FREE_GROWTH + MOST_GROWTH_FACTOR * size);
 }
 
 /* Puts the callee's body, or a copy of it, just ahead of the call. */
@@ -200,13 +211,14 @@ static bool adds_coherence(const burin_module *m, burin_ref call)
 
 /* Translators write a loop as `for` only while its continue region is straight code. So before a
  * call there brings in branches, the region moves to the end of the body, after a block round that.
- * False if it stays. */
-static bool empty_continue_region(burin_module *m, burin_ref continuing)
+ * That also makes way for a discard, which no continue region may hold. False if it stays. */
+static bool empty_continue_region(burin_module *m, burin_ref continuing, bool even_with_exit)
 {
     const burin_ref end = burin_peer(m, continuing);
     const burin_ref loop = burin_peer(m, end);
     const burin_ref back_edge = burin_back_edge(m, loop);
-    if (!back_edge || burin_op_of(m, burin_prev(m, back_edge)) == BURIN_OP_JUMP_IF)
+    if (!back_edge ||
+        (!even_with_exit && burin_op_of(m, burin_prev(m, back_edge)) == BURIN_OP_JUMP_IF))
         return false;
     burin_for_params(param, m, continuing)
         if (!burin_is_plain_data(m, burin_type_of(m, param)))
@@ -234,7 +246,7 @@ static void expand_calls(inliner *in, burin_ref func)
     burin_module *m = in->m;
     uint32_t nesting = 0;
     uint32_t barrier = 0; /* The nesting of the outermost continue region that the walk is in. */
-    burin_ref continuing = 0; /* Its marker. */
+    burin_ref continuing = 0; /* Its marker, until there is another within it. */
     in->definition = burin_has_debug_info(m) ? burin_debug_definition(m, func) : 0;
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
@@ -244,19 +256,22 @@ static void expand_calls(inliner *in, burin_ref func)
         } else if (op == BURIN_OP_END) {
             barrier = barrier == nesting-- ? 0 : barrier;
         } else if (op == BURIN_OP_CONTINUE) {
-            continuing = barrier ? continuing : ref;
+            continuing = barrier ? 0 : ref;
             barrier = barrier ? barrier : nesting;
         } else if (op == BURIN_OP_DEBUG) {
             in->changed |= burin_adopt_debug(m, ref, func);
         } else if (op == BURIN_OP_CALL) {
             const summary *callee = summary_of(in, burin_arg(m, ref, 0));
             if (!callee->is_inlined || adds_coherence(m, ref) ||
-                (barrier && callee->ends_invocation) ||
+                (barrier && callee->ends_invocation && !in->takes_all) ||
                 nesting + callee->nesting + SPARE_NESTING > BURIN_MOST_NESTING)
                 continue;
-            if (barrier == nesting && callee->nesting > 1 && empty_continue_region(m, continuing))
+            if (barrier && continuing &&
+                (callee->ends_invocation || (barrier == nesting && callee->nesting > 1)) &&
+                empty_continue_region(m, continuing, callee->ends_invocation))
                 barrier = 0;
-            ref = expand(in, ref);
+            if (!barrier || !callee->ends_invocation)
+                ref = expand(in, ref);
         }
     }
 }

@@ -157,6 +157,10 @@ class Nesting(Confined):
     def test_inlining_stops_at_its_budget(self):
         self.assert_works(shapes.tree_of_calls(60), ["-O", "-Os"])
 
+    def test_machine_level_has_no_room_for_every_call(self):
+        for outcome in self.outcomes(shapes.tree_of_calls(60), MACHINE_STEPS, 64).values():
+            self.assertRegex(outcome, "^unsupported: ")
+
 
 class TypeDepth(Confined):
     def test_at_the_limit(self):
