@@ -243,6 +243,7 @@ static inline burin_ref burin_next(const burin_module *m, burin_ref ref)
 /* For long walks. A list mostly runs up the array, but each step would wait for the last. */
 static inline burin_ref burin_walk_on(const burin_module *m, burin_ref ref)
 {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array. */
     BURIN_PREFETCH((const void *)((uintptr_t)&m->insts[ref] + 8 * sizeof(burin_inst)));
     return m->insts[ref].next;
 }

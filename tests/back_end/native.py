@@ -14,9 +14,8 @@ HERE = Path(__file__).resolve().parent
 EXAMPLE = HERE.parents[1] / "examples/back_end"
 sys.path[:0] = [str(HERE.parent / "support"), str(HERE.parent / "soak")]
 
-import lavapipe  # noqa: E402
-
 import driver  # noqa: E402
+import lavapipe  # noqa: E402
 import spirv  # noqa: E402
 
 PUSHED_WORDS = 16

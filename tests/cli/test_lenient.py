@@ -8,10 +8,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 
 import driver
+import spirv
 import tools
 from harness import CommandTest, assemble, files_under, tool
-
-import spirv
 
 FEATURES = Path(__file__).resolve().parents[1] / "modules/binary"
 

@@ -50,7 +50,9 @@ class Specialise(CommandTest):
         self.assertNotRegex(listing, "SpecId [12]")
         self.assertIn("SpecId 0", listing)
         self.assertIn("SpecId 3", listing)
-        self.assertRegex(listing, r"OpTypeArray %float %int_5|OpSpecConstantOp %uint IAdd %\w+ %uint_5")
+        self.assertRegex(
+            listing, r"OpTypeArray %float %int_5|OpSpecConstantOp %uint IAdd %\w+ %uint_5"
+        )
 
     def test_lengths_and_the_workgroup_follow(self):
         listing = self.listing("--set", "0=32", "--freeze")
@@ -74,7 +76,11 @@ class Specialise(CommandTest):
 
     def test_values_as_people_type_them(self):
         plain = self.optimised(self.module, "--set=TAPS=16", "--set=2=true", "--set=GAIN=0.5")
-        for taps, doubled, gain in [("0x10", "1", "5e-1"), (" +16", "True", "0.5f"), ("16u", "TRUE", ".5")]:
+        for taps, doubled, gain in [
+            ("0x10", "1", "5e-1"),
+            (" +16", "True", "0.5f"),
+            ("16u", "TRUE", ".5"),
+        ]:
             flags = [f"--set=TAPS ={taps}", f"--set=2={doubled}", f"--set=GAIN={gain}"]
             with self.subTest(flags):
                 self.assertEqual(self.optimised(self.module, *flags), plain)
@@ -85,7 +91,13 @@ class Specialise(CommandTest):
         listing = self.listing(*flags, module=module)
         for value in ["%int -128", "%ulong 18446744073709551615", "%double 0.1000000000000000"]:
             self.assertIn(f"OpConstant {value}", listing)
-        for wrong in ["TINY=128", "TINY=-129", "HUGE=18446744073709551616", "WORD=-1", "FINE=1e999"]:
+        for wrong in [
+            "TINY=128",
+            "TINY=-129",
+            "HUGE=18446744073709551616",
+            "WORD=-1",
+            "FINE=1e999",
+        ]:
             with self.subTest(wrong):
                 self.assertIn("is no value for", self.refusal("--set", wrong, module=module))
 
@@ -101,7 +113,9 @@ class Specialise(CommandTest):
                 message = self.refusal("--set", setting)
                 self.assertIn(cause, message)
                 self.assertIn("1 TAPS (i32), 2 DOUBLED (bool), 3 GAIN (f32)", message)
-        self.assertIn("the module has none", self.complaint("opt", "--set=1=1", "in.spv", "-o", "x"))
+        self.assertIn(
+            "the module has none", self.complaint("opt", "--set=1=1", "in.spv", "-o", "x")
+        )
         self.assertIn("takes ID=VALUE", self.refusal("--set", "TAPS", status=2))
 
     def test_values_that_make_no_module_are_refused(self):

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import evaluate
 from annotate import Debug
-
 from spirv import Op
 
 # Of a variable or a function, counting from the first operand after the instruction's number.

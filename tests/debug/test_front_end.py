@@ -10,10 +10,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "run"))
 
+import spirv
 import tools
 from listing import Listing
-
-import spirv
 from spirv import Op
 
 SOURCE = Path(__file__).with_name("stepped.comp").read_text()

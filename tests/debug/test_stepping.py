@@ -14,12 +14,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "random"))
 
 import check
 import generate
+import spirv
 import tools
 from annotate import annotate
 from debugger import Debugger, untruths
 from evaluate import OutsideSubsetError
-
-import spirv
 from spirv import Op
 
 SIZE = 14

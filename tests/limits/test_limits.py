@@ -121,7 +121,9 @@ class Ids(Confined):
         self.assertEqual(*printed)
 
     def test_a_huge_id_is_defined_once(self):
-        self.assert_refused(module(ID_BOUND, ids=(1, 2, 999999, 999999)), "%999999 is defined twice")
+        self.assert_refused(
+            module(ID_BOUND, ids=(1, 2, 999999, 999999)), "%999999 is defined twice"
+        )
 
     def test_past_the_limit(self):
         for bound in (ID_BOUND + 1, 2**32 - 1):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "support"))
 
-import tools  # noqa: E402
+import tools
 
 BUFFER = """
 $Block = struct [Block] { u32 [Offset(0)], u32 [Offset(4)] }

@@ -8,9 +8,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 
 import catalogue
-import tools
-
 import spirv
+import tools
 
 GLSLANG_TARGETS = {
     "opengl4.5": ["-G"],

@@ -9,9 +9,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 
 import catalogue
-import tools
-
 import spirv
+import tools
 from spirv import Op
 
 FIRST_EXTENSION_OPCODE = 4096

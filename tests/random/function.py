@@ -2,9 +2,8 @@
 
 import shape
 from builder import Value
-from statements import Statements
-
 from spirv import Decoration, Op, Storage, encode
+from statements import Statements
 
 MAXIMUM_TRIPS = 3
 # Bounds the blocks that one call may execute, which calls inside loops would multiply.

@@ -5,10 +5,9 @@ One invocation reads SOURCE_WORDS words at binding 0 and updates RESULT_WORDS at
 import random
 
 import features
+import spirv
 from builder import Builder, Value
 from function import Function
-
-import spirv
 from spirv import Decoration, Op, Storage
 
 SOURCE_WORDS = 16

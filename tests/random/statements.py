@@ -1,7 +1,6 @@
 """Fills one block with random, well-defined instructions over the values that dominate it."""
 
 from builder import Value
-
 from spirv import Op, Storage, encode
 
 ARITHMETIC = (Op.IAdd, Op.IAdd, Op.ISub, Op.IMul, Op.BitwiseXor, Op.BitwiseOr, Op.BitwiseAnd)

@@ -13,9 +13,8 @@ import driver
 import expected
 import opcodes
 import shaders
-import tools
-
 import spirv
+import tools
 
 BLANK = 0x4B1A4B1A
 VERTEX_SHADER = "cover.vert.spv"

@@ -10,9 +10,8 @@ import unittest
 import zlib
 
 import drop_in
-from drop_in import OURS, listing, module
-
 import spirv
+from drop_in import OURS, listing, module
 
 NEWER = ("--preserve-interface", "--canonicalize-ids", "--switch-descriptorset", "--trim-cap")
 NEWER_TOOLS = os.environ.get("NEWER_TOOLS")

@@ -4,9 +4,8 @@ import os
 import struct
 from dataclasses import dataclass, field
 
-import tools
-
 import spirv
+import tools
 from spirv import Decoration, Op
 
 BUFFER_WORDS = 256

@@ -104,7 +104,9 @@ class Portable(unittest.TestCase):
         self.assertNotRegex(self.lower("--set", "big=9"), ARITHMETIC)
 
     def test_a_wide_input_is_refused(self):
-        self.write("layout(location = 0) in double x;\nvoid main() { gl_Position.x = float(x); }", "vert")
+        self.write(
+            "layout(location = 0) in double x;\nvoid main() { gl_Position.x = float(x); }", "vert"
+        )
         self.assertIn("doubles of var 'x': an input or output", self.refusal())
 
 
