@@ -278,6 +278,7 @@ static bool complain_of_file(const char *path)
 
 static bool measure_roots(survey *s)
 {
+    assert(s->sides > 0);
     const char *last = s->roots[s->sides - 1];
     if (is_directory(s->roots[BEFORE]) != is_directory(last))
         return complain_of_file(is_directory(last) ? s->roots[BEFORE] : last);

@@ -70,7 +70,7 @@ static bool spell_word(const char *path, const char *key, json_t *word, json_t *
         const char *spelt = json_is_string(candidate) ? json_string_value(candidate) : number;
         if (json_is_string(word) ? strcmp(json_string_value(word), spelt) != 0
                                  : !json_is_number(word) || !json_is_number(candidate) ||
- json_number_value(word) != json_number_value(candidate))
+                                       json_number_value(word) != json_number_value(candidate))
             continue;
         snprintf(text + strlen(text), LONGEST_VALUE - strlen(text), "%s%s", *text ? "+" : "",
                  spelt);
