@@ -278,7 +278,7 @@ static bool complain_of_file(const char *path)
 
 static bool measure_roots(survey *s)
 {
-    assert(s->sides > 0);
+    assert(s->sides > 0 && s->sides <= MOST_SIDES);
     const char *last = s->roots[s->sides - 1];
     if (is_directory(s->roots[BEFORE]) != is_directory(last))
         return complain_of_file(is_directory(last) ? s->roots[BEFORE] : last);
@@ -303,7 +303,7 @@ int stats_command(const request *asked)
     tally unused = {0};
     s.reader = worker_create(asked, &unused);
     s.unpaired = or_exit(json_array());
-    if (!measure_roots(&s))
+    if (!measure_roots(&s) || !s.modules)
         s.failed = true;
     else if (asked->values[FLAG_JSON])
         print_json(json_of_survey(&s));
