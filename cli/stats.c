@@ -59,7 +59,7 @@ static void measure_pair(survey *s, const char *name, const char *const *paths, 
     measured pair = {0};
     size_t found = 0;
     const char *last = NULL;
-    for (size_t side = 0; side < s->sides; side++) {
+    for (size_t side = 0; side < MOST_SIDES; side++) {
         const outcome result =
             paths[side] ? measure_file(s, paths[side], named, &pair.sides[side]) : NO_MODULE;
         found += result == MEASURED;
