@@ -47,6 +47,8 @@ if(BURIN_SANITIZE)
   # Without NDEBUG the library validates the module after each pass.
   add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer -UNDEBUG)
   add_link_options(${sanitizers})
+  # Relocating the sanitizers' tables would take a third of each of the tests' short runs.
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " -no-pie")
 endif()
 
 if(BURIN_FUZZ)

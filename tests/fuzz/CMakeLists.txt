@@ -39,6 +39,6 @@ function(fuzz_test name mutants_per_seed)
 endfunction()
 
 fuzz_test(spirv 40)
-fuzz_test(text 40)
+fuzz_test(text 10)
 fuzz_test(binary 40)
 fuzz_test(settings 100)

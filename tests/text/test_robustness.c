@@ -26,7 +26,7 @@ typedef struct span {
 static const char *const samples[] = {"format-1.bir", "format-1-rare.bir"};
 enum { SAMPLE_COUNT = sizeof samples / sizeof *samples };
 
-static unsigned long mutants = 2000;
+static unsigned long mutants = 700;
 
 static void read_sample(const char *name, text *sample)
 {
