@@ -32,7 +32,9 @@ burin_pick_sources(not_in_o
   "spirv/encoding[.]" "support/(decimal|sort)[.]")
 list(REMOVE_ITEM hot ${not_in_o})
 # Someone waits for these too, but small gains in them are not worth much code.
-burin_pick_sources(warm binary/read "ir/(admit|op_index|validate)[.]" interp/ verify/ link/ pipeline/link)
+burin_pick_sources(warm binary/read "ir/(admit|op_index|validate)[.]" interp/ verify/ link/ pipeline/link
+  "binary/write[.]" "widths/(bit_size|survey|widths)[.]" "opt/placement[.]"
+  "lower/(scalarize_alu|site)[.]" "driver/(aggregates|check)[.]")
 set(cold ${sources})
 list(REMOVE_ITEM cold ${hot} ${warm})
 list(APPEND hot ${CMAKE_CURRENT_BINARY_DIR}/rules_generated.c)
