@@ -161,8 +161,7 @@ static void survey(lowering *l, burin_ref func)
 {
     burin_module *m = l->m;
     uint32_t deepest = 0;
-    burin_for_control(ref, m, func)
-    {
+    burin_for_control(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
         if (burin_is(m, ref, BURIN_IS_JUMP)) {
             survey_jump(l, ref);
@@ -396,6 +395,7 @@ void burin_lower_exits(burin_module *m, burin_ref func)
     burin_push(m->scratch, l.facts, (facts){0});
     survey(&l, func);
     if (l.has_work)
-        burin_for_resolved_control(ref, m, func) ref = lower(&l, ref);
+        burin_for_resolved_control(ref, m, func)
+            ref = lower(&l, ref);
     burin_arena_release(m->scratch, mark);
 }

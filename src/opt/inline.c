@@ -107,9 +107,10 @@ static bool decide(inliner *in, burin_ref func, uint64_t *budget)
     found->size = found->own_size;
     if (!found->uses || found->must_stay)
         return true;
-    burin_for_control(ref, m, func) if (burin_op_of(m, ref) == BURIN_OP_CALL &&
-                                        summary_of(in, burin_arg(m, ref, 0))->is_inlined)
-        found->size += summary_of(in, burin_arg(m, ref, 0))->size;
+    burin_for_control(ref, m, func)
+        if (burin_op_of(m, ref) == BURIN_OP_CALL &&
+            summary_of(in, burin_arg(m, ref, 0))->is_inlined)
+            found->size += summary_of(in, burin_arg(m, ref, 0))->size;
     uint64_t growth = (uint64_t)found->size * (found->uses - !found->is_root);
     const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses;
     const bool fits = growth <= *budget;

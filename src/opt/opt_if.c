@@ -276,6 +276,7 @@ bool burin_tidy_ifs(burin_module *m)
     if (!burin_may_contain(m, BURIN_OP_IF) && !burin_may_contain(m, BURIN_OP_JUMP_IF))
         return false;
     burin_for_functions(func, m)
-        burin_for_resolved_control(ref, m, func) ref = tidy(&t, ref);
+        burin_for_resolved_control(ref, m, func)
+            ref = tidy(&t, ref);
     return t.changed;
 }

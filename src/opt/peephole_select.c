@@ -144,7 +144,7 @@ bool burin_peephole_select(burin_module *m)
                          burin_pass_option(m, "expensive", false)};
     bool changed = false;
     burin_for_functions(func, m)
-        burin_for_control(ref, m, func) changed |=
-            burin_op_of(m, ref) == BURIN_OP_END && try_flatten(&f, ref);
+        burin_for_control(ref, m, func)
+            changed |= burin_op_of(m, ref) == BURIN_OP_END && try_flatten(&f, ref);
     return changed;
 }
