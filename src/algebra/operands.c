@@ -95,6 +95,9 @@ static burin_ref shorten_casts(burin_walk *w, burin_algebra *algebra, burin_ref 
     const unsigned rows = burin_value_info(m, cast).rows;
     if (!burin_is_viewable(from) || (from.rows % rows && rows % from.rows))
         return 0;
+    /* GLSL regroups bits only between a few types, and SPIRV-Cross drops any other such cast. */
+    if (from.rows != rows && !burin_target_for(m)->machine)
+        return 0;
     return set_operand(w, cast, 0, burin_arg(m, source, 0));
 }
 

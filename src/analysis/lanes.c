@@ -17,6 +17,13 @@ burin_lane burin_lane_of_scalar(const burin_module *m, burin_ref scalar)
     return (burin_lane){.scalar = burin_is_undef(m, scalar) ? 0 : scalar};
 }
 
+/* SPIRV-Cross declares no name for these, and can only reach them through the built-in. */
+static bool is_workgroup_setting(const burin_module *m, burin_ref composite, burin_ref member)
+{
+    return burin_op_of(m, member) == BURIN_OP_SPEC_CONST &&
+           burin_built_in_of(m, composite) == BURIN_BUILT_IN_WORKGROUP_SIZE;
+}
+
 /* The same lane in an operand of its vector; the same lane again if there is no such operand. */
 static burin_lane step_back(const burin_module *m, burin_lane lane)
 {
@@ -42,6 +49,8 @@ static burin_lane step_back(const burin_module *m, burin_lane lane)
     case BURIN_OP_SPEC_COMPOSITE:
         for (; index >= burin_value_info(m, *args).rows; args++)
             index -= burin_value_info(m, *args).rows;
+        if (is_workgroup_setting(m, lane.vector, *args))
+            return lane;
         return is_short_vector(m, *args) ? (burin_lane){0, *args, index}
                                          : burin_lane_of_scalar(m, *args);
     default:

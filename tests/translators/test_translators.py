@@ -14,6 +14,7 @@ import tools
 
 ROOT = Path(__file__).resolve().parents[2]
 LOOPS = Path(__file__).with_name("loops.comp")
+SPELLINGS = Path(__file__).with_name("spellings.comp")
 
 
 class Translators(unittest.TestCase):
@@ -23,7 +24,7 @@ class Translators(unittest.TestCase):
         cls.all, cls.only_loops = cls.scratch / "all", cls.scratch / "loops"
         cls.all.mkdir()
         cls.only_loops.mkdir()
-        for source in (LOOPS, ROOT / "examples/lights.frag", ROOT / "examples/skinning.vert"):
+        for source in (LOOPS, SPELLINGS, ROOT / "examples/lights.frag"):
             tools.run("GLSLANG", "-V", source, "-o", cls.all / f"{source.name}.spv")
         cls.loops = Path(shutil.copy(cls.all / "loops.comp.spv", cls.only_loops))
 
