@@ -75,13 +75,16 @@ same-bytes: all
 	python3 -B tests/builds/same_bytes.py $(BUILD)/burin $(OTHERS:%=$(BUILD)-%/burin) \
 	    $(if $(CORPUS),--corpus "$(CORPUS)")
 
+# The counters' own runtime exports symbols, allocates and writes files, which three tests notice.
+UNCOUNTED = ^install/|rules/proofs|api/symbols|cli/files|spirv_opt/allocation
+
 coverage: override BUILD := $(BUILD)-coverage
 coverage:
 	@scripts/install-packages build test prove coverage
-	@$(CONFIGURE) -DBURIN_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="--coverage -Og"
+	@$(CONFIGURE) -DBURIN_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="--coverage -fprofile-update=atomic -Og"
 	@$(COMPILE)
 	@find $(BUILD) -name '*.gcda' -delete
-	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --exclude-regex '^install/|rules/proofs'
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --exclude-regex '$(UNCOUNTED)'
 	gcovr --root . --filter src/ --sort-uncovered --fail-under-line 90 $(BUILD)/src
 
 fuzz: override BUILD := $(BUILD)-fuzz

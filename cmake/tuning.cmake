@@ -33,8 +33,8 @@ burin_pick_sources(not_in_o
 list(REMOVE_ITEM hot ${not_in_o})
 # Someone waits for these too, but small gains in them are not worth much code.
 burin_pick_sources(warm binary/read "ir/(admit|op_index|validate)[.]" interp/ verify/ link/ pipeline/link
-  "binary/write[.]" "widths/(bit_size|survey|widths)[.]" "opt/placement[.]"
-  "lower/(scalarize_alu|site)[.]" "driver/(aggregates|check)[.]")
+  "binary/write[.]" "widths/widths[.]" "opt/placement[.]" "api/module[.]"
+  "lower/(scalarize_alu|scalarize_constants|scalarize_phis|site)[.]" "driver/(aggregates|check|fold_offsets)[.]")
 set(cold ${sources})
 list(REMOVE_ITEM cold ${hot} ${warm})
 list(APPEND hot ${CMAKE_CURRENT_BINARY_DIR}/rules_generated.c)

@@ -200,6 +200,8 @@ static bool read_division(burin_module *m, burin_ref ref, unsigned least_width, 
 
 bool burin_div_by_constant(burin_module *m)
 {
+    if (!burin_may_contain_any(m, BURIN_OP_UDIV, BURIN_OP_SMOD))
+        return false;
     const unsigned least_width = burin_pass_option(m, "min-bits", 8);
     bool changed = false;
     burin_for_functions(func, m)

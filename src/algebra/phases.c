@@ -67,10 +67,7 @@ bool burin_is_own_arithmetic(burin_op op)
 
 bool burin_may_have_own_arithmetic(const burin_module *m)
 {
-    for (burin_op op = FIRST_OWN_ARITHMETIC; burin_is_own_arithmetic(op); op++)
-        if (burin_may_contain(m, op))
-            return true;
-    return false;
+    return burin_may_contain_any(m, FIRST_OWN_ARITHMETIC, LAST_OWN_ARITHMETIC);
 }
 
 void burin_expand_own_arithmetic(burin_module *m)

@@ -39,7 +39,7 @@ static uint32_t image_operands(const burin_module *m, burin_ref access)
     return index < burin_arg_count(m, access) ? burin_literal_arg(m, access, index) : 0;
 }
 
-static bool is_qualified(const burin_module *m, burin_ref access, const qualifier *wanted)
+static bool search_for_qualifier(const burin_module *m, burin_ref access, const qualifier *wanted)
 {
     switch (burin_op_of(m, access)) {
     case BURIN_OP_LOAD:
@@ -57,18 +57,21 @@ static bool is_qualified(const burin_module *m, burin_ref access, const qualifie
     }
 }
 
-/* The usual case, which is quick to see. */
-static inline bool is_surely_plain(const burin_module *m, burin_ref access, const qualifier *wanted)
+/* A bare load or store through a pointer is the usual case, and quick to see. */
+static inline bool is_qualified(const burin_module *m, burin_ref access, const qualifier *wanted)
 {
     const burin_inst *inst = burin_at(m, access);
-    return inst->op == (inst->count == 1 ? BURIN_OP_LOAD : BURIN_OP_STORE) && inst->count <= 2 &&
-           !burin_may_be_decorated(m, wanted->decoration) &&
-           !burin_is_intrinsic(burin_op_of(m, inst->args[0]));
+    const bool is_bare =
+        inst->op == (inst->count == 1 ? BURIN_OP_LOAD : BURIN_OP_STORE) && inst->count <= 2;
+    if (is_bare && !burin_may_be_decorated(m, wanted->decoration) &&
+        !burin_is_intrinsic(burin_op_of(m, inst->args[0])))
+        return false;
+    return search_for_qualifier(m, access, wanted);
 }
 
 bool burin_is_volatile(const burin_module *m, burin_ref access)
 {
-    return !is_surely_plain(m, access, &VOLATILE) && is_qualified(m, access, &VOLATILE);
+    return is_qualified(m, access, &VOLATILE);
 }
 
 bool burin_is_coherent(const burin_module *m, burin_ref access)
@@ -77,8 +80,7 @@ bool burin_is_coherent(const burin_module *m, burin_ref access)
     return (burin_op_of(m, access) == BURIN_OP_LOAD &&
             burin_storage_of(m, burin_arg(m, access, 0)) == BURIN_STORAGE_CLASS_WORKGROUP) ||
            burin_is_foreign(burin_op_of(m, access)) ||
-           burin_op_of(m, access) == BURIN_OP_LOAD_SHARED ||
-           (!is_surely_plain(m, access, &COHERENT) && is_qualified(m, access, &COHERENT));
+           burin_op_of(m, access) == BURIN_OP_LOAD_SHARED || is_qualified(m, access, &COHERENT);
 }
 
 /* These change under an invocation, and older modules do not call them volatile. */

@@ -8,11 +8,12 @@
  *     generic                          u64               a tag above either                0
  *
  * A device pointer can be stored, so as a value it always has its eight bytes. */
+#include "analysis/alias.h"
 #include "driver/addresses.h"
 
 enum { BOUND_LANE = 2, OFFSET_LANE = 3 };
 
-bool burin_format_suits(burin_address_format format, burin_memory memory)
+static bool suits(burin_address_format format, burin_memory memory)
 {
     if (format == BURIN_LOGICAL)
         return true;
@@ -28,6 +29,42 @@ bool burin_format_suits(burin_address_format format, burin_memory memory)
     default:
         return format == BURIN_OFFSET32 || format == BURIN_OFFSET64;
     }
+}
+
+void burin_choose_usual_formats(burin_addresser *a)
+{
+    const burin_target *target = burin_target_for(a->m);
+    for (unsigned memory = 0; memory < BURIN_MEMORY_COUNT; memory++)
+        a->formats[memory] = BURIN_OFFSET32;
+    a->formats[BURIN_IN_UNIFORM] = a->formats[BURIN_IN_STORAGE] =
+        (burin_address_format)target->buffer_addresses;
+    a->formats[BURIN_IN_DEVICE] = (burin_address_format)target->device_addresses;
+}
+
+bool burin_choose_formats(burin_addresser *a, uint32_t asked)
+{
+    static const unsigned modes[BURIN_MEMORY_COUNT] = {BURIN_MODE_UNIFORM, BURIN_MODE_STORAGE,
+                                                       BURIN_MODE_GLOBAL,  BURIN_MODE_PUSH,
+                                                       BURIN_MODE_SHARED,  BURIN_SCRATCH_MODES};
+    bool is_used = asked > BURIN_LOGICAL;
+    bool all_suit = true;
+    burin_choose_usual_formats(a);
+    for (burin_memory memory = 0; modes[memory]; memory++) {
+        if (!(a->modes & modes[memory]))
+            continue;
+        if (asked <= BURIN_LOGICAL && suits((burin_address_format)asked, memory)) {
+            a->formats[memory] = (burin_address_format)asked;
+            is_used = true;
+        }
+        all_suit &= suits(a->formats[memory], memory);
+        a->modes &= a->formats[memory] == BURIN_LOGICAL ? ~modes[memory] : ~0U;
+    }
+    a->formats[BURIN_IN_ANY] = BURIN_GENERIC;
+    a->modes |= asked == BURIN_GENERIC ? BURIN_MODE_OTHER : 0;
+    return (is_used && all_suit) ||
+           burin_report_failure(a->m->report, BURIN_ERROR_INVALID_ARGUMENT,
+                                "lower-explicit-io was given an address format that does not suit "
+                                "the memory that it is to lower");
 }
 
 burin_memory burin_memory_of_type(const burin_addresser *a, burin_ref type)

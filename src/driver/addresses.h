@@ -87,7 +87,10 @@ static inline bool burin_is_untyped_deref(burin_op op)
 }
 
 /* address_formats.c */
-bool burin_format_suits(burin_address_format format, burin_memory memory);
+void burin_choose_usual_formats(burin_addresser *a);
+
+/* `asked` is for the chosen modes that it suits, and must suit one of them, if it is a format. */
+bool burin_choose_formats(burin_addresser *a, uint32_t asked);
 
 /* BURIN_MEMORY_COUNT unless every pointer of this type is lowered. */
 burin_memory burin_memory_of_type(const burin_addresser *a, burin_ref type);

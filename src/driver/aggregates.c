@@ -164,9 +164,11 @@ static burin_ref replacement(const burin_site *s, burin_ref ref)
 
 static bool split(burin_module *m, burin_ref ref)
 {
+    burin_resolve_args(m, ref);
+    if (burin_is_arithmetic(burin_op_of(m, ref)) && burin_is(m, ref, BURIN_COMPONENTWISE))
+        return false;
     const burin_site s =
         burin_is_edge(m, ref) ? burin_site_of_edge(m, ref) : burin_site_before(m, ref);
-    burin_resolve_args(m, ref);
     burin_at(m, ref)->mark = false;
     bool changed = burin_is_edge(m, ref) && split_edge(m, ref);
     const burin_ref value = replacement(&s, ref);

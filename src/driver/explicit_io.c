@@ -434,7 +434,7 @@ static void visit(lowering *l, burin_ref ref)
         return;
     }
     burin_at(m, ref)->mark = 0;
-    if (lower_access(l, &s, ref))
+    if (burin_is_arithmetic(burin_op_of(m, ref)) || lower_access(l, &s, ref))
         return;
     const burin_ref value = lower_arithmetic(l, &s, ref);
     if (value) {
@@ -486,50 +486,13 @@ static bool lower_module(lowering *l)
     return l->changed;
 }
 
-static void choose_usual_formats(burin_addresser *a)
-{
-    const burin_target *target = burin_target_for(a->m);
-    for (unsigned memory = 0; memory < BURIN_MEMORY_COUNT; memory++)
-        a->formats[memory] = BURIN_OFFSET32;
-    a->formats[BURIN_IN_UNIFORM] = a->formats[BURIN_IN_STORAGE] =
-        (burin_address_format)target->buffer_addresses;
-    a->formats[BURIN_IN_DEVICE] = (burin_address_format)target->device_addresses;
-}
-
 void burin_lower_variables(burin_module *m, const burin_refs *vars)
 {
     lowering l = {.a.m = m, .is_selective = true};
-    choose_usual_formats(&l.a);
+    burin_choose_usual_formats(&l.a);
     burin_for_items(i, *vars)
         burin_at(m, vars->items[i])->mark = CHOSEN;
     lower_module(&l);
-}
-
-/* The option's format is for the chosen modes that it suits, and must suit one of them. */
-static bool choose_formats(burin_addresser *a, uint32_t asked)
-{
-    static const unsigned modes[BURIN_MEMORY_COUNT] = {BURIN_MODE_UNIFORM, BURIN_MODE_STORAGE,
-                                                       BURIN_MODE_GLOBAL,  BURIN_MODE_PUSH,
-                                                       BURIN_MODE_SHARED,  BURIN_SCRATCH_MODES};
-    bool is_used = asked > BURIN_LOGICAL;
-    bool all_suit = true;
-    choose_usual_formats(a);
-    for (burin_memory memory = 0; modes[memory]; memory++) {
-        if (!(a->modes & modes[memory]))
-            continue;
-        if (asked <= BURIN_LOGICAL && burin_format_suits((burin_address_format)asked, memory)) {
-            a->formats[memory] = (burin_address_format)asked;
-            is_used = true;
-        }
-        all_suit &= burin_format_suits(a->formats[memory], memory);
-        a->modes &= a->formats[memory] == BURIN_LOGICAL ? ~modes[memory] : ~0U;
-    }
-    a->formats[BURIN_IN_ANY] = BURIN_GENERIC;
-    a->modes |= asked == BURIN_GENERIC ? BURIN_MODE_OTHER : 0;
-    return (is_used && all_suit) ||
-           burin_report_failure(a->m->report, BURIN_ERROR_INVALID_ARGUMENT,
-                                "lower-explicit-io was given an address format that does not suit "
-                                "the memory that it is to lower");
 }
 
 bool burin_lower_explicit_io(burin_module *m)
@@ -541,7 +504,7 @@ bool burin_lower_explicit_io(burin_module *m)
                                : BURIN_BUFFER_MODES | BURIN_MODE_PUSH;
     lowering l = {.a = {.m = m, .modes = burin_pass_option(m, "modes", usual) & addressed}};
     l.a.reads_rows = burin_pass_option(m, "rows", burin_target_for(m)->uniform_rows);
-    if (!l.a.modes || !choose_formats(&l.a, burin_pass_option(m, "format", UINT32_MAX)) ||
+    if (!l.a.modes || !burin_choose_formats(&l.a, burin_pass_option(m, "format", UINT32_MAX)) ||
         !l.a.modes)
         return false;
     const bool has_layout = l.a.modes & BURIN_ROBUST_MODES && burin_declare_layout(m);

@@ -126,8 +126,8 @@ burin_sized_functions burin_size_functions(burin_module *m)
             memset(size, 0, sizeof size);
         reach(&all.items[burin_at(m, burin_function_of(m, entry))->mark], size);
     }
-    /* Callers come last. */
-    for (uint32_t i = all.count; i-- > 0;)
+    /* Callers come last, and the first calls nothing. */
+    for (uint32_t i = all.count - 1; i > 0; i--)
         burin_for_body(ref, m, all.items[i].func) {
             const burin_ref used = burin_function_used_by(m, ref);
             if (used && all.items[i].is_reached)

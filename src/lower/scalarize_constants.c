@@ -34,9 +34,9 @@ static bool build_operands(void *module, burin_ref ref)
 {
     burin_module *m = module;
     bool changed = false;
-    for (uint32_t i = 0; takes_any_value(m, ref) && i < burin_arg_count(m, ref); i++) {
+    for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
         const burin_ref constant = burin_arg(m, ref, i);
-        if (!is_too_wide(m, constant))
+        if (!is_too_wide(m, constant) || !takes_any_value(m, ref))
             continue;
         const burin_site site =
             burin_is_edge(m, ref) ? burin_site_of_edge(m, ref) : burin_site_before(m, ref);

@@ -309,9 +309,19 @@ static void lower_loads(lowering *l)
     }
 }
 
+static bool has_any_to_derive(const lowering *l)
+{
+    burin_for_declarations(var, l->m)
+        if (is_to_derive(l, var))
+            return true;
+    return false;
+}
+
 static bool derive_all(lowering *l)
 {
     burin_module *m = l->m;
+    if (!l->functions.count)
+        l->functions = burin_size_functions(m);
     l->plans.count = 0;
     burin_for_declarations(ref, m)
         burin_at(m, ref)->mark = 0;
@@ -322,7 +332,8 @@ static bool derive_all(lowering *l)
             make_plan(l, var);
     if (!l->plans.count || burin_failed(m))
         return false;
-    burin_lower_each(m, part_copy, l);
+    if (burin_may_contain(m, BURIN_OP_COPY_MEMORY))
+        burin_lower_each(m, part_copy, l);
     lower_loads(l);
     if (l->row->lack & (VERTEX_INDEX | INSTANCE_INDEX)) {
         burin_require_capability(m, BURIN_CAPABILITY_DRAW_PARAMETERS);
@@ -393,7 +404,6 @@ bool burin_lower_system_values(burin_module *m)
         return burin_pass_needs(m, "either local-id or local-index, to derive the other from");
     if (!lacks && base == UINT32_MAX)
         return false;
-    l.functions = burin_size_functions(m);
     bool changed = lacks & HELPER && prepare_helper(&l);
     if (base != UINT32_MAX && m->stages_seen &&
         burin_may_be_stage(m, BURIN_EXECUTION_MODEL_GL_COMPUTE))
@@ -401,7 +411,7 @@ bool burin_lower_system_values(burin_module *m)
     lacks |= l.base[2].source ? WORKGROUP_ID | GLOBAL_ID : 0;
     for (size_t i = 0; i < sizeof derivations / sizeof *derivations && !burin_failed(m); i++) {
         l.row = &derivations[i];
-        changed |= lacks & l.row->lack && derive_all(&l);
+        changed |= lacks & l.row->lack && has_any_to_derive(&l) && derive_all(&l);
     }
     return changed;
 }

@@ -106,8 +106,6 @@ static void localise(burin_module *m, burin_ref func, const burin_ref *descripti
     const entry owner = {func, m->count, descriptions ? burin_debug_definition(m, func) : 0,
                          descriptions};
     burin_for_body(ref, m, func) {
-        if (!only_accesses(m, ref, 0))
-            continue;
         for (uint32_t i = 0; i < burin_arg_count(m, ref) && only_accesses(m, ref, i); i++) {
             burin_ref pointer = burin_arg(m, ref, i);
             if (burin_is_ref(pointer) && is_private(m, pointer) && burin_at(m, pointer)->mark)

@@ -242,6 +242,12 @@ static bool empty_continue_region(burin_module *m, burin_ref continuing, bool ev
     return true;
 }
 
+/* Such a region may not end the invocation, and reads as `for` only while it has no constructs. */
+static bool must_leave_continue_region(const summary *callee, bool is_called_directly)
+{
+    return callee->ends_invocation || (is_called_directly && callee->nesting > 1);
+}
+
 static void expand_calls(inliner *in, burin_ref func)
 {
     burin_module *m = in->m;
@@ -267,8 +273,7 @@ static void expand_calls(inliner *in, burin_ref func)
                 (barrier && callee->ends_invocation && !in->takes_all) ||
                 nesting + callee->nesting + SPARE_NESTING > BURIN_MOST_NESTING)
                 continue;
-            if (barrier && continuing &&
-                (callee->ends_invocation || (barrier == nesting && callee->nesting > 1)) &&
+            if (barrier && continuing && must_leave_continue_region(callee, barrier == nesting) &&
                 empty_continue_region(m, continuing, callee->ends_invocation))
                 barrier = 0;
             if (!barrier || !callee->ends_invocation)

@@ -230,7 +230,7 @@ static void visit(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
     burin_resolve_args(m, ref);
-    if (burin_is_arithmetic(burin_op_of(m, ref)) && burin_is(m, ref, BURIN_REORDERABLE)) {
+    if (burin_is_arithmetic(burin_op_of(m, ref))) {
         burin_simplify_value(w, ref);
     } else if (burin_is(m, ref, BURIN_IS_MARKER)) {
         w->clock = burin_at(m, ref)->mark;

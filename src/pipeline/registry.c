@@ -14,6 +14,13 @@
 static const burin_pass passes[] = {
 #define PASS(id, name, run, fuses, options, summary) {name, summary, run, fuses, options},
 #include "pipeline/registry.def"
+#undef PASS
+};
+
+static const uint8_t name_lengths[] = {
+#define PASS(id, name, ...) sizeof(name) - 1,
+#include "pipeline/registry.def"
+#undef PASS
 };
 
 size_t burin_pass_count(void)
@@ -34,7 +41,7 @@ static bool is_named(const char *wanted, const char *name, size_t length)
 const burin_pass *burin_find_pass(const char *name, size_t length)
 {
     for (size_t i = 0; i < BURIN_PASS_COUNT; i++)
-        if (is_named(passes[i].name, name, length))
+        if (name_lengths[i] == length && is_named(passes[i].name, name, length))
             return &passes[i];
     return NULL;
 }

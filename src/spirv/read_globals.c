@@ -82,8 +82,7 @@ static bool read_scalar(burin_reader *r, uint32_t at)
 /* Tables have thousands of these, with no name. False leaves it to read_scalar(). */
 static bool read_bare_word(burin_reader *r, const uint32_t *words)
 {
-    if (words[0] != (4 << 16 | OpConstant) || words[1] >= r->near_count ||
-        words[2] - 1 >= r->near_count - 1)
+    if (words[0] != (4 << 16 | OpConstant) || !burin_has_near_head(r, words))
         return false;
     const burin_ref type = r->ids[words[1]].ref;
     const burin_op op = burin_op_of(r->m, type);

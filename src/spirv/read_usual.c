@@ -24,7 +24,7 @@ static bool is_usual(burin_op op)
 
 static bool read_result(const burin_reader *r, const uint32_t *words, usual *found)
 {
-    if (words[1] >= r->near_count || words[2] - 1 >= r->near_count - 1)
+    if (!burin_has_near_head(r, words))
         return false;
     found->type = r->ids[words[1]].ref;
     found->result = &r->ids[words[2]];

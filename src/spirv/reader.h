@@ -170,6 +170,12 @@ static inline burin_id *burin_id_at(burin_reader *r, uint32_t id)
     return id < r->near_count ? &r->ids[id] : burin_find_far_id(r, id);
 }
 
+/* Are an instruction's type and result both in `ids`, and the result not 0? */
+static inline bool burin_has_near_head(const burin_reader *r, const uint32_t *words)
+{
+    return words[1] < r->near_count && words[2] - 1 < r->near_count - 1;
+}
+
 /* Is it a value that the current user may have? */
 static inline bool burin_is_in_scope(const burin_reader *r, const burin_id *facts)
 {

@@ -173,7 +173,6 @@ void burin_write_globals(burin_writer *w)
                     write_with_operands(&g, burin_arg(m, ref, i));
     }
     burin_for_items(i, w->wanted)
-        if (!has_mark(m, w->wanted.items[i], BURIN_MARK_WRITTEN))
-            write_with_operands(&g, w->wanted.items[i]);
+        write_with_operands(&g, w->wanted.items[i]);
     burin_write_location(w, BURIN_SECTION_GLOBALS, g.location, 0);
 }

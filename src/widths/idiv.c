@@ -28,5 +28,6 @@ static burin_ref lower(burin_module *m, burin_ref ref, void *cook)
 
 bool burin_lower_idiv(burin_module *m)
 {
-    return burin_rewrite_all(m, lower, &(burin_cook){.m = m});
+    return burin_may_contain_any(m, BURIN_OP_UDIV, BURIN_OP_SMOD) &&
+           burin_rewrite_all(m, lower, &(burin_cook){.m = m});
 }
