@@ -9,6 +9,8 @@
 #include "pipeline/registry.h"
 #include "widths/widths.h"
 
+#include <stdio.h>
+
 static bool has_stage(const burin_module *m, uint32_t model)
 {
     return m->stages_seen & burin_stage_bit(model);
@@ -68,6 +70,14 @@ static void lower_locals(const burin_manager *manager)
         burin_clean_up(manager);
 }
 
+static void merge_accesses(const burin_manager *manager)
+{
+    char pass[sizeof "vectorize-memory(granule=4294967295)"];
+    snprintf(pass, sizeof pass, "vectorize-memory(granule=%u)", manager->m->target->buffer_granule);
+    if (burin_run_list(manager, pass))
+        burin_run_list(manager, "copy-prop,shrink-stores");
+}
+
 static void lower_with_variables(const burin_manager *manager)
 {
     const burin_module *m = manager->m;
@@ -94,8 +104,7 @@ static void lower_with_variables(const burin_manager *manager)
         burin_run(manager, BURIN_PASS_LOWER_MEMORY_MODEL);
     if (burin_may_contain(m, BURIN_OP_AMUL))
         burin_run(manager, BURIN_PASS_LOWER_AMUL);
-    if (burin_run(manager, BURIN_PASS_VECTORIZE_MEMORY))
-        burin_run_list(manager, "copy-prop,shrink-stores");
+    merge_accesses(manager);
     if (may_be_non_uniform(m))
         burin_run(manager, BURIN_PASS_LOWER_NON_UNIFORM);
     burin_run(manager, BURIN_PASS_LOWER_VECTOR_INDEX);

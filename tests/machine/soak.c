@@ -36,6 +36,7 @@ static const char *const settings[][2] = {
     {"largest_buffer_offset", "0"},
     {"largest_shared_offset", "8"},
     {"wrapping_offsets", "shared+local+storage"},
+    {"buffer_granule", "16"},
     {"uniform_rows", "on"},
     {"barycentrics", "off"},
     {"vector_size", "2"},

@@ -1,5 +1,6 @@
 """The project's own shaders go through `scalar` and `vec4`, and still do what they did."""
 
+import json
 import os
 import re
 import unittest
@@ -84,6 +85,17 @@ class Targets(LoweringTest):
                         continue
                     self.assertIn(": same: ", self.burin(*command).stderr)
                     self.check_outputs(folder, target)
+
+    def test_accesses_merge_only_within_a_granule(self):
+        module = self.compiled(
+            "sum.comp.spv",
+            "layout(binding = 0) buffer B { uint a, b, c, d, sum; };\n"
+            "void main() { sum = a + b + c + d; }\n",
+        )
+        for granule, loads in ((0, 4), (4, 4), (8, 2), (16, 1)):
+            target = {"burin_target": 1, "base": "scalar", "buffer_granule": granule}
+            self.write("device.json", json.dumps(target))
+            self.assertEqual(self.lowered(module, target="device.json").count("load_ssbo"), loads)
 
     def test_what_only_a_late_step_makes_is_lowered_too(self):
         """A lone reflect has no dot, and the expansion of min_num subtracts."""
