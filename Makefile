@@ -2,7 +2,7 @@
 #
 #   make            build/burin, build/libburin.so and build/libburin.a
 #   make demo       optimise the example shaders, and show them before and after
-#   make test       every test; ONLY=regex picks some
+#   make test       every test; ONLY=regex picks some, and EXCEPT=regex leaves some out
 #   make sanitize   the same tests under ASan and UBSan, in build-sanitize/
 #   make threads    the tests that use threads, under ThreadSanitizer, in build-threads/
 #   make same-bytes check that debug and release builds by gcc and clang write the same
@@ -52,7 +52,7 @@ build-tests:
 
 test: build-tests
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error \
-	    $(if $(ONLY),--tests-regex '$(ONLY)')
+	    $(if $(ONLY),--tests-regex '$(ONLY)') $(if $(EXCEPT),--exclude-regex '$(EXCEPT)')
 
 sanitize:
 	@$(MAKE) test BUILD=$(BUILD)-sanitize CMAKE_FLAGS="-DBURIN_SANITIZE=ON $(CMAKE_FLAGS)"
