@@ -17,6 +17,11 @@ enum {
     FLAG_IS_LOCAL = 4,
 };
 
+static bool can_be_scope(const burin_module *m, burin_ref lexical)
+{
+    return lexical && burin_has_flag(m, lexical, BURIN_GLOBAL);
+}
+
 static burin_ref line_of(burin_module *m, burin_ref ref)
 {
     const burin_ref location = burin_at(m, ref)->location;
@@ -32,7 +37,7 @@ static burin_ref describe_call(burin_module *m, burin_ref call, burin_ref defini
     const burin_ref scope = burin_scope_of(m, call);
     const burin_ref lexical = scope ? burin_debug_arg(m, scope, BURIN_SCOPE_LEXICAL)
                                     : burin_debug_arg(m, definition, DEFINITION_SCOPE);
-    if (!burin_has_flag(m, lexical, BURIN_GLOBAL))
+    if (!can_be_scope(m, lexical))
         return 0;
     const burin_ref line = line_of(m, call);
     const burin_ref site = burin_start_debug(m, scope ? scope : definition, BURIN_DEBUG_INLINED_AT);
@@ -143,7 +148,7 @@ void burin_describe_as_local(burin_module *m, burin_ref described, burin_ref loc
                              burin_ref definition)
 {
     const burin_ref lexical = burin_debug_arg(m, definition, DEFINITION_SCOPE);
-    if (!burin_has_flag(m, lexical, BURIN_GLOBAL))
+    if (!can_be_scope(m, lexical))
         return;
     const burin_ref flags = burin_const_u32(m, FLAG_IS_LOCAL);
     const burin_ref variable = burin_start_debug(m, described, BURIN_DEBUG_LOCAL_VARIABLE);

@@ -109,6 +109,13 @@ class Findings(unittest.TestCase):
             self.assert_refused(text(body=use), "cannot refer to this")
         self.assert_refused(text("@number: u32 = debug @debug, 0"), "must be void")
 
+    def test_inlining_into_a_function_without_debug_info(self):
+        """No DebugInlinedAt can say where such a call is."""
+        scoped = "func @scoped() {\nstore @private, 2 !debug_scope(@debug, 23, @source)\n}"
+        inlined = optimised(text(scoped, "call @scoped()"), "--passes=inline", "--emit=text")
+        self.assertNotIn(b"call", inlined)
+        self.assertNotRegex(inlined, rb"debug \S+, 25,")
+
     def test_stripping_debug_info_that_another_set_names(self):
         use = "use: void = ext_inst @other, 1, @source"
         stripped = optimised(text(f"@{use}", f"%{use}"), "--strip-debug", "--emit=text")
