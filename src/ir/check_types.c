@@ -298,6 +298,20 @@ static const char *entry_point_fault(const burin_module *m, burin_ref entry)
                   "it must name a function");
 }
 
+/* Passes tell from the operation whether a mode's operands are numbers or records. */
+static const char *execution_mode_fault(const burin_module *m, burin_ref ref)
+{
+    const bool wants_ids = burin_op_of(m, ref) == BURIN_OP_EXECUTION_MODE_ID;
+    for (uint32_t i = 2; i < burin_arg_count(m, ref); i++) {
+        const burin_ref operand = burin_arg(m, ref, i);
+        if (wants_ids != (burin_is_ref(operand) && burin_is(m, operand, BURIN_HAS_RESULT)))
+            return wants_ids ? "a mode that takes literals needs OpExecutionMode"
+                             : "a mode that takes ids needs OpExecutionModeId";
+    }
+    return burin_op_of(m, burin_arg(m, ref, 0)) == BURIN_OP_FUNC ? fixed_operands_fault(m, ref, 1)
+                                                                 : "it must name a function";
+}
+
 static const char *extended_fault(const burin_module *m, burin_ref ref)
 {
     if (burin_op_of(m, ref) != BURIN_OP_EXT_INST && !is_op_type(m, ref, BURIN_OP_TYPE_VOID))
@@ -391,8 +405,7 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
         return entry_point_fault(m, ref);
     case BURIN_OP_EXECUTION_MODE:
     case BURIN_OP_EXECUTION_MODE_ID:
-        return burin_op_of(m, first) == BURIN_OP_FUNC ? fixed_operands_fault(m, ref, 1)
-                                                      : "it must name a function";
+        return execution_mode_fault(m, ref);
     case BURIN_OP_EXT_INST:
     case BURIN_OP_EXT_INST_FORWARD:
     case BURIN_OP_DEBUG:

@@ -100,10 +100,9 @@ static bool add_note(burin_reader *r, burin_ref ref, uint32_t at, uint32_t membe
     burin_ref note = burin_start_note(m, op, burin_at(m, ref)->notes);
     if (to_member)
         burin_append(m, note, burin_literal(m, member));
-    if (!(read_usual_decoration(r, note, at) ||
-          burin_read_operands(r, note, shape, at + 2, at + burin_length_at(r, at))) ||
-        ((op == BURIN_OP_DECORATE_ID || op == BURIN_OP_MEMBER_DECORATE_ID) &&
-         !burin_check_types(m, note)))
+    if (!read_usual_decoration(r, note, at) &&
+        !(burin_read_operands(r, note, shape, at + 2, at + burin_length_at(r, at)) &&
+          burin_check_types(m, note)))
         return false;
     note = burin_finish_note(m, note);
     burin_at(m, ref)->notes = note;

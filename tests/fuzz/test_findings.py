@@ -100,6 +100,17 @@ class Findings(unittest.TestCase):
             self.assert_refused(module, "only to types and constants")
         self.assert_refused(text("source GLSL, 450, @private"), "cannot refer to this var")
 
+    def test_an_execution_mode_has_the_operation_for_its_operands(self):
+        literals = text("execution_mode_id @main, LocalSize(1, 1, 1)")
+        self.assert_refused(literals, "takes literals needs OpExecutionMode")
+        ids = text("execution_mode @main, LocalSizeId(1u, 1u, 1u)")
+        self.assert_refused(ids, "takes ids needs OpExecutionModeId")
+
+    def test_a_plain_decoration_cannot_name_a_variable(self):
+        counted = "%counted = OpVariable %pointer Private"
+        module = assembled(counted, "OpDecorate %counted CounterBuffer %private")
+        self.assert_refused(module, "a value that changes")
+
     def test_code_cannot_name_what_a_pass_may_drop(self):
         for operand in ("%call", "%declare"):
             use = f"%use: void = ext_inst @other, 1, {operand}"
