@@ -68,12 +68,12 @@ bool burin_check_signature(burin_module *m, burin_ref ref)
 {
     const burin_op_row *row = &burin_op_table[burin_op_of(m, ref)];
     const burin_ref *args = burin_args(m, ref);
-    if (is_cooperative(m, burin_type_of(m, ref)))
-        return true;
+    const bool takes_any_number = is_cooperative(m, burin_type_of(m, ref));
     bindings bound = {{0}};
     const char *slot = row->signature + SLOT_LENGTH;
     for (unsigned i = 0; *slot; i++, slot += SLOT_LENGTH)
-        if (!slot_matches(m, &bound, slot, burin_type_of(m, args[i])))
+        if (!slot_matches(m, &bound, takes_any_number && *slot != '?' ? "****" : slot,
+                          burin_type_of(m, args[i])))
             return burin_reject(m, "operand %u of %s has the wrong type", i + 1, row->name);
     return slot_matches(m, &bound, row->signature, burin_type_of(m, ref)) ||
            burin_reject(m, "the result type of %s does not suit its operands", row->name);

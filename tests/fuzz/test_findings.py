@@ -111,6 +111,13 @@ class Findings(unittest.TestCase):
         module = assembled(counted, "OpDecorate %counted CounterBuffer %private")
         self.assert_refused(module, "a value that changes")
 
+    def test_arithmetic_on_a_cooperative_matrix_takes_no_pointer(self):
+        matrix = "cooperative_matrix_khr<f32, 3, 16, 16, 2>"
+        local = f"%local: ptr<{matrix}> = var\n%whole = load %local\n"
+        scaled = local + f"%scaled: {matrix} = matrix_times_scalar %{{}}, 0.5"
+        self.assertTrue(optimised(text(body=scaled.format("whole"))))
+        self.assert_refused(text(body=scaled.format("local")), "operand 1 .* wrong type")
+
     def test_code_cannot_name_what_a_pass_may_drop(self):
         for operand in ("%call", "%declare"):
             use = f"%use: void = ext_inst @other, 1, {operand}"
