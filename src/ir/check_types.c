@@ -312,12 +312,9 @@ static const char *execution_mode_fault(const burin_module *m, burin_ref ref)
                                                                  : "it must name a function";
 }
 
-static const char *extended_fault(const burin_module *m, burin_ref ref)
+static const char *set_fault(const burin_module *m, burin_ref set)
 {
-    if (burin_op_of(m, ref) != BURIN_OP_EXT_INST && !is_op_type(m, ref, BURIN_OP_TYPE_VOID))
-        return "its type must be void";
-    return unless(burin_op_of(m, burin_arg(m, ref, 0)) == BURIN_OP_IMPORT,
-                  "it must name an imported set");
+    return unless(burin_op_of(m, set) == BURIN_OP_IMPORT, "it must name an imported set");
 }
 
 /* What rides along must outlast any pass, which a function or a temporary may not. */
@@ -332,7 +329,10 @@ static const char *annotation_fault(const burin_module *m, burin_ref ref)
             (op == BURIN_OP_VAR && !is_descriptor))
             return "it cannot refer to a function, or to a value that changes";
     }
-    return NULL;
+    const burin_op op = burin_op_of(m, ref);
+    return op == BURIN_OP_DEBUG_LINE || op == BURIN_OP_DEBUG_SCOPE
+               ? set_fault(m, burin_arg(m, ref, 0))
+               : NULL;
 }
 
 static const char *fault_of(const burin_module *m, burin_ref ref)
@@ -407,9 +407,11 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
     case BURIN_OP_EXECUTION_MODE_ID:
         return execution_mode_fault(m, ref);
     case BURIN_OP_EXT_INST:
+        return set_fault(m, first);
     case BURIN_OP_EXT_INST_FORWARD:
     case BURIN_OP_DEBUG:
-        return extended_fault(m, ref);
+        return is_op_type(m, ref, BURIN_OP_TYPE_VOID) ? set_fault(m, first)
+                                                      : "its type must be void";
     case BURIN_OP_REGISTER:
     case BURIN_OP_LOAD_REGISTER:
     case BURIN_OP_STORE_REGISTER:

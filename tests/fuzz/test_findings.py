@@ -134,6 +134,10 @@ class Findings(unittest.TestCase):
         self.assertNotIn(b"call", inlined)
         self.assertNotRegex(inlined, rb"debug \S+, 25,")
 
+    def test_a_location_names_an_imported_set(self):
+        for location in ("debug_scope(@file, 23, @source)", "debug_line(@file, 103, @source)"):
+            self.assert_refused(text(body=f"store @private, 2 !{location}"), "an imported set")
+
     def test_stripping_debug_info_that_another_set_names(self):
         use = "use: void = ext_inst @other, 1, @source"
         stripped = optimised(text(f"@{use}", f"%{use}"), "--strip-debug", "--emit=text")
