@@ -44,6 +44,14 @@ static const char *fixed_operands_fault(const burin_module *m, burin_ref ref, ui
     return NULL;
 }
 
+static const char *fixed_notes_fault(const burin_module *m, burin_ref ref)
+{
+    burin_for_notes(note, m, ref)
+        if (burin_op_of(m, note) == BURIN_OP_DECORATE_ID && fixed_operands_fault(m, note, 1))
+            return "its decorations can refer only to types and constants";
+    return NULL;
+}
+
 static const char *width_fault(const burin_module *m, burin_ref type)
 {
     uint32_t bits = burin_literal_arg(m, type, 0);
@@ -435,5 +443,8 @@ bool burin_check_types(burin_module *m, burin_ref ref)
     if (burin_op_table[burin_op_of(m, ref)].signature && !burin_check_signature(m, ref))
         return false;
     const char *fault = fault_of(m, ref);
+    if (!fault && burin_may_contain(m, BURIN_OP_DECORATE_ID) &&
+        burin_is_defined_op(burin_op_of(m, ref)))
+        fault = fixed_notes_fault(m, ref);
     return !fault || burin_reject(m, "ill-typed %s: %s", burin_op_name(m, ref), fault);
 }

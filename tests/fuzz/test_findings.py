@@ -92,9 +92,13 @@ class Findings(unittest.TestCase):
         self.assert_refused(assembled(logical), "must point into PhysicalStorageBuffer")
 
     def test_what_is_fixed_cannot_name_a_variable(self):
+        shared = "%p = OpTypePointer Workgroup %uint\n%shared = OpVariable %p Workgroup\n"
+        counted = "OpDecorateId %it CounterBuffer %shared"
         for module in (
             text("execution_mode_id @main, LocalSizeId(@private, 1u, 1u)"),
             assembled("%bits = OpSpecConstantOp %uint Bitcast %private"),
+            assembled(shared + "%it = OpTypeStruct %uint", counted),
+            assembled(shared + "%it = OpSpecConstant %uint 1", counted),
             assembled("%matrix = OpTypeCooperativeMatrixNV %uint %one %private %one"),
         ):
             self.assert_refused(module, "only to types and constants")
