@@ -16,11 +16,6 @@ enum {
     VERTICES = 12,
 };
 
-static bool is_named(const burin_module *m, burin_ref entry, const char *name)
-{
-    return strcmp(burin_text_of(m, burin_arg(m, entry, BURIN_ENTRY_NAME)), name) == 0;
-}
-
 static burin_ref find_constant(const burin_module *m, uint32_t id)
 {
     burin_for_declarations(ref, m)
@@ -188,50 +183,4 @@ burin_verdict burin_verify_chains(const burin_shader *first, const burin_shader 
         snprintf(verdict.text, sizeof verdict.text, "%s",
                  verdict.compared ? "" : "it writes nothing that is defined");
     return verdict;
-}
-
-static burin_verdict verify_entry(burin_shader first, const burin_module *second,
-                                  const burin_scrutiny *how)
-{
-    const char *name = burin_text_of(first.m, burin_arg(first.m, first.entry, BURIN_ENTRY_NAME));
-    burin_for_declarations(entry, second) {
-        burin_shader other = {second, entry};
-        if (burin_op_of(second, entry) == BURIN_OP_ENTRY_POINT && is_named(second, entry, name) &&
-            burin_shader_model(other) == burin_shader_model(first))
-            return burin_verify_chains(&first, &other, 1, how);
-    }
-    burin_verdict verdict = {.answer = BURIN_DIFFERENT};
-    snprintf(verdict.text, sizeof verdict.text, "the %s entry point '%.100s' is gone",
-             burin_enumerant_name(BURIN_KIND_EXECUTION_MODEL, burin_shader_model(first)), name);
-    return verdict;
-}
-
-burin_verdict burin_verify_modules(const burin_module *first, const burin_module *second,
-                                   const burin_scrutiny *how)
-{
-    burin_verdict all = {BURIN_NOT_CHECKED, .text = "it has no entry point"};
-    uint32_t entries = 0;
-    burin_for_declarations(entry, first)
-        entries += burin_op_of(first, entry) == BURIN_OP_ENTRY_POINT;
-    if (entries)
-        all = (burin_verdict){.answer = BURIN_SAME};
-    burin_for_declarations(entry, first) {
-        if (burin_op_of(first, entry) != BURIN_OP_ENTRY_POINT || all.answer == BURIN_DIFFERENT)
-            continue;
-        burin_verdict one = verify_entry((burin_shader){first, entry}, second, how);
-        all.trials += one.trials;
-        all.compared += one.compared;
-        all.instructions += one.instructions;
-        all.ran += one.ran;
-        if (one.answer <= all.answer)
-            continue;
-        all.answer = one.answer;
-        all.seed = one.seed;
-        if (entries == 1)
-            memcpy(all.text, one.text, sizeof all.text);
-        else
-            snprintf(all.text, sizeof all.text, "in '%.40s', %.430s",
-                     burin_text_of(first, burin_arg(first, entry, BURIN_ENTRY_NAME)), one.text);
-    }
-    return all;
 }
