@@ -1,9 +1,11 @@
 /* Dominance is wider than scope: in `if (c) x = ...; else return; use(x)`, and after every loop.
  * Such a value becomes a param of the label through which control comes to the use, and each edge
- * into that label is then a use in its turn.
+ * into that label is then a use in its turn. Once that has used up the budget for phis, values go
+ * through local variables instead.
  *
  * A record's mark is its position in the walk, and 0 before the walk has come to it. */
 #include "ir/ir.h"
+#include "ir/phi_budget.h"
 
 typedef struct region {
     uint32_t parent;
@@ -35,6 +37,8 @@ typedef struct repair {
     uint32_t current;
     uint32_t last_marker; /* Its position. What has been defined since is in scope. */
     burin_ref undefined;
+    burin_ref func;
+    uint64_t spent;
 } repair;
 
 static uint32_t position_of(const repair *r, burin_ref ref)
@@ -95,8 +99,12 @@ static void wire_exports(repair *r)
     burin_module *m = r->m;
     while (r->wired + 1 < r->exports.count && !r->undefined && !burin_failed(m)) {
         export next = r->exports.items[++r->wired];
-        for (burin_ref jump = place_of(r, next.label)->chain; jump; jump = place_of(r, jump)->chain)
+        for (burin_ref jump = place_of(r, next.label)->chain; jump;
+             jump = place_of(r, jump)->chain) {
             burin_append(m, jump, reach(r, next.value, position_of(r, jump)));
+            r->spent += BURIN_EDGE_WORDS;
+        }
+        r->spent += BURIN_PHI_WORDS;
     }
 }
 
@@ -108,6 +116,44 @@ static bool is_rebuilt(const burin_module *m, burin_ref value)
     if (burin_op_of(m, value) == BURIN_OP_LOAD)
         return burin_storage_of(m, burin_arg(m, value, 0)) == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT;
     return burin_is(m, value, BURIN_REORDERABLE) && burin_op_of(m, value) != BURIN_OP_SELECT;
+}
+
+static bool goes_through_memory(const repair *r, burin_ref value, burin_ref user)
+{
+    const burin_module *m = r->m;
+    return r->spent > burin_phi_budget(r->places.count) && position_of(r, value) &&
+           burin_op_of(m, user) != BURIN_OP_CASE && burin_is_value(m, value) &&
+           burin_is_plain_data(m, burin_type_of(m, value));
+}
+
+/* It is listed as the value's newest export, with no label. */
+static burin_ref variable_for(repair *r, burin_ref value)
+{
+    burin_module *m = r->m;
+    const export newest = r->exports.items[place_of(r, value)->exports];
+    if (newest.value == value && !newest.label)
+        return newest.param;
+    const burin_ref type =
+        burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, burin_type_of(m, value));
+    const burin_ref var =
+        burin_emit(m, burin_after_params(m, burin_body(m, r->func)), BURIN_OP_VAR, type, 0, 0);
+    burin_set_flag(m, var, burin_at(m, value)->flags & BURIN_RELAXED);
+    burin_emit(m, burin_after_params(m, value), BURIN_OP_STORE, 0, var, value);
+    if (burin_push(m->scratch, r->exports, (export){value, 0, var, place_of(r, value)->exports}))
+        place_of(r, value)->exports = r->wired = r->exports.count - 1;
+    return var;
+}
+
+/* Nothing may stand between a loop's last exit and its back edge. */
+static burin_ref reload(repair *r, burin_ref value, burin_ref user)
+{
+    burin_module *m = r->m;
+    const bool follows_exit =
+        burin_is_back_edge(m, user) && burin_op_of(m, burin_prev(m, user)) == BURIN_OP_JUMP_IF;
+    const burin_ref load = burin_emit(m, follows_exit ? burin_prev(m, user) : user, BURIN_OP_LOAD,
+                                      burin_type_of(m, value), variable_for(r, value), 0);
+    burin_set_flag(m, load, burin_at(m, value)->flags & (BURIN_RELAXED | BURIN_NON_UNIFORM));
+    return load;
 }
 
 /* Returns a new instruction, just ahead of `ref`, that must be visited first; or 0. */
@@ -126,7 +172,9 @@ static burin_ref repair_operands(repair *r, burin_ref ref)
                 *arg = *arg == value ? again : *arg;
             return again;
         }
-        burin_set_arg(m, ref, i, reach(r, value, position));
+        burin_set_arg(m, ref, i,
+                      goes_through_memory(r, value, ref) ? reload(r, value, ref)
+                                                         : reach(r, value, position));
         wire_exports(r);
     }
     return 0;
@@ -214,7 +262,7 @@ static burin_ref enter_loop(repair *r, burin_ref loop)
 burin_ref burin_repair_scopes(burin_module *m, burin_ref func)
 {
     burin_arena_mark mark = m->scratch->top;
-    repair r = {.m = m};
+    repair r = {.m = m, .func = func};
     open_region(&r, 0);
     burin_push(m->scratch, r.exports, (export){0});
 

@@ -37,6 +37,7 @@ typedef struct lowering {
     BURIN_VECTOR(facts) facts;
     BURIN_VECTOR(context) open;
     burin_refs own, trapped;
+    burin_refs constants; /* For each param of the label that those go to. */
     uint32_t spare_nesting;
     bool has_work;
 } lowering;
@@ -221,14 +222,42 @@ static burin_ref find_trapped(lowering *l, const context *inside, burin_ref end)
     return burin_failed(m) ? 0 : found;
 }
 
-/* The new values go first, so that earlier ones keep their places at the back. */
-static void prepend_values(burin_module *m, burin_ref jump, burin_ref label, burin_ref flag)
+/* The constant that all the trapped jumps give at this place, or 0. It need not be carried. */
+static burin_ref common_constant(const lowering *l, uint32_t index)
 {
+    const burin_module *m = l->m;
+    burin_ref common = 0;
+    burin_for_items(i, l->trapped) {
+        const burin_ref value = burin_edge_value(m, l->trapped.items[i], index);
+        if (!burin_has_flag(m, value, BURIN_GLOBAL) || (common && value != common))
+            return 0;
+        common = value;
+    }
+    return common;
+}
+
+/* The new values go first, so that earlier ones keep their places at the back. */
+static void prepend_values(const lowering *l, burin_ref jump, burin_ref label, burin_ref flag)
+{
+    burin_module *m = l->m;
     burin_ref old = burin_duplicate(m, jump);
     burin_truncate(m, jump, burin_first_value(m, jump));
-    append_undefs(m, jump, label);
+    uint32_t index = 0;
+    burin_for_params(param, m, label)
+        if (!l->constants.items[index++])
+            burin_append(m, jump, burin_undef(m, burin_type_of(m, param)));
     burin_append(m, jump, flag);
     burin_append_from(m, jump, old, burin_first_value(m, jump));
+}
+
+static void drop_constants(const lowering *l, burin_ref jump)
+{
+    burin_module *m = l->m;
+    uint32_t kept = burin_first_value(m, jump);
+    burin_for_items(i, l->constants)
+        if (!l->constants.items[i])
+            burin_set_arg(m, jump, kept++, burin_edge_value(m, jump, i));
+    burin_truncate(m, jump, kept);
 }
 
 /* Sends the jumps that find_trapped() listed through `end`, and from there on to `label`. */
@@ -236,13 +265,18 @@ static void relay(lowering *l, burin_ref end, burin_ref label)
 {
     burin_module *m = l->m;
     const bool needs_flag = l->own.count > 0;
+    l->constants.count = 0;
+    burin_for_params(param, m, label)
+        if (!burin_push(m->scratch, l->constants, common_constant(l, l->constants.count)))
+            return;
     if (!needs_flag)
         burin_remove_between(m, end, burin_top(l->open).closer);
     burin_for_items(i, l->own)
-        prepend_values(m, l->own.items[i], label, burin_const_bool(m, false));
+        prepend_values(l, l->own.items[i], label, burin_const_bool(m, false));
     burin_for_items(i, l->trapped) {
         burin_ref jump = l->trapped.items[i];
         burin_set_arg(m, jump, 0, end);
+        drop_constants(l, jump);
         if (needs_flag)
             burin_append(m, jump, burin_const_bool(m, true));
         append_undefs(m, jump, end);
@@ -255,10 +289,13 @@ static void relay(lowering *l, burin_ref end, burin_ref label)
     const burin_ref older_params = burin_next(m, end);
     if (needs_flag)
         burin_append(m, onward, 0);
+    uint32_t index = 0;
     burin_for_params(param, m, label) {
-        burin_ref carried =
-            burin_emit(m, older_params, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0);
-        burin_set_flag(m, carried, burin_at(m, param)->flags);
+        burin_ref carried = l->constants.items[index++];
+        if (!carried) {
+            carried = burin_emit(m, older_params, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0);
+            burin_set_flag(m, carried, burin_at(m, param)->flags);
+        }
         burin_append(m, onward, carried);
     }
     if (needs_flag) {

@@ -4,10 +4,6 @@
 #include "analysis/pointers.h"
 #include "opt/simplify.h"
 
-/* A function may come to have this many values on one label's edges, and this many for each record.
- */
-enum { FREE_EDGE_VALUES = 1 << 16, EDGE_VALUES_PER_RECORD = 16 };
-
 typedef struct region {
     burin_ref closer;
     uint32_t loop; /* The label of the innermost loop round it, or 0. */
@@ -18,7 +14,8 @@ typedef struct scan {
     burin_walk *w;
     BURIN_VECTOR(region) open;
     uint32_t clock;
-    uint32_t busiest, most_edges; /* The label that the most jumps go to. */
+    uint32_t jumps;                        /* So far, but for back edges. */
+    BURIN_VECTOR(burin_store_site) stores; /* Those inside constructs. */
 } scan;
 
 static void scan_marker(scan *s, burin_ref marker)
@@ -26,12 +23,12 @@ static void scan_marker(scan *s, burin_ref marker)
     burin_walk *w = s->w;
     burin_module *m = w->m;
     burin_op op = burin_op_of(m, marker);
-    if (burin_at(m, marker)->mark > s->most_edges) {
-        s->most_edges = burin_at(m, marker)->mark;
-        s->busiest = w->labels.count;
-    }
+    const burin_label label = {.stores = w->stores.count,
+                               .marker = marker,
+                               .jumps = burin_at(m, marker)->mark,
+                               .jumps_before = s->jumps};
     s->clock = burin_at(m, marker)->mark = w->labels.count;
-    burin_push(m->scratch, w->labels, (burin_label){.stores = w->stores.count});
+    burin_push(m->scratch, w->labels, label);
     if (burin_opens_construct(op)) {
         /* Until the scan comes to one of these, its mark counts the jumps to it. */
         burin_for_parts(part, m, marker)
@@ -53,8 +50,7 @@ static void scan_variable(scan *s, burin_ref var)
 {
     burin_walk *w = s->w;
     burin_module *m = w->m;
-    burin_variable fresh = {
-        .var = var, .born = s->clock, .is_accessed = burin_arg_count(m, var) > 0};
+    burin_variable fresh = {.var = var, .born = s->clock, .accesses = burin_arg_count(m, var)};
     if (burin_is_plain_data(m, burin_pointee_of(m, var)) &&
         burin_push(m->scratch, w->variables, fresh))
         burin_at(m, var)->mark = BURIN_MARK_VARIABLE | (w->variables.count - 1);
@@ -64,14 +60,17 @@ static void scan_store(scan *s, burin_variable *variable, bool is_whole)
 {
     burin_walk *w = s->w;
     const region *here = &burin_top(s->open);
-    if (is_whole && !variable->is_accessed) {
+    if (is_whole && !variable->accesses) {
         variable->region = here->closer;
         variable->first_store = s->clock;
     } else if (!is_whole) {
         variable->dies = s->clock;
     }
+    const uint32_t index = (uint32_t)(variable - w->variables.items);
     if (variable->slot < here->loop)
-        burin_push(w->m->scratch, w->stores, (uint32_t)(variable - w->variables.items));
+        burin_push(w->m->scratch, w->stores, index);
+    if (variable->slot < s->clock && s->open.count > 1)
+        burin_push(w->m->scratch, s->stores, (burin_store_site){index, s->clock});
     variable->slot = s->clock;
 }
 
@@ -95,7 +94,7 @@ static void scan_access(scan *s, burin_ref ref, burin_variable *variable)
         scan_store(s, variable, pointer == variable->var);
     else
         variable->dies = s->clock;
-    variable->is_accessed = true;
+    variable->accesses++;
 }
 
 static void scan_operands(scan *s, burin_ref ref)
@@ -112,31 +111,20 @@ static void scan_operands(scan *s, burin_ref ref)
     }
 }
 
-static bool passes_label(const burin_variable *variable, uint32_t label)
-{
-    return variable->born < label && label <= variable->dies;
-}
-
 static void settle_variables(const scan *s, uint32_t size)
 {
     burin_walk *w = s->w;
-    uint64_t passing = 0;
     burin_for_items(i, w->variables) {
         burin_variable *variable = &w->variables.items[i];
         /* One that is read only in the region of its first store starts afresh there every time. */
         if (variable->region && variable->dies < burin_at(w->m, variable->region)->mark)
             variable->born = variable->first_store;
         variable->slot = 0;
-        passing += passes_label(variable, s->busiest);
     }
-    /* Many variables times many edges would cost the square of the code. */
-    const bool is_too_much =
-        passing * s->most_edges > FREE_EDGE_VALUES + (uint64_t)EDGE_VALUES_PER_RECORD * size;
-    burin_for_items(i, w->variables) {
-        burin_variable *variable = &w->variables.items[i];
-        variable->stays_in_memory |= is_too_much && passes_label(variable, s->busiest);
-        w->keeps_variables |= variable->stays_in_memory;
-    }
+    if (s->stores.count)
+        burin_limit_promotion(w, s->stores.items, s->stores.count, size);
+    burin_for_items(i, w->variables)
+        w->keeps_variables |= w->variables.items[i].stays_in_memory;
 }
 
 uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
@@ -152,8 +140,10 @@ uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
         }
         if (!burin_is(m, ref, BURIN_IS_MARKER) || burin_opens_construct(burin_op_of(m, ref)))
             burin_at(m, ref)->mark = 0;
-        if (burin_is(m, ref, BURIN_IS_JUMP) && !burin_is_back_edge(m, ref))
+        if (burin_is(m, ref, BURIN_IS_JUMP) && !burin_is_back_edge(m, ref)) {
             burin_at(m, burin_arg(m, ref, 0))->mark++;
+            s.jumps++;
+        }
         if (w->variables.count)
             scan_operands(&s, ref);
         if (burin_is(m, ref, BURIN_IS_MARKER))

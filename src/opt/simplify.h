@@ -34,6 +34,11 @@ typedef struct burin_label {
 
     uint32_t stores;  /* The length of that list when the scan came by. */
     uint32_t written; /* An opener: the modes of memory that its construct may write. */
+
+    /* What the scan found, without back edges. */
+    burin_ref marker;
+    uint32_t jumps;        /* To it. */
+    uint32_t jumps_before; /* To anywhere. */
 } burin_label;
 
 typedef struct burin_edge {
@@ -59,7 +64,8 @@ typedef struct burin_variable {
     uint32_t unknown_paths; /* How many of its derefs have an index that is not known. */
     uint32_t stored_at;     /* By the clock. */
     uint32_t declared;      /* Its last declaration to a debugger, from 1. */
-    bool is_accessed, stays_in_memory;
+    uint32_t accesses;
+    bool stays_in_memory;
 } burin_variable;
 
 typedef struct burin_declaration {
@@ -217,6 +223,15 @@ static inline burin_variable *burin_variable_of(const burin_walk *w, burin_ref p
     bool is_marked = inst->mark & BURIN_MARK_VARIABLE && !(inst->flags & BURIN_GLOBAL);
     return is_marked ? &w->variables.items[inst->mark % BURIN_MOST_RECORDS] : NULL;
 }
+
+/* promotion_cost.c */
+typedef struct burin_store_site {
+    uint32_t variable, clock;
+} burin_store_site;
+
+/* Leaves in memory what is too dear to promote. `stores` are in order; `size` is the function's. */
+void burin_limit_promotion(burin_walk *w, const burin_store_site *stores, uint32_t count,
+                           uint32_t size);
 
 /* vars_to_ssa.c */
 /* True if the instruction was about a promoted variable, and is now dealt with. */
