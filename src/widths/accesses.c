@@ -82,10 +82,12 @@ static choice find_choice(const burin_survey *s, burin_ref pointer)
     if (burin_op_of(m, pointer) != BURIN_OP_DEREF)
         return (choice){0};
     burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
+    bool is_spread = false;
     for (uint32_t i = 1; i < burin_arg_count(m, pointer); i++) {
         uint32_t index = 0;
         const bool is_known = burin_known_index(m, burin_arg(m, pointer, i), &index);
-        if (burin_is_spread(s, type) && (!is_known || index >= burin_member_count(m, type)))
+        is_spread |= burin_is_spread(s, type);
+        if (is_spread && (!is_known || index >= burin_member_count(m, type)))
             return (choice){i, burin_member_count(m, type)};
         type = burin_member_type(m, type, index);
     }
@@ -138,5 +140,8 @@ burin_ref burin_split_access(burin_module *m, burin_ref ref, void *survey)
     const choice which = find_choice(s, pointer);
     if (which.count)
         return finish(m, ref, branch_on_index(m, ref, ref, which, 0));
-    return burin_needs_splitting(s, burin_pointee_of(m, pointer)) ? split_by_members(m, ref) : 0;
+    return burin_needs_splitting(s, burin_pointee_of(m, pointer)) ||
+                   burin_is_spread_column(s, pointer)
+               ? split_by_members(m, ref)
+               : 0;
 }

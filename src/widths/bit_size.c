@@ -15,7 +15,7 @@ typedef struct lowering {
     burin_divergence spared; /* If it has a count, only uniform values are lowered. */
 } lowering;
 
-static bool reads_signed(burin_op op, uint32_t operand)
+bool burin_reads_signed(burin_op op, uint32_t operand)
 {
     switch (op) {
     case BURIN_OP_SUDOT:
@@ -178,7 +178,7 @@ static burin_ref extend_operand(const lowering *self, burin_ref ref, uint32_t in
     burin_ref value = burin_arg(m, ref, index);
     if (burin_is_ref(value) && burin_is(m, value, BURIN_HAS_TYPE) &&
         is_narrow(self, burin_type_of(m, value)))
-        value = extend(self, ref, value, reads_signed(op, index));
+        value = extend(self, ref, value, burin_reads_signed(op, index));
     if (index == 1 && op >= BURIN_OP_SHL && op <= BURIN_OP_SSHR &&
         is_narrow(self, burin_type_of(m, ref)))
         value = with_constant(m, ref, BURIN_OP_IAND, value, burin_value_info(m, ref).bits - 1);
@@ -220,7 +220,10 @@ static bool is_lowered(const lowering *self, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     const bool is_on_subgroup =
         (op >= BURIN_OP_SUBGROUP_ALL_EQUAL && op <= BURIN_OP_SUBGROUP_QUAD_SWAP) ||
-        op == BURIN_OP_SUBGROUP_ROTATE_KHR;
+        op == BURIN_OP_SUBGROUP_ALL_EQUAL_KHR || burin_is_subgroup_move(op);
+    /* A conversion could change the bits that it moves. */
+    if (burin_is_subgroup_move(op) && burin_width_of(m, burin_type_of(m, ref)) == BURIN_HALF)
+        return false;
     const bool only_moves = op == BURIN_OP_TRANSPOSE || op == BURIN_OP_EXTRACT_DYNAMIC ||
                             op == BURIN_OP_INSERT_DYNAMIC || op == BURIN_OP_F2MP;
     if ((!burin_is_arithmetic(op) && !is_on_subgroup) || only_moves ||

@@ -108,25 +108,22 @@ static burin_ref simplify_wide(const burin_survey *s, burin_ref ref)
 }
 
 /* The bits of a narrow number, at the bottom of a word. */
-static burin_ref bits_of(burin_module *m, burin_ref before, burin_ref value)
+static burin_ref bits_of(const burin_survey *s, burin_ref cast, burin_ref value)
 {
+    burin_module *m = s->m;
     const burin_ref type = burin_type_of(m, value);
     if (burin_is_integer(burin_info(m, type)))
-        return burin_resize_integer(m, before, value, 32, false);
-    const burin_ref real = burin_float_type_like(m, type);
-    const burin_ref pair[] = {burin_emit(m, before, BURIN_OP_F2F, real, value, 0),
-                              burin_const(m, real, 0)};
-    const burin_ref vector = burin_composite_of(m, before, burin_vector_type(m, real, 2), pair, 2);
-    return burin_emit(m, before, BURIN_OP_PACK_HALF2X16, burin_unsigned_type(m, 32, 1), vector, 0);
+        return burin_resize_integer(m, cast, value, 32, false);
+    return burin_bits_of_half(
+        s, cast, burin_emit(m, cast, BURIN_OP_F2F, burin_float_type_like(m, type), value, 0));
 }
 
-static burin_ref from_bits(burin_module *m, burin_ref before, burin_ref word, burin_ref type)
+static burin_ref from_bits(const burin_survey *s, burin_ref cast, burin_ref word, burin_ref type)
 {
+    burin_module *m = s->m;
     if (burin_is_integer(burin_info(m, type)))
-        return burin_emit(m, before, BURIN_OP_S2S, type, word, 0);
-    const burin_ref pair_type = burin_vector_type(m, burin_float_type_like(m, type), 2);
-    const burin_ref pair = burin_emit(m, before, BURIN_OP_UNPACK_HALF2X16, pair_type, word, 0);
-    return burin_emit(m, before, BURIN_OP_F2MP, type, burin_member_of(m, before, pair, 0), 0);
+        return burin_emit(m, cast, BURIN_OP_S2S, type, word, 0);
+    return burin_emit(m, cast, BURIN_OP_F2MP, type, burin_half_from_bits(s, cast, word), 0);
 }
 
 static burin_ref shifted(burin_module *m, burin_ref before, burin_op op, burin_ref word,
@@ -138,8 +135,9 @@ static burin_ref shifted(burin_module *m, burin_ref before, burin_op op, burin_r
 }
 
 /* One side is narrow, so there are at most two words. */
-static void pack_words(burin_module *m, burin_ref ref, burin_ref words[2])
+static void pack_words(const burin_survey *s, burin_ref ref, burin_ref words[2])
 {
+    burin_module *m = s->m;
     const burin_ref value = burin_arg(m, ref, 0);
     const burin_type_info info = burin_value_info(m, value);
     if (info.bits >= 32) {
@@ -151,19 +149,20 @@ static void pack_words(burin_module *m, burin_ref ref, burin_ref words[2])
     }
     for (unsigned i = 0, at = 0; i < info.rows; i++, at += info.bits) {
         const burin_ref field = shifted(
-            m, ref, BURIN_OP_SHL, bits_of(m, ref, burin_member_of(m, ref, value, i)), at % 32);
+            m, ref, BURIN_OP_SHL, bits_of(s, ref, burin_member_of(m, ref, value, i)), at % 32);
         burin_ref *word = &words[at / 32];
         *word =
             *word ? burin_emit(m, ref, BURIN_OP_IOR, burin_type_of(m, field), *word, field) : field;
     }
 }
 
-static burin_ref cast_through_words(burin_module *m, burin_ref ref)
+static burin_ref cast_through_words(const burin_survey *s, burin_ref ref)
 {
+    burin_module *m = s->m;
     const burin_ref type = burin_type_of(m, ref);
     const burin_type_info info = burin_info(m, type);
     burin_ref words[2] = {0};
-    pack_words(m, ref, words);
+    pack_words(s, ref, words);
     if (info.bits >= 32) {
         const unsigned count = words[1] ? 2 : 1;
         const burin_ref vector =
@@ -174,7 +173,7 @@ static burin_ref cast_through_words(burin_module *m, burin_ref ref)
     }
     burin_ref lanes[BURIN_MOST_LANES] = {0};
     for (unsigned i = 0, at = 0; i < info.rows; i++, at += info.bits)
-        lanes[i] = from_bits(m, ref, shifted(m, ref, BURIN_OP_USHR, words[at / 32], at % 32),
+        lanes[i] = from_bits(s, ref, shifted(m, ref, BURIN_OP_USHR, words[at / 32], at % 32),
                              info.rows > 1 ? burin_arg(m, type, 0) : type);
     return burin_composite_of(m, ref, type, lanes, info.rows);
 }
@@ -189,5 +188,5 @@ burin_ref burin_simplify_move(burin_module *m, burin_ref ref, void *survey)
     /* A change of sign alone becomes a copy. */
     const bool keeps_width = burin_width_of(m, burin_type_of(m, ref)) ==
                              burin_width_of(m, burin_type_of(m, burin_arg(m, ref, 0)));
-    return keeps_width ? 0 : cast_through_words(m, ref);
+    return keeps_width ? 0 : cast_through_words(s, ref);
 }

@@ -48,7 +48,7 @@ static bool points_between_members(const burin_survey *s, burin_ref ref)
         return false;
     const burin_ref inner = burin_without_arrays(m, burin_pointee_of(m, ref));
     if (!burin_is_spread(s, inner))
-        return false;
+        return burin_is_spread_column(s, ref);
     return burin_info(m, inner).columns ||
            (inner == burin_pointee_of(m, ref) && burin_op_of(m, ref) == BURIN_OP_DEREF);
 }
@@ -90,8 +90,27 @@ static bool only_moves(const burin_survey *s, burin_op op)
     case BURIN_OP_F2MP:
         return !burin_removes_wide(s);
     default:
-        return op >= BURIN_OP_BODY && op <= BURIN_OP_SELECT;
+        return (op >= BURIN_OP_BODY && op <= BURIN_OP_SELECT) || burin_is_subgroup_move(op);
     }
+}
+
+/* A payload is handed on whatever it holds, and narrow numbers keep their place in a buffer. */
+static bool is_indifferent(const burin_survey *s, burin_ref ref)
+{
+    const burin_module *m = s->m;
+    if (!burin_is_pointer(m, ref))
+        return !burin_changes(s, ref);
+    return !burin_changes(s, ref) || burin_is_payload(m, burin_type_of(m, ref)) ||
+           (burin_is_external(s, burin_type_of(m, ref)) && !burin_removes_wide(s));
+}
+
+static bool only_passes_memory(const burin_survey *s, burin_ref ref)
+{
+    burin_for_args(arg, s->m, ref)
+        if (!is_indifferent(s, *arg))
+            return false;
+    return is_indifferent(s, ref) && burin_op_of(s->m, ref) != BURIN_OP_COPY_MEMORY &&
+           burin_op_of(s->m, ref) != BURIN_OP_COPY_MEMORY_SIZED;
 }
 
 static bool has_wide_index(const burin_survey *s, burin_ref ref)
@@ -119,7 +138,7 @@ static const char *instruction_fault(const burin_survey *s, burin_ref ref)
         return NULL;
     if (fault_in(found))
         return fault_in(found);
-    if (!only_moves(s, op) || has_wide_index(s, ref))
+    if (!(only_moves(s, op) || only_passes_memory(s, ref)) || has_wide_index(s, ref))
         return "there is no form of it without them";
     if (op == BURIN_OP_BITCAST && burin_widths_at(m, ref) & s->widths && !burin_removes_wide(s) &&
         !(burin_width_of(m, burin_type_of(m, ref)) &&
@@ -137,22 +156,21 @@ static const char *declaration_fault(const burin_survey *s, burin_ref ref)
 {
     const burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
-    if (op != BURIN_OP_VAR && op != BURIN_OP_SPEC_CONST && op != BURIN_OP_UNTYPED_VARIABLE_KHR &&
-        op != BURIN_OP_EXECUTION_MODE_ID)
+    /* Any other constant matters only to what uses it. */
+    const bool is_built_in = burin_built_in_of(m, ref) == BURIN_BUILT_IN_WORKGROUP_SIZE;
+    if (op != BURIN_OP_VAR && op != BURIN_OP_UNTYPED_VARIABLE_KHR &&
+        op != BURIN_OP_EXECUTION_MODE_ID && !is_built_in)
         return NULL;
     const unsigned found = findings_at(s, ref);
     if (op != BURIN_OP_VAR || fault_in(found))
         return op == BURIN_OP_UNTYPED_VARIABLE_KHR && found ? "it is untyped" : fault_in(found);
-    const uint32_t storage = burin_storage_of(m, ref);
-    const bool is_varying =
-        storage == BURIN_STORAGE_CLASS_INPUT || storage == BURIN_STORAGE_CLASS_OUTPUT;
-    if (found && !burin_removes_wide(s) && burin_is_external(s, burin_type_of(m, ref)))
+    if (burin_changes(s, burin_arg(m, ref, 0)) && !burin_removes_wide(s) &&
+        burin_is_external(s, burin_type_of(m, ref)))
         return "storage alone allows no initialiser";
-    if (is_varying && found)
+    if (burin_is_varying(m, burin_type_of(m, ref)) && found)
         return "an input or output would change its format";
-    const bool is_record = storage == BURIN_STORAGE_CLASS_SHADER_RECORD_BUFFER_KHR;
-    if (is_record && !burin_removes_wide(s) && burin_changes(s, burin_pointee_of(m, ref)))
-        return "a shader record cannot hold them as storage alone";
+    if (burin_is_narrow_record(m, ref, s->widths))
+        return "a shader record that holds them must have a fixed size, and only be loaded from";
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 /* Operands that no recipe or conversion would reach. */
 #include "ir/capabilities.h"
+#include "opt/passes.h"
 #include "widths/removal.h"
 
 /* Of one expression, as a tree. */
@@ -32,10 +33,71 @@ static burin_ref unfold(const burin_survey *s, burin_ref before, burin_ref opera
     return ref;
 }
 
-/* Other operations may need a constant there. */
-static bool takes_any_value(burin_op op)
+/* For each range of operations, a bit for each operand that SPIR-V wants to be a constant. */
+static const struct {
+    uint16_t first, last, operands;
+} constant_operands[] = {
+    {BURIN_OP_VAR, BURIN_OP_VAR, 0x1},
+    {BURIN_OP_LOAD, BURIN_OP_LOAD, 0xfffe},
+    {BURIN_OP_STORE, BURIN_OP_COPY_MEMORY, 0xfffc},
+    {BURIN_OP_IMAGE_GATHER, BURIN_OP_IMAGE_GATHER, 0x8},
+    {BURIN_OP_IMAGE_SPARSE_GATHER, BURIN_OP_IMAGE_SPARSE_GATHER, 0x8},
+    {BURIN_OP_EMIT_STREAM_VERTEX, BURIN_OP_MEMORY_BARRIER, 0x7},
+    {BURIN_OP_ATOMIC_LOAD, BURIN_OP_ATOMIC_XOR, 0x6},
+    {BURIN_OP_ATOMIC_COMPARE_EXCHANGE, BURIN_OP_ATOMIC_COMPARE_EXCHANGE_WEAK, 0x8},
+    {BURIN_OP_ATOMIC_FMIN_EXT, BURIN_OP_ATOMIC_FMAX_EXT, 0x6},
+    {BURIN_OP_ATOMIC_FADD_EXT, BURIN_OP_ATOMIC_FADD_EXT, 0x6},
+    {BURIN_OP_GROUP_ALL, BURIN_OP_GROUP_SMAX, 0x1},
+    {BURIN_OP_GROUP_IADD_NON_UNIFORM_AMD, BURIN_OP_GROUP_SMAX_NON_UNIFORM_AMD, 0x1},
+    {BURIN_OP_GROUP_IMUL_KHR, BURIN_OP_GROUP_LOGICAL_XOR_KHR, 0x1},
+    {BURIN_OP_SUBGROUP_ELECT, BURIN_OP_SUBGROUP_QUAD_SWAP, 0x9},
+    {BURIN_OP_SUBGROUP_BROADCAST, BURIN_OP_SUBGROUP_BROADCAST, 0x4},
+    {BURIN_OP_SUBGROUP_QUAD_BROADCAST, BURIN_OP_SUBGROUP_QUAD_SWAP, 0x4},
+    {BURIN_OP_SUBGROUP_ROTATE_KHR, BURIN_OP_SUBGROUP_ROTATE_KHR, 0x9},
+    {BURIN_OP_READ_CLOCK_KHR, BURIN_OP_READ_CLOCK_KHR, 0x1},
+    {BURIN_OP_COOPERATIVE_MATRIX_LOAD_KHR, BURIN_OP_COOPERATIVE_MATRIX_LOAD_KHR, 0xfffa},
+    {BURIN_OP_COOPERATIVE_MATRIX_STORE_KHR, BURIN_OP_COOPERATIVE_MATRIX_STORE_KHR, 0xfff4},
+    {BURIN_OP_COOPERATIVE_MATRIX_LOAD_NV, BURIN_OP_COOPERATIVE_MATRIX_LOAD_NV, 0xfffc},
+    {BURIN_OP_COOPERATIVE_MATRIX_STORE_NV, BURIN_OP_COOPERATIVE_MATRIX_STORE_NV, 0xfff8},
+    {BURIN_OP_COOPERATIVE_VECTOR_MATRIX_MUL_NV, BURIN_OP_COOPERATIVE_VECTOR_MATRIX_MUL_ADD_NV,
+     0xfffe},
+    {BURIN_OP_TRACE_NV, BURIN_OP_TRACE_NV, 0x400},
+    {BURIN_OP_TRACE_MOTION_NV, BURIN_OP_TRACE_MOTION_NV, 0x800},
+    {BURIN_OP_EXECUTE_CALLABLE_NV, BURIN_OP_EXECUTE_CALLABLE_NV, 0x2},
+};
+
+static bool is_constant_offset(const burin_module *m, burin_ref ref, uint32_t index)
 {
-    return op != BURIN_OP_VAR && (op <= BURIN_OP_SELECT || burin_op_table[op].signature);
+    if (!burin_is(m, burin_arg(m, ref, 0), BURIN_HAS_TYPE) ||
+        burin_value_info(m, burin_arg(m, ref, index)).kind == BURIN_CLASS_FLOAT)
+        return false;
+    const burin_op first = burin_op_of(m, burin_type_of(m, burin_arg(m, ref, 0)));
+    if (first != BURIN_OP_TYPE_IMAGE && first != BURIN_OP_TYPE_SAMPLED_IMAGE)
+        return false;
+    for (uint32_t i = 1; i < index; i++)
+        if (!burin_is_ref(burin_arg(m, ref, i)))
+            return burin_literal_arg(m, ref, i) &
+                   (BURIN_IMAGE_OPERANDS_CONST_OFFSET | BURIN_IMAGE_OPERANDS_CONST_OFFSETS);
+    return false;
+}
+
+/* It says which intersection is meant. */
+static bool asks_ray_query(const burin_module *m, burin_ref ref)
+{
+    const burin_ref first = burin_arg(m, ref, 0);
+    return burin_is(m, ref, BURIN_HAS_TYPE) && burin_is_pointer(m, first) &&
+           burin_op_of(m, burin_pointee_of(m, first)) == BURIN_OP_TYPE_RAY_QUERY_KHR;
+}
+
+static bool must_be_constant(const burin_module *m, burin_ref ref, uint32_t index)
+{
+    const burin_op op = burin_op_of(m, ref);
+    for (size_t i = 0; i < sizeof constant_operands / sizeof *constant_operands; i++)
+        if (op >= constant_operands[i].first && op <= constant_operands[i].last && index < 16 &&
+            constant_operands[i].operands >> index & 1)
+            return true;
+    return burin_is_ref(burin_arg(m, ref, 0)) &&
+           (is_constant_offset(m, ref, index) || asks_ray_query(m, ref));
 }
 
 /* What a case needs on the way in must come ahead of its switch. */
@@ -50,9 +112,8 @@ static bool unfold_operands(const burin_survey *s, burin_ref ref)
     bool changed = false;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
         const burin_ref operand = burin_arg(m, ref, i);
-        if (!must_unfold(s, operand) || burin_op_of(m, ref) == BURIN_OP_VAR ||
-            burin_is(m, ref, BURIN_IS_DEBUG) ||
-            !(takes_any_value(burin_op_of(m, ref)) || burin_changes(s, operand)))
+        if (!must_unfold(s, operand) || burin_is(m, ref, BURIN_IS_DEBUG) ||
+            must_be_constant(m, ref, i))
             continue;
         burin_set_arg(m, ref, i, unfold(s, place_for(m, ref), operand, &(unsigned){MOST_UNFOLDED}));
         changed = true;
@@ -125,7 +186,14 @@ static void resize_selector(burin_module *m, burin_ref opener)
 static bool prepare(const burin_survey *s, burin_ref ref)
 {
     burin_module *m = s->m;
-    switch (burin_op_of(m, ref)) {
+    const burin_op op = burin_op_of(m, ref);
+    switch (op) {
+    case BURIN_OP_EXPECT_KHR:
+        if (!burin_changes(s, ref))
+            return false;
+        burin_change_op(m, ref, BURIN_OP_COPY);
+        burin_truncate(m, ref, 1);
+        return true;
     case BURIN_OP_DEREF:
     case BURIN_OP_EXTRACT_DYNAMIC:
         return resize_indices(s, ref, 1);
@@ -140,20 +208,33 @@ static bool prepare(const burin_survey *s, burin_ref ref)
         resize_selector(m, ref);
         return true;
     default:
-        return false;
+        /* The invocation to read from may be named at any width. */
+        return burin_is_subgroup_move(op) &&
+               resize_indices(s, ref, burin_subgroup_value_index(op) + 1);
     }
+}
+
+static bool has_computed_initialiser(const burin_survey *s)
+{
+    const burin_module *m = s->m;
+    for (burin_ref ref = 0; ref < s->count; ref++)
+        if (burin_op_of(m, ref) == BURIN_OP_VAR && must_unfold(s, burin_arg(m, ref, 0)))
+            return true;
+    return false;
 }
 
 bool burin_prepare_operands(burin_module *m, unsigned widths)
 {
+    const bool has_spec_ops = burin_may_contain(m, BURIN_OP_SPEC_OP);
+    bool changed = has_spec_ops && burin_widen_spec_ops(m, widths);
     const burin_survey survey = burin_start_survey(m, widths);
+    changed |= has_spec_ops && has_computed_initialiser(&survey) && burin_lower_initializers(m);
     const bool has_long_offsets =
         widths & BURIN_INT64 &&
         burin_find_capability(m, BURIN_CAPABILITY_SHADER64_BIT_INDEXING_EXT);
-    bool changed = false;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
-            changed |= burin_may_contain(m, BURIN_OP_SPEC_OP) && unfold_operands(&survey, ref);
+            changed |= has_spec_ops && unfold_operands(&survey, ref);
             while (!has_long_offsets && !burin_failed(m) && prepare(&survey, ref))
                 changed = true;
         }

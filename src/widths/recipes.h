@@ -46,7 +46,8 @@ extern const burin_recipe burin_idiv_recipes[], burin_int64_recipes[], burin_fp6
     burin_soft_recipes[];
 
 extern const burin_recipe burin_recipe_nearest_half, burin_recipe_rounded_to_odd,
-    burin_recipe_fma_to_odd;
+    burin_recipe_fma_to_odd, burin_recipe_half_from_bits, burin_recipe_bits_of_half,
+    burin_recipe_half_toward_zero;
 
 /* Follows recipes for one run of a pass. Start with all zeros but for the module. */
 typedef struct burin_cook {

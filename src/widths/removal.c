@@ -126,10 +126,12 @@ static bool is_declared(const burin_module *m, unsigned widths)
     return false;
 }
 
-static burin_ref simplify(burin_module *m, burin_ref ref, void *survey)
+/* The accesses that splitting makes are in webs of their own. */
+static bool simplify(burin_survey *s)
 {
-    const burin_ref value = burin_split_access(m, ref, survey);
-    return value ? value : burin_simplify_move(m, ref, survey);
+    const bool changed = burin_rewrite_all(s->m, burin_split_access, s);
+    burin_find_half_webs(s);
+    return burin_rewrite_all(s->m, burin_simplify_move, s) || changed;
 }
 
 bool burin_remove_widths(burin_module *m, unsigned widths)
@@ -137,7 +139,9 @@ bool burin_remove_widths(burin_module *m, unsigned widths)
     if (burin_failed(m) || !is_declared(m, widths))
         return false;
     bool changed = burin_lower_copies(m);
+    changed |= burin_lower_shader_records(m, widths);
     burin_survey survey = burin_start_survey(m, widths);
+    survey.stores_bits = burin_find_half_webs(&survey);
     char why[LONGEST_REASON];
     if (burin_find_obstacle(&survey, why, sizeof why)) {
         if (m->target)
@@ -146,9 +150,9 @@ bool burin_remove_widths(burin_module *m, unsigned widths)
             m, "to rewrite every use of a type; with --target it names one that it cannot");
         return changed;
     }
-    if (burin_rewrite_all(m, simplify, &survey) && !burin_failed(m))
+    if (simplify(&survey) && !burin_failed(m))
         burin_dce(m);
-    burin_retype(m, widths);
+    burin_retype(&survey);
     if (!burin_removes_wide(&survey))
         allow_storage(&survey);
     drop_declarations(m, widths);

@@ -179,17 +179,11 @@ static burin_ref split_lane(const site *s)
     return op == BURIN_OP_SUBGROUP_IADD ? sum_in_pieces(s) : by_words(s);
 }
 
-/* False unless it is an operation that can be split. */
-static bool find_value(const burin_module *m, burin_ref ref, uint32_t *position)
+bool burin_is_subgroup_move(burin_op op)
 {
-    const burin_op op = burin_op_of(m, ref);
     switch (op) {
     case BURIN_OP_SUBGROUP_FIRST_INVOCATION_KHR:
     case BURIN_OP_SUBGROUP_READ_INVOCATION_KHR:
-    case BURIN_OP_SUBGROUP_ALL_EQUAL_KHR:
-        *position = 0;
-        return true;
-    case BURIN_OP_SUBGROUP_ALL_EQUAL:
     case BURIN_OP_SUBGROUP_BROADCAST:
     case BURIN_OP_SUBGROUP_BROADCAST_FIRST:
     case BURIN_OP_SUBGROUP_SHUFFLE:
@@ -199,16 +193,27 @@ static bool find_value(const burin_module *m, burin_ref ref, uint32_t *position)
     case BURIN_OP_SUBGROUP_QUAD_BROADCAST:
     case BURIN_OP_SUBGROUP_QUAD_SWAP:
     case BURIN_OP_SUBGROUP_ROTATE_KHR:
-        *position = 1;
         return true;
     default:
-        *position = SCAN_VALUE;
-        if (op < BURIN_OP_SUBGROUP_IADD || op > BURIN_OP_SUBGROUP_BITWISE_XOR)
-            return false;
-        const uint32_t operation = burin_literal_arg(m, ref, 1);
-        return operation < CLUSTERED_REDUCE ||
-               (operation == CLUSTERED_REDUCE && burin_arg_count(m, ref) > CLUSTER_SIZE);
+        return false;
     }
+}
+
+/* False unless it is an operation that can be split. */
+static bool find_value(const burin_module *m, burin_ref ref, uint32_t *position)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (burin_is_subgroup_move(op) || op == BURIN_OP_SUBGROUP_ALL_EQUAL ||
+        op == BURIN_OP_SUBGROUP_ALL_EQUAL_KHR) {
+        *position = burin_subgroup_value_index(op);
+        return true;
+    }
+    *position = SCAN_VALUE;
+    if (op < BURIN_OP_SUBGROUP_IADD || op > BURIN_OP_SUBGROUP_BITWISE_XOR)
+        return false;
+    const uint32_t operation = burin_literal_arg(m, ref, 1);
+    return operation < CLUSTERED_REDUCE ||
+           (operation == CLUSTERED_REDUCE && burin_arg_count(m, ref) > CLUSTER_SIZE);
 }
 
 burin_ref burin_split_subgroup_operation(burin_module *m, burin_ref ref, void *widths)

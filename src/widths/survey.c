@@ -12,10 +12,46 @@ static bool has_shared_blocks(const burin_module *m)
     return false;
 }
 
+void burin_renew_survey(burin_survey *s)
+{
+    s->findings = burin_arena_zeroed(s->m->scratch, s->m->count, 1);
+    s->count = s->findings ? s->m->count : 0;
+}
+
 burin_survey burin_start_survey(burin_module *m, unsigned widths)
 {
-    uint8_t *findings = burin_arena_zeroed(m->scratch, m->count, 1);
-    return (burin_survey){m, widths, has_shared_blocks(m), findings, findings ? m->count : 0};
+    burin_survey s = {.m = m, .widths = widths, .has_shared_blocks = has_shared_blocks(m)};
+    burin_renew_survey(&s);
+    return s;
+}
+
+bool burin_is_varying(const burin_module *m, burin_ref pointer_type)
+{
+    const uint32_t storage = burin_literal_arg(m, pointer_type, 0);
+    return storage == BURIN_STORAGE_CLASS_INPUT || storage == BURIN_STORAGE_CLASS_OUTPUT;
+}
+
+bool burin_is_payload(const burin_module *m, burin_ref pointer_type)
+{
+    switch (burin_literal_arg(m, pointer_type, 0)) {
+    case BURIN_STORAGE_CLASS_CALLABLE_DATA_KHR:
+    case BURIN_STORAGE_CLASS_INCOMING_CALLABLE_DATA_KHR:
+    case BURIN_STORAGE_CLASS_RAY_PAYLOAD_KHR:
+    case BURIN_STORAGE_CLASS_INCOMING_RAY_PAYLOAD_KHR:
+    case BURIN_STORAGE_CLASS_HIT_ATTRIBUTE_KHR:
+    case BURIN_STORAGE_CLASS_HIT_OBJECT_ATTRIBUTE_NV:
+    case BURIN_STORAGE_CLASS_HIT_OBJECT_ATTRIBUTE_EXT:
+    case BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT:
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool burin_is_narrow_record(const burin_module *m, burin_ref var, unsigned widths)
+{
+    return burin_storage_of(m, var) == BURIN_STORAGE_CLASS_SHADER_RECORD_BUFFER_KHR &&
+           burin_info(m, burin_pointee_of(m, var)).traits & burin_traits_of_widths(widths);
 }
 
 bool burin_is_external(const burin_survey *s, burin_ref pointer_type)
@@ -46,6 +82,12 @@ static unsigned in_operands(const burin_survey *s, burin_ref ref, unsigned depth
     return found;
 }
 
+/* Of external memory. */
+static bool changes_memory(const burin_survey *s, burin_ref pointer_type)
+{
+    return burin_removes_wide(s) || (s->stores_bits && !burin_is_varying(s->m, pointer_type));
+}
+
 static unsigned in_type(const burin_survey *s, burin_ref type, unsigned depth)
 {
     const burin_module *m = s->m;
@@ -53,11 +95,11 @@ static unsigned in_type(const burin_survey *s, burin_ref type, unsigned depth)
         return burin_width_of(m, type) & s->widths ? BURIN_CHANGES : 0;
     /* Following these could take long, and making one anew does no harm. */
     if (burin_has_flag(m, type, BURIN_RECURSIVE))
-        return burin_removes_wide(s) ? BURIN_CHANGES : 0;
+        return changes_memory(s, type) ? BURIN_CHANGES : 0;
     const unsigned found = in_operands(s, type, depth);
     switch (burin_op_of(m, type)) {
     case BURIN_OP_TYPE_POINTER:
-        return burin_is_external(s, type) && !burin_removes_wide(s)
+        return burin_is_external(s, type) && !changes_memory(s, type)
                    ? found & ~(unsigned)BURIN_CHANGES
                    : found;
     case BURIN_OP_TYPE_ARRAY:
@@ -107,8 +149,25 @@ unsigned burin_findings(const burin_survey *s, burin_ref ref)
 
 bool burin_is_spread(const burin_survey *s, burin_ref type)
 {
-    return burin_width_of(s->m, type) & s->widths & BURIN_WIDE_WIDTHS &&
-           !burin_is_scalar(burin_info(s->m, type));
+    const unsigned width = burin_width_of(s->m, type) & s->widths;
+    if (width == BURIN_HALF)
+        return s->stores_bits && burin_info(s->m, type).columns;
+    return width & BURIN_WIDE_WIDTHS && !burin_is_scalar(burin_info(s->m, type));
+}
+
+bool burin_is_spread_column(const burin_survey *s, burin_ref pointer)
+{
+    const burin_module *m = s->m;
+    if (burin_op_of(m, pointer) != BURIN_OP_DEREF || burin_arg_count(m, pointer) < 2 ||
+        !burin_is_vector(burin_info(m, burin_pointee_of(m, pointer))))
+        return false;
+    burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
+    for (uint32_t i = 1; i + 1 < burin_arg_count(m, pointer); i++) {
+        uint32_t index = 0;
+        burin_known_index(m, burin_arg(m, pointer, i), &index);
+        type = burin_member_type(m, type, index);
+    }
+    return burin_is_spread(s, type);
 }
 
 bool burin_needs_splitting(const burin_survey *s, burin_ref type)

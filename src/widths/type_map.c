@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { WIDE_SIZE = 8, LONGEST_NAME = 128 };
+enum { LONGEST_NAME = 128 };
 
 /* Of a member of a struct in external memory. */
 typedef struct member_layout {
@@ -20,11 +20,13 @@ struct burin_mapping {
     member_layout *members;
 };
 
-burin_type_map burin_start_type_map(burin_module *m, unsigned widths)
+burin_type_map burin_start_type_map(const burin_survey *s)
 {
-    return (burin_type_map){
-        .survey = burin_start_survey(m, widths),
-        .mappings = burin_arena_zeroed(m->scratch, m->count, sizeof(struct burin_mapping))};
+    burin_type_map map = {
+        .survey = *s,
+        .mappings = burin_arena_zeroed(s->m->scratch, s->m->count, sizeof(struct burin_mapping))};
+    burin_renew_survey(&map.survey);
+    return map;
 }
 
 static uint32_t piece_count(const burin_type_map *map, burin_ref type)
@@ -37,7 +39,7 @@ static uint32_t piece_count(const burin_type_map *map, burin_ref type)
 static uint32_t piece_offset(burin_type_info info, member_layout layout, uint32_t piece)
 {
     const uint32_t run = info.columns && layout.is_row_major ? info.columns : info.rows;
-    return piece / run * layout.matrix_stride + piece % run * WIDE_SIZE;
+    return piece / run * layout.matrix_stride + piece % run * (info.bits / 8U);
 }
 
 static const member_layout *members_of(burin_type_map *map, burin_ref type)
@@ -76,6 +78,15 @@ static void add_note(burin_module *m, burin_ref type, burin_ref note)
     burin_at(m, type)->notes = note;
 }
 
+void burin_set_member_offset(burin_module *m, burin_ref type, uint32_t member, uint32_t offset)
+{
+    const burin_ref note = burin_start_note(m, BURIN_OP_MEMBER_DECORATE, burin_at(m, type)->notes);
+    burin_append(m, note, burin_literal(m, member));
+    burin_append(m, note, burin_literal(m, BURIN_DECORATION_OFFSET));
+    burin_append(m, note, burin_literal(m, offset));
+    add_note(m, type, note);
+}
+
 /* Popping gives the first that was added. */
 static burin_refs notes_of(burin_module *m, burin_ref ref)
 {
@@ -90,18 +101,18 @@ static burin_ref pair_type(burin_module *m)
     return burin_unsigned_type(m, 32, 2);
 }
 
+static burin_ref piece_type(burin_module *m, burin_ref spread)
+{
+    return burin_info(m, spread).bits == 64 ? pair_type(m) : burin_unsigned_type(m, 16, 1);
+}
+
 static burin_ref struct_of_pieces(burin_type_map *map, burin_ref type, member_layout layout)
 {
     burin_module *m = map->survey.m;
     const burin_ref whole = burin_create(m, BURIN_OP_TYPE_STRUCT, 0);
     for (uint32_t i = 0; i < piece_count(map, type); i++) {
-        burin_append(m, whole, pair_type(m));
-        const burin_ref note =
-            burin_start_note(m, BURIN_OP_MEMBER_DECORATE, burin_at(m, whole)->notes);
-        burin_append(m, note, burin_literal(m, i));
-        burin_append(m, note, burin_literal(m, BURIN_DECORATION_OFFSET));
-        burin_append(m, note, burin_literal(m, piece_offset(burin_info(m, type), layout, i)));
-        add_note(m, whole, note);
+        burin_append(m, whole, piece_type(m, type));
+        burin_set_member_offset(m, whole, i, piece_offset(burin_info(m, type), layout, i));
     }
     return burin_finish_type(m, whole);
 }
@@ -161,7 +172,8 @@ static burin_ref external_struct(burin_type_map *map, burin_ref type)
         const bool is_spread = burin_is_spread(&map->survey, member);
         for (uint32_t piece = 0; piece < piece_count(map, member); piece++)
             burin_append(m, whole,
-                         is_spread ? pair_type(m) : external_type(map, member, members[i]));
+                         is_spread ? piece_type(m, member)
+                                   : external_type(map, member, members[i]));
     }
     spread_notes(map, whole, type, members);
     return burin_finish_type(m, whole);
@@ -182,9 +194,13 @@ static burin_ref external_type(burin_type_map *map, burin_ref type, member_layou
         result = burin_duplicate(m, type);
         burin_set_arg(m, result, 0, external_type(map, burin_arg(m, type, 0), layout));
         result = burin_finish_type(m, result);
+    } else if (burin_is_spread(&map->survey, type)) {
+        result = struct_of_pieces(map, type, layout);
+    } else if (burin_width_of(m, type) & BURIN_NARROW_WIDTHS) {
+        const burin_type_info info = burin_info(m, type);
+        result = burin_is_integer(info) ? type : burin_unsigned_type(m, 16, info.rows);
     } else {
-        result = burin_is_spread(&map->survey, type) ? struct_of_pieces(map, type, layout)
-                                                     : burin_mapped(map, type);
+        result = burin_mapped(map, type);
     }
     /* A matrix's layout belongs to the member that holds it. */
     if (!burin_info(m, burin_without_arrays(m, type)).columns)
@@ -239,6 +255,14 @@ static burin_ref plain_type(burin_type_map *map, burin_ref type)
     return burin_finish_type(m, result);
 }
 
+/* A NaN keeps its digits, as in the recipe half_from_bits. */
+static uint64_t widen_half(uint64_t bits)
+{
+    if ((bits & 0x7c00) == 0x7c00)
+        return (bits & 0x8000) << 16 | 0x7f800000 | (bits & 0x3ff) << 13;
+    return burin_float_convert(&(burin_float_state){0}, BURIN_FLOAT32, BURIN_FLOAT16, bits);
+}
+
 static burin_ref scalar_constant(burin_module *m, burin_ref constant, burin_ref type)
 {
     uint64_t bits = burin_const_bits(m, constant);
@@ -247,9 +271,7 @@ static burin_ref scalar_constant(burin_module *m, burin_ref constant, burin_ref 
                                    burin_const_u32(m, (uint32_t)(bits >> 32))};
         return burin_const_composite(m, type, words, 2);
     }
-    if (burin_width_of(m, type) == BURIN_FLOAT)
-        bits = burin_float_convert(&(burin_float_state){0}, BURIN_FLOAT32, BURIN_FLOAT16, bits);
-    return burin_const(m, type, bits);
+    return burin_const(m, type, burin_width_of(m, type) == BURIN_FLOAT ? widen_half(bits) : bits);
 }
 
 static burin_ref new_constant(burin_type_map *map, burin_ref constant)

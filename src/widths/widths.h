@@ -80,12 +80,28 @@ bool burin_rounds_as_usual(burin_module *m, unsigned width);
 /* Expands the arithmetic that SPIR-V lacks, if any of it has these widths. */
 bool burin_expand_own_at(burin_module *m, unsigned widths);
 
-/* operands.c: makes ordinary instructions of the specialisation expressions that have these widths,
- * and gives indices and selectors 32 bits. */
+/* bit_size.c: does the operation read this operand, if it is an integer, as signed? */
+bool burin_reads_signed(burin_op op, uint32_t operand);
+
+/* spec_ops.c: takes integers of these widths out of the specialisation expressions that it can. */
+bool burin_widen_spec_ops(burin_module *m, unsigned widths);
+
+/* operands.c: does that, makes ordinary instructions of the other expressions that have these
+ * widths, and gives indices and selectors 32 bits. */
 bool burin_prepare_operands(burin_module *m, unsigned widths);
 
 /* subgroups.c: a rule for subgroup operations on 64-bit numbers, with the widths as its state. */
 burin_rewrite_rule burin_split_subgroup_operation;
+
+/* Does it give another invocation's value, as it is? */
+bool burin_is_subgroup_move(burin_op op);
+
+/* Where that value stands among the operands of such a move, or of a test for equality. */
+static inline uint32_t burin_subgroup_value_index(burin_op op)
+{
+    return op != BURIN_OP_SUBGROUP_FIRST_INVOCATION_KHR &&
+           op != BURIN_OP_SUBGROUP_READ_INVOCATION_KHR && op != BURIN_OP_SUBGROUP_ALL_EQUAL_KHR;
+}
 
 #define PASS(id, name, run, ...) bool run(burin_module *m);
 #include "widths/passes.def"

@@ -19,3 +19,6 @@ if(NOT BURIN_SANITIZE)
 endif()
 
 add_python_test(widths/portable test_portable.py)
+add_python_test(widths/moved_bits test_moved_bits.py)
+add_python_test(widths/spec_ops test_spec_ops.py)
+add_python_test(widths/payloads test_payloads.py)
