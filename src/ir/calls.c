@@ -1,6 +1,7 @@
 #include "ir/calls.h"
 
 #include "ir/control.h"
+#include "ir/declare.h"
 
 enum { UNSEEN, BEING_WALKED, ORDERED };
 
@@ -52,6 +53,31 @@ burin_ref burin_order_functions(burin_module *m, burin_refs *order)
         }
     }
     return 0;
+}
+
+static void reach(burin_module *m, burin_refs *worklist, burin_ref func)
+{
+    if (func && burin_at(m, func)->mark == UNSEEN && burin_push(m->scratch, *worklist, func))
+        burin_at(m, func)->mark = ORDERED;
+}
+
+void burin_drop_unreached_functions(burin_module *m)
+{
+    burin_refs worklist = {0};
+    burin_for_functions(func, m)
+        burin_at(m, func)->mark = UNSEEN;
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT)
+            reach(m, &worklist, burin_arg(m, ref, BURIN_ENTRY_FUNCTION));
+    while (worklist.count) {
+        const burin_ref func = burin_pop(worklist);
+        burin_for_body(ref, m, func)
+            reach(m, &worklist, burin_function_used_by(m, ref));
+    }
+    burin_for_functions(func, m)
+        if (burin_at(m, func)->mark == UNSEEN)
+            burin_undeclare(m, func);
+    burin_forget_undeclared(m);
 }
 
 bool burin_reject_recursion(burin_module *m, burin_ref use)

@@ -7,6 +7,9 @@
 /* Appends every function to `order`, callees first. Returns a use that closes a cycle, or 0. */
 burin_ref burin_order_functions(burin_module *m, burin_refs *order);
 
+/* Undeclares the functions that no entry point reaches. */
+void burin_drop_unreached_functions(burin_module *m);
+
 /* Reports the cycle that `use` closes. */
 bool burin_reject_recursion(burin_module *m, burin_ref use);
 

@@ -98,8 +98,8 @@ static const char *type_fault(const burin_module *m, burin_ref type)
     case BURIN_OP_TYPE_FLOAT:
         return width_fault(m, type);
     case BURIN_OP_TYPE_VECTOR:
-        return unless(burin_is_scalar(burin_info(m, first)) && burin_member_count(m, type) >= 2,
-                      "it needs at least two scalar components");
+        return unless(burin_is_scalar(burin_info(m, first)) && burin_member_count(m, type) >= 1,
+                      "it needs at least one component, which is a scalar");
     case BURIN_OP_TYPE_MATRIX:
         return unless(burin_is_vector(burin_info(m, first)) && burin_member_count(m, type) >= 2 &&
                           burin_member_count(m, type) <= BURIN_MOST_LANES,
@@ -125,8 +125,11 @@ static const char *type_fault(const burin_module *m, burin_ref type)
 static const char *composite_fault(const burin_module *m, burin_ref ref)
 {
     burin_ref type = burin_type_of(m, ref);
-    bool may_concatenate =
-        burin_op_of(m, ref) == BURIN_OP_CONSTRUCT && burin_op_of(m, type) == BURIN_OP_TYPE_VECTOR;
+    const burin_op op = burin_op_of(m, type);
+    if (op == BURIN_OP_TYPE_TENSOR_ARM) /* No pass looks into one. */
+        return NULL;
+    bool may_concatenate = burin_op_of(m, ref) == BURIN_OP_CONSTRUCT &&
+                           (op == BURIN_OP_TYPE_VECTOR || op == BURIN_OP_TYPE_VECTOR_ID_EXT);
     uint64_t members = 0;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
         burin_ref given = arg_type(m, ref, i);
@@ -135,9 +138,10 @@ static const char *composite_fault(const burin_module *m, burin_ref ref)
             return "a member has the wrong type";
         members += is_run ? burin_member_count(m, given) : 1;
     }
-    uint32_t wanted = burin_member_count(m, type);
-    bool unsized = !wanted && burin_op_of(m, type) != BURIN_OP_TYPE_STRUCT;
-    return unless(unsized ? members > 0 : members == wanted, "it has the wrong number of members");
+    const uint64_t wanted = burin_known_length(m, type);
+    const bool unsized = !wanted && op != BURIN_OP_TYPE_STRUCT;
+    return unless(unsized ? members > 0 || op == BURIN_OP_TYPE_VECTOR_ID_EXT : members == wanted,
+                  "it has the wrong number of members");
 }
 
 static const char *constant_composite_fault(const burin_module *m, burin_ref ref)
@@ -147,6 +151,19 @@ static const char *constant_composite_fault(const burin_module *m, burin_ref ref
             !burin_is_undef(m, *arg))
             return "members must be constants";
     return composite_fault(m, ref);
+}
+
+static const char *replicate_fault(const burin_module *m, burin_ref ref)
+{
+    const burin_ref type = burin_type_of(m, ref);
+    if (burin_op_of(m, type) == BURIN_OP_TYPE_TENSOR_ARM)
+        return NULL;
+    const uint32_t count =
+        burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT ? burin_arg_count(m, type) : 1;
+    for (uint32_t i = 0; i < count; i++)
+        if (burin_member_type(m, type, i) != arg_type(m, ref, 0))
+            return "a member has the wrong type";
+    return NULL;
 }
 
 /* The type that literal indices, from operand `first` on, reach inside `type`; or 0. */
@@ -214,25 +231,59 @@ static const char *var_fault(const burin_module *m, burin_ref var)
                   "the initialiser must be a constant of the variable's type");
 }
 
-static const char *deref_fault(const burin_module *m, burin_ref ref)
+/* Follows the indices from operand `first` on, and leaves in `*type` what they reach, or 0. */
+static const char *indices_fault(const burin_module *m, burin_ref ref, uint32_t first,
+                                 burin_ref *type)
+{
+    for (uint32_t i = first; *type && i < burin_arg_count(m, ref); i++) {
+        uint32_t member = 0;
+        if (!is_integer_scalar(m, burin_arg(m, ref, i)))
+            return "an index must be an integer";
+        if (burin_op_of(m, *type) == BURIN_OP_TYPE_STRUCT &&
+            !burin_known_index(m, burin_arg(m, ref, i), &member))
+            return "a struct's index must be a constant";
+        *type = burin_member_type(m, *type, member);
+    }
+    return NULL;
+}
+
+/* Any operand between the base and `first` steps from one pointee to another. */
+static const char *deref_fault(const burin_module *m, burin_ref ref, uint32_t first)
 {
     burin_ref base = burin_arg(m, ref, 0);
     if (burin_op_of(m, burin_type_of(m, base)) != BURIN_OP_TYPE_POINTER ||
         burin_op_of(m, burin_type_of(m, ref)) != BURIN_OP_TYPE_POINTER ||
         burin_storage_of(m, base) != burin_storage_of(m, ref))
         return "base and result must be pointers into the same storage";
+    if (first > 1 && !is_integer_scalar(m, burin_arg(m, ref, 1)))
+        return "the element must be an integer";
     burin_ref type = burin_pointee_of(m, base);
-    for (uint32_t i = 1; type && i < burin_arg_count(m, ref); i++) {
-        uint32_t member = 0;
-        if (!is_integer_scalar(m, burin_arg(m, ref, i)))
+    const char *fault = indices_fault(m, ref, first, &type);
+    return fault ? fault
+                 : unless(type && type == burin_pointee_of(m, ref),
+                          "the indices do not lead to the result's type");
+}
+
+static const char *untyped_deref_fault(const burin_module *m, burin_ref ref, uint32_t first)
+{
+    burin_ref type = burin_arg(m, ref, 0);
+    const burin_ref base = burin_arg(m, ref, 1);
+    if (!burin_is(m, type, BURIN_IS_TYPE) || !burin_is_pointer(m, base) ||
+        !burin_is_pointer(m, ref) || burin_storage_of(m, base) != burin_storage_of(m, ref))
+        return "it needs a type, and base and result must be pointers into the same storage";
+    for (uint32_t i = 2; i < burin_arg_count(m, ref); i++)
+        if (!burin_is_value(m, burin_arg(m, ref, i)) || !is_integer_scalar(m, burin_arg(m, ref, i)))
             return "an index must be an integer";
-        if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT &&
-            !burin_known_index(m, burin_arg(m, ref, i), &member))
-            return "a struct's index must be a constant";
-        type = burin_member_type(m, type, member);
-    }
-    return unless(type && type == burin_pointee_of(m, ref),
-                  "the indices do not lead to the result's type");
+    const char *fault = indices_fault(m, ref, first, &type);
+    return fault ? fault : unless(type != 0, "the indices lead outside the type");
+}
+
+static const char *array_length_fault(const burin_module *m, burin_ref block, uint32_t member)
+{
+    return unless(burin_op_of(m, block) == BURIN_OP_TYPE_STRUCT &&
+                      burin_op_of(m, burin_member_type(m, block, member)) ==
+                          BURIN_OP_TYPE_RUNTIME_ARRAY,
+                  "it must name a struct's runtime array");
 }
 
 static const char *access_fault(const burin_module *m, burin_ref pointer, burin_ref type)
@@ -251,13 +302,44 @@ static const char *copy_memory_fault(const burin_module *m, burin_ref ref)
                : "it needs a pointer";
 }
 
+/* Types share their parts, so a few of them can unfold to any size. Pairs that have matched are
+ * remembered, and the steps are counted for when that is not enough. */
+enum { REMEMBERED_MATCHES = 64, MOST_MATCH_STEPS = 1 << 20 };
+
+typedef struct matcher {
+    burin_ref matched[REMEMBERED_MATCHES][2];
+    uint32_t steps;
+} matcher;
+
+static bool match_logically(const burin_module *m, matcher *state, burin_ref a, burin_ref b)
+{
+    burin_ref *known = state->matched[(a + 7 * b) % REMEMBERED_MATCHES];
+    if (++state->steps > MOST_MATCH_STEPS)
+        return false;
+    if (a == b || (known[0] == a && known[1] == b))
+        return true;
+    const burin_op op = burin_op_of(m, a);
+    if (op != burin_op_of(m, b) || (op != BURIN_OP_TYPE_STRUCT && op != BURIN_OP_TYPE_ARRAY) ||
+        burin_arg_count(m, a) != burin_arg_count(m, b))
+        return false;
+    /* An array's operands are its element and its length, which must be the same constant. */
+    for (uint32_t i = 0; i < burin_arg_count(m, a); i++)
+        if (!match_logically(m, state, burin_arg(m, a, i), burin_arg(m, b, i)))
+            return false;
+    known[0] = a;
+    known[1] = b;
+    return true;
+}
+
 static const char *copy_logical_fault(const burin_module *m, burin_ref to, burin_ref from)
 {
-    burin_op op = burin_op_of(m, to);
-    return unless(op == burin_op_of(m, from) &&
-                      (op == BURIN_OP_TYPE_STRUCT || op == BURIN_OP_TYPE_ARRAY) &&
-                      burin_member_count(m, to) == burin_member_count(m, from),
-                  "it needs two structs or two arrays that match");
+    const burin_op op = burin_op_of(m, to);
+    matcher state = {0};
+    if ((op == BURIN_OP_TYPE_STRUCT || op == BURIN_OP_TYPE_ARRAY) &&
+        match_logically(m, &state, to, from))
+        return NULL;
+    return state.steps > MOST_MATCH_STEPS ? "its types have too many parts to compare"
+                                          : "it needs two structs or two arrays that match";
 }
 
 static const char *call_fault(const burin_module *m, burin_ref call)
@@ -357,7 +439,27 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
     case BURIN_OP_VAR:
         return var_fault(m, ref);
     case BURIN_OP_DEREF:
-        return deref_fault(m, ref);
+        return deref_fault(m, ref, 1);
+    case BURIN_OP_PTR_ACCESS_CHAIN:
+    case BURIN_OP_IN_BOUNDS_PTR_ACCESS_CHAIN:
+        return deref_fault(m, ref, 2);
+    case BURIN_OP_UNTYPED_ACCESS_CHAIN_KHR:
+    case BURIN_OP_UNTYPED_IN_BOUNDS_ACCESS_CHAIN_KHR:
+        return untyped_deref_fault(m, ref, 2);
+    case BURIN_OP_UNTYPED_PTR_ACCESS_CHAIN_KHR:
+    case BURIN_OP_UNTYPED_IN_BOUNDS_PTR_ACCESS_CHAIN_KHR:
+        return untyped_deref_fault(m, ref, 3);
+    case BURIN_OP_ARRAY_LENGTH:
+        return array_length_fault(m, burin_is_pointer(m, first) ? burin_pointee_of(m, first) : 0,
+                                  burin_literal_arg(m, ref, 1));
+    case BURIN_OP_UNTYPED_ARRAY_LENGTH_KHR:
+        return array_length_fault(m, first, burin_literal_arg(m, ref, 2));
+    case BURIN_OP_CONSTANT_COMPOSITE_REPLICATE_EXT:
+    case BURIN_OP_SPEC_CONSTANT_COMPOSITE_REPLICATE_EXT:
+        return fixed_operands_fault(m, ref, 0) ? fixed_operands_fault(m, ref, 0)
+                                               : replicate_fault(m, ref);
+    case BURIN_OP_COMPOSITE_CONSTRUCT_REPLICATE_EXT:
+        return replicate_fault(m, ref);
     case BURIN_OP_CONST:
     case BURIN_OP_SPEC_CONST:
         return unless(burin_is_scalar(burin_info(m, type)), "its type must be a scalar");

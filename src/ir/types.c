@@ -45,7 +45,7 @@ static burin_type_info vector_or_matrix_info(const burin_module *m, burin_ref ty
 {
     burin_type_info info = burin_info(m, burin_arg(m, type, 0));
     uint32_t count = burin_literal_arg(m, type, 1);
-    if (count > BURIN_MOST_LANES)
+    if (count > BURIN_MOST_LANES || count == 1)
         return container_info(m, type, BURIN_HOLDS_UNKNOWN_SIZE);
     if (burin_op_of(m, type) == BURIN_OP_TYPE_VECTOR)
         info.rows = (uint8_t)count;
@@ -173,6 +173,15 @@ uint32_t burin_member_count(const burin_module *m, burin_ref type)
     default:
         return 0;
     }
+}
+
+uint64_t burin_known_length(const burin_module *m, burin_ref type)
+{
+    const burin_op op = burin_op_of(m, type);
+    if (op != BURIN_OP_TYPE_ARRAY && op != BURIN_OP_TYPE_VECTOR_ID_EXT)
+        return burin_member_count(m, type);
+    const burin_ref length = burin_arg(m, type, 1);
+    return burin_op_of(m, length) == BURIN_OP_CONST ? burin_const_bits(m, length) : 0;
 }
 
 burin_ref burin_member_type(const burin_module *m, burin_ref type, uint32_t index)

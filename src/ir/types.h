@@ -105,6 +105,9 @@ static inline burin_ref burin_pointee_of(const burin_module *m, burin_ref pointe
 /* How many members, elements, columns or components it has; 0 if none, or if not known yet. */
 uint32_t burin_member_count(const burin_module *m, burin_ref type);
 
+/* The same, but also for a vector whose length is an id, and for an array too long to index. */
+uint64_t burin_known_length(const burin_module *m, burin_ref type);
+
 /* 0 if it has no such member. Unless it is a struct, any index will do. */
 burin_ref burin_member_type(const burin_module *m, burin_ref type, uint32_t index);
 

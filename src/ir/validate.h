@@ -4,6 +4,12 @@
 
 #include "ir/module.h"
 
+/* For a module that was valid until its specialisation constants got values. Returns false. */
+#define burin_refuse_values(m, ...)                                                                \
+    burin_report_failure(                                                                          \
+        (m)->report, BURIN_ERROR_INVALID_ARGUMENT,                                                 \
+        "the module is not valid with these specialisation constants: " __VA_ARGS__)
+
 /* What an operand of this kind (ir/shape.h) must be, in words; NULL if it is that. */
 const char *burin_operand_fault(const burin_module *m, int kind, burin_ref operand);
 

@@ -7,12 +7,12 @@
 #include "ir/validate.h"
 #include "opt/simplify.h"
 
-enum { UNSEEN, WAITING, DONE };
+enum { UNSEEN, WAITING, DONE, CHANGED /* A type that is done. */ };
 
 typedef struct specialiser {
     burin_module *m;
     burin_refs stack;
-    bool changes_types;
+    burin_refs changed_types; /* With all that hold them. */
 } specialiser;
 
 static void forward(burin_module *m, burin_ref old, burin_ref value)
@@ -50,13 +50,23 @@ static bool has_only_constants(const burin_module *m, burin_ref ref)
     return true;
 }
 
+static bool check_specialised(burin_module *m, burin_ref ref)
+{
+    if (burin_failed(m) || burin_check_types(m, ref))
+        return !burin_failed(m);
+    const burin_report fault = *m->report;
+    burin_report_clear(m->report);
+    burin_refuse_values(m, "%s", fault.message);
+    return false;
+}
+
 /* The constant that a spec_op comes to, or 0. */
 static burin_ref fold(burin_module *m, burin_ref spec_op)
 {
     burin_ref inst =
         burin_create(m, (burin_op)burin_literal_arg(m, spec_op, 0), burin_type_of(m, spec_op));
     burin_append_from(m, inst, spec_op, 1);
-    if (burin_failed(m) || !burin_check_types(m, inst))
+    if (!check_specialised(m, inst))
         return 0;
     burin_ref value = inst;
     while (value == inst && !burin_failed(m)) {
@@ -64,17 +74,6 @@ static burin_ref fold(burin_module *m, burin_ref spec_op)
         value = value ? value : burin_forward_copies(m, inst);
     }
     return value && burin_has_flag(m, value, BURIN_GLOBAL) ? value : 0;
-}
-
-static void check_specialised(burin_module *m, burin_ref ref)
-{
-    if (burin_failed(m) || burin_check_types(m, ref))
-        return;
-    const burin_report fault = *m->report;
-    burin_report_clear(m->report);
-    burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,
-                         "the module is not valid with these specialisation constants: %s",
-                         fault.message);
 }
 
 /* An array cannot be empty. Where no layout depends on it, one element that is never used will do.
@@ -85,6 +84,15 @@ static void pad_empty_array(burin_module *m, burin_ref type)
     if (burin_op_of(m, length) == BURIN_OP_CONST && !burin_const_bits(m, length) &&
         !burin_at(m, type)->notes)
         burin_set_arg(m, type, 1, burin_const(m, burin_type_of(m, length), 1));
+}
+
+/* A struct changes in place, so what holds it has the operands that it had. */
+static bool holds_changed_type(const burin_module *m, burin_ref type)
+{
+    burin_for_args(arg, m, type)
+        if (burin_at(m, *arg)->mark == CHANGED)
+            return true;
+    return false;
 }
 
 /* Its operands are done. */
@@ -117,9 +125,12 @@ static void update(specialiser *s, burin_ref ref)
     } else if (is_type && !burin_has_flag(m, ref, BURIN_INTERNED | BURIN_RECURSIVE)) {
         burin_finish_type(m, ref);
     }
-    s->changes_types |= changed && is_type;
+    ref = value ? value : ref;
+    if (is_type && (changed || holds_changed_type(m, ref)) &&
+        burin_push(m->scratch, s->changed_types, ref))
+        burin_at(m, ref)->mark = CHANGED;
     if (changed)
-        check_specialised(m, value ? value : ref);
+        check_specialised(m, ref);
 }
 
 static void await(specialiser *s, burin_ref ref)
@@ -145,7 +156,8 @@ static void drain(specialiser *s)
     while (s->stack.count && !burin_failed(m)) {
         const burin_ref ref = burin_top(s->stack);
         const uint32_t state = burin_at(m, ref)->mark;
-        burin_at(m, ref)->mark = state == UNSEEN ? WAITING : DONE;
+        if (state < DONE)
+            burin_at(m, ref)->mark = state == UNSEEN ? WAITING : DONE;
         if (state == UNSEEN) {
             await_fields(s, ref);
             continue;
@@ -160,7 +172,7 @@ static bool has_stray_index(const burin_module *m, burin_ref ref, uint32_t compo
 {
     burin_ref type = burin_type_of(m, burin_arg(m, ref, composite));
     for (uint32_t i = composite + 1; i < burin_arg_count(m, ref); i++) {
-        uint32_t count = burin_member_count(m, type);
+        const uint64_t count = burin_known_length(m, type);
         if (count && burin_literal_arg(m, ref, i) >= count)
             return true;
         type = burin_member_type(m, type, burin_literal_arg(m, ref, i));
@@ -186,41 +198,6 @@ static void mend(burin_module *m, burin_ref ref)
     if (same) {
         burin_morph(m, ref, BURIN_OP_COPY);
         burin_append(m, ref, same);
-    }
-}
-
-static burin_ref fixed_workgroup_size(const burin_module *m)
-{
-    burin_for_declarations(ref, m)
-        if (burin_op_of(m, ref) == BURIN_OP_CONST_COMPOSITE && burin_arg_count(m, ref) == 3 &&
-            burin_built_in_of(m, ref) == BURIN_BUILT_IN_WORKGROUP_SIZE)
-            return ref;
-    return 0;
-}
-
-/* The built-in overrides the execution mode, but reflection reads the mode. */
-static void restate_workgroup_size(burin_module *m)
-{
-    const burin_ref size = fixed_workgroup_size(m);
-    burin_for_declarations(ref, m) {
-        const burin_op op = burin_op_of(m, ref);
-        const uint32_t mode = op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID
-                                  ? burin_literal_arg(m, ref, 1)
-                                  : 0;
-        for (uint32_t i = 0; i < 3 && (mode == BURIN_EXECUTION_MODE_LOCAL_SIZE ||
-                                       mode == BURIN_EXECUTION_MODE_LOCAL_SIZE_ID);
-             i++) {
-            burin_ref length = size                               ? burin_arg(m, size, i)
-                               : op == BURIN_OP_EXECUTION_MODE_ID ? burin_arg(m, ref, 2 + i)
-                                                                  : 0;
-            if (burin_op_of(m, length) != BURIN_OP_CONST)
-                continue;
-            if (!burin_const_bits(m, length))
-                burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,
-                                     "these specialisation constants make the workgroup's size 0");
-            if (op == BURIN_OP_EXECUTION_MODE)
-                burin_set_arg(m, ref, 2 + i, burin_literal(m, burin_at(m, length)->bits.low));
-        }
     }
 }
 
@@ -261,12 +238,14 @@ void burin_specialise(burin_module *m, const burin_setting *settings, size_t cou
             await_fields(&s, ref);
             drain(&s);
             resolve_fields(m, ref);
-            if (s.changes_types && !burin_failed(m))
+            if (s.changed_types.count && !burin_failed(m))
                 mend(m, ref);
         }
     /* A cycle leaves a record that was done before one of its operands. */
     burin_for_declarations(ref, m)
         resolve_fields(m, ref);
     if (!burin_failed(m))
-        restate_workgroup_size(m);
+        burin_specialise_modes(m);
+    if (!burin_failed(m) && s.changed_types.count)
+        burin_check_interface(m, &s.changed_types);
 }

@@ -16,6 +16,13 @@ typedef struct burin_setting {
  * their defaults. All that follows from them is worked out, the lengths of arrays included. */
 void burin_specialise(burin_module *m, const burin_setting *settings, size_t count, bool freezes);
 
+/* specialise_modes.c: restates the workgroup's size, and fails if a mode no longer holds. */
+void burin_specialise_modes(burin_module *m);
+
+/* check_interface.c: fails if these types, which values have changed, no longer fit their offsets,
+ * strides or locations. */
+void burin_check_interface(burin_module *m, const burin_refs *changed_types);
+
 /* settings.c: the constant that the settings make of each spec_const goes in its mark, or else 0.
  */
 void burin_match_settings(burin_module *m, const burin_setting *settings, size_t count);

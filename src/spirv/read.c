@@ -2,6 +2,7 @@
  * function; what had to wait for later definitions; and then the functions' bodies. */
 #include "ir/admit.h"
 #include "ir/calls.h"
+#include "ir/capabilities.h"
 #include "spirv/reader.h"
 #include "spirv/spirv.h"
 
@@ -127,6 +128,11 @@ static bool check_recursion(burin_reader *r)
 {
     burin_refs order = {0};
     burin_ref use = calls_plainly_end(r) ? 0 : burin_order_functions(r->m, &order);
+    /* Only what an entry point reaches may not recurse. */
+    if (use && !burin_find_capability(r->m, BURIN_CAPABILITY_LINKAGE)) {
+        burin_drop_unreached_functions(r->m);
+        use = burin_order_functions(r->m, &order);
+    }
     if (!use)
         return true;
     burin_for_items(i, r->function_uses)
@@ -156,6 +162,7 @@ bool burin_read_spirv(burin_module *m, const uint32_t *words, size_t count)
     burin_arena_mark mark = m->scratch->top;
     m->report->unit = "word";
     m->report->position = 0;
+    m->report->warning = NULL;
     read_module(&(burin_reader){.m = m, .words = words, .count = (uint32_t)count});
     m->report->unit = NULL;
     burin_arena_release(m->scratch, mark);

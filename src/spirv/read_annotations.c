@@ -1,8 +1,12 @@
 /* Names and decorations come before their targets, so they wait in a chain for each id. Decoration
- * groups are dissolved on the way. */
+ * groups are dissolved on the way.
+ *
+ * The mark of a key, which stands for a kind of decoration, is where that was last applied. */
 #include "ir/shape.h"
 #include "ir/validate.h"
 #include "spirv/reader.h"
+
+#include <string.h>
 
 /* Each target gets a copy of its group, which could make a small module fill any memory. */
 enum { MOST_GROUP_GROWTH = 16, FREE_GROUPED_WORDS = 1 << 18 };
@@ -116,6 +120,45 @@ static bool add_name(burin_reader *r, burin_ref ref, uint32_t at)
     return name != 0;
 }
 
+/* A group may repeat what its target has already, which plain decorations may not. */
+static bool is_repeated(burin_reader *r, burin_annotation annotation)
+{
+    burin_module *m = r->m;
+    const uint32_t *words = r->words + annotation.at;
+    const uint32_t opcode = burin_opcode_at(r, annotation.at);
+    const uint32_t length = burin_length_at(r, annotation.at);
+    const uint32_t first = opcode == OpMemberDecorate ? 3 : 2;
+    if ((opcode != OpDecorate && opcode != OpMemberDecorate) || length <= first ||
+        words[first] == BURIN_DECORATION_USER_SEMANTIC)
+        return false;
+    burin_ref key = burin_start_note(m, BURIN_OP_MEMBER_DECORATE, 0);
+    burin_append(m, key, burin_literal(m, first == 3 ? words[2] : annotation.member));
+    burin_append(m, key, burin_literal(m, words[first]));
+    key = burin_intern(m, key);
+    if (burin_failed(m))
+        return true;
+    const uint32_t seen = burin_at(m, key)->mark;
+    if (seen <= r->applied_before) {
+        burin_push(m->scratch, r->applied, annotation.at);
+        burin_at(m, key)->mark = r->applied_before + r->applied.count;
+        return false;
+    }
+    const uint32_t other = r->applied.items[seen - r->applied_before - 1];
+    const uint32_t other_first = burin_opcode_at(r, other) == OpMemberDecorate ? 3 : 2;
+    if (burin_length_at(r, other) - other_first != length - first ||
+        memcmp(r->words + other + other_first, words + first, (length - first) * sizeof *words) !=
+            0)
+        burin_reject(m, "this decoration contradicts another on the same target");
+    return true;
+}
+
+/* Number types are made from their descriptions, so they cannot keep HLSL's reflection strings. */
+static bool is_lost_on(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    return op >= BURIN_OP_TYPE_VOID && op <= BURIN_OP_TYPE_MATRIX;
+}
+
 static bool apply(burin_reader *r, burin_ref ref, burin_annotation annotation)
 {
     burin_module *m = r->m;
@@ -124,6 +167,9 @@ static bool apply(burin_reader *r, burin_ref ref, burin_annotation annotation)
     burin_read_at(r, at);
     if (opcode == OpName)
         return add_name(r, ref, at);
+    if ((r->grouped_words && is_repeated(r, annotation)) ||
+        (opcode == OpDecorateString && is_lost_on(m, ref)))
+        return !burin_failed(m);
     bool is_value = annotation.member == BURIN_NO_MEMBER && burin_is(m, ref, BURIN_HAS_TYPE);
     if (is_value && opcode == OpDecorate && flag_for(r->words[at + 2])) {
         burin_set_flag(m, ref, flag_for(r->words[at + 2]));
@@ -154,6 +200,8 @@ bool burin_annotate(burin_reader *r, uint32_t id, burin_ref ref)
     size_t position = r->m->report->position;
     uint32_t first = reverse_chain(r, facts->annotations);
     facts->annotations = 0;
+    r->applied_before += r->applied.count;
+    r->applied.count = 0;
     for (uint32_t i = first; i; i = r->annotations.items[i].previous)
         if (!apply(r, ref, r->annotations.items[i]))
             return false;

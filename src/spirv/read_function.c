@@ -495,6 +495,17 @@ static bool read_parameters(burin_reader *r, burin_ref before)
            burin_reject(m, "the function has fewer parameters than its type");
 }
 
+/* What stands among the parameters belongs to the first block. What follows a terminator describes
+ * no code, and is passed over. */
+static bool read_leading_debug_info(burin_reader *r, burin_ref before)
+{
+    for (uint32_t at = r->function.at; burin_opcode_at(r, at) != OpLabel;
+         at += burin_length_at(r, at))
+        if (burin_opcode_at(r, at) == OpExtInst && !burin_read_instruction(r, at, before))
+            return false;
+    return true;
+}
+
 static bool check_dominance(burin_reader *r)
 {
     burin_ref value = burin_repair_scopes(r->m, r->function.func);
@@ -518,7 +529,8 @@ bool burin_read_function(burin_reader *r)
     open_region(r);
     burin_clear_location(r);
     burin_set_location(r, BURIN_LOCATION_LINE, burin_arg(m, burin_at(m, func)->location, 0));
-    if (!read_parameters(r, t.cursor) || !burin_build_graph(r))
+    if (!read_parameters(r, t.cursor) || !read_leading_debug_info(r, t.cursor) ||
+        !burin_build_graph(r))
         return false;
 
     step next = {.block = r->function.first_block};

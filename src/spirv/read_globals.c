@@ -18,6 +18,14 @@ static bool classify_import(burin_reader *r, uint32_t id, burin_ref import)
         r->glsl_id = id;
     } else if (starts_with(name, BURIN_DEBUG_SET)) {
         burin_at(m, import)->mark = BURIN_SET_DEBUG;
+    } else if (strcmp(name, "OpenCL.DebugInfo.100") == 0 || strcmp(name, "DebugInfo") == 0) {
+        burin_at(m, import)->mark = BURIN_SET_DROPPED;
+        burin_undeclare(m, import);
+        m->report->warning = name[0] == 'O'
+                                 ? "dropped the debug info in the OpenCL.DebugInfo.100 set; "
+                                   "only NonSemantic.Shader.DebugInfo is kept"
+                                 : "dropped the debug info in the DebugInfo set; "
+                                   "only NonSemantic.Shader.DebugInfo is kept";
     } else if (!starts_with(name, "NonSemantic.") && !starts_with(name, "SPV_AMD_")) {
         /* Other sets mix literals with ids, and nothing in the module says which are which. */
         return burin_refuse(m, "the extended instruction set \"%.100s\" is not supported", name);

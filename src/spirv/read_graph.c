@@ -108,7 +108,7 @@ uint32_t burin_scan_function(burin_reader *r, uint32_t at)
                 return burin_refuse(m, "a function is declared but not defined; link it in first");
             burin_push(m->scratch, r->functions, extent);
             return at + burin_length_at(r, at);
-        } else if (opcode == OpLine || opcode == OpNoLine ||
+        } else if (opcode == OpLine || opcode == OpNoLine || burin_is_debug_info_at(r, at) ||
                    (opcode == OpFunctionParameter && !extent.block_count)) {
             note_width(r, at);
             at += burin_length_at(r, at);

@@ -3,6 +3,17 @@
 #include "ir/validate.h"
 #include "spirv/reader.h"
 
+enum { DEBUG_LINE_WORDS = 10 };
+
+bool burin_is_debug_info_at(burin_reader *r, uint32_t at)
+{
+    if (burin_opcode_at(r, at) != OpExtInst || burin_length_at(r, at) < 5)
+        return false;
+    const burin_inst *set = burin_at(r->m, burin_id_at(r, r->words[at + 3])->ref);
+    return set->op == BURIN_OP_IMPORT &&
+           (set->mark == BURIN_SET_DEBUG || set->mark == BURIN_SET_DROPPED);
+}
+
 void burin_set_location(burin_reader *r, unsigned part, burin_ref value)
 {
     burin_ref *parts = r->location_parts;
@@ -39,12 +50,25 @@ static void forget_line_of_function(burin_reader *r)
         r->location_parts[BURIN_LOCATION_LINE] = 0;
 }
 
+static bool has_only_global_operands(burin_reader *r, uint32_t from, uint32_t end)
+{
+    for (; from < end; from++) {
+        const burin_ref operand = burin_id_at(r, r->words[from])->ref;
+        if (operand && !burin_has_flag(r->m, operand, BURIN_GLOBAL))
+            return false;
+    }
+    return true;
+}
+
 /* True if this instruction of the debug set says where the code that follows comes from. */
 static bool read_debug_location(burin_reader *r, uint32_t at, uint32_t end)
 {
     switch (r->words[at + 4]) {
     case BURIN_DEBUG_LINE:
         forget_line_of_function(r);
+        /* Later versions of the set may add operands, and a location cannot hold a local one. */
+        if (end - at > DEBUG_LINE_WORDS && !has_only_global_operands(r, at + DEBUG_LINE_WORDS, end))
+            end = at + DEBUG_LINE_WORDS;
         read_location(r, BURIN_LOCATION_DEBUG_LINE, BURIN_OP_DEBUG_LINE, at + 3, end);
         return true;
     case BURIN_DEBUG_SCOPE:
@@ -69,6 +93,12 @@ static burin_op decode_extended(burin_reader *r, uint32_t at, uint32_t end)
         return set ? BURIN_OP_EXT_INST : BURIN_OP_NONE;
     if (burin_at(r->m, set)->mark == BURIN_SET_DEBUG)
         return read_debug_location(r, at, end) ? BURIN_OP_NONE : BURIN_OP_DEBUG;
+    if (burin_at(r->m, set)->mark == BURIN_SET_DROPPED) {
+        /* A non-semantic instruction may still name it, and any id will do for that. */
+        burin_define(r, r->words[at + 2],
+                     burin_undef(r->m, burin_scalar_type(r->m, BURIN_CLASS_UINT, 32)));
+        return BURIN_OP_NONE;
+    }
     if (burin_at(r->m, set)->mark != BURIN_SET_GLSL)
         return BURIN_OP_EXT_INST;
     burin_op op = burin_decode_glsl(r->words[at + 4]);
@@ -173,6 +203,36 @@ burin_ref burin_read_record(burin_reader *r, uint32_t at, uint32_t *id)
     return burin_read_operands(r, ref, shape, from, end) && burin_annotate(r, *id, ref) ? ref : 0;
 }
 
+static bool has_length_by_id(const burin_module *m, burin_ref value)
+{
+    return burin_op_of(m, burin_type_of(m, value)) == BURIN_OP_TYPE_VECTOR_ID_EXT;
+}
+
+/* Passes count a shuffle's components by its types, so one of vectors whose lengths are ids is
+ * taken apart. */
+static void expand_shuffle(burin_module *m, burin_ref shuffle)
+{
+    const burin_ref old = burin_duplicate(m, shuffle);
+    const burin_ref component = burin_member_type(m, burin_type_of(m, old), 0);
+    const uint64_t split = burin_known_length(m, burin_type_of(m, burin_arg(m, old, 0)));
+    if (!split || !component) {
+        burin_refuse(m, "OpVectorShuffle needs vectors, and a first one of a fixed length");
+        return;
+    }
+    burin_morph(m, shuffle, BURIN_OP_CONSTRUCT);
+    for (uint32_t i = 2; i < burin_arg_count(m, old) && !burin_failed(m); i++) {
+        const uint32_t index = burin_literal_arg(m, old, i);
+        const burin_ref part =
+            index == BURIN_UNDEFINED_LANE
+                ? burin_undef(m, component)
+                : burin_emit(m, shuffle, BURIN_OP_EXTRACT, component,
+                             burin_arg(m, old, index >= split),
+                             burin_literal(m, index < split ? index : index - (uint32_t)split));
+        burin_append(m, shuffle, part);
+        burin_check_types(m, part);
+    }
+}
+
 bool burin_read_instruction(burin_reader *r, uint32_t at, burin_ref before)
 {
     burin_module *m = r->m;
@@ -183,10 +243,18 @@ bool burin_read_instruction(burin_reader *r, uint32_t at, burin_ref before)
         return !burin_failed(m);
     if (burin_is_undef(m, ref))
         return burin_define(r, id, burin_undef(m, burin_type_of(m, ref)));
+    /* Some front ends give even a void function a variable for its result, and never use it. */
+    if (burin_op_of(m, ref) == BURIN_OP_VAR &&
+        burin_op_of(m, burin_pointee_of(m, ref)) == BURIN_OP_TYPE_VOID)
+        return burin_define(r, id, burin_undef(m, burin_type_of(m, ref)));
     if (!burin_may_be_in_body(burin_op_of(m, ref)))
         return burin_reject(m, "%s is out of place", burin_opcode_name(burin_opcode_at(r, at)));
     burin_at(m, ref)->location = r->location;
     burin_insert_before(m, ref, before);
+    if (burin_op_of(m, ref) == BURIN_OP_SHUFFLE &&
+        (has_length_by_id(m, ref) || has_length_by_id(m, burin_arg(m, ref, 0)) ||
+         has_length_by_id(m, burin_arg(m, ref, 1))))
+        expand_shuffle(m, ref);
     if (burin_function_used_by(m, ref))
         burin_push(m->scratch, r->function_uses, (burin_reference){ref, at});
     return burin_check_types(m, ref) && (!id || burin_define(r, id, ref));

@@ -63,6 +63,8 @@ static bool decode(const burin_reader *r, const uint32_t *words, usual *found)
         head = 1;
     }
     found->count = length - head;
+    if (found->op == BURIN_OP_SHUFFLE && burin_may_contain(r->m, BURIN_OP_TYPE_VECTOR_ID_EXT))
+        return false;
     return is_usual(found->op) && found->count <= MOST_OPERANDS &&
            (head == 1 || read_result(r, words, found)) && read_operands(r, words + head, found);
 }
@@ -81,11 +83,13 @@ static burin_ref create(burin_module *m, const usual *found)
     return ref;
 }
 
-/* A module repeats a few combinations of types many times. A deref's depend on its indices too. */
+/* A module repeats a few combinations of types many times. A pointer's depend on its indices too.
+ */
 static bool check_types(burin_reader *r, burin_ref ref, const usual *found)
 {
     const burin_ref *types = found->arg_types;
-    if (found->count > BURIN_INLINE_ARGS || found->op == BURIN_OP_DEREF)
+    if (found->count > BURIN_INLINE_ARGS || found->op == BURIN_OP_DEREF ||
+        found->op == BURIN_OP_PTR_ACCESS_CHAIN || found->op == BURIN_OP_IN_BOUNDS_PTR_ACCESS_CHAIN)
         return burin_check_types(r->m, ref);
     burin_typing *known = &r->typings[(found->op + 3 * found->type + 7 * types[0] + 5 * types[1]) %
                                       BURIN_REMEMBERED_TYPINGS];

@@ -29,7 +29,7 @@ typedef struct burin_annotation {
 } burin_annotation;
 
 /* The mark of an import. */
-enum { BURIN_SET_OTHER, BURIN_SET_GLSL, BURIN_SET_DEBUG };
+enum { BURIN_SET_OTHER, BURIN_SET_GLSL, BURIN_SET_DEBUG, BURIN_SET_DROPPED };
 
 typedef enum burin_role {
     BURIN_ROLE_PLAIN, /* Has one way in, and is read in line there. */
@@ -109,6 +109,8 @@ typedef struct burin_reader {
     bool has_wide_integers;
 
     BURIN_VECTOR(burin_annotation) annotations;
+    burin_refs applied; /* If there are groups: the word offsets of the current id's decorations. */
+    uint32_t applied_before;                  /* How many those of earlier ids were. */
     BURIN_VECTOR(burin_reference) late_notes; /* Decorations whose operands may come later. */
     BURIN_VECTOR(burin_reference) deferred;   /* Declarations whose operands may. */
     BURIN_VECTOR(burin_reference) function_uses;
@@ -200,6 +202,8 @@ bool burin_read_late_notes(burin_reader *r);
 /* Reads anything that has a row, up to its checks; `*id` is its result's, or 0. One that only sets
  * the source location gives 0 with no failure. */
 burin_ref burin_read_record(burin_reader *r, uint32_t at, uint32_t *id);
+/* Is it an extended instruction of debug info, in any set? */
+bool burin_is_debug_info_at(burin_reader *r, uint32_t at);
 void burin_set_location(burin_reader *r, unsigned part, burin_ref value);
 void burin_clear_location(burin_reader *r);
 /* Reads an instruction that does not branch, to just ahead of `before`. */

@@ -57,6 +57,7 @@ bool burin_write_spirv_from(burin_module *m, uint32_t first_id, burin_arena *out
     for (burin_ref ref = 0; ref < m->count; ref++)
         burin_at(m, ref)->mark = 0;
 
+    burin_check_code_sizes(m);
     burin_for_functions(func, m)
         burin_write_function(&w, func);
     if (!burin_failed(m))

@@ -382,22 +382,6 @@ static void write_variable(layout *l, burin_ref var, uint32_t initialiser)
     burin_write_record(l->w, BURIN_SECTION_FUNCTIONS, var);
 }
 
-/* The validator refuses a negative constant index, even in code that never runs. An index is signed
- * whatever its type, so the same bits in an unsigned one mean the same. */
-static void hide_negative_indices(burin_module *m, burin_ref deref)
-{
-    for (uint32_t i = 1; i < burin_arg_count(m, deref); i++) {
-        const burin_ref index = burin_unalias(m, burin_arg(m, deref, i));
-        if (burin_op_of(m, index) != BURIN_OP_CONST)
-            continue;
-        const burin_type_info info = burin_value_info(m, index);
-        const uint64_t bits = burin_const_bits(m, index);
-        if (info.kind == BURIN_CLASS_SINT && bits >> (info.bits - 1))
-            burin_set_arg(m, deref, i,
-                          burin_const(m, burin_scalar_type(m, BURIN_CLASS_UINT, info.bits), bits));
-    }
-}
-
 /* A sampled image exists only where code uses it. */
 static bool describes_sampled_image(const burin_module *m, burin_ref ref)
 {
@@ -413,9 +397,7 @@ static void write_plain(layout *l, burin_ref ref)
     if (burin_is(l->m, ref, BURIN_IS_TERMINATOR))
         leave_header(l);
     locate(l, ref);
-    if (burin_op_of(l->m, ref) == BURIN_OP_DEREF ||
-        burin_op_of(l->m, ref) == BURIN_OP_UNTYPED_ACCESS_CHAIN_KHR)
-        hide_negative_indices(l->m, ref);
+    burin_hide_constants(l->w, ref);
     if (burin_may_contain(l->m, BURIN_OP_SAMPLED_IMAGE)) {
         if (describes_sampled_image(l->m, ref))
             return;
@@ -480,9 +462,27 @@ static void write_head(burin_writer *w, burin_ref func)
         burin_write_op(w, BURIN_SECTION_FUNCTIONS, OpNoLine);
 }
 
+/* It must be in the first block, and a pass may have put control flow ahead of it. */
+static void hoist_debug_definition(burin_module *m, burin_ref func)
+{
+    const burin_ref definition = burin_debug_definition(m, func);
+    burin_ref ref = burin_next(m, burin_body(m, func));
+    while (definition && ref != definition && !burin_is(m, ref, BURIN_IS_MARKER))
+        ref = burin_next(m, ref);
+    if (!definition || ref == definition)
+        return;
+    burin_for_args(arg, m, definition)
+        if (!burin_has_flag(m, *arg, BURIN_GLOBAL))
+            return;
+    burin_remove(m, definition);
+    burin_insert_before(m, definition, ref);
+}
+
 void burin_write_function(burin_writer *w, burin_ref func)
 {
     burin_module *m = w->m;
+    if (burin_has_debug_info(m))
+        hoist_debug_definition(m, func);
     write_head(w, func);
     layout l = {.w = w, .m = m, .block = w->bound, .entry_block = w->bound};
     burin_write_op(w, BURIN_SECTION_FUNCTIONS, OpLabel, l.block);

@@ -101,6 +101,8 @@ static void write_global(walk *g, burin_ref ref)
 {
     burin_module *m = g->w->m;
     burin_at(m, ref)->mark |= BURIN_MARK_WRITTEN;
+    if (burin_op_of(m, ref) > BURIN_OP_TYPE_FUNCTION && burin_is(m, ref, BURIN_IS_TYPE))
+        burin_check_type_sizes(m, ref);
     if (follows_functions(m, ref)) {
         burin_at(m, ref)->mark |= BURIN_MARK_MOVED;
         burin_write_record(g->w, BURIN_SECTION_TRAILER, ref);
@@ -153,6 +155,41 @@ static void write_with_operands(walk *g, burin_ref root)
     }
 }
 
+static bool is_all_zeros(const burin_module *m, burin_ref value)
+{
+    if (burin_op_of(m, value) != BURIN_OP_CONST_COMPOSITE)
+        return burin_op_of(m, value) == BURIN_OP_CONST_NULL ||
+               (burin_op_of(m, value) == BURIN_OP_CONST && !burin_const_bits(m, value));
+    burin_for_args(member, m, value)
+        if (!is_all_zeros(m, *member))
+            return false;
+    return true;
+}
+
+/* The IR spells out the zeros of a scalar, vector or matrix, but Vulkan lets nothing other than
+ * OpConstantNull initialise shared memory. */
+static void write_declared(walk *g, burin_ref ref)
+{
+    burin_module *m = g->w->m;
+    const burin_op op = burin_op_of(m, ref);
+    const uint32_t index = op == BURIN_OP_VAR ? 0 : 2;
+    const bool is_variable = op == BURIN_OP_VAR || op == BURIN_OP_UNTYPED_VARIABLE_KHR;
+    const burin_ref initialiser = is_variable && index < burin_arg_count(m, ref) &&
+                                          burin_storage_of(m, ref) == BURIN_STORAGE_CLASS_WORKGROUP
+                                      ? burin_arg(m, ref, index)
+                                      : 0;
+    if (!initialiser || burin_value_info(m, initialiser).kind == BURIN_CLASS_OTHER ||
+        !is_all_zeros(m, initialiser)) {
+        write_with_operands(g, ref);
+        return;
+    }
+    const burin_ref null = burin_create(m, BURIN_OP_CONST_NULL, burin_type_of(m, initialiser));
+    burin_set_flag(m, null, BURIN_GLOBAL);
+    burin_set_arg(m, ref, index, null);
+    write_with_operands(g, ref);
+    burin_set_arg(m, ref, index, initialiser);
+}
+
 void burin_write_globals(burin_writer *w)
 {
     burin_module *m = w->m;
@@ -160,7 +197,7 @@ void burin_write_globals(burin_writer *w)
     burin_for_declarations(ref, m) {
         burin_section section = section_of(burin_op_of(m, ref));
         if (section == BURIN_SECTION_GLOBALS)
-            write_with_operands(&g, ref);
+            write_declared(&g, ref);
         else if (section != BURIN_SECTION_FUNCTIONS)
             burin_write_record(w, section, ref);
         /* Tools find where decorations end by looking for one of the core types. */

@@ -104,6 +104,13 @@ void burin_write_location(burin_writer *w, burin_section section, burin_ref from
 /* write_globals.c */
 void burin_write_globals(burin_writer *w);
 
+/* check_sizes.c: each fails if values given to specialisation constants have made a size wrong. */
+void burin_check_type_sizes(burin_module *m, burin_ref type);
+void burin_check_code_sizes(burin_module *m);
+
+/* hide_constants.c: for an instruction that is about to be written. */
+void burin_hide_constants(burin_writer *w, burin_ref ref);
+
 /* shape_loops.c */
 /* True if it changed the loop, and so may have put code ahead of it. */
 bool burin_shape_loop(burin_module *m, burin_ref loop);
