@@ -12,6 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+GLSLANG_TARGETS = {
+    "opengl4.5": ["-G"],
+    "vulkan1.1spv1.4": ["--target-env", "vulkan1.1", "--target-env", "spirv1.4"],
+}
 
 
 @dataclass
@@ -41,6 +45,10 @@ def describe(source):
         is_big_endian=bool(values("BIG-ENDIAN")),
         kept=values("KEEP"),
     )
+
+
+def glslang_flags(module):
+    return GLSLANG_TARGETS.get(module.target, ["--target-env", module.target])
 
 
 def modules():

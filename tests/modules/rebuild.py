@@ -11,18 +11,12 @@ import catalogue
 import spirv
 import tools
 
-GLSLANG_TARGETS = {
-    "opengl4.5": ["-G"],
-    "vulkan1.1spv1.4": ["--target-env", "vulkan1.1", "--target-env", "spirv1.4"],
-}
-
 
 def build(module):
     if module.source.suffix == ".spvasm":
         tools.run("SPIRV_AS", "--target-env", module.version, module.source, "-o", module.binary)
     else:
-        target = GLSLANG_TARGETS.get(module.target, ["--target-env", module.target])
-        tools.run("GLSLANG", *target, module.source, "-o", module.binary)
+        tools.run("GLSLANG", *catalogue.glslang_flags(module), module.source, "-o", module.binary)
     tools.validate(module.binary, module.target)
     if module.is_big_endian:
         module.binary.write_bytes(spirv.to_bytes(spirv.to_words(module.binary.read_bytes()), ">"))

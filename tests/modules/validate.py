@@ -2,11 +2,13 @@
 
 import argparse
 import sys
+import types
 import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 
+import test_modes
 import test_modules
 import tools
 
@@ -19,7 +21,10 @@ def main():
     arguments = parser.parse_args()
     tools.use(arguments.burin, arguments.tools)
     test_modules.Modules.tools_are_current = True
-    unittest.main(test_modules, argv=[sys.argv[0], *arguments.tests])
+    test_modes.Modes.tools_are_current = True
+    suites = types.ModuleType("suites")
+    suites.Modules, suites.Modes = test_modules.Modules, test_modes.Modes
+    unittest.main(suites, argv=[sys.argv[0], *arguments.tests])
 
 
 if __name__ == "__main__":

@@ -49,6 +49,8 @@ def use(burin=None, directory=None):
 
 
 def path_of(tool):
+    if tool == "DROP_IN":
+        return str(Path(path_of("BURIN")).with_name("burin-spirv-opt"))
     return os.environ.get(tool, _DEFAULTS[tool])
 
 
