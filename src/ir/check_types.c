@@ -267,10 +267,8 @@ static const char *deref_fault(const burin_module *m, burin_ref ref, uint32_t fi
 static const char *untyped_deref_fault(const burin_module *m, burin_ref ref, uint32_t first)
 {
     burin_ref type = burin_arg(m, ref, 0);
-    const burin_ref base = burin_arg(m, ref, 1);
-    if (!burin_is(m, type, BURIN_IS_TYPE) || !burin_is_pointer(m, base) ||
-        !burin_is_pointer(m, ref) || burin_storage_of(m, base) != burin_storage_of(m, ref))
-        return "it needs a type, and base and result must be pointers into the same storage";
+    if (!burin_is(m, type, BURIN_IS_TYPE))
+        return "it must name the type that its indices step into";
     for (uint32_t i = 2; i < burin_arg_count(m, ref); i++)
         if (!burin_is_value(m, burin_arg(m, ref, i)) || !is_integer_scalar(m, burin_arg(m, ref, i)))
             return "an index must be an integer";

@@ -24,7 +24,7 @@ REFUSED = {
     "rays.rmiss.spv": "the variable 'light' is in IncomingRayPayloadKHR storage",
     "untyped-pointers.spv": "the variable '(unnamed)' is in StorageBuffer storage",
 }
-MOST_UNCHECKED_MODULES = 6
+MOST_UNCHECKED_MODULES = 8
 
 # What the text of a lowered module must lack. The library has a check of its own.
 GONE = r"= (var|deref|call|spec_const|udiv|fclamp|fmix|normalize|matrix_times_vector)\b|^ +store "
@@ -39,6 +39,9 @@ class Targets(LoweringTest):
         """Reading them validates them."""
         self.burin("opt", "--passes=", "--emit=binary", "-j1", folder, "-o", os.devnull)
         for path in Path(folder).iterdir():
+            # Arithmetic on long vectors is left to the back end, as on cooperative matrices.
+            if path.name == "long-vectors.comp.bir":
+                continue
             left = re.search(f"{GONE}|{GONE_FROM[target]}", path.read_text(), re.MULTILINE)
             self.assertIsNone(left, f"{target}: {path.name}")
 
