@@ -23,11 +23,13 @@ static void index_plain(burin_demand *d, burin_ref ref, burin_ref construct, boo
     burin_module *m = d->m;
     burin_at(m, ref)->mark = construct << BURIN_LANE_BITS;
     if (burin_is(m, ref, BURIN_ELIMINABLE)) {
-        if (!burin_is(m, ref, BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL))
+        if (!burin_is(m, ref,
+                      BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL |
+                          BURIN_READS_FIXED_STATE))
             return;
-        if (burin_is_volatile(m, ref))
+        if (burin_read_has_effect(m, ref))
             burin_push(m->scratch, d->effects, ref);
-        else if (is_in_loop && burin_is_coherent(m, ref))
+        else if (is_in_loop && burin_can_be_awaited(m, ref))
             burin_push(m->scratch, d->waits, construct);
         return;
     }

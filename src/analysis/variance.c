@@ -64,6 +64,9 @@ static bool loads_alike(const burin_module *m, const burin_divergence_query *que
     case BURIN_MODE_INPUT:
         return burin_op_of(m, root) == BURIN_OP_VAR && is_uniform_input(m, query, root);
     case BURIN_MODE_UNIFORM:
+        return burin_storage_of(m, pointer) != BURIN_STORAGE_CLASS_UNIFORM ||
+               burin_op_of(m, root) != BURIN_OP_VAR || burin_loads_fixed_state(m, load) ||
+               reads_alike(m, query, load);
     case BURIN_MODE_PUSH:
         return true;
     case BURIN_MODE_STORAGE:
@@ -186,6 +189,8 @@ burin_variance burin_variance_of(const burin_module *m, const burin_divergence_q
         return follows_if(!query->spans_group &&
                           burin_literal_arg(m, ref, 1) == BURIN_GROUP_REDUCE);
     default:
-        return follows_if(depends_only_on_operands(burin_op_of(m, ref)));
+        return follows_if(depends_only_on_operands(burin_op_of(m, ref)) &&
+                          (!burin_is(m, ref, BURIN_READS_FIXED_STATE) ||
+                           !burin_reads_changing_state(m, ref) || reads_alike(m, query, ref)));
     }
 }

@@ -227,9 +227,13 @@ bool burin_ir_is(const burin_ir *ir, burin_node node, const char *what)
     const unsigned property = meaning_of(properties, what);
     if (!ref)
         return false;
-    /* A volatile load has its row in common with any other. */
+    /* A volatile read has its row in common with any other, and so has a guarded built-in. */
     if (property == BURIN_ELIMINABLE && burin_is(ir->m, ref, BURIN_ELIMINABLE))
-        return !burin_is_volatile(ir->m, ref);
+        return !burin_read_has_effect(ir->m, ref);
+    if (property == BURIN_REORDERABLE)
+        return burin_is_reorderable(ir->m, ref);
+    if (property == BURIN_SPECULATABLE && burin_is(ir->m, ref, BURIN_SPECULATABLE))
+        return burin_can_speculate(ir->m, ref);
     return property ? burin_is(ir->m, ref, property)
                     : burin_has_flag(ir->m, ref, burin_flag_named(what));
 }

@@ -19,7 +19,8 @@ static unsigned access_flags(const burin_module *m, const burin_spot *spot, acti
 {
     const bool is_fixed = spot->access & BURIN_ACCESS_NON_WRITABLE &&
                           (m->writes_no_buffer || spot->access & BURIN_ACCESS_RESTRICT) &&
-                          !(spot->access & (BURIN_ACCESS_COHERENT | BURIN_ACCESS_VOLATILE));
+                          !(spot->access & (BURIN_ACCESS_COHERENT | BURIN_ACCESS_VOLATILE |
+                                            BURIN_ACCESS_NON_PRIVATE));
     return spot->access | (is_fixed && what == LOAD ? BURIN_ACCESS_REORDERABLE : 0);
 }
 

@@ -167,6 +167,10 @@ unsigned burin_access_of_variable(const burin_module *m, burin_ref var)
     unsigned access = 0;
     burin_for_notes(note, m, var)
         access |= burin_access_of_decoration(burin_decoration_of(m, note));
+    /* What is otherwise fixed may then be written through another descriptor. */
+    if (burin_is_decorated(m, var, BURIN_DECORATION_ALIASED) &&
+        burin_mode_of(m, var) == BURIN_MODE_UNIFORM)
+        access |= BURIN_ACCESS_NON_PRIVATE;
     return access;
 }
 

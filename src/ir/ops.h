@@ -43,6 +43,9 @@ enum burin_property {
     BURIN_WRITES_IMAGES = 1 << 22,
     BURIN_READS_ALL = 1 << 23, /* Any memory but locals whose address it cannot have. */
     BURIN_WRITES_ALL = 1 << 24,
+    /* What it reads is fixed unless its operands or a declaration say otherwise, in which case it
+     * may be neither reorderable nor eliminable. analysis/pointers.h knows. */
+    BURIN_READS_FIXED_STATE = 1 << 25,
 };
 
 typedef struct burin_op_row {

@@ -202,10 +202,7 @@ bool burin_is_undisturbed(const burin_module *m, burin_ref pointer)
 {
     const unsigned mode = burin_mode_of(m, pointer);
     if (mode == BURIN_MODE_OUTPUT)
-        return !burin_may_be_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL) &&
-               !burin_may_be_stage(m, BURIN_EXECUTION_MODEL_MESH_EXT) &&
-               !burin_may_be_stage(m, BURIN_EXECUTION_MODEL_MESH_NV) &&
-               !burin_may_be_stage(m, BURIN_EXECUTION_MODEL_TASK_NV);
+        return !burin_has_shared_outputs(m);
     return mode & (BURIN_MODE_LOCAL | BURIN_MODE_PRIVATE | BURIN_MODE_INPUT | BURIN_MODE_UNIFORM |
                    BURIN_MODE_PUSH);
 }

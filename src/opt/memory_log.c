@@ -165,9 +165,16 @@ static bool start_look(burin_walk *w, burin_ref ref, burin_lookback *look)
 void burin_note_effects(burin_walk *w, burin_ref ref)
 {
     const burin_module *m = w->m;
+    const bool reads =
+        burin_is(m, ref, BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL) ||
+        (burin_is(m, ref, BURIN_READS_FIXED_STATE) && burin_reads_changing_state(m, ref));
     burin_clobber(w, burin_modes_written(m, ref));
-    if (burin_is(m, ref,
-                 BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL | BURIN_IS_TERMINATOR))
+    if (reads && burin_makes_visible(m, ref))
+        burin_clobber(w, burin_op_of(m, ref) == BURIN_OP_LOAD &&
+                                 burin_mode_of(m, burin_arg(m, ref, 0)) == BURIN_MODE_SHARED
+                             ? BURIN_MODE_SHARED
+                             : BURIN_BUFFER_MODES);
+    if (reads || burin_is(m, ref, BURIN_IS_TERMINATOR))
         w->last_exit = w->accesses.count;
 }
 
@@ -176,7 +183,9 @@ burin_ref burin_log_load(burin_walk *w, burin_ref load)
     burin_module *m = w->m;
     burin_lookback look;
     if (!start_look(w, load, &look)) {
-        if (look.path.mode != BURIN_MODE_UNIFORM)
+        if (look.path.mode != BURIN_MODE_UNIFORM ||
+            (burin_storage_of(m, look.path.root) == BURIN_STORAGE_CLASS_UNIFORM &&
+             !burin_loads_fixed_state(m, load)))
             burin_note_effects(w, load);
         return 0;
     }

@@ -85,6 +85,8 @@ static bool can_follow(const burin_module *m, burin_ref ref, burin_op discard_op
     if (op == BURIN_OP_STORE)
         return burin_mode_of(m, burin_arg(m, ref, 0)) == BURIN_MODE_OUTPUT &&
                !burin_is_volatile(m, ref);
+    if (burin_is(m, ref, BURIN_READS_FIXED_STATE) && burin_reads_changing_state(m, ref))
+        return false;
     bool is_derivative =
         burin_is(m, ref, BURIN_IS_TEXTURE) || (op >= BURIN_OP_DPDX && op <= BURIN_OP_FWIDTH_COARSE);
     return burin_is(m, ref, BURIN_REORDERABLE) ||

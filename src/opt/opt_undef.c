@@ -27,5 +27,6 @@ burin_ref burin_exploit_undef(burin_module *m, burin_ref ref)
 
 bool burin_stores_nothing(const burin_module *m, burin_ref store)
 {
-    return burin_is_undef(m, burin_arg(m, store, 1)) && !burin_is_volatile(m, store);
+    return burin_is_undef(m, burin_arg(m, store, 1)) && !burin_is_volatile(m, store) &&
+           !(burin_access_mask(m, store) & BURIN_MEMORY_ACCESS_MAKE_POINTER_AVAILABLE);
 }

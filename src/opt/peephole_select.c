@@ -45,7 +45,7 @@ static bool is_indirect_load(const burin_module *m, burin_ref ref)
     burin_ref root = burin_root_of(m, burin_arg(m, ref, 0));
     unsigned mode = burin_mode_of(m, root);
     return burin_op_of(m, root) == BURIN_OP_VAR &&
-           (mode == BURIN_MODE_INPUT ||
+           ((mode == BURIN_MODE_INPUT && !burin_is_guarded_input(m, root)) ||
             (mode == BURIN_MODE_UNIFORM &&
              burin_op_of(m, burin_pointee_of(m, root)) == BURIN_OP_TYPE_STRUCT));
 }

@@ -40,10 +40,10 @@ static unsigned class_of(const burin_module *m, burin_ref ref)
     if (op == BURIN_OP_DEREF || (op == BURIN_OP_LOAD && burin_loads_fixed_state(m, ref)))
         return class_of_mode(burin_mode_of(m, burin_arg(m, ref, 0)));
     if (burin_is_memory_intrinsic(op) || burin_is_io_intrinsic(op))
-        return burin_is(m, ref, BURIN_REORDERABLE) || burin_loads_fixed_state(m, ref)
+        return burin_is_reorderable(m, ref) || burin_loads_fixed_state(m, ref)
                    ? class_of_mode(burin_intrinsic_mode(op))
                    : 0;
-    if (!burin_is(m, ref, BURIN_SPECULATABLE))
+    if (!burin_is(m, ref, BURIN_SPECULATABLE) || !burin_is_reorderable(m, ref))
         return 0;
     unsigned classes = CONSTANTS;
     burin_for_args(arg, m, ref)

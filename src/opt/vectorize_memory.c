@@ -93,9 +93,10 @@ static bool is_in_the_way(const burin_module *m, burin_ref ref, const access *fi
 {
     const burin_op op = burin_op_of(m, ref);
     const bool merges_loads = burin_op_of(m, first->ref) == BURIN_OP_LOAD;
-    if (burin_is(m, ref, BURIN_REORDERABLE) ||
-        (op == BURIN_OP_LOAD && (merges_loads || burin_loads_fixed_state(m, ref)) &&
-         !burin_is_volatile(m, ref)))
+    if (op == BURIN_OP_LOAD && burin_read_has_effect(m, ref))
+        return true;
+    if (burin_is_reorderable(m, ref) ||
+        (op == BURIN_OP_LOAD && (merges_loads || burin_loads_fixed_state(m, ref))))
         return false;
     return (op != BURIN_OP_LOAD && op != BURIN_OP_STORE) ||
            burin_compare_pointers(m, burin_arg(m, ref, 0), first->address.root) != BURIN_DISJOINT;
