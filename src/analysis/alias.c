@@ -76,6 +76,12 @@ bool burin_is_unaliased(const burin_module *m, const burin_path *path)
     return path->mode != BURIN_MODE_OTHER;
 }
 
+bool burin_is_index_of(const burin_module *m, burin_ref index, uint32_t wanted)
+{
+    uint32_t value = 0;
+    return burin_known_index(m, index, &value) && value == wanted;
+}
+
 burin_ref burin_split_index(const burin_module *m, burin_ref index, uint64_t *offset)
 {
     for (*offset = 0; burin_op_of(m, index) == BURIN_OP_IADD;) {

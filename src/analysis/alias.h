@@ -44,6 +44,9 @@ bool burin_is_unaliased(const burin_module *m, const burin_path *path);
 burin_overlap burin_compare_paths(const burin_module *m, const burin_path *a, const burin_path *b);
 burin_overlap burin_compare_pointers(const burin_module *m, burin_ref a, burin_ref b);
 
+/* Is the index a constant with this value? */
+bool burin_is_index_of(const burin_module *m, burin_ref index, uint32_t wanted);
+
 /* Splits an index into a value, or 0, and a constant that is added to it. */
 burin_ref burin_split_index(const burin_module *m, burin_ref index, uint64_t *offset);
 

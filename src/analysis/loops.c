@@ -3,6 +3,7 @@
  */
 #include "analysis/loops.h"
 
+#include "analysis/alias.h"
 #include "arith/evaluate.h"
 #include "ir/ir.h"
 
@@ -161,4 +162,37 @@ burin_trips burin_count_trips(const burin_module *m, burin_ref loop, uint32_t mo
         best = repeats < best.repeats ? (burin_trips){repeats, tests[i]} : best;
     }
     return best;
+}
+
+bool burin_counts_through(const burin_module *m, burin_ref loop, burin_ref wanted, uint32_t count)
+{
+    const burin_ref continuing = burin_peer(m, loop);
+    burin_ref start = 0;
+    burin_ref next = 0;
+    burin_ref alias = wanted;
+    uint32_t index = 0;
+    burin_for_params(param, m, loop) {
+        if (param == wanted) {
+            start = burin_arg(m, loop, index);
+            next = burin_edge_value(m, burin_back_edge(m, loop), index);
+        }
+        index++;
+    }
+    index = 0;
+    burin_for_params(param, m, continuing) {
+        const burin_ref given = burin_edge_value(m, burin_prev(m, continuing), index++);
+        next = next == param ? given : next;
+        alias = given == wanted ? param : alias;
+    }
+    if (!start || burin_value_info(m, wanted).bits != 32)
+        return false;
+    uint64_t step = 0;
+    burin_ref base = burin_split_index(m, next, &step);
+    if (burin_op_of(m, next) == BURIN_OP_ISUB && burin_is_index_of(m, burin_arg(m, next, 1), 1)) {
+        base = burin_arg(m, next, 0);
+        step = UINT32_MAX;
+    }
+    return (base == wanted || base == alias) &&
+           (step == 1 ? burin_is_index_of(m, start, 0)
+                      : step == UINT32_MAX && burin_is_index_of(m, start, count - 1));
 }

@@ -17,6 +17,10 @@ typedef struct burin_trips {
 /* Steps each counter that an exit tests, as the shader would, for up to `most` repeats. */
 burin_trips burin_count_trips(const burin_module *m, burin_ref loop, uint32_t most);
 
+/* Is it a param of the loop that goes through the numbers below `count`, upwards or downwards? The
+ * loop must repeat, and its body must have one way on, at its end. */
+bool burin_counts_through(const burin_module *m, burin_ref loop, burin_ref wanted, uint32_t count);
+
 uint32_t burin_loop_hints(const burin_module *m, burin_ref loop);
 
 /* The jump that repeats the loop, or 0. */

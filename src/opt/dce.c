@@ -1,6 +1,6 @@
 /* Drops all that no effect demands: instructions, params, single components and, if asked,
  * constructs, variables and the stores into them. A loop with no effect is taken to end, as Vulkan
- * requires, unless it has no exit or may be waiting for another invocation. */
+ * requires, unless it has no exit or may be waiting for another invocation or for the clock. */
 #include "analysis/alias.h"
 #include "analysis/demand.h"
 #include "analysis/pointers.h"
@@ -23,7 +23,7 @@ typedef struct sweep {
     unsigned modes, keeps; /* Of the variables that may go. */
     bool drops_constructs, narrows;
     burin_demand demand;
-    bool changed, has_forwards, has_narrowed, has_aggregate_loads;
+    bool changed, has_forwards, has_narrowed, has_aggregate_loads, has_aggregate_choices;
 } sweep;
 
 static bool is_dead(const burin_module *m, burin_ref ref)
@@ -187,6 +187,9 @@ static void sweep_function(sweep *s, burin_ref func)
                 sweep_gather(s, ref);
             else if (op == BURIN_OP_LOAD && burin_is_aggregate(m, burin_type_of(m, ref)))
                 s->has_aggregate_loads = true;
+            else if ((op == BURIN_OP_PARAM || op == BURIN_OP_SELECT) &&
+                     burin_is_aggregate(m, burin_type_of(m, ref)))
+                s->has_aggregate_choices = true;
             else if (op == BURIN_OP_VAR)
                 m->may_have_locals = true;
             else if (s->narrows && burin_is_vector(burin_value_info(m, ref)) &&
@@ -229,8 +232,13 @@ static bool eliminate(sweep s)
     burin_for_functions(func, m)
         s.has_narrowed |=
             s.narrows && s.has_aggregate_loads && burin_shrink_aggregate_loads(m, func);
+    s.changed |= !burin_failed(m) && undeclare_dead_variables(m);
+    if (s.narrows && s.has_aggregate_loads && s.has_aggregate_choices && burin_split_choices(m)) {
+        burin_shrink_loads_again(m);
+        s.has_narrowed = true;
+    }
     m->gains = s.has_narrowed ? BURIN_SURE_GAIN : m->gains;
-    return !burin_failed(m) && (undeclare_dead_variables(m) || s.changed || s.has_narrowed);
+    return !burin_failed(m) && (s.changed || s.has_narrowed);
 }
 
 bool burin_dce(burin_module *m)

@@ -19,6 +19,11 @@ bool burin_trim_arrays(burin_module *m);           /* Of split-array-vars. */
 /* Of shrink-vectors. The first needs the marks that analysis/demand.h leaves. */
 bool burin_narrow_vector(burin_module *m, burin_ref ref);
 bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func);
+bool burin_split_choices(burin_module *m);
+/* One for the access, and one for each number; at most `limit`. */
+uint32_t burin_cost_of_moving(const burin_module *m, burin_ref type, uint32_t limit);
+/* For a pass that has taken uses away from aggregates: tidies up, and shrinks their loads. */
+void burin_shrink_loads_again(burin_module *m);
 
 /* Takes propagate-invariant's marks off again, if they are the only ones. Once our own rewriting is
  * done, the driver has Invariant to go by, as it had in the source. */

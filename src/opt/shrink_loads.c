@@ -7,19 +7,20 @@
 #include "ir/ir.h"
 #include "opt/passes.h"
 
-enum { MOST_COST = 1 << 12, MOST_PARTS_DESCRIBED = 16 };
+enum { MOST_COST = 1 << 12, MOST_PARTS_DESCRIBED = 16, MOST_ROUNDS = 4 };
 
-/* One for the access, and one for each number; at most `limit`. */
-static uint32_t cost_of(const burin_module *m, burin_ref type, uint32_t limit)
+uint32_t burin_cost_of_moving(const burin_module *m, burin_ref type, uint32_t limit)
 {
     const burin_type_info info = burin_info(m, type);
     const uint32_t count = burin_member_count(m, type);
     uint64_t cost = 1U + (info.rows ? info.rows : 1U) * (info.columns ? info.columns : 1U);
     if (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY)
-        cost = count ? 1 + (uint64_t)count * (cost_of(m, burin_arg(m, type, 0), limit) - 1) : limit;
+        cost = count ? 1 + (uint64_t)count *
+                               (burin_cost_of_moving(m, burin_arg(m, type, 0), limit) - 1)
+                     : limit;
     else if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT && count)
         for (uint32_t i = 0, sum = 1; i < count && sum < limit; i++)
-            cost = sum += cost_of(m, burin_arg(m, type, i), limit - sum + 1) - 1;
+            cost = sum += burin_cost_of_moving(m, burin_arg(m, type, i), limit - sum + 1) - 1;
     return cost < limit ? (uint32_t)cost : limit;
 }
 
@@ -53,7 +54,8 @@ static void note_uses(const burin_module *m, burin_ref ref)
             continue;
         bool is_part = burin_op_of(m, ref) == BURIN_OP_EXTRACT && can_load_part(m, ref) &&
                        load->mark < MOST_COST && (load->mark == 1 || !m->prefers_small);
-        load->mark = is_part ? load->mark + cost_of(m, burin_type_of(m, ref), MOST_COST) : 0;
+        load->mark =
+            is_part ? load->mark + burin_cost_of_moving(m, burin_type_of(m, ref), MOST_COST) : 0;
     }
 }
 
@@ -115,7 +117,8 @@ bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func)
     }
     burin_for_items(i, loads) {
         burin_inst *load = burin_at(m, loads.items[i]);
-        load->mark = load->mark > 1 && load->mark <= cost_of(m, load->type, MOST_COST + 1);
+        load->mark =
+            load->mark > 1 && load->mark <= burin_cost_of_moving(m, load->type, MOST_COST + 1);
     }
     const burin_ref first_new = m->count;
     bool changed = false;
@@ -134,4 +137,14 @@ bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func)
         if (burin_at(m, loads.items[i])->mark)
             burin_remove(m, loads.items[i]);
     return changed;
+}
+
+void burin_shrink_loads_again(burin_module *m)
+{
+    for (unsigned i = 0; i == 0 || (i < MOST_ROUNDS && burin_split_choices(m)); i++) {
+        burin_copy_prop(m);
+        burin_dce(m);
+    }
+    burin_for_functions(func, m)
+        burin_shrink_aggregate_loads(m, func);
 }
