@@ -85,6 +85,8 @@ uint64_t burin_literal_bits(const burin_match *match, const burin_term *literal)
 /* Do the module and the matched instructions allow the rule? Sets what the new ones inherit. */
 bool burin_is_permitted(burin_match *match);
 bool burin_may_compute_with(const burin_match *match, unsigned kind, unsigned bits);
+/* May the replacement hold this operation, with this first operand? */
+bool burin_may_form(const burin_match *match, burin_op op, const burin_view *first);
 
 /* uses.c */
 bool burin_make_room_for_uses(const burin_module *m, burin_algebra *algebra);
@@ -102,10 +104,7 @@ void burin_note_replacement(const burin_walk *w, burin_ref old, burin_ref value)
 burin_ref burin_build_replacement(burin_match *match);
 
 /* operands.c */
-/* Must its integer operands have the type of its result? */
-bool burin_minds_signs(burin_op op);
-bool burin_has_unsigned_result(burin_op op);
-/* Drops the casts and splats that SPIR-V does not ask for. Returns as any ingredient does. */
+/* Drops the casts and splats that no consumer asks for. Returns as any ingredient does. */
 burin_ref burin_tidy_operands(burin_walk *w, burin_algebra *algebra, burin_ref ref);
 
 /* SPIR-V 1.4 lets one boolean choose between vectors. */

@@ -1,34 +1,30 @@
-/* What SPIR-V asks of the signedness and shape of operands, and the removal of the casts and splats
- * that front ends add beyond that. Rules see through both, so no rule could say this. */
+/* Removes the casts and splats that front ends add beyond what any consumer needs. Rules see
+ * through both, so no rule could say this. */
 #include "algebra/algebra.h"
-
-bool burin_minds_signs(burin_op op)
-{
-    switch (op) {
-    case BURIN_OP_SELECT:
-    case BURIN_OP_UDIV:
-    case BURIN_OP_UMOD:
-    case BURIN_OP_BIT_REVERSE:
-    case BURIN_OP_BITFIELD_INSERT:
-    case BURIN_OP_BITFIELD_SEXTRACT:
-    case BURIN_OP_BITFIELD_UEXTRACT:
-        return true;
-    default:
-        return false;
-    }
-}
-
-bool burin_has_unsigned_result(burin_op op)
-{
-    return op == BURIN_OP_UDIV || op == BURIN_OP_UMOD || op == BURIN_OP_U2U || op == BURIN_OP_F2U;
-}
+#include "algebra/signedness.h"
 
 /* At reduced precision, signedness says how the upper bits are filled. */
-static bool ignores_signs(const burin_module *m, burin_ref ref)
+static bool may_change_signs(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
     return burin_is(m, ref, BURIN_COMPONENTWISE) && burin_op_table[op].signature &&
-           !burin_minds_signs(op) && op != BURIN_OP_LDEXP && !burin_has_flag(m, ref, BURIN_RELAXED);
+           op != BURIN_OP_LDEXP && !burin_has_flag(m, ref, BURIN_RELAXED);
+}
+
+static bool may_give_either_sign(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    const burin_signedness signs = burin_required_signedness(burin_target_for(m), op);
+    return may_change_signs(m, ref) && signs.result == BURIN_ANY_SIGN &&
+           signs.operands == BURIN_ANY_SIGN && op != BURIN_OP_F2S;
+}
+
+static bool takes_either_sign(const burin_module *m, burin_ref ref, unsigned index)
+{
+    const burin_signedness signs =
+        burin_required_signedness(burin_target_for(m), burin_op_of(m, ref));
+    return may_change_signs(m, ref) &&
+           burin_operand_sign(signs, index, burin_value_info(m, ref).kind) == BURIN_ANY_SIGN;
 }
 
 static burin_ref set_operand(const burin_walk *w, burin_ref ref, uint32_t index, burin_ref value)
@@ -72,9 +68,8 @@ static burin_ref absorb_cast(burin_walk *w, burin_algebra *algebra, burin_ref ca
 {
     burin_module *m = w->m;
     const burin_ref source = burin_arg(m, cast, 0);
-    if (!burin_only_changes_sign(m, cast) || !ignores_signs(m, source) ||
-        burin_has_unsigned_result(burin_op_of(m, source)) || burin_at(m, source)->notes ||
-        burin_op_of(m, source) == BURIN_OP_F2S || burin_has_flag(m, cast, BURIN_RELAXED) ||
+    if (!burin_only_changes_sign(m, cast) || !may_give_either_sign(m, source) ||
+        burin_at(m, source)->notes || burin_has_flag(m, cast, BURIN_RELAXED) ||
         burin_at(m, source)->mark != burin_at(m, cast)->mark || !burin_has_counts(w, algebra) ||
         burin_uses_of(algebra, source) != 1)
         return 0;
@@ -116,7 +111,7 @@ burin_ref burin_tidy_operands(burin_walk *w, burin_algebra *algebra, burin_ref r
     if (!burin_may_contain(m, BURIN_OP_BITCAST) || !burin_is(m, ref, BURIN_COMPONENTWISE))
         return 0;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++)
-        if (burin_only_changes_sign(m, burin_arg(m, ref, i)) && ignores_signs(m, ref))
+        if (burin_only_changes_sign(m, burin_arg(m, ref, i)) && takes_either_sign(m, ref, i))
             return set_operand(w, ref, i, burin_arg(m, burin_arg(m, ref, i), 0));
     return 0;
 }

@@ -1,6 +1,9 @@
-/* Decides whether a rule that matches may fire: by the module's stages, capabilities and float
- * controls, and by the flags and decorations of each instruction that it matched. */
+/* Decides whether a rule that matches may fire: by the module's stages, capabilities, language
+ * level and float controls, and by the flags and decorations of each instruction that it matched.
+ */
 #include "algebra/algebra.h"
+#include "algebra/passes.h"
+#include "analysis/language_level.h"
 
 /* SPIR-V's FP Fast Math Mode. */
 enum {
@@ -67,15 +70,23 @@ static burin_survey survey_module(const burin_module *m)
 }
 
 /* Before variables are promoted, `x != x` has two loads. */
-static bool compares_with_itself(const burin_module *m, burin_ref ref)
+static bool has_equal_operands(const burin_module *m, burin_ref ref)
 {
-    const burin_op op = burin_op_of(m, ref);
-    if (op != BURIN_OP_FEQ && op != BURIN_OP_FUNE)
-        return false;
     const burin_ref a = burin_resolve(m, burin_arg(m, ref, 0));
     const burin_ref b = burin_resolve(m, burin_arg(m, ref, 1));
     return a == b || (burin_op_of(m, a) == BURIN_OP_LOAD && burin_op_of(m, b) == BURIN_OP_LOAD &&
                       burin_arg(m, a, 0) == burin_arg(m, b, 0));
+}
+
+/* `x != x` finds a NaN, and `x - x != 0` an infinity too. */
+static bool is_nan_test(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (op != BURIN_OP_FEQ && op != BURIN_OP_FUNE)
+        return false;
+    const burin_ref first = burin_resolve(m, burin_arg(m, ref, 0));
+    return has_equal_operands(m, ref) ||
+           (burin_op_of(m, first) == BURIN_OP_FSUB && has_equal_operands(m, first));
 }
 
 /* A module that asks whether a number is a NaN or an infinity expects to meet some. */
@@ -86,7 +97,7 @@ static bool tests_for_nan(const burin_module *m)
     if (burin_may_contain(m, BURIN_OP_FEQ) || burin_may_contain(m, BURIN_OP_FUNE))
         burin_for_functions(func, m)
             burin_for_body(ref, m, func)
-                if (compares_with_itself(m, ref))
+                if (is_nan_test(m, ref))
                     return true;
     return false;
 }
@@ -203,4 +214,50 @@ bool burin_may_compute_with(const burin_match *match, unsigned kind, unsigned bi
     const burin_survey *survey = &match->algebra->survey;
     return kind == BURIN_CLASS_BOOL ||
            bits & (kind == BURIN_CLASS_FLOAT ? survey->float_widths : survey->integer_widths);
+}
+
+/* Vulkan holds only these to DenormPreserve. */
+static bool preserves_denormals(burin_op op)
+{
+    switch (op) {
+    case BURIN_OP_SELECT:
+    case BURIN_OP_BITCAST:
+    case BURIN_OP_FNEG:
+    case BURIN_OP_FADD:
+    case BURIN_OP_FSUB:
+    case BURIN_OP_FMUL:
+    case BURIN_OP_DOT:
+    case BURIN_OP_F2F:
+    case BURIN_OP_FABS:
+    case BURIN_OP_FMIN:
+    case BURIN_OP_FMAX:
+    case BURIN_OP_FCLAMP:
+    case BURIN_OP_NMIN:
+    case BURIN_OP_NMAX:
+    case BURIN_OP_NCLAMP:
+    case BURIN_OP_FMIX:
+    case BURIN_OP_FMA:
+        return true;
+    default:
+        return burin_op_table[op].signature[0] == 'b';
+    }
+}
+
+static bool has_matched(const burin_match *match, burin_op op)
+{
+    for (unsigned i = 0; i < match->matched_count; i++)
+        if (burin_rule_op(burin_op_of(match->m, match->matched[i].ref)) == op)
+            return true;
+    return false;
+}
+
+bool burin_may_form(const burin_match *match, burin_op op, const burin_view *first)
+{
+    const burin_module *m = match->m;
+    if (match->rule->traits & BURIN_RULE_ALWAYS || has_matched(match, op))
+        return true;
+    if (first->kind == BURIN_CLASS_FLOAT && first->bits & m->float_modes.preserve_denormals &&
+        !burin_is_own_arithmetic(op) && !preserves_denormals(op))
+        return false;
+    return match->rule->needs || burin_allows_level(m, burin_level_of_op(op));
 }

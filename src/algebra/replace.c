@@ -1,10 +1,10 @@
 /* Builds a rule's replacement. The instructions are made first and placed only if they are worth
  * it, since what they need of shuffles and casts shows only in the making. */
 #include "algebra/algebra.h"
+#include "algebra/signedness.h"
 #include "opt/constant_fold.h"
 
 enum {
-    ANY_SIGN = BURIN_CLASS_OTHER,
     /* Each operand may need a shuffle and a cast. */
     MOST_PENDING = BURIN_MOST_RULE_INSTRUCTIONS * (1 + 2 * BURIN_MOST_OPERANDS) + 2,
     SLOT_LENGTH = 4,
@@ -86,12 +86,12 @@ static burin_ref gather(builder *b, const burin_view *view)
 static burin_ref value_of(builder *b, const burin_view *view, unsigned sign)
 {
     burin_module *m = b->m;
-    const unsigned kind = is_integer(view->kind) && sign != ANY_SIGN ? sign : view->kind;
+    const unsigned kind = is_integer(view->kind) && sign != BURIN_ANY_SIGN ? sign : view->kind;
     if (!view->source)
         return make_constant(b, view, kind);
     const burin_ref whole = view->whole ? view->whole : gather(b, view);
     const burin_ref bare = burin_without_sign_change(m, whole);
-    if (sign == ANY_SIGN || burin_value_info(m, bare).kind == kind)
+    if (sign == BURIN_ANY_SIGN || burin_value_info(m, bare).kind == kind)
         return bare;
     if (burin_value_info(m, whole).kind == kind)
         return whole;
@@ -126,6 +126,14 @@ static unsigned natural_sign(const burin_view *operands, unsigned count, unsigne
     return is_integer(otherwise) ? otherwise : BURIN_CLASS_UINT;
 }
 
+/* The lanes of a vector that is put together have its sign. */
+static burin_signedness signedness_of(const builder *b, const burin_term *term)
+{
+    return term->form == BURIN_FORM_OPERATION
+               ? burin_required_signedness(burin_target_for(b->m), (burin_op)term->code)
+               : (burin_signedness){.operands = BURIN_SIGN_OF_RESULT};
+}
+
 static unsigned kind_of(const builder *b, const burin_term *term, const burin_view *operands,
                         unsigned sign)
 {
@@ -133,8 +141,9 @@ static unsigned kind_of(const builder *b, const burin_term *term, const burin_vi
     const unsigned kind = term->kind == BURIN_CLASS_OTHER ? root : term->kind;
     if (!is_integer(kind))
         return kind;
-    if (term->form == BURIN_FORM_OPERATION && burin_has_unsigned_result((burin_op)term->code))
-        return BURIN_CLASS_UINT;
+    const unsigned required = signedness_of(b, term).result;
+    if (required != BURIN_ANY_SIGN)
+        return required;
     return is_integer(sign) ? sign : natural_sign(operands, term->count, root);
 }
 
@@ -208,14 +217,14 @@ static burin_view make_operation(builder *b, const burin_term *term, burin_view 
     const burin_op op = use_scalars(b, (burin_op)term->code, operands, term->count);
     const unsigned kind = kind_of(b, term, operands, sign);
     const unsigned natural = natural_sign(operands, term->count, kind);
-    const bool is_strict = burin_minds_signs(op);
+    const burin_signedness signs = signedness_of(b, term);
     burin_ref values[BURIN_MOST_OPERANDS] = {0};
     for (unsigned i = 0; i < term->count; i++) {
         const burin_view *operand = &operands[i];
         b->has_failed |= !burin_may_compute_with(b->match, operand->kind, operand->bits);
-        const bool is_free = !is_strict || (op != BURIN_OP_SELECT && i + 2 >= term->count &&
-                                            term->count > 2); /* A field's offset and count. */
-        values[i] = value_of(b, operand, !is_free ? kind : operand->source ? ANY_SIGN : natural);
+        const unsigned wanted = burin_operand_sign(signs, i, kind);
+        values[i] =
+            value_of(b, operand, wanted == BURIN_ANY_SIGN && !operand->source ? natural : wanted);
     }
     const unsigned bits = burin_size_in(b->match->widths, term->width);
     const burin_ref ref = make(b, op, type_for(b, kind, bits, lanes), values[0]);
@@ -236,6 +245,10 @@ static burin_view build_operation(builder *b, const burin_term *term, burin_view
     if (resizes && operands[0].bits == burin_size_in(match->widths, term->width))
         return operands[0];
 
+    b->has_failed |= !burin_may_form(match, (burin_op)term->code, operands);
+    if (b->has_failed)
+        return operands[0];
+
     bool is_uniform = lanes > 1 && term->marks & BURIN_MARK_LANEWISE;
     for (unsigned i = 0; i < term->count; i++)
         is_uniform = is_uniform && is_better_as_scalar(&operands[i]);
@@ -248,13 +261,10 @@ static burin_view build_operation(builder *b, const burin_term *term, burin_view
 
 static burin_view build_compound(builder *b, const burin_term *term, unsigned sign)
 {
-    const bool is_operation = term->form == BURIN_FORM_OPERATION;
-    unsigned inner = !is_operation || burin_minds_signs((burin_op)term->code) ? sign : ANY_SIGN;
-    if (is_operation && (term->code == BURIN_OP_UDIV || term->code == BURIN_OP_UMOD))
-        inner = BURIN_CLASS_UINT;
+    const burin_signedness signs = signedness_of(b, term);
     burin_view operands[BURIN_MOST_OPERANDS] = {0};
     for (unsigned i = 0; i < term->count; i++)
-        operands[i] = build(b, &burin_terms[term->operands[i]], inner);
+        operands[i] = build(b, &burin_terms[term->operands[i]], burin_operand_sign(signs, i, sign));
     if (b->has_failed)
         return operands[0];
     switch (term->form) {

@@ -66,7 +66,7 @@ static bool holds_only_numbers(const burin_module *m, burin_ref type, uint32_t *
 }
 
 /* 0 unless it is a table. */
-static burin_ref contents_of(burin_module *m, const burin_local *local)
+static burin_ref contents_of(burin_module *m, const burin_local *local, bool joins_parts)
 {
     const burin_ref type = burin_pointee_of(m, local->var);
     cell whole = {.value = burin_arg(m, local->var, 0)};
@@ -77,7 +77,8 @@ static burin_ref contents_of(burin_module *m, const burin_local *local)
         (whole.value && !burin_is(m, whole.value, BURIN_IS_CONSTANT)))
         return 0;
     burin_for_items(i, local->stores)
-        if (!fill(m, &whole, local->stores.items[i], &spare_cells))
+        if (!fill(m, &whole, local->stores.items[i], &spare_cells) ||
+            (whole.members && !joins_parts))
             return 0;
     return constant_of(m, &whole, type);
 }
@@ -123,6 +124,7 @@ static void remove_stores(burin_module *m, const burin_local *local)
 bool burin_large_constants(burin_module *m)
 {
     const uint32_t least = burin_pass_option(m, "least", 0);
+    const bool joins_parts = burin_pass_option(m, "parts", true);
     burin_constant_buffer buffer = {.m = m,
                                     .set = burin_pass_option(m, "set", 0),
                                     .binding = burin_pass_option(m, "binding", BURIN_NO_BINDING),
@@ -137,7 +139,7 @@ bool burin_large_constants(burin_module *m)
         burin_for_items(i, locals) {
             const burin_local *local = &locals.items[i];
             burin_ref contents = burin_member_count(m, burin_pointee_of(m, local->var)) >= least
-                                     ? contents_of(m, local)
+                                     ? contents_of(m, local, joins_parts)
                                      : 0;
             if (!contents || burin_failed(m))
                 continue;

@@ -59,4 +59,6 @@ void burin_lower_for_target(const burin_manager *manager)
     lower_arithmetic(manager);
     if (manager->m->target->component_access != BURIN_ALL_MODES)
         burin_run(manager, BURIN_PASS_LOWER_VECTOR_INDEX);
+    if (burin_run(manager, BURIN_PASS_MATCH_SIGNEDNESS))
+        burin_run_list(manager, "constant-fold,cse,dce");
 }

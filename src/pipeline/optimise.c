@@ -1,4 +1,5 @@
 /* The order of -O and -Os. */
+#include "analysis/language_level.h"
 #include "link/stage.h"
 #include "opt/passes.h"
 #include "pipeline/context.h"
@@ -59,8 +60,11 @@ void burin_clean_up(const burin_manager *manager)
 static void reshape(const burin_manager *manager)
 {
     burin_module *m = manager->m;
+    /* ESSL 1.00 can fill an array only element by element. */
     if (m->may_have_locals)
-        burin_run(manager, BURIN_PASS_LARGE_CONSTANTS);
+        burin_run_list(manager, burin_allows_level(m, BURIN_ESSL_300)
+                                    ? "large-constants"
+                                    : "large-constants(parts=off)");
     if (m->may_have_locals &&
         burin_run_part(manager, BURIN_PASS_FIND_ARRAY_COPIES, burin_forward_array_copies))
         m->gains = BURIN_SURE_GAIN;

@@ -1,5 +1,7 @@
 #include "example.h"
 
+#include "algebra/signedness.h"
+
 #include "algebra/algebra.h"
 #include "straight_line.h"
 
@@ -27,6 +29,7 @@ typedef struct writer {
     recipe given;
     uint8_t widths[BURIN_MOST_RULE_WIDTHS], lanes[BURIN_MOST_RULE_LANE_COUNTS];
     unsigned open_kind; /* For terms of any class. */
+    bool is_signed;     /* Its integers, unless their signs are mixed. */
     unsigned bounded;   /* The variables whose range a condition asks about. */
     unsigned members, ids, written;
     const burin_term *terms[MOST_VALUES];
@@ -63,7 +66,7 @@ static type type_of(writer *w, const burin_term *term)
 {
     type of = {term->kind == BURIN_CLASS_OTHER ? w->open_kind : term->kind,
                burin_size_in(w->widths, term->width), burin_size_in(w->lanes, term->lanes)};
-    if (is_integer(of.kind) && w->given.signs && next_random(&w->given.signs) & 1)
+    if (is_integer(of.kind) && (w->given.signs ? next_random(&w->given.signs) & 1 : w->is_signed))
         of.kind = BURIN_CLASS_SINT;
     return of;
 }
@@ -209,6 +212,13 @@ static bool takes_scalar(const burin_term *term, size_t operand)
            burin_op_table[term->code].signature[4 * operand + 6] == '1';
 }
 
+/* As a front end writes them, unless the signs are to be mixed. */
+static burin_signedness signedness_of(const writer *w, burin_op op)
+{
+    return w->given.signs ? burin_valid_signedness(op)
+                          : burin_required_signedness(&burin_plain_vulkan, op);
+}
+
 /* Its id is 0 if it is a constant. */
 static value write_operand(writer *w, const burin_term *term, unsigned index, unsigned kind)
 {
@@ -218,9 +228,12 @@ static value write_operand(writer *w, const burin_term *term, unsigned index, un
         is_operation && (term->code == BURIN_OP_F2MP || term->code == BURIN_OP_I2MP);
     value operand =
         is_constant(part) ? (value){0, type_of(w, part)} : write_term(w, part, is_shortened);
-    if (!is_operation || burin_minds_signs((burin_op)term->code)) {
-        operand = operand.id ? with_sign(w, operand, kind) : operand;
-        operand.type.kind = is_integer(operand.type.kind) ? kind : operand.type.kind;
+    const unsigned sign =
+        is_operation ? burin_operand_sign(signedness_of(w, (burin_op)term->code), index, kind)
+                     : kind;
+    if (is_integer(sign) && is_integer(operand.type.kind)) {
+        operand = operand.id ? with_sign(w, operand, sign) : operand;
+        operand.type.kind = sign;
     }
     if (!takes_scalar(term, index) || operand.type.lanes == 1)
         return operand;
@@ -239,7 +252,8 @@ static value write_instruction(writer *w, const burin_term *term)
                         : term->form == BURIN_FORM_VEC ? BURIN_OP_CONSTRUCT
                                                        : BURIN_OP_EXTRACT;
     type of = type_of(w, term);
-    of.kind = burin_has_unsigned_result(op) ? BURIN_CLASS_UINT : of.kind;
+    const unsigned sign = signedness_of(w, op).result;
+    of.kind = sign && is_integer(of.kind) ? sign : of.kind;
     value operands[BURIN_MOST_OPERANDS] = {0};
     for (unsigned i = 0; i < term->count; i++)
         operands[i] = write_operand(w, term, i, of.kind);
@@ -333,6 +347,7 @@ const char *example_of(recipe given)
     for (unsigned i = 0; i < BURIN_MOST_RULE_LANE_COUNTS; i++)
         w.lanes[i] = (uint8_t)(1 + next_random(&w.given.seed) % BURIN_MOST_LANES);
     const bool is_float = w.widths[0] > 8 && next_random(&w.given.seed) & 1;
+    w.is_signed = given.seed & 1;
     w.open_kind = is_float ? BURIN_CLASS_FLOAT : BURIN_CLASS_UINT;
     w.bounded = bounded_variables(&burin_terms[burin_rules[given.variant->rule].condition]);
 

@@ -18,6 +18,7 @@ enum { FIRST_SEARCH = 3000, LATER_SEARCH = 6, MOST_WALKS = 6, WIDTH_CHOICES = 64
 
 typedef struct bench {
     burin_context *before, *after;
+    burin_target target;
     uint64_t *firings;
     const char *folder;
     unsigned examples, failures;
@@ -59,6 +60,7 @@ static bool fires(bench *b, recipe given, burin_algebra algebra)
         return false;
     burin_module *m = burin_module_of(b->after);
     m->exact_floats = !burin_rules[given.variant->rule].freedoms;
+    m->target = &b->target;
     m->rule_firings = b->firings;
     b->firings[given.variant->rule] = 0;
     burin_walk_with_rules(m, 0, algebra);
@@ -161,8 +163,10 @@ int main(int count, char **arguments)
 {
     bench b = {.before = burin_context_create(NULL),
                .after = burin_context_create(NULL),
+               .target = burin_plain_vulkan,
                .firings = calloc(burin_rule_count, sizeof(uint64_t)),
                .folder = count > 1 ? arguments[1] : "."};
+    b.target.all_operations = true;
     for (unsigned first = 0, end = 0; b.firings && first < burin_variant_count; first = end) {
         const unsigned rule = burin_variants[first].rule;
         while (end < burin_variant_count && burin_variants[end].rule == rule)

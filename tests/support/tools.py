@@ -26,6 +26,7 @@ _DEFAULTS = {
     "GLSLANG": "glslangValidator",
     "PIPELINE_RUNNER": "build/tests/run/pipeline_runner",
     "SPIRV_AS": "spirv-as",
+    "SPIRV_CROSS": "spirv-cross",
     "SPIRV_DIS": "spirv-dis",
     "SPIRV_VAL": "spirv-val",
     "VULKAN_RUNNER": "build/tests/run/vulkan_runner",

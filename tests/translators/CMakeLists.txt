@@ -1,5 +1,7 @@
 include(../support/python_tests.cmake)
 find_program(SPIRV_CROSS spirv-cross REQUIRED)
 
-add_python_test(translators test_translators.py)
-set_property(TEST translators APPEND PROPERTY ENVIRONMENT SPIRV_CROSS=${SPIRV_CROSS})
+foreach(name translators consumers)
+  add_python_test(translators/${name} test_${name}.py)
+  set_property(TEST translators/${name} APPEND PROPERTY ENVIRONMENT SPIRV_CROSS=${SPIRV_CROSS})
+endforeach()

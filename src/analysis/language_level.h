@@ -1,0 +1,24 @@
+/* The oldest version of ESSL that a module could be translated to.
+ *
+ * SPIR-V has every operation, but a module may go on to a language that does not: its author may
+ * have written a row of shifts because WebGL 2 has no bitfieldReverse. So -O brings in nothing from
+ * a later level than the module already needs. */
+#ifndef BURIN_ANALYSIS_LANGUAGE_LEVEL_H
+#define BURIN_ANALYSIS_LANGUAGE_LEVEL_H
+
+#include "ir/module.h"
+
+typedef enum burin_language_level {
+    BURIN_ESSL_100,
+    BURIN_ESSL_300,
+    BURIN_ESSL_310,
+    BURIN_ESSL_320,
+    BURIN_ONLY_SPIRV,
+} burin_language_level;
+
+burin_language_level burin_level_of_op(burin_op op);
+
+/* Does the module need this level already, or does its target take any operation? */
+bool burin_allows_level(const burin_module *m, burin_language_level level);
+
+#endif
