@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-enum { LEAST_BUDGET = 1 << 20, BUDGET_PER_RECORD = 16 };
+enum { LEAST_BUDGET = 1 << 18, BUDGET_PER_RECORD = 16 };
 
 typedef struct use {
     uint32_t position, earlier;

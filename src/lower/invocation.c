@@ -44,8 +44,9 @@ burin_ref burin_listed_built_in(const burin_module *m, burin_ref entry, uint32_t
 burin_ref burin_require_input(burin_module *m, burin_ref entry, uint32_t built_in, burin_ref type)
 {
     burin_ref var = burin_listed_built_in(m, entry, BURIN_STORAGE_CLASS_INPUT, built_in);
-    burin_for_declarations(ref, m)
-        var = !var && is_built_in(m, ref, BURIN_STORAGE_CLASS_INPUT, built_in) ? ref : var;
+    for (burin_ref ref = burin_next(m, BURIN_DECLARATIONS); !var && ref != BURIN_DECLARATIONS;
+         ref = burin_next(m, ref))
+        var = is_built_in(m, ref, BURIN_STORAGE_CLASS_INPUT, built_in) ? ref : 0;
     if (var) {
         burin_list_global(m, entry, var);
         return var;
@@ -58,11 +59,10 @@ burin_ref burin_require_input(burin_module *m, burin_ref entry, uint32_t built_i
     return var;
 }
 
-static bool is_size_mode(const burin_module *m, burin_ref ref, burin_ref entry)
+static bool is_size_mode(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
     return (op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID) &&
-           burin_arg(m, ref, 0) == burin_function_of(m, entry) &&
            (burin_literal_arg(m, ref, 1) == BURIN_EXECUTION_MODE_LOCAL_SIZE ||
             burin_literal_arg(m, ref, 1) == BURIN_EXECUTION_MODE_LOCAL_SIZE_ID);
 }
@@ -77,25 +77,54 @@ static bool are_words(const burin_module *m, const burin_ref size[3])
     return true;
 }
 
-bool burin_find_group_size(burin_module *m, burin_ref entry, burin_ref size[3])
+/* It overrules the modes. */
+static bool is_size_constant(const burin_module *m, burin_ref ref)
+{
+    return burin_is(m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE) &&
+           burin_built_in_of(m, ref) == BURIN_BUILT_IN_WORKGROUP_SIZE;
+}
+
+bool burin_group_size_in(burin_module *m, burin_ref declaration, burin_ref size[3])
 {
     size[0] = size[1] = size[2] = 0;
-    burin_for_declarations(ref, m) {
-        /* The constant overrules the mode. */
-        const bool is_constant = burin_is(m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE) &&
-                                 burin_built_in_of(m, ref) == BURIN_BUILT_IN_WORKGROUP_SIZE;
-        for (uint32_t i = 0; i < 3 && (is_constant || is_size_mode(m, ref, entry)); i++) {
-            if (is_constant)
-                size[i] = burin_const_member(m, ref, i);
-            else if (burin_literal_arg(m, ref, 1) == BURIN_EXECUTION_MODE_LOCAL_SIZE)
-                size[i] = burin_const_u32(m, burin_literal_arg(m, ref, 2 + i));
-            else
-                size[i] = burin_arg(m, ref, 2 + i);
-        }
-        if (is_constant)
-            break;
+    for (uint32_t i = 0; i < 3 && declaration; i++) {
+        if (!is_size_mode(m, declaration))
+            size[i] = burin_const_member(m, declaration, i);
+        else if (burin_literal_arg(m, declaration, 1) == BURIN_EXECUTION_MODE_LOCAL_SIZE)
+            size[i] = burin_const_u32(m, burin_literal_arg(m, declaration, 2 + i));
+        else
+            size[i] = burin_arg(m, declaration, 2 + i);
     }
     return are_words(m, size);
+}
+
+bool burin_find_group_size(burin_module *m, burin_ref entry, burin_ref size[3])
+{
+    burin_ref mode = 0;
+    burin_for_declarations(ref, m) {
+        if (is_size_constant(m, ref))
+            return burin_group_size_in(m, ref, size);
+        if (is_size_mode(m, ref) && burin_arg(m, ref, 0) == burin_function_of(m, entry))
+            mode = ref;
+    }
+    return burin_group_size_in(m, mode, size);
+}
+
+void burin_mark_size_declarations(const burin_module *m)
+{
+    burin_ref constant = 0;
+    burin_for_functions(func, m)
+        burin_at(m, func)->mark = 0;
+    burin_for_declarations(ref, m) {
+        if (is_size_mode(m, ref))
+            burin_at(m, burin_arg(m, ref, 0))->mark = ref;
+        else if (!constant && is_size_constant(m, ref))
+            constant = ref;
+    }
+    burin_for_declarations(entry, m)
+        if (burin_op_of(m, entry) == BURIN_OP_ENTRY_POINT)
+            burin_at(m, entry)->mark =
+                constant ? constant : burin_at(m, burin_function_of(m, entry))->mark;
 }
 
 static void reach(burin_sized_function *reached, const burin_ref size[3])
@@ -111,6 +140,7 @@ burin_sized_functions burin_size_functions(burin_module *m)
 {
     burin_sized_functions all = {0};
     burin_refs order = {0};
+    burin_mark_size_declarations(m);
     burin_order_functions(m, &order);
     burin_for_items(i, order) {
         burin_at(m, order.items[i])->mark = i;
@@ -122,7 +152,7 @@ burin_sized_functions burin_size_functions(burin_module *m)
         burin_ref size[3];
         if (burin_op_of(m, entry) != BURIN_OP_ENTRY_POINT)
             continue;
-        if (!burin_find_group_size(m, entry, size))
+        if (!burin_group_size_in(m, burin_at(m, entry)->mark, size))
             memset(size, 0, sizeof size);
         reach(&all.items[burin_at(m, burin_function_of(m, entry))->mark], size);
     }

@@ -19,6 +19,11 @@ burin_ref burin_require_input(burin_module *m, burin_ref entry, uint32_t built_i
 /* The three sides of its workgroup, as constants that may be specialised. False if it has none. */
 bool burin_find_group_size(burin_module *m, burin_ref entry, burin_ref size[3]);
 
+/* For many entry points: leaves in the mark of each the declaration that gives its size, or 0. It
+ * uses functions' marks too. */
+void burin_mark_size_declarations(const burin_module *m);
+bool burin_group_size_in(burin_module *m, burin_ref declaration, burin_ref size[3]);
+
 typedef struct burin_sized_function {
     burin_ref func;
     burin_ref size[3]; /* All 0 unless the entry points that reach it have one. */

@@ -13,6 +13,7 @@ typedef struct zeroing {
     burin_site site; /* At the start of the entry point. */
     burin_ref index, stride;
     bool is_explicit; /* The memory model is Vulkan's. */
+    burin_ref input;  /* The index that the last entry point used. */
 } zeroing;
 
 static bool is_zeroed(const burin_module *m, burin_ref ref)
@@ -22,9 +23,12 @@ static bool is_zeroed(const burin_module *m, burin_ref ref)
 }
 
 /* Older modules do not say which entry point uses which memory. */
-static bool may_use(const burin_module *m, burin_ref entry, burin_ref var)
+static bool uses_any(const burin_module *m, burin_ref entry)
 {
-    return m->version < BURIN_LISTS_ALL_GLOBALS || burin_entry_lists(m, entry, var);
+    burin_for_args(var, m, entry)
+        if (is_zeroed(m, *var))
+            return true;
+    return m->version < BURIN_LISTS_ALL_GLOBALS;
 }
 
 static bool is_null(const burin_module *m, burin_ref constant)
@@ -49,28 +53,25 @@ static bool can_zero_in(burin_module *m, burin_ref entry)
     const burin_ref index = burin_listed_built_in(m, entry, BURIN_STORAGE_CLASS_INPUT,
                                                   BURIN_BUILT_IN_LOCAL_INVOCATION_INDEX);
     const burin_type_info info = burin_info(m, index ? burin_pointee_of(m, index) : 0);
-    return burin_find_group_size(m, entry, size) &&
+    return burin_group_size_in(m, burin_at(m, entry)->mark, size) &&
            (!index || (burin_is_integer(info) && burin_is_scalar(info) && info.bits == 32));
 }
 
-/* An entry point's mark says whether it has any to zero. False if some memory cannot be. */
+/* Marks each entry point with what gives its size. False if some memory cannot be. */
 static bool choose_entries(burin_module *m, const burin_refs *vars)
 {
     burin_for_items(i, *vars)
         if (!is_null(m, burin_arg(m, vars->items[i], 0)) ||
             !burin_is_plain_data(m, burin_pointee_of(m, vars->items[i])))
             return false;
+    burin_mark_size_declarations(m);
     burin_for_functions(func, m)
         burin_at(m, func)->mark = 0;
     burin_for_declarations(entry, m) {
         if (burin_op_of(m, entry) != BURIN_OP_ENTRY_POINT)
             continue;
-        bool uses_any = false;
-        burin_for_items(i, *vars)
-            uses_any |= may_use(m, entry, vars->items[i]);
-        burin_at(m, entry)->mark = uses_any;
         if (burin_at(m, burin_function_of(m, entry))->mark++ ||
-            (uses_any && !can_zero_in(m, entry)))
+            (uses_any(m, entry) && !can_zero_in(m, entry)))
             return false;
     }
     return m->stages_seen && (m->version >= BURIN_LISTS_ALL_GLOBALS || burin_only_entry(m)) &&
@@ -139,25 +140,43 @@ static void meet(const zeroing *z)
     burin_append(m, barrier, burin_const_u32(m, semantics));
 }
 
-static void zero_in_entry(burin_module *m, burin_ref entry, const burin_refs *vars)
+static void zero(const zeroing *z, burin_ref var)
 {
-    const burin_ref start = burin_after_params(m, burin_body(m, burin_function_of(m, entry)));
-    zeroing z = {.site = burin_site_before(m, start), .is_explicit = has_vulkan_model(m)};
+    const burin_module *m = z->site.m;
+    const burin_ref type = burin_pointee_of(m, var);
+    const bool is_array = burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY &&
+                          burin_value_info(m, burin_arg(m, type, 1)).bits == 32;
+    (is_array ? zero_in_turns : zero_once)(z, var);
+}
+
+static void load_index(zeroing *z, burin_ref entry)
+{
+    burin_module *m = z->site.m;
+    const uint32_t built_in = BURIN_BUILT_IN_LOCAL_INVOCATION_INDEX;
+    /* That spares a search of the whole module. */
+    if (z->input && !burin_listed_built_in(m, entry, BURIN_STORAGE_CLASS_INPUT, built_in))
+        burin_list_global(m, entry, z->input);
+    z->input = burin_require_input(m, entry, built_in, burin_scalar_type(m, BURIN_CLASS_UINT, 32));
+    z->index = burin_site_load(&z->site, z->input);
+}
+
+static void zero_in_entry(burin_module *m, zeroing *z, burin_ref entry, const burin_refs *vars)
+{
+    z->site =
+        burin_site_before(m, burin_after_params(m, burin_body(m, burin_function_of(m, entry))));
     burin_ref size[3];
-    burin_find_group_size(m, entry, size);
-    const burin_ref word = burin_scalar_type(m, BURIN_CLASS_UINT, 32);
-    z.index = burin_site_load(
-        &z.site, burin_require_input(m, entry, BURIN_BUILT_IN_LOCAL_INVOCATION_INDEX, word));
-    z.stride = burin_site_math(&z.site, BURIN_OP_IMUL, size[0], size[1]);
-    z.stride = burin_site_math(&z.site, BURIN_OP_IMUL, z.stride, size[2]);
-    for (uint32_t i = 0; i < vars->count && !burin_failed(m); i++) {
-        const burin_ref type = burin_pointee_of(m, vars->items[i]);
-        const bool is_array = burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY &&
-                              burin_value_info(m, burin_arg(m, type, 1)).bits == 32;
-        if (may_use(m, entry, vars->items[i]))
-            (is_array ? zero_in_turns : zero_once)(&z, vars->items[i]);
+    burin_group_size_in(m, burin_at(m, entry)->mark, size);
+    load_index(z, entry);
+    z->stride = burin_site_math(&z->site, BURIN_OP_IMUL, size[0], size[1]);
+    z->stride = burin_site_math(&z->site, BURIN_OP_IMUL, z->stride, size[2]);
+    const bool is_listed = m->version >= BURIN_LISTS_ALL_GLOBALS;
+    const uint32_t count = is_listed ? burin_arg_count(m, entry) : vars->count;
+    for (uint32_t i = is_listed ? BURIN_ENTRY_INTERFACE : 0; i < count && !burin_failed(m); i++) {
+        const burin_ref var = is_listed ? burin_arg(m, entry, i) : vars->items[i];
+        if (is_zeroed(m, var))
+            zero(z, var);
     }
-    meet(&z);
+    meet(z);
 }
 
 bool burin_zero_shared_memory(burin_module *m)
@@ -168,10 +187,10 @@ bool burin_zero_shared_memory(burin_module *m)
             burin_push(m->scratch, vars, ref);
     if (!vars.count || !choose_entries(m, &vars))
         return false;
+    zeroing z = {.is_explicit = has_vulkan_model(m)};
     burin_for_declarations(entry, m)
-        if (burin_op_of(m, entry) == BURIN_OP_ENTRY_POINT && burin_at(m, entry)->mark &&
-            !burin_failed(m))
-            zero_in_entry(m, entry, &vars);
+        if (burin_op_of(m, entry) == BURIN_OP_ENTRY_POINT && uses_any(m, entry) && !burin_failed(m))
+            zero_in_entry(m, &z, entry, &vars);
     burin_for_items(i, vars)
         burin_truncate(m, vars.items[i], 0);
     return true;

@@ -24,11 +24,16 @@ enum {
     SPARE_NESTING = 8,
     /* About what a call costs, with the stores and loads that pass its arguments. */
     CALL_SIZE = 12,
+    /* About what it costs to relay an inlined return out of one construct. */
+    RELAY_SIZE = 5,
+    /* Inlining may be expected to save one instruction in so many. */
+    USUAL_SAVING = 4,
 };
 
 typedef struct summary {
     uint32_t own_size, size, nesting;
-    uint32_t uses; /* In code that is reached, as that stands now. */
+    uint32_t uses;   /* In code that is reached, as that stands now. */
+    uint32_t relays; /* The constructs that its returns leave, but for the outermost. */
     bool is_root, is_inlined;
     bool returns_early, ends_invocation, must_stay;
 } summary;
@@ -74,6 +79,7 @@ static void summarise(inliner *in, burin_ref func)
     summary *found = summary_of(in, func);
     const burin_ref last = burin_prev(m, burin_peer(m, burin_body(m, func)));
     uint32_t nesting = 0;
+    uint32_t relayed = 0; /* The open constructs up to this nesting have been counted. */
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
         if (burin_is(m, ref, BURIN_ELIMINABLE) && op != BURIN_OP_PARAM) {
@@ -87,6 +93,9 @@ static void summarise(inliner *in, burin_ref func)
         }
         nesting += burin_opens_construct(op);
         nesting -= op == BURIN_OP_END;
+        relayed = relayed < nesting ? relayed : nesting;
+        for (; op == BURIN_OP_RETURN && relayed < nesting; relayed++)
+            found->relays += relayed > 1;
         found->nesting = nesting > found->nesting ? nesting : found->nesting;
         found->own_size += op != BURIN_OP_DEBUG;
         found->returns_early |= (op == BURIN_OP_RETURN) != (ref == last);
@@ -112,7 +121,8 @@ static bool decide(inliner *in, burin_ref func, uint64_t *budget)
             summary_of(in, burin_arg(m, ref, 0))->is_inlined)
             found->size += summary_of(in, burin_arg(m, ref, 0))->size;
     uint64_t growth = (uint64_t)found->size * (found->uses - !found->is_root);
-    const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses;
+    const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses &&
+                            RELAY_SIZE * found->relays <= CALL_SIZE + found->size / USUAL_SAVING;
     const bool fits = growth <= *budget;
     found->is_inlined = fits && (is_shorter || !m->prefers_small || in->takes_all);
     *budget -= found->is_inlined ? growth : 0;

@@ -7,6 +7,7 @@
 #include "ir/intrinsics.h"
 #include "lower/exits.h"
 #include "pipeline/linker.h"
+#include "pipeline/no_larger.h"
 #include "registers/passes.h"
 #include "spirv/spirv.h"
 #include "text/text.h"
@@ -160,6 +161,6 @@ burin_status burin_optimize(burin_context *context, const burin_options *options
         return BURIN_ERROR_INVALID_ARGUMENT;
     if (burin_load_spirv(context, words, count) == BURIN_OK &&
         burin_transform(context, options, NULL) == BURIN_OK)
-        burin_store_spirv(context, out, out_count);
+        burin_store_optimised(context, options, (burin_spirv_span){words, count}, out, out_count);
     return context->report.status;
 }

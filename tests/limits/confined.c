@@ -101,10 +101,30 @@ static void link_alone(job *j, burin_ir *ir)
     burin_context_destroy(context);
 }
 
+/* Says how many bytes -Os gives, and then how many when it is given its own output. */
+static void shrink_twice(job *j)
+{
+    burin_context *context = burin_context_create(&j->allocator);
+    burin_options *options = burin_options_create(NULL);
+    burin_options_set(options, BURIN_OPTION_SMALL, true);
+    const uint32_t *words = j->bytes;
+    size_t count = j->size / sizeof *words;
+    for (unsigned i = 0;
+         i < 2 && burin_optimize(context, options, words, count, &words, &count) == BURIN_OK; i++)
+        printf("%zu ", count * sizeof *words);
+    puts(burin_context_message(context));
+    burin_options_destroy(options);
+    burin_context_destroy(context);
+}
+
 static void take_step(job *j, burin_ir *ir, burin_ir *copy, const char *step)
 {
     burin_ir *last = ir;
     bool same = false;
+    if (strcmp(step, "shrink") == 0) {
+        shrink_twice(j);
+        return;
+    }
     burin_status status = burin_ir_load(ir, j->bytes, j->size);
     if (!status && strcmp(step, "link") == 0) {
         link_alone(j, ir);

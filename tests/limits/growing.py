@@ -1,6 +1,8 @@
 """Shaders in which many variables meet many edges, as GLSL, and modules with many entry points, as
 text IR. Each is about `n` times some size."""
 
+import shapes
+
 HEAD = "#version 460\nlayout(binding = 0) buffer B { uint d[]; };\n"
 
 
@@ -154,7 +156,62 @@ def many_functions(n):
     return f"{HEAD}{functions}void main() {{\n{each('f@();', count)}}}"
 
 
+def whole_struct_and_breaks(n):
+    """A back end takes each struct that passes a label apart."""
+    first = f"struct S {{ uint v[{n}]; }}; S s, t;"
+    body = in_loop("if (k == 5u) s = t;\n" + each("if (d[@]++ == 9u) break;", n))
+    return with_locals(n, body, "s.v[@] = d[@]; t.v[@] = d[#] + 1u;", "d[@] = s.v[@];", first=first)
+
+
+def array_and_continues(n):
+    """It is loaded whole, and so may be promoted whole."""
+    body = in_loop(each("if (d[@] > k) { v[@] += k; continue; }", n))
+    first = f"uint v[{n}], w[{n}];"
+    return with_locals(n, body + "w = v;", "v[@] = d[@];", "d[@] = w[@];", first=first)
+
+
+def doubles_and_continues(n):
+    body = in_loop(each("if (v# > 1.0lf) { v@ += v#; continue; }", n))
+    return with_locals(n, body, "double v@ = double(d[@]);", "d[@] = uint(v@);")
+
+
+def calls_with_returns(n):
+    """Each call is a construct that the variables pass."""
+    function = "void f(inout uint v) { while (d[v] > 3u) if (d[v++]++ == 9u) return; v++; }\n"
+    return HEAD + function + with_locals(n, in_loop(each("f(v@);", n))).removeprefix(HEAD)
+
+
+def continues_from_cases(n):
+    arms = each("case @u: v@ += v#; if (v@ == 9u) continue; break;", n)
+    return with_locals(n, in_loop(f"switch (d[k]) {{\n{arms}}}\nd[k]++;\n"))
+
+
+def locals_in_an_arm(n):
+    """They are not wanted where the breaks go."""
+    body = each("uint v@ = 0u;", n) + f"if (d[1] > k) {{\n{each('v@ = d[@];', n)}"
+    body += each("if (d[@]++ == 9u) break;", n) + "}\n" + each("d[@] = v@;", n)
+    return f"{HEAD}void main() {{\n{in_loop(body)}}}"
+
+
+def dynamic_indices(n):
+    first = f"uint v[{n}];"
+    return with_locals(n, each("v[d[@]] += v[d[#]];", n), "v[@] = d[@];", "d[@] = v[@];", first)
+
+
+def unrolled_breaks(n):
+    body = each("v@ += k;", n) + "if (d[k] == 9u) break;\n"
+    return with_locals(n, f"for (uint k = 0u; k < {n}u; k++) {{\n{body}}}\n")
+
+
 SHADERS = (
+    whole_struct_and_breaks,
+    array_and_continues,
+    doubles_and_continues,
+    calls_with_returns,
+    continues_from_cases,
+    locals_in_an_arm,
+    dynamic_indices,
+    unrolled_breaks,
     continues,
     continues_read_only_in_loop,
     breaks,
@@ -205,3 +262,65 @@ $Buffer = struct [Block] {{ $Words [Offset(0)] }}
 &id: ptr<Input, u32x3> = var [BuiltIn(GlobalInvocationId)]
 """
     return (head + each(one, n)).replace("&", "@")
+
+
+def entry_points_with_a_helper(n):
+    """In SPIR-V 1.3. Each entry point can reach each variable."""
+    helper = each("%v@ = load &own@\n%w@ = iadd %v@, 1\nstore &own@, %w@", n).replace("&", "@")
+    text = entry_points(n, "1.3").replace("  %id =", "  call @helper()\n  %id =")
+    return f"{text}func @helper() {{\n{helper}}}\n"
+
+
+def exported_values(n, depth):
+    """Text IR, which passes `n` values out of nested loops. SPIR-V needs no phi for that."""
+
+    def values(level, form="%v{level}_{i}"):
+        return ", ".join(form.format(level=level, i=i) for i in range(n))
+
+    def loop(level, body):
+        passed = values(level, "%c{level}_{i}")
+        return f"""{values(level, "%v{level}_{i}: u32")} = loop ^l{level} {{
+{body}
+continue ^l{level}({values(level + 1)})
+}} continue ({values(level, "%c{level}_{i}: u32")}) {{
+%done{level} = ine %c{level}_0, %n
+break_if %done{level}, ^l{level}({passed})
+repeat ^l{level}
+}}"""
+
+    body = each(f"%v{depth}_@ = iadd %n, 1@", n)
+    for level in reversed(range(depth)):
+        body = loop(level, body)
+    total = "".join(f"%s{i + 1} = ixor %s{i}, %v0_{i}\n" for i in range(n))
+    text = shapes.shader(body=f"{body}\n%s0 = imul %n, 3\n{total}store @out, %s{n}")
+    return text.replace("capability PhysicalStorageBufferAddresses\n", "")
+
+
+def grouped_decorations(n, debug="", declarations=""):
+    """Assembly that is longer once it has been read and written, since groups are not kept."""
+    steps = "".join(f"%v{i + 1} = OpFMul %float %v{i} %v{i}\n" for i in range(n))
+    return f"""OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %main "main" %in %out
+OpExecutionMode %main OriginUpperLeft
+{debug}
+OpDecorate %in Location 0
+OpDecorate %out Location 0
+OpDecorate %group RelaxedPrecision
+%group = OpDecorationGroup
+OpGroupDecorate %group {" ".join(f"%v{i + 1}" for i in range(n))}
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%float = OpTypeFloat 32
+%Input = OpTypePointer Input %float
+%Output = OpTypePointer Output %float
+%in = OpVariable %Input Input
+%out = OpVariable %Output Output
+{declarations}
+%main = OpFunction %void None %signature
+%start = OpLabel
+%v0 = OpLoad %float %in
+{steps}OpStore %out %v{n}
+OpReturn
+OpFunctionEnd
+"""
