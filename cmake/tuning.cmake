@@ -1,7 +1,7 @@
 # How a release compiles each of the library's `sources`. Only what -O runs is worth -O3 and
 # link-time optimisation; compiled so, the rest would take the library past 1.5 MB.
 
-if(BURIN_SANITIZE OR NOT CMAKE_BUILD_TYPE MATCHES "Rel" OR MSVC)
+if(BURIN_SANITIZE OR NOT (CMAKE_BUILD_TYPE MATCHES "Rel" OR burin_optimises_itself) OR MSVC)
   return()
 endif()
 

@@ -5,7 +5,7 @@ if(BURIN_SANITIZE)
 endif()
 
 include(../support/python_tests.cmake)
-set(tests package fetch mingw wasi)
+set(tests package embedded fetch mingw wasi)
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   list(APPEND tests size)
 endif()

@@ -24,9 +24,7 @@ class Fetch(adopting.Case):
         for arguments in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Add burin"]):
             run(*git, *arguments, cwd=repository)
 
-        _, build = self.build_consumer(
-            f"-DREPOSITORY={repository.as_uri()}", "-DCMAKE_C_FLAGS=-DNDEBUG"
-        )
+        _, build = self.build_consumer(f"-DREPOSITORY={repository.as_uri()}", "-DCMAKE_C_FLAGS=-O0")
         self.assertNotIn(b"libburin", run("readelf", "--dynamic", build / "optimise"))
         self.assertIn("\nCMAKE_BUILD_TYPE:STRING=\n", (build / "CMakeCache.txt").read_text())
         run("cmake", "--install", build, "--prefix", self.folder / "prefix")
