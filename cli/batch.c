@@ -2,6 +2,7 @@
  * so the outputs do not depend on how many threads there are. */
 #include "batch.h"
 
+#include "overwrite.h"
 #include "paths.h"
 #include "progress.h"
 #include "report.h"
@@ -17,6 +18,7 @@ typedef struct batch {
     const request *request;
     tally *tally;
     listing files;
+    destination *routes; /* For each file. It owns their paths. */
     atomic_size_t next;
 } batch;
 
@@ -31,12 +33,7 @@ static void *work(void *user)
     const request *asked = self->request;
     worker own = worker_create(asked, self->tally);
     for (size_t i = self->next++; i < self->files.count; i = self->next++) {
-        char *from = join_paths(asked->input, self->files.names[i]);
-        char *to = discards(asked) ? join_paths(asked->output, "")
-                                   : name_output(asked, self->files.names[i]);
-        worker_process(&own, from, to, false);
-        free(from);
-        free(to);
+        worker_process(&own, self->routes[i].own_input, self->routes[i].path, false);
         progress_step();
     }
     worker_destroy(&own);
@@ -89,6 +86,22 @@ static bool check_overlap(const request *asked, const listing *files)
     return is_safe;
 }
 
+/* Names are chosen before anything is written, since name_output() looks at what is there. */
+static bool plan_routes(batch *self)
+{
+    const request *asked = self->request;
+    self->routes = or_exit(calloc(self->files.count + 1, sizeof *self->routes));
+    for (size_t i = 0; i < self->files.count; i++) {
+        const char *name = self->files.names[i];
+        char *from = join_paths(asked->input, name);
+        char *to = discards(asked) ? join_paths(asked->output, "") : name_output(asked, name);
+        self->routes[i] = (destination){to, from, from, true};
+        if (!discards(asked))
+            protect_input(from);
+    }
+    return discards(asked) || check_destinations(self->routes, self->files.count);
+}
+
 static const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
@@ -129,8 +142,13 @@ void process_directory(const request *asked, tally *totals)
         totals->failed++;
         return;
     }
-    batch self = {asked, totals, list_files(asked->input, asked->output), 0};
-    if (!check_overlap(asked, &self.files) || !mirror(&self))
+    batch self = {asked, totals, list_files(asked->input, asked->output), NULL, 0};
+    if (!check_overlap(asked, &self.files) || !plan_routes(&self) || !mirror(&self))
         totals->failed++;
+    for (size_t i = 0; self.routes && i < self.files.count; i++) {
+        free((char *)self.routes[i].path);
+        free((char *)self.routes[i].own_input);
+    }
+    free(self.routes);
     listing_destroy(&self.files);
 }

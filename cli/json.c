@@ -1,5 +1,6 @@
 #include "json.h"
 
+#include "overwrite.h"
 #include "report.h"
 #include "suggest.h"
 
@@ -41,6 +42,7 @@ json_t *load_json_object(const char *path)
         complain("%s: cannot read: %s", path, strerror(errno));
         return NULL;
     }
+    protect_input(path);
     json_t *root = skip_byte_order_mark(file, path) ? parse_object(file, path) : NULL;
     fclose(file);
     return root;

@@ -8,6 +8,7 @@
 #include "link_table.h"
 #include "link_verify.h"
 #include "output.h"
+#include "overwrite.h"
 #include "paths.h"
 #include "report.h"
 #include "text/text.h"
@@ -26,6 +27,8 @@ typedef struct job {
     burin_linker *linker;
     chain originals;                /* For --verify. */
     char *paths[BURIN_STAGE_COUNT]; /* Of the outputs. */
+    output_form forms[BURIN_STAGE_COUNT];
+    char *sources[BURIN_STAGE_COUNT]; /* The input, if the stage is all that it holds. */
 } job;
 
 bool check_link_files(const request *asked)
@@ -81,7 +84,7 @@ static bool has_namesake(const job *self, const burin_link_stage *stage, unsigne
 }
 
 /* Names the outputs of the stages that have just come from `path`. */
-static void name_outputs(job *self, const char *path, bool by_entry)
+static bool name_outputs(job *self, const char *path, bool by_entry)
 {
     static const char *const kinds[BURIN_STAGE_COUNT] = {".vert", ".tesc", ".tese", ".geom",
                                                          ".task", ".mesh", ".frag"};
@@ -96,7 +99,11 @@ static void name_outputs(job *self, const char *path, bool by_entry)
         char *name = by_entry ? name_for_entry(base_name(path), entry_name(stage), kind) : NULL;
         self->paths[stage->kind] = name_output(self->request, name ? name : base_name(path));
         free(name);
+        self->sources[stage->kind] = by_entry ? NULL : or_exit(strdup(path));
+        if (!choose_form(&self->worker, path, self->paths[stage->kind], &self->forms[stage->kind]))
+            return false;
     }
+    return true;
 }
 
 static bool load_input(job *self, const char *given)
@@ -107,8 +114,7 @@ static bool load_input(job *self, const char *given)
     bool is_loaded = worker_load(&self->worker, path);
     const bool has_several = is_loaded && !burin_only_entry(burin_module_of(context));
     is_loaded = is_loaded && succeeded(self, burin_take_stages(context, path, entry));
-    if (is_loaded)
-        name_outputs(self, path, entry || has_several);
+    is_loaded = is_loaded && name_outputs(self, path, entry || has_several);
     free(path);
     return is_loaded;
 }
@@ -119,14 +125,12 @@ static bool check_outputs(const job *self)
     if (!is_directory(directory) && access(directory, F_OK) == 0)
         return complain("%s: is not a directory, so the stages cannot be written into it",
                         directory);
-    burin_for_stages(stage, self->linker) {
-        const char *path = self->paths[stage->kind];
-        for (burin_stage other = 0; other < stage->kind; other++)
-            if (self->paths[other] && strcmp(self->paths[other], path) == 0)
-                return complain("%s and %s would both be written to %s; rename one",
-                                self->linker->stages[other].name, stage->name, path);
-    }
-    return true;
+    destination list[BURIN_STAGE_COUNT];
+    size_t count = 0;
+    burin_for_stages(stage, self->linker)
+        list[count++] =
+            (destination){self->paths[stage->kind], stage->name, self->sources[stage->kind], false};
+    return check_destinations(list, count);
 }
 
 static void before_pass(void *user, const burin_pass *pass)
@@ -185,7 +189,7 @@ static bool write_stages(const job *self)
     burin_for_stages(stage, self->linker) {
         output *data = &outputs[stage->kind];
         const char *text = NULL;
-        const output_form form = form_of_output(self->request, self->paths[stage->kind]);
+        const output_form form = self->forms[stage->kind];
         data->is_text = form == FORM_TEXT;
         needs_spirv |= form == FORM_SPIRV;
         is_lowered |= burin_find_machine_operation(&stage->module) != NULL;
@@ -240,8 +244,10 @@ int link_stages(const request *asked)
     self.linker = or_exit(burin_start_link(self.worker.context));
     const bool is_linked = link_job(&self);
     timing_print();
-    for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)
+    for (size_t i = 0; i < BURIN_STAGE_COUNT; i++) {
         free(self.paths[i]);
+        free(self.sources[i]);
+    }
     chain_destroy(&self.originals);
     worker_destroy(&self.worker);
     return is_linked ? STATUS_OK : STATUS_FAILED;

@@ -3,6 +3,7 @@
 #include "interrupt.h"
 #include "link.h"
 #include "link_state.h"
+#include "overwrite.h"
 #include "page.h"
 #include "paths.h"
 #include "pipeline/pipeline.h"
@@ -107,9 +108,14 @@ static void process_file(const request *asked, tally *totals)
     }
     char *output = into_directory ? name_output(asked, base_name(asked->input))
                                   : join_paths(asked->output, "");
-    worker only = worker_create(asked, totals);
-    worker_process(&only, asked->input, output, true);
-    worker_destroy(&only);
+    protect_input(asked->input);
+    if (check_destinations(&(destination){output, asked->input, asked->input, false}, 1)) {
+        worker only = worker_create(asked, totals);
+        worker_process(&only, asked->input, output, true);
+        worker_destroy(&only);
+    } else {
+        totals->failed++;
+    }
     free(output);
 }
 

@@ -11,7 +11,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +18,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BINARY_TO_TERMINAL = -1, MOST_LINKS = 40 };
+enum { BINARY_TO_TERMINAL = -1 };
 
 static int write_all(int descriptor, output data)
 {
@@ -137,23 +136,6 @@ static int replace(const char *path, const struct stat *old, output data)
     error = settle(copy, path, error);
     release_interrupts();
     return error;
-}
-
-/* The file at the end of a chain of links, which need not exist. The caller frees the name. */
-static char *follow_links(const char *path)
-{
-    char *current = or_exit(strdup(path));
-    char target[PATH_MAX];
-    for (int hops = 0; hops < MOST_LINKS; hops++) {
-        ssize_t length = readlink(current, target, sizeof target - 1);
-        if (length < 0)
-            break;
-        target[length] = '\0';
-        char *next = sibling_path(target[0] == '/' ? "" : current, target);
-        free(current);
-        current = next;
-    }
-    return current;
 }
 
 static int write_path(const char *path, output data)

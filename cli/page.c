@@ -8,7 +8,9 @@
 #include "ir/debug_info.h"
 #include "json.h"
 #include "metrics.h"
+#include "opt/passes.h"
 #include "output.h"
+#include "overwrite.h"
 #include "page_facts.h"
 #include "paths.h"
 #include "pipeline/pipeline.h"
@@ -18,9 +20,9 @@
 #include "timing.h"
 #include "worker.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define DATA_SLOT "{DATA}"
 
@@ -44,6 +46,7 @@ typedef struct table {
 
 typedef struct watcher {
     burin_module *m;
+    burin_context *stripped; /* Until --strip-debug has run, a place for a copy to show. */
     table lines, places;
     json_t *steps;
     json_t *shown; /* The lines of the last step that changed any. */
@@ -74,44 +77,58 @@ static bool is_hidden(const burin_module *m, burin_ref ref)
 }
 
 /* Each line is [its record, its index among that one's, its text, its place]. */
-static void list_record(watcher *w, json_t *list, burin_ref ref, const char *text, size_t length)
+static void list_record(watcher *w, const burin_module *m, json_t *list, burin_ref ref,
+                        const char *text, size_t length)
 {
     char *tinted = highlight(text, length, palette);
     char *rest = tinted;
     int index = 0;
     for (const char *line = strsep(&rest, "\n"); rest; line = strsep(&rest, "\n"))
         if (*line)
-            json_append(list, index_in(&w->lines,
-                                       json_pack("[Iiso]", (json_int_t)ref, index++, line,
-                                                 index_in(&w->places, json_of_place(w->m, ref)))));
+            json_append(
+                list, index_in(&w->lines, json_pack("[Iiso]", (json_int_t)ref, index++, line,
+                                                    index_in(&w->places, json_of_place(m, ref)))));
     free(tinted);
 }
 
-static json_t *list_module(watcher *w)
+/* With --strip-debug no step may show debug info. The module itself keeps its names until --set has
+ * used them, so the steps before that show a stripped copy. */
+static burin_module *module_to_show(const watcher *w)
 {
-    const burin_arena_mark mark = w->m->scratch->top;
+    if (!w->stripped)
+        return w->m;
+    burin_module *copy = burin_module_of(w->stripped);
+    or_exit(burin_module_clone(copy, w->m) ? copy : NULL);
+    burin_strip_debug(copy);
+    return or_exit(burin_failed(copy) ? NULL : copy);
+}
+
+static json_t *list_module(watcher *w, burin_module *m)
+{
+    const burin_arena_mark mark = m->scratch->top;
     burin_listing listing;
-    or_exit(burin_print_listing(w->m, &listing) ? w : NULL);
+    or_exit(burin_print_listing(m, &listing) ? w : NULL);
     json_t *list = json_array();
     for (size_t i = 0; i < listing.count; i++) {
         const burin_listed record = listing.records[i];
         const size_t end = i + 1 < listing.count ? listing.records[i + 1].offset : listing.length;
-        if (end > record.offset && !is_hidden(w->m, record.ref))
-            list_record(w, list, record.ref, listing.text + record.offset, end - record.offset);
+        if (end > record.offset && !is_hidden(m, record.ref))
+            list_record(w, m, list, record.ref, listing.text + record.offset, end - record.offset);
     }
-    burin_arena_release(w->m->scratch, mark);
+    burin_arena_release(m->scratch, mark);
     return list;
 }
 
 /* Gives the step the module's lines and counts. False if they are as they were. */
 static bool take_snapshot(watcher *w, json_t *step)
 {
-    json_t *list = list_module(w);
+    burin_module *m = module_to_show(w);
+    json_t *list = list_module(w, m);
     if (json_equal(list, w->shown)) {
         json_decref(list);
         return false;
     }
-    const metrics counts = measure(w->m);
+    const metrics counts = measure(m);
     json_put(step, "counts", json_of_metrics(&counts));
     json_put(step, "lines", list);
     w->shown = list;
@@ -152,9 +169,19 @@ static void after_pass(void *user, const burin_pass *pass, bool changed)
 {
     watcher *w = user;
     json_t *step = start_step(w, pass->name, pass->summary, seconds_now() - w->began);
+    /* If it was asked for, stripping is the first pass. */
+    burin_context_destroy(w->stripped);
+    w->stripped = NULL;
     if (changed)
         take_snapshot(w, step);
     json_append(w->steps, step);
+}
+
+/* A constant's name is debug info. */
+static const char *value_to_show(const request *asked, const argument *given)
+{
+    const bool is_name = given->flag == FLAG_SET && !isdigit((unsigned char)*given->value);
+    return is_name && asked->strip_debug ? strrchr(given->value, '=') : given->value;
 }
 
 /* The input's own flags, for the page to say how it was made. */
@@ -168,7 +195,8 @@ static json_t *json_of_flags(const request *asked)
     json_t *flags = json_array();
     for (const argument *given = asked->arguments; given->value; given++)
         if (given->flag != FLAG_COUNT && given->flag != FLAG_OUTPUT)
-            json_append(flags, json_pack("[so]", names[given->flag], json_text(given->value)));
+            json_append(flags, json_pack("[so]", names[given->flag],
+                                         json_text(value_to_show(asked, given))));
     return flags;
 }
 
@@ -176,13 +204,15 @@ static json_t *json_of_flags(const request *asked)
 static json_t *watch_passes(worker *self)
 {
     watcher w = {.m = burin_module_of(self->context),
+                 .stripped =
+                     self->request->strip_debug ? or_exit(burin_context_create(NULL)) : NULL,
                  .lines = {json_array(), json_object()},
                  .places = {json_array(), json_object()},
                  .steps = json_array()};
     json_t *data = or_exit(json_pack(
         "{sssosososososo}", "version", burin_version(), "name", json_text(base_name(self->name)),
-        "flags", json_of_flags(self->request), "sources", json_of_sources(w.m), "lines",
-        w.lines.items, "places", w.places.items, "steps", w.steps));
+        "flags", json_of_flags(self->request), "sources", json_of_sources(module_to_show(&w)),
+        "lines", w.lines.items, "places", w.places.items, "steps", w.steps));
     rule_stats_begin(w.m);
     notice(&w, "input", "the module as it was read");
 
@@ -195,6 +225,7 @@ static json_t *watch_passes(worker *self)
         json_decref(data);
         data = NULL;
     }
+    burin_context_destroy(w.stripped);
     free(w.m->rule_firings);
     w.m->rule_firings = NULL;
     json_decref(w.lines.indices);
@@ -230,22 +261,16 @@ static bool write_page(const char *path, const json_t *data)
     return written;
 }
 
-static bool are_one_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static bool check_paths(const request *asked)
 {
     if (is_directory(asked->input))
         return complain("%s: is a directory; a report is of one module, and 'burin stats' sums up "
                         "many",
                         asked->input);
-    return !are_one_file(asked->input, asked->output) ||
-           complain("%s: the page would replace the module; give '-o report.html'", asked->output);
+    if (would_replace(asked->output, asked->input))
+        return complain("%s: the page would replace the module; give '-o report.html'",
+                        asked->output);
+    return check_destinations(&(destination){asked->output, asked->input, NULL, false}, 1);
 }
 
 int report_command(const request *asked)

@@ -3,11 +3,15 @@
 
 #include "report.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { MOST_LINKS = 40 };
 
 bool is_standard_stream(const char *path)
 {
@@ -49,6 +53,56 @@ char *join_paths(const char *directory, const char *name)
 char *sibling_path(const char *path, const char *name)
 {
     return concatenate(path, (size_t)(base_name(path) - path), "", name);
+}
+
+char *follow_links(const char *path)
+{
+    char *current = or_exit(strdup(path));
+    char target[PATH_MAX];
+    for (int hops = 0; hops < MOST_LINKS; hops++) {
+        ssize_t length = readlink(current, target, sizeof target - 1);
+        if (length < 0)
+            break;
+        target[length] = '\0';
+        char *next = sibling_path(target[0] == '/' ? "" : current, target);
+        free(current);
+        current = next;
+    }
+    return current;
+}
+
+static char *resolve_within(const char *path, int *links_left)
+{
+    char *real = realpath(path, NULL);
+    if (real || errno != ENOENT || strcmp(path, ".") == 0)
+        return real ? real : or_exit(strdup(path));
+    char *file = follow_links(path);
+    *links_left -= strcmp(file, path) != 0;
+    if (*links_left < 0)
+        return file;
+    char *parent = sibling_path(file, "");
+    if (strlen(parent) > 1)
+        parent[strlen(parent) - 1] = '\0';
+    char *folder = resolve_within(*parent ? parent : ".", links_left);
+    const char *name = base_name(file);
+    char *joined = strcmp(name, "..") == 0 ? sibling_path(folder, "")
+                                           : join_paths(folder, strcmp(name, ".") ? name : "");
+    if (strlen(joined) > 1 && ends_with(joined, "/"))
+        joined[strlen(joined) - 1] = '\0';
+    free(folder);
+    free(parent);
+    free(file);
+    /* After a `..` the path may have come back to something that exists. */
+    real = realpath(joined, NULL);
+    if (real)
+        free(joined);
+    return real ? real : joined;
+}
+
+char *resolve_path(const char *path)
+{
+    int links_left = MOST_LINKS;
+    return resolve_within(path, &links_left);
 }
 
 char *split_entry(char *path)

@@ -87,3 +87,10 @@ void *or_exit(void *memory)
     complain("out of memory");
     exit(STATUS_FAILED);
 }
+
+void *with_room(void *items, size_t count, size_t item_size)
+{
+    if (count & (count - 1))
+        return items;
+    return or_exit(realloc(items, (count ? 2 * count : 1) * item_size));
+}

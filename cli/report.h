@@ -3,6 +3,7 @@
 #define BURIN_CLI_REPORT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
@@ -20,5 +21,8 @@ char *spelt_out(const char *text);
 
 /* Returns `memory`, or ends the command if it is NULL. */
 void *or_exit(void *memory);
+
+/* Room for one more item, in an array whose capacity is `count` rounded up to a power of two. */
+void *with_room(void *items, size_t count, size_t item_size);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "ir/intrinsics.h"
 #include "numbers.h"
+#include "overwrite.h"
 #include "paths.h"
 #include "session.h"
 #include "worker.h"
@@ -31,10 +32,16 @@ bool refuse(const session *self, const trail *at, const char *format, ...)
     return complain("%s: %s: %s", self->source, at->text, message);
 }
 
-char *session_path(const session *self, const char *name)
+const char *session_input(session *self, const char *name)
 {
-    return self->is_from_file && *name != '/' ? sibling_path(self->source, name)
-                                              : or_exit(strdup(name));
+    char *path = sibling_path(self->is_from_file && *name != '/' ? self->source : "", name);
+    /* Here "-" is a file like any other. */
+    char *plain = join_paths(is_standard_stream(path) ? "." : "", path);
+    char *kept = memcpy(session_allocate(self, strlen(plain), 1), plain, strlen(plain));
+    free(plain);
+    free(path);
+    protect_input(kept);
+    return kept;
 }
 
 /* `given` is FILE or FILE:ENTRY. */
@@ -225,18 +232,47 @@ static bool furnish(session *self, const request *asked)
     return is_ready && check_bindings(self);
 }
 
+/* `setting` is NAME=FILE. NULL after a complaint. */
+static binding *binding_to_save(session *self, const char *setting)
+{
+    const char *path = strchr(setting, '=');
+    if (!path || !path[1]) {
+        complain("--save takes NAME=FILE, not '%s'", setting);
+        return NULL;
+    }
+    char *name = or_exit(strndup(setting, (size_t)(path - setting)));
+    binding *bound = find_binding(self, name);
+    free(name);
+    return bound;
+}
+
+/* A buffer or an image may be saved to the file that it came from, and to no other input. */
+static bool check_results(session *self, const request *asked)
+{
+    size_t count = 0;
+    for_arguments(given, asked, FLAG_SAVE)
+        count++;
+    destination *list = session_allocate(self, count, sizeof *list);
+    destination *next = list;
+    for_arguments(given, asked, FLAG_SAVE) {
+        const binding *bound = binding_to_save(self, given->value);
+        if (!bound)
+            return false;
+        *next++ =
+            (destination){strchr(given->value, '=') + 1, bound->name.text, bound->file, false};
+    }
+    if (asked->values[FLAG_OUTPUT])
+        *next++ = (destination){asked->values[FLAG_OUTPUT], "-o", NULL, false};
+    return check_destinations(list, (size_t)(next - list));
+}
+
 static bool save_results(session *self, const request *asked)
 {
-    for_arguments(given, asked, FLAG_SAVE) {
-        const char *path = strchr(given->value, '=');
-        if (!path || !path[1])
-            return complain("--save takes NAME=FILE, not '%s'", given->value);
-        char *name = or_exit(strndup(given->value, (size_t)(path - given->value)));
-        binding *bound = find_binding(self, name);
-        free(name);
-        if (!bound || !save_binding(self, bound, path + 1))
+    if (!check_results(self, asked))
+        return false;
+    for_arguments(given, asked, FLAG_SAVE)
+        if (!save_binding(self, binding_to_save(self, given->value), strchr(given->value, '=') + 1))
             return false;
-    }
     return !asked->values[FLAG_OUTPUT] || save_target(self, asked->values[FLAG_OUTPUT]);
 }
 

@@ -2,18 +2,18 @@
 #include "session.h"
 
 #include "interp/images.h"
-#include "output.h"
+#include "png_file.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHANNELS = 4, BRIGHTEST = 255, LONGEST_SIDE = (1 << BURIN_TEXEL_BITS) - 1 };
+enum { CHANNELS = PIXEL_CHANNELS, LONGEST_SIDE = (1 << BURIN_TEXEL_BITS) - 1 };
 
 typedef struct picture {
     session *session;
+    binding *bound;
     const trail *at;
     burin_view view;
 } picture;
@@ -38,10 +38,10 @@ static uint32_t *allocate_texels(const picture *p, burin_plane *plane)
     return texels;
 }
 
-static uint32_t from_byte(burin_scalar scalar, uint8_t byte)
+static uint32_t from_sample(burin_scalar scalar, uint32_t sample, double brightest)
 {
     bool is_float = burin_scalar_class(scalar) == BURIN_CLASS_FLOAT;
-    return is_float ? (uint32_t)burin_from_real(BURIN_F32, byte / (double)BRIGHTEST) : byte;
+    return is_float ? (uint32_t)burin_from_real(BURIN_F32, sample / brightest) : sample;
 }
 
 /* Layers are stacked in the file, the first on top. */
@@ -49,25 +49,25 @@ static bool read_png(const picture *p, json_t *name, uint32_t layers, burin_plan
 {
     if (!json_is_string(name))
         return refuse(p->session, p->at, "expected the name of a PNG file");
-    char *path = session_path(p->session, json_string_value(name));
-    png_image png = {.version = PNG_IMAGE_VERSION};
-    bool is_open = png_image_begin_read_from_file(&png, path);
+    const char *path = session_input(p->session, json_string_value(name));
+    pixels png;
+    uint32_t *texels = NULL;
+    const bool is_read = read_png_file(path, MOST_PIXELS, &png);
     *plane = (burin_plane){.size = {png.width, png.height / layers, layers}};
-    uint32_t *texels = is_open && png.height % layers == 0 ? allocate_texels(p, plane) : NULL;
-    size_t count = CHANNELS * texel_count(plane->size);
-    uint8_t *bytes = texels ? session_allocate(p->session, count, 1) : NULL;
-    png.format = PNG_FORMAT_RGBA;
-    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-    bool is_read = bytes && png_image_finish_read(&png, NULL, bytes, 0, NULL);
-    if (!is_open || (bytes && !is_read))
-        refuse(p->session, p->at, "cannot read %.200s as a PNG: %s", path, png.message);
+    if (!is_read)
+        refuse(p->session, p->at, "cannot read %.200s as a PNG: %s", path, png.problem);
     else if (png.height % layers)
         refuse(p->session, p->at, "%.200s is not %" PRIu32 " layers of equal height", path, layers);
-    for (size_t i = 0; is_read && i < count; i++)
-        texels[i] = from_byte(p->view.scalar, bytes[i]);
-    png_image_free(&png);
-    free(path);
-    return is_read;
+    else
+        texels = allocate_texels(p, plane);
+    for (size_t i = 0; texels && i < CHANNELS * texel_count(plane->size); i++)
+        texels[i] = from_sample(p->view.scalar, get_sample(&png, i), brightest_sample(&png));
+    if (plane == p->view.image.planes) {
+        p->bound->file = path;
+        p->bound->is_16_bit = png.is_16_bit;
+    }
+    free(png.bytes);
+    return texels != NULL;
 }
 
 static bool read_texel(const picture *p, const trail *at, json_t *value, uint32_t *texel)
@@ -214,11 +214,11 @@ static uint32_t most_levels(const burin_view *view)
     return levels;
 }
 
-bool read_image(session *self, const binding *bound, json_t *value, burin_resource *resource)
+bool read_image(session *self, binding *bound, json_t *value, burin_resource *resource)
 {
     static const char *const keys[] = {"file",  "size",   "texels", "layers",  "levels", "planes",
                                        "ycbcr", "filter", "wrap",   "compare", NULL};
-    picture p = {.session = self, .at = &bound->name};
+    picture p = {.session = self, .bound = bound, .at = &bound->name};
     char place[2 * LONGEST_PATH];
     snprintf(place, sizeof place, "%.250s: %s", self->source, bound->name.text);
     if (!check_json_keys(value, keys, place) || !read_sampler(&p, value, &resource->sampler))
@@ -240,29 +240,25 @@ bool read_image(session *self, const binding *bound, json_t *value, burin_resour
     return true;
 }
 
-static uint8_t to_byte(burin_scalar scalar, burin_cell cell)
+static uint32_t to_sample(burin_scalar scalar, burin_cell cell, double brightest)
 {
     double real = burin_to_real(scalar, cell.bits);
-    real = burin_scalar_class(scalar) == BURIN_CLASS_FLOAT ? real * BRIGHTEST + 0.5 : real;
-    return real > 0 ? (uint8_t)fmin(real, BRIGHTEST) : 0;
+    real = burin_scalar_class(scalar) == BURIN_CLASS_FLOAT ? real * brightest + 0.5 : real;
+    return real > 0 ? (uint32_t)fmin(real, brightest) : 0;
 }
 
-bool save_png(session *self, const char *path, const uint32_t size[2], pixel_reader *read,
-              const void *user)
+bool save_png(session *self, const char *path, const uint32_t size[2], bool is_16_bit,
+              pixel_reader *read, const void *user)
 {
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = size[0],
-                     .height = size[1],
-                     .format = PNG_FORMAT_RGBA};
-    uint8_t *bytes = session_allocate(self, (size_t)size[0] * size[1], CHANNELS);
+    pixels png = {.width = size[0], .height = size[1], .is_16_bit = is_16_bit};
+    allocate_pixels(&png);
     for (uint32_t i = 0; i < CHANNELS * size[0] * size[1]; i++) {
         burin_scalar scalar = 0;
         burin_cell cell = read(self, user, i / CHANNELS, i % CHANNELS, &scalar);
-        bytes[i] = burin_is_definite(scalar, cell) ? to_byte(scalar, cell) : 0;
+        if (burin_is_definite(scalar, cell))
+            set_sample(&png, i, to_sample(scalar, cell, brightest_sample(&png)));
     }
-    png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(png);
-    void *file = session_allocate(self, length, 1);
-    if (!png_image_write_to_memory(&png, file, &length, 0, bytes, 0, NULL))
-        return complain("%s: cannot make a PNG: %s", path, png.message);
-    return write_output(path, (output){file, length, false});
+    const bool is_saved = write_png_file(path, &png);
+    free(png.bytes);
+    return is_saved;
 }

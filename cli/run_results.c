@@ -200,7 +200,7 @@ bool save_target(session *self, const char *path)
         const burin_fact *variable = &stage->facts[stage->variables.items[i].ref];
         if (stage->variables.items[i].storage == BURIN_STORAGE_CLASS_OUTPUT &&
             variable->pointee->size && variable->pieces[0].at == 0)
-            return save_png(self, path, size, read_pixel, variable);
+            return save_png(self, path, size, false, read_pixel, variable);
     }
     return complain("%s: the shader has no output at location 0 to write", path);
 }
@@ -227,7 +227,8 @@ bool save_binding(session *self, binding *bound, const char *path)
         const uint32_t *size = resource->image.planes[0].size;
         view.space = bound->space;
         view.image = resource->image;
-        return save_png(self, path, (uint32_t[]){size[0], size[1] * size[2]}, read_texel, &view);
+        return save_png(self, path, (uint32_t[]){size[0], size[1] * size[2]}, bound->is_16_bit,
+                        read_texel, &view);
     }
     uint8_t *bytes = session_allocate(self, resource->size, 1);
     for (uint64_t i = 0; i < resource->size; i++) {

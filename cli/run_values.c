@@ -198,9 +198,9 @@ static bool fill(filling into, const trail *at, const burin_form *form, burin_la
     return true;
 }
 
-static bool read_bytes(session *self, const trail *at, const char *name, burin_resource *resource)
+static bool read_bytes(session *self, binding *bound, const char *name, burin_resource *resource)
 {
-    char *path = session_path(self, name);
+    const char *path = bound->file = session_input(self, name);
     FILE *file = fopen(path, "rb");
     BURIN_VECTOR(uint8_t) bytes = {0};
     while (file && !feof(file) && !ferror(file) && bytes.count <= MOST_BYTES) {
@@ -208,10 +208,9 @@ static bool read_bytes(session *self, const trail *at, const char *name, burin_r
         bytes.count += (uint32_t)fread(bytes.items + bytes.count, 1, BUFSIZ, file);
     }
     bool is_read = (file && !ferror(file)) ||
-                   refuse(self, at, "cannot read %.200s: %s", path, strerror(errno));
+                   refuse(self, &bound->name, "cannot read %.200s: %s", path, strerror(errno));
     if (file)
         fclose(file);
-    free(path);
     resource->bytes = bytes.items;
     resource->size = bytes.count;
     return is_read;
@@ -249,7 +248,7 @@ static bool add_buffer(session *self, binding bound, json_t *value, uint64_t add
     bool is_bare = bound.form->members && bound.form->length == 1 && !json_is_object(value);
     json_t *whole = is_bare ? or_exit(json_pack("[O]", value)) : json_incref(value);
     bool is_read = json_is_string(value)
-                       ? read_bytes(self, &bound.name, json_string_value(value), &resource)
+                       ? read_bytes(self, &bound, json_string_value(value), &resource)
                        : pack_buffer(self, &bound, whole, &resource);
     json_decref(whole);
     uint64_t least = extent(bound.stage, bound.form, (burin_layout){0}, NULL);

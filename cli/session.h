@@ -20,8 +20,10 @@ typedef struct binding {
     burin_machine *stage;
     const burin_form *form;
     burin_space space;
-    bool is_image; /* Or a sampler. */
-    bool is_shown; /* Printed already, or saved. */
+    const char *file; /* That it was read from, or NULL. */
+    bool is_16_bit;   /* That file is a PNG of such samples. */
+    bool is_image;    /* Or a sampler. */
+    bool is_shown;    /* Printed already, or saved. */
 } binding;
 
 typedef struct session {
@@ -49,7 +51,8 @@ typedef struct found_variable {
 /* run.c */
 void *session_allocate(session *self, size_t count, size_t size); /* Zeroed, with one spare. */
 PRINTF_LIKE(3) bool refuse(const session *self, const trail *at, const char *format, ...);
-char *session_path(const session *self, const char *name); /* Beside the file that names it. */
+/* The path of an input, beside the file that names it. No other output may replace it. */
+const char *session_input(session *self, const char *name);
 
 /* run_names.c */
 const char *own_name(const burin_module *m, burin_ref ref);
@@ -79,9 +82,9 @@ bool check_bindings(session *self);
 /* run_images.c */
 typedef burin_cell pixel_reader(session *self, const void *user, uint32_t pixel, unsigned channel,
                                 burin_scalar *scalar);
-bool read_image(session *self, const binding *bound, json_t *value, burin_resource *resource);
-bool save_png(session *self, const char *path, const uint32_t size[2], pixel_reader *read,
-              const void *user);
+bool read_image(session *self, binding *bound, json_t *value, burin_resource *resource);
+bool save_png(session *self, const char *path, const uint32_t size[2], bool is_16_bit,
+              pixel_reader *read, const void *user);
 
 /* run_results.c */
 bool save_target(session *self, const char *path);

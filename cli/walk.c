@@ -12,48 +12,25 @@
 #include <string.h>
 #include <sys/stat.h>
 
-typedef struct identity {
-    dev_t device;
-    ino_t inode;
-} identity;
-
 typedef struct folder {
     char *name;
     size_t parent; /* The root, at index 0, is its own. */
-    identity identity;
+    file_identity identity;
 } folder;
 
 typedef struct walk {
     const char *root;
-    identity output; /* Zeros, if there is none yet. */
+    file_identity output; /* Zeros, if there is none yet. */
     bool follows_links;
     folder *folders;
     size_t folder_count;
     listing files;
 } walk;
 
-static identity identity_of(const struct stat *status)
-{
-    return (identity){status->st_dev, status->st_ino};
-}
-
-static identity identity_at(const char *path)
+static file_identity identity_at(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 ? identity_of(&status) : (identity){0};
-}
-
-static bool same(identity a, identity b)
-{
-    return a.device == b.device && a.inode == b.inode;
-}
-
-/* Room for one more item, in an array whose capacity is `count` rounded up to a power of two. */
-static void *with_room(void *items, size_t count, size_t item_size)
-{
-    if (count & (count - 1))
-        return items;
-    return or_exit(realloc(items, (count ? 2 * count : 1) * item_size));
+    return stat(path, &status) == 0 ? identity_of(&status) : (file_identity){0};
 }
 
 static void add_file(listing *files, char *name)
@@ -68,10 +45,10 @@ static void add_folder(walk *self, folder found)
     self->folders[self->folder_count++] = found;
 }
 
-static bool leads_back_up(const walk *self, size_t parent, identity target)
+static bool leads_back_up(const walk *self, size_t parent, file_identity target)
 {
     for (;; parent = self->folders[parent].parent) {
-        if (same(self->folders[parent].identity, target))
+        if (is_same_file(self->folders[parent].identity, target))
             return true;
         if (parent == 0)
             return false;
@@ -101,13 +78,14 @@ static void visit(walk *self, size_t parent, DIR *directory, const struct dirent
         return;
     }
 
-    identity found = identity_of(&status);
+    file_identity found = identity_of(&status);
     bool is_folder = S_ISDIR(status.st_mode);
     /* A run that was killed may have left half a module. */
     bool is_unfinished = strncmp(entry->d_name, UNFINISHED_PREFIX, strlen(UNFINISHED_PREFIX)) == 0;
     if (S_ISREG(status.st_mode) && !is_unfinished) {
         add_file(&self->files, name);
-    } else if (is_folder && !same(found, self->output) && !leads_back_up(self, parent, found)) {
+    } else if (is_folder && !is_same_file(found, self->output) &&
+               !leads_back_up(self, parent, found)) {
         add_folder(self, (folder){name, parent, found});
     } else {
         self->files.ignored += !is_folder;
@@ -149,7 +127,7 @@ listing list_files(const char *root, const char *output)
 {
     folder top = {.name = or_exit(strdup("")), .identity = identity_at(root)};
     walk self = {.root = root, .output = identity_at(output)};
-    self.follows_links = !same(top.identity, self.output);
+    self.follows_links = !is_same_file(top.identity, self.output);
     add_folder(&self, top);
     for (size_t i = 0; i < self.folder_count; i++) {
         read_folder(&self, i);

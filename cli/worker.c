@@ -4,6 +4,7 @@
 
 #include "highlight.h"
 #include "output.h"
+#include "overwrite.h"
 #include "paths.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
@@ -211,7 +212,8 @@ static bool verify(worker *self, output data, bool named)
     return true;
 }
 
-output_form form_of_output(const request *asked, const char *path)
+/* What --emit asks for, or else the name. */
+static output_form form_of_output(const request *asked, const char *path)
 {
     if (asked->form != FORM_BY_NAME)
         return asked->form;
@@ -220,6 +222,25 @@ output_form form_of_output(const request *asked, const char *path)
     const bool is_text =
         is_machine_level(asked) ? !ends_with(path, ".spv") : ends_with(path, ".bir");
     return is_text ? FORM_TEXT : FORM_SPIRV;
+}
+
+bool choose_form(const worker *self, const char *input_path, const char *output_path,
+                 output_form *form)
+{
+    static const char *const words[] = {
+        [FORM_SPIRV] = "SPIR-V", [FORM_TEXT] = "text IR", [FORM_BINARY] = "binary IR"};
+    const request *asked = self->request;
+    const output_form old = self->file.content == CONTENT_SPIRV       ? FORM_SPIRV
+                            : self->file.content == CONTENT_BINARY_IR ? FORM_BINARY
+                                                                      : FORM_TEXT;
+    *form = form_of_output(asked, output_path);
+    if (*form == old || !would_replace(output_path, input_path))
+        return true;
+    if (asked->form != FORM_BY_NAME || (old == FORM_SPIRV && is_machine_level(asked)))
+        return complain("%s: %s would replace the input, which is %s; choose another name",
+                        output_path, words[*form], words[old]);
+    *form = old;
+    return true;
 }
 
 static char *with_suffix(const char *name, size_t kept, const char *suffix)
@@ -265,12 +286,13 @@ static bool deliver(const worker *self, const char *path, output data)
     return is_for_reading ? show_text(data.bytes, data.size) : write_output(path, data);
 }
 
-static bool convert(worker *self, const char *output_path, bool named)
+static bool convert(worker *self, const char *input_path, const char *output_path, bool named)
 {
-    self->form = form_of_output(self->request, output_path);
+    if (!load(self) || !choose_form(self, input_path, output_path, &self->form))
+        return false;
     output data = {.is_text = self->form == FORM_TEXT};
-    if (!load(self) || !transform(self) || !store(self, &data) ||
-        (verifies(self) && !verify(self, data, named)) || !deliver(self, output_path, data))
+    if (!transform(self) || !store(self, &data) || (verifies(self) && !verify(self, data, named)) ||
+        !deliver(self, output_path, data))
         return false;
     self->tally->bytes_before += self->file.size;
     self->tally->bytes_after += data.size;
@@ -299,6 +321,7 @@ static bool read_file(worker *self, const char *path, bool named)
 
 bool worker_load(worker *self, const char *path)
 {
+    protect_input(path);
     return read_file(self, path, true) && load(self);
 }
 
@@ -308,7 +331,7 @@ void worker_process(worker *self, const char *input_path, const char *output_pat
     if (is_read && !named && !may_be_module(self->file.content, named)) {
         warn_if_misnamed(self);
         self->tally->ignored++;
-    } else if (is_read && convert(self, output_path, named)) {
+    } else if (is_read && convert(self, input_path, output_path, named)) {
         self->tally->written++;
     } else {
         self->tally->failed++;

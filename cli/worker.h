@@ -32,8 +32,10 @@ typedef struct worker {
     double step_began; /* For --time-passes. */
 } worker;
 
-/* What --emit asks for, or else the name. */
-output_form form_of_output(const request *asked, const char *path);
+/* The form for the output of the file in hand: what --emit asks for, or else what the name says. A
+ * module that is replaced keeps its form; if it cannot, this complains and returns false. */
+bool choose_form(const worker *self, const char *input_path, const char *output_path,
+                 output_form *form);
 
 /* The path in the output directory for an input's name. At machine level a.spv gives a.bir, or
  * a.spv.bir if there is an input a.bir too. The caller frees it. */

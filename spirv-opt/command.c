@@ -5,6 +5,7 @@
 #include "interrupt.h"
 #include "numbers.h"
 #include "output.h"
+#include "overwrite.h"
 #include "paths.h"
 #include "report.h"
 #include "suggest.h"
@@ -135,6 +136,7 @@ static bool take_config_text(job *self, const char *path, char *text)
 static bool take_config(job *self, const char *path)
 {
     input file = {0};
+    protect_input(path);
     const int error = read_input(&file, path, true);
     char *text = error ? NULL : or_exit(strndup(file.bytes, file.size));
     free(file.bytes);
@@ -213,7 +215,8 @@ static bool convert(job *self, input *file)
     const burin_observer observer = {before_pass, after_pass, self};
     const uint32_t *words = NULL;
     size_t count = 0;
-    if (!read_module(file, path, name))
+    if (!check_destinations(&(destination){self->output, name, path, false}, 1) ||
+        !read_module(file, path, name))
         return false;
     if (burin_follow_plan(self->context, &self->plan, self->plan.settings, &observer, file->bytes,
                           file->size / sizeof *words, &words, &count) != BURIN_OK)

@@ -56,6 +56,27 @@ class Report(CommandTest):
         done = self.burin("stats", "--json", "-", stdin=module)
         return json.loads(done.stdout)["counts"]["operations"]
 
+    def test_strip_debug_leaves_nothing_of_the_source(self):
+        source = """#version 450
+        // a hidden remark
+        layout(constant_id = 0) const float hidden_constant = 1;
+        layout(binding = 0) uniform HiddenBlock { float hidden_member; } hidden_block;
+        layout(location = 0) out float hidden_output;
+        float hidden_function(float hidden_parameter) { return sqrt(hidden_parameter); }
+        void main() {
+            hidden_output = hidden_function(hidden_block.hidden_member * hidden_constant);
+        }
+        """
+        for debug in ("-g", "-gV", "-gVS"):
+            self.write("in.spv", compile_glsl(source, "frag", debug))
+            for flags in ([], ["--passes="], ["--set", "hidden_constant=2.5"], ["--target=scalar"]):
+                with self.subTest(debug=debug, flags=flags):
+                    self.burin("report", "--strip-debug", *flags, "in.spv", "-o", "page.html")
+                    page = Path("page.html").read_text()
+                    self.assertNotRegex(page, r"hidden_|hidden remark|HiddenBlock|shader\.frag")
+                    self.assertIn("sqrt", page)
+        self.assertEqual(self.browse("in.spv", "--strip-debug")["opened"], "all passes")
+
     def test_a_shader_with_its_source(self):
         module = compile_glsl(SHADER, "frag", "-gVS")
         name = "<img src=x onerror=intruded=1>.spv"
