@@ -13,15 +13,16 @@ enum { SCOPE_SUBGROUP = 3 };
 void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fault_kind kind,
                  const char *detail)
 {
-    static const char *const words[] = {"reads ", "writes ", "branches on an undefined value",
-                                        "reaches unreachable code", "miscounts "};
+    static const char *const words[] = {"reads ",
+                                        "writes ",
+                                        "branches on an undefined value",
+                                        "reaches unreachable code",
+                                        "miscounts ",
+                                        "breaks the promise "};
     burin_trace *trace = x->trace;
     if (kind != BURIN_STRAY_LOAD) {
         x->subgroup->lost |= burin_lane_bit((unsigned)lane);
-        trace->memory_is_void = true;
-        trace->outputs_are_void |= x->model != BURIN_EXECUTION_MODEL_VERTEX &&
-                                   x->model != BURIN_EXECUTION_MODEL_FRAGMENT &&
-                                   x->model != BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION;
+        trace->has_grave_fault = true;
     }
     if (trace->faults++)
         return;
@@ -198,9 +199,15 @@ static void is_helper(burin_machine *x, const burin_fact *f)
         burin_put(x, f, lane, 0, burin_known(x->subgroup->helpers >> lane & 1));
 }
 
-static void meet(burin_machine *x, const burin_fact *f)
+static void pass_barrier(burin_machine *x, const burin_fact *f)
 {
     (void)f;
+    x->barriers_met++;
+}
+
+static void meet(burin_machine *x, const burin_fact *f)
+{
+    pass_barrier(x, f);
     x->subgroup->at_barrier = true;
 }
 
@@ -210,7 +217,7 @@ static burin_step *barrier_step(burin_machine *x, const burin_fact *f)
     bool is_narrow = scope->constant && scope->constant->bits >= SCOPE_SUBGROUP;
     x->sees_subgroups |= is_narrow;
     x->has_barrier |= !is_narrow;
-    return is_narrow ? do_nothing : meet;
+    return is_narrow ? pass_barrier : meet;
 }
 
 burin_step *burin_control_step(burin_machine *x, const burin_fact *f)
@@ -221,7 +228,6 @@ burin_step *burin_control_step(burin_machine *x, const burin_fact *f)
     case BURIN_OP_ELSE:
     case BURIN_OP_CASE:
     case BURIN_OP_CONTINUE:
-    case BURIN_OP_MEMORY_BARRIER:
     case BURIN_OP_ASSUME_TRUE_KHR:
     case BURIN_OP_BEGIN_INVOCATION_INTERLOCK_EXT:
     case BURIN_OP_END_INVOCATION_INTERLOCK_EXT:
@@ -252,6 +258,8 @@ burin_step *burin_control_step(burin_machine *x, const burin_fact *f)
         return demote;
     case BURIN_OP_IS_HELPER_INVOCATION_EXT:
         return is_helper;
+    case BURIN_OP_MEMORY_BARRIER:
+        return pass_barrier;
     case BURIN_OP_CONTROL_BARRIER:
         return barrier_step(x, f);
     default:
@@ -287,6 +295,8 @@ void burin_resume(burin_machine *x)
             seen[f->ref] = BURIN_RAN;
         if (x->manner->watch)
             x->manner->watch(x->manner->watcher, x, f);
+        if (f->makes_promise)
+            burin_check_promise(x, f);
         s->next = f->next;
         x->trace->steps += (uint64_t)f->cost * burin_count_lanes(s->active);
         if (x->trace->steps > x->manner->most_steps)

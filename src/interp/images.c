@@ -310,6 +310,14 @@ static burin_place texel_place(const burin_view *view, const uint32_t at[4], uns
     return (burin_place){view->space, burin_texel_address(at, channel), view->scalar};
 }
 
+/* The first operand is the image. */
+static void check_aliasing(burin_machine *x, const burin_fact *f, uint64_t lane, burin_place place,
+                           bool writes)
+{
+    const burin_cell image = burin_get(x, burin_operand(x, f, 0), lane, 0);
+    burin_check_aliasing(x, f, lane, burin_descriptor_variable(x, image.bits >> 32), place, writes);
+}
+
 static void read_texel(burin_machine *x, const burin_fact *f)
 {
     bool is_fixed = burin_op_table[f->op].properties & BURIN_REORDERABLE;
@@ -323,6 +331,8 @@ static void read_texel(burin_machine *x, const burin_fact *f)
         if (!open_operand(x, f, lane, &view))
             continue;
         bool is_inside = read_position(&r, &view, burin_operand(x, f, 1), &e, at);
+        if (is_inside && !is_fixed)
+            check_aliasing(x, f, lane, texel_place(&view, at, 0), false);
         for (unsigned k = 0; k < 4; k++) {
             burin_cell cell = burin_known(is_inside ? burin_from_real(view.scalar, k == 3) : 0);
             if (is_inside && k < view.channels)
@@ -347,6 +357,8 @@ static void write_texel(burin_machine *x, const burin_fact *f)
             continue;
         if (!r.is_defined)
             burin_fault(x, f, lane, BURIN_STRAY_STORE, "a texel at an undefined place");
+        if (is_inside)
+            check_aliasing(x, f, lane, texel_place(&view, at, 0), true);
         for (unsigned k = 0; is_inside && k < view.channels; k++)
             burin_ledger_write(
                 &x->trace->written, x->world->arena, texel_place(&view, at, k),

@@ -108,6 +108,8 @@ typedef struct burin_manner {
     bool loosens_exact;   /* What is marked exact is jittered and doubted like the rest. */
     bool serial;          /* Invocations run one after another, unless they could tell. */
     bool backwards;       /* The last one first. */
+    bool checks_promises; /* It is a fault to break `restrict`, an assumption or "no wrap". */
+    bool doubts_races;    /* What another invocation stored, with no barrier since, is undefined. */
     uint8_t *const *seen; /* If not NULL: for each stage, a burin_coverage for each record. */
 
     /* If not NULL, is called ahead of each instruction. */
@@ -121,6 +123,7 @@ typedef enum burin_fault_kind {
     BURIN_UNDEFINED_BRANCH,
     BURIN_REACHED_UNREACHABLE,
     BURIN_MISCOUNT,
+    BURIN_BROKEN_PROMISE,
 } burin_fault_kind;
 
 typedef struct burin_trace {
@@ -128,12 +131,11 @@ typedef struct burin_trace {
     uint64_t steps; /* Instructions, once for each invocation that ran them. */
     bool ran_out;   /* Of steps. */
 
-    /* Undefined behaviour. The run goes on, so it says which results not to trust. The outputs of
-     * a vertex or fragment that went astray are just undefined. */
+    /* Undefined behaviour. The run goes on, and the outputs of a vertex or fragment that went
+     * astray are undefined. */
     uint64_t faults;
     char first_fault[200];
-    bool memory_is_void, outputs_are_void;
-    bool sees_subgroups; /* So one invocation's fault can spoil another's results. */
+    bool has_grave_fault; /* One that is more than a load of an undefined value. */
 } burin_trace;
 
 /* The address of a varying is 8 times its slot. Most slots are 4 * location + component. */

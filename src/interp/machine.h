@@ -99,8 +99,9 @@ struct burin_fact {
     burin_piece *pieces; /* Of what it points to; for an arrayed varying, of one element. */
     uint32_t first_cell; /* Of a variable in its home. */
     uint8_t home;
-    bool is_arrayed; /* Over vertices, primitives or descriptors. */
-    bool is_label, is_planned;
+    bool is_arrayed;   /* Over vertices, primitives or descriptors. */
+    bool is_contested; /* It shares its binding, and one of those who do promises not to. */
+    bool is_label, is_planned, makes_promise;
 };
 
 typedef struct burin_variable {
@@ -194,6 +195,8 @@ struct burin_machine {
     burin_cell *shared;
     BURIN_VECTOR(burin_cell) spare;
     BURIN_VECTOR(burin_place) texels;
+    burin_ledger owners, writers; /* Shadow memory, for hazards.c. */
+    uint32_t barriers_met;
     burin_strip *strips; /* For each invocation of a geometry stage. */
     burin_raster raster;
     burin_lowered lowered;
@@ -343,12 +346,22 @@ double burin_jittered(const burin_machine *x, uint64_t salt, double real);
 /* memory.c */
 burin_cell *burin_variable_cells(const burin_machine *x, const burin_fact *variable, uint64_t lane);
 void burin_initialise(burin_machine *x, const burin_fact *variable, uint64_t lane);
+burin_ref burin_descriptor_variable(const burin_machine *x, uint64_t descriptor); /* Or 0. */
 burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor);
 uint64_t burin_buffer_size(const burin_machine *x, burin_space space); /* As a shader is told. */
 uint64_t burin_extent_of(const burin_machine *x, burin_space space);   /* As far as it may go. */
 bool burin_plan_access(burin_machine *x, const burin_fact *pointer);
 void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
                          uint64_t lane, const burin_cell *cells);
+
+/* hazards.c. `root` is the variable, or else the device address, that an access goes through. */
+void burin_plan_aliasing(burin_machine *x);
+void burin_check_aliasing(burin_machine *x, const burin_fact *f, uint64_t lane, burin_ref root,
+                          burin_place place, bool writes);
+void burin_note_writer(burin_machine *x, uint64_t lane, burin_place place);
+bool burin_is_racing(const burin_machine *x, uint64_t lane, burin_place place);
+bool burin_makes_promise(const burin_machine *x, const burin_fact *f);
+void burin_check_promise(burin_machine *x, const burin_fact *f);
 
 /* subgroups.c: how a cell changes from one pixel to the next, along x or y. */
 burin_cell burin_derivative(burin_machine *x, const burin_fact *f, const burin_fact *value,

@@ -43,6 +43,11 @@ static const burin_variable *variable_of(const burin_machine *x, uint64_t descri
     return index < x->variables.count ? &x->variables.items[index] : &none;
 }
 
+burin_ref burin_descriptor_variable(const burin_machine *x, uint64_t descriptor)
+{
+    return variable_of(x, descriptor)->ref;
+}
+
 burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor)
 {
     burin_space space = variable_of(x, descriptor)->space;
@@ -185,7 +190,7 @@ static bool find_target(const burin_machine *x, const burin_fact *pointer, uint6
     case BURIN_HOME_SHARED:
         return find_cells(x, pointer, lane, at.bits, found);
     case BURIN_HOME_BYTES:
-        found->variable = variable_of(x, at.bits >> 32)->ref;
+        found->variable = burin_descriptor_variable(x, at.bits >> 32);
         found->place.space = burin_descriptor_space(x, at.bits >> 32);
         found->place.address = at.bits & UINT32_MAX;
         return is_inside(x, pointer, found);
@@ -230,6 +235,33 @@ static burin_place piece_place(const target *found, burin_piece piece)
     return (burin_place){found->place.space, found->place.address + piece.at, piece.scalar};
 }
 
+/* Where the `k`th cell is, for those who keep track of memory that invocations share. */
+static burin_place tracked_place(const burin_machine *x, const burin_fact *pointer,
+                                 const target *found, uint32_t k)
+{
+    if (!found->cells)
+        return piece_place(found, pointer->pieces[k]);
+    const burin_space cells = {.kind = BURIN_SPACE_SHARED, .binding = 1, .item = x->group};
+    return (burin_place){cells, (uint64_t)(found->cells - x->shared) + k, BURIN_U32};
+}
+
+/* `loaded` is what a read has just given, or NULL for a write. */
+static void check_hazards(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
+                          uint64_t lane, const target *found, burin_cell *loaded)
+{
+    const burin_ref root =
+        pointer->home == BURIN_HOME_DEVICE ? burin_root_of(x->m, pointer->ref) : found->variable;
+    const bool is_plain = f->op == BURIN_OP_LOAD || f->op == BURIN_OP_COPY_MEMORY;
+    for (uint32_t k = 0; k < pointer->pointee->size; k++) {
+        const burin_place place = tracked_place(x, pointer, found, k);
+        burin_check_aliasing(x, f, lane, root, place, !loaded);
+        if (x->manner->doubts_races && !loaded)
+            burin_note_writer(x, lane, place);
+        else if (x->manner->doubts_races && is_plain && burin_is_racing(x, lane, place))
+            loaded[k] = BURIN_UNDEFINED;
+    }
+}
+
 static void read_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
                          uint64_t lane, burin_cell *cells)
 {
@@ -244,6 +276,8 @@ static void read_through(burin_machine *x, const burin_fact *f, const burin_fact
         cells[k] = found.cells
                        ? found.cells[k]
                        : burin_observe(x->world, x->trace, piece_place(&found, pointer->pieces[k]));
+    if (pointer->home != BURIN_HOME_OWN)
+        check_hazards(x, f, pointer, lane, &found, cells);
 }
 
 void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
@@ -263,6 +297,8 @@ void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact
             burin_ledger_write(&x->trace->written, x->world->arena,
                                piece_place(&found, pointer->pieces[k]), cells[k], found.variable);
     }
+    if (pointer->home != BURIN_HOME_OWN)
+        check_hazards(x, f, pointer, lane, &found, NULL);
 }
 
 static void load(burin_machine *x, const burin_fact *f)

@@ -288,6 +288,7 @@ static bool plan_instruction(burin_machine *x, burin_ref ref)
     for (uint32_t i = 0; i < f->count; i++)
         widest = burin_operand(x, f, i)->size > widest ? burin_operand(x, f, i)->size : widest;
     f->cost += 1 + widest / 4;
+    f->makes_promise = burin_makes_promise(x, f);
     return f->op == BURIN_OP_PARAM || choose_step(x, f);
 }
 

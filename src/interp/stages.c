@@ -402,7 +402,7 @@ bool burin_interpret(burin_world *world, const burin_shader *chain, uint32_t cou
             .manner = manner, .trace = trace, .stage = i, .before = i ? &before : NULL};
         if (!burin_plan(&x, world, chain[i]))
             return false;
-        trace->sees_subgroups |= x.sees_subgroups;
+        burin_plan_aliasing(&x);
         size_groups(&x);
         if (allocate_groups(&x))
             run_stage(&x);

@@ -1,6 +1,8 @@
 /* Compares two runs. Where they differ, the first chain runs again in other ways that a driver
  * might: in another order and, unless bits are compared, with small errors in its floats. An output
- * that changes then was not certain, and may differ by a few times as much. */
+ * that changes then was not certain, and may differ by a few times as much. Last, it runs with
+ * racing loads undefined. If the first chain has undefined behaviour, the trial shows nothing at
+ * all. */
 #include "verify/trial.h"
 
 #include "ir/capabilities.h"
@@ -20,6 +22,7 @@ enum {
     STEPS_ALLOWED = 50,
     STEPS_ALLOWED_IN_SOFTWARE = 2000,
     SPARE_STEPS = 100000,
+    TRIANGLE = 3,
 };
 
 typedef struct suspect {
@@ -34,7 +37,6 @@ typedef struct comparison {
     burin_trial *trial;
     BURIN_VECTOR(suspect) suspects;
     uint64_t compared;
-    bool has_ignored; /* A difference that undefined behaviour may explain. */
 } comparison;
 
 static bool is_built_in(uint32_t slot, uint32_t built_in)
@@ -82,16 +84,6 @@ static bool is_result(burin_place place, burin_cell cell)
             place.address / BURIN_ENTRY_BYTES < BURIN_SLOT_DISCARDED);
 }
 
-/* May the first run's undefined behaviour explain what the second left here? */
-static bool is_void(const burin_trial *trial, burin_place place, burin_cell second)
-{
-    const burin_trace *traces = trial->traces;
-    if (traces[0].faults && second.unknown && traces[1].sees_subgroups && !traces[0].sees_subgroups)
-        return true;
-    return place.space.kind == BURIN_SPACE_OUTPUT ? traces[0].outputs_are_void
-                                                  : traces[0].memory_is_void;
-}
-
 static void compare_place(comparison *c, burin_place place, burin_ref variable, bool is_firsts)
 {
     burin_trial *trial = c->trial;
@@ -105,8 +97,6 @@ static void compare_place(comparison *c, burin_place place, burin_ref variable, 
     burin_cell second = burin_observe(&trial->world, &trial->traces[1], place);
     if (refines(place.scalar, first, second))
         c->compared += is_firsts && is_result(place, first);
-    else if (is_void(trial, place, second))
-        c->has_ignored = true;
     else
         burin_push(trial->world.arena, c->suspects,
                    (suspect){place, variable, first, second, 0, false});
@@ -173,18 +163,22 @@ static const suspect *first_unexcused(const comparison *c)
     return NULL;
 }
 
-/* False if such a run goes astray, so that the trial shows nothing. */
-static bool run_otherwise(comparison *c, unsigned run)
+static burin_manner other_manner(burin_manner manner, unsigned run)
 {
-    burin_trial *trial = c->trial;
-    burin_manner manner = trial->manner;
-    burin_trace trace;
-    manner.seen = NULL;
-    manner.most_steps *= 2;
     manner.serial = run < OTHER_ORDERS;
     manner.backwards = run == 0;
     manner.jitter = run < OTHER_ORDERS ? 0 : run;
     manner.is_slight = run >= OTHER_ORDERS + JITTERED_RUNS;
+    return manner;
+}
+
+/* False if such a run goes astray, so that the trial shows nothing. */
+static bool run_otherwise(comparison *c, burin_manner manner)
+{
+    burin_trial *trial = c->trial;
+    burin_trace trace;
+    manner.seen = NULL;
+    manner.most_steps *= 2;
     bool ran = burin_interpret(&trial->world, trial->chains[0], trial->count, &manner, &trace);
     trial->steps += trace.steps;
     burin_for_items(i, c->suspects) {
@@ -192,7 +186,7 @@ static bool run_otherwise(comparison *c, unsigned run)
         if (ran && !s->is_excused)
             weigh(trial, s, burin_observe(&trial->world, &trace, s->place), manner.serial);
     }
-    return ran && (!trace.memory_is_void || trial->traces[0].memory_is_void);
+    return ran && !trace.has_grave_fault;
 }
 
 static void declare_different(const burin_trial *trial, burin_verdict *verdict, const char *text)
@@ -227,13 +221,18 @@ static void judge(burin_trial *trial, burin_verdict *verdict)
     char text[sizeof verdict->text];
     compare_written(&c, true);
     compare_written(&c, false);
-    bool has_new_fault = trial->traces[1].faults && !trial->traces[0].faults &&
-                         (trial->traces[1].memory_is_void || !trial->how->allows_stray_loads);
+    bool has_new_fault = trial->traces[1].faults &&
+                         (trial->traces[1].has_grave_fault || !trial->how->allows_stray_loads);
     unsigned runs = OTHER_ORDERS + (trial->how->likeness ? JITTERED_RUNS + SLIGHT_RUNS : 0);
     bool is_sound = true;
     for (unsigned i = 0; is_sound && i < runs && (first_unexcused(&c) || has_new_fault); i++)
         /* Rounding is the likelier cause, so it goes first. */
-        is_sound = run_otherwise(&c, runs > OTHER_ORDERS && i < 4 ? 3 - i : i);
+        is_sound = run_otherwise(
+            &c, other_manner(trial->manner, runs > OTHER_ORDERS && i < 4 ? 3 - i : i));
+    burin_manner racing = trial->manner;
+    racing.doubts_races = true;
+    if (is_sound && (first_unexcused(&c) || has_new_fault))
+        is_sound = run_otherwise(&c, racing);
 
     if (!is_sound || trial->world.arena->report->status != BURIN_OK) {
         give_reason(verdict, "", "what it does hangs on rounding, or on the order of invocations");
@@ -243,14 +242,12 @@ static void judge(burin_trial *trial, burin_verdict *verdict)
         snprintf(text, sizeof text, "there is now undefined behaviour: %s",
                  trial->traces[1].first_fault);
         declare_different(trial, verdict, text);
-    } else if (!c.has_ignored) {
+    } else {
         verdict->trials++;
         verdict->compared += c.compared;
         burin_for_items(i, c.suspects)
             verdict->compared += is_near(trial, &c.suspects.items[i]);
     }
-    if (trial->traces[0].faults)
-        give_reason(verdict, "on the invented inputs, ", trial->traces[0].first_fault);
 }
 
 /* That B may take for each of A's. */
@@ -262,13 +259,30 @@ static uint64_t steps_allowed(const burin_trial *trial)
     return lost_doubles ? STEPS_ALLOWED_IN_SOFTWARE : STEPS_ALLOWED;
 }
 
+/* A shader that holds its own vertices, as a full-screen one does, is defined for only a few. */
+static bool run_first(burin_trial *trial)
+{
+    burin_world *world = &trial->world;
+    const bool draws = burin_shader_model(*trial->chains[0]) == BURIN_EXECUTION_MODEL_VERTEX;
+    trial->steps = 0;
+    for (;; world->vertices /= 2) {
+        const bool ran =
+            burin_interpret(world, trial->chains[0], trial->count, &trial->manner, trial->traces);
+        trial->steps += trial->traces[0].steps;
+        if (!ran || !trial->traces[0].faults || !draws || world->vertices < 2 * TRIANGLE)
+            return ran;
+    }
+}
+
 void burin_try(burin_trial *trial, burin_verdict *verdict)
 {
     const burin_report *report = trial->world.arena->report;
     burin_trace *traces = trial->traces;
-    bool ran =
-        burin_interpret(&trial->world, trial->chains[0], trial->count, &trial->manner, traces);
-    trial->steps = traces[0].steps;
+    bool ran = run_first(trial);
+    if (ran && traces[0].faults) {
+        give_reason(verdict, "on the invented inputs, ", traces[0].first_fault);
+        return;
+    }
     if (ran) {
         burin_manner plain = {.most_steps = steps_allowed(trial) * traces[0].steps + SPARE_STEPS};
         ran = burin_interpret(&trial->world, trial->chains[1], trial->count, &plain, &traces[1]);
@@ -276,7 +290,7 @@ void burin_try(burin_trial *trial, burin_verdict *verdict)
     }
     if (ran)
         judge(trial, verdict);
-    else if (traces[1].ran_out && !traces[0].memory_is_void)
+    else if (traces[1].ran_out)
         declare_different(trial, verdict, "it came to an end, and now does not");
     else
         give_reason(verdict, "", report->message);

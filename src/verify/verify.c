@@ -165,6 +165,7 @@ burin_verdict burin_verify_chains(const burin_shader *first, const burin_shader 
                    .doubts = doubts_of(how->likeness),
                    .loosens_exact = how->likeness >= BURIN_SAME_ROUNDED,
                    .relaxes = how->likeness >= BURIN_SAME_RELAXED,
+                   .checks_promises = true,
                    .seen = seen},
     };
     for (uint32_t i = 0; i < count; i++)

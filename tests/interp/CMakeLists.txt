@@ -1,7 +1,7 @@
 include(../support/python_tests.cmake)
 find_package(cmocka REQUIRED)
 
-foreach(name answers bad_input images run stages verify)
+foreach(name answers bad_input images run stages verify undefined)
   add_python_test(interp/${name} test_${name}.py)
 endforeach()
 

@@ -12,19 +12,18 @@ COMPUTE = """layout(local_size_x = 8) in;
     #define I gl_LocalInvocationIndex
     void main() { float a = f[I], b = f[I + 8], c = f[I + 16]; uint x = u[I], unset; %s }"""
 
-# The second variable is the first under another name, though it promises otherwise.
+# It stores to push constants. No valid module does, so cse takes them to be fixed, and goes wrong.
 LIAR = """burin 1
 entry_point GLCompute, @main, "main"
 execution_mode @main, LocalSize(1, 1, 1)
 $Pair = struct [Block] { a: u32 [Offset(0)], b: u32 [Offset(4)] }
 @data: ptr<StorageBuffer, $Pair> = var [DescriptorSet(0), Binding(0)]
-@view: ptr<StorageBuffer, $Pair> = var [DescriptorSet(0), Binding(0), NonWritable, Restrict]
+@view: ptr<PushConstant, $Pair> = var
 func @main() {
   %watched = deref @view, 0
   %before = load %watched
   %next = iadd %before, 1
-  %a = deref @data, 0
-  store %a, %next
+  store %watched, %next
   %after = load %watched
   %b = deref @data, 1
   %unused = iadd %after, 5

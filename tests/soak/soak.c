@@ -164,14 +164,14 @@ static void predict(soak *self, uint64_t seed)
         words[1][i] = (uint32_t)burin_observe(&world, &(burin_trace){0}, place).bits;
         burin_cell after = burin_observe(&world, &trace, place);
         words[2][i] = (uint32_t)after.bits;
-        words[3][i] = trace.memory_is_void ? UINT32_MAX : (uint32_t)after.unknown;
+        words[3][i] = trace.has_grave_fault ? UINT32_MAX : (uint32_t)after.unknown;
     }
     burin_arena_release(arena, mark);
     if (!ran || burin_store_spirv(self->working, &code, &count) != BURIN_OK) {
         report(self, seed, burin_context_message(ran ? self->working : self->original));
         return;
     }
-    self->unchecked += trace.memory_is_void;
+    self->unchecked += trace.has_grave_fault;
     save(self, seed, ".spv", code, count * sizeof *code);
     save(self, seed, ".words", words, sizeof words);
 }
