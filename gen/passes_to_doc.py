@@ -9,7 +9,16 @@ from pathlib import Path
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 
 # The pages that describe passes. Where several name one, the first that has a row for it wins.
-PAGES = ("optimising", "rules", "linking", "machine-level", "lowering", "targets", "ir-interface")
+PAGES = (
+    "optimising",
+    "rules",
+    "linking",
+    "machine-level",
+    "lowering",
+    "targets",
+    "ir-interface",
+    "variants",
+)
 
 MODES = "local+private+shared+input+output+uniform+push+storage+global+other"
 

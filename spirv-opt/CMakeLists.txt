@@ -1,4 +1,4 @@
-add_library(burin_plan OBJECT plan.c follow.c canonical_ids.c)
+add_library(burin_plan OBJECT plan.c follow.c literals.c canonical_ids.c)
 target_include_directories(burin_plan PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(burin_plan PROPERTIES POSITION_INDEPENDENT_CODE ON)
 

@@ -19,6 +19,7 @@ enum { MOST_UNROLLINGS = 4, LONGEST_LIST = 160 };
 typedef struct follower {
     burin_manager manager;
     burin_plan_settings settings;
+    bool makes_variant;
 } follower;
 
 static const char *descriptor_modes(const follower *f)
@@ -53,6 +54,8 @@ static void optimise(const follower *f, bool prefers_small)
     const burin_manager *manager = &f->manager;
     burin_prepare(manager);
     manager->m->prefers_small = prefers_small;
+    if (f->makes_variant)
+        burin_prune_variant(manager);
     burin_finish(manager);
     for (unsigned i = 0; i < MOST_UNROLLINGS && burin_run_list(manager, UNROLL); i++)
         burin_finish(manager);
@@ -68,26 +71,25 @@ static void unroll(const burin_manager *manager)
         burin_run_list(manager, "remove-phis,constant-fold,dead-cf");
 }
 
-static bool has_constant(const burin_module *m, uint32_t id)
-{
-    burin_for_declarations(ref, m) {
-        const burin_ref note = burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID);
-        if (note && burin_op_of(m, ref) == BURIN_OP_SPEC_CONST &&
-            burin_literal_arg(m, note, 2) == id)
-            return true;
-    }
-    return false;
-}
-
 static void set_default(burin_module *m, const burin_step *step)
 {
-    if (!has_constant(m, step->id))
-        return;
-    burin_match_settings(m, &(burin_setting){.id = step->id, .text = step->value}, 1);
     burin_for_declarations(ref, m) {
-        burin_inst *constant = burin_at(m, ref);
-        if (constant->op == BURIN_OP_SPEC_CONST && constant->mark && !burin_failed(m))
-            constant->bits = burin_at(m, constant->mark)->bits;
+        const burin_ref note = burin_op_of(m, ref) == BURIN_OP_SPEC_CONST
+                                   ? burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID)
+                                   : 0;
+        uint64_t bits = 0;
+        if (!note || burin_literal_arg(m, note, 2) != step->id)
+            continue;
+        if (!burin_read_opt_literal(m->scratch, burin_value_info(m, ref), step->value, &bits)) {
+            burin_report_failure(
+                m->report, BURIN_ERROR_INVALID_ARGUMENT,
+                "'%.60s' is no value for specialisation constant %lu, as spirv-opt "
+                "reads values",
+                step->value, (unsigned long)step->id);
+            return;
+        }
+        burin_at(m, ref)->bits.low = (uint32_t)bits;
+        burin_at(m, ref)->bits.high = (uint32_t)(bits >> 32);
     }
 }
 
@@ -155,6 +157,21 @@ static bool wants_canonical_ids(const burin_plan *plan)
     return wanted;
 }
 
+static bool has_step(const burin_plan *plan, burin_action action)
+{
+    burin_for_items(i, plan->steps)
+        if (plan->steps.items[i].action == action)
+            return true;
+    return false;
+}
+
+/* Those who ask for canonical ids are comparing modules, whose variants may come from macros. */
+static bool makes_variant(const burin_plan *plan)
+{
+    return (has_step(plan, BURIN_DO_OPTIMISE) || has_step(plan, BURIN_DO_SHRINK)) &&
+           (has_step(plan, BURIN_DO_FREEZE) || wants_canonical_ids(plan));
+}
+
 static void take_steps(const follower *f, const burin_plan *plan)
 {
     burin_module *m = f->manager.m;
@@ -167,6 +184,8 @@ static void take_steps(const follower *f, const burin_plan *plan)
             burin_validate(m, &culprit);
         burin_arena_release(m->scratch, mark);
     }
+    if (!burin_failed(m) && f->makes_variant)
+        burin_canonicalise_variant(&f->manager);
 }
 
 burin_status burin_follow_plan(burin_context *context, const burin_plan *plan,
@@ -180,7 +199,7 @@ burin_status burin_follow_plan(burin_context *context, const burin_plan *plan,
     if (burin_load_spirv(context, words, count) != BURIN_OK || !suits_environment(m, settings) ||
         !plan->steps.count)
         return context->report.status;
-    take_steps(&(follower){{m, observer}, settings}, plan);
+    take_steps(&(follower){{m, observer}, settings, makes_variant(plan)}, plan);
     if (!burin_failed(m) && burin_store_spirv(context, out, out_count) == BURIN_OK &&
         wants_canonical_ids(plan))
         burin_canonicalise_ids(m, &context->output, out, *out_count);

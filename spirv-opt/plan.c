@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BLANKS " \t\r\n"
+#define BLANKS " \t\r\n\f\v"
 #define reject(plan, ...)                                                                          \
     burin_report_failure(&(plan)->report, BURIN_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
@@ -86,29 +86,32 @@ static char *copy_text(burin_plan *plan, const char *text, size_t length)
     return copy ? memcpy(copy, text, length) : NULL;
 }
 
-/* Steps `*text` past the number and the character `end`, which must follow it. */
-static bool read_number(const char **text, char end, uint32_t *number)
+/* Does one of the steps from `first` on set this constant? */
+static bool sets_default(const burin_plan *plan, uint32_t first, uint32_t id)
 {
-    char *after = NULL;
-    const bool is_hexadecimal = (*text)[0] == '0' && ((*text)[1] == 'x' || (*text)[1] == 'X');
-    const unsigned long long value = strtoull(*text, &after, is_hexadecimal ? 16 : 10);
-    const bool is_sound = **text >= '0' && **text <= '9' && *after == end && value <= UINT32_MAX;
-    *number = (uint32_t)value;
-    *text = after + 1;
-    return is_sound;
+    for (uint32_t i = first; i < plan->steps.count; i++)
+        if (plan->steps.items[i].id == id)
+            return true;
+    return false;
 }
 
 static bool add_defaults(burin_plan *plan, const char *name, const char *list)
 {
+    const uint32_t first = plan->steps.count;
     for (list += strspn(list, BLANKS); *list; list += strspn(list, BLANKS)) {
-        burin_step step = {.action = BURIN_DO_SET_DEFAULTS};
-        const char *value = list;
         const size_t length = strcspn(list, BLANKS);
-        if (!read_number(&value, ':', &step.id) || value == list + length)
+        const char *colon = memchr(list, ':', length);
+        uint64_t id = 0;
+        if (!colon || colon + 1 == list + length ||
+            !burin_read_opt_integer(list, colon, false, 32, &id))
             return reject(plan, "%s takes pairs as in \"1:64 2:true\", not '%.*s'", name,
                           length < 80 ? (int)length : 80, list);
+        if (sets_default(plan, first, (uint32_t)id))
+            return reject(plan, "%s gives the id %lu two values", name, (unsigned long)id);
         list += length;
-        step.value = copy_text(plan, value, (size_t)(list - value));
+        const burin_step step = {.action = BURIN_DO_SET_DEFAULTS,
+                                 .id = (uint32_t)id,
+                                 .value = copy_text(plan, colon + 1, (size_t)(list - colon - 1))};
         if (!step.value || !add_step(plan, step))
             return false;
     }
@@ -117,10 +120,11 @@ static bool add_defaults(burin_plan *plan, const char *name, const char *list)
 
 static bool add_switch(burin_plan *plan, const char *name, const char *value)
 {
-    uint32_t from = 0;
-    uint32_t to = 0;
-    const char *rest = value;
-    if (!read_number(&rest, ':', &from) || !read_number(&rest, '\0', &to))
+    uint64_t from = 0;
+    uint64_t to = 0;
+    const char *colon = strchr(value, ':');
+    if (!colon || !burin_read_digits(value, colon, 10, &from) ||
+        !burin_read_digits(colon + 1, colon + strlen(colon), 10, &to) || (from | to) > UINT32_MAX)
         return reject(plan, "%s takes two sets as in 0:2, not '%.80s'", name, value);
     char call[64];
     snprintf(call, sizeof call, "switch-descriptor-set(from=%lu,to=%lu)", (unsigned long)from,
@@ -140,6 +144,27 @@ static bool set_target(burin_plan *plan, const char *name)
                   "--target-env takes vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6 or "
                   "opengl4.0 to opengl4.5, not '%.80s'",
                   name);
+}
+
+/* These numbers have no effect here, but one that spirv-opt refuses is a mistake all the same. */
+static bool check_number(burin_plan *plan, const char *name, const char *value)
+{
+    static const struct {
+        const char *name;
+        long long least;
+    } counts[] = {{"--loop-fission", 1},
+                  {"--loop-fusion", 1},
+                  {"--loop-peeling-threshold", 1},
+                  {"--loop-unroll-partial", 1},
+                  {"--max-id-bound", 0x3FFFFF}};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+        if (strcmp(name, counts[i].name) == 0 && strtoll(value, NULL, 10) < counts[i].least &&
+            /* The bound is unsigned, so -1 lifts it. */
+            (counts[i].least == 1 || strtoll(value, NULL, 10) >= 0))
+            return reject(plan, "%s takes a decimal number of at least %lld, not '%.80s'", name,
+                          counts[i].least, value);
+    return strcmp(name, "--scalar-replacement") != 0 || !value[strspn(value, "0123456789")] ||
+           reject(plan, "%s takes a decimal number, not '%.80s'", name, value);
 }
 
 static bool obey(burin_plan *plan, const burin_opt_flag *flag, const char *value)
@@ -182,7 +207,8 @@ bool burin_plan_add(burin_plan *plan, const burin_opt_flag *flag, const char *va
     if (!value && flag->value == BURIN_NEXT_VALUE)
         return reject(plan, "%s needs a value", flag->name);
     const uint32_t step_count = plan->steps.count;
-    if (obey(plan, flag, value ? value : ""))
+    value = value ? value : "";
+    if (check_number(plan, flag->name, value) && obey(plan, flag, value))
         return true;
     plan->steps.count = step_count;
     return false;

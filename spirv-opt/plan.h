@@ -93,6 +93,13 @@ burin_status burin_follow_plan(burin_context *context, const burin_plan *plan,
                                const uint32_t *words, size_t count, const uint32_t **out,
                                size_t *out_count);
 
+/* literals.c. All are false for a text that spirv-opt would not take, or a number too large. */
+bool burin_read_digits(const char *text, const char *end, unsigned base, uint64_t *value);
+bool burin_read_opt_integer(const char *text, const char *end, bool is_signed, unsigned width,
+                            uint64_t *bits);
+bool burin_read_opt_literal(burin_arena *arena, burin_type_info type, const char *text,
+                            uint64_t *bits);
+
 /* canonical_ids.c: `*words` is `m` as it has just been written, and is replaced. */
 void burin_canonicalise_ids(burin_module *m, burin_arena *output, const uint32_t **words,
                             size_t count);

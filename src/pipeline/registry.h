@@ -34,6 +34,10 @@ void burin_prepare(const burin_manager *manager);  /* Inlines, and makes variabl
 void burin_clean_up(const burin_manager *manager); /* The fused walks, until they settle. */
 void burin_finish(const burin_manager *manager);   /* Those, and all the other optimisations. */
 
+/* When constants have been fixed, these precede and follow burin_finish(). */
+void burin_prune_variant(const burin_manager *manager);
+void burin_canonicalise_variant(const burin_manager *manager);
+
 /* Follows -O when there is a target. What it cannot lower is a failure. */
 void burin_lower_for_target(const burin_manager *manager);
 bool burin_lower_numbers(const burin_manager *manager); /* Its part for widths and division. */

@@ -2,7 +2,7 @@
 include(../support/python_tests.cmake)
 find_program(SPIRV_OPT spirv-opt REQUIRED)
 
-foreach(name same command mapped)
+foreach(name same command mapped numbers variants)
   add_python_test(spirv_opt/${name} test_${name}.py)
   set_property(TEST spirv_opt/${name} APPEND PROPERTY ENVIRONMENT
     DROP_IN=$<TARGET_FILE:burin-spirv-opt> SPIRV_OPT=${SPIRV_OPT})

@@ -35,6 +35,7 @@ class Mapped(drop_in.Case):
 
     def test_harmless_flags_take_their_values_and_change_nothing(self):
         flags = [word for flag in self.flags("accepted") for word in flag.split("=")]
+        flags = ["5000000" if word == "VALUE" else word for word in flags]
         self.assertEqual(self.optimised(module("control.spvasm"), *flags), module("control.spvasm"))
 
     def test_dead_declarations_go_by_kind(self):
