@@ -36,12 +36,21 @@ typedef struct plan {
     burin_ref sources[2];
 } plan;
 
+/* An entry point that lists some variable. */
+typedef struct listing {
+    burin_ref entry;
+    uint32_t next;
+} listing;
+
 typedef struct derivation derivation;
 
 typedef struct lowering {
     burin_module *m;
     const derivation *row;
     BURIN_VECTOR(plan) plans;
+    BURIN_VECTOR(listing) listings; /* From 1. */
+    uint32_t *first_listings;       /* By ref, for this row's variables. */
+    burin_ref unlisted_sources[2];  /* For this row, in entry points that list none. */
     burin_sized_functions functions;
     const burin_ref *size; /* For the function that is being lowered. */
     burin_supplied base[3];
@@ -205,40 +214,36 @@ static bool plan_for_entry(const lowering *l, plan *p, burin_ref entry)
     return fits;
 }
 
-static void declare_sources(const lowering *l, plan *p, burin_ref entry)
+static void declare_sources(lowering *l, plan *p, burin_ref entry)
 {
     burin_module *m = l->m;
     for (unsigned i = 0; i < 2 && l->row->sources[i] != NO_SOURCE && !burin_failed(m); i++) {
         const uint32_t source = l->row->sources[i];
+        p->sources[i] = p->sources[i] ? p->sources[i] : l->unlisted_sources[i];
         if (p->sources[i])
             burin_list_global(m, entry, p->sources[i]);
         else
-            p->sources[i] = burin_require_input(m, entry, source, usual_type(m, source));
+            p->sources[i] = l->unlisted_sources[i] =
+                burin_require_input(m, entry, source, usual_type(m, source));
     }
 }
-
-#define for_entries_with(entry, m, var)                                                            \
-    burin_for_declarations(entry, m)                                                               \
-        if (burin_op_of(m, entry) == BURIN_OP_ENTRY_POINT && burin_entry_lists(m, entry, var))
 
 static void make_plan(lowering *l, burin_ref var)
 {
     burin_module *m = l->m;
     plan p = {.var = var};
-    bool is_listed = false;
+    const uint32_t first = l->first_listings[var];
     bool fits = !burin_at(m, var)->mark && has_usual_type(m, var);
     burin_at(m, var)->mark = 0;
-    for_entries_with(entry, m, var)
-    {
-        is_listed = true;
-        fits &= plan_for_entry(l, &p, entry);
-    }
-    if (is_listed && !fits)
+    for (uint32_t i = first; i; i = l->listings.items[i].next)
+        fits &= plan_for_entry(l, &p, l->listings.items[i].entry);
+    if (first && !fits)
         burin_pass_needs(m, "entry points that agree on their built-ins, and on the workgroup's "
                             "size where they share a function");
-    if (!is_listed || !fits)
+    if (!first || !fits)
         return;
-    for_entries_with(entry, m, var) declare_sources(l, &p, entry);
+    for (uint32_t i = first; i; i = l->listings.items[i].next)
+        declare_sources(l, &p, l->listings.items[i].entry);
     if (burin_push(m->scratch, l->plans, p))
         burin_at(m, var)->mark = l->plans.count;
 }
@@ -317,12 +322,30 @@ static bool has_any_to_derive(const lowering *l)
     return false;
 }
 
+static bool find_listings(lowering *l)
+{
+    burin_module *m = l->m;
+    l->first_listings = burin_arena_zeroed(m->scratch, m->count, sizeof *l->first_listings);
+    l->listings.count = 0;
+    if (!l->first_listings || !burin_push(m->scratch, l->listings, (listing){0}))
+        return false;
+    burin_for_declarations(entry, m)
+        if (burin_op_of(m, entry) == BURIN_OP_ENTRY_POINT)
+            burin_for_args(var, m, entry)
+                if (is_to_derive(l, *var) &&
+                    burin_push(m->scratch, l->listings, (listing){entry, l->first_listings[*var]}))
+                    l->first_listings[*var] = l->listings.count - 1;
+    return !burin_failed(m);
+}
+
 static bool derive_all(lowering *l)
 {
     burin_module *m = l->m;
     if (!l->functions.count)
         l->functions = burin_size_functions(m);
-    l->plans.count = 0;
+    l->plans.count = l->unlisted_sources[0] = l->unlisted_sources[1] = 0;
+    if (!find_listings(l))
+        return false;
     burin_for_declarations(ref, m)
         burin_at(m, ref)->mark = 0;
     if (l->row->lack & NEEDS_SIZE)
