@@ -201,6 +201,7 @@ static bool arrive(const burin_origin_search *s, const subject *wanted, burin_or
         path->indices[path->length++] = wanted->part.indices[i];
     found->compared = found->addend = 0;
     found->shifted_level = 0;
+    found->source_type = burin_type_of(m, source);
     found->alignment = burin_access_mask(m, source) & BURIN_MEMORY_ACCESS_ALIGNED
                            ? burin_literal_arg(m, source, 2)
                            : 0;
@@ -540,7 +541,8 @@ static bool disturbs_buffers(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
     if (burin_is(m, ref, BURIN_ELIMINABLE))
-        return burin_makes_visible(m, ref);
+        return burin_is(m, ref, BURIN_READS_POINTEE | BURIN_READS_IMAGES) &&
+               burin_makes_visible(m, ref);
     if (burin_is(m, ref, BURIN_ENDS_INVOCATION) || op == BURIN_OP_DEMOTE_TO_HELPER_INVOCATION ||
         !(burin_modes_written(m, ref) & BURIN_BUFFER_MODES))
         return false;

@@ -18,6 +18,7 @@ typedef struct burin_origin {
     burin_ref compared;  /* A boolean is a number in memory, which differs from this; or 0. */
     burin_ref addend;    /* Is to be added to the index at `shifted_level`; or 0. */
     uint32_t shifted_level;
+    burin_ref source_type; /* Of the load that copied it, which may have taken more. */
 } burin_origin;
 
 /* The condition may be the end of a construct that two jumps lead to. It holds if the first did. */

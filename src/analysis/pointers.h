@@ -35,7 +35,8 @@ bool burin_makes_visible(const burin_module *m, burin_ref read);
 /* Of an instruction whose row is eliminable: must it stay even if its result is unused? */
 static inline bool burin_read_has_effect(const burin_module *m, burin_ref read)
 {
-    return burin_is_volatile(m, read) || burin_makes_visible(m, read);
+    return burin_is_volatile(m, read) ||
+           (burin_arg_count(m, read) > 1 && burin_makes_visible(m, read));
 }
 
 /* Can what it reads change from outside the invocation, so that a loop may be waiting for that? */

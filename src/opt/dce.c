@@ -23,7 +23,7 @@ typedef struct sweep {
     unsigned modes, keeps; /* Of the variables that may go. */
     bool drops_constructs, narrows;
     burin_demand demand;
-    bool changed, has_forwards, has_narrowed, has_aggregate_loads, has_aggregate_choices;
+    bool changed, has_forwards, has_narrowed, has_aggregate_loads, has_large_choices;
 } sweep;
 
 static bool is_dead(const burin_module *m, burin_ref ref)
@@ -172,6 +172,17 @@ static burin_ref sweep_marker(sweep *s, burin_ref marker)
     return marker;
 }
 
+static void narrow(sweep *s, burin_ref ref)
+{
+    burin_module *m = s->m;
+    const burin_op op = burin_op_of(m, ref);
+    if (burin_is_vector(burin_value_info(m, ref)))
+        s->has_narrowed |= burin_narrow_vector(m, ref);
+    else if (BURIN_RARELY(op == BURIN_OP_PARAM || op == BURIN_OP_SELECT) && !s->has_large_choices &&
+             burin_value_info(m, ref).kind == BURIN_CLASS_OTHER)
+        s->has_large_choices = burin_is_large(m, burin_type_of(m, ref));
+}
+
 static void sweep_function(sweep *s, burin_ref func)
 {
     burin_module *m = s->m;
@@ -187,14 +198,10 @@ static void sweep_function(sweep *s, burin_ref func)
                 sweep_gather(s, ref);
             else if (op == BURIN_OP_LOAD && burin_is_aggregate(m, burin_type_of(m, ref)))
                 s->has_aggregate_loads = true;
-            else if ((op == BURIN_OP_PARAM || op == BURIN_OP_SELECT) &&
-                     burin_is_aggregate(m, burin_type_of(m, ref)))
-                s->has_aggregate_choices = true;
             else if (op == BURIN_OP_VAR)
                 m->may_have_locals = true;
-            else if (s->narrows && burin_is_vector(burin_value_info(m, ref)) &&
-                     burin_narrow_vector(m, ref))
-                s->has_narrowed = true;
+            else if (s->narrows)
+                narrow(s, ref);
         } else if (op == BURIN_OP_DEBUG) {
             s->changed |= burin_sweep_debug(m, ref);
         } else if (op != BURIN_OP_PARAM && op != BURIN_OP_UNREACHABLE) {
@@ -233,7 +240,7 @@ static bool eliminate(sweep s)
         s.has_narrowed |=
             s.narrows && s.has_aggregate_loads && burin_shrink_aggregate_loads(m, func);
     s.changed |= !burin_failed(m) && undeclare_dead_variables(m);
-    if (s.narrows && s.has_aggregate_loads && s.has_aggregate_choices && burin_split_choices(m)) {
+    if (s.has_aggregate_loads && s.has_large_choices && burin_split_choices(m)) {
         burin_shrink_loads_again(m);
         s.has_narrowed = true;
     }

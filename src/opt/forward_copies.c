@@ -34,7 +34,8 @@ typedef struct forwarder {
     BURIN_VECTOR(step) plan;
     uint64_t most_steps;
     uint32_t next_step;
-    bool has_branched; /* Copies of what was chosen so must wait for a new numbering. */
+    bool has_large_loads; /* Of which only a member or two may now be wanted. */
+    bool has_branched;    /* Copies of what was chosen so must wait for a new numbering. */
 } forwarder;
 
 static bool is_dynamically_uniform(forwarder *f, burin_ref index)
@@ -219,6 +220,8 @@ static burin_ref emit_step(forwarder *f, burin_ref before, unsigned flags)
     if (burin_failed(m))
         return BURIN_POISON;
     const step *next = &f->plan.items[f->next_step++];
+    f->has_large_loads |= next->action == READ && (burin_is_large(m, next->origin.source_type) ||
+                                                   burin_is_large(m, next->type));
     if (next->action == READ)
         return emit_read(f, next, before, flags);
     if (next->action == JOIN_MEMBERS) {
@@ -265,9 +268,18 @@ static bool may_be_copy(const burin_module *m, const burin_local *local)
 {
     if (local->has_other_uses || !local->stores.count || !local->loads.count)
         return false;
-    const burin_op op = burin_op_of(m, burin_arg(m, burin_top(local->stores), 1));
-    return op == BURIN_OP_LOAD || op == BURIN_OP_INE || op == BURIN_OP_SELECT ||
-           (op >= BURIN_OP_COPY && op <= BURIN_OP_INSERT) || op == BURIN_OP_PARAM;
+    burin_ref value = burin_arg(m, burin_top(local->stores), 1);
+    for (unsigned i = 0; i < BURIN_LONGEST_PATH; i++, value = burin_arg(m, value, 0)) {
+        const burin_op op = burin_op_of(m, value);
+        if (op == BURIN_OP_LOAD)
+            return !(burin_mode_of(m, burin_arg(m, value, 0)) &
+                     (BURIN_MODE_SHARED | BURIN_MODE_PRIVATE | BURIN_MODE_OUTPUT));
+        if (op == BURIN_OP_PARAM || op == BURIN_OP_SELECT)
+            return i > 0 || burin_is_aggregate(m, burin_type_of(m, value));
+        if (op != BURIN_OP_INE && (op < BURIN_OP_COPY || op > BURIN_OP_INSERT))
+            return false;
+    }
+    return false;
 }
 
 /* In the order of their last stores, a local comes before those that are copies of it. */
@@ -304,8 +316,7 @@ bool burin_forward_array_copies(burin_module *m)
             changed |= forward_function(&f, func);
         }
     }
-    /* An original that was loaded whole may now be wanted only for a member or two. */
-    if (changed && !burin_failed(m))
+    if (f.has_large_loads && !burin_failed(m))
         burin_shrink_loads_again(m);
     return changed;
 }

@@ -162,18 +162,30 @@ static bool start_look(burin_walk *w, burin_ref ref, burin_lookback *look)
     return true;
 }
 
+/* An image can be a view of any buffer. */
+static unsigned modes_read(const burin_module *m, burin_ref read)
+{
+    const unsigned mode = burin_op_of(m, read) == BURIN_OP_LOAD
+                              ? burin_mode_of(m, burin_arg(m, read, 0))
+                              : BURIN_MODE_STORAGE;
+    return mode & BURIN_BUFFER_MODES ? BURIN_BUFFER_MODES : mode;
+}
+
 void burin_note_effects(burin_walk *w, burin_ref ref)
 {
     const burin_module *m = w->m;
+    if (burin_is(m, ref, BURIN_ELIMINABLE) &&
+        !burin_is(m, ref,
+                  BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL |
+                      BURIN_READS_FIXED_STATE))
+        return;
     const bool reads =
         burin_is(m, ref, BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL) ||
         (burin_is(m, ref, BURIN_READS_FIXED_STATE) && burin_reads_changing_state(m, ref));
     burin_clobber(w, burin_modes_written(m, ref));
-    if (reads && burin_makes_visible(m, ref))
-        burin_clobber(w, burin_op_of(m, ref) == BURIN_OP_LOAD &&
-                                 burin_mode_of(m, burin_arg(m, ref, 0)) == BURIN_MODE_SHARED
-                             ? BURIN_MODE_SHARED
-                             : BURIN_BUFFER_MODES);
+    if (reads && burin_is(m, ref, BURIN_ELIMINABLE) && burin_arg_count(m, ref) > 1 &&
+        burin_makes_visible(m, ref))
+        burin_clobber(w, modes_read(m, ref));
     if (reads || burin_is(m, ref, BURIN_IS_TERMINATOR))
         w->last_exit = w->accesses.count;
 }

@@ -22,6 +22,8 @@ bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func);
 bool burin_split_choices(burin_module *m);
 /* One for the access, and one for each number; at most `limit`. */
 uint32_t burin_cost_of_moving(const burin_module *m, burin_ref type, uint32_t limit);
+/* Is it an aggregate that is worth more walks to avoid moving? */
+bool burin_is_large(const burin_module *m, burin_ref type);
 /* For a pass that has taken uses away from aggregates: tidies up, and shrinks their loads. */
 void burin_shrink_loads_again(burin_module *m);
 

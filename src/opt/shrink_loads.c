@@ -7,7 +7,7 @@
 #include "ir/ir.h"
 #include "opt/passes.h"
 
-enum { MOST_COST = 1 << 12, MOST_PARTS_DESCRIBED = 16, MOST_ROUNDS = 4 };
+enum { MOST_COST = 1 << 12, MOST_PARTS_DESCRIBED = 16, MOST_ROUNDS = 4, LEAST_LARGE_COST = 24 };
 
 uint32_t burin_cost_of_moving(const burin_module *m, burin_ref type, uint32_t limit)
 {
@@ -22,6 +22,12 @@ uint32_t burin_cost_of_moving(const burin_module *m, burin_ref type, uint32_t li
         for (uint32_t i = 0, sum = 1; i < count && sum < limit; i++)
             cost = sum += burin_cost_of_moving(m, burin_arg(m, type, i), limit - sum + 1) - 1;
     return cost < limit ? (uint32_t)cost : limit;
+}
+
+bool burin_is_large(const burin_module *m, burin_ref type)
+{
+    return burin_is_aggregate(m, type) &&
+           burin_cost_of_moving(m, type, LEAST_LARGE_COST) == LEAST_LARGE_COST;
 }
 
 static bool is_aggregate_load(const burin_module *m, burin_ref ref)

@@ -53,8 +53,7 @@ static choices list_choices(burin_module *m, burin_ref func)
         const choice fresh = {
             .value = ref, .label = op == BURIN_OP_PARAM ? label : 0, .index = index};
         index += op == BURIN_OP_PARAM;
-        if ((fresh.label || op == BURIN_OP_SELECT) &&
-            burin_is_aggregate(m, burin_type_of(m, ref)) &&
+        if ((fresh.label || op == BURIN_OP_SELECT) && burin_is_large(m, burin_type_of(m, ref)) &&
             burin_is_plain_data(m, burin_type_of(m, ref)) && burin_push(m->scratch, all, fresh))
             burin_at(m, ref)->mark = all.count;
     }
