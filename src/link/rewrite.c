@@ -79,15 +79,93 @@ static burin_ref fetch_leaf(rewriter *r, uint32_t lane)
     return r->loaded;
 }
 
+/* The deref of the uniform that stands for a lane, or 0. */
+static burin_ref uniform_of(const rewriter *r, uint32_t lane)
+{
+    const burin_ref substitute = burin_part_at(r->side, lane)->substitute;
+    return burin_op_of(r->m, substitute) == BURIN_OP_DEREF ? substitute : 0;
+}
+
+/* Counting from the last, which is 0. */
+static uint32_t index_of(const burin_module *m, burin_ref deref, uint32_t levels)
+{
+    return burin_at(m, burin_arg(m, deref, burin_arg_count(m, deref) - 1 - levels))->bits.low;
+}
+
+/* The type of what holds the uniform, this many levels out; 0 for the whole block or beyond. */
+static burin_ref type_around(const burin_module *m, burin_ref deref, uint32_t levels)
+{
+    burin_ref type = burin_pointee_of(m, burin_arg(m, deref, 0));
+    if (levels + 1 >= burin_arg_count(m, deref))
+        return 0;
+    for (uint32_t i = burin_arg_count(m, deref) - 1; i-- > levels;)
+        type = burin_member_type(m, type, index_of(m, deref, i));
+    return type;
+}
+
+static bool are_held_together(const burin_module *m, burin_ref a, burin_ref b, uint32_t levels)
+{
+    if (!a || !b || burin_arg_count(m, a) != burin_arg_count(m, b))
+        return false;
+    for (uint32_t i = 0; i + levels < burin_arg_count(m, a); i++)
+        if (burin_arg(m, a, i) != burin_arg(m, b, i))
+            return false;
+    return true;
+}
+
+static burin_ref load_uniform(const rewriter *r, burin_ref deref, uint32_t levels)
+{
+    burin_module *m = r->m;
+    const burin_ref type = type_around(m, deref, levels);
+    const burin_ref pointer_type = burin_pointer_type(m, burin_storage_of(m, deref), type);
+    const burin_ref pointer = burin_duplicate(m, deref);
+    burin_truncate(m, pointer, burin_arg_count(m, deref) - levels);
+    burin_at(m, pointer)->type = pointer_type;
+    burin_insert_before(m, pointer, r->access);
+    return burin_emit(m, r->access, BURIN_OP_LOAD, type, pointer, 0);
+}
+
+/* Does another lane of this vector come from the same uniform vector? */
+static bool shares_uniform(const rewriter *r, burin_part vector, uint32_t lane)
+{
+    const burin_ref own = uniform_of(r, lane);
+    if (!own || !burin_is_vector(burin_info(r->m, vector.type)) ||
+        !burin_is_vector(burin_info(r->m, type_around(r->m, own, 1))))
+        return false;
+    for (uint32_t other = vector.children; other < vector.children + vector.child_count; other++)
+        if (are_held_together(r->m, own, uniform_of(r, other), 1) &&
+            !are_held_together(r->m, own, uniform_of(r, other), 0))
+            return true;
+    return false;
+}
+
+/* If all of a matrix is one uniform matrix, the deref of a lane of that; otherwise 0. */
+static burin_ref find_uniform_matrix(const rewriter *r, burin_part matrix)
+{
+    const burin_module *m = r->m;
+    if (!burin_info(m, matrix.type).columns)
+        return 0;
+    const burin_ref first = uniform_of(r, burin_part_at(r->side, matrix.children)->children);
+    if (!first || type_around(m, first, 2) != matrix.type)
+        return 0;
+    for (uint32_t i = 0; i < matrix.child_count; i++) {
+        const burin_part *column = burin_part_at(r->side, matrix.children + i);
+        for (uint32_t j = 0; j < column->child_count; j++) {
+            const burin_ref deref = uniform_of(r, column->children + j);
+            if (!are_held_together(m, first, deref, 2) || index_of(m, deref, 1) != i ||
+                index_of(m, deref, 0) != j)
+                return 0;
+        }
+    }
+    return first;
+}
+
 static burin_ref read_lane(rewriter *r, uint32_t lane)
 {
     burin_module *m = r->m;
     const burin_part old = *burin_part_at(r->side, lane);
-    if (burin_op_of(m, old.substitute) == BURIN_OP_DEREF) {
-        burin_ref pointer = burin_duplicate(m, old.substitute);
-        burin_insert_before(m, pointer, r->access);
-        return burin_emit(m, r->access, BURIN_OP_LOAD, old.type, pointer, 0);
-    }
+    if (uniform_of(r, lane))
+        return load_uniform(r, old.substitute, 0);
     if (old.substitute)
         return old.substitute;
     if (!old.target)
@@ -99,14 +177,26 @@ static burin_ref read_lane(rewriter *r, uint32_t lane)
     return convert(r, value, lane);
 }
 
+/* The forward walk merges the loads of one vector, and makes a shuffle of the extracts. */
+static burin_ref read_uniform_component(const rewriter *r, uint32_t lane)
+{
+    const burin_ref deref = uniform_of(r, lane);
+    return emit_extract(r->m, r->access, load_uniform(r, deref, 1), index_of(r->m, deref, 0));
+}
+
 static burin_ref read_part(rewriter *r, uint32_t part)
 {
     const burin_part old = *burin_part_at(r->side, part);
     if (!old.child_count)
         return read_lane(r, part);
+    const burin_ref matrix = find_uniform_matrix(r, old);
+    if (matrix)
+        return load_uniform(r, matrix, 2);
     burin_ref whole = burin_create(r->m, BURIN_OP_CONSTRUCT, old.type);
-    for (uint32_t i = 0; i < old.child_count; i++)
-        burin_append(r->m, whole, read_part(r, old.children + i));
+    for (uint32_t child = old.children; child < old.children + old.child_count; child++)
+        burin_append(r->m, whole,
+                     shares_uniform(r, old, child) ? read_uniform_component(r, child)
+                                                   : read_part(r, child));
     burin_insert_before(r->m, whole, r->access);
     return whole;
 }
