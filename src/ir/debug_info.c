@@ -25,6 +25,12 @@ burin_ref burin_inlined_at(const burin_module *m, burin_ref ref)
     return burin_debug_arg(m, burin_scope_of(m, ref), BURIN_SCOPE_INLINED_AT);
 }
 
+bool burin_are_same_variable(const burin_module *m, burin_ref a, burin_ref b)
+{
+    return burin_arg(m, a, BURIN_BINDING_VARIABLE) == burin_arg(m, b, BURIN_BINDING_VARIABLE) &&
+           burin_inlined_at(m, a) == burin_inlined_at(m, b);
+}
+
 burin_ref burin_debug_definition(const burin_module *m, burin_ref func)
 {
     enum { DEFINED_FUNCTION = 3 };
@@ -83,10 +89,7 @@ static bool covers(const burin_module *m, burin_ref later, burin_ref earlier)
 {
     const uint32_t count = burin_arg_count(m, later);
     if (!burin_is_debug(m, later, BURIN_DEBUG_VALUE) || count < BURIN_BINDING_INDICES ||
-        count > burin_arg_count(m, earlier) ||
-        burin_arg(m, later, BURIN_BINDING_VARIABLE) !=
-            burin_arg(m, earlier, BURIN_BINDING_VARIABLE) ||
-        burin_inlined_at(m, later) != burin_inlined_at(m, earlier))
+        count > burin_arg_count(m, earlier) || !burin_are_same_variable(m, later, earlier))
         return false;
     for (uint32_t i = BURIN_BINDING_INDICES; i < count; i++)
         if (burin_arg(m, later, i) != burin_arg(m, earlier, i))

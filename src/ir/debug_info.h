@@ -82,6 +82,9 @@ burin_ref burin_scope_of(const burin_module *m, burin_ref ref);
 /* Which inlined call the record belongs to, as a DebugInlinedAt; or 0. */
 burin_ref burin_inlined_at(const burin_module *m, burin_ref ref);
 
+/* Are the two bindings of one variable, in one call? */
+bool burin_are_same_variable(const burin_module *m, burin_ref a, burin_ref b);
+
 /* The function's DebugFunctionDefinition, or 0. */
 burin_ref burin_debug_definition(const burin_module *m, burin_ref func);
 

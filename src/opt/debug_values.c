@@ -7,14 +7,14 @@
 #include "opt/debug_values.h"
 
 #include "analysis/demand.h"
+#include "analysis/lanes.h"
 #include "ir/debug_info.h"
+#include "opt/debug_salvage.h"
 
 enum {
     /* These keep debug info in proportion to the code. */
     MOST_DECLARATIONS = 8,
     MOST_CALLS_SEARCHED = 64,
-    MOST_PARTS = 16,
-    DEEPEST_PART = 2,
 };
 
 static burin_declaration *declaration_at(const burin_walk *w, uint32_t index)
@@ -42,19 +42,13 @@ static void leave_calls(const burin_walk *w, burin_variable *variable, burin_ref
         variable->declared = declaration_at(w, variable->declared)->previous;
 }
 
-/* Unrolling repeats a declaration. */
-static bool are_same_variable(const burin_module *m, burin_ref a, burin_ref b)
-{
-    return burin_arg(m, a, BURIN_BINDING_VARIABLE) == burin_arg(m, b, BURIN_BINDING_VARIABLE) &&
-           burin_inlined_at(m, a) == burin_inlined_at(m, b);
-}
-
 static bool add_declaration(burin_walk *w, burin_variable *variable, burin_ref declare)
 {
     leave_calls(w, variable, declare);
     unsigned count = 0;
     for (uint32_t i = variable->declared; i; i = declaration_at(w, i)->previous, count++)
-        if (are_same_variable(w->m, declaration_at(w, i)->ref, declare))
+        /* Unrolling repeats a declaration. */
+        if (burin_are_same_variable(w->m, declaration_at(w, i)->ref, declare))
             return true;
     if (count == MOST_DECLARATIONS || !burin_push(w->m->scratch, w->declarations,
                                                   (burin_declaration){declare, variable->declared}))
@@ -113,15 +107,48 @@ static void locate(burin_module *m, burin_ref binding, burin_ref cause)
     burin_at(m, binding)->location = location;
 }
 
+static bool is_borrowed(const burin_module *m, burin_ref vector, burin_lane lane, uint32_t index)
+{
+    return lane.vector && (lane.scalar || lane.index != index ||
+                           burin_type_of(m, lane.vector) != burin_type_of(m, vector));
+}
+
+/* A component that is taken from another vector seldom lives on as a scalar, since a shuffle moves
+ * it. So once a vector with such a component is complete, it is the whole that is described. */
+static bool is_better_whole(const burin_walk *w, const burin_variable *variable, burin_ref store)
+{
+    const burin_module *m = w->m;
+    const burin_ref pointer = burin_arg(m, store, 0);
+    const burin_ref old = burin_resolve(m, variable->value);
+    if (pointer == variable->var || !old || variable->dies < w->clock ||
+        !burin_is_vector(burin_value_info(m, old)))
+        return false;
+    const uint32_t stored = burin_at(m, burin_arg(m, pointer, 1))->bits.low;
+    bool borrows = false;
+    for (uint32_t i = 0; i < burin_value_info(m, old).rows; i++) {
+        const burin_lane lane = i == stored ? burin_lane_of_scalar(m, burin_arg(m, store, 1))
+                                            : burin_trace_lane(m, old, i);
+        if (!lane.scalar && !lane.vector)
+            return false;
+        borrows |= is_borrowed(m, old, lane, i);
+    }
+    return borrows;
+}
+
 void burin_describe_store(burin_walk *w, burin_variable *variable, burin_ref store)
 {
     burin_module *m = w->m;
     const burin_ref pointer = burin_arg(m, store, 0);
+    /* A store to a part is about to become the insert that makes the new whole. */
+    const bool binds_insert = is_better_whole(w, variable, store);
+    const bool binds_part = pointer != variable->var && !binds_insert;
+    const burin_ref value = binds_insert ? store : burin_arg(m, store, 1);
+    const burin_ref before = binds_insert ? burin_next(m, store) : store;
     leave_calls(w, variable, store);
     for (uint32_t i = variable->declared; i; i = declaration_at(w, i)->previous) {
-        const burin_ref binding = burin_rebind(m, declaration_at(w, i)->ref, BURIN_DEBUG_VALUE,
-                                               burin_arg(m, store, 1), store);
-        for (uint32_t j = 1; pointer != variable->var && j < burin_arg_count(m, pointer); j++)
+        const burin_ref binding =
+            burin_rebind(m, declaration_at(w, i)->ref, BURIN_DEBUG_VALUE, value, before);
+        for (uint32_t j = 1; binds_part && j < burin_arg_count(m, pointer); j++)
             burin_append(m, binding,
                          burin_const_u32(m, burin_at(m, burin_arg(m, pointer, j))->bits.low));
         locate(m, binding, store);
@@ -138,69 +165,24 @@ burin_ref burin_describe_param(burin_walk *w, const burin_variable *variable, bu
     return before;
 }
 
-static bool survives(const burin_module *m, burin_ref ref)
-{
-    if (burin_has_flag(m, ref, BURIN_GLOBAL) && burin_op_of(m, ref) != BURIN_OP_VAR)
-        return true;
-    return burin_op_of(m, ref) != BURIN_OP_FORWARD && burin_demanded_lanes(m, ref);
-}
-
-/* The sweep leaves anything at all in a lane that nothing demands, unless lanes are mixed. */
-static bool survives_whole(const burin_module *m, burin_ref value)
-{
-    if (!survives(m, value) || burin_has_flag(m, value, BURIN_GLOBAL))
-        return survives(m, value);
-    const burin_op op = burin_op_of(m, value);
-    const burin_type_info info = burin_value_info(m, value);
-    const bool has_own_lanes = burin_is(m, value, BURIN_COMPONENTWISE) || op == BURIN_OP_PARAM ||
-                               op == BURIN_OP_CONSTRUCT || op == BURIN_OP_INSERT ||
-                               op == BURIN_OP_SHUFFLE || op == BURIN_OP_BITCAST;
-    const unsigned lanes = burin_is_vector(info) && has_own_lanes ? (1U << info.rows) - 1 : 0;
-    return (burin_demanded_lanes(m, value) & lanes) == lanes;
-}
-
-/* Follows the binding with one for each part of a construct that outlives the whole. The sweep
- * comes to those next. */
-static void salvage_parts(burin_module *m, burin_ref binding, burin_ref whole)
-{
-    if (burin_op_of(m, whole) != BURIN_OP_CONSTRUCT || burin_arg_count(m, whole) > MOST_PARTS ||
-        burin_arg_count(m, binding) >= BURIN_BINDING_INDICES + DEEPEST_PART ||
-        !burin_is_plain_data(m, burin_type_of(m, whole)))
-        return;
-    const bool is_vector = burin_op_of(m, burin_type_of(m, whole)) == BURIN_OP_TYPE_VECTOR;
-    if (!burin_is_vector(burin_value_info(m, whole)) &&
-        !burin_is_aggregate(m, burin_type_of(m, whole)))
-        return;
-    const unsigned trusted = survives(m, whole) ? burin_demanded_lanes(m, whole) : UINT16_MAX;
-    const burin_ref before = burin_next(m, binding);
-    for (uint32_t i = 0, index = 0; i < burin_arg_count(m, whole) && !burin_failed(m); i++) {
-        const burin_ref part = burin_arg(m, whole, i);
-        const uint32_t width = is_vector ? burin_value_info(m, burin_resolve(m, part)).rows : 1;
-        if (width == 1 && trusted >> index & 1 && !burin_is_undef(m, part) &&
-            (survives_whole(m, part) || burin_op_of(m, part) == BURIN_OP_CONSTRUCT))
-            burin_append(m, burin_rebind(m, binding, BURIN_DEBUG_VALUE, part, before),
-                         burin_const_u32(m, index));
-        index += width;
-    }
-}
-
 bool burin_sweep_debug(burin_module *m, burin_ref debug)
 {
+    /* A definition opens its function, so the sweep has not yet touched what the rest name. */
+    const bool changed =
+        burin_is_debug(m, debug, BURIN_DEBUG_FUNCTION_DEFINITION) && burin_salvage_debug(m, debug);
     const burin_ref value = burin_bound_by(m, debug, BURIN_DEBUG_VALUE);
     if (value && burin_is_rebound(m, debug, burin_next(m, debug))) {
         burin_remove(m, debug);
         return true;
     }
     bool is_true =
-        !value || !burin_is_value(m, burin_resolve(m, value)) || survives_whole(m, value);
+        !value || !burin_is_value(m, burin_resolve(m, value)) || burin_survives_whole(m, value);
     burin_for_args(arg, m, debug)
-        is_true &= survives(m, *arg);
+        is_true &= burin_survives(m, *arg);
     if (is_true) {
         burin_at(m, debug)->mark |= BURIN_ALL_LANES;
-        return false;
+        return changed;
     }
-    if (value && !survives_whole(m, value))
-        salvage_parts(m, debug, value);
     burin_forget_debug(m, debug);
     return true;
 }

@@ -38,6 +38,11 @@ def optimised(module, *flags):
     return tools.run("BURIN", "opt", *flags, "-", "-o", "-", stdin=module)
 
 
+def code_of(module):
+    instructions = list(spirv.instructions(module))
+    return instructions[[op for op, _ in instructions].index(Op.Function) :]
+
+
 def calls_in_a_row(count):
     """Each call is inlined, and declares the same variable again."""
     calls = "bump(v); if (data[v] > 3) v++;" * count
@@ -46,6 +51,40 @@ def calls_in_a_row(count):
         uint v;
         void bump(inout uint n) {{ n += data[n]; }}
         void main() {{ v = 1; {calls} data[0] = v; }}"""
+
+
+GATHERING = """#version 450
+    struct Inner { vec3 n; float k[2]; };
+    struct Outer { Inner inner; vec4 p; mat2 m; };
+    struct Light { vec4 colour; vec3 way; };
+    layout(binding = 0) buffer Data { vec4 p, first, second; vec3 n; float g; int count; };
+    vec4 scale(Inner a, inout vec4 q) { q.xy = a.n.xy * a.k[0]; return q * a.k[1]; }
+    void main() { %s }"""
+# Every part of every variable is used.
+GATHERED = {
+    "member": """Light l; l.way = n; l.colour = p;
+        l.colour.xyz += g * l.way;
+        first = l.colour;""",
+    "array": """vec4 a[2]; a[0] = p; a[1] = a[0] * g;
+        a[1].xy += n.xy;
+        a[0].zw = n.yz * 2;
+        first = a[0]; second = a[1];""",
+    "nested": """Outer s = Outer(Inner(n, float[](g, g * 2)), p, mat2(p.xy * 2, p.zw * 3));
+        first = s.p * s.inner.k[0] + s.inner.k[1];
+        second = vec4(normalize(s.inner.n), determinant(s.m));""",
+    "parts": "vec4 c; c.rgb = n * g; c.a = g * 2; first = c;",
+    "parameter": """vec4 q = p;
+        first = scale(Inner(n, float[](g, g * 2)), q);
+        second = q;""",
+    "branch and loop": """vec4 q = p;
+        if (g > 0)
+            q.xyz = cross(n, q.xyz);
+        for (int i = 0; i < count; i++)
+            q.zw += n.xy * q.xy;
+        first = q;""",
+    "swizzle": "vec4 q = p; vec2 uv = q.zy; first = vec4(uv, g, 1.0); second = q;",
+    "cast": "uint u = uint(count);\ncount = int(u * 3u + 1u);",
+}
 
 
 class FrontEnd(unittest.TestCase):
@@ -99,6 +138,27 @@ class FrontEnd(unittest.TestCase):
 
     def test_a_value_that_is_gone_is_unknown(self):
         self.assertEqual(self.values_of("unused"), {("OpUndef",)})
+
+    def test_what_is_used_is_never_unknown(self):
+        for name, body in GATHERED.items():
+            with self.subTest(name):
+                result = optimised(compiled(GATHERING % body, "-gV"))
+                self.result = self.listing(result)
+                bound = {self.operand(each, 1).op for each in self.debug("DebugValue")}
+                self.assertTrue(bound)
+                self.assertNotIn("OpUndef", bound)
+                plain = optimised(compiled(GATHERING % body), "--strip-debug")
+                self.assertEqual(code_of(optimised(result, "--passes=strip-debug")), code_of(plain))
+
+    def test_a_part_that_is_gone_hides_no_other(self):
+        body = """vec4 q = p; first = q;
+            q.y = sqrt(g);
+            second = q.xzwx;
+            q.z = n.x;
+            second += q.zzxw;"""
+        self.result = self.listing(optimised(compiled(GATHERING % body, "-gV")))
+        unknown = {each[1:] for each in self.values_of("q") if each[0] == "OpUndef"}
+        self.assertEqual(unknown, {(1,)})
 
     def test_each_call_has_its_chain(self):
         def chain(site):

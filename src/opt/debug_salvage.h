@@ -1,0 +1,15 @@
+/* What a debugger can still be told of values that a sweep drops. All of this needs the marks that
+ * analysis/demand.h leaves. */
+#ifndef BURIN_OPT_DEBUG_SALVAGE_H
+#define BURIN_OPT_DEBUG_SALVAGE_H
+
+#include "ir/module.h"
+
+bool burin_survives(const burin_module *m, burin_ref ref);
+bool burin_survives_whole(const burin_module *m, burin_ref value);
+
+/* From `first` to the end of its function, which the sweep must not have come to: it puts anything
+ * at all in the components that nothing demands. True if it changed anything. */
+bool burin_salvage_debug(burin_module *m, burin_ref first);
+
+#endif
