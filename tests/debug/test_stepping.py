@@ -3,9 +3,11 @@
 By hand, SEEDS=FIRST:END tries more of them."""
 
 import contextlib
+import itertools
 import os
 import shutil
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -15,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "random"))
 import check
 import generate
 import spirv
+import swizzles
 import tools
 from annotate import annotate
 from debugger import Debugger, untruths
@@ -150,6 +153,17 @@ class Stepping(unittest.TestCase):
 
     def test_optimised(self):
         self.assertGreater(self.survive(40, ["-O", "-Os"]), 0.5)
+
+    def test_vectors_that_are_built_part_by_part(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        source, module, numbers = folder / "a.comp", folder / "a.spv", itertools.count()
+
+        def instead(_):
+            source.write_text(swizzles.shader(next(numbers)))
+            tools.run("GLSLANG", "--target-env", "vulkan1.1", source, "-o", module)
+            return module.read_bytes()
+
+        self.assertGreater(self.survive(30, ["-O", f"{PREPARED},dce"], instead), 0.5)
 
     def test_code_that_is_already_inlined(self):
         self.survive(20, ["--passes=inline,inline(all),vars-to-ssa"], keep_outer_calls)
