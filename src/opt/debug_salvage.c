@@ -25,7 +25,7 @@ bool burin_survives(const burin_module *m, burin_ref ref)
 }
 
 /* The sweep leaves anything at all in a lane that nothing demands, unless lanes are mixed. */
-bool burin_survives_whole(const burin_module *m, burin_ref value)
+static bool survives_whole(const burin_module *m, burin_ref value)
 {
     if (!burin_survives(m, value) || burin_has_flag(m, value, BURIN_GLOBAL))
         return burin_survives(m, value);
@@ -81,7 +81,7 @@ static burin_ref add_binding(salvager *s, burin_ref whole, burin_ref value, buri
 
 static bool is_in_place(const burin_module *m, burin_ref vector, burin_lane lane, uint32_t index)
 {
-    return lane.vector && lane.index == index && burin_survives_whole(m, lane.vector) &&
+    return lane.vector && lane.index == index && survives_whole(m, lane.vector) &&
            burin_type_of(m, lane.vector) == burin_type_of(m, vector);
 }
 
@@ -97,8 +97,8 @@ static burin_ref find_base(const burin_module *m, burin_ref vector, const burin_
     const burin_op op = burin_op_of(m, vector);
     if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE)
         burin_for_args(arg, m, vector)
-            if (burin_type_of(m, *arg) == burin_type_of(m, vector) &&
-                burin_survives_whole(m, *arg) && !burin_is_undef(m, *arg))
+            if (burin_type_of(m, *arg) == burin_type_of(m, vector) && survives_whole(m, *arg) &&
+                !burin_is_undef(m, *arg))
                 return *arg;
     for (uint32_t i = 0; i < burin_value_info(m, vector).rows; i++)
         if (is_in_place(m, vector, lanes[i], i))
@@ -161,9 +161,10 @@ static void salvage_vector(salvager *s, burin_ref binding, burin_ref vector)
     burin_lane lanes[BURIN_MOST_LANES] = {{0}};
     for (uint32_t i = 0; i < count; i++)
         lanes[i] = burin_trace_lane(m, vector, i);
-    const burin_ref base = find_base(m, vector, lanes);
-    unsigned in_base = 0;
-    for (uint32_t i = 0; base && i < count; i++)
+    const bool is_own_base = burin_survives(m, vector);
+    const burin_ref base = is_own_base ? vector : find_base(m, vector, lanes);
+    unsigned in_base = is_own_base ? burin_demanded_lanes(m, vector) : 0;
+    for (uint32_t i = 0; base && !is_own_base && i < count; i++)
         in_base |= (unsigned)is_same_lane(lanes[i], burin_trace_lane(m, base, i)) << i;
     if (in_base)
         burin_set_arg(m, binding, BURIN_BINDING_BOUND, base);
@@ -209,10 +210,10 @@ static void salvage(salvager *s, burin_ref binding)
     if (burin_failed(m))
         return;
     burin_ref value = burin_arg(m, binding, BURIN_BINDING_BOUND);
-    for (; s->budget && !burin_survives_whole(m, value) && is_only_retyped(m, value); s->budget--)
+    for (; s->budget && !survives_whole(m, value) && is_only_retyped(m, value); s->budget--)
         value = burin_arg(m, value, 0);
     burin_set_arg(m, binding, BURIN_BINDING_BOUND, value);
-    if (burin_survives_whole(m, value))
+    if (survives_whole(m, value))
         return;
     const burin_ref type = burin_type_of(m, value);
     burin_set_arg(m, binding, BURIN_BINDING_BOUND, burin_undef(m, type));
@@ -270,12 +271,15 @@ static bool is_covered(successors *later, uint32_t length, burin_ref type)
     return true;
 }
 
-static bool is_never_seen(const burin_module *m, burin_ref binding, burin_ref type)
+/* Is what it binds replaced before a debugger can stop? Of a vector, only these lanes need be. */
+static bool is_never_seen(const burin_module *m, burin_ref binding, burin_ref type, unsigned lanes)
 {
     successors later = {.m = m};
     const uint32_t length = path_length(m, binding);
+    if (length >= MAX_PATH)
+        return false;
     for (uint32_t i = 0; i < length; i++)
-        if (i == MAX_PATH || !read_index(m, binding, i, &later.path[i]))
+        if (!read_index(m, binding, i, &later.path[i]))
             return false;
     burin_ref ref = burin_next(m, binding);
     for (unsigned i = 0; i < MAX_LOOKAHEAD && is_passed_over(m, ref, binding); i++) {
@@ -283,7 +287,21 @@ static bool is_never_seen(const burin_module *m, burin_ref binding, burin_ref ty
             later.items[later.count++] = ref;
         ref = burin_next(m, ref);
     }
-    return is_covered(&later, length, type);
+    if (!burin_is_vector(burin_info(m, type)))
+        return is_covered(&later, length, type);
+    for (uint32_t i = 0; i < burin_info(m, type).rows; i++) {
+        later.path[length] = i;
+        if (lanes >> i & 1 && !is_covered(&later, length + 1, burin_arg(m, type, 0)))
+            return false;
+    }
+    return true;
+}
+
+bool burin_stays_true(const burin_module *m, burin_ref binding, burin_ref value)
+{
+    return survives_whole(m, value) ||
+           (burin_survives(m, value) &&
+            is_never_seen(m, binding, burin_type_of(m, value), ~burin_demanded_lanes(m, value)));
 }
 
 /* What a DebugValue binds, if it is an ordinary one and an unknown can stand for that; or 0. */
@@ -300,12 +318,12 @@ bool burin_salvage_debug(burin_module *m, burin_ref first)
     bool changed = false;
     burin_for_insts(ref, m, first, 0) {
         const burin_ref value = plain_value(m, ref);
-        const bool is_lost = value && !burin_survives_whole(m, value);
+        const bool is_lost = value && !burin_stays_true(m, ref, value);
         if (is_lost)
             salvage(&(salvager){m, burin_next(m, ref), MAX_PARTS, false}, ref);
         changed |= is_lost;
         if ((is_lost || burin_is_undef(m, value)) &&
-            is_never_seen(m, ref, burin_type_of(m, value))) {
+            is_never_seen(m, ref, burin_type_of(m, value), BURIN_ALL_LANES)) {
             burin_remove(m, ref);
             changed = true;
         }

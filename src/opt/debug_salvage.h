@@ -6,7 +6,9 @@
 #include "ir/module.h"
 
 bool burin_survives(const burin_module *m, burin_ref ref);
-bool burin_survives_whole(const burin_module *m, burin_ref value);
+
+/* Will all that a debugger sees of `value`, which this DebugValue binds, be as it is now? */
+bool burin_stays_true(const burin_module *m, burin_ref binding, burin_ref value);
 
 /* From `first` to the end of its function, which the sweep must not have come to: it puts anything
  * at all in the components that nothing demands. True if it changed anything. */

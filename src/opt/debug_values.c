@@ -176,7 +176,7 @@ bool burin_sweep_debug(burin_module *m, burin_ref debug)
         return true;
     }
     bool is_true =
-        !value || !burin_is_value(m, burin_resolve(m, value)) || burin_survives_whole(m, value);
+        !value || !burin_is_value(m, burin_resolve(m, value)) || burin_stays_true(m, debug, value);
     burin_for_args(arg, m, debug)
         is_true &= burin_survives(m, *arg);
     if (is_true) {

@@ -160,6 +160,16 @@ class FrontEnd(unittest.TestCase):
         unknown = {each[1:] for each in self.values_of("q") if each[0] == "OpUndef"}
         self.assertEqual(unknown, {(1,)})
 
+    def test_a_loop_shows_the_components_that_it_carries(self):
+        body = """vec4 q = p;
+            for (int i = 0; i < count; i++)
+                q.x += q.z;
+            q.y = g;
+            first = q;"""
+        self.result = self.listing(optimised(compiled(GATHERING % body, "-gV")))
+        self.assertIn(("OpPhi",), self.values_of("q"))
+        self.assertNotIn(("OpUndef",), self.values_of("q"))
+
     def test_each_call_has_its_chain(self):
         def chain(site):
             outer = chain(self.operand(site, 2)) if len(site.operands) > FIRST + 2 else ()
