@@ -4,24 +4,12 @@
  *
  * A mark says whether a construct is such. */
 #include "driver/driver.h"
+#include "ir/phi_budget.h"
 #include "lower/scalarize.h"
-
-enum { MOST_LEAVES = 4096 };
-
-static bool fits(const burin_module *m, burin_ref type, uint32_t *room)
-{
-    const uint32_t count = burin_is_aggregate(m, type) ? burin_member_count(m, type) : 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (!fits(m, burin_member_type(m, type, i), room))
-            return false;
-    return count || (*room)-- > 0;
-}
 
 static bool comes_apart(const burin_module *m, burin_ref value)
 {
-    const burin_ref type = burin_type_of(m, value);
-    uint32_t room = MOST_LEAVES;
-    return burin_is_aggregate(m, type) && burin_member_count(m, type) && fits(m, type, &room);
+    return burin_leaves_to_split(m, burin_type_of(m, value));
 }
 
 static burin_ref start_whole(burin_module *m, burin_ref type)

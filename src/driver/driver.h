@@ -23,6 +23,9 @@ bool burin_check_machine_level(burin_module *m);
 /* The key `machine`. */
 enum { BURIN_NO_MACHINE, BURIN_SCALAR_MACHINE, BURIN_VEC4_MACHINE };
 
+/* aggregate_phis.c: a part of scalarize-phis, which must run while there may still be variables. */
+bool burin_limit_aggregate_phis(burin_module *m);
+
 /* aggregates.c: parts of scalarize-phis and of scalarize-alu. The second takes the pointer away
  * from modf_store and frexp_store. */
 bool burin_split_aggregates(burin_module *m);

@@ -5,6 +5,7 @@
  * One whose phis cost a few times what its loads and stores do is always promoted, which is linear.
  * The others are promoted only if they all fit in the budget. -Os allows no such factor, and its
  * budget is a word for each record, which is about what promotion then saves by folding. */
+#include "analysis/pointers.h"
 #include "ir/phi_budget.h"
 #include "opt/simplify.h"
 #include "target/target.h"
@@ -22,6 +23,7 @@ typedef struct construct {
 
 typedef struct estimate {
     uint64_t words;
+    bool is_dear;
     uint32_t last_store; /* The constructs that opened by then have been counted. */
     uint32_t dies;       /* Later than the variable's own, if a loop carries it. */
 } estimate;
@@ -98,10 +100,18 @@ static void add_store(const estimator *e, estimate *sum, const burin_variable *v
     sum->last_store = clock;
 }
 
-static bool is_dear(const burin_variable *variable, const estimate *sum, bool must_not_grow)
+/* Returns what the variable takes from the budget. */
+static uint64_t judge(const burin_module *m, const burin_variable *variable, estimate *sum,
+                      bool must_not_grow)
 {
-    const uint64_t in_memory = VARIABLE_WORDS + (uint64_t)ACCESS_WORDS * variable->accesses;
-    return sum->words > (must_not_grow ? 1 : MOST_GROWTH) * in_memory;
+    const uint64_t leaves = sum->words && burin_target_for(m)->machine
+                                ? burin_leaves_to_split(m, burin_pointee_of(m, variable->var))
+                                : 0;
+    const uint64_t words = sum->words * (leaves ? leaves : 1);
+    const uint64_t in_memory =
+        VARIABLE_WORDS + ACCESS_WORDS * (variable->accesses + leaves * variable->whole_accesses);
+    sum->is_dear = words > (must_not_grow ? 1 : MOST_GROWTH) * in_memory;
+    return sum->is_dear ? words : 0;
 }
 
 void burin_limit_promotion(burin_walk *w, const burin_store_site *stores, uint32_t count,
@@ -128,11 +138,8 @@ void burin_limit_promotion(burin_walk *w, const burin_store_site *stores, uint32
             add_store(&e, &sums[store->variable], variable, store->clock);
     }
     burin_for_items(i, w->variables)
-        if (is_dear(&w->variables.items[i], &sums[i], must_not_grow))
-            spent += sums[i].words;
-    if (spent > budget)
-        burin_for_items(i, w->variables)
-            w->variables.items[i].stays_in_memory |=
-                is_dear(&w->variables.items[i], &sums[i], must_not_grow);
+        spent += judge(m, &w->variables.items[i], &sums[i], must_not_grow);
+    burin_for_items(i, w->variables)
+        w->variables.items[i].stays_in_memory |= sums[i].is_dear && spent > budget;
     burin_arena_release(m->scratch, mark);
 }

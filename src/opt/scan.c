@@ -95,6 +95,7 @@ static void scan_access(scan *s, burin_ref ref, burin_variable *variable)
     else
         variable->dies = s->clock;
     variable->accesses++;
+    variable->whole_accesses += pointer == variable->var;
 }
 
 static void scan_operands(scan *s, burin_ref ref)

@@ -64,7 +64,7 @@ typedef struct burin_variable {
     uint32_t unknown_paths; /* How many of its derefs have an index that is not known. */
     uint32_t stored_at;     /* By the clock. */
     uint32_t declared;      /* Its last declaration to a debugger, from 1. */
-    uint32_t accesses;
+    uint32_t accesses, whole_accesses;
     bool stays_in_memory;
 } burin_variable;
 

@@ -109,6 +109,8 @@ static void lower_with_variables(const burin_manager *manager)
         burin_run(manager, BURIN_PASS_LOWER_NON_UNIFORM);
     burin_run(manager, BURIN_PASS_LOWER_VECTOR_INDEX);
     burin_run(manager, BURIN_PASS_LOWER_INDIRECT);
+    if (burin_may_contain(m, BURIN_OP_PARAM))
+        burin_run_part(manager, BURIN_PASS_SCALARIZE_PHIS, burin_limit_aggregate_phis);
     lower_locals(manager);
 }
 

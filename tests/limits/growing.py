@@ -163,6 +163,20 @@ def whole_struct_and_breaks(n):
     return with_locals(n, body, "s.v[@] = d[@]; t.v[@] = d[#] + 1u;", "d[@] = s.v[@];", first=first)
 
 
+def one_array_and_breaks(n):
+    """It is only ever stored whole, and so is one variable with one phi."""
+    values = ", ".join(f"d[{i}] + k" for i in range(n))
+    body = in_loop(f"v = uint[]({values});\n" + each("if (d[@]++ == 9u) break;", n))
+    first = f"uint v[{n}] = uint[]({values.replace('+ k', '* 3u')});"
+    return with_locals(n, body, "", "d[@] = v[@];", first=first)
+
+
+def one_array_and_ifs(n):
+    values = ", ".join(f"d[{i}]" for i in range(n))
+    first = f"uint v[{n}], w[{n}] = uint[]({values});"
+    return with_locals(n, each("if (d[@]++ == 9u) v = w;", n), "", "d[@] = v[@];", first=first)
+
+
 def array_and_continues(n):
     """It is loaded whole, and so may be promoted whole."""
     body = in_loop(each("if (d[@] > k) { v[@] += k; continue; }", n))
@@ -205,6 +219,8 @@ def unrolled_breaks(n):
 
 SHADERS = (
     whole_struct_and_breaks,
+    one_array_and_breaks,
+    one_array_and_ifs,
     array_and_continues,
     doubles_and_continues,
     calls_with_returns,

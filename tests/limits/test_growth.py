@@ -75,6 +75,13 @@ class VariablesAndEdges(Growth):
             text = self.convert(self.compile(shape(40)), "opt", name="out.bir").read_text()
             self.assertNotRegex(text, r"(?m)= var$")
 
+    def test_an_aggregate_that_has_been_promoted(self):
+        source = self.convert(self.compile(growing.one_array_and_breaks(SIZE)), "opt")
+        for target in ("scalar", "vec4"):
+            lowered = self.convert(source, "lower", f"--target={target}", name="out.birb")
+            self.assertLess(lowered.stat().st_size, 3 * source.stat().st_size)
+            self.assert_same(source, lowered)
+
     def test_values_that_are_used_far_out_of_scope(self):
         text = self.write("in.bir", growing.exported_values(200, 100))
         source = self.convert(text, "opt", "--passes=", name="in.spv")
