@@ -60,7 +60,6 @@ static void optimise(const follower *f, bool prefers_small)
     for (unsigned i = 0; i < MOST_UNROLLINGS && burin_run_list(manager, UNROLL); i++)
         burin_finish(manager);
     manager->m->prefers_small = false;
-    burin_forget_invariance(manager->m);
     drop_unused(f);
 }
 
@@ -99,12 +98,8 @@ static void take_step(const follower *f, const burin_step *step)
     burin_module *m = manager->m;
     switch (step->action) {
     case BURIN_DO_LIST:
+        burin_protect_invariance(manager);
         burin_run_list(manager, step->passes);
-        break;
-    case BURIN_DO_ALGEBRA:
-        burin_run(manager, BURIN_PASS_PROPAGATE_INVARIANT);
-        burin_run_list(manager, step->passes);
-        burin_forget_invariance(m);
         break;
     case BURIN_DO_OPTIMISE:
     case BURIN_DO_SHRINK:

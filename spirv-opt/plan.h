@@ -23,7 +23,6 @@ typedef enum burin_action {
     BURIN_DO_KEEP_CONSTANTS,
     /* These are steps, taken in order. */
     BURIN_DO_LIST,
-    BURIN_DO_ALGEBRA, /* A list that must spare what feeds an invariant output. */
     BURIN_DO_OPTIMISE,
     BURIN_DO_SHRINK,
     BURIN_DO_SWEEP,

@@ -148,7 +148,7 @@ static unsigned float_width(const burin_module *m, burin_ref value)
 /* What the matched instructions have in common. */
 typedef struct terms {
     unsigned freedoms, float_widths;
-    bool has_floats, is_exact, is_relaxed;
+    bool has_floats, is_exact, is_invariant, is_relaxed;
     burin_ref notes; /* Of those that compute with floats. */
 } terms;
 
@@ -161,6 +161,7 @@ static bool agree(const burin_module *m, burin_ref ref, terms *agreed)
     const unsigned widths = float_width(m, ref) | float_width(m, burin_arg(m, ref, 0));
     agreed->float_widths |= widths;
     agreed->is_exact |= burin_has_flag(m, ref, BURIN_EXACT);
+    agreed->is_invariant |= burin_has_flag(m, ref, BURIN_INVARIANT);
     agreed->is_relaxed &= burin_has_flag(m, ref, BURIN_RELAXED);
     if (!widths || (burin_op_of(m, ref) == BURIN_OP_SELECT && !burin_at(m, ref)->notes))
         return true;
@@ -177,6 +178,9 @@ static bool grants_freedoms(const burin_match *match, const terms *agreed)
     const burin_module *m = match->m;
     burin_survey *survey = &match->algebra->survey;
     const unsigned needed = match->rule->freedoms;
+    /* Even an exact rule may fire or not by the use counts, or by the number of rounds. */
+    if (agreed->is_invariant)
+        return false;
     /* Vulkan then has even negation flush, which the proofs do not model. */
     if (agreed->float_widths & m->float_modes.flush_denormals)
         return false;
@@ -204,7 +208,9 @@ bool burin_is_permitted(burin_match *match)
         !(rule->traits & BURIN_RULE_ALWAYS || grants_freedoms(match, &agreed)))
         return false;
     agreed.is_exact |= rule->traits & BURIN_RULE_EXACT && !survey->has_fast_math_flags;
-    match->flags = (agreed.is_exact ? BURIN_EXACT : 0) | (agreed.is_relaxed ? BURIN_RELAXED : 0);
+    match->flags = (agreed.is_exact ? BURIN_EXACT : 0) |
+                   (agreed.is_invariant ? BURIN_INVARIANT : 0) |
+                   (agreed.is_relaxed ? BURIN_RELAXED : 0);
     match->notes = agreed.notes;
     return true;
 }

@@ -204,7 +204,8 @@ static void inherit(const builder *b, burin_ref ref, bool computes_floats)
     const burin_match *match = b->match;
     const bool is_logic = burin_value_info(b->m, ref).kind == BURIN_CLASS_BOOL &&
                           burin_value_info(b->m, burin_arg(b->m, ref, 0)).kind == BURIN_CLASS_BOOL;
-    burin_set_flag(b->m, ref, is_logic ? 0 : match->flags & BURIN_RELAXED);
+    burin_set_flag(b->m, ref,
+                   match->flags & (is_logic ? BURIN_INVARIANT : BURIN_INVARIANT | BURIN_RELAXED));
     if (!computes_floats)
         return;
     burin_set_flag(b->m, ref, match->flags & BURIN_EXACT);

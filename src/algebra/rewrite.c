@@ -93,7 +93,8 @@ static burin_ref rewrite(burin_walk *w, burin_ref ref)
     const burin_type_info info = burin_value_info(m, ref);
     if (!burin_is_viewable(info) || info.bits & algebra->skipped_widths || burin_failed(m))
         return 0;
-    const bool tidies = is_arithmetic && algebra->phase == BURIN_PHASE_EARLY;
+    const bool tidies = is_arithmetic && algebra->phase == BURIN_PHASE_EARLY &&
+                        !burin_has_flag(m, ref, BURIN_INVARIANT);
     const burin_ref better = tidies ? burin_tidy_operands(w, algebra, ref) : 0;
     const uint16_t *leaf = better ? NULL : find_leaf(m, tree, ref);
     return leaf ? try_leaf(w, ref, leaf) : better;

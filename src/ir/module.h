@@ -39,6 +39,7 @@ enum burin_flag {
     BURIN_BREAKABLE = 1 << 10,          /* block: the source used a one-case switch or the like. */
     BURIN_RECURSIVE = 1 << 11,          /* type_pointer: its pointee may contain it. */
     BURIN_HAS_PHIS = 1 << 12,           /* loop: the source merged its results by phis. */
+    BURIN_INVARIANT = 1 << 13, /* Arithmetic or a construct that feeds an Invariant output. */
 };
 
 typedef enum burin_class {
@@ -148,14 +149,13 @@ typedef struct burin_module {
     const burin_target *target;               /* NULL for plain Vulkan. */
     struct burin_registration *registrations; /* Of a back end's operations: a list. */
     const burin_state *state;                 /* Of its pipeline, or NULL if none is known. */
-    const char *unmet_need;            /* Why the pass that has just run did nothing, or NULL. */
-    uint64_t *rule_firings;            /* A count for each rule, or NULL. */
-    uint32_t gains;                    /* About how many instructions another round might save. */
-    uint32_t live_count;               /* The instructions that were left by the last sweep. */
-    uint32_t replaced_count;           /* Of calls to burin_replace(), which may wrap. */
-    bool is_exact_only_for_invariance; /* The source had no NoContraction. */
-    bool may_split_more;               /* Such as a constant index into a local. */
-    bool may_have_locals; /* False from when a sweep leaves none until a variable is made. */
+    const char *unmet_need;  /* Why the pass that has just run did nothing, or NULL. */
+    uint64_t *rule_firings;  /* A count for each rule, or NULL. */
+    uint32_t gains;          /* About how many instructions another round might save. */
+    uint32_t live_count;     /* The instructions that were left by the last sweep. */
+    uint32_t replaced_count; /* Of calls to burin_replace(), which may wrap. */
+    bool may_split_more;     /* Such as a constant index into a local. */
+    bool may_have_locals;    /* False from when a sweep leaves none until a variable is made. */
 
     /* Summaries, kept as records are made. */
     uint16_t storage_only;         /* Traits of the narrow types that may only be moved. */
@@ -230,6 +230,12 @@ static inline bool burin_is(const burin_module *m, burin_ref ref, uint32_t prope
 static inline bool burin_has_flag(const burin_module *m, burin_ref ref, unsigned flags)
 {
     return m->insts[ref].flags & flags;
+}
+
+/* Must it keep its own steps and roundings? */
+static inline bool burin_is_exact(const burin_module *m, burin_ref ref)
+{
+    return m->exact_floats || burin_has_flag(m, ref, BURIN_EXACT | BURIN_INVARIANT);
 }
 
 static inline burin_ref burin_type_of(const burin_module *m, burin_ref ref)

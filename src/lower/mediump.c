@@ -114,7 +114,7 @@ static bool scales(burin_op op, bool with_integers)
 
 static bool may_be_narrow(const burin_module *m, burin_ref ref, bool with_integers)
 {
-    if (!burin_has_flag(m, ref, BURIN_RELAXED) || burin_has_flag(m, ref, BURIN_EXACT) ||
+    if (!burin_has_flag(m, ref, BURIN_RELAXED) || burin_is_exact(m, ref) ||
         burin_at(m, ref)->notes || !scales(burin_op_of(m, ref), with_integers) || !fits(m, ref))
         return false;
     burin_for_args(arg, m, ref)

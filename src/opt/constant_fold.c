@@ -148,7 +148,7 @@ static bool is_acceptable(const burin_module *m, burin_ref inst, burin_outcome o
 {
     if (outcome.undefined || outcome.unspecified || outcome.made_nan)
         return false;
-    if (!outcome.reproducible && (m->exact_floats || burin_has_flag(m, inst, BURIN_EXACT)))
+    if (!outcome.reproducible && burin_is_exact(m, inst))
         return false;
     /* We keep denormals. Where no mode is asked for, a driver may do either. */
     unsigned keepable = m->exact_floats ? m->float_modes.preserve_denormals : ~0U;

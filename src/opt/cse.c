@@ -5,7 +5,9 @@
 #include "support/hash.h"
 
 /* The survivor takes these over. Any other flag keeps two instructions apart. */
-enum { MERGED_FLAGS = BURIN_EXACT | BURIN_NON_UNIFORM | BURIN_NON_UNIFORM_TEXTURE };
+enum {
+    MERGED_FLAGS = BURIN_EXACT | BURIN_INVARIANT | BURIN_NON_UNIFORM | BURIN_NON_UNIFORM_TEXTURE
+};
 
 enum { WINDOW = 4096 };
 #define LOCAL_BITS UINT32_C(0xFFFFFF)
@@ -41,10 +43,14 @@ static bool are_equal(const burin_module *m, burin_ref a, burin_ref b)
     if (x->op != y->op || x->type != y->type || x->count != y->count || x->notes != y->notes ||
         (x->flags ^ y->flags) & ~MERGED_FLAGS)
         return false;
+    /* Invariant code must not take on the precision or the operand order of other code. */
+    const bool is_invariant = (x->flags | y->flags) & BURIN_INVARIANT;
+    if (is_invariant && (x->flags ^ y->flags) & BURIN_EXACT)
+        return false;
     const burin_ref *left = burin_args(m, a);
     const burin_ref *right = burin_args(m, b);
-    bool are_swapped =
-        burin_is(m, a, BURIN_COMMUTATIVE) && left[0] == right[1] && left[1] == right[0];
+    bool are_swapped = !is_invariant && burin_is(m, a, BURIN_COMMUTATIVE) && left[0] == right[1] &&
+                       left[1] == right[0];
     for (uint32_t i = are_swapped ? 2 : 0; i < x->count; i++)
         if (left[i] != right[i])
             return false;

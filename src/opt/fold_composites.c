@@ -62,7 +62,7 @@ static burin_ref remake(burin_module *m, burin_ref ref, burin_op op, burin_ref f
 burin_ref burin_fold_composite(burin_module *m, burin_ref ref)
 {
     const burin_ref first = burin_arg(m, ref, 0);
-    const bool is_exact = m->exact_floats || burin_has_flag(m, ref, BURIN_EXACT);
+    const bool is_exact = burin_is_exact(m, ref);
     switch (burin_op_of(m, ref)) {
     case BURIN_OP_INSERT:
         return burin_is_plain_data(m, burin_type_of(m, ref)) &&

@@ -170,6 +170,9 @@ static uint32_t consider(unroller *u, burin_ref loop, uint32_t size)
     if (hints & BURIN_DONT_UNROLL_HINT || (u->needs_hint && !(hints & BURIN_UNROLL_HINT)) ||
         !burin_back_edge(m, loop) || size > (uint64_t)u->most_size * INSISTENCE)
         return 0;
+    /* Whether it grows depends on all else that is in the loop. */
+    if (u->never_grows && burin_has_flag(m, loop, BURIN_INVARIANT))
+        return 0;
     const uint64_t scale =
         !u->never_grows && (hints & BURIN_UNROLL_HINT || has_indirect_access(u, loop)) ? INSISTENCE
                                                                                        : 1;

@@ -175,7 +175,8 @@ static void merge_with_previous(tidier *t, burin_ref opener, burin_ref end)
         burin_op_of(m, earlier_end) == BURIN_OP_END ? burin_peer(m, earlier_end) : 0;
     if (!is_diamond(m, earlier) || !is_diamond(m, opener) ||
         burin_arg(m, earlier, 0) != burin_arg(m, opener, 0) ||
-        burin_at(m, earlier)->notes != burin_at(m, opener)->notes)
+        burin_at(m, earlier)->notes != burin_at(m, opener)->notes ||
+        (burin_at(m, earlier)->flags | burin_at(m, opener)->flags) & BURIN_INVARIANT)
         return;
     push_debug_into(m, opener);
     for (burin_ref from = earlier, to = opener; to != end;
@@ -261,7 +262,7 @@ static burin_ref tidy(tidier *t, burin_ref ref)
     const burin_ref opener = burin_peer(m, ref);
     burin_for_params(param, m, ref)
         burin_at(m, param)->mark = 0;
-    if (burin_op_of(m, opener) == BURIN_OP_LOOP)
+    if (burin_op_of(m, opener) == BURIN_OP_LOOP && !burin_has_flag(m, opener, BURIN_INVARIANT))
         peel_first_trip(t, opener);
     if (burin_op_of(m, opener) != BURIN_OP_IF)
         return ref;

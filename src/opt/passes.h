@@ -27,8 +27,4 @@ bool burin_is_large(const burin_module *m, burin_ref type);
 /* For a pass that has taken uses away from aggregates: tidies up, and shrinks their loads. */
 void burin_shrink_loads_again(burin_module *m);
 
-/* Takes propagate-invariant's marks off again, if they are the only ones. Once our own rewriting is
- * done, the driver has Invariant to go by, as it had in the source. */
-void burin_forget_invariance(burin_module *m);
-
 #endif

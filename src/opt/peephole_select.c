@@ -125,8 +125,8 @@ static bool try_flatten(const flattener *f, burin_ref end)
         burin_op_of(m, note) == BURIN_OP_SELECTION_CONTROL ? burin_literal_arg(m, note, 1) : 0;
     uint32_t cost = 0;
     if (burin_op_of(m, opener) != BURIN_OP_IF || hints & BURIN_SELECTION_CONTROL_DONT_FLATTEN ||
-        count_lanes(m, end) > f->most_lanes || !weigh_arm(f, opener, end, &cost) ||
-        !weigh_arm(f, burin_peer(m, opener), end, &cost) ||
+        burin_has_flag(m, opener, BURIN_INVARIANT) || count_lanes(m, end) > f->most_lanes ||
+        !weigh_arm(f, opener, end, &cost) || !weigh_arm(f, burin_peer(m, opener), end, &cost) ||
         (cost > f->limit && !(hints & BURIN_SELECTION_CONTROL_FLATTEN)))
         return false;
     flatten(m, opener, end);

@@ -1,6 +1,9 @@
-/* Marks as exact all the float arithmetic that feeds an Invariant output, so that no later rewrite
- * depends on what else the shader computes. Marking too much is safe, so whatever might hand a
- * value on out of sight, such as a call, counts as feeding it. */
+/* Finds all that feeds an Invariant output, and flags it. Flagging too much is safe, so whatever
+ * might hand a value on out of sight, such as a call, counts as feeding it.
+ *
+ * `mark-invariant` is for SPIR-V, whose driver promises equal results only for equal code: passes
+ * leave alone what it flags. `propagate-invariant` is for a back end, which needs only to be told
+ * not to round otherwise. */
 #include "analysis/demand.h"
 #include "ir/ir.h"
 #include "opt/passes.h"
@@ -52,10 +55,16 @@ static bool is_float_arithmetic(const burin_module *m, burin_ref ref)
            (is_float(m, ref) || is_float(m, burin_arg(m, ref, 0)));
 }
 
-bool burin_propagate_invariant(burin_module *m)
+static bool is_arithmetic_or_construct(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    return burin_op_table[op].signature || op == BURIN_OP_IF || op == BURIN_OP_LOOP;
+}
+
+static bool flag_sources(burin_module *m, bool geometry, unsigned flag,
+                         bool (*takes_flag)(const burin_module *m, burin_ref ref))
 {
     burin_refs outputs = {0};
-    const bool geometry = burin_pass_option(m, "geometry", false);
     if (geometry || burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
         burin_for_declarations(ref, m)
             if (is_invariant_output(m, ref, geometry))
@@ -72,24 +81,23 @@ bool burin_propagate_invariant(burin_module *m)
     burin_finish_demand(&d);
 
     bool changed = false;
-    bool has_own = false;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
-            has_own |= burin_has_flag(m, ref, BURIN_EXACT);
-            if (!burin_demanded_lanes(m, ref) || !is_float_arithmetic(m, ref))
+            if (!burin_demanded_lanes(m, ref) || !takes_flag(m, ref))
                 continue;
-            changed |= !burin_has_flag(m, ref, BURIN_EXACT);
-            burin_set_flag(m, ref, BURIN_EXACT);
+            changed |= !burin_has_flag(m, ref, flag);
+            burin_set_flag(m, ref, flag);
         }
-    m->is_exact_only_for_invariance |= !has_own;
     return changed;
 }
 
-void burin_forget_invariance(burin_module *m)
+bool burin_mark_invariant(burin_module *m)
 {
-    if (m->is_exact_only_for_invariance)
-        burin_for_functions(func, m)
-            burin_for_body(ref, m, func)
-                burin_at(m, ref)->flags &= (uint16_t)~BURIN_EXACT;
-    m->is_exact_only_for_invariance = false;
+    return flag_sources(m, false, BURIN_INVARIANT, is_arithmetic_or_construct);
+}
+
+bool burin_propagate_invariant(burin_module *m)
+{
+    const bool geometry = burin_pass_option(m, "geometry", false);
+    return flag_sources(m, geometry, BURIN_EXACT, is_float_arithmetic);
 }

@@ -96,7 +96,7 @@ bool burin_narrow_vector(burin_module *m, burin_ref ref)
     if (op == BURIN_OP_LOAD)
         return lanes_of(m, ref) && narrow_load(m, ref);
     return (burin_is(m, ref, BURIN_COMPONENTWISE) || op == BURIN_OP_BITCAST) &&
-           op != BURIN_OP_COPY && lanes_of(m, ref) &&
+           op != BURIN_OP_COPY && !burin_has_flag(m, ref, BURIN_INVARIANT) && lanes_of(m, ref) &&
            (op != BURIN_OP_BITCAST || lanes_of(m, burin_arg(m, ref, 0))) &&
            narrow_arithmetic(m, ref);
 }

@@ -84,7 +84,7 @@ static bool can_join(const vectoriser *v, const candidate *a, const candidate *b
     const burin_inst *x = burin_at(m, a->ref);
     const burin_inst *y = burin_at(m, b->ref);
     if (a->run != b->run || a->count + b->count > v->most_lanes || x->op != y->op ||
-        x->flags != y->flags || x->notes != y->notes ||
+        x->flags != y->flags || x->flags & BURIN_INVARIANT || x->notes != y->notes ||
         scalar_type_of(m, a->ref) != scalar_type_of(m, b->ref))
         return false;
     for (uint32_t i = 0; i < x->count; i++)

@@ -1,5 +1,6 @@
 /* The order of -O and -Os. */
 #include "analysis/language_level.h"
+#include "ir/notes.h"
 #include "link/stage.h"
 #include "opt/passes.h"
 #include "pipeline/context.h"
@@ -7,6 +8,14 @@
 
 /* Another round must promise to save one instruction in so many. */
 enum { MOST_ROUNDS = 4, LEAST_GAIN = 50 };
+
+void burin_protect_invariance(const burin_manager *manager)
+{
+    const burin_module *m = manager->m;
+    if (burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
+        burin_run(manager, burin_target_for(m)->machine ? BURIN_PASS_PROPAGATE_INVARIANT
+                                                        : BURIN_PASS_MARK_INVARIANT);
+}
 
 void burin_prepare(const burin_manager *manager)
 {
@@ -16,7 +25,7 @@ void burin_prepare(const burin_manager *manager)
         burin_run(manager, BURIN_PASS_INLINE);
     burin_run(manager, BURIN_PASS_GLOBALS_TO_LOCALS);
     burin_run(manager, BURIN_PASS_LOWER_COPIES);
-    burin_run(manager, BURIN_PASS_PROPAGATE_INVARIANT);
+    burin_protect_invariance(manager);
 }
 
 bool burin_run_part(const burin_manager *manager, burin_pass_id id, bool (*part)(burin_module *))
@@ -52,6 +61,9 @@ static void settle(const burin_manager *manager)
 
 void burin_clean_up(const burin_manager *manager)
 {
+    /* What a lowering has made has no flags yet. */
+    if (!burin_target_for(manager->m)->machine)
+        burin_protect_invariance(manager);
     manager->m->may_split_more = true;
     settle(manager);
 }
@@ -84,6 +96,9 @@ void burin_finish(const burin_manager *manager)
     if (m->may_split_more)
         run_round(manager, BURIN_PASS_SWEEP);
     reshape(manager);
+    /* Whether invariant code gets another round must not depend on the rest of the shader. */
+    if (burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
+        m->gains = BURIN_SURE_GAIN;
     settle(manager);
 }
 
@@ -104,18 +119,17 @@ void burin_start_passes(const burin_manager *manager, const burin_options *optio
     }
     if (options->strip_debug)
         burin_run(manager, BURIN_PASS_STRIP_DEBUG);
+    if (options->passes && *options->passes)
+        burin_protect_invariance(manager);
 }
 
 void burin_end_passes(const burin_manager *manager, const burin_options *options)
 {
-    /* A back end has only the marks to go by, where a driver has Invariant. */
     const bool is_machine = burin_target_for(manager->m)->machine;
     if (!options->passes && is_machine)
         burin_lower_to_machine(manager);
     else if (!options->passes && options->has_target)
         burin_lower_for_target(manager);
-    if (!options->passes && !is_machine)
-        burin_forget_invariance(manager->m);
     if (options->trim || options->small)
         burin_run(manager, BURIN_PASS_TRIM);
     manager->m->target = NULL; /* The module may outlive the options. */

@@ -29,6 +29,9 @@ bool burin_run_part(const burin_manager *manager, burin_pass_id id, bool (*part)
 void burin_start_passes(const burin_manager *manager, const burin_options *options);
 void burin_end_passes(const burin_manager *manager, const burin_options *options);
 
+/* Flags what feeds an Invariant output, in the way that the target needs. */
+void burin_protect_invariance(const burin_manager *manager);
+
 /* The parts of -O, which is the first and then the last. */
 void burin_prepare(const burin_manager *manager);  /* Inlines, and makes variables local. */
 void burin_clean_up(const burin_manager *manager); /* The fused walks, until they settle. */

@@ -247,18 +247,17 @@ static bool falls_through(const burin_module *m, burin_ref marker)
     return false;
 }
 
-/* Returns the default's id. */
+/* Returns the default's id. Any other case keeps its block even if that is empty: for ESSL 1.00,
+ * SPIRV-Cross writes one that leads straight to the merge as a `case` outside any switch. */
 static uint32_t label_cases(layout *l, burin_ref opener, burin_ref end)
 {
     burin_module *m = l->m;
-    bool may_skip = true;
     uint32_t fallback = 0;
     burin_ref previous = opener;
     for (burin_ref one = burin_peer(m, opener); one != end; one = burin_peer(m, one)) {
-        if (may_skip && only_jumps_to(m, one, end) && !falls_through(m, previous)) {
+        if (burin_has_flag(m, one, BURIN_DEFAULT) && only_jumps_to(m, one, end) &&
+            !falls_through(m, previous)) {
             skip_arm(l, one);
-            /* A phi takes one value from each block. */
-            may_skip = burin_op_of(m, burin_next(m, end)) != BURIN_OP_PARAM;
         } else {
             add_label(l, one, l->w->bound++);
             take_edge(l, one);

@@ -105,8 +105,8 @@ void burin_write_annotations(burin_writer *w, burin_ref ref)
         put_text(w, BURIN_SECTION_NAMES, inst->name);
         burin_end(w, BURIN_SECTION_NAMES, start);
     }
-    /* The newer float controls forbid it. Under them the flag stands only for Invariant, which
-     * stays. */
+    /* The newer float controls forbid it. Under them only propagate-invariant sets the flag, and
+     * the output's Invariant stays. */
     if (flags & BURIN_EXACT && !w->has_fast_math_defaults &&
         !burin_is_decorated(w->m, ref, BURIN_DECORATION_FP_FAST_MATH_MODE))
         burin_write_op(w, BURIN_SECTION_ANNOTATIONS, OpDecorate, id,

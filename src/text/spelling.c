@@ -8,6 +8,7 @@ enum { BFLOAT16 = 0, FLOAT8_E4M3 = 4214, FLOAT8_E5M2 = 4215 };
 
 const burin_spelling burin_flag_words[] = {
     {"exact", BURIN_EXACT},
+    {"invariant", BURIN_INVARIANT},
     {"relaxed", BURIN_RELAXED},
     {"non_uniform", BURIN_NON_UNIFORM},
     {"non_uniform_texture", BURIN_NON_UNIFORM_TEXTURE},

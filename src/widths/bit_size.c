@@ -189,8 +189,7 @@ static burin_ref extend_operand(const lowering *self, burin_ref ref, uint32_t in
 static bool must_round_once(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
-    return op == BURIN_OP_FFMA ||
-           (op == BURIN_OP_FMA && (m->exact_floats || burin_has_flag(m, ref, BURIN_EXACT)));
+    return op == BURIN_OP_FFMA || (op == BURIN_OP_FMA && burin_is_exact(m, ref));
 }
 
 /* Conversions to and from the wider width are what the others are made of. */

@@ -33,6 +33,8 @@ ESSL_100 = {
     "products": "int i = int(v.x); pixel = rows[i * 2] * float(-1 - i);",
     "bounds": """int i = int(v.x);
         pixel = vec4(i < n ? i : n, i < 0 ? -i : i, i >= 0 && i < 8, i == 0 && n == 0);""",
+    "empty case": """vec4 r = v;
+        switch (n) { case 0: break; case 1: r = sin(r); break; default: r = cos(r); } pixel = r;""",
     "table": """float w[3]; w[0] = 0.25; w[1] = 0.5; w[2] = 0.25; pixel = vec4(0);
         for (int i = 0; i < 3; i++) pixel += w[i] * sin(rows[i] * v + pixel);""",
 }
