@@ -109,7 +109,12 @@ static bool load_spirv(const worker *self)
         return complain("%s: word %zu: the file ends inside a word, as %zu bytes is no multiple of "
                         "4; it was cut short, or copied as text",
                         self->name, size / 4, size);
-    return succeeded(self, burin_load_spirv(self->context, self->file.bytes, size / 4));
+    if (!succeeded(self, burin_load_spirv(self->context, self->file.bytes, size / 4)))
+        return false;
+    const char *warning = burin_module_of(self->context)->report->warning;
+    if (warning)
+        complain("warning: %s: %s", self->name, warning);
+    return true;
 }
 
 /* The parser goes first, so that no guess can turn good text IR away. */

@@ -221,6 +221,9 @@ static bool convert(job *self, input *file)
     if (burin_follow_plan(self->context, &self->plan, self->plan.settings, &observer, file->bytes,
                           file->size / sizeof *words, &words, &count) != BURIN_OK)
         return complain("%s: %s", name, burin_context_message(self->context));
+    const char *warning = burin_module_of(self->context)->report->warning;
+    if (warning && self->plan.steps.count)
+        complain("warning: %s: %s", name, warning);
     timing_print();
     return write_output(self->output, (output){words, count * sizeof *words, false});
 }

@@ -18,13 +18,19 @@ struct spv_optimizer_t {
     void *user;
 };
 
+static void tell_at(const spv_optimizer_t *optimizer, spv_message_level_t level,
+                    const char *message)
+{
+    if (optimizer->consumer)
+        optimizer->consumer(level, "", &(spv_position_t){0}, message);
+    if (optimizer->own_consumer)
+        optimizer->own_consumer(optimizer->user, level, message);
+}
+
 /* Returns false. */
 static bool tell(const spv_optimizer_t *optimizer, const char *message)
 {
-    if (optimizer->consumer)
-        optimizer->consumer(SPV_MSG_ERROR, "", &(spv_position_t){0}, message);
-    if (optimizer->own_consumer)
-        optimizer->own_consumer(optimizer->user, SPV_MSG_ERROR, message);
+    tell_at(optimizer, SPV_MSG_ERROR, message);
     return false;
 }
 
@@ -195,6 +201,8 @@ static spv_binary run(const spv_optimizer_t *optimizer, burin_plan_settings sett
         failure = burin_context_message(context);
     if (!binary)
         tell(optimizer, failure);
+    else if (burin_module_of(context)->report->warning && optimizer->plan.steps.count)
+        tell_at(optimizer, SPV_MSG_WARNING, burin_module_of(context)->report->warning);
     burin_context_destroy(context);
     return binary;
 }

@@ -116,7 +116,9 @@ OpStore %place %two""",
         )
 
     def test_the_older_set_is_dropped(self):
-        listing = disassemble(self.burin("opt", "-", "-o", "-", stdin=self.older_set()).stdout)
+        done = self.burin("opt", "-", "-o", "-", stdin=self.older_set())
+        self.assertRegex(done.stderr, r"\Aburin: warning: .*dropped .* OpenCL.DebugInfo.100.*\n\Z")
+        listing = disassemble(done.stdout)
         self.assertNotIn("OpExtInst", listing)
         self.assertRegex(listing, r"OpStore %\w+ %uint_2")
 
