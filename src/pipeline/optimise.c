@@ -123,6 +123,13 @@ void burin_start_passes(const burin_manager *manager, const burin_options *optio
         burin_protect_invariance(manager);
 }
 
+/* Variants that come to the same code must have the same bytes. */
+static bool makes_variant(const burin_module *m, const burin_options *options)
+{
+    return (options->setting_count || options->freeze) && !options->passes &&
+           !burin_target_for(m)->machine;
+}
+
 void burin_end_passes(const burin_manager *manager, const burin_options *options)
 {
     const bool is_machine = burin_target_for(manager->m)->machine;
@@ -132,6 +139,8 @@ void burin_end_passes(const burin_manager *manager, const burin_options *options
         burin_lower_for_target(manager);
     if (options->trim || options->small)
         burin_run(manager, BURIN_PASS_TRIM);
+    if (makes_variant(manager->m, options))
+        burin_canonicalise_variant(manager);
     manager->m->target = NULL; /* The module may outlive the options. */
     manager->m->state = NULL;
 }
@@ -144,6 +153,8 @@ void burin_run_passes(burin_module *m, const burin_options *options, const burin
         burin_run_list(&manager, options->passes);
     } else {
         burin_prepare(&manager);
+        if (makes_variant(m, options))
+            burin_prune_variant(&manager);
         burin_finish(&manager);
     }
     burin_end_passes(&manager, options);

@@ -4,7 +4,7 @@ import itertools
 import unittest
 
 import drop_in
-from drop_in import listing, module
+from drop_in import listing, module, tools
 
 
 def variants():
@@ -31,6 +31,18 @@ class Variants(drop_in.Case):
                 return self.optimised(binary, setting, "--freeze-spec-const", *flags)
 
             with self.subTest(flags):
+                self.check(specialise)
+
+    def test_the_command(self):
+        # A module that is optimised first is what burin_specialize starts from.
+        for first, flag in itertools.product(("--passes=", "-O"), ("-O", "-Os")):
+
+            def specialise(binary, values, first=first, flag=flag):
+                settings = [f"--set={id}={value}" for id, value in enumerate(values)]
+                binary = tools.run("BURIN", "opt", first, "-", "-o", "-", stdin=binary)
+                return tools.run("BURIN", "opt", flag, *settings, "-", "-o", "-", stdin=binary)
+
+            with self.subTest(first=first, flag=flag):
                 self.check(specialise)
 
 
