@@ -80,7 +80,7 @@ burin_ref burin_simplify_value(burin_walk *w, burin_ref ref)
         return BURIN_POISON;
     burin_at(m, ref)->mark = definition_time(w->clock, burin_op_of(m, ref) == BURIN_OP_PARAM);
     const burin_ref better =
-        burin_is(m, ref, BURIN_REORDERABLE) ? simplify_pure(w, ref) : simplify_impure(w, ref);
+        burin_is_reorderable(m, ref) ? simplify_pure(w, ref) : simplify_impure(w, ref);
     if (!better)
         return ref;
     burin_replace(m, ref, better);
@@ -220,7 +220,7 @@ static void visit_plain(burin_walk *w, burin_ref ref)
     } else {
         if (op == BURIN_OP_SELECT)
             burin_use_known_condition(w, ref, 0);
-        else if (op != BURIN_OP_LOAD && !burin_is(m, ref, BURIN_REORDERABLE))
+        else if (op != BURIN_OP_LOAD && !burin_is_reorderable(m, ref))
             burin_note_effects(w, ref);
         burin_simplify_value(w, ref);
     }
