@@ -43,6 +43,20 @@ static bool prepend_indices(const burin_module *m, burin_ref ref, burin_uniform 
     return true;
 }
 
+/* Does every invocation of the stage come to it? */
+static bool always_runs(const burin_module *m, burin_ref wanted)
+{
+    uint32_t nesting = 0;
+    burin_for_body(ref, m, burin_function_of(m, m->stage->entry)) {
+        const burin_op op = burin_op_of(m, ref);
+        if (ref == wanted || op == BURIN_OP_RETURN || burin_is(m, ref, BURIN_ENDS_INVOCATION))
+            return ref == wanted && nesting == 1;
+        nesting += burin_opens_construct(op);
+        nesting -= op == BURIN_OP_END;
+    }
+    return false;
+}
+
 bool burin_trace_uniform(const burin_module *m, burin_ref value, uint32_t index,
                          burin_uniform *found)
 {
@@ -54,6 +68,11 @@ bool burin_trace_uniform(const burin_module *m, burin_ref value, uint32_t index,
         if (!prepend_indices(m, value, found))
             return false;
     if (burin_op_of(m, value) != BURIN_OP_LOAD || !burin_loads_fixed_state(m, value))
+        return false;
+    /* A descriptor that the producer reads only under a guard need not be valid for the consumer.
+     */
+    if (burin_storage_of(m, burin_arg(m, value, 0)) == BURIN_STORAGE_CLASS_UNIFORM &&
+        !always_runs(m, value))
         return false;
     for (value = burin_arg(m, value, 0); burin_op_of(m, value) == BURIN_OP_DEREF;
          value = burin_arg(m, value, 0))
