@@ -6,6 +6,7 @@
 #include "output.h"
 #include "overwrite.h"
 #include "paths.h"
+#include "pipeline/no_larger.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
 #include "rule_stats.h"
@@ -159,6 +160,14 @@ static bool transform(worker *self)
     return succeeded(self, status);
 }
 
+static burin_status store_spirv(const worker *self, const uint32_t **words, size_t *count)
+{
+    const burin_spirv_span source = {self->file.bytes, self->file.size / sizeof **words};
+    return self->file.content == CONTENT_SPIRV
+               ? burin_store_optimised(self->context, self->options, source, words, count)
+               : burin_store_spirv(self->context, words, count);
+}
+
 static burin_status store_as_asked(const worker *self, output *data)
 {
     const char *text = NULL;
@@ -167,7 +176,7 @@ static burin_status store_as_asked(const worker *self, output *data)
     if (self->form == FORM_BINARY)
         return burin_store_binary(self->context, true, &data->bytes, &data->size);
     burin_status status = data->is_text ? burin_store_text(self->context, &text, &count)
-                                        : burin_store_spirv(self->context, &words, &count);
+                                        : store_spirv(self, &words, &count);
     data->bytes = data->is_text ? (const void *)text : words;
     data->size = data->is_text ? count : count * sizeof *words;
     return status;

@@ -6,6 +6,7 @@
 #include "ir/validate.h"
 #include "opt/passes.h"
 #include "pipeline/context.h"
+#include "pipeline/no_larger.h"
 #include "pipeline/registry.h"
 
 #include <stdio.h>
@@ -16,10 +17,14 @@ enum { MOST_UNROLLINGS = 4, LONGEST_LIST = 160 };
 /* Only the module's budget for growth holds a marked loop back. */
 #define UNROLL "loop-unroll(hinted,trips=65536,size=65536)"
 
+/* What -Os does. The last two are for when the first makes a module longer. */
+typedef enum shrinking { INLINE_ALL, INLINE_IF_SHORTER, DO_NOT_SHRINK } shrinking;
+
 typedef struct follower {
     burin_manager manager;
     burin_plan_settings settings;
     bool makes_variant;
+    shrinking shrinking;
 } follower;
 
 static const char *descriptor_modes(const follower *f)
@@ -52,12 +57,17 @@ static void drop_unused(const follower *f)
 static void optimise(const follower *f, bool prefers_small)
 {
     const burin_manager *manager = &f->manager;
+    const bool is_cautious = prefers_small && f->shrinking == INLINE_IF_SHORTER;
+    if (prefers_small && f->shrinking == DO_NOT_SHRINK)
+        return;
+    manager->m->prefers_small = is_cautious;
     burin_prepare(manager);
     manager->m->prefers_small = prefers_small;
     if (f->makes_variant)
         burin_prune_variant(manager);
     burin_finish(manager);
-    for (unsigned i = 0; i < MOST_UNROLLINGS && burin_run_list(manager, UNROLL); i++)
+    for (unsigned i = 0; i < MOST_UNROLLINGS && !is_cautious && burin_run_list(manager, UNROLL);
+         i++)
         burin_finish(manager);
     manager->m->prefers_small = false;
     drop_unused(f);
@@ -183,6 +193,27 @@ static void take_steps(const follower *f, const burin_plan *plan)
         burin_canonicalise_variant(&f->manager);
 }
 
+typedef struct request {
+    const burin_plan *plan;
+    burin_plan_settings settings;
+} request;
+
+/* The input itself will not do for one who asks for new ids. */
+static bool redo_plan(burin_module *m, const void *user, bool shrinks)
+{
+    const request *asked = user;
+    const burin_plan *plan = asked->plan;
+    if (!shrinks &&
+        (has_step(plan, BURIN_DO_COMPACT_IDS) || has_step(plan, BURIN_DO_CANONICAL_IDS)))
+        return false;
+    take_steps(&(follower){{m, NULL},
+                           asked->settings,
+                           shrinks && makes_variant(plan),
+                           shrinks ? INLINE_IF_SHORTER : DO_NOT_SHRINK},
+               plan);
+    return true;
+}
+
 burin_status burin_follow_plan(burin_context *context, const burin_plan *plan,
                                burin_plan_settings settings, const burin_observer *observer,
                                const uint32_t *words, size_t count, const uint32_t **out,
@@ -194,9 +225,13 @@ burin_status burin_follow_plan(burin_context *context, const burin_plan *plan,
     if (burin_load_spirv(context, words, count) != BURIN_OK || !suits_environment(m, settings) ||
         !plan->steps.count)
         return context->report.status;
-    take_steps(&(follower){{m, observer}, settings, makes_variant(plan)}, plan);
-    if (!burin_failed(m) && burin_store_spirv(context, out, out_count) == BURIN_OK &&
-        wants_canonical_ids(plan))
+    take_steps(&(follower){{m, observer}, settings, makes_variant(plan), INLINE_ALL}, plan);
+    if (!burin_failed(m) && has_step(plan, BURIN_DO_SHRINK))
+        burin_store_no_larger(context, (burin_spirv_span){words, count}, redo_plan,
+                              &(request){plan, settings}, out, out_count);
+    else if (!burin_failed(m))
+        burin_store_spirv(context, out, out_count);
+    if (!burin_failed(m) && wants_canonical_ids(plan))
         burin_canonicalise_ids(m, &context->output, out, *out_count);
     return context->report.status;
 }

@@ -5,6 +5,7 @@
 #include "ir/capabilities.h"
 #include "spirv/reader.h"
 #include "spirv/spirv.h"
+#include "support/byte_order.h"
 
 enum {
     OLDEST_VERSION = 0x10000,
@@ -13,20 +14,15 @@ enum {
     WORDS_PER_RECORD = 4,
 };
 
-static uint32_t swap_bytes(uint32_t word)
-{
-    return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
-}
-
 static bool use_host_order(burin_reader *r)
 {
     if (r->count && r->words[0] == BURIN_SPIRV_MAGIC)
         return true;
-    if (!r->count || swap_bytes(r->words[0]) != BURIN_SPIRV_MAGIC)
+    if (!r->count || burin_swap_bytes(r->words[0]) != BURIN_SPIRV_MAGIC)
         return burin_reject(r->m, "this is not SPIR-V: it lacks the magic number");
     uint32_t *swapped = burin_arena_allocate(r->m->scratch, r->count, sizeof *swapped);
     for (uint32_t i = 0; swapped && i < r->count; i++)
-        swapped[i] = swap_bytes(r->words[i]);
+        swapped[i] = burin_swap_bytes(r->words[i]);
     r->words = swapped;
     return swapped != NULL;
 }

@@ -9,4 +9,5 @@ target_compile_definitions(confined PRIVATE _DEFAULT_SOURCE $<$<BOOL:${BURIN_SAN
 add_python_test(limits/all test_limits.py)
 set_property(TEST limits/all APPEND PROPERTY ENVIRONMENT CONFINED=$<TARGET_FILE:confined>)
 add_python_test(limits/growth test_growth.py)
-set_property(TEST limits/growth APPEND PROPERTY ENVIRONMENT CONFINED=$<TARGET_FILE:confined>)
+set_property(TEST limits/growth APPEND PROPERTY ENVIRONMENT
+  CONFINED=$<TARGET_FILE:confined> DROP_IN=$<TARGET_FILE:burin-spirv-opt>)

@@ -11,6 +11,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 
 import growing
+import spirv
 import tools
 
 SIZE = 400
@@ -134,6 +135,50 @@ class NoLarger(Growth):
         self.assertGreater(self.convert(source, "opt").stat().st_size, size)
         command = [os.environ["CONFINED"], "1", source, "shrink"]
         self.assertEqual(subprocess.check_output(command, text=True).split(), [str(size)] * 2)
+
+    def drop_in(self, source, *flags):
+        subprocess.run(
+            [os.environ["DROP_IN"], *flags, source, "-o", self.folder / "out.spv"], check=True
+        )
+        return self.folder / "out.spv"
+
+    def both(self, source, *flags):
+        """What the command gives, and then the drop-in."""
+        yield self.convert(source, "opt", "-Os", *flags)
+        yield self.drop_in(
+            source, "-Os", *(flag.replace("freeze", "freeze-spec-const") for flag in flags)
+        )
+
+    def test_options_that_change_nothing(self):
+        source = self.assemble(growing.grouped_decorations(50))
+        for flags in ([], ["--freeze"], ["--strip-debug"]):
+            for output in self.both(source, *flags):
+                self.assertEqual(output.read_bytes(), source.read_bytes())
+
+    def test_either_byte_order(self):
+        source = self.assemble(growing.grouped_decorations(50))
+        native = source.read_bytes()
+        source.write_bytes(spirv.to_bytes(spirv.to_words(native), ">"))
+        self.assertEqual(self.convert(source, "opt", "-Os").read_bytes(), native)
+
+    def test_what_was_asked_for_is_still_done(self):
+        for debug in ('OpName %main "entry"', 'OpName %start "entry"'):
+            source = self.assemble(growing.grouped_decorations(50, debug))
+            for output in self.both(source, "--strip-debug"):
+                tools.validate(output)
+                self.assertNotIn(b"entry", output.read_bytes())
+        text = growing.grouped_decorations(
+            50, "OpDecorate %k SpecId 0", "%k = OpSpecConstant %float 2"
+        )
+        for output in self.both(self.assemble(text.replace("%v0 %v0", "%v0 %k")), "--freeze"):
+            self.assertNotIn("SpecId", tools.disassemble(output))
+
+    def test_the_drop_in_inlines_less_if_it_must(self):
+        body = growing.each("d[d[@]] += x;", 20)
+        calls = growing.each("f(@u);", 20)
+        source = self.compile(f"{growing.HEAD}void f(uint x) {{{body}}} void main() {{{calls}}}")
+        self.assertLess(self.drop_in(source, "-Os").stat().st_size, source.stat().st_size)
+        self.assert_same(source, self.folder / "out.spv")
 
     def test_the_passes_alone_shrink_what_has_many_edges(self):
         for shape in (growing.cases, growing.returns, growing.returns_at_each_depth):

@@ -79,8 +79,12 @@ class Same(drop_in.Case):
 
     def test_o_inlines_all_but_dont_inline_and_unrolls_only_marked_loops(self):
         wanted = {"OpFunctionCall": 1, "%goes": 0, "OpLoopMerge": 1, "Unroll": 0}
-        for level in ("-O", "-Os"):
-            self.check_counts(module("control.spvasm"), [level], wanted)
+        self.check_counts(module("control.spvasm"), ["-O"], wanted)
+
+    def test_os_does_not_follow_spirv_opt_in_making_a_module_longer(self):
+        binary = module("control.spvasm")
+        self.assertGreater(len(self.optimised(binary, "-Os", program=THEIRS)), len(binary))
+        self.assertLessEqual(len(self.optimised(binary, "-Os", program=OURS)), len(binary))
 
     def test_inline_entry_points_exhaustive(self):
         wanted = {"OpFunctionCall": 1, "OpFunctionCall %void %stays": 1, "OpLoopMerge": 2}
