@@ -169,11 +169,14 @@ bool burin_lower_color_export(burin_module *m)
     if (!m->state)
         return burin_pass_needs(m, "a state with colour formats");
     exporter e = {.m = m, .drops_nans = burin_pass_option(m, "nan-to-zero", false)};
+    const burin_ref *entries = burin_find_entries(m);
+    if (!entries)
+        return false;
     burin_for_functions(func, m)
-        if (!burin_entry_of(m, func) || burin_is_entry_of(m, func, BURIN_EXECUTION_MODEL_FRAGMENT))
-            find_kept(&e, func, burin_entry_of(m, func) != 0);
+        if (!entries[func] || burin_has_model(m, entries[func], BURIN_EXECUTION_MODEL_FRAGMENT))
+            find_kept(&e, func, entries[func] != 0);
     burin_for_functions(func, m)
-        if (burin_is_entry_of(m, func, BURIN_EXECUTION_MODEL_FRAGMENT))
+        if (burin_has_model(m, entries[func], BURIN_EXECUTION_MODEL_FRAGMENT))
             export_all(&e, func);
     if (e.declared && e.drops_nans)
         burin_record_steps(m, BURIN_DID_NAN_TO_ZERO, 0);

@@ -88,9 +88,11 @@ const char *burin_name_of_variable(const burin_module *m, burin_ref var);
 /* Takes instructions out of their functions, and variables off the list of declarations. */
 void burin_remove_all(burin_module *m, const burin_refs *refs);
 
-/* The entry point whose function this is, or 0. */
-burin_ref burin_entry_of(const burin_module *m, burin_ref func);
-bool burin_is_entry_of(const burin_module *m, burin_ref func, uint32_t model);
+/* By ref, the entry point whose function that is, or 0. NULL when out of memory. */
+const burin_ref *burin_find_entries(const burin_module *m);
+
+/* `entry` may be 0. */
+bool burin_has_model(const burin_module *m, burin_ref entry, uint32_t model);
 
 /* atomics.c */
 bool burin_has_atomic_row(burin_op op);

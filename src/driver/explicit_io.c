@@ -7,6 +7,8 @@
 #include "analysis/pointers.h"
 #include "driver/addresses.h"
 #include "driver/layout.h"
+#include "ir/calls.h"
+#include "link/entry.h"
 
 /* What a buffer, the push constants and each other kind of memory are taken to start at. */
 enum { START_ALIGNMENT = 16, CHOSEN = BURIN_MOST_RECORDS };
@@ -18,6 +20,9 @@ typedef struct lowering {
     bool is_selective; /* Only the variables that are marked CHOSEN. */
     uint32_t zeroed_start, zeroed_end;
     burin_ref func;
+    const burin_ref *entries;
+    burin_ref
+        *initialised_in; /* By a global's ref, the latest function; NULL for one entry point. */
     bool changed;
 } lowering;
 
@@ -128,6 +133,35 @@ static void initialise(lowering *l, const burin_site *s, burin_ref var)
     const burin_spot *spot = spot_of(l, var);
     if (spot && spot->memory == BURIN_IN_SCRATCH && burin_arg_count(s->m, var))
         burin_store_to(&l->a, s, spot, burin_lowered_constant(&l->a, burin_arg(s->m, var, 0)));
+}
+
+static bool has_calls(const burin_module *m, burin_ref func)
+{
+    burin_for_body(ref, m, func)
+        if (burin_function_used_by(m, ref))
+            return true;
+    return false;
+}
+
+/* One of several entry points initialises only what it names, unless it calls something. */
+static void initialise_globals(lowering *l, const burin_site *start, uint32_t globals)
+{
+    burin_module *m = l->a.m;
+    if (!l->initialised_in || has_calls(m, l->func)) {
+        for (uint32_t i = 0; i < globals; i++)
+            initialise(l, start, l->spent.items[i]);
+        return;
+    }
+    burin_for_insts(ref, m, start->before, 0)
+        for (uint32_t i = 0; i < burin_arg_count(m, ref) && !burin_is(m, ref, BURIN_IS_DEBUG);
+             i++) {
+            const burin_ref var = burin_arg(m, ref, i);
+            if (!burin_is_ref(var) || !burin_has_flag(m, var, BURIN_DECLARED) || !spot_of(l, var) ||
+                l->initialised_in[var] == l->func)
+                continue;
+            l->initialised_in[var] = l->func;
+            initialise(l, start, var);
+        }
 }
 
 /* What stands for an operand from now on. */
@@ -457,9 +491,8 @@ static void lower_function(lowering *l, burin_ref func, uint32_t globals)
     retype(l, func);
     burin_for_params(param, m, burin_body(m, func))
         visit(l, param);
-    const bool is_entry = burin_entry_of(m, func);
-    for (uint32_t i = 0; is_entry && i < globals; i++)
-        initialise(l, &start, l->spent.items[i]);
+    if (l->entries[func])
+        initialise_globals(l, &start, globals);
     burin_for_insts(ref, m, start.before, 0)
         visit(l, ref);
 }
@@ -469,6 +502,11 @@ static bool lower_module(lowering *l)
     burin_module *m = l->a.m;
     l->a.ruler = (burin_ruler){.m = m, .type_count = m->count};
     l->a.new_types = burin_arena_zeroed(m->scratch, m->count, sizeof *l->a.new_types);
+    l->entries = burin_find_entries(m);
+    if (!burin_only_entry(m))
+        l->initialised_in = burin_arena_zeroed(m->scratch, m->count, sizeof *l->initialised_in);
+    if (!l->entries)
+        return false;
     l->zeroed_start = UINT32_MAX;
     burin_for_declared(var, m, BURIN_OP_VAR) {
         if (burin_failed(m) || take_variable(l, var))

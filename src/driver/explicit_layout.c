@@ -98,13 +98,16 @@ void burin_zero_shared(burin_module *m, uint32_t start, uint32_t end)
     end = (uint32_t)burin_round_up(end, 4);
     if (end > burin_declared_number(m, BURIN_OP_SHARED_SIZE))
         burin_declare_number(m, BURIN_OP_SHARED_SIZE, end);
+    const burin_ref *entries = burin_find_entries(m);
+    if (!entries)
+        return;
     burin_for_functions(func, m) {
-        if (!burin_entry_of(m, func))
+        if (!entries[func])
             continue;
         const burin_site s = burin_site_at_start(m, func);
         burin_ref word = 0;
-        const burin_site body = burin_site_share_out(&s, burin_entry_of(m, func),
-                                                     burin_const_u32(m, (end - start) / 4), &word);
+        const burin_site body =
+            burin_site_share_out(&s, entries[func], burin_const_u32(m, (end - start) / 4), &word);
         const burin_ref offset =
             burin_site_add_constant(&body, burin_site_add_scaled(&body, 0, word, 4), start);
         const burin_ref store = burin_site_intrinsic(&body, BURIN_OP_STORE_SHARED, 0,

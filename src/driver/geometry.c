@@ -151,8 +151,11 @@ bool burin_lower_gs(burin_module *m)
     if (!(m->stages_seen & burin_stage_bit(BURIN_EXECUTION_MODEL_GEOMETRY)) ||
         burin_steps_done(m) & BURIN_DID_GEOMETRY)
         return false;
+    const burin_ref *entries = burin_find_entries(m);
+    if (!entries)
+        return false;
     burin_for_functions(func, m) {
-        if (burin_is_entry_of(m, func, BURIN_EXECUTION_MODEL_GEOMETRY)) {
+        if (burin_has_model(m, entries[func], BURIN_EXECUTION_MODEL_GEOMETRY)) {
             count_in(wanted, func);
             continue;
         }

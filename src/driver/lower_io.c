@@ -373,10 +373,9 @@ static void lower(lowering *l, burin_ref ref)
     }
 }
 
-static void lower_function(lowering *l, burin_ref func)
+static void lower_function(lowering *l, burin_ref func, burin_ref entry)
 {
     burin_module *m = l->m;
-    const burin_ref entry = burin_entry_of(m, func);
     l->is_ambiguous = !entry && m->stages_seen & (m->stages_seen - 1);
     if (entry)
         burin_mark_interface(m, entry);
@@ -387,10 +386,10 @@ static void lower_function(lowering *l, burin_ref func)
 }
 
 /* Neither could be given one lowering that is right for both stages. */
-static bool check_sharing(burin_module *m, burin_ref entry)
+static bool check_sharing(burin_module *m, const burin_ref *entries, burin_ref entry)
 {
     const uint32_t model = burin_literal_arg(m, entry, BURIN_ENTRY_MODEL);
-    bool is_torn = !burin_is_entry_of(m, burin_arg(m, entry, BURIN_ENTRY_FUNCTION), model);
+    bool is_torn = !burin_has_model(m, entries[burin_arg(m, entry, BURIN_ENTRY_FUNCTION)], model);
     for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++) {
         const burin_ref var = burin_arg(m, entry, i);
         is_torn |= burin_mode_of(m, var) == BURIN_MODE_OUTPUT &&
@@ -457,9 +456,12 @@ bool burin_lower_io(burin_module *m)
     if (l.forces_sample && l.modes & BURIN_MODE_INPUT &&
         burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT))
         steps |= BURIN_DID_FORCE_SAMPLE | BURIN_DID_SAMPLE_SHADING;
+    const burin_ref *entries = burin_find_entries(m);
+    if (!entries)
+        return false;
     burin_mark_models(m);
     burin_for_declared(entry, m, BURIN_OP_ENTRY_POINT)
-        if (!check_sharing(m, entry))
+        if (!check_sharing(m, entries, entry))
             return false;
     burin_slot slot;
     burin_for_declared(var, m, BURIN_OP_VAR)
@@ -467,7 +469,7 @@ bool burin_lower_io(burin_module *m)
             steps |= take_variable(&l, &slot);
     burin_for_functions(func, m)
         if (l.spent.count)
-            lower_function(&l, func);
+            lower_function(&l, func, entries[func]);
     burin_remove_all(m, &l.spent);
     return burin_record_steps(m, steps, l.modes & (BURIN_MODE_INPUT | BURIN_MODE_OUTPUT)) ||
            l.spent.count;

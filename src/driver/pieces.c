@@ -206,16 +206,16 @@ void burin_remove_all(burin_module *m, const burin_refs *refs)
         burin_forget_undeclared(m);
 }
 
-burin_ref burin_entry_of(const burin_module *m, burin_ref func)
+const burin_ref *burin_find_entries(const burin_module *m)
 {
+    burin_ref *entries = burin_arena_zeroed(m->scratch, m->count, sizeof *entries);
     burin_for_declared(entry, m, BURIN_OP_ENTRY_POINT)
-        if (burin_arg(m, entry, BURIN_ENTRY_FUNCTION) == func)
-            return entry;
-    return 0;
+        if (entries && !entries[burin_arg(m, entry, BURIN_ENTRY_FUNCTION)])
+            entries[burin_arg(m, entry, BURIN_ENTRY_FUNCTION)] = entry;
+    return entries;
 }
 
-bool burin_is_entry_of(const burin_module *m, burin_ref func, uint32_t model)
+bool burin_has_model(const burin_module *m, burin_ref entry, uint32_t model)
 {
-    const burin_ref entry = burin_entry_of(m, func);
     return entry && burin_literal_arg(m, entry, BURIN_ENTRY_MODEL) == model;
 }

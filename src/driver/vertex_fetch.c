@@ -112,8 +112,11 @@ bool burin_lower_vertex_fetch(burin_module *m)
                  .has_signed_alpha =
                      burin_pass_option(m, "signed-alpha", burin_target_for(m)->signed_alpha)};
     bool changed = false;
+    const burin_ref *entries = burin_find_entries(m);
+    if (!entries)
+        return false;
     burin_for_functions(func, m) {
-        if (!burin_is_entry_of(m, func, BURIN_EXECUTION_MODEL_VERTEX))
+        if (!burin_has_model(m, entries[func], BURIN_EXECUTION_MODEL_VERTEX))
             continue;
         burin_for_body(ref, m, func) {
             burin_resolve_args(m, ref);

@@ -107,6 +107,15 @@ class EntryPoints(Growth):
             self.assertLess(lowered.stat().st_size, 3 * source.stat().st_size)
             self.assert_same(source, lowered)
 
+    def test_each_initialises_only_its_own_scratch_memory(self):
+        passes = "--passes=explicit-layout,lower-explicit-io(modes=private)"
+        text = growing.entry_points(50, "1.3")
+        text = re.sub(r"(  %own = load (@own\d+)\n)", r"\1  store \2, %x\n", text)
+        source = self.write("in.bir", text)
+        lowered = self.convert(source, "opt", passes, name="out.bir")
+        self.assertEqual(lowered.read_text().count("store_scratch"), 2 * 50)
+        self.assert_same(source, lowered)
+
     def test_each_is_verified_with_all_that_it_uses(self):
         text = growing.entry_points(20)
         source = self.write("in.bir", text)
