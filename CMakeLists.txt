@@ -63,15 +63,15 @@ include(GNUInstallDirs)
 add_subdirectory(src)
 
 if(BURIN_COMMAND)
-  add_subdirectory(cli)
+  add_subdirectory(tools/cli)
 endif()
 
 if(BURIN_COMMAND OR BURIN_OPTIMIZER)
-  add_subdirectory(spirv-opt)
+  add_subdirectory(tools/spirv-opt)
 endif()
 
 if(BURIN_LAYER)
-  add_subdirectory(layer)
+  add_subdirectory(tools/layer)
 endif()
 
 include(cmake/burin-shaders.cmake)

@@ -18,7 +18,7 @@ function(burin_pick_sources result)
   set(${result} ${picked} PARENT_SCOPE)
 endfunction()
 
-burin_pick_sources(hot algebra/ analysis/ arith/ ir/ opt/ spirv/ support/
+burin_pick_sources(hot analysis/ ir/ passes/opt/ formats/spirv/ support/
   "lower/(copies|exits)[.]" "pipeline/(context|manager|optimise|registry|shader)[.]")
 # Each of these takes under 0.01% of the instructions that -O runs on real shaders.
 burin_pick_sources(not_in_o

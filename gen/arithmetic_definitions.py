@@ -45,7 +45,7 @@ class Operation:
     operands: list[str]
     definition: Definition
     properties: frozenset[str]  # The shorthands of its row.
-    is_ours: bool  # SPIR-V lacks it.
+    is_internal: bool  # SPIR-V lacks it.
 
 
 def statements(text: str) -> Iterator[tuple[int, str]]:
@@ -133,7 +133,7 @@ def read(path: Path, ir: Path) -> tuple[dict[str, Definition], list[Operation]]:
             raise DefinitionError(definition.line, f"{name} has {len(operands)} operands")
         flags = frozenset(properties.split(" | "))
         operations.append(
-            Operation(identifier, result, operands, definition, flags, encoding == "OURS")
+            Operation(identifier, result, operands, definition, flags, encoding == "INTERNAL")
         )
 
     matched = {operation.definition.name for operation in operations}

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turn the definitions of arithmetic into C, over the primitives of src/arith.
+"""Turn the definitions of arithmetic into C, over the primitives of src/ir/arith.
 
 Every C value is a uint64_t. Its kind and format are known here, the format as a C expression, so a
 definition becomes one function for each list of argument types that it is called with.
@@ -424,7 +424,7 @@ def generate(path: Path, ir: Path) -> str:
     places = "".join(f"    [BURIN_OP_{o.identifier}] = {i},\n" for i, o in enumerate(operations, 1))
     return "\n".join(
         [
-            f'/* Generated from gen/{path.name}. */\n#include "arith/meaning.h"\n',
+            f'/* Generated from gen/{path.name}. */\n#include "ir/arith/meaning.h"\n',
             *translator.functions,
             f"const burin_meaning burin_meanings[] = {{\n    {{0}},\n{rows}}};\n",
             f"const uint16_t burin_meaning_rows[BURIN_OP_COUNT] = {{\n{places}}};\n",

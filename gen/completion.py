@@ -1,4 +1,4 @@
-"""Completion for bash, from the help and from cli/flags.def. An empty answer leaves the word to
+"""Completion for bash, from the help and from tools/cli/flags.def. An empty answer leaves the word to
 bash, which completes the names of files."""
 
 from __future__ import annotations
@@ -6,7 +6,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-CLI = Path(__file__).resolve().parent.parent / "cli"
+CLI = Path(__file__).resolve().parent.parent / "tools/cli"
 
 # In the help, as in `--float=exact` or `--emit=FORM  spirv, text or binary`.
 CHOICES = re.compile(

@@ -1,5 +1,5 @@
 /* Lets gen/trials.py run the library's own arithmetic on many values at once. */
-#include "arith/evaluate.h"
+#include "ir/arith/evaluate.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -9,7 +9,7 @@ enum { UNDEFINED = 1, UNSPECIFIED = 2, OUT_OF_RANGE = 4 }; /* As in trials.py. *
 /* An operand or a result: an array of samples for each lane. */
 typedef struct samples {
     uint32_t is_float, bits, lanes;
-    uint64_t *values[BURIN_MOST_ROWS];
+    uint64_t *values[BURIN_MAX_ROWS];
 } samples;
 
 static burin_value shape_of(const samples *given)
@@ -39,7 +39,7 @@ void evaluate_many(const char *name, const samples *parts, uint8_t *doubts, size
     while (op + 1 < BURIN_OP_COUNT && strcmp(burin_op_table[op].name, name) != 0)
         op++;
     const unsigned last = burin_operand_count(op);
-    burin_value values[1 + BURIN_MOST_OPERANDS];
+    burin_value values[1 + BURIN_MAX_OPERANDS];
     for (unsigned i = 0; i <= last; i++)
         values[i] = shape_of(&parts[i]);
     for (size_t k = 0; k < count; k++) {

@@ -2,7 +2,7 @@
 """Write the tables that come from Khronos's SPIR-V grammar.
 
 Their output is checked in, because distributions' SPIRV-Headers are older than the shaders that
-people ship. Run it again after changing carried_effects.txt, or after giving a SPIR-V instruction
+people ship. Run it again after changing pass_through_effects.txt, or after giving a SPIR-V instruction
 a row of its own in ops.def.
 """
 
@@ -90,7 +90,7 @@ def shape(operands: list[Json], id_kind: str) -> list[str]:
 
 def read_effects() -> list[tuple[str, str]]:
     effects = []
-    for line in (ROOT / "gen/carried_effects.txt").read_text().splitlines():
+    for line in (ROOT / "gen/pass_through_effects.txt").read_text().splitlines():
         if line and not line.startswith("#"):
             patterns, properties = line.split(":")
             effects += [(pattern, properties.strip()) for pattern in patterns.split()]
@@ -180,10 +180,10 @@ def main() -> None:
     version = "{major_version}.{minor_version} revision {revision}".format(**grammar)
     banner = f"/* Written by gen/grammar.py from Khronos's grammar of SPIR-V {version}. */"
     for path, lines in {
-        IR / "carried_generated.def": carried_rows(grammar),
+        IR / "pass_through_generated.def": carried_rows(grammar),
         IR / "kinds_generated.h": kinds_header(kinds),
         IR / "kinds_generated.c": kinds_source(kinds),
-        ROOT / "src/spirv/opcodes_generated.def": opcode_names(grammar),
+        ROOT / "src/formats/spirv/opcodes_generated.def": opcode_names(grammar),
     }.items():
         text = "\n".join([banner, *lines, ""])
         if not args.check:

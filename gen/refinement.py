@@ -31,7 +31,7 @@ from smt_floats import Bits, Expression, Floats, Functions, Reals, Unsupported
 
 # In the solver's own units of work, which do not depend on the machine or its load.
 FIRST_EFFORT, FULL_EFFORT = 300_000, 2_500_000
-MOST_CASES = 65
+MAX_CASES = 65
 
 KINDS = {"f": "float", "i": "unsigned", "b": "bool"}
 SHORTENINGS = ("f2mp", "i2mp")
@@ -282,7 +282,7 @@ def few_values(unknown: Expression, assumptions: list[Expression]) -> list[Expre
     solver.set("rlimit", FULL_EFFORT)
     solver.add(assumptions)
     values: list[Expression] = []
-    while len(values) <= MOST_CASES and (verdict := solver.check()) == z3.sat:
+    while len(values) <= MAX_CASES and (verdict := solver.check()) == z3.sat:
         values.append(solver.model().eval(unknown, True))
         solver.add(unknown != values[-1])
     return values if verdict == z3.unsat else []

@@ -23,7 +23,7 @@ from rules_types import Inference, instances
 
 CLAUSES = (":if", ":bits", ":where", ":float", ":target", ":not-in")
 SWITCHES = (":always", ":exact", ":as-written")
-MOST_VARIABLES, MOST_INSTRUCTIONS = 6, 24  # As in src/algebra/rules.h.
+MAX_VARIABLES, MAX_INSTRUCTIONS = 6, 24  # As in src/passes/opt/algebra/rules.h.
 
 
 def read_clauses(forms: Iterable[Form]) -> dict[str, Form]:
@@ -102,7 +102,7 @@ def read_rule(source: Source) -> Rule:
 
 
 def has_own_operation(terms: Iterable[Term]) -> bool:
-    return any(term.form == "operation" and operation(term.name).is_ours for term in terms)
+    return any(term.form == "operation" and operation(term.name).is_internal for term in terms)
 
 
 def check_literal(rule: Rule, term: Term, form: Form) -> None:
@@ -117,8 +117,8 @@ def check_literal(rule: Rule, term: Term, form: Form) -> None:
 def check(rule: Rule, form: Form) -> None:
     form.expect(set(rule.phases) <= set(PHASES), f"the phases are {', '.join(PHASES)}")
     form.expect(rule.instances, "there is no width at which it could fire")
-    form.expect(len(rule.variables()) <= MOST_VARIABLES, "it has too many variables")
-    form.expect(len(rule.replacement.instructions()) <= MOST_INSTRUCTIONS, "it is too long")
+    form.expect(len(rule.variables()) <= MAX_VARIABLES, "it has too many variables")
+    form.expect(len(rule.replacement.instructions()) <= MAX_INSTRUCTIONS, "it is too long")
     form.expect(rule.pattern != rule.replacement, "it changes nothing")
     form.expect(not rule.condition or rule.condition.is_constant, ":if may test only constants")
     for term in set(rule.terms()):

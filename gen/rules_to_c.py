@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check .rules files, and turn them into the tables that src/algebra/rules.h describes."""
+"""Check .rules files, and turn them into the tables that src/passes/opt/algebra/rules.h describes."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ def number_clue(literal: Term, rule: Rule) -> str | None:
 
 
 def clues(pattern: Term, rule: Rule) -> str:
-    """What burin_clues_of() must find for the pattern to match."""
+    """What burin_prefilter_bits() must find for the pattern to match."""
     found = set()
     places: list[tuple[Term, int]] = []
     for i, operand in enumerate(pattern.operands[:TESTED_OPERANDS]):
@@ -247,7 +247,7 @@ class Compiler:
             "uint16_t burin_rule_nodes[]": self.nodes,
             "uint16_t burin_rule_trees[2][BURIN_PHASE_COUNT][BURIN_OP_COUNT]": roots,
         }
-        parts = ['/* Generated from the .rules files. */\n#include "algebra/rules.h"\n']
+        parts = ['/* Generated from the .rules files. */\n#include "passes/opt/algebra/rules.h"\n']
         parts.append(f"const unsigned burin_rule_count = {len(self.rules)};\n")
         parts.append(f"const unsigned burin_variant_count = {len(self.variants)};\n")
         for name, rows in arrays.items():

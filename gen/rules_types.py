@@ -29,7 +29,7 @@ LITERAL = re.compile(r"-?\d.*|-?inf|true|false|\{.*\}")
 CLASSES = {"f": "a float", "i": "an integer", "b": "a boolean"}
 SHIFTS = ("shl", "ushr", "sshr", "shl_wrap", "ushr_wrap", "sshr_wrap", "rotate_left")
 RESIZES = ("u2u", "s2s", "f2f")
-MOST_WIDTHS, MOST_LANE_COUNTS = 3, 2
+MAX_WIDTHS, MAX_LANE_COUNTS = 3, 2
 
 # What Vulkan allows, where that is less than the signature does.
 ONLY_32_BITS = re.compile(r"bit_\w+|bitfield_\w+|find_\w+|quantize_to_f16")
@@ -182,7 +182,7 @@ class Inference:
         widths = [draft.width.find() for draft in pattern.walk()]
         self.named.setdefault("N", next((w for w in widths if w.value != 1), Unknown(1)))
         lanes = [draft.lanes.find() for draft in pattern.walk()]
-        for prefix, sizes, most in (("W", widths, MOST_WIDTHS), ("L", lanes, MOST_LANE_COUNTS)):
+        for prefix, sizes, most in (("W", widths, MAX_WIDTHS), ("L", lanes, MAX_LANE_COUNTS)):
             left_open = [size for size in dict.fromkeys(sizes) if size.value is None]
             pattern.source.expect(len(left_open) <= most, "the pattern leaves too many sizes open")
             for index, size in enumerate(left_open):
@@ -228,7 +228,7 @@ def is_legal(term: Term, instance: Instance, in_pattern: bool) -> bool:
         return sizes[0][2] > 1
     if operation(term.name).definition.section == "transcendental":
         return width <= 32
-    if in_pattern and term.name in SHIFTS and not operation(term.name).is_ours:
+    if in_pattern and term.name in SHIFTS and not operation(term.name).is_internal:
         return sizes[1][1] in (32, width)
     return not (in_pattern and term.name in RESIZES and sizes[0][1] == width)
 

@@ -17,16 +17,16 @@ add_custom_command(OUTPUT rules_generated.c
           ir/ops.def ir/ops.c target/features.def
   VERBATIM)
 
-# Each file of recipes builds on those before it.
-set(recipes common idiv halves int64 fp64 soft)
-list(TRANSFORM recipes REPLACE ".+" ${PROJECT_SOURCE_DIR}/recipes/\\0.recipes)
-add_custom_command(OUTPUT recipes_generated.c
-  COMMAND Python3::Interpreter -B ${gen}/recipes_to_c.py recipes_generated.c
-          ${CMAKE_CURRENT_SOURCE_DIR}/ir/ops.def ${recipes}
-  DEPENDS ${recipes} ${gen}/recipes_to_c.py ir/ops.def
+# Each file of expansions builds on those before it.
+set(expansions common idiv halves int64 fp64 soft)
+list(TRANSFORM expansions REPLACE ".+" ${PROJECT_SOURCE_DIR}/expansions/\\0.expansions)
+add_custom_command(OUTPUT expansions_generated.c
+  COMMAND Python3::Interpreter -B ${gen}/expansions_to_c.py expansions_generated.c
+          ${CMAKE_CURRENT_SOURCE_DIR}/ir/ops.def ${expansions}
+  DEPENDS ${expansions} ${gen}/expansions_to_c.py ir/ops.def
   VERBATIM)
 
-set(generated recipes meanings rules)
+set(generated expansions meanings rules)
 list(TRANSFORM generated REPLACE ".+" ${CMAKE_CURRENT_BINARY_DIR}/\\0_generated.c)
 add_custom_target(burin_generated DEPENDS ${generated})
 

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_FILE = 4, MOST_GROUPS = 65535 };
+enum { FIRST_FILE = 4, MAX_GROUPS = 65535 };
 
 static _Noreturn void fail(const char *message, const char *subject)
 {
@@ -113,7 +113,7 @@ static uint32_t group_count(const char *argument)
 {
     char *end = NULL;
     const unsigned long count = strtoul(argument, &end, 10);
-    if (*end || end == argument || count > MOST_GROUPS)
+    if (*end || end == argument || count > MAX_GROUPS)
         fail("expected a number of workgroups, up to 65535", argument);
     return (uint32_t)count;
 }

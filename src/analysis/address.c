@@ -9,10 +9,11 @@ enum { DEEPEST_INDEX = 4, WIDEST_ALIGNMENT = 1 << 15 };
 static bool find_layout(const burin_module *m, burin_ref type, uint32_t member, uint32_t *bytes)
 {
     const bool is_member = member != BURIN_NO_DECORATION;
-    burin_for_notes(note, m, type) {
-        if (burin_decoration_of(m, note) ==
+    burin_for_decorations(note, m, type)
+    {
+        if (burin_decoration_kind(m, note) ==
                 (is_member ? BURIN_DECORATION_OFFSET : BURIN_DECORATION_ARRAY_STRIDE) &&
-            burin_is_member_note(m, note) == is_member &&
+            burin_is_member_decoration(m, note) == is_member &&
             (!is_member || burin_literal_arg(m, note, 1) == member)) {
             *bytes = burin_literal_arg(m, note, burin_arg_count(m, note) - 1);
             return true;
@@ -31,7 +32,7 @@ static bool add_step(const burin_module *m, burin_address *address, burin_ref ty
         address->offset += bytes;
         return is_found;
     }
-    if (burin_value_info(m, index).bits != 32 || address->term_count == BURIN_MOST_TERMS ||
+    if (burin_value_info(m, index).bits != 32 || address->term_count == BURIN_MAX_TERMS ||
         (!burin_is_vector(burin_info(m, type)) &&
          !find_layout(m, type, BURIN_NO_DECORATION, &bytes)))
         return false;

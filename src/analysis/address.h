@@ -4,15 +4,15 @@
 
 #include "ir/module.h"
 
-enum { BURIN_MOST_TERMS = 4 };
+enum { BURIN_MAX_TERMS = 4 };
 
 /* From the root: `offset`, and each index times its stride. All wrap at 32 bits. */
 typedef struct burin_address {
     burin_ref root;
     uint32_t offset;
     uint32_t term_count;
-    burin_ref indices[BURIN_MOST_TERMS];
-    uint32_t strides[BURIN_MOST_TERMS];
+    burin_ref indices[BURIN_MAX_TERMS];
+    uint32_t strides[BURIN_MAX_TERMS];
 } burin_address;
 
 /* False if the way leads through a matrix, an array of descriptors or a 64-bit index. */

@@ -1,7 +1,7 @@
 #include "analysis/alias.h"
 
 #include "analysis/pointers.h"
-#include "ir/foreign.h"
+#include "ir/custom_ops.h"
 #include "ir/ir.h"
 
 /* Older modules spell a storage buffer as Uniform. */
@@ -39,8 +39,8 @@ unsigned burin_modes_written(const burin_module *m, burin_ref ref)
     unsigned modes = burin_is(m, ref, BURIN_WRITES_ALL) ? BURIN_ALL_MODES & ~BURIN_MODE_LOCAL : 0;
     /* A texel buffer can be a view of any other. */
     modes |= burin_is(m, ref, BURIN_WRITES_IMAGES) ? BURIN_BUFFER_MODES : 0;
-    if (modes && burin_is_foreign(burin_op_of(m, ref)))
-        modes = burin_foreign_of(m, ref).writes;
+    if (modes && burin_is_custom(burin_op_of(m, ref)))
+        modes = burin_custom_of(m, ref).writes;
     else if (burin_is(m, ref, BURIN_WRITES_POINTEE))
         burin_for_args(arg, m, ref)
             if (burin_is_pointer(m, *arg))

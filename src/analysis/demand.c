@@ -8,7 +8,7 @@
 static void add_node(burin_demand *d, burin_ref ref, burin_demand_node node)
 {
     uint32_t index = burin_push(d->m->scratch, d->nodes, node) ? d->nodes.count - 1 : 0;
-    burin_at(d->m, ref)->mark = index << BURIN_LANE_BITS;
+    burin_at(d->m, ref)->mark = index << BURIN_COMPONENT_BITS;
 }
 
 static void add_link(burin_demand *d, burin_ref target, burin_ref ref)
@@ -21,7 +21,7 @@ static void add_link(burin_demand *d, burin_ref target, burin_ref ref)
 static void index_plain(burin_demand *d, burin_ref ref, burin_ref construct, bool is_in_loop)
 {
     burin_module *m = d->m;
-    burin_at(m, ref)->mark = construct << BURIN_LANE_BITS;
+    burin_at(m, ref)->mark = construct << BURIN_COMPONENT_BITS;
     if (burin_is(m, ref, BURIN_ELIMINABLE)) {
         if (!burin_is(m, ref,
                       BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL |
@@ -96,7 +96,7 @@ void burin_start_demand(burin_demand *d, burin_module *m)
         index_function(d, func);
 }
 
-void burin_demand_lanes(burin_demand *d, burin_ref ref, unsigned lanes)
+void burin_demand_components(burin_demand *d, burin_ref ref, unsigned lanes)
 {
     burin_inst *inst = burin_at(d->m, ref);
     if ((inst->mark & lanes) == lanes || (inst->flags & BURIN_GLOBAL && inst->op != BURIN_OP_VAR))
@@ -107,7 +107,7 @@ void burin_demand_lanes(burin_demand *d, burin_ref ref, unsigned lanes)
 
 static void demand(burin_demand *d, burin_ref ref)
 {
-    burin_demand_lanes(d, ref, BURIN_ALL_LANES);
+    burin_demand_components(d, ref, BURIN_ALL_COMPONENTS);
 }
 
 void burin_demand_all(burin_demand *d, const burin_refs *refs)
@@ -140,7 +140,7 @@ static void follow_param(burin_demand *d, burin_ref param, unsigned lanes)
     burin_demand_node node = *burin_node_of(d, param);
     demand(d, node.owner);
     burin_for_links(link, d, node.owner)
-        burin_demand_lanes(d, burin_edge_value(d->m, link->ref, node.links), lanes);
+        burin_demand_components(d, burin_edge_value(d->m, link->ref, node.links), lanes);
 }
 
 /* Can some of its lanes be undefined, and the others not suffer? */
@@ -158,11 +158,12 @@ static void follow_shuffle(burin_demand *d, burin_ref ref, unsigned lanes)
     unsigned wanted = 0;
     for (uint32_t i = 0; i + 2 < burin_arg_count(m, ref); i++) {
         uint32_t lane = burin_literal_value(m, args[i + 2]);
-        wanted |= lanes >> i & 1 && lane < 2 * BURIN_MOST_LANES ? 1U << lane : 0;
+        wanted |= lanes >> i & 1 && lane < 2 * BURIN_MAX_COMPONENTS ? 1U << lane : 0;
     }
     bool is_short = first && separate_lanes(m, args[1]);
-    burin_demand_lanes(d, args[0], is_short ? wanted & ((1U << first) - 1) : BURIN_ALL_LANES);
-    burin_demand_lanes(d, args[1], is_short ? wanted >> first : BURIN_ALL_LANES);
+    burin_demand_components(d, args[0],
+                            is_short ? wanted & ((1U << first) - 1) : BURIN_ALL_COMPONENTS);
+    burin_demand_components(d, args[1], is_short ? wanted >> first : BURIN_ALL_COMPONENTS);
 }
 
 /* False if the operation mixes its lanes. */
@@ -177,14 +178,15 @@ static bool follow_lanes(burin_demand *d, burin_ref ref, unsigned lanes, uint32_
         if (burin_arg_count(m, ref) != 3)
             return false;
         unsigned inserted = 1U << burin_literal_arg(m, ref, 2);
-        burin_demand_lanes(d, burin_arg(m, ref, 0), lanes & inserted ? BURIN_ALL_LANES : 0);
-        burin_demand_lanes(d, burin_arg(m, ref, 1), lanes & ~inserted);
+        burin_demand_components(d, burin_arg(m, ref, 0),
+                                lanes & inserted ? BURIN_ALL_COMPONENTS : 0);
+        burin_demand_components(d, burin_arg(m, ref, 1), lanes & ~inserted);
         return true;
     }
     case BURIN_OP_CONSTRUCT:
         burin_for_args(arg, m, ref) {
             uint32_t width = burin_value_info(m, *arg).rows;
-            burin_demand_lanes(d, *arg, lanes & ((1U << width) - 1));
+            burin_demand_components(d, *arg, lanes & ((1U << width) - 1));
             lanes >>= width;
         }
         return true;
@@ -193,7 +195,8 @@ static bool follow_lanes(burin_demand *d, burin_ref ref, unsigned lanes, uint32_
         if (!burin_is(m, ref, BURIN_COMPONENTWISE) && burin_op_of(m, ref) != BURIN_OP_BITCAST)
             return false;
         burin_for_args(arg, m, ref)
-            burin_demand_lanes(d, *arg, separate_lanes(m, *arg) == rows ? lanes : BURIN_ALL_LANES);
+            burin_demand_components(d, *arg,
+                                    separate_lanes(m, *arg) == rows ? lanes : BURIN_ALL_COMPONENTS);
         return true;
     }
 }
@@ -203,10 +206,10 @@ static void follow_operands(burin_demand *d, burin_ref ref, unsigned lanes)
     const burin_module *m = d->m;
     if (burin_op_of(m, ref) == BURIN_OP_EXTRACT && burin_arg_count(m, ref) == 2 &&
         separate_lanes(m, burin_arg(m, ref, 0))) {
-        burin_demand_lanes(d, burin_arg(m, ref, 0), 1U << burin_literal_arg(m, ref, 1));
+        burin_demand_components(d, burin_arg(m, ref, 0), 1U << burin_literal_arg(m, ref, 1));
         return;
     }
-    uint32_t rows = burin_is(m, ref, BURIN_SPECULATABLE) && !burin_at(m, ref)->notes
+    uint32_t rows = burin_is(m, ref, BURIN_SPECULATABLE) && !burin_at(m, ref)->decorations
                         ? separate_lanes(m, ref)
                         : 0;
     if (!rows || !follow_lanes(d, ref, lanes & ((1U << rows) - 1), rows))
@@ -219,18 +222,18 @@ static void follow(burin_demand *d, burin_ref ref)
     const burin_module *m = d->m;
     burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_PARAM) {
-        follow_param(d, ref, burin_demanded_lanes(m, ref));
+        follow_param(d, ref, burin_demanded_components(m, ref));
     } else if (op == BURIN_OP_VAR) {
         burin_demand_stores(d, ref);
-        follow_operands(d, ref, BURIN_ALL_LANES);
+        follow_operands(d, ref, BURIN_ALL_COMPONENTS);
     } else if (burin_is(m, ref, BURIN_IS_MARKER)) {
         follow_marker(d, ref);
     } else {
-        demand(d, burin_at(m, ref)->mark >> BURIN_LANE_BITS);
+        demand(d, burin_at(m, ref)->mark >> BURIN_COMPONENT_BITS);
         if (op == BURIN_OP_JUMP_IF)
             demand(d, burin_arg(m, ref, 1));
         else if (op != BURIN_OP_JUMP)
-            follow_operands(d, ref, burin_demanded_lanes(m, ref));
+            follow_operands(d, ref, burin_demanded_components(m, ref));
     }
 }
 

@@ -8,7 +8,7 @@
 
 #include "ir/module.h"
 
-enum { BURIN_LANE_BITS = 4, BURIN_ALL_LANES = (1 << BURIN_LANE_BITS) - 1 };
+enum { BURIN_COMPONENT_BITS = 4, BURIN_ALL_COMPONENTS = (1 << BURIN_COMPONENT_BITS) - 1 };
 
 /* For a marker, a param or a variable. */
 typedef struct burin_demand_node {
@@ -36,7 +36,7 @@ typedef struct burin_demand {
 /* Indexes the module, with nothing demanded. */
 void burin_start_demand(burin_demand *d, burin_module *m);
 
-void burin_demand_lanes(burin_demand *d, burin_ref ref, unsigned lanes);
+void burin_demand_components(burin_demand *d, burin_ref ref, unsigned lanes);
 void burin_demand_all(burin_demand *d, const burin_refs *refs);
 void burin_demand_stores(burin_demand *d, burin_ref var);
 
@@ -47,14 +47,14 @@ void burin_finish_demand(burin_demand *d);
 void burin_demand_everything(burin_demand *d);
 
 /* Of a variable, or a record in a function. Any lane stands for all of what is not a vector. */
-static inline unsigned burin_demanded_lanes(const burin_module *m, burin_ref ref)
+static inline unsigned burin_demanded_components(const burin_module *m, burin_ref ref)
 {
-    return burin_at(m, ref)->mark & BURIN_ALL_LANES;
+    return burin_at(m, ref)->mark & BURIN_ALL_COMPONENTS;
 }
 
 static inline burin_demand_node *burin_node_of(const burin_demand *d, burin_ref ref)
 {
-    return &d->nodes.items[burin_at(d->m, ref)->mark >> BURIN_LANE_BITS];
+    return &d->nodes.items[burin_at(d->m, ref)->mark >> BURIN_COMPONENT_BITS];
 }
 
 /* The edges into a label, or the stores into a variable, as `link->ref`. */

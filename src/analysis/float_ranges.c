@@ -2,7 +2,7 @@
  * denormals. Operations that a driver only approximates, such as sin, give none. */
 #include "analysis/range_search.h"
 #include "analysis/ranges.h"
-#include "arith/ieee.h"
+#include "ir/arith/ieee.h"
 #include "ir/constants.h"
 
 enum {

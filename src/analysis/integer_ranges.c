@@ -2,9 +2,9 @@
  * clamp that guards an address must not go because a shift was expected to behave. */
 #include "analysis/range_search.h"
 #include "analysis/ranges.h"
-#include "arith/integer.h"
+#include "ir/arith/integer.h"
 #include "ir/constants.h"
-#include "ir/foreign.h"
+#include "ir/custom_ops.h"
 
 static const burin_bounds unbounded = {UINT64_MAX, UINT64_MAX};
 
@@ -180,9 +180,9 @@ static burin_bounds of_operands(burin_range_search *s, burin_ref ref, unsigned l
 
 static burin_bounds of_foreign(burin_range_search *s, burin_ref ref, unsigned lane)
 {
-    uint64_t facts[BURIN_MOST_CALLBACK_INPUTS];
+    uint64_t facts[BURIN_MAX_CALLBACK_INPUTS];
     uint64_t most = 0;
-    const burin_foreign foreign = burin_foreign_of(s->m, ref);
+    const burin_custom foreign = burin_custom_of(s->m, ref);
     for (uint32_t i = 0; i < foreign.source_count; i++) {
         const burin_type_info info = burin_value_info(s->m, burin_arg(s->m, ref, i + 1));
         const bool is_number = burin_is_integer(info) && burin_is_scalar(info);
@@ -236,7 +236,7 @@ static burin_bounds of_instruction(burin_range_search *s, burin_ref ref, unsigne
     case BURIN_OP_B2I:
         return up_to(1);
     default:
-        return burin_is_foreign(burin_op_of(s->m, ref)) ? of_foreign(s, ref, lane) : unbounded;
+        return burin_is_custom(burin_op_of(s->m, ref)) ? of_foreign(s, ref, lane) : unbounded;
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-enum { LEAST_BUDGET = 1 << 18, BUDGET_PER_RECORD = 16 };
+enum { MIN_BUDGET = 1 << 18, BUDGET_PER_RECORD = 16 };
 
 typedef struct use {
     uint32_t position, earlier;
@@ -71,7 +71,7 @@ static void follow_value(finder *f, uint32_t definition)
 static void follow_values(finder *f)
 {
     const burin_flow *flow = f->flow;
-    const uint64_t budget = LEAST_BUDGET + (uint64_t)BUDGET_PER_RECORD * flow->order.count;
+    const uint64_t budget = MIN_BUDGET + (uint64_t)BUDGET_PER_RECORD * flow->order.count;
     uint32_t function_end = 0;
     for (uint32_t at = 1; at < flow->order.count && !burin_failed(flow->m); at++) {
         const burin_ref ref = flow->order.items[at];

@@ -4,10 +4,10 @@
 #include "analysis/loops.h"
 
 #include "analysis/alias.h"
-#include "arith/evaluate.h"
+#include "ir/arith/evaluate.h"
 #include "ir/ir.h"
 
-enum { DEEPEST_EXPRESSION = 3, MOST_TESTS = 8, MOST_PARAMS = 64 };
+enum { DEEPEST_EXPRESSION = 3, MAX_TESTS = 8, MAX_PARAMS = 64 };
 
 typedef struct counter {
     const burin_module *m;
@@ -20,7 +20,7 @@ typedef struct counter {
 
 uint32_t burin_loop_hints(const burin_module *m, burin_ref loop)
 {
-    burin_ref note = burin_at(m, loop)->notes;
+    burin_ref note = burin_at(m, loop)->decorations;
     return burin_op_of(m, note) == BURIN_OP_LOOP_CONTROL ? burin_literal_arg(m, note, 1) : 0;
 }
 
@@ -34,7 +34,7 @@ static bool find_param(const burin_module *m, burin_ref label, burin_ref wanted,
 {
     *index = 0;
     burin_for_params(param, m, label)
-        if (param == wanted || ++*index == MOST_PARAMS)
+        if (param == wanted || ++*index == MAX_PARAMS)
             return param == wanted;
     return false;
 }
@@ -80,7 +80,7 @@ static bool evaluate(counter *c, burin_ref ref, unsigned depth, burin_value *val
     if (depth > DEEPEST_EXPRESSION || !burin_operand_count(op) ||
         (!burin_is(m, ref, BURIN_COMPONENTWISE) && op != BURIN_OP_BITCAST))
         return false;
-    burin_value operands[BURIN_MOST_OPERANDS];
+    burin_value operands[BURIN_MAX_OPERANDS];
     for (unsigned i = 0; i < burin_operand_count(op); i++)
         if (!evaluate(c, burin_arg(m, ref, i), depth + 1, &operands[i]))
             return false;
@@ -137,7 +137,7 @@ burin_trips burin_count_trips(const burin_module *m, burin_ref loop, uint32_t mo
     /* A test counts only if every trip comes to it: before the first `continue`, or after them all.
      */
     counter c = {.m = m, .loop = loop};
-    burin_ref tests[MOST_TESTS];
+    burin_ref tests[MAX_TESTS];
     uint32_t test_count = 0;
     uint32_t ways_on = 0;
     uint32_t nesting = 0;
@@ -149,7 +149,7 @@ burin_trips burin_count_trips(const burin_module *m, burin_ref loop, uint32_t mo
         } else if (burin_is(m, ref, BURIN_IS_JUMP) && burin_arg(m, ref, 0) == continuing) {
             c.way_on = ref;
             ways_on++;
-        } else if (!nesting && !ways_on && test_count < MOST_TESTS &&
+        } else if (!nesting && !ways_on && test_count < MAX_TESTS &&
                    exit_condition(m, ref, end, &leaves_if)) {
             tests[test_count++] = ref;
         }

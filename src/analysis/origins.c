@@ -8,8 +8,8 @@
 
 enum {
     STEPS_PER_INSTRUCTION = 256,
-    MOST_TRIPS = 4096,
-    MOST_REPEATS = 6,
+    MAX_TRIPS = 4096,
+    MAX_REPEATS = 6,
     DEEPEST_SEARCH = 2 * BURIN_LONGEST_PATH
 };
 
@@ -65,7 +65,7 @@ static bool is_within_reach(const burin_origin_search *s, burin_ref value, uint3
 /* Is a value that the shader has computed in scope at the load, or cheap to compute again there? */
 static bool is_available(const burin_origin_search *s, burin_ref value)
 {
-    uint32_t repeats = MOST_REPEATS;
+    uint32_t repeats = MAX_REPEATS;
     return is_within_reach(s, value, &repeats);
 }
 
@@ -158,10 +158,12 @@ static bool is_read_only(const burin_module *m, const burin_path *path)
         level++;
     if (level == path->length || !burin_known_index(m, path->indices[level], &member))
         return false;
-    burin_for_notes(note, m, burin_type_along(m, path, level))
-        if (burin_is_member_note(m, note) && burin_literal_arg(m, note, 1) == member &&
-            burin_decoration_of(m, note) == BURIN_DECORATION_NON_WRITABLE)
-            return true;
+    burin_for_decorations(
+        note, m,
+        burin_type_along(m, path, level)) if (burin_is_member_decoration(m, note) &&
+                                              burin_literal_arg(m, note, 1) == member &&
+                                              burin_decoration_kind(m, note) ==
+                                                  BURIN_DECORATION_NON_WRITABLE) return true;
     return false;
 }
 
@@ -367,7 +369,7 @@ static uint32_t count_visits(burin_origin_search *s, burin_ref loop, burin_ref r
         return BURIN_UNKNOWN_TRIPS;
     burin_origin_facts *facts = &s->facts[position_of(s, loop)];
     if (!facts->are_trips_known)
-        facts->trips = burin_count_trips(m, loop, MOST_TRIPS);
+        facts->trips = burin_count_trips(m, loop, MAX_TRIPS);
     facts->are_trips_known = true;
     if (!facts->trips.test)
         return BURIN_UNKNOWN_TRIPS;

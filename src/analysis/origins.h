@@ -9,7 +9,7 @@
 #include "analysis/loops.h"
 #include "analysis/regions.h"
 
-enum { BURIN_MOST_ASSUMPTIONS = 3 };
+enum { BURIN_MAX_ASSUMPTIONS = 3 };
 
 typedef struct burin_origin {
     burin_path path;
@@ -44,7 +44,7 @@ typedef struct burin_origin_search {
     const burin_local *local;
     const burin_path *targets; /* Of its stores. */
     burin_ref load;
-    burin_assumption assumptions[BURIN_MOST_ASSUMPTIONS];
+    burin_assumption assumptions[BURIN_MAX_ASSUMPTIONS];
     uint32_t assumption_count;
 
     /* After a failure: a condition that the answer depends on; or 0. */

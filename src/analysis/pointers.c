@@ -1,6 +1,6 @@
 #include "analysis/pointers.h"
 
-#include "ir/foreign.h"
+#include "ir/custom_ops.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
 
@@ -97,7 +97,7 @@ bool burin_is_coherent(const burin_module *m, burin_ref access)
     /* Shared memory is coherent without saying so. */
     return (burin_op_of(m, access) == BURIN_OP_LOAD &&
             burin_storage_of(m, burin_arg(m, access, 0)) == BURIN_STORAGE_CLASS_WORKGROUP) ||
-           burin_is_foreign(burin_op_of(m, access)) ||
+           burin_is_custom(burin_op_of(m, access)) ||
            burin_op_of(m, access) == BURIN_OP_LOAD_SHARED || is_qualified(m, access, &COHERENT);
 }
 
@@ -165,10 +165,11 @@ static inline bool holds_built_in(const burin_module *m, burin_ref var,
 {
     if (!burin_may_be_decorated(m, BURIN_DECORATION_BUILT_IN))
         return false;
-    burin_for_notes(note, m, burin_pointee_of(m, var))
-        if (burin_decoration_of(m, note) == BURIN_DECORATION_BUILT_IN &&
-            burin_is_member_note(m, note) && test(m, burin_literal_arg(m, note, 3)))
-            return true;
+    burin_for_decorations(
+        note, m,
+        burin_pointee_of(m, var)) if (burin_decoration_kind(m, note) == BURIN_DECORATION_BUILT_IN &&
+                                      burin_is_member_decoration(m, note) &&
+                                      test(m, burin_literal_arg(m, note, 3))) return true;
     return test(m, burin_built_in_of(m, var));
 }
 
@@ -327,7 +328,7 @@ bool burin_can_speculate(const burin_module *m, burin_ref ref)
 {
     /* A decoration is a promise, such as not to wrap, that may hold only where the shader computes
      * it. */
-    if (burin_at(m, ref)->notes)
+    if (burin_at(m, ref)->decorations)
         return false;
     switch (burin_op_of(m, ref)) {
     case BURIN_OP_DEREF:

@@ -2,7 +2,7 @@
 #ifndef BURIN_ANALYSIS_RANGE_SEARCH_H
 #define BURIN_ANALYSIS_RANGE_SEARCH_H
 
-#include "analysis/lanes.h"
+#include "analysis/components.h"
 #include "ir/types.h"
 
 /* How many values one question may look at. This also bounds its recursion. */
@@ -28,7 +28,7 @@ static inline burin_ref burin_lane_origin(burin_range_search *s, burin_ref value
     }
     if (!burin_is_vector(burin_value_info(m, value)))
         return burin_is_scalar(burin_value_info(m, value)) ? value : 0;
-    burin_lane traced = burin_trace_lane(m, value, *lane);
+    burin_component_source traced = burin_trace_component(m, value, *lane);
     *lane = traced.index;
     bool is_constant = burin_op_of(m, traced.scalar) == BURIN_OP_CONST;
     return traced.vector && !is_constant ? traced.vector : traced.scalar;

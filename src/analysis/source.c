@@ -3,7 +3,7 @@
 #include "ir/ir.h"
 
 /* Keeps a long chain from costing its square. */
-enum { MOST_STEPS = 16 };
+enum { MAX_STEPS = 16 };
 
 static bool is_short_vector(const burin_module *m, burin_ref value)
 {
@@ -22,7 +22,7 @@ static bool pass_shuffle(const burin_module *m, burin_source *source)
     for (uint32_t i = 0; i < source->count; i++) {
         const uint32_t lane = burin_literal_value(m, args[2 + source->lanes[i]]);
         earlier.lanes[i] = 0;
-        if (lane == BURIN_UNDEFINED_LANE)
+        if (lane == BURIN_UNDEFINED_COMPONENT)
             continue;
         if (earlier.value && earlier.value != args[lane >= split])
             return false;
@@ -69,7 +69,7 @@ burin_source burin_read_source(const burin_module *m, burin_ref operand, bool wi
     const burin_type_info info = burin_value_info(m, operand);
     burin_source source = {operand, info.columns ? 0 : info.rows, {0, 1, 2, 3}, false, false};
     unsigned steps = 0;
-    while (source.count && steps < MOST_STEPS && step_back(m, &source, with_modifiers))
+    while (source.count && steps < MAX_STEPS && step_back(m, &source, with_modifiers))
         steps++;
     return source;
 }

@@ -21,9 +21,10 @@ typedef struct gatherer {
 static uint64_t decoration_value(const burin_module *m, burin_ref ref, uint32_t member,
                                  uint32_t decoration, uint64_t otherwise)
 {
-    burin_for_notes(note, m, ref) {
-        const bool of_member = burin_is_member_note(m, note);
-        if (burin_decoration_of(m, note) == decoration &&
+    burin_for_decorations(note, m, ref)
+    {
+        const bool of_member = burin_is_member_decoration(m, note);
+        if (burin_decoration_kind(m, note) == decoration &&
             (of_member ? burin_literal_arg(m, note, 1) : WHOLE) == member)
             return burin_literal_arg(m, note, of_member ? 3 : 2);
     }
@@ -241,13 +242,13 @@ static void note_capture(const gatherer *g, burin_ref var)
     const uint64_t buffer = decoration_value(m, var, WHOLE, BURIN_DECORATION_XFB_BUFFER, WHOLE);
     const uint64_t count = count_buffers(m, burin_pointee_of(m, var));
     note_stride(g, buffer, count, decoration_value(m, var, WHOLE, BURIN_DECORATION_XFB_STRIDE, 0));
-    burin_for_notes(note, m, block)
-        if (burin_decoration_of(m, note) == BURIN_DECORATION_XFB_STRIDE &&
-            burin_is_member_note(m, note))
-            note_stride(g,
-                        decoration_value(m, block, burin_literal_arg(m, note, 1),
-                                         BURIN_DECORATION_XFB_BUFFER, buffer),
-                        count, burin_literal_arg(m, note, 3));
+    burin_for_decorations(note, m, block) if (burin_decoration_kind(m, note) ==
+                                                  BURIN_DECORATION_XFB_STRIDE &&
+                                              burin_is_member_decoration(m, note))
+        note_stride(g,
+                    decoration_value(m, block, burin_literal_arg(m, note, 1),
+                                     BURIN_DECORATION_XFB_BUFFER, buffer),
+                    count, burin_literal_arg(m, note, 3));
 }
 
 /* A constant that is the built-in overrides the execution mode. */
@@ -277,7 +278,7 @@ static void note_declarations(const gatherer *g, burin_ref entry)
     g->totals[BURIN_TOTAL_SCRATCH_SIZE] = burin_declared_number(m, BURIN_OP_SCRATCH_SIZE);
 }
 
-void burin_summarise(const burin_module *m, burin_ref entry, burin_summary *summary)
+void burin_summarize(const burin_module *m, burin_ref entry, burin_summary *summary)
 {
     *summary = (burin_summary){0};
     const gatherer g = {m, summary, summary->totals,

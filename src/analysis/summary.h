@@ -18,6 +18,6 @@ typedef struct burin_summary {
 } burin_summary;
 
 /* Of the functions that it can reach, whether their accesses are lowered or not. */
-void burin_summarise(const burin_module *m, burin_ref entry, burin_summary *summary);
+void burin_summarize(const burin_module *m, burin_ref entry, burin_summary *summary);
 
 #endif

@@ -3,7 +3,7 @@
 #include "analysis/alias.h"
 #include "analysis/divergence.h"
 #include "analysis/pointers.h"
-#include "ir/foreign.h"
+#include "ir/custom_ops.h"
 #include "ir/ir.h"
 #include "ir/scopes.h"
 
@@ -152,9 +152,9 @@ static burin_variance of_foreign(const burin_module *m, const burin_divergence_q
                                  burin_ref ref)
 {
     for (uint64_t given = 0; given < 2 && !query->spans_group; given++) {
-        uint64_t facts[BURIN_MOST_CALLBACK_INPUTS];
+        uint64_t facts[BURIN_MAX_CALLBACK_INPUTS];
         uint64_t is_uniform = 0;
-        for (unsigned i = 0; i < BURIN_MOST_SOURCES; i++)
+        for (unsigned i = 0; i < BURIN_MAX_SOURCES; i++)
             facts[i] = given;
         if (burin_ask_hook(m, ref, BURIN_CALLBACK_UNIFORM, facts, &is_uniform) && is_uniform)
             return given ? BURIN_VARIES_WITH_OPERANDS : BURIN_ALWAYS_UNIFORM;
@@ -173,7 +173,7 @@ burin_variance burin_variance_of(const burin_module *m, const burin_divergence_q
         return BURIN_ALWAYS_DIVERGENT;
     if (gives_one_answer(m, ref))
         return query->spans_group ? BURIN_ALWAYS_DIVERGENT : BURIN_ALWAYS_UNIFORM;
-    if (burin_is_foreign(burin_op_of(m, ref)))
+    if (burin_is_custom(burin_op_of(m, ref)))
         return of_foreign(m, query, ref);
     switch (burin_op_of(m, ref)) {
     case BURIN_OP_REGISTER:

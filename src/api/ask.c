@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_COUNTED_REPEATS = 1 << 16 };
+enum { MAX_COUNTED_REPEATS = 1 << 16 };
 
 /* What a question may be about. */
 enum subject { NOTHING, VALUE, INTEGER, FLOAT, POINTER, PLACE, LOCAL, LOOP, ENTRY, NUMBER };
@@ -111,7 +111,7 @@ static uint64_t uses(burin_ir *ir, burin_ref a, burin_ref b)
 static const burin_summary *summary_of(burin_ir *ir, burin_ref entry)
 {
     if (ir->answers.summarised != entry)
-        burin_summarise(ir->m, entry, &ir->answers.summary);
+        burin_summarize(ir->m, entry, &ir->answers.summary);
     ir->answers.summarised = entry;
     return &ir->answers.summary;
 }
@@ -142,7 +142,7 @@ static const struct question {
     {"never-negative", FLOAT, NOTHING, BURIN_NOT_NEGATIVE, has_facts},
     {"never-nan", FLOAT, NOTHING, BURIN_NUMBER, has_facts},
     {"may-alias", POINTER, POINTER, 0, may_alias},
-    {"most-repeats", LOOP, NOTHING, MOST_COUNTED_REPEATS, most_repeats},
+    {"most-repeats", LOOP, NOTHING, MAX_COUNTED_REPEATS, most_repeats},
     {"dominates", PLACE, PLACE, 0, dominates},
     {"common-dominator", PLACE, PLACE, 0, common_dominator},
     {"live-after", LOCAL, PLACE, 0, is_live_after},

@@ -1,10 +1,10 @@
 /* Making nodes. One call makes them all, from the operation table. */
 #include "api/edit.h"
+#include "formats/text/infer.h"
 #include "ir/admit.h"
 #include "ir/ir.h"
 #include "ir/shape.h"
 #include "ir/validate.h"
-#include "text/infer.h"
 
 #include <string.h>
 
@@ -25,9 +25,9 @@ burin_node burin_ir_number_type(burin_ir *ir, burin_ir_kind kind, uint32_t bits,
     if (!burin_start_edit(ir))
         return 0;
     burin_ref type = 0;
-    if (kind < BURIN_IR_BOOL || kind > BURIN_IR_FLOAT || components - 1 >= BURIN_MOST_LANES)
+    if (kind < BURIN_IR_BOOL || kind > BURIN_IR_FLOAT || components - 1 >= BURIN_MAX_COMPONENTS)
         burin_misuse(ir, "a number's type needs a kind, and one to four components");
-    else if (burin_check_record(ir->m, type = burin_scalar_type(ir->m, classes[kind], bits)))
+    else if (burin_check_node(ir->m, type = burin_scalar_type(ir->m, classes[kind], bits)))
         type = burin_vector_type(ir->m, type, components);
     return burin_end_edit(ir, type);
 }
@@ -41,7 +41,7 @@ burin_node burin_ir_constant(burin_ir *ir, burin_node type, uint64_t bits)
     if (!count || !burin_ir_is(ir, type, "type"))
         return burin_end_edit(ir, burin_misuse(ir, "a constant needs a scalar or vector type"));
     const burin_ref one = burin_const(m, count > 1 ? burin_arg(m, type, 0) : type, bits);
-    const burin_ref all[BURIN_MOST_LANES] = {one, one, one, one};
+    const burin_ref all[BURIN_MAX_COMPONENTS] = {one, one, one, one};
     return burin_end_edit(ir, count > 1 ? burin_const_composite(m, type, all, count) : one);
 }
 
@@ -93,7 +93,7 @@ static burin_ref declaration_of(burin_module *m, const burin_registration *known
     for (burin_ref ref = burin_prev(m, BURIN_DECLARATIONS); ref != BURIN_DECLARATIONS;
          ref = burin_prev(m, ref))
         if (burin_op_of(m, ref) == BURIN_OP_OPERATION &&
-            strcmp(burin_foreign_name(m, ref), known->name) == 0)
+            strcmp(burin_custom_name(m, ref), known->name) == 0)
             return ref;
     const burin_ref ref = burin_create(m, BURIN_OP_OPERATION, 0);
     const burin_ref name = burin_text(m, known->name, strlen(known->name));
@@ -112,7 +112,7 @@ static bool can_be_built(burin_op op)
         return op == BURIN_OP_CASE || (burin_opens_construct(op) && op != BURIN_OP_BODY);
     return op == BURIN_OP_CASE_VALUES ||
            (!(properties & BURIN_IS_ANNOTATION) && op != BURIN_OP_CONST &&
-            op != BURIN_OP_OPERATION && !burin_is_foreign(op));
+            op != BURIN_OP_OPERATION && !burin_is_custom(op));
 }
 
 static burin_ref start_record(burin_ir *ir, const char *name)
@@ -181,7 +181,7 @@ static burin_ref place_global(burin_ir *ir, burin_ref ref)
 {
     burin_module *m = ir->m;
     const burin_op op = burin_op_of(m, ref);
-    if (op == BURIN_OP_CONST_NULL && burin_check_record(m, ref)) {
+    if (op == BURIN_OP_CONST_NULL && burin_check_node(m, ref)) {
         const burin_ref type = burin_type_of(m, ref);
         *burin_at(m, ref) = (burin_inst){0};
         return burin_const_null(m, type);
@@ -191,7 +191,7 @@ static burin_ref place_global(burin_ir *ir, burin_ref ref)
     if (!burin_may_be_global(m, ref))
         burin_misuse(ir, "%s needs a place in a function", burin_op_name(m, ref));
     burin_set_flag(m, ref, BURIN_GLOBAL);
-    if (burin_check_record(m, ref) && op == BURIN_OP_FUNC)
+    if (burin_check_node(m, ref) && op == BURIN_OP_FUNC)
         ref = make_function(m, ref);
     burin_declare(m, ref, BURIN_DECLARATIONS);
     return ref;
@@ -222,7 +222,7 @@ static burin_ref place_local(burin_ir *ir, burin_ref ref, burin_ref before)
     if (!burin_may_be_in_body(op) ||
         (op == BURIN_OP_PARAM ? !is_label : next == BURIN_OP_PARAM || next == BURIN_OP_BODY))
         burin_misuse(ir, "%s cannot stand there", burin_op_name(m, ref));
-    if (!burin_check_record(m, ref))
+    if (!burin_check_node(m, ref))
         return BURIN_POISON;
     if (op == BURIN_OP_CASE)
         link_case(ir, ref, before);

@@ -51,7 +51,7 @@ burin_ref burin_need_operand(burin_ir *ir, burin_node node)
     return node > INT32_MAX ? node : burin_need_record(ir, node);
 }
 
-bool burin_check_record(burin_module *m, burin_ref ref)
+bool burin_check_node(burin_module *m, burin_ref ref)
 {
     return !burin_failed(m) && burin_check_shape(m, ref) && burin_check_types(m, ref);
 }
@@ -132,8 +132,8 @@ static burin_ref decorate(burin_module *m, burin_ref ref, uint32_t member,
                           const burin_enumerant *decoration, uint32_t value)
 {
     const bool is_whole = member == BURIN_IR_WHOLE;
-    burin_ref note = burin_start_note(m, is_whole ? BURIN_OP_DECORATE : BURIN_OP_MEMBER_DECORATE,
-                                      burin_at(m, ref)->notes);
+    burin_ref note = burin_start_decoration(
+        m, is_whole ? BURIN_OP_DECORATE : BURIN_OP_MEMBER_DECORATE, burin_at(m, ref)->decorations);
     if (!is_whole)
         burin_append(m, note, burin_literal(m, member));
     burin_append(m, note, burin_literal(m, decoration->value));
@@ -142,7 +142,7 @@ static burin_ref decorate(burin_module *m, burin_ref ref, uint32_t member,
     note = burin_admit_definition(m, note);
     const bool is_fixed = burin_is(m, ref, BURIN_IS_TYPE) || burin_has_flag(m, ref, BURIN_INTERNED);
     ref = is_fixed ? burin_duplicate(m, ref) : ref;
-    burin_at(m, ref)->notes = note;
+    burin_at(m, ref)->decorations = note;
     return is_fixed ? burin_accept_definition(m, ref) : ref;
 }
 
@@ -176,7 +176,7 @@ burin_status burin_ir_set_operand(burin_ir *ir, burin_node node, uint32_t positi
     else
         burin_set_arg(m, ref, position + burin_hidden_operands(m, ref), given);
     burin_resolve_args(m, ref);
-    burin_check_record(m, ref);
+    burin_check_node(m, ref);
     return status_of_edit(ir);
 }
 

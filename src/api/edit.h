@@ -15,7 +15,7 @@ burin_ref burin_need_instruction(burin_ir *ir, burin_node node);
 burin_ref burin_need_operand(burin_ir *ir, burin_node node);
 
 /* Checks a record's shape and types, unless there has been a failure. */
-bool burin_check_record(burin_module *m, burin_ref ref);
+bool burin_check_node(burin_module *m, burin_ref ref);
 
 /* Checks and finishes a new type or constant, and returns the ref to use. */
 burin_ref burin_accept_definition(burin_module *m, burin_ref ref);

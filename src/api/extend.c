@@ -36,21 +36,21 @@ static bool check_name(burin_ir *ir, const char *name, bool is_taken)
     return !is_taken || burin_misuse(ir, "'%.80s' has been added already", name);
 }
 
-static const burin_own_pass *find_own_pass(const burin_ir *ir, const char *name, size_t length)
+static const burin_custom_pass *find_own_pass(const burin_ir *ir, const char *name, size_t length)
 {
-    const burin_own_pass *pass = ir->passes;
+    const burin_custom_pass *pass = ir->passes;
     while (pass && (strncmp(pass->name, name, length) != 0 || pass->name[length]))
         pass = pass->next;
     return pass;
 }
 
-static void add_pass(burin_ir *ir, burin_own_pass pass)
+static void add_pass(burin_ir *ir, burin_custom_pass pass)
 {
     if (!pass.run)
         burin_misuse(ir, "a pass needs a function");
     if (!check_name(ir, pass.name, find_own_pass(ir, pass.name, strlen(pass.name))))
         return;
-    burin_own_pass *kept = burin_arena_allocate(&ir->kept, 1, sizeof *kept);
+    burin_custom_pass *kept = burin_arena_allocate(&ir->kept, 1, sizeof *kept);
     pass.name = keep_text(ir, pass.name);
     if (!kept || burin_failed(ir->m))
         return;
@@ -63,7 +63,7 @@ burin_status burin_ir_add_pass(burin_ir *ir, const char *name, burin_ir_pass *pa
     burin_report earlier;
     if (!enter_to_add(ir, &earlier))
         return burin_status_of(ir);
-    add_pass(ir, (burin_own_pass){ir->passes, burin_word(name), pass, user});
+    add_pass(ir, (burin_custom_pass){ir->passes, burin_word(name), pass, user});
     return leave(ir, &earlier);
 }
 
@@ -118,11 +118,11 @@ burin_status burin_ir_set_callback(burin_ir *ir, const char *operation, const ch
 }
 
 /* Takes a pass of the user's off the front of the list, if one stands there. */
-static const burin_own_pass *next_own_pass(burin_ir *ir, const char **list)
+static const burin_custom_pass *next_own_pass(burin_ir *ir, const char **list)
 {
     const char *at = *list + strspn(*list, BLANKS);
     const size_t length = strspn(at, NAME_CHARACTERS);
-    const burin_own_pass *pass = find_own_pass(ir, at, length);
+    const burin_custom_pass *pass = find_own_pass(ir, at, length);
     if (!pass)
         return NULL;
     at += length + strspn(at + length, BLANKS);
@@ -142,7 +142,7 @@ static bool check_list(burin_ir *ir, const char *list)
 }
 
 /* Returns whether it edited the module. */
-static bool run_own_pass(burin_ir *ir, const burin_own_pass *pass)
+static bool run_own_pass(burin_ir *ir, const burin_custom_pass *pass)
 {
     burin_report *report = ir->m->report;
     burin_adopt_module(ir);
@@ -181,7 +181,7 @@ static bool run(burin_ir *ir, const burin_options *options)
     }
     burin_start_passes(&manager, options);
     for (const char *list = options->passes; !burin_failed(ir->m);) {
-        const burin_own_pass *own = next_own_pass(ir, &list);
+        const burin_custom_pass *own = next_own_pass(ir, &list);
         burin_pass_call call;
         if (own)
             changed |= run_own_pass(ir, own);

@@ -11,15 +11,15 @@
 #include "analysis/liveness.h"
 #include "analysis/summary.h"
 #include "burin/ir.h"
-#include "ir/foreign.h"
+#include "ir/custom_ops.h"
 #include "pipeline/context.h"
 
-typedef struct burin_own_pass {
-    struct burin_own_pass *next;
+typedef struct burin_custom_pass {
+    struct burin_custom_pass *next;
     const char *name;
     burin_ir_pass *run;
     void *user;
-} burin_own_pass;
+} burin_custom_pass;
 
 /* In the scratch arena. Each is all zeros until it is needed. */
 typedef struct burin_answers {
@@ -36,7 +36,7 @@ struct burin_ir {
     burin_module spare; /* A copy to write as SPIR-V. */
     burin_arena kept;
     burin_registration *operations;
-    burin_own_pass *passes;
+    burin_custom_pass *passes;
     burin_answers answers;
     bool is_sound;   /* It has a module, which is not spoilt. */
     bool is_settled; /* That has been validated since the last edit. */
@@ -75,7 +75,7 @@ burin_ref burin_record_of(const burin_ir *ir, burin_node node);
 /* How many of its first operands the interface hides. */
 static inline uint32_t burin_hidden_operands(const burin_module *m, burin_ref ref)
 {
-    return burin_is_foreign(burin_op_of(m, ref));
+    return burin_is_custom(burin_op_of(m, ref));
 }
 
 /* 0 if there is none of that name. */

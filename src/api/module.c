@@ -1,10 +1,10 @@
 /* A burin_ir's life: loading, validating, saving and comparing its module. */
 #include "api/handle.h"
-#include "binary/binary.h"
+#include "formats/binary/binary.h"
+#include "interp/verify/verify.h"
 #include "ir/admit.h"
 #include "ir/ir.h"
 #include "ir/validate.h"
-#include "verify/verify.h"
 
 #include <fenv.h>
 #include <string.h>
@@ -139,7 +139,7 @@ static void load_spirv(burin_ir *ir, const void *bytes, size_t size)
         return;
     void *copy = words ? NULL : burin_arena_allocate(ir->m->scratch, size, 1);
     if (size % sizeof *words)
-        burin_reject(ir->m, "word %zu: the module ends inside a word", size / sizeof *words);
+        burin_fail_invalid(ir->m, "word %zu: the module ends inside a word", size / sizeof *words);
     else if (words || copy)
         burin_load_spirv(ir->context, words ? words : memcpy(copy, bytes, size),
                          size / sizeof *words);
@@ -232,7 +232,7 @@ burin_status burin_ir_save(burin_ir *ir, burin_ir_form form, const void **bytes,
 static bool compare(burin_ir *first, burin_ir *second)
 {
     const bool is_exact = first->m->exact_floats || second->m->exact_floats;
-    const burin_scrutiny how = {.likeness = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS};
+    const burin_verify_options how = {.likeness = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS};
     first->is_busy = second->is_busy = true;
     /* The interpreter uses the host's doubles, which the caller may have set to flush or trap. */
     fenv_t callers;

@@ -2,10 +2,10 @@
 #include "analysis/pointers.h"
 #include "analysis/source.h"
 #include "api/handle.h"
+#include "formats/text/spelling.h"
 #include "ir/admit.h"
 #include "ir/ir.h"
 #include "ir/shape.h"
-#include "text/spelling.h"
 
 #include <string.h>
 
@@ -126,7 +126,7 @@ const char *burin_ir_op(const burin_ir *ir, burin_node node)
         return "literal";
     if (!ref)
         return "";
-    return burin_hidden_operands(ir->m, ref) ? burin_foreign_name(ir->m, ref)
+    return burin_hidden_operands(ir->m, ref) ? burin_custom_name(ir->m, ref)
                                              : burin_op_name(ir->m, ref);
 }
 
@@ -248,11 +248,12 @@ bool burin_ir_decoration(const burin_ir *ir, burin_node node, uint32_t member,
         *value = 0;
     if (!ref || !wanted)
         return false;
-    burin_for_notes(note, ir->m, ref) {
+    burin_for_decorations(note, ir->m, ref)
+    {
         const burin_module *m = ir->m;
-        if (burin_decoration_of(m, note) != wanted->value ||
-            (burin_is_member_note(m, note) ? burin_literal_arg(m, note, 1) : BURIN_IR_WHOLE) !=
-                member)
+        if (burin_decoration_kind(m, note) != wanted->value ||
+            (burin_is_member_decoration(m, note) ? burin_literal_arg(m, note, 1)
+                                                 : BURIN_IR_WHOLE) != member)
             continue;
         if (value)
             *value = (uint32_t)burin_ir_bits(ir, burin_ir_operand(ir, note, position + 1));

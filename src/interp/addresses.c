@@ -111,12 +111,13 @@ static void load(burin_machine *x, const burin_fact *f)
             burin_cell cell = BURIN_UNDEFINED;
             if (!fault && how.mode != BURIN_MODE_PRIVATE)
                 cell = burin_observe(x->world, x->trace, nth(place, k));
-            else if (!fault && burin_ledger_read(&x->lowered.constants, nth(place, k), &cell))
+            else if (!fault &&
+                     burin_shadow_memory_read(&x->lowered.constants, nth(place, k), &cell))
                 cell.unknown &= burin_scalar_mask(place.scalar);
             burin_put(x, f, lane, k, cell);
         }
         if (fault)
-            burin_fault(x, f, lane, BURIN_STRAY_LOAD, fault);
+            burin_fault(x, f, lane, BURIN_OUT_OF_BOUNDS_LOAD, fault);
     }
 }
 
@@ -134,10 +135,10 @@ static void store(burin_machine *x, const burin_fact *f)
             continue;
         const char *fault = locate(x, f, &how, lane, &place);
         if (fault)
-            burin_fault(x, f, lane, BURIN_STRAY_STORE, fault);
+            burin_fault(x, f, lane, BURIN_OUT_OF_BOUNDS_STORE, fault);
         for (uint32_t k = 0; !fault && k < how.data->size; k++)
-            burin_ledger_write(&x->trace->written, x->world->arena, nth(place, k),
-                               burin_get(x, how.data, lane, k), 0);
+            burin_shadow_memory_write(&x->trace->written, x->world->arena, nth(place, k),
+                                      burin_get(x, how.data, lane, k), 0);
     }
 }
 
@@ -166,15 +167,15 @@ void burin_update_atomically(burin_machine *x, const burin_fact *f, uint64_t lan
     const bool writes = operation != BURIN_ATOMIC_LOAD && !is_helper(x, lane);
     burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
     if (!place)
-        burin_fault(x, f, lane, writes ? BURIN_STRAY_STORE : BURIN_STRAY_LOAD,
+        burin_fault(x, f, lane, writes ? BURIN_OUT_OF_BOUNDS_STORE : BURIN_OUT_OF_BOUNDS_LOAD,
                     "atomically, at no proper place");
     for (uint32_t k = 0; place && k < f->size; k++) {
         const burin_cell old = operation == BURIN_ATOMIC_STORE
                                    ? BURIN_UNDEFINED
                                    : burin_observe(x->world, x->trace, nth(*place, k));
         if (writes)
-            burin_ledger_write(&x->trace->written, x->world->arena, nth(*place, k),
-                               updated(x, f, lane, k, old), 0);
+            burin_shadow_memory_write(&x->trace->written, x->world->arena, nth(*place, k),
+                                      updated(x, f, lane, k, old), 0);
         if (writes || operation == BURIN_ATOMIC_LOAD)
             burin_put(x, f, lane, k, old);
     }

@@ -2,12 +2,12 @@
  * defined, the module's float controls, and the errors that a jittered run makes on purpose. */
 #include "interp/machine.h"
 
-#include "arith/evaluate.h"
+#include "ir/arith/evaluate.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ULPS = 4, LARGEST_RELAXED = 1 << 14, ROUND_TO_EVEN = 0, ROUND_TO_ZERO = 1 };
+enum { MAX_ULPS = 4, LARGEST_RELAXED = 1 << 14, ROUND_TO_EVEN = 0, ROUND_TO_ZERO = 1 };
 
 /* One operation, for one lane after another. */
 typedef struct sum {
@@ -17,9 +17,9 @@ typedef struct sum {
     burin_rounding rounding;
     bool is_free; /* To round as it likes. */
     unsigned operand_count, result_count;
-    burin_scalar scalars[BURIN_MOST_OPERANDS], result_scalars[BURIN_MOST_RESULTS];
-    const burin_cell *cells[BURIN_MOST_OPERANDS];
-    burin_value operands[BURIN_MOST_OPERANDS], results[BURIN_MOST_RESULTS];
+    burin_scalar scalars[BURIN_MAX_OPERANDS], result_scalars[BURIN_MAX_RESULTS];
+    const burin_cell *cells[BURIN_MAX_OPERANDS];
+    burin_value operands[BURIN_MAX_OPERANDS], results[BURIN_MAX_RESULTS];
 } sum;
 
 #define for_components(row, column, value)                                                         \
@@ -54,7 +54,7 @@ static void flush(const sum *s, burin_value *value, burin_scalar scalar)
 static uint64_t nudged(const sum *s, burin_format format, uint64_t bits, uint64_t salt,
                        bool was_rounded)
 {
-    const burin_manner *manner = s->x->manner;
+    const burin_run_options *manner = s->x->manner;
     uint64_t dice = burin_mix(burin_mix(manner->jitter << 8 | salt, s->f->ref), bits);
     uint64_t magnitude = burin_float_abs(format, bits);
     if (!magnitude)
@@ -63,7 +63,7 @@ static uint64_t nudged(const sum *s, burin_format format, uint64_t bits, uint64_
         return flushed(format, bits);
     bool relaxed =
         manner->relaxes && format.bits == 32 && burin_has_flag(s->x->m, s->f->ref, BURIN_RELAXED);
-    uint64_t most = relaxed ? 2 << (format.fraction_bits - BURIN_FLOAT16.fraction_bits) : MOST_ULPS;
+    uint64_t most = relaxed ? 2 << (format.fraction_bits - BURIN_FLOAT16.fraction_bits) : MAX_ULPS;
     most = manner->is_slight ? dice >> 62 == 0 : most;
     uint64_t moved = magnitude + (dice >> 8) % (2 * most + 1) - most;
     bool stays = (!was_rounded && !relaxed) || magnitude <= most || is_special(format, bits) ||
@@ -78,7 +78,7 @@ static void nudge(const sum *s, burin_value *value, burin_scalar scalar, unsigne
         for_components(row, column, value)
             value->components[column][row] =
                 nudged(s, value->format, value->components[column][row],
-                       (salt * BURIN_MOST_ROWS + column) * BURIN_MOST_ROWS + row, was_rounded);
+                       (salt * BURIN_MAX_ROWS + column) * BURIN_MAX_ROWS + row, was_rounded);
 }
 
 double burin_jittered(const burin_machine *x, uint64_t salt, double real)
@@ -86,7 +86,7 @@ double burin_jittered(const burin_machine *x, uint64_t salt, double real)
     if (!x->manner->jitter || x->manner->is_slight)
         return real;
     uint64_t dice = burin_mix(burin_mix(x->manner->jitter, salt), burin_from_real(BURIN_F32, real));
-    return real * (1 + ldexp((double)(dice % (2 * MOST_ULPS + 1)) - MOST_ULPS, -23));
+    return real * (1 + ldexp((double)(dice % (2 * MAX_ULPS + 1)) - MAX_ULPS, -23));
 }
 
 /* Has it digits so far down that most sums with it would be rounded? */
@@ -314,7 +314,7 @@ static void compute_lane(sum *s, burin_cell *out)
     uint32_t size = 0;
     for (unsigned i = 0; i < s->result_count; i++)
         for_components(row, column, &s->results[i]) {
-            unsigned component = 1U << (column * BURIN_MOST_ROWS + row);
+            unsigned component = 1U << (column * BURIN_MAX_ROWS + row);
             uint64_t bits = s->results[i].components[column][row];
             out[size].bits = bits;
             out[size].unknown =
@@ -335,7 +335,7 @@ static void pack_fields_apart(sum *s, burin_cell *out)
     *out = burin_known(0);
     for (unsigned k = 0; k < count; k++) {
         const uint64_t field = burin_truncate_bits(UINT64_MAX, 32 / count) << 32 / count * k;
-        const burin_cell alike[BURIN_MOST_ROWS] = {given[k], given[k], given[k], given[k]};
+        const burin_cell alike[BURIN_MAX_ROWS] = {given[k], given[k], given[k], given[k]};
         burin_cell word = BURIN_UNDEFINED;
         s->cells[0] = alike;
         compute_lane(s, &word);
@@ -446,7 +446,7 @@ static void split_and_store(burin_machine *x, const burin_fact *f)
     begin(&s, x, f, f->op == BURIN_OP_MODF_STORE ? BURIN_OP_MODF : BURIN_OP_FREXP);
     shape(s.operands, s.scalars, f->form);
     burin_for_active(lane, x) {
-        burin_cell both[2 * BURIN_MOST_ROWS * BURIN_MOST_ROWS];
+        burin_cell both[2 * BURIN_MAX_ROWS * BURIN_MAX_ROWS];
         move_to_lane(&s, lane, false);
         compute_lane(&s, both);
         memcpy(burin_cells(x, f, lane), both, f->size * sizeof *both);

@@ -7,7 +7,7 @@
 
 enum { CHANNELS = 4, ALPHA = 3, USUAL_SAMPLES = 4 };
 
-void burin_assume(burin_world *world, const burin_module *m)
+void burin_assume(burin_inputs *world, const burin_module *m)
 {
     burin_assumed *assumed = &world->assumed;
     if (!burin_may_contain(m, BURIN_OP_LOWERED))
@@ -39,9 +39,9 @@ static void read_table(burin_machine *x, burin_ref table)
     const uint64_t start = burin_literal_arg(m, table, 0);
     const burin_space space = {.kind = BURIN_SPACE_SCRATCH};
     for (uint32_t i = 1; i < burin_arg_count(m, table); i++)
-        burin_ledger_write(&x->lowered.constants, x->world->arena,
-                           (burin_place){space, start + UINT64_C(4) * (i - 1), BURIN_U32},
-                           burin_known(burin_literal_arg(m, table, i)), 0);
+        burin_shadow_memory_write(&x->lowered.constants, x->world->arena,
+                                  (burin_place){space, start + UINT64_C(4) * (i - 1), BURIN_U32},
+                                  burin_known(burin_literal_arg(m, table, i)), 0);
 }
 
 bool burin_plan_lowered(burin_machine *x)
@@ -117,8 +117,8 @@ static double to_steps(double real, double least, float steps)
     return scaled - remainder(scaled, 1);
 }
 
-burin_cell burin_unpack_colour(burin_packing packing, burin_cell word, unsigned half,
-                               burin_scalar *scalar)
+burin_cell burin_unpack_color(burin_packing packing, burin_cell word, unsigned half,
+                              burin_scalar *scalar)
 {
     const burin_scalar narrow = BURIN_SCALAR(
         packing == BURIN_PACKING_HALF                                         ? BURIN_CLASS_FLOAT
@@ -153,7 +153,7 @@ static uint64_t pack_colour(burin_packing packing, double real, unsigned bits)
     }
 }
 
-void burin_convert_colour(const burin_machine *x, burin_piece *piece, burin_cell *cell)
+void burin_convert_color(const burin_machine *x, burin_piece *piece, burin_cell *cell)
 {
     const uint32_t slot = piece->at & ~(uint32_t)BURIN_SLOT_SECOND_SOURCE;
     const burin_color_format format = format_at(x->world->assumed.color_formats, slot);
@@ -180,7 +180,7 @@ void burin_convert_colour(const burin_machine *x, burin_piece *piece, burin_cell
     const unsigned bits =
         slot % CHANNELS == ALPHA && format.alpha_bits ? format.alpha_bits : format.bits;
     const bool is_known = !widened.unknown && !isnan(real);
-    *cell = burin_unpack_colour(
+    *cell = burin_unpack_color(
         packing, (burin_cell){pack_colour(packing, real, bits), is_known ? 0 : UINT64_MAX}, 0,
         &piece->scalar);
 }

@@ -1,6 +1,6 @@
 /* Registers, and the operations that a back end has registered. */
 #include "interp/machine.h"
-#include "ir/foreign.h"
+#include "ir/custom_ops.h"
 #include "ir/registers.h"
 
 static burin_cell *content(const burin_machine *x, const burin_fact *reg, uint64_t lane)
@@ -36,7 +36,7 @@ static void store(burin_machine *x, const burin_fact *f)
 
 static burin_step *plan_register(burin_machine *x, const burin_fact *f)
 {
-    if ((uint64_t)x->register_count + f->pointee->size > BURIN_MOST_CELLS) {
+    if ((uint64_t)x->register_count + f->pointee->size > BURIN_MAX_CELLS) {
         burin_give_up(x, "the shader's registers are too large for the interpreter");
         return NULL;
     }
@@ -50,8 +50,8 @@ static void call_back(burin_machine *x, const burin_fact *f)
 {
     const burin_hook *hook = burin_hook_of(x->m, f->ref, BURIN_CALLBACK_EVALUATE);
     burin_for_active(lane, x) {
-        uint64_t in[BURIN_MOST_CALLBACK_INPUTS];
-        uint64_t out[BURIN_MOST_LANES] = {0};
+        uint64_t in[BURIN_MAX_CALLBACK_INPUTS];
+        uint64_t out[BURIN_MAX_COMPONENTS] = {0};
         uint64_t unknown = 0;
         size_t count = 0;
         for (uint32_t i = 1; i < f->count; i++)
@@ -70,10 +70,11 @@ static void call_back(burin_machine *x, const burin_fact *f)
 
 static burin_step *plan_foreign(burin_machine *x, const burin_fact *f)
 {
-    const char *name = burin_foreign_name(x->m, f->ref);
-    bool fits = !f->form || (f->size <= BURIN_MOST_LANES && burin_value_info(x->m, f->ref).rows);
+    const char *name = burin_custom_name(x->m, f->ref);
+    bool fits =
+        !f->form || (f->size <= BURIN_MAX_COMPONENTS && burin_value_info(x->m, f->ref).rows);
     for (uint32_t i = 1; i < f->count; i++)
-        fits &= burin_operand(x, f, i)->size <= BURIN_MOST_LANES;
+        fits &= burin_operand(x, f, i)->size <= BURIN_MAX_COMPONENTS;
     if (!burin_hook_of(x->m, f->ref, BURIN_CALLBACK_EVALUATE))
         burin_give_up(x, "the interpreter has no callback to execute '%.100s' with", name);
     else if (!fits)
@@ -91,6 +92,6 @@ burin_step *burin_back_end_step(burin_machine *x, const burin_fact *f)
     case BURIN_OP_STORE_REGISTER:
         return store;
     default:
-        return burin_is_foreign(f->op) ? plan_foreign(x, f) : NULL;
+        return burin_is_custom(f->op) ? plan_foreign(x, f) : NULL;
     }
 }

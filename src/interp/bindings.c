@@ -5,7 +5,7 @@
 #include "interp/lowered.h"
 
 enum {
-    MOST_BINDINGS = 1 << (32 - BURIN_ITEM_BITS),
+    MAX_BINDINGS = 1 << (32 - BURIN_ITEM_BITS),
     WIDE_WINDOW = 33,
     NARROW_WINDOW = 24,
     NARROW_WINDOWS = 128
@@ -26,7 +26,7 @@ static burin_cell descriptor_of(burin_machine *x, burin_ref naming, bool is_hand
            (x->variables.items[index].ref ||
             !burin_same_space(x->variables.items[index].space, space)))
         index++;
-    if (index >= MOST_BINDINGS || item >> BURIN_ITEM_BITS ||
+    if (index >= MAX_BINDINGS || item >> BURIN_ITEM_BITS ||
         (index == x->variables.count &&
          !burin_push(x->world->arena, x->variables,
                      (burin_variable){0, BURIN_STORAGE_CLASS_UNIFORM, space})))

@@ -20,7 +20,7 @@ void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fau
                                         "miscounts ",
                                         "breaks the promise "};
     burin_trace *trace = x->trace;
-    if (kind != BURIN_STRAY_LOAD) {
+    if (kind != BURIN_OUT_OF_BOUNDS_LOAD) {
         x->subgroup->lost |= burin_lane_bit((unsigned)lane);
         trace->has_grave_fault = true;
     }

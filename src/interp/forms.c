@@ -6,16 +6,18 @@ enum { ENCODING_BFLOAT16 = 0, ENCODING_FLOAT8_E4M3 = 4214 };
 uint32_t burin_decoration_value(const burin_module *m, burin_ref ref, uint32_t decoration,
                                 uint32_t otherwise)
 {
-    burin_for_notes(note, m, ref)
-        if (burin_decoration_of(m, note) == decoration && !burin_is_member_note(m, note))
-            return burin_arg_count(m, note) > 2 ? burin_literal_arg(m, note, 2) : 1;
+    burin_for_decorations(
+        note, m, ref) if (burin_decoration_kind(m, note) == decoration &&
+                          !burin_is_member_decoration(m, note)) return burin_arg_count(m, note) > 2
+        ? burin_literal_arg(m, note, 2)
+        : 1;
     return otherwise;
 }
 
 /* Sizes stop growing just past the limit, since a type may be huge so long as no value of it is. */
 static uint32_t capped(uint64_t cells)
 {
-    return cells > BURIN_MOST_CELLS ? BURIN_MOST_CELLS + 1 : (uint32_t)cells;
+    return cells > BURIN_MAX_CELLS ? BURIN_MAX_CELLS + 1 : (uint32_t)cells;
 }
 
 static burin_format format_of(const burin_module *m, burin_ref type)
@@ -72,7 +74,7 @@ static bool measure_array(burin_machine *x, burin_form *form)
 
 static void read_member_note(const burin_module *m, burin_ref note, const burin_form *form)
 {
-    uint32_t decoration = burin_decoration_of(m, note);
+    uint32_t decoration = burin_decoration_kind(m, note);
     if (burin_op_of(m, note) != BURIN_OP_MEMBER_DECORATE ||
         burin_literal_arg(m, note, 1) >= form->length)
         return;
@@ -98,8 +100,7 @@ static bool measure_struct(burin_machine *x, burin_form *form)
     }
     if (!form->members)
         return false;
-    burin_for_notes(note, x->m, form->type)
-        read_member_note(x->m, note, form);
+    burin_for_decorations(note, x->m, form->type) read_member_note(x->m, note, form);
     return true;
 }
 
@@ -193,7 +194,7 @@ static burin_piece *list_pieces(const burin_machine *x, const burin_form *form, 
 
 burin_piece *burin_lay_out(burin_machine *x, const burin_form *form, burin_layout layout)
 {
-    if (form->size > BURIN_MOST_CELLS) {
+    if (form->size > BURIN_MAX_CELLS) {
         burin_give_up(x, "a value is too large for the interpreter");
         return NULL;
     }

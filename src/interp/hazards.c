@@ -58,9 +58,9 @@ void burin_check_aliasing(burin_machine *x, const burin_fact *f, uint64_t lane, 
     bool is_broken = false;
     for (unsigned byte = 0; byte < burin_scalar_bytes(place.scalar); byte++) {
         burin_cell state = burin_known(owner << OWNER_SHIFT);
-        burin_ledger_read(&x->owners, shadow_of(place, byte), &state);
+        burin_shadow_memory_read(&x->owners, shadow_of(place, byte), &state);
         state.bits |= flags | (state.bits >> OWNER_SHIFT != owner ? SHARED : 0);
-        burin_ledger_write(&x->owners, x->world->arena, shadow_of(place, byte), state, 0);
+        burin_shadow_memory_write(&x->owners, x->world->arena, shadow_of(place, byte), state, 0);
         is_broken |= !(~state.bits & (WRITTEN | EXCLUSIVE | SHARED));
     }
     if (is_broken)
@@ -72,20 +72,20 @@ void burin_check_aliasing(burin_machine *x, const burin_fact *f, uint64_t lane, 
 static uint64_t stamp_of(const burin_machine *x, uint64_t lane)
 {
     return (uint64_t)x->barriers_met << 32 |
-           (uint32_t)((uint64_t)x->subgroup->serial * BURIN_MOST_SUBGROUP + lane);
+           (uint32_t)((uint64_t)x->subgroup->serial * BURIN_MAX_SUBGROUP_SIZE + lane);
 }
 
 void burin_note_writer(burin_machine *x, uint64_t lane, burin_place place)
 {
-    burin_ledger_write(&x->writers, x->world->arena, shadow_of(place, 0),
-                       burin_known(stamp_of(x, lane)), 0);
+    burin_shadow_memory_write(&x->writers, x->world->arena, shadow_of(place, 0),
+                              burin_known(stamp_of(x, lane)), 0);
 }
 
 bool burin_is_racing(const burin_machine *x, uint64_t lane, burin_place place)
 {
     const uint64_t own = stamp_of(x, lane);
     burin_cell last = burin_known(own);
-    burin_ledger_read(&x->writers, shadow_of(place, 0), &last);
+    burin_shadow_memory_read(&x->writers, shadow_of(place, 0), &last);
     return last.bits != own && last.bits >> 32 == own >> 32;
 }
 
@@ -143,7 +143,7 @@ bool burin_makes_promise(const burin_machine *x, const burin_fact *f)
                           f->op == BURIN_OP_IMUL || f->op == BURIN_OP_SHL;
     return x->manner->checks_promises &&
            (f->op == BURIN_OP_ASSUME_TRUE_KHR || stores_to_read_only(x->m, f) ||
-            (may_wrap && burin_at(x->m, f->ref)->notes));
+            (may_wrap && burin_at(x->m, f->ref)->decorations));
 }
 
 void burin_check_promise(burin_machine *x, const burin_fact *f)

@@ -47,7 +47,7 @@ bool burin_view_type(const burin_machine *x, burin_ref type, burin_view *view)
     return burin_is_scalar(texel) && (view->dim != BURIN_3D || !view->arrayed);
 }
 
-static burin_image invent_image(const burin_world *world, const burin_view *view)
+static burin_image invent_image(const burin_inputs *world, const burin_view *view)
 {
     uint64_t dice = burin_mix_space(world->seed, view->space);
     uint32_t side = world->seed % 3 == 2 ? 16 : 96;
@@ -356,11 +356,11 @@ static void write_texel(burin_machine *x, const burin_fact *f)
         if (x->subgroup->helpers >> lane & 1)
             continue;
         if (!r.is_defined)
-            burin_fault(x, f, lane, BURIN_STRAY_STORE, "a texel at an undefined place");
+            burin_fault(x, f, lane, BURIN_OUT_OF_BOUNDS_STORE, "a texel at an undefined place");
         if (is_inside)
             check_aliasing(x, f, lane, texel_place(&view, at, 0), true);
         for (unsigned k = 0; is_inside && k < view.channels; k++)
-            burin_ledger_write(
+            burin_shadow_memory_write(
                 &x->trace->written, x->world->arena, texel_place(&view, at, k),
                 converted(x, burin_get(x, texel, lane, k), burin_scalar_of(texel), view.scalar), 0);
     }

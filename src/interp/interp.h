@@ -2,9 +2,9 @@
 #ifndef BURIN_INTERP_INTERP_H
 #define BURIN_INTERP_INTERP_H
 
-#include "interp/ledger.h"
+#include "interp/shadow_memory.h"
 
-enum { BURIN_MOST_STAGES = 5, BURIN_MOST_SUBGROUP = 64, BURIN_MOST_PLANES = 3 };
+enum { BURIN_MAX_STAGES = 5, BURIN_MAX_SUBGROUP_SIZE = 64, BURIN_MAX_PLANES = 3 };
 
 typedef struct burin_shader {
     const burin_module *m;
@@ -17,13 +17,13 @@ typedef struct burin_plane {
     uint32_t size[3];
 } burin_plane;
 
-typedef enum burin_colour_model { BURIN_RGB, BURIN_BT601, BURIN_BT709 } burin_colour_model;
+typedef enum burin_color_model { BURIN_RGB, BURIN_BT601, BURIN_BT709 } burin_color_model;
 
 typedef struct burin_image {
     /* Of several, the first holds Y and the rest Cb and Cr, which may be smaller. */
-    burin_plane planes[BURIN_MOST_PLANES];
+    burin_plane planes[BURIN_MAX_PLANES];
     uint32_t levels, samples;
-    burin_colour_model model; /* Of narrow range, unless RGB. */
+    burin_color_model model; /* Of narrow range, unless RGB. */
 } burin_image;
 
 typedef enum burin_wrap { BURIN_REPEAT, BURIN_MIRROR, BURIN_CLAMP, BURIN_BORDER } burin_wrap;
@@ -44,10 +44,10 @@ typedef struct burin_resource {
     burin_sampler sampler;
 } burin_resource;
 
-typedef struct burin_specialisation {
+typedef struct burin_specialization {
     uint32_t id;
     uint64_t bits;
-} burin_specialisation;
+} burin_specialization;
 
 enum { BURIN_JOINED_SET = UINT16_MAX };
 
@@ -61,11 +61,11 @@ typedef struct burin_assumed {
 } burin_assumed;
 
 /* All that a shader is run on. */
-typedef struct burin_world {
+typedef struct burin_inputs {
     burin_arena *arena; /* Holds what grows here, and traces. Its report takes any failure. */
     BURIN_VECTOR(burin_resource) resources;
-    BURIN_VECTOR(burin_specialisation) constants;
-    burin_ledger given; /* The first stage's inputs, and all that has been invented. */
+    BURIN_VECTOR(burin_specialization) constants;
+    burin_shadow_memory given; /* The first stage's inputs, and all that has been invented. */
 
     /* What is not given is made up from the seed when it is first read, to suit the type that it
      * is read as, and is then the same for every later run. Such buffers have no end. */
@@ -81,10 +81,10 @@ typedef struct burin_world {
     bool thins_groups;                /* Only some invocations of a large workgroup run. */
     BURIN_VECTOR(burin_space) joined; /* Bindings that are all one buffer, in BURIN_JOINED_SET. */
     burin_assumed assumed;
-} burin_world;
+} burin_inputs;
 
 /* Makes the world what the module takes it to be. Running the module does this too. */
-void burin_assume(burin_world *world, const burin_module *m);
+void burin_assume(burin_inputs *world, const burin_module *m);
 
 /* Which results count as undefined, besides those that SPIR-V gives no value. */
 enum burin_doubt {
@@ -99,7 +99,7 @@ struct burin_machine;
 struct burin_fact;
 
 /* How to run, where a driver has freedom. */
-typedef struct burin_manner {
+typedef struct burin_run_options {
     uint64_t most_steps;
     unsigned doubts;
     uint64_t jitter;      /* If not 0, seeds small errors in every float that is rounded. */
@@ -115,11 +115,11 @@ typedef struct burin_manner {
     /* If not NULL, is called ahead of each instruction. */
     void (*watch)(void *watcher, const struct burin_machine *x, const struct burin_fact *f);
     void *watcher;
-} burin_manner;
+} burin_run_options;
 
 typedef enum burin_fault_kind {
-    BURIN_STRAY_LOAD,
-    BURIN_STRAY_STORE,
+    BURIN_OUT_OF_BOUNDS_LOAD,
+    BURIN_OUT_OF_BOUNDS_STORE,
     BURIN_UNDEFINED_BRANCH,
     BURIN_REACHED_UNREACHABLE,
     BURIN_MISCOUNT,
@@ -127,7 +127,7 @@ typedef enum burin_fault_kind {
 } burin_fault_kind;
 
 typedef struct burin_trace {
-    burin_ledger written;
+    burin_shadow_memory written;
     uint64_t steps; /* Instructions, once for each invocation that ran them. */
     bool ran_out;   /* Of steps. */
 
@@ -185,23 +185,23 @@ static inline void burin_texel_at(uint64_t address, uint32_t at[4])
 }
 
 /* False if it cannot be run or runs out of steps; the reason is in the report of the arena. */
-bool burin_interpret(burin_world *world, const burin_shader *chain, uint32_t count,
-                     const burin_manner *manner, burin_trace *trace);
+bool burin_interpret(burin_inputs *world, const burin_shader *chain, uint32_t count,
+                     const burin_run_options *manner, burin_trace *trace);
 
 /* What a place holds after the run. */
-burin_cell burin_observe(burin_world *world, const burin_trace *trace, burin_place place);
+burin_cell burin_observe(burin_inputs *world, const burin_trace *trace, burin_place place);
 
 /* NULL if it was not given. */
-const burin_resource *burin_find_resource(const burin_world *world, burin_space space);
+const burin_resource *burin_find_resource(const burin_inputs *world, burin_space space);
 
 /* Fills in all but the scalar. */
-void burin_find_device_place(const burin_world *world, uint64_t address, burin_place *place);
+void burin_find_device_place(const burin_inputs *world, uint64_t address, burin_place *place);
 
 /* The one buffer that a binding is, if it is joined with others; otherwise itself. */
-burin_space burin_joined_space(const burin_world *world, burin_space space);
+burin_space burin_joined_space(const burin_inputs *world, burin_space space);
 
 /* What a world that invents puts in a place. */
-uint64_t burin_invent(const burin_world *world, burin_place place);
+uint64_t burin_invent(const burin_inputs *world, burin_place place);
 
 static inline uint32_t burin_shader_model(burin_shader shader)
 {

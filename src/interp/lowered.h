@@ -21,9 +21,9 @@ burin_cell burin_fetch_attribute(burin_machine *x, uint32_t vertex, burin_piece 
 burin_cell burin_fetch_channel(burin_machine *x, uint32_t vertex, burin_piece piece);
 
 /* Makes a colour what its attachment would be sent, or leaves it alone. */
-void burin_convert_colour(const burin_machine *x, burin_piece *piece, burin_cell *cell);
-burin_cell burin_unpack_colour(burin_packing packing, burin_cell word, unsigned half,
-                               burin_scalar *scalar);
+void burin_convert_color(const burin_machine *x, burin_piece *piece, burin_cell *cell);
+burin_cell burin_unpack_color(burin_packing packing, burin_cell word, unsigned half,
+                              burin_scalar *scalar);
 
 /* bindings.c: false unless buffer_address gave the address. */
 bool burin_find_window(const burin_machine *x, uint64_t address, bool is_narrow,

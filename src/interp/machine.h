@@ -75,7 +75,7 @@ typedef enum burin_home {
 } burin_home;
 
 /* A descriptor is an index into `variables`, and below it one into that variable's array. */
-enum { BURIN_ITEM_BITS = 20, BURIN_MOST_CELLS = 1 << 22 };
+enum { BURIN_ITEM_BITS = 20, BURIN_MAX_CELLS = 1 << 22 };
 
 /* What is worked out about a record before the run. */
 struct burin_fact {
@@ -142,7 +142,7 @@ typedef struct burin_handover {
 typedef struct burin_raster {
     burin_triangle triangle;
     double corners[3][4]; /* In pixels; then depth, and 1 / w. */
-    uint32_t quads[BURIN_MOST_SUBGROUP / 4][2];
+    uint32_t quads[BURIN_MAX_SUBGROUP_SIZE / 4][2];
     uint32_t origin[2], width, first_item; /* How pixels are numbered. */
     bool faces_front;
 } burin_raster;
@@ -163,15 +163,15 @@ typedef struct burin_strip {
 typedef struct burin_lowered {
     burin_refs bindings, captures; /* Its declarations. */
     burin_refs windows;            /* The descriptors that have been given addresses. */
-    burin_ledger constants;
+    burin_shadow_memory constants;
     uint32_t shared_size, scratch_size;
     burin_output *outputs;
     uint32_t row_size;
 } burin_lowered;
 
 struct burin_machine {
-    burin_world *world;
-    const burin_manner *manner;
+    burin_inputs *world;
+    const burin_run_options *manner;
     burin_trace *trace;
     const burin_module *m;
     burin_ref entry;
@@ -195,7 +195,7 @@ struct burin_machine {
     burin_cell *shared;
     BURIN_VECTOR(burin_cell) spare;
     BURIN_VECTOR(burin_place) texels;
-    burin_ledger owners, writers; /* Shadow memory, for hazards.c. */
+    burin_shadow_memory owners, writers; /* Shadow memory, for hazards.c. */
     uint32_t barriers_met;
     burin_strip *strips; /* For each invocation of a geometry stage. */
     burin_raster raster;
@@ -304,7 +304,7 @@ static inline void burin_fill(burin_cell *cells, size_t count, burin_cell conten
 }
 
 /* plan.c. All are false, or NULL, after a failure. */
-bool burin_plan(burin_machine *x, burin_world *world, burin_shader shader);
+bool burin_plan(burin_machine *x, burin_inputs *world, burin_shader shader);
 bool burin_plan_global(burin_machine *x, burin_ref ref);
 burin_ref burin_entry_mode(const burin_machine *x, uint32_t mode);
 burin_space burin_binding_of(const burin_module *m, burin_ref variable); /* As a buffer. */
@@ -345,7 +345,7 @@ double burin_jittered(const burin_machine *x, uint64_t salt, double real);
 
 /* memory.c */
 burin_cell *burin_variable_cells(const burin_machine *x, const burin_fact *variable, uint64_t lane);
-void burin_initialise(burin_machine *x, const burin_fact *variable, uint64_t lane);
+void burin_initialize(burin_machine *x, const burin_fact *variable, uint64_t lane);
 burin_ref burin_descriptor_variable(const burin_machine *x, uint64_t descriptor); /* Or 0. */
 burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor);
 uint64_t burin_buffer_size(const burin_machine *x, burin_space space); /* As a shader is told. */

@@ -20,7 +20,7 @@ burin_cell *burin_variable_cells(const burin_machine *x, const burin_fact *varia
            lane * variable->pointee->size;
 }
 
-void burin_initialise(burin_machine *x, const burin_fact *variable, uint64_t lane)
+void burin_initialize(burin_machine *x, const burin_fact *variable, uint64_t lane)
 {
     burin_cell *cells = burin_variable_cells(x, variable, lane);
     if (variable->count)
@@ -33,7 +33,7 @@ void burin_initialise(burin_machine *x, const burin_fact *variable, uint64_t lan
 static void declare(burin_machine *x, const burin_fact *f)
 {
     burin_for_active(lane, x)
-        burin_initialise(x, f, lane);
+        burin_initialize(x, f, lane);
 }
 
 static const burin_variable *variable_of(const burin_machine *x, uint64_t descriptor)
@@ -268,7 +268,7 @@ static void read_through(burin_machine *x, const burin_fact *f, const burin_fact
     target found;
     uint32_t size = pointer->pointee->size;
     if (!find_target(x, pointer, lane, &found)) {
-        report_stray(x, f, pointer, lane, &found, BURIN_STRAY_LOAD);
+        report_stray(x, f, pointer, lane, &found, BURIN_OUT_OF_BOUNDS_LOAD);
         burin_fill(cells, size, BURIN_UNDEFINED);
         return;
     }
@@ -287,15 +287,16 @@ void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact
     if (pointer->home != BURIN_HOME_OWN && x->subgroup->helpers >> lane & 1)
         return;
     if (!find_target(x, pointer, lane, &found)) {
-        report_stray(x, f, pointer, lane, &found, BURIN_STRAY_STORE);
+        report_stray(x, f, pointer, lane, &found, BURIN_OUT_OF_BOUNDS_STORE);
         return;
     }
     for (uint32_t k = 0; k < pointer->pointee->size; k++) {
         if (found.cells)
             found.cells[k] = cells[k];
         else
-            burin_ledger_write(&x->trace->written, x->world->arena,
-                               piece_place(&found, pointer->pieces[k]), cells[k], found.variable);
+            burin_shadow_memory_write(&x->trace->written, x->world->arena,
+                                      piece_place(&found, pointer->pieces[k]), cells[k],
+                                      found.variable);
     }
     if (pointer->home != BURIN_HOME_OWN)
         check_hazards(x, f, pointer, lane, &found, NULL);
@@ -319,7 +320,7 @@ static void load_handles(burin_machine *x, const burin_fact *f)
     burin_for_active(lane, x) {
         burin_cell at = *burin_cells(x, pointer, lane);
         if (at.unknown)
-            report_stray(x, f, pointer, lane, &(target){0}, BURIN_STRAY_LOAD);
+            report_stray(x, f, pointer, lane, &(target){0}, BURIN_OUT_OF_BOUNDS_LOAD);
         for (uint32_t k = 0; k < f->size; k++) {
             uint64_t descriptor = (at.bits >> 32) + k;
             burin_put(x, f, lane, k, (burin_cell){descriptor << 32 | descriptor, at.unknown});
@@ -396,7 +397,7 @@ static void atomic(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *pointer = burin_operand(x, f, 0);
     burin_for_writers(lane, x) {
-        burin_cell fresh[BURIN_MOST_LANES] = {0};
+        burin_cell fresh[BURIN_MAX_COMPONENTS] = {0};
         read_through(x, f, pointer, lane, burin_cells(x, f, lane));
         for (uint32_t k = 0; k < f->size; k++)
             fresh[k] = updated(x, f, lane, k);
@@ -422,7 +423,7 @@ static void array_length(burin_machine *x, const burin_fact *f)
 
 bool burin_plan_access(burin_machine *x, const burin_fact *pointer)
 {
-    if (!pointer->pointee || pointer->pointee->size > BURIN_MOST_CELLS)
+    if (!pointer->pointee || pointer->pointee->size > BURIN_MAX_CELLS)
         return false;
     if (pointer->pieces || pointer->home == BURIN_HOME_OWN || pointer->home == BURIN_HOME_SHARED)
         return true;
@@ -468,7 +469,7 @@ burin_step *burin_memory_step(burin_machine *x, const burin_fact *f)
                    ? array_length
                    : NULL;
     default:
-        return !f->form || f->size > BURIN_MOST_LANES || burin_op_table[f->op].signature ||
+        return !f->form || f->size > BURIN_MAX_COMPONENTS || burin_op_table[f->op].signature ||
                        !combination_of(f->op)
                    ? NULL
                    : access_step(x, f, f, atomic);

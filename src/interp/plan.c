@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_DEPTH = 2 * BURIN_MOST_TYPE_DEPTH, MOST_VARIABLES = 1 << (32 - BURIN_ITEM_BITS) };
+enum { MAX_DEPTH = 2 * BURIN_MAX_TYPE_DEPTH, MAX_VARIABLES = 1 << (32 - BURIN_ITEM_BITS) };
 
 /* The first that has a step for an instruction executes it. */
 static burin_step *(*const families[])(burin_machine *x, const burin_fact *f) = {
@@ -30,7 +30,7 @@ static bool reserve(burin_machine *x, uint32_t *count, uint32_t cells, uint32_t 
 {
     *first = *count;
     *count += cells;
-    return *count <= BURIN_MOST_CELLS ||
+    return *count <= BURIN_MAX_CELLS ||
            burin_give_up(x, "the shader's values and variables are too large for the interpreter");
 }
 
@@ -128,7 +128,7 @@ static bool describe(burin_machine *x, burin_ref ref)
     if (!f->form)
         return false;
     f->size = f->form->size;
-    if (f->size > BURIN_MOST_CELLS)
+    if (f->size > BURIN_MAX_CELLS)
         return burin_give_up(x, "a value is too large for the interpreter");
     return burin_op_of(m, f->form->type) != BURIN_OP_TYPE_POINTER || plan_pointer(x, f);
 }
@@ -178,7 +178,7 @@ static bool plan_variable(burin_machine *x, burin_fact *f)
     if (f->home != BURIN_HOME_OWN && f->home != BURIN_HOME_SHARED) {
         f->is_arrayed = !f->pointee->members && !f->pointee->scalar;
         f->constant->bits = (uint64_t)(x->variables.count - 1) << (32 + BURIN_ITEM_BITS);
-        return x->variables.count <= MOST_VARIABLES ||
+        return x->variables.count <= MAX_VARIABLES ||
                burin_give_up(x, "the shader has too many variables for the interpreter");
     }
     f->constant->bits = (uint64_t)f->ref << 32;
@@ -191,7 +191,7 @@ static uint64_t specialised_bits(const burin_machine *x, const burin_fact *f)
 {
     uint32_t id = burin_decoration_value(x->m, f->ref, BURIN_DECORATION_SPEC_ID, UINT32_MAX);
     for (uint32_t i = x->world->constants.count; i-- > 0;) {
-        burin_specialisation given = x->world->constants.items[i];
+        burin_specialization given = x->world->constants.items[i];
         if (given.id == id && f->op == BURIN_OP_SPEC_CONST)
             return f->form->format.bits == 1 ? given.bits != 0
                                              : given.bits & burin_scalar_mask(f->form->scalar);
@@ -241,7 +241,7 @@ bool burin_plan_global(burin_machine *x, burin_ref ref)
         f->is_planned = true;
         return burin_push(x->world->arena, x->functions, ref);
     }
-    if (x->depth > MOST_DEPTH)
+    if (x->depth > MAX_DEPTH)
         return burin_give_up(x, "constants are nested too deeply for the interpreter");
     x->depth++;
     bool planned = describe(x, ref) && plan_operands(x, f) &&
@@ -345,9 +345,9 @@ static bool is_known_model(uint32_t model)
            model == BURIN_EXECUTION_MODEL_MESH_EXT;
 }
 
-bool burin_plan(burin_machine *x, burin_world *world, burin_shader shader)
+bool burin_plan(burin_machine *x, burin_inputs *world, burin_shader shader)
 {
-    static const burin_manner plain = {0};
+    static const burin_run_options plain = {0};
     x->world = world;
     x->manner = x->manner ? x->manner : &plain;
     x->m = shader.m;

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { CORNERS = 3, TILE_WIDTH = 4, TILE_HEIGHT = 2, LONE_TRIANGLES = 6, MOST_TILES = 6 };
+enum { CORNERS = 3, TILE_WIDTH = 4, TILE_HEIGHT = 2, LONE_TRIANGLES = 6, MAX_TILES = 6 };
 
 /* In a real target each pixel has one sample, at its centre. */
 static const double centroid_shift[2] = {0.125, -0.0625};
@@ -192,7 +192,7 @@ static bool place_on_target(burin_machine *x)
 /* A bit for each of its pixels that is covered. */
 static unsigned cover_quad(const burin_machine *x, uint32_t left, uint32_t top)
 {
-    const burin_world *world = x->world;
+    const burin_inputs *world = x->world;
     unsigned covered = 0;
     for (unsigned i = 0; i < 4; i++) {
         double weights[CORNERS];
@@ -254,7 +254,7 @@ void burin_draw(burin_machine *x, void (*run_group)(burin_machine *x, uint64_t h
 {
     bool has_target = x->world->width;
     uint32_t count = x->before ? x->before->triangles.count : has_target ? 1 : LONE_TRIANGLES;
-    for (uint32_t i = 0; i < count && (has_target || i < MOST_TILES); i++) {
+    for (uint32_t i = 0; i < count && (has_target || i < MAX_TILES); i++) {
         x->group = i;
         x->raster.triangle = x->before ? x->before->triangles.items[i]
                                        : (burin_triangle){{3 * i, 3 * i + 1, 3 * i + 2}, i};

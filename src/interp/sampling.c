@@ -2,7 +2,7 @@
  * It is isotropic, and a cube's faces are filtered each on its own. */
 #include "interp/images.h"
 
-#include "arith/transcendental.h"
+#include "ir/arith/transcendental.h"
 
 #include <math.h>
 
@@ -185,7 +185,7 @@ static void add_level(const burin_machine *x, const tap *t, double weight, doubl
     }
 }
 
-static void convert_to_rgb(burin_colour_model model, double colour[4])
+static void convert_to_rgb(burin_color_model model, double colour[4])
 {
     double red_weight = model == BURIN_BT601 ? 0.299 : 0.2126;
     double blue_weight = model == BURIN_BT601 ? 0.114 : 0.0722;

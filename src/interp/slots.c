@@ -3,7 +3,7 @@
  * mistake overwrite one another. */
 #include "interp/lowered.h"
 
-enum { COMPONENTS = 4, CORNERS = 3, MOST_SLOTS = 1 << 12, MOST_CELLS = 1 << 24, USUAL_SAMPLES = 4 };
+enum { COMPONENTS = 4, CORNERS = 3, MAX_SLOTS = 1 << 12, MAX_CELLS = 1 << 24, USUAL_SAMPLES = 4 };
 
 _Static_assert((int)BURIN_IO_PER_PRIMITIVE == BURIN_PER_PRIMITIVE &&
                    (int)BURIN_IO_FLAT == BURIN_FLAT &&
@@ -53,7 +53,7 @@ static bool locate(burin_machine *x, const burin_fact *f, uint64_t lane, access 
     if (!offset.unknown && !vertex.unknown &&
         offset.bits < burin_index(m, f->ref, BURIN_INDEX_SLOTS))
         return true;
-    burin_fault(x, f, lane, f->form ? BURIN_STRAY_LOAD : BURIN_STRAY_STORE,
+    burin_fault(x, f, lane, f->form ? BURIN_OUT_OF_BOUNDS_LOAD : BURIN_OUT_OF_BOUNDS_STORE,
                 "outside the slots that it states");
     return false;
 }
@@ -137,7 +137,7 @@ static void access_output(burin_machine *x, const burin_fact *f)
             continue;
         burin_output *row = row_of(x, lane, at.is_arrayed, at.vertex);
         if (!row)
-            burin_fault(x, f, lane, f->form ? BURIN_STRAY_LOAD : BURIN_STRAY_STORE,
+            burin_fault(x, f, lane, f->form ? BURIN_OUT_OF_BOUNDS_LOAD : BURIN_OUT_OF_BOUNDS_STORE,
                         "the output of a vertex that there is not");
         for (uint32_t k = 0; row && k < at.data->size;
              k++, at.first.at += at.width, at.cell += at.width) {
@@ -167,8 +167,8 @@ static void export_colour(burin_machine *x, const burin_fact *f)
             const burin_cell cell =
                 packing == BURIN_PACKING_WORDS
                     ? burin_get(x, data, lane, k)
-                    : burin_unpack_colour(packing, burin_get(x, data, lane, k / 2), k % 2,
-                                          &piece.scalar);
+                    : burin_unpack_color(packing, burin_get(x, data, lane, k / 2), k % 2,
+                                         &piece.scalar);
             channels[k] = (burin_output){piece, cell};
         }
     }
@@ -176,7 +176,7 @@ static void export_colour(burin_machine *x, const burin_fact *f)
 
 bool burin_allocate_rows(burin_machine *x, uint64_t count)
 {
-    if (count * x->lowered.row_size > MOST_CELLS)
+    if (count * x->lowered.row_size > MAX_CELLS)
         return burin_give_up(x, "the shader's outputs are too large for the interpreter");
     x->lowered.outputs = burin_arena_allocate(x->world->arena, count * x->lowered.row_size + 1,
                                               sizeof(burin_output));
@@ -272,7 +272,7 @@ static burin_step *output_step(burin_machine *x, const burin_fact *f)
 {
     const uint64_t end = (uint64_t)burin_index(x->m, f->ref, BURIN_INDEX_BASE) +
                          burin_index(x->m, f->ref, BURIN_INDEX_SLOTS) + 2;
-    if (end > MOST_SLOTS || x->model > BURIN_EXECUTION_MODEL_FRAGMENT)
+    if (end > MAX_SLOTS || x->model > BURIN_EXECUTION_MODEL_FRAGMENT)
         return NULL;
     if (COMPONENTS * end > x->lowered.row_size)
         x->lowered.row_size = (uint32_t)(COMPONENTS * end);

@@ -5,13 +5,13 @@
 #include <string.h>
 
 enum {
-    MOST_INVOCATIONS = 1 << 16,
-    MOST_REGISTERS = 1 << 24,
+    MAX_INVOCATIONS = 1 << 16,
+    MAX_REGISTERS = 1 << 24,
     THIN_RUN = 16,
     THIN_RUNS = 2,
     EVALUATED_POINTS = 6,
     LONGEST_PATCH = 32,
-    MOST_MESH_GROUPS = 2, /* That an invented task launches. */
+    MAX_MESH_GROUPS = 2, /* That an invented task launches. */
 };
 
 #define for_variables(variable, x, wanted)                                                         \
@@ -93,7 +93,8 @@ static void interpolate_again(burin_machine *x, const burin_fact *f)
         bool is_defined = !at.unknown && variable->op == BURIN_OP_VAR && variable->pieces &&
                           (at.bits & UINT32_MAX) + f->size <= burin_element_size(x, variable);
         if (!is_defined)
-            burin_fault(x, f, lane, BURIN_STRAY_LOAD, "an input through an undefined pointer");
+            burin_fault(x, f, lane, BURIN_OUT_OF_BOUNDS_LOAD,
+                        "an input through an undefined pointer");
         is_defined &=
             f->op != BURIN_OP_INTERPOLATE_AT_OFFSET || burin_read_offset(x, selector, lane, offset);
         burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
@@ -137,7 +138,7 @@ static void fill_variables(burin_machine *x, burin_home home, uint64_t lanes)
             if (is_input)
                 burin_import(x, variable, lane);
             else
-                burin_initialise(x, variable, lane);
+                burin_initialize(x, variable, lane);
         }
     }
 }
@@ -271,7 +272,7 @@ static void size_workgroup(burin_machine *x)
         x->group_size[i] = mode_value(x, BURIN_EXECUTION_MODE_LOCAL_SIZE_ID, i,
                                       mode_value(x, BURIN_EXECUTION_MODE_LOCAL_SIZE, i, 1));
     burin_for_declarations(ref, x->m) {
-        if (!burin_is(x->m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE) ||
+        if (!burin_is(x->m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALIZABLE) ||
             burin_built_in_of(x->m, ref) != BURIN_BUILT_IN_WORKGROUP_SIZE ||
             !burin_plan_global(x, ref))
             continue;
@@ -334,10 +335,10 @@ static bool allocate_groups(burin_machine *x)
         x->lanes = needs_quads ? 4 : 1;
     uint64_t invocations = 1;
     for (unsigned i = 0; i < 3; i++)
-        invocations *= x->group_size[i] <= MOST_INVOCATIONS ? x->group_size[i] : 0;
+        invocations *= x->group_size[i] <= MAX_INVOCATIONS ? x->group_size[i] : 0;
     uint64_t count = x->has_barrier ? (invocations + x->lanes - 1) / x->lanes : 1;
-    if (!invocations || invocations > MOST_INVOCATIONS ||
-        count * x->lanes * x->register_count > MOST_REGISTERS)
+    if (!invocations || invocations > MAX_INVOCATIONS ||
+        count * x->lanes * x->register_count > MAX_REGISTERS)
         return burin_give_up(x,
                              "a group of invocations is empty, or too large for the interpreter");
     x->subgroups = burin_arena_zeroed(arena, count, sizeof *x->subgroups);
@@ -379,7 +380,7 @@ static void run_stage(burin_machine *x)
             memcpy(x->groups, x->before->launches.items[i].groups, sizeof x->groups);
             x->launcher = x->before->launches.items[i].task;
             if (x->groups[0] && x->groups[1] && x->groups[2])
-                dispatch(x, x->world->width ? UINT32_MAX : MOST_MESH_GROUPS);
+                dispatch(x, x->world->width ? UINT32_MAX : MAX_MESH_GROUPS);
         }
     } else {
         dispatch(x, UINT32_MAX);
@@ -392,8 +393,8 @@ static void run_stage(burin_machine *x)
         burin_add_triangle(x, i, i + 1, i + 2, i / 3);
 }
 
-bool burin_interpret(burin_world *world, const burin_shader *chain, uint32_t count,
-                     const burin_manner *manner, burin_trace *trace)
+bool burin_interpret(burin_inputs *world, const burin_shader *chain, uint32_t count,
+                     const burin_run_options *manner, burin_trace *trace)
 {
     burin_handover before = {0};
     *trace = (burin_trace){0};

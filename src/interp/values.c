@@ -35,7 +35,7 @@ static uint32_t follow(const burin_machine *x, const burin_fact *f, const burin_
     for (uint32_t i = first; i < f->count; i++) {
         uint32_t index = burin_literal_operand(x, f, i);
         if (!form || index >= form->length)
-            return BURIN_MOST_CELLS;
+            return BURIN_MAX_CELLS;
         cell += burin_first_cell_of(x, form, index);
         form = burin_member_form(x, form, index);
     }

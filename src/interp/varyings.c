@@ -14,9 +14,9 @@ typedef struct placing {
 
 static void apply(const burin_module *m, burin_ref note, placing *at)
 {
-    uint32_t first = burin_is_member_note(m, note) ? 3 : 2;
+    uint32_t first = burin_is_member_decoration(m, note) ? 3 : 2;
     uint32_t value = burin_arg_count(m, note) > first ? burin_literal_arg(m, note, first) : 0;
-    switch (burin_decoration_of(m, note)) {
+    switch (burin_decoration_kind(m, note)) {
     case BURIN_DECORATION_LOCATION:
         at->location = value;
         break;
@@ -68,9 +68,11 @@ static burin_piece *place_pieces(const burin_machine *x, const burin_form *form,
         return place_vector(form, at, next);
     for (uint32_t i = 0; form->size && i < form->length; i++) {
         placing member = *at;
-        burin_for_notes(note, x->m, form->members ? form->type : 0)
-            if (burin_is_member_note(x->m, note) && burin_literal_arg(x->m, note, 1) == i)
-                apply(x->m, note, &member);
+        burin_for_decorations(note, x->m,
+                              form->members ? form->type
+                                            : 0) if (burin_is_member_decoration(x->m, note) &&
+                                                     burin_literal_arg(x->m, note, 1) == i)
+            apply(x->m, note, &member);
         next = place_pieces(x, burin_member_form(x, form, i), &member, next);
         at->location = member.location;
         at->next_slot = at->next_slot ? member.next_slot : 0;
@@ -116,8 +118,7 @@ bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage
         storage != BURIN_STORAGE_CLASS_OUTPUT)
         return true;
     placing at = {.next_slot = is_payload ? BURIN_SLOT_PAYLOAD : 0};
-    burin_for_notes(note, x->m, variable->ref)
-        apply(x->m, note, &at);
+    burin_for_decorations(note, x->m, variable->ref) apply(x->m, note, &at);
     uint32_t built_in = burin_built_in_of(x->m, variable->ref);
     if (built_in >= BURIN_BUILT_IN_PRIMITIVE_POINT_INDICES_EXT &&
         built_in <= BURIN_BUILT_IN_PRIMITIVE_TRIANGLE_INDICES_EXT)
@@ -176,7 +177,7 @@ burin_cell burin_input_cell(burin_machine *x, uint64_t lane, bool is_arrayed, ui
 burin_cell burin_plain_uniform(burin_machine *x, burin_piece piece)
 {
     const bool is_boolean = burin_scalar_class(piece.scalar) == BURIN_CLASS_BOOL;
-    const burin_place place = burin_slot_place(BURIN_SPACE_INPUT, BURIN_MOST_STAGES, 0, piece.at,
+    const burin_place place = burin_slot_place(BURIN_SPACE_INPUT, BURIN_MAX_STAGES, 0, piece.at,
                                                is_boolean ? BURIN_U32 : piece.scalar);
     const burin_cell cell = burin_observe(x->world, x->trace, place);
     return is_boolean ? (burin_cell){cell.bits != 0, cell.unknown} : cell;
@@ -197,8 +198,8 @@ void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lane)
 
 void burin_export_cell(burin_machine *x, uint32_t item, burin_output output, burin_ref variable)
 {
-    burin_convert_colour(x, &output.piece, &output.cell);
-    burin_ledger_write(
+    burin_convert_color(x, &output.piece, &output.cell);
+    burin_shadow_memory_write(
         &x->trace->written, x->world->arena,
         burin_slot_place(BURIN_SPACE_OUTPUT, x->stage, item, output.piece.at, output.piece.scalar),
         output.cell, variable);
@@ -252,10 +253,10 @@ static void capture_part(feed *f, const burin_form *form)
 static uint32_t member_value(const burin_module *m, burin_ref block, uint32_t member,
                              uint32_t decoration, uint32_t otherwise)
 {
-    burin_for_notes(note, m, block)
-        if (burin_op_of(m, note) == BURIN_OP_MEMBER_DECORATE &&
-            burin_decoration_of(m, note) == decoration && burin_literal_arg(m, note, 1) == member)
-            return burin_literal_arg(m, note, 3);
+    burin_for_decorations(note, m, block) if (burin_op_of(m, note) == BURIN_OP_MEMBER_DECORATE &&
+                                              burin_decoration_kind(m, note) == decoration &&
+                                              burin_literal_arg(m, note, 1) ==
+                                                  member) return burin_literal_arg(m, note, 3);
     return otherwise;
 }
 

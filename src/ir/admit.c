@@ -27,16 +27,16 @@ bool burin_check_attachments(burin_module *m, burin_ref ref)
 {
     const burin_inst *inst = burin_at(m, ref);
     if (burin_is(m, ref, BURIN_HAS_TYPE) && !burin_is(m, inst->type, BURIN_IS_TYPE))
-        return burin_reject(m, "%s needs a type", burin_op_name(m, ref));
-    if (!(inst->flags | inst->notes | inst->location))
+        return burin_fail_invalid(m, "%s needs a type", burin_op_name(m, ref));
+    if (!(inst->flags | inst->decorations | inst->location))
         return true;
     const bool fits =
         !burin_is(m, ref, BURIN_IS_ANNOTATION) && has_fitting_flags(inst) &&
-        (!inst->notes || is_note(burin_op_of(m, inst->notes))) &&
+        (!inst->decorations || is_note(burin_op_of(m, inst->decorations))) &&
         is_absent_or(m, inst->location,
                      burin_is(m, ref, BURIN_IS_TYPE) ? BURIN_OP_COUNT : BURIN_OP_LOCATION);
-    return fits ||
-           burin_reject(m, "%s cannot have that flag, note or location", burin_op_name(m, ref));
+    return fits || burin_fail_invalid(m, "%s cannot have that flag, note or location",
+                                      burin_op_name(m, ref));
 }
 
 static bool is_sound_annotation(const burin_module *m, burin_ref ref)
@@ -58,7 +58,7 @@ static bool is_sound(const burin_module *m, burin_ref ref)
     if (burin_is(m, ref, BURIN_IS_ANNOTATION))
         return is_sound_annotation(m, ref);
     if (op == BURIN_OP_CONST_NULL)
-        return burin_at(m, ref)->notes || burin_value_info(m, ref).kind == BURIN_CLASS_OTHER;
+        return burin_at(m, ref)->decorations || burin_value_info(m, ref).kind == BURIN_CLASS_OTHER;
     if (burin_holds_bits(op) && burin_value_info(m, ref).bits < 64)
         return !(burin_const_bits(m, ref) >> burin_value_info(m, ref).bits);
     return true;
@@ -68,11 +68,11 @@ static bool check_definition(burin_module *m, burin_ref ref)
 {
     if (!burin_has_flag(m, ref, BURIN_RECURSIVE))
         return burin_check_shape(m, ref) &&
-               (is_sound(m, ref) || burin_reject(m, "malformed %s", burin_op_name(m, ref)));
+               (is_sound(m, ref) || burin_fail_invalid(m, "malformed %s", burin_op_name(m, ref)));
     return (burin_arg_count(m, ref) == 1 &&
             burin_arg(m, ref, 0) ==
                 burin_literal(m, BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER)) ||
-           burin_reject(m, "a recursive pointer points into PhysicalStorageBuffer");
+           burin_fail_invalid(m, "a recursive pointer points into PhysicalStorageBuffer");
 }
 
 burin_ref burin_admit_definition(burin_module *m, burin_ref ref)
@@ -85,7 +85,7 @@ burin_ref burin_admit_definition(burin_module *m, burin_ref ref)
         return !burin_failed(m) && burin_check_types(m, ref) ? ref : BURIN_POISON;
     }
     if (burin_is(m, ref, BURIN_IS_ANNOTATION))
-        return burin_finish_note(m, ref);
+        return burin_finish_decoration(m, ref);
     return burin_finish_global(m, ref);
 }
 
@@ -101,7 +101,7 @@ void burin_complete_indices(burin_module *m, burin_ref ref)
 bool burin_check_size(burin_module *m, uint64_t bytes)
 {
     return bytes <= BURIN_LARGEST_MODULE ||
-           burin_refuse(m, "the module is larger than the limit of 1 GiB");
+           burin_fail_unsupported(m, "the module is larger than the limit of 1 GiB");
 }
 
 /* A block need not become a construct in SPIR-V, so it does not count. */
@@ -112,8 +112,9 @@ bool burin_check_nesting(burin_module *m, burin_ref func)
         const burin_op op = burin_op_of(m, ref);
         depth += burin_opens_construct(op) && op != BURIN_OP_BLOCK;
         depth -= op == BURIN_OP_END && burin_op_of(m, burin_peer(m, ref)) != BURIN_OP_BLOCK;
-        if (depth > BURIN_MOST_NESTING + 2)
-            return burin_reject(m, "control flow is nested more than %d deep", BURIN_MOST_NESTING);
+        if (depth > BURIN_MAX_NESTING + 2)
+            return burin_fail_invalid(m, "control flow is nested more than %d deep",
+                                      BURIN_MAX_NESTING);
     }
     return !burin_failed(m);
 }

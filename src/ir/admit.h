@@ -11,7 +11,7 @@ static inline bool burin_is_defined_op(burin_op op)
 {
     return op == BURIN_OP_UNDEF ||
            burin_op_table[op].properties &
-               (BURIN_IS_TYPE | BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE | BURIN_IS_ANNOTATION);
+               (BURIN_IS_TYPE | BURIN_IS_CONSTANT | BURIN_IS_SPECIALIZABLE | BURIN_IS_ANNOTATION);
 }
 
 static inline bool burin_holds_bits(burin_op op)
@@ -19,7 +19,7 @@ static inline bool burin_holds_bits(burin_op op)
     return op == BURIN_OP_CONST || op == BURIN_OP_SPEC_CONST;
 }
 
-/* Are its type, flags, notes and location of the right sorts? They must be records. */
+/* Are its type, flags, decorations and location of the right sorts? They must be records. */
 bool burin_check_attachments(burin_module *m, burin_ref ref);
 
 /* Checks the shape of a new record with a defined operation, finishes it, and returns the ref to

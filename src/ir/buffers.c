@@ -13,15 +13,15 @@ static burin_ref block_type(burin_module *m, burin_ref element, uint32_t stride,
     burin_decorate_with(m, array, BURIN_DECORATION_ARRAY_STRIDE, stride);
     array = burin_finish_type(m, array);
 
-    burin_ref offset = burin_start_note(m, BURIN_OP_MEMBER_DECORATE, 0);
+    burin_ref offset = burin_start_decoration(m, BURIN_OP_MEMBER_DECORATE, 0);
     burin_append(m, offset, burin_literal(m, 0));
     burin_append(m, offset, burin_literal(m, BURIN_DECORATION_OFFSET));
     burin_append(m, offset, burin_literal(m, 0));
-    offset = burin_finish_note(m, offset);
+    offset = burin_finish_decoration(m, offset);
 
     burin_ref block = burin_create(m, BURIN_OP_TYPE_STRUCT, 0);
     burin_append(m, block, array);
-    burin_at(m, block)->notes = offset;
+    burin_at(m, block)->decorations = offset;
     burin_decorate(m, block, decoration);
     return burin_finish_type(m, block);
 }

@@ -84,7 +84,7 @@ bool burin_reject_recursion(burin_module *m, burin_ref use)
 {
     burin_ref name = burin_at(m, burin_function_used_by(m, use))->name;
     if (!name)
-        return burin_reject(m, "recursion: a function calls itself, which shaders may not");
-    return burin_reject(m, "recursion: \"%.100s\" calls itself, which shaders may not",
-                        burin_text_of(m, name));
+        return burin_fail_invalid(m, "recursion: a function calls itself, which shaders may not");
+    return burin_fail_invalid(m, "recursion: \"%.100s\" calls itself, which shaders may not",
+                              burin_text_of(m, name));
 }

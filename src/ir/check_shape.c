@@ -60,30 +60,32 @@ static bool may_refer(const burin_module *m, burin_ref user, burin_ref operand)
 bool burin_check_reference(burin_module *m, burin_ref user, burin_ref operand)
 {
     return may_refer(m, user, operand) ||
-           burin_reject(m, "%s cannot refer to this %s", burin_op_name(m, user),
-                        burin_op_name(m, operand));
+           burin_fail_invalid(m, "%s cannot refer to this %s", burin_op_name(m, user),
+                              burin_op_name(m, operand));
 }
 
 bool burin_check_shape(burin_module *m, burin_ref ref)
 {
     const char *name = burin_op_name(m, ref);
     if (burin_is(m, ref, BURIN_HAS_TYPE) && burin_operand_fault(m, 't', burin_type_of(m, ref)))
-        return burin_reject(m, "%s needs a type", name);
+        return burin_fail_invalid(m, "%s needs a type", name);
 
     burin_shape shape = {.rest = burin_op_table[burin_op_of(m, ref)].shape};
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
         int kind = burin_shape_next(&shape);
         if (!kind)
-            return burin_reject(m, "%s has too many operands", name);
+            return burin_fail_invalid(m, "%s has too many operands", name);
         burin_ref operand = burin_arg(m, ref, i);
         const char *wanted = burin_operand_fault(m, kind, operand);
         if (wanted)
-            return burin_reject(m, "operand %u of %s must be %s", (unsigned)i + 1, name, wanted);
+            return burin_fail_invalid(m, "operand %u of %s must be %s", (unsigned)i + 1, name,
+                                      wanted);
         if (kind == 'i' && !burin_check_reference(m, ref, operand))
             return false;
         if ((kind == 'o' || burin_enumeration_of(kind)) &&
             !burin_shape_choose(&shape, kind, burin_literal_value(m, operand)))
-            return burin_reject(m, "operand %u of %s has an unknown value", (unsigned)i + 1, name);
+            return burin_fail_invalid(m, "operand %u of %s has an unknown value", (unsigned)i + 1,
+                                      name);
     }
-    return burin_shape_may_end(&shape) || burin_reject(m, "%s has too few operands", name);
+    return burin_shape_may_end(&shape) || burin_fail_invalid(m, "%s has too few operands", name);
 }

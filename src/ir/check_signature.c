@@ -74,7 +74,7 @@ bool burin_check_signature(burin_module *m, burin_ref ref)
     for (unsigned i = 0; *slot; i++, slot += SLOT_LENGTH)
         if (!slot_matches(m, &bound, takes_any_number && *slot != '?' ? "****" : slot,
                           burin_type_of(m, args[i])))
-            return burin_reject(m, "operand %u of %s has the wrong type", i + 1, row->name);
+            return burin_fail_invalid(m, "operand %u of %s has the wrong type", i + 1, row->name);
     return slot_matches(m, &bound, row->signature, burin_type_of(m, ref)) ||
-           burin_reject(m, "the result type of %s does not suit its operands", row->name);
+           burin_fail_invalid(m, "the result type of %s does not suit its operands", row->name);
 }

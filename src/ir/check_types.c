@@ -1,7 +1,7 @@
 /* The typing rules of the operations that passes look into. Each gives the fault in words, or NULL.
  * Carried operations are held only to their shapes. */
 #include "ir/admit.h"
-#include "ir/foreign.h"
+#include "ir/custom_ops.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
 #include "ir/registers.h"
@@ -46,9 +46,11 @@ static const char *fixed_operands_fault(const burin_module *m, burin_ref ref, ui
 
 static const char *fixed_notes_fault(const burin_module *m, burin_ref ref)
 {
-    burin_for_notes(note, m, ref)
-        if (burin_op_of(m, note) == BURIN_OP_DECORATE_ID && fixed_operands_fault(m, note, 1))
-            return "its decorations can refer only to types and constants";
+    burin_for_decorations(
+        note, m,
+        ref) if (burin_op_of(m, note) == BURIN_OP_DECORATE_ID &&
+                 fixed_operands_fault(
+                     m, note, 1)) return "its decorations can refer only to types and constants";
     return NULL;
 }
 
@@ -65,7 +67,7 @@ static const char *array_fault(const burin_module *m, burin_ref type)
     burin_ref length = burin_arg(m, type, 1);
     burin_type_info info = burin_value_info(m, length);
     if (!is_integer_scalar(m, length) ||
-        !burin_is(m, length, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE))
+        !burin_is(m, length, BURIN_IS_CONSTANT | BURIN_IS_SPECIALIZABLE))
         return "the length must be an integer constant";
     if (burin_op_of(m, length) == BURIN_OP_CONST &&
         (!burin_const_bits(m, length) ||
@@ -77,15 +79,15 @@ static const char *array_fault(const burin_module *m, burin_ref type)
 /* Passes make these types from their descriptions, and must get the ones that the module has. */
 static bool is_decorated_number(const burin_module *m, burin_ref type)
 {
-    return burin_at(m, type)->notes && (burin_info(m, type).kind != BURIN_CLASS_OTHER ||
-                                        burin_op_of(m, type) == BURIN_OP_TYPE_VOID);
+    return burin_at(m, type)->decorations && (burin_info(m, type).kind != BURIN_CLASS_OTHER ||
+                                              burin_op_of(m, type) == BURIN_OP_TYPE_VOID);
 }
 
 static const char *type_fault(const burin_module *m, burin_ref type)
 {
-    _Static_assert(BURIN_MOST_TYPE_DEPTH == 512, "the message gives the limit");
+    _Static_assert(BURIN_MAX_TYPE_DEPTH == 512, "the message gives the limit");
     /* A pass may need a pointer to any value. */
-    if (burin_info(m, type).depth > BURIN_MOST_TYPE_DEPTH + burin_is_pointer_type(m, type))
+    if (burin_info(m, type).depth > BURIN_MAX_TYPE_DEPTH + burin_is_pointer_type(m, type))
         return "types are nested more than 512 deep";
     if (is_decorated_number(m, type) ||
         burin_has_flag(m, type, ~(unsigned)(BURIN_GLOBAL | BURIN_INTERNED | BURIN_RECURSIVE)))
@@ -102,7 +104,7 @@ static const char *type_fault(const burin_module *m, burin_ref type)
                       "it needs at least one component, which is a scalar");
     case BURIN_OP_TYPE_MATRIX:
         return unless(burin_is_vector(burin_info(m, first)) && burin_member_count(m, type) >= 2 &&
-                          burin_member_count(m, type) <= BURIN_MOST_LANES,
+                          burin_member_count(m, type) <= BURIN_MAX_COMPONENTS,
                       "it needs two to four columns, which are vectors");
     case BURIN_OP_TYPE_ARRAY:
         return array_fault(m, type);
@@ -147,7 +149,7 @@ static const char *composite_fault(const burin_module *m, burin_ref ref)
 static const char *constant_composite_fault(const burin_module *m, burin_ref ref)
 {
     burin_for_args(arg, m, ref)
-        if (!burin_is(m, *arg, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE) &&
+        if (!burin_is(m, *arg, BURIN_IS_CONSTANT | BURIN_IS_SPECIALIZABLE) &&
             !burin_is_undef(m, *arg))
             return "members must be constants";
     return composite_fault(m, ref);
@@ -188,7 +190,7 @@ static const char *shuffle_fault(const burin_module *m, burin_ref ref)
         (uint64_t)burin_member_count(m, types[1]) + burin_member_count(m, types[2]);
     for (uint32_t i = 2; i < burin_arg_count(m, ref); i++)
         if (burin_literal_arg(m, ref, i) >= available &&
-            burin_literal_arg(m, ref, i) != BURIN_UNDEFINED_LANE)
+            burin_literal_arg(m, ref, i) != BURIN_UNDEFINED_COMPONENT)
             return "a component is out of range";
     return unless(burin_arg_count(m, ref) - 2 == burin_member_count(m, types[0]),
                   "it has the wrong number of components");
@@ -302,7 +304,7 @@ static const char *copy_memory_fault(const burin_module *m, burin_ref ref)
 
 /* Types share their parts, so a few of them can unfold to any size. Pairs that have matched are
  * remembered, and the steps are counted for when that is not enough. */
-enum { REMEMBERED_MATCHES = 64, MOST_MATCH_STEPS = 1 << 20 };
+enum { REMEMBERED_MATCHES = 64, MAX_MATCH_STEPS = 1 << 20 };
 
 typedef struct matcher {
     burin_ref matched[REMEMBERED_MATCHES][2];
@@ -312,7 +314,7 @@ typedef struct matcher {
 static bool match_logically(const burin_module *m, matcher *state, burin_ref a, burin_ref b)
 {
     burin_ref *known = state->matched[(a + 7 * b) % REMEMBERED_MATCHES];
-    if (++state->steps > MOST_MATCH_STEPS)
+    if (++state->steps > MAX_MATCH_STEPS)
         return false;
     if (a == b || (known[0] == a && known[1] == b))
         return true;
@@ -336,8 +338,8 @@ static const char *copy_logical_fault(const burin_module *m, burin_ref to, burin
     if ((op == BURIN_OP_TYPE_STRUCT || op == BURIN_OP_TYPE_ARRAY) &&
         match_logically(m, &state, to, from))
         return NULL;
-    return state.steps > MOST_MATCH_STEPS ? "its types have too many parts to compare"
-                                          : "it needs two structs or two arrays that match";
+    return state.steps > MAX_MATCH_STEPS ? "its types have too many parts to compare"
+                                         : "it needs two structs or two arrays that match";
 }
 
 static const char *call_fault(const burin_module *m, burin_ref call)
@@ -525,13 +527,13 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
     case BURIN_OP_STORE_REGISTER:
         return burin_register_fault(m, ref);
     default:
-        if (burin_op_of(m, ref) == BURIN_OP_OPERATION || burin_is_foreign(burin_op_of(m, ref)))
-            return burin_foreign_fault(m, ref);
+        if (burin_op_of(m, ref) == BURIN_OP_OPERATION || burin_is_custom(burin_op_of(m, ref)))
+            return burin_custom_fault(m, ref);
         if (burin_is(m, ref, BURIN_IS_ANNOTATION))
             return annotation_fault(m, ref);
         if (burin_is_intrinsic(burin_op_of(m, ref)))
             return burin_intrinsic_fault(m, ref);
-        if (burin_is(m, ref, BURIN_IS_TYPE | BURIN_IS_SPECIALISABLE))
+        if (burin_is(m, ref, BURIN_IS_TYPE | BURIN_IS_SPECIALIZABLE))
             return burin_is(m, ref, BURIN_IS_TYPE) ? type_fault(m, ref)
                                                    : fixed_operands_fault(m, ref, 0);
         return burin_is(m, ref, BURIN_IS_TEXTURE) ? texture_fault(m, ref) : NULL;
@@ -546,5 +548,5 @@ bool burin_check_types(burin_module *m, burin_ref ref)
     if (!fault && burin_may_contain(m, BURIN_OP_DECORATE_ID) &&
         burin_is_defined_op(burin_op_of(m, ref)))
         fault = fixed_notes_fault(m, ref);
-    return !fault || burin_reject(m, "ill-typed %s: %s", burin_op_name(m, ref), fault);
+    return !fault || burin_fail_invalid(m, "ill-typed %s: %s", burin_op_name(m, ref), fault);
 }

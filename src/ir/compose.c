@@ -28,7 +28,7 @@ burin_ref burin_emit_member_pointer(burin_module *m, burin_ref before, burin_ref
 void burin_spread(burin_module *m, burin_ref ref, burin_ref narrow, const burin_narrowing *plan)
 {
     burin_morph(m, ref, plan->count == 1 ? BURIN_OP_CONSTRUCT : BURIN_OP_SHUFFLE);
-    burin_at(m, ref)->notes = burin_at(m, ref)->name = 0;
+    burin_at(m, ref)->decorations = burin_at(m, ref)->name = 0;
     burin_at(m, ref)->flags &= (uint16_t)~BURIN_EXACT;
     for (unsigned i = 0; i < 2 && plan->count > 1; i++)
         burin_append(m, ref, narrow);

@@ -4,7 +4,7 @@
 
 #include "ir/types.h"
 
-#define BURIN_LANES_IN_ORDER ((const uint32_t[]){0, 1, 2, 3})
+#define BURIN_COMPONENTS_IN_ORDER ((const uint32_t[]){0, 1, 2, 3})
 
 /* These components of a vector: an extract for one, a shuffle for more. */
 burin_ref burin_emit_swizzle(burin_module *m, burin_ref before, burin_ref vector,
@@ -17,8 +17,8 @@ burin_ref burin_emit_member_pointer(burin_module *m, burin_ref before, burin_ref
 /* How a vector is made narrower. */
 typedef struct burin_narrowing {
     uint32_t count;
-    uint32_t kept[BURIN_MOST_LANES];   /* For each new lane, the old. */
-    uint32_t source[BURIN_MOST_LANES]; /* For each old lane, the new. */
+    uint32_t kept[BURIN_MAX_COMPONENTS];   /* For each new lane, the old. */
+    uint32_t source[BURIN_MAX_COMPONENTS]; /* For each old lane, the new. */
 } burin_narrowing;
 
 /* Makes `ref` the old vector, out of the narrow one. */

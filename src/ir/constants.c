@@ -43,7 +43,7 @@ burin_ref burin_const_null(burin_module *m, burin_ref type)
     if (burin_is_scalar(info))
         return burin_const(m, type, 0);
     burin_ref zero = burin_const_null(m, burin_member_type(m, type, 0));
-    const burin_ref members[BURIN_MOST_LANES] = {zero, zero, zero, zero};
+    const burin_ref members[BURIN_MAX_COMPONENTS] = {zero, zero, zero, zero};
     return burin_const_composite(m, type, members, burin_member_count(m, type));
 }
 

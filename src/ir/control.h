@@ -27,7 +27,7 @@
 #include "ir/build.h"
 
 /* SPIR-V's universal limit on the nesting of constructs. */
-enum { BURIN_MOST_NESTING = 1023 };
+enum { BURIN_MAX_NESTING = 1023 };
 
 static inline burin_ref burin_peer(const burin_module *m, burin_ref marker)
 {

@@ -3,7 +3,7 @@
 #include "ir/ir.h"
 
 /* Keeps a long row of bindings from costing its square. */
-enum { MOST_STEPS = 32 };
+enum { MAX_STEPS = 32 };
 
 burin_ref burin_bound_by(const burin_module *m, burin_ref ref, uint32_t instruction)
 {
@@ -100,7 +100,7 @@ static bool covers(const burin_module *m, burin_ref later, burin_ref earlier)
 bool burin_is_rebound(const burin_module *m, burin_ref binding, burin_ref first)
 {
     burin_ref ref = first;
-    for (unsigned i = 0; i < MOST_STEPS && burin_op_of(m, ref) == BURIN_OP_DEBUG; i++) {
+    for (unsigned i = 0; i < MAX_STEPS && burin_op_of(m, ref) == BURIN_OP_DEBUG; i++) {
         if (covers(m, ref, binding))
             return true;
         ref = burin_next(m, ref);

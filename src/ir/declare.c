@@ -3,7 +3,7 @@
 #include "ir/build.h"
 #include "ir/constants.h"
 #include "ir/control.h"
-#include "ir/notes.h"
+#include "ir/decorations.h"
 #include "ir/types.h"
 
 static void note_capability(burin_module *m, uint32_t capability)
@@ -142,8 +142,8 @@ burin_ref burin_finish_global(burin_module *m, burin_ref ref)
 {
     burin_op op = burin_op_of(m, ref);
     bool is_constant =
-        op == BURIN_OP_UNDEF || burin_is(m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE);
-    if (is_constant && op != BURIN_OP_SPEC_CONST && !burin_at(m, ref)->notes) {
+        op == BURIN_OP_UNDEF || burin_is(m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALIZABLE);
+    if (is_constant && op != BURIN_OP_SPEC_CONST && !burin_at(m, ref)->decorations) {
         /* Precision and uniformity mean nothing on a constant, and would split equal ones. */
         burin_at(m, ref)->flags &= (uint16_t) ~(BURIN_RELAXED | BURIN_NON_UNIFORM);
         return burin_intern(m, ref);

@@ -20,8 +20,8 @@ void burin_undeclare(burin_module *m, burin_ref ref);
 /* Drops undeclared variables from entry points' interfaces, and from debug info. */
 void burin_forget_undeclared(burin_module *m);
 
-/* Finishes a new global value whose operands, notes and flags are set, and returns the ref to use.
- * One with an identity of its own is declared, last; any other is interned. */
+/* Finishes a new global value whose operands, decorations and flags are set, and returns the ref to
+ * use. One with an identity of its own is declared, last; any other is interned. */
 burin_ref burin_finish_global(burin_module *m, burin_ref ref);
 
 /* A function of this type, not yet declared. Its body has no parameters and no instructions yet. */

@@ -14,7 +14,7 @@ static bool is_mode(const burin_module *m, burin_ref ref)
 
 static bool is_common(const burin_module *m, burin_ref ref)
 {
-    if (burin_is(m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE))
+    if (burin_is(m, ref, BURIN_IS_CONSTANT | BURIN_IS_SPECIALIZABLE))
         return burin_built_in_of(m, ref) == BURIN_BUILT_IN_WORKGROUP_SIZE;
     const burin_op op = burin_op_of(m, ref);
     return !burin_is(m, ref, BURIN_HAS_RESULT) && op != BURIN_OP_ENTRY_POINT && !is_mode(m, ref) &&
@@ -68,7 +68,7 @@ static void fill(burin_extractor *x, burin_ref original)
     *inst = *burin_at(source, original);
     inst->type = copy_of(x, inst->type);
     inst->name = copy_of(x, inst->name);
-    inst->notes = copy_of(x, inst->notes);
+    inst->decorations = copy_of(x, inst->decorations);
     inst->location = copy_of(x, inst->location);
     for (uint32_t i = 0; i < inst->count; i++)
         burin_args(&x->copy, ref)[i] = copy_of(x, burin_arg(source, original, i));

@@ -7,7 +7,7 @@
 #include "ir/constants.h"
 #include "ir/control.h"
 #include "ir/declare.h"
-#include "ir/notes.h"
+#include "ir/decorations.h"
 #include "ir/pass_options.h"
 #include "ir/types.h"
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { RESERVED_INSTS = BURIN_DECLARATIONS + 1, LEAST_INTERNED = 128, MOST_GUESSED = 2048 };
+enum { RESERVED_INSTS = BURIN_DECLARATIONS + 1, MIN_INTERNED = 128, MAX_GUESSED = 2048 };
 
 static void release(burin_module *m, void *memory)
 {
@@ -16,7 +16,7 @@ static void release(burin_module *m, void *memory)
 static void *allocate(burin_module *m, size_t count, size_t size)
 {
     const burin_allocator *allocator = &m->scratch->allocator;
-    bool possible = count <= BURIN_MOST_RECORDS && count <= SIZE_MAX / size && !burin_failed(m);
+    bool possible = count <= BURIN_MAX_NODES && count <= SIZE_MAX / size && !burin_failed(m);
     void *memory = possible ? allocator->allocate(allocator->user, count * size) : NULL;
     if (!memory)
         burin_report_failure(m->report, BURIN_ERROR_OUT_OF_MEMORY, "out of memory");
@@ -104,8 +104,8 @@ static bool same_content(const burin_module *m, burin_ref a, burin_ref b)
 {
     const burin_inst *x = burin_at(m, a);
     const burin_inst *y = burin_at(m, b);
-    if (x->op != y->op || x->type != y->type || x->count != y->count || x->notes != y->notes ||
-        x->flags != y->flags)
+    if (x->op != y->op || x->type != y->type || x->count != y->count ||
+        x->decorations != y->decorations || x->flags != y->flags)
         return false;
     const burin_ref *left = burin_args(m, a);
     const burin_ref *right = burin_args(m, b);
@@ -136,7 +136,7 @@ burin_ref burin_intern(burin_module *m, burin_ref ref)
     inst->flags |= BURIN_GLOBAL | BURIN_INTERNED;
     const burin_ref *words = burin_args(m, ref);
     uint32_t hash = burin_hash_three(words[0], words[1], words[2],
-                                     inst->op + (inst->notes << 10) + (inst->type << 20));
+                                     inst->op + (inst->decorations << 10) + (inst->type << 20));
     for (uint32_t i = BURIN_INLINE_ARGS; i < inst->count; i++)
         hash = burin_hash(hash, words[i]);
 
@@ -168,8 +168,8 @@ bool burin_module_reset(burin_module *m, uint32_t expected)
         .storage_only = BURIN_HOLDS_INT8 | BURIN_HOLDS_INT16 | BURIN_HOLDS_FLOAT16,
     };
     if (!reserve_insts(m, (size_t)expected + RESERVED_INSTS) || !burin_grow_pool(m, expected + 1) ||
-        !clear_interned(m, burin_table_size(expected < MOST_GUESSED ? expected / 2 + LEAST_INTERNED
-                                                                    : MOST_GUESSED)))
+        !clear_interned(m, burin_table_size(expected < MAX_GUESSED ? expected / 2 + MIN_INTERNED
+                                                                   : MAX_GUESSED)))
         return false;
 
     /* Text that could not be made starts here, and so reads as empty. */

@@ -21,7 +21,7 @@ enum {
     BURIN_DECLARATIONS = 2,
     BURIN_INLINE_ARGS = 3,
     /* Leaves a pass the top bits of a mark that holds a ref. */
-    BURIN_MOST_RECORDS = 1 << 28,
+    BURIN_MAX_NODES = 1 << 28,
 };
 
 enum burin_flag {
@@ -105,7 +105,7 @@ typedef struct burin_inst {
     };
     uint32_t mark; /* For the running pass. Zero when created, and otherwise meaningless. */
     burin_ref name;
-    burin_ref notes;
+    burin_ref decorations;
     burin_ref location;
 } burin_inst;
 
@@ -122,7 +122,7 @@ typedef struct burin_intern_slot {
 
 /* For `gains`: a change that uncovers a few things, and one that is not finished without a round.
  */
-enum { BURIN_SOME_GAIN = 8, BURIN_SURE_GAIN = BURIN_MOST_RECORDS };
+enum { BURIN_SOME_GAIN = 8, BURIN_SURE_GAIN = BURIN_MAX_NODES };
 
 typedef struct burin_pass_options burin_pass_options;
 typedef struct burin_target burin_target;
@@ -187,9 +187,10 @@ static inline bool burin_failed(const burin_module *m)
 }
 
 /* Both return false. */
-#define burin_reject(m, ...)                                                                       \
+#define burin_fail_invalid(m, ...)                                                                 \
     burin_report_failure((m)->report, BURIN_ERROR_INVALID_MODULE, __VA_ARGS__)
-#define burin_refuse(m, ...) burin_report_failure((m)->report, BURIN_ERROR_UNSUPPORTED, __VA_ARGS__)
+#define burin_fail_unsupported(m, ...)                                                             \
+    burin_report_failure((m)->report, BURIN_ERROR_UNSUPPORTED, __VA_ARGS__)
 
 /* False only if the module has no such operation. */
 static inline bool burin_may_contain(const burin_module *m, burin_op op)
@@ -334,7 +335,7 @@ static inline const char *burin_text_of(const burin_module *m, burin_ref text)
         if (burin_op_of(m, func) == BURIN_OP_FUNC && !burin_failed(m))
 
 /* Last added first. */
-#define burin_for_notes(note, m, ref)                                                              \
-    for (burin_ref note = burin_at(m, ref)->notes; note; (note) = burin_arg(m, note, 0))
+#define burin_for_decorations(note, m, ref)                                                        \
+    for (burin_ref note = burin_at(m, ref)->decorations; note; (note) = burin_arg(m, note, 0))
 
 #endif

@@ -18,7 +18,7 @@ enum burin_property {
     BURIN_HAS_TYPE = 1 << 1,
     BURIN_IS_TYPE = 1 << 2,
     BURIN_IS_CONSTANT = 1 << 3,      /* Known now. */
-    BURIN_IS_SPECIALISABLE = 1 << 4, /* Known when the pipeline is made. */
+    BURIN_IS_SPECIALIZABLE = 1 << 4, /* Known when the pipeline is made. */
     BURIN_IS_DECLARATION = 1 << 5,   /* Stands only in the module's list. */
     BURIN_IS_ANNOTATION = 1 << 6,    /* Stands in no list: text, a note, a location. */
     BURIN_IS_MARKER = 1 << 7,        /* Opens, divides or closes a construct. */

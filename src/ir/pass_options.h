@@ -12,12 +12,12 @@
 
 #include "ir/module.h"
 
-enum { BURIN_MOST_PASS_OPTIONS = 24 };
+enum { BURIN_MAX_PASS_OPTIONS = 24 };
 
 struct burin_pass_options {
     const char *declared;
     uint32_t given; /* A bit for each. */
-    uint32_t values[BURIN_MOST_PASS_OPTIONS];
+    uint32_t values[BURIN_MAX_PASS_OPTIONS];
 };
 
 /* Reads what stands between the brackets, or reports the mistake. */

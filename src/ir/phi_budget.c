@@ -16,6 +16,6 @@ uint32_t burin_leaves_to_split(const burin_module *m, burin_ref type)
 {
     if (!burin_is_aggregate(m, type) || !burin_member_count(m, type))
         return 0;
-    const uint32_t leaves = count_leaves(m, type, BURIN_MOST_SPLIT_LEAVES);
-    return leaves <= BURIN_MOST_SPLIT_LEAVES ? leaves : 0;
+    const uint32_t leaves = count_leaves(m, type, BURIN_MAX_SPLIT_LEAVES);
+    return leaves <= BURIN_MAX_SPLIT_LEAVES ? leaves : 0;
 }

@@ -6,7 +6,7 @@
 
 #include "ir/module.h"
 
-enum { BURIN_PHI_WORDS = 3, BURIN_EDGE_WORDS = 2, BURIN_MOST_SPLIT_LEAVES = 4096 };
+enum { BURIN_PHI_WORDS = 3, BURIN_EDGE_WORDS = 2, BURIN_MAX_SPLIT_LEAVES = 4096 };
 
 /* For a function of this many records. */
 static inline uint64_t burin_phi_budget(uint32_t size)

@@ -2,7 +2,7 @@
 
 #include "ir/build.h"
 #include "ir/constants.h"
-#include "ir/notes.h"
+#include "ir/decorations.h"
 
 static burin_type_info scalar_info(burin_class kind, uint32_t bits, unsigned traits)
 {
@@ -45,7 +45,7 @@ static burin_type_info vector_or_matrix_info(const burin_module *m, burin_ref ty
 {
     burin_type_info info = burin_info(m, burin_arg(m, type, 0));
     uint32_t count = burin_literal_arg(m, type, 1);
-    if (count > BURIN_MOST_LANES || count == 1)
+    if (count > BURIN_MAX_COMPONENTS || count == 1)
         return container_info(m, type, BURIN_HOLDS_UNKNOWN_SIZE);
     if (burin_op_of(m, type) == BURIN_OP_TYPE_VECTOR)
         info.rows = (uint8_t)count;
@@ -58,8 +58,9 @@ static burin_type_info vector_or_matrix_info(const burin_module *m, burin_ref ty
 static unsigned struct_traits(const burin_module *m, burin_ref type)
 {
     unsigned traits = 0;
-    burin_for_notes(note, m, type) {
-        uint32_t decoration = burin_decoration_of(m, note);
+    burin_for_decorations(note, m, type)
+    {
+        uint32_t decoration = burin_decoration_kind(m, note);
         traits |= decoration == BURIN_DECORATION_VOLATILE ? BURIN_HOLDS_VOLATILE : 0;
         traits |= decoration == BURIN_DECORATION_COHERENT ? BURIN_HOLDS_COHERENT : 0;
         traits |= decoration == BURIN_DECORATION_BUFFER_BLOCK ? BURIN_HOLDS_BUFFER_BLOCK : 0;

@@ -1,23 +1,23 @@
-/* Types. Equal types are one ref, their layout notes included; structs and recursive pointers are
- * nominal. */
+/* Types. Equal types are one ref, their layout decorations included; structs and recursive pointers
+ * are nominal. */
 #ifndef BURIN_IR_TYPES_H
 #define BURIN_IR_TYPES_H
 
 #include "ir/module.h"
 
 enum {
-    BURIN_MOST_LANES = 4,
+    BURIN_MAX_COMPONENTS = 4,
     /* What one SPIR-V instruction can put together. */
-    BURIN_MOST_CONSTITUENTS = 65532,
+    BURIN_MAX_CONSTITUENTS = 65532,
     /* Walks over a type or a constant may recurse this deep. SPIR-V's own limit is 255 structs. */
-    BURIN_MOST_TYPE_DEPTH = 512,
+    BURIN_MAX_TYPE_DEPTH = 512,
 };
 
 /* In a shuffle. */
-#define BURIN_UNDEFINED_LANE UINT32_MAX
+#define BURIN_UNDEFINED_COMPONENT UINT32_MAX
 
-/* Finishes a new type record whose operands, notes and flags are set, and returns the ref to use. A
- * recursive pointer is finished first, and has its pointee appended once that exists. */
+/* Finishes a new type record whose operands, decorations and flags are set, and returns the ref to
+ * use. A recursive pointer is finished first, and has its pointee appended once that exists. */
 burin_ref burin_finish_type(burin_module *m, burin_ref type);
 
 burin_ref burin_void_type(burin_module *m);

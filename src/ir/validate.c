@@ -30,12 +30,12 @@ static bool reach_global(validator *v, burin_ref ref)
     if (!burin_is_ref(ref) || v->state[ref])
         return true;
     if (!burin_has_flag(m, ref, BURIN_GLOBAL))
-        return burin_reject(m, "%s uses a value from inside a function",
-                            burin_op_name(m, v->current));
+        return burin_fail_invalid(m, "%s uses a value from inside a function",
+                                  burin_op_name(m, v->current));
     if (burin_is(m, ref, BURIN_HAS_RESULT) && !burin_is(m, ref, BURIN_IS_TYPE) &&
         !burin_has_flag(m, ref, BURIN_INTERNED | BURIN_DECLARED))
-        return burin_reject(m, "%s uses a %s that is not declared", burin_op_name(m, v->current),
-                            burin_op_name(m, ref));
+        return burin_fail_invalid(m, "%s uses a %s that is not declared",
+                                  burin_op_name(m, v->current), burin_op_name(m, ref));
     v->state[ref] = IN_SCOPE;
     return burin_push(m->scratch, v->globals, ref);
 }
@@ -44,7 +44,7 @@ static bool reach_attachments(validator *v, burin_ref ref)
 {
     const burin_inst *inst = burin_at(v->m, ref);
     return (!burin_is(v->m, ref, BURIN_HAS_TYPE) || reach_global(v, inst->type)) &&
-           reach_global(v, inst->notes) && reach_global(v, inst->location);
+           reach_global(v, inst->decorations) && reach_global(v, inst->location);
 }
 
 static bool check_global(validator *v, burin_ref ref)
@@ -54,7 +54,7 @@ static bool check_global(validator *v, burin_ref ref)
     if (!burin_check_shape(m, ref) || !burin_check_types(m, ref) || !reach_attachments(v, ref))
         return false;
     if (burin_has_flag(m, ref, BURIN_DECLARED) && !burin_may_be_global(m, ref))
-        return burin_reject(m, "%s cannot stand outside a function", burin_op_name(m, ref));
+        return burin_fail_invalid(m, "%s cannot stand outside a function", burin_op_name(m, ref));
     burin_for_args(arg, m, ref)
         if (!reach_global(v, *arg))
             return false;
@@ -68,7 +68,8 @@ static bool check_operands(validator *v, burin_ref ref)
         if (burin_has_flag(m, *arg, BURIN_GLOBAL)
                 ? !reach_global(v, *arg)
                 : !burin_is(m, *arg, BURIN_IS_MARKER) && v->state[*arg] != IN_SCOPE)
-            return burin_reject(m, "%s uses a value that is not in scope", burin_op_name(m, ref));
+            return burin_fail_invalid(m, "%s uses a value that is not in scope",
+                                      burin_op_name(m, ref));
     }
     return reach_attachments(v, ref);
 }
@@ -78,12 +79,12 @@ static bool check_edge_values(burin_module *m, burin_ref edge)
     uint32_t index = burin_first_value(m, edge);
     burin_for_params(param, m, burin_target_of(m, edge)) {
         if (index == burin_arg_count(m, edge))
-            return burin_reject(m, "too few values are given to a label");
+            return burin_fail_invalid(m, "too few values are given to a label");
         if (burin_type_of(m, burin_arg(m, edge, index++)) != burin_type_of(m, param))
-            return burin_reject(m, "a value given to a label has the wrong type");
+            return burin_fail_invalid(m, "a value given to a label has the wrong type");
     }
     return index == burin_arg_count(m, edge) ||
-           burin_reject(m, "too many values are given to a label");
+           burin_fail_invalid(m, "too many values are given to a label");
 }
 
 /* The ways in which a jump may leave a continue region. */
@@ -118,15 +119,16 @@ static bool check_control(validator *v, burin_ref ref)
     burin_op op = burin_op_of(m, ref);
     if (burin_is(m, ref, BURIN_IS_JUMP))
         return may_jump(v, ref) ? check_edge_values(m, ref)
-                                : burin_reject(m, "that label cannot be reached from here");
+                                : burin_fail_invalid(m, "that label cannot be reached from here");
     if (op != BURIN_OP_UNREACHABLE && burin_top(v->open).barrier)
-        return burin_reject(m, "%s cannot leave a loop's continue part", burin_op_name(m, ref));
+        return burin_fail_invalid(m, "%s cannot leave a loop's continue part",
+                                  burin_op_name(m, ref));
     if (op != BURIN_OP_RETURN)
         return true;
     burin_ref wanted = burin_type_of(m, v->func);
     bool matches = burin_arg_count(m, ref) ? burin_type_of(m, burin_arg(m, ref, 0)) == wanted
                                            : burin_op_of(m, wanted) == BURIN_OP_TYPE_VOID;
-    return matches || burin_reject(m, "return does not give what the function's type says");
+    return matches || burin_fail_invalid(m, "return does not give what the function's type says");
 }
 
 static bool may_follow(burin_op marker, burin_op part)
@@ -154,27 +156,28 @@ static bool check_cases(validator *v, burin_ref opener)
             continue;
         burin_ref values = burin_arg(m, part, 0);
         if (!burin_is_ref(values) || burin_op_of(m, values) != BURIN_OP_CASE_VALUES)
-            return burin_reject(m, "a case needs its values");
+            return burin_fail_invalid(m, "a case needs its values");
         burin_for_args(value, m, values) {
             if (burin_op_of(m, *value) != BURIN_OP_CONST ||
                 burin_type_of(m, *value) != burin_type_of(m, burin_arg(m, opener, 0)))
-                return burin_reject(m, "a case's value must be a constant of the selector's type");
+                return burin_fail_invalid(
+                    m, "a case's value must be a constant of the selector's type");
             if (v->last_switch[*value] == opener)
-                return burin_reject(m, "two cases have the same value");
+                return burin_fail_invalid(m, "two cases have the same value");
             v->last_switch[*value] = opener;
         }
         if (!burin_arg_count(m, values) && !burin_has_flag(m, part, BURIN_DEFAULT))
-            return burin_reject(m, "a case needs a value");
+            return burin_fail_invalid(m, "a case needs a value");
         defaults += burin_has_flag(m, part, BURIN_DEFAULT);
     }
-    return defaults == 1 || burin_reject(m, "a switch needs exactly one default");
+    return defaults == 1 || burin_fail_invalid(m, "a switch needs exactly one default");
 }
 
 static bool open_construct_at(validator *v, burin_ref opener)
 {
     burin_module *m = v->m;
     if ((burin_op_of(m, opener) == BURIN_OP_BODY) != (v->open.count == 0))
-        return burin_reject(m, "a body must be the outermost construct");
+        return burin_fail_invalid(m, "a body must be the outermost construct");
     uint32_t barrier = v->open.count ? burin_top(v->open).barrier : 0;
     if (!burin_push(m->scratch, v->open, (open_construct){opener, opener, v->scope.count, barrier}))
         return false;
@@ -183,12 +186,13 @@ static bool open_construct_at(validator *v, burin_ref opener)
     for (; burin_op_of(m, marker) != BURIN_OP_END; marker = burin_peer(m, marker)) {
         burin_ref part = burin_peer(m, marker);
         if (!may_follow(burin_op_of(m, marker), burin_op_of(m, part)) || v->state[part])
-            return burin_reject(m, "the parts of %s are not in order", burin_op_name(m, opener));
+            return burin_fail_invalid(m, "the parts of %s are not in order",
+                                      burin_op_name(m, opener));
         v->state[part] = v->open.count;
     }
     v->state[opener] = v->open.count;
     if (burin_peer(m, marker) != opener)
-        return burin_reject(m, "%s does not match its end", burin_op_name(m, opener));
+        return burin_fail_invalid(m, "%s does not match its end", burin_op_name(m, opener));
     return burin_op_of(m, opener) != BURIN_OP_SWITCH || check_cases(v, opener);
 }
 
@@ -198,11 +202,12 @@ static bool enter_part(validator *v, burin_ref part)
     open_construct *top = &burin_top(v->open);
     burin_op op = burin_op_of(m, part);
     if (part != burin_peer(m, top->part))
-        return burin_reject(m, "%s does not belong to the open construct", burin_op_name(m, part));
+        return burin_fail_invalid(m, "%s does not belong to the open construct",
+                                  burin_op_name(m, part));
     bool first_case = op == BURIN_OP_CASE && top->part == top->opener;
     if (first_case ? burin_prev(m, part) != top->opener
                    : !burin_is(m, burin_prev(m, part), BURIN_IS_TERMINATOR))
-        return burin_reject(m, "a region must end with a jump, a return or the like");
+        return burin_fail_invalid(m, "a region must end with a jump, a return or the like");
 
     while (v->scope.count > top->scope_size)
         v->state[burin_pop(v->scope)] = OUT_OF_SCOPE;
@@ -228,16 +233,16 @@ static bool check_placement(const validator *v, burin_ref ref)
     burin_op op = burin_op_of(m, ref);
     burin_op before = burin_op_of(m, burin_prev(m, ref));
     if (!burin_may_be_in_body(op) || burin_has_flag(m, ref, BURIN_GLOBAL))
-        return burin_reject(m, "%s cannot stand in a function", burin_op_name(m, ref));
+        return burin_fail_invalid(m, "%s cannot stand in a function", burin_op_name(m, ref));
     if (op != BURIN_OP_BODY && (!v->open.count || burin_next(m, burin_prev(m, ref)) != ref))
-        return burin_reject(m, "the function's list is broken");
+        return burin_fail_invalid(m, "the function's list is broken");
     if (op == BURIN_OP_PARAM && before != BURIN_OP_PARAM && before != BURIN_OP_BODY &&
         before != BURIN_OP_LOOP && before != BURIN_OP_CONTINUE && before != BURIN_OP_CASE &&
         before != BURIN_OP_END)
-        return burin_reject(m, "a param must follow a label");
+        return burin_fail_invalid(m, "a param must follow a label");
     bool is_part = burin_is(m, ref, BURIN_IS_MARKER) && !burin_opens_construct(op);
     return is_part || !burin_is(m, burin_prev(m, ref), BURIN_IS_TERMINATOR) ||
-           burin_reject(m, "%s follows the end of its region", burin_op_name(m, ref));
+           burin_fail_invalid(m, "%s follows the end of its region", burin_op_name(m, ref));
 }
 
 static bool check_inst(validator *v, burin_ref ref)
@@ -257,7 +262,7 @@ static bool check_inst(validator *v, burin_ref ref)
     if (burin_is(m, ref, BURIN_IS_JUMP | BURIN_IS_TERMINATOR))
         return check_control(v, ref);
     if (v->state[ref] != UNSEEN)
-        return burin_reject(m, "an instruction stands in two places");
+        return burin_fail_invalid(m, "an instruction stands in two places");
     v->state[ref] = IN_SCOPE;
     return burin_push(m->scratch, v->scope, ref);
 }
@@ -271,7 +276,7 @@ static bool check_function(validator *v, burin_ref func)
             return false;
     v->current = func;
     if (v->open.count)
-        return burin_reject(m, "the function's body is not closed");
+        return burin_fail_invalid(m, "the function's body is not closed");
 
     burin_ref signature = burin_at(m, func)->func.signature;
     uint32_t index = 1;
@@ -280,7 +285,7 @@ static bool check_function(validator *v, burin_ref func)
         matches &= index < burin_arg_count(m, signature) &&
                    burin_type_of(m, param) == burin_arg(m, signature, index++);
     return (matches && index == burin_arg_count(m, signature)) ||
-           burin_reject(m, "the function's parameters do not match its type");
+           burin_fail_invalid(m, "the function's parameters do not match its type");
 }
 
 static bool check_reached_globals(validator *v)

@@ -30,7 +30,7 @@ bool burin_check_signature(burin_module *m, burin_ref ref);
 static inline bool burin_may_be_in_body(burin_op op)
 {
     return op != BURIN_OP_UNDEF && !(burin_op_table[op].properties &
-                                     (BURIN_IS_TYPE | BURIN_IS_CONSTANT | BURIN_IS_SPECIALISABLE |
+                                     (BURIN_IS_TYPE | BURIN_IS_CONSTANT | BURIN_IS_SPECIALIZABLE |
                                       BURIN_IS_DECLARATION | BURIN_IS_ANNOTATION));
 }
 

@@ -1,16 +1,16 @@
 /* The context, and the steps that take a module through it. */
 #include "pipeline/context.h"
 
-#include "algebra/passes.h"
-#include "binary/binary.h"
-#include "ir/foreign.h"
+#include "formats/binary/binary.h"
+#include "formats/spirv/spirv.h"
+#include "formats/text/text.h"
+#include "ir/custom_ops.h"
 #include "ir/intrinsics.h"
-#include "lower/exits.h"
+#include "passes/lower/exits.h"
+#include "passes/machine/registers/passes.h"
+#include "passes/opt/algebra/passes.h"
 #include "pipeline/linker.h"
 #include "pipeline/no_larger.h"
-#include "registers/passes.h"
-#include "spirv/spirv.h"
-#include "text/text.h"
 
 #include <string.h>
 
@@ -111,15 +111,16 @@ void burin_store_module(burin_module *m, burin_arena *output, const uint32_t **w
 {
     const char *found = burin_find_machine_operation(m);
     if (found) {
-        burin_refuse(m,
-                     "the module is at machine level, which SPIR-V cannot express (it has '%s'); "
-                     "write it as text IR or in the binary form",
-                     found);
+        burin_fail_unsupported(
+            m,
+            "the module is at machine level, which SPIR-V cannot express (it has '%s'); "
+            "write it as text IR or in the binary form",
+            found);
         return;
     }
-    burin_forget_foreign(m);
+    burin_forget_custom(m);
     burin_return_to_ssa(m);
-    burin_expand_own_arithmetic(m);
+    burin_expand_internal_arithmetic(m);
     burin_for_functions(func, m)
         burin_lower_exits(m, func);
     if (burin_check_after(m, "lowering exits"))
@@ -161,6 +162,6 @@ burin_status burin_optimize(burin_context *context, const burin_options *options
         return BURIN_ERROR_INVALID_ARGUMENT;
     if (burin_load_spirv(context, words, count) == BURIN_OK &&
         burin_transform(context, options, NULL) == BURIN_OK)
-        burin_store_optimised(context, options, (burin_spirv_span){words, count}, out, out_count);
+        burin_store_optimized(context, options, (burin_spirv_span){words, count}, out, out_count);
     return context->report.status;
 }

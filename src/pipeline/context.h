@@ -4,7 +4,7 @@
 
 #include "ir/module.h"
 #include "ir/op_index.h"
-#include "opt/specialise.h"
+#include "passes/opt/specialize.h"
 #include "pipeline/pipeline.h"
 #include "target/target.h"
 

@@ -1,7 +1,7 @@
 /* The order of linking. Constants flow downstream, so each stage is optimised once it knows what
  * the one before can tell it. Deadness flows upstream, so each is then cleaned of what the one
  * after does not need, before its own inputs are looked at. */
-#include "ir/notes.h"
+#include "ir/decorations.h"
 #include "pipeline/context.h"
 #include "pipeline/linker.h"
 #include "pipeline/registry.h"

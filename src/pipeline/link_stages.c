@@ -1,6 +1,6 @@
 /* Takes modules into the stages of a pipeline, and out again. Each stage has a module to itself. */
-#include "link/boundary.h"
-#include "link/history.h"
+#include "passes/link/boundary.h"
+#include "passes/link/history.h"
 #include "pipeline/context.h"
 #include "pipeline/linker.h"
 
@@ -143,7 +143,7 @@ static void take_stage(burin_context *context, size_t kind, burin_ref entry, con
         return;
     }
     if (kind == BURIN_STAGE_GEOMETRY && passes_inputs_through(m)) {
-        burin_refuse(m, "%s: a passthrough geometry shader cannot be linked", own_name);
+        burin_fail_unsupported(m, "%s: a passthrough geometry shader cannot be linked", own_name);
         return;
     }
     burin_module own = stage->module;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { ALL_CHANNELS = 0xf, MOST_SAMPLES = 32, LEAST_BINDINGS = 16 };
+enum { ALL_CHANNELS = 0xf, MAX_SAMPLES = 32, MIN_BINDINGS = 16 };
 
 burin_pipeline *burin_pipeline_create(const burin_allocator *allocator)
 {
@@ -54,7 +54,7 @@ burin_status burin_pipeline_set_polygon_mode(burin_pipeline *pipeline, burin_pol
 burin_status burin_pipeline_set_attachments(burin_pipeline *pipeline, const uint32_t *write_masks,
                                             size_t count)
 {
-    if (!pipeline || (!write_masks && count) || count > BURIN_MOST_ATTACHMENTS)
+    if (!pipeline || (!write_masks && count) || count > BURIN_MAX_ATTACHMENTS)
         return BURIN_ERROR_INVALID_ARGUMENT;
     uint32_t written = 0;
     for (size_t i = 0; i < count; i++) {
@@ -88,7 +88,7 @@ static bool make_room_for_binding(burin_pipeline *pipeline)
     const burin_allocator *allocator = &pipeline->allocator;
     if (state->binding_count < state->binding_capacity)
         return true;
-    const size_t capacity = 2 * (size_t)state->binding_capacity + LEAST_BINDINGS;
+    const size_t capacity = 2 * (size_t)state->binding_capacity + MIN_BINDINGS;
     burin_binding_layout *grown =
         capacity <= INT32_MAX / sizeof *grown
             ? allocator->allocate(allocator->user, capacity * sizeof *grown)
@@ -134,7 +134,7 @@ static bool is_format(uint32_t format)
 burin_status burin_pipeline_set_vertex_format(burin_pipeline *pipeline, uint32_t location,
                                               uint32_t format)
 {
-    if (!pipeline || location >= BURIN_MOST_ATTRIBUTES || !is_format(format))
+    if (!pipeline || location >= BURIN_MAX_ATTRIBUTES || !is_format(format))
         return BURIN_ERROR_INVALID_ARGUMENT;
     pipeline->state.vertex_formats[location] = (uint8_t)format;
     return BURIN_OK;
@@ -143,7 +143,7 @@ burin_status burin_pipeline_set_vertex_format(burin_pipeline *pipeline, uint32_t
 burin_status burin_pipeline_set_color_format(burin_pipeline *pipeline, uint32_t location,
                                              uint32_t format)
 {
-    if (!pipeline || location >= BURIN_MOST_ATTACHMENTS || !is_format(format))
+    if (!pipeline || location >= BURIN_MAX_ATTACHMENTS || !is_format(format))
         return BURIN_ERROR_INVALID_ARGUMENT;
     pipeline->state.color_formats[location] = (uint8_t)format;
     return BURIN_OK;
@@ -151,7 +151,7 @@ burin_status burin_pipeline_set_color_format(burin_pipeline *pipeline, uint32_t 
 
 burin_status burin_pipeline_set_samples(burin_pipeline *pipeline, uint32_t samples)
 {
-    if (!pipeline || samples > MOST_SAMPLES || samples & (samples - 1))
+    if (!pipeline || samples > MAX_SAMPLES || samples & (samples - 1))
         return BURIN_ERROR_INVALID_ARGUMENT;
     pipeline->state.samples = samples;
     return BURIN_OK;

@@ -2,7 +2,7 @@
 #ifndef BURIN_PIPELINE_LINKER_H
 #define BURIN_PIPELINE_LINKER_H
 
-#include "link/stage.h"
+#include "passes/link/stage.h"
 #include "pipeline/pipeline.h"
 
 enum { BURIN_STAGE_COUNT = BURIN_STAGE_FRAGMENT + 1, BURIN_LONGEST_STAGE_NAME = 96 };

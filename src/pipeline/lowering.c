@@ -1,7 +1,7 @@
 /* Lowers what a target lacks, as far as SPIR-V can express the result. Each lowering follows all
  * that can make its operations. */
+#include "passes/lower/numeric/numeric.h"
 #include "pipeline/registry.h"
-#include "widths/widths.h"
 
 /* Narrow numbers may be converted from doubles, which become 64-bit integers, which divide by
  * dividing words. */

@@ -1,13 +1,13 @@
 /* The order that takes an optimised module to machine level. What needs variables goes first, then
  * what takes them away, and arithmetic last, since addresses are arithmetic too. The main rules
  * undo the late ones, and numbering values undoes placement, so those end it. */
-#include "driver/driver.h"
+#include "passes/machine/machine.h"
 #include "ir/capabilities.h"
-#include "link/stage.h"
-#include "lower/scalarize.h"
-#include "opt/simplify.h"
+#include "passes/link/stage.h"
+#include "passes/lower/numeric/numeric.h"
+#include "passes/lower/scalarize.h"
+#include "passes/opt/simplify/simplify.h"
 #include "pipeline/registry.h"
-#include "widths/widths.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Runs one pass, or a list of them. */
-#include "driver/driver.h"
 #include "ir/validate.h"
+#include "passes/machine/machine.h"
 #include "pipeline/context.h"
 #include "pipeline/registry.h"
 

@@ -2,9 +2,9 @@
  * reading and writing can add words. So the only sure test is on the finished output. */
 #include "pipeline/no_larger.h"
 
+#include "formats/spirv/encoding.h"
 #include "pipeline/context.h"
 #include "pipeline/registry.h"
-#include "spirv/encoding.h"
 #include "support/byte_order.h"
 
 #include <string.h>
@@ -133,7 +133,7 @@ static bool redo_options(burin_module *m, const void *user, bool shrinks)
     return true;
 }
 
-burin_status burin_store_optimised(burin_context *context, const burin_options *options,
+burin_status burin_store_optimized(burin_context *context, const burin_options *options,
                                    burin_spirv_span input, const uint32_t **out, size_t *out_count)
 {
     if (!options || !options->small || options->passes)

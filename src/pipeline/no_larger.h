@@ -20,7 +20,7 @@ burin_status burin_store_no_larger(burin_context *context, burin_spirv_span inpu
                                    const void *user, const uint32_t **out, size_t *out_count);
 
 /* That, if the options that the module went through ask for -Os; otherwise burin_store_spirv(). */
-burin_status burin_store_optimised(burin_context *context, const burin_options *options,
+burin_status burin_store_optimized(burin_context *context, const burin_options *options,
                                    burin_spirv_span input, const uint32_t **out, size_t *out_count);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { LEAST_SETTINGS = 8 };
+enum { MIN_SETTINGS = 8 };
 
 static void release(const burin_options *options, void *memory)
 {
@@ -104,7 +104,7 @@ static bool make_room(burin_options *options)
 {
     if (options->setting_count < options->setting_capacity)
         return true;
-    size_t capacity = 2 * options->setting_capacity + LEAST_SETTINGS;
+    size_t capacity = 2 * options->setting_capacity + MIN_SETTINGS;
     burin_setting *larger =
         options->allocator.allocate(options->allocator.user, capacity * sizeof *larger);
     if (!larger)

@@ -39,7 +39,7 @@ void burin_finish(const burin_manager *manager);   /* Those, and all the other o
 
 /* When constants have been fixed, these precede and follow burin_finish(). */
 void burin_prune_variant(const burin_manager *manager);
-void burin_canonicalise_variant(const burin_manager *manager);
+void burin_canonicalize_variant(const burin_manager *manager);
 
 /* Follows -O when there is a target. What it cannot lower is a failure. */
 void burin_lower_for_target(const burin_manager *manager);

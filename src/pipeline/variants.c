@@ -1,12 +1,12 @@
 /* Makes variants of a shader that come to the same code come to the same bytes, so that a build can
  * store and compile them once. */
-#include "algebra/algebra.h"
+#include "passes/opt/algebra/algebra.h"
 #include "pipeline/registry.h"
 
 static bool simplify_without_sharing(burin_module *m)
 {
     const burin_algebra rules = {.phase = BURIN_PHASE_EARLY, .features = burin_features_of(m)};
-    return burin_walk_with_rules(m, BURIN_ALL_INGREDIENTS & ~(BURIN_CSE | BURIN_MEMORY_INGREDIENTS),
+    return burin_walk_with_rules(m, BURIN_ALL_SUB_PASSES & ~(BURIN_CSE | BURIN_MEMORY_SUB_PASSES),
                                  rules);
 }
 
@@ -28,7 +28,7 @@ void burin_prune_variant(const burin_manager *manager)
         prune(manager);
 }
 
-void burin_canonicalise_variant(const burin_manager *manager)
+void burin_canonicalize_variant(const burin_manager *manager)
 {
     /* A load that dead code shared may be in an earlier block than its remaining uses need. */
     burin_run_list(manager, "sink(classes=constants+uniforms+inputs+copies)");

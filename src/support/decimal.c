@@ -5,22 +5,22 @@
 
 enum {
     /* Any double, and any halfway point between two, has fewer significant digits. */
-    MOST_DIGITS = 800,
+    MAX_DIGITS = 800,
     /* Beyond ten to this power, either way, every format has overflowed or reached zero. */
-    MOST_POWER = 330,
+    MAX_POWER = 330,
     GUARD_BITS = 64,
     /* A decimal digit is less than four bits. */
-    MOST_LIMBS = (4 * (2 * MOST_DIGITS + MOST_POWER) + GUARD_BITS) / 32 + 1,
+    MAX_LIMBS = (4 * (2 * MAX_DIGITS + MAX_POWER) + GUARD_BITS) / 32 + 1,
 };
 
 typedef struct natural {
-    uint32_t limbs[MOST_LIMBS];
+    uint32_t limbs[MAX_LIMBS];
     int count;
 } natural;
 
 /* digits * 10^exponent, and a little more if inexact. The first digit is not zero. */
 typedef struct decimal {
-    char digits[MOST_DIGITS];
+    char digits[MAX_DIGITS];
     int count;
     int64_t exponent;
     bool inexact;
@@ -112,9 +112,9 @@ static uint64_t round_binary(burin_float_format format, const natural *n, int po
 
 static uint64_t to_binary(burin_float_format format, const decimal *number)
 {
-    if (!number->count || number->count + number->exponent < -MOST_POWER)
+    if (!number->count || number->count + number->exponent < -MAX_POWER)
         return 0;
-    if (number->count + number->exponent > MOST_POWER)
+    if (number->count + number->exponent > MAX_POWER)
         return UINT64_MAX;
     natural n;
     n.count = 0;
@@ -156,7 +156,7 @@ static bool read_digits(const char *at, const char *end, decimal *number)
         if (!burin_is_digit(*at))
             return (*at == 'e' || *at == 'E') && read_exponent(at + 1, end, number);
         number->exponent -= in_fraction;
-        if (number->count == MOST_DIGITS) {
+        if (number->count == MAX_DIGITS) {
             number->exponent++;
             number->inexact |= *at != '0';
         } else if (number->count || *at != '0') {
@@ -200,10 +200,10 @@ static void to_decimal(burin_float_format format, uint64_t magnitude, decimal *n
     multiply_by_power(&n, 2, power);
     multiply_by_power(&n, 5, -power);
 
-    int first = MOST_DIGITS;
+    int first = MAX_DIGITS;
     while (n.count)
         number->digits[--first] = (char)('0' + divide_by_ten(&n));
-    number->count = MOST_DIGITS - first;
+    number->count = MAX_DIGITS - first;
     number->exponent = power < 0 ? power : 0;
     memmove(number->digits, number->digits + first, (size_t)number->count);
 }

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WORDS_TO_STARVE = 5000 };
+enum { MAX_WORDS_TO_STARVE = 5000 };
 
 typedef burin_status job_function(burin_context *, const burin_options *, const uint32_t *, size_t,
                                   const uint32_t **, size_t *);
@@ -242,7 +242,7 @@ static void any_record_may_be_the_last(void **state)
     size_t failures = 0;
     for (unsigned i = 0; i < 4; i++)
         for (const module *input = modules; input->name; input++)
-            for (uint32_t room = 0; input->count < MOST_WORDS_TO_STARVE &&
+            for (uint32_t room = 0; input->count < MAX_WORDS_TO_STARVE &&
                                     run_out_of_room(choices[i / 2], input, room, i % 2);
                  room = (uint32_t)next_allocation(room + room / 100))
                 failures++;

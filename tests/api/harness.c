@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WORDS = 1 << 20 };
+enum { MAX_WORDS = 1 << 20 };
 
 module *modules;
 
@@ -27,14 +27,14 @@ module copy_of(const char *name, const uint32_t *words, size_t count)
 
 void load_modules(int count, char **arguments)
 {
-    static uint32_t words[MOST_WORDS];
+    static uint32_t words[MAX_WORDS];
     require(count > 1, "a module from the command line");
     modules = calloc((size_t)count, sizeof *modules);
     require(modules, "memory");
     for (int i = 1; i < count; i++) {
         FILE *file = fopen(arguments[i], "rb");
         require(file, arguments[i]);
-        size_t length = fread(words, sizeof *words, MOST_WORDS, file);
+        size_t length = fread(words, sizeof *words, MAX_WORDS, file);
         require(feof(file) && length > HEADER_WORDS, arguments[i]);
         fclose(file);
         modules[i - 1] = copy_of(arguments[i], words, length);

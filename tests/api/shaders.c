@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TAPS_ID = 1, DOUBLED_ID = 2, GAIN_ID = 3, THREADS = 4, MOST_TAPS = 12 };
+enum { TAPS_ID = 1, DOUBLED_ID = 2, GAIN_ID = 3, THREADS = 4, MAX_TAPS = 12 };
 enum { FIRST_SPEC_CONSTANT = 48, LAST_SPEC_CONSTANT = 50, OP_CONSTANT = 43 };
 
 typedef struct fixture {
@@ -151,7 +151,7 @@ static void null_arguments_are_refused(void **state)
 
 typedef struct race {
     const burin_shader *shader;
-    module expected[MOST_TAPS];
+    module expected[MAX_TAPS];
 } race;
 
 /* cmocka's assertions are for the main thread, so this returns its argument for success. */
@@ -161,8 +161,8 @@ static void *run_race(void *user)
     burin_context *context = burin_context_create(NULL);
     burin_options *options = burin_options_create(NULL);
     bool agrees = true;
-    for (uint32_t round = 0; agrees && round < 5 * MOST_TAPS; round++) {
-        const uint32_t taps = round % MOST_TAPS + 1;
+    for (uint32_t round = 0; agrees && round < 5 * MAX_TAPS; round++) {
+        const uint32_t taps = round % MAX_TAPS + 1;
         const uint32_t *words = NULL;
         size_t count = 0;
         agrees = burin_options_set_constant(options, TAPS_ID, &taps, sizeof taps) == BURIN_OK &&
@@ -178,7 +178,7 @@ static void threads_share_a_shader(void **state)
 {
     const fixture *test = *state;
     race shared = {.shader = test->shader};
-    for (uint32_t i = 0; i < MOST_TAPS; i++) {
+    for (uint32_t i = 0; i < MAX_TAPS; i++) {
         set_word(test, TAPS_ID, i + 1);
         shared.expected[i] = specialised(test);
     }
@@ -190,7 +190,7 @@ static void threads_share_a_shader(void **state)
         pthread_join(threads[i], &result);
         assert_ptr_equal(result, &shared);
     }
-    for (uint32_t i = 0; i < MOST_TAPS; i++)
+    for (uint32_t i = 0; i < MAX_TAPS; i++)
         free(shared.expected[i].words);
 }
 

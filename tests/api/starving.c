@@ -8,17 +8,17 @@
 #include "burin/target.h"
 #include "harness.h"
 #include "heap.h"
+#include "interp/verify/verify.h"
 #include "pipeline/pipeline.h"
-#include "verify/verify.h"
 
 #include <execinfo.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CALLERS = 12, STACK_SLOTS = 1 << 16, MOST_BYTES = 1 << 18, LONGEST_LIST = 512 };
+enum { CALLERS = 12, STACK_SLOTS = 1 << 16, MAX_BYTES = 1 << 18, LONGEST_LIST = 512 };
 
-enum { MOST_STEPS = 20000 };
+enum { MAX_STEPS = 20000 };
 
 typedef struct specimen {
     const char *name;
@@ -74,7 +74,7 @@ static burin_status load(burin_context *context, const specimen *input)
 
 static burin_status interpret(const burin_module *m)
 {
-    const burin_scrutiny how = {.trials = 1, .subgroup_size = 8, .most_steps = MOST_STEPS};
+    const burin_verify_options how = {.trials = 1, .subgroup_size = 8, .most_steps = MAX_STEPS};
     const burin_verdict verdict = burin_verify_modules(m, m, &how);
     return strstr(verdict.text, "out of memory") ? BURIN_ERROR_OUT_OF_MEMORY : BURIN_OK;
 }
@@ -201,7 +201,7 @@ static void starve_case(const char *path, const char *text)
 static void starve_cases(const char *path, const char *file)
 {
     static const char divider[] = "\n; ----";
-    static char text[MOST_BYTES];
+    static char text[MAX_BYTES];
     const char *first = strstr(file, divider + 1) == file ? file : strstr(file, divider);
     if (!first)
         starve_case(path, file);
@@ -216,7 +216,7 @@ static void starve_cases(const char *path, const char *file)
 static void every_pass_may_run_out(void **state)
 {
     (void)state;
-    static uint32_t content[MOST_BYTES / sizeof(uint32_t)];
+    static uint32_t content[MAX_BYTES / sizeof(uint32_t)];
     for (char **path = paths; *path; path++) {
         FILE *file = fopen(*path, "rb");
         assert_non_null(file);

@@ -3,7 +3,7 @@
 #ifndef BURIN_TESTS_FOLD_HOST_H
 #define BURIN_TESTS_FOLD_HOST_H
 
-#include "arith/evaluate.h"
+#include "ir/arith/evaluate.h"
 
 #include <inttypes.h>
 #include <math.h>

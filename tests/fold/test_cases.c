@@ -2,7 +2,7 @@
 #include "host.h"
 
 #include "ir/ir.h"
-#include "opt/constant_fold.h"
+#include "passes/opt/simplify/constant_fold.h"
 
 #include <fenv.h>
 #include <stdio.h>
@@ -109,10 +109,10 @@ static burin_op find_op(const char *name)
 
 static void decorate(burin_module *m, burin_ref inst, uint32_t decoration)
 {
-    burin_ref note = burin_start_note(m, BURIN_OP_DECORATE, 0);
+    burin_ref note = burin_start_decoration(m, BURIN_OP_DECORATE, 0);
     burin_append(m, note, burin_literal(m, decoration));
-    note = burin_finish_note(m, note);
-    burin_at(m, inst)->notes = note;
+    note = burin_finish_decoration(m, note);
+    burin_at(m, inst)->decorations = note;
 }
 
 static void apply_setting(burin_module *m, burin_ref inst, const char *word)
@@ -194,7 +194,7 @@ static burin_ref spoil(burin_module *m, burin_ref constant, burin_op op)
     uint32_t count = burin_member_count(m, type);
     if (!count)
         return burin_create(m, op, type);
-    burin_ref members[BURIN_MOST_LANES];
+    burin_ref members[BURIN_MAX_COMPONENTS];
     for (uint32_t i = 0; i < count; i++)
         members[i] = burin_arg(m, constant, i);
     members[count - 1] = spoil(m, members[count - 1], op);

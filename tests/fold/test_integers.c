@@ -69,7 +69,7 @@ static void check(burin_op op, const burin_value *operands, unsigned width, bool
 
 static void check_scalars(unsigned width)
 {
-    burin_value operands[BURIN_MOST_OPERANDS];
+    burin_value operands[BURIN_MAX_OPERANDS];
     for (size_t i = 0; i < COUNT(operands); i++)
         operands[i] = scalar((burin_format){.bits = (uint8_t)width}, random_integer(width));
     uint64_t a = operands[0].components[0][0];

@@ -1,6 +1,6 @@
 /* Fuzzes the reader of the binary form. Each mutant gets the right size and checksum, as a file
  * that someone made on purpose would have. */
-#include "binary/format.h"
+#include "formats/binary/format.h"
 #include "fuzz.h"
 
 #include <string.h>

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_BYTES = 128 << 20 };
+enum { MAX_BYTES = 128 << 20 };
 
 size_t accepted_count;
 static size_t bytes_in_use;
@@ -25,7 +25,7 @@ typedef union header {
 static void *allocate_counted(void *user, size_t size)
 {
     (void)user;
-    if (size > MOST_BYTES - bytes_in_use)
+    if (size > MAX_BYTES - bytes_in_use)
         report_finding("allocating", "a small input takes too much memory");
     header *block = malloc(sizeof *block + size);
     if (!block)

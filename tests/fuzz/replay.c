@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROOM = 8192, MOST_CHANGES = 3 };
+enum { ROOM = 8192, MAX_CHANGES = 3 };
 
 static uint64_t random_state;
 
@@ -47,7 +47,7 @@ static void try_file(const char *path, unsigned long mutant_count)
     for (unsigned long serial = 0; serial < mutant_count; serial++) {
         size_t length = size;
         memcpy(mutant, original, size);
-        for (unsigned long i = 0; i <= serial % MOST_CHANGES; i++)
+        for (unsigned long i = 0; i <= serial % MAX_CHANGES; i++)
             length = LLVMFuzzerCustomMutator(mutant, length, ROOM,
                                              random_below(&random_state, UINT32_MAX));
         try_input(mutant, length);

@@ -1,17 +1,17 @@
 /* Fuzzes the SPIR-V reader. Most changes to bytes fail its first check, so most changes here keep
  * the instructions whole and make one of them plausible but wrong. */
+#include "formats/spirv/encoding.h"
 #include "fuzz.h"
-#include "spirv/encoding.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_WORDS = 5, BOUND_AT = 3, MOST_INSTRUCTIONS = 4096 };
+enum { HEADER_WORDS = 5, BOUND_AT = 3, MAX_INSTRUCTIONS = 4096 };
 
 typedef struct mutant {
     uint32_t *words;
     size_t count, room;
-    uint32_t starts[MOST_INSTRUCTIONS], instruction_count;
+    uint32_t starts[MAX_INSTRUCTIONS], instruction_count;
     uint64_t random;
 } mutant;
 
@@ -38,7 +38,7 @@ static uint32_t length_at(const mutant *m, size_t start)
 static void find_instructions(mutant *m)
 {
     m->instruction_count = 0;
-    for (size_t at = HEADER_WORDS; at < m->count && m->instruction_count < MOST_INSTRUCTIONS;
+    for (size_t at = HEADER_WORDS; at < m->count && m->instruction_count < MAX_INSTRUCTIONS;
          at += length_at(m, at)) {
         if (!length_at(m, at) || length_at(m, at) > m->count - at)
             return;

@@ -20,7 +20,7 @@ PROGRAM = HERE / "consumer/optimise.c"
 SHADER = ROOT / "tests/modules/binary/skinning.vert.spv"
 # Make would start a process to announce each file.
 QUIET = "-DCMAKE_RULE_MESSAGES=OFF"
-MOST_BYTES = 1_500_000
+MAX_BYTES = 1_500_000
 
 
 def run(*command, cwd=None, **settings):

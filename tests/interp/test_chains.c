@@ -1,6 +1,6 @@
 /* Comparing chains of stages, and surviving the failure of any allocation on the way. */
+#include "interp/verify/verify.h"
 #include "pipeline/pipeline.h"
-#include "verify/verify.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -55,7 +55,7 @@ static burin_shader load(burin_context *context, const char *text)
     return shader;
 }
 
-static burin_verdict compare_within(variant other, burin_scrutiny how, long allocations)
+static burin_verdict compare_within(variant other, burin_verify_options how, long allocations)
 {
     const burin_allocator allocator = {allocate, release, NULL};
     burin_context *contexts[4];
@@ -78,7 +78,7 @@ static burin_verdict compare_within(variant other, burin_scrutiny how, long allo
     return verdict;
 }
 
-static burin_answer compare(variant other, burin_scrutiny how)
+static burin_answer compare(variant other, burin_verify_options how)
 {
     return compare_within(other, how, -1).answer;
 }
@@ -87,10 +87,11 @@ static void varyings_may_move_but_keep_their_interpolation(void **state)
 {
     (void)state;
     static const char *const others[] = {", Flat", ", NoPerspective", ", Centroid", ", Sample"};
-    assert_int_equal(compare((variant){5, "", "1.0", "0.5"}, (burin_scrutiny){0}), BURIN_SAME);
+    assert_int_equal(compare((variant){5, "", "1.0", "0.5"}, (burin_verify_options){0}),
+                     BURIN_SAME);
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         assert_int_equal(compare((variant){5, others[i], "1.0", "0.5"},
-                                 (burin_scrutiny){.likeness = BURIN_SAME_FLOATS}),
+                                 (burin_verify_options){.likeness = BURIN_SAME_FLOATS}),
                          BURIN_DIFFERENT);
 }
 
@@ -99,17 +100,18 @@ static void outputs_count_unless_dropped(void **state)
     (void)state;
     const variant sized = {0, "", "2.0", "0.5"};
     const variant tinted = {0, "", "1.0", "0.25"};
-    assert_int_equal(compare(sized, (burin_scrutiny){0}), BURIN_DIFFERENT);
-    assert_int_equal(compare(sized, (burin_scrutiny){.drops_point_size = true}), BURIN_SAME);
-    assert_int_equal(compare(tinted, (burin_scrutiny){.dropped_colours = 0x0f}), BURIN_DIFFERENT);
-    assert_int_equal(compare(tinted, (burin_scrutiny){.dropped_colours = 0xf0}), BURIN_SAME);
+    assert_int_equal(compare(sized, (burin_verify_options){0}), BURIN_DIFFERENT);
+    assert_int_equal(compare(sized, (burin_verify_options){.drops_point_size = true}), BURIN_SAME);
+    assert_int_equal(compare(tinted, (burin_verify_options){.dropped_colours = 0x0f}),
+                     BURIN_DIFFERENT);
+    assert_int_equal(compare(tinted, (burin_verify_options){.dropped_colours = 0xf0}), BURIN_SAME);
 }
 
 static void lack_of_memory_is_never_an_answer(void **state)
 {
     (void)state;
     const variant tinted = {0, "", "1.0", "0.25"};
-    const burin_scrutiny how = {.likeness = BURIN_SAME_FLOATS};
+    const burin_verify_options how = {.likeness = BURIN_SAME_FLOATS};
     long allocations = 0;
     burin_verdict verdict;
     while ((verdict = compare_within(tinted, how, allocations)).answer == BURIN_NOT_CHECKED) {
@@ -124,11 +126,12 @@ static void passes_are_held_to_their_promises(void **state)
 {
     (void)state;
     const char *list = "large-constants(least=2),cse,large-constants (set=1,binding=2)";
-    assert_int_equal(burin_likeness_after("cse", list, BURIN_SAME_BITS), BURIN_SAME_BITS);
-    assert_int_equal(burin_likeness_after("large-constants", list, BURIN_SAME_BITS),
+    assert_int_equal(burin_equivalence_after("cse", list, BURIN_SAME_BITS), BURIN_SAME_BITS);
+    assert_int_equal(burin_equivalence_after("large-constants", list, BURIN_SAME_BITS),
                      BURIN_NOT_THE_SAME);
-    assert_int_equal(burin_likeness_after("large-constants",
-                                          "large-constants(least=2),x(binding=1)", BURIN_SAME_BITS),
+    assert_int_equal(burin_equivalence_after("large-constants",
+                                             "large-constants(least=2),x(binding=1)",
+                                             BURIN_SAME_BITS),
                      BURIN_SAME_BITS);
 }
 

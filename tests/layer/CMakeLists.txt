@@ -7,7 +7,7 @@ set(module ${CMAKE_CURRENT_BINARY_DIR}/lights.spv)
 add_custom_command(OUTPUT ${module} DEPENDS ${PROJECT_SOURCE_DIR}/examples/lights.frag VERBATIM
   COMMAND ${GLSLANG} -V --quiet ${PROJECT_SOURCE_DIR}/examples/lights.frag -o ${module})
 add_executable(layer_calls calls.c mock.c ${module})
-target_include_directories(layer_calls PRIVATE ../api ${PROJECT_SOURCE_DIR}/layer)
+target_include_directories(layer_calls PRIVATE ../api ${PROJECT_SOURCE_DIR}/tools/layer)
 target_include_directories(layer_calls SYSTEM PRIVATE ${BURIN_VULKAN_HEADERS})
 target_compile_definitions(layer_calls PRIVATE _DEFAULT_SOURCE LAYER="$<TARGET_FILE:burin_layer>")
 target_link_libraries(layer_calls PRIVATE api_harness burin_shared ${CMAKE_DL_LIBS})

@@ -1,4 +1,4 @@
-/* A loader above the layer, and below it a driver that notes the code it is given. */
+/* A loader above the layer, and below it a driver that decorations the code it is given. */
 #ifndef BURIN_TESTS_LAYER_MOCK_H
 #define BURIN_TESTS_LAYER_MOCK_H
 

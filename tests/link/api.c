@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STAGE_COUNT = BURIN_STAGE_FRAGMENT + 1, MOST_SOURCES = 7 };
+enum { STAGE_COUNT = BURIN_STAGE_FRAGMENT + 1, MAX_SOURCES = 7 };
 
 typedef struct heap {
     size_t calls, live;
@@ -202,9 +202,9 @@ static void bad_arguments_are_refused(void **state)
     assert_int_equal(burin_link(context, NULL, pipeline), bad);
     assert_null(burin_linked_stage(context, (burin_stage)STAGE_COUNT, NULL));
     assert_int_equal(burin_pipeline_add(pipeline, NULL, NULL, 1, NULL), bad);
-    for (int i = 0; i <= MOST_SOURCES; i++)
+    for (int i = 0; i <= MAX_SOURCES; i++)
         assert_int_equal(burin_pipeline_add(pipeline, NULL, masks, 1, NULL),
-                         i < MOST_SOURCES ? BURIN_OK : bad);
+                         i < MAX_SOURCES ? BURIN_OK : bad);
     assert_int_equal(burin_pipeline_set_topology(pipeline, (burin_topology)5), bad);
     assert_int_equal(burin_pipeline_set_polygon_mode(pipeline, (burin_polygon_mode)4), bad);
     assert_int_equal(burin_pipeline_set_attachments(pipeline, masks, 1), bad);

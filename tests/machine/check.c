@@ -1,5 +1,5 @@
 /* The check that ends the lowering names whatever a faulty one would leave behind. */
-#include "driver/driver.h"
+#include "passes/machine/machine.h"
 #include "pipeline/pipeline.h"
 
 #include <setjmp.h>

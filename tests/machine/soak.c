@@ -3,21 +3,21 @@
  * changed. The rest run the passes in any order, which may be refused, but must never be wrong.
  * Given one seed alone, it prints that shader as text IR. */
 #include "generator.h"
+#include "interp/verify/verify.h"
 #include "pipeline/pipeline.h"
 #include "target/target.h"
-#include "verify/verify.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIZE = 40, TRIALS = 2, LONGEST_RECIPE = 1000, MOST_PASSES = 8, MOST_FEATURES = 10 };
+enum { SIZE = 40, TRIALS = 2, LONGEST_RECIPE = 1000, MAX_PASSES = 8, MAX_FEATURES = 10 };
 
 typedef struct run {
     burin_context *original, *working, *reread;
     char recipe[LONGEST_RECIPE]; /* The target's settings, or the passes. */
-    burin_scrutiny how;
+    burin_verify_options how;
     bool prints;
     uint64_t failures, refusals, unchecked;
 } run;
@@ -90,7 +90,7 @@ static void choose_target(run *self, burin_options *options, uint64_t *dice)
             abort();
         note(self, setting[0], "=", setting[1]);
     }
-    for (uint32_t i = roll(dice, 2) * MOST_FEATURES; i > 0; i--) {
+    for (uint32_t i = roll(dice, 2) * MAX_FEATURES; i > 0; i--) {
         const char *feature = burin_feature_names[roll(dice, BURIN_FEATURE_COUNT)];
         const bool is_on = roll(dice, 3) && strcmp(feature, "loose-conversions") != 0;
         burin_target_set_feature(target, feature, is_on);
@@ -103,7 +103,7 @@ static void choose_target(run *self, burin_options *options, uint64_t *dice)
 
 static void choose_passes(run *self, burin_options *options, uint64_t *dice)
 {
-    for (uint32_t i = 1 + roll(dice, MOST_PASSES); i > 0; i--) {
+    for (uint32_t i = 1 + roll(dice, MAX_PASSES); i > 0; i--) {
         const char *pass = passes[roll(dice, COUNT(passes))];
         note(self,
              *pass == '-' ? "inline(all),lower-copies,explicit-layout,lower-explicit-io" : pass, "",
@@ -149,9 +149,9 @@ static void check(run *self, uint64_t seed)
     const bool is_exact = roll(&dice, 2);
     burin_options *options = burin_options_create(NULL);
     *self->recipe = '\0';
-    self->how = (burin_scrutiny){.likeness = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
-                                 .seed = seed % 7,
-                                 .trials = TRIALS};
+    self->how = (burin_verify_options){.likeness = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
+                                       .seed = seed % 7,
+                                       .trials = TRIALS};
     burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, is_exact);
     (has_target ? choose_target : choose_passes)(self, options, &dice);
 

@@ -24,7 +24,7 @@ REFUSED = {
     "rays.rmiss.spv": "the variable 'light' is in IncomingRayPayloadKHR storage",
     "untyped-pointers.spv": "the variable '(unnamed)' is in StorageBuffer storage",
 }
-MOST_UNCHECKED_MODULES = 8
+MAX_UNCHECKED_MODULES = 8
 
 # What the text of a lowered module must lack. The library has a check of its own.
 GONE = r"= (var|deref|call|spec_const|udiv|fclamp|fmix|normalize|matrix_times_vector)\b|^ +store "
@@ -61,7 +61,7 @@ class Targets(LoweringTest):
             self.assertEqual(sorted(refusals), sorted(REFUSED), said)
             for name, reason in REFUSED.items():
                 self.assertIn(reason, refusals[name])
-            self.assertLessEqual(unchecked, MOST_UNCHECKED_MODULES, said)
+            self.assertLessEqual(unchecked, MAX_UNCHECKED_MODULES, said)
 
     def test_shaders_that_trap_optimisers(self):
         Path("shaders").mkdir()

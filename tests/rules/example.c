@@ -1,15 +1,15 @@
 #include "example.h"
 
-#include "algebra/signedness.h"
+#include "passes/opt/algebra/signedness.h"
 
-#include "algebra/algebra.h"
+#include "passes/opt/algebra/algebra.h"
 #include "straight_line.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MOST_VALUES = 256, SMALL_INTEGERS = 8 };
+enum { MAX_VALUES = 256, SMALL_INTEGERS = 8 };
 
 typedef struct type {
     unsigned kind, bits, lanes;
@@ -27,13 +27,13 @@ typedef struct buffer {
 
 typedef struct writer {
     recipe given;
-    uint8_t widths[BURIN_MOST_RULE_WIDTHS], lanes[BURIN_MOST_RULE_LANE_COUNTS];
+    uint8_t widths[BURIN_MAX_RULE_WIDTHS], lanes[BURIN_MAX_RULE_LANE_COUNTS];
     unsigned open_kind; /* For terms of any class. */
     bool is_signed;     /* Its integers, unless their signs are mixed. */
     unsigned bounded;   /* The variables whose range a condition asks about. */
     unsigned members, ids, written;
-    const burin_term *terms[MOST_VALUES];
-    value values[MOST_VALUES];
+    const burin_term *terms[MAX_VALUES];
+    value values[MAX_VALUES];
     buffer types, fields, body;
 } writer;
 
@@ -254,7 +254,7 @@ static value write_instruction(writer *w, const burin_term *term)
     type of = type_of(w, term);
     const unsigned sign = signedness_of(w, op).result;
     of.kind = sign && is_integer(of.kind) ? sign : of.kind;
-    value operands[BURIN_MOST_OPERANDS] = {0};
+    value operands[BURIN_MAX_OPERANDS] = {0};
     for (unsigned i = 0; i < term->count; i++)
         operands[i] = write_operand(w, term, i, of.kind);
     const value result = start(w, of, burin_op_table[op].name);
@@ -342,10 +342,10 @@ const char *example_of(recipe given)
     w.given = given;
     w.members = w.ids = w.written = 0;
     w.types.length = w.fields.length = w.body.length = whole.length = 0;
-    for (unsigned i = 0; i < BURIN_MOST_RULE_WIDTHS; i++)
+    for (unsigned i = 0; i < BURIN_MAX_RULE_WIDTHS; i++)
         w.widths[i] = (uint8_t)(8U << (given.widths >> 2 * i & 3));
-    for (unsigned i = 0; i < BURIN_MOST_RULE_LANE_COUNTS; i++)
-        w.lanes[i] = (uint8_t)(1 + next_random(&w.given.seed) % BURIN_MOST_LANES);
+    for (unsigned i = 0; i < BURIN_MAX_RULE_LANE_COUNTS; i++)
+        w.lanes[i] = (uint8_t)(1 + next_random(&w.given.seed) % BURIN_MAX_COMPONENTS);
     const bool is_float = w.widths[0] > 8 && next_random(&w.given.seed) & 1;
     w.is_signed = given.seed & 1;
     w.open_kind = is_float ? BURIN_CLASS_FLOAT : BURIN_CLASS_UINT;

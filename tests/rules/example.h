@@ -2,7 +2,7 @@
 #ifndef TESTS_RULES_EXAMPLE_H
 #define TESTS_RULES_EXAMPLE_H
 
-#include "algebra/rules.h"
+#include "passes/opt/algebra/rules.h"
 
 typedef struct recipe {
     const burin_variant *variant;

@@ -48,7 +48,7 @@ static burin_value value_of(const burin_module *m, const run *so_far, burin_ref 
 
 static void run_instruction(const burin_module *m, burin_ref ref, uint64_t junk, run *result)
 {
-    burin_value operands[BURIN_MOST_OPERANDS];
+    burin_value operands[BURIN_MAX_OPERANDS];
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++)
         operands[i] = value_of(m, result, burin_arg(m, ref, i));
     result->values[ref] = filled(m, ref, 0);
@@ -60,7 +60,7 @@ static void run_instruction(const burin_module *m, burin_ref ref, uint64_t junk,
 
 void run_function(const burin_module *m, const uint64_t *arguments, uint64_t junk, run *result)
 {
-    if (m->count > MOST_RECORDS)
+    if (m->count > MAX_RECORDS)
         abort();
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {

@@ -2,14 +2,14 @@
 #ifndef TESTS_RULES_STRAIGHT_LINE_H
 #define TESTS_RULES_STRAIGHT_LINE_H
 
-#include "arith/evaluate.h"
+#include "ir/arith/evaluate.h"
 #include "ir/ir.h"
 #include "pipeline/pipeline.h"
 
-enum { MOST_RECORDS = 512 };
+enum { MAX_RECORDS = 512 };
 
 typedef struct run {
-    burin_value values[MOST_RECORDS];
+    burin_value values[MAX_RECORDS];
     burin_ref returned;
 } run;
 

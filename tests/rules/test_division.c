@@ -1,6 +1,6 @@
 /* div-by-constant against the division that it replaces: for every 8-bit pair of numbers, and at
  * greater widths for awkward and random ones. The two lanes have different divisors. */
-#include "algebra/passes.h"
+#include "passes/opt/algebra/passes.h"
 #include "straight_line.h"
 
 #include <inttypes.h>

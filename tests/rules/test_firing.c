@@ -4,17 +4,17 @@
  *     test_rules_firing FOLDER [RULE]
  *
  * One result for each rule is left in the folder as SPIR-V, for spirv-val. */
-#include "algebra/algebra.h"
 #include "example.h"
+#include "interp/verify/verify.h"
 #include "ir/validate.h"
+#include "passes/opt/algebra/algebra.h"
 #include "straight_line.h"
-#include "verify/verify.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_SEARCH = 3000, LATER_SEARCH = 6, MOST_WALKS = 6, WIDTH_CHOICES = 64 };
+enum { FIRST_SEARCH = 3000, LATER_SEARCH = 6, MAX_WALKS = 6, WIDTH_CHOICES = 64 };
 
 typedef struct bench {
     burin_context *before, *after;
@@ -67,20 +67,20 @@ static bool fires(bench *b, recipe given, burin_algebra algebra)
     return b->firings[given.variant->rule] > 0;
 }
 
-static void check_result(bench *b, recipe given, burin_algebra algebra, burin_likeness likeness)
+static void check_result(bench *b, recipe given, burin_algebra algebra, burin_equivalence likeness)
 {
     burin_module *m = burin_module_of(b->after);
     burin_ref culprit = 0;
     unsigned walks = 0;
-    while (walks < MOST_WALKS && burin_walk_with_rules(m, 0, algebra))
+    while (walks < MAX_WALKS && burin_walk_with_rules(m, 0, algebra))
         walks++;
     b->examples++;
-    if (walks == MOST_WALKS) {
+    if (walks == MAX_WALKS) {
         fail(b, given, "rewriting does not settle");
     } else if (!burin_validate(m, &culprit) || !parse(b->before, "%s", example_of(given))) {
         fail(b, given, burin_context_message(b->after));
     } else {
-        const burin_scrutiny how = {.likeness = likeness, .trials = 3, .seed = given.seed};
+        const burin_verify_options how = {.likeness = likeness, .trials = 3, .seed = given.seed};
         const burin_verdict verdict = burin_verify_modules(burin_module_of(b->before), m, &how);
         if (verdict.answer == BURIN_DIFFERENT || !verdict.trials)
             fail(b, given, verdict.text);

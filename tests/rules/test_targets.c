@@ -1,5 +1,5 @@
 /* What the passes do for targets other than plain Vulkan. */
-#include "algebra/passes.h"
+#include "passes/opt/algebra/passes.h"
 #include "straight_line.h"
 #include "target/target.h"
 

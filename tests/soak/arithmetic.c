@@ -2,7 +2,7 @@
  * into the range where it is defined. */
 #include "generator.h"
 
-#include "arith/meaning.h"
+#include "ir/arith/meaning.h"
 
 #include <string.h>
 
@@ -207,8 +207,8 @@ static void set_precision(generator *g, burin_ref result)
 
 void calculate(generator *g)
 {
-    burin_ref types[1 + BURIN_MOST_OPERANDS] = {0};
-    burin_ref operands[BURIN_MOST_OPERANDS];
+    burin_ref types[1 + BURIN_MAX_OPERANDS] = {0};
+    burin_ref operands[BURIN_MAX_OPERANDS];
     burin_op op = choose_operation(g);
     while (!choose_types(g, op, types))
         op = choose_operation(g);

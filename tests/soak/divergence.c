@@ -90,13 +90,13 @@ static bool run(burin_context *context, uint64_t seed, watcher *w)
     const burin_arena_mark mark = m->scratch->top;
     w->found =
         burin_find_divergence(m, (burin_divergence_query){.variance_of = mislead, .user = w});
-    burin_world world = {.arena = m->scratch,
-                         .invents = true,
-                         .seed = seed,
-                         .subgroup_size = 4U << seed / 4 % 4,
-                         .groups = {1, 1, 1},
-                         .vertices = 3};
-    const burin_manner manner = {.most_steps = 1000000, .watch = watch, .watcher = w};
+    burin_inputs world = {.arena = m->scratch,
+                          .invents = true,
+                          .seed = seed,
+                          .subgroup_size = 4U << seed / 4 % 4,
+                          .groups = {1, 1, 1},
+                          .vertices = 3};
+    const burin_run_options manner = {.most_steps = 1000000, .watch = watch, .watcher = w};
     burin_trace trace;
     const bool ran = burin_interpret(&world, &shader, 1, &manner, &trace);
     burin_arena_release(m->scratch, mark);

@@ -2,7 +2,7 @@
 #ifndef BURIN_TESTS_GENERATOR_H
 #define BURIN_TESTS_GENERATOR_H
 
-#include "interp/ledger.h"
+#include "interp/shadow_memory.h"
 #include "ir/ir.h"
 
 typedef struct recipe {
@@ -25,7 +25,7 @@ static inline uint32_t roll(uint64_t *dice, uint32_t limit)
 
 /* The rest is between the generator's own files. */
 
-enum { MOST_IN_SCOPE = 512, MOST_LABELS = 32, MOST_FUNCTIONS = 4, MOST_SCALARS = 16 };
+enum { MAX_IN_SCOPE = 512, MAX_LABELS = 32, MAX_FUNCTIONS = 4, MAX_SCALARS = 16 };
 
 /* From the later, one condition can choose a vector, and an entry point lists every global. */
 enum { OLD_VERSION = 0x10300, MODERN_VERSION = 0x10400 };
@@ -46,7 +46,7 @@ enum feature {
 };
 
 typedef struct ref_stack {
-    burin_ref items[MOST_IN_SCOPE];
+    burin_ref items[MAX_IN_SCOPE];
     uint32_t count;
 } ref_stack;
 
@@ -66,11 +66,11 @@ typedef struct generator {
     uint32_t group_size;
 
     burin_ref boolean, u32, i32, f32;
-    burin_ref scalars[MOST_SCALARS]; /* A common one is listed more than once. */
+    burin_ref scalars[MAX_SCALARS]; /* A common one is listed more than once. */
     uint32_t scalar_count;
-    root roots[MOST_LABELS];
+    root roots[MAX_LABELS];
     uint32_t root_count;
-    burin_ref functions[MOST_FUNCTIONS];
+    burin_ref functions[MAX_FUNCTIONS];
     uint32_t function_count;
     burin_ref global_id, local_index, source, shared, counter, texture;
     burin_ref checksum, checksum_out; /* Integers are folded into one, and floats go to sinks. */
@@ -101,7 +101,7 @@ static inline bool one_in(generator *g, uint32_t odds)
 
 static inline void push(ref_stack *stack, burin_ref ref)
 {
-    if (stack->count < MOST_IN_SCOPE)
+    if (stack->count < MAX_IN_SCOPE)
         stack->items[stack->count++] = ref;
 }
 

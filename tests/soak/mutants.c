@@ -7,15 +7,15 @@
  * or about code that no trial reaches: both count as missed. */
 #include "generator.h"
 
+#include "interp/verify/verify.h"
 #include "ir/validate.h"
 #include "pipeline/pipeline.h"
-#include "verify/verify.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WORDS = 1 << 22, TRIES = 200, REACH = 40 };
+enum { MAX_WORDS = 1 << 22, TRIES = 200, REACH = 40 };
 
 typedef struct mutator {
     burin_module *m;
@@ -60,7 +60,7 @@ static burin_ref other_constant(mutator *u, burin_ref constant)
     burin_ref type = burin_type_of(m, constant);
     burin_type_info info = burin_info(m, type);
     if (burin_op_of(m, constant) == BURIN_OP_CONST_COMPOSITE) {
-        burin_ref members[BURIN_MOST_LANES];
+        burin_ref members[BURIN_MAX_COMPONENTS];
         uint32_t count = burin_arg_count(m, constant);
         uint32_t chosen = roll(&u->dice, count);
         memcpy(members, burin_args(m, constant), count * sizeof *members);
@@ -165,7 +165,7 @@ static const struct {
 
 typedef struct census {
     burin_context *original, *mutant;
-    burin_scrutiny how;
+    burin_verify_options how;
     bool lists_missed;
     unsigned modules, made[COUNT(kinds)], caught[COUNT(kinds)];
 } census;
@@ -207,9 +207,9 @@ static void try_mutant(census *self, const char *path, uint64_t seed)
 
 static void take_census(census *self, const char *path, unsigned mutants)
 {
-    static uint32_t words[MOST_WORDS];
+    static uint32_t words[MAX_WORDS];
     FILE *file = fopen(path, "rb");
-    size_t count = file ? fread(words, sizeof *words, MOST_WORDS, file) : 0;
+    size_t count = file ? fread(words, sizeof *words, MAX_WORDS, file) : 0;
     if (file)
         fclose(file);
     const burin_module *m = burin_module_of(self->original);

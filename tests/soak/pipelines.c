@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_PASSES = 8, ROOM_FOR_ONE = 300 };
+enum { MAX_PASSES = 8, ROOM_FOR_ONE = 300 };
 
 static void add(pipeline *chosen, const char *text, size_t length)
 {
@@ -73,7 +73,7 @@ static void add_pass(pipeline *chosen, uint64_t *dice, const burin_pass *pass)
     add_text(chosen, used ? "," : "");
     add_text(chosen, pass->name);
     add_options(chosen, dice, pass->options);
-    if (burin_likeness_after(pass->name, chosen->passes, BURIN_SAME_BITS) == BURIN_NOT_THE_SAME)
+    if (burin_equivalence_after(pass->name, chosen->passes, BURIN_SAME_BITS) == BURIN_NOT_THE_SAME)
         chosen->passes[used] = '\0';
 }
 
@@ -93,7 +93,7 @@ pipeline choose_pipeline(uint64_t seed, const char *only)
     if (!chosen.has_passes)
         return chosen;
     add_text(&chosen, preludes[roll(&dice, COUNT(preludes))]);
-    for (uint32_t i = seed % 2 ? 0 : 1 + roll(&dice, MOST_PASSES); i > 0; i--)
+    for (uint32_t i = seed % 2 ? 0 : 1 + roll(&dice, MAX_PASSES); i > 0; i--)
         add_pass(&chosen, &dice, burin_pass_at(roll(&dice, passes)));
     add_pass(&chosen, &dice,
              only ? burin_find_pass(only, strlen(only)) : burin_pass_at(seed / 2 % passes));

@@ -2,7 +2,7 @@
 #ifndef BURIN_TESTS_PIPELINES_H
 #define BURIN_TESTS_PIPELINES_H
 
-#include "verify/verify.h"
+#include "interp/verify/verify.h"
 
 typedef struct pipeline {
     char passes[1024];

@@ -83,7 +83,7 @@ void declare_local(generator *g)
     burin_ref type = local_type(g, 2);
     if (g->pointers.count && one_in(g, 4))
         type = burin_pointee_of(m, g->pointers.items[below(g, g->pointers.count)]);
-    if (burin_at(m, type)->notes)
+    if (burin_at(m, type)->decorations)
         type = any_type(g);
     if (g->length && one_in(g, 5))
         type = array_type(g, any_type(g), g->length, 0);
@@ -138,7 +138,7 @@ static bool can_be_moved(const generator *g, burin_ref pointer)
 {
     burin_ref type = burin_pointee_of(g->m, pointer);
     return burin_info(g->m, type).rows ||
-           (!burin_at(g->m, type)->notes && burin_member_count(g->m, type));
+           (!burin_at(g->m, type)->decorations && burin_member_count(g->m, type));
 }
 
 static burin_ref any_pointer(generator *g)

@@ -11,13 +11,13 @@ static void add_note(burin_module *m, burin_ref ref, uint32_t member, uint32_t d
                      uint32_t value)
 {
     burin_op op = member == NO_VALUE ? BURIN_OP_DECORATE : BURIN_OP_MEMBER_DECORATE;
-    burin_ref note = burin_start_note(m, op, burin_at(m, ref)->notes);
+    burin_ref note = burin_start_decoration(m, op, burin_at(m, ref)->decorations);
     const uint32_t literals[] = {member, decoration, value};
     for (uint32_t i = 0; i < COUNT(literals); i++)
         if (literals[i] != NO_VALUE)
             burin_append(m, note, burin_literal(m, literals[i]));
-    note = burin_finish_note(m, note);
-    burin_at(m, ref)->notes = note;
+    note = burin_finish_decoration(m, note);
+    burin_at(m, ref)->decorations = note;
 }
 
 void decorate(burin_module *m, burin_ref ref, uint32_t decoration, uint32_t value)
@@ -403,7 +403,7 @@ void generate_shader(burin_module *m, recipe asked)
     add_privates(&g);
     if (g.features & SPECIALISED)
         add_spec_constants(&g);
-    for (uint32_t i = g.features & CALLS ? 1 + below(&g, MOST_FUNCTIONS - 1) : 0; i > 0; i--) {
+    for (uint32_t i = g.features & CALLS ? 1 + below(&g, MAX_FUNCTIONS - 1) : 0; i > 0; i--) {
         burin_ref function = add_function(&g, (int)(1 + below(&g, asked.size / 3 + 1)));
         g.functions[g.function_count++] = function;
     }

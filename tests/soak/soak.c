@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
-enum { USUAL_SIZE = 24, USUAL_SEEDS = 20000, TRIALS = 2, MOST_REPORTS = 20, BUFFER_WORDS = 256 };
+enum { USUAL_SIZE = 24, USUAL_SEEDS = 20000, TRIALS = 2, MAX_REPORTS = 20, BUFFER_WORDS = 256 };
 
 typedef struct soak {
     uint64_t first, end;
@@ -25,7 +25,7 @@ typedef struct soak {
 
     burin_context *original, *working, *reread;
     pipeline chosen;
-    burin_scrutiny how;
+    burin_verify_options how;
     uint64_t seeds, failures, unchecked, compared;
     uint64_t *changes; /* For each pass. */
 } soak;
@@ -45,7 +45,7 @@ static void save(const soak *self, uint64_t seed, const char *suffix, const void
 
 static void report(soak *self, uint64_t seed, const char *text)
 {
-    if (self->failures++ >= MOST_REPORTS)
+    if (self->failures++ >= MAX_REPORTS)
         return;
     const char *source = NULL;
     size_t length = 0;
@@ -108,15 +108,15 @@ static void check(soak *self, uint64_t seed)
     size_t count = 0;
     self->chosen = choose_pipeline(seed, self->only);
     self->chosen.length *= burin_may_contain(m, BURIN_OP_SPEC_CONST);
-    burin_specialisation fixed = {0, self->chosen.length};
+    burin_specialization fixed = {0, self->chosen.length};
     /* `burin opt --verify` always tries these seeds too. */
     self->how =
-        (burin_scrutiny){.likeness = self->chosen.exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
-                         .seed = burin_mix(seed, 0) % 7,
-                         .trials = TRIALS,
-                         .keeps_constants = !self->chosen.freezes,
-                         .fixed = &fixed,
-                         .fixed_count = fixed.bits != 0};
+        (burin_verify_options){.likeness = self->chosen.exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
+                               .seed = burin_mix(seed, 0) % 7,
+                               .trials = TRIALS,
+                               .keeps_constants = !self->chosen.freezes,
+                               .fixed = &fixed,
+                               .fixed_count = fixed.bits != 0};
     if (transform(self) != BURIN_OK ||
         burin_store_spirv(self->working, &words, &count) != BURIN_OK) {
         report(self, seed, burin_context_message(self->working));
@@ -144,14 +144,14 @@ static void predict(soak *self, uint64_t seed)
         shader.entry = burin_op_of(shader.m, ref) == BURIN_OP_ENTRY_POINT ? ref : shader.entry;
     burin_arena *arena = shader.m->scratch;
     burin_arena_mark mark = arena->top;
-    burin_world world = {.arena = arena,
-                         .invents = true,
-                         .seed = seed,
-                         .subgroup_size = self->subgroup_size,
-                         .groups = {1, 1, 1}};
-    burin_manner manner = {.most_steps = UINT32_MAX,
-                           .doubts =
-                               BURIN_DOUBT_CHOICES | BURIN_DOUBT_SPECIALS | BURIN_DOUBT_INEXACT};
+    burin_inputs world = {.arena = arena,
+                          .invents = true,
+                          .seed = seed,
+                          .subgroup_size = self->subgroup_size,
+                          .groups = {1, 1, 1}};
+    burin_run_options manner = {.most_steps = UINT32_MAX,
+                                .doubts = BURIN_DOUBT_CHOICES | BURIN_DOUBT_SPECIALS |
+                                          BURIN_DOUBT_INEXACT};
     burin_trace trace;
     const uint32_t *code = NULL;
     size_t count = 0;

@@ -1,7 +1,7 @@
 /* Control flow: every construct, with params, and exits of any depth. */
 #include "generator.h"
 
-enum { MOST_DEPTH = 5, MOST_LOOPS = 3, MOST_CARRIED = 3, MOST_CASES = 4, CHECKSUM_WORD = 15 };
+enum { MAX_DEPTH = 5, MAX_LOOPS = 3, MAX_CARRIED = 3, MAX_CASES = 4, CHECKSUM_WORD = 15 };
 
 static void write_statements(generator *g, unsigned most);
 
@@ -24,7 +24,7 @@ void leave_region(generator *g, scope outer)
 
 static void add_params(generator *g, burin_ref label)
 {
-    for (uint32_t i = below(g, MOST_CARRIED); i > 0; i--)
+    for (uint32_t i = below(g, MAX_CARRIED); i > 0; i--)
         burin_add_param(g->m, label, any_type(g));
 }
 
@@ -37,7 +37,7 @@ static void keep_params(generator *g, burin_ref label)
 /* With a `test`, it is conditional. */
 static burin_ref jump_when(generator *g, burin_ref label, burin_ref test)
 {
-    burin_ref values[MOST_CARRIED];
+    burin_ref values[MAX_CARRIED];
     uint32_t count = 0;
     burin_for_params(param, g->m, label)
         values[count++] = value_of(g, burin_type_of(g->m, param));
@@ -157,7 +157,7 @@ static void write_switch(generator *g)
     burin_ref selector = emit(g, BURIN_OP_UMOD, g->u32, wide, burin_const_u32(m, 5));
     burin_ref opener = burin_emit_construct(m, g->before, BURIN_OP_SWITCH, selector);
     burin_ref end = burin_peer(m, opener);
-    uint32_t count = 1 + below(g, MOST_CASES);
+    uint32_t count = 1 + below(g, MAX_CASES);
     uint32_t default_case = below(g, count);
     uint32_t next_value = 0;
     burin_ref last = opener;
@@ -231,7 +231,7 @@ static void write_continue(generator *g, const count *c, burin_ref opener)
     burin_ref next = emit(g, BURIN_OP_IADD, c->type, read_counter(g, c), c->step);
     if (c->is_in_memory)
         store_to(g, c->counter, next);
-    burin_ref values[MOST_CARRIED + 1] = {next};
+    burin_ref values[MAX_CARRIED + 1] = {next};
     uint32_t carried = !c->is_in_memory;
     burin_for_params(param, m, part)
         values[carried++] = one_in(g, 4) ? value_of(g, burin_type_of(m, param)) : param;
@@ -246,9 +246,9 @@ static void write_continue(generator *g, const count *c, burin_ref opener)
 static burin_ref open_loop(generator *g, count *c)
 {
     burin_module *m = g->m;
-    burin_ref firsts[MOST_CARRIED + 1] = {c->first};
+    burin_ref firsts[MAX_CARRIED + 1] = {c->first};
     uint32_t carried = !c->is_in_memory;
-    for (uint32_t i = below(g, MOST_CARRIED); i > 0; i--)
+    for (uint32_t i = below(g, MAX_CARRIED); i > 0; i--)
         firsts[carried++] = value_of(g, any_type(g));
     c->counter = c->is_in_memory ? new_local(g, c->type, c->first) : 0;
     burin_ref opener = burin_emit_construct(m, g->before, BURIN_OP_LOOP, 0);
@@ -312,7 +312,7 @@ static void write_call(generator *g)
     burin_module *m = g->m;
     burin_ref callee = g->functions[below(g, g->function_count)];
     burin_ref signature = burin_arg(m, callee, 1);
-    burin_ref arguments[MOST_CASES + 1];
+    burin_ref arguments[MAX_CASES + 1];
     uint32_t given = burin_arg_count(m, signature);
     for (uint32_t i = 1; i < given; i++) {
         burin_ref type = burin_arg(m, signature, i);
@@ -362,7 +362,7 @@ static void write_discard(generator *g)
 
 static void write_statement(generator *g)
 {
-    bool may_nest = g->depth < MOST_DEPTH && g->budget > 1;
+    bool may_nest = g->depth < MAX_DEPTH && g->budget > 1;
     const struct {
         void (*write)(generator *);
         uint32_t weight;
@@ -372,7 +372,7 @@ static void write_statement(generator *g)
         {access_memory, 10},
         {declare_local, 2},
         {write_if, may_nest ? 5 : 0},
-        {write_loop, may_nest && g->loop_depth < MOST_LOOPS ? 3 : 0},
+        {write_loop, may_nest && g->loop_depth < MAX_LOOPS ? 3 : 0},
         {write_switch, may_nest && g->features & SWITCHES},
         {write_block, may_nest && g->features & EXITS},
         {write_exit, g->labels.count && g->features & EXITS ? 3 : 0},

@@ -67,7 +67,7 @@ static burin_ref scalar_constant(generator *g, burin_ref type)
 burin_ref constant_of(generator *g, burin_ref type)
 {
     burin_type_info info = burin_info(g->m, type);
-    burin_ref members[2 * BURIN_MOST_LANES];
+    burin_ref members[2 * BURIN_MAX_COMPONENTS];
     uint32_t count = burin_member_count(g->m, type);
     if (burin_is_scalar(info) || (info.rows && !one_in(g, 3)))
         return filled_with(g, type, scalar_constant(g, scalar_of(g, type)));
@@ -111,7 +111,7 @@ static burin_ref swizzle(generator *g, burin_ref type, burin_ref vector)
 
 static burin_ref construct(generator *g, burin_ref type)
 {
-    burin_ref members[2 * BURIN_MOST_LANES];
+    burin_ref members[2 * BURIN_MAX_COMPONENTS];
     uint32_t count = burin_member_count(g->m, type);
     bool repeats = burin_info(g->m, type).rows && one_in(g, 4);
     if (!count || count > COUNT(members))

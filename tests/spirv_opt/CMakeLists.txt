@@ -17,7 +17,7 @@ target_include_directories(spirv_opt_calls PRIVATE ../api)
 target_link_libraries(spirv_opt_calls PRIVATE api_harness burin_optimizer burin_shared)
 add_test(NAME spirv_opt/calls COMMAND spirv_opt_calls ${module})
 
-add_executable(spirv_opt_allocation allocation.c ${PROJECT_SOURCE_DIR}/spirv-opt/optimizer.c)
+add_executable(spirv_opt_allocation allocation.c ${PROJECT_SOURCE_DIR}/tools/spirv-opt/optimizer.c)
 add_dependencies(spirv_opt_allocation spirv_opt_calls)
 target_include_directories(spirv_opt_allocation PRIVATE ../api)
 target_link_libraries(spirv_opt_allocation PRIVATE api_harness burin_plan burin_static)

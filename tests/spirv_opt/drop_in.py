@@ -13,7 +13,7 @@ sys.path.insert(0, str(HERE.parent / "support"))
 
 import tools  # noqa: E402
 
-OURS = os.path.abspath(os.environ.get("DROP_IN", "build/burin-spirv-opt"))
+INTERNAL = os.path.abspath(os.environ.get("DROP_IN", "build/burin-spirv-opt"))
 THEIRS = os.environ.get("SPIRV_OPT", "spirv-opt")
 
 
@@ -38,13 +38,13 @@ class Case(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def call(self, *arguments, program=OURS, stdin=b""):
+    def call(self, *arguments, program=INTERNAL, stdin=b""):
         command = [program, *map(str, arguments)]
         return subprocess.run(
             command, input=stdin, cwd=self.folder, capture_output=True, timeout=300, check=False
         )
 
-    def optimised(self, binary, *flags, program=OURS):
+    def optimised(self, binary, *flags, program=INTERNAL):
         done = self.call(*flags, "-o", "-", program=program, stdin=binary)
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout

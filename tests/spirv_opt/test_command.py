@@ -117,7 +117,7 @@ class Command(drop_in.Case):
 
     def test_the_manual_has_every_flag(self):
         root = HERE.parents[1]
-        flags = set(re.findall(r'\("(--[a-z][\w-]+)"', (root / "spirv-opt/flags.def").read_text()))
+        flags = set(re.findall(r'\("(--[a-z][\w-]+)"', (root / "tools/spirv-opt/flags.def").read_text()))
         described = set(re.findall(r"--[\w-]+", (root / "docs/migrating.md").read_text()))
         self.assertIn("--ccp", flags)
         self.assertEqual(flags - described, set())

@@ -11,7 +11,7 @@ import zlib
 
 import drop_in
 import spirv
-from drop_in import OURS, listing, module
+from drop_in import INTERNAL, listing, module
 
 NEWER = ("--preserve-interface", "--canonicalize-ids", "--switch-descriptorset", "--trim-cap")
 NEWER_TOOLS = os.environ.get("NEWER_TOOLS")
@@ -29,7 +29,7 @@ def bound(binary):
 class Same(drop_in.Case):
     def programs(self, *flags):
         is_newer = any(flag.startswith(NEWER) for flag in flags)
-        return [OURS] if is_newer and not NEWER_TOOLS else [OURS, THEIRS]
+        return [INTERNAL] if is_newer and not NEWER_TOOLS else [INTERNAL, THEIRS]
 
     def check(self, binary, flags, fact, wanted, *, before=None):
         """The input must differ in the fact, unless it is said what it has."""
@@ -84,7 +84,7 @@ class Same(drop_in.Case):
     def test_os_does_not_follow_spirv_opt_in_making_a_module_longer(self):
         binary = module("control.spvasm")
         self.assertGreater(len(self.optimised(binary, "-Os", program=THEIRS)), len(binary))
-        self.assertLessEqual(len(self.optimised(binary, "-Os", program=OURS)), len(binary))
+        self.assertLessEqual(len(self.optimised(binary, "-Os", program=INTERNAL)), len(binary))
 
     def test_inline_entry_points_exhaustive(self):
         wanted = {"OpFunctionCall": 1, "OpFunctionCall %void %stays": 1, "OpLoopMerge": 2}
@@ -125,7 +125,7 @@ class Same(drop_in.Case):
 
     def test_strip_nonsemantic_takes_debug_info(self):
         # Debian 12's spirv-opt crashes on this.
-        for program in [OURS, THEIRS] if NEWER_TOOLS else [OURS]:
+        for program in [INTERNAL, THEIRS] if NEWER_TOOLS else [INTERNAL]:
             binary = self.optimised(
                 module("print.comp", "-gV"), "--strip-nonsemantic", program=program
             )
@@ -242,7 +242,7 @@ class Same(drop_in.Case):
             text = self.call("--help", program=program).stdout.decode()
             return set(re.findall(r"^  (--[\w-]+)", text, re.MULTILINE))
 
-        unlisted = flags_of(THEIRS) - flags_of(OURS)
+        unlisted = flags_of(THEIRS) - flags_of(INTERNAL)
         self.assertIn("--legalize-hlsl", unlisted)
         for flag in unlisted:
             done = self.call(flag, "-o", "out.spv", stdin=module("interface.frag"))

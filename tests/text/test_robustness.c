@@ -12,10 +12,10 @@
 
 #include <cmocka.h>
 
-enum { MOST_BYTES = 1 << 14, MOST_EDITS = 3 };
+enum { MAX_BYTES = 1 << 14, MAX_EDITS = 3 };
 
 typedef struct text {
-    char bytes[MOST_BYTES];
+    char bytes[MAX_BYTES];
     size_t length;
 } text;
 
@@ -34,7 +34,7 @@ static void read_sample(const char *name, text *sample)
     assert_non_null(file);
     sample->length = fread(sample->bytes, 1, sizeof sample->bytes, file);
     fclose(file);
-    assert_in_range(sample->length, 1, MOST_BYTES / 2);
+    assert_in_range(sample->length, 1, MAX_BYTES / 2);
 }
 
 /* From a block of just that size, so that a sanitizer sees a read beyond the end. */
@@ -148,7 +148,7 @@ static void test_mutants(void **state)
         read_sample(samples[i], &sample);
         for (unsigned long n = 0; n < mutants; n++) {
             text mutant = sample;
-            for (size_t edits = 1 + random_below(&seed, MOST_EDITS); edits; edits--)
+            for (size_t edits = 1 + random_below(&seed, MAX_EDITS); edits; edits--)
                 mutate(&seed, &mutant, &sample);
             check(&mutant);
         }
@@ -207,7 +207,7 @@ static bool round_trip_within(long allowed, const char *bytes, size_t length)
 static void test_out_of_memory(void **state)
 {
     (void)state;
-    enum { MOST_PADDING = 1200, PADDING_STEP = 7 };
+    enum { MAX_PADDING = 1200, PADDING_STEP = 7 };
     for (size_t i = 0; i < SAMPLE_COUNT; i++) {
         text sample;
         read_sample(samples[i], &sample);
@@ -218,7 +218,7 @@ static void test_out_of_memory(void **state)
         const char opening[] = "\n@padding: runtime_array<u32> = const_composite 0";
         replace(&sample, gap, opening, strlen(opening));
         gap.start = gap.end += strlen(opening);
-        for (int padding = 1; padding < MOST_PADDING; padding++) {
+        for (int padding = 1; padding < MAX_PADDING; padding++) {
             char member[sizeof ",-2147483648"];
             replace(&sample, gap, member, (size_t)snprintf(member, sizeof member, ",%d", padding));
             for (long allowed = 0; padding % PADDING_STEP == 0; allowed++)

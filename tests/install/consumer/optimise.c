@@ -3,15 +3,15 @@
 
 #include <stdio.h>
 
-enum { MOST_WORDS = 1 << 18 };
+enum { MAX_WORDS = 1 << 18 };
 
 static bool optimise(burin_context *context, const char *path)
 {
-    static uint32_t words[MOST_WORDS];
+    static uint32_t words[MAX_WORDS];
     FILE *file = fopen(path, "rb");
     if (!file)
         return false;
-    size_t count = fread(words, sizeof *words, MOST_WORDS, file);
+    size_t count = fread(words, sizeof *words, MAX_WORDS, file);
     fclose(file);
     const uint32_t *out = NULL;
     return burin_optimize(context, NULL, words, count, &out, &count) == BURIN_OK &&

@@ -1,0 +1,43 @@
+/* Where the parts of a type lie in memory, under each burin_layout_rule. */
+#ifndef BURIN_ANALYSIS_TYPE_LAYOUT_H
+#define BURIN_ANALYSIS_TYPE_LAYOUT_H
+
+#include "passes/machine/machine.h"
+
+typedef struct burin_member_place {
+    uint32_t offset;
+    uint32_t matrix_stride; /* Only if that is declared. */
+    uint16_t access;
+    bool is_row_major;
+} burin_member_place;
+
+typedef struct burin_type_layout {
+    uint64_t size;   /* Just over BURIN_MAX_BYTES if it is larger, or not known. */
+    uint64_t leaves; /* Its scalars and vectors, likewise. */
+    uint32_t align;
+    uint32_t stride; /* Between its elements, columns or components. */
+    burin_member_place *members;
+} burin_type_layout;
+
+#define BURIN_MAX_BYTES ((uint64_t)INT32_MAX)
+
+/* Remembers the types that it has measured. Start with `{m, m->count}`. */
+typedef struct burin_layout_cache {
+    burin_module *m;
+    uint32_t type_count;
+    const burin_type_layout **known[BURIN_LAYOUT_DECLARED + 1];
+} burin_layout_cache;
+
+/* Never NULL. A boolean takes four bytes. */
+const burin_type_layout *burin_layout_of_type(burin_layout_cache *ruler, burin_ref type,
+                                              burin_layout_rule rule);
+
+/* Gives the variable the first place after `*end`, and moves that on. */
+void burin_allot(burin_layout_cache *ruler, burin_ref var, burin_layout_rule rule, uint32_t *end);
+
+static inline uint64_t burin_round_up(uint64_t number, uint32_t multiple)
+{
+    return (number + multiple - 1) / multiple * multiple;
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* What the reader and the writer agree on. Stored files depend on all of it. */
+#ifndef BURIN_FORMATS_BINARY_FORMAT_H
+#define BURIN_FORMATS_BINARY_FORMAT_H
+
+#include "ir/module.h"
+
+enum { BURIN_BINARY_FORMAT = 1 };
+
+/* Where the header's fields start. It will be the same in every format. */
+enum {
+    BURIN_CHECKSUM_AT = 8,
+    BURIN_FORMAT_AT = 16,
+    BURIN_SIZE_AT = 20,
+    BURIN_HEADER_SIZE = 24,
+};
+
+/* The low bits of a record's first number. */
+enum {
+    BURIN_WITH_FLAGS = 1 << 0,
+    BURIN_WITH_NAME = 1 << 1,
+    BURIN_WITH_DECORATIONS = 1 << 2,
+    BURIN_WITH_LOCATION = 1 << 3,
+    BURIN_WITH_BITS = 4,
+};
+
+/* The low bits of an operand. */
+enum { BURIN_TAG_GLOBAL, BURIN_TAG_LOCAL, BURIN_TAG_LITERAL, BURIN_TAG_TEXT, BURIN_TAG_BITS = 2 };
+
+/* By their bit in a file. */
+static const uint16_t burin_stored_flags[] = {
+    BURIN_EXACT,     BURIN_RELAXED,  BURIN_NON_UNIFORM, BURIN_NON_UNIFORM_TEXTURE,
+    BURIN_IN_BOUNDS, BURIN_NEGATED,  BURIN_DEFAULT,     BURIN_BREAKABLE,
+    BURIN_RECURSIVE, BURIN_HAS_PHIS, BURIN_HAS_PHIS,    BURIN_INVARIANT,
+};
+enum { BURIN_STORED_FLAG_COUNT = sizeof burin_stored_flags / sizeof *burin_stored_flags };
+
+/* 64-bit FNV-1a, of all that follows the checksum itself. */
+static inline uint64_t burin_checksum(const uint8_t *file, size_t size)
+{
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (size_t i = BURIN_FORMAT_AT; i < size; i++)
+        hash = (hash ^ file[i]) * UINT64_C(0x100000001b3);
+    return hash;
+}
+
+#endif

@@ -1,0 +1,33 @@
+#include "formats/spirv/encoding.h"
+
+#include <stddef.h>
+
+#define CORE(number) (number)
+#define GLSL(number) (BURIN_FIRST_GLSL_ENCODING + (number))
+#define INTERNAL BURIN_FIRST_INTERNAL_ENCODING
+
+const uint16_t burin_encodings[BURIN_OP_COUNT] = {
+#define OP(id, name, encoding, ...) encoding,
+#include "ir/ops.def"
+#undef OP
+};
+
+/* Operations of our own get a place each, past the end, that nothing reads. */
+const uint16_t burin_decodings[BURIN_FIRST_INTERNAL_ENCODING + BURIN_OP_COUNT] = {
+#define OP(id, name, encoding, ...)                                                                \
+    [(encoding) + ((encoding) / INTERNAL) * BURIN_OP_##id] = BURIN_OP_##id,
+#include "ir/ops.def"
+#undef OP
+};
+
+const char *burin_opcode_name(uint32_t opcode)
+{
+    switch (opcode) {
+#define OPCODE(name, number)                                                                       \
+    case name:                                                                                     \
+        return #name;
+#include "formats/spirv/opcodes_generated.def"
+    default:
+        return NULL;
+    }
+}

@@ -1,0 +1,221 @@
+/* Names and decorations come before their targets, so they wait in a chain for each id. Decoration
+ * groups are dissolved on the way.
+ *
+ * The mark of a key, which stands for a kind of decoration, is where that was last applied. */
+#include "formats/spirv/reader.h"
+#include "ir/shape.h"
+#include "ir/validate.h"
+
+#include <string.h>
+
+/* Each target gets a copy of its group, which could make a small module fill any memory. */
+enum { MAX_GROUP_GROWTH = 16, FREE_GROUPED_WORDS = 1 << 18 };
+
+static bool attach(burin_reader *r, uint32_t id, uint32_t at, uint32_t member)
+{
+    if (!burin_check_id(r, id))
+        return false;
+    burin_id *facts = burin_id_at(r, id);
+    if (facts->ref && burin_op_of(r->m, facts->ref) != BURIN_OP_STRING &&
+        burin_op_of(r->m, facts->ref) != BURIN_OP_IMPORT)
+        return burin_fail_invalid(r->m, "%%%u is named or decorated after its definition",
+                                  (unsigned)id);
+    if (!burin_push(r->m->scratch, r->annotations,
+                    (burin_annotation){at, member, facts->annotations}))
+        return false;
+    facts->annotations = r->annotations.count - 1;
+    return true;
+}
+
+static bool apply_group(burin_reader *r, uint32_t at, bool to_members)
+{
+    uint32_t group = r->words[at + 1];
+    uint32_t end = at + burin_length_at(r, at);
+    if (!burin_check_id(r, group))
+        return false;
+    for (uint32_t word = at + 2; word + to_members < end; word += 1 + to_members) {
+        uint32_t member = to_members ? r->words[word + 1] : BURIN_NO_MEMBER;
+        for (uint32_t i = burin_id_at(r, group)->annotations; i;
+             i = r->annotations.items[i].previous) {
+            uint32_t source = r->annotations.items[i].at;
+            r->grouped_words += burin_length_at(r, source);
+            if (r->grouped_words > FREE_GROUPED_WORDS + (uint64_t)r->count * MAX_GROUP_GROWTH)
+                return burin_fail_unsupported(
+                    r->m, "decoration groups would make the module more than %d times as large",
+                    MAX_GROUP_GROWTH);
+            /* What a group itself got from a group is not passed on. */
+            bool is_own = r->words[source + 1] == group && r->words[word] != group;
+            if (is_own && burin_opcode_at(r, source) != OpName &&
+                !attach(r, r->words[word], source, member))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool burin_read_annotation(burin_reader *r, uint32_t at)
+{
+    uint32_t opcode = burin_opcode_at(r, at);
+    if (opcode == OpGroupDecorate || opcode == OpGroupMemberDecorate)
+        return burin_expect_words(r, at, 2) && apply_group(r, at, opcode == OpGroupMemberDecorate);
+    return opcode == OpDecorationGroup ||
+           (burin_expect_words(r, at, 3) && attach(r, r->words[at + 1], at, BURIN_NO_MEMBER));
+}
+
+static unsigned flag_for(uint32_t decoration)
+{
+    switch (decoration) {
+    case BURIN_DECORATION_NO_CONTRACTION:
+        return BURIN_EXACT;
+    case BURIN_DECORATION_RELAXED_PRECISION:
+        return BURIN_RELAXED;
+    case BURIN_DECORATION_NON_UNIFORM:
+        return BURIN_NON_UNIFORM;
+    default:
+        return 0;
+    }
+}
+
+/* Most take one number, or none. False leaves it to burin_read_operands(). */
+static bool read_usual_decoration(burin_reader *r, burin_ref note, uint32_t at)
+{
+    const uint32_t opcode = burin_opcode_at(r, at);
+    const uint32_t end = at + burin_length_at(r, at);
+    const uint32_t kind_at = at + 2 + (opcode == OpMemberDecorate);
+    if ((opcode != OpDecorate && opcode != OpMemberDecorate) || end - kind_at - 1 > 1)
+        return false;
+    const burin_enumerant *kind =
+        burin_find_enumerant(burin_enumeration_of(BURIN_KIND_DECORATION), r->words[kind_at]);
+    if (!kind || (kind_at + 1 == end ? kind->parameters[0]
+                                     : kind->parameters[0] != '#' || kind->parameters[1]))
+        return false;
+    for (at += 2; at < end; at++)
+        burin_append(r->m, note, burin_literal(r->m, r->words[at]));
+    return true;
+}
+
+static bool add_note(burin_reader *r, burin_ref ref, uint32_t at, uint32_t member)
+{
+    burin_module *m = r->m;
+    burin_op op = burin_decode_core(burin_opcode_at(r, at));
+    const char *shape = burin_op_table[op].shape + 1;
+    bool to_member = member != BURIN_NO_MEMBER && op <= BURIN_OP_DECORATE_STRING;
+    if (to_member)
+        op = (burin_op)(op - BURIN_OP_DECORATE + BURIN_OP_MEMBER_DECORATE);
+    burin_ref note = burin_start_decoration(m, op, burin_at(m, ref)->decorations);
+    if (to_member)
+        burin_append(m, note, burin_literal(m, member));
+    if (!read_usual_decoration(r, note, at) &&
+        !(burin_read_operands(r, note, shape, at + 2, at + burin_length_at(r, at)) &&
+          burin_check_types(m, note)))
+        return false;
+    note = burin_finish_decoration(m, note);
+    burin_at(m, ref)->decorations = note;
+    return !burin_failed(m);
+}
+
+static bool add_name(burin_reader *r, burin_ref ref, uint32_t at)
+{
+    burin_ref name = burin_read_text(r, &(uint32_t){at + 2}, at + burin_length_at(r, at));
+    burin_at(r->m, ref)->name = name;
+    return name != 0;
+}
+
+/* A group may repeat what its target has already, which plain decorations may not. */
+static bool is_repeated(burin_reader *r, burin_annotation annotation)
+{
+    burin_module *m = r->m;
+    const uint32_t *words = r->words + annotation.at;
+    const uint32_t opcode = burin_opcode_at(r, annotation.at);
+    const uint32_t length = burin_length_at(r, annotation.at);
+    const uint32_t first = opcode == OpMemberDecorate ? 3 : 2;
+    if ((opcode != OpDecorate && opcode != OpMemberDecorate) || length <= first ||
+        words[first] == BURIN_DECORATION_USER_SEMANTIC)
+        return false;
+    burin_ref key = burin_start_decoration(m, BURIN_OP_MEMBER_DECORATE, 0);
+    burin_append(m, key, burin_literal(m, first == 3 ? words[2] : annotation.member));
+    burin_append(m, key, burin_literal(m, words[first]));
+    key = burin_intern(m, key);
+    if (burin_failed(m))
+        return true;
+    const uint32_t seen = burin_at(m, key)->mark;
+    if (seen <= r->applied_before) {
+        burin_push(m->scratch, r->applied, annotation.at);
+        burin_at(m, key)->mark = r->applied_before + r->applied.count;
+        return false;
+    }
+    const uint32_t other = r->applied.items[seen - r->applied_before - 1];
+    const uint32_t other_first = burin_opcode_at(r, other) == OpMemberDecorate ? 3 : 2;
+    if (burin_length_at(r, other) - other_first != length - first ||
+        memcmp(r->words + other + other_first, words + first, (length - first) * sizeof *words) !=
+            0)
+        burin_fail_invalid(m, "this decoration contradicts another on the same target");
+    return true;
+}
+
+/* Number types are made from their descriptions, so they cannot keep HLSL's reflection strings. */
+static bool is_lost_on(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    return op >= BURIN_OP_TYPE_VOID && op <= BURIN_OP_TYPE_MATRIX;
+}
+
+static bool apply(burin_reader *r, burin_ref ref, burin_annotation annotation)
+{
+    burin_module *m = r->m;
+    uint32_t at = annotation.at;
+    uint32_t opcode = burin_opcode_at(r, at);
+    burin_read_at(r, at);
+    if (opcode == OpName)
+        return add_name(r, ref, at);
+    if ((r->grouped_words && is_repeated(r, annotation)) ||
+        (opcode == OpDecorateString && is_lost_on(m, ref)))
+        return !burin_failed(m);
+    bool is_value = annotation.member == BURIN_NO_MEMBER && burin_is(m, ref, BURIN_HAS_TYPE);
+    if (is_value && opcode == OpDecorate && flag_for(r->words[at + 2])) {
+        burin_set_flag(m, ref, flag_for(r->words[at + 2]));
+        return true;
+    }
+    if (opcode == OpDecorateId && burin_op_of(m, ref) == BURIN_OP_VAR && !r->first_local)
+        return burin_push(m->scratch, r->late_notes, (burin_reference){ref, at});
+    return add_note(r, ref, at, annotation.member);
+}
+
+static uint32_t reverse_chain(burin_reader *r, uint32_t index)
+{
+    uint32_t reversed = 0;
+    while (index) {
+        uint32_t rest = r->annotations.items[index].previous;
+        r->annotations.items[index].previous = reversed;
+        reversed = index;
+        index = rest;
+    }
+    return reversed;
+}
+
+bool burin_annotate(burin_reader *r, uint32_t id, burin_ref ref)
+{
+    burin_id *facts = burin_id_at(r, id);
+    if (!facts->annotations)
+        return true;
+    size_t position = r->m->report->position;
+    uint32_t first = reverse_chain(r, facts->annotations);
+    facts->annotations = 0;
+    r->applied_before += r->applied.count;
+    r->applied.count = 0;
+    for (uint32_t i = first; i; i = r->annotations.items[i].previous)
+        if (!apply(r, ref, r->annotations.items[i]))
+            return false;
+    r->m->report->position = position;
+    return true;
+}
+
+bool burin_read_late_notes(burin_reader *r)
+{
+    burin_for_items(i, r->late_notes) {
+        burin_read_at(r, r->late_notes.items[i].at);
+        if (!add_note(r, r->late_notes.items[i].ref, r->late_notes.items[i].at, BURIN_NO_MEMBER))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,244 @@
+/* Reads what stands outside functions. */
+#include "formats/spirv/reader.h"
+#include "ir/validate.h"
+
+#include <string.h>
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool classify_import(burin_reader *r, uint32_t id, burin_ref import)
+{
+    burin_module *m = r->m;
+    const char *name = burin_text_of(m, burin_arg(m, import, 0));
+    if (strcmp(name, BURIN_GLSL_SET) == 0) {
+        burin_at(m, import)->mark = BURIN_SET_GLSL;
+        r->glsl_id = id;
+    } else if (starts_with(name, BURIN_DEBUG_SET)) {
+        burin_at(m, import)->mark = BURIN_SET_DEBUG;
+    } else if (strcmp(name, "OpenCL.DebugInfo.100") == 0 || strcmp(name, "DebugInfo") == 0) {
+        burin_at(m, import)->mark = BURIN_SET_DROPPED;
+        burin_undeclare(m, import);
+        m->report->warning = name[0] == 'O'
+                                 ? "dropped the debug info in the OpenCL.DebugInfo.100 set; "
+                                   "only NonSemantic.Shader.DebugInfo is kept"
+                                 : "dropped the debug info in the DebugInfo set; "
+                                   "only NonSemantic.Shader.DebugInfo is kept";
+    } else if (!starts_with(name, "NonSemantic.") && !starts_with(name, "SPV_AMD_")) {
+        /* Other sets mix literals with ids, and nothing in the module says which are which. */
+        return burin_fail_unsupported(m, "the extended instruction set \"%.100s\" is not supported",
+                                      name);
+    }
+    return true;
+}
+
+static bool check_capability(burin_module *m, burin_ref capability)
+{
+    return burin_literal_arg(m, capability, 0) != BURIN_CAPABILITY_KERNEL ||
+           burin_fail_unsupported(
+               m, "this is an OpenCL kernel (it declares the Kernel capability); burin "
+                  "takes only Vulkan and OpenGL shaders");
+}
+
+/* Of several equal constants or types, the first that has a name lends it. */
+static bool define_as(burin_reader *r, uint32_t id, burin_ref ref, burin_ref name)
+{
+    if (!burin_at(r->m, ref)->name)
+        burin_at(r->m, ref)->name = name;
+    return burin_define(r, id, ref);
+}
+
+static bool finish_value(burin_reader *r, uint32_t id, burin_ref ref)
+{
+    burin_module *m = r->m;
+    burin_ref name = burin_at(m, ref)->name;
+    burin_set_flag(m, ref, BURIN_GLOBAL);
+    if (!burin_check_types(m, ref))
+        return false;
+    if (burin_op_of(m, ref) == BURIN_OP_VAR)
+        burin_at(m, ref)->location = r->location;
+    if (burin_op_of(m, ref) == BURIN_OP_CONST_NULL && !burin_at(m, ref)->decorations)
+        return define_as(r, id, burin_const_null(m, burin_type_of(m, ref)), name);
+    return define_as(r, id, burin_finish_global(m, ref), name);
+}
+
+static bool read_scalar(burin_reader *r, uint32_t at)
+{
+    burin_module *m = r->m;
+    const uint32_t opcode = burin_opcode_at(r, at);
+    burin_ref type = burin_expect_words(r, at, 3) ? burin_read_id(r, r->words[at + 1], 't') : 0;
+    if (!type)
+        return false;
+    burin_type_info info = burin_info(m, type);
+    bool is_number = opcode == OpConstant || opcode == OpSpecConstant;
+    uint32_t words = is_number ? (info.bits + 31U) / 32 : 0;
+    if (!burin_is_scalar(info) || is_number == (info.kind == BURIN_CLASS_BOOL) ||
+        burin_length_at(r, at) != 3 + words)
+        return burin_fail_invalid(m, "%s does not suit its type", burin_opcode_name(opcode));
+
+    uint32_t low =
+        words ? r->words[at + 3] : opcode == OpConstantTrue || opcode == OpSpecConstantTrue;
+    burin_ref ref =
+        burin_create(m, opcode > OpConstant ? BURIN_OP_SPEC_CONST : BURIN_OP_CONST, type);
+    if (burin_failed(m))
+        return false;
+    burin_at(m, ref)->bits.low = info.bits < 32 ? low & ((UINT32_C(1) << info.bits) - 1) : low;
+    burin_at(m, ref)->bits.high = words == 2 ? r->words[at + 4] : 0;
+    return burin_annotate(r, r->words[at + 2], ref) && finish_value(r, r->words[at + 2], ref);
+}
+
+/* Tables have thousands of these, with no name. False leaves it to read_scalar(). */
+static bool read_bare_word(burin_reader *r, const uint32_t *words)
+{
+    if (words[0] != (4 << 16 | OpConstant) || !burin_has_near_head(r, words))
+        return false;
+    const burin_ref type = r->ids[words[1]].ref;
+    const burin_op op = burin_op_of(r->m, type);
+    burin_id *facts = &r->ids[words[2]];
+    if ((op != BURIN_OP_TYPE_INT && op != BURIN_OP_TYPE_FLOAT) ||
+        burin_info(r->m, type).bits > 32 || facts->ref || facts->annotations)
+        return false;
+    facts->ref = burin_const(r->m, type, words[3]);
+    facts->region = BURIN_GLOBAL_REGION;
+    return true;
+}
+
+static bool read_forward_pointer(burin_reader *r, uint32_t at)
+{
+    burin_module *m = r->m;
+    if (!burin_expect_words(r, at, 3))
+        return false;
+    if (r->words[at + 2] != BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER)
+        return burin_fail_invalid(m, "a forward pointer must point into PhysicalStorageBuffer");
+    burin_ref pointer = burin_create(m, BURIN_OP_TYPE_POINTER, 0);
+    burin_append(m, pointer, burin_literal(m, r->words[at + 2]));
+    burin_set_flag(m, pointer, BURIN_RECURSIVE);
+    return burin_define(r, r->words[at + 1], burin_finish_type(m, pointer)) &&
+           burin_push(m->scratch, r->deferred, (burin_reference){pointer, at});
+}
+
+static bool is_open_pointer(const burin_module *m, burin_ref type)
+{
+    return burin_has_flag(m, type, BURIN_RECURSIVE) && burin_arg_count(m, type) == 1;
+}
+
+static bool finish_type(burin_reader *r, uint32_t id, burin_ref ref)
+{
+    burin_module *m = r->m;
+    burin_inst read = *burin_at(m, ref);
+    burin_ref promised = burin_id_at(r, id)->ref;
+    if (is_open_pointer(m, promised) && read.op == BURIN_OP_TYPE_POINTER &&
+        burin_arg(m, promised, 0) == read.args[0] &&
+        burin_op_of(m, read.args[1]) == BURIN_OP_TYPE_STRUCT) {
+        burin_append(m, promised, read.args[1]);
+        burin_at(m, promised)->name = read.name;
+        burin_at(m, promised)->decorations = read.decorations;
+        return true;
+    }
+    burin_ref type = burin_finish_type(m, ref);
+    r->has_wide_integers |= read.op == BURIN_OP_TYPE_INT && burin_info(m, type).bits == 64;
+    return !burin_failed(m) && burin_check_types(m, type) && define_as(r, id, type, read.name);
+}
+
+/* Keeps a declaration's place in the list until its operands can be read. */
+static bool defer(burin_reader *r, uint32_t at)
+{
+    burin_module *m = r->m;
+    burin_ref ref = burin_create(m, BURIN_OP_NONE, 0);
+    burin_declare(m, ref, BURIN_DECLARATIONS);
+    if (burin_opcode_at(r, at) == OpExtInstWithForwardRefsKHR) {
+        burin_ref type = burin_expect_words(r, at, 3) ? burin_read_id(r, r->words[at + 1], 't') : 0;
+        burin_morph(m, ref, BURIN_OP_EXT_INST_FORWARD);
+        burin_at(m, ref)->type = type;
+        if (!type || !burin_define(r, r->words[at + 2], ref))
+            return false;
+    }
+    return burin_push(m->scratch, r->deferred, (burin_reference){ref, at});
+}
+
+static bool read_deferred(burin_reader *r, burin_ref ref, uint32_t at)
+{
+    burin_module *m = r->m;
+    burin_read_at(r, at);
+    if (burin_opcode_at(r, at) == OpTypeForwardPointer)
+        return !is_open_pointer(m, ref) ||
+               burin_fail_invalid(m,
+                                  "the forward pointer is never defined as a pointer to a struct");
+    burin_op op = burin_decode_core(burin_opcode_at(r, at));
+    uint32_t from = at + (op == BURIN_OP_EXT_INST_FORWARD ? 3 : 1);
+    burin_morph(m, ref, op);
+    if (!burin_read_operands(r, ref, burin_op_table[op].shape, from, at + burin_length_at(r, at)) ||
+        !burin_check_types(m, ref))
+        return false;
+    burin_remove(m, ref);
+    burin_declare(m, ref, burin_next(m, ref));
+    return true;
+}
+
+bool burin_read_deferred_globals(burin_reader *r)
+{
+    burin_for_items(i, r->deferred)
+        if (!read_deferred(r, r->deferred.items[i].ref, r->deferred.items[i].at))
+            return false;
+    return burin_read_late_notes(r);
+}
+
+static bool read_by_row(burin_reader *r, uint32_t at)
+{
+    burin_module *m = r->m;
+    uint32_t id = 0;
+    burin_ref ref = burin_read_node(r, at, &id);
+    if (!ref)
+        return !burin_failed(m);
+    if (!burin_may_be_global(m, ref))
+        return burin_fail_invalid(m, "%s is outside any function",
+                                  burin_opcode_name(burin_opcode_at(r, at)));
+    if (burin_is(m, ref, BURIN_IS_TYPE))
+        return finish_type(r, id, ref);
+    if (burin_is(m, ref, BURIN_HAS_TYPE))
+        return finish_value(r, id, ref);
+
+    burin_op op = burin_op_of(m, ref);
+    burin_declare(m, ref, BURIN_DECLARATIONS);
+    return (op != BURIN_OP_IMPORT || classify_import(r, id, ref)) &&
+           (op != BURIN_OP_CAPABILITY || check_capability(m, ref)) &&
+           (!id || burin_define(r, id, ref));
+}
+
+bool burin_read_global(burin_reader *r, uint32_t at)
+{
+    if (read_bare_word(r, r->words + at))
+        return true;
+    switch (burin_opcode_at(r, at)) {
+    case OpName:
+    case OpMemberName:
+    case OpDecorate:
+    case OpDecorateId:
+    case OpDecorateString:
+    case OpMemberDecorate:
+    case OpMemberDecorateIdEXT:
+    case OpMemberDecorateString:
+    case OpDecorationGroup:
+    case OpGroupDecorate:
+    case OpGroupMemberDecorate:
+        return burin_read_annotation(r, at);
+    case OpConstantTrue:
+    case OpConstantFalse:
+    case OpConstant:
+    case OpSpecConstantTrue:
+    case OpSpecConstantFalse:
+    case OpSpecConstant:
+        return read_scalar(r, at);
+    case OpTypeForwardPointer:
+        return read_forward_pointer(r, at);
+    case OpEntryPoint:
+    case OpExecutionMode:
+    case OpExecutionModeId:
+    case OpExtInstWithForwardRefsKHR:
+        return defer(r, at);
+    default:
+        return read_by_row(r, at);
+    }
+}

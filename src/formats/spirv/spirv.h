@@ -1,0 +1,18 @@
+/* SPIR-V 1.0 to 1.6, in and out. */
+#ifndef BURIN_FORMATS_SPIRV_SPIRV_H
+#define BURIN_FORMATS_SPIRV_SPIRV_H
+
+#include "ir/module.h"
+
+/* Replaces what the module holds with valid IR, or reports the word at fault. */
+bool burin_read_spirv(burin_module *m, const uint32_t *words, size_t count);
+
+/* The module's exits must be ones that SPIR-V has (passes/lower/exits.h). The words come from
+ * `output`. */
+bool burin_write_spirv(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count);
+
+/* The same, with ids from `first_id` on. */
+bool burin_write_spirv_from(burin_module *m, uint32_t first_id, burin_arena *output,
+                            const uint32_t **words, size_t *count);
+
+#endif

@@ -1,0 +1,175 @@
+/* The symbol table, and suggestions for words that are not in it. Names keep their sigils, so one
+ * table holds locals, globals, types, labels and operations. */
+#include "formats/text/parser.h"
+#include "support/hash.h"
+
+#include <string.h>
+
+enum { LONGEST_SUGGESTION = 80 };
+
+static uint32_t *slot_of(const burin_parser *p, const char *text, size_t length)
+{
+    uint32_t hash = 0;
+    for (size_t i = 0; i < length; i++)
+        hash = burin_hash(hash, (unsigned char)text[i]);
+    for (;; hash++) {
+        uint32_t *slot = &p->slots[hash & (p->slot_count - 1)];
+        if (!*slot)
+            return slot;
+        const burin_symbol *symbol = &p->symbols.items[*slot - 1];
+        if (symbol->length == length && memcmp(symbol->text, text, length) == 0)
+            return slot;
+    }
+}
+
+static const burin_symbol *find_symbol(const burin_parser *p, const char *text, size_t length)
+{
+    uint32_t slot = p->slots ? *slot_of(p, text, length) : 0;
+    return slot ? &p->symbols.items[slot - 1] : NULL;
+}
+
+static bool make_room(burin_parser *p)
+{
+    if (2 * (size_t)p->symbols.count < p->slot_count)
+        return true;
+    uint32_t size = burin_table_size(p->slot_count ? 4 * p->symbols.count : 4 * BURIN_OP_COUNT);
+    uint32_t *slots = burin_arena_zeroed(p->m->scratch, size, sizeof *slots);
+    if (!slots)
+        return false;
+    p->slots = slots;
+    p->slot_count = size;
+    burin_for_items(i, p->symbols)
+        *slot_of(p, p->symbols.items[i].text, p->symbols.items[i].length) = i + 1;
+    return true;
+}
+
+void burin_define_symbol(burin_parser *p, burin_token name, uint32_t meaning)
+{
+    if (burin_failed(p->m) || !make_room(p))
+        return;
+    uint32_t *slot = slot_of(p, name.text, name.length);
+    if (!*slot) {
+        if (!burin_push(p->m->scratch, p->symbols, (burin_symbol){name.text, name.length, 0}))
+            return;
+        *slot = p->symbols.count;
+    }
+    if (p->symbols.items[*slot - 1].meaning)
+        burin_reject_token(p, name, "%.*s is defined twice", BURIN_QUOTE(name));
+    p->symbols.items[*slot - 1].meaning = meaning;
+    (void)burin_push(p->m->scratch, p->scope, *slot - 1);
+}
+
+void burin_leave_scope(burin_parser *p, uint32_t count)
+{
+    while (p->scope.count > count)
+        p->symbols.items[burin_pop(p->scope)].meaning = 0;
+}
+
+void burin_define_name(burin_parser *p, burin_token name, burin_ref ref)
+{
+    burin_define_symbol(p, name, ref);
+    if (burin_failed(p->m) || burin_is_digit(name.text[1]) || burin_at(p->m, ref)->name)
+        return;
+    name.text++;
+    name.length = burin_stem_length(name.text, name.length - 1);
+    burin_ref text = burin_text_of_token(p, name);
+    burin_at(p->m, ref)->name = text;
+}
+
+uint32_t burin_parse_name(burin_parser *p)
+{
+    burin_token name = burin_take(p);
+    const burin_symbol *symbol = find_symbol(p, name.text, name.length);
+    if (symbol && symbol->meaning)
+        return symbol->meaning;
+    if (symbol)
+        burin_reject_token(p, name, "%.*s is not in scope here", BURIN_QUOTE(name));
+    else if (p->in_order)
+        burin_reject_token(p, name, "%.*s is not a type or constant that is defined above",
+                           BURIN_QUOTE(name));
+    else
+        burin_reject_token(p, name, "%.*s is not defined", BURIN_QUOTE(name));
+    return BURIN_POISON;
+}
+
+void burin_define_operations(burin_parser *p)
+{
+    for (uint32_t op = BURIN_OP_NONE + 1; op < BURIN_OP_COUNT; op++) {
+        const char *name = burin_op_table[op].name;
+        burin_define_symbol(p, (burin_token){.text = name, .length = strlen(name)}, op);
+    }
+}
+
+burin_op burin_find_operation(const burin_parser *p, const char *name, size_t length)
+{
+    const burin_symbol *symbol = find_symbol(p, name, length);
+    return symbol ? (burin_op)symbol->meaning : BURIN_OP_NONE;
+}
+
+burin_op burin_parse_operation(burin_parser *p)
+{
+    burin_misspelling search = {.typed = burin_expect(p, BURIN_TOKEN_WORD, "an operation")};
+    if (burin_failed(p->m))
+        return BURIN_OP_NONE;
+    burin_op op = burin_find_operation(p, search.typed.text, search.typed.length);
+    if (op != BURIN_OP_NONE)
+        return op;
+    for (const burin_spelling *jump = burin_jump_words; jump->word; jump++)
+        burin_offer_word(&search, jump->word);
+    for (size_t i = 0; i < BURIN_OP_COUNT; i++)
+        if (!(burin_op_table[i].properties & (BURIN_IS_ANNOTATION | BURIN_IS_JUMP)))
+            burin_offer_word(&search, burin_op_table[i].name);
+    burin_reject_misspelling(p, &search, "operation");
+    return BURIN_OP_NONE;
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool alike(char a, char b)
+{
+    return (a | 0x20) == (b | 0x20);
+}
+
+/* An insertion, a deletion, a replacement or a swap costs one, and a change of case nothing. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    size_t rows[3][LONGEST_SUGGESTION + 1] = {{0}};
+    for (size_t i = 0; i <= a_length; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3];
+        for (size_t j = 0; j <= b_length; j++) {
+            row[j] = i + j;
+            if (i && j)
+                row[j] = least(least(above[j], row[j - 1]) + 1,
+                               above[j - 1] + !alike(a[i - 1], b[j - 1]));
+            if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1]))
+                row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+void burin_offer_word(burin_misspelling *search, const char *known)
+{
+    size_t length = strlen(known);
+    if (length > LONGEST_SUGGESTION || search->typed.length > LONGEST_SUGGESTION)
+        return;
+    size_t distance = edit_distance(search->typed.text, search->typed.length, known, length);
+    if (distance <= search->typed.length / 3 && (!search->nearest || distance < search->distance)) {
+        search->nearest = known;
+        search->distance = distance;
+    }
+}
+
+void burin_reject_misspelling(burin_parser *p, const burin_misspelling *search, const char *kind)
+{
+    burin_token typed = search->typed;
+    if (search->nearest)
+        burin_reject_token(p, typed, "unknown %s '%.*s'; did you mean '%s'?", kind,
+                           BURIN_QUOTE(typed), search->nearest);
+    else
+        burin_reject_token(p, typed, "unknown %s '%.*s'", kind, BURIN_QUOTE(typed));
+}

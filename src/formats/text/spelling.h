@@ -1,0 +1,76 @@
+/* The words that the printer and the parser share. Stored files use them: add, but never change. */
+#ifndef BURIN_FORMATS_TEXT_SPELLING_H
+#define BURIN_FORMATS_TEXT_SPELLING_H
+
+#include "ir/module.h"
+#include "ir/shape.h"
+#include "support/decimal.h"
+
+enum { BURIN_TEXT_FORMAT = 1 };
+
+/* What every type operation's name starts with, and a type's spelling leaves out. */
+#define BURIN_TYPE_PREFIX "type_"
+
+/* Each table ends with a row that has no word. */
+typedef struct burin_spelling {
+    const char *word;
+    unsigned meaning;
+} burin_spelling;
+
+extern const burin_spelling burin_flag_words[];
+/* By the operation of the label that is jumped to. */
+extern const burin_spelling burin_jump_words[];
+
+#define BURIN_NO_ENCODING UINT32_MAX
+
+typedef struct burin_scalar_spelling {
+    const char *word;
+    burin_class kind;
+    unsigned bits;
+    uint32_t encoding;
+    burin_float_format format;
+} burin_scalar_spelling;
+
+extern const burin_scalar_spelling burin_scalar_words[];
+
+/* The row for the components of a scalar, vector or matrix type, or NULL. */
+const burin_scalar_spelling *burin_scalar_spelling_of(const burin_module *m, burin_ref type);
+
+/* Has it decorations, or flags that are written in brackets? */
+bool burin_has_attributes(const burin_module *m, burin_ref ref);
+
+/* Is this type one word, such as f32x4? */
+bool burin_is_short_type(const burin_module *m, burin_ref type);
+
+/* Is it the kind of value that can be written in place of an operand? */
+static inline bool burin_is_literal_op(burin_op op)
+{
+    return op == BURIN_OP_UNDEF || (burin_op_table[op].properties & BURIN_IS_CONSTANT);
+}
+
+/* Such a value, like a type, must be defined ahead of the types and constants that use it. */
+static inline bool burin_is_constant_op(burin_op op)
+{
+    return burin_is_literal_op(op) || (burin_op_table[op].properties & BURIN_IS_SPECIALIZABLE);
+}
+
+/* Such an operation is void unless the text says otherwise. */
+static inline bool burin_is_extended_op(burin_op op)
+{
+    return op == BURIN_OP_EXT_INST || op == BURIN_OP_EXT_INST_FORWARD || op == BURIN_OP_DEBUG;
+}
+
+static inline bool burin_is_plain_void(const burin_module *m, burin_ref type)
+{
+    return burin_op_of(m, type) == BURIN_OP_TYPE_VOID && !burin_has_attributes(m, type);
+}
+
+static inline bool burin_has_params(const burin_module *m, burin_ref label)
+{
+    return burin_op_of(m, burin_next(m, label)) == BURIN_OP_PARAM;
+}
+
+/* The note that a decoration stands for when it is written alone. */
+burin_op burin_usual_note(const burin_enumerant *decoration, bool of_member);
+
+#endif

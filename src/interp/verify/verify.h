@@ -1,0 +1,74 @@
+/* Does one shader, or chain of stages, behave as another does? Both are run on invented inputs.
+ *
+ *     burin_verdict verdict = burin_verify_modules(before, after, &(burin_verify_options){0});
+ *     if (verdict.answer == BURIN_DIFFERENT)
+ *         puts(verdict.text);
+ *
+ * The order matters: what is undefined in the first may be anything in the second. Neither module
+ * is changed, and memory comes from the first one's allocator. */
+#ifndef BURIN_INTERP_VERIFY_VERIFY_H
+#define BURIN_INTERP_VERIFY_VERIFY_H
+
+#include "interp/interp.h"
+
+/* How alike they must be. Each allows what the one before does. */
+typedef enum burin_equivalence {
+    BURIN_SAME_BITS,    /* But for those of a NaN. */
+    BURIN_SAME_FLOATS,  /* Within the shader's sensitivity to the freedoms that it grants. */
+    BURIN_SAME_ROUNDED, /* Even what is marked exact may be rounded otherwise. */
+    BURIN_SAME_RELAXED, /* What has relaxed precision may be computed in halves. */
+    BURIN_NOT_THE_SAME, /* Only from a pass: it changes behaviour on purpose. */
+} burin_equivalence;
+
+/* All zeros compares bits, with the usual effort. */
+typedef struct burin_verify_options {
+    burin_equivalence likeness;
+    uint64_t seed;          /* Of the first trial. The others' follow it. */
+    uint32_t trials;        /* 0: for as long as they reach new code, within a budget. */
+    uint32_t subgroup_size; /* 0: several. */
+    uint64_t most_steps;    /* Of one run. 0: the usual. */
+
+    /* No specialisation constant was frozen, so one that the second lacks must have been unused. */
+    bool keeps_constants;
+    const burin_specialization *fixed; /* The values that the second was specialised with. */
+    uint32_t fixed_count;
+
+    bool allows_stray_loads; /* The second may load out of range, so long as nothing comes of it. */
+
+    /* Outputs that the second may leave out. */
+    uint64_t dropped_colours; /* A bit for each: 4 * location + component. */
+    bool drops_point_size;
+} burin_verify_options;
+
+typedef enum burin_answer { BURIN_SAME, BURIN_NOT_CHECKED, BURIN_DIFFERENT } burin_answer;
+
+typedef struct burin_verdict {
+    burin_answer answer;
+    uint32_t trials;            /* That ran to their end. */
+    uint64_t compared;          /* Defined scalars that the first wrote. */
+    uint32_t instructions, ran; /* Of the first. */
+    uint64_t seed;              /* Of the trial that differed. */
+    char text[480];             /* The difference, or why it was not checked. */
+} burin_verdict;
+
+/* Each entry point of the first against the second's of that name and stage. */
+burin_verdict burin_verify_modules(const burin_module *first, const burin_module *second,
+                                   const burin_verify_options *how);
+
+/* Stages in the order of their pipeline. Only what leaves the chain is compared: memory, the last
+ * stage's outputs, transform feedback, and the built-ins that the fixed stages consume. */
+burin_verdict burin_verify_chains(const burin_shader *first, const burin_shader *second,
+                                  uint32_t count, const burin_verify_options *how);
+
+/* The most that may be asked after the pass of this name, where `before` could be asked before.
+ * `list` is the list of passes that gave it its options, or NULL. */
+burin_equivalence burin_equivalence_after(const char *pass, const char *list,
+                                          burin_equivalence before);
+
+/* Eases the scrutiny in that way, and in any other that the pass needs. */
+void burin_allow_for(burin_verify_options *how, const char *pass, const char *list);
+
+/* The same, for the formulas that stand in for what a target's features say it lacks. */
+void burin_allow_for_features(burin_verify_options *how, uint64_t features);
+
+#endif

@@ -1,0 +1,16 @@
+/* The transcendental primitives, on the bits of 64-bit floats. They are good to about 50 bits,
+ * which leaves ample room for results of 16 and 32. */
+#ifndef BURIN_IR_ARITH_TRANSCENDENTAL_H
+#define BURIN_IR_ARITH_TRANSCENDENTAL_H
+
+#include <stdint.h>
+
+/* NaN beyond 2^40, where the angle can no longer be reduced. */
+uint64_t burin_sine(uint64_t x);
+uint64_t burin_cosine(uint64_t x);
+
+uint64_t burin_arctangent(uint64_t x);
+uint64_t burin_power_of_two(uint64_t x);
+uint64_t burin_binary_log(uint64_t x);
+
+#endif

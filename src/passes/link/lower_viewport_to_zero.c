@@ -1,0 +1,20 @@
+/* If the last stage before the rasteriser chooses no viewport, the fragment shader sees the first.
+ */
+#include "passes/link/built_ins.h"
+#include "passes/link/passes.h"
+
+static bool may_write(burin_module *m, uint32_t built_in)
+{
+    const burin_built_in_uses uses = burin_find_built_in(m, BURIN_STORAGE_CLASS_OUTPUT, built_in);
+    return uses.stores.count || uses.has_others;
+}
+
+bool burin_lower_viewport_to_zero(burin_module *m)
+{
+    burin_module *fragment = burin_consumer_of(m);
+    return fragment && fragment->stage->kind == BURIN_STAGE_FRAGMENT &&
+           !may_write(m, BURIN_BUILT_IN_VIEWPORT_INDEX) &&
+           !may_write(m, BURIN_BUILT_IN_VIEWPORT_MASK_NV) &&
+           !may_write(m, BURIN_BUILT_IN_VIEWPORT_MASK_PER_VIEW_NV) && !burin_failed(m) &&
+           burin_fix_built_in(fragment, BURIN_BUILT_IN_VIEWPORT_INDEX, 0);
+}

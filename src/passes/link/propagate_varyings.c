@@ -1,0 +1,235 @@
+/* Lets the consumer do without the inputs that it can know: constants, uniforms, and copies of
+ * another input. Removing them is left to the other passes.
+ *
+ * An output that is not written is undefined. So if all its stores write one constant or one
+ * uniform, it may be taken to hold that, whichever of them run. Two outputs are equal if they are
+ * always stored together, with the same value for the same vertex. */
+#include "analysis/components.h"
+#include "passes/link/boundary.h"
+#include "passes/link/history.h"
+#include "passes/link/passes.h"
+#include "passes/link/uniforms.h"
+#include "support/hash.h"
+
+/* A scalar, or a component of a vector. No value means that it is undefined. */
+typedef struct origin {
+    burin_ref value;
+    uint32_t index;
+} origin;
+
+typedef struct store_record {
+    origin what;
+    burin_ref vertex;
+    uint32_t run;
+    uint32_t previous; /* To the same lane, or 0. */
+} store_record;
+
+/* Of an output lane. */
+typedef struct summary {
+    origin only; /* What all the writes that are not undefined have, unless it varies. */
+    bool varies, is_unknown;
+    uint32_t last_write, hash;
+    uint32_t twin; /* The first lane that is always equal to it, or 0. */
+} summary;
+
+typedef struct propagator {
+    burin_boundary b;
+    burin_interface *out, *in;
+    summary *lanes;
+    BURIN_VECTOR(store_record) writes; /* Item 0 is unused. */
+    bool has_seen_uniforms;
+} propagator;
+
+static bool same_origin(origin a, origin b)
+{
+    return a.value == b.value && a.index == b.index;
+}
+
+static void add_write(propagator *p, const burin_use *store, uint32_t lane, origin what)
+{
+    summary *found = &p->lanes[lane];
+    found->varies |= what.value && found->only.value && !same_origin(what, found->only);
+    found->only = what.value ? what : found->only;
+    found->hash = burin_hash(burin_hash(found->hash, what.value), what.index);
+    if (burin_push(p->b.m->scratch, p->writes,
+                   (store_record){what, store->vertex, store->run, found->last_write}))
+        found->last_write = p->writes.count - 1;
+}
+
+static origin trace_component(const burin_module *m, burin_ref vector, uint32_t index)
+{
+    const burin_component_source lane = burin_trace_component(m, vector, index);
+    if (!lane.vector || burin_op_of(m, lane.scalar) == BURIN_OP_CONST)
+        return (origin){lane.scalar, 0};
+    return (origin){lane.vector, lane.index};
+}
+
+static origin trace_scalar(const burin_module *m, burin_ref value)
+{
+    if (burin_op_of(m, value) == BURIN_OP_EXTRACT &&
+        burin_is_vector(burin_value_info(m, burin_arg(m, value, 0))))
+        return trace_component(m, burin_arg(m, value, 0), burin_literal_arg(m, value, 1));
+    return (origin){burin_is_undef(m, value) ? 0 : value, 0};
+}
+
+/* `value` is 0 if it is not known. */
+static void trace_store(propagator *p, const burin_use *store, uint32_t part, burin_ref value)
+{
+    burin_module *m = p->b.m;
+    const burin_part whole = *burin_part_at(p->out, part);
+    p->lanes[part].is_unknown |= !value;
+    if (!whole.child_count && value)
+        add_write(p, store, part, trace_scalar(m, value));
+    for (uint32_t i = 0; i < whole.child_count && !burin_failed(m); i++) {
+        if (value && burin_is_vector(burin_info(m, whole.type)))
+            add_write(p, store, whole.children + i, trace_component(m, value, i));
+        else if (burin_op_of(m, value) == BURIN_OP_CONSTRUCT)
+            trace_store(p, store, whole.children + i, burin_arg(m, value, i));
+        else
+            trace_store(p, store, whole.children + i, value ? burin_const_member(m, value, i) : 0);
+    }
+}
+
+static bool trace_stores(propagator *p)
+{
+    burin_module *m = p->b.m;
+    p->lanes = burin_arena_zeroed(m->scratch, p->out->parts.count, sizeof *p->lanes);
+    burin_push(m->scratch, p->writes, (store_record){0});
+    for (uint32_t i = 0; i < p->out->uses.count && !burin_failed(m); i++) {
+        const burin_use *use = &p->out->uses.items[i];
+        const burin_varying *varying = burin_varying_of(p->out, use->part);
+        if (burin_op_of(m, use->ref) == BURIN_OP_STORE) {
+            bool is_known = !use->is_indexed && (use->vertex || !varying->vertices);
+            trace_store(p, use, use->part, is_known ? burin_arg(m, use->ref, 1) : 0);
+        } else if (use->ref == varying->var &&
+                   (varying->pin >= BURIN_PIN_ESCAPES || burin_arg_count(m, use->ref))) {
+            trace_store(p, use, use->part, 0);
+        }
+    }
+    return !burin_failed(m);
+}
+
+static bool are_written_alike(const propagator *p, const summary *a, const summary *b)
+{
+    if (a->hash != b->hash || a->is_unknown || b->is_unknown)
+        return false;
+    const store_record *writes = p->writes.items;
+    const store_record *x = &writes[a->last_write];
+    const store_record *y = &writes[b->last_write];
+    for (; x != writes && y != writes; x = &writes[x->previous], y = &writes[y->previous])
+        if (!same_origin(x->what, y->what) || x->vertex != y->vertex || x->run != y->run)
+            return false;
+    return x == y;
+}
+
+static bool is_constant(const propagator *p, const summary *lane)
+{
+    return !lane->is_unknown && !lane->varies &&
+           (!lane->only.value || burin_op_of(p->b.m, lane->only.value) == BURIN_OP_CONST);
+}
+
+static bool is_uniform(const propagator *p, const summary *lane, burin_uniform *uniform)
+{
+    return !lane->is_unknown && !lane->varies && lane->only.value &&
+           burin_trace_uniform(p->b.m, lane->only.value, lane->only.index, uniform);
+}
+
+/* Finds the twins. False if the consumer can gain nothing, which saves looking at it. */
+static bool find_candidates(const propagator *p)
+{
+    bool found = false;
+    burin_for_varyings(varying, p->out)
+        burin_for_lanes(lane, p->out, varying) {
+            summary *own = &p->lanes[lane];
+            burin_uniform uniform;
+            own->twin = lane;
+            for (uint32_t other = 1; other < lane && own->twin == lane; other++)
+                if (p->lanes[other].twin == other && are_written_alike(p, own, &p->lanes[other]))
+                    own->twin = other;
+            found =
+                found || own->twin != lane || is_constant(p, own) || is_uniform(p, own, &uniform);
+        }
+    return found;
+}
+
+static uint32_t output_for(const propagator *p, uint32_t input)
+{
+    return p->out->slots[burin_part_at(p->in, input)->slot];
+}
+
+static bool can_edit(const propagator *p, uint32_t input)
+{
+    return burin_is_scalar(burin_part_info(p->in, input)) && !burin_varying_of(p->in, input)->pin &&
+           burin_part_at(p->in, input)->is_read && output_for(p, input);
+}
+
+/* Reading at each sample has an effect of its own, and interpolation may round even a constant. */
+static bool can_skip_interpolation(const propagator *p, const burin_part *input)
+{
+    const burin_module *m = p->in->m;
+    const unsigned exact =
+        BURIN_QUALIFIER_FLAT | BURIN_QUALIFIER_PER_PRIMITIVE | BURIN_QUALIFIER_PER_VERTEX;
+    return m->stage->kind != BURIN_STAGE_FRAGMENT ||
+           (!(input->qualifiers & BURIN_QUALIFIER_SAMPLE) &&
+            (!m->exact_floats || input->qualifiers & exact));
+}
+
+static bool can_stand_for(const propagator *p, uint32_t other, uint32_t input)
+{
+    const burin_part *a = burin_part_at(p->in, other);
+    const burin_part *b = burin_part_at(p->in, input);
+    if (!can_edit(p, other) || a->target != other || a->substitute || a->type != b->type ||
+        a->qualifiers != b->qualifiers ||
+        burin_varying_of(p->in, other)->vertices != burin_varying_of(p->in, input)->vertices)
+        return false;
+    const uint32_t first = output_for(p, other);
+    const uint32_t second = output_for(p, input);
+    return p->lanes[first].twin == p->lanes[second].twin &&
+           burin_part_at(p->out, first)->qualifiers == burin_part_at(p->out, second)->qualifiers;
+}
+
+static burin_outcome propagate_lane(propagator *p, uint32_t lane)
+{
+    burin_module *consumer = p->in->m;
+    burin_part *input = burin_part_at(p->in, lane);
+    const summary *output = &p->lanes[output_for(p, lane)];
+    burin_uniform uniform;
+    if (can_skip_interpolation(p, input) && is_constant(p, output)) {
+        const burin_ref value = output->only.value;
+        input->substitute =
+            burin_const(consumer, input->type, value ? burin_const_bits(p->b.m, value) : 0);
+        return value ? BURIN_OUTCOME_CONSTANT : BURIN_OUTCOME_UNWRITTEN;
+    }
+    if (can_skip_interpolation(p, input) && is_uniform(p, output, &uniform)) {
+        if (!p->has_seen_uniforms)
+            burin_find_visible_uniforms(consumer);
+        p->has_seen_uniforms = true;
+        const burin_ref pointer = burin_reach_uniform(p->b.m, &uniform);
+        if (pointer > BURIN_POISON && burin_pointee_of(consumer, pointer) == input->type) {
+            input->substitute = pointer;
+            return BURIN_OUTCOME_UNIFORM;
+        }
+    }
+    for (uint32_t other = 1; other < lane && input->target == lane; other++)
+        if (can_stand_for(p, other, lane))
+            input->target = other;
+    return input->target == lane ? BURIN_OUTCOME_UNREAD : BURIN_OUTCOME_DUPLICATE;
+}
+
+bool burin_propagate_varyings(burin_module *m)
+{
+    propagator p = {.out = &p.b.sides[BURIN_OUT], .in = &p.b.sides[BURIN_IN]};
+    if (!burin_open_boundary(&p.b, m) || !burin_find_uses(p.out, false) || !trace_stores(&p) ||
+        !find_candidates(&p) || !burin_find_uses(p.in, true))
+        return false;
+    for (uint32_t lane = 1; lane < p.in->parts.count && !burin_failed(m); lane++) {
+        if (!can_edit(&p, lane))
+            continue;
+        const burin_outcome outcome = propagate_lane(&p, lane);
+        if (outcome == BURIN_OUTCOME_UNREAD)
+            continue;
+        burin_varying_of(p.in, lane)->fate = BURIN_FATE_EDITED;
+        burin_record_outcome(p.out, burin_part_at(p.in, lane)->slot, outcome);
+    }
+    return !burin_failed(m) && burin_rewrite_interface(p.in);
+}

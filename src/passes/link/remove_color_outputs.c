@@ -1,0 +1,24 @@
+/* Turns the fragment outputs that reach no attachment into temporaries. One that is written in part
+ * stays whole, since blending can read channels that are masked off. A second source for blending
+ * has the location of the first, and so shares its fate. */
+#include "passes/link/interface.h"
+#include "passes/link/passes.h"
+#include "passes/link/stage.h"
+
+bool burin_remove_color_outputs(burin_module *m)
+{
+    if (!m->stage || m->stage->kind != BURIN_STAGE_FRAGMENT)
+        return false;
+    /* Coverage takes its alpha from location 0, attached or not. */
+    const burin_state *state = m->stage->state;
+    const uint32_t covering = state->lacks_alpha_to_coverage ? 0 : 1;
+    const uint64_t ignored = state->ignored_attachments & ~covering;
+    burin_interface out;
+    if (!ignored || !burin_open_interface(&out, m, m->stage->entry, BURIN_STORAGE_CLASS_OUTPUT) ||
+        !burin_find_uses(&out, false))
+        return false;
+    burin_for_varyings(varying, &out)
+        if (!(varying->locations & ~ignored) && burin_can_shadow(&out, varying))
+            varying->fate = BURIN_FATE_REPLACED;
+    return burin_demote_varyings(&out);
+}

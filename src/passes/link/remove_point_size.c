@@ -1,0 +1,57 @@
+/* Drops the stores to the point size if no stage reads it, nothing captures it, and the state rules
+ * out points. The declaration stays, since blocks of built-ins must match. */
+#include "passes/link/built_ins.h"
+#include "passes/link/entry.h"
+#include "passes/link/passes.h"
+
+static bool has_mode(const burin_link_stage *stage, uint32_t mode)
+{
+    return burin_find_mode(&stage->module, mode);
+}
+
+/* `stage` is the last before the rasteriser. */
+static bool may_draw_points(const burin_link_stage *stage)
+{
+    const burin_state *state = stage->state;
+    if (state->polygon_mode == BURIN_POLYGON_MODE_UNKNOWN ||
+        state->polygon_mode == BURIN_POLYGON_MODE_POINT)
+        return true;
+    switch (stage->kind) {
+    case BURIN_STAGE_VERTEX:
+        return state->topology != BURIN_TOPOLOGY_LINES &&
+               state->topology != BURIN_TOPOLOGY_TRIANGLES;
+    case BURIN_STAGE_TESSELLATION_EVALUATION:
+        return !stage->producer || has_mode(stage->producer, BURIN_EXECUTION_MODE_POINT_MODE) ||
+               has_mode(stage, BURIN_EXECUTION_MODE_POINT_MODE);
+    default:
+        return has_mode(stage, BURIN_EXECUTION_MODE_OUTPUT_POINTS);
+    }
+}
+
+static bool may_be_read(const burin_built_in_uses *uses)
+{
+    return uses->loads.count || uses->has_others;
+}
+
+static bool is_used_downstream(const burin_link_stage *stage)
+{
+    if (stage->consumer->kind == BURIN_STAGE_FRAGMENT)
+        return may_draw_points(stage);
+    const burin_built_in_uses uses = burin_find_built_in(
+        &stage->consumer->module, BURIN_STORAGE_CLASS_INPUT, BURIN_BUILT_IN_POINT_SIZE);
+    return may_be_read(&uses);
+}
+
+bool burin_remove_point_size(burin_module *m)
+{
+    if (!burin_consumer_of(m) || (!m->stage->state->topology && !m->stage->state->polygon_mode) ||
+        has_mode(m->stage, BURIN_EXECUTION_MODE_XFB) || is_used_downstream(m->stage))
+        return false;
+    const burin_built_in_uses uses =
+        burin_find_built_in(m, BURIN_STORAGE_CLASS_OUTPUT, BURIN_BUILT_IN_POINT_SIZE);
+    if (may_be_read(&uses) || burin_failed(m))
+        return false;
+    burin_for_items(i, uses.stores)
+        burin_remove(m, uses.stores.items[i]);
+    return uses.stores.count;
+}

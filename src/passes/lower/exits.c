@@ -1,0 +1,438 @@
+/* Works from the outside in. On coming to a construct, the jumps inside it that cannot get out in
+ * one step are sent to its own end, and carry on from there:
+ *
+ *   if/else   When only one arm goes on past an `if`, what follows moves into that arm. The same
+ *             invocations run it, and the end is then free to stand for the outer label.
+ *   flag      Otherwise the end gains a boolean that says whether to carry on outwards.
+ *
+ * So by induction, a jump out of the construct at hand can be made from just after it. A `block`
+ * dissolves once its last jump is its only one.
+ *
+ * A marker's mark is the index of its facts. */
+#include "passes/lower/exits.h"
+
+#include "ir/ir.h"
+#include "ir/unfold.h"
+
+/* Each move into an arm nests the code once more, and has it searched again. */
+enum { MAX_ADDED_NESTING = 64 };
+
+typedef struct facts {
+    uint32_t depth;  /* A label's, while its construct is open; otherwise 0. */
+    uint32_t jumps;  /* To an end; never too few. */
+    bool may_trap;   /* An opener: a jump from inside may be unable to get out. */
+    bool would_flag; /* A block: if/else alone may not do. */
+} facts;
+
+typedef struct context {
+    burin_ref opener, closer; /* The construct, and the marker that ends the current region. */
+    uint32_t loop, breakable; /* Depths of the innermost that a jump can leave, or 0. */
+    uint32_t added_nesting;
+    bool in_continue;
+    uint32_t outermost_trapped, outermost_flagged; /* For the survey: depths of labels. */
+} context;
+
+typedef struct lowering {
+    burin_module *m;
+    BURIN_VECTOR(facts) facts;
+    BURIN_VECTOR(context) open;
+    burin_refs own, trapped;
+    burin_refs constants; /* For each param of the label that those go to. */
+    uint32_t spare_nesting;
+    bool has_work;
+} lowering;
+
+static facts *facts_of(const lowering *l, burin_ref marker)
+{
+    return &l->facts.items[burin_at(l->m, marker)->mark];
+}
+
+static void add_facts(lowering *l, burin_ref opener)
+{
+    burin_ref marker = opener;
+    do {
+        burin_at(l->m, marker)->mark =
+            burin_push(l->m->scratch, l->facts, (facts){0}) ? l->facts.count - 1 : 0;
+        marker = burin_peer(l->m, marker);
+    } while (marker != opener && !burin_failed(l->m));
+}
+
+static bool is_switch(const burin_module *m, burin_ref opener)
+{
+    return burin_op_of(m, opener) == BURIN_OP_SWITCH || burin_has_flag(m, opener, BURIN_BREAKABLE);
+}
+
+static context context_inside(const lowering *l, burin_ref opener)
+{
+    context inside = l->open.count ? burin_top(l->open) : (context){0};
+    inside.opener = opener;
+    inside.closer = burin_peer(l->m, opener);
+    inside.outermost_trapped = inside.outermost_flagged = UINT32_MAX;
+    if (burin_op_of(l->m, opener) == BURIN_OP_LOOP) {
+        inside.loop = l->open.count + 1;
+        inside.breakable = 0;
+    } else if (is_switch(l->m, opener)) {
+        inside.breakable = l->open.count + 1;
+    }
+    return inside;
+}
+
+static void set_depth(lowering *l, burin_ref opener, uint32_t depth)
+{
+    facts_of(l, opener)->depth = depth;
+    burin_for_parts(part, l->m, opener)
+        facts_of(l, part)->depth = depth;
+}
+
+static void enter(lowering *l, context inside)
+{
+    if (burin_push(l->m->scratch, l->open, inside))
+        set_depth(l, inside.opener, l->open.count);
+}
+
+static context leave(lowering *l)
+{
+    set_depth(l, burin_top(l->open).opener, 0);
+    return burin_pop(l->open);
+}
+
+/* Can SPIR-V not branch from there to this label of an outer construct? */
+static bool is_trapped(const lowering *l, const context *inside, burin_ref label)
+{
+    uint32_t depth = facts_of(l, label)->depth;
+    return depth && depth != inside->loop &&
+           (depth != inside->breakable || burin_op_of(l->m, label) != BURIN_OP_END);
+}
+
+static bool jumps_to(const burin_module *m, burin_ref ref, burin_ref label)
+{
+    return burin_op_of(m, ref) == BURIN_OP_JUMP && burin_arg(m, ref, 0) == label;
+}
+
+/* The one way past an `if` or a `block`, if that is the last jump of a region; or 0. */
+static burin_ref only_way_on(const lowering *l, burin_ref opener)
+{
+    const burin_module *m = l->m;
+    if (burin_op_of(m, opener) == BURIN_OP_LOOP || burin_op_of(m, opener) == BURIN_OP_SWITCH)
+        return 0;
+    burin_ref end = burin_end_of(m, opener);
+    if (facts_of(l, end)->jumps == 1)
+        burin_for_parts(part, m, opener)
+            if (jumps_to(m, burin_prev(m, part), end))
+                return burin_prev(m, part);
+    return 0;
+}
+
+static uint32_t least(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+static void survey_end(lowering *l, burin_ref end)
+{
+    uint32_t depth = l->open.count;
+    context left = leave(l);
+    facts *found = facts_of(l, left.opener);
+    found->may_trap = left.outermost_trapped < depth;
+    found->would_flag = left.outermost_flagged <= depth;
+    if (found->may_trap && !only_way_on(l, left.opener) &&
+        (facts_of(l, end)->jumps || burin_op_of(l->m, left.opener) != BURIN_OP_IF))
+        left.outermost_flagged = least(left.outermost_flagged, left.outermost_trapped);
+    if (!l->open.count)
+        return;
+    context *outer = &burin_top(l->open);
+    outer->outermost_trapped = least(outer->outermost_trapped, left.outermost_trapped);
+    outer->outermost_flagged = least(outer->outermost_flagged, left.outermost_flagged);
+}
+
+static void survey_jump(lowering *l, burin_ref jump)
+{
+    burin_ref label = burin_arg(l->m, jump, 0);
+    context *here = &burin_top(l->open);
+    facts *target = facts_of(l, label);
+    target->jumps++;
+    if (target->depth < l->open.count && is_trapped(l, here, label)) {
+        here->outermost_trapped = least(here->outermost_trapped, target->depth);
+        l->has_work = true;
+    }
+}
+
+/* Whether a block stays is not known yet, so here it traps every jump that it could. */
+static void survey(lowering *l, burin_ref func)
+{
+    burin_module *m = l->m;
+    uint32_t deepest = 0;
+    burin_for_control(ref, m, func) {
+        burin_op op = burin_op_of(m, ref);
+        if (burin_is(m, ref, BURIN_IS_JUMP)) {
+            survey_jump(l, ref);
+        } else if (burin_opens_construct(op)) {
+            add_facts(l, ref);
+            context inside = context_inside(l, ref);
+            inside.breakable = op == BURIN_OP_BLOCK ? 0 : inside.breakable;
+            if (!burin_failed(m))
+                enter(l, inside);
+            deepest = l->open.count > deepest ? l->open.count : deepest;
+            l->has_work |= op == BURIN_OP_BLOCK;
+        } else if (op == BURIN_OP_END) {
+            l->has_work |= burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP &&
+                           !burin_is_back_edge(m, burin_prev(m, ref));
+            survey_end(l, ref);
+        } else if (op == BURIN_OP_CONTINUE || op == BURIN_OP_UNREACHABLE) {
+            burin_top(l->open).in_continue |= op == BURIN_OP_CONTINUE;
+            l->has_work |= op == BURIN_OP_UNREACHABLE && burin_top(l->open).in_continue;
+        }
+    }
+    l->spare_nesting =
+        least(MAX_ADDED_NESTING, BURIN_MAX_NESTING - least(deepest, BURIN_MAX_NESTING));
+}
+
+static void append_undefs(burin_module *m, burin_ref jump, burin_ref label)
+{
+    burin_for_params(param, m, label)
+        burin_append(m, jump, burin_undef(m, burin_type_of(m, param)));
+}
+
+/* Moves what follows the construct to just ahead of its one way on, which goes. */
+static void sink_rest(lowering *l, burin_ref end, burin_ref way_on)
+{
+    burin_module *m = l->m;
+    burin_bind_params(m, end, way_on);
+    burin_move_range(m, burin_next(m, end), burin_prev(m, burin_top(l->open).closer), way_on);
+    burin_remove(m, way_on);
+    facts_of(l, end)->jumps = 0;
+}
+
+/* Lists the jumps to the construct's end, and those to one label that it traps: the result. */
+static burin_ref find_trapped(lowering *l, const context *inside, burin_ref end)
+{
+    burin_module *m = l->m;
+    burin_ref found = 0;
+    l->own.count = l->trapped.count = 0;
+    for (burin_ref ref = inside->opener; ref != end && !burin_failed(m);
+         ref = burin_next_control(m, ref)) {
+        burin_ref label = burin_is(m, ref, BURIN_IS_JUMP) ? burin_arg(m, ref, 0) : 0;
+        if (label && !found && is_trapped(l, inside, label))
+            found = label;
+        if (label == end)
+            burin_push(m->scratch, l->own, ref);
+        else if (label && label == found)
+            burin_push(m->scratch, l->trapped, ref);
+    }
+    return burin_failed(m) ? 0 : found;
+}
+
+/* The constant that all the trapped jumps give at this place, or 0. It need not be carried. */
+static burin_ref common_constant(const lowering *l, uint32_t index)
+{
+    const burin_module *m = l->m;
+    burin_ref common = 0;
+    burin_for_items(i, l->trapped) {
+        const burin_ref value = burin_edge_value(m, l->trapped.items[i], index);
+        if (!burin_has_flag(m, value, BURIN_GLOBAL) || (common && value != common))
+            return 0;
+        common = value;
+    }
+    return common;
+}
+
+/* The new values go first, so that earlier ones keep their places at the back. */
+static void prepend_values(const lowering *l, burin_ref jump, burin_ref label, burin_ref flag)
+{
+    burin_module *m = l->m;
+    burin_ref old = burin_duplicate(m, jump);
+    burin_truncate(m, jump, burin_first_value(m, jump));
+    uint32_t index = 0;
+    burin_for_params(param, m, label)
+        if (!l->constants.items[index++])
+            burin_append(m, jump, burin_undef(m, burin_type_of(m, param)));
+    burin_append(m, jump, flag);
+    burin_append_from(m, jump, old, burin_first_value(m, jump));
+}
+
+static void drop_constants(const lowering *l, burin_ref jump)
+{
+    burin_module *m = l->m;
+    uint32_t kept = burin_first_value(m, jump);
+    burin_for_items(i, l->constants)
+        if (!l->constants.items[i])
+            burin_set_arg(m, jump, kept++, burin_edge_value(m, jump, i));
+    burin_truncate(m, jump, kept);
+}
+
+/* Sends the jumps that find_trapped() listed through `end`, and from there on to `label`. */
+static void relay(lowering *l, burin_ref end, burin_ref label)
+{
+    burin_module *m = l->m;
+    const bool needs_flag = l->own.count > 0;
+    l->constants.count = 0;
+    burin_for_params(param, m, label)
+        if (!burin_push(m->scratch, l->constants, common_constant(l, l->constants.count)))
+            return;
+    if (!needs_flag)
+        burin_remove_between(m, end, burin_top(l->open).closer);
+    burin_for_items(i, l->own)
+        prepend_values(l, l->own.items[i], label, burin_const_bool(m, false));
+    burin_for_items(i, l->trapped) {
+        burin_ref jump = l->trapped.items[i];
+        burin_set_arg(m, jump, 0, end);
+        drop_constants(l, jump);
+        if (needs_flag)
+            burin_append(m, jump, burin_const_bool(m, true));
+        append_undefs(m, jump, end);
+    }
+    facts_of(l, end)->jumps = l->own.count + l->trapped.count;
+    facts_of(l, label)->jumps -= l->trapped.count - 1;
+
+    burin_ref onward = burin_emit(m, burin_after_params(m, end),
+                                  needs_flag ? BURIN_OP_JUMP_IF : BURIN_OP_JUMP, 0, label, 0);
+    const burin_ref older_params = burin_next(m, end);
+    if (needs_flag)
+        burin_append(m, onward, 0);
+    uint32_t index = 0;
+    burin_for_params(param, m, label) {
+        burin_ref carried = l->constants.items[index++];
+        if (!carried) {
+            carried = burin_emit(m, older_params, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0);
+            burin_set_flag(m, carried, burin_at(m, param)->flags);
+        }
+        burin_append(m, onward, carried);
+    }
+    if (needs_flag) {
+        burin_ref boolean = burin_scalar_type(m, BURIN_CLASS_BOOL, 1);
+        burin_set_arg(m, onward, 1, burin_emit(m, older_params, BURIN_OP_PARAM, boolean, 0, 0));
+    }
+}
+
+/* A block's own level of nesting goes when it dissolves, so its first move is free. */
+static bool may_nest(const lowering *l)
+{
+    const context *outer = &burin_top(l->open);
+    return burin_op_of(l->m, outer->opener) == BURIN_OP_BLOCK ||
+           outer->added_nesting < l->spare_nesting;
+}
+
+static void release_trapped(lowering *l, context *inside)
+{
+    burin_module *m = l->m;
+    burin_ref end = burin_end_of(m, inside->opener);
+    burin_ref label = find_trapped(l, inside, end);
+    burin_ref way_on = label && !is_switch(m, inside->opener) ? only_way_on(l, inside->opener) : 0;
+    if (way_on && may_nest(l)) {
+        sink_rest(l, end, way_on);
+        inside->added_nesting++;
+        label = find_trapped(l, inside, end);
+    }
+    for (; label; label = find_trapped(l, inside, end))
+        relay(l, end, label);
+}
+
+/* Returns the record before what took its place. */
+static burin_ref dissolve_block(lowering *l, burin_ref opener)
+{
+    burin_module *m = l->m;
+    burin_ref end = burin_peer(m, opener);
+    burin_ref last = burin_prev(m, end);
+    if (jumps_to(m, last, end)) {
+        burin_bind_params(m, end, last);
+        burin_remove(m, last);
+    } else {
+        burin_remove_between(m, end, burin_top(l->open).closer);
+    }
+    burin_remove(m, opener);
+    burin_remove(m, end);
+    return burin_prev(m, end);
+}
+
+static burin_ref lower_opener(lowering *l, burin_ref opener)
+{
+    burin_module *m = l->m;
+    if (burin_op_of(m, opener) == BURIN_OP_BLOCK) {
+        if (only_way_on(l, opener) || !facts_of(l, burin_peer(m, opener))->jumps) {
+            burin_ref before = burin_prev(m, opener);
+            dissolve_block(l, opener);
+            return before;
+        }
+        if (!facts_of(l, opener)->would_flag)
+            burin_at(m, opener)->flags &= (uint16_t)~BURIN_BREAKABLE;
+    }
+    context inside = context_inside(l, opener);
+    if (facts_of(l, opener)->may_trap)
+        release_trapped(l, &inside);
+    enter(l, inside);
+    return opener;
+}
+
+/* A conditional jump to the end of an `if` or a `block` is better as an `if` of its own. */
+static burin_ref lower_jump_if(lowering *l, burin_ref jump)
+{
+    burin_module *m = l->m;
+    burin_ref outer = burin_top(l->open).opener;
+    if (burin_op_of(m, outer) == BURIN_OP_LOOP || is_switch(m, outer) ||
+        burin_arg(m, jump, 0) != burin_end_of(m, outer) || !may_nest(l))
+        return jump;
+
+    const burin_ref before = burin_prev(m, jump);
+    burin_unfold_jump(m, jump);
+    if (burin_failed(m))
+        return jump;
+    const burin_ref opener = burin_next(m, before);
+    add_facts(l, opener);
+    facts_of(l, opener)->may_trap = true;
+    facts_of(l, burin_end_of(m, opener))->jumps = 1;
+    return before;
+}
+
+/* Every path through a continue region must seem to come to the back edge. */
+static void lower_dead_end(lowering *l, burin_ref last)
+{
+    burin_module *m = l->m;
+    burin_ref opener = burin_top(l->open).opener;
+    burin_ref end = burin_end_of(m, opener);
+    bool ends_loop = burin_op_of(m, opener) == BURIN_OP_LOOP && burin_top(l->open).closer == end;
+    if (ends_loop && jumps_to(m, last, end)) {
+        burin_ref exit = burin_emit(m, last, BURIN_OP_JUMP_IF, 0, end, burin_const_bool(m, true));
+        burin_append_from(m, exit, last, 1);
+    } else if (burin_op_of(m, last) != BURIN_OP_UNREACHABLE) {
+        return;
+    }
+    burin_ref label = ends_loop ? opener : end;
+    burin_morph(m, last, BURIN_OP_JUMP);
+    burin_append(m, last, label);
+    append_undefs(m, last, label);
+}
+
+/* Returns the record after which to go on. */
+static burin_ref lower(lowering *l, burin_ref ref)
+{
+    burin_module *m = l->m;
+    burin_op op = burin_op_of(m, ref);
+    if (burin_opens_construct(op))
+        return lower_opener(l, ref);
+    context *here = &burin_top(l->open);
+    if (op == BURIN_OP_END) {
+        burin_ref opener = leave(l).opener;
+        if (burin_op_of(m, opener) == BURIN_OP_BLOCK && !is_switch(m, opener))
+            return dissolve_block(l, opener);
+    } else if (burin_is(m, ref, BURIN_IS_MARKER)) {
+        here->closer = burin_peer(m, ref);
+        here->in_continue |= op == BURIN_OP_CONTINUE;
+    } else if (op == BURIN_OP_JUMP_IF) {
+        return lower_jump_if(l, ref);
+    } else if (here->in_continue && burin_is(m, ref, BURIN_IS_TERMINATOR)) {
+        lower_dead_end(l, ref);
+    }
+    return ref;
+}
+
+void burin_lower_exits(burin_module *m, burin_ref func)
+{
+    burin_arena_mark mark = m->scratch->top;
+    lowering l = {.m = m};
+    burin_push(m->scratch, l.facts, (facts){0});
+    survey(&l, func);
+    if (l.has_work)
+        burin_for_resolved_control(ref, m, func)
+            ref = lower(&l, ref);
+    burin_arena_release(m->scratch, mark);
+}

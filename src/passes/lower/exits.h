@@ -1,0 +1,12 @@
+/* The IR lets a jump leave any number of constructs; SPIR-V does not. */
+#ifndef BURIN_PASSES_LOWER_EXITS_H
+#define BURIN_PASSES_LOWER_EXITS_H
+
+#include "ir/module.h"
+
+/* Afterwards a jump goes only to a label of the innermost construct, of the innermost loop, or to
+ * the end of the innermost switch; every `block` that is left stands for a one-case switch; and
+ * every continue region ends in its back edge. */
+void burin_lower_exits(burin_module *m, burin_ref func);
+
+#endif

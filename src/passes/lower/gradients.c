@@ -1,0 +1,96 @@
+#include "passes/lower/gradients.h"
+
+#include "passes/lower/site.h"
+
+enum { COORDINATE = 2, IMAGE_DIM = 1, DIM_3D = 2, DIM_CUBE = 3 };
+
+/* Each operation with an explicit level follows its implicit form in the table. */
+static const struct {
+    burin_op implicit;
+    bool compares, projects;
+} samples[] = {
+    {BURIN_OP_IMAGE_SAMPLE_IMPLICIT_LOD, false, false},
+    {BURIN_OP_IMAGE_SAMPLE_DREF_IMPLICIT_LOD, true, false},
+    {BURIN_OP_IMAGE_SAMPLE_PROJ_IMPLICIT_LOD, false, true},
+    {BURIN_OP_IMAGE_SAMPLE_PROJ_DREF_IMPLICIT_LOD, true, true},
+    {BURIN_OP_IMAGE_SPARSE_SAMPLE_IMPLICIT_LOD, false, false},
+    {BURIN_OP_IMAGE_SPARSE_SAMPLE_DREF_IMPLICIT_LOD, true, false},
+};
+
+enum { SAMPLE_COUNT = sizeof samples / sizeof *samples };
+
+bool burin_is_projective(burin_op op)
+{
+    for (unsigned i = 0; i < SAMPLE_COUNT; i++)
+        if (op == samples[i].implicit || op == samples[i].implicit + 1)
+            return samples[i].projects;
+    return false;
+}
+
+burin_ref burin_image_type_of(const burin_module *m, burin_ref sample)
+{
+    const burin_ref type = burin_type_of(m, burin_arg(m, sample, 0));
+    return burin_op_of(m, type) == BURIN_OP_TYPE_SAMPLED_IMAGE ? burin_arg(m, type, 0) : type;
+}
+
+static uint32_t axes_of(const burin_module *m, burin_ref sample)
+{
+    const uint32_t dim = burin_literal_arg(m, burin_image_type_of(m, sample), IMAGE_DIM);
+    return dim == DIM_3D || dim == DIM_CUBE ? 3 : dim ? 2 : 1;
+}
+
+static bool is_floats(const burin_module *m, burin_ref value, uint32_t least)
+{
+    const burin_type_info info = burin_value_info(m, value);
+    return info.kind == BURIN_CLASS_FLOAT && info.bits == 32 && info.rows >= least && !info.columns;
+}
+
+/* A bias of one level is a footprint twice as wide. */
+static void emit_slopes(burin_module *m, burin_ref sample, bool projects, burin_ref bias,
+                        burin_ref slopes[2])
+{
+    const burin_site site = burin_site_before(m, sample);
+    const burin_ref coordinate = burin_arg(m, sample, COORDINATE);
+    const uint32_t axes = axes_of(m, sample);
+    burin_ref place = burin_site_slice(&site, coordinate, 0, axes);
+    if (projects)
+        place = burin_site_math(
+            &site, BURIN_OP_FDIV, place,
+            burin_site_splat(&site, burin_site_part(&site, coordinate, axes), axes));
+    const burin_ref scale =
+        bias ? burin_site_splat(&site, burin_site_math(&site, BURIN_OP_EXP2, bias, 0), axes) : 0;
+    for (unsigned i = 0; i < 2; i++) {
+        slopes[i] = burin_site_math(&site, i ? BURIN_OP_DPDY : BURIN_OP_DPDX, place, 0);
+        if (scale)
+            slopes[i] = burin_site_math(&site, BURIN_OP_FMUL, slopes[i], scale);
+    }
+}
+
+bool burin_take_gradients(burin_module *m, burin_ref sample)
+{
+    unsigned form = 0;
+    while (form < SAMPLE_COUNT && samples[form].implicit != burin_op_of(m, sample))
+        form++;
+    if (form == SAMPLE_COUNT)
+        return false;
+    const uint32_t at = COORDINATE + 1 + samples[form].compares;
+    const uint32_t mask = at < burin_arg_count(m, sample) ? burin_literal_arg(m, sample, at) : 0;
+    const burin_ref bias = mask & BURIN_IMAGE_OPERANDS_BIAS ? burin_arg(m, sample, at + 1) : 0;
+    if (!is_floats(m, burin_arg(m, sample, COORDINATE),
+                   axes_of(m, sample) + samples[form].projects) ||
+        mask & (BURIN_IMAGE_OPERANDS_LOD | BURIN_IMAGE_OPERANDS_GRAD) ||
+        (bias && (!is_floats(m, bias, 1) || !burin_is_scalar(burin_value_info(m, bias)))))
+        return false;
+
+    burin_ref slopes[2];
+    emit_slopes(m, sample, samples[form].projects, bias, slopes);
+    const burin_ref old = burin_duplicate(m, sample);
+    const uint32_t kept = mask & ~(uint32_t)BURIN_IMAGE_OPERANDS_BIAS;
+    burin_truncate(m, sample, at);
+    burin_change_op(m, sample, (burin_op)(samples[form].implicit + 1));
+    burin_append(m, sample, burin_literal(m, kept | BURIN_IMAGE_OPERANDS_GRAD));
+    burin_append(m, sample, slopes[0]);
+    burin_append(m, sample, slopes[1]);
+    burin_append_from(m, sample, old, at + 1 + (bias != 0));
+    return true;
+}

@@ -1,0 +1,129 @@
+/* Replaces dynamic indexing of arrays and matrices by a search among constant indices. The search
+ * is for all of an access's indices at once, so the limit is on the product of their lengths. */
+#include "analysis/alias.h"
+#include "analysis/pointers.h"
+#include "ir/location.h"
+#include "passes/lower/access.h"
+#include "passes/lower/passes.h"
+#include "passes/lower/site.h"
+#include "passes/opt/passes.h"
+#include "target/target.h"
+
+enum {
+    USUAL_MODES = BURIN_MODE_LOCAL | BURIN_MODE_PRIVATE | BURIN_MODE_INPUT | BURIN_MODE_OUTPUT,
+    USUAL_LIMIT = 64,
+    /* Whatever is asked, so that the work stays linear. */
+    GREATEST_LIMIT = 1 << 16,
+};
+
+typedef struct lowering {
+    burin_module *m;
+    unsigned modes;
+    uint32_t limit;
+    bool prefers_selects;
+    bool must_finish; /* For a target, it is an error to leave any. */
+} lowering;
+
+/* That picks a vertex or a primitive, not an element, and may have to be the invocation's own. */
+static bool picks_vertex(const burin_module *m, const burin_dynamic_index *index, unsigned mode)
+{
+    if (index->container != burin_pointee_of(m, index->root) ||
+        burin_is_decorated_anywhere(m, index->root, BURIN_DECORATION_PATCH))
+        return false;
+    if (mode == BURIN_MODE_OUTPUT)
+        return !burin_is_undisturbed(m, index->root);
+    return mode == BURIN_MODE_INPUT &&
+           (burin_may_be_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL) ||
+            burin_may_be_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION) ||
+            burin_may_be_stage(m, BURIN_EXECUTION_MODEL_GEOMETRY) ||
+            burin_is_decorated(m, index->root, BURIN_DECORATION_PER_VERTEX_KHR));
+}
+
+static bool give_up(const lowering *l, burin_ref access, const char *reason)
+{
+    char place[BURIN_LONGEST_LOCATION];
+    burin_spell_location(l->m, access, place, sizeof place);
+    return l->must_finish &&
+           burin_fail_unsupported(l->m, "%scannot lower the dynamic index of %s: %s", place,
+                                  burin_op_name(l->m, access), reason);
+}
+
+/* A specialisation constant will be known in time. False if there is nothing to search, or too
+ * much. */
+static bool choose_indices(const lowering *l, burin_access_chain *chain)
+{
+    const burin_module *m = l->m;
+    uint64_t copies = 1;
+    bool any = false;
+    for (uint32_t i = 0; i < chain->index_count && copies <= l->limit; i++) {
+        burin_dynamic_index *index = &chain->indices[i];
+        const unsigned mode = burin_mode_of(m, index->root);
+        const uint32_t length = burin_member_count(m, index->container);
+        const bool is_wanted = mode & l->modes && !burin_has_flag(m, index->value, BURIN_GLOBAL) &&
+                               (burin_is_aggregate(m, index->container) ||
+                                burin_op_of(m, index->container) == BURIN_OP_TYPE_RUNTIME_ARRAY) &&
+                               !picks_vertex(m, index, mode);
+        if (is_wanted && !length)
+            give_up(l, chain->access, "the array's length is not known");
+        index->is_chosen = is_wanted && length;
+        copies *= index->is_chosen ? length : 1;
+        any |= index->is_chosen;
+    }
+    return any && (copies <= l->limit ||
+                   give_up(l, chain->access, "it has more elements than longest_direct_array"));
+}
+
+/* A descriptor that the shader does not come to use need not be valid. */
+static bool can_read_all(const burin_module *m, const burin_access_chain *chain)
+{
+    const burin_ref access = chain->access;
+    const burin_type_info info = burin_value_info(m, access);
+    if (burin_op_of(m, access) != BURIN_OP_LOAD || !info.rows || info.columns ||
+        burin_is_volatile(m, access) || !burin_is_undisturbed(m, burin_arg(m, access, 0)))
+        return false;
+    for (uint32_t i = 0; i < chain->index_count; i++)
+        if (chain->indices[i].is_outermost &&
+            burin_mode_of(m, chain->indices[i].root) == BURIN_MODE_UNIFORM)
+            return false;
+    return true;
+}
+
+/* Without NonUniform, the index of a descriptor cannot part a quad. */
+static bool samples_in_whole_quads(const burin_module *m, const burin_access_chain *chain)
+{
+    bool is_uniform = !burin_has_flag(m, chain->access, BURIN_NON_UNIFORM_TEXTURE);
+    for (uint32_t i = 0; i < chain->link_count; i++)
+        is_uniform &= !burin_has_flag(m, chain->links[i], BURIN_NON_UNIFORM);
+    return is_uniform && burin_is(m, chain->access, BURIN_IS_TEXTURE);
+}
+
+static bool lower_access(void *state, burin_ref ref)
+{
+    const lowering *l = state;
+    burin_module *m = l->m;
+    burin_access_chain chain;
+    if (burin_is_link(m, ref) || !burin_trace_access(m, ref, &chain) || !choose_indices(l, &chain))
+        return false;
+    const bool interpolates = burin_interpolates(burin_op_of(m, ref));
+    if ((burin_is_value(m, ref) && !burin_is_plain_data(m, burin_type_of(m, ref))) ||
+        !(interpolates || burin_can_part(m, ref) || samples_in_whole_quads(m, &chain)))
+        return give_up(l, ref, "it cannot be moved into a branch");
+    burin_search_for_access(m, &chain,
+                            interpolates || (l->prefers_selects && can_read_all(m, &chain)));
+    return true;
+}
+
+bool burin_lower_indirect(burin_module *m)
+{
+    const burin_target *target = m->target;
+    const uint32_t limit =
+        burin_pass_option(m, "limit", target ? target->longest_direct_array : USUAL_LIMIT);
+    lowering l = {m, burin_pass_option(m, "modes", target ? ~target->indirect : USUAL_MODES),
+                  limit < GREATEST_LIMIT ? limit : GREATEST_LIMIT,
+                  burin_pass_option(m, "tree", 0) != 0,
+                  target && !(m->pass_options && m->pass_options->given)};
+    if (!(l.modes & BURIN_ALL_MODES) || !burin_lower_each(m, lower_access, &l))
+        return false;
+    burin_dce(m);
+    return true;
+}

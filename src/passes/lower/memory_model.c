@@ -1,0 +1,271 @@
+/* Under Vulkan's memory model, moves MakeAvailable from barriers and atomics to the writes that may
+ * come before them, and MakeVisible to the reads that may come after. Their ordering stays.
+ *
+ * One invocation's barrier can carry another's writes further, so every access gets the widest
+ * scope that any barrier gave its kind of memory. Private accesses are no barrier's concern. */
+#include "analysis/alias.h"
+#include "analysis/pointers.h"
+#include "ir/calls.h"
+#include "ir/scopes.h"
+#include "ir/shape.h"
+#include "passes/lower/access.h"
+#include "passes/lower/copies.h"
+#include "passes/lower/passes.h"
+#include "passes/lower/site.h"
+#include "target/target.h"
+
+#include <string.h>
+
+/* In the order of the option's names. */
+static const uint32_t memories[] = {BURIN_SEMANTICS_BUFFERS, BURIN_SEMANTICS_WORKGROUP,
+                                    BURIN_SEMANTICS_IMAGES};
+enum { BUFFERS, SHARED, IMAGES, MEMORY_COUNT, ALL_MEMORIES = (1 << MEMORY_COUNT) - 1 };
+
+typedef struct direction {
+    uint32_t semantics, pointer_bit, texel_bit;
+    bool is_of_writes;
+} direction;
+
+static const direction AVAILABILITY = {BURIN_SEMANTICS_MAKE_AVAILABLE,
+                                       BURIN_MEMORY_ACCESS_MAKE_POINTER_AVAILABLE,
+                                       BURIN_IMAGE_OPERANDS_MAKE_TEXEL_AVAILABLE, true};
+static const direction VISIBILITY = {BURIN_SEMANTICS_MAKE_VISIBLE,
+                                     BURIN_MEMORY_ACCESS_MAKE_POINTER_VISIBLE,
+                                     BURIN_IMAGE_OPERANDS_MAKE_TEXEL_VISIBLE, false};
+
+/* A function's mark says whether anything calls it. */
+typedef struct lowering {
+    burin_module *m;
+    const direction *way;
+    unsigned chosen;
+    unsigned anywhere; /* The memories that some barrier governs. */
+    uint32_t scopes[MEMORY_COUNT];
+} lowering;
+
+/* Where its semantics start, just after its scope; 0 if it has none. */
+static uint32_t first_semantics(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_MEMORY_BARRIER)
+        return 1;
+    return op == BURIN_OP_CONTROL_BARRIER || burin_is_atomic(op) ? 2 : 0;
+}
+
+static uint32_t end_of_semantics(const burin_module *m, burin_ref ref)
+{
+    const uint32_t first = first_semantics(m, ref);
+    return first + (first != 0) + (burin_op_of(m, ref) == BURIN_OP_ATOMIC_COMPARE_EXCHANGE);
+}
+
+/* The memories for which this operand is to be lowered. No access to an output can take a
+ * barrier's place. */
+static unsigned lowered_at(const lowering *l, burin_ref ref, uint32_t operand)
+{
+    const burin_module *m = l->m;
+    uint32_t scope = 0;
+    uint32_t semantics = 0;
+    if (!burin_known_index(m, burin_arg(m, ref, first_semantics(m, ref) - 1), &scope) ||
+        !burin_known_index(m, burin_arg(m, ref, operand), &semantics) ||
+        scope > BURIN_SCOPE_SHADER_CALL || !(semantics & l->way->semantics) ||
+        semantics & BURIN_SEMANTICS_OUTPUTS)
+        return 0;
+    unsigned named = 0;
+    for (unsigned i = 0; i < MEMORY_COUNT; i++)
+        named |= semantics & memories[i] ? 1U << i : 0;
+    return named & ~l->chosen ? 0 : named;
+}
+
+static unsigned governed_by(const lowering *l, burin_ref ref)
+{
+    unsigned governed = burin_function_used_by(l->m, ref) ? l->anywhere : 0;
+    for (uint32_t i = first_semantics(l->m, ref); i < end_of_semantics(l->m, ref); i++)
+        governed |= lowered_at(l, ref, i);
+    return governed;
+}
+
+static uint32_t wider(uint32_t a, uint32_t b)
+{
+    static const uint8_t ranks[] = {
+        [BURIN_SCOPE_INVOCATION] = 0,  [BURIN_SCOPE_SUBGROUP] = 1,     [BURIN_SCOPE_WORKGROUP] = 2,
+        [BURIN_SCOPE_SHADER_CALL] = 2, [BURIN_SCOPE_QUEUE_FAMILY] = 3, [BURIN_SCOPE_DEVICE] = 4,
+        [BURIN_SCOPE_CROSS_DEVICE] = 5};
+    const uint32_t high = ranks[a] > ranks[b] ? a : b;
+    /* A shader call's invocations are neither within a subgroup nor around one. */
+    const bool are_apart = a != b &&
+                           (a == BURIN_SCOPE_SHADER_CALL || b == BURIN_SCOPE_SHADER_CALL) &&
+                           ranks[a] && ranks[b] && ranks[high] == ranks[BURIN_SCOPE_SHADER_CALL];
+    return are_apart ? BURIN_SCOPE_QUEUE_FAMILY : high;
+}
+
+static bool survey(void *state, burin_ref ref)
+{
+    lowering *l = state;
+    const burin_module *m = l->m;
+    const burin_ref used = burin_function_used_by(m, ref);
+    const unsigned governed = used ? 0 : governed_by(l, ref);
+    if (used)
+        burin_at(m, used)->mark = true;
+    for (unsigned i = 0; i < MEMORY_COUNT; i++)
+        if (governed >> i & 1)
+            l->scopes[i] = wider(
+                l->scopes[i],
+                (uint32_t)burin_const_bits(m, burin_arg(m, ref, first_semantics(m, ref) - 1)));
+    l->anywhere |= governed;
+    return governed;
+}
+
+/* Finds its mask of memory or image operands. 0 if it has none. */
+static int find_mask(const burin_module *m, burin_ref ref, uint32_t *at)
+{
+    burin_shape shape = {.rest = burin_op_table[burin_op_of(m, ref)].shape};
+    for (*at = 0; *at < burin_arg_count(m, ref); ++*at) {
+        const int kind = burin_shape_next(&shape);
+        if (kind == BURIN_KIND_MEMORY_ACCESS || kind == BURIN_KIND_IMAGE_OPERANDS)
+            return kind;
+    }
+    return 0;
+}
+
+/* Where the parameter of this bit of the mask stands, or would. */
+static uint32_t parameter_of(int kind, uint32_t at, uint32_t mask, uint32_t bit)
+{
+    for (uint32_t lower = 1; lower < bit; lower *= 2)
+        if (mask & lower)
+            at += (uint32_t)strlen(
+                burin_find_enumerant(burin_enumeration_of(kind), lower)->parameters);
+    return at + 1;
+}
+
+static void make_room(burin_module *m, burin_ref ref, uint32_t at)
+{
+    burin_append(m, ref, burin_arg(m, ref, burin_arg_count(m, ref) - 1));
+    for (uint32_t i = burin_arg_count(m, ref) - 1; i > at; i--)
+        burin_set_arg(m, ref, i, burin_arg(m, ref, i - 1));
+}
+
+static unsigned memory_of(const burin_module *m, burin_ref access, int kind)
+{
+    if (kind == BURIN_KIND_IMAGE_OPERANDS ||
+        burin_storage_of(m, burin_arg(m, access, 0)) == BURIN_STORAGE_CLASS_IMAGE)
+        return IMAGES;
+    return burin_mode_of(m, burin_arg(m, access, 0)) & BURIN_BUFFER_MODES ? BUFFERS : SHARED;
+}
+
+static void make_coherent(const lowering *l, burin_ref ref, unsigned governed)
+{
+    burin_module *m = l->m;
+    uint32_t at = 0;
+    const bool may_access = burin_is(m, ref,
+                                     BURIN_READS_POINTEE | BURIN_WRITES_POINTEE |
+                                         BURIN_READS_IMAGES | BURIN_WRITES_IMAGES);
+    const int kind =
+        may_access && burin_is_value(m, ref) != l->way->is_of_writes ? find_mask(m, ref, &at) : 0;
+    const bool is_image = kind == BURIN_KIND_IMAGE_OPERANDS;
+    if (!kind || (!is_image && !burin_is_pointer(m, burin_arg(m, ref, 0))))
+        return;
+    const uint32_t mask = burin_literal_arg(m, ref, at);
+    const uint32_t bit = is_image ? l->way->texel_bit : l->way->pointer_bit;
+    const unsigned memory = memory_of(m, ref, kind);
+    const uint32_t is_shared = is_image ? (uint32_t)BURIN_IMAGE_OPERANDS_NON_PRIVATE_TEXEL
+                                        : (uint32_t)BURIN_MEMORY_ACCESS_NON_PRIVATE_POINTER;
+    if (!(mask & is_shared) || !((mask & bit ? l->anywhere : governed) >> memory & 1))
+        return;
+    const uint32_t parameter = parameter_of(kind, at, mask, bit);
+    uint32_t scope = BURIN_SCOPE_INVOCATION;
+    if (!(mask & bit))
+        make_room(m, ref, parameter);
+    else if (!burin_known_index(m, burin_arg(m, ref, parameter), &scope) ||
+             scope > BURIN_SCOPE_SHADER_CALL)
+        scope = BURIN_SCOPE_QUEUE_FAMILY;
+    burin_set_arg(m, ref, at, burin_literal(m, mask | bit));
+    burin_set_arg(m, ref, parameter, burin_const_u32(m, wider(scope, l->scopes[memory])));
+}
+
+static burin_ref onward(const lowering *l, burin_ref ref)
+{
+    return l->way->is_of_writes ? burin_prev(l->m, ref) : burin_next(l->m, ref);
+}
+
+/* The marker at the far side of the loop that the walk enters here, or 0. */
+static burin_ref far_side(const lowering *l, burin_ref ref)
+{
+    const burin_module *m = l->m;
+    if (!l->way->is_of_writes)
+        return burin_op_of(m, ref) == BURIN_OP_LOOP ? burin_end_of(m, ref) : 0;
+    const bool ends_loop =
+        burin_op_of(m, ref) == BURIN_OP_END && burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP;
+    return ends_loop ? burin_peer(m, ref) : 0;
+}
+
+/* A barrier anywhere in a loop governs all of it, so the walk looks ahead through each. */
+static void spread(const lowering *l, burin_ref func)
+{
+    burin_module *m = l->m;
+    const burin_ref ends[] = {burin_body(m, func), burin_peer(m, burin_body(m, func))};
+    unsigned governed = burin_at(m, func)->mark ? l->anywhere : 0;
+    burin_ref seen_to = 0;
+    for (burin_ref ref = ends[l->way->is_of_writes];
+         ref != ends[!l->way->is_of_writes] && !burin_failed(m); ref = onward(l, ref)) {
+        if (!seen_to && (seen_to = far_side(l, ref)) != 0)
+            for (burin_ref inner = ref; inner != seen_to; inner = onward(l, inner))
+                governed |= governed_by(l, inner);
+        seen_to = ref == seen_to ? 0 : seen_to;
+        make_coherent(l, ref, governed);
+        governed |= governed_by(l, ref);
+    }
+}
+
+static bool strip_barrier(void *state, burin_ref ref)
+{
+    const lowering *l = state;
+    burin_module *m = l->m;
+    for (uint32_t i = first_semantics(m, ref); i < end_of_semantics(m, ref); i++) {
+        const burin_ref old = burin_arg(m, ref, i);
+        if (lowered_at(l, ref, i))
+            burin_set_arg(m, ref, i,
+                          burin_const(m, burin_type_of(m, old),
+                                      burin_const_bits(m, old) & ~(uint64_t)l->way->semantics));
+    }
+    return true;
+}
+
+/* A copy is both a read and a write, each with operands of its own. */
+static bool part_copy(void *module, burin_ref ref)
+{
+    return burin_op_of(module, ref) == BURIN_OP_COPY_MEMORY && burin_part_copy(module, ref);
+}
+
+static bool is_stubborn_copy(void *module, burin_ref ref)
+{
+    const burin_op op = burin_op_of(module, ref);
+    return op == BURIN_OP_COPY_MEMORY_SIZED ||
+           (op == BURIN_OP_COPY_MEMORY && !burin_can_part_copy(module, ref));
+}
+
+static bool lower(burin_module *m, const direction *way, unsigned chosen)
+{
+    lowering l = {m, way, chosen, 0, {0}};
+    for (unsigned i = 0; i < MEMORY_COUNT; i++)
+        l.scopes[i] = BURIN_SCOPE_INVOCATION;
+    burin_for_functions(func, m)
+        burin_at(m, func)->mark = burin_is_decorated(m, func, BURIN_DECORATION_LINKAGE_ATTRIBUTES);
+    if (!burin_lower_each(m, survey, &l))
+        return false;
+    if (burin_lower_each(m, is_stubborn_copy, m))
+        return burin_pass_needs(m, "copies that can become loads and stores");
+    burin_lower_each(m, part_copy, m);
+    burin_for_functions(func, m)
+        spread(&l, func);
+    return burin_lower_each(m, strip_barrier, &l);
+}
+
+bool burin_lower_memory_model(burin_module *m)
+{
+    const unsigned chosen =
+        burin_pass_option(m, "memory", m->target && m->target->availability ? 0 : ALL_MEMORIES);
+    /* A library's barriers govern accesses that are not here. */
+    if (!chosen || !m->stages_seen)
+        return false;
+    const bool changed = lower(m, &AVAILABILITY, chosen);
+    return lower(m, &VISIBILITY, chosen) || changed;
+}

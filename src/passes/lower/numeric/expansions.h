@@ -1,0 +1,74 @@
+/* Recipes are the straight-line arithmetic that stands in for an operation. They are written in
+ * recipes/, and gen/expansions_to_c.py makes these tables of them. */
+#ifndef BURIN_PASSES_LOWER_NUMERIC_EXPANSIONS_H
+#define BURIN_PASSES_LOWER_NUMERIC_EXPANSIONS_H
+
+#include "passes/lower/numeric/numeric.h"
+
+typedef enum burin_step_type {
+    BURIN_STEP_BOOL,
+    BURIN_STEP_U32,   /* As a parameter or result, any integer of up to 32 bits. */
+    BURIN_STEP_I32,   /* The same, and a narrow one is sign-extended. */
+    BURIN_STEP_COUNT, /* The same, of any width. */
+    BURIN_STEP_U64,
+    BURIN_STEP_F16,
+    BURIN_STEP_F32,
+    BURIN_STEP_F64,
+    BURIN_STEP_FIRST, /* That of the first operand. */
+    BURIN_STEP_TYPE_COUNT
+} burin_step_type;
+
+typedef struct burin_step {
+    uint16_t op;
+    uint8_t type;
+    uint8_t operand_count;
+    uint16_t detail;      /* Which constant, or which shared recipe to call. */
+    uint16_t operands[3]; /* Earlier steps of the same recipe. */
+} burin_step;
+
+enum { BURIN_MAX_EXPANSION_RESULTS = 2, BURIN_MAX_SHARED_EXPANSIONS = 12 };
+
+typedef struct burin_expansion {
+    const char *name; /* In a book, its class. */
+    uint16_t op;
+    uint16_t first_step, step_count; /* The parameters come first. */
+    uint8_t parameter_count, result_count;
+    uint16_t results[BURIN_MAX_EXPANSION_RESULTS];
+    uint8_t result_types[BURIN_MAX_EXPANSION_RESULTS];
+} burin_expansion;
+
+extern const burin_step burin_expansion_steps[];
+extern const uint64_t burin_expansion_constants[];
+extern const burin_expansion burin_shared_expansions[];
+
+/* Books. Each ends with a recipe that has no name. */
+extern const burin_expansion burin_idiv_expansions[], burin_int64_expansions[],
+    burin_fp64_expansions[], burin_soft_expansions[];
+
+extern const burin_expansion burin_expansion_nearest_half, burin_expansion_rounded_to_odd,
+    burin_expansion_fma_to_odd, burin_expansion_half_from_bits, burin_expansion_bits_of_half,
+    burin_expansion_half_toward_zero;
+
+/* Follows recipes for one run of a pass. Start with all zeros but for the module. */
+typedef struct burin_expander {
+    burin_module *m;
+    burin_ref scalars[BURIN_STEP_TYPE_COUNT];
+    burin_ref functions[BURIN_MAX_SHARED_EXPANSIONS];
+} burin_expander;
+
+/* The next recipe, from `recipe` on in its book, that suits the instruction; or NULL. */
+const burin_expansion *burin_find_expansion(const burin_module *m, const burin_expansion *recipe,
+                                            burin_ref ref);
+
+/* Is its class in `set`, a value of an option of this kind? */
+bool burin_expansion_is_in(const burin_expansion *recipe, const char *kind, uint32_t set);
+
+/* Emits it for each lane of the instruction, and returns the replacement. */
+burin_ref burin_expand_instruction(burin_expander *cook, const burin_expansion *recipe,
+                                   burin_ref ref);
+
+/* Emits it once, on scalars or whole vectors that have just the parameters' types. */
+burin_ref burin_emit_expansion(burin_expander *cook, const burin_expansion *recipe,
+                               burin_ref before, const burin_ref *operands);
+
+#endif

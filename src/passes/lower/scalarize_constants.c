@@ -1,0 +1,55 @@
+/* Builds each vector constant from scalars, just ahead of its use. An operand that SPIR-V wants to
+ * be a constant, such as a texel offset, stays one. constant-fold and copy-prop undo this. */
+#include "passes/lower/passes.h"
+#include "passes/lower/scalarize.h"
+#include "passes/lower/site.h"
+
+static bool takes_any_value(const burin_module *m, burin_ref ref)
+{
+    switch (burin_op_of(m, ref)) {
+    case BURIN_OP_STORE:
+    case BURIN_OP_RETURN:
+    case BURIN_OP_CALL:
+    case BURIN_OP_COPY:
+    case BURIN_OP_CONSTRUCT:
+    case BURIN_OP_INSERT:
+    case BURIN_OP_SHUFFLE:
+        return true;
+    default:
+        return burin_op_table[burin_op_of(m, ref)].signature || burin_is_edge(m, ref);
+    }
+}
+
+/* A decorated constant may be the WorkgroupSize built-in. */
+static bool is_too_wide(const burin_module *m, burin_ref operand)
+{
+    if (!burin_is_ref(operand) || burin_op_of(m, operand) != BURIN_OP_CONST_COMPOSITE)
+        return false;
+    const burin_type_info info = burin_value_info(m, operand);
+    return burin_is_vector(info) && info.rows > burin_lanes_allowed(m, info.bits) &&
+           !burin_at(m, operand)->decorations && burin_is_plain_data(m, burin_type_of(m, operand));
+}
+
+static bool build_operands(void *module, burin_ref ref)
+{
+    burin_module *m = module;
+    bool changed = false;
+    for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
+        const burin_ref constant = burin_arg(m, ref, i);
+        if (!is_too_wide(m, constant) || !takes_any_value(m, ref))
+            continue;
+        const burin_site site =
+            burin_is_edge(m, ref) ? burin_site_of_edge(m, ref) : burin_site_before(m, ref);
+        const burin_ref built =
+            burin_site_op(&site, BURIN_OP_CONSTRUCT, burin_type_of(m, constant), 0, 0);
+        burin_append_from(m, built, constant, 0);
+        burin_set_arg(m, ref, i, built);
+        changed = true;
+    }
+    return changed;
+}
+
+bool burin_scalarize_constants(burin_module *m)
+{
+    return burin_may_contain(m, BURIN_OP_CONST_COMPOSITE) && burin_lower_each(m, build_operands, m);
+}

@@ -1,0 +1,144 @@
+/* Confirms that a module is at its target's machine level. */
+#include "analysis/alias.h"
+#include "analysis/pointers.h"
+#include "ir/shape.h"
+#include "passes/lower/numeric/expansions.h"
+#include "passes/lower/scalarize.h"
+#include "passes/machine/machine.h"
+#include "passes/opt/algebra/passes.h"
+
+/* Rows of ops.def, and the feature that says that a target lacks them or, of ours, has them. */
+static const struct {
+    uint16_t first, last, feature;
+} optional[] = {
+#define ROWS(first, last, feature) {BURIN_OP_##first, BURIN_OP_##last, BURIN_FEATURE_##feature},
+#include "passes/machine/optional.def"
+#undef ROWS
+};
+
+static bool lacks_feature_for(const burin_module *m, burin_op op)
+{
+    for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
+        if (op >= optional[i].first && op <= optional[i].last)
+            return (burin_features_of(m) >> optional[i].feature & 1) !=
+                   burin_is_internal_arithmetic(op);
+    return false;
+}
+
+static bool refuse_variable(burin_module *m, burin_ref var)
+{
+    const burin_enumerant *storage = burin_find_enumerant(
+        burin_enumeration_of(BURIN_KIND_STORAGE_CLASS), burin_storage_of(m, var));
+    return burin_fail_unsupported(
+        m, "the variable '%.60s' is in %s storage, which cannot be lowered to machine level",
+        burin_name_of_variable(m, var), storage ? storage->name : "unknown");
+}
+
+static bool is_variable(burin_op op)
+{
+    return op == BURIN_OP_VAR || op == BURIN_OP_UNTYPED_VARIABLE_KHR;
+}
+
+/* A descriptor heap is read through the pointers that SPIR-V has for it. */
+static bool goes_through_pointer(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_LOAD)
+        return !(burin_value_info(m, ref).traits & BURIN_HOLDS_HANDLE);
+    return (op >= BURIN_OP_DEREF && op <= BURIN_OP_COPY_MEMORY) || op == BURIN_OP_MODF_STORE ||
+           op == BURIN_OP_FREXP_STORE ||
+           (op >= BURIN_OP_IMAGE_TEXEL_POINTER && op <= BURIN_OP_IN_BOUNDS_PTR_ACCESS_CHAIN) ||
+           burin_has_atomic_row(op);
+}
+
+/* Encoded floats, and narrow numbers that may only be stored. */
+static bool is_carried(const burin_module *m, burin_ref value)
+{
+    const burin_type_info info = burin_value_info(m, value);
+    return info.kind == BURIN_CLASS_ENCODED_FLOAT || info.traits & m->storage_only;
+}
+
+/* `most` holds the largest of each measure, among the result and the operands. */
+static bool is_too_wide(const burin_module *m, burin_ref ref, burin_type_info most)
+{
+    const burin_op op = burin_op_of(m, ref);
+    const bool is_geometry = op >= BURIN_OP_VECTOR_TIMES_SCALAR && op <= BURIN_OP_REFRACT;
+    /* Moving and storing are no arithmetic. */
+    return most.columns || ((is_geometry || burin_is(m, ref, BURIN_COMPONENTWISE)) &&
+                            most.rows > burin_lanes_allowed(m, most.bits) && op != BURIN_OP_COPY &&
+                            !burin_is_only_for_storing(m, ref));
+}
+
+static bool is_in_lacking_class(const burin_module *m, burin_ref ref, const burin_expansion *book,
+                                const char *names, uint32_t lacking)
+{
+    const burin_expansion *recipe = lacking ? burin_find_expansion(m, book, ref) : NULL;
+    return recipe && burin_expansion_is_in(recipe, names, lacking);
+}
+
+static bool is_lacking(const burin_module *m, burin_ref ref)
+{
+    const burin_target *target = burin_target_for(m);
+    const burin_op op = burin_op_of(m, ref);
+    const unsigned widths = burin_widths_at(m, ref);
+    /* A device address is cast from two words, whatever the target computes with. */
+    if (lacks_feature_for(m, op) ||
+        (widths & burin_lacking_widths(target) & BURIN_WIDE_WIDTHS && op != BURIN_OP_BITCAST))
+        return true;
+    if (widths & BURIN_DOUBLE &&
+        is_in_lacking_class(m, ref, burin_fp64_expansions, BURIN_FLOAT64_CLASS_NAMES,
+                            target->lacks_float64))
+        return true;
+    if (widths & BURIN_INT64)
+        return is_in_lacking_class(m, ref, burin_int64_expansions, BURIN_INT64_CLASS_NAMES,
+                                   target->lacks_int64);
+    return op >= BURIN_OP_UDIV && op <= BURIN_OP_SMOD && !target->integer_division;
+}
+
+static bool check_arithmetic(burin_module *m, burin_ref ref)
+{
+    burin_type_info most = burin_value_info(m, ref);
+    burin_for_args(arg, m, ref) {
+        const burin_type_info info = burin_value_info(m, *arg);
+        /* What has no rows is a cooperative matrix or the like. */
+        if (!info.rows || is_carried(m, *arg))
+            return true;
+        most.bits = info.bits > most.bits ? info.bits : most.bits;
+        most.rows = info.rows > most.rows ? info.rows : most.rows;
+        most.columns |= info.columns;
+    }
+    const bool is_wide = is_too_wide(m, ref, most);
+    if (is_carried(m, ref) || (!is_wide && !is_lacking(m, ref)))
+        return true;
+    return burin_fail_unsupported(m, "%s is left%s", burin_op_name(m, ref),
+                                  is_wide ? " with more components than the target computes at once"
+                                          : ", which the target lacks");
+}
+
+static bool check_instruction(burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (is_variable(op))
+        return refuse_variable(m, ref);
+    if (op == BURIN_OP_CALL)
+        return burin_fail_unsupported(m, "a call cannot be inlined, and machine level has none");
+    if (goes_through_pointer(m, ref) || op == BURIN_OP_LOAD_DESCRIPTOR)
+        return burin_fail_unsupported(m, "%s is left, which machine level lacks",
+                                      burin_op_name(m, ref));
+    return !burin_op_table[op].signature || check_arithmetic(m, ref);
+}
+
+bool burin_check_machine_level(burin_module *m)
+{
+    burin_for_declarations(ref, m) {
+        if (is_variable(burin_op_of(m, ref)))
+            return refuse_variable(m, ref);
+        if (burin_op_of(m, ref) == BURIN_OP_SPEC_CONST)
+            return burin_fail_unsupported(
+                m, "a specialisation constant is left, which machine level lacks");
+    }
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func)
+            check_instruction(m, ref);
+    return !burin_failed(m);
+}

@@ -1,0 +1,184 @@
+/* lower-color-export: the stores to one colour in a stretch of straight code become one export at
+ * its end. A colour that is read back, or chosen at run time, or whose format is dynamic, stays. */
+#include "ir/formats.h"
+#include "passes/link/stage.h"
+#include "passes/machine/machine.h"
+
+enum { CHANNELS = 4, SOURCES = 2 };
+
+typedef struct colour {
+    burin_ref channels[CHANNELS]; /* Of 32 bits. */
+    burin_ref store;              /* The last, if any is waiting. */
+} colour;
+
+typedef struct exporter {
+    burin_module *m;
+    bool drops_nans;
+    uint32_t kept, declared; /* A bit for each location. */
+    colour waiting[BURIN_MAX_ATTACHMENTS * SOURCES];
+    bool is_waiting;
+} exporter;
+
+static burin_ref widened(const burin_site *s, burin_ref value)
+{
+    const burin_type_info info = burin_value_info(s->m, value);
+    const burin_op op = info.kind == BURIN_CLASS_FLOAT  ? BURIN_OP_F2F
+                        : info.kind == BURIN_CLASS_SINT ? BURIN_OP_S2S
+                                                        : BURIN_OP_U2U;
+    return info.bits == 32
+               ? value
+               : burin_site_op(s, op, burin_scalar_type(s->m, (burin_class)info.kind, 32), value,
+                               0);
+}
+
+static burin_ref clamped(const burin_site *s, burin_ref value, bool is_signed, unsigned bits)
+{
+    burin_module *m = s->m;
+    const burin_ref word = burin_site_cast(s, burin_word_type(m, 1), value);
+    const uint32_t most = (UINT32_C(1) << (bits - is_signed)) - 1;
+    const burin_ref below = burin_site_math(s, is_signed ? BURIN_OP_SMIN : BURIN_OP_UMIN, word,
+                                            burin_const_u32(m, most));
+    if (!is_signed)
+        return below;
+    const burin_ref within = burin_site_math(s, BURIN_OP_SMAX, below, burin_const_u32(m, ~most));
+    return burin_site_math(s, BURIN_OP_IAND, within, burin_const_u32(m, UINT16_MAX));
+}
+
+static burin_ref pack_pair(const burin_site *s, burin_packing packing, const burin_ref pair[2])
+{
+    static const burin_op packs[] = {BURIN_OP_PACK_HALF2X16, BURIN_OP_PACK_UNORM2X16,
+                                     BURIN_OP_PACK_SNORM2X16};
+    burin_module *m = s->m;
+    if (packing >= BURIN_PACKING_UINT16)
+        return burin_site_math(s, BURIN_OP_IOR, pair[0],
+                               burin_site_math(s, BURIN_OP_SHL, pair[1], burin_const_u32(m, 16)));
+    const burin_ref both =
+        burin_site_join(s, burin_vector_type(m, burin_type_of(m, pair[0]), 2), pair, 2);
+    return burin_site_op(s, packs[packing - BURIN_PACKING_HALF], burin_word_type(m, 1), both, 0);
+}
+
+static burin_ref prepared(const exporter *e, const burin_site *s, burin_ref value,
+                          burin_packing packing, unsigned bits)
+{
+    if (packing >= BURIN_PACKING_UINT16)
+        return clamped(s, value, packing == BURIN_PACKING_SINT16, bits);
+    if (!e->drops_nans || burin_is_integer(burin_value_info(e->m, value)))
+        return value;
+    const burin_ref zero = burin_const_null(e->m, burin_type_of(e->m, value));
+    return burin_site_select(s, burin_site_test(s, BURIN_OP_IS_NAN, value, 0), zero, value);
+}
+
+static void export(exporter *e, const burin_site *s, colour *c)
+{
+    burin_module *m = e->m;
+    const uint32_t location = burin_index(m, c->store, BURIN_INDEX_LOCATION);
+    const burin_color_format format = burin_describe_format(m->state->color_formats[location]);
+    const burin_type_info given = burin_value_info(m, burin_arg(m, c->store, 1));
+    const burin_ref type = burin_scalar_type(m, (burin_class)given.kind, 32);
+    const burin_packing packing = burin_packing_for(format, burin_is_integer(given));
+    unsigned mask = 0;
+    for (unsigned i = 0; i < CHANNELS; i++) {
+        const unsigned bits =
+            i == CHANNELS - 1 && format.alpha_bits ? format.alpha_bits : format.bits;
+        mask |= c->channels[i] ? 1U << i : 0;
+        c->channels[i] =
+            c->channels[i] ? prepared(e, s, burin_site_cast(s, type, c->channels[i]), packing, bits)
+                           : burin_const_null(
+                                 m, packing >= BURIN_PACKING_UINT16 ? burin_word_type(m, 1) : type);
+    }
+    for (size_t i = 0; packing != BURIN_PACKING_WORDS && i < 2; i++)
+        c->channels[i] = pack_pair(s, packing, &c->channels[2 * i]);
+    const uint32_t count = packing == BURIN_PACKING_WORDS ? CHANNELS : 2;
+    const burin_ref data = burin_site_join(
+        s, burin_vector_type(m, burin_type_of(m, c->channels[0]), count), c->channels, count);
+    const burin_ref ref = burin_site_intrinsic(s, BURIN_OP_EXPORT_COLOR, 0, &data);
+    burin_set_index(m, ref, BURIN_INDEX_BASE, burin_index(m, c->store, BURIN_INDEX_BASE));
+    burin_set_index(m, ref, BURIN_INDEX_LOCATION, location);
+    burin_set_index(m, ref, BURIN_INDEX_IO, burin_index(m, c->store, BURIN_INDEX_IO));
+    burin_set_index(m, ref, BURIN_INDEX_MASK, mask);
+    burin_set_index(m, ref, BURIN_INDEX_PACKING, packing);
+    *c = (colour){0};
+}
+
+static bool is_exported(const exporter *e, burin_ref ref)
+{
+    const burin_module *m = e->m;
+    const uint32_t location = burin_index(m, ref, BURIN_INDEX_LOCATION);
+    return burin_op_of(m, ref) == BURIN_OP_STORE_OUTPUT && location < BURIN_MAX_ATTACHMENTS &&
+           m->state->color_formats[location] && !(e->kept >> location & 1);
+}
+
+static void gather(exporter *e, burin_ref store)
+{
+    burin_module *m = e->m;
+    const burin_site s = burin_site_before(m, store);
+    const uint32_t location = burin_index(m, store, BURIN_INDEX_LOCATION);
+    const uint32_t first = burin_index(m, store, BURIN_INDEX_COMPONENT);
+    const burin_ref value = burin_arg(m, store, 1);
+    const bool is_second = burin_index(m, store, BURIN_INDEX_IO) & BURIN_IO_SECOND_SOURCE;
+    colour *c = &e->waiting[SOURCES * location + is_second];
+    for (uint32_t i = 0; i < burin_value_info(m, value).rows && (uint64_t)first + i < CHANNELS; i++)
+        c->channels[first + i] = widened(&s, burin_site_slice(&s, value, i, 1));
+    c->store = store;
+    e->is_waiting = true;
+    burin_remove(m, store);
+    if (e->declared >> location & 1)
+        return;
+    const burin_ref attachment = burin_declare_intrinsic(m, BURIN_OP_ATTACHMENT);
+    burin_set_index(m, attachment, BURIN_INDEX_LOCATION, location);
+    burin_set_index(m, attachment, BURIN_INDEX_FORMAT, m->state->color_formats[location]);
+    e->declared |= UINT32_C(1) << location;
+}
+
+static void find_kept(exporter *e, burin_ref func, bool is_entry)
+{
+    const burin_module *m = e->m;
+    burin_for_body(ref, m, func) {
+        if (burin_intrinsic_mode(burin_op_of(m, ref)) != BURIN_MODE_OUTPUT)
+            continue;
+        const uint32_t first = burin_index(m, ref, BURIN_INDEX_LOCATION);
+        const uint32_t slots = burin_index(m, ref, BURIN_INDEX_SLOTS);
+        if (is_entry && burin_op_of(m, ref) == BURIN_OP_STORE_OUTPUT && slots <= 1 &&
+            burin_value_info(m, burin_arg(m, ref, 1)).bits - 1U < 32 &&
+            !(burin_index(m, ref, BURIN_INDEX_IO) & BURIN_IO_SPLIT))
+            continue;
+        for (uint32_t i = first; i < BURIN_MAX_ATTACHMENTS && i - first < slots + !slots; i++)
+            e->kept |= UINT32_C(1) << i;
+    }
+}
+
+static void export_all(exporter *e, burin_ref func)
+{
+    burin_module *m = e->m;
+    burin_for_body(ref, m, func) {
+        if (is_exported(e, ref))
+            gather(e, ref);
+        if (!e->is_waiting ||
+            !burin_is(m, ref, BURIN_IS_MARKER | BURIN_IS_JUMP | BURIN_IS_TERMINATOR))
+            continue;
+        const burin_site s = burin_site_before(m, ref);
+        for (size_t i = 0; i < sizeof e->waiting / sizeof *e->waiting; i++)
+            if (e->waiting[i].store)
+                export(e, &s, &e->waiting[i]);
+        e->is_waiting = false;
+    }
+}
+
+bool burin_lower_color_export(burin_module *m)
+{
+    if (!m->state)
+        return burin_pass_needs(m, "a state with colour formats");
+    exporter e = {.m = m, .drops_nans = burin_pass_option(m, "nan-to-zero", false)};
+    const burin_ref *entries = burin_find_entries(m);
+    if (!entries)
+        return false;
+    burin_for_functions(func, m)
+        if (!entries[func] || burin_has_model(m, entries[func], BURIN_EXECUTION_MODEL_FRAGMENT))
+            find_kept(&e, func, entries[func] != 0);
+    burin_for_functions(func, m)
+        if (burin_has_model(m, entries[func], BURIN_EXECUTION_MODEL_FRAGMENT))
+            export_all(&e, func);
+    if (e.declared && e.drops_nans)
+        burin_record_steps(m, BURIN_DID_NAN_TO_ZERO, 0);
+    return e.declared;
+}

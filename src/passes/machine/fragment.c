@@ -1,0 +1,114 @@
+/* lower-fs-intrinsics: what hardware leaves to the fragment shader to work out. */
+#include "passes/link/stage.h"
+#include "passes/machine/machine.h"
+
+enum { DEPTH = 2, TWO_PIXELS_WIDE = 4 };
+
+typedef struct lowering {
+    burin_module *m;
+    uint32_t samples; /* 0 if that is dynamic. */
+    bool shades_samples, adjusts_depth;
+} lowering;
+
+/* An invocation that runs for one sample has only that one's bit. */
+static burin_ref sample_mask(const lowering *l, const burin_site *s, burin_ref type)
+{
+    const burin_ref coverage = burin_site_intrinsic(s, BURIN_OP_SAMPLE_COVERAGE, type, NULL);
+    if (!l->shades_samples || l->samples == 1)
+        return coverage;
+    const burin_ref sample = burin_site_system_value(s, BURIN_BUILT_IN_SAMPLE_ID, type);
+    const burin_ref bit = burin_site_math(s, BURIN_OP_SHL, burin_const(l->m, type, 1), sample);
+    return burin_site_math(s, BURIN_OP_IAND, coverage, bit);
+}
+
+/* A position is from the pixel's corner, and an offset from its centre, where a lone sample is. */
+static burin_ref at_sample(const lowering *l, const burin_site *s, burin_ref ref)
+{
+    burin_module *m = l->m;
+    const burin_ref pair = burin_type_of(m, ref);
+    if (l->samples == 1)
+        return burin_site_intrinsic(s, BURIN_OP_BARYCENTRIC_PIXEL, pair, NULL);
+    const burin_ref position = burin_site_intrinsic(s, BURIN_OP_SAMPLE_POSITION, pair,
+                                                    BURIN_SOURCES(burin_arg(m, ref, 0)));
+    const burin_ref centre =
+        burin_site_splat(s, burin_float_constant(m, burin_arg(m, pair, 0), 0.5F), 2);
+    burin_ref offset = burin_site_math(s, BURIN_OP_FSUB, position, centre);
+    if (!l->samples) {
+        const burin_ref count =
+            burin_site_intrinsic(s, BURIN_OP_RASTER_SAMPLES, burin_word_type(m, 1), NULL);
+        const burin_ref is_lone = burin_site_test(s, BURIN_OP_IEQ, count, burin_const_u32(m, 1));
+        offset = burin_site_select(s, is_lone, burin_const_null(m, pair), offset);
+    }
+    return burin_site_intrinsic(s, BURIN_OP_BARYCENTRIC_AT_OFFSET, pair, &offset);
+}
+
+/* Some hardware takes the depth of a fragment that is two pixels wide a sixteenth of it too early.
+ * The derivative is taken at the start, where the whole quad runs. */
+static burin_ref adjusted_coordinate(burin_module *m, burin_ref func, burin_ref type)
+{
+    const burin_site s = burin_site_at_start(m, func);
+    const burin_ref coordinate = burin_site_system_value(&s, BURIN_BUILT_IN_FRAG_COORD, type);
+    const burin_ref depth = burin_site_part(&s, coordinate, DEPTH);
+    const burin_ref slope = burin_site_math(&s, BURIN_OP_DPDX_FINE, depth, 0);
+    const burin_ref step = burin_site_math(
+        &s, BURIN_OP_FMUL, slope, burin_float_constant(m, burin_type_of(m, depth), 0.0625F));
+    const burin_ref rate =
+        burin_site_system_value(&s, BURIN_BUILT_IN_SHADING_RATE_KHR, burin_word_type(m, 1));
+    const burin_ref wide =
+        burin_site_math(&s, BURIN_OP_IAND, rate, burin_const_u32(m, TWO_PIXELS_WIDE));
+    const burin_ref is_wide = burin_site_test(&s, BURIN_OP_INE, wide, burin_const_u32(m, 0));
+    const burin_ref chosen =
+        burin_site_select(&s, is_wide, burin_site_math(&s, BURIN_OP_FADD, depth, step), depth);
+    const burin_ref whole = burin_site_op(&s, BURIN_OP_INSERT, type, chosen, coordinate);
+    burin_append(m, whole, burin_literal(m, DEPTH));
+    return whole;
+}
+
+static bool lower_function(const lowering *l, burin_ref func)
+{
+    burin_module *m = l->m;
+    burin_ref coordinate = 0;
+    bool changed = false;
+    burin_for_body(ref, m, func) {
+        const burin_site s = burin_site_before(m, ref);
+        const uint32_t built_in =
+            burin_op_of(m, ref) == BURIN_OP_SYSTEM_VALUE ? burin_literal_arg(m, ref, 0) : 0;
+        const burin_type_info info = built_in ? burin_value_info(m, ref) : (burin_type_info){0};
+        burin_ref value = 0;
+        burin_resolve_args(m, ref);
+        if (built_in == BURIN_BUILT_IN_SAMPLE_MASK && burin_is_scalar(info) &&
+            burin_is_integer(info) && info.bits == 32) {
+            value = sample_mask(l, &s, burin_type_of(m, ref));
+        } else if (built_in == BURIN_BUILT_IN_FRAG_COORD && l->adjusts_depth && info.rows == 4 &&
+                   info.kind == BURIN_CLASS_FLOAT) {
+            value = coordinate =
+                coordinate ? coordinate : adjusted_coordinate(m, func, burin_type_of(m, ref));
+        } else if (burin_op_of(m, ref) == BURIN_OP_BARYCENTRIC_AT_SAMPLE) {
+            value = at_sample(l, &s, ref);
+            burin_set_index(m, value, BURIN_INDEX_IO, burin_index(m, ref, BURIN_INDEX_IO));
+        }
+        if (value)
+            burin_replace_keeping_name(m, ref, value);
+        changed |= value != 0;
+    }
+    return changed;
+}
+
+bool burin_lower_fs_intrinsics(burin_module *m)
+{
+    const lowering l = {
+        .m = m,
+        .samples = m->state ? m->state->samples : 0,
+        .shades_samples = (m->state && m->state->shades_samples) ||
+                          burin_steps_done(m) & BURIN_DID_SAMPLE_SHADING,
+        .adjusts_depth = burin_pass_option(m, "adjust-depth", false),
+    };
+    bool changed = false;
+    burin_for_functions(func, m)
+        changed |= lower_function(&l, func);
+    if (!changed)
+        return false;
+    burin_declare_number(m, BURIN_OP_SAMPLE_COUNT, l.samples);
+    burin_record_steps(m, l.shades_samples ? BURIN_DID_SAMPLE_SHADING : 0, 0);
+    return true;
+}

@@ -1,0 +1,111 @@
+/* lower-multiview: each view is drawn to the layer of its number. Vulkan forbids a shader to write
+ * the layer in a multiview pass, so nothing of its own is lost. A stage whose consumer is not known
+ * writes it too, which does no harm if it is not the last. */
+#include "passes/link/entry.h"
+#include "passes/link/stage.h"
+#include "passes/machine/machine.h"
+
+static burin_ref layer_output(burin_module *m, burin_ref entry, burin_ref type)
+{
+    const burin_ref var = burin_add_global(m, entry, BURIN_STORAGE_CLASS_OUTPUT, type);
+    burin_decorate_with(m, var, BURIN_DECORATION_BUILT_IN, BURIN_BUILT_IN_LAYER);
+    return var;
+}
+
+static void write_layer(const burin_site *s, burin_ref pointer)
+{
+    burin_module *m = s->m;
+    const burin_ref view =
+        burin_site_system_value(s, BURIN_BUILT_IN_VIEW_INDEX, burin_word_type(m, 1));
+    burin_emit(m, s->before, BURIN_OP_STORE, 0, pointer, view);
+}
+
+static void write_for_primitives(burin_module *m, burin_ref entry, burin_ref var,
+                                 burin_ref set_outputs)
+{
+    const burin_site after = burin_site_before(m, burin_next(m, set_outputs));
+    const burin_ref type = burin_pointer_type(m, BURIN_STORAGE_CLASS_OUTPUT, burin_word_type(m, 1));
+    burin_ref primitive = 0;
+    const burin_site body =
+        burin_site_share_out(&after, entry, burin_arg(m, set_outputs, 1), &primitive);
+    write_layer(&body, burin_site_op(&body, BURIN_OP_DEREF, type, var, primitive));
+}
+
+static burin_ref mesh_layer_output(burin_module *m, burin_ref entry)
+{
+    const burin_ref mode = burin_find_mode(m, BURIN_EXECUTION_MODE_OUTPUT_PRIMITIVES_EXT);
+    const uint32_t count = mode ? burin_literal_arg(m, mode, 2) : 0;
+    const burin_ref word = burin_word_type(m, 1);
+    const burin_ref var =
+        layer_output(m, entry, burin_array_type(m, word, burin_const_u32(m, count + !count)));
+    burin_decorate(m, var, BURIN_DECORATION_PER_PRIMITIVE_EXT);
+    return var;
+}
+
+/* Outputs are undefined after each emission. */
+static void write_layers(burin_module *m, burin_ref entry)
+{
+    for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
+        if (burin_built_in_of(m, burin_arg(m, entry, i)) == BURIN_BUILT_IN_LAYER)
+            burin_mismatch(m, "the shader writes Layer, which Vulkan forbids under multiview");
+    const uint32_t model = burin_model_of(m, entry);
+    const bool is_mesh = model == BURIN_EXECUTION_MODEL_MESH_EXT;
+    const burin_ref var =
+        is_mesh ? mesh_layer_output(m, entry) : layer_output(m, entry, burin_word_type(m, 1));
+    if (!is_mesh && model != BURIN_EXECUTION_MODEL_GEOMETRY) {
+        const burin_site start = burin_site_at_start(m, burin_function_of(m, entry));
+        write_layer(&start, var);
+        return;
+    }
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func) {
+            const burin_op op = burin_op_of(m, ref);
+            const burin_site s = burin_site_before(m, ref);
+            if (is_mesh && op == BURIN_OP_SET_MESH_OUTPUTS_EXT)
+                write_for_primitives(m, entry, var, ref);
+            else if (!is_mesh && (op == BURIN_OP_EMIT_VERTEX || op == BURIN_OP_EMIT_STREAM_VERTEX ||
+                                  op == BURIN_OP_EMIT_VERTEX_COUNTED))
+                write_layer(&s, var);
+        }
+}
+
+static bool read_layer(burin_module *m, burin_ref entry)
+{
+    bool changed = false;
+    for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++) {
+        const burin_ref var = burin_arg(m, entry, i);
+        if (burin_built_in_of(m, var) != BURIN_BUILT_IN_VIEW_INDEX)
+            continue;
+        burin_at(m, var)->decorations = 0;
+        burin_decorate_with(m, var, BURIN_DECORATION_BUILT_IN, BURIN_BUILT_IN_LAYER);
+        burin_decorate(m, var, BURIN_DECORATION_FLAT);
+        changed = true;
+    }
+    return changed;
+}
+
+static bool feeds_rasteriser(const burin_module *m, uint32_t model)
+{
+    const burin_link_stage *next = m->stage ? m->stage->consumer : NULL;
+    return (!next || next->kind == BURIN_STAGE_FRAGMENT) &&
+           (model == BURIN_EXECUTION_MODEL_VERTEX ||
+            model == BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION ||
+            model == BURIN_EXECUTION_MODEL_GEOMETRY || model == BURIN_EXECUTION_MODEL_MESH_EXT);
+}
+
+bool burin_lower_multiview(burin_module *m)
+{
+    if (!m->state || !m->state->has_multiview)
+        return burin_pass_needs(m, "a state in which multiview is on");
+    if (burin_steps_done(m) & BURIN_DID_MULTIVIEW)
+        return false;
+    const burin_ref entry = burin_only_entry(m);
+    if (!entry)
+        return burin_fail_unsupported(
+            m, "lower-multiview needs a module with one entry point; link one, as in FILE:ENTRY");
+    if (feeds_rasteriser(m, burin_model_of(m, entry)))
+        write_layers(m, entry);
+    else if (burin_model_of(m, entry) != BURIN_EXECUTION_MODEL_FRAGMENT || !read_layer(m, entry))
+        return false;
+    return burin_record_steps(m, BURIN_DID_MULTIVIEW, 0);
+}

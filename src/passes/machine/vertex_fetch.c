@@ -1,0 +1,129 @@
+/* lower-vertex-fetch: load_attribute gives only the channels that a format has, in the order of
+ * memory. An input whose format is dynamic, or whose location is, stays a load_input, which does it
+ * all. */
+#include "ir/formats.h"
+#include "passes/link/stage.h"
+#include "passes/machine/machine.h"
+
+enum { ALPHA = 3 };
+
+typedef struct fetcher {
+    burin_module *m;
+    bool has_signed_alpha;
+    uint32_t declared; /* A bit for each location. */
+} fetcher;
+
+/* The hardware has read the two bits as if the format were unsigned. */
+static burin_ref extend_alpha(const burin_site *s, burin_numeric_format numeric, burin_ref alpha)
+{
+    burin_module *m = s->m;
+    const burin_ref type = burin_type_of(m, alpha);
+    if (burin_is_integer(burin_info(m, type))) {
+        const burin_ref spare = burin_const_u32(m, burin_info(m, type).bits - 2U);
+        return burin_site_math(s, BURIN_OP_SSHR, burin_site_math(s, BURIN_OP_SHL, alpha, spare),
+                               spare);
+    }
+    if (numeric != BURIN_SNORM) {
+        const burin_ref is_negative =
+            burin_site_test(s, BURIN_OP_FGT, alpha, burin_float_constant(m, type, 1.5F));
+        return burin_site_select(
+            s, is_negative,
+            burin_site_math(s, BURIN_OP_FSUB, alpha, burin_float_constant(m, type, 4)), alpha);
+    }
+    /* Both -2 and -1 are -1.0. */
+    const burin_ref is_negative =
+        burin_site_test(s, BURIN_OP_FGT, alpha, burin_float_constant(m, type, 0.5F));
+    const burin_ref size = burin_site_math(s, BURIN_OP_CEIL, alpha, 0);
+    return burin_site_select(s, is_negative, burin_float_constant(m, type, -1), size);
+}
+
+static uint32_t channel_in_memory(burin_color_format format, uint32_t component)
+{
+    return format.is_swapped && component < ALPHA ? 2 - component : component;
+}
+
+static burin_ref missing_channel(burin_module *m, burin_ref type, uint32_t component)
+{
+    return burin_is_integer(burin_info(m, type))
+               ? burin_const(m, type, component == ALPHA)
+               : burin_float_constant(m, type, component == ALPHA ? 1 : 0);
+}
+
+static burin_ref fetch(const fetcher *f, burin_ref load, burin_color_format format)
+{
+    burin_module *m = f->m;
+    const burin_site s = burin_site_before(m, load);
+    const burin_ref type = burin_type_of(m, load);
+    const uint32_t first = burin_index(m, load, BURIN_INDEX_COMPONENT);
+    const uint32_t count = burin_info(m, type).rows;
+    uint32_t low = BURIN_MAX_COMPONENTS;
+    uint32_t end = 0;
+    for (uint32_t i = first; i < first + count && i < format.channels; i++) {
+        low = channel_in_memory(format, i) < low ? channel_in_memory(format, i) : low;
+        end = channel_in_memory(format, i) >= end ? channel_in_memory(format, i) + 1 : end;
+    }
+    burin_ref raw = 0;
+    if (end) {
+        raw = burin_emit(m, load, BURIN_OP_LOAD_ATTRIBUTE,
+                         burin_type_with_components(m, type, end - low), 0, 0);
+        burin_append_from(m, raw, load, 0);
+        burin_set_index(m, raw, BURIN_INDEX_COMPONENT, low);
+    }
+    burin_ref parts[BURIN_MAX_COMPONENTS] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t component = first + i;
+        parts[i] = component < format.channels
+                       ? burin_site_slice(&s, raw, channel_in_memory(format, component) - low, 1)
+                       : missing_channel(m, burin_type_with_components(m, type, 1), component);
+        if (component == ALPHA && burin_has_signed_alpha(format) && !f->has_signed_alpha)
+            parts[i] = extend_alpha(&s, format.numeric, parts[i]);
+    }
+    return burin_site_join(&s, type, parts, count);
+}
+
+static bool lower(fetcher *f, burin_ref ref)
+{
+    burin_module *m = f->m;
+    const uint32_t location = burin_index(m, ref, BURIN_INDEX_LOCATION);
+    const burin_type_info info = burin_value_info(m, ref);
+    const uint32_t number =
+        location < BURIN_MAX_ATTRIBUTES ? m->state->vertex_formats[location] : 0;
+    const burin_color_format format = burin_describe_format(number);
+    /* Vulkan fills in no channel of 64 bits. */
+    if (!number || format.bits == 64 || info.bits == 64 || !info.rows ||
+        burin_index(m, ref, BURIN_INDEX_IO) & BURIN_IO_SPLIT ||
+        burin_index(m, ref, BURIN_INDEX_SLOTS) > 1)
+        return false;
+    if (!(f->declared >> location & 1)) {
+        const burin_ref attribute = burin_declare_intrinsic(m, BURIN_OP_ATTRIBUTE);
+        burin_set_index(m, attribute, BURIN_INDEX_LOCATION, location);
+        burin_set_index(m, attribute, BURIN_INDEX_FORMAT, number);
+        f->declared |= UINT32_C(1) << location;
+    }
+    burin_replace_keeping_name(m, ref, fetch(f, ref, format));
+    return true;
+}
+
+bool burin_lower_vertex_fetch(burin_module *m)
+{
+    if (!m->state)
+        return burin_pass_needs(m, "a state with vertex formats");
+    fetcher f = {.m = m,
+                 .has_signed_alpha =
+                     burin_pass_option(m, "signed-alpha", burin_target_for(m)->signed_alpha)};
+    bool changed = false;
+    const burin_ref *entries = burin_find_entries(m);
+    if (!entries)
+        return false;
+    burin_for_functions(func, m) {
+        if (!burin_has_model(m, entries[func], BURIN_EXECUTION_MODEL_VERTEX))
+            continue;
+        burin_for_body(ref, m, func) {
+            burin_resolve_args(m, ref);
+            changed |= burin_op_of(m, ref) == BURIN_OP_LOAD_INPUT && lower(&f, ref);
+        }
+    }
+    if (changed && !f.has_signed_alpha)
+        burin_record_steps(m, BURIN_DID_UNSIGNED_ALPHA, 0);
+    return changed;
+}

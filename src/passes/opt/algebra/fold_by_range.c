@@ -1,0 +1,57 @@
+/* Range analysis as a pass of its own: an integer that can only be zero, and an unsigned comparison
+ * of a value with a constant beyond its bound, become constants. The rules ask it much more. */
+#include "analysis/ranges.h"
+#include "passes/opt/algebra/passes.h"
+#include "passes/opt/algebra/view.h"
+#include "passes/opt/simplify/simplify.h"
+
+/* Is every lane of `low` below that of the constant `high`? */
+static bool is_below(const burin_module *m, burin_ref low, burin_ref high)
+{
+    burin_view limit;
+    burin_view_whole(m, high, &limit);
+    for (unsigned i = 0; i < limit.count; i++)
+        if (limit.source || burin_bounds_of(m, low, i).most >= limit.values[i])
+            return false;
+    return true;
+}
+
+static burin_ref truth(burin_module *m, burin_ref type, bool value)
+{
+    const burin_ref one = burin_const_bool(m, value);
+    const unsigned count = burin_info(m, type).rows;
+    return count == 1 ? one
+                      : burin_const_composite(m, type, (burin_ref[]){one, one, one, one}, count);
+}
+
+static burin_ref decide(burin_module *m, burin_ref ref, bool if_less, bool if_greater)
+{
+    const burin_inst test = *burin_at(m, ref);
+    if (is_below(m, test.args[0], test.args[1]))
+        return truth(m, test.type, if_less);
+    return is_below(m, test.args[1], test.args[0]) ? truth(m, test.type, if_greater) : 0;
+}
+
+static burin_ref fold(burin_walk *w, burin_ref ref)
+{
+    burin_module *m = w->m;
+    const burin_op op = burin_op_of(m, ref);
+    const burin_type_info info = burin_value_info(m, ref);
+    if (!burin_is_viewable(info) || !burin_is_plain_data(m, burin_type_of(m, ref)))
+        return 0;
+    if (op == BURIN_OP_IEQ || op == BURIN_OP_INE)
+        return decide(m, ref, op == BURIN_OP_INE, op == BURIN_OP_INE);
+    if (op == BURIN_OP_ULT || op == BURIN_OP_ULE)
+        return decide(m, ref, true, false);
+    if (op == BURIN_OP_UGT || op == BURIN_OP_UGE)
+        return decide(m, ref, false, true);
+    for (unsigned i = 0; i < info.rows; i++)
+        if (!burin_is_integer(info) || burin_bounds_of(m, ref, i).most)
+            return 0;
+    return burin_const_null(m, burin_type_of(m, ref));
+}
+
+bool burin_fold_by_range(burin_module *m)
+{
+    return burin_walk_module(m, 0, (burin_rewriter){.rewrite = fold});
+}

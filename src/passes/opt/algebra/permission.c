@@ -1,0 +1,270 @@
+/* Decides whether a rule that matches may fire: by the module's stages, capabilities, language
+ * level and float controls, and by the flags and decorations of each instruction that it matched.
+ */
+#include "analysis/language_level.h"
+#include "passes/opt/algebra/algebra.h"
+#include "passes/opt/algebra/passes.h"
+
+/* SPIR-V's FP Fast Math Mode. */
+enum {
+    NOT_NAN = 0x1,
+    NOT_INF = 0x2,
+    NO_SIGNED_ZERO = 0x4,
+    FAST = 0x10,
+    ANY_ROUNDING = 0x8 | 0x10000 | 0x20000 | 0x40000,
+};
+
+/* Two passes must meet in depth, whatever else their shaders compute. */
+enum {
+    MAY_WRITE_POSITION =
+        BURIN_STAGE_VERTEX | BURIN_STAGE_TESSELLATION | BURIN_STAGE_GEOMETRY | BURIN_STAGE_MESH
+};
+
+static unsigned stage_of(uint32_t model)
+{
+    switch (model) {
+    case BURIN_EXECUTION_MODEL_VERTEX:
+        return BURIN_STAGE_VERTEX;
+    case BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL:
+    case BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION:
+        return BURIN_STAGE_TESSELLATION;
+    case BURIN_EXECUTION_MODEL_GEOMETRY:
+        return BURIN_STAGE_GEOMETRY;
+    case BURIN_EXECUTION_MODEL_FRAGMENT:
+        return BURIN_STAGE_FRAGMENT;
+    case BURIN_EXECUTION_MODEL_MESH_NV:
+    case BURIN_EXECUTION_MODEL_MESH_EXT:
+        return BURIN_STAGE_MESH;
+    default:
+        return BURIN_STAGE_COMPUTE;
+    }
+}
+
+static void survey_capability(burin_survey *survey, uint32_t capability)
+{
+    survey->integer_widths |= capability == BURIN_CAPABILITY_INT64 ? 64 : 0;
+    survey->float_widths |= capability == BURIN_CAPABILITY_FLOAT64 ? 64 : 0;
+    survey->has_fast_math_flags |= capability == BURIN_CAPABILITY_FLOAT_CONTROLS2;
+    /* The freedoms are Vulkan's. */
+    if (capability == BURIN_CAPABILITY_KERNEL)
+        survey->freedoms = 0;
+}
+
+static burin_survey survey_module(const burin_module *m)
+{
+    const unsigned usable = ~(unsigned)m->storage_only;
+    burin_survey survey = {.is_done = true,
+                           .freedoms = m->exact_floats ? 0 : BURIN_ALL_FREEDOMS,
+                           .integer_widths = 32 | (usable & BURIN_HOLDS_INT8 ? 8 : 0) |
+                                             (usable & BURIN_HOLDS_INT16 ? 16 : 0),
+                           .float_widths = 32 | (usable & BURIN_HOLDS_FLOAT16 ? 16 : 0)};
+    burin_for_declarations(ref, m) {
+        if (burin_op_of(m, ref) == BURIN_OP_CAPABILITY)
+            survey_capability(&survey, burin_literal_arg(m, ref, 0));
+        else if (burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT)
+            survey.stages |= (uint8_t)stage_of(burin_literal_arg(m, ref, BURIN_ENTRY_MODEL));
+    }
+    if (survey.stages & MAY_WRITE_POSITION)
+        survey.freedoms &= (uint8_t)~BURIN_FREE_ROUNDING;
+    return survey;
+}
+
+/* Before variables are promoted, `x != x` has two loads. */
+static bool has_equal_operands(const burin_module *m, burin_ref ref)
+{
+    const burin_ref a = burin_resolve(m, burin_arg(m, ref, 0));
+    const burin_ref b = burin_resolve(m, burin_arg(m, ref, 1));
+    return a == b || (burin_op_of(m, a) == BURIN_OP_LOAD && burin_op_of(m, b) == BURIN_OP_LOAD &&
+                      burin_arg(m, a, 0) == burin_arg(m, b, 0));
+}
+
+/* `x != x` finds a NaN, and `x - x != 0` an infinity too. */
+static bool is_nan_test(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (op != BURIN_OP_FEQ && op != BURIN_OP_FUNE)
+        return false;
+    const burin_ref first = burin_resolve(m, burin_arg(m, ref, 0));
+    return has_equal_operands(m, ref) ||
+           (burin_op_of(m, first) == BURIN_OP_FSUB && has_equal_operands(m, first));
+}
+
+/* A module that asks whether a number is a NaN or an infinity expects to meet some. */
+static bool tests_for_nan(const burin_module *m)
+{
+    if (burin_may_contain(m, BURIN_OP_IS_NAN) || burin_may_contain(m, BURIN_OP_IS_INF))
+        return true;
+    if (burin_may_contain(m, BURIN_OP_FEQ) || burin_may_contain(m, BURIN_OP_FUNE))
+        burin_for_functions(func, m)
+            burin_for_body(ref, m, func)
+                if (is_nan_test(m, ref))
+                    return true;
+    return false;
+}
+
+static unsigned freedoms_at(const burin_module *m, const burin_survey *survey, unsigned widths)
+{
+    const burin_float_modes *modes = &m->float_modes;
+    unsigned freedoms = survey->freedoms;
+    if (!(widths & ~(unsigned)modes->preserve_denormals))
+        freedoms |= BURIN_FREE_NO_FLUSH;
+    if (widths & modes->preserve_specials)
+        freedoms &= BURIN_FREE_NO_FLUSH;
+    if (widths & (modes->round_to_zero | modes->preserve_denormals))
+        freedoms &= ~(unsigned)BURIN_FREE_ROUNDING;
+    return freedoms;
+}
+
+static unsigned freedoms_of_flags(uint32_t flags)
+{
+    if (flags & FAST)
+        return BURIN_ALL_FREEDOMS;
+    return BURIN_FREE_NO_FLUSH | (flags & NOT_NAN ? BURIN_FREE_NO_NAN : 0) |
+           (flags & NOT_INF ? BURIN_FREE_NO_INF : 0) |
+           (flags & NO_SIGNED_ZERO ? BURIN_FREE_NO_SIGNED_ZERO : 0) |
+           ((flags & ANY_ROUNDING) == ANY_ROUNDING ? BURIN_FREE_ROUNDING : 0);
+}
+
+/* False if a decoration changes the result, as a rounding mode does. */
+static bool narrow_by_notes(const burin_module *m, burin_ref ref, unsigned *freedoms)
+{
+    burin_for_decorations(note, m, ref)
+    {
+        const uint32_t decoration = burin_decoration_kind(m, note);
+        if (decoration == BURIN_DECORATION_FP_FAST_MATH_MODE)
+            *freedoms &= freedoms_of_flags(burin_literal_arg(m, note, 2));
+        else if (decoration != BURIN_DECORATION_NO_SIGNED_WRAP &&
+                 decoration != BURIN_DECORATION_NO_UNSIGNED_WRAP)
+            return false;
+    }
+    return true;
+}
+
+static unsigned float_width(const burin_module *m, burin_ref value)
+{
+    const burin_type_info info = burin_value_info(m, value);
+    return info.kind == BURIN_CLASS_FLOAT ? info.bits : 0;
+}
+
+/* What the matched instructions have in common. */
+typedef struct terms {
+    unsigned freedoms, float_widths;
+    bool has_floats, is_exact, is_invariant, is_relaxed;
+    burin_ref decorations; /* Of those that compute with floats. */
+} terms;
+
+static bool agree(const burin_module *m, burin_ref ref, terms *agreed)
+{
+    if (!narrow_by_notes(m, ref, &agreed->freedoms))
+        return false;
+    if (!burin_op_table[burin_op_of(m, ref)].signature)
+        return true;
+    const unsigned widths = float_width(m, ref) | float_width(m, burin_arg(m, ref, 0));
+    agreed->float_widths |= widths;
+    agreed->is_exact |= burin_has_flag(m, ref, BURIN_EXACT);
+    agreed->is_invariant |= burin_has_flag(m, ref, BURIN_INVARIANT);
+    agreed->is_relaxed &= burin_has_flag(m, ref, BURIN_RELAXED);
+    if (!widths || (burin_op_of(m, ref) == BURIN_OP_SELECT && !burin_at(m, ref)->decorations))
+        return true;
+    /* New instructions can carry only one set of fast-math flags. */
+    if (agreed->has_floats && agreed->decorations != burin_at(m, ref)->decorations)
+        return false;
+    agreed->has_floats = true;
+    agreed->decorations = burin_at(m, ref)->decorations;
+    return true;
+}
+
+static bool grants_freedoms(const burin_match *match, const terms *agreed)
+{
+    const burin_module *m = match->m;
+    burin_survey *survey = &match->algebra->survey;
+    const unsigned needed = match->rule->freedoms;
+    /* Even an exact rule may fire or not by the use counts, or by the number of rounds. */
+    if (agreed->is_invariant)
+        return false;
+    /* Vulkan then has even negation flush, which the proofs do not model. */
+    if (agreed->float_widths & m->float_modes.flush_denormals)
+        return false;
+    if (needed & (BURIN_FREE_NO_NAN | BURIN_FREE_NO_INF) && !survey->has_sought_nan_tests) {
+        survey->has_sought_nan_tests = true;
+        if (tests_for_nan(m))
+            survey->freedoms &= BURIN_FREE_NO_SIGNED_ZERO | BURIN_FREE_NO_FLUSH;
+    }
+    const unsigned granted = agreed->freedoms & freedoms_at(m, survey, agreed->float_widths);
+    return !(needed & ~(agreed->is_exact ? 0 : granted));
+}
+
+bool burin_is_permitted(burin_match *match)
+{
+    const burin_rule *rule = match->rule;
+    burin_survey *survey = &match->algebra->survey;
+    if (!survey->is_done)
+        *survey = survey_module(match->m);
+    terms agreed = {.freedoms = BURIN_ALL_FREEDOMS,
+                    .is_relaxed = rule->traits & BURIN_RULE_KEEPS_PRECISION};
+    for (unsigned i = 0; i < match->matched_count; i++)
+        if (!agree(match->m, match->matched[i].ref, &agreed))
+            return false;
+    if (rule->barred_stages & survey->stages ||
+        !(rule->traits & BURIN_RULE_ALWAYS || grants_freedoms(match, &agreed)))
+        return false;
+    agreed.is_exact |= rule->traits & BURIN_RULE_EXACT && !survey->has_fast_math_flags;
+    match->flags = (agreed.is_exact ? BURIN_EXACT : 0) |
+                   (agreed.is_invariant ? BURIN_INVARIANT : 0) |
+                   (agreed.is_relaxed ? BURIN_RELAXED : 0);
+    match->decorations = agreed.decorations;
+    return true;
+}
+
+bool burin_may_compute_with(const burin_match *match, unsigned kind, unsigned bits)
+{
+    const burin_survey *survey = &match->algebra->survey;
+    return kind == BURIN_CLASS_BOOL ||
+           bits & (kind == BURIN_CLASS_FLOAT ? survey->float_widths : survey->integer_widths);
+}
+
+/* Vulkan holds only these to DenormPreserve. */
+static bool preserves_denormals(burin_op op)
+{
+    switch (op) {
+    case BURIN_OP_SELECT:
+    case BURIN_OP_BITCAST:
+    case BURIN_OP_FNEG:
+    case BURIN_OP_FADD:
+    case BURIN_OP_FSUB:
+    case BURIN_OP_FMUL:
+    case BURIN_OP_DOT:
+    case BURIN_OP_F2F:
+    case BURIN_OP_FABS:
+    case BURIN_OP_FMIN:
+    case BURIN_OP_FMAX:
+    case BURIN_OP_FCLAMP:
+    case BURIN_OP_NMIN:
+    case BURIN_OP_NMAX:
+    case BURIN_OP_NCLAMP:
+    case BURIN_OP_FMIX:
+    case BURIN_OP_FMA:
+        return true;
+    default:
+        return burin_op_table[op].signature[0] == 'b';
+    }
+}
+
+static bool has_matched(const burin_match *match, burin_op op)
+{
+    for (unsigned i = 0; i < match->matched_count; i++)
+        if (burin_rule_op(burin_op_of(match->m, match->matched[i].ref)) == op)
+            return true;
+    return false;
+}
+
+bool burin_may_form(const burin_match *match, burin_op op, const burin_view *first)
+{
+    const burin_module *m = match->m;
+    if (match->rule->traits & BURIN_RULE_ALWAYS || has_matched(match, op))
+        return true;
+    if (first->kind == BURIN_CLASS_FLOAT && first->bits & m->float_modes.preserve_denormals &&
+        !burin_is_internal_arithmetic(op) && !preserves_denormals(op))
+        return false;
+    return match->rule->needs || burin_allows_level(m, burin_level_of_op(op));
+}

@@ -1,0 +1,111 @@
+/* Takes an instruction down its decision tree, and applies the first rule there that fires. */
+#include "passes/opt/algebra/algebra.h"
+
+/* How many rules may fire for one instruction of the input, those for what they make included. So
+ * rewriting ends, in linear time and at a bounded depth, even if two rules undo each other. */
+enum { FUEL = 32 };
+
+/* The number of variants in the leaf, and then those; or NULL. */
+static const uint16_t *find_leaf(const burin_module *m, unsigned tree, burin_ref ref)
+{
+    while (tree && burin_rule_nodes[tree] != BURIN_LEAF) {
+        const uint16_t *node = &burin_rule_nodes[tree];
+        const bool exists = node[0] < burin_arg_count(m, ref);
+        const burin_op key = exists ? burin_key_of(m, burin_arg(m, ref, node[0])) : BURIN_OP_NONE;
+        const uint16_t *edge = node + 2;
+        const uint16_t *otherwise = edge + 2 * (size_t)node[1];
+        while (edge != otherwise && *edge != key)
+            edge += 2;
+        tree = edge[edge != otherwise];
+    }
+    return tree ? &burin_rule_nodes[tree + 1] : NULL;
+}
+
+static bool suits_target(const burin_rule *rule, uint64_t features)
+{
+    return !(rule->needs & ~features) && !(rule->shuns & features);
+}
+
+static burin_ref fire(burin_match *match)
+{
+    burin_algebra *algebra = match->algebra;
+    algebra->fuel--;
+    algebra->depth++;
+    const burin_ref value = burin_build_replacement(match);
+    algebra->depth--;
+    if (!value) {
+        algebra->fuel++;
+        return 0;
+    }
+    burin_note_replacement(match->w, match->root, value);
+    if (match->m->rule_firings)
+        match->m->rule_firings[match->rule - burin_rules]++;
+    return value;
+}
+
+/* Tries the variants from `first` up to `end`. */
+static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t clues, const uint16_t *first,
+                              const uint16_t *end)
+{
+    burin_match match;
+    match.w = w;
+    match.m = w->m;
+    match.algebra = w->rewriter.state;
+    match.root = ref;
+    if (!match.algebra->depth)
+        match.algebra->fuel = FUEL;
+    if (!match.algebra->fuel || !burin_view_operands(&match))
+        return 0;
+    for (; first != end && !burin_failed(w->m); first++) {
+        const burin_variant *variant = &burin_variants[*first];
+        match.rule = &burin_rules[variant->rule];
+        if (variant->clues & ~clues || !suits_target(match.rule, match.algebra->features) ||
+            !burin_match_pattern(&match, &burin_terms[variant->pattern]) ||
+            !burin_condition_holds(&match) || !burin_is_permitted(&match) ||
+            !burin_is_profitable(&match, 0))
+            continue;
+        const burin_ref value = fire(&match);
+        if (value)
+            return value;
+    }
+    return 0;
+}
+
+static burin_ref try_leaf(burin_walk *w, burin_ref ref, const uint16_t *leaf)
+{
+    const uint64_t clues = burin_prefilter_bits(w->m, ref);
+    const uint16_t *end = leaf + 1 + leaf[0];
+    for (const uint16_t *variant = leaf + 1; variant != end; variant++)
+        if (!(burin_variants[*variant].clues & ~clues))
+            return try_variants(w, ref, clues, variant, end);
+    return 0;
+}
+
+static burin_ref rewrite(burin_walk *w, burin_ref ref)
+{
+    burin_module *m = w->m;
+    burin_algebra *algebra = w->rewriter.state;
+    const burin_op op = burin_op_of(m, ref);
+    const bool is_arithmetic = burin_op_table[op].signature != NULL;
+    const unsigned tree = algebra->trees[is_arithmetic ? burin_rule_op(op) : op];
+    if (!tree && !is_arithmetic)
+        return 0;
+    const burin_type_info info = burin_value_info(m, ref);
+    if (!burin_is_viewable(info) || info.bits & algebra->skipped_widths || burin_failed(m))
+        return 0;
+    const bool tidies = is_arithmetic && algebra->phase == BURIN_PHASE_EARLY &&
+                        !burin_has_flag(m, ref, BURIN_INVARIANT);
+    const burin_ref better = tidies ? burin_tidy_operands(w, algebra, ref) : 0;
+    const uint16_t *leaf = better ? NULL : find_leaf(m, tree, ref);
+    return leaf ? try_leaf(w, ref, leaf) : better;
+}
+
+bool burin_walk_with_rules(burin_module *m, unsigned ingredients, burin_algebra algebra)
+{
+    const burin_arena_mark mark = m->scratch->top;
+    algebra.trees = burin_rule_trees[!algebra.features][algebra.phase];
+    const bool changed = burin_make_room_for_uses(m, &algebra) &&
+                         burin_walk_module(m, ingredients, (burin_rewriter){rewrite, &algebra});
+    burin_arena_release(m->scratch, mark);
+    return changed;
+}

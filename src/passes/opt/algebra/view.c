@@ -1,0 +1,127 @@
+#include "passes/opt/algebra/view.h"
+
+#include "analysis/components.h"
+#include "ir/constants.h"
+
+static const uint8_t in_order[BURIN_MAX_COMPONENTS] = {0, 1, 2, 3};
+
+static bool is_in_order(const uint8_t *lanes, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (lanes[i] != i)
+            return false;
+    return true;
+}
+
+static burin_component_source trace(const burin_module *m, burin_ref value, unsigned index)
+{
+    if (burin_is_vector(burin_value_info(m, value)))
+        return burin_trace_component(m, value, index);
+    if (burin_op_of(m, value) != BURIN_OP_EXTRACT || burin_arg_count(m, value) != 2 ||
+        !burin_is_vector(burin_value_info(m, burin_arg(m, value, 0))))
+        return (burin_component_source){.scalar = value};
+    burin_component_source lane =
+        burin_trace_component(m, burin_arg(m, value, 0), burin_literal_arg(m, value, 1));
+    lane.scalar = lane.scalar ? lane.scalar : value;
+    return lane;
+}
+
+/* Leaves the view alone unless its lanes are all constants, or all come from one value. */
+static void look_through(const burin_module *m, burin_view *view)
+{
+    burin_view seen = *view;
+    for (unsigned i = 0; i < view->count; i++) {
+        const burin_component_source lane = trace(m, view->source, view->lanes[i]);
+        const bool is_constant = burin_op_of(m, lane.scalar) == BURIN_OP_CONST;
+        const burin_ref from = lane.vector ? lane.vector : lane.scalar;
+        const burin_ref source = is_constant ? 0 : burin_without_sign_change(m, from);
+        if (!from || (i && source != seen.source))
+            return;
+        seen.source = source;
+        seen.scalar = !i || lane.scalar == seen.scalar ? lane.scalar : 0;
+        seen.lanes[i] = (uint8_t)lane.index;
+        seen.values[i] = is_constant ? burin_const_bits(m, lane.scalar) : 0;
+    }
+    *view = seen;
+}
+
+static inline void start_view(const burin_module *m, burin_ref value, const uint8_t *lanes,
+                              unsigned count, burin_view *view)
+{
+    const burin_type_info info = burin_value_info(m, value);
+    *view = (burin_view){.source = value,
+                         .scalar = burin_is_scalar(info) ? value : 0,
+                         .kind = info.kind,
+                         .bits = info.bits,
+                         .count = (uint8_t)count};
+    bool is_whole = count == info.rows;
+    for (unsigned i = 0; i < count && info.rows > 1; i++) {
+        view->lanes[i] = lanes[i];
+        is_whole &= lanes[i] == i;
+    }
+    view->whole = is_whole ? value : 0;
+}
+
+void burin_view_itself(const burin_module *m, burin_ref value, burin_view *view)
+{
+    start_view(m, value, in_order, burin_value_info(m, value).rows, view);
+}
+
+void burin_view_lanes(const burin_module *m, burin_ref value, const uint8_t *lanes, unsigned count,
+                      burin_view *view)
+{
+    start_view(m, value, lanes, count, view);
+    view->source = burin_without_sign_change(m, value);
+    const burin_op op = burin_op_of(m, view->source);
+    if (op == BURIN_OP_CONST) {
+        for (unsigned i = 0; i < count; i++)
+            view->values[i] = burin_const_bits(m, view->source);
+        view->source = 0;
+    } else if (burin_moves_lanes(op)) {
+        look_through(m, view);
+    }
+}
+
+void burin_view_whole(const burin_module *m, burin_ref value, burin_view *view)
+{
+    burin_view_lanes(m, value, in_order, burin_value_info(m, value).rows, view);
+}
+
+burin_view burin_lane_of(const burin_view *view, unsigned index)
+{
+    burin_view lane = *view;
+    lane.count = 1;
+    lane.whole = view->count == 1 ? view->whole : view->scalar;
+    lane.lanes[0] = view->lanes[index];
+    lane.values[0] = view->values[index];
+    return lane;
+}
+
+static bool are_same_lane(const burin_view *a, unsigned i, const burin_view *b, unsigned j)
+{
+    return a->source ? a->lanes[i] == b->lanes[j] : a->values[i] == b->values[j];
+}
+
+bool burin_is_uniform_view(const burin_view *view)
+{
+    for (unsigned i = 1; i < view->count; i++)
+        if (!are_same_lane(view, 0, view, i))
+            return false;
+    return true;
+}
+
+bool burin_views_are_equal(const burin_view *a, const burin_view *b)
+{
+    if (a->source != b->source || a->count != b->count)
+        return false;
+    for (unsigned i = 0; i < a->count; i++)
+        if (!are_same_lane(a, i, b, i))
+            return false;
+    return true;
+}
+
+bool burin_views_whole_source(const burin_module *m, const burin_view *view)
+{
+    return view->source && burin_value_info(m, view->source).rows == view->count &&
+           is_in_order(view->lanes, view->count);
+}

@@ -1,0 +1,183 @@
+/* Puts straight-line code in an order that follows from its data flow alone. Value numbering keeps
+ * the first of two equal values, even if the use that came first then dies. So without this, the
+ * order in a specialised module would depend on code that is no longer there.
+ *
+ * An anchor is an instruction that stays where it is: control flow, and all that has an effect.
+ * Every other value goes just ahead of the first anchor that needs it or that it may not pass, and
+ * those ahead of one anchor are in depth-first order. Nothing leaves its basic block.
+ *
+ * A mark is first a value's index in `values`, plus one, or 0 for an anchor; and then a position.
+ */
+#include "analysis/pointers.h"
+#include "ir/ir.h"
+#include "passes/opt/passes.h"
+
+typedef struct movable {
+    burin_ref ref;
+    uint32_t anchor;       /* The index of the one that it goes ahead of. */
+    uint32_t next_operand; /* For the search. */
+    bool is_visited;
+} movable;
+
+typedef struct debug_place {
+    burin_ref ref, follows; /* The anchor that it came after. */
+} debug_place;
+
+typedef struct scheduler {
+    burin_module *m;
+    burin_refs code, anchors, stack;
+    BURIN_VECTOR(movable) values;
+    BURIN_VECTOR(debug_place) debugs;
+} scheduler;
+
+static bool is_plain_access(const burin_module *m, burin_ref ref)
+{
+    return !burin_is_volatile(m, ref) && !burin_is_coherent(m, ref);
+}
+
+static bool can_move(const burin_module *m, burin_ref ref)
+{
+    if (burin_op_of(m, ref) == BURIN_OP_LOAD)
+        return is_plain_access(m, ref);
+    /* Within a block, only an anchor can change which invocations run together. */
+    const uint32_t memory = BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL;
+    const bool is_convergent_value = burin_is(m, ref, BURIN_CONVERGENT) &&
+                                     burin_is(m, ref, BURIN_ELIMINABLE) &&
+                                     !burin_is(m, ref, memory);
+    return (burin_is(m, ref, BURIN_REORDERABLE) || is_convergent_value) &&
+           burin_is(m, ref, BURIN_HAS_TYPE) && is_plain_access(m, ref);
+}
+
+static movable *movable_of(const scheduler *s, burin_ref ref)
+{
+    const bool is_local = burin_is_ref(ref) && !burin_has_flag(s->m, ref, BURIN_GLOBAL) &&
+                          burin_is(s->m, ref, BURIN_HAS_TYPE);
+    const uint32_t mark = is_local ? burin_at(s->m, ref)->mark : 0;
+    return mark ? &s->values.items[mark - 1] : NULL;
+}
+
+/* Debug instructions are taken out, so that they have no say. */
+static void list_code(scheduler *s, burin_ref func)
+{
+    burin_module *m = s->m;
+    s->code.count = s->anchors.count = s->values.count = s->debugs.count = 0;
+    burin_for_body(ref, m, func) {
+        burin_at(m, ref)->mark = 0;
+        if (burin_op_of(m, ref) == BURIN_OP_DEBUG) {
+            burin_push(m->scratch, s->debugs, (debug_place){ref, burin_top(s->anchors)});
+            continue;
+        }
+        burin_push(m->scratch, s->code, ref);
+        if (!can_move(m, ref))
+            burin_push(m->scratch, s->anchors, ref);
+        else if (burin_push(m->scratch, s->values, (movable){ref, UINT32_MAX, 0, false}))
+            burin_at(m, ref)->mark = s->values.count;
+    }
+}
+
+/* Goes backwards, so that a value's users have their anchors before it. The only anchors that a
+ * value passes are plain stores, and only if it reads no memory that can change. */
+static void choose_anchors(scheduler *s)
+{
+    const burin_module *m = s->m;
+    uint32_t next = s->anchors.count;
+    uint32_t fence = next;
+    for (uint32_t i = s->code.count; i-- > 0;) {
+        const burin_ref ref = s->code.items[i];
+        const burin_op op = burin_op_of(m, ref);
+        movable *value = movable_of(s, ref);
+        if (value) {
+            const bool reads = op == BURIN_OP_LOAD && !burin_loads_fixed_state(m, ref);
+            const uint32_t limit = reads ? next : fence;
+            value->anchor = value->anchor < limit ? value->anchor : limit;
+        } else {
+            next--;
+            fence = op == BURIN_OP_STORE && is_plain_access(m, ref) ? fence : next;
+        }
+        const uint32_t place = value ? value->anchor : next;
+        burin_for_args(arg, m, ref) {
+            movable *operand = movable_of(s, *arg);
+            if (operand && place < operand->anchor)
+                operand->anchor = place;
+        }
+    }
+}
+
+static void visit(scheduler *s, burin_ref ref)
+{
+    movable *value = movable_of(s, ref);
+    if (value && !value->is_visited)
+        value->is_visited = burin_push(s->m->scratch, s->stack, ref);
+}
+
+/* Moves the value to its anchor, after all that it is computed from. */
+static void place_value(scheduler *s, burin_ref root)
+{
+    burin_module *m = s->m;
+    visit(s, root);
+    while (s->stack.count && !burin_failed(m)) {
+        movable *value = movable_of(s, burin_top(s->stack));
+        if (value->next_operand < burin_arg_count(m, value->ref)) {
+            visit(s, burin_arg(m, value->ref, value->next_operand++));
+            continue;
+        }
+        s->stack.count--;
+        burin_remove(m, value->ref);
+        burin_insert_before(m, value->ref, s->anchors.items[value->anchor]);
+    }
+}
+
+/* They keep their order, and each goes as early as its anchor and its operands allow. */
+static void restore_debug(const scheduler *s)
+{
+    burin_module *m = s->m;
+    burin_ref last = 0;
+    burin_for_items(i, s->debugs) {
+        const debug_place debug = s->debugs.items[i];
+        if (!last || burin_at(m, debug.follows)->mark > burin_at(m, last)->mark)
+            last = debug.follows;
+        burin_for_args(arg, m, debug.ref)
+            if (!burin_has_flag(m, *arg, BURIN_GLOBAL) && burin_is(m, *arg, BURIN_HAS_TYPE) &&
+                burin_at(m, *arg)->mark > burin_at(m, last)->mark)
+                last = *arg;
+        burin_insert_before(m, debug.ref, burin_next(m, last));
+        burin_at(m, debug.ref)->mark = burin_at(m, last)->mark;
+        last = debug.ref;
+    }
+}
+
+static bool order_function(scheduler *s, burin_ref func)
+{
+    burin_module *m = s->m;
+    list_code(s, func);
+    if (burin_failed(m))
+        return false;
+    burin_for_items(i, s->debugs)
+        burin_remove(m, s->debugs.items[i].ref);
+    choose_anchors(s);
+    burin_for_items(i, s->anchors)
+        burin_for_args(arg, m, s->anchors.items[i])
+            place_value(s, *arg);
+    /* What nothing uses. */
+    burin_for_items(i, s->values)
+        place_value(s, s->values.items[i].ref);
+
+    bool changed = s->debugs.count > 0;
+    uint32_t position = 0;
+    burin_for_body(ref, m, func) {
+        changed |= ref != s->code.items[position];
+        burin_at(m, ref)->mark = position++;
+    }
+    if (!burin_failed(m))
+        restore_debug(s);
+    return changed;
+}
+
+bool burin_canonical_order(burin_module *m)
+{
+    scheduler s = {.m = m};
+    bool changed = false;
+    burin_for_functions(func, m)
+        changed |= order_function(&s, func);
+    return changed;
+}

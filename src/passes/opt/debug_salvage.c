@@ -1,0 +1,335 @@
+/* Much that is dead only gathered values that are alive. A DebugValue of it becomes an unknown
+ * whole, followed by the parts that survive. Nothing is computed for the debugger's sake.
+ *
+ * Then a DebugValue that says "unknown" goes, if others replace all of it before a debugger can
+ * stop. */
+#include "passes/opt/debug_salvage.h"
+
+#include "analysis/components.h"
+#include "analysis/demand.h"
+#include "ir/debug_info.h"
+#include "ir/ir.h"
+
+enum {
+    /* These keep debug info, and the work, in proportion to the code. */
+    MAX_PARTS = 64,
+    MAX_LOOKAHEAD = 2 * MAX_PARTS,
+    MAX_PATH = 8,
+};
+
+bool burin_survives(const burin_module *m, burin_ref ref)
+{
+    if (burin_has_flag(m, ref, BURIN_GLOBAL) && burin_op_of(m, ref) != BURIN_OP_VAR)
+        return true;
+    return burin_op_of(m, ref) != BURIN_OP_FORWARD && burin_demanded_components(m, ref);
+}
+
+/* The sweep leaves anything at all in a lane that nothing demands, unless lanes are mixed. */
+static bool survives_whole(const burin_module *m, burin_ref value)
+{
+    if (!burin_survives(m, value) || burin_has_flag(m, value, BURIN_GLOBAL))
+        return burin_survives(m, value);
+    const burin_op op = burin_op_of(m, value);
+    const burin_type_info info = burin_value_info(m, value);
+    const bool has_own_lanes = burin_is(m, value, BURIN_COMPONENTWISE) || op == BURIN_OP_PARAM ||
+                               op == BURIN_OP_CONSTRUCT || op == BURIN_OP_INSERT ||
+                               op == BURIN_OP_SHUFFLE || op == BURIN_OP_BITCAST;
+    const unsigned lanes = burin_is_vector(info) && has_own_lanes ? (1U << info.rows) - 1 : 0;
+    return (burin_demanded_components(m, value) & lanes) == lanes;
+}
+
+typedef struct salvager {
+    burin_module *m;
+    burin_ref before; /* Where new bindings go. */
+    unsigned budget;
+    bool is_overwritten; /* A binding that is still to come may replace part of the one in hand. */
+} salvager;
+
+/* The variable's own type says how a debugger shows the bits. */
+static bool is_only_retyped(const burin_module *m, burin_ref value)
+{
+    const burin_op op = burin_op_of(m, value);
+    if (op != BURIN_OP_BITCAST)
+        return op == BURIN_OP_COPY || op == BURIN_OP_COPY_LOGICAL;
+    const burin_type_info to = burin_value_info(m, value);
+    const burin_type_info from = burin_value_info(m, burin_arg(m, value, 0));
+    return burin_is_integer(to) && burin_is_integer(from) && to.bits == from.bits;
+}
+
+/* A debugger stops where the line changes, and at what has an effect. */
+static bool is_passed_over(const burin_module *m, burin_ref ref, burin_ref binding)
+{
+    const burin_ref location = burin_at(m, binding)->location;
+    if (burin_is_control(burin_op_of(m, ref)) || burin_is(m, ref, BURIN_IS_TERMINATOR))
+        return false;
+    return !burin_survives(m, ref) ||
+           (burin_is(m, ref, BURIN_ELIMINABLE) && burin_at(m, ref)->location == location &&
+            burin_debug_arg(m, location, BURIN_LOCATION_DEBUG_LINE));
+}
+
+static void salvage(salvager *s, burin_ref binding);
+
+/* Follows `whole` with a binding for the part at this index. Without one, it is for the same. */
+static burin_ref add_binding(salvager *s, burin_ref whole, burin_ref value, burin_ref index)
+{
+    const burin_ref part = burin_rebind(s->m, whole, BURIN_DEBUG_VALUE, value, s->before);
+    if (index)
+        burin_append(s->m, part, index);
+    s->budget -= s->budget > 0;
+    return part;
+}
+
+static bool is_in_place(const burin_module *m, burin_ref vector, burin_component_source lane,
+                        uint32_t index)
+{
+    return lane.vector && lane.index == index && survives_whole(m, lane.vector) &&
+           burin_type_of(m, lane.vector) == burin_type_of(m, vector);
+}
+
+static bool is_same_lane(burin_component_source a, burin_component_source b)
+{
+    return a.vector ? a.vector == b.vector && a.index == b.index : a.scalar == b.scalar;
+}
+
+/* A surviving vector that has the components of `vector` which are not surviving scalars, or some
+ * of them; or 0. */
+static burin_ref find_base(const burin_module *m, burin_ref vector,
+                           const burin_component_source *lanes)
+{
+    const burin_op op = burin_op_of(m, vector);
+    if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE)
+        burin_for_args(arg, m, vector)
+            if (burin_type_of(m, *arg) == burin_type_of(m, vector) && survives_whole(m, *arg) &&
+                !burin_is_undef(m, *arg))
+                return *arg;
+    for (uint32_t i = 0; i < burin_value_info(m, vector).rows; i++)
+        if (is_in_place(m, vector, lanes[i], i))
+            return lanes[i].vector;
+    return 0;
+}
+
+static bool extracts(const burin_module *m, burin_ref ref, burin_component_source lane)
+{
+    return burin_op_of(m, ref) == BURIN_OP_EXTRACT && burin_survives(m, ref) &&
+           burin_arg(m, ref, 0) == lane.vector && burin_literal_arg(m, ref, 1) == lane.index;
+}
+
+/* The component as a scalar that the code has by the time that `binding` runs; or 0. */
+static burin_ref find_scalar(const burin_module *m, burin_ref binding, burin_component_source lane)
+{
+    if (lane.scalar && (burin_survives(m, lane.scalar) || is_only_retyped(m, lane.scalar)))
+        return lane.scalar;
+    burin_ref ref = binding;
+    for (unsigned i = 0; lane.vector && i < MAX_LOOKAHEAD && ref != lane.vector &&
+                         !burin_is(m, ref, BURIN_IS_MARKER);
+         i++, ref = burin_prev(m, ref))
+        if (extracts(m, ref, lane))
+            return ref;
+    return 0;
+}
+
+/* Is `other` sure to leave this component of what `binding` binds alone? */
+static bool is_other_component(const burin_module *m, burin_ref other, burin_ref binding,
+                               uint32_t index)
+{
+    uint32_t last = 0;
+    const uint32_t count = burin_arg_count(m, binding);
+    return burin_arg_count(m, other) == count + 1 &&
+           burin_known_index(m, burin_debug_arg(m, other, count), &last) && last != index;
+}
+
+/* The code may extract the component later on the same line. */
+static void bind_when_extracted(salvager *s, burin_ref binding, burin_component_source lane,
+                                uint32_t index)
+{
+    burin_module *m = s->m;
+    burin_ref ref = s->before;
+    for (unsigned i = 0; lane.vector && i < MAX_LOOKAHEAD && is_passed_over(m, ref, binding);
+         i++, ref = burin_next(m, ref)) {
+        if (extracts(m, ref, lane)) {
+            add_binding(&(salvager){.m = m, .before = burin_next(m, ref)}, binding, ref,
+                        burin_const_u32(m, index));
+            return;
+        }
+        if (burin_is_binding(m, ref) && burin_are_same_variable(m, ref, binding) &&
+            !is_other_component(m, ref, binding, index))
+            return;
+    }
+}
+
+static void salvage_vector(salvager *s, burin_ref binding, burin_ref vector)
+{
+    burin_module *m = s->m;
+    const uint32_t count = burin_value_info(m, vector).rows;
+    burin_component_source lanes[BURIN_MAX_COMPONENTS] = {{0}};
+    for (uint32_t i = 0; i < count; i++)
+        lanes[i] = burin_trace_component(m, vector, i);
+    const bool is_own_base = burin_survives(m, vector);
+    const burin_ref base = is_own_base ? vector : find_base(m, vector, lanes);
+    unsigned in_base = is_own_base ? burin_demanded_components(m, vector) : 0;
+    for (uint32_t i = 0; base && !is_own_base && i < count; i++)
+        in_base |= (unsigned)is_same_lane(lanes[i], burin_trace_component(m, base, i)) << i;
+    if (in_base)
+        burin_set_arg(m, binding, BURIN_BINDING_BOUND, base);
+    const burin_ref unknown = burin_undef(m, burin_arg(m, burin_type_of(m, vector), 0));
+    for (uint32_t i = 0; i < count; i++) {
+        if (in_base >> i & 1)
+            continue;
+        const burin_ref scalar = find_scalar(m, binding, lanes[i]);
+        if (scalar || in_base)
+            salvage(s, add_binding(s, binding, scalar ? scalar : unknown, burin_const_u32(m, i)));
+        if (!scalar && !s->is_overwritten)
+            bind_when_extracted(s, binding, lanes[i], i);
+    }
+}
+
+static void salvage_aggregate(salvager *s, burin_ref binding, burin_ref whole)
+{
+    burin_module *m = s->m;
+    if (burin_op_of(m, whole) == BURIN_OP_INSERT) {
+        const bool was_overwritten = s->is_overwritten;
+        s->is_overwritten = true;
+        salvage(s, add_binding(s, binding, burin_arg(m, whole, 1), 0));
+        s->is_overwritten = was_overwritten;
+        const burin_ref part = add_binding(s, binding, burin_arg(m, whole, 0), 0);
+        for (uint32_t i = 2; i < burin_arg_count(m, whole); i++)
+            burin_append(m, part, burin_const_u32(m, burin_literal_arg(m, whole, i)));
+        salvage(s, part);
+    } else if (burin_op_of(m, whole) == BURIN_OP_CONSTRUCT) {
+        for (uint32_t i = 0; i < burin_arg_count(m, whole) && s->budget; i++) {
+            const burin_ref part =
+                add_binding(s, binding, burin_arg(m, whole, i), burin_const_u32(m, i));
+            salvage(s, part);
+            /* The whole says that already. */
+            if (!burin_failed(m) && burin_is_undef(m, burin_arg(m, part, BURIN_BINDING_BOUND)))
+                burin_remove(m, part);
+        }
+    }
+}
+
+static void salvage(salvager *s, burin_ref binding)
+{
+    burin_module *m = s->m;
+    if (burin_failed(m))
+        return;
+    burin_ref value = burin_arg(m, binding, BURIN_BINDING_BOUND);
+    for (; s->budget && !survives_whole(m, value) && is_only_retyped(m, value); s->budget--)
+        value = burin_arg(m, value, 0);
+    burin_set_arg(m, binding, BURIN_BINDING_BOUND, value);
+    if (survives_whole(m, value))
+        return;
+    const burin_ref type = burin_type_of(m, value);
+    burin_set_arg(m, binding, BURIN_BINDING_BOUND, burin_undef(m, type));
+    if (s->budget && burin_is_vector(burin_info(m, type)))
+        salvage_vector(s, binding, value);
+    else if (s->budget && burin_is_aggregate(m, type))
+        salvage_aggregate(s, binding, value);
+}
+
+/* The later bindings of one variable. */
+typedef struct successors {
+    const burin_module *m;
+    burin_ref items[MAX_LOOKAHEAD];
+    uint32_t count;
+    uint32_t path[MAX_PATH]; /* Of the part in question. */
+} successors;
+
+static uint32_t path_length(const burin_module *m, burin_ref binding)
+{
+    return burin_arg_count(m, binding) - BURIN_BINDING_INDICES;
+}
+
+static bool read_index(const burin_module *m, burin_ref binding, uint32_t step, uint32_t *index)
+{
+    return burin_known_index(m, burin_debug_arg(m, binding, BURIN_BINDING_INDICES + step), index);
+}
+
+static bool follows_path(const successors *later, burin_ref binding, uint32_t length)
+{
+    for (uint32_t i = 0, index = 0; i < length && i < path_length(later->m, binding); i++)
+        if (!read_index(later->m, binding, i, &index) || index != later->path[i])
+            return false;
+    return true;
+}
+
+static bool is_covered(successors *later, uint32_t length, burin_ref type)
+{
+    const burin_module *m = later->m;
+    uint32_t inner = 0;
+    for (uint32_t i = 0; i < later->count; i++) {
+        if (!follows_path(later, later->items[i], length))
+            continue;
+        if (path_length(m, later->items[i]) <= length)
+            return true;
+        inner++;
+    }
+    const uint32_t count = burin_member_count(m, type);
+    if (!count || inner < count || length == MAX_PATH)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        later->path[length] = i;
+        if (!is_covered(later, length + 1, burin_member_type(m, type, i)))
+            return false;
+    }
+    return true;
+}
+
+/* Is what it binds replaced before a debugger can stop? Of a vector, only these lanes need be. */
+static bool is_never_seen(const burin_module *m, burin_ref binding, burin_ref type, unsigned lanes)
+{
+    successors later = {.m = m};
+    const uint32_t length = path_length(m, binding);
+    if (length >= MAX_PATH)
+        return false;
+    for (uint32_t i = 0; i < length; i++)
+        if (!read_index(m, binding, i, &later.path[i]))
+            return false;
+    burin_ref ref = burin_next(m, binding);
+    for (unsigned i = 0; i < MAX_LOOKAHEAD && is_passed_over(m, ref, binding); i++) {
+        if (burin_bound_by(m, ref, BURIN_DEBUG_VALUE) && burin_are_same_variable(m, ref, binding))
+            later.items[later.count++] = ref;
+        ref = burin_next(m, ref);
+    }
+    if (!burin_is_vector(burin_info(m, type)))
+        return is_covered(&later, length, type);
+    for (uint32_t i = 0; i < burin_info(m, type).rows; i++) {
+        later.path[length] = i;
+        if (lanes >> i & 1 && !is_covered(&later, length + 1, burin_arg(m, type, 0)))
+            return false;
+    }
+    return true;
+}
+
+bool burin_stays_true(const burin_module *m, burin_ref binding, burin_ref value)
+{
+    return survives_whole(m, value) ||
+           (burin_survives(m, value) && is_never_seen(m, binding, burin_type_of(m, value),
+                                                      ~burin_demanded_components(m, value)));
+}
+
+/* What a DebugValue binds, if it is an ordinary one and an unknown can stand for that; or 0. */
+static burin_ref plain_value(const burin_module *m, burin_ref ref)
+{
+    const burin_ref value = burin_bound_by(m, ref, BURIN_DEBUG_VALUE);
+    if (!value || !burin_is_value(m, value) || !burin_is_plain_data(m, burin_type_of(m, value)))
+        return 0;
+    return value;
+}
+
+bool burin_salvage_debug(burin_module *m, burin_ref first)
+{
+    bool changed = false;
+    burin_for_insts(ref, m, first, 0) {
+        const burin_ref value = plain_value(m, ref);
+        const bool is_lost = value && !burin_stays_true(m, ref, value);
+        if (is_lost)
+            salvage(&(salvager){m, burin_next(m, ref), MAX_PARTS, false}, ref);
+        changed |= is_lost;
+        if ((is_lost || burin_is_undef(m, value)) &&
+            is_never_seen(m, ref, burin_type_of(m, value), BURIN_ALL_COMPONENTS)) {
+            burin_remove(m, ref);
+            changed = true;
+        }
+    }
+    return changed;
+}

@@ -1,0 +1,93 @@
+/* Marks storage buffers and images that are never written as NonWritable, and those that are never
+ * read as NonReadable. Any of them may be another under a second name, so one write spoils it for
+ * all but those that are Restrict. If nothing is written at all, loads from buffers become fixed
+ * state.
+ *
+ * A resource's mark is its uses. */
+#include "analysis/alias.h"
+#include "analysis/pointers.h"
+#include "ir/ir.h"
+#include "passes/opt/passes.h"
+
+enum use { READ = 1, WRITTEN = 2, IMAGE_SAMPLED = 5, STORAGE_IMAGE = 2, SUBPASS_DATA = 6 };
+
+static bool is_storage_image(const burin_module *m, burin_ref type)
+{
+    return burin_op_of(m, type) == BURIN_OP_TYPE_IMAGE &&
+           burin_literal_arg(m, type, IMAGE_SAMPLED) == STORAGE_IMAGE &&
+           burin_literal_arg(m, type, 1) < SUBPASS_DATA;
+}
+
+static bool is_resource(const burin_module *m, burin_ref value)
+{
+    if (!burin_is_pointer(m, value))
+        return burin_is(m, value, BURIN_HAS_TYPE) && is_storage_image(m, burin_type_of(m, value));
+    return burin_mode_of(m, value) & (BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL) ||
+           is_storage_image(m, burin_without_arrays(m, burin_pointee_of(m, value)));
+}
+
+static unsigned use_by(const burin_module *m, burin_ref ref, burin_ref operand)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_LOAD)
+        return burin_mode_of(m, operand) == BURIN_MODE_UNIFORM ? 0 : READ;
+    if (burin_narrows_pointer(op) || op == BURIN_OP_DEBUG || op == BURIN_OP_ARRAY_LENGTH ||
+        (op >= BURIN_OP_IMAGE_QUERY_FORMAT && op <= BURIN_OP_IMAGE_QUERY_SAMPLES))
+        return 0;
+    if ((op == BURIN_OP_STORE || op == BURIN_OP_IMAGE_WRITE) && operand == burin_arg(m, ref, 0))
+        return WRITTEN;
+    return op == BURIN_OP_IMAGE_READ || op == BURIN_OP_IMAGE_SPARSE_READ ? READ : READ | WRITTEN;
+}
+
+/* Returns the uses of all resources together. */
+static unsigned note_uses(const burin_module *m, burin_ref ref)
+{
+    unsigned all = 0;
+    burin_for_args(arg, m, ref) {
+        if (!is_resource(m, *arg))
+            continue;
+        burin_ref root = burin_root_of(m, *arg);
+        if (burin_op_of(m, root) == BURIN_OP_LOAD && !burin_is_pointer(m, root))
+            root = burin_root_of(m, burin_arg(m, root, 0));
+        unsigned use = use_by(m, ref, *arg);
+        burin_at(m, root)->mark |= use;
+        all |= use;
+    }
+    return all;
+}
+
+static bool decorate_once(burin_module *m, burin_ref var, uint32_t decoration)
+{
+    if (burin_is_decorated(m, var, decoration))
+        return false;
+    burin_decorate(m, var, decoration);
+    return true;
+}
+
+bool burin_infer_access(burin_module *m)
+{
+    /* Code that is linked in later may do anything. */
+    if (burin_may_be_decorated(m, BURIN_DECORATION_LINKAGE_ATTRIBUTES))
+        return false;
+    unsigned all = 0;
+    burin_for_declarations(ref, m)
+        burin_at(m, ref)->mark = 0;
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func)
+            all |= note_uses(m, ref);
+
+    /* A ray that is traced runs other modules' code. */
+    m->writes_no_buffer = !(all & WRITTEN) && !burin_may_be_ray_stage(m);
+    bool changed = false;
+    burin_for_declarations(var, m) {
+        if (burin_op_of(m, var) != BURIN_OP_VAR || !is_resource(m, var))
+            continue;
+        unsigned own = burin_at(m, var)->mark;
+        bool stands_alone = burin_is_decorated(m, var, BURIN_DECORATION_RESTRICT);
+        if (!(own & WRITTEN) && (m->writes_no_buffer || stands_alone))
+            changed |= decorate_once(m, var, BURIN_DECORATION_NON_WRITABLE);
+        if (own == WRITTEN && (!(all & READ) || stands_alone))
+            changed |= decorate_once(m, var, BURIN_DECORATION_NON_READABLE);
+    }
+    return changed;
+}

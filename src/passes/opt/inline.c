@@ -1,0 +1,324 @@
+/* Replaces calls by their callees' bodies, and drops the functions that nothing reaches.
+ *
+ * What to inline is settled first, callees before callers, within a budget for growth. The work is
+ * then done from the top down, so that no body is copied twice over, and the last call to a
+ * function takes the body itself. A callee's locals stay where they are, and so start afresh on
+ * each call.
+ *
+ * A function's mark is the index of its summary. */
+#include "analysis/loops.h"
+#include "analysis/pointers.h"
+#include "ir/calls.h"
+#include "ir/debug_info.h"
+#include "ir/ir.h"
+#include "passes/opt/debug_calls.h"
+#include "passes/opt/passes.h"
+#include "passes/opt/returns.h"
+
+enum {
+    /* The module may grow by this many instructions, and by this many times its own size. */
+    FREE_GROWTH = 50000,
+    MAX_GROWTH_FACTOR = 8,
+    FORCED_GROWTH = 4000000,
+    /* Left for the constructs that exits are lowered to. */
+    SPARE_NESTING = 8,
+    /* About what a call costs, with the stores and loads that pass its arguments. */
+    CALL_SIZE = 12,
+    /* About what it costs to relay an inlined return out of one construct. */
+    RELAY_SIZE = 5,
+    /* Inlining may be expected to save one instruction in so many. */
+    USUAL_SAVING = 4,
+};
+
+typedef struct summary {
+    uint32_t own_size, size, nesting;
+    uint32_t uses;   /* In code that is reached, as that stands now. */
+    uint32_t relays; /* The constructs that its returns leave, but for the outermost. */
+    bool is_root, is_inlined;
+    bool returns_early, ends_invocation, must_stay;
+} summary;
+
+typedef struct inliner {
+    burin_module *m;
+    burin_refs order;
+    summary *summaries;
+    burin_ref *map;
+    uint32_t original_count;
+    bool takes_all;       /* DontInline is ignored, and the budget is all but gone. */
+    burin_ref definition; /* The caller's, in debug info. */
+    bool changed;
+} inliner;
+
+static summary *summary_of(const inliner *in, burin_ref func)
+{
+    return &in->summaries[burin_at(in->m, func)->mark];
+}
+
+static bool is_reached(const summary *found)
+{
+    return found->is_root || found->uses;
+}
+
+static void find_roots(inliner *in)
+{
+    const burin_module *m = in->m;
+    const bool is_library = !burin_may_contain(m, BURIN_OP_ENTRY_POINT);
+    burin_for_declarations(ref, m) {
+        if (burin_op_of(m, ref) == BURIN_OP_FUNC)
+            summary_of(in, ref)->is_root |=
+                is_library || burin_is_decorated(m, ref, BURIN_DECORATION_LINKAGE_ATTRIBUTES);
+        burin_for_args(arg, m, ref)
+            if (burin_op_of(m, *arg) == BURIN_OP_FUNC)
+                summary_of(in, *arg)->is_root = true;
+    }
+}
+
+static void summarise(inliner *in, burin_ref func)
+{
+    const burin_module *m = in->m;
+    summary *found = summary_of(in, func);
+    const burin_ref last = burin_prev(m, burin_peer(m, burin_body(m, func)));
+    uint32_t nesting = 0;
+    uint32_t relayed = 0; /* The open constructs up to this nesting have been counted. */
+    burin_for_body(ref, m, func) {
+        burin_op op = burin_op_of(m, ref);
+        if (burin_is(m, ref, BURIN_ELIMINABLE) && op != BURIN_OP_PARAM) {
+            found->own_size++;
+            continue;
+        }
+        burin_ref used = burin_function_used_by(m, ref);
+        if (used) {
+            summary_of(in, used)->uses++;
+            summary_of(in, used)->is_root |= op != BURIN_OP_CALL;
+        }
+        nesting += burin_opens_construct(op);
+        nesting -= op == BURIN_OP_END;
+        relayed = relayed < nesting ? relayed : nesting;
+        for (; op == BURIN_OP_RETURN && relayed < nesting; relayed++)
+            found->relays += relayed > 1;
+        found->nesting = nesting > found->nesting ? nesting : found->nesting;
+        found->own_size += op != BURIN_OP_DEBUG;
+        found->returns_early |= (op == BURIN_OP_RETURN) != (ref == last);
+        found->ends_invocation |= burin_is(m, ref, BURIN_ENDS_INVOCATION);
+        found->must_stay |=
+            op == BURIN_OP_PARAM && burin_is_decorated(m, ref, BURIN_DECORATION_VOLATILE);
+    }
+    const bool is_vetoed = burin_literal_arg(m, func, 0) & BURIN_FUNCTION_CONTROL_DONT_INLINE;
+    found->must_stay |= (is_vetoed && !in->takes_all) ||
+                        (found->returns_early && found->uses && !burin_can_merge_returns(m, func));
+}
+
+/* Afterwards its size includes all that will be inlined into it. False if it is over budget. */
+static bool decide(inliner *in, burin_ref func, uint64_t *budget)
+{
+    const burin_module *m = in->m;
+    summary *found = summary_of(in, func);
+    found->size = found->own_size;
+    if (!found->uses || found->must_stay)
+        return true;
+    burin_for_control(ref, m, func)
+        if (burin_op_of(m, ref) == BURIN_OP_CALL &&
+            summary_of(in, burin_arg(m, ref, 0))->is_inlined)
+            found->size += summary_of(in, burin_arg(m, ref, 0))->size;
+    uint64_t growth = (uint64_t)found->size * (found->uses - !found->is_root);
+    const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses &&
+                            RELAY_SIZE * found->relays <= CALL_SIZE + found->size / USUAL_SAVING;
+    const bool fits = growth <= *budget;
+    found->is_inlined = fits && (is_shorter || !m->prefers_small || in->takes_all);
+    *budget -= found->is_inlined ? growth : 0;
+    return fits;
+}
+
+static bool decide_all(inliner *in, uint64_t budget)
+{
+    bool all_fit = true;
+    budget = budget < BURIN_MAX_NODES / 2 ? budget : BURIN_MAX_NODES / 2;
+    burin_for_items(i, in->order)
+        all_fit &= decide(in, in->order.items[i], &budget);
+    return all_fit;
+}
+
+static void plan(inliner *in)
+{
+    uint64_t size = 0;
+    for (uint32_t i = in->order.count; i-- > 0;) {
+        if (is_reached(&in->summaries[i]))
+            summarise(in, in->order.items[i]);
+        size += in->summaries[i].own_size;
+    }
+    /* Vast growth is of no use unless it removes every call. */
+    if (!in->takes_all || !decide_all(in, FORCED_GROWTH + MAX_GROWTH_FACTOR * size))
+        decide_all(in, FREE_GROWTH + MAX_GROWTH_FACTOR * size);
+}
+
+/* Puts the callee's body, or a copy of it, just ahead of the call. */
+static void fetch_body(inliner *in, burin_ref callee, burin_ref call)
+{
+    burin_module *m = in->m;
+    summary *found = summary_of(in, callee);
+    burin_ref body = burin_body(m, callee);
+    found->uses--;
+    if (!is_reached(found)) {
+        burin_move_range(m, body, burin_peer(m, body), call);
+        return;
+    }
+    if (!in->map)
+        in->map = burin_arena_zeroed(m->scratch, in->original_count, sizeof *in->map);
+    burin_for_body(ref, m, callee) {
+        burin_ref used = burin_function_used_by(m, ref);
+        if (used)
+            summary_of(in, used)->uses++;
+    }
+    burin_clone_range(m, body, burin_peer(m, body), call, in->map);
+}
+
+/* Returns the record before the new code. */
+static burin_ref expand(inliner *in, burin_ref call)
+{
+    burin_module *m = in->m;
+    const burin_ref callee = burin_arg(m, call, 0);
+    const burin_ref before = burin_prev(m, call);
+    fetch_body(in, callee, call);
+    if (burin_failed(m))
+        return call;
+    const burin_ref body = burin_next(m, before);
+    const burin_ref end = burin_peer(m, body);
+    burin_bind_params(m, body, call);
+    if (burin_has_debug_info(m))
+        burin_describe_inlining(m, body, call, in->definition);
+
+    burin_ref result = 0;
+    if (summary_of(in, callee)->returns_early) {
+        burin_morph(m, body, BURIN_OP_BLOCK);
+        burin_at(m, body)->location = burin_at(m, call)->location;
+        result = burin_return_through(m, body, burin_type_of(m, call));
+        burin_set_flag(m, result ? result : BURIN_POISON, burin_at(m, call)->flags & BURIN_RELAXED);
+    } else {
+        result = burin_arg(m, burin_prev(m, end), 0);
+        burin_remove_range(m, burin_prev(m, end), end);
+        burin_remove(m, body);
+    }
+    if (result)
+        burin_replace(m, call, burin_resolve(m, result));
+    else
+        burin_remove(m, call);
+    in->changed = true;
+    return before;
+}
+
+/* A parameter may be Coherent where its argument is not. */
+static bool adds_coherence(const burin_module *m, burin_ref call)
+{
+    uint32_t index = 1;
+    burin_for_params(param, m, burin_body(m, burin_arg(m, call, 0))) {
+        const burin_ref root = burin_root_of(m, burin_arg(m, call, index++));
+        if (burin_is_decorated(m, param, BURIN_DECORATION_COHERENT) &&
+            !(burin_op_of(m, root) == BURIN_OP_VAR &&
+              burin_is_decorated_anywhere(m, root, BURIN_DECORATION_COHERENT)))
+            return true;
+    }
+    return false;
+}
+
+/* Translators write a loop as `for` only while its continue region is straight code. So before a
+ * call there brings in branches, the region moves to the end of the body, after a block round that.
+ * That also makes way for a discard, which no continue region may hold. False if it stays. */
+static bool empty_continue_region(burin_module *m, burin_ref continuing, bool even_with_exit)
+{
+    const burin_ref end = burin_peer(m, continuing);
+    const burin_ref loop = burin_peer(m, end);
+    const burin_ref back_edge = burin_back_edge(m, loop);
+    if (!back_edge ||
+        (!even_with_exit && burin_op_of(m, burin_prev(m, back_edge)) == BURIN_OP_JUMP_IF))
+        return false;
+    burin_for_params(param, m, continuing)
+        if (!burin_is_plain_data(m, burin_type_of(m, param)))
+            return false;
+
+    const burin_ref block = burin_emit(m, burin_after_params(m, loop), BURIN_OP_BLOCK, 0, 0, 0);
+    const burin_ref fresh = burin_emit(m, back_edge, BURIN_OP_CONTINUE, end, 0, 0);
+    const burin_ref onward = burin_emit(m, fresh, BURIN_OP_JUMP, 0, fresh, 0);
+    if (burin_failed(m))
+        return false;
+    burin_append_from(m, onward, back_edge, 1);
+    burin_truncate(m, back_edge, 1);
+    burin_for_params(param, m, loop)
+        burin_append(m, back_edge,
+                     burin_emit(m, back_edge, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0));
+    burin_morph(m, continuing, BURIN_OP_END);
+    burin_at(m, continuing)->peer = block;
+    burin_at(m, block)->peer = continuing;
+    burin_at(m, loop)->peer = fresh;
+    return true;
+}
+
+/* Such a region may not end the invocation, and reads as `for` only while it has no constructs. */
+static bool must_leave_continue_region(const summary *callee, bool is_called_directly)
+{
+    return callee->ends_invocation || (is_called_directly && callee->nesting > 1);
+}
+
+static void expand_calls(inliner *in, burin_ref func)
+{
+    burin_module *m = in->m;
+    uint32_t nesting = 0;
+    uint32_t barrier = 0; /* The nesting of the outermost continue region that the walk is in. */
+    burin_ref continuing = 0; /* Its marker, until there is another within it. */
+    in->definition = burin_has_debug_info(m) ? burin_debug_definition(m, func) : 0;
+    burin_for_body(ref, m, func) {
+        burin_op op = burin_op_of(m, ref);
+        burin_resolve_args(m, ref);
+        if (burin_opens_construct(op)) {
+            nesting++;
+        } else if (op == BURIN_OP_END) {
+            barrier = barrier == nesting-- ? 0 : barrier;
+        } else if (op == BURIN_OP_CONTINUE) {
+            continuing = barrier ? 0 : ref;
+            barrier = barrier ? barrier : nesting;
+        } else if (op == BURIN_OP_DEBUG) {
+            in->changed |= burin_adopt_debug(m, ref, func);
+        } else if (op == BURIN_OP_CALL) {
+            const summary *callee = summary_of(in, burin_arg(m, ref, 0));
+            if (!callee->is_inlined || adds_coherence(m, ref) ||
+                (barrier && callee->ends_invocation && !in->takes_all) ||
+                nesting + callee->nesting + SPARE_NESTING > BURIN_MAX_NESTING)
+                continue;
+            if (barrier && continuing && must_leave_continue_region(callee, barrier == nesting) &&
+                empty_continue_region(m, continuing, callee->ends_invocation))
+                barrier = 0;
+            if (!barrier || !callee->ends_invocation)
+                ref = expand(in, ref);
+        }
+    }
+}
+
+bool burin_inline(burin_module *m)
+{
+    inliner in = {
+        .m = m, .original_count = m->count, .takes_all = burin_pass_option(m, "all", false)};
+    uint32_t functions = 0;
+    burin_for_functions(func, m)
+        functions++;
+    if (functions < 2)
+        return false;
+    burin_order_functions(m, &in.order);
+    in.summaries = burin_arena_zeroed(m->scratch, functions, sizeof *in.summaries);
+    if (burin_failed(m))
+        return false;
+    if (burin_has_debug_info(m))
+        burin_for_declarations(ref, m)
+            burin_at(m, ref)->mark = 0;
+    burin_for_items(i, in.order)
+        burin_at(m, in.order.items[i])->mark = i;
+    find_roots(&in);
+    plan(&in);
+
+    for (uint32_t i = functions; i-- > 0 && !burin_failed(m);) {
+        in.changed |= !is_reached(&in.summaries[i]);
+        if (is_reached(&in.summaries[i]))
+            expand_calls(&in, in.order.items[i]);
+        else
+            burin_undeclare(m, in.order.items[i]);
+    }
+    return in.changed;
+}

@@ -1,0 +1,241 @@
+/* Unrolls loops, inner ones first. Each copy of a trip keeps its exits, so the code is right
+ * whatever the count; the count only says where the copies can stop. The next walk folds the tests
+ * away.
+ *
+ * An opener's mark is the size of the function up to it. */
+#include "analysis/alias.h"
+#include "analysis/loops.h"
+#include "analysis/pointers.h"
+#include "ir/ir.h"
+#include "passes/opt/passes.h"
+
+enum {
+    USUAL_TRIPS = 32,
+    USUAL_SIZE = 256,
+    /* A hint or an indirect access raises the limits by this factor. */
+    INSISTENCE = 16,
+    /* The module may grow by this many instructions, and by this many times its own size. */
+    FREE_GROWTH = 50000,
+    MAX_GROWTH_FACTOR = 4,
+    /* A counter, its test and step, and the markers and jumps round them. */
+    OVERHEAD = 9,
+};
+
+typedef struct unroller {
+    burin_module *m;
+    uint32_t most_trips, most_size, factor, direct_modes;
+    bool never_grows, needs_hint;
+    uint64_t budget;
+    burin_ref *map;
+    uint32_t map_size;
+    burin_refs values; /* The next trip's. */
+} unroller;
+
+/* Puts a copy of one trip just ahead of `before`, and steps `values` on. */
+static void emit_trip(unroller *u, burin_ref loop, burin_ref before)
+{
+    burin_module *m = u->m;
+    const burin_ref continuing = burin_peer(m, loop);
+    const burin_ref end = burin_peer(m, continuing);
+    const burin_ref anchor = burin_prev(m, before);
+    burin_ref param = loop;
+    burin_for_items(i, u->values) {
+        param = burin_next(m, param);
+        u->map[param] = u->values.items[i];
+    }
+    u->map[end] = 0;
+    burin_clone_range(m, burin_after_params(m, loop), burin_prev(m, end), before, u->map);
+    burin_ref block = burin_emit(m, burin_next(m, anchor), BURIN_OP_BLOCK, 0, 0, 0);
+    if (burin_failed(m))
+        return;
+    burin_morph(m, u->map[continuing], BURIN_OP_END);
+    burin_at(m, u->map[continuing])->peer = block;
+    burin_at(m, block)->peer = u->map[continuing];
+
+    burin_ref back_edge = burin_prev(m, before);
+    burin_for_items(i, u->values)
+        u->values.items[i] = burin_edge_value(m, back_edge, i);
+    burin_remove(m, back_edge);
+}
+
+static bool prepare(unroller *u, burin_ref loop)
+{
+    burin_module *m = u->m;
+    if (u->map_size < m->count) {
+        u->map_size = 2 * m->count;
+        u->map = burin_arena_zeroed(m->scratch, u->map_size, sizeof *u->map);
+    }
+    u->values.count = 0;
+    burin_for_args(arg, m, loop)
+        burin_push(m->scratch, u->values, *arg);
+    return u->map && !burin_failed(m);
+}
+
+/* Or its records would be taken for those copies when an outer loop is copied. */
+static void clear_map(unroller *u, burin_ref loop)
+{
+    burin_for_insts(ref, u->m, loop, burin_end_of(u->m, loop))
+        u->map[ref] = 0;
+}
+
+/* The loop's end becomes that of a block round the copies. */
+static void unroll_fully(unroller *u, burin_ref loop, uint32_t repeats)
+{
+    burin_module *m = u->m;
+    const burin_ref end = burin_end_of(m, loop);
+    const burin_ref block = burin_emit(m, loop, BURIN_OP_BLOCK, 0, 0, 0);
+    if (!prepare(u, loop))
+        return;
+    for (uint32_t trip = 0; trip <= repeats; trip++)
+        emit_trip(u, loop, loop);
+    burin_ref last = burin_emit(m, loop, BURIN_OP_UNREACHABLE, 0, 0, 0);
+    if (burin_failed(m))
+        return;
+    clear_map(u, loop);
+    burin_remove_between(m, last, end);
+    burin_set_flag(m, block, BURIN_BREAKABLE);
+    burin_at(m, block)->peer = end;
+    burin_at(m, end)->peer = block;
+}
+
+/* The body becomes the copies, and the continue region only hands their last values on. */
+static void unroll_partly(unroller *u, burin_ref loop)
+{
+    burin_module *m = u->m;
+    const burin_ref continuing = burin_peer(m, loop);
+    const burin_ref end = burin_peer(m, continuing);
+    const burin_ref anchor = burin_prev(m, loop);
+    if (!prepare(u, loop))
+        return;
+    burin_for_items(i, u->values)
+        u->values.items[i] = burin_next(m, i ? u->values.items[i - 1] : loop);
+    for (uint32_t copy = 0; copy < u->factor; copy++)
+        emit_trip(u, loop, loop);
+    burin_ref onward = burin_emit(m, loop, BURIN_OP_JUMP, 0, continuing, 0);
+    if (burin_failed(m))
+        return;
+    clear_map(u, loop);
+    burin_remove_between(m, burin_prev(m, burin_after_params(m, loop)), continuing);
+    burin_remove_between(m, continuing, end);
+    burin_move_range(m, burin_next(m, anchor), onward, continuing);
+    burin_ref back_edge = burin_emit(m, end, BURIN_OP_JUMP, 0, loop, 0);
+    burin_for_items(i, u->values) {
+        burin_ref value = u->values.items[i];
+        burin_append(m, onward, value);
+        burin_append(m, back_edge,
+                     burin_emit(m, back_edge, BURIN_OP_PARAM, burin_type_of(m, value), 0, 0));
+    }
+
+    /* Hints count trips, which are no longer what they were. */
+    burin_ref note = burin_start_decoration(m, BURIN_OP_LOOP_CONTROL, 0);
+    burin_append(m, note, burin_literal(m, BURIN_DONT_UNROLL_HINT));
+    note = burin_finish_decoration(m, note);
+    burin_at(m, loop)->decorations = note;
+}
+
+static bool has_indirect_access(const unroller *u, burin_ref loop)
+{
+    const burin_module *m = u->m;
+    if (u->direct_modes)
+        burin_for_insts(ref, m, loop, burin_end_of(m, loop))
+            if (burin_op_of(m, ref) == BURIN_OP_DEREF && burin_mode_of(m, ref) & u->direct_modes &&
+                !burin_has_known_path(m, ref))
+                return true;
+    return false;
+}
+
+/* A handle or a storage-only value may pass a label only while every edge gives the same one. */
+static bool passes_only_plain_data(const burin_module *m, burin_ref loop)
+{
+    burin_for_insts(ref, m, loop, burin_end_of(m, loop))
+        for (uint32_t i = burin_first_value(m, ref);
+             burin_is(m, ref, BURIN_IS_JUMP) && i < burin_arg_count(m, ref); i++)
+            if (!burin_is_plain_data(m, burin_type_of(m, burin_arg(m, ref, i))))
+                return false;
+    return true;
+}
+
+static bool commit_to(unroller *u, burin_ref loop, uint64_t growth)
+{
+    bool can_afford = growth <= u->budget && passes_only_plain_data(u->m, loop);
+    u->budget -= can_afford ? growth : 0;
+    return can_afford;
+}
+
+/* Returns how much it grew by; 0 if it stays as it was. */
+static uint32_t consider(unroller *u, burin_ref loop, uint32_t size)
+{
+    const burin_module *m = u->m;
+    const uint32_t hints = burin_loop_hints(m, loop);
+    if (hints & BURIN_DONT_UNROLL_HINT || (u->needs_hint && !(hints & BURIN_UNROLL_HINT)) ||
+        !burin_back_edge(m, loop) || size > (uint64_t)u->most_size * INSISTENCE)
+        return 0;
+    /* Whether it grows depends on all else that is in the loop. */
+    if (u->never_grows && burin_has_flag(m, loop, BURIN_INVARIANT))
+        return 0;
+    const uint64_t scale =
+        !u->never_grows && (hints & BURIN_UNROLL_HINT || has_indirect_access(u, loop)) ? INSISTENCE
+                                                                                       : 1;
+    const uint64_t work = size > OVERHEAD ? size - OVERHEAD : 1;
+    uint64_t most = (u->never_grows ? size : u->most_size * scale) / work;
+    most = most < u->most_trips * scale ? most : u->most_trips * scale;
+    /* A long loop could go only if it ran just once, which is too rare to look for. */
+    if (u->never_grows && most < 2 && size > USUAL_SIZE / 4)
+        return 0;
+    const burin_trips trips =
+        burin_count_trips(m, loop, (uint32_t)(most < FREE_GROWTH ? most : FREE_GROWTH));
+
+    /* A test at the bottom lets the body run once more than the loop repeats. */
+    const bool tests_last = trips.test && burin_next(m, trips.test) == burin_back_edge(m, loop);
+    if (trips.repeats + (uint64_t)tests_last <= most &&
+        commit_to(u, loop, (uint64_t)trips.repeats * size)) {
+        unroll_fully(u, loop, trips.repeats);
+        return trips.repeats * size + 1;
+    }
+    if (u->factor < 2 || (uint64_t)size * u->factor > u->most_size ||
+        !commit_to(u, loop, (uint64_t)size * u->factor))
+        return 0;
+    unroll_partly(u, loop);
+    return size * (u->factor - 1);
+}
+
+static bool unroll_in(unroller *u, burin_ref func)
+{
+    burin_module *m = u->m;
+    bool changed = false;
+    uint32_t size = 0;
+    uint32_t nesting = 0;
+    burin_for_body(ref, m, func) {
+        burin_op op = burin_op_of(m, ref);
+        size += op != BURIN_OP_DEBUG;
+        if (burin_opens_construct(op)) {
+            burin_at(m, ref)->mark = size;
+            nesting++;
+        } else if (op == BURIN_OP_END && nesting-- < BURIN_MAX_NESTING / 2 &&
+                   burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP) {
+            uint32_t growth =
+                consider(u, burin_peer(m, ref), size + 1 - burin_at(m, burin_peer(m, ref))->mark);
+            size += growth;
+            changed |= growth > 0;
+        }
+    }
+    return changed;
+}
+
+bool burin_loop_unroll(burin_module *m)
+{
+    if (!burin_may_contain(m, BURIN_OP_LOOP))
+        return false;
+    unroller u = {.m = m,
+                  .most_trips = burin_pass_option(m, "trips", USUAL_TRIPS),
+                  .most_size = burin_pass_option(m, "size", USUAL_SIZE),
+                  .factor = burin_pass_option(m, "partial", 1),
+                  .direct_modes = burin_pass_option(m, "direct", 0),
+                  .never_grows = !burin_pass_option(m, "grow", true),
+                  .needs_hint = burin_pass_option(m, "hinted", false),
+                  .budget = FREE_GROWTH + (uint64_t)MAX_GROWTH_FACTOR * m->count};
+    bool changed = false;
+    burin_for_functions(func, m)
+        changed |= unroll_in(&u, func);
+    return changed;
+}

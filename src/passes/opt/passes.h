@@ -1,0 +1,30 @@
+/* The passes. Each leaves valid IR, and returns true if and only if it changed the module. The pass
+ * manager frees what they take from the scratch arena. */
+#ifndef BURIN_PASSES_OPT_PASSES_H
+#define BURIN_PASSES_OPT_PASSES_H
+
+#include "ir/module.h"
+
+#define PASS(id, name, run, ...) bool run(burin_module *m);
+#include "passes/opt/passes.def"
+#undef PASS
+
+/* Parts of passes. */
+bool burin_remove_dead_constructs(burin_module *m); /* Of dead-cf. */
+bool burin_tidy_ifs(burin_module *m);             /* Of opt-if: all but the forward walk's share. */
+bool burin_forward_array_copies(burin_module *m); /* Of find-array-copies. */
+bool burin_split_built_in_blocks(burin_module *m); /* Of split-struct-vars. */
+bool burin_trim_arrays(burin_module *m);           /* Of split-array-vars. */
+
+/* Of shrink-vectors. The first needs the marks that analysis/demand.h leaves. */
+bool burin_narrow_vector(burin_module *m, burin_ref ref);
+bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func);
+bool burin_split_choices(burin_module *m);
+/* One for the access, and one for each number; at most `limit`. */
+uint32_t burin_cost_of_moving(const burin_module *m, burin_ref type, uint32_t limit);
+/* Is it an aggregate that is worth more walks to avoid moving? */
+bool burin_is_large(const burin_module *m, burin_ref type);
+/* For a pass that has taken uses away from aggregates: tidies up, and shrinks their loads. */
+void burin_shrink_loads_again(burin_module *m);
+
+#endif

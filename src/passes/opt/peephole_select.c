@@ -1,0 +1,150 @@
+/* Flattens an if/else whose arms are small and safe to run in any case: both run, and selects
+ * choose the results. Inner ones go first, so a chain of them flattens in one walk. */
+#include "analysis/alias.h"
+#include "analysis/pointers.h"
+#include "ir/debug_info.h"
+#include "ir/ir.h"
+#include "passes/opt/passes.h"
+
+enum {
+    USUAL_LIMIT = 4,
+    /* Bounds the search, and what the Flatten hint can ask for. */
+    MAX_INSTRUCTIONS = 64,
+    /* From this version on, one condition can choose between composites. */
+    SELECTS_COMPOSITES = 0x10400,
+};
+
+typedef struct flattener {
+    burin_module *m;
+    uint32_t limit, most_lanes;
+    bool allows_indirect, allows_expensive;
+} flattener;
+
+static bool only_moves(burin_op op)
+{
+    return op == BURIN_OP_COPY || op == BURIN_OP_CONSTRUCT || op == BURIN_OP_EXTRACT ||
+           op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE || op == BURIN_OP_BITCAST ||
+           op == BURIN_OP_DEREF;
+}
+
+static bool is_expensive(burin_op op)
+{
+    return (op >= BURIN_OP_SIN && op <= BURIN_OP_POW) ||
+           (op >= BURIN_OP_FDIV && op <= BURIN_OP_FMOD) ||
+           (op >= BURIN_OP_VECTOR_TIMES_MATRIX && op <= BURIN_OP_REFRACT && op != BURIN_OP_DOT) ||
+           op == BURIN_OP_SMOOTHSTEP;
+}
+
+/* The user promises that a stray index into read-only memory does no harm. A stray descriptor does,
+ * and so does an index into push constants that is not uniform. */
+static bool is_indirect_load(const burin_module *m, burin_ref ref)
+{
+    burin_op op = burin_op_of(m, ref);
+    if (op != BURIN_OP_DEREF && !(op == BURIN_OP_LOAD && burin_loads_fixed_state(m, ref)))
+        return false;
+    burin_ref root = burin_root_of(m, burin_arg(m, ref, 0));
+    unsigned mode = burin_mode_of(m, root);
+    return burin_op_of(m, root) == BURIN_OP_VAR &&
+           ((mode == BURIN_MODE_INPUT && !burin_is_guarded_input(m, root)) ||
+            (mode == BURIN_MODE_UNIFORM &&
+             burin_op_of(m, burin_pointee_of(m, root)) == BURIN_OP_TYPE_STRUCT));
+}
+
+/* Adds the arm's cost. False if it cannot be flattened. */
+static bool weigh_arm(const flattener *f, burin_ref marker, burin_ref end, uint32_t *cost)
+{
+    const burin_module *m = f->m;
+    const burin_ref last = burin_prev(m, burin_peer(m, marker));
+    uint32_t count = 0;
+    burin_for_insts(ref, m, burin_next(m, marker), last) {
+        burin_op op = burin_op_of(m, ref);
+        if (op == BURIN_OP_DEBUG)
+            continue;
+        if (++count > MAX_INSTRUCTIONS || (is_expensive(op) && !f->allows_expensive) ||
+            !(burin_can_speculate(m, ref) || (f->allows_indirect && is_indirect_load(m, ref))))
+            return false;
+        *cost += !only_moves(op);
+    }
+    return burin_op_of(m, last) == BURIN_OP_JUMP && burin_arg(m, last, 0) == end;
+}
+
+/* How many lanes the results have between them; more than any limit if one cannot be selected. */
+static uint64_t count_lanes(const burin_module *m, burin_ref end)
+{
+    uint64_t lanes = 0;
+    burin_for_params(param, m, end) {
+        burin_type_info info = burin_value_info(m, param);
+        if (info.kind == BURIN_CLASS_OTHER || info.kind == BURIN_CLASS_ENCODED_FLOAT ||
+            !burin_is_plain_data(m, burin_type_of(m, param)) ||
+            (info.columns && m->version < SELECTS_COMPOSITES))
+            return UINT64_MAX;
+        lanes += (uint64_t)info.rows * (info.columns ? info.columns : 1U);
+    }
+    return lanes;
+}
+
+static burin_ref condition_for(burin_module *m, burin_ref condition, burin_ref param,
+                               burin_ref before)
+{
+    uint32_t lanes = burin_value_info(m, param).rows;
+    if (lanes == 1 || m->version >= SELECTS_COMPOSITES)
+        return condition;
+    burin_ref type = burin_vector_type(m, burin_type_of(m, condition), lanes);
+    burin_ref splat = burin_emit(m, before, BURIN_OP_CONSTRUCT, type, 0, 0);
+    for (uint32_t i = 0; i < lanes; i++)
+        burin_append(m, splat, condition);
+    return splat;
+}
+
+/* The params become the selects, so their uses need no change. */
+static void flatten(burin_module *m, burin_ref opener, burin_ref end)
+{
+    const burin_ref otherwise = burin_peer(m, opener);
+    const burin_ref yields[] = {burin_prev(m, otherwise), burin_prev(m, end)};
+    uint32_t index = 0;
+    burin_evict_debug(m, opener, end, burin_after_params(m, end));
+    burin_for_params(param, m, end) {
+        burin_at(m, param)->location = burin_at(m, opener)->location;
+        burin_ref condition = condition_for(m, burin_arg(m, opener, 0), param, param);
+        burin_morph(m, param, BURIN_OP_SELECT);
+        burin_append(m, param, condition);
+        burin_append(m, param, burin_edge_value(m, yields[0], index));
+        burin_append(m, param, burin_edge_value(m, yields[1], index++));
+    }
+    burin_remove(m, opener);
+    burin_remove_range(m, yields[0], otherwise);
+    burin_remove_range(m, yields[1], end);
+}
+
+static bool try_flatten(const flattener *f, burin_ref end)
+{
+    burin_module *m = f->m;
+    const burin_ref opener = burin_peer(m, end);
+    const burin_ref note = burin_at(m, opener)->decorations;
+    const uint32_t hints =
+        burin_op_of(m, note) == BURIN_OP_SELECTION_CONTROL ? burin_literal_arg(m, note, 1) : 0;
+    uint32_t cost = 0;
+    if (burin_op_of(m, opener) != BURIN_OP_IF || hints & BURIN_SELECTION_CONTROL_DONT_FLATTEN ||
+        burin_has_flag(m, opener, BURIN_INVARIANT) || count_lanes(m, end) > f->most_lanes ||
+        !weigh_arm(f, opener, end, &cost) || !weigh_arm(f, burin_peer(m, opener), end, &cost) ||
+        (cost > f->limit && !(hints & BURIN_SELECTION_CONTROL_FLATTEN)))
+        return false;
+    flatten(m, opener, end);
+    m->gains++;
+    return true;
+}
+
+bool burin_peephole_select(burin_module *m)
+{
+    if (!burin_may_contain(m, BURIN_OP_IF))
+        return false;
+    const flattener f = {m, burin_pass_option(m, "limit", USUAL_LIMIT),
+                         burin_pass_option(m, "lanes", MAX_INSTRUCTIONS),
+                         burin_pass_option(m, "indirect", false),
+                         burin_pass_option(m, "expensive", false)};
+    bool changed = false;
+    burin_for_functions(func, m)
+        burin_for_control(ref, m, func)
+            changed |= burin_op_of(m, ref) == BURIN_OP_END && try_flatten(&f, ref);
+    return changed;
+}

@@ -1,0 +1,258 @@
+/* sink and move: cheap instructions go as late as they can, so that their values need registers for
+ * less long. Only what depends on nothing but its operands moves, and never into a loop. */
+#include "analysis/alias.h"
+#include "analysis/pointers.h"
+#include "ir/debug_info.h"
+#include "ir/intrinsics.h"
+#include "ir/ir.h"
+#include "passes/opt/passes.h"
+
+/* In the order of the option. */
+enum class {
+    CONSTANTS = 1 << 0,
+    UNIFORMS = 1 << 1,
+    INPUTS = 1 << 2,
+    COMPARISONS = 1 << 3,
+    COPIES = 1 << 4,
+    STORAGE = 1 << 5,
+    ALL_CLASSES = (1 << 6) - 1,
+};
+
+static unsigned class_of_mode(unsigned mode)
+{
+    switch (mode) {
+    case BURIN_MODE_UNIFORM:
+    case BURIN_MODE_PUSH:
+        return UNIFORMS;
+    case BURIN_MODE_INPUT:
+        return INPUTS;
+    case BURIN_MODE_STORAGE:
+        return STORAGE;
+    default:
+        return 0;
+    }
+}
+
+/* Constants stand in no function, so their class is what is made of nothing else. */
+static unsigned class_of(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_DEREF || (op == BURIN_OP_LOAD && burin_loads_fixed_state(m, ref)))
+        return class_of_mode(burin_mode_of(m, burin_arg(m, ref, 0)));
+    if (burin_is_memory_intrinsic(op) || burin_is_io_intrinsic(op))
+        return burin_is_reorderable(m, ref) || burin_loads_fixed_state(m, ref)
+                   ? class_of_mode(burin_intrinsic_mode(op))
+                   : 0;
+    if (!burin_is(m, ref, BURIN_SPECULATABLE) || !burin_is_reorderable(m, ref))
+        return 0;
+    unsigned classes = CONSTANTS;
+    burin_for_args(arg, m, ref)
+        classes = burin_has_flag(m, *arg, BURIN_GLOBAL) ? classes : 0;
+    classes |= op >= BURIN_OP_IEQ && op <= BURIN_OP_IS_INF ? COMPARISONS : 0;
+    return classes | (op >= BURIN_OP_COPY && op <= BURIN_OP_SHUFFLE ? COPIES : 0);
+}
+
+static bool is_local(const burin_module *m, burin_ref operand)
+{
+    return !burin_has_flag(m, operand, BURIN_GLOBAL) && !burin_is(m, operand, BURIN_IS_MARKER);
+}
+
+/* A stretch of straight code, which a marker or a conditional jump begins. Runs count from 1. */
+typedef struct run {
+    burin_ref start;
+    uint32_t region; /* The first run of its region. */
+    uint32_t parent; /* The run that ends with the opener of that region's construct. */
+    uint32_t depth;
+    uint32_t loop; /* `parent` for the innermost loop round it, or 0. */
+} run;
+
+typedef struct sinker {
+    burin_module *m;
+    unsigned classes;
+    BURIN_VECTOR(run) runs;
+} sinker;
+
+static bool starts_run(const burin_module *m, burin_ref ref)
+{
+    return burin_is(m, ref, BURIN_IS_MARKER) || burin_op_of(m, ref) == BURIN_OP_JUMP_IF;
+}
+
+static void list_runs(sinker *s, burin_ref func)
+{
+    const burin_module *m = s->m;
+    s->runs.count = 0;
+    burin_push(m->scratch, s->runs, (run){0});
+    burin_for_body(ref, m, func) {
+        const burin_op op = burin_op_of(m, ref);
+        const uint32_t last = s->runs.count - 1;
+        run next = s->runs.items[last];
+        burin_at(m, ref)->mark = 0;
+        if (burin_opens_construct(op))
+            next = (run){0, last + 1, last, next.depth + 1, op == BURIN_OP_LOOP ? last : next.loop};
+        else if (op == BURIN_OP_END)
+            next = s->runs.items[next.parent];
+        else if (burin_is(m, ref, BURIN_IS_MARKER))
+            next.region = last + 1;
+        next.start = ref;
+        if (starts_run(m, ref))
+            burin_push(m->scratch, s->runs, next);
+    }
+}
+
+/* The latest run that comes before both on every path. */
+static uint32_t common_run(const sinker *s, uint32_t a, uint32_t b)
+{
+    const run *runs = s->runs.items;
+    while (runs[a].region != runs[b].region) {
+        if (runs[a].depth >= runs[b].depth)
+            a = runs[a].parent;
+        else
+            b = runs[b].parent;
+    }
+    return a < b ? a : b;
+}
+
+/* The mark of what has moved, or is waiting to. */
+#define DISPLACED UINT32_MAX
+
+/* Debug info does not hold a value back, and cannot follow it. */
+static bool check_debug(burin_module *m, burin_ref debug)
+{
+    bool is_lost = false;
+    burin_for_args(arg, m, debug)
+        is_lost |= is_local(m, *arg) && burin_at(m, *arg)->mark == DISPLACED;
+    if (is_lost)
+        burin_forget_debug(m, debug);
+    return is_lost;
+}
+
+/* Goes backwards, so that a value's users have settled before it. Its mark is their common run. */
+static bool sink_function(sinker *s, burin_ref func)
+{
+    burin_module *m = s->m;
+    bool changed = false;
+    list_runs(s, func);
+    uint32_t here = s->runs.count - 1;
+    for (burin_ref ref = burin_peer(m, burin_body(m, func)), earlier = 0; ref && !burin_failed(m);
+         ref = earlier) {
+        const run *runs = s->runs.items;
+        earlier = burin_prev(m, ref);
+        if (burin_op_of(m, ref) == BURIN_OP_DEBUG)
+            continue;
+        here -= starts_run(m, ref);
+        uint32_t place = burin_op_of(m, ref) == BURIN_OP_CASE ? runs[here + 1].parent : here;
+        if (class_of(m, ref) & s->classes && burin_at(m, ref)->mark)
+            for (place = burin_at(m, ref)->mark; runs[place].loop != runs[here].loop;)
+                place = runs[place].loop;
+        /* Nothing may come between a loop's last exit and its back edge. */
+        if (place > here && burin_op_of(m, runs[place].start) == BURIN_OP_JUMP_IF &&
+            burin_is_back_edge(m, burin_next(m, runs[place].start)))
+            place--;
+        if (place > here) {
+            burin_move_range(m, ref, ref, burin_after_params(m, runs[place].start));
+            burin_at(m, ref)->mark = DISPLACED;
+            changed = true;
+        }
+        burin_for_args(arg, m, ref) {
+            uint32_t *users = &burin_at(m, *arg)->mark;
+            if (is_local(m, *arg) && burin_op_of(m, *arg) != BURIN_OP_PARAM)
+                *users = *users ? common_run(s, *users, place) : place;
+        }
+    }
+    if (burin_has_debug_info(m))
+        burin_for_body(ref, m, func)
+            if (burin_op_of(m, ref) == BURIN_OP_DEBUG)
+                check_debug(m, ref);
+    return changed;
+}
+
+bool burin_sink(burin_module *m)
+{
+    sinker s = {.m = m, .classes = burin_pass_option(m, "classes", ALL_CLASSES)};
+    bool changed = false;
+    burin_for_functions(func, m)
+        changed |= sink_function(&s, func);
+    return changed;
+}
+
+/* A mark says whether the instruction is waiting, out of the list, for its first user. */
+typedef struct mover {
+    burin_module *m;
+    burin_refs waiting, stack, old_order;
+} mover;
+
+static burin_ref waiting_operand(const burin_module *m, burin_ref ref)
+{
+    burin_for_args(arg, m, ref)
+        if (is_local(m, *arg) && burin_at(m, *arg)->mark)
+            return *arg;
+    return 0;
+}
+
+/* Puts `ref` back ahead of `before`, after those of its operands that wait too. */
+static void release(mover *v, burin_ref ref, burin_ref before)
+{
+    burin_module *m = v->m;
+    burin_push(m->scratch, v->stack, ref);
+    while (v->stack.count && !burin_failed(m)) {
+        burin_ref operand = waiting_operand(m, burin_top(v->stack));
+        if (operand) {
+            burin_push(m->scratch, v->stack, operand);
+            continue;
+        }
+        burin_at(m, burin_top(v->stack))->mark = false;
+        burin_insert_before(m, burin_pop(v->stack), before);
+    }
+}
+
+/* What the branch itself needs goes last of all. */
+static void end_run(mover *v, burin_ref branch)
+{
+    burin_module *m = v->m;
+    const burin_op op = burin_op_of(m, branch);
+    const bool has_condition = op == BURIN_OP_IF || op == BURIN_OP_SWITCH || op == BURIN_OP_JUMP_IF;
+    const burin_ref condition = has_condition ? burin_arg(m, branch, op == BURIN_OP_JUMP_IF) : 0;
+    burin_for_items(i, v->waiting)
+        if (burin_at(m, v->waiting.items[i])->mark && v->waiting.items[i] != condition)
+            release(v, v->waiting.items[i], branch);
+    v->waiting.count = 0;
+}
+
+static bool move_function(mover *v, burin_ref func, unsigned classes)
+{
+    burin_module *m = v->m;
+    bool changed = false;
+    v->old_order.count = 0;
+    burin_for_body(ref, m, func) {
+        burin_at(m, ref)->mark = class_of(m, ref) & classes ? DISPLACED : 0;
+        if (burin_op_of(m, ref) == BURIN_OP_DEBUG) {
+            changed |= check_debug(m, ref);
+            continue;
+        }
+        burin_push(m->scratch, v->old_order, ref);
+        if (burin_at(m, ref)->mark) {
+            burin_push(m->scratch, v->waiting, ref);
+            burin_remove(m, ref);
+            continue;
+        }
+        if (starts_run(m, ref) || burin_is(m, ref, BURIN_IS_TERMINATOR))
+            end_run(v, ref);
+        burin_for_args(arg, m, ref)
+            if (is_local(m, *arg) && burin_at(m, *arg)->mark)
+                release(v, *arg, ref);
+    }
+    uint32_t index = 0;
+    burin_for_body(ref, m, func)
+        changed |= burin_op_of(m, ref) != BURIN_OP_DEBUG && ref != v->old_order.items[index++];
+    return changed;
+}
+
+bool burin_move(burin_module *m)
+{
+    mover v = {.m = m};
+    const unsigned classes = burin_pass_option(m, "classes", ALL_CLASSES);
+    bool changed = false;
+    burin_for_functions(func, m)
+        changed |= move_function(&v, func, classes);
+    return changed;
+}

@@ -1,0 +1,196 @@
+/* Matches what the user has set with the module's specialisation constants. */
+#include "ir/ir.h"
+#include "passes/opt/specialize.h"
+#include "support/decimal.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { BOOL_BYTES = 4, LONGEST_LIST = 700, LONGEST_ITEM = 80 };
+
+static bool find_id(const burin_module *m, burin_ref ref, uint32_t *id)
+{
+    burin_ref note = burin_op_of(m, ref) == BURIN_OP_SPEC_CONST
+                         ? burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID)
+                         : 0;
+    *id = note ? burin_literal_arg(m, note, 2) : 0;
+    return note != 0;
+}
+
+static const char *name_of(const burin_module *m, burin_ref ref)
+{
+    return burin_at(m, ref)->name ? burin_text_of(m, burin_at(m, ref)->name) : "";
+}
+
+static int describe(const burin_module *m, burin_ref constant, char *text, size_t size)
+{
+    static const char *const classes[] = {"", "bool", "u", "i", "f", "encoded f"};
+    const burin_type_info info = burin_value_info(m, constant);
+    const char *name = name_of(m, constant);
+    uint32_t id = 0;
+    find_id(m, constant, &id);
+    /* A width of 0 prints as nothing. */
+    return snprintf(text, size, "%u%s%.40s (%s%.0u)", (unsigned)id, *name ? " " : "", name,
+                    classes[info.kind], info.kind == BURIN_CLASS_BOOL ? 0U : info.bits);
+}
+
+static void complain(burin_module *m, const char *mistake)
+{
+    char list[LONGEST_LIST + LONGEST_ITEM] = "none";
+    int length = 0;
+    unsigned left_out = 0;
+    uint32_t id = 0;
+    burin_for_declarations(ref, m) {
+        if (!find_id(m, ref, &id))
+            continue;
+        left_out += length > LONGEST_LIST;
+        if (left_out)
+            continue;
+        length += snprintf(list + length, sizeof list - (size_t)length, "%s", length ? ", " : "");
+        length += describe(m, ref, list + length, sizeof list - (size_t)length);
+    }
+    burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT, "%s; the module has %s%s%.0u%s",
+                         mistake, list, left_out ? " and " : "", left_out, left_out ? " more" : "");
+}
+
+static bool is_word(const char *text, const char *word)
+{
+    for (; *word; text++, word++)
+        if ((*text | ('a' - 'A')) != *word)
+            return false;
+    return !*text;
+}
+
+/* Hexadecimal gives the bits, so it may set the sign's too. */
+static bool read_integer(const char *text, burin_type_info info, uint64_t *bits)
+{
+    static const char digits[] = "0123456789abcdef";
+    const bool is_negative = *text == '-';
+    text += is_negative || *text == '+';
+    const unsigned base = text[0] == '0' && (text[1] == 'x' || text[1] == 'X') ? 16 : 10;
+    text += base == 16 ? 2 : 0;
+    const char *start = text;
+    uint64_t value = 0;
+    for (const char *digit;
+         *text && (digit = memchr(digits, *text | (*text > '9' ? 'a' - 'A' : 0), base)); text++) {
+        if (value > (UINT64_MAX - (uint64_t)(digit - digits)) / base)
+            return false;
+        value = value * base + (uint64_t)(digit - digits);
+    }
+    const bool is_signed = info.kind == BURIN_CLASS_SINT && (base == 10 || is_negative);
+    const uint64_t most = UINT64_MAX >> (64 - info.bits + is_signed);
+    *bits = is_negative ? 0 - value : value;
+    return text != start && (!*text || is_word(text, "u")) &&
+           (is_negative ? is_signed && value <= most + 1 : value <= most);
+}
+
+static bool read_float(const char *text, burin_type_info info, uint64_t *bits)
+{
+    const uint8_t exponent = info.bits == 16 ? 5 : info.bits == 32 ? 8 : 11;
+    text += *text == '+';
+    char padded[LONGEST_ITEM];
+    const bool is_negative = *text == '-';
+    if (text[is_negative] == '.' && snprintf(padded, sizeof padded, "%s0%s", is_negative ? "-" : "",
+                                             text + is_negative) < LONGEST_ITEM)
+        text = padded;
+    size_t length = strlen(text);
+    length -= length > 1 && text[length - 1] == 'f' && text[length - 2] <= '9';
+    return info.kind == BURIN_CLASS_FLOAT &&
+           burin_read_decimal(
+               (burin_float_format){exponent, (uint8_t)(info.bits - exponent - 1), false}, text,
+               length, bits);
+}
+
+static bool read_value(const burin_setting *setting, burin_type_info info, uint64_t *bits)
+{
+    const char *text = setting->text;
+    const bool is_bool = info.kind == BURIN_CLASS_BOOL;
+    if (!text) {
+        *bits = is_bool ? setting->bits != 0 : setting->bits;
+        return setting->size == (is_bool ? BOOL_BYTES : info.bits / 8U);
+    }
+    if (!is_bool)
+        return burin_is_integer(info) ? read_integer(text, info, bits)
+                                      : read_float(text, info, bits);
+    *bits = is_word(text, "true") || is_word(text, "1");
+    return *bits || is_word(text, "false") || is_word(text, "0");
+}
+
+static void give_value(burin_module *m, burin_ref constant, const burin_setting *setting)
+{
+    uint64_t bits = 0;
+    if (read_value(setting, burin_value_info(m, constant), &bits)) {
+        burin_ref value = burin_const(m, burin_type_of(m, constant), bits);
+        burin_at(m, constant)->mark = value;
+        return;
+    }
+    char target[LONGEST_ITEM];
+    char mistake[3 * LONGEST_ITEM];
+    describe(m, constant, target, sizeof target);
+    if (setting->text)
+        snprintf(mistake, sizeof mistake, "'%.60s' is no value for specialisation constant %s",
+                 setting->text, target);
+    else
+        snprintf(mistake, sizeof mistake, "%u bytes are no value for specialisation constant %s",
+                 (unsigned)setting->size, target);
+    complain(m, mistake);
+}
+
+typedef struct known {
+    burin_ref ref;
+    uint32_t id;
+} known;
+
+typedef BURIN_VECTOR(known) constants;
+
+static const char AMBIGUOUS[] = "more than one specialisation constant is called";
+
+/* A name stands for an id, which several constants may share. */
+static const char *find_named(const burin_module *m, const constants *all, const char *name,
+                              uint32_t *id)
+{
+    bool is_found = false;
+    burin_for_items(i, *all) {
+        if (!*name || strcmp(name_of(m, all->items[i].ref), name) != 0)
+            continue;
+        if (is_found && *id != all->items[i].id)
+            return AMBIGUOUS;
+        *id = all->items[i].id;
+        is_found = true;
+    }
+    return is_found ? NULL : "no specialisation constant is called";
+}
+
+static void apply(burin_module *m, const constants *all, const burin_setting *setting)
+{
+    char mistake[2 * LONGEST_ITEM];
+    uint32_t id = setting->id;
+    const char *fault = setting->name ? find_named(m, all, setting->name, &id) : NULL;
+    bool is_found = false;
+    for (uint32_t i = 0; i < all->count && !fault; i++) {
+        is_found |= all->items[i].id == id;
+        if (all->items[i].id == id)
+            give_value(m, all->items[i].ref, setting);
+    }
+    /* Another stage may have it. */
+    if (is_found || (m->stage && fault != AMBIGUOUS))
+        return;
+    if (fault)
+        snprintf(mistake, sizeof mistake, "%s '%.60s'", fault, setting->name);
+    else
+        snprintf(mistake, sizeof mistake, "no specialisation constant has the id %u", (unsigned)id);
+    complain(m, mistake);
+}
+
+void burin_match_settings(burin_module *m, const burin_setting *settings, size_t count)
+{
+    constants all = {0};
+    burin_for_declarations(ref, m) {
+        known constant = {ref, 0};
+        burin_at(m, ref)->mark = 0;
+        if (find_id(m, ref, &constant.id))
+            burin_push(m->scratch, all, constant);
+    }
+    for (size_t i = 0; i < count && !burin_failed(m); i++)
+        apply(m, &all, &settings[i]);
+}

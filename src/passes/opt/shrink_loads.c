@@ -1,0 +1,156 @@
+/* Loads the parts of an aggregate that are used, where those are less than the whole. They are
+ * loaded where the whole was, so what is written in between does not matter.
+ *
+ * A load's mark is what its parts would cost, from 1; or 0 if it stays whole. */
+#include "analysis/pointers.h"
+#include "ir/debug_info.h"
+#include "ir/ir.h"
+#include "passes/opt/passes.h"
+
+enum { MAX_COST = 1 << 12, MAX_PARTS_DESCRIBED = 16, MAX_ROUNDS = 4, MIN_LARGE_COST = 24 };
+
+uint32_t burin_cost_of_moving(const burin_module *m, burin_ref type, uint32_t limit)
+{
+    const burin_type_info info = burin_info(m, type);
+    const uint32_t count = burin_member_count(m, type);
+    uint64_t cost = 1U + (info.rows ? info.rows : 1U) * (info.columns ? info.columns : 1U);
+    if (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY)
+        cost = count ? 1 + (uint64_t)count *
+                               (burin_cost_of_moving(m, burin_arg(m, type, 0), limit) - 1)
+                     : limit;
+    else if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT && count)
+        for (uint32_t i = 0, sum = 1; i < count && sum < limit; i++)
+            cost = sum += burin_cost_of_moving(m, burin_arg(m, type, i), limit - sum + 1) - 1;
+    return cost < limit ? (uint32_t)cost : limit;
+}
+
+bool burin_is_large(const burin_module *m, burin_ref type)
+{
+    return burin_is_aggregate(m, type) &&
+           burin_cost_of_moving(m, type, MIN_LARGE_COST) == MIN_LARGE_COST;
+}
+
+static bool is_aggregate_load(const burin_module *m, burin_ref ref)
+{
+    return burin_op_of(m, ref) == BURIN_OP_LOAD && burin_is_aggregate(m, burin_type_of(m, ref)) &&
+           burin_is_plain_data(m, burin_type_of(m, ref)) &&
+           burin_pointee_of(m, burin_arg(m, ref, 0)) &&
+           !(burin_access_mask(m, ref) & ~(uint32_t)BURIN_MEMORY_ACCESS_ALIGNED) &&
+           !burin_is_volatile(m, ref);
+}
+
+static bool can_load_part(const burin_module *m, burin_ref extract)
+{
+    burin_ref type = burin_type_of(m, burin_arg(m, extract, 0));
+    for (uint32_t i = 1; i < burin_arg_count(m, extract); i++) {
+        if (burin_literal_arg(m, extract, i) >= burin_member_count(m, type))
+            return false;
+        type = burin_member_type(m, type, burin_literal_arg(m, extract, i));
+    }
+    /* Only a number's alignment is known without the layout. */
+    return !burin_access_mask(m, burin_arg(m, extract, 0)) ||
+           burin_info(m, type).kind != BURIN_CLASS_OTHER;
+}
+
+static void note_uses(const burin_module *m, burin_ref ref)
+{
+    burin_for_args(arg, m, ref) {
+        burin_inst *load = burin_at(m, *arg);
+        if (load->op != BURIN_OP_LOAD || !load->mark)
+            continue;
+        bool is_part = burin_op_of(m, ref) == BURIN_OP_EXTRACT && can_load_part(m, ref) &&
+                       load->mark < MAX_COST && (load->mark == 1 || !m->prefers_small);
+        load->mark =
+            is_part ? load->mark + burin_cost_of_moving(m, burin_type_of(m, ref), MAX_COST) : 0;
+    }
+}
+
+static void load_part(burin_module *m, burin_ref extract, burin_ref whole)
+{
+    const burin_ref pointer = burin_arg(m, whole, 0);
+    const burin_ref type =
+        burin_pointer_type(m, burin_storage_of(m, pointer), burin_type_of(m, extract));
+    burin_ref place = burin_emit(m, whole, BURIN_OP_DEREF, type, pointer, 0);
+    burin_set_flag(m, place, burin_at(m, pointer)->flags & BURIN_NON_UNIFORM);
+    for (uint32_t i = 1; i < burin_arg_count(m, extract); i++)
+        burin_append(m, place, burin_const_u32(m, burin_literal_arg(m, extract, i)));
+
+    burin_ref part = burin_emit(m, whole, BURIN_OP_LOAD, burin_type_of(m, extract), place, 0);
+    burin_set_flag(m, part, burin_at(m, extract)->flags & BURIN_RELAXED);
+    if (burin_access_mask(m, whole)) {
+        uint32_t stated = burin_literal_arg(m, whole, 2);
+        uint32_t natural = (burin_value_info(m, extract).bits + 7U) / 8U;
+        burin_append(m, part, burin_arg(m, whole, 1));
+        burin_append(m, part, burin_literal(m, stated < natural ? stated : natural));
+    }
+    burin_morph(m, extract, BURIN_OP_COPY);
+    burin_append(m, extract, part);
+}
+
+static bool is_shrunk(const burin_module *m, burin_ref ref)
+{
+    return burin_op_of(m, ref) == BURIN_OP_LOAD && burin_at(m, ref)->mark;
+}
+
+/* A debugger gets the parts, which are the new records just ahead of the whole, in its place. */
+static void describe_parts(burin_module *m, burin_ref debug, burin_ref first_new)
+{
+    bool is_lost = false;
+    burin_for_args(arg, m, debug)
+        is_lost |= is_shrunk(m, *arg);
+    if (!is_lost)
+        return;
+    const burin_ref whole = burin_bound_by(m, debug, BURIN_DEBUG_VALUE);
+    burin_ref part = is_shrunk(m, whole) ? burin_prev(m, whole) : 0;
+    for (unsigned i = 0; i < MAX_PARTS_DESCRIBED && part >= first_new &&
+                         burin_op_of(m, part) == BURIN_OP_LOAD && !burin_failed(m);
+         i++) {
+        const burin_ref place = burin_arg(m, part, 0);
+        burin_append_from(m, burin_rebind(m, debug, BURIN_DEBUG_VALUE, part, burin_next(m, debug)),
+                          place, 1);
+        part = burin_prev(m, place);
+    }
+    burin_forget_debug(m, debug);
+}
+
+bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func)
+{
+    burin_refs loads = {0};
+    burin_for_body(ref, m, func) {
+        if (loads.count && burin_op_of(m, ref) != BURIN_OP_DEBUG)
+            note_uses(m, ref);
+        burin_at(m, ref)->mark = is_aggregate_load(m, ref) && burin_push(m->scratch, loads, ref);
+    }
+    burin_for_items(i, loads) {
+        burin_inst *load = burin_at(m, loads.items[i]);
+        load->mark =
+            load->mark > 1 && load->mark <= burin_cost_of_moving(m, load->type, MAX_COST + 1);
+    }
+    const burin_ref first_new = m->count;
+    bool changed = false;
+    burin_for_insts(ref, m, loads.count ? loads.items[0] : 0, 0) {
+        const burin_ref whole = burin_op_of(m, ref) == BURIN_OP_EXTRACT ? burin_arg(m, ref, 0) : 0;
+        if (is_shrunk(m, whole)) {
+            load_part(m, ref, whole);
+            changed = true;
+        }
+    }
+    if (changed && burin_has_debug_info(m))
+        burin_for_insts(ref, m, loads.items[0], 0)
+            if (burin_op_of(m, ref) == BURIN_OP_DEBUG && ref < first_new)
+                describe_parts(m, ref, first_new);
+    burin_for_items(i, loads)
+        if (burin_at(m, loads.items[i])->mark)
+            burin_remove(m, loads.items[i]);
+    return changed;
+}
+
+void burin_shrink_loads_again(burin_module *m)
+{
+    for (unsigned i = 0; i == 0 || (i < MAX_ROUNDS && burin_split_choices(m)); i++) {
+        burin_copy_prop(m);
+        burin_dce(m);
+    }
+    burin_for_functions(func, m)
+        burin_shrink_aggregate_loads(m, func);
+}

@@ -1,0 +1,102 @@
+/* Computes and loads only the components that are demanded, and equal ones once. A narrowed result
+ * is spread back to its old type for its users, and the next walk folds such shuffles into those
+ * that narrow the users' operands. */
+#include "analysis/alias.h"
+#include "analysis/components.h"
+#include "analysis/demand.h"
+#include "analysis/pointers.h"
+#include "ir/ir.h"
+#include "passes/opt/passes.h"
+
+static uint32_t lanes_of(const burin_module *m, burin_ref value)
+{
+    burin_type_info info = burin_value_info(m, value);
+    return burin_is_vector(info) && burin_is_plain_data(m, burin_type_of(m, value)) ? info.rows : 0;
+}
+
+static bool are_same_lane(burin_component_source a, burin_component_source b)
+{
+    return (a.scalar && a.scalar == b.scalar) ||
+           (a.vector && a.vector == b.vector && a.index == b.index);
+}
+
+static bool are_equal_lanes(const burin_module *m, burin_ref ref, uint32_t a, uint32_t b)
+{
+    burin_for_args(arg, m, ref)
+        if (lanes_of(m, *arg) &&
+            !are_same_lane(burin_trace_component(m, *arg, a), burin_trace_component(m, *arg, b)))
+            return false;
+    return true;
+}
+
+static burin_narrowing plan_narrowing(const burin_module *m, burin_ref ref, bool merges_equals)
+{
+    burin_narrowing plan = {0};
+    for (uint32_t lane = 0; lane < lanes_of(m, ref); lane++) {
+        if (!(burin_demanded_components(m, ref) >> lane & 1))
+            continue;
+        uint32_t to = merges_equals ? 0 : plan.count;
+        while (to < plan.count && !are_equal_lanes(m, ref, plan.kept[to], lane))
+            to++;
+        if (to == plan.count)
+            plan.kept[plan.count++] = lane;
+        plan.source[lane] = to;
+    }
+    return plan;
+}
+
+static burin_ref narrow_type(burin_module *m, burin_ref value, uint32_t count)
+{
+    return burin_vector_type(m, burin_arg(m, burin_type_of(m, value), 0), count);
+}
+
+static bool narrow_arithmetic(burin_module *m, burin_ref ref)
+{
+    burin_for_args(arg, m, ref)
+        if (!burin_is_scalar(burin_value_info(m, *arg)) && lanes_of(m, *arg) != lanes_of(m, ref))
+            return false;
+    const burin_narrowing plan = plan_narrowing(m, ref, true);
+    if (!plan.count || plan.count == lanes_of(m, ref) || burin_is_only_for_storing(m, ref))
+        return false;
+
+    burin_ref narrow = burin_duplicate(m, ref);
+    for (uint32_t i = 0; i < burin_arg_count(m, narrow); i++)
+        if (lanes_of(m, burin_arg(m, ref, i)))
+            burin_set_arg(m, narrow, i,
+                          burin_emit_swizzle(m, ref, burin_arg(m, ref, i), plan.kept, plan.count));
+    burin_ref type = narrow_type(m, ref, plan.count);
+    burin_at(m, narrow)->type = type;
+    if (plan.count == 1 && burin_op_of(m, narrow) == BURIN_OP_VECTOR_TIMES_SCALAR)
+        burin_change_op(m, narrow, BURIN_OP_FMUL);
+    burin_insert_before(m, narrow, ref);
+    burin_spread(m, ref, narrow, &plan);
+    return true;
+}
+
+/* A logical pointer reaches one component or all of them. */
+static bool narrow_load(burin_module *m, burin_ref load)
+{
+    const burin_ref pointer = burin_arg(m, load, 0);
+    const burin_narrowing plan = plan_narrowing(m, load, false);
+    if (plan.count != 1 || burin_arg_count(m, load) > 1 || burin_is_volatile(m, load) ||
+        burin_op_of(m, burin_type_of(m, pointer)) != BURIN_OP_TYPE_POINTER)
+        return false;
+    burin_ref type = narrow_type(m, load, 1);
+    burin_ref narrow = burin_duplicate(m, load);
+    burin_set_arg(m, narrow, 0, burin_emit_member_pointer(m, load, pointer, plan.kept[0]));
+    burin_at(m, narrow)->type = type;
+    burin_insert_before(m, narrow, load);
+    burin_spread(m, load, narrow, &plan);
+    return true;
+}
+
+bool burin_narrow_vector(burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_LOAD)
+        return lanes_of(m, ref) && narrow_load(m, ref);
+    return (burin_is(m, ref, BURIN_COMPONENTWISE) || op == BURIN_OP_BITCAST) &&
+           op != BURIN_OP_COPY && !burin_has_flag(m, ref, BURIN_INVARIANT) && lanes_of(m, ref) &&
+           (op != BURIN_OP_BITCAST || lanes_of(m, burin_arg(m, ref, 0))) &&
+           narrow_arithmetic(m, ref);
+}

@@ -1,0 +1,10 @@
+/* Evaluates arithmetic whose operands are constants. */
+#ifndef BURIN_PASSES_OPT_SIMPLIFY_CONSTANT_FOLD_H
+#define BURIN_PASSES_OPT_SIMPLIFY_CONSTANT_FOLD_H
+
+#include "ir/module.h"
+
+/* The constant that a well-typed instruction with a signature computes, or 0 to leave it alone. */
+burin_ref burin_fold_constant(burin_module *m, burin_ref inst);
+
+#endif

@@ -1,0 +1,281 @@
+/* Points uses past the instructions that only move data. What is taken out of a composite comes
+ * from whatever put it in, and a vector is gathered from its sources in one step if one will do. */
+#include "analysis/components.h"
+#include "passes/opt/simplify/simplify.h"
+
+/* Keeps a long chain of inserts from costing its square. */
+enum { MAX_STEPS = 32 };
+
+typedef struct gather {
+    burin_op op;
+    uint32_t count;
+    burin_ref args[2 + BURIN_MAX_COMPONENTS];
+} gather;
+
+static bool is_undefined(burin_component_source lane)
+{
+    return !lane.scalar && !lane.vector;
+}
+
+static burin_ref as_constant(burin_module *m, burin_ref type, const burin_component_source *lanes,
+                             uint32_t count)
+{
+    burin_ref members[BURIN_MAX_COMPONENTS] = {0};
+    burin_ref any = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_undefined(lanes[i]) && burin_op_of(m, lanes[i].scalar) != BURIN_OP_CONST)
+            return 0;
+        any = any ? any : lanes[i].scalar;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        members[i] = lanes[i].scalar ? lanes[i].scalar : any;
+    return any ? burin_const_composite(m, type, members, count) : burin_undef(m, type);
+}
+
+/* The vector that the lanes from `lanes` on spell out whole, in order; or 0. */
+static burin_ref whole_vector(const burin_module *m, const burin_component_source *lanes,
+                              uint32_t count)
+{
+    burin_ref vector = 0;
+    for (uint32_t i = 0; i < count && !vector; i++)
+        vector = lanes[i].vector;
+    uint32_t width = vector ? burin_value_info(m, vector).rows : 0;
+    for (uint32_t i = 0; i < width; i++)
+        if (i == count ||
+            (!is_undefined(lanes[i]) && (lanes[i].vector != vector || lanes[i].index != i)))
+            return 0;
+    return vector;
+}
+
+/* An undefined lane repeats another, so that no more of a source is demanded. */
+static bool plan_shuffle(burin_module *m, const burin_component_source *lanes, uint32_t count,
+                         gather *plan)
+{
+    *plan = (gather){BURIN_OP_SHUFFLE, 2 + count, {0}};
+    burin_ref *sources = plan->args;
+    uint32_t spare = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        burin_ref vector = lanes[i].vector;
+        if (is_undefined(lanes[i]) || (vector && (vector == sources[0] || vector == sources[1])))
+            continue;
+        if (!vector || sources[1])
+            return false;
+        spare = sources[0] ? spare : lanes[i].index;
+        sources[sources[0] != 0] = vector;
+    }
+    sources[1] = sources[1] ? sources[1] : sources[0];
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t offset = lanes[i].vector == sources[0] ? 0 : burin_value_info(m, sources[0]).rows;
+        plan->args[2 + i] = burin_literal(m, lanes[i].vector ? offset + lanes[i].index : spare);
+    }
+    return true;
+}
+
+static bool plan_construct(const burin_module *m, const burin_component_source *lanes,
+                           uint32_t count, gather *plan)
+{
+    *plan = (gather){BURIN_OP_CONSTRUCT, 0, {0}};
+    for (uint32_t i = 0; i < count;) {
+        burin_ref run = whole_vector(m, lanes + i, count - i);
+        burin_ref piece = run ? run : lanes[i].scalar;
+        if (!piece)
+            return false;
+        plan->args[plan->count++] = piece;
+        i += burin_value_info(m, piece).rows;
+    }
+    return true;
+}
+
+static burin_ref follow_plan(burin_module *m, burin_ref ref, const gather *plan)
+{
+    bool is_same = burin_op_of(m, ref) == plan->op && burin_arg_count(m, ref) == plan->count;
+    for (uint32_t i = 0; is_same && i < plan->count; i++)
+        is_same = burin_arg(m, ref, i) == plan->args[i];
+    if (is_same)
+        return 0;
+    burin_morph(m, ref, plan->op);
+    for (uint32_t i = 0; i < plan->count; i++)
+        burin_append(m, ref, plan->args[i]);
+    return ref;
+}
+
+static burin_ref regather(burin_module *m, burin_ref ref)
+{
+    const burin_ref type = burin_type_of(m, ref);
+    const uint32_t count = burin_info(m, type).rows;
+    burin_component_source lanes[BURIN_MAX_COMPONENTS];
+    for (uint32_t i = 0; i < count; i++) {
+        lanes[i] = burin_trace_component(m, ref, i);
+        if (lanes[i].vector == ref)
+            return 0;
+    }
+    burin_ref constant = as_constant(m, type, lanes, count);
+    if (constant)
+        return constant;
+    burin_ref whole = whole_vector(m, lanes, count);
+    if (whole && burin_type_of(m, whole) == type)
+        return whole;
+    gather plan;
+    return plan_shuffle(m, lanes, count, &plan) || plan_construct(m, lanes, count, &plan)
+               ? follow_plan(m, ref, &plan)
+               : 0;
+}
+
+/* Is it an extract with the same first `length` operands as `model`, and then one more? */
+static bool extends_path(const burin_module *m, burin_ref ref, burin_ref model, uint32_t length)
+{
+    if (burin_op_of(m, ref) != BURIN_OP_EXTRACT || burin_arg_count(m, ref) != length + 1)
+        return false;
+    for (uint32_t i = 0; i < length; i++)
+        if (burin_arg(m, ref, i) != burin_arg(m, model, i))
+            return false;
+    return true;
+}
+
+/* An aggregate that is put together from all its own members. */
+static burin_ref reassemble(burin_module *m, burin_ref construct)
+{
+    const burin_ref first = burin_arg(m, construct, 0);
+    const uint32_t count = burin_arg_count(m, construct);
+    if (!count || burin_op_of(m, first) != BURIN_OP_EXTRACT || burin_arg_count(m, first) < 2 ||
+        count != burin_member_count(m, burin_type_of(m, construct)))
+        return 0;
+    const uint32_t length = burin_arg_count(m, first) - 1;
+    for (uint32_t i = 0; i < count; i++)
+        if (!extends_path(m, burin_arg(m, construct, i), first, length) ||
+            burin_literal_arg(m, burin_arg(m, construct, i), length) != i)
+            return 0;
+    burin_ref type = burin_type_of(m, burin_arg(m, first, 0));
+    for (uint32_t i = 1; i < length; i++)
+        type = burin_member_type(m, type, burin_literal_arg(m, first, i));
+    if (type != burin_type_of(m, construct))
+        return 0;
+    burin_morph(m, construct, BURIN_OP_EXTRACT);
+    burin_append_from(m, construct, first, 0);
+    burin_truncate(m, construct, length);
+    return construct;
+}
+
+/* An extract's progress: the part that its operands from `next` on name, inside `source`. */
+typedef struct search {
+    burin_ref extract, source;
+    uint32_t next;
+} search;
+
+static bool pass_insert(const burin_module *m, search *s)
+{
+    uint32_t next = s->next;
+    for (uint32_t i = 2; i < burin_arg_count(m, s->source); i++, next++) {
+        if (next == burin_arg_count(m, s->extract))
+            return false;
+        if (burin_arg(m, s->source, i) != burin_arg(m, s->extract, next)) {
+            s->source = burin_arg(m, s->source, 1);
+            return true;
+        }
+    }
+    *s = (search){s->extract, burin_arg(m, s->source, 0), next};
+    return true;
+}
+
+/* The two sides differ in layout, which matters only if the part does. */
+static bool pass_logical_copy(const burin_module *m, search *s)
+{
+    burin_ref original = burin_arg(m, s->source, 0);
+    burin_ref type = burin_type_of(m, original);
+    for (uint32_t i = s->next; i < burin_arg_count(m, s->extract); i++)
+        type = burin_member_type(m, type, burin_literal_arg(m, s->extract, i));
+    if (type != burin_type_of(m, s->extract))
+        return false;
+    s->source = original;
+    return true;
+}
+
+static bool search_further(burin_module *m, search *s)
+{
+    uint32_t index = burin_literal_arg(m, s->extract, s->next);
+    burin_ref type = burin_type_of(m, s->source);
+    if (index >= burin_member_count(m, type) || burin_op_of(m, type) == BURIN_OP_TYPE_VECTOR)
+        return false;
+    burin_ref member = 0;
+    switch (burin_op_of(m, s->source)) {
+    case BURIN_OP_INSERT:
+        return pass_insert(m, s);
+    case BURIN_OP_COPY_LOGICAL:
+        return pass_logical_copy(m, s);
+    case BURIN_OP_CONSTRUCT:
+        member = burin_arg(m, s->source, index);
+        break;
+    default:
+        member = burin_const_member(m, s->source, index);
+    }
+    if (member)
+        *s = (search){s->extract, member, s->next + 1};
+    return member != 0;
+}
+
+static burin_ref extract_lane(burin_module *m, search s)
+{
+    burin_ref type = burin_type_of(m, s.extract);
+    burin_component_source lane =
+        burin_trace_component(m, s.source, burin_literal_arg(m, s.extract, s.next));
+    if (lane.scalar || !lane.vector)
+        return lane.scalar ? lane.scalar : burin_undef(m, type);
+    gather plan = {BURIN_OP_EXTRACT, 2, {lane.vector, burin_literal(m, lane.index)}};
+    return follow_plan(m, s.extract, &plan);
+}
+
+static burin_ref forward_extract(burin_module *m, burin_ref extract)
+{
+    const uint32_t count = burin_arg_count(m, extract);
+    search s = {extract, burin_arg(m, extract, 0), 1};
+    for (unsigned steps = 0; steps < MAX_STEPS && s.next < count && search_further(m, &s);)
+        steps++;
+    if (s.next == count)
+        return s.source;
+    burin_ref type = burin_type_of(m, s.source);
+    if (burin_is_vector(burin_info(m, type)) && burin_is_plain_data(m, type))
+        return extract_lane(m, s);
+    bool merges = burin_op_of(m, s.source) == BURIN_OP_EXTRACT && burin_member_count(m, type);
+    if (!merges && s.source == burin_arg(m, extract, 0))
+        return 0;
+
+    burin_ref old = burin_duplicate(m, extract);
+    burin_truncate(m, extract, 0);
+    if (merges)
+        burin_append_from(m, extract, s.source, 0);
+    else
+        burin_append(m, extract, s.source);
+    burin_append_from(m, extract, old, s.next);
+    return extract;
+}
+
+burin_ref burin_forward_copies(burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    switch (op) {
+    case BURIN_OP_COPY:
+        return burin_arg(m, ref, 0);
+    case BURIN_OP_EXTRACT:
+        return forward_extract(m, ref);
+    case BURIN_OP_SELECT:
+        return burin_arg(m, ref, 1) == burin_arg(m, ref, 2) ? burin_arg(m, ref, 1) : 0;
+    case BURIN_OP_CONSTRUCT:
+    case BURIN_OP_INSERT:
+    case BURIN_OP_SHUFFLE:
+        if (!burin_is_plain_data(m, burin_type_of(m, ref)))
+            return 0;
+        if (burin_is_vector(burin_value_info(m, ref)))
+            return regather(m, ref);
+        return op == BURIN_OP_CONSTRUCT ? reassemble(m, ref) : 0;
+    case BURIN_OP_IMAGE:
+    case BURIN_OP_COPY_LOGICAL: {
+        burin_ref wrapped = burin_arg(m, ref, 0);
+        bool undoes =
+            burin_op_of(m, wrapped) == (op == BURIN_OP_IMAGE ? BURIN_OP_SAMPLED_IMAGE : op);
+        burin_ref original = undoes ? burin_arg(m, wrapped, 0) : 0;
+        return original && burin_type_of(m, original) == burin_type_of(m, ref) ? original : 0;
+    }
+    default:
+        return 0;
+    }
+}

@@ -1,0 +1,88 @@
+/* Numbers values: an instruction that depends only on its operands and on fixed state is replaced
+ * by an equal one that is in scope. Scope is lexical, so the table is a stack. Convergent
+ * operations are left alone, since equal ones differ under different control flow. */
+#include "passes/opt/simplify/simplify.h"
+#include "support/hash.h"
+
+/* The survivor takes these over. Any other flag keeps two instructions apart. */
+enum {
+    MERGED_FLAGS = BURIN_EXACT | BURIN_INVARIANT | BURIN_NON_UNIFORM | BURIN_NON_UNIFORM_TEXTURE
+};
+
+enum { WINDOW = 4096 };
+#define LOCAL_BITS UINT32_C(0xFFFFFF)
+
+/* A literal counts as negative. */
+static burin_ref later(burin_ref a, burin_ref b)
+{
+    return (a ^ UINT32_C(0x80000000)) > (b ^ UINT32_C(0x80000000)) ? a : b;
+}
+
+/* Unused inline operands are zero. */
+static uint32_t hash_of(const burin_module *m, burin_ref ref)
+{
+    const burin_inst *inst = burin_at(m, ref);
+    const burin_ref *args = burin_args(m, ref);
+    const bool swaps = burin_is(m, ref, BURIN_COMMUTATIVE) && args[0] > args[1];
+    uint32_t hash =
+        burin_hash_three(args[swaps], args[!swaps], args[2], inst->op + (inst->type << 10));
+    for (uint32_t i = BURIN_INLINE_ARGS; i < inst->count; i++)
+        hash = burin_hash(hash, args[i]);
+    if (inst->count > BURIN_INLINE_ARGS)
+        return hash;
+
+    /* Near code then has near buckets, which keeps a huge function's look-ups in the cache. */
+    const burin_ref latest = later(later(args[0], args[1]), args[2]);
+    return (hash & ~LOCAL_BITS) | ((latest + hash % WINDOW) & LOCAL_BITS);
+}
+
+static bool are_equal(const burin_module *m, burin_ref a, burin_ref b)
+{
+    const burin_inst *x = burin_at(m, a);
+    const burin_inst *y = burin_at(m, b);
+    if (x->op != y->op || x->type != y->type || x->count != y->count ||
+        x->decorations != y->decorations || (x->flags ^ y->flags) & ~MERGED_FLAGS)
+        return false;
+    /* Invariant code must not take on the precision or the operand order of other code. */
+    const bool is_invariant = (x->flags | y->flags) & BURIN_INVARIANT;
+    if (is_invariant && (x->flags ^ y->flags) & BURIN_EXACT)
+        return false;
+    const burin_ref *left = burin_args(m, a);
+    const burin_ref *right = burin_args(m, b);
+    bool are_swapped = !is_invariant && burin_is(m, a, BURIN_COMMUTATIVE) && left[0] == right[1] &&
+                       left[1] == right[0];
+    for (uint32_t i = are_swapped ? 2 : 0; i < x->count; i++)
+        if (left[i] != right[i])
+            return false;
+    return true;
+}
+
+burin_ref burin_find_equivalent(burin_walk *w, burin_ref ref, uint32_t *hash)
+{
+    burin_module *m = w->m;
+    *hash = hash_of(m, ref);
+    for (uint32_t i = w->buckets[*hash & (w->bucket_count - 1)]; i;
+         i = w->numbered.items[i - 1].previous) {
+        const burin_numbered *earlier = &w->numbered.items[i - 1];
+        if (earlier->hash == *hash && are_equal(m, earlier->ref, ref)) {
+            burin_set_flag(m, earlier->ref, burin_at(m, ref)->flags & MERGED_FLAGS);
+            return earlier->ref;
+        }
+    }
+    return 0;
+}
+
+void burin_remember_value(burin_walk *w, burin_ref ref, uint32_t hash)
+{
+    uint32_t *bucket = &w->buckets[hash & (w->bucket_count - 1)];
+    if (burin_push(w->m->scratch, w->numbered, (burin_numbered){ref, hash, *bucket}))
+        *bucket = w->numbered.count;
+}
+
+void burin_forget_values(burin_walk *w, uint32_t count)
+{
+    while (w->numbered.count > count) {
+        burin_numbered last = burin_pop(w->numbered);
+        w->buckets[last.hash & (w->bucket_count - 1)] = last.previous;
+    }
+}

@@ -1,0 +1,17 @@
+/* Removes a store that a later one is sure to overwrite before anything can read it. */
+#include "passes/opt/simplify/memory_log.h"
+
+bool burin_remove_overwritten(burin_lookback *look)
+{
+    burin_lookback near = burin_look_for_stores(look);
+    /* Under robust access a whole may be dropped as stray where its part was not. */
+    const bool covers_parts = !(near.path.mode & near.w->robust_modes);
+    bool changed = false;
+    while (burin_look_back(&near) && near.found.store) {
+        if (near.overlap == BURIN_SAME_PLACE || (near.overlap == BURIN_INSIDE && covers_parts)) {
+            burin_drop_store(near.w, near.index);
+            changed = true;
+        }
+    }
+    return changed;
+}

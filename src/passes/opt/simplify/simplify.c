@@ -1,0 +1,344 @@
+/* The forward walk itself: it keeps track of constructs and edges, and hands each record to the
+ * ingredients that are switched on. */
+#include "passes/opt/simplify/simplify.h"
+
+#include "analysis/alias.h"
+#include "analysis/pointers.h"
+#include "passes/opt/passes.h"
+#include "passes/opt/simplify/constant_fold.h"
+#include "support/hash.h"
+
+/* A param comes just before the other values of its region. */
+static uint32_t definition_time(uint32_t clock, bool is_param)
+{
+    return 2 * clock + !is_param;
+}
+
+static burin_ref improve_any(burin_walk *w, burin_ref ref)
+{
+    burin_module *m = w->m;
+    burin_ref better = 0;
+    if (w->ingredients & BURIN_COPY_PROP)
+        better = burin_forward_copies(m, ref);
+    if (!better && w->ingredients & BURIN_COPY_PROP)
+        better = burin_fold_composite(m, ref);
+    if (!better && w->ingredients & BURIN_CONSTANT_FOLD)
+        better = burin_use_constants(m, ref);
+    if (!better && w->ingredients & BURIN_OPT_UNDEF)
+        better = burin_exploit_undef(m, ref);
+    return better;
+}
+
+static burin_ref improve(burin_walk *w, burin_ref ref)
+{
+    burin_module *m = w->m;
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_DEREF)
+        return w->ingredients & BURIN_OPT_DEREF ? burin_shorten_deref(m, ref) : 0;
+    burin_ref better = 0;
+    /* Of those ingredients, only folding has anything to say about plain arithmetic. */
+    if (!burin_is_arithmetic(op) || !burin_is(m, ref, BURIN_COMPONENTWISE))
+        better = improve_any(w, ref);
+    else if (w->ingredients & BURIN_CONSTANT_FOLD &&
+             burin_is(m, burin_arg(m, ref, 0), BURIN_IS_CONSTANT))
+        better = burin_fold_constant(m, ref);
+    return !better && w->rewriter.rewrite ? w->rewriter.rewrite(w, ref) : better;
+}
+
+/* A twin has been improved already, and is far cheaper to look for than a rule. */
+static burin_ref simplify_pure(burin_walk *w, burin_ref ref)
+{
+    const bool numbers = w->ingredients & BURIN_CSE;
+    for (; !burin_failed(w->m); w->changed = true) {
+        uint32_t hash = 0;
+        burin_ref better = numbers ? burin_find_equivalent(w, ref, &hash) : 0;
+        better = better ? better : improve(w, ref);
+        if (!better && numbers)
+            burin_remember_value(w, ref, hash);
+        if (better != ref)
+            return better;
+    }
+    return 0;
+}
+
+static burin_ref simplify_impure(burin_walk *w, burin_ref ref)
+{
+    if (w->ingredients & BURIN_CSE && burin_loads_fixed_state(w->m, ref)) {
+        uint32_t hash = 0;
+        const burin_ref twin = burin_find_equivalent(w, ref, &hash);
+        if (twin)
+            return twin;
+        burin_remember_value(w, ref, hash);
+    }
+    return w->modes && burin_op_of(w->m, ref) == BURIN_OP_LOAD ? burin_log_load(w, ref) : 0;
+}
+
+burin_ref burin_simplify_value(burin_walk *w, burin_ref ref)
+{
+    burin_module *m = w->m;
+    if (burin_failed(m))
+        return BURIN_POISON;
+    burin_at(m, ref)->mark = definition_time(w->clock, burin_op_of(m, ref) == BURIN_OP_PARAM);
+    const burin_ref better =
+        burin_is_reorderable(m, ref) ? simplify_pure(w, ref) : simplify_impure(w, ref);
+    if (!better)
+        return ref;
+    burin_replace(m, ref, better);
+    w->changed = true;
+    return better;
+}
+
+static void add_edge(burin_walk *w, burin_ref ref)
+{
+    burin_label *label = burin_label_of(w, burin_target_of(w->m, ref));
+    burin_edge edge = {.ref = ref, .previous = label->edges};
+    if (w->trail.count && burin_is(w->m, ref, BURIN_IS_JUMP))
+        burin_send_variables(w, &edge);
+    if (burin_push(w->m->scratch, w->edges, edge))
+        label->edges = w->edges.count - 1;
+}
+
+static void start_label(burin_walk *w, burin_ref label, uint32_t scope)
+{
+    burin_label *found = burin_label_of(w, label);
+    found->scope = scope;
+    found->trail = w->trail.count;
+    found->numbered = w->numbered.count;
+    found->remembered = w->remembered.count;
+    found->conditions = w->conditions.count;
+    if (burin_is_edge(w->m, label))
+        add_edge(w, label);
+}
+
+static void open_loop(burin_walk *w, burin_ref loop)
+{
+    start_label(w, loop, definition_time(w->clock, true));
+    burin_carry_variables(w, loop);
+    start_label(w, burin_peer(w->m, loop), definition_time(w->clock, false));
+    burin_top(w->open).trail = w->trail.count;
+    /* Older shaders wait on shared memory with no barrier. */
+    burin_clobber(w, burin_label_of(w, loop)->written | BURIN_MODE_SHARED);
+}
+
+static void open_construct(burin_walk *w, burin_ref opener)
+{
+    burin_module *m = w->m;
+    if (burin_op_of(m, opener) == BURIN_OP_SWITCH)
+        burin_for_parts(part, m, opener)
+            burin_resolve_args(m, part);
+    if (burin_op_of(m, opener) == BURIN_OP_IF)
+        burin_use_known_condition(w, opener, 0);
+    if (w->ingredients & BURIN_DEAD_CF)
+        burin_resolve_branch(w, opener);
+    burin_frame frame = {opener, burin_peer(m, opener), w->trail.count, w->accesses.count};
+    if (burin_failed(m) || !burin_push(m->scratch, w->open, frame))
+        return;
+    burin_for_parts(part, m, opener)
+        start_label(w, part, definition_time(w->clock, true));
+    if (burin_op_of(m, opener) == BURIN_OP_IF)
+        burin_learn_condition(w, burin_arg(m, opener, 0), true);
+    else if (burin_op_of(m, opener) == BURIN_OP_LOOP)
+        open_loop(w, opener);
+}
+
+static void close_loop(burin_walk *w, burin_ref loop)
+{
+    bool repeats = w->edges.items[burin_label_of(w, loop)->edges].previous != 0;
+    if (!repeats && w->ingredients & BURIN_DEAD_CF)
+        burin_unwrap_loop(w, loop);
+    else if (w->ingredients & BURIN_REMOVE_PHIS)
+        burin_remove_trivial_params(w, loop);
+}
+
+static void leave_region(burin_walk *w, const burin_label *next)
+{
+    burin_restore_variables(w, next->trail);
+    burin_forget_values(w, next->numbered);
+    burin_forget_accesses(w, next->remembered);
+    w->conditions.count = next->conditions;
+}
+
+static void enter_part(burin_walk *w, burin_ref part)
+{
+    burin_module *m = w->m;
+    const burin_op op = burin_op_of(m, part);
+    const burin_op construct = burin_op_of(m, burin_top(w->open).opener);
+    const bool prunes = w->ingredients & BURIN_DEAD_CF;
+    if (construct == BURIN_OP_BLOCK && prunes && burin_dissolve_block(w, part))
+        return;
+    if (construct == BURIN_OP_LOOP && op == BURIN_OP_END)
+        close_loop(w, burin_peer(m, part));
+
+    const burin_label *label = burin_label_of(w, part);
+    leave_region(w, label);
+    if (op == BURIN_OP_END) {
+        w->open.count--;
+    } else {
+        burin_top(w->open).closer = burin_peer(m, part);
+        burin_top(w->open).accesses = w->accesses.count;
+    }
+    if (op == BURIN_OP_ELSE)
+        burin_learn_condition(w, burin_arg(m, burin_top(w->open).opener, 0), false);
+    if (op == BURIN_OP_ELSE || construct == BURIN_OP_BODY || burin_failed(m))
+        return;
+
+    if (!label->edges && prunes)
+        burin_empty_region(w, part);
+    if (w->changes.count)
+        burin_merge_variables(w, part);
+    if (w->ingredients & BURIN_REMOVE_PHIS)
+        burin_remove_trivial_params(w, part);
+}
+
+static void visit_jump(burin_walk *w, burin_ref jump)
+{
+    burin_module *m = w->m;
+    if (burin_op_of(m, jump) == BURIN_OP_JUMP_IF) {
+        burin_use_known_condition(w, jump, 1);
+        if (w->ingredients & BURIN_DEAD_CF && !burin_resolve_jump_if(w, jump))
+            return;
+    }
+    add_edge(w, jump);
+    const burin_ref label = burin_arg(m, jump, 0);
+    const bool is_conditional = burin_op_of(m, jump) == BURIN_OP_JUMP_IF;
+    if (is_conditional)
+        burin_learn_condition(w, burin_arg(m, jump, 1), burin_has_flag(m, jump, BURIN_NEGATED));
+    if (is_conditional || burin_op_of(m, label) != BURIN_OP_END ||
+        burin_peer(m, label) != burin_top(w->open).opener)
+        w->last_exit = w->accesses.count;
+}
+
+static void visit_plain(burin_walk *w, burin_ref ref)
+{
+    burin_module *m = w->m;
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_STORE && w->ingredients & BURIN_OPT_UNDEF && burin_stores_nothing(m, ref)) {
+        burin_remove(m, ref);
+        w->changed = true;
+    } else if (op == BURIN_OP_STORE && w->modes) {
+        burin_log_store(w, ref);
+    } else {
+        if (op == BURIN_OP_SELECT)
+            burin_use_known_condition(w, ref, 0);
+        else if (op != BURIN_OP_LOAD && !burin_is_reorderable(m, ref))
+            burin_note_effects(w, ref);
+        burin_simplify_value(w, ref);
+    }
+}
+
+static void visit(burin_walk *w, burin_ref ref)
+{
+    burin_module *m = w->m;
+    burin_resolve_args(m, ref);
+    if (burin_is_arithmetic(burin_op_of(m, ref))) {
+        burin_simplify_value(w, ref);
+    } else if (burin_is(m, ref, BURIN_IS_MARKER)) {
+        w->clock = burin_at(m, ref)->mark;
+        if (burin_opens_construct(burin_op_of(m, ref)))
+            open_construct(w, ref);
+        else
+            enter_part(w, ref);
+    } else if (burin_is(m, ref, BURIN_IS_JUMP)) {
+        visit_jump(w, ref);
+    } else if (w->variables.count && burin_promote(w, ref)) {
+        w->changed = true;
+    } else {
+        visit_plain(w, ref);
+    }
+}
+
+static bool simplify_function(burin_walk w, burin_ref func)
+{
+    burin_module *m = w.m;
+    w.bucket_count = burin_table_size(burin_scan_for_walk(&w, func) / 2);
+    w.buckets = burin_arena_zeroed(m->scratch, w.bucket_count, sizeof *w.buckets);
+    burin_push(m->scratch, w.edges, (burin_edge){0});
+    burin_for_body(ref, m, func)
+        visit(&w, ref);
+    if (w.has_late_forwards)
+        burin_resolve_function(m, func);
+    return w.changed;
+}
+
+bool burin_walk_module(burin_module *m, unsigned ingredients, burin_rewriter rewriter)
+{
+    burin_walk start = {.m = m, .ingredients = ingredients, .rewriter = rewriter};
+    if (ingredients & BURIN_MEMORY_SUB_PASSES) {
+        start.modes = burin_pass_option(m, "modes", BURIN_ALL_MODES);
+        start.robust_modes = burin_pass_option(m, "robust", BURIN_ROBUST_MODES);
+    }
+    bool changed = false;
+    burin_for_functions(func, m) {
+        burin_arena_mark mark = m->scratch->top;
+        changed |= simplify_function(start, func);
+        burin_arena_release(m->scratch, mark);
+    }
+    return changed;
+}
+
+static bool walk_with(burin_module *m, unsigned ingredients)
+{
+    return burin_walk_module(m, ingredients, (burin_rewriter){0});
+}
+
+bool burin_vars_to_ssa(burin_module *m)
+{
+    return walk_with(m, BURIN_VARS_TO_SSA | BURIN_REMOVE_PHIS);
+}
+
+bool burin_copy_prop(burin_module *m)
+{
+    return walk_with(m, BURIN_COPY_PROP);
+}
+
+bool burin_opt_deref(burin_module *m)
+{
+    return walk_with(m, BURIN_OPT_DEREF);
+}
+
+bool burin_constant_fold(burin_module *m)
+{
+    return walk_with(m, BURIN_CONSTANT_FOLD);
+}
+
+bool burin_opt_undef(burin_module *m)
+{
+    return walk_with(m, BURIN_OPT_UNDEF);
+}
+
+bool burin_cse(burin_module *m)
+{
+    return walk_with(m, BURIN_CSE);
+}
+
+bool burin_remove_phis(burin_module *m)
+{
+    return walk_with(m, BURIN_REMOVE_PHIS);
+}
+
+bool burin_dead_cf(burin_module *m)
+{
+    bool changed = walk_with(m, BURIN_DEAD_CF);
+    return (!burin_failed(m) && burin_remove_dead_constructs(m)) || changed;
+}
+
+bool burin_opt_if(burin_module *m)
+{
+    bool changed = walk_with(m, BURIN_KNOWN_CONDITIONS);
+    return burin_tidy_ifs(m) || changed;
+}
+
+bool burin_copy_prop_vars(burin_module *m)
+{
+    return walk_with(m, BURIN_COPY_PROP_VARS);
+}
+
+bool burin_dead_writes(burin_module *m)
+{
+    return walk_with(m, BURIN_DEAD_WRITES);
+}
+
+bool burin_combine_stores(burin_module *m)
+{
+    return walk_with(m, BURIN_COMBINE_STORES | BURIN_COPY_PROP);
+}

@@ -1,0 +1,190 @@
+/* Keeps each promoted variable's value as the walk goes. Loads become that value, stores replace
+ * it, and a label gains a param for each variable that some edge into it has changed.
+ *
+ * A trail logs what each region overwrote, so leaving one costs only as much as it changed. A
+ * variable that will not be read after the region is never logged. */
+#include "analysis/pointers.h"
+#include "passes/opt/simplify/debug_values.h"
+#include "passes/opt/simplify/simplify.h"
+
+static uint32_t clock_at(const burin_walk *w, burin_ref marker)
+{
+    return burin_at(w->m, marker)->mark;
+}
+
+static burin_ref value_of(burin_walk *w, const burin_variable *variable)
+{
+    return variable->value ? burin_resolve(w->m, variable->value)
+                           : burin_undef(w->m, burin_pointee_of(w->m, variable->var));
+}
+
+static void assign(burin_walk *w, burin_variable *variable, burin_ref value)
+{
+    const burin_frame *here = &burin_top(w->open);
+    burin_binding old = {(uint32_t)(variable - w->variables.items), variable->value,
+                         variable->logged_at};
+    if (variable->logged_at <= here->trail && variable->dies >= clock_at(w, here->closer) &&
+        burin_push(w->m->scratch, w->trail, old))
+        variable->logged_at = w->trail.count;
+    variable->value = value;
+    variable->stored_at = w->clock;
+}
+
+void burin_restore_variables(burin_walk *w, uint32_t count)
+{
+    while (w->trail.count > count) {
+        burin_binding old = burin_pop(w->trail);
+        w->variables.items[old.variable].value = old.value;
+        w->variables.items[old.variable].logged_at = old.logged_at;
+    }
+}
+
+static void give_precision(burin_module *m, burin_ref value, const burin_variable *variable)
+{
+    burin_set_flag(m, value, burin_at(m, variable->var)->flags & BURIN_RELAXED);
+}
+
+/* Makes the access an extract or an insert, with the pointer's path. */
+static burin_ref access_part(burin_walk *w, burin_ref ref, const burin_variable *variable)
+{
+    burin_module *m = w->m;
+    burin_ref pointer = burin_arg(m, ref, 0);
+    burin_ref stored = burin_op_of(m, ref) == BURIN_OP_STORE ? burin_arg(m, ref, 1) : 0;
+    burin_morph(m, ref, stored ? BURIN_OP_INSERT : BURIN_OP_EXTRACT);
+    if (stored) {
+        burin_at(m, ref)->type = burin_pointee_of(m, variable->var);
+        give_precision(m, ref, variable);
+        burin_append(m, ref, stored);
+    }
+    burin_append(m, ref, value_of(w, variable));
+    for (uint32_t i = 1; i < burin_arg_count(m, pointer); i++)
+        burin_append(m, ref, burin_literal(m, burin_at(m, burin_arg(m, pointer, i))->bits.low));
+    return burin_simplify_value(w, ref);
+}
+
+static void promote_access(burin_walk *w, burin_ref ref, burin_variable *variable)
+{
+    burin_module *m = w->m;
+    bool is_whole = burin_arg(m, ref, 0) == variable->var;
+    if (burin_op_of(m, ref) == BURIN_OP_LOAD) {
+        if (is_whole)
+            burin_replace(m, ref, value_of(w, variable));
+        else
+            access_part(w, ref, variable);
+        return;
+    }
+    if (variable->declared)
+        burin_describe_store(w, variable, ref);
+    if (is_whole) {
+        assign(w, variable, burin_arg(m, ref, 1));
+        burin_remove(m, ref);
+    } else {
+        assign(w, variable, access_part(w, ref, variable));
+    }
+}
+
+/* The record lives on out of the list, as one whole path, until its accesses have been walked. */
+static void promote_pointer(burin_walk *w, burin_ref ref, burin_variable *variable)
+{
+    burin_module *m = w->m;
+    burin_ref same = ref == variable->var ? 0 : burin_shorten_deref(m, ref);
+    if (ref == variable->var)
+        variable->value = burin_arg(m, ref, 0);
+    if (same && same != ref)
+        burin_replace(m, ref, same);
+    else
+        burin_remove(m, ref);
+}
+
+bool burin_promote(burin_walk *w, burin_ref ref)
+{
+    burin_module *m = w->m;
+    burin_op op = burin_op_of(m, ref);
+    bool is_access = op == BURIN_OP_LOAD || op == BURIN_OP_STORE;
+    burin_variable *variable = burin_variable_of(w, is_access ? burin_arg(m, ref, 0) : ref);
+    if (!variable)
+        return op == BURIN_OP_DEBUG && burin_promote_debug(w, ref);
+    if (variable->stays_in_memory) {
+        if (burin_at(m, ref)->mark & BURIN_MARK_DYNAMIC && burin_has_known_path(m, ref))
+            m->may_split_more |= --variable->unknown_paths == 0;
+        return false;
+    }
+    if (is_access)
+        promote_access(w, ref, variable);
+    else
+        promote_pointer(w, ref, variable);
+    return true;
+}
+
+/* `*before` stays the first record after the params. */
+static burin_ref add_param(burin_walk *w, const burin_variable *variable, burin_ref *before)
+{
+    burin_ref param = burin_create(w->m, BURIN_OP_PARAM, burin_pointee_of(w->m, variable->var));
+    give_precision(w->m, param, variable);
+    burin_insert_before(w->m, param, *before);
+    if (variable->declared)
+        *before = burin_describe_param(w, variable, param, *before);
+    return param;
+}
+
+/* The params' assignments are the trail's first entries in the loop, in order. */
+void burin_carry_variables(burin_walk *w, burin_ref loop)
+{
+    burin_module *m = w->m;
+    const burin_ref end = burin_end_of(m, loop);
+    burin_ref before = burin_after_params(m, loop);
+    const uint32_t start = clock_at(w, loop);
+    for (uint32_t i = burin_label_of(w, loop)->stores; i < burin_label_of(w, end)->stores; i++) {
+        burin_variable *variable = &w->variables.items[w->stores.items[i]];
+        if (variable->stays_in_memory || variable->born >= start || variable->dies < start ||
+            variable->logged_at > burin_top(w->open).trail)
+            continue;
+        if (variable->dies < clock_at(w, end))
+            variable->dies = clock_at(w, end) - 1;
+        burin_append(m, loop, value_of(w, variable));
+        assign(w, variable, add_param(w, variable, &before));
+    }
+}
+
+void burin_send_variables(burin_walk *w, burin_edge *edge)
+{
+    burin_module *m = w->m;
+    const burin_ref label = burin_arg(m, edge->ref, 0);
+    const bool goes_back = burin_op_of(m, label) == BURIN_OP_LOOP;
+    const uint32_t end =
+        goes_back ? burin_label_of(w, burin_peer(m, label))->trail : w->trail.count;
+    edge->first_change = w->changes.count;
+    for (uint32_t i = burin_label_of(w, label)->trail; i < end; i++) {
+        uint32_t index = w->trail.items[i].variable;
+        const burin_variable *variable = &w->variables.items[index];
+        if (goes_back)
+            burin_append(m, edge->ref, value_of(w, variable));
+        else if (variable->logged_at == i + 1 && variable->dies >= clock_at(w, label))
+            burin_push(m->scratch, w->changes, (burin_binding){index, variable->value, 0});
+    }
+    edge->change_count = w->changes.count - edge->first_change;
+}
+
+/* The variables hold what they did at the construct's start, which every edge is given first. */
+void burin_merge_variables(burin_walk *w, burin_ref label)
+{
+    burin_module *m = w->m;
+    burin_ref before = burin_after_params(m, label);
+    burin_for_edges(edge, w, label)
+        for (uint32_t i = 0; i < edge->change_count && !burin_failed(m); i++) {
+            burin_binding change = w->changes.items[edge->first_change + i];
+            burin_variable *variable = &w->variables.items[change.variable];
+            if (!variable->slot) {
+                burin_ref unchanged = value_of(w, variable);
+                burin_for_edges(other, w, label)
+                    burin_append(m, other->ref, unchanged);
+                variable->slot = burin_arg_count(m, edge->ref) - burin_first_value(m, edge->ref);
+                assign(w, variable, add_param(w, variable, &before));
+            }
+            burin_set_arg(m, edge->ref, burin_first_value(m, edge->ref) + variable->slot - 1,
+                          burin_resolve(m, change.value));
+        }
+    burin_for_edges(edge, w, label)
+        for (uint32_t i = 0; i < edge->change_count; i++)
+            w->variables.items[w->changes.items[edge->first_change + i].variable].slot = 0;
+}

@@ -1,0 +1,252 @@
+/* A fixed constant forwards to its value. Interned records must not change, so each that holds one,
+ * directly or not, is made again and forwards to the new one; the others change in place.
+ *
+ * A global's mark says how far it has got. */
+#include "passes/opt/specialize.h"
+
+#include "ir/validate.h"
+#include "passes/opt/simplify/simplify.h"
+
+enum { UNSEEN, WAITING, DONE, CHANGED /* A type that is done. */ };
+
+typedef struct specialiser {
+    burin_module *m;
+    burin_refs stack;
+    burin_refs changed_types; /* With all that hold them. */
+} specialiser;
+
+static void forward(burin_module *m, burin_ref old, burin_ref value)
+{
+    if (burin_has_flag(m, old, BURIN_DECLARED))
+        burin_undeclare(m, old);
+    burin_morph(m, old, BURIN_OP_FORWARD);
+    if (!burin_failed(m))
+        burin_at(m, old)->target = value;
+}
+
+static bool resolve_field(const burin_module *m, burin_ref *field)
+{
+    const burin_ref old = *field;
+    *field = burin_resolve(m, old);
+    return *field != old;
+}
+
+static bool resolve_fields(const burin_module *m, burin_ref ref)
+{
+    burin_inst *inst = burin_at(m, ref);
+    bool changed = resolve_field(m, &inst->decorations);
+    changed |= resolve_field(m, &inst->location);
+    changed |= burin_is(m, ref, BURIN_HAS_TYPE) && resolve_field(m, &inst->type);
+    burin_for_args(arg, m, ref)
+        changed |= resolve_field(m, arg);
+    return changed;
+}
+
+static bool has_only_constants(const burin_module *m, burin_ref ref)
+{
+    burin_for_args(arg, m, ref)
+        if (!burin_is(m, *arg, BURIN_IS_CONSTANT) && !burin_is_undef(m, *arg))
+            return false;
+    return true;
+}
+
+static bool check_specialised(burin_module *m, burin_ref ref)
+{
+    if (burin_failed(m) || burin_check_types(m, ref))
+        return !burin_failed(m);
+    const burin_report fault = *m->report;
+    burin_report_clear(m->report);
+    burin_refuse_values(m, "%s", fault.message);
+    return false;
+}
+
+/* The constant that a spec_op comes to, or 0. */
+static burin_ref fold(burin_module *m, burin_ref spec_op)
+{
+    burin_ref inst =
+        burin_create(m, (burin_op)burin_literal_arg(m, spec_op, 0), burin_type_of(m, spec_op));
+    burin_append_from(m, inst, spec_op, 1);
+    if (!check_specialised(m, inst))
+        return 0;
+    burin_ref value = inst;
+    while (value == inst && !burin_failed(m)) {
+        value = burin_use_constants(m, inst);
+        value = value ? value : burin_forward_copies(m, inst);
+    }
+    return value && burin_has_flag(m, value, BURIN_GLOBAL) ? value : 0;
+}
+
+/* An array cannot be empty. Where no layout depends on it, one element that is never used will do.
+ */
+static void pad_empty_array(burin_module *m, burin_ref type)
+{
+    const burin_ref length = burin_arg(m, type, 1);
+    if (burin_op_of(m, length) == BURIN_OP_CONST && !burin_const_bits(m, length) &&
+        !burin_at(m, type)->decorations)
+        burin_set_arg(m, type, 1, burin_const(m, burin_type_of(m, length), 1));
+}
+
+/* A struct changes in place, so what holds it has the operands that it had. */
+static bool holds_changed_type(const burin_module *m, burin_ref type)
+{
+    burin_for_args(arg, m, type)
+        if (burin_at(m, *arg)->mark == CHANGED)
+            return true;
+    return false;
+}
+
+/* Its operands are done. */
+static void update(specialiser *s, burin_ref ref)
+{
+    burin_module *m = s->m;
+    const bool is_type = burin_is(m, ref, BURIN_IS_TYPE);
+    const bool changed = resolve_fields(m, ref);
+    burin_ref value = burin_op_of(m, ref) == BURIN_OP_SPEC_OP ? fold(m, ref) : 0;
+    if (value) {
+        forward(m, ref, value);
+        return;
+    }
+    if (burin_op_of(m, ref) == BURIN_OP_TYPE_ARRAY)
+        pad_empty_array(m, ref);
+    const bool is_fixed =
+        burin_op_of(m, ref) == BURIN_OP_SPEC_COMPOSITE && has_only_constants(m, ref);
+    if (is_fixed)
+        burin_change_op(m, ref, BURIN_OP_CONST_COMPOSITE);
+    else if (burin_op_of(m, ref) == BURIN_OP_SPEC_CONSTANT_COMPOSITE_REPLICATE_EXT &&
+             has_only_constants(m, ref))
+        burin_change_op(m, ref, BURIN_OP_CONSTANT_COMPOSITE_REPLICATE_EXT);
+
+    if ((changed || is_fixed) && burin_has_flag(m, ref, BURIN_INTERNED)) {
+        value = burin_duplicate(m, ref);
+        burin_morph(m, ref, BURIN_OP_NONE);
+        value = is_type ? burin_finish_type(m, value) : burin_intern(m, value);
+        forward(m, ref, value);
+        burin_at(m, value)->mark = DONE;
+    } else if (is_type && !burin_has_flag(m, ref, BURIN_INTERNED | BURIN_RECURSIVE)) {
+        burin_finish_type(m, ref);
+    }
+    ref = value ? value : ref;
+    if (is_type && (changed || holds_changed_type(m, ref)) &&
+        burin_push(m->scratch, s->changed_types, ref))
+        burin_at(m, ref)->mark = CHANGED;
+    if (changed)
+        check_specialised(m, ref);
+}
+
+static void await(specialiser *s, burin_ref ref)
+{
+    if (burin_at(s->m, ref)->mark == UNSEEN && burin_has_flag(s->m, ref, BURIN_GLOBAL))
+        burin_push(s->m->scratch, s->stack, ref);
+}
+
+static void await_fields(specialiser *s, burin_ref ref)
+{
+    const burin_module *m = s->m;
+    await(s, burin_at(m, ref)->decorations);
+    await(s, burin_at(m, ref)->location);
+    if (burin_is(m, ref, BURIN_HAS_TYPE))
+        await(s, burin_type_of(m, ref));
+    burin_for_args(arg, m, ref)
+        await(s, *arg);
+}
+
+static void drain(specialiser *s)
+{
+    burin_module *m = s->m;
+    while (s->stack.count && !burin_failed(m)) {
+        const burin_ref ref = burin_top(s->stack);
+        const uint32_t state = burin_at(m, ref)->mark;
+        if (state < DONE)
+            burin_at(m, ref)->mark = state == UNSEEN ? WAITING : DONE;
+        if (state == UNSEEN) {
+            await_fields(s, ref);
+            continue;
+        }
+        s->stack.count--;
+        if (state == WAITING)
+            update(s, ref);
+    }
+}
+
+static bool has_stray_index(const burin_module *m, burin_ref ref, uint32_t composite)
+{
+    burin_ref type = burin_type_of(m, burin_arg(m, ref, composite));
+    for (uint32_t i = composite + 1; i < burin_arg_count(m, ref); i++) {
+        const uint64_t count = burin_known_length(m, type);
+        if (count && burin_literal_arg(m, ref, i) >= count)
+            return true;
+        type = burin_member_type(m, type, burin_literal_arg(m, ref, i));
+    }
+    return false;
+}
+
+/* What was well formed while a length was unknown may not be now, if only in code that never runs.
+ */
+static void mend(burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    burin_ref same = 0;
+    if (op == BURIN_OP_EXTRACT && has_stray_index(m, ref, 0))
+        same = burin_undef(m, burin_type_of(m, ref));
+    else if (op == BURIN_OP_INSERT && has_stray_index(m, ref, 1))
+        same = burin_arg(m, ref, 1);
+    else if (op == BURIN_OP_BITCAST &&
+             burin_type_of(m, burin_arg(m, ref, 0)) == burin_type_of(m, ref))
+        same = burin_arg(m, ref, 0);
+    else if (op == BURIN_OP_CONSTRUCT)
+        check_specialised(m, ref);
+    if (same) {
+        burin_morph(m, ref, BURIN_OP_COPY);
+        burin_append(m, ref, same);
+    }
+}
+
+static void fix_constants(burin_module *m, bool freezes)
+{
+    burin_for_declarations(ref, m) {
+        if (burin_op_of(m, ref) != BURIN_OP_SPEC_CONST)
+            continue;
+        burin_ref value = burin_at(m, ref)->mark;
+        if (!value && freezes)
+            value = burin_const(m, burin_type_of(m, ref), burin_const_bits(m, ref));
+        if (value && !burin_failed(m))
+            forward(m, ref, value);
+    }
+}
+
+void burin_set_spec_constants(burin_module *m, const burin_setting *settings, size_t count,
+                              bool freezes)
+{
+    specialiser s = {.m = m};
+    burin_match_settings(m, settings, count);
+    if (burin_failed(m) || !burin_may_contain(m, BURIN_OP_SPEC_CONST))
+        return;
+    fix_constants(m, freezes);
+    for (burin_ref ref = 0; ref < m->count; ref++)
+        burin_at(m, ref)->mark =
+            ref <= BURIN_DECLARATIONS || burin_op_of(m, ref) == BURIN_OP_FORWARD ? DONE : UNSEEN;
+
+    /* Finishing one may take others off the list. */
+    burin_refs declarations = {0};
+    burin_for_declarations(ref, m)
+        burin_push(m->scratch, declarations, ref);
+    burin_for_items(i, declarations) {
+        await(&s, declarations.items[i]);
+        drain(&s);
+    }
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func) {
+            await_fields(&s, ref);
+            drain(&s);
+            resolve_fields(m, ref);
+            if (s.changed_types.count && !burin_failed(m))
+                mend(m, ref);
+        }
+    /* A cycle leaves a record that was done before one of its operands. */
+    burin_for_declarations(ref, m)
+        resolve_fields(m, ref);
+    if (!burin_failed(m))
+        burin_specialize_modes(m);
+    if (!burin_failed(m) && s.changed_types.count)
+        burin_check_interface(m, &s.changed_types);
+}

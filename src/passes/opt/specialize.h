@@ -1,0 +1,31 @@
+/* Gives specialisation constants their values. */
+#ifndef BURIN_PASSES_OPT_SPECIALIZE_H
+#define BURIN_PASSES_OPT_SPECIALIZE_H
+
+#include "ir/module.h"
+
+typedef struct burin_setting {
+    char *name; /* NULL if it goes by `id`. */
+    uint32_t id;
+    char *text; /* NULL if the value is `size` bytes. */
+    uint64_t bits;
+    size_t size;
+} burin_setting;
+
+/* Fixes the constants that the settings name, the last winning, and if `freezes` the others too, at
+ * their defaults. All that follows from them is worked out, the lengths of arrays included. */
+void burin_set_spec_constants(burin_module *m, const burin_setting *settings, size_t count,
+                              bool freezes);
+
+/* specialize_modes.c: restates the workgroup's size, and fails if a mode no longer holds. */
+void burin_specialize_modes(burin_module *m);
+
+/* check_interface.c: fails if these types, which values have changed, no longer fit their offsets,
+ * strides or locations. */
+void burin_check_interface(burin_module *m, const burin_refs *changed_types);
+
+/* settings.c: the constant that the settings make of each spec_const goes in its mark, or else 0.
+ */
+void burin_match_settings(burin_module *m, const burin_setting *settings, size_t count);
+
+#endif

@@ -1,0 +1,111 @@
+/* Gives each member of a block of built-ins, such as gl_PerVertex, a variable of its own, with that
+ * member's decorations. Members that nothing names are never made.
+ *
+ * A block's mark is where its members' variables start in a list, from 1; or 0 if it stays. */
+#include "ir/ir.h"
+#include "passes/opt/passes.h"
+
+/* The per-vertex array, if there is one, takes the first index. */
+static uint32_t member_operand(const burin_module *m, burin_ref var)
+{
+    return burin_op_of(m, burin_pointee_of(m, var)) == BURIN_OP_TYPE_STRUCT ? 1 : 2;
+}
+
+static burin_ref block_of(const burin_module *m, burin_ref var)
+{
+    burin_ref type = burin_pointee_of(m, var);
+    return burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY ? burin_arg(m, type, 0) : type;
+}
+
+/* Transform feedback lays a block out as a whole. */
+static bool is_candidate(const burin_module *m, burin_ref var)
+{
+    return burin_op_of(m, var) == BURIN_OP_VAR && !burin_arg_count(m, var) &&
+           burin_op_of(m, block_of(m, var)) == BURIN_OP_TYPE_STRUCT &&
+           burin_is_decorated(m, block_of(m, var), BURIN_DECORATION_BUILT_IN) &&
+           !burin_is_decorated(m, block_of(m, var), BURIN_DECORATION_OFFSET);
+}
+
+static bool is_split(const burin_module *m, burin_ref ref)
+{
+    return burin_op_of(m, ref) == BURIN_OP_VAR && burin_has_flag(m, ref, BURIN_GLOBAL) &&
+           burin_at(m, ref)->mark;
+}
+
+static void take_member_notes(burin_module *m, burin_ref var, burin_ref block, uint32_t member)
+{
+    burin_at(m, var)->name = 0;
+    burin_for_decorations(note, m, block)
+    {
+        if (!burin_is_member_decoration(m, note) || burin_literal_arg(m, note, 1) != member)
+            continue;
+        const burin_op op = burin_op_of(m, note);
+        if (op == BURIN_OP_MEMBER_NAME) {
+            burin_at(m, var)->name = burin_arg(m, note, 2);
+            continue;
+        }
+        burin_ref own =
+            burin_start_decoration(m, (burin_op)(op - BURIN_OP_MEMBER_DECORATE + BURIN_OP_DECORATE),
+                                   burin_at(m, var)->decorations);
+        burin_append_from(m, own, note, 2);
+        own = burin_finish_decoration(m, own);
+        burin_at(m, var)->decorations = own;
+    }
+}
+
+static burin_ref make_member(burin_module *m, burin_ref whole, uint32_t member)
+{
+    const burin_ref block = block_of(m, whole);
+    burin_ref type = burin_arg(m, block, member);
+    if (block != burin_pointee_of(m, whole))
+        type = burin_array_type(m, type, burin_arg(m, burin_pointee_of(m, whole), 1));
+    type = burin_pointer_type(m, burin_storage_of(m, whole), type);
+    burin_ref var = burin_duplicate(m, whole);
+    burin_at(m, var)->type = type;
+    take_member_notes(m, var, block, member);
+    burin_declare(m, var, whole);
+    burin_list_beside(m, var, whole);
+    return var;
+}
+
+static void redirect(burin_module *m, burin_ref deref, burin_ref *members)
+{
+    const burin_ref whole = burin_arg(m, deref, 0);
+    const uint32_t chooser = member_operand(m, whole);
+    const uint32_t member = burin_at(m, burin_arg(m, deref, chooser))->bits.low;
+    burin_ref *var = &members[burin_at(m, whole)->mark - 1 + member];
+    *var = *var ? *var : make_member(m, whole, member);
+    burin_set_arg(m, deref, 0, *var);
+    for (uint32_t i = chooser; i + 1 < burin_arg_count(m, deref); i++)
+        burin_set_arg(m, deref, i, burin_arg(m, deref, i + 1));
+    burin_truncate(m, deref, burin_arg_count(m, deref) - 1);
+}
+
+bool burin_split_built_in_blocks(burin_module *m)
+{
+    uint32_t count = 0;
+    burin_for_declarations(ref, m) {
+        burin_at(m, ref)->mark = is_candidate(m, ref) ? count + 1 : 0;
+        count += is_candidate(m, ref) ? burin_arg_count(m, block_of(m, ref)) : 0;
+    }
+    burin_ref *members = burin_arena_zeroed(m->scratch, count + 1, sizeof *members);
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func)
+            burin_for_args(arg, m, ref)
+                if (is_split(m, *arg) && (burin_op_of(m, ref) != BURIN_OP_DEREF ||
+                                          burin_arg_count(m, ref) <= member_operand(m, *arg)))
+                    burin_at(m, *arg)->mark = 0;
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func)
+            if (burin_op_of(m, ref) == BURIN_OP_DEREF && is_split(m, burin_arg(m, ref, 0)))
+                redirect(m, ref, members);
+
+    bool changed = false;
+    burin_for_declarations(ref, m) {
+        changed |= is_split(m, ref);
+        if (is_split(m, ref))
+            burin_undeclare(m, ref);
+    }
+    burin_forget_undeclared(m);
+    return changed;
+}

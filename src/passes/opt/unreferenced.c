@@ -1,0 +1,71 @@
+/* Drops declarations, and entries of an interface, to which nothing refers. No code changes, so
+ * what dead code refers to stays. Marks are those of analysis/reachability.h. */
+#include "analysis/alias.h"
+#include "analysis/reachability.h"
+#include "ir/ir.h"
+#include "passes/resources/passes.h"
+
+typedef struct choice {
+    unsigned modes;
+    bool constants, functions;
+} choice;
+
+static bool may_go(const burin_module *m, burin_ref ref, choice chosen)
+{
+    if (burin_is_decorated(m, ref, BURIN_DECORATION_LINKAGE_ATTRIBUTES))
+        return false;
+    if (burin_op_of(m, ref) == BURIN_OP_VAR)
+        return burin_mode_of(m, ref) & chosen.modes;
+    if (burin_op_of(m, ref) == BURIN_OP_FUNC)
+        return chosen.functions && burin_may_contain(m, BURIN_OP_ENTRY_POINT);
+    /* The workgroup's size counts without a use. */
+    return chosen.constants && burin_is(m, ref, BURIN_IS_SPECIALIZABLE) &&
+           burin_built_in_of(m, ref) == BURIN_NO_DECORATION;
+}
+
+bool burin_remove_unreferenced(burin_module *m)
+{
+    const choice chosen = {burin_pass_option(m, "modes", BURIN_MODE_PRIVATE | BURIN_MODE_SHARED),
+                           burin_pass_option(m, "constants", false),
+                           burin_pass_option(m, "functions", false)};
+    burin_reach reach = burin_start_reach(m);
+    burin_for_declarations(ref, m)
+        if (!may_go(m, ref, chosen))
+            burin_reach_from(&reach, ref);
+    if (burin_failed(m))
+        return false;
+
+    bool changed = false;
+    burin_for_declarations(ref, m) {
+        if (burin_is_reached(&reach, ref))
+            continue;
+        burin_undeclare(m, ref);
+        changed = true;
+    }
+    return changed;
+}
+
+static bool trim_entry_point(burin_reach *reach, burin_ref entry)
+{
+    burin_module *m = reach->m;
+    const uint32_t count = burin_arg_count(m, entry);
+    uint32_t kept = BURIN_ENTRY_INTERFACE;
+    burin_reach_from(reach, burin_arg(m, entry, BURIN_ENTRY_FUNCTION));
+    for (uint32_t i = kept; i < count; i++)
+        if (burin_is_reached(reach, burin_arg(m, entry, i)))
+            burin_set_arg(m, entry, kept++, burin_arg(m, entry, i));
+    burin_truncate(m, entry, kept);
+    burin_forget_reach(reach);
+    return kept < count;
+}
+
+bool burin_trim_entry_points(burin_module *m)
+{
+    burin_reach reach = burin_start_reach(m);
+    reach.skips_debug = true;
+    bool changed = false;
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT)
+            changed |= trim_entry_point(&reach, ref);
+    return changed;
+}

@@ -1,0 +1,164 @@
+/* Tints the parser's own tokens, by their kind and their place in the line. */
+#include "highlight.h"
+
+#include "formats/text/lexer.h"
+#include "output.h"
+#include "report.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The terminal's own colours, so that they suit its background. */
+static const char *const terminal_palette[TINT_COUNT] = {
+    [TINT_PLAIN] = "\033[0m",  [TINT_KEYWORD] = "\033[1;35m", [TINT_OPERATION] = "\033[1m",
+    [TINT_LOCAL] = "\033[34m", [TINT_GLOBAL] = "\033[1;34m",  [TINT_LABEL] = "\033[35m",
+    [TINT_TYPE] = "\033[36m",  [TINT_CONSTANT] = "\033[33m",  [TINT_STRING] = "\033[32m",
+    [TINT_ASIDE] = "\033[2m",
+};
+
+static const char *const keywords[] = {
+    "func",
+    "if",
+    "else",
+    "switch",
+    "case",
+    "default",
+    "loop",
+    "block",
+    "yield",
+    "return",
+    "break",
+    "break_if",
+    "repeat",
+    "break_unless",
+    "unreachable",
+    "continue",
+    "continue_if",
+    "kill",
+    "continue_unless",
+    "fallthrough",
+    "fallthrough_if",
+    "fallthrough_unless",
+    "struct",
+    NULL,
+};
+static const char *const constants[] = {"true", "false", "undef", "null", "inf", "nan", NULL};
+static const char *const types[] = {"bool", "void", "sampler", NULL};
+
+typedef struct line_state {
+    bool wants_operation;
+    bool is_aside;    /* To its end. */
+    bool in_location; /* Which has no end but its parenthesis. */
+    unsigned open_brackets;
+} line_state;
+
+static bool is_among(burin_token token, const char *const *words)
+{
+    while (*words && !burin_is_word(token, *words))
+        words++;
+    return *words;
+}
+
+/* As in f32x4, u8, bf16, boolx2, or ptr with its `<`; but not f2u. A printed line ends with a
+ * newline, at which every search here stops. */
+static bool is_type_word(burin_token token)
+{
+    const char *width = token.text + strspn(token.text, "bfiu");
+    return is_among(token, types) || strncmp(token.text, "boolx", strlen("boolx")) == 0 ||
+           token.text[token.length] == '<' ||
+           (width > token.text && burin_is_digit(*width) && *width != '2');
+}
+
+static tint tint_of_word(burin_token token, line_state *line)
+{
+    const bool leads = line->wants_operation;
+    if (!isalpha((unsigned char)*token.text) || is_among(token, constants))
+        return TINT_CONSTANT;
+    line->wants_operation = false;
+    line->is_aside = leads && burin_is_word(token, "debug");
+    if (line->is_aside)
+        return TINT_ASIDE;
+    if (is_among(token, keywords))
+        return TINT_KEYWORD;
+    if (is_type_word(token))
+        return TINT_TYPE;
+    return leads && token.text[token.length] != ':' ? TINT_OPERATION : TINT_PLAIN;
+}
+
+static tint tint_of(burin_token token, line_state *line)
+{
+    if (token.kind == '\n')
+        *line = (line_state){.wants_operation = true};
+    line->open_brackets += token.kind == '[';
+    line->in_location |= token.kind == '!';
+    if (line->is_aside || line->open_brackets || line->in_location) {
+        line->open_brackets -= token.kind == ']' && line->open_brackets;
+        line->in_location &= token.kind != ')';
+        return TINT_ASIDE;
+    }
+    line->wants_operation |= token.kind == '=';
+    switch (token.kind) {
+    case BURIN_TOKEN_LOCAL:
+        return TINT_LOCAL;
+    case BURIN_TOKEN_GLOBAL:
+        return TINT_GLOBAL;
+    case BURIN_TOKEN_LABEL:
+        return TINT_LABEL;
+    case BURIN_TOKEN_TYPE:
+        return TINT_TYPE;
+    case BURIN_TOKEN_STRING:
+        return TINT_STRING;
+    case BURIN_TOKEN_WORD:
+        return tint_of_word(token, line);
+    default:
+        return TINT_PLAIN;
+    }
+}
+
+char *highlight(const char *text, size_t length, const char *const palette[TINT_COUNT])
+{
+    char *result = NULL;
+    size_t size = 0;
+    FILE *out = or_exit(open_memstream(&result, &size));
+    const char *end = text + length;
+    const char *done = text;
+    line_state line = {.wants_operation = true};
+    tint current = TINT_PLAIN;
+    for (burin_token token = burin_first_token(text, end);; token = burin_next_token(token, end)) {
+        const tint next = token.kind == BURIN_TOKEN_END ? TINT_PLAIN : tint_of(token, &line);
+        /* Each name stands alone, so that a page can pick it out. */
+        const bool goes_on = current == TINT_ASIDE && next == TINT_ASIDE;
+        if (current != TINT_PLAIN && !goes_on)
+            fputs(palette[TINT_PLAIN], out);
+        fwrite(done, 1, (size_t)(token.text - done), out);
+        if (next != TINT_PLAIN && !goes_on)
+            fputs(palette[next], out);
+        if (token.kind == BURIN_TOKEN_END)
+            break;
+        fwrite(token.text, 1, token.length, out);
+        done = token.text + token.length;
+        current = next;
+    }
+    return or_exit(fclose(out) == 0 ? result : NULL);
+}
+
+static bool wants_colour(void)
+{
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(refusal && *refusal) && terminal &&
+           strcmp(terminal, "dumb") != 0;
+}
+
+bool show_text(const char *text, size_t length)
+{
+    if (!wants_colour())
+        return write_output("-", (output){text, length, true});
+    char *coloured = highlight(text, length, terminal_palette);
+    const bool written = write_output("-", (output){coloured, strlen(coloured), true});
+    free(coloured);
+    return written;
+}

@@ -1,0 +1,46 @@
+#include "numbers.h"
+
+#include "interp/interp.h"
+#include "report.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool read_count(const char *flag, const char *text, uint64_t least, uint64_t most, uint64_t *value)
+{
+    if (!text)
+        return true;
+    char *end = NULL;
+    *value = strtoull(text, &end, 10);
+    return (isdigit((unsigned char)*text) && !*end && *value >= least && *value <= most) ||
+           complain("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", flag,
+                    least, most, text);
+}
+
+bool read_subgroup_size(const char *text, uint32_t *size)
+{
+    if (!text)
+        return true;
+    char *end = NULL;
+    unsigned long value = strtoul(text, &end, 10);
+    *size = (uint32_t)value;
+    return (!*end && value >= 4 && value <= BURIN_MAX_SUBGROUP_SIZE && !(value & (value - 1))) ||
+           complain("--subgroup-size takes 4, 8, 16, 32 or 64, not '%s'", text);
+}
+
+void print_plainly(const char *text)
+{
+    char *shown = spelt_out(text);
+    fputs(shown, stdout);
+    free(shown);
+}
+
+bool finish_printing(void)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           complain("<stdout>: cannot write: %s", strerror(errno));
+}

@@ -1,0 +1,287 @@
+/* Watches the passes, and hands page/page.js what it saw as JSON. A record keeps its ref from pass
+ * to pass, so the page pairs lines by that and has no need to guess from their text.
+ *
+ * Most lines last through many passes, so each is stored once, and a step lists their indices. */
+#include "page.h"
+
+#include "formats/text/text.h"
+#include "highlight.h"
+#include "ir/debug_info.h"
+#include "json.h"
+#include "metrics.h"
+#include "output.h"
+#include "overwrite.h"
+#include "page_facts.h"
+#include "passes/opt/passes.h"
+#include "paths.h"
+#include "pipeline/pipeline.h"
+#include "report.h"
+#include "rule_stats.h"
+#include "timing.h"
+#include "worker.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DATA_SLOT "{DATA}"
+
+static const unsigned char page[] = {
+#include "page.inc"
+    0};
+
+/* Printed text has no tabs. The letters are classes in page/page.css. */
+static const char *const palette[TINT_COUNT] = {
+    [TINT_PLAIN] = "\t ", [TINT_KEYWORD] = "\tk",  [TINT_OPERATION] = "\to",
+    [TINT_LOCAL] = "\tv", [TINT_GLOBAL] = "\tg",   [TINT_LABEL] = "\tl",
+    [TINT_TYPE] = "\tt",  [TINT_CONSTANT] = "\tc", [TINT_STRING] = "\ts",
+    [TINT_ASIDE] = "\ta",
+};
+
+/* Values, each kept once. */
+typedef struct table {
+    json_t *items;
+    json_t *indices; /* By the value's own JSON. */
+} table;
+
+typedef struct watcher {
+    burin_module *m;
+    burin_context *stripped; /* Until --strip-debug has run, a place for a copy to show. */
+    table lines, places;
+    json_t *steps;
+    json_t *shown; /* The lines of the last step that changed any. */
+    double began;
+} watcher;
+
+static json_t *index_in(const table *known, json_t *item)
+{
+    char *key = or_exit(json_dumps(item, JSON_COMPACT | JSON_ENCODE_ANY));
+    json_t *index = json_object_get(known->indices, key);
+    if (!index) {
+        index = json_integer((json_int_t)json_array_size(known->items));
+        json_put(known->indices, key, index);
+        json_append(known->items, json_incref(item));
+    }
+    json_decref(item);
+    free(key);
+    return json_incref(index);
+}
+
+/* The page shows these as places and sources. */
+static bool is_hidden(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    return op == BURIN_OP_DEBUG || op == BURIN_OP_STRING || op == BURIN_OP_SOURCE ||
+           op == BURIN_OP_SOURCE_CONTINUED || op == BURIN_OP_SOURCE_EXTENSION ||
+           op == BURIN_OP_MODULE_PROCESSED || op == BURIN_OP_EXT_INST_FORWARD;
+}
+
+/* Each line is [its record, its index among that one's, its text, its place]. */
+static void list_record(watcher *w, const burin_module *m, json_t *list, burin_ref ref,
+                        const char *text, size_t length)
+{
+    char *tinted = highlight(text, length, palette);
+    char *rest = tinted;
+    int index = 0;
+    for (const char *line = strsep(&rest, "\n"); rest; line = strsep(&rest, "\n"))
+        if (*line)
+            json_append(
+                list, index_in(&w->lines, json_pack("[Iiso]", (json_int_t)ref, index++, line,
+                                                    index_in(&w->places, json_of_place(m, ref)))));
+    free(tinted);
+}
+
+/* With --strip-debug no step may show debug info. The module itself keeps its names until --set has
+ * used them, so the steps before that show a stripped copy. */
+static burin_module *module_to_show(const watcher *w)
+{
+    if (!w->stripped)
+        return w->m;
+    burin_module *copy = burin_module_of(w->stripped);
+    or_exit(burin_module_clone(copy, w->m) ? copy : NULL);
+    burin_strip_debug(copy);
+    return or_exit(burin_failed(copy) ? NULL : copy);
+}
+
+static json_t *list_module(watcher *w, burin_module *m)
+{
+    const burin_arena_mark mark = m->scratch->top;
+    burin_listing listing;
+    or_exit(burin_print_listing(m, &listing) ? w : NULL);
+    json_t *list = json_array();
+    for (size_t i = 0; i < listing.count; i++) {
+        const burin_listed record = listing.records[i];
+        const size_t end = i + 1 < listing.count ? listing.records[i + 1].offset : listing.length;
+        if (end > record.offset && !is_hidden(m, record.ref))
+            list_record(w, m, list, record.ref, listing.text + record.offset, end - record.offset);
+    }
+    burin_arena_release(m->scratch, mark);
+    return list;
+}
+
+/* Gives the step the module's lines and counts. False if they are as they were. */
+static bool take_snapshot(watcher *w, json_t *step)
+{
+    burin_module *m = module_to_show(w);
+    json_t *list = list_module(w, m);
+    if (json_equal(list, w->shown)) {
+        json_decref(list);
+        return false;
+    }
+    const metrics counts = measure(m);
+    json_put(step, "counts", json_of_metrics(&counts));
+    json_put(step, "lines", list);
+    w->shown = list;
+    return true;
+}
+
+static json_t *start_step(const watcher *w, const char *name, const char *summary, double seconds)
+{
+    return or_exit(json_pack("{sssssfso}", "name", name, "summary", summary, "seconds", seconds,
+                             "rules", take_firings(w->m)));
+}
+
+/* For what is done outside any pass. It is not timed, and is shown only if it changed something. */
+static void notice(watcher *w, const char *name, const char *summary)
+{
+    json_t *step = start_step(w, name, summary, 0);
+    if (take_snapshot(w, step))
+        json_append(w->steps, step);
+    else
+        json_decref(step);
+}
+
+static void notice_specialising(watcher *w)
+{
+    if (json_array_size(w->steps) == 1)
+        notice(w, "specialise", "give specialisation constants their values");
+}
+
+static void before_pass(void *user, const burin_pass *pass)
+{
+    watcher *w = user;
+    (void)pass;
+    notice_specialising(w);
+    w->began = seconds_now();
+}
+
+static void after_pass(void *user, const burin_pass *pass, bool changed)
+{
+    watcher *w = user;
+    json_t *step = start_step(w, pass->name, pass->summary, seconds_now() - w->began);
+    /* If it was asked for, stripping is the first pass. */
+    burin_context_destroy(w->stripped);
+    w->stripped = NULL;
+    if (changed)
+        take_snapshot(w, step);
+    json_append(w->steps, step);
+}
+
+/* A constant's name is debug info. */
+static const char *value_to_show(const request *asked, const argument *given)
+{
+    const bool is_name = given->flag == FLAG_SET && !isdigit((unsigned char)*given->value);
+    return is_name && asked->strip_debug ? strrchr(given->value, '=') : given->value;
+}
+
+/* The input's own flags, for the page to say how it was made. */
+static json_t *json_of_flags(const request *asked)
+{
+    static const char *const names[FLAG_COUNT] = {
+#define FLAG(id, name, ...) name,
+#include "flags.def"
+#undef FLAG
+    };
+    json_t *flags = json_array();
+    for (const argument *given = asked->arguments; given->value; given++)
+        if (given->flag != FLAG_COUNT && given->flag != FLAG_OUTPUT)
+            json_append(flags, json_pack("[so]", names[given->flag],
+                                         json_text(value_to_show(asked, given))));
+    return flags;
+}
+
+/* NULL after a complaint. */
+static json_t *watch_passes(worker *self)
+{
+    watcher w = {.m = burin_module_of(self->context),
+                 .stripped =
+                     self->request->strip_debug ? or_exit(burin_context_create(NULL)) : NULL,
+                 .lines = {json_array(), json_object()},
+                 .places = {json_array(), json_object()},
+                 .steps = json_array()};
+    json_t *data = or_exit(json_pack(
+        "{sssosososososo}", "version", burin_version(), "name", json_text(base_name(self->name)),
+        "flags", json_of_flags(self->request), "sources", json_of_sources(module_to_show(&w)),
+        "lines", w.lines.items, "places", w.places.items, "steps", w.steps));
+    rule_stats_begin(w.m);
+    notice(&w, "input", "the module as it was read");
+
+    const burin_observer observer = {before_pass, after_pass, &w};
+    if (burin_transform(self->context, self->options, &observer) == BURIN_OK) {
+        notice_specialising(&w);
+        notice(&w, "finish", "drop the marks that only the passes needed");
+    } else {
+        complain("%s: %s", self->name, burin_context_message(self->context));
+        json_decref(data);
+        data = NULL;
+    }
+    burin_context_destroy(w.stripped);
+    free(w.m->rule_firings);
+    w.m->rule_firings = NULL;
+    json_decref(w.lines.indices);
+    json_decref(w.places.indices);
+    return data;
+}
+
+/* Nothing but a `<` can end the element that holds the data, and JSON has one only in a string. */
+static int put_data(const char *bytes, size_t size, void *file)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i] == '<')
+            fputs("\\u003c", file);
+        else
+            putc(bytes[i], file);
+    }
+    return 0;
+}
+
+static bool write_page(const char *path, const json_t *data)
+{
+    const char *start = (const char *)page;
+    const char *slot = strstr(start, DATA_SLOT);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = or_exit(open_memstream(&text, &size));
+    fwrite(start, 1, (size_t)(slot - start), file);
+    const int status = json_dump_callback(data, put_data, file, JSON_COMPACT | JSON_ENSURE_ASCII);
+    fputs(slot + strlen(DATA_SLOT), file);
+    or_exit(fclose(file) == 0 && status == 0 ? text : NULL);
+    const bool written = write_output(path, (output){text, size, true});
+    free(text);
+    return written;
+}
+
+static bool check_paths(const request *asked)
+{
+    if (is_directory(asked->input))
+        return complain("%s: is a directory; a report is of one module, and 'burin stats' sums up "
+                        "many",
+                        asked->input);
+    if (would_replace(asked->output, asked->input))
+        return complain("%s: the page would replace the module; give '-o report.html'",
+                        asked->output);
+    return check_destinations(&(destination){asked->output, asked->input, NULL, false}, 1);
+}
+
+int report_command(const request *asked)
+{
+    if (!check_paths(asked))
+        return STATUS_FAILED;
+    tally unused = {0};
+    worker only = worker_create(asked, &unused);
+    json_t *data = worker_load(&only, asked->input) ? watch_passes(&only) : NULL;
+    const bool written = data && write_page(asked->output, data);
+    json_decref(data);
+    worker_destroy(&only);
+    return written ? STATUS_OK : STATUS_FAILED;
+}

@@ -1,0 +1,321 @@
+/* Modules of two directories are paired by their paths. One that has no partner, or whose partner
+ * cannot be read, is named and counted in no total, so that both totals are of the same shaders. */
+#include "stats.h"
+
+#include "json.h"
+#include "metrics.h"
+#include "paths.h"
+#include "pipeline/pipeline.h"
+#include "report.h"
+#include "walk.h"
+#include "worker.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { BEFORE, AFTER, MAX_SIDES };
+enum { WORST_SHOWN = 3, LONGEST_CHANGE = 32 };
+
+typedef struct measured {
+    char *name;
+    metrics sides[MAX_SIDES];
+} measured;
+
+typedef struct survey {
+    worker reader;
+    size_t sides;
+    const char *roots[MAX_SIDES];
+    measured *modules;
+    size_t count;
+    json_t *unpaired;
+    bool failed;
+} survey;
+
+typedef struct summary {
+    metrics totals[MAX_SIDES];
+    metrics helped, hurt;
+} summary;
+
+typedef enum outcome { NO_MODULE, UNREADABLE, MEASURED } outcome;
+
+static outcome measure_file(survey *s, const char *path, bool named, metrics *counts)
+{
+    input *file = &s->reader.file;
+    if (!named && read_input(file, path, false) == 0 && !may_be_module(file->content, false))
+        return NO_MODULE;
+    if (!worker_load(&s->reader, path)) {
+        s->failed = true;
+        return UNREADABLE;
+    }
+    *counts = measure(burin_module_of(s->reader.context));
+    return MEASURED;
+}
+
+/* A path is NULL where a side has no such file. */
+static void measure_pair(survey *s, const char *name, const char *const *paths, bool named)
+{
+    measured pair = {0};
+    size_t found = 0;
+    const char *last = NULL;
+    for (size_t side = 0; side < MAX_SIDES; side++) {
+        const outcome result =
+            paths[side] ? measure_file(s, paths[side], named, &pair.sides[side]) : NO_MODULE;
+        found += result == MEASURED;
+        last = result == MEASURED ? paths[side] : last;
+    }
+    if (found == s->sides) {
+        pair.name = or_exit(strdup(name));
+        s->modules[s->count++] = pair;
+    } else if (found) {
+        json_append(s->unpaired, json_text(last));
+    }
+}
+
+static void measure_directories(survey *s)
+{
+    listing files[MAX_SIDES] = {{0}};
+    for (size_t side = 0; side < s->sides; side++) {
+        files[side] = list_files(s->roots[side], s->roots[s->sides > 1 ? !side : side]);
+        s->failed |= files[side].failed > 0;
+    }
+    s->modules = or_exit(calloc(files[BEFORE].count + 1, sizeof *s->modules));
+    for (size_t at[MAX_SIDES] = {0};;) {
+        const char *name = NULL;
+        for (size_t side = 0; side < MAX_SIDES; side++)
+            if (at[side] < files[side].count &&
+                (!name || strcmp(files[side].names[at[side]], name) < 0))
+                name = files[side].names[at[side]];
+        if (!name)
+            break;
+        char *paths[MAX_SIDES] = {NULL};
+        for (size_t side = 0; side < MAX_SIDES; side++)
+            if (at[side] < files[side].count && strcmp(files[side].names[at[side]], name) == 0)
+                paths[side] = join_paths(s->roots[side], files[side].names[at[side]++]);
+        measure_pair(s, name, (const char *[]){paths[BEFORE], paths[AFTER]}, false);
+        free(paths[BEFORE]);
+        free(paths[AFTER]);
+    }
+    listing_destroy(&files[BEFORE]);
+    listing_destroy(&files[AFTER]);
+}
+
+static json_int_t growth_of(const measured *module, metric which)
+{
+    return module->sides[AFTER].of[which] - module->sides[BEFORE].of[which];
+}
+
+static summary summarise(const survey *s)
+{
+    summary sums = {0};
+    for (const measured *module = s->modules; module < s->modules + s->count; module++)
+        for (metric each = 0; each < METRIC_COUNT; each++) {
+            sums.totals[BEFORE].of[each] += module->sides[BEFORE].of[each];
+            sums.totals[AFTER].of[each] += module->sides[AFTER].of[each];
+            sums.helped.of[each] += growth_of(module, each) < 0;
+            sums.hurt.of[each] += growth_of(module, each) > 0;
+        }
+    return sums;
+}
+
+/* Fills `worst` with those that grew most, and returns how many there are. */
+static size_t find_worst(const survey *s, metric which, const measured *worst[WORST_SHOWN + 1])
+{
+    size_t count = 0;
+    for (const measured *module = s->modules; module < s->modules + s->count; module++) {
+        if (growth_of(module, which) <= 0)
+            continue;
+        size_t place = count;
+        for (; place && growth_of(worst[place - 1], which) < growth_of(module, which); place--)
+            worst[place] = worst[place - 1];
+        worst[place] = module;
+        count += count < WORST_SHOWN;
+    }
+    return count;
+}
+
+static void print_name(metric which, bool indents)
+{
+    const int indent = indents && metric_table[which].is_kind ? 2 : 0;
+    printf("%*s%-*s", indent, "", 14 - indent, metric_table[which].name);
+}
+
+static void print_change(json_int_t before, json_int_t after)
+{
+    char change[LONGEST_CHANGE] = "";
+    if (before != after && before)
+        snprintf(change, sizeof change, "%+.1f%%",
+                 100.0 * (double)(after - before) / (double)before);
+    else if (before != after)
+        snprintf(change, sizeof change, "new");
+    printf(" %10lld %10lld %9s", (long long)before, (long long)after, *change ? change : "-");
+}
+
+static void print_module_name(const measured *module)
+{
+    char *name = spelt_out(module->name);
+    printf("  %s\n", name);
+    free(name);
+}
+
+static void print_counts(const survey *s, const summary *sums)
+{
+    if (s->count > 1)
+        printf("%-14s %10s %10s  %s\n", "", "total", "most", "in");
+    for (metric each = 0; each < METRIC_COUNT; each++) {
+        const measured *most = s->modules;
+        for (const measured *module = s->modules; module < s->modules + s->count; module++)
+            most = module->sides[BEFORE].of[each] > most->sides[BEFORE].of[each] ? module : most;
+        print_name(each, true);
+        printf(" %10lld", (long long)sums->totals[BEFORE].of[each]);
+        if (s->count == 1 || !most->sides[BEFORE].of[each]) {
+            putchar('\n');
+            continue;
+        }
+        printf(" %10lld", (long long)most->sides[BEFORE].of[each]);
+        print_module_name(most);
+    }
+}
+
+static void print_worst(const survey *s)
+{
+    const char *heading = "\nWorst regressions\n";
+    for (metric each = 0; each < METRIC_COUNT; each++) {
+        const measured *worst[WORST_SHOWN + 1];
+        const size_t count = find_worst(s, each, worst);
+        for (size_t i = 0; i < count && (!i || each == METRIC_OPERATIONS); i++) {
+            fputs(heading, stdout);
+            heading = "";
+            print_name(each, false);
+            print_change(worst[i]->sides[BEFORE].of[each], worst[i]->sides[AFTER].of[each]);
+            print_module_name(worst[i]);
+        }
+    }
+}
+
+static void print_comparison(const survey *s, const summary *sums)
+{
+    printf("%-14s %10s %10s %9s %8s %8s\n", "", "before", "after", "change", "helped", "hurt");
+    for (metric each = 0; each < METRIC_COUNT; each++) {
+        print_name(each, true);
+        print_change(sums->totals[BEFORE].of[each], sums->totals[AFTER].of[each]);
+        printf(" %8lld %8lld\n", (long long)sums->helped.of[each], (long long)sums->hurt.of[each]);
+    }
+    if (s->count > 1)
+        print_worst(s);
+}
+
+static void print_table(const survey *s)
+{
+    const summary sums = summarise(s);
+    for (size_t i = 0; i < json_array_size(s->unpaired); i++)
+        complain("warning: %s is left out, as there is nothing to compare it with",
+                 json_string_value(json_array_get(s->unpaired, i)));
+    printf("%zu module%s\n", s->count, s->count == 1 ? "" : "s");
+    if (s->sides == 1)
+        print_counts(s, &sums);
+    else
+        print_comparison(s, &sums);
+}
+
+static json_t *json_of_sides(const survey *s, json_t *object, const metrics *sides)
+{
+    json_put(object, s->sides == 1 ? "counts" : "before", json_of_metrics(&sides[BEFORE]));
+    if (s->sides > 1)
+        json_put(object, "after", json_of_metrics(&sides[AFTER]));
+    return object;
+}
+
+static json_t *json_of_worst(const survey *s)
+{
+    json_t *object = json_object();
+    for (metric each = 0; each < METRIC_COUNT; each++) {
+        const measured *worst[WORST_SHOWN + 1];
+        json_t *names = json_array();
+        for (size_t i = 0, count = find_worst(s, each, worst); i < count; i++)
+            json_append(names, json_text(worst[i]->name));
+        json_put(object, metric_table[each].name, names);
+    }
+    return object;
+}
+
+static json_t *json_of_survey(const survey *s)
+{
+    const summary sums = summarise(s);
+    json_t *root = json_of_sides(s, json_object(), sums.totals);
+    if (s->sides > 1) {
+        json_put(root, "helped", json_of_metrics(&sums.helped));
+        json_put(root, "hurt", json_of_metrics(&sums.hurt));
+        json_put(root, "worst", json_of_worst(s));
+        json_put(root, "unpaired", json_incref(s->unpaired));
+    }
+    json_t *modules = json_array();
+    for (const measured *module = s->modules; module < s->modules + s->count; module++)
+        json_append(modules, json_of_sides(s, json_pack("{so}", "name", json_text(module->name)),
+                                           module->sides));
+    json_put(root, "modules", modules);
+    return root;
+}
+
+static bool take_roots(survey *s, const request *asked)
+{
+    if (asked->input_count < 1 || asked->input_count > MAX_SIDES)
+        return complain("'burin stats' takes a module or a directory, or two of either to compare");
+    for_arguments(given, asked, FLAG_COUNT)
+        s->roots[s->sides++] = given->value;
+    if (s->sides > 1 && is_standard_stream(s->roots[BEFORE]) && is_standard_stream(s->roots[AFTER]))
+        return complain("only one of the two can be standard input");
+    return true;
+}
+
+static bool complain_of_file(const char *path)
+{
+    if (!is_standard_stream(path) && access(path, F_OK) != 0)
+        return complain("%s: cannot read: %s", path, strerror(errno));
+    return complain("%s: is no directory, and so cannot be compared with one", path);
+}
+
+static bool measure_roots(survey *s)
+{
+    assert(s->sides > 0 && s->sides <= MAX_SIDES);
+    const char *last = s->roots[s->sides - 1];
+    if (is_directory(s->roots[BEFORE]) != is_directory(last))
+        return complain_of_file(is_directory(last) ? s->roots[BEFORE] : last);
+    if (is_directory(last)) {
+        measure_directories(s);
+    } else {
+        s->modules = or_exit(calloc(1, sizeof *s->modules));
+        measure_pair(s, last, s->roots, true);
+    }
+    if (s->count || s->failed)
+        return s->count;
+    if (s->sides == 1)
+        return complain("%s: holds no SPIR-V or text IR", last);
+    return complain("%s and %s have no module of the same name", s->roots[BEFORE], last);
+}
+
+int stats_command(const request *asked)
+{
+    survey s = {0};
+    if (!take_roots(&s, asked))
+        return STATUS_USAGE;
+    tally unused = {0};
+    s.reader = worker_create(asked, &unused);
+    s.unpaired = or_exit(json_array());
+    if (!measure_roots(&s) || !s.modules)
+        s.failed = true;
+    else if (asked->values[FLAG_JSON])
+        print_json(json_of_survey(&s));
+    else
+        print_table(&s);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        s.failed = !complain("<stdout>: cannot write: %s", strerror(errno));
+
+    while (s.count)
+        free(s.modules[--s.count].name);
+    free(s.modules);
+    json_decref(s.unpaired);
+    worker_destroy(&s.reader);
+    return s.failed ? STATUS_FAILED : STATUS_OK;
+}

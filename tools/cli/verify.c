@@ -1,0 +1,169 @@
+#include "verify.h"
+
+#include "numbers.h"
+#include "report.h"
+#include "target/target.h"
+#include "worker.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { STATUS_NOT_CHECKED = 3, MAX_TRIALS = 1000000 };
+
+static burin_equivalence likeness_of(const request *asked)
+{
+    return asked->exact_floats ? BURIN_SAME_BITS : BURIN_SAME_FLOATS;
+}
+
+static bool read_scrutiny(const request *asked, burin_verify_options *how)
+{
+    uint64_t trials = 0;
+    *how = (burin_verify_options){.likeness = likeness_of(asked)};
+    bool is_read = read_count("--seed", asked->values[FLAG_SEED], 0, INT64_MAX, &how->seed) &&
+                   read_count("--trials", asked->values[FLAG_TRIALS], 1, MAX_TRIALS, &trials) &&
+                   read_count("--max-steps", asked->values[FLAG_MAX_STEPS], 1, UINT64_C(1) << 56,
+                              &how->most_steps) &&
+                   read_subgroup_size(asked->values[FLAG_SUBGROUP_SIZE], &how->subgroup_size);
+    how->trials = (uint32_t)trials;
+    return is_read;
+}
+
+void checker_destroy(checker *self)
+{
+    burin_context_destroy(self->baseline);
+    burin_context_destroy(self->output);
+}
+
+static void take_baseline(checker *self, const burin_module *m)
+{
+    if (!self->baseline)
+        self->baseline = or_exit(burin_context_create(NULL));
+    or_exit(burin_module_clone(burin_module_of(self->baseline), m) ? self : NULL);
+    self->how.likeness = likeness_of(self->request);
+    self->how.allows_stray_loads = false;
+    self->has_baseline = true;
+    self->has_changed = false;
+}
+
+void checker_begin(checker *self, const request *asked, bool blames)
+{
+    self->request = asked;
+    self->how = (burin_verify_options){.keeps_constants = true};
+    if (blames) {
+        self->how.seed = self->verdict.seed;
+        self->how.trials = 1;
+    } else {
+        self->verdict = (burin_verdict){.answer = BURIN_SAME};
+    }
+    self->is_blaming = blames;
+    self->culprit = NULL;
+    self->has_baseline = false;
+}
+
+void checker_notice(checker *self, const burin_module *m)
+{
+    if (!self->has_baseline)
+        take_baseline(self, m);
+}
+
+static burin_verdict check(const checker *self, const burin_module *m)
+{
+    return burin_verify_modules(burin_module_of(self->baseline), m, &self->how);
+}
+
+static void keep_worst(checker *self, burin_verdict verdict)
+{
+    if (verdict.answer >= self->verdict.answer && self->verdict.answer != BURIN_DIFFERENT)
+        self->verdict = verdict;
+}
+
+static bool means_to_change(const checker *self, const burin_pass *pass)
+{
+    return burin_equivalence_after(pass->name, self->request->passes, BURIN_SAME_BITS) ==
+           BURIN_NOT_THE_SAME;
+}
+
+void checker_before(checker *self, const burin_module *m, const burin_pass *pass)
+{
+    checker_notice(self, m);
+    if (means_to_change(self, pass) && self->has_changed && !self->is_blaming)
+        keep_worst(self, check(self, m));
+}
+
+void checker_after(checker *self, const burin_module *m, const burin_pass *pass, bool changed)
+{
+    if (means_to_change(self, pass)) {
+        take_baseline(self, m);
+        return;
+    }
+    self->has_changed |= changed;
+    burin_allow_for(&self->how, pass->name, self->request->passes);
+    burin_allow_for_features(&self->how, burin_features_of(m));
+    if (!self->is_blaming || self->culprit || !changed)
+        return;
+    burin_verdict verdict = check(self, m);
+    if (verdict.answer == BURIN_DIFFERENT) {
+        self->verdict = verdict;
+        self->culprit = pass->name;
+    }
+}
+
+void checker_end(checker *self, const burin_module *m, const uint32_t *words, size_t count)
+{
+    if (words && !self->output)
+        self->output = or_exit(burin_context_create(NULL));
+    if (words && burin_load_spirv(self->output, words, count) != BURIN_OK) {
+        burin_verdict unread = {.answer = BURIN_DIFFERENT};
+        snprintf(unread.text, sizeof unread.text, "the output cannot be read back: %s",
+                 burin_context_message(self->output));
+        keep_worst(self, unread);
+        return;
+    }
+    keep_worst(self, check(self, words ? burin_module_of(self->output) : m));
+}
+
+void spell_verdict(const burin_verdict *verdict, char *text, size_t size)
+{
+    if (verdict->answer == BURIN_SAME)
+        snprintf(text, size,
+                 "same: %" PRIu64 " values agree in %" PRIu32 " trial%s, which ran %" PRIu32
+                 " of %" PRIu32 " instructions",
+                 verdict->compared, verdict->trials, verdict->trials == 1 ? "" : "s", verdict->ran,
+                 verdict->instructions);
+    else
+        snprintf(text, size, "%s: %s",
+                 verdict->answer == BURIN_DIFFERENT ? "different" : "not checked", verdict->text);
+}
+
+static int compare(const worker sides[2], const burin_verify_options *how)
+{
+    char text[LONGEST_VERDICT];
+    burin_verdict verdict = burin_verify_modules(burin_module_of(sides[0].context),
+                                                 burin_module_of(sides[1].context), how);
+    spell_verdict(&verdict, text, sizeof text);
+    print_plainly(text);
+    putchar('\n');
+    if (!finish_printing() || verdict.answer == BURIN_DIFFERENT)
+        return STATUS_FAILED;
+    return verdict.answer == BURIN_SAME ? STATUS_OK : STATUS_NOT_CHECKED;
+}
+
+int verify_command(const request *asked)
+{
+    burin_verify_options how;
+    if (asked->input_count != 2)
+        complain("'burin verify' takes two modules, as in 'burin verify before.spv after.spv'");
+    if (asked->input_count != 2 || !read_scrutiny(asked, &how))
+        return STATUS_USAGE;
+    worker sides[2] = {worker_create(asked, NULL), worker_create(asked, NULL)};
+    size_t loaded = 0;
+    for_arguments(given, asked, FLAG_COUNT) {
+        if (!worker_load(&sides[loaded], given->value))
+            break;
+        loaded++;
+    }
+    int status = loaded == 2 ? compare(sides, &how) : STATUS_FAILED;
+    worker_destroy(&sides[0]);
+    worker_destroy(&sides[1]);
+    return status;
+}

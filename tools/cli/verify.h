@@ -1,0 +1,39 @@
+/* `burin verify`, and the checking that `burin opt --verify` does as the passes run. */
+#ifndef BURIN_CLI_VERIFY_H
+#define BURIN_CLI_VERIFY_H
+
+#include "arguments.h"
+#include "interp/verify/verify.h"
+#include "pipeline/pipeline.h"
+
+enum { LONGEST_VERDICT = 512 };
+
+/* Follows one module through its passes. */
+typedef struct checker {
+    burin_context *baseline; /* The module as it was read, or as a pass changed it on purpose. */
+    burin_context *output;
+    const request *request;
+    burin_verify_options how;
+    burin_verdict verdict;
+    bool has_baseline;   /* It is taken once constants have been specialised. */
+    bool has_changed;    /* Since the baseline. */
+    bool is_blaming;     /* It checks after every pass, with the seed that showed a difference. */
+    const char *culprit; /* The pass that it then found. */
+} checker;
+
+void checker_destroy(checker *self);
+void checker_begin(checker *self, const request *asked, bool blames);
+void checker_notice(checker *self, const burin_module *m); /* In case no pass has run. */
+void checker_before(checker *self, const burin_module *m, const burin_pass *pass);
+void checker_after(checker *self, const burin_module *m, const burin_pass *pass, bool changed);
+
+/* Checks the SPIR-V that was written, or with no `words` the module itself. */
+void checker_end(checker *self, const burin_module *m, const uint32_t *words, size_t count);
+
+/* The word of a verdict, and what it rests on. */
+void spell_verdict(const burin_verdict *verdict, char *text, size_t size);
+
+/* Returns the exit status. */
+int verify_command(const request *asked);
+
+#endif

@@ -1,0 +1,236 @@
+/* Takes a module through a plan. Where spirv-opt and `burin opt` differ, this does as spirv-opt: -O
+ * drops the unused part of the interface and unrolls marked loops, and -Os inlines everything. */
+#include "plan.h"
+
+#include "ir/ir.h"
+#include "ir/validate.h"
+#include "passes/opt/passes.h"
+#include "pipeline/context.h"
+#include "pipeline/no_larger.h"
+#include "pipeline/registry.h"
+
+#include <stdio.h>
+
+/* A loop's count may be known only once the loop round it has gone. */
+enum { MAX_UNROLLINGS = 4, LONGEST_LIST = 160 };
+
+/* Only the module's budget for growth holds a marked loop back. */
+#define UNROLL "loop-unroll(hinted,trips=65536,size=65536)"
+
+/* What -Os does. The last two are for when the first makes a module longer. */
+typedef enum shrinking { INLINE_ALL, INLINE_IF_SHORTER, DO_NOT_SHRINK } shrinking;
+
+typedef struct follower {
+    burin_manager manager;
+    burin_plan_settings settings;
+    bool makes_variant;
+    shrinking shrinking;
+} follower;
+
+static const char *descriptor_modes(const follower *f)
+{
+    return f->settings.keeps_bindings ? "" : "+uniform+storage";
+}
+
+static void drop_unreferenced(const follower *f, bool variables, bool constants)
+{
+    char list[LONGEST_LIST];
+    snprintf(list, sizeof list, "remove-unreferenced(modes=%s%s,constants=%s)",
+             variables ? "private+shared+input+push" : "none", variables ? descriptor_modes(f) : "",
+             constants && !f->settings.keeps_constants ? "on" : "off");
+    burin_run_list(&f->manager, list);
+}
+
+/* What --preserve-interface keeps is what the entry points list, and from SPIR-V 1.4 that is more
+ * than the inputs. */
+static void drop_unused(const follower *f)
+{
+    const bool keeps_listed = f->settings.keeps_interface;
+    char list[LONGEST_LIST];
+    snprintf(list, sizeof list, "remove-dead-vars(modes=local+private+shared+push%s%s)",
+             keeps_listed ? "" : "+input", descriptor_modes(f));
+    if (!keeps_listed || f->manager.m->version < BURIN_LISTS_ALL_GLOBALS)
+        burin_run_list(&f->manager, list);
+    drop_unreferenced(f, true, true);
+}
+
+static void optimise(const follower *f, bool prefers_small)
+{
+    const burin_manager *manager = &f->manager;
+    const bool is_cautious = prefers_small && f->shrinking == INLINE_IF_SHORTER;
+    if (prefers_small && f->shrinking == DO_NOT_SHRINK)
+        return;
+    manager->m->prefers_small = is_cautious;
+    burin_prepare(manager);
+    manager->m->prefers_small = prefers_small;
+    if (f->makes_variant)
+        burin_prune_variant(manager);
+    burin_finish(manager);
+    for (unsigned i = 0; i < MAX_UNROLLINGS && !is_cautious && burin_run_list(manager, UNROLL); i++)
+        burin_finish(manager);
+    manager->m->prefers_small = false;
+    drop_unused(f);
+}
+
+/* The copies of a trip keep their tests until these are folded. */
+static void unroll(const burin_manager *manager)
+{
+    for (unsigned i = 0; i < MAX_UNROLLINGS && burin_run_list(manager, UNROLL); i++)
+        burin_run_list(manager, "remove-phis,constant-fold,dead-cf");
+}
+
+static void set_default(burin_module *m, const burin_step *step)
+{
+    burin_for_declarations(ref, m) {
+        const burin_ref note = burin_op_of(m, ref) == BURIN_OP_SPEC_CONST
+                                   ? burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID)
+                                   : 0;
+        uint64_t bits = 0;
+        if (!note || burin_literal_arg(m, note, 2) != step->id)
+            continue;
+        if (!burin_read_opt_literal(m->scratch, burin_value_info(m, ref), step->value, &bits)) {
+            burin_report_failure(
+                m->report, BURIN_ERROR_INVALID_ARGUMENT,
+                "'%.60s' is no value for specialisation constant %lu, as spirv-opt "
+                "reads values",
+                step->value, (unsigned long)step->id);
+            return;
+        }
+        burin_at(m, ref)->bits.low = (uint32_t)bits;
+        burin_at(m, ref)->bits.high = (uint32_t)(bits >> 32);
+    }
+}
+
+static void take_step(const follower *f, const burin_step *step)
+{
+    const burin_manager *manager = &f->manager;
+    burin_module *m = manager->m;
+    switch (step->action) {
+    case BURIN_DO_LIST:
+        burin_protect_invariance(manager);
+        burin_run_list(manager, step->passes);
+        break;
+    case BURIN_DO_OPTIMIZE:
+    case BURIN_DO_SHRINK:
+        optimise(f, step->action == BURIN_DO_SHRINK);
+        break;
+    case BURIN_DO_SWEEP:
+        burin_run_list(manager, "remove-unreferenced(modes=none,functions),sweep");
+        drop_unused(f);
+        break;
+    case BURIN_DO_DROP_CONSTANTS:
+    case BURIN_DO_DROP_VARIABLES:
+        drop_unreferenced(f, step->action == BURIN_DO_DROP_VARIABLES,
+                          step->action == BURIN_DO_DROP_CONSTANTS);
+        break;
+    case BURIN_DO_UNROLL:
+        unroll(manager);
+        break;
+    case BURIN_DO_SET_DEFAULTS:
+        set_default(m, step);
+        break;
+    case BURIN_DO_FREEZE:
+    case BURIN_DO_FOLD:
+        /* An earlier run may have frozen the last of them, and left what depends on it. */
+        burin_note_op(m, BURIN_OP_SPEC_CONST);
+        burin_set_spec_constants(m, NULL, 0, step->action == BURIN_DO_FREEZE);
+        break;
+    default:
+        break;
+    }
+}
+
+static bool suits_environment(burin_module *m, burin_plan_settings settings)
+{
+    const burin_environment *environment = settings.environment;
+    if (settings.skips_validation || !environment || m->version <= environment->newest_version)
+        return true;
+    return burin_fail_invalid(m, "SPIR-V 1.%u is too new for %s, which takes up to 1.%u",
+                              (unsigned)(m->version >> 8 & 0xff), environment->name,
+                              (unsigned)(environment->newest_version >> 8 & 0xff));
+}
+
+/* Ids are given out in writing, so of the flags that choose them only the last counts. */
+static bool wants_canonical_ids(const burin_plan *plan)
+{
+    bool wanted = false;
+    burin_for_items(i, plan->steps) {
+        const burin_action action = plan->steps.items[i].action;
+        wanted = action == BURIN_DO_CANONICAL_IDS || (wanted && action != BURIN_DO_COMPACT_IDS);
+    }
+    return wanted;
+}
+
+static bool has_step(const burin_plan *plan, burin_action action)
+{
+    burin_for_items(i, plan->steps)
+        if (plan->steps.items[i].action == action)
+            return true;
+    return false;
+}
+
+/* Those who ask for canonical ids are comparing modules, whose variants may come from macros. */
+static bool makes_variant(const burin_plan *plan)
+{
+    return (has_step(plan, BURIN_DO_OPTIMIZE) || has_step(plan, BURIN_DO_SHRINK)) &&
+           (has_step(plan, BURIN_DO_FREEZE) || wants_canonical_ids(plan));
+}
+
+static void take_steps(const follower *f, const burin_plan *plan)
+{
+    burin_module *m = f->manager.m;
+    burin_start_passes(&f->manager, &(burin_options){0});
+    for (uint32_t i = 0; i < plan->steps.count && !burin_failed(m); i++) {
+        const burin_arena_mark mark = m->scratch->top;
+        burin_ref culprit = 0;
+        take_step(f, &plan->steps.items[i]);
+        if (f->settings.validates_each && !burin_failed(m))
+            burin_validate(m, &culprit);
+        burin_arena_release(m->scratch, mark);
+    }
+    if (!burin_failed(m) && f->makes_variant)
+        burin_canonicalize_variant(&f->manager);
+}
+
+typedef struct request {
+    const burin_plan *plan;
+    burin_plan_settings settings;
+} request;
+
+/* The input itself will not do for one who asks for new ids. */
+static bool redo_plan(burin_module *m, const void *user, bool shrinks)
+{
+    const request *asked = user;
+    const burin_plan *plan = asked->plan;
+    if (!shrinks &&
+        (has_step(plan, BURIN_DO_COMPACT_IDS) || has_step(plan, BURIN_DO_CANONICAL_IDS)))
+        return false;
+    take_steps(&(follower){{m, NULL},
+                           asked->settings,
+                           shrinks && makes_variant(plan),
+                           shrinks ? INLINE_IF_SHORTER : DO_NOT_SHRINK},
+               plan);
+    return true;
+}
+
+burin_status burin_follow_plan(burin_context *context, const burin_plan *plan,
+                               burin_plan_settings settings, const burin_observer *observer,
+                               const uint32_t *words, size_t count, const uint32_t **out,
+                               size_t *out_count)
+{
+    burin_module *m = burin_module_of(context);
+    *out = words;
+    *out_count = count;
+    if (burin_load_spirv(context, words, count) != BURIN_OK || !suits_environment(m, settings) ||
+        !plan->steps.count)
+        return context->report.status;
+    take_steps(&(follower){{m, observer}, settings, makes_variant(plan), INLINE_ALL}, plan);
+    if (!burin_failed(m) && has_step(plan, BURIN_DO_SHRINK))
+        burin_store_no_larger(context, (burin_spirv_span){words, count}, redo_plan,
+                              &(request){plan, settings}, out, out_count);
+    else if (!burin_failed(m))
+        burin_store_spirv(context, out, out_count);
+    if (!burin_failed(m) && wants_canonical_ids(plan))
+        burin_canonicalize_ids(m, &context->output, out, *out_count);
+    return context->report.status;
+}
