@@ -97,14 +97,17 @@ def read_effects() -> list[tuple[str, str]]:
     return effects
 
 
-def carried_rows(grammar: Json) -> list[str]:
+def pass_through_rows(grammar: Json) -> list[str]:
     own = set(map(int, re.findall(r"CORE\((\d+)\)", (IR / "ops.def").read_text())))
     effects = read_effects()
     rows = []
     for instruction in grammar["instructions"]:
         name, operands = instruction["opname"][2:], instruction.get("operands", [])
-        matches = (properties for pattern, properties in effects if fnmatchcase(name, pattern))
-        properties = next(matches, "ANY_EFFECT")
+        matches = [properties for pattern, properties in effects if fnmatchcase(name, pattern)]
+        properties = next((match for match in matches if match[0] != "+"), "ANY_EFFECT")
+        additions = [match[1:].strip() for match in matches if match[0] == "+"]
+        if sum("CATEGORY" in addition for addition in additions) > 1:
+            raise SystemExit(f"pass_through_effects.txt gives {name} two categories")
         for_kernels = instruction["class"] in KERNEL_CLASSES or (
             instruction["class"] == "@exclude" and name.endswith(("INTEL", "ALTERA"))
         )
@@ -117,6 +120,7 @@ def carried_rows(grammar: Json) -> list[str]:
             continue
         any_id = any(fnmatchcase(name, pattern) for pattern in TAKE_ANY_ID)
         parts = ["v"] * ("TEXTURE" in properties) + shape(operands, "i" if any_id else "v")
+        properties = " | ".join(["PASS_THROUGH", properties, *additions])
         text = snake_case(name)
         encoding = f"CORE({instruction['opcode']})"
         rows.append(
@@ -143,6 +147,7 @@ def kinds_header(kinds: list[Json]) -> list[str]:
         macro = snake_case(kind["kind"]).upper()
         lines.append(f'#define BURIN_SHAPE_{macro} "\\{code:o}"')
         lines.append(f"#define BURIN_KIND_{macro} {code}")
+    lines.append(f"#define BURIN_END_OF_ENUMERATIONS {FIRST_ENUMERATION + len(kinds)}")
     for kind in kinds:
         if kind["kind"] in NAMED_KINDS:
             prefix = f"BURIN_{snake_case(kind['kind']).upper()}"
@@ -180,7 +185,7 @@ def main() -> None:
     version = "{major_version}.{minor_version} revision {revision}".format(**grammar)
     banner = f"/* Written by gen/grammar.py from Khronos's grammar of SPIR-V {version}. */"
     for path, lines in {
-        IR / "pass_through_generated.def": carried_rows(grammar),
+        IR / "pass_through_generated.def": pass_through_rows(grammar),
         IR / "kinds_generated.h": kinds_header(kinds),
         IR / "kinds_generated.c": kinds_source(kinds),
         ROOT / "src/formats/spirv/opcodes_generated.def": opcode_names(grammar),

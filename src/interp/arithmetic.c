@@ -429,7 +429,7 @@ static void compute(burin_machine *x, const burin_fact *f)
             memcpy(out, last, f->size * sizeof *out);
         else
             compute_lane(&s, out);
-        if (out->unknown && f->op >= BURIN_OP_PACK_SNORM4X8 && f->op <= BURIN_OP_PACK_HALF2X16)
+        if (out->unknown && burin_category_of(f->op) == BURIN_CATEGORY_PACK_FLOATS)
             pack_fields_apart(&s, out);
         last = out;
     }

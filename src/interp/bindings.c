@@ -164,9 +164,9 @@ bool burin_find_window(const burin_machine *x, uint64_t address, bool is_narrow,
 burin_step *burin_binding_step(burin_machine *x, const burin_fact *f)
 {
     (void)x;
-    if (f->op >= BURIN_OP_RESOURCE_INDEX && f->op <= BURIN_OP_LOAD_DESCRIPTOR)
+    if (burin_category_of(f->op) == BURIN_CATEGORY_DESCRIPTOR_BY_BINDING)
         return by_binding;
-    if (f->op >= BURIN_OP_SET_DESCRIPTOR && f->op <= BURIN_OP_FLAT_HANDLE)
+    if (burin_category_of(f->op) == BURIN_CATEGORY_DESCRIPTOR_BY_LAYOUT)
         return from_layout;
     return f->op == BURIN_OP_BUFFER_SIZE ? size : f->op == BURIN_OP_BUFFER_ADDRESS ? address : NULL;
 }

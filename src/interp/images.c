@@ -8,14 +8,6 @@
 
 enum { SAMPLED_TYPE, DIM, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT };
 
-enum trait {
-    IMPLICIT = 1 << 0,
-    COMPARES = 1 << 1,
-    PROJECTS = 1 << 2,
-    GATHERS = 1 << 3,
-    SPARSE = 1 << 4,
-};
-
 /* The operands that follow an instruction's mask. Those that are absent have no cells. */
 typedef struct extras {
     const burin_fact *bias, *lod, *slopes[2], *offset, *offsets, *sample, *least_lod;
@@ -134,22 +126,6 @@ static int64_t read_integer(reader *r, const burin_fact *value, uint32_t cell)
     return (int32_t)burin_sign_extend(got.bits, bytes && bytes < 4 ? 8 * bytes : 32);
 }
 
-static unsigned traits_of(burin_op op)
-{
-    /* Both runs of eight have the same order. */
-    bool is_sparse = op >= BURIN_OP_IMAGE_SPARSE_SAMPLE_IMPLICIT_LOD;
-    unsigned form = op - (is_sparse ? BURIN_OP_IMAGE_SPARSE_SAMPLE_IMPLICIT_LOD
-                                    : BURIN_OP_IMAGE_SAMPLE_IMPLICIT_LOD);
-    unsigned traits = is_sparse ? SPARSE : 0;
-    if (form < 8)
-        return traits | (form & 1 ? 0 : IMPLICIT) | (form & 2 ? COMPARES : 0) |
-               (form & 4 ? PROJECTS : 0);
-    if (op == BURIN_OP_IMAGE_QUERY_LOD)
-        return IMPLICIT;
-    bool compares = op == BURIN_OP_IMAGE_DREF_GATHER || op == BURIN_OP_IMAGE_SPARSE_DREF_GATHER;
-    return traits | GATHERS | (compares ? COMPARES : 0);
-}
-
 static unsigned coordinate_count(const burin_view *view)
 {
     return view->dim == BURIN_CUBE ? 3 : view->axes;
@@ -160,7 +136,7 @@ static double read_coordinate(reader *r, const burin_fact *f, const burin_view *
 {
     const burin_fact *coordinates = burin_operand(r->x, f, 2);
     double real = read_real(r, coordinates, lane, cell);
-    return traits_of(f->op) & PROJECTS
+    return burin_has_variant(f->op, BURIN_VARIANT_PROJ)
                ? real / read_real(r, coordinates, lane, coordinate_count(view))
                : real;
 }
@@ -169,7 +145,7 @@ static void read_slopes(reader *r, const burin_fact *f, const burin_view *view, 
                         burin_lookup *lookup)
 {
     uint64_t corner = r->lane - r->lane % 4;
-    bool is_implicit = (traits_of(f->op) & IMPLICIT) && r->x->lanes >= 4;
+    bool is_implicit = burin_has_variant(f->op, BURIN_VARIANT_IMPLICIT_LOD) && r->x->lanes >= 4;
     const burin_subgroup *s = r->x->subgroup;
     lookup->has_slopes = is_implicit || e->slopes[0]->size;
     /* With one level it makes no difference, which shaders rely on. */
@@ -191,10 +167,11 @@ static void read_slopes(reader *r, const burin_fact *f, const burin_view *view, 
 static burin_lookup read_lookup(reader *r, const burin_fact *f, const burin_view *view,
                                 const extras *e)
 {
-    unsigned traits = traits_of(f->op);
+    unsigned variant = burin_op_table[f->op].variant;
     const burin_fact *coordinates = burin_operand(r->x, f, 2);
     burin_cell sampler = burin_get(r->x, burin_operand(r->x, f, 1), r->lane, 0);
-    burin_lookup lookup = {.sampler = sampler_of(r->x, sampler), .compares = traits & COMPARES};
+    burin_lookup lookup = {.sampler = sampler_of(r->x, sampler),
+                           .compares = variant & BURIN_VARIANT_DREF};
     r->is_defined &= !sampler.unknown;
     for (uint32_t i = 0; i < coordinate_count(view); i++)
         lookup.at[i] = read_coordinate(r, f, view, r->lane, i);
@@ -204,7 +181,7 @@ static burin_lookup read_lookup(reader *r, const burin_fact *f, const burin_view
         lookup.at[3] = read_real(r, coordinates, r->lane, coordinate_count(view));
     if (lookup.compares)
         lookup.reference = read_real(r, burin_operand(r->x, f, 3), r->lane, 0);
-    if (traits & PROJECTS)
+    if (variant & BURIN_VARIANT_PROJ)
         lookup.reference /= read_real(r, coordinates, r->lane, coordinate_count(view));
     lookup.lod = read_real(r, e->lod, r->lane, 0) + read_real(r, e->bias, r->lane, 0);
     lookup.least_lod = read_real(r, e->least_lod, r->lane, 0);
@@ -251,8 +228,8 @@ static void gather(reader *r, const burin_fact *f, const burin_view *view, burin
 
 static void look_up(burin_machine *x, const burin_fact *f)
 {
-    unsigned traits = traits_of(f->op);
-    extras e = read_extras(x, f, traits & (COMPARES | GATHERS) ? 4 : 3);
+    unsigned variant = burin_op_table[f->op].variant;
+    extras e = read_extras(x, f, variant & (BURIN_VARIANT_DREF | BURIN_VARIANT_GATHER) ? 4 : 3);
     burin_for_active(lane, x) {
         burin_view view;
         uint32_t first;
@@ -267,7 +244,7 @@ static void look_up(burin_machine *x, const burin_fact *f)
         if (f->op == BURIN_OP_IMAGE_QUERY_LOD) {
             colour[1] = burin_level_of_detail(&view, &lookup);
             colour[0] = fmin(fmax(colour[1], 0), view.image.levels - 1);
-        } else if (traits & GATHERS) {
+        } else if (variant & BURIN_VARIANT_GATHER) {
             gather(&r, f, &view, &lookup, e.offsets, colour);
         } else {
             burin_sample(x, &view, &lookup, colour);
@@ -447,10 +424,7 @@ static burin_step *step_of(burin_op op)
     case BURIN_OP_IMAGE_QUERY_SAMPLES:
         return query;
     default:
-        return (burin_op_table[op].properties & BURIN_IS_TEXTURE) &&
-                       op <= BURIN_OP_IMAGE_SPARSE_DREF_GATHER
-                   ? look_up
-                   : NULL;
+        return burin_op_is(op, BURIN_IS_TEXTURE) ? look_up : NULL;
     }
 }
 
@@ -463,6 +437,6 @@ burin_step *burin_image_step(burin_machine *x, const burin_fact *f)
     if (f->op == BURIN_OP_IMAGE_TEXEL_POINTER)
         return image->home == BURIN_HOME_HANDLE ? point_to_texel : NULL;
     burin_step *step = step_of(f->op);
-    x->sees_quads |= step == look_up && (traits_of(f->op) & IMPLICIT);
+    x->sees_quads |= step == look_up && burin_has_variant(f->op, BURIN_VARIANT_IMPLICIT_LOD);
     return step && image->form && burin_view_type(x, image->form->type, &view) ? step : NULL;
 }

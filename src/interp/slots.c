@@ -286,13 +286,14 @@ burin_step *burin_slot_step(burin_machine *x, const burin_fact *f)
         burin_notice_built_in(x, burin_literal_operand(x, f, 0));
         return f->form->scalar || (!f->form->members && f->form->length) ? system_value : NULL;
     }
-    if (f->op >= BURIN_OP_SAMPLE_COVERAGE && f->op <= BURIN_OP_SAMPLE_POSITION)
+    if (burin_category_of(f->op) == BURIN_CATEGORY_SAMPLE_STATE)
         return of_samples;
-    if (f->op >= BURIN_OP_BARYCENTRIC_PIXEL && f->op <= BURIN_OP_BARYCENTRIC_AT_OFFSET)
+    if (burin_category_of(f->op) == BURIN_CATEGORY_BARYCENTRIC)
         return is_fragment ? barycentric : NULL;
-    if (f->op >= BURIN_OP_LOAD_OUTPUT && f->op <= BURIN_OP_EXPORT_COLOR)
+    if (burin_intrinsic_mode(f->op) == BURIN_MODE_OUTPUT || f->op == BURIN_OP_EXPORT_COLOR)
         return output_step(x, f);
-    const bool needs_triangle =
-        f->op >= BURIN_OP_LOAD_INPUT_DELTAS && f->op <= BURIN_OP_LOAD_TRIANGLE_INPUT;
+    const bool needs_triangle = f->op == BURIN_OP_LOAD_INPUT_DELTAS ||
+                                f->op == BURIN_OP_LOAD_INTERPOLATED_INPUT ||
+                                f->op == BURIN_OP_LOAD_TRIANGLE_INPUT;
     return burin_is_io_intrinsic(f->op) && (is_fragment || !needs_triangle) ? load_input : NULL;
 }

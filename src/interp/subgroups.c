@@ -271,12 +271,13 @@ static burin_cell magnitude(burin_scalar scalar, burin_cell cell)
 static void differentiate(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *value = burin_operand(x, f, 0);
-    bool fine = f->op >= BURIN_OP_DPDX_FINE && f->op <= BURIN_OP_FWIDTH_FINE;
-    unsigned axis = (unsigned)(f->op - BURIN_OP_DPDX) % 3;
+    bool fine = burin_has_variant(f->op, BURIN_VARIANT_FINE);
+    const unsigned axis = !burin_has_variant(f->op, BURIN_VARIANT_ALONG_X);
+    const bool is_width = axis == 0 && burin_has_variant(f->op, BURIN_VARIANT_ALONG_Y);
     burin_for_active(lane, x)
         for (uint32_t k = 0; k < f->size; k++) {
-            burin_cell slope = burin_derivative(x, f, value, lane, k, axis % 2, fine);
-            if (axis == 2)
+            burin_cell slope = burin_derivative(x, f, value, lane, k, axis, fine);
+            if (is_width)
                 slope = burin_combine(
                     x, f, BURIN_OP_FADD, f->form, magnitude(f->form->scalar, slope),
                     magnitude(f->form->scalar, burin_derivative(x, f, value, lane, k, 1, fine)));
@@ -328,7 +329,7 @@ static burin_step *step_of(const burin_machine *x, const burin_fact *f)
 
 burin_step *burin_subgroup_step(burin_machine *x, const burin_fact *f)
 {
-    if (f->op >= BURIN_OP_DPDX && f->op <= BURIN_OP_FWIDTH_COARSE) {
+    if (burin_category_of(f->op) == BURIN_CATEGORY_DERIVATIVE) {
         x->sees_quads = true;
         return differentiate;
     }

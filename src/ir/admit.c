@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-static bool is_note(burin_op op)
-{
-    return op >= BURIN_OP_DECORATE && burin_op_table[op].properties & BURIN_IS_ANNOTATION;
-}
-
 static bool is_absent_or(const burin_module *m, burin_ref ref, burin_op op)
 {
     return !ref || burin_op_of(m, ref) == op;
@@ -32,7 +27,7 @@ bool burin_check_attachments(burin_module *m, burin_ref ref)
         return true;
     const bool fits =
         !burin_is(m, ref, BURIN_IS_ANNOTATION) && has_fitting_flags(inst) &&
-        (!inst->decorations || is_note(burin_op_of(m, inst->decorations))) &&
+        (!inst->decorations || burin_is(m, inst->decorations, BURIN_IS_DECORATION)) &&
         is_absent_or(m, inst->location,
                      burin_is(m, ref, BURIN_IS_TYPE) ? BURIN_OP_COUNT : BURIN_OP_LOCATION);
     return fits || burin_fail_invalid(m, "%s cannot have that flag, note or location",
@@ -43,13 +38,13 @@ static bool is_sound_annotation(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
     const burin_ref *args = burin_args(m, ref);
-    if (is_note(op))
-        return !args[0] || is_note(burin_op_of(m, args[0]));
+    if (burin_op_is(op, BURIN_IS_DECORATION))
+        return !args[0] || burin_is(m, args[0], BURIN_IS_DECORATION);
     if (op == BURIN_OP_LOCATION)
         return is_absent_or(m, args[BURIN_LOCATION_LINE], BURIN_OP_LINE) &&
                is_absent_or(m, args[BURIN_LOCATION_DEBUG_LINE], BURIN_OP_DEBUG_LINE) &&
                is_absent_or(m, args[BURIN_LOCATION_DEBUG_SCOPE], BURIN_OP_DEBUG_SCOPE);
-    return op >= BURIN_OP_CASE_VALUES;
+    return burin_category_of(op) != BURIN_CATEGORY_BOOKKEEPING;
 }
 
 static bool is_sound(const burin_module *m, burin_ref ref)

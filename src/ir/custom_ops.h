@@ -49,7 +49,7 @@ typedef struct burin_registration {
 
 static inline bool burin_is_custom(burin_op op)
 {
-    return op >= BURIN_OP_CUSTOM_PURE && op <= BURIN_OP_CUSTOM_EFFECT;
+    return burin_category_of(op) == BURIN_CATEGORY_CUSTOM;
 }
 
 /* Reports a description that is malformed or unsound as an invalid argument. */

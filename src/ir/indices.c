@@ -106,7 +106,7 @@ static const burin_enumerant packings[] = {WORD(0, "words"),   WORD(1, "half"),
                                            WORD(2, "unorm16"), WORD(3, "snorm16"),
                                            WORD(4, "uint16"),  WORD(5, "sint16")};
 
-#define INDEX(id) [BURIN_INDEX_##id - 'A']
+#define INDEX(id) [BURIN_INDEX_##id - BURIN_FIRST_INDEX]
 #define NUMBER(name)                                                                               \
     {                                                                                              \
         name, NULL, 0, false, false                                                                \

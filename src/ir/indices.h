@@ -1,42 +1,52 @@
 /* An index is a literal operand of an intrinsic that has a name, as in `base=16`. Text leaves out
- * one that is 0. In a shape it is a capital. The names and numbers here are public. */
+ * one that is 0. The names in indices.c, and the numbers of the values
+ * below, are stored in files; the numbers of the kinds are not. */
 #ifndef BURIN_IR_INDICES_H
 #define BURIN_IR_INDICES_H
 
+#include "ir/kinds_generated.h"
+
 #include <stdbool.h>
 
+/* In a shape, the kinds of index follow the kinds of SPIR-V's enumerations. */
+enum { BURIN_FIRST_INDEX = BURIN_END_OF_ENUMERATIONS };
+
 typedef enum burin_index_kind {
-    BURIN_INDEX_ALIGN = 'A',        /* The address is a multiple of this, */
-    BURIN_INDEX_ALIGN_OFFSET = 'M', /* plus this. */
-    BURIN_INDEX_BASE = 'B',
-    BURIN_INDEX_COMPONENT = 'C',
-    BURIN_INDEX_STRIDE = 'D',
-    BURIN_INDEX_STREAM = 'E',
-    BURIN_INDEX_FORMAT = 'F', /* A VkFormat. */
-    BURIN_INDEX_MODES = 'G',
-    BURIN_INDEX_STEPS = 'H',
-    BURIN_INDEX_BINDING = 'I',
-    BURIN_INDEX_CONVERSION = 'J',
-    BURIN_INDEX_COUNT = 'K',
-    BURIN_INDEX_LOCATION = 'L',
-    BURIN_INDEX_SLOTS = 'N',
-    BURIN_INDEX_OFFSET = 'O',
-    BURIN_INDEX_OPERATION = 'P',
-    BURIN_INDEX_IO = 'Q',
-    BURIN_INDEX_RANGE = 'R',      /* How many bytes it may touch, or 0 for any; */
-    BURIN_INDEX_RANGE_BASE = 'V', /* and from where. */
-    BURIN_INDEX_SET = 'S',
-    BURIN_INDEX_TYPE = 'T',
-    BURIN_INDEX_BUFFER = 'U',
-    BURIN_INDEX_MASK = 'W',
-    BURIN_INDEX_ACCESS = 'X',
-    BURIN_INDEX_LAYOUT = 'Y',
-    BURIN_INDEX_PACKING = 'Z',
+    BURIN_INDEX_ALIGN = BURIN_FIRST_INDEX, /* The address is a multiple of this, */
+    BURIN_INDEX_ALIGN_OFFSET,              /* plus this. */
+    BURIN_INDEX_BASE,
+    BURIN_INDEX_COMPONENT,
+    BURIN_INDEX_STRIDE,
+    BURIN_INDEX_STREAM,
+    BURIN_INDEX_FORMAT, /* A VkFormat. */
+    BURIN_INDEX_MODES,
+    BURIN_INDEX_STEPS,
+    BURIN_INDEX_BINDING,
+    BURIN_INDEX_CONVERSION,
+    BURIN_INDEX_COUNT,
+    BURIN_INDEX_LOCATION,
+    BURIN_INDEX_SLOTS,
+    BURIN_INDEX_OFFSET,
+    BURIN_INDEX_OPERATION,
+    BURIN_INDEX_IO,
+    BURIN_INDEX_RANGE,      /* How many bytes it may touch, or 0 for any; */
+    BURIN_INDEX_RANGE_BASE, /* and from where. */
+    BURIN_INDEX_SET,
+    BURIN_INDEX_TYPE,
+    BURIN_INDEX_BUFFER,
+    BURIN_INDEX_MASK,
+    BURIN_INDEX_ACCESS,
+    BURIN_INDEX_LAYOUT,
+    BURIN_INDEX_PACKING,
+    BURIN_END_OF_INDICES
 } burin_index_kind;
 
+_Static_assert(BURIN_END_OF_INDICES <= 256, "a shape has one byte for each kind");
+
+/* `kind` may be a character of a shape, whether or not char is signed. */
 static inline bool burin_is_index(int kind)
 {
-    return kind >= 'A' && kind <= 'Z';
+    return (unsigned char)kind >= BURIN_FIRST_INDEX;
 }
 
 /* What has been done to a module, and what that took for granted. */

@@ -1,46 +1,49 @@
 #include "ir/intrinsics.h"
 
 #include "ir/ir.h"
+#include "ir/ops_seen.h"
 #include "ir/pass_options.h"
 
 #include <string.h>
 
-static const char *const types[] = {
-#define INTRINSIC(id, name, types, shape, properties) types,
+#define INTRINSIC(id, name, result_type, source_types, indices, properties, facts)                 \
+    [BURIN_OP_##id] = &(const burin_intrinsic_row){                                                \
+        .result = BURIN_INTRINSIC_##result_type, .sources = {source_types 0}, facts},
+#define SRC(name, type) BURIN_INTRINSIC_##type,
+#define MODE(name) .mode = BURIN_MODE_##name,
+#define STORED_BY(id) .store = BURIN_OP_##id,
+#define UPDATED_BY(id) .atomic = BURIN_OP_##id,
+#define SWAPPED_BY(id) .swap = BURIN_OP_##id,
+#define DIVERGENCE(when) .divergence = BURIN_DIVERGENCE_##when,
+#define RANGE(low, high) .has_range = true, .min = (low), .max = (high),
+
+static const burin_intrinsic_row *const rows[] = {
 #include "ir/intrinsics.def"
 };
 
+const burin_intrinsic_row *burin_intrinsic_row_of(burin_op op)
+{
+    static const burin_intrinsic_row none = {0};
+    return burin_is_intrinsic(op) ? rows[op] : &none;
+}
+
 unsigned burin_intrinsic_mode(burin_op op)
 {
-    /* Each row holds from its operation up to the next row's. */
-    static const struct {
-        burin_op first;
-        unsigned mode;
-    } runs[] = {
-        {BURIN_OP_LOAD_PUSH, BURIN_MODE_PUSH},
-        {BURIN_OP_LOAD_CONSTANT, BURIN_MODE_PRIVATE},
-        {BURIN_OP_LOAD_UBO, BURIN_MODE_UNIFORM},
-        {BURIN_OP_LOAD_GLOBAL_CONSTANT, BURIN_MODE_GLOBAL},
-        {BURIN_OP_LOAD_SSBO, BURIN_MODE_STORAGE},
-        {BURIN_OP_LOAD_GLOBAL, BURIN_MODE_GLOBAL},
-        {BURIN_OP_LOAD_SHARED, BURIN_MODE_SHARED},
-        {BURIN_OP_LOAD_SCRATCH, BURIN_MODE_LOCAL},
-        {BURIN_OP_IMAGE_ATOMIC, 0},
-        {BURIN_OP_LOAD_UNIFORM, BURIN_MODE_UNIFORM},
-        {BURIN_OP_LOAD_INPUT, BURIN_MODE_INPUT},
-        {BURIN_OP_LOAD_OUTPUT, BURIN_MODE_OUTPUT},
-        {BURIN_OP_EXPORT_COLOR, 0},
-    };
-    unsigned mode = 0;
-    for (size_t i = 0; i < sizeof runs / sizeof *runs && runs[i].first <= op; i++)
-        mode = runs[i].mode;
-    return mode;
+    return burin_intrinsic_row_of(op)->mode;
 }
 
 uint32_t burin_offset_source(burin_op op)
 {
-    const char *sources = types[op - BURIN_OP_LOWERED] + 1;
-    return (uint32_t)(strrchr(sources, 'w') - sources);
+    const uint8_t *sources = burin_intrinsic_row_of(op)->sources;
+    uint32_t last_word = 0;
+    for (uint32_t i = 0; sources[i]; i++)
+        last_word = sources[i] == BURIN_INTRINSIC_WORD ? i : last_word;
+    return last_word;
+}
+
+bool burin_has_index(burin_op op, int kind)
+{
+    return strchr(burin_op_table[op].shape, kind) != NULL;
 }
 
 static uint32_t position_of(const burin_module *m, burin_ref ref, int kind)
@@ -138,34 +141,35 @@ static bool is_words(burin_type_info info, unsigned most)
 }
 
 /* What the type would have to be, or NULL if it is that. */
-static const char *type_fault(const burin_module *m, burin_ref ref, char wanted, burin_ref type)
+static const char *type_fault(const burin_module *m, burin_ref ref, burin_intrinsic_type wanted,
+                              burin_ref type)
 {
     const burin_type_info info = burin_info(m, type);
     const bool is_handle = info.traits & BURIN_HOLDS_HANDLE;
     switch (wanted) {
-    case 'w':
+    case BURIN_INTRINSIC_WORD:
         return is_words(info, 1) ? NULL : "an offset, index or count must be a 32-bit integer";
-    case 'b':
+    case BURIN_INTRINSIC_BUFFER:
         return is_words(info, 2) ? NULL : "a buffer must be one or two 32-bit integers";
-    case 'a':
+    case BURIN_INTRINSIC_ADDRESS:
         return is_words(info, 2) || (burin_is_integer(info) && info.bits == 64 && info.rows == 1)
                    ? NULL
                    : "an address must be an integer of 32 or 64 bits, or two of 32";
-    case 'x':
+    case BURIN_INTRINSIC_FLOAT2:
         return info.kind == BURIN_CLASS_FLOAT && info.rows == 2 && !info.columns
                    ? NULL
                    : "it needs two floats";
-    case 'd':
+    case BURIN_INTRINSIC_DATA:
         return burin_is_aggregate(m, type) || is_handle || info.kind == BURIN_CLASS_BOOL ||
                        burin_op_of(m, type) == BURIN_OP_TYPE_VOID
                    ? "data must be a number, or a vector of numbers"
                    : NULL;
-    case 'h':
+    case BURIN_INTRINSIC_HANDLE:
         return is_words(info, 2) || (is_handle && !burin_is_aggregate(m, type) &&
                                      !burin_is_pointer_type(m, type))
                    ? NULL
                    : "it needs a handle, such as an image";
-    case '=':
+    case BURIN_INTRINSIC_LIKE_RESULT:
         return type == burin_type_of(m, ref) ? NULL : "its data must have the result's type";
     default:
         return NULL;
@@ -174,10 +178,10 @@ static const char *type_fault(const burin_module *m, burin_ref ref, char wanted,
 
 const char *burin_intrinsic_fault(const burin_module *m, burin_ref ref)
 {
-    const char *wanted = types[burin_op_of(m, ref) - BURIN_OP_LOWERED];
-    const char *fault = type_fault(m, ref, *wanted++, burin_type_of(m, ref));
-    for (uint32_t i = 0; !fault && wanted[i]; i++)
-        fault = type_fault(m, ref, wanted[i], burin_type_of(m, burin_arg(m, ref, i)));
+    const burin_intrinsic_row *row = burin_intrinsic_row_of(burin_op_of(m, ref));
+    const char *fault = type_fault(m, ref, row->result, burin_type_of(m, ref));
+    for (uint32_t i = 0; !fault && row->sources[i]; i++)
+        fault = type_fault(m, ref, row->sources[i], burin_type_of(m, burin_arg(m, ref, i)));
     const uint32_t align = burin_index(m, ref, BURIN_INDEX_ALIGN);
     if (!fault &&
         (align & (align - 1) || burin_index(m, ref, BURIN_INDEX_ALIGN_OFFSET) >= align + !align))
@@ -187,10 +191,7 @@ const char *burin_intrinsic_fault(const burin_module *m, burin_ref ref)
 
 const char *burin_find_machine_operation(const burin_module *m)
 {
-    bool may_have_any = burin_may_contain(m, BURIN_OP_PLACE);
-    for (burin_op op = BURIN_OP_LOWERED; burin_is_intrinsic(op); op++)
-        may_have_any |= burin_may_contain(m, op);
-    if (!may_have_any)
+    if (!burin_may_contain(m, BURIN_OP_PLACE) && !burin_may_contain_property(m, BURIN_IS_INTRINSIC))
         return NULL;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)

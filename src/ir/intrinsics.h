@@ -8,19 +8,58 @@
 
 #define BURIN_SOURCES(...) ((const burin_ref[]){__VA_ARGS__})
 
+/* What a source or the result of an intrinsic may be. */
+typedef enum burin_intrinsic_type {
+    BURIN_INTRINSIC_NOTHING,
+    BURIN_INTRINSIC_WORD,        /* A 32-bit integer. */
+    BURIN_INTRINSIC_BUFFER,      /* One or two words. */
+    BURIN_INTRINSIC_ADDRESS,     /* A device address: one or two words, or a 64-bit integer. */
+    BURIN_INTRINSIC_FLOAT2,      /* Two floats. */
+    BURIN_INTRINSIC_DATA,        /* A number, or a vector of numbers. */
+    BURIN_INTRINSIC_HANDLE,      /* An image or the like, or a buffer. */
+    BURIN_INTRINSIC_LIKE_RESULT, /* Of the result's type. */
+    BURIN_INTRINSIC_ANY,
+} burin_intrinsic_type;
+
+/* When invocations can get different results. */
+typedef enum burin_intrinsic_divergence {
+    BURIN_DIVERGENCE_UNSTATED, /* The row does not say. */
+    BURIN_DIVERGENCE_NEVER,
+    BURIN_DIVERGENCE_WITH_SOURCES,
+    BURIN_DIVERGENCE_ALWAYS,
+} burin_intrinsic_divergence;
+
+enum { BURIN_MAX_INTRINSIC_SOURCES = 7 };
+
+/* The columns of intrinsics.def that the operation table lacks. */
+typedef struct burin_intrinsic_row {
+    uint8_t result;                                   /* burin_intrinsic_type */
+    uint8_t sources[BURIN_MAX_INTRINSIC_SOURCES + 1]; /* The same, up to a NOTHING. */
+    uint8_t divergence;                               /* burin_intrinsic_divergence */
+    uint16_t mode; /* The one burin_mode that a memory or I/O intrinsic accesses, or 0. */
+    /* Each is a burin_op, or BURIN_OP_NONE if there is none. */
+    uint16_t store, atomic; /* Of a load from memory: what writes and updates the same memory. */
+    uint16_t swap;          /* Of an atomic: the compare-and-swap on the same memory. */
+    bool has_range;         /* Of an integer result, as an unsigned number. */
+    uint32_t min, max;
+} burin_intrinsic_row;
+
+/* Returns the row of an intrinsic, or a row of zeros for any other operation. */
+const burin_intrinsic_row *burin_intrinsic_row_of(burin_op op);
+
 static inline bool burin_is_intrinsic(burin_op op)
 {
-    return op >= BURIN_OP_LOWERED && op <= BURIN_OP_SET_GEOMETRY_COUNTS;
+    return burin_op_is(op, BURIN_IS_INTRINSIC);
 }
 
 static inline bool burin_is_memory_intrinsic(burin_op op)
 {
-    return op >= BURIN_OP_LOAD_PUSH && op <= BURIN_OP_STORE_SCRATCH;
+    return burin_category_of(op) == BURIN_CATEGORY_MEMORY_INTRINSIC;
 }
 
 static inline bool burin_is_io_intrinsic(burin_op op)
 {
-    return op >= BURIN_OP_LOAD_UNIFORM && op <= BURIN_OP_STORE_PER_VERTEX_OUTPUT;
+    return burin_category_of(op) == BURIN_CATEGORY_IO_INTRINSIC;
 }
 
 /* The one burin_mode that an intrinsic of either of those kinds accesses; otherwise 0. */
@@ -28,6 +67,9 @@ unsigned burin_intrinsic_mode(burin_op op);
 
 /* Which of its sources is the offset. Any data follows it. */
 uint32_t burin_offset_source(burin_op op);
+
+/* Has the operation an index or enumeration of this kind? */
+bool burin_has_index(burin_op op, int kind);
 
 /* `kind` is an index, or one of SPIR-V's enumerations. One that the intrinsic or note lacks reads
  * as 0, and cannot be set. */

@@ -21,7 +21,7 @@ static uint16_t *slot_of(burin_op_index *index, const char *name, size_t length)
 
 burin_op burin_op_named(burin_op_index *index, const char *name, size_t length)
 {
-    for (uint16_t op = BURIN_OP_NONE + 1; !index->is_filled && op < BURIN_OP_COUNT; op++)
+    for (uint16_t op = 1; !index->is_filled && op < BURIN_OP_COUNT; op++)
         *slot_of(index, burin_op_table[op].name, strlen(burin_op_table[op].name)) = op;
     index->is_filled = true;
     return (burin_op)*slot_of(index, name, length);

@@ -1,6 +1,7 @@
 /* The rows of the operation table, and the vocabulary that ops.def is written in. */
 #include "ir/ops.h"
 
+#include "ir/indices.h"
 #include "ir/kinds_generated.h"
 
 #include <stddef.h>
@@ -11,7 +12,11 @@
 #define SPECIALISABLE (VALUE | BURIN_IS_SPECIALIZABLE)
 #define DECLARATION BURIN_IS_DECLARATION
 #define ANNOTATION BURIN_IS_ANNOTATION
-#define MARKER BURIN_IS_MARKER
+#define DECORATION (ANNOTATION | BURIN_IS_DECORATION)
+#define CONTROL BURIN_IS_CONTROL
+#define MARKER (CONTROL | BURIN_IS_MARKER)
+#define MOVES BURIN_MOVES_DATA
+#define PASS_THROUGH BURIN_IS_PASS_THROUGH
 #define TERMINATOR BURIN_IS_TERMINATOR
 #define TEXTURE BURIN_IS_TEXTURE
 #define READS_FIXED BURIN_READS_FIXED_STATE
@@ -36,6 +41,12 @@
     (UPDATES | BURIN_READS_IMAGES | BURIN_WRITES_IMAGES | BURIN_READS_ALL | BURIN_WRITES_ALL |     \
      CONVERGENT)
 
+/* These share the properties' column, above its 32 bits. */
+#define CATEGORY(name) ((uint64_t)BURIN_CATEGORY_##name << 32)
+#define VARIANT(name) ((uint64_t)BURIN_VARIANT_##name << 48)
+
+/* A shape as a list of kinds, for one that has indices. */
+#define KINDS(...) ((const char *)(const unsigned char[]){__VA_ARGS__, 0})
 #define UNTYPED(shape) shape, NULL
 #define UNARY(result, a) "v", result a
 #define BINARY(result, a, b) "vv", result a b
@@ -56,6 +67,60 @@
 #define INT_DOT_ACCUMULATE "vvv?" BURIN_SHAPE_PACKED_VECTOR_FORMAT, "i*1.iwn.iwn.i*1."
 
 const burin_op_row burin_op_table[BURIN_OP_COUNT] = {
-#define OP(id, name, encoding, operands, properties) {name, operands, properties},
+#define OP(id, name, encoding, operands, properties)                                               \
+    {name, operands, (uint32_t)(properties), (uint16_t)((uint64_t)(properties) >> 32),             \
+     (uint16_t)((uint64_t)(properties) >> 48)},
 #include "ir/ops.def"
 };
+
+bool burin_is_core_subgroup_op(burin_op op)
+{
+    switch (burin_category_of(op)) {
+    case BURIN_CATEGORY_SUBGROUP_VOTE:
+    case BURIN_CATEGORY_SUBGROUP_BALLOT:
+    case BURIN_CATEGORY_SUBGROUP_SHUFFLE:
+    case BURIN_CATEGORY_SUBGROUP_SHUFFLE_RELATIVE:
+    case BURIN_CATEGORY_SUBGROUP_ARITHMETIC:
+    case BURIN_CATEGORY_SUBGROUP_QUAD:
+        return true;
+    default:
+        return op == BURIN_OP_SUBGROUP_ELECT;
+    }
+}
+
+burin_op burin_explicit_lod_form(burin_op op)
+{
+    if (burin_category_of(op) != BURIN_CATEGORY_IMAGE_ACCESS ||
+        !burin_has_variant(op, BURIN_VARIANT_IMPLICIT_LOD))
+        return BURIN_OP_NONE;
+    const unsigned variant = burin_op_table[op].variant & ~(unsigned)BURIN_VARIANT_IMPLICIT_LOD;
+    for (burin_op other = 0; other < BURIN_OP_COUNT; other++)
+        if (burin_category_of(other) == BURIN_CATEGORY_IMAGE_ACCESS &&
+            burin_op_is(other, BURIN_IS_TEXTURE) && burin_op_table[other].variant == variant)
+            return other;
+    return BURIN_OP_NONE;
+}
+
+static const struct {
+    burin_op plain, member;
+} decoration_forms[] = {
+    {BURIN_OP_DECORATE, BURIN_OP_MEMBER_DECORATE},
+    {BURIN_OP_DECORATE_ID, BURIN_OP_MEMBER_DECORATE_ID},
+    {BURIN_OP_DECORATE_STRING, BURIN_OP_MEMBER_DECORATE_STRING},
+};
+
+burin_op burin_member_form_of_decoration(burin_op op)
+{
+    for (size_t i = 0; i < sizeof decoration_forms / sizeof *decoration_forms; i++)
+        if (decoration_forms[i].plain == op)
+            return decoration_forms[i].member;
+    return BURIN_OP_NONE;
+}
+
+burin_op burin_plain_form_of_decoration(burin_op op)
+{
+    for (size_t i = 0; i < sizeof decoration_forms / sizeof *decoration_forms; i++)
+        if (decoration_forms[i].member == op)
+            return decoration_forms[i].plain;
+    return BURIN_OP_NONE;
+}

@@ -4,7 +4,7 @@
  *   l  a label           #  a literal number    s  literal text
  *   a  an annotation, or nothing
  *   o  a literal burin_op, which that operation's operands follow
- *   A to Z               an index, which is a literal with a name; see indices.h
+ *   BURIN_INDEX_...      an index, which is a literal with a name; see indices.h
  *   BURIN_SHAPE_...      a literal of one of SPIR-V's enumerations, which its parameters follow
  *
  * Operands after `?` are optional, and `*` lets the one before it repeat. */
@@ -38,9 +38,10 @@ extern const burin_enumeration burin_enumerations[], burin_indices[];
 /* NULL unless `kind` is an enumeration or an index. */
 static inline const burin_enumeration *burin_enumeration_of(int kind)
 {
-    if (kind >= BURIN_FIRST_ENUMERATION)
-        return &burin_enumerations[kind - BURIN_FIRST_ENUMERATION];
-    return burin_is_index(kind) ? &burin_indices[kind - 'A'] : 0;
+    if (kind < BURIN_FIRST_ENUMERATION)
+        return 0;
+    return kind < BURIN_FIRST_INDEX ? &burin_enumerations[kind - BURIN_FIRST_ENUMERATION]
+                                    : &burin_indices[kind - BURIN_FIRST_INDEX];
 }
 
 const burin_enumerant *burin_find_enumerant(const burin_enumeration *enumeration, uint32_t value);

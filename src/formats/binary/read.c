@@ -160,7 +160,7 @@ static void read_operation(reader *r, burin_op_index *index)
     const char *name = (const char *)r->at;
     const burin_op op = burin_op_named(index, name, length);
     r->at += length;
-    if (op < BURIN_OP_CASE_VALUES)
+    if (burin_category_of(op) == BURIN_CATEGORY_BOOKKEEPING)
         burin_fail_unsupported(r->m,
                                "the file uses '%.*s', which this burin lacks; use a newer burin",
                                length < 80 ? (int)length : 80, name);

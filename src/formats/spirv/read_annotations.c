@@ -99,9 +99,9 @@ static bool add_note(burin_reader *r, burin_ref ref, uint32_t at, uint32_t membe
     burin_module *m = r->m;
     burin_op op = burin_decode_core(burin_opcode_at(r, at));
     const char *shape = burin_op_table[op].shape + 1;
-    bool to_member = member != BURIN_NO_MEMBER && op <= BURIN_OP_DECORATE_STRING;
+    bool to_member = member != BURIN_NO_MEMBER && burin_category_of(op) == BURIN_CATEGORY_DECORATE;
     if (to_member)
-        op = (burin_op)(op - BURIN_OP_DECORATE + BURIN_OP_MEMBER_DECORATE);
+        op = burin_member_form_of_decoration(op);
     burin_ref note = burin_start_decoration(m, op, burin_at(m, ref)->decorations);
     if (to_member)
         burin_append(m, note, burin_literal(m, member));
@@ -156,8 +156,7 @@ static bool is_repeated(burin_reader *r, burin_annotation annotation)
 /* Number types are made from their descriptions, so they cannot keep HLSL's reflection strings. */
 static bool is_lost_on(const burin_module *m, burin_ref ref)
 {
-    const burin_op op = burin_op_of(m, ref);
-    return op >= BURIN_OP_TYPE_VOID && op <= BURIN_OP_TYPE_MATRIX;
+    return burin_category_of(burin_op_of(m, ref)) == BURIN_CATEGORY_BASIC_TYPE;
 }
 
 static bool apply(burin_reader *r, burin_ref ref, burin_annotation annotation)

@@ -99,7 +99,7 @@ static void write_global(walk *g, burin_ref ref)
 {
     burin_module *m = g->w->m;
     burin_at(m, ref)->mark |= BURIN_MARK_WRITTEN;
-    if (burin_op_of(m, ref) > BURIN_OP_TYPE_FUNCTION && burin_is(m, ref, BURIN_IS_TYPE))
+    if (burin_is(m, ref, BURIN_IS_PASS_THROUGH) && burin_is(m, ref, BURIN_IS_TYPE))
         burin_check_type_sizes(m, ref);
     if (follows_functions(m, ref)) {
         burin_at(m, ref)->mark |= BURIN_MARK_MOVED;

@@ -49,7 +49,8 @@ static void put_text(burin_writer *w, burin_section section, burin_ref text)
 /* For any operand but text. */
 static inline uint32_t word_for(burin_writer *w, burin_ref operand)
 {
-    const bool is_id = burin_is_ref(operand) && burin_op_of(w->m, operand) > BURIN_OP_WIDE_LITERAL;
+    const bool is_id = burin_is_ref(operand) &&
+                       burin_category_of(burin_op_of(w->m, operand)) != BURIN_CATEGORY_BOOKKEEPING;
     return is_id ? burin_id_of(w, operand) : burin_literal_value(w->m, operand);
 }
 

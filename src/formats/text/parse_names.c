@@ -94,7 +94,7 @@ uint32_t burin_parse_name(burin_parser *p)
 
 void burin_define_operations(burin_parser *p)
 {
-    for (uint32_t op = BURIN_OP_NONE + 1; op < BURIN_OP_COUNT; op++) {
+    for (uint32_t op = 1; op < BURIN_OP_COUNT; op++) {
         const char *name = burin_op_table[op].name;
         burin_define_symbol(p, (burin_token){.text = name, .length = strlen(name)}, op);
     }

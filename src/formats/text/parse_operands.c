@@ -127,7 +127,7 @@ static bool at_operand(const burin_parser *p)
 static void skip_indices(burin_parser *p, burin_ref ref, burin_shape *shape)
 {
     while (burin_is_index(*shape->rest) &&
-           !burin_is_word(p->token, burin_enumeration_of(*shape->rest)->name)) {
+           !burin_is_word(p->token, burin_enumeration_of((unsigned char)*shape->rest)->name)) {
         burin_append(p->m, ref, burin_literal(p->m, 0));
         burin_shape_next(shape);
     }
@@ -191,18 +191,14 @@ static void parse_in_parentheses(burin_parser *p, burin_ref ref, const char *sha
     burin_expect(p, ')', "',' or ')'");
 }
 
-static bool is_note(burin_op op)
-{
-    return op >= BURIN_OP_DECORATE && op <= BURIN_OP_SELECTION_CONTROL;
-}
-
 static burin_ref reject_attribute(burin_parser *p)
 {
     burin_misspelling search = {.typed = burin_expect(p, BURIN_TOKEN_WORD, "an attribute")};
     for (const burin_spelling *flag = burin_flag_words; flag->word; flag++)
         burin_offer_word(&search, flag->word);
-    for (burin_op op = BURIN_OP_DECORATE; is_note(op); op++)
-        burin_offer_word(&search, burin_op_table[op].name);
+    for (burin_op op = 0; op < BURIN_OP_COUNT; op++)
+        if (burin_op_is(op, BURIN_IS_DECORATION))
+            burin_offer_word(&search, burin_op_table[op].name);
     offer_enumerants(&search, burin_enumeration_of(BURIN_KIND_DECORATION));
     burin_reject_misspelling(p, &search, "attribute");
     return BURIN_POISON;
@@ -216,7 +212,7 @@ static burin_ref parse_note(burin_parser *p, burin_ref decorations, uint32_t mem
     if (word.kind != BURIN_TOKEN_WORD)
         return reject_attribute(p);
     burin_op op = burin_find_operation(p, word.text, word.length);
-    if (is_note(op) && member == BURIN_NO_MEMBER) {
+    if (burin_op_is(op, BURIN_IS_DECORATION) && member == BURIN_NO_MEMBER) {
         burin_take(p);
         burin_ref note = burin_start_decoration(m, op, decorations);
         parse_in_parentheses(p, note, burin_op_table[op].shape + 1);
@@ -225,8 +221,9 @@ static burin_ref parse_note(burin_parser *p, burin_ref decorations, uint32_t mem
     const burin_enumerant *decoration =
         enumerant_named(burin_enumeration_of(BURIN_KIND_DECORATION), word);
     if (!decoration)
-        return member == BURIN_NO_MEMBER || !is_note(op) ? reject_attribute(p)
-                                                         : burin_expected(p, "a decoration");
+        return member == BURIN_NO_MEMBER || !burin_op_is(op, BURIN_IS_DECORATION)
+                   ? reject_attribute(p)
+                   : burin_expected(p, "a decoration");
     burin_ref note = burin_start_decoration(
         m, burin_usual_note(decoration, member != BURIN_NO_MEMBER), decorations);
     if (member != BURIN_NO_MEMBER)

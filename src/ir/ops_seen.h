@@ -1,0 +1,13 @@
+/* Asks whether a module may hold any operation of some kind, without a walk, so that a pass with
+ * nothing to do can return at once. */
+#ifndef BURIN_IR_OPS_SEEN_H
+#define BURIN_IR_OPS_SEEN_H
+
+#include "ir/module.h"
+
+/* Each returns false only if the module has no operation in the category, or with any of the
+ * properties. */
+bool burin_may_contain_category(const burin_module *m, burin_category category);
+bool burin_may_contain_property(const burin_module *m, uint32_t properties);
+
+#endif

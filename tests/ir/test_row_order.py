@@ -1,0 +1,115 @@
+"""No source depends on the order of the operation table's rows, so a row can be added anywhere.
+
+Code asks for an operation's properties or category instead; see src/ir/ops.h.
+"""
+
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+OPCODE = r"BURIN_OP_(?!COUNT\b|SLOTS\b)[A-Z0-9_]+"
+ORDER = r"(?:[<>]=?|(?<![-+])[-+](?![-+>]))"
+BY_ORDER = re.compile(
+    "|".join(
+        [
+            rf"(?<!-){ORDER}\s*(?:\(\w+\))?{OPCODE}",
+            rf"(?<!== )(?<!!= )\b{OPCODE}\s*{ORDER}",
+            # An opcode that is computed, or tested against the bounds in a table.
+            r"\(burin_op\)\([\w\[\].>-]+ [-+] ",
+            r"\bop\s*[<>]=\s*[\w\[\].>-]*(?i:first|last)",
+            # A macro that makes a range, or hides one end of it.
+            r"BURIN_OP_##(?:first|last)\b",
+            rf"#define (?:FIRST|LAST)_\w+ {OPCODE}",
+            rf"\bfor \([^;]* = (?!BURIN_OP_NONE){OPCODE};[^;]*; op\+\+",
+            rf"\{{({OPCODE}), \1,",
+            r"\bburin_may_contain_any\b",
+        ]
+    )
+)
+
+# These have yet to be converted. No file may join them.
+EXCEPTIONS = {
+    "src/analysis/summary.c",
+    "src/analysis/variance.c",
+    "src/ir/control.h",
+    "src/ir/decorations.h",
+    "src/ir/extract_entry.c",
+    "src/ir/module.h",
+    "src/passes/lower/access.c",
+    "src/passes/lower/access.h",
+    "src/passes/lower/gradients.c",
+    "src/passes/lower/numeric/bit_size.c",
+    "src/passes/lower/numeric/half_bits.c",
+    "src/passes/lower/numeric/idiv.c",
+    "src/passes/lower/numeric/moves.c",
+    "src/passes/lower/numeric/obstacles.c",
+    "src/passes/lower/numeric/operands.c",
+    "src/passes/lower/numeric/retype.c",
+    "src/passes/lower/numeric/spec_ops.c",
+    "src/passes/lower/numeric/subgroups.c",
+    "src/passes/lower/scalarize_alu.c",
+    "src/passes/machine/accesses.c",
+    "src/passes/machine/atomics.c",
+    "src/passes/machine/check.c",
+    "src/passes/machine/descriptors.c",
+    "src/passes/machine/explicit_io.c",
+    "src/passes/machine/fold_offsets.c",
+    "src/passes/machine/geometry.c",
+    "src/passes/machine/lower_io.c",
+    "src/passes/machine/texture_16bit.c",
+    "src/passes/opt/algebra/div_by_constant.c",
+    "src/passes/opt/algebra/phases.c",
+    "src/passes/opt/forward_copies.c",
+    "src/passes/opt/infer_access.c",
+    "src/passes/opt/opt_discard.c",
+    "src/passes/opt/peephole_select.c",
+    "src/passes/opt/placement.c",
+    "src/passes/opt/split_blocks.c",
+    "src/passes/opt/trim_capabilities.c",
+    "tools/cli/metrics.c",
+}
+
+
+def uses_of_order(text):
+    code = re.sub(r"/\*.*?\*/", "", text, flags=re.S)
+    return [match[0] for match in BY_ORDER.finditer(code)]
+
+
+class RowOrder(unittest.TestCase):
+    def test_no_source_depends_on_it(self):
+        found = {}
+        for folder in ("src", "tools", "gen", "tests", "examples", "bench"):
+            for path in (ROOT / folder).rglob("*"):
+                name = path.relative_to(ROOT).as_posix()
+                if path.suffix in (".c", ".h", ".def") and name not in EXCEPTIONS:
+                    found[name] = uses_of_order(path.read_text(encoding="utf-8"))
+        self.assertIn("src/ir/ops.c", found)
+        self.assertEqual({name: uses for name, uses in found.items() if uses}, {})
+
+    def test_the_search_finds_each_way(self):
+        for code in (
+            "op >= BURIN_OP_UDIV",
+            "op <\n    BURIN_OP_UDIV",
+            "BURIN_OP_UDIV <= op",
+            "types[op - BURIN_OP_LOWERED]",
+            "BURIN_OP_DPDX + axis",
+            "(burin_op)(op + swaps)",
+            "op >= rows[i].first",
+            "#define FIRST_SHIFT BURIN_OP_SHL",
+            "for (burin_op op = BURIN_OP_SHL; is_shift(op); op++)",
+        ):
+            self.assertTrue(uses_of_order(code), code)
+
+    def test_the_search_allows_equality_and_whole_walks(self):
+        for code in (
+            "inst->op == BURIN_OP_UDIV",
+            "for (burin_op op = 0; op < BURIN_OP_COUNT; op++)",
+            "(op != BURIN_OP_LOOP) + (op == BURIN_OP_JUMP_IF)",
+            "/* op >= BURIN_OP_UDIV */",
+        ):
+            self.assertFalse(uses_of_order(code), code)
+
+
+if __name__ == "__main__":
+    unittest.main()
