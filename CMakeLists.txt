@@ -5,7 +5,7 @@ option(BURIN_WERROR "Treat warnings as errors" OFF)
 option(BURIN_SANITIZE "Build with ASan, UBSan and assertions" OFF)
 option(BURIN_FUZZ "Build the fuzzers; needs Clang and BURIN_SANITIZE" OFF)
 option(BURIN_LTO "Optimise across files in release builds" ON)
-option(BURIN_TRAIN "Lay a release build out by a run on shaders; needs glslang" OFF)
+option(BURIN_TRAIN "Profile-guided release build, for packaging; compiles twice and needs glslang" OFF)
 option(BURIN_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 
 # Inside another project, or for another system, only the library is built unless more is asked for.

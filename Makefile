@@ -27,7 +27,7 @@ FUZZERS ?= spirv text binary settings
 OTHERS ?= gcc-Debug clang-Debug clang-Release
 PIPELINES ?= $(wildcard $(CORPUS)/PIPELINES.tsv)
 
-CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING -DBURIN_WERROR=ON -DBURIN_TRAIN=ON $(CMAKE_FLAGS)
+CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING -DBURIN_WERROR=ON $(CMAKE_FLAGS)
 COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 MAKEFLAGS += --no-print-directory
 library_in = -L$(1) -Wl,-rpath,"$$(cd $(1) && pwd)"

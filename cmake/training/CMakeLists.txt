@@ -2,7 +2,7 @@
 # the real one out by those counts. This is a folder so that the sources can have other flags here.
 find_program(GLSLANG NAMES glslangValidator glslang REQUIRED)
 
-add_library(burin_counting MODULE ${hot} ${warm} ${cold} ${generated})
+add_library(burin_counting MODULE ${sources} ${generated})
 add_dependencies(burin_counting burin_generated)
 set_target_properties(burin_counting PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_include_directories(burin_counting PRIVATE
@@ -11,9 +11,9 @@ target_compile_definitions(burin_counting PRIVATE BURIN_VERSION="")
 target_link_libraries(burin_counting PRIVATE m)
 target_link_options(burin_counting PRIVATE -fprofile-generate)
 
-# Only the counts matter, and GCC places its counters before most of its optimisation.
-set_source_files_properties(${warm} ${cold} ${generated} PROPERTIES COMPILE_OPTIONS -O0)
-foreach(source ${hot})
+# The generated files are tables and decision trees, and get no profile.
+set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS -O0)
+foreach(source ${sources})
   burin_name_counts(${source} name)
   set_property(SOURCE ${source} PROPERTY COMPILE_OPTIONS ${tuned} -fprofile-generate ${name})
 endforeach()

@@ -20,7 +20,6 @@ PROGRAM = HERE / "consumer/optimise.c"
 SHADER = ROOT / "tests/modules/binary/skinning.vert.spv"
 # Make would start a process to announce each file.
 QUIET = "-DCMAKE_RULE_MESSAGES=OFF"
-MAX_BYTES = 1_500_000
 
 
 def run(*command, cwd=None, **settings):
