@@ -2,7 +2,7 @@
 # tries a fixed set of mutants.
 find_program(GLSLANG NAMES glslangValidator glslang REQUIRED)
 
-add_library(fuzz_shared STATIC judge.c tokens.c)
+add_library(fuzz_shared STATIC fast_paths.c judge.c tokens.c)
 target_link_libraries(fuzz_shared PUBLIC burin_cli)
 
 foreach(name spirv text binary settings)

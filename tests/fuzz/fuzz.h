@@ -37,4 +37,8 @@ void expect_valid(burin_context *context, const char *step);
  * picks the options. */
 void exercise_module(burin_context *context, size_t variety);
 
+/* It is a finding if the fast paths of the SPIR-V reader or writer change any result: the status,
+ * the message, the IR or the words. */
+void compare_fast_paths(const uint32_t *words, size_t count);
+
 #endif

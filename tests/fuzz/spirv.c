@@ -22,6 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!words)
         return 0;
     memcpy(words, data, count * sizeof *words);
+    compare_fast_paths(words, count);
     burin_context *context = create_capped_context();
     if (check_step(context, burin_load_spirv(context, words, count), "reading"))
         exercise_module(context, count);

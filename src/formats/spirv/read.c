@@ -151,7 +151,7 @@ static bool read_module(burin_reader *r)
     return check_recursion(r);
 }
 
-bool burin_read_spirv(burin_module *m, const uint32_t *words, size_t count)
+static bool read_words(burin_module *m, const uint32_t *words, size_t count, bool skips_fast_paths)
 {
     if (!burin_check_size(m, count <= UINT32_MAX ? (uint64_t)count * sizeof *words : count) ||
         !burin_module_reset(m, (uint32_t)count / WORDS_PER_RECORD))
@@ -160,8 +160,19 @@ bool burin_read_spirv(burin_module *m, const uint32_t *words, size_t count)
     m->report->unit = "word";
     m->report->position = 0;
     m->report->warning = NULL;
-    read_module(&(burin_reader){.m = m, .words = words, .count = (uint32_t)count});
+    read_module(&(burin_reader){
+        .m = m, .words = words, .count = (uint32_t)count, .skips_fast_paths = skips_fast_paths});
     m->report->unit = NULL;
     burin_arena_release(m->scratch, mark);
     return !burin_failed(m);
+}
+
+bool burin_read_spirv(burin_module *m, const uint32_t *words, size_t count)
+{
+    return read_words(m, words, count, false);
+}
+
+bool burin_read_spirv_without_fast_paths(burin_module *m, const uint32_t *words, size_t count)
+{
+    return read_words(m, words, count, true);
 }

@@ -105,7 +105,7 @@ static bool add_note(burin_reader *r, burin_ref ref, uint32_t at, uint32_t membe
     burin_ref note = burin_start_decoration(m, op, burin_at(m, ref)->decorations);
     if (to_member)
         burin_append(m, note, burin_literal(m, member));
-    if (!read_usual_decoration(r, note, at) &&
+    if ((r->skips_fast_paths || !read_usual_decoration(r, note, at)) &&
         !(burin_read_operands(r, note, shape, at + 2, at + burin_length_at(r, at)) &&
           burin_check_types(m, note)))
         return false;

@@ -372,7 +372,8 @@ static step read_block(tree *t, step here)
     const uint32_t end = block->merge_at ? block->merge_at : block->terminator_at;
     for (uint32_t at = block->first_at; at < end && !burin_failed(t->m);
          at += burin_length_at(r, at)) {
-        at = burin_read_fast_path(r, at, end, t->cursor);
+        if (!r->skips_fast_paths)
+            at = burin_read_fast_path(r, at, end, t->cursor);
         if (at < end && burin_opcode_at(r, at) != OpPhi)
             burin_read_instruction(r, at, t->cursor);
     }

@@ -209,7 +209,7 @@ static bool read_by_row(burin_reader *r, uint32_t at)
 
 bool burin_read_global(burin_reader *r, uint32_t at)
 {
-    if (read_bare_word(r, r->words + at))
+    if (!r->skips_fast_paths && read_bare_word(r, r->words + at))
         return true;
     switch (burin_opcode_at(r, at)) {
     case OpName:

@@ -114,8 +114,8 @@ bool burin_read_operands(burin_reader *r, burin_ref ref, const char *shape, uint
     while (from < end) {
         const int kind = burin_shape_next(&rest);
         /* Tables of constants have thousands of these. */
-        for (; kind == 'v' && rest.repeating && from + 1 < end && r->words[from] < r->near_count &&
-               burin_is_in_scope(r, &r->ids[r->words[from]]);
+        for (; kind == 'v' && rest.repeating && !r->skips_fast_paths && from + 1 < end &&
+               r->words[from] < r->near_count && burin_is_in_scope(r, &r->ids[r->words[from]]);
              from++)
             burin_append(r->m, ref, r->ids[r->words[from]].ref);
         burin_ref operand = 0;

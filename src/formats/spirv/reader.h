@@ -107,6 +107,7 @@ typedef struct burin_reader {
     uint64_t grouped_words; /* Of the decorations that groups have handed out. */
     uint32_t glsl_id;       /* Of an import of GLSL.std.450, or 0. */
     bool has_wide_integers;
+    bool skips_fast_paths;
 
     BURIN_VECTOR(burin_annotation) annotations;
     burin_refs applied; /* If there are groups: the word offsets of the current id's decorations. */

@@ -44,12 +44,14 @@ static bool has_fast_math_defaults(const burin_module *m)
     return true;
 }
 
-bool burin_write_spirv_from(burin_module *m, uint32_t first_id, burin_arena *output,
-                            const uint32_t **words, size_t *count)
+static bool write_module(burin_module *m, uint32_t first_id, bool skips_fast_paths,
+                         burin_arena *output, const uint32_t **words, size_t *count)
 {
     burin_arena_mark mark = m->scratch->top;
-    burin_writer w = {
-        .m = m, .bound = first_id, .has_fast_math_defaults = has_fast_math_defaults(m)};
+    burin_writer w = {.m = m,
+                      .bound = first_id,
+                      .has_fast_math_defaults = has_fast_math_defaults(m),
+                      .skips_fast_paths = skips_fast_paths};
     /* About enough, so that they are seldom copied as they grow. */
     (void)burin_reserve(m->scratch, w.sections[BURIN_SECTION_CODE], 2 * (size_t)m->count);
     (void)burin_reserve(m->scratch, w.sections[BURIN_SECTION_GLOBALS], m->interned_count * 5 + 64);
@@ -70,5 +72,17 @@ bool burin_write_spirv_from(burin_module *m, uint32_t first_id, burin_arena *out
 
 bool burin_write_spirv(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count)
 {
-    return burin_write_spirv_from(m, 1, output, words, count);
+    return write_module(m, 1, false, output, words, count);
+}
+
+bool burin_write_spirv_from(burin_module *m, uint32_t first_id, burin_arena *output,
+                            const uint32_t **words, size_t *count)
+{
+    return write_module(m, first_id, false, output, words, count);
+}
+
+bool burin_write_spirv_without_fast_paths(burin_module *m, burin_arena *output,
+                                          const uint32_t **words, size_t *count)
+{
+    return write_module(m, 1, true, output, words, count);
 }

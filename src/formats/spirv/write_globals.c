@@ -119,7 +119,8 @@ static bool write_bare_word(walk *g, burin_ref ref)
     burin_writer *w = g->w;
     burin_inst *inst = burin_at(w->m, ref);
     burin_words *out = &w->sections[BURIN_SECTION_GLOBALS];
-    if (inst->op != BURIN_OP_CONST || inst->flags != (BURIN_GLOBAL | BURIN_INTERNED) ||
+    if (inst->op != BURIN_OP_CONST || w->skips_fast_paths ||
+        inst->flags != (BURIN_GLOBAL | BURIN_INTERNED) ||
         (inst->name | inst->decorations | inst->location | g->location) ||
         burin_info(w->m, inst->type).bits != 32 ||
         !has_mark(w->m, inst->type, BURIN_MARK_WRITTEN) || !burin_reserve(w->m->scratch, *out, 4))

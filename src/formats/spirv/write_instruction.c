@@ -181,7 +181,8 @@ bool burin_write_fast_path(burin_writer *w, burin_ref ref)
     const burin_inst *inst = burin_at(m, ref);
     const uint32_t properties = burin_op_table[inst->op].properties;
     burin_words *out = &w->sections[BURIN_SECTION_CODE];
-    if (inst->count > BURIN_INLINE_ARGS || burin_encodings[inst->op] >= BURIN_FIRST_GLSL_ENCODING ||
+    if (w->skips_fast_paths || inst->count > BURIN_INLINE_ARGS ||
+        burin_encodings[inst->op] >= BURIN_FIRST_GLSL_ENCODING ||
         !(properties & BURIN_REORDERABLE || inst->op == BURIN_OP_LOAD ||
           inst->op == BURIN_OP_STORE) ||
         !burin_reserve(m->scratch, *out, 3 + BURIN_INLINE_ARGS))

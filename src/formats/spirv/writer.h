@@ -43,6 +43,7 @@ typedef struct burin_writer {
     burin_refs decorations;
     burin_ref glsl_set;
     bool has_fast_math_defaults; /* In every entry point. */
+    bool skips_fast_paths;
 } burin_writer;
 
 /* write_instruction.c */
