@@ -202,7 +202,7 @@ class Compiler:
             str(self.term(rule.replacement, rule)),
             str(self.term(rule.condition, rule) if rule.condition else 0),
             either("FREE_", rule.freedoms),
-            either("STAGE_", rule.barred_stages),
+            either("RULE_STAGE_", rule.barred_stages),
             either("RULE_", (name for name, holds in traits.items() if holds)),
         ]
         self.names.append(f'"{rule.name}"')

@@ -28,11 +28,13 @@ add_custom_command(OUTPUT expansions_generated.c
 
 set(generated expansions meanings rules)
 list(TRANSFORM generated REPLACE ".+" ${CMAKE_CURRENT_BINARY_DIR}/\\0_generated.c)
+include(passes/passes.cmake)
 add_custom_target(burin_generated DEPENDS ${generated})
 
 add_library(burin_objects OBJECT ${sources} ${generated})
 add_dependencies(burin_objects burin_generated)
-target_include_directories(burin_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(burin_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}
+  ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(burin_objects PRIVATE BURIN_VERSION="${PROJECT_VERSION}")
 
 add_library(burin_static STATIC $<TARGET_OBJECTS:burin_objects>)

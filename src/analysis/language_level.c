@@ -80,9 +80,9 @@ burin_language_level burin_level_of_op(burin_op op)
     return (burin_language_level)(level_in(native_ops, op) | level_in(emulated_ops, op));
 }
 
-bool burin_allows_level(const burin_module *m, burin_language_level level)
+bool burin_allows_level(const burin_module *m, const burin_target *target,
+                        burin_language_level level)
 {
-    const burin_target *target = burin_target_for(m);
     if (level == BURIN_ESSL_100 || target->all_operations || target->machine)
         return true;
     for (const op_level *row = native_ops; row->op; row++)

@@ -7,6 +7,7 @@
 #define BURIN_ANALYSIS_LANGUAGE_LEVEL_H
 
 #include "ir/module.h"
+#include "target/target.h"
 
 typedef enum burin_language_level {
     BURIN_ESSL_100,
@@ -19,6 +20,7 @@ typedef enum burin_language_level {
 burin_language_level burin_level_of_op(burin_op op);
 
 /* Does the module need this level already, or does its target take any operation? */
-bool burin_allows_level(const burin_module *m, burin_language_level level);
+bool burin_allows_level(const burin_module *m, const burin_target *target,
+                        burin_language_level level);
 
 #endif

@@ -1,6 +1,6 @@
 /* Passes and operations from outside, and running passes. */
 #include "api/handle.h"
-#include "pipeline/registry.h"
+#include "pipeline/orders.h"
 
 #include <string.h>
 
@@ -164,9 +164,9 @@ static bool run_own_pass(burin_ir *ir, const burin_custom_pass *pass)
     return ir->is_edited;
 }
 
-static void note_change(void *user, const burin_pass *pass, bool changed)
+static void note_change(void *user, const burin_pass_run *run, bool changed)
 {
-    (void)pass;
+    (void)run;
     *(bool *)user |= changed;
 }
 
@@ -174,23 +174,24 @@ static bool run(burin_ir *ir, const burin_options *options)
 {
     bool changed = options->setting_count || options->freeze;
     const burin_observer observer = {.after = note_change, .user = &changed};
-    const burin_manager manager = {ir->m, &observer};
+    burin_pass_context *c = &ir->context->passes;
     if (!options->passes) {
-        burin_run_passes(ir->m, options, &observer);
+        burin_run_passes(c, options, &observer);
         return changed;
     }
-    burin_start_passes(&manager, options);
+    c->observer = &observer;
+    burin_start_passes(c, options);
     for (const char *list = options->passes; !burin_failed(ir->m);) {
         const burin_custom_pass *own = next_own_pass(ir, &list);
         burin_pass_call call;
         if (own)
             changed |= run_own_pass(ir, own);
         else if (burin_next_pass(&list, &call, ir->m->report))
-            burin_run_call(&manager, &call);
+            burin_run_call(c, &call);
         else
             break;
     }
-    burin_end_passes(&manager, options);
+    burin_end_passes(c, options);
     return changed;
 }
 

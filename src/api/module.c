@@ -167,6 +167,7 @@ burin_status burin_ir_start(burin_ir *ir, unsigned minor)
 {
     if (!enter_to_replace(ir))
         return burin_status_of(ir);
+    burin_start_module(ir->context);
     if (minor > LATEST_MINOR_VERSION)
         burin_misuse(ir, "there is no SPIR-V 1.%u", minor);
     else if (burin_module_reset(ir->m, 0))
@@ -185,9 +186,11 @@ burin_status burin_ir_validate(burin_ir *ir)
 static void save_spirv(burin_ir *ir, const void **bytes, size_t *size)
 {
     const uint32_t *words = NULL;
+    burin_pass_context passes = ir->context->passes;
+    passes.m = &ir->spare;
     burin_arena_release(&ir->context->output, (burin_arena_mark){0});
     if (burin_module_clone(&ir->spare, ir->m))
-        burin_store_module(&ir->spare, &ir->context->output, &words, size);
+        burin_store_module(&passes, &ir->context->output, &words, size);
     *bytes = words;
     *size *= sizeof *words;
 }
@@ -231,7 +234,8 @@ burin_status burin_ir_save(burin_ir *ir, burin_ir_form form, const void **bytes,
 
 static bool compare(burin_ir *first, burin_ir *second)
 {
-    const bool is_exact = first->m->exact_floats || second->m->exact_floats;
+    const bool is_exact =
+        first->context->passes.exact_floats || second->context->passes.exact_floats;
     const burin_verify_options how = {.likeness = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS};
     first->is_busy = second->is_busy = true;
     /* The interpreter uses the host's doubles, which the caller may have set to flush or trap. */

@@ -120,15 +120,6 @@ typedef struct burin_intern_slot {
     burin_ref ref;
 } burin_intern_slot;
 
-/* For `gains`: a change that uncovers a few things, and one that is not finished without a round.
- */
-enum { BURIN_SOME_GAIN = 8, BURIN_SURE_GAIN = BURIN_MAX_NODES };
-
-typedef struct burin_pass_options burin_pass_options;
-typedef struct burin_target burin_target;
-typedef struct burin_link_stage burin_link_stage;
-typedef struct burin_state burin_state;
-
 typedef struct burin_module {
     burin_inst *insts;
     uint32_t count, capacity;
@@ -142,20 +133,10 @@ typedef struct burin_module {
 
     uint32_t version;                         /* As in SPIR-V's header. */
     uint32_t generator;                       /* Likewise. */
-    bool exact_floats;                        /* The user withdraws every freedom. */
-    bool prefers_small;                       /* -Os */
-    const burin_pass_options *pass_options;   /* Of the running pass, or NULL. */
-    burin_link_stage *stage;                  /* Its place in a pipeline being linked, or NULL. */
-    const burin_target *target;               /* NULL for plain Vulkan. */
     struct burin_registration *registrations; /* Of a back end's operations: a list. */
-    const burin_state *state;                 /* Of its pipeline, or NULL if none is known. */
-    const char *unmet_need;  /* Why the pass that has just run did nothing, or NULL. */
-    uint64_t *rule_firings;  /* A count for each rule, or NULL. */
-    uint32_t gains;          /* About how many instructions another round might save. */
-    uint32_t live_count;     /* The instructions that were left by the last sweep. */
-    uint32_t replaced_count; /* Of calls to burin_replace(), which may wrap. */
-    bool may_split_more;     /* Such as a constant index into a local. */
-    bool may_have_locals;    /* False from when a sweep leaves none until a variable is made. */
+    uint32_t replaced_count;                  /* Of calls to burin_replace(), which may wrap. */
+
+    bool may_have_locals; /* False from when a sweep leaves none until a variable is made. */
 
     /* Summaries, kept as records are made. */
     uint16_t storage_only;         /* Traits of the narrow types that may only be moved. */
@@ -231,12 +212,6 @@ static inline bool burin_is(const burin_module *m, burin_ref ref, uint32_t prope
 static inline bool burin_has_flag(const burin_module *m, burin_ref ref, unsigned flags)
 {
     return m->insts[ref].flags & flags;
-}
-
-/* Must it keep its own steps and roundings? */
-static inline bool burin_is_exact(const burin_module *m, burin_ref ref)
-{
-    return m->exact_floats || burin_has_flag(m, ref, BURIN_EXACT | BURIN_INVARIANT);
 }
 
 static inline burin_ref burin_type_of(const burin_module *m, burin_ref ref)

@@ -1,5 +1,7 @@
 #include "ir/pass_options.h"
 
+#include "support/decimal.h"
+
 #include <string.h>
 
 typedef struct span {
@@ -71,6 +73,18 @@ static bool parse_number(span text, uint32_t *value)
     return text.length > 0;
 }
 
+/* Only a finite number will do. */
+static bool parse_float(span text, uint32_t *value)
+{
+    const uint64_t exponent = 0x7f800000;
+    uint64_t bits = 0;
+    if (!burin_read_decimal((burin_float_format){8, 23, false}, text.start, (size_t)text.length,
+                            &bits))
+        return false;
+    *value = (uint32_t)bits;
+    return (bits & exponent) != exponent;
+}
+
 static bool parse_set(span kind, span text, uint32_t *value)
 {
     *value = 0;
@@ -87,6 +101,8 @@ static bool parse_value(span kind, span text, uint32_t *value)
         return find_word(span_of("off|on"), '|', text.length ? text : span_of("on"), value);
     if (same(kind, span_of("N")))
         return parse_number(text, value);
+    if (same(kind, span_of("X")))
+        return parse_float(text, value);
     if (memchr(kind.start, '+', (size_t)kind.length))
         return text.length && parse_set(kind, text, value);
     return find_word(kind, '|', text, value);
@@ -98,12 +114,6 @@ bool burin_parse_option_value(const char *kind, const char *text, uint32_t *valu
         return false;
     span whole = span_of(text);
     return parse_value(span_of(kind), take(&whole, '\0'), value);
-}
-
-bool burin_pass_needs(burin_module *m, const char *what)
-{
-    m->unmet_need = what;
-    return false;
 }
 
 bool burin_parse_pass_options(burin_pass_options *options, const char *text, size_t length,
@@ -124,6 +134,8 @@ bool burin_parse_pass_options(burin_pass_options *options, const char *text, siz
                                         name.start, options->declared ? options->declared : "none");
         if (!parse_value(kind, value, &options->values[index])) {
             span wanted = kind.length ? kind : span_of("on|off");
+            if (same(kind, span_of("X")))
+                wanted = span_of("a finite number");
             return burin_report_failure(report, mistake, "the option '%.*s' takes %.*s, not '%.*s'",
                                         name.length, name.start, wanted.length, wanted.start,
                                         value.length, value.start);
@@ -131,13 +143,4 @@ bool burin_parse_pass_options(burin_pass_options *options, const char *text, siz
         options->given |= UINT32_C(1) << index;
     }
     return true;
-}
-
-uint32_t burin_pass_option(const burin_module *m, const char *name, uint32_t otherwise)
-{
-    const burin_pass_options *options = m->pass_options;
-    span kind;
-    int index =
-        options && options->given ? find_option(options->declared, span_of(name), &kind) : -1;
-    return index >= 0 && options->given >> index & 1 ? options->values[index] : otherwise;
 }

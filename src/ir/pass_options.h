@@ -1,8 +1,10 @@
-/* The options of the pass that is running, as in `sink(classes=copies+comparisons)`.
+/* Parses options, as in `sink(classes=copies+comparisons)`. Passes, the keys of targets and the
+ * descriptions of custom operations share this syntax.
  *
- * A pass declares its options as words like these, and any may be left out by the user:
+ * Options are declared as words like these, and the user may leave any out:
  *
  *     limit=N           a whole number
+ *     bias=X            a finite float, which gives its bits
  *     indirect          on or off; the bare name means on
  *     func=less|equal   one of these, which gives its index
  *     modes=in+out      any of these, which gives a bit for each
@@ -14,25 +16,23 @@
 
 enum { BURIN_MAX_PASS_OPTIONS = 24 };
 
-struct burin_pass_options {
+/* The value of a number, a choice or a set that has no default and was left out. */
+#define BURIN_OMITTED UINT32_MAX
+
+typedef struct burin_pass_options {
     const char *declared;
     uint32_t given; /* A bit for each. */
     uint32_t values[BURIN_MAX_PASS_OPTIONS];
-};
+} burin_pass_options;
 
 /* Reads what stands between the brackets, or reports the mistake. */
 bool burin_parse_pass_options(burin_pass_options *options, const char *text, size_t length,
                               burin_report *report);
 
-uint32_t burin_pass_option(const burin_module *m, const char *name, uint32_t otherwise);
-
 /* One value of a kind such as "N", or "" for a switch. False if it is not of that kind. */
 bool burin_parse_option_value(const char *kind, const char *text, uint32_t *value);
 
-/* For a pass that lacks the state that it needs: leaves a warning, and returns false. */
-bool burin_pass_needs(burin_module *m, const char *what);
-
-/* Kinds of memory, as a set: declare `"modes=" BURIN_MODE_NAMES`. */
+/* Kinds of memory, as a set. */
 #define BURIN_MODE_NAMES "local+private+shared+input+output+uniform+push+storage+global+other"
 
 enum burin_mode {

@@ -17,6 +17,12 @@ struct burin_options {
     bool has_target;
     burin_target target;
     const burin_state *state; /* Or NULL. */
+
+    /* These are set with `passes` and `target`. A program that links statically, and sets neither,
+     * then holds only the passes of -O. */
+    bool (*run_list)(burin_pass_context *c, const char *list);
+    void (*prepare_for_machine)(burin_pass_context *c);
+    void (*lower)(burin_pass_context *c);
 };
 
 struct burin_context {
@@ -24,6 +30,7 @@ struct burin_context {
     burin_arena scratch;
     burin_arena output; /* Outlives a call, since the next may read it. */
     burin_module module;
+    burin_pass_context passes;   /* For that module. */
     struct burin_linker *linker; /* NULL until it links. */
     burin_op_index ops;
 };
@@ -34,22 +41,19 @@ static inline bool burin_freezes(const burin_options *options)
     return options->freeze || (options->has_target && options->target.machine && !options->passes);
 }
 
-/* Starts a public call. False, and reported if there is a context, unless its arguments are sound.
- */
-bool burin_begin_call(burin_context *context, bool has_arguments, const char *function);
-
-/* False if either is NULL. */
-bool burin_clear_output(const uint32_t **out, size_t *out_count);
+/* Readies the context for a new module. */
+static inline void burin_start_module(burin_context *context)
+{
+    burin_report_clear(&context->report);
+    context->passes = burin_pass_context_for(&context->module);
+}
 
 /* Runs what the options ask for on the module, and leaves any failure in its report. */
-void burin_run_passes(burin_module *m, const burin_options *options,
+void burin_run_passes(burin_pass_context *c, const burin_options *options,
                       const burin_observer *observer);
 
 /* burin_store_spirv() for any module. The words come from `output`. */
-void burin_store_module(burin_module *m, burin_arena *output, const uint32_t **words,
+void burin_store_module(burin_pass_context *c, burin_arena *output, const uint32_t **words,
                         size_t *count);
-
-/* With assertions on, a module that no longer validates is an internal error. False on failure. */
-bool burin_check_after(burin_module *m, const char *step);
 
 #endif

@@ -4,21 +4,17 @@
 #include "ir/decorations.h"
 #include "pipeline/context.h"
 #include "pipeline/linker.h"
-#include "pipeline/registry.h"
+#include "pipeline/orders.h"
+#include "pipeline/run.h"
 
 #include <string.h>
 
 typedef struct order {
     burin_linker *linker;
+    const burin_options *options;
     const burin_observer *observer;
     burin_report *report;
 } order;
-
-bool burin_may_change_consumer(const burin_pass *pass)
-{
-    return pass >= burin_pass_at(BURIN_PASS_SPLIT_IO_ARRAYS) &&
-           pass <= burin_pass_at(BURIN_PASS_LOWER_VIEWPORT_TO_ZERO);
-}
 
 static bool has_failed(const order *o)
 {
@@ -26,32 +22,12 @@ static bool has_failed(const order *o)
 }
 
 /* After a failure, `current` stays the stage that had it. */
-static burin_manager turn_to(const order *o, burin_link_stage *stage)
+static burin_pass_context *turn_to(const order *o, burin_link_stage *stage)
 {
     if (!has_failed(o))
         o->linker->current = stage;
-    return (burin_manager){&stage->module, o->observer};
-}
-
-static bool run_call(const order *o, burin_link_stage *stage, const burin_pass_call *call)
-{
-    const burin_manager manager = turn_to(o, stage);
-    const bool changed = burin_run_call(&manager, call);
-    if (changed && stage->consumer && burin_may_change_consumer(call->pass))
-        burin_check_after(&stage->consumer->module, call->pass->name);
-    return changed;
-}
-
-static bool run(const order *o, burin_link_stage *stage, burin_pass_id id)
-{
-    return run_call(o, stage, &(burin_pass_call){.pass = burin_pass_at(id)});
-}
-
-static void run_part(const order *o, burin_link_stage *stage, void (*part)(const burin_manager *))
-{
-    const burin_manager manager = turn_to(o, stage);
-    if (!has_failed(o))
-        part(&manager);
+    stage->context.observer = o->observer;
+    return &stage->context;
 }
 
 /* As burin_for_stages(), from the last on. */
@@ -62,33 +38,33 @@ static void run_part(const order *o, burin_link_stage *stage, void (*part)(const
 
 static void link_forwards(const order *o, burin_link_stage *stage)
 {
-    run_part(o, stage, burin_prepare);
-    run(o, stage, BURIN_PASS_REMOVE_COLOR_OUTPUTS);
-    run(o, stage, BURIN_PASS_IO_TO_TEMPORARIES);
+    burin_prepare(turn_to(o, stage), o->options);
+    burin_run_remove_color_outputs(turn_to(o, stage));
+    burin_run_io_to_temporaries(turn_to(o, stage));
     burin_link_stage *producer = stage->producer;
     if (producer) {
-        run(o, producer, BURIN_PASS_LINK_TESS);
-        run(o, producer, BURIN_PASS_LOWER_VIEWPORT_TO_ZERO);
+        burin_run_link_tess(turn_to(o, producer));
+        burin_run_lower_viewport_to_zero(turn_to(o, producer));
     }
-    run_part(o, stage, burin_finish);
-    if (producer && run(o, producer, BURIN_PASS_PROPAGATE_VARYINGS))
-        run_part(o, stage, burin_finish);
+    burin_finish(turn_to(o, stage));
+    if (producer && burin_run_propagate_varyings(turn_to(o, producer)))
+        burin_finish(turn_to(o, stage));
 }
 
 static void link_backwards(const order *o, burin_link_stage *stage)
 {
-    bool changed = run(o, stage, BURIN_PASS_REMOVE_POINT_SIZE);
+    bool changed = burin_run_remove_point_size(turn_to(o, stage));
     /* What a control shader reads back may only have served outputs that go now. */
     if (stage->kind == BURIN_STAGE_TESSELLATION_CONTROL &&
-        run(o, stage, BURIN_PASS_REMOVE_UNUSED_VARYINGS)) {
-        run(o, stage, BURIN_PASS_SWEEP);
+        burin_run_remove_unused_varyings(turn_to(o, stage))) {
+        burin_run_sweep(turn_to(o, stage));
         changed = true;
     }
-    changed |= run(o, stage, BURIN_PASS_PACK_VARYINGS);
+    changed |= burin_run_pack_varyings(turn_to(o, stage));
     if (!changed)
         return;
-    run_part(o, stage, burin_clean_up);
-    run_part(o, stage->consumer, burin_clean_up);
+    burin_clean_up(turn_to(o, stage));
+    burin_clean_up(turn_to(o, stage->consumer));
 }
 
 static void run_list(const order *o, const char *list)
@@ -96,10 +72,10 @@ static void run_list(const order *o, const char *list)
     for (burin_pass_call call; !has_failed(o) && burin_next_pass(&list, &call, o->report);) {
         if (call.pass == burin_pass_at(BURIN_PASS_PROPAGATE_VARYINGS)) {
             burin_for_stages(stage, o->linker)
-                run_call(o, stage, &call);
+                burin_run_call(turn_to(o, stage), &call);
         } else {
             for_stages_backwards(stage, o->linker)
-                run_call(o, stage, &call);
+                burin_run_call(turn_to(o, stage), &call);
         }
     }
 }
@@ -135,15 +111,14 @@ static void check_setting(const order *o, const burin_setting *setting)
 burin_status burin_start_stages(burin_context *context, const burin_options *options,
                                 const burin_state *state, bool keeps_history)
 {
-    const order o = {context->linker, NULL, &context->report};
+    const order o = {context->linker, options, NULL, &context->report};
     for (size_t i = 0; i < options->setting_count; i++)
         check_setting(&o, &options->settings[i]);
     /* Messages and histories want the names, which may be stripped next. */
     if (has_failed(&o) || burin_connect_stages(context, state, keeps_history) != BURIN_OK)
         return o.report->status;
     burin_for_stages(stage, o.linker) {
-        const burin_manager manager = turn_to(&o, stage);
-        burin_start_passes(&manager, options);
+        burin_start_passes(turn_to(&o, stage), options);
         if (!burin_blame(o.report, stage->name))
             return o.report->status;
     }
@@ -156,7 +131,7 @@ burin_status burin_start_stages(burin_context *context, const burin_options *opt
 burin_status burin_transform_stages(burin_context *context, const burin_options *options,
                                     const burin_observer *observer)
 {
-    const order o = {context->linker, observer, &context->report};
+    const order o = {context->linker, options, observer, &context->report};
     if (options->passes) {
         run_list(&o, options->passes);
     } else {
@@ -166,10 +141,8 @@ burin_status burin_transform_stages(burin_context *context, const burin_options 
             if (stage->consumer)
                 link_backwards(&o, stage);
     }
-    burin_for_stages(stage, o.linker) {
-        const burin_manager manager = turn_to(&o, stage);
-        burin_end_passes(&manager, options);
-    }
+    burin_for_stages(stage, o.linker)
+        burin_end_passes(turn_to(&o, stage), options);
     /* A mistake in the list of passes is no stage's fault. */
     if (context->report.status != BURIN_ERROR_INVALID_ARGUMENT)
         burin_blame(o.report, o.linker->current->name);

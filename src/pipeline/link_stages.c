@@ -56,17 +56,6 @@ burin_linker *burin_start_link(burin_context *context)
     return linker;
 }
 
-void burin_destroy_linker(burin_context *context)
-{
-    burin_linker *linker = context->linker;
-    if (!linker)
-        return;
-    for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)
-        burin_module_destroy(&linker->stages[i].module);
-    burin_arena_destroy(&linker->output);
-    context->scratch.allocator.release(context->scratch.allocator.user, linker);
-}
-
 /* The end of a long path says the most. */
 static void shorten(char to[BURIN_LONGEST_STAGE_NAME], const char *name, const char *entry_point)
 {
@@ -155,7 +144,8 @@ static void take_stage(burin_context *context, size_t kind, burin_ref entry, con
     }
     *stage = (burin_link_stage){.module = own, .kind = (burin_stage)kind, .entry = entry};
     stage->name = memcpy(context->linker->names[kind], own_name, sizeof own_name);
-    stage->module.stage = stage;
+    stage->context = burin_pass_context_for(&stage->module);
+    stage->context.stage = stage;
 }
 
 burin_status burin_take_stages(burin_context *context, const char *name, const char *entry_point)
@@ -194,7 +184,7 @@ static void connect(burin_linker *linker, burin_link_stage *producer, burin_link
     consumer->producer = producer;
     burin_arena_mark mark = m->scratch->top;
     burin_boundary b;
-    if (burin_open_boundary(&b, m) && burin_check_boundary(&b) && keeps_history)
+    if (burin_open_boundary(&b, &producer->context) && burin_check_boundary(&b) && keeps_history)
         producer->history = burin_start_history(&b.sides[BURIN_OUT], &linker->output);
     burin_arena_release(m->scratch, mark);
 }
@@ -220,7 +210,7 @@ burin_status burin_store_stages(burin_context *context)
     const uint32_t *words[BURIN_STAGE_COUNT] = {0};
     size_t counts[BURIN_STAGE_COUNT] = {0};
     burin_for_stages(stage, linker) {
-        burin_store_module(&stage->module, &linker->output, &words[stage->kind],
+        burin_store_module(&stage->context, &linker->output, &words[stage->kind],
                            &counts[stage->kind]);
         if (!burin_blame(&context->report, stage->name))
             return context->report.status;
@@ -228,45 +218,4 @@ burin_status burin_store_stages(burin_context *context)
     memcpy(linker->words, words, sizeof words);
     memcpy(linker->counts, counts, sizeof counts);
     return BURIN_OK;
-}
-
-static bool load_source(burin_context *context, const burin_source *source, size_t index)
-{
-    char number[32];
-    if (!source->name)
-        snprintf(number, sizeof number, "module %zu", index + 1);
-    const char *name = source->name ? source->name : number;
-    burin_load_spirv(context, source->words, source->count);
-    return burin_blame(&context->report, name) &&
-           burin_take_stages(context, name, source->entry_point) == BURIN_OK;
-}
-
-burin_status burin_link(burin_context *context, const burin_options *options,
-                        const burin_pipeline *pipeline)
-{
-    if (!context)
-        return BURIN_ERROR_INVALID_ARGUMENT;
-    if (!burin_start_link(context))
-        return context->report.status;
-    if (!pipeline || !pipeline->source_count) {
-        burin_mismatch(&context->module, "burin_link needs a pipeline with a module in it");
-        return context->report.status;
-    }
-    for (size_t i = 0; i < pipeline->source_count; i++)
-        if (!load_source(context, &pipeline->sources[i], i))
-            return context->report.status;
-    static const burin_options defaults = {0};
-    options = options ? options : &defaults;
-    if (burin_start_stages(context, options, &pipeline->state, false) == BURIN_OK &&
-        burin_transform_stages(context, options, NULL) == BURIN_OK)
-        burin_store_stages(context);
-    return context->report.status;
-}
-
-const uint32_t *burin_linked_stage(const burin_context *context, burin_stage stage, size_t *count)
-{
-    const bool exists = context && context->linker && (unsigned)stage < BURIN_STAGE_COUNT;
-    if (count)
-        *count = exists ? context->linker->counts[stage] : 0;
-    return exists ? context->linker->words[stage] : NULL;
 }

@@ -39,11 +39,8 @@ typedef struct burin_linker {
 /* As in "tessellation control". */
 const char *burin_stage_word(burin_stage kind);
 
-bool burin_may_change_consumer(const burin_pass *pass);
-
 /* Starts a pipeline with no stages. NULL when out of memory. */
 burin_linker *burin_start_link(burin_context *context);
-void burin_destroy_linker(burin_context *context);
 
 /* Each of these leaves its complaint, which names the stage, in burin_context_message(). */
 

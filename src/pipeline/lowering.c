@@ -1,64 +1,79 @@
 /* Lowers what a target lacks, as far as SPIR-V can express the result. Each lowering follows all
  * that can make its operations. */
 #include "passes/lower/numeric/numeric.h"
-#include "pipeline/registry.h"
+#include "pipeline/orders.h"
+#include "pipeline/run.h"
+
+bool burin_lower_division(burin_pass_context *c)
+{
+    const bool changed = burin_run_div_by_constant(c);
+    return burin_run_lower_idiv(c) || changed;
+}
 
 /* Narrow numbers may be converted from doubles, which become 64-bit integers, which divide by
  * dividing words. */
-bool burin_lower_numbers(const burin_manager *manager)
+bool burin_lower_numbers(burin_pass_context *c)
 {
-    const burin_target *target = manager->m->target;
+    const burin_target *target = c->target;
     const unsigned lacking = burin_lacking_widths(target);
-    bool changed = lacking & BURIN_NARROW_WIDTHS && burin_run(manager, BURIN_PASS_LOWER_BIT_SIZE);
+    bool changed = lacking & BURIN_NARROW_WIDTHS && burin_run_lower_bit_size(c);
     if (lacking & BURIN_DOUBLE || target->lacks_float64)
-        changed |= burin_run(manager, BURIN_PASS_LOWER_FP64);
+        changed |= burin_run_lower_fp64(c);
     if (lacking & BURIN_INT64 || target->lacks_int64)
-        changed |= burin_run(manager, BURIN_PASS_LOWER_INT64);
+        changed |= burin_run_lower_int64(c);
     if (!target->integer_division)
-        changed |= burin_run_list(manager, "div-by-constant,lower-idiv");
+        changed |= burin_lower_division(c);
     return changed;
 }
 
-static void lower_arithmetic(const burin_manager *manager)
+static void lower_arithmetic(burin_pass_context *c)
 {
-    const burin_target *target = manager->m->target;
-    if (burin_lower_numbers(manager))
-        burin_clean_up(manager);
+    const burin_target *target = c->target;
+    if (burin_lower_numbers(c))
+        burin_clean_up(c);
     if (target->features)
-        burin_run(manager, BURIN_PASS_ALGEBRAIC_LATE);
+        burin_run_algebraic_late(c);
     /* The rules know which types there are, but not which operations each lacks. */
     const bool is_partial =
         target->lacks_float64 || target->lacks_int64 || !target->integer_division;
-    bool changed = is_partial && burin_lower_numbers(manager);
+    bool changed = is_partial && burin_lower_numbers(c);
     if (target->vector_size != burin_plain_vulkan.vector_size ||
-        target->vector_size_16 != burin_plain_vulkan.vector_size_16)
-        changed |= burin_run_list(manager, "scalarize-alu,scalarize-phis");
-    if (changed)
-        burin_run_list(manager, "copy-prop,cse,dce");
+        target->vector_size_16 != burin_plain_vulkan.vector_size_16) {
+        changed |= burin_run_scalarize_alu(c);
+        changed |= burin_run_scalarize_phis(c);
+    }
+    if (changed) {
+        burin_run_copy_prop(c);
+        burin_run_cse(c);
+        burin_run_dce(c);
+    }
 }
 
 /* These make integer arithmetic, and the searches need constant folding. */
-static bool lower_accesses(const burin_manager *manager)
+static bool lower_accesses(burin_pass_context *c)
 {
-    const burin_target *target = manager->m->target;
-    bool changed = target->lacks_built_ins && burin_run(manager, BURIN_PASS_LOWER_SYSTEM_VALUES);
+    const burin_target *target = c->target;
+    bool changed = target->lacks_built_ins && burin_run_lower_system_values(c);
     if (!target->availability)
-        changed |= burin_run(manager, BURIN_PASS_LOWER_MEMORY_MODEL);
+        changed |= burin_run_lower_memory_model(c);
     if (target->indirect != BURIN_ALL_MODES)
-        changed |= burin_run(manager, BURIN_PASS_LOWER_INDIRECT);
+        changed |= burin_run_lower_indirect(c);
     if (target->non_uniform != BURIN_ALL_RESOURCES)
-        changed |= burin_run(manager, BURIN_PASS_LOWER_NON_UNIFORM);
+        changed |= burin_run_lower_non_uniform(c);
     return changed;
 }
 
 /* The clean-up would turn a vector's extracts back into loads of its components. */
-void burin_lower_for_target(const burin_manager *manager)
+void burin_lower_for_target(burin_pass_context *c)
 {
-    if (lower_accesses(manager))
-        burin_clean_up(manager);
-    lower_arithmetic(manager);
-    if (manager->m->target->component_access != BURIN_ALL_MODES)
-        burin_run(manager, BURIN_PASS_LOWER_VECTOR_INDEX);
-    if (burin_run(manager, BURIN_PASS_MATCH_SIGNEDNESS))
-        burin_run_list(manager, "constant-fold,cse,dce");
+    if (lower_accesses(c))
+        burin_clean_up(c);
+    lower_arithmetic(c);
+    if (c->target->component_access != BURIN_ALL_MODES)
+        burin_run_lower_vector_index(c);
+    if (burin_run_match_signedness(c)) {
+        burin_run_constant_fold(c);
+        burin_run_cse(c);
+        burin_run_dce(c);
+    }
 }

@@ -5,11 +5,9 @@
 #include "ir/capabilities.h"
 #include "passes/link/stage.h"
 #include "passes/lower/numeric/numeric.h"
-#include "passes/lower/scalarize.h"
-#include "passes/opt/simplify/simplify.h"
-#include "pipeline/registry.h"
 
-#include <stdio.h>
+#include "pipeline/orders.h"
+#include "pipeline/run.h"
 
 static bool has_stage(const burin_module *m, uint32_t model)
 {
@@ -34,9 +32,10 @@ static bool may_be_non_uniform(const burin_module *m)
 }
 
 /* What may only be stored in SPIR-V can be computed with here, if the target has its width. */
-static void admit_narrow_types(burin_module *m)
+static void admit_narrow_types(burin_pass_context *c)
 {
-    const unsigned widths = burin_widths_in(m) & ~burin_lacking_widths(m->target);
+    burin_module *m = c->m;
+    const unsigned widths = burin_widths_in(m) & ~burin_lacking_widths(c->target);
     if (widths & BURIN_INT8)
         burin_require_capability(m, BURIN_CAPABILITY_INT8);
     if (widths & BURIN_INT16)
@@ -45,102 +44,104 @@ static void admit_narrow_types(burin_module *m)
         burin_require_capability(m, BURIN_CAPABILITY_FLOAT16);
 }
 
-void burin_prepare_for_machine(const burin_manager *manager)
+void burin_prepare_for_machine(burin_pass_context *c)
 {
-    burin_module *m = manager->m;
-    burin_run_list(manager, "inline(all)");
+    burin_module *m = c->m;
+    burin_run_inline(c, .all = true);
     if (burin_steps_done(m) & BURIN_DID_IO)
         return;
-    admit_narrow_types(m);
-    if (has_variables(m, BURIN_STORAGE_CLASS_OUTPUT))
-        burin_run_list(manager, "lower-initializers(modes=output),io-to-temporaries(modes=output)");
-    if (m->target->lacks_built_ins)
-        burin_run(manager, BURIN_PASS_LOWER_SYSTEM_VALUES);
+    admit_narrow_types(c);
+    if (has_variables(m, BURIN_STORAGE_CLASS_OUTPUT)) {
+        burin_run_lower_initializers(c, .modes = BURIN_MODE_OUTPUT);
+        burin_run_io_to_temporaries(c, .modes = BURIN_MODE_OUTPUT);
+    }
+    if (c->target->lacks_built_ins)
+        burin_run_lower_system_values(c);
 }
 
 /* Small arrays become searches among values, and large ones scratch memory. */
-static void lower_locals(const burin_manager *manager)
+static void lower_locals(burin_pass_context *c)
 {
-    const burin_module *m = manager->m;
+    const burin_module *m = c->m;
     if (!m->may_have_locals && !has_variables(m, BURIN_STORAGE_CLASS_PRIVATE))
         return;
-    burin_run(manager, BURIN_PASS_VARS_TO_SCRATCH);
-    if (burin_run_list(manager, "globals-to-locals,lower-vector-index(modes=local),lower-indirect("
-                                "modes=local,tree=select)"))
-        burin_clean_up(manager);
+    burin_run_vars_to_scratch(c);
+    bool changed = burin_run_globals_to_locals(c);
+    changed |= burin_run_lower_vector_index(c, .modes = BURIN_MODE_LOCAL);
+    changed |= burin_run_lower_indirect(c, .modes = BURIN_MODE_LOCAL,
+                                        .tree = BURIN_LOWER_INDIRECT_TREE_SELECT);
+    if (changed)
+        burin_clean_up(c);
 }
 
-static void merge_accesses(const burin_manager *manager)
+static void merge_accesses(burin_pass_context *c)
 {
-    char pass[sizeof "vectorize-memory(granule=4294967295)"];
-    snprintf(pass, sizeof pass, "vectorize-memory(granule=%u)", manager->m->target->buffer_granule);
-    if (burin_run_list(manager, pass))
-        burin_run_list(manager, "copy-prop,shrink-stores");
+    if (burin_run_vectorize_memory(c, .granule = c->target->buffer_granule)) {
+        burin_run_copy_prop(c);
+        burin_run_shrink_stores(c);
+    }
 }
 
-static void lower_with_variables(const burin_manager *manager)
+static void lower_with_variables(burin_pass_context *c)
 {
-    const burin_module *m = manager->m;
-    if (m->state && m->state->has_multiview)
-        burin_run(manager, BURIN_PASS_LOWER_MULTIVIEW);
+    const burin_module *m = c->m;
+    if (c->state && c->state->has_multiview)
+        burin_run_lower_multiview(c);
     if (has_stage(m, BURIN_EXECUTION_MODEL_GEOMETRY) &&
-        burin_run_list(manager, "lower-gs(per-stream,primitives,vertices,overwrite)"))
-        burin_clean_up(manager);
+        burin_run_lower_gs(c, .per_stream = true, .primitives = true, .vertices = true,
+                           .overwrite = true))
+        burin_clean_up(c);
     if (has_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL) &&
-        burin_run(manager, BURIN_PASS_VECTORIZE_TESS_LEVELS))
-        burin_run(manager, BURIN_PASS_COMBINE_STORES);
+        burin_run_vectorize_tess_levels(c))
+        burin_run_combine_stores(c);
     if (burin_may_contain(m, BURIN_OP_MODF_STORE) || burin_may_contain(m, BURIN_OP_FREXP_STORE)) {
-        burin_run_part(manager, BURIN_PASS_SCALARIZE_ALU, burin_split_stored_results);
-        burin_clean_up(manager);
+        burin_run_split_stored_results(c);
+        burin_clean_up(c);
     }
     if (burin_may_contain(m, BURIN_OP_KILL) ||
         burin_may_contain(m, BURIN_OP_TERMINATE_INVOCATION) ||
         burin_may_contain(m, BURIN_OP_DEMOTE_TO_HELPER_INVOCATION))
-        burin_run(manager, BURIN_PASS_OPT_DISCARD);
-    if (burin_widths_in(m) & burin_lacking_widths(m->target) && burin_lower_numbers(manager))
-        burin_clean_up(manager);
-    burin_run(manager, BURIN_PASS_INFER_ACCESS);
+        burin_run_opt_discard(c);
+    if (burin_widths_in(m) & burin_lacking_widths(c->target) && burin_lower_numbers(c))
+        burin_clean_up(c);
+    burin_run_infer_access(c);
     if (burin_find_capability(m, BURIN_CAPABILITY_VULKAN_MEMORY_MODEL))
-        burin_run(manager, BURIN_PASS_LOWER_MEMORY_MODEL);
+        burin_run_lower_memory_model(c);
     if (burin_may_contain(m, BURIN_OP_AMUL))
-        burin_run(manager, BURIN_PASS_LOWER_AMUL);
-    merge_accesses(manager);
+        burin_run_lower_amul(c);
+    merge_accesses(c);
     if (may_be_non_uniform(m))
-        burin_run(manager, BURIN_PASS_LOWER_NON_UNIFORM);
-    burin_run(manager, BURIN_PASS_LOWER_VECTOR_INDEX);
-    burin_run(manager, BURIN_PASS_LOWER_INDIRECT);
+        burin_run_lower_non_uniform(c);
+    burin_run_lower_vector_index(c);
+    burin_run_lower_indirect(c);
     if (burin_may_contain(m, BURIN_OP_PARAM))
-        burin_run_part(manager, BURIN_PASS_SCALARIZE_PHIS, burin_limit_aggregate_phis);
-    lower_locals(manager);
+        burin_run_limit_aggregate_phis(c);
+    lower_locals(c);
 }
 
-static void lower_variables(const burin_manager *manager)
+static void lower_variables(burin_pass_context *c)
 {
-    const burin_module *m = manager->m;
-    burin_run_list(
-        manager,
-        "explicit-layout,lower-explicit-io(modes=local+private+shared+uniform+push+storage+global),"
-        "assign-io-locations,lower-io(64-to-32)");
-    if (m->state)
-        burin_run_list(manager, "lower-vertex-fetch,lower-color-export");
-    if (has_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT))
-        burin_run(manager, BURIN_PASS_LOWER_FS_INTRINSICS);
-    if (m->target->flat_textures)
-        burin_run(manager, BURIN_PASS_LOWER_SAMPLERS);
-    burin_run(manager, BURIN_PASS_LOWER_DESCRIPTORS);
+    burin_run_explicit_layout(c);
+    burin_run_lower_explicit_io(
+        c, .modes = BURIN_MODE_LOCAL | BURIN_MODE_PRIVATE | BURIN_MODE_SHARED | BURIN_MODE_UNIFORM |
+                    BURIN_MODE_PUSH | BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL);
+    burin_run_assign_io_locations(c);
+    burin_run_lower_io(c, .split_64_bits = true);
+    if (c->state) {
+        burin_run_lower_vertex_fetch(c);
+        burin_run_lower_color_export(c);
+    }
+    if (has_stage(c->m, BURIN_EXECUTION_MODEL_FRAGMENT))
+        burin_run_lower_fs_intrinsics(c);
+    if (c->target->flat_textures)
+        burin_run_lower_samplers(c);
+    burin_run_lower_descriptors(c);
 }
 
-static bool tidy_without_rules(burin_module *m)
+static void tidy(burin_pass_context *c)
 {
-    return burin_walk_module(m,
-                             BURIN_COPY_PROP | BURIN_CONSTANT_FOLD | BURIN_CSE | BURIN_REMOVE_PHIS,
-                             (burin_rewriter){0});
-}
-
-static void tidy(const burin_manager *manager)
-{
-    burin_run_part(manager, BURIN_PASS_SIMPLIFY, tidy_without_rules);
-    burin_run(manager, BURIN_PASS_DCE);
+    burin_run_simplify_values(c);
+    burin_run_dce(c);
 }
 
 static bool has_16_bits(const burin_module *m)
@@ -148,82 +149,81 @@ static bool has_16_bits(const burin_module *m)
     return ~m->storage_only & (BURIN_HOLDS_INT16 | BURIN_HOLDS_FLOAT16);
 }
 
-static bool fold_into_accesses(const burin_manager *manager)
+static bool fold_into_accesses(burin_pass_context *c)
 {
-    const burin_module *m = manager->m;
+    const burin_module *m = c->m;
     bool changed = m->stages_seen != burin_stage_bit(BURIN_EXECUTION_MODEL_GL_COMPUTE) &&
-                   burin_run(manager, BURIN_PASS_FOLD_IO_OFFSETS);
+                   burin_run_fold_io_offsets(c);
     if (burin_may_contain(m, BURIN_OP_LOAD_GLOBAL) || burin_may_contain(m, BURIN_OP_STORE_GLOBAL) ||
         burin_may_contain(m, BURIN_OP_LOAD_GLOBAL_CONSTANT) ||
         burin_may_contain(m, BURIN_OP_GLOBAL_ATOMIC))
-        changed |= burin_run(manager, BURIN_PASS_LOWER_GLOBAL_ACCESS);
-    changed |= burin_run(manager, BURIN_PASS_FOLD_OFFSETS);
-    return (has_16_bits(m) && burin_run(manager, BURIN_PASS_FOLD_16BIT_TEXTURE)) || changed;
-}
-
-/* The rule for reflect goes through dot, which takes no scalars. */
-static unsigned lanes_if_lone_reflection(const burin_module *m, burin_ref ref)
-{
-    return burin_op_of(m, ref) == BURIN_OP_REFLECT && burin_value_info(m, ref).rows == 1;
-}
-
-static bool expand_lone_reflections(burin_module *m)
-{
-    return burin_scalarize_where(m, lanes_if_lone_reflection);
+        changed |= burin_run_lower_global_access(c);
+    changed |= burin_run_fold_offsets(c);
+    return (has_16_bits(m) && burin_run_fold_16bit_texture(c)) || changed;
 }
 
 /* The main rules form fmix again, and the late ones do not know what each width lacks. */
-static bool apply_late_rules(const burin_manager *manager)
+static bool apply_late_rules(burin_pass_context *c)
 {
-    const burin_module *m = manager->m;
-    bool changed = burin_may_contain(m, BURIN_OP_REFLECT) &&
-                   burin_run_part(manager, BURIN_PASS_SCALARIZE_ALU, expand_lone_reflections);
-    changed |= burin_run(manager, BURIN_PASS_LOWER_FLRP);
-    changed |= burin_run(manager, BURIN_PASS_ALGEBRAIC_LATE);
-    if (!(burin_widths_in(m) & BURIN_WIDE_WIDTHS && burin_lower_numbers(manager)))
+    const burin_module *m = c->m;
+    bool changed = burin_may_contain(m, BURIN_OP_REFLECT) && burin_run_lower_scalar_reflect(c);
+    changed |= burin_run_lower_flrp(c);
+    changed |= burin_run_algebraic_late(c);
+    if (!(burin_widths_in(m) & BURIN_WIDE_WIDTHS && burin_lower_numbers(c)))
         return changed;
-    burin_run(manager, BURIN_PASS_ALGEBRAIC_LATE);
+    burin_run_algebraic_late(c);
     return true;
 }
 
-static void lower_arithmetic(const burin_manager *manager)
+static void lower_arithmetic(burin_pass_context *c)
 {
-    const burin_module *m = manager->m;
-    burin_run_list(manager, "lower-flrp,scalarize-alu");
-    burin_run_part(manager, BURIN_PASS_SCALARIZE_PHIS, burin_split_aggregates);
+    const burin_module *m = c->m;
+    burin_run_lower_flrp(c);
+    burin_run_scalarize_alu(c);
+    burin_run_split_aggregates(c);
     if (burin_may_contain(m, BURIN_OP_PARAM))
-        burin_run_list(manager, "scalarize-phis(all)");
+        burin_run_scalarize_phis(c, .all = true);
     /* Wide numbers wait for the addresses, but one walk can serve for this too. */
-    if (!m->target->integer_division)
-        burin_run_list(manager, "div-by-constant,lower-idiv");
-    burin_run_list(manager, "simplify,sweep");
-    bool changed = fold_into_accesses(manager);
-    if (burin_lower_numbers(manager))
-        burin_run_list(manager, "simplify,sweep");
-    changed |= apply_late_rules(manager);
-    changed |= burin_run(manager, BURIN_PASS_SCALARIZE_ALU);
+    if (!c->target->integer_division)
+        burin_lower_division(c);
+    burin_run_simplify(c);
+    burin_run_sweep(c);
+    bool changed = fold_into_accesses(c);
+    if (burin_lower_numbers(c)) {
+        burin_run_simplify(c);
+        burin_run_sweep(c);
+    }
+    changed |= apply_late_rules(c);
+    changed |= burin_run_scalarize_alu(c);
     if (changed)
-        tidy(manager);
-    if (has_16_bits(m) && m->target->vector_size_16 > m->target->vector_size &&
-        burin_run_list(manager, "vectorize-alu(lanes=2,bits=16)"))
-        tidy(manager);
+        tidy(c);
+    if (has_16_bits(m) && c->target->vector_size_16 > c->target->vector_size &&
+        burin_run_vectorize_alu(c, .lanes = 2, .bits = 16))
+        tidy(c);
 }
 
-void burin_lower_to_machine(const burin_manager *manager)
+void burin_lower_to_machine(burin_pass_context *c)
 {
-    burin_module *m = manager->m;
+    burin_module *m = c->m;
     if (!(burin_steps_done(m) &
           (BURIN_DID_IO | BURIN_DID_EXPLICIT_IO | BURIN_DID_SAMPLERS | BURIN_DID_DESCRIPTORS)))
-        lower_with_variables(manager);
-    lower_variables(manager);
+        lower_with_variables(c);
+    lower_variables(c);
     /* A function that returns a pointer can be inlined now that that is a number. */
     if (burin_may_contain(m, BURIN_OP_CALL))
-        burin_run_list(manager, "inline(all)");
-    lower_arithmetic(manager);
-    if (m->target->machine == BURIN_VEC4_MACHINE)
-        burin_run_list(manager,
-                       "distribute-source-mods,sink,move,vec-uses-to-dest,out-of-ssa,vec-to-moves");
+        burin_run_inline(c, .all = true);
+    lower_arithmetic(c);
+    const bool has_registers = c->target->machine == BURIN_VEC4_MACHINE;
+    if (has_registers)
+        burin_run_distribute_source_mods(c);
     else
-        burin_run_list(manager, "scalarize-constants,sink,move");
-    burin_check_machine_level(m);
+        burin_run_scalarize_constants(c);
+    burin_run_sink(c);
+    burin_run_move(c);
+    if (has_registers) {
+        burin_run_vec_uses_to_dest(c);
+        burin_run_out_of_ssa(c);
+        burin_run_vec_to_moves(c);
+    }
+    burin_check_machine_level(c);
 }

@@ -1,8 +1,8 @@
-/* Runs one pass, or a list of them. */
+#include "pipeline/manager.h"
+
 #include "ir/validate.h"
+#include "passes/link/stage.h"
 #include "passes/machine/machine.h"
-#include "pipeline/context.h"
-#include "pipeline/registry.h"
 
 bool burin_check_after(burin_module *m, const char *step)
 {
@@ -21,42 +21,45 @@ bool burin_check_after(burin_module *m, const char *step)
     return !burin_failed(m);
 }
 
-static bool run_pass(const burin_manager *manager, const burin_pass *pass,
-                     const burin_pass_options *options)
+/* A module's `lowered` declaration says which steps have been done to it. */
+static bool check_order(const burin_pass_context *c, const burin_pass *pass)
 {
-    burin_module *m = manager->m;
-    const burin_observer *observer = manager->observer;
-    const bool has_phases =
-        burin_may_contain(m, BURIN_OP_LOWERED) || burin_is_machine_pass(pass) || m->stage;
-    if (burin_failed(m) || (has_phases && !burin_check_phase(m, pass->name)))
+    if (!pass->needs && !pass->must_precede)
+        return true;
+    const uint32_t done = burin_steps_done(c->m);
+    /* A pass across stages would take a lowered consumer for one that reads nothing. */
+    const burin_module *consumer = burin_consumer_of(c);
+    const uint32_t done_next = consumer ? burin_steps_done(consumer) & BURIN_DID_IO : 0;
+    for (const burin_step_provider *provider = burin_step_providers; provider->step; provider++) {
+        if (provider->step & pass->needs & ~done)
+            return burin_too_early(c->m, pass->name, provider->pass);
+        if (provider->step & pass->must_precede & (done | done_next))
+            return burin_report_failure(c->m->report, BURIN_ERROR_INVALID_ARGUMENT,
+                                        "the pass '%s' must run before '%s', which has run already",
+                                        pass->name, provider->pass);
+    }
+    return true;
+}
+
+bool burin_begin_pass(burin_pass_context *c, burin_pass_run *run, const burin_pass *pass,
+                      const void *options)
+{
+    if (burin_failed(c->m) || !check_order(c, pass))
         return false;
-    if (observer && observer->before)
-        observer->before(observer->user, pass);
-    burin_arena_mark mark = m->scratch->top;
-    m->pass_options = options;
-    m->unmet_need = NULL;
-    bool changed = pass->run(m);
-    m->pass_options = NULL;
-    burin_arena_release(m->scratch, mark);
-    if (burin_check_after(m, pass->name) && observer && observer->after)
-        observer->after(observer->user, pass, changed);
-    return changed;
+    *run = (burin_pass_run){.pass = pass, .options = options};
+    if (c->observer && c->observer->before)
+        c->observer->before(c->observer->user, run);
+    run->scratch = c->m->scratch->top;
+    c->unmet_need = NULL;
+    return true;
 }
 
-bool burin_run(const burin_manager *manager, burin_pass_id id)
+bool burin_end_pass(burin_pass_context *c, const burin_pass_run *run, bool changed)
 {
-    return run_pass(manager, burin_pass_at(id), NULL);
-}
-
-bool burin_run_call(const burin_manager *manager, const burin_pass_call *call)
-{
-    return run_pass(manager, call->pass, &call->options);
-}
-
-bool burin_run_list(const burin_manager *manager, const char *list)
-{
-    bool changed = false;
-    for (burin_pass_call call; burin_next_pass(&list, &call, manager->m->report);)
-        changed |= run_pass(manager, call.pass, &call.options);
+    burin_arena_release(c->m->scratch, run->scratch);
+    if (burin_check_after(c->m, run->pass->name) && c->observer && c->observer->after)
+        c->observer->after(c->observer->user, run, changed);
+    if (changed && run->pass->changes_consumer && burin_consumer_of(c))
+        burin_check_after(burin_consumer_of(c), run->pass->name);
     return changed;
 }

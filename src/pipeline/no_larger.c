@@ -4,7 +4,8 @@
 
 #include "formats/spirv/encoding.h"
 #include "pipeline/context.h"
-#include "pipeline/registry.h"
+#include "pipeline/orders.h"
+#include "pipeline/run.h"
 #include "support/byte_order.h"
 
 #include <string.h>
@@ -33,7 +34,7 @@ static burin_spirv_span rewrite(burin_context *context, burin_spirv_span input, 
     burin_spirv_span words = {0};
     if (!burin_failed(&context->module) &&
         burin_load_spirv(context, input.items, input.count) == BURIN_OK &&
-        (!redo || redo(&context->module, user, shrinks)) && !burin_failed(&context->module))
+        (!redo || redo(&context->passes, user, shrinks)) && !burin_failed(&context->module))
         words = store_aside(context);
     if (context->report.status != BURIN_ERROR_OUT_OF_MEMORY)
         burin_report_clear(&context->report);
@@ -117,19 +118,21 @@ burin_status burin_store_no_larger(burin_context *context, burin_spirv_span inpu
 }
 
 /* Lowering counts on optimised code, so on any other it serves only to show that none is needed. */
-static bool redo_options(burin_module *m, const void *user, bool shrinks)
+static bool redo_options(burin_pass_context *c, const void *user, bool shrinks)
 {
-    const burin_manager manager = {m, NULL};
+
     burin_options options = *(const burin_options *)user;
     options.small = shrinks;
     if (shrinks && options.has_target)
         return false;
-    burin_start_passes(&manager, &options);
+    burin_start_passes(c, &options);
     options.freeze = false;
     options.setting_count = 0;
-    if (shrinks)
-        burin_run_list(&manager, "remove-unreferenced(modes=none,functions),sweep");
-    burin_end_passes(&manager, &options);
+    if (shrinks) {
+        burin_run_remove_unreferenced(c, .modes = 0, .functions = true);
+        burin_run_sweep(c);
+    }
+    burin_end_passes(c, &options);
     return true;
 }
 

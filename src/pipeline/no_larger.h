@@ -11,7 +11,7 @@ typedef struct burin_spirv_span {
 
 /* Does to a fresh load of the input all that was asked for besides -Os. With `shrinks`, it also
  * shrinks it in some more cautious way. False if it cannot. */
-typedef bool burin_redo(burin_module *m, const void *user, bool shrinks);
+typedef bool burin_redo(burin_pass_context *c, const void *user, bool shrinks);
 
 /* As burin_store_spirv(), for a module that was loaded from `input` and then shrunk. If that comes
  * out longer, it tries the cautious way, and then gives the input itself unless something else that

@@ -1,36 +1,31 @@
 /* Makes variants of a shader that come to the same code come to the same bytes, so that a build can
  * store and compile them once. */
-#include "passes/opt/algebra/algebra.h"
-#include "pipeline/registry.h"
 
-static bool simplify_without_sharing(burin_module *m)
-{
-    const burin_algebra rules = {.phase = BURIN_PHASE_EARLY, .features = burin_features_of(m)};
-    return burin_walk_with_rules(m, BURIN_ALL_SUB_PASSES & ~(BURIN_CSE | BURIN_MEMORY_SUB_PASSES),
-                                 rules);
-}
+#include "pipeline/orders.h"
+#include "pipeline/run.h"
 
-static void prune(const burin_manager *manager)
+static void prune(burin_pass_context *c)
 {
-    burin_run_part(manager, BURIN_PASS_SIMPLIFY, simplify_without_sharing);
-    burin_run(manager, BURIN_PASS_SWEEP);
+    burin_run_simplify(c, .cse = false, .memory = false);
+    burin_run_sweep(c);
 }
 
 /* Once live code has been given a value of dead code's, it shows that the dead code was there. */
-void burin_prune_variant(const burin_manager *manager)
+void burin_prune_variant(burin_pass_context *c)
 {
-    if (manager->m->may_have_locals)
-        burin_run(manager, BURIN_PASS_SPLIT_VARS);
-    prune(manager);
+    if (c->m->may_have_locals)
+        burin_run_split_vars(c);
+    prune(c);
     /* A count of 0 is a usual way to switch code off. */
-    if (burin_may_contain(manager->m, BURIN_OP_LOOP) &&
-        burin_run_list(manager, "loop-unroll(trips=1,grow=off)"))
-        prune(manager);
+    if (burin_may_contain(c->m, BURIN_OP_LOOP) &&
+        burin_run_loop_unroll(c, .trips = 1, .grow = false))
+        prune(c);
 }
 
-void burin_canonicalize_variant(const burin_manager *manager)
+void burin_canonicalize_variant(burin_pass_context *c)
 {
     /* A load that dead code shared may be in an earlier block than its remaining uses need. */
-    burin_run_list(manager, "sink(classes=constants+uniforms+inputs+copies)");
-    burin_run(manager, BURIN_PASS_CANONICAL_ORDER);
+    burin_run_sink(c, .classes = BURIN_SINK_CLASSES_CONSTANTS | BURIN_SINK_CLASSES_UNIFORMS |
+                                 BURIN_SINK_CLASSES_INPUTS | BURIN_SINK_CLASSES_COPIES);
+    burin_run_canonical_order(c);
 }

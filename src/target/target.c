@@ -65,43 +65,13 @@ static bool set_key(burin_target *target, const char *name, const char *value)
     return false;
 }
 
-burin_status burin_target_set(burin_target *target, const char *key, const char *value)
+bool burin_set_target_key(burin_target *target, const char *key, const char *value)
 {
-    if (!target || !key || !value)
-        return BURIN_ERROR_INVALID_ARGUMENT;
     burin_target changed = *target;
     /* Everything else is lowered to 32 bits. */
     if (!set_key(&changed, key, value) || !(changed.integer_widths & 4) ||
         !(changed.float_widths & 2))
-        return BURIN_ERROR_INVALID_ARGUMENT;
+        return false;
     *target = changed;
-    return BURIN_OK;
-}
-
-burin_status burin_target_create(const burin_allocator *allocator, const char *built_in,
-                                 burin_target **target)
-{
-    if (!target)
-        return BURIN_ERROR_INVALID_ARGUMENT;
-    *target = NULL;
-    const burin_allocator chosen = burin_allocator_or_default(allocator);
-    const burin_built_in_target *model = burin_built_in_targets;
-    while (built_in && model->name && strcmp(model->name, built_in) != 0)
-        model++;
-    if (!model->name || !chosen.allocate || !chosen.release)
-        return BURIN_ERROR_INVALID_ARGUMENT;
-    *target = chosen.allocate(chosen.user, sizeof **target);
-    if (!*target)
-        return BURIN_ERROR_OUT_OF_MEMORY;
-    **target = burin_plain_vulkan;
-    (*target)->allocator = chosen;
-    for (const char *const *setting = model->settings; *setting; setting += 2)
-        burin_target_set(*target, setting[0], setting[1]);
-    return BURIN_OK;
-}
-
-void burin_target_destroy(burin_target *target)
-{
-    if (target)
-        target->allocator.release(target->allocator.user, target);
+    return true;
 }

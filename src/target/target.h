@@ -27,7 +27,7 @@ enum { BURIN_LACKS_LOCAL_INDEX = 1 << 1 };
     "offset64|generic|logical"
 enum { BURIN_ALL_RESOURCES = 15 };
 
-/* Each key is what burin_pass_option() would give for an option of its kind. */
+/* Each key holds what ir/pass_options.h reads for an option of its kind. */
 struct burin_target {
     uint64_t features; /* A bit for each burin_feature. */
 #define KEY(name, ...) uint32_t name;
@@ -38,18 +38,11 @@ struct burin_target {
 
 extern const burin_target burin_plain_vulkan;
 
-static inline const burin_target *burin_target_for(const burin_module *m)
-{
-    return m->target ? m->target : &burin_plain_vulkan;
-}
-
-static inline uint64_t burin_features_of(const burin_module *m)
-{
-    return m->target ? m->target->features : 0;
-}
-
 /* Switches a feature on or off by its name. False if there is none of that name. */
 bool burin_target_set_feature(burin_target *target, const char *name, bool on);
+
+/* Sets a key from its text. False, and nothing changes, if either is wrong. */
+bool burin_set_target_key(burin_target *target, const char *key, const char *value);
 
 /* The tables, for the command. Each list ends with a row that has no name. */
 typedef struct burin_target_key {

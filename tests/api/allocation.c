@@ -116,7 +116,7 @@ static burin_options *every_pass(void)
     char list[4096] = "";
     size_t length = 0;
     for (size_t i = 0; i < burin_pass_count(); i++) {
-        if (burin_is_machine_pass(burin_pass_at(i)))
+        if (burin_pass_at(i)->level == BURIN_LEVEL_MACHINE)
             continue;
         length +=
             (size_t)snprintf(list + length, sizeof list - length, ",%s", burin_pass_at(i)->name);

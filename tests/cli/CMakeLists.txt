@@ -15,4 +15,4 @@ foreach(script ${scripts})
 endforeach()
 
 add_test(NAME cli/page_of_passes
-  COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/gen/passes_to_doc.py --check $<TARGET_FILE:burin>)
+  COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/gen/passes_to_doc.py --check)

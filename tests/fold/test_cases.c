@@ -115,11 +115,12 @@ static void decorate(burin_module *m, burin_ref inst, uint32_t decoration)
     burin_at(m, inst)->decorations = note;
 }
 
-static void apply_setting(burin_module *m, burin_ref inst, const char *word)
+static void apply_setting(burin_pass_context *c, burin_ref inst, const char *word)
 {
+    burin_module *m = c->m;
     uint8_t width = (uint8_t)strtoul(word + strcspn(word, "136"), NULL, 10);
     if (strcmp(word, "exact") == 0)
-        m->exact_floats = true;
+        c->exact_floats = true;
     else if (strcmp(word, "precise") == 0)
         burin_set_flag(m, inst, BURIN_EXACT);
     else if (strcmp(word, "storage") == 0)
@@ -148,15 +149,16 @@ static char *next_word(void)
 }
 
 /* Returns the instruction, and sets what it must fold to. */
-static burin_ref parse_case(burin_module *m, const char *name, burin_ref *expected)
+static burin_ref parse_case(burin_pass_context *c, const char *name, burin_ref *expected)
 {
+    burin_module *m = c->m;
     burin_ref inst = burin_create(m, find_op(name), 0);
     char *word = next_word();
     for (; word && strcmp(word, "=") != 0 && strcmp(word, "stays") != 0; word = next_word())
         if (strchr(word, ':'))
             burin_append(m, inst, parse_value(m, word));
         else
-            apply_setting(m, inst, word);
+            apply_setting(c, inst, word);
     bool folds = word && *word == '=';
 
     burin_ref members[] = {parse_value(m, next_word()), 0};
@@ -173,7 +175,7 @@ static burin_ref parse_case(burin_module *m, const char *name, burin_ref *expect
 }
 
 /* With the host rounding as given, and flushing denormals where it can. */
-static burin_ref fold_in_mode(burin_module *m, burin_ref inst, int rounding)
+static burin_ref fold_in_mode(burin_pass_context *c, burin_ref inst, int rounding)
 {
     fenv_t usual;
     fegetenv(&usual);
@@ -182,7 +184,7 @@ static burin_ref fold_in_mode(burin_module *m, burin_ref inst, int rounding)
     enum { FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
     _mm_setcsr(_mm_getcsr() | FLUSH_RESULTS | FLUSH_OPERANDS);
 #endif
-    burin_ref result = burin_fold_constant(m, inst);
+    burin_ref result = burin_fold_constant(c, inst);
     fesetenv(&usual);
     return result;
 }
@@ -201,8 +203,9 @@ static burin_ref spoil(burin_module *m, burin_ref constant, burin_op op)
     return burin_const_composite(m, type, members, count);
 }
 
-static bool needs_every_operand(burin_module *m, burin_ref inst)
+static bool needs_every_operand(burin_pass_context *c, burin_ref inst)
 {
+    burin_module *m = c->m;
     bool folded = false;
     for (uint32_t i = 0; i < burin_operand_count(burin_op_of(m, inst)); i++) {
         burin_ref operand = burin_arg(m, inst, i);
@@ -213,23 +216,23 @@ static bool needs_every_operand(burin_module *m, burin_ref inst)
         };
         for (size_t k = 0; k < COUNT(others); k++) {
             burin_set_arg(m, inst, i, others[k]);
-            folded |= burin_fold_constant(m, inst) != 0;
+            folded |= burin_fold_constant(c, inst) != 0;
         }
         burin_set_arg(m, inst, i, operand);
     }
     return !folded;
 }
 
-static const char *fault_in(burin_module *m, burin_ref inst, burin_ref expected)
+static const char *fault_in(burin_pass_context *c, burin_ref inst, burin_ref expected)
 {
-    burin_ref result = burin_fold_constant(m, inst);
+    burin_ref result = burin_fold_constant(c, inst);
     if (result != expected)
         return !result ? "stays" : expected ? "folds to something else" : "folds";
     const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     for (size_t i = 0; i < COUNT(modes); i++)
-        if (fold_in_mode(m, inst, modes[i]) != expected)
+        if (fold_in_mode(c, inst, modes[i]) != expected)
             return "depends on the host's modes";
-    return expected && !needs_every_operand(m, inst) ? "folds with an unknown operand" : NULL;
+    return expected && !needs_every_operand(c, inst) ? "folds with an unknown operand" : NULL;
 }
 
 static void cases_hold(void **unused)
@@ -250,10 +253,11 @@ static void cases_hold(void **unused)
             continue;
         assert_true(burin_module_reset(&m, 0));
         m.storage_only = 0;
+        burin_pass_context c = burin_pass_context_for(&m);
         burin_ref expected = 0;
-        burin_ref inst = parse_case(&m, name, &expected);
+        burin_ref inst = parse_case(&c, name, &expected);
         folded[burin_op_of(&m, inst)] |= expected != 0;
-        const char *fault = fault_in(&m, inst, expected);
+        const char *fault = fault_in(&c, inst, expected);
         if (fault)
             print_error("cases.txt:%d: %s %s\n", number, name, fault);
         faults += fault != NULL;

@@ -1,5 +1,6 @@
 /* Comparing chains of stages, and surviving the failure of any allocation on the way. */
 #include "interp/verify/verify.h"
+#include "pipeline/equivalence.h"
 #include "pipeline/pipeline.h"
 
 #include <setjmp.h>
@@ -122,17 +123,25 @@ static void lack_of_memory_is_never_an_answer(void **state)
     assert_true(allocations > 2);
 }
 
-static void passes_are_held_to_their_promises(void **state)
+static burin_equivalence equivalence_after(const char *list)
+{
+    burin_verify_options how = {0};
+    burin_allow_for_list(&how, list, NULL);
+    return how.likeness;
+}
+
+static void passes_are_held_to_their_rows(void **state)
 {
     (void)state;
-    const char *list = "large-constants(least=2),cse,large-constants (set=1,binding=2)";
-    assert_int_equal(burin_equivalence_after("cse", list, BURIN_SAME_BITS), BURIN_SAME_BITS);
-    assert_int_equal(burin_equivalence_after("large-constants", list, BURIN_SAME_BITS),
+    assert_int_equal(equivalence_after("large-constants(least=2),cse"), BURIN_SAME_BITS);
+    assert_int_equal(equivalence_after("cse,large-constants (set=1,binding=2)"),
                      BURIN_NOT_THE_SAME);
-    assert_int_equal(burin_equivalence_after("large-constants",
-                                             "large-constants(least=2),x(binding=1)",
-                                             BURIN_SAME_BITS),
-                     BURIN_SAME_BITS);
+    assert_int_equal(equivalence_after("lower-mediump,lower-fp64"), BURIN_SAME_RELAXED);
+    assert_int_equal(equivalence_after("lower-system-values(lacks=helper)"), BURIN_SAME_BITS);
+    assert_int_equal(equivalence_after("lower-system-values(lacks=helper+vertex-index)"),
+                     BURIN_NOT_THE_SAME);
+    assert_int_equal(equivalence_after("lower-fs-intrinsics(adjust-depth=off)"), BURIN_SAME_BITS);
+    assert_int_equal(equivalence_after("lower-fs-intrinsics(adjust-depth)"), BURIN_NOT_THE_SAME);
 }
 
 int main(void)
@@ -141,7 +150,7 @@ int main(void)
         cmocka_unit_test(varyings_may_move_but_keep_their_interpolation),
         cmocka_unit_test(outputs_count_unless_dropped),
         cmocka_unit_test(lack_of_memory_is_never_an_answer),
-        cmocka_unit_test(passes_are_held_to_their_promises),
+        cmocka_unit_test(passes_are_held_to_their_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,10 +47,8 @@ static const char *check(burin_context *context, const char *code, const char *n
     assert_int_equal(burin_load_text(context, text, strlen(text)), BURIN_OK);
     assert_int_equal(burin_target_create(NULL, name, &target), BURIN_OK);
     assert_true(!key || burin_target_set(target, key, value) == BURIN_OK);
-    burin_module *m = burin_module_of(context);
-    m->target = target;
-    const bool passes = burin_check_machine_level(m);
-    m->target = NULL;
+    const bool passes = burin_check_machine_level(
+        &(burin_pass_context){.m = burin_module_of(context), .target = target, .has_target = true});
     burin_target_destroy(target);
     assert_int_equal(passes, !*burin_context_message(context));
     return burin_context_message(context);

@@ -3,7 +3,7 @@
  * changed. The rest run the passes in any order, which may be refused, but must never be wrong.
  * Given one seed alone, it prints that shader as text IR. */
 #include "generator.h"
-#include "interp/verify/verify.h"
+#include "pipeline/equivalence.h"
 #include "pipeline/pipeline.h"
 #include "target/target.h"
 
@@ -113,11 +113,11 @@ static void choose_passes(run *self, burin_options *options, uint64_t *dice)
     burin_options_set_passes(options, self->recipe);
 }
 
-static void after_pass(void *user, const burin_pass *pass, bool changed)
+static void after_pass(void *user, const burin_pass_run *pass, bool changed)
 {
     run *self = user;
     if (changed)
-        burin_allow_for(&self->how, pass->name, NULL);
+        burin_allow_for(&self->how, pass);
 }
 
 static void fail(run *self, uint64_t seed, const char *text)

@@ -3,7 +3,7 @@ find_library(CMOCKA cmocka REQUIRED)
 
 function(rules_program name)
   add_executable(test_rules_${name} test_${name}.c ${ARGN})
-  target_include_directories(test_rules_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(test_rules_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
   target_link_libraries(test_rules_${name} PRIVATE burin_static ${CMOCKA} m)
 endfunction()
 

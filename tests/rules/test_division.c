@@ -1,6 +1,6 @@
 /* div-by-constant against the division that it replaces: for every 8-bit pair of numbers, and at
  * greater widths for awkward and random ones. The two lanes have different divisors. */
-#include "passes/opt/algebra/passes.h"
+#include "passes/passes.h"
 #include "straight_line.h"
 
 #include <inttypes.h>
@@ -42,7 +42,8 @@ static void check(burin_context *context, burin_op op, unsigned width, uint64_t 
                             "%%q = %s %%a, $T(0x%" PRIx64 ", 0x%" PRIx64 ")\nreturn %%q\n}",
                             width, burin_op_table[op].name, first, second);
     assert_non_null(m);
-    assert_int_equal(burin_div_by_constant(m), first && second);
+    burin_pass_context *c = burin_pass_context_of(context);
+    assert_int_equal(burin_div_by_constant(c, burin_div_by_constant_defaults(c)), first && second);
     uint64_t state = first;
     for (unsigned i = 0; i < (width == 8 ? 256 : 48); i++) {
         const uint64_t a = burin_truncate_bits(dividend_for(&state, width, first, i), width);

@@ -58,12 +58,13 @@ static bool fires(bench *b, recipe given, burin_algebra algebra)
 {
     if (!parse(b->after, "%s", example_of(given)))
         return false;
-    burin_module *m = burin_module_of(b->after);
-    m->exact_floats = !burin_rules[given.variant->rule].freedoms;
-    m->target = &b->target;
-    m->rule_firings = b->firings;
+    burin_pass_context *c = burin_pass_context_of(b->after);
+    c->exact_floats = !burin_rules[given.variant->rule].freedoms;
+    c->target = &b->target;
+    c->has_target = true;
+    c->rule_firings = b->firings;
     b->firings[given.variant->rule] = 0;
-    burin_walk_with_rules(m, 0, algebra);
+    burin_walk_with_rules(c, 0, algebra);
     return b->firings[given.variant->rule] > 0;
 }
 
@@ -72,7 +73,7 @@ static void check_result(bench *b, recipe given, burin_algebra algebra, burin_eq
     burin_module *m = burin_module_of(b->after);
     burin_ref culprit = 0;
     unsigned walks = 0;
-    while (walks < MAX_WALKS && burin_walk_with_rules(m, 0, algebra))
+    while (walks < MAX_WALKS && burin_walk_with_rules(burin_pass_context_of(b->after), 0, algebra))
         walks++;
     b->examples++;
     if (walks == MAX_WALKS) {

@@ -1,5 +1,5 @@
 /* What the passes do for targets other than plain Vulkan. */
-#include "passes/opt/algebra/passes.h"
+#include "passes/passes.h"
 #include "straight_line.h"
 #include "target/target.h"
 
@@ -11,7 +11,7 @@
 #include <cmocka.h>
 
 typedef struct trial {
-    bool (*pass)(burin_module *m);
+    bool (*pass)(burin_pass_context *m);
     const char *feature; /* Or NULL. */
     const char *declarations, *body;
     const char *wanted; /* In the result. */
@@ -66,8 +66,7 @@ static void each_trial_holds(void **unused)
                                 "func @f(%%a: f32, %%b: f32, %%i: u32, %%j: u32) {\n%s}",
                                 t->declarations, t->body);
         assert_non_null(m);
-        m->target = &target;
-        t->pass(m);
+        t->pass(&(burin_pass_context){.m = m, .target = &target, .has_target = true});
         const char *text = NULL;
         size_t length = 0;
         assert_int_equal(burin_store_text(context, &text, &length), BURIN_OK);

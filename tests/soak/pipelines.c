@@ -1,6 +1,7 @@
 #include "pipelines.h"
 
 #include "generator.h"
+#include "pipeline/equivalence.h"
 #include "pipeline/pipeline.h"
 
 #include <inttypes.h>
@@ -43,6 +44,7 @@ static void add_options(pipeline *chosen, uint64_t *dice, const char *declared)
 {
     static const char *const numbers[] = {"0", "1",  "2",  "3",  "4",  "4",
                                           "8", "16", "32", "64", "500"};
+    static const char *const floats[] = {"0", "0.25", "1", "-1", "2.5", "64"};
     bool has_any = false;
     for (const char *at = declared; at && *at; at += strcspn(at, " "), at += strspn(at, " ")) {
         const char *end = at + strcspn(at, " ");
@@ -56,6 +58,8 @@ static void add_options(pipeline *chosen, uint64_t *dice, const char *declared)
             add_text(chosen, roll(dice, 3) ? "on" : "off");
         else if (kind + 2 == end && kind[1] == 'N')
             add_text(chosen, numbers[roll(dice, COUNT(numbers))]);
+        else if (kind + 2 == end && kind[1] == 'X')
+            add_text(chosen, floats[roll(dice, COUNT(floats))]);
         else
             add_words(chosen, dice, kind + 1, end);
         has_any = true;
@@ -68,12 +72,14 @@ static void add_options(pipeline *chosen, uint64_t *dice, const char *declared)
 static void add_pass(pipeline *chosen, uint64_t *dice, const burin_pass *pass)
 {
     size_t used = strlen(chosen->passes);
-    if (used + ROOM_FOR_ONE > sizeof chosen->passes || burin_is_machine_pass(pass))
+    if (used + ROOM_FOR_ONE > sizeof chosen->passes || pass->level == BURIN_LEVEL_MACHINE)
         return;
     add_text(chosen, used ? "," : "");
     add_text(chosen, pass->name);
-    add_options(chosen, dice, pass->options);
-    if (burin_equivalence_after(pass->name, chosen->passes, BURIN_SAME_BITS) == BURIN_NOT_THE_SAME)
+    add_options(chosen, dice, pass->option_syntax);
+    burin_verify_options how = {0};
+    burin_allow_for_list(&how, chosen->passes, NULL);
+    if (how.likeness == BURIN_NOT_THE_SAME)
         chosen->passes[used] = '\0';
 }
 

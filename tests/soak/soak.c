@@ -4,6 +4,7 @@
 #include "pipelines.h"
 
 #include "ir/validate.h"
+#include "pipeline/equivalence.h"
 #include "pipeline/pipeline.h"
 
 #include <inttypes.h>
@@ -58,14 +59,12 @@ static void report(soak *self, uint64_t seed, const char *text)
     fflush(stdout);
 }
 
-static void after_pass(void *user, const burin_pass *pass, bool changed)
+static void after_pass(void *user, const burin_pass_run *run, bool changed)
 {
     soak *self = user;
     burin_ref culprit = 0;
-    const burin_pass *listed = burin_find_pass(pass->name, strlen(pass->name));
-    if (listed)
-        self->changes[listed - burin_pass_at(0)] += changed;
-    burin_allow_for(&self->how, pass->name, self->chosen.passes);
+    self->changes[run->pass - burin_pass_at(0)] += changed;
+    burin_allow_for(&self->how, run);
     if (changed)
         burin_validate(burin_module_of(self->working), &culprit);
 }

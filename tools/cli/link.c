@@ -133,10 +133,10 @@ static bool check_outputs(const job *self)
     return check_destinations(list, count);
 }
 
-static void before_pass(void *user, const burin_pass *pass)
+static void before_pass(void *user, const burin_pass_run *run)
 {
     job *self = user;
-    (void)pass;
+    (void)run;
     self->worker.step_began = seconds_now();
 }
 
@@ -153,16 +153,17 @@ static void print_stage(const job *self, const burin_link_stage *stage, const bu
     burin_arena_release(scratch, mark);
 }
 
-static void after_pass(void *user, const burin_pass *pass, bool changed)
+static void after_pass(void *user, const burin_pass_run *run, bool changed)
 {
     const job *self = user;
+    const burin_pass *pass = run->pass;
     const burin_link_stage *stage = self->linker->current;
     if (self->request->time_passes)
         timing_record(pass->name, seconds_now() - self->worker.step_began, changed);
     if (!self->request->print_after || !burin_pass_covers(pass, self->request->print_after))
         return;
     print_stage(self, stage, pass);
-    if (stage->consumer && burin_may_change_consumer(pass))
+    if (stage->consumer && pass->changes_consumer)
         print_stage(self, stage->consumer, pass);
 }
 

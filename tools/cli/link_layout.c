@@ -2,7 +2,7 @@
 
 #include "ir/formats.h"
 #include "ir/shape.h"
-#include "passes/link/stage.h"
+#include "target/state.h"
 #include "report.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "json.h"
 #include "link_layout.h"
-#include "passes/link/stage.h"
+#include "target/state.h"
 #include "report.h"
 
 #include <ctype.h>

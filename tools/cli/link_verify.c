@@ -44,10 +44,8 @@ static burin_verify_options scrutiny_for(const burin_state *state, const request
         .drops_point_size =
             (state->topology || state->polygon_mode) && state->topology != BURIN_TOPOLOGY_POINTS,
     };
-    for (size_t i = 0; asked->passes && i < burin_pass_count(); i++)
-        if (strstr(asked->passes, burin_pass_at(i)->name))
-            how.likeness =
-                burin_equivalence_after(burin_pass_at(i)->name, asked->passes, how.likeness);
+    if (asked->passes)
+        burin_allow_for_list(&how, asked->passes, asked->target);
     burin_allow_for_features(&how, asked->target ? asked->target->features : 0);
     for (uint32_t i = 0; i < COMPARED_LOCATIONS; i++)
         how.dropped_colours |= (uint64_t)(state->ignored_attachments >> i & 1 ? 0xf : 0) << 4 * i;

@@ -3,6 +3,7 @@
 #define BURIN_CLI_LINK_VERIFY_H
 
 #include "arguments.h"
+#include "pipeline/equivalence.h"
 #include "pipeline/linker.h"
 
 /* Each context holds one stage. All zeros is empty. */

@@ -92,8 +92,8 @@ static void list_passes(void)
     for (size_t i = 0; i < burin_pass_count(); i++) {
         const burin_pass *pass = burin_pass_at(i);
         printf("%-24s %s", pass->name, pass->summary);
-        if (pass->options)
-            printf("; options: %s", pass->options);
+        if (pass->option_syntax)
+            printf("; options: %s", pass->option_syntax);
         putchar('\n');
     }
 }

@@ -12,7 +12,6 @@
 #include "output.h"
 #include "overwrite.h"
 #include "page_facts.h"
-#include "passes/opt/passes.h"
 #include "paths.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
@@ -46,6 +45,7 @@ typedef struct table {
 
 typedef struct watcher {
     burin_module *m;
+    burin_pass_context *passes;
     burin_context *stripped; /* Until --strip-debug has run, a place for a copy to show. */
     table lines, places;
     json_t *steps;
@@ -99,7 +99,7 @@ static burin_module *module_to_show(const watcher *w)
         return w->m;
     burin_module *copy = burin_module_of(w->stripped);
     or_exit(burin_module_clone(copy, w->m) ? copy : NULL);
-    burin_strip_debug(copy);
+    burin_run_list(burin_pass_context_of(w->stripped), "strip-debug");
     return or_exit(burin_failed(copy) ? NULL : copy);
 }
 
@@ -138,7 +138,7 @@ static bool take_snapshot(watcher *w, json_t *step)
 static json_t *start_step(const watcher *w, const char *name, const char *summary, double seconds)
 {
     return or_exit(json_pack("{sssssfso}", "name", name, "summary", summary, "seconds", seconds,
-                             "rules", take_firings(w->m)));
+                             "rules", take_firings(w->passes)));
 }
 
 /* For what is done outside any pass. It is not timed, and is shown only if it changed something. */
@@ -157,18 +157,18 @@ static void notice_specialising(watcher *w)
         notice(w, "specialise", "give specialisation constants their values");
 }
 
-static void before_pass(void *user, const burin_pass *pass)
+static void before_pass(void *user, const burin_pass_run *run)
 {
     watcher *w = user;
-    (void)pass;
+    (void)run;
     notice_specialising(w);
     w->began = seconds_now();
 }
 
-static void after_pass(void *user, const burin_pass *pass, bool changed)
+static void after_pass(void *user, const burin_pass_run *run, bool changed)
 {
     watcher *w = user;
-    json_t *step = start_step(w, pass->name, pass->summary, seconds_now() - w->began);
+    json_t *step = start_step(w, run->pass->name, run->pass->summary, seconds_now() - w->began);
     /* If it was asked for, stripping is the first pass. */
     burin_context_destroy(w->stripped);
     w->stripped = NULL;
@@ -204,6 +204,7 @@ static json_t *json_of_flags(const request *asked)
 static json_t *watch_passes(worker *self)
 {
     watcher w = {.m = burin_module_of(self->context),
+                 .passes = burin_pass_context_of(self->context),
                  .stripped =
                      self->request->strip_debug ? or_exit(burin_context_create(NULL)) : NULL,
                  .lines = {json_array(), json_object()},
@@ -213,7 +214,7 @@ static json_t *watch_passes(worker *self)
         "{sssosososososo}", "version", burin_version(), "name", json_text(base_name(self->name)),
         "flags", json_of_flags(self->request), "sources", json_of_sources(module_to_show(&w)),
         "lines", w.lines.items, "places", w.places.items, "steps", w.steps));
-    rule_stats_begin(w.m);
+    rule_stats_begin(w.passes);
     notice(&w, "input", "the module as it was read");
 
     const burin_observer observer = {before_pass, after_pass, &w};
@@ -226,8 +227,8 @@ static json_t *watch_passes(worker *self)
         data = NULL;
     }
     burin_context_destroy(w.stripped);
-    free(w.m->rule_firings);
-    w.m->rule_firings = NULL;
+    free(w.passes->rule_firings);
+    w.passes->rule_firings = NULL;
     json_decref(w.lines.indices);
     json_decref(w.places.indices);
     return data;

@@ -100,16 +100,16 @@ json_t *json_of_place(const burin_module *m, burin_ref ref)
     return place;
 }
 
-json_t *take_firings(burin_module *m)
+json_t *take_firings(burin_pass_context *c)
 {
     json_t *rules = json_object();
     for (unsigned i = 0; i < burin_rule_count; i++) {
-        const json_int_t firings = (json_int_t)m->rule_firings[i];
+        const json_int_t firings = (json_int_t)c->rule_firings[i];
         const char *name = burin_rule_names[i];
         if (firings)
             json_put(rules, name,
                      json_integer(firings + json_integer_value(json_object_get(rules, name))));
-        m->rule_firings[i] = 0;
+        c->rule_firings[i] = 0;
     }
     return rules;
 }

@@ -2,7 +2,7 @@
 #ifndef BURIN_CLI_PAGE_FACTS_H
 #define BURIN_CLI_PAGE_FACTS_H
 
-#include "ir/module.h"
+#include "passes/context.h"
 
 #include <jansson.h>
 
@@ -14,6 +14,6 @@ json_t *json_of_sources(const burin_module *m);
 json_t *json_of_place(const burin_module *m, burin_ref ref);
 
 /* How often each rule has fired since it was last called, by name. */
-json_t *take_firings(burin_module *m);
+json_t *take_firings(burin_pass_context *c);
 
 #endif

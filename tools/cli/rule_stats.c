@@ -17,24 +17,24 @@ typedef struct rule_row {
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 static rule_row *rows;
 
-void rule_stats_begin(burin_module *m)
+void rule_stats_begin(burin_pass_context *c)
 {
-    m->rule_firings = or_exit(calloc(burin_rule_count, sizeof *m->rule_firings));
+    c->rule_firings = or_exit(calloc(burin_rule_count, sizeof *c->rule_firings));
 }
 
-void rule_stats_end(burin_module *m)
+void rule_stats_end(burin_pass_context *c)
 {
     pthread_mutex_lock(&table_lock);
     if (!rows)
         rows = or_exit(calloc(burin_rule_count, sizeof *rows));
     for (unsigned i = 0; i < burin_rule_count; i++) {
         rows[i].name = burin_rule_names[i];
-        rows[i].firings += m->rule_firings[i];
-        rows[i].modules += m->rule_firings[i] > 0;
+        rows[i].firings += c->rule_firings[i];
+        rows[i].modules += c->rule_firings[i] > 0;
     }
     pthread_mutex_unlock(&table_lock);
-    free(m->rule_firings);
-    m->rule_firings = NULL;
+    free(c->rule_firings);
+    c->rule_firings = NULL;
 }
 
 static int most_first(const void *first, const void *second)

@@ -77,34 +77,38 @@ static void keep_worst(checker *self, burin_verdict verdict)
         self->verdict = verdict;
 }
 
-static bool means_to_change(const checker *self, const burin_pass *pass)
+static bool means_to_change(const burin_pass_run *run)
 {
-    return burin_equivalence_after(pass->name, self->request->passes, BURIN_SAME_BITS) ==
-           BURIN_NOT_THE_SAME;
+    burin_verify_options how = {0};
+    burin_allow_for(&how, run);
+    return how.likeness == BURIN_NOT_THE_SAME;
 }
 
-void checker_before(checker *self, const burin_module *m, const burin_pass *pass)
+void checker_before(checker *self, const burin_pass_context *c, const burin_pass_run *run)
 {
+    const burin_module *m = c->m;
     checker_notice(self, m);
-    if (means_to_change(self, pass) && self->has_changed && !self->is_blaming)
+    if (means_to_change(run) && self->has_changed && !self->is_blaming)
         keep_worst(self, check(self, m));
 }
 
-void checker_after(checker *self, const burin_module *m, const burin_pass *pass, bool changed)
+void checker_after(checker *self, const burin_pass_context *c, const burin_pass_run *run,
+                   bool changed)
 {
-    if (means_to_change(self, pass)) {
+    const burin_module *m = c->m;
+    if (means_to_change(run)) {
         take_baseline(self, m);
         return;
     }
     self->has_changed |= changed;
-    burin_allow_for(&self->how, pass->name, self->request->passes);
-    burin_allow_for_features(&self->how, burin_features_of(m));
+    burin_allow_for(&self->how, run);
+    burin_allow_for_features(&self->how, c->target->features);
     if (!self->is_blaming || self->culprit || !changed)
         return;
     burin_verdict verdict = check(self, m);
     if (verdict.answer == BURIN_DIFFERENT) {
         self->verdict = verdict;
-        self->culprit = pass->name;
+        self->culprit = run->pass->name;
     }
 }
 

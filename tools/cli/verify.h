@@ -3,7 +3,7 @@
 #define BURIN_CLI_VERIFY_H
 
 #include "arguments.h"
-#include "interp/verify/verify.h"
+#include "pipeline/equivalence.h"
 #include "pipeline/pipeline.h"
 
 enum { LONGEST_VERDICT = 512 };
@@ -24,8 +24,9 @@ typedef struct checker {
 void checker_destroy(checker *self);
 void checker_begin(checker *self, const request *asked, bool blames);
 void checker_notice(checker *self, const burin_module *m); /* In case no pass has run. */
-void checker_before(checker *self, const burin_module *m, const burin_pass *pass);
-void checker_after(checker *self, const burin_module *m, const burin_pass *pass, bool changed);
+void checker_before(checker *self, const burin_pass_context *c, const burin_pass_run *run);
+void checker_after(checker *self, const burin_pass_context *c, const burin_pass_run *run,
+                   bool changed);
 
 /* Checks the SPIR-V that was written, or with no `words` the module itself. */
 void checker_end(checker *self, const burin_module *m, const uint32_t *words, size_t count);

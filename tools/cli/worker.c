@@ -75,30 +75,31 @@ static bool verifies(const worker *self)
     return self->request->values[FLAG_VERIFY];
 }
 
-static void before_pass(void *user, const burin_pass *pass)
+static void before_pass(void *user, const burin_pass_run *run)
 {
     worker *self = user;
     if (verifies(self))
-        checker_before(&self->checker, burin_module_of(self->context), pass);
+        checker_before(&self->checker, burin_pass_context_of(self->context), run);
     begin_step(self);
 }
 
-static void check_pass(void *user, const burin_pass *pass, bool changed)
+static void check_pass(void *user, const burin_pass_run *run, bool changed)
 {
     worker *self = user;
-    checker_after(&self->checker, burin_module_of(self->context), pass, changed);
+    checker_after(&self->checker, burin_pass_context_of(self->context), run, changed);
 }
 
-static void after_pass(void *user, const burin_pass *pass, bool changed)
+static void after_pass(void *user, const burin_pass_run *run, bool changed)
 {
     worker *self = user;
-    const char *need = burin_module_of(self->context)->unmet_need;
+    const burin_pass *pass = run->pass;
+    const char *need = burin_pass_context_of(self->context)->unmet_need;
     end_step(self, pass->name, changed);
     if (need && self->request->passes)
         complain("warning: %s: %s did %s, since it needs %s", self->name, pass->name,
                  changed ? "only part of its work" : "nothing", need);
     if (verifies(self))
-        check_pass(self, pass, changed);
+        check_pass(self, run, changed);
     if (self->request->print_after && burin_pass_covers(pass, self->request->print_after))
         print_after(self, pass);
 }
@@ -153,10 +154,10 @@ static bool transform(worker *self)
     if (verifies(self))
         checker_begin(&self->checker, self->request, false);
     if (self->request->values[FLAG_RULE_STATS])
-        rule_stats_begin(burin_module_of(self->context));
+        rule_stats_begin(burin_pass_context_of(self->context));
     burin_status status = burin_transform(self->context, self->options, &observer);
     if (self->request->values[FLAG_RULE_STATS])
-        rule_stats_end(burin_module_of(self->context));
+        rule_stats_end(burin_pass_context_of(self->context));
     return succeeded(self, status);
 }
 

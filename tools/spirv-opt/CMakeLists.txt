@@ -1,5 +1,7 @@
 add_library(burin_plan OBJECT plan.c follow.c literals.c canonical_ids.c)
-target_include_directories(burin_plan PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(burin_plan PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src
+  ${PROJECT_BINARY_DIR}/src)
+add_dependencies(burin_plan burin_generated)
 set_target_properties(burin_plan PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 if(BURIN_OPTIMIZER)

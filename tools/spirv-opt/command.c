@@ -174,22 +174,22 @@ static bool take_argument(job *self, char ***words)
     return true;
 }
 
-static void before_pass(void *user, const burin_pass *pass)
+static void before_pass(void *user, const burin_pass_run *run)
 {
     job *self = user;
-    (void)pass;
+    (void)run;
     self->pass_began = seconds_now();
 }
 
-static void after_pass(void *user, const burin_pass *pass, bool changed)
+static void after_pass(void *user, const burin_pass_run *run, bool changed)
 {
     const job *self = user;
     const char *text = NULL;
     size_t length = 0;
     if (self->reports_time)
-        timing_record(pass->name, seconds_now() - self->pass_began, changed);
+        timing_record(run->pass->name, seconds_now() - self->pass_began, changed);
     if (self->prints_all && burin_store_text(self->context, &text, &length) == BURIN_OK) {
-        say("; after %s", pass->name);
+        say("; after %s", run->pass->name);
         fwrite(text, 1, length, stderr);
     }
 }

@@ -4,41 +4,43 @@
 
 #include "ir/ir.h"
 #include "ir/validate.h"
-#include "passes/opt/passes.h"
+
 #include "pipeline/context.h"
 #include "pipeline/no_larger.h"
-#include "pipeline/registry.h"
-
-#include <stdio.h>
+#include "pipeline/orders.h"
+#include "pipeline/run.h"
 
 /* A loop's count may be known only once the loop round it has gone. */
-enum { MAX_UNROLLINGS = 4, LONGEST_LIST = 160 };
-
-/* Only the module's budget for growth holds a marked loop back. */
-#define UNROLL "loop-unroll(hinted,trips=65536,size=65536)"
+enum { MAX_UNROLLINGS = 4 };
 
 /* What -Os does. The last two are for when the first makes a module longer. */
 typedef enum shrinking { INLINE_ALL, INLINE_IF_SHORTER, DO_NOT_SHRINK } shrinking;
 
 typedef struct follower {
-    burin_manager manager;
+    burin_pass_context *c;
     burin_plan_settings settings;
     bool makes_variant;
     shrinking shrinking;
 } follower;
 
-static const char *descriptor_modes(const follower *f)
+/* Only the module's budget for growth holds a marked loop back. */
+static bool unroll_marked(burin_pass_context *c)
 {
-    return f->settings.keeps_bindings ? "" : "+uniform+storage";
+    return burin_run_loop_unroll(c, .hinted = true, .trips = 65536, .size = 65536);
+}
+
+/* The memory whose unused variables may go, besides locals and inputs. */
+static unsigned droppable_modes(const follower *f)
+{
+    return BURIN_MODE_PRIVATE | BURIN_MODE_SHARED | BURIN_MODE_PUSH |
+           (f->settings.keeps_bindings ? 0 : BURIN_MODE_UNIFORM | BURIN_MODE_STORAGE);
 }
 
 static void drop_unreferenced(const follower *f, bool variables, bool constants)
 {
-    char list[LONGEST_LIST];
-    snprintf(list, sizeof list, "remove-unreferenced(modes=%s%s,constants=%s)",
-             variables ? "private+shared+input+push" : "none", variables ? descriptor_modes(f) : "",
-             constants && !f->settings.keeps_constants ? "on" : "off");
-    burin_run_list(&f->manager, list);
+    burin_run_remove_unreferenced(f->c,
+                                  .modes = variables ? droppable_modes(f) | BURIN_MODE_INPUT : 0,
+                                  .constants = constants && !f->settings.keeps_constants);
 }
 
 /* What --preserve-interface keeps is what the entry points list, and from SPIR-V 1.4 that is more
@@ -46,37 +48,39 @@ static void drop_unreferenced(const follower *f, bool variables, bool constants)
 static void drop_unused(const follower *f)
 {
     const bool keeps_listed = f->settings.keeps_interface;
-    char list[LONGEST_LIST];
-    snprintf(list, sizeof list, "remove-dead-vars(modes=local+private+shared+push%s%s)",
-             keeps_listed ? "" : "+input", descriptor_modes(f));
-    if (!keeps_listed || f->manager.m->version < BURIN_LISTS_ALL_GLOBALS)
-        burin_run_list(&f->manager, list);
+    const unsigned modes =
+        droppable_modes(f) | BURIN_MODE_LOCAL | (keeps_listed ? 0 : BURIN_MODE_INPUT);
+    if (!keeps_listed || f->c->m->version < BURIN_LISTS_ALL_GLOBALS)
+        burin_run_remove_dead_vars(f->c, .modes = modes);
     drop_unreferenced(f, true, true);
 }
 
 static void optimise(const follower *f, bool prefers_small)
 {
-    const burin_manager *manager = &f->manager;
+    burin_pass_context *c = f->c;
     const bool is_cautious = prefers_small && f->shrinking == INLINE_IF_SHORTER;
     if (prefers_small && f->shrinking == DO_NOT_SHRINK)
         return;
-    manager->m->prefers_small = is_cautious;
-    burin_prepare(manager);
-    manager->m->prefers_small = prefers_small;
+    c->prefers_small = is_cautious;
+    burin_prepare(c, &(burin_options){0});
+    c->prefers_small = prefers_small;
     if (f->makes_variant)
-        burin_prune_variant(manager);
-    burin_finish(manager);
-    for (unsigned i = 0; i < MAX_UNROLLINGS && !is_cautious && burin_run_list(manager, UNROLL); i++)
-        burin_finish(manager);
-    manager->m->prefers_small = false;
+        burin_prune_variant(c);
+    burin_finish(c);
+    for (unsigned i = 0; i < MAX_UNROLLINGS && !is_cautious && unroll_marked(c); i++)
+        burin_finish(c);
+    c->prefers_small = false;
     drop_unused(f);
 }
 
 /* The copies of a trip keep their tests until these are folded. */
-static void unroll(const burin_manager *manager)
+static void unroll(burin_pass_context *c)
 {
-    for (unsigned i = 0; i < MAX_UNROLLINGS && burin_run_list(manager, UNROLL); i++)
-        burin_run_list(manager, "remove-phis,constant-fold,dead-cf");
+    for (unsigned i = 0; i < MAX_UNROLLINGS && unroll_marked(c); i++) {
+        burin_run_remove_phis(c);
+        burin_run_constant_fold(c);
+        burin_run_dead_cf(c);
+    }
 }
 
 static void set_default(burin_module *m, const burin_step *step)
@@ -103,19 +107,20 @@ static void set_default(burin_module *m, const burin_step *step)
 
 static void take_step(const follower *f, const burin_step *step)
 {
-    const burin_manager *manager = &f->manager;
-    burin_module *m = manager->m;
+    burin_pass_context *c = f->c;
+    burin_module *m = c->m;
     switch (step->action) {
     case BURIN_DO_LIST:
-        burin_protect_invariance(manager);
-        burin_run_list(manager, step->passes);
+        burin_protect_invariance(c);
+        burin_run_list(c, step->passes);
         break;
     case BURIN_DO_OPTIMIZE:
     case BURIN_DO_SHRINK:
         optimise(f, step->action == BURIN_DO_SHRINK);
         break;
     case BURIN_DO_SWEEP:
-        burin_run_list(manager, "remove-unreferenced(modes=none,functions),sweep");
+        burin_run_remove_unreferenced(c, .modes = 0, .functions = true);
+        burin_run_sweep(c);
         drop_unused(f);
         break;
     case BURIN_DO_DROP_CONSTANTS:
@@ -124,7 +129,7 @@ static void take_step(const follower *f, const burin_step *step)
                           step->action == BURIN_DO_DROP_CONSTANTS);
         break;
     case BURIN_DO_UNROLL:
-        unroll(manager);
+        unroll(c);
         break;
     case BURIN_DO_SET_DEFAULTS:
         set_default(m, step);
@@ -133,7 +138,7 @@ static void take_step(const follower *f, const burin_step *step)
     case BURIN_DO_FOLD:
         /* An earlier run may have frozen the last of them, and left what depends on it. */
         burin_note_op(m, BURIN_OP_SPEC_CONST);
-        burin_set_spec_constants(m, NULL, 0, step->action == BURIN_DO_FREEZE);
+        burin_set_spec_constants(c, NULL, 0, step->action == BURIN_DO_FREEZE);
         break;
     default:
         break;
@@ -178,8 +183,8 @@ static bool makes_variant(const burin_plan *plan)
 
 static void take_steps(const follower *f, const burin_plan *plan)
 {
-    burin_module *m = f->manager.m;
-    burin_start_passes(&f->manager, &(burin_options){0});
+    burin_module *m = f->c->m;
+    burin_start_passes(f->c, &(burin_options){0});
     for (uint32_t i = 0; i < plan->steps.count && !burin_failed(m); i++) {
         const burin_arena_mark mark = m->scratch->top;
         burin_ref culprit = 0;
@@ -189,7 +194,7 @@ static void take_steps(const follower *f, const burin_plan *plan)
         burin_arena_release(m->scratch, mark);
     }
     if (!burin_failed(m) && f->makes_variant)
-        burin_canonicalize_variant(&f->manager);
+        burin_canonicalize_variant(f->c);
 }
 
 typedef struct request {
@@ -198,16 +203,14 @@ typedef struct request {
 } request;
 
 /* The input itself will not do for one who asks for new ids. */
-static bool redo_plan(burin_module *m, const void *user, bool shrinks)
+static bool redo_plan(burin_pass_context *c, const void *user, bool shrinks)
 {
     const request *asked = user;
     const burin_plan *plan = asked->plan;
     if (!shrinks &&
         (has_step(plan, BURIN_DO_COMPACT_IDS) || has_step(plan, BURIN_DO_CANONICAL_IDS)))
         return false;
-    take_steps(&(follower){{m, NULL},
-                           asked->settings,
-                           shrinks && makes_variant(plan),
+    take_steps(&(follower){c, asked->settings, shrinks && makes_variant(plan),
                            shrinks ? INLINE_IF_SHORTER : DO_NOT_SHRINK},
                plan);
     return true;
@@ -224,7 +227,9 @@ burin_status burin_follow_plan(burin_context *context, const burin_plan *plan,
     if (burin_load_spirv(context, words, count) != BURIN_OK || !suits_environment(m, settings) ||
         !plan->steps.count)
         return context->report.status;
-    take_steps(&(follower){{m, observer}, settings, makes_variant(plan), INLINE_ALL}, plan);
+    context->passes.observer = observer;
+    take_steps(&(follower){&context->passes, settings, makes_variant(plan), INLINE_ALL}, plan);
+    context->passes.observer = NULL;
     if (!burin_failed(m) && has_step(plan, BURIN_DO_SHRINK))
         burin_store_no_larger(context, (burin_spirv_span){words, count}, redo_plan,
                               &(request){plan, settings}, out, out_count);

@@ -10,15 +10,7 @@
 #define BURIN_INTERP_VERIFY_VERIFY_H
 
 #include "interp/interp.h"
-
-/* How alike they must be. Each allows what the one before does. */
-typedef enum burin_equivalence {
-    BURIN_SAME_BITS,    /* But for those of a NaN. */
-    BURIN_SAME_FLOATS,  /* Within the shader's sensitivity to the freedoms that it grants. */
-    BURIN_SAME_ROUNDED, /* Even what is marked exact may be rounded otherwise. */
-    BURIN_SAME_RELAXED, /* What has relaxed precision may be computed in halves. */
-    BURIN_NOT_THE_SAME, /* Only from a pass: it changes behaviour on purpose. */
-} burin_equivalence;
+#include "ir/equivalence.h"
 
 /* All zeros compares bits, with the usual effort. */
 typedef struct burin_verify_options {
@@ -59,16 +51,5 @@ burin_verdict burin_verify_modules(const burin_module *first, const burin_module
  * stage's outputs, transform feedback, and the built-ins that the fixed stages consume. */
 burin_verdict burin_verify_chains(const burin_shader *first, const burin_shader *second,
                                   uint32_t count, const burin_verify_options *how);
-
-/* The most that may be asked after the pass of this name, where `before` could be asked before.
- * `list` is the list of passes that gave it its options, or NULL. */
-burin_equivalence burin_equivalence_after(const char *pass, const char *list,
-                                          burin_equivalence before);
-
-/* Eases the scrutiny in that way, and in any other that the pass needs. */
-void burin_allow_for(burin_verify_options *how, const char *pass, const char *list);
-
-/* The same, for the formulas that stand in for what a target's features say it lacks. */
-void burin_allow_for_features(burin_verify_options *how, uint64_t features);
 
 #endif

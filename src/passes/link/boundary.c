@@ -4,16 +4,17 @@
 
 #include <string.h>
 
-bool burin_open_boundary(burin_boundary *b, burin_module *producer)
+bool burin_open_boundary(burin_boundary *b, burin_pass_context *c)
 {
-    burin_module *consumer = burin_consumer_of(producer);
-    if (!consumer)
+    burin_module *m = c->m;
+    burin_link_stage *stage = c->stage;
+    if (!burin_consumer_of(c))
         return false;
-    *b = (burin_boundary){.m = producer};
-    return burin_open_interface(&b->sides[BURIN_OUT], producer, producer->stage->entry,
+    *b = (burin_boundary){.m = m};
+    return burin_open_interface(&b->sides[BURIN_OUT], c, stage->entry,
                                 BURIN_STORAGE_CLASS_OUTPUT) &&
-           burin_open_interface(&b->sides[BURIN_IN], consumer, consumer->stage->entry,
-                                BURIN_STORAGE_CLASS_INPUT);
+           burin_open_interface(&b->sides[BURIN_IN], &stage->consumer->context,
+                                stage->consumer->entry, BURIN_STORAGE_CLASS_INPUT);
 }
 
 static bool stays_free(const burin_varying *varying)

@@ -6,6 +6,7 @@
 #ifndef BURIN_PASSES_LINK_BOUNDARY_H
 #define BURIN_PASSES_LINK_BOUNDARY_H
 
+#include "passes/context.h"
 #include "passes/link/interface.h"
 #include "passes/link/stage.h"
 
@@ -35,7 +36,7 @@ typedef struct burin_boundary {
 
 /* Of the module's outputs and its consumer's inputs, without their uses. False if it has no
  * consumer, or on failure. */
-bool burin_open_boundary(burin_boundary *b, burin_module *producer);
+bool burin_open_boundary(burin_boundary *b, burin_pass_context *c);
 
 /* Reports the first input that does not match an output. */
 bool burin_check_boundary(const burin_boundary *b);

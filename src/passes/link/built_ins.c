@@ -1,5 +1,7 @@
 #include "passes/link/built_ins.h"
 
+#include "passes/link/entry.h"
+
 #include "analysis/pointers.h"
 #include "ir/ir.h"
 
@@ -57,7 +59,7 @@ burin_built_in_uses burin_find_built_in(burin_module *m, uint32_t storage, uint3
 {
     burin_built_in_uses uses = {0};
     place at = {0};
-    burin_for_args(var, m, m->stage->entry) {
+    burin_for_args(var, m, burin_only_entry(m)) {
         place found;
         if (burin_op_of(m, *var) != BURIN_OP_VAR || burin_storage_of(m, *var) != storage ||
             !locate(m, *var, built_in, &found))

@@ -3,7 +3,7 @@
  * then fits nowhere is split over the gaps. */
 #include "passes/link/boundary.h"
 #include "passes/link/history.h"
-#include "passes/link/passes.h"
+#include "passes/passes.h"
 
 typedef struct packer {
     burin_boundary *b;
@@ -133,10 +133,10 @@ static void pin_the_rest(burin_boundary *b)
                 burin_pin_varying(varying, BURIN_PIN_NO_ROOM);
 }
 
-static bool compact(burin_module *m, bool drops_unused)
+static bool compact(burin_pass_context *c, bool drops_unused)
 {
     burin_boundary b;
-    if (!burin_open_boundary(&b, m) || !burin_find_uses(&b.sides[BURIN_OUT], false) ||
+    if (!burin_open_boundary(&b, c) || !burin_find_uses(&b.sides[BURIN_OUT], false) ||
         !burin_find_uses(&b.sides[BURIN_IN], drops_unused))
         return false;
     if (drops_unused)
@@ -144,7 +144,7 @@ static bool compact(burin_module *m, bool drops_unused)
     burin_spread_pins(&b);
     burin_gather_wires(&b);
 
-    packer p = {&b, m->stage->consumer->kind == BURIN_STAGE_FRAGMENT, b.pinned_locations};
+    packer p = {&b, c->stage->consumer->kind == BURIN_STAGE_FRAGMENT, b.pinned_locations};
     uint32_t kept = 0;
     burin_for_items(i, b.wires) {
         drop_idle_qualifiers(&p, &b.wires.items[i]);
@@ -154,24 +154,24 @@ static bool compact(burin_module *m, bool drops_unused)
     b.wires.count = kept;
     sort_by_class(&p);
 
-    crate c;
-    if (!has_room(&p, &c))
+    crate bin;
+    if (!has_room(&p, &bin))
         pin_the_rest(&b);
     burin_record_pins(&b.sides[BURIN_OUT], &b.sides[BURIN_IN]);
     burin_release_wires(&b);
-    for (uint32_t first = 0; first < b.wires.count; first += c.count) {
-        find_class(&p, first, &c);
-        pack_class(&p, &c);
+    for (uint32_t first = 0; first < b.wires.count; first += bin.count) {
+        find_class(&p, first, &bin);
+        pack_class(&p, &bin);
     }
     return burin_commit_boundary(&b);
 }
 
-bool burin_compact_varyings(burin_module *m)
+bool burin_compact_varyings(burin_pass_context *c)
 {
-    return compact(m, false);
+    return compact(c, false);
 }
 
-bool burin_pack_varyings(burin_module *m)
+bool burin_pack_varyings(burin_pass_context *c)
 {
-    return compact(m, true);
+    return compact(c, true);
 }

@@ -4,7 +4,7 @@
 
 static burin_history *history_of(const burin_interface *out)
 {
-    return out->m && out->m->stage ? out->m->stage->history : NULL;
+    return out->m && out->c->stage ? out->c->stage->history : NULL;
 }
 
 static burin_history_row row_for_leaf(const burin_interface *out, uint32_t first_lane)

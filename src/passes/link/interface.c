@@ -234,9 +234,11 @@ static void add_declared(burin_interface *side, burin_ref var)
         give_up(side, varying, location);
 }
 
-bool burin_open_interface(burin_interface *side, burin_module *m, burin_ref entry, uint32_t storage)
+bool burin_open_interface(burin_interface *side, burin_pass_context *c, burin_ref entry,
+                          uint32_t storage)
 {
-    *side = (burin_interface){.m = m, .entry = entry, .storage = storage};
+    burin_module *m = c->m;
+    *side = (burin_interface){.c = c, .m = m, .entry = entry, .storage = storage};
     if (!burin_push(m->scratch, side->parts, (burin_part){0}))
         return false;
     /* Before SPIR-V 1.4 a variable may be listed twice. */

@@ -5,6 +5,7 @@
 #ifndef BURIN_PASSES_LINK_INTERFACE_H
 #define BURIN_PASSES_LINK_INTERFACE_H
 
+#include "passes/context.h"
 #include "passes/link/entry.h"
 
 enum {
@@ -82,6 +83,7 @@ typedef struct burin_use {
 } burin_use;
 
 typedef struct burin_interface {
+    burin_pass_context *c;
     burin_module *m; /* NULL for a side that is not there. */
     burin_ref entry;
     uint32_t storage;
@@ -96,7 +98,7 @@ typedef struct burin_interface {
 } burin_interface;
 
 /* interface.c: fills in all but the uses. False on failure. */
-bool burin_open_interface(burin_interface *side, burin_module *m, burin_ref entry,
+bool burin_open_interface(burin_interface *side, burin_pass_context *c, burin_ref entry,
                           uint32_t storage);
 
 /* Adds a scalar or a vector that is not in the slots, and returns its first lane. */

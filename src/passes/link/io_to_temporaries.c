@@ -5,8 +5,8 @@
 #include "analysis/pointers.h"
 #include "ir/pass_options.h"
 #include "passes/link/interface.h"
-#include "passes/link/passes.h"
 #include "passes/link/stage.h"
+#include "passes/passes.h"
 
 /* No temporary may have such a type. */
 static bool has_layout(const burin_module *m, burin_ref type)
@@ -128,10 +128,11 @@ bool burin_demote_varyings(burin_interface *side)
     return true;
 }
 
-static bool shadow(burin_module *m, burin_ref entry, uint32_t storage)
+static bool shadow(burin_pass_context *c, burin_ref entry, uint32_t storage)
 {
+    burin_module *m = c->m;
     burin_interface side;
-    if (!burin_open_interface(&side, m, entry, storage) || !burin_find_uses(&side, false))
+    if (!burin_open_interface(&side, c, entry, storage) || !burin_find_uses(&side, false))
         return false;
     burin_for_varyings(varying, &side) {
         bool is_used = varying->is_loaded || varying->is_stored || burin_arg_count(m, varying->var);
@@ -141,12 +142,15 @@ static bool shadow(burin_module *m, burin_ref entry, uint32_t storage)
     return move_to_temporaries(&side);
 }
 
-bool burin_io_to_temporaries(burin_module *m)
+bool burin_io_to_temporaries(burin_pass_context *c, const burin_io_to_temporaries_options *options)
 {
-    const unsigned linked = burin_consumer_of(m) ? BURIN_MODE_OUTPUT : 0;
-    const unsigned modes = burin_pass_option(m, "modes", m->stage ? linked : BURIN_ALL_MODES);
+    burin_module *m = c->m;
+    const unsigned linked = burin_consumer_of(c) ? BURIN_MODE_OUTPUT : 0;
+    const unsigned modes = options->modes != BURIN_OMITTED ? options->modes
+                           : c->stage                      ? linked
+                                                           : BURIN_ALL_MODES;
     const burin_ref entry = modes ? burin_only_entry(m) : 0;
-    bool changed = entry && modes & BURIN_MODE_INPUT && shadow(m, entry, BURIN_STORAGE_CLASS_INPUT);
-    changed |= entry && modes & BURIN_MODE_OUTPUT && shadow(m, entry, BURIN_STORAGE_CLASS_OUTPUT);
+    bool changed = entry && modes & BURIN_MODE_INPUT && shadow(c, entry, BURIN_STORAGE_CLASS_INPUT);
+    changed |= entry && modes & BURIN_MODE_OUTPUT && shadow(c, entry, BURIN_STORAGE_CLASS_OUTPUT);
     return changed;
 }

@@ -3,7 +3,7 @@
  * Real shaders do disagree, on spacing for one; that is left for the driver to settle. */
 #include "passes/link/built_ins.h"
 #include "passes/link/entry.h"
-#include "passes/link/passes.h"
+#include "passes/passes.h"
 
 enum { MAX_CHOICES = 3 };
 
@@ -27,7 +27,7 @@ static burin_ref find_choice(const burin_module *m, size_t row)
 
 static void copy_mode(burin_module *to, const burin_module *from, burin_ref mode)
 {
-    const burin_ref entry = to->stage->entry;
+    const burin_ref entry = burin_only_entry(to);
     const burin_ref copy = burin_create(to, BURIN_OP_EXECUTION_MODE, 0);
     burin_append(to, copy, burin_function_of(to, entry));
     for (uint32_t i = 1; i < burin_arg_count(from, mode); i++)
@@ -54,10 +54,11 @@ static uint32_t patch_size(const burin_module *m)
     return mode ? burin_literal_arg(m, mode, 2) : 0;
 }
 
-bool burin_link_tess(burin_module *m)
+bool burin_link_tess(burin_pass_context *c)
 {
-    burin_module *evaluation = burin_consumer_of(m);
-    if (!evaluation || m->stage->kind != BURIN_STAGE_TESSELLATION_CONTROL)
+    burin_module *m = c->m;
+    burin_module *evaluation = burin_consumer_of(c);
+    if (!evaluation || c->stage->kind != BURIN_STAGE_TESSELLATION_CONTROL)
         return false;
     bool changed = false;
     for (size_t row = 0; row < sizeof choices / sizeof *choices; row++)

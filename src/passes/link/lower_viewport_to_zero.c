@@ -1,7 +1,7 @@
 /* If the last stage before the rasteriser chooses no viewport, the fragment shader sees the first.
  */
 #include "passes/link/built_ins.h"
-#include "passes/link/passes.h"
+#include "passes/passes.h"
 
 static bool may_write(burin_module *m, uint32_t built_in)
 {
@@ -9,10 +9,11 @@ static bool may_write(burin_module *m, uint32_t built_in)
     return uses.stores.count || uses.has_others;
 }
 
-bool burin_lower_viewport_to_zero(burin_module *m)
+bool burin_lower_viewport_to_zero(burin_pass_context *c)
 {
-    burin_module *fragment = burin_consumer_of(m);
-    return fragment && fragment->stage->kind == BURIN_STAGE_FRAGMENT &&
+    burin_module *m = c->m;
+    burin_module *fragment = burin_consumer_of(c);
+    return fragment && c->stage->consumer->kind == BURIN_STAGE_FRAGMENT &&
            !may_write(m, BURIN_BUILT_IN_VIEWPORT_INDEX) &&
            !may_write(m, BURIN_BUILT_IN_VIEWPORT_MASK_NV) &&
            !may_write(m, BURIN_BUILT_IN_VIEWPORT_MASK_PER_VIEW_NV) && !burin_failed(m) &&

@@ -21,7 +21,7 @@ static void describe(const burin_interface *side, uint32_t lane, char text[LONGE
     snprintf(text, LONGEST_DESCRIPTION, "%s%c%d%s %s%s%.32s%s of %s",
              qualifiers & BURIN_QUALIFIER_PATCH ? "patch " : rate, "?buiff"[info.kind], info.bits,
              rows, side->storage == BURIN_STORAGE_CLASS_INPUT ? "input" : "output",
-             *name ? " '" : "", name, *name ? "'" : "", side->m->stage->name);
+             *name ? " '" : "", name, *name ? "'" : "", side->c->stage->name);
 }
 
 static bool complain(const burin_interface *side, uint32_t lane, const char *verb,
@@ -37,7 +37,7 @@ static bool complain(const burin_interface *side, uint32_t lane, const char *ver
     if (slot % 4)
         snprintf(component, sizeof component, ", component %u", (unsigned)(slot % 4));
     return burin_mismatch(side->m, "location %u%s: the %s %s %s", (unsigned)burin_location_of(slot),
-                          component, first, verb, other_lane ? second : other_side->m->stage->name);
+                          component, first, verb, other_lane ? second : other_side->c->stage->name);
 }
 
 static bool lanes_match(const burin_boundary *b, uint32_t output, uint32_t input)

@@ -7,8 +7,8 @@
 #include "analysis/components.h"
 #include "passes/link/boundary.h"
 #include "passes/link/history.h"
-#include "passes/link/passes.h"
 #include "passes/link/uniforms.h"
+#include "passes/passes.h"
 #include "support/hash.h"
 
 /* A scalar, or a component of a vector. No value means that it is undefined. */
@@ -166,12 +166,12 @@ static bool can_edit(const propagator *p, uint32_t input)
 /* Reading at each sample has an effect of its own, and interpolation may round even a constant. */
 static bool can_skip_interpolation(const propagator *p, const burin_part *input)
 {
-    const burin_module *m = p->in->m;
+    const burin_pass_context *c = p->in->c;
     const unsigned exact =
         BURIN_QUALIFIER_FLAT | BURIN_QUALIFIER_PER_PRIMITIVE | BURIN_QUALIFIER_PER_VERTEX;
-    return m->stage->kind != BURIN_STAGE_FRAGMENT ||
+    return c->stage->kind != BURIN_STAGE_FRAGMENT ||
            (!(input->qualifiers & BURIN_QUALIFIER_SAMPLE) &&
-            (!m->exact_floats || input->qualifiers & exact));
+            (!c->exact_floats || input->qualifiers & exact));
 }
 
 static bool can_stand_for(const propagator *p, uint32_t other, uint32_t input)
@@ -204,7 +204,7 @@ static burin_outcome propagate_lane(propagator *p, uint32_t lane)
         if (!p->has_seen_uniforms)
             burin_find_visible_uniforms(consumer);
         p->has_seen_uniforms = true;
-        const burin_ref pointer = burin_reach_uniform(p->b.m, &uniform);
+        const burin_ref pointer = burin_reach_uniform(p->b.sides[BURIN_OUT].c, &uniform);
         if (pointer > BURIN_POISON && burin_pointee_of(consumer, pointer) == input->type) {
             input->substitute = pointer;
             return BURIN_OUTCOME_UNIFORM;
@@ -216,10 +216,11 @@ static burin_outcome propagate_lane(propagator *p, uint32_t lane)
     return input->target == lane ? BURIN_OUTCOME_UNREAD : BURIN_OUTCOME_DUPLICATE;
 }
 
-bool burin_propagate_varyings(burin_module *m)
+bool burin_propagate_varyings(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     propagator p = {.out = &p.b.sides[BURIN_OUT], .in = &p.b.sides[BURIN_IN]};
-    if (!burin_open_boundary(&p.b, m) || !burin_find_uses(p.out, false) || !trace_stores(&p) ||
+    if (!burin_open_boundary(&p.b, c) || !burin_find_uses(p.out, false) || !trace_stores(&p) ||
         !find_candidates(&p) || !burin_find_uses(p.in, true))
         return false;
     for (uint32_t lane = 1; lane < p.in->parts.count && !burin_failed(m); lane++) {

@@ -2,7 +2,7 @@
  * out points. The declaration stays, since blocks of built-ins must match. */
 #include "passes/link/built_ins.h"
 #include "passes/link/entry.h"
-#include "passes/link/passes.h"
+#include "passes/passes.h"
 
 static bool has_mode(const burin_link_stage *stage, uint32_t mode)
 {
@@ -42,10 +42,11 @@ static bool is_used_downstream(const burin_link_stage *stage)
     return may_be_read(&uses);
 }
 
-bool burin_remove_point_size(burin_module *m)
+bool burin_remove_point_size(burin_pass_context *c)
 {
-    if (!burin_consumer_of(m) || (!m->stage->state->topology && !m->stage->state->polygon_mode) ||
-        has_mode(m->stage, BURIN_EXECUTION_MODE_XFB) || is_used_downstream(m->stage))
+    burin_module *m = c->m;
+    if (!burin_consumer_of(c) || (!c->stage->state->topology && !c->stage->state->polygon_mode) ||
+        has_mode(c->stage, BURIN_EXECUTION_MODE_XFB) || is_used_downstream(c->stage))
         return false;
     const burin_built_in_uses uses =
         burin_find_built_in(m, BURIN_STORAGE_CLASS_OUTPUT, BURIN_BUILT_IN_POINT_SIZE);

@@ -2,7 +2,7 @@
  * The value of a lane that is never written is undefined, and becomes zero. */
 #include "passes/link/boundary.h"
 #include "passes/link/history.h"
-#include "passes/link/passes.h"
+#include "passes/passes.h"
 
 /* Even unread, an input that is interpolated at each sample makes the shader run for each. */
 static void keep_sample_shading(const burin_interface *in)
@@ -72,11 +72,11 @@ void burin_find_unused(burin_boundary *b)
 }
 
 /* An output that only its own invocation reads becomes a temporary. */
-static bool demote_read_back(burin_module *m)
+static bool demote_read_back(burin_pass_context *c)
 {
     burin_boundary b;
     burin_interface *out = &b.sides[BURIN_OUT];
-    if (!burin_open_boundary(&b, m) || !burin_find_uses(out, false))
+    if (!burin_open_boundary(&b, c) || !burin_find_uses(out, false))
         return false;
     burin_for_varyings(varying, out) {
         if (!has_no_input(&b, varying) || !burin_can_shadow(out, varying))
@@ -88,10 +88,10 @@ static bool demote_read_back(burin_module *m)
     return burin_demote_varyings(out);
 }
 
-bool burin_remove_unused_varyings(burin_module *m)
+bool burin_remove_unused_varyings(burin_pass_context *c)
 {
     burin_boundary b;
-    if (!burin_open_boundary(&b, m) || !burin_find_uses(&b.sides[BURIN_OUT], false) ||
+    if (!burin_open_boundary(&b, c) || !burin_find_uses(&b.sides[BURIN_OUT], false) ||
         !burin_find_uses(&b.sides[BURIN_IN], true))
         return false;
     burin_find_unused(&b);
@@ -100,5 +100,5 @@ bool burin_remove_unused_varyings(burin_module *m)
             if (varying->fate == BURIN_FATE_REPLACED)
                 burin_drop_lanes(side, varying);
     bool changed = burin_commit_boundary(&b);
-    return demote_read_back(m) || changed;
+    return demote_read_back(c) || changed;
 }

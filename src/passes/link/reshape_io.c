@@ -5,7 +5,7 @@
  * Vertex inputs and fragment outputs belong to the application, and stay. */
 #include "ir/pass_options.h"
 #include "passes/link/boundary.h"
-#include "passes/link/passes.h"
+#include "passes/passes.h"
 
 typedef enum shape { VECTORS, SCALARS, LOCATIONS } shape;
 
@@ -66,19 +66,20 @@ static bool reshape_boundary(burin_boundary *b, shape wanted)
     return burin_commit_boundary(b);
 }
 
-static bool reshape_side(burin_module *m, burin_ref entry, unsigned which, shape wanted)
+static bool reshape_side(burin_pass_context *c, burin_ref entry, unsigned which, shape wanted)
 {
+    burin_module *m = c->m;
     burin_boundary b = {.m = m};
     uint32_t storage = which == BURIN_IN ? BURIN_STORAGE_CLASS_INPUT : BURIN_STORAGE_CLASS_OUTPUT;
-    return burin_open_interface(&b.sides[which], m, entry, storage) && reshape_boundary(&b, wanted);
+    return burin_open_interface(&b.sides[which], c, entry, storage) && reshape_boundary(&b, wanted);
 }
 
-static bool reshape(burin_module *m, shape wanted)
+static bool reshape(burin_pass_context *c, shape wanted, unsigned modes)
 {
-    const unsigned modes = burin_pass_option(m, "modes", BURIN_ALL_MODES);
-    if (m->stage) {
+    burin_module *m = c->m;
+    if (c->stage) {
         burin_boundary b;
-        return modes & (BURIN_MODE_INPUT | BURIN_MODE_OUTPUT) && burin_open_boundary(&b, m) &&
+        return modes & (BURIN_MODE_INPUT | BURIN_MODE_OUTPUT) && burin_open_boundary(&b, c) &&
                reshape_boundary(&b, wanted);
     }
     const burin_ref entry = burin_only_entry(m);
@@ -86,23 +87,23 @@ static bool reshape(burin_module *m, shape wanted)
         return false;
     const uint32_t model = burin_model_of(m, entry);
     bool changed = modes & BURIN_MODE_INPUT && model != BURIN_EXECUTION_MODEL_VERTEX &&
-                   reshape_side(m, entry, BURIN_IN, wanted);
+                   reshape_side(c, entry, BURIN_IN, wanted);
     changed |= modes & BURIN_MODE_OUTPUT && model != BURIN_EXECUTION_MODEL_FRAGMENT &&
-               reshape_side(m, entry, BURIN_OUT, wanted);
+               reshape_side(c, entry, BURIN_OUT, wanted);
     return changed;
 }
 
-bool burin_split_io_arrays(burin_module *m)
+bool burin_split_io_arrays(burin_pass_context *c, const burin_split_io_arrays_options *options)
 {
-    return reshape(m, VECTORS);
+    return reshape(c, VECTORS, options->modes);
 }
 
-bool burin_scalarize_io(burin_module *m)
+bool burin_scalarize_io(burin_pass_context *c, const burin_scalarize_io_options *options)
 {
-    return reshape(m, SCALARS);
+    return reshape(c, SCALARS, options->modes);
 }
 
-bool burin_vectorize_io(burin_module *m)
+bool burin_vectorize_io(burin_pass_context *c, const burin_vectorize_io_options *options)
 {
-    return reshape(m, LOCATIONS);
+    return reshape(c, LOCATIONS, options->modes);
 }

@@ -47,7 +47,7 @@ static bool prepend_indices(const burin_module *m, burin_ref ref, burin_uniform 
 static bool always_runs(const burin_module *m, burin_ref wanted)
 {
     uint32_t nesting = 0;
-    burin_for_body(ref, m, burin_function_of(m, m->stage->entry)) {
+    burin_for_body(ref, m, burin_function_of(m, burin_only_entry(m))) {
         const burin_op op = burin_op_of(m, ref);
         if (ref == wanted || op == BURIN_OP_RETURN || burin_is(m, ref, BURIN_ENDS_INVOCATION))
             return ref == wanted && nesting == 1;
@@ -100,7 +100,7 @@ void burin_find_visible_uniforms(burin_module *consumer)
     burin_for_declarations(ref, consumer)
         burin_at(consumer, ref)->mark = 0;
     /* Another function may be one that nothing calls. */
-    burin_for_body(ref, consumer, burin_function_of(consumer, consumer->stage->entry))
+    burin_for_body(ref, consumer, burin_function_of(consumer, burin_only_entry(consumer)))
         mark_use(consumer, ref);
 }
 
@@ -124,6 +124,7 @@ typedef struct pair {
     burin_module *to;
     burin_ref theirs, ours;
     uint32_t their_member, our_member;
+    bool shares_uniforms;
 } pair;
 
 static bool agree(const pair *p, uint32_t decoration)
@@ -165,10 +166,10 @@ static bool has_rival(const burin_module *m, burin_ref var)
     return false;
 }
 
-static bool may_see(const burin_module *m, burin_ref var, uint32_t member)
+static bool may_see(const burin_module *m, burin_ref var, uint32_t member, bool is_shared)
 {
     const uint32_t mark = burin_at(m, var)->mark;
-    const bool is_shared = m->stage->state->shares_uniforms;
+
     if (burin_storage_of(m, var) == BURIN_STORAGE_CLASS_UNIFORM)
         return is_shared || mark & USED;
     if (is_shared)
@@ -191,10 +192,10 @@ static burin_ref follow_path(pair p, burin_ref var, const burin_uniform *uniform
         p.ours = burin_member_type(m, p.ours, p.our_member);
     }
     const burin_type_info info = burin_info(m, p.ours);
-    if (!burin_is_scalar(info) || info.bits != 32 || !may_see(m, var, path[0]) ||
+    if (!burin_is_scalar(info) || info.bits != 32 || !may_see(m, var, path[0], p.shares_uniforms) ||
         info.kind != burin_info(p.from, p.theirs).kind)
         return 0;
-    burin_list_global(m, m->stage->entry, var);
+    burin_list_global(m, burin_only_entry(m), var);
     burin_ref deref =
         burin_create(m, BURIN_OP_DEREF, burin_pointer_type(m, burin_storage_of(m, var), p.ours));
     burin_append(m, deref, var);
@@ -273,16 +274,20 @@ static burin_ref declare_copy(const pair *p, burin_ref var)
     uint32_t budget = MAX_COPIED_TYPES;
     if (!can_copy(p->from, type, &budget))
         return 0;
-    burin_ref copy = burin_add_global(p->to, p->to->stage->entry, burin_storage_of(p->from, var),
-                                      copy_type(p, type));
+    burin_ref copy = burin_add_global(p->to, burin_only_entry(p->to),
+                                      burin_storage_of(p->from, var), copy_type(p, type));
     copy_notes(p, var, copy);
     return burin_failed(p->to) ? 0 : copy;
 }
 
-burin_ref burin_reach_uniform(const burin_module *producer, const burin_uniform *uniform)
+burin_ref burin_reach_uniform(const burin_pass_context *c, const burin_uniform *uniform)
 {
-    burin_module *m = burin_consumer_of(producer);
-    pair p = {.from = producer, .to = m, .theirs = uniform->var};
+    const burin_module *producer = c->m;
+    burin_module *m = burin_consumer_of(c);
+    pair p = {.from = producer,
+              .to = m,
+              .theirs = uniform->var,
+              .shares_uniforms = c->state->shares_uniforms};
     bool is_declared = false;
     burin_for_declarations(ref, m) {
         p.ours = ref;
@@ -295,7 +300,7 @@ burin_ref burin_reach_uniform(const burin_module *producer, const burin_uniform 
         if (deref)
             return deref;
     }
-    if (is_declared || !m->stage->state->shares_uniforms)
+    if (is_declared || !c->state->shares_uniforms)
         return 0;
     burin_ref copy = declare_copy(&p, uniform->var);
     return copy ? follow_path(p, copy, uniform) : 0;

@@ -2,6 +2,7 @@
 #ifndef BURIN_PASSES_LINK_UNIFORMS_H
 #define BURIN_PASSES_LINK_UNIFORMS_H
 
+#include "passes/context.h"
 #include "passes/link/stage.h"
 
 enum { BURIN_LONGEST_UNIFORM_PATH = 8 };
@@ -21,6 +22,6 @@ bool burin_trace_uniform(const burin_module *m, burin_ref value, uint32_t index,
 void burin_find_visible_uniforms(burin_module *consumer);
 
 /* A deref, in no list, of the same bytes in the consumer; or 0 if that may not see them. */
-burin_ref burin_reach_uniform(const burin_module *producer, const burin_uniform *uniform);
+burin_ref burin_reach_uniform(const burin_pass_context *c, const burin_uniform *uniform);
 
 #endif

@@ -3,7 +3,7 @@
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "passes/lower/site.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 bool burin_is_link(const burin_module *m, burin_ref ref)
 {
@@ -181,11 +181,12 @@ void burin_search_for_access(burin_module *m, burin_access_chain *chain, bool se
     burin_replace_keeping_name(m, access, found);
 }
 
-void burin_retire_variables(burin_module *m, const burin_refs *vars)
+void burin_retire_variables(burin_pass_context *c, const burin_refs *vars)
 {
+    burin_module *m = c->m;
     if (burin_failed(m))
         return;
-    burin_dce(m);
+    burin_dce(c);
     burin_for_items(i, *vars)
         burin_at(m, vars->items[i])->mark = false;
     burin_for_functions(func, m)

@@ -4,7 +4,7 @@
 #ifndef BURIN_PASSES_LOWER_ACCESS_H
 #define BURIN_PASSES_LOWER_ACCESS_H
 
-#include "ir/module.h"
+#include "passes/context.h"
 
 enum { BURIN_MAX_LINKS = 24, BURIN_MAX_DYNAMIC_INDICES = 12 };
 
@@ -49,7 +49,7 @@ burin_ref burin_repeat_access(burin_module *m, const burin_access_chain *chain, 
 void burin_search_for_access(burin_module *m, burin_access_chain *chain, bool selects);
 
 /* Runs dce, and then undeclares those of these global variables that no code uses. */
-void burin_retire_variables(burin_module *m, const burin_refs *vars);
+void burin_retire_variables(burin_pass_context *c, const burin_refs *vars);
 
 /* Can nothing but this invocation write what the pointer leads to, while the shader runs? */
 bool burin_is_undisturbed(const burin_module *m, burin_ref pointer);

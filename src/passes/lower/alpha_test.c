@@ -3,11 +3,11 @@
  * to be taken. The failing arm discards, since the opposite comparison would let a NaN through. */
 #include "passes/link/entry.h"
 #include "passes/lower/invocation.h"
-#include "passes/lower/passes.h"
 #include "passes/lower/supplied.h"
+#include "passes/passes.h"
 
 /* As VkCompareOp. */
-enum { NEVER, ALWAYS = 7, NOT_GIVEN };
+enum { NEVER, ALWAYS = 7 };
 enum { ALPHA = 3, DEPRECATES_KILL = 0x10600 };
 
 static const burin_op comparisons[ALWAYS] = {BURIN_OP_NONE, BURIN_OP_FLT, BURIN_OP_FEQ,
@@ -91,20 +91,22 @@ static void test_before(const test *t, burin_ref leave)
     burin_emit(m, burin_end_of(m, branch), discard, 0, 0, 0);
 }
 
-bool burin_lower_alpha_test(burin_module *m)
+bool burin_lower_alpha_test(burin_pass_context *c, const burin_lower_alpha_test_options *options)
 {
-    test t = {.m = m, .func = burin_pass_option(m, "func", NOT_GIVEN)};
-    if (t.func == NOT_GIVEN)
-        return burin_pass_needs(m, "a comparison, such as func=greater");
+    burin_module *m = c->m;
+    test t = {.m = m, .func = options->func};
+    if (t.func == BURIN_OMITTED)
+        return burin_pass_needs(c, "a comparison, such as func=greater");
     if (t.func == ALWAYS || !burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT))
         return false;
     const burin_ref entry = burin_only_entry_of(m, BURIN_EXECUTION_MODEL_FRAGMENT);
     if (!entry)
-        return burin_pass_needs(m, "a module with just one fragment entry point");
+        return burin_pass_needs(c, "a module with just one fragment entry point");
     if (t.func != NEVER) {
-        if (!burin_pass_option(m, "alpha-one", false) && !find_alpha(m, entry, &t.colour))
-            return burin_pass_needs(m, "a colour of floats at location 0");
-        t.reference = burin_supply(m, entry, burin_scalar_type(m, BURIN_CLASS_FLOAT, 32));
+        if (!options->alpha_one && !find_alpha(m, entry, &t.colour))
+            return burin_pass_needs(c, "a colour of floats at location 0");
+        t.reference = burin_supply(c, entry, burin_scalar_type(m, BURIN_CLASS_FLOAT, 32),
+                                   options->push, options->constant);
         if (!t.reference.source)
             return false;
     }

@@ -3,7 +3,8 @@
  * a stray index is undefined anyway. In a buffer, robust access must still see it as stray. */
 #include "analysis/ranges.h"
 #include "ir/ir.h"
-#include "passes/opt/algebra/passes.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
+#include "passes/passes.h"
 #include "target/target.h"
 
 enum { LIMIT = 1 << 23, NEEDS_ALL_BITS = 1 };
@@ -57,9 +58,10 @@ static bool resolve(burin_module *m, burin_ref ref, bool has_short_multiply)
     return true;
 }
 
-bool burin_lower_amul(burin_module *m)
+bool burin_lower_amul(burin_pass_context *c)
 {
-    const bool has_short_multiply = burin_features_of(m) & BURIN_FEATURE_BIT(IMUL24);
+    burin_module *m = c->m;
+    const bool has_short_multiply = c->target->features & BURIN_FEATURE_BIT(IMUL24);
     bool changed = false;
     if (!burin_may_contain(m, BURIN_OP_AMUL))
         return false;

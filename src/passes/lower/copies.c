@@ -4,7 +4,7 @@
 
 #include "analysis/pointers.h"
 #include "passes/lower/site.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum {
     ALIGNED = BURIN_MEMORY_ACCESS_ALIGNED,
@@ -13,7 +13,7 @@ enum {
     /* These mean the same on a load and on a store. */
     PLAIN_ACCESS = BURIN_MEMORY_ACCESS_VOLATILE | ALIGNED | BURIN_MEMORY_ACCESS_NONTEMPORAL |
                    BURIN_MEMORY_ACCESS_NON_PRIVATE_POINTER,
-    USUAL_LIMIT = 256,
+
 };
 
 enum { TARGET, SOURCE };
@@ -188,13 +188,19 @@ static burin_ref change_layout(const burin_site *s, burin_ref type, burin_ref va
     return whole;
 }
 
-static bool lower_by_members(void *module, burin_ref ref)
+typedef struct member_copier {
+    burin_module *m;
+    uint32_t limit;
+} member_copier;
+
+static bool lower_by_members(void *state, burin_ref ref)
 {
-    burin_module *m = module;
+    const member_copier *copier = state;
+    burin_module *m = copier->m;
     const burin_op op = burin_op_of(m, ref);
     if (op != BURIN_OP_COPY_MEMORY && op != BURIN_OP_COPY_LOGICAL)
         return false;
-    uint32_t limit = burin_pass_option(m, "limit", USUAL_LIMIT);
+    uint32_t limit = copier->limit;
     limit = limit < BURIN_MAX_CONSTITUENTS ? limit : BURIN_MAX_CONSTITUENTS;
     if (op == BURIN_OP_COPY_MEMORY) {
         if (!can_copy_members(m, ref, limit))
@@ -212,10 +218,11 @@ static bool lower_by_members(void *module, burin_ref ref)
     return true;
 }
 
-bool burin_lower_copies(burin_module *m)
+bool burin_lower_copies(burin_pass_context *c, const burin_lower_copies_options *options)
 {
-    if (burin_pass_option(m, "members", false))
-        return burin_lower_each(m, lower_by_members, m);
+    burin_module *m = c->m;
+    if (options->members)
+        return burin_lower_each(m, lower_by_members, &(member_copier){m, options->limit});
     bool changed = false;
     if (burin_may_contain(m, BURIN_OP_COPY_MEMORY))
         burin_for_functions(func, m)

@@ -4,14 +4,13 @@
 #include "analysis/pointers.h"
 #include "ir/location.h"
 #include "passes/lower/access.h"
-#include "passes/lower/passes.h"
 #include "passes/lower/site.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
+#include "passes/passes.h"
 #include "target/target.h"
 
 enum {
-    USUAL_MODES = BURIN_MODE_LOCAL | BURIN_MODE_PRIVATE | BURIN_MODE_INPUT | BURIN_MODE_OUTPUT,
-    USUAL_LIMIT = 64,
+
     /* Whatever is asked, so that the work stays linear. */
     GREATEST_LIMIT = 1 << 16,
 };
@@ -113,17 +112,17 @@ static bool lower_access(void *state, burin_ref ref)
     return true;
 }
 
-bool burin_lower_indirect(burin_module *m)
+bool burin_lower_indirect(burin_pass_context *c, const burin_lower_indirect_options *options)
 {
-    const burin_target *target = m->target;
-    const uint32_t limit =
-        burin_pass_option(m, "limit", target ? target->longest_direct_array : USUAL_LIMIT);
-    lowering l = {m, burin_pass_option(m, "modes", target ? ~target->indirect : USUAL_MODES),
-                  limit < GREATEST_LIMIT ? limit : GREATEST_LIMIT,
-                  burin_pass_option(m, "tree", 0) != 0,
-                  target && !(m->pass_options && m->pass_options->given)};
+    burin_module *m = c->m;
+    const burin_lower_indirect_options *needed = burin_lower_indirect_defaults(c);
+    const bool serves_target = c->has_target && options->modes == needed->modes &&
+                               options->limit == needed->limit && options->tree == needed->tree;
+    lowering l = {m, options->modes,
+                  options->limit < GREATEST_LIMIT ? options->limit : GREATEST_LIMIT,
+                  options->tree == BURIN_LOWER_INDIRECT_TREE_SELECT, serves_target};
     if (!(l.modes & BURIN_ALL_MODES) || !burin_lower_each(m, lower_access, &l))
         return false;
-    burin_dce(m);
+    burin_dce(c);
     return true;
 }

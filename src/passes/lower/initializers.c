@@ -11,7 +11,7 @@
 #include "ir/calls.h"
 #include "ir/ir.h"
 #include "passes/lower/zero_shared.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 /* Marks, besides the ref of an entry point. */
 enum { NO_USER = 1, MANY_USERS = 2 };
@@ -163,9 +163,11 @@ static bool lower_globals(burin_module *m, unsigned modes)
     return changed;
 }
 
-bool burin_lower_initializers(burin_module *m)
+bool burin_lower_initializers(burin_pass_context *c,
+                              const burin_lower_initializers_options *options)
 {
-    const unsigned modes = burin_pass_option(m, "modes", BURIN_ALL_MODES);
+    burin_module *m = c->m;
+    const unsigned modes = options->modes;
     bool changed = lower_globals(m, modes);
     changed |= modes & BURIN_MODE_SHARED && burin_zero_shared_memory(m);
     burin_for_functions(func, m)

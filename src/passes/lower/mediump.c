@@ -4,9 +4,9 @@
 #include "ir/arith/integer.h"
 #include "ir/capabilities.h"
 #include "ir/pass_options.h"
-#include "passes/opt/algebra/passes.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/algebra/view.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 #include "passes/opt/simplify/constant_fold.h"
 #include "passes/opt/simplify/simplify.h"
 
@@ -31,8 +31,9 @@ static burin_ref narrow_type(burin_module *m, burin_ref type)
     return burin_vector_type(m, burin_scalar_type(m, (burin_class)info.kind, 16), info.rows);
 }
 
-static burin_ref narrow(burin_module *m, burin_ref before, burin_ref value)
+static burin_ref narrow(burin_pass_context *c, burin_ref before, burin_ref value)
 {
+    burin_module *m = c->m;
     const burin_ref type = narrow_type(m, burin_type_of(m, value));
     const burin_op op = burin_op_of(m, value);
     if (type == burin_type_of(m, value))
@@ -42,7 +43,7 @@ static burin_ref narrow(burin_module *m, burin_ref before, burin_ref value)
         return burin_arg(m, value, 0);
     const burin_ref narrowed =
         burin_emit(m, before, is_float(m, value) ? BURIN_OP_F2MP : BURIN_OP_I2MP, type, value, 0);
-    const burin_ref constant = burin_fold_constant(m, narrowed);
+    const burin_ref constant = burin_fold_constant(c, narrowed);
     if (constant)
         burin_remove(m, narrowed);
     return constant ? constant : narrowed;
@@ -112,9 +113,10 @@ static bool scales(burin_op op, bool with_integers)
     return slot != NULL;
 }
 
-static bool may_be_narrow(const burin_module *m, burin_ref ref, bool with_integers)
+static bool may_be_narrow(const burin_pass_context *c, burin_ref ref, bool with_integers)
 {
-    if (!burin_has_flag(m, ref, BURIN_RELAXED) || burin_is_exact(m, ref) ||
+    const burin_module *m = c->m;
+    if (!burin_has_flag(m, ref, BURIN_RELAXED) || burin_is_exact(c, ref) ||
         burin_at(m, ref)->decorations || !scales(burin_op_of(m, ref), with_integers) ||
         !fits(m, ref))
         return false;
@@ -126,11 +128,12 @@ static bool may_be_narrow(const burin_module *m, burin_ref ref, bool with_intege
     return last.kind == BURIN_CLASS_FLOAT || (with_integers && burin_is_integer(last));
 }
 
-static void narrow_arithmetic(burin_module *m, burin_ref ref)
+static void narrow_arithmetic(burin_pass_context *c, burin_ref ref)
 {
+    burin_module *m = c->m;
     burin_at(m, ref)->flags &= (uint16_t)~BURIN_RELAXED;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++)
-        burin_set_arg(m, ref, i, narrow(m, ref, burin_arg(m, ref, i)));
+        burin_set_arg(m, ref, i, narrow(c, ref, burin_arg(m, ref, i)));
     if (burin_value_info(m, ref).kind != BURIN_CLASS_BOOL)
         widen_result(m, ref);
 }
@@ -201,8 +204,9 @@ static bool narrow_varyings(burin_module *m, unsigned sides)
     return changed;
 }
 
-static void narrow_access(burin_module *m, burin_ref ref)
+static void narrow_access(burin_pass_context *c, burin_ref ref)
 {
+    burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
     if ((op != BURIN_OP_DEREF && op != BURIN_OP_LOAD && op != BURIN_OP_STORE) ||
         !is_lowered(m, burin_arg(m, ref, 0)))
@@ -213,7 +217,7 @@ static void narrow_access(burin_module *m, burin_ref ref)
     else if (op == BURIN_OP_LOAD)
         widen_result(m, ref);
     else
-        burin_set_arg(m, ref, 1, narrow(m, ref, burin_arg(m, ref, 1)));
+        burin_set_arg(m, ref, 1, narrow(c, ref, burin_arg(m, ref, 1)));
 }
 
 /* Float controls are by width, so those of 32 bits would not follow the arithmetic down. */
@@ -224,23 +228,24 @@ static bool has_float_controls(const burin_module *m)
            modes->round_to_zero;
 }
 
-bool burin_lower_mediump(burin_module *m)
+bool burin_lower_mediump(burin_pass_context *c, const burin_lower_mediump_options *options)
 {
-    if (m->exact_floats || has_float_controls(m))
+    burin_module *m = c->m;
+    if (c->exact_floats || has_float_controls(m))
         return false;
-    const bool with_integers = burin_pass_option(m, "integers", false);
-    bool changed = narrow_varyings(m, burin_pass_option(m, "io", 0));
+    const bool with_integers = options->integers;
+    bool changed = narrow_varyings(m, options->io);
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
-            narrow_access(m, ref);
-            if (!may_be_narrow(m, ref, with_integers))
+            narrow_access(c, ref);
+            if (!may_be_narrow(c, ref, with_integers))
                 continue;
-            narrow_arithmetic(m, ref);
+            narrow_arithmetic(c, ref);
             changed = true;
         }
     if (changed && !burin_failed(m))
-        burin_cse(m);
+        burin_cse(c);
     if (changed && !burin_failed(m))
-        burin_dce(m);
+        burin_dce(c);
     return changed;
 }

@@ -10,8 +10,8 @@
 #include "ir/shape.h"
 #include "passes/lower/access.h"
 #include "passes/lower/copies.h"
-#include "passes/lower/passes.h"
 #include "passes/lower/site.h"
+#include "passes/passes.h"
 #include "target/target.h"
 
 #include <string.h>
@@ -19,7 +19,7 @@
 /* In the order of the option's names. */
 static const uint32_t memories[] = {BURIN_SEMANTICS_BUFFERS, BURIN_SEMANTICS_WORKGROUP,
                                     BURIN_SEMANTICS_IMAGES};
-enum { BUFFERS, SHARED, IMAGES, MEMORY_COUNT, ALL_MEMORIES = (1 << MEMORY_COUNT) - 1 };
+enum { BUFFERS, SHARED, IMAGES, MEMORY_COUNT };
 
 typedef struct direction {
     uint32_t semantics, pointer_bit, texel_bit;
@@ -242,8 +242,9 @@ static bool is_stubborn_copy(void *module, burin_ref ref)
            (op == BURIN_OP_COPY_MEMORY && !burin_can_part_copy(module, ref));
 }
 
-static bool lower(burin_module *m, const direction *way, unsigned chosen)
+static bool lower(burin_pass_context *c, const direction *way, unsigned chosen)
 {
+    burin_module *m = c->m;
     lowering l = {m, way, chosen, 0, {0}};
     for (unsigned i = 0; i < MEMORY_COUNT; i++)
         l.scopes[i] = BURIN_SCOPE_INVOCATION;
@@ -252,20 +253,21 @@ static bool lower(burin_module *m, const direction *way, unsigned chosen)
     if (!burin_lower_each(m, survey, &l))
         return false;
     if (burin_lower_each(m, is_stubborn_copy, m))
-        return burin_pass_needs(m, "copies that can become loads and stores");
+        return burin_pass_needs(c, "copies that can become loads and stores");
     burin_lower_each(m, part_copy, m);
     burin_for_functions(func, m)
         spread(&l, func);
     return burin_lower_each(m, strip_barrier, &l);
 }
 
-bool burin_lower_memory_model(burin_module *m)
+bool burin_lower_memory_model(burin_pass_context *c,
+                              const burin_lower_memory_model_options *options)
 {
-    const unsigned chosen =
-        burin_pass_option(m, "memory", m->target && m->target->availability ? 0 : ALL_MEMORIES);
+    burin_module *m = c->m;
+    const unsigned chosen = options->memory;
     /* A library's barriers govern accesses that are not here. */
     if (!chosen || !m->stages_seen)
         return false;
-    const bool changed = lower(m, &AVAILABILITY, chosen);
-    return lower(m, &VISIBILITY, chosen) || changed;
+    const bool changed = lower(c, &AVAILABILITY, chosen);
+    return lower(c, &VISIBILITY, chosen) || changed;
 }

@@ -17,9 +17,9 @@
 #include "ir/scopes.h"
 #include "passes/lower/access.h"
 #include "passes/lower/gradients.h"
-#include "passes/lower/passes.h"
 #include "passes/lower/site.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
+#include "passes/passes.h"
 #include "target/target.h"
 
 /* As BURIN_RESOURCE_NAMES, and then all that has no name there. */
@@ -319,13 +319,11 @@ static void require_broadcast(burin_module *m)
     burin_require_extension(m, "SPV_KHR_shader_ballot");
 }
 
-bool burin_lower_non_uniform(burin_module *m)
+bool burin_lower_non_uniform(burin_pass_context *c, const burin_lower_non_uniform_options *options)
 {
-    const unsigned lacking = BURIN_ALL_RESOURCES & ~(m->target ? m->target->non_uniform : 0);
-    lowering l = {.m = m,
-                  .resources = burin_pass_option(m, "resources", lacking),
-                  .compared =
-                      burin_pass_option(m, "compare", COMPARES_RESOURCE | COMPARES_SAMPLER)};
+    burin_module *m = c->m;
+
+    lowering l = {.m = m, .resources = options->resources, .compared = options->compare};
     if (!l.resources)
         return false;
     if (l.resources & TEXTURE && burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT))
@@ -334,7 +332,7 @@ bool burin_lower_non_uniform(burin_module *m)
     const bool changed = burin_lower_each(m, lower_access, &l);
     if (changed) {
         require_broadcast(m);
-        burin_dce(m);
+        burin_dce(c);
     }
     return (!burin_failed(m) && weaken_capabilities(&l)) || changed;
 }

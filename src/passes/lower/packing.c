@@ -68,8 +68,6 @@ static burin_ref unpack(const burin_site *s, burin_ref type, burin_ref word, uin
 
 static burin_ref split_halves(const burin_site *s, burin_ref type, burin_ref operand)
 {
-    if (s->m->target && !(burin_features_of(s->m) & BURIN_FEATURE_BIT(SPLIT_PACKING)))
-        return 0;
     const bool packs = burin_is_scalar(burin_info(s->m, type));
     burin_ref halves[2];
     for (uint32_t i = 0; i < 2; i++)
@@ -132,8 +130,9 @@ static burin_ref integer_dot(const burin_site *s, bool first_signed, bool second
     return accumulates ? add_saturating(s, burin_arg(m, ref, 2), total, first_signed) : total;
 }
 
-burin_ref burin_expand_packing(burin_module *m, burin_ref ref)
+burin_ref burin_expand_packing(burin_pass_context *c, burin_ref ref)
 {
+    burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
     const burin_ref type = burin_type_of(m, ref);
     const burin_ref operand = burin_arg(m, ref, 0);
@@ -154,7 +153,9 @@ burin_ref burin_expand_packing(burin_module *m, burin_ref ref)
         return unpack(&site, type, operand, 16, op == BURIN_OP_UNPACK_SNORM2X16);
     case BURIN_OP_PACK_HALF2X16:
     case BURIN_OP_UNPACK_HALF2X16:
-        return split_halves(&site, type, operand);
+        return !c->has_target || c->target->features & BURIN_FEATURE_BIT(SPLIT_PACKING)
+                   ? split_halves(&site, type, operand)
+                   : 0;
     case BURIN_OP_SDOT:
     case BURIN_OP_SDOT_ACC_SAT:
         return integer_dot(&site, true, true, op != BURIN_OP_SDOT);

@@ -2,7 +2,7 @@
 #ifndef BURIN_PASSES_LOWER_SCALARIZE_H
 #define BURIN_PASSES_LOWER_SCALARIZE_H
 
-#include "ir/module.h"
+#include "passes/context.h"
 
 /* Asks `lanes_for` about each arithmetic instruction and derivative; 0 leaves it alone. Any other
  * answer makes it componentwise operations of at most that many lanes, and moves of components.
@@ -10,9 +10,20 @@
  *
  * These stay as they are: extract_dynamic and insert_dynamic, the packing of doubles, conversions
  * with a rounding mode, and whatever has a type that may only be stored, or is not IEEE's. */
-bool burin_scalarize_where(burin_module *m, unsigned (*lanes_for)(const burin_module *, burin_ref));
+bool burin_scalarize_where(burin_pass_context *c,
+                           unsigned (*lanes_for)(const burin_module *, burin_ref));
 
-/* The most lanes that the running pass's options, or else the target, allow at this width. */
-unsigned burin_lanes_allowed(const burin_module *m, unsigned bits);
+/* The most lanes in one operation. */
+typedef struct burin_lane_limits {
+    unsigned lanes, lanes_16;
+} burin_lane_limits;
+
+/* What the options `lanes` and `lanes-16` allow, or where they are BURIN_OMITTED, the target. */
+burin_lane_limits burin_limit_lanes(const burin_pass_context *c, uint32_t lanes, uint32_t lanes_16);
+
+static inline unsigned burin_lanes_allowed(burin_lane_limits limits, unsigned bits)
+{
+    return bits == 16 ? limits.lanes_16 : limits.lanes;
+}
 
 #endif

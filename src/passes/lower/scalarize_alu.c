@@ -2,14 +2,16 @@
  * ones. The pieces are joined again, and the next operation looks through the join. */
 #include "analysis/pointers.h"
 #include "passes/lower/formulas.h"
-#include "passes/lower/passes.h"
 #include "passes/lower/scalarize.h"
 #include "passes/lower/site.h"
+#include "passes/passes.h"
 #include "target/target.h"
 
 typedef struct scalariser {
+    burin_pass_context *c;
     burin_module *m;
-    unsigned (*lanes_for)(const burin_module *, burin_ref);
+    unsigned (*lanes_for)(const burin_module *, burin_ref); /* Or NULL, to keep to `limits`. */
+    burin_lane_limits limits;
     burin_refs pairs; /* The struct types that have been made for two results. */
 } scalariser;
 
@@ -175,14 +177,32 @@ static burin_ref expand(scalariser *z, burin_ref ref)
     if (stores_a_result(burin_op_of(z->m, ref)))
         return expand_store(z, ref);
     const burin_ref value = burin_expand_geometry(z->m, ref);
-    return value ? value : burin_expand_packing(z->m, ref);
+    return value ? value : burin_expand_packing(z->c, ref);
+}
+
+static unsigned lanes_if_too_wide(const burin_module *m, burin_ref ref, burin_lane_limits limits)
+{
+    burin_type_info most = burin_value_info(m, ref);
+    burin_for_args(arg, m, ref) {
+        const burin_type_info info = burin_value_info(m, *arg);
+        most.bits = info.bits > most.bits ? info.bits : most.bits;
+        most.rows = info.rows > most.rows ? info.rows : most.rows;
+        most.columns |= info.columns;
+    }
+    if (most.rows == 1)
+        return 0;
+    const unsigned lanes = burin_lanes_allowed(limits, most.bits);
+    return most.rows > lanes || most.columns ? lanes : 0;
 }
 
 static bool scalarize(void *state, burin_ref ref)
 {
     scalariser *z = state;
     burin_module *m = z->m;
-    const unsigned lanes = can_split(m, ref) ? z->lanes_for(m, ref) : 0;
+    if (!can_split(m, ref))
+        return false;
+    const unsigned lanes =
+        z->lanes_for ? z->lanes_for(m, ref) : lanes_if_too_wide(m, ref, z->limits);
     if (!lanes)
         return false;
     const burin_ref last = burin_prev(m, ref);
@@ -197,38 +217,28 @@ static bool scalarize(void *state, burin_ref ref)
     return true;
 }
 
-bool burin_scalarize_where(burin_module *m, unsigned (*lanes_for)(const burin_module *, burin_ref))
+bool burin_scalarize_where(burin_pass_context *c,
+                           unsigned (*lanes_for)(const burin_module *, burin_ref))
 {
-    scalariser z = {.m = m, .lanes_for = lanes_for};
+    burin_module *m = c->m;
+    scalariser z = {.c = c, .m = m, .lanes_for = lanes_for};
     return burin_lower_each(m, scalarize, &z);
 }
 
-unsigned burin_lanes_allowed(const burin_module *m, unsigned bits)
+burin_lane_limits burin_limit_lanes(const burin_pass_context *c, uint32_t lanes, uint32_t lanes_16)
 {
     /* Keys and options alike give the index of 1, 2, 3 or 4. */
-    uint32_t index = 0;
-    if (m->target)
-        index = bits == 16 ? m->target->vector_size_16 : m->target->vector_size;
-    index = burin_pass_option(m, "lanes", index);
-    return 1 + (bits == 16 ? burin_pass_option(m, "lanes-16", index) : index);
+    if (lanes_16 == BURIN_OMITTED)
+        lanes_16 = lanes != BURIN_OMITTED ? lanes : c->has_target ? c->target->vector_size_16 : 0;
+    if (lanes == BURIN_OMITTED)
+        lanes = c->has_target ? c->target->vector_size : 0;
+    return (burin_lane_limits){1 + lanes, 1 + lanes_16};
 }
 
-static unsigned lanes_if_too_wide(const burin_module *m, burin_ref ref)
+bool burin_scalarize_alu(burin_pass_context *c, const burin_scalarize_alu_options *options)
 {
-    burin_type_info most = burin_value_info(m, ref);
-    burin_for_args(arg, m, ref) {
-        const burin_type_info info = burin_value_info(m, *arg);
-        most.bits = info.bits > most.bits ? info.bits : most.bits;
-        most.rows = info.rows > most.rows ? info.rows : most.rows;
-        most.columns |= info.columns;
-    }
-    if (most.rows == 1)
-        return 0;
-    const unsigned lanes = burin_lanes_allowed(m, most.bits);
-    return most.rows > lanes || most.columns ? lanes : 0;
-}
-
-bool burin_scalarize_alu(burin_module *m)
-{
-    return burin_scalarize_where(m, lanes_if_too_wide);
+    burin_module *m = c->m;
+    scalariser z = {
+        .c = c, .m = m, .limits = burin_limit_lanes(c, options->lanes, options->lanes_16)};
+    return burin_lower_each(m, scalarize, &z);
 }

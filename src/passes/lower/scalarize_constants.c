@@ -1,8 +1,8 @@
 /* Builds each vector constant from scalars, just ahead of its use. An operand that SPIR-V wants to
  * be a constant, such as a texel offset, stays one. constant-fold and copy-prop undo this. */
-#include "passes/lower/passes.h"
 #include "passes/lower/scalarize.h"
 #include "passes/lower/site.h"
+#include "passes/passes.h"
 
 static bool takes_any_value(const burin_module *m, burin_ref ref)
 {
@@ -20,23 +20,29 @@ static bool takes_any_value(const burin_module *m, burin_ref ref)
     }
 }
 
+typedef struct scalariser {
+    burin_module *m;
+    burin_lane_limits limits;
+} scalariser;
+
 /* A decorated constant may be the WorkgroupSize built-in. */
-static bool is_too_wide(const burin_module *m, burin_ref operand)
+static bool is_too_wide(const burin_module *m, burin_ref operand, burin_lane_limits limits)
 {
     if (!burin_is_ref(operand) || burin_op_of(m, operand) != BURIN_OP_CONST_COMPOSITE)
         return false;
     const burin_type_info info = burin_value_info(m, operand);
-    return burin_is_vector(info) && info.rows > burin_lanes_allowed(m, info.bits) &&
+    return burin_is_vector(info) && info.rows > burin_lanes_allowed(limits, info.bits) &&
            !burin_at(m, operand)->decorations && burin_is_plain_data(m, burin_type_of(m, operand));
 }
 
-static bool build_operands(void *module, burin_ref ref)
+static bool build_operands(void *state, burin_ref ref)
 {
-    burin_module *m = module;
+    const scalariser *z = state;
+    burin_module *m = z->m;
     bool changed = false;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
         const burin_ref constant = burin_arg(m, ref, i);
-        if (!is_too_wide(m, constant) || !takes_any_value(m, ref))
+        if (!is_too_wide(m, constant, z->limits) || !takes_any_value(m, ref))
             continue;
         const burin_site site =
             burin_is_edge(m, ref) ? burin_site_of_edge(m, ref) : burin_site_before(m, ref);
@@ -49,7 +55,11 @@ static bool build_operands(void *module, burin_ref ref)
     return changed;
 }
 
-bool burin_scalarize_constants(burin_module *m)
+bool burin_scalarize_constants(burin_pass_context *c,
+                               const burin_scalarize_constants_options *options)
 {
-    return burin_may_contain(m, BURIN_OP_CONST_COMPOSITE) && burin_lower_each(m, build_operands, m);
+    burin_module *m = c->m;
+    scalariser z = {m, burin_limit_lanes(c, options->lanes, options->lanes_16)};
+    return burin_may_contain(m, BURIN_OP_CONST_COMPOSITE) &&
+           burin_lower_each(m, build_operands, &z);
 }

@@ -3,9 +3,9 @@
  *
  * A param's mark is the width to split it to, or 0. A join's is the join that is in scope. */
 #include "analysis/pointers.h"
-#include "passes/lower/passes.h"
 #include "passes/lower/scalarize.h"
 #include "passes/lower/site.h"
+#include "passes/passes.h"
 
 static bool is_cheap_to_split(const burin_module *m, burin_ref value)
 {
@@ -25,7 +25,8 @@ static bool is_cheap_to_split(const burin_module *m, burin_ref value)
     }
 }
 
-static bool choose_params(burin_module *m, burin_ref edge, bool splits_all)
+static bool choose_params(burin_module *m, burin_ref edge, burin_lane_limits limits,
+                          bool splits_all)
 {
     bool any = false;
     uint32_t index = 0;
@@ -34,7 +35,7 @@ static bool choose_params(burin_module *m, burin_ref edge, bool splits_all)
         const burin_type_info info = burin_value_info(m, param);
         if (!burin_is_vector(info) || !burin_is_plain_data(m, burin_type_of(m, param)))
             continue;
-        const unsigned lanes = burin_lanes_allowed(m, info.bits);
+        const unsigned lanes = burin_lanes_allowed(limits, info.bits);
         if (info.rows > lanes && (splits_all || is_cheap_to_split(m, value))) {
             burin_at(m, param)->mark = lanes;
             any = true;
@@ -115,13 +116,14 @@ static void join_pieces(burin_module *m, burin_ref ref)
         join_again(m, ref);
 }
 
-static bool split_in_function(burin_module *m, burin_ref func, bool splits_all)
+static bool split_in_function(burin_module *m, burin_ref func, burin_lane_limits limits,
+                              bool splits_all)
 {
     bool any = false;
     burin_for_body(ref, m, func)
         burin_at(m, ref)->mark = 0;
     burin_for_body(ref, m, func)
-        any |= burin_is_edge(m, ref) && choose_params(m, ref, splits_all);
+        any |= burin_is_edge(m, ref) && choose_params(m, ref, limits, splits_all);
     if (!any)
         return false;
     burin_refs values = {0};
@@ -133,11 +135,12 @@ static bool split_in_function(burin_module *m, burin_ref func, bool splits_all)
     return true;
 }
 
-bool burin_scalarize_phis(burin_module *m)
+bool burin_scalarize_phis(burin_pass_context *c, const burin_scalarize_phis_options *options)
 {
-    const bool splits_all = burin_pass_option(m, "all", false);
+    burin_module *m = c->m;
+    const burin_lane_limits limits = burin_limit_lanes(c, options->lanes, options->lanes_16);
     bool changed = false;
     burin_for_functions(func, m)
-        changed |= split_in_function(m, func, splits_all);
+        changed |= split_in_function(m, func, limits, options->all);
     return changed;
 }

@@ -5,12 +5,12 @@
 #include "passes/link/entry.h"
 #include "passes/link/stage.h"
 #include "passes/lower/invocation.h"
-#include "passes/lower/passes.h"
 #include "passes/lower/supplied.h"
+#include "passes/passes.h"
 
 /* For each of the option's names: the logarithm of the width in two bits, then of the height. */
 static const uint8_t rates[] = {0, 1, 4, 5, 6, 9, 10};
-enum { RATE_COUNT = sizeof rates, W = 3 };
+enum { W = 3 };
 
 typedef struct forcing {
     burin_module *m;
@@ -83,11 +83,11 @@ static bool needs_full_rate(const burin_module *fragment)
 }
 
 /* Without the next stage, that is the user's word. */
-static bool feeds_coarse_fragments(const burin_module *m)
+static bool feeds_coarse_fragments(const burin_pass_context *c)
 {
-    const burin_module *consumer = burin_consumer_of(m);
+    const burin_module *consumer = burin_consumer_of(c);
     return !consumer ||
-           (consumer->stage->kind == BURIN_STAGE_FRAGMENT && !needs_full_rate(consumer));
+           (c->stage->consumer->kind == BURIN_STAGE_FRAGMENT && !needs_full_rate(consumer));
 }
 
 static void write_rate(const forcing *f, burin_ref before)
@@ -125,24 +125,28 @@ static void declare_rate(forcing *f, burin_ref entry, burin_ref type)
     burin_require_extension(m, "SPV_KHR_fragment_shading_rate");
 }
 
-bool burin_force_shading_rate(burin_module *m)
+bool burin_force_shading_rate(burin_pass_context *c,
+                              const burin_force_shading_rate_options *options)
 {
-    const uint32_t fixed = burin_pass_option(m, "rate", RATE_COUNT);
-    if ((fixed < RATE_COUNT) == burin_is_supplied(m))
-        return burin_pass_needs(m, "one of rate=2x2 or the like, push=OFFSET and constant=ID");
+    burin_module *m = c->m;
+    const uint32_t fixed = options->rate;
+    if ((fixed != BURIN_OMITTED) ==
+        (options->push != BURIN_OMITTED || options->constant != BURIN_OMITTED))
+        return burin_pass_needs(c, "one of rate=2x2 or the like, push=OFFSET and constant=ID");
     const bool emits = burin_may_be_stage(m, BURIN_EXECUTION_MODEL_GEOMETRY);
     if (!emits && !burin_may_be_stage(m, BURIN_EXECUTION_MODEL_VERTEX))
         return false;
     const burin_ref entry = burin_only_entry_of(m, emits ? BURIN_EXECUTION_MODEL_GEOMETRY
                                                          : BURIN_EXECUTION_MODEL_VERTEX);
     if (!entry)
-        return burin_pass_needs(m, "a module with just one vertex or geometry entry point");
+        return burin_pass_needs(c, "a module with just one vertex or geometry entry point");
     forcing f = {.m = m};
-    if (!find_outputs(&f, entry) || !feeds_coarse_fragments(m))
+    if (!find_outputs(&f, entry) || !feeds_coarse_fragments(c))
         return false;
     const burin_ref type = burin_scalar_type(m, BURIN_CLASS_SINT, 32);
-    f.coarse = fixed < RATE_COUNT ? (burin_supplied){burin_const(m, type, rates[fixed]), 0}
-                                  : burin_supply(m, entry, type);
+    f.coarse = fixed != BURIN_OMITTED
+                   ? (burin_supplied){burin_const(m, type, rates[fixed]), 0}
+                   : burin_supply(c, entry, type, options->push, options->constant);
     if (!f.coarse.source)
         return false;
     declare_rate(&f, entry, type);

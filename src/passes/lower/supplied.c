@@ -7,20 +7,10 @@
 
 enum { WORD = 4, WIDEST_ALIGNMENT = 16 };
 
-static burin_supplied lacking(burin_module *m, const char *what)
+static burin_supplied lacking(burin_pass_context *c, const char *what)
 {
-    burin_pass_needs(m, what);
+    burin_pass_needs(c, what);
     return (burin_supplied){0};
-}
-
-static bool is_given(const burin_module *m, const char *option)
-{
-    return burin_pass_option(m, option, 0) == burin_pass_option(m, option, 1);
-}
-
-bool burin_is_supplied(const burin_module *m)
-{
-    return is_given(m, "push") || is_given(m, "constant");
 }
 
 static bool is_member_decoration(const burin_module *m, burin_ref note, uint32_t decoration)
@@ -129,14 +119,15 @@ static bool can_stand_for(const burin_module *m, burin_ref found, burin_ref want
                                burin_is_integer(burin_info(m, wanted)));
 }
 
-burin_supplied burin_supply_pushed(burin_module *m, burin_ref entry, burin_ref type,
+burin_supplied burin_supply_pushed(burin_pass_context *c, burin_ref entry, burin_ref type,
                                    uint32_t offset)
 {
+    burin_module *m = c->m;
     burin_ref var = 0;
     if (offset % WORD)
-        return lacking(m, "a push constant's offset that is a multiple of 4");
+        return lacking(c, "a push constant's offset that is a multiple of 4");
     if (!find_block(m, entry, &var))
-        return lacking(m, "a module with at most one block of push constants");
+        return lacking(c, "a module with at most one block of push constants");
     if (!var)
         return (burin_supplied){burin_add_global(m, entry, BURIN_STORAGE_CLASS_PUSH_CONSTANT,
                                                  with_member(m, 0, type, offset)),
@@ -147,23 +138,24 @@ burin_supplied burin_supply_pushed(burin_module *m, burin_ref entry, burin_ref t
         can_stand_for(m, burin_arg(m, block, burin_literal_arg(m, near, 1)), type))
         return (burin_supplied){var, burin_literal_arg(m, near, 1)};
     if (near && end_of_member(m, block, near) > offset)
-        return lacking(m, "a push constant's offset that the shader's own leave free");
+        return lacking(c, "a push constant's offset that the shader's own leave free");
     if (is_used_whole(m, var))
-        return lacking(m, "push constants that are read member by member");
+        return lacking(c, "push constants that are read member by member");
     const burin_ref pointer = burin_pointer_type(m, BURIN_STORAGE_CLASS_PUSH_CONSTANT,
                                                  with_member(m, block, type, offset));
     burin_at(m, var)->type = pointer;
     return (burin_supplied){var, burin_arg_count(m, block)};
 }
 
-static burin_supplied supply_constant(burin_module *m, burin_ref type, uint32_t id)
+static burin_supplied supply_constant(burin_pass_context *c, burin_ref type, uint32_t id)
 {
+    burin_module *m = c->m;
     burin_for_declarations(ref, m) {
         const burin_ref note = burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID);
         if (note && burin_literal_arg(m, note, 2) == id)
             return can_stand_for(m, burin_type_of(m, ref), type)
                        ? (burin_supplied){ref, 0}
-                       : lacking(m,
+                       : lacking(c,
                                  "a constant's id that the shader does not use for another type");
     }
     const burin_ref constant = burin_create(m, BURIN_OP_SPEC_CONST, type);
@@ -172,13 +164,13 @@ static burin_supplied supply_constant(burin_module *m, burin_ref type, uint32_t 
     return (burin_supplied){constant, 0};
 }
 
-burin_supplied burin_supply(burin_module *m, burin_ref entry, burin_ref type)
+burin_supplied burin_supply(burin_pass_context *c, burin_ref entry, burin_ref type, uint32_t push,
+                            uint32_t constant)
 {
-    if (is_given(m, "push") == is_given(m, "constant"))
-        return lacking(m, "either push=OFFSET or constant=ID");
-    return is_given(m, "push")
-               ? burin_supply_pushed(m, entry, type, burin_pass_option(m, "push", 0))
-               : supply_constant(m, type, burin_pass_option(m, "constant", 0));
+    if ((push == BURIN_OMITTED) == (constant == BURIN_OMITTED))
+        return lacking(c, "either push=OFFSET or constant=ID");
+    return push != BURIN_OMITTED ? burin_supply_pushed(c, entry, type, push)
+                                 : supply_constant(c, type, constant);
 }
 
 burin_ref burin_read_supplied(const burin_site *s, burin_supplied supplied)

@@ -3,6 +3,7 @@
 #ifndef BURIN_PASSES_LOWER_SUPPLIED_H
 #define BURIN_PASSES_LOWER_SUPPLIED_H
 
+#include "passes/context.h"
 #include "passes/lower/site.h"
 
 typedef struct burin_supplied {
@@ -10,13 +11,11 @@ typedef struct burin_supplied {
     uint32_t member;
 } burin_supplied;
 
-/* Has the running pass been given the option `push` or `constant`? */
-bool burin_is_supplied(const burin_module *m);
-
 /* Each declares what it must, for a scalar of 32 bits. One that cannot changes nothing, and says
- * what the pass needs. */
-burin_supplied burin_supply(burin_module *m, burin_ref entry, burin_ref type); /* By the options. */
-burin_supplied burin_supply_pushed(burin_module *m, burin_ref entry, burin_ref type,
+ * what the pass needs. Of the options `push` and `constant`, just one must be BURIN_OMITTED. */
+burin_supplied burin_supply(burin_pass_context *c, burin_ref entry, burin_ref type, uint32_t push,
+                            uint32_t constant);
+burin_supplied burin_supply_pushed(burin_pass_context *c, burin_ref entry, burin_ref type,
                                    uint32_t offset);
 
 burin_ref burin_read_supplied(const burin_site *s, burin_supplied supplied);

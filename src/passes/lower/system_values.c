@@ -9,8 +9,8 @@
 #include "passes/lower/access.h"
 #include "passes/lower/copies.h"
 #include "passes/lower/invocation.h"
-#include "passes/lower/passes.h"
 #include "passes/lower/supplied.h"
+#include "passes/passes.h"
 #include "target/target.h"
 
 /* As BURIN_DERIVED_BUILT_IN_NAMES, and then what an option of its own asks for. */
@@ -23,7 +23,7 @@ enum {
     INSTANCE_INDEX = 1 << 5,
     HELPER = 1 << 6,
     WORKGROUP_ID = 1 << 7,
-    USUAL = GLOBAL_ID | LOCAL_INDEX | WORKGROUP_SIZE,
+
     NEEDS_SIZE = GLOBAL_ID | LOCAL_INDEX | LOCAL_ID | WORKGROUP_SIZE,
     /* The target has these, but counts them from 0. */
     NEEDS_BASE = VERTEX_INDEX | INSTANCE_INDEX | WORKGROUP_ID,
@@ -45,6 +45,7 @@ typedef struct listing {
 typedef struct derivation derivation;
 
 typedef struct lowering {
+    burin_pass_context *c;
     burin_module *m;
     const derivation *row;
     BURIN_VECTOR(plan) plans;
@@ -238,8 +239,8 @@ static void make_plan(lowering *l, burin_ref var)
     for (uint32_t i = first; i; i = l->listings.items[i].next)
         fits &= plan_for_entry(l, &p, l->listings.items[i].entry);
     if (first && !fits)
-        burin_pass_needs(m, "entry points that agree on their built-ins, and on the workgroup's "
-                            "size where they share a function");
+        burin_pass_needs(l->c, "entry points that agree on their built-ins, and on the workgroup's "
+                               "size where they share a function");
     if (!first || !fits)
         return;
     for (uint32_t i = first; i; i = l->listings.items[i].next)
@@ -366,7 +367,7 @@ static bool derive_all(lowering *l)
     burin_refs replaced = {0};
     for (uint32_t i = 0; !(l->row->lack & NEEDS_BASE) && i < l->plans.count; i++)
         burin_push(m->scratch, replaced, l->plans.items[i].var);
-    burin_retire_variables(m, &replaced);
+    burin_retire_variables(l->c, &replaced);
     return true;
 }
 
@@ -412,23 +413,25 @@ static bool prepare_base(lowering *l, uint32_t offset)
     burin_module *m = l->m;
     const burin_ref entry = burin_only_entry(m);
     if (!entry)
-        return burin_pass_needs(m, "a module with just one entry point, for dispatch-base");
+        return burin_pass_needs(l->c, "a module with just one entry point, for dispatch-base");
     for (uint32_t axis = 0; axis < 3 && (!axis || l->base[axis - 1].source); axis++)
-        l->base[axis] = burin_supply_pushed(m, entry, words(m, 1), offset + 4 * axis);
+        l->base[axis] = burin_supply_pushed(l->c, entry, words(m, 1), offset + 4 * axis);
     return l->base[0].source;
 }
 
-bool burin_lower_system_values(burin_module *m)
+bool burin_lower_system_values(burin_pass_context *c,
+                               const burin_lower_system_values_options *options)
 {
-    lowering l = {.m = m};
-    unsigned lacks = burin_pass_option(m, "lacks", m->target ? m->target->lacks_built_ins : USUAL);
-    const uint32_t base = burin_pass_option(m, "dispatch-base", UINT32_MAX);
+    burin_module *m = c->m;
+    lowering l = {.c = c, .m = m};
+    unsigned lacks = options->lacks;
+    const uint32_t base = options->dispatch_base;
     if (lacks & LOCAL_ID && lacks & LOCAL_INDEX)
-        return burin_pass_needs(m, "either local-id or local-index, to derive the other from");
-    if (!lacks && base == UINT32_MAX)
+        return burin_pass_needs(c, "either local-id or local-index, to derive the other from");
+    if (!lacks && base == BURIN_OMITTED)
         return false;
     bool changed = lacks & HELPER && prepare_helper(&l);
-    if (base != UINT32_MAX && m->stages_seen &&
+    if (base != BURIN_OMITTED && m->stages_seen &&
         burin_may_be_stage(m, BURIN_EXECUTION_MODEL_GL_COMPUTE))
         changed |= prepare_base(&l, base);
     lacks |= l.base[2].source ? WORKGROUP_ID | GLOBAL_ID : 0;

@@ -1,7 +1,7 @@
 /* Some drivers miscompile a loop that holds OpUnreachable. Control never gets there, so any other
  * terminator will do, and a jump to the end of the construct round it is always legal. */
 #include "ir/ir.h"
-#include "passes/resources/passes.h"
+#include "passes/passes.h"
 
 /* A handle may pass a label only while every edge gives the same one. */
 static bool can_gain_an_edge(const burin_module *m, burin_ref label)
@@ -43,8 +43,9 @@ static bool lower_in(burin_module *m, burin_ref func)
     return changed;
 }
 
-bool burin_lower_unreachable(burin_module *m)
+bool burin_lower_unreachable(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     bool changed = false;
     burin_for_functions(func, m)
         changed |= lower_in(m, func);

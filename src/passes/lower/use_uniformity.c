@@ -3,8 +3,8 @@
  * stronger promise that its absence makes. */
 #include "analysis/divergence.h"
 #include "ir/scopes.h"
-#include "passes/lower/passes.h"
 #include "passes/lower/site.h"
+#include "passes/passes.h"
 
 typedef struct finding {
     burin_module *m;
@@ -66,10 +66,10 @@ static bool drop_non_uniform(void *state, burin_ref ref)
     return changed;
 }
 
-bool burin_use_uniformity(burin_module *m)
+bool burin_use_uniformity(burin_pass_context *c, const burin_divergence_options *options)
 {
-    burin_divergence_query query = {.has_one_primitive =
-                                        burin_pass_option(m, "one-primitive", false)};
+    burin_module *m = c->m;
+    burin_divergence_query query = {.has_one_primitive = options->one_primitive};
     finding f = {m, burin_find_divergence(m, query)};
     const bool changed = burin_lower_each(m, drop_echo, &f);
     query.spans_group = true;

@@ -5,9 +5,9 @@
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "passes/lower/access.h"
-#include "passes/lower/passes.h"
 #include "passes/lower/site.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
+#include "passes/passes.h"
 #include "target/target.h"
 
 typedef struct lowering {
@@ -169,12 +169,13 @@ static bool lower_access(void *state, burin_ref ref)
     return (is_plain_access(l->m, ref) && widen(l, ref)) || search(l, ref);
 }
 
-bool burin_lower_vector_index(burin_module *m)
+bool burin_lower_vector_index(burin_pass_context *c,
+                              const burin_lower_vector_index_options *options)
 {
-    lowering l = {m, burin_pass_option(m, "modes",
-                                       m->target ? ~m->target->component_access : BURIN_ALL_MODES)};
+    burin_module *m = c->m;
+    lowering l = {m, options->modes};
     if (!(l.modes & BURIN_ALL_MODES) || !burin_lower_each(m, lower_access, &l))
         return false;
-    burin_dce(m);
+    burin_dce(c);
     return true;
 }

@@ -5,11 +5,11 @@
 #include "ir/capabilities.h"
 #include "passes/lower/access.h"
 #include "passes/lower/gradients.h"
-#include "passes/lower/passes.h"
 #include "passes/lower/site.h"
+#include "passes/passes.h"
 
 /* In the order of the options' names. */
-enum { RGB, IDENTITY, BT709, BT601, BT2020, NO_MODEL };
+enum { RGB, IDENTITY, BT709, BT601, BT2020 };
 enum { R, G, B, A, ZERO, ONE };
 enum { FULL_CHROMA, HALF_WIDTH, HALF_BOTH };
 enum { MIDPOINT, COSITED };
@@ -275,51 +275,50 @@ static void lower_variable(conversion *c)
     burin_lower_each(m, lower_use, c);
 }
 
-static const char *read_options(conversion *c)
+static const char *read_options(conversion *c, const burin_lower_ycbcr_options *options)
 {
-    static const char *const channels[] = {"r", "g", "b", "a"};
-    const burin_module *m = c->m;
-    const uint32_t chroma = burin_pass_option(m, "chroma", HALF_BOTH);
-    c->planes = 1 + burin_pass_option(m, "planes", 1);
-    c->model = burin_pass_option(m, "model", NO_MODEL);
-    c->bits = burin_pass_option(m, "bits", MIN_BITS);
-    c->is_narrow = burin_pass_option(m, "range", true);
-    c->is_cosited[0] =
-        chroma >= HALF_WIDTH && burin_pass_option(m, "x-siting", MIDPOINT) == COSITED;
-    c->is_cosited[1] = chroma == HALF_BOTH && burin_pass_option(m, "y-siting", MIDPOINT) == COSITED;
+    const uint32_t swizzle[] = {options->r, options->g, options->b, options->a};
+    const uint32_t chroma = options->chroma;
+    c->planes = 1 + options->planes;
+    c->model = options->model;
+    c->bits = options->bits;
+    c->is_narrow = options->range;
+    c->is_cosited[0] = chroma >= HALF_WIDTH && options->x_siting == COSITED;
+    c->is_cosited[1] = chroma == HALF_BOTH && options->y_siting == COSITED;
     for (uint32_t i = R; i <= A; i++)
-        c->swizzle[i] = burin_pass_option(m, channels[i], i);
-    if (c->model == NO_MODEL || burin_pass_option(m, "binding", UINT32_MAX) == UINT32_MAX)
+        c->swizzle[i] = swizzle[i];
+    if (c->model == BURIN_OMITTED || options->binding == BURIN_OMITTED)
         return "a binding and a model, such as binding=0,model=bt709";
     return c->bits < MIN_BITS || c->bits > MAX_BITS ? "from 8 to 16 bits" : NULL;
 }
 
-bool burin_lower_ycbcr(burin_module *m)
+bool burin_lower_ycbcr(burin_pass_context *c, const burin_lower_ycbcr_options *options)
 {
-    conversion c = {.m = m};
-    const char *lacking = read_options(&c);
+    burin_module *m = c->m;
+    conversion self = {.m = m};
+    const char *lacking = read_options(&self, options);
     if (lacking)
-        return burin_pass_needs(m, lacking);
+        return burin_pass_needs(c, lacking);
     burin_refs vars = {0};
     burin_for_declarations(var, m) {
         if (burin_op_of(m, var) != BURIN_OP_VAR ||
-            !has_number(m, var, BURIN_DECORATION_DESCRIPTOR_SET, burin_pass_option(m, "set", 0)) ||
-            !has_number(m, var, BURIN_DECORATION_BINDING, burin_pass_option(m, "binding", 0)))
+            !has_number(m, var, BURIN_DECORATION_DESCRIPTOR_SET, options->set) ||
+            !has_number(m, var, BURIN_DECORATION_BINDING, options->binding))
             continue;
-        c.var = var;
+        self.var = var;
         if (!count_images(m, var))
-            return burin_pass_needs(m, "a binding of combined image samplers, of two dimensions");
-        if (burin_lower_each(m, is_other_use, &c))
-            return burin_pass_needs(m,
+            return burin_pass_needs(c, "a binding of combined image samplers, of two dimensions");
+        if (burin_lower_each(m, is_other_use, &self))
+            return burin_pass_needs(c,
                                     "an image that is only sampled and queried; try inline first");
         burin_push(m->scratch, vars, var);
     }
     if (!vars.count)
-        return !m->stage && burin_pass_needs(m, "a set and a binding that the module has");
+        return !c->stage && burin_pass_needs(c, "a set and a binding that the module has");
     for (uint32_t i = 0; i < vars.count && !burin_failed(m); i++) {
-        c.var = vars.items[i];
-        lower_variable(&c);
+        self.var = vars.items[i];
+        lower_variable(&self);
     }
-    burin_retire_variables(m, &vars);
+    burin_retire_variables(c, &vars);
     return true;
 }

@@ -87,7 +87,8 @@ static burin_ref load_row(const burin_site *s, const burin_decomposed_address *s
                                                          burin_const_u32(m, BYTE_SHIFT_OF_ROW))
                                        : burin_const_u32(m, 0);
     const uint32_t first = spot->constant / ROW_BYTES;
-    const uint32_t base = first <= burin_largest_offset(m, BURIN_MODE_UNIFORM) ? first : 0;
+    const uint32_t base =
+        first <= burin_largest_offset(how->a->c->target, BURIN_MODE_UNIFORM) ? first : 0;
     const burin_ref rest = burin_site_add_constant(s, row, first - base);
     const burin_ref ref = burin_site_intrinsic(s, BURIN_OP_LOAD_UBO_ROW, how->type,
                                                BURIN_SOURCES(spot->buffer, rest));
@@ -112,7 +113,9 @@ static burin_ref emit_unchecked(const burin_site *s, const burin_decomposed_addr
         return load_row(s, spot, how);
     const burin_op op = (burin_op)(first + how->action);
     const uint32_t base =
-        spot->constant <= burin_largest_offset(m, burin_intrinsic_mode(op)) ? spot->constant : 0;
+        spot->constant <= burin_largest_offset(how->a->c->target, burin_intrinsic_mode(op))
+            ? spot->constant
+            : 0;
     burin_ref sources[3] = {0};
     const uint32_t count = locate(s, spot, spot->constant - base, sources);
     sources[count] = how->data;

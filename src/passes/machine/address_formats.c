@@ -33,7 +33,7 @@ static bool suits(burin_address_format format, burin_memory memory)
 
 void burin_choose_usual_formats(burin_addresser *a)
 {
-    const burin_target *target = burin_target_for(a->m);
+    const burin_target *target = a->c->target;
     for (unsigned memory = 0; memory < BURIN_MEMORY_COUNT; memory++)
         a->formats[memory] = BURIN_OFFSET32;
     a->formats[BURIN_IN_UNIFORM] = a->formats[BURIN_IN_STORAGE] =

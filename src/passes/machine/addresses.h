@@ -5,6 +5,7 @@
 #define BURIN_PASSES_MACHINE_ADDRESSES_H
 
 #include "analysis/type_layout.h"
+#include "passes/context.h"
 
 enum { BURIN_SCRATCH_MODES = BURIN_MODE_LOCAL | BURIN_MODE_PRIVATE };
 
@@ -61,6 +62,7 @@ typedef struct burin_decomposed_address {
 } burin_decomposed_address;
 
 typedef struct burin_addresser {
+    burin_pass_context *c;
     burin_module *m;
     burin_layout_cache ruler;
     unsigned modes; /* Those whose every pointer is lowered. */
@@ -128,9 +130,9 @@ uint32_t burin_constant_data_size(const burin_module *m);
 uint32_t burin_declare_table(burin_layout_cache *ruler, burin_ref var);
 
 /* explicit_layout.c: at the start of each entry point, clears these bytes and then waits. */
-void burin_zero_shared(burin_module *m, uint32_t start, uint32_t end);
+void burin_zero_shared(burin_pass_context *c, uint32_t start, uint32_t end);
 
 /* explicit_io.c: for variables that have their places, and whose pointers do not escape. */
-void burin_lower_variables(burin_module *m, const burin_refs *vars);
+void burin_lower_variables(burin_pass_context *c, const burin_refs *vars);
 
 #endif

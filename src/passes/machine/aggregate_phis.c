@@ -6,6 +6,7 @@
  */
 #include "ir/phi_budget.h"
 #include "passes/machine/machine.h"
+#include "passes/passes.h"
 
 /* With fewer edges for each value, the stores would cost as much as the phis. */
 enum { MIN_EDGES_PER_VALUE = 8 };
@@ -98,8 +99,9 @@ static bool limit_label(demotion *d, burin_ref label)
     return changed;
 }
 
-bool burin_limit_aggregate_phis(burin_module *m)
+bool burin_limit_aggregate_phis(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     demotion d = {.m = m, .budget = burin_phi_budget(m->count)};
     bool changed = false;
     burin_for_functions(func, m) {

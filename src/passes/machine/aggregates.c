@@ -6,6 +6,7 @@
 #include "ir/phi_budget.h"
 #include "passes/lower/scalarize.h"
 #include "passes/machine/machine.h"
+#include "passes/passes.h"
 
 static bool comes_apart(const burin_module *m, burin_ref value)
 {
@@ -170,8 +171,9 @@ static bool split(burin_module *m, burin_ref ref)
     return changed;
 }
 
-bool burin_split_aggregates(burin_module *m)
+bool burin_split_aggregates(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     bool changed = false;
     burin_for_functions(func, m)
         burin_for_insts(ref, m, burin_after_params(m, burin_body(m, func)), 0)
@@ -185,7 +187,7 @@ static unsigned lanes_if_stored(const burin_module *m, burin_ref ref)
     return op == BURIN_OP_MODF_STORE || op == BURIN_OP_FREXP_STORE ? BURIN_MAX_COMPONENTS : 0;
 }
 
-bool burin_split_stored_results(burin_module *m)
+bool burin_split_stored_results(burin_pass_context *c)
 {
-    return burin_scalarize_where(m, lanes_if_stored);
+    return burin_scalarize_where(c, lanes_if_stored);
 }

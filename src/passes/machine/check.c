@@ -5,7 +5,7 @@
 #include "passes/lower/numeric/expansions.h"
 #include "passes/lower/scalarize.h"
 #include "passes/machine/machine.h"
-#include "passes/opt/algebra/passes.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
 
 /* Rows of ops.def, and the feature that says that a target lacks them or, of ours, has them. */
 static const struct {
@@ -16,11 +16,11 @@ static const struct {
 #undef ROWS
 };
 
-static bool lacks_feature_for(const burin_module *m, burin_op op)
+static bool lacks_feature_for(const burin_pass_context *c, burin_op op)
 {
     for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
         if (op >= optional[i].first && op <= optional[i].last)
-            return (burin_features_of(m) >> optional[i].feature & 1) !=
+            return (c->target->features >> optional[i].feature & 1) !=
                    burin_is_internal_arithmetic(op);
     return false;
 }
@@ -59,14 +59,17 @@ static bool is_carried(const burin_module *m, burin_ref value)
 }
 
 /* `most` holds the largest of each measure, among the result and the operands. */
-static bool is_too_wide(const burin_module *m, burin_ref ref, burin_type_info most)
+static bool is_too_wide(const burin_pass_context *c, burin_ref ref, burin_type_info most)
 {
+    const burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
     const bool is_geometry = op >= BURIN_OP_VECTOR_TIMES_SCALAR && op <= BURIN_OP_REFRACT;
     /* Moving and storing are no arithmetic. */
-    return most.columns || ((is_geometry || burin_is(m, ref, BURIN_COMPONENTWISE)) &&
-                            most.rows > burin_lanes_allowed(m, most.bits) && op != BURIN_OP_COPY &&
-                            !burin_is_only_for_storing(m, ref));
+    return most.columns ||
+           ((is_geometry || burin_is(m, ref, BURIN_COMPONENTWISE)) &&
+            most.rows > burin_lanes_allowed(burin_limit_lanes(c, BURIN_OMITTED, BURIN_OMITTED),
+                                            most.bits) &&
+            op != BURIN_OP_COPY && !burin_is_only_for_storing(m, ref));
 }
 
 static bool is_in_lacking_class(const burin_module *m, burin_ref ref, const burin_expansion *book,
@@ -76,13 +79,14 @@ static bool is_in_lacking_class(const burin_module *m, burin_ref ref, const buri
     return recipe && burin_expansion_is_in(recipe, names, lacking);
 }
 
-static bool is_lacking(const burin_module *m, burin_ref ref)
+static bool is_lacking(const burin_pass_context *c, burin_ref ref)
 {
-    const burin_target *target = burin_target_for(m);
+    const burin_module *m = c->m;
+    const burin_target *target = c->target;
     const burin_op op = burin_op_of(m, ref);
     const unsigned widths = burin_widths_at(m, ref);
     /* A device address is cast from two words, whatever the target computes with. */
-    if (lacks_feature_for(m, op) ||
+    if (lacks_feature_for(c, op) ||
         (widths & burin_lacking_widths(target) & BURIN_WIDE_WIDTHS && op != BURIN_OP_BITCAST))
         return true;
     if (widths & BURIN_DOUBLE &&
@@ -95,8 +99,9 @@ static bool is_lacking(const burin_module *m, burin_ref ref)
     return op >= BURIN_OP_UDIV && op <= BURIN_OP_SMOD && !target->integer_division;
 }
 
-static bool check_arithmetic(burin_module *m, burin_ref ref)
+static bool check_arithmetic(burin_pass_context *c, burin_ref ref)
 {
+    burin_module *m = c->m;
     burin_type_info most = burin_value_info(m, ref);
     burin_for_args(arg, m, ref) {
         const burin_type_info info = burin_value_info(m, *arg);
@@ -107,16 +112,17 @@ static bool check_arithmetic(burin_module *m, burin_ref ref)
         most.rows = info.rows > most.rows ? info.rows : most.rows;
         most.columns |= info.columns;
     }
-    const bool is_wide = is_too_wide(m, ref, most);
-    if (is_carried(m, ref) || (!is_wide && !is_lacking(m, ref)))
+    const bool is_wide = is_too_wide(c, ref, most);
+    if (is_carried(m, ref) || (!is_wide && !is_lacking(c, ref)))
         return true;
     return burin_fail_unsupported(m, "%s is left%s", burin_op_name(m, ref),
                                   is_wide ? " with more components than the target computes at once"
                                           : ", which the target lacks");
 }
 
-static bool check_instruction(burin_module *m, burin_ref ref)
+static bool check_instruction(burin_pass_context *c, burin_ref ref)
 {
+    burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
     if (is_variable(op))
         return refuse_variable(m, ref);
@@ -125,11 +131,12 @@ static bool check_instruction(burin_module *m, burin_ref ref)
     if (goes_through_pointer(m, ref) || op == BURIN_OP_LOAD_DESCRIPTOR)
         return burin_fail_unsupported(m, "%s is left, which machine level lacks",
                                       burin_op_name(m, ref));
-    return !burin_op_table[op].signature || check_arithmetic(m, ref);
+    return !burin_op_table[op].signature || check_arithmetic(c, ref);
 }
 
-bool burin_check_machine_level(burin_module *m)
+bool burin_check_machine_level(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     burin_for_declarations(ref, m) {
         if (is_variable(burin_op_of(m, ref)))
             return refuse_variable(m, ref);
@@ -139,6 +146,6 @@ bool burin_check_machine_level(burin_module *m)
     }
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            check_instruction(m, ref);
+            check_instruction(c, ref);
     return !burin_failed(m);
 }

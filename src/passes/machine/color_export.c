@@ -3,6 +3,7 @@
 #include "ir/formats.h"
 #include "passes/link/stage.h"
 #include "passes/machine/machine.h"
+#include "passes/passes.h"
 
 enum { CHANNELS = 4, SOURCES = 2 };
 
@@ -12,6 +13,7 @@ typedef struct colour {
 } colour;
 
 typedef struct exporter {
+    burin_pass_context *c;
     burin_module *m;
     bool drops_nans;
     uint32_t kept, declared; /* A bit for each location. */
@@ -72,7 +74,7 @@ static void export(exporter *e, const burin_site *s, colour *c)
 {
     burin_module *m = e->m;
     const uint32_t location = burin_index(m, c->store, BURIN_INDEX_LOCATION);
-    const burin_color_format format = burin_describe_format(m->state->color_formats[location]);
+    const burin_color_format format = burin_describe_format(e->c->state->color_formats[location]);
     const burin_type_info given = burin_value_info(m, burin_arg(m, c->store, 1));
     const burin_ref type = burin_scalar_type(m, (burin_class)given.kind, 32);
     const burin_packing packing = burin_packing_for(format, burin_is_integer(given));
@@ -105,7 +107,7 @@ static bool is_exported(const exporter *e, burin_ref ref)
     const burin_module *m = e->m;
     const uint32_t location = burin_index(m, ref, BURIN_INDEX_LOCATION);
     return burin_op_of(m, ref) == BURIN_OP_STORE_OUTPUT && location < BURIN_MAX_ATTACHMENTS &&
-           m->state->color_formats[location] && !(e->kept >> location & 1);
+           e->c->state->color_formats[location] && !(e->kept >> location & 1);
 }
 
 static void gather(exporter *e, burin_ref store)
@@ -126,7 +128,7 @@ static void gather(exporter *e, burin_ref store)
         return;
     const burin_ref attachment = burin_declare_intrinsic(m, BURIN_OP_ATTACHMENT);
     burin_set_index(m, attachment, BURIN_INDEX_LOCATION, location);
-    burin_set_index(m, attachment, BURIN_INDEX_FORMAT, m->state->color_formats[location]);
+    burin_set_index(m, attachment, BURIN_INDEX_FORMAT, e->c->state->color_formats[location]);
     e->declared |= UINT32_C(1) << location;
 }
 
@@ -164,11 +166,13 @@ static void export_all(exporter *e, burin_ref func)
     }
 }
 
-bool burin_lower_color_export(burin_module *m)
+bool burin_lower_color_export(burin_pass_context *c,
+                              const burin_lower_color_export_options *options)
 {
-    if (!m->state)
-        return burin_pass_needs(m, "a state with colour formats");
-    exporter e = {.m = m, .drops_nans = burin_pass_option(m, "nan-to-zero", false)};
+    burin_module *m = c->m;
+    if (!c->state)
+        return burin_pass_needs(c, "a state with colour formats");
+    exporter e = {.c = c, .m = m, .drops_nans = options->nan_to_zero};
     const burin_ref *entries = burin_find_entries(m);
     if (!entries)
         return false;

@@ -4,8 +4,10 @@
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "passes/machine/layout.h"
+#include "passes/passes.h"
 
 typedef struct binder {
+    burin_pass_context *c;
     burin_module *m;
     burin_bindings layout;
     bool is_flat;
@@ -83,7 +85,8 @@ static burin_ref by_number(const burin_site *s, burin_op op, burin_ref type, con
 }
 
 /* The sampler of a pair follows its image. */
-static burin_ref handle_in_set(const burin_site *s, burin_ref type, const element *at)
+static burin_ref handle_in_set(const binder *b, const burin_site *s, burin_ref type,
+                               const element *at)
 {
     burin_module *m = s->m;
     const burin_descriptor_type kind = at->binding->type;
@@ -95,10 +98,10 @@ static burin_ref handle_in_set(const burin_site *s, burin_ref type, const elemen
             burin_finish_type(m, burin_create(m, BURIN_OP_TYPE_SAMPLER, 0));
         const burin_ref image = read_from_set(s, burin_arg(m, type, 0), at, 0);
         return burin_site_op(s, BURIN_OP_SAMPLED_IMAGE, type, image,
-                             handle_in_set(s, sampler_type, at));
+                             handle_in_set(b, s, sampler_type, at));
     }
     const bool is_second = op == BURIN_OP_TYPE_SAMPLER && kind != BURIN_DESCRIPTOR_SAMPLER;
-    return read_from_set(s, type, at, is_second ? burin_target_for(m)->image_descriptor_size : 0);
+    return read_from_set(s, type, at, is_second ? b->c->target->image_descriptor_size : 0);
 }
 
 /* An index out of range must not reach another binding's. */
@@ -135,7 +138,7 @@ static burin_ref load_handle(const binder *b, const burin_site *s, burin_ref poi
                                burin_name_of_variable(m, path.root));
     if (burin_failed(m))
         return BURIN_POISON;
-    return b->is_flat ? flat_handle(b, s, type, at) : handle_in_set(s, type, &at);
+    return b->is_flat ? flat_handle(b, s, type, at) : handle_in_set(b, s, type, &at);
 }
 
 static burin_ref load_buffer(const binder *b, const burin_site *s, burin_ref load)
@@ -307,14 +310,15 @@ static bool bind(binder *b, uint32_t step)
     return changed;
 }
 
-bool burin_lower_descriptors(burin_module *m)
+bool burin_lower_descriptors(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     burin_for_declared(var, m, BURIN_OP_VAR)
         if (burin_mode_of(m, var) & BURIN_ROBUST_MODES &&
             burin_storage_of(m, var) != BURIN_STORAGE_CLASS_UNIFORM_CONSTANT)
             return burin_too_early(m, "lower-descriptors", "lower-explicit-io");
-    const bool has_layout = burin_declare_layout(m);
-    binder b = {.m = m, .layout = burin_read_layout(m)};
+    const bool has_layout = burin_declare_layout(c);
+    binder b = {.c = c, .m = m, .layout = burin_read_layout(m)};
     return bind(&b, BURIN_DID_DESCRIPTORS) || has_layout;
 }
 
@@ -346,15 +350,16 @@ static void number_bindings(binder *b)
     }
 }
 
-bool burin_lower_samplers(burin_module *m)
+bool burin_lower_samplers(burin_pass_context *c)
 {
-    binder b = {.m = m, .is_flat = true};
+    burin_module *m = c->m;
+    binder b = {.c = c, .m = m, .is_flat = true};
     bool has_any = false;
     burin_for_declarations(var, m)
         has_any |= is_taken(&b, var);
     if (!has_any)
         return false;
-    burin_declare_layout(m);
+    burin_declare_layout(c);
     b.layout = burin_read_layout(m);
     number_bindings(&b);
     return bind(&b, BURIN_DID_SAMPLERS);

@@ -9,6 +9,7 @@
 #include "passes/link/entry.h"
 #include "passes/machine/addresses.h"
 #include "passes/machine/layout.h"
+#include "passes/passes.h"
 
 /* What a buffer, the push constants and each other kind of memory are taken to start at. */
 enum { START_ALIGNMENT = 16, CHOSEN = BURIN_MAX_NODES };
@@ -523,32 +524,35 @@ static bool lower_module(lowering *l)
         lower_function(l, func, globals);
     burin_remove_all(m, &l->spent);
     if (l->zeroed_end)
-        burin_zero_shared(m, l->zeroed_start, l->zeroed_end);
+        burin_zero_shared(l->a.c, l->zeroed_start, l->zeroed_end);
     return l->changed;
 }
 
-void burin_lower_variables(burin_module *m, const burin_refs *vars)
+void burin_lower_variables(burin_pass_context *c, const burin_refs *vars)
 {
-    lowering l = {.a.m = m, .is_selective = true};
+    lowering l = {.a = {.c = c, .m = c->m}, .is_selective = true};
     burin_choose_usual_formats(&l.a);
     burin_for_items(i, *vars)
-        burin_at(m, vars->items[i])->mark = CHOSEN;
+        burin_at(c->m, vars->items[i])->mark = CHOSEN;
     lower_module(&l);
 }
 
-bool burin_lower_explicit_io(burin_module *m)
+bool burin_lower_explicit_io(burin_pass_context *c, const burin_lower_explicit_io_options *options)
 {
+    burin_module *m = c->m;
     const unsigned addressed =
         BURIN_BUFFER_MODES | BURIN_MODE_PUSH | BURIN_MODE_SHARED | BURIN_SCRATCH_MODES;
     const unsigned usual = burin_steps_done(m) & BURIN_DID_EXPLICIT_LAYOUT
                                ? addressed
                                : BURIN_BUFFER_MODES | BURIN_MODE_PUSH;
-    lowering l = {.a = {.m = m, .modes = burin_pass_option(m, "modes", usual) & addressed}};
-    l.a.reads_rows = burin_pass_option(m, "rows", burin_target_for(m)->uniform_rows);
-    if (!l.a.modes || !burin_choose_formats(&l.a, burin_pass_option(m, "format", UINT32_MAX)) ||
-        !l.a.modes)
+    lowering l = {
+        .a = {.c = c,
+              .m = m,
+              .modes = (options->modes == BURIN_OMITTED ? usual : options->modes) & addressed}};
+    l.a.reads_rows = options->rows;
+    if (!l.a.modes || !burin_choose_formats(&l.a, options->format) || !l.a.modes)
         return false;
-    const bool has_layout = l.a.modes & BURIN_ROBUST_MODES && burin_declare_layout(m);
+    const bool has_layout = l.a.modes & BURIN_ROBUST_MODES && burin_declare_layout(c);
     const bool changed = lower_module(&l) || has_layout;
     const bool checks =
         (l.a.modes & BURIN_MODE_UNIFORM && l.a.formats[BURIN_IN_UNIFORM] == BURIN_BOUNDED) ||

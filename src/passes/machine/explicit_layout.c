@@ -10,6 +10,7 @@
 #include "analysis/pointers.h"
 #include "ir/scopes.h"
 #include "passes/machine/addresses.h"
+#include "passes/passes.h"
 
 enum { IS_WRITTEN = 1 << 0, IS_INDEXED = 1 << 1, ESCAPES = 1 << 2 };
 
@@ -67,11 +68,9 @@ static bool is_table(const burin_module *m, burin_ref var)
            burin_is_plain_constant(m, burin_arg(m, var, 0));
 }
 
-static void lay_out(burin_module *m, const burin_refs *vars)
+static void lay_out(burin_module *m, const burin_refs *vars, burin_layout_rule rule)
 {
     burin_layout_cache ruler = {.m = m, .type_count = m->count};
-    const burin_layout_rule rule =
-        (burin_layout_rule)burin_pass_option(m, "layout", BURIN_LAYOUT_SCALAR);
     uint32_t shared = burin_declared_number(m, BURIN_OP_SHARED_SIZE);
     uint32_t scratch = burin_declared_number(m, BURIN_OP_SCRATCH_SIZE);
     uint32_t constant = burin_constant_data_size(m);
@@ -92,8 +91,9 @@ static void lay_out(burin_module *m, const burin_refs *vars)
 }
 
 /* Whole words may cover a neighbour's bytes, which nothing has written yet. */
-void burin_zero_shared(burin_module *m, uint32_t start, uint32_t end)
+void burin_zero_shared(burin_pass_context *c, uint32_t start, uint32_t end)
 {
+    burin_module *m = c->m;
     start = start / 4 * 4;
     end = (uint32_t)burin_round_up(end, 4);
     if (end > burin_declared_number(m, BURIN_OP_SHARED_SIZE))
@@ -106,8 +106,8 @@ void burin_zero_shared(burin_module *m, uint32_t start, uint32_t end)
             continue;
         const burin_site s = burin_site_at_start(m, func);
         burin_ref word = 0;
-        const burin_site body =
-            burin_site_share_out(&s, entries[func], burin_const_u32(m, (end - start) / 4), &word);
+        const burin_site body = burin_site_share_out(c->target, &s, entries[func],
+                                                     burin_const_u32(m, (end - start) / 4), &word);
         const burin_ref offset =
             burin_site_add_constant(&body, burin_site_add_scaled(&body, 0, word, 4), start);
         const burin_ref store = burin_site_intrinsic(&body, BURIN_OP_STORE_SHARED, 0,
@@ -122,21 +122,22 @@ void burin_zero_shared(burin_module *m, uint32_t start, uint32_t end)
     }
 }
 
-bool burin_explicit_layout(burin_module *m)
+bool burin_explicit_layout(burin_pass_context *c, const burin_explicit_layout_options *options)
 {
-    const unsigned modes = burin_pass_option(m, "modes", BURIN_ALL_MODES);
+    burin_module *m = c->m;
+    const unsigned modes = options->modes;
     const burin_refs vars = survey(m, modes & (BURIN_SCRATCH_MODES | BURIN_MODE_SHARED));
     if (!vars.count)
         return false;
-    lay_out(m, &vars);
+    lay_out(m, &vars, (burin_layout_rule)options->layout);
     burin_record_steps(m, BURIN_DID_EXPLICIT_LAYOUT, 0);
     return true;
 }
 
-bool burin_vars_to_scratch(burin_module *m)
+bool burin_vars_to_scratch(burin_pass_context *c, const burin_vars_to_scratch_options *options)
 {
-    const uint32_t above =
-        burin_pass_option(m, "above", burin_target_for(m)->largest_register_array);
+    burin_module *m = c->m;
+    const uint32_t above = options->above;
     burin_layout_cache ruler = {.m = m, .type_count = m->count};
     burin_refs vars = survey(m, BURIN_SCRATCH_MODES);
     uint32_t kept = 0;
@@ -151,8 +152,8 @@ bool burin_vars_to_scratch(burin_module *m)
     vars.count = kept;
     if (!kept)
         return false;
-    lay_out(m, &vars);
-    burin_lower_variables(m, &vars);
+    lay_out(m, &vars, (burin_layout_rule)options->layout);
+    burin_lower_variables(c, &vars);
     burin_record_steps(m, BURIN_DID_EXPLICIT_IO, 0);
     return true;
 }

@@ -3,12 +3,14 @@
  * taken apart only if it cannot wrap, or if the access is marked to wrap alike. */
 #include "analysis/ranges.h"
 #include "passes/machine/machine.h"
+#include "passes/passes.h"
 
 enum { MAX_TERMS = 8 };
 
 typedef struct folder {
     burin_module *m;
     unsigned modes;
+    const burin_fold_offsets_options *limits; /* For offsets in bytes. */
 } folder;
 
 /* Which operand of a sum is a constant, or 2. */
@@ -78,19 +80,18 @@ static bool fold_slots(void *state, burin_ref ref)
     return taken || is_direct;
 }
 
-bool burin_fold_io_offsets(burin_module *m)
+bool burin_fold_io_offsets(burin_pass_context *c, const burin_fold_io_offsets_options *options)
 {
-    return burin_lower_each(m, fold_slots,
-                            &(folder){m, burin_pass_option(m, "modes", BURIN_ALL_MODES)});
+    burin_module *m = c->m;
+    return burin_lower_each(m, fold_slots, &(folder){m, options->modes, NULL});
 }
 
-static uint32_t limit_for(const burin_module *m, unsigned mode)
+static uint32_t limit_for(const burin_fold_offsets_options *limits, unsigned mode)
 {
-    const char *option = mode == BURIN_MODE_LOCAL    ? "scratch"
-                         : mode == BURIN_MODE_SHARED ? "shared"
-                         : mode == BURIN_MODE_GLOBAL ? "global"
-                                                     : "buffer";
-    return burin_pass_option(m, option, burin_largest_offset(m, mode));
+    return mode == BURIN_MODE_LOCAL    ? limits->scratch
+           : mode == BURIN_MODE_SHARED ? limits->shared
+           : mode == BURIN_MODE_GLOBAL ? limits->global
+                                       : limits->buffer;
 }
 
 static bool fold_bytes(void *state, burin_ref ref)
@@ -101,7 +102,7 @@ static bool fold_bytes(void *state, burin_ref ref)
     if (!burin_is_memory_intrinsic(op) || op == BURIN_OP_LOAD_UBO_ROW)
         return false;
     const unsigned mode = burin_intrinsic_mode(op);
-    const uint32_t limit = limit_for(m, mode);
+    const uint32_t limit = limit_for(f->limits, mode);
     const uint32_t base = burin_index(m, ref, BURIN_INDEX_BASE);
     const uint32_t access = burin_index(m, ref, BURIN_INDEX_ACCESS);
     const bool wraps = access & BURIN_ACCESS_WRAPS ||
@@ -118,11 +119,10 @@ static bool fold_bytes(void *state, burin_ref ref)
     return true;
 }
 
-bool burin_fold_offsets(burin_module *m)
+bool burin_fold_offsets(burin_pass_context *c, const burin_fold_offsets_options *options)
 {
-    return burin_lower_each(
-        m, fold_bytes,
-        &(folder){m, burin_pass_option(m, "wraps", burin_target_for(m)->wrapping_offsets)});
+    burin_module *m = c->m;
+    return burin_lower_each(m, fold_bytes, &(folder){m, options->wraps, options});
 }
 
 /* A 64-bit address as a sum. */
@@ -151,9 +151,15 @@ static void collect(const burin_module *m, burin_ref value, terms *sum)
     }
 }
 
+typedef struct splitter {
+    burin_module *m;
+    uint32_t limit; /* Of an immediate. */
+} splitter;
+
 static bool split_address(void *state, burin_ref ref)
 {
-    burin_module *m = state;
+    const splitter *self = state;
+    burin_module *m = self->m;
     if (burin_intrinsic_mode(burin_op_of(m, ref)) != BURIN_MODE_GLOBAL ||
         burin_value_info(m, burin_arg(m, ref, 0)).bits != 64)
         return false;
@@ -161,8 +167,7 @@ static bool split_address(void *state, burin_ref ref)
     const bool has_offset =
         burin_op_of(m, old_offset) != BURIN_OP_CONST || burin_const_bits(m, old_offset);
     const uint32_t base = burin_index(m, ref, BURIN_INDEX_BASE);
-    const uint32_t limit =
-        burin_pass_option(m, "largest", burin_largest_offset(m, BURIN_MODE_GLOBAL));
+    const uint32_t limit = self->limit;
     terms sum = {.budget = MAX_TERMS - 1, .offset = has_offset ? old_offset : 0};
     collect(m, burin_arg(m, ref, 0), &sum);
     /* One that is negative is huge, and stays in the address. */
@@ -182,7 +187,9 @@ static bool split_address(void *state, burin_ref ref)
     return true;
 }
 
-bool burin_lower_global_access(burin_module *m)
+bool burin_lower_global_access(burin_pass_context *c,
+                               const burin_lower_global_access_options *options)
 {
-    return burin_lower_each(m, split_address, m);
+    burin_module *m = c->m;
+    return burin_lower_each(m, split_address, &(splitter){m, options->largest});
 }

@@ -1,6 +1,7 @@
 /* lower-fs-intrinsics: what hardware leaves to the fragment shader to work out. */
 #include "passes/link/stage.h"
 #include "passes/machine/machine.h"
+#include "passes/passes.h"
 
 enum { DEPTH = 2, TWO_PIXELS_WIDE = 4 };
 
@@ -94,14 +95,16 @@ static bool lower_function(const lowering *l, burin_ref func)
     return changed;
 }
 
-bool burin_lower_fs_intrinsics(burin_module *m)
+bool burin_lower_fs_intrinsics(burin_pass_context *c,
+                               const burin_lower_fs_intrinsics_options *options)
 {
+    burin_module *m = c->m;
     const lowering l = {
         .m = m,
-        .samples = m->state ? m->state->samples : 0,
-        .shades_samples = (m->state && m->state->shades_samples) ||
+        .samples = c->state ? c->state->samples : 0,
+        .shades_samples = (c->state && c->state->shades_samples) ||
                           burin_steps_done(m) & BURIN_DID_SAMPLE_SHADING,
-        .adjusts_depth = burin_pass_option(m, "adjust-depth", false),
+        .adjusts_depth = options->adjust_depth,
     };
     bool changed = false;
     burin_for_functions(func, m)

@@ -1,6 +1,7 @@
 /* lower-gs: a geometry shader counts what it emits. The counters are local variables, for
  * vars-to-ssa to promote. */
 #include "passes/machine/machine.h"
+#include "passes/passes.h"
 
 enum { STREAMS = 4 };
 
@@ -137,14 +138,15 @@ static void count_in(counting c, burin_ref func)
     }
 }
 
-bool burin_lower_gs(burin_module *m)
+bool burin_lower_gs(burin_pass_context *c, const burin_lower_gs_options *options)
 {
+    burin_module *m = c->m;
     const counting wanted = {
         .m = m,
-        .is_per_stream = burin_pass_option(m, "per-stream", false),
-        .counts_primitives = burin_pass_option(m, "primitives", false),
-        .counts_vertices = burin_pass_option(m, "vertices", false),
-        .overwrites = burin_pass_option(m, "overwrite", false),
+        .is_per_stream = options->per_stream,
+        .counts_primitives = options->primitives,
+        .counts_vertices = options->vertices,
+        .overwrites = options->overwrite,
         .most = UINT32_MAX,
         .corners = 1,
     };

@@ -3,6 +3,7 @@
  * stages number the union of both sides, and so agree. */
 #include "passes/link/stage.h"
 #include "passes/machine/slots.h"
+#include "passes/passes.h"
 #include "support/sort.h"
 
 #include <stdlib.h>
@@ -137,12 +138,12 @@ static uint32_t declare_runs(burin_module *m, unsigned mode, const census *c)
     return total;
 }
 
-static bool assign(burin_module *m, unsigned mode)
+static bool assign(burin_module *m, unsigned mode, const burin_link_stage *own)
 {
     census c = {0};
     if (burin_read_slot_runs(m, mode).count)
         return false;
-    const burin_link_stage *own = burin_pass_option(m, "linked", true) ? m->stage : NULL;
+
     if (own && mode == BURIN_MODE_INPUT && own->producer)
         count_side(&c, &own->producer->module, BURIN_MODE_OUTPUT);
     if (own && mode == BURIN_MODE_OUTPUT && own->consumer)
@@ -159,11 +160,13 @@ static bool assign(burin_module *m, unsigned mode)
     return true;
 }
 
-bool burin_assign_io_locations(burin_module *m)
+bool burin_assign_io_locations(burin_pass_context *c,
+                               const burin_assign_io_locations_options *options)
 {
-    const unsigned modes = burin_pass_option(m, "modes", BURIN_ALL_MODES);
+    burin_module *m = c->m;
+    const unsigned modes = options->modes;
     bool changed = false;
     for (unsigned mode = BURIN_MODE_INPUT; mode <= BURIN_MODE_UNIFORM; mode <<= 1)
-        changed |= modes & mode && assign(m, mode);
+        changed |= modes & mode && assign(m, mode, options->linked ? c->stage : NULL);
     return changed;
 }

@@ -135,10 +135,11 @@ static void reflect_module(const burin_module *m, burin_bindings *layout)
             burin_push(m->scratch, *layout, found);
 }
 
-static burin_bindings reflect(const burin_module *m)
+static burin_bindings reflect(const burin_pass_context *c)
 {
+    const burin_module *m = c->m;
     burin_bindings layout = {0};
-    const burin_link_stage *stage = m->stage;
+    const burin_link_stage *stage = c->stage;
     if (!stage)
         reflect_module(m, &layout);
     while (stage && stage->producer)
@@ -181,14 +182,16 @@ static uint64_t stride_of(const burin_target *target, burin_descriptor_type type
     }
 }
 
-static void declare_bindings(burin_module *m, const burin_binding_layout *bindings, uint32_t count)
+static void declare_bindings(burin_pass_context *c, const burin_binding_layout *bindings,
+                             uint32_t count)
 {
+    burin_module *m = c->m;
     uint64_t end = 0;
     uint64_t numbers[2] = {0}; /* Of dynamic buffers, and of immutable samplers. */
     for (const burin_binding_layout *at = bindings; at != bindings + count && !burin_failed(m);
          at++) {
         const bool is_numbered = burin_is_dynamic(at->type) || burin_is_immutable(at->type);
-        const uint64_t stride = stride_of(burin_target_for(m), at->type);
+        const uint64_t stride = stride_of(c->target, at->type);
         const uint64_t start =
             at != bindings && at->set == at[-1].set ? burin_round_up(end, BINDING_ALIGNMENT) : 0;
         uint64_t *number = &numbers[burin_is_immutable(at->type)];
@@ -209,17 +212,18 @@ static void declare_bindings(burin_module *m, const burin_binding_layout *bindin
     }
 }
 
-bool burin_declare_layout(burin_module *m)
+bool burin_declare_layout(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     if (burin_find_declaration(m, BURIN_OP_SET_BINDING))
         return false;
-    if (m->state && m->state->binding_count) {
-        declare_bindings(m, m->state->bindings, m->state->binding_count);
+    if (c->state && c->state->binding_count) {
+        declare_bindings(c, c->state->bindings, c->state->binding_count);
         return true;
     }
-    const burin_bindings layout = reflect(m);
+    const burin_bindings layout = reflect(c);
     if (layout.count)
-        declare_bindings(m, layout.items, layout.count);
+        declare_bindings(c, layout.items, layout.count);
     return layout.count;
 }
 

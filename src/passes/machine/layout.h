@@ -3,6 +3,7 @@
 #ifndef BURIN_PASSES_MACHINE_LAYOUT_H
 #define BURIN_PASSES_MACHINE_LAYOUT_H
 
+#include "passes/context.h"
 #include "passes/link/stage.h"
 #include "passes/machine/machine.h"
 
@@ -11,7 +12,7 @@ typedef BURIN_VECTOR(burin_binding_layout) burin_bindings;
 
 /* Unless the module has a layout, declares the state's, or else one that is reflected from all the
  * stages of its pipeline. True if it declared anything. */
-bool burin_declare_layout(burin_module *m);
+bool burin_declare_layout(burin_pass_context *c);
 
 burin_bindings burin_read_layout(const burin_module *m);
 

@@ -8,10 +8,12 @@
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "passes/machine/slots.h"
+#include "passes/passes.h"
 
 enum { MAX_VERTICES = 1024 };
 
 typedef struct lowering {
+    burin_pass_context *c;
     burin_module *m;
     unsigned modes;
     bool has_barycentrics, splits, forces_sample;
@@ -425,7 +427,7 @@ static uint32_t take_variable(lowering *l, const burin_slot *slot)
     burin_module *m = l->m;
     const burin_ref var = slot->var;
     if (burin_arg_count(m, var))
-        return slot->mode == BURIN_MODE_OUTPUT && !burin_target_for(m)->machine &&
+        return slot->mode == BURIN_MODE_OUTPUT && !l->c->target->machine &&
                        model_of(l, slot) != BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL
                    ? burin_too_early(m, "lower-io", "lower-initializers")
                    : burin_fail_unsupported(m, "the initialiser of '%.60s' cannot be lowered",
@@ -443,14 +445,16 @@ static uint32_t take_variable(lowering *l, const burin_slot *slot)
                : 0;
 }
 
-bool burin_lower_io(burin_module *m)
+bool burin_lower_io(burin_pass_context *c, const burin_lower_io_options *options)
 {
+    burin_module *m = c->m;
     lowering l = {
+        .c = c,
         .m = m,
-        .modes = burin_pass_option(m, "modes", BURIN_ALL_MODES),
-        .has_barycentrics = burin_pass_option(m, "barycentrics", burin_target_for(m)->barycentrics),
-        .splits = burin_pass_option(m, "64-to-32", false),
-        .forces_sample = burin_pass_option(m, "force-sample", false),
+        .modes = options->modes,
+        .has_barycentrics = options->barycentrics,
+        .splits = options->split_64_bits,
+        .forces_sample = options->force_sample,
     };
     if (l.forces_sample && !l.has_barycentrics)
         return burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,

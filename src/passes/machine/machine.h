@@ -3,33 +3,22 @@
 #define BURIN_PASSES_MACHINE_MACHINE_H
 
 #include "ir/intrinsics.h"
+#include "passes/context.h"
 #include "passes/lower/site.h"
 #include "target/target.h"
 
-#define PASS(id, name, run, ...) bool run(burin_module *m);
-#include "passes/machine/passes.def"
-#undef PASS
-
-/* phases.c: false, with an error that names the other pass, if it is too early or too late for the
- * pass of this name. */
-bool burin_check_phase(burin_module *m, const char *pass);
-
 /* Reports that `needed` must run first, and returns false. */
-bool burin_too_early(burin_module *m, const char *pass, const char *needed);
+static inline bool burin_too_early(burin_module *m, const char *pass, const char *needed)
+{
+    return burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,
+                                "the pass '%s' needs '%s' to run before it", pass, needed);
+}
 
 /* check.c: refuses a module that still has a variable, or anything else that its target lacks. */
-bool burin_check_machine_level(burin_module *m);
+bool burin_check_machine_level(burin_pass_context *c);
 
 /* The key `machine`. */
 enum { BURIN_NO_MACHINE, BURIN_SCALAR_MACHINE, BURIN_VEC4_MACHINE };
-
-/* aggregate_phis.c: a part of scalarize-phis, which must run while there may still be variables. */
-bool burin_limit_aggregate_phis(burin_module *m);
-
-/* aggregates.c: parts of scalarize-phis and of scalarize-alu. The second takes the pointer away
- * from modf_store and frexp_store. */
-bool burin_split_aggregates(burin_module *m);
-bool burin_split_stored_results(burin_module *m);
 
 /* pieces.c. A word is a 32-bit integer, of either sign. */
 burin_ref burin_word_type(burin_module *m, uint32_t lanes);
@@ -62,8 +51,8 @@ burin_ref burin_site_system_value(const burin_site *s, uint32_t built_in, burin_
 
 /* A loop in which the invocations of a workgroup share out the numbers below `count`. Returns a
  * site in its body, where `*number` is one of them. */
-burin_site burin_site_share_out(const burin_site *s, burin_ref entry, burin_ref count,
-                                burin_ref *number);
+burin_site burin_site_share_out(const burin_target *target, const burin_site *s, burin_ref entry,
+                                burin_ref count, burin_ref *number);
 
 burin_site burin_site_at_start(burin_module *m, burin_ref func);
 
@@ -80,7 +69,7 @@ unsigned burin_access_of_decoration(uint32_t decoration);
 unsigned burin_access_of_variable(const burin_module *m, burin_ref var);
 
 /* The largest `base` that the target allows in an access to this mode. */
-uint32_t burin_largest_offset(const burin_module *m, unsigned mode);
+uint32_t burin_largest_offset(const burin_target *target, unsigned mode);
 
 /* For a message. */
 const char *burin_name_of_variable(const burin_module *m, burin_ref var);

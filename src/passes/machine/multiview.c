@@ -4,6 +4,7 @@
 #include "passes/link/entry.h"
 #include "passes/link/stage.h"
 #include "passes/machine/machine.h"
+#include "passes/passes.h"
 
 static burin_ref layer_output(burin_module *m, burin_ref entry, burin_ref type)
 {
@@ -20,14 +21,15 @@ static void write_layer(const burin_site *s, burin_ref pointer)
     burin_emit(m, s->before, BURIN_OP_STORE, 0, pointer, view);
 }
 
-static void write_for_primitives(burin_module *m, burin_ref entry, burin_ref var,
+static void write_for_primitives(burin_pass_context *c, burin_ref entry, burin_ref var,
                                  burin_ref set_outputs)
 {
+    burin_module *m = c->m;
     const burin_site after = burin_site_before(m, burin_next(m, set_outputs));
     const burin_ref type = burin_pointer_type(m, BURIN_STORAGE_CLASS_OUTPUT, burin_word_type(m, 1));
     burin_ref primitive = 0;
     const burin_site body =
-        burin_site_share_out(&after, entry, burin_arg(m, set_outputs, 1), &primitive);
+        burin_site_share_out(c->target, &after, entry, burin_arg(m, set_outputs, 1), &primitive);
     write_layer(&body, burin_site_op(&body, BURIN_OP_DEREF, type, var, primitive));
 }
 
@@ -43,8 +45,9 @@ static burin_ref mesh_layer_output(burin_module *m, burin_ref entry)
 }
 
 /* Outputs are undefined after each emission. */
-static void write_layers(burin_module *m, burin_ref entry)
+static void write_layers(burin_pass_context *c, burin_ref entry)
 {
+    burin_module *m = c->m;
     for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
         if (burin_built_in_of(m, burin_arg(m, entry, i)) == BURIN_BUILT_IN_LAYER)
             burin_mismatch(m, "the shader writes Layer, which Vulkan forbids under multiview");
@@ -62,7 +65,7 @@ static void write_layers(burin_module *m, burin_ref entry)
             const burin_op op = burin_op_of(m, ref);
             const burin_site s = burin_site_before(m, ref);
             if (is_mesh && op == BURIN_OP_SET_MESH_OUTPUTS_EXT)
-                write_for_primitives(m, entry, var, ref);
+                write_for_primitives(c, entry, var, ref);
             else if (!is_mesh && (op == BURIN_OP_EMIT_VERTEX || op == BURIN_OP_EMIT_STREAM_VERTEX ||
                                   op == BURIN_OP_EMIT_VERTEX_COUNTED))
                 write_layer(&s, var);
@@ -84,27 +87,28 @@ static bool read_layer(burin_module *m, burin_ref entry)
     return changed;
 }
 
-static bool feeds_rasteriser(const burin_module *m, uint32_t model)
+static bool feeds_rasteriser(const burin_pass_context *c, uint32_t model)
 {
-    const burin_link_stage *next = m->stage ? m->stage->consumer : NULL;
+    const burin_link_stage *next = c->stage ? c->stage->consumer : NULL;
     return (!next || next->kind == BURIN_STAGE_FRAGMENT) &&
            (model == BURIN_EXECUTION_MODEL_VERTEX ||
             model == BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION ||
             model == BURIN_EXECUTION_MODEL_GEOMETRY || model == BURIN_EXECUTION_MODEL_MESH_EXT);
 }
 
-bool burin_lower_multiview(burin_module *m)
+bool burin_lower_multiview(burin_pass_context *c)
 {
-    if (!m->state || !m->state->has_multiview)
-        return burin_pass_needs(m, "a state in which multiview is on");
+    burin_module *m = c->m;
+    if (!c->state || !c->state->has_multiview)
+        return burin_pass_needs(c, "a state in which multiview is on");
     if (burin_steps_done(m) & BURIN_DID_MULTIVIEW)
         return false;
     const burin_ref entry = burin_only_entry(m);
     if (!entry)
         return burin_fail_unsupported(
             m, "lower-multiview needs a module with one entry point; link one, as in FILE:ENTRY");
-    if (feeds_rasteriser(m, burin_model_of(m, entry)))
-        write_layers(m, entry);
+    if (feeds_rasteriser(c, burin_model_of(m, entry)))
+        write_layers(c, entry);
     else if (burin_model_of(m, entry) != BURIN_EXECUTION_MODEL_FRAGMENT || !read_layer(m, entry))
         return false;
     return burin_record_steps(m, BURIN_DID_MULTIVIEW, 0);

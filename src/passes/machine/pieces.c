@@ -77,10 +77,10 @@ static burin_ref group_size(const burin_site *s, burin_ref entry)
 }
 
 /* It is too late for lower-system-values to derive what the target lacks. */
-static burin_ref local_index(const burin_site *s, burin_ref size)
+static burin_ref local_index(const burin_target *target, const burin_site *s, burin_ref size)
 {
     burin_module *m = s->m;
-    if (!(burin_target_for(m)->lacks_built_ins & BURIN_LACKS_LOCAL_INDEX))
+    if (!(target->lacks_built_ins & BURIN_LACKS_LOCAL_INDEX))
         return burin_site_system_value(s, BURIN_BUILT_IN_LOCAL_INVOCATION_INDEX,
                                        burin_word_type(m, 1));
     const burin_ref id =
@@ -93,14 +93,14 @@ static burin_ref local_index(const burin_site *s, burin_ref size)
     return index;
 }
 
-burin_site burin_site_share_out(const burin_site *s, burin_ref entry, burin_ref count,
-                                burin_ref *number)
+burin_site burin_site_share_out(const burin_target *target, const burin_site *s, burin_ref entry,
+                                burin_ref count, burin_ref *number)
 {
     burin_module *m = s->m;
     const burin_ref word = burin_word_type(m, 1);
     const burin_ref size = group_size(s, entry);
     const burin_ref step = burin_site_reduce(s, BURIN_OP_IMUL, size);
-    const burin_ref first = local_index(s, size);
+    const burin_ref first = local_index(target, s, size);
     const burin_ref loop = burin_emit_construct(m, s->before, BURIN_OP_LOOP, first);
     *number = BURIN_POISON;
     if (burin_failed(m))
@@ -172,9 +172,8 @@ unsigned burin_access_of_variable(const burin_module *m, burin_ref var)
     return access;
 }
 
-uint32_t burin_largest_offset(const burin_module *m, unsigned mode)
+uint32_t burin_largest_offset(const burin_target *target, unsigned mode)
 {
-    const burin_target *target = burin_target_for(m);
     switch (mode) {
     case BURIN_MODE_LOCAL:
         return target->largest_scratch_offset;

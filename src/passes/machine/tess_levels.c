@@ -3,6 +3,7 @@
  *
  * A variable's mark says whether it changes. */
 #include "passes/machine/machine.h"
+#include "passes/passes.h"
 
 static bool is_level_array(const burin_module *m, burin_ref var)
 {
@@ -58,8 +59,9 @@ static bool convert(void *state, burin_ref ref)
     return true;
 }
 
-bool burin_vectorize_tess_levels(burin_module *m)
+bool burin_vectorize_tess_levels(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     bool changed = false;
     burin_for_declared(var, m, BURIN_OP_VAR)
         burin_at(m, var)->mark = is_level_array(m, var);

@@ -5,8 +5,9 @@
  * narrow. */
 #include "ir/arith/ieee.h"
 #include "passes/machine/machine.h"
+#include "passes/passes.h"
 
-enum { IMAGE_TEXEL = 0, IMAGE_DIM = 1, ALL_DIMS = 0x7f, BUFFER_DIM = 1 << 5, MAX_IN_GROUP = 5 };
+enum { IMAGE_TEXEL = 0, IMAGE_DIM = 1, MAX_IN_GROUP = 5 };
 
 typedef struct folder {
     burin_module *m;
@@ -229,17 +230,19 @@ static bool fold(void *state, burin_ref ref)
     return true;
 }
 
-bool burin_fold_16bit_texture(burin_module *m)
+bool burin_fold_16bit_texture(burin_pass_context *c,
+                              const burin_fold_16bit_texture_options *options)
 {
-    const bool truncates = burin_pass_option(m, "rounding", false);
+    burin_module *m = c->m;
+    const bool truncates = options->rounding == BURIN_FOLD_16BIT_TEXTURE_ROUNDING_ZERO;
     const bool must_truncate = m->float_modes.round_to_zero & 16;
     folder f = {
         .m = m,
         .rounds_alike = truncates == must_truncate,
-        .narrows_results = burin_pass_option(m, "results", true),
-        .narrows_texels = burin_pass_option(m, "texels", true),
-        .coordinate_dims = burin_pass_option(m, "coordinates", ALL_DIMS & ~BUFFER_DIM),
-        .gradient_dims = burin_pass_option(m, "gradients", ALL_DIMS),
+        .narrows_results = options->results,
+        .narrows_texels = options->texels,
+        .coordinate_dims = options->coordinates,
+        .gradient_dims = options->gradients,
     };
     burin_lower_each(m, survey, &f);
     if (!burin_lower_each(m, fold, &f))

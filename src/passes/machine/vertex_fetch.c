@@ -4,10 +4,12 @@
 #include "ir/formats.h"
 #include "passes/link/stage.h"
 #include "passes/machine/machine.h"
+#include "passes/passes.h"
 
 enum { ALPHA = 3 };
 
 typedef struct fetcher {
+    burin_pass_context *c;
     burin_module *m;
     bool has_signed_alpha;
     uint32_t declared; /* A bit for each location. */
@@ -87,7 +89,7 @@ static bool lower(fetcher *f, burin_ref ref)
     const uint32_t location = burin_index(m, ref, BURIN_INDEX_LOCATION);
     const burin_type_info info = burin_value_info(m, ref);
     const uint32_t number =
-        location < BURIN_MAX_ATTRIBUTES ? m->state->vertex_formats[location] : 0;
+        location < BURIN_MAX_ATTRIBUTES ? f->c->state->vertex_formats[location] : 0;
     const burin_color_format format = burin_describe_format(number);
     /* Vulkan fills in no channel of 64 bits. */
     if (!number || format.bits == 64 || info.bits == 64 || !info.rows ||
@@ -104,13 +106,13 @@ static bool lower(fetcher *f, burin_ref ref)
     return true;
 }
 
-bool burin_lower_vertex_fetch(burin_module *m)
+bool burin_lower_vertex_fetch(burin_pass_context *c,
+                              const burin_lower_vertex_fetch_options *options)
 {
-    if (!m->state)
-        return burin_pass_needs(m, "a state with vertex formats");
-    fetcher f = {.m = m,
-                 .has_signed_alpha =
-                     burin_pass_option(m, "signed-alpha", burin_target_for(m)->signed_alpha)};
+    burin_module *m = c->m;
+    if (!c->state)
+        return burin_pass_needs(c, "a state with vertex formats");
+    fetcher f = {.c = c, .m = m, .has_signed_alpha = options->signed_alpha};
     bool changed = false;
     const burin_ref *entries = burin_find_entries(m);
     if (!entries)

@@ -10,7 +10,7 @@
  */
 #include "analysis/pointers.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 typedef struct movable {
     burin_ref ref;
@@ -173,8 +173,9 @@ static bool order_function(scheduler *s, burin_ref func)
     return changed;
 }
 
-bool burin_canonical_order(burin_module *m)
+bool burin_canonical_order(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     scheduler s = {.m = m};
     bool changed = false;
     burin_for_functions(func, m)

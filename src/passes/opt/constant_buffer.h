@@ -4,9 +4,10 @@
 #define BURIN_PASSES_OPT_CONSTANT_BUFFER_H
 
 #include "analysis/locals.h"
+#include "ir/pass_options.h"
 
 #define BURIN_CONSTANTS_HEADING "burin.constants "
-#define BURIN_NO_BINDING UINT32_MAX
+#define BURIN_NO_BINDING BURIN_OMITTED
 
 typedef struct burin_placed_table {
     burin_ref contents;

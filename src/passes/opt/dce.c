@@ -6,7 +6,7 @@
 #include "analysis/pointers.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 #include "passes/opt/simplify/debug_values.h"
 
 enum {
@@ -19,6 +19,7 @@ enum {
 enum { KEEP_BUILT_INS = 1 << 0, KEEP_NAMED = 1 << 1 };
 
 typedef struct sweep {
+    burin_pass_context *c;
     burin_module *m;
     unsigned modes, keeps; /* Of the variables that may go. */
     bool drops_constructs, narrows;
@@ -192,7 +193,7 @@ static void sweep_function(sweep *s, burin_ref func)
         if (burin_is(m, ref, BURIN_IS_MARKER)) {
             ref = sweep_marker(s, ref);
         } else if (!is_dead(m, ref)) {
-            m->live_count++;
+            s->c->live_count++;
             if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE || op == BURIN_OP_CONSTRUCT)
                 sweep_gather(s, ref);
             else if (op == BURIN_OP_LOAD && burin_is_aggregate(m, burin_type_of(m, ref)))
@@ -232,50 +233,54 @@ static bool eliminate(sweep s)
     demand_roots(&s);
     burin_finish_demand(&s.demand);
     m->may_have_locals = false;
-    m->live_count = 0;
+    s.c->live_count = 0;
     burin_for_functions(func, m)
         sweep_function(&s, func);
     burin_for_functions(func, m)
         s.has_narrowed |=
-            s.narrows && s.has_aggregate_loads && burin_shrink_aggregate_loads(m, func);
+            s.narrows && s.has_aggregate_loads && burin_shrink_aggregate_loads(s.c, func);
     s.changed |= !burin_failed(m) && undeclare_dead_variables(m);
     if (s.has_aggregate_loads && s.has_large_choices && burin_split_choices(m)) {
-        burin_shrink_loads_again(m);
+        burin_shrink_loads_again(s.c);
         s.has_narrowed = true;
     }
-    m->gains = s.has_narrowed ? BURIN_SURE_GAIN : m->gains;
+    s.c->gains = s.has_narrowed ? BURIN_SURE_GAIN : s.c->gains;
     return !burin_failed(m) && (s.changed || s.has_narrowed);
 }
 
-bool burin_dce(burin_module *m)
+bool burin_dce(burin_pass_context *c)
 {
-    return eliminate((sweep){.m = m});
+    burin_module *m = c->m;
+    return eliminate((sweep){.c = c, .m = m});
 }
 
-bool burin_remove_dead_constructs(burin_module *m)
+bool burin_remove_dead_constructs(burin_pass_context *c)
 {
-    return eliminate((sweep){.m = m, .drops_constructs = true});
+    burin_module *m = c->m;
+    return eliminate((sweep){.c = c, .m = m, .drops_constructs = true});
 }
 
-bool burin_remove_dead_vars(burin_module *m)
+bool burin_remove_dead_vars(burin_pass_context *c, const burin_remove_dead_vars_options *options)
 {
-    return eliminate((sweep){.m = m,
-                             .modes = burin_pass_option(m, "modes", TEMPORARY_MODES),
-                             .keeps = burin_pass_option(m, "keep", 0)});
+    burin_module *m = c->m;
+    return eliminate((sweep){.c = c, .m = m, .modes = options->modes, .keeps = options->keep});
 }
 
-bool burin_trim_interface(burin_module *m)
+bool burin_trim_interface(burin_pass_context *c)
 {
-    return eliminate((sweep){.m = m, .modes = TEMPORARY_MODES | TRIMMED_MODES});
+    burin_module *m = c->m;
+    return eliminate((sweep){.c = c, .m = m, .modes = TEMPORARY_MODES | TRIMMED_MODES});
 }
 
-bool burin_sweep(burin_module *m)
+bool burin_sweep(burin_pass_context *c)
 {
-    return eliminate((sweep){.m = m, .modes = TEMPORARY_MODES, .drops_constructs = true});
+    burin_module *m = c->m;
+    return eliminate((sweep){.c = c, .m = m, .modes = TEMPORARY_MODES, .drops_constructs = true});
 }
 
-bool burin_sweep_and_shrink(burin_module *m)
+bool burin_sweep_and_shrink(burin_pass_context *c)
 {
-    return eliminate(
-        (sweep){.m = m, .modes = TEMPORARY_MODES, .drops_constructs = true, .narrows = true});
+    burin_module *m = c->m;
+    return eliminate((sweep){
+        .c = c, .m = m, .modes = TEMPORARY_MODES, .drops_constructs = true, .narrows = true});
 }

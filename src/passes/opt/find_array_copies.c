@@ -4,7 +4,7 @@
 #include "analysis/pointers.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum { LONGEST_ARRAY = 256, STEPS_PER_ELEMENT = 8 };
 
@@ -96,9 +96,12 @@ static bool join_elements(burin_module *m, burin_ref store)
     return true;
 }
 
-bool burin_find_array_copies(burin_module *m)
+bool burin_find_array_copies(burin_pass_context *c, const burin_find_array_copies_options *options)
 {
-    bool changed = burin_forward_array_copies(m);
+    burin_module *m = c->m;
+    bool changed = burin_forward_array_copies(c);
+    if (!options->join)
+        return changed;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
             changed |= burin_op_of(m, ref) == BURIN_OP_STORE && join_elements(m, ref);

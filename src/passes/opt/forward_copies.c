@@ -8,7 +8,7 @@
 #include "analysis/pointers.h"
 #include "ir/ir.h"
 #include "passes/lower/site.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum {
     /* A load between layouts becomes one for each member, and one of a choice becomes a branch. */
@@ -305,8 +305,9 @@ static bool forward_function(forwarder *f, burin_ref func)
     return changed;
 }
 
-bool burin_forward_array_copies(burin_module *m)
+bool burin_forward_array_copies(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     forwarder f = {.m = m};
     bool changed = false;
     burin_for_functions(func, m) {
@@ -317,6 +318,6 @@ bool burin_forward_array_copies(burin_module *m)
         }
     }
     if (f.has_large_loads && !burin_failed(m))
-        burin_shrink_loads_again(m);
+        burin_shrink_loads_again(c);
     return changed;
 }

@@ -7,7 +7,7 @@
 #include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "passes/opt/debug_calls.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum { CANDIDATE = BURIN_POISON };
 
@@ -118,8 +118,9 @@ static void localise(burin_module *m, burin_ref func, const burin_ref *descripti
     }
 }
 
-bool burin_globals_to_locals(burin_module *m)
+bool burin_globals_to_locals(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     if (!find_candidates(m))
         return false;
     find_entry_functions(m);

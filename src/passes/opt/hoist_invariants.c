@@ -5,7 +5,7 @@
  * A value's mark is how many of the open loops it lies in. */
 #include "analysis/pointers.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 static uint32_t least_depth(const burin_module *m, burin_ref ref)
 {
@@ -16,8 +16,9 @@ static uint32_t least_depth(const burin_module *m, burin_ref ref)
     return depth;
 }
 
-bool burin_hoist_invariants(burin_module *m)
+bool burin_hoist_invariants(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     if (!burin_may_contain(m, BURIN_OP_LOOP))
         return false;
     bool changed = false;

@@ -7,7 +7,7 @@
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum use { READ = 1, WRITTEN = 2, IMAGE_SAMPLED = 5, STORAGE_IMAGE = 2, SUBPASS_DATA = 6 };
 
@@ -64,8 +64,9 @@ static bool decorate_once(burin_module *m, burin_ref var, uint32_t decoration)
     return true;
 }
 
-bool burin_infer_access(burin_module *m)
+bool burin_infer_access(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     /* Code that is linked in later may do anything. */
     if (burin_may_be_decorated(m, BURIN_DECORATION_LINKAGE_ATTRIBUTES))
         return false;

@@ -12,7 +12,7 @@
 #include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "passes/opt/debug_calls.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 #include "passes/opt/returns.h"
 
 enum {
@@ -39,6 +39,7 @@ typedef struct summary {
 } summary;
 
 typedef struct inliner {
+    burin_pass_context *c;
     burin_module *m;
     burin_refs order;
     summary *summaries;
@@ -124,7 +125,7 @@ static bool decide(inliner *in, burin_ref func, uint64_t *budget)
     const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses &&
                             RELAY_SIZE * found->relays <= CALL_SIZE + found->size / USUAL_SAVING;
     const bool fits = growth <= *budget;
-    found->is_inlined = fits && (is_shorter || !m->prefers_small || in->takes_all);
+    found->is_inlined = fits && (is_shorter || !in->c->prefers_small || in->takes_all);
     *budget -= found->is_inlined ? growth : 0;
     return fits;
 }
@@ -292,10 +293,10 @@ static void expand_calls(inliner *in, burin_ref func)
     }
 }
 
-bool burin_inline(burin_module *m)
+bool burin_inline(burin_pass_context *c, const burin_inline_options *options)
 {
-    inliner in = {
-        .m = m, .original_count = m->count, .takes_all = burin_pass_option(m, "all", false)};
+    burin_module *m = c->m;
+    inliner in = {.c = c, .m = m, .original_count = m->count, .takes_all = options->all};
     uint32_t functions = 0;
     burin_for_functions(func, m)
         functions++;

@@ -6,7 +6,7 @@
 #include "ir/ir.h"
 #include "passes/opt/constant_buffer.h"
 #include "passes/opt/debug_calls.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 /* Keeps a table with few stores from costing as much as its type. */
 enum { MAX_CELLS_PER_STORE = 16 };
@@ -111,24 +111,24 @@ static bool share_variable(burin_module *m, const burin_local *local, burin_ref 
     return moves;
 }
 
-static void remove_stores(burin_module *m, const burin_local *local)
+static void remove_stores(burin_pass_context *c, const burin_local *local)
 {
+    burin_module *m = c->m;
     burin_for_items(i, local->stores) {
         /* Its deref is left for the next round. */
         if (burin_arg(m, local->stores.items[i], 0) != local->var)
-            m->gains = BURIN_SURE_GAIN;
+            c->gains = BURIN_SURE_GAIN;
         burin_remove(m, local->stores.items[i]);
     }
 }
 
-bool burin_large_constants(burin_module *m)
+bool burin_large_constants(burin_pass_context *c, const burin_large_constants_options *options)
 {
-    const uint32_t least = burin_pass_option(m, "least", 0);
-    const bool joins_parts = burin_pass_option(m, "parts", true);
-    burin_constant_buffer buffer = {.m = m,
-                                    .set = burin_pass_option(m, "set", 0),
-                                    .binding = burin_pass_option(m, "binding", BURIN_NO_BINDING),
-                                    .pads_vectors = burin_pass_option(m, "layout", 0)};
+    burin_module *m = c->m;
+    const uint32_t least = options->least;
+    const bool joins_parts = options->parts;
+    burin_constant_buffer buffer = {
+        .m = m, .set = options->set, .binding = options->binding, .pads_vectors = options->layout};
     bool changed = false;
     if (!m->may_have_locals)
         return false;
@@ -143,7 +143,7 @@ bool burin_large_constants(burin_module *m)
                                      : 0;
             if (!contents || burin_failed(m))
                 continue;
-            remove_stores(m, local);
+            remove_stores(c, local);
             changed |= local->stores.count > 0;
             changed |= burin_move_to_buffer(&buffer, local, contents) ||
                        share_variable(m, local, contents, &top, &locals);

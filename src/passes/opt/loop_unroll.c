@@ -7,11 +7,11 @@
 #include "analysis/loops.h"
 #include "analysis/pointers.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum {
-    USUAL_TRIPS = 32,
-    USUAL_SIZE = 256,
+
+    SMALL_LOOP = 64,
     /* A hint or an indirect access raises the limits by this factor. */
     INSISTENCE = 16,
     /* The module may grow by this many instructions, and by this many times its own size. */
@@ -180,7 +180,7 @@ static uint32_t consider(unroller *u, burin_ref loop, uint32_t size)
     uint64_t most = (u->never_grows ? size : u->most_size * scale) / work;
     most = most < u->most_trips * scale ? most : u->most_trips * scale;
     /* A long loop could go only if it ran just once, which is too rare to look for. */
-    if (u->never_grows && most < 2 && size > USUAL_SIZE / 4)
+    if (u->never_grows && most < 2 && size > SMALL_LOOP)
         return 0;
     const burin_trips trips =
         burin_count_trips(m, loop, (uint32_t)(most < FREE_GROWTH ? most : FREE_GROWTH));
@@ -222,17 +222,18 @@ static bool unroll_in(unroller *u, burin_ref func)
     return changed;
 }
 
-bool burin_loop_unroll(burin_module *m)
+bool burin_loop_unroll(burin_pass_context *c, const burin_loop_unroll_options *options)
 {
+    burin_module *m = c->m;
     if (!burin_may_contain(m, BURIN_OP_LOOP))
         return false;
     unroller u = {.m = m,
-                  .most_trips = burin_pass_option(m, "trips", USUAL_TRIPS),
-                  .most_size = burin_pass_option(m, "size", USUAL_SIZE),
-                  .factor = burin_pass_option(m, "partial", 1),
-                  .direct_modes = burin_pass_option(m, "direct", 0),
-                  .never_grows = !burin_pass_option(m, "grow", true),
-                  .needs_hint = burin_pass_option(m, "hinted", false),
+                  .most_trips = options->trips,
+                  .most_size = options->size,
+                  .factor = options->partial,
+                  .direct_modes = options->direct,
+                  .never_grows = !options->grow,
+                  .needs_hint = options->hinted,
                   .budget = FREE_GROWTH + (uint64_t)MAX_GROWTH_FACTOR * m->count};
     bool changed = false;
     burin_for_functions(func, m)

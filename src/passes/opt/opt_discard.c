@@ -7,7 +7,7 @@
 #include "analysis/pointers.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 /* Keeps a long row of discards from costing its square. */
 enum { MAX_STEPS = 256 };
@@ -124,8 +124,9 @@ static bool hoist(burin_module *m, burin_ref opener)
     return changed;
 }
 
-bool burin_opt_discard(burin_module *m)
+bool burin_opt_discard(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     if (!burin_may_contain(m, BURIN_OP_KILL) &&
         !burin_may_contain(m, BURIN_OP_TERMINATE_INVOCATION) &&
         !burin_may_contain(m, BURIN_OP_DEMOTE_TO_HELPER_INVOCATION))

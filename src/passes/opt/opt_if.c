@@ -6,12 +6,13 @@
 #include "analysis/loops.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 /* Keeps a long row of merges from costing its square. */
 enum { MAX_MERGED_RESULTS = 32 };
 
 typedef struct tidier {
+    burin_pass_context *c;
     burin_module *m;
     bool changed;
 } tidier;
@@ -76,7 +77,7 @@ static void drop_negation(tidier *t, burin_ref branch)
         return;
     burin_set_arg(m, branch, index, burin_arg(m, condition, 0));
     t->changed = true;
-    m->gains++;
+    t->c->gains++;
     if (index) {
         burin_at(m, branch)->flags ^= BURIN_NEGATED;
         return;
@@ -144,7 +145,7 @@ static burin_ref lift_arm(tidier *t, burin_ref opener, burin_ref end)
         return end;
     const burin_ref rest = burin_after_params(m, end);
     t->changed |= burin_next(m, arm) != yield || burin_next(m, end) != rest;
-    m->gains += burin_next(m, end) != rest;
+    t->c->gains += burin_next(m, end) != rest;
     burin_bind_params(m, end, yield);
     burin_truncate(m, yield, 1);
     move_between(m, arm, yield, rest);
@@ -187,7 +188,7 @@ static void merge_with_previous(tidier *t, burin_ref opener, burin_ref end)
     }
     move_between(m, earlier_end, opener, burin_after_params(m, end));
     burin_remove_range(m, earlier, earlier_end);
-    m->gains += BURIN_SOME_GAIN;
+    t->c->gains += BURIN_SOME_GAIN;
     t->changed = true;
 }
 
@@ -271,9 +272,10 @@ static burin_ref tidy(tidier *t, burin_ref ref)
     return lift_arm(t, opener, ref);
 }
 
-bool burin_tidy_ifs(burin_module *m)
+bool burin_tidy_ifs(burin_pass_context *c)
 {
-    tidier t = {.m = m};
+    burin_module *m = c->m;
+    tidier t = {.c = c, .m = m};
     if (!burin_may_contain(m, BURIN_OP_IF) && !burin_may_contain(m, BURIN_OP_JUMP_IF))
         return false;
     burin_for_functions(func, m)

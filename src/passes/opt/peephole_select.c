@@ -4,10 +4,10 @@
 #include "analysis/pointers.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum {
-    USUAL_LIMIT = 4,
+
     /* Bounds the search, and what the Flatten hint can ask for. */
     MAX_INSTRUCTIONS = 64,
     /* From this version on, one condition can choose between composites. */
@@ -15,6 +15,7 @@ enum {
 };
 
 typedef struct flattener {
+    burin_pass_context *c;
     burin_module *m;
     uint32_t limit, most_lanes;
     bool allows_indirect, allows_expensive;
@@ -130,18 +131,17 @@ static bool try_flatten(const flattener *f, burin_ref end)
         (cost > f->limit && !(hints & BURIN_SELECTION_CONTROL_FLATTEN)))
         return false;
     flatten(m, opener, end);
-    m->gains++;
+    f->c->gains++;
     return true;
 }
 
-bool burin_peephole_select(burin_module *m)
+bool burin_peephole_select(burin_pass_context *c, const burin_peephole_select_options *options)
 {
+    burin_module *m = c->m;
     if (!burin_may_contain(m, BURIN_OP_IF))
         return false;
-    const flattener f = {m, burin_pass_option(m, "limit", USUAL_LIMIT),
-                         burin_pass_option(m, "lanes", MAX_INSTRUCTIONS),
-                         burin_pass_option(m, "indirect", false),
-                         burin_pass_option(m, "expensive", false)};
+    const flattener f = {
+        c, m, options->limit, options->lanes, options->indirect, options->expensive};
     bool changed = false;
     burin_for_functions(func, m)
         burin_for_control(ref, m, func)

@@ -5,7 +5,7 @@
 #include "ir/debug_info.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 /* In the order of the option. */
 enum class {
@@ -15,7 +15,7 @@ enum class {
     COMPARISONS = 1 << 3,
     COPIES = 1 << 4,
     STORAGE = 1 << 5,
-    ALL_CLASSES = (1 << 6) - 1,
+
 };
 
 static unsigned class_of_mode(unsigned mode)
@@ -166,9 +166,10 @@ static bool sink_function(sinker *s, burin_ref func)
     return changed;
 }
 
-bool burin_sink(burin_module *m)
+bool burin_sink(burin_pass_context *c, const burin_sink_options *options)
 {
-    sinker s = {.m = m, .classes = burin_pass_option(m, "classes", ALL_CLASSES)};
+    burin_module *m = c->m;
+    sinker s = {.m = m, .classes = options->classes};
     bool changed = false;
     burin_for_functions(func, m)
         changed |= sink_function(&s, func);
@@ -247,10 +248,11 @@ static bool move_function(mover *v, burin_ref func, unsigned classes)
     return changed;
 }
 
-bool burin_move(burin_module *m)
+bool burin_move(burin_pass_context *c, const burin_move_options *options)
 {
+    burin_module *m = c->m;
     mover v = {.m = m};
-    const unsigned classes = burin_pass_option(m, "classes", ALL_CLASSES);
+    const unsigned classes = options->classes;
     bool changed = false;
     burin_for_functions(func, m)
         changed |= move_function(&v, func, classes);

@@ -6,7 +6,7 @@
  * not to round otherwise. */
 #include "analysis/demand.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 /* Does it, or a member, decide where a primitive lies? */
 static bool affects_geometry(const burin_module *m, burin_ref ref)
@@ -92,13 +92,16 @@ static bool flag_sources(burin_module *m, bool geometry, unsigned flag,
     return changed;
 }
 
-bool burin_mark_invariant(burin_module *m)
+bool burin_mark_invariant(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     return flag_sources(m, false, BURIN_INVARIANT, is_arithmetic_or_construct);
 }
 
-bool burin_propagate_invariant(burin_module *m)
+bool burin_propagate_invariant(burin_pass_context *c,
+                               const burin_propagate_invariant_options *options)
 {
-    const bool geometry = burin_pass_option(m, "geometry", false);
+    burin_module *m = c->m;
+    const bool geometry = options->geometry;
     return flag_sources(m, geometry, BURIN_EXACT, is_float_arithmetic);
 }

@@ -3,7 +3,7 @@
 #include "passes/opt/returns.h"
 
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 bool burin_can_merge_returns(const burin_module *m, burin_ref func)
 {
@@ -47,8 +47,9 @@ static burin_ref first_of_code(const burin_module *m, burin_ref body)
     return ref;
 }
 
-bool burin_lower_returns(burin_module *m)
+bool burin_lower_returns(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     bool changed = false;
     burin_for_functions(func, m) {
         burin_ref type = burin_type_of(m, func);

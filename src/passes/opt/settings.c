@@ -161,8 +161,9 @@ static const char *find_named(const burin_module *m, const constants *all, const
     return is_found ? NULL : "no specialisation constant is called";
 }
 
-static void apply(burin_module *m, const constants *all, const burin_setting *setting)
+static void apply(burin_pass_context *c, const constants *all, const burin_setting *setting)
 {
+    burin_module *m = c->m;
     char mistake[2 * LONGEST_ITEM];
     uint32_t id = setting->id;
     const char *fault = setting->name ? find_named(m, all, setting->name, &id) : NULL;
@@ -173,7 +174,7 @@ static void apply(burin_module *m, const constants *all, const burin_setting *se
             give_value(m, all->items[i].ref, setting);
     }
     /* Another stage may have it. */
-    if (is_found || (m->stage && fault != AMBIGUOUS))
+    if (is_found || (c->stage && fault != AMBIGUOUS))
         return;
     if (fault)
         snprintf(mistake, sizeof mistake, "%s '%.60s'", fault, setting->name);
@@ -182,8 +183,9 @@ static void apply(burin_module *m, const constants *all, const burin_setting *se
     complain(m, mistake);
 }
 
-void burin_match_settings(burin_module *m, const burin_setting *settings, size_t count)
+void burin_match_settings(burin_pass_context *c, const burin_setting *settings, size_t count)
 {
+    burin_module *m = c->m;
     constants all = {0};
     burin_for_declarations(ref, m) {
         known constant = {ref, 0};
@@ -192,5 +194,5 @@ void burin_match_settings(burin_module *m, const burin_setting *settings, size_t
             burin_push(m->scratch, all, constant);
     }
     for (size_t i = 0; i < count && !burin_failed(m); i++)
-        apply(m, &all, &settings[i]);
+        apply(c, &all, &settings[i]);
 }

@@ -5,7 +5,7 @@
 #include "analysis/pointers.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum { MAX_COST = 1 << 12, MAX_PARTS_DESCRIBED = 16, MAX_ROUNDS = 4, MIN_LARGE_COST = 24 };
 
@@ -52,14 +52,15 @@ static bool can_load_part(const burin_module *m, burin_ref extract)
            burin_info(m, type).kind != BURIN_CLASS_OTHER;
 }
 
-static void note_uses(const burin_module *m, burin_ref ref)
+static void note_uses(const burin_pass_context *c, burin_ref ref)
 {
+    const burin_module *m = c->m;
     burin_for_args(arg, m, ref) {
         burin_inst *load = burin_at(m, *arg);
         if (load->op != BURIN_OP_LOAD || !load->mark)
             continue;
         bool is_part = burin_op_of(m, ref) == BURIN_OP_EXTRACT && can_load_part(m, ref) &&
-                       load->mark < MAX_COST && (load->mark == 1 || !m->prefers_small);
+                       load->mark < MAX_COST && (load->mark == 1 || !c->prefers_small);
         load->mark =
             is_part ? load->mark + burin_cost_of_moving(m, burin_type_of(m, ref), MAX_COST) : 0;
     }
@@ -113,12 +114,13 @@ static void describe_parts(burin_module *m, burin_ref debug, burin_ref first_new
     burin_forget_debug(m, debug);
 }
 
-bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func)
+bool burin_shrink_aggregate_loads(burin_pass_context *c, burin_ref func)
 {
+    burin_module *m = c->m;
     burin_refs loads = {0};
     burin_for_body(ref, m, func) {
         if (loads.count && burin_op_of(m, ref) != BURIN_OP_DEBUG)
-            note_uses(m, ref);
+            note_uses(c, ref);
         burin_at(m, ref)->mark = is_aggregate_load(m, ref) && burin_push(m->scratch, loads, ref);
     }
     burin_for_items(i, loads) {
@@ -145,12 +147,13 @@ bool burin_shrink_aggregate_loads(burin_module *m, burin_ref func)
     return changed;
 }
 
-void burin_shrink_loads_again(burin_module *m)
+void burin_shrink_loads_again(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     for (unsigned i = 0; i == 0 || (i < MAX_ROUNDS && burin_split_choices(m)); i++) {
-        burin_copy_prop(m);
-        burin_dce(m);
+        burin_copy_prop(c);
+        burin_dce(c);
     }
     burin_for_functions(func, m)
-        burin_shrink_aggregate_loads(m, func);
+        burin_shrink_aggregate_loads(c, func);
 }

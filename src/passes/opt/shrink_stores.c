@@ -5,7 +5,7 @@
 #include "analysis/pointers.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum { MAX_STEPS = 64, IMAGE_FORMAT = 6, TEXEL = 2 };
 
@@ -68,9 +68,10 @@ static bool shrink_texel(burin_module *m, burin_ref write)
     return true;
 }
 
-bool burin_shrink_stores(burin_module *m)
+bool burin_shrink_stores(burin_pass_context *c, const burin_shrink_stores_options *options)
 {
-    const bool shrinks_texels = burin_pass_option(m, "images", false);
+    burin_module *m = c->m;
+    const bool shrinks_texels = options->images;
     bool changed = false;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {

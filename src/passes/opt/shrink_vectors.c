@@ -6,7 +6,7 @@
 #include "analysis/demand.h"
 #include "analysis/pointers.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 static uint32_t lanes_of(const burin_module *m, burin_ref value)
 {

@@ -10,6 +10,7 @@
 enum { UNSEEN, WAITING, DONE, CHANGED /* A type that is done. */ };
 
 typedef struct specialiser {
+    burin_pass_context *c;
     burin_module *m;
     burin_refs stack;
     burin_refs changed_types; /* With all that hold them. */
@@ -61,8 +62,9 @@ static bool check_specialised(burin_module *m, burin_ref ref)
 }
 
 /* The constant that a spec_op comes to, or 0. */
-static burin_ref fold(burin_module *m, burin_ref spec_op)
+static burin_ref fold(burin_pass_context *c, burin_ref spec_op)
 {
+    burin_module *m = c->m;
     burin_ref inst =
         burin_create(m, (burin_op)burin_literal_arg(m, spec_op, 0), burin_type_of(m, spec_op));
     burin_append_from(m, inst, spec_op, 1);
@@ -70,7 +72,7 @@ static burin_ref fold(burin_module *m, burin_ref spec_op)
         return 0;
     burin_ref value = inst;
     while (value == inst && !burin_failed(m)) {
-        value = burin_use_constants(m, inst);
+        value = burin_use_constants(c, inst);
         value = value ? value : burin_forward_copies(m, inst);
     }
     return value && burin_has_flag(m, value, BURIN_GLOBAL) ? value : 0;
@@ -101,7 +103,7 @@ static void update(specialiser *s, burin_ref ref)
     burin_module *m = s->m;
     const bool is_type = burin_is(m, ref, BURIN_IS_TYPE);
     const bool changed = resolve_fields(m, ref);
-    burin_ref value = burin_op_of(m, ref) == BURIN_OP_SPEC_OP ? fold(m, ref) : 0;
+    burin_ref value = burin_op_of(m, ref) == BURIN_OP_SPEC_OP ? fold(s->c, ref) : 0;
     if (value) {
         forward(m, ref, value);
         return;
@@ -214,11 +216,12 @@ static void fix_constants(burin_module *m, bool freezes)
     }
 }
 
-void burin_set_spec_constants(burin_module *m, const burin_setting *settings, size_t count,
+void burin_set_spec_constants(burin_pass_context *c, const burin_setting *settings, size_t count,
                               bool freezes)
 {
-    specialiser s = {.m = m};
-    burin_match_settings(m, settings, count);
+    burin_module *m = c->m;
+    specialiser s = {.c = c, .m = m};
+    burin_match_settings(c, settings, count);
     if (burin_failed(m) || !burin_may_contain(m, BURIN_OP_SPEC_CONST))
         return;
     fix_constants(m, freezes);

@@ -2,7 +2,7 @@
 #ifndef BURIN_PASSES_OPT_SPECIALIZE_H
 #define BURIN_PASSES_OPT_SPECIALIZE_H
 
-#include "ir/module.h"
+#include "passes/context.h"
 
 typedef struct burin_setting {
     char *name; /* NULL if it goes by `id`. */
@@ -14,7 +14,7 @@ typedef struct burin_setting {
 
 /* Fixes the constants that the settings name, the last winning, and if `freezes` the others too, at
  * their defaults. All that follows from them is worked out, the lengths of arrays included. */
-void burin_set_spec_constants(burin_module *m, const burin_setting *settings, size_t count,
+void burin_set_spec_constants(burin_pass_context *c, const burin_setting *settings, size_t count,
                               bool freezes);
 
 /* specialize_modes.c: restates the workgroup's size, and fails if a mode no longer holds. */
@@ -26,6 +26,6 @@ void burin_check_interface(burin_module *m, const burin_refs *changed_types);
 
 /* settings.c: the constant that the settings make of each spec_const goes in its mark, or else 0.
  */
-void burin_match_settings(burin_module *m, const burin_setting *settings, size_t count);
+void burin_match_settings(burin_pass_context *c, const burin_setting *settings, size_t count);
 
 #endif

@@ -3,7 +3,7 @@
  *
  * A block's mark is where its members' variables start in a list, from 1; or 0 if it stays. */
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 /* The per-vertex array, if there is one, takes the first index. */
 static uint32_t member_operand(const burin_module *m, burin_ref var)

@@ -4,7 +4,7 @@
  *
  * A choice's mark is its index in the list, from 1. A label's is that of its first result there. */
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 /* The whole must cost so many times what its parts do. */
 enum { MAX_PARTS = 8, MIN_SAVING = 4, MAX_COST = 1 << 12 };

@@ -6,7 +6,7 @@
  * above. Anything else has 0. */
 #include "analysis/pointers.h"
 #include "ir/debug_info.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 #include "passes/opt/simplify/simplify.h"
 
 enum kind {
@@ -320,19 +320,22 @@ static bool split(burin_module *m, unsigned kinds)
     return changed;
 }
 
-bool burin_split_struct_vars(burin_module *m)
+bool burin_split_struct_vars(burin_pass_context *c, const burin_split_struct_vars_options *options)
 {
-    bool changed = burin_pass_option(m, "blocks", false) && burin_split_built_in_blocks(m);
+    burin_module *m = c->m;
+    bool changed = options->blocks && burin_split_built_in_blocks(m);
     return split(m, STRUCTS | THROUGH_ARRAYS) || changed;
 }
 
-bool burin_split_array_vars(burin_module *m)
+bool burin_split_array_vars(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     bool changed = split(m, ARRAYS);
     return burin_trim_arrays(m) || changed;
 }
 
-bool burin_split_vars(burin_module *m)
+bool burin_split_vars(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     return split(m, STRUCTS | ARRAYS | IF_IT_PAYS);
 }

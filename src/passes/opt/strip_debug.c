@@ -4,7 +4,7 @@
  * A string's or an import's mark says whether it is wanted. */
 #include "ir/ir.h"
 #include "passes/opt/constant_buffer.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 #include <string.h>
 
@@ -82,8 +82,9 @@ static bool drop_names_and_locations(burin_module *m)
     return changed;
 }
 
-bool burin_strip_debug(burin_module *m)
+bool burin_strip_debug(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     bool changed = drop_names_and_locations(m);
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {

@@ -3,7 +3,7 @@
  * one. Names, strings and OpLine stay. */
 #include "ir/edit_decorations.h"
 #include "ir/ir.h"
-#include "passes/resources/passes.h"
+#include "passes/passes.h"
 
 #include <string.h>
 
@@ -72,8 +72,9 @@ static bool is_needless_extension(const burin_module *m, burin_ref ref, leftover
     return strcmp(name, "SPV_KHR_non_semantic_info") == 0;
 }
 
-bool burin_strip_nonsemantic(burin_module *m)
+bool burin_strip_nonsemantic(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     leftovers left = {0};
     bool changed = false;
     for (burin_ref ref = 0, count = m->count; ref < count && !burin_failed(m); ref++) {

@@ -4,7 +4,7 @@
 #include "analysis/demand.h"
 #include "analysis/locals.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 static bool are_all_elements(const burin_module *m, const burin_refs *accesses, burin_ref element)
 {

@@ -5,7 +5,7 @@
 #include "ir/capabilities.h"
 #include "ir/ir.h"
 #include "ir/shape.h"
-#include "passes/resources/passes.h"
+#include "passes/passes.h"
 
 #include <string.h>
 
@@ -283,8 +283,9 @@ static bool is_needless(const burin_module *m, burin_ref ref, uint32_t uses)
     return reasons && !(reasons & uses);
 }
 
-bool burin_trim_capabilities(burin_module *m)
+bool burin_trim_capabilities(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     /* What a library's callers need cannot be seen. */
     if (burin_find_capability(m, BURIN_CAPABILITY_LINKAGE))
         return false;

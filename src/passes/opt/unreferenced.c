@@ -3,7 +3,7 @@
 #include "analysis/alias.h"
 #include "analysis/reachability.h"
 #include "ir/ir.h"
-#include "passes/resources/passes.h"
+#include "passes/passes.h"
 
 typedef struct choice {
     unsigned modes;
@@ -23,11 +23,11 @@ static bool may_go(const burin_module *m, burin_ref ref, choice chosen)
            burin_built_in_of(m, ref) == BURIN_NO_DECORATION;
 }
 
-bool burin_remove_unreferenced(burin_module *m)
+bool burin_remove_unreferenced(burin_pass_context *c,
+                               const burin_remove_unreferenced_options *options)
 {
-    const choice chosen = {burin_pass_option(m, "modes", BURIN_MODE_PRIVATE | BURIN_MODE_SHARED),
-                           burin_pass_option(m, "constants", false),
-                           burin_pass_option(m, "functions", false)};
+    burin_module *m = c->m;
+    const choice chosen = {options->modes, options->constants, options->functions};
     burin_reach reach = burin_start_reach(m);
     burin_for_declarations(ref, m)
         if (!may_go(m, ref, chosen))
@@ -59,8 +59,9 @@ static bool trim_entry_point(burin_reach *reach, burin_ref entry)
     return kept < count;
 }
 
-bool burin_trim_entry_points(burin_module *m)
+bool burin_trim_entry_points(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     burin_reach reach = burin_start_reach(m);
     reach.skips_debug = true;
     bool changed = false;

@@ -4,10 +4,10 @@
 #include "analysis/components.h"
 #include "analysis/pointers.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 #include "support/hash.h"
 
-enum { MAX_OPERANDS = 3, TABLE_SIZE = 256, MAX_ROUNDS = 32, USUAL_BITS = 16, USUAL_LANES = 2 };
+enum { MAX_OPERANDS = 3, TABLE_SIZE = 256, MAX_ROUNDS = 32 };
 
 typedef struct candidate {
     burin_ref ref;
@@ -146,12 +146,12 @@ static bool visit(vectoriser *v, burin_ref ref)
     return joins;
 }
 
-bool burin_vectorize_alu(burin_module *m)
+bool burin_vectorize_alu(burin_pass_context *c, const burin_vectorize_alu_options *options)
 {
-    uint32_t lanes = burin_pass_option(m, "lanes", USUAL_LANES);
-    vectoriser v = {m, lanes < BURIN_MAX_COMPONENTS ? lanes : BURIN_MAX_COMPONENTS,
-                    burin_pass_option(m, "bits", USUAL_BITS), 0,
-                    burin_arena_zeroed(m->scratch, TABLE_SIZE, sizeof *v.table)};
+    burin_module *m = c->m;
+    uint32_t lanes = options->lanes;
+    vectoriser v = {m, lanes < BURIN_MAX_COMPONENTS ? lanes : BURIN_MAX_COMPONENTS, options->bits,
+                    0, burin_arena_zeroed(m->scratch, TABLE_SIZE, sizeof *v.table)};
     bool changed = false;
     burin_for_functions(func, m) {
         bool goes_on = true;

@@ -10,7 +10,7 @@
 #include "ir/buffers.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum { MAX_STEPS = 64, MAX_MEMBERS = 8, MERGED_MODES = BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL };
 
@@ -230,15 +230,16 @@ static bool merge_from(merger *g, burin_ref ref)
     return false;
 }
 
-bool burin_vectorize_memory(burin_module *m)
+bool burin_vectorize_memory(burin_pass_context *c, const burin_vectorize_memory_options *options)
 {
-    const uint32_t lanes = burin_pass_option(m, "lanes", BURIN_MAX_COMPONENTS);
+    burin_module *m = c->m;
+    const uint32_t lanes = options->lanes;
     merger g = {.m = m,
-                .modes = burin_pass_option(m, "modes", MERGED_MODES),
-                .robust_modes = burin_pass_option(m, "robust", BURIN_ROBUST_MODES),
-                .granule = burin_pass_option(m, "granule", 0),
+                .modes = options->modes,
+                .robust_modes = options->robust,
+                .granule = options->granule,
                 .most_lanes = lanes < BURIN_MAX_COMPONENTS ? lanes : BURIN_MAX_COMPONENTS,
-                .is_unaligned_fine = burin_pass_option(m, "unaligned", false)};
+                .is_unaligned_fine = options->unaligned};
     bool changed = false;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)

@@ -5,7 +5,7 @@
 #include "analysis/alias.h"
 #include "ir/edit_decorations.h"
 #include "ir/ir.h"
-#include "passes/resources/passes.h"
+#include "passes/passes.h"
 
 #define UNUSED UINT32_MAX
 
@@ -177,8 +177,9 @@ static void propose_block(trimmer *t, burin_ref var)
     propose(t, c);
 }
 
-bool burin_trim_blocks(burin_module *m)
+bool burin_trim_blocks(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     trimmer t = start(m);
     burin_for_declarations(ref, m)
         if (burin_op_of(m, ref) == BURIN_OP_VAR &&
@@ -195,8 +196,9 @@ bool burin_trim_blocks(burin_module *m)
 }
 
 /* Any other stage's inputs must match the types of the stage before. */
-bool burin_trim_vertex_inputs(burin_module *m)
+bool burin_trim_vertex_inputs(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     if (m->stages_seen != burin_stage_bit(BURIN_EXECUTION_MODEL_VERTEX))
         return false;
     trimmer t = start(m);
@@ -210,12 +212,12 @@ bool burin_trim_vertex_inputs(burin_module *m)
     find_uses(&t);
     bool changed = false;
     burin_for_items(i, t.candidates) {
-        const candidate *c = &t.candidates.items[i];
-        if (c->is_used_whole || c->highest + 1 >= c->count || burin_failed(m))
+        const candidate *input = &t.candidates.items[i];
+        if (input->is_used_whole || input->highest + 1 >= input->count || burin_failed(m))
             continue;
-        const burin_ref array = burin_pointee_of(m, c->var);
-        const burin_ref length = burin_const_u32(m, c->highest + 1);
-        retype(m, c->var, array_like(m, array, burin_arg(m, array, 0), length));
+        const burin_ref array = burin_pointee_of(m, input->var);
+        const burin_ref length = burin_const_u32(m, input->highest + 1);
+        retype(m, input->var, array_like(m, array, burin_arg(m, array, 0), length));
         changed = true;
     }
     return changed;

@@ -126,8 +126,9 @@ static burin_ref branch_on_index(burin_module *m, burin_ref before, burin_ref ac
     return is_load(m, access) ? burin_add_param(m, end, burin_type_of(m, access)) : 0;
 }
 
-burin_ref burin_split_access(burin_module *m, burin_ref ref, void *survey)
+burin_ref burin_split_access(burin_pass_context *c, burin_ref ref, void *survey)
 {
+    burin_module *m = c->m;
     const burin_survey *s = survey;
     const burin_op op = burin_op_of(m, ref);
     if (op != BURIN_OP_DEREF && op != BURIN_OP_LOAD && op != BURIN_OP_STORE)

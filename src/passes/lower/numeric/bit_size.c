@@ -6,7 +6,7 @@
 #include "passes/lower/numeric/expansions.h"
 #include "passes/lower/numeric/removal.h"
 #include "passes/lower/scalarize.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 typedef struct lowering {
     burin_expander cook;
@@ -93,7 +93,8 @@ static burin_ref extend(const lowering *self, burin_ref before, burin_ref value,
     burin_module *m = self->cook.m;
     const burin_ref type = wide_type(self, burin_type_of(m, value));
     if (burin_is_integer(burin_info(m, type)))
-        return burin_resize_integer(m, before, value, burin_info(m, type).bits, is_signed);
+        return burin_resize_integer(self->cook.c, before, value, burin_info(m, type).bits,
+                                    is_signed);
     return convert(m, before, BURIN_OP_F2F, value, type);
 }
 
@@ -186,10 +187,11 @@ static burin_ref extend_operand(const lowering *self, burin_ref ref, uint32_t in
 }
 
 /* A fused sum is rounded to odd first, which keeps the second rounding from erring. */
-static bool must_round_once(const burin_module *m, burin_ref ref)
+static bool must_round_once(const burin_pass_context *c, burin_ref ref)
 {
+    const burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
-    return op == BURIN_OP_FFMA || (op == BURIN_OP_FMA && burin_is_exact(m, ref));
+    return op == BURIN_OP_FFMA || (op == BURIN_OP_FMA && burin_is_exact(c, ref));
 }
 
 /* Conversions to and from the wider width are what the others are made of. */
@@ -249,7 +251,7 @@ static burin_ref lower_operation(lowering *self, burin_ref ref)
     const burin_inst extended = *burin_at(m, wide);
     if (op >= BURIN_OP_IADD_CARRY && op <= BURIN_OP_ISUB_BORROW)
         return split_whole_result(self, ref, extended.args);
-    if (must_round_once(m, ref))
+    if (must_round_once(self->cook.c, ref))
         return narrow(
             m, ref,
             burin_emit_expansion(&self->cook, &burin_expansion_fma_to_odd, ref, extended.args),
@@ -267,8 +269,9 @@ static burin_ref lower_operation(lowering *self, burin_ref ref)
     return result_type == type ? wide : narrow(m, ref, fit_width(m, ref, wide), type);
 }
 
-static burin_ref lower(burin_module *m, burin_ref ref, void *state)
+static burin_ref lower(burin_pass_context *c, burin_ref ref, void *state)
 {
+    burin_module *m = c->m;
     lowering *self = state;
     const burin_op op = burin_op_of(m, ref);
     if (!is_lowered(self, ref))
@@ -291,13 +294,11 @@ static unsigned lanes_for_halves(const burin_module *m, burin_ref ref)
                : 0;
 }
 
-static unsigned chosen_widths(const burin_module *m)
+static unsigned chosen_widths(unsigned set)
 {
-    enum { HALVES_IN_OPTION = 4 };
-    const unsigned set = burin_pass_option(m, "widths", ~0U);
-    if (set == ~0U)
-        return BURIN_NARROW_WIDTHS & (m->target ? burin_lacking_widths(m->target) : ~0U);
-    return (set & (BURIN_INT8 | BURIN_INT16)) | (set & HALVES_IN_OPTION ? BURIN_HALF : 0);
+
+    return (set & (BURIN_INT8 | BURIN_INT16)) |
+           (set & BURIN_LOWER_BIT_SIZE_WIDTHS_F16 ? BURIN_HALF : 0);
 }
 
 /* The module may only store these, and so has no arithmetic on them. */
@@ -309,31 +310,33 @@ static unsigned stored_widths(const burin_module *m)
     return widths;
 }
 
-bool burin_lower_bit_size(burin_module *m)
+bool burin_lower_bit_size(burin_pass_context *c, const burin_lower_bit_size_options *options)
 {
-    lowering self = {
-        .cook = {.m = m}, .widths = chosen_widths(m) & ~stored_widths(m), .byte_width = 32};
-    const bool only_uniform = burin_pass_option(m, "uniform", false);
-    if (burin_pass_option(m, "to", 0)) {
+    burin_module *m = c->m;
+    lowering self = {.cook = {.c = c, .m = m},
+                     .widths = chosen_widths(options->widths) & ~stored_widths(m),
+                     .byte_width = 32};
+    const bool only_uniform = options->uniform;
+    if (options->to == BURIN_LOWER_BIT_SIZE_TO_16) {
         self.widths &= BURIN_INT8 | BURIN_HALF;
         self.byte_width = 16;
     }
-    if (self.widths & BURIN_HALF && !burin_rounds_as_usual(m, BURIN_HALF))
+    if (self.widths & BURIN_HALF && !burin_rounds_as_usual(c, BURIN_HALF))
         self.widths &= ~(unsigned)BURIN_HALF;
     if (!self.widths)
         return false;
     const bool keeps_types = only_uniform || self.byte_width == 16;
-    bool changed = burin_expand_internal_at(m, self.widths);
-    changed |= !keeps_types && burin_prepare_operands(m, self.widths);
+    bool changed = burin_expand_internal_at(c, self.widths);
+    changed |= !keeps_types && burin_prepare_operands(c, self.widths);
     if (self.widths & BURIN_HALF &&
         (burin_may_contain(m, BURIN_OP_MODF_STORE) || burin_may_contain(m, BURIN_OP_FREXP_STORE)))
-        changed |= burin_scalarize_where(m, lanes_for_halves);
+        changed |= burin_scalarize_where(c, lanes_for_halves);
     if (only_uniform)
         self.spared = burin_find_divergence(m, (burin_divergence_query){0});
-    changed |= burin_rewrite_all(m, lower, &self);
+    changed |= burin_rewrite_all(c, lower, &self);
     if (changed && self.byte_width == 16 && self.widths & BURIN_INT8)
         burin_require_capability(m, BURIN_CAPABILITY_INT16);
     if (changed && !burin_failed(m))
-        burin_dce(m);
-    return (!keeps_types && burin_remove_widths(m, self.widths)) || changed;
+        burin_dce(c);
+    return (!keeps_types && burin_remove_widths(c, self.widths)) || changed;
 }

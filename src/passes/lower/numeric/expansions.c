@@ -84,16 +84,16 @@ static burin_ref emit_step(burin_expander *cook, const burin_step *step, burin_r
     case BURIN_OP_CONST:
         return burin_repeated_const(m, type, burin_expansion_constants[step->detail]);
     case BURIN_OP_BITCAST:
-        return burin_cast_to(m, before, operands[0], type);
+        return burin_cast_to(cook->c, before, operands[0], type);
     case BURIN_OP_PACK64:
         return burin_cast_to(
-            m, before, burin_composite_of(m, before, burin_unsigned_type(m, 32, 2), operands, 2),
-            type);
+            cook->c, before,
+            burin_composite_of(m, before, burin_unsigned_type(m, 32, 2), operands, 2), type);
     case BURIN_OP_LOW32:
     case BURIN_OP_HIGH32:
-        return burin_member_of(m, before,
-                               burin_cast_to(m, before, operands[0], burin_unsigned_type(m, 32, 2)),
-                               step->op == BURIN_OP_HIGH32);
+        return burin_member_of(
+            m, before, burin_cast_to(cook->c, before, operands[0], burin_unsigned_type(m, 32, 2)),
+            step->op == BURIN_OP_HIGH32);
     default:
         break;
     }
@@ -161,23 +161,25 @@ static burin_ref function_for(burin_expander *cook, unsigned index)
     return cook->functions[index] = func;
 }
 
-static burin_ref as_parameter(burin_module *m, burin_ref before, burin_ref value,
+static burin_ref as_parameter(burin_pass_context *c, burin_ref before, burin_ref value,
                               unsigned step_type)
 {
+    burin_module *m = c->m;
     const burin_type_info info = burin_value_info(m, value);
     if (!burin_is_integer(info))
         return value;
     const unsigned bits = step_type == BURIN_STEP_FIRST ? info.bits : step_types[step_type].bits;
-    return burin_resize_integer(m, before, value, bits, step_type == BURIN_STEP_I32);
+    return burin_resize_integer(c, before, value, bits, step_type == BURIN_STEP_I32);
 }
 
 /* A count of -1 must stay that at any width. */
-static burin_ref as_result(burin_module *m, burin_ref before, burin_ref value, burin_ref type)
+static burin_ref as_result(burin_pass_context *c, burin_ref before, burin_ref value, burin_ref type)
 {
+    burin_module *m = c->m;
     const burin_type_info info = burin_info(m, type);
     if (burin_is_integer(info))
-        value = burin_resize_integer(m, before, value, info.bits, true);
-    return burin_cast_to(m, before, value, type);
+        value = burin_resize_integer(c, before, value, info.bits, true);
+    return burin_cast_to(c, before, value, type);
 }
 
 burin_ref burin_expand_instruction(burin_expander *cook, const burin_expansion *recipe,
@@ -189,12 +191,13 @@ burin_ref burin_expand_instruction(burin_expander *cook, const burin_expansion *
     burin_ref results[BURIN_MAX_EXPANSION_RESULTS][BURIN_MAX_COMPONENTS] = {{0}};
     for (unsigned lane = 0; lane < lanes; lane++) {
         for (unsigned i = 0; i < recipe->parameter_count; i++)
-            values[i] = as_parameter(m, ref, burin_member_of(m, ref, burin_arg(m, ref, i), lane),
-                                     steps_of(recipe)[i].type);
+            values[i] =
+                as_parameter(cook->c, ref, burin_member_of(m, ref, burin_arg(m, ref, i), lane),
+                             steps_of(recipe)[i].type);
         emit_steps(cook, recipe, ref, values);
         for (unsigned i = 0; i < recipe->result_count; i++) {
             const burin_ref type = result_type(m, recipe, ref, i);
-            results[i][lane] = as_result(m, ref, values[recipe->results[i]],
+            results[i][lane] = as_result(cook->c, ref, values[recipe->results[i]],
                                          lanes > 1 ? burin_arg(m, type, 0) : type);
         }
     }

@@ -3,6 +3,7 @@
 #ifndef BURIN_PASSES_LOWER_NUMERIC_EXPANSIONS_H
 #define BURIN_PASSES_LOWER_NUMERIC_EXPANSIONS_H
 
+#include "passes/context.h"
 #include "passes/lower/numeric/numeric.h"
 
 typedef enum burin_step_type {
@@ -51,6 +52,7 @@ extern const burin_expansion burin_expansion_nearest_half, burin_expansion_round
 
 /* Follows recipes for one run of a pass. Start with all zeros but for the module. */
 typedef struct burin_expander {
+    burin_pass_context *c;
     burin_module *m;
     burin_ref scalars[BURIN_STEP_TYPE_COUNT];
     burin_ref functions[BURIN_MAX_SHARED_EXPANSIONS];

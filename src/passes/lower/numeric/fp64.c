@@ -4,7 +4,7 @@
 #include "passes/lower/numeric/expansions.h"
 #include "passes/lower/numeric/removal.h"
 #include "passes/lower/scalarize.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 /* The first two of BURIN_FLOAT64_CLASS_NAMES, which share a recipe. */
 enum { RECIPROCAL = 1 << 0, DIVIDE = 1 << 1 };
@@ -48,14 +48,15 @@ static burin_ref narrow_by_float(burin_expander *cook, burin_ref ref)
     return ref;
 }
 
-static burin_ref lower(burin_module *m, burin_ref ref, void *state)
+static burin_ref lower(burin_pass_context *c, burin_ref ref, void *state)
 {
+    burin_module *m = c->m;
     lowering *self = state;
     const burin_op op = burin_op_of(m, ref);
     if (!(burin_widths_at(m, ref) & BURIN_DOUBLE))
         return 0;
     if (!burin_is_arithmetic(op))
-        return self->is_soft ? burin_split_subgroup_operation(m, ref, &(unsigned){BURIN_DOUBLE})
+        return self->is_soft ? burin_split_subgroup_operation(c, ref, &(unsigned){BURIN_DOUBLE})
                              : 0;
     if (self->is_soft && op == BURIN_OP_F2F && burin_value_info(m, ref).bits < 32)
         return narrow_by_float(&self->cook, ref);
@@ -72,24 +73,23 @@ static unsigned lanes_for(const burin_module *m, burin_ref ref)
            !burin_find_expansion(m, burin_soft_expansions, ref);
 }
 
-bool burin_lower_fp64(burin_module *m)
+bool burin_lower_fp64(burin_pass_context *c, const burin_lower_fp64_options *options)
 {
-    const bool lacks_doubles = burin_lacking_widths(burin_target_for(m)) & BURIN_DOUBLE;
+    burin_module *m = c->m;
+
     lowering self = {
-        .cook = {.m = m},
-        .classes = burin_pass_option(m, "operations", m->target ? m->target->lacks_float64 : ~0U),
-        .is_soft = burin_pass_option(m, "soft", lacks_doubles)};
+        .cook = {.c = c, .m = m}, .classes = options->operations, .is_soft = options->soft};
     if (!(self.classes || self.is_soft) || !(burin_widths_in(m) & BURIN_DOUBLE))
-        return self.is_soft && burin_remove_widths(m, BURIN_DOUBLE);
-    if (!burin_rounds_as_usual(m, BURIN_DOUBLE))
+        return self.is_soft && burin_remove_widths(c, BURIN_DOUBLE);
+    if (!burin_rounds_as_usual(c, BURIN_DOUBLE))
         return false;
-    bool changed = burin_expand_internal_at(m, BURIN_DOUBLE);
+    bool changed = burin_expand_internal_at(c, BURIN_DOUBLE);
     if (self.is_soft) {
-        changed |= burin_prepare_operands(m, BURIN_DOUBLE);
-        changed |= burin_scalarize_where(m, lanes_for);
+        changed |= burin_prepare_operands(c, BURIN_DOUBLE);
+        changed |= burin_scalarize_where(c, lanes_for);
     }
-    changed |= burin_rewrite_all(m, lower, &self);
+    changed |= burin_rewrite_all(c, lower, &self);
     if (changed && !burin_failed(m))
-        burin_dce(m);
-    return (self.is_soft && burin_remove_widths(m, BURIN_DOUBLE)) || changed;
+        burin_dce(c);
+    return (self.is_soft && burin_remove_widths(c, BURIN_DOUBLE)) || changed;
 }

@@ -174,8 +174,8 @@ burin_ref burin_half_from_bits(const burin_survey *s, burin_ref ref, burin_ref w
 {
     burin_module *m = s->m;
     if (carries_bits(s, ref))
-        return burin_emit_expansion(&(burin_expander){.m = m}, &burin_expansion_half_from_bits, ref,
-                                    &words);
+        return burin_emit_expansion(&(burin_expander){.c = s->c, .m = m},
+                                    &burin_expansion_half_from_bits, ref, &words);
     const burin_ref real = burin_scalar_type(m, BURIN_CLASS_FLOAT, 32);
     const unsigned count = burin_value_info(m, words).rows;
     burin_ref components[BURIN_MAX_COMPONENTS] = {0};
@@ -192,8 +192,8 @@ burin_ref burin_bits_of_half(const burin_survey *s, burin_ref ref, burin_ref flo
 {
     burin_module *m = s->m;
     if (carries_bits(s, ref))
-        return burin_emit_expansion(&(burin_expander){.m = m}, &burin_expansion_bits_of_half, ref,
-                                    &floats);
+        return burin_emit_expansion(&(burin_expander){.c = s->c, .m = m},
+                                    &burin_expansion_bits_of_half, ref, &floats);
     const burin_ref real = burin_scalar_type(m, BURIN_CLASS_FLOAT, 32);
     const unsigned count = burin_value_info(m, floats).rows;
     burin_ref components[BURIN_MAX_COMPONENTS] = {0};

@@ -32,8 +32,9 @@ static burin_ref cast_lane(burin_module *m, burin_ref ref, uint32_t lane)
     return burin_emit(m, ref, BURIN_OP_BITCAST, type, part, 0);
 }
 
-static burin_ref wide_lane(burin_module *m, burin_ref ref, uint32_t lane)
+static burin_ref wide_lane(burin_pass_context *c, burin_ref ref, uint32_t lane)
 {
+    burin_module *m = c->m;
     const burin_ref first = burin_arg(m, ref, 0);
     switch (burin_op_of(m, ref)) {
     case BURIN_OP_CONSTRUCT:
@@ -45,7 +46,7 @@ static burin_ref wide_lane(burin_module *m, burin_ref ref, uint32_t lane)
             return cast_lane(m, ref, lane);
         const burin_ref pair = burin_vector_type(m, burin_arg(m, burin_type_of(m, ref), 0), 2);
         return burin_member_of(
-            m, ref, burin_cast_to(m, ref, burin_member_of(m, ref, first, lane / 2), pair),
+            m, ref, burin_cast_to(c, ref, burin_member_of(m, ref, first, lane / 2), pair),
             lane % 2);
     case BURIN_OP_INSERT_DYNAMIC: {
         const burin_ref is_here = index_is(m, ref, burin_arg(m, ref, 2), lane);
@@ -61,12 +62,13 @@ static burin_ref wide_lane(burin_module *m, burin_ref ref, uint32_t lane)
     }
 }
 
-static burin_ref by_lanes(burin_module *m, burin_ref ref)
+static burin_ref by_lanes(burin_pass_context *c, burin_ref ref)
 {
+    burin_module *m = c->m;
     const unsigned count = burin_value_info(m, ref).rows;
     burin_ref lanes[BURIN_MAX_COMPONENTS] = {0};
     for (unsigned i = 0; i < count; i++)
-        lanes[i] = wide_lane(m, ref, i);
+        lanes[i] = wide_lane(c, ref, i);
     return burin_composite_of(m, ref, burin_type_of(m, ref), lanes, count);
 }
 
@@ -91,17 +93,17 @@ static burin_ref simplify_wide(const burin_survey *s, burin_ref ref)
     const bool makes_vector = burin_is_vector(info) && burin_is_spread(s, burin_type_of(m, ref));
     switch (op) {
     case BURIN_OP_CONSTRUCT:
-        return makes_vector && burin_arg_count(m, ref) != info.rows ? by_lanes(m, ref) : 0;
+        return makes_vector && burin_arg_count(m, ref) != info.rows ? by_lanes(s->c, ref) : 0;
     case BURIN_OP_EXTRACT_DYNAMIC:
         return burin_changes(s, ref) ? choose_lane(m, ref) : 0;
     case BURIN_OP_BITCAST:
         return makes_vector || burin_is_spread(s, burin_type_of(m, burin_arg(m, ref, 0)))
-                   ? by_lanes(m, ref)
+                   ? by_lanes(s->c, ref)
                    : 0;
     case BURIN_OP_SHUFFLE:
     case BURIN_OP_INSERT_DYNAMIC:
     case BURIN_OP_SELECT:
-        return makes_vector ? by_lanes(m, ref) : 0;
+        return makes_vector ? by_lanes(s->c, ref) : 0;
     default:
         return 0;
     }
@@ -113,7 +115,7 @@ static burin_ref bits_of(const burin_survey *s, burin_ref cast, burin_ref value)
     burin_module *m = s->m;
     const burin_ref type = burin_type_of(m, value);
     if (burin_is_integer(burin_info(m, type)))
-        return burin_resize_integer(m, cast, value, 32, false);
+        return burin_resize_integer(s->c, cast, value, 32, false);
     return burin_bits_of_half(
         s, cast, burin_emit(m, cast, BURIN_OP_F2F, burin_float_type_like(m, type), value, 0));
 }
@@ -142,7 +144,7 @@ static void pack_words(const burin_survey *s, burin_ref ref, burin_ref words[2])
     const burin_type_info info = burin_value_info(m, value);
     if (info.bits >= 32) {
         const unsigned count = info.bits * info.rows / 32U;
-        const burin_ref vector = burin_cast_to(m, ref, value, burin_unsigned_type(m, 32, count));
+        const burin_ref vector = burin_cast_to(s->c, ref, value, burin_unsigned_type(m, 32, count));
         for (unsigned i = 0; i < count; i++)
             words[i] = burin_member_of(m, ref, vector, i);
         return;
@@ -178,8 +180,9 @@ static burin_ref cast_through_words(const burin_survey *s, burin_ref ref)
     return burin_composite_of(m, ref, type, lanes, info.rows);
 }
 
-burin_ref burin_simplify_move(burin_module *m, burin_ref ref, void *survey)
+burin_ref burin_simplify_move(burin_pass_context *c, burin_ref ref, void *survey)
 {
+    burin_module *m = c->m;
     const burin_survey *s = survey;
     if (burin_removes_wide(s))
         return simplify_wide(s, ref);

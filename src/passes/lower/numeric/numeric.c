@@ -1,6 +1,6 @@
 #include "passes/lower/numeric/numeric.h"
 
-#include "passes/opt/algebra/passes.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/simplify/constant_fold.h"
 
 unsigned burin_widths_in(const burin_module *m)
@@ -34,14 +34,15 @@ const char *burin_width_name(unsigned widths)
                                   : "doubles";
 }
 
-bool burin_rewrite_all(burin_module *m, burin_rewrite_rule *rule, void *state)
+bool burin_rewrite_all(burin_pass_context *c, burin_rewrite_rule *rule, void *state)
 {
+    burin_module *m = c->m;
     bool changed = false;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
             burin_resolve_args(m, ref);
             const burin_ref anchor = burin_prev(m, ref);
-            const burin_ref value = rule(m, ref, state);
+            const burin_ref value = rule(c, ref, state);
             if (!value)
                 continue;
             if (value != ref)
@@ -57,23 +58,25 @@ burin_ref burin_unsigned_type(burin_module *m, unsigned bits, unsigned lanes)
     return burin_vector_type(m, burin_scalar_type(m, BURIN_CLASS_UINT, bits), lanes);
 }
 
-static burin_ref folded(burin_module *m, burin_ref ref)
+static burin_ref folded(burin_pass_context *c, burin_ref ref)
 {
-    const burin_ref constant = burin_failed(m) ? 0 : burin_fold_constant(m, ref);
+    burin_module *m = c->m;
+    const burin_ref constant = burin_failed(m) ? 0 : burin_fold_constant(c, ref);
     if (constant)
         burin_remove(m, ref);
     return constant ? constant : ref;
 }
 
-burin_ref burin_cast_to(burin_module *m, burin_ref before, burin_ref value, burin_ref type)
+burin_ref burin_cast_to(burin_pass_context *c, burin_ref before, burin_ref value, burin_ref type)
 {
+    burin_module *m = c->m;
     while (burin_type_of(m, value) != type && burin_op_of(m, value) == BURIN_OP_BITCAST &&
            burin_width_of(m, burin_type_of(m, burin_arg(m, value, 0))))
         value = burin_arg(m, value, 0);
     if (burin_type_of(m, value) == type)
         return value;
     const burin_ref cast = burin_emit(m, before, BURIN_OP_BITCAST, type, value, 0);
-    return burin_is(m, value, BURIN_IS_CONSTANT) ? folded(m, cast) : cast;
+    return burin_is(m, value, BURIN_IS_CONSTANT) ? folded(c, cast) : cast;
 }
 
 burin_ref burin_member_of(burin_module *m, burin_ref before, burin_ref composite, uint32_t index)
@@ -119,14 +122,15 @@ burin_ref burin_repeated_const(burin_module *m, burin_ref type, uint64_t bits)
     return burin_const_composite(m, type, (const burin_ref[]){lane, lane, lane, lane}, info.rows);
 }
 
-burin_ref burin_resize_integer(burin_module *m, burin_ref before, burin_ref value, unsigned bits,
-                               bool is_signed)
+burin_ref burin_resize_integer(burin_pass_context *c, burin_ref before, burin_ref value,
+                               unsigned bits, bool is_signed)
 {
+    burin_module *m = c->m;
     const burin_type_info info = burin_value_info(m, value);
     const burin_ref type = burin_unsigned_type(m, bits, info.rows);
     if (info.bits == bits)
-        return burin_cast_to(m, before, value, type);
-    return folded(m,
+        return burin_cast_to(c, before, value, type);
+    return folded(c,
                   burin_emit(m, before, is_signed ? BURIN_OP_S2S : BURIN_OP_U2U, type, value, 0));
 }
 
@@ -142,26 +146,28 @@ burin_ref burin_float_type_like(burin_module *m, burin_ref type)
     return burin_finish_type(m, matrix);
 }
 
-bool burin_rounds_as_usual(burin_module *m, unsigned width)
+bool burin_rounds_as_usual(burin_pass_context *c, unsigned width)
 {
+    burin_module *m = c->m;
     if (!((m->float_modes.round_to_zero | m->float_modes.flush_denormals) & width))
         return true;
-    if (m->target)
+    if (c->has_target)
         return burin_fail_unsupported(
             m, "cannot lower %s that must round toward zero or flush denormals",
             burin_width_name(width));
-    return burin_pass_needs(m, "floats that round to nearest and may keep denormals");
+    return burin_pass_needs(c, "floats that round to nearest and may keep denormals");
 }
 
-bool burin_expand_internal_at(burin_module *m, unsigned widths)
+bool burin_expand_internal_at(burin_pass_context *c, unsigned widths)
 {
+    burin_module *m = c->m;
     if (!burin_may_have_internal_arithmetic(m))
         return false;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
             if (burin_is_internal_arithmetic(burin_op_of(m, ref)) &&
                 burin_widths_at(m, ref) & widths) {
-                burin_expand_internal_arithmetic(m);
+                burin_expand_internal_arithmetic(c);
                 return true;
             }
     return false;

@@ -4,6 +4,7 @@
 #define BURIN_PASSES_LOWER_NUMERIC_NUMERIC_H
 
 #include "ir/ir.h"
+#include "passes/context.h"
 #include "target/target.h"
 
 /* A set of these is a target's integer_widths, and then its float_widths. */
@@ -51,14 +52,14 @@ const char *burin_width_name(unsigned widths);
 
 /* Puts a replacement for `ref` just ahead of it, and returns that; or returns `ref`, if it has
  * changed or removed that; or 0, to leave it alone. */
-typedef burin_ref burin_rewrite_rule(burin_module *m, burin_ref ref, void *state);
+typedef burin_ref burin_rewrite_rule(burin_pass_context *c, burin_ref ref, void *state);
 
 /* Offers every instruction to the rule, and then all that the rule has emitted. */
-bool burin_rewrite_all(burin_module *m, burin_rewrite_rule *rule, void *state);
+bool burin_rewrite_all(burin_pass_context *c, burin_rewrite_rule *rule, void *state);
 
 /* These go just ahead of `before`, and look through what they can. */
 burin_ref burin_unsigned_type(burin_module *m, unsigned bits, unsigned lanes);
-burin_ref burin_cast_to(burin_module *m, burin_ref before, burin_ref value, burin_ref type);
+burin_ref burin_cast_to(burin_pass_context *c, burin_ref before, burin_ref value, burin_ref type);
 burin_ref burin_member_of(burin_module *m, burin_ref before, burin_ref composite, uint32_t index);
 burin_ref burin_composite_of(burin_module *m, burin_ref before, burin_ref type,
                              const burin_ref *members, uint32_t count);
@@ -67,18 +68,18 @@ burin_ref burin_choice_of(burin_module *m, burin_ref before, burin_ref condition
 burin_ref burin_repeated_const(burin_module *m, burin_ref type, uint64_t bits);
 
 /* An integer scalar or vector at another width, with an unsigned type. */
-burin_ref burin_resize_integer(burin_module *m, burin_ref before, burin_ref value, unsigned bits,
-                               bool is_signed);
+burin_ref burin_resize_integer(burin_pass_context *c, burin_ref before, burin_ref value,
+                               unsigned bits, bool is_signed);
 
 /* A scalar, vector or matrix of 32-bit floats, in the same shape. */
 burin_ref burin_float_type_like(burin_module *m, burin_ref type);
 
 /* Recipes round to nearest and keep denormals. False, and a failure if the target needs the
  * lowering, when the module asks otherwise of floats of this width. */
-bool burin_rounds_as_usual(burin_module *m, unsigned width);
+bool burin_rounds_as_usual(burin_pass_context *c, unsigned width);
 
 /* Expands the arithmetic that SPIR-V lacks, if any of it has these widths. */
-bool burin_expand_internal_at(burin_module *m, unsigned widths);
+bool burin_expand_internal_at(burin_pass_context *c, unsigned widths);
 
 /* bit_size.c: does the operation read this operand, if it is an integer, as signed? */
 bool burin_reads_signed(burin_op op, uint32_t operand);
@@ -88,7 +89,7 @@ bool burin_widen_spec_ops(burin_module *m, unsigned widths);
 
 /* operands.c: does that, makes ordinary instructions of the other expressions that have these
  * widths, and gives indices and selectors 32 bits. */
-bool burin_prepare_operands(burin_module *m, unsigned widths);
+bool burin_prepare_operands(burin_pass_context *c, unsigned widths);
 
 /* subgroups.c: a rule for subgroup operations on 64-bit numbers, with the widths as its state. */
 burin_rewrite_rule burin_split_subgroup_operation;
@@ -102,9 +103,5 @@ static inline uint32_t burin_subgroup_value_index(burin_op op)
     return op != BURIN_OP_SUBGROUP_FIRST_INVOCATION_KHR &&
            op != BURIN_OP_SUBGROUP_READ_INVOCATION_KHR && op != BURIN_OP_SUBGROUP_ALL_EQUAL_KHR;
 }
-
-#define PASS(id, name, run, ...) bool run(burin_module *m);
-#include "passes/lower/numeric/passes.def"
-#undef PASS
 
 #endif

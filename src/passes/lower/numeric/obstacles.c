@@ -180,7 +180,7 @@ static unsigned widths_to_blame(const burin_survey *s, burin_ref ref)
     for (unsigned width = 1; !direct && width <= s->widths; width *= 2) {
         if (!(s->widths & width))
             continue;
-        const burin_survey single = burin_start_survey(s->m, width);
+        const burin_survey single = burin_start_survey(s->c, width);
         if (findings_at(&single, ref))
             return width;
     }

@@ -1,7 +1,7 @@
 /* Operands that no recipe or conversion would reach. */
 #include "ir/capabilities.h"
 #include "passes/lower/numeric/removal.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 /* Of one expression, as a tree. */
 enum { MAX_UNFOLDED = 256 };
@@ -130,7 +130,7 @@ static bool resize_indices(const burin_survey *s, burin_ref ref, uint32_t first)
         const burin_ref index = burin_arg(m, ref, i);
         if (!burin_changes(s, index))
             continue;
-        const burin_ref word = burin_resize_integer(m, ref, index, 32, true);
+        const burin_ref word = burin_resize_integer(s->c, ref, index, 32, true);
         if (!burin_has_flag(m, word, BURIN_GLOBAL))
             burin_set_flag(m, word, burin_at(m, index)->flags & BURIN_NON_UNIFORM);
         burin_set_arg(m, ref, i, word);
@@ -156,13 +156,14 @@ static bool split_pointer_chain(const burin_survey *s, burin_ref ref)
 }
 
 /* A narrow selector is extended. A wide one becomes the number, from 1, of the value it equals. */
-static void resize_selector(burin_module *m, burin_ref opener)
+static void resize_selector(burin_pass_context *c, burin_ref opener)
 {
+    burin_module *m = c->m;
     const burin_ref old = burin_arg(m, opener, 0);
     const bool is_wide = burin_value_info(m, old).bits > 32;
     const burin_ref boolean = burin_scalar_type(m, BURIN_CLASS_BOOL, 1);
     burin_ref selector =
-        is_wide ? burin_const_u32(m, 0) : burin_resize_integer(m, opener, old, 32, false);
+        is_wide ? burin_const_u32(m, 0) : burin_resize_integer(c, opener, old, 32, false);
     uint32_t count = 0;
     burin_for_parts(part, m, opener) {
         if (burin_op_of(m, part) != BURIN_OP_CASE)
@@ -205,7 +206,7 @@ static bool prepare(const burin_survey *s, burin_ref ref)
     case BURIN_OP_SWITCH:
         if (!burin_changes(s, burin_arg(m, ref, 0)))
             return false;
-        resize_selector(m, ref);
+        resize_selector(s->c, ref);
         return true;
     default:
         /* The invocation to read from may be named at any width. */
@@ -223,12 +224,13 @@ static bool has_computed_initialiser(const burin_survey *s)
     return false;
 }
 
-bool burin_prepare_operands(burin_module *m, unsigned widths)
+bool burin_prepare_operands(burin_pass_context *c, unsigned widths)
 {
+    burin_module *m = c->m;
     const bool has_spec_ops = burin_may_contain(m, BURIN_OP_SPEC_OP);
     bool changed = has_spec_ops && burin_widen_spec_ops(m, widths);
-    const burin_survey survey = burin_start_survey(m, widths);
-    changed |= has_spec_ops && has_computed_initialiser(&survey) && burin_lower_initializers(m);
+    const burin_survey survey = burin_start_survey(c, widths);
+    changed |= has_spec_ops && has_computed_initialiser(&survey) && burin_lower_initializers(c, burin_lower_initializers_defaults(c));
     const bool has_long_offsets =
         widths & BURIN_INT64 &&
         burin_find_capability(m, BURIN_CAPABILITY_SHADER64_BIT_INDEXING_EXT);

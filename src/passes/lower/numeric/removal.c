@@ -2,7 +2,7 @@
 #include "passes/lower/numeric/removal.h"
 
 #include "ir/capabilities.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum { SPIRV_1_3 = 0x10300, SPIRV_1_5 = 0x10500, LONGEST_REASON = 400 };
 
@@ -129,34 +129,35 @@ static bool is_declared(const burin_module *m, unsigned widths)
 /* The accesses that splitting makes are in webs of their own. */
 static bool simplify(burin_survey *s)
 {
-    const bool changed = burin_rewrite_all(s->m, burin_split_access, s);
+    const bool changed = burin_rewrite_all(s->c, burin_split_access, s);
     burin_find_half_webs(s);
-    return burin_rewrite_all(s->m, burin_simplify_move, s) || changed;
+    return burin_rewrite_all(s->c, burin_simplify_move, s) || changed;
 }
 
-bool burin_remove_widths(burin_module *m, unsigned widths)
+bool burin_remove_widths(burin_pass_context *c, unsigned widths)
 {
+    burin_module *m = c->m;
     if (burin_failed(m) || !is_declared(m, widths))
         return false;
-    bool changed = burin_lower_copies(m);
-    changed |= burin_lower_shader_records(m, widths);
-    burin_survey survey = burin_start_survey(m, widths);
+    bool changed = burin_lower_copies(c, burin_lower_copies_defaults(c));
+    changed |= burin_lower_shader_records(c, widths);
+    burin_survey survey = burin_start_survey(c, widths);
     survey.stores_bits = burin_find_half_webs(&survey);
     char why[LONGEST_REASON];
     if (burin_find_obstacle(&survey, why, sizeof why)) {
-        if (m->target)
+        if (c->has_target)
             burin_fail_unsupported(m, "%s", why);
         burin_pass_needs(
-            m, "to rewrite every use of a type; with --target it names one that it cannot");
+            c, "to rewrite every use of a type; with --target it names one that it cannot");
         return changed;
     }
     if (simplify(&survey) && !burin_failed(m))
-        burin_dce(m);
+        burin_dce(c);
     burin_retype(&survey);
     if (!burin_removes_wide(&survey))
         allow_storage(&survey);
     drop_declarations(m, widths);
     if (!burin_failed(m))
-        burin_dce(m);
+        burin_dce(c);
     return true;
 }

@@ -11,14 +11,16 @@
 #ifndef BURIN_PASSES_LOWER_NUMERIC_REMOVAL_H
 #define BURIN_PASSES_LOWER_NUMERIC_REMOVAL_H
 
+#include "passes/context.h"
 #include "passes/lower/numeric/numeric.h"
 
 /* The widths are all narrow, or all wide. If anything stands in the way the types stay, and that is
  * a failure if there is a target. */
-bool burin_remove_widths(burin_module *m, unsigned widths);
+bool burin_remove_widths(burin_pass_context *c, unsigned widths);
 
 /* survey.c: what the removal means for each type and constant. */
 typedef struct burin_survey {
+    burin_pass_context *c;
     burin_module *m;
     unsigned widths;
     bool has_shared_blocks;
@@ -37,7 +39,7 @@ enum burin_finding {
     BURIN_HAS_ODD_LENGTH = 1 << 4,  /* An array whose length has such a width in it. */
 };
 
-burin_survey burin_start_survey(burin_module *m, unsigned widths);
+burin_survey burin_start_survey(burin_pass_context *c, unsigned widths);
 
 /* Forgets the findings, and makes room for those of newer records. */
 void burin_renew_survey(burin_survey *s);
@@ -65,7 +67,7 @@ bool burin_is_payload(const burin_module *m, burin_ref pointer_type);
 bool burin_is_narrow_record(const burin_module *m, burin_ref var, unsigned widths);
 
 /* shader_records.c */
-bool burin_lower_shader_records(burin_module *m, unsigned widths);
+bool burin_lower_shader_records(burin_pass_context *c, unsigned widths);
 
 /* half_bits.c: true if bits are carried to or from a buffer. */
 bool burin_find_half_webs(burin_survey *s);

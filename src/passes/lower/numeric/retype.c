@@ -94,7 +94,7 @@ static void load_narrow(retyping *self, burin_ref load)
         return;
     }
     burin_at(m, kept)->type = burin_pointee_of(m, burin_arg(m, load, 0));
-    const burin_ref words = burin_resize_integer(m, load, kept, 32, false);
+    const burin_ref words = burin_resize_integer(self->cook.c, load, kept, 32, false);
     become_cast(m, load, burin_half_from_bits(&self->map.survey, load, words));
 }
 
@@ -320,7 +320,7 @@ void burin_retype(const burin_survey *s)
     burin_module *m = s->m;
     forget_lost(s);
     retyping self = {.map = burin_start_type_map(s),
-                     .cook = {.m = m},
+                     .cook = {.c = s->c, .m = m},
                      .stored_forms = burin_arena_zeroed(m->scratch, m->count, sizeof(burin_ref))};
     if (burin_failed(m))
         return;

@@ -4,11 +4,12 @@
 #include "analysis/pointers.h"
 #include "analysis/type_layout.h"
 #include "passes/lower/numeric/removal.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 enum { WORD_SIZE = 4, MAX_LEAVES = 4096 };
 
 typedef struct reader {
+    burin_pass_context *c;
     burin_module *m;
     burin_layout_cache ruler;
     burin_ref var, load;
@@ -53,7 +54,7 @@ static part step(reader *r, part whole, burin_ref index)
     if (info.rows && whole.member.matrix_stride)
         stride = (info.columns != 0) != whole.member.is_row_major ? whole.member.matrix_stride
                                                                   : info.bits / 8U;
-    index = burin_resize_integer(m, r->load, index, 32, true);
+    index = burin_resize_integer(r->c, r->load, index, 32, true);
     inner.offset =
         compute(r, BURIN_OP_IADD, whole.offset, with_constant(r, BURIN_OP_IMUL, index, stride));
     return inner;
@@ -102,7 +103,7 @@ static burin_ref load_scalar(const reader *r, part scalar)
                                    : burin_unsigned_type(m, bits, 1);
         value = burin_emit(m, r->load, BURIN_OP_S2S, type, value, 0);
     }
-    return burin_cast_to(m, r->load, value, scalar.type);
+    return burin_cast_to(r->c, r->load, value, scalar.type);
 }
 
 static burin_ref load_part(reader *r, part whole)
@@ -138,8 +139,9 @@ static bool is_only_loaded(reader *r)
     return true;
 }
 
-static burin_ref replace_load(burin_module *m, burin_ref ref, void *state)
+static burin_ref replace_load(burin_pass_context *c, burin_ref ref, void *state)
 {
+    burin_module *m = c->m;
     reader *r = state;
     /* The loads of words are newer than the ruler. */
     if (ref >= r->ruler.type_count || burin_op_of(m, ref) != BURIN_OP_LOAD ||
@@ -164,27 +166,29 @@ static burin_ref block_of_words(burin_module *m, uint32_t size, burin_ref name)
     return burin_finish_type(m, block);
 }
 
-static bool lower_record(burin_module *m, burin_ref var)
+static bool lower_record(burin_pass_context *c, burin_ref var)
 {
-    reader r = {.m = m, .ruler = {m, m->count, {0}}, .var = var};
+    burin_module *m = c->m;
+    reader r = {.c = c, .m = m, .ruler = {m, m->count, {0}}, .var = var};
     const burin_ref old = burin_pointee_of(m, var);
     const uint64_t size = measure(&r, old)->size;
     if (size > BURIN_MAX_BYTES || !is_only_loaded(&r))
         return false;
-    burin_rewrite_all(m, replace_load, &r);
+    burin_rewrite_all(c, replace_load, &r);
     const burin_ref block = block_of_words(m, (uint32_t)size, burin_at(m, old)->name);
     const burin_ref type = burin_pointer_type(m, burin_storage_of(m, var), block);
     burin_at(m, var)->type = type;
     return true;
 }
 
-bool burin_lower_shader_records(burin_module *m, unsigned widths)
+bool burin_lower_shader_records(burin_pass_context *c, unsigned widths)
 {
+    burin_module *m = c->m;
     bool changed = false;
     burin_for_declarations(ref, m)
         if (burin_op_of(m, ref) == BURIN_OP_VAR && burin_is_narrow_record(m, ref, widths))
-            changed |= lower_record(m, ref);
+            changed |= lower_record(c, ref);
     if (changed && !burin_failed(m))
-        burin_dce(m);
+        burin_dce(c);
     return changed;
 }

@@ -25,6 +25,7 @@ static const struct combination {
 
 /* One lane of an operation. */
 typedef struct site {
+    burin_pass_context *c;
     burin_module *m;
     burin_ref ref;
     uint32_t position; /* Of the value among its operands. */
@@ -47,13 +48,13 @@ static burin_ref again_on(const site *s, burin_ref value, burin_ref type)
 
 static burin_ref words_of(const site *s, burin_ref value)
 {
-    return burin_cast_to(s->m, s->ref, value, burin_unsigned_type(s->m, 32, 2));
+    return burin_cast_to(s->c, s->ref, value, burin_unsigned_type(s->m, 32, 2));
 }
 
 static burin_ref by_words(const site *s)
 {
     const burin_ref words = words_of(s, s->value);
-    return burin_cast_to(s->m, s->ref, again_on(s, words, burin_type_of(s->m, words)), s->type);
+    return burin_cast_to(s->c, s->ref, again_on(s, words, burin_type_of(s->m, words)), s->type);
 }
 
 /* Both zeros are equal, and no NaN is. */
@@ -79,14 +80,14 @@ static burin_ref sum_in_pieces(const site *s)
         const burin_ref shift = burin_const_u32(m, i * PIECE_BITS);
         const burin_ref shifted = burin_emit(m, s->ref, BURIN_OP_USHR, s->type, s->value, shift);
         const burin_ref piece = burin_emit(m, s->ref, BURIN_OP_IAND, s->type, shifted, mask);
-        pieces[i] = burin_resize_integer(m, s->ref, piece, 32, false);
+        pieces[i] = burin_resize_integer(s->c, s->ref, piece, 32, false);
     }
     const burin_ref type = burin_unsigned_type(m, 32, 3);
     const burin_ref sums = again_on(s, burin_composite_of(m, s->ref, type, pieces, 3), type);
     burin_ref total = 0;
     for (unsigned i = 0; i < 3; i++) {
         const burin_ref sum =
-            burin_resize_integer(m, s->ref, burin_member_of(m, s->ref, sums, i), 64, false);
+            burin_resize_integer(s->c, s->ref, burin_member_of(m, s->ref, sums, i), 64, false);
         const burin_ref term =
             burin_emit(m, s->ref, BURIN_OP_SHL, s->type, sum, burin_const_u32(m, i * PIECE_BITS));
         total = total ? burin_emit(m, s->ref, BURIN_OP_IADD, s->type, total, term) : term;
@@ -156,7 +157,7 @@ static burin_ref combine_in_turn(const site *s, const struct combination *how)
     const burin_ref is_done = burin_emit(m, next, BURIN_OP_UGT, boolean(m), other, last);
     burin_append(m, burin_emit(m, next, BURIN_OP_JUMP_IF, 0, end, is_done), so_far);
     const burin_ref theirs = burin_cast_to(
-        m, next, ask(m, next, BURIN_OP_SUBGROUP_SHUFFLE, burin_type_of(m, words), words, other),
+        s->c, next, ask(m, next, BURIN_OP_SUBGROUP_SHUFFLE, burin_type_of(m, words), words, other),
         s->type);
     const burin_ref term = burin_choice_of(m, next, takes_part(s, next, active, other), theirs,
                                            burin_const(m, s->type, how->identity));
@@ -216,9 +217,10 @@ static bool find_value(const burin_module *m, burin_ref ref, uint32_t *position)
            (operation == CLUSTERED_REDUCE && burin_arg_count(m, ref) > CLUSTER_SIZE);
 }
 
-burin_ref burin_split_subgroup_operation(burin_module *m, burin_ref ref, void *widths)
+burin_ref burin_split_subgroup_operation(burin_pass_context *c, burin_ref ref, void *widths)
 {
-    site s = {.m = m, .ref = ref};
+    burin_module *m = c->m;
+    site s = {.c = c, .m = m, .ref = ref};
     if (!find_value(m, ref, &s.position))
         return 0;
     const burin_ref whole = burin_arg(m, ref, s.position);

@@ -18,9 +18,10 @@ void burin_renew_survey(burin_survey *s)
     s->count = s->findings ? s->m->count : 0;
 }
 
-burin_survey burin_start_survey(burin_module *m, unsigned widths)
+burin_survey burin_start_survey(burin_pass_context *c, unsigned widths)
 {
-    burin_survey s = {.m = m, .widths = widths, .has_shared_blocks = has_shared_blocks(m)};
+    burin_module *m = c->m;
+    burin_survey s = {.c = c, .m = m, .widths = widths, .has_shared_blocks = has_shared_blocks(m)};
     burin_renew_survey(&s);
     return s;
 }

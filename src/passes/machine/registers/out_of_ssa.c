@@ -9,7 +9,8 @@
 #include "analysis/pointers.h"
 #include "ir/ir.h"
 #include "ir/registers.h"
-#include "passes/machine/registers/passes.h"
+#include "passes/machine/registers/return_to_ssa.h"
+#include "passes/passes.h"
 
 /* Of tests for interference. What would cost more keeps its copy. */
 enum { MIN_BUDGET = 1 << 14, BUDGET_PER_RECORD = 64 };
@@ -264,35 +265,36 @@ static bool enrol_the_rest(converter *c, burin_ref func)
     return found;
 }
 
-bool burin_out_of_ssa(burin_module *m)
+bool burin_out_of_ssa(burin_pass_context *c, const burin_out_of_ssa_options *options)
 {
-    const bool takes_all = burin_pass_option(m, "all", false);
-    converter c = {.m = m,
-                   .members = burin_arena_zeroed(m->scratch, m->count, sizeof *c.members),
-                   .known = m->count,
-                   .next_copy = 1,
-                   .budget = MIN_BUDGET + (uint64_t)BUDGET_PER_RECORD * m->count};
+    burin_module *m = c->m;
+    const bool takes_all = options->all;
+    converter self = {.m = m,
+                      .members = burin_arena_zeroed(m->scratch, m->count, sizeof *self.members),
+                      .known = m->count,
+                      .next_copy = 1,
+                      .budget = MIN_BUDGET + (uint64_t)BUDGET_PER_RECORD * m->count};
     bool changed = false;
-    if (!c.members || !burin_push(m->scratch, c.copies, (copy){0}))
+    if (!self.members || !burin_push(m->scratch, self.copies, (copy){0}))
         return false;
     burin_for_functions(func, m) {
-        changed |= enrol_params(&c, func);
-        changed |= takes_all && enrol_the_rest(&c, func);
+        changed |= enrol_params(&self, func);
+        changed |= takes_all && enrol_the_rest(&self, func);
     }
-    if (!changed || !burin_find_liveness(&c.live, m))
+    if (!changed || !burin_find_liveness(&self.live, m))
         return false;
-    c.divergence = burin_find_divergence(m, (burin_divergence_query){0});
+    self.divergence = burin_find_divergence(m, (burin_divergence_query){0});
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            collect(&c, ref);
+            collect(&self, ref);
     /* Back edges come last in the list, and gain the most. */
-    for (uint32_t i = c.copies.count; --i > 0 && !burin_failed(m);)
-        coalesce(&c, &c.copies.items[i]);
+    for (uint32_t i = self.copies.count; --i > 0 && !burin_failed(m);)
+        coalesce(&self, &self.copies.items[i]);
     burin_for_functions(func, m) {
-        c.func = func;
+        self.func = func;
         burin_for_body(ref, m, func)
-            if (ref < c.known)
-                rewrite(&c, ref);
+            if (ref < self.known)
+                rewrite(&self, ref);
     }
     return true;
 }

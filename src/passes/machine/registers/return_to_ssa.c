@@ -1,8 +1,8 @@
 /* Registers become local variables, and those become values again. */
+#include "passes/machine/registers/return_to_ssa.h"
 #include "ir/ir.h"
 #include "ir/registers.h"
-#include "passes/machine/registers/passes.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 
 /* What the register holds after a masked store. */
 static burin_ref merged(burin_module *m, burin_ref store)
@@ -41,8 +41,9 @@ static void rewrite(burin_module *m, burin_ref ref)
     }
 }
 
-void burin_return_to_ssa(burin_module *m)
+void burin_return_to_ssa(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     if (!burin_may_contain(m, BURIN_OP_REGISTER))
         return;
     const burin_arena_mark mark = m->scratch->top;
@@ -50,6 +51,6 @@ void burin_return_to_ssa(burin_module *m)
         burin_for_body(ref, m, func)
             rewrite(m, ref);
     if (!burin_failed(m))
-        burin_vars_to_ssa(m);
+        burin_vars_to_ssa(c);
     burin_arena_release(m->scratch, mark);
 }

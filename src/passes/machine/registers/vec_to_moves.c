@@ -5,8 +5,8 @@
 #include "analysis/source.h"
 #include "ir/ir.h"
 #include "ir/registers.h"
-#include "passes/machine/registers/passes.h"
-#include "passes/opt/passes.h"
+#include "passes/machine/registers/return_to_ssa.h"
+#include "passes/opt/parts.h"
 
 /* How far to look for another access to a register. */
 enum { MAX_STEPS = 64 };
@@ -212,16 +212,17 @@ static void fold_function(burin_module *m, burin_ref func)
         fold_store(m, stores.items[i]);
 }
 
-bool burin_vec_to_moves(burin_module *m)
+bool burin_vec_to_moves(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     bool changed = false;
     burin_for_functions(func, m)
         changed |= convert_function(m, func);
     if (!changed)
         return false;
-    burin_dce(m);
+    burin_dce(c);
     burin_for_functions(func, m)
         fold_function(m, func);
-    burin_dce(m);
+    burin_dce(c);
     return true;
 }

@@ -2,8 +2,8 @@
  * value can be computed in the vector's register. A value's mark is its latest gathering. */
 #include "analysis/source.h"
 #include "ir/ir.h"
-#include "passes/machine/registers/passes.h"
-#include "passes/opt/passes.h"
+#include "passes/machine/registers/return_to_ssa.h"
+#include "passes/opt/parts.h"
 
 typedef struct gathering {
     burin_ref value, vector;
@@ -96,8 +96,9 @@ static void visit(walk *w, burin_ref ref)
             redirect(w, ref, i);
 }
 
-bool burin_vec_uses_to_dest(burin_module *m)
+bool burin_vec_uses_to_dest(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     walk w = {.m = m};
     if (!burin_may_contain(m, BURIN_OP_CONSTRUCT) ||
         !burin_push(m->scratch, w.in_scope, (gathering){0}))
@@ -106,6 +107,6 @@ bool burin_vec_uses_to_dest(burin_module *m)
         burin_for_body(ref, m, func)
             visit(&w, ref);
     if (w.changed)
-        burin_dce(m);
+        burin_dce(c);
     return w.changed;
 }

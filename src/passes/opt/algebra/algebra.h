@@ -3,6 +3,7 @@
 #define BURIN_PASSES_OPT_ALGEBRA_ALGEBRA_H
 
 #include "ir/arith/evaluate.h"
+#include "passes/context.h"
 #include "passes/opt/algebra/rules.h"
 #include "passes/opt/algebra/view.h"
 #include "passes/opt/simplify/simplify.h"
@@ -68,7 +69,7 @@ static inline unsigned burin_size_in(const uint8_t *variables, unsigned size)
 
 /* rewrite.c */
 /* A forward walk with these ingredients, and the rules of a phase. */
-bool burin_walk_with_rules(burin_module *m, unsigned ingredients, burin_algebra algebra);
+bool burin_walk_with_rules(burin_pass_context *c, unsigned ingredients, burin_algebra algebra);
 
 /* match.c */
 /* False if an operand is of a type that rules do not work on. */

@@ -4,8 +4,9 @@
 #include "ir/arith/integer.h"
 #include "ir/ir.h"
 #include "ir/pass_options.h"
-#include "passes/opt/algebra/passes.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/algebra/view.h"
+#include "passes/passes.h"
 
 typedef uint64_t lanes[BURIN_MAX_COMPONENTS];
 
@@ -198,11 +199,12 @@ static bool read_division(burin_module *m, burin_ref ref, unsigned least_width, 
     return true;
 }
 
-bool burin_div_by_constant(burin_module *m)
+bool burin_div_by_constant(burin_pass_context *c, const burin_div_by_constant_options *options)
 {
+    burin_module *m = c->m;
     if (!burin_may_contain_any(m, BURIN_OP_UDIV, BURIN_OP_SMOD))
         return false;
-    const unsigned least_width = burin_pass_option(m, "min-bits", 8);
+    const unsigned least_width = options->min_bits;
     bool changed = false;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {

@@ -1,9 +1,10 @@
 /* Range analysis as a pass of its own: an integer that can only be zero, and an unsigned comparison
  * of a value with a constant beyond its bound, become constants. The rules ask it much more. */
 #include "analysis/ranges.h"
-#include "passes/opt/algebra/passes.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/algebra/view.h"
 #include "passes/opt/simplify/simplify.h"
+#include "passes/passes.h"
 
 /* Is every lane of `low` below that of the constant `high`? */
 static bool is_below(const burin_module *m, burin_ref low, burin_ref high)
@@ -51,7 +52,7 @@ static burin_ref fold(burin_walk *w, burin_ref ref)
     return burin_const_null(m, burin_type_of(m, ref));
 }
 
-bool burin_fold_by_range(burin_module *m)
+bool burin_fold_by_range(burin_pass_context *c)
 {
-    return burin_walk_module(m, 0, (burin_rewriter){.rewrite = fold});
+    return burin_walk_module(c, 0, (burin_rewriter){.rewrite = fold});
 }

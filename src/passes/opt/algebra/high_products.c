@@ -1,6 +1,6 @@
 /* SPIR-V gives the upper half of a product only as a member of a struct. */
 #include "ir/ir.h"
-#include "passes/opt/algebra/passes.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/algebra/rules.h"
 
 /* Structs are nominal, so each is made once: by width and number of lanes. */

@@ -11,18 +11,19 @@ static bool may_change_signs(const burin_module *m, burin_ref ref)
            op != BURIN_OP_LDEXP && !burin_has_flag(m, ref, BURIN_RELAXED);
 }
 
-static bool may_give_either_sign(const burin_module *m, burin_ref ref)
+static bool may_give_either_sign(const burin_pass_context *c, burin_ref ref)
 {
+    const burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
-    const burin_signedness signs = burin_required_signedness(burin_target_for(m), op);
+    const burin_signedness signs = burin_required_signedness(c->target, op);
     return may_change_signs(m, ref) && signs.result == BURIN_ANY_SIGN &&
            signs.operands == BURIN_ANY_SIGN && op != BURIN_OP_F2S;
 }
 
-static bool takes_either_sign(const burin_module *m, burin_ref ref, unsigned index)
+static bool takes_either_sign(const burin_pass_context *c, burin_ref ref, unsigned index)
 {
-    const burin_signedness signs =
-        burin_required_signedness(burin_target_for(m), burin_op_of(m, ref));
+    const burin_module *m = c->m;
+    const burin_signedness signs = burin_required_signedness(c->target, burin_op_of(m, ref));
     return may_change_signs(m, ref) &&
            burin_operand_sign(signs, index, burin_value_info(m, ref).kind) == BURIN_ANY_SIGN;
 }
@@ -68,7 +69,7 @@ static burin_ref absorb_cast(burin_walk *w, burin_algebra *algebra, burin_ref ca
 {
     burin_module *m = w->m;
     const burin_ref source = burin_arg(m, cast, 0);
-    if (!burin_only_changes_sign(m, cast) || !may_give_either_sign(m, source) ||
+    if (!burin_only_changes_sign(m, cast) || !may_give_either_sign(w->c, source) ||
         burin_at(m, source)->decorations || burin_has_flag(m, cast, BURIN_RELAXED) ||
         burin_at(m, source)->mark != burin_at(m, cast)->mark || !burin_has_counts(w, algebra) ||
         burin_uses_of(algebra, source) != 1)
@@ -91,7 +92,7 @@ static burin_ref shorten_casts(burin_walk *w, burin_algebra *algebra, burin_ref 
     if (!burin_is_viewable(from) || (from.rows % rows && rows % from.rows))
         return 0;
     /* GLSL regroups bits only between a few types, and SPIRV-Cross drops any other such cast. */
-    if (from.rows != rows && !burin_target_for(m)->machine)
+    if (from.rows != rows && !w->c->target->machine)
         return 0;
     return set_operand(w, cast, 0, burin_arg(m, source, 0));
 }
@@ -111,7 +112,7 @@ burin_ref burin_tidy_operands(burin_walk *w, burin_algebra *algebra, burin_ref r
     if (!burin_may_contain(m, BURIN_OP_BITCAST) || !burin_is(m, ref, BURIN_COMPONENTWISE))
         return 0;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++)
-        if (burin_only_changes_sign(m, burin_arg(m, ref, i)) && takes_either_sign(m, ref, i))
+        if (burin_only_changes_sign(m, burin_arg(m, ref, i)) && takes_either_sign(w->c, ref, i))
             return set_operand(w, ref, i, burin_arg(m, burin_arg(m, ref, i), 0));
     return 0;
 }

@@ -3,7 +3,7 @@
  */
 #include "analysis/language_level.h"
 #include "passes/opt/algebra/algebra.h"
-#include "passes/opt/algebra/passes.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
 
 /* SPIR-V's FP Fast Math Mode. */
 enum {
@@ -16,27 +16,27 @@ enum {
 
 /* Two passes must meet in depth, whatever else their shaders compute. */
 enum {
-    MAY_WRITE_POSITION =
-        BURIN_STAGE_VERTEX | BURIN_STAGE_TESSELLATION | BURIN_STAGE_GEOMETRY | BURIN_STAGE_MESH
+    MAY_WRITE_POSITION = BURIN_RULE_STAGE_VERTEX | BURIN_RULE_STAGE_TESSELLATION |
+                         BURIN_RULE_STAGE_GEOMETRY | BURIN_RULE_STAGE_MESH
 };
 
 static unsigned stage_of(uint32_t model)
 {
     switch (model) {
     case BURIN_EXECUTION_MODEL_VERTEX:
-        return BURIN_STAGE_VERTEX;
+        return BURIN_RULE_STAGE_VERTEX;
     case BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL:
     case BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION:
-        return BURIN_STAGE_TESSELLATION;
+        return BURIN_RULE_STAGE_TESSELLATION;
     case BURIN_EXECUTION_MODEL_GEOMETRY:
-        return BURIN_STAGE_GEOMETRY;
+        return BURIN_RULE_STAGE_GEOMETRY;
     case BURIN_EXECUTION_MODEL_FRAGMENT:
-        return BURIN_STAGE_FRAGMENT;
+        return BURIN_RULE_STAGE_FRAGMENT;
     case BURIN_EXECUTION_MODEL_MESH_NV:
     case BURIN_EXECUTION_MODEL_MESH_EXT:
-        return BURIN_STAGE_MESH;
+        return BURIN_RULE_STAGE_MESH;
     default:
-        return BURIN_STAGE_COMPUTE;
+        return BURIN_RULE_STAGE_COMPUTE;
     }
 }
 
@@ -50,11 +50,12 @@ static void survey_capability(burin_survey *survey, uint32_t capability)
         survey->freedoms = 0;
 }
 
-static burin_survey survey_module(const burin_module *m)
+static burin_survey survey_module(const burin_pass_context *c)
 {
+    const burin_module *m = c->m;
     const unsigned usable = ~(unsigned)m->storage_only;
     burin_survey survey = {.is_done = true,
-                           .freedoms = m->exact_floats ? 0 : BURIN_ALL_FREEDOMS,
+                           .freedoms = c->exact_floats ? 0 : BURIN_ALL_FREEDOMS,
                            .integer_widths = 32 | (usable & BURIN_HOLDS_INT8 ? 8 : 0) |
                                              (usable & BURIN_HOLDS_INT16 ? 16 : 0),
                            .float_widths = 32 | (usable & BURIN_HOLDS_FLOAT16 ? 16 : 0)};
@@ -199,7 +200,7 @@ bool burin_is_permitted(burin_match *match)
     const burin_rule *rule = match->rule;
     burin_survey *survey = &match->algebra->survey;
     if (!survey->is_done)
-        *survey = survey_module(match->m);
+        *survey = survey_module(match->w->c);
     terms agreed = {.freedoms = BURIN_ALL_FREEDOMS,
                     .is_relaxed = rule->traits & BURIN_RULE_KEEPS_PRECISION};
     for (unsigned i = 0; i < match->matched_count; i++)
@@ -266,5 +267,5 @@ bool burin_may_form(const burin_match *match, burin_op op, const burin_view *fir
     if (first->kind == BURIN_CLASS_FLOAT && first->bits & m->float_modes.preserve_denormals &&
         !burin_is_internal_arithmetic(op) && !preserves_denormals(op))
         return false;
-    return match->rule->needs || burin_allows_level(m, burin_level_of_op(op));
+    return match->rule->needs || burin_allows_level(m, match->w->c->target, burin_level_of_op(op));
 }

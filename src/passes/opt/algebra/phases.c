@@ -1,8 +1,8 @@
 /* The passes that are one phase of the rules. */
 #include "ir/pass_options.h"
 #include "passes/opt/algebra/algebra.h"
-#include "passes/opt/algebra/passes.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
+#include "passes/opt/parts.h"
 
 /* The rows of ops.def that SPIR-V lacks stand together. */
 #define FIRST_OWN_ARITHMETIC BURIN_OP_MIN_NUM
@@ -11,53 +11,59 @@
 /* A rewrite can leave a value with one use, and so allow another further up. */
 enum { MAX_ROUNDS = 8 };
 
-static burin_algebra for_target(const burin_module *m, burin_phase phase)
+static burin_algebra for_target(const burin_pass_context *c, burin_phase phase)
 {
-    return (burin_algebra){.phase = phase, .features = burin_features_of(m)};
+    return (burin_algebra){.phase = phase, .features = c->target->features};
 }
 
-static bool run_phase(burin_module *m, unsigned ingredients, burin_algebra algebra)
+static bool run_phase(burin_pass_context *c, unsigned ingredients, burin_algebra algebra)
 {
+    burin_module *m = c->m;
     unsigned round = 0;
-    for (; round < MAX_ROUNDS && burin_walk_with_rules(m, ingredients, algebra); round++)
+    for (; round < MAX_ROUNDS && burin_walk_with_rules(c, ingredients, algebra); round++)
         if (!burin_failed(m))
-            burin_dce(m);
+            burin_dce(c);
     return round > 0;
 }
 
-bool burin_simplify_with_rules(burin_module *m)
+bool burin_simplify_with_rules(burin_pass_context *c, const burin_simplify_options *options)
 {
-    return burin_walk_with_rules(m, BURIN_ALL_SUB_PASSES, for_target(m, BURIN_PHASE_EARLY));
+    const unsigned skipped =
+        (options->cse ? 0 : BURIN_CSE) | (options->memory ? 0 : BURIN_MEMORY_SUB_PASSES);
+    return burin_walk_with_rules(c, BURIN_ALL_SUB_PASSES & ~skipped,
+                                 for_target(c, BURIN_PHASE_EARLY));
 }
 
-bool burin_algebraic(burin_module *m)
+bool burin_algebraic(burin_pass_context *c)
 {
-    return run_phase(m, 0, for_target(m, BURIN_PHASE_EARLY));
+    return run_phase(c, 0, for_target(c, BURIN_PHASE_EARLY));
 }
 
-bool burin_algebraic_before_fma(burin_module *m)
+bool burin_algebraic_before_fma(burin_pass_context *c)
 {
-    return run_phase(m, 0, for_target(m, BURIN_PHASE_BEFORE_FMA));
+    return run_phase(c, 0, for_target(c, BURIN_PHASE_BEFORE_FMA));
 }
 
-bool burin_algebraic_late(burin_module *m)
+bool burin_algebraic_late(burin_pass_context *c)
 {
-    const bool changed = run_phase(m, 0, for_target(m, BURIN_PHASE_LATE));
-    const bool keeps_high_products = burin_features_of(m) & BURIN_FEATURE_BIT(MUL_HIGH);
+    burin_module *m = c->m;
+    const bool changed = run_phase(c, 0, for_target(c, BURIN_PHASE_LATE));
+    const bool keeps_high_products = c->target->features & BURIN_FEATURE_BIT(MUL_HIGH);
     return (!keeps_high_products && burin_expand_high_products(m)) || changed;
 }
 
-bool burin_distribute_source_mods(burin_module *m)
+bool burin_distribute_source_mods(burin_pass_context *c)
 {
-    return run_phase(m, 0, for_target(m, BURIN_PHASE_SOURCE_MODS));
+    return run_phase(c, 0, for_target(c, BURIN_PHASE_SOURCE_MODS));
 }
 
 /* Numbering values shares `1 - t` among the interpolations that have one weight. */
-bool burin_lower_flrp(burin_module *m)
+bool burin_lower_flrp(burin_pass_context *c, const burin_lower_flrp_options *options)
 {
-    burin_algebra algebra = for_target(m, BURIN_PHASE_FLRP);
-    algebra.skipped_widths = (uint8_t) ~(16 * burin_pass_option(m, "bits", 1 | 2 | 4));
-    return burin_may_contain(m, BURIN_OP_FMIX) && run_phase(m, BURIN_CSE, algebra);
+    burin_module *m = c->m;
+    burin_algebra algebra = for_target(c, BURIN_PHASE_FLRP);
+    algebra.skipped_widths = (uint8_t) ~(16 * options->bits);
+    return burin_may_contain(m, BURIN_OP_FMIX) && run_phase(c, BURIN_CSE, algebra);
 }
 
 bool burin_is_internal_arithmetic(burin_op op)
@@ -70,12 +76,13 @@ bool burin_may_have_internal_arithmetic(const burin_module *m)
     return burin_may_contain_any(m, FIRST_OWN_ARITHMETIC, LAST_OWN_ARITHMETIC);
 }
 
-void burin_expand_internal_arithmetic(burin_module *m)
+void burin_expand_internal_arithmetic(burin_pass_context *c)
 {
+    burin_module *m = c->m;
     if (burin_failed(m) || !burin_may_have_internal_arithmetic(m))
         return;
     burin_expand_high_products(m);
-    burin_walk_with_rules(m, 0, (burin_algebra){.phase = BURIN_PHASE_EXPAND});
+    burin_walk_with_rules(c, 0, (burin_algebra){.phase = BURIN_PHASE_EXPAND});
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
             if (burin_is_internal_arithmetic(burin_op_of(m, ref)))

@@ -130,7 +130,7 @@ static unsigned natural_sign(const burin_view *operands, unsigned count, unsigne
 static burin_signedness signedness_of(const builder *b, const burin_term *term)
 {
     return term->form == BURIN_FORM_OPERATION
-               ? burin_required_signedness(burin_target_for(b->m), (burin_op)term->code)
+               ? burin_required_signedness(b->match->w->c->target, (burin_op)term->code)
                : (burin_signedness){.operands = BURIN_SIGN_OF_RESULT};
 }
 
@@ -304,7 +304,7 @@ static void place(const builder *b, burin_ref ref)
     burin_at(m, ref)->location = burin_at(m, match->root)->location;
     burin_insert_before(m, ref, match->root);
     const bool is_arithmetic = burin_op_table[burin_op_of(m, ref)].signature != NULL;
-    const burin_ref constant = is_arithmetic ? burin_fold_constant(m, ref) : 0;
+    const burin_ref constant = is_arithmetic ? burin_fold_constant(match->w->c, ref) : 0;
     if (constant) {
         burin_replace(m, ref, constant);
         return;

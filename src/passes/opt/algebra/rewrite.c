@@ -38,8 +38,8 @@ static burin_ref fire(burin_match *match)
         return 0;
     }
     burin_note_replacement(match->w, match->root, value);
-    if (match->m->rule_firings)
-        match->m->rule_firings[match->rule - burin_rules]++;
+    if (match->w->c->rule_firings)
+        match->w->c->rule_firings[match->rule - burin_rules]++;
     return value;
 }
 
@@ -100,12 +100,13 @@ static burin_ref rewrite(burin_walk *w, burin_ref ref)
     return leaf ? try_leaf(w, ref, leaf) : better;
 }
 
-bool burin_walk_with_rules(burin_module *m, unsigned ingredients, burin_algebra algebra)
+bool burin_walk_with_rules(burin_pass_context *c, unsigned ingredients, burin_algebra algebra)
 {
+    burin_module *m = c->m;
     const burin_arena_mark mark = m->scratch->top;
     algebra.trees = burin_rule_trees[!algebra.features][algebra.phase];
     const bool changed = burin_make_room_for_uses(m, &algebra) &&
-                         burin_walk_module(m, ingredients, (burin_rewriter){rewrite, &algebra});
+                         burin_walk_module(c, ingredients, (burin_rewriter){rewrite, &algebra});
     burin_arena_release(m->scratch, mark);
     return changed;
 }

@@ -36,12 +36,12 @@ enum burin_freedom {
 };
 
 enum burin_stage_group {
-    BURIN_STAGE_VERTEX = 1 << 0,
-    BURIN_STAGE_TESSELLATION = 1 << 1,
-    BURIN_STAGE_GEOMETRY = 1 << 2,
-    BURIN_STAGE_FRAGMENT = 1 << 3,
-    BURIN_STAGE_COMPUTE = 1 << 4, /* With tasks and ray tracing. */
-    BURIN_STAGE_MESH = 1 << 5,
+    BURIN_RULE_STAGE_VERTEX = 1 << 0,
+    BURIN_RULE_STAGE_TESSELLATION = 1 << 1,
+    BURIN_RULE_STAGE_GEOMETRY = 1 << 2,
+    BURIN_RULE_STAGE_FRAGMENT = 1 << 3,
+    BURIN_RULE_STAGE_COMPUTE = 1 << 4, /* With tasks and ray tracing. */
+    BURIN_RULE_STAGE_MESH = 1 << 5,
 };
 
 typedef enum burin_form {

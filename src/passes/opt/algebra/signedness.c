@@ -2,7 +2,8 @@
 #include "passes/opt/algebra/signedness.h"
 
 #include "passes/lower/site.h"
-#include "passes/opt/algebra/passes.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
+#include "passes/passes.h"
 
 enum {
     ANY = BURIN_ANY_SIGN,
@@ -99,14 +100,15 @@ static burin_ref type_with_sign(burin_module *m, burin_ref value, unsigned sign)
 }
 
 /* At reduced precision, signedness says how the upper bits are filled, so it must not change. */
-static bool match_instruction(void *module, burin_ref ref)
+static bool match_instruction(void *context, burin_ref ref)
 {
-    burin_module *m = module;
+    const burin_pass_context *c = context;
+    burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
     if (!burin_is_arithmetic(op) || burin_has_flag(m, ref, BURIN_RELAXED) ||
         burin_is_storage_only(m, burin_type_of(m, ref)))
         return false;
-    const burin_signedness signs = burin_required_signedness(burin_target_for(m), op);
+    const burin_signedness signs = burin_required_signedness(c->target, op);
     if (signs.operands == ANY && signs.result == ANY)
         return false;
     const burin_site site = burin_site_before(m, ref);
@@ -130,7 +132,8 @@ static bool match_instruction(void *module, burin_ref ref)
     return true;
 }
 
-bool burin_match_signedness(burin_module *m)
+bool burin_match_signedness(burin_pass_context *c)
 {
-    return burin_lower_each(m, match_instruction, m);
+    burin_module *m = c->m;
+    return burin_lower_each(m, match_instruction, c);
 }

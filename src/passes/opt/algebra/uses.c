@@ -110,7 +110,7 @@ bool burin_is_profitable(const burin_match *match, unsigned added)
     if (is_weighed && added > 2U * match->matched_count - 1)
         return false;
     if (!burin_has_counts(match->w, match->algebra)) {
-        match->m->gains++;
+        match->w->c->gains++;
         return false;
     }
 

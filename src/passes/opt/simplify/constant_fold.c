@@ -145,26 +145,28 @@ static bool notes_change_result(const burin_module *m, burin_ref inst)
     return false;
 }
 
-static bool is_acceptable(const burin_module *m, burin_ref inst, burin_outcome outcome)
+static bool is_acceptable(const burin_pass_context *c, burin_ref inst, burin_outcome outcome)
 {
+    const burin_module *m = c->m;
     if (outcome.undefined || outcome.unspecified || outcome.made_nan)
         return false;
-    if (!outcome.reproducible && burin_is_exact(m, inst))
+    if (!outcome.reproducible && burin_is_exact(c, inst))
         return false;
     /* We keep denormals. Where no mode is asked for, a driver may do either. */
-    unsigned keepable = m->exact_floats ? m->float_modes.preserve_denormals : ~0U;
+    unsigned keepable = c->exact_floats ? m->float_modes.preserve_denormals : ~0U;
     return !(outcome.denormals & (m->float_modes.flush_denormals | ~keepable));
 }
 
 /* The modes are those of all entry points together, so another may still round to nearest. */
-static bool holds_toward_zero(const burin_module *m, burin_ref inst, const burin_value *operands,
-                              const burin_value *results)
+static bool holds_toward_zero(const burin_pass_context *c, burin_ref inst,
+                              const burin_value *operands, const burin_value *results)
 {
+    const burin_module *m = c->m;
     burin_op op = burin_op_of(m, inst);
     unsigned count = burin_result_count(op);
     burin_value others[BURIN_MAX_RESULTS];
     memcpy(others, results, count * sizeof *results);
-    if (!is_acceptable(m, inst, burin_evaluate(op, operands, others, BURIN_TOWARD_ZERO)))
+    if (!is_acceptable(c, inst, burin_evaluate(op, operands, others, BURIN_TOWARD_ZERO)))
         return false;
     for (unsigned i = 0; i < count; i++)
         for (unsigned column = 0; column < results[i].columns; column++)
@@ -202,8 +204,9 @@ static burin_ref make_struct(burin_module *m, burin_ref type, const burin_value 
     return burin_const_composite(m, type, members, BURIN_MAX_RESULTS);
 }
 
-static burin_ref fold(burin_module *m, burin_ref inst)
+static burin_ref fold(burin_pass_context *c, burin_ref inst)
 {
+    burin_module *m = c->m;
     burin_op op = burin_op_of(m, inst);
     burin_ref type = burin_type_of(m, inst);
     const char *signature = burin_op_table[op].signature;
@@ -225,11 +228,11 @@ static burin_ref fold(burin_module *m, burin_ref inst)
         return 0;
 
     burin_outcome outcome = burin_evaluate(op, operands, results, BURIN_TO_NEAREST_EVEN);
-    if (!is_acceptable(m, inst, outcome))
+    if (!is_acceptable(c, inst, outcome))
         return 0;
     /* Drivers differ on whether a narrowing follows the mode of its operand or of its result. */
     unsigned formats = outcome.rounded ? outcome.rounded | burin_format_set(operands->format) : 0;
-    if ((formats & m->float_modes.round_to_zero) && !holds_toward_zero(m, inst, operands, results))
+    if ((formats & m->float_modes.round_to_zero) && !holds_toward_zero(c, inst, operands, results))
         return 0;
 
     burin_ref constant =
@@ -237,11 +240,12 @@ static burin_ref fold(burin_module *m, burin_ref inst)
     return burin_failed(m) ? 0 : constant;
 }
 
-burin_ref burin_fold_constant(burin_module *m, burin_ref inst)
+burin_ref burin_fold_constant(burin_pass_context *c, burin_ref inst)
 {
+    burin_module *m = c->m;
     burin_for_args(arg, m, inst)
         if (burin_op_of(m, *arg) != BURIN_OP_CONST &&
             burin_op_of(m, *arg) != BURIN_OP_CONST_COMPOSITE)
             return 0;
-    return fold(m, inst);
+    return fold(c, inst);
 }

@@ -57,8 +57,9 @@ static burin_ref fix_choice(burin_module *m, burin_ref select)
     return select;
 }
 
-burin_ref burin_use_constants(burin_module *m, burin_ref ref)
+burin_ref burin_use_constants(burin_pass_context *c, burin_ref ref)
 {
+    burin_module *m = c->m;
     burin_op op = burin_op_of(m, ref);
     switch (op) {
     case BURIN_OP_SELECT:
@@ -77,6 +78,6 @@ burin_ref burin_use_constants(burin_module *m, burin_ref ref)
         return aggregate ? aggregate : burin_forward_copies(m, ref);
     }
     default:
-        return burin_op_table[op].signature ? burin_fold_constant(m, ref) : 0;
+        return burin_op_table[op].signature ? burin_fold_constant(c, ref) : 0;
     }
 }

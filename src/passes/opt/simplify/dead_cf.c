@@ -7,7 +7,7 @@
 static void note_pruning(burin_walk *w)
 {
     w->changed = true;
-    w->m->gains += w->keeps_variables;
+    w->c->gains += w->keeps_variables;
 }
 
 static void make_block(burin_module *m, burin_ref opener, burin_ref end)
@@ -147,7 +147,7 @@ void burin_unwrap_loop(burin_walk *w, burin_ref loop)
     burin_at(m, loop)->flags = BURIN_BREAKABLE;
     make_inner_block(m, loop, continuing);
     w->changed = w->has_late_forwards = true;
-    m->gains += BURIN_SOME_GAIN;
+    w->c->gains += BURIN_SOME_GAIN;
 }
 
 void burin_empty_region(burin_walk *w, burin_ref label)

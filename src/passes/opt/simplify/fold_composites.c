@@ -59,10 +59,11 @@ static burin_ref remake(burin_module *m, burin_ref ref, burin_op op, burin_ref f
 
 /* A product with a transpose has the same terms as the product the other way round. Their order is
  * the driver's in either case, so exact ones are left alone. */
-burin_ref burin_fold_composite(burin_module *m, burin_ref ref)
+burin_ref burin_fold_composite(burin_pass_context *c, burin_ref ref)
 {
+    burin_module *m = c->m;
     const burin_ref first = burin_arg(m, ref, 0);
-    const bool is_exact = burin_is_exact(m, ref);
+    const bool is_exact = burin_is_exact(c, ref);
     switch (burin_op_of(m, ref)) {
     case BURIN_OP_INSERT:
         return burin_is_plain_data(m, burin_type_of(m, ref)) &&

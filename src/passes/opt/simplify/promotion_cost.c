@@ -101,10 +101,11 @@ static void add_store(const estimator *e, estimate *sum, const burin_variable *v
 }
 
 /* Returns what the variable takes from the budget. */
-static uint64_t judge(const burin_module *m, const burin_variable *variable, estimate *sum,
+static uint64_t judge(const burin_pass_context *c, const burin_variable *variable, estimate *sum,
                       bool must_not_grow)
 {
-    const uint64_t leaves = sum->words && burin_target_for(m)->machine
+    const burin_module *m = c->m;
+    const uint64_t leaves = sum->words && c->target->machine
                                 ? burin_leaves_to_split(m, burin_pointee_of(m, variable->var))
                                 : 0;
     const uint64_t words = sum->words * (leaves ? leaves : 1);
@@ -129,7 +130,7 @@ void burin_limit_promotion(burin_walk *w, const burin_store_site *stores, uint32
         sums[i].dies = w->variables.items[i].dies;
 
     /* At machine level, memory is scratch memory, which is both slower and longer. */
-    const bool must_not_grow = m->prefers_small && !burin_target_for(m)->machine;
+    const bool must_not_grow = w->c->prefers_small && !w->c->target->machine;
     const uint64_t budget = must_not_grow ? size : burin_phi_budget(size);
     uint64_t spent = 0;
     for (const burin_store_site *store = stores; store < stores + count; store++) {
@@ -138,7 +139,7 @@ void burin_limit_promotion(burin_walk *w, const burin_store_site *stores, uint32
             add_store(&e, &sums[store->variable], variable, store->clock);
     }
     burin_for_items(i, w->variables)
-        spent += judge(m, &w->variables.items[i], &sums[i], must_not_grow);
+        spent += judge(w->c, &w->variables.items[i], &sums[i], must_not_grow);
     burin_for_items(i, w->variables)
         w->variables.items[i].stays_in_memory |= sums[i].is_dear && spent > budget;
     burin_arena_release(m->scratch, mark);

@@ -42,6 +42,6 @@ void burin_remove_trivial_params(burin_walk *w, burin_ref label)
     w->changed = true;
     if (burin_op_of(m, label) == BURIN_OP_LOOP) {
         w->has_late_forwards = true;
-        m->gains += BURIN_SOME_GAIN;
+        w->c->gains += BURIN_SOME_GAIN;
     }
 }

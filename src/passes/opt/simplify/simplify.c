@@ -4,7 +4,7 @@
 
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
-#include "passes/opt/passes.h"
+#include "passes/opt/parts.h"
 #include "passes/opt/simplify/constant_fold.h"
 #include "support/hash.h"
 
@@ -21,9 +21,9 @@ static burin_ref improve_any(burin_walk *w, burin_ref ref)
     if (w->ingredients & BURIN_COPY_PROP)
         better = burin_forward_copies(m, ref);
     if (!better && w->ingredients & BURIN_COPY_PROP)
-        better = burin_fold_composite(m, ref);
+        better = burin_fold_composite(w->c, ref);
     if (!better && w->ingredients & BURIN_CONSTANT_FOLD)
-        better = burin_use_constants(m, ref);
+        better = burin_use_constants(w->c, ref);
     if (!better && w->ingredients & BURIN_OPT_UNDEF)
         better = burin_exploit_undef(m, ref);
     return better;
@@ -41,7 +41,7 @@ static burin_ref improve(burin_walk *w, burin_ref ref)
         better = improve_any(w, ref);
     else if (w->ingredients & BURIN_CONSTANT_FOLD &&
              burin_is(m, burin_arg(m, ref, 0), BURIN_IS_CONSTANT))
-        better = burin_fold_constant(m, ref);
+        better = burin_fold_constant(w->c, ref);
     return !better && w->rewriter.rewrite ? w->rewriter.rewrite(w, ref) : better;
 }
 
@@ -260,13 +260,9 @@ static bool simplify_function(burin_walk w, burin_ref func)
     return w.changed;
 }
 
-bool burin_walk_module(burin_module *m, unsigned ingredients, burin_rewriter rewriter)
+static bool walk_functions(burin_walk start)
 {
-    burin_walk start = {.m = m, .ingredients = ingredients, .rewriter = rewriter};
-    if (ingredients & BURIN_MEMORY_SUB_PASSES) {
-        start.modes = burin_pass_option(m, "modes", BURIN_ALL_MODES);
-        start.robust_modes = burin_pass_option(m, "robust", BURIN_ROBUST_MODES);
-    }
+    burin_module *m = start.m;
     bool changed = false;
     burin_for_functions(func, m) {
         burin_arena_mark mark = m->scratch->top;
@@ -276,69 +272,94 @@ bool burin_walk_module(burin_module *m, unsigned ingredients, burin_rewriter rew
     return changed;
 }
 
-static bool walk_with(burin_module *m, unsigned ingredients)
+bool burin_walk_module(burin_pass_context *c, unsigned ingredients, burin_rewriter rewriter)
 {
-    return burin_walk_module(m, ingredients, (burin_rewriter){0});
+    burin_module *m = c->m;
+    return walk_functions((burin_walk){.c = c,
+                                       .m = m,
+                                       .ingredients = ingredients,
+                                       .rewriter = rewriter,
+                                       .modes = BURIN_ALL_MODES,
+                                       .robust_modes = BURIN_ROBUST_MODES});
 }
 
-bool burin_vars_to_ssa(burin_module *m)
+static bool walk_memory(burin_pass_context *c, unsigned ingredients, uint32_t modes,
+                        uint32_t robust)
 {
-    return walk_with(m, BURIN_VARS_TO_SSA | BURIN_REMOVE_PHIS);
+    burin_module *m = c->m;
+    return walk_functions((burin_walk){
+        .c = c, .m = m, .ingredients = ingredients, .modes = modes, .robust_modes = robust});
 }
 
-bool burin_copy_prop(burin_module *m)
+static bool walk_with(burin_pass_context *c, unsigned ingredients)
 {
-    return walk_with(m, BURIN_COPY_PROP);
+    return burin_walk_module(c, ingredients, (burin_rewriter){0});
 }
 
-bool burin_opt_deref(burin_module *m)
+bool burin_vars_to_ssa(burin_pass_context *c)
 {
-    return walk_with(m, BURIN_OPT_DEREF);
+    return walk_with(c, BURIN_VARS_TO_SSA | BURIN_REMOVE_PHIS);
 }
 
-bool burin_constant_fold(burin_module *m)
+bool burin_copy_prop(burin_pass_context *c)
 {
-    return walk_with(m, BURIN_CONSTANT_FOLD);
+    return walk_with(c, BURIN_COPY_PROP);
 }
 
-bool burin_opt_undef(burin_module *m)
+bool burin_opt_deref(burin_pass_context *c)
 {
-    return walk_with(m, BURIN_OPT_UNDEF);
+    return walk_with(c, BURIN_OPT_DEREF);
 }
 
-bool burin_cse(burin_module *m)
+bool burin_constant_fold(burin_pass_context *c)
 {
-    return walk_with(m, BURIN_CSE);
+    return walk_with(c, BURIN_CONSTANT_FOLD);
 }
 
-bool burin_remove_phis(burin_module *m)
+bool burin_opt_undef(burin_pass_context *c)
 {
-    return walk_with(m, BURIN_REMOVE_PHIS);
+    return walk_with(c, BURIN_OPT_UNDEF);
 }
 
-bool burin_dead_cf(burin_module *m)
+bool burin_cse(burin_pass_context *c)
 {
-    bool changed = walk_with(m, BURIN_DEAD_CF);
-    return (!burin_failed(m) && burin_remove_dead_constructs(m)) || changed;
+    return walk_with(c, BURIN_CSE);
 }
 
-bool burin_opt_if(burin_module *m)
+bool burin_remove_phis(burin_pass_context *c)
 {
-    bool changed = walk_with(m, BURIN_KNOWN_CONDITIONS);
-    return burin_tidy_ifs(m) || changed;
+    return walk_with(c, BURIN_REMOVE_PHIS);
 }
 
-bool burin_copy_prop_vars(burin_module *m)
+bool burin_simplify_values(burin_pass_context *c)
 {
-    return walk_with(m, BURIN_COPY_PROP_VARS);
+    return walk_with(c, BURIN_COPY_PROP | BURIN_CONSTANT_FOLD | BURIN_CSE | BURIN_REMOVE_PHIS);
 }
 
-bool burin_dead_writes(burin_module *m)
+bool burin_dead_cf(burin_pass_context *c)
 {
-    return walk_with(m, BURIN_DEAD_WRITES);
+    burin_module *m = c->m;
+    bool changed = walk_with(c, BURIN_DEAD_CF);
+    return (!burin_failed(m) && burin_remove_dead_constructs(c)) || changed;
 }
 
-bool burin_combine_stores(burin_module *m)
+bool burin_opt_if(burin_pass_context *c, const burin_opt_if_options *options)
 {
-    return walk_with(m, BURIN_COMBINE_STORES | BURIN_COPY_PROP);
+    bool changed = options->conditions && walk_with(c, BURIN_KNOWN_CONDITIONS);
+    return burin_tidy_ifs(c) || changed;
+}
+
+bool burin_copy_prop_vars(burin_pass_context *c, const burin_copy_prop_vars_options *options)
+{
+    return walk_memory(c, BURIN_COPY_PROP_VARS, options->modes, options->robust);
+}
+
+bool burin_dead_writes(burin_pass_context *c, const burin_dead_writes_options *options)
+{
+    return walk_memory(c, BURIN_DEAD_WRITES, options->modes, options->robust);
+}
+
+bool burin_combine_stores(burin_pass_context *c, const burin_combine_stores_options *options)
+{
+    return walk_memory(c, BURIN_COMBINE_STORES | BURIN_COPY_PROP, options->modes, options->robust);
 }

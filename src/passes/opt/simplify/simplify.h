@@ -7,6 +7,7 @@
 #define BURIN_PASSES_OPT_SIMPLIFY_SIMPLIFY_H
 
 #include "ir/ir.h"
+#include "passes/context.h"
 
 enum burin_sub_pass {
     BURIN_VARS_TO_SSA = 1 << 0,
@@ -114,6 +115,7 @@ typedef struct burin_rewriter {
 } burin_rewriter;
 
 struct burin_walk {
+    burin_pass_context *c;
     burin_module *m;
     unsigned ingredients;
     burin_rewriter rewriter;
@@ -160,18 +162,18 @@ static inline burin_label *burin_label_of(const burin_walk *w, burin_ref marker)
          (edge) != (w)->edges.items; (edge) = &(w)->edges.items[(edge)->previous])
 
 /* simplify.c */
-bool burin_walk_module(burin_module *m, unsigned ingredients, burin_rewriter rewriter);
+bool burin_walk_module(burin_pass_context *c, unsigned ingredients, burin_rewriter rewriter);
 
 /* Improves an instruction whose operands have been walked, and returns what stands for it. */
 burin_ref burin_simplify_value(burin_walk *w, burin_ref ref);
 
 /* An ingredient for values returns 0 to leave the instruction alone, the instruction itself if it
  * rewrote that, or its replacement. */
-burin_ref burin_forward_copies(burin_module *m, burin_ref ref);  /* copy_prop.c */
-burin_ref burin_fold_composite(burin_module *m, burin_ref ref);  /* fold_composites.c */
-burin_ref burin_shorten_deref(burin_module *m, burin_ref deref); /* opt_deref.c */
-burin_ref burin_use_constants(burin_module *m, burin_ref ref);   /* constant_operands.c */
-burin_ref burin_exploit_undef(burin_module *m, burin_ref ref);   /* opt_undef.c */
+burin_ref burin_forward_copies(burin_module *m, burin_ref ref);       /* copy_prop.c */
+burin_ref burin_fold_composite(burin_pass_context *c, burin_ref ref); /* fold_composites.c */
+burin_ref burin_shorten_deref(burin_module *m, burin_ref deref);      /* opt_deref.c */
+burin_ref burin_use_constants(burin_pass_context *c, burin_ref ref);  /* constant_operands.c */
+burin_ref burin_exploit_undef(burin_module *m, burin_ref ref);        /* opt_undef.c */
 bool burin_stores_nothing(const burin_module *m, burin_ref store);
 
 /* cse.c */

@@ -1,0 +1,64 @@
+/* A module that is optimised once and then specialised many times. Nothing writes to it after it is
+ * made: each specialisation works on a copy in its own context. */
+#include "api/call.h"
+
+struct burin_shader {
+    burin_report report;
+    burin_arena arena; /* Only for its allocator. */
+    burin_module module;
+    bool exact_floats; /* It was made so, and its specialisations are too. */
+};
+
+static burin_shader *keep(burin_context *context)
+{
+    const burin_allocator allocator = context->scratch.allocator;
+    burin_shader *shader = allocator.allocate(allocator.user, sizeof *shader);
+    if (!shader)
+        return NULL;
+    *shader = (burin_shader){.arena = {.allocator = allocator, .report = &shader->report},
+                             .module = {.scratch = &shader->arena, .report = &shader->report},
+                             .exact_floats = context->passes.exact_floats};
+    if (burin_module_clone(&shader->module, &context->module))
+        return shader;
+    burin_shader_destroy(shader);
+    return NULL;
+}
+
+burin_status burin_shader_create(burin_context *context, const burin_options *options,
+                                 const uint32_t *words, size_t count, burin_shader **shader)
+{
+    if (shader)
+        *shader = NULL;
+    if (!burin_begin_call(context, shader && (words || !count), "burin_shader_create") || !shader)
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    if (burin_load_spirv(context, words, count) == BURIN_OK &&
+        burin_transform(context, options, NULL) == BURIN_OK) {
+        *shader = keep(context);
+        if (!*shader)
+            burin_report_failure(&context->report, BURIN_ERROR_OUT_OF_MEMORY, "out of memory");
+    }
+    return context->report.status;
+}
+
+void burin_shader_destroy(burin_shader *shader)
+{
+    if (!shader)
+        return;
+    burin_module_destroy(&shader->module);
+    shader->arena.allocator.release(shader->arena.allocator.user, shader);
+}
+
+burin_status burin_specialize(burin_context *context, const burin_options *options,
+                              const burin_shader *shader, const uint32_t **out, size_t *out_count)
+{
+    if (!burin_begin_call(context, burin_clear_output(out, out_count) && shader,
+                          "burin_specialize"))
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    burin_options own = options ? *options : (burin_options){0};
+    own.exact_floats |= shader->exact_floats;
+    burin_start_module(context);
+    if (burin_module_clone(&context->module, &shader->module) &&
+        burin_transform(context, &own, NULL) == BURIN_OK)
+        burin_store_spirv(context, out, out_count);
+    return context->report.status;
+}

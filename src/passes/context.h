@@ -1,0 +1,57 @@
+/* What a pass is given: the module, what the user asked for, and what earlier passes have found.
+ * The module holds only the program. */
+#ifndef BURIN_PASSES_CONTEXT_H
+#define BURIN_PASSES_CONTEXT_H
+
+#include "ir/module.h"
+#include "target/state.h"
+#include "target/target.h"
+
+typedef struct burin_link_stage burin_link_stage;
+typedef struct burin_observer burin_observer;
+
+/* For `gains`: a change that uncovers a few things, and one that needs another round to finish. */
+enum { BURIN_SOME_GAIN = 8, BURIN_SURE_GAIN = BURIN_MAX_NODES };
+
+typedef struct burin_pass_context {
+    burin_module *m;
+
+    /* What the user asked for. */
+    const burin_target *target; /* Never NULL. Plain Vulkan, unless `has_target`. */
+    const burin_state *state;   /* Of the module's pipeline, or NULL if none is known. */
+    burin_link_stage *stage;    /* Its place in a pipeline that is being linked, or NULL. */
+    bool has_target;
+    bool exact_floats;  /* --float=exact, which withdraws every float freedom. */
+    bool prefers_small; /* -Os */
+
+    /* What decides whether the fused walks run again. */
+    uint32_t gains;      /* About how many instructions another round might save. */
+    uint32_t live_count; /* The instructions that the last sweep left. */
+    bool may_split_more; /* A local may have become splittable, as by a constant index. */
+
+    /* What is reported. */
+    const burin_observer *observer; /* Told of every pass that runs, or NULL. */
+    const char *unmet_need;         /* Why the last pass did nothing, or NULL. */
+    uint64_t *rule_firings;         /* A count for each rule, or NULL. */
+} burin_pass_context;
+
+/* A context for plain Vulkan, with nothing asked for. */
+static inline burin_pass_context burin_pass_context_for(burin_module *m)
+{
+    return (burin_pass_context){.m = m, .target = &burin_plain_vulkan};
+}
+
+/* For a pass that lacks the state that it needs: leaves a warning, and returns false. */
+static inline bool burin_pass_needs(burin_pass_context *c, const char *what)
+{
+    c->unmet_need = what;
+    return false;
+}
+
+/* Must the instruction keep its own steps and roundings? */
+static inline bool burin_is_exact(const burin_pass_context *c, burin_ref ref)
+{
+    return c->exact_floats || burin_has_flag(c->m, ref, BURIN_EXACT | BURIN_INVARIANT);
+}
+
+#endif

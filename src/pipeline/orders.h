@@ -1,0 +1,35 @@
+/* The built-in orders of passes: those of -O, of variants and of each target. */
+#ifndef BURIN_PIPELINE_ORDERS_H
+#define BURIN_PIPELINE_ORDERS_H
+
+#include "pipeline/pipeline.h"
+
+/* What the options ask for before and after -O or a list. The second also makes the context forget
+ * the target, the state and the observer, which the module may outlive. */
+void burin_start_passes(burin_pass_context *c, const burin_options *options);
+void burin_end_passes(burin_pass_context *c, const burin_options *options);
+
+/* Flags what feeds an Invariant output, in the way that the target needs. */
+void burin_protect_invariance(burin_pass_context *c);
+
+/* The parts of -O, which is the first and then the last. */
+void burin_prepare(burin_pass_context *c,
+                   const burin_options *options); /* Inlines, and localises. */
+void burin_clean_up(burin_pass_context *c);       /* The fused walks, until they settle. */
+void burin_finish(burin_pass_context *c);         /* Those, and all the other optimisations. */
+
+/* When constants have been fixed, these precede and follow burin_finish(). */
+void burin_prune_variant(burin_pass_context *c);
+void burin_canonicalize_variant(burin_pass_context *c);
+
+/* Follows -O when there is a target. What it cannot lower is a failure. */
+void burin_lower_for_target(burin_pass_context *c);
+bool burin_lower_numbers(burin_pass_context *c); /* Its part for widths and division. */
+
+bool burin_lower_division(burin_pass_context *c);
+
+/* For a target at machine level: what must precede -O, and all that follows it. */
+void burin_prepare_for_machine(burin_pass_context *c);
+void burin_lower_to_machine(burin_pass_context *c);
+
+#endif

@@ -1,0 +1,62 @@
+/* The steps that take a module from SPIR-V, through the passes, and back to SPIR-V. */
+#include "formats/spirv/spirv.h"
+#include "ir/custom_ops.h"
+#include "ir/intrinsics.h"
+#include "passes/lower/exits.h"
+#include "passes/machine/registers/return_to_ssa.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
+#include "pipeline/context.h"
+
+burin_module *burin_module_of(burin_context *context)
+{
+    return &context->module;
+}
+
+burin_pass_context *burin_pass_context_of(burin_context *context)
+{
+    return &context->passes;
+}
+
+burin_status burin_load_spirv(burin_context *context, const uint32_t *words, size_t count)
+{
+    burin_start_module(context);
+    burin_read_spirv(&context->module, words, count);
+    return context->report.status;
+}
+
+burin_status burin_transform(burin_context *context, const burin_options *options,
+                             const burin_observer *observer)
+{
+    static const burin_options defaults = {0};
+    burin_run_passes(&context->passes, options ? options : &defaults, observer);
+    return context->report.status;
+}
+
+void burin_store_module(burin_pass_context *c, burin_arena *output, const uint32_t **words,
+                        size_t *count)
+{
+    burin_module *m = c->m;
+    const char *found = burin_find_machine_operation(m);
+    if (found) {
+        burin_fail_unsupported(
+            m,
+            "the module is at machine level, which SPIR-V cannot express (it has '%s'); "
+            "write it as text IR or in the binary form",
+            found);
+        return;
+    }
+    burin_forget_custom(m);
+    burin_return_to_ssa(c);
+    burin_expand_internal_arithmetic(c);
+    burin_for_functions(func, m)
+        burin_lower_exits(m, func);
+    if (burin_check_after(m, "lowering exits"))
+        burin_write_spirv(m, output, words, count);
+}
+
+burin_status burin_store_spirv(burin_context *context, const uint32_t **words, size_t *count)
+{
+    burin_arena_release(&context->output, (burin_arena_mark){0});
+    burin_store_module(&context->passes, &context->output, words, count);
+    return context->report.status;
+}
