@@ -37,7 +37,7 @@ class Value:
     kind: str  # bool, unsigned, signed or float; or literal, for a float that has no format yet.
     term: Any
     width: int = 0  # Of its format. An integer that has been computed has none.
-    lanes: tuple[Value, ...] = ()  # For an operand: all its components.
+    components: tuple[Value, ...] = ()  # For an operand: all its components.
     extent: int = 64  # An integer is the extension of this many bits.
 
 
@@ -223,7 +223,7 @@ class Component:
             return self.convert(first, FORMATS.get(name, last.width))
         match name:
             case "width" | "rows":
-                return Value("unsigned", first.width if name == "width" else len(first.lanes))
+                return Value("unsigned", first.width if name == "width" else len(first.components))
             case "bits" if first.kind == "float":
                 bits = z3.ZeroExt(64 - first.width, self.floats.bits(first.term))
                 return Value("unsigned", bits, first.width)
@@ -245,7 +245,7 @@ class Component:
     def run(self, definition: Definition, arguments: list[Value]) -> Value:
         scope = dict(zip(definition.parameters, arguments, strict=True))
         for name, node in definition.bindings:
-            scope[name] = replace(self.evaluate(node, scope), lanes=())
+            scope[name] = replace(self.evaluate(node, scope), components=())
         for verdict, node in definition.conditions:
             self.conditions[verdict].append(all_of([*self.guards, self.evaluate(node, scope).term]))
         value = self.formatted(self.evaluate(definition.members[0], scope), self.result.width)
@@ -337,7 +337,7 @@ class Component:
             case ast.Subscript():
                 index = self.evaluate(node.slice, scope).term
                 if isinstance(index, int):
-                    return self.evaluate(node.value, scope).lanes[index]
+                    return self.evaluate(node.value, scope).components[index]
             case ast.Call(func=ast.Name(id=name)):
                 return self.call(name, node.args, scope)
         raise Unsupported

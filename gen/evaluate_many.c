@@ -6,9 +6,9 @@
 
 enum { UNDEFINED = 1, UNSPECIFIED = 2, OUT_OF_RANGE = 4 }; /* As in trials.py. */
 
-/* An operand or a result: an array of samples for each lane. */
+/* An operand or a result: an array of samples for each component. */
 typedef struct samples {
-    uint32_t is_float, bits, lanes;
+    uint32_t is_float, bits, components;
     uint64_t *values[BURIN_MAX_ROWS];
 } samples;
 
@@ -16,7 +16,7 @@ static burin_value shape_of(const samples *given)
 {
     const burin_format integer = {.bits = (uint8_t)given->bits};
     return (burin_value){.format = given->is_float ? burin_ieee_format(given->bits) : integer,
-                         .rows = (uint8_t)given->lanes,
+                         .rows = (uint8_t)given->components,
                          .columns = 1};
 }
 

@@ -2,7 +2,7 @@
 
     expansions_to_c.py OUTPUT.c ops.def FILE.recipes...
 
-A recipe is straight-line arithmetic in Python's syntax; docs/targets.md describes the language.
+An expansion is straight-line arithmetic in Python's syntax; docs/targets.md describes the language.
 Helpers are expanded here, equal steps are merged, and unused ones dropped.
 """
 
@@ -53,7 +53,7 @@ OPERATORS: dict[type[ast.AST], Row] = {
 }
 
 
-class RecipeError(Exception):
+class ExpansionError(Exception):
     pass
 
 
@@ -92,7 +92,7 @@ def decorations(function: ast.FunctionDef) -> dict[str, str]:
 def type_names(annotation: ast.expr | None) -> list[str]:
     names = re.findall(r"\w+", ast.unparse(annotation)) if annotation else []
     if not names or not all(name in C_TYPES for name in names):
-        raise RecipeError("it needs a known type for each parameter and result")
+        raise ExpansionError("it needs a known type for each parameter and result")
     return names
 
 
@@ -112,13 +112,13 @@ class Expander:
         if isinstance(operand, Value) and operand.type == type_:
             return operand
         if isinstance(operand, Value | tuple):
-            raise RecipeError(f"a {type_} is needed here")
+            raise ExpansionError(f"a {type_} is needed here")
         if type_ in FLOATS:
             bits = int.from_bytes(struct.pack(FLOATS[type_], operand), "little")
         elif isinstance(operand, int) and type_ != "real":
             bits = operand % 2**64
         else:
-            raise RecipeError(f"{operand} is no {type_}")
+            raise ExpansionError(f"{operand} is no {type_}")
         return self.step("const", type_, detail=bits)
 
     def alike(self, operands: list[Result]) -> list[Value]:
@@ -138,7 +138,7 @@ class Expander:
         integer = signed if type_ in SIGNED else unsigned
         op = boolean if type_ == "bool" else real if is_float(type_) else integer
         if not op:
-            raise RecipeError(f"{type_} has no such operator")
+            raise ExpansionError(f"{type_} has no such operator")
         return self.step(op, "bool" if isinstance(node, ast.cmpop) else type_, *values)
 
     def convert(self, operand: Result, to: str) -> Value:
@@ -170,7 +170,7 @@ class Expander:
         if name == "bits" or name in BITCASTS:
             return self.step("bitcast", BITCASTS.get(name, "u" + type_[1:]), *values)
         if name not in self.operations:
-            raise RecipeError(f"there is no helper or operation called {name}")
+            raise ExpansionError(f"there is no helper or operation called {name}")
         return self.step(name, "bool" if name.startswith("is_") else type_, *values)
 
     def call(self, name: str, operands: list[Result]) -> Result:
@@ -211,7 +211,7 @@ class Expander:
                 return self.step("select", choices[0].type, condition, *choices)
             case ast.Call(func=ast.Name(id=name), args=arguments):
                 return self.call(name, each(*arguments))
-        raise RecipeError(f"cannot read {ast.unparse(node)}")
+        raise ExpansionError(f"cannot read {ast.unparse(node)}")
 
     def run(self, statements: list[ast.stmt], scope: Scope) -> Result | None:
         for statement in statements:
@@ -227,16 +227,16 @@ class Expander:
                             scope[name] = self.evaluate(item, scope)
                             self.run(body, scope)
                     case _:
-                        raise RecipeError("only assignments, for and return are known")
-            except (RecipeError, ValueError, KeyError) as error:
-                raise RecipeError(f"line {statement.lineno}: {error}") from None
+                        raise ExpansionError("only assignments, for and return are known")
+            except (ExpansionError, ValueError, KeyError) as error:
+                raise ExpansionError(f"line {statement.lineno}: {error}") from None
         return None
 
     def expand(self, function: ast.FunctionDef, operands: list[Result]) -> Result:
         names = [each.arg for each in function.args.args]
         result = self.run(function.body, self.constants | dict(zip(names, operands, strict=True)))
         if result is None:
-            raise RecipeError(f"{function.name} returns nothing")
+            raise ExpansionError(f"{function.name} returns nothing")
         return result
 
 
@@ -265,7 +265,7 @@ class Writer:
             self.constants.append(step.detail)
         return self.constants.index(step.detail) if step.op == "const" else 0
 
-    def recipe(self, function: ast.FunctionDef) -> str:
+    def expansion(self, function: ast.FunctionDef) -> str:
         """Adds its steps, and returns its initialiser."""
         expander = self.expander
         parameters = [
@@ -307,7 +307,7 @@ def compile_files(paths: list[Path], operations: set[str]) -> str:
     writer = Writer(expander)
     parts, shared = [], []
     for path in paths:
-        book = []
+        lowerings = []
         try:
             for statement in ast.parse(path.read_text(encoding="utf-8")).body:
                 if not isinstance(statement, ast.FunctionDef):
@@ -315,25 +315,31 @@ def compile_files(paths: list[Path], operations: set[str]) -> str:
                     continue
                 marks = decorations(statement)
                 if "lowers" in marks:
-                    book.append(writer.recipe(statement))
+                    lowerings.append(writer.expansion(statement))
                     continue
                 expander.helpers[statement.name] = statement
                 if "shared" in marks:
-                    shared.append(writer.recipe(statement))
+                    shared.append(writer.expansion(statement))
                     writer.shared.append(statement.name)
                 if "exported" in marks:
-                    recipe = writer.recipe(statement)
-                    parts.append(f"const burin_expansion burin_expansion_{statement.name} = {recipe};\n")
-        except (RecipeError, SyntaxError) as error:
+                    expansion = writer.expansion(statement)
+                    name = f"burin_expansion_{statement.name}"
+                    parts.append(f"const burin_expansion {name} = {expansion};\n")
+        except (ExpansionError, SyntaxError) as error:
             raise SystemExit(f"{path}: {error}") from None
-        if book:
-            parts.append(table(f"const burin_expansion burin_{path.stem}_expansions", [*book, "{0}"]))
+        if lowerings:
+            parts.append(
+                table(f"const burin_expansion burin_{path.stem}_expansions", [*lowerings, "{0}"])
+            )
     return "\n".join(
         (
-            '/* Written by gen/expansions_to_c.py. */\n#include "passes/lower/numeric/expansions.h"\n',
+            "/* Written by gen/expansions_to_c.py. */",
+            '#include "passes/lower/numeric/expansions.h"\n',
             f'_Static_assert({len(shared)} <= BURIN_MAX_SHARED_EXPANSIONS, "raise that limit");\n',
             table("const burin_step burin_expansion_steps", writer.steps),
-            table("const uint64_t burin_expansion_constants", [f"{c:#x}u" for c in writer.constants]),
+            table(
+                "const uint64_t burin_expansion_constants", [f"{c:#x}u" for c in writer.constants]
+            ),
             table("const burin_expansion burin_shared_expansions", shared),
             *parts,
         )

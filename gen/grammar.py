@@ -2,8 +2,8 @@
 """Write the tables that come from Khronos's SPIR-V grammar.
 
 Their output is checked in, because distributions' SPIRV-Headers are older than the shaders that
-people ship. Run it again after changing pass_through_effects.txt, or after giving a SPIR-V instruction
-a row of its own in ops.def.
+people ship. Run it again after changing pass_through_effects.txt, or after giving a SPIR-V
+instruction a row of its own in ops.def.
 """
 
 from __future__ import annotations
@@ -172,7 +172,7 @@ def kinds_source(kinds: list[Json]) -> list[str]:
 
 
 def opcode_names(grammar: Json) -> list[str]:
-    return [f'OPCODE({one["opname"]}, {one["opcode"]})' for one in grammar["instructions"]]
+    return [f"OPCODE({one['opname']}, {one['opcode']})" for one in grammar["instructions"]]
 
 
 def main() -> None:

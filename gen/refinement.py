@@ -35,7 +35,7 @@ MAX_CASES = 65
 
 KINDS = {"f": "float", "i": "unsigned", "b": "bool"}
 SHORTENINGS = ("f2mp", "i2mp")
-Lanes = list[Value]
+Components = list[Value]
 
 
 class Evaluation:
@@ -45,10 +45,10 @@ class Evaluation:
         self.problem = problem
         self.choices = choices  # driver, ours or other.
         self.floats = floats
-        self.values: dict[Term, Lanes] = {}
-        self.undefined: dict[Term, list[Any]] = {}  # For each lane.
+        self.values: dict[Term, Components] = {}
+        self.undefined: dict[Term, list[Any]] = {}  # For each component.
         self.doubts: list[Any] = []  # Where some value is undefined or unspecified.
-        self.misbehaviour: list[Any] = []
+        self.undefined_behavior: list[Any] = []
         self.had_choice = False
 
     def choose(self, name: str, arguments: list[Expression]) -> Any:
@@ -65,23 +65,25 @@ class Evaluation:
         return self.problem.from_bits(like.kind, bits)
 
     def left_open(self, work: Component, name: str, operands: list[Value]) -> Value:
-        keys = [work.key(lane) for operand in operands for lane in operand.lanes]
+        keys = [work.key(component) for operand in operands for component in operand.components]
         name, like = f"open {name} {work.row}", work.result
         if like.kind == "float":
             return Value("float", self.floats.unknown(name, keys, like.width), like.width)
         bits = self.problem.functions.apply(name, keys, z3.BitVecSort(like.width))
         return self.problem.from_bits(like.kind, bits)
 
-    def component(self, term: Term, operands: list[Lanes], row: int) -> Value:
+    def component(self, term: Term, operands: list[Components], row: int) -> Value:
         kind, width, _ = term.type.at(self.problem.instance)
         like = Value(KINDS[kind], None, width)
-        arguments = [replace(each[min(row, len(each) - 1)], lanes=tuple(each)) for each in operands]
+        arguments = [
+            replace(each[min(row, len(each) - 1)], components=tuple(each)) for each in operands
+        ]
         work = Component(self.floats, self.problem.functions, self.choose, like, row)
         value = self.stored(work.run(operation(term.name).definition, arguments), like)
         undefined = any_of(work.conditions["undefined"])
         doubt = any_of([undefined, *work.conditions["unspecified"]])
         self.undefined.setdefault(term, []).append(undefined)
-        self.misbehaviour.append(is_partial(term.name) and undefined)
+        self.undefined_behavior.append(is_partial(term.name) and undefined)
         self.doubts.append(doubt)
         self.had_choice |= doubt is not False
         if doubt is False or self.choices != "driver":
@@ -90,10 +92,10 @@ class Evaluation:
             work.either(doubt, self.left_open(work, term.name, arguments), value), like
         )
 
-    def apply(self, term: Term) -> Lanes:
+    def apply(self, term: Term) -> Components:
         operands = [self.of(operand) for operand in term.operands]
         if term.form == "vec":
-            return [lanes[0] for lanes in operands]
+            return [components[0] for components in operands]
         _, width, count = term.type.at(self.problem.instance)
         if term.form in ("lane", "splat"):
             return [operands[0][int(term.name or 0)]] * count
@@ -105,7 +107,7 @@ class Evaluation:
                 return self.of(inner.operands[0])
         return [self.component(term, operands, row) for row in range(count)]
 
-    def of(self, term: Term) -> Lanes:
+    def of(self, term: Term) -> Components:
         if term not in self.values:
             problem = self.problem
             if term.form in ("variable", "literal", *BOUNDS):
@@ -126,7 +128,7 @@ class Problem:
         self.over_reals = "rounding" in rule.freedoms
         flushes = "no-flush" not in rule.freedoms and z3.Bool("flushing")
         self.floats = self.model(flushes, z3.Bool("toward zero"))
-        self.leaves: dict[Term, Lanes] = {}
+        self.leaves: dict[Term, Components] = {}
         self.unknowns: list[Expression] = []  # The integers and booleans among them.
         self.assumptions: list[Any] = []
 
@@ -157,7 +159,7 @@ class Problem:
         self.unknowns.append(z3.BitVec(name, width))
         return self.from_bits(KINDS[kind], self.unknowns[-1])
 
-    def new_leaf(self, term: Term) -> Lanes:
+    def new_leaf(self, term: Term) -> Components:
         kind, width, count = term.type.at(self.instance)
         if term.form == "literal":
             bits = literal_bits(term, self.instance) or 0
@@ -167,16 +169,16 @@ class Problem:
                 number = bool(bits) if kind == "b" else bits
             return [Value(KINDS[kind], number, width, extent=width)] * count
         name = term.name if term.form == "variable" else f"{term.form} {term.operands[0].name}"
-        lanes = [self.variable(f"{name}.{k}", kind, width) for k in range(count)]
+        components = [self.variable(f"{name}.{k}", kind, width) for k in range(count)]
         if term.form in BOUNDS:
-            for bound, of in zip(lanes, self.leaf(term.operands[0]), strict=True):
+            for bound, of in zip(components, self.leaf(term.operands[0]), strict=True):
                 is_most = term.form == "most"
                 self.assumptions.append(
                     z3.ULE(of.term, bound.term) if is_most else of.term & ~bound.term == 0
                 )
-        return lanes
+        return components
 
-    def leaf(self, term: Term) -> Lanes:
+    def leaf(self, term: Term) -> Components:
         if term not in self.leaves:
             self.leaves[term] = self.new_leaf(term)
         return self.leaves[term]
@@ -204,13 +206,15 @@ class Problem:
         rule = self.rule
         granted = {"no-nan": "number", "no-inf": "not-infinite"}
         everywhere = {fact for freedom, fact in granted.items() if freedom in rule.freedoms}
-        for term, lanes in self.pattern.values.items():
+        for term, components in self.pattern.values.items():
             facts = sorted(term.marks & set(FACTS) | everywhere) if term.type.kind == "f" else []
-            self.assumptions += [self.has_fact(fact, lane) for fact in facts for lane in lanes]
+            self.assumptions += [
+                self.has_fact(fact, component) for fact in facts for component in components
+            ]
         if rule.condition:
-            self.assumptions += [lane.term for lane in self.constants.of(rule.condition)]
+            self.assumptions += [component.term for component in self.constants.of(rule.condition)]
         # A rule does not fire if one of its constants has no certain value.
-        excluded = self.pattern.misbehaviour + self.constants.doubts
+        excluded = self.pattern.undefined_behavior + self.constants.doubts
         # Over the reals, an undefined value is the NaN that the freedoms rule out.
         excluded += self.pattern.doubts if self.over_reals else []
         self.assumptions.append(negation(any_of(excluded)))
@@ -228,18 +232,20 @@ class Problem:
         root = self.rule.pattern
         lefts, rights = pattern.of(root), self.replacement.of(self.rule.replacement)
         undefined = pattern.undefined.get(root, [False] * len(lefts))
-        lanes = zip(undefined, lefts, rights, strict=True)
-        return all_of([any_of([open_, self.agree(left, right)]) for open_, left, right in lanes])
+        components = zip(undefined, lefts, rights, strict=True)
+        return all_of(
+            [any_of([open_, self.agree(left, right)]) for open_, left, right in components]
+        )
 
     def refute(self) -> Any:
         ways = [self.pattern]
         if self.pattern.had_choice and not self.over_reals:
             ways += [Evaluation(self, choices, self.floats) for choices in ("driver", "other")]
         unexplained = negation(any_of([self.explains(way) for way in ways]))
-        return any_of([unexplained, *self.replacement.misbehaviour])
+        return any_of([unexplained, *self.replacement.undefined_behavior])
 
     def describe(self, model: Any) -> Counterexample:
-        def spelt(value: Value) -> str:
+        def spelled(value: Value) -> str:
             if value.kind == "bool":
                 return str(z3.is_true(model.eval(truth(value.term), True))).lower()
             if value.kind == "float" and self.over_reals:
@@ -250,9 +256,9 @@ class Problem:
         rule = self.rule
         modes = [m for m in ("flushing", "toward zero") if z3.is_true(model.eval(z3.Bool(m)))]
         return Counterexample(
-            {name: list(map(spelt, self.leaf(term))) for name, term in rule.variables().items()},
-            list(map(spelt, self.pattern.of(rule.pattern))),
-            list(map(spelt, self.replacement.of(rule.replacement))),
+            {name: list(map(spelled, self.leaf(term))) for name, term in rule.variables().items()},
+            list(map(spelled, self.pattern.of(rule.pattern))),
+            list(map(spelled, self.replacement.of(rule.replacement))),
             modes,
         )
 

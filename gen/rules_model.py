@@ -56,24 +56,26 @@ Instance = dict[str, int]  # A number for each such variable.
 class Type:
     kind: str  # f, i, b, or * for whatever the root's is.
     width: Size
-    lanes: Size
+    components: Size
 
     def at(self, instance: Instance) -> tuple[str, int, int]:
-        width, lanes = (instance[s] if isinstance(s, str) else s for s in (self.width, self.lanes))
-        return "i" if self.kind == "*" else self.kind, width, lanes
+        width, components = (
+            instance[s] if isinstance(s, str) else s for s in (self.width, self.components)
+        )
+        return "i" if self.kind == "*" else self.kind, width, components
 
 
 @dataclass(frozen=True)
 class Term:
     form: str  # operation, variable, literal, or one of MOVES and BOUNDS.
-    name: str  # A literal's or a lane's: its number, as Python that may name widths.
+    name: str  # A literal's or a component's: its number, as Python that may name widths.
     type: Type
     operands: tuple[Term, ...] = ()
     marks: frozenset[str] = frozenset()
 
     def __str__(self) -> str:
         """All that there is to it, in one spelling."""
-        about = [self.form, self.name, self.type.kind, self.type.width, self.type.lanes]
+        about = [self.form, self.name, self.type.kind, self.type.width, self.type.components]
         return f"({' '.join(map(str, [*about, *sorted(self.marks), *self.operands]))})"
 
     def walk(self) -> Iterator[Term]:
@@ -130,7 +132,7 @@ class Rule:
 
 @dataclass
 class Counterexample:
-    """Values are spelt out, lane by lane."""
+    """Values are spelt out, component by component."""
 
     variables: dict[str, list[str]]
     pattern: list[str]
@@ -138,11 +140,13 @@ class Counterexample:
     modes: list[str]
 
     def __str__(self) -> str:
-        def spelt(lanes: list[str]) -> str:
-            return lanes[0] if len(lanes) == 1 else f"({', '.join(lanes)})"
+        def spelled(components: list[str]) -> str:
+            return components[0] if len(components) == 1 else f"({', '.join(components)})"
 
-        given = [f"{name} = {spelt(lanes)}" for name, lanes in self.variables.items()] + self.modes
-        results = f"{spelt(self.pattern)}, but the replacement {spelt(self.replacement)}"
+        given = [
+            f"{name} = {spelled(components)}" for name, components in self.variables.items()
+        ] + self.modes
+        results = f"{spelled(self.pattern)}, but the replacement {spelled(self.replacement)}"
         return f"with {', '.join(given)}, the pattern gives {results}"
 
 
@@ -153,7 +157,7 @@ def arithmetic() -> tuple[dict[str, Definition], dict[str, Operation]]:
     table = {row.definition.name: row for row in rows}
     table["select"] = replace(table["select"], result="*wn.", operands=["b*n.", "*wn.", "*wn."])
     for name, signature in BITCASTS.items():
-        properties = frozenset(["LANES" if signature[2] == "n" else "PURE"])
+        properties = frozenset(["PURE_COMPONENTWISE" if signature[2] == "n" else "PURE"])
         table[name] = replace(
             table["bitcast"], result=signature[:4], operands=[signature[4:]], properties=properties
         )
@@ -171,13 +175,13 @@ def operation(name: str) -> Operation:
     return arithmetic()[1][name]
 
 
-def is_lanewise(name: str) -> bool:
-    return bool(operation(name).properties & {"LANES", "PARTIAL_LANES"})
+def is_componentwise(name: str) -> bool:
+    return bool(operation(name).properties & {"PURE_COMPONENTWISE", "PARTIAL_COMPONENTWISE"})
 
 
 def is_partial(name: str) -> bool:
     """Are its undefined cases undefined behaviour?"""
-    return bool(operation(name).properties & {"PARTIAL", "PARTIAL_LANES"})
+    return bool(operation(name).properties & {"PARTIAL", "PARTIAL_COMPONENTWISE"})
 
 
 @cache

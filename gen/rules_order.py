@@ -60,11 +60,11 @@ def covers(general: Term, special: Term, bound: dict[str, Term]) -> bool:
 
 def sizes_along(general: Term, term: Term, instance: Instance) -> tuple[object, ...]:
     """The types and literals of a term, at the places that `general` looks at."""
-    kind, width, lanes = term.type.at(instance)
+    kind, width, components = term.type.at(instance)
     number = literal_bits(term, instance) if general.form == "literal" else None
     pairs = zip(general.operands, term.operands, strict=False)
     below = (sizes_along(*pair, instance) for pair in pairs)
-    return kind if general.type.kind != "*" else "", width, lanes, number, *below
+    return kind if general.type.kind != "*" else "", width, components, number, *below
 
 
 def renamed(term: Term, bound: dict[str, Term]) -> object:
@@ -102,8 +102,8 @@ def in_order(rules: list[Rule]) -> list[tuple[Rule, list[Term]]]:
         for phase in rule.phases:
             for first, pattern in earlier[phase, rule.pattern.form, rule.pattern.name]:
                 if shadows(first, pattern, rule):
-                    is_twin = covers(rule.pattern, pattern, {})
-                    fault = "is a duplicate of" if is_twin else "is shadowed by"
+                    is_duplicate = covers(rule.pattern, pattern, {})
+                    fault = "is a duplicate of" if is_duplicate else "is shadowed by"
                     raise RuleError(rule.place, f"{rule.name} {fault} {first.name} ({first.place})")
             for pattern in patterns:
                 earlier[phase, pattern.form, pattern.name].append((rule, pattern))

@@ -1,4 +1,4 @@
-"""Turn the lists of .rules files into typed rules, and refuse those that are at fault."""
+"""Turn the lists of .rules files into typed rules, and report those that are at fault."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from rules_model import (
     Rule,
     Term,
     features,
-    is_lanewise,
+    is_componentwise,
     literal_bits,
     operation,
 )
@@ -70,7 +70,7 @@ def read_rule(source: Source) -> Rule:
     inference.in_pattern = False
     result = inference.read(form.items[4])
     root.share_scalar(result)
-    root.lanes.unify(result.lanes, result.source)
+    root.components.unify(result.components, result.source)
     test = inference.read(clauses[":if"]) if ":if" in clauses else None
     if test:
         test.require("b")
@@ -127,7 +127,9 @@ def check(rule: Rule, form: Form) -> None:
     computed = [*rule.replacement.walk(), *(rule.condition.walk() if rule.condition else ())]
     for term in computed:
         is_computed = term.form == "operation" and term.is_constant
-        form.expect(not is_computed or is_lanewise(term.name), f"{term.name} mixes constant lanes")
+        form.expect(
+            not is_computed or is_componentwise(term.name), f"{term.name} mixes constant lanes"
+        )
     if rule.is_weighed:
         emitted = rule.replacement.instructions()
         matched = {term for term in rule.pattern.walk() if term.operands}

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check .rules files, and turn them into the tables that src/passes/opt/algebra/rules.h describes."""
+"""Check .rules files, and turn them into the tables of src/passes/opt/algebra/rules.h."""
 
 from __future__ import annotations
 
@@ -22,13 +22,13 @@ from rules_model import (
     Term,
     features,
     float_bits,
-    is_lanewise,
+    is_componentwise,
     literal_bits,
     operation,
 )
 from rules_order import in_order
 from rules_syntax import RuleError
-from rules_types import meeting_lanes
+from rules_types import mixed_counts
 
 CLASSES = {"f": "FLOAT", "i": "UINT", "b": "BOOL", "*": "OTHER"}
 MOVE_OPERATIONS = {"vec": "BURIN_OP_CONSTRUCT", "lane": "BURIN_OP_EXTRACT"}
@@ -68,7 +68,7 @@ def key_of(operand: Term) -> str | None:
     return "BURIN_OP_CONST" if operand.is_constant else None
 
 
-def number_clue(literal: Term, rule: Rule) -> str | None:
+def prefilter_number(literal: Term, rule: Rule) -> str | None:
     """None if it is not the same kind of number at every width."""
     found = set()
     for instance in rule.instances:
@@ -81,13 +81,13 @@ def number_clue(literal: Term, rule: Rule) -> str | None:
     return f"BURIN_{found.pop()}" if len(found) == 1 else None
 
 
-def clues(pattern: Term, rule: Rule) -> str:
+def prefilter(pattern: Term, rule: Rule) -> str:
     """What burin_prefilter_bits() must find for the pattern to match."""
     found = set()
     places: list[tuple[Term, int]] = []
     for i, operand in enumerate(pattern.operands[:TESTED_OPERANDS]):
         places.append((operand, 1))
-        if operand.form == "literal" and (number := number_clue(operand, rule)):
+        if operand.form == "literal" and (number := prefilter_number(operand, rule)):
             found.add(f"BURIN_CLUE_NUMBER({i}, {number})")
         inside = operand.operands[:TESTED_OPERANDS] if operand.form == "operation" else ()
         for inner in inside:
@@ -106,12 +106,12 @@ def width_set(instances: list[Instance]) -> int:
     return sum(1 << place for place in places)
 
 
-def lane_set(rule: Rule) -> int:
-    """Likewise for the two numbers of lanes. One that is not used counts as 1."""
-    meeting = meeting_lanes(rule.terms())
+def component_count_set(rule: Rule) -> int:
+    """Likewise for the two numbers of components. One that is not used counts as 1."""
+    mixed = mixed_counts(rule.terms())
     places = set()
     for instance in rule.instances:
-        first, second = ([instance[n] - 1] if n in meeting else range(4) for n in ("L0", "L1"))
+        first, second = ([instance[n] - 1] if n in mixed else range(4) for n in ("L0", "L1"))
         places |= {i + 4 * j for i in first for j in second}
     return sum(1 << place for place in places)
 
@@ -159,7 +159,7 @@ class Compiler:
         marks = set(term.marks) - set(FACTS)
         if term.form == "operation":
             code = operation_code(term)
-            marks |= {"lanewise"} if is_lanewise(term.name) else set()
+            marks |= {"lanewise"} if is_componentwise(term.name) else set()
         elif term.form == "variable":
             code = str(list(rule.variables()).index(term.name))
         else:
@@ -170,7 +170,7 @@ class Compiler:
             identifier("FORM_", term.form),
             f"BURIN_CLASS_{CLASSES[term.type.kind]}",
             size_code(term.type.width),
-            size_code(term.type.lanes),
+            size_code(term.type.components),
             either("MARK_", marks),
             either("", set(term.marks) & set(FACTS)),
             str(len(term.operands)),
@@ -183,7 +183,7 @@ class Compiler:
             keys = [key_of(operand) for operand in pattern.operands] + [None] * TESTED_OPERANDS
             candidate = (len(self.variants), tuple(keys[:TESTED_OPERANDS]))
             self.variants.append(
-                f"{{{clues(pattern, rule)}, {len(self.rules)}, {self.term(pattern, rule)}}}"
+                f"{{{prefilter(pattern, rule)}, {len(self.rules)}, {self.term(pattern, rule)}}}"
             )
             for phase in rule.phases:
                 for is_plain in range(1 if rule.needs else 2):
@@ -198,7 +198,7 @@ class Compiler:
             f"{width_set(rule.instances):#x}U",
             feature_set(rule.needs),
             feature_set(rule.shuns),
-            f"{lane_set(rule):#x}",
+            f"{component_count_set(rule):#x}",
             str(self.term(rule.replacement, rule)),
             str(self.term(rule.condition, rule) if rule.condition else 0),
             either("FREE_", rule.freedoms),

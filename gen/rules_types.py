@@ -1,4 +1,4 @@
-"""Infer the class, width and number of lanes of each part of a rule, by unification."""
+"""Infer the class, width and number of components of each part of a rule, by unification."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from rules_model import (
     Type,
     arithmetic,
     calculate,
-    is_lanewise,
+    is_componentwise,
     operation,
 )
 from rules_syntax import Form
@@ -29,7 +29,7 @@ LITERAL = re.compile(r"-?\d.*|-?inf|true|false|\{.*\}")
 CLASSES = {"f": "a float", "i": "an integer", "b": "a boolean"}
 SHIFTS = ("shl", "ushr", "sshr", "shl_wrap", "ushr_wrap", "sshr_wrap", "rotate_left")
 RESIZES = ("u2u", "s2s", "f2f")
-MAX_WIDTHS, MAX_LANE_COUNTS = 3, 2
+MAX_WIDTHS, MAX_COMPONENT_COUNTS = 3, 2
 
 # What Vulkan allows, where that is less than the signature does.
 ONLY_32_BITS = re.compile(r"bit_\w+|bitfield_\w+|find_\w+|quantize_to_f16")
@@ -37,7 +37,7 @@ ONLY_VECTORS = re.compile(r"dot|dot_replicated|any|all")
 
 
 class Unknown:
-    """A class, a width or a number of lanes."""
+    """A class, a width or a number of components."""
 
     def __init__(self, value: Size | None = None) -> None:
         self.value = value
@@ -67,7 +67,7 @@ class Draft:
     marks: set[str] = field(default_factory=set)
     kind: Unknown = field(default_factory=Unknown)
     width: Unknown = field(default_factory=Unknown)
-    lanes: Unknown = field(default_factory=Unknown)
+    components: Unknown = field(default_factory=Unknown)
 
     def share_scalar(self, other: Draft) -> None:
         self.kind.unify(other.kind, other.source)
@@ -121,14 +121,14 @@ class Inference:
         if name == "lane":
             form.expect(len(operands) == 2 and operands[1].form == "literal", "expected (lane V K)")
             draft.name = str(calculate(operands.pop().name, {}))
-            draft.lanes = Unknown(1)
+            draft.components = Unknown(1)
         else:
             counts = (2, 3, 4) if name == "vec" else (1,)
             form.expect(len(operands) in counts, f"{name} has the wrong number of operands")
             form.expect(name == "vec" or not self.in_pattern, "splat belongs in a replacement")
-            draft.lanes = Unknown(len(operands) if name == "vec" else None)
+            draft.components = Unknown(len(operands) if name == "vec" else None)
             for operand in operands:
-                operand.lanes.unify(Unknown(1), operand.source)
+                operand.components.unify(Unknown(1), operand.source)
         for operand in operands:
             draft.share_scalar(operand)
         return draft
@@ -138,7 +138,9 @@ class Inference:
         form.expect(is_variable and not self.in_pattern, f"{name} takes a variable of the pattern")
         (of,) = operands
         of.require("i")
-        return Draft(form, name, "", operands, kind=of.kind, width=of.width, lanes=of.lanes)
+        return Draft(
+            form, name, "", operands, kind=of.kind, width=of.width, components=of.components
+        )
 
     def apply(self, form: Form, name: str, operands: list[Draft]) -> Draft:
         form.expect(name in arithmetic()[1], f"there is no operation {name}")
@@ -154,8 +156,8 @@ class Inference:
                 part.require(kind)
             if width != "*":
                 part.width.unify(shared.get(width) or Unknown(FIXED_WIDTHS[width]), part.source)
-            rows = "n" if is_lanewise(name) else rows
-            part.lanes.unify(shared.get(rows) or Unknown(int(rows)), part.source)
+            rows = "n" if is_componentwise(name) else rows
+            part.components.unify(shared.get(rows) or Unknown(int(rows)), part.source)
         if name in SHIFTS and self.in_pattern:
             operands[1].width.unify(self.count, form)
         return draft
@@ -181,8 +183,11 @@ class Inference:
         """Each size that the pattern leaves open becomes a variable. N is the first width."""
         widths = [draft.width.find() for draft in pattern.walk()]
         self.named.setdefault("N", next((w for w in widths if w.value != 1), Unknown(1)))
-        lanes = [draft.lanes.find() for draft in pattern.walk()]
-        for prefix, sizes, most in (("W", widths, MAX_WIDTHS), ("L", lanes, MAX_LANE_COUNTS)):
+        components = [draft.components.find() for draft in pattern.walk()]
+        for prefix, sizes, most in (
+            ("W", widths, MAX_WIDTHS),
+            ("L", components, MAX_COMPONENT_COUNTS),
+        ):
             left_open = [size for size in dict.fromkeys(sizes) if size.value is None]
             pattern.source.expect(len(left_open) <= most, "the pattern leaves too many sizes open")
             for index, size in enumerate(left_open):
@@ -197,15 +202,15 @@ class Inference:
         """`width` is for a shift count that nothing else decides."""
         found = draft.width.find()
         found.value = found.value or width
-        lanes = draft.lanes.find().value
+        components = draft.components.find().value
         kind = draft.kind.find().value or ("*" if draft.kind.find() is root.kind.find() else None)
-        if not (kind and found.value and lanes):
+        if not (kind and found.value and components):
             draft.source.expect(False, f"nothing decides the type of {draft.source}")
-        assert found.value and lanes
+        assert found.value and components
         inherited = found.value if draft.name in SHIFTS else None
         operands = tuple(self.settle(operand, root, inherited) for operand in draft.operands)
         name = self.spell_widths(draft.name) if draft.form == "literal" else draft.name
-        type = Type(str(kind), found.value, lanes)
+        type = Type(str(kind), found.value, components)
         return Term(draft.form, name, type, operands, frozenset(draft.marks))
 
 
@@ -233,12 +238,12 @@ def is_legal(term: Term, instance: Instance, in_pattern: bool) -> bool:
     return not (in_pattern and term.name in RESIZES and sizes[0][1] == width)
 
 
-def meeting_lanes(terms: Iterable[Term]) -> set[Size]:
-    """Where lanes never meet, one stands for any number of them. These are the other counts."""
+def mixed_counts(terms: Iterable[Term]) -> set[Size]:
+    """Where components never mix, one stands for any number. These are the other counts."""
     return {
-        part.type.lanes
+        part.type.components
         for term in terms
-        if term.form in MOVES or (term.form == "operation" and not is_lanewise(term.name))
+        if term.form in MOVES or (term.form == "operation" and not is_componentwise(term.name))
         for part in (term, *term.operands)
     }
 
@@ -247,10 +252,12 @@ def instances(pattern: Term, replacement: Term, limits: list[str]) -> list[Insta
     """Every choice of sizes at which the rule claims to hold."""
     terms = [*pattern.walk(), *replacement.walk()]
     widths = sorted({t.type.width for t in terms if isinstance(t.type.width, str)})
-    lanes = sorted({t.type.lanes for t in terms if isinstance(t.type.lanes, str)})
-    meeting = meeting_lanes(terms)
-    choices = [WIDTHS] * len(widths) + [(1, 2, 3, 4) if n in meeting else (1,) for n in lanes]
-    every = (dict(zip(widths + lanes, sizes, strict=True)) for sizes in itertools.product(*choices))
+    components = sorted({t.type.components for t in terms if isinstance(t.type.components, str)})
+    mixed = mixed_counts(terms)
+    choices = [WIDTHS] * len(widths) + [(1, 2, 3, 4) if n in mixed else (1,) for n in components]
+    every = (
+        dict(zip(widths + components, sizes, strict=True)) for sizes in itertools.product(*choices)
+    )
     matched, emitted = set(pattern.walk()), replacement.instructions()
     return [
         instance

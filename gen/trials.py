@@ -53,14 +53,14 @@ HOLDS: dict[str, Callable[[float], bool]] = {
     "no-inf": lambda x: not math.isinf(x),
 }
 
-Lanes = list["array[int]"]  # The samples of each lane.
+Components = list["array[int]"]  # The samples of each component.
 
 
 class Samples(ctypes.Structure):
     _fields_ = (
         ("is_float", ctypes.c_uint32),
         ("bits", ctypes.c_uint32),
-        ("lanes", ctypes.c_uint32),
+        ("components", ctypes.c_uint32),
         ("values", ctypes.c_void_p * 4),
     )
 
@@ -85,7 +85,7 @@ def sample(kind: str, width: int, is_moderate: bool, chance: random.Random) -> i
     return chance.getrandbits(chance.choice((width, 5, chance.randint(1, width))))
 
 
-def inputs(rule: Rule, instance: Instance) -> dict[Term, Lanes]:
+def inputs(rule: Rule, instance: Instance) -> dict[Term, Components]:
     types = {term: term.type.at(instance) for term in rule.variables().values()}
     scalars = [(kind, width) for kind, width, count in types.values() for _ in range(count)]
     is_moderate = "rounding" in rule.freedoms
@@ -108,7 +108,7 @@ class Trial:
         self,
         library: Path,
         instance: Instance,
-        given: dict[Term, Lanes],
+        given: dict[Term, Components],
         modes: tuple[bool, bool],
     ) -> None:
         self.library = ctypes.CDLL(str(library))
@@ -118,12 +118,12 @@ class Trial:
         self.toward_zero, self.flushes = modes
         self.doubts: dict[Term, bytes] = {}
 
-    def describe(self, term: Term, lanes: Lanes) -> Samples:
+    def describe(self, term: Term, components: Components) -> Samples:
         kind, width, count = term.type.at(self.instance)
-        addresses = (ctypes.c_void_p * 4)(*(lane.buffer_info()[0] for lane in lanes))
+        addresses = (ctypes.c_void_p * 4)(*(component.buffer_info()[0] for component in components))
         return Samples(kind == "f", width, count, addresses)
 
-    def apply(self, term: Term) -> Lanes:
+    def apply(self, term: Term) -> Components:
         count = term.type.at(self.instance)[2]
         result = [array("Q", bytes(8 * self.count)) for _ in range(count)]
         parts = [
@@ -148,7 +148,7 @@ class Trial:
         self.doubts[term] = doubts.raw
         return result
 
-    def compute(self, term: Term) -> Lanes:
+    def compute(self, term: Term) -> Components:
         count = term.type.at(self.instance)[2]
         if term.form == "literal":
             return [array("Q", [literal_bits(term, self.instance) or 0]) * self.count] * count
@@ -159,7 +159,7 @@ class Trial:
         # The tightest bound is the value itself.
         return self.of(term.operands[0]) if term.form in BOUNDS else self.apply(term)
 
-    def of(self, term: Term) -> Lanes:
+    def of(self, term: Term) -> Components:
         if term not in self.values:
             self.values[term] = self.compute(term)
         return self.values[term]
@@ -176,14 +176,14 @@ class Trial:
             kind, width, _ = term.type.at(self.instance)
             found |= self.doubted(term, UNDEFINED | UNSPECIFIED | out_of_range)
             for fact in (term.marks | rule.freedoms) & HOLDS.keys() if kind == "f" else ():
-                for lane in self.of(term):
+                for component in self.of(term):
                     found |= {
-                        k for k, x in enumerate(lane) if not HOLDS[fact](float_value(x, width))
+                        k for k, x in enumerate(component) if not HOLDS[fact](float_value(x, width))
                     }
         for term in {term for term in rule.terms() if term.is_constant}:
             found |= self.doubted(term, UNDEFINED | UNSPECIFIED | OUT_OF_RANGE)
-        for lane in self.of(rule.condition) if rule.condition else ():
-            found |= {k for k, holds in enumerate(lane) if not holds}
+        for component in self.of(rule.condition) if rule.condition else ():
+            found |= {k for k, holds in enumerate(component) if not holds}
         return found
 
     def undefined_in(self, term: Term) -> set[int]:
@@ -199,13 +199,13 @@ class Trial:
         return self.doubted(term, UNDEFINED).union(*below)
 
     def counterexample(self, rule: Rule, k: int) -> Counterexample:
-        def spelt(term: Term) -> list[str]:
+        def spelled(term: Term) -> list[str]:
             kind, width, _ = term.type.at(self.instance)
-            return [show(kind, width, lane[k]) for lane in self.of(term)]
+            return [show(kind, width, component[k]) for component in self.of(term)]
 
         modes = ["flushing"] * self.flushes + ["toward zero"] * self.toward_zero
-        variables = {name: spelt(term) for name, term in rule.variables().items()}
-        return Counterexample(variables, spelt(rule.pattern), spelt(rule.replacement), modes)
+        variables = {name: spelled(term) for name, term in rule.variables().items()}
+        return Counterexample(variables, spelled(rule.pattern), spelled(rule.replacement), modes)
 
 
 def floats_agree(rule: Rule, width: int, left: int, right: int) -> bool:

@@ -21,7 +21,7 @@ static access access_of(const burin_machine *x, const burin_fact *f)
     const uint32_t source = burin_offset_source(f->op);
     return (access){burin_intrinsic_mode(f->op),
                     source,
-                    f->form ? f : burin_operand(x, f, source + 1),
+                    f->repr ? f : burin_operand(x, f, source + 1),
                     burin_index(m, f->ref, BURIN_INDEX_BASE),
                     burin_index(m, f->ref, BURIN_INDEX_ALIGN),
                     burin_index(m, f->ref, BURIN_INDEX_ALIGN_OFFSET),
@@ -59,8 +59,8 @@ static uint64_t find_space(const burin_machine *x, const burin_fact *f, const ac
         break;
     case BURIN_MODE_GLOBAL:
         if (!burin_find_window(x, start + place->address,
-                               first->size == 1 && first->form->format.bits == 32, place))
-            burin_find_device_place(x->world, start + place->address, place);
+                               first->size == 1 && first->repr->format.bits == 32, place))
+            burin_find_device_place(x->inputs, start + place->address, place);
         break;
     default:
         place->space = burin_descriptor_space(x, (uint32_t)start);
@@ -69,13 +69,13 @@ static uint64_t find_space(const burin_machine *x, const burin_fact *f, const ac
     return burin_extent_of(x, place->space);
 }
 
-/* NULL, or what is wrong with it. */
+/* Finds the place of one lane's access. Returns NULL, or else why it is out of bounds. */
 static const char *locate(const burin_machine *x, const burin_fact *f, const access *how,
                           uint64_t lane, burin_place *place)
 {
-    const burin_cell offset = burin_source(x, f, how->source, lane);
-    const uint64_t size = (uint64_t)how->data->size * burin_scalar_bytes(how->data->form->scalar);
-    *place = (burin_place){.address = offset.bits + how->base, .scalar = how->data->form->scalar};
+    const burin_cell offset = burin_source_cell(x, f, how->source, lane);
+    const uint64_t size = (uint64_t)how->data->size * burin_scalar_bytes(how->data->repr->scalar);
+    *place = (burin_place){.address = offset.bits + how->base, .scalar = how->data->repr->scalar};
     if (f->op == BURIN_OP_LOAD_UBO_ROW)
         place->address = place->address * ROW_BYTES +
                          UINT64_C(4) * burin_index(x->m, f->ref, BURIN_INDEX_COMPONENT);
@@ -88,7 +88,7 @@ static const char *locate(const burin_machine *x, const burin_fact *f, const acc
     if (how->range && (place->address < how->range_base ||
                        place->address + size > (uint64_t)how->range_base + how->range))
         return "outside the range that it states";
-    /* An invented pointer need not be aligned as the shader has promised. */
+    /* An invented pointer need not have the alignment that the shader states. */
     if (how->align && place->space.kind != BURIN_SPACE_DEVICE &&
         place->address % how->align != how->align_offset)
         return "at an address that is not aligned as it states";
@@ -110,7 +110,7 @@ static void load(burin_machine *x, const burin_fact *f)
         for (uint32_t k = 0; k < f->size; k++) {
             burin_cell cell = BURIN_UNDEFINED;
             if (!fault && how.mode != BURIN_MODE_PRIVATE)
-                cell = burin_observe(x->world, x->trace, nth(place, k));
+                cell = burin_observe(x->inputs, x->trace, nth(place, k));
             else if (!fault &&
                      burin_shadow_memory_read(&x->lowered.constants, nth(place, k), &cell))
                 cell.unknown &= burin_scalar_mask(place.scalar);
@@ -137,7 +137,7 @@ static void store(burin_machine *x, const burin_fact *f)
         if (fault)
             burin_fault(x, f, lane, BURIN_OUT_OF_BOUNDS_STORE, fault);
         for (uint32_t k = 0; !fault && k < how.data->size; k++)
-            burin_shadow_memory_write(&x->trace->written, x->world->arena, nth(place, k),
+            burin_shadow_memory_write(&x->trace->written, x->inputs->arena, nth(place, k),
                                       burin_get(x, how.data, lane, k), 0);
     }
 }
@@ -154,7 +154,7 @@ static burin_cell updated(burin_machine *x, const burin_fact *f, uint64_t lane, 
     const uint32_t operation = burin_index(x->m, f->ref, BURIN_INDEX_OPERATION);
     if (!expected->size)
         return operation < BURIN_ATOMIC_EXCHANGE
-                   ? burin_combine(x, f, combinations[operation], f->form, old, value)
+                   ? burin_combine(x, f, combinations[operation], f->repr, old, value)
                    : value;
     const burin_cell wanted = burin_get(x, expected, lane, k);
     return old.unknown || wanted.unknown ? BURIN_UNDEFINED : old.bits == wanted.bits ? value : old;
@@ -172,9 +172,9 @@ void burin_update_atomically(burin_machine *x, const burin_fact *f, uint64_t lan
     for (uint32_t k = 0; place && k < f->size; k++) {
         const burin_cell old = operation == BURIN_ATOMIC_STORE
                                    ? BURIN_UNDEFINED
-                                   : burin_observe(x->world, x->trace, nth(*place, k));
+                                   : burin_observe(x->inputs, x->trace, nth(*place, k));
         if (writes)
-            burin_shadow_memory_write(&x->trace->written, x->world->arena, nth(*place, k),
+            burin_shadow_memory_write(&x->trace->written, x->inputs->arena, nth(*place, k),
                                       updated(x, f, lane, k, old), 0);
         if (writes || operation == BURIN_ATOMIC_LOAD)
             burin_put(x, f, lane, k, old);
@@ -208,7 +208,7 @@ static burin_cell to_integer(burin_scalar to, double real, unsigned how, bool ma
 {
     const bool is_signed = burin_scalar_class(to) == BURIN_CLASS_SINT;
     const double limit = ldexp(1, 8 * (int)burin_scalar_bytes(to) - is_signed);
-    const double least = is_signed ? -limit : 0;
+    const double min = is_signed ? -limit : 0;
     const double whole = how & BURIN_CONVERT_TO_ZERO ? trunc(real)
                          : how & BURIN_CONVERT_UP    ? ceil(real)
                          : how & BURIN_CONVERT_DOWN  ? floor(real)
@@ -217,12 +217,12 @@ static burin_cell to_integer(burin_scalar to, double real, unsigned how, bool ma
     if (how & BURIN_CONVERT_SATURATE)
         return burin_known(isnan(real)      ? 0
                            : whole >= limit ? burin_scalar_mask(to) >> is_signed
-                                            : burin_from_real(to, fmax(whole, least)));
-    return may_wrap || (whole >= least && whole < limit) ? burin_known(burin_from_real(to, whole))
-                                                         : BURIN_UNDEFINED;
+                                            : burin_from_real(to, fmax(whole, min)));
+    return may_wrap || (whole >= min && whole < limit) ? burin_known(burin_from_real(to, whole))
+                                                       : BURIN_UNDEFINED;
 }
 
-/* The nearest float is at most one step from any other rounding. */
+/* Converts with a given rounding mode, which is at most one ULP from rounding to nearest. */
 static burin_cell to_float(burin_scalar to, double real, unsigned how)
 {
     const uint64_t nearest = burin_from_real(to, real);
@@ -237,8 +237,8 @@ static void convert(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *source = burin_operand(x, f, 0);
     const unsigned how = burin_index(x->m, f->ref, BURIN_INDEX_CONVERSION);
-    const burin_scalar from = source->form->scalar;
-    const burin_scalar to = f->form->scalar;
+    const burin_scalar from = source->repr->scalar;
+    const burin_scalar to = f->repr->scalar;
     burin_for_active(lane, x)
         for (uint32_t k = 0; k < f->size; k++) {
             const burin_cell cell = burin_get(x, source, lane, k);
@@ -260,7 +260,7 @@ static bool can_convert(const burin_machine *x, const burin_fact *f)
            (to.kind == BURIN_CLASS_FLOAT || burin_is_integer(to));
 }
 
-burin_step *burin_address_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_address_handler(burin_machine *x, const burin_fact *f)
 {
     if (f->op == BURIN_OP_CONVERT)
         return can_convert(x, f) ? convert : NULL;
@@ -268,5 +268,5 @@ burin_step *burin_address_step(burin_machine *x, const burin_fact *f)
         return test_tag;
     if (!burin_is_memory_intrinsic(f->op))
         return NULL;
-    return !f->form ? store : burin_is(x->m, f->ref, BURIN_ELIMINABLE) ? load : atomic;
+    return !f->repr ? store : burin_is(x->m, f->ref, BURIN_ELIMINABLE) ? load : atomic;
 }

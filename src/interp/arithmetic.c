@@ -1,5 +1,5 @@
-/* Executes whatever gen/arithmetic.txt defines. What is added here is which bits of the result are
- * defined, the module's float controls, and the errors that a jittered run makes on purpose. */
+/* Executes the arithmetic that gen/arithmetic.txt defines. This file adds the tracking of undefined
+ * bits, the module's float controls, and jitter: the small errors that a run may add on purpose. */
 #include "interp/machine.h"
 
 #include "ir/arith/evaluate.h"
@@ -7,20 +7,20 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_ULPS = 4, LARGEST_RELAXED = 1 << 14, ROUND_TO_EVEN = 0, ROUND_TO_ZERO = 1 };
+enum { MAX_ULPS = 4, MAX_RELAXED = 1 << 14, ROUND_TO_EVEN = 0, ROUND_TO_ZERO = 1 };
 
-/* One operation, for one lane after another. */
-typedef struct sum {
+/* The state of one arithmetic instruction, which is reused from lane to lane. */
+typedef struct alu_state {
     burin_machine *x;
     const burin_fact *f;
     burin_op op;
     burin_rounding rounding;
-    bool is_free; /* To round as it likes. */
+    bool is_free; /* It is not exact, so a driver may round it otherwise. */
     unsigned operand_count, result_count;
     burin_scalar scalars[BURIN_MAX_OPERANDS], result_scalars[BURIN_MAX_RESULTS];
     const burin_cell *cells[BURIN_MAX_OPERANDS];
     burin_value operands[BURIN_MAX_OPERANDS], results[BURIN_MAX_RESULTS];
-} sum;
+} alu_state;
 
 #define for_components(row, column, value)                                                         \
     for (unsigned column = 0; (column) < (value)->columns; (column)++)                             \
@@ -43,54 +43,55 @@ static uint64_t flushed(burin_format format, uint64_t bits)
     return magnitude >> format.fraction_bits ? bits : bits ^ magnitude;
 }
 
-static void flush(const sum *s, burin_value *value, burin_scalar scalar)
+static void flush(const alu_state *s, burin_value *value, burin_scalar scalar)
 {
     if (is_float(scalar) && (s->x->m->float_modes.flush_denormals & value->format.bits))
         for_components(row, column, value)
             value->components[column][row] = flushed(value->format, value->components[column][row]);
 }
 
-/* Equal values go the same way, so that what is uniform stays so. */
-static uint64_t nudged(const sum *s, burin_format format, uint64_t bits, uint64_t salt,
-                       bool was_rounded)
+/* Adds jitter to a float. Equal values get the same error, so that uniform values stay uniform. */
+static uint64_t perturbed(const alu_state *s, burin_format format, uint64_t bits, uint64_t salt,
+                          bool was_rounded)
 {
-    const burin_run_options *manner = s->x->manner;
-    uint64_t dice = burin_mix(burin_mix(manner->jitter << 8 | salt, s->f->ref), bits);
+    const burin_run_options *run_options = s->x->run_options;
+    uint64_t hash = burin_mix(burin_mix(run_options->jitter << 8 | salt, s->f->ref), bits);
     uint64_t magnitude = burin_float_abs(format, bits);
     if (!magnitude)
-        return dice & 1 ? burin_float_negate(format, bits) : bits;
-    if (dice & 1 && flushed(format, bits) != bits)
+        return hash & 1 ? burin_float_negate(format, bits) : bits;
+    if (hash & 1 && flushed(format, bits) != bits)
         return flushed(format, bits);
-    bool relaxed =
-        manner->relaxes && format.bits == 32 && burin_has_flag(s->x->m, s->f->ref, BURIN_RELAXED);
-    uint64_t most = relaxed ? 2 << (format.fraction_bits - BURIN_FLOAT16.fraction_bits) : MAX_ULPS;
-    most = manner->is_slight ? dice >> 62 == 0 : most;
-    uint64_t moved = magnitude + (dice >> 8) % (2 * most + 1) - most;
-    bool stays = (!was_rounded && !relaxed) || magnitude <= most || is_special(format, bits) ||
+    bool relaxed = run_options->relaxes && format.bits == 32 &&
+                   burin_has_flag(s->x->m, s->f->ref, BURIN_RELAXED);
+    uint64_t max = relaxed ? 2 << (format.fraction_bits - BURIN_FLOAT16.fraction_bits) : MAX_ULPS;
+    max = run_options->has_slight_jitter ? hash >> 62 == 0 : max;
+    uint64_t moved = magnitude + (hash >> 8) % (2 * max + 1) - max;
+    bool stays = (!was_rounded && !relaxed) || magnitude <= max || is_special(format, bits) ||
                  is_special(format, moved);
     return stays ? bits : bits - magnitude + moved;
 }
 
-static void nudge(const sum *s, burin_value *value, burin_scalar scalar, unsigned salt,
-                  bool was_rounded)
+static void perturb(const alu_state *s, burin_value *value, burin_scalar scalar, unsigned salt,
+                    bool was_rounded)
 {
     if (is_float(scalar))
         for_components(row, column, value)
             value->components[column][row] =
-                nudged(s, value->format, value->components[column][row],
-                       (salt * BURIN_MAX_ROWS + column) * BURIN_MAX_ROWS + row, was_rounded);
+                perturbed(s, value->format, value->components[column][row],
+                          (salt * BURIN_MAX_ROWS + column) * BURIN_MAX_ROWS + row, was_rounded);
 }
 
 double burin_jittered(const burin_machine *x, uint64_t salt, double real)
 {
-    if (!x->manner->jitter || x->manner->is_slight)
+    if (!x->run_options->jitter || x->run_options->has_slight_jitter)
         return real;
-    uint64_t dice = burin_mix(burin_mix(x->manner->jitter, salt), burin_from_real(BURIN_F32, real));
-    return real * (1 + ldexp((double)(dice % (2 * MAX_ULPS + 1)) - MAX_ULPS, -23));
+    uint64_t hash =
+        burin_mix(burin_mix(x->run_options->jitter, salt), burin_from_real(BURIN_F32, real));
+    return real * (1 + ldexp((double)(hash % (2 * MAX_ULPS + 1)) - MAX_ULPS, -23));
 }
 
-/* Has it digits so far down that most sums with it would be rounded? */
-static bool is_long(const burin_value *value)
+/* Has it such low bits set that most sums with it would be rounded? */
+static bool has_low_bits(const burin_value *value)
 {
     uint64_t any = 0;
     for_components(row, column, value)
@@ -101,20 +102,21 @@ static bool is_long(const burin_value *value)
 /* A formula may lose to cancellation as much as an error in its operands would, and so may sums
  * once they are regrouped. A quotient may come from a reciprocal, and be rounded where ours is not.
  */
-static void add_errors(sum *s, burin_outcome outcome)
+static void add_errors(alu_state *s, burin_outcome outcome)
 {
     bool is_sum = s->op == BURIN_OP_FADD || s->op == BURIN_OP_FSUB;
-    bool is_shaky =
-        !outcome.reproducible || (is_sum && (is_long(&s->operands[0]) || is_long(&s->operands[1])));
-    for (unsigned i = 0; is_shaky && i < s->operand_count; i++)
-        nudge(s, &s->operands[i], s->scalars[i], i + 1, true);
-    if (is_shaky)
+    bool is_order_dependent =
+        !outcome.reproducible ||
+        (is_sum && (has_low_bits(&s->operands[0]) || has_low_bits(&s->operands[1])));
+    for (unsigned i = 0; is_order_dependent && i < s->operand_count; i++)
+        perturb(s, &s->operands[i], s->scalars[i], i + 1, true);
+    if (is_order_dependent)
         burin_evaluate(s->op, s->operands, s->results, s->rounding);
-    nudge(s, s->results, s->result_scalars[0], 0,
-          outcome.rounded || is_shaky || s->op == BURIN_OP_FDIV);
+    perturb(s, s->results, s->result_scalars[0], 0,
+            outcome.rounded || is_order_dependent || s->op == BURIN_OP_FDIV);
 }
 
-/* How many of its first operands an operation only moves bits of. */
+/* Returns how many leading operands have their bits only moved by the operation, as in a shift. */
 static unsigned moved_operands(burin_op op)
 {
     switch (op) {
@@ -143,15 +145,16 @@ static uint32_t size_of(const burin_value *value)
     return (uint32_t)value->rows * value->columns;
 }
 
-/* Does cell `k` of an operand of this size have a part in that cell of the result? */
-static bool feeds(const sum *s, uint32_t size, uint32_t k, uint32_t cell)
+/* Does cell `k` of an operand with `size` cells affect that cell of the result? */
+static bool feeds(const alu_state *s, uint32_t size, uint32_t k, uint32_t cell)
 {
     bool lines_up = s->result_count > 1 || burin_op_table[s->op].properties & BURIN_COMPONENTWISE;
     return !lines_up || k == cell % size;
 }
 
 /* Is anything undefined, from operand `first` on, that this cell of the result depends on? */
-static bool depends_on_undefined(const sum *s, unsigned first, uint32_t cell, bool *on_vague_zero)
+static bool depends_on_undefined(const alu_state *s, unsigned first, uint32_t cell,
+                                 bool *on_either_zero)
 {
     for (unsigned i = first; i < s->operand_count; i++) {
         uint32_t size = size_of(&s->operands[i]);
@@ -161,14 +164,15 @@ static bool depends_on_undefined(const sum *s, unsigned first, uint32_t cell, bo
                 continue;
             if (!burin_is_definite(s->scalars[i], operand))
                 return true;
-            *on_vague_zero |= burin_is_some_zero(s->scalars[i], operand);
+            *on_either_zero |= burin_is_some_zero(s->scalars[i], operand);
         }
     }
     return false;
 }
 
-/* Where one operand decides a bit, the other may be anything. False for other operations. */
-static bool spread_bitwise(const sum *s, uint32_t cell, uint64_t *unknown)
+/* For AND and OR, a bit that one operand decides is defined whatever the other holds. Returns false
+ * for other operations. */
+static bool propagate_bitwise(const alu_state *s, uint32_t cell, uint64_t *unknown)
 {
     if (s->operand_count != 2 || cell >= size_of(&s->operands[0]) ||
         cell >= size_of(&s->operands[1]))
@@ -196,8 +200,9 @@ static bool spread_bitwise(const sum *s, uint32_t cell, uint64_t *unknown)
     }
 }
 
-/* An operation that moves bits moves their masks in just the same way. */
-static void spread_unknown(sum *s, burin_cell *out, uint32_t size)
+/* Works out the undefined bits of the result. An operation that moves bits moves their masks in the
+ * same way. */
+static void propagate_unknown(alu_state *s, burin_cell *out, uint32_t size)
 {
     unsigned moved = moved_operands(s->op);
     for (unsigned i = 0; i < moved; i++) {
@@ -211,25 +216,26 @@ static void spread_unknown(sum *s, burin_cell *out, uint32_t size)
     uint32_t first_size = size_of(s->results);
     for (uint32_t k = 0; k < size; k++) {
         uint64_t unknown = 0;
-        bool on_vague_zero = false;
-        if (!spread_bitwise(s, k, &unknown) && depends_on_undefined(s, moved, k, &on_vague_zero))
+        bool on_either_zero = false;
+        if (!propagate_bitwise(s, k, &unknown) &&
+            depends_on_undefined(s, moved, k, &on_either_zero))
             unknown = UINT64_MAX;
         else if (moved)
             unknown = s->results->components[k / s->results->rows][k % s->results->rows];
-        else if (on_vague_zero && k < first_size &&
+        else if (on_either_zero && k < first_size &&
                  burin_is_some_zero(s->result_scalars[0], out[k]))
             unknown = burin_float_negate(s->results->format, 0);
         out[k].unknown |= unknown;
     }
 }
 
-typedef struct sightings {
+typedef struct operand_classes {
     bool zero, special;
-} sightings;
+} operand_classes;
 
-static sightings look_at_operands(const sum *s, uint32_t cell)
+static operand_classes classify_operands(const alu_state *s, uint32_t cell)
 {
-    sightings seen = {0};
+    operand_classes seen = {0};
     for (unsigned i = 0; i < s->operand_count; i++) {
         uint32_t size = is_float(s->scalars[i]) ? size_of(&s->operands[i]) : 0;
         for (uint32_t k = 0; k < size; k++) {
@@ -242,11 +248,12 @@ static sightings look_at_operands(const sum *s, uint32_t cell)
     return seen;
 }
 
-/* The bits of a result that a driver, or an optimiser, need not agree with us on. */
-static uint64_t doubtful_bits(const sum *s, burin_outcome outcome, bool is_choice, unsigned result,
-                              uint32_t cell, uint64_t bits)
+/* Returns the bits of a result in which a driver, or an optimiser, may differ from the
+ * interpreter. */
+static uint64_t unspecified_bits(const alu_state *s, burin_outcome outcome, bool is_choice,
+                                 unsigned result, uint32_t cell, uint64_t bits)
 {
-    unsigned doubts = s->x->manner->doubts;
+    unsigned doubts = s->x->run_options->doubts;
     burin_scalar scalar = s->result_scalars[result];
     burin_format format = s->results[result].format;
     if (!doubts || (!is_float(scalar) && !is_float(s->scalars[0])) || moved_operands(s->op))
@@ -255,15 +262,16 @@ static uint64_t doubtful_bits(const sum *s, burin_outcome outcome, bool is_choic
         return UINT64_MAX;
 
     bool is_zero = burin_is_some_zero(scalar, burin_known(bits));
-    bool is_loose = (doubts & BURIN_DOUBT_SPECIALS) &&
-                    (s->is_free || (doubts & BURIN_DOUBT_INEXACT)) &&
-                    !(s->x->m->float_modes.preserve_specials & s->operands[0].format.bits);
-    sightings seen = is_choice || is_loose ? look_at_operands(s, cell) : (sightings){0};
+    bool may_drop_specials = (doubts & BURIN_DOUBT_SPECIALS) &&
+                             (s->is_free || (doubts & BURIN_DOUBT_INEXACT)) &&
+                             !(s->x->m->float_modes.preserve_specials & s->operands[0].format.bits);
+    operand_classes seen =
+        is_choice || may_drop_specials ? classify_operands(s, cell) : (operand_classes){0};
     if (is_choice && (!is_zero || !seen.zero || seen.special))
         return UINT64_MAX;
-    if (is_loose && (seen.special || (is_float(scalar) && is_special(format, bits))))
+    if (may_drop_specials && (seen.special || (is_float(scalar) && is_special(format, bits))))
         return UINT64_MAX;
-    if (is_zero && (is_choice || is_loose))
+    if (is_zero && (is_choice || may_drop_specials))
         return burin_float_negate(format, 0);
     return is_float(scalar) && burin_float_is_nan(format, bits) ? burin_nan_payload(scalar) : 0;
 }
@@ -271,17 +279,17 @@ static uint64_t doubtful_bits(const sum *s, burin_outcome outcome, bool is_choic
 static bool exceeds_half(const burin_value *value, burin_scalar scalar)
 {
     bool is_unsigned = burin_scalar_class(scalar) == BURIN_CLASS_UINT;
-    double most = is_float(scalar) ? LARGEST_RELAXED : is_unsigned ? UINT16_MAX : INT16_MAX;
+    double max = is_float(scalar) ? MAX_RELAXED : is_unsigned ? UINT16_MAX : INT16_MAX;
     for_components(row, column, value)
-        if (fabs(burin_to_real(scalar, value->components[column][row])) > most)
+        if (fabs(burin_to_real(scalar, value->components[column][row])) > max)
             return true;
     return false;
 }
 
 /* Relaxed precision has only the range of 16 bits. */
-static bool leaves_relaxed_range(const sum *s)
+static bool leaves_relaxed_range(const alu_state *s)
 {
-    if (!s->x->manner->relaxes || !burin_has_flag(s->x->m, s->f->ref, BURIN_RELAXED))
+    if (!s->x->run_options->relaxes || !burin_has_flag(s->x->m, s->f->ref, BURIN_RELAXED))
         return false;
     for (unsigned i = 0; i < s->operand_count; i++)
         if (exceeds_half(&s->operands[i], s->scalars[i]))
@@ -289,7 +297,7 @@ static bool leaves_relaxed_range(const sum *s)
     return exceeds_half(s->results, s->result_scalars[0]);
 }
 
-static void compute_lane(sum *s, burin_cell *out)
+static void compute_lane(alu_state *s, burin_cell *out)
 {
     uint64_t any_unknown = 0;
     for (unsigned i = 0; i < s->operand_count; i++) {
@@ -304,7 +312,7 @@ static void compute_lane(sum *s, burin_cell *out)
     for (unsigned i = 0; flushes && i < s->operand_count; i++)
         flush(s, &s->operands[i], s->scalars[i]);
     burin_outcome outcome = burin_evaluate(s->op, s->operands, s->results, s->rounding);
-    if (s->x->manner->jitter && s->is_free && !moved_operands(s->op))
+    if (s->x->run_options->jitter && s->is_free && !moved_operands(s->op))
         add_errors(s, outcome);
     if (leaves_relaxed_range(s))
         outcome.undefined = UINT16_MAX;
@@ -320,15 +328,15 @@ static void compute_lane(sum *s, burin_cell *out)
             out[size].unknown =
                 outcome.undefined & component
                     ? UINT64_MAX
-                    : doubtful_bits(s, outcome, outcome.unspecified & component, i, size, bits);
+                    : unspecified_bits(s, outcome, outcome.unspecified & component, i, size, bits);
             size++;
         }
     if (any_unknown)
-        spread_unknown(s, out, size);
+        propagate_unknown(s, out, size);
 }
 
 /* A packed field is as defined as its own component, whatever its neighbours are. */
-static void pack_fields_apart(sum *s, burin_cell *out)
+static void pack_fields_apart(alu_state *s, burin_cell *out)
 {
     const burin_cell *given = s->cells[0];
     const unsigned count = s->operands[0].rows;
@@ -345,12 +353,12 @@ static void pack_fields_apart(sum *s, burin_cell *out)
     s->cells[0] = given;
 }
 
-static void shape(burin_value *value, burin_scalar *scalar, const burin_form *form)
+static void shape(burin_value *value, burin_scalar *scalar, const burin_form *repr)
 {
-    value->format = form->format;
-    value->rows = form->rows;
-    value->columns = form->columns;
-    *scalar = form->scalar;
+    value->format = repr->format;
+    value->rows = repr->rows;
+    value->columns = repr->columns;
+    *scalar = repr->scalar;
 }
 
 static uint32_t rounding_mode_of(const burin_machine *x, const burin_fact *f, uint32_t otherwise)
@@ -358,27 +366,27 @@ static uint32_t rounding_mode_of(const burin_machine *x, const burin_fact *f, ui
     return burin_decoration_value(x->m, f->ref, BURIN_DECORATION_FP_ROUNDING_MODE, otherwise);
 }
 
-/* Its results are shaped already. */
-static void begin(sum *s, burin_machine *x, const burin_fact *f, burin_op op)
+/* Prepares `s` for an instruction. The formats and sizes of its results must be set. */
+static void begin(alu_state *s, burin_machine *x, const burin_fact *f, burin_op op)
 {
     bool truncates = x->m->float_modes.round_to_zero & s->results->format.bits;
     s->x = x;
     s->f = f;
     s->op = op;
-    s->is_free = !burin_has_flag(x->m, f->ref, BURIN_EXACT) || x->manner->loosens_exact;
+    s->is_free = !burin_has_flag(x->m, f->ref, BURIN_EXACT) || x->run_options->ignores_exact;
     s->operand_count = burin_operand_count(op);
     s->rounding = rounding_mode_of(x, f, truncates ? ROUND_TO_ZERO : ROUND_TO_EVEN) == ROUND_TO_ZERO
                       ? BURIN_TOWARD_ZERO
                       : BURIN_TO_NEAREST_EVEN;
 }
 
-burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, const burin_form *form,
+burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, const burin_form *repr,
                          burin_cell a, burin_cell b)
 {
-    sum s = {0};
+    alu_state s = {0};
     burin_cell result = BURIN_UNDEFINED;
-    burin_form scalar = {.scalar = form->scalar, .format = form->format, .rows = 1, .columns = 1};
-    if (!form->scalar || (*burin_op_table[op].signature == 'f') != is_float(form->scalar))
+    burin_form scalar = {.scalar = repr->scalar, .format = repr->format, .rows = 1, .columns = 1};
+    if (!repr->scalar || (*burin_op_table[op].signature == 'f') != is_float(repr->scalar))
         return result;
     s.result_count = 1;
     shape(s.results, s.result_scalars, &scalar);
@@ -391,8 +399,8 @@ burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, con
     return result;
 }
 
-/* Points the sum at a lane's operands. True if they equal those that it had. */
-static bool move_to_lane(sum *s, uint64_t lane, bool has_last)
+/* Loads a lane's operands. Returns true if they equal those of the previous lane. */
+static bool move_to_lane(alu_state *s, uint64_t lane, bool has_last)
 {
     bool same = has_last;
     for (unsigned i = 0; i < s->operand_count; i++) {
@@ -406,21 +414,21 @@ static bool move_to_lane(sum *s, uint64_t lane, bool has_last)
     return same;
 }
 
-static const burin_form *result_form(const burin_machine *x, const burin_fact *f, unsigned index)
+static const burin_form *result_repr(const burin_machine *x, const burin_fact *f, unsigned index)
 {
-    return burin_result_count(f->op) > 1 ? burin_member_form(x, f->form, index) : f->form;
+    return burin_result_count(f->op) > 1 ? burin_member_form(x, f->repr, index) : f->repr;
 }
 
 static void compute(burin_machine *x, const burin_fact *f)
 {
-    sum s = {0};
+    alu_state s = {0};
     s.result_count = burin_result_count(f->op);
-    shape(s.results, s.result_scalars, result_form(x, f, 0));
+    shape(s.results, s.result_scalars, result_repr(x, f, 0));
     if (s.result_count > 1)
-        shape(&s.results[1], &s.result_scalars[1], result_form(x, f, 1));
+        shape(&s.results[1], &s.result_scalars[1], result_repr(x, f, 1));
     begin(&s, x, f, f->op);
     for (unsigned i = 0; i < s.operand_count; i++)
-        shape(&s.operands[i], &s.scalars[i], burin_operand(x, f, i)->form);
+        shape(&s.operands[i], &s.scalars[i], burin_operand(x, f, i)->repr);
 
     const burin_cell *last = NULL;
     burin_for_active(lane, x) {
@@ -435,16 +443,16 @@ static void compute(burin_machine *x, const burin_fact *f)
     }
 }
 
-/* These give one result and store the other. */
+/* modf_store and frexp_store return one result and store the other. */
 static void split_and_store(burin_machine *x, const burin_fact *f)
 {
-    sum s = {0};
+    alu_state s = {0};
     const burin_fact *pointer = burin_operand(x, f, 1);
     s.result_count = 2;
-    shape(&s.results[0], &s.result_scalars[0], f->form);
+    shape(&s.results[0], &s.result_scalars[0], f->repr);
     shape(&s.results[1], &s.result_scalars[1], pointer->pointee);
     begin(&s, x, f, f->op == BURIN_OP_MODF_STORE ? BURIN_OP_MODF : BURIN_OP_FREXP);
-    shape(s.operands, s.scalars, f->form);
+    shape(s.operands, s.scalars, f->repr);
     burin_for_active(lane, x) {
         burin_cell both[2 * BURIN_MAX_ROWS * BURIN_MAX_ROWS];
         move_to_lane(&s, lane, false);
@@ -454,29 +462,29 @@ static void split_and_store(burin_machine *x, const burin_fact *f)
     }
 }
 
-static bool suits(const burin_form *form, char class)
+static bool suits(const burin_form *repr, char class)
 {
-    return form && form->scalar && (class != 'f' || form->format.fraction_bits);
+    return repr && repr->scalar && (class != 'f' || repr->format.fraction_bits);
 }
 
-/* The operation inside a spec_op has not been held to its signature. */
+/* Checks the types, since the validator does not check the operation inside a spec_op. */
 static bool has_numbers(const burin_machine *x, const burin_fact *f)
 {
     const char *signature = burin_op_table[f->op].signature;
     unsigned results = burin_result_count(f->op);
-    bool fits = f->form && (results == 1 || (f->form->members && f->form->length == results));
+    bool fits = f->repr && (results == 1 || (f->repr->members && f->repr->length == results));
     for (unsigned i = 0; fits && i < results; i++)
-        fits = suits(result_form(x, f, i), *signature);
+        fits = suits(result_repr(x, f, i), *signature);
     for (size_t i = 0; fits && i < burin_operand_count(f->op); i++)
-        fits = suits(burin_operand(x, f, (uint32_t)i)->form, signature[4 * (i + 1)]);
+        fits = suits(burin_operand(x, f, (uint32_t)i)->repr, signature[4 * (i + 1)]);
     return fits;
 }
 
-burin_step *burin_arithmetic_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_arithmetic_handler(burin_machine *x, const burin_fact *f)
 {
     if (f->op == BURIN_OP_MODF_STORE || f->op == BURIN_OP_FREXP_STORE) {
         const burin_fact *pointer = burin_operand(x, f, 1);
-        bool fits = suits(f->form, 'f') && burin_operand(x, f, 0)->form == f->form &&
+        bool fits = suits(f->repr, 'f') && burin_operand(x, f, 0)->repr == f->repr &&
                     suits(pointer->pointee, f->op == BURIN_OP_MODF_STORE ? 'f' : 'i');
         return fits && burin_plan_access(x, pointer) ? split_and_store : NULL;
     }

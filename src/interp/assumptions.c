@@ -1,20 +1,21 @@
-/* The state that a lowered module takes for granted, and the fixed functions that go with it. The
- * module that it is compared with runs under the same. */
+/* The pipeline state that a lowered module assumes, and the fixed-function stages that depend on
+ * it: vertex fetch and colour conversion. A module that is compared with it runs under the same
+ * state. */
 #include "interp/lowered.h"
 #include "ir/formats.h"
 
 #include <math.h>
 
-enum { CHANNELS = 4, ALPHA = 3, USUAL_SAMPLES = 4 };
+enum { CHANNELS = 4, ALPHA = 3, DEFAULT_SAMPLES = 4 };
 
-void burin_assume(burin_inputs *world, const burin_module *m)
+void burin_assume(burin_inputs *inputs, const burin_module *m)
 {
-    burin_assumed *assumed = &world->assumed;
+    burin_assumed *assumed = &inputs->assumed;
     if (!burin_may_contain(m, BURIN_OP_LOWERED))
         return;
     assumed->steps |= burin_steps_done(m);
     if (burin_may_contain(m, BURIN_OP_RASTER_SAMPLES))
-        assumed->samples = world->seed % 2 ? 1 : USUAL_SAMPLES;
+        assumed->samples = inputs->seed % 2 ? 1 : DEFAULT_SAMPLES;
     burin_for_declarations(ref, m) {
         const burin_op op = burin_op_of(m, ref);
         const uint32_t location = burin_index(m, ref, BURIN_INDEX_LOCATION);
@@ -30,7 +31,7 @@ void burin_assume(burin_inputs *world, const burin_module *m)
 
 bool burin_assumes(const burin_machine *x, uint32_t step)
 {
-    return x->world->assumed.steps & step;
+    return x->inputs->assumed.steps & step;
 }
 
 static void read_table(burin_machine *x, burin_ref table)
@@ -39,7 +40,7 @@ static void read_table(burin_machine *x, burin_ref table)
     const uint64_t start = burin_literal_arg(m, table, 0);
     const burin_space space = {.kind = BURIN_SPACE_SCRATCH};
     for (uint32_t i = 1; i < burin_arg_count(m, table); i++)
-        burin_shadow_memory_write(&x->lowered.constants, x->world->arena,
+        burin_shadow_memory_write(&x->lowered.constants, x->inputs->arena,
                                   (burin_place){space, start + UINT64_C(4) * (i - 1), BURIN_U32},
                                   burin_known(burin_literal_arg(m, table, i)), 0);
 }
@@ -48,15 +49,15 @@ bool burin_plan_lowered(burin_machine *x)
 {
     const burin_module *m = x->m;
     burin_lowered *lowered = &x->lowered;
-    burin_assume(x->world, m);
+    burin_assume(x->inputs, m);
     lowered->shared_size = burin_declared_number(m, BURIN_OP_SHARED_SIZE);
     lowered->scratch_size = burin_declared_number(m, BURIN_OP_SCRATCH_SIZE);
     burin_for_declarations(ref, m) {
         const burin_op op = burin_op_of(m, ref);
         if (op == BURIN_OP_SET_BINDING || op == BURIN_OP_FLAT_BINDING)
-            burin_push(x->world->arena, lowered->bindings, ref);
+            burin_push(x->inputs->arena, lowered->bindings, ref);
         else if (op == BURIN_OP_CAPTURE)
-            burin_push(x->world->arena, lowered->captures, ref);
+            burin_push(x->inputs->arena, lowered->captures, ref);
         else if (op == BURIN_OP_CONSTANT_DATA)
             read_table(x, ref);
     }
@@ -69,22 +70,22 @@ static burin_color_format format_at(const uint32_t *formats, uint32_t slot)
         slot / CHANNELS < BURIN_FORMATTED_LOCATIONS ? formats[slot / CHANNELS] : 0);
 }
 
-/* Whatever was invented stands for one of the four values that two bits have. */
+/* Maps an invented value to one of the four that a two-bit alpha can have. */
 static burin_cell two_bit_alpha(burin_cell cell, burin_scalar scalar, burin_numeric_format numeric,
                                 bool is_signed)
 {
     static const double values[2][2][4] = {{{0, 1, 2, 3}, {0, 1, -2, -1}},
                                            {{0, 1.0 / 3, 2.0 / 3, 1}, {0, 1, -1, -1}}};
-    const bool is_normalised =
+    const bool is_normalized =
         numeric == BURIN_SNORM && burin_scalar_class(scalar) == BURIN_CLASS_FLOAT;
     return (burin_cell){
-        burin_from_real(scalar, values[is_normalised][is_signed][burin_mix(cell.bits, 0) % 4]),
+        burin_from_real(scalar, values[is_normalized][is_signed][burin_mix(cell.bits, 0) % 4]),
         cell.unknown};
 }
 
 static burin_cell fetch(burin_machine *x, uint32_t vertex, burin_piece piece, bool extends_sign)
 {
-    const burin_color_format format = format_at(x->world->assumed.vertex_formats, piece.at);
+    const burin_color_format format = format_at(x->inputs->assumed.vertex_formats, piece.at);
     const uint32_t component = piece.at % CHANNELS;
     if (format.channels && component >= format.channels)
         return burin_known(burin_from_real(piece.scalar, component == ALPHA));
@@ -101,7 +102,7 @@ burin_cell burin_fetch_attribute(burin_machine *x, uint32_t vertex, burin_piece 
 
 burin_cell burin_fetch_channel(burin_machine *x, uint32_t vertex, burin_piece piece)
 {
-    const burin_color_format format = format_at(x->world->assumed.vertex_formats, piece.at);
+    const burin_color_format format = format_at(x->inputs->assumed.vertex_formats, piece.at);
     const uint32_t channel = piece.at % CHANNELS;
     if (channel >= format.channels)
         return BURIN_UNDEFINED;
@@ -110,10 +111,10 @@ burin_cell burin_fetch_channel(burin_machine *x, uint32_t vertex, burin_piece pi
     return fetch(x, vertex, piece, !burin_assumes(x, BURIN_DID_UNSIGNED_ALPHA));
 }
 
-static double to_steps(double real, double least, float steps)
+static double to_steps(double real, double min, float steps)
 {
     const double scaled =
-        burin_to_real(BURIN_F32, burin_from_real(BURIN_F32, fmin(fmax(real, least), 1) * steps));
+        burin_to_real(BURIN_F32, burin_from_real(BURIN_F32, fmin(fmax(real, min), 1) * steps));
     return scaled - remainder(scaled, 1);
 }
 
@@ -136,9 +137,9 @@ burin_cell burin_unpack_color(burin_packing packing, burin_cell word, unsigned h
 }
 
 /* The 16 bits that an attachment is sent. */
-static uint64_t pack_colour(burin_packing packing, double real, unsigned bits)
+static uint64_t pack_color(burin_packing packing, double real, unsigned bits)
 {
-    const double most = ldexp(1, (int)bits - (packing == BURIN_PACKING_SINT16)) - 1;
+    const double max = ldexp(1, (int)bits - (packing == BURIN_PACKING_SINT16)) - 1;
     const burin_scalar whole = BURIN_SCALAR(BURIN_CLASS_SINT, 2);
     switch (packing) {
     case BURIN_PACKING_HALF:
@@ -149,14 +150,14 @@ static uint64_t pack_colour(burin_packing packing, double real, unsigned bits)
         return burin_from_real(whole, to_steps(real, -1, INT16_MAX));
     default:
         return burin_from_real(
-            whole, fmin(fmax(real, packing == BURIN_PACKING_SINT16 ? -most - 1 : 0), most));
+            whole, fmin(fmax(real, packing == BURIN_PACKING_SINT16 ? -max - 1 : 0), max));
     }
 }
 
 void burin_convert_color(const burin_machine *x, burin_piece *piece, burin_cell *cell)
 {
     const uint32_t slot = piece->at & ~(uint32_t)BURIN_SLOT_SECOND_SOURCE;
-    const burin_color_format format = format_at(x->world->assumed.color_formats, slot);
+    const burin_color_format format = format_at(x->inputs->assumed.color_formats, slot);
     if (x->model != BURIN_EXECUTION_MODEL_FRAGMENT || !format.channels ||
         piece->flags & BURIN_CONVERTED)
         return;
@@ -181,6 +182,6 @@ void burin_convert_color(const burin_machine *x, burin_piece *piece, burin_cell 
         slot % CHANNELS == ALPHA && format.alpha_bits ? format.alpha_bits : format.bits;
     const bool is_known = !widened.unknown && !isnan(real);
     *cell = burin_unpack_color(
-        packing, (burin_cell){pack_colour(packing, real, bits), is_known ? 0 : UINT64_MAX}, 0,
+        packing, (burin_cell){pack_color(packing, real, bits), is_known ? 0 : UINT64_MAX}, 0,
         &piece->scalar);
 }

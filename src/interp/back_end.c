@@ -1,4 +1,4 @@
-/* Registers, and the operations that a back end has registered. */
+/* Executes registers, and the custom operations that a back end has registered. */
 #include "interp/machine.h"
 #include "ir/custom_ops.h"
 #include "ir/registers.h"
@@ -34,10 +34,10 @@ static void store(burin_machine *x, const burin_fact *f)
                 content(x, reg, lane)[k] = burin_get(x, burin_operand(x, f, 1), lane, from++);
 }
 
-static burin_step *plan_register(burin_machine *x, const burin_fact *f)
+static burin_handler *plan_register(burin_machine *x, const burin_fact *f)
 {
     if ((uint64_t)x->register_count + f->pointee->size > BURIN_MAX_CELLS) {
-        burin_give_up(x, "the shader's registers are too large for the interpreter");
+        burin_fail_to_interpret(x, "the shader's registers are too large for the interpreter");
         return NULL;
     }
     x->facts[f->ref].first_cell = x->register_count;
@@ -62,27 +62,29 @@ static void call_back(burin_machine *x, const burin_fact *f)
             }
         const bool is_known = !unknown && hook->call(hook->user, in, count, out, f->size);
         for (uint32_t k = 0; k < f->size; k++) {
-            const uint64_t bits = burin_truncate_bits(out[k], f->form->format.bits);
+            const uint64_t bits = burin_truncate_bits(out[k], f->repr->format.bits);
             burin_put(x, f, lane, k, is_known ? burin_known(bits) : BURIN_UNDEFINED);
         }
     }
 }
 
-static burin_step *plan_foreign(burin_machine *x, const burin_fact *f)
+static burin_handler *plan_custom(burin_machine *x, const burin_fact *f)
 {
     const char *name = burin_custom_name(x->m, f->ref);
     bool fits =
-        !f->form || (f->size <= BURIN_MAX_COMPONENTS && burin_value_info(x->m, f->ref).rows);
+        !f->repr || (f->size <= BURIN_MAX_COMPONENTS && burin_value_info(x->m, f->ref).rows);
     for (uint32_t i = 1; i < f->count; i++)
         fits &= burin_operand(x, f, i)->size <= BURIN_MAX_COMPONENTS;
     if (!burin_hook_of(x->m, f->ref, BURIN_CALLBACK_EVALUATE))
-        burin_give_up(x, "the interpreter has no callback to execute '%.100s' with", name);
+        burin_fail_to_interpret(x, "the interpreter has no callback to execute '%.100s' with",
+                                name);
     else if (!fits)
-        burin_give_up(x, "the callback of '%.100s' takes and gives only scalars and vectors", name);
+        burin_fail_to_interpret(
+            x, "the callback of '%.100s' takes and gives only scalars and vectors", name);
     return call_back;
 }
 
-burin_step *burin_back_end_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_back_end_handler(burin_machine *x, const burin_fact *f)
 {
     switch (f->op) {
     case BURIN_OP_REGISTER:
@@ -92,6 +94,6 @@ burin_step *burin_back_end_step(burin_machine *x, const burin_fact *f)
     case BURIN_OP_STORE_REGISTER:
         return store;
     default:
-        return burin_is_custom(f->op) ? plan_foreign(x, f) : NULL;
+        return burin_is_custom(f->op) ? plan_custom(x, f) : NULL;
     }
 }

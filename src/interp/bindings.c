@@ -1,6 +1,6 @@
-/* Descriptors at machine level. Each form is led back, by the module's own layout, to the set,
- * binding and element that it stands for, and is from then on the descriptor that a variable gives.
- * So an offset that is wrong names another resource, or none. */
+/* Executes the descriptor intrinsics. Each is mapped back, through the layout that the module
+ * declares, to a set, binding and element, and then acts as the descriptor of a variable would. So
+ * a wrong offset names another resource, or none. */
 #include "burin/link.h"
 #include "interp/lowered.h"
 
@@ -11,7 +11,7 @@ enum {
     NARROW_WINDOWS = 128
 };
 
-/* Where buffer_address puts its windows. */
+/* buffer_address gives each buffer a window of addresses, from here on. */
 #define WIDE_START (UINT64_C(1) << 61)
 #define NARROW_START (UINT64_C(1) << 31)
 
@@ -20,7 +20,7 @@ static burin_cell descriptor_of(burin_machine *x, burin_ref naming, bool is_hand
     burin_space space = {.kind = is_handle ? BURIN_SPACE_IMAGE : BURIN_SPACE_BUFFER,
                          .set = (uint16_t)burin_index(x->m, naming, BURIN_INDEX_SET),
                          .binding = burin_index(x->m, naming, BURIN_INDEX_BINDING)};
-    space = burin_joined_space(x->world, space);
+    space = burin_joined_space(x->inputs, space);
     uint32_t index = 0;
     while (index < x->variables.count &&
            (x->variables.items[index].ref ||
@@ -28,7 +28,7 @@ static burin_cell descriptor_of(burin_machine *x, burin_ref naming, bool is_hand
         index++;
     if (index >= MAX_BINDINGS || item >> BURIN_ITEM_BITS ||
         (index == x->variables.count &&
-         !burin_push(x->world->arena, x->variables,
+         !burin_push(x->inputs->arena, x->variables,
                      (burin_variable){0, BURIN_STORAGE_CLASS_UNIFORM, space})))
         return BURIN_UNDEFINED;
     const uint64_t descriptor = (uint64_t)index << BURIN_ITEM_BITS | item;
@@ -49,7 +49,7 @@ static uint64_t element_of(const burin_machine *x, const burin_fact *f, burin_re
     const bool is_in_set =
         burin_index(m, f->ref, BURIN_INDEX_SET) == burin_index(m, binding, BURIN_INDEX_SET);
     const bool is_second =
-        burin_op_of(m, f->form->type) == BURIN_OP_TYPE_SAMPLER && type != BURIN_DESCRIPTOR_SAMPLER;
+        burin_op_of(m, f->repr->type) == BURIN_OP_TYPE_SAMPLER && type != BURIN_DESCRIPTOR_SAMPLER;
     if ((f->op == BURIN_OP_FLAT_HANDLE) != (burin_op_of(m, binding) == BURIN_OP_FLAT_BINDING))
         return UINT64_MAX;
     switch (f->op) {
@@ -73,7 +73,7 @@ static uint64_t element_of(const burin_machine *x, const burin_fact *f, burin_re
 
 static burin_cell look_up(burin_machine *x, const burin_fact *f, burin_cell number)
 {
-    const bool is_handle = burin_scalar_class(f->form->scalar) == BURIN_CLASS_OTHER;
+    const bool is_handle = burin_scalar_class(f->repr->scalar) == BURIN_CLASS_OTHER;
     for (uint32_t i = 0; !number.unknown && i < x->lowered.bindings.count; i++) {
         const burin_ref binding = x->lowered.bindings.items[i];
         const uint64_t element = element_of(x, f, binding, number.bits);
@@ -95,7 +95,7 @@ static void from_layout(burin_machine *x, const burin_fact *f)
     burin_cell found = BURIN_UNDEFINED;
     burin_for_active(lane, x) {
         const burin_cell number =
-            f->op == BURIN_OP_INLINE_BLOCK ? burin_known(0) : burin_source(x, f, 0, lane);
+            f->op == BURIN_OP_INLINE_BLOCK ? burin_known(0) : burin_source_cell(x, f, 0, lane);
         if (number.bits != last.bits || number.unknown != last.unknown)
             found = look_up(x, f, last = number);
         give(x, f, lane, found);
@@ -105,9 +105,9 @@ static void from_layout(burin_machine *x, const burin_fact *f)
 static void by_binding(burin_machine *x, const burin_fact *f)
 {
     burin_for_active(lane, x) {
-        burin_cell cell = burin_source(x, f, 0, lane);
+        burin_cell cell = burin_source_cell(x, f, 0, lane);
         if (f->op == BURIN_OP_RESOURCE_REINDEX) {
-            const burin_cell delta = burin_source(x, f, 1, lane);
+            const burin_cell delta = burin_source_cell(x, f, 1, lane);
             cell = (burin_cell){(uint32_t)(cell.bits + delta.bits), cell.unknown | delta.unknown};
         } else if (f->op == BURIN_OP_RESOURCE_INDEX && !cell.unknown) {
             cell = descriptor_of(x, f->ref, false, cell.bits);
@@ -119,7 +119,7 @@ static void by_binding(burin_machine *x, const burin_fact *f)
 static void size(burin_machine *x, const burin_fact *f)
 {
     burin_for_active(lane, x) {
-        const burin_cell buffer = burin_source(x, f, 0, lane);
+        const burin_cell buffer = burin_source_cell(x, f, 0, lane);
         burin_put(x, f, lane, 0,
                   buffer.unknown ? BURIN_UNDEFINED
                                  : burin_known((uint32_t)burin_buffer_size(
@@ -129,17 +129,17 @@ static void size(burin_machine *x, const burin_fact *f)
 
 static void address(burin_machine *x, const burin_fact *f)
 {
-    const bool is_narrow = f->size == 1 && f->form->format.bits == 32;
+    const bool is_narrow = f->size == 1 && f->repr->format.bits == 32;
     burin_refs *windows = &x->lowered.windows;
     burin_for_active(lane, x) {
-        const burin_cell buffer = burin_source(x, f, 0, lane);
+        const burin_cell buffer = burin_source_cell(x, f, 0, lane);
         uint64_t window = 0;
         while (window < windows->count && windows->items[window] != buffer.bits)
             window++;
         if (window == windows->count)
-            burin_push(x->world->arena, *windows, (uint32_t)buffer.bits);
+            burin_push(x->inputs->arena, *windows, (uint32_t)buffer.bits);
         if (is_narrow && window >= NARROW_WINDOWS)
-            burin_give_up(x, "the shader uses too many buffers for 32-bit addresses");
+            burin_fail_to_interpret(x, "the shader uses too many buffers for 32-bit addresses");
         const uint64_t bits =
             is_narrow ? NARROW_START | window << NARROW_WINDOW : WIDE_START | window << WIDE_WINDOW;
         for (uint32_t k = 0; k < f->size; k++)
@@ -161,7 +161,7 @@ bool burin_find_window(const burin_machine *x, uint64_t address, bool is_narrow,
     return true;
 }
 
-burin_step *burin_binding_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_binding_handler(burin_machine *x, const burin_fact *f)
 {
     (void)x;
     if (burin_category_of(f->op) == BURIN_CATEGORY_DESCRIPTOR_BY_BINDING)

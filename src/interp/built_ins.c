@@ -1,7 +1,8 @@
-/* The built-in inputs that follow from where an invocation is. */
+/* Computes the built-in inputs that follow from an invocation's position in its draw or
+ * dispatch. */
 #include "interp/lowered.h"
 
-enum { CORNERS = 3, USUAL_SAMPLES = 4 };
+enum { CORNERS = 3, DEFAULT_SAMPLES = 4 };
 
 static uint32_t coordinate(uint32_t number, const uint32_t size[3], uint32_t axis)
 {
@@ -10,7 +11,7 @@ static uint32_t coordinate(uint32_t number, const uint32_t size[3], uint32_t axi
     return axis < 2 ? number % size[axis] : number;
 }
 
-/* Where derivatives are taken in squares, four lanes in a row make one. */
+/* With quad derivative groups, four consecutive lanes form a 2x2 square. */
 static uint32_t local_index(const burin_machine *x, uint32_t invocation)
 {
     uint32_t across = x->group_size[0] / 2;
@@ -88,19 +89,19 @@ static double fragment_coordinate(const burin_machine *x, uint32_t invocation, u
     burin_pixel_of(x, invocation, pixel);
     if (axis < 2)
         return pixel[axis] + 0.5;
-    burin_weigh(x, invocation, BURIN_NO_PERSPECTIVE, NULL, weights);
+    burin_barycentric_weights(x, invocation, BURIN_NO_PERSPECTIVE, NULL, weights);
     for (unsigned i = 0; i < CORNERS; i++)
         total += weights[i] * x->raster.corners[i][axis];
     return total;
 }
 
-/* How many samples an invocation may be for. */
+/* Returns how many samples one invocation may shade. */
 static uint32_t shaded_samples(const burin_machine *x)
 {
-    const uint32_t samples = x->world->assumed.samples;
+    const uint32_t samples = x->inputs->assumed.samples;
     return !burin_assumes(x, BURIN_DID_SAMPLE_SHADING) ? 1
-           : samples && samples < USUAL_SAMPLES        ? samples
-                                                       : USUAL_SAMPLES;
+           : samples && samples < DEFAULT_SAMPLES      ? samples
+                                                       : DEFAULT_SAMPLES;
 }
 
 uint32_t burin_covered_samples(const burin_machine *x, uint64_t lane)
@@ -112,14 +113,14 @@ static bool of_fragment(const burin_machine *x, uint64_t lane, uint32_t built_in
                         double *value)
 {
     uint32_t invocation = x->subgroup->first + (uint32_t)lane;
-    const uint32_t sample = (uint32_t)(x->world->seed / 2 % shaded_samples(x));
+    const uint32_t sample = (uint32_t)(x->inputs->seed / 2 % shaded_samples(x));
     double weights[CORNERS];
     switch (built_in) {
     case BURIN_BUILT_IN_FRAG_COORD:
         *value = fragment_coordinate(x, invocation, axis % 4);
         return true;
     case BURIN_BUILT_IN_POINT_COORD:
-        burin_weigh(x, invocation, BURIN_NO_PERSPECTIVE, NULL, weights);
+        burin_barycentric_weights(x, invocation, BURIN_NO_PERSPECTIVE, NULL, weights);
         *value = weights[(axis + 1) % CORNERS];
         return true;
     case BURIN_BUILT_IN_FRONT_FACING:
@@ -145,9 +146,9 @@ static bool of_fragment(const burin_machine *x, uint64_t lane, uint32_t built_in
 /* The three corners, and then points inside. Eighths, so that a triangle's add up exactly. */
 static double tessellation_coordinate(const burin_machine *x, uint32_t invocation, uint32_t axis)
 {
-    uint64_t dice = burin_mix(x->group, invocation);
-    double u = invocation < CORNERS ? invocation == 1 : (double)(dice % 4 + 1) / 8;
-    double v = invocation < CORNERS ? invocation == 2 : (double)(dice / 4 % 3 + 1) / 8;
+    uint64_t hash = burin_mix(x->group, invocation);
+    double u = invocation < CORNERS ? invocation == 1 : (double)(hash % 4 + 1) / 8;
+    double v = invocation < CORNERS ? invocation == 2 : (double)(hash / 4 % 3 + 1) / 8;
     double w = burin_entry_mode(x, BURIN_EXECUTION_MODE_TRIANGLES) ? 1 - u - v : 0;
     return axis == 0 ? u : axis == 1 ? v : w;
 }
@@ -162,7 +163,7 @@ static bool is_of_draw(uint32_t built_in)
 static burin_cell of_draw(const burin_machine *x, burin_piece piece)
 {
     burin_place place = burin_slot_place(BURIN_SPACE_INPUT, 0, 0, piece.at, piece.scalar);
-    burin_cell cell = burin_observe(x->world, x->trace, place);
+    burin_cell cell = burin_observe(x->inputs, x->trace, place);
     return cell.unknown ? burin_known(0) : cell;
 }
 

@@ -1,6 +1,6 @@
-/* Control flow, with masks. A subgroup walks a function's list from top to bottom. Lanes that jump
- * wait at their label until the walk gets there, and so they meet again just where the tree says.
- */
+/* Executes control flow with lane masks, as a SIMT machine does. A subgroup walks a function's list
+ * from top to bottom. Lanes that jump wait at their label until the walk reaches it, so they
+ * reconverge exactly where the control tree says. */
 #include "interp/machine.h"
 #include "ir/location.h"
 
@@ -21,7 +21,7 @@ void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fau
                                         "breaks the promise "};
     burin_trace *trace = x->trace;
     if (kind != BURIN_OUT_OF_BOUNDS_LOAD) {
-        x->subgroup->lost |= burin_lane_bit((unsigned)lane);
+        x->subgroup->faulted |= burin_lane_bit((unsigned)lane);
         trace->has_grave_fault = true;
     }
     if (trace->faults++)
@@ -55,7 +55,7 @@ static void repeat(burin_machine *x, const burin_fact *f)
     uint32_t cells = 0;
     for (uint32_t i = 1; i < f->count; i++)
         cells += burin_operand(x, f, i)->size;
-    if (!burin_reserve(x->world->arena, x->spare, cells + 1))
+    if (!burin_reserve(x->inputs->arena, x->spare, cells + 1))
         return;
     burin_for_active(lane, x) {
         burin_cell *next = x->spare.items;
@@ -144,7 +144,7 @@ static void jump_if(burin_machine *x, const burin_fact *f)
     wait_at(x, f->args[0], lanes);
 }
 
-/* What waits at a `body` is not lanes, but the call that is running it. */
+/* The `waiting` entry of a `body` holds its caller, in place of a mask of lanes. */
 static uint64_t *caller_of(const burin_machine *x, burin_ref body)
 {
     return &x->subgroup->waiting[x->facts[body].place];
@@ -211,7 +211,7 @@ static void meet(burin_machine *x, const burin_fact *f)
     x->subgroup->at_barrier = true;
 }
 
-static burin_step *barrier_step(burin_machine *x, const burin_fact *f)
+static burin_handler *barrier_handler(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *scope = burin_operand(x, f, 0);
     bool is_narrow = scope->constant && scope->constant->bits >= SCOPE_SUBGROUP;
@@ -220,7 +220,7 @@ static burin_step *barrier_step(burin_machine *x, const burin_fact *f)
     return is_narrow ? pass_barrier : meet;
 }
 
-burin_step *burin_control_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_control_handler(burin_machine *x, const burin_fact *f)
 {
     switch (f->op) {
     case BURIN_OP_BODY:
@@ -261,7 +261,7 @@ burin_step *burin_control_step(burin_machine *x, const burin_fact *f)
     case BURIN_OP_MEMORY_BARRIER:
         return pass_barrier;
     case BURIN_OP_CONTROL_BARRIER:
-        return barrier_step(x, f);
+        return barrier_handler(x, f);
     default:
         return NULL;
     }
@@ -272,14 +272,14 @@ static void run_out(burin_machine *x, const burin_fact *f)
     char where[80];
     burin_spell_location(x->m, f->ref, where, sizeof where);
     x->trace->ran_out = true;
-    burin_give_up(x, "%sthe shader is still running after %" PRIu64 " steps", where,
-                  x->manner->most_steps);
+    burin_fail_to_interpret(x, "%sthe shader is still running after %" PRIu64 " steps", where,
+                            x->run_options->most_steps);
 }
 
 void burin_resume(burin_machine *x)
 {
     burin_subgroup *s = x->subgroup;
-    uint8_t *seen = x->manner->seen ? x->manner->seen[x->stage] : NULL;
+    uint8_t *seen = x->run_options->seen ? x->run_options->seen[x->stage] : NULL;
     s->at_barrier = false;
     while (s->next && !s->at_barrier && !burin_stopped(x)) {
         const burin_fact *f = &x->facts[s->next];
@@ -293,15 +293,15 @@ void burin_resume(burin_machine *x)
         }
         if (seen && seen[f->ref])
             seen[f->ref] = BURIN_RAN;
-        if (x->manner->watch)
-            x->manner->watch(x->manner->watcher, x, f);
-        if (f->makes_promise)
-            burin_check_promise(x, f);
+        if (x->run_options->watch)
+            x->run_options->watch(x->run_options->watcher, x, f);
+        if (f->has_guarantee)
+            burin_check_guarantee(x, f);
         s->next = f->next;
         x->trace->steps += (uint64_t)f->cost * burin_count_lanes(s->active);
-        if (x->trace->steps > x->manner->most_steps)
+        if (x->trace->steps > x->run_options->most_steps)
             run_out(x, f);
         else
-            f->step(x, f);
+            f->handler(x, f);
     }
 }

@@ -1,5 +1,5 @@
-/* What a geometry shader emits. Points and lines become triangles with a corner repeated, and
- * vertices beyond the declared maximum are dropped. */
+/* Executes a geometry shader's emission of vertices. Points and lines become triangles with a
+ * corner repeated, and vertices beyond the declared maximum are dropped. */
 #include "interp/lowered.h"
 
 static uint32_t corners_of(const burin_machine *x)
@@ -9,7 +9,7 @@ static uint32_t corners_of(const burin_machine *x)
                                                                            : 1;
 }
 
-static uint32_t most_vertices(const burin_machine *x)
+static uint32_t max_vertices(const burin_machine *x)
 {
     const burin_ref mode = burin_entry_mode(x, BURIN_EXECUTION_MODE_OUTPUT_VERTICES);
     return mode ? burin_literal_arg(x->m, mode, 2) : UINT32_MAX;
@@ -17,15 +17,15 @@ static uint32_t most_vertices(const burin_machine *x)
 
 static burin_cell stream_of(const burin_machine *x, const burin_fact *f, uint64_t lane)
 {
-    return f->count == 1 ? burin_source(x, f, 0, lane)
+    return f->count == 1 ? burin_source_cell(x, f, 0, lane)
                          : burin_known(burin_index(x->m, f->ref, BURIN_INDEX_STREAM));
 }
 
-static burin_tally *tally_of(const burin_machine *x, const burin_fact *f, uint64_t lane)
+static burin_emit_counts *totals_of(const burin_machine *x, const burin_fact *f, uint64_t lane)
 {
     const uint64_t stream =
         burin_assumes(x, BURIN_DID_COUNT_PER_STREAM) ? stream_of(x, f, lane).bits : 0;
-    return &x->strips[x->subgroup->first + lane].tallies[stream % BURIN_STREAMS];
+    return &x->strips[x->subgroup->first + lane].stream_totals[stream % BURIN_STREAMS];
 }
 
 /* The second count may be left undefined. */
@@ -34,27 +34,27 @@ static void check_counts(burin_machine *x, const burin_fact *f, uint64_t lane, u
 {
     if (!burin_is_intrinsic(f->op))
         return;
-    const burin_cell first = burin_source(x, f, 0, lane);
-    const burin_cell second = burin_source(x, f, 1, lane);
+    const burin_cell first = burin_source_cell(x, f, 0, lane);
+    const burin_cell second = burin_source_cell(x, f, 1, lane);
     if (first.unknown || first.bits != vertices || (!second.unknown && second.bits != other))
         burin_fault(x, f, lane, BURIN_MISCOUNT, "what it has emitted");
-    else if (f->op == BURIN_OP_EMIT_VERTEX_COUNTED && vertices >= most_vertices(x))
+    else if (f->op == BURIN_OP_EMIT_VERTEX_COUNTED && vertices >= max_vertices(x))
         burin_fault(x, f, lane, BURIN_MISCOUNT, "its room for vertices");
 }
 
 static void emit_vertex(burin_machine *x, const burin_fact *f)
 {
     const uint32_t corners = corners_of(x);
-    const uint32_t most = most_vertices(x);
+    const uint32_t max = max_vertices(x);
     burin_for_active(lane, x) {
         burin_strip *strip = &x->strips[x->subgroup->first + lane];
-        burin_tally *tally = tally_of(x, f, lane);
+        burin_emit_counts *totals = totals_of(x, f, lane);
         const burin_cell stream = stream_of(x, f, lane);
-        check_counts(x, f, lane, tally->vertices, tally->in_strip);
-        if (tally->vertices >= most)
+        check_counts(x, f, lane, totals->vertices, totals->in_strip);
+        if (totals->vertices >= max)
             continue;
-        tally->vertices++;
-        tally->primitives += ++tally->in_strip >= corners;
+        totals->vertices++;
+        totals->primitives += ++totals->in_strip >= corners;
         if (strip->emitted >= BURIN_ITEMS_EACH)
             continue;
         const uint32_t item = burin_number_in_stage(x, lane) * BURIN_ITEMS_EACH + strip->emitted++;
@@ -72,10 +72,10 @@ static void end_primitive(burin_machine *x, const burin_fact *f)
     const bool overwrites = burin_assumes(x, BURIN_DID_OVERWRITE_INCOMPLETE);
     burin_for_active(lane, x) {
         burin_strip *strip = &x->strips[x->subgroup->first + lane];
-        burin_tally *tally = tally_of(x, f, lane);
-        check_counts(x, f, lane, tally->vertices, tally->in_strip);
-        tally->vertices -= overwrites && tally->in_strip < corners_of(x) ? tally->in_strip : 0;
-        tally->in_strip = 0;
+        burin_emit_counts *totals = totals_of(x, f, lane);
+        check_counts(x, f, lane, totals->vertices, totals->in_strip);
+        totals->vertices -= overwrites && totals->in_strip < corners_of(x) ? totals->in_strip : 0;
+        totals->in_strip = 0;
         strip->number += strip->length > 0;
         strip->length = 0;
     }
@@ -84,10 +84,11 @@ static void end_primitive(burin_machine *x, const burin_fact *f)
 static void set_counts(burin_machine *x, const burin_fact *f)
 {
     burin_for_active(lane, x)
-        check_counts(x, f, lane, tally_of(x, f, lane)->vertices, tally_of(x, f, lane)->primitives);
+        check_counts(x, f, lane, totals_of(x, f, lane)->vertices,
+                     totals_of(x, f, lane)->primitives);
 }
 
-burin_step *burin_geometry_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_geometry_handler(burin_machine *x, const burin_fact *f)
 {
     switch (x->model == BURIN_EXECUTION_MODEL_GEOMETRY ? f->op : BURIN_OP_NONE) {
     case BURIN_OP_EMIT_VERTEX:

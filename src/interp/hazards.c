@@ -1,10 +1,11 @@
-/* Undefined behaviour that gives a definite result here, and yet lets a compiler change that
- * result: broken promises of `restrict`, of no overflow and of assumptions, and data races. */
+/* Detects undefined behaviour that has a definite result in the interpreter, but lets a compiler
+ * change that result: data races, and broken guarantees of `restrict`, of no overflow and of
+ * assumptions. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "interp/machine.h"
 
-/* In the shadow of a byte, below the first owner to touch it. */
+/* A byte's shadow word holds these flags, and above them the first variable to access it. */
 enum { WRITTEN = 1 << 0, EXCLUSIVE = 1 << 1, SHARED = 1 << 2, OWNER_SHIFT = 3 };
 
 #define SHADOW BURIN_SCALAR(BURIN_CLASS_UINT, BURIN_ENTRY_BYTES)
@@ -14,7 +15,7 @@ static burin_place shadow_of(burin_place place, unsigned byte)
     return (burin_place){place.space, (place.address + byte) * BURIN_ENTRY_BYTES, SHADOW};
 }
 
-/* Does it promise that what it reaches is changed in no other way? */
+/* Does it guarantee that the memory it reaches is changed in no other way? */
 static bool is_exclusive(const burin_module *m, burin_ref root)
 {
     const bool is_uniform = burin_storage_of(m, root) == BURIN_STORAGE_CLASS_UNIFORM &&
@@ -34,12 +35,13 @@ static bool is_descriptor(const burin_machine *x, const burin_variable *variable
 void burin_plan_aliasing(burin_machine *x)
 {
     burin_variable *all = x->variables.items;
-    for (uint32_t i = 0; x->manner->checks_promises && i < x->variables.count; i++) {
+    for (uint32_t i = 0; x->run_options->checks_guarantees && i < x->variables.count; i++) {
         if (!is_descriptor(x, &all[i]) || !is_exclusive(x->m, all[i].ref))
             continue;
         burin_for_items(k, x->variables)
             if (k != i && is_descriptor(x, &all[k]) && burin_same_space(all[i].space, all[k].space))
-                x->facts[all[i].ref].is_contested = x->facts[all[k].ref].is_contested = true;
+                x->facts[all[i].ref].aliases_restrict = x->facts[all[k].ref].aliases_restrict =
+                    true;
     }
 }
 
@@ -48,11 +50,11 @@ void burin_check_aliasing(burin_machine *x, const burin_fact *f, uint64_t lane, 
 {
     const burin_module *m = x->m;
     const bool is_address = x->facts[root].home == BURIN_HOME_DEVICE;
-    if (is_address
-            ? !x->manner->checks_promises || !burin_may_be_decorated(m, BURIN_DECORATION_RESTRICT)
-            : !x->facts[root].is_contested)
+    if (is_address ? !x->run_options->checks_guarantees ||
+                         !burin_may_be_decorated(m, BURIN_DECORATION_RESTRICT)
+                   : !x->facts[root].aliases_restrict)
         return;
-    /* An address has no variable, and it is its block's type that makes the promise. */
+    /* An address has no variable, so the guarantee comes from the type of its block. */
     const uint64_t owner = is_address ? burin_pointee_of(m, root) : root;
     const uint64_t flags = (writes ? WRITTEN : 0) | (is_exclusive(m, root) ? EXCLUSIVE : 0);
     bool is_broken = false;
@@ -60,24 +62,24 @@ void burin_check_aliasing(burin_machine *x, const burin_fact *f, uint64_t lane, 
         burin_cell state = burin_known(owner << OWNER_SHIFT);
         burin_shadow_memory_read(&x->owners, shadow_of(place, byte), &state);
         state.bits |= flags | (state.bits >> OWNER_SHIFT != owner ? SHARED : 0);
-        burin_shadow_memory_write(&x->owners, x->world->arena, shadow_of(place, byte), state, 0);
+        burin_shadow_memory_write(&x->owners, x->inputs->arena, shadow_of(place, byte), state, 0);
         is_broken |= !(~state.bits & (WRITTEN | EXCLUSIVE | SHARED));
     }
     if (is_broken)
-        burin_fault(x, f, lane, BURIN_BROKEN_PROMISE,
+        burin_fault(x, f, lane, BURIN_BROKEN_GUARANTEE,
                     "that restricted or uniform memory has no alias that is written");
 }
 
-/* The invocation, and above it how many barriers have been met. */
+/* Returns the invocation's number, with the number of barriers passed in the upper half. */
 static uint64_t stamp_of(const burin_machine *x, uint64_t lane)
 {
     return (uint64_t)x->barriers_met << 32 |
            (uint32_t)((uint64_t)x->subgroup->serial * BURIN_MAX_SUBGROUP_SIZE + lane);
 }
 
-void burin_note_writer(burin_machine *x, uint64_t lane, burin_place place)
+void burin_track_writer(burin_machine *x, uint64_t lane, burin_place place)
 {
-    burin_shadow_memory_write(&x->writers, x->world->arena, shadow_of(place, 0),
+    burin_shadow_memory_write(&x->writers, x->inputs->arena, shadow_of(place, 0),
                               burin_known(stamp_of(x, lane)), 0);
 }
 
@@ -103,7 +105,7 @@ static bool wraps(burin_op op, uint64_t a, uint64_t b, uint64_t mask)
     }
 }
 
-/* In sign and magnitude, where the result may be one larger if it is negative. */
+/* Detects signed overflow, using sign and magnitude. A negative result may be one larger. */
 static bool wraps_signed(burin_op op, burin_cell a, burin_cell b, uint64_t mask)
 {
     const bool a_is_negative = a.bits >> 63;
@@ -112,9 +114,9 @@ static bool wraps_signed(burin_op op, burin_cell a, burin_cell b, uint64_t mask)
     const uint64_t b_size = burin_negate_if(b_is_negative, b.bits);
     if (op == BURIN_OP_IMUL || op == BURIN_OP_SHL)
         return wraps(op, a_size, b_size, mask / 2 + (a_is_negative != b_is_negative));
-    const uint64_t most = mask / 2 + a_is_negative;
+    const uint64_t max = mask / 2 + a_is_negative;
     return a_is_negative == (b_is_negative != (op == BURIN_OP_ISUB)) &&
-           (b_size > most || wraps(BURIN_OP_IADD, a_size, b_size, most));
+           (b_size > max || wraps(BURIN_OP_IADD, a_size, b_size, max));
 }
 
 static bool overflows(const burin_machine *x, const burin_fact *f, uint64_t lane, uint32_t k)
@@ -137,25 +139,25 @@ static bool stores_to_read_only(const burin_module *m, const burin_fact *f)
            burin_find_decoration(m, root, BURIN_DECORATION_NON_WRITABLE);
 }
 
-bool burin_makes_promise(const burin_machine *x, const burin_fact *f)
+bool burin_has_guarantee(const burin_machine *x, const burin_fact *f)
 {
     const bool may_wrap = f->op == BURIN_OP_IADD || f->op == BURIN_OP_ISUB ||
                           f->op == BURIN_OP_IMUL || f->op == BURIN_OP_SHL;
-    return x->manner->checks_promises &&
+    return x->run_options->checks_guarantees &&
            (f->op == BURIN_OP_ASSUME_TRUE_KHR || stores_to_read_only(x->m, f) ||
             (may_wrap && burin_at(x->m, f->ref)->decorations));
 }
 
-void burin_check_promise(burin_machine *x, const burin_fact *f)
+void burin_check_guarantee(burin_machine *x, const burin_fact *f)
 {
     burin_for_active(lane, x) {
         const burin_cell first = burin_get(x, burin_operand(x, f, 0), lane, 0);
         if (f->op == BURIN_OP_ASSUME_TRUE_KHR && (first.unknown || !first.bits))
-            burin_fault(x, f, lane, BURIN_BROKEN_PROMISE, "that an assumption holds");
+            burin_fault(x, f, lane, BURIN_BROKEN_GUARANTEE, "that an assumption holds");
         if (f->op == BURIN_OP_STORE)
-            burin_fault(x, f, lane, BURIN_BROKEN_PROMISE, "that a variable is not written");
+            burin_fault(x, f, lane, BURIN_BROKEN_GUARANTEE, "that a variable is not written");
         for (uint32_t k = 0; k < f->size; k++)
             if (overflows(x, f, lane, k))
-                burin_fault(x, f, lane, BURIN_BROKEN_PROMISE, "that a result does not wrap");
+                burin_fault(x, f, lane, BURIN_BROKEN_GUARANTEE, "that a result does not wrap");
     }
 }

@@ -1,5 +1,5 @@
-/* The instructions that use images. As with robust image access, a texel outside its image reads
- * as zeros and is not written. Texels keep the precision that the shader gives them. */
+/* Executes image instructions. As with robust image access, a texel outside its image reads as
+ * zeros and is not written. Texels keep the precision that the shader gives them. */
 #include "interp/images.h"
 
 #include "interp/lowered.h"
@@ -10,7 +10,7 @@ enum { SAMPLED_TYPE, DIM, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT };
 
 /* The operands that follow an instruction's mask. Those that are absent have no cells. */
 typedef struct extras {
-    const burin_fact *bias, *lod, *slopes[2], *offset, *offsets, *sample, *least_lod;
+    const burin_fact *bias, *lod, *slopes[2], *offset, *offsets, *sample, *min_lod;
 } extras;
 
 static unsigned channels_of(uint32_t format)
@@ -39,17 +39,17 @@ bool burin_view_type(const burin_machine *x, burin_ref type, burin_view *view)
     return burin_is_scalar(texel) && (view->dim != BURIN_3D || !view->arrayed);
 }
 
-static burin_image invent_image(const burin_inputs *world, const burin_view *view)
+static burin_image invent_image(const burin_inputs *inputs, const burin_view *view)
 {
-    uint64_t dice = burin_mix_space(world->seed, view->space);
-    uint32_t side = world->seed % 3 == 2 ? 16 : 96;
-    uint32_t layers = view->arrayed ? 5 + dice % 4 : 1;
-    burin_image image = {.planes[0].size = {side + 4 * (dice / 4 % 8), 1, layers},
-                         .levels = view->multisampled ? 1 : 4 + (uint32_t)(dice >> 20 & 1),
+    uint64_t hash = burin_mix_space(inputs->seed, view->space);
+    uint32_t side = inputs->seed % 3 == 2 ? 16 : 96;
+    uint32_t layers = view->arrayed ? 5 + hash % 4 : 1;
+    burin_image image = {.planes[0].size = {side + 4 * (hash / 4 % 8), 1, layers},
+                         .levels = view->multisampled ? 1 : 4 + (uint32_t)(hash >> 20 & 1),
                          .samples = view->multisampled ? 4 : 1};
     uint32_t *size = image.planes[0].size;
     if (view->axes > 1)
-        size[1] = view->dim == BURIN_CUBE ? size[0] : side + 4 * (dice / 32 % 4);
+        size[1] = view->dim == BURIN_CUBE ? size[0] : side + 4 * (hash / 32 % 4);
     size[2] = view->dim == BURIN_3D ? side / 2 : view->dim == BURIN_CUBE ? 6 * layers : layers;
     size[0] *= view->dim == BURIN_TEXEL_BUFFER ? 64 : 1;
     return image;
@@ -58,12 +58,12 @@ static burin_image invent_image(const burin_inputs *world, const burin_view *vie
 static burin_sampler sampler_of(const burin_machine *x, burin_cell handle)
 {
     burin_space space = burin_descriptor_space(x, handle.bits & UINT32_MAX);
-    const burin_resource *given = burin_find_resource(x->world, space);
-    uint64_t dice = x->world->invents ? burin_mix_space(~x->world->seed, space) : 1;
+    const burin_resource *given = burin_find_resource(x->inputs, space);
+    uint64_t hash = x->inputs->invents ? burin_mix_space(~x->inputs->seed, space) : 1;
     if (given)
         return given->sampler;
-    return (burin_sampler){dice % 8 != 0, dice / 8 % 2 ? BURIN_MIRROR : BURIN_REPEAT,
-                           dice / 16 % 2 ? BURIN_GREATER : BURIN_LESS | BURIN_EQUAL};
+    return (burin_sampler){hash % 8 != 0, hash / 8 % 2 ? BURIN_MIRROR : BURIN_REPEAT,
+                           hash / 16 % 2 ? BURIN_GREATER : BURIN_LESS | BURIN_EQUAL};
 }
 
 static bool open_view(const burin_machine *x, burin_ref type, burin_cell handle, burin_view *view)
@@ -71,17 +71,17 @@ static bool open_view(const burin_machine *x, burin_ref type, burin_cell handle,
     if (!burin_view_type(x, type, view) || handle.unknown)
         return false;
     view->space = burin_descriptor_space(x, handle.bits >> 32);
-    const burin_resource *given = burin_find_resource(x->world, view->space);
+    const burin_resource *given = burin_find_resource(x->inputs, view->space);
     bool is_given = given && given->image.planes[0].texels;
-    view->image = is_given ? given->image : invent_image(x->world, view);
-    return is_given || x->world->invents;
+    view->image = is_given ? given->image : invent_image(x->inputs, view);
+    return is_given || x->inputs->invents;
 }
 
 static bool open_operand(const burin_machine *x, const burin_fact *f, uint64_t lane,
                          burin_view *view)
 {
     const burin_fact *image = burin_operand(x, f, 0);
-    return open_view(x, image->form->type, burin_get(x, image, lane, 0), view);
+    return open_view(x, image->repr->type, burin_get(x, image, lane, 0), view);
 }
 
 static extras read_extras(const burin_machine *x, const burin_fact *f, uint32_t next)
@@ -98,7 +98,7 @@ static extras read_extras(const burin_machine *x, const burin_fact *f, uint32_t 
                    : none;
     e.offsets = mask & BURIN_IMAGE_OPERANDS_CONST_OFFSETS ? burin_operand(x, f, next++) : none;
     e.sample = mask & BURIN_IMAGE_OPERANDS_SAMPLE ? burin_operand(x, f, next++) : none;
-    e.least_lod = mask & BURIN_IMAGE_OPERANDS_MIN_LOD ? burin_operand(x, f, next) : none;
+    e.min_lod = mask & BURIN_IMAGE_OPERANDS_MIN_LOD ? burin_operand(x, f, next) : none;
     return e;
 }
 
@@ -114,7 +114,8 @@ static double read_real(reader *r, const burin_fact *value, uint64_t lane, uint3
     burin_cell got = value->size ? burin_get(r->x, value, lane, cell) : burin_known(0);
     burin_scalar scalar = burin_scalar_of(value);
     double real = burin_jittered(r->x, cell, burin_to_real(scalar, got.bits));
-    r->is_defined &= burin_is_definite(scalar, got) && (isfinite(real) || !r->x->manner->doubts);
+    r->is_defined &=
+        burin_is_definite(scalar, got) && (isfinite(real) || !r->x->run_options->doubts);
     return real;
 }
 
@@ -148,11 +149,11 @@ static void read_slopes(reader *r, const burin_fact *f, const burin_view *view, 
     bool is_implicit = burin_has_variant(f->op, BURIN_VARIANT_IMPLICIT_LOD) && r->x->lanes >= 4;
     const burin_subgroup *s = r->x->subgroup;
     lookup->has_slopes = is_implicit || e->slopes[0]->size;
-    /* With one level it makes no difference, which shaders rely on. */
+    /* With only one mip level the level of detail has no effect, which shaders rely on. */
     bool matters = view->image.levels > 1 || f->op == BURIN_OP_IMAGE_QUERY_LOD;
     if (!lookup->has_slopes || !matters)
         return;
-    if (is_implicit && ((s->active & ~s->lost) >> corner & 15) != 15) {
+    if (is_implicit && ((s->active & ~s->faulted) >> corner & 15) != 15) {
         r->is_defined = false;
         return;
     }
@@ -184,20 +185,20 @@ static burin_lookup read_lookup(reader *r, const burin_fact *f, const burin_view
     if (variant & BURIN_VARIANT_PROJ)
         lookup.reference /= read_real(r, coordinates, r->lane, coordinate_count(view));
     lookup.lod = read_real(r, e->lod, r->lane, 0) + read_real(r, e->bias, r->lane, 0);
-    lookup.least_lod = read_real(r, e->least_lod, r->lane, 0);
+    lookup.min_lod = read_real(r, e->min_lod, r->lane, 0);
     read_slopes(r, f, view, e, &lookup);
     return lookup;
 }
 
-/* A sparse result has a code, which says that all is resident, ahead of the texel. */
+/* A sparse result has a residency code ahead of the texel. Here every texel is resident. */
 static burin_scalar begin_result(const burin_machine *x, const burin_fact *f, uint64_t lane,
                                  uint32_t *first)
 {
     burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
-    *first = f->form->members && f->form->length == 2;
+    *first = f->repr->members && f->repr->length == 2;
     if (*first)
         burin_put(x, f, lane, 0, burin_known(0));
-    return (*first ? burin_member_form(x, f->form, 1) : f->form)->scalar;
+    return (*first ? burin_member_form(x, f->repr, 1) : f->repr)->scalar;
 }
 
 static burin_cell converted(const burin_machine *x, burin_cell cell, burin_scalar from,
@@ -215,13 +216,13 @@ static burin_cell converted(const burin_machine *x, burin_cell cell, burin_scala
 }
 
 static void gather(reader *r, const burin_fact *f, const burin_view *view, burin_lookup *lookup,
-                   const burin_fact *offsets, double colour[4])
+                   const burin_fact *offsets, double color[4])
 {
     int64_t channel = lookup->compares ? 0 : read_integer(r, burin_operand(r->x, f, 3), 0);
     for (unsigned corner = 0; corner < 4; corner++) {
         for (unsigned i = 0; offsets->size && i < 2; i++)
             lookup->offset[i] = (int32_t)burin_get(r->x, offsets, r->lane, 2 * corner + i).bits;
-        colour[corner] =
+        color[corner] =
             burin_gather(r->x, view, lookup, offsets->size ? 3 : corner, (unsigned)channel);
     }
 }
@@ -240,19 +241,19 @@ static void look_up(burin_machine *x, const burin_fact *f)
         burin_lookup lookup = read_lookup(&r, f, &view, &e);
         const burin_scalar wide =
             burin_scalar_bytes(scalar) < 4 ? BURIN_SCALAR(burin_scalar_class(scalar), 4) : scalar;
-        double colour[4] = {0};
+        double color[4] = {0};
         if (f->op == BURIN_OP_IMAGE_QUERY_LOD) {
-            colour[1] = burin_level_of_detail(&view, &lookup);
-            colour[0] = fmin(fmax(colour[1], 0), view.image.levels - 1);
+            color[1] = burin_level_of_detail(&view, &lookup);
+            color[0] = fmin(fmax(color[1], 0), view.image.levels - 1);
         } else if (variant & BURIN_VARIANT_GATHER) {
-            gather(&r, f, &view, &lookup, e.offsets, colour);
+            gather(&r, f, &view, &lookup, e.offsets, color);
         } else {
-            burin_sample(x, &view, &lookup, colour);
+            burin_sample(x, &view, &lookup, color);
         }
         for (uint32_t k = 0; k < 4; k++)
             burin_put(x, f, lane, first + k,
                       converted(x,
-                                (burin_cell){burin_from_real(wide, colour[k]),
+                                (burin_cell){burin_from_real(wide, color[k]),
                                              r.is_defined ? 0 : UINT64_MAX},
                                 wide, scalar));
     }
@@ -314,7 +315,7 @@ static void read_texel(burin_machine *x, const burin_fact *f)
             burin_cell cell = burin_known(is_inside ? burin_from_real(view.scalar, k == 3) : 0);
             if (is_inside && k < view.channels)
                 cell = is_fixed ? burin_known(burin_fetch_texel(x, &view, at, k))
-                                : burin_observe(x->world, x->trace, texel_place(&view, at, k));
+                                : burin_observe(x->inputs, x->trace, texel_place(&view, at, k));
             cell.unknown |= r.is_defined ? 0 : UINT64_MAX;
             burin_put(x, f, lane, first + k, converted(x, cell, view.scalar, scalar));
         }
@@ -338,7 +339,7 @@ static void write_texel(burin_machine *x, const burin_fact *f)
             check_aliasing(x, f, lane, texel_place(&view, at, 0), true);
         for (unsigned k = 0; is_inside && k < view.channels; k++)
             burin_shadow_memory_write(
-                &x->trace->written, x->world->arena, texel_place(&view, at, k),
+                &x->trace->written, x->inputs->arena, texel_place(&view, at, k),
                 converted(x, burin_get(x, texel, lane, k), burin_scalar_of(texel), view.scalar), 0);
     }
 }
@@ -347,7 +348,7 @@ static void write_texel(burin_machine *x, const burin_fact *f)
 static bool find_texel(burin_machine *x, const burin_fact *f, uint64_t lane, burin_place *place)
 {
     const burin_fact *image = burin_operand(x, f, 0);
-    const burin_ref type = image->pointee ? image->pointee->type : image->form->type;
+    const burin_ref type = image->pointee ? image->pointee->type : image->repr->type;
     extras e = read_extras(x, f, f->count);
     e.sample = burin_operand(x, f, 2);
     burin_view view;
@@ -365,7 +366,7 @@ static void point_to_texel(burin_machine *x, const burin_fact *f)
     burin_for_active(lane, x) {
         burin_place place;
         bool is_there =
-            find_texel(x, f, lane, &place) && burin_push(x->world->arena, x->texels, place);
+            find_texel(x, f, lane, &place) && burin_push(x->inputs->arena, x->texels, place);
         burin_put(x, f, lane, 0, is_there ? burin_known(x->texels.count - 1) : BURIN_UNDEFINED);
     }
 }
@@ -405,7 +406,7 @@ static void is_resident(burin_machine *x, const burin_fact *f)
     }
 }
 
-static burin_step *step_of(burin_op op)
+static burin_handler *handler_of(burin_op op)
 {
     switch (op) {
     case BURIN_OP_IMAGE_FETCH:
@@ -428,7 +429,7 @@ static burin_step *step_of(burin_op op)
     }
 }
 
-burin_step *burin_image_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_image_handler(burin_machine *x, const burin_fact *f)
 {
     burin_view view;
     const burin_fact *image = burin_operand(x, f, 0);
@@ -436,7 +437,7 @@ burin_step *burin_image_step(burin_machine *x, const burin_fact *f)
         return is_resident;
     if (f->op == BURIN_OP_IMAGE_TEXEL_POINTER)
         return image->home == BURIN_HOME_HANDLE ? point_to_texel : NULL;
-    burin_step *step = step_of(f->op);
-    x->sees_quads |= step == look_up && burin_has_variant(f->op, BURIN_VARIANT_IMPLICIT_LOD);
-    return step && image->form && burin_view_type(x, image->form->type, &view) ? step : NULL;
+    burin_handler *handler = handler_of(f->op);
+    x->sees_quads |= handler == look_up && burin_has_variant(f->op, BURIN_VARIANT_IMPLICIT_LOD);
+    return handler && image->repr && burin_view_type(x, image->repr->type, &view) ? handler : NULL;
 }

@@ -1,4 +1,4 @@
-/* What passes between the instructions that use images and the filtering of texels. */
+/* The interface between the image instructions and texture filtering. */
 #ifndef BURIN_INTERP_IMAGES_H
 #define BURIN_INTERP_IMAGES_H
 
@@ -14,7 +14,7 @@ enum burin_dim {
     BURIN_SUBPASS
 };
 
-/* An image, as its type has a shader see it. Layers and faces are along the third axis. */
+/* An image as a shader sees it through an image type. Layers and faces are along the third axis. */
 typedef struct burin_view {
     burin_space space;
     burin_image image;
@@ -25,34 +25,38 @@ typedef struct burin_view {
     burin_scalar scalar;
 } burin_view;
 
-/* One lane's use of a sampler. */
+/* The operands of one lane's texture lookup. */
 typedef struct burin_lookup {
     burin_sampler sampler;
     double at[4]; /* The coordinates, and then the layer. */
     double slopes[2][3];
     double lod; /* Added to that of the slopes, if there are any. */
-    double least_lod;
+    double min_lod;
     double reference;
     int64_t offset[3];
     bool has_slopes, compares;
 } burin_lookup;
 
-/* All but the space and the image. False if it is no type of image that can be executed. */
+/* Fills in the fields of `view` that follow from an image type: all but the space and the image.
+ * Returns false if the interpreter does not support the type. */
 bool burin_view_type(const burin_machine *x, burin_ref type, burin_view *view);
 
+/* Returns the number of texels along an axis of a mip level. */
 uint32_t burin_level_size(const burin_view *view, unsigned axis, uint32_t level);
 
-/* Of an image that cannot be written, at a place inside it. */
+/* Returns one channel of a texel of a read-only image. `at` must be inside the image. */
 uint64_t burin_fetch_texel(const burin_machine *x, const burin_view *view, const uint32_t at[4],
                            unsigned channel);
 
-/* The level of detail, before it is clamped. */
+/* Returns the level of detail of a lookup, before it is clamped. */
 double burin_level_of_detail(const burin_view *view, const burin_lookup *lookup);
 
+/* Sets `color` to the filtered result of a lookup. */
 void burin_sample(const burin_machine *x, const burin_view *view, const burin_lookup *lookup,
-                  double colour[4]);
+                  double color[4]);
 
-/* One of the four texels that linear filtering would blend, in the order that gathering has. */
+/* Returns one channel of one of the four texels that linear filtering would blend. `corner` is in
+ * the order of OpImageGather. */
 double burin_gather(const burin_machine *x, const burin_view *view, const burin_lookup *lookup,
                     unsigned corner, unsigned channel);
 

@@ -1,107 +1,109 @@
-/* What a world holds before a run: what was given, or else what it invents. */
+/* The contents of memory before a run: the given inputs, or else pseudo-random ones. */
 #include "interp/interp.h"
 
 #include "ir/shape.h"
 
 #include <math.h>
 
-/* A seed has one taste in numbers, since a shader gets furthest when all its inputs are of a kind:
- * all indices small, say, or all floats positive. */
-typedef struct taste {
-    uint32_t least, span; /* Of integers. */
-    uint8_t hinted;       /* In how many of 16 cases an integer is a hint, */
-    uint8_t wild;         /* or, in memory that can be written, any bits at all. */
-    uint8_t negative;     /* In how many a number is negative. */
-    uint8_t round;        /* In how many a float is a small whole number or a half. */
-    double scale;         /* Of floats. */
-} taste;
+/* Each seed draws all its numbers from one distribution, since a shader runs furthest when its
+ * inputs are alike: all indices small, say, or all floats positive. */
+typedef struct distribution {
+    uint32_t min, span; /* Of integers. */
+    uint8_t hinted;     /* Chances in 16: that an integer is one of the hints; */
+    uint8_t arbitrary;  /* that one in writable memory has arbitrary bits; */
+    uint8_t negative;   /* that a number is negative; */
+    uint8_t round;      /* that a float is a small whole number or a half. */
+    double scale;       /* Of floats. */
+} distribution;
 
-static const taste tastes[] = {
+static const distribution distributions[] = {
     {1, 4, 0, 0, 0, 0, 1.0},    {0, 4, 2, 0, 6, 0, 1.0},   {4, 28, 0, 0, 0, 0, 4.0},
     {0, 2, 0, 0, 3, 2, 2.0},    {0, 8, 8, 2, 8, 1, 8.0},   {1, 2, 1, 0, 1, 0, 0.4},
     {16, 112, 2, 8, 2, 0, 1.5}, {0, 12, 4, 1, 4, 5, 40.0},
 };
 
-static const taste *taste_of(const burin_inputs *world)
+static const distribution *distribution_of(const burin_inputs *inputs)
 {
-    return &tastes[world->seed % (sizeof tastes / sizeof *tastes)];
+    return &distributions[inputs->seed % (sizeof distributions / sizeof *distributions)];
 }
 
-static bool happens(uint64_t *dice, unsigned in_16)
+static bool chance(uint64_t *hash, unsigned in_16)
 {
-    *dice = burin_mix(*dice, 1);
-    return *dice >> 60 < in_16;
+    *hash = burin_mix(*hash, 1);
+    return *hash >> 60 < in_16;
 }
 
-static double invent_real(const burin_inputs *world, uint64_t dice)
+static double invent_real(const burin_inputs *inputs, uint64_t hash)
 {
     static const double specials[] = {INFINITY, -INFINITY, NAN, -0.0, 1e-40, 3e38, -0.0, 1e-7};
-    const taste *likes = taste_of(world);
-    double sign = happens(&dice, likes->negative) ? -1 : 1;
-    if (!happens(&dice, likes->round))
-        return sign * likes->scale * ldexp((double)(dice % (UINT64_C(1) << 52)) + 1, -52);
-    if (world->invents_specials && happens(&dice, 2))
-        return specials[dice % 8];
-    return dice % 3 ? sign * (double)(dice / 3 % 4 + 1) / 2 : 0;
+    const distribution *drawn_from = distribution_of(inputs);
+    double sign = chance(&hash, drawn_from->negative) ? -1 : 1;
+    if (!chance(&hash, drawn_from->round))
+        return sign * drawn_from->scale * ldexp((double)(hash % (UINT64_C(1) << 52)) + 1, -52);
+    if (inputs->invents_specials && chance(&hash, 2))
+        return specials[hash % 8];
+    return hash % 3 ? sign * (double)(hash / 3 % 4 + 1) / 2 : 0;
 }
 
-static uint64_t invent_integer(const burin_inputs *world, burin_place place, uint64_t dice)
+static uint64_t invent_integer(const burin_inputs *inputs, burin_place place, uint64_t hash)
 {
-    const taste *likes = taste_of(world);
+    const distribution *drawn_from = distribution_of(inputs);
     /* Sizes and counts sit at the start of a buffer, and data beyond. */
     bool is_data = place.space.kind != BURIN_SPACE_PUSH && place.address >= 64;
     bool is_narrow = burin_scalar_bytes(place.scalar) < 4;
-    if ((is_data || is_narrow) && happens(&dice, is_narrow ? 4U * likes->wild : likes->wild))
-        return dice & 1 ? burin_mix(dice, 2) : burin_from_real(BURIN_F32, invent_real(world, dice));
-    if (world->hints.count && happens(&dice, likes->hinted))
-        return world->hints.items[dice % world->hints.count];
+    if ((is_data || is_narrow) &&
+        chance(&hash, is_narrow ? 4U * drawn_from->arbitrary : drawn_from->arbitrary))
+        return hash & 1 ? burin_mix(hash, 2)
+                        : burin_from_real(BURIN_F32, invent_real(inputs, hash));
+    if (inputs->hints.count && chance(&hash, drawn_from->hinted))
+        return inputs->hints.items[hash % inputs->hints.count];
     bool is_signed = burin_scalar_class(place.scalar) == BURIN_CLASS_SINT;
-    bool negative = is_signed && happens(&dice, likes->negative / 3U);
-    return burin_negate_if(negative, likes->least + dice % likes->span);
+    bool negative = is_signed && chance(&hash, drawn_from->negative / 3U);
+    return burin_negate_if(negative, drawn_from->min + hash % drawn_from->span);
 }
 
-static uint64_t invent_bits(const burin_inputs *world, burin_place place)
+static uint64_t invent_bits(const burin_inputs *inputs, burin_place place)
 {
-    uint64_t dice = burin_mix(burin_mix_space(world->seed, place.space), place.address);
-    uint64_t address = (dice % 64 + 1) << 24;
+    uint64_t hash = burin_mix(burin_mix_space(inputs->seed, place.space), place.address);
+    uint64_t address = (hash % 64 + 1) << 24;
     switch (burin_scalar_class(place.scalar)) {
     case BURIN_CLASS_OTHER:
         return address;
     case BURIN_CLASS_BOOL:
-        return dice & 1;
+        return hash & 1;
     case BURIN_CLASS_FLOAT:
-        return burin_from_real(place.scalar, invent_real(world, dice));
+        return burin_from_real(place.scalar, invent_real(inputs, hash));
     case BURIN_CLASS_ENCODED_FLOAT:
         return burin_scalar_bytes(place.scalar) == 1
-                   ? dice & 0xbf
-                   : burin_from_real(BURIN_F32, invent_real(world, dice)) >> 16;
+                   ? hash & 0xbf
+                   : burin_from_real(BURIN_F32, invent_real(inputs, hash)) >> 16;
     default:
-        /* Often it is an address. */
-        if (place.scalar == BURIN_SCALAR(BURIN_CLASS_UINT, 8) && world->seed % 2 == 0)
+        /* A 64-bit integer is often an address. */
+        if (place.scalar == BURIN_SCALAR(BURIN_CLASS_UINT, 8) && inputs->seed % 2 == 0)
             return address;
-        return invent_integer(world, place, dice);
+        return invent_integer(inputs, place, hash);
     }
 }
 
-uint64_t burin_invent(const burin_inputs *world, burin_place place)
+uint64_t burin_invent(const burin_inputs *inputs, burin_place place)
 {
-    return invent_bits(world, place) & burin_scalar_mask(place.scalar);
+    return invent_bits(inputs, place) & burin_scalar_mask(place.scalar);
 }
 
-const burin_resource *burin_find_resource(const burin_inputs *world, burin_space space)
+const burin_resource *burin_find_resource(const burin_inputs *inputs, burin_space space)
 {
-    burin_for_items(i, world->resources)
-        if (burin_same_space(world->resources.items[i].space, space))
-            return &world->resources.items[i];
+    burin_for_items(i, inputs->resources)
+        if (burin_same_space(inputs->resources.items[i].space, space))
+            return &inputs->resources.items[i];
     return NULL;
 }
 
-void burin_find_device_place(const burin_inputs *world, uint64_t address, burin_place *place)
+void burin_find_device_place(const burin_inputs *inputs, uint64_t address, burin_place *place)
 {
     place->space = (burin_space){.kind = BURIN_SPACE_DEVICE};
     place->address = address;
-    burin_for_items(i, world->resources) {
-        const burin_resource *resource = &world->resources.items[i];
+    burin_for_items(i, inputs->resources) {
+        const burin_resource *resource = &inputs->resources.items[i];
         if (resource->address && address - resource->address < resource->size) {
             place->space = resource->space;
             place->address -= resource->address;
@@ -110,10 +112,10 @@ void burin_find_device_place(const burin_inputs *world, uint64_t address, burin_
     }
 }
 
-burin_space burin_joined_space(const burin_inputs *world, burin_space space)
+burin_space burin_joined_space(const burin_inputs *inputs, burin_space space)
 {
-    burin_for_items(i, world->joined)
-        if (burin_same_space(world->joined.items[i], space))
+    burin_for_items(i, inputs->joined)
+        if (burin_same_space(inputs->joined.items[i], space))
             return (burin_space){.kind = BURIN_SPACE_BUFFER, .set = BURIN_JOINED_SET};
     return space;
 }
@@ -140,34 +142,34 @@ static burin_cell given_texel(const burin_plane *plane, burin_place place)
     return burin_known(plane->texels[4 * index + place.address / BURIN_ENTRY_BYTES % 4]);
 }
 
-static burin_cell at_first(burin_inputs *world, burin_place place)
+static burin_cell initial_cell(burin_inputs *inputs, burin_place place)
 {
     burin_cell cell = BURIN_UNDEFINED;
     if (place.space.kind == BURIN_SPACE_SHARED || place.space.kind >= BURIN_SPACE_OUTPUT)
         return cell;
-    const burin_resource *resource = burin_find_resource(world, place.space);
+    const burin_resource *resource = burin_find_resource(inputs, place.space);
     if (resource && resource->bytes)
         return given_bytes(resource, place);
     if (resource && resource->image.planes[0].texels)
         return given_texel(&resource->image.planes[0], place);
 
-    if (burin_shadow_memory_read(&world->given, place, &cell) == burin_scalar_mask(place.scalar) ||
-        !world->invents)
+    if (burin_shadow_memory_read(&inputs->given, place, &cell) == burin_scalar_mask(place.scalar) ||
+        !inputs->invents)
         return cell;
-    cell = burin_known(burin_invent(world, place));
-    burin_shadow_memory_read(&world->given, place, &cell);
-    burin_shadow_memory_write(&world->given, world->arena, place, cell, 0);
+    cell = burin_known(burin_invent(inputs, place));
+    burin_shadow_memory_read(&inputs->given, place, &cell);
+    burin_shadow_memory_write(&inputs->given, inputs->arena, place, cell, 0);
     return cell;
 }
 
-burin_cell burin_observe(burin_inputs *world, const burin_trace *trace, burin_place place)
+burin_cell burin_observe(burin_inputs *inputs, const burin_trace *trace, burin_place place)
 {
     burin_cell cell = {0};
     uint64_t whole = burin_scalar_mask(place.scalar);
     uint64_t written = burin_shadow_memory_read(&trace->written, place, &cell);
     if (written == whole)
         return cell;
-    burin_cell first = at_first(world, place);
+    burin_cell first = initial_cell(inputs, place);
     uint64_t rest = whole & ~written;
     return (burin_cell){cell.bits | (first.bits & rest), cell.unknown | (first.unknown & rest)};
 }

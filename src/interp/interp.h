@@ -1,4 +1,5 @@
-/* The reference interpreter. It runs a chain of stages in a world, and leaves a trace. */
+/* The reference interpreter. It runs a chain of stages on given or invented (pseudo-random) inputs,
+ * and produces a trace of all that they write. */
 #ifndef BURIN_INTERP_INTERP_H
 #define BURIN_INTERP_INTERP_H
 
@@ -53,24 +54,25 @@ enum { BURIN_JOINED_SET = UINT16_MAX };
 
 enum { BURIN_FORMATTED_LOCATIONS = 32 };
 
-/* What a module at machine level takes for granted. All zeros is nothing. */
+/* The pipeline state that lowering has built into a module. All zeros means none. */
 typedef struct burin_assumed {
     uint32_t steps; /* Of burin_step_done. */
     uint32_t samples;
     uint32_t vertex_formats[BURIN_FORMATTED_LOCATIONS], color_formats[BURIN_FORMATTED_LOCATIONS];
 } burin_assumed;
 
-/* All that a shader is run on. */
+/* The inputs of a run: resources, constants, and the size of the draw or dispatch. */
 typedef struct burin_inputs {
     burin_arena *arena; /* Holds what grows here, and traces. Its report takes any failure. */
     BURIN_VECTOR(burin_resource) resources;
     BURIN_VECTOR(burin_specialization) constants;
     burin_shadow_memory given; /* The first stage's inputs, and all that has been invented. */
 
-    /* What is not given is made up from the seed when it is first read, to suit the type that it
-     * is read as, and is then the same for every later run. Such buffers have no end. */
+    /* If set, an input that was not given is generated from the seed when it is first read, to suit
+     * the type that it is read as, and is then the same in every later run. Invented buffers are
+     * unbounded. */
     bool invents;
-    bool invents_specials; /* Infinities and NaNs too. */
+    bool invents_specials; /* Invented floats include infinities and NaNs. */
     uint64_t seed;
     BURIN_VECTOR(uint32_t) hints; /* Integers that are worth trying. */
 
@@ -83,10 +85,11 @@ typedef struct burin_inputs {
     burin_assumed assumed;
 } burin_inputs;
 
-/* Makes the world what the module takes it to be. Running the module does this too. */
-void burin_assume(burin_inputs *world, const burin_module *m);
+/* Adds the pipeline state that a lowered module assumes to `inputs`. burin_interpret() also does
+ * this. */
+void burin_assume(burin_inputs *inputs, const burin_module *m);
 
-/* Which results count as undefined, besides those that SPIR-V gives no value. */
+/* Results that a run may treat as undefined, besides those to which SPIR-V gives no value. */
 enum burin_doubt {
     BURIN_DOUBT_CHOICES = 1 << 0,  /* Those that a driver may choose, and the bits of a NaN. */
     BURIN_DOUBT_SPECIALS = 1 << 1, /* Infinities, NaNs and signs of zero that need not be kept. */
@@ -98,19 +101,20 @@ enum burin_coverage { BURIN_UNREACHED, BURIN_REACHABLE, BURIN_RAN };
 struct burin_machine;
 struct burin_fact;
 
-/* How to run, where a driver has freedom. */
+/* The options of one run, most of which settle what a driver is free to choose. */
 typedef struct burin_run_options {
     uint64_t most_steps;
     unsigned doubts;
-    uint64_t jitter;      /* If not 0, seeds small errors in every float that is rounded. */
-    bool is_slight;       /* Or only in one of four, and of one unit. */
-    bool relaxes;         /* Those errors are a half's where precision is relaxed. */
-    bool loosens_exact;   /* What is marked exact is jittered and doubted like the rest. */
-    bool serial;          /* Invocations run one after another, unless they could tell. */
-    bool backwards;       /* The last one first. */
-    bool checks_promises; /* It is a fault to break `restrict`, an assumption or "no wrap". */
-    bool doubts_races;    /* What another invocation stored, with no barrier since, is undefined. */
-    uint8_t *const *seen; /* If not NULL: for each stage, a burin_coverage for each record. */
+    uint64_t jitter;          /* If not 0, seeds small errors in every float that is rounded. */
+    bool has_slight_jitter;   /* Jitter affects one float in four, by one ULP. */
+    bool relaxes;             /* Jitter has 16-bit precision under RelaxedPrecision. */
+    bool ignores_exact;       /* Exact operations are treated like any other. */
+    bool serial;              /* Invocations run one after another, unless they could tell. */
+    bool backwards;           /* Invocations run in reverse order. */
+    bool checks_guarantees;   /* It is a fault to break `restrict`, an assumption or "no wrap". */
+    bool races_are_undefined; /* What another invocation stored, with no barrier since, is
+                                 undefined. */
+    uint8_t *const *seen;     /* If not NULL: for each stage, a burin_coverage for each node. */
 
     /* If not NULL, is called ahead of each instruction. */
     void (*watch)(void *watcher, const struct burin_machine *x, const struct burin_fact *f);
@@ -123,19 +127,19 @@ typedef enum burin_fault_kind {
     BURIN_UNDEFINED_BRANCH,
     BURIN_REACHED_UNREACHABLE,
     BURIN_MISCOUNT,
-    BURIN_BROKEN_PROMISE,
+    BURIN_BROKEN_GUARANTEE,
 } burin_fault_kind;
 
 typedef struct burin_trace {
     burin_shadow_memory written;
     uint64_t steps; /* Instructions, once for each invocation that ran them. */
-    bool ran_out;   /* Of steps. */
+    bool ran_out;   /* The run reached its step limit. */
 
-    /* Undefined behaviour. The run goes on, and the outputs of a vertex or fragment that went
-     * astray are undefined. */
+    /* Counts undefined behaviour. The run continues, and the outputs of a vertex or fragment that
+     * faulted are undefined. */
     uint64_t faults;
     char first_fault[200];
-    bool has_grave_fault; /* One that is more than a load of an undefined value. */
+    bool has_grave_fault; /* Some fault was worse than an out-of-bounds load. */
 } burin_trace;
 
 /* The address of a varying is 8 times its slot. Most slots are 4 * location + component. */
@@ -157,6 +161,7 @@ enum {
 /* A geometry invocation, or a task or mesh group, has this many items to itself. */
 enum { BURIN_ITEMS_EACH = 1000 };
 
+/* Returns the place of a slot among the inputs or outputs of one vertex, primitive or pixel. */
 static inline burin_place burin_slot_place(burin_space_kind kind, uint32_t stage, uint32_t item,
                                            uint32_t slot, burin_scalar scalar)
 {
@@ -164,9 +169,11 @@ static inline burin_place burin_slot_place(burin_space_kind kind, uint32_t stage
     return (burin_place){space, (uint64_t)slot * BURIN_ENTRY_BYTES, scalar};
 }
 
-/* A texel's fourth coordinate is its level, or its sample. */
+/* Texels have addresses in shadow memory. A texel's fourth coordinate is its level, or its
+ * sample. */
 enum { BURIN_TEXEL_X_BITS = 22, BURIN_TEXEL_BITS = 14, BURIN_TEXEL_BYTES = 4 * BURIN_ENTRY_BYTES };
 
+/* Returns the address of one channel of the texel at `at`. */
 static inline uint64_t burin_texel_address(const uint32_t at[4], unsigned channel)
 {
     uint64_t row = ((uint64_t)at[3] << BURIN_TEXEL_BITS | at[2]) << BURIN_TEXEL_BITS | at[1];
@@ -174,6 +181,7 @@ static inline uint64_t burin_texel_address(const uint32_t at[4], unsigned channe
            (uint64_t)channel * BURIN_ENTRY_BYTES;
 }
 
+/* Sets `at` to the coordinates of the texel at an address. */
 static inline void burin_texel_at(uint64_t address, uint32_t at[4])
 {
     uint64_t rest = address / BURIN_TEXEL_BYTES;
@@ -184,31 +192,33 @@ static inline void burin_texel_at(uint64_t address, uint32_t at[4])
     }
 }
 
-/* False if it cannot be run or runs out of steps; the reason is in the report of the arena. */
-bool burin_interpret(burin_inputs *world, const burin_shader *chain, uint32_t count,
-                     const burin_run_options *manner, burin_trace *trace);
+/* Runs `count` stages in order, and fills in `trace`. Returns false if a stage cannot be run or
+ * reaches the step limit; the reason is in the report of the inputs' arena. */
+bool burin_interpret(burin_inputs *inputs, const burin_shader *chain, uint32_t count,
+                     const burin_run_options *run_options, burin_trace *trace);
 
-/* What a place holds after the run. */
-burin_cell burin_observe(burin_inputs *world, const burin_trace *trace, burin_place place);
+/* Returns what a place holds after the run: what was written, or else the input. */
+burin_cell burin_observe(burin_inputs *inputs, const burin_trace *trace, burin_place place);
 
-/* NULL if it was not given. */
-const burin_resource *burin_find_resource(const burin_inputs *world, burin_space space);
+/* Returns the resource that was given for a space, or NULL. */
+const burin_resource *burin_find_resource(const burin_inputs *inputs, burin_space space);
 
-/* Fills in all but the scalar. */
-void burin_find_device_place(const burin_inputs *world, uint64_t address, burin_place *place);
+/* Sets the space and address of `place` to those that a device address refers to. */
+void burin_find_device_place(const burin_inputs *inputs, uint64_t address, burin_place *place);
 
-/* The one buffer that a binding is, if it is joined with others; otherwise itself. */
-burin_space burin_joined_space(const burin_inputs *world, burin_space space);
+/* Returns the space of the one buffer that a binding shares with others, or else `space`. */
+burin_space burin_joined_space(const burin_inputs *inputs, burin_space space);
 
-/* What a world that invents puts in a place. */
-uint64_t burin_invent(const burin_inputs *world, burin_place place);
+/* Returns the pseudo-random bits that the seed gives to a place. */
+uint64_t burin_invent(const burin_inputs *inputs, burin_place place);
 
+/* Returns the entry point's ExecutionModel. */
 static inline uint32_t burin_shader_model(burin_shader shader)
 {
     return burin_literal_arg(shader.m, shader.entry, 0);
 }
 
-/* The name of one of SPIR-V's enumerants, of a BURIN_KIND. */
+/* Returns the name of a value in one of SPIR-V's enumerations; `kind` is a BURIN_KIND_ constant. */
 const char *burin_enumerant_name(int kind, uint32_t value);
 
 #endif

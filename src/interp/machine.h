@@ -1,11 +1,13 @@
-/* The state of one stage as it runs, and all that an operation needs in order to be executed.
+/* The interpreter's state for one stage, and the helpers that instruction handlers use.
  *
- * A value is a row of cells, one for each scalar in it, and each invocation has its own. No
- * function recurs, so every value and variable has one fixed place.
+ * A value is an array of cells, one for each scalar in it, and each invocation has its own. Shaders
+ * cannot recurse, so every value and variable gets one fixed place before the run. A lane is an
+ * invocation's index in its subgroup. Throughout, `x` is the machine and `f` the facts of the
+ * instruction being executed.
  *
- * To teach the interpreter an operation, write a burin_step for it, and return that from one of the
- * functions that plan.c lists. An operation that has a definition in gen/arithmetic.txt needs none.
- */
+ * To teach the interpreter an operation, write a burin_handler for it, and return that from one of
+ * the functions that plan.c lists. An operation that has a definition in gen/arithmetic.txt needs
+ * none. */
 #ifndef BURIN_INTERP_MACHINE_H
 #define BURIN_INTERP_MACHINE_H
 
@@ -16,7 +18,7 @@ typedef struct burin_machine burin_machine;
 typedef struct burin_fact burin_fact;
 
 /* Executes one instruction for the active lanes of the running subgroup. */
-typedef void burin_step(burin_machine *x, const burin_fact *f);
+typedef void burin_handler(burin_machine *x, const burin_fact *f);
 
 /* Where something lies in a buffer, with the layout of the matrices inside it. */
 typedef struct burin_layout {
@@ -30,7 +32,7 @@ typedef struct burin_member {
     burin_layout layout;
 } burin_member;
 
-/* What is worked out about a type. */
+/* The run-time representation of a type: its size in cells, and its layout in bytes. */
 typedef struct burin_form {
     burin_ref type;
     uint32_t size;   /* In cells. */
@@ -47,12 +49,12 @@ enum burin_piece_flag {
     BURIN_NO_PERSPECTIVE = 1 << 1,
     BURIN_AT_CENTROID = 1 << 2,
     BURIN_AT_SAMPLE = 1 << 3,
-    BURIN_PER_PRIMITIVE = 1 << 4, /* Or per patch. */
-    BURIN_HALF = 1 << 5,          /* Of a 64-bit value. */
-    BURIN_CONVERTED = 1 << 6,     /* For its attachment, by the shader. */
+    BURIN_PER_PRIMITIVE = 1 << 4, /* Or per patch, in tessellation. */
+    BURIN_HALF = 1 << 5,          /* It is one half of a 64-bit value. */
+    BURIN_CONVERTED = 1 << 6,     /* The shader has converted it for its attachment. */
 };
 
-/* One cell of a value, outside the machine. */
+/* Where one scalar of a value lies in a buffer, or among a stage's inputs and outputs. */
 typedef struct burin_piece {
     uint32_t at; /* A byte offset, or a slot. */
     burin_scalar scalar;
@@ -66,29 +68,29 @@ typedef struct burin_output {
 
 typedef enum burin_home {
     BURIN_HOME_NONE,
-    BURIN_HOME_OWN,    /* Cells of each invocation. A pointer is the variable and a cell. */
-    BURIN_HOME_SHARED, /* Cells of the workgroup. Likewise. */
-    BURIN_HOME_BYTES,  /* A pointer is a descriptor, and below it a byte offset. */
-    BURIN_HOME_HANDLE, /* A pointer is a descriptor, as is the image or sampler that it loads. */
-    BURIN_HOME_DEVICE, /* A pointer is an address. */
-    BURIN_HOME_TEXEL,  /* A pointer is an index into `texels`. */
+    BURIN_HOME_PRIVATE, /* Cells of each invocation. A pointer is the variable and a cell. */
+    BURIN_HOME_SHARED,  /* Cells of the workgroup. Likewise. */
+    BURIN_HOME_BYTES,   /* A pointer is a descriptor, and below it a byte offset. */
+    BURIN_HOME_HANDLE,  /* A pointer is a descriptor, as is the image or sampler that it loads. */
+    BURIN_HOME_DEVICE,  /* A pointer is an address. */
+    BURIN_HOME_TEXEL,   /* A pointer is an index into `texels`. */
 } burin_home;
 
 /* A descriptor is an index into `variables`, and below it one into that variable's array. */
 enum { BURIN_ITEM_BITS = 20, BURIN_MAX_CELLS = 1 << 22 };
 
-/* What is worked out about a record before the run. */
+/* The decoded form of a node, which plan.c computes once before the run. */
 struct burin_fact {
-    burin_step *step;
+    burin_handler *handler;
     const burin_ref *args; /* With `op` and `count`: for a spec_op, of the operation inside. */
     uint32_t count;
     burin_op op;
     burin_ref ref;
-    burin_ref next; /* The next that does anything. */
+    burin_ref next; /* The next instruction that has any effect. */
     burin_ref skip; /* Where to go when no lane is active. */
-    uint32_t cost;  /* In steps. */
+    uint32_t cost;  /* What it adds to the step count. */
 
-    const burin_form *form; /* Of a type, or of a value's. */
+    const burin_form *repr; /* Of a type, or of a value's. */
     burin_cell *constant;   /* Set if the value is always the same. */
     uint32_t size;
     uint32_t place; /* Of a value, among the registers; of a label, among the waiting. */
@@ -99,9 +101,9 @@ struct burin_fact {
     burin_piece *pieces; /* Of what it points to; for an arrayed varying, of one element. */
     uint32_t first_cell; /* Of a variable in its home. */
     uint8_t home;
-    bool is_arrayed;   /* Over vertices, primitives or descriptors. */
-    bool is_contested; /* It shares its binding, and one of those who do promises not to. */
-    bool is_label, is_planned, makes_promise;
+    bool is_arrayed;       /* Over vertices, primitives or descriptors. */
+    bool aliases_restrict; /* It shares a binding with a `restrict` variable, or is one. */
+    bool is_label, is_planned, has_guarantee;
 };
 
 typedef struct burin_variable {
@@ -117,8 +119,8 @@ typedef struct burin_subgroup {
     uint32_t first;    /* Its first invocation's number in the group. */
     uint64_t present, active;
     uint64_t helpers, first_helpers;
-    uint32_t serial; /* Among all that have run in its stage. */
-    uint64_t lost;   /* After undefined behaviour. */
+    uint32_t serial;  /* Among all that have run in its stage. */
+    uint64_t faulted; /* Lanes that have had undefined behaviour. */
     bool at_barrier;
 } burin_subgroup;
 
@@ -130,7 +132,7 @@ typedef struct burin_launch {
     uint32_t groups[3], task;
 } burin_launch;
 
-/* What one stage leaves for the next, besides its outputs. */
+/* The primitives and mesh dispatches that one stage passes to the next. */
 typedef struct burin_handover {
     uint32_t model;
     uint32_t vertices, groups;
@@ -149,17 +151,17 @@ typedef struct burin_raster {
 
 enum { BURIN_STREAMS = 4 };
 
-/* What a geometry shader that counts must come to. */
-typedef struct burin_tally {
+/* The true counts, which those of the counting intrinsics are checked against. */
+typedef struct burin_emit_counts {
     uint32_t vertices, in_strip, primitives;
-} burin_tally;
+} burin_emit_counts;
 
 typedef struct burin_strip {
     uint32_t emitted, number, length;
-    burin_tally tallies[BURIN_STREAMS];
+    burin_emit_counts stream_totals[BURIN_STREAMS];
 } burin_strip;
 
-/* What only machine level needs. */
+/* State that only modules at machine level use. */
 typedef struct burin_lowered {
     burin_refs bindings, captures; /* Its declarations. */
     burin_refs windows;            /* The descriptors that have been given addresses. */
@@ -170,14 +172,14 @@ typedef struct burin_lowered {
 } burin_lowered;
 
 struct burin_machine {
-    burin_inputs *world;
-    const burin_run_options *manner;
+    burin_inputs *inputs;
+    const burin_run_options *run_options;
     burin_trace *trace;
     const burin_module *m;
     burin_ref entry;
     uint32_t stage, model;
 
-    burin_fact *facts;                      /* For each record. */
+    burin_fact *facts;                      /* For each node. */
     BURIN_VECTOR(burin_variable) variables; /* The global ones that it uses. */
     burin_refs functions;
     uint32_t register_count, shared_count, label_count, depth;
@@ -190,7 +192,7 @@ struct burin_machine {
     uint32_t group;            /* A workgroup, patch or primitive. */
     uint32_t patch_inputs;     /* How many vertices a patch or primitive has. */
     uint32_t counts[3];        /* As BURIN_SLOT_COUNTS. */
-    burin_subgroup *subgroups; /* Just one, unless they meet at barriers. */
+    burin_subgroup *subgroups; /* There is only one, unless the shader has barriers. */
     burin_subgroup *subgroup;  /* The one that is running. */
     burin_cell *shared;
     BURIN_VECTOR(burin_cell) spare;
@@ -205,26 +207,31 @@ struct burin_machine {
     burin_handover after;
 };
 
-/* Both return false. */
-#define burin_give_up(x, ...)                                                                      \
-    burin_report_failure((x)->world->arena->report, BURIN_ERROR_UNSUPPORTED, __VA_ARGS__)
-#define burin_cannot_execute(x, name) burin_give_up(x, "the interpreter cannot execute %s", name)
+/* These report that the shader cannot be interpreted. Both return false. */
+#define burin_fail_to_interpret(x, ...)                                                            \
+    burin_report_failure((x)->inputs->arena->report, BURIN_ERROR_UNSUPPORTED, __VA_ARGS__)
+#define burin_cannot_execute(x, name)                                                              \
+    burin_fail_to_interpret(x, "the interpreter cannot execute %s", name)
 
+/* Returns true once the run has failed or reached its step limit. */
 static inline bool burin_stopped(const burin_machine *x)
 {
-    return x->world->arena->report->status != BURIN_OK;
+    return x->inputs->arena->report->status != BURIN_OK;
 }
 
+/* Returns the lowest lane in a mask, which must not be empty. */
 static inline unsigned burin_first_lane(uint64_t lanes)
 {
     return 63U - (unsigned)burin_leading_zeros(lanes & (0 - lanes));
 }
 
+/* Returns the mask that holds only this lane. */
 static inline uint64_t burin_lane_bit(unsigned lane)
 {
     return UINT64_C(1) << lane;
 }
 
+/* Returns the number of lanes in a mask. */
 static inline unsigned burin_count_lanes(uint64_t lanes)
 {
     lanes -= lanes >> 1 & UINT64_C(0x5555555555555555);
@@ -241,25 +248,27 @@ static inline unsigned burin_count_lanes(uint64_t lanes)
 
 #define burin_for_active(lane, x) burin_for_mask(lane, (x)->subgroup->active)
 
-/* The active lanes again, for where their order shows: when they write to one place. */
+/* Visits the active lanes in the order that the run options choose, for stores that may collide. */
 #define burin_for_writers(lane, x)                                                                 \
     for (uint64_t turn = 0, lane = 0; turn < (x)->lanes; turn++)                                   \
-        if ((lane) = (x)->manner->backwards ? (x)->lanes - 1 - turn : turn,                        \
+        if ((lane) = (x)->run_options->backwards ? (x)->lanes - 1 - turn : turn,                   \
             (x)->subgroup->active >> (lane)&1)
 
-/* One that is absent, or a literal, has no cells. */
+/* Returns the facts of an operand. An absent or literal operand gets facts with no cells. */
 static inline const burin_fact *burin_operand(const burin_machine *x, const burin_fact *f,
                                               uint32_t index)
 {
     return &x->facts[index < f->count && burin_is_ref(f->args[index]) ? f->args[index] : 0];
 }
 
+/* Returns the value of a literal operand, or 0 if it is absent. */
 static inline uint32_t burin_literal_operand(const burin_machine *x, const burin_fact *f,
                                              uint32_t index)
 {
     return index < f->count ? burin_literal_value(x->m, f->args[index]) : 0;
 }
 
+/* Returns the cells that hold a value in one lane of the running subgroup. */
 static inline burin_cell *burin_cells(const burin_machine *x, const burin_fact *value,
                                       uint64_t lane)
 {
@@ -268,13 +277,15 @@ static inline burin_cell *burin_cells(const burin_machine *x, const burin_fact *
     return x->subgroup->registers + (size_t)value->place * x->lanes + lane * value->size;
 }
 
-/* These two are safe on any value, since the types of carried operations are not validated. */
+/* Reads one cell of a value, or an undefined cell if the index is past its end. That can happen
+ * because the types of pass-through operations are not validated. */
 static inline burin_cell burin_get(const burin_machine *x, const burin_fact *value, uint64_t lane,
                                    uint32_t cell)
 {
     return cell < value->size ? burin_cells(x, value, lane)[cell] : BURIN_UNDEFINED;
 }
 
+/* Writes one cell of a value, unless the index is past its end. */
 static inline void burin_put(const burin_machine *x, const burin_fact *value, uint64_t lane,
                              uint32_t cell, burin_cell content)
 {
@@ -282,12 +293,13 @@ static inline void burin_put(const burin_machine *x, const burin_fact *value, ui
         burin_cells(x, value, lane)[cell] = content;
 }
 
+/* Returns the type of a value's scalars, or 0 for an aggregate. */
 static inline burin_scalar burin_scalar_of(const burin_fact *value)
 {
-    return value->form ? value->form->scalar : 0;
+    return value->repr ? value->repr->scalar : 0;
 }
 
-/* A cell of an integer, with its sign extended whatever the type says. */
+/* As burin_get(), but extends the integer's sign, whatever its type says. */
 static inline burin_cell burin_get_signed(const burin_machine *x, const burin_fact *value,
                                           uint64_t lane, uint32_t cell)
 {
@@ -297,116 +309,237 @@ static inline burin_cell burin_get_signed(const burin_machine *x, const burin_fa
     return got;
 }
 
+/* Sets `count` cells to `content`. */
 static inline void burin_fill(burin_cell *cells, size_t count, burin_cell content)
 {
     for (size_t i = 0; i < count; i++)
         cells[i] = content;
 }
 
-/* plan.c. All are false, or NULL, after a failure. */
-bool burin_plan(burin_machine *x, burin_inputs *world, burin_shader shader);
-bool burin_plan_global(burin_machine *x, burin_ref ref);
-burin_ref burin_entry_mode(const burin_machine *x, uint32_t mode);
-burin_space burin_binding_of(const burin_module *m, burin_ref variable); /* As a buffer. */
+/* plan.c */
 
-/* forms.c */
+/* Decodes every instruction that the entry point can reach, and gives each value its place. Returns
+ * false after a failure, as every function that plans does. */
+bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_shader shader);
+
+/* Decodes a global and its operands, once. A function is only queued. */
+bool burin_plan_global(burin_machine *x, burin_ref ref);
+
+/* Returns the entry point's declaration of an execution mode, or 0. */
+burin_ref burin_entry_mode(const burin_machine *x, uint32_t mode);
+
+/* Returns the buffer space at a variable's set and binding. */
+burin_space burin_binding_of(const burin_module *m, burin_ref variable);
+
+/* representations.c */
+
+/* Returns the representation of a type, which is computed once; or NULL after a failure. */
 const burin_form *burin_form_of(burin_machine *x, burin_ref type);
-const burin_form *burin_member_form(const burin_machine *x, const burin_form *form, uint32_t index);
-uint32_t burin_first_cell_of(const burin_machine *x, const burin_form *form, uint32_t index);
-burin_layout burin_member_layout(const burin_machine *x, const burin_form *form,
+
+/* Returns the representation of a composite's member. */
+const burin_form *burin_member_form(const burin_machine *x, const burin_form *repr, uint32_t index);
+
+/* Returns the index of a member's first cell among the composite's. */
+uint32_t burin_first_cell_of(const burin_machine *x, const burin_form *repr, uint32_t index);
+
+/* Returns the byte offset and matrix layout of a member, given those of the composite. */
+burin_layout burin_member_layout(const burin_machine *x, const burin_form *repr,
                                  burin_layout layout, uint32_t index);
-burin_piece *burin_lay_out(burin_machine *x, const burin_form *form, burin_layout layout);
+
+/* Returns the byte offset and type of each cell of a value in a buffer, or NULL after a failure. */
+burin_piece *burin_lay_out(burin_machine *x, const burin_form *repr, burin_layout layout);
 uint32_t burin_decoration_value(const burin_module *m, burin_ref ref, uint32_t decoration,
                                 uint32_t otherwise);
 
-/* The step for an instruction, or NULL if it is not of that family. */
-burin_step *burin_control_step(burin_machine *x, const burin_fact *f);
-burin_step *burin_value_step(burin_machine *x, const burin_fact *f);
-burin_step *burin_memory_step(burin_machine *x, const burin_fact *f);
-burin_step *burin_arithmetic_step(burin_machine *x, const burin_fact *f);
-burin_step *burin_back_end_step(burin_machine *x, const burin_fact *f);
-burin_step *burin_binding_step(burin_machine *x, const burin_fact *f);
-burin_step *burin_address_step(burin_machine *x, const burin_fact *f);
-burin_step *burin_slot_step(burin_machine *x, const burin_fact *f);
-burin_step *burin_geometry_step(burin_machine *x, const burin_fact *f);
-burin_step *burin_image_step(burin_machine *x, const burin_fact *f);
-burin_step *burin_subgroup_step(burin_machine *x, const burin_fact *f);
-burin_step *burin_stage_step(burin_machine *x, const burin_fact *f);
+/* Each returns the handler for an instruction, or NULL if that is not of its family. */
+burin_handler *burin_control_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_value_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_memory_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_arithmetic_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_back_end_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_binding_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_address_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_slot_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_geometry_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_image_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_subgroup_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_stage_handler(burin_machine *x, const burin_fact *f);
 
 /* control.c */
-void burin_resume(burin_machine *x); /* Until the subgroup ends or meets a barrier. */
+
+/* Runs the current subgroup until it ends or reaches a barrier. */
+void burin_resume(burin_machine *x);
+
+/* Adds undefined behaviour in a lane to the trace. `detail` completes the message. Any kind but an
+ * out-of-bounds load also marks the lane as faulted. */
 void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fault_kind kind,
                  const char *detail);
 
-/* arithmetic.c: an operation on two scalars, which are of the kind that `form` holds. */
-burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, const burin_form *form,
+/* arithmetic.c */
+
+/* Applies `op` to two scalars of the type that `repr` holds, under the float controls of `f`. */
+burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, const burin_form *repr,
                          burin_cell a, burin_cell b);
+
+/* Returns `real` with a small pseudo-random error if the run has jitter, and otherwise
+ * unchanged. */
 double burin_jittered(const burin_machine *x, uint64_t salt, double real);
 
 /* memory.c */
+
+/* Returns the cells of a private or shared variable, as a lane sees them. */
 burin_cell *burin_variable_cells(const burin_machine *x, const burin_fact *variable, uint64_t lane);
+
+/* Sets a variable to its initialiser, or to undefined if it has none. */
 void burin_initialize(burin_machine *x, const burin_fact *variable, uint64_t lane);
-burin_ref burin_descriptor_variable(const burin_machine *x, uint64_t descriptor); /* Or 0. */
+
+/* Returns the variable that a descriptor belongs to, or 0. */
+burin_ref burin_descriptor_variable(const burin_machine *x, uint64_t descriptor);
+
+/* Returns the buffer or image that a descriptor names. */
 burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor);
-uint64_t burin_buffer_size(const burin_machine *x, burin_space space); /* As a shader is told. */
-uint64_t burin_extent_of(const burin_machine *x, burin_space space);   /* As far as it may go. */
+
+/* Returns the size in bytes that a shader gets when it queries a buffer. */
+uint64_t burin_buffer_size(const burin_machine *x, burin_space space);
+
+/* Returns how many bytes of a buffer are in bounds. An invented buffer may have no limit. */
+uint64_t burin_extent_of(const burin_machine *x, burin_space space);
+
+/* Prepares loads and stores through a pointer. Returns false if its pointee cannot be accessed. */
 bool burin_plan_access(burin_machine *x, const burin_fact *pointer);
+
+/* Stores `cells` through one lane's pointer, or reports a fault if that is out of bounds. */
 void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
                          uint64_t lane, const burin_cell *cells);
 
-/* hazards.c. `root` is the variable, or else the device address, that an access goes through. */
+/* hazards.c */
+
+/* Finds the variables that share a binding with one that is `restrict`. */
 void burin_plan_aliasing(burin_machine *x);
+
+/* Reports a fault if an access to `place` violates `restrict`. `root` is the variable, or else the
+ * device address, that the access goes through. */
 void burin_check_aliasing(burin_machine *x, const burin_fact *f, uint64_t lane, burin_ref root,
                           burin_place place, bool writes);
-void burin_note_writer(burin_machine *x, uint64_t lane, burin_place place);
-bool burin_is_racing(const burin_machine *x, uint64_t lane, burin_place place);
-bool burin_makes_promise(const burin_machine *x, const burin_fact *f);
-void burin_check_promise(burin_machine *x, const burin_fact *f);
 
-/* subgroups.c: how a cell changes from one pixel to the next, along x or y. */
+/* Remembers that this lane was the last to write `place`. */
+void burin_track_writer(burin_machine *x, uint64_t lane, burin_place place);
+
+/* Returns true if another invocation has written `place` since the last barrier. */
+bool burin_is_racing(const burin_machine *x, uint64_t lane, burin_place place);
+
+/* Returns true if the instruction states a guarantee that this run checks: an assumption, no
+ * overflow, or that memory is read-only. */
+bool burin_has_guarantee(const burin_machine *x, const burin_fact *f);
+
+/* Reports a fault in each active lane that breaks that guarantee. */
+void burin_check_guarantee(burin_machine *x, const burin_fact *f);
+
+/* subgroups.c */
+
+/* Returns the difference in one cell of `value` across the lane's quad, along x (axis 0) or y (axis
+ * 1). */
 burin_cell burin_derivative(burin_machine *x, const burin_fact *f, const burin_fact *value,
                             uint64_t lane, uint32_t cell, unsigned axis, bool fine);
 
 /* varyings.c */
+
+/* Assigns slots to the cells of an input, output, task payload or plain uniform. It leaves other
+ * variables alone. */
 bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage);
+
+/* Returns the number of cells in a varying, or in one element if it is arrayed. */
 uint32_t burin_element_size(const burin_machine *x, const burin_fact *variable);
+
+/* Fills one lane's copy of an input or plain uniform. */
 void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lane);
+
+/* Writes one lane's copy of an output to the trace. `item` numbers the vertex, primitive or
+ * pixel. */
 void burin_export(burin_machine *x, const burin_fact *variable, uint64_t lane, uint32_t item);
+
+/* Writes a 32-bit output that has no variable, such as a count, to the trace. */
 void burin_export_word(burin_machine *x, uint32_t item, uint32_t slot, burin_cell cell);
+
+/* Writes one output scalar to the trace. `variable` names it in messages, and may be 0. */
 void burin_export_cell(burin_machine *x, uint32_t item, burin_output output, burin_ref variable);
+
+/* Writes one output scalar to the trace as transform feedback, at a byte offset in a buffer. */
 void burin_capture(burin_machine *x, uint32_t item, uint32_t buffer, uint32_t offset,
                    burin_output output, burin_ref variable);
+
+/* Returns a scalar that the previous stage wrote for `item`, or an input of the first stage. */
 burin_cell burin_incoming(burin_machine *x, uint32_t item, burin_piece piece);
+
+/* Returns one scalar of a lane's input: a built-in, a vertex attribute or a varying, which is
+ * interpolated if need be. */
 burin_cell burin_input_cell(burin_machine *x, uint64_t lane, bool is_arrayed, uint32_t element,
                             burin_piece piece);
+
+/* Returns one scalar of a uniform that is in no block. */
 burin_cell burin_plain_uniform(burin_machine *x, burin_piece piece);
 
 /* stages.c */
+
+/* Writes all of a lane's outputs to the trace, as those of `item`. */
 void burin_export_outputs(burin_machine *x, uint64_t lane, uint32_t item);
+
+/* Makes all of a lane's outputs undefined. */
 void burin_forget_outputs(burin_machine *x, uint64_t lane);
+
+/* Returns the number of a lane's invocation among all those of its stage. */
 uint32_t burin_number_in_stage(const burin_machine *x, uint64_t lane);
+
+/* Passes the triangle with vertices `a`, `b` and `c` to the next stage. */
 void burin_add_triangle(burin_machine *x, uint32_t a, uint32_t b, uint32_t c, uint32_t primitive);
+
+/* Reads a lane's two-component interpolation offset. Returns false if it is undefined. */
 bool burin_read_offset(const burin_machine *x, const burin_fact *value, uint64_t lane,
                        double offset[2]);
 
-/* built_ins.c. False if it is not one that follows from where the invocation is. */
+/* built_ins.c */
+
+/* Computes a built-in input from the invocation's position in its draw or dispatch. Returns false
+ * for any other built-in. */
 bool burin_built_in(burin_machine *x, uint64_t lane, burin_piece piece, burin_cell *cell);
-void burin_notice_built_in(burin_machine *x, uint32_t built_in); /* When planning. */
+
+/* Tells the planner that the shader reads a built-in, which may reveal its subgroups. */
+void burin_notice_built_in(burin_machine *x, uint32_t built_in);
+
+/* Returns the mask of samples that a lane's fragment covers, which is 0 for a helper. */
 uint32_t burin_covered_samples(const burin_machine *x, uint64_t lane);
 
 /* raster.c */
-const double *burin_shift_of(const burin_machine *x, unsigned flags); /* From a pixel's centre. */
 
-/* The weights of the second and third corners; and an input, given those. */
+/* Returns the offset from a pixel's centre at which inputs with these burin_piece_flags are
+ * interpolated. */
+const double *burin_shift_of(const burin_machine *x, unsigned flags);
+
+/* Sets `pair` to the weights of the triangle's second and third corners, for an invocation. */
 void burin_find_barycentric(const burin_machine *x, uint32_t invocation, unsigned flags,
                             const double offset[2], burin_scalar scalar, burin_cell pair[2]);
+
+/* Returns an input interpolated with the weights from burin_find_barycentric(). */
 burin_cell burin_blend(burin_machine *x, burin_piece piece, burin_scalar scalar,
                        const burin_cell pair[2]);
+
+/* Rasterises each triangle, and calls `run_group` for each batch of quads with its mask of helper
+ * lanes. */
 void burin_draw(burin_machine *x, void (*run_group)(burin_machine *x, uint64_t helpers));
+
+/* Sets `pixel` to the coordinates of an invocation's fragment. */
 void burin_pixel_of(const burin_machine *x, uint32_t invocation, uint32_t pixel[2]);
+
+/* Returns the item number under which an invocation's outputs go into the trace. */
 uint32_t burin_pixel_item(const burin_machine *x, uint32_t invocation);
-void burin_weigh(const burin_machine *x, uint32_t invocation, unsigned flags,
-                 const double offset[2], double weights[3]);
+
+/* Computes the barycentric weights of all three corners. `offset` is from the pixel's centre; if it
+ * is NULL, `flags` choose it. */
+void burin_barycentric_weights(const burin_machine *x, uint32_t invocation, unsigned flags,
+                               const double offset[2], double weights[3]);
+
+/* Returns one scalar of a fragment's input, at `offset` or, if that is NULL, where its flags
+ * say. */
 burin_cell burin_interpolate(burin_machine *x, uint32_t invocation, burin_piece piece,
                              const double offset[2]);
 

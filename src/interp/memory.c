@@ -1,5 +1,5 @@
-/* Pointers, loads, stores and atomics. An index out of range spoils the pointer, and it is an
- * access through that which is the fault. */
+/* Executes pointer arithmetic, loads, stores and atomics. An out-of-bounds index makes the pointer
+ * invalid, and the fault is reported when that pointer is used. */
 #include "analysis/pointers.h"
 #include "interp/lowered.h"
 
@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* In a pointer's mask. Its bits then hold the index. */
+/* The `unknown` mask of an out-of-bounds pointer. Its `bits` then hold the index. */
 #define OUT_OF_RANGE (UINT64_MAX - 1)
 
 enum { ATOMIC_VALUE = 3, SWAP_VALUE = 4, SWAP_COMPARAND = 5, INVENTED_BYTES = 1024 };
@@ -59,24 +59,24 @@ burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor)
 
 uint64_t burin_buffer_size(const burin_machine *x, burin_space space)
 {
-    const burin_resource *resource = burin_find_resource(x->world, space);
-    if (resource || !x->world->invents)
+    const burin_resource *resource = burin_find_resource(x->inputs, space);
+    if (resource || !x->inputs->invents)
         return resource ? resource->size : 0;
-    uint64_t dice = burin_mix_space(x->world->seed, space);
-    return ((uint64_t)INVENTED_BYTES << x->world->seed % 5) + 16 * (dice % 32);
+    uint64_t hash = burin_mix_space(x->inputs->seed, space);
+    return ((uint64_t)INVENTED_BYTES << x->inputs->seed % 5) + 16 * (hash % 32);
 }
 
 /* An invented buffer has no end, unless a module checks for one. */
 uint64_t burin_extent_of(const burin_machine *x, burin_space space)
 {
     const bool ends =
-        !x->world->invents || burin_find_resource(x->world, space) ||
+        !x->inputs->invents || burin_find_resource(x->inputs, space) ||
         (space.kind == BURIN_SPACE_BUFFER && burin_assumes(x, BURIN_DID_BOUNDS_CHECKS));
     return ends && space.kind != BURIN_SPACE_SHARED ? burin_buffer_size(x, space) : UINT64_MAX;
 }
 
-/* Moves every active lane's pointer on by its index, of which there are `length`, or 0 for any
- * number. No pointer may grow beyond its lowest `room` bits. */
+/* Advances each active lane's pointer by its index. `length` is the number of elements, or 0 if
+ * unbounded. A pointer must still fit in its lowest `room` bits. */
 static void advance(const burin_machine *x, const burin_fact *f, const burin_fact *indices,
                     uint64_t length, uint64_t stride, unsigned room)
 {
@@ -99,7 +99,7 @@ static void advance(const burin_machine *x, const burin_fact *f, const burin_fac
 static void step_into(const burin_machine *x, const burin_fact *f, uint32_t first)
 {
     const burin_fact *base = burin_operand(x, f, 0);
-    const burin_form *form = base->pointee;
+    const burin_form *repr = base->pointee;
     burin_layout layout = base->layout;
     bool in_bytes = f->home == BURIN_HOME_BYTES || f->home == BURIN_HOME_DEVICE;
     bool in_descriptors = f->home == BURIN_HOME_HANDLE || (in_bytes && base->is_arrayed);
@@ -108,25 +108,25 @@ static void step_into(const burin_machine *x, const burin_fact *f, uint32_t firs
     for (uint32_t i = first; i < f->count; i++) {
         uint32_t member = 0;
         layout.offset = 0;
-        if (form->members && burin_known_index(x->m, f->args[i], &member) &&
-            member < form->length) {
+        if (repr->members && burin_known_index(x->m, f->args[i], &member) &&
+            member < repr->length) {
             in_descriptors = false;
-            layout = burin_member_layout(x, form, layout, member);
-            fixed += in_bytes ? layout.offset : form->members[member].first_cell;
-        } else if (form->members || !burin_member_form(x, form, 0)) {
+            layout = burin_member_layout(x, repr, layout, member);
+            fixed += in_bytes ? layout.offset : repr->members[member].first_cell;
+        } else if (repr->members || !burin_member_form(x, repr, 0)) {
             return;
         } else if (in_descriptors) {
-            const burin_form *element = burin_member_form(x, form, 0);
+            const burin_form *element = burin_member_form(x, repr, 0);
             uint64_t each = element->members || !element->length ? 1 : element->length;
-            advance(x, f, burin_operand(x, f, i), form->length, each << 32, 32 + BURIN_ITEM_BITS);
+            advance(x, f, burin_operand(x, f, i), repr->length, each << 32, 32 + BURIN_ITEM_BITS);
         } else {
             advance(x, f, burin_operand(x, f, i),
-                    form->length || room == 64 ? form->length : UINT32_MAX,
-                    in_bytes ? burin_member_layout(x, form, layout, 1).offset
-                             : burin_first_cell_of(x, form, 1),
+                    repr->length || room == 64 ? repr->length : UINT32_MAX,
+                    in_bytes ? burin_member_layout(x, repr, layout, 1).offset
+                             : burin_first_cell_of(x, repr, 1),
                     room);
         }
-        form = burin_member_form(x, form, member);
+        repr = burin_member_form(x, repr, member);
     }
     burin_for_active(lane, x)
         burin_cells(x, f, lane)->bits += burin_cells(x, f, lane)->unknown ? 0 : fixed;
@@ -143,7 +143,7 @@ static void deref(burin_machine *x, const burin_fact *f)
         bool is_lone = f->home == BURIN_HOME_BYTES &&
                        burin_is_decorated(x->m, base->pointee->type, BURIN_DECORATION_BLOCK);
         advance(x, f, burin_operand(x, f, 1), is_lone,
-                in_bytes ? base->form->stride : base->pointee->size,
+                in_bytes ? base->repr->stride : base->pointee->size,
                 f->home == BURIN_HOME_DEVICE ? 64 : 32);
     }
     step_into(x, f, f->op == BURIN_OP_DEREF ? 1 : 2);
@@ -186,7 +186,7 @@ static bool find_target(const burin_machine *x, const burin_fact *pointer, uint6
     if (at.unknown)
         return false;
     switch (pointer->home) {
-    case BURIN_HOME_OWN:
+    case BURIN_HOME_PRIVATE:
     case BURIN_HOME_SHARED:
         return find_cells(x, pointer, lane, at.bits, found);
     case BURIN_HOME_BYTES:
@@ -195,7 +195,7 @@ static bool find_target(const burin_machine *x, const burin_fact *pointer, uint6
         found->place.address = at.bits & UINT32_MAX;
         return is_inside(x, pointer, found);
     case BURIN_HOME_DEVICE:
-        burin_find_device_place(x->world, at.bits, &found->place);
+        burin_find_device_place(x->inputs, at.bits, &found->place);
         return is_inside(x, pointer, found);
     case BURIN_HOME_TEXEL:
         found->place = at.bits < x->texels.count ? x->texels.items[at.bits] : found->place;
@@ -205,8 +205,8 @@ static bool find_target(const burin_machine *x, const burin_fact *pointer, uint6
     }
 }
 
-static void report_stray(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
-                         uint64_t lane, const target *found, burin_fault_kind kind)
+static void report_out_of_bounds(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
+                                 uint64_t lane, const target *found, burin_fault_kind kind)
 {
     char detail[100] = "through an undefined pointer";
     burin_cell at = *burin_cells(x, pointer, lane);
@@ -235,7 +235,7 @@ static burin_place piece_place(const target *found, burin_piece piece)
     return (burin_place){found->place.space, found->place.address + piece.at, piece.scalar};
 }
 
-/* Where the `k`th cell is, for those who keep track of memory that invocations share. */
+/* Returns the place of cell `k`, for the checks of races and aliasing. */
 static burin_place tracked_place(const burin_machine *x, const burin_fact *pointer,
                                  const target *found, uint32_t k)
 {
@@ -255,9 +255,9 @@ static void check_hazards(burin_machine *x, const burin_fact *f, const burin_fac
     for (uint32_t k = 0; k < pointer->pointee->size; k++) {
         const burin_place place = tracked_place(x, pointer, found, k);
         burin_check_aliasing(x, f, lane, root, place, !loaded);
-        if (x->manner->doubts_races && !loaded)
-            burin_note_writer(x, lane, place);
-        else if (x->manner->doubts_races && is_plain && burin_is_racing(x, lane, place))
+        if (x->run_options->races_are_undefined && !loaded)
+            burin_track_writer(x, lane, place);
+        else if (x->run_options->races_are_undefined && is_plain && burin_is_racing(x, lane, place))
             loaded[k] = BURIN_UNDEFINED;
     }
 }
@@ -268,15 +268,15 @@ static void read_through(burin_machine *x, const burin_fact *f, const burin_fact
     target found;
     uint32_t size = pointer->pointee->size;
     if (!find_target(x, pointer, lane, &found)) {
-        report_stray(x, f, pointer, lane, &found, BURIN_OUT_OF_BOUNDS_LOAD);
+        report_out_of_bounds(x, f, pointer, lane, &found, BURIN_OUT_OF_BOUNDS_LOAD);
         burin_fill(cells, size, BURIN_UNDEFINED);
         return;
     }
     for (uint32_t k = 0; k < size; k++)
-        cells[k] = found.cells
-                       ? found.cells[k]
-                       : burin_observe(x->world, x->trace, piece_place(&found, pointer->pieces[k]));
-    if (pointer->home != BURIN_HOME_OWN)
+        cells[k] = found.cells ? found.cells[k]
+                               : burin_observe(x->inputs, x->trace,
+                                               piece_place(&found, pointer->pieces[k]));
+    if (pointer->home != BURIN_HOME_PRIVATE)
         check_hazards(x, f, pointer, lane, &found, cells);
 }
 
@@ -284,21 +284,21 @@ void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact
                          uint64_t lane, const burin_cell *cells)
 {
     target found;
-    if (pointer->home != BURIN_HOME_OWN && x->subgroup->helpers >> lane & 1)
+    if (pointer->home != BURIN_HOME_PRIVATE && x->subgroup->helpers >> lane & 1)
         return;
     if (!find_target(x, pointer, lane, &found)) {
-        report_stray(x, f, pointer, lane, &found, BURIN_OUT_OF_BOUNDS_STORE);
+        report_out_of_bounds(x, f, pointer, lane, &found, BURIN_OUT_OF_BOUNDS_STORE);
         return;
     }
     for (uint32_t k = 0; k < pointer->pointee->size; k++) {
         if (found.cells)
             found.cells[k] = cells[k];
         else
-            burin_shadow_memory_write(&x->trace->written, x->world->arena,
+            burin_shadow_memory_write(&x->trace->written, x->inputs->arena,
                                       piece_place(&found, pointer->pieces[k]), cells[k],
                                       found.variable);
     }
-    if (pointer->home != BURIN_HOME_OWN)
+    if (pointer->home != BURIN_HOME_PRIVATE)
         check_hazards(x, f, pointer, lane, &found, NULL);
 }
 
@@ -320,7 +320,7 @@ static void load_handles(burin_machine *x, const burin_fact *f)
     burin_for_active(lane, x) {
         burin_cell at = *burin_cells(x, pointer, lane);
         if (at.unknown)
-            report_stray(x, f, pointer, lane, &(target){0}, BURIN_OUT_OF_BOUNDS_LOAD);
+            report_out_of_bounds(x, f, pointer, lane, &(target){0}, BURIN_OUT_OF_BOUNDS_LOAD);
         for (uint32_t k = 0; k < f->size; k++) {
             uint64_t descriptor = (at.bits >> 32) + k;
             burin_put(x, f, lane, k, (burin_cell){descriptor << 32 | descriptor, at.unknown});
@@ -338,7 +338,7 @@ static void store(burin_machine *x, const burin_fact *f)
 static void copy_memory(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *source = burin_operand(x, f, 1);
-    if (!burin_reserve(x->world->arena, x->spare, source->pointee->size + 1))
+    if (!burin_reserve(x->inputs->arena, x->spare, source->pointee->size + 1))
         return;
     burin_for_writers(lane, x) {
         x->trace->steps += source->pointee->size / 4;
@@ -390,7 +390,7 @@ static burin_cell updated(burin_machine *x, const burin_fact *f, uint64_t lane, 
     burin_cell value = f->count > ATOMIC_VALUE
                            ? burin_get(x, burin_operand(x, f, ATOMIC_VALUE), lane, cell)
                            : burin_known(1);
-    return op == BURIN_OP_COPY ? value : burin_combine(x, f, op, f->form, old, value);
+    return op == BURIN_OP_COPY ? value : burin_combine(x, f, op, f->repr, old, value);
 }
 
 static void atomic(burin_machine *x, const burin_fact *f)
@@ -425,21 +425,22 @@ bool burin_plan_access(burin_machine *x, const burin_fact *pointer)
 {
     if (!pointer->pointee || pointer->pointee->size > BURIN_MAX_CELLS)
         return false;
-    if (pointer->pieces || pointer->home == BURIN_HOME_OWN || pointer->home == BURIN_HOME_SHARED)
+    if (pointer->pieces || pointer->home == BURIN_HOME_PRIVATE ||
+        pointer->home == BURIN_HOME_SHARED)
         return true;
     x->facts[pointer->ref].pieces = burin_lay_out(x, pointer->pointee, pointer->layout);
     return pointer->pieces != NULL;
 }
 
-/* `step`, if the first operand points to just such a value. */
-static burin_step *access_step(burin_machine *x, const burin_fact *f, const burin_fact *value,
-                               burin_step *step)
+/* Returns `handler` if the first operand points to a value of this type, and otherwise NULL. */
+static burin_handler *access_handler(burin_machine *x, const burin_fact *f, const burin_fact *value,
+                                     burin_handler *handler)
 {
     const burin_fact *pointer = burin_operand(x, f, 0);
-    return burin_plan_access(x, pointer) && pointer->pointee == value->form ? step : NULL;
+    return burin_plan_access(x, pointer) && pointer->pointee == value->repr ? handler : NULL;
 }
 
-burin_step *burin_memory_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_memory_handler(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *pointer = burin_operand(x, f, 0);
     switch (f->op) {
@@ -454,11 +455,11 @@ burin_step *burin_memory_step(burin_machine *x, const burin_fact *f)
         if (burin_built_in_of(x->m, f->args[0]) == BURIN_BUILT_IN_HELPER_INVOCATION &&
             burin_is_volatile(x->m, f->ref))
             return load_helper_status;
-        return access_step(x, f, f, pointer->home == BURIN_HOME_HANDLE ? load_handles : load);
+        return access_handler(x, f, f, pointer->home == BURIN_HOME_HANDLE ? load_handles : load);
     case BURIN_OP_STORE:
-        return access_step(x, f, burin_operand(x, f, 1), store);
+        return access_handler(x, f, burin_operand(x, f, 1), store);
     case BURIN_OP_ATOMIC_STORE:
-        return access_step(x, f, burin_operand(x, f, ATOMIC_VALUE), store);
+        return access_handler(x, f, burin_operand(x, f, ATOMIC_VALUE), store);
     case BURIN_OP_COPY_MEMORY:
         return burin_plan_access(x, pointer) && burin_plan_access(x, burin_operand(x, f, 1))
                    ? copy_memory
@@ -469,9 +470,9 @@ burin_step *burin_memory_step(burin_machine *x, const burin_fact *f)
                    ? array_length
                    : NULL;
     default:
-        return !f->form || f->size > BURIN_MAX_COMPONENTS || burin_op_table[f->op].signature ||
+        return !f->repr || f->size > BURIN_MAX_COMPONENTS || burin_op_table[f->op].signature ||
                        !combination_of(f->op)
                    ? NULL
-                   : access_step(x, f, f, atomic);
+                   : access_handler(x, f, f, atomic);
     }
 }

@@ -1,16 +1,16 @@
-/* Works out, before anything runs, where each value lives and which step makes it. A shader is
- * refused here if any instruction that it might reach cannot be executed. */
+/* Decodes a shader before it runs: assigns each value its place and each instruction its handler. A
+ * shader is reported as unsupported here if any reachable instruction cannot be executed. */
 #include "interp/lowered.h"
 
 #include <string.h>
 
 enum { MAX_DEPTH = 2 * BURIN_MAX_TYPE_DEPTH, MAX_VARIABLES = 1 << (32 - BURIN_ITEM_BITS) };
 
-/* The first that has a step for an instruction executes it. */
-static burin_step *(*const families[])(burin_machine *x, const burin_fact *f) = {
-    burin_control_step, burin_value_step,    burin_memory_step, burin_arithmetic_step,
-    burin_image_step,   burin_subgroup_step, burin_stage_step,  burin_back_end_step,
-    burin_binding_step, burin_address_step,  burin_slot_step,   burin_geometry_step,
+/* The first of these to return a handler executes the instruction. */
+static burin_handler *(*const families[])(burin_machine *x, const burin_fact *f) = {
+    burin_control_handler, burin_value_handler,    burin_memory_handler, burin_arithmetic_handler,
+    burin_image_handler,   burin_subgroup_handler, burin_stage_handler,  burin_back_end_handler,
+    burin_binding_handler, burin_address_handler,  burin_slot_handler,   burin_geometry_handler,
 };
 
 burin_ref burin_entry_mode(const burin_machine *x, uint32_t mode)
@@ -31,21 +31,22 @@ static bool reserve(burin_machine *x, uint32_t *count, uint32_t cells, uint32_t 
     *first = *count;
     *count += cells;
     return *count <= BURIN_MAX_CELLS ||
-           burin_give_up(x, "the shader's values and variables are too large for the interpreter");
+           burin_fail_to_interpret(
+               x, "the shader's values and variables are too large for the interpreter");
 }
 
-static bool choose_step(burin_machine *x, burin_fact *f)
+static bool choose_handler(burin_machine *x, burin_fact *f)
 {
-    for (size_t i = 0; !f->step && i < sizeof families / sizeof *families; i++)
-        f->step = families[i](x, f);
-    return f->step ? !burin_stopped(x) : burin_cannot_execute(x, burin_op_table[f->op].name);
+    for (size_t i = 0; !f->handler && i < sizeof families / sizeof *families; i++)
+        f->handler = families[i](x, f);
+    return f->handler ? !burin_stopped(x) : burin_cannot_execute(x, burin_op_table[f->op].name);
 }
 
-static const burin_form *innermost(const burin_machine *x, const burin_form *form)
+static const burin_form *innermost(const burin_machine *x, const burin_form *repr)
 {
-    while (!form->members && !form->scalar && burin_member_form(x, form, 0))
-        form = burin_member_form(x, form, 0);
-    return form;
+    while (!repr->members && !repr->scalar && burin_member_form(x, repr, 0))
+        repr = burin_member_form(x, repr, 0);
+    return repr;
 }
 
 /* Shared variables either all have an explicit layout or none has. */
@@ -65,12 +66,12 @@ static burin_home home_of(const burin_machine *x, uint32_t storage)
     case BURIN_STORAGE_CLASS_FUNCTION:
     case BURIN_STORAGE_CLASS_PRIVATE:
     case BURIN_STORAGE_CLASS_INPUT:
-        return BURIN_HOME_OWN;
+        return BURIN_HOME_PRIVATE;
     case BURIN_STORAGE_CLASS_OUTPUT:
         return x->model == BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL ||
                        x->model == BURIN_EXECUTION_MODEL_MESH_EXT
                    ? BURIN_HOME_SHARED
-                   : BURIN_HOME_OWN;
+                   : BURIN_HOME_PRIVATE;
     case BURIN_STORAGE_CLASS_WORKGROUP:
         return x->has_shared_blocks ? BURIN_HOME_BYTES : BURIN_HOME_SHARED;
     case BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT:
@@ -102,10 +103,10 @@ static bool plan_pointer(burin_machine *x, burin_fact *f)
     /* Each invocation has a copy of a plain uniform. */
     if (f->home == BURIN_HOME_HANDLE &&
         !(burin_info(x->m, f->pointee->type).traits & BURIN_HOLDS_HANDLE))
-        f->home = BURIN_HOME_OWN;
+        f->home = BURIN_HOME_PRIVATE;
     if (f->home == BURIN_HOME_NONE || (f->home == BURIN_HOME_HANDLE && !is_handle))
-        return burin_give_up(x, "the interpreter cannot keep data in %s storage",
-                             burin_enumerant_name(BURIN_KIND_STORAGE_CLASS, storage));
+        return burin_fail_to_interpret(x, "the interpreter cannot keep data in %s storage",
+                                       burin_enumerant_name(BURIN_KIND_STORAGE_CLASS, storage));
     return true;
 }
 
@@ -124,13 +125,13 @@ static bool describe(burin_machine *x, burin_ref ref)
     }
     if (!burin_is(m, ref, BURIN_HAS_TYPE))
         return true;
-    f->form = burin_form_of(x, burin_type_of(m, ref));
-    if (!f->form)
+    f->repr = burin_form_of(x, burin_type_of(m, ref));
+    if (!f->repr)
         return false;
-    f->size = f->form->size;
+    f->size = f->repr->size;
     if (f->size > BURIN_MAX_CELLS)
-        return burin_give_up(x, "a value is too large for the interpreter");
-    return burin_op_of(m, f->form->type) != BURIN_OP_TYPE_POINTER || plan_pointer(x, f);
+        return burin_fail_to_interpret(x, "a value is too large for the interpreter");
+    return burin_op_of(m, f->repr->type) != BURIN_OP_TYPE_POINTER || plan_pointer(x, f);
 }
 
 static bool plan_operands(burin_machine *x, const burin_fact *f)
@@ -144,7 +145,7 @@ static bool plan_operands(burin_machine *x, const burin_fact *f)
 
 static bool make_constant(burin_machine *x, burin_fact *f)
 {
-    f->constant = burin_arena_zeroed(x->world->arena, f->size + 1, sizeof *f->constant);
+    f->constant = burin_arena_zeroed(x->inputs->arena, f->size + 1, sizeof *f->constant);
     return f->constant != NULL;
 }
 
@@ -163,7 +164,7 @@ static burin_space space_of(const burin_machine *x, const burin_fact *f, uint32_
         return (burin_space){.kind = BURIN_SPACE_SHARED, .set = (uint16_t)x->stage};
     burin_space space = burin_binding_of(x->m, f->ref);
     space.kind = f->home == BURIN_HOME_HANDLE ? BURIN_SPACE_IMAGE : BURIN_SPACE_BUFFER;
-    return burin_joined_space(x->world, space);
+    return burin_joined_space(x->inputs, space);
 }
 
 static bool plan_variable(burin_machine *x, burin_fact *f)
@@ -172,29 +173,29 @@ static bool plan_variable(burin_machine *x, burin_fact *f)
     if (!make_constant(x, f))
         return false;
     if (storage != BURIN_STORAGE_CLASS_FUNCTION &&
-        !burin_push(x->world->arena, x->variables,
+        !burin_push(x->inputs->arena, x->variables,
                     (burin_variable){f->ref, storage, space_of(x, f, storage)}))
         return false;
-    if (f->home != BURIN_HOME_OWN && f->home != BURIN_HOME_SHARED) {
+    if (f->home != BURIN_HOME_PRIVATE && f->home != BURIN_HOME_SHARED) {
         f->is_arrayed = !f->pointee->members && !f->pointee->scalar;
         f->constant->bits = (uint64_t)(x->variables.count - 1) << (32 + BURIN_ITEM_BITS);
         return x->variables.count <= MAX_VARIABLES ||
-               burin_give_up(x, "the shader has too many variables for the interpreter");
+               burin_fail_to_interpret(x, "the shader has too many variables for the interpreter");
     }
     f->constant->bits = (uint64_t)f->ref << 32;
     f->cost = f->pointee->size / 16;
-    uint32_t *count = f->home == BURIN_HOME_OWN ? &x->register_count : &x->shared_count;
+    uint32_t *count = f->home == BURIN_HOME_PRIVATE ? &x->register_count : &x->shared_count;
     return reserve(x, count, f->pointee->size, &f->first_cell) && burin_plan_varying(x, f, storage);
 }
 
-static uint64_t specialised_bits(const burin_machine *x, const burin_fact *f)
+static uint64_t specialized_bits(const burin_machine *x, const burin_fact *f)
 {
     uint32_t id = burin_decoration_value(x->m, f->ref, BURIN_DECORATION_SPEC_ID, UINT32_MAX);
-    for (uint32_t i = x->world->constants.count; i-- > 0;) {
-        burin_specialization given = x->world->constants.items[i];
+    for (uint32_t i = x->inputs->constants.count; i-- > 0;) {
+        burin_specialization given = x->inputs->constants.items[i];
         if (given.id == id && f->op == BURIN_OP_SPEC_CONST)
-            return f->form->format.bits == 1 ? given.bits != 0
-                                             : given.bits & burin_scalar_mask(f->form->scalar);
+            return f->repr->format.bits == 1 ? given.bits != 0
+                                             : given.bits & burin_scalar_mask(f->repr->scalar);
     }
     return burin_const_bits(x->m, f->ref);
 }
@@ -206,7 +207,7 @@ static bool evaluate_constant(burin_machine *x, burin_fact *f)
     switch (f->op) {
     case BURIN_OP_CONST:
     case BURIN_OP_SPEC_CONST:
-        f->constant->bits = specialised_bits(x, f);
+        f->constant->bits = specialized_bits(x, f);
         return true;
     case BURIN_OP_CONST_NULL:
         return true;
@@ -219,15 +220,15 @@ static bool evaluate_constant(burin_machine *x, burin_fact *f)
     for (uint32_t i = 0; i < f->count; i++)
         if (burin_operand(x, f, i)->size && !burin_operand(x, f, i)->constant)
             return burin_cannot_execute(x, burin_op_table[f->op].name);
-    f->step = burin_value_step(x, f);
-    if (!f->step && burin_op_table[f->op].signature)
-        f->step = burin_arithmetic_step(x, f);
-    if (!f->step)
+    f->handler = burin_value_handler(x, f);
+    if (!f->handler && burin_op_table[f->op].signature)
+        f->handler = burin_arithmetic_handler(x, f);
+    if (!f->handler)
         return burin_cannot_execute(x, burin_op_table[f->op].name);
     burin_subgroup *running = x->subgroup;
     burin_subgroup alone = {.present = 1, .active = 1};
     x->subgroup = &alone;
-    f->step(x, f);
+    f->handler(x, f);
     x->subgroup = running;
     return !burin_stopped(x);
 }
@@ -239,10 +240,10 @@ bool burin_plan_global(burin_machine *x, burin_ref ref)
         return true;
     if (burin_op_of(x->m, ref) == BURIN_OP_FUNC) {
         f->is_planned = true;
-        return burin_push(x->world->arena, x->functions, ref);
+        return burin_push(x->inputs->arena, x->functions, ref);
     }
     if (x->depth > MAX_DEPTH)
-        return burin_give_up(x, "constants are nested too deeply for the interpreter");
+        return burin_fail_to_interpret(x, "constants are nested too deeply for the interpreter");
     x->depth++;
     bool planned = describe(x, ref) && plan_operands(x, f) &&
                    (f->op == BURIN_OP_VAR ? plan_variable(x, f) : evaluate_constant(x, f));
@@ -254,18 +255,18 @@ bool burin_plan_global(burin_machine *x, burin_ref ref)
 static void inherit_layout(const burin_machine *x, burin_fact *f)
 {
     const burin_fact *base = burin_operand(x, f, 0);
-    const burin_form *form = base->pointee;
+    const burin_form *repr = base->pointee;
     f->layout = base->layout;
     for (uint32_t i = 1; f->op == BURIN_OP_DEREF && i < f->count; i++) {
         uint32_t index = 0;
-        if (form->members && burin_known_index(x->m, f->args[i], &index))
-            f->layout = burin_member_layout(x, form, f->layout, index);
-        form = burin_member_form(x, form, index);
+        if (repr->members && burin_known_index(x->m, f->args[i], &index))
+            f->layout = burin_member_layout(x, repr, f->layout, index);
+        repr = burin_member_form(x, repr, index);
     }
     f->layout.offset = 0;
 }
 
-static bool is_only_remark(const burin_module *m, burin_ref ref)
+static bool is_non_semantic(const burin_module *m, burin_ref ref)
 {
     static const char prefix[] = "NonSemantic.";
     if (burin_op_of(m, ref) != BURIN_OP_EXT_INST)
@@ -288,8 +289,8 @@ static bool plan_instruction(burin_machine *x, burin_ref ref)
     for (uint32_t i = 0; i < f->count; i++)
         widest = burin_operand(x, f, i)->size > widest ? burin_operand(x, f, i)->size : widest;
     f->cost += 1 + widest / 4;
-    f->makes_promise = burin_makes_promise(x, f);
-    return f->op == BURIN_OP_PARAM || choose_step(x, f);
+    f->has_guarantee = burin_has_guarantee(x, f);
+    return f->op == BURIN_OP_PARAM || choose_handler(x, f);
 }
 
 /* `ends` holds the marker that closes each open region. */
@@ -304,15 +305,15 @@ static bool plan_skip(burin_machine *x, burin_fact *f, burin_refs *ends)
     else if (f->is_label && ends->count)
         burin_top(*ends) = burin_peer(x->m, f->ref);
     f->skip = ends->count ? burin_top(*ends) : 0;
-    return !opens || burin_push(x->world->arena, *ends, burin_peer(x->m, f->ref));
+    return !opens || burin_push(x->inputs->arena, *ends, burin_peer(x->m, f->ref));
 }
 
 static bool plan_function(burin_machine *x, burin_ref func, burin_refs *ends)
 {
-    uint8_t *seen = x->manner->seen ? x->manner->seen[x->stage] : NULL;
+    uint8_t *seen = x->run_options->seen ? x->run_options->seen[x->stage] : NULL;
     burin_ref last = 0;
     for (burin_ref ref = burin_body(x->m, func); ref; ref = burin_next(x->m, ref)) {
-        if (is_only_remark(x->m, ref))
+        if (is_non_semantic(x->m, ref))
             continue;
         if (!plan_instruction(x, ref) || !plan_skip(x, &x->facts[ref], ends))
             return false;
@@ -345,19 +346,19 @@ static bool is_known_model(uint32_t model)
            model == BURIN_EXECUTION_MODEL_MESH_EXT;
 }
 
-bool burin_plan(burin_machine *x, burin_inputs *world, burin_shader shader)
+bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_shader shader)
 {
     static const burin_run_options plain = {0};
-    x->world = world;
-    x->manner = x->manner ? x->manner : &plain;
+    x->inputs = inputs;
+    x->run_options = x->run_options ? x->run_options : &plain;
     x->m = shader.m;
     x->entry = shader.entry;
     x->model = burin_shader_model(shader);
     if (!is_known_model(x->model))
-        return burin_give_up(x, "the interpreter cannot execute the stage %s",
-                             burin_enumerant_name(BURIN_KIND_EXECUTION_MODEL, x->model));
+        return burin_fail_to_interpret(x, "the interpreter cannot execute the stage %s",
+                                       burin_enumerant_name(BURIN_KIND_EXECUTION_MODEL, x->model));
     x->has_shared_blocks = has_shared_blocks(x);
-    x->facts = burin_arena_zeroed(world->arena, x->m->count, sizeof *x->facts);
+    x->facts = burin_arena_zeroed(inputs->arena, x->m->count, sizeof *x->facts);
     if (!x->facts || !burin_plan_lowered(x) ||
         !burin_plan_global(x, burin_arg(x->m, x->entry, BURIN_ENTRY_FUNCTION)))
         return false;

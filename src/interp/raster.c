@@ -1,9 +1,8 @@
-/* Turns triangles into quads of fragments, and interpolates their inputs. There is no clipping,
- * depth test or blending: a later triangle just replaces an earlier one.
+/* The rasteriser: turns triangles into quads of fragments, and interpolates their inputs. There is
+ * no clipping, depth test or blending: a later triangle just replaces an earlier one.
  *
- * Where the world has no target, positions are ignored, since few of those that come from invented
- * inputs are on any screen. Each triangle is then given a small tile, with some pixels uncovered.
- */
+ * Where the inputs have no render target, positions are ignored, since few that come from invented
+ * inputs are on any screen. Each triangle then gets a small tile, with some pixels uncovered. */
 #include "interp/machine.h"
 
 #include <math.h>
@@ -42,16 +41,16 @@ uint32_t burin_pixel_item(const burin_machine *x, uint32_t invocation)
 
 const double *burin_shift_of(const burin_machine *x, unsigned flags)
 {
-    static const double centre[2] = {0};
-    if (x->world->width || (flags & BURIN_AT_SAMPLE && x->world->assumed.samples == 1))
-        return centre;
+    static const double center[2] = {0};
+    if (x->inputs->width || (flags & BURIN_AT_SAMPLE && x->inputs->assumed.samples == 1))
+        return center;
     return flags & BURIN_AT_SAMPLE     ? sample_shift
            : flags & BURIN_AT_CENTROID ? centroid_shift
-                                       : centre;
+                                       : center;
 }
 
-void burin_weigh(const burin_machine *x, uint32_t invocation, unsigned flags,
-                 const double offset[2], double weights[3])
+void burin_barycentric_weights(const burin_machine *x, uint32_t invocation, unsigned flags,
+                               const double offset[2], double weights[3])
 {
     uint32_t pixel[2];
     burin_pixel_of(x, invocation, pixel);
@@ -76,7 +75,7 @@ static burin_cell flat_input(burin_machine *x, burin_piece piece)
     const burin_triangle *triangle = &x->raster.triangle;
     burin_cell cell =
         burin_incoming(x, per_primitive ? triangle->primitive : triangle->vertices[0], piece);
-    /* A layer or a viewport that nothing has written is the first. */
+    /* A layer or viewport index that was never written reads as 0. */
     return is_built_in && cell.unknown && !cell.bits ? burin_known(0) : cell;
 }
 
@@ -84,7 +83,7 @@ void burin_find_barycentric(const burin_machine *x, uint32_t invocation, unsigne
                             const double offset[2], burin_scalar scalar, burin_cell pair[2])
 {
     double weights[CORNERS];
-    burin_weigh(x, invocation, flags, offset, weights);
+    burin_barycentric_weights(x, invocation, flags, offset, weights);
     for (unsigned i = 0; i < 2; i++)
         pair[i] = burin_known(burin_from_real(scalar, weights[i + 1]));
 }
@@ -110,17 +109,17 @@ burin_cell burin_blend(burin_machine *x, burin_piece piece, burin_scalar scalar,
         total += burin_jittered(x, i, weights[i] * burin_to_real(piece.scalar, corners[i].bits));
         unknown |= burin_is_definite(piece.scalar, corners[i]) ? 0 : UINT64_MAX;
     }
-    unknown |= x->manner->doubts && !isfinite(total) ? UINT64_MAX : 0;
+    unknown |= x->run_options->doubts && !isfinite(total) ? UINT64_MAX : 0;
     return (burin_cell){burin_from_real(piece.scalar, total), unknown};
 }
 
-/* The first is what the others leave, as a float. */
+/* The first corner's weight is 1 minus the others', rounded as a float. */
 static burin_cell corner_weight(const burin_machine *x, uint32_t invocation, burin_piece piece,
                                 const double offset[2])
 {
     const uint32_t corner = piece.at % BURIN_BUILT_IN_SLOTS % CORNERS;
     double weights[CORNERS];
-    burin_weigh(x, invocation, piece.flags, offset, weights);
+    burin_barycentric_weights(x, invocation, piece.flags, offset, weights);
     const float rest = 1 - (float)weights[1];
     weights[0] = rest - (float)weights[2];
     return burin_known(burin_from_real(piece.scalar, weights[corner]));
@@ -146,19 +145,19 @@ static void invent_placement(burin_machine *x, uint32_t number)
 {
     static const double corners[CORNERS][2] = {{-1, -1}, {6.5, -1}, {-1, 5.5}};
     burin_raster *r = &x->raster;
-    uint64_t dice = burin_mix(x->world->seed, number);
+    uint64_t hash = burin_mix(x->inputs->seed, number);
     uint32_t reach = number % 2 ? 6 : 32;
-    r->origin[0] = 2 * (uint32_t)(dice % reach);
-    r->origin[1] = 2 * (uint32_t)(dice / 32 % reach);
+    r->origin[0] = 2 * (uint32_t)(hash % reach);
+    r->origin[1] = 2 * (uint32_t)(hash / 32 % reach);
     r->width = TILE_WIDTH;
     r->first_item = number * TILE_WIDTH * TILE_HEIGHT;
-    r->faces_front = dice >> 63;
+    r->faces_front = hash >> 63;
     for (unsigned i = 0; i < CORNERS; i++) {
-        dice = burin_mix(dice, i);
+        hash = burin_mix(hash, i);
         r->corners[i][0] = r->origin[0] + corners[i][0];
         r->corners[i][1] = r->origin[1] + corners[i][1];
-        r->corners[i][2] = (double)(dice % 1024) / 1024;
-        r->corners[i][3] = 1 + (double)(dice / 1024 % 64) / 256;
+        r->corners[i][2] = (double)(hash % 1024) / 1024;
+        r->corners[i][3] = 1 + (double)(hash / 1024 % 64) / 256;
     }
 }
 
@@ -166,8 +165,8 @@ static void invent_placement(burin_machine *x, uint32_t number)
 static bool place_on_target(burin_machine *x)
 {
     burin_raster *r = &x->raster;
-    const double size[2] = {x->world->width, x->world->height};
-    r->width = x->world->width;
+    const double size[2] = {x->inputs->width, x->inputs->height};
+    r->width = x->inputs->width;
     for (unsigned i = 0; i < CORNERS; i++) {
         /* A lone stage's inputs are given at the top left, top right and bottom left. */
         double clip[4] = {i == 1 ? 1 : -1, i == 2 ? 1 : -1, 0, 1};
@@ -192,7 +191,7 @@ static bool place_on_target(burin_machine *x)
 /* A bit for each of its pixels that is covered. */
 static unsigned cover_quad(const burin_machine *x, uint32_t left, uint32_t top)
 {
-    const burin_inputs *world = x->world;
+    const burin_inputs *inputs = x->inputs;
     unsigned covered = 0;
     for (unsigned i = 0; i < 4; i++) {
         double weights[CORNERS];
@@ -200,8 +199,8 @@ static unsigned cover_quad(const burin_machine *x, uint32_t left, uint32_t top)
         uint32_t py = top + i / 2;
         plane_weights(&x->raster, px + 0.5, py + 0.5, weights);
         bool is_inside = weights[0] >= 0 && weights[1] >= 0 && weights[2] >= 0;
-        if (world->width)
-            is_inside = (is_inside || !x->before) && px < world->width && py < world->height;
+        if (inputs->width)
+            is_inside = (is_inside || !x->before) && px < inputs->width && py < inputs->height;
         covered |= (unsigned)is_inside << i;
     }
     return covered;
@@ -211,11 +210,11 @@ static unsigned cover_quad(const burin_machine *x, uint32_t left, uint32_t top)
 static uint32_t span_quads(const burin_machine *x, unsigned axis, uint32_t *first)
 {
     const burin_raster *r = &x->raster;
-    if (!x->world->width) {
+    if (!x->inputs->width) {
         *first = r->origin[axis];
         return (axis ? TILE_HEIGHT : TILE_WIDTH) / 2;
     }
-    double side = axis ? x->world->height : x->world->width;
+    double side = axis ? x->inputs->height : x->inputs->width;
     double low = side;
     double high = 0;
     for (unsigned i = 0; i < CORNERS; i++) {
@@ -252,7 +251,7 @@ static void draw_triangle(burin_machine *x, void (*run_group)(burin_machine *, u
 
 void burin_draw(burin_machine *x, void (*run_group)(burin_machine *x, uint64_t helpers))
 {
-    bool has_target = x->world->width;
+    bool has_target = x->inputs->width;
     uint32_t count = x->before ? x->before->triangles.count : has_target ? 1 : LONE_TRIANGLES;
     for (uint32_t i = 0; i < count && (has_target || i < MAX_TILES); i++) {
         x->group = i;

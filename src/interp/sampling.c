@@ -1,5 +1,5 @@
-/* Filtering, as the chapter on image operations of the Vulkan specification has it, in doubles.
- * It is isotropic, and a cube's faces are filtered each on its own. */
+/* Texture filtering in doubles, following the Vulkan specification's chapter on image operations.
+ * It is isotropic, and each face of a cube is filtered separately. */
 #include "interp/images.h"
 
 #include "ir/arith/transcendental.h"
@@ -12,10 +12,10 @@
 enum { FACES = 6, ALPHA = 3 };
 
 /* Where a lookup lands: from 0 to 1 along each axis. */
-typedef struct spot {
+typedef struct sample_point {
     double at[3];
     uint32_t layer;
-} spot;
+} sample_point;
 
 /* A NaN gives `low`. */
 static double clamped(double real, double low, double high)
@@ -50,7 +50,7 @@ uint64_t burin_fetch_texel(const burin_machine *x, const burin_view *view, const
     const uint32_t *texels = view->image.planes[0].texels;
     if (!texels)
         return burin_invent(
-            x->world, (burin_place){view->space, burin_texel_address(at, channel), view->scalar});
+            x->inputs, (burin_place){view->space, burin_texel_address(at, channel), view->scalar});
     if (view->image.planes[1].texels)
         return channel == ALPHA ? burin_from_real(view->scalar, 1) : plane_texel(view, at, channel);
     uint32_t level = view->multisampled ? 0 : at[3];
@@ -77,9 +77,9 @@ static unsigned face_of(const double direction[3])
     return 2 * axis + (direction[axis] < 0);
 }
 
-static spot locate(const burin_view *view, const burin_lookup *lookup)
+static sample_point locate(const burin_view *view, const burin_lookup *lookup)
 {
-    spot found = {{lookup->at[0], lookup->at[1], lookup->at[2]}, 0};
+    sample_point found = {{lookup->at[0], lookup->at[1], lookup->at[2]}, 0};
     uint32_t faces = view->dim == BURIN_CUBE ? FACES : 1;
     uint32_t layers = view->image.planes[0].size[2] / faces;
     if (view->arrayed)
@@ -138,22 +138,22 @@ static bool wrap(burin_wrap mode, int64_t index, int64_t size, uint32_t *inside)
 typedef struct tap {
     const burin_view *view;
     const burin_lookup *lookup;
-    spot spot;
+    sample_point sample_point;
     uint32_t level;
-    bool between; /* The spot lies among texels' centres, not inside one texel. */
+    bool between; /* Linear filtering: the point lies between the centres of texels. */
 } tap;
 
-/* Reads a texel near the spot, and returns its share. `corner` has a bit for each axis. */
-static double read_tap(const burin_machine *x, const tap *t, unsigned corner, double colour[4])
+/* Reads a texel near the sample point, and returns its weight. `corner` has a bit for each axis. */
+static double read_tap(const burin_machine *x, const tap *t, unsigned corner, double color[4])
 {
     const burin_view *view = t->view;
     burin_wrap mode = view->dim == BURIN_CUBE ? BURIN_CLAMP : t->lookup->sampler.wrap;
-    uint32_t at[4] = {0, 0, t->spot.layer, t->level};
+    uint32_t at[4] = {0, 0, t->sample_point.layer, t->level};
     double share = 1;
     bool is_inside = true;
     for (unsigned i = 0; i < view->axes && i < 3; i++) {
         uint32_t size = burin_level_size(view, i, t->level);
-        double scaled = t->spot.at[i] * (view->dim == BURIN_RECT ? 1 : size);
+        double scaled = t->sample_point.at[i] * (view->dim == BURIN_RECT ? 1 : size);
         scaled = clamped(scaled - (t->between ? 0.5 : 0), -FARTHEST, FARTHEST);
         double below = floor(scaled);
         unsigned beyond = corner >> i & 1;
@@ -162,57 +162,57 @@ static double read_tap(const burin_machine *x, const tap *t, unsigned corner, do
         is_inside &= wrap(mode, (int64_t)below + beyond + t->lookup->offset[i], size, &at[i]);
     }
     for (unsigned channel = 0; channel < (t->lookup->compares ? 1U : 4U); channel++)
-        colour[channel] =
+        color[channel] =
             is_inside ? burin_to_real(view->scalar, burin_fetch_texel(x, view, at, channel)) : 0;
     if (t->lookup->compares) {
         double reference = t->lookup->reference;
-        unsigned order = reference < colour[0]   ? BURIN_LESS
-                         : reference > colour[0] ? BURIN_GREATER
-                                                 : BURIN_EQUAL;
-        colour[0] = (t->lookup->sampler.passes & order) != 0;
+        unsigned order = reference < color[0]   ? BURIN_LESS
+                         : reference > color[0] ? BURIN_GREATER
+                                                : BURIN_EQUAL;
+        color[0] = (t->lookup->sampler.passes & order) != 0;
     }
     return share;
 }
 
-static void add_level(const burin_machine *x, const tap *t, double weight, double colour[4])
+static void add_level(const burin_machine *x, const tap *t, double weight, double color[4])
 {
     for (unsigned corner = 0; weight > 0 && corner < (t->between ? 1U << t->view->axes : 1);
          corner++) {
         double texel[4] = {0};
         double share = weight * read_tap(x, t, corner, texel);
         for (unsigned channel = 0; share > 0 && channel < 4; channel++)
-            colour[channel] += share * texel[channel];
+            color[channel] += share * texel[channel];
     }
 }
 
-static void convert_to_rgb(burin_color_model model, double colour[4])
+static void convert_to_rgb(burin_color_model model, double color[4])
 {
     double red_weight = model == BURIN_BT601 ? 0.299 : 0.2126;
     double blue_weight = model == BURIN_BT601 ? 0.114 : 0.0722;
-    double luma = (colour[1] * 255 - 16) / 219;
-    colour[0] = luma + (2 - 2 * red_weight) * (colour[0] * 255 - 128) / 224;
-    colour[2] = luma + (2 - 2 * blue_weight) * (colour[2] * 255 - 128) / 224;
-    colour[1] =
-        (luma - red_weight * colour[0] - blue_weight * colour[2]) / (1 - red_weight - blue_weight);
+    double luma = (color[1] * 255 - 16) / 219;
+    color[0] = luma + (2 - 2 * red_weight) * (color[0] * 255 - 128) / 224;
+    color[2] = luma + (2 - 2 * blue_weight) * (color[2] * 255 - 128) / 224;
+    color[1] =
+        (luma - red_weight * color[0] - blue_weight * color[2]) / (1 - red_weight - blue_weight);
 }
 
 void burin_sample(const burin_machine *x, const burin_view *view, const burin_lookup *lookup,
-                  double colour[4])
+                  double color[4])
 {
     bool linear = lookup->sampler.linear && burin_scalar_class(view->scalar) == BURIN_CLASS_FLOAT;
     uint32_t last = view->image.levels - 1;
-    double lod = last ? fmax(burin_level_of_detail(view, lookup), lookup->least_lod) : 0;
+    double lod = last ? fmax(burin_level_of_detail(view, lookup), lookup->min_lod) : 0;
     lod = clamped(lod, 0, last);
     lod = linear ? lod : ceil(lod + 0.5) - 1;
     tap t = {view, lookup, locate(view, lookup), (uint32_t)lod, linear};
     double coarser = lod - t.level;
     for (unsigned channel = 0; channel < 4; channel++)
-        colour[channel] = 0;
-    add_level(x, &t, 1 - coarser, colour);
+        color[channel] = 0;
+    add_level(x, &t, 1 - coarser, color);
     t.level++;
-    add_level(x, &t, coarser, colour);
+    add_level(x, &t, coarser, color);
     if (view->image.model != BURIN_RGB)
-        convert_to_rgb(view->image.model, colour);
+        convert_to_rgb(view->image.model, color);
 }
 
 double burin_gather(const burin_machine *x, const burin_view *view, const burin_lookup *lookup,

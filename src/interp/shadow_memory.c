@@ -1,3 +1,4 @@
+/* Shadow memory, as an open-addressing hash table of 8-byte entries. */
 #include "interp/shadow_memory.h"
 
 #include <string.h>
@@ -57,30 +58,30 @@ bool burin_is_definite(burin_scalar scalar, burin_cell cell)
 }
 
 /* Holds the entry's number plus one, or 0 where it would go. */
-static uint32_t *find_slot(const burin_shadow_memory *ledger, burin_space space, uint64_t address)
+static uint32_t *find_slot(const burin_shadow_memory *memory, burin_space space, uint64_t address)
 {
     for (uint64_t at = burin_mix_space(address, space);; at++) {
-        uint32_t *slot = &ledger->table[at & (ledger->table_size - 1)];
+        uint32_t *slot = &memory->table[at & (memory->table_size - 1)];
         if (!*slot)
             return slot;
-        const burin_entry *entry = &ledger->entries.items[*slot - 1];
+        const burin_entry *entry = &memory->entries.items[*slot - 1];
         if (entry->address == address && burin_same_space(entry->space, space))
             return slot;
     }
 }
 
-static bool make_room(burin_shadow_memory *ledger, burin_arena *arena)
+static bool make_room(burin_shadow_memory *memory, burin_arena *arena)
 {
-    if (ledger->entries.count < ledger->table_size / 2)
+    if (memory->entries.count < memory->table_size / 2)
         return true;
-    size_t size = ledger->table_size ? 4 * (size_t)ledger->table_size : MIN_TABLE;
+    size_t size = memory->table_size ? 4 * (size_t)memory->table_size : MIN_TABLE;
     uint32_t *table = burin_arena_zeroed(arena, size <= INT32_MAX ? size : SIZE_MAX, sizeof *table);
     if (!table)
         return false;
-    ledger->table = table;
-    ledger->table_size = (uint32_t)size;
-    burin_for_items(i, ledger->entries)
-        *find_slot(ledger, ledger->entries.items[i].space, ledger->entries.items[i].address) =
+    memory->table = table;
+    memory->table_size = (uint32_t)size;
+    burin_for_items(i, memory->entries)
+        *find_slot(memory, memory->entries.items[i].space, memory->entries.items[i].address) =
             i + 1;
     return true;
 }
@@ -111,51 +112,51 @@ static burin_cell lowered(burin_cell cell, unsigned bytes)
     return (burin_cell){cell.bits >> 8 * bytes, cell.unknown >> 8 * bytes};
 }
 
-uint64_t burin_shadow_memory_read(const burin_shadow_memory *ledger, burin_place place,
+uint64_t burin_shadow_memory_read(const burin_shadow_memory *memory, burin_place place,
                                   burin_cell *cell)
 {
     uint64_t mask = 0;
-    if (!ledger->entries.count)
+    if (!memory->entries.count)
         return 0;
     if (straddles(place)) {
         for (unsigned i = 0; i < burin_scalar_bytes(place.scalar); i++) {
             burin_cell byte = {0};
-            uint64_t found = burin_shadow_memory_read(ledger, byte_of(place, i), &byte) << 8 * i;
+            uint64_t found = burin_shadow_memory_read(memory, byte_of(place, i), &byte) << 8 * i;
             overlay(cell, raised(byte, i), found);
             mask |= found;
         }
         return mask;
     }
     unsigned first = place.address % BURIN_ENTRY_BYTES;
-    uint32_t number = *find_slot(ledger, place.space, place.address - first);
+    uint32_t number = *find_slot(memory, place.space, place.address - first);
     if (!number)
         return 0;
-    const burin_entry *entry = &ledger->entries.items[number - 1];
+    const burin_entry *entry = &memory->entries.items[number - 1];
     for (unsigned i = 0; i < burin_scalar_bytes(place.scalar); i++)
         mask |= entry->scalars[first + i] ? UINT64_C(0xff) << 8 * i : 0;
     overlay(cell, lowered(entry->cell, first), mask);
     return mask;
 }
 
-void burin_shadow_memory_write(burin_shadow_memory *ledger, burin_arena *arena, burin_place place,
+void burin_shadow_memory_write(burin_shadow_memory *memory, burin_arena *arena, burin_place place,
                                burin_cell cell, burin_ref variable)
 {
     if (straddles(place)) {
         for (unsigned i = 0; i < burin_scalar_bytes(place.scalar); i++)
-            burin_shadow_memory_write(ledger, arena, byte_of(place, i), lowered(cell, i), variable);
+            burin_shadow_memory_write(memory, arena, byte_of(place, i), lowered(cell, i), variable);
         return;
     }
-    if (!make_room(ledger, arena))
+    if (!make_room(memory, arena))
         return;
     unsigned first = place.address % BURIN_ENTRY_BYTES;
-    uint32_t *slot = find_slot(ledger, place.space, place.address - first);
+    uint32_t *slot = find_slot(memory, place.space, place.address - first);
     if (!*slot) {
         burin_entry fresh = {.space = place.space, .address = place.address - first};
-        if (!burin_push(arena, ledger->entries, fresh))
+        if (!burin_push(arena, memory->entries, fresh))
             return;
-        *slot = ledger->entries.count;
+        *slot = memory->entries.count;
     }
-    burin_entry *entry = &ledger->entries.items[*slot - 1];
+    burin_entry *entry = &memory->entries.items[*slot - 1];
     entry->variable = variable;
     overlay(&entry->cell, raised(cell, first), burin_scalar_mask(place.scalar) << 8 * first);
     memset(entry->scalars + first, place.scalar, burin_scalar_bytes(place.scalar));

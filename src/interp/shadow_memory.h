@@ -1,5 +1,5 @@
-/* A sparse record of bytes, each with its type and with which of its bits are defined. All that a
- * shader is given or leaves behind has an address in one: buffers, texels and varyings alike. */
+/* Shadow memory: a sparse map of bytes, each with its type and a mask of its undefined bits. All
+ * that a shader reads or writes has an address in one: buffers, texels and varyings alike. */
 #ifndef BURIN_INTERP_SHADOW_MEMORY_H
 #define BURIN_INTERP_SHADOW_MEMORY_H
 
@@ -13,6 +13,7 @@ typedef struct burin_cell {
 
 #define BURIN_UNDEFINED ((burin_cell){0, UINT64_MAX})
 
+/* Returns a fully defined cell. */
 static inline burin_cell burin_known(uint64_t bits)
 {
     return (burin_cell){bits, 0};
@@ -35,23 +36,28 @@ static inline unsigned burin_scalar_bytes(burin_scalar scalar)
     return scalar >> 3;
 }
 
+/* Returns a mask of the bits that a scalar of this type has. */
 static inline uint64_t burin_scalar_mask(burin_scalar scalar)
 {
     return burin_truncate_bits(UINT64_MAX, UINT64_C(8) * burin_scalar_bytes(scalar));
 }
 
-/* Integers and floats, as near as the other side can hold them. */
+/* Returns the value of an integer or float, as the nearest double. */
 double burin_to_real(burin_scalar scalar, uint64_t bits);
+
+/* Returns the bits of the integer or float that is nearest to `real`. */
 uint64_t burin_from_real(burin_scalar scalar, double real);
 
-/* A float that is sure to be a NaN, though not which; or a zero, though not of which sign. */
+/* Returns true if the float is a NaN, even if its payload is undefined. */
 bool burin_is_some_nan(burin_scalar scalar, burin_cell cell);
+
+/* Returns true if the float is a zero, even if its sign is undefined. */
 bool burin_is_some_zero(burin_scalar scalar, burin_cell cell);
 
-/* Is it defined, as a number? The two above are. */
+/* Returns true if the cell is fully defined, or is such a NaN or zero. */
 bool burin_is_definite(burin_scalar scalar, burin_cell cell);
 
-/* The bits of a NaN that nobody promises. */
+/* Returns the mask of a NaN's bits that are unspecified. */
 uint64_t burin_nan_payload(burin_scalar scalar);
 
 typedef enum burin_space_kind {
@@ -100,7 +106,7 @@ typedef struct burin_shadow_memory {
     uint32_t table_size;
 } burin_shadow_memory;
 
-/* Mixes well enough to serve as a source of random numbers. */
+/* Hashes two words, well enough to serve as a source of random numbers. */
 static inline uint64_t burin_mix(uint64_t a, uint64_t b)
 {
     uint64_t x = (a ^ a >> 29) * UINT64_C(0xD6E8FEB86659FD93) + b + UINT64_C(0x9E3779B97F4A7C15);
@@ -109,17 +115,20 @@ static inline uint64_t burin_mix(uint64_t a, uint64_t b)
     return x ^ x >> 32;
 }
 
+/* Hashes a seed with a space. */
 static inline uint64_t burin_mix_space(uint64_t seed, burin_space space)
 {
     uint64_t where = (uint64_t)space.kind << 60 | (uint64_t)space.set << 44;
     return burin_mix(seed ^ where, (uint64_t)space.binding << 32 | space.item);
 }
 
-/* Lays the bytes that it has over `*cell`, and returns the mask of their bits. */
-uint64_t burin_shadow_memory_read(const burin_shadow_memory *ledger, burin_place place,
+/* Copies the bytes that `memory` has at `place` into `*cell`, and returns the mask of their bits.
+ * The other bits of `*cell` are unchanged. */
+uint64_t burin_shadow_memory_read(const burin_shadow_memory *memory, burin_place place,
                                   burin_cell *cell);
 
-void burin_shadow_memory_write(burin_shadow_memory *ledger, burin_arena *arena, burin_place place,
+/* Stores a cell at `place`, growing in `arena`. `variable` names it in messages, and may be 0. */
+void burin_shadow_memory_write(burin_shadow_memory *memory, burin_arena *arena, burin_place place,
                                burin_cell cell, burin_ref variable);
 
 #endif

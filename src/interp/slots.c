@@ -1,9 +1,9 @@
-/* Inputs, outputs and system values at machine level. An input is found by its location. An output
- * is kept by its base, as hardware would, and leaves by its location, so two that share a slot by
- * mistake overwrite one another. */
+/* Executes the intrinsics for inputs, outputs and system values. An input is found by its location.
+ * An output is stored by its base, as hardware would, and exported by its location, so two that
+ * share a slot by mistake overwrite one another. */
 #include "interp/lowered.h"
 
-enum { COMPONENTS = 4, CORNERS = 3, MAX_SLOTS = 1 << 12, MAX_CELLS = 1 << 24, USUAL_SAMPLES = 4 };
+enum { COMPONENTS = 4, CORNERS = 3, MAX_SLOTS = 1 << 12, MAX_CELLS = 1 << 24, DEFAULT_SAMPLES = 4 };
 
 _Static_assert((int)BURIN_IO_PER_PRIMITIVE == BURIN_PER_PRIMITIVE &&
                    (int)BURIN_IO_FLAT == BURIN_FLAT &&
@@ -37,23 +37,23 @@ static bool locate(burin_machine *x, const burin_fact *f, uint64_t lane, access 
     const uint32_t source = burin_offset_source(f->op);
     const uint32_t flags = burin_index(m, f->ref, BURIN_INDEX_IO);
     const uint32_t component = burin_index(m, f->ref, BURIN_INDEX_COMPONENT) % COMPONENTS;
-    const burin_cell offset = burin_source(x, f, source, lane);
+    const burin_cell offset = burin_source_cell(x, f, source, lane);
     found->is_arrayed = source && f->op != BURIN_OP_LOAD_INTERPOLATED_INPUT;
-    const burin_cell vertex = found->is_arrayed ? burin_source(x, f, 0, lane) : burin_known(0);
-    found->data = f->form ? f : burin_operand(x, f, source + 1);
+    const burin_cell vertex = found->is_arrayed ? burin_source_cell(x, f, 0, lane) : burin_known(0);
+    found->data = f->repr ? f : burin_operand(x, f, source + 1);
     found->vertex = (uint32_t)vertex.bits;
-    found->width = burin_scalar_bytes(found->data->form->scalar) == 8 ? 2 : 1;
+    found->width = burin_scalar_bytes(found->data->repr->scalar) == 8 ? 2 : 1;
     found->cell =
         COMPONENTS * (burin_index(m, f->ref, BURIN_INDEX_BASE) + (uint32_t)offset.bits) + component;
     found->first = (burin_piece){
         slot_at(burin_index(m, f->ref, BURIN_INDEX_LOCATION) + (uint32_t)offset.bits, component),
-        found->data->form->scalar,
+        found->data->repr->scalar,
         (uint8_t)(flags % BURIN_IO_PATCH | (flags & BURIN_IO_SPLIT ? BURIN_HALF : 0))};
     found->first.at += flags & BURIN_IO_SECOND_SOURCE ? BURIN_SLOT_SECOND_SOURCE : 0;
     if (!offset.unknown && !vertex.unknown &&
         offset.bits < burin_index(m, f->ref, BURIN_INDEX_SLOTS))
         return true;
-    burin_fault(x, f, lane, f->form ? BURIN_OUT_OF_BOUNDS_LOAD : BURIN_OUT_OF_BOUNDS_STORE,
+    burin_fault(x, f, lane, f->repr ? BURIN_OUT_OF_BOUNDS_LOAD : BURIN_OUT_OF_BOUNDS_STORE,
                 "outside the slots that it states");
     return false;
 }
@@ -137,11 +137,11 @@ static void access_output(burin_machine *x, const burin_fact *f)
             continue;
         burin_output *row = row_of(x, lane, at.is_arrayed, at.vertex);
         if (!row)
-            burin_fault(x, f, lane, f->form ? BURIN_OUT_OF_BOUNDS_LOAD : BURIN_OUT_OF_BOUNDS_STORE,
+            burin_fault(x, f, lane, f->repr ? BURIN_OUT_OF_BOUNDS_LOAD : BURIN_OUT_OF_BOUNDS_STORE,
                         "the output of a vertex that there is not");
         for (uint32_t k = 0; row && k < at.data->size;
              k++, at.first.at += at.width, at.cell += at.width) {
-            if (f->form)
+            if (f->repr)
                 burin_put(x, f, lane, k, row[at.cell].cell);
             else
                 row[at.cell] = (burin_output){at.first, burin_get(x, at.data, lane, k)};
@@ -149,7 +149,7 @@ static void access_output(burin_machine *x, const burin_fact *f)
     }
 }
 
-static void export_colour(burin_machine *x, const burin_fact *f)
+static void export_color(burin_machine *x, const burin_fact *f)
 {
     const burin_module *m = x->m;
     const burin_fact *data = burin_operand(x, f, 0);
@@ -163,7 +163,7 @@ static void export_colour(burin_machine *x, const burin_fact *f)
                                  (size_t)COMPONENTS * burin_index(m, f->ref, BURIN_INDEX_BASE);
         burin_for_mask(channel, burin_index(m, f->ref, BURIN_INDEX_MASK) % 16) {
             const uint32_t k = (uint32_t)channel;
-            burin_piece piece = {slot + k, data->form->scalar, BURIN_CONVERTED};
+            burin_piece piece = {slot + k, data->repr->scalar, BURIN_CONVERTED};
             const burin_cell cell =
                 packing == BURIN_PACKING_WORDS
                     ? burin_get(x, data, lane, k)
@@ -177,8 +177,8 @@ static void export_colour(burin_machine *x, const burin_fact *f)
 bool burin_allocate_rows(burin_machine *x, uint64_t count)
 {
     if (count * x->lowered.row_size > MAX_CELLS)
-        return burin_give_up(x, "the shader's outputs are too large for the interpreter");
-    x->lowered.outputs = burin_arena_allocate(x->world->arena, count * x->lowered.row_size + 1,
+        return burin_fail_to_interpret(x, "the shader's outputs are too large for the interpreter");
+    x->lowered.outputs = burin_arena_allocate(x->inputs->arena, count * x->lowered.row_size + 1,
                                               sizeof(burin_output));
     return x->lowered.outputs != NULL;
 }
@@ -206,7 +206,7 @@ static void capture(burin_machine *x, uint32_t item, burin_output output)
     }
 }
 
-void burin_export_row(burin_machine *x, uint32_t row, uint32_t item, bool is_lost)
+void burin_export_row(burin_machine *x, uint32_t row, uint32_t item, bool is_faulted)
 {
     const burin_output *outputs = row_at(x, row);
     for (uint32_t i = 0; i < x->lowered.row_size; i++) {
@@ -220,7 +220,7 @@ void burin_export_row(burin_machine *x, uint32_t row, uint32_t item, bool is_los
                                        (uint32_t)output.cell.unknown | high.unknown << 32};
             i |= 1;
         }
-        output.cell.unknown |= is_lost ? UINT64_MAX : 0;
+        output.cell.unknown |= is_faulted ? UINT64_MAX : 0;
         burin_export_cell(x, item, output, 0);
         capture(x, item, output);
     }
@@ -228,19 +228,20 @@ void burin_export_row(burin_machine *x, uint32_t row, uint32_t item, bool is_los
 
 static void system_value(burin_machine *x, const burin_fact *f)
 {
-    const burin_form *form = f->form->scalar ? f->form : burin_member_form(x, f->form, 0);
+    const burin_form *repr = f->repr->scalar ? f->repr : burin_member_form(x, f->repr, 0);
     const uint32_t first =
         BURIN_SLOT_BUILT_IN + BURIN_BUILT_IN_SLOTS * burin_literal_operand(x, f, 0);
     burin_for_active(lane, x)
         for (uint32_t k = 0; k < f->size; k++)
             burin_put(x, f, lane, k,
                       burin_input_cell(x, lane, false, 0,
-                                       (burin_piece){first + k, form->scalar, BURIN_FLAT}));
+                                       (burin_piece){first + k, repr->scalar, BURIN_FLAT}));
 }
 
 static void of_samples(burin_machine *x, const burin_fact *f)
 {
-    const uint32_t samples = x->world->assumed.samples ? x->world->assumed.samples : USUAL_SAMPLES;
+    const uint32_t samples =
+        x->inputs->assumed.samples ? x->inputs->assumed.samples : DEFAULT_SAMPLES;
     const double *shift = burin_shift_of(x, BURIN_AT_SAMPLE);
     burin_for_active(lane, x)
         for (uint32_t k = 0; k < f->size; k++)
@@ -248,7 +249,7 @@ static void of_samples(burin_machine *x, const burin_fact *f)
                       burin_known(f->op == BURIN_OP_RASTER_SAMPLES ? samples
                                   : f->op == BURIN_OP_SAMPLE_COVERAGE
                                       ? burin_covered_samples(x, lane)
-                                      : burin_from_real(f->form->scalar, 0.5 + shift[k])));
+                                      : burin_from_real(f->repr->scalar, 0.5 + shift[k])));
 }
 
 static void barycentric(burin_machine *x, const burin_fact *f)
@@ -263,12 +264,12 @@ static void barycentric(burin_machine *x, const burin_fact *f)
         burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
         if (!has_offset || burin_read_offset(x, burin_operand(x, f, 0), lane, offset))
             burin_find_barycentric(x, (uint32_t)lane, flags, has_offset ? offset : NULL,
-                                   f->form->scalar, burin_cells(x, f, lane));
+                                   f->repr->scalar, burin_cells(x, f, lane));
     }
 }
 
 /* Makes room in each row for all that it can reach. */
-static burin_step *output_step(burin_machine *x, const burin_fact *f)
+static burin_handler *output_handler(burin_machine *x, const burin_fact *f)
 {
     const uint64_t end = (uint64_t)burin_index(x->m, f->ref, BURIN_INDEX_BASE) +
                          burin_index(x->m, f->ref, BURIN_INDEX_SLOTS) + 2;
@@ -276,22 +277,22 @@ static burin_step *output_step(burin_machine *x, const burin_fact *f)
         return NULL;
     if (COMPONENTS * end > x->lowered.row_size)
         x->lowered.row_size = (uint32_t)(COMPONENTS * end);
-    return f->op == BURIN_OP_EXPORT_COLOR ? export_colour : access_output;
+    return f->op == BURIN_OP_EXPORT_COLOR ? export_color : access_output;
 }
 
-burin_step *burin_slot_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_slot_handler(burin_machine *x, const burin_fact *f)
 {
     const bool is_fragment = x->model == BURIN_EXECUTION_MODEL_FRAGMENT;
     if (f->op == BURIN_OP_SYSTEM_VALUE) {
         burin_notice_built_in(x, burin_literal_operand(x, f, 0));
-        return f->form->scalar || (!f->form->members && f->form->length) ? system_value : NULL;
+        return f->repr->scalar || (!f->repr->members && f->repr->length) ? system_value : NULL;
     }
     if (burin_category_of(f->op) == BURIN_CATEGORY_SAMPLE_STATE)
         return of_samples;
     if (burin_category_of(f->op) == BURIN_CATEGORY_BARYCENTRIC)
         return is_fragment ? barycentric : NULL;
     if (burin_intrinsic_mode(f->op) == BURIN_MODE_OUTPUT || f->op == BURIN_OP_EXPORT_COLOR)
-        return output_step(x, f);
+        return output_handler(x, f);
     const bool needs_triangle = f->op == BURIN_OP_LOAD_INPUT_DELTAS ||
                                 f->op == BURIN_OP_LOAD_INTERPOLATED_INPUT ||
                                 f->op == BURIN_OP_LOAD_TRIANGLE_INPUT;

@@ -10,8 +10,8 @@ enum {
     THIN_RUN = 16,
     THIN_RUNS = 2,
     EVALUATED_POINTS = 6,
-    LONGEST_PATCH = 32,
-    MAX_MESH_GROUPS = 2, /* That an invented task launches. */
+    MAX_PATCH_VERTICES = 32,
+    MAX_MESH_GROUPS = 2, /* The most that a task shader may launch on invented inputs. */
 };
 
 #define for_variables(variable, x, wanted)                                                         \
@@ -31,7 +31,7 @@ void burin_export_outputs(burin_machine *x, uint64_t lane, uint32_t item)
         burin_export(x, variable, lane, item);
     if (x->lowered.row_size)
         burin_export_row(x, x->subgroup->first + (uint32_t)lane, item,
-                         x->subgroup->lost >> lane & 1);
+                         x->subgroup->faulted >> lane & 1);
 }
 
 void burin_forget_outputs(burin_machine *x, uint64_t lane)
@@ -42,14 +42,14 @@ void burin_forget_outputs(burin_machine *x, uint64_t lane)
     burin_clear_row(x, x->subgroup->first + (uint32_t)lane);
 }
 
-static burin_cell unless_lost(const burin_machine *x, uint64_t lane, uint64_t bits)
+static burin_cell unless_faulted(const burin_machine *x, uint64_t lane, uint64_t bits)
 {
-    return (burin_cell){bits, x->subgroup->lost >> lane & 1 ? UINT64_MAX : 0};
+    return (burin_cell){bits, x->subgroup->faulted >> lane & 1 ? UINT64_MAX : 0};
 }
 
 void burin_add_triangle(burin_machine *x, uint32_t a, uint32_t b, uint32_t c, uint32_t primitive)
 {
-    burin_push(x->world->arena, x->after.triangles, (burin_triangle){{a, b, c}, primitive});
+    burin_push(x->inputs->arena, x->after.triangles, (burin_triangle){{a, b, c}, primitive});
 }
 
 uint32_t burin_number_in_stage(const burin_machine *x, uint64_t lane)
@@ -109,7 +109,7 @@ static void interpolate_again(burin_machine *x, const burin_fact *f)
     }
 }
 
-burin_step *burin_stage_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_stage_handler(burin_machine *x, const burin_fact *f)
 {
     switch (f->op) {
     case BURIN_OP_SET_MESH_OUTPUTS_EXT:
@@ -151,10 +151,10 @@ static void start_subgroup(burin_machine *x, uint32_t first, uint64_t helpers)
                              burin_truncate_bits(UINT64_MAX, x->lanes);
     s->helpers = s->first_helpers = helpers;
     s->serial = x->started++;
-    s->lost = 0;
+    s->faulted = 0;
     s->next = burin_body(x->m, x->functions.items[0]);
     memset(s->waiting, 0, x->label_count * sizeof *s->waiting);
-    fill_variables(x, BURIN_HOME_OWN, s->present);
+    fill_variables(x, BURIN_HOME_PRIVATE, s->present);
 }
 
 static void finish_subgroup(burin_machine *x, uint64_t helpers)
@@ -165,9 +165,9 @@ static void finish_subgroup(burin_machine *x, uint64_t helpers)
         uint32_t number = burin_number_in_stage(x, lane);
         if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT) {
             number = burin_pixel_item(x, (uint32_t)lane);
-            if (!is_discarded || !x->world->width)
+            if (!is_discarded || !x->inputs->width)
                 burin_export_word(x, number, BURIN_SLOT_DISCARDED,
-                                  unless_lost(x, lane, is_discarded));
+                                  unless_faulted(x, lane, is_discarded));
         }
         if (x->model == BURIN_EXECUTION_MODEL_GEOMETRY)
             burin_export_word(x, number * BURIN_ITEMS_EACH, BURIN_SLOT_EMITTED,
@@ -178,14 +178,14 @@ static void finish_subgroup(burin_machine *x, uint64_t helpers)
     }
 }
 
-/* The first few invocations run, and a few others. */
+/* When large workgroups are thinned, the first few invocations run, and a few others. */
 static bool is_left_out(const burin_machine *x, uint32_t first)
 {
-    uint32_t run = x->world->subgroup_size > THIN_RUN ? x->world->subgroup_size : THIN_RUN;
+    uint32_t run = x->inputs->subgroup_size > THIN_RUN ? x->inputs->subgroup_size : THIN_RUN;
     uint32_t runs = (invocation_count(x) + run - 1) / run;
-    return x->world->thins_groups && x->model == BURIN_EXECUTION_MODEL_GL_COMPUTE &&
+    return x->inputs->thins_groups && x->model == BURIN_EXECUTION_MODEL_GL_COMPUTE &&
            runs > THIN_RUNS && first >= run &&
-           first / run != 1 + burin_mix(x->world->seed, x->group) % (runs - 1);
+           first / run != 1 + burin_mix(x->inputs->seed, x->group) % (runs - 1);
 }
 
 static void run_group(burin_machine *x, uint64_t helpers)
@@ -199,7 +199,7 @@ static void run_group(burin_machine *x, uint64_t helpers)
     for (bool starts = true, goes_on = true; goes_on && !burin_stopped(x); starts = false) {
         goes_on = false;
         for (uint32_t turn = 0; turn < count && !burin_stopped(x); turn++) {
-            uint32_t i = x->manner->backwards ? count - 1 - turn : turn;
+            uint32_t i = x->run_options->backwards ? count - 1 - turn : turn;
             x->subgroup = &x->subgroups[x->has_barrier ? i : 0];
             if (is_left_out(x, i * x->lanes) || (!starts && !x->subgroup->next))
                 continue;
@@ -247,7 +247,7 @@ static void finish_group(burin_machine *x)
     if (x->model == BURIN_EXECUTION_MODEL_TASK_EXT) {
         for_variables(variable, x, BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT)
             burin_export(x, variable, 0, x->group * BURIN_ITEMS_EACH);
-        burin_push(x->world->arena, x->after.launches,
+        burin_push(x->inputs->arena, x->after.launches,
                    (burin_launch){{x->counts[0], x->counts[1], x->counts[2]}, x->group});
     }
     if (x->model == BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL)
@@ -280,7 +280,7 @@ static void size_workgroup(burin_machine *x)
             x->group_size[i] = (uint32_t)burin_get(x, &x->facts[ref], 0, i).bits;
     }
     x->has_square_quads = burin_entry_mode(x, BURIN_EXECUTION_MODE_DERIVATIVE_GROUP_QUADS_KHR);
-    memcpy(x->groups, x->world->groups, sizeof x->groups);
+    memcpy(x->groups, x->inputs->groups, sizeof x->groups);
 }
 
 static uint32_t corners_of_input(const burin_machine *x)
@@ -299,10 +299,10 @@ static void size_groups(burin_machine *x)
     x->groups[0] = x->groups[1] = x->groups[2] = 1;
     switch (x->model) {
     case BURIN_EXECUTION_MODEL_VERTEX:
-        x->group_size[0] = x->world->vertices;
+        x->group_size[0] = x->inputs->vertices;
         return;
     case BURIN_EXECUTION_MODEL_FRAGMENT:
-        x->group_size[0] = x->world->subgroup_size;
+        x->group_size[0] = x->inputs->subgroup_size;
         x->patch_inputs = 3;
         return;
     case BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL:
@@ -311,8 +311,8 @@ static void size_groups(burin_machine *x)
         break;
     case BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION:
         x->group_size[0] = EVALUATED_POINTS;
-        x->patch_inputs = before ? before->vertices / before->groups : LONGEST_PATCH;
-        x->groups[0] = before ? before->groups : x->world->groups[0];
+        x->patch_inputs = before ? before->vertices / before->groups : MAX_PATCH_VERTICES;
+        x->groups[0] = before ? before->groups : x->inputs->groups[0];
         return;
     case BURIN_EXECUTION_MODEL_GEOMETRY:
         x->group_size[0] = mode_value(x, BURIN_EXECUTION_MODE_INVOCATIONS, 0, 1);
@@ -322,16 +322,16 @@ static void size_groups(burin_machine *x)
         size_workgroup(x);
         return;
     }
-    x->groups[0] = before ? before->vertices / x->patch_inputs : x->world->groups[0];
+    x->groups[0] = before ? before->vertices / x->patch_inputs : x->inputs->groups[0];
     x->groups[0] += !x->groups[0];
 }
 
 static bool allocate_groups(burin_machine *x)
 {
-    burin_arena *arena = x->world->arena;
+    burin_arena *arena = x->inputs->arena;
     bool needs_quads = x->sees_quads || x->model == BURIN_EXECUTION_MODEL_FRAGMENT;
-    x->lanes = x->world->subgroup_size;
-    if (x->manner->serial && !x->sees_subgroups)
+    x->lanes = x->inputs->subgroup_size;
+    if (x->run_options->serial && !x->sees_subgroups)
         x->lanes = needs_quads ? 4 : 1;
     uint64_t invocations = 1;
     for (unsigned i = 0; i < 3; i++)
@@ -339,8 +339,8 @@ static bool allocate_groups(burin_machine *x)
     uint64_t count = x->has_barrier ? (invocations + x->lanes - 1) / x->lanes : 1;
     if (!invocations || invocations > MAX_INVOCATIONS ||
         count * x->lanes * x->register_count > MAX_REGISTERS)
-        return burin_give_up(x,
-                             "a group of invocations is empty, or too large for the interpreter");
+        return burin_fail_to_interpret(
+            x, "a group of invocations is empty, or too large for the interpreter");
     x->subgroups = burin_arena_zeroed(arena, count, sizeof *x->subgroups);
     x->strips = burin_arena_allocate(arena, invocations, sizeof *x->strips);
     x->shared = burin_arena_allocate(arena, x->shared_count + 1, sizeof *x->shared);
@@ -352,14 +352,14 @@ static bool allocate_groups(burin_machine *x)
     return !burin_stopped(x) && burin_allocate_rows(x, invocations + 1);
 }
 
-/* Groups are numbered on from those that have run. */
-static void dispatch(burin_machine *x, uint64_t most)
+/* Runs the workgroups of one dispatch, numbering them after those that have already run. */
+static void dispatch(burin_machine *x, uint64_t max)
 {
     uint64_t count = (uint64_t)x->groups[0] * x->groups[1];
-    count = count > UINT32_MAX ? most : count * x->groups[2];
-    count = count < most ? count : most;
+    count = count > UINT32_MAX ? max : count * x->groups[2];
+    count = count < max ? count : max;
     for (uint64_t turn = 0; turn < count && !burin_stopped(x); turn++) {
-        bool backwards = x->manner->backwards && x->model == BURIN_EXECUTION_MODEL_GL_COMPUTE;
+        bool backwards = x->run_options->backwards && x->model == BURIN_EXECUTION_MODEL_GL_COMPUTE;
         x->group_id = (uint32_t)(backwards ? count - 1 - turn : turn);
         x->group = x->after.groups + x->group_id;
         memset(x->counts, 0, sizeof x->counts);
@@ -380,7 +380,7 @@ static void run_stage(burin_machine *x)
             memcpy(x->groups, x->before->launches.items[i].groups, sizeof x->groups);
             x->launcher = x->before->launches.items[i].task;
             if (x->groups[0] && x->groups[1] && x->groups[2])
-                dispatch(x, x->world->width ? UINT32_MAX : MAX_MESH_GROUPS);
+                dispatch(x, x->inputs->width ? UINT32_MAX : MAX_MESH_GROUPS);
         }
     } else {
         dispatch(x, UINT32_MAX);
@@ -393,15 +393,15 @@ static void run_stage(burin_machine *x)
         burin_add_triangle(x, i, i + 1, i + 2, i / 3);
 }
 
-bool burin_interpret(burin_inputs *world, const burin_shader *chain, uint32_t count,
-                     const burin_run_options *manner, burin_trace *trace)
+bool burin_interpret(burin_inputs *inputs, const burin_shader *chain, uint32_t count,
+                     const burin_run_options *run_options, burin_trace *trace)
 {
     burin_handover before = {0};
     *trace = (burin_trace){0};
     for (uint32_t i = 0; i < count; i++) {
         burin_machine x = {
-            .manner = manner, .trace = trace, .stage = i, .before = i ? &before : NULL};
-        if (!burin_plan(&x, world, chain[i]))
+            .run_options = run_options, .trace = trace, .stage = i, .before = i ? &before : NULL};
+        if (!burin_plan(&x, inputs, chain[i]))
             return false;
         burin_plan_aliasing(&x);
         size_groups(&x);

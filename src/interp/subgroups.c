@@ -1,4 +1,5 @@
-/* Operations that look at other lanes. What an inactive or lost lane holds is undefined. */
+/* Executes subgroup operations and derivatives. A value read from an inactive or faulted lane is
+ * undefined. */
 #include "interp/machine.h"
 
 enum { REDUCE, INCLUSIVE_SCAN, EXCLUSIVE_SCAN, CLUSTERED_REDUCE };
@@ -7,15 +8,16 @@ enum { QUAD = 4 };
 static burin_cell from_lane(const burin_machine *x, const burin_fact *value, uint64_t lane,
                             uint32_t cell)
 {
-    bool is_there = lane < x->lanes && (x->subgroup->active & ~x->subgroup->lost) >> lane & 1;
+    bool is_there = lane < x->lanes && (x->subgroup->active & ~x->subgroup->faulted) >> lane & 1;
     return is_there ? burin_get(x, value, lane, cell) : BURIN_UNDEFINED;
 }
 
-/* A lost lane might have been active, or not. */
+/* Writes a result that depends on the set of active lanes, which is unknown if any lane has
+ * faulted. */
 static void put_shared(const burin_machine *x, const burin_fact *f, uint64_t lane, uint32_t cell,
                        burin_cell content)
 {
-    burin_put(x, f, lane, cell, x->subgroup->lost ? BURIN_UNDEFINED : content);
+    burin_put(x, f, lane, cell, x->subgroup->faulted ? BURIN_UNDEFINED : content);
 }
 
 static uint64_t lanes_below(uint64_t lane)
@@ -35,8 +37,9 @@ static const burin_fact *data_operand(const burin_machine *x, const burin_fact *
     return burin_operand(x, f, index + !is_bare);
 }
 
-/* The active lanes where it holds, and those where nobody knows. */
-static burin_cell poll(const burin_machine *x, const burin_fact *predicate)
+/* Returns the mask of active lanes where the predicate holds, with undefined bits where it is
+ * undefined. */
+static burin_cell ballot_of(const burin_machine *x, const burin_fact *predicate)
 {
     burin_cell votes = {0};
     burin_for_active(lane, x) {
@@ -59,7 +62,7 @@ static void vote(burin_machine *x, const burin_fact *f)
         f->op == BURIN_OP_SUBGROUP_QUAD_ALL_KHR || f->op == BURIN_OP_SUBGROUP_QUAD_ANY_KHR;
     bool wants_all = f->op == BURIN_OP_SUBGROUP_ALL || f->op == BURIN_OP_SUBGROUP_ALL_KHR ||
                      f->op == BURIN_OP_SUBGROUP_QUAD_ALL_KHR;
-    burin_cell votes = poll(x, data_operand(x, f, 0));
+    burin_cell votes = ballot_of(x, data_operand(x, f, 0));
     burin_for_active(lane, x) {
         uint64_t voters = x->subgroup->active & (in_quads ? cluster_of(lane, QUAD) : UINT64_MAX);
         bool answer = wants_all ? (votes.bits & voters) == voters : (votes.bits & voters) != 0;
@@ -88,7 +91,7 @@ static void all_equal(burin_machine *x, const burin_fact *f)
 
 static void ballot(burin_machine *x, const burin_fact *f)
 {
-    burin_cell votes = poll(x, data_operand(x, f, 0));
+    burin_cell votes = ballot_of(x, data_operand(x, f, 0));
     burin_for_active(lane, x)
         for (uint32_t k = 0; k < f->size; k++)
             put_shared(x, f, lane, k,
@@ -137,12 +140,12 @@ static void read_ballot(burin_machine *x, const burin_fact *f)
         burin_put(x, f, lane, 0, ballot_answer(x, f, lane));
 }
 
-/* Past the last if there is none. */
+/* Returns the lane that a shuffle or broadcast reads, or one past the last if there is none. */
 static uint64_t source_lane(const burin_machine *x, const burin_fact *f, uint64_t lane)
 {
     if (f->op == BURIN_OP_SUBGROUP_BROADCAST_FIRST ||
         f->op == BURIN_OP_SUBGROUP_FIRST_INVOCATION_KHR)
-        return x->subgroup->lost ? UINT64_MAX : burin_first_lane(x->subgroup->active);
+        return x->subgroup->faulted ? UINT64_MAX : burin_first_lane(x->subgroup->active);
     burin_cell given = burin_get(x, data_operand(x, f, 1), lane, 0);
     uint64_t size = f->count > 3 ? burin_get(x, burin_operand(x, f, 3), lane, 0).bits : x->lanes;
     if (given.unknown || !size)
@@ -173,7 +176,7 @@ static void exchange(burin_machine *x, const burin_fact *f)
                       from_lane(x, data_operand(x, f, 0), source_lane(x, f, lane), k));
 }
 
-typedef enum identity { ZERO, ONE, ALL_ONES, MOST, LEAST } identity;
+typedef enum identity { ZERO, ONE, ALL_ONES, MAXIMUM, MINIMUM } identity;
 
 typedef struct reduction {
     burin_op op, combines;
@@ -185,12 +188,12 @@ static const reduction reductions[] = {
     {BURIN_OP_SUBGROUP_FADD, BURIN_OP_FADD, ZERO},
     {BURIN_OP_SUBGROUP_IMUL, BURIN_OP_IMUL, ONE},
     {BURIN_OP_SUBGROUP_FMUL, BURIN_OP_FMUL, ONE},
-    {BURIN_OP_SUBGROUP_SMIN, BURIN_OP_SMIN, MOST},
+    {BURIN_OP_SUBGROUP_SMIN, BURIN_OP_SMIN, MAXIMUM},
     {BURIN_OP_SUBGROUP_UMIN, BURIN_OP_UMIN, ALL_ONES},
-    {BURIN_OP_SUBGROUP_FMIN, BURIN_OP_NMIN, MOST},
-    {BURIN_OP_SUBGROUP_SMAX, BURIN_OP_SMAX, LEAST},
+    {BURIN_OP_SUBGROUP_FMIN, BURIN_OP_NMIN, MAXIMUM},
+    {BURIN_OP_SUBGROUP_SMAX, BURIN_OP_SMAX, MINIMUM},
     {BURIN_OP_SUBGROUP_UMAX, BURIN_OP_UMAX, ZERO},
-    {BURIN_OP_SUBGROUP_FMAX, BURIN_OP_NMAX, LEAST},
+    {BURIN_OP_SUBGROUP_FMAX, BURIN_OP_NMAX, MINIMUM},
     {BURIN_OP_SUBGROUP_BITWISE_AND, BURIN_OP_IAND, ALL_ONES},
     {BURIN_OP_SUBGROUP_BITWISE_OR, BURIN_OP_IOR, ZERO},
     {BURIN_OP_SUBGROUP_BITWISE_XOR, BURIN_OP_IXOR, ZERO},
@@ -212,21 +215,21 @@ static uint64_t identity_bits(identity which, burin_scalar scalar)
     uint64_t ones = burin_scalar_mask(scalar);
     uint64_t sign = ones ^ ones >> 1;
     bool is_float = burin_scalar_class(scalar) == BURIN_CLASS_FLOAT;
-    uint64_t most = ones & ~(is_float ? burin_nan_payload(scalar) : sign);
-    const uint64_t bits[] = {0, burin_from_real(scalar, 1), ones, most,
-                             is_float ? most | sign : sign};
+    uint64_t max = ones & ~(is_float ? burin_nan_payload(scalar) : sign);
+    const uint64_t bits[] = {0, burin_from_real(scalar, 1), ones, max,
+                             is_float ? max | sign : sign};
     return bits[which];
 }
 
 static burin_cell reduce_lanes(burin_machine *x, const burin_fact *f, uint64_t lanes, uint32_t cell)
 {
     const reduction *kind = reduction_of(f->op);
-    burin_cell total = burin_known(identity_bits(kind->identity, f->form->scalar));
+    burin_cell total = burin_known(identity_bits(kind->identity, f->repr->scalar));
     burin_for_mask(lane, lanes) {
         burin_cell own = burin_get(x, burin_operand(x, f, 2), lane, cell);
         total = lane == burin_first_lane(lanes)
                     ? own
-                    : burin_combine(x, f, kind->combines, f->form, total, own);
+                    : burin_combine(x, f, kind->combines, f->repr, total, own);
     }
     return total;
 }
@@ -253,11 +256,11 @@ static void reduce(burin_machine *x, const burin_fact *f)
 burin_cell burin_derivative(burin_machine *x, const burin_fact *f, const burin_fact *value,
                             uint64_t lane, uint32_t cell, unsigned axis, bool fine)
 {
-    uint64_t step = UINT64_C(1) << axis;
-    uint64_t from = fine ? lane & ~step : lane - lane % QUAD;
-    if (!value->form || cluster_of(lane, QUAD) & (~x->subgroup->active | x->subgroup->lost))
+    uint64_t stride = UINT64_C(1) << axis;
+    uint64_t from = fine ? lane & ~stride : lane - lane % QUAD;
+    if (!value->repr || cluster_of(lane, QUAD) & (~x->subgroup->active | x->subgroup->faulted))
         return BURIN_UNDEFINED;
-    return burin_combine(x, f, BURIN_OP_FSUB, value->form, burin_get(x, value, from + step, cell),
+    return burin_combine(x, f, BURIN_OP_FSUB, value->repr, burin_get(x, value, from + stride, cell),
                          burin_get(x, value, from, cell));
 }
 
@@ -279,13 +282,13 @@ static void differentiate(burin_machine *x, const burin_fact *f)
             burin_cell slope = burin_derivative(x, f, value, lane, k, axis, fine);
             if (is_width)
                 slope = burin_combine(
-                    x, f, BURIN_OP_FADD, f->form, magnitude(f->form->scalar, slope),
-                    magnitude(f->form->scalar, burin_derivative(x, f, value, lane, k, 1, fine)));
+                    x, f, BURIN_OP_FADD, f->repr, magnitude(f->repr->scalar, slope),
+                    magnitude(f->repr->scalar, burin_derivative(x, f, value, lane, k, 1, fine)));
             burin_put(x, f, lane, k, slope);
         }
 }
 
-static burin_step *step_of(const burin_machine *x, const burin_fact *f)
+static burin_handler *handler_of(const burin_machine *x, const burin_fact *f)
 {
     switch (f->op) {
     case BURIN_OP_SUBGROUP_ELECT:
@@ -327,13 +330,13 @@ static burin_step *step_of(const burin_machine *x, const burin_fact *f)
     }
 }
 
-burin_step *burin_subgroup_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_subgroup_handler(burin_machine *x, const burin_fact *f)
 {
     if (burin_category_of(f->op) == BURIN_CATEGORY_DERIVATIVE) {
         x->sees_quads = true;
         return differentiate;
     }
-    burin_step *step = step_of(x, f);
-    x->sees_subgroups |= step != NULL;
-    return step;
+    burin_handler *handler = handler_of(x, f);
+    x->sees_subgroups |= handler != NULL;
+    return handler;
 }

@@ -1,7 +1,7 @@
-/* Operations that only move cells about, whatever their type. */
+/* Executes the operations that only move data, whatever its type. */
 #include "interp/machine.h"
 
-/* Returns where the next run goes. */
+/* Copies consecutive cells into the result, and returns the index after them. */
 static uint32_t place_run(const burin_machine *x, const burin_fact *f, uint32_t at,
                           const burin_fact *from, uint32_t first, uint32_t count)
 {
@@ -28,16 +28,16 @@ static void construct(burin_machine *x, const burin_fact *f)
 }
 
 /* The cell that literal indices lead to; past the end if they lead nowhere. */
-static uint32_t follow(const burin_machine *x, const burin_fact *f, const burin_form *form,
+static uint32_t follow(const burin_machine *x, const burin_fact *f, const burin_form *repr,
                        uint32_t first)
 {
     uint32_t cell = 0;
     for (uint32_t i = first; i < f->count; i++) {
         uint32_t index = burin_literal_operand(x, f, i);
-        if (!form || index >= form->length)
+        if (!repr || index >= repr->length)
             return BURIN_MAX_CELLS;
-        cell += burin_first_cell_of(x, form, index);
-        form = burin_member_form(x, form, index);
+        cell += burin_first_cell_of(x, repr, index);
+        repr = burin_member_form(x, repr, index);
     }
     return cell;
 }
@@ -45,14 +45,14 @@ static uint32_t follow(const burin_machine *x, const burin_fact *f, const burin_
 static void extract(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *whole = burin_operand(x, f, 0);
-    place_run(x, f, 0, whole, follow(x, f, whole->form, 1), f->size);
+    place_run(x, f, 0, whole, follow(x, f, whole->repr, 1), f->size);
 }
 
 static void insert(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *part = burin_operand(x, f, 0);
     place_run(x, f, 0, burin_operand(x, f, 1), 0, f->size);
-    place_run(x, f, follow(x, f, f->form, 2), part, 0, part->size);
+    place_run(x, f, follow(x, f, f->repr, 2), part, 0, part->size);
 }
 
 static void shuffle(burin_machine *x, const burin_fact *f)
@@ -95,7 +95,7 @@ static void join_handles(burin_machine *x, const burin_fact *f)
 
 static void convert_address(burin_machine *x, const burin_fact *f)
 {
-    uint64_t mask = burin_scalar_mask(f->form->scalar);
+    uint64_t mask = burin_scalar_mask(f->repr->scalar);
     burin_for_active(lane, x) {
         burin_cell cell = burin_get(x, burin_operand(x, f, 0), lane, 0);
         burin_put(x, f, lane, 0, (burin_cell){cell.bits & mask, cell.unknown});
@@ -112,7 +112,7 @@ static void compare_pointers(burin_machine *x, const burin_fact *f)
     }
 }
 
-burin_step *burin_value_step(burin_machine *x, const burin_fact *f)
+burin_handler *burin_value_handler(burin_machine *x, const burin_fact *f)
 {
     (void)x;
     switch (f->op) {

@@ -1,5 +1,5 @@
-/* Inputs and outputs. Each cell of one has a slot, from its location and component or from which
- * built-in it is, so two stages meet however either groups its variables. */
+/* Stage inputs and outputs. Each cell has a slot, from its location and component or from its
+ * built-in, so two stages match however either groups its variables. */
 #include "interp/lowered.h"
 
 enum { COMPONENTS = 4, CAPTURE_SLOTS = 1 << 16 };
@@ -12,11 +12,13 @@ typedef struct placing {
     unsigned flags;
 } placing;
 
-static void apply(const burin_module *m, burin_ref note, placing *at)
+static void apply(const burin_module *m, burin_ref decoration_node, placing *at)
 {
-    uint32_t first = burin_is_member_decoration(m, note) ? 3 : 2;
-    uint32_t value = burin_arg_count(m, note) > first ? burin_literal_arg(m, note, first) : 0;
-    switch (burin_decoration_kind(m, note)) {
+    uint32_t first = burin_is_member_decoration(m, decoration_node) ? 3 : 2;
+    uint32_t value = burin_arg_count(m, decoration_node) > first
+                         ? burin_literal_arg(m, decoration_node, first)
+                         : 0;
+    switch (burin_decoration_kind(m, decoration_node)) {
     case BURIN_DECORATION_LOCATION:
         at->location = value;
         break;
@@ -50,30 +52,30 @@ static void apply(const burin_module *m, burin_ref note, placing *at)
     }
 }
 
-static burin_piece *place_vector(const burin_form *form, placing *at, burin_piece *next)
+static burin_piece *place_vector(const burin_form *repr, placing *at, burin_piece *next)
 {
-    uint32_t width = burin_scalar_bytes(form->scalar) == 8 ? 2 : 1;
+    uint32_t width = burin_scalar_bytes(repr->scalar) == 8 ? 2 : 1;
     uint32_t first = at->extra + COMPONENTS * at->location + at->component;
-    for (uint32_t k = 0; k < form->size; k++)
-        *next++ = (burin_piece){at->next_slot ? at->next_slot++ : first + k * width, form->scalar,
+    for (uint32_t k = 0; k < repr->size; k++)
+        *next++ = (burin_piece){at->next_slot ? at->next_slot++ : first + k * width, repr->scalar,
                                 (uint8_t)at->flags};
-    at->location += (form->size * width + COMPONENTS - 1) / COMPONENTS;
+    at->location += (repr->size * width + COMPONENTS - 1) / COMPONENTS;
     return next;
 }
 
-static burin_piece *place_pieces(const burin_machine *x, const burin_form *form, placing *at,
+static burin_piece *place_pieces(const burin_machine *x, const burin_form *repr, placing *at,
                                  burin_piece *next)
 {
-    if (form->scalar && form->columns == 1)
-        return place_vector(form, at, next);
-    for (uint32_t i = 0; form->size && i < form->length; i++) {
+    if (repr->scalar && repr->columns == 1)
+        return place_vector(repr, at, next);
+    for (uint32_t i = 0; repr->size && i < repr->length; i++) {
         placing member = *at;
-        burin_for_decorations(note, x->m,
-                              form->members ? form->type
-                                            : 0) if (burin_is_member_decoration(x->m, note) &&
-                                                     burin_literal_arg(x->m, note, 1) == i)
-            apply(x->m, note, &member);
-        next = place_pieces(x, burin_member_form(x, form, i), &member, next);
+        burin_for_decorations(
+            decoration_node, x->m,
+            repr->members ? repr->type : 0) if (burin_is_member_decoration(x->m, decoration_node) &&
+                                                burin_literal_arg(x->m, decoration_node, 1) == i)
+            apply(x->m, decoration_node, &member);
+        next = place_pieces(x, burin_member_form(x, repr, i), &member, next);
         at->location = member.location;
         at->next_slot = at->next_slot ? member.next_slot : 0;
     }
@@ -100,14 +102,14 @@ static bool is_over_vertices(const burin_machine *x, const burin_fact *variable,
                          x->model == BURIN_EXECUTION_MODEL_GEOMETRY));
 }
 
-static const burin_form *element_form(const burin_machine *x, const burin_fact *variable)
+static const burin_form *element_repr(const burin_machine *x, const burin_fact *variable)
 {
     return variable->is_arrayed ? burin_member_form(x, variable->pointee, 0) : variable->pointee;
 }
 
 uint32_t burin_element_size(const burin_machine *x, const burin_fact *variable)
 {
-    return element_form(x, variable)->size;
+    return element_repr(x, variable)->size;
 }
 
 bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage)
@@ -118,7 +120,7 @@ bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage
         storage != BURIN_STORAGE_CLASS_OUTPUT)
         return true;
     placing at = {.next_slot = is_payload ? BURIN_SLOT_PAYLOAD : 0};
-    burin_for_decorations(note, x->m, variable->ref) apply(x->m, note, &at);
+    burin_for_decorations(decoration_node, x->m, variable->ref) apply(x->m, decoration_node, &at);
     uint32_t built_in = burin_built_in_of(x->m, variable->ref);
     if (built_in >= BURIN_BUILT_IN_PRIMITIVE_POINT_INDICES_EXT &&
         built_in <= BURIN_BUILT_IN_PRIMITIVE_TRIANGLE_INDICES_EXT)
@@ -126,9 +128,9 @@ bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage
     burin_notice_built_in(x, built_in);
     variable->is_arrayed = !is_payload && !is_uniform &&
                            is_over_vertices(x, variable, storage == BURIN_STORAGE_CLASS_INPUT, &at);
-    variable->pieces = burin_arena_allocate(x->world->arena, burin_element_size(x, variable) + 1,
+    variable->pieces = burin_arena_allocate(x->inputs->arena, burin_element_size(x, variable) + 1,
                                             sizeof *variable->pieces);
-    return variable->pieces && place_pieces(x, element_form(x, variable), &at, variable->pieces);
+    return variable->pieces && place_pieces(x, element_repr(x, variable), &at, variable->pieces);
 }
 
 burin_cell burin_incoming(burin_machine *x, uint32_t item, burin_piece piece)
@@ -136,7 +138,7 @@ burin_cell burin_incoming(burin_machine *x, uint32_t item, burin_piece piece)
     burin_place place =
         x->before ? burin_slot_place(BURIN_SPACE_OUTPUT, x->stage - 1, item, piece.at, piece.scalar)
                   : burin_slot_place(BURIN_SPACE_INPUT, 0, item, piece.at, piece.scalar);
-    return burin_observe(x->world, x->trace, place);
+    return burin_observe(x->inputs, x->trace, place);
 }
 
 static uint32_t wrapped(uint32_t number, uint32_t count)
@@ -173,13 +175,13 @@ burin_cell burin_input_cell(burin_machine *x, uint64_t lane, bool is_arrayed, ui
     return burin_incoming(x, source_item(x, is_arrayed, element), piece);
 }
 
-/* They are the inputs of a stage that there is not. A boolean is a word. */
+/* Plain uniforms are stored as the inputs of a stage that does not exist. A boolean is a word. */
 burin_cell burin_plain_uniform(burin_machine *x, burin_piece piece)
 {
     const bool is_boolean = burin_scalar_class(piece.scalar) == BURIN_CLASS_BOOL;
     const burin_place place = burin_slot_place(BURIN_SPACE_INPUT, BURIN_MAX_STAGES, 0, piece.at,
                                                is_boolean ? BURIN_U32 : piece.scalar);
-    const burin_cell cell = burin_observe(x->world, x->trace, place);
+    const burin_cell cell = burin_observe(x->inputs, x->trace, place);
     return is_boolean ? (burin_cell){cell.bits != 0, cell.unknown} : cell;
 }
 
@@ -200,7 +202,7 @@ void burin_export_cell(burin_machine *x, uint32_t item, burin_output output, bur
 {
     burin_convert_color(x, &output.piece, &output.cell);
     burin_shadow_memory_write(
-        &x->trace->written, x->world->arena,
+        &x->trace->written, x->inputs->arena,
         burin_slot_place(BURIN_SPACE_OUTPUT, x->stage, item, output.piece.at, output.piece.scalar),
         output.cell, variable);
 }
@@ -218,12 +220,12 @@ void burin_capture(burin_machine *x, uint32_t item, uint32_t buffer, uint32_t of
     burin_export_cell(x, item, output, variable);
 }
 
-/* The cells of one variable, on their way out. */
+/* The state of exporting one variable. */
 typedef struct feed {
     burin_machine *x;
     const burin_fact *variable;
     const burin_cell *cells;
-    bool is_lost;
+    bool is_faulted;
     uint32_t item, next;
     uint32_t buffer, offset;
 } feed;
@@ -231,20 +233,20 @@ typedef struct feed {
 static burin_output output_at(const feed *f, uint32_t k)
 {
     return (burin_output){f->variable->pieces[k % burin_element_size(f->x, f->variable)],
-                          {f->cells[k].bits, f->is_lost ? UINT64_MAX : f->cells[k].unknown}};
+                          {f->cells[k].bits, f->is_faulted ? UINT64_MAX : f->cells[k].unknown}};
 }
 
 /* Each part starts at a multiple of its largest scalar, and ends at one. */
-static void capture_part(feed *f, const burin_form *form)
+static void capture_part(feed *f, const burin_form *repr)
 {
-    const uint32_t end = f->next + form->size;
+    const uint32_t end = f->next + repr->size;
     uint32_t align = 1;
     for (uint32_t k = f->next; k < end; k++)
         if (burin_scalar_bytes(output_at(f, k).piece.scalar) > align)
             align = burin_scalar_bytes(output_at(f, k).piece.scalar);
     f->offset += (0 - f->offset) % align;
-    for (uint32_t i = 0; !form->scalar && f->next < end; i++)
-        capture_part(f, burin_member_form(f->x, form, i));
+    for (uint32_t i = 0; !repr->scalar && f->next < end; i++)
+        capture_part(f, burin_member_form(f->x, repr, i));
     for (; f->next < end; f->next++, f->offset += align)
         burin_capture(f->x, f->item, f->buffer, f->offset, output_at(f, f->next), f->variable->ref);
     f->offset += (0 - f->offset) % align;
@@ -253,10 +255,11 @@ static void capture_part(feed *f, const burin_form *form)
 static uint32_t member_value(const burin_module *m, burin_ref block, uint32_t member,
                              uint32_t decoration, uint32_t otherwise)
 {
-    burin_for_decorations(note, m, block) if (burin_op_of(m, note) == BURIN_OP_MEMBER_DECORATE &&
-                                              burin_decoration_kind(m, note) == decoration &&
-                                              burin_literal_arg(m, note, 1) ==
-                                                  member) return burin_literal_arg(m, note, 3);
+    burin_for_decorations(decoration_node, m,
+                          block) if (burin_op_of(m, decoration_node) == BURIN_OP_MEMBER_DECORATE &&
+                                     burin_decoration_kind(m, decoration_node) == decoration &&
+                                     burin_literal_arg(m, decoration_node, 1) ==
+                                         member) return burin_literal_arg(m, decoration_node, 3);
     return otherwise;
 }
 
@@ -300,7 +303,8 @@ void burin_export(burin_machine *x, const burin_fact *variable, uint64_t lane, u
     feed f = {.x = x,
               .variable = variable,
               .cells = burin_variable_cells(x, variable, lane),
-              .is_lost = variable->home == BURIN_HOME_OWN && x->subgroup->lost >> lane & 1,
+              .is_faulted =
+                  variable->home == BURIN_HOME_PRIVATE && x->subgroup->faulted >> lane & 1,
               .item = item};
     for (uint32_t k = 0; k < variable->pointee->size; k++) {
         const burin_output output = output_at(&f, k);

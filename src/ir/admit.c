@@ -1,3 +1,4 @@
+/* Checks on nodes that come from the binary form or from the public builder. */
 #include "ir/admit.h"
 
 #include "ir/intrinsics.h"

@@ -1,6 +1,6 @@
-/* For records that come from outside, in the binary form or through the public builder. What the
- * text form cannot even spell, burin_validate() takes for granted; so it is checked here. Each
- * reports the first fault as an invalid module. */
+/* Checks on untrusted nodes, which come from the binary form or through the public builder. They
+ * cover the faults that the text form cannot even express, which burin_validate() assumes are
+ * absent. Each reports the first fault as an invalid module. */
 #ifndef BURIN_IR_ADMIT_H
 #define BURIN_IR_ADMIT_H
 
@@ -14,15 +14,16 @@ static inline bool burin_is_defined_op(burin_op op)
                (BURIN_IS_TYPE | BURIN_IS_CONSTANT | BURIN_IS_SPECIALIZABLE | BURIN_IS_ANNOTATION);
 }
 
+/* Does a node with this operation hold a scalar's bits, in place of operands? */
 static inline bool burin_holds_bits(burin_op op)
 {
     return op == BURIN_OP_CONST || op == BURIN_OP_SPEC_CONST;
 }
 
-/* Are its type, flags, decorations and location of the right sorts? They must be records. */
+/* Are its type, flags, decorations and location of the right sorts? They must be nodes. */
 bool burin_check_attachments(burin_module *m, burin_ref ref);
 
-/* Checks the shape of a new record with a defined operation, finishes it, and returns the ref to
+/* Checks the shape of a new node with a defined operation, finishes it, and returns the ref to
  * use. A recursive pointer has no pointee yet. */
 burin_ref burin_admit_definition(burin_module *m, burin_ref ref);
 
@@ -32,7 +33,10 @@ void burin_complete_indices(burin_module *m, burin_ref ref);
 /* In bytes, in any form. */
 enum { BURIN_LARGEST_MODULE = 1 << 30 };
 
+/* Fails if a module of this many bytes is over the limit. */
 bool burin_check_size(burin_module *m, uint64_t bytes);
+
+/* Fails if a function's constructs are nested deeper than SPIR-V allows. */
 bool burin_check_nesting(burin_module *m, burin_ref func);
 
 #endif

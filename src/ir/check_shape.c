@@ -1,4 +1,4 @@
-/* Checks a record's operands against its operation's shape. */
+/* Checks a node's operands against its operation's shape. */
 #include "ir/shape.h"
 #include "ir/validate.h"
 

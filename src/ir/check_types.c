@@ -1,5 +1,5 @@
-/* The typing rules of the operations that passes look into. Each gives the fault in words, or NULL.
- * Carried operations are held only to their shapes. */
+/* Type checks for the operations that passes look into. Each returns the fault in words, or NULL.
+ * Pass-through operations are checked only against their shapes. */
 #include "ir/admit.h"
 #include "ir/custom_ops.h"
 #include "ir/intrinsics.h"
@@ -44,13 +44,14 @@ static const char *fixed_operands_fault(const burin_module *m, burin_ref ref, ui
     return NULL;
 }
 
-static const char *fixed_notes_fault(const burin_module *m, burin_ref ref)
+static const char *fixed_decorations_fault(const burin_module *m, burin_ref ref)
 {
     burin_for_decorations(
-        note, m,
-        ref) if (burin_op_of(m, note) == BURIN_OP_DECORATE_ID &&
+        decoration_node, m,
+        ref) if (burin_op_of(m, decoration_node) == BURIN_OP_DECORATE_ID &&
                  fixed_operands_fault(
-                     m, note, 1)) return "its decorations can refer only to types and constants";
+                     m, decoration_node,
+                     1)) return "its decorations can refer only to types and constants";
     return NULL;
 }
 
@@ -388,7 +389,7 @@ static const char *entry_point_fault(const burin_module *m, burin_ref entry)
                   "it must name a function");
 }
 
-/* Passes tell from the operation whether a mode's operands are numbers or records. */
+/* Passes tell from the operation whether a mode's operands are numbers or nodes. */
 static const char *execution_mode_fault(const burin_module *m, burin_ref ref)
 {
     const bool wants_ids = burin_op_of(m, ref) == BURIN_OP_EXECUTION_MODE_ID;
@@ -407,7 +408,7 @@ static const char *set_fault(const burin_module *m, burin_ref set)
     return unless(burin_op_of(m, set) == BURIN_OP_IMPORT, "it must name an imported set");
 }
 
-/* What rides along must outlast any pass, which a function or a temporary may not. */
+/* An annotation's operands must survive every pass, which a function or a temporary may not. */
 static const char *annotation_fault(const burin_module *m, burin_ref ref)
 {
     burin_for_args(arg, m, ref) {
@@ -547,6 +548,6 @@ bool burin_check_types(burin_module *m, burin_ref ref)
     const char *fault = fault_of(m, ref);
     if (!fault && burin_may_contain(m, BURIN_OP_DECORATE_ID) &&
         burin_is_defined_op(burin_op_of(m, ref)))
-        fault = fixed_notes_fault(m, ref);
+        fault = fixed_decorations_fault(m, ref);
     return !fault || burin_fail_invalid(m, "ill-typed %s: %s", burin_op_name(m, ref), fault);
 }

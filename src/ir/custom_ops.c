@@ -1,3 +1,5 @@
+/* Parses the descriptions of custom operations, checks their instructions, and calls their
+ * callbacks. */
 #include "ir/custom_ops.h"
 
 #include "ir/ir.h"
@@ -45,37 +47,37 @@ static burin_op row_for(const burin_pass_options *said)
     return components(said, RESULT) ? BURIN_OP_CUSTOM_UPDATE : BURIN_OP_CUSTOM_EFFECT;
 }
 
-static const char *contradiction(const burin_pass_options *said, const burin_custom *foreign)
+static const char *contradiction(const burin_pass_options *said, const burin_custom *custom)
 {
     const uint32_t *is = said->values;
-    if ((said->given & ((1U << BURIN_MAX_SOURCES) - 1)) >> foreign->source_count)
+    if ((said->given & ((1U << BURIN_MAX_SOURCES) - 1)) >> custom->source_count)
         return "its sources must be numbered from 0, without a gap";
-    if (foreign->index_count > BURIN_MAX_INDICES)
+    if (custom->index_count > BURIN_MAX_INDICES)
         return "it may have at most 16 indices";
-    if (is[ELIMINABLE] && (foreign->writes || !foreign->result))
+    if (is[ELIMINABLE] && (custom->writes || !custom->result))
         return "what is eliminable must have a result, and write nothing";
-    if (is[REORDERABLE] && foreign->reads & ~(uint32_t)FIXED_MODES)
+    if (is[REORDERABLE] && custom->reads & ~(uint32_t)FIXED_MODES)
         return "what reads writable memory cannot be reorderable";
     if (is[REORDERABLE] && (!is[ELIMINABLE] || is[CONVERGENT]))
         return "what is reorderable must be eliminable, and not convergent";
     return is[SPECULATABLE] && !is[REORDERABLE] ? "what is speculatable must be reorderable" : NULL;
 }
 
-bool burin_read_description(const char *text, burin_custom *foreign, burin_report *report)
+bool burin_read_description(const char *text, burin_custom *custom, burin_report *report)
 {
     burin_pass_options said = {.declared = words};
-    *foreign = (burin_custom){0};
+    *custom = (burin_custom){0};
     if (!burin_parse_pass_options(&said, text, strlen(text), report))
         return false;
-    foreign->op = row_for(&said);
+    custom->op = row_for(&said);
     for (unsigned i = 0; i < BURIN_MAX_SOURCES && components(&said, i); i++)
-        foreign->sources[foreign->source_count++] = components(&said, i);
-    foreign->index_count = said.values[INDICES];
-    foreign->result = components(&said, RESULT);
-    foreign->bits = value_or(&said, BITS, ALL_BITS);
-    foreign->reads = value_or(&said, READS, said.values[REORDERABLE] ? 0 : BURIN_ALL_MODES);
-    foreign->writes = value_or(&said, WRITES, said.values[ELIMINABLE] ? 0 : BURIN_ALL_MODES);
-    const char *fault = contradiction(&said, foreign);
+        custom->sources[custom->source_count++] = components(&said, i);
+    custom->index_count = said.values[INDICES];
+    custom->result = components(&said, RESULT);
+    custom->bits = value_or(&said, BITS, ALL_BITS);
+    custom->reads = value_or(&said, READS, said.values[REORDERABLE] ? 0 : BURIN_ALL_MODES);
+    custom->writes = value_or(&said, WRITES, said.values[ELIMINABLE] ? 0 : BURIN_ALL_MODES);
+    const char *fault = contradiction(&said, custom);
     return !fault || burin_report_failure(report, BURIN_ERROR_INVALID_ARGUMENT, "%s", fault);
 }
 
@@ -88,11 +90,11 @@ static const char *text_of(const burin_module *m, burin_ref ref, uint32_t index)
 
 burin_custom burin_custom_of(const burin_module *m, burin_ref ref)
 {
-    burin_custom foreign;
+    burin_custom custom;
     burin_report unheard;
     burin_report_clear(&unheard);
-    return burin_read_description(text_of(m, ref, 1), &foreign, &unheard) ? foreign
-                                                                          : (burin_custom){0};
+    return burin_read_description(text_of(m, ref, 1), &custom, &unheard) ? custom
+                                                                         : (burin_custom){0};
 }
 
 const char *burin_custom_name(const burin_module *m, burin_ref ref)
@@ -159,21 +161,21 @@ static bool has_bits(burin_type_info info, uint32_t allowed)
 
 static const char *instruction_fault(const burin_module *m, burin_ref ref)
 {
-    const burin_custom foreign = burin_custom_of(m, ref);
+    const burin_custom custom = burin_custom_of(m, ref);
     uint32_t width = 0;
-    if (foreign.op != burin_op_of(m, ref))
+    if (custom.op != burin_op_of(m, ref))
         return "the operation's description gives it other effects";
-    if (burin_arg_count(m, ref) != 1 + foreign.source_count + foreign.index_count)
+    if (burin_arg_count(m, ref) != 1 + custom.source_count + custom.index_count)
         return "it has the wrong number of operands";
-    if (foreign.result && !(has_shape(burin_value_info(m, ref), foreign.result, &width) &&
-                            has_bits(burin_value_info(m, ref), foreign.bits)))
+    if (custom.result && !(has_shape(burin_value_info(m, ref), custom.result, &width) &&
+                           has_bits(burin_value_info(m, ref), custom.bits)))
         return "the result is not as the operation describes";
     for (uint32_t i = 0; i + 1 < burin_arg_count(m, ref); i++) {
         const burin_ref operand = burin_arg(m, ref, i + 1);
         const burin_type_info info = burin_value_info(m, operand);
-        if (i < foreign.source_count && !has_shape(info, foreign.sources[i], &width))
+        if (i < custom.source_count && !has_shape(info, custom.sources[i], &width))
             return "a source has the wrong number of components";
-        if (i >= foreign.source_count &&
+        if (i >= custom.source_count &&
             (burin_op_of(m, operand) != BURIN_OP_CONST || !burin_is_integer(info)))
             return "an index must be an integer constant";
     }

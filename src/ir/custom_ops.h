@@ -17,7 +17,7 @@ enum {
     BURIN_MAX_CALLBACK_INPUTS = BURIN_MAX_SOURCES * 4 + BURIN_MAX_INDICES,
 };
 
-/* A description, read. Components are 1 to 4, one of these, or 0 for what is absent. */
+/* A parsed description. Components are 1 to 4, one of these, or 0 for what is absent. */
 enum { BURIN_OWN_WIDTH = 5, BURIN_ANY_SHAPE };
 
 typedef struct burin_custom {
@@ -47,25 +47,30 @@ typedef struct burin_registration {
     burin_hook hooks[BURIN_CALLBACK_COUNT];
 } burin_registration;
 
+/* Is it the operation of an instruction that a back end has registered? */
 static inline bool burin_is_custom(burin_op op)
 {
     return burin_category_of(op) == BURIN_CATEGORY_CUSTOM;
 }
 
-/* Reports a description that is malformed or unsound as an invalid argument. */
-bool burin_read_description(const char *text, burin_custom *foreign, burin_report *report);
+/* Parses a description into `*custom`. Returns false, and reports an invalid argument, if it is
+ * malformed or unsound. */
+bool burin_read_description(const char *text, burin_custom *custom, burin_report *report);
 
-/* These two take an `operation`, or an instruction that uses one. */
+/* Returns the parsed description of an `operation`, or of an instruction that uses one. */
 burin_custom burin_custom_of(const burin_module *m, burin_ref ref);
+
+/* Returns the name of the same. */
 const char *burin_custom_name(const burin_module *m, burin_ref ref);
 
-/* NULL if there is none of that name. */
+/* Returns the registered operation of this name, or NULL. */
 burin_registration *burin_find_registration(const burin_module *m, const char *name);
 
-/* Refuses a module that describes the operation otherwise, as one from an old cache may. */
+/* Fails if the module describes a registered operation differently, as one from an old cache
+ * may. */
 bool burin_check_declared(burin_module *m, const burin_registration *known);
 
-/* NULL if the instruction's operation has no such callback. */
+/* Returns a callback of the instruction's operation, or NULL if it has none of that kind. */
 const burin_hook *burin_hook_of(const burin_module *m, burin_ref ref, burin_callback_kind kind);
 
 /* Asks a callback that takes one fact for each source, which are in `facts`, and then the indices,
@@ -76,7 +81,8 @@ bool burin_ask_hook(const burin_module *m, burin_ref ref, burin_callback_kind ki
 /* What is wrong with an `operation`, or with an instruction that uses one; or NULL. */
 const char *burin_custom_fault(const burin_module *m, burin_ref ref);
 
-/* For writing SPIR-V: drops the declarations, and refuses a module that still uses one. */
+/* Removes the declarations of custom operations before SPIR-V is written. Fails if the module still
+ * uses one. */
 void burin_forget_custom(burin_module *m);
 
 #endif

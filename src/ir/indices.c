@@ -1,4 +1,5 @@
-/* How indices and their values are spelt. One that has a name for 0 is never left out. */
+/* The names of the indices and of their values. An index that has a name for 0 is always
+ * printed. */
 #include "ir/shape.h"
 
 #include <stddef.h>

@@ -1,3 +1,4 @@
+/* The table of intrinsics, access to their indices, and their type checks. */
 #include "ir/intrinsics.h"
 
 #include "ir/ir.h"
@@ -135,9 +136,9 @@ bool burin_record_steps(burin_module *m, uint32_t steps, uint32_t modes)
     return (steps & ~old_steps) || (modes & ~old_modes);
 }
 
-static bool is_words(burin_type_info info, unsigned most)
+static bool is_words(burin_type_info info, unsigned max)
 {
-    return burin_is_integer(info) && info.bits == 32 && info.rows <= most && !info.columns;
+    return burin_is_integer(info) && info.bits == 32 && info.rows <= max && !info.columns;
 }
 
 /* What the type would have to be, or NULL if it is that. */

@@ -47,16 +47,19 @@ typedef struct burin_intrinsic_row {
 /* Returns the row of an intrinsic, or a row of zeros for any other operation. */
 const burin_intrinsic_row *burin_intrinsic_row_of(burin_op op);
 
+/* Is it a row of intrinsics.def? */
 static inline bool burin_is_intrinsic(burin_op op)
 {
     return burin_op_is(op, BURIN_IS_INTRINSIC);
 }
 
+/* Is it an intrinsic that loads, stores or updates memory at a byte offset? */
 static inline bool burin_is_memory_intrinsic(burin_op op)
 {
     return burin_category_of(op) == BURIN_CATEGORY_MEMORY_INTRINSIC;
 }
 
+/* Is it an intrinsic that accesses an input, output or plain uniform by slot? */
 static inline bool burin_is_io_intrinsic(burin_op op)
 {
     return burin_category_of(op) == BURIN_CATEGORY_IO_INTRINSIC;
@@ -71,37 +74,43 @@ uint32_t burin_offset_source(burin_op op);
 /* Has the operation an index or enumeration of this kind? */
 bool burin_has_index(burin_op op, int kind);
 
-/* `kind` is an index, or one of SPIR-V's enumerations. One that the intrinsic or note lacks reads
- * as 0, and cannot be set. */
+/* Returns the literal operand of this kind, which is a BURIN_INDEX_ or BURIN_KIND_ constant.
+ * Returns 0 if the intrinsic or decoration has none. */
 uint32_t burin_index(const burin_module *m, burin_ref ref, int kind);
+
+/* Sets that operand, which the intrinsic must have. */
 void burin_set_index(burin_module *m, burin_ref ref, int kind, uint32_t value);
 
 /* Just ahead of `before`, with literals that are all 0. It takes as many sources as it has. */
 burin_ref burin_emit_intrinsic(burin_module *m, burin_ref before, burin_op op, burin_ref type,
                                const burin_ref *sources);
 
-/* A new declaration with literals that are all 0, after the others of its sort. */
+/* Adds a declaration with all its literals 0, ahead of the first function, and returns it. */
 burin_ref burin_declare_intrinsic(burin_module *m, burin_op op);
 
-/* The first declaration with this operation, or 0. */
+/* Returns the first declaration with this operation, or 0. */
 burin_ref burin_find_declaration(const burin_module *m, burin_op op);
 
-/* Of a declaration such as shared_size, which is 0 if there is none. */
+/* Returns the number in a declaration such as shared_size, or 0 if there is none. */
 uint32_t burin_declared_number(const burin_module *m, burin_op op);
+
+/* Sets that number, adding the declaration if need be. */
 void burin_declare_number(burin_module *m, burin_op op, uint32_t number);
 
 #define burin_for_declared(ref, m, wanted)                                                         \
     burin_for_declarations(ref, m)                                                                 \
         if (burin_op_of(m, ref) == (wanted))
 
-/* The burin_step_done flags of the module, and the modes whose variables are gone. */
+/* Returns the burin_step_done flags of the lowerings that the module has been through. */
 uint32_t burin_steps_done(const burin_module *m);
+
+/* Returns the burin_modes whose variables have been lowered away. */
 uint32_t burin_modes_lowered(const burin_module *m);
 
-/* True if any of it is news. */
+/* Adds to both of those sets. Returns true if either grew. */
 bool burin_record_steps(burin_module *m, uint32_t steps, uint32_t modes);
 
-/* What is wrong with its types, in words; or NULL. */
+/* Checks an intrinsic's types and alignment. Returns what is wrong, or NULL. */
 const char *burin_intrinsic_fault(const burin_module *m, burin_ref ref);
 
 /* The name of something that only machine level has, if the module holds any; or NULL. */

@@ -1,4 +1,4 @@
-/* The rows of the operation table, and the vocabulary that ops.def is written in. */
+/* The operation table, and the shorthands that ops.def is written in. */
 #include "ir/ops.h"
 
 #include "ir/indices.h"
@@ -9,7 +9,7 @@
 #define VALUE (BURIN_HAS_RESULT | BURIN_HAS_TYPE)
 #define TYPE (BURIN_HAS_RESULT | BURIN_IS_TYPE)
 #define CONSTANT (VALUE | BURIN_IS_CONSTANT)
-#define SPECIALISABLE (VALUE | BURIN_IS_SPECIALIZABLE)
+#define SPECIALIZABLE (VALUE | BURIN_IS_SPECIALIZABLE)
 #define DECLARATION BURIN_IS_DECLARATION
 #define ANNOTATION BURIN_IS_ANNOTATION
 #define DECORATION (ANNOTATION | BURIN_IS_DECORATION)
@@ -29,8 +29,8 @@
 /* Has no effect, but some operands make it undefined behaviour. */
 #define PARTIAL (VALUE | BURIN_ELIMINABLE | BURIN_REORDERABLE)
 #define PURE (PARTIAL | BURIN_SPECULATABLE)
-#define LANES (PURE | BURIN_COMPONENTWISE)
-#define PARTIAL_LANES (PARTIAL | BURIN_COMPONENTWISE)
+#define PURE_COMPONENTWISE (PURE | BURIN_COMPONENTWISE)
+#define PARTIAL_COMPONENTWISE (PARTIAL | BURIN_COMPONENTWISE)
 #define LOADS (VALUE | BURIN_ELIMINABLE | BURIN_READS_POINTEE)
 #define STORES BURIN_WRITES_POINTEE
 #define UPDATES (BURIN_READS_POINTEE | BURIN_WRITES_POINTEE)

@@ -21,7 +21,7 @@ enum burin_property {
     BURIN_IS_CONSTANT = 1 << 3,      /* Known now. */
     BURIN_IS_SPECIALIZABLE = 1 << 4, /* Known when the pipeline is made. */
     BURIN_IS_DECLARATION = 1 << 5,   /* Stands only in the module's list. */
-    BURIN_IS_ANNOTATION = 1 << 6,    /* Stands in no list: text, a note, a location. */
+    BURIN_IS_ANNOTATION = 1 << 6,    /* Stands in no list: text, a decoration, a location. */
     BURIN_IS_MARKER = 1 << 7,        /* Opens, divides or closes a construct. */
     BURIN_IS_JUMP = 1 << 8,
     BURIN_IS_TERMINATOR = 1 << 9, /* Control does not reach the next instruction. */
@@ -147,6 +147,7 @@ static inline bool burin_op_is(burin_op op, uint32_t properties)
     return burin_op_table[op].properties & properties;
 }
 
+/* Returns the operation's category. */
 static inline burin_category burin_category_of(burin_op op)
 {
     return (burin_category)burin_op_table[op].category;

@@ -1,3 +1,4 @@
+/* Iteration over the operand kinds of a shape. */
 #include "ir/shape.h"
 
 #include "ir/ops.h"

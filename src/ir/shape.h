@@ -35,7 +35,8 @@ enum { BURIN_FIRST_ENUMERATION = 0x80 };
 
 extern const burin_enumeration burin_enumerations[], burin_indices[];
 
-/* NULL unless `kind` is an enumeration or an index. */
+/* Returns the values that an operand kind can have, or NULL unless it is an enumeration or an
+ * index. */
 static inline const burin_enumeration *burin_enumeration_of(int kind)
 {
     if (kind < BURIN_FIRST_ENUMERATION)
@@ -44,6 +45,7 @@ static inline const burin_enumeration *burin_enumeration_of(int kind)
                                     : &burin_indices[kind - BURIN_FIRST_INDEX];
 }
 
+/* Returns the enumerant with this value, or NULL. */
 const burin_enumerant *burin_find_enumerant(const burin_enumeration *enumeration, uint32_t value);
 
 /* Steps through a shape. Start with `{.rest = shape}`. */

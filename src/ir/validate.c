@@ -1,4 +1,5 @@
-/* Checks a whole module against the rules in control.h and the operation table. */
+/* The IR validator. Checks a whole module against the rules in control.h and the operation
+ * table. */
 #include "ir/validate.h"
 
 #include "ir/calls.h"

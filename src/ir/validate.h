@@ -27,6 +27,7 @@ bool burin_check_types(burin_module *m, burin_ref ref);
 /* The part of burin_check_types() that a row's signature describes. */
 bool burin_check_signature(burin_module *m, burin_ref ref);
 
+/* May an instruction with this operation stand in a function? */
 static inline bool burin_may_be_in_body(burin_op op)
 {
     return op != BURIN_OP_UNDEF && !(burin_op_table[op].properties &
@@ -34,6 +35,7 @@ static inline bool burin_may_be_in_body(burin_op op)
                                       BURIN_IS_DECLARATION | BURIN_IS_ANNOTATION));
 }
 
+/* May the node stand outside functions? */
 static inline bool burin_may_be_global(const burin_module *m, burin_ref ref)
 {
     burin_op op = burin_op_of(m, ref);
@@ -41,7 +43,8 @@ static inline bool burin_may_be_global(const burin_module *m, burin_ref ref)
            op == BURIN_OP_EXT_INST || op == BURIN_OP_EXT_INST_FORWARD || op == BURIN_OP_DEBUG;
 }
 
-/* Everything: shapes, types, structure, scopes and calls. `*culprit` is the record at fault. */
+/* Checks the whole module: shapes, types, structure, scopes and calls. On failure, `*culprit` is
+ * the node at fault. */
 bool burin_validate(burin_module *m, burin_ref *culprit);
 
 #endif

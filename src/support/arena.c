@@ -1,3 +1,4 @@
+/* An arena (bump) allocator with stack-like release. */
 #include "support/arena.h"
 
 #include <stdlib.h>

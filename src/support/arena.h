@@ -21,19 +21,23 @@ typedef struct burin_arena {
     burin_arena_block *spare;
 } burin_arena;
 
-/* `*allocator`, or malloc and free for NULL. */
+/* Returns `*allocator`, or one that calls malloc and free if it is NULL. */
 burin_allocator burin_allocator_or_default(const burin_allocator *allocator);
 
+/* Returns all the arena's blocks to its allocator. */
 void burin_arena_destroy(burin_arena *arena);
 
-/* These return NULL, and report it, when out of memory. */
+/* Allocates `count` items of `size` bytes. Returns NULL, and reports it, when out of memory. */
 void *burin_arena_allocate(burin_arena *arena, size_t count, size_t size);
+
+/* The same, with the memory set to zero. */
 void *burin_arena_zeroed(burin_arena *arena, size_t count, size_t size);
 
 /* Frees all that was allocated since `arena->top` was `mark`. */
 void burin_arena_release(burin_arena *arena, burin_arena_mark mark);
 
-/* Returns `items` and leaves `*capacity` alone when out of memory. */
+/* Grows an array to hold at least `wanted` items, and returns its new address. When out of memory,
+ * returns `items` and leaves `*capacity` alone. */
 void *burin_arena_grow(burin_arena *arena, void *items, uint32_t *capacity, size_t wanted,
                        size_t size);
 

@@ -1,3 +1,4 @@
+/* Correctly rounded conversion between decimal text and binary floats, using big integers. */
 #include "support/decimal.h"
 
 #include <stdio.h>
@@ -67,7 +68,7 @@ static bool bit_of(const natural *n, int index)
 }
 
 /* The power of two that the least subnormal is. */
-static int least_power(burin_float_format format)
+static int min_power(burin_float_format format)
 {
     return 2 - (1 << (format.exponent_bits - 1)) - format.fraction_bits;
 }
@@ -82,7 +83,7 @@ static uint64_t first_non_finite(burin_float_format format)
     return sign_bit(format) - (format.lacks_infinity ? 1 : UINT64_C(1) << format.fraction_bits);
 }
 
-static uint64_t usual_nan(burin_float_format format)
+static uint64_t default_nan(burin_float_format format)
 {
     return first_non_finite(format) | UINT64_C(1) << (format.fraction_bits - 1);
 }
@@ -94,9 +95,9 @@ static uint64_t round_binary(burin_float_format format, const natural *n, int po
     while (top > 0 && !bit_of(n, top))
         top--;
     int last = top - format.fraction_bits;
-    if (last + power < least_power(format))
-        last = least_power(format) - power;
-    uint64_t exponent = (uint64_t)(last + power - least_power(format));
+    if (last + power < min_power(format))
+        last = min_power(format) - power;
+    uint64_t exponent = (uint64_t)(last + power - min_power(format));
     if (exponent >> format.exponent_bits)
         return UINT64_MAX;
 
@@ -173,7 +174,7 @@ bool burin_read_decimal(burin_float_format format, const char *text, size_t leng
     text += negative;
     *bits = negative ? sign_bit(format) : 0;
     if (end - text == 3 && memcmp(text, "nan", 3) == 0) {
-        *bits |= usual_nan(format);
+        *bits |= default_nan(format);
         return true;
     }
     if (end - text == 3 && memcmp(text, "inf", 3) == 0) {
@@ -193,7 +194,7 @@ static void to_decimal(burin_float_format format, uint64_t magnitude, decimal *n
 {
     int exponent = (int)(magnitude >> format.fraction_bits);
     exponent -= exponent > 0;
-    int power = least_power(format) + exponent;
+    int power = min_power(format) + exponent;
     natural n;
     n.count = 0;
     multiply_add(&n, 1, magnitude - ((uint64_t)exponent << format.fraction_bits));
@@ -242,8 +243,8 @@ bool burin_write_decimal(burin_float_format format, uint64_t bits, char text[BUR
     if (bits != magnitude)
         *text++ = '-';
     if (magnitude >= first_non_finite(format)) {
-        memcpy(text, magnitude == usual_nan(format) ? "nan" : "inf", sizeof "nan");
-        return magnitude == usual_nan(format) || magnitude == first_non_finite(format);
+        memcpy(text, magnitude == default_nan(format) ? "nan" : "inf", sizeof "nan");
+        return magnitude == default_nan(format) || magnitude == first_non_finite(format);
     }
     decimal exact = {0};
     decimal rounded = {0};

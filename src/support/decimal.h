@@ -22,7 +22,8 @@ enum { BURIN_DECIMAL_SIZE = 32 };
 /* Reads a decimal, `inf` or `nan`. False if it is none of these, or too large for the format. */
 bool burin_read_decimal(burin_float_format format, const char *text, size_t length, uint64_t *bits);
 
-/* Writes a short text that reads as these bits. False for a NaN other than the usual one. */
+/* Writes a short text that reads back as these bits. Returns false for a NaN other than the default
+ * one. */
 bool burin_write_decimal(burin_float_format format, uint64_t bits, char text[BURIN_DECIMAL_SIZE]);
 
 #endif

@@ -4,13 +4,15 @@
 
 #include <stdint.h>
 
+/* Returns `hash` combined with one more word. */
 static inline uint32_t burin_hash(uint32_t hash, uint32_t word)
 {
     hash = (hash ^ word) * 0x9E3779B1U;
     return hash ^ (hash >> 15);
 }
 
-/* Faster than a chain of burin_hash(), whose steps wait for each other. */
+/* Hashes three words and a seed. It is faster than a chain of burin_hash(), whose steps wait for
+ * each other. */
 static inline uint32_t burin_hash_three(uint32_t a, uint32_t b, uint32_t c, uint32_t seed)
 {
     const uint64_t sum = (a | (uint64_t)seed << 32) * UINT64_C(0x9E3779B97F4A7C15) +

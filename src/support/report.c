@@ -1,3 +1,4 @@
+/* Formats error messages. */
 #include "support/report.h"
 
 #include <stdarg.h>

@@ -1,4 +1,5 @@
-/* Failure is sticky: the first one is recorded, and the work that follows winds down. */
+/* Error reporting. Failure is sticky: the first one is recorded, and the work that follows winds
+ * down. */
 #ifndef BURIN_SUPPORT_REPORT_H
 #define BURIN_SUPPORT_REPORT_H
 
@@ -24,6 +25,7 @@ typedef struct burin_report {
     const char *warning; /* What had to be dropped from the SPIR-V that was read last, or NULL. */
 } burin_report;
 
+/* Resets a report to success. */
 void burin_report_clear(burin_report *report);
 
 /* Records a failure at the current position, unless there is one already. Returns false. */

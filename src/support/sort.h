@@ -3,8 +3,9 @@
 
 #include <stddef.h>
 
-/* Stands in for qsort, which calls malloc behind the caller's allocator, and leaves equal items in
- * an order that differs between C libraries. */
+/* Sorts an array in place, with the arguments of qsort. It stands in for qsort, which calls malloc
+ * behind the caller's allocator, and leaves equal items in an order that differs between C
+ * libraries. */
 void burin_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 #endif

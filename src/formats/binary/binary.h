@@ -7,13 +7,16 @@
 
 #define BURIN_BINARY_MAGIC "\211BURIN\r\n"
 
-/* Is that what it claims to be? A file whose line ends were converted still does. */
+/* Returns true if the bytes start with the binary form's magic number, even with its line ends
+ * converted. */
 bool burin_looks_binary(const void *bytes, size_t size);
 
-/* Replaces what the module holds with valid IR, or reports what is wrong with the file. */
+/* Replaces the module's contents with valid IR. Returns false, and reports why, if the file is
+ * invalid. */
 bool burin_read_binary(burin_module *m, burin_op_index *ops, const void *bytes, size_t size);
 
-/* Changes nothing in the module. The bytes come from `output`. */
+/* Serialises the module, without changing it, into memory from `output`. Returns false after a
+ * failure. */
 bool burin_write_binary(const burin_module *m, bool with_names, burin_arena *output,
                         const void **bytes, size_t *size);
 

@@ -1,4 +1,4 @@
-/* What the reader and the writer agree on. Stored files depend on all of it. */
+/* The constants of the binary form. Stored files depend on all of them. */
 #ifndef BURIN_FORMATS_BINARY_FORMAT_H
 #define BURIN_FORMATS_BINARY_FORMAT_H
 
@@ -14,7 +14,7 @@ enum {
     BURIN_HEADER_SIZE = 24,
 };
 
-/* The low bits of a record's first number. */
+/* The low bits of a node's first number. */
 enum {
     BURIN_WITH_FLAGS = 1 << 0,
     BURIN_WITH_NAME = 1 << 1,

@@ -1,6 +1,6 @@
-/* Reads the binary form. The checksum only tells accidents apart: nothing is trusted. Types,
- * constants and annotations can refer only to earlier ones, and so form no cycle; every number is
- * checked to name a record; and the validator does the rest. */
+/* Deserialises the binary form. The checksum only detects accidents, so the input is still
+ * untrusted. Types, constants and annotations can refer only to earlier ones, and so form no cycle;
+ * every number is checked to name a node; and the validator does the rest. */
 #include "formats/binary/binary.h"
 #include "formats/binary/format.h"
 #include "ir/admit.h"
@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { BYTES_PER_RECORD = 5, MAX_EXPECTED = 1 << 20, LATEST_SPIRV = 0x10600 };
+enum { BYTES_PER_NODE = 5, MAX_EXPECTED = 1 << 20, LATEST_SPIRV = 0x10600 };
 
 typedef struct reader {
     burin_module *m;
@@ -50,7 +50,8 @@ static inline uint32_t below(reader *r, uint64_t number, uint64_t limit)
     return number < limit ? (uint32_t)number : malformed(r, "a number is out of range");
 }
 
-/* Of things that each take a byte or more, which keeps memory in proportion to the file. */
+/* Checks a count of items that each take at least a byte, which keeps memory in proportion to the
+ * file. */
 static inline uint32_t as_count(reader *r, uint64_t number)
 {
     return below(r, number, (uint64_t)(r->end - r->at) + 1);
@@ -125,8 +126,8 @@ static void read_operands(reader *r, burin_ref ref, uint32_t count)
     burin_complete_indices(m, ref);
 }
 
-/* Fills an empty record. If that has an operation already, the file must agree. */
-static void read_record(reader *r, burin_ref ref)
+/* Fills an empty node. If that has an operation already, the file must agree. */
+static void read_node(reader *r, burin_ref ref)
 {
     burin_module *m = r->m;
     const uint64_t head = read_number(r);
@@ -167,7 +168,7 @@ static void read_operation(reader *r, burin_op_index *index)
     (void)burin_push(r->m->scratch, r->ops, (uint16_t)op);
 }
 
-/* A declaration gets its record early, since anything may refer to it. */
+/* A declaration gets its node early, since anything may refer to it. */
 static void announce(reader *r)
 {
     const burin_op op = op_at(r, read_number(r));
@@ -182,7 +183,7 @@ static void read_definition(reader *r)
 {
     burin_module *m = r->m;
     burin_ref ref = burin_create(m, BURIN_OP_NONE, 0);
-    read_record(r, ref);
+    read_node(r, ref);
     if (!burin_is_defined_op(burin_op_of(m, ref)))
         malformed(r, "that operation is no definition");
     ref = burin_admit_definition(m, ref);
@@ -225,7 +226,7 @@ static void read_body(reader *r, burin_ref func)
     r->end_local = m->count;
     for (burin_ref ref = r->first_local; ref < r->end_local && !burin_failed(m); ref++) {
         const bool is_last = ref + 1 == r->end_local;
-        read_record(r, ref);
+        read_node(r, ref);
         burin_at(m, ref)->prev = ref == r->first_local ? 0 : ref - 1;
         burin_at(m, ref)->next = is_last ? 0 : ref + 1;
         if (burin_is(m, ref, BURIN_IS_MARKER))
@@ -251,7 +252,7 @@ static void read_declaration(reader *r)
     } else if (is_defined) {
         burin_undeclare(m, ref);
     } else {
-        read_record(r, ref);
+        read_node(r, ref);
         if (!burin_failed(m) && burin_check_shape(m, ref) && burin_op_of(m, ref) == BURIN_OP_FUNC)
             read_body(r, ref);
     }
@@ -320,7 +321,7 @@ bool burin_looks_binary(const void *bytes, size_t size)
 
 bool burin_read_binary(burin_module *m, burin_op_index *ops, const void *bytes, size_t size)
 {
-    const size_t expected = size / BYTES_PER_RECORD;
+    const size_t expected = size / BYTES_PER_NODE;
     if (!burin_check_size(m, size) ||
         !burin_module_reset(m, expected < MAX_EXPECTED ? (uint32_t)expected : MAX_EXPECTED) ||
         !check_header(m, bytes, size))

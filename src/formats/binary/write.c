@@ -1,5 +1,5 @@
-/* Writes the binary form. Everything is numbered in the order of its first use, so the bytes depend
- * on what the module means, and not on how it came to be. */
+/* Serialises a module to the binary form. Everything is numbered in the order of its first use, so
+ * the bytes depend only on the module's contents, and not on its history. */
 #include "formats/binary/binary.h"
 #include "formats/binary/format.h"
 #include "ir/admit.h"
@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-enum { LONGEST_NUMBER = 10 };
-enum { TYPE, NOTES, LOCATION, ATTACHMENTS };
+enum { MAX_NUMBER_LENGTH = 10 };
+enum { TYPE, DECORATIONS, LOCATION, ATTACHMENTS };
 
 typedef BURIN_VECTOR(uint8_t) buffer;
 
@@ -25,7 +25,7 @@ typedef struct writer {
     bool with_names;
     buffer sections[SECTION_COUNT];
     uint32_t counts[SECTION_COUNT];
-    uint32_t *numbers; /* By ref: of a global, or of a record in its function. From 1. */
+    uint32_t *numbers; /* By ref: of a global, or of a node in its function. From 1. */
     uint16_t op_numbers[BURIN_OP_COUNT];
     burin_refs recursive;
     BURIN_VECTOR(visit) stack;
@@ -33,7 +33,7 @@ typedef struct writer {
 
 static void put_number(const writer *w, buffer *out, uint64_t number)
 {
-    if (!burin_reserve(w->m->scratch, *out, LONGEST_NUMBER))
+    if (!burin_reserve(w->m->scratch, *out, MAX_NUMBER_LENGTH))
         return;
     for (; number > 0x7f; number >>= 7)
         out->items[out->count++] = (uint8_t)(number | 0x80);
@@ -80,7 +80,7 @@ static burin_ref referent(const writer *w, burin_ref ref, uint32_t index)
     if (index >= ATTACHMENTS)
         return kept(w, burin_arg(m, ref, index - ATTACHMENTS));
     const burin_inst *inst = burin_at(m, ref);
-    if (index == NOTES)
+    if (index == DECORATIONS)
         return kept(w, inst->decorations);
     if (index == TYPE)
         return burin_is(m, ref, BURIN_HAS_TYPE) ? inst->type : 0;
@@ -120,20 +120,21 @@ static uint32_t stored_flags(const burin_module *m, burin_ref ref)
     return flags;
 }
 
-/* All that it refers to has a number. */
-static void put_record(writer *w, buffer *out, burin_ref ref)
+/* Writes a node. Everything that it refers to must already have a number. */
+static void put_node(writer *w, buffer *out, burin_ref ref)
 {
     const burin_module *m = w->m;
     const burin_op op = burin_op_of(m, ref);
     const uint32_t flags = stored_flags(m, ref);
     const burin_ref name =
         w->with_names && burin_is(m, ref, BURIN_HAS_RESULT) ? burin_at(m, ref)->name : 0;
-    const burin_ref attached[] = {referent(w, ref, TYPE), referent(w, ref, NOTES),
+    const burin_ref attached[] = {referent(w, ref, TYPE), referent(w, ref, DECORATIONS),
                                   referent(w, ref, LOCATION)};
     const uint32_t count = operand_count(m, ref);
     put_number(w, out,
                op_number(w, op) << BURIN_WITH_BITS | (flags ? BURIN_WITH_FLAGS : 0) |
-                   (name ? BURIN_WITH_NAME : 0) | (attached[NOTES] ? BURIN_WITH_DECORATIONS : 0) |
+                   (name ? BURIN_WITH_NAME : 0) |
+                   (attached[DECORATIONS] ? BURIN_WITH_DECORATIONS : 0) |
                    (attached[LOCATION] ? BURIN_WITH_LOCATION : 0));
     if (flags)
         put_number(w, out, flags);
@@ -173,7 +174,7 @@ static void define(writer *w, burin_ref root)
             continue;
         }
         const burin_ref ref = burin_pop(w->stack).ref;
-        put_record(w, &w->sections[DEFINITIONS], ref);
+        put_node(w, &w->sections[DEFINITIONS], ref);
         w->numbers[ref] = w->counts[DECLARED] + ++w->counts[DEFINITIONS];
         if (burin_has_flag(m, ref, BURIN_RECURSIVE))
             (void)burin_push(m->scratch, w->recursive, ref);
@@ -188,7 +189,7 @@ static void put_with_definitions(writer *w, burin_ref ref)
         if (needed && lacks_number(w, needed))
             define(w, needed);
     }
-    put_record(w, &w->sections[DECLARATIONS], ref);
+    put_node(w, &w->sections[DECLARATIONS], ref);
 }
 
 static void put_body(writer *w, burin_ref func)
@@ -206,7 +207,7 @@ static void put_declaration(writer *w, burin_ref ref)
     const burin_op op = burin_op_of(w->m, ref);
     define(w, ref);
     /* A constant that has lost its decorations is one like any other. */
-    if (burin_is_defined_op(op) && op != BURIN_OP_SPEC_CONST && !referent(w, ref, NOTES))
+    if (burin_is_defined_op(op) && op != BURIN_OP_SPEC_CONST && !referent(w, ref, DECORATIONS))
         return;
     w->counts[DECLARATIONS]++;
     put_number(w, &w->sections[DECLARATIONS], w->numbers[ref]);

@@ -1,6 +1,7 @@
-/* Cooperative matrices, long vectors and tensors take their sizes from constants, which agree with
- * anything until they are specialised. These checks wait until the module is written, since a
- * shader may well have wrong sizes in code that the same values switch off. */
+/* Checks sizes that depend on specialisation constants. Cooperative matrices, long vectors and
+ * tensors take their sizes from constants, which agree with anything until they are specialised.
+ * These checks wait until the module is written, since a shader may well have wrong sizes in code
+ * that the same values switch off. */
 #include "formats/spirv/writer.h"
 #include "ir/validate.h"
 
@@ -17,9 +18,9 @@ static bool differ(const burin_module *m, burin_ref a, burin_ref b)
     return is_known(m, a) && is_known(m, b) && burin_const_bits(m, a) != burin_const_bits(m, b);
 }
 
-static bool is_outside(const burin_module *m, burin_ref value, uint64_t least, uint64_t most)
+static bool is_outside(const burin_module *m, burin_ref value, uint64_t min, uint64_t max)
 {
-    return is_known(m, value) && burin_const_bits(m, value) - least > most - least;
+    return is_known(m, value) && burin_const_bits(m, value) - min > max - min;
 }
 
 static bool is_matrix(const burin_module *m, burin_ref type)

@@ -1,3 +1,4 @@
+/* The tables that map between operations and SPIR-V opcodes. */
 #include "formats/spirv/encoding.h"
 
 #include <stddef.h>
@@ -12,7 +13,8 @@ const uint16_t burin_encodings[BURIN_OP_COUNT] = {
 #undef OP
 };
 
-/* Operations of our own get a place each, past the end, that nothing reads. */
+/* Each internal operation gets an unused entry past the end, so that no two initialisers
+ * collide. */
 const uint16_t burin_decodings[BURIN_FIRST_INTERNAL_ENCODING + BURIN_OP_COUNT] = {
 #define OP(id, name, encoding, ...)                                                                \
     [(encoding) + ((encoding) / INTERNAL) * BURIN_OP_##id] = BURIN_OP_##id,

@@ -29,12 +29,13 @@ enum {
 extern const uint16_t burin_encodings[BURIN_OP_COUNT];
 extern const uint16_t burin_decodings[BURIN_FIRST_INTERNAL_ENCODING + BURIN_OP_COUNT];
 
-/* These give BURIN_OP_NONE where there is no row. */
+/* Returns the operation for a core opcode, or BURIN_OP_NONE if it has no row. */
 static inline burin_op burin_decode_core(uint32_t opcode)
 {
     return opcode < BURIN_FIRST_GLSL_ENCODING ? (burin_op)burin_decodings[opcode] : BURIN_OP_NONE;
 }
 
+/* Returns the operation for a GLSL.std.450 number, or BURIN_OP_NONE if it has no row. */
 static inline burin_op burin_decode_glsl(uint32_t number)
 {
     return number < BURIN_FIRST_INTERNAL_ENCODING - BURIN_FIRST_GLSL_ENCODING
@@ -42,7 +43,7 @@ static inline burin_op burin_decode_glsl(uint32_t number)
                : BURIN_OP_NONE;
 }
 
-/* NULL if the grammar has no such opcode. */
+/* Returns an opcode's name, such as "OpLoad", or NULL if the grammar has no such opcode. */
 const char *burin_opcode_name(uint32_t opcode);
 
 #endif

@@ -1,6 +1,6 @@
-/* The validator refuses some constant operands even in code that never runs: a negative index, or
- * a mesh larger than its shader declares. Folding can uncover them in a valid module, so they are
- * written in a form that means the same. */
+/* Hides constant operands from spirv-val, which treats some as invalid even in code that never
+ * runs: a negative index, or a mesh larger than its shader declares. Folding can uncover them in a
+ * valid module, so they are written in an equivalent form. */
 #include "formats/spirv/writer.h"
 
 /* An index is signed whatever its type, so the same bits in an unsigned one mean the same. */
@@ -18,7 +18,8 @@ static void hide_negative_indices(burin_module *m, burin_ref deref, uint32_t fir
     }
 }
 
-/* Of an access chain, past any element, which may be negative; otherwise 0. */
+/* Returns the operand where an access chain's indices start, after any element operand, which may
+ * be negative. Returns 0 for other operations. */
 static uint32_t first_index(burin_op op)
 {
     switch (op) {

@@ -1,5 +1,5 @@
-/* The order of reading: the header; everything outside functions, with a first look at each
- * function; what had to wait for later definitions; and then the functions' bodies. */
+/* The SPIR-V reader's driver. It reads the header; then everything outside functions, with a first
+ * scan of each function; then forward references; and last the functions' bodies. */
 #include "formats/spirv/reader.h"
 #include "formats/spirv/spirv.h"
 #include "ir/admit.h"
@@ -11,7 +11,7 @@ enum {
     OLDEST_VERSION = 0x10000,
     NEWEST_VERSION = 0x10600,
     UNIVERSAL_ID_BOUND = 4194304,
-    WORDS_PER_RECORD = 4,
+    WORDS_PER_NODE = 4,
 };
 
 static bool use_host_order(burin_reader *r)
@@ -52,7 +52,7 @@ static bool read_header(burin_reader *r)
     r->ids = burin_arena_zeroed(m->scratch, r->near_count, sizeof *r->ids);
 
     /* Index 0 means none. */
-    r->user = BURIN_NEXT_RECORD;
+    r->user = BURIN_NEXT_NODE;
     return r->ids && burin_push(m->scratch, r->region_ends, 0) &&
            burin_push(m->scratch, r->region_ends, UINT32_MAX) &&
            burin_push(m->scratch, r->annotations, (burin_annotation){0}) &&
@@ -104,8 +104,9 @@ static bool check_complete(burin_reader *r)
     return true;
 }
 
-/* Front ends mostly put the entry point first, and then callees before their callers. */
-static bool calls_plainly_end(const burin_reader *r)
+/* A quick proof that there is no recursion, which works when the entry point is first and callees
+ * come before their callers, as most front ends order them. */
+static bool is_trivially_acyclic(const burin_reader *r)
 {
     const burin_function_extent *functions = r->functions.items;
     uint32_t caller = 0;
@@ -124,7 +125,7 @@ static bool calls_plainly_end(const burin_reader *r)
 static bool check_recursion(burin_reader *r)
 {
     burin_refs order = {0};
-    burin_ref use = calls_plainly_end(r) ? 0 : burin_order_functions(r->m, &order);
+    burin_ref use = is_trivially_acyclic(r) ? 0 : burin_order_functions(r->m, &order);
     /* Only what an entry point reaches may not recurse. */
     if (use && !burin_find_capability(r->m, BURIN_CAPABILITY_LINKAGE)) {
         burin_drop_unreached_functions(r->m);
@@ -154,7 +155,7 @@ static bool read_module(burin_reader *r)
 static bool read_words(burin_module *m, const uint32_t *words, size_t count, bool skips_fast_paths)
 {
     if (!burin_check_size(m, count <= UINT32_MAX ? (uint64_t)count * sizeof *words : count) ||
-        !burin_module_reset(m, (uint32_t)count / WORDS_PER_RECORD))
+        !burin_module_reset(m, (uint32_t)count / WORDS_PER_NODE))
         return false;
     burin_arena_mark mark = m->scratch->top;
     m->report->unit = "word";

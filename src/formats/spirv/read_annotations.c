@@ -1,7 +1,6 @@
-/* Names and decorations come before their targets, so they wait in a chain for each id. Decoration
- * groups are dissolved on the way.
- *
- * The mark of a key, which stands for a kind of decoration, is where that was last applied. */
+/* Reads names and decorations. They come before their targets, so they wait in a list for each id,
+ * and decoration groups are expanded on the way. A key is an interned node that stands for a kind
+ * of decoration, and its mark says where that was last applied. */
 #include "formats/spirv/reader.h"
 #include "ir/shape.h"
 #include "ir/validate.h"
@@ -76,8 +75,9 @@ static unsigned flag_for(uint32_t decoration)
     }
 }
 
-/* Most take one number, or none. False leaves it to burin_read_operands(). */
-static bool read_usual_decoration(burin_reader *r, burin_ref note, uint32_t at)
+/* The fast path, for a decoration with one number or none. Returns false to leave it to
+ * burin_read_operands(). */
+static bool read_common_decoration(burin_reader *r, burin_ref decoration_node, uint32_t at)
 {
     const uint32_t opcode = burin_opcode_at(r, at);
     const uint32_t end = at + burin_length_at(r, at);
@@ -90,11 +90,11 @@ static bool read_usual_decoration(burin_reader *r, burin_ref note, uint32_t at)
                                      : kind->parameters[0] != '#' || kind->parameters[1]))
         return false;
     for (at += 2; at < end; at++)
-        burin_append(r->m, note, burin_literal(r->m, r->words[at]));
+        burin_append(r->m, decoration_node, burin_literal(r->m, r->words[at]));
     return true;
 }
 
-static bool add_note(burin_reader *r, burin_ref ref, uint32_t at, uint32_t member)
+static bool add_decoration(burin_reader *r, burin_ref ref, uint32_t at, uint32_t member)
 {
     burin_module *m = r->m;
     burin_op op = burin_decode_core(burin_opcode_at(r, at));
@@ -102,15 +102,15 @@ static bool add_note(burin_reader *r, burin_ref ref, uint32_t at, uint32_t membe
     bool to_member = member != BURIN_NO_MEMBER && burin_category_of(op) == BURIN_CATEGORY_DECORATE;
     if (to_member)
         op = burin_member_form_of_decoration(op);
-    burin_ref note = burin_start_decoration(m, op, burin_at(m, ref)->decorations);
+    burin_ref decoration_node = burin_start_decoration(m, op, burin_at(m, ref)->decorations);
     if (to_member)
-        burin_append(m, note, burin_literal(m, member));
-    if ((r->skips_fast_paths || !read_usual_decoration(r, note, at)) &&
-        !(burin_read_operands(r, note, shape, at + 2, at + burin_length_at(r, at)) &&
-          burin_check_types(m, note)))
+        burin_append(m, decoration_node, burin_literal(m, member));
+    if ((r->skips_fast_paths || !read_common_decoration(r, decoration_node, at)) &&
+        !(burin_read_operands(r, decoration_node, shape, at + 2, at + burin_length_at(r, at)) &&
+          burin_check_types(m, decoration_node)))
         return false;
-    note = burin_finish_decoration(m, note);
-    burin_at(m, ref)->decorations = note;
+    decoration_node = burin_finish_decoration(m, decoration_node);
+    burin_at(m, ref)->decorations = decoration_node;
     return !burin_failed(m);
 }
 
@@ -176,8 +176,8 @@ static bool apply(burin_reader *r, burin_ref ref, burin_annotation annotation)
         return true;
     }
     if (opcode == OpDecorateId && burin_op_of(m, ref) == BURIN_OP_VAR && !r->first_local)
-        return burin_push(m->scratch, r->late_notes, (burin_reference){ref, at});
-    return add_note(r, ref, at, annotation.member);
+        return burin_push(m->scratch, r->late_decorations, (burin_reference){ref, at});
+    return add_decoration(r, ref, at, annotation.member);
 }
 
 static uint32_t reverse_chain(burin_reader *r, uint32_t index)
@@ -209,11 +209,12 @@ bool burin_annotate(burin_reader *r, uint32_t id, burin_ref ref)
     return true;
 }
 
-bool burin_read_late_notes(burin_reader *r)
+bool burin_read_late_decorations(burin_reader *r)
 {
-    burin_for_items(i, r->late_notes) {
-        burin_read_at(r, r->late_notes.items[i].at);
-        if (!add_note(r, r->late_notes.items[i].ref, r->late_notes.items[i].at, BURIN_NO_MEMBER))
+    burin_for_items(i, r->late_decorations) {
+        burin_read_at(r, r->late_decorations.items[i].at);
+        if (!add_decoration(r, r->late_decorations.items[i].ref, r->late_decorations.items[i].at,
+                            BURIN_NO_MEMBER))
             return false;
     }
     return true;

@@ -1,28 +1,28 @@
-/* A short cut for the instructions that make up most of any function: arithmetic, accesses and
- * moves, with a few operands that are values in scope or small numbers. It passes over nothing that
- * burin_read_instruction() checks, and leaves to that whatever is unusual or wrong. */
+/* The reader's fast path, for the instructions that make up most of any function: arithmetic,
+ * accesses and moves, with a few operands that are values in scope or small numbers. It makes every
+ * check that burin_read_instruction() does, and leaves anything else to that function. */
 #include "formats/spirv/reader.h"
 #include "ir/validate.h"
 
 enum { MAX_OPERANDS = 6, GLSL_HEAD_WORDS = 5 };
 
-typedef struct usual {
+typedef struct common {
     burin_op op;
     burin_ref type;
     burin_id *result; /* NULL for a store. */
     uint32_t count;
     burin_ref args[MAX_OPERANDS];
     burin_ref arg_types[MAX_OPERANDS]; /* A literal stands for itself. */
-} usual;
+} common;
 
-static bool is_usual(burin_op op)
+static bool is_common(burin_op op)
 {
     return burin_op_table[op].properties & BURIN_REORDERABLE
                ? !(burin_op_table[op].properties & BURIN_IS_TEXTURE)
                : op == BURIN_OP_LOAD || op == BURIN_OP_STORE;
 }
 
-static bool read_result(const burin_reader *r, const uint32_t *words, usual *found)
+static bool read_result(const burin_reader *r, const uint32_t *words, common *found)
 {
     if (!burin_has_near_head(r, words))
         return false;
@@ -32,7 +32,7 @@ static bool read_result(const burin_reader *r, const uint32_t *words, usual *fou
            burin_op_of(r->m, found->type) != BURIN_OP_TYPE_VOID;
 }
 
-static bool read_operands(const burin_reader *r, const uint32_t *words, usual *found)
+static bool read_operands(const burin_reader *r, const uint32_t *words, common *found)
 {
     const char *shape = burin_op_table[found->op].shape;
     for (uint32_t i = 0; i < found->count; i++) {
@@ -50,7 +50,7 @@ static bool read_operands(const burin_reader *r, const uint32_t *words, usual *f
     return !*shape || *shape == '?' || *shape == '*';
 }
 
-static bool decode(const burin_reader *r, const uint32_t *words, usual *found)
+static bool decode(const burin_reader *r, const uint32_t *words, common *found)
 {
     const uint32_t length = words[0] >> 16;
     uint32_t head = 3;
@@ -65,11 +65,11 @@ static bool decode(const burin_reader *r, const uint32_t *words, usual *found)
     found->count = length - head;
     if (found->op == BURIN_OP_SHUFFLE && burin_may_contain(r->m, BURIN_OP_TYPE_VECTOR_ID_EXT))
         return false;
-    return is_usual(found->op) && found->count <= MAX_OPERANDS &&
+    return is_common(found->op) && found->count <= MAX_OPERANDS &&
            (head == 1 || read_result(r, words, found)) && read_operands(r, words + head, found);
 }
 
-static burin_ref create(burin_module *m, const usual *found)
+static burin_ref create(burin_module *m, const common *found)
 {
     const burin_ref ref = burin_create(m, found->op, found->type);
     if (ref == BURIN_POISON)
@@ -83,9 +83,9 @@ static burin_ref create(burin_module *m, const usual *found)
     return ref;
 }
 
-/* A module repeats a few combinations of types many times. A pointer's depend on its indices too.
- */
-static bool check_types(burin_reader *r, burin_ref ref, const usual *found)
+/* Caches the type checks, since a module repeats a few combinations of types many times. An access
+ * chain is not cached, because its type also depends on the values of its indices. */
+static bool check_types(burin_reader *r, burin_ref ref, const common *found)
 {
     const burin_ref *types = found->arg_types;
     if (found->count > BURIN_INLINE_ARGS || found->op == BURIN_OP_DEREF ||
@@ -105,7 +105,7 @@ uint32_t burin_read_fast_path(burin_reader *r, uint32_t at, uint32_t end, burin_
 {
     burin_module *m = r->m;
     for (; at < end; at += burin_length_at(r, at)) {
-        usual found = {0};
+        common found = {0};
         if (!decode(r, r->words + at, &found))
             break;
         const burin_ref ref = create(m, &found);

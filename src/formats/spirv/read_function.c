@@ -1,10 +1,12 @@
-/* Builds a function's tree from its graph, keeping the module's own merges, which say where
- * invocations reconverge. A branch to a block that has a role is a jump to a label. Any other block
- * has one predecessor, and is read in line there. A tail that several arms share follows a `block`
- * round the branch that dominates it.
+/* Converts a function's control-flow graph to the control tree, keeping the module's own merges,
+ * which say where invocations reconverge.
  *
- * A marker's mark is the depth of its construct. A constant's is the last switch with it as a case.
- */
+ * A branch to a block that has a role is a jump to a label. Any other block has one predecessor,
+ * and is read in line there. A tail that several arms share follows a `block` round the branch that
+ * dominates it.
+ *
+ * A marker's mark is the depth of its construct. A constant's is the last switch with it as a
+ * case. */
 #include "formats/spirv/reader.h"
 #include "ir/validate.h"
 
@@ -51,7 +53,7 @@ static uint32_t successor(const tree *t, uint32_t block, uint32_t which)
     return t->r->successors.items[block_at(t, block)->first_successor + which];
 }
 
-static bool reject_structure(const tree *t, const char *cause)
+static bool fail_structure(const tree *t, const char *cause)
 {
     return burin_fail_invalid(t->m, "control flow is not structured: %s", cause);
 }
@@ -114,10 +116,11 @@ static void read_control_hint(tree *t, burin_ref opener, burin_op op, uint32_t a
     if (!r->words[from] || !opener)
         return;
     burin_read_at(r, at);
-    burin_ref note = burin_start_decoration(t->m, op, 0);
-    burin_read_operands(r, note, burin_op_table[op].shape + 1, from, at + burin_length_at(r, at));
-    note = burin_finish_decoration(t->m, note);
-    burin_at(t->m, opener)->decorations = note;
+    burin_ref decoration_node = burin_start_decoration(t->m, op, 0);
+    burin_read_operands(r, decoration_node, burin_op_table[op].shape + 1, from,
+                        at + burin_length_at(r, at));
+    decoration_node = burin_finish_decoration(t->m, decoration_node);
+    burin_at(t->m, opener)->decorations = decoration_node;
 }
 
 /* 0 if the block is read in line. */
@@ -127,13 +130,13 @@ static burin_ref label_of(const tree *t, uint32_t index)
     return block->back_label ? block->back_label : block->label;
 }
 
-static bool note_fallthrough(tree *t, burin_ref label, uint32_t to)
+static bool mark_fallthrough(tree *t, burin_ref label, uint32_t to)
 {
     const open_construct *owner = &t->open.items[burin_at(t->m, label)->mark - 1];
     switch_case *source = &t->cases.items[owner->current_case];
     uint32_t target = block_at(t, to)->case_index;
     if (source->falls_to ? source->falls_to != target + 1 : t->cases.items[target].is_fallen_into)
-        return reject_structure(t, "cases do not fall through one to one");
+        return fail_structure(t, "cases do not fall through one to one");
     source->falls_to = target + 1;
     t->cases.items[target].is_fallen_into = true;
     return true;
@@ -144,12 +147,12 @@ static bool may_jump(tree *t, burin_ref label, uint32_t to, bool is_conditional)
     burin_op op = burin_op_of(t->m, label);
     uint32_t depth = burin_at(t->m, label)->mark;
     if (depth > t->barrier && op != BURIN_OP_LOOP)
-        return op != BURIN_OP_CASE || note_fallthrough(t, label, to);
+        return op != BURIN_OP_CASE || mark_fallthrough(t, label, to);
     bool ends_continue = depth == t->barrier && depth == t->open.count &&
                          (op == BURIN_OP_END || (op == BURIN_OP_LOOP && !is_conditional));
     return ends_continue ||
-           reject_structure(t, "a loop is repeated or left from the wrong part of its continue "
-                               "construct, or from outside it");
+           fail_structure(t, "a loop is repeated or left from the wrong part of its continue "
+                             "construct, or from outside it");
 }
 
 static burin_ref emit_jump(tree *t, uint32_t from, uint32_t to, burin_ref condition)
@@ -171,7 +174,7 @@ static step follow(tree *t, uint32_t from, uint32_t to)
     else if (block->role == BURIN_ROLE_PLAIN && block->order > block_at(t, from)->order)
         return (step){to, from, 0};
     else
-        reject_structure(t, "a branch enters or leaves a construct in the wrong place");
+        fail_structure(t, "a branch enters or leaves a construct in the wrong place");
     return STOP;
 }
 
@@ -202,7 +205,7 @@ static step read_conditional_exit(tree *t, uint32_t block, burin_ref condition)
         return follow(t, block, other);
     if (t->barrier && burin_at(m, label_of(t, taken))->mark == t->barrier &&
         burin_op_of(m, label_of(t, other)) != BURIN_OP_LOOP)
-        return reject_structure(t, "only its back-edge block may leave a continue construct"), STOP;
+        return fail_structure(t, "only its back-edge block may leave a continue construct"), STOP;
 
     burin_ref jump = emit_jump(t, block, taken, condition);
     if (!jump || burin_failed(m) || !burin_check_types(m, jump))
@@ -312,7 +315,7 @@ static void read_last_instruction(tree *t, uint32_t at)
     burin_ref last = burin_prev(m, t->cursor);
     burin_ref returns = burin_type_of(m, t->r->function.func);
     if (t->barrier && burin_op_of(m, last) != BURIN_OP_UNREACHABLE)
-        reject_structure(t, "a continue construct leaves the function");
+        fail_structure(t, "a continue construct leaves the function");
     else if (burin_op_of(m, last) == BURIN_OP_RETURN &&
              (burin_arg_count(m, last) ? burin_type_of(m, burin_arg(m, last, 0)) != returns
                                        : burin_op_of(m, returns) != BURIN_OP_TYPE_VOID))
@@ -365,7 +368,7 @@ static step read_block(tree *t, step here)
     const burin_block *block = block_at(t, here.block);
     if (here.block != r->function.first_block)
         burin_clear_location(r);
-    burin_way_in way = {here.label, here.from, t->cursor};
+    burin_block_entry way = {here.label, here.from, t->cursor};
     burin_ref loop = burin_heads_loop(r, block) ? open_loop(t, here.block) : 0;
     burin_read_phis(r, here.block, way, loop);
 
@@ -402,7 +405,7 @@ static void order_cases(tree *t, const open_construct *construct, burin_ref end)
     }
     burin_at(m, previous)->peer = end;
     if (placed != t->cases.count)
-        reject_structure(t, "cases fall through in a circle");
+        fail_structure(t, "cases fall through in a circle");
     t->cases.count = construct->first_case;
 }
 

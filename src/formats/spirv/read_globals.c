@@ -1,4 +1,4 @@
-/* Reads what stands outside functions. */
+/* Reads the types, constants, global variables and declarations outside functions. */
 #include "formats/spirv/reader.h"
 #include "ir/validate.h"
 
@@ -42,7 +42,7 @@ static bool check_capability(burin_module *m, burin_ref capability)
                   "takes only Vulkan and OpenGL shaders");
 }
 
-/* Of several equal constants or types, the first that has a name lends it. */
+/* Equal constants or types become one node, which takes the first name that any of them has. */
 static bool define_as(burin_reader *r, uint32_t id, burin_ref ref, burin_ref name)
 {
     if (!burin_at(r->m, ref)->name)
@@ -89,8 +89,9 @@ static bool read_scalar(burin_reader *r, uint32_t at)
     return burin_annotate(r, r->words[at + 2], ref) && finish_value(r, r->words[at + 2], ref);
 }
 
-/* Tables have thousands of these, with no name. False leaves it to read_scalar(). */
-static bool read_bare_word(burin_reader *r, const uint32_t *words)
+/* The fast path for one-word constants without annotations, of which tables have thousands. Returns
+ * false to leave it to read_scalar(). */
+static bool read_common_constant(burin_reader *r, const uint32_t *words)
 {
     if (words[0] != (4 << 16 | OpConstant) || !burin_has_near_head(r, words))
         return false;
@@ -128,13 +129,13 @@ static bool finish_type(burin_reader *r, uint32_t id, burin_ref ref)
 {
     burin_module *m = r->m;
     burin_inst read = *burin_at(m, ref);
-    burin_ref promised = burin_id_at(r, id)->ref;
-    if (is_open_pointer(m, promised) && read.op == BURIN_OP_TYPE_POINTER &&
-        burin_arg(m, promised, 0) == read.args[0] &&
+    burin_ref declared_count = burin_id_at(r, id)->ref;
+    if (is_open_pointer(m, declared_count) && read.op == BURIN_OP_TYPE_POINTER &&
+        burin_arg(m, declared_count, 0) == read.args[0] &&
         burin_op_of(m, read.args[1]) == BURIN_OP_TYPE_STRUCT) {
-        burin_append(m, promised, read.args[1]);
-        burin_at(m, promised)->name = read.name;
-        burin_at(m, promised)->decorations = read.decorations;
+        burin_append(m, declared_count, read.args[1]);
+        burin_at(m, declared_count)->name = read.name;
+        burin_at(m, declared_count)->decorations = read.decorations;
         return true;
     }
     burin_ref type = burin_finish_type(m, ref);
@@ -182,7 +183,7 @@ bool burin_read_deferred_globals(burin_reader *r)
     burin_for_items(i, r->deferred)
         if (!read_deferred(r, r->deferred.items[i].ref, r->deferred.items[i].at))
             return false;
-    return burin_read_late_notes(r);
+    return burin_read_late_decorations(r);
 }
 
 static bool read_by_row(burin_reader *r, uint32_t at)
@@ -209,7 +210,7 @@ static bool read_by_row(burin_reader *r, uint32_t at)
 
 bool burin_read_global(burin_reader *r, uint32_t at)
 {
-    if (!r->skips_fast_paths && read_bare_word(r, r->words + at))
+    if (!r->skips_fast_paths && read_common_constant(r, r->words + at))
         return true;
     switch (burin_opcode_at(r, at)) {
     case OpName:

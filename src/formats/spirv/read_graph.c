@@ -1,4 +1,5 @@
-/* Finds a function's blocks and the role that each has in its structure. */
+/* Builds a function's control-flow graph and dominator tree, and finds each block's role in its
+ * structure. */
 #include "formats/spirv/reader.h"
 #include "ir/validate.h"
 
@@ -33,7 +34,7 @@ static bool is_wide_integer(const burin_module *m, burin_ref type)
 }
 
 /* The graph is needed before any value is read, yet OpSwitch's layout depends on one's type. */
-static void note_width(burin_reader *r, uint32_t at)
+static void track_width(burin_reader *r, uint32_t at)
 {
     uint32_t opcode = burin_opcode_at(r, at);
     bool has_type = burin_op_table[burin_decode_core(opcode)].properties & BURIN_HAS_TYPE ||
@@ -74,7 +75,7 @@ static uint32_t scan_block(burin_reader *r, uint32_t at)
     for (at = block.first_at; burin_check_length(r, at); at += burin_length_at(r, at)) {
         uint32_t opcode = burin_opcode_at(r, at);
         if (r->has_wide_integers)
-            note_width(r, at);
+            track_width(r, at);
         if (opcode < OpPhi && opcode != OpFunctionEnd)
             continue;
         if (opcode == OpPhi) {
@@ -112,7 +113,7 @@ uint32_t burin_scan_function(burin_reader *r, uint32_t at)
             return at + burin_length_at(r, at);
         } else if (opcode == OpLine || opcode == OpNoLine || burin_is_debug_info_at(r, at) ||
                    (opcode == OpFunctionParameter && !extent.block_count)) {
-            note_width(r, at);
+            track_width(r, at);
             at += burin_length_at(r, at);
         } else {
             return burin_fail_invalid(m, "an instruction in a function is outside any block");

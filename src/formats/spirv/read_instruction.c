@@ -42,7 +42,7 @@ static burin_ref read_location(burin_reader *r, unsigned part, burin_op op, uint
     return 0;
 }
 
-/* The OpLine ahead of a function lasts through its first block, but a DebugLine knows better. */
+/* The OpLine ahead of a function lasts through its first block, unless a DebugLine overrides it. */
 static void forget_line_of_function(burin_reader *r)
 {
     const burin_ref head = burin_at(r->m, r->function.func)->location;

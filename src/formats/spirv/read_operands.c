@@ -1,4 +1,4 @@
-/* Turns words into operands, as a shape directs. */
+/* Decodes an instruction's words into operands, following its shape. */
 #include "formats/spirv/reader.h"
 #include "ir/shape.h"
 #include "ir/validate.h"
@@ -11,7 +11,7 @@ static const char *current_name(const burin_reader *r)
     return name ? name : "the instruction";
 }
 
-bool burin_reject_length(burin_reader *r, uint32_t at)
+bool burin_fail_length(burin_reader *r, uint32_t at)
 {
     burin_read_at(r, at);
     if (at == r->count)
@@ -40,9 +40,9 @@ burin_id *burin_find_far_id(burin_reader *r, uint32_t id)
     return &(*link)->facts;
 }
 
-bool burin_expect_words(burin_reader *r, uint32_t at, uint32_t least)
+bool burin_expect_words(burin_reader *r, uint32_t at, uint32_t min)
 {
-    if (burin_length_at(r, at) >= least)
+    if (burin_length_at(r, at) >= min)
         return true;
     burin_read_at(r, at);
     return burin_fail_invalid(r->m, "%s has too few operands", current_name(r));
@@ -113,7 +113,7 @@ bool burin_read_operands(burin_reader *r, burin_ref ref, const char *shape, uint
     burin_shape rest = {.rest = shape};
     while (from < end) {
         const int kind = burin_shape_next(&rest);
-        /* Tables of constants have thousands of these. */
+        /* A fast path for constant composites, which can have thousands of operands. */
         for (; kind == 'v' && rest.repeating && !r->skips_fast_paths && from + 1 < end &&
                r->words[from] < r->near_count && burin_is_in_scope(r, &r->ids[r->words[from]]);
              from++)

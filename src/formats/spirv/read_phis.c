@@ -1,5 +1,5 @@
-/* Phis become params of the label that their block is entered through. The edges into that label
- * get their values once the whole function has been read. */
+/* Converts phis to block arguments. Phis become params of the label that their block is entered
+ * through. The edges into that label get their values once the whole function has been read. */
 #include "formats/spirv/reader.h"
 
 enum { PHI_TYPE = 1, PHI_RESULT, PHI_SOURCES };
@@ -27,7 +27,7 @@ static burin_ref phi_type(burin_reader *r, uint32_t at)
     return type;
 }
 
-static void note_sources(burin_reader *r, uint32_t at)
+static void mark_sources(burin_reader *r, uint32_t at)
 {
     for (uint32_t word = at + PHI_SOURCES; word + 1 < at + burin_length_at(r, at); word += 2) {
         burin_block *source = &r->blocks.items[burin_block_of(r, r->words[word + 1])];
@@ -36,7 +36,7 @@ static void note_sources(burin_reader *r, uint32_t at)
     }
 }
 
-/* After note_sources(). */
+/* After mark_sources(). */
 static burin_ref value_from(burin_reader *r, uint32_t at, burin_ref type, uint32_t from)
 {
     const burin_block *source = &r->blocks.items[from];
@@ -55,14 +55,14 @@ static burin_ref add_param(burin_module *m, burin_ref type, burin_ref before)
     return param;
 }
 
-static void note_phi_at(burin_module *m, burin_ref label)
+static void mark_phi_at(burin_module *m, burin_ref label)
 {
     if (burin_op_of(m, label) == BURIN_OP_END &&
         burin_op_of(m, burin_peer(m, label)) == BURIN_OP_LOOP)
         burin_set_flag(m, burin_peer(m, label), BURIN_HAS_PHIS);
 }
 
-void burin_read_phis(burin_reader *r, uint32_t index, burin_way_in way, burin_ref loop)
+void burin_read_phis(burin_reader *r, uint32_t index, burin_block_entry way, burin_ref loop)
 {
     burin_module *m = r->m;
     const burin_ref after_label = burin_next(m, way.label);
@@ -74,9 +74,9 @@ void burin_read_phis(burin_reader *r, uint32_t index, burin_way_in way, burin_re
         burin_ref value = 0;
         if (way.label) {
             value = add_param(m, type, after_label);
-            note_phi_at(m, way.label);
+            mark_phi_at(m, way.label);
         } else {
-            note_sources(r, at);
+            mark_sources(r, at);
             value = value_from(r, at, type, way.from);
         }
         if (loop) {
@@ -106,7 +106,7 @@ bool burin_give_phi_values(burin_reader *r)
             continue;
         for_phis(at, r, block) {
             burin_ref type = phi_type(r, at);
-            note_sources(r, at);
+            mark_sources(r, at);
             for (uint32_t next = block->edges; next; next = r->edges.items[next - 1].previous) {
                 burin_waiting_edge edge = r->edges.items[next - 1];
                 r->user = edge.ref;
@@ -116,7 +116,7 @@ bool burin_give_phi_values(burin_reader *r)
             }
         }
     }
-    r->user = BURIN_NEXT_RECORD;
+    r->user = BURIN_NEXT_NODE;
     r->edges.count = 0;
     return !burin_failed(r->m);
 }

@@ -1,4 +1,5 @@
-/* What the parts of the SPIR-V reader share. Its functions return false, or 0, after a failure. */
+/* The SPIR-V reader's internal interface. `at` is the word offset of an instruction. Unless a
+ * comment says otherwise, a function returns false, or 0, after a failure. */
 #ifndef BURIN_FORMATS_SPIRV_READER_H
 #define BURIN_FORMATS_SPIRV_READER_H
 
@@ -7,7 +8,7 @@
 
 typedef struct burin_id {
     burin_ref ref;
-    uint32_t annotations; /* The last that names it. */
+    uint32_t annotations; /* The index of the last annotation that targets it. */
     uint32_t block;       /* A label: its block. A 64-bit integer in a function: WIDE_ID. */
     uint32_t region;      /* A value: the one that it is in scope in. */
 } burin_id;
@@ -66,11 +67,11 @@ typedef struct burin_waiting_edge {
 } burin_waiting_edge;
 
 /* A block is entered through a label, or else in line from its one predecessor. */
-typedef struct burin_way_in {
+typedef struct burin_block_entry {
     burin_ref label;
     uint32_t from;
     burin_ref cursor; /* Its code goes just ahead of this. */
-} burin_way_in;
+} burin_block_entry;
 
 typedef struct burin_function_extent {
     burin_ref func;
@@ -82,13 +83,13 @@ typedef struct burin_reference {
     uint32_t at;
 } burin_reference;
 
-#define BURIN_NEXT_RECORD (UINT32_MAX - 1)
+#define BURIN_NEXT_NODE (UINT32_MAX - 1)
 
 /* Regions are numbered as they open. Anything that is not a value has the first, which is closed.
  */
 enum { BURIN_NO_REGION, BURIN_GLOBAL_REGION };
 
-/* An instruction's types, which have been found to agree. */
+/* An entry in the fast path's cache of types that have passed their checks. */
 typedef struct burin_typing {
     uint32_t op;
     burin_ref result, operands[BURIN_INLINE_ARGS];
@@ -111,21 +112,21 @@ typedef struct burin_reader {
 
     BURIN_VECTOR(burin_annotation) annotations;
     burin_refs applied; /* If there are groups: the word offsets of the current id's decorations. */
-    uint32_t applied_before;                  /* How many those of earlier ids were. */
-    BURIN_VECTOR(burin_reference) late_notes; /* Decorations whose operands may come later. */
-    BURIN_VECTOR(burin_reference) deferred;   /* Declarations whose operands may. */
+    uint32_t applied_before;                        /* How many those of earlier ids were. */
+    BURIN_VECTOR(burin_reference) late_decorations; /* Decorations whose operands may come later. */
+    BURIN_VECTOR(burin_reference) deferred;         /* Declarations whose operands may. */
     BURIN_VECTOR(burin_reference) function_uses;
     BURIN_VECTOR(burin_block) blocks;
     BURIN_VECTOR(burin_function_extent) functions;
 
     /* The function being read. */
     burin_function_extent function;
-    burin_ref first_local; /* Earlier records that are not global belong to other functions. */
+    burin_ref first_local; /* Earlier nodes that are not global belong to other functions. */
     BURIN_VECTOR(uint32_t) successors;
     BURIN_VECTOR(burin_waiting_edge) edges;
-    burin_refs region_ends; /* The first record made after each closed, or UINT32_MAX. */
+    burin_refs region_ends; /* The first node made after each closed, or UINT32_MAX. */
     uint32_t region;
-    burin_ref user;    /* The edge that values are being read for; or BURIN_NEXT_RECORD. */
+    burin_ref user;    /* The edge that values are being read for; or BURIN_NEXT_NODE. */
     bool leaves_scope; /* Some value is used outside its region. */
 
     burin_typing typings[BURIN_REMEMBERED_TYPINGS];
@@ -134,11 +135,13 @@ typedef struct burin_reader {
     burin_ref location;
 } burin_reader;
 
+/* Returns the opcode of the instruction at `at`. */
 static inline uint32_t burin_opcode_at(const burin_reader *r, uint32_t at)
 {
     return r->words[at] & 0xFFFF;
 }
 
+/* Returns its length in words. */
 static inline uint32_t burin_length_at(const burin_reader *r, uint32_t at)
 {
     return r->words[at] >> 16;
@@ -150,24 +153,29 @@ static inline void burin_read_at(const burin_reader *r, uint32_t at)
     r->m->report->position = at;
 }
 
+/* Returns true if the block is a loop header. */
 static inline bool burin_heads_loop(const burin_reader *r, const burin_block *block)
 {
     return block->merge_at && burin_opcode_at(r, block->merge_at) == OpLoopMerge;
 }
 
 /* read_operands.c */
-BURIN_COLD bool burin_reject_length(burin_reader *r, uint32_t at);
 
-/* Is there a whole instruction at `at`? */
+/* Reports that the instruction at `at` is truncated or has no length. Returns false. */
+BURIN_COLD bool burin_fail_length(burin_reader *r, uint32_t at);
+
+/* Checks that there is a whole instruction at `at`. */
 static inline bool burin_check_length(burin_reader *r, uint32_t at)
 {
     return (at < r->count && burin_length_at(r, at) - 1 < r->count - at) ||
-           burin_reject_length(r, at);
+           burin_fail_length(r, at);
 }
 
+/* The slow path of burin_id_at(), for an id in the hash table. */
 BURIN_COLD burin_id *burin_find_far_id(burin_reader *r, uint32_t id);
 
-/* An id past the bound gets the facts of 0, which is never defined. */
+/* Returns what is known about an id. An id past the bound gets the entry of 0, which is never
+ * defined. */
 static inline burin_id *burin_id_at(burin_reader *r, uint32_t id)
 {
     return id < r->near_count ? &r->ids[id] : burin_find_far_id(r, id);
@@ -185,56 +193,95 @@ static inline bool burin_is_in_scope(const burin_reader *r, const burin_id *fact
     return r->user < r->region_ends.items[facts->region];
 }
 
-bool burin_expect_words(burin_reader *r, uint32_t at, uint32_t least);
+/* Checks that the instruction has at least `min` words. */
+bool burin_expect_words(burin_reader *r, uint32_t at, uint32_t min);
+
+/* Checks that an id is between 1 and the module's bound. */
 bool burin_check_id(burin_reader *r, uint32_t id);
+
+/* Returns the node that an id defines, after checking that it is an operand of this kind
+ * (ir/shape.h). */
 burin_ref burin_read_id(burin_reader *r, uint32_t id, int kind);
-burin_ref burin_read_text(burin_reader *r, uint32_t *from, uint32_t end); /* Advances `from`. */
+
+/* Returns a text node for the literal string at `*from`, and advances `*from` past it. */
+burin_ref burin_read_text(burin_reader *r, uint32_t *from, uint32_t end);
+
+/* Decodes the words from `from` up to `end` as `shape` directs, and appends them to `ref`. */
 bool burin_read_operands(burin_reader *r, burin_ref ref, const char *shape, uint32_t from,
                          uint32_t end);
+
+/* Makes `ref` the definition of `id`, which must not have one yet. */
 bool burin_define(burin_reader *r, uint32_t id, burin_ref ref);
 
 /* read_annotations.c */
+
+/* Queues a name or decoration for its target, or applies a decoration group. */
 bool burin_read_annotation(burin_reader *r, uint32_t at);
-/* Gives a new record the name, flags and decorations of `id`. */
+
+/* Gives a new node the name, flags and decorations that were queued for `id`. */
 bool burin_annotate(burin_reader *r, uint32_t id, burin_ref ref);
-bool burin_read_late_notes(burin_reader *r);
+
+/* Applies the decorations whose operands were defined after their targets. */
+bool burin_read_late_decorations(burin_reader *r);
 
 /* read_instruction.c */
-/* Reads anything that has a row, up to its checks; `*id` is its result's, or 0. One that only sets
- * the source location gives 0 with no failure. */
+
+/* Creates the node for any instruction that has a row, without checking its types, and sets `*id`
+ * to its result id or 0. Returns 0, with no failure, for one that only sets the source location. */
 burin_ref burin_read_node(burin_reader *r, uint32_t at, uint32_t *id);
 /* Is it an extended instruction of debug info, in any set? */
 bool burin_is_debug_info_at(burin_reader *r, uint32_t at);
+
+/* Sets one part (line, debug line or debug scope) of the location that new instructions get. */
 void burin_set_location(burin_reader *r, unsigned part, burin_ref value);
+
+/* Clears all three parts. */
 void burin_clear_location(burin_reader *r);
-/* Reads an instruction that does not branch, to just ahead of `before`. */
+
+/* Reads and checks an instruction that does not branch, and inserts it ahead of `before`. */
 bool burin_read_instruction(burin_reader *r, uint32_t at, burin_ref before);
 
 /* read_fast_path.c */
-/* Does the same for the usual instructions from `at` on. Returns where it stopped. */
+
+/* Does the same for consecutive common instructions from `at` up to `end`. Returns the offset of
+ * the first that it did not read. */
 uint32_t burin_read_fast_path(burin_reader *r, uint32_t at, uint32_t end, burin_ref before);
 
 /* read_globals.c */
+
+/* Reads one instruction that stands outside functions. */
 bool burin_read_global(burin_reader *r, uint32_t at);
-/* Reads what had to wait until everything that it names was defined. */
+
+/* Reads the declarations that had forward references. */
 bool burin_read_deferred_globals(burin_reader *r);
 
 /* read_graph.c */
 /* Declares the function that starts at `at` and lists its blocks. Returns where it ends. */
 uint32_t burin_scan_function(burin_reader *r, uint32_t at);
+
+/* Returns the index of the current function's block that has this label. */
 uint32_t burin_block_of(burin_reader *r, uint32_t id);
-/* Works out the graph, and each block's role, for the function being read. */
+
+/* Computes the control-flow graph, and each block's role, for the function being read. */
 bool burin_build_graph(burin_reader *r);
-/* How many words each of an OpSwitch's literals takes. */
+
+/* Returns how many words each of an OpSwitch's literals takes. */
 uint32_t burin_literal_words(burin_reader *r, uint32_t switch_at);
 
 /* read_phis.c */
-/* `loop` is the one that the block heads, or 0. */
-void burin_read_phis(burin_reader *r, uint32_t index, burin_way_in way, burin_ref loop);
+
+/* Turns the phis of block `index` into params. `loop` is the loop that the block heads, or 0. */
+void burin_read_phis(burin_reader *r, uint32_t index, burin_block_entry way, burin_ref loop);
+
+/* Queues an edge from block `from`, so that it later gets the values for the phis of block `to`. */
 void burin_await_phi_values(burin_reader *r, burin_ref edge, uint32_t from, uint32_t to);
+
+/* Appends the phis' values to the queued edges, once the whole function has been read. */
 bool burin_give_phi_values(burin_reader *r);
 
 /* read_function.c */
+
+/* Reads the body of `r->function`. */
 bool burin_read_function(burin_reader *r);
 
 #endif

@@ -1,7 +1,7 @@
-/* SPIRV-Cross writes a loop as `for` only if its header's exit is a bare branch. When another exit
- * gives a result a different value, that exit would have a phi to feed, so the result goes through
- * a variable instead, as it did in the source. Drivers make the phi again. A loop that came with
- * phis keeps them.
+/* Demotes a loop's results to variables (reg2mem), for translators. SPIRV-Cross writes a loop as
+ * `for` only if its header's exit is a bare branch. When another exit gives a result a different
+ * value, that exit would have a phi to feed, so the result goes through a variable instead, as it
+ * did in the source. Drivers make the phi again. A loop that came with phis keeps them.
  *
  * The variable is kept holding what the header's exit would give. Exits are already such as SPIR-V
  * can express, so none comes from an inner loop. */
@@ -10,7 +10,7 @@
 #include "ir/unfold.h"
 
 /* Bounds the searches of a header. A longer one would not fit in a `for`. */
-enum { LONGEST_HEADER = 64 };
+enum { MAX_HEADER_LENGTH = 64 };
 
 typedef struct shaper {
     burin_module *m;
@@ -22,7 +22,7 @@ typedef struct shaper {
 static burin_ref find_test(const burin_module *m, burin_ref loop, burin_ref end)
 {
     burin_ref ref = burin_next_code(m, loop);
-    for (unsigned i = 0; i < LONGEST_HEADER && burin_is(m, ref, BURIN_ELIMINABLE); i++)
+    for (unsigned i = 0; i < MAX_HEADER_LENGTH && burin_is(m, ref, BURIN_ELIMINABLE); i++)
         ref = burin_next_code(m, ref);
     return burin_op_of(m, ref) == BURIN_OP_JUMP_IF && burin_arg(m, ref, 0) == end ? ref : 0;
 }
@@ -62,7 +62,7 @@ static bool needs_phi(const shaper *s, uint32_t index)
     return false;
 }
 
-/* Its place among the records of the header, from 1; or 0 if it comes from outside. */
+/* Its place among the nodes of the header, from 1; or 0 if it comes from outside. */
 static uint32_t place_in_header(const shaper *s, burin_ref value)
 {
     uint32_t place = 1;
@@ -78,9 +78,10 @@ static bool suits_variable(const burin_module *m, burin_ref type, uint32_t *step
 {
     if (!burin_is_aggregate(m, type))
         return burin_info(m, type).kind != BURIN_CLASS_OTHER && burin_is_plain_data(m, type);
-    burin_for_decorations(note, m,
-                          type) if (burin_decoration_kind(m, note) == BURIN_DECORATION_OFFSET ||
-                                    burin_decoration_kind(m, note) ==
+    burin_for_decorations(decoration_node, m,
+                          type) if (burin_decoration_kind(m, decoration_node) ==
+                                        BURIN_DECORATION_OFFSET ||
+                                    burin_decoration_kind(m, decoration_node) ==
                                         BURIN_DECORATION_ARRAY_STRIDE) return false;
     burin_for_args(member, m, type)
         if (burin_is(m, *member, BURIN_IS_TYPE) &&
@@ -89,8 +90,8 @@ static bool suits_variable(const burin_module *m, burin_ref type, uint32_t *step
     return true;
 }
 
-/* Are there phis, and can all of them go? */
-static bool pays(const shaper *s)
+/* Returns true if the loop's merge needs phis, and all of them can be removed. */
+static bool removes_all_phis(const shaper *s)
 {
     const burin_module *m = s->m;
     bool found = false;
@@ -117,10 +118,10 @@ static void store_before(burin_module *m, burin_ref before, burin_ref var, burin
 static void store_result(shaper *s, burin_ref var, uint32_t index)
 {
     burin_module *m = s->m;
-    const burin_ref usual = burin_edge_value(m, s->test, index);
+    const burin_ref common = burin_edge_value(m, s->test, index);
     const burin_ref back_edge = burin_prev(m, s->end);
-    const uint32_t place = place_in_header(s, usual);
-    store_before(m, s->loop, var, place ? burin_arg(m, s->loop, place - 1) : usual);
+    const uint32_t place = place_in_header(s, common);
+    store_before(m, s->loop, var, place ? burin_arg(m, s->loop, place - 1) : common);
     if (place)
         store_before(m, back_edge, var, burin_edge_value(m, back_edge, place - 1));
     burin_for_items(i, s->exits) {
@@ -181,7 +182,7 @@ bool burin_shape_loop(burin_module *m, burin_ref loop)
     if (!s.test || !has_straight_continue(&s))
         return false;
     find_exits(&s);
-    if (burin_failed(m) || !pays(&s))
+    if (burin_failed(m) || !removes_all_phis(&s))
         return false;
     reroute(&s);
     return true;

@@ -4,11 +4,12 @@
 
 #include "ir/module.h"
 
-/* Replaces what the module holds with valid IR, or reports the word at fault. */
+/* Replaces the module's contents with valid IR. Returns false, and reports the word at fault, if
+ * the SPIR-V is invalid or unsupported. */
 bool burin_read_spirv(burin_module *m, const uint32_t *words, size_t count);
 
-/* The module's exits must be ones that SPIR-V has (passes/lower/exits.h). The words come from
- * `output`. */
+/* Writes the module as SPIR-V, into memory from `output`. Its exits must already be ones that
+ * SPIR-V can express (passes/lower/exits.h). Returns false after a failure. */
 bool burin_write_spirv(burin_module *m, burin_arena *output, const uint32_t **words, size_t *count);
 
 /* The same, with ids from `first_id` on. */

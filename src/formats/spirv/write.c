@@ -1,4 +1,5 @@
-/* Writes the functions, then the globals that they turned out to need, and joins the sections. */
+/* The SPIR-V writer's driver. Writes the functions, then the globals that they turned out to need,
+ * and joins the sections. */
 #include "formats/spirv/spirv.h"
 #include "formats/spirv/writer.h"
 

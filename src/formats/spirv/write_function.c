@@ -1,5 +1,6 @@
-/* Lays a function's tree out as blocks, in the order of its list. Params become phis, but for one
- * that gets the same value on every way in: that value dominates it, and is used as it is.
+/* Converts the control tree to a control-flow graph. Lays a function's tree out as blocks, in the
+ * order of its list. Params become phis, but for one that gets the same value on every way in: that
+ * value dominates it, and is used as it is.
  *
  * A marker's mark is the index of its label. */
 #include "formats/spirv/writer.h"
@@ -167,7 +168,7 @@ static void prepare_to_branch(layout *l, burin_ref ref)
     l->open_header = 0;
 }
 
-/* For a block's end that cannot be a loop header's too. */
+/* Ends the loop header, ahead of a terminator that cannot follow an OpLoopMerge. */
 static void leave_header(layout *l)
 {
     if (!l->open_header)
@@ -302,7 +303,7 @@ static void write_loop_entry(layout *l, burin_ref loop)
     l->open_header = loop;
 }
 
-/* Returns the last record that it dealt with. */
+/* Returns the last node that it dealt with. */
 static burin_ref write_marker(layout *l, burin_ref marker)
 {
     burin_op op = burin_op_of(l->m, marker);
@@ -371,12 +372,12 @@ static void write_texture(layout *l, burin_ref ref)
 }
 
 /* Variables go to the top, so only one that is there already keeps its initialiser. */
-static void write_variable(layout *l, burin_ref var, uint32_t initialiser)
+static void write_variable(layout *l, burin_ref var, uint32_t initializer)
 {
     burin_module *m = l->m;
-    if (burin_arg_count(m, var) > initialiser && l->block != l->entry_block) {
-        burin_emit(m, burin_next(m, var), BURIN_OP_STORE, 0, var, burin_arg(m, var, initialiser));
-        burin_truncate(m, var, initialiser);
+    if (burin_arg_count(m, var) > initializer && l->block != l->entry_block) {
+        burin_emit(m, burin_next(m, var), BURIN_OP_STORE, 0, var, burin_arg(m, var, initializer));
+        burin_truncate(m, var, initializer);
     }
     burin_write_node(l->w, BURIN_SECTION_FUNCTIONS, var);
 }
@@ -408,7 +409,7 @@ static void write_plain(layout *l, burin_ref ref)
         burin_write_node(l->w, CODE, ref);
 }
 
-/* Returns the last record that it dealt with. */
+/* Returns the last node that it dealt with. */
 static burin_ref write_inst(layout *l, burin_ref ref)
 {
     if (burin_is_arithmetic(burin_op_of(l->m, ref)) &&

@@ -78,9 +78,10 @@ static void need_all_it_uses(walk *g, burin_ref ref)
             need(g, ref, burin_arg(m, ref, i));
     if (burin_is(m, ref, BURIN_HAS_TYPE))
         need(g, ref, burin_type_of(m, ref));
-    burin_for_decorations(note, m, ref) if (burin_op_of(m, note) == BURIN_OP_DECORATE_ID ||
-                                            burin_op_of(m, note) == BURIN_OP_MEMBER_DECORATE_ID)
-        burin_for_args(arg, m, note) need(g, ref, *arg);
+    burin_for_decorations(decoration_node, m,
+                          ref) if (burin_op_of(m, decoration_node) == BURIN_OP_DECORATE_ID ||
+                                   burin_op_of(m, decoration_node) == BURIN_OP_MEMBER_DECORATE_ID)
+        burin_for_args(arg, m, decoration_node) need(g, ref, *arg);
 }
 
 /* A non-semantic instruction that names a function must come after it. */
@@ -113,8 +114,9 @@ static void write_global(walk *g, burin_ref ref)
     burin_write_node(g->w, BURIN_SECTION_GLOBALS, ref);
 }
 
-/* Most globals are numbers of one word, with no name, whose type has been written. */
-static bool write_bare_word(walk *g, burin_ref ref)
+/* The fast path, for an unnamed one-word constant whose type has been written. Returns false for
+ * any other global. */
+static bool write_common_constant(walk *g, burin_ref ref)
 {
     burin_writer *w = g->w;
     burin_inst *inst = burin_at(w->m, ref);
@@ -137,12 +139,12 @@ static bool write_bare_word(walk *g, burin_ref ref)
 static void write_with_operands(walk *g, burin_ref root)
 {
     burin_module *m = g->w->m;
-    if (has_mark(m, root, BURIN_MARK_WRITTEN) || write_bare_word(g, root))
+    if (has_mark(m, root, BURIN_MARK_WRITTEN) || write_common_constant(g, root))
         return;
     need(g, 0, root);
     while (g->stack.count && !burin_failed(m)) {
         burin_ref ref = burin_top(g->stack);
-        if (has_mark(m, ref, BURIN_MARK_WRITTEN) || write_bare_word(g, ref)) {
+        if (has_mark(m, ref, BURIN_MARK_WRITTEN) || write_common_constant(g, ref)) {
             g->stack.count--;
         } else if (!has_mark(m, ref, BURIN_MARK_VISITED)) {
             burin_at(m, ref)->mark |= BURIN_MARK_VISITED;
@@ -173,20 +175,20 @@ static void write_declared(walk *g, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     const uint32_t index = op == BURIN_OP_VAR ? 0 : 2;
     const bool is_variable = op == BURIN_OP_VAR || op == BURIN_OP_UNTYPED_VARIABLE_KHR;
-    const burin_ref initialiser = is_variable && index < burin_arg_count(m, ref) &&
+    const burin_ref initializer = is_variable && index < burin_arg_count(m, ref) &&
                                           burin_storage_of(m, ref) == BURIN_STORAGE_CLASS_WORKGROUP
                                       ? burin_arg(m, ref, index)
                                       : 0;
-    if (!initialiser || burin_value_info(m, initialiser).kind == BURIN_CLASS_OTHER ||
-        !is_all_zeros(m, initialiser)) {
+    if (!initializer || burin_value_info(m, initializer).kind == BURIN_CLASS_OTHER ||
+        !is_all_zeros(m, initializer)) {
         write_with_operands(g, ref);
         return;
     }
-    const burin_ref null = burin_create(m, BURIN_OP_CONST_NULL, burin_type_of(m, initialiser));
+    const burin_ref null = burin_create(m, BURIN_OP_CONST_NULL, burin_type_of(m, initializer));
     burin_set_flag(m, null, BURIN_GLOBAL);
     burin_set_arg(m, ref, index, null);
     write_with_operands(g, ref);
-    burin_set_arg(m, ref, index, initialiser);
+    burin_set_arg(m, ref, index, initializer);
 }
 
 void burin_write_globals(burin_writer *w)

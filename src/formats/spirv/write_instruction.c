@@ -1,4 +1,4 @@
-/* Writes one record by its row, and the names and decorations that go with it. */
+/* Writes one node by its row, and the names and decorations that go with it. */
 #include "formats/spirv/writer.h"
 
 #include <string.h>
@@ -78,16 +78,16 @@ void burin_put_bits(burin_writer *w, burin_section section, burin_ref constant)
         burin_put(w, section, burin_at(w->m, constant)->bits.high);
 }
 
-static void write_note(burin_writer *w, uint32_t target, burin_ref note)
+static void write_decoration(burin_writer *w, uint32_t target, burin_ref decoration_node)
 {
-    burin_op op = burin_op_of(w->m, note);
+    burin_op op = burin_op_of(w->m, decoration_node);
     if (burin_encodings[op] >= BURIN_FIRST_INTERNAL_ENCODING)
         return;
     burin_section section =
         op == BURIN_OP_MEMBER_NAME ? BURIN_SECTION_NAMES : BURIN_SECTION_ANNOTATIONS;
     uint32_t start = burin_begin(w, section, burin_encodings[op]);
     burin_put(w, section, target);
-    burin_put_operands(w, section, note, 1);
+    burin_put_operands(w, section, decoration_node, 1);
     burin_end(w, section, start);
 }
 
@@ -117,9 +117,10 @@ void burin_write_annotations(burin_writer *w, burin_ref ref)
                        BURIN_DECORATION_RELAXED_PRECISION);
     if (flags & BURIN_NON_UNIFORM)
         burin_write_op(w, BURIN_SECTION_ANNOTATIONS, OpDecorate, id, BURIN_DECORATION_NON_UNIFORM);
-    burin_for_decorations(note, w->m, ref) burin_push(w->m->scratch, w->decorations, note);
+    burin_for_decorations(decoration_node, w->m, ref)
+        burin_push(w->m->scratch, w->decorations, decoration_node);
     while (w->decorations.count)
-        write_note(w, id, burin_pop(w->decorations));
+        write_decoration(w, id, burin_pop(w->decorations));
 }
 
 static uint32_t glsl_set(burin_writer *w)

@@ -1,5 +1,5 @@
-/* What the parts of the SPIR-V writer share. Ids are given out as they are first needed, so they
- * are dense and do not depend on refs, and a global that nothing needs is never written. */
+/* The SPIR-V writer's internal interface. Ids are assigned as they are first needed, so they are
+ * dense and do not depend on refs, and a global that nothing needs is never written. */
 #ifndef BURIN_FORMATS_SPIRV_WRITER_H
 #define BURIN_FORMATS_SPIRV_WRITER_H
 
@@ -26,7 +26,7 @@ typedef enum burin_section {
     BURIN_SECTION_COUNT
 } burin_section;
 
-/* A record's mark is its id, or 0, with these bits above. */
+/* A node's mark is its id, or 0, with these bits above. */
 #define BURIN_ID_MASK ((uint32_t)BURIN_MAX_NODES - 1)
 #define BURIN_MARK_ALIAS (UINT32_C(1) << 28) /* The rest is the ref that it stands for. */
 #define BURIN_MARK_VISITED (UINT32_C(1) << 29)
@@ -47,76 +47,97 @@ typedef struct burin_writer {
 } burin_writer;
 
 /* write_instruction.c */
-/* For an alias, or a record that has no id yet. */
+
+/* The slow path of burin_id_of(), for an alias or a node that has no id yet. */
 uint32_t burin_assign_id(burin_writer *w, burin_ref ref);
 
+/* Returns the node that `ref` is an alias of, or else `ref`. */
 static inline burin_ref burin_unalias(const burin_module *m, burin_ref ref)
 {
     uint32_t mark = burin_at(m, ref)->mark;
     return mark & BURIN_MARK_ALIAS ? mark & BURIN_ID_MASK : ref;
 }
 
+/* Returns a node's id. The first call assigns one, and queues a global to be written. */
 static inline uint32_t burin_id_of(burin_writer *w, burin_ref ref)
 {
     const uint32_t id = burin_at(w->m, ref)->mark & (BURIN_ID_MASK | BURIN_MARK_ALIAS);
     return id - 1 < BURIN_ID_MASK ? id : burin_assign_id(w, ref);
 }
 
+/* Appends a word to a section. */
 static inline void burin_put(burin_writer *w, burin_section section, uint32_t word)
 {
     burin_push(w->m->scratch, w->sections[section], word);
 }
 
-/* An instruction is begun, given its words, and ended with what burin_begin() returned. */
+/* Starts an instruction, and returns its offset for burin_end(). */
 static inline uint32_t burin_begin(burin_writer *w, burin_section section, uint32_t opcode)
 {
     burin_put(w, section, opcode);
     return w->sections[section].count - 1;
 }
 
+/* Fills in the length of the instruction that starts at `start`. */
 void burin_end(burin_writer *w, burin_section section, uint32_t start);
 
-/* A whole instruction from a list of words. */
+/* Appends a whole instruction: its opcode and then its operands. */
 void burin_put_instruction(burin_writer *w, burin_section section, const uint32_t *words,
                            uint32_t count);
 #define burin_write_op(w, section, ...)                                                            \
     burin_put_instruction(w, section, (const uint32_t[]){__VA_ARGS__},                             \
                           sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
 
-/* The operands of `ref` from `first` on. */
+/* Appends the operands of `ref` from `first` on. */
 void burin_put_operands(burin_writer *w, burin_section section, burin_ref ref, uint32_t first);
 
-/* The bits of a const, as a literal of its type. */
+/* Appends the bits of a scalar constant, as a literal of its type. */
 void burin_put_bits(burin_writer *w, burin_section section, burin_ref constant);
 
-/* The opcode, type and id of a record. */
+/* As burin_begin(), and also appends the node's type and result id. */
 uint32_t burin_begin_node(burin_writer *w, burin_section section, burin_ref ref);
 
-/* Does as burin_write_node() would in the code section, but faster; or else returns false. */
+/* Writes a common instruction to the code section, exactly as burin_write_node() would but faster.
+ * Returns false, having written nothing, for any other. */
 bool burin_write_fast_path(burin_writer *w, burin_ref ref);
 
-/* Any record whose row describes it, with its name, flags and decorations. */
+/* Writes any node that its row describes, with its name, flags and decorations. */
 void burin_write_node(burin_writer *w, burin_section section, burin_ref ref);
+
+/* Writes only the name, flags and decorations of a node. */
 void burin_write_annotations(burin_writer *w, burin_ref ref);
 
-/* Writes what it takes to get from one source location to another. */
+/* Writes the line and scope instructions that change the source location from `from` to `to`. */
 void burin_write_location(burin_writer *w, burin_section section, burin_ref from, burin_ref to);
 
 /* write_globals.c */
+
+/* Writes the declarations, and every global that has been given an id. */
 void burin_write_globals(burin_writer *w);
 
-/* check_sizes.c: each fails if values given to specialisation constants have made a size wrong. */
+/* check_sizes.c */
+
+/* Reports a failure if the values of specialisation constants have given a type an invalid size. */
 void burin_check_type_sizes(burin_module *m, burin_ref type);
+
+/* Reports a failure if they have made the sizes of an instruction's operands disagree. */
 void burin_check_code_sizes(burin_module *m);
 
-/* hide_constants.c: for an instruction that is about to be written. */
+/* hide_constants.c */
+
+/* Rewrites those constant operands of an instruction that spirv-val would treat as invalid even in
+ * dead code. */
 void burin_hide_constants(burin_writer *w, burin_ref ref);
 
 /* shape_loops.c */
-/* True if it changed the loop, and so may have put code ahead of it. */
+
+/* Moves a loop's results into variables where that lets translators write it as `for`. Returns true
+ * if it changed the loop, and so may have put code ahead of it. */
 bool burin_shape_loop(burin_module *m, burin_ref loop);
 
 /* write_function.c */
+
+/* Writes a function's definition. */
 void burin_write_function(burin_writer *w, burin_ref func);
 
 #endif

@@ -1,3 +1,4 @@
+/* The lexer of the text form. */
 #include "formats/text/lexer.h"
 
 #include <string.h>
@@ -94,7 +95,7 @@ static const char *scan(const char *at, const char *end, int *kind)
         *kind = BURIN_TOKEN_ARROW;
         return at + 2;
     } else if (!is_one_of(*at, "\n,=:()[]{}<>|!")) {
-        *kind = BURIN_TOKEN_STRAY;
+        *kind = BURIN_TOKEN_INVALID;
     }
     return at + 1;
 }

@@ -18,7 +18,7 @@ enum {
     BURIN_TOKEN_WORD = 256, /* Numbers too, since an enumerant may start with a digit. */
     BURIN_TOKEN_ARROW,
     BURIN_TOKEN_OPEN_STRING,
-    BURIN_TOKEN_STRAY,
+    BURIN_TOKEN_INVALID,
 };
 
 typedef struct burin_token {
@@ -28,15 +28,19 @@ typedef struct burin_token {
     int kind;
 } burin_token;
 
+/* Returns the first token of the text that ends at `end`. */
 burin_token burin_first_token(const char *text, const char *end);
+
+/* Returns the token after `previous`. */
 burin_token burin_next_token(burin_token previous, const char *end);
 
+/* Returns true if the token is this bare word. */
 bool burin_is_word(burin_token token, const char *word);
 
 /* The value of a hexadecimal digit, or 16. */
 unsigned burin_digit_value(char c);
 
-/* The length of a name without the `.2` that tells it from its namesakes. */
+/* Returns the length of a name without the suffix, such as `.2`, that makes it unique. */
 size_t burin_stem_length(const char *name, size_t length);
 
 /* May this name be written without quotes? */

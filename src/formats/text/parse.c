@@ -1,6 +1,6 @@
-/* The top level of a text. Types and constants are read in order. All else may use names that are
- * defined further down, so it is read in later sweeps: first what gives each name its type, then
- * operands, then bodies. */
+/* Parses the top level of the text form. Types and constants are read in order. All else may use
+ * names that are defined further down, so it is read in later sweeps: first what gives each name
+ * its type, then operands, then bodies. */
 #include "formats/text/parser.h"
 #include "formats/text/text.h"
 #include "ir/admit.h"
@@ -32,7 +32,7 @@ static void parse_format_version(burin_parser *p)
             "use a newer burin",
             (unsigned long)version, BURIN_TEXT_FORMAT);
     else if (!version)
-        burin_reject_token(p, number, "there is no format 0");
+        burin_fail_at_token(p, number, "there is no format 0");
     burin_end_statement(p);
 }
 
@@ -54,12 +54,12 @@ static void parse_member(burin_parser *p, burin_ref type)
     uint32_t index = burin_arg_count(m, type);
     bool may_be_name = p->token.kind == BURIN_TOKEN_WORD || p->token.kind == BURIN_TOKEN_STRING;
     if (may_be_name && burin_peek(p).kind == ':') {
-        burin_ref note =
+        burin_ref decoration_node =
             burin_start_decoration(m, BURIN_OP_MEMBER_NAME, burin_at(m, type)->decorations);
-        burin_append(m, note, burin_literal(m, index));
-        burin_append(m, note, burin_text_of_token(p, burin_take(p)));
-        note = burin_finish_decoration(m, note);
-        burin_at(m, type)->decorations = note;
+        burin_append(m, decoration_node, burin_literal(m, index));
+        burin_append(m, decoration_node, burin_text_of_token(p, burin_take(p)));
+        decoration_node = burin_finish_decoration(m, decoration_node);
+        burin_at(m, type)->decorations = decoration_node;
         burin_take(p);
     }
     burin_append(m, type, burin_parse_type(p));
@@ -92,7 +92,7 @@ static burin_ref parse_recursive_pointer(top_level *top)
     burin_expect(p, ',', "',' and a type");
     (void)burin_push(p->m->scratch, top->statements, (statement){POINTEE, p->token, type, 0});
     if (!burin_is_word(storage, "PhysicalStorageBuffer"))
-        burin_reject_token(p, storage, "a recursive pointer points into PhysicalStorageBuffer");
+        burin_fail_at_token(p, storage, "a recursive pointer points into PhysicalStorageBuffer");
     burin_append(p->m, type, burin_literal(p->m, BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER));
     burin_seek(p, opener);
     burin_skip_group(p, '>');
@@ -137,16 +137,16 @@ static burin_ref parse_head(burin_parser *p)
         type = burin_void_type(m);
 
     if (op == BURIN_OP_FUNC)
-        burin_reject_token(p, start, "a function is written 'func @name(...) { ... }'");
+        burin_fail_at_token(p, start, "a function is written 'func @name(...) { ... }'");
     else if (!(row->properties & BURIN_IS_DECLARATION) && !burin_is_constant_op(op) &&
              !may_be_void && !is_variable)
-        burin_reject_token(p, start, "%s cannot stand outside a function", row->name);
+        burin_fail_at_token(p, start, "%s cannot stand outside a function", row->name);
     else if (is_named && !(row->properties & BURIN_HAS_RESULT))
-        burin_reject_token(p, start, "%s has no result", row->name);
+        burin_fail_at_token(p, start, "%s has no result", row->name);
     else if (!type && (row->properties & BURIN_HAS_TYPE))
-        burin_reject_token(p, start, "write the type, as in '@name: type = %s'", row->name);
+        burin_fail_at_token(p, start, "write the type, as in '@name: type = %s'", row->name);
     else if (type && !(row->properties & BURIN_HAS_TYPE))
-        burin_reject_token(p, start, "%s has no type", row->name);
+        burin_fail_at_token(p, start, "%s has no type", row->name);
     return burin_create(m, op, type);
 }
 
@@ -180,7 +180,7 @@ static void define_constant(top_level *top)
     else
         ref = burin_finish_global(m, ref);
     burin_define_name(p, name, ref);
-    burin_note_line(p, ref, name.line);
+    burin_set_line(p, ref, name.line);
     if (burin_has_flag(m, ref, BURIN_DECLARED))
         (void)burin_push(m->scratch, top->statements, (statement){CONSTANT, name, ref, 0});
 }
@@ -203,8 +203,8 @@ static void set_aside(top_level *top)
     burin_token start = p->token;
     bool is_function = burin_is_word(start, "func");
     if (start.kind == BURIN_TOKEN_LOCAL)
-        burin_reject_token(p, start, "%.*s is outside a function, where names start with '@'",
-                           BURIN_QUOTE(start));
+        burin_fail_at_token(p, start, "%.*s is outside a function, where names start with '@'",
+                            BURIN_QUOTE(start));
     if (start.kind != BURIN_TOKEN_GLOBAL)
         burin_parse_operation(p);
     statement later = {is_function ? FUNCTION : DECLARATION, start, 0, 0};
@@ -233,7 +233,7 @@ static void read_in_order(top_level *top)
             burin_expect(p, '=', "'='");
             burin_ref type = parse_type_definition(top);
             burin_define_name(p, name, type);
-            burin_note_line(p, type, name.line);
+            burin_set_line(p, type, name.line);
         } else if (at_constant_definition(p)) {
             define_constant(top);
         } else {
@@ -242,7 +242,7 @@ static void read_in_order(top_level *top)
         burin_end_statement(p);
     }
     if (p->token.kind == '}')
-        burin_reject_token(p, p->token, "'}' has no matching '{'");
+        burin_fail_at_token(p, p->token, "'}' has no matching '{'");
     p->in_order = false;
 }
 
@@ -312,7 +312,7 @@ static void sweep(top_level *top, void (*read)(burin_parser *, statement *))
         size_t line = s->rest.line;
         burin_seek(p, s->rest);
         read(p, s);
-        burin_note_line(p, 0, line);
+        burin_set_line(p, 0, line);
         s->rest = p->token;
     }
 }
@@ -329,7 +329,8 @@ static void declare_in_order(top_level *top)
     }
 }
 
-/* The validator knows no lines, so its message is given again, with the culprit's. */
+/* The validator knows no line numbers, so its message is reported again with the line of the node
+ * at fault. */
 static void validate(burin_parser *p)
 {
     burin_report *report = p->m->report;
@@ -346,8 +347,8 @@ static void validate(burin_parser *p)
 
 bool burin_parse_text(burin_module *m, const char *text, size_t length)
 {
-    enum { BYTES_PER_RECORD = 24, MAX_EXPECTED = 1 << 20 };
-    size_t expected = length / BYTES_PER_RECORD;
+    enum { BYTES_PER_NODE = 24, MAX_EXPECTED = 1 << 20 };
+    size_t expected = length / BYTES_PER_NODE;
     if (!burin_check_size(m, length) ||
         !burin_module_reset(m, expected < MAX_EXPECTED ? (uint32_t)expected : MAX_EXPECTED))
         return false;

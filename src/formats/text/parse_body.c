@@ -1,4 +1,5 @@
-/* Function bodies. Open constructs are on a stack of our own, so nesting costs no recursion. */
+/* Parses function bodies. Open constructs are on an explicit stack, so nesting needs no
+ * recursion. */
 #include "formats/text/parser.h"
 #include "ir/validate.h"
 
@@ -34,7 +35,7 @@ static burin_ref parse_named_param(burin_parser *p, bool needs_type)
         burin_expected(p, "':' and a type");
     burin_ref param = burin_create(p->m, BURIN_OP_PARAM, type);
     burin_parse_trailer(p, param);
-    burin_note_line(p, param, name.line);
+    burin_set_line(p, param, name.line);
     (void)burin_push(p->m->scratch, p->params, (burin_named_param){name, param});
     return param;
 }
@@ -87,8 +88,8 @@ static void open_construct(body *b, burin_op op, uint32_t first_result)
     size_t line = p->token.line;
     for (uint32_t i = first_result; i < p->params.count; i++)
         if (!burin_type_of(m, p->params.items[i].param))
-            burin_reject_token(p, p->token, "%.*s needs a type, being the result of a construct",
-                               BURIN_QUOTE(p->params.items[i].name));
+            burin_fail_at_token(p, p->token, "%.*s needs a type, being the result of a construct",
+                                BURIN_QUOTE(p->params.items[i].name));
     burin_ref opener = burin_emit_construct(m, burin_top(b->open).before, op, 0);
     if (burin_failed(m))
         return;
@@ -100,8 +101,8 @@ static void open_construct(body *b, burin_op op, uint32_t first_result)
                    .nesting = burin_top(b->open).nesting + (op != BURIN_OP_BLOCK),
                    .first_result = first_result};
     if (c.nesting > BURIN_MAX_NESTING + 1)
-        burin_reject_token(p, p->token, "control flow is nested more than %d deep",
-                           BURIN_MAX_NESTING);
+        burin_fail_at_token(p, p->token, "control flow is nested more than %d deep",
+                            BURIN_MAX_NESTING);
     place_params(b, c.end, first_result);
     if (p->token.kind == BURIN_TOKEN_LABEL)
         burin_define_symbol(p, burin_take(p), b->open.count);
@@ -113,7 +114,7 @@ static void open_construct(body *b, burin_op op, uint32_t first_result)
         burin_expect(p, '{', "'{'");
     }
     c.region_scope = p->scope.count;
-    burin_note_line(p, opener, line);
+    burin_set_line(p, opener, line);
     (void)burin_push(m->scratch, b->open, c);
 }
 
@@ -136,8 +137,8 @@ static void terminate(body *b, burin_ref before, burin_ref label, burin_token br
     if (burin_failed(b->m) || is_terminated(b->m, before))
         return;
     if (burin_has_params(b->m, label))
-        burin_reject_token(b->p, brace, "this region must end with a jump that gives values");
-    burin_note_line(b->p, add_jump(b, BURIN_OP_JUMP, label, before), brace.line);
+        burin_fail_at_token(b->p, brace, "this region must end with a jump that gives values");
+    burin_set_line(b->p, add_jump(b, BURIN_OP_JUMP, label, before), brace.line);
 }
 
 static burin_ref take_next_case(body *b, construct *c)
@@ -182,23 +183,23 @@ static void open_case(body *b, construct *c)
     }
     burin_ref label = add_case(b, c, values, is_default);
     parse_label(b, label);
-    burin_note_line(p, label, line);
+    burin_set_line(p, label, line);
     c->before = c->end;
 }
 
 static void add_missing_default(body *b, construct *c, burin_token brace)
 {
     if (c->next_case)
-        burin_reject_token(b->p, brace, "the last case has no case to fall through to");
+        burin_fail_at_token(b->p, brace, "the last case has no case to fall through to");
     if (c->has_default)
         return;
     if (burin_has_params(b->m, c->end))
-        burin_reject_token(b->p, brace, "a switch with results needs a default");
+        burin_fail_at_token(b->p, brace, "a switch with results needs a default");
     add_case(b, c, burin_create(b->m, BURIN_OP_CASE_VALUES, 0), true);
     terminate(b, c->end, c->end, brace);
 }
 
-/* It hands its params straight on to the next trip. */
+/* Adds a continue part that passes its params straight to the next iteration. */
 static void add_missing_continue(body *b, const construct *c)
 {
     burin_module *m = b->m;
@@ -225,10 +226,10 @@ static bool open_second_region(body *b, construct *c, burin_token brace)
     } else if (is_loop) {
         add_missing_continue(b, c);
     } else if (burin_has_params(b->m, c->end)) {
-        burin_reject_token(p, brace, "an if with results needs '} else {'");
+        burin_fail_at_token(p, brace, "an if with results needs '} else {'");
     }
     terminate(b, marker, is_loop ? marker : c->end, brace);
-    burin_note_line(p, marker, brace.line);
+    burin_set_line(p, marker, brace.line);
     c->part = marker;
     c->before = c->end;
     return is_written;
@@ -239,7 +240,7 @@ static void add_missing_return(body *b, burin_ref end, burin_token brace)
     if (is_terminated(b->m, end))
         return;
     if (burin_op_of(b->m, burin_type_of(b->m, b->func)) != BURIN_OP_TYPE_VOID)
-        burin_reject_token(b->p, brace, "this function must end with return or unreachable");
+        burin_fail_at_token(b->p, brace, "this function must end with return or unreachable");
     burin_insert_before(b->m, burin_create(b->m, BURIN_OP_RETURN, 0), end);
 }
 
@@ -264,7 +265,7 @@ static void close_region(body *b)
     terminate(b, c->end, op == BURIN_OP_LOOP ? c->opener : c->end, brace);
     burin_parse_trailer(p, c->end);
     burin_end_statement(p);
-    burin_note_line(p, c->end, brace.line);
+    burin_set_line(p, c->end, brace.line);
     burin_leave_scope(p, c->outer_scope);
     define_params(p, c->first_result);
     b->open.count--;
@@ -284,8 +285,8 @@ static burin_ref parse_target(body *b, burin_token word, burin_op op)
         return c->end;
     burin_op needed = op == BURIN_OP_CASE ? BURIN_OP_SWITCH : BURIN_OP_LOOP;
     if (burin_op_of(b->m, c->opener) != needed)
-        burin_reject_token(b->p, label, "%.*s needs a %s, which %.*s is not", BURIN_QUOTE(word),
-                           burin_op_table[needed].name, BURIN_QUOTE(label));
+        burin_fail_at_token(b->p, label, "%.*s needs a %s, which %.*s is not", BURIN_QUOTE(word),
+                            burin_op_table[needed].name, BURIN_QUOTE(label));
     if (op != BURIN_OP_CASE)
         return op == BURIN_OP_LOOP ? c->opener : burin_peer(b->m, c->opener);
     c->next_case = take_next_case(b, c);
@@ -304,7 +305,7 @@ static burin_ref parse_yield(body *b, burin_token word)
     const construct *c = &burin_top(b->open);
     burin_op op = burin_op_of(b->m, c->opener);
     if (op == BURIN_OP_LOOP || op == BURIN_OP_BODY)
-        burin_reject_token(b->p, word, "yield belongs directly in an if, a case or a block");
+        burin_fail_at_token(b->p, word, "yield belongs directly in an if, a case or a block");
     burin_ref jump = add_jump(b, BURIN_OP_JUMP, c->end, c->before);
     int next = b->p->token.kind;
     if (next != '\n' && next != '}' && next != '[' && next != '!')
@@ -353,14 +354,15 @@ static void check_placement(burin_parser *p, burin_token word, burin_op op, uint
     const uint32_t no_instruction = BURIN_IS_TYPE | BURIN_IS_DECLARATION | BURIN_IS_ANNOTATION |
                                     BURIN_IS_MARKER | BURIN_IS_JUMP;
     if (burin_is_constant_op(op))
-        burin_reject_token(p, word, "write a constant in place, or define it outside the function");
+        burin_fail_at_token(p, word,
+                            "write a constant in place, or define it outside the function");
     else if (op == BURIN_OP_ELSE)
-        burin_reject_token(p, word, "else must follow the '}' of an if, on the same line");
+        burin_fail_at_token(p, word, "else must follow the '}' of an if, on the same line");
     else if ((row->properties & no_instruction) || op == BURIN_OP_PARAM)
-        burin_reject_token(p, word, "%s cannot stand here", row->name);
+        burin_fail_at_token(p, word, "%s cannot stand here", row->name);
     else if (results > (row->properties & BURIN_HAS_RESULT ? 1 : 0))
-        burin_reject_token(p, word, "%s has %s result", row->name,
-                           row->properties & BURIN_HAS_RESULT ? "only one" : "no");
+        burin_fail_at_token(p, word, "%s has %s result", row->name,
+                            row->properties & BURIN_HAS_RESULT ? "only one" : "no");
 }
 
 static void infer_type(body *b, burin_ref ref, burin_token word)
@@ -370,10 +372,10 @@ static void infer_type(body *b, burin_ref ref, burin_token word)
         return;
     burin_ref type = burin_make_inferred(m, burin_infer_result(m, ref));
     if (!type)
-        burin_reject_token(b->p, word,
-                           "the type of this %.*s does not follow from its operands; check them, "
-                           "or write '%%name: type = %.*s'",
-                           BURIN_QUOTE(word), BURIN_QUOTE(word));
+        burin_fail_at_token(b->p, word,
+                            "the type of this %.*s does not follow from its operands; check them, "
+                            "or write '%%name: type = %.*s'",
+                            BURIN_QUOTE(word), BURIN_QUOTE(word));
     burin_at(m, ref)->type = type;
 }
 
@@ -396,7 +398,7 @@ static void parse_statement(body *b)
     burin_parser *p = b->p;
     burin_token start = p->token;
     if (is_terminated(b->m, burin_top(b->open).before))
-        burin_reject_token(p, start, "nothing can follow the jump or return that ends a region");
+        burin_fail_at_token(p, start, "nothing can follow the jump or return that ends a region");
     uint32_t first = p->params.count;
     burin_ref ref = accept_jump(b);
     if (!ref) {
@@ -419,7 +421,7 @@ static void parse_statement(body *b)
     burin_parse_trailer(p, ref);
     burin_end_statement(p);
     define_params(p, first);
-    burin_note_line(p, ref, start.line);
+    burin_set_line(p, ref, start.line);
 }
 
 static void parse_postponed_jump_values(body *b)
@@ -438,14 +440,14 @@ static void parse_postponed_jump_values(body *b)
         for (; index < value.index && burin_op_of(m, param) == BURIN_OP_PARAM; index++)
             param = burin_next(m, param);
         if (burin_op_of(m, param) != BURIN_OP_PARAM) {
-            burin_reject_token(b->p, value.token,
-                               "the jump gives more values than its label takes");
+            burin_fail_at_token(b->p, value.token,
+                                "the jump gives more values than its label takes");
             return;
         }
         burin_seek(b->p, value.token);
         burin_ref constant = burin_parse_value(b->p, burin_exactly(burin_type_of(m, param)));
         burin_set_arg(m, jump, index, constant);
-        burin_note_line(b->p, jump, value.token.line);
+        burin_set_line(b->p, jump, value.token.line);
     }
 }
 

@@ -1,5 +1,5 @@
-/* What a text that was written by hand may leave out. A module that came from SPIR-V has it all,
- * and so gains nothing here. */
+/* Adds the declarations that hand-written text may leave out. A module that came from SPIR-V
+ * already has them all. */
 #include "formats/text/parser.h"
 
 enum { ADDRESSING_LOGICAL = 0, MEMORY_GLSL450 = 1 };

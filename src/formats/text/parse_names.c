@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LONGEST_SUGGESTION = 80 };
+enum { MAX_SUGGESTION_LENGTH = 80 };
 
 static uint32_t *slot_of(const burin_parser *p, const char *text, size_t length)
 {
@@ -54,7 +54,7 @@ void burin_define_symbol(burin_parser *p, burin_token name, uint32_t meaning)
         *slot = p->symbols.count;
     }
     if (p->symbols.items[*slot - 1].meaning)
-        burin_reject_token(p, name, "%.*s is defined twice", BURIN_QUOTE(name));
+        burin_fail_at_token(p, name, "%.*s is defined twice", BURIN_QUOTE(name));
     p->symbols.items[*slot - 1].meaning = meaning;
     (void)burin_push(p->m->scratch, p->scope, *slot - 1);
 }
@@ -83,12 +83,12 @@ uint32_t burin_parse_name(burin_parser *p)
     if (symbol && symbol->meaning)
         return symbol->meaning;
     if (symbol)
-        burin_reject_token(p, name, "%.*s is not in scope here", BURIN_QUOTE(name));
+        burin_fail_at_token(p, name, "%.*s is not in scope here", BURIN_QUOTE(name));
     else if (p->in_order)
-        burin_reject_token(p, name, "%.*s is not a type or constant that is defined above",
-                           BURIN_QUOTE(name));
+        burin_fail_at_token(p, name, "%.*s is not a type or constant that is defined above",
+                            BURIN_QUOTE(name));
     else
-        burin_reject_token(p, name, "%.*s is not defined", BURIN_QUOTE(name));
+        burin_fail_at_token(p, name, "%.*s is not defined", BURIN_QUOTE(name));
     return BURIN_POISON;
 }
 
@@ -119,11 +119,11 @@ burin_op burin_parse_operation(burin_parser *p)
     for (size_t i = 0; i < BURIN_OP_COUNT; i++)
         if (!(burin_op_table[i].properties & (BURIN_IS_ANNOTATION | BURIN_IS_JUMP)))
             burin_offer_word(&search, burin_op_table[i].name);
-    burin_reject_misspelling(p, &search, "operation");
+    burin_fail_misspelling(p, &search, "operation");
     return BURIN_OP_NONE;
 }
 
-static size_t least(size_t a, size_t b)
+static size_t min(size_t a, size_t b)
 {
     return a < b ? a : b;
 }
@@ -136,17 +136,17 @@ static bool alike(char a, char b)
 /* An insertion, a deletion, a replacement or a swap costs one, and a change of case nothing. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    size_t rows[3][LONGEST_SUGGESTION + 1] = {{0}};
+    size_t rows[3][MAX_SUGGESTION_LENGTH + 1] = {{0}};
     for (size_t i = 0; i <= a_length; i++) {
         size_t *row = rows[i % 3];
         const size_t *above = rows[(i + 2) % 3];
         for (size_t j = 0; j <= b_length; j++) {
             row[j] = i + j;
             if (i && j)
-                row[j] = least(least(above[j], row[j - 1]) + 1,
-                               above[j - 1] + !alike(a[i - 1], b[j - 1]));
+                row[j] =
+                    min(min(above[j], row[j - 1]) + 1, above[j - 1] + !alike(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1]))
-                row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
+                row[j] = min(row[j], rows[(i + 1) % 3][j - 2] + 1);
         }
     }
     return rows[a_length % 3][b_length];
@@ -155,7 +155,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 void burin_offer_word(burin_misspelling *search, const char *known)
 {
     size_t length = strlen(known);
-    if (length > LONGEST_SUGGESTION || search->typed.length > LONGEST_SUGGESTION)
+    if (length > MAX_SUGGESTION_LENGTH || search->typed.length > MAX_SUGGESTION_LENGTH)
         return;
     size_t distance = edit_distance(search->typed.text, search->typed.length, known, length);
     if (distance <= search->typed.length / 3 && (!search->nearest || distance < search->distance)) {
@@ -164,12 +164,12 @@ void burin_offer_word(burin_misspelling *search, const char *known)
     }
 }
 
-void burin_reject_misspelling(burin_parser *p, const burin_misspelling *search, const char *kind)
+void burin_fail_misspelling(burin_parser *p, const burin_misspelling *search, const char *kind)
 {
     burin_token typed = search->typed;
     if (search->nearest)
-        burin_reject_token(p, typed, "unknown %s '%.*s'; did you mean '%s'?", kind,
-                           BURIN_QUOTE(typed), search->nearest);
+        burin_fail_at_token(p, typed, "unknown %s '%.*s'; did you mean '%s'?", kind,
+                            BURIN_QUOTE(typed), search->nearest);
     else
-        burin_reject_token(p, typed, "unknown %s '%.*s'", kind, BURIN_QUOTE(typed));
+        burin_fail_at_token(p, typed, "unknown %s '%.*s'", kind, BURIN_QUOTE(typed));
 }

@@ -1,4 +1,4 @@
-/* Operands, attributes and locations. All follow the shapes of the operation table, so a new
+/* Parses operands, attributes and locations. All follow the shapes of the operation table, so a new
  * operation or enumerant needs nothing here. */
 #include "formats/text/parser.h"
 
@@ -47,7 +47,7 @@ static uint32_t parse_enumerant(burin_parser *p, burin_ref ref,
         enumerant = burin_find_enumerant(enumeration, (uint32_t)number);
     } else if (!enumerant) {
         offer_enumerants(&search, enumeration);
-        burin_reject_misspelling(p, &search, enumeration->name);
+        burin_fail_misspelling(p, &search, enumeration->name);
     }
     if (!enumerant)
         return (uint32_t)number;
@@ -75,8 +75,9 @@ static void parse_enumeration(burin_parser *p, burin_ref ref, const burin_enumer
         if (count == burin_arg_count(m, ref))
             continue;
         if (last_with_parameters && bit <= last_with_parameters)
-            burin_reject_token(p, word, "'%.*s' must come earlier: parameters go in SPIR-V's order",
-                               BURIN_QUOTE(word));
+            burin_fail_at_token(p, word,
+                                "'%.*s' must come earlier: parameters go in SPIR-V's order",
+                                BURIN_QUOTE(word));
         last_with_parameters = bit;
     } while (enumeration->is_mask && burin_accept(p, '|'));
     burin_set_arg(m, ref, index, burin_literal(m, value));
@@ -139,10 +140,10 @@ static void parse_list(burin_parser *p, burin_ref ref, burin_shape *shape)
         skip_indices(p, ref, shape);
         int kind = burin_shape_next(shape);
         if (!kind && burin_peek(p).kind == '=')
-            burin_reject_token(p, p->token, "%s has no index '%.*s', or not in this order",
-                               burin_op_name(p->m, ref), BURIN_QUOTE(p->token));
+            burin_fail_at_token(p, p->token, "%s has no index '%.*s', or not in this order",
+                                burin_op_name(p->m, ref), BURIN_QUOTE(p->token));
         if (!kind)
-            burin_reject_token(p, p->token, "%s has too many operands", burin_op_name(p->m, ref));
+            burin_fail_at_token(p, p->token, "%s has too many operands", burin_op_name(p->m, ref));
         parse_operand(p, ref, kind);
     }
     skip_indices(p, ref, shape);
@@ -163,7 +164,7 @@ static void parse_wrapped_operation(burin_parser *p, burin_ref ref, burin_shape 
     burin_token word = p->token;
     burin_op op = burin_parse_operation(p);
     if (!burin_shape_choose(shape, burin_shape_next(shape), op))
-        burin_reject_token(p, word, "%.*s cannot be specialised", BURIN_QUOTE(word));
+        burin_fail_at_token(p, word, "%.*s cannot be specialised", BURIN_QUOTE(word));
     burin_append(p->m, ref, burin_literal(p->m, op));
 }
 
@@ -180,7 +181,7 @@ void burin_parse_operands(burin_parser *p, burin_ref ref, const char *shape, bur
     if (!burin_shape_may_end(&rest) && at_operand(p))
         burin_expected(p, "','");
     if (!burin_shape_may_end(&rest))
-        burin_reject_token(p, p->token, "%s needs more operands", burin_op_name(p->m, ref));
+        burin_fail_at_token(p, p->token, "%s needs more operands", burin_op_name(p->m, ref));
     parse_postponed(p, first, stated);
 }
 
@@ -191,7 +192,7 @@ static void parse_in_parentheses(burin_parser *p, burin_ref ref, const char *sha
     burin_expect(p, ')', "',' or ')'");
 }
 
-static burin_ref reject_attribute(burin_parser *p)
+static burin_ref fail_attribute(burin_parser *p)
 {
     burin_misspelling search = {.typed = burin_expect(p, BURIN_TOKEN_WORD, "an attribute")};
     for (const burin_spelling *flag = burin_flag_words; flag->word; flag++)
@@ -200,38 +201,38 @@ static burin_ref reject_attribute(burin_parser *p)
         if (burin_op_is(op, BURIN_IS_DECORATION))
             burin_offer_word(&search, burin_op_table[op].name);
     offer_enumerants(&search, burin_enumeration_of(BURIN_KIND_DECORATION));
-    burin_reject_misspelling(p, &search, "attribute");
+    burin_fail_misspelling(p, &search, "attribute");
     return BURIN_POISON;
 }
 
 /* Returns `decorations` with one more. */
-static burin_ref parse_note(burin_parser *p, burin_ref decorations, uint32_t member)
+static burin_ref parse_decoration(burin_parser *p, burin_ref decorations, uint32_t member)
 {
     burin_module *m = p->m;
     burin_token word = p->token;
     if (word.kind != BURIN_TOKEN_WORD)
-        return reject_attribute(p);
+        return fail_attribute(p);
     burin_op op = burin_find_operation(p, word.text, word.length);
     if (burin_op_is(op, BURIN_IS_DECORATION) && member == BURIN_NO_MEMBER) {
         burin_take(p);
-        burin_ref note = burin_start_decoration(m, op, decorations);
-        parse_in_parentheses(p, note, burin_op_table[op].shape + 1);
-        return burin_finish_decoration(m, note);
+        burin_ref decoration_node = burin_start_decoration(m, op, decorations);
+        parse_in_parentheses(p, decoration_node, burin_op_table[op].shape + 1);
+        return burin_finish_decoration(m, decoration_node);
     }
     const burin_enumerant *decoration =
         enumerant_named(burin_enumeration_of(BURIN_KIND_DECORATION), word);
     if (!decoration)
         return member == BURIN_NO_MEMBER || !burin_op_is(op, BURIN_IS_DECORATION)
-                   ? reject_attribute(p)
+                   ? fail_attribute(p)
                    : burin_expected(p, "a decoration");
-    burin_ref note = burin_start_decoration(
-        m, burin_usual_note(decoration, member != BURIN_NO_MEMBER), decorations);
+    burin_ref decoration_node = burin_start_decoration(
+        m, burin_implied_decoration_op(decoration, member != BURIN_NO_MEMBER), decorations);
     if (member != BURIN_NO_MEMBER)
-        burin_append(m, note, burin_literal(m, member));
+        burin_append(m, decoration_node, burin_literal(m, member));
     uint32_t first = p->postponed.count;
-    parse_operand(p, note, BURIN_KIND_DECORATION);
+    parse_operand(p, decoration_node, BURIN_KIND_DECORATION);
     parse_postponed(p, first, 0);
-    return burin_finish_decoration(m, note);
+    return burin_finish_decoration(m, decoration_node);
 }
 
 static bool accept_flag(burin_parser *p, burin_ref ref, uint32_t member)
@@ -248,7 +249,8 @@ static bool accept_flag(burin_parser *p, burin_ref ref, uint32_t member)
     return false;
 }
 
-/* A function's two operands are written as attributes, being mostly the usual ones. */
+/* A function's two operands are written as attributes, since they mostly have their default
+ * values. */
 static bool accept_function_operand(burin_parser *p, burin_ref func)
 {
     bool is_control = burin_accept_word(p, "function_control");
@@ -270,7 +272,7 @@ void burin_parse_attributes(burin_parser *p, burin_ref ref, uint32_t member)
         if (accept_flag(p, ref, member) ||
             (burin_op_of(m, ref) == BURIN_OP_FUNC && accept_function_operand(p, ref)))
             continue;
-        burin_ref decorations = parse_note(p, burin_at(m, ref)->decorations, member);
+        burin_ref decorations = parse_decoration(p, burin_at(m, ref)->decorations, member);
         burin_at(m, ref)->decorations = decorations;
     } while (burin_accept(p, ','));
     p->depth--;

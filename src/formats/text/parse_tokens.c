@@ -1,4 +1,4 @@
-/* Moving through the tokens, and reading numbers and strings. */
+/* The parser's token stream, and its reading of numbers and strings. */
 #include "formats/text/parser.h"
 
 void burin_seek(burin_parser *p, burin_token token)
@@ -36,14 +36,14 @@ burin_ref burin_expected(burin_parser *p, const char *what)
 {
     burin_token found = p->token;
     if (found.kind == BURIN_TOKEN_OPEN_STRING)
-        burin_reject_token(p, found, "a string has no closing quote");
+        burin_fail_at_token(p, found, "a string has no closing quote");
     else if (found.kind == BURIN_TOKEN_END || found.kind == '\n')
-        burin_reject_token(p, found, "expected %s, but the line ends", what);
+        burin_fail_at_token(p, found, "expected %s, but the line ends", what);
     else if (*found.text < ' ' || *found.text > '~')
-        burin_reject_token(p, found, "expected %s, but found the byte 0x%02x", what,
-                           (unsigned char)*found.text);
+        burin_fail_at_token(p, found, "expected %s, but found the byte 0x%02x", what,
+                            (unsigned char)*found.text);
     else
-        burin_reject_token(p, found, "expected %s, but found '%.*s'", what, BURIN_QUOTE(found));
+        burin_fail_at_token(p, found, "expected %s, but found '%.*s'", what, BURIN_QUOTE(found));
     return BURIN_POISON;
 }
 
@@ -76,7 +76,7 @@ void burin_skip_group(burin_parser *p, int closer)
         if (kind == BURIN_TOKEN_OPEN_STRING)
             burin_expected(p, "a string");
         else if (kind == BURIN_TOKEN_END || (kind == '\n' && closer != '}'))
-            burin_reject_token(p, opener, "'%c' has no matching '%c'", opener.kind, closer);
+            burin_fail_at_token(p, opener, "'%c' has no matching '%c'", opener.kind, closer);
         open += kind == opener.kind;
         open -= kind == closer;
         burin_take(p);
@@ -95,11 +95,11 @@ bool burin_read_integer(burin_token word, unsigned width, uint64_t *bits)
     at += base == 16 ? 2 : 0;
 
     uint64_t all_ones = UINT64_MAX >> (64 - width);
-    uint64_t most = negative ? all_ones / 2 + 1 : all_ones;
+    uint64_t max = negative ? all_ones / 2 + 1 : all_ones;
     uint64_t value = 0;
     for (const char *c = at; c < end; c++) {
         unsigned digit = burin_digit_value(*c);
-        if (digit >= base || digit > most || value > (most - digit) / base)
+        if (digit >= base || digit > max || value > (max - digit) / base)
             return false;
         value = value * base + digit;
     }
@@ -154,18 +154,18 @@ burin_ref burin_text_of_token(burin_parser *p, burin_token token)
     for (; *at != '"'; at++) {
         char byte = (char)(*at == '\\' ? unescape(&at) : *at);
         if (!byte) {
-            burin_reject_token(p, token, "a string holds a zero byte, or an escape that is not %s",
-                               "\\n, \\r, \\t, \\\\, \\\" or \\x and two digits");
+            burin_fail_at_token(p, token, "a string holds a zero byte, or an escape that is not %s",
+                                "\\n, \\r, \\t, \\\\, \\\" or \\x and two digits");
             return BURIN_POISON;
         }
         p->bytes.items[p->bytes.count++] = byte;
     }
     if (at + 1 != token.text + token.length)
-        burin_reject_token(p, token, "only a dot and a number may follow a quoted name");
+        burin_fail_at_token(p, token, "only a dot and a number may follow a quoted name");
     return burin_text(p->m, p->bytes.items, p->bytes.count);
 }
 
-void burin_note_line(burin_parser *p, burin_ref ref, size_t line)
+void burin_set_line(burin_parser *p, burin_ref ref, size_t line)
 {
     while (p->lines.count < p->m->count)
         if (!burin_push(p->m->scratch, p->lines, line))

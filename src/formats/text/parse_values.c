@@ -1,16 +1,16 @@
-/* Types and constants, as they are written in place. */
+/* Parses types and constants, as they are written in place. */
 #include "formats/text/parser.h"
 #include "ir/validate.h"
 
 #include <string.h>
 
-enum { LONGEST_TYPE_WORD = 64 };
+enum { MAX_TYPE_WORD_LENGTH = 64 };
 
 static bool go_deeper(burin_parser *p)
 {
     if (++p->depth > BURIN_MAX_TYPE_DEPTH)
-        burin_reject_token(p, p->token, "a type or constant is nested more than %d deep",
-                           BURIN_MAX_TYPE_DEPTH);
+        burin_fail_at_token(p, p->token, "a type or constant is nested more than %d deep",
+                            BURIN_MAX_TYPE_DEPTH);
     return !burin_failed(p->m);
 }
 
@@ -22,7 +22,7 @@ burin_ref burin_accept_type(burin_parser *p, burin_ref type, burin_token start)
         return BURIN_POISON;
     type = burin_finish_type(m, type);
     if (burin_info(m, type).depth > BURIN_MAX_TYPE_DEPTH + burin_is_pointer_type(m, type))
-        burin_reject_token(p, start, "a type is nested more than %d deep", BURIN_MAX_TYPE_DEPTH);
+        burin_fail_at_token(p, start, "a type is nested more than %d deep", BURIN_MAX_TYPE_DEPTH);
     return !burin_failed(m) && burin_check_types(m, type) ? type : BURIN_POISON;
 }
 
@@ -68,13 +68,13 @@ static burin_op type_operation(burin_parser *p, burin_token word)
 {
     if (burin_is_word(word, "ptr"))
         return BURIN_OP_TYPE_POINTER;
-    char name[sizeof BURIN_TYPE_PREFIX + LONGEST_TYPE_WORD] = BURIN_TYPE_PREFIX;
+    char name[sizeof BURIN_TYPE_PREFIX + MAX_TYPE_WORD_LENGTH] = BURIN_TYPE_PREFIX;
     const size_t prefix = strlen(BURIN_TYPE_PREFIX);
-    if (word.length <= LONGEST_TYPE_WORD) {
+    if (word.length <= MAX_TYPE_WORD_LENGTH) {
         memcpy(name + prefix, word.text, word.length);
         burin_op op = burin_find_operation(p, name, prefix + word.length);
         if (op == BURIN_OP_TYPE_STRUCT)
-            burin_reject_token(p, word, "a struct needs a definition: $name = struct { ... }");
+            burin_fail_at_token(p, word, "a struct needs a definition: $name = struct { ... }");
         if (op != BURIN_OP_NONE)
             return op;
     }
@@ -85,7 +85,7 @@ static burin_op type_operation(burin_parser *p, burin_token word)
     for (size_t op = 0; op < BURIN_OP_COUNT; op++)
         if (burin_op_table[op].properties & BURIN_IS_TYPE)
             burin_offer_word(&search, burin_op_table[op].name + prefix);
-    burin_reject_misspelling(p, &search, "type");
+    burin_fail_misspelling(p, &search, "type");
     return BURIN_OP_NONE;
 }
 
@@ -173,8 +173,8 @@ uint64_t burin_parse_scalar(burin_parser *p, burin_ref type)
     if (burin_failed(p->m))
         return 0;
     if (!burin_is_scalar(info)) {
-        burin_reject_token(p, word, "'%.*s' stands where a %s is needed", BURIN_QUOTE(word),
-                           burin_op_name(p->m, type) + strlen(BURIN_TYPE_PREFIX));
+        burin_fail_at_token(p, word, "'%.*s' stands where a %s is needed", BURIN_QUOTE(word),
+                            burin_op_name(p->m, type) + strlen(BURIN_TYPE_PREFIX));
         return 0;
     }
     const burin_scalar_spelling *row = burin_scalar_spelling_of(p->m, type);
@@ -191,8 +191,8 @@ uint64_t burin_parse_scalar(burin_parser *p, burin_ref type)
     else
         fits = row && burin_read_decimal(row->format, word.text, word.length, &bits);
     if (!fits)
-        burin_reject_token(p, word, "'%.*s' is not a value of type %s", BURIN_QUOTE(word),
-                           row ? row->word : "given");
+        burin_fail_at_token(p, word, "'%.*s' is not a value of type %s", BURIN_QUOTE(word),
+                            row ? row->word : "given");
     return bits;
 }
 
@@ -229,13 +229,15 @@ static burin_ref parse_constant(burin_parser *p, burin_ref type)
 
     burin_type_info info = burin_info(m, type);
     burin_ref scalar = burin_is_vector(info) ? burin_member_type(m, type, 0) : type;
-    burin_ref lane = burin_const(m, scalar, burin_parse_scalar(p, scalar));
-    const burin_ref lanes[BURIN_MAX_COMPONENTS] = {lane, lane, lane, lane};
-    return scalar == type ? lane : burin_const_composite(m, type, lanes, info.rows);
+    burin_ref component_index = burin_const(m, scalar, burin_parse_scalar(p, scalar));
+    const burin_ref component_count[BURIN_MAX_COMPONENTS] = {component_index, component_index,
+                                                             component_index, component_index};
+    return scalar == type ? component_index
+                          : burin_const_composite(m, type, component_count, info.rows);
 }
 
-/* The type that the next constant has by its look. */
-static burin_ref usual_type(burin_parser *p)
+/* Returns the default type of the next constant, which follows from how it is written. */
+static burin_ref default_type(burin_parser *p)
 {
     burin_token token = p->token;
     if (is_truth(token))
@@ -246,8 +248,8 @@ static burin_ref usual_type(burin_parser *p)
         return burin_scalar_type(p->m, BURIN_CLASS_UINT, 32);
     if (is_number(token))
         return burin_scalar_type(p->m, BURIN_CLASS_SINT, 32);
-    burin_reject_token(p, token, "the type of '%.*s' cannot be inferred here; write it in front",
-                       BURIN_QUOTE(token));
+    burin_fail_at_token(p, token, "the type of '%.*s' cannot be inferred here; write it in front",
+                        BURIN_QUOTE(token));
     return BURIN_POISON;
 }
 
@@ -260,7 +262,7 @@ burin_ref burin_parse_value(burin_parser *p, burin_inferred inferred)
         return burin_parse_name(p);
     if (at_constant(p)) {
         burin_ref type = has_unsigned_suffix(token) ? 0 : burin_make_inferred(p->m, inferred);
-        return parse_constant(p, type ? type : usual_type(p));
+        return parse_constant(p, type ? type : default_type(p));
     }
     if (token.kind != BURIN_TOKEN_WORD && token.kind != BURIN_TOKEN_TYPE)
         return burin_expected(p, "a value");

@@ -1,5 +1,5 @@
-/* What the parser's files share. Failure is sticky: after the first, no token is accepted and what
- * is asked for comes back as BURIN_POISON, so only loops need to look. */
+/* The parser's internal interface. Failure is sticky: after the first, no token is accepted and
+ * every function that returns a node returns BURIN_POISON, so only loops need to check. */
 #ifndef BURIN_FORMATS_TEXT_PARSER_H
 #define BURIN_FORMATS_TEXT_PARSER_H
 
@@ -51,91 +51,127 @@ typedef struct burin_parser {
 #define BURIN_QUOTE(token) ((token).length < 60 ? (int)(token).length : 60), (token).text
 
 /* Reports a fault in the line of `token`. */
-#define burin_reject_token(p, token, ...)                                                          \
+#define burin_fail_at_token(p, token, ...)                                                         \
     ((p)->m->report->position = (token).line,                                                      \
      (void)burin_report_failure((p)->m->report, BURIN_ERROR_INVALID_MODULE, __VA_ARGS__))
 
 /* parse_tokens.c */
 
-/* Moves on, and returns the token that was next. */
+/* Consumes the current token, and returns it. */
 burin_token burin_take(burin_parser *p);
+
+/* Returns the token after the current one. */
 burin_token burin_peek(const burin_parser *p);
+
+/* Makes `token` the current one. */
 void burin_seek(burin_parser *p, burin_token token);
+
+/* Consumes the current token if it is of this kind, and returns whether it was. */
 bool burin_accept(burin_parser *p, int kind);
+
+/* Consumes the current token if it is this word, and returns whether it was. */
 bool burin_accept_word(burin_parser *p, const char *word);
-/* `what` completes "expected ...". */
+
+/* Consumes and returns a token of this kind, or fails. `what` completes "expected ...". */
 burin_token burin_expect(burin_parser *p, int kind, const char *what);
+
+/* Fails with "expected `what`" at the current token. */
 burin_ref burin_expected(burin_parser *p, const char *what);
 /* Skips empty lines. False at the end of the text, at a closing brace, or after a failure. */
 bool burin_start_statement(burin_parser *p);
+
+/* Checks that the statement ends here. */
 void burin_end_statement(burin_parser *p);
 /* Skips to just after the bracket that closes the next token. */
 void burin_skip_group(burin_parser *p, int closer);
 
 /* Reads a whole word as a number of so many bits, signed or not. */
 bool burin_read_integer(burin_token word, unsigned width, uint64_t *bits);
+
+/* Parses a 32-bit number. */
 uint32_t burin_parse_number(burin_parser *p);
-/* A text record of a word, or of a string without its quotes and escapes. */
+
+/* Returns a text node for a word, or for a string without its quotes and escapes. */
 burin_ref burin_text_of_token(burin_parser *p, burin_token token);
 
-/* Gives this line to `ref`, and to every new record that has none. */
-void burin_note_line(burin_parser *p, burin_ref ref, size_t line);
+/* Gives this line to `ref`, and to every new node that has none. */
+void burin_set_line(burin_parser *p, burin_ref ref, size_t line);
 
 /* parse_names.c */
 
+/* Adds the name of every operation to the symbol table. */
 void burin_define_operations(burin_parser *p);
-/* BURIN_OP_NONE if there is none. */
+
+/* Returns the operation of this name, or BURIN_OP_NONE. */
 burin_op burin_find_operation(const burin_parser *p, const char *name, size_t length);
+
+/* Parses the name of an operation. An unknown name fails with a suggestion. */
 burin_op burin_parse_operation(burin_parser *p);
+
+/* Adds a name to the current scope. `meaning` is a ref, or an operation. */
 void burin_define_symbol(burin_parser *p, burin_token name, uint32_t meaning);
-/* Defines the symbol, and gives the record the name that it spells. */
+/* Defines the symbol, and gives the node the name that it spells. */
 void burin_define_name(burin_parser *p, burin_token name, burin_ref ref);
 /* Reads a name, and returns its meaning. */
 uint32_t burin_parse_name(burin_parser *p);
+
+/* Takes all but the first `count` symbols out of scope. */
 void burin_leave_scope(burin_parser *p, uint32_t count);
 
-/* Set `typed`, offer every word that would do, and then reject it. */
+/* A search for the known word that is nearest to `typed`, for "did you mean". */
 typedef struct burin_misspelling {
     burin_token typed;
     const char *nearest;
     size_t distance;
 } burin_misspelling;
 
+/* Offers one known word to the search. */
 void burin_offer_word(burin_misspelling *search, const char *known);
-void burin_reject_misspelling(burin_parser *p, const burin_misspelling *search, const char *kind);
+
+/* Reports that the word is no known `kind`, and suggests the nearest that was offered. */
+void burin_fail_misspelling(burin_parser *p, const burin_misspelling *search, const char *kind);
 
 /* parse_values.c */
 
+/* Parses a type, or the name of one. */
 burin_ref burin_parse_type(burin_parser *p);
-/* Finishes a type, and checks it. */
+
+/* Interns and checks a new type, and returns the ref to use. A fault is reported at `start`. */
 burin_ref burin_accept_type(burin_parser *p, burin_ref type, burin_token start);
+
+/* Parses a number or boolean of this type, and returns its bits. */
 uint64_t burin_parse_scalar(burin_parser *p, burin_ref type);
 /* Is the next token a constant that needs to be told its type? */
 bool burin_at_untyped_constant(const burin_parser *p);
-/* A name, a constant, or a type. */
+
+/* Parses a name, a constant or a type. An untyped constant takes its type from `inferred`. */
 burin_ref burin_parse_value(burin_parser *p, burin_inferred inferred);
 
 /* parse_operands.c */
 
-/* Appends a value. For an untyped constant that is 0, and an entry in `postponed`. */
+/* Parses a value, and appends it to `ref`. For an untyped constant it appends 0, and adds an entry
+ * to `postponed`. */
 void burin_parse_or_postpone(burin_parser *p, burin_ref ref, burin_postponed_list *postponed);
 /* Appends the operands that `shape` describes. `stated` is the result's type, if it was given. */
 void burin_parse_operands(burin_parser *p, burin_ref ref, const char *shape, burin_ref stated);
-/* If brackets follow, adds what is in them to the record, or to one of its members. */
+/* If brackets follow, adds what is in them to the node, or to one of its members. */
 #define BURIN_NO_MEMBER UINT32_MAX
 void burin_parse_attributes(burin_parser *p, burin_ref ref, uint32_t member);
-/* Attributes, then a location. */
+
+/* Parses any attributes, and then any location. */
 void burin_parse_trailer(burin_parser *p, burin_ref ref);
 
 /* parse_body.c */
 
 /* Reads `%name: type` and its trailer, and adds the new param to `params`. */
 burin_ref burin_parse_param(burin_parser *p);
-/* From the opening brace on. The function's params are in scope. */
+
+/* Parses a function's body from its opening brace. The function's params must be in scope. */
 void burin_parse_body(burin_parser *p, burin_ref func);
 
 /* parse_defaults.c */
 
+/* Adds the declarations that the text has left out. */
 void burin_declare_defaults(burin_module *m);
 
 #endif

@@ -1,5 +1,6 @@
-/* The top level. Declarations keep their order, on which the order of SPIR-V depends. A type or a
- * constant that is not written in place is defined just ahead of the first that needs it. */
+/* Prints the top level of the text form. Declarations keep their order, on which the order of
+ * SPIR-V depends. A type or a constant that is not written in place is defined just ahead of its
+ * first use. */
 #include "formats/text/printer.h"
 #include "formats/text/text.h"
 #include "support/hash.h"
@@ -11,13 +12,13 @@ typedef enum paragraph { HEADER, DECLARATIONS, GLOBALS, ALONE } paragraph;
 typedef struct top_level {
     burin_printer out;
     burin_refs stack;
-    burin_refs pointees; /* Still to be defined, of the recursive pointers that have been. */
+    burin_refs pointees; /* Pointees of recursive pointers, which are still to be defined. */
     paragraph paragraph;
 } top_level;
 
 static void start_line(top_level *top, burin_ref ref, paragraph kind)
 {
-    burin_start_record(&top->out, ref);
+    burin_start_listed_node(&top->out, ref);
     if (kind != top->paragraph || kind == ALONE)
         burin_put(&top->out, "\n");
     top->paragraph = kind;
@@ -94,7 +95,7 @@ static bool waits_its_turn(const burin_module *m, burin_ref ref)
 static void need(top_level *top, burin_ref ref)
 {
     const burin_module *m = top->out.m;
-    if (burin_is_ref(ref) && top->out.records[ref].state == UNSEEN &&
+    if (burin_is_ref(ref) && top->out.nodes[ref].state == UNSEEN &&
         burin_has_flag(m, ref, BURIN_GLOBAL) && !waits_its_turn(m, ref))
         (void)burin_push(m->scratch, top->stack, ref);
 }
@@ -124,7 +125,7 @@ static void define_needed(top_level *top)
 {
     while (top->stack.count && !burin_failed(top->out.m)) {
         burin_ref ref = burin_top(top->stack);
-        uint8_t *state = &top->out.records[ref].state;
+        uint8_t *state = &top->out.nodes[ref].state;
         if (*state == UNSEEN) {
             *state = WAITING;
             need_all_it_uses(top, ref);
@@ -155,7 +156,7 @@ static void print_function(top_level *top, burin_ref func)
     define_all_it_uses(top, func);
     burin_for_body(ref, m, func) {
         if (burin_is(m, ref, BURIN_IS_TEXTURE))
-            need(top, top->out.records[burin_type_of(m, burin_arg(m, ref, 0))].sampled);
+            need(top, top->out.nodes[burin_type_of(m, burin_arg(m, ref, 0))].sampled);
         define_all_it_uses(top, ref);
     }
     start_line(top, func, ALONE);
@@ -187,8 +188,8 @@ static bool allocate_tables(burin_printer *out)
         names += burin_at(m, ref)->name != 0;
     out->namesake_slots = burin_table_size(2 * names);
     out->namesakes = burin_arena_zeroed(m->scratch, out->namesake_slots, sizeof *out->namesakes);
-    out->records = burin_arena_zeroed(m->scratch, m->count, sizeof *out->records);
-    return out->namesakes && out->records;
+    out->nodes = burin_arena_zeroed(m->scratch, m->count, sizeof *out->nodes);
+    return out->namesakes && out->nodes;
 }
 
 /* Nothing need refer to the type that the writer gives a texture and sampler pair, yet its name
@@ -199,7 +200,7 @@ static void find_sampled_image_names(burin_printer *out)
     for (burin_ref ref = 0; ref < m->count; ref++)
         if (burin_op_of(m, ref) == BURIN_OP_TYPE_SAMPLED_IMAGE && burin_at(m, ref)->name &&
             burin_has_flag(m, ref, BURIN_INTERNED) && !burin_has_attributes(m, ref))
-            out->records[burin_arg(m, ref, 0)].sampled = ref;
+            out->nodes[burin_arg(m, ref, 0)].sampled = ref;
 }
 
 static bool print_module(top_level *top)

@@ -1,8 +1,8 @@
-/* Functions. The list is flat, so this is two plain loops: one finds what is referred to, and one
- * prints. It leaves out only what the parser puts back. */
+/* Prints functions. The list is flat, so this is two plain loops: one finds what is referred to,
+ * and one prints. It leaves out only what the parser puts back. */
 #include "formats/text/printer.h"
 
-/* Deeper lines line up, or the text would grow with the square of the nesting. */
+/* Indentation stops here, or the text would grow with the square of the nesting. */
 enum { MAX_INDENTATION = 32 };
 
 static bool has_trailer(const burin_printer *out, burin_ref ref)
@@ -12,7 +12,7 @@ static bool has_trailer(const burin_printer *out, burin_ref ref)
 
 static burin_ref opener_of(const burin_printer *out, burin_ref marker)
 {
-    return out->records[marker].opener;
+    return out->nodes[marker].opener;
 }
 
 /* Does this jump go where the end of its region leads anyway? */
@@ -57,7 +57,7 @@ static bool is_implied_part(const burin_printer *out, burin_ref marker)
     return index == burin_arg_count(m, jump);
 }
 
-/* The record to look at after `ref`. */
+/* The node to look at after `ref`. */
 static burin_ref next_shown(const burin_printer *out, burin_ref ref)
 {
     ref = burin_after_params(out->m, ref);
@@ -71,15 +71,15 @@ static void find_uses(burin_printer *out, burin_ref func)
     const burin_module *m = out->m;
     for (burin_ref ref = burin_body(m, func); ref; ref = next_shown(out, ref)) {
         if (burin_opens_construct(burin_op_of(m, ref))) {
-            out->records[ref].opener = ref;
+            out->nodes[ref].opener = ref;
             burin_for_parts(part, m, ref)
-                out->records[part].opener = ref;
+                out->nodes[part].opener = ref;
         }
         burin_for_args(arg, m, ref) {
             if (!burin_is(m, *arg, BURIN_IS_MARKER))
-                out->records[*arg].used = true;
+                out->nodes[*arg].used = true;
             else if (!is_yield(out, ref))
-                out->records[opener_of(out, *arg)].used = true;
+                out->nodes[opener_of(out, *arg)].used = true;
         }
     }
 }
@@ -92,7 +92,7 @@ static void indent(burin_printer *out)
 
 static void print_label(burin_printer *out, burin_ref opener)
 {
-    uint32_t *number = &out->records[opener].number;
+    uint32_t *number = &out->nodes[opener].number;
     if (!*number)
         *number = out->is_listing ? opener : ++out->labels;
     burin_put(out, " ^");
@@ -143,7 +143,7 @@ static void print_opener(burin_printer *out, burin_ref opener)
     const burin_module *m = out->m;
     burin_op op = burin_op_of(m, opener);
     burin_ref end = burin_end_of(m, opener);
-    bool has_label = out->records[opener].used;
+    bool has_label = out->nodes[opener].used;
     indent(out);
     print_params(out, end);
     burin_put(out, burin_has_params(m, end) ? " = " : "");
@@ -244,7 +244,7 @@ static burin_ref print_result(burin_printer *out, burin_ref ref)
         return type;
     }
     bool is_value = type && burin_op_of(m, type) != BURIN_OP_TYPE_VOID;
-    if (is_value || out->records[ref].used || burin_at(m, ref)->name) {
+    if (is_value || out->nodes[ref].used || burin_at(m, ref)->name) {
         burin_put_name(out, ref);
         burin_put(out, " = ");
     }
@@ -292,11 +292,11 @@ void burin_print_function(burin_printer *out, burin_ref func)
     out->locals = out->labels = 0;
     out->depth = 1;
     find_uses(out, func);
-    burin_start_record(out, func);
+    burin_start_listed_node(out, func);
     print_head(out, func);
     for (burin_ref ref = next_shown(out, burin_body(m, func)); ref; ref = next_shown(out, ref)) {
         burin_op op = burin_op_of(m, ref);
-        burin_start_record(out, ref);
+        burin_start_listed_node(out, ref);
         if (burin_opens_construct(op))
             print_opener(out, ref);
         else if (op == BURIN_OP_CASE)

@@ -1,4 +1,4 @@
-/* Operands, attributes and locations, by the shapes of the operation table. */
+/* Prints operands, attributes and locations, following the shapes of the operation table. */
 #include "formats/text/printer.h"
 
 #include <string.h>
@@ -106,11 +106,12 @@ static void print_in_parentheses(burin_printer *out, burin_ref ref, uint32_t fir
 }
 
 /* Can its decoration be written alone, on a member or on the whole? */
-static bool is_usual(const burin_module *m, burin_ref note, bool of_member)
+static bool is_common(const burin_module *m, burin_ref decoration_node, bool of_member)
 {
     const burin_enumerant *decoration = burin_find_enumerant(
-        burin_enumeration_of(BURIN_KIND_DECORATION), burin_decoration_kind(m, note));
-    return decoration && burin_op_of(m, note) == burin_usual_note(decoration, of_member);
+        burin_enumeration_of(BURIN_KIND_DECORATION), burin_decoration_kind(m, decoration_node));
+    return decoration &&
+           burin_op_of(m, decoration_node) == burin_implied_decoration_op(decoration, of_member);
 }
 
 static void start_attribute(burin_printer *out, bool *open)
@@ -125,13 +126,14 @@ static void end_attributes(burin_printer *out, bool *open)
     *open = false;
 }
 
-static void print_note(burin_printer *out, burin_ref note, bool of_member, bool *open)
+static void print_decoration(burin_printer *out, burin_ref decoration_node, bool of_member,
+                             bool *open)
 {
     start_attribute(out, open);
-    if (is_usual(out->m, note, of_member))
-        burin_print_operands(out, note, of_member ? 2 : 1, BURIN_SHAPE_DECORATION, 0);
+    if (is_common(out->m, decoration_node, of_member))
+        burin_print_operands(out, decoration_node, of_member ? 2 : 1, BURIN_SHAPE_DECORATION, 0);
     else
-        print_in_parentheses(out, note, 1);
+        print_in_parentheses(out, decoration_node, 1);
 }
 
 static void print_flags(burin_printer *out, burin_ref ref, bool *open)
@@ -161,10 +163,10 @@ static void print_function_operands(burin_printer *out, burin_ref func, bool *op
 }
 
 /* Pushes its decorations, so that the first to be added is on top. */
-static void push_notes(burin_printer *out, burin_ref ref)
+static void push_decorations(burin_printer *out, burin_ref ref)
 {
-    burin_for_decorations(note, out->m, ref)(void)
-        burin_push(out->m->scratch, out->decorations, note);
+    burin_for_decorations(decoration_node, out->m, ref)(void)
+        burin_push(out->m->scratch, out->decorations, decoration_node);
 }
 
 void burin_print_trailer(burin_printer *out, burin_ref ref)
@@ -174,9 +176,9 @@ void burin_print_trailer(burin_printer *out, burin_ref ref)
     print_flags(out, ref, &open);
     if (burin_op_of(m, ref) == BURIN_OP_FUNC)
         print_function_operands(out, ref, &open);
-    push_notes(out, ref);
+    push_decorations(out, ref);
     while (out->decorations.count)
-        print_note(out, burin_pop(out->decorations), false, &open);
+        print_decoration(out, burin_pop(out->decorations), false, &open);
     end_attributes(out, &open);
 
     burin_for_args(part, m, burin_shown_location(out, ref)) {
@@ -218,51 +220,53 @@ void burin_print_operation(burin_printer *out, burin_ref ref, burin_ref stated)
 /* A struct's names and its decorations go to different sections of SPIR-V, so only the order within
  * each matters. This finds the next of either in the printer's decorations, among the first
  * `*count`. */
-static burin_ref next_note(const burin_printer *out, uint32_t *count, bool is_name)
+static burin_ref next_decoration(const burin_printer *out, uint32_t *count, bool is_name)
 {
     for (; *count; --*count) {
-        burin_ref note = out->decorations.items[*count - 1];
-        if ((burin_op_of(out->m, note) == BURIN_OP_MEMBER_NAME) == is_name)
-            return note;
+        burin_ref decoration_node = out->decorations.items[*count - 1];
+        if ((burin_op_of(out->m, decoration_node) == BURIN_OP_MEMBER_NAME) == is_name)
+            return decoration_node;
     }
     return 0;
 }
 
-static bool is_of_member(const burin_module *m, burin_ref note, uint32_t member)
+static bool is_of_member(const burin_module *m, burin_ref decoration_node, uint32_t member)
 {
-    return burin_is_member_decoration(m, note) && burin_literal_arg(m, note, 1) == member;
+    return burin_is_member_decoration(m, decoration_node) &&
+           burin_literal_arg(m, decoration_node, 1) == member;
 }
 
 void burin_print_struct(burin_printer *out, burin_ref type)
 {
     const burin_module *m = out->m;
-    push_notes(out, type);
+    push_decorations(out, type);
     uint32_t names = out->decorations.count;
     uint32_t others = out->decorations.count;
-    burin_ref note = 0;
+    burin_ref decoration_node = 0;
     bool open = false;
     burin_put(out, "struct");
     print_flags(out, type, &open);
-    for (; (note = next_note(out, &others, false)) && !burin_is_member_decoration(m, note);
+    for (; (decoration_node = next_decoration(out, &others, false)) &&
+           !burin_is_member_decoration(m, decoration_node);
          others--)
-        print_note(out, note, false, &open);
+        print_decoration(out, decoration_node, false, &open);
     end_attributes(out, &open);
 
     burin_put(out, " {\n");
     for (uint32_t member = 0; member < burin_arg_count(m, type); member++) {
         burin_put(out, "  ");
-        note = next_note(out, &names, true);
-        if (is_of_member(m, note, member)) {
-            burin_put_bare_or_string(out, burin_arg(m, note, 2));
+        decoration_node = next_decoration(out, &names, true);
+        if (is_of_member(m, decoration_node, member)) {
+            burin_put_bare_or_string(out, burin_arg(m, decoration_node, 2));
             burin_put(out, ": ");
             names--;
         }
         burin_print_type(out, burin_arg(m, type, member));
-        note = next_note(out, &others, false);
-        while (is_of_member(m, note, member) && is_usual(m, note, true)) {
-            print_note(out, note, true, &open);
+        decoration_node = next_decoration(out, &others, false);
+        while (is_of_member(m, decoration_node, member) && is_common(m, decoration_node, true)) {
+            print_decoration(out, decoration_node, true, &open);
             others--;
-            note = next_note(out, &others, false);
+            decoration_node = next_decoration(out, &others, false);
         }
         end_attributes(out, &open);
         burin_put(out, "\n");
@@ -270,10 +274,10 @@ void burin_print_struct(burin_printer *out, burin_ref type)
     burin_put(out, "}");
 
     /* What could not stand beside its member without changing the order. */
-    for (; (note = next_note(out, &names, true)); names--)
-        print_note(out, note, false, &open);
-    for (; (note = next_note(out, &others, false)); others--)
-        print_note(out, note, false, &open);
+    for (; (decoration_node = next_decoration(out, &names, true)); names--)
+        print_decoration(out, decoration_node, false, &open);
+    for (; (decoration_node = next_decoration(out, &others, false)); others--)
+        print_decoration(out, decoration_node, false, &open);
     end_attributes(out, &open);
     out->decorations.count = 0;
 }

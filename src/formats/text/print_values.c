@@ -1,4 +1,4 @@
-/* Types and constants, where they are used. One that is large has a definition instead, which
+/* Prints types and constants where they are used. A large one has a definition instead, which
  * bounds the recursion here and keeps the text linear in the size of the module. */
 #include "formats/text/printer.h"
 
@@ -7,7 +7,7 @@
 /* In types, constants and operands: enough for the largest matrix. */
 enum { MAX_IN_PLACE = 24 };
 
-static bool can_be_spelt(const burin_module *m, burin_ref ref)
+static bool can_be_spelled(const burin_module *m, burin_ref ref)
 {
     const burin_inst *inst = burin_at(m, ref);
     return (inst->flags & BURIN_INTERNED) && !inst->name && !inst->location &&
@@ -19,7 +19,7 @@ static bool can_be_spelt(const burin_module *m, burin_ref ref)
 static int room_after(const burin_module *m, burin_ref ref, int room)
 {
     room--;
-    if (room < 0 || !burin_is_ref(ref) || !can_be_spelt(m, ref) || burin_is_short_type(m, ref))
+    if (room < 0 || !burin_is_ref(ref) || !can_be_spelled(m, ref) || burin_is_short_type(m, ref))
         return room;
     if (burin_type_of(m, ref) && !burin_is_short_type(m, burin_type_of(m, ref)))
         room = room_after(m, burin_type_of(m, ref), room);
@@ -30,7 +30,7 @@ static int room_after(const burin_module *m, burin_ref ref, int room)
 
 bool burin_is_written_in_place(const burin_module *m, burin_ref ref)
 {
-    return can_be_spelt(m, ref) && room_after(m, ref, MAX_IN_PLACE) >= 0;
+    return can_be_spelled(m, ref) && room_after(m, ref, MAX_IN_PLACE) >= 0;
 }
 
 static void print_short_type(burin_printer *out, burin_ref type)
@@ -110,11 +110,13 @@ static burin_ref only_scalar(const burin_module *m, burin_ref constant)
     if (burin_op_of(m, constant) != BURIN_OP_CONST_COMPOSITE ||
         !burin_is_vector(burin_value_info(m, constant)))
         return 0;
-    burin_ref lane = burin_arg(m, constant, 0);
+    burin_ref component_index = burin_arg(m, constant, 0);
     for (uint32_t i = 1; i < burin_arg_count(m, constant); i++)
-        if (burin_arg(m, constant, i) != lane)
+        if (burin_arg(m, constant, i) != component_index)
             return 0;
-    return burin_op_of(m, lane) == BURIN_OP_CONST && can_be_spelt(m, lane) ? lane : 0;
+    return burin_op_of(m, component_index) == BURIN_OP_CONST && can_be_spelled(m, component_index)
+               ? component_index
+               : 0;
 }
 
 static bool is_scalar_of(const burin_module *m, burin_ref constant, burin_class kind, unsigned bits)
@@ -124,7 +126,7 @@ static bool is_scalar_of(const burin_module *m, burin_ref constant, burin_class 
 }
 
 /* Would it be read with the right type where none is inferred? */
-static bool looks_its_type(const burin_module *m, burin_ref constant)
+static bool has_default_type(const burin_module *m, burin_ref constant)
 {
     char decimal[BURIN_DECIMAL_SIZE];
     return is_scalar_of(m, constant, BURIN_CLASS_BOOL, 1) ||
@@ -140,7 +142,7 @@ static void print_constant(burin_printer *out, burin_ref constant, burin_inferre
     burin_ref scalar = only_scalar(m, constant);
     bool has_members = !scalar && burin_op_of(m, constant) == BURIN_OP_CONST_COMPOSITE;
     bool is_understood = inferred.form == BURIN_INFERRED_NOTHING
-                             ? looks_its_type(m, constant)
+                             ? has_default_type(m, constant)
                              : burin_inferred_is(m, inferred, type);
     bool has_suffix = !is_understood && is_scalar_of(m, constant, BURIN_CLASS_UINT, 32);
     if (!is_understood && !has_suffix) {

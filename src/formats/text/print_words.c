@@ -1,4 +1,4 @@
-/* The printer's smallest pieces: numbers, strings and names. All that it writes is ASCII. */
+/* Prints numbers, strings and names. All that the printer writes is ASCII. */
 #include "formats/text/lexer.h"
 #include "formats/text/printer.h"
 #include "support/hash.h"
@@ -15,7 +15,7 @@ static void put_bytes(burin_printer *out, const char *bytes, size_t length)
     out->text.count += (uint32_t)length;
 }
 
-void burin_start_record(burin_printer *out, burin_ref ref)
+void burin_start_listed_node(burin_printer *out, burin_ref ref)
 {
     if (out->is_listing)
         (void)burin_push(out->m->scratch, out->listed, (burin_listed){out->text.count, ref});
@@ -106,7 +106,7 @@ void burin_put_name(burin_printer *out, burin_ref ref)
         counter = &out->globals;
     }
     burin_ref name = burin_at(out->m, ref)->name;
-    uint32_t *number = &out->records[ref].number;
+    uint32_t *number = &out->nodes[ref].number;
     if (!*number) {
         *number = ++*(name ? namesake_count(out, name, sigil) : counter);
         /* Which local is the first of its name changes whenever code is inlined. */

@@ -1,4 +1,4 @@
-/* What the printer's files share. */
+/* The printer's internal interface. */
 #ifndef BURIN_FORMATS_TEXT_PRINTER_H
 #define BURIN_FORMATS_TEXT_PRINTER_H
 
@@ -7,7 +7,7 @@
 #include "formats/text/text.h"
 #include "ir/ir.h"
 
-/* What the printer keeps for a record, in place of its mark. */
+/* What the printer keeps for a node, in place of its mark. */
 typedef struct burin_printed {
     uint32_t number;   /* After its sigil, or after its name; 0 until it is first mentioned. */
     burin_ref opener;  /* Of a marker: the one that opens its construct. */
@@ -16,7 +16,7 @@ typedef struct burin_printed {
     bool used;         /* Of a local: something printed refers to it, or to its label. */
 } burin_printed;
 
-/* How many records have been given one name under one sigil. */
+/* How many nodes have been given one name under one sigil. */
 typedef struct burin_namesakes {
     burin_ref text;
     burin_ref func; /* Which they are local to, or 0. */
@@ -27,7 +27,7 @@ typedef struct burin_namesakes {
 typedef struct burin_printer {
     const burin_module *m;
     BURIN_VECTOR(char) text;
-    burin_printed *records;
+    burin_printed *nodes;
     burin_namesakes *namesakes; /* A hash table, with room for every name. */
     uint32_t namesake_slots;
     uint32_t types, globals, locals, labels; /* Numbered so far. */
@@ -40,49 +40,73 @@ typedef struct burin_printer {
 
 /* print_words.c */
 
-/* What follows is the text of this record. */
-void burin_start_record(burin_printer *out, burin_ref ref);
+/* Tells a listing that the text of `ref` starts here. */
+void burin_start_listed_node(burin_printer *out, burin_ref ref);
 
+/* Returns the location to print for a node, or 0. */
 static inline burin_ref burin_shown_location(const burin_printer *out, burin_ref ref)
 {
     return out->is_listing ? 0 : burin_at(out->m, ref)->location;
 }
 
+/* Appends text to the output. */
 void burin_put(burin_printer *out, const char *text);
+
+/* Appends a number in decimal. */
 void burin_put_number(burin_printer *out, uint64_t number);
+
+/* Appends a number of this width in hexadecimal. */
 void burin_put_hexadecimal(burin_printer *out, uint64_t number, unsigned bits);
+
+/* Appends a text node as a quoted string. */
 void burin_put_string(burin_printer *out, burin_ref text);
-/* In quotes only if it needs them. */
+
+/* Appends a text node, in quotes only if it needs them. */
 void burin_put_bare_or_string(burin_printer *out, burin_ref text);
-/* With its sigil, and unlike any other in its function or at the top level. */
+
+/* Appends a node's name with its sigil, made unique in its function or at the top level. */
 void burin_put_name(burin_printer *out, burin_ref ref);
 
 /* print_values.c */
 
 /* Is it a type or a constant that needs no definition? */
 bool burin_is_written_in_place(const burin_module *m, burin_ref ref);
+
+/* Prints a type in place, or its name if it has a definition. */
 void burin_print_type(burin_printer *out, burin_ref type);
-/* `%name: type` */
+
+/* Prints `%name: type`. */
 void burin_print_typed_name(burin_printer *out, burin_ref value);
-/* Even if it has a definition. */
+
+/* Prints a type in full, even if it has a definition. */
 void burin_spell_out_type(burin_printer *out, burin_ref type);
+
+/* Prints the value of a scalar constant, without its type. */
 void burin_print_scalar(burin_printer *out, burin_ref constant);
-/* A name, a type, or a constant with as much of its type as is not `inferred`. */
+
+/* Prints a name, a type or a constant. A constant's type is left out as far as `inferred` gives
+ * it. */
 void burin_print_value(burin_printer *out, burin_ref value, burin_inferred inferred);
 
 /* print_operands.c */
 
-/* From operand `first` on, which `shape` starts at. */
+/* Prints the operands from `first` on, which `shape` describes. `stated` is the result's type, if
+ * that was printed. */
 void burin_print_operands(burin_printer *out, burin_ref ref, uint32_t first, const char *shape,
                           burin_ref stated);
-/* The operation and its operands. */
+
+/* Prints the operation's name and its operands. */
 void burin_print_operation(burin_printer *out, burin_ref ref, burin_ref stated);
-/* Attributes, then the location. */
+
+/* Prints any attributes, and then any location. */
 void burin_print_trailer(burin_printer *out, burin_ref ref);
+
+/* Prints a struct type's members, with their names and decorations. */
 void burin_print_struct(burin_printer *out, burin_ref type);
 
 /* print_body.c */
 
+/* Prints a function's head and body. */
 void burin_print_function(burin_printer *out, burin_ref func);
 
 #endif

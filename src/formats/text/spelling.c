@@ -1,3 +1,4 @@
+/* The keywords of the text form, and the tests that choose between its short and long forms. */
 #include "formats/text/spelling.h"
 
 #include "ir/types.h"
@@ -83,7 +84,7 @@ bool burin_is_short_type(const burin_module *m, burin_ref type)
     return !burin_has_attributes(m, type);
 }
 
-burin_op burin_usual_note(const burin_enumerant *decoration, bool of_member)
+burin_op burin_implied_decoration_op(const burin_enumerant *decoration, bool of_member)
 {
     const char *parameters = decoration ? decoration->parameters : "";
     if (strpbrk(parameters, "iv"))

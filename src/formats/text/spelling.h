@@ -60,17 +60,20 @@ static inline bool burin_is_extended_op(burin_op op)
     return op == BURIN_OP_EXT_INST || op == BURIN_OP_EXT_INST_FORWARD || op == BURIN_OP_DEBUG;
 }
 
+/* Is it the void type, with no attributes? */
 static inline bool burin_is_plain_void(const burin_module *m, burin_ref type)
 {
     return burin_op_of(m, type) == BURIN_OP_TYPE_VOID && !burin_has_attributes(m, type);
 }
 
+/* Has the label any params? */
 static inline bool burin_has_params(const burin_module *m, burin_ref label)
 {
     return burin_op_of(m, burin_next(m, label)) == BURIN_OP_PARAM;
 }
 
-/* The note that a decoration stands for when it is written alone. */
-burin_op burin_usual_note(const burin_enumerant *decoration, bool of_member);
+/* Returns the operation, such as `decorate_id`, that a decoration implies when it is written
+ * without one. */
+burin_op burin_implied_decoration_op(const burin_enumerant *decoration, bool of_member);
 
 #endif

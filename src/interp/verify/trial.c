@@ -1,8 +1,8 @@
-/* Compares two runs. Where they differ, the first chain runs again in other ways that a driver
- * might: in another order and, unless bits are compared, with small errors in its floats. An output
- * that changes then was not certain, and may differ by a few times as much. Last, it runs with
- * racing loads undefined. If the first chain has undefined behaviour, the trial shows nothing at
- * all. */
+/* Compares the runs of two chains. Where they differ, the first runs again in other ways that a
+ * driver might: in another order and, unless bits are compared, with small errors in its floats. An
+ * output that changes in those reruns is unstable, and may differ by a few times as much. Last, it
+ * runs with racing loads undefined. If the first chain has undefined behaviour, the trial is
+ * inconclusive. */
 #include "interp/verify/trial.h"
 
 #include "ir/capabilities.h"
@@ -14,7 +14,8 @@
 enum {
     OTHER_ORDERS = 2,
     JITTERED_RUNS = 14,
-    /* Errors everywhere make noise of a hash, and seldom land near enough to show its slope. */
+    /* Full jitter turns a hash function's output into noise, so these runs perturb only a few
+     * floats, to measure its sensitivity. */
     SLIGHT_RUNS = 32,
     SPREADS_ALLOWED = 4,
     ULPS_ALLOWED = 4,
@@ -25,17 +26,17 @@ enum {
     TRIANGLE = 3,
 };
 
-typedef struct suspect {
+typedef struct mismatch {
     burin_place place;
     burin_ref variable;
     burin_cell first, second;
     double spread;
-    bool is_excused;
-} suspect;
+    bool is_tolerated;
+} mismatch;
 
 typedef struct comparison {
     burin_trial *trial;
-    BURIN_VECTOR(suspect) suspects;
+    BURIN_VECTOR(mismatch) mismatches;
     uint64_t compared;
 } comparison;
 
@@ -67,7 +68,7 @@ static bool leaves_chain(const burin_trial *trial, burin_place place)
            is_built_in(slot, BURIN_BUILT_IN_TESS_LEVEL_INNER);
 }
 
-/* Is the second one of the things that the first may be? */
+/* Does `second` refine `first`: is it one of the values that `first` may have? */
 static bool refines(burin_scalar scalar, burin_cell first, burin_cell second)
 {
     if (burin_is_some_nan(scalar, first))
@@ -76,7 +77,8 @@ static bool refines(burin_scalar scalar, burin_cell first, burin_cell second)
              burin_scalar_mask(scalar));
 }
 
-/* That a fragment lives, or that nothing was emitted, is not yet a result. */
+/* That a fragment was not discarded, or that nothing was emitted, does not count as a compared
+ * result. */
 static bool is_result(burin_place place, burin_cell cell)
 {
     return burin_is_definite(place.scalar, cell) &&
@@ -84,22 +86,22 @@ static bool is_result(burin_place place, burin_cell cell)
             place.address / BURIN_ENTRY_BYTES < BURIN_SLOT_DISCARDED);
 }
 
-static void compare_place(comparison *c, burin_place place, burin_ref variable, bool is_firsts)
+static void compare_place(comparison *c, burin_place place, burin_ref variable, bool is_of_first)
 {
     burin_trial *trial = c->trial;
     const burin_trace *trace = trial->traces;
     burin_cell first = {0};
     if (!leaves_chain(trial, place) ||
-        (!is_firsts && burin_shadow_memory_read(&trace->written, place, &first) ==
-                           burin_scalar_mask(place.scalar)))
+        (!is_of_first && burin_shadow_memory_read(&trace->written, place, &first) ==
+                             burin_scalar_mask(place.scalar)))
         return;
-    first = burin_observe(&trial->world, trace, place);
-    burin_cell second = burin_observe(&trial->world, &trial->traces[1], place);
+    first = burin_observe(&trial->inputs, trace, place);
+    burin_cell second = burin_observe(&trial->inputs, &trial->traces[1], place);
     if (refines(place.scalar, first, second))
-        c->compared += is_firsts && is_result(place, first);
+        c->compared += is_of_first && is_result(place, first);
     else
-        burin_push(trial->world.arena, c->suspects,
-                   (suspect){place, variable, first, second, 0, false});
+        burin_push(trial->inputs.arena, c->mismatches,
+                   (mismatch){place, variable, first, second, 0, false});
 }
 
 /* Bytes that are only part of what was stored are compared one by one. */
@@ -112,24 +114,24 @@ static burin_scalar scalar_at(const burin_entry *entry, unsigned byte)
     return scalar;
 }
 
-static void compare_written(comparison *c, bool is_firsts)
+static void compare_written(comparison *c, bool is_of_first)
 {
-    const burin_shadow_memory *written = &c->trial->traces[!is_firsts].written;
+    const burin_shadow_memory *written = &c->trial->traces[!is_of_first].written;
     burin_for_items(i, written->entries) {
         const burin_entry *entry = &written->entries.items[i];
         bool can_name =
-            is_firsts && (c->trial->count == 1 || entry->space.kind == BURIN_SPACE_OUTPUT);
+            is_of_first && (c->trial->count == 1 || entry->space.kind == BURIN_SPACE_OUTPUT);
         for (unsigned byte = 0; byte < BURIN_ENTRY_BYTES;) {
             burin_scalar scalar = scalar_at(entry, byte);
             if (scalar)
                 compare_place(c, (burin_place){entry->space, entry->address + byte, scalar},
-                              can_name ? entry->variable : 0, is_firsts);
+                              can_name ? entry->variable : 0, is_of_first);
             byte += scalar ? burin_scalar_bytes(scalar) : 1;
         }
     }
 }
 
-static bool is_near(const burin_trial *trial, const suspect *s)
+static bool is_near(const burin_trial *trial, const mismatch *s)
 {
     burin_scalar scalar = s->place.scalar;
     if (!trial->how->likeness || burin_scalar_class(scalar) != BURIN_CLASS_FLOAT ||
@@ -141,8 +143,9 @@ static bool is_near(const burin_trial *trial, const suspect *s)
     return fabs(burin_to_real(scalar, s->second.bits) - first) <= allowed;
 }
 
-/* Weighs what another run of the first chain left in a suspect's place. */
-static void weigh(const burin_trial *trial, suspect *s, burin_cell other, bool is_reordered)
+/* Updates a mismatch with the value that a rerun of the first chain left in its place. */
+static void compare_rerun(const burin_trial *trial, mismatch *s, burin_cell other,
+                          bool is_reordered)
 {
     burin_scalar scalar = s->place.scalar;
     if (refines(scalar, s->first, other) && burin_is_definite(scalar, other))
@@ -151,40 +154,42 @@ static void weigh(const burin_trial *trial, suspect *s, burin_cell other, bool i
     bool is_real = burin_scalar_class(scalar) == BURIN_CLASS_FLOAT &&
                    burin_is_definite(scalar, other) && isfinite(change);
     s->spread = is_real ? fmax(s->spread, change) : s->spread;
-    s->is_excused |= is_real ? (is_reordered && change > 0) || is_near(trial, s)
-                             : other.bits != s->first.bits || other.unknown != s->first.unknown;
+    s->is_tolerated |= is_real ? (is_reordered && change > 0) || is_near(trial, s)
+                               : other.bits != s->first.bits || other.unknown != s->first.unknown;
 }
 
-static const suspect *first_unexcused(const comparison *c)
+static const mismatch *first_untolerated(const comparison *c)
 {
-    burin_for_items(i, c->suspects)
-        if (!c->suspects.items[i].is_excused)
-            return &c->suspects.items[i];
+    burin_for_items(i, c->mismatches)
+        if (!c->mismatches.items[i].is_tolerated)
+            return &c->mismatches.items[i];
     return NULL;
 }
 
-static burin_run_options other_manner(burin_run_options manner, unsigned run)
+static burin_run_options rerun_options(burin_run_options run_options, unsigned run)
 {
-    manner.serial = run < OTHER_ORDERS;
-    manner.backwards = run == 0;
-    manner.jitter = run < OTHER_ORDERS ? 0 : run;
-    manner.is_slight = run >= OTHER_ORDERS + JITTERED_RUNS;
-    return manner;
+    run_options.serial = run < OTHER_ORDERS;
+    run_options.backwards = run == 0;
+    run_options.jitter = run < OTHER_ORDERS ? 0 : run;
+    run_options.has_slight_jitter = run >= OTHER_ORDERS + JITTERED_RUNS;
+    return run_options;
 }
 
-/* False if such a run goes astray, so that the trial shows nothing. */
-static bool run_otherwise(comparison *c, burin_run_options manner)
+/* Reruns the first chain. Returns false if that faults, which makes the trial inconclusive. */
+static bool rerun(comparison *c, burin_run_options run_options)
 {
     burin_trial *trial = c->trial;
     burin_trace trace;
-    manner.seen = NULL;
-    manner.most_steps *= 2;
-    bool ran = burin_interpret(&trial->world, trial->chains[0], trial->count, &manner, &trace);
+    run_options.seen = NULL;
+    run_options.most_steps *= 2;
+    bool ran =
+        burin_interpret(&trial->inputs, trial->chains[0], trial->count, &run_options, &trace);
     trial->steps += trace.steps;
-    burin_for_items(i, c->suspects) {
-        suspect *s = &c->suspects.items[i];
-        if (ran && !s->is_excused)
-            weigh(trial, s, burin_observe(&trial->world, &trace, s->place), manner.serial);
+    burin_for_items(i, c->mismatches) {
+        mismatch *s = &c->mismatches.items[i];
+        if (ran && !s->is_tolerated)
+            compare_rerun(trial, s, burin_observe(&trial->inputs, &trace, s->place),
+                          run_options.serial);
     }
     return ran && !trace.has_grave_fault;
 }
@@ -192,11 +197,11 @@ static bool run_otherwise(comparison *c, burin_run_options manner)
 static void declare_different(const burin_trial *trial, burin_verdict *verdict, const char *text)
 {
     verdict->answer = BURIN_DIFFERENT;
-    verdict->seed = trial->world.seed;
+    verdict->seed = trial->inputs.seed;
     snprintf(verdict->text, sizeof verdict->text, "%.440s (seed %" PRIu64 ")", text, verdict->seed);
 }
 
-static void accuse(const burin_trial *trial, const suspect *s, burin_verdict *verdict)
+static void report_mismatch(const burin_trial *trial, const mismatch *s, burin_verdict *verdict)
 {
     char place[200];
     char first[BURIN_CELL_TEXT];
@@ -215,7 +220,7 @@ static void give_reason(burin_verdict *verdict, const char *preface, const char 
         snprintf(verdict->text, sizeof verdict->text, "%.40s%.400s", preface, reason);
 }
 
-static void judge(burin_trial *trial, burin_verdict *verdict)
+static void compare_runs(burin_trial *trial, burin_verdict *verdict)
 {
     comparison c = {.trial = trial};
     char text[sizeof verdict->text];
@@ -225,19 +230,19 @@ static void judge(burin_trial *trial, burin_verdict *verdict)
                          (trial->traces[1].has_grave_fault || !trial->how->allows_stray_loads);
     unsigned runs = OTHER_ORDERS + (trial->how->likeness ? JITTERED_RUNS + SLIGHT_RUNS : 0);
     bool is_sound = true;
-    for (unsigned i = 0; is_sound && i < runs && (first_unexcused(&c) || has_new_fault); i++)
+    for (unsigned i = 0; is_sound && i < runs && (first_untolerated(&c) || has_new_fault); i++)
         /* Rounding is the likelier cause, so it goes first. */
-        is_sound = run_otherwise(
-            &c, other_manner(trial->manner, runs > OTHER_ORDERS && i < 4 ? 3 - i : i));
-    burin_run_options racing = trial->manner;
-    racing.doubts_races = true;
-    if (is_sound && (first_unexcused(&c) || has_new_fault))
-        is_sound = run_otherwise(&c, racing);
+        is_sound =
+            rerun(&c, rerun_options(trial->run_options, runs > OTHER_ORDERS && i < 4 ? 3 - i : i));
+    burin_run_options racing = trial->run_options;
+    racing.races_are_undefined = true;
+    if (is_sound && (first_untolerated(&c) || has_new_fault))
+        is_sound = rerun(&c, racing);
 
-    if (!is_sound || trial->world.arena->report->status != BURIN_OK) {
+    if (!is_sound || trial->inputs.arena->report->status != BURIN_OK) {
         give_reason(verdict, "", "what it does hangs on rounding, or on the order of invocations");
-    } else if (first_unexcused(&c)) {
-        accuse(trial, first_unexcused(&c), verdict);
+    } else if (first_untolerated(&c)) {
+        report_mismatch(trial, first_untolerated(&c), verdict);
     } else if (has_new_fault) {
         snprintf(text, sizeof text, "there is now undefined behaviour: %s",
                  trial->traces[1].first_fault);
@@ -245,12 +250,12 @@ static void judge(burin_trial *trial, burin_verdict *verdict)
     } else {
         verdict->trials++;
         verdict->compared += c.compared;
-        burin_for_items(i, c.suspects)
-            verdict->compared += is_near(trial, &c.suspects.items[i]);
+        burin_for_items(i, c.mismatches)
+            verdict->compared += is_near(trial, &c.mismatches.items[i]);
     }
 }
 
-/* That B may take for each of A's. */
+/* Returns how many steps the second chain may take for each step of the first. */
 static uint64_t steps_allowed(const burin_trial *trial)
 {
     const bool lost_doubles =
@@ -262,21 +267,21 @@ static uint64_t steps_allowed(const burin_trial *trial)
 /* A shader that holds its own vertices, as a full-screen one does, is defined for only a few. */
 static bool run_first(burin_trial *trial)
 {
-    burin_inputs *world = &trial->world;
+    burin_inputs *inputs = &trial->inputs;
     const bool draws = burin_shader_model(*trial->chains[0]) == BURIN_EXECUTION_MODEL_VERTEX;
     trial->steps = 0;
-    for (;; world->vertices /= 2) {
-        const bool ran =
-            burin_interpret(world, trial->chains[0], trial->count, &trial->manner, trial->traces);
+    for (;; inputs->vertices /= 2) {
+        const bool ran = burin_interpret(inputs, trial->chains[0], trial->count,
+                                         &trial->run_options, trial->traces);
         trial->steps += trial->traces[0].steps;
-        if (!ran || !trial->traces[0].faults || !draws || world->vertices < 2 * TRIANGLE)
+        if (!ran || !trial->traces[0].faults || !draws || inputs->vertices < 2 * TRIANGLE)
             return ran;
     }
 }
 
 void burin_try(burin_trial *trial, burin_verdict *verdict)
 {
-    const burin_report *report = trial->world.arena->report;
+    const burin_report *report = trial->inputs.arena->report;
     burin_trace *traces = trial->traces;
     bool ran = run_first(trial);
     if (ran && traces[0].faults) {
@@ -286,11 +291,11 @@ void burin_try(burin_trial *trial, burin_verdict *verdict)
     if (ran) {
         burin_run_options plain = {.most_steps =
                                        steps_allowed(trial) * traces[0].steps + SPARE_STEPS};
-        ran = burin_interpret(&trial->world, trial->chains[1], trial->count, &plain, &traces[1]);
+        ran = burin_interpret(&trial->inputs, trial->chains[1], trial->count, &plain, &traces[1]);
         trial->steps += traces[1].steps;
     }
     if (ran)
-        judge(trial, verdict);
+        compare_runs(trial, verdict);
     else if (traces[1].ran_out)
         declare_different(trial, verdict, "it came to an end, and now does not");
     else

@@ -1,4 +1,5 @@
-/* Chooses the trials. Each has a seed, which alone decides its world. */
+/* Differential testing: chooses the trials, and decides when to stop. A trial's seed alone decides
+ * its inputs. */
 #include "interp/verify/trial.h"
 
 #include "interp/machine.h"
@@ -7,12 +8,12 @@
 #include <string.h>
 
 enum {
-    USUAL_STEPS = 1000000,
+    DEFAULT_STEPS = 1000000,
     MIN_TRIALS = 8,
     MAX_TRIALS = 32,
-    PATIENCE = 6, /* How many trials in a row may reach no new code. */
+    MAX_IDLE_TRIALS = 6, /* How many trials in a row may reach no new code. */
     MAX_HINTS = 64,
-    LARGEST_HINT = 4096,
+    MAX_HINT = 4096,
     VERTICES = 12,
 };
 
@@ -25,22 +26,23 @@ static burin_ref find_constant(const burin_module *m, uint32_t id)
     return 0;
 }
 
-static uint64_t varied(burin_type_info type, uint64_t usual, uint64_t dice)
+static uint64_t varied(burin_type_info type, uint64_t default_value, uint64_t hash)
 {
     burin_scalar scalar = BURIN_SCALAR(type.kind, type.bits / 8);
     if (type.kind == BURIN_CLASS_BOOL)
-        return dice & 1;
+        return hash & 1;
     if (type.kind == BURIN_CLASS_FLOAT)
-        return burin_from_real(scalar, burin_to_real(scalar, usual) + (double)(dice % 4) / 4);
-    if (!burin_is_integer(type) || dice % 2)
-        return usual;
-    return usual < 4 ? usual + dice / 2 % 3 : usual / 2;
+        return burin_from_real(scalar,
+                               burin_to_real(scalar, default_value) + (double)(hash % 4) / 4);
+    if (!burin_is_integer(type) || hash % 2)
+        return default_value;
+    return default_value < 4 ? default_value + hash / 2 % 3 : default_value / 2;
 }
 
 /* Only those that both sides have, since the other may have been frozen at its default. */
 static void vary_constants(burin_trial *trial, uint32_t stage)
 {
-    burin_inputs *world = &trial->world;
+    burin_inputs *inputs = &trial->inputs;
     const burin_module *m = trial->chains[0][stage].m;
     burin_for_declarations(ref, m) {
         if (burin_op_of(m, ref) != BURIN_OP_SPEC_CONST)
@@ -49,36 +51,36 @@ static void vary_constants(burin_trial *trial, uint32_t stage)
         bool is_shared = id != UINT32_MAX && (trial->how->keeps_constants ||
                                               find_constant(trial->chains[1][stage].m, id));
         uint64_t bits =
-            varied(burin_value_info(m, ref), burin_const_bits(m, ref), burin_mix(world->seed, id));
+            varied(burin_value_info(m, ref), burin_const_bits(m, ref), burin_mix(inputs->seed, id));
         if (is_shared)
-            burin_push(world->arena, world->constants, (burin_specialization){id, bits});
+            burin_push(inputs->arena, inputs->constants, (burin_specialization){id, bits});
     }
 }
 
 /* What a shader compares with, or switches on, is likely to be among its constants. */
-static void collect_hints(burin_inputs *world, const burin_module *m)
+static void collect_hints(burin_inputs *inputs, const burin_module *m)
 {
-    for (burin_ref ref = 0; ref < m->count && world->hints.count < MAX_HINTS; ref++)
+    for (burin_ref ref = 0; ref < m->count && inputs->hints.count < MAX_HINTS; ref++)
         if (burin_op_of(m, ref) == BURIN_OP_CONST && burin_is_integer(burin_value_info(m, ref)) &&
-            burin_const_bits(m, ref) <= LARGEST_HINT)
-            burin_push(world->arena, world->hints, (uint32_t)burin_const_bits(m, ref));
+            burin_const_bits(m, ref) <= MAX_HINT)
+            burin_push(inputs->arena, inputs->hints, (uint32_t)burin_const_bits(m, ref));
 }
 
-static void join_aliased(burin_inputs *world, const burin_module *m)
+static void join_aliased(burin_inputs *inputs, const burin_module *m)
 {
     burin_for_declarations(ref, m)
         if (burin_op_of(m, ref) == BURIN_OP_VAR &&
             burin_is_decorated(m, ref, BURIN_DECORATION_ALIASED) &&
             burin_is_decorated(m, ref, BURIN_DECORATION_BINDING))
-            burin_push(world->arena, world->joined, burin_binding_of(m, ref));
+            burin_push(inputs->arena, inputs->joined, burin_binding_of(m, ref));
 }
 
-static void make_world(burin_trial *trial, burin_arena *arena, uint64_t seed)
+static void make_inputs(burin_trial *trial, burin_arena *arena, uint64_t seed)
 {
     static const uint32_t sizes[] = {8, 32, 16, 4, 8, 64, 32};
-    burin_inputs *world = &trial->world;
+    burin_inputs *inputs = &trial->inputs;
     const burin_verify_options *how = trial->how;
-    *world = (burin_inputs){
+    *inputs = (burin_inputs){
         .arena = arena,
         .invents = true,
         .invents_specials = how->likeness == BURIN_SAME_BITS && seed % 3 != 0,
@@ -90,21 +92,21 @@ static void make_world(burin_trial *trial, burin_arena *arena, uint64_t seed)
         .thins_groups = true,
     };
     for (uint32_t i = 0; i < trial->count; i++) {
-        collect_hints(world, trial->chains[0][i].m);
-        burin_assume(world, trial->chains[1][i].m);
+        collect_hints(inputs, trial->chains[0][i].m);
+        burin_assume(inputs, trial->chains[1][i].m);
         if (seed % 2)
-            join_aliased(world, trial->chains[0][i].m);
+            join_aliased(inputs, trial->chains[0][i].m);
         if (seed % 2 || seed % 8 == 6)
             vary_constants(trial, i);
         for (uint32_t k = 0; k < how->fixed_count; k++)
-            burin_push(arena, world->constants, how->fixed[k]);
+            burin_push(arena, inputs->constants, how->fixed[k]);
         for (unsigned side = 0; side < 2; side++)
-            world->thins_groups &=
+            inputs->thins_groups &=
                 !burin_may_contain(trial->chains[side][i].m, BURIN_OP_CONTROL_BARRIER);
     }
 }
 
-static unsigned doubts_of(burin_equivalence likeness)
+static unsigned undef_policy_of(burin_equivalence likeness)
 {
     return BURIN_DOUBT_CHOICES | (likeness == BURIN_SAME_BITS ? 0 : BURIN_DOUBT_SPECIALS);
 }
@@ -115,8 +117,8 @@ static void count_instructions(const burin_trial *trial, burin_verdict *verdict)
     for (uint32_t i = 0; i < trial->count; i++) {
         const burin_module *m = trial->chains[0][i].m;
         for (burin_ref ref = 0; ref < m->count; ref++) {
-            verdict->instructions += trial->manner.seen[i][ref] != BURIN_UNREACHED;
-            verdict->ran += trial->manner.seen[i][ref] == BURIN_RAN;
+            verdict->instructions += trial->run_options.seen[i][ref] != BURIN_UNREACHED;
+            verdict->ran += trial->run_options.seen[i][ref] == BURIN_RAN;
         }
     }
 }
@@ -130,19 +132,19 @@ static void run_trials(burin_trial *trial, burin_arena *arena, burin_verdict *ve
         burin_arena_mark mark = arena->top;
         uint32_t ran_before = verdict->ran;
         memset(trial->traces, 0, sizeof trial->traces);
-        make_world(trial, arena, how->seed + i);
+        make_inputs(trial, arena, how->seed + i);
         burin_try(trial, verdict);
         burin_arena_release(arena, mark);
         count_instructions(trial, verdict);
         spent += trial->steps;
         idle = verdict->ran > ran_before ? 0 : idle + 1;
 
-        bool is_hopeless = arena->report->status == BURIN_ERROR_OUT_OF_MEMORY || (!i && !spent);
+        bool cannot_run = arena->report->status == BURIN_ERROR_OUT_OF_MEMORY || (!i && !spent);
         bool is_thorough = i + 1 >= MIN_TRIALS && verdict->compared &&
-                           (verdict->ran == verdict->instructions || idle >= PATIENCE);
-        bool is_spent = spent > trial->manner.most_steps * (verdict->compared ? 1 : 3);
-        if (verdict->answer == BURIN_DIFFERENT || is_hopeless ||
-            (!how->trials && (is_thorough || is_spent)))
+                           (verdict->ran == verdict->instructions || idle >= MAX_IDLE_TRIALS);
+        bool is_over_budget = spent > trial->run_options.most_steps * (verdict->compared ? 1 : 3);
+        if (verdict->answer == BURIN_DIFFERENT || cannot_run ||
+            (!how->trials && (is_thorough || is_over_budget)))
             return;
         burin_report_clear(arena->report);
     }
@@ -161,12 +163,12 @@ burin_verdict burin_verify_chains(const burin_shader *first, const burin_shader 
         .chains = {first, second},
         .count = count,
         .how = how,
-        .manner = {.most_steps = how->most_steps ? how->most_steps : USUAL_STEPS,
-                   .doubts = doubts_of(how->likeness),
-                   .loosens_exact = how->likeness >= BURIN_SAME_ROUNDED,
-                   .relaxes = how->likeness >= BURIN_SAME_RELAXED,
-                   .checks_promises = true,
-                   .seen = seen},
+        .run_options = {.most_steps = how->most_steps ? how->most_steps : DEFAULT_STEPS,
+                        .doubts = undef_policy_of(how->likeness),
+                        .ignores_exact = how->likeness >= BURIN_SAME_ROUNDED,
+                        .relaxes = how->likeness >= BURIN_SAME_RELAXED,
+                        .checks_guarantees = true,
+                        .seen = seen},
     };
     for (uint32_t i = 0; i < count; i++)
         seen[i] = burin_arena_zeroed(&arena, first[i].m->count, sizeof **seen);

@@ -12,13 +12,13 @@
 #include "interp/interp.h"
 #include "ir/equivalence.h"
 
-/* All zeros compares bits, with the usual effort. */
+/* All zeros compares bits, with the default effort. */
 typedef struct burin_verify_options {
     burin_equivalence likeness;
     uint64_t seed;          /* Of the first trial. The others' follow it. */
     uint32_t trials;        /* 0: for as long as they reach new code, within a budget. */
     uint32_t subgroup_size; /* 0: several. */
-    uint64_t most_steps;    /* Of one run. 0: the usual. */
+    uint64_t most_steps;    /* Of one run. 0: the default. */
 
     /* No specialisation constant was frozen, so one that the second lacks must have been unused. */
     bool keeps_constants;

@@ -1,4 +1,5 @@
-/* Runs an operation's definition for each component, and sums up what happened. */
+/* The evaluator: runs an operation's definition for each component, and collects the exceptions
+ * that arose. */
 #include "ir/arith/evaluate.h"
 
 #include "ir/arith/meaning.h"

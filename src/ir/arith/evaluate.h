@@ -1,5 +1,6 @@
-/* Computes any operation that has a signature, as gen/arithmetic.txt defines it. The bits are the
- * same on every host. Beside them comes all that a caller needs to decide how far to trust them. */
+/* Constant evaluation. Computes any operation that has a signature, as gen/arithmetic.txt defines
+ * it. The bits are the same on every host. Beside them comes all that a caller needs to decide how
+ * far to trust them. */
 #ifndef BURIN_IR_ARITH_EVALUATE_H
 #define BURIN_IR_ARITH_EVALUATE_H
 

@@ -1,6 +1,6 @@
-/* Each primitive unpacks its operands to one wide form, computes there, and rounds in pack(). Bits
- * that fall off the end of the wide form stick to its last one, which is all that rounding needs
- * to know of them. */
+/* Software floating point. Each primitive unpacks its operands to one wide form, computes there,
+ * and rounds in pack(). Bits that fall off the end of the wide form stick to its last one, which is
+ * all that rounding needs to know of them. */
 #include "ir/arith/ieee.h"
 
 typedef enum category { ZERO, FINITE, INFINITE, NOT_A_NUMBER } category;
@@ -179,11 +179,11 @@ static wide_float sum(wide_float a, wide_float b)
 static wide_float product(wide_float a, wide_float b)
 {
     bool negative = a.negative != b.negative;
-    category most = a.is > b.is ? a.is : b.is;
+    category max = a.is > b.is ? a.is : b.is;
     if (a.is == ZERO || b.is == ZERO)
-        return special(most > FINITE ? NOT_A_NUMBER : ZERO, negative);
-    if (most != FINITE)
-        return special(most, negative);
+        return special(max > FINITE ? NOT_A_NUMBER : ZERO, negative);
+    if (max != FINITE)
+        return special(max, negative);
     return normalize(negative, a.exponent + b.exponent - 62, burin_high_product(a.high, b.high),
                      a.high * b.high);
 }

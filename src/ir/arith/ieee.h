@@ -24,7 +24,7 @@ enum { BURIN_ENCODED_FORMATS = 1 };
 
 typedef enum burin_rounding { BURIN_TO_NEAREST_EVEN, BURIN_TOWARD_ZERO } burin_rounding;
 
-/* The rounding mode, and a record of what the primitives have met. */
+/* The rounding mode, and the exception flags that the primitives have raised. */
 typedef struct burin_float_state {
     burin_rounding rounding;
     uint8_t rounded;   /* The set of formats in which a result was not exact. */
@@ -43,6 +43,7 @@ static inline burin_format burin_ieee_format(unsigned bits)
     return bits == 16 ? BURIN_FLOAT16 : bits == 32 ? BURIN_FLOAT32 : BURIN_FLOAT64;
 }
 
+/* Returns the bit that stands for a format in a set of formats, or 0 for an integer. */
 static inline uint8_t burin_format_set(burin_format format)
 {
     if (!format.fraction_bits)
@@ -51,6 +52,7 @@ static inline uint8_t burin_format_set(burin_format format)
                                                                : BURIN_ENCODED_FORMATS;
 }
 
+/* Returns the format's exponent bias. */
 static inline int burin_float_bias(burin_format format)
 {
     return (1 << (format.bits - format.fraction_bits - 2)) - 1;
@@ -71,9 +73,11 @@ bool burin_float_is_nan(burin_format format, uint64_t a);
 /* Records a number that no primitive has computed as if one had. A NaN is not recorded. */
 void burin_float_observe(burin_float_state *state, burin_format format, uint64_t a);
 
-/* A burin_order. */
+/* Returns the burin_order of `a` to `b`. */
 unsigned burin_float_compare(burin_float_state *state, burin_format format, uint64_t a, uint64_t b);
 
+/* The basic operations of IEEE 754. Each returns the bits of its rounded result, and raises flags
+ * in `state`. */
 uint64_t burin_float_add(burin_float_state *state, burin_format format, uint64_t a, uint64_t b);
 uint64_t burin_float_subtract(burin_float_state *state, burin_format format, uint64_t a,
                               uint64_t b);
@@ -82,7 +86,7 @@ uint64_t burin_float_multiply(burin_float_state *state, burin_format format, uin
 uint64_t burin_float_divide(burin_float_state *state, burin_format format, uint64_t a, uint64_t b);
 uint64_t burin_float_square_root(burin_float_state *state, burin_format format, uint64_t a);
 
-/* a * b + c */
+/* Returns a * b + c, rounded once. */
 uint64_t burin_float_fused(burin_float_state *state, burin_format format, uint64_t a, uint64_t b,
                            uint64_t c);
 
@@ -97,8 +101,11 @@ uint64_t burin_float_scale(burin_float_state *state, burin_format format, uint64
 /* The signed power of two that divides `a` into [0.5, 1); 0 if there is none. */
 uint64_t burin_float_exponent(burin_float_state *state, burin_format format, uint64_t a);
 
+/* Returns `a`, a float of format `from`, rounded to format `to`. */
 uint64_t burin_float_convert(burin_float_state *state, burin_format to, burin_format from,
                              uint64_t a);
+
+/* These two return a 64-bit integer, rounded to the format. */
 uint64_t burin_float_from_unsigned(burin_float_state *state, burin_format format, uint64_t a);
 uint64_t burin_float_from_signed(burin_float_state *state, burin_format format, uint64_t a);
 

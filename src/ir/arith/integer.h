@@ -11,6 +11,7 @@
 /* Bits, so that a comparison is the set of orders that satisfy it. */
 enum burin_order { BURIN_LESS = 1, BURIN_EQUAL = 2, BURIN_GREATER = 4, BURIN_UNORDERED = 8 };
 
+/* These two return the burin_order of `a` to `b`. */
 static inline unsigned burin_unsigned_compare(uint64_t a, uint64_t b)
 {
     if (a == b)
@@ -39,11 +40,13 @@ static inline uint64_t burin_signed_shift_right(uint64_t a, uint64_t count)
     return burin_unsigned_shift_right(a ^ sign, count) ^ sign;
 }
 
+/* Returns the low `width` bits of `a`. */
 static inline uint64_t burin_truncate_bits(uint64_t a, uint64_t width)
 {
     return a & (burin_shift_left(1, width) - 1);
 }
 
+/* Returns the low `width` bits of `a`, with the highest of them copied upwards. */
 static inline uint64_t burin_sign_extend(uint64_t a, uint64_t width)
 {
     uint64_t sign = burin_shift_left(1, width - 1);
@@ -55,6 +58,7 @@ static inline uint64_t burin_negate_if(bool negate, uint64_t a)
     return negate ? 0 - a : a;
 }
 
+/* Returns the absolute value of a signed number. */
 static inline uint64_t burin_magnitude(uint64_t a)
 {
     return burin_negate_if(a >> 63, a);
@@ -93,7 +97,7 @@ static inline uint64_t burin_high_product(uint64_t a, uint64_t b)
     return (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
 }
 
-/* `a` is not zero. */
+/* Returns the number of zeros above the highest set bit. `a` must not be 0. */
 static inline int burin_leading_zeros(uint64_t a)
 {
 #if defined(__GNUC__)

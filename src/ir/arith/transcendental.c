@@ -1,5 +1,5 @@
-/* Each function reduces its argument in floating point, and then sums a Taylor series in fixed
- * point, where the coefficients are divisions by small integers. */
+/* Software transcendental functions. Each function reduces its argument in floating point, and then
+ * sums a Taylor series in fixed point, where the coefficients are divisions by small integers. */
 #include "ir/arith/transcendental.h"
 
 #include "ir/arith/ieee.h"

@@ -5,12 +5,19 @@
 
 #include <stdint.h>
 
-/* NaN beyond 2^40, where the angle can no longer be reduced. */
+/* Returns the sine of `x`, or NaN beyond 2^40, where the angle can no longer be reduced. */
 uint64_t burin_sine(uint64_t x);
+
+/* Returns the cosine of `x`, with the same limit. */
 uint64_t burin_cosine(uint64_t x);
 
+/* Returns the arctangent of `x`. */
 uint64_t burin_arctangent(uint64_t x);
+
+/* Returns 2^x. */
 uint64_t burin_power_of_two(uint64_t x);
+
+/* Returns the base-2 logarithm of `x`. */
 uint64_t burin_binary_log(uint64_t x);
 
 #endif

@@ -1,4 +1,4 @@
-/* Words for where two runs differ, and for what they left there. */
+/* Describes, for messages, where two runs differ and the values that they left there. */
 #include "interp/verify/trial.h"
 
 #include "support/decimal.h"
@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void spell_slot(uint32_t slot, char *text, size_t size)
+static void describe_slot(uint32_t slot, char *text, size_t size)
 {
     static const char *const events[] = {"the discarding", "the vertex count", "the strip",
                                          "the stream",     "the first count",  "the second count",
@@ -40,7 +40,7 @@ static const char *item_name(burin_shader shader)
     }
 }
 
-static void spell_texel(burin_place place, char *text, size_t size)
+static void describe_texel(burin_place place, char *text, size_t size)
 {
     uint32_t at[4];
     burin_texel_at(place.address, at);
@@ -62,11 +62,11 @@ void burin_spell_place(const burin_shader *chain, burin_place place, burin_ref v
     if (label && *burin_text_of(m, label))
         snprintf(name, sizeof name, " ('%.48s')", burin_text_of(m, label));
     if (space.kind == BURIN_SPACE_OUTPUT) {
-        spell_slot((uint32_t)(place.address / BURIN_ENTRY_BYTES), slot, sizeof slot);
+        describe_slot((uint32_t)(place.address / BURIN_ENTRY_BYTES), slot, sizeof slot);
         snprintf(text, size, "%s%s of %s %" PRIu32, slot, name, item_name(chain[space.set]),
                  space.item);
     } else if (space.kind == BURIN_SPACE_IMAGE) {
-        spell_texel(place, text, size);
+        describe_texel(place, text, size);
     } else if (space.kind == BURIN_SPACE_DEVICE) {
         snprintf(text, size, "the device address 0x%" PRIx64, place.address);
     } else if (space.set == BURIN_JOINED_SET) {
