@@ -1,5 +1,5 @@
 /* Takes random shaders through random pipelines, and holds the SPIR-V that comes out to what the
- * shader did before. docs/verifying.md has the flags. */
+ * shader did before. docs/testing.md has the flags. */
 #include "generator.h"
 #include "pipelines.h"
 
@@ -21,7 +21,8 @@ typedef struct soak {
     double minutes;
     unsigned size;
     uint32_t subgroup_size; /* If not 0, shaders are only written out, with what they compute. */
-    const char *only, *folder;
+    const burin_pass *only; /* The pass that --pass names, or NULL. */
+    const char *folder;
     bool keeps_all;
 
     burin_context *original, *working, *reread;
@@ -105,7 +106,7 @@ static void check(soak *self, uint64_t seed)
     const burin_module *m = burin_module_of(self->original);
     const uint32_t *words = NULL;
     size_t count = 0;
-    self->chosen = choose_pipeline(seed, self->only);
+    self->chosen = choose_pipeline(seed, self->only ? self->only->name : NULL);
     self->chosen.length *= burin_may_contain(m, BURIN_OP_SPEC_CONST);
     burin_specialization fixed = {0, self->chosen.length};
     /* `burin opt --verify` always tries these seeds too. */
@@ -189,8 +190,8 @@ static bool read_flag(soak *self, const char *flag, const char *value)
     } else if (strcmp(flag, "--predict") == 0) {
         self->subgroup_size = (uint32_t)whole;
     } else if (strcmp(flag, "--pass") == 0) {
-        self->only = value;
-        return burin_find_pass(value, strlen(value));
+        self->only = burin_find_pass(value, strlen(value));
+        return self->only;
     } else {
         self->folder = value;
         self->keeps_all = strcmp(flag, "--keep-all") == 0;
@@ -211,6 +212,23 @@ static void summarise(const soak *self, double seconds)
     putchar('\n');
 }
 
+/* A soak that checks next to nothing has not passed, even if it found no difference. */
+static bool has_tested_enough(const soak *self)
+{
+    if (self->only && !self->changes[self->only - burin_pass_at(0)]) {
+        fprintf(stderr, "burin-soak: %s never changed a shader, so it was not tested\n",
+                self->only->name);
+        if (self->only->level == BURIN_LEVEL_MACHINE)
+            fprintf(stderr, "burin-soak: burin-machine-soak tests the machine-level passes\n");
+        return false;
+    }
+    if (self->seeds > 10 && 4 * self->unchecked > self->seeds) {
+        fprintf(stderr, "burin-soak: over a quarter of the shaders could not be checked\n");
+        return false;
+    }
+    return true;
+}
+
 static double cpu_seconds(void)
 {
     return (double)clock() / CLOCKS_PER_SEC;
@@ -221,7 +239,7 @@ int main(int count, char **arguments)
     soak self = {.size = USUAL_SIZE, .folder = SOAK_FOLDER};
     for (int i = 1; i < count; i += 2)
         if (i + 1 == count || !read_flag(&self, arguments[i], arguments[i + 1])) {
-            fprintf(stderr, "burin-soak: cannot make sense of %s; see docs/verifying.md\n",
+            fprintf(stderr, "burin-soak: cannot make sense of %s; see docs/testing.md\n",
                     arguments[i]);
             return 2;
         }
@@ -238,11 +256,10 @@ int main(int count, char **arguments)
             (self.subgroup_size ? predict : check)(&self, seed);
     }
     summarise(&self, cpu_seconds());
+    const bool passed = has_tested_enough(&self) && !self.failures;
     free(self.changes);
     burin_context_destroy(self.original);
     burin_context_destroy(self.working);
     burin_context_destroy(self.reread);
-    /* A soak that checks next to nothing has not passed. */
-    return self.failures || (self.seeds > 10 && 4 * self.unchecked > self.seeds) ? EXIT_FAILURE
-                                                                                 : EXIT_SUCCESS;
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -25,6 +25,18 @@ class Outside(unittest.TestCase):
             with self.subTest(seed=path.stem):
                 tools.validate(path)
 
+    def test_a_pass_that_never_fires_fails_the_soak(self):
+        def soak(name):
+            program = os.environ.get("BURIN_SOAK", "build/burin-soak")
+            flags = ["--seeds", "0:20", "--pass", name, "--keep", self.folder]
+            return subprocess.run([program, *flags], capture_output=True, text=True, check=False)
+
+        self.assertEqual(soak("simplify").returncode, 0)
+        # The shaders have no tessellation stage.
+        idle = soak("link-tess")
+        self.assertEqual(idle.returncode, 1)
+        self.assertIn("link-tess never changed a shader", idle.stderr)
+
     def test_interpreter_agrees_with_lavapipe(self):
         results = list(lavapipe.compare(range(40), self.folder, 16))
         self.assertEqual([(seed, problem) for seed, _, problem in results if problem], [])
