@@ -397,7 +397,7 @@ class Translator:
             whole = f"(e->operands + {index})"
             format = slot_format(slot, f"e->operands[{index}].format", operation)
             arguments.append(
-                Value(f"burin_own_component(e, {whole})", slot_kind(slot), format, whole)
+                Value(f"burin_matching_component(e, {whole})", slot_kind(slot), format, whole)
             )
         format = slot_format(operation.result, RESULT_FORMAT, operation)
         self.result = Value("0", slot_kind(operation.result), format, "e->result")
