@@ -76,11 +76,21 @@ static bool has_one_type(const burin_module *m, burin_ref copy)
     return type && type == burin_pointee_of(m, burin_arg(m, copy, TARGET));
 }
 
+/* An untyped side goes by the other. 0 if they differ. */
+static burin_ref copied_type(const burin_module *m, burin_ref copy)
+{
+    const burin_ref source = burin_pointee_of(m, burin_arg(m, copy, SOURCE));
+    const burin_ref target = burin_pointee_of(m, burin_arg(m, copy, TARGET));
+    if (!source)
+        return target;
+    return !target || target == source ? source : 0;
+}
+
 static bool can_copy_whole(const burin_module *m, burin_ref copy, uint32_t allowed)
 {
     operands sides[2];
-    return has_one_type(m, copy) && read_sides(m, copy, allowed, sides) &&
-           burin_is_plain_data(m, burin_pointee_of(m, burin_arg(m, copy, SOURCE)));
+    const burin_ref type = copied_type(m, copy);
+    return type && read_sides(m, copy, allowed, sides) && burin_is_plain_data(m, type);
 }
 
 static void transfer(copying *c, unsigned side, burin_ref pointer, operands given)
@@ -89,6 +99,8 @@ static void transfer(copying *c, unsigned side, burin_ref pointer, operands give
     const burin_ref access = side == SOURCE ? burin_site_load(&c->site, pointer)
                                             : burin_site_op(&c->site, BURIN_OP_STORE, 0, pointer,
                                                             c->values.items[c->stored++]);
+    if (side == SOURCE && !burin_pointee_of(m, pointer))
+        burin_at(m, access)->type = copied_type(m, c->site.before);
     append_operands(m, access, given);
     if (side == SOURCE)
         burin_push(m->scratch, c->values, access);
