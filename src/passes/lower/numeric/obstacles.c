@@ -169,6 +169,9 @@ static const char *declaration_fault(const burin_survey *s, burin_ref ref)
         return "storage alone allows no initialiser";
     if (burin_is_varying(m, burin_type_of(m, ref)) && found)
         return "an input or output would change its format";
+    if (burin_is_varying(m, burin_type_of(m, ref)) && s->widths & BURIN_INT8 &&
+        burin_info(m, burin_pointee_of(m, ref)).traits & BURIN_HOLDS_INT8)
+        return "storage alone allows none in an input or output";
     if (burin_is_narrow_record(m, ref, s->widths))
         return "a shader record that holds them must have a fixed size, and only be loaded from";
     return NULL;
