@@ -150,6 +150,20 @@ class FrontEnd(unittest.TestCase):
                 plain = optimised(compiled(GATHERING % body), "--strip-debug")
                 self.assertEqual(code_of(optimised(result, "--passes=strip-debug")), code_of(plain))
 
+    def test_a_variable_follows_a_load_that_a_variant_sinks(self):
+        source = """#version 450
+            layout(binding = 0) uniform Given { uint first, second; bool wanted; };
+            layout(binding = 1) buffer Data { uint data[]; };
+            void main() {
+                uint kept = first, changed = second, earlier = changed;
+                changed = 7;
+                if (wanted)
+                    data[kept] = earlier + changed;
+            }"""
+        self.result = self.listing(optimised(compiled(source, "-gV"), "--freeze"))
+        self.assertIn(("OpLoad",), self.values_of("kept"))
+        self.assertNotIn(("OpLoad",), self.values_of("changed"))
+
     def test_a_part_that_is_gone_hides_no_other(self):
         body = """vec4 q = p; first = q;
             q.y = sqrt(g);

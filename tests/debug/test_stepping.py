@@ -154,6 +154,12 @@ class Stepping(unittest.TestCase):
     def test_optimised(self):
         self.assertGreater(self.survive(40, ["-O", "-Os"]), 0.5)
 
+    def test_variants(self):
+        self.assertGreater(self.survive(20, ["--freeze"]), 0.5)
+
+    def test_phis_that_are_split(self):
+        self.survive(8, [f"{PREPARED},scalarize-phis"])
+
     def test_vectors_that_are_built_part_by_part(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         source, module, numbers = folder / "a.comp", folder / "a.spv", itertools.count()

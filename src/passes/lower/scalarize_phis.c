@@ -116,6 +116,21 @@ static void join_pieces(burin_module *m, burin_ref ref)
         join_again(m, ref);
 }
 
+/* Params and edges seldom have a source location, so the new code takes that of the code before. */
+static void locate_new_code(burin_module *m, burin_ref func, burin_ref first_new)
+{
+    burin_ref location = 0;
+    burin_for_body(ref, m, func) {
+        burin_inst *inst = burin_at(m, ref);
+        if (inst->op == BURIN_OP_PARAM || !burin_is(m, ref, BURIN_HAS_TYPE))
+            continue;
+        if (ref >= first_new || inst->mark)
+            inst->location = location;
+        else if (inst->location)
+            location = inst->location;
+    }
+}
+
 static bool split_in_function(burin_module *m, burin_ref func, burin_lane_limits limits,
                               bool splits_all)
 {
@@ -126,12 +141,14 @@ static bool split_in_function(burin_module *m, burin_ref func, burin_lane_limits
         any |= burin_is_edge(m, ref) && choose_params(m, ref, limits, splits_all);
     if (!any)
         return false;
+    const burin_ref first_new = m->count;
     burin_refs values = {0};
     burin_for_body(ref, m, func)
         if (burin_is_edge(m, ref))
             split_values(m, ref, &values);
     burin_for_body(ref, m, func)
         join_pieces(m, ref);
+    locate_new_code(m, func, first_new);
     return true;
 }
 

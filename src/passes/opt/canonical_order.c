@@ -9,7 +9,9 @@
  * A mark is first a value's index in `values`, plus one, or 0 for an anchor; and then a position.
  */
 #include "analysis/pointers.h"
+#include "ir/debug_info.h"
 #include "ir/ir.h"
+#include "passes/opt/debug_salvage.h"
 #include "passes/opt/parts.h"
 
 typedef struct movable {
@@ -20,7 +22,9 @@ typedef struct movable {
 } movable;
 
 typedef struct debug_place {
-    burin_ref ref, follows; /* The anchor that it came after. */
+    burin_ref ref;
+    uint32_t anchor; /* The index of the one that it stood ahead of. */
+    bool is_late;    /* An operand has moved past that anchor. */
 } debug_place;
 
 typedef struct scheduler {
@@ -64,7 +68,7 @@ static void list_code(scheduler *s, burin_ref func)
     burin_for_body(ref, m, func) {
         burin_at(m, ref)->mark = 0;
         if (burin_op_of(m, ref) == BURIN_OP_DEBUG) {
-            burin_push(m->scratch, s->debugs, (debug_place){ref, burin_top(s->anchors)});
+            burin_push(m->scratch, s->debugs, (debug_place){ref, s->anchors.count, false});
             continue;
         }
         burin_push(m->scratch, s->code, ref);
@@ -127,22 +131,36 @@ static void place_value(scheduler *s, burin_ref root)
     }
 }
 
-/* They keep their order, and each goes as early as its anchor and its operands allow. */
+/* They keep their order and their anchors, and each goes as early as its operands allow. A binding
+ * that waited past a store would show the variable's old value there, so it says "unknown" instead.
+ */
 static void restore_debug(const scheduler *s)
 {
     burin_module *m = s->m;
     burin_ref last = 0;
     burin_for_items(i, s->debugs) {
-        const debug_place debug = s->debugs.items[i];
-        if (!last || burin_at(m, debug.follows)->mark > burin_at(m, last)->mark)
-            last = debug.follows;
-        burin_for_args(arg, m, debug.ref)
-            if (!burin_has_flag(m, *arg, BURIN_GLOBAL) && burin_is(m, *arg, BURIN_HAS_TYPE) &&
-                burin_at(m, *arg)->mark > burin_at(m, last)->mark)
+        debug_place *debug = &s->debugs.items[i];
+        const burin_ref follows = s->anchors.items[debug->anchor - 1];
+        const uint32_t limit = burin_at(m, s->anchors.items[debug->anchor])->mark;
+        if (!last || burin_at(m, follows)->mark > burin_at(m, last)->mark)
+            last = follows;
+        burin_for_args(arg, m, debug->ref) {
+            if (burin_has_flag(m, *arg, BURIN_GLOBAL) || !burin_is(m, *arg, BURIN_HAS_TYPE))
+                continue;
+            if (burin_at(m, *arg)->mark > limit)
+                debug->is_late = true;
+            else if (burin_at(m, *arg)->mark > burin_at(m, last)->mark)
                 last = *arg;
-        burin_insert_before(m, debug.ref, burin_next(m, last));
-        burin_at(m, debug.ref)->mark = burin_at(m, last)->mark;
-        last = debug.ref;
+        }
+        burin_insert_before(m, debug->ref, burin_next(m, last));
+        burin_at(m, debug->ref)->mark = burin_at(m, last)->mark;
+        last = debug->ref;
+    }
+    burin_for_items(i, s->debugs) {
+        if (!s->debugs.items[i].is_late)
+            continue;
+        burin_follow_bound_value(m, s->debugs.items[i].ref);
+        burin_forget_debug(m, s->debugs.items[i].ref);
     }
 }
 

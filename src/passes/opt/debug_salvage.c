@@ -14,6 +14,7 @@ enum {
     /* These keep debug info, and the work, in proportion to the code. */
     MAX_PARTS = 64,
     MAX_LOOKAHEAD = 2 * MAX_PARTS,
+    MAX_FOLLOWED = 256,
     MAX_PATH = 8,
 };
 
@@ -332,4 +333,25 @@ bool burin_salvage_debug(burin_module *m, burin_ref first)
         }
     }
     return changed;
+}
+
+burin_ref burin_follow_bound_value(burin_module *m, burin_ref binding)
+{
+    const burin_ref value = burin_debug_arg(m, binding, BURIN_BINDING_BOUND);
+    if (!burin_is_binding(m, binding))
+        return 0;
+    burin_for_args(arg, m, binding)
+        if (*arg != value && !burin_has_flag(m, *arg, BURIN_GLOBAL))
+            return 0;
+    uint32_t depth = 0;
+    burin_ref ref = burin_next(m, binding);
+    for (unsigned steps = 0; ref != value; ref = burin_next(m, ref)) {
+        const burin_op op = burin_op_of(m, ref);
+        depth += burin_opens_construct(op);
+        if (++steps > MAX_FOLLOWED || (burin_is(m, ref, BURIN_IS_MARKER) && !depth) ||
+            (burin_is_binding(m, ref) && burin_are_same_variable(m, ref, binding)))
+            return 0;
+        depth -= op == BURIN_OP_END;
+    }
+    return burin_rebind(m, binding, burin_literal_arg(m, binding, 1), value, burin_next(m, value));
 }

@@ -14,4 +14,9 @@ bool burin_stays_true(const burin_module *m, burin_ref binding, burin_ref value)
  * at all in the components that nothing demands. True if it changed anything. */
 bool burin_salvage_debug(burin_module *m, burin_ref first);
 
+/* For a binding whose value has moved past it; this needs no marks. Binds the variable again after
+ * the value, if every way there passes the binding and none assigns to the variable. Returns the
+ * new binding, or 0. */
+burin_ref burin_follow_bound_value(burin_module *m, burin_ref binding);
+
 #endif

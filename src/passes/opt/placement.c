@@ -5,6 +5,7 @@
 #include "ir/debug_info.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
+#include "passes/opt/debug_salvage.h"
 #include "passes/opt/parts.h"
 
 /* In the order of the option. */
@@ -115,7 +116,7 @@ static uint32_t common_run(const sinker *s, uint32_t a, uint32_t b)
 /* The mark of what has moved, or is waiting to. */
 #define DISPLACED UINT32_MAX
 
-/* Debug info does not hold a value back, and cannot follow it. */
+/* Debug info does not hold a value back. */
 static bool check_debug(burin_module *m, burin_ref debug)
 {
     bool is_lost = false;
@@ -124,6 +125,21 @@ static bool check_debug(burin_module *m, burin_ref debug)
     if (is_lost)
         burin_forget_debug(m, debug);
     return is_lost;
+}
+
+/* The bindings that this adds are marked, so that it passes over them. */
+static void update_debug(burin_module *m, burin_ref func)
+{
+    burin_for_body(ref, m, func) {
+        if (burin_op_of(m, ref) != BURIN_OP_DEBUG || burin_at(m, ref)->mark == DISPLACED)
+            continue;
+        const burin_ref bound = burin_debug_arg(m, ref, BURIN_BINDING_BOUND);
+        const bool has_moved = is_local(m, bound) && burin_at(m, bound)->mark == DISPLACED;
+        const burin_ref again = has_moved ? burin_follow_bound_value(m, ref) : 0;
+        if (again)
+            burin_at(m, again)->mark = DISPLACED;
+        check_debug(m, ref);
+    }
 }
 
 /* Goes backwards, so that a value's users have settled before it. Its mark is their common run. */
@@ -160,9 +176,7 @@ static bool sink_function(sinker *s, burin_ref func)
         }
     }
     if (burin_has_debug_info(m))
-        burin_for_body(ref, m, func)
-            if (burin_op_of(m, ref) == BURIN_OP_DEBUG)
-                check_debug(m, ref);
+        update_debug(m, func);
     return changed;
 }
 
