@@ -29,7 +29,12 @@ add_custom_command(OUTPUT expansions_generated.c
 set(generated expansions meanings rules)
 list(TRANSFORM generated REPLACE ".+" ${CMAKE_CURRENT_BINARY_DIR}/\\0_generated.c)
 include(passes/passes.cmake)
-add_custom_target(burin_generated DEPENDS ${generated})
+file(GLOB operation_tables CONFIGURE_DEPENDS ir/*.def)
+add_custom_command(OUTPUT builder_generated.h
+  COMMAND Python3::Interpreter -B ${gen}/ops_to_builder.py ${CMAKE_CURRENT_SOURCE_DIR}/ir builder_generated.h
+  DEPENDS ${operation_tables} ir/ops.c ${gen}/ops_to_builder.py
+  VERBATIM)
+add_custom_target(burin_generated DEPENDS ${generated} builder_generated.h)
 
 add_library(burin_objects OBJECT ${sources} ${generated})
 add_dependencies(burin_objects burin_generated)

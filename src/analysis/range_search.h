@@ -2,7 +2,7 @@
 #ifndef BURIN_ANALYSIS_RANGE_SEARCH_H
 #define BURIN_ANALYSIS_RANGE_SEARCH_H
 
-#include "analysis/components.h"
+#include "ir/components.h"
 #include "ir/types.h"
 
 /* How many values one question may look at. This also bounds its recursion. */

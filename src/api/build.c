@@ -1,7 +1,7 @@
 /* Making nodes. One call makes them all, from the operation table. */
 #include "api/edit.h"
-#include "formats/text/infer.h"
 #include "ir/admit.h"
+#include "ir/infer.h"
 #include "ir/ir.h"
 #include "ir/shape.h"
 #include "ir/validate.h"

@@ -1,7 +1,10 @@
 #include "ir/constants.h"
 
+#include "ir/arith/ieee.h"
 #include "ir/build.h"
 #include "ir/types.h"
+
+#include <string.h>
 
 burin_ref burin_const(burin_module *m, burin_ref type, uint64_t bits)
 {
@@ -33,6 +36,27 @@ burin_ref burin_const_composite(burin_module *m, burin_ref type, const burin_ref
     for (uint32_t i = 0; i < count; i++)
         burin_append(m, composite, members[i]);
     return burin_intern(m, composite);
+}
+
+burin_ref burin_const_splat(burin_module *m, burin_ref type, uint64_t bits)
+{
+    if (burin_failed(m))
+        return BURIN_POISON;
+    const burin_type_info info = burin_info(m, type);
+    if (!burin_is_vector(info))
+        return burin_const(m, type, bits);
+    const burin_ref scalar = burin_const(m, burin_arg(m, type, 0), bits);
+    const burin_ref members[BURIN_MAX_COMPONENTS] = {scalar, scalar, scalar, scalar};
+    return burin_const_composite(m, type, members, info.rows);
+}
+
+burin_ref burin_const_float(burin_module *m, burin_ref type, double value)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    burin_float_state state = {0};
+    const burin_format format = burin_ieee_format(burin_info(m, type).bits);
+    return burin_const_splat(m, type, burin_float_convert(&state, format, BURIN_FLOAT64, bits));
 }
 
 burin_ref burin_const_null(burin_module *m, burin_ref type)

@@ -9,6 +9,12 @@ burin_ref burin_const(burin_module *m, burin_ref type, uint64_t bits);
 burin_ref burin_const_bool(burin_module *m, bool value);
 burin_ref burin_const_u32(burin_module *m, uint32_t value);
 
+/* Returns a scalar or vector of `type` with these bits in every component. */
+burin_ref burin_const_splat(burin_module *m, burin_ref type, uint64_t bits);
+
+/* The same for a float type, with `value` rounded to nearest even. */
+burin_ref burin_const_float(burin_module *m, burin_ref type, double value);
+
 /* The members are constants or undefined. */
 burin_ref burin_const_composite(burin_module *m, burin_ref type, const burin_ref *members,
                                 uint32_t count);

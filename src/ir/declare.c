@@ -4,6 +4,7 @@
 #include "ir/constants.h"
 #include "ir/control.h"
 #include "ir/decorations.h"
+#include "ir/entry_points.h"
 #include "ir/types.h"
 
 static void note_capability(burin_module *m, uint32_t capability)
@@ -53,7 +54,7 @@ void burin_declare(burin_module *m, burin_ref ref, burin_ref before)
         note_capability(m, burin_literal_arg(m, ref, 0));
     else if (op == BURIN_OP_ENTRY_POINT)
         m->stages_seen |= burin_stage_bit(burin_literal_arg(m, ref, BURIN_ENTRY_MODEL));
-    else if (op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID)
+    else if (burin_is_execution_mode(m, ref))
         note_execution_mode(m, ref);
 }
 
@@ -64,19 +65,10 @@ burin_ref burin_first_function(const burin_module *m)
     return BURIN_DECLARATIONS;
 }
 
-static bool is_listed(const burin_module *m, burin_ref entry, burin_ref var)
-{
-    burin_for_args(arg, m, entry)
-        if (*arg == var)
-            return true;
-    return false;
-}
-
 void burin_list_beside(burin_module *m, burin_ref var, burin_ref beside)
 {
-    burin_for_declarations(entry, m)
-        if (burin_op_of(m, entry) == BURIN_OP_ENTRY_POINT &&
-            (!beside || is_listed(m, entry, beside)))
+    burin_for_entry_points(entry, m)
+        if (!beside || burin_interface_has(m, entry, beside))
             burin_append(m, entry, var);
 }
 

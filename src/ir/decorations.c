@@ -18,24 +18,32 @@ burin_ref burin_finish_decoration(burin_module *m, burin_ref note)
     return burin_intern(m, note);
 }
 
-static void add_decoration(burin_module *m, burin_ref ref, uint32_t decoration, burin_ref operand)
+static burin_ref extend(burin_module *m, burin_ref decorations, uint32_t kind, burin_ref operand)
 {
-    burin_ref note = burin_start_decoration(m, BURIN_OP_DECORATE, burin_at(m, ref)->decorations);
-    burin_append(m, note, burin_literal(m, decoration));
+    const burin_ref decoration = burin_start_decoration(m, BURIN_OP_DECORATE, decorations);
+    burin_append(m, decoration, burin_literal(m, kind));
     if (operand)
-        burin_append(m, note, operand);
-    note = burin_finish_decoration(m, note);
-    burin_at(m, ref)->decorations = note;
+        burin_append(m, decoration, operand);
+    return burin_finish_decoration(m, decoration);
 }
 
-void burin_decorate(burin_module *m, burin_ref ref, uint32_t decoration)
+burin_ref burin_with_decoration(burin_module *m, burin_ref decorations, uint32_t kind,
+                                uint32_t value)
 {
-    add_decoration(m, ref, decoration, 0);
+    return extend(m, decorations, kind, value == BURIN_NO_DECORATION ? 0 : burin_literal(m, value));
 }
 
-void burin_decorate_with(burin_module *m, burin_ref ref, uint32_t decoration, uint32_t value)
+void burin_decorate(burin_module *m, burin_ref ref, uint32_t kind)
 {
-    add_decoration(m, ref, decoration, burin_literal(m, value));
+    const burin_ref decorations = extend(m, burin_at(m, ref)->decorations, kind, 0);
+    burin_at(m, ref)->decorations = decorations;
+}
+
+void burin_decorate_with(burin_module *m, burin_ref ref, uint32_t kind, uint32_t value)
+{
+    const burin_ref literal = burin_literal(m, value);
+    const burin_ref decorations = extend(m, burin_at(m, ref)->decorations, kind, literal);
+    burin_at(m, ref)->decorations = decorations;
 }
 
 /* The newer float controls forbid NoContraction, and would let the module's default apply. */
@@ -49,8 +57,9 @@ void burin_make_exact(burin_module *m, burin_ref ref)
 
 burin_ref burin_find_decoration(const burin_module *m, burin_ref ref, uint32_t decoration)
 {
-    burin_for_decorations(note, m,
-                          ref) if (burin_decoration_kind(m, note) == decoration) return note;
+    burin_for_decorations(note, m, ref)
+        if (burin_decoration_kind(m, note) == decoration)
+            return note;
     return 0;
 }
 
@@ -60,9 +69,31 @@ bool burin_is_decorated_anywhere(const burin_module *m, burin_ref var, uint32_t 
            burin_is_decorated(m, burin_without_arrays(m, burin_pointee_of(m, var)), decoration);
 }
 
+burin_ref burin_find_member_decoration(const burin_module *m, burin_ref ref, uint32_t member,
+                                       uint32_t kind)
+{
+    burin_for_decorations(decoration, m, ref) {
+        if (burin_decoration_kind(m, decoration) != kind)
+            continue;
+        const bool is_of_member = burin_is_member_decoration(m, decoration);
+        if (member == (is_of_member ? burin_literal_arg(m, decoration, 1) : BURIN_NO_MEMBER))
+            return decoration;
+    }
+    return 0;
+}
+
+uint32_t burin_get_member_decoration(const burin_module *m, burin_ref ref, uint32_t member,
+                                     uint32_t kind, uint32_t otherwise)
+{
+    const burin_ref decoration = burin_find_member_decoration(m, ref, member, kind);
+    if (!decoration)
+        return otherwise;
+    const uint32_t position = member == BURIN_NO_MEMBER ? 2 : 3;
+    return position < burin_arg_count(m, decoration) ? burin_literal_arg(m, decoration, position)
+                                                     : 1;
+}
+
 uint32_t burin_built_in_of(const burin_module *m, burin_ref ref)
 {
-    burin_ref note = burin_find_decoration(m, ref, BURIN_DECORATION_BUILT_IN);
-    return note && !burin_is_member_decoration(m, note) ? burin_literal_arg(m, note, 2)
-                                                        : BURIN_NO_DECORATION;
+    return burin_get_decoration(m, ref, BURIN_DECORATION_BUILT_IN, BURIN_NO_DECORATION);
 }

@@ -6,10 +6,16 @@
 #include "ir/module.h"
 
 #define BURIN_NO_DECORATION UINT32_MAX
+#define BURIN_NO_MEMBER UINT32_MAX
 
 /* Starts a note that follows `decorations`. Append its other operands, then finish it. */
 burin_ref burin_start_decoration(burin_module *m, burin_op op, burin_ref decorations);
 burin_ref burin_finish_decoration(burin_module *m, burin_ref note);
+
+/* Returns the list `decorations` with one more decoration, which has the literal `value` unless
+ * that is BURIN_NO_DECORATION. */
+burin_ref burin_with_decoration(burin_module *m, burin_ref decorations, uint32_t kind,
+                                uint32_t value);
 
 /* Add a decoration to a record that is not interned: one with no operand, or with one literal. */
 void burin_decorate(burin_module *m, burin_ref ref, uint32_t decoration);
@@ -45,6 +51,23 @@ burin_ref burin_find_decoration(const burin_module *m, burin_ref ref, uint32_t d
 static inline bool burin_is_decorated(const burin_module *m, burin_ref ref, uint32_t decoration)
 {
     return burin_may_be_decorated(m, decoration) && burin_find_decoration(m, ref, decoration);
+}
+
+/* Returns the decoration of this kind on one member of a struct, or 0. A `member` of
+ * BURIN_NO_MEMBER means `ref` itself. */
+burin_ref burin_find_member_decoration(const burin_module *m, burin_ref ref, uint32_t member,
+                                       uint32_t kind);
+
+/* Returns the first literal of that decoration; 1 if it has no operands; or `otherwise` if there is
+ * no such decoration. */
+uint32_t burin_get_member_decoration(const burin_module *m, burin_ref ref, uint32_t member,
+                                     uint32_t kind, uint32_t otherwise);
+
+/* The same for a decoration of `ref` itself. */
+static inline uint32_t burin_get_decoration(const burin_module *m, burin_ref ref, uint32_t kind,
+                                            uint32_t otherwise)
+{
+    return burin_get_member_decoration(m, ref, BURIN_NO_MEMBER, kind, otherwise);
 }
 
 /* The same for a variable, or a member of the block that it holds. */

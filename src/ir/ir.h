@@ -8,6 +8,7 @@
 #include "ir/control.h"
 #include "ir/declare.h"
 #include "ir/decorations.h"
+#include "ir/entry_points.h"
 #include "ir/pass_options.h"
 #include "ir/types.h"
 

@@ -58,8 +58,7 @@ static burin_type_info vector_or_matrix_info(const burin_module *m, burin_ref ty
 static unsigned struct_traits(const burin_module *m, burin_ref type)
 {
     unsigned traits = 0;
-    burin_for_decorations(note, m, type)
-    {
+    burin_for_decorations(note, m, type) {
         uint32_t decoration = burin_decoration_kind(m, note);
         traits |= decoration == BURIN_DECORATION_VOLATILE ? BURIN_HOLDS_VOLATILE : 0;
         traits |= decoration == BURIN_DECORATION_COHERENT ? BURIN_HOLDS_COHERENT : 0;
@@ -143,6 +142,32 @@ burin_ref burin_vector_type(burin_module *m, burin_ref scalar, uint32_t lanes)
 {
     return lanes == 1 ? scalar
                       : make_type(m, BURIN_OP_TYPE_VECTOR, scalar, burin_literal(m, lanes));
+}
+
+burin_ref burin_bool_type(burin_module *m, uint32_t count)
+{
+    return burin_vector_type(m, burin_scalar_type(m, BURIN_CLASS_BOOL, 1), count);
+}
+
+burin_ref burin_uint_type(burin_module *m, unsigned bits, uint32_t count)
+{
+    return burin_vector_type(m, burin_scalar_type(m, BURIN_CLASS_UINT, bits), count);
+}
+
+burin_ref burin_sint_type(burin_module *m, unsigned bits, uint32_t count)
+{
+    return burin_vector_type(m, burin_scalar_type(m, BURIN_CLASS_SINT, bits), count);
+}
+
+burin_ref burin_float_type(burin_module *m, unsigned bits, uint32_t count)
+{
+    return burin_vector_type(m, burin_scalar_type(m, BURIN_CLASS_FLOAT, bits), count);
+}
+
+burin_ref burin_resized_type(burin_module *m, burin_ref type, uint32_t count)
+{
+    const bool is_vector = burin_op_of(m, type) == BURIN_OP_TYPE_VECTOR;
+    return burin_vector_type(m, is_vector ? burin_arg(m, type, 0) : type, count);
 }
 
 burin_ref burin_array_type(burin_module *m, burin_ref element, burin_ref length)

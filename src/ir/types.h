@@ -27,6 +27,15 @@ burin_ref burin_array_type(burin_module *m, burin_ref element, burin_ref length)
 burin_ref burin_pointer_type(burin_module *m, uint32_t storage, burin_ref pointee);
 burin_ref burin_sampled_image_type(burin_module *m, burin_ref image);
 
+/* Return a scalar type if `count` is 1, and otherwise a vector of `count` components. */
+burin_ref burin_bool_type(burin_module *m, uint32_t count);
+burin_ref burin_uint_type(burin_module *m, unsigned bits, uint32_t count);
+burin_ref burin_sint_type(burin_module *m, unsigned bits, uint32_t count);
+burin_ref burin_float_type(burin_module *m, unsigned bits, uint32_t count);
+
+/* The same, with the component type of `type`, which is a scalar or a vector. */
+burin_ref burin_resized_type(burin_module *m, burin_ref type, uint32_t count);
+
 static inline burin_type_info burin_info(const burin_module *m, burin_ref type)
 {
     return burin_at(m, type)->info;

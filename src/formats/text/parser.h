@@ -3,9 +3,9 @@
 #ifndef BURIN_FORMATS_TEXT_PARSER_H
 #define BURIN_FORMATS_TEXT_PARSER_H
 
-#include "formats/text/infer.h"
 #include "formats/text/lexer.h"
 #include "formats/text/spelling.h"
+#include "ir/infer.h"
 #include "ir/ir.h"
 
 /* A name with its sigil, or the name of an operation. */

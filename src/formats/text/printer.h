@@ -2,9 +2,9 @@
 #ifndef BURIN_FORMATS_TEXT_PRINTER_H
 #define BURIN_FORMATS_TEXT_PRINTER_H
 
-#include "formats/text/infer.h"
 #include "formats/text/spelling.h"
 #include "formats/text/text.h"
+#include "ir/infer.h"
 #include "ir/ir.h"
 
 /* What the printer keeps for a node, in place of its mark. */

@@ -93,3 +93,29 @@ burin_op burin_implied_decoration_op(const burin_enumerant *decoration, bool of_
         return of_member ? BURIN_OP_MEMBER_DECORATE_STRING : BURIN_OP_DECORATE_STRING;
     return of_member ? BURIN_OP_MEMBER_DECORATE : BURIN_OP_DECORATE;
 }
+
+bool burin_inferred_is(const burin_module *m, burin_inferred inferred, burin_ref type)
+{
+    if (inferred.form == BURIN_INFERRED_TYPE)
+        return type == inferred.type;
+    if (!burin_has_flag(m, type, BURIN_INTERNED) || burin_has_attributes(m, type))
+        return false;
+    burin_type_info info = burin_info(m, type);
+    switch (inferred.form) {
+    case BURIN_INFERRED_NUMERIC:
+        return info.kind == inferred.info.kind && info.bits == inferred.info.bits &&
+               info.rows == inferred.info.rows && info.columns == inferred.info.columns &&
+               burin_is_short_type(m, type);
+    case BURIN_INFERRED_POINTER:
+        return burin_op_of(m, type) == BURIN_OP_TYPE_POINTER &&
+               burin_arg(m, type, 1) == inferred.type &&
+               burin_literal_arg(m, type, 0) == inferred.storage;
+    case BURIN_INFERRED_SAMPLED:
+        return burin_op_of(m, type) == BURIN_OP_TYPE_SAMPLED_IMAGE &&
+               burin_arg(m, type, 0) == inferred.type;
+    case BURIN_INFERRED_VOID:
+        return burin_op_of(m, type) == BURIN_OP_TYPE_VOID;
+    default:
+        return false;
+    }
+}

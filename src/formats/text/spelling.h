@@ -2,6 +2,7 @@
 #ifndef BURIN_FORMATS_TEXT_SPELLING_H
 #define BURIN_FORMATS_TEXT_SPELLING_H
 
+#include "ir/infer.h"
 #include "ir/module.h"
 #include "ir/shape.h"
 #include "support/decimal.h"
@@ -42,11 +43,8 @@ bool burin_has_attributes(const burin_module *m, burin_ref ref);
 /* Is this type one word, such as f32x4? */
 bool burin_is_short_type(const burin_module *m, burin_ref type);
 
-/* Is it the kind of value that can be written in place of an operand? */
-static inline bool burin_is_literal_op(burin_op op)
-{
-    return op == BURIN_OP_UNDEF || (burin_op_table[op].properties & BURIN_IS_CONSTANT);
-}
+/* True if `type` is the inferred one, so that text may leave it out. */
+bool burin_inferred_is(const burin_module *m, burin_inferred inferred, burin_ref type);
 
 /* Such a value, like a type, must be defined ahead of the types and constants that use it. */
 static inline bool burin_is_constant_op(burin_op op)

@@ -1,13 +1,19 @@
-/* The types that text may leave out. The parser builds what is inferred here, and the printer omits
- * a type only if it matches, so the two cannot disagree.
+/* Type inference, for the builder and the text form. The parser builds the type that is inferred
+ * here, and the printer omits a type only if it matches, so the two cannot disagree.
  *
  * Stored files depend on these answers. A result that had no inferred type may gain one; any other
  * change, such as a signature for an operation that had none, alters what a bare `1` means there
  * and needs a new format version. */
-#ifndef BURIN_FORMATS_TEXT_INFER_H
-#define BURIN_FORMATS_TEXT_INFER_H
+#ifndef BURIN_IR_INFER_H
+#define BURIN_IR_INFER_H
 
 #include "ir/module.h"
+
+/* Is it the kind of value that can be written in place of an operand? */
+static inline bool burin_is_literal_op(burin_op op)
+{
+    return op == BURIN_OP_UNDEF || (burin_op_table[op].properties & BURIN_IS_CONSTANT);
+}
 
 /* Describes a type without making it, since the printer must leave the module alone. */
 typedef struct burin_inferred {
@@ -35,8 +41,6 @@ burin_inferred burin_infer_result(const burin_module *m, burin_ref ref);
  * type if the text `stated` one. The values of edges and returns are left to the caller. */
 burin_inferred burin_infer_operand(const burin_module *m, burin_ref ref, uint32_t index,
                                    burin_ref stated);
-
-bool burin_inferred_is(const burin_module *m, burin_inferred inferred, burin_ref type);
 
 /* 0 for nothing. */
 burin_ref burin_make_inferred(burin_module *m, burin_inferred inferred);

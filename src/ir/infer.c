@@ -1,6 +1,5 @@
-#include "formats/text/infer.h"
+#include "ir/infer.h"
 
-#include "formats/text/spelling.h"
 #include "ir/ir.h"
 
 #include <string.h>
@@ -256,30 +255,6 @@ burin_inferred burin_infer_operand(const burin_module *m, burin_ref ref, uint32_
     site s = site_of(m, ref);
     s.stated = stated;
     return infer_operand(&s, index - (burin_arg_count(m, ref) - s.count));
-}
-
-bool burin_inferred_is(const burin_module *m, burin_inferred inferred, burin_ref type)
-{
-    if (inferred.form == BURIN_INFERRED_TYPE)
-        return type == inferred.type;
-    if (!burin_has_flag(m, type, BURIN_INTERNED) || burin_has_attributes(m, type))
-        return false;
-    burin_type_info info = burin_info(m, type);
-    switch (inferred.form) {
-    case BURIN_INFERRED_NUMERIC:
-        return info.kind == inferred.info.kind && info.bits == inferred.info.bits &&
-               info.rows == inferred.info.rows && info.columns == inferred.info.columns &&
-               burin_is_short_type(m, type);
-    case BURIN_INFERRED_POINTER:
-        return pointee(m, type) == inferred.type &&
-               burin_literal_arg(m, type, 0) == inferred.storage;
-    case BURIN_INFERRED_SAMPLED:
-        return part_of(m, type, BURIN_OP_TYPE_SAMPLED_IMAGE, 0) == inferred.type;
-    case BURIN_INFERRED_VOID:
-        return burin_op_of(m, type) == BURIN_OP_TYPE_VOID;
-    default:
-        return false;
-    }
 }
 
 static burin_ref make_numeric(burin_module *m, burin_type_info info)

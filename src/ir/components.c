@@ -1,4 +1,4 @@
-#include "analysis/components.h"
+#include "ir/components.h"
 
 #include "ir/ir.h"
 
