@@ -1,11 +1,8 @@
-/* The public calls that set options. */
+/* The life of a burin_options. Its setters stand in other files, since each brings more of the
+ * library into a program that links statically. */
 #include "api/options.h"
 
-#include "pipeline/linker.h"
-
 #include <string.h>
-
-enum { MIN_SETTINGS = 8 };
 
 void burin_release_from_options(const burin_options *options, void *memory)
 {
@@ -44,134 +41,14 @@ void burin_options_destroy(burin_options *options)
     burin_release_from_options(options, options);
 }
 
-burin_status burin_options_set(burin_options *options, burin_option option, bool on)
-{
-    if (!options)
-        return BURIN_ERROR_INVALID_ARGUMENT;
-    switch (option) {
-    case BURIN_OPTION_SMALL:
-        options->small = on;
-        return BURIN_OK;
-    case BURIN_OPTION_TRIM:
-        options->trim = on;
-        return BURIN_OK;
-    case BURIN_OPTION_STRIP_DEBUG:
-        options->strip_debug = on;
-        return BURIN_OK;
-    case BURIN_OPTION_EXACT_FLOATS:
-        options->exact_floats = on;
-        return BURIN_OK;
-    case BURIN_OPTION_FREEZE:
-        options->freeze = on;
-        return BURIN_OK;
-    default:
-        return BURIN_ERROR_INVALID_ARGUMENT;
-    }
-}
-
-static void release_setting(const burin_options *options, const burin_setting *setting)
+void burin_release_setting(const burin_options *options, const burin_setting *setting)
 {
     burin_release_from_options(options, setting->name);
     burin_release_from_options(options, setting->text);
 }
 
-static bool have_same_key(const burin_setting *a, const burin_setting *b)
-{
-    return a->name && b->name ? strcmp(a->name, b->name) == 0
-                              : !a->name && !b->name && a->id == b->id;
-}
-
-static bool make_room(burin_options *options)
-{
-    if (options->setting_count < options->setting_capacity)
-        return true;
-    size_t capacity = 2 * options->setting_capacity + MIN_SETTINGS;
-    burin_setting *larger =
-        options->allocator.allocate(options->allocator.user, capacity * sizeof *larger);
-    if (!larger)
-        return false;
-    if (options->settings)
-        memcpy(larger, options->settings, options->setting_count * sizeof *larger);
-    burin_release_from_options(options, options->settings);
-    options->settings = larger;
-    options->setting_capacity = capacity;
-    return true;
-}
-
-/* The options then own its texts. The newest goes last, where it wins over one by another key. */
-static burin_status add_setting(burin_options *options, burin_setting setting, bool is_whole)
-{
-    if (!is_whole || !make_room(options)) {
-        release_setting(options, &setting);
-        return BURIN_ERROR_OUT_OF_MEMORY;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < options->setting_count; i++) {
-        if (have_same_key(&options->settings[i], &setting))
-            release_setting(options, &options->settings[i]);
-        else
-            options->settings[kept++] = options->settings[i];
-    }
-    options->settings[kept] = setting;
-    options->setting_count = kept + 1;
-    return BURIN_OK;
-}
-
-burin_status burin_options_set_constant(burin_options *options, uint32_t id, const void *data,
-                                        size_t size)
-{
-    burin_setting setting = {.id = id, .size = size};
-    if (!options || !data || !size || size > sizeof setting.bits)
-        return BURIN_ERROR_INVALID_ARGUMENT;
-    memcpy(&setting.bits, data, size);
-    return add_setting(options, setting, true);
-}
-
-static char *copy_trimmed(const burin_options *options, const char *text)
-{
-    static const char blanks[] = " \t\r\n";
-    text += strspn(text, blanks);
-    size_t length = strlen(text);
-    while (length && strchr(blanks, text[length - 1]))
-        length--;
-    return burin_copy_for_options(options, text, length);
-}
-
-static bool read_id(const char *text, uint32_t *id)
-{
-    uint64_t value = 0;
-    const char *digit = text;
-    for (; *digit >= '0' && *digit <= '9' && value <= UINT32_MAX; digit++)
-        value = 10 * value + (uint64_t)(*digit - '0');
-    *id = (uint32_t)value;
-    return digit != text && !*digit && value <= UINT32_MAX;
-}
-
-burin_status burin_options_set_constant_text(burin_options *options, const char *id_or_name,
-                                             const char *value)
-{
-    if (!options || !id_or_name || !value)
-        return BURIN_ERROR_INVALID_ARGUMENT;
-    burin_setting setting = {.name = copy_trimmed(options, id_or_name),
-                             .text = copy_trimmed(options, value)};
-    const bool is_whole = setting.name && setting.text;
-    if (is_whole && read_id(setting.name, &setting.id)) {
-        burin_release_from_options(options, setting.name);
-        setting.name = NULL;
-    }
-    return add_setting(options, setting, is_whole);
-}
-
 void burin_options_clear_constants(burin_options *options)
 {
     while (options && options->setting_count)
-        release_setting(options, &options->settings[--options->setting_count]);
-}
-
-burin_status burin_options_set_pipeline(burin_options *options, const burin_pipeline *pipeline)
-{
-    if (!options)
-        return BURIN_ERROR_INVALID_ARGUMENT;
-    options->state = pipeline ? &pipeline->state : NULL;
-    return BURIN_OK;
+        burin_release_setting(options, &options->settings[--options->setting_count]);
 }

@@ -10,4 +10,6 @@ char *burin_copy_for_options(const burin_options *options, const char *text, siz
 /* `memory` may be NULL. */
 void burin_release_from_options(const burin_options *options, void *memory);
 
+void burin_release_setting(const burin_options *options, const burin_setting *setting);
+
 #endif

@@ -14,6 +14,7 @@ burin_status burin_options_set_passes(burin_options *options, const char *passes
         return BURIN_ERROR_OUT_OF_MEMORY;
     burin_release_from_options(options, options->passes);
     options->passes = copy;
+    options->steps = &burin_steps_for_options;
     options->run_list = burin_run_list;
     return BURIN_OK;
 }

@@ -5,8 +5,19 @@
 #include "ir/module.h"
 #include "ir/op_index.h"
 #include "passes/opt/specialize.h"
-#include "pipeline/pipeline.h"
+#include "pipeline/no_larger.h"
 #include "target/target.h"
+
+/* The points at which options add to plain -O. */
+typedef struct burin_optional_steps {
+    void (*start)(burin_pass_context *c, const burin_options *options);
+    void (*after_inlining)(burin_pass_context *c, const burin_options *options);
+    void (*end)(burin_pass_context *c, const burin_options *options);
+    burin_status (*store)(burin_context *context, const burin_options *options,
+                          burin_spirv_span input, const uint32_t **out, size_t *out_count);
+} burin_optional_steps;
+
+extern const burin_optional_steps burin_steps_for_options;
 
 struct burin_options {
     burin_allocator allocator;
@@ -18,8 +29,9 @@ struct burin_options {
     burin_target target;
     const burin_state *state; /* Or NULL. */
 
-    /* These are set with `passes` and `target`. A program that links statically, and sets neither,
-     * then holds only the passes of -O. */
+    /* The setters fill these in, so that a program that links statically holds only the code for
+     * the setters that it calls. */
+    const burin_optional_steps *steps; /* NULL until any is called. */
     bool (*run_list)(burin_pass_context *c, const char *list);
     void (*prepare_for_machine)(burin_pass_context *c);
     void (*lower)(burin_pass_context *c);

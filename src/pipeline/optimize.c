@@ -97,40 +97,20 @@ void burin_finish(burin_pass_context *c)
 
 void burin_start_passes(burin_pass_context *c, const burin_options *options)
 {
-    burin_module *m = c->m;
     c->exact_floats = options->exact_floats;
     c->prefers_small = options->small;
     c->has_target = options->has_target;
     c->target = options->has_target ? &options->target : &burin_plain_vulkan;
     c->state = c->stage ? c->stage->state : options->state;
-    burin_check_after(m, "reading");
-    const bool freezes = burin_freezes(options);
-    if (options->setting_count || freezes) {
-        burin_arena_mark mark = m->scratch->top;
-        burin_set_spec_constants(c, options->settings, options->setting_count, freezes);
-        burin_arena_release(m->scratch, mark);
-        burin_check_after(m, "specialising");
-    }
-    if (options->strip_debug)
-        burin_run_strip_debug(c);
-    if (options->passes && *options->passes)
-        burin_protect_invariance(c);
-}
-
-/* Variants that come to the same code must have the same bytes. */
-static bool makes_variant(const burin_pass_context *c, const burin_options *options)
-{
-    return (options->setting_count || options->freeze) && !options->passes && !c->target->machine;
+    burin_check_after(c->m, "reading");
+    if (options->steps)
+        options->steps->start(c, options);
 }
 
 void burin_end_passes(burin_pass_context *c, const burin_options *options)
 {
-    if (!options->passes && options->has_target)
-        options->lower(c);
-    if (options->trim || options->small)
-        burin_run_trim(c);
-    if (makes_variant(c, options))
-        burin_canonicalize_variant(c);
+    if (options->steps)
+        options->steps->end(c, options);
     c->has_target = false;
     c->target = &burin_plain_vulkan;
     c->state = NULL;
@@ -146,8 +126,8 @@ void burin_run_passes(burin_pass_context *c, const burin_options *options,
         options->run_list(c, options->passes);
     } else {
         burin_prepare(c, options);
-        if (makes_variant(c, options))
-            burin_prune_variant(c);
+        if (options->steps)
+            options->steps->after_inlining(c, options);
         burin_finish(c);
     }
     burin_end_passes(c, options);
