@@ -363,7 +363,7 @@ static void shape(burin_value *value, burin_scalar *scalar, const burin_form *re
 
 static uint32_t rounding_mode_of(const burin_machine *x, const burin_fact *f, uint32_t otherwise)
 {
-    return burin_decoration_value(x->m, f->ref, BURIN_DECORATION_FP_ROUNDING_MODE, otherwise);
+    return burin_get_decoration(x->m, f->ref, BURIN_DECORATION_FP_ROUNDING_MODE, otherwise);
 }
 
 /* Prepares `s` for an instruction. The formats and sizes of its results must be set. */

@@ -149,7 +149,8 @@ static double tessellation_coordinate(const burin_machine *x, uint32_t invocatio
     uint64_t hash = burin_mix(x->group, invocation);
     double u = invocation < CORNERS ? invocation == 1 : (double)(hash % 4 + 1) / 8;
     double v = invocation < CORNERS ? invocation == 2 : (double)(hash / 4 % 3 + 1) / 8;
-    double w = burin_entry_mode(x, BURIN_EXECUTION_MODE_TRIANGLES) ? 1 - u - v : 0;
+    double w =
+        burin_find_execution_mode(x->m, x->entry, BURIN_EXECUTION_MODE_TRIANGLES) ? 1 - u - v : 0;
     return axis == 0 ? u : axis == 1 ? v : w;
 }
 

@@ -4,14 +4,15 @@
 
 static uint32_t corners_of(const burin_machine *x)
 {
-    return burin_entry_mode(x, BURIN_EXECUTION_MODE_OUTPUT_TRIANGLE_STRIP) ? 3
-           : burin_entry_mode(x, BURIN_EXECUTION_MODE_OUTPUT_LINE_STRIP)   ? 2
-                                                                           : 1;
+    return burin_find_execution_mode(x->m, x->entry, BURIN_EXECUTION_MODE_OUTPUT_TRIANGLE_STRIP) ? 3
+           : burin_find_execution_mode(x->m, x->entry, BURIN_EXECUTION_MODE_OUTPUT_LINE_STRIP)   ? 2
+                                                                                               : 1;
 }
 
 static uint32_t max_vertices(const burin_machine *x)
 {
-    const burin_ref mode = burin_entry_mode(x, BURIN_EXECUTION_MODE_OUTPUT_VERTICES);
+    const burin_ref mode =
+        burin_find_execution_mode(x->m, x->entry, BURIN_EXECUTION_MODE_OUTPUT_VERTICES);
     return mode ? burin_literal_arg(x->m, mode, 2) : UINT32_MAX;
 }
 
@@ -21,7 +22,7 @@ static burin_cell stream_of(const burin_machine *x, const burin_fact *f, uint64_
                          : burin_known(burin_index(x->m, f->ref, BURIN_INDEX_STREAM));
 }
 
-static burin_emit_counts *totals_of(const burin_machine *x, const burin_fact *f, uint64_t lane)
+static burin_stream_counts *totals_of(const burin_machine *x, const burin_fact *f, uint64_t lane)
 {
     const uint64_t stream =
         burin_assumes(x, BURIN_DID_COUNT_PER_STREAM) ? stream_of(x, f, lane).bits : 0;
@@ -48,7 +49,7 @@ static void emit_vertex(burin_machine *x, const burin_fact *f)
     const uint32_t max = max_vertices(x);
     burin_for_active(lane, x) {
         burin_strip *strip = &x->strips[x->subgroup->first + lane];
-        burin_emit_counts *totals = totals_of(x, f, lane);
+        burin_stream_counts *totals = totals_of(x, f, lane);
         const burin_cell stream = stream_of(x, f, lane);
         check_counts(x, f, lane, totals->vertices, totals->in_strip);
         if (totals->vertices >= max)
@@ -72,7 +73,7 @@ static void end_primitive(burin_machine *x, const burin_fact *f)
     const bool overwrites = burin_assumes(x, BURIN_DID_OVERWRITE_INCOMPLETE);
     burin_for_active(lane, x) {
         burin_strip *strip = &x->strips[x->subgroup->first + lane];
-        burin_emit_counts *totals = totals_of(x, f, lane);
+        burin_stream_counts *totals = totals_of(x, f, lane);
         check_counts(x, f, lane, totals->vertices, totals->in_strip);
         totals->vertices -= overwrites && totals->in_strip < corners_of(x) ? totals->in_strip : 0;
         totals->in_strip = 0;

@@ -4,6 +4,7 @@
 #define BURIN_INTERP_INTERP_H
 
 #include "interp/shadow_memory.h"
+#include "ir/entry_points.h"
 
 enum { BURIN_MAX_STAGES = 5, BURIN_MAX_SUBGROUP_SIZE = 64, BURIN_MAX_PLANES = 3 };
 
@@ -215,7 +216,7 @@ uint64_t burin_invent(const burin_inputs *inputs, burin_place place);
 /* Returns the entry point's ExecutionModel. */
 static inline uint32_t burin_shader_model(burin_shader shader)
 {
-    return burin_literal_arg(shader.m, shader.entry, 0);
+    return burin_entry_model(shader.m, shader.entry);
 }
 
 /* Returns the name of a value in one of SPIR-V's enumerations; `kind` is a BURIN_KIND_ constant. */

@@ -152,13 +152,13 @@ typedef struct burin_raster {
 enum { BURIN_STREAMS = 4 };
 
 /* The true counts, which those of the counting intrinsics are checked against. */
-typedef struct burin_emit_counts {
+typedef struct burin_stream_counts {
     uint32_t vertices, in_strip, primitives;
-} burin_emit_counts;
+} burin_stream_counts;
 
 typedef struct burin_strip {
     uint32_t emitted, number, length;
-    burin_emit_counts stream_totals[BURIN_STREAMS];
+    burin_stream_counts stream_totals[BURIN_STREAMS];
 } burin_strip;
 
 /* State that only modules at machine level use. */
@@ -325,9 +325,6 @@ bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_shader shader);
 /* Decodes a global and its operands, once. A function is only queued. */
 bool burin_plan_global(burin_machine *x, burin_ref ref);
 
-/* Returns the entry point's declaration of an execution mode, or 0. */
-burin_ref burin_entry_mode(const burin_machine *x, uint32_t mode);
-
 /* Returns the buffer space at a variable's set and binding. */
 burin_space burin_binding_of(const burin_module *m, burin_ref variable);
 
@@ -348,8 +345,8 @@ burin_layout burin_member_layout(const burin_machine *x, const burin_form *repr,
 
 /* Returns the byte offset and type of each cell of a value in a buffer, or NULL after a failure. */
 burin_piece *burin_lay_out(burin_machine *x, const burin_form *repr, burin_layout layout);
-uint32_t burin_decoration_value(const burin_module *m, burin_ref ref, uint32_t decoration,
-                                uint32_t otherwise);
+
+#define burin_decoration_value burin_get_decoration
 
 /* Each returns the handler for an instruction, or NULL if that is not of its family. */
 burin_handler *burin_control_handler(burin_machine *x, const burin_fact *f);

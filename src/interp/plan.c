@@ -13,19 +13,6 @@ static burin_handler *(*const families[])(burin_machine *x, const burin_fact *f)
     burin_binding_handler, burin_address_handler,  burin_slot_handler,   burin_geometry_handler,
 };
 
-burin_ref burin_entry_mode(const burin_machine *x, uint32_t mode)
-{
-    const burin_module *m = x->m;
-    burin_for_declarations(ref, m) {
-        burin_op op = burin_op_of(m, ref);
-        if ((op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID) &&
-            burin_arg(m, ref, 0) == burin_arg(m, x->entry, BURIN_ENTRY_FUNCTION) &&
-            burin_literal_arg(m, ref, 1) == mode)
-            return ref;
-    }
-    return 0;
-}
-
 static bool reserve(burin_machine *x, uint32_t *count, uint32_t cells, uint32_t *first)
 {
     *first = *count;
@@ -152,8 +139,8 @@ static bool make_constant(burin_machine *x, burin_fact *f)
 burin_space burin_binding_of(const burin_module *m, burin_ref variable)
 {
     return (burin_space){
-        .set = (uint16_t)burin_decoration_value(m, variable, BURIN_DECORATION_DESCRIPTOR_SET, 0),
-        .binding = burin_decoration_value(m, variable, BURIN_DECORATION_BINDING, 0)};
+        .set = (uint16_t)burin_get_decoration(m, variable, BURIN_DECORATION_DESCRIPTOR_SET, 0),
+        .binding = burin_get_decoration(m, variable, BURIN_DECORATION_BINDING, 0)};
 }
 
 static burin_space space_of(const burin_machine *x, const burin_fact *f, uint32_t storage)
@@ -190,7 +177,7 @@ static bool plan_variable(burin_machine *x, burin_fact *f)
 
 static uint64_t specialized_bits(const burin_machine *x, const burin_fact *f)
 {
-    uint32_t id = burin_decoration_value(x->m, f->ref, BURIN_DECORATION_SPEC_ID, UINT32_MAX);
+    uint32_t id = burin_get_decoration(x->m, f->ref, BURIN_DECORATION_SPEC_ID, UINT32_MAX);
     for (uint32_t i = x->inputs->constants.count; i-- > 0;) {
         burin_specialization given = x->inputs->constants.items[i];
         if (given.id == id && f->op == BURIN_OP_SPEC_CONST)

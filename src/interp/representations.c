@@ -3,19 +3,6 @@
 
 enum { ENCODING_BFLOAT16 = 0, ENCODING_FLOAT8_E4M3 = 4214 };
 
-uint32_t burin_decoration_value(const burin_module *m, burin_ref ref, uint32_t decoration,
-                                uint32_t otherwise)
-{
-    burin_for_decorations(
-        decoration_node, m,
-        ref) if (burin_decoration_kind(m, decoration_node) == decoration &&
-                 !burin_is_member_decoration(
-                     m, decoration_node)) return burin_arg_count(m, decoration_node) > 2
-        ? burin_literal_arg(m, decoration_node, 2)
-        : 1;
-    return otherwise;
-}
-
 /* Sizes stop growing just past the limit, since a type may be huge so long as no value of it is. */
 static uint32_t capped(uint64_t cells)
 {
@@ -148,7 +135,7 @@ const burin_form *burin_form_of(burin_machine *x, burin_ref type)
     if (!repr)
         return NULL;
     repr->type = type;
-    repr->stride = burin_decoration_value(x->m, type, BURIN_DECORATION_ARRAY_STRIDE, 0);
+    repr->stride = burin_get_decoration(x->m, type, BURIN_DECORATION_ARRAY_STRIDE, 0);
     x->depth++;
     x->facts[type].repr = compute_repr(x, repr) ? repr : NULL;
     x->depth--;

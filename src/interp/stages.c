@@ -256,7 +256,7 @@ static void finish_group(burin_machine *x)
 
 static uint32_t mode_value(burin_machine *x, uint32_t mode, uint32_t index, uint32_t otherwise)
 {
-    burin_ref found = burin_entry_mode(x, mode);
+    burin_ref found = burin_find_execution_mode(x->m, x->entry, mode);
     if (!found)
         return otherwise;
     burin_ref operand = burin_arg(x->m, found, 2 + index);
@@ -279,7 +279,8 @@ static void size_workgroup(burin_machine *x)
         for (uint32_t i = 0; i < 3; i++)
             x->group_size[i] = (uint32_t)burin_get(x, &x->facts[ref], 0, i).bits;
     }
-    x->has_square_quads = burin_entry_mode(x, BURIN_EXECUTION_MODE_DERIVATIVE_GROUP_QUADS_KHR);
+    x->has_square_quads =
+        burin_find_execution_mode(x->m, x->entry, BURIN_EXECUTION_MODE_DERIVATIVE_GROUP_QUADS_KHR);
     memcpy(x->groups, x->inputs->groups, sizeof x->groups);
 }
 
@@ -287,7 +288,7 @@ static uint32_t corners_of_input(const burin_machine *x)
 {
     static const uint32_t corners[] = {1, 2, 4, 3, 6};
     for (uint32_t i = 0; i < sizeof corners / sizeof *corners; i++)
-        if (burin_entry_mode(x, BURIN_EXECUTION_MODE_INPUT_POINTS + i))
+        if (burin_find_execution_mode(x->m, x->entry, BURIN_EXECUTION_MODE_INPUT_POINTS + i))
             return corners[i];
     return 3;
 }

@@ -70,11 +70,10 @@ static burin_piece *place_pieces(const burin_machine *x, const burin_form *repr,
         return place_vector(repr, at, next);
     for (uint32_t i = 0; repr->size && i < repr->length; i++) {
         placing member = *at;
-        burin_for_decorations(
-            decoration_node, x->m,
-            repr->members ? repr->type : 0) if (burin_is_member_decoration(x->m, decoration_node) &&
-                                                burin_literal_arg(x->m, decoration_node, 1) == i)
-            apply(x->m, decoration_node, &member);
+        burin_for_decorations(decoration_node, x->m, repr->members ? repr->type : 0)
+            if (burin_is_member_decoration(x->m, decoration_node) &&
+                burin_literal_arg(x->m, decoration_node, 1) == i)
+                apply(x->m, decoration_node, &member);
         next = place_pieces(x, burin_member_form(x, repr, i), &member, next);
         at->location = member.location;
         at->next_slot = at->next_slot ? member.next_slot : 0;
@@ -120,7 +119,8 @@ bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage
         storage != BURIN_STORAGE_CLASS_OUTPUT)
         return true;
     placing at = {.next_slot = is_payload ? BURIN_SLOT_PAYLOAD : 0};
-    burin_for_decorations(decoration_node, x->m, variable->ref) apply(x->m, decoration_node, &at);
+    burin_for_decorations(decoration_node, x->m, variable->ref)
+        apply(x->m, decoration_node, &at);
     uint32_t built_in = burin_built_in_of(x->m, variable->ref);
     if (built_in >= BURIN_BUILT_IN_PRIMITIVE_POINT_INDICES_EXT &&
         built_in <= BURIN_BUILT_IN_PRIMITIVE_TRIANGLE_INDICES_EXT)
@@ -255,11 +255,11 @@ static void capture_part(feed *f, const burin_form *repr)
 static uint32_t member_value(const burin_module *m, burin_ref block, uint32_t member,
                              uint32_t decoration, uint32_t otherwise)
 {
-    burin_for_decorations(decoration_node, m,
-                          block) if (burin_op_of(m, decoration_node) == BURIN_OP_MEMBER_DECORATE &&
-                                     burin_decoration_kind(m, decoration_node) == decoration &&
-                                     burin_literal_arg(m, decoration_node, 1) ==
-                                         member) return burin_literal_arg(m, decoration_node, 3);
+    burin_for_decorations(decoration_node, m, block)
+        if (burin_op_of(m, decoration_node) == BURIN_OP_MEMBER_DECORATE &&
+            burin_decoration_kind(m, decoration_node) == decoration &&
+            burin_literal_arg(m, decoration_node, 1) == member)
+            return burin_literal_arg(m, decoration_node, 3);
     return otherwise;
 }
 
@@ -268,8 +268,8 @@ static void capture_variable(feed *f)
 {
     const burin_module *m = f->x->m;
     const burin_ref var = f->variable->ref;
-    const uint32_t buffer = burin_decoration_value(m, var, BURIN_DECORATION_XFB_BUFFER, 0);
-    const uint32_t offset = burin_decoration_value(m, var, BURIN_DECORATION_OFFSET, UINT32_MAX);
+    const uint32_t buffer = burin_get_decoration(m, var, BURIN_DECORATION_XFB_BUFFER, 0);
+    const uint32_t offset = burin_get_decoration(m, var, BURIN_DECORATION_OFFSET, UINT32_MAX);
     const burin_form *block = f->variable->pointee;
     while (!block->members && !block->scalar && block->size)
         block = burin_member_form(f->x, block, 0);
@@ -280,7 +280,7 @@ static void capture_variable(feed *f)
             capture_part(f, f->variable->pointee);
         return;
     }
-    if (!burin_entry_mode(f->x, BURIN_EXECUTION_MODE_XFB))
+    if (!burin_find_execution_mode(f->x->m, f->x->entry, BURIN_EXECUTION_MODE_XFB))
         return;
     for (uint32_t number = 0; f->next < f->variable->pointee->size; number++) {
         f->offset = offset;

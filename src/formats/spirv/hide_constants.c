@@ -2,6 +2,7 @@
  * runs: a negative index, or a mesh larger than its shader declares. Folding can uncover them in a
  * valid module, so they are written in an equivalent form. */
 #include "formats/spirv/writer.h"
+#include "ir/builder.h"
 
 /* An index is signed whatever its type, so the same bits in an unsigned one mean the same. */
 static void hide_negative_indices(burin_module *m, burin_ref deref, uint32_t first)
@@ -58,8 +59,8 @@ static void hide_mesh_counts(burin_writer *w, burin_ref ref)
         const burin_ref count = burin_unalias(w->m, burin_arg(w->m, ref, i));
         if (!exceeds_mode(w->m, count, modes[i]))
             continue;
-        const burin_ref copy =
-            burin_emit(w->m, ref, BURIN_OP_COPY, burin_type_of(w->m, count), count, 0);
+        burin_builder b = burin_builder_before(w->m, ref);
+        const burin_ref copy = burin_copy(&b, count);
         burin_write_node(w, BURIN_SECTION_CODE, copy);
         burin_set_arg(w->m, ref, i, copy);
     }

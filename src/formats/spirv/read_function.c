@@ -8,6 +8,7 @@
  * A marker's mark is the depth of its construct. A constant's is the last switch with it as a
  * case. */
 #include "formats/spirv/reader.h"
+#include "ir/builder.h"
 #include "ir/validate.h"
 
 typedef struct open_construct {
@@ -60,7 +61,8 @@ static bool fail_structure(const tree *t, const char *cause)
 
 static burin_ref emit(tree *t, burin_op op, burin_ref first, burin_ref second)
 {
-    burin_ref ref = burin_emit(t->m, t->cursor, op, 0, first, second);
+    burin_builder b = burin_builder_before(t->m, t->cursor);
+    burin_ref ref = burin_build(&b, op, 0, first, second);
     burin_at(t->m, ref)->location = t->r->location;
     return ref;
 }
@@ -91,7 +93,8 @@ static burin_ref open_construct_at(tree *t, burin_op op, burin_ref operand, uint
     t->nesting += op != BURIN_OP_BLOCK;
     if (t->nesting > BURIN_MAX_NESTING + 1)
         return burin_fail_invalid(m, "control flow is nested more than %d deep", BURIN_MAX_NESTING);
-    burin_ref opener = burin_emit_construct(m, t->cursor, op, operand);
+    burin_builder b = burin_builder_before(m, t->cursor);
+    burin_ref opener = burin_empty_construct(&b, op, operand);
     open_construct construct = {opener,     t->cursor,    header,         merge,
                                 t->barrier, t->r->region, t->cases.count, 0};
     if (burin_failed(m) || !burin_push(m->scratch, t->open, construct))
@@ -239,7 +242,8 @@ static switch_case *case_for(tree *t, uint32_t target)
         t->cases.items[block->case_index].block == target)
         return &t->cases.items[block->case_index];
 
-    switch_case fresh = {.marker = burin_emit(m, t->cursor, BURIN_OP_CASE, 0, 0, 0),
+    burin_builder b = burin_builder_before(m, t->cursor);
+    switch_case fresh = {.marker = burin_build(&b, BURIN_OP_CASE, 0),
                          .values = burin_create(m, BURIN_OP_CASE_VALUES, 0),
                          .block = target};
     if (burin_failed(m) || !burin_push(m->scratch, t->cases, fresh))
@@ -430,12 +434,13 @@ static step enter_continue(tree *t, burin_ref marker)
     }
     /* The header is its own continue target, or that is never reached. */
     bool passes_values = continues_at_header(t, top->header);
-    burin_ref back = burin_emit(m, t->cursor, BURIN_OP_JUMP, 0, top->opener, 0);
+    burin_builder b = burin_builder_before(m, t->cursor);
+    burin_ref back = burin_build(&b, BURIN_OP_JUMP, 0, top->opener);
+    burin_move_builder(&b, back);
     burin_for_params(param, m, top->opener)
         burin_append(m, back,
-                     passes_values
-                         ? burin_emit(m, back, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0)
-                         : param);
+                     passes_values ? burin_build(&b, BURIN_OP_PARAM, burin_type_of(m, param))
+                                   : param);
     return STOP;
 }
 
@@ -453,8 +458,10 @@ static step close_construct(tree *t, burin_ref end)
     t->cursor = closed.outer_cursor;
     if (closed.merge)
         block_at(t, closed.merge)->label = 0;
-    else
-        burin_emit(t->m, t->cursor, BURIN_OP_UNREACHABLE, 0, 0, 0);
+    else {
+        burin_builder b = burin_builder_before(t->m, t->cursor);
+        burin_build(&b, BURIN_OP_UNREACHABLE, 0);
+    }
     return (step){closed.merge, 0, end};
 }
 
@@ -489,7 +496,8 @@ static bool read_parameters(burin_reader *r, burin_ref before)
         burin_ref type = burin_expect_words(r, at, 3) ? burin_read_id(r, r->words[at + 1], 't') : 0;
         if (index == burin_arg_count(m, signature) || type != burin_arg(m, signature, index++))
             return burin_fail_invalid(m, "the parameter does not match its function's type");
-        burin_ref param = burin_emit(m, before, BURIN_OP_PARAM, type, 0, 0);
+        burin_builder b = burin_builder_before(m, before);
+        burin_ref param = burin_build(&b, BURIN_OP_PARAM, type);
         if (!burin_annotate(r, r->words[at + 2], param) ||
             !burin_define(r, r->words[at + 2], param))
             return false;

@@ -1,5 +1,6 @@
 /* Reads one instruction by its row, and keeps track of the source location. */
 #include "formats/spirv/reader.h"
+#include "ir/builder.h"
 #include "ir/calls.h"
 #include "ir/validate.h"
 
@@ -222,14 +223,14 @@ static void expand_shuffle(burin_module *m, burin_ref shuffle)
         return;
     }
     burin_morph(m, shuffle, BURIN_OP_CONSTRUCT);
+    burin_builder b = burin_builder_before(m, shuffle);
     for (uint32_t i = 2; i < burin_arg_count(m, old) && !burin_failed(m); i++) {
         const uint32_t index = burin_literal_arg(m, old, i);
         const burin_ref part =
             index == BURIN_UNDEFINED_COMPONENT
                 ? burin_undef(m, component)
-                : burin_emit(m, shuffle, BURIN_OP_EXTRACT, component,
-                             burin_arg(m, old, index >= split),
-                             burin_literal(m, index < split ? index : index - (uint32_t)split));
+                : burin_build(&b, BURIN_OP_EXTRACT, component, burin_arg(m, old, index >= split),
+                              burin_literal(m, index < split ? index : index - (uint32_t)split));
         burin_append(m, shuffle, part);
         burin_check_types(m, part);
     }

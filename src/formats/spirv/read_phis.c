@@ -1,6 +1,7 @@
 /* Converts phis to block arguments. Phis become params of the label that their block is entered
  * through. The edges into that label get their values once the whole function has been read. */
 #include "formats/spirv/reader.h"
+#include "ir/builder.h"
 
 enum { PHI_TYPE = 1, PHI_RESULT, PHI_SOURCES };
 
@@ -83,7 +84,8 @@ void burin_read_phis(burin_reader *r, uint32_t index, burin_block_entry way, bur
             burin_append(m, loop, value);
             value = add_param(m, type, after_loop);
         } else if (!way.label) {
-            value = burin_emit(m, way.cursor, BURIN_OP_COPY, type, value, 0);
+            burin_builder b = burin_builder_before(m, way.cursor);
+            value = burin_build(&b, BURIN_OP_COPY, type, value);
         }
         if (burin_annotate(r, r->words[at + PHI_RESULT], value))
             burin_define(r, r->words[at + PHI_RESULT], value);

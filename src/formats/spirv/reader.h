@@ -20,7 +20,6 @@ typedef struct burin_far_id {
 } burin_far_id;
 
 #define BURIN_WIDE_ID UINT32_MAX
-#define BURIN_NO_MEMBER UINT32_MAX
 
 /* A name or decoration, which comes before its target. */
 typedef struct burin_annotation {

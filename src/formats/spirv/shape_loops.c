@@ -6,6 +6,7 @@
  * The variable is kept holding what the header's exit would give. Exits are already such as SPIR-V
  * can express, so none comes from an inner loop. */
 #include "formats/spirv/writer.h"
+#include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "ir/unfold.h"
 
@@ -78,11 +79,10 @@ static bool suits_variable(const burin_module *m, burin_ref type, uint32_t *step
 {
     if (!burin_is_aggregate(m, type))
         return burin_info(m, type).kind != BURIN_CLASS_OTHER && burin_is_plain_data(m, type);
-    burin_for_decorations(decoration_node, m,
-                          type) if (burin_decoration_kind(m, decoration_node) ==
-                                        BURIN_DECORATION_OFFSET ||
-                                    burin_decoration_kind(m, decoration_node) ==
-                                        BURIN_DECORATION_ARRAY_STRIDE) return false;
+    burin_for_decorations(decoration_node, m, type)
+        if (burin_decoration_kind(m, decoration_node) == BURIN_DECORATION_OFFSET ||
+            burin_decoration_kind(m, decoration_node) == BURIN_DECORATION_ARRAY_STRIDE)
+            return false;
     burin_for_args(member, m, type)
         if (burin_is(m, *member, BURIN_IS_TYPE) &&
             (!--*steps || !suits_variable(m, *member, steps)))
@@ -111,8 +111,9 @@ static bool removes_all_phis(const shaper *s)
 
 static void store_before(burin_module *m, burin_ref before, burin_ref var, burin_ref value)
 {
+    burin_builder b = burin_builder_before(m, before);
     if (!burin_is_undef(m, value))
-        burin_emit(m, before, BURIN_OP_STORE, 0, var, value);
+        burin_store(&b, var, value);
 }
 
 static void store_result(shaper *s, burin_ref var, uint32_t index)
@@ -153,7 +154,8 @@ static void reroute(shaper *s)
         if (needs_phi(s, index)) {
             const burin_ref type =
                 burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, burin_type_of(m, param));
-            const burin_ref var = burin_emit(m, s->loop, BURIN_OP_VAR, type, 0, 0);
+            burin_builder b = burin_builder_before(m, s->loop);
+            const burin_ref var = burin_build(&b, BURIN_OP_VAR, type);
             burin_set_flag(m, var, burin_at(m, param)->flags & BURIN_RELAXED);
             store_result(s, var, index);
             burin_morph(m, param, BURIN_OP_LOAD);

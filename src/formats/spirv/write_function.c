@@ -4,6 +4,7 @@
  *
  * A marker's mark is the index of its label. */
 #include "formats/spirv/writer.h"
+#include "ir/builder.h"
 #include "ir/debug_info.h"
 
 #include <string.h>
@@ -376,7 +377,8 @@ static void write_variable(layout *l, burin_ref var, uint32_t initializer)
 {
     burin_module *m = l->m;
     if (burin_arg_count(m, var) > initializer && l->block != l->entry_block) {
-        burin_emit(m, burin_next(m, var), BURIN_OP_STORE, 0, var, burin_arg(m, var, initializer));
+        burin_builder b = burin_builder_before(m, burin_next(m, var));
+        burin_store(&b, var, burin_arg(m, var, initializer));
         burin_truncate(m, var, initializer);
     }
     burin_write_node(l->w, BURIN_SECTION_FUNCTIONS, var);

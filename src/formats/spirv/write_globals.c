@@ -78,10 +78,11 @@ static void need_all_it_uses(walk *g, burin_ref ref)
             need(g, ref, burin_arg(m, ref, i));
     if (burin_is(m, ref, BURIN_HAS_TYPE))
         need(g, ref, burin_type_of(m, ref));
-    burin_for_decorations(decoration_node, m,
-                          ref) if (burin_op_of(m, decoration_node) == BURIN_OP_DECORATE_ID ||
-                                   burin_op_of(m, decoration_node) == BURIN_OP_MEMBER_DECORATE_ID)
-        burin_for_args(arg, m, decoration_node) need(g, ref, *arg);
+    burin_for_decorations(decoration_node, m, ref)
+        if (burin_op_of(m, decoration_node) == BURIN_OP_DECORATE_ID ||
+            burin_op_of(m, decoration_node) == BURIN_OP_MEMBER_DECORATE_ID)
+            burin_for_args(arg, m, decoration_node)
+                need(g, ref, *arg);
 }
 
 /* A non-semantic instruction that names a function must come after it. */

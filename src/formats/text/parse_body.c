@@ -1,6 +1,7 @@
 /* Parses function bodies. Open constructs are on an explicit stack, so nesting needs no
  * recursion. */
 #include "formats/text/parser.h"
+#include "ir/builder.h"
 #include "ir/validate.h"
 
 #include <string.h>
@@ -90,7 +91,8 @@ static void open_construct(body *b, burin_op op, uint32_t first_result)
         if (!burin_type_of(m, p->params.items[i].param))
             burin_fail_at_token(p, p->token, "%.*s needs a type, being the result of a construct",
                                 BURIN_QUOTE(p->params.items[i].name));
-    burin_ref opener = burin_emit_construct(m, burin_top(b->open).before, op, 0);
+    burin_builder builder = burin_builder_before(m, burin_top(b->open).before);
+    burin_ref opener = burin_empty_construct(&builder, op, 0);
     if (burin_failed(m))
         return;
     construct c = {.opener = opener,

@@ -155,7 +155,6 @@ void burin_parse_or_postpone(burin_parser *p, burin_ref ref, burin_postponed_lis
 /* Appends the operands that `shape` describes. `stated` is the result's type, if it was given. */
 void burin_parse_operands(burin_parser *p, burin_ref ref, const char *shape, burin_ref stated);
 /* If brackets follow, adds what is in them to the node, or to one of its members. */
-#define BURIN_NO_MEMBER UINT32_MAX
 void burin_parse_attributes(burin_parser *p, burin_ref ref, uint32_t member);
 
 /* Parses any attributes, and then any location. */

@@ -165,8 +165,8 @@ static void print_function_operands(burin_printer *out, burin_ref func, bool *op
 /* Pushes its decorations, so that the first to be added is on top. */
 static void push_decorations(burin_printer *out, burin_ref ref)
 {
-    burin_for_decorations(decoration_node, out->m, ref)(void)
-        burin_push(out->m->scratch, out->decorations, decoration_node);
+    burin_for_decorations(decoration_node, out->m, ref)
+        (void)burin_push(out->m->scratch, out->decorations, decoration_node);
 }
 
 void burin_print_trailer(burin_printer *out, burin_ref ref)

@@ -26,8 +26,7 @@ typedef struct pairing {
 static key key_of(const burin_module *m, burin_ref ref)
 {
     if (burin_op_of(m, ref) == BURIN_OP_SPEC_CONST)
-        return (key){burin_decoration_value(m, ref, BURIN_DECORATION_SPEC_ID, UINT32_MAX), NULL,
-                     ref};
+        return (key){burin_get_decoration(m, ref, BURIN_DECORATION_SPEC_ID, UINT32_MAX), NULL, ref};
     return (key){burin_literal_arg(m, ref, BURIN_ENTRY_MODEL),
                  burin_text_of(m, burin_arg(m, ref, BURIN_ENTRY_NAME)), ref};
 }

@@ -21,7 +21,7 @@ static burin_ref find_constant(const burin_module *m, uint32_t id)
 {
     burin_for_declarations(ref, m)
         if (burin_op_of(m, ref) == BURIN_OP_SPEC_CONST &&
-            burin_decoration_value(m, ref, BURIN_DECORATION_SPEC_ID, ~id) == id)
+            burin_get_decoration(m, ref, BURIN_DECORATION_SPEC_ID, ~id) == id)
             return ref;
     return 0;
 }
@@ -47,7 +47,7 @@ static void vary_constants(burin_trial *trial, uint32_t stage)
     burin_for_declarations(ref, m) {
         if (burin_op_of(m, ref) != BURIN_OP_SPEC_CONST)
             continue;
-        uint32_t id = burin_decoration_value(m, ref, BURIN_DECORATION_SPEC_ID, UINT32_MAX);
+        uint32_t id = burin_get_decoration(m, ref, BURIN_DECORATION_SPEC_ID, UINT32_MAX);
         bool is_shared = id != UINT32_MAX && (trial->how->keeps_constants ||
                                               find_constant(trial->chains[1][stage].m, id));
         uint64_t bits =
