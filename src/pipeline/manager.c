@@ -4,6 +4,17 @@
 #include "passes/link/stage.h"
 #include "passes/machine/machine.h"
 
+/* A mark means nothing outside the pass that set it. Debug builds overwrite every mark between
+ * passes, so that a pass which reads one before setting it fails its tests. */
+static void scramble_marks(burin_module *m)
+{
+#ifndef NDEBUG
+    for (burin_ref ref = 0; m && ref < m->count; ref++)
+        burin_at(m, ref)->mark = (ref + m->count) * UINT32_C(0x9E3779B1);
+#endif
+    (void)m;
+}
+
 bool burin_check_after(burin_module *m, const char *step)
 {
 #ifndef NDEBUG
@@ -49,6 +60,8 @@ bool burin_begin_pass(burin_pass_context *c, burin_pass_run *run, const burin_pa
     *run = (burin_pass_run){.pass = pass, .options = options};
     if (c->observer && c->observer->before)
         c->observer->before(c->observer->user, run);
+    scramble_marks(c->m);
+    scramble_marks(burin_consumer_of(c));
     run->scratch = c->m->scratch->top;
     c->unmet_need = NULL;
     return true;
@@ -57,6 +70,7 @@ bool burin_begin_pass(burin_pass_context *c, burin_pass_run *run, const burin_pa
 bool burin_end_pass(burin_pass_context *c, const burin_pass_run *run, bool changed)
 {
     burin_arena_release(c->m->scratch, run->scratch);
+    scramble_marks(c->m);
     if (burin_check_after(c->m, run->pass->name) && c->observer && c->observer->after)
         c->observer->after(c->observer->user, run, changed);
     if (changed && run->pass->changes_consumer && burin_consumer_of(c))
