@@ -58,15 +58,6 @@ EXCEPTIONS = {
     "src/passes/machine/geometry.c",
     "src/passes/machine/lower_io.c",
     "src/passes/machine/texture_16bit.c",
-    "src/passes/opt/algebra/div_by_constant.c",
-    "src/passes/opt/algebra/phases.c",
-    "src/passes/opt/forward_copies.c",
-    "src/passes/opt/infer_access.c",
-    "src/passes/opt/opt_discard.c",
-    "src/passes/opt/peephole_select.c",
-    "src/passes/opt/placement.c",
-    "src/passes/opt/split_blocks.c",
-    "src/passes/opt/trim_capabilities.c",
     "tools/cli/metrics.c",
 }
 

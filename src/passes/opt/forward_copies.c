@@ -276,7 +276,8 @@ static bool may_be_copy(const burin_module *m, const burin_local *local)
                      (BURIN_MODE_SHARED | BURIN_MODE_PRIVATE | BURIN_MODE_OUTPUT));
         if (op == BURIN_OP_PARAM || op == BURIN_OP_SELECT)
             return i > 0 || burin_is_aggregate(m, burin_type_of(m, value));
-        if (op != BURIN_OP_INE && (op < BURIN_OP_COPY || op > BURIN_OP_INSERT))
+        if (op != BURIN_OP_INE && burin_category_of(op) != BURIN_CATEGORY_COPY &&
+            (burin_category_of(op) != BURIN_CATEGORY_COMPOSITE || op == BURIN_OP_SHUFFLE))
             return false;
     }
     return false;

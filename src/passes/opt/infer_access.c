@@ -32,7 +32,7 @@ static unsigned use_by(const burin_module *m, burin_ref ref, burin_ref operand)
     if (op == BURIN_OP_LOAD)
         return burin_mode_of(m, operand) == BURIN_MODE_UNIFORM ? 0 : READ;
     if (burin_narrows_pointer(op) || op == BURIN_OP_DEBUG || op == BURIN_OP_ARRAY_LENGTH ||
-        (op >= BURIN_OP_IMAGE_QUERY_FORMAT && op <= BURIN_OP_IMAGE_QUERY_SAMPLES))
+        burin_category_of(op) == BURIN_CATEGORY_IMAGE_QUERY)
         return 0;
     if ((op == BURIN_OP_STORE || op == BURIN_OP_IMAGE_WRITE) && operand == burin_arg(m, ref, 0))
         return WRITTEN;

@@ -88,7 +88,7 @@ static bool can_follow(const burin_module *m, burin_ref ref, burin_op discard_op
     if (burin_is(m, ref, BURIN_READS_FIXED_STATE) && burin_reads_changing_state(m, ref))
         return false;
     bool is_derivative =
-        burin_is(m, ref, BURIN_IS_TEXTURE) || (op >= BURIN_OP_DPDX && op <= BURIN_OP_FWIDTH_COARSE);
+        burin_is(m, ref, BURIN_IS_TEXTURE) || burin_category_of(op) == BURIN_CATEGORY_DERIVATIVE;
     return burin_is(m, ref, BURIN_REORDERABLE) ||
            (is_derivative && discard_op == BURIN_OP_DEMOTE_TO_HELPER_INVOCATION);
 }

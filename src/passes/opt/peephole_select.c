@@ -30,9 +30,11 @@ static bool only_moves(burin_op op)
 
 static bool is_expensive(burin_op op)
 {
-    return (op >= BURIN_OP_SIN && op <= BURIN_OP_POW) ||
-           (op >= BURIN_OP_FDIV && op <= BURIN_OP_FMOD) ||
-           (op >= BURIN_OP_VECTOR_TIMES_MATRIX && op <= BURIN_OP_REFRACT && op != BURIN_OP_DOT) ||
+    return burin_category_of(op) == BURIN_CATEGORY_TRANSCENDENTAL ||
+           burin_category_of(op) == BURIN_CATEGORY_FLOAT_DIVISION ||
+           (burin_category_of(op) == BURIN_CATEGORY_LINEAR_ALGEBRA &&
+            op != BURIN_OP_VECTOR_TIMES_SCALAR && op != BURIN_OP_MATRIX_TIMES_SCALAR &&
+            op != BURIN_OP_DOT) ||
            op == BURIN_OP_SMOOTHSTEP;
 }
 

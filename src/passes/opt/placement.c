@@ -49,8 +49,11 @@ static unsigned class_of(const burin_module *m, burin_ref ref)
     unsigned classes = CONSTANTS;
     burin_for_args(arg, m, ref)
         classes = burin_has_flag(m, *arg, BURIN_GLOBAL) ? classes : 0;
-    classes |= op >= BURIN_OP_IEQ && op <= BURIN_OP_IS_INF ? COMPARISONS : 0;
-    return classes | (op >= BURIN_OP_COPY && op <= BURIN_OP_SHUFFLE ? COPIES : 0);
+    classes |= burin_category_of(op) == BURIN_CATEGORY_COMPARISON ? COMPARISONS : 0;
+    return classes | (burin_category_of(op) == BURIN_CATEGORY_COPY ||
+                              burin_category_of(op) == BURIN_CATEGORY_COMPOSITE
+                          ? COPIES
+                          : 0);
 }
 
 static bool is_local(const burin_module *m, burin_ref operand)

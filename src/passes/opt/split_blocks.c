@@ -35,8 +35,7 @@ static bool is_split(const burin_module *m, burin_ref ref)
 static void take_member_notes(burin_module *m, burin_ref var, burin_ref block, uint32_t member)
 {
     burin_at(m, var)->name = 0;
-    burin_for_decorations(note, m, block)
-    {
+    burin_for_decorations(note, m, block) {
         if (!burin_is_member_decoration(m, note) || burin_literal_arg(m, note, 1) != member)
             continue;
         const burin_op op = burin_op_of(m, note);
@@ -44,9 +43,8 @@ static void take_member_notes(burin_module *m, burin_ref var, burin_ref block, u
             burin_at(m, var)->name = burin_arg(m, note, 2);
             continue;
         }
-        burin_ref own =
-            burin_start_decoration(m, (burin_op)(op - BURIN_OP_MEMBER_DECORATE + BURIN_OP_DECORATE),
-                                   burin_at(m, var)->decorations);
+        burin_ref own = burin_start_decoration(m, burin_plain_form_of_decoration(op),
+                                               burin_at(m, var)->decorations);
         burin_append_from(m, own, note, 2);
         own = burin_finish_decoration(m, own);
         burin_at(m, var)->decorations = own;

@@ -90,35 +90,61 @@ static const struct row {
 };
 enum { ROW_COUNT = sizeof rows / sizeof *rows };
 
-/* Runs of operations, built-ins, execution modes or storage classes. The last ends a list. */
+/* Runs of built-ins, execution modes or storage classes. The last ends a list. */
 typedef struct run {
     uint32_t first, last, uses;
 } run;
 
-static const run operations[] = {
-    {BURIN_OP_IMAGE_QUERY_SIZE_LOD, BURIN_OP_IMAGE_QUERY_SAMPLES, IMAGE_QUERY},
-    {BURIN_OP_DPDX_FINE, BURIN_OP_FWIDTH_COARSE, DERIVATIVE_CONTROL},
-    {BURIN_OP_INTERPOLATE_AT_CENTROID, BURIN_OP_INTERPOLATE_AT_OFFSET, INTERPOLATION},
-    {BURIN_OP_EXT_INST, BURIN_OP_EXT_INST, INTERPOLATION}, /* AMD's. */
-    {BURIN_OP_READ_CLOCK_KHR, BURIN_OP_READ_CLOCK_KHR, CLOCK},
-    {BURIN_OP_BEGIN_INVOCATION_INTERLOCK_EXT, BURIN_OP_END_INVOCATION_INTERLOCK_EXT,
-     INTERLOCK_CALL},
-    {BURIN_OP_TYPE_RAY_QUERY_KHR, BURIN_OP_TYPE_RAY_QUERY_KHR, RAY_QUERY},
-    {BURIN_OP_TYPE_ACCELERATION_STRUCTURE_KHR, BURIN_OP_TYPE_ACCELERATION_STRUCTURE_KHR,
-     ACCELERATION},
-    {BURIN_OP_SUBGROUP_ALL, BURIN_OP_SUBGROUP_ALL_EQUAL, VOTE},
-    {BURIN_OP_SUBGROUP_BROADCAST, BURIN_OP_SUBGROUP_BALLOT_FIND_MSB, BALLOT},
-    {BURIN_OP_SUBGROUP_SHUFFLE, BURIN_OP_SUBGROUP_SHUFFLE_XOR, SHUFFLE},
-    {BURIN_OP_SUBGROUP_SHUFFLE_UP, BURIN_OP_SUBGROUP_SHUFFLE_DOWN, RELATIVE_SHUFFLE},
-    {BURIN_OP_SUBGROUP_IADD, BURIN_OP_SUBGROUP_LOGICAL_XOR, REDUCTION},
-    {BURIN_OP_GROUP_IMUL_KHR, BURIN_OP_GROUP_LOGICAL_XOR_KHR, REDUCTION},
-    {BURIN_OP_GROUP_IADD, BURIN_OP_GROUP_SMAX, REDUCTION},
-    {BURIN_OP_GROUP_IADD_NON_UNIFORM_AMD, BURIN_OP_GROUP_SMAX_NON_UNIFORM_AMD, REDUCTION},
-    {BURIN_OP_SUBGROUP_QUAD_BROADCAST, BURIN_OP_SUBGROUP_QUAD_SWAP, QUAD},
-    {BURIN_OP_SUBGROUP_QUAD_ALL_KHR, BURIN_OP_SUBGROUP_QUAD_ANY_KHR, QUAD | VOTE},
-    {BURIN_OP_TYPE_UNTYPED_POINTER_KHR, BURIN_OP_TYPE_UNTYPED_POINTER_KHR, ANY16},
-    {0},
-};
+static uint32_t uses_of_operation(burin_op op)
+{
+    switch (op) {
+    case BURIN_OP_IMAGE_QUERY_FORMAT:
+    case BURIN_OP_IMAGE_QUERY_ORDER: /* These need Kernel instead. */
+        return 0;
+    case BURIN_OP_EXT_INST: /* AMD's. */
+        return INTERPOLATION;
+    case BURIN_OP_READ_CLOCK_KHR:
+        return CLOCK;
+    case BURIN_OP_BEGIN_INVOCATION_INTERLOCK_EXT:
+    case BURIN_OP_END_INVOCATION_INTERLOCK_EXT:
+        return INTERLOCK_CALL;
+    case BURIN_OP_TYPE_RAY_QUERY_KHR:
+        return RAY_QUERY;
+    case BURIN_OP_TYPE_ACCELERATION_STRUCTURE_KHR:
+        return ACCELERATION;
+    case BURIN_OP_SUBGROUP_QUAD_ALL_KHR:
+    case BURIN_OP_SUBGROUP_QUAD_ANY_KHR:
+        return QUAD | VOTE;
+    case BURIN_OP_TYPE_UNTYPED_POINTER_KHR:
+        return ANY16;
+    default:
+        break;
+    }
+    switch (burin_category_of(op)) {
+    case BURIN_CATEGORY_IMAGE_QUERY:
+        return IMAGE_QUERY;
+    case BURIN_CATEGORY_DERIVATIVE:
+        return burin_has_variant(op, BURIN_VARIANT_FINE | BURIN_VARIANT_COARSE) ? DERIVATIVE_CONTROL
+                                                                                : 0;
+    case BURIN_CATEGORY_INTERPOLATION:
+        return INTERPOLATION;
+    case BURIN_CATEGORY_SUBGROUP_VOTE:
+        return VOTE;
+    case BURIN_CATEGORY_SUBGROUP_BALLOT:
+        return BALLOT;
+    case BURIN_CATEGORY_SUBGROUP_SHUFFLE:
+        return SHUFFLE;
+    case BURIN_CATEGORY_SUBGROUP_SHUFFLE_RELATIVE:
+        return RELATIVE_SHUFFLE;
+    case BURIN_CATEGORY_SUBGROUP_ARITHMETIC:
+    case BURIN_CATEGORY_GROUP_ARITHMETIC:
+        return REDUCTION;
+    case BURIN_CATEGORY_SUBGROUP_QUAD:
+        return QUAD;
+    default:
+        return 0;
+    }
+}
 
 static const run built_ins[] = {
     {BURIN_BUILT_IN_SUBGROUP_EQ_MASK, BURIN_BUILT_IN_SUBGROUP_LT_MASK, BALLOT},
@@ -235,7 +261,7 @@ static uint32_t find_uses(burin_module *m)
     uint32_t uses = burin_may_be_ray_stage(m) ? RAY_TRACING : 0;
     burin_for_items(i, reach.found) {
         const burin_ref ref = reach.found.items[i];
-        uses |= look_up(operations, burin_op_of(m, ref)) | uses_of_operands(m, ref);
+        uses |= uses_of_operation(burin_op_of(m, ref)) | uses_of_operands(m, ref);
         uses |= has_ray_storage(m, ref) ? RAY_TRACING : 0;
     }
     return uses;

@@ -3,6 +3,7 @@
  * steps, so a shorter form is used only if it suits every lane. A divisor of zero is left alone. */
 #include "ir/arith/integer.h"
 #include "ir/ir.h"
+#include "ir/ops_seen.h"
 #include "ir/pass_options.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/algebra/view.h"
@@ -202,7 +203,7 @@ static bool read_division(burin_module *m, burin_ref ref, unsigned least_width, 
 bool burin_div_by_constant(burin_pass_context *c, const burin_div_by_constant_options *options)
 {
     burin_module *m = c->m;
-    if (!burin_may_contain_any(m, BURIN_OP_UDIV, BURIN_OP_SMOD))
+    if (!burin_may_contain_category(m, BURIN_CATEGORY_INTEGER_DIVISION))
         return false;
     const unsigned least_width = options->min_bits;
     bool changed = false;

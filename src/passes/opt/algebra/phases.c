@@ -1,12 +1,9 @@
 /* The passes that are one phase of the rules. */
+#include "ir/ops_seen.h"
 #include "ir/pass_options.h"
 #include "passes/opt/algebra/algebra.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/parts.h"
-
-/* The rows of ops.def that SPIR-V lacks stand together. */
-#define FIRST_OWN_ARITHMETIC BURIN_OP_MIN_NUM
-#define LAST_OWN_ARITHMETIC BURIN_OP_USSUB4X8
 
 /* A rewrite can leave a value with one use, and so allow another further up. */
 enum { MAX_ROUNDS = 8 };
@@ -68,12 +65,12 @@ bool burin_lower_flrp(burin_pass_context *c, const burin_lower_flrp_options *opt
 
 bool burin_is_internal_arithmetic(burin_op op)
 {
-    return op >= FIRST_OWN_ARITHMETIC && op <= LAST_OWN_ARITHMETIC;
+    return burin_category_of(op) == BURIN_CATEGORY_INTERNAL_ARITHMETIC;
 }
 
 bool burin_may_have_internal_arithmetic(const burin_module *m)
 {
-    return burin_may_contain_any(m, FIRST_OWN_ARITHMETIC, LAST_OWN_ARITHMETIC);
+    return burin_may_contain_category(m, BURIN_CATEGORY_INTERNAL_ARITHMETIC);
 }
 
 void burin_expand_internal_arithmetic(burin_pass_context *c)
