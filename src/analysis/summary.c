@@ -21,8 +21,7 @@ typedef struct gatherer {
 static uint64_t decoration_value(const burin_module *m, burin_ref ref, uint32_t member,
                                  uint32_t decoration, uint64_t otherwise)
 {
-    burin_for_decorations(note, m, ref)
-    {
+    burin_for_decorations(note, m, ref) {
         const bool of_member = burin_is_member_decoration(m, note);
         if (burin_decoration_kind(m, note) == decoration &&
             (of_member ? burin_literal_arg(m, note, 1) : WHOLE) == member)
@@ -161,7 +160,8 @@ static bool writes_memory(const burin_module *m, burin_ref ref)
         return !burin_is(m, ref, BURIN_ELIMINABLE) &&
                (burin_intrinsic_mode(op) & BURIN_BUFFER_MODES || op == BURIN_OP_IMAGE_ATOMIC ||
                 op == BURIN_OP_IMAGE_ATOMIC_SWAP);
-    if (op >= BURIN_OP_EMIT_VERTEX && op <= BURIN_OP_MEMORY_BARRIER)
+    if (burin_category_of(op) == BURIN_CATEGORY_EMIT ||
+        burin_category_of(op) == BURIN_CATEGORY_BARRIER)
         return false;
     return op != BURIN_OP_CALL && op != BURIN_OP_DEMOTE_TO_HELPER_INVOCATION &&
            burin_modes_written(m, ref) & BURIN_BUFFER_MODES;
@@ -242,13 +242,13 @@ static void note_capture(const gatherer *g, burin_ref var)
     const uint64_t buffer = decoration_value(m, var, WHOLE, BURIN_DECORATION_XFB_BUFFER, WHOLE);
     const uint64_t count = count_buffers(m, burin_pointee_of(m, var));
     note_stride(g, buffer, count, decoration_value(m, var, WHOLE, BURIN_DECORATION_XFB_STRIDE, 0));
-    burin_for_decorations(note, m, block) if (burin_decoration_kind(m, note) ==
-                                                  BURIN_DECORATION_XFB_STRIDE &&
-                                              burin_is_member_decoration(m, note))
-        note_stride(g,
-                    decoration_value(m, block, burin_literal_arg(m, note, 1),
-                                     BURIN_DECORATION_XFB_BUFFER, buffer),
-                    count, burin_literal_arg(m, note, 3));
+    burin_for_decorations(note, m, block)
+        if (burin_decoration_kind(m, note) == BURIN_DECORATION_XFB_STRIDE &&
+            burin_is_member_decoration(m, note))
+            note_stride(g,
+                        decoration_value(m, block, burin_literal_arg(m, note, 1),
+                                         BURIN_DECORATION_XFB_BUFFER, buffer),
+                        count, burin_literal_arg(m, note, 3));
 }
 
 /* A constant that is the built-in overrides the execution mode. */

@@ -89,7 +89,7 @@ static bool is_plain_image(const burin_module *m, burin_ref image)
 static bool gives_one_answer(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
-    if (op >= BURIN_OP_SUBGROUP_IADD && op <= BURIN_OP_SUBGROUP_LOGICAL_XOR)
+    if (burin_category_of(op) == BURIN_CATEGORY_SUBGROUP_ARITHMETIC)
         return burin_literal_arg(m, ref, 1) == BURIN_GROUP_REDUCE;
     switch (op) {
     case BURIN_OP_SUBGROUP_ALL:
@@ -114,7 +114,8 @@ static bool gives_one_answer(const burin_module *m, burin_ref ref)
 static bool depends_only_on_operands(burin_op op)
 {
     const burin_op_row *row = &burin_op_table[op];
-    if (row->signature || (op >= BURIN_OP_COPY && op <= BURIN_OP_IMAGE))
+    if (row->signature || burin_op_is(op, BURIN_MOVES_DATA) ||
+        burin_category_of(op) == BURIN_CATEGORY_IMAGE_HANDLE)
         return true;
     switch (op) {
     case BURIN_OP_VAR:

@@ -91,7 +91,7 @@ static inline burin_ref burin_edge_value(const burin_module *m, burin_ref edge, 
 /* A marker, a param, a jump, a return, `unreachable` or a call. */
 static inline bool burin_is_control(burin_op op)
 {
-    return op >= BURIN_OP_BODY && op <= BURIN_OP_CALL;
+    return burin_op_is(op, BURIN_IS_CONTROL);
 }
 
 /* The first such record after this one, or 0 after the function's end. */

@@ -27,14 +27,15 @@ void burin_make_exact(burin_module *m, burin_ref ref);
 static inline bool burin_is_member_decoration(const burin_module *m, burin_ref note)
 {
     burin_op op = burin_op_of(m, note);
-    return op >= BURIN_OP_MEMBER_DECORATE && op <= BURIN_OP_MEMBER_NAME;
+    return burin_category_of(op) == BURIN_CATEGORY_MEMBER_DECORATE || op == BURIN_OP_MEMBER_NAME;
 }
 
 /* Which decoration it is, of the record or of a member; or BURIN_NO_DECORATION. */
 static inline uint32_t burin_decoration_kind(const burin_module *m, burin_ref note)
 {
     burin_op op = burin_op_of(m, note);
-    if (op < BURIN_OP_DECORATE || op > BURIN_OP_MEMBER_DECORATE_STRING)
+    if (burin_category_of(op) != BURIN_CATEGORY_DECORATE &&
+        burin_category_of(op) != BURIN_CATEGORY_MEMBER_DECORATE)
         return BURIN_NO_DECORATION;
     return burin_literal_arg(m, note, burin_is_member_decoration(m, note) ? 2 : 1);
 }

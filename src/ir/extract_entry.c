@@ -18,7 +18,7 @@ static bool is_common(const burin_module *m, burin_ref ref)
         return burin_built_in_of(m, ref) == BURIN_BUILT_IN_WORKGROUP_SIZE;
     const burin_op op = burin_op_of(m, ref);
     return !burin_is(m, ref, BURIN_HAS_RESULT) && op != BURIN_OP_ENTRY_POINT && !is_mode(m, ref) &&
-           (op < BURIN_OP_SOURCE || op > BURIN_OP_MODULE_PROCESSED);
+           burin_category_of(op) != BURIN_CATEGORY_SOURCE_INFO;
 }
 
 bool burin_start_extracting(burin_extractor *x, const burin_module *source, burin_arena *arena)

@@ -30,11 +30,6 @@ BY_ORDER = re.compile(
 
 # These have yet to be converted. No file may join them.
 EXCEPTIONS = {
-    "src/analysis/summary.c",
-    "src/analysis/variance.c",
-    "src/ir/control.h",
-    "src/ir/decorations.h",
-    "src/ir/extract_entry.c",
     "src/ir/module.h",
     "src/passes/lower/access.c",
     "src/passes/lower/access.h",
