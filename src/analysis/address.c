@@ -1,25 +1,18 @@
+/* Decomposes a pointer into a root, a constant offset and scaled indices. */
 #include "analysis/address.h"
 
 #include "analysis/alias.h"
 #include "ir/ir.h"
 
-enum { DEEPEST_INDEX = 4, WIDEST_ALIGNMENT = 1 << 15 };
+enum { MAX_INDEX_DEPTH = 4, MAX_ALIGNMENT = 1 << 15 };
 
-/* Of the member, or of the type itself for BURIN_NO_DECORATION. */
+/* Finds a member's offset, or for BURIN_NO_MEMBER an array's stride. False if it has none. */
 static bool find_layout(const burin_module *m, burin_ref type, uint32_t member, uint32_t *bytes)
 {
-    const bool is_member = member != BURIN_NO_DECORATION;
-    burin_for_decorations(note, m, type)
-    {
-        if (burin_decoration_kind(m, note) ==
-                (is_member ? BURIN_DECORATION_OFFSET : BURIN_DECORATION_ARRAY_STRIDE) &&
-            burin_is_member_decoration(m, note) == is_member &&
-            (!is_member || burin_literal_arg(m, note, 1) == member)) {
-            *bytes = burin_literal_arg(m, note, burin_arg_count(m, note) - 1);
-            return true;
-        }
-    }
-    return false;
+    const uint32_t kind =
+        member == BURIN_NO_MEMBER ? BURIN_DECORATION_ARRAY_STRIDE : BURIN_DECORATION_OFFSET;
+    *bytes = burin_get_member_decoration(m, type, member, kind, *bytes);
+    return burin_find_member_decoration(m, type, member, kind);
 }
 
 static bool add_step(const burin_module *m, burin_address *address, burin_ref type, burin_ref index)
@@ -33,8 +26,7 @@ static bool add_step(const burin_module *m, burin_address *address, burin_ref ty
         return is_found;
     }
     if (burin_value_info(m, index).bits != 32 || address->term_count == BURIN_MAX_TERMS ||
-        (!burin_is_vector(burin_info(m, type)) &&
-         !find_layout(m, type, BURIN_NO_DECORATION, &bytes)))
+        (!burin_is_vector(burin_info(m, type)) && !find_layout(m, type, BURIN_NO_MEMBER, &bytes)))
         return false;
     address->offset += (uint32_t)constant * bytes;
     address->indices[address->term_count] = variable;
@@ -66,7 +58,7 @@ bool burin_share_base(const burin_address *a, const burin_address *b)
 
 static uint32_t lowest_bit(uint64_t bits)
 {
-    bits |= WIDEST_ALIGNMENT;
+    bits |= MAX_ALIGNMENT;
     return (uint32_t)(bits & (0 - bits));
 }
 
@@ -76,7 +68,7 @@ static uint32_t factor_of(const burin_module *m, burin_ref value, unsigned depth
     const burin_op op = burin_op_of(m, value);
     if (op == BURIN_OP_CONST)
         return lowest_bit(burin_const_bits(m, value));
-    if (depth == DEEPEST_INDEX || !burin_is_integer(burin_value_info(m, value)) ||
+    if (depth == MAX_INDEX_DEPTH || !burin_is_integer(burin_value_info(m, value)) ||
         !burin_op_table[op].signature)
         return 1;
     const burin_ref second = burin_arg(m, value, 1);

@@ -1,3 +1,4 @@
+/* Alias analysis, by storage class, root variable and access path. */
 #include "analysis/alias.h"
 
 #include "analysis/pointers.h"

@@ -1,4 +1,4 @@
-/* Whether two pointers can name the same memory. */
+/* Alias analysis: whether two pointers can refer to the same memory. */
 #ifndef BURIN_ANALYSIS_ALIAS_H
 #define BURIN_ANALYSIS_ALIAS_H
 
@@ -7,7 +7,7 @@
 /* Any descriptor or device address may lead to the same bytes as any other. */
 enum { BURIN_BUFFER_MODES = BURIN_MODE_UNIFORM | BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL };
 
-/* Robust access gives a stray access through a descriptor a defined result. */
+/* Robust buffer access defines the result of an out-of-bounds access through a descriptor. */
 enum { BURIN_ROBUST_MODES = BURIN_MODE_UNIFORM | BURIN_MODE_STORAGE };
 
 typedef enum burin_overlap {
@@ -29,32 +29,39 @@ typedef struct burin_path {
     burin_ref indices[BURIN_LONGEST_PATH];
 } burin_path;
 
-/* The one burin_mode that the pointer is in. */
+/* Returns the one burin_mode of the memory that a pointer points into. */
 unsigned burin_mode_of(const burin_module *m, burin_ref pointer);
 
-/* The modes that an instruction may write, or that it may let others' writes show in. */
+/* Returns the modes that an instruction may write, or in which it may make other invocations'
+ * writes visible. */
 unsigned burin_modes_written(const burin_module *m, burin_ref ref);
 
+/* Stores the root and the indices of `pointer` in `*path`. */
 void burin_find_path(const burin_module *m, burin_ref pointer, burin_path *path);
 
-/* Can it be reached only through pointers that have it as their root, or an unknown root? */
+/* True if the path's memory can be reached only from its own root, or from an unknown one. */
 bool burin_is_unaliased(const burin_module *m, const burin_path *path);
 
-/* An index with a value is taken to have the same one in both. */
+/* Returns how two paths overlap. An index that is the same SSA value in both is assumed to be
+ * equal. */
 burin_overlap burin_compare_paths(const burin_module *m, const burin_path *a, const burin_path *b);
+
+/* The same, for two pointers. */
 burin_overlap burin_compare_pointers(const burin_module *m, burin_ref a, burin_ref b);
 
-/* Is the index a constant with this value? */
+/* True if `index` is a constant with the value `wanted`. */
 bool burin_is_index_of(const burin_module *m, burin_ref index, uint32_t wanted);
 
-/* Splits an index into a value, or 0, and a constant that is added to it. */
+/* Splits an index into a value and a constant addend, which it stores in `*offset`. Returns the
+ * value, or 0 if the index is constant. */
 burin_ref burin_split_index(const burin_module *m, burin_ref index, uint64_t *offset);
 
-/* Emits a pointer to what the first `length` indices of the path lead to; or gives the root. */
+/* Builds a pointer from the first `length` indices of a path, just before `before`. Returns the
+ * root if `length` is 0. */
 burin_ref burin_emit_prefix(burin_module *m, const burin_path *path, uint32_t length,
                             burin_ref before);
 
-/* The type that those indices lead to. */
+/* Returns the type that the first `length` indices of a path lead to. */
 burin_ref burin_type_along(const burin_module *m, const burin_path *path, uint32_t length);
 
 #endif

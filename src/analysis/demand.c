@@ -1,5 +1,5 @@
-/* Above its demanded lanes, a mark holds the index of a node, or else the opener of the construct
- * that the instruction stands in. */
+/* Above its demanded components, a mark holds the index of a node, or else the opener of the
+ * construct that the instruction stands in. */
 #include "analysis/demand.h"
 
 #include "analysis/pointers.h"
@@ -96,12 +96,13 @@ void burin_start_demand(burin_demand *d, burin_module *m)
         index_function(d, func);
 }
 
-void burin_demand_components(burin_demand *d, burin_ref ref, unsigned lanes)
+void burin_demand_components(burin_demand *d, burin_ref ref, unsigned components)
 {
     burin_inst *inst = burin_at(d->m, ref);
-    if ((inst->mark & lanes) == lanes || (inst->flags & BURIN_GLOBAL && inst->op != BURIN_OP_VAR))
+    if ((inst->mark & components) == components ||
+        (inst->flags & BURIN_GLOBAL && inst->op != BURIN_OP_VAR))
         return;
-    inst->mark |= lanes;
+    inst->mark |= components;
     burin_push(d->m->scratch, d->pending, ref);
 }
 
@@ -135,84 +136,85 @@ static void follow_marker(burin_demand *d, burin_ref marker)
         demand(d, link->ref);
 }
 
-static void follow_param(burin_demand *d, burin_ref param, unsigned lanes)
+static void follow_param(burin_demand *d, burin_ref param, unsigned components)
 {
     burin_demand_node node = *burin_node_of(d, param);
     demand(d, node.owner);
     burin_for_links(link, d, node.owner)
-        burin_demand_components(d, burin_edge_value(d->m, link->ref, node.links), lanes);
+        burin_demand_components(d, burin_edge_value(d->m, link->ref, node.links), components);
 }
 
-/* Can some of its lanes be undefined, and the others not suffer? */
-static uint32_t separate_lanes(const burin_module *m, burin_ref value)
+/* True if undefined components of the operands cannot affect the result's other components. */
+static uint32_t has_separate_components(const burin_module *m, burin_ref value)
 {
     burin_type_info info = burin_value_info(m, value);
     return burin_is_vector(info) && !(info.traits & m->storage_only) ? info.rows : 0;
 }
 
-static void follow_shuffle(burin_demand *d, burin_ref ref, unsigned lanes)
+static void follow_shuffle(burin_demand *d, burin_ref ref, unsigned components)
 {
     const burin_module *m = d->m;
     const burin_ref *args = burin_args(m, ref);
-    const uint32_t first = separate_lanes(m, args[0]);
+    const uint32_t first = has_separate_components(m, args[0]);
     unsigned wanted = 0;
     for (uint32_t i = 0; i + 2 < burin_arg_count(m, ref); i++) {
-        uint32_t lane = burin_literal_value(m, args[i + 2]);
-        wanted |= lanes >> i & 1 && lane < 2 * BURIN_MAX_COMPONENTS ? 1U << lane : 0;
+        uint32_t component = burin_literal_value(m, args[i + 2]);
+        wanted |= components >> i & 1 && component < 2 * BURIN_MAX_COMPONENTS ? 1U << component : 0;
     }
-    bool is_short = first && separate_lanes(m, args[1]);
+    bool is_short = first && has_separate_components(m, args[1]);
     burin_demand_components(d, args[0],
                             is_short ? wanted & ((1U << first) - 1) : BURIN_ALL_COMPONENTS);
     burin_demand_components(d, args[1], is_short ? wanted >> first : BURIN_ALL_COMPONENTS);
 }
 
-/* False if the operation mixes its lanes. */
-static bool follow_lanes(burin_demand *d, burin_ref ref, unsigned lanes, uint32_t rows)
+/* False if the operation mixes its components. */
+static bool follow_components(burin_demand *d, burin_ref ref, unsigned components, uint32_t rows)
 {
     const burin_module *m = d->m;
     switch (burin_op_of(m, ref)) {
     case BURIN_OP_SHUFFLE:
-        follow_shuffle(d, ref, lanes);
+        follow_shuffle(d, ref, components);
         return true;
     case BURIN_OP_INSERT: {
         if (burin_arg_count(m, ref) != 3)
             return false;
         unsigned inserted = 1U << burin_literal_arg(m, ref, 2);
         burin_demand_components(d, burin_arg(m, ref, 0),
-                                lanes & inserted ? BURIN_ALL_COMPONENTS : 0);
-        burin_demand_components(d, burin_arg(m, ref, 1), lanes & ~inserted);
+                                components & inserted ? BURIN_ALL_COMPONENTS : 0);
+        burin_demand_components(d, burin_arg(m, ref, 1), components & ~inserted);
         return true;
     }
     case BURIN_OP_CONSTRUCT:
         burin_for_args(arg, m, ref) {
             uint32_t width = burin_value_info(m, *arg).rows;
-            burin_demand_components(d, *arg, lanes & ((1U << width) - 1));
-            lanes >>= width;
+            burin_demand_components(d, *arg, components & ((1U << width) - 1));
+            components >>= width;
         }
         return true;
     default:
-        /* A bitcast that regroups its lanes has operands with other counts. */
+        /* A bitcast that regroups its components has operands with other counts. */
         if (!burin_is(m, ref, BURIN_COMPONENTWISE) && burin_op_of(m, ref) != BURIN_OP_BITCAST)
             return false;
         burin_for_args(arg, m, ref)
-            burin_demand_components(d, *arg,
-                                    separate_lanes(m, *arg) == rows ? lanes : BURIN_ALL_COMPONENTS);
+            burin_demand_components(
+                d, *arg,
+                has_separate_components(m, *arg) == rows ? components : BURIN_ALL_COMPONENTS);
         return true;
     }
 }
 
-static void follow_operands(burin_demand *d, burin_ref ref, unsigned lanes)
+static void follow_operands(burin_demand *d, burin_ref ref, unsigned components)
 {
     const burin_module *m = d->m;
     if (burin_op_of(m, ref) == BURIN_OP_EXTRACT && burin_arg_count(m, ref) == 2 &&
-        separate_lanes(m, burin_arg(m, ref, 0))) {
+        has_separate_components(m, burin_arg(m, ref, 0))) {
         burin_demand_components(d, burin_arg(m, ref, 0), 1U << burin_literal_arg(m, ref, 1));
         return;
     }
     uint32_t rows = burin_is(m, ref, BURIN_SPECULATABLE) && !burin_at(m, ref)->decorations
-                        ? separate_lanes(m, ref)
+                        ? has_separate_components(m, ref)
                         : 0;
-    if (!rows || !follow_lanes(d, ref, lanes & ((1U << rows) - 1), rows))
+    if (!rows || !follow_components(d, ref, components & ((1U << rows) - 1), rows))
         burin_for_args(arg, m, ref)
             demand(d, *arg);
 }

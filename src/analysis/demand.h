@@ -1,6 +1,7 @@
-/* Finds all that some instructions depend on, across a whole module: operands, component by
- * component; the edges into a param; the stores into a variable; the constructs round each; and the
- * jumps and conditions that steer those.
+/* Demanded components, the analysis behind aggressive dead code elimination. Across a whole module,
+ * it finds all that some instructions depend on: operands, component by component; the edges into a
+ * param; the stores into a variable; the constructs around each; and the jumps and conditions that
+ * control those.
  *
  * It owns every mark from burin_start_demand() on. */
 #ifndef BURIN_ANALYSIS_DEMAND_H
@@ -33,25 +34,32 @@ typedef struct burin_demand {
     burin_refs waits;      /* Loops that may spin until another invocation acts, or for ever. */
 } burin_demand;
 
-/* Indexes the module, with nothing demanded. */
+/* Indexes the module into `*d`, with nothing demanded yet. */
 void burin_start_demand(burin_demand *d, burin_module *m);
 
-void burin_demand_components(burin_demand *d, burin_ref ref, unsigned lanes);
+/* Demands the components of `ref` that are in this mask. */
+void burin_demand_components(burin_demand *d, burin_ref ref, unsigned components);
+
+/* Demands all components of each of these nodes. */
 void burin_demand_all(burin_demand *d, const burin_refs *refs);
+
+/* Demands every store into a variable. */
 void burin_demand_stores(burin_demand *d, burin_ref var);
 
-/* Follows what has been demanded to all that it needs. */
+/* Propagates demand until all dependencies have been found. */
 void burin_finish_demand(burin_demand *d);
 
 /* Demands every effect, construct and store, and finishes. */
 void burin_demand_everything(burin_demand *d);
 
-/* Of a variable, or a record in a function. Any lane stands for all of what is not a vector. */
+/* Returns the mask of the demanded components of a variable or an instruction. For anything but a
+ * vector, any bit means the whole value. */
 static inline unsigned burin_demanded_components(const burin_module *m, burin_ref ref)
 {
     return burin_at(m, ref)->mark & BURIN_ALL_COMPONENTS;
 }
 
+/* Returns the analysis's data for a marker, a param or a variable. */
 static inline burin_demand_node *burin_node_of(const burin_demand *d, burin_ref ref)
 {
     return &d->nodes.items[burin_at(d->m, ref)->mark >> BURIN_COMPONENT_BITS];

@@ -1,10 +1,10 @@
-/* Divergence is reachability, in a graph whose nodes are records and whose arcs say "if this
+/* Divergence is reachability, in a graph whose nodes are nodes and whose arcs say "if this
  * diverges, so does that". One walk builds the graph and one search solves it, loops and calls
  * included. Besides values, these are nodes:
  *
  *     a jump      some invocations take it while others that entered its construct do not
- *     a label     invocations meet there that came by different edges, or on different trips
- *     a loop      invocations leave it on different trips
+ *     a label     invocations meet there that came by different edges, or on different iterations
+ *     a loop      invocations leave it on different iterations
  *     a function  its result diverges
  *
  * Invocations that end are never met again, so they make nothing diverge. */
@@ -81,7 +81,8 @@ static void leave(graph *g, burin_ref jump, burin_ref label)
         connect(g, left.split, jump);
         if (!left.loop || (i == depth && stays_in_loop))
             continue;
-        /* On a later trip, even an exit that comes earlier is taken only by those that remain. */
+        /* On a later iteration, even an exit that comes earlier is taken only by those that remain.
+         */
         connect(g, jump, left.loop);
         connect(g, left.loop, jump);
         leaves_loop = true;

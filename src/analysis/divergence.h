@@ -1,6 +1,7 @@
-/* Which values can differ between the invocations that compute them together. A value that is not
- * divergent is the same in all of those, and so in all that reach any one of its uses. It may still
- * change from one trip of a loop to the next. Nothing is claimed of undefined bits. */
+/* Divergence (uniformity) analysis. Which values can differ between the invocations that compute
+ * them together. A value that is not divergent is the same in all of those, and so in all that
+ * reach any one of its uses. It may still change from one iteration of a loop to the next. Nothing
+ * is claimed of undefined bits. */
 #ifndef BURIN_ANALYSIS_DIVERGENCE_H
 #define BURIN_ANALYSIS_DIVERGENCE_H
 
@@ -31,16 +32,17 @@ typedef struct burin_divergence {
     uint32_t count;
 } burin_divergence;
 
-/* Takes linear time, leaves marks alone, and keeps its answer in scratch memory. */
+/* Analyzes the whole module in linear time. The result is in scratch memory. */
 burin_divergence burin_find_divergence(const burin_module *m, burin_divergence_query query);
 
-/* True also of a record that has been made since. */
+/* True if `value` may diverge, or was created after the analysis. */
 static inline bool burin_is_divergent(const burin_divergence *found, burin_ref value)
 {
     return value >= found->count || found->diverges[value];
 }
 
-/* variance.c: of one instruction that is not a param or a call. Never BURIN_NO_OPINION. */
+/* Returns how the result of one instruction, other than a param or a call, depends on its operands.
+ * It is never BURIN_NO_OPINION. */
 burin_variance burin_variance_of(const burin_module *m, const burin_divergence_query *query,
                                  burin_ref ref);
 

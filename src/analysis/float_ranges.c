@@ -1,5 +1,6 @@
-/* Facts about floats. None of them excludes zero, so all survive underflow and the flushing of
- * denormals. Operations that a driver only approximates, such as sin, give none. */
+/* Range analysis of floats. Facts about floats. None of them excludes zero, so all survive
+ * underflow and the flushing of denormals. Operations that a driver only approximates, such as sin,
+ * give none. */
 #include "analysis/range_search.h"
 #include "analysis/ranges.h"
 #include "ir/arith/ieee.h"
@@ -14,7 +15,7 @@ enum {
     ORDINARY = BURIN_NUMBER | BURIN_FINITE,
 };
 
-static unsigned facts_of(burin_range_search *s, burin_ref value, unsigned lane);
+static unsigned facts_of(burin_range_search *s, burin_ref value, unsigned component);
 
 static bool has_all(unsigned facts, unsigned wanted)
 {
@@ -67,18 +68,18 @@ static unsigned of_product(unsigned a, unsigned b)
            provided(a & b & BURIN_FINITE, BURIN_NUMBER);
 }
 
-static unsigned operand(burin_range_search *s, burin_ref ref, uint32_t index, unsigned lane)
+static unsigned operand(burin_range_search *s, burin_ref ref, uint32_t index, unsigned component)
 {
-    return facts_of(s, burin_arg(s->m, ref, index), lane);
+    return facts_of(s, burin_arg(s->m, ref, index), component);
 }
 
-static unsigned of_operands(burin_range_search *s, burin_ref ref, unsigned lane)
+static unsigned of_operands(burin_range_search *s, burin_ref ref, unsigned component)
 {
     const burin_op op = burin_op_of(s->m, ref);
     const uint32_t last = burin_arg_count(s->m, ref) - 1;
     const bool are_same = burin_arg(s->m, ref, last - 1) == burin_arg(s->m, ref, last);
-    const unsigned b = operand(s, ref, last, lane);
-    const unsigned a = are_same ? b : operand(s, ref, last - 1, lane);
+    const unsigned b = operand(s, ref, last, component);
+    const unsigned a = are_same ? b : operand(s, ref, last - 1, component);
     switch (op) {
     case BURIN_OP_FADD:
         return of_sum(a, b);
@@ -99,26 +100,26 @@ static unsigned of_operands(burin_range_search *s, burin_ref ref, unsigned lane)
 }
 
 /* A clamp is undefined unless its bounds are in order, which their signs must show. */
-static unsigned of_clamp(burin_range_search *s, burin_ref ref, unsigned lane)
+static unsigned of_clamp(burin_range_search *s, burin_ref ref, unsigned component)
 {
     const bool drops_nan = burin_op_of(s->m, ref) == BURIN_OP_NCLAMP;
-    const unsigned low = operand(s, ref, 1, lane);
-    const unsigned high = operand(s, ref, 2, lane);
+    const unsigned low = operand(s, ref, 1, component);
+    const unsigned high = operand(s, ref, 2, component);
     if (!(low & BURIN_NOT_POSITIVE) || !(high & BURIN_NOT_NEGATIVE))
         return 0;
-    return of_minimum(of_maximum(operand(s, ref, 0, lane), low, drops_nan), high, drops_nan);
+    return of_minimum(of_maximum(operand(s, ref, 0, component), low, drops_nan), high, drops_nan);
 }
 
-static unsigned of_any_lane(burin_range_search *s, burin_ref extract)
+static unsigned of_any_component(burin_range_search *s, burin_ref extract)
 {
     const unsigned count = burin_lanes_reached(s, extract);
     unsigned all = count ? ~0U : 0;
-    for (unsigned lane = 0; lane < count; lane++)
-        all &= operand(s, extract, 0, lane);
+    for (unsigned component = 0; component < count; component++)
+        all &= operand(s, extract, 0, component);
     return all;
 }
 
-static unsigned of_conversion(burin_range_search *s, burin_ref ref, unsigned lane)
+static unsigned of_conversion(burin_range_search *s, burin_ref ref, unsigned component)
 {
     const burin_op op = burin_op_of(s->m, ref);
     const burin_type_info from = burin_value_info(s->m, burin_arg(s->m, ref, 0));
@@ -126,19 +127,19 @@ static unsigned of_conversion(burin_range_search *s, burin_ref ref, unsigned lan
     if (op == BURIN_OP_U2F || op == BURIN_OP_S2F)
         return BURIN_INTEGRAL | BURIN_NUMBER | provided(op == BURIN_OP_U2F, BURIN_NOT_NEGATIVE) |
                provided(width > 16 || from.bits == 8, BURIN_FINITE);
-    return operand(s, ref, 0, lane) & ~provided(width < from.bits, BURIN_FINITE);
+    return operand(s, ref, 0, component) & ~provided(width < from.bits, BURIN_FINITE);
 }
 
-static unsigned of_instruction(burin_range_search *s, burin_ref ref, unsigned lane)
+static unsigned of_instruction(burin_range_search *s, burin_ref ref, unsigned component)
 {
     const burin_module *m = s->m;
     switch (burin_op_of(m, ref)) {
     case BURIN_OP_CONST:
         return burin_facts_of_bits(burin_value_info(m, ref).bits, burin_const_bits(m, ref));
     case BURIN_OP_FNEG:
-        return negated(operand(s, ref, 0, lane));
+        return negated(operand(s, ref, 0, component));
     case BURIN_OP_FABS:
-        return magnitude(operand(s, ref, 0, lane));
+        return magnitude(operand(s, ref, 0, component));
     case BURIN_OP_FADD:
     case BURIN_OP_FSUB:
     case BURIN_OP_FMUL:
@@ -150,26 +151,26 @@ static unsigned of_instruction(burin_range_search *s, burin_ref ref, unsigned la
     case BURIN_OP_FMAX:
     case BURIN_OP_NMAX:
     case BURIN_OP_MAX_NUM:
-        return of_operands(s, ref, lane);
+        return of_operands(s, ref, component);
     case BURIN_OP_FCLAMP:
     case BURIN_OP_NCLAMP:
-        return of_clamp(s, ref, lane);
+        return of_clamp(s, ref, component);
     case BURIN_OP_FLOOR:
     case BURIN_OP_CEIL:
     case BURIN_OP_TRUNC:
     case BURIN_OP_ROUND:
     case BURIN_OP_ROUND_EVEN:
-        return operand(s, ref, 0, lane) | BURIN_INTEGRAL;
+        return operand(s, ref, 0, component) | BURIN_INTEGRAL;
     case BURIN_OP_U2F:
     case BURIN_OP_S2F:
     case BURIN_OP_F2F:
-        return of_conversion(s, ref, lane);
+        return of_conversion(s, ref, component);
     case BURIN_OP_EXTRACT_DYNAMIC:
-        return of_any_lane(s, ref);
+        return of_any_component(s, ref);
     case BURIN_OP_DOT:
         return provided(burin_arg(m, ref, 0) == burin_arg(m, ref, 1), BURIN_NOT_NEGATIVE);
     case BURIN_OP_SQRT:
-        return operand(s, ref, 0, lane) & BURIN_NOT_NEGATIVE;
+        return operand(s, ref, 0, component) & BURIN_NOT_NEGATIVE;
     case BURIN_OP_LENGTH:
     case BURIN_OP_DISTANCE:
     case BURIN_OP_EXP:
@@ -183,18 +184,18 @@ static unsigned of_instruction(burin_range_search *s, burin_ref ref, unsigned la
     case BURIN_OP_B2F:
         return UNIT | ORDINARY | BURIN_INTEGRAL;
     case BURIN_OP_SIGNUM:
-        return SMALL | ORDINARY | BURIN_INTEGRAL | (operand(s, ref, 0, lane) & SIGNS);
+        return SMALL | ORDINARY | BURIN_INTEGRAL | (operand(s, ref, 0, component) & SIGNS);
     default:
         return 0;
     }
 }
 
-static unsigned facts_of(burin_range_search *s, burin_ref value, unsigned lane)
+static unsigned facts_of(burin_range_search *s, burin_ref value, unsigned component)
 {
-    const burin_ref origin = burin_lane_origin(s, value, &lane);
+    const burin_ref origin = burin_lane_origin(s, value, &component);
     if (!origin || burin_value_info(s->m, origin).kind != BURIN_CLASS_FLOAT)
         return 0;
-    unsigned facts = of_instruction(s, origin, lane);
+    unsigned facts = of_instruction(s, origin, component);
     /* At reduced precision an operand may overflow, and then make a NaN. */
     if (burin_has_flag(s->m, origin, BURIN_RELAXED))
         facts &= ~(unsigned)ORDINARY;
@@ -203,9 +204,9 @@ static unsigned facts_of(burin_range_search *s, burin_ref value, unsigned lane)
     return facts | provided(has_all(facts, SMALL | BURIN_NUMBER), BURIN_FINITE);
 }
 
-unsigned burin_facts_of(const burin_module *m, burin_ref value, unsigned lane)
+unsigned burin_facts_of(const burin_module *m, burin_ref value, unsigned component)
 {
-    return facts_of(&(burin_range_search){m, BURIN_RANGE_BUDGET}, value, lane);
+    return facts_of(&(burin_range_search){m, BURIN_RANGE_BUDGET}, value, component);
 }
 
 unsigned burin_facts_of_bits(unsigned width, uint64_t bits)

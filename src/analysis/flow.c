@@ -1,5 +1,5 @@
-/* Structured flow is reducible, and its list order is a reverse postorder, so one forward sweep
- * finds the dominators. */
+/* The control-flow graph and its dominator tree. Structured flow is reducible, and its list order
+ * is a reverse postorder, so one forward sweep finds the dominators. */
 #include "analysis/flow.h"
 
 #include "ir/ir.h"
@@ -32,7 +32,7 @@ static void add_edge(burin_flow *flow, uint32_t from, uint32_t to)
         *latest = flow->edges.count - 1;
 }
 
-/* A `loop` is the last record of the block before its own. */
+/* A `loop` is the last node of the block before its own. */
 static void add_edges_from(burin_flow *flow, uint32_t block)
 {
     const burin_module *m = flow->m;

@@ -1,6 +1,6 @@
-/* The tree of control flow as a graph of straight runs of code, with its dominators.
+/* The control-flow graph of basic blocks, with its dominator tree.
  *
- * Records are numbered in list order, in which every edge but a loop's back edge leads onward. All
+ * Nodes are numbered in list order, in which every edge but a loop's back edge leads onward. All
  * this lives in the scratch arena, and is stale once the module changes. */
 #ifndef BURIN_ANALYSIS_FLOW_H
 #define BURIN_ANALYSIS_FLOW_H
@@ -27,23 +27,18 @@ typedef struct burin_flow {
     BURIN_VECTOR(burin_flow_edge) edges;
 } burin_flow;
 
-/* Of every function. False when out of memory. */
+/* Builds the graph of every function into `*flow`. Returns false when out of memory. */
 bool burin_find_flow(burin_flow *flow, const burin_module *m);
 
+/* Loops over the edges into a block. */
 #define burin_for_edges(edge, flow, into)                                                          \
     for (const burin_flow_edge *edge = (flow)->edges.items + (flow)->blocks.items[into].edges;     \
          (edge)->from; (edge) = (flow)->edges.items + (edge)->earlier)
 
-/* Is there a path to it from the top of its function? */
-static inline bool burin_is_reached(const burin_flow *flow, burin_ref ref)
-{
-    return flow->blocks.items[flow->block[ref]].size;
-}
-
-/* Does every path to `b` pass `a`? It does if there is no such path, or if they are the same. */
+/* True if every path to `b` passes `a`. That includes `a` being `b`, and `b` being unreachable. */
 bool burin_dominates(const burin_flow *flow, burin_ref a, burin_ref b);
 
-/* The last record that dominates both; 0 if they are in different functions. */
+/* Returns the nearest node that dominates both, or 0 if they are in different functions. */
 burin_ref burin_common_dominator(const burin_flow *flow, burin_ref a, burin_ref b);
 
 #endif

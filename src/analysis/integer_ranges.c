@@ -1,5 +1,6 @@
-/* Upper bounds and clear bits of integers. An operation that may be undefined gives no bound: a
- * clamp that guards an address must not go because a shift was expected to behave. */
+/* Range and known-bits analysis of integers. Upper bounds and clear bits of integers. An operation
+ * that may be undefined gives no bound: a clamp that guards an address must not go because a shift
+ * was expected to behave. */
 #include "analysis/range_search.h"
 #include "analysis/ranges.h"
 #include "ir/arith/integer.h"
@@ -8,7 +9,7 @@
 
 static const burin_bounds unbounded = {UINT64_MAX, UINT64_MAX};
 
-static burin_bounds bounds_of(burin_range_search *s, burin_ref value, unsigned lane);
+static burin_bounds bounds_of(burin_range_search *s, burin_ref value, unsigned component);
 
 static uint64_t least(uint64_t a, uint64_t b)
 {
@@ -46,15 +47,16 @@ static burin_bounds either(burin_bounds a, burin_bounds b)
     return (burin_bounds){greatest(a.most, b.most), a.may_set | b.may_set};
 }
 
-static burin_bounds operand(burin_range_search *s, burin_ref ref, uint32_t index, unsigned lane)
+static burin_bounds operand(burin_range_search *s, burin_ref ref, uint32_t index,
+                            unsigned component)
 {
-    return bounds_of(s, burin_arg(s->m, ref, index), lane);
+    return bounds_of(s, burin_arg(s->m, ref, index), component);
 }
 
-static bool constant_operand(burin_range_search *s, burin_ref ref, uint32_t index, unsigned lane,
-                             uint64_t *bits)
+static bool constant_operand(burin_range_search *s, burin_ref ref, uint32_t index,
+                             unsigned component, uint64_t *bits)
 {
-    burin_ref origin = burin_lane_origin(s, burin_arg(s->m, ref, index), &lane);
+    burin_ref origin = burin_lane_origin(s, burin_arg(s->m, ref, index), &component);
     *bits = burin_const_bits(s->m, origin);
     return burin_op_of(s->m, origin) == BURIN_OP_CONST;
 }
@@ -64,14 +66,15 @@ static bool is_signless(burin_bounds bounds, unsigned width)
     return !(bounds.most >> (width - 1));
 }
 
-static burin_bounds of_shift(burin_range_search *s, burin_ref ref, unsigned lane, unsigned width)
+static burin_bounds of_shift(burin_range_search *s, burin_ref ref, unsigned component,
+                             unsigned width)
 {
     const burin_op op = burin_op_of(s->m, ref);
     uint64_t count = 0;
-    const bool is_fixed = constant_operand(s, ref, 1, lane, &count);
-    if ((is_fixed ? count : operand(s, ref, 1, lane).most) >= width)
+    const bool is_fixed = constant_operand(s, ref, 1, component, &count);
+    if ((is_fixed ? count : operand(s, ref, 1, component).most) >= width)
         return unbounded;
-    const burin_bounds a = operand(s, ref, 0, lane);
+    const burin_bounds a = operand(s, ref, 0, component);
     if (op == BURIN_OP_SSHR && !is_signless(a, width))
         return unbounded;
     if (op != BURIN_OP_SHL)
@@ -82,13 +85,14 @@ static burin_bounds of_shift(burin_range_search *s, burin_ref ref, unsigned lane
     return (burin_bounds){fits ? a.most << count : UINT64_MAX, a.may_set << count};
 }
 
-static burin_bounds of_division(burin_range_search *s, burin_ref ref, unsigned lane, unsigned width)
+static burin_bounds of_division(burin_range_search *s, burin_ref ref, unsigned component,
+                                unsigned width)
 {
     const burin_op op = burin_op_of(s->m, ref);
     uint64_t divisor = 0;
-    if (!constant_operand(s, ref, 1, lane, &divisor) || !divisor)
+    if (!constant_operand(s, ref, 1, component, &divisor) || !divisor)
         return unbounded;
-    const burin_bounds a = operand(s, ref, 0, lane);
+    const burin_bounds a = operand(s, ref, 0, component);
     /* Vulkan leaves the signed remainders of negative numbers undefined. */
     if (op != BURIN_OP_UDIV && op != BURIN_OP_UMOD && (a.most | divisor) >> (width - 1))
         return unbounded;
@@ -96,12 +100,13 @@ static burin_bounds of_division(burin_range_search *s, burin_ref ref, unsigned l
     return up_to(is_quotient ? a.most / divisor : least(a.most, divisor - 1));
 }
 
-static burin_bounds of_field(burin_range_search *s, burin_ref ref, unsigned lane, unsigned width)
+static burin_bounds of_field(burin_range_search *s, burin_ref ref, unsigned component,
+                             unsigned width)
 {
-    const uint64_t count = operand(s, ref, 2, lane).most;
+    const uint64_t count = operand(s, ref, 2, component).most;
     if (burin_op_of(s->m, ref) == BURIN_OP_UBFE)
         return within(burin_truncate_bits(UINT64_MAX, least(count, width - 1)));
-    bool is_defined = count <= width && operand(s, ref, 1, lane).most <= width - count;
+    bool is_defined = count <= width && operand(s, ref, 1, component).most <= width - count;
     return is_defined ? within(burin_truncate_bits(UINT64_MAX, count)) : unbounded;
 }
 
@@ -131,23 +136,24 @@ static burin_bounds of_pair(burin_op op, burin_bounds a, burin_bounds b, unsigne
     }
 }
 
-static burin_bounds of_clamp(burin_range_search *s, burin_ref ref, unsigned lane, unsigned width)
+static burin_bounds of_clamp(burin_range_search *s, burin_ref ref, unsigned component,
+                             unsigned width)
 {
     uint64_t low = 0;
     uint64_t high = 0;
-    bool is_ordered = constant_operand(s, ref, 1, lane, &low) &&
-                      constant_operand(s, ref, 2, lane, &high) && low <= high;
+    bool is_ordered = constant_operand(s, ref, 1, component, &low) &&
+                      constant_operand(s, ref, 2, component, &high) && low <= high;
     return is_ordered && !(high >> (width - 1)) ? up_to(high) : unbounded;
 }
 
-static burin_bounds of_conversion(burin_range_search *s, burin_ref ref, unsigned lane,
+static burin_bounds of_conversion(burin_range_search *s, burin_ref ref, unsigned component,
                                   unsigned width)
 {
     const burin_op op = burin_op_of(s->m, ref);
     const burin_type_info from = burin_value_info(s->m, burin_arg(s->m, ref, 0));
     if (!burin_is_integer(from) || (op == BURIN_OP_BITCAST && from.bits != width))
         return unbounded;
-    const burin_bounds a = operand(s, ref, 0, lane);
+    const burin_bounds a = operand(s, ref, 0, component);
     return op != BURIN_OP_S2S || from.bits > width || is_signless(a, from.bits) ? a : unbounded;
 }
 
@@ -157,28 +163,29 @@ unsigned burin_lanes_reached(burin_range_search *s, burin_ref extract)
     return most < burin_value_info(s->m, burin_arg(s->m, extract, 0)).rows ? (unsigned)most + 1 : 0;
 }
 
-static burin_bounds of_any_lane(burin_range_search *s, burin_ref extract)
+static burin_bounds of_any_component(burin_range_search *s, burin_ref extract)
 {
     const unsigned count = burin_lanes_reached(s, extract);
     burin_bounds all = count ? (burin_bounds){0} : unbounded;
-    for (unsigned lane = 0; lane < count; lane++)
-        all = either(all, operand(s, extract, 0, lane));
+    for (unsigned component = 0; component < count; component++)
+        all = either(all, operand(s, extract, 0, component));
     return all;
 }
 
 /* The budget makes the order of the two searches matter, so it is not left to the compiler. */
-static burin_bounds of_operands(burin_range_search *s, burin_ref ref, unsigned lane, unsigned width)
+static burin_bounds of_operands(burin_range_search *s, burin_ref ref, unsigned component,
+                                unsigned width)
 {
     const uint32_t last = burin_arg_count(s->m, ref) - 1;
-    const burin_bounds b = operand(s, ref, last, lane);
+    const burin_bounds b = operand(s, ref, last, component);
     const burin_op op = burin_op_of(s->m, ref);
     const bool only_grows = op == BURIN_OP_IADD || op == BURIN_OP_IOR || op == BURIN_OP_IXOR;
     if (only_grows && b.most == burin_truncate_bits(UINT64_MAX, width))
         return unbounded;
-    return of_pair(op, operand(s, ref, last - 1, lane), b, width);
+    return of_pair(op, operand(s, ref, last - 1, component), b, width);
 }
 
-static burin_bounds of_foreign(burin_range_search *s, burin_ref ref, unsigned lane)
+static burin_bounds of_foreign(burin_range_search *s, burin_ref ref, unsigned component)
 {
     uint64_t facts[BURIN_MAX_CALLBACK_INPUTS];
     uint64_t most = 0;
@@ -186,13 +193,13 @@ static burin_bounds of_foreign(burin_range_search *s, burin_ref ref, unsigned la
     for (uint32_t i = 0; i < foreign.source_count; i++) {
         const burin_type_info info = burin_value_info(s->m, burin_arg(s->m, ref, i + 1));
         const bool is_number = burin_is_integer(info) && burin_is_scalar(info);
-        facts[i] = is_number ? operand(s, ref, i + 1, lane).most : UINT64_MAX;
+        facts[i] = is_number ? operand(s, ref, i + 1, component).most : UINT64_MAX;
     }
     return burin_ask_hook(s->m, ref, BURIN_CALLBACK_UPPER_BOUND, facts, &most) ? up_to(most)
                                                                                : unbounded;
 }
 
-static burin_bounds of_instruction(burin_range_search *s, burin_ref ref, unsigned lane,
+static burin_bounds of_instruction(burin_range_search *s, burin_ref ref, unsigned component,
                                    unsigned width)
 {
     switch (burin_op_of(s->m, ref)) {
@@ -208,52 +215,52 @@ static burin_bounds of_instruction(burin_range_search *s, burin_ref ref, unsigne
     case BURIN_OP_SMIN:
     case BURIN_OP_SMAX:
     case BURIN_OP_SELECT:
-        return of_operands(s, ref, lane, width);
+        return of_operands(s, ref, component, width);
     case BURIN_OP_SHL:
     case BURIN_OP_USHR:
     case BURIN_OP_SSHR:
-        return of_shift(s, ref, lane, width);
+        return of_shift(s, ref, component, width);
     case BURIN_OP_UDIV:
     case BURIN_OP_UMOD:
     case BURIN_OP_SDIV:
     case BURIN_OP_SREM:
     case BURIN_OP_SMOD:
-        return of_division(s, ref, lane, width);
+        return of_division(s, ref, component, width);
     case BURIN_OP_UCLAMP:
     case BURIN_OP_SCLAMP:
-        return of_clamp(s, ref, lane, width);
+        return of_clamp(s, ref, component, width);
     case BURIN_OP_U2U:
     case BURIN_OP_S2S:
     case BURIN_OP_BITCAST:
-        return of_conversion(s, ref, lane, width);
+        return of_conversion(s, ref, component, width);
     case BURIN_OP_UBFE:
     case BURIN_OP_BITFIELD_UEXTRACT:
-        return of_field(s, ref, lane, width);
+        return of_field(s, ref, component, width);
     case BURIN_OP_EXTRACT_DYNAMIC:
-        return of_any_lane(s, ref);
+        return of_any_component(s, ref);
     case BURIN_OP_BIT_COUNT:
         return up_to(burin_value_info(s->m, burin_arg(s->m, ref, 0)).bits);
     case BURIN_OP_B2I:
         return up_to(1);
     default:
-        return burin_is_custom(burin_op_of(s->m, ref)) ? of_foreign(s, ref, lane) : unbounded;
+        return burin_is_custom(burin_op_of(s->m, ref)) ? of_foreign(s, ref, component) : unbounded;
     }
 }
 
-static burin_bounds bounds_of(burin_range_search *s, burin_ref value, unsigned lane)
+static burin_bounds bounds_of(burin_range_search *s, burin_ref value, unsigned component)
 {
     const unsigned width = burin_value_info(s->m, value).bits;
-    const burin_ref origin = burin_lane_origin(s, value, &lane);
+    const burin_ref origin = burin_lane_origin(s, value, &component);
     /* At reduced precision the upper bits are the driver's. */
     burin_bounds bounds = origin && !burin_has_flag(s->m, origin, BURIN_RELAXED)
-                              ? of_instruction(s, origin, lane, width)
+                              ? of_instruction(s, origin, component, width)
                               : unbounded;
     bounds.may_set = burin_truncate_bits(bounds.may_set & bits_up_to(bounds.most), width);
     bounds.most = least(bounds.most, bounds.may_set);
     return bounds;
 }
 
-burin_bounds burin_bounds_of(const burin_module *m, burin_ref value, unsigned lane)
+burin_bounds burin_bounds_of(const burin_module *m, burin_ref value, unsigned component)
 {
-    return bounds_of(&(burin_range_search){m, BURIN_RANGE_BUDGET}, value, lane);
+    return bounds_of(&(burin_range_search){m, BURIN_RANGE_BUDGET}, value, component);
 }

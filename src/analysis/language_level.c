@@ -1,3 +1,4 @@
+/* Finds the oldest version of ESSL that has a module's operations. */
 #include "analysis/language_level.h"
 
 #include "target/target.h"

@@ -17,9 +17,10 @@ typedef enum burin_language_level {
     BURIN_ONLY_SPIRV,
 } burin_language_level;
 
+/* Returns the oldest level that has this operation. */
 burin_language_level burin_level_of_op(burin_op op);
 
-/* Does the module need this level already, or does its target take any operation? */
+/* True if the module already needs this level, or if its target accepts any operation. */
 bool burin_allows_level(const burin_module *m, const burin_target *target,
                         burin_language_level level);
 

@@ -1,10 +1,10 @@
-/* From each use, walks back through the graph to the definition. The work is the size of the live
- * sets, and needs no fixed point. */
+/* Liveness analysis by path exploration. From each use, walks back through the graph to the
+ * definition. The work is the size of the live sets, and needs no fixed point. */
 #include "analysis/liveness.h"
 
 #include "ir/ir.h"
 
-enum { MIN_BUDGET = 1 << 18, BUDGET_PER_RECORD = 16 };
+enum { MIN_BUDGET = 1 << 18, BUDGET_PER_NODE = 16 };
 
 typedef struct use {
     uint32_t position, earlier;
@@ -54,7 +54,7 @@ static void extend(finder *f, uint32_t definition, uint32_t block, uint32_t unti
     *end = *end > until ? *end : until;
 }
 
-/* The value's own stretches are the list of blocks still to visit. */
+/* The value's own live ranges serve as the worklist of blocks. */
 static void follow_value(finder *f, uint32_t definition)
 {
     const burin_flow *flow = f->flow;
@@ -71,7 +71,7 @@ static void follow_value(finder *f, uint32_t definition)
 static void follow_values(finder *f)
 {
     const burin_flow *flow = f->flow;
-    const uint64_t budget = MIN_BUDGET + (uint64_t)BUDGET_PER_RECORD * flow->order.count;
+    const uint64_t budget = MIN_BUDGET + (uint64_t)BUDGET_PER_NODE * flow->order.count;
     uint32_t function_end = 0;
     for (uint32_t at = 1; at < flow->order.count && !burin_failed(flow->m); at++) {
         const burin_ref ref = flow->order.items[at];
@@ -153,7 +153,7 @@ bool burin_interfere(const burin_liveness *live, burin_ref a, burin_ref b)
            (are_siblings || burin_is_live_after(live, a, b) || burin_is_live_after(live, b, a));
 }
 
-/* Notes how the pressure changes where a value becomes live, and where it ceases to be. */
+/* Adds the changes in register pressure where a value becomes live and where it dies. */
 static void add_stretch(const burin_flow *flow, burin_pressure *changes, uint32_t from,
                         burin_stretch stretch)
 {

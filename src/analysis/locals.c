@@ -1,9 +1,10 @@
+/* Lists the accesses to a function's local aggregates. */
 #include "analysis/locals.h"
 
 #include "analysis/pointers.h"
 #include "ir/ir.h"
 
-static void note_use(burin_module *m, burin_local *local, burin_ref ref, bool is_address)
+static void track_use(burin_module *m, burin_local *local, burin_ref ref, bool is_address)
 {
     const burin_op op = burin_op_of(m, ref);
     if (!is_address || (op != BURIN_OP_LOAD && op != BURIN_OP_STORE) || burin_is_volatile(m, ref))
@@ -25,7 +26,7 @@ burin_locals burin_list_locals(burin_module *m, burin_ref func)
                              burin_push(m->scratch, locals, (burin_local){.var = ref});
             burin_at(m, ref)->mark = is_listed ? locals.count : 0;
         }
-        /* Arithmetic takes no pointers, and what narrows one is seen through. */
+        /* Arithmetic takes no pointers, and burin_root_of() looks through derefs. */
         if (!locals.count || burin_is_arithmetic(op) || burin_narrows_pointer(op) ||
             op == BURIN_OP_DEBUG)
             continue;
@@ -33,8 +34,8 @@ burin_locals burin_list_locals(burin_module *m, burin_ref func)
             burin_ref root = burin_root_of(m, *arg);
             if (burin_op_of(m, root) == BURIN_OP_VAR && !burin_has_flag(m, root, BURIN_GLOBAL) &&
                 burin_at(m, root)->mark)
-                note_use(m, &locals.items[burin_at(m, root)->mark - 1], ref,
-                         arg == burin_args(m, ref));
+                track_use(m, &locals.items[burin_at(m, root)->mark - 1], ref,
+                          arg == burin_args(m, ref));
         }
     }
     return locals;

@@ -12,7 +12,8 @@ typedef struct burin_local {
 
 typedef BURIN_VECTOR(burin_local) burin_locals;
 
-/* Uses the marks of the function's variables. */
+/* Returns the function's local aggregates with their accesses, in scratch memory. It overwrites the
+ * marks of the function's variables. */
 burin_locals burin_list_locals(burin_module *m, burin_ref func);
 
 #endif

@@ -1,5 +1,6 @@
-/* A counter is a param of the loop that starts at a constant, and whose next value comes from
- * itself and constants. Running it, instead of solving for it, gets wrap-around and floats right.
+/* Trip count analysis. A counter is a param of the loop that starts at a constant, and whose next
+ * value comes from itself and constants. Running it, instead of solving for it, gets wrap-around
+ * and floats right.
  */
 #include "analysis/loops.h"
 
@@ -20,8 +21,9 @@ typedef struct counter {
 
 uint32_t burin_loop_hints(const burin_module *m, burin_ref loop)
 {
-    burin_ref note = burin_at(m, loop)->decorations;
-    return burin_op_of(m, note) == BURIN_OP_LOOP_CONTROL ? burin_literal_arg(m, note, 1) : 0;
+    burin_ref decoration = burin_at(m, loop)->decorations;
+    return burin_op_of(m, decoration) == BURIN_OP_LOOP_CONTROL ? burin_literal_arg(m, decoration, 1)
+                                                               : 0;
 }
 
 burin_ref burin_back_edge(const burin_module *m, burin_ref loop)
@@ -134,7 +136,8 @@ burin_trips burin_count_trips(const burin_module *m, burin_ref loop, uint32_t mo
     if (!burin_back_edge(m, loop))
         return best;
 
-    /* A test counts only if every trip comes to it: before the first `continue`, or after them all.
+    /* A test counts only if every iteration comes to it: before the first `continue`, or after them
+     * all.
      */
     counter c = {.m = m, .loop = loop};
     burin_ref tests[MAX_TESTS];

@@ -1,4 +1,4 @@
-/* How often a loop repeats. */
+/* Trip count analysis. */
 #ifndef BURIN_ANALYSIS_LOOPS_H
 #define BURIN_ANALYSIS_LOOPS_H
 
@@ -14,16 +14,18 @@ typedef struct burin_trips {
     burin_ref test;   /* The exit that says so: a jump_if, or an `if` with an arm that leaves. */
 } burin_trips;
 
-/* Steps each counter that an exit tests, as the shader would, for up to `most` repeats. */
+/* Returns a loop's trip count, by evaluating each induction variable that an exit tests for up to
+ * `most` iterations. */
 burin_trips burin_count_trips(const burin_module *m, burin_ref loop, uint32_t most);
 
-/* Is it a param of the loop that goes through the numbers below `count`, upwards or downwards? The
- * loop must repeat, and its body must have one way on, at its end. */
+/* True if `wanted` is a param of the loop that takes each value below `count`, upward or downward.
+ * The loop must repeat, and its body must reach the continue region only from its end. */
 bool burin_counts_through(const burin_module *m, burin_ref loop, burin_ref wanted, uint32_t count);
 
+/* Returns a loop's Loop Control mask. */
 uint32_t burin_loop_hints(const burin_module *m, burin_ref loop);
 
-/* The jump that repeats the loop, or 0. */
+/* Returns the jump that repeats a loop, or 0. */
 burin_ref burin_back_edge(const burin_module *m, burin_ref loop);
 
 #endif

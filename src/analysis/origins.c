@@ -1,6 +1,7 @@
-/* The search goes back from the load to the last store that covers the part, and from there through
- * what moves data to a load. Where a dynamic index meets separate elements, each is searched for,
- * and they must be the same elements of one array. */
+/* Copy propagation through local variables. The search goes back from the load to the last store
+ * that covers the part, and from there through what moves data to a load. Where a dynamic index
+ * meets separate elements, each is searched for, and they must be the same elements of one array.
+ */
 #include "analysis/origins.h"
 
 #include "analysis/pointers.h"
@@ -158,12 +159,11 @@ static bool is_read_only(const burin_module *m, const burin_path *path)
         level++;
     if (level == path->length || !burin_known_index(m, path->indices[level], &member))
         return false;
-    burin_for_decorations(
-        note, m,
-        burin_type_along(m, path, level)) if (burin_is_member_decoration(m, note) &&
-                                              burin_literal_arg(m, note, 1) == member &&
-                                              burin_decoration_kind(m, note) ==
-                                                  BURIN_DECORATION_NON_WRITABLE) return true;
+    burin_for_decorations(decoration, m, burin_type_along(m, path, level))
+        if (burin_is_member_decoration(m, decoration) &&
+            burin_literal_arg(m, decoration, 1) == member &&
+            burin_decoration_kind(m, decoration) == BURIN_DECORATION_NON_WRITABLE)
+            return true;
     return false;
 }
 
@@ -376,8 +376,8 @@ static uint32_t count_visits(burin_origin_search *s, burin_ref loop, burin_ref r
     return facts->trips.repeats + (position_of(s, ref) < position_of(s, facts->trips.test));
 }
 
-/* The level of the store's path whose every element the loop writes, each on a trip of its own; or
- * UINT32_MAX. */
+/* The level of the store's path whose every element the loop writes, each on an iteration of its
+ * own; or UINT32_MAX. */
 static uint32_t swept_level(burin_origin_search *s, burin_ref loop, uint32_t store)
 {
     const burin_module *m = s->regions.m;
@@ -448,7 +448,8 @@ static bool are_disjoint(const burin_module *m, const burin_path *a, const burin
     return false;
 }
 
-/* May an earlier trip of a loop round the load have stored to the variable since this store? */
+/* May an earlier iteration of a loop around the load have stored to the variable since this store?
+ */
 static bool may_be_stale(burin_origin_search *s, uint32_t store)
 {
     const burin_refs *stores = &s->local->stores;

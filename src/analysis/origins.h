@@ -1,6 +1,6 @@
-/* Finds the memory that a part of a local variable is a copy of, at one load of it. The answer is
- * memory that has not changed since, and that the shader has certainly read on its way there, so
- * reading it again makes no guarded load unconditional. */
+/* Copy origins. Finds the memory that a part of a local variable is a copy of, at one load of it.
+ * The answer is memory that has not changed since, and that the shader has certainly read on its
+ * way there, so reading it again makes no guarded load unconditional. */
 #ifndef BURIN_ANALYSIS_ORIGINS_H
 #define BURIN_ANALYSIS_ORIGINS_H
 
@@ -51,13 +51,14 @@ typedef struct burin_origin_search {
     burin_ref undecided;
 } burin_origin_search;
 
-/* Leaves positions in the marks, as analysis/regions.h does. */
+/* Prepares to search one function. It stores positions in the marks, as analysis/regions.h does. */
 burin_origin_search burin_start_origin_search(burin_module *m, burin_ref func,
                                               const burin_locals *locals);
 
-/* `part` has the indices that lead to it from the variable. Its layout may differ at the origin.
- * An index, an addend or a condition that is out of scope at the load may be computed again there.
- */
+/* Finds the memory that a part of the variable was copied from, and stores it in `*found`. Returns
+ * false if there is none. `part` holds the indices from the variable, and its layout may differ at
+ * the origin. An index, an addend or a condition that is out of scope at the load can be recomputed
+ * there. */
 bool burin_find_origin(burin_origin_search *s, const burin_path *part, burin_origin *found);
 
 #endif

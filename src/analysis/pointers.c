@@ -1,3 +1,4 @@
+/* Properties of pointers and memory accesses: volatility, coherence and safety to speculate. */
 #include "analysis/pointers.h"
 
 #include "ir/custom_ops.h"
@@ -5,7 +6,7 @@
 #include "ir/ir.h"
 
 typedef struct qualifier {
-    uint32_t decoration, trait, access_bits, image_bits, index_bits;
+    uint32_t kind, trait, access_bits, image_bits, index_bits;
 } qualifier;
 
 static const qualifier VOLATILE = {BURIN_DECORATION_VOLATILE, BURIN_HOLDS_VOLATILE,
@@ -22,7 +23,7 @@ static const qualifier COHERENT = {
         BURIN_IMAGE_OPERANDS_NON_PRIVATE_TEXEL,
     BURIN_ACCESS_COHERENT | BURIN_ACCESS_NON_PRIVATE};
 
-static const qualifier ALIASED = {.decoration = BURIN_DECORATION_ALIASED,
+static const qualifier ALIASED = {.kind = BURIN_DECORATION_ALIASED,
                                   .index_bits = BURIN_ACCESS_NON_PRIVATE};
 
 /* `target` is a pointer or an image. */
@@ -33,14 +34,14 @@ static bool is_declared_so(const burin_module *m, burin_ref target, const qualif
         target = burin_arg(m, target, 0);
     if (burin_is_intrinsic(burin_op_of(m, target)))
         return burin_index(m, target, BURIN_INDEX_ACCESS) & wanted->index_bits;
-    if (!burin_may_be_decorated(m, wanted->decoration))
+    if (!burin_may_be_decorated(m, wanted->kind))
         return false;
     burin_ref root = burin_root_of(m, target);
     if (burin_op_of(m, root) == BURIN_OP_LOAD && !burin_is_pointer_type(m, burin_type_of(m, root)))
         root = burin_root_of(m, burin_arg(m, root, 0));
     return burin_op_of(m, root) != BURIN_OP_VAR ||
            burin_info(m, burin_pointee_of(m, root)).traits & wanted->trait ||
-           burin_find_decoration(m, root, wanted->decoration);
+           burin_find_decoration(m, root, wanted->kind);
 }
 
 /* Is it an instruction of SPIR-V's that reads or writes texels, and so takes image operands? */
@@ -75,13 +76,13 @@ static bool search_for_qualifier(const burin_module *m, burin_ref access, const 
            burin_index(m, access, BURIN_INDEX_ACCESS) & wanted->index_bits;
 }
 
-/* A bare load or store through a pointer is the usual case, and quick to see. */
+/* The fast path: a load or store without memory operands. */
 static inline bool is_qualified(const burin_module *m, burin_ref access, const qualifier *wanted)
 {
     const burin_inst *inst = burin_at(m, access);
     const bool is_bare =
         inst->op == (inst->count == 1 ? BURIN_OP_LOAD : BURIN_OP_STORE) && inst->count <= 2;
-    if (is_bare && !burin_may_be_decorated(m, wanted->decoration) &&
+    if (is_bare && !burin_may_be_decorated(m, wanted->kind) &&
         !burin_is_intrinsic(burin_op_of(m, inst->args[0])))
         return false;
     return search_for_qualifier(m, access, wanted);
@@ -165,11 +166,11 @@ static inline bool holds_built_in(const burin_module *m, burin_ref var,
 {
     if (!burin_may_be_decorated(m, BURIN_DECORATION_BUILT_IN))
         return false;
-    burin_for_decorations(
-        note, m,
-        burin_pointee_of(m, var)) if (burin_decoration_kind(m, note) == BURIN_DECORATION_BUILT_IN &&
-                                      burin_is_member_decoration(m, note) &&
-                                      test(m, burin_literal_arg(m, note, 3))) return true;
+    burin_for_decorations(decoration, m, burin_pointee_of(m, var))
+        if (burin_decoration_kind(m, decoration) == BURIN_DECORATION_BUILT_IN &&
+            burin_is_member_decoration(m, decoration) &&
+            test(m, burin_literal_arg(m, decoration, 3)))
+            return true;
     return test(m, burin_built_in_of(m, var));
 }
 
@@ -326,8 +327,7 @@ static bool can_speculate_load(const burin_module *m, burin_ref load)
 
 bool burin_can_speculate(const burin_module *m, burin_ref ref)
 {
-    /* A decoration is a promise, such as not to wrap, that may hold only where the shader computes
-     * it. */
+    /* A decoration such as NoSignedWrap may hold only where the shader computes the value. */
     if (burin_at(m, ref)->decorations)
         return false;
     switch (burin_op_of(m, ref)) {

@@ -1,4 +1,5 @@
-/* What the searches of ranges.h share: a budget, and the way back to a lane's own instruction. */
+/* What the range analyses share: a budget, and tracing a component to the instruction that computes
+ * it. */
 #ifndef BURIN_ANALYSIS_RANGE_SEARCH_H
 #define BURIN_ANALYSIS_RANGE_SEARCH_H
 
@@ -13,8 +14,10 @@ typedef struct burin_range_search {
     unsigned budget;
 } burin_range_search;
 
-/* The record that computes a lane of `value`, with `*lane` made a lane of that; 0 to give up. */
-static inline burin_ref burin_lane_origin(burin_range_search *s, burin_ref value, unsigned *lane)
+/* Returns the node that computes a component of `value`, and updates `*component` to index that
+ * node. Returns 0 to give up. */
+static inline burin_ref burin_lane_origin(burin_range_search *s, burin_ref value,
+                                          unsigned *component)
 {
     const burin_module *m = s->m;
     if (!s->budget)
@@ -23,18 +26,19 @@ static inline burin_ref burin_lane_origin(burin_range_search *s, burin_ref value
     if (burin_op_of(m, value) == BURIN_OP_EXTRACT &&
         burin_is_vector(burin_value_info(m, burin_arg(m, value, 0))) &&
         burin_arg_count(m, value) == 2) {
-        *lane = burin_literal_arg(m, value, 1);
+        *component = burin_literal_arg(m, value, 1);
         value = burin_arg(m, value, 0);
     }
     if (!burin_is_vector(burin_value_info(m, value)))
         return burin_is_scalar(burin_value_info(m, value)) ? value : 0;
-    burin_component_source traced = burin_trace_component(m, value, *lane);
-    *lane = traced.index;
+    burin_component_source traced = burin_trace_component(m, value, *component);
+    *component = traced.index;
     bool is_constant = burin_op_of(m, traced.scalar) == BURIN_OP_CONST;
     return traced.vector && !is_constant ? traced.vector : traced.scalar;
 }
 
-/* The lanes of its vector that an extract_dynamic chooses among; 0 if it may stray beyond them. */
+/* Returns the components that an extract_dynamic may choose, or 0 if its index may be out of
+ * bounds. */
 unsigned burin_lanes_reached(burin_range_search *s, burin_ref extract);
 
 #endif

@@ -1,5 +1,6 @@
-/* What is certain of a number, whatever the inputs and whatever freedoms a driver takes. Each
- * question looks a bounded way back through the instructions that compute the number. */
+/* Range analysis. What is certain of a number, whatever the inputs and whatever freedoms a driver
+ * takes. Each question looks a bounded way back through the instructions that compute the number.
+ */
 #ifndef BURIN_ANALYSIS_RANGES_H
 #define BURIN_ANALYSIS_RANGES_H
 
@@ -22,10 +23,14 @@ typedef struct burin_bounds {
     uint64_t may_set; /* Every other bit is clear. */
 } burin_bounds;
 
-/* `lane` is the component of a vector, and is ignored for a scalar. */
-unsigned burin_facts_of(const burin_module *m, burin_ref value, unsigned lane);
-burin_bounds burin_bounds_of(const burin_module *m, burin_ref value, unsigned lane);
+/* Returns the burin_range_fact bits that hold for one component of a float value. The component is
+ * ignored for a scalar. */
+unsigned burin_facts_of(const burin_module *m, burin_ref value, unsigned component);
 
+/* Returns the upper bound and the known bits of one component of an integer value. */
+burin_bounds burin_bounds_of(const burin_module *m, burin_ref value, unsigned component);
+
+/* Returns the burin_range_fact bits of the float that has this width and encoding. */
 unsigned burin_facts_of_bits(unsigned width, uint64_t bits);
 
 #endif

@@ -1,21 +1,21 @@
+/* Reachability over operands, types and decorations, by breadth-first search. */
 #include "analysis/reachability.h"
 
 #include "ir/control.h"
 
 burin_reach burin_start_reach(burin_module *m)
 {
-    for (burin_ref ref = 0; ref < m->count; ref++)
-        burin_at(m, ref)->mark = false;
-    return (burin_reach){.m = m};
+    bool *is_found = burin_arena_zeroed(m->scratch, m->count, sizeof *is_found);
+    return (burin_reach){.m = m, .is_found = is_found, .size = is_found ? m->count : 0};
 }
 
 static void find(burin_reach *reach, burin_ref ref)
 {
     const burin_module *m = reach->m;
-    if (!ref || burin_is_reached(reach, ref) ||
+    if (!ref || ref >= reach->size || reach->is_found[ref] ||
         (reach->skips_debug && burin_is(m, ref, BURIN_IS_DEBUG)))
         return;
-    burin_at(m, ref)->mark = burin_push(m->scratch, reach->found, ref);
+    reach->is_found[ref] = burin_push(m->scratch, reach->found, ref);
 }
 
 void burin_reach_from(burin_reach *reach, burin_ref root)
@@ -38,5 +38,5 @@ void burin_reach_from(burin_reach *reach, burin_ref root)
 void burin_forget_reach(burin_reach *reach)
 {
     while (reach->found.count)
-        burin_at(reach->m, burin_pop(reach->found))->mark = false;
+        reach->is_found[burin_pop(reach->found)] = false;
 }

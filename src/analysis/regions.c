@@ -1,3 +1,4 @@
+/* Numbers a function's instructions and builds its tree of regions. */
 #include "analysis/regions.h"
 
 #include "ir/ir.h"

@@ -1,5 +1,6 @@
-/* Numbers a function's instructions in order, so that scope, nesting and what lies between two of
- * them are comparisons. An instruction's mark is its position. Debug info has none. */
+/* The region tree. Numbers a function's instructions in order, so that scope, nesting and what lies
+ * between two of them are comparisons. An instruction's mark is its position. Debug info has none.
+ */
 #ifndef BURIN_ANALYSIS_REGIONS_H
 #define BURIN_ANALYSIS_REGIONS_H
 
@@ -15,7 +16,7 @@ typedef struct burin_position {
 typedef struct burin_region {
     burin_ref marker, opener; /* The one that begins it, and the one that opens its construct. */
     uint32_t parent;
-    uint32_t loop; /* The innermost region round it that is a loop's, which may be itself; or 0. */
+    uint32_t loop; /* The innermost region around it that is a loop's, which may be itself; or 0. */
 } burin_region;
 
 /* Item 0 of each is unused. */
@@ -25,37 +26,43 @@ typedef struct burin_regions {
     BURIN_VECTOR(burin_region) regions;
 } burin_regions;
 
+/* Numbers one function. The result is in scratch memory. */
 burin_regions burin_find_regions(burin_module *m, burin_ref func);
 
+/* Returns an instruction's position. */
 static inline uint32_t burin_position_of(const burin_regions *r, burin_ref ref)
 {
     return burin_at(r->m, ref)->mark;
 }
 
+/* Returns the innermost region that holds an instruction. */
 static inline const burin_region *burin_region_of(const burin_regions *r, burin_ref ref)
 {
     return &r->regions.items[r->positions.items[burin_position_of(r, ref)].region];
 }
 
+/* Returns how many jumps lead to a label. */
 static inline uint32_t burin_jumps_to(const burin_regions *r, burin_ref label)
 {
     return r->positions.items[burin_position_of(r, label)].jumps;
 }
 
+/* Returns the first two of those jumps. */
 static inline const burin_ref *burin_first_jumps_to(const burin_regions *r, burin_ref label)
 {
     return r->positions.items[burin_position_of(r, label)].first_jumps;
 }
 
+/* True if `ref` is inside the region, at any depth. */
 bool burin_region_holds(const burin_regions *r, const burin_region *region, burin_ref ref);
 
-/* May `user` name the value? */
+/* True if `value` is in scope at `user`. */
 bool burin_is_in_scope(const burin_regions *r, burin_ref value, burin_ref user);
 
-/* The outermost loop that holds `ref` and begins after the position; or 0. */
+/* Returns the outermost loop that holds `ref` and begins after `position`, or 0. */
 burin_ref burin_loop_since(const burin_regions *r, uint32_t position, burin_ref ref);
 
-/* Is it an `if` whose arms both yield, and only at their ends? */
+/* True if `opener` is an `if` whose arms both yield, and only at their ends. */
 bool burin_is_plain_choice(const burin_regions *r, burin_ref opener);
 
 #endif

@@ -1,8 +1,10 @@
+/* Folds extracts, shuffles, negations and absolute values into an operand's swizzle and
+ * modifiers. */
 #include "analysis/source.h"
 
 #include "ir/ir.h"
 
-/* Keeps a long chain from costing its square. */
+/* Bounds the search, so that a long chain does not take quadratic time. */
 enum { MAX_STEPS = 16 };
 
 static bool is_short_vector(const burin_module *m, burin_ref value)
@@ -20,14 +22,14 @@ static bool pass_shuffle(const burin_module *m, burin_source *source)
     burin_source earlier = *source;
     earlier.value = 0;
     for (uint32_t i = 0; i < source->count; i++) {
-        const uint32_t lane = burin_literal_value(m, args[2 + source->lanes[i]]);
+        const uint32_t component = burin_literal_value(m, args[2 + source->lanes[i]]);
         earlier.lanes[i] = 0;
-        if (lane == BURIN_UNDEFINED_COMPONENT)
+        if (component == BURIN_UNDEFINED_COMPONENT)
             continue;
-        if (earlier.value && earlier.value != args[lane >= split])
+        if (earlier.value && earlier.value != args[component >= split])
             return false;
-        earlier.value = args[lane >= split];
-        earlier.lanes[i] = lane < split ? lane : lane - split;
+        earlier.value = args[component >= split];
+        earlier.lanes[i] = component < split ? component : component - split;
     }
     earlier.value = earlier.value ? earlier.value : args[0];
     earlier.value = burin_resolve(m, earlier.value);

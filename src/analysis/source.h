@@ -1,4 +1,4 @@
-/* An operand as a machine with swizzles and modifiers reads it. */
+/* Swizzles and source modifiers: an operand as a machine that has them reads it. */
 #ifndef BURIN_ANALYSIS_SOURCE_H
 #define BURIN_ANALYSIS_SOURCE_H
 
@@ -11,11 +11,11 @@ typedef struct burin_source {
     bool is_negated, is_absolute;         /* The absolute value is taken first. */
 } burin_source;
 
-/* Sees through extracts, shuffles of one vector and repeats of one scalar; and, if asked, through
- * fneg and fabs. */
+/* Returns `operand` as a swizzle of another value. It looks through extracts, shuffles of one
+ * vector and splats, and also through fneg and fabs if `with_modifiers`. */
 burin_source burin_read_source(const burin_module *m, burin_ref operand, bool with_modifiers);
 
-/* The operand again, without modifiers, just ahead of `before`. */
+/* Builds and returns the swizzled value, without its modifiers, just before `before`. */
 burin_ref burin_emit_source(burin_module *m, burin_ref before, const burin_source *source);
 
 #endif

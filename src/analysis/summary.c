@@ -1,3 +1,4 @@
+/* Gathers shader info: the resources, slots and features that an entry point uses. */
 #include "analysis/summary.h"
 
 #include "analysis/alias.h"
@@ -8,7 +9,7 @@
 
 enum { LOCATIONS = 64, CAPTURE_BUFFERS = 4, SCOPE_SUBGROUP = 3 };
 
-#define WHOLE UINT32_MAX
+#define NO_BUFFER UINT32_MAX
 
 typedef struct gatherer {
     const burin_module *m;
@@ -16,19 +17,6 @@ typedef struct gatherer {
     uint64_t *totals;
     uint32_t model;
 } gatherer;
-
-/* The value of a decoration of the record, or of one of its members; or `otherwise`. */
-static uint64_t decoration_value(const burin_module *m, burin_ref ref, uint32_t member,
-                                 uint32_t decoration, uint64_t otherwise)
-{
-    burin_for_decorations(note, m, ref) {
-        const bool of_member = burin_is_member_decoration(m, note);
-        if (burin_decoration_kind(m, note) == decoration &&
-            (of_member ? burin_literal_arg(m, note, 1) : WHOLE) == member)
-            return burin_literal_arg(m, note, of_member ? 3 : 2);
-    }
-    return otherwise;
-}
 
 /* From 1 to LOCATIONS, which also bounds the work. */
 static uint64_t slot_count(const burin_module *m, burin_ref type)
@@ -52,7 +40,7 @@ static uint64_t slots_from(uint64_t first, uint64_t count)
     return first < LOCATIONS ? run << first : 0;
 }
 
-static void note_built_in(const gatherer *g, uint64_t built_in)
+static void track_built_in(const gatherer *g, uint64_t built_in)
 {
     if (built_in != BURIN_NO_DECORATION)
         (void)burin_push(g->m->scratch, g->summary->built_ins, (uint32_t)built_in);
@@ -77,10 +65,11 @@ static uint64_t slots_along(const gatherer *g, const burin_path *path, uint32_t 
     uint64_t slots = 0;
     for (uint32_t i = 0; i < burin_arg_count(m, type) && i < LOCATIONS; i++) {
         const burin_ref member = burin_arg(m, type, i);
-        first = decoration_value(m, type, i, BURIN_DECORATION_LOCATION, first);
+        if (burin_find_member_decoration(m, type, i, BURIN_DECORATION_LOCATION))
+            first = burin_get_member_decoration(m, type, i, BURIN_DECORATION_LOCATION, 0);
         if (!is_known || i == index) {
-            note_built_in(
-                g, decoration_value(m, type, i, BURIN_DECORATION_BUILT_IN, BURIN_NO_DECORATION));
+            track_built_in(g, burin_get_member_decoration(m, type, i, BURIN_DECORATION_BUILT_IN,
+                                                          BURIN_NO_DECORATION));
             slots |= is_known ? slots_along(g, path, level + 1, member, first)
                               : slots_from(first, slot_count(m, member));
         }
@@ -119,12 +108,12 @@ static uint64_t slots_of_pointer(const gatherer *g, burin_ref pointer, bool is_i
         return UINT64_MAX;
     const uint32_t level = is_arrayed(g, path.root, is_input);
     const burin_ref type = burin_pointee_of(m, path.root);
-    note_built_in(g, burin_built_in_of(m, path.root));
+    track_built_in(g, burin_built_in_of(m, path.root));
     return slots_along(g, &path, level, level ? burin_arg(m, type, 0) : type,
-                       decoration_value(m, path.root, WHOLE, BURIN_DECORATION_LOCATION, LOCATIONS));
+                       burin_get_decoration(m, path.root, BURIN_DECORATION_LOCATION, LOCATIONS));
 }
 
-static void note_pointer(const gatherer *g, burin_ref user, burin_ref pointer)
+static void track_pointer(const gatherer *g, burin_ref user, burin_ref pointer)
 {
     const burin_op op = burin_op_of(g->m, user);
     const unsigned mode = burin_mode_of(g->m, pointer);
@@ -137,7 +126,7 @@ static void note_pointer(const gatherer *g, burin_ref user, burin_ref pointer)
     g->totals[BURIN_TOTAL_OUTPUTS_WRITTEN] |= op != BURIN_OP_LOAD ? slots : 0;
 }
 
-static void note_lowered_access(const gatherer *g, burin_ref ref)
+static void track_lowered_access(const gatherer *g, burin_ref ref)
 {
     const burin_module *m = g->m;
     const burin_op op = burin_op_of(m, ref);
@@ -149,7 +138,7 @@ static void note_lowered_access(const gatherer *g, burin_ref ref)
                                                              : BURIN_TOTAL_OUTPUTS_READ;
     g->totals[total] |= slots_from(location, count + !count);
     if (location >= BURIN_FIRST_BUILT_IN_LOCATION)
-        note_built_in(g, (location - BURIN_FIRST_BUILT_IN_LOCATION) / 2);
+        track_built_in(g, (location - BURIN_FIRST_BUILT_IN_LOCATION) / 2);
 }
 
 /* Barriers and emitted vertices are ordered against all memory, but write none. */
@@ -167,7 +156,7 @@ static bool writes_memory(const burin_module *m, burin_ref ref)
            burin_modes_written(m, ref) & BURIN_BUFFER_MODES;
 }
 
-static void note_effects(const gatherer *g, burin_ref ref)
+static void track_effects(const gatherer *g, burin_ref ref)
 {
     const burin_module *m = g->m;
     const burin_op op = burin_op_of(m, ref);
@@ -180,35 +169,35 @@ static void note_effects(const gatherer *g, burin_ref ref)
         !(burin_known_index(m, burin_arg(m, ref, 0), &scope) && scope >= SCOPE_SUBGROUP);
 }
 
-static void note_width(const gatherer *g, burin_ref value)
+static void track_width(const gatherer *g, burin_ref value)
 {
     const burin_type_info info = burin_value_info(g->m, value);
     g->totals[BURIN_TOTAL_INTEGER_WIDTHS] |= burin_is_integer(info) ? info.bits : 0;
     g->totals[BURIN_TOTAL_FLOAT_WIDTHS] |= info.kind >= BURIN_CLASS_FLOAT ? info.bits : 0;
 }
 
-static void note_instruction(const gatherer *g, burin_ref ref)
+static void track_instruction(const gatherer *g, burin_ref ref)
 {
     const burin_module *m = g->m;
     const burin_op op = burin_op_of(m, ref);
     if (burin_narrows_pointer(op) || burin_is(m, ref, BURIN_IS_DEBUG))
         return;
-    note_effects(g, ref);
+    track_effects(g, ref);
     if (burin_is_value(m, ref))
-        note_width(g, ref);
+        track_width(g, ref);
     if (op == BURIN_OP_SYSTEM_VALUE)
-        note_built_in(g, burin_literal_arg(m, ref, 0));
+        track_built_in(g, burin_literal_arg(m, ref, 0));
     if ((burin_is_io_intrinsic(op) && op != BURIN_OP_LOAD_UNIFORM) || op == BURIN_OP_EXPORT_COLOR)
-        note_lowered_access(g, ref);
+        track_lowered_access(g, ref);
     burin_for_args(arg, m, ref) {
         if (burin_is_pointer(m, *arg))
-            note_pointer(g, ref, *arg);
+            track_pointer(g, ref, *arg);
         else if (burin_is_value(m, *arg))
-            note_width(g, *arg);
+            track_width(g, *arg);
     }
 }
 
-static void note_size(const gatherer *g, burin_ref ref, uint32_t first)
+static void track_size(const gatherer *g, burin_ref ref, uint32_t first)
 {
     for (uint32_t i = 0; i < 3 && first + i < burin_arg_count(g->m, ref); i++) {
         const burin_ref size = burin_arg(g->m, ref, first + i);
@@ -217,7 +206,7 @@ static void note_size(const gatherer *g, burin_ref ref, uint32_t first)
     }
 }
 
-static void note_stride(const gatherer *g, uint64_t first, uint64_t count, uint64_t stride)
+static void track_stride(const gatherer *g, uint64_t first, uint64_t count, uint64_t stride)
 {
     for (uint64_t i = first; i < CAPTURE_BUFFERS && i - first < count && stride; i++)
         g->totals[BURIN_TOTAL_CAPTURE_STRIDE_0 + i] = stride;
@@ -235,24 +224,24 @@ static uint64_t count_buffers(const burin_module *m, burin_ref type)
 }
 
 /* A block's members may name their own buffer. */
-static void note_capture(const gatherer *g, burin_ref var)
+static void track_capture(const gatherer *g, burin_ref var)
 {
     const burin_module *m = g->m;
     const burin_ref block = burin_without_arrays(m, burin_pointee_of(m, var));
-    const uint64_t buffer = decoration_value(m, var, WHOLE, BURIN_DECORATION_XFB_BUFFER, WHOLE);
+    const uint32_t buffer = burin_get_decoration(m, var, BURIN_DECORATION_XFB_BUFFER, NO_BUFFER);
     const uint64_t count = count_buffers(m, burin_pointee_of(m, var));
-    note_stride(g, buffer, count, decoration_value(m, var, WHOLE, BURIN_DECORATION_XFB_STRIDE, 0));
-    burin_for_decorations(note, m, block)
-        if (burin_decoration_kind(m, note) == BURIN_DECORATION_XFB_STRIDE &&
-            burin_is_member_decoration(m, note))
-            note_stride(g,
-                        decoration_value(m, block, burin_literal_arg(m, note, 1),
-                                         BURIN_DECORATION_XFB_BUFFER, buffer),
-                        count, burin_literal_arg(m, note, 3));
+    track_stride(g, buffer, count, burin_get_decoration(m, var, BURIN_DECORATION_XFB_STRIDE, 0));
+    burin_for_decorations(decoration, m, block)
+        if (burin_decoration_kind(m, decoration) == BURIN_DECORATION_XFB_STRIDE &&
+            burin_is_member_decoration(m, decoration))
+            track_stride(g,
+                         burin_get_member_decoration(m, block, burin_literal_arg(m, decoration, 1),
+                                                     BURIN_DECORATION_XFB_BUFFER, buffer),
+                         count, burin_literal_arg(m, decoration, 3));
 }
 
 /* A constant that is the built-in overrides the execution mode. */
-static void note_declarations(const gatherer *g, burin_ref entry)
+static void track_declarations(const gatherer *g, burin_ref entry)
 {
     const burin_module *m = g->m;
     burin_ref overriding = 0;
@@ -262,18 +251,18 @@ static void note_declarations(const gatherer *g, burin_ref entry)
             burin_arg(m, ref, 0) == burin_arg(m, entry, BURIN_ENTRY_FUNCTION) &&
             (burin_literal_arg(m, ref, 1) == BURIN_EXECUTION_MODE_LOCAL_SIZE ||
              burin_literal_arg(m, ref, 1) == BURIN_EXECUTION_MODE_LOCAL_SIZE_ID))
-            note_size(g, ref, 2);
+            track_size(g, ref, 2);
         else if (op == BURIN_OP_CAPTURE)
-            note_stride(g, burin_index(m, ref, BURIN_INDEX_BUFFER), 1,
-                        burin_index(m, ref, BURIN_INDEX_STRIDE));
+            track_stride(g, burin_index(m, ref, BURIN_INDEX_BUFFER), 1,
+                         burin_index(m, ref, BURIN_INDEX_STRIDE));
         else if ((op == BURIN_OP_CONST_COMPOSITE || op == BURIN_OP_SPEC_COMPOSITE) &&
                  burin_built_in_of(m, ref) == BURIN_BUILT_IN_WORKGROUP_SIZE)
             overriding = ref;
     }
-    note_size(g, overriding, 0);
+    track_size(g, overriding, 0);
     for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
         if (burin_op_of(m, burin_arg(m, entry, i)) == BURIN_OP_VAR)
-            note_capture(g, burin_arg(m, entry, i));
+            track_capture(g, burin_arg(m, entry, i));
     g->totals[BURIN_TOTAL_SHARED_SIZE] = burin_declared_number(m, BURIN_OP_SHARED_SIZE);
     g->totals[BURIN_TOTAL_SCRATCH_SIZE] = burin_declared_number(m, BURIN_OP_SCRATCH_SIZE);
 }
@@ -287,12 +276,12 @@ void burin_summarize(const burin_module *m, burin_ref entry, burin_summary *summ
     burin_refs waiting = {0};
     if (!is_listed || !burin_push(m->scratch, waiting, burin_arg(m, entry, BURIN_ENTRY_FUNCTION)))
         return;
-    note_declarations(&g, entry);
+    track_declarations(&g, entry);
     while (waiting.count) {
         const burin_ref func = burin_pop(waiting);
         burin_for_body(ref, m, func) {
             const burin_ref callee = burin_function_used_by(m, ref);
-            note_instruction(&g, ref);
+            track_instruction(&g, ref);
             if (callee && !is_listed[callee])
                 is_listed[callee] = burin_push(m->scratch, waiting, callee);
         }

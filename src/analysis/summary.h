@@ -1,5 +1,5 @@
-/* What a driver must know of an entry point in order to set the hardware up. It may be too much,
- * and is never too little. It is stale once the module changes. */
+/* Shader info: what a driver must know of an entry point to set the hardware up. It may
+ * overestimate, but never underestimates, and it is stale once the module changes. */
 #ifndef BURIN_ANALYSIS_SUMMARY_H
 #define BURIN_ANALYSIS_SUMMARY_H
 
@@ -17,7 +17,8 @@ typedef struct burin_summary {
     burin_refs built_ins; /* Those that it reads or writes, with repeats; in the scratch arena. */
 } burin_summary;
 
-/* Of the functions that it can reach, whether their accesses are lowered or not. */
+/* Fills `*summary` from the functions that `entry` can reach, whether their accesses are lowered or
+ * not. */
 void burin_summarize(const burin_module *m, burin_ref entry, burin_summary *summary);
 
 #endif

@@ -1,3 +1,4 @@
+/* Computes the sizes, alignments and member offsets of types. */
 #include "analysis/type_layout.h"
 
 enum { ROW_BYTES = 16, ADDRESS_BYTES = 8, COOPERATIVE_ROWS = 2, COOPERATIVE_COLUMNS = 3 };
@@ -30,7 +31,7 @@ static uint64_t component_count(const burin_module *m, burin_ref type)
     }
 }
 
-static burin_type_layout measure_leaf(const burin_module *m, burin_ref type, burin_layout_rule rule)
+static burin_type_layout leaf_layout(const burin_module *m, burin_ref type, burin_layout_rule rule)
 {
     const burin_ref component = burin_member_type(m, type, 0);
     const burin_type_info info = burin_info(m, component ? component : type);
@@ -46,60 +47,60 @@ static burin_type_layout measure_leaf(const burin_module *m, burin_ref type, bur
     return (burin_type_layout){capped(bytes * count), 1, align ? align : 1, bytes, NULL};
 }
 
-static burin_type_layout measure_array(burin_layout_cache *ruler, burin_ref type,
-                                       burin_layout_rule rule)
+static burin_type_layout array_layout(burin_layout_cache *cache, burin_ref type,
+                                      burin_layout_rule rule)
 {
-    const burin_module *m = ruler->m;
-    const burin_type_layout *element = burin_layout_of_type(ruler, burin_arg(m, type, 0), rule);
+    const burin_module *m = cache->m;
+    const burin_type_layout *element = burin_layout_of_type(cache, burin_arg(m, type, 0), rule);
     const uint64_t count =
         burin_member_count(m, type) ? burin_member_count(m, type) : BURIN_MAX_BYTES + 1;
     uint32_t stride = (uint32_t)capped(burin_round_up(element->size, element->align));
     if (rule == BURIN_LAYOUT_DECLARED)
-        stride = burin_decorated_with(m, type, BURIN_DECORATION_ARRAY_STRIDE, stride);
+        stride = burin_get_decoration(m, type, BURIN_DECORATION_ARRAY_STRIDE, stride);
     return (burin_type_layout){capped(count * stride), capped(count * element->leaves),
                                element->align, stride, NULL};
 }
 
-static void read_member_notes(const burin_module *m, burin_ref type, burin_member_place *members)
+static void read_member_decorations(const burin_module *m, burin_ref type,
+                                    burin_member_place *members)
 {
-    burin_for_decorations(note, m, type)
-    {
-        if (burin_op_of(m, note) != BURIN_OP_MEMBER_DECORATE ||
-            burin_literal_arg(m, note, 1) >= burin_arg_count(m, type))
+    burin_for_decorations(decoration, m, type) {
+        if (burin_op_of(m, decoration) != BURIN_OP_MEMBER_DECORATE ||
+            burin_literal_arg(m, decoration, 1) >= burin_arg_count(m, type))
             continue;
-        burin_member_place *member = &members[burin_literal_arg(m, note, 1)];
-        const uint32_t decoration = burin_decoration_kind(m, note);
-        if (decoration == BURIN_DECORATION_OFFSET)
-            member->offset = burin_literal_arg(m, note, 3);
-        else if (decoration == BURIN_DECORATION_MATRIX_STRIDE)
-            member->matrix_stride = burin_literal_arg(m, note, 3);
-        member->is_row_major |= decoration == BURIN_DECORATION_ROW_MAJOR;
-        member->access |= (uint16_t)burin_access_of_decoration(decoration);
+        burin_member_place *member = &members[burin_literal_arg(m, decoration, 1)];
+        const uint32_t kind = burin_decoration_kind(m, decoration);
+        if (kind == BURIN_DECORATION_OFFSET)
+            member->offset = burin_literal_arg(m, decoration, 3);
+        else if (kind == BURIN_DECORATION_MATRIX_STRIDE)
+            member->matrix_stride = burin_literal_arg(m, decoration, 3);
+        member->is_row_major |= kind == BURIN_DECORATION_ROW_MAJOR;
+        member->access |= (uint16_t)burin_access_of_decoration(kind);
     }
 }
 
 /* A matrix's own type does not say how far apart its columns or rows are. */
 static uint64_t declared_size(const burin_module *m, burin_ref type,
-                              const burin_type_layout *measure, const burin_member_place *place)
+                              const burin_type_layout *layout, const burin_member_place *place)
 {
     const burin_type_info info = burin_info(m, type);
     return info.columns && place->matrix_stride
                ? (uint64_t)place->matrix_stride * (place->is_row_major ? info.rows : info.columns)
-               : measure->size;
+               : layout->size;
 }
 
-static burin_type_layout measure_struct(burin_layout_cache *ruler, burin_ref type,
-                                        burin_layout_rule rule)
+static burin_type_layout struct_layout(burin_layout_cache *cache, burin_ref type,
+                                       burin_layout_rule rule)
 {
-    const burin_module *m = ruler->m;
+    const burin_module *m = cache->m;
     const uint32_t count = burin_arg_count(m, type);
     /* An empty one is a leaf, or any number of them would fit in any budget. */
     burin_type_layout whole = {.leaves = !count, .align = 1};
     whole.members = burin_arena_zeroed(m->scratch, count + 1, sizeof *whole.members);
     if (whole.members && rule == BURIN_LAYOUT_DECLARED)
-        read_member_notes(m, type, whole.members);
+        read_member_decorations(m, type, whole.members);
     for (uint32_t i = 0; whole.members && i < count; i++) {
-        const burin_type_layout *member = burin_layout_of_type(ruler, burin_arg(m, type, i), rule);
+        const burin_type_layout *member = burin_layout_of_type(cache, burin_arg(m, type, i), rule);
         burin_member_place *place = &whole.members[i];
         if (rule != BURIN_LAYOUT_DECLARED)
             place->offset = (uint32_t)capped(burin_round_up(whole.size, member->align));
@@ -112,39 +113,39 @@ static burin_type_layout measure_struct(burin_layout_cache *ruler, burin_ref typ
     return whole;
 }
 
-const burin_type_layout *burin_layout_of_type(burin_layout_cache *ruler, burin_ref type,
+const burin_type_layout *burin_layout_of_type(burin_layout_cache *cache, burin_ref type,
                                               burin_layout_rule rule)
 {
     static const burin_type_layout nothing = {.align = 1};
-    const burin_module *m = ruler->m;
-    if (!ruler->known[rule])
-        ruler->known[rule] = (const burin_type_layout **)burin_arena_zeroed(
-            m->scratch, ruler->type_count, sizeof(burin_type_layout *));
+    const burin_module *m = cache->m;
+    if (!cache->known[rule])
+        cache->known[rule] = (const burin_type_layout **)burin_arena_zeroed(
+            m->scratch, cache->type_count, sizeof(burin_type_layout *));
     if (burin_failed(m))
         return &nothing;
-    const bool is_old = type < ruler->type_count;
-    if (is_old && ruler->known[rule][type])
-        return ruler->known[rule][type];
+    const bool is_old = type < cache->type_count;
+    if (is_old && cache->known[rule][type])
+        return cache->known[rule][type];
     burin_type_layout *found = burin_arena_allocate(m->scratch, 1, sizeof *found);
     if (!found)
         return &nothing;
     if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT)
-        *found = measure_struct(ruler, type, rule);
+        *found = struct_layout(cache, type, rule);
     else if (burin_is_aggregate(m, type) || burin_op_of(m, type) == BURIN_OP_TYPE_RUNTIME_ARRAY)
-        *found = measure_array(ruler, type, rule);
+        *found = array_layout(cache, type, rule);
     else
-        *found = measure_leaf(m, type, rule);
+        *found = leaf_layout(m, type, rule);
     if (is_old)
-        ruler->known[rule][type] = found;
+        cache->known[rule][type] = found;
     return found;
 }
 
-void burin_allot(burin_layout_cache *ruler, burin_ref var, burin_layout_rule rule, uint32_t *end)
+void burin_allot(burin_layout_cache *cache, burin_ref var, burin_layout_rule rule, uint32_t *end)
 {
-    burin_module *m = ruler->m;
-    const burin_type_layout *measure = burin_layout_of_type(ruler, burin_pointee_of(m, var), rule);
-    const uint64_t start = rule == BURIN_LAYOUT_DECLARED ? 0 : burin_round_up(*end, measure->align);
-    if (start + measure->size > BURIN_MAX_BYTES) {
+    burin_module *m = cache->m;
+    const burin_type_layout *layout = burin_layout_of_type(cache, burin_pointee_of(m, var), rule);
+    const uint64_t start = rule == BURIN_LAYOUT_DECLARED ? 0 : burin_round_up(*end, layout->align);
+    if (start + layout->size > BURIN_MAX_BYTES) {
         burin_fail_unsupported(
             m,
             "the variable '%.60s' does not fit in 2 GiB, or has a length that is still to "
@@ -153,5 +154,5 @@ void burin_allot(burin_layout_cache *ruler, burin_ref var, burin_layout_rule rul
         return;
     }
     burin_place_variable(m, var, (uint32_t)start, rule);
-    *end = start + measure->size > *end ? (uint32_t)(start + measure->size) : *end;
+    *end = start + layout->size > *end ? (uint32_t)(start + layout->size) : *end;
 }

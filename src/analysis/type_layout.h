@@ -1,4 +1,4 @@
-/* Where the parts of a type lie in memory, under each burin_layout_rule. */
+/* Type layout: where the parts of a type lie in memory, under each burin_layout_rule. */
 #ifndef BURIN_ANALYSIS_TYPE_LAYOUT_H
 #define BURIN_ANALYSIS_TYPE_LAYOUT_H
 
@@ -28,13 +28,14 @@ typedef struct burin_layout_cache {
     const burin_type_layout **known[BURIN_LAYOUT_DECLARED + 1];
 } burin_layout_cache;
 
-/* Never NULL. A boolean takes four bytes. */
-const burin_type_layout *burin_layout_of_type(burin_layout_cache *ruler, burin_ref type,
+/* Returns the layout of a type under a rule, and never NULL. A boolean takes four bytes. */
+const burin_type_layout *burin_layout_of_type(burin_layout_cache *cache, burin_ref type,
                                               burin_layout_rule rule);
 
-/* Gives the variable the first place after `*end`, and moves that on. */
-void burin_allot(burin_layout_cache *ruler, burin_ref var, burin_layout_rule rule, uint32_t *end);
+/* Places a variable at the first aligned offset from `*end` on, and advances `*end` past it. */
+void burin_allot(burin_layout_cache *cache, burin_ref var, burin_layout_rule rule, uint32_t *end);
 
+/* Returns `number` rounded up to a multiple of `multiple`. */
 static inline uint64_t burin_round_up(uint64_t number, uint32_t multiple)
 {
     return (number + multiple - 1) / multiple * multiple;

@@ -1,5 +1,6 @@
-/* Where divergence starts and stops. Being reorderable does not make an operation uniform, since
- * each invocation has fixed state of its own; so what is not listed here diverges. */
+/* The sources of divergence. Where divergence starts and stops. Being reorderable does not make an
+ * operation uniform, since each invocation has fixed state of its own; so what is not listed here
+ * diverges. */
 #include "analysis/alias.h"
 #include "analysis/divergence.h"
 #include "analysis/pointers.h"

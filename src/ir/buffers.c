@@ -1,3 +1,4 @@
+/* Declares and indexes storage buffers that hold one runtime array. */
 #include "ir/buffers.h"
 
 #include "ir/ir.h"

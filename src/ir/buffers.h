@@ -4,10 +4,12 @@
 
 #include "ir/module.h"
 
-/* A variable that has no binding yet. It is for the entry points that use `beside`, or for all. */
+/* Declares and returns a storage buffer that holds an array of `element`, and has no binding yet.
+ * It joins the interface of each entry point that lists `beside`, or of all if that is 0. */
 burin_ref burin_declare_array_buffer(burin_module *m, burin_ref element, uint32_t stride,
                                      burin_ref beside);
 
+/* Builds a pointer to element `index` of such a buffer, just before `before`. */
 burin_ref burin_emit_element_pointer(burin_module *m, burin_ref before, burin_ref buffer,
                                      burin_ref index);
 

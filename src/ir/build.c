@@ -1,8 +1,9 @@
+/* Creating, linking and replacing single nodes. */
 #include "ir/build.h"
 
 #include <string.h>
 
-/* Room for one more operand, in the pool. */
+/* Makes room in the pool for one more operand. Returns false when out of memory. */
 static bool make_room(burin_module *m, burin_ref ref)
 {
     burin_inst *inst = burin_at(m, ref);

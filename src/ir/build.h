@@ -1,16 +1,18 @@
-/* Making, placing and replacing records. Nothing here can fail but by returning BURIN_POISON. */
+/* Creating, linking and replacing single nodes. Passes build code with ir/builder.h, which rests on
+ * this. On failure these functions return BURIN_POISON, and edits to that have no effect. */
 #ifndef BURIN_IR_BUILD_H
 #define BURIN_IR_BUILD_H
 
 #include "ir/module.h"
 
+/* Adds `op` to the module's summary of the operations that it may contain. */
 static inline void burin_note_op(burin_module *m, burin_op op)
 {
     m->ops_seen[op / 32] |= UINT32_C(1) << (op % 32);
     m->may_have_locals |= op == BURIN_OP_VAR;
 }
 
-/* A record with no operands, in no list. */
+/* Returns a new node that has no operands and is in no list. */
 static inline burin_ref burin_create(burin_module *m, burin_op op, burin_ref type)
 {
     if (m->count == m->capacity && !burin_grow_insts(m))
@@ -20,8 +22,10 @@ static inline burin_ref burin_create(burin_module *m, burin_op op, burin_ref typ
     return m->count++;
 }
 
+/* The slow path of burin_append(), for operands that go in the pool. */
 void burin_append_spilled(burin_module *m, burin_ref ref, burin_ref operand);
 
+/* Adds `operand` to the end of the operands of `ref`. */
 static inline void burin_append(burin_module *m, burin_ref ref, burin_ref operand)
 {
     burin_inst *inst = burin_at(m, ref);
@@ -37,30 +41,35 @@ void burin_append_from(burin_module *m, burin_ref ref, burin_ref source, uint32_
 /* Keeps the first `count` operands. */
 void burin_truncate(burin_module *m, burin_ref ref, uint32_t count);
 
-/* `operand` may be a fresh call: the module is looked at only after it is made. */
+/* Sets operand `index`, if it exists. `operand` may come from a call that creates nodes. */
 static inline void burin_set_arg(burin_module *m, burin_ref ref, uint32_t index, burin_ref operand)
 {
     if (index < burin_arg_count(m, ref))
         burin_args(m, ref)[index] = operand;
 }
 
+/* Adds these burin_flag bits to a node. */
 static inline void burin_set_flag(burin_module *m, burin_ref ref, unsigned flags)
 {
     burin_at(m, ref)->flags |= (uint16_t)flags;
 }
 
-/* Its operands and uses stay. */
+/* Changes a node's operation, and keeps its operands and its uses. */
 void burin_change_op(burin_module *m, burin_ref ref, burin_op op);
 
-/* Turns it into another operation with no operands yet. Its uses stay. */
+/* Changes a node's operation and removes its operands. Its uses stay. */
 void burin_morph(burin_module *m, burin_ref ref, burin_op op);
 
-/* The same record again, in no list. */
+/* Returns a copy of a node, which is in no list. */
 burin_ref burin_duplicate(burin_module *m, burin_ref ref);
 
+/* Returns the operand that encodes a literal number. */
 burin_ref burin_literal(burin_module *m, uint32_t value);
+
+/* Returns a new text node that holds a copy of these bytes. */
 burin_ref burin_text(burin_module *m, const char *bytes, size_t length);
 
+/* Links `ref`, which is in no list, just before `before`. */
 static inline void burin_insert_before(burin_module *m, burin_ref ref, burin_ref before)
 {
     if (ref == BURIN_POISON || before <= BURIN_POISON)
@@ -72,7 +81,8 @@ static inline void burin_insert_before(burin_module *m, burin_ref ref, burin_ref
     burin_at(m, before)->prev = ref;
 }
 
-/* Takes `first` to `last` out of their list. They still lead on to what followed. */
+/* Unlinks the nodes from `first` to `last`. They still lead to the node that followed them, so a
+ * walk can continue. */
 static inline void burin_remove_range(burin_module *m, burin_ref first, burin_ref last)
 {
     burin_ref before = burin_prev(m, first);
@@ -81,18 +91,20 @@ static inline void burin_remove_range(burin_module *m, burin_ref first, burin_re
     burin_at(m, after)->prev = before;
 }
 
+/* Unlinks one node. */
 static inline void burin_remove(burin_module *m, burin_ref ref)
 {
     burin_remove_range(m, ref, ref);
 }
 
-/* Removes all that lies strictly between the two. */
+/* Unlinks all nodes strictly between `after` and `before`. */
 static inline void burin_remove_between(burin_module *m, burin_ref after, burin_ref before)
 {
     burin_at(m, after)->next = before;
     burin_at(m, before)->prev = after;
 }
 
+/* Moves the nodes from `first` to `last` to just before `before`. */
 void burin_move_range(burin_module *m, burin_ref first, burin_ref last, burin_ref before);
 
 /* A new instruction just ahead of `before`, with its source location. Operands that are 0 are left
@@ -100,10 +112,11 @@ void burin_move_range(burin_module *m, burin_ref first, burin_ref last, burin_re
 burin_ref burin_emit(burin_module *m, burin_ref before, burin_op op, burin_ref type,
                      burin_ref first, burin_ref second);
 
-/* Removes `old`, and leaves it forwarding to `value`. Every use comes later in the body, and the
- * pass must resolve them all before it ends. */
+/* Replaces all uses of `old` by `value`, lazily: `old` is unlinked and forwards to `value`. Every
+ * use comes later in the body, and the pass must resolve them all before it ends. */
 void burin_replace(burin_module *m, burin_ref old, burin_ref value);
 
+/* Returns the value that has replaced `ref`, or `ref` itself. */
 static inline burin_ref burin_resolve(const burin_module *m, burin_ref ref)
 {
     if (!BURIN_RARELY(burin_op_of(m, ref) == BURIN_OP_FORWARD))
@@ -115,6 +128,7 @@ static inline burin_ref burin_resolve(const burin_module *m, burin_ref ref)
     return value;
 }
 
+/* Updates the operands of `ref` that have been replaced. */
 static inline void burin_resolve_args(const burin_module *m, burin_ref ref)
 {
     burin_for_args(arg, m, ref)

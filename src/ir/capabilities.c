@@ -1,3 +1,4 @@
+/* Finds and adds the module's capabilities and extensions. */
 #include "ir/capabilities.h"
 
 #include "ir/ir.h"

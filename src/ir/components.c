@@ -1,8 +1,9 @@
+/* Traces a vector's component back through inserts, shuffles and constructs. */
 #include "ir/components.h"
 
 #include "ir/ir.h"
 
-/* Keeps a long chain of inserts from costing its square. */
+/* Bounds the search, so that a long chain of inserts does not take quadratic time. */
 enum { MAX_STEPS = 16 };
 
 static bool is_short_vector(const burin_module *m, burin_ref value)
@@ -25,17 +26,18 @@ static bool is_workgroup_setting(const burin_module *m, burin_ref composite, bur
            burin_built_in_of(m, composite) == BURIN_BUILT_IN_WORKGROUP_SIZE;
 }
 
-/* The same lane in an operand of its vector; the same lane again if there is no such operand. */
-static burin_component_source step_back(const burin_module *m, burin_component_source lane)
+/* Follows a component into the operand that supplies it. Returns it unchanged if there is no such
+ * operand. */
+static burin_component_source step_back(const burin_module *m, burin_component_source component)
 {
-    const burin_ref *args = burin_args(m, lane.vector);
-    uint32_t index = lane.index;
-    switch (burin_op_of(m, lane.vector)) {
+    const burin_ref *args = burin_args(m, component.vector);
+    uint32_t index = component.index;
+    switch (burin_op_of(m, component.vector)) {
     case BURIN_OP_UNDEF:
         return (burin_component_source){0};
     case BURIN_OP_INSERT:
-        if (burin_arg_count(m, lane.vector) != 3)
-            return lane;
+        if (burin_arg_count(m, component.vector) != 3)
+            return component;
         return burin_literal_value(m, args[2]) == index
                    ? burin_lane_of_scalar(m, args[0])
                    : (burin_component_source){0, args[1], index};
@@ -44,34 +46,34 @@ static burin_component_source step_back(const burin_module *m, burin_component_s
         if (index == BURIN_UNDEFINED_COMPONENT)
             return (burin_component_source){0};
         if (!is_short_vector(m, args[0]) || !is_short_vector(m, args[1]))
-            return lane;
+            return component;
         /* fall through */
     case BURIN_OP_CONSTRUCT:
     case BURIN_OP_CONST_COMPOSITE:
     case BURIN_OP_SPEC_COMPOSITE:
         for (; index >= burin_value_info(m, *args).rows; args++)
             index -= burin_value_info(m, *args).rows;
-        if (is_workgroup_setting(m, lane.vector, *args))
-            return lane;
+        if (is_workgroup_setting(m, component.vector, *args))
+            return component;
         return is_short_vector(m, *args) ? (burin_component_source){0, *args, index}
                                          : burin_lane_of_scalar(m, *args);
     default:
-        return lane;
+        return component;
     }
 }
 
 burin_component_source burin_trace_component(const burin_module *m, burin_ref vector,
                                              uint32_t index)
 {
-    burin_component_source lane = {0, vector, index};
-    for (unsigned steps = 0; steps < MAX_STEPS && lane.vector && !lane.scalar; steps++) {
-        burin_component_source earlier = step_back(m, lane);
-        if (earlier.vector == lane.vector)
+    burin_component_source component = {0, vector, index};
+    for (unsigned steps = 0; steps < MAX_STEPS && component.vector && !component.scalar; steps++) {
+        burin_component_source earlier = step_back(m, component);
+        if (earlier.vector == component.vector)
             return earlier;
         /* A constant vector can still be shuffled. */
-        if (earlier.scalar && burin_has_flag(m, lane.vector, BURIN_GLOBAL))
-            return (burin_component_source){earlier.scalar, lane.vector, lane.index};
-        lane = earlier;
+        if (earlier.scalar && burin_has_flag(m, component.vector, BURIN_GLOBAL))
+            return (burin_component_source){earlier.scalar, component.vector, component.index};
+        component = earlier;
     }
-    return lane;
+    return component;
 }

@@ -11,9 +11,12 @@ typedef struct burin_component_source {
     size_t index; /* As 12 bytes, GCC would return this through memory, which stalls. */
 } burin_component_source;
 
-/* `vector` has at most BURIN_MAX_COMPONENTS components. */
+/* Returns the earliest known source of component `index` of `vector`, which has at most
+ * BURIN_MAX_COMPONENTS components. */
 burin_component_source burin_trace_component(const burin_module *m, burin_ref vector,
                                              uint32_t index);
+
+/* Returns a scalar as a source. If it is an extract, the source also names its vector. */
 burin_component_source burin_lane_of_scalar(const burin_module *m, burin_ref scalar);
 
 #endif

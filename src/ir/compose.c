@@ -1,15 +1,16 @@
+/* Swizzles, member pointers and the widening of narrowed vectors. */
 #include "ir/compose.h"
 
 #include "ir/ir.h"
 
 burin_ref burin_emit_swizzle(burin_module *m, burin_ref before, burin_ref vector,
-                             const uint32_t *lanes, uint32_t count)
+                             const uint32_t *components, uint32_t count)
 {
     burin_ref type = burin_vector_type(m, burin_arg(m, burin_type_of(m, vector), 0), count);
     burin_ref ref = burin_emit(m, before, count == 1 ? BURIN_OP_EXTRACT : BURIN_OP_SHUFFLE, type,
                                vector, count == 1 ? 0 : vector);
     for (uint32_t i = 0; i < count; i++)
-        burin_append(m, ref, burin_literal(m, lanes[i]));
+        burin_append(m, ref, burin_literal(m, components[i]));
     burin_set_flag(m, ref, burin_at(m, vector)->flags & BURIN_RELAXED);
     return ref;
 }
@@ -32,6 +33,6 @@ void burin_spread(burin_module *m, burin_ref ref, burin_ref narrow, const burin_
     burin_at(m, ref)->flags &= (uint16_t)~BURIN_EXACT;
     for (unsigned i = 0; i < 2 && plan->count > 1; i++)
         burin_append(m, ref, narrow);
-    for (uint32_t lane = 0; lane < burin_value_info(m, ref).rows; lane++)
-        burin_append(m, ref, plan->count == 1 ? narrow : burin_literal(m, plan->source[lane]));
+    for (uint32_t component = 0; component < burin_value_info(m, ref).rows; component++)
+        burin_append(m, ref, plan->count == 1 ? narrow : burin_literal(m, plan->source[component]));
 }

@@ -8,7 +8,7 @@
 
 /* These components of a vector: an extract for one, a shuffle for more. */
 burin_ref burin_emit_swizzle(burin_module *m, burin_ref before, burin_ref vector,
-                             const uint32_t *lanes, uint32_t count);
+                             const uint32_t *components, uint32_t count);
 
 /* A pointer to one member, element or component of what a typed pointer leads to. */
 burin_ref burin_emit_member_pointer(burin_module *m, burin_ref before, burin_ref pointer,
@@ -17,11 +17,11 @@ burin_ref burin_emit_member_pointer(burin_module *m, burin_ref before, burin_ref
 /* How a vector is made narrower. */
 typedef struct burin_narrowing {
     uint32_t count;
-    uint32_t kept[BURIN_MAX_COMPONENTS];   /* For each new lane, the old. */
-    uint32_t source[BURIN_MAX_COMPONENTS]; /* For each old lane, the new. */
+    uint32_t kept[BURIN_MAX_COMPONENTS];   /* For each new component, the old. */
+    uint32_t source[BURIN_MAX_COMPONENTS]; /* For each old component, the new. */
 } burin_narrowing;
 
-/* Makes `ref` the old vector, out of the narrow one. */
+/* Turns `ref` into a shuffle or construct that rebuilds its old vector from `narrow`. */
 void burin_spread(burin_module *m, burin_ref ref, burin_ref narrow, const burin_narrowing *plan);
 
 #endif

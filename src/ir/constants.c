@@ -1,3 +1,4 @@
+/* Creates and interns constants. */
 #include "ir/constants.h"
 
 #include "ir/arith/ieee.h"

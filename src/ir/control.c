@@ -1,3 +1,4 @@
+/* Creates, binds and clones structured control flow. */
 #include "ir/control.h"
 
 #include "ir/build.h"

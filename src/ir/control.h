@@ -1,5 +1,6 @@
-/* Control flow is a tree, laid out flat: a function is one list, in which markers open, divide and
- * close constructs. A walk is then a plain loop, and a whole construct moves in constant time.
+/* Structured control flow. Control flow is a tree, laid out flat: a function is one list, in which
+ * markers open, divide and close constructs. A walk is then a plain loop, and a whole construct
+ * moves in constant time.
  *
  *     body    params  region                            end
  *     block           region                            end  params
@@ -29,23 +30,27 @@
 /* SPIR-V's universal limit on the nesting of constructs. */
 enum { BURIN_MAX_NESTING = 1023 };
 
+/* Returns the next marker of the same construct. The markers form a ring. */
 static inline burin_ref burin_peer(const burin_module *m, burin_ref marker)
 {
     return burin_at(m, marker)->peer;
 }
 
+/* Returns the `body` marker that opens a function. */
 static inline burin_ref burin_body(const burin_module *m, burin_ref func)
 {
     return burin_at(m, func)->func.body;
 }
 
+/* True if `op` is the first marker of a construct or of a function. */
 static inline bool burin_opens_construct(burin_op op)
 {
     return op == BURIN_OP_IF || op == BURIN_OP_LOOP || op == BURIN_OP_SWITCH ||
            op == BURIN_OP_BLOCK || op == BURIN_OP_BODY;
 }
 
-/* The `end` of the construct that any marker belongs to. Its peer is the opening marker. */
+/* Returns the `end` of the construct that a marker belongs to. The peer of that is the opening
+ * marker. */
 static inline burin_ref burin_end_of(const burin_module *m, burin_ref marker)
 {
     while (marker > BURIN_POISON && burin_op_of(m, marker) != BURIN_OP_END)
@@ -53,13 +58,14 @@ static inline burin_ref burin_end_of(const burin_module *m, burin_ref marker)
     return marker;
 }
 
-/* Where an edge's values start among its operands. */
+/* Returns the position of an edge's first value among its operands. */
 static inline uint32_t burin_first_value(const burin_module *m, burin_ref edge)
 {
     burin_op op = burin_op_of(m, edge);
     return (uint32_t)(op != BURIN_OP_LOOP) + (op == BURIN_OP_JUMP_IF);
 }
 
+/* True if `ref` gives values to the params of a label. */
 static inline bool burin_is_edge(const burin_module *m, burin_ref ref)
 {
     burin_op op = burin_op_of(m, ref);
@@ -67,23 +73,26 @@ static inline bool burin_is_edge(const burin_module *m, burin_ref ref)
            op == BURIN_OP_CASE;
 }
 
+/* True if `ref` is the jump that repeats a loop. */
 static inline bool burin_is_back_edge(const burin_module *m, burin_ref ref)
 {
     return burin_op_of(m, ref) == BURIN_OP_JUMP &&
            burin_op_of(m, burin_arg(m, ref, 0)) == BURIN_OP_LOOP;
 }
 
+/* Returns the label that an edge leads to. */
 static inline burin_ref burin_target_of(const burin_module *m, burin_ref edge)
 {
     return burin_is(m, edge, BURIN_IS_JUMP) ? burin_arg(m, edge, 0) : edge;
 }
 
+/* Returns the value that an edge gives to param `index` of its label. */
 static inline burin_ref burin_edge_value(const burin_module *m, burin_ref edge, uint32_t index)
 {
     return burin_arg(m, edge, burin_first_value(m, edge) + index);
 }
 
-/* Every record of a function, in order, from its `body` to its `end`. */
+/* Loops over every node of a function, in order, from its `body` to its `end`. */
 #define burin_for_body(ref, m, func)                                                               \
     for (burin_ref ref = burin_body(m, func); (ref) && !burin_failed(m);                           \
          (ref) = burin_walk_on(m, ref))
@@ -94,7 +103,7 @@ static inline bool burin_is_control(burin_op op)
     return burin_op_is(op, BURIN_IS_CONTROL);
 }
 
-/* The first such record after this one, or 0 after the function's end. */
+/* Returns the first control instruction after `ref`, or 0 at the end of the function. */
 static inline burin_ref burin_next_control(const burin_module *m, burin_ref ref)
 {
     do
@@ -117,33 +126,35 @@ static inline burin_ref burin_resolve_to_control(const burin_module *m, burin_re
     return ref;
 }
 
-/* Like burin_for_body(), but only those, for a pass that may replace values. */
+/* Loops over a function's control instructions, and resolves all operands on the way. It is for
+ * passes that replace values. */
 #define burin_for_resolved_control(ref, m, func)                                                   \
     for (burin_ref ref = burin_body(m, func), ref##_settled = (m)->replaced_count;                 \
          (ref) && !burin_failed(m); (ref) = burin_resolve_to_control(m, ref, ref##_settled))
 
-/* Likewise for one that does not. */
+/* Loops over a function's control instructions, for passes that replace no values. */
 #define burin_for_control(ref, m, func)                                                            \
     for (burin_ref ref = burin_body(m, func); (ref) && !burin_failed(m);                           \
          (ref) = burin_next_control(m, ref))
 
-/* From `first` up to, but without, `stop`. */
+/* Loops from `first` up to, but not including, `stop`. */
 #define burin_for_insts(ref, m, first, stop)                                                       \
     for (burin_ref ref = (first); (ref) != (stop) && !burin_failed(m);                             \
          (ref) = burin_walk_on(m, ref))
 
+/* Loops over the params of a label. */
 #define burin_for_params(param, m, label)                                                          \
     for (burin_ref param = burin_next(m, label); burin_op_of(m, param) == BURIN_OP_PARAM;          \
          (param) = burin_next(m, param))
 
-/* The markers of a construct after the one that opens it, `end` included. */
+/* Loops over the markers of a construct after the opening one, including `end`. */
 #define burin_for_parts(part, m, opener)                                                           \
     for (burin_ref part = burin_peer(m, opener); (part) != (opener); (part) = burin_peer(m, part))
 
-/* The first record after a marker and its params. */
+/* Returns the first node after `marker` that is not a param. */
 burin_ref burin_after_params(const burin_module *m, burin_ref marker);
 
-/* A new last param. The caller gives each edge a value for it. */
+/* Adds and returns a new last param of a label. The caller must give each edge a value for it. */
 burin_ref burin_add_param(burin_module *m, burin_ref label, burin_ref type);
 
 /* Replaces the label's params by the values that this edge gives them. */
@@ -157,7 +168,7 @@ burin_ref burin_emit_construct(burin_module *m, burin_ref before, burin_op op, b
 void burin_resolve_function(burin_module *m, burin_ref func);
 
 /* Copies `first` to `last`, which hold whole constructs, to just ahead of `before`. `map` has an
- * entry for each record of the module, all 0 but for those that the caller wants substituted; the
+ * entry for each node of the module, all 0 but for those that the caller wants substituted; the
  * copies are entered in it. */
 void burin_clone_range(burin_module *m, burin_ref first, burin_ref last, burin_ref before,
                        burin_ref *map);

@@ -1,8 +1,9 @@
+/* Keeps debug info correct while code is moved, copied and removed. */
 #include "ir/debug_info.h"
 
 #include "ir/ir.h"
 
-/* Keeps a long row of bindings from costing its square. */
+/* Bounds the search, so that a long run of bindings does not take quadratic time. */
 enum { MAX_STEPS = 32 };
 
 burin_ref burin_bound_by(const burin_module *m, burin_ref ref, uint32_t instruction)
@@ -108,7 +109,7 @@ bool burin_is_rebound(const burin_module *m, burin_ref binding, burin_ref first)
     return false;
 }
 
-/* False if it cannot be said. */
+/* Returns false if debug info cannot express this. */
 static bool make_unknown(burin_module *m, burin_ref debug)
 {
     const burin_ref value = burin_resolve(m, burin_bound_by(m, debug, BURIN_DEBUG_VALUE));

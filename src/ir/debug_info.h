@@ -29,12 +29,13 @@ enum { BURIN_SCOPE_LEXICAL = 2, BURIN_SCOPE_INLINED_AT };
 enum { BURIN_DEBUG_LINE_SOURCE = 2, BURIN_DEBUG_LINE_START };
 enum { BURIN_INLINED_AT_LINE = 2, BURIN_INLINED_AT_SCOPE, BURIN_INLINED_AT_OUTER };
 
+/* False only if the module has no debug instructions. */
 static inline bool burin_has_debug_info(const burin_module *m)
 {
     return burin_may_contain(m, BURIN_OP_DEBUG);
 }
 
-/* `ref`, or the first record after it that is not debug info. */
+/* Returns `ref`, or the first node after it that is not debug info. */
 static inline burin_ref burin_skip_debug(const burin_module *m, burin_ref ref)
 {
     while (burin_op_of(m, ref) == BURIN_OP_DEBUG)
@@ -42,11 +43,13 @@ static inline burin_ref burin_skip_debug(const burin_module *m, burin_ref ref)
     return ref;
 }
 
+/* Returns the next node that is not debug info. */
 static inline burin_ref burin_next_code(const burin_module *m, burin_ref ref)
 {
     return burin_skip_debug(m, burin_next(m, ref));
 }
 
+/* Returns the previous node that is not debug info. */
 static inline burin_ref burin_prev_code(const burin_module *m, burin_ref ref)
 {
     do
@@ -55,17 +58,20 @@ static inline burin_ref burin_prev_code(const burin_module *m, burin_ref ref)
     return ref;
 }
 
+/* True if `ref` is this instruction of the debug info set. */
 static inline bool burin_is_debug(const burin_module *m, burin_ref ref, uint32_t instruction)
 {
     return burin_op_of(m, ref) == BURIN_OP_DEBUG && burin_literal_arg(m, ref, 1) == instruction;
 }
 
+/* True if `ref` is a DebugValue or a DebugDeclare. */
 static inline bool burin_is_binding(const burin_module *m, burin_ref ref)
 {
     return burin_is_debug(m, ref, BURIN_DEBUG_VALUE) || burin_is_debug(m, ref, BURIN_DEBUG_DECLARE);
 }
 
-/* An operand that is a record, or 0. Nothing has checked that debug info has all its operands. */
+/* Returns an operand of a debug instruction, or 0 if it is missing or a literal. The validator does
+ * not check that debug info has all its operands. */
 static inline burin_ref burin_debug_arg(const burin_module *m, burin_ref ref, uint32_t index)
 {
     return index < burin_arg_count(m, ref) && burin_is_ref(burin_arg(m, ref, index))
@@ -73,47 +79,51 @@ static inline burin_ref burin_debug_arg(const burin_module *m, burin_ref ref, ui
                : 0;
 }
 
-/* What a binding of this kind binds, if it does so as it is and not through an expression; or 0. */
+/* Returns the value or pointer that `ref` binds, if `ref` is this kind of binding and has an empty
+ * expression; otherwise 0. */
 burin_ref burin_bound_by(const burin_module *m, burin_ref ref, uint32_t instruction);
 
-/* The record's debug_scope, or 0. */
+/* Returns the debug_scope of a node, or 0. */
 burin_ref burin_scope_of(const burin_module *m, burin_ref ref);
 
-/* Which inlined call the record belongs to, as a DebugInlinedAt; or 0. */
+/* Returns the DebugInlinedAt of the inlined call that a node belongs to, or 0. */
 burin_ref burin_inlined_at(const burin_module *m, burin_ref ref);
 
-/* Are the two bindings of one variable, in one call? */
+/* True if two bindings are of the same variable in the same inlined call. */
 bool burin_are_same_variable(const burin_module *m, burin_ref a, burin_ref b);
 
-/* The function's DebugFunctionDefinition, or 0. */
+/* Returns the DebugFunctionDefinition of a function, or 0. */
 burin_ref burin_debug_definition(const burin_module *m, burin_ref func);
 
-/* A record in no list, of the same set as `model`, which is debug info too. Append its operands. */
+/* Returns a new debug instruction of the same set as `model`, in no list. The caller appends its
+ * operands. */
 burin_ref burin_start_debug(burin_module *m, burin_ref model, uint32_t instruction);
 
-/* A debug_scope of that set. `inlined_at` may be 0. */
+/* Returns a debug_scope of the same set as `model`. `inlined_at` may be 0. */
 burin_ref burin_debug_scope(burin_module *m, burin_ref model, burin_ref lexical,
                             burin_ref inlined_at);
 
-/* The location that has the lines of `lines`, which may be 0, and this scope. */
+/* Returns a location with this scope and the lines of the location `lines`, which may be 0. */
 burin_ref burin_location_in(burin_module *m, burin_ref lines, burin_ref scope);
 
-/* A copy of a binding just ahead of `before`, as this instruction, and with something else bound.
- */
+/* Copies a binding to just before `before`, as this kind of `instruction` and binding `bound`.
+ * Returns the copy. */
 burin_ref burin_rebind(burin_module *m, burin_ref binding, uint32_t instruction, burin_ref bound,
                        burin_ref before);
 
-/* Is this DebugValue undone by the debug info that starts at `first`, before any code runs? */
+/* True if the debug instructions from `first` on overwrite this DebugValue before any code runs. */
 bool burin_is_rebound(const burin_module *m, burin_ref binding, burin_ref first);
 
-/* For debug info whose operands are lost. A DebugValue stays to say so; anything else goes. */
+/* Handles a debug instruction whose operands are being deleted: a DebugValue is kept and says that
+ * the value is unknown, and any other is removed. */
 void burin_forget_debug(burin_module *m, burin_ref debug);
 
-/* For code from `first` up to `stop` that will go, or run on other paths. Takes its bindings out,
- * and says just ahead of `before` that what it assigned is unknown. */
+/* Removes the bindings from code that will be deleted or run on other paths, from `first` up to
+ * `stop`. Just before `before`, it marks the variables that they assigned as unknown. */
 void burin_evict_debug(burin_module *m, burin_ref first, burin_ref stop, burin_ref before);
 
-/* The same for the debug info that leads up to a jump: it is said where the jump lands. */
+/* Does the same for the debug instructions just before a jump, and marks the variables as unknown
+ * at the jump's target. */
 void burin_clear_way_to(burin_module *m, burin_ref jump);
 
 #endif

@@ -1,3 +1,4 @@
+/* Maintains the list of declarations, and the module's summaries of it. */
 #include "ir/declare.h"
 
 #include "ir/build.h"
@@ -7,7 +8,7 @@
 #include "ir/entry_points.h"
 #include "ir/types.h"
 
-static void note_capability(burin_module *m, uint32_t capability)
+static void track_capability(burin_module *m, uint32_t capability)
 {
     unsigned usable = capability == BURIN_CAPABILITY_INT8 ? BURIN_HOLDS_INT8 : 0;
     usable |= capability == BURIN_CAPABILITY_INT16 ? BURIN_HOLDS_INT16 : 0;
@@ -15,7 +16,7 @@ static void note_capability(burin_module *m, uint32_t capability)
     m->storage_only &= (uint16_t)~usable;
 }
 
-static void note_execution_mode(burin_module *m, burin_ref mode)
+static void track_execution_mode(burin_module *m, burin_ref mode)
 {
     burin_float_modes *modes = &m->float_modes;
     uint8_t *widths = NULL;
@@ -33,7 +34,7 @@ static void note_execution_mode(burin_module *m, burin_ref mode)
         widths = &modes->round_to_zero;
         break;
     case BURIN_EXECUTION_MODE_FP_FAST_MATH_DEFAULT:
-        /* Its flags can be specialised, so assume that it grants nothing. */
+        /* Its flags can be specialized, so assume that it grants nothing. */
         modes->preserve_specials = 16 | 32 | 64;
         modes->has_defaults = true;
         return;
@@ -51,11 +52,11 @@ void burin_declare(burin_module *m, burin_ref ref, burin_ref before)
     burin_insert_before(m, ref, before);
     burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_CAPABILITY)
-        note_capability(m, burin_literal_arg(m, ref, 0));
+        track_capability(m, burin_literal_arg(m, ref, 0));
     else if (op == BURIN_OP_ENTRY_POINT)
         m->stages_seen |= burin_stage_bit(burin_literal_arg(m, ref, BURIN_ENTRY_MODEL));
     else if (burin_is_execution_mode(m, ref))
-        note_execution_mode(m, ref);
+        track_execution_mode(m, ref);
 }
 
 burin_ref burin_first_function(const burin_module *m)

@@ -1,20 +1,22 @@
-/* The list of declarations: capabilities, entry points, global variables, specialisation constants,
- * functions and the like. A global record that is not in it exists only while something uses it. */
+/* The list of declarations: capabilities, entry points, global variables, specialization constants,
+ * functions and the like. A global node that is not in it exists only while something uses it. */
 #ifndef BURIN_IR_DECLARE_H
 #define BURIN_IR_DECLARE_H
 
 #include "ir/module.h"
 
-/* Lists a record whose operands are set, ahead of `before`; BURIN_DECLARATIONS means last. */
+/* Inserts a complete node in the list of declarations, before `before`. BURIN_DECLARATIONS means at
+ * the end. */
 void burin_declare(burin_module *m, burin_ref ref, burin_ref before);
 
-/* Where to declare a variable so that it stands with the others. */
+/* Returns the first function, or BURIN_DECLARATIONS. Global variables are declared before it. */
 burin_ref burin_first_function(const burin_module *m);
 
 /* Adds a variable to the interface of each entry point that lists `beside`, or for 0 of all. */
 void burin_list_beside(burin_module *m, burin_ref var, burin_ref beside);
 
-/* Takes it off the list. Call burin_forget_undeclared() after the last of these. */
+/* Removes a node from the list of declarations. Call burin_forget_undeclared() after the last
+ * removal. */
 void burin_undeclare(burin_module *m, burin_ref ref);
 
 /* Drops undeclared variables from entry points' interfaces, and from debug info. */
@@ -24,7 +26,7 @@ void burin_forget_undeclared(burin_module *m);
  * use. One with an identity of its own is declared, last; any other is interned. */
 burin_ref burin_finish_global(burin_module *m, burin_ref ref);
 
-/* A function of this type, not yet declared. Its body has no parameters and no instructions yet. */
+/* Returns a function of this type, which is not declared yet and has no params or instructions. */
 burin_ref burin_create_function(burin_module *m, burin_ref signature, uint32_t control);
 
 /* The operands of an entry_point. */
@@ -33,7 +35,7 @@ enum { BURIN_ENTRY_MODEL, BURIN_ENTRY_FUNCTION, BURIN_ENTRY_NAME, BURIN_ENTRY_IN
 /* From this version on, an entry point lists every global that it may use. */
 enum { BURIN_LISTS_ALL_GLOBALS = 0x10400 };
 
-/* Every execution model has its own remainder. */
+/* Returns an execution model's bit in `stages_seen`. All models differ modulo 61. */
 static inline uint64_t burin_stage_bit(uint32_t model)
 {
     return UINT64_C(1) << model % 61;
@@ -45,6 +47,7 @@ static inline bool burin_may_be_stage(const burin_module *m, uint32_t model)
     return !m->stages_seen || m->stages_seen & burin_stage_bit(model);
 }
 
+/* False only if the module has entry points, and none is a ray tracing stage. */
 static inline bool burin_may_be_ray_stage(const burin_module *m)
 {
     for (uint32_t model = BURIN_EXECUTION_MODEL_RAY_GENERATION_KHR;

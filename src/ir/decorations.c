@@ -1,3 +1,4 @@
+/* Adds and looks up decorations. */
 #include "ir/decorations.h"
 
 #include "ir/build.h"
@@ -5,17 +6,17 @@
 
 burin_ref burin_start_decoration(burin_module *m, burin_op op, burin_ref decorations)
 {
-    burin_ref note = burin_create(m, op, 0);
-    burin_append(m, note, decorations);
-    return note;
+    burin_ref decoration = burin_create(m, op, 0);
+    burin_append(m, decoration, decorations);
+    return decoration;
 }
 
-burin_ref burin_finish_decoration(burin_module *m, burin_ref note)
+burin_ref burin_finish_decoration(burin_module *m, burin_ref decoration)
 {
-    uint32_t decoration = burin_failed(m) ? BURIN_NO_DECORATION : burin_decoration_kind(m, note);
-    if (decoration < 64)
-        m->decorations_seen |= UINT64_C(1) << decoration;
-    return burin_intern(m, note);
+    uint32_t kind = burin_failed(m) ? BURIN_NO_DECORATION : burin_decoration_kind(m, decoration);
+    if (kind < 64)
+        m->decorations_seen |= UINT64_C(1) << kind;
+    return burin_intern(m, decoration);
 }
 
 static burin_ref extend(burin_module *m, burin_ref decorations, uint32_t kind, burin_ref operand)
@@ -55,18 +56,18 @@ void burin_make_exact(burin_module *m, burin_ref ref)
         burin_decorate_with(m, ref, BURIN_DECORATION_FP_FAST_MATH_MODE, 0);
 }
 
-burin_ref burin_find_decoration(const burin_module *m, burin_ref ref, uint32_t decoration)
+burin_ref burin_find_decoration(const burin_module *m, burin_ref ref, uint32_t kind)
 {
-    burin_for_decorations(note, m, ref)
-        if (burin_decoration_kind(m, note) == decoration)
-            return note;
+    burin_for_decorations(decoration, m, ref)
+        if (burin_decoration_kind(m, decoration) == kind)
+            return decoration;
     return 0;
 }
 
-bool burin_is_decorated_anywhere(const burin_module *m, burin_ref var, uint32_t decoration)
+bool burin_is_decorated_anywhere(const burin_module *m, burin_ref var, uint32_t kind)
 {
-    return burin_is_decorated(m, var, decoration) ||
-           burin_is_decorated(m, burin_without_arrays(m, burin_pointee_of(m, var)), decoration);
+    return burin_is_decorated(m, var, kind) ||
+           burin_is_decorated(m, burin_without_arrays(m, burin_pointee_of(m, var)), kind);
 }
 
 burin_ref burin_find_member_decoration(const burin_module *m, burin_ref ref, uint32_t member,

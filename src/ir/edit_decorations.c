@@ -1,3 +1,4 @@
+/* Filters and edits a node's decorations by rebuilding the list. */
 #include "ir/edit_decorations.h"
 
 #include "ir/ir.h"
@@ -8,7 +9,8 @@ bool burin_edit_decorations(burin_module *m, burin_ref ref, burin_decoration_edi
     const burin_arena_mark mark = m->scratch->top;
     const burin_ref before = burin_at(m, ref)->decorations;
     burin_refs waiting = {0};
-    burin_for_decorations(note, m, ref) burin_push(m->scratch, waiting, note);
+    burin_for_decorations(decoration, m, ref)
+        burin_push(m->scratch, waiting, decoration);
     burin_ref decorations = 0;
     while (waiting.count) {
         const burin_ref old = burin_pop(waiting);

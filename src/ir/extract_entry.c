@@ -48,7 +48,7 @@ void burin_stop_extracting(burin_extractor *x)
     burin_module_destroy(&x->copy);
 }
 
-/* Gives the record a place in the copy, to be filled in its turn. */
+/* Gives the node a place in the copy, to be filled in its turn. */
 static burin_ref copy_of(burin_extractor *x, burin_ref operand)
 {
     if (!burin_is_ref(operand) || operand < FIRST_COPY)

@@ -14,8 +14,11 @@ typedef struct burin_extractor {
     burin_refs originals; /* Of the latest copy, in its order. */
 } burin_extractor;
 
-/* False when out of memory, which the arena's report then says. Stop it either way. */
+/* Prepares to copy entry points from `source`. Returns false when out of memory, which is reported
+ * to the arena. Call burin_stop_extracting() either way. */
 bool burin_start_extracting(burin_extractor *x, const burin_module *source, burin_arena *arena);
+
+/* Frees the copy. */
 void burin_stop_extracting(burin_extractor *x);
 
 /* Returns the entry point in `x->copy`, which may only be read, and only until the next call. */

@@ -1,3 +1,4 @@
+/* A table of Vulkan's color formats. */
 #include "ir/formats.h"
 
 #include <stdio.h>
@@ -69,7 +70,7 @@ burin_color_format burin_describe_format(uint32_t format)
     return found;
 }
 
-/* A half has 11 bits, which serve any normalised format of fewer. */
+/* A half has 11 bits, which serve any normalized format of fewer. */
 burin_packing burin_packing_for(burin_color_format format, bool is_integer)
 {
     if (format.bits > 16 ||

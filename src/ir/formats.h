@@ -1,4 +1,4 @@
-/* Vulkan's uncompressed colour formats, by their VkFormat numbers. */
+/* Vulkan's uncompressed color formats, by their VkFormat numbers. */
 #ifndef BURIN_IR_FORMATS_H
 #define BURIN_IR_FORMATS_H
 
@@ -27,15 +27,16 @@ typedef struct burin_color_format {
 
 enum { BURIN_LAST_COLOR_FORMAT = 123, BURIN_LONGEST_FORMAT_NAME = 32 };
 
+/* Returns the channels and encoding of a VkFormat. */
 burin_color_format burin_describe_format(uint32_t format);
 
-/* As in "A2B10G10R10_SNORM_PACK32". */
+/* Writes the name of a VkFormat, such as "A2B10G10R10_SNORM_PACK32". */
 void burin_name_format(uint32_t format, char name[BURIN_LONGEST_FORMAT_NAME]);
 
-/* How a shader's colour is sent to such an attachment. */
+/* Returns how a shader's color is packed for an attachment of this format. */
 burin_packing burin_packing_for(burin_color_format format, bool is_integer);
 
-/* Is it one whose 2-bit alpha some hardware reads as unsigned? */
+/* True if the format has a signed 2-bit alpha, which some hardware reads as unsigned. */
 static inline bool burin_has_signed_alpha(burin_color_format format)
 {
     return format.alpha_bits == 2 &&

@@ -1,3 +1,4 @@
+/* Type inference, from an operation's signature or from rules for the operations that have none. */
 #include "ir/infer.h"
 
 #include "ir/ir.h"
@@ -8,14 +9,14 @@
 enum { CLASS, WIDTH, ROWS, COLUMNS, PATTERN_SIZE };
 
 /* An operation as inference sees it: a spec_op is the operation that it wraps. */
-typedef struct site {
+typedef struct operation {
     const burin_module *m;
     burin_op op;
     const burin_ref *args;
     uint32_t count;
     burin_ref stated;
     bool for_result; /* Otherwise constants give no evidence, as they may not have been read. */
-} site;
+} operation;
 
 static const burin_inferred nothing = {BURIN_INFERRED_NOTHING, 0, 0, {0}};
 
@@ -36,9 +37,9 @@ burin_inferred burin_inferred_scalar(burin_class kind, unsigned bits)
     return numeric((burin_type_info){.kind = (uint8_t)kind, .bits = (uint8_t)bits, .rows = 1});
 }
 
-static site site_of(const burin_module *m, burin_ref ref)
+static operation operation_of(const burin_module *m, burin_ref ref)
 {
-    site s = {m, burin_op_of(m, ref), burin_args(m, ref), burin_arg_count(m, ref), 0, false};
+    operation s = {m, burin_op_of(m, ref), burin_args(m, ref), burin_arg_count(m, ref), 0, false};
     if (s.op == BURIN_OP_SPEC_OP && s.count) {
         s.op = (burin_op)burin_literal_value(m, *s.args++);
         s.count--;
@@ -47,7 +48,7 @@ static site site_of(const burin_module *m, burin_ref ref)
 }
 
 /* 0 unless the operand is a value that counts as evidence. */
-static burin_ref operand_type(const site *s, uint32_t index)
+static burin_ref operand_type(const operation *s, uint32_t index)
 {
     if (index >= s->count || !burin_is_ref(s->args[index]))
         return 0;
@@ -74,7 +75,7 @@ static burin_ref pointee(const burin_module *m, burin_ref type)
 }
 
 /* Follows the literal indices from operand `first` on. */
-static burin_ref indexed_type(const site *s, burin_ref type, uint32_t first)
+static burin_ref indexed_type(const operation *s, burin_ref type, uint32_t first)
 {
     for (uint32_t i = first; i < s->count; i++)
         type = burin_member_type(s->m, type, burin_literal_value(s->m, s->args[i]));
@@ -111,7 +112,7 @@ static burin_type_info fixed_by(const char *pattern)
 }
 
 /* `position` 0 is the result. The earliest operand that can decide a matter does. */
-static burin_inferred from_signature(const site *s, uint32_t position)
+static burin_inferred from_signature(const operation *s, uint32_t position)
 {
     const char *signature = burin_op_table[s->op].signature;
     size_t patterns = signature ? strlen(signature) / PATTERN_SIZE : 0;
@@ -144,7 +145,7 @@ static burin_inferred from_signature(const site *s, uint32_t position)
     return well_formed ? numeric(info) : nothing;
 }
 
-static burin_inferred deref_result(const site *s)
+static burin_inferred deref_result(const operation *s)
 {
     burin_ref base = operand_type(s, 0);
     burin_ref type = pointee(s->m, base);
@@ -159,7 +160,7 @@ static burin_inferred deref_result(const site *s)
     return (burin_inferred){BURIN_INFERRED_POINTER, type, burin_literal_arg(s->m, base, 0), {0}};
 }
 
-static burin_inferred shuffle_result(const site *s)
+static burin_inferred shuffle_result(const operation *s)
 {
     burin_ref source = operand_type(s, 0);
     if (!source || s->count - 2 > BURIN_MAX_COMPONENTS)
@@ -172,7 +173,7 @@ static burin_inferred shuffle_result(const site *s)
 
 burin_inferred burin_infer_result(const burin_module *m, burin_ref ref)
 {
-    site s = site_of(m, ref);
+    operation s = operation_of(m, ref);
     s.for_result = true;
     burin_ref first = operand_type(&s, 0);
     switch (s.op) {
@@ -209,13 +210,13 @@ burin_inferred burin_infer_result(const burin_module *m, burin_ref ref)
     }
 }
 
-static burin_ref argument_type(const site *s, uint32_t index)
+static burin_ref argument_type(const operation *s, uint32_t index)
 {
     burin_ref signature = part_of(s->m, s->args[0], BURIN_OP_FUNC, 1);
     return index ? part_of(s->m, signature, BURIN_OP_TYPE_FUNCTION, index) : 0;
 }
 
-static burin_inferred infer_operand(const site *s, uint32_t index)
+static burin_inferred infer_operand(const operation *s, uint32_t index)
 {
     const burin_module *m = s->m;
     burin_ref whole = either(operand_type(s, 1), s->stated);
@@ -252,7 +253,7 @@ static burin_inferred infer_operand(const site *s, uint32_t index)
 burin_inferred burin_infer_operand(const burin_module *m, burin_ref ref, uint32_t index,
                                    burin_ref stated)
 {
-    site s = site_of(m, ref);
+    operation s = operation_of(m, ref);
     s.stated = stated;
     return infer_operand(&s, index - (burin_arg_count(m, ref) - s.count));
 }

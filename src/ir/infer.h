@@ -30,11 +30,13 @@ typedef struct burin_inferred {
     burin_type_info info;
 } burin_inferred;
 
-/* Nothing, if `type` is 0. */
+/* Describes `type` itself, or nothing if that is 0. */
 burin_inferred burin_exactly(burin_ref type);
+
+/* Describes a scalar type. */
 burin_inferred burin_inferred_scalar(burin_class kind, unsigned bits);
 
-/* The type of a result, from all of its operands. */
+/* Returns the type of the result of `ref`, inferred from all of its operands. */
 burin_inferred burin_infer_result(const burin_module *m, burin_ref ref);
 
 /* The type of a constant operand, from the operands that are not constants and from the result
@@ -42,7 +44,7 @@ burin_inferred burin_infer_result(const burin_module *m, burin_ref ref);
 burin_inferred burin_infer_operand(const burin_module *m, burin_ref ref, uint32_t index,
                                    burin_ref stated);
 
-/* 0 for nothing. */
+/* Creates and returns the described type, or returns 0 if nothing was inferred. */
 burin_ref burin_make_inferred(burin_module *m, burin_inferred inferred);
 
 #endif

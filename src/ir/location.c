@@ -1,3 +1,4 @@
+/* Formats source locations for messages. */
 #include "ir/location.h"
 
 #include "ir/ir.h"

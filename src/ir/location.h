@@ -6,7 +6,7 @@
 
 enum { BURIN_LONGEST_LOCATION = 80 };
 
-/* "file:line: ", or nothing if the module does not say. */
+/* Writes "file:line: " for an instruction to `text`, or an empty string if it has no location. */
 void burin_spell_location(const burin_module *m, burin_ref ref, char *text, size_t size);
 
 #endif

@@ -115,7 +115,7 @@ static bool same_content(const burin_module *m, burin_ref a, burin_ref b)
     return true;
 }
 
-/* Takes back the room of a record that nothing refers to yet. */
+/* Takes back the room of a node that nothing refers to yet. */
 static void discard(burin_module *m, burin_ref ref)
 {
     const burin_inst *inst = burin_at(m, ref);

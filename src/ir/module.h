@@ -1,7 +1,7 @@
-/* A module is one array of fixed-size records, named by index. Types, constants, declarations and
- * the instructions of function bodies are all such records, so an operand is always one word.
+/* A module is one array of fixed-size nodes, named by index. Types, constants, declarations and
+ * the instructions of function bodies are all such nodes, so an operand is always one word.
  *
- * Creating a record or adding an operand may move the arrays: hold refs across those calls, never
+ * Creating a node or adding an operand may move the arrays: hold refs across those calls, never
  * what burin_at() or burin_args() returned. */
 #ifndef BURIN_IR_MODULE_H
 #define BURIN_IR_MODULE_H
@@ -10,7 +10,7 @@
 #include "ir/ops.h"
 #include "support/arena.h"
 
-/* The index of a record, or 0 for nothing. As an operand it may be a literal instead. */
+/* The index of a node, or 0 for nothing. As an operand it may be a literal instead. */
 typedef uint32_t burin_ref;
 typedef BURIN_VECTOR(burin_ref) burin_refs;
 
@@ -26,7 +26,7 @@ enum {
 
 enum burin_flag {
     BURIN_GLOBAL = 1 << 0,   /* Belongs to the module, not to a function body. */
-    BURIN_INTERNED = 1 << 1, /* The only record with this content, which must not change. */
+    BURIN_INTERNED = 1 << 1, /* The only node with this content, which must not change. */
     BURIN_DECLARED = 1 << 2, /* In the list of declarations. */
 
     BURIN_EXACT = 1 << 3,   /* NoContraction. */
@@ -59,8 +59,8 @@ enum burin_trait {
     BURIN_HOLDS_FLOAT16 = 1 << 3,
     BURIN_HOLDS_VOLATILE = 1 << 4,     /* A volatile member. */
     BURIN_HOLDS_COHERENT = 1 << 5,     /* A coherent member. */
-    BURIN_HOLDS_BUFFER_BLOCK = 1 << 6, /* A storage buffer that is spelt as Uniform. */
-    BURIN_HOLDS_UNKNOWN_SIZE = 1 << 7, /* A cooperative matrix, or a length to be specialised. */
+    BURIN_HOLDS_BUFFER_BLOCK = 1 << 6, /* A storage buffer that is spelled as Uniform. */
+    BURIN_HOLDS_UNKNOWN_SIZE = 1 << 7, /* A cooperative matrix, or a length to be specialized. */
 };
 
 /* Worked out once, when the type is made. */
@@ -138,7 +138,7 @@ typedef struct burin_module {
 
     bool may_have_locals; /* False from when a sweep leaves none until a variable is made. */
 
-    /* Summaries, kept as records are made. */
+    /* Summaries, kept as nodes are made. */
     uint16_t storage_only;         /* Traits of the narrow types that may only be moved. */
     burin_float_modes float_modes; /* What any entry point asks for. */
     uint64_t stages_seen;
@@ -148,20 +148,21 @@ typedef struct burin_module {
 } burin_module;
 
 /* Empties the module, which is all zeros but for `scratch` and `report` when new, and makes room
- * for about `expected` records. False when out of memory. */
+ * for about `expected` nodes. False when out of memory. */
 bool burin_module_reset(burin_module *m, uint32_t expected);
 void burin_module_destroy(burin_module *m);
 
 /* Makes `copy` the same as `m`, ref for ref. */
 bool burin_module_clone(burin_module *copy, const burin_module *m);
 
-/* Make room for one more record, or for `words` more words in the pool. */
+/* Make room for one more node, or for `words` more words in the pool. */
 BURIN_COLD bool burin_grow_insts(burin_module *m);
 bool burin_grow_pool(burin_module *m, size_t words);
 
-/* Finishes a new global record: returns the one with the same content, which may be itself. */
+/* Finishes a new global node: returns the one with the same content, which may be itself. */
 burin_ref burin_intern(burin_module *m, burin_ref ref);
 
+/* True once anything has failed. The failure is sticky. */
 static inline bool burin_failed(const burin_module *m)
 {
     return BURIN_RARELY(m->report->status != BURIN_OK);
@@ -188,6 +189,7 @@ static inline bool burin_may_contain_any(const burin_module *m, burin_op first, 
     return false;
 }
 
+/* Returns a node. The pointer is valid until the next node is created. */
 static inline burin_inst *burin_at(const burin_module *m, burin_ref ref)
 {
     return &m->insts[ref];
@@ -203,12 +205,13 @@ static inline const char *burin_op_name(const burin_module *m, burin_ref ref)
     return burin_op_table[m->insts[ref].op].name;
 }
 
-/* Has its operation any of these properties? */
+/* True if the node's operation has any of these burin_property bits. */
 static inline bool burin_is(const burin_module *m, burin_ref ref, uint32_t properties)
 {
     return burin_op_table[m->insts[ref].op].properties & properties;
 }
 
+/* True if the node has any of these burin_flag bits. */
 static inline bool burin_has_flag(const burin_module *m, burin_ref ref, unsigned flags)
 {
     return m->insts[ref].flags & flags;
@@ -219,7 +222,7 @@ static inline burin_ref burin_type_of(const burin_module *m, burin_ref ref)
     return m->insts[ref].type;
 }
 
-/* Can it be an operand that is computed with? */
+/* True if the node can be an operand that is computed with. */
 static inline bool burin_is_value(const burin_module *m, burin_ref ref)
 {
     return burin_is(m, ref, BURIN_HAS_TYPE) && burin_op_of(m, ref) != BURIN_OP_FUNC &&
@@ -231,7 +234,8 @@ static inline burin_ref burin_next(const burin_module *m, burin_ref ref)
     return m->insts[ref].next;
 }
 
-/* For long walks. A list mostly runs up the array, but each step would wait for the last. */
+/* As burin_next(), for long walks: it also prefetches, since a list mostly follows the order of the
+ * array. */
 static inline burin_ref burin_walk_on(const burin_module *m, burin_ref ref)
 {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array. */
@@ -249,6 +253,8 @@ static inline uint32_t burin_arg_count(const burin_module *m, burin_ref ref)
     return m->insts[ref].count;
 }
 
+/* Returns a node's operands. The pointer is valid until a node is created or an operand is
+ * added. */
 static inline burin_ref *burin_args(const burin_module *m, burin_ref ref)
 {
     burin_inst *inst = &m->insts[ref];
@@ -260,7 +266,8 @@ static inline burin_ref burin_arg(const burin_module *m, burin_ref ref, uint32_t
     return burin_args(m, ref)[index];
 }
 
-/* Literals have the top bit set, and sign-extend from the next. Others are wide_literal records. */
+/* True if an operand names a node. A small literal has the top bit set, and sign-extends from the
+ * next bit; any other literal is a wide_literal node. */
 static inline bool burin_is_ref(burin_ref operand)
 {
     return operand - 1 < INT32_MAX;
@@ -276,6 +283,7 @@ static inline burin_ref burin_small_literal(uint32_t value)
     return value | UINT32_C(0x80000000);
 }
 
+/* Returns the number that a literal operand encodes. */
 static inline uint32_t burin_literal_value(const burin_module *m, burin_ref operand)
 {
     if (operand <= INT32_MAX)
@@ -283,18 +291,19 @@ static inline uint32_t burin_literal_value(const burin_module *m, burin_ref oper
     return operand & UINT32_C(0x40000000) ? operand : operand & INT32_MAX;
 }
 
+/* Returns the number that operand `index` encodes. */
 static inline uint32_t burin_literal_arg(const burin_module *m, burin_ref ref, uint32_t index)
 {
     return burin_literal_value(m, burin_arg(m, ref, index));
 }
 
-/* Ends with a zero. */
+/* Returns the zero-terminated string of a text node. */
 static inline const char *burin_text_of(const burin_module *m, burin_ref text)
 {
     return (const char *)(m->pool + m->insts[text].text.start);
 }
 
-/* The operands that are records, as pointers. The loop's body must not create anything. */
+/* Loops over pointers to the operands that are nodes. The loop's body must not create anything. */
 #define burin_for_args(arg, m, ref)                                                                \
     for (burin_ref *arg = burin_args(m, ref), *arg##_end = (arg) + burin_arg_count(m, ref);        \
          (arg) < arg##_end; (arg)++)                                                               \
@@ -309,8 +318,9 @@ static inline const char *burin_text_of(const burin_module *m, burin_ref text)
     burin_for_declarations(func, m)                                                                \
         if (burin_op_of(m, func) == BURIN_OP_FUNC && !burin_failed(m))
 
-/* Last added first. */
-#define burin_for_decorations(note, m, ref)                                                        \
-    for (burin_ref note = burin_at(m, ref)->decorations; note; (note) = burin_arg(m, note, 0))
+/* Loops over a node's decorations, from the last added to the first. */
+#define burin_for_decorations(decoration, m, ref)                                                  \
+    for (burin_ref decoration = burin_at(m, ref)->decorations; decoration;                         \
+         (decoration) = burin_arg(m, decoration, 0))
 
 #endif

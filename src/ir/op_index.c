@@ -1,3 +1,4 @@
+/* A hash table from the names of operations to opcodes. */
 #include "ir/op_index.h"
 
 #include "support/hash.h"

@@ -13,7 +13,7 @@ typedef struct burin_op_index {
     uint16_t slots[BURIN_OP_SLOTS];
 } burin_op_index;
 
-/* BURIN_OP_NONE if there is none. */
+/* Returns the operation with this name, or BURIN_OP_NONE. */
 burin_op burin_op_named(burin_op_index *index, const char *name, size_t length);
 
 #endif

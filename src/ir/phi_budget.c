@@ -1,3 +1,4 @@
+/* Counts the phis that an aggregate's phi becomes at machine level. */
 #include "ir/phi_budget.h"
 
 #include "ir/types.h"

@@ -1,3 +1,4 @@
+/* Builds and checks the operations on registers. */
 #include "ir/registers.h"
 
 #include "ir/ir.h"

@@ -13,20 +13,24 @@
 
 #define BURIN_WHOLE_REGISTER UINT32_MAX
 
+/* Returns the write mask of a store_register, or BURIN_WHOLE_REGISTER. */
 static inline uint32_t burin_write_mask(const burin_module *m, burin_ref store)
 {
     return burin_arg_count(m, store) > 2 ? burin_literal_arg(m, store, 2) : BURIN_WHOLE_REGISTER;
 }
 
-/* Declares one at the top of the function. */
+/* Declares and returns a register that holds `type`, at the top of a function. */
 burin_ref burin_add_register(burin_module *m, burin_ref func, burin_ref type);
 
-/* The load takes its flags from `like`, the value that it stands for. */
+/* Builds a load just before `before`. It takes its flags from `like`, the value that it
+ * replaces. */
 burin_ref burin_load_register(burin_module *m, burin_ref before, burin_ref reg, burin_ref like);
+
+/* Builds a store with this write mask just before `before`. */
 void burin_store_register(burin_module *m, burin_ref before, burin_ref reg, burin_ref value,
                           uint32_t mask);
 
-/* What is wrong with the types of one of the three, or NULL. */
+/* Returns what is wrong with the types of a register operation, or NULL. */
 const char *burin_register_fault(const burin_module *m, burin_ref ref);
 
 #endif

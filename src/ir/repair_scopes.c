@@ -1,9 +1,9 @@
-/* Dominance is wider than scope: in `if (c) x = ...; else return; use(x)`, and after every loop.
- * Such a value becomes a param of the label through which control comes to the use, and each edge
- * into that label is then a use in its turn. Once that has used up the budget for phis, values go
- * through local variables instead.
+/* SSA repair. Dominance is wider than scope: in `if (c) x = ...; else return; use(x)`, and after
+ * every loop. Such a value becomes a param of the label through which control comes to the use, and
+ * each edge into that label is then a use in its turn. Once that has used up the budget for phis,
+ * values go through local variables instead.
  *
- * A record's mark is its position in the walk, and 0 before the walk has come to it. */
+ * A node's mark is its position in the walk, and 0 before the walk has come to it. */
 #include "ir/ir.h"
 #include "ir/phi_budget.h"
 
@@ -216,7 +216,7 @@ static void enter_part(repair *r, burin_ref part)
         open_region(r, exit);
 }
 
-static void place_record(repair *r, burin_ref ref)
+static void visit_node(repair *r, burin_ref ref)
 {
     burin_module *m = r->m;
     burin_op op = burin_op_of(m, ref);
@@ -233,9 +233,9 @@ static void place_record(repair *r, burin_ref ref)
     burin_push(m->scratch, r->places, here);
 }
 
-/* Does for most code, which is straight and uses only what is in scope. Returns where it stopped.
- */
-static burin_ref place_usual(repair *r, burin_ref ref)
+/* The fast path, for straight-line code that uses only values in scope. Returns the node at which
+ * it stopped. */
+static burin_ref visit_fast_path(repair *r, burin_ref ref)
 {
     burin_module *m = r->m;
     for (; !burin_is_control(burin_op_of(m, ref)); ref = burin_walk_on(m, ref)) {
@@ -250,11 +250,11 @@ static burin_ref place_usual(repair *r, burin_ref ref)
     return ref;
 }
 
-/* A loop's params are in a region of their own, round both of its parts. */
+/* A loop's params are in a region of their own, around both of its parts. */
 static burin_ref enter_loop(repair *r, burin_ref loop)
 {
     burin_for_params(param, r->m, loop)
-        place_record(r, param);
+        visit_node(r, param);
     open_region(r, burin_peer(r->m, loop));
     return burin_after_params(r->m, loop);
 }
@@ -268,7 +268,7 @@ burin_ref burin_repair_scopes(burin_module *m, burin_ref func)
 
     burin_ref ref = burin_body(m, func);
     while (ref && !r.undefined && !burin_failed(m)) {
-        ref = place_usual(&r, ref);
+        ref = visit_fast_path(&r, ref);
         burin_op op = burin_op_of(m, ref);
         if (burin_is(m, ref, BURIN_IS_MARKER)) {
             r.last_marker = r.places.count;
@@ -280,7 +280,7 @@ burin_ref burin_repair_scopes(burin_module *m, burin_ref func)
             ref = rebuilt;
             continue;
         }
-        place_record(&r, ref);
+        visit_node(&r, ref);
         ref = op == BURIN_OP_LOOP ? enter_loop(&r, ref) : burin_next(m, ref);
     }
     burin_arena_release(m->scratch, mark);

@@ -1,3 +1,4 @@
+/* Creates and interns types, and computes their summaries. */
 #include "ir/types.h"
 
 #include "ir/build.h"
@@ -58,11 +59,11 @@ static burin_type_info vector_or_matrix_info(const burin_module *m, burin_ref ty
 static unsigned struct_traits(const burin_module *m, burin_ref type)
 {
     unsigned traits = 0;
-    burin_for_decorations(note, m, type) {
-        uint32_t decoration = burin_decoration_kind(m, note);
-        traits |= decoration == BURIN_DECORATION_VOLATILE ? BURIN_HOLDS_VOLATILE : 0;
-        traits |= decoration == BURIN_DECORATION_COHERENT ? BURIN_HOLDS_COHERENT : 0;
-        traits |= decoration == BURIN_DECORATION_BUFFER_BLOCK ? BURIN_HOLDS_BUFFER_BLOCK : 0;
+    burin_for_decorations(decoration, m, type) {
+        uint32_t kind = burin_decoration_kind(m, decoration);
+        traits |= kind == BURIN_DECORATION_VOLATILE ? BURIN_HOLDS_VOLATILE : 0;
+        traits |= kind == BURIN_DECORATION_COHERENT ? BURIN_HOLDS_COHERENT : 0;
+        traits |= kind == BURIN_DECORATION_BUFFER_BLOCK ? BURIN_HOLDS_BUFFER_BLOCK : 0;
     }
     return traits;
 }
@@ -138,10 +139,11 @@ burin_ref burin_scalar_type(burin_module *m, burin_class kind, unsigned bits)
     return make_type(m, BURIN_OP_TYPE_INT, width, burin_literal(m, kind == BURIN_CLASS_SINT));
 }
 
-burin_ref burin_vector_type(burin_module *m, burin_ref scalar, uint32_t lanes)
+burin_ref burin_vector_type(burin_module *m, burin_ref scalar, uint32_t components)
 {
-    return lanes == 1 ? scalar
-                      : make_type(m, BURIN_OP_TYPE_VECTOR, scalar, burin_literal(m, lanes));
+    return components == 1
+               ? scalar
+               : make_type(m, BURIN_OP_TYPE_VECTOR, scalar, burin_literal(m, components));
 }
 
 burin_ref burin_bool_type(burin_module *m, uint32_t count)

@@ -1,3 +1,4 @@
+/* Turns a conditional jump into an `if`. */
 #include "ir/unfold.h"
 
 #include "ir/ir.h"

@@ -1,4 +1,4 @@
-/* A conditional jump, spelt out. */
+/* Turns a conditional jump into an `if`. */
 #ifndef BURIN_IR_UNFOLD_H
 #define BURIN_IR_UNFOLD_H
 
