@@ -7,6 +7,7 @@
 #   make threads    the tests that use threads, under ThreadSanitizer, in build-threads/
 #   make same-bytes check that debug and release builds by gcc and clang write the same
 #                   OTHERS=clang-Release picks the builds to compare with build/; CORPUS=dir adds modules
+#   make windows    cross-build the commands in build-windows/, and test them under Wine
 #   make coverage   the lines of src/ that the tests run, in build-coverage/
 #   make fuzz       run each fuzzer for MINUTES=n (20), in build-fuzz/; FUZZERS=text picks some
 #   make soak       check the passes on random shaders; SEEDS=FIRST:END or MINUTES=n says how many
@@ -32,7 +33,7 @@ COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOB
 MAKEFLAGS += --no-print-directory
 library_in = -L$(1) -Wl,-rpath,"$$(cd $(1) && pwd)"
 
-.PHONY: all prove demo build-tests test sanitize threads same-bytes coverage fuzz soak lint bench clean
+.PHONY: all prove demo build-tests test sanitize threads same-bytes windows coverage fuzz soak lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -63,7 +64,7 @@ threads:
 	@$(CONFIGURE) -DBURIN_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="-fsanitize=thread -g1 -DNDEBUG"
 	@$(COMPILE) --target burin api_modules api_shaders api_surroundings
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error \
-	    --tests-regex 'api/(shaders|surroundings)|cli/directories'
+	    --tests-regex 'api/(shaders|surroundings)|cli/(directories|variants)'
 
 same-bytes: all
 	@scripts/install-packages test
@@ -74,6 +75,10 @@ same-bytes: all
 	done
 	python3 -B tests/builds/same_bytes.py $(BUILD)/burin $(OTHERS:%=$(BUILD)-%/burin) \
 	    $(if $(CORPUS),--corpus "$(CORPUS)")
+
+windows: all
+	@scripts/install-packages windows
+	@JOBS=$(JOBS) scripts/test-windows $(BUILD)
 
 # The counters' own runtime exports symbols, allocates and writes files, which three tests notice.
 UNCOUNTED = ^install/|rules/proofs|api/symbols|cli/files|spirv_opt/allocation
@@ -128,4 +133,4 @@ bench:
 	$(BUILD)/burin-bench $(if $(SPECIALISE),--specialise) "$(CORPUS)"
 
 clean:
-	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize threads coverage fuzz $(OTHERS))
+	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize threads windows coverage fuzz $(OTHERS))

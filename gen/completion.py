@@ -1,17 +1,13 @@
-"""Completion for bash, from the help and from tools/cli/flags.def. An empty answer leaves the word to
-bash, which completes the names of files."""
+"""Completion for bash, from the help. An empty answer leaves the word to bash, which
+completes the names of files."""
 
 from __future__ import annotations
 
 import re
-from pathlib import Path
 
-CLI = Path(__file__).resolve().parent.parent / "tools/cli"
-
-# In the help, as in `--float=exact` or `--emit=FORM  spirv, text or binary`.
-CHOICES = re.compile(
-    r"^  (--[\w-]+)(?:=([a-z|-]+)\s|[= ][A-Z]+ +((?:\w+, )+\w+ or \w+))", re.MULTILINE
-)
+FLAG = re.compile(r"^  (?:-h, )?(-[\w-]+)", re.MULTILINE)
+# A flag whose help begins with its values, as in `--emit=text  spirv, text, binary or c`.
+CHOICES = re.compile(r"^  (--[\w-]+)[= ]\w+ +((?:\w+, )+\w+ or \w+)", re.MULTILINE)
 
 BURIN = """\
 # Completion for burin. Written by gen/completion.py.
@@ -55,39 +51,23 @@ complete -o default -F _burin_spirv_opt burin-spirv-opt
 """
 
 
-def commands_by_flag() -> dict[str, set[str]]:
-    """A flag's commands are FOR(NAME), or macros of those."""
-    table = (CLI / "flags.def").read_text()
-    source = ((CLI / "arguments.h").read_text() + table).replace("\\\n", " ")
-    macros = dict(re.findall(r"^#define (\w+) +(.*FOR\(.*)$", source, re.MULTILINE))
-
-    def commands(text: str) -> set[str]:
-        found = {name.lower().replace("_", "-") for name in re.findall(r"FOR\((\w+)\)", text)}
-        return found.union(*(commands(macros[w]) for w in re.findall(r"\w+", text) if w in macros))
-
-    rows = re.findall(r'^FLAG\(\w+, "([^"]+)", (?:NULL|".*"), (.*)\)$', table, re.MULTILINE)
-    return {name: commands(rest) for name, rest in rows}
-
-
 def arms(choices: dict[str, list[str]], indent: int) -> str:
     return "\n".join(
         f"{' ' * indent}{key}) words='{' '.join(words)}' ;;" for key, words in choices.items()
     )
 
 
-def for_burin(help_text: str, passes: list[str]) -> str:
-    usage = help_text.partition("Usage:")[2].partition("\n\n")[0]
-    commands = list(dict.fromkeys(re.findall(r"^  burin ([\w-]+)", usage, re.MULTILINE)))
-    takers = commands_by_flag()
-    flags = {name: [f for f in takers if name in takers[f]] + ["--help"] for name in commands}
+def for_burin(helps: dict[str, str], passes: list[str]) -> str:
+    """`helps` holds each subcommand's own help."""
+    flags = {name: [*FLAG.findall(text), "--help"] for name, text in helps.items()}
     values = {
-        flag: re.split(r"\||, | or ", own or listed)
-        for flag, own, listed in CHOICES.findall(help_text)
+        flag: re.split(r", | or ", listed)
+        for flag, listed in CHOICES.findall("".join(helps.values()))
     }
+    values["--float"] = ["exact"]
     values["--passes | --print-after"] = passes
-    return BURIN.format(commands=" ".join(commands), flags=arms(flags, 8), values=arms(values, 4))
+    return BURIN.format(commands=" ".join(helps), flags=arms(flags, 8), values=arms(values, 4))
 
 
 def for_drop_in(help_text: str) -> str:
-    flags = re.findall(r"^  (?:-h, )?(-[\w-]+)", help_text, re.MULTILINE)
-    return DROP_IN.format(flags=" ".join(["-o", *flags]))
+    return DROP_IN.format(flags=" ".join(["-o", *FLAG.findall(help_text)]))

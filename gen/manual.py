@@ -57,6 +57,15 @@ def page(name: str, version: str, help_text: str, more: list[str]) -> str:
     return "\n".join([*roff, *more]) + "\n"
 
 
+def subcommand_section(name: str, help_text: str) -> list[str]:
+    roff = [f".SH BURIN {name.upper()}"]
+    for paragraph in help_text.strip().split("\n\n"):
+        heading, *lines = paragraph.splitlines()
+        is_list = bool(lines) and lines[0].startswith(" ")
+        roff += entries(lines) if is_list else [".PP", *map(escaped, [heading, *lines])]
+    return roff
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -72,14 +81,17 @@ def main() -> None:
     help_text, drop_in_help = ask(given.burin, "--help"), ask(given.drop_in, "--help")
     passes = [line.split(maxsplit=1) for line in ask(given.burin, "passes").splitlines()]
     pass_list = [".SH PASSES", *entries([f"  {name}  {rest}" for name, rest in passes])]
+    usage = help_text.partition("Usage:")[2].partition("\n\n")[0]
+    names = re.findall(r"^  burin ([\w-]+)", usage, re.MULTILINE)
+    helps = {name: ask(given.burin, name, "--help") for name in names}
+    sections = [line for name in names for line in subcommand_section(name, helps[name])]
+    see_also = [".SH SEE ALSO", ".BR burin\\-spirv\\-opt (1)"]
     files = {
-        "burin.1": page(
-            "burin", version, help_text, [*pass_list, ".SH SEE ALSO", ".BR burin\\-spirv\\-opt (1)"]
-        ),
+        "burin.1": page("burin", version, help_text, [*sections, *pass_list, *see_also]),
         "burin-spirv-opt.1": page(
             "burin-spirv-opt", version, drop_in_help, [".SH SEE ALSO", ".BR burin (1)"]
         ),
-        "burin": completion.for_burin(help_text, [name for name, _ in passes]),
+        "burin": completion.for_burin(helps, [name for name, _ in passes]),
         "burin-spirv-opt": completion.for_drop_in(drop_in_help),
     }
     given.folder.mkdir(parents=True, exist_ok=True)

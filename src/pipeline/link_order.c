@@ -80,23 +80,11 @@ static void run_list(const order *o, const char *list)
     }
 }
 
-static bool has_constant(const burin_module *m, const burin_setting *setting)
-{
-    burin_for_declarations(ref, m) {
-        const burin_ref note = burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID);
-        const burin_ref name = burin_at(m, ref)->name;
-        if (note && (setting->name ? name && strcmp(burin_text_of(m, name), setting->name) == 0
-                                   : burin_literal_arg(m, note, 2) == setting->id))
-            return true;
-    }
-    return false;
-}
-
 /* A setting is for every stage that has its constant, and a mistake if none does. */
 static void check_setting(const order *o, const burin_setting *setting)
 {
     burin_for_stages(stage, o->linker)
-        if (has_constant(&stage->module, setting))
+        if (burin_has_constant(&stage->module, setting))
             return;
     if (setting->name)
         burin_report_failure(o->report, BURIN_ERROR_INVALID_ARGUMENT,

@@ -14,6 +14,19 @@ from pathlib import Path
 BURIN = os.environ["BURIN"]
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 NOBODY = 65534
+# A fragment shader with a specialisation constant of each kind.
+LIT = """#version 450
+layout(constant_id = 0) const int LIGHTS = 1;
+layout(constant_id = 1) const bool SHADOWS = false;
+layout(constant_id = 2) const float GAIN = 2.0;
+layout(binding = 0) uniform Scene { vec4 lights[4]; float shade; };
+layout(location = 0) out vec4 colour;
+void main() {
+    vec4 sum = vec4(0.25);
+    for (int i = 0; i < min(LIGHTS, 4); i++)
+        sum += SHADOWS ? lights[i] * shade : lights[i];
+    colour = sum * GAIN;
+}"""
 
 
 def tool(name, *arguments, stdin=None):

@@ -1,11 +1,9 @@
-"""Help, the list of passes, and mistakes on the command line."""
+"""The version, the list of passes, and mistakes on the command line."""
 
 import os
-import re
-import shlex
 import unittest
 
-from harness import CommandTest, compile_glsl, example, files_under
+from harness import CommandTest, example, files_under
 
 CATALOGUE = """lower-returns inline globals-to-locals lower-initializers lower-copies
     split-struct-vars split-array-vars opt-deref vars-to-ssa copy-prop constant-fold cse remove-phis
@@ -27,25 +25,6 @@ class Questions(CommandTest):
     def test_version(self):
         shown = self.burin("--version").stdout.decode()
         self.assertEqual(shown, f"burin {os.environ['BURIN_VERSION']}\n")
-
-    def test_help_answers_wherever_it_is_asked(self):
-        expected = self.burin("--help").stdout
-        self.assertIn(b"burin opt [FLAGS] IN -o OUT", expected)
-        for line in ["-h", "help", "opt --help", "opt --nonsense in.spv -h", "passes --help"]:
-            with self.subTest(line):
-                self.assertEqual(self.burin(*line.split()).stdout, expected)
-
-    def test_examples_in_the_help_work(self):
-        self.write("shader.spv", example())
-        self.write("shaders/a.spv", example())
-        for stage in ("vert", "frag"):
-            self.write(f"mesh.{stage}.spv", compile_glsl("#version 450\nvoid main() {}", stage))
-        examples = self.burin("--help").stdout.decode().split("Examples:")[1]
-        lines = re.findall(r"^  burin (.*)", examples, re.MULTILINE)
-        self.assertGreaterEqual(len(lines), 3)
-        for line in lines:
-            with self.subTest(line):
-                self.burin(*shlex.split(line))
 
     def test_passes_come_one_a_line_and_each_runs(self):
         rows = [line.split(None, 1) for line in self.burin("passes").stdout.decode().splitlines()]
@@ -95,16 +74,22 @@ class Mistakes(CommandTest):
             "opt in.spv": "no output",
             "opt in.spv -o": "-o needs a value",
             "opt in.spv -o --trim": "-o needs a value",
-            "opt in.spv b.spv -o out": "two inputs, 'in.spv' and 'b.spv'",
+            "print in.spv b.spv": "two inputs, 'in.spv' and 'b.spv'",
+            "opt in.spv b.spv -o -": "several inputs need '-o DIRECTORY'",
+            "opt in.spv - -o out": "cannot be one of several",
+            "opt in.spv -o out --array-name=a": "needs --emit=c",
+            "opt in.spv -o out --emit=c --array-name=a-b": "takes a C identifier",
+            "opt in.spv -o out --emit=text --canonicalize-ids": "numbers the ids of SPIR-V",
+            "variants in.spv -o out": "takes a module and a list",
             "opt in.spv -o out -o other": "-o is given twice",
             "opt in.spv -o out --strip-debgu": "did you mean '--strip-debug'?",
             "opt in.spv -o out --strip": "did you mean '--strip-debug'?",
             "opt in.spv -o out --pases=dce": "unknown flag '--pases'; did you mean '--passes'?",
             "opt in.spv -o out -O3": "unknown flag '-O3'; did you mean '-O'?",
-            "opt in.spv -o out --loop-unroll": "'burin --help' lists them",
+            "opt in.spv -o out --loop-unroll": "'burin opt --help' lists them",
             "opt in.spv -o out --trim=yes": "--trim takes no value",
             "opt in.spv -o out -O -Os": "only one of",
-            "opt in.spv -o out -O --passes=dce": "only one of",
+            "link in.spv -o out -O --passes=dce": "only one of",
             "opt in.spv -o out --passes=dce --passes=cse": "--passes is given twice",
             "opt in.spv -o out --passes=dce,inlien": "pass 'inlien'; did you mean 'inline'?",
             "opt in.spv -o out --passes=vars_to_ssa": "did you mean 'vars-to-ssa'?",
@@ -114,7 +99,7 @@ class Mistakes(CommandTest):
             "opt in.spv -o out --passes=" + "x" * 20000: "unknown pass",
             "opt in.spv -o out --print-after=dec": "did you mean 'dce'?",
             "opt in.spv -o out --float=fast": "--float takes 'exact', not 'fast'",
-            "opt in.spv -o out --emit=glsl": "--emit takes 'spirv', 'text' or 'binary'",
+            "opt in.spv -o out --emit=glsl": "--emit takes 'spirv', 'text', 'binary' or 'c'",
             "opt in.spv -o out -j0": "-j takes a number",
             "opt in.spv -o out -j-1": "-j takes a number",
             "opt in.spv -o out -j 4x": "-j takes a number",

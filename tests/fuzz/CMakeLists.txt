@@ -4,6 +4,7 @@ find_program(GLSLANG NAMES glslangValidator glslang REQUIRED)
 
 add_library(fuzz_shared STATIC fast_paths.c judge.c tokens.c)
 target_link_libraries(fuzz_shared PUBLIC burin_cli)
+target_compile_definitions(fuzz_shared PUBLIC _DEFAULT_SOURCE)
 
 foreach(name spirv text binary settings)
   add_executable(fuzz_${name} ${name}.c)

@@ -141,6 +141,8 @@ class Package(adopting.Case):
             done = subprocess.run(command, capture_output=True, text=True, check=True)
             self.assertEqual(done.stderr, "")
             text = run(self.prefix / "bin" / name, "--help").decode()
+            for command in re.findall(r"^  burin (\w+)", text, re.MULTILINE):
+                text += run(self.burin, command, "--help").decode()
             missing = {word.strip(".") for word in text.split()} - {
                 w.strip(".") for w in done.stdout.split()
             }
@@ -165,8 +167,8 @@ class Package(adopting.Case):
     def test_completion_offers_every_flag_of_the_help(self):
         commands = [word for word in self.complete("burin", "") if word[0] != "-"]
         offered = {flag for name in commands for flag in self.complete("burin", name, "--")}
-        listed = set(re.findall(r"(?<![\w-])--[a-z-]+", run(self.burin, "--help").decode()))
-        self.assertEqual(listed - offered, {"--version"})
+        helps = "".join(run(self.burin, name, "--help").decode() for name in commands)
+        self.assertEqual(set(re.findall(r"(?<![\w-])--[a-z-]+", helps)), offered - {"--help"})
 
 
 if __name__ == "__main__":

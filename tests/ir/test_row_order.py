@@ -53,7 +53,6 @@ EXCEPTIONS = {
     "src/passes/machine/geometry.c",
     "src/passes/machine/lower_io.c",
     "src/passes/machine/texture_16bit.c",
-    "tools/cli/metrics.c",
 }
 
 

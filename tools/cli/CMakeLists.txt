@@ -1,16 +1,24 @@
 find_package(Threads REQUIRED)
 find_package(PNG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
 
 # All but main(), so that burin-spirv-opt can take what it needs.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(burin_cli STATIC ${sources})
 target_include_directories(burin_cli PUBLIC ${PROJECT_SOURCE_DIR}/src INTERFACE .)
-# POSIX with the common extensions, for the file type in a directory entry.
-target_compile_definitions(burin_cli PUBLIC _DEFAULT_SOURCE)
-target_link_libraries(burin_cli PUBLIC burin_static Threads::Threads PNG::PNG PkgConfig::JANSSON)
+target_include_directories(burin_cli SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR})
+target_link_libraries(burin_cli PUBLIC burin_static Threads::Threads PNG::PNG ${JANSSON_LIBRARY})
+# Only this file sees more than C11, so a POSIX call anywhere else fails to compile on Linux too.
+set_source_files_properties(platform_posix.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
+# Windows gives each thread 1 MB of stack unless the program asks for more.
+if(MSVC)
+  target_compile_options(burin_cli PUBLIC $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>)
+  target_link_options(burin_cli INTERFACE /STACK:8388608)
+elseif(MINGW)
+  target_link_options(burin_cli INTERFACE LINKER:--stack,8388608)
+endif()
 include(page/embed.cmake)
 
 add_executable(burin main.c)

@@ -1,65 +1,44 @@
-/* Reads the command line. Flags come in any order and are never abbreviated, so that a new flag
+/* Argument parsing. Flags come in any order and are never abbreviated, so that a new flag
  * cannot change what an old command line means. */
 #include "arguments.h"
 
-#include "link.h"
+#include "c_array.h"
+#include "constants.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
+#include "subcommand.h"
 #include "suggest.h"
 #include "target/target.h"
+#include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_JOBS = 1024 };
 
-static const struct {
-    const char *name;
-    const char *example; /* For a flag that takes a value. */
-    unsigned commands;
-    bool repeats;
-} flags[FLAG_COUNT] = {
-#define FLAG(id, name, example, commands, repeats) {name, example, commands, repeats},
+const flag_row flag_table[FLAG_COUNT] = {
+#define FLAG(id, ...) {__VA_ARGS__},
 #include "flags.def"
 #undef FLAG
 };
 
-static const struct {
-    const char *name;
-    command command;
-} commands[] = {
-    // clang-format off
-    {"opt", COMMAND_OPT},
-    {"lower", COMMAND_LOWER},
-    {"print", COMMAND_PRINT},
-    {"link", COMMAND_LINK},
-    {"run", COMMAND_RUN},
-    {"verify", COMMAND_VERIFY},
-    {"stats", COMMAND_STATS},
-    {"report", COMMAND_REPORT},
-    {"passes", COMMAND_PASSES},
-    {"targets", COMMAND_TARGETS},
-    {"help", COMMAND_HELP},
-    {"--help", COMMAND_HELP},
-    {"--version", COMMAND_VERSION},
-    // clang-format on
-};
-
-static bool equal(const char *a, const char *b)
+/* Returns COMMAND_COUNT for no known command. */
+static command find_command(const char *word)
 {
-    return strcmp(a, b) == 0;
+    command found = 0;
+    while (found < COMMAND_COUNT && !equal(word, command_names[found]))
+        found++;
+    return found;
 }
 
-static bool parse_command(const char *word, request *parsed)
+static bool complain_of_command(const char *word)
 {
     suggestion search = {.typed = word, .length = strlen(word)};
-    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
-        if (equal(word, commands[i].name)) {
-            parsed->command = commands[i].command;
-            return true;
-        }
-        suggestion_offer(&search, commands[i].name);
-    }
+    for (command known = 0; known < COMMAND_COUNT; known++)
+        suggestion_offer(&search, command_names[known]);
+    suggestion_offer(&search, "help");
+    suggestion_offer(&search, "--help");
+    suggestion_offer(&search, "--version");
     if (!search.nearest && (word[0] == '-' || strpbrk(word, "./")))
         return complain("a command must come before '%s', as in 'burin opt IN -o OUT'", word);
     complain_of_unknown("command", &search, "burin --help");
@@ -70,8 +49,8 @@ static bool parse_command(const char *word, request *parsed)
 static flag find_flag(const char *word, const char **attached)
 {
     for (flag found = 0; found < FLAG_COUNT; found++) {
-        size_t length = strlen(flags[found].name);
-        if (strncmp(word, flags[found].name, length) != 0)
+        size_t length = strlen(flag_table[found].name);
+        if (strncmp(word, flag_table[found].name, length) != 0)
             continue;
         const char *rest = word + length;
         bool is_long = word[1] == '-';
@@ -79,7 +58,7 @@ static flag find_flag(const char *word, const char **attached)
             *attached = NULL;
         else if (is_long && *rest == '=')
             *attached = rest + 1;
-        else if (!is_long && flags[found].example)
+        else if (!is_long && flag_table[found].example)
             *attached = rest;
         else
             continue;
@@ -88,14 +67,16 @@ static flag find_flag(const char *word, const char **attached)
     return FLAG_COUNT;
 }
 
-static bool complain_of_flag(const char *word)
+static bool complain_of_flag(const char *word, const char *command_name)
 {
     suggestion search = {.typed = word, .length = strcspn(word, "=")};
     for (flag known = 0; known < FLAG_COUNT; known++)
-        suggestion_offer(&search, flags[known].name);
+        suggestion_offer(&search, flag_table[known].name);
     suggestion_offer(&search, "--help");
     suggestion_offer(&search, "--version");
-    complain_of_unknown("flag", &search, "burin --help");
+    char *listing = format_text("burin %s --help", command_name);
+    complain_of_unknown("flag", &search, listing);
+    free(listing);
     return false;
 }
 
@@ -121,10 +102,10 @@ static bool collect(char **words, request *parsed)
         const char *value = NULL;
         flag found = find_flag(word, &value);
         if (found == FLAG_COUNT)
-            return complain_of_flag(word);
-        const char *name = flags[found].name;
-        const char *example = flags[found].example;
-        if (!(flags[found].commands >> parsed->command & 1))
+            return complain_of_flag(word, command_name);
+        const char *name = flag_table[found].name;
+        const char *example = flag_table[found].example;
+        if (!(flag_table[found].commands >> parsed->command & 1))
             return complain("'burin %s' does not take %s", command_name, name);
         if (value && !example)
             return complain("%s takes no value", name);
@@ -133,7 +114,7 @@ static bool collect(char **words, request *parsed)
             return complain("%s needs a value, as in '%s'", name, example);
         if (!value)
             value = example ? *words++ : "";
-        if (values[found] && !flags[found].repeats && !equal(values[found], value))
+        if (values[found] && !flag_table[found].repeats && !equal(values[found], value))
             return complain("%s is given twice, as '%s' and '%s'", name, values[found], value);
         values[found] = value;
         *next++ = (argument){found, value};
@@ -167,15 +148,14 @@ static bool check_pass_list(const char *list)
 
 static bool parse_pipeline(const char **values, request *parsed)
 {
-    int choices = !!values[FLAG_FAST] + !!values[FLAG_SMALL] + !!values[FLAG_PASSES];
-    if (choices > 1)
-        return complain("give only one of -O, -Os and --passes");
-    if (parsed->command == COMMAND_LOWER && !values[FLAG_TARGET])
-        return complain(
-            "no target; give '--target=NAME' or '--target=FILE', and see 'burin targets'");
-    choices += !!values[FLAG_TARGET];
+    if (values[FLAG_FAST] && values[FLAG_SMALL])
+        return complain("give only one of -O and -Os");
+    parsed->optimizes = values[FLAG_FAST] || values[FLAG_SMALL] || !values[FLAG_PASSES];
+    for (const argument *given = parsed->arguments;
+         given->value && given->flag != FLAG_FAST && given->flag != FLAG_SMALL; given++)
+        parsed->passes_first |= given->flag == FLAG_PASSES;
     parsed->small = values[FLAG_SMALL];
-    parsed->passes = parsed->command == COMMAND_PRINT && choices == 0 ? "" : values[FLAG_PASSES];
+    parsed->passes = values[FLAG_PASSES];
     parsed->trim = values[FLAG_TRIM];
     parsed->strip_debug = values[FLAG_STRIP_DEBUG];
     parsed->exact_floats = values[FLAG_FLOAT];
@@ -194,49 +174,34 @@ static bool parse_pipeline(const char **values, request *parsed)
     return !parsed->print_after || check_pass(parsed->print_after, strlen(parsed->print_after));
 }
 
-static bool check_files(const request *parsed)
+static bool parse_form(const char *given, request *parsed)
 {
-    if (!parsed->input || !*parsed->input)
-        return complain("no input; give a file, a directory, or '-' for standard input");
-    for_arguments(given, parsed, FLAG_COUNT)
-        if (given->value != parsed->input)
-            return complain("two inputs, '%s' and '%s'; give one file, or a directory of them",
-                            parsed->input, given->value);
-    if (parsed->command == COMMAND_REPORT && (!parsed->output || !*parsed->output))
-        return complain("no output; give '-o report.html'");
-    if (!parsed->output || !*parsed->output)
-        return complain("no output; give '-o OUT', which may be the input, or '-o -' for standard "
-                        "output");
-    return true;
+    static const char *const names[] = {
+        [FORM_SPIRV] = "spirv", [FORM_TEXT] = "text", [FORM_BINARY] = "binary", [FORM_C] = "c"};
+    for (output_form form = FORM_SPIRV; given && form <= FORM_C; form++)
+        if (equal(given, names[form]))
+            parsed->form = form;
+    return !given || parsed->form != FORM_BY_NAME ||
+           complain("--emit takes 'spirv', 'text', 'binary' or 'c', not '%s'", given);
 }
 
-static bool parse_files(const char **values, request *parsed)
+static bool parse_output(const char **values, request *parsed)
 {
-    if (parsed->command == COMMAND_RUN || parsed->command == COMMAND_VERIFY ||
-        parsed->command == COMMAND_STATS)
-        return true;
-    if (parsed->command == COMMAND_LOWER && parsed->input_count > 1)
-        parsed->command = COMMAND_LINK;
-    bool prints = parsed->command == COMMAND_PRINT;
-    parsed->output = prints && !values[FLAG_OUTPUT] ? "-" : values[FLAG_OUTPUT];
-    if (!(parsed->command == COMMAND_LINK ? check_link_files(parsed) : check_files(parsed)))
-        return false;
+    const char *array = values[FLAG_ARRAY_NAME];
+    parsed->output = values[FLAG_OUTPUT];
     /* Replacing the file that this link leads to would undo the shell's `>>`. */
-    if (equal(parsed->output, "/dev/stdout"))
+    if (parsed->output && equal(parsed->output, "/dev/stdout"))
         parsed->output = "-";
-
-    const char *form = values[FLAG_EMIT];
-    if (!form)
-        parsed->form = prints ? FORM_TEXT : FORM_BY_NAME;
-    else if (equal(form, "text"))
-        parsed->form = FORM_TEXT;
-    else if (equal(form, "spirv"))
-        parsed->form = FORM_SPIRV;
-    else if (equal(form, "binary"))
-        parsed->form = FORM_BINARY;
-    else
-        return complain("--emit takes 'spirv', 'text' or 'binary', not '%s'", form);
-    return true;
+    if (!parse_form(values[FLAG_EMIT], parsed))
+        return false;
+    if (values[FLAG_CANONICAL_IDS] && (parsed->form == FORM_TEXT || parsed->form == FORM_BINARY))
+        return complain(
+            "--canonicalize-ids numbers the ids of SPIR-V, which --emit=%s does not write",
+            values[FLAG_EMIT]);
+    if (array && parsed->form != FORM_C)
+        return complain("--array-name needs --emit=c");
+    return !array || is_c_identifier(array) ||
+           complain("--array-name takes a C identifier, not '%s'", array);
 }
 
 static bool parse_jobs(const char *value, request *parsed)
@@ -244,71 +209,111 @@ static bool parse_jobs(const char *value, request *parsed)
     if (!value)
         return true;
     char *end = NULL;
-    parsed->jobs = strtol(value, &end, 10);
+    parsed->jobs = (size_t)strtol(value, &end, 10);
     if (*end != '\0' || parsed->jobs < 1 || parsed->jobs > MAX_JOBS)
         return complain("-j takes a number of threads from 1 to %d, not '%s'", MAX_JOBS, value);
     return true;
 }
 
 /* --help and --version win over everything else, mistakes included. */
-static bool find_question(char **words, request *parsed)
+static question find_question(char **words)
 {
     for (; *words && !equal(*words, "--"); words++) {
-        bool asks_version = equal(*words, "--version");
-        if (asks_version || equal(*words, "--help") || equal(*words, "-h")) {
-            parsed->command = asks_version ? COMMAND_VERSION : COMMAND_HELP;
-            return true;
-        }
+        if (equal(*words, "--version"))
+            return QUESTION_VERSION;
+        if (equal(*words, "--help") || equal(*words, "-h"))
+            return QUESTION_HELP;
     }
-    return false;
+    return QUESTION_NONE;
 }
 
-bool parse_arguments(int count, char **arguments, request *parsed)
+bool parse_arguments(char **words, request *parsed)
 {
     *parsed = (request){0};
-    if (count < 2)
+    if (!words[0])
         return complain("no command; try 'burin opt IN -o OUT' or 'burin --help'");
-    if (find_question(arguments + 1, parsed))
+    const bool is_help = equal(words[0], "help");
+    const char *name = is_help && words[1] ? words[1] : words[0];
+    parsed->command = find_command(name);
+    parsed->question = find_question(words);
+    if (parsed->question)
         return true;
-    if (!parse_command(arguments[1], parsed))
-        return false;
-    if (parsed->command == COMMAND_HELP)
+    if (parsed->command == COMMAND_COUNT && !equal(name, "help"))
+        return complain_of_command(name);
+    if (is_help) {
+        parsed->question = QUESTION_HELP;
         return true;
-    if (parsed->command == COMMAND_PASSES)
-        return count == 2 || complain("'burin passes' takes no arguments");
-    if (parsed->command == COMMAND_TARGETS) {
-        parsed->input = arguments[2];
-        return count <= 3 || complain("'burin targets' takes at most one target");
     }
 
+    size_t count = 1;
+    while (words[count])
+        count++;
     const char **values = parsed->values;
-    parsed->arguments = or_exit(calloc((size_t)count, sizeof *parsed->arguments));
-    return collect(arguments + 1, parsed) && parse_pipeline(values, parsed) &&
-           parse_jobs(values[FLAG_JOBS], parsed) && parse_files(values, parsed);
+    parsed->arguments = or_exit(calloc(count, sizeof *parsed->arguments));
+    bool (*const check)(request *) = subcommands[parsed->command]->check;
+    return collect(words, parsed) && parse_pipeline(values, parsed) &&
+           parse_jobs(values[FLAG_JOBS], parsed) && parse_output(values, parsed) &&
+           (!check || check(parsed));
+}
+
+const char *input_at(const request *asked, size_t index)
+{
+    for_arguments(given, asked, FLAG_COUNT)
+        if (index-- == 0)
+            return given->value;
+    return NULL;
+}
+
+bool check_inputs_given(const request *parsed)
+{
+    bool are_given = parsed->input_count > 0;
+    for_arguments(given, parsed, FLAG_COUNT)
+        are_given &= *given->value != '\0';
+    return are_given || complain("no input; give a file, a directory, or '-' for standard input");
+}
+
+bool check_one_input(const request *parsed)
+{
+    return check_inputs_given(parsed) &&
+           (parsed->input_count == 1 ||
+            complain("two inputs, '%s' and '%s'; 'burin %s' takes one", parsed->input,
+                     input_at(parsed, 1), command_names[parsed->command]));
 }
 
 bool is_machine_level(const request *asked)
 {
-    return asked->target && asked->target->machine && !asked->passes;
+    return asked->target && asked->target->machine && asked->optimizes;
 }
 
-burin_options *create_options(const request *asked)
+/* What a run of --passes, or else of -O, takes whether it comes first or second. */
+static burin_options *create_step_options(const request *asked, bool runs_list)
 {
     burin_options *options = or_exit(burin_options_create(NULL));
-    burin_options_set(options, BURIN_OPTION_SMALL, asked->small);
+    burin_options_set(options, BURIN_OPTION_SMALL, asked->small && !runs_list);
     burin_options_set(options, BURIN_OPTION_TRIM, asked->trim);
     burin_options_set(options, BURIN_OPTION_STRIP_DEBUG, asked->strip_debug);
     burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, asked->exact_floats);
-    burin_options_set(options, BURIN_OPTION_FREEZE, asked->values[FLAG_FREEZE]);
     burin_options_set_target(options, asked->target);
     burin_options_set_pipeline(options, asked->pipeline);
-    for_arguments(given, asked, FLAG_SET) {
-        const char *equals = strrchr(given->value, '=');
-        char *key = or_exit(strndup(given->value, (size_t)(equals - given->value)));
-        or_exit(burin_options_set_constant_text(options, key, equals + 1) == BURIN_OK ? options
-                                                                                      : NULL);
-        free(key);
-    }
-    bool has_passes = burin_options_set_passes(options, asked->passes) == BURIN_OK;
-    return or_exit(has_passes ? options : NULL);
+    const burin_status status = burin_options_set_passes(options, runs_list ? asked->passes : NULL);
+    return or_exit(status == BURIN_OK ? options : NULL);
+}
+
+/* What may be done to a module only once belongs here. */
+burin_options *create_options(const request *asked)
+{
+    burin_options *options = create_step_options(asked, !asked->optimizes || asked->passes_first);
+    burin_options_set(options, BURIN_OPTION_FREEZE, asked->values[FLAG_FREEZE]);
+    set_constants(options, asked, NULL);
+    return options;
+}
+
+burin_options *create_further_options(const request *asked)
+{
+    if (!asked->optimizes || !asked->passes)
+        return NULL;
+    burin_options *options = create_step_options(asked, !asked->passes_first);
+    /* It finds nothing left to freeze, but puts the code of a variant in canonical order. */
+    burin_options_set(options, BURIN_OPTION_FREEZE, asked->values[FLAG_FREEZE]);
+    return options;
 }

@@ -1,4 +1,4 @@
-/* The command line, checked and turned into a request. */
+/* Argument parsing: the command line, checked and turned into a request. */
 #ifndef BURIN_CLI_ARGUMENTS_H
 #define BURIN_CLI_ARGUMENTS_H
 
@@ -6,24 +6,16 @@
 #include "burin/target.h"
 
 typedef enum command {
-    COMMAND_OPT,
-    COMMAND_LOWER,
-    COMMAND_PRINT,
-    COMMAND_LINK,
-    COMMAND_RUN,
-    COMMAND_VERIFY,
-    COMMAND_STATS,
-    COMMAND_REPORT,
-    COMMAND_PASSES,
-    COMMAND_TARGETS,
-    COMMAND_HELP,
-    COMMAND_VERSION
+#define COMMAND(id, name) COMMAND_##id,
+#include "commands.def"
+#undef COMMAND
+    COMMAND_COUNT
 } command;
 
 /* Sets of commands. */
 #define FOR(name) (1U << COMMAND_##name)
-#define OPTIMISERS (FOR(OPT) | FOR(LOWER) | FOR(PRINT) | FOR(LINK))
-#define TRANSFORMERS (OPTIMISERS | FOR(REPORT))
+#define OPTIMIZERS (FOR(OPT) | FOR(LOWER) | FOR(PRINT) | FOR(LINK) | FOR(VARIANTS))
+#define TRANSFORMERS (OPTIMIZERS | FOR(REPORT))
 
 typedef enum flag {
 #define FLAG(id, ...) FLAG_##id,
@@ -32,27 +24,43 @@ typedef enum flag {
     FLAG_COUNT
 } flag;
 
+typedef struct flag_row {
+    const char *name;
+    const char *example; /* For a flag that takes a value; otherwise NULL. */
+    unsigned commands;
+    bool repeats;
+    const char *help;
+} flag_row;
+
+extern const flag_row flag_table[FLAG_COUNT];
+
 /* A flag with its value, which is "" if it takes none; or, as FLAG_COUNT, an input. */
 typedef struct argument {
     flag flag;
     const char *value;
 } argument;
 
-typedef enum output_form { FORM_BY_NAME, FORM_SPIRV, FORM_TEXT, FORM_BINARY } output_form;
+typedef enum output_form { FORM_BY_NAME, FORM_SPIRV, FORM_TEXT, FORM_BINARY, FORM_C } output_form;
+
+/* What is asked for in place of any work. */
+typedef enum question { QUESTION_NONE, QUESTION_HELP, QUESTION_VERSION } question;
 
 typedef struct request {
-    command command;
+    command command; /* COMMAND_COUNT for a question about none. */
+    question question;
     argument *arguments; /* All of them, in order, up to one with no value. The owner frees it. */
     const char *values[FLAG_COUNT]; /* Each flag's last value, or NULL. */
     size_t input_count;
     const char *input;       /* The first. "-" is standard input. */
     const char *output;      /* "-" is standard output. */
-    const char *passes;      /* NULL for -O and -Os. */
+    const char *passes;      /* The list of --passes, or NULL. */
     const char *print_after; /* Or NULL. */
     burin_target *target;    /* Or NULL. The owner loads and destroys it. */
     output_form form;
     burin_pipeline *pipeline; /* What --state says, or NULL. */
-    long jobs;                /* 0 for one on each core. */
+    size_t jobs;              /* 0 for one on each core. */
+    bool optimizes;           /* -O or -Os runs, as given or by default. */
+    bool passes_first;        /* --passes came before it. */
     bool small;
     bool trim;
     bool strip_debug;
@@ -68,10 +76,23 @@ typedef struct request {
 /* Is the output IR, whatever its name says? A name that ends in .spv then asks for an error. */
 bool is_machine_level(const request *asked);
 
-/* The library's options for the request. */
+/* The input at this index, or NULL. */
+const char *input_at(const request *asked, size_t index);
+
+/* For a subcommand's check: these complain and return false if there is no input, or not just one.
+ */
+bool check_inputs_given(const request *parsed);
+bool check_one_input(const request *parsed);
+
+/* The library's options for the request; the caller destroys them. With both -O and --passes, they
+ * are for whichever runs first. */
 burin_options *create_options(const request *asked);
 
-/* Complains and returns false if the arguments make no sense. Touches no file. */
-bool parse_arguments(int count, char **arguments, request *parsed);
+/* The options for whichever of -O and --passes runs second, or NULL if only one runs. */
+burin_options *create_further_options(const request *asked);
+
+/* Parses the words after the program's name, which end with NULL. Complains and returns false if
+ * they make no sense. Touches no file. */
+bool parse_arguments(char **words, request *parsed);
 
 #endif

@@ -1,76 +1,66 @@
-/* Mirrors a directory. Each thread has a context of its own and takes the next file from one list,
- * so the outputs do not depend on how many threads there are. */
+/* Batch processing. Every output is named and checked before any is written. Each thread then takes
+ * the next file from one list, so the outputs do not depend on how many threads there are. */
 #include "batch.h"
 
+#include "constants.h"
+#include "output_forms.h"
 #include "overwrite.h"
 #include "paths.h"
 #include "progress.h"
-#include "report.h"
-#include "timing.h"
 #include "walk.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+/* One input and its output. It owns the strings. */
+typedef struct job {
+    char *given; /* FILE or FILE:ENTRY. */
+    source_name source;
+    char *output;
+    bool is_named; /* By the user, and not found in a directory. */
+} job;
 
 typedef struct batch {
     const request *request;
     tally *tally;
-    listing files;
-    destination *routes; /* For each file. It owns their paths. */
+    bool has_many; /* The request names several files, or a directory. */
+    job *jobs;
+    size_t count;
     atomic_size_t next;
 } batch;
 
 static bool discards(const request *asked)
 {
-    return strcmp(asked->output, "/dev/null") == 0;
+    return platform_is_null_device(asked->output);
 }
 
-static void *work(void *user)
+static void add_job(batch *self, job added)
 {
-    batch *self = user;
+    self->jobs = with_room(self->jobs, self->count, sizeof *self->jobs);
+    self->jobs[self->count++] = added;
+}
+
+static bool add_file(batch *self, const char *given)
+{
     const request *asked = self->request;
-    worker own = worker_create(asked, self->tally);
-    for (size_t i = self->next++; i < self->files.count; i = self->next++) {
-        worker_process(&own, self->routes[i].own_input, self->routes[i].path, false);
-        progress_step();
-    }
-    worker_destroy(&own);
-    return NULL;
-}
-
-/* This thread works too, so it does no harm if another cannot be started. */
-static void work_in_parallel(batch *self)
-{
-    long jobs = self->request->jobs ? self->request->jobs : sysconf(_SC_NPROCESSORS_ONLN);
-    size_t wanted = jobs > 1 ? (size_t)jobs : 1;
-    pthread_t *threads = or_exit(calloc(wanted, sizeof *threads));
-    size_t started = 0;
-    while (started + 1 < wanted && started + 1 < self->files.count &&
-           pthread_create(&threads[started], NULL, work, self) == 0)
-        started++;
-    work(self);
-    while (started > 0)
-        pthread_join(threads[--started], NULL);
-    free(threads);
-}
-
-static bool check_output(const request *asked)
-{
-    if (is_standard_stream(asked->output))
-        return complain("%s: a directory needs '-o DIRECTORY' to be mirrored into", asked->input);
-    if (!discards(asked) && !is_directory(asked->output) && access(asked->output, F_OK) == 0)
-        return complain("%s: is not a directory, so the directory %s cannot be mirrored into it",
-                        asked->output, asked->input);
+    const bool into_directory = (self->has_many && !discards(asked)) ||
+                                !*base_name(asked->output) || is_directory(asked->output);
+    if (into_directory && is_standard_stream(given))
+        return complain("%s: is a directory, and standard input has no name to take there",
+                        asked->output);
+    const source_name source = parse_source_name(given);
+    char *name = name_after(&source);
+    char *path = into_directory ? name_output(asked, NULL, name) : copy_text(asked->output);
+    free(name);
+    add_job(self, (job){copy_text(given), source, path, true});
     return true;
 }
 
 /* Mirroring a/b into a would put a/b/b/x in the place of a/b/x, which may be another input. */
-static bool check_overlap(const request *asked, const listing *files)
+static bool check_overlap(const char *directory, const char *into, const listing *files)
 {
-    char *from = realpath(asked->input, NULL);
-    char *to = realpath(asked->output, NULL);
+    char *from = platform_real_path(directory);
+    char *to = platform_real_path(into);
     bool is_safe = true;
     bool may_overlap = from && to && strlen(to) < strlen(from);
     for (size_t i = 0; may_overlap && is_safe && i < files->count; i++) {
@@ -86,28 +76,72 @@ static bool check_overlap(const request *asked, const listing *files)
     return is_safe;
 }
 
-/* Names are chosen before anything is written, since name_output() looks at what is there. */
-static bool plan_routes(batch *self)
+static bool add_directory(batch *self, const char *directory)
 {
     const request *asked = self->request;
-    self->routes = or_exit(calloc(self->files.count + 1, sizeof *self->routes));
-    for (size_t i = 0; i < self->files.count; i++) {
-        const char *name = self->files.names[i];
-        char *from = join_paths(asked->input, name);
-        char *to = discards(asked) ? join_paths(asked->output, "") : name_output(asked, name);
-        self->routes[i] = (destination){to, from, from, true};
-        if (!discards(asked))
-            protect_input(from);
+    if (is_standard_stream(asked->output))
+        return complain("%s: a directory needs '-o DIRECTORY' to be mirrored into", directory);
+    listing files = list_files(directory, asked->output);
+    const bool is_safe = check_overlap(directory, asked->output, &files);
+    self->tally->failed += files.failed;
+    self->tally->ignored += files.ignored;
+    for (size_t i = 0; i < files.count; i++) {
+        char *from = join_paths(directory, files.names[i]);
+        char *to = discards(asked) ? copy_text(asked->output)
+                                   : name_output(asked, directory, files.names[i]);
+        add_job(self, (job){from, {copy_text(from), NULL}, to, false});
     }
-    return discards(asked) || check_destinations(self->routes, self->files.count);
+    listing_destroy(&files);
+    return is_safe;
 }
 
-static const char *plural(size_t count)
+static bool plan_jobs(batch *self)
 {
-    return count == 1 ? "" : "s";
+    const request *asked = self->request;
+    if (self->has_many && asked->values[FLAG_ARRAY_NAME])
+        return complain("--array-name names one array, so it takes one input file");
+    if (self->has_many && !discards(asked) && !is_standard_stream(asked->output) &&
+        !check_output_directory(asked->output, "several modules"))
+        return false;
+    for_arguments(given, asked, FLAG_COUNT)
+        if (!(is_directory(given->value) ? add_directory : add_file)(self, given->value))
+            return false;
+    return true;
 }
 
-static void summarise(const tally *totals, double seconds)
+/* An output that holds one entry point may not replace its input, which would lose the others. */
+static bool check_jobs(const batch *self)
+{
+    destination *list = or_exit(calloc(self->count + 1, sizeof *list));
+    const char **paths = or_exit(calloc(self->count + 1, sizeof *paths));
+    for (size_t i = 0; i < self->count; i++) {
+        const job *each = &self->jobs[i];
+        paths[i] = each->source.path;
+        list[i] = (destination){each->output, each->given, each->source.entry ? NULL : paths[i],
+                                !each->is_named};
+        protect_input(paths[i]);
+    }
+    const bool is_valid =
+        check_destinations(list, self->count) &&
+        (!self->has_many || check_constants_exist(self->request, paths, self->count));
+    free(list);
+    free(paths);
+    return is_valid;
+}
+
+static void work(void *user)
+{
+    batch *self = user;
+    worker own = worker_create(self->request, self->tally);
+    own.skips_missing_constants = self->has_many;
+    for (size_t i = self->next++; i < self->count; i = self->next++) {
+        worker_process(&own, self->jobs[i].given, self->jobs[i].output, self->jobs[i].is_named);
+        progress_step();
+    }
+    worker_destroy(&own);
+}
+
+static void print_summary(const tally *totals, double seconds)
 {
     size_t written = totals->written;
     size_t ignored = totals->ignored;
@@ -121,34 +155,31 @@ static void summarise(const tally *totals, double seconds)
         say("%zu same, %zu different, %zu not checked", same, different, unchecked);
 }
 
-static bool mirror(batch *self)
+static bool run_jobs(batch *self)
 {
-    double began = seconds_now();
-    tally *totals = self->tally;
-    totals->failed += self->files.failed;
-    totals->ignored += self->files.ignored;
-    progress_start(self->files.count);
-    work_in_parallel(self);
-    if (totals->written + totals->failed == 0)
+    const double began = platform_seconds();
+    if (self->has_many)
+        progress_start(self->count, "files");
+    run_workers(self->request, self->count, work, self);
+    if (self->tally->written + self->tally->failed == 0)
         return complain("%s: holds no SPIR-V or text IR; compile shader source to SPIR-V first",
                         self->request->input);
-    summarise(totals, seconds_now() - began);
+    if (self->has_many)
+        print_summary(self->tally, platform_seconds() - began);
     return true;
 }
 
-void process_directory(const request *asked, tally *totals)
+void process_inputs(const request *asked, tally *totals)
 {
-    if (!check_output(asked)) {
+    batch self = {.request = asked,
+                  .tally = totals,
+                  .has_many = asked->input_count > 1 || is_directory(asked->input)};
+    if (!plan_jobs(&self) || !check_jobs(&self) || !run_jobs(&self))
         totals->failed++;
-        return;
+    for (size_t i = 0; i < self.count; i++) {
+        free(self.jobs[i].given);
+        free(self.jobs[i].source.path);
+        free(self.jobs[i].output);
     }
-    batch self = {asked, totals, list_files(asked->input, asked->output), NULL, 0};
-    if (!check_overlap(asked, &self.files) || !plan_routes(&self) || !mirror(&self))
-        totals->failed++;
-    for (size_t i = 0; self.routes && i < self.files.count; i++) {
-        free((char *)self.routes[i].path);
-        free((char *)self.routes[i].own_input);
-    }
-    free(self.routes);
-    listing_destroy(&self.files);
+    free(self.jobs);
 }

@@ -1,10 +1,11 @@
-/* Mirrors the modules of one directory into another, on several threads. */
+/* Batch processing: takes the files and directories of a request through the workers. */
 #ifndef BURIN_CLI_BATCH_H
 #define BURIN_CLI_BATCH_H
 
 #include "worker.h"
 
-/* Whatever goes wrong is complained of, and counted as a failure in `totals`. */
-void process_directory(const request *asked, tally *totals);
+/* Writes an output for each input. Whatever goes wrong is complained of, and counted as a failure
+ * in `totals`. */
+void process_inputs(const request *asked, tally *totals);
 
 #endif

@@ -3,13 +3,14 @@
 
 #include "formats/text/lexer.h"
 #include "output.h"
+#include "platform.h"
 #include "report.h"
+#include "text.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The terminal's own colours, so that they suit its background. */
 static const char *const terminal_palette[TINT_COUNT] = {
@@ -120,9 +121,7 @@ static tint tint_of(burin_token token, line_state *line)
 
 char *highlight(const char *text, size_t length, const char *const palette[TINT_COUNT])
 {
-    char *result = NULL;
-    size_t size = 0;
-    FILE *out = or_exit(open_memstream(&result, &size));
+    byte_buffer out = {0};
     const char *end = text + length;
     const char *done = text;
     line_state line = {.wants_operation = true};
@@ -132,25 +131,23 @@ char *highlight(const char *text, size_t length, const char *const palette[TINT_
         /* Each name stands alone, so that a page can pick it out. */
         const bool goes_on = current == TINT_ASIDE && next == TINT_ASIDE;
         if (current != TINT_PLAIN && !goes_on)
-            fputs(palette[TINT_PLAIN], out);
-        fwrite(done, 1, (size_t)(token.text - done), out);
+            append_text(&out, palette[TINT_PLAIN]);
+        append_bytes(&out, done, (size_t)(token.text - done));
         if (next != TINT_PLAIN && !goes_on)
-            fputs(palette[next], out);
+            append_text(&out, palette[next]);
         if (token.kind == BURIN_TOKEN_END)
             break;
-        fwrite(token.text, 1, token.length, out);
+        append_bytes(&out, token.text, token.length);
         done = token.text + token.length;
         current = next;
     }
-    return or_exit(fclose(out) == 0 ? result : NULL);
+    return out.bytes;
 }
 
 static bool wants_colour(void)
 {
     const char *refusal = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    return isatty(STDOUT_FILENO) && !(refusal && *refusal) && terminal &&
-           strcmp(terminal, "dumb") != 0;
+    return !(refusal && *refusal) && platform_takes_escapes(STANDARD_OUTPUT);
 }
 
 bool show_text(const char *text, size_t length)

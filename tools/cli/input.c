@@ -1,16 +1,14 @@
-/* Reads files, pipes and standard input. Shaders often sit beside textures and models, so the first
- * bytes decide whether the rest is worth reading. */
+/* Input: reads files, pipes and standard input. Shaders often sit beside textures and models, so
+ * the first bytes decide whether the rest is worth reading. */
 #include "input.h"
 
 #include "ir/admit.h"
 #include "paths.h"
+#include "pipeline/pipeline.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { FIRST_READ = 64 * 1024 };
 
@@ -21,7 +19,7 @@ bool may_be_module(content found, bool named)
 }
 
 /* Reads until the buffer holds `limit` bytes or the file ends. */
-static int fill(input *file, int descriptor, size_t limit)
+static int fill(input *file, FILE *stream, size_t limit)
 {
     if (limit > file->capacity) {
         void *bytes = realloc(file->bytes, limit);
@@ -30,37 +28,29 @@ static int fill(input *file, int descriptor, size_t limit)
         file->bytes = bytes;
         file->capacity = limit;
     }
-    while (file->size < limit) {
-        ssize_t got = read(descriptor, (char *)file->bytes + file->size, limit - file->size);
-        if (got == 0)
-            break;
-        if (got > 0)
-            file->size += (size_t)got;
-        else if (errno != EINTR)
-            return errno;
-    }
-    return 0;
+    file->size += fread((char *)file->bytes + file->size, 1, limit - file->size, stream);
+    return ferror(stream) ? errno : 0;
 }
 
-static bool is_too_large(int descriptor)
+static bool is_too_large(FILE *stream)
 {
-    struct stat facts;
-    return fstat(descriptor, &facts) == 0 && facts.st_size > BURIN_LARGEST_MODULE;
+    file_status status;
+    return platform_stream_status(stream, &status) == 0 && status.size > BURIN_LARGEST_MODULE;
 }
 
-static int read_descriptor(input *file, int descriptor, bool named)
+static int read_stream(input *file, FILE *stream, bool named)
 {
     file->size = 0;
     for (size_t limit = FIRST_READ;;
          limit = limit < BURIN_LARGEST_MODULE / 2 ? limit * 2 : BURIN_LARGEST_MODULE + 1) {
-        int error = fill(file, descriptor, limit);
+        int error = fill(file, stream, limit);
         if (error)
             return error;
         file->content = sniff(file->bytes, file->size);
         bool wants_more = file->content == CONTENT_BLANK || may_be_module(file->content, named);
         if (file->size < limit || !wants_more)
             return 0;
-        if (file->size > BURIN_LARGEST_MODULE || is_too_large(descriptor))
+        if (file->size > BURIN_LARGEST_MODULE || is_too_large(stream))
             return EFBIG;
     }
 }
@@ -68,11 +58,48 @@ static int read_descriptor(input *file, int descriptor, bool named)
 int read_input(input *file, const char *path, bool named)
 {
     if (is_standard_stream(path))
-        return read_descriptor(file, STDIN_FILENO, named);
-    int descriptor = open(path, O_RDONLY);
-    if (descriptor < 0)
+        return read_stream(file, stdin, named);
+    FILE *stream = platform_open_input(path);
+    if (!stream)
         return errno;
-    int error = read_descriptor(file, descriptor, named);
-    close(descriptor);
+    setvbuf(stream, NULL, _IONBF, 0);
+    const int error = read_stream(file, stream, named);
+    fclose(stream);
     return error;
+}
+
+int read_whole_file(const char *path, size_t limit, byte_buffer *buffer)
+{
+    FILE *stream = platform_open_input(path);
+    if (!stream)
+        return errno;
+    int error = 0;
+    do {
+        char chunk[4096];
+        const size_t size = fread(chunk, 1, sizeof chunk, stream);
+        error = ferror(stream) ? errno : 0;
+        append_bytes(buffer, chunk, size);
+    } while (!error && !feof(stream) && buffer->size <= limit);
+    fclose(stream);
+    return buffer->size > limit ? EFBIG : error;
+}
+
+bool is_other_file(const char *path)
+{
+    input file = {0};
+    const bool is_other =
+        read_input(&file, path, false) == 0 && !may_be_module(file.content, false);
+    free(file.bytes);
+    return is_other;
+}
+
+bool load_input(burin_context *context, const input *file)
+{
+    if (file->content == CONTENT_SPIRV)
+        return file->size % sizeof(uint32_t) == 0 &&
+               burin_load_spirv(context, file->bytes, file->size / sizeof(uint32_t)) == BURIN_OK;
+    if (file->content == CONTENT_BINARY_IR)
+        return burin_load_binary(context, file->bytes, file->size) == BURIN_OK;
+    return may_be_module(file->content, true) &&
+           burin_load_text(context, file->bytes, file->size) == BURIN_OK;
 }

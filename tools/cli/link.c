@@ -1,25 +1,25 @@
-/* Takes a pipeline through the library. Linked stages fit only one another, so nothing is written
- * until all of them are ready and have a place to go. */
-#include "link.h"
-
+/* `burin link`: optimises the stages of a pipeline together. Linked stages fit only one another, so
+ * nothing is written until all of them are ready and have a place to go. */
+#include "c_array.h"
 #include "formats/binary/binary.h"
+#include "formats/spirv/spirv.h"
 #include "formats/text/text.h"
 #include "ir/intrinsics.h"
 #include "link_table.h"
 #include "link_verify.h"
 #include "output.h"
+#include "output_forms.h"
 #include "overwrite.h"
 #include "passes/link/entry.h"
 #include "paths.h"
 #include "report.h"
+#include "subcommand.h"
 #include "timing.h"
 #include "worker.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct job {
     const request *request;
@@ -31,7 +31,7 @@ typedef struct job {
     char *sources[BURIN_STAGE_COUNT]; /* The input, if the stage is all that it holds. */
 } job;
 
-bool check_link_files(const request *asked)
+static bool check_link(request *asked)
 {
     if (!asked->input || !*asked->input)
         return complain("no input; give a module for each stage, as in 'burin link a.vert.spv "
@@ -45,6 +45,10 @@ bool check_link_files(const request *asked)
         return complain("'burin link' writes a file for each stage; give '-o DIRECTORY'");
     if (asked->values[FLAG_QUIET] && asked->values[FLAG_JSON])
         return complain("give only one of --quiet and --json");
+    if (asked->optimizes && asked->passes)
+        return complain("for a link, give only one of -O, -Os and --passes");
+    if (asked->values[FLAG_ARRAY_NAME])
+        return complain("--array-name names one array, so it takes one input file");
     return true;
 }
 
@@ -57,21 +61,6 @@ static const char *entry_name(const burin_link_stage *stage)
 {
     const burin_module *m = &stage->module;
     return burin_text_of(m, burin_arg(m, stage->entry, BURIN_ENTRY_NAME));
-}
-
-/* a.spv becomes a.ENTRY.spv, or a.ENTRY.vert.spv for a `kind`. */
-static char *name_for_entry(const char *file, const char *entry, const char *kind)
-{
-    const char *dot = strrchr(file, '.');
-    const int stem = (int)(dot && dot != file ? (size_t)(dot - file) : strlen(file));
-    const size_t size = strlen(file) + strlen(entry) + strlen(kind) + 2;
-    char *name = or_exit(malloc(size));
-    snprintf(name, size, "%.*s.%s%s%s", stem, file, entry, kind, file + stem);
-    /* The name comes from the module, and must not lead out of the directory. */
-    for (char *c = name + stem; *c; c++)
-        if (strchr("/\\:", *c) || (unsigned char)*c < ' ')
-            *c = '_';
-    return name;
 }
 
 static bool has_namesake(const job *self, const burin_link_stage *stage, unsigned fresh)
@@ -96,21 +85,29 @@ static bool name_outputs(job *self, const char *path, bool by_entry)
         if (self->paths[stage->kind])
             continue;
         const char *kind = has_namesake(self, stage, fresh) ? kinds[stage->kind] : "";
-        char *name = by_entry ? name_for_entry(base_name(path), entry_name(stage), kind) : NULL;
-        self->paths[stage->kind] = name_output(self->request, name ? name : base_name(path));
+        char *tag = format_text("%s%s", entry_name(stage), kind);
+        char *name = by_entry ? tag_name(base_name(path), tag) : copy_text(base_name(path));
+        self->paths[stage->kind] = name_output(self->request, NULL, name);
         free(name);
-        self->sources[stage->kind] = by_entry ? NULL : or_exit(strdup(path));
-        if (!choose_form(&self->worker, path, self->paths[stage->kind], &self->forms[stage->kind]))
+        free(tag);
+        self->sources[stage->kind] = by_entry ? NULL : copy_text(path);
+        output_form *form = &self->forms[stage->kind];
+        if (!choose_form(self->request, self->worker.file.content, path, self->paths[stage->kind],
+                         form) ||
+            !check_ids_apply(self->request, *form, stage->name))
             return false;
     }
     return true;
 }
 
-static bool load_input(job *self, const char *given)
+static bool load_stages(job *self, const char *given)
 {
     burin_context *context = self->worker.context;
-    char *path = or_exit(strdup(given));
-    const char *entry = split_entry(path);
+    /* The linker picks the entry points itself, since a vertex and a fragment one may share a name.
+     */
+    const source_name source = parse_source_name(given);
+    char *path = source.path;
+    const char *entry = source.entry;
     bool is_loaded = worker_load(&self->worker, path);
     const bool has_several = is_loaded && !burin_only_entry(burin_module_of(context));
     is_loaded = is_loaded && succeeded(self, burin_take_stages(context, path, entry));
@@ -121,10 +118,8 @@ static bool load_input(job *self, const char *given)
 
 static bool check_outputs(const job *self)
 {
-    const char *directory = self->request->output;
-    if (!is_directory(directory) && access(directory, F_OK) == 0)
-        return complain("%s: is not a directory, so the stages cannot be written into it",
-                        directory);
+    if (!check_output_directory(self->request->output, "the stages"))
+        return false;
     destination list[BURIN_STAGE_COUNT];
     size_t count = 0;
     burin_for_stages(stage, self->linker)
@@ -137,7 +132,7 @@ static void before_pass(void *user, const burin_pass_run *run)
 {
     job *self = user;
     (void)run;
-    self->worker.step_began = seconds_now();
+    self->worker.step_began = platform_seconds();
 }
 
 static void print_stage(const job *self, const burin_link_stage *stage, const burin_pass *pass)
@@ -159,7 +154,7 @@ static void after_pass(void *user, const burin_pass_run *run, bool changed)
     const burin_pass *pass = run->pass;
     const burin_link_stage *stage = self->linker->current;
     if (self->request->time_passes)
-        timing_record(pass->name, seconds_now() - self->worker.step_began, changed);
+        timing_record(pass->name, platform_seconds() - self->worker.step_began, changed);
     if (!self->request->print_after || !burin_pass_covers(pass, self->request->print_after))
         return;
     print_stage(self, stage, pass);
@@ -181,6 +176,29 @@ static bool transform(job *self)
     return succeeded(self, burin_transform_stages(context, options, watches ? &observer : NULL));
 }
 
+static bool canonicalize_ids(const job *self)
+{
+    burin_linker *linker = self->linker;
+    burin_for_stages(stage, linker) {
+        burin_canonicalize_ids(&stage->module, &linker->output, &linker->words[stage->kind],
+                               linker->counts[stage->kind]);
+        if (burin_failed(&stage->module))
+            return succeeded(self, stage->module.report->status);
+    }
+    return true;
+}
+
+static bool write_as_c(const job *self, output *outputs)
+{
+    burin_for_stages(stage, self->linker)
+        outputs[stage->kind] =
+            spell_as_c(self->request, outputs[stage->kind], stage->name, self->paths[stage->kind]);
+    const bool is_written = write_outputs(self->paths, outputs, BURIN_STAGE_COUNT);
+    burin_for_stages(stage, self->linker)
+        free((void *)outputs[stage->kind].bytes);
+    return is_written;
+}
+
 static bool write_stages(const job *self)
 {
     output outputs[BURIN_STAGE_COUNT] = {0};
@@ -192,7 +210,7 @@ static bool write_stages(const job *self)
         const char *text = NULL;
         const output_form form = self->forms[stage->kind];
         data->is_text = form == FORM_TEXT;
-        needs_spirv |= form == FORM_SPIRV;
+        needs_spirv |= holds_spirv(form);
         is_lowered |= burin_find_machine_operation(&stage->module) != NULL;
         if (data->is_text && burin_print_text(&stage->module, &text, &data->size))
             data->bytes = text;
@@ -204,6 +222,8 @@ static bool write_stages(const job *self)
     }
     if ((needs_spirv || !is_lowered) && !succeeded(self, burin_store_stages(self->worker.context)))
         return false;
+    if (self->request->values[FLAG_CANONICAL_IDS] && !canonicalize_ids(self))
+        return false;
     if (self->request->values[FLAG_VERIFY] &&
         !verify_link(&self->originals, self->linker, self->request))
         return false;
@@ -211,19 +231,18 @@ static bool write_stages(const job *self)
         if (!outputs[i].bytes)
             outputs[i] =
                 (output){self->linker->words[i], self->linker->counts[i] * sizeof(uint32_t), false};
-    return write_outputs(self->paths, outputs, BURIN_STAGE_COUNT);
+    return self->request->form == FORM_C ? write_as_c(self, outputs)
+                                         : write_outputs(self->paths, outputs, BURIN_STAGE_COUNT);
 }
 
 static bool report(const job *self)
 {
     const request *asked = self->request;
-    if (asked->print_after && !self->worker.tally->printed)
-        complain("warning: nothing was printed, since the pass '%s' never ran", asked->print_after);
     if (asked->values[FLAG_JSON])
         print_link_json(self->linker, self->paths);
     else if (!asked->values[FLAG_QUIET])
         print_link_table(self->linker, self->paths);
-    return fflush(stdout) == 0 || complain("<stdout>: cannot write: %s", strerror(errno));
+    return finish_printing();
 }
 
 static bool link_job(job *self)
@@ -232,19 +251,20 @@ static bool link_job(job *self)
     burin_pipeline_promise(asked->pipeline, BURIN_PROMISE_SHARED_UNIFORMS,
                            asked->values[FLAG_SHARE_UNIFORMS]);
     for_arguments(given, asked, FLAG_COUNT) {
-        if (!load_input(self, given->value))
+        if (!load_stages(self, given->value))
             return false;
     }
     return check_outputs(self) && transform(self) && write_stages(self) && report(self);
 }
 
-int link_stages(const request *asked)
+static int run_link(const request *asked)
 {
     tally totals = {0};
     job self = {.request = asked, .worker = worker_create(asked, &totals)};
     self.linker = or_exit(burin_start_link(self.worker.context));
     const bool is_linked = link_job(&self);
-    timing_print();
+    totals.written = is_linked;
+    print_diagnostics(asked, &totals);
     for (size_t i = 0; i < BURIN_STAGE_COUNT; i++) {
         free(self.paths[i]);
         free(self.sources[i]);
@@ -253,3 +273,15 @@ int link_stages(const request *asked)
     worker_destroy(&self.worker);
     return is_linked ? STATUS_OK : STATUS_FAILED;
 }
+
+const subcommand link_command = {
+    .usage = "[FLAGS] IN... -o DIR",
+    .summary = "optimise a pipeline's stages together",
+    .details =
+        "Optimises the stages of one pipeline together, by default with -O, and packs their\n"
+        "varyings. Each IN is FILE or FILE:ENTRY. The outputs in DIR fit only one another.\n",
+    .examples = "  burin link mesh.vert.spv mesh.frag.spv -o linked\n"
+                "  burin link --verify --quiet mesh.vert.spv mesh.frag.spv -o linked\n",
+    .check = check_link,
+    .run = run_link,
+};

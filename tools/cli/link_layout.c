@@ -2,11 +2,12 @@
 
 #include "ir/formats.h"
 #include "ir/shape.h"
-#include "target/state.h"
 #include "report.h"
+#include "target/state.h"
+#include "text.h"
 
+#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LONGEST_PLACE = 300 };
 
@@ -14,15 +15,16 @@ enum { LONGEST_PLACE = 300 };
 static bool is_spelt(const char *typed, const char *prefix, const char *name)
 {
     static const char *const suffixes[] = {"", "_KHR", "_EXT"};
-    typed += strncasecmp(typed, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+    typed += starts_ignoring_case(typed, prefix) ? strlen(prefix) : 0;
     const char *packing = strstr(name, "_PACK");
     const size_t length = packing ? (size_t)(packing - name) : strlen(name);
-    if (strncasecmp(typed, name, length) != 0)
-        return false;
+    for (size_t i = 0; i < length; i++)
+        if (tolower((unsigned char)typed[i]) != tolower((unsigned char)name[i]))
+            return false;
     for (size_t i = 0; i < sizeof suffixes / sizeof *suffixes; i++)
-        if (strcasecmp(typed + length, suffixes[i]) == 0)
+        if (equal_ignoring_case(typed + length, suffixes[i]))
             return true;
-    return strcasecmp(typed, name) == 0;
+    return equal_ignoring_case(typed, name);
 }
 
 /* Leaves `*number` alone if the key is not there. */

@@ -3,12 +3,12 @@
 
 #include "json.h"
 #include "link_layout.h"
-#include "target/state.h"
 #include "report.h"
+#include "target/state.h"
+#include "text.h"
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct choice {
     const char *word;
@@ -39,7 +39,7 @@ static bool read_choice(const char *path, json_t *root, const char *key, const c
         return true;
     char words[128] = "";
     for (const choice *next = choices; next->word; next++) {
-        if (json_is_string(value) && strcasecmp(json_string_value(value), next->word) == 0) {
+        if (json_is_string(value) && equal_ignoring_case(json_string_value(value), next->word)) {
             *found = next->value;
             return true;
         }

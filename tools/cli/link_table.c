@@ -69,7 +69,7 @@ static void print_lanes(const burin_history_row *row)
 
 static void print_row(const burin_history_row *row)
 {
-    char *name = spelt_out(*row->name ? row->name : "-");
+    char *name = escaped_text(*row->name ? row->name : "-");
     printf("  %-8u  %-24s  ", (unsigned)row->location, name);
     free(name);
     if (is_pinned(row))
@@ -85,8 +85,8 @@ void print_link_table(burin_linker *linker, char *const paths[BURIN_STAGE_COUNT]
         const burin_history *history = stage->history;
         if (!history)
             continue;
-        char *from = spelt_out(base_name(paths[stage->kind]));
-        char *to = spelt_out(base_name(paths[stage->consumer->kind]));
+        char *from = escaped_text(base_name(paths[stage->kind]));
+        char *to = escaped_text(base_name(paths[stage->consumer->kind]));
         const uint32_t before = count_locations(history, true);
         printf("%s -> %s: %u location%s, now %u\n", from, to, (unsigned)before,
                before == 1 ? "" : "s", (unsigned)count_locations(history, false));

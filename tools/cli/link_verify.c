@@ -1,9 +1,10 @@
+/* --verify for a link: runs the stages together, before and after, and compares the results. */
 #include "link_verify.h"
 
+#include "checker.h"
 #include "passes/link/entry.h"
 #include "report.h"
 #include "target/target.h"
-#include "verify.h"
 
 #include <string.h>
 
@@ -39,7 +40,7 @@ static burin_verify_options scrutiny_for(const burin_state *state, const request
 {
     enum { COMPARED_LOCATIONS = 16, ALPHA = 8 };
     burin_verify_options how = {
-        .likeness = asked->exact_floats ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
+        .likeness = equivalence_asked(asked),
         .keeps_constants = true,
         .drops_point_size =
             (state->topology || state->polygon_mode) && state->topology != BURIN_TOPOLOGY_POINTS,

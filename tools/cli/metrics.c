@@ -67,8 +67,8 @@ static metric kind_of(const burin_module *m, burin_ref ref)
         op == BURIN_OP_PARAM || op == BURIN_OP_VAR || op == BURIN_OP_RETURN ||
         op == BURIN_OP_UNREACHABLE)
         return kind_of_control(op);
-    if (op == BURIN_OP_DEREF ||
-        (op >= BURIN_OP_COPY && op <= BURIN_OP_IMAGE && op != BURIN_OP_SELECT))
+    if (op == BURIN_OP_DEREF || (burin_op_is(op, BURIN_MOVES_DATA) && op != BURIN_OP_SELECT) ||
+        burin_category_of(op) == BURIN_CATEGORY_IMAGE_HANDLE)
         return METRIC_MOVES;
     if (burin_op_table[op].signature)
         return kind_of_arithmetic(m, ref);

@@ -1,14 +1,12 @@
+/* Parses the numbers in flags. */
 #include "numbers.h"
 
 #include "interp/interp.h"
 #include "report.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 bool read_count(const char *flag, const char *text, uint64_t least, uint64_t most, uint64_t *value)
 {
@@ -30,17 +28,4 @@ bool read_subgroup_size(const char *text, uint32_t *size)
     *size = (uint32_t)value;
     return (!*end && value >= 4 && value <= BURIN_MAX_SUBGROUP_SIZE && !(value & (value - 1))) ||
            complain("--subgroup-size takes 4, 8, 16, 32 or 64, not '%s'", text);
-}
-
-void print_plainly(const char *text)
-{
-    char *shown = spelt_out(text);
-    fputs(shown, stdout);
-    free(shown);
-}
-
-bool finish_printing(void)
-{
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           complain("<stdout>: cannot write: %s", strerror(errno));
 }

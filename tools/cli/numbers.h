@@ -1,4 +1,4 @@
-/* The numbers in the flags of the commands that run shaders, and what those commands print. */
+/* Parses the numbers in flags. */
 #ifndef BURIN_CLI_NUMBERS_H
 #define BURIN_CLI_NUMBERS_H
 
@@ -8,11 +8,5 @@
 /* These leave the value alone if `text` is NULL, and complain if it is wrong. */
 bool read_count(const char *flag, const char *text, uint64_t least, uint64_t most, uint64_t *value);
 bool read_subgroup_size(const char *text, uint32_t *size);
-
-/* Writes to standard output, spelt out as say() would. */
-void print_plainly(const char *text);
-
-/* Complains if standard output could not be written. */
-bool finish_printing(void);
 
 #endif

@@ -1,5 +1,5 @@
-/* An input is known by its device and inode, which no spelling of its path can hide. An output may
- * not exist yet, so two outputs are compared by their resolved paths. */
+/* Overwrite protection. An input is known by its device and inode, which no spelling of its path
+ * can hide. An output may not exist yet, so two outputs are compared by their resolved paths. */
 #include "overwrite.h"
 
 #include "input.h"
@@ -8,8 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct known_input {
     file_identity identity;
@@ -18,7 +16,7 @@ typedef struct known_input {
 
 typedef struct resolved {
     const destination *asked;
-    char *path;
+    char *key;              /* Of its real path. */
     file_identity identity; /* Zeros for a new file. */
 } resolved;
 
@@ -33,9 +31,10 @@ static size_t input_count;
 /* Zeros for anything but a regular file, since only those are replaced. */
 static file_identity identify_input(const char *path)
 {
-    struct stat status;
-    const int error = is_standard_stream(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status);
-    return !error && S_ISREG(status.st_mode) ? identity_of(&status) : (file_identity){0};
+    file_status status;
+    const int error = is_standard_stream(path) ? platform_stream_status(stdin, &status)
+                                               : platform_status(path, true, &status);
+    return !error && status.kind == KIND_REGULAR ? status.identity : (file_identity){0};
 }
 
 void protect_input(const char *path)
@@ -43,9 +42,11 @@ void protect_input(const char *path)
     const file_identity identity = identify_input(path);
     if (!identity.inode)
         return;
+    platform_lock();
     inputs = with_room(inputs, input_count, sizeof *inputs);
     inputs[input_count++] =
-        (known_input){identity, or_exit(strdup(is_standard_stream(path) ? "<stdin>" : path))};
+        (known_input){identity, copy_text(is_standard_stream(path) ? "<stdin>" : path)};
+    platform_unlock();
 }
 
 bool would_replace(const char *output, const char *input_path)
@@ -71,33 +72,27 @@ static bool resolve(last_folder *last, const destination *asked, resolved *found
     free(last->given);
     last->given = given;
 
-    struct stat status;
+    file_status status;
     char *path = join_paths(last->path, base_name(asked->path));
-    bool exists = lstat(path, &status) == 0;
-    if (exists && S_ISLNK(status.st_mode)) {
-        exists = stat(path, &status) == 0;
+    bool exists = platform_status(path, false, &status) == 0;
+    if (exists && status.kind == KIND_LINK) {
+        exists = platform_status(path, true, &status) == 0;
         char *link = path;
         path = resolve_path(link);
         free(link);
-        exists = exists || stat(path, &status) == 0;
+        exists = exists || platform_status(path, true, &status) == 0;
     }
-    if (exists && !S_ISREG(status.st_mode)) {
-        free(path);
-        return false;
-    }
-    *found = (resolved){asked, path, exists ? identity_of(&status) : (file_identity){0}};
-    return true;
+    const bool is_file = !exists || status.kind == KIND_REGULAR;
+    if (is_file)
+        *found = (resolved){asked, platform_path_key(path),
+                            exists ? status.identity : (file_identity){0}};
+    free(path);
+    return is_file;
 }
 
 static bool is_written(const destination *asked)
 {
-    if (!asked->is_if_module)
-        return true;
-    input file = {0};
-    const bool is_module =
-        read_input(&file, asked->own_input, false) == 0 && may_be_module(file.content, false);
-    free(file.bytes);
-    return is_module;
+    return !asked->is_if_module || !is_other_file(asked->own_input);
 }
 
 static int compare_inputs(const void *a, const void *b)
@@ -113,7 +108,7 @@ static int compare_outputs(const void *a, const void *b)
 {
     const resolved *first = a;
     const resolved *second = b;
-    const int order = strcmp(first->path, second->path);
+    const int order = strcmp(first->key, second->key);
     return order ? order : (first->asked > second->asked) - (first->asked < second->asked);
 }
 
@@ -133,11 +128,11 @@ static bool spares_inputs(const resolved *output)
                     asked->path, asked->origin, victim->path);
 }
 
-/* The outputs are sorted by path. */
+/* The outputs are sorted by key. */
 static bool are_apart(const resolved *outputs, size_t count)
 {
     for (size_t i = 1, earlier = 0; i < count; i++) {
-        if (strcmp(outputs[i].path, outputs[earlier].path) != 0 ||
+        if (strcmp(outputs[i].key, outputs[earlier].key) != 0 ||
             !is_written(outputs[earlier].asked))
             earlier = i;
         else if (is_written(outputs[i].asked))
@@ -164,8 +159,14 @@ bool check_destinations(const destination *list, size_t count)
     bool is_safe = are_apart(outputs, found);
     for (size_t i = 0; i < found; i++) {
         is_safe = is_safe && spares_inputs(&outputs[i]);
-        free(outputs[i].path);
+        free(outputs[i].key);
     }
     free(outputs);
     return is_safe;
+}
+
+bool check_output_directory(const char *path, const char *contents)
+{
+    return is_directory(path) || !path_exists(path) ||
+           complain("%s: is not a directory, so %s cannot be written into it", path, contents);
 }

@@ -12,7 +12,7 @@ typedef struct destination {
     bool is_if_module;     /* It is written only if `own_input` turns out to be a module. */
 } destination;
 
-/* Records an input. Call it before any thread starts. "-" is standard input. */
+/* Records an input. Any thread may call it. "-" is standard input. */
 void protect_input(const char *path);
 
 /* Would writing to `output` replace the file `input`? */
@@ -21,5 +21,8 @@ bool would_replace(const char *output, const char *input);
 /* Complains and returns false if an output would replace an input that is not its own, or two would
  * go to one file. Links of either kind are seen through. */
 bool check_destinations(const destination *list, size_t count);
+
+/* Complains and returns false if there is a file where a directory for `contents` should go. */
+bool check_output_directory(const char *path, const char *contents);
 
 #endif

@@ -2,8 +2,6 @@
  * to pass, so the page pairs lines by that and has no need to guess from their text.
  *
  * Most lines last through many passes, so each is stored once, and a step lists their indices. */
-#include "page.h"
-
 #include "formats/text/text.h"
 #include "highlight.h"
 #include "ir/debug_info.h"
@@ -16,6 +14,8 @@
 #include "pipeline/pipeline.h"
 #include "report.h"
 #include "rule_stats.h"
+#include "subcommand.h"
+#include "text.h"
 #include "timing.h"
 #include "worker.h"
 
@@ -83,7 +83,7 @@ static void list_record(watcher *w, const burin_module *m, json_t *list, burin_r
     char *tinted = highlight(text, length, palette);
     char *rest = tinted;
     int index = 0;
-    for (const char *line = strsep(&rest, "\n"); rest; line = strsep(&rest, "\n"))
+    for (const char *line = cut_line(&rest); rest; line = cut_line(&rest))
         if (*line)
             json_append(
                 list, index_in(&w->lines, json_pack("[Iiso]", (json_int_t)ref, index++, line,
@@ -162,13 +162,14 @@ static void before_pass(void *user, const burin_pass_run *run)
     watcher *w = user;
     (void)run;
     notice_specialising(w);
-    w->began = seconds_now();
+    w->began = platform_seconds();
 }
 
 static void after_pass(void *user, const burin_pass_run *run, bool changed)
 {
     watcher *w = user;
-    json_t *step = start_step(w, run->pass->name, run->pass->summary, seconds_now() - w->began);
+    json_t *step =
+        start_step(w, run->pass->name, run->pass->summary, platform_seconds() - w->began);
     /* If it was asked for, stripping is the first pass. */
     burin_context_destroy(w->stripped);
     w->stripped = NULL;
@@ -187,15 +188,10 @@ static const char *value_to_show(const request *asked, const argument *given)
 /* The input's own flags, for the page to say how it was made. */
 static json_t *json_of_flags(const request *asked)
 {
-    static const char *const names[FLAG_COUNT] = {
-#define FLAG(id, name, ...) name,
-#include "flags.def"
-#undef FLAG
-    };
     json_t *flags = json_array();
     for (const argument *given = asked->arguments; given->value; given++)
         if (given->flag != FLAG_COUNT && given->flag != FLAG_OUTPUT)
-            json_append(flags, json_pack("[so]", names[given->flag],
+            json_append(flags, json_pack("[so]", flag_table[given->flag].name,
                                          json_text(value_to_show(asked, given))));
     return flags;
 }
@@ -218,7 +214,7 @@ static json_t *watch_passes(worker *self)
     notice(&w, "input", "the module as it was read");
 
     const burin_observer observer = {before_pass, after_pass, &w};
-    if (burin_transform(self->context, self->options, &observer) == BURIN_OK) {
+    if (worker_transform(self, &observer) == BURIN_OK) {
         notice_specialising(&w);
         notice(&w, "finish", "drop the marks that only the passes needed");
     } else {
@@ -235,13 +231,13 @@ static json_t *watch_passes(worker *self)
 }
 
 /* Nothing but a `<` can end the element that holds the data, and JSON has one only in a string. */
-static int put_data(const char *bytes, size_t size, void *file)
+static int put_data(const char *bytes, size_t size, void *html)
 {
     for (size_t i = 0; i < size; i++) {
         if (bytes[i] == '<')
-            fputs("\\u003c", file);
+            append_text(html, "\\u003c");
         else
-            putc(bytes[i], file);
+            append_bytes(html, &bytes[i], 1);
     }
     return 0;
 }
@@ -250,16 +246,20 @@ static bool write_page(const char *path, const json_t *data)
 {
     const char *start = (const char *)page;
     const char *slot = strstr(start, DATA_SLOT);
-    char *text = NULL;
-    size_t size = 0;
-    FILE *file = or_exit(open_memstream(&text, &size));
-    fwrite(start, 1, (size_t)(slot - start), file);
-    const int status = json_dump_callback(data, put_data, file, JSON_COMPACT | JSON_ENSURE_ASCII);
-    fputs(slot + strlen(DATA_SLOT), file);
-    or_exit(fclose(file) == 0 && status == 0 ? text : NULL);
-    const bool written = write_output(path, (output){text, size, true});
-    free(text);
+    byte_buffer html = {0};
+    append_bytes(&html, start, (size_t)(slot - start));
+    const int status = json_dump_callback(data, put_data, &html, JSON_COMPACT | JSON_ENSURE_ASCII);
+    or_exit(status == 0 ? html.bytes : NULL);
+    append_text(&html, slot + strlen(DATA_SLOT));
+    const bool written = write_output(path, (output){html.bytes, html.size, true});
+    free(html.bytes);
     return written;
+}
+
+static bool check_report(request *parsed)
+{
+    return check_one_input(parsed) &&
+           ((parsed->output && *parsed->output) || complain("no output; give '-o report.html'"));
 }
 
 static bool check_paths(const request *asked)
@@ -271,18 +271,32 @@ static bool check_paths(const request *asked)
     if (would_replace(asked->output, asked->input))
         return complain("%s: the page would replace the module; give '-o report.html'",
                         asked->output);
-    return check_destinations(&(destination){asked->output, asked->input, NULL, false}, 1);
+    return true;
 }
 
-int report_command(const request *asked)
+static int run_report(const request *asked)
 {
     if (!check_paths(asked))
         return STATUS_FAILED;
     tally unused = {0};
     worker only = worker_create(asked, &unused);
-    json_t *data = worker_load(&only, asked->input) ? watch_passes(&only) : NULL;
+    const bool is_ready =
+        worker_load(&only, asked->input) &&
+        check_destinations(&(destination){asked->output, asked->input, NULL, false}, 1);
+    json_t *data = is_ready ? watch_passes(&only) : NULL;
     const bool written = data && write_page(asked->output, data);
     json_decref(data);
     worker_destroy(&only);
     return written ? STATUS_OK : STATUS_FAILED;
 }
+
+const subcommand report_command = {
+    .usage = "[FLAGS] IN -o OUT.html",
+    .summary = "show what each pass did, as a web page",
+    .details = "Optimises one module, by default with -O, and writes a web page that shows the IR\n"
+               "after each pass, what changed, and the source lines that it came from.\n",
+    .examples = "  burin report shader.spv -o report.html\n"
+                "  burin report --target=scalar shader.spv -o scalar.html\n",
+    .check = check_report,
+    .run = run_report,
+};

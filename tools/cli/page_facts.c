@@ -5,6 +5,7 @@
 #include "json.h"
 #include "passes/opt/algebra/rules.h"
 #include "report.h"
+#include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,13 +26,12 @@ static const char *text_in(const burin_module *m, burin_ref ref)
 static json_t *json_of_lines(char *text)
 {
     json_t *lines = json_array();
-    for (char *line = strsep(&text, "\n"); text || *line; line = strsep(&text, "\n")) {
+    while (text && *text) {
+        char *line = cut_line(&text);
         const size_t length = strlen(line);
         if (length && line[length - 1] == '\r')
             line[length - 1] = '\0';
         json_append(lines, json_text(line));
-        if (!text)
-            break;
     }
     return lines;
 }
@@ -43,22 +43,19 @@ static bool starts_source(const burin_module *m, burin_ref ref)
 
 static json_t *json_of_source(const burin_module *m, burin_ref source)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *whole = or_exit(open_memstream(&text, &size));
-    fputs(text_in(m, burin_debug_arg(m, source, SOURCE_TEXT)), whole);
+    byte_buffer whole = {0};
+    append_text(&whole, text_in(m, burin_debug_arg(m, source, SOURCE_TEXT)));
     for (burin_ref ref = burin_next(m, source); ref != BURIN_DECLARATIONS && !starts_source(m, ref);
          ref = burin_next(m, ref)) {
         if (burin_op_of(m, ref) == BURIN_OP_SOURCE_CONTINUED)
-            fputs(text_in(m, burin_arg(m, ref, 0)), whole);
+            append_text(&whole, text_in(m, burin_arg(m, ref, 0)));
         else if (burin_is_debug(m, ref, DEBUG_SOURCE_CONTINUED))
-            fputs(text_in(m, burin_debug_arg(m, ref, SOURCE_FILE)), whole);
+            append_text(&whole, text_in(m, burin_debug_arg(m, ref, SOURCE_FILE)));
     }
-    or_exit(fclose(whole) == 0 ? text : NULL);
     json_t *object =
         json_pack("{soso}", "name", json_text(text_in(m, burin_debug_arg(m, source, SOURCE_FILE))),
-                  "lines", json_of_lines(text));
-    free(text);
+                  "lines", json_of_lines(whole.bytes));
+    free(whole.bytes);
     return object;
 }
 

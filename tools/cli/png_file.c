@@ -1,9 +1,12 @@
-/* libpng's simplified calls always convert to sRGB or to linear light, so this uses the full ones.
+/* PNG input and output. libpng's simplified calls always convert to sRGB or to linear light, so
+ * this uses the full ones.
  */
 #include "png_file.h"
 
 #include "output.h"
+#include "platform.h"
 #include "report.h"
+#include "text.h"
 
 #include <errno.h>
 #include <png.h>
@@ -75,7 +78,7 @@ static void decode(png_structp png, png_infop info, uint64_t most_pixels, pixels
 bool read_png_file(const char *path, uint64_t most_pixels, pixels *image)
 {
     *image = (pixels){0};
-    FILE *file = fopen(path, "rb");
+    FILE *file = platform_open_input(path);
     if (!file) {
         snprintf(image->problem, sizeof image->problem, "%s", strerror(errno));
         return false;
@@ -102,12 +105,22 @@ static void encode(png_structp png, png_infop info, const pixels *image)
     png_write_end(png, NULL);
 }
 
-static bool encode_into(FILE *file, pixels *image)
+static void on_write(png_structp png, png_bytep bytes, size_t size)
+{
+    append_bytes(png_get_io_ptr(png), bytes, size);
+}
+
+static void on_flush(png_structp png)
+{
+    (void)png;
+}
+
+static bool encode_into(byte_buffer *file, pixels *image)
 {
     png_structp png =
         or_exit(png_create_write_struct(PNG_LIBPNG_VER_STRING, image, on_error, on_warning));
     png_infop info = or_exit(png_create_info_struct(png));
-    png_init_io(png, file);
+    png_set_write_fn(png, file, on_write, on_flush);
     if (!setjmp(png_jmpbuf(png)))
         encode(png, info, image);
     png_destroy_write_struct(&png, &info);
@@ -116,14 +129,11 @@ static bool encode_into(FILE *file, pixels *image)
 
 bool write_png_file(const char *path, pixels *image)
 {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *file = or_exit(open_memstream(&bytes, &size));
-    const bool is_encoded = encode_into(file, image);
-    or_exit(fclose(file) == 0 ? bytes : NULL);
+    byte_buffer file = {0};
+    const bool is_encoded = encode_into(&file, image);
     const bool is_written = is_encoded
-                                ? write_output(path, (output){bytes, size, false})
+                                ? write_output(path, (output){file.bytes, file.size, false})
                                 : complain("%s: cannot make a PNG: %s", path, image->problem);
-    free(bytes);
+    free(file.bytes);
     return is_written;
 }

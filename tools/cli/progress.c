@@ -1,13 +1,10 @@
-/* The progress bar. It shares a line with the messages, so standard error's lock guards it. */
+/* The progress bar. It shares a line with the messages, so the command's mutex guards it. */
 #include "progress.h"
 
-#include "timing.h"
+#include "platform.h"
 
 #include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 static const double seconds_between_draws = 0.05;
 
@@ -16,6 +13,7 @@ static struct {
     bool visible;
     size_t done;
     size_t total;
+    const char *unit;
     double drawn_at;
 } bar;
 
@@ -24,17 +22,16 @@ static void draw(void)
     static const char full[] = "##############################";
     int width = sizeof full - 1;
     int filled = (int)(bar.done * (size_t)width / bar.total);
-    fprintf(stderr, "\r[%-*.*s] %zu/%zu files", width, filled, full, bar.done, bar.total);
+    fprintf(stderr, "\r[%-*.*s] %zu/%zu %s", width, filled, full, bar.done, bar.total, bar.unit);
     bar.visible = true;
-    bar.drawn_at = seconds_now();
+    bar.drawn_at = platform_seconds();
 }
 
-void progress_start(size_t total)
+void progress_start(size_t total, const char *unit)
 {
-    const char *terminal = getenv("TERM");
-    bool is_dumb = terminal && strcmp(terminal, "dumb") == 0;
-    bar.enabled = total > 0 && !is_dumb && isatty(STDERR_FILENO);
+    bar.enabled = total > 0 && platform_takes_escapes(STANDARD_ERROR);
     bar.total = total;
+    bar.unit = unit;
     if (bar.enabled)
         draw();
 }
@@ -43,11 +40,11 @@ void progress_step(void)
 {
     if (!bar.enabled)
         return;
-    flockfile(stderr);
+    platform_lock();
     bar.done++;
-    if (!bar.visible || seconds_now() - bar.drawn_at >= seconds_between_draws)
+    if (!bar.visible || platform_seconds() - bar.drawn_at >= seconds_between_draws)
         draw();
-    funlockfile(stderr);
+    platform_unlock();
 }
 
 void progress_erase(void)

@@ -4,12 +4,13 @@
 
 #include <stddef.h>
 
-void progress_start(size_t total);
+/* Shows an empty bar for `total` things, which `unit` names in the plural. */
+void progress_start(size_t total, const char *unit);
 
-/* One more file is done. Any thread may call it. */
+/* One more thing is done. Any thread may call it. */
 void progress_step(void);
 
-/* Clears the bar's line until a later step. The caller holds standard error's lock, or is the only
+/* Clears the bar's line until a later step. The caller holds platform_lock(), or is the only
  * thread. */
 void progress_erase(void);
 

@@ -1,8 +1,10 @@
 /* Messages to the user: one line each, whatever the text in them holds. */
 #include "report.h"
 
+#include "platform.h"
 #include "progress.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +28,7 @@ static int printable_length(const unsigned char *text)
 }
 
 /* `end` has room for four bytes for each of the message's. */
-static void spell_out(char *end, const char *message)
+static void escape_into(char *end, const char *message)
 {
     for (const unsigned char *next = (const unsigned char *)message; *next;) {
         int length = printable_length(next);
@@ -38,25 +40,25 @@ static void spell_out(char *end, const char *message)
     *end = '\0';
 }
 
-char *spelt_out(const char *text)
+char *escaped_text(const char *text)
 {
     char *copy = or_exit(malloc(4 * strlen(text) + 1));
-    spell_out(copy, text);
+    escape_into(copy, text);
     return copy;
 }
 
 static void write_line(const char *prefix, const char *message)
 {
     char line[4 * LONGEST_MESSAGE];
-    spell_out(line, message);
-    flockfile(stderr);
+    escape_into(line, message);
+    platform_lock();
     progress_erase();
     fprintf(stderr, "%s%s\n", prefix, line);
-    funlockfile(stderr);
+    platform_unlock();
 }
 
-__attribute__((format(printf, 2, 0))) static void format_line(const char *prefix,
-                                                              const char *format, va_list values)
+BURIN_PRINTF(2, 0)
+static void format_line(const char *prefix, const char *format, va_list values)
 {
     char message[LONGEST_MESSAGE];
     vsnprintf(message, sizeof message, format, values);
@@ -78,6 +80,19 @@ bool complain(const char *format, ...)
     format_line("burin: ", format, values);
     va_end(values);
     return false;
+}
+
+void print_escaped(const char *text)
+{
+    char *shown = escaped_text(text);
+    fputs(shown, stdout);
+    free(shown);
+}
+
+bool finish_printing(void)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           complain("<stdout>: cannot write: %s", strerror(errno));
 }
 
 void *or_exit(void *memory)

@@ -2,10 +2,10 @@
 #include "rule_stats.h"
 
 #include "passes/opt/algebra/rules.h"
+#include "platform.h"
 #include "report.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +14,6 @@ typedef struct rule_row {
     uint64_t firings, modules;
 } rule_row;
 
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 static rule_row *rows;
 
 void rule_stats_begin(burin_pass_context *c)
@@ -24,7 +23,7 @@ void rule_stats_begin(burin_pass_context *c)
 
 void rule_stats_end(burin_pass_context *c)
 {
-    pthread_mutex_lock(&table_lock);
+    platform_lock();
     if (!rows)
         rows = or_exit(calloc(burin_rule_count, sizeof *rows));
     for (unsigned i = 0; i < burin_rule_count; i++) {
@@ -32,7 +31,7 @@ void rule_stats_end(burin_pass_context *c)
         rows[i].firings += c->rule_firings[i];
         rows[i].modules += c->rule_firings[i] > 0;
     }
-    pthread_mutex_unlock(&table_lock);
+    platform_unlock();
     free(c->rule_firings);
     c->rule_firings = NULL;
 }

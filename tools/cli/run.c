@@ -1,11 +1,11 @@
-/* Flags and the JSON file say the same things, so the flags are first written into its object. */
-#include "run.h"
-
+/* `burin run`: runs shaders on the interpreter. Flags and the JSON file say the same things, so the
+ * flags are first written into its object. */
 #include "ir/intrinsics.h"
 #include "numbers.h"
 #include "overwrite.h"
 #include "paths.h"
 #include "session.h"
+#include "subcommand.h"
 #include "worker.h"
 
 #include <ctype.h>
@@ -34,7 +34,7 @@ bool refuse(const session *self, const trail *at, const char *format, ...)
 
 const char *session_input(session *self, const char *name)
 {
-    char *path = sibling_path(self->is_from_file && *name != '/' ? self->source : "", name);
+    char *path = sibling_path(self->is_from_file ? self->source : "", name);
     /* Here "-" is a file like any other. */
     char *plain = join_paths(is_standard_stream(path) ? "." : "", path);
     char *kept = memcpy(session_allocate(self, strlen(plain), 1), plain, strlen(plain));
@@ -47,23 +47,9 @@ const char *session_input(session *self, const char *name)
 /* `given` is FILE or FILE:ENTRY. */
 static bool load_stage(worker *loader, const char *given, burin_shader *shader)
 {
-    char *path = or_exit(strdup(given));
-    const char *name = split_entry(path);
-    bool is_loaded = worker_load(loader, path);
-    unsigned found = 0;
     shader->m = burin_module_of(loader->context);
-    if (is_loaded)
-        burin_for_declarations(ref, shader->m)
-            if (burin_op_of(shader->m, ref) == BURIN_OP_ENTRY_POINT &&
-                (!name || strcmp(name, burin_text_of(shader->m, burin_arg(shader->m, ref,
-                                                                          BURIN_ENTRY_NAME))) == 0))
-                shader->entry = found++ ? shader->entry : ref;
-    if (is_loaded && found != 1)
-        complain(found ? "%s: has several entry points; choose one with FILE:ENTRY"
-                       : "%s: there is no such entry point",
-                 given);
-    free(path);
-    return found == 1;
+    shader->entry = worker_load(loader, given) ? pick_entry(shader->m, NULL, given) : 0;
+    return shader->entry;
 }
 
 static bool may_follow(uint32_t before, uint32_t after)
@@ -164,7 +150,7 @@ static bool add_setting(json_t *object, const char *flag_name, const char *text)
     json_t *parsed = json_loads(++value, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
     if (!parsed && strchr("[{", *value))
         return complain("%s %s: not valid JSON: %s", flag_name, text, error.text);
-    char *name = or_exit(strndup(text, (size_t)(value - 1 - text)));
+    char *name = copy_prefix(text, (size_t)(value - 1 - text));
     json_object_set_new_nocheck(object, name, parsed ? parsed : json_string_nocheck(value));
     free(name);
     return true;
@@ -172,7 +158,7 @@ static bool add_setting(json_t *object, const char *flag_name, const char *text)
 
 static bool bind_values(session *self, json_t *values)
 {
-    for (void *item = json_object_iter(values); item; item = json_object_iter_next(values, item))
+    for_members(item, values)
         if (!bind_value(self, json_object_iter_key(item), json_object_iter_value(item)))
             return false;
     return true;
@@ -240,7 +226,7 @@ static binding *binding_to_save(session *self, const char *setting)
         complain("--save takes NAME=FILE, not '%s'", setting);
         return NULL;
     }
-    char *name = or_exit(strndup(setting, (size_t)(path - setting)));
+    char *name = copy_prefix(setting, (size_t)(path - setting));
     binding *bound = find_binding(self, name);
     free(name);
     return bound;
@@ -262,7 +248,7 @@ static bool check_results(session *self, const request *asked)
             (destination){strchr(given->value, '=') + 1, bound->name.text, bound->file, false};
     }
     if (asked->values[FLAG_OUTPUT])
-        *next++ = (destination){asked->values[FLAG_OUTPUT], "-o", NULL, false};
+        *next++ = (destination){asked->output, "-o", NULL, false};
     return check_destinations(list, (size_t)(next - list));
 }
 
@@ -273,13 +259,13 @@ static bool save_results(session *self, const request *asked)
     for_arguments(given, asked, FLAG_SAVE)
         if (!save_binding(self, binding_to_save(self, given->value), strchr(given->value, '=') + 1))
             return false;
-    return !asked->values[FLAG_OUTPUT] || save_target(self, asked->values[FLAG_OUTPUT]);
+    return !asked->values[FLAG_OUTPUT] || save_target(self, asked->output);
 }
 
 static bool execute(session *self, const request *asked, const burin_run_options *manner)
 {
     const burin_trace *trace = &self->trace;
-    const char *target = asked->values[FLAG_OUTPUT];
+    const char *target = asked->output;
     if (target &&
         burin_shader_model(self->chain[self->count - 1]) != BURIN_EXECUTION_MODEL_FRAGMENT)
         return complain("-o writes a fragment shader's output; for a buffer or an image, give "
@@ -300,7 +286,7 @@ static bool execute(session *self, const request *asked, const burin_run_options
                     trace->faults > 1 ? "; more undefined behaviour follows" : "");
 }
 
-int run_command(const request *asked)
+static int run_shaders(const request *asked)
 {
     session self = {.world = {.subgroup_size = USUAL_SUBGROUP,
                               .groups = {1, 1, 1},
@@ -327,3 +313,14 @@ int run_command(const request *asked)
     burin_arena_destroy(&self.arena);
     return has_run ? STATUS_OK : STATUS_FAILED;
 }
+
+const subcommand run_command = {
+    .usage = "[FLAGS] IN...",
+    .summary = "run a shader or a pipeline without a GPU",
+    .details =
+        "Runs a shader, or the stages of a pipeline in order, and prints what it wrote as JSON.\n"
+        "Each IN is FILE or FILE:ENTRY. With -o, a fragment shader's output is written as a PNG.\n",
+    .examples = "  burin run double.comp.spv --bind values=[1,2,3]\n"
+                "  burin run shader.spv --seed 7 --size 64x64 -o picture.png\n",
+    .run = run_shaders,
+};

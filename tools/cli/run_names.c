@@ -19,10 +19,10 @@ trail name_member(const burin_machine *stage, const burin_form *form, uint32_t i
     const burin_module *m = stage->m;
     trail name;
     snprintf(name.text, sizeof name.text, "%" PRIu32, index);
-    burin_for_decorations(note, m, form->type) if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME &&
-                                                   burin_literal_arg(m, note, 1) == index &&
-                                                   *burin_text_of(m, burin_arg(m, note, 2)))
-        snprintf(name.text, sizeof name.text, "%s", burin_text_of(m, burin_arg(m, note, 2)));
+    burin_for_decorations(note, m, form->type)
+        if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME &&
+            burin_literal_arg(m, note, 1) == index && *burin_text_of(m, burin_arg(m, note, 2)))
+            snprintf(name.text, sizeof name.text, "%s", burin_text_of(m, burin_arg(m, note, 2)));
     return name;
 }
 

@@ -23,7 +23,7 @@ typedef struct source {
 static void print_line(const trail *at, const burin_form *form, const burin_cell *cells)
 {
     trail type = name_type(form);
-    print_plainly(at->text);
+    print_escaped(at->text);
     printf(": %s = %s", type.text, form->size > 1 ? "(" : "");
     for (uint32_t k = 0; k < form->size; k++) {
         char text[BURIN_CELL_TEXT];

@@ -1,6 +1,7 @@
 /* Turns JSON into a shader's inputs, by the types and layout that the module declares. */
 #include "session.h"
 
+#include "platform.h"
 #include "support/decimal.h"
 
 #include <errno.h>
@@ -201,7 +202,7 @@ static bool fill(filling into, const trail *at, const burin_form *form, burin_la
 static bool read_bytes(session *self, binding *bound, const char *name, burin_resource *resource)
 {
     const char *path = bound->file = session_input(self, name);
-    FILE *file = fopen(path, "rb");
+    FILE *file = platform_open_input(path);
     BURIN_VECTOR(uint8_t) bytes = {0};
     while (file && !feof(file) && !ferror(file) && bytes.count <= MAX_BYTES) {
         or_exit(burin_reserve(&self->arena, bytes, BUFSIZ) ? self : NULL);
@@ -394,8 +395,7 @@ static bool bind_constant(session *self, const char *key, json_t *value)
 
 bool bind_constants(session *self, json_t *constants)
 {
-    for (void *item = json_object_iter(constants); item;
-         item = json_object_iter_next(constants, item))
+    for_members(item, constants)
         if (!bind_constant(self, json_object_iter_key(item), json_object_iter_value(item)))
             return false;
     return true;

@@ -1,32 +1,29 @@
-/* Modules of two directories are paired by their paths. One that has no partner, or whose partner
- * cannot be read, is named and counted in no total, so that both totals are of the same shaders. */
-#include "stats.h"
-
+/* `burin stats`: counts what modules hold, and compares two builds. Modules of two directories are
+ * paired by their paths. One that has no partner, or whose partner cannot be read, is named and
+ * counted in no total, so that both totals are of the same shaders. */
 #include "json.h"
 #include "metrics.h"
+#include "pairs.h"
 #include "paths.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
-#include "walk.h"
+#include "subcommand.h"
 #include "worker.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { BEFORE, AFTER, MAX_SIDES };
 enum { WORST_SHOWN = 3, LONGEST_CHANGE = 32 };
 
 typedef struct measured {
     char *name;
-    metrics sides[MAX_SIDES];
+    metrics sides[SIDES];
 } measured;
 
 typedef struct survey {
     worker reader;
     size_t sides;
-    const char *roots[MAX_SIDES];
+    const char *roots[SIDES];
     measured *modules;
     size_t count;
     json_t *unpaired;
@@ -34,71 +31,32 @@ typedef struct survey {
 } survey;
 
 typedef struct summary {
-    metrics totals[MAX_SIDES];
+    metrics totals[SIDES];
     metrics helped, hurt;
 } summary;
 
-typedef enum outcome { NO_MODULE, UNREADABLE, MEASURED } outcome;
-
-static outcome measure_file(survey *s, const char *path, bool named, metrics *counts)
-{
-    input *file = &s->reader.file;
-    if (!named && read_input(file, path, false) == 0 && !may_be_module(file->content, false))
-        return NO_MODULE;
-    if (!worker_load(&s->reader, path)) {
-        s->failed = true;
-        return UNREADABLE;
-    }
-    *counts = measure(burin_module_of(s->reader.context));
-    return MEASURED;
-}
-
-/* A path is NULL where a side has no such file. */
-static void measure_pair(survey *s, const char *name, const char *const *paths, bool named)
+static void measure_pair(survey *s, const file_pair *files)
 {
     measured pair = {0};
     size_t found = 0;
     const char *last = NULL;
-    for (size_t side = 0; side < MAX_SIDES; side++) {
-        const outcome result =
-            paths[side] ? measure_file(s, paths[side], named, &pair.sides[side]) : NO_MODULE;
-        found += result == MEASURED;
-        last = result == MEASURED ? paths[side] : last;
+    for (size_t side = 0; side < SIDES; side++) {
+        if (!files->paths[side])
+            continue;
+        if (!worker_load(&s->reader, files->paths[side])) {
+            s->failed = true;
+            continue;
+        }
+        pair.sides[side] = measure(burin_module_of(s->reader.context));
+        last = files->paths[side];
+        found++;
     }
     if (found == s->sides) {
-        pair.name = or_exit(strdup(name));
+        pair.name = copy_text(files->name);
         s->modules[s->count++] = pair;
     } else if (found) {
         json_append(s->unpaired, json_text(last));
     }
-}
-
-static void measure_directories(survey *s)
-{
-    listing files[MAX_SIDES] = {{0}};
-    for (size_t side = 0; side < s->sides; side++) {
-        files[side] = list_files(s->roots[side], s->roots[s->sides > 1 ? !side : side]);
-        s->failed |= files[side].failed > 0;
-    }
-    s->modules = or_exit(calloc(files[BEFORE].count + 1, sizeof *s->modules));
-    for (size_t at[MAX_SIDES] = {0};;) {
-        const char *name = NULL;
-        for (size_t side = 0; side < MAX_SIDES; side++)
-            if (at[side] < files[side].count &&
-                (!name || strcmp(files[side].names[at[side]], name) < 0))
-                name = files[side].names[at[side]];
-        if (!name)
-            break;
-        char *paths[MAX_SIDES] = {NULL};
-        for (size_t side = 0; side < MAX_SIDES; side++)
-            if (at[side] < files[side].count && strcmp(files[side].names[at[side]], name) == 0)
-                paths[side] = join_paths(s->roots[side], files[side].names[at[side]++]);
-        measure_pair(s, name, (const char *[]){paths[BEFORE], paths[AFTER]}, false);
-        free(paths[BEFORE]);
-        free(paths[AFTER]);
-    }
-    listing_destroy(&files[BEFORE]);
-    listing_destroy(&files[AFTER]);
 }
 
 static json_int_t growth_of(const measured *module, metric which)
@@ -106,7 +64,7 @@ static json_int_t growth_of(const measured *module, metric which)
     return module->sides[AFTER].of[which] - module->sides[BEFORE].of[which];
 }
 
-static summary summarise(const survey *s)
+static summary summarize(const survey *s)
 {
     summary sums = {0};
     for (const measured *module = s->modules; module < s->modules + s->count; module++)
@@ -154,7 +112,7 @@ static void print_change(json_int_t before, json_int_t after)
 
 static void print_module_name(const measured *module)
 {
-    char *name = spelt_out(module->name);
+    char *name = escaped_text(module->name);
     printf("  %s\n", name);
     free(name);
 }
@@ -208,7 +166,7 @@ static void print_comparison(const survey *s, const summary *sums)
 
 static void print_table(const survey *s)
 {
-    const summary sums = summarise(s);
+    const summary sums = summarize(s);
     for (size_t i = 0; i < json_array_size(s->unpaired); i++)
         complain("warning: %s is left out, as there is nothing to compare it with",
                  json_string_value(json_array_get(s->unpaired, i)));
@@ -242,7 +200,7 @@ static json_t *json_of_worst(const survey *s)
 
 static json_t *json_of_survey(const survey *s)
 {
-    const summary sums = summarise(s);
+    const summary sums = summarize(s);
     json_t *root = json_of_sides(s, json_object(), sums.totals);
     if (s->sides > 1) {
         json_put(root, "helped", json_of_metrics(&sums.helped));
@@ -258,36 +216,25 @@ static json_t *json_of_survey(const survey *s)
     return root;
 }
 
-static bool take_roots(survey *s, const request *asked)
+static bool check_stats(request *parsed)
 {
-    if (asked->input_count < 1 || asked->input_count > MAX_SIDES)
+    if (parsed->input_count < 1 || parsed->input_count > SIDES)
         return complain("'burin stats' takes a module or a directory, or two of either to compare");
-    for_arguments(given, asked, FLAG_COUNT)
-        s->roots[s->sides++] = given->value;
-    if (s->sides > 1 && is_standard_stream(s->roots[BEFORE]) && is_standard_stream(s->roots[AFTER]))
+    const char *after = input_at(parsed, AFTER);
+    if (after && is_standard_stream(parsed->input) && is_standard_stream(after))
         return complain("only one of the two can be standard input");
     return true;
 }
 
-static bool complain_of_file(const char *path)
-{
-    if (!is_standard_stream(path) && access(path, F_OK) != 0)
-        return complain("%s: cannot read: %s", path, strerror(errno));
-    return complain("%s: is no directory, and so cannot be compared with one", path);
-}
-
 static bool measure_roots(survey *s)
 {
-    assert(s->sides > 0 && s->sides <= MAX_SIDES);
-    const char *last = s->roots[s->sides - 1];
-    if (is_directory(s->roots[BEFORE]) != is_directory(last))
-        return complain_of_file(is_directory(last) ? s->roots[BEFORE] : last);
-    if (is_directory(last)) {
-        measure_directories(s);
-    } else {
-        s->modules = or_exit(calloc(1, sizeof *s->modules));
-        measure_pair(s, last, s->roots, true);
-    }
+    const char *last = s->roots[AFTER] ? s->roots[AFTER] : s->roots[BEFORE];
+    pairing files;
+    s->failed = !pair_inputs(s->roots[BEFORE], s->roots[AFTER], &files) || files.failed;
+    s->modules = or_exit(calloc(files.count + 1, sizeof *s->modules));
+    for (size_t i = 0; i < files.count; i++)
+        measure_pair(s, &files.pairs[i]);
+    pairing_destroy(&files);
     if (s->count || s->failed)
         return s->count;
     if (s->sides == 1)
@@ -295,22 +242,19 @@ static bool measure_roots(survey *s)
     return complain("%s and %s have no module of the same name", s->roots[BEFORE], last);
 }
 
-int stats_command(const request *asked)
+static int run_stats(const request *asked)
 {
-    survey s = {0};
-    if (!take_roots(&s, asked))
-        return STATUS_USAGE;
+    survey s = {.sides = asked->input_count, .roots = {asked->input, input_at(asked, AFTER)}};
     tally unused = {0};
     s.reader = worker_create(asked, &unused);
     s.unpaired = or_exit(json_array());
-    if (!measure_roots(&s) || !s.modules)
+    if (!measure_roots(&s))
         s.failed = true;
     else if (asked->values[FLAG_JSON])
         print_json(json_of_survey(&s));
     else
         print_table(&s);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        s.failed = !complain("<stdout>: cannot write: %s", strerror(errno));
+    s.failed |= !finish_printing();
 
     while (s.count)
         free(s.modules[--s.count].name);
@@ -319,3 +263,15 @@ int stats_command(const request *asked)
     worker_destroy(&s.reader);
     return s.failed ? STATUS_FAILED : STATUS_OK;
 }
+
+const subcommand stats_command = {
+    .usage = "[--json] A [B]",
+    .summary = "count what modules hold, or compare builds",
+    .details =
+        "Counts the operations in a module or a directory. Given two, it shows what changed,\n"
+        "and which modules were hurt most.\n",
+    .examples = "  burin stats shader.spv\n"
+                "  burin stats --json shaders release/shaders\n",
+    .check = check_stats,
+    .run = run_stats,
+};

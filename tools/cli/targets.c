@@ -2,13 +2,14 @@
 #include "targets.h"
 
 #include "json.h"
+#include "paths.h"
 #include "report.h"
+#include "subcommand.h"
 #include "suggest.h"
 #include "target/target.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define FORMAT_KEY "burin_target"
 #define BASE_KEY "base"
@@ -183,7 +184,7 @@ burin_target *load_target(const char *name_or_path)
     burin_target *target = create_built_in(name_or_path);
     if (target)
         return target;
-    if (!strpbrk(name_or_path, "./") && access(name_or_path, F_OK) != 0) {
+    if (!strpbrk(name_or_path, "." PATH_SEPARATORS) && !path_exists(name_or_path)) {
         complain_of_target(name_or_path);
         return NULL;
     }
@@ -193,7 +194,7 @@ burin_target *load_target(const char *name_or_path)
     return target;
 }
 
-void list_targets(void)
+static void list_targets(void)
 {
     for (const burin_built_in_target *target = burin_built_in_targets; target->name; target++)
         printf("%-10s %s\n", target->name, target->summary);
@@ -231,7 +232,7 @@ static void print_key(const char *name, json_t *value)
     json_decref(value);
 }
 
-bool print_target(const char *name_or_path)
+static bool print_target(const char *name_or_path)
 {
     burin_target *target = load_target(name_or_path);
     if (!target)
@@ -244,3 +245,29 @@ bool print_target(const char *name_or_path)
     burin_target_destroy(target);
     return true;
 }
+
+static bool check_targets(request *parsed)
+{
+    return parsed->input_count <= 1 || complain("'burin targets' takes at most one target");
+}
+
+static int run_targets(const request *asked)
+{
+    if (!asked->input)
+        list_targets();
+    else if (!print_target(asked->input))
+        return STATUS_FAILED;
+    return finish_printing() ? STATUS_OK : STATUS_FAILED;
+}
+
+const subcommand targets_command = {
+    .usage = "[TARGET]",
+    .summary = "list the built-in targets, or print one",
+    .details =
+        "Lists the targets that --target knows by name. Given a name or a file, it prints that\n"
+        "target as JSON with every key, to copy and edit.\n",
+    .examples = "  burin targets\n"
+                "  burin targets portable\n",
+    .check = check_targets,
+    .run = run_targets,
+};

@@ -7,9 +7,4 @@
 /* A built-in target, or else the one in that file; NULL after a complaint. */
 burin_target *load_target(const char *name_or_path);
 
-void list_targets(void);
-
-/* Prints it as a file to copy. False after a complaint. */
-bool print_target(const char *name_or_path);
-
 #endif

@@ -1,12 +1,11 @@
 /* The table that --time-passes prints: a row for each pass, summed over modules and threads. */
 #include "timing.h"
 
+#include "platform.h"
 #include "report.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 typedef struct timing_row {
     const char *name;
@@ -15,16 +14,8 @@ typedef struct timing_row {
     double seconds;
 } timing_row;
 
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 static timing_row *rows;
 static size_t row_count;
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static timing_row *row_called(const char *name)
 {
@@ -38,12 +29,12 @@ static timing_row *row_called(const char *name)
 
 void timing_record(const char *name, double seconds, bool changed)
 {
-    pthread_mutex_lock(&table_lock);
+    platform_lock();
     timing_row *row = row_called(name);
     row->runs++;
     row->changes += changed;
     row->seconds += seconds;
-    pthread_mutex_unlock(&table_lock);
+    platform_unlock();
 }
 
 void timing_print(void)

@@ -1,10 +1,8 @@
-/* The clock, and the table that --time-passes prints. */
+/* The table that --time-passes prints. */
 #ifndef BURIN_CLI_TIMING_H
 #define BURIN_CLI_TIMING_H
 
 #include <stdbool.h>
-
-double seconds_now(void);
 
 /* Adds one run to the row called `name`, which must outlive the table. Any thread may call it. */
 void timing_record(const char *name, double seconds, bool changed);

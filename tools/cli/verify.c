@@ -1,24 +1,30 @@
-#include "verify.h"
-
+/* `burin verify`: differential testing of two modules, or of two directories file by file. */
+#include "constants.h"
 #include "numbers.h"
-#include "report.h"
-#include "target/target.h"
+#include "pairs.h"
+#include "paths.h"
+#include "progress.h"
+#include "subcommand.h"
 #include "worker.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 enum { STATUS_NOT_CHECKED = 3, MAX_TRIALS = 1000000 };
 
-static burin_equivalence likeness_of(const request *asked)
-{
-    return asked->exact_floats ? BURIN_SAME_BITS : BURIN_SAME_FLOATS;
-}
+typedef struct comparison {
+    const request *request;
+    burin_verify_options how;
+    bool has_directories;
+    pairing files;
+    char **lines; /* For each pair, what to print; or NULL. */
+    atomic_size_t next;
+    tally totals;
+} comparison;
 
-static bool read_scrutiny(const request *asked, burin_verify_options *how)
+static bool read_verify_options(const request *asked, burin_verify_options *how)
 {
     uint64_t trials = 0;
-    *how = (burin_verify_options){.likeness = likeness_of(asked)};
+    *how = (burin_verify_options){.likeness = equivalence_asked(asked)};
     bool is_read = read_count("--seed", asked->values[FLAG_SEED], 0, INT64_MAX, &how->seed) &&
                    read_count("--trials", asked->values[FLAG_TRIALS], 1, MAX_TRIALS, &trials) &&
                    read_count("--max-steps", asked->values[FLAG_MAX_STEPS], 1, UINT64_C(1) << 56,
@@ -28,146 +34,150 @@ static bool read_scrutiny(const request *asked, burin_verify_options *how)
     return is_read;
 }
 
-void checker_destroy(checker *self)
+/* The interpreter is given the values of --set, so the check does not rest on burin's specialiser.
+ * The caller frees `*fixed`, even after a failure. */
+static bool fix_constants(const comparison *self, const worker sides[SIDES],
+                          burin_specialization **fixed, uint32_t *count)
 {
-    burin_context_destroy(self->baseline);
-    burin_context_destroy(self->output);
-}
-
-static void take_baseline(checker *self, const burin_module *m)
-{
-    if (!self->baseline)
-        self->baseline = or_exit(burin_context_create(NULL));
-    or_exit(burin_module_clone(burin_module_of(self->baseline), m) ? self : NULL);
-    self->how.likeness = likeness_of(self->request);
-    self->how.allows_stray_loads = false;
-    self->has_baseline = true;
-    self->has_changed = false;
-}
-
-void checker_begin(checker *self, const request *asked, bool blames)
-{
-    self->request = asked;
-    self->how = (burin_verify_options){.keeps_constants = true};
-    if (blames) {
-        self->how.seed = self->verdict.seed;
-        self->how.trials = 1;
-    } else {
-        self->verdict = (burin_verdict){.answer = BURIN_SAME};
+    for_arguments(given, self->request, FLAG_SET) {
+        burin_specialization value = {0};
+        bool is_found = false;
+        for (const worker *side = sides; side < sides + SIDES && !is_found; side++) {
+            is_found = resolve_constant(side->context, given->value, &value);
+            if (burin_failed(burin_module_of(side->context)))
+                return complain("%s: %s", side->name, burin_context_message(side->context));
+        }
+        if (!is_found && !self->has_directories)
+            return complain_of_constant(given->value);
+        if (!is_found)
+            continue;
+        *fixed = with_room(*fixed, *count, sizeof **fixed);
+        (*fixed)[(*count)++] = value;
     }
-    self->is_blaming = blames;
-    self->culprit = NULL;
-    self->has_baseline = false;
+    return true;
 }
 
-void checker_notice(checker *self, const burin_module *m)
+static bool compare_modules(const comparison *self, worker sides[SIDES], const file_pair *pair,
+                            burin_verdict *verdict)
 {
-    if (!self->has_baseline)
-        take_baseline(self, m);
+    burin_verify_options how = self->how;
+    burin_specialization *fixed = NULL;
+    const bool is_ready = worker_load(&sides[BEFORE], pair->paths[BEFORE]) &&
+                          worker_load(&sides[AFTER], pair->paths[AFTER]) &&
+                          fix_constants(self, sides, &fixed, &how.fixed_count);
+    how.fixed = fixed;
+    if (is_ready)
+        *verdict = burin_verify_modules(burin_module_of(sides[BEFORE].context),
+                                        burin_module_of(sides[AFTER].context), &how);
+    free(fixed);
+    return is_ready;
 }
 
-static burin_verdict check(const checker *self, const burin_module *m)
+/* Returns the line to print, or NULL. Of directories, modules that are the same are only counted.
+ */
+static char *compare_pair(comparison *self, worker sides[SIDES], const file_pair *pair)
 {
-    return burin_verify_modules(burin_module_of(self->baseline), m, &self->how);
-}
-
-static void keep_worst(checker *self, burin_verdict verdict)
-{
-    if (verdict.answer >= self->verdict.answer && self->verdict.answer != BURIN_DIFFERENT)
-        self->verdict = verdict;
-}
-
-static bool means_to_change(const burin_pass_run *run)
-{
-    burin_verify_options how = {0};
-    burin_allow_for(&how, run);
-    return how.likeness == BURIN_NOT_THE_SAME;
-}
-
-void checker_before(checker *self, const burin_pass_context *c, const burin_pass_run *run)
-{
-    const burin_module *m = c->m;
-    checker_notice(self, m);
-    if (means_to_change(run) && self->has_changed && !self->is_blaming)
-        keep_worst(self, check(self, m));
-}
-
-void checker_after(checker *self, const burin_pass_context *c, const burin_pass_run *run,
-                   bool changed)
-{
-    const burin_module *m = c->m;
-    if (means_to_change(run)) {
-        take_baseline(self, m);
-        return;
+    burin_verdict verdict = {.answer = BURIN_NOT_CHECKED};
+    if (!pair->paths[BEFORE] || !pair->paths[AFTER]) {
+        snprintf(verdict.text, sizeof verdict.text, "%s has no module of that name",
+                 input_at(self->request, pair->paths[BEFORE] ? AFTER : BEFORE));
+    } else if (!compare_modules(self, sides, pair, &verdict)) {
+        self->totals.failed++;
+        return NULL;
     }
-    self->has_changed |= changed;
-    burin_allow_for(&self->how, run);
-    burin_allow_for_features(&self->how, c->target->features);
-    if (!self->is_blaming || self->culprit || !changed)
-        return;
-    burin_verdict verdict = check(self, m);
-    if (verdict.answer == BURIN_DIFFERENT) {
-        self->verdict = verdict;
-        self->culprit = run->pass->name;
-    }
-}
-
-void checker_end(checker *self, const burin_module *m, const uint32_t *words, size_t count)
-{
-    if (words && !self->output)
-        self->output = or_exit(burin_context_create(NULL));
-    if (words && burin_load_spirv(self->output, words, count) != BURIN_OK) {
-        burin_verdict unread = {.answer = BURIN_DIFFERENT};
-        snprintf(unread.text, sizeof unread.text, "the output cannot be read back: %s",
-                 burin_context_message(self->output));
-        keep_worst(self, unread);
-        return;
-    }
-    keep_worst(self, check(self, words ? burin_module_of(self->output) : m));
-}
-
-void spell_verdict(const burin_verdict *verdict, char *text, size_t size)
-{
-    if (verdict->answer == BURIN_SAME)
-        snprintf(text, size,
-                 "same: %" PRIu64 " values agree in %" PRIu32 " trial%s, which ran %" PRIu32
-                 " of %" PRIu32 " instructions",
-                 verdict->compared, verdict->trials, verdict->trials == 1 ? "" : "s", verdict->ran,
-                 verdict->instructions);
-    else
-        snprintf(text, size, "%s: %s",
-                 verdict->answer == BURIN_DIFFERENT ? "different" : "not checked", verdict->text);
-}
-
-static int compare(const worker sides[2], const burin_verify_options *how)
-{
+    self->totals.verdicts[verdict.answer]++;
     char text[LONGEST_VERDICT];
-    burin_verdict verdict = burin_verify_modules(burin_module_of(sides[0].context),
-                                                 burin_module_of(sides[1].context), how);
     spell_verdict(&verdict, text, sizeof text);
-    print_plainly(text);
-    putchar('\n');
-    if (!finish_printing() || verdict.answer == BURIN_DIFFERENT)
-        return STATUS_FAILED;
-    return verdict.answer == BURIN_SAME ? STATUS_OK : STATUS_NOT_CHECKED;
+    if (!self->has_directories)
+        return copy_text(text);
+    return verdict.answer == BURIN_SAME ? NULL : format_text("%s: %s", pair->name, text);
 }
 
-int verify_command(const request *asked)
+static void compare_pairs(void *user)
 {
-    burin_verify_options how;
-    if (asked->input_count != 2)
-        complain("'burin verify' takes two modules, as in 'burin verify before.spv after.spv'");
-    if (asked->input_count != 2 || !read_scrutiny(asked, &how))
-        return STATUS_USAGE;
-    worker sides[2] = {worker_create(asked, NULL), worker_create(asked, NULL)};
-    size_t loaded = 0;
-    for_arguments(given, asked, FLAG_COUNT) {
-        if (!worker_load(&sides[loaded], given->value))
-            break;
-        loaded++;
+    comparison *self = user;
+    worker sides[SIDES] = {worker_create(self->request, NULL), worker_create(self->request, NULL)};
+    for (size_t i = self->next++; i < self->files.count; i = self->next++) {
+        self->lines[i] = compare_pair(self, sides, &self->files.pairs[i]);
+        progress_step();
     }
-    int status = loaded == 2 ? compare(sides, &how) : STATUS_FAILED;
-    worker_destroy(&sides[0]);
-    worker_destroy(&sides[1]);
+    worker_destroy(&sides[BEFORE]);
+    worker_destroy(&sides[AFTER]);
+}
+
+static bool check_directories(const comparison *self)
+{
+    const char **paths = or_exit(calloc(SIDES * self->files.count + 1, sizeof *paths));
+    size_t count = 0;
+    for (const file_pair *pair = self->files.pairs; pair < self->files.pairs + self->files.count;
+         pair++)
+        for (size_t side = 0; side < SIDES && pair->paths[BEFORE] && pair->paths[AFTER]; side++)
+            paths[count++] = pair->paths[side];
+    const bool is_valid =
+        count ? check_constants_exist(self->request, paths, count)
+              : complain("%s and %s have no module of the same name",
+                         input_at(self->request, BEFORE), input_at(self->request, AFTER));
+    free(paths);
+    return is_valid;
+}
+
+/* The lines are printed last, so that their order does not depend on the threads. */
+static int compare_all(comparison *self)
+{
+    const tally *totals = &self->totals;
+    self->lines = or_exit(calloc(self->files.count, sizeof *self->lines));
+    if (self->has_directories)
+        progress_start(self->files.count, "files");
+    run_workers(self->request, self->files.count, compare_pairs, self);
+    progress_erase();
+    for (size_t i = 0; i < self->files.count; i++) {
+        if (self->lines[i]) {
+            print_escaped(self->lines[i]);
+            putchar('\n');
+        }
+        free(self->lines[i]);
+    }
+    free(self->lines);
+    const size_t failed = totals->failed + self->files.failed;
+    if (self->has_directories)
+        printf("%zu same, %zu different, %zu not checked, %zu failed\n",
+               (size_t)totals->verdicts[BURIN_SAME], (size_t)totals->verdicts[BURIN_DIFFERENT],
+               (size_t)totals->verdicts[BURIN_NOT_CHECKED], failed);
+    if (!finish_printing() || failed || totals->verdicts[BURIN_DIFFERENT])
+        return STATUS_FAILED;
+    return totals->verdicts[BURIN_NOT_CHECKED] ? STATUS_NOT_CHECKED : STATUS_OK;
+}
+
+static bool check_verify(request *parsed)
+{
+    return parsed->input_count == SIDES ||
+           complain("'burin verify' takes two modules or two directories, as in 'burin verify "
+                    "before.spv after.spv'");
+}
+
+static int run_verify(const request *asked)
+{
+    comparison self = {.request = asked, .has_directories = is_directory(asked->input)};
+    if (!read_verify_options(asked, &self.how))
+        return STATUS_USAGE;
+    const bool is_ready = pair_inputs(asked->input, input_at(asked, AFTER), &self.files) &&
+                          (!self.has_directories || check_directories(&self));
+    const int status = is_ready ? compare_all(&self) : STATUS_FAILED;
+    pairing_destroy(&self.files);
     return status;
 }
+
+const subcommand verify_command = {
+    .usage = "[FLAGS] A B",
+    .summary = "check that B behaves as A does",
+    .details = "Runs two modules on the same invented inputs, and compares what they write. Two "
+               "directories\n"
+               "are compared file by file. Give --set the values that B was specialised with.\n"
+               "The exit status is 0 for same, 1 for different, and 3 for not checked.\n",
+    .examples = "  burin verify shader.spv shader.opt.spv\n"
+                "  burin verify shaders release/shaders\n"
+                "  burin opt --set LIGHTS=2 lit.spv -o lit2.spv\n"
+                "  burin verify --set LIGHTS=2 lit.spv lit2.spv\n",
+    .check = check_verify,
+    .run = run_verify,
+};

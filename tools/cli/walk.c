@@ -1,16 +1,13 @@
-/* Lists a directory tree, breadth first. The list is complete before anything is written, so a run
+/* Directory traversal, breadth first. The list is complete before anything is written, so a run
  * never meets its own outputs. */
 #include "walk.h"
 
 #include "paths.h"
 #include "report.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct folder {
     char *name;
@@ -24,13 +21,14 @@ typedef struct walk {
     bool follows_links;
     folder *folders;
     size_t folder_count;
+    size_t current; /* The folder that is being listed. */
     listing files;
 } walk;
 
 static file_identity identity_at(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 ? identity_of(&status) : (file_identity){0};
+    file_status status;
+    return platform_status(path, true, &status) == 0 ? status.identity : (file_identity){0};
 }
 
 static void add_file(listing *files, char *name)
@@ -63,26 +61,37 @@ static void fail(walk *self, const char *name, int error)
     self->files.failed++;
 }
 
-static void visit(walk *self, size_t parent, DIR *directory, const struct dirent *entry)
+static int status_of(const walk *self, const char *name, file_status *status)
 {
-    char *name = join_paths(self->folders[parent].name, entry->d_name);
-    struct stat status = {.st_mode = S_IFREG};
-    int how = self->follows_links ? 0 : AT_SYMLINK_NOFOLLOW;
-    if (entry->d_type != DT_REG && fstatat(dirfd(directory), entry->d_name, &status, how) != 0) {
-        bool is_broken_link = errno == ENOENT || errno == ELOOP;
+    char *path = join_paths(self->root, name);
+    const int error = platform_status(path, self->follows_links, status);
+    free(path);
+    return error;
+}
+
+static void visit(void *user, const char *entry, bool is_regular)
+{
+    walk *self = user;
+    const size_t parent = self->current;
+    if (equal(entry, ".") || equal(entry, ".."))
+        return;
+    char *name = join_paths(self->folders[parent].name, entry);
+    file_status status = {.kind = KIND_REGULAR};
+    const int error = is_regular ? 0 : status_of(self, name, &status);
+    if (error) {
+        const bool is_broken_link = error == ENOENT || error == ELOOP;
         if (is_broken_link)
             self->files.ignored++;
         else
-            fail(self, name, errno);
+            fail(self, name, error);
         free(name);
         return;
     }
 
-    file_identity found = identity_of(&status);
-    bool is_folder = S_ISDIR(status.st_mode);
+    const file_identity found = status.identity;
+    const bool is_folder = status.kind == KIND_DIRECTORY;
     /* A run that was killed may have left half a module. */
-    bool is_unfinished = strncmp(entry->d_name, UNFINISHED_PREFIX, strlen(UNFINISHED_PREFIX)) == 0;
-    if (S_ISREG(status.st_mode) && !is_unfinished) {
+    if (status.kind == KIND_REGULAR && !starts_with(entry, UNFINISHED_PREFIX)) {
         add_file(&self->files, name);
     } else if (is_folder && !is_same_file(found, self->output) &&
                !leads_back_up(self, parent, found)) {
@@ -93,28 +102,13 @@ static void visit(walk *self, size_t parent, DIR *directory, const struct dirent
     }
 }
 
-/* Returns 0, or the reason as errno has it. */
-static int visit_entries(walk *self, size_t index, DIR *directory)
-{
-    for (;;) {
-        errno = 0;
-        const struct dirent *entry = readdir(directory);
-        if (!entry)
-            return errno;
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            visit(self, index, directory, entry);
-    }
-}
-
 static void read_folder(walk *self, size_t index)
 {
     char *path = join_paths(self->root, self->folders[index].name);
-    DIR *directory = opendir(path);
-    int error = directory ? visit_entries(self, index, directory) : errno;
+    self->current = index;
+    const int error = platform_list_directory(path, visit, self);
     if (error)
         fail(self, self->folders[index].name, error);
-    if (directory)
-        closedir(directory);
     free(path);
 }
 
@@ -125,7 +119,7 @@ static int compare_names(const void *a, const void *b)
 
 listing list_files(const char *root, const char *output)
 {
-    folder top = {.name = or_exit(strdup("")), .identity = identity_at(root)};
+    folder top = {.name = copy_text(""), .identity = identity_at(root)};
     walk self = {.root = root, .output = identity_at(output)};
     self.follows_links = !is_same_file(top.identity, self.output);
     add_folder(&self, top);

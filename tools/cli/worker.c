@@ -1,13 +1,17 @@
-/* One file's way through the library: read, load, transform, store, write. Nothing is written until
- * all the rest has succeeded. */
+/* The compile driver: reads, loads, transforms, stores and writes one module. Nothing is written
+ * until all the rest has succeeded. */
 #include "worker.h"
 
+#include "c_array.h"
+#include "constants.h"
+#include "formats/spirv/spirv.h"
 #include "highlight.h"
-#include "output.h"
+#include "output_forms.h"
 #include "overwrite.h"
+#include "passes/link/entry.h"
 #include "paths.h"
+#include "pipeline/context.h"
 #include "pipeline/no_larger.h"
-#include "pipeline/pipeline.h"
 #include "report.h"
 #include "rule_stats.h"
 #include "timing.h"
@@ -16,7 +20,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { LONGEST_EXPLANATION = 256 };
 
@@ -25,6 +28,7 @@ worker worker_create(const request *asked, tally *totals)
     return (worker){.request = asked,
                     .tally = totals,
                     .options = create_options(asked),
+                    .further_options = create_further_options(asked),
                     .context = or_exit(burin_context_create(NULL))};
 }
 
@@ -32,6 +36,8 @@ void worker_destroy(worker *self)
 {
     burin_context_destroy(self->context);
     burin_options_destroy(self->options);
+    burin_options_destroy(self->further_options);
+    free(self->source.path);
     checker_destroy(&self->checker);
     free(self->file.bytes);
 }
@@ -45,13 +51,13 @@ static bool succeeded(const worker *self, burin_status status)
 static void begin_step(worker *self)
 {
     if (self->request->time_passes)
-        self->step_began = seconds_now();
+        self->step_began = platform_seconds();
 }
 
 static void end_step(const worker *self, const char *name, bool changed)
 {
     if (self->request->time_passes)
-        timing_record(name, seconds_now() - self->step_began, changed);
+        timing_record(name, platform_seconds() - self->step_began, changed);
 }
 
 static void print_after(const worker *self, const burin_pass *pass)
@@ -61,13 +67,13 @@ static void print_after(const worker *self, const burin_pass *pass)
     self->tally->printed = true;
     if (!succeeded(self, burin_store_text(self->context, &text, &length)))
         return;
-    flockfile(stderr);
+    platform_lock();
     if (strcmp(pass->name, self->request->print_after) == 0)
         say("; %s after %s", self->name, pass->name);
     else
         say("; %s after %s, which includes %s", self->name, pass->name, self->request->print_after);
     fwrite(text, 1, length, stderr);
-    funlockfile(stderr);
+    platform_unlock();
 }
 
 static bool verifies(const worker *self)
@@ -95,7 +101,7 @@ static void after_pass(void *user, const burin_pass_run *run, bool changed)
     const burin_pass *pass = run->pass;
     const char *need = burin_pass_context_of(self->context)->unmet_need;
     end_step(self, pass->name, changed);
-    if (need && self->request->passes)
+    if (need && self->step->passes)
         complain("warning: %s: %s did %s, since it needs %s", self->name, pass->name,
                  changed ? "only part of its work" : "nothing", need);
     if (verifies(self))
@@ -104,48 +110,69 @@ static void after_pass(void *user, const burin_pass_run *run, bool changed)
         print_after(self, pass);
 }
 
-static bool load_spirv(const worker *self)
-{
-    size_t size = self->file.size;
-    if (size % 4 != 0)
-        return complain("%s: word %zu: the file ends inside a word, as %zu bytes is no multiple of "
-                        "4; it was cut short, or copied as text",
-                        self->name, size / 4, size);
-    if (!succeeded(self, burin_load_spirv(self->context, self->file.bytes, size / 4)))
-        return false;
-    const char *warning = burin_module_of(self->context)->report->warning;
-    if (warning)
-        complain("warning: %s: %s", self->name, warning);
-    return true;
-}
-
-/* The parser goes first, so that no guess can turn good text IR away. */
-static bool load_text(const worker *self)
+static bool complain_of_content(const worker *self)
 {
     const input *file = &self->file;
-    if (may_be_module(file->content, true) &&
-        burin_load_text(self->context, file->bytes, file->size) == BURIN_OK)
-        return true;
+    if (file->content == CONTENT_SPIRV && file->size % 4 != 0)
+        return complain("%s: word %zu: the file ends inside a word, as %zu bytes is no multiple of "
+                        "4; it was cut short, or copied as text",
+                        self->name, file->size / 4, file->size);
     char buffer[LONGEST_EXPLANATION];
-    const char *mistake = explain_mistake(file->bytes, file->size, buffer, sizeof buffer);
+    const bool is_module = file->content == CONTENT_SPIRV || file->content == CONTENT_BINARY_IR;
+    const char *mistake =
+        is_module ? NULL : explain_mistake(file->bytes, file->size, buffer, sizeof buffer);
     return complain("%s: %s", self->name, mistake ? mistake : burin_context_message(self->context));
 }
 
-static bool load_content(const worker *self)
+static bool keep_only_entry(worker *self)
 {
-    const input *file = &self->file;
-    if (file->content == CONTENT_BINARY_IR)
-        return succeeded(self, burin_load_binary(self->context, file->bytes, file->size));
-    return file->content == CONTENT_SPIRV ? load_spirv(self) : load_text(self);
+    burin_module *m = burin_module_of(self->context);
+    const burin_ref entry = pick_entry(m, self->source.entry, self->name);
+    if (!entry || burin_only_entry(m))
+        return entry;
+    self->has_dropped_entries = true;
+    burin_isolate_entry(m, entry);
+    return succeeded(self, m->report->status);
+}
+
+/* The parser goes first, so that no guess at a mistake can turn good text IR away. */
+static bool load_file(worker *self)
+{
+    self->has_dropped_entries = false;
+    if (!load_input(self->context, &self->file))
+        return complain_of_content(self);
+    const char *warning = burin_module_of(self->context)->report->warning;
+    if (warning && self->file.content == CONTENT_SPIRV)
+        complain("warning: %s: %s", self->name, warning);
+    return !self->source.entry || keep_only_entry(self);
+}
+
+static bool copy_original(const worker *self)
+{
+    burin_module *m = burin_module_of(self->context);
+    burin_report_clear(m->report);
+    burin_start_module(self->context);
+    burin_module_clone(m, burin_module_of(self->original->context));
+    return succeeded(self, m->report->status);
 }
 
 static bool load(worker *self)
 {
     begin_step(self);
-    bool loaded = load_content(self);
-    if (loaded)
-        end_step(self, "(read)", false);
-    return loaded;
+    const bool is_loaded = self->original ? copy_original(self) : load_file(self);
+    if (is_loaded)
+        end_step(self, self->original ? "(copy)" : "(read)", false);
+    return is_loaded;
+}
+
+burin_status worker_transform(worker *self, const burin_observer *observer)
+{
+    self->step = self->options;
+    const burin_status status = burin_transform(self->context, self->step, observer);
+    if (status != BURIN_OK || !self->further_options)
+        return status;
+    self->step = self->further_options;
+    return burin_transform(self->context, self->step, observer);
 }
 
 static bool transform(worker *self)
@@ -155,18 +182,25 @@ static bool transform(worker *self)
         checker_begin(&self->checker, self->request, false);
     if (self->request->values[FLAG_RULE_STATS])
         rule_stats_begin(burin_pass_context_of(self->context));
-    burin_status status = burin_transform(self->context, self->options, &observer);
+    const burin_status status = worker_transform(self, &observer);
     if (self->request->values[FLAG_RULE_STATS])
         rule_stats_end(burin_pass_context_of(self->context));
     return succeeded(self, status);
 }
 
+/* -Os may fall back on the input's own words, but only if it is all that was done to them. */
 static burin_status store_spirv(const worker *self, const uint32_t **words, size_t *count)
 {
-    const burin_spirv_span source = {self->file.bytes, self->file.size / sizeof **words};
-    return self->file.content == CONTENT_SPIRV
-               ? burin_store_optimized(self->context, self->options, source, words, count)
-               : burin_store_spirv(self->context, words, count);
+    burin_context *context = self->context;
+    const worker *reader = self->original ? self->original : self;
+    const burin_spirv_span source = {reader->file.bytes, reader->file.size / sizeof **words};
+    const bool renumbers = self->request->values[FLAG_CANONICAL_IDS];
+    if (reader->file.content == CONTENT_SPIRV && !reader->has_dropped_entries &&
+        !self->further_options && !renumbers)
+        return burin_store_optimized(context, self->options, source, words, count);
+    if (burin_store_spirv(context, words, count) == BURIN_OK && renumbers)
+        burin_canonicalize_ids(burin_module_of(context), &context->output, words, *count);
+    return context->report.status;
 }
 
 static burin_status store_as_asked(const worker *self, output *data)
@@ -200,7 +234,7 @@ static bool blame(worker *self)
     burin_observer observer = {.before = before_pass, .after = check_pass, .user = self};
     if (load(self)) {
         checker_begin(found, self->request, true);
-        burin_transform(self->context, self->options, &observer);
+        worker_transform(self, &observer);
     }
     if (found->culprit)
         return complain("%s: different after the pass '%s': %s", self->name, found->culprit,
@@ -213,7 +247,7 @@ static bool verify(worker *self, output data, bool named)
 {
     const burin_verdict *verdict = &self->checker.verdict;
     char text[LONGEST_VERDICT];
-    const bool is_spirv = self->form == FORM_SPIRV;
+    const bool is_spirv = holds_spirv(self->form);
     begin_step(self);
     checker_end(&self->checker, burin_module_of(self->context), is_spirv ? data.bytes : NULL,
                 data.size / sizeof(uint32_t));
@@ -227,87 +261,38 @@ static bool verify(worker *self, output data, bool named)
     return true;
 }
 
-/* What --emit asks for, or else the name. */
-static output_form form_of_output(const request *asked, const char *path)
+bool worker_convert(worker *self, output_form form, bool named, output *data)
 {
-    if (asked->form != FORM_BY_NAME)
-        return asked->form;
-    if (ends_with(path, ".birb"))
-        return FORM_BINARY;
-    const bool is_text =
-        is_machine_level(asked) ? !ends_with(path, ".spv") : ends_with(path, ".bir");
-    return is_text ? FORM_TEXT : FORM_SPIRV;
-}
-
-bool choose_form(const worker *self, const char *input_path, const char *output_path,
-                 output_form *form)
-{
-    static const char *const words[] = {
-        [FORM_SPIRV] = "SPIR-V", [FORM_TEXT] = "text IR", [FORM_BINARY] = "binary IR"};
-    const request *asked = self->request;
-    const output_form old = self->file.content == CONTENT_SPIRV       ? FORM_SPIRV
-                            : self->file.content == CONTENT_BINARY_IR ? FORM_BINARY
-                                                                      : FORM_TEXT;
-    *form = form_of_output(asked, output_path);
-    if (*form == old || !would_replace(output_path, input_path))
-        return true;
-    if (asked->form != FORM_BY_NAME || (old == FORM_SPIRV && is_machine_level(asked)))
-        return complain("%s: %s would replace the input, which is %s; choose another name",
-                        output_path, words[*form], words[old]);
-    *form = old;
-    return true;
-}
-
-static char *with_suffix(const char *name, size_t kept, const char *suffix)
-{
-    const size_t size = kept + strlen(suffix) + 1;
-    char *joined = or_exit(malloc(size));
-    snprintf(joined, size, "%.*s%s", (int)kept, name, suffix);
-    return joined;
-}
-
-static bool is_input(const request *asked, const char *name, size_t kept, const char *suffix)
-{
-    char *other = with_suffix(name, kept, suffix);
-    char *path = join_paths(asked->input, other);
-    const bool exists = access(path, F_OK) == 0;
-    free(other);
-    free(path);
-    return exists;
-}
-
-char *name_output(const request *asked, const char *name)
-{
-    static const char *const suffixes[] = {".spv", ".bir", ".birb"};
-    const char *wanted = suffixes[asked->form == FORM_BINARY ? 2 : 1];
-    if (!is_machine_level(asked) || asked->form == FORM_SPIRV || ends_with(name, wanted))
-        return join_paths(asked->output, name);
-    size_t kept = strlen(name);
-    for (size_t i = 0; i < 3; i++)
-        kept -= ends_with(name, suffixes[i]) ? strlen(suffixes[i]) : 0;
-    for (size_t i = 0; i < 3; i++)
-        if (!ends_with(name, suffixes[i]) && is_input(asked, name, kept, suffixes[i]))
-            kept = strlen(name);
-    char *renamed = with_suffix(name, kept, wanted);
-    char *path = join_paths(asked->output, renamed);
-    free(renamed);
-    return path;
+    self->form = form;
+    *data = (output){.is_text = form == FORM_TEXT};
+    return check_ids_apply(self->request, form, self->name) && transform(self) &&
+           store(self, data) && (!verifies(self) || verify(self, *data, named));
 }
 
 static bool deliver(const worker *self, const char *path, output data)
 {
+    if (self->form == FORM_C) {
+        const output text = spell_as_c(self->request, data, self->source.path, path);
+        const bool is_written = write_output(path, text);
+        free((void *)text.bytes);
+        return is_written;
+    }
     const bool is_for_reading =
         self->request->command == COMMAND_PRINT && data.is_text && is_standard_stream(path);
     return is_for_reading ? show_text(data.bytes, data.size) : write_output(path, data);
 }
 
-static bool convert(worker *self, const char *input_path, const char *output_path, bool named)
+static bool process_module(worker *self, const char *output_path, bool named)
 {
-    if (!load(self) || !choose_form(self, input_path, output_path, &self->form))
+    const request *asked = self->request;
+    output_form form = FORM_BY_NAME;
+    output data = {0};
+    if (!load(self) ||
+        !choose_form(asked, self->file.content, self->source.path, output_path, &form))
         return false;
-    output data = {.is_text = self->form == FORM_TEXT};
-    if (!transform(self) || !store(self, &data) || (verifies(self) && !verify(self, data, named)) ||
-        !deliver(self, output_path, data))
+    if (self->skips_missing_constants)
+        set_constants(self->options, asked, burin_module_of(self->context));
+    if (!worker_convert(self, form, named, &data) || !deliver(self, output_path, data))
         return false;
     self->tally->bytes_before += self->file.size;
     self->tally->bytes_after += data.size;
@@ -325,30 +310,54 @@ static void warn_if_misnamed(const worker *self)
              mistake ? mistake : "line 1: not SPIR-V, nor text IR that begins with 'burin 1'");
 }
 
-static bool read_file(worker *self, const char *path, bool named)
+static bool read_file(worker *self, const char *given, bool named)
 {
-    self->name = is_standard_stream(path) ? "<stdin>" : path;
-    int error = read_input(&self->file, path, named);
+    free(self->source.path);
+    self->source = parse_source_name(given);
+    self->name = is_standard_stream(given) ? "<stdin>" : given;
+    const int error = read_input(&self->file, self->source.path, named);
     if (error == EFBIG)
         return complain("%s: the module is larger than the limit of 1 GiB", self->name);
     return !error || complain("%s: cannot read: %s", self->name, strerror(error));
 }
 
-bool worker_load(worker *self, const char *path)
+bool worker_load(worker *self, const char *given)
 {
-    protect_input(path);
-    return read_file(self, path, true) && load(self);
+    if (!read_file(self, given, true))
+        return false;
+    protect_input(self->source.path);
+    return load(self);
 }
 
-void worker_process(worker *self, const char *input_path, const char *output_path, bool named)
+bool worker_load_copy(worker *self, const worker *original)
 {
-    bool is_read = read_file(self, input_path, named);
+    self->original = original;
+    return load(self);
+}
+
+void worker_process(worker *self, const char *given, const char *output_path, bool named)
+{
+    const bool is_read = read_file(self, given, named);
     if (is_read && !named && !may_be_module(self->file.content, named)) {
         warn_if_misnamed(self);
         self->tally->ignored++;
-    } else if (is_read && convert(self, input_path, output_path, named)) {
+    } else if (is_read && process_module(self, output_path, named)) {
         self->tally->written++;
     } else {
         self->tally->failed++;
     }
+}
+
+void run_workers(const request *asked, size_t item_count, void (*work)(void *), void *user)
+{
+    const size_t jobs = asked->jobs ? asked->jobs : platform_core_count();
+    platform_run_threads(jobs < item_count ? jobs : item_count, work, user);
+}
+
+void print_diagnostics(const request *asked, const tally *totals)
+{
+    if (asked->print_after && totals->written > 0 && !totals->printed)
+        complain("warning: nothing was printed, since the pass '%s' never ran", asked->print_after);
+    timing_print();
+    rule_stats_print();
 }

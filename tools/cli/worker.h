@@ -4,8 +4,10 @@
 
 #include "arguments.h"
 #include "burin/burin.h"
+#include "checker.h"
 #include "input.h"
-#include "verify.h"
+#include "output.h"
+#include "source_name.h"
 
 #include <stdatomic.h>
 
@@ -25,30 +27,49 @@ typedef struct worker {
     tally *tally;
     burin_context *context;
     burin_options *options;
+    burin_options *further_options; /* For the second of -O and --passes, or NULL. */
+    const burin_options *step;      /* Whichever of those is running. */
+
+    /* The module in hand. */
+    source_name source;
     input file;
-    checker checker;   /* For --verify. */
-    const char *name;  /* Of the file in hand, for messages. */
-    output_form form;  /* Of its output. */
-    double step_began; /* For --time-passes. */
+    const struct worker *original; /* Whose module this is a copy of, or NULL. */
+    const char *name;              /* For messages. */
+    checker checker;               /* For --verify. */
+    double step_began;             /* For --time-passes. */
+    output_form form;              /* Of its output. */
+    bool has_dropped_entries;      /* FILE:ENTRY has removed the other entry points. */
+
+    bool skips_missing_constants; /* A module need not have all that --set names. */
 } worker;
 
-/* The form for the output of the file in hand: what --emit asks for, or else what the name says. A
- * module that is replaced keeps its form; if it cannot, this complains and returns false. */
-bool choose_form(const worker *self, const char *input_path, const char *output_path,
-                 output_form *form);
-
-/* The path in the output directory for an input's name. At machine level a.spv gives a.bir, or
- * a.spv.bir if there is an input a.bir too. The caller frees it. */
-char *name_output(const request *asked, const char *name);
-
+/* Creates a worker, and frees it. `totals` may be NULL for one that only loads. */
 worker worker_create(const request *asked, tally *totals);
 void worker_destroy(worker *self);
 
-/* Reads a file that the user named into the context, or complains and returns false. */
-bool worker_load(worker *self, const char *path);
+/* Loads FILE or FILE:ENTRY into the context, or complains and returns false. With an entry point,
+ * the module loses its others. `given` must outlive the module. */
+bool worker_load(worker *self, const char *given);
 
-/* Complains of a failure and counts the outcome. Unless the user `named` the file, it is no failure
- * that it is not a module. */
-void worker_process(worker *self, const char *input_path, const char *output_path, bool named);
+/* Loads a copy of another worker's module, which any number of threads may do at once. */
+bool worker_load_copy(worker *self, const worker *original);
+
+/* Runs -O and --passes on the loaded module, as the request orders them. */
+burin_status worker_transform(worker *self, const burin_observer *observer);
+
+/* Transforms, stores and perhaps verifies the loaded module, or complains and returns false. The
+ * bytes last until the next load, and for FORM_C are SPIR-V. Only a `named` module is said to be
+ * the same. */
+bool worker_convert(worker *self, output_form form, bool named, output *data);
+
+/* Takes FILE or FILE:ENTRY all the way to its output, complains of a failure, and counts the
+ * outcome. Unless the user `named` the file, it is no failure that it is not a module. */
+void worker_process(worker *self, const char *given, const char *output_path, bool named);
+
+/* Calls `work(user)` on as many threads as -j allows and the items can use. */
+void run_workers(const request *asked, size_t item_count, void (*work)(void *), void *user);
+
+/* Prints what --print-after, --time-passes and --rule-stats have left for the end. */
+void print_diagnostics(const request *asked, const tally *totals);
 
 #endif

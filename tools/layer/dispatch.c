@@ -1,4 +1,4 @@
-/* The layer's place in the loader's chains: it remembers the next link for each instance and
+/* Dispatch tables. The layer remembers the next link for each instance and
  * device, and hands on every call that has nothing to do with shaders. */
 #include "layer.h"
 

@@ -1,11 +1,11 @@
-/* The calls through which SPIR-V reaches a driver. The application's structures are never written
- * to: the driver gets copies. */
+/* Hooks for the calls through which SPIR-V reaches a driver. The application's structures are never
+ * written to: the driver gets copies. */
 #include "layer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define REFUSED "the driver refused the optimised form"
+#define DRIVER_FAILED "the driver refused the optimised form"
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice device,
                                                     const VkShaderModuleCreateInfo *info,
@@ -14,14 +14,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice device,
 {
     const device_calls *next = layer_calls_of(device);
     VkShaderModuleCreateInfo own = *info;
-    uint32_t *code = layer_optimise(info->pCode, &own.codeSize);
+    uint32_t *code = layer_optimize(info->pCode, &own.codeSize);
     if (code) {
         own.pCode = code;
         const VkResult result = next->CreateShaderModule(device, &own, allocator, module);
         free(code);
         if (result == VK_SUCCESS)
             return result;
-        layer_pass_through(info->pCode, info->codeSize, REFUSED);
+        layer_pass_through(info->pCode, info->codeSize, DRIVER_FAILED);
     }
     return next->CreateShaderModule(device, info, allocator, module);
 }
@@ -32,7 +32,7 @@ static VKAPI_ATTR void VKAPI_CALL identify_code(VkDevice device,
                                                 VkShaderModuleIdentifierEXT *identifier)
 {
     VkShaderModuleCreateInfo own = *info;
-    uint32_t *code = layer_optimise(info->pCode, &own.codeSize);
+    uint32_t *code = layer_optimize(info->pCode, &own.codeSize);
     own.pCode = code ? code : info->pCode;
     layer_calls_of(device)->GetShaderModuleCreateInfoIdentifierEXT(device, &own, identifier);
     free(code);
@@ -56,7 +56,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_shaders(VkDevice device, uint32_t c
     bool changed = false;
     for (uint32_t i = 0; own && i < count; i++) {
         const uint32_t *code = infos[i].codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT
-                                   ? layer_optimise(infos[i].pCode, &own[i].codeSize)
+                                   ? layer_optimize(infos[i].pCode, &own[i].codeSize)
                                    : NULL;
         own[i].pCode = code ? code : infos[i].pCode;
         changed |= code != NULL;
@@ -70,7 +70,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_shaders(VkDevice device, uint32_t c
         if (own[i].pCode == infos[i].pCode)
             continue;
         if (tries_again)
-            layer_pass_through(infos[i].pCode, infos[i].codeSize, REFUSED);
+            layer_pass_through(infos[i].pCode, infos[i].codeSize, DRIVER_FAILED);
         free((void *)own[i].pCode);
     }
     free(own);

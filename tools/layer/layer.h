@@ -20,24 +20,24 @@
 #define LAYER_DEVICE_CALLS(X)                                                                      \
     LAYER_HOOKS(X) X(GetDeviceProcAddr) X(DestroyDevice) X(DestroyShaderModule) X(DestroyShaderEXT)
 
-/* Those of the next layer, or of the driver. */
+/* A dispatch table: the functions of the next layer, or of the driver. */
 typedef struct device_calls {
 #define MEMBER(name) PFN_vk##name name;
     LAYER_DEVICE_CALLS(MEMBER)
 #undef MEMBER
 } device_calls;
 
-/* dispatch.c */
+/* Returns the dispatch table of the next layer for a device. */
 const device_calls *layer_calls_of(VkDevice device);
 
-/* hooks.c */
+/* The layer's own versions of the calls in LAYER_HOOKS. */
 extern const device_calls layer_hooks;
 
-/* optimize.c: a copy that the caller frees, and its size in bytes in `*size`. On any failure it
- * logs why, leaves `*size` alone, and returns NULL. */
-uint32_t *layer_optimise(const void *code, size_t *size);
+/* Optimises a shader. Returns a copy that the caller frees, and sets `*size` to its size in bytes.
+ * On any failure it logs why, leaves `*size` alone, and returns NULL. */
+uint32_t *layer_optimize(const void *code, size_t *size);
 
-/* Says that a shader goes to the driver as it came. */
+/* Logs that a shader goes to the driver as it came. */
 void layer_pass_through(const void *code, size_t size, const char *reason);
 
 #endif

@@ -1,8 +1,9 @@
-/* One shader's way through the layer: dumped, optimised and logged. This runs in someone else's
+/* Dumps, optimises and logs one shader, which its hash names. This runs in someone else's
  * process, on any of its threads, so it keeps no state, and unlike the command's files it neither
  * exits nor touches signals. */
 #include "layer.h"
 
+#include "../cli/fnv1a.h"
 #include "burin/burin.h"
 
 #include <errno.h>
@@ -23,15 +24,6 @@ static const char *setting(const char *name)
     return value && *value ? value : NULL;
 }
 
-/* FNV-1a, which names a shader in the log and in the dump. */
-static uint64_t name_of(const void *code, size_t size)
-{
-    uint64_t hash = UINT64_C(0xCBF29CE484222325);
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const unsigned char *)code)[i]) * UINT64_C(0x100000001B3);
-    return hash;
-}
-
 /* A log that cannot be opened loses nothing: its lines go to standard error. */
 __attribute__((format(printf, 2, 3))) static void log_line(uint64_t name, const char *format, ...)
 {
@@ -49,7 +41,7 @@ __attribute__((format(printf, 2, 3))) static void log_line(uint64_t name, const 
 
 void layer_pass_through(const void *code, size_t size, const char *reason)
 {
-    log_line(name_of(code, size), "passed through: %s", reason);
+    log_line(fnv1a(code, size), "passed through: %s", reason);
 }
 
 static void make_parents(char *path)
@@ -81,7 +73,7 @@ static int write_file(const char *path, char *draft, const void *code, size_t si
 
 static void dump(const char *folder, const void *code, size_t size)
 {
-    const uint64_t name = name_of(code, size);
+    const uint64_t name = fnv1a(code, size);
     char path[PATH_MAX];
     char draft[PATH_MAX];
     int error = ENAMETOOLONG;
@@ -92,7 +84,7 @@ static void dump(const char *folder, const void *code, size_t size)
         log_line(name, "cannot dump to BURIN_LAYER_DUMP: %s", strerror(error));
 }
 
-uint32_t *layer_optimise(const void *code, size_t *size)
+uint32_t *layer_optimize(const void *code, size_t *size)
 {
     const char *folder = setting("BURIN_LAYER_DUMP");
     if (folder && code)
@@ -110,7 +102,7 @@ uint32_t *layer_optimise(const void *code, size_t *size)
     uint32_t *copy = words ? malloc(count * sizeof *words) : NULL;
     if (copy) {
         if (setting("BURIN_LAYER_LOG"))
-            log_line(name_of(code, *size), "optimised from %zu to %zu bytes", *size,
+            log_line(fnv1a(code, *size), "optimised from %zu to %zu bytes", *size,
                      count * sizeof *words);
         *size = count * sizeof *words;
         memcpy(copy, words, *size);

@@ -3,7 +3,6 @@
 
 #include "input.h"
 #include "interrupt.h"
-#include "numbers.h"
 #include "output.h"
 #include "overwrite.h"
 #include "paths.h"
@@ -14,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define CONFIG "-Oconfig="
 #define BLANKS " \t\r\n\f\v"
@@ -47,11 +45,6 @@ static const char usage[] =
     "  --version            print the version\n"
     "  --print-all          print text IR to standard error after each pass\n"
     "  --time-report        print the time that each pass took\n";
-
-static bool equal(const char *a, const char *b)
-{
-    return strcmp(a, b) == 0;
-}
 
 /* Scripts search the help to learn whether a flag works, so it leaves out those that do not. */
 static bool print_help(void)
@@ -138,7 +131,7 @@ static bool take_config(job *self, const char *path)
     input file = {0};
     protect_input(path);
     const int error = read_input(&file, path, true);
-    char *text = error ? NULL : or_exit(strndup(file.bytes, file.size));
+    char *text = error ? NULL : copy_prefix(file.bytes, file.size);
     free(file.bytes);
     bool is_sound = false;
     if (!text)
@@ -178,7 +171,7 @@ static void before_pass(void *user, const burin_pass_run *run)
 {
     job *self = user;
     (void)run;
-    self->pass_began = seconds_now();
+    self->pass_began = platform_seconds();
 }
 
 static void after_pass(void *user, const burin_pass_run *run, bool changed)
@@ -187,7 +180,7 @@ static void after_pass(void *user, const burin_pass_run *run, bool changed)
     const char *text = NULL;
     size_t length = 0;
     if (self->reports_time)
-        timing_record(run->pass->name, seconds_now() - self->pass_began, changed);
+        timing_record(run->pass->name, platform_seconds() - self->pass_began, changed);
     if (self->prints_all && burin_store_text(self->context, &text, &length) == BURIN_OK) {
         say("; after %s", run->pass->name);
         fwrite(text, 1, length, stderr);
@@ -247,7 +240,7 @@ static bool obey(job *self, char **words)
     /* Replacing the file that this link leads to would undo the shell's `>>`. */
     if (equal(self->output, "/dev/stdout"))
         self->output = "-";
-    if (is_standard_stream(self->output) && isatty(STDOUT_FILENO))
+    if (is_standard_stream(self->output) && platform_is_terminal(STANDARD_OUTPUT))
         return complain("SPIR-V is binary and will not be written to a terminal; give '-o FILE'");
 
     input file = {0};
@@ -261,7 +254,7 @@ int main(int count, char **arguments)
 {
     job self = {.context = or_exit(burin_context_create(NULL))};
     burin_plan_start(&self.plan);
-    const bool is_done = obey(&self, arguments + (count > 0));
+    const bool is_done = obey(&self, platform_start(count, arguments));
     burin_plan_destroy(&self.plan);
     burin_context_destroy(self.context);
     return is_done ? STATUS_OK : STATUS_FAILED;

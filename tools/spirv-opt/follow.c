@@ -5,6 +5,7 @@
 #include "ir/ir.h"
 #include "ir/validate.h"
 
+#include "formats/spirv/spirv.h"
 #include "pipeline/context.h"
 #include "pipeline/no_larger.h"
 #include "pipeline/orders.h"

@@ -99,8 +99,4 @@ bool burin_read_opt_integer(const char *text, const char *end, bool is_signed, u
 bool burin_read_opt_literal(burin_arena *arena, burin_type_info type, const char *text,
                             uint64_t *bits);
 
-/* canonical_ids.c: `*words` is `m` as it has just been written, and is replaced. */
-void burin_canonicalize_ids(burin_module *m, burin_arena *output, const uint32_t **words,
-                            size_t count);
-
 #endif

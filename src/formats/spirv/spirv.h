@@ -16,6 +16,11 @@ bool burin_write_spirv(burin_module *m, burin_arena *output, const uint32_t **wo
 bool burin_write_spirv_from(burin_module *m, uint32_t first_id, burin_arena *output,
                             const uint32_t **words, size_t *count);
 
+/* Renumbers ids by content, so that similar modules compress well. `*words` must be `m` as it has
+ * just been written, and is replaced by words from `output`. */
+void burin_canonicalize_ids(burin_module *m, burin_arena *output, const uint32_t **words,
+                            size_t count);
+
 /* The reader and the writer have fast paths for the commonest instructions. These take only the
  * general paths, and tests/fuzz/fast_paths.c checks that the results are the same. */
 bool burin_read_spirv_without_fast_paths(burin_module *m, const uint32_t *words, size_t count);

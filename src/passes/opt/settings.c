@@ -196,3 +196,27 @@ void burin_match_settings(burin_pass_context *c, const burin_setting *settings, 
     for (size_t i = 0; i < count && !burin_failed(m); i++)
         apply(c, &all, &settings[i]);
 }
+
+bool burin_has_constant(const burin_module *m, const burin_setting *setting)
+{
+    uint32_t id = 0;
+    burin_for_declarations(ref, m)
+        if (find_id(m, ref, &id) &&
+            (setting->name ? *setting->name && strcmp(name_of(m, ref), setting->name) == 0
+                           : id == setting->id))
+            return true;
+    return false;
+}
+
+bool burin_resolve_setting(burin_pass_context *c, const burin_setting *setting, uint32_t *id,
+                           uint64_t *bits)
+{
+    const burin_module *m = c->m;
+    burin_match_settings(c, setting, 1);
+    burin_for_declarations(ref, m)
+        if (!burin_failed(m) && find_id(m, ref, id) && burin_at(m, ref)->mark) {
+            *bits = burin_const_bits(m, burin_at(m, ref)->mark);
+            return true;
+        }
+    return false;
+}

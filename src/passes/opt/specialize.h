@@ -28,4 +28,11 @@ void burin_check_interface(burin_module *m, const burin_refs *changed_types);
  */
 void burin_match_settings(burin_pass_context *c, const burin_setting *settings, size_t count);
 
+/* Does the module have the constant that the setting names? */
+bool burin_has_constant(const burin_module *m, const burin_setting *setting);
+
+/* Finds the id and the bits that a setting stands for, or reports why it cannot. */
+bool burin_resolve_setting(burin_pass_context *c, const burin_setting *setting, uint32_t *id,
+                           uint64_t *bits);
+
 #endif

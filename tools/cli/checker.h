@@ -1,6 +1,6 @@
-/* `burin verify`, and the checking that `burin opt --verify` does as the passes run. */
-#ifndef BURIN_CLI_VERIFY_H
-#define BURIN_CLI_VERIFY_H
+/* Translation validation for --verify: checks a module against its input as the passes run. */
+#ifndef BURIN_CLI_CHECKER_H
+#define BURIN_CLI_CHECKER_H
 
 #include "arguments.h"
 #include "pipeline/equivalence.h"
@@ -21,9 +21,16 @@ typedef struct checker {
     const char *culprit; /* The pass that it then found. */
 } checker;
 
+/* Frees its contexts. */
 void checker_destroy(checker *self);
+
+/* Starts on a module. With `blames`, it repeats the last run to find the pass at fault. */
 void checker_begin(checker *self, const request *asked, bool blames);
-void checker_notice(checker *self, const burin_module *m); /* In case no pass has run. */
+
+/* Takes the module as the baseline if there is none yet, as when no pass has run. */
+void checker_notice(checker *self, const burin_module *m);
+
+/* Call these before and after each pass. */
 void checker_before(checker *self, const burin_pass_context *c, const burin_pass_run *run);
 void checker_after(checker *self, const burin_pass_context *c, const burin_pass_run *run,
                    bool changed);
@@ -31,10 +38,10 @@ void checker_after(checker *self, const burin_pass_context *c, const burin_pass_
 /* Checks the SPIR-V that was written, or with no `words` the module itself. */
 void checker_end(checker *self, const burin_module *m, const uint32_t *words, size_t count);
 
-/* The word of a verdict, and what it rests on. */
+/* Writes a verdict as one line: same, different or not checked, and the evidence. */
 void spell_verdict(const burin_verdict *verdict, char *text, size_t size);
 
-/* Returns the exit status. */
-int verify_command(const request *asked);
+/* How closely the request wants floating-point results to agree. */
+burin_equivalence equivalence_asked(const request *asked);
 
 #endif

@@ -4,10 +4,9 @@
  *
  * The module is written a second time with every id one higher, so the words that differ are the
  * ids, whatever the instruction. */
-#include "plan.h"
-
 #include "formats/spirv/encoding.h"
 #include "formats/spirv/spirv.h"
+#include "ir/ir.h"
 #include "support/hash.h"
 
 enum { BOUND_WORD = 3, MIN_RANGE = 8192, MAX_BOUND = 0x3FFFFF };
