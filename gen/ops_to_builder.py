@@ -29,11 +29,16 @@ INFERRED = {
 # Pass-through operations whose result has the type of one operand, or of what that points to.
 LIKE_OPERAND = {
     0: ("dpd[xy]*", "fwidth*", "atomic_[!f]*", "atomic_f???_ext"),
-    1: ("subgroup_broadcast*", "subgroup_shuffle", "subgroup_shuffle_xor", "subgroup_shuffle_up"),
-    2: ("subgroup_[if]add", "subgroup_[if]mul", "subgroup_[suf]min", "subgroup_[suf]max"),
+    1: (
+        *("subgroup_broadcast*", "subgroup_quad_broadcast", "subgroup_quad_swap"),
+        *("subgroup_shuffle", "subgroup_shuffle_xor", "subgroup_shuffle_up"),
+        "subgroup_shuffle_down",
+    ),
+    2: (
+        *("subgroup_[if]add", "subgroup_[if]mul", "subgroup_[suf]min", "subgroup_[suf]max"),
+        *("subgroup_bitwise_*", "subgroup_logical_*"),
+    ),
 }
-LIKE_OPERAND[1] += ("subgroup_shuffle_down", "subgroup_quad_broadcast", "subgroup_quad_swap")
-LIKE_OPERAND[2] += ("subgroup_bitwise_*", "subgroup_logical_*")
 
 HAS_RESULT = "BURIN_HAS_TYPE"
 WORD_TYPE = "burin_uint_type((b)->m, 32, 1)"
@@ -80,7 +85,7 @@ def shape_and_signature(operands: str) -> tuple[str, str]:
 
 
 def signature_decides_type(signature: str) -> bool:
-    kind, width, *sizes = signature[:4]
+    kind, width, sizes = signature[0], signature[1], signature[2:4]
     operands = [signature[i : i + 4] for i in range(4, len(signature), 4)]
     bound = {size for operand in operands for size in operand[2:]}
     has_width = kind == "b" or width in "hsd" or signature[:2] in (each[:2] for each in operands)

@@ -38,7 +38,7 @@ void close_module(fixture *f)
 
 static const char *print(fixture *f)
 {
-    const char *text = NULL;
+    const char *text = "";
     size_t length = 0;
     burin_ref culprit = 0;
     if (burin_failed(&f->module) || !burin_validate(&f->module, &culprit) ||

@@ -55,7 +55,8 @@ static void counts_and_indexes_uses(void **state)
     }
     assert_int_equal(burin_use_count(&counts, named(m, "x")), 3);
     assert_int_equal(burin_use_count(&counts, named(m, "c")), 0);
-    assert_int_equal(burin_users_of(&index, named(m, "a")).items[0].user, named(m, "b"));
+    const burin_use_list uses = burin_users_of(&index, named(m, "a"));
+    assert_true(uses.count == 2 && uses.items[0].user == named(m, "b"));
     close_module(&f);
 }
 
