@@ -1,4 +1,5 @@
-/* Tints the parser's own tokens, by their kind and their place in the line. */
+/* Syntax highlighting for text IR. It styles the parser's own tokens by their kind and their place
+ * in the line. */
 #include "highlight.h"
 
 #include "formats/text/lexer.h"
@@ -13,11 +14,11 @@
 #include <string.h>
 
 /* The terminal's own colours, so that they suit its background. */
-static const char *const terminal_palette[TINT_COUNT] = {
-    [TINT_PLAIN] = "\033[0m",  [TINT_KEYWORD] = "\033[1;35m", [TINT_OPERATION] = "\033[1m",
-    [TINT_LOCAL] = "\033[34m", [TINT_GLOBAL] = "\033[1;34m",  [TINT_LABEL] = "\033[35m",
-    [TINT_TYPE] = "\033[36m",  [TINT_CONSTANT] = "\033[33m",  [TINT_STRING] = "\033[32m",
-    [TINT_ASIDE] = "\033[2m",
+static const char *const terminal_palette[STYLE_COUNT] = {
+    [STYLE_PLAIN] = "\033[0m",  [STYLE_KEYWORD] = "\033[1;35m", [STYLE_OPERATION] = "\033[1m",
+    [STYLE_LOCAL] = "\033[34m", [STYLE_GLOBAL] = "\033[1;34m",  [STYLE_LABEL] = "\033[35m",
+    [STYLE_TYPE] = "\033[36m",  [STYLE_CONSTANT] = "\033[33m",  [STYLE_STRING] = "\033[32m",
+    [STYLE_ASIDE] = "\033[2m",
 };
 
 static const char *const keywords[] = {
@@ -73,23 +74,23 @@ static bool is_type_word(burin_token token)
            (width > token.text && burin_is_digit(*width) && *width != '2');
 }
 
-static tint tint_of_word(burin_token token, line_state *line)
+static token_style style_of_word(burin_token token, line_state *line)
 {
     const bool leads = line->wants_operation;
     if (!isalpha((unsigned char)*token.text) || is_among(token, constants))
-        return TINT_CONSTANT;
+        return STYLE_CONSTANT;
     line->wants_operation = false;
     line->is_aside = leads && burin_is_word(token, "debug");
     if (line->is_aside)
-        return TINT_ASIDE;
+        return STYLE_ASIDE;
     if (is_among(token, keywords))
-        return TINT_KEYWORD;
+        return STYLE_KEYWORD;
     if (is_type_word(token))
-        return TINT_TYPE;
-    return leads && token.text[token.length] != ':' ? TINT_OPERATION : TINT_PLAIN;
+        return STYLE_TYPE;
+    return leads && token.text[token.length] != ':' ? STYLE_OPERATION : STYLE_PLAIN;
 }
 
-static tint tint_of(burin_token token, line_state *line)
+static token_style style_of(burin_token token, line_state *line)
 {
     if (token.kind == '\n')
         *line = (line_state){.wants_operation = true};
@@ -98,42 +99,43 @@ static tint tint_of(burin_token token, line_state *line)
     if (line->is_aside || line->open_brackets || line->in_location) {
         line->open_brackets -= token.kind == ']' && line->open_brackets;
         line->in_location &= token.kind != ')';
-        return TINT_ASIDE;
+        return STYLE_ASIDE;
     }
     line->wants_operation |= token.kind == '=';
     switch (token.kind) {
     case BURIN_TOKEN_LOCAL:
-        return TINT_LOCAL;
+        return STYLE_LOCAL;
     case BURIN_TOKEN_GLOBAL:
-        return TINT_GLOBAL;
+        return STYLE_GLOBAL;
     case BURIN_TOKEN_LABEL:
-        return TINT_LABEL;
+        return STYLE_LABEL;
     case BURIN_TOKEN_TYPE:
-        return TINT_TYPE;
+        return STYLE_TYPE;
     case BURIN_TOKEN_STRING:
-        return TINT_STRING;
+        return STYLE_STRING;
     case BURIN_TOKEN_WORD:
-        return tint_of_word(token, line);
+        return style_of_word(token, line);
     default:
-        return TINT_PLAIN;
+        return STYLE_PLAIN;
     }
 }
 
-char *highlight(const char *text, size_t length, const char *const palette[TINT_COUNT])
+char *highlight(const char *text, size_t length, const char *const palette[STYLE_COUNT])
 {
     byte_buffer out = {0};
     const char *end = text + length;
     const char *done = text;
     line_state line = {.wants_operation = true};
-    tint current = TINT_PLAIN;
+    token_style current = STYLE_PLAIN;
     for (burin_token token = burin_first_token(text, end);; token = burin_next_token(token, end)) {
-        const tint next = token.kind == BURIN_TOKEN_END ? TINT_PLAIN : tint_of(token, &line);
+        const token_style next =
+            token.kind == BURIN_TOKEN_END ? STYLE_PLAIN : style_of(token, &line);
         /* Each name stands alone, so that a page can pick it out. */
-        const bool goes_on = current == TINT_ASIDE && next == TINT_ASIDE;
-        if (current != TINT_PLAIN && !goes_on)
-            append_text(&out, palette[TINT_PLAIN]);
+        const bool goes_on = current == STYLE_ASIDE && next == STYLE_ASIDE;
+        if (current != STYLE_PLAIN && !goes_on)
+            append_text(&out, palette[STYLE_PLAIN]);
         append_bytes(&out, done, (size_t)(token.text - done));
-        if (next != TINT_PLAIN && !goes_on)
+        if (next != STYLE_PLAIN && !goes_on)
             append_text(&out, palette[next]);
         if (token.kind == BURIN_TOKEN_END)
             break;
@@ -144,18 +146,18 @@ char *highlight(const char *text, size_t length, const char *const palette[TINT_
     return out.bytes;
 }
 
-static bool wants_colour(void)
+static bool wants_color(void)
 {
-    const char *refusal = getenv("NO_COLOR");
-    return !(refusal && *refusal) && platform_takes_escapes(STANDARD_OUTPUT);
+    const char *no_color = getenv("NO_COLOR");
+    return !(no_color && *no_color) && platform_takes_escapes(STANDARD_OUTPUT);
 }
 
 bool show_text(const char *text, size_t length)
 {
-    if (!wants_colour())
+    if (!wants_color())
         return write_output("-", (output){text, length, true});
-    char *coloured = highlight(text, length, terminal_palette);
-    const bool written = write_output("-", (output){coloured, strlen(coloured), true});
-    free(coloured);
+    char *colored = highlight(text, length, terminal_palette);
+    const bool written = write_output("-", (output){colored, strlen(colored), true});
+    free(colored);
     return written;
 }

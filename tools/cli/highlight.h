@@ -5,23 +5,23 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef enum tint {
-    TINT_PLAIN,
-    TINT_KEYWORD,
-    TINT_OPERATION,
-    TINT_LOCAL,
-    TINT_GLOBAL,
-    TINT_LABEL,
-    TINT_TYPE,
-    TINT_CONSTANT,
-    TINT_STRING,
-    TINT_ASIDE, /* Attributes, locations and debug info. */
-    TINT_COUNT
-} tint;
+typedef enum token_style {
+    STYLE_PLAIN,
+    STYLE_KEYWORD,
+    STYLE_OPERATION,
+    STYLE_LOCAL,
+    STYLE_GLOBAL,
+    STYLE_LABEL,
+    STYLE_TYPE,
+    STYLE_CONSTANT,
+    STYLE_STRING,
+    STYLE_ASIDE, /* Attributes, locations and debug info. */
+    STYLE_COUNT
+} token_style;
 
-/* A copy of what the printer wrote, with the palette's text wherever the tint changes. Each line
+/* A copy of what the printer wrote, with the palette's text wherever the style changes. Each line
  * starts and ends plain. The caller frees it. */
-char *highlight(const char *text, size_t length, const char *const palette[TINT_COUNT]);
+char *highlight(const char *text, size_t length, const char *const palette[STYLE_COUNT]);
 
 /* Writes to standard output, in colour if that is a terminal and the user has not said NO_COLOR.
  * Complains and returns false on failure. */

@@ -26,7 +26,8 @@ bool check_json_keys(json_t *object, const char *const *known, const char *place
 /* JSON holds only UTF-8, so any other text is escaped. */
 json_t *json_text(const char *text);
 
-/* These take over `item`, and end the command if anything is NULL. */
+/* Add an item to a list, add it to an object, or print it to standard output. These take over
+ * `item`, and end the command if anything is NULL. */
 void json_append(json_t *list, json_t *item);
 void json_put(json_t *object, const char *key, json_t *item);
 void print_json(json_t *item);

@@ -25,7 +25,7 @@ typedef struct job {
     const request *request;
     worker worker;
     burin_linker *linker;
-    chain originals;                /* For --verify. */
+    stage_copies originals;         /* For --verify. */
     char *paths[BURIN_STAGE_COUNT]; /* Of the outputs. */
     output_form forms[BURIN_STAGE_COUNT];
     char *sources[BURIN_STAGE_COUNT]; /* The input, if the stage is all that it holds. */
@@ -269,7 +269,7 @@ static int run_link(const request *asked)
         free(self.paths[i]);
         free(self.sources[i]);
     }
-    chain_destroy(&self.originals);
+    stage_copies_destroy(&self.originals);
     worker_destroy(&self.worker);
     return is_linked ? STATUS_OK : STATUS_FAILED;
 }

@@ -1,3 +1,5 @@
+/* Parses the keys of a pipeline state file that machine level needs: layout, formats and samples.
+ */
 #include "link_layout.h"
 
 #include "ir/formats.h"
@@ -12,7 +14,7 @@
 enum { LONGEST_PLACE = 300 };
 
 /* Vulkan's own spelling will do too, with its prefix and its suffix. */
-static bool is_spelt(const char *typed, const char *prefix, const char *name)
+static bool matches_name(const char *typed, const char *prefix, const char *name)
 {
     static const char *const suffixes[] = {"", "_KHR", "_EXT"};
     typed += starts_ignoring_case(typed, prefix) ? strlen(prefix) : 0;
@@ -48,7 +50,7 @@ static bool read_type(const char *place, json_t *value, burin_descriptor_type *t
     for (uint32_t i = 0; i < types->count; i++) {
         *type = (burin_descriptor_type)types->values[i].value;
         if (json_is_string(value) &&
-            is_spelt(json_string_value(value), "VK_DESCRIPTOR_TYPE_", types->values[i].name))
+            matches_name(json_string_value(value), "VK_DESCRIPTOR_TYPE_", types->values[i].name))
             return true;
         snprintf(words + strlen(words), sizeof words - strlen(words), "%s\"%s\"", i ? ", " : "",
                  types->values[i].name);
@@ -99,12 +101,13 @@ static bool read_layout(const char *path, json_t *list, burin_pipeline *pipeline
 static uint32_t format_of(json_t *value)
 {
     if (json_is_null(value) || (json_is_integer(value) && !json_integer_value(value)) ||
-        (json_is_string(value) && is_spelt(json_string_value(value), "VK_FORMAT_", "UNDEFINED")))
+        (json_is_string(value) &&
+         matches_name(json_string_value(value), "VK_FORMAT_", "UNDEFINED")))
         return 0;
     for (uint32_t format = 1; format <= BURIN_LAST_COLOR_FORMAT; format++) {
         char name[BURIN_LONGEST_FORMAT_NAME];
         burin_name_format(format, name);
-        if (json_is_string(value) ? is_spelt(json_string_value(value), "VK_FORMAT_", name)
+        if (json_is_string(value) ? matches_name(json_string_value(value), "VK_FORMAT_", name)
                                   : json_integer_value(value) == format)
             return format;
     }

@@ -8,7 +8,7 @@
 #define MACHINE_STATE_KEYS                                                                         \
     "layout", "vertex_formats", "color_formats", "samples", "sample_shading", "multiview"
 
-/* Complains and returns false if one of them is wrong. */
+/* Reads those keys into the pipeline. Complains and returns false if one of them is wrong. */
 bool read_machine_state(const char *path, json_t *root, burin_pipeline *pipeline);
 
 #endif

@@ -1,4 +1,5 @@
-/* What the file leaves out stays unknown. docs/linking.md describes the keys. */
+/* Parses the pipeline state file of --state. What the file leaves out stays unknown.
+ * docs/linking.md describes the keys. */
 #include "link_state.h"
 
 #include "json.h"

@@ -1,3 +1,4 @@
+/* Prints what a link did to each varying, as a table or as JSON. */
 #include "link_table.h"
 
 #include "json.h"
@@ -31,9 +32,11 @@ static uint32_t count_locations(const burin_history *history, bool before)
         const burin_history_row *row = &history->rows.items[i];
         if (!row->count && row->location < BURIN_MAX_LOCATIONS)
             used |= UINT64_C(1) << row->location;
-        for (const burin_lane_history *lane = row->lanes; lane != row->lanes + row->count; lane++)
-            if (before || !lane->is_gone)
-                used |= UINT64_C(1) << burin_location_of(before ? lane->first_slot : lane->slot);
+        for (const burin_lane_history *component = row->lanes; component != row->lanes + row->count;
+             component++)
+            if (before || !component->is_gone)
+                used |= UINT64_C(1)
+                        << burin_location_of(before ? component->first_slot : component->slot);
     }
     return burin_count_locations(used);
 }
@@ -50,7 +53,7 @@ static bool fared_alike(const burin_lane_history *a, const burin_lane_history *b
 }
 
 /* As in "xy: 1.zw, z: constant", or "1.xyz" if all went one way. */
-static void print_lanes(const burin_history_row *row)
+static void print_components(const burin_history_row *row)
 {
     for (uint32_t first = 0, end = 0; first < row->count; first = end) {
         while (end < row->count && fared_alike(&row->lanes[first], &row->lanes[end]))
@@ -75,7 +78,7 @@ static void print_row(const burin_history_row *row)
     if (is_pinned(row))
         printf("pinned: %s", pins[row->pin]);
     else
-        print_lanes(row);
+        print_components(row);
     putchar('\n');
 }
 
@@ -99,22 +102,22 @@ void print_link_table(burin_linker *linker, char *const paths[BURIN_STAGE_COUNT]
     }
 }
 
-static json_t *json_of_lane(const burin_lane_history *lane)
+static json_t *json_of_component(const burin_lane_history *component)
 {
-    if (lane->is_gone)
-        return json_pack("{ss}", "became", outcomes[lane->outcome]);
+    if (component->is_gone)
+        return json_pack("{ss}", "became", outcomes[component->outcome]);
     return json_pack("{sssisi}", "became", "varying", "location",
-                     (int)burin_location_of(lane->slot), "component", lane->slot % 4);
+                     (int)burin_location_of(component->slot), "component", component->slot % 4);
 }
 
 static json_t *json_of_row(const burin_history_row *row)
 {
-    json_t *lanes = json_array();
+    json_t *components = json_array();
     for (uint32_t i = 0; i < row->count; i++)
-        json_append(lanes, json_of_lane(&row->lanes[i]));
+        json_append(components, json_of_component(&row->lanes[i]));
     return json_pack("{sosIsiss?so}", "name", json_text(row->name), "location",
                      (json_int_t)row->location, "component", row->lanes[0].first_slot % 4, "pinned",
-                     is_pinned(row) ? pins[row->pin] : NULL, "components", lanes);
+                     is_pinned(row) ? pins[row->pin] : NULL, "components", components);
 }
 
 static json_t *json_of_interface(const burin_link_stage *stage)

@@ -4,7 +4,8 @@
 
 #include "pipeline/linker.h"
 
-/* `paths` says where each stage was written. */
+/* Print what became of each varying, as a table or as JSON. `paths` says where each stage was
+ * written. */
 void print_link_table(burin_linker *linker, char *const paths[BURIN_STAGE_COUNT]);
 void print_link_json(burin_linker *linker, char *const paths[BURIN_STAGE_COUNT]);
 

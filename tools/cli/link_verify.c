@@ -9,19 +9,19 @@
 #include <string.h>
 
 /* Neighbours, which are run together. */
-typedef struct stretch {
+typedef struct stage_chain {
     burin_shader before[BURIN_MAX_STAGES], after[BURIN_MAX_STAGES];
     uint32_t count;
     const burin_link_stage *first, *last;
-} stretch;
+} stage_chain;
 
-void chain_destroy(chain *self)
+void stage_copies_destroy(stage_copies *self)
 {
     for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)
         burin_context_destroy(self->stages[i]);
 }
 
-void keep_originals(chain *originals, burin_linker *linker)
+void keep_originals(stage_copies *originals, burin_linker *linker)
 {
     burin_for_stages(stage, linker) {
         burin_context *own = originals->stages[stage->kind] = or_exit(burin_context_create(NULL));
@@ -36,7 +36,7 @@ static burin_shader shader_in(burin_context *context)
 }
 
 /* What the state says goes nowhere is not compared. */
-static burin_verify_options scrutiny_for(const burin_state *state, const request *asked)
+static burin_verify_options verify_options_for(const burin_state *state, const request *asked)
 {
     enum { COMPARED_LOCATIONS = 16, ALPHA = 8 };
     burin_verify_options how = {
@@ -55,9 +55,9 @@ static burin_verify_options scrutiny_for(const burin_state *state, const request
     return how;
 }
 
-static bool compare(const stretch *run, const request *asked)
+static bool compare(const stage_chain *run, const request *asked)
 {
-    const burin_verify_options how = scrutiny_for(run->first->state, asked);
+    const burin_verify_options how = verify_options_for(run->first->state, asked);
     burin_verdict verdict = {BURIN_NOT_CHECKED, .text = "a pass changes behaviour on purpose"};
     if (how.likeness != BURIN_NOT_THE_SAME)
         verdict = burin_verify_chains(run->before, run->after, run->count, &how);
@@ -72,10 +72,10 @@ static bool compare(const stretch *run, const request *asked)
     return true;
 }
 
-static bool compare_all(const chain *originals, chain *outputs, burin_linker *linker,
+static bool compare_all(const stage_copies *originals, stage_copies *outputs, burin_linker *linker,
                         const request *asked)
 {
-    stretch run = {0};
+    stage_chain run = {0};
     burin_for_stages(stage, linker) {
         const burin_stage kind = stage->kind;
         /* A stage at machine level is never SPIR-V. */
@@ -98,10 +98,10 @@ static bool compare_all(const chain *originals, chain *outputs, burin_linker *li
     return true;
 }
 
-bool verify_link(const chain *originals, burin_linker *linker, const request *asked)
+bool verify_link(const stage_copies *originals, burin_linker *linker, const request *asked)
 {
-    chain outputs = {0};
+    stage_copies outputs = {0};
     const bool is_same = compare_all(originals, &outputs, linker, asked);
-    chain_destroy(&outputs);
+    stage_copies_destroy(&outputs);
     return is_same;
 }

@@ -7,14 +7,18 @@
 #include "pipeline/linker.h"
 
 /* Each context holds one stage. All zeros is empty. */
-typedef struct chain {
+typedef struct stage_copies {
     burin_context *stages[BURIN_STAGE_COUNT];
-} chain;
+} stage_copies;
 
-void chain_destroy(chain *self);
-void keep_originals(chain *originals, burin_linker *linker);
+/* Frees the copies. */
+void stage_copies_destroy(stage_copies *self);
 
-/* The stages must have been stored. Says what it finds, and returns false for a difference. */
-bool verify_link(const chain *originals, burin_linker *linker, const request *asked);
+/* Copies each stage, before any pass has run. */
+void keep_originals(stage_copies *originals, burin_linker *linker);
+
+/* Compares the stored stages with their originals. Prints the verdicts, and returns false for a
+ * difference. */
+bool verify_link(const stage_copies *originals, burin_linker *linker, const request *asked);
 
 #endif

@@ -1,3 +1,4 @@
+/* Static shader metrics: counts a module's operations by kind. */
 #include "metrics.h"
 
 #include "analysis/liveness.h"

@@ -24,9 +24,10 @@ typedef struct metric_row {
 
 extern const metric_row metric_table[METRIC_COUNT];
 
-/* Changes nothing in the module. */
+/* Counts the module's operations, without changing it. */
 metrics measure(const burin_module *m);
 
+/* The counts as an object, keyed by name. */
 json_t *json_of_metrics(const metrics *counts);
 
 #endif

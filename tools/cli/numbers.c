@@ -8,15 +8,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-bool read_count(const char *flag, const char *text, uint64_t least, uint64_t most, uint64_t *value)
+bool read_count(const char *flag, const char *text, uint64_t minimum, uint64_t maximum,
+                uint64_t *value)
 {
     if (!text)
         return true;
     char *end = NULL;
     *value = strtoull(text, &end, 10);
-    return (isdigit((unsigned char)*text) && !*end && *value >= least && *value <= most) ||
+    return (isdigit((unsigned char)*text) && !*end && *value >= minimum && *value <= maximum) ||
            complain("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", flag,
-                    least, most, text);
+                    minimum, maximum, text);
 }
 
 bool read_subgroup_size(const char *text, uint32_t *size)

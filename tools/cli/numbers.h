@@ -5,8 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* These leave the value alone if `text` is NULL, and complain if it is wrong. */
-bool read_count(const char *flag, const char *text, uint64_t least, uint64_t most, uint64_t *value);
+/* These parse a flag's value. They leave the value alone if `text` is NULL, and complain if it is
+ * wrong. */
+bool read_count(const char *flag, const char *text, uint64_t minimum, uint64_t maximum,
+                uint64_t *value);
 bool read_subgroup_size(const char *text, uint32_t *size);
 
 #endif

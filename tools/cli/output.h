@@ -11,7 +11,8 @@ typedef struct output {
     bool is_text;
 } output;
 
-/* Makes missing parent directories. Complains and returns false on failure. */
+/* Writes to a file, a device or "-". Makes missing parent directories. Complains and returns false
+ * on failure. */
 bool write_output(const char *path, output data);
 
 /* As that, for regular files that belong together: none is replaced until all have been written.

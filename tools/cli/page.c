@@ -1,5 +1,6 @@
-/* Watches the passes, and hands page/page.js what it saw as JSON. A record keeps its ref from pass
- * to pass, so the page pairs lines by that and has no need to guess from their text.
+/* `burin report`: takes a snapshot of the IR after each pass, and hands them to page/page.js as
+ * JSON. An instruction keeps its ref from pass to pass, so the page pairs lines by that and has no
+ * need to guess from their text.
  *
  * Most lines last through many passes, so each is stored once, and a step lists their indices. */
 #include "formats/text/text.h"
@@ -30,11 +31,11 @@ static const unsigned char page[] = {
     0};
 
 /* Printed text has no tabs. The letters are classes in page/page.css. */
-static const char *const palette[TINT_COUNT] = {
-    [TINT_PLAIN] = "\t ", [TINT_KEYWORD] = "\tk",  [TINT_OPERATION] = "\to",
-    [TINT_LOCAL] = "\tv", [TINT_GLOBAL] = "\tg",   [TINT_LABEL] = "\tl",
-    [TINT_TYPE] = "\tt",  [TINT_CONSTANT] = "\tc", [TINT_STRING] = "\ts",
-    [TINT_ASIDE] = "\ta",
+static const char *const palette[STYLE_COUNT] = {
+    [STYLE_PLAIN] = "\t ", [STYLE_KEYWORD] = "\tk",  [STYLE_OPERATION] = "\to",
+    [STYLE_LOCAL] = "\tv", [STYLE_GLOBAL] = "\tg",   [STYLE_LABEL] = "\tl",
+    [STYLE_TYPE] = "\tt",  [STYLE_CONSTANT] = "\tc", [STYLE_STRING] = "\ts",
+    [STYLE_ASIDE] = "\ta",
 };
 
 /* Values, each kept once. */
@@ -43,7 +44,7 @@ typedef struct table {
     json_t *indices; /* By the value's own JSON. */
 } table;
 
-typedef struct watcher {
+typedef struct pass_trace {
     burin_module *m;
     burin_pass_context *passes;
     burin_context *stripped; /* Until --strip-debug has run, a place for a copy to show. */
@@ -51,7 +52,7 @@ typedef struct watcher {
     json_t *steps;
     json_t *shown; /* The lines of the last step that changed any. */
     double began;
-} watcher;
+} pass_trace;
 
 static json_t *index_in(const table *known, json_t *item)
 {
@@ -76,24 +77,24 @@ static bool is_hidden(const burin_module *m, burin_ref ref)
            op == BURIN_OP_MODULE_PROCESSED || op == BURIN_OP_EXT_INST_FORWARD;
 }
 
-/* Each line is [its record, its index among that one's, its text, its place]. */
-static void list_record(watcher *w, const burin_module *m, json_t *list, burin_ref ref,
-                        const char *text, size_t length)
+/* Each line is [its instruction, its index among that one's, its text, its place]. */
+static void list_node(pass_trace *w, const burin_module *m, json_t *list, burin_ref ref,
+                      const char *text, size_t length)
 {
-    char *tinted = highlight(text, length, palette);
-    char *rest = tinted;
+    char *highlighted = highlight(text, length, palette);
+    char *rest = highlighted;
     int index = 0;
     for (const char *line = cut_line(&rest); rest; line = cut_line(&rest))
         if (*line)
             json_append(
                 list, index_in(&w->lines, json_pack("[Iiso]", (json_int_t)ref, index++, line,
                                                     index_in(&w->places, json_of_place(m, ref)))));
-    free(tinted);
+    free(highlighted);
 }
 
 /* With --strip-debug no step may show debug info. The module itself keeps its names until --set has
  * used them, so the steps before that show a stripped copy. */
-static burin_module *module_to_show(const watcher *w)
+static burin_module *module_to_show(const pass_trace *w)
 {
     if (!w->stripped)
         return w->m;
@@ -103,24 +104,24 @@ static burin_module *module_to_show(const watcher *w)
     return or_exit(burin_failed(copy) ? NULL : copy);
 }
 
-static json_t *list_module(watcher *w, burin_module *m)
+static json_t *list_module(pass_trace *w, burin_module *m)
 {
     const burin_arena_mark mark = m->scratch->top;
     burin_listing listing;
     or_exit(burin_print_listing(m, &listing) ? w : NULL);
     json_t *list = json_array();
     for (size_t i = 0; i < listing.count; i++) {
-        const burin_listed record = listing.records[i];
+        const burin_listed node = listing.records[i];
         const size_t end = i + 1 < listing.count ? listing.records[i + 1].offset : listing.length;
-        if (end > record.offset && !is_hidden(m, record.ref))
-            list_record(w, m, list, record.ref, listing.text + record.offset, end - record.offset);
+        if (end > node.offset && !is_hidden(m, node.ref))
+            list_node(w, m, list, node.ref, listing.text + node.offset, end - node.offset);
     }
     burin_arena_release(m->scratch, mark);
     return list;
 }
 
 /* Gives the step the module's lines and counts. False if they are as they were. */
-static bool take_snapshot(watcher *w, json_t *step)
+static bool take_snapshot(pass_trace *w, json_t *step)
 {
     burin_module *m = module_to_show(w);
     json_t *list = list_module(w, m);
@@ -135,14 +136,15 @@ static bool take_snapshot(watcher *w, json_t *step)
     return true;
 }
 
-static json_t *start_step(const watcher *w, const char *name, const char *summary, double seconds)
+static json_t *start_step(const pass_trace *w, const char *name, const char *summary,
+                          double seconds)
 {
     return or_exit(json_pack("{sssssfso}", "name", name, "summary", summary, "seconds", seconds,
                              "rules", take_firings(w->passes)));
 }
 
 /* For what is done outside any pass. It is not timed, and is shown only if it changed something. */
-static void notice(watcher *w, const char *name, const char *summary)
+static void notice(pass_trace *w, const char *name, const char *summary)
 {
     json_t *step = start_step(w, name, summary, 0);
     if (take_snapshot(w, step))
@@ -151,7 +153,7 @@ static void notice(watcher *w, const char *name, const char *summary)
         json_decref(step);
 }
 
-static void notice_specialising(watcher *w)
+static void notice_specialising(pass_trace *w)
 {
     if (json_array_size(w->steps) == 1)
         notice(w, "specialise", "give specialisation constants their values");
@@ -159,7 +161,7 @@ static void notice_specialising(watcher *w)
 
 static void before_pass(void *user, const burin_pass_run *run)
 {
-    watcher *w = user;
+    pass_trace *w = user;
     (void)run;
     notice_specialising(w);
     w->began = platform_seconds();
@@ -167,7 +169,7 @@ static void before_pass(void *user, const burin_pass_run *run)
 
 static void after_pass(void *user, const burin_pass_run *run, bool changed)
 {
-    watcher *w = user;
+    pass_trace *w = user;
     json_t *step =
         start_step(w, run->pass->name, run->pass->summary, platform_seconds() - w->began);
     /* If it was asked for, stripping is the first pass. */
@@ -197,15 +199,15 @@ static json_t *json_of_flags(const request *asked)
 }
 
 /* NULL after a complaint. */
-static json_t *watch_passes(worker *self)
+static json_t *trace_passes(worker *self)
 {
-    watcher w = {.m = burin_module_of(self->context),
-                 .passes = burin_pass_context_of(self->context),
-                 .stripped =
-                     self->request->strip_debug ? or_exit(burin_context_create(NULL)) : NULL,
-                 .lines = {json_array(), json_object()},
-                 .places = {json_array(), json_object()},
-                 .steps = json_array()};
+    pass_trace w = {.m = burin_module_of(self->context),
+                    .passes = burin_pass_context_of(self->context),
+                    .stripped =
+                        self->request->strip_debug ? or_exit(burin_context_create(NULL)) : NULL,
+                    .lines = {json_array(), json_object()},
+                    .places = {json_array(), json_object()},
+                    .steps = json_array()};
     json_t *data = or_exit(json_pack(
         "{sssosososososo}", "version", burin_version(), "name", json_text(base_name(self->name)),
         "flags", json_of_flags(self->request), "sources", json_of_sources(module_to_show(&w)),
@@ -283,7 +285,7 @@ static int run_report(const request *asked)
     const bool is_ready =
         worker_load(&only, asked->input) &&
         check_destinations(&(destination){asked->output, asked->input, NULL, false}, 1);
-    json_t *data = is_ready ? watch_passes(&only) : NULL;
+    json_t *data = is_ready ? trace_passes(&only) : NULL;
     const bool written = data && write_page(asked->output, data);
     json_decref(data);
     worker_destroy(&only);

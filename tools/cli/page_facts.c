@@ -1,3 +1,4 @@
+/* The data of `burin report` besides the IR: source text, source locations and rule counts. */
 #include "page_facts.h"
 
 #include "ir/debug_info.h"

@@ -56,13 +56,13 @@ static void on_warning(png_structp png, const char *message)
     (void)message;
 }
 
-static void decode(png_structp png, png_infop info, uint64_t most_pixels, pixels *image)
+static void decode(png_structp png, png_infop info, uint64_t max_pixels, pixels *image)
 {
     png_read_info(png, info);
     image->width = png_get_image_width(png, info);
     image->height = png_get_image_height(png, info);
     image->is_16_bit = png_get_bit_depth(png, info) == 16;
-    if ((uint64_t)image->width * image->height > most_pixels)
+    if ((uint64_t)image->width * image->height > max_pixels)
         return;
     png_set_expand(png);
     png_set_gray_to_rgb(png);
@@ -75,7 +75,7 @@ static void decode(png_structp png, png_infop info, uint64_t most_pixels, pixels
             png_read_row(png, image->bytes + y * row_size(image), NULL);
 }
 
-bool read_png_file(const char *path, uint64_t most_pixels, pixels *image)
+bool read_png_file(const char *path, uint64_t max_pixels, pixels *image)
 {
     *image = (pixels){0};
     FILE *file = platform_open_input(path);
@@ -88,7 +88,7 @@ bool read_png_file(const char *path, uint64_t most_pixels, pixels *image)
     png_infop info = or_exit(png_create_info_struct(png));
     png_init_io(png, file);
     if (!setjmp(png_jmpbuf(png)))
-        decode(png, info, most_pixels, image);
+        decode(png, info, max_pixels, image);
     png_destroy_read_struct(&png, &info, NULL);
     fclose(file);
     return !*image->problem;

@@ -1,4 +1,5 @@
-/* A row for each rule that fired, summed over modules and threads. */
+/* The table that --rule-stats prints: a row for each rule that fired, summed over modules and
+ * threads. */
 #include "rule_stats.h"
 
 #include "passes/opt/algebra/rules.h"
@@ -36,7 +37,7 @@ void rule_stats_end(burin_pass_context *c)
     c->rule_firings = NULL;
 }
 
-static int most_first(const void *first, const void *second)
+static int compare_firings(const void *first, const void *second)
 {
     const rule_row *a = first;
     const rule_row *b = second;
@@ -49,7 +50,7 @@ void rule_stats_print(void)
 {
     if (!rows)
         return;
-    qsort(rows, burin_rule_count, sizeof *rows, most_first);
+    qsort(rows, burin_rule_count, sizeof *rows, compare_firings);
     uint64_t total = 0;
     say("%-48s %10s %8s", "rule", "firings", "modules");
     for (const rule_row *row = rows; row < rows + burin_rule_count && row->firings; row++) {

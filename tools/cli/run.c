@@ -13,18 +13,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_SUBGROUP = 32, USUAL_VERTICES = 3, USUAL_SIDE = 256, MAX_COUNT = 65535 };
+enum { DEFAULT_SUBGROUP_SIZE = 32, DEFAULT_VERTICES = 3, DEFAULT_SIDE = 256, MAX_COUNT = 65535 };
 
-#define USUAL_STEPS UINT64_C(100000000)
+#define DEFAULT_MAX_STEPS UINT64_C(100000000)
 
 void *session_allocate(session *self, size_t count, size_t size)
 {
     return or_exit(burin_arena_zeroed(&self->arena, count + 1, size));
 }
 
-bool refuse(const session *self, const trail *at, const char *format, ...)
+bool complain_at(const session *self, const value_path *at, const char *format, ...)
 {
-    char message[2 * LONGEST_PATH];
+    char message[2 * MAX_PATH_LENGTH];
     va_list values;
     va_start(values, format);
     vsnprintf(message, sizeof message, format, values);
@@ -107,13 +107,13 @@ static json_t *parse_sizes(const char *text)
 }
 
 /* The flag if it was given, and otherwise the key. Sizes that are left out stay as they are. */
-static bool read_sizes(const request *asked, json_t *inputs, flag which, const char *key,
-                       uint32_t *sizes, size_t most)
+static bool read_sizes(const request *asked, json_t *inputs_file, flag which, const char *key,
+                       uint32_t *sizes, size_t maximum)
 {
     const char *text = asked->values[which];
-    json_t *list = text ? parse_sizes(text) : json_incref(json_object_get(inputs, key));
+    json_t *list = text ? parse_sizes(text) : json_incref(json_object_get(inputs_file, key));
     size_t count = json_is_array(list) ? json_array_size(list) : list != NULL;
-    bool fits = count <= most;
+    bool fits = count <= maximum;
     for (size_t i = 0; fits && i < count; i++) {
         json_int_t size = json_integer_value(json_is_array(list) ? json_array_get(list, i) : list);
         fits = size >= 1 && size <= MAX_COUNT;
@@ -121,21 +121,21 @@ static bool read_sizes(const request *asked, json_t *inputs, flag which, const c
     }
     json_decref(list);
     return fits || complain("%s%s%s: expected up to %zu whole number%s from 1 to %d",
-                            text ? "--" : asked->values[FLAG_INPUTS], text ? "" : ": ", key, most,
-                            most > 1 ? "s" : "", MAX_COUNT);
+                            text ? "--" : asked->values[FLAG_INPUTS], text ? "" : ": ", key,
+                            maximum, maximum > 1 ? "s" : "", MAX_COUNT);
 }
 
-static bool size_world(session *self, const request *asked, json_t *inputs)
+static bool read_dispatch(session *self, const request *asked, json_t *inputs_file)
 {
-    burin_inputs *world = &self->world;
-    uint32_t side = asked->values[FLAG_OUTPUT] ? USUAL_SIDE : 1;
+    burin_inputs *inputs = &self->inputs;
+    uint32_t side = asked->values[FLAG_OUTPUT] ? DEFAULT_SIDE : 1;
     uint32_t size[2] = {side, side};
-    if (!read_sizes(asked, inputs, FLAG_GROUPS, "groups", world->groups, 3) ||
-        !read_sizes(asked, inputs, FLAG_VERTICES, "vertices", &world->vertices, 1) ||
-        !read_sizes(asked, inputs, FLAG_SIZE, "size", size, 2))
+    if (!read_sizes(asked, inputs_file, FLAG_GROUPS, "groups", inputs->groups, 3) ||
+        !read_sizes(asked, inputs_file, FLAG_VERTICES, "vertices", &inputs->vertices, 1) ||
+        !read_sizes(asked, inputs_file, FLAG_SIZE, "size", size, 2))
         return false;
-    world->width = size[0];
-    world->height = size[1];
+    inputs->width = size[0];
+    inputs->height = size[1];
     return (uint64_t)size[0] * size[1] <= MAX_PIXELS ||
            complain("the size may be at most %d pixels in all", MAX_PIXELS);
 }
@@ -188,32 +188,34 @@ static bool plan_stages(session *self, const request *asked)
     uint32_t i = 0;
     for_arguments(given, asked, FLAG_COUNT) {
         self->stages[i].stage = i;
-        if (!burin_plan(&self->stages[i], &self->world, self->chain[i]))
+        if (!burin_plan(&self->stages[i], &self->inputs, self->chain[i]))
             return complain("%s: %s", given->value, self->report.message);
         i++;
     }
     return true;
 }
 
-static bool check_sections(json_t *inputs, const char *path)
+static bool check_sections(json_t *inputs_file, const char *path)
 {
     static const char *const keys[] = {"bind", "set", "groups", "vertices", "size", NULL};
     for (size_t i = 0; i < 2; i++)
-        if (json_object_get(inputs, keys[i]) && !json_is_object(json_object_get(inputs, keys[i])))
+        if (json_object_get(inputs_file, keys[i]) &&
+            !json_is_object(json_object_get(inputs_file, keys[i])))
             return complain("%s: %s: expected an object of names and values", path, keys[i]);
-    return check_json_keys(inputs, keys, path);
+    return check_json_keys(inputs_file, keys, path);
 }
 
-static bool furnish(session *self, const request *asked)
+static bool prepare_inputs(session *self, const request *asked)
 {
     const char *path = asked->values[FLAG_INPUTS];
-    json_t *inputs = path ? load_json_object(path) : or_exit(json_object());
+    json_t *inputs_file = path ? load_json_object(path) : or_exit(json_object());
     bool is_ready =
-        inputs && check_sections(inputs, path) && size_world(self, asked, inputs) &&
-        bind_all(self, asked, json_object_get(inputs, "set"), FLAG_SET, bind_constants) &&
+        inputs_file && check_sections(inputs_file, path) &&
+        read_dispatch(self, asked, inputs_file) &&
+        bind_all(self, asked, json_object_get(inputs_file, "set"), FLAG_SET, bind_constants) &&
         plan_stages(self, asked) &&
-        bind_all(self, asked, json_object_get(inputs, "bind"), FLAG_BIND, bind_values);
-    json_decref(inputs);
+        bind_all(self, asked, json_object_get(inputs_file, "bind"), FLAG_BIND, bind_values);
+    json_decref(inputs_file);
     self->source = asked->input;
     return is_ready && check_bindings(self);
 }
@@ -262,7 +264,7 @@ static bool save_results(session *self, const request *asked)
     return !asked->values[FLAG_OUTPUT] || save_target(self, asked->output);
 }
 
-static bool execute(session *self, const request *asked, const burin_run_options *manner)
+static bool execute(session *self, const request *asked, const burin_run_options *options)
 {
     const burin_trace *trace = &self->trace;
     const char *target = asked->output;
@@ -270,9 +272,9 @@ static bool execute(session *self, const request *asked, const burin_run_options
         burin_shader_model(self->chain[self->count - 1]) != BURIN_EXECUTION_MODEL_FRAGMENT)
         return complain("-o writes a fragment shader's output; for a buffer or an image, give "
                         "'--save NAME=FILE'");
-    if (!furnish(self, asked))
+    if (!prepare_inputs(self, asked))
         return false;
-    if (!burin_interpret(&self->world, self->chain, self->count, manner, &self->trace))
+    if (!burin_interpret(&self->inputs, self->chain, self->count, options, &self->trace))
         return complain("%s: %s%s", asked->input, self->report.message,
                         trace->ran_out ? "; --max-steps allows more" : "");
     if (!save_results(self, asked))
@@ -288,26 +290,26 @@ static bool execute(session *self, const request *asked, const burin_run_options
 
 static int run_shaders(const request *asked)
 {
-    session self = {.world = {.subgroup_size = USUAL_SUBGROUP,
-                              .groups = {1, 1, 1},
-                              .vertices = USUAL_VERTICES,
-                              .invents = asked->values[FLAG_SEED]}};
-    burin_run_options manner = {.most_steps = USUAL_STEPS};
+    session self = {.inputs = {.subgroup_size = DEFAULT_SUBGROUP_SIZE,
+                               .groups = {1, 1, 1},
+                               .vertices = DEFAULT_VERTICES,
+                               .invents = asked->values[FLAG_SEED]}};
+    burin_run_options options = {.most_steps = DEFAULT_MAX_STEPS};
     bool has_inputs = asked->input_count && asked->input_count <= BURIN_MAX_STAGES;
     if (!has_inputs)
         complain("'burin run' takes a module, or one for each stage of a pipeline");
     if (!has_inputs ||
-        !read_count("--seed", asked->values[FLAG_SEED], 0, INT64_MAX, &self.world.seed) ||
+        !read_count("--seed", asked->values[FLAG_SEED], 0, INT64_MAX, &self.inputs.seed) ||
         !read_count("--max-steps", asked->values[FLAG_MAX_STEPS], 1, INT64_MAX,
-                    &manner.most_steps) ||
-        !read_subgroup_size(asked->values[FLAG_SUBGROUP_SIZE], &self.world.subgroup_size))
+                    &options.most_steps) ||
+        !read_subgroup_size(asked->values[FLAG_SUBGROUP_SIZE], &self.inputs.subgroup_size))
         return STATUS_USAGE;
 
     worker loaders[BURIN_MAX_STAGES];
     self.arena =
         (burin_arena){.allocator = burin_allocator_or_default(NULL), .report = &self.report};
-    self.world.arena = &self.arena;
-    bool has_run = load_chain(&self, asked, loaders) && execute(&self, asked, &manner);
+    self.inputs.arena = &self.arena;
+    bool has_run = load_chain(&self, asked, loaders) && execute(&self, asked, &options);
     for (uint32_t i = 0; i < self.count; i++)
         worker_destroy(&loaders[i]);
     burin_arena_destroy(&self.arena);
@@ -318,7 +320,7 @@ const subcommand run_command = {
     .usage = "[FLAGS] IN...",
     .summary = "run a shader or a pipeline without a GPU",
     .details =
-        "Runs a shader, or the stages of a pipeline in order, and prints what it wrote as JSON.\n"
+        "Runs a shader, or the stages of a pipeline in order, and prints what it wrote.\n"
         "Each IN is FILE or FILE:ENTRY. With -o, a fragment shader's output is written as a PNG.\n",
     .examples = "  burin run double.comp.spv --bind values=[1,2,3]\n"
                 "  burin run shader.spv --seed 7 --size 64x64 -o picture.png\n",

@@ -14,7 +14,7 @@ enum { CHANNELS = PIXEL_CHANNELS, LONGEST_SIDE = (1 << BURIN_TEXEL_BITS) - 1 };
 typedef struct picture {
     session *session;
     binding *bound;
-    const trail *at;
+    const value_path *at;
     burin_view view;
 } picture;
 
@@ -28,8 +28,8 @@ static uint32_t *allocate_texels(const picture *p, burin_plane *plane)
 {
     if (texel_count(plane->size) > MAX_PIXELS || plane->size[1] > LONGEST_SIDE ||
         plane->size[2] > LONGEST_SIDE) {
-        refuse(p->session, p->at, "an image may have at most %d texels, and %d rows or layers",
-               MAX_PIXELS, LONGEST_SIDE);
+        complain_at(p->session, p->at, "an image may have at most %d texels, and %d rows or layers",
+                    MAX_PIXELS, LONGEST_SIDE);
         return NULL;
     }
     uint32_t *texels =
@@ -48,16 +48,17 @@ static uint32_t from_sample(burin_scalar scalar, uint32_t sample, double brighte
 static bool read_png(const picture *p, json_t *name, uint32_t layers, burin_plane *plane)
 {
     if (!json_is_string(name))
-        return refuse(p->session, p->at, "expected the name of a PNG file");
+        return complain_at(p->session, p->at, "expected the name of a PNG file");
     const char *path = session_input(p->session, json_string_value(name));
     pixels png;
     uint32_t *texels = NULL;
     const bool is_read = read_png_file(path, MAX_PIXELS, &png);
     *plane = (burin_plane){.size = {png.width, png.height / layers, layers}};
     if (!is_read)
-        refuse(p->session, p->at, "cannot read %.200s as a PNG: %s", path, png.problem);
+        complain_at(p->session, p->at, "cannot read %.200s as a PNG: %s", path, png.problem);
     else if (png.height % layers)
-        refuse(p->session, p->at, "%.200s is not %" PRIu32 " layers of equal height", path, layers);
+        complain_at(p->session, p->at, "%.200s is not %" PRIu32 " layers of equal height", path,
+                    layers);
     else
         texels = allocate_texels(p, plane);
     for (size_t i = 0; texels && i < CHANNELS * texel_count(plane->size); i++)
@@ -70,13 +71,13 @@ static bool read_png(const picture *p, json_t *name, uint32_t layers, burin_plan
     return texels != NULL;
 }
 
-static bool read_texel(const picture *p, const trail *at, json_t *value, uint32_t *texel)
+static bool read_texel(const picture *p, const value_path *at, json_t *value, uint32_t *texel)
 {
     size_t count = json_is_array(value) ? json_array_size(value) : 1;
     burin_scalar scalar = BURIN_SCALAR(burin_scalar_class(p->view.scalar), 4);
     texel[CHANNELS - 1] = (uint32_t)burin_from_real(scalar, 1);
     if (count > CHANNELS)
-        return refuse(p->session, at, "expected at most four channels");
+        return complain_at(p->session, at, "expected at most four channels");
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = 0;
         if (!read_scalar(p->session, at, scalar,
@@ -96,15 +97,15 @@ static bool read_texels(const picture *p, json_t *size, json_t *list, burin_plan
         plane->size[i] = (uint32_t)side;
     }
     if (!fits)
-        return refuse(p->session, p->at,
-                      "expected a \"file\", or a \"size\" of one to three numbers");
+        return complain_at(p->session, p->at,
+                           "expected a \"file\", or a \"size\" of one to three numbers");
     uint32_t *texels = allocate_texels(p, plane);
     if (texels && list && json_array_size(list) != texel_count(plane->size))
-        return refuse(p->session, p->at, "expected a list of %" PRIu64 " \"texels\"",
-                      texel_count(plane->size));
-    trail inside = trail_to_key(p->at, "texels");
+        return complain_at(p->session, p->at, "expected a list of %" PRIu64 " \"texels\"",
+                           texel_count(plane->size));
+    value_path inside = path_to_key(p->at, "texels");
     for (uint32_t i = 0; texels && i < json_array_size(list); i++) {
-        trail at = trail_to_index(&inside, i);
+        value_path at = path_to_index(&inside, i);
         if (!read_texel(p, &at, json_array_get(list, i), texels + (size_t)CHANNELS * i))
             return false;
     }
@@ -141,14 +142,14 @@ static void make_levels(burin_view *view)
     }
 }
 
-static bool read_number(const picture *p, json_t *object, const char *key, uint32_t most,
+static bool read_number(const picture *p, json_t *object, const char *key, uint32_t maximum,
                         uint32_t *number)
 {
     json_t *value = json_object_get(object, key);
-    trail at = trail_to_key(p->at, key);
+    value_path at = path_to_key(p->at, key);
     *number = value ? (uint32_t)json_integer_value(value) : *number;
-    return !value || (json_integer_value(value) >= 1 && json_integer_value(value) <= most) ||
-           refuse(p->session, &at, "expected a whole number from 1 to %" PRIu32, most);
+    return !value || (json_integer_value(value) >= 1 && json_integer_value(value) <= maximum) ||
+           complain_at(p->session, &at, "expected a whole number from 1 to %" PRIu32, maximum);
 }
 
 /* `words` are parted by commas. The choice stays as it is if the key is absent. */
@@ -166,8 +167,8 @@ static bool read_word(const picture *p, json_t *object, const char *key, const c
         }
         word += length;
     }
-    trail at = trail_to_key(p->at, key);
-    return !value || refuse(p->session, &at, "expected one of %s", words);
+    value_path at = path_to_key(p->at, key);
+    return !value || complain_at(p->session, &at, "expected one of %s", words);
 }
 
 static bool read_sampler(const picture *p, json_t *value, burin_sampler *sampler)
@@ -194,7 +195,7 @@ static bool read_planes(picture *p, json_t *value)
     if (!read_number(p, value, "layers", LONGEST_SIDE, &layers))
         return false;
     if (planes && (json_array_size(planes) < 2 || json_array_size(planes) > BURIN_MAX_PLANES))
-        return refuse(p->session, p->at, "expected two or three files for \"planes\"");
+        return complain_at(p->session, p->at, "expected two or three files for \"planes\"");
     for (size_t i = 0; i < json_array_size(planes); i++)
         if (!read_png(p, json_array_get(planes, i), 1, &image->planes[i]))
             return false;
@@ -205,7 +206,7 @@ static bool read_planes(picture *p, json_t *value)
                                          json_object_get(value, "texels"), image->planes));
 }
 
-static uint32_t most_levels(const burin_view *view)
+static uint32_t max_levels(const burin_view *view)
 {
     uint32_t levels = 1;
     for (unsigned i = 0; i < view->axes && i < 3 && !view->image.planes[1].texels; i++)
@@ -219,21 +220,22 @@ bool read_image(session *self, binding *bound, json_t *value, burin_resource *re
     static const char *const keys[] = {"file",  "size",   "texels", "layers",  "levels", "planes",
                                        "ycbcr", "filter", "wrap",   "compare", NULL};
     picture p = {.session = self, .bound = bound, .at = &bound->name};
-    char place[2 * LONGEST_PATH];
+    char place[2 * MAX_PATH_LENGTH];
     snprintf(place, sizeof place, "%.250s: %s", self->source, bound->name.text);
     if (!check_json_keys(value, keys, place) || !read_sampler(&p, value, &resource->sampler))
         return false;
     if (!burin_view_type(bound->stage, bound->form->type, &p.view))
-        return json_is_object(value) || refuse(self, p.at, "expected an object, for a sampler");
+        return json_is_object(value) ||
+               complain_at(self, p.at, "expected an object, for a sampler");
 
     burin_image *image = &p.view.image;
     unsigned model = BURIN_RGB;
     image->levels = image->samples = 1;
     if (!read_planes(&p, value) || !read_word(&p, value, "ycbcr", "rgb, bt601, bt709", &model) ||
-        !read_number(&p, value, "levels", most_levels(&p.view), &image->levels))
+        !read_number(&p, value, "levels", max_levels(&p.view), &image->levels))
         return false;
     if (p.view.dim == BURIN_CUBE && (image->planes[0].size[2] % 6 || image->planes[1].texels))
-        return refuse(self, p.at, "a cube needs six layers, one for each face");
+        return complain_at(self, p.at, "a cube needs six layers, one for each face");
     image->model = (burin_color_model)model;
     make_levels(&p.view);
     resource->image = *image;

@@ -9,49 +9,51 @@
 
 enum { ALIASES = 3 };
 
-const char *own_name(const burin_module *m, burin_ref ref)
+const char *debug_name(const burin_module *m, burin_ref ref)
 {
     return burin_at(m, ref)->name ? burin_text_of(m, burin_at(m, ref)->name) : "";
 }
 
-trail name_member(const burin_machine *stage, const burin_form *form, uint32_t index)
+value_path name_member(const burin_machine *stage, const burin_form *form, uint32_t index)
 {
     const burin_module *m = stage->m;
-    trail name;
+    value_path name;
     snprintf(name.text, sizeof name.text, "%" PRIu32, index);
-    burin_for_decorations(note, m, form->type)
-        if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME &&
-            burin_literal_arg(m, note, 1) == index && *burin_text_of(m, burin_arg(m, note, 2)))
-            snprintf(name.text, sizeof name.text, "%s", burin_text_of(m, burin_arg(m, note, 2)));
+    burin_for_decorations(decoration, m, form->type)
+        if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_NAME &&
+            burin_literal_arg(m, decoration, 1) == index &&
+            *burin_text_of(m, burin_arg(m, decoration, 2)))
+            snprintf(name.text, sizeof name.text, "%s",
+                     burin_text_of(m, burin_arg(m, decoration, 2)));
     return name;
 }
 
-trail trail_to_index(const trail *from, uint32_t index)
+value_path path_to_index(const value_path *from, uint32_t index)
 {
-    trail to;
+    value_path to;
     snprintf(to.text, sizeof to.text, "%.240s[%" PRIu32 "]", from->text, index);
     return to;
 }
 
-trail trail_to_key(const trail *from, const char *key)
+value_path path_to_key(const value_path *from, const char *key)
 {
-    trail to;
+    value_path to;
     snprintf(to.text, sizeof to.text, "%.170s.%.80s", from->text, key);
     return to;
 }
 
-trail trail_to_member(const burin_machine *stage, const trail *from, const burin_form *form,
-                      uint32_t index)
+value_path path_to_member(const burin_machine *stage, const value_path *from,
+                          const burin_form *form, uint32_t index)
 {
     if (!form->members)
-        return trail_to_index(from, index);
-    trail name = name_member(stage, form, index);
-    return trail_to_key(from, name.text);
+        return path_to_index(from, index);
+    value_path name = name_member(stage, form, index);
+    return path_to_key(from, name.text);
 }
 
-static trail name_by_place(const burin_machine *stage, const burin_variable *variable)
+static value_path name_by_place(const burin_machine *stage, const burin_variable *variable)
 {
-    trail name = {"push"};
+    value_path name = {"push"};
     const burin_module *m = stage->m;
     uint32_t built_in = burin_built_in_of(m, variable->ref);
     uint32_t location =
@@ -69,20 +71,21 @@ static trail name_by_place(const burin_machine *stage, const burin_variable *var
     return name;
 }
 
-static trail alias_of(const burin_machine *stage, const burin_variable *variable, unsigned which)
+static value_path alias_of(const burin_machine *stage, const burin_variable *variable,
+                           unsigned which)
 {
-    trail name;
+    value_path name;
     burin_ref type = burin_pointee_of(stage->m, variable->ref);
     while (burin_op_of(stage->m, type) != BURIN_OP_TYPE_STRUCT &&
            burin_member_type(stage->m, type, 0))
         type = burin_member_type(stage->m, type, 0);
     bool is_block = burin_op_of(stage->m, type) == BURIN_OP_TYPE_STRUCT;
     snprintf(name.text, sizeof name.text, "%s",
-             own_name(stage->m, which && is_block ? type : variable->ref));
+             debug_name(stage->m, which && is_block ? type : variable->ref));
     return which + 1 < ALIASES ? name : name_by_place(stage, variable);
 }
 
-trail name_variable(const burin_machine *stage, const burin_variable *variable)
+value_path name_variable(const burin_machine *stage, const burin_variable *variable)
 {
     unsigned which = 0;
     while (which + 1 < ALIASES && !alias_of(stage, variable, which).text[0])
@@ -90,9 +93,9 @@ trail name_variable(const burin_machine *stage, const burin_variable *variable)
     return alias_of(stage, variable, which);
 }
 
-trail describe_variable(const burin_machine *stage, const burin_variable *variable)
+value_path describe_variable(const burin_machine *stage, const burin_variable *variable)
 {
-    trail words = {"the block of push constants"};
+    value_path words = {"the block of push constants"};
     if (!is_resource(stage, variable))
         snprintf(words.text, sizeof words.text, "this input");
     else if (variable->space.kind != BURIN_SPACE_PUSH)
@@ -102,10 +105,10 @@ trail describe_variable(const burin_machine *stage, const burin_variable *variab
     return words;
 }
 
-trail name_type(const burin_form *form)
+value_path name_type(const burin_form *form)
 {
     static const char *const classes[] = {"address", "bool", "u", "i", "f", "encoded f"};
-    trail name;
+    value_path name;
     burin_class kind = burin_scalar_class(form->scalar);
     int length = snprintf(name.text, sizeof name.text, "%s", classes[kind]);
     const unsigned sizes[] = {kind > BURIN_CLASS_BOOL ? form->format.bits : 1, form->rows,
@@ -138,7 +141,7 @@ static bool matches(session *self, const burin_machine *stage, const burin_varia
                     suggestion *search)
 {
     for (unsigned which = 0; which < ALIASES && can_be_given(stage, variable); which++) {
-        trail *name = session_allocate(self, 1, sizeof *name);
+        value_path *name = session_allocate(self, 1, sizeof *name);
         *name = alias_of(stage, variable, which);
         if (strlen(name->text) == search->length &&
             strncmp(name->text, search->typed, search->length) == 0)
@@ -155,8 +158,8 @@ static bool is_declared(const burin_module *m, const suggestion *search)
         bool can_name =
             burin_op_of(m, ref) == BURIN_OP_TYPE_STRUCT ||
             (burin_op_of(m, ref) == BURIN_OP_VAR && burin_has_flag(m, ref, BURIN_GLOBAL));
-        if (can_name && strlen(own_name(m, ref)) == search->length &&
-            strncmp(own_name(m, ref), search->typed, search->length) == 0)
+        if (can_name && strlen(debug_name(m, ref)) == search->length &&
+            strncmp(debug_name(m, ref), search->typed, search->length) == 0)
             return true;
     }
     return false;
@@ -209,7 +212,7 @@ binding binding_for(const found_variable *found)
                      .is_image = variable->home == BURIN_HOME_HANDLE};
     bound.space.item = found->item;
     if (variable->is_arrayed)
-        bound.name = trail_to_index(&bound.name, found->item);
+        bound.name = path_to_index(&bound.name, found->item);
     while (!bound.form->members && !bound.form->scalar &&
            burin_member_form(found->stage, bound.form, 0))
         bound.form = burin_member_form(found->stage, bound.form, 0);

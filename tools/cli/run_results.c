@@ -20,9 +20,9 @@ typedef struct source {
     uint64_t size; /* Of the buffer. */
 } source;
 
-static void print_line(const trail *at, const burin_form *form, const burin_cell *cells)
+static void print_line(const value_path *at, const burin_form *form, const burin_cell *cells)
 {
-    trail type = name_type(form);
+    value_path type = name_type(form);
     print_escaped(at->text);
     printf(": %s = %s", type.text, form->size > 1 ? "(" : "");
     for (uint32_t k = 0; k < form->size; k++) {
@@ -49,7 +49,7 @@ static burin_place place_of(const source *from, const burin_form *form, burin_la
 }
 
 /* Leaves out the memory and the built-ins that the shader did not write. */
-static void print_numbers(const source *from, const trail *at, const burin_form *form,
+static void print_numbers(const source *from, const value_path *at, const burin_form *form,
                           burin_layout layout)
 {
     session *self = from->session;
@@ -58,7 +58,7 @@ static void print_numbers(const source *from, const trail *at, const burin_form 
     for (uint32_t k = 0; k < form->size; k++) {
         burin_place place = place_of(from, form, layout, k);
         burin_cell cell = {0};
-        cells[k] = burin_observe(&self->world, &self->trace, place);
+        cells[k] = burin_observe(&self->inputs, &self->trace, place);
         is_written |=
             from->pieces
                 ? from->pieces[k].at < BURIN_SLOT_BUILT_IN || cells[k].bits || !cells[k].unknown
@@ -68,7 +68,8 @@ static void print_numbers(const source *from, const trail *at, const burin_form 
         print_line(at, form, cells);
 }
 
-static void print_value(source from, const trail *at, const burin_form *form, burin_layout layout)
+static void print_value(source from, const value_path *at, const burin_form *form,
+                        burin_layout layout)
 {
     if (form->scalar) {
         print_numbers(&from, at, form, layout);
@@ -79,7 +80,7 @@ static void print_value(source from, const trail *at, const burin_form *form, bu
         length = (from.size - layout.offset + form->stride - 1) / form->stride;
     for (uint32_t i = 0; i < length; i++) {
         source inside = from;
-        trail next = trail_to_member(from.stage, at, form, i);
+        value_path next = path_to_member(from.stage, at, form, i);
         inside.pieces = from.pieces ? from.pieces + burin_first_cell_of(from.stage, form, i) : NULL;
         print_value(inside, &next, burin_member_form(from.stage, form, i),
                     burin_member_layout(from.stage, form, layout, i));
@@ -88,14 +89,14 @@ static void print_value(source from, const trail *at, const burin_form *form, bu
 
 static void print_entry(session *self, const burin_entry *entry)
 {
-    char text[LONGEST_PATH];
+    char text[MAX_PATH_LENGTH];
     for (unsigned byte = 0; byte < BURIN_ENTRY_BYTES; byte++) {
         burin_place place = {entry->space, entry->address + byte, entry->scalars[byte]};
         if (!place.scalar)
             continue;
         burin_spell_place(self->chain, place, 0, text, sizeof text);
         printf("%s = ", text);
-        burin_spell_cell(place.scalar, burin_observe(&self->world, &self->trace, place), text);
+        burin_spell_cell(place.scalar, burin_observe(&self->inputs, &self->trace, place), text);
         puts(text);
         byte += burin_scalar_bytes(place.scalar) - 1;
     }
@@ -111,11 +112,11 @@ static void print_output(session *self, const burin_entry *entry)
         print_entry(self, entry);
     if (!entry->variable || slot != variable->pieces[0].at)
         return;
-    trail name = name_variable(stage, &(burin_variable){.ref = entry->variable});
-    trail at = trail_to_index(&name, item);
+    value_path name = name_variable(stage, &(burin_variable){.ref = entry->variable});
+    value_path at = path_to_index(&name, item);
     if (stage->model == BURIN_EXECUTION_MODEL_FRAGMENT)
         snprintf(at.text, sizeof at.text, "%.200s[%" PRIu32 ", %" PRIu32 "]", name.text,
-                 item % self->world.width, item / self->world.width);
+                 item % self->inputs.width, item / self->inputs.width);
     print_value((source){self, stage, entry->space, variable->pieces, 0}, &at,
                 variable->is_arrayed ? burin_member_form(stage, variable->pointee, 0)
                                      : variable->pointee,
@@ -127,7 +128,7 @@ static void print_texel(session *self, const binding *bound, const burin_entry *
     burin_view view;
     burin_cell cells[BURIN_MAX_COMPONENTS];
     uint32_t at[4];
-    trail name;
+    value_path name;
     if (entry->address % BURIN_TEXEL_BYTES ||
         !burin_view_type(bound->stage, bound->form->type, &view))
         return;
@@ -138,7 +139,7 @@ static void print_texel(session *self, const binding *bound, const burin_entry *
     burin_texel_at(entry->address, at);
     for (unsigned k = 0; k < view.channels; k++)
         cells[k] =
-            burin_observe(&self->world, &self->trace,
+            burin_observe(&self->inputs, &self->trace,
                           (burin_place){bound->space, burin_texel_address(at, k), view.scalar});
     snprintf(name.text, sizeof name.text, "%.200s[%" PRIu32 ", %" PRIu32 ", %" PRIu32 "]",
              bound->name.text, at[0], at[1], at[2]);
@@ -183,10 +184,10 @@ void print_results(session *self, bool with_outputs)
 static burin_cell read_pixel(session *self, const void *user, uint32_t pixel, unsigned channel,
                              burin_scalar *scalar)
 {
-    const burin_fact *colour = user;
-    *scalar = colour->pieces[0].scalar;
-    bool is_opaque = channel == 3 && colour->pointee->size < 4;
-    burin_cell cell = burin_observe(&self->world, &self->trace,
+    const burin_fact *color = user;
+    *scalar = color->pieces[0].scalar;
+    bool is_opaque = channel == 3 && color->pointee->size < 4;
+    burin_cell cell = burin_observe(&self->inputs, &self->trace,
                                     burin_slot_place(BURIN_SPACE_OUTPUT, self->count - 1, pixel,
                                                      is_opaque ? 0 : channel, *scalar));
     *scalar = is_opaque ? BURIN_U32 : *scalar;
@@ -196,7 +197,7 @@ static burin_cell read_pixel(session *self, const void *user, uint32_t pixel, un
 bool save_target(session *self, const char *path)
 {
     const burin_machine *stage = &self->stages[self->count - 1];
-    const uint32_t size[] = {self->world.width, self->world.height};
+    const uint32_t size[] = {self->inputs.width, self->inputs.height};
     burin_for_items(i, stage->variables) {
         const burin_fact *variable = &stage->facts[stage->variables.items[i].ref];
         if (stage->variables.items[i].storage == BURIN_STORAGE_CLASS_OUTPUT &&
@@ -215,13 +216,13 @@ static burin_cell read_texel(session *self, const void *user, uint32_t pixel, un
     *scalar = channel < view->channels ? view->scalar : BURIN_F32;
     if (channel >= view->channels)
         return burin_known(burin_from_real(BURIN_F32, channel == 3));
-    return burin_observe(&self->world, &self->trace,
+    return burin_observe(&self->inputs, &self->trace,
                          (burin_place){view->space, burin_texel_address(at, channel), *scalar});
 }
 
 bool save_binding(session *self, binding *bound, const char *path)
 {
-    const burin_resource *resource = burin_find_resource(&self->world, bound->space);
+    const burin_resource *resource = burin_find_resource(&self->inputs, bound->space);
     burin_view view;
     bound->is_shown = true;
     if (bound->is_image && burin_view_type(bound->stage, bound->form->type, &view)) {
@@ -234,7 +235,7 @@ bool save_binding(session *self, binding *bound, const char *path)
     uint8_t *bytes = session_allocate(self, resource->size, 1);
     for (uint64_t i = 0; i < resource->size; i++) {
         burin_place place = {bound->space, i, BURIN_SCALAR(BURIN_CLASS_UINT, 1)};
-        bytes[i] = (uint8_t)burin_observe(&self->world, &self->trace, place).bits;
+        bytes[i] = (uint8_t)burin_observe(&self->inputs, &self->trace, place).bits;
     }
     return write_output(path, (output){bytes, resource->size, false});
 }

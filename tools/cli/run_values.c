@@ -55,7 +55,7 @@ static bool read_integer(burin_scalar scalar, json_t *value, uint64_t *bits)
     return whole <= (int64_t)(mask >> 1) && whole >= -(int64_t)(mask >> 1) - 1;
 }
 
-bool read_scalar(const session *self, const trail *at, burin_scalar scalar, json_t *value,
+bool read_scalar(const session *self, const value_path *at, burin_scalar scalar, json_t *value,
                  uint64_t *bits)
 {
     burin_class kind = burin_scalar_class(scalar);
@@ -70,12 +70,12 @@ bool read_scalar(const session *self, const trail *at, burin_scalar scalar, json
             : read_integer(scalar, value, bits))
         return true;
     char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(9));
-    trail type = name_type(&form);
-    refuse(self, at, "expected %s of type %s, not %.40s",
-           kind == BURIN_CLASS_BOOL    ? "true or false,"
-           : kind == BURIN_CLASS_FLOAT ? "a number"
-                                       : "a whole number",
-           type.text, text ? text : "this");
+    value_path type = name_type(&form);
+    complain_at(self, at, "expected %s of type %s, not %.40s",
+                kind == BURIN_CLASS_BOOL    ? "true or false,"
+                : kind == BURIN_CLASS_FLOAT ? "a number"
+                                            : "a whole number",
+                type.text, text ? text : "this");
     free(text);
     return false;
 }
@@ -90,7 +90,7 @@ static json_t *member_value(const burin_machine *stage, const burin_form *form, 
 {
     if (json_is_array(value))
         return json_array_get(value, index);
-    trail name = name_member(stage, form, index);
+    value_path name = name_member(stage, form, index);
     return json_object_get(value, name.text);
 }
 
@@ -122,12 +122,12 @@ static uint64_t extent(const burin_machine *stage, const burin_form *form, burin
     return end;
 }
 
-static bool check_members(const filling *into, const trail *at, const burin_form *form,
+static bool check_members(const filling *into, const value_path *at, const burin_form *form,
                           json_t *value)
 {
     const char **names = session_allocate(into->session, form->length, sizeof *names);
-    trail *texts = session_allocate(into->session, form->length, sizeof *texts);
-    char place[2 * LONGEST_PATH];
+    value_path *texts = session_allocate(into->session, form->length, sizeof *texts);
+    char place[2 * MAX_PATH_LENGTH];
     for (uint32_t i = 0; i < form->length; i++) {
         texts[i] = name_member(into->stage, form, i);
         names[i] = texts[i].text;
@@ -136,24 +136,26 @@ static bool check_members(const filling *into, const trail *at, const burin_form
     return check_json_keys(value, names, place);
 }
 
-static bool check_shape(const filling *into, const trail *at, const burin_form *form, json_t *value)
+static bool check_shape(const filling *into, const value_path *at, const burin_form *form,
+                        json_t *value)
 {
     if (form->members && json_is_object(value))
         return check_members(into, at, form, value);
     if (is_unsized(form))
         return json_is_array(value) || (json_is_integer(value) && json_integer_value(value) >= 0) ||
-               refuse(into->session, at, "expected a list, or how many zeroed elements there are");
-    trail type = name_type(form);
+               complain_at(into->session, at,
+                           "expected a list, or how many zeroed elements there are");
+    value_path type = name_type(form);
     return (json_is_array(value) && json_array_size(value) == form->length) ||
-           refuse(into->session, at, "expected %sa list of %" PRIu32 "%s%s",
-                  form->members ? "an object, or " : "", form->length, form->scalar ? ", for " : "",
-                  form->scalar ? type.text : "");
+           complain_at(into->session, at, "expected %sa list of %" PRIu32 "%s%s",
+                       form->members ? "an object, or " : "", form->length,
+                       form->scalar ? ", for " : "", form->scalar ? type.text : "");
 }
 
 static bool add_buffer(session *self, binding bound, json_t *value, uint64_t address);
 
 /* What a device address points to is given in its place. */
-static bool read_pointer(const filling *into, const trail *at, const burin_form *form,
+static bool read_pointer(const filling *into, const value_path *at, const burin_form *form,
                          json_t *value, uint64_t *address)
 {
     session *self = into->session;
@@ -165,10 +167,10 @@ static bool read_pointer(const filling *into, const trail *at, const burin_form 
                      .space = {.kind = BURIN_SPACE_DEVICE, .item = number}};
     *address = (uint64_t)number << 32;
     return bound.form ? add_buffer(self, bound, value, *address)
-                      : refuse(self, at, "%s", self->report.message);
+                      : complain_at(self, at, "%s", self->report.message);
 }
 
-static bool fill(filling into, const trail *at, const burin_form *form, burin_layout layout,
+static bool fill(filling into, const value_path *at, const burin_form *form, burin_layout layout,
                  json_t *value)
 {
     if (!value || json_is_null(value))
@@ -189,7 +191,7 @@ static bool fill(filling into, const trail *at, const burin_form *form, burin_la
         return false;
     for (uint32_t i = 0; i < (form->members ? form->length : json_array_size(value)); i++) {
         filling inside = into;
-        trail next = trail_to_member(into.stage, at, form, i);
+        value_path next = path_to_member(into.stage, at, form, i);
         inside.cells = into.cells ? into.cells + burin_first_cell_of(into.stage, form, i) : NULL;
         if (!fill(inside, &next, burin_member_form(into.stage, form, i),
                   burin_member_layout(into.stage, form, layout, i),
@@ -209,7 +211,7 @@ static bool read_bytes(session *self, binding *bound, const char *name, burin_re
         bytes.count += (uint32_t)fread(bytes.items + bytes.count, 1, BUFSIZ, file);
     }
     bool is_read = (file && !ferror(file)) ||
-                   refuse(self, &bound->name, "cannot read %.200s: %s", path, strerror(errno));
+                   complain_at(self, &bound->name, "cannot read %.200s: %s", path, strerror(errno));
     if (file)
         fclose(file);
     resource->bytes = bytes.items;
@@ -222,12 +224,12 @@ static void add_resource(session *self, binding bound, burin_resource resource)
     binding *old = binding_at(self, bound.space);
     resource.space = bound.space;
     if (old) {
-        self->world.resources.items[old - self->bindings.items] = resource;
+        self->inputs.resources.items[old - self->bindings.items] = resource;
         *old = bound;
         return;
     }
     bool is_added = burin_push(&self->arena, self->bindings, bound) &&
-                    burin_push(&self->arena, self->world.resources, resource);
+                    burin_push(&self->arena, self->inputs.resources, resource);
     or_exit(is_added ? self : NULL);
 }
 
@@ -252,20 +254,20 @@ static bool add_buffer(session *self, binding bound, json_t *value, uint64_t add
                        ? read_bytes(self, &bound, json_string_value(value), &resource)
                        : pack_buffer(self, &bound, whole, &resource);
     json_decref(whole);
-    uint64_t least = extent(bound.stage, bound.form, (burin_layout){0}, NULL);
+    uint64_t minimum = extent(bound.stage, bound.form, (burin_layout){0}, NULL);
     if (is_read && resource.size > MAX_BYTES)
-        return refuse(self, &bound.name, "a buffer may have at most %d bytes", MAX_BYTES);
-    if (is_read && resource.size < least)
-        return refuse(self, &bound.name,
-                      "the file has %" PRIu64 " bytes, and its block needs at least %" PRIu64,
-                      resource.size, least);
+        return complain_at(self, &bound.name, "a buffer may have at most %d bytes", MAX_BYTES);
+    if (is_read && resource.size < minimum)
+        return complain_at(self, &bound.name,
+                           "the file has %" PRIu64 " bytes, and its block needs at least %" PRIu64,
+                           resource.size, minimum);
     if (is_read)
         add_resource(self, bound, resource);
     return is_read;
 }
 
-static bool give_item(session *self, const found_variable *found, const trail *at, json_t *value,
-                      uint32_t first, uint32_t count)
+static bool give_item(session *self, const found_variable *found, const value_path *at,
+                      json_t *value, uint32_t first, uint32_t count)
 {
     const burin_fact *variable = &found->stage->facts[found->variable->ref];
     const burin_form *form = variable->is_arrayed
@@ -279,7 +281,7 @@ static bool give_item(session *self, const found_variable *found, const trail *a
         for (uint32_t k = 0; k < form->size; k++) {
             burin_piece piece = variable->pieces[k];
             burin_shadow_memory_write(
-                &self->world.given, &self->arena,
+                &self->inputs.given, &self->arena,
                 burin_slot_place(BURIN_SPACE_INPUT, 0, item, piece.at, piece.scalar), into.cells[k],
                 0);
         }
@@ -290,23 +292,23 @@ static bool give_item(session *self, const found_variable *found, const trail *a
 static bool bind_input(session *self, const found_variable *found, json_t *value)
 {
     const burin_machine *stage = found->stage;
-    trail at = name_variable(stage, found->variable);
+    value_path at = name_variable(stage, found->variable);
     json_t *corners = json_object_get(value, "corners");
     bool is_of_vertices =
         stage->facts[found->variable->ref].is_arrayed ||
         (stage->model == BURIN_EXECUTION_MODEL_VERTEX &&
          burin_built_in_of(stage->m, found->variable->ref) == BURIN_NO_DECORATION);
     if (!corners && !is_of_vertices)
-        return give_item(self, found, &at, value, 0, self->world.groups[0] + 2);
+        return give_item(self, found, &at, value, 0, self->inputs.groups[0] + 2);
     json_t *list = corners ? corners : value;
-    uint32_t least = corners                                        ? 3
-                     : stage->model == BURIN_EXECUTION_MODEL_VERTEX ? self->world.vertices
-                                                                    : 1;
-    if (json_array_size(list) < least)
-        return refuse(self, &at, "expected a list with a value for each of %" PRIu32 " %s", least,
-                      corners ? "corners" : "vertices");
+    uint32_t minimum = corners                                        ? 3
+                       : stage->model == BURIN_EXECUTION_MODEL_VERTEX ? self->inputs.vertices
+                                                                      : 1;
+    if (json_array_size(list) < minimum)
+        return complain_at(self, &at, "expected a list with a value for each of %" PRIu32 " %s",
+                           minimum, corners ? "corners" : "vertices");
     for (uint32_t i = 0; i < json_array_size(list); i++) {
-        trail next = trail_to_index(&at, i);
+        value_path next = path_to_index(&at, i);
         if (!give_item(self, found, &next, json_array_get(list, i), i, 1))
             return false;
     }
@@ -349,30 +351,31 @@ static bool is_given(session *self, const found_variable *found)
     return !burin_element_size(found->stage, variable) ||
            (piece.at >= BURIN_SLOT_BUILT_IN && !variable->is_arrayed) ||
            burin_shadow_memory_read(
-               &self->world.given,
+               &self->inputs.given,
                burin_slot_place(BURIN_SPACE_INPUT, 0, 0, piece.at, piece.scalar), &cell);
 }
 
 bool check_bindings(session *self)
 {
-    for (uint32_t i = 0; i < self->count && !self->world.invents; i++)
+    for (uint32_t i = 0; i < self->count && !self->inputs.invents; i++)
         burin_for_items(k, self->stages[i].variables) {
             found_variable found = {&self->stages[i], &self->stages[i].variables.items[k], 0};
             if (!can_be_given(found.stage, found.variable) || is_given(self, &found))
                 continue;
-            trail name = name_variable(found.stage, found.variable);
-            trail place = describe_variable(found.stage, found.variable);
-            return refuse(self, &name,
-                          "%s was not given; add '--bind %.60s=VALUE', or '--seed 0' to have it "
-                          "invented",
-                          place.text, name.text);
+            value_path name = name_variable(found.stage, found.variable);
+            value_path place = describe_variable(found.stage, found.variable);
+            return complain_at(
+                self, &name,
+                "%s was not given; add '--bind %.60s=VALUE', or '--seed 0' to have it "
+                "invented",
+                place.text, name.text);
         }
     return true;
 }
 
 static bool bind_constant(session *self, const char *key, json_t *value)
 {
-    trail at;
+    value_path at;
     snprintf(at.text, sizeof at.text, "%s", key);
     for (uint32_t i = 0; i < self->count; i++) {
         const burin_module *m = self->chain[i].m;
@@ -381,16 +384,16 @@ static bool bind_constant(session *self, const char *key, json_t *value)
             char number[BURIN_DECIMAL_SIZE];
             snprintf(number, sizeof number, "%" PRIu32, id);
             if (burin_op_of(m, ref) != BURIN_OP_SPEC_CONST || id == UINT32_MAX ||
-                (strcmp(key, number) != 0 && strcmp(key, own_name(m, ref)) != 0))
+                (strcmp(key, number) != 0 && strcmp(key, debug_name(m, ref)) != 0))
                 continue;
             burin_type_info type = burin_value_info(m, ref);
             burin_specialization given = {id, 0};
             return read_scalar(self, &at, BURIN_SCALAR(type.kind, (type.bits + 7) / 8), value,
                                &given.bits) &&
-                   burin_push(&self->arena, self->world.constants, given);
+                   burin_push(&self->arena, self->inputs.constants, given);
         }
     }
-    return refuse(self, &at, "no specialisation constant has this id or name");
+    return complain_at(self, &at, "no specialisation constant has this id or name");
 }
 
 bool bind_constants(session *self, json_t *constants)

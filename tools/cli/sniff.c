@@ -1,4 +1,5 @@
-/* Tells modules from other files, and recognises the files that are given in mistake for one. */
+/* File type detection. Tells modules from other files, and recognises the files that are given in
+ * mistake for one. */
 #include "sniff.h"
 
 #include "formats/binary/binary.h"

@@ -15,29 +15,29 @@
 
 enum { WORST_SHOWN = 3, LONGEST_CHANGE = 32 };
 
-typedef struct measured {
+typedef struct module_metrics {
     char *name;
     metrics sides[SIDES];
-} measured;
+} module_metrics;
 
-typedef struct survey {
+typedef struct statistics {
     worker reader;
     size_t sides;
     const char *roots[SIDES];
-    measured *modules;
+    module_metrics *modules;
     size_t count;
     json_t *unpaired;
     bool failed;
-} survey;
+} statistics;
 
 typedef struct summary {
     metrics totals[SIDES];
     metrics helped, hurt;
 } summary;
 
-static void measure_pair(survey *s, const file_pair *files)
+static void measure_pair(statistics *s, const file_pair *files)
 {
-    measured pair = {0};
+    module_metrics pair = {0};
     size_t found = 0;
     const char *last = NULL;
     for (size_t side = 0; side < SIDES; side++) {
@@ -59,15 +59,15 @@ static void measure_pair(survey *s, const file_pair *files)
     }
 }
 
-static json_int_t growth_of(const measured *module, metric which)
+static json_int_t growth_of(const module_metrics *module, metric which)
 {
     return module->sides[AFTER].of[which] - module->sides[BEFORE].of[which];
 }
 
-static summary summarize(const survey *s)
+static summary summarize(const statistics *s)
 {
     summary sums = {0};
-    for (const measured *module = s->modules; module < s->modules + s->count; module++)
+    for (const module_metrics *module = s->modules; module < s->modules + s->count; module++)
         for (metric each = 0; each < METRIC_COUNT; each++) {
             sums.totals[BEFORE].of[each] += module->sides[BEFORE].of[each];
             sums.totals[AFTER].of[each] += module->sides[AFTER].of[each];
@@ -78,10 +78,11 @@ static summary summarize(const survey *s)
 }
 
 /* Fills `worst` with those that grew most, and returns how many there are. */
-static size_t find_worst(const survey *s, metric which, const measured *worst[WORST_SHOWN + 1])
+static size_t find_worst(const statistics *s, metric which,
+                         const module_metrics *worst[WORST_SHOWN + 1])
 {
     size_t count = 0;
-    for (const measured *module = s->modules; module < s->modules + s->count; module++) {
+    for (const module_metrics *module = s->modules; module < s->modules + s->count; module++) {
         if (growth_of(module, which) <= 0)
             continue;
         size_t place = count;
@@ -110,37 +111,38 @@ static void print_change(json_int_t before, json_int_t after)
     printf(" %10lld %10lld %9s", (long long)before, (long long)after, *change ? change : "-");
 }
 
-static void print_module_name(const measured *module)
+static void print_module_name(const module_metrics *module)
 {
     char *name = escaped_text(module->name);
     printf("  %s\n", name);
     free(name);
 }
 
-static void print_counts(const survey *s, const summary *sums)
+static void print_counts(const statistics *s, const summary *sums)
 {
     if (s->count > 1)
         printf("%-14s %10s %10s  %s\n", "", "total", "most", "in");
     for (metric each = 0; each < METRIC_COUNT; each++) {
-        const measured *most = s->modules;
-        for (const measured *module = s->modules; module < s->modules + s->count; module++)
-            most = module->sides[BEFORE].of[each] > most->sides[BEFORE].of[each] ? module : most;
+        const module_metrics *largest = s->modules;
+        for (const module_metrics *module = s->modules; module < s->modules + s->count; module++)
+            largest =
+                module->sides[BEFORE].of[each] > largest->sides[BEFORE].of[each] ? module : largest;
         print_name(each, true);
         printf(" %10lld", (long long)sums->totals[BEFORE].of[each]);
-        if (s->count == 1 || !most->sides[BEFORE].of[each]) {
+        if (s->count == 1 || !largest->sides[BEFORE].of[each]) {
             putchar('\n');
             continue;
         }
-        printf(" %10lld", (long long)most->sides[BEFORE].of[each]);
-        print_module_name(most);
+        printf(" %10lld", (long long)largest->sides[BEFORE].of[each]);
+        print_module_name(largest);
     }
 }
 
-static void print_worst(const survey *s)
+static void print_worst(const statistics *s)
 {
     const char *heading = "\nWorst regressions\n";
     for (metric each = 0; each < METRIC_COUNT; each++) {
-        const measured *worst[WORST_SHOWN + 1];
+        const module_metrics *worst[WORST_SHOWN + 1];
         const size_t count = find_worst(s, each, worst);
         for (size_t i = 0; i < count && (!i || each == METRIC_OPERATIONS); i++) {
             fputs(heading, stdout);
@@ -152,7 +154,7 @@ static void print_worst(const survey *s)
     }
 }
 
-static void print_comparison(const survey *s, const summary *sums)
+static void print_comparison(const statistics *s, const summary *sums)
 {
     printf("%-14s %10s %10s %9s %8s %8s\n", "", "before", "after", "change", "helped", "hurt");
     for (metric each = 0; each < METRIC_COUNT; each++) {
@@ -164,7 +166,7 @@ static void print_comparison(const survey *s, const summary *sums)
         print_worst(s);
 }
 
-static void print_table(const survey *s)
+static void print_table(const statistics *s)
 {
     const summary sums = summarize(s);
     for (size_t i = 0; i < json_array_size(s->unpaired); i++)
@@ -177,7 +179,7 @@ static void print_table(const survey *s)
         print_comparison(s, &sums);
 }
 
-static json_t *json_of_sides(const survey *s, json_t *object, const metrics *sides)
+static json_t *json_of_sides(const statistics *s, json_t *object, const metrics *sides)
 {
     json_put(object, s->sides == 1 ? "counts" : "before", json_of_metrics(&sides[BEFORE]));
     if (s->sides > 1)
@@ -185,11 +187,11 @@ static json_t *json_of_sides(const survey *s, json_t *object, const metrics *sid
     return object;
 }
 
-static json_t *json_of_worst(const survey *s)
+static json_t *json_of_worst(const statistics *s)
 {
     json_t *object = json_object();
     for (metric each = 0; each < METRIC_COUNT; each++) {
-        const measured *worst[WORST_SHOWN + 1];
+        const module_metrics *worst[WORST_SHOWN + 1];
         json_t *names = json_array();
         for (size_t i = 0, count = find_worst(s, each, worst); i < count; i++)
             json_append(names, json_text(worst[i]->name));
@@ -198,7 +200,7 @@ static json_t *json_of_worst(const survey *s)
     return object;
 }
 
-static json_t *json_of_survey(const survey *s)
+static json_t *json_of_statistics(const statistics *s)
 {
     const summary sums = summarize(s);
     json_t *root = json_of_sides(s, json_object(), sums.totals);
@@ -209,7 +211,7 @@ static json_t *json_of_survey(const survey *s)
         json_put(root, "unpaired", json_incref(s->unpaired));
     }
     json_t *modules = json_array();
-    for (const measured *module = s->modules; module < s->modules + s->count; module++)
+    for (const module_metrics *module = s->modules; module < s->modules + s->count; module++)
         json_append(modules, json_of_sides(s, json_pack("{so}", "name", json_text(module->name)),
                                            module->sides));
     json_put(root, "modules", modules);
@@ -226,7 +228,7 @@ static bool check_stats(request *parsed)
     return true;
 }
 
-static bool measure_roots(survey *s)
+static bool measure_roots(statistics *s)
 {
     const char *last = s->roots[AFTER] ? s->roots[AFTER] : s->roots[BEFORE];
     pairing files;
@@ -244,14 +246,14 @@ static bool measure_roots(survey *s)
 
 static int run_stats(const request *asked)
 {
-    survey s = {.sides = asked->input_count, .roots = {asked->input, input_at(asked, AFTER)}};
+    statistics s = {.sides = asked->input_count, .roots = {asked->input, input_at(asked, AFTER)}};
     tally unused = {0};
     s.reader = worker_create(asked, &unused);
     s.unpaired = or_exit(json_array());
     if (!measure_roots(&s))
         s.failed = true;
     else if (asked->values[FLAG_JSON])
-        print_json(json_of_survey(&s));
+        print_json(json_of_statistics(&s));
     else
         print_table(&s);
     s.failed |= !finish_printing();

@@ -12,6 +12,7 @@ typedef struct suggestion {
     size_t distance;
 } suggestion;
 
+/* Keeps this word if it is the nearest so far. */
 void suggestion_offer(suggestion *search, const char *known);
 
 /* Names the nearest word, or else `listing`, the command that lists them all. */

@@ -1,4 +1,5 @@
-/* A JSON value is spelt as the text that burin_target_set() takes, which has the last word. */
+/* Target files, and `burin targets`. Each JSON value is turned into the text that
+ * burin_target_set() takes, which then checks it. */
 #include "targets.h"
 
 #include "json.h"
@@ -107,10 +108,10 @@ static bool spell_value(const char *path, const burin_target_key *key, json_t *v
                         key->name);
     }
     json_t *known = words_of(key->kind);
-    const bool is_spelt =
+    const bool matches_name =
         (is_set(key->kind) ? spell_set : spell_word)(path, key->name, value, known, text);
     json_decref(known);
-    return is_spelt;
+    return matches_name;
 }
 
 static bool read_keys(const char *path, json_t *root, burin_target *target)

@@ -11,10 +11,12 @@ typedef struct listing {
     size_t failed;  /* Entries that could not be read, each complained of. */
 } listing;
 
-/* Leaves out what an earlier run wrote to `output`, if that lies under `root`. If it is `root`,
- * links are not followed: that would rewrite a file twice, or one that lies elsewhere. */
+/* Lists the regular files under `root`. It leaves out what an earlier run wrote to `output`, if
+ * that lies under `root`. If it is `root`, links are not followed: that would rewrite a file twice,
+ * or one that lies elsewhere. */
 listing list_files(const char *root, const char *output);
 
+/* Frees the names. */
 void listing_destroy(listing *files);
 
 #endif
