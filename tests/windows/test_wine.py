@@ -12,7 +12,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
-from harness import BURIN, EXAMPLES, CommandTest, compile_glsl, example, files_under
+from harness import BURIN, EXAMPLES, LIT, CommandTest, compile_glsl, example, files_under
 
 BUILD = Path(os.environ["WINDOWS_BUILD"])
 MODULES = EXAMPLES.parent / "tests/modules/binary"
@@ -88,6 +88,7 @@ class Programs(WineTest):
             "run paint.spv --size 2x2",
             "run paint.spv --size 8x8 -o -",
             "targets portable",
+            "opt --emit=c --canonicalize-ids in.spv -o -",
         ]:
             with self.subTest(line):
                 self.assertEqual(self.burin(*line.split()).stdout, self.native(*line.split()))
@@ -119,6 +120,13 @@ class Paths(WineTest):
         self.burin("opt", "in.spv", "-o", f"long\\{folder}\\out.spv")
         self.burin("opt", "--passes=", "long", "-o", "copy")
         self.assert_holds(Path("copy", *folder.split("\\"), "out.spv"), self.expected())
+
+    def test_wildcards(self):
+        for name in ("a.spv", f"{FOREIGN}.spv", "notes.txt"):
+            self.write(f"shaders/{name}", example())
+        self.burin("opt", "shaders\\*.spv", "-o", "out")
+        self.assertEqual(files_under("out"), ["a.spv", f"{FOREIGN}.spv"])
+        self.assertIn("*.no: cannot read", self.complaint("print", "*.no"))
 
     def test_a_directory_is_no_json_file(self):
         os.mkdir("folder")
@@ -197,6 +205,14 @@ class Threads(WineTest):
         self.assertEqual(files_under("out"), names)
         for name in names:
             self.assert_holds(f"out/{name}", Path("native", name).read_bytes())
+
+    def test_variants_on_several_threads(self):
+        self.write("lit.spv", compile_glsl(LIT, "frag"))
+        listed = ",".join(f'{{"LIGHTS": {n % 3}, "GAIN": {n}.1e-7}}' for n in range(12))
+        self.write("list.json", f"[{listed}]".encode("utf-16"))
+        self.native("variants", "lit.spv", "list.json", "-o", "native")
+        self.burin("variants", "-j4", "lit.spv", "list.json", "-o", "out")
+        self.assertEqual(files_under("out"), files_under("native"))
 
 
 if __name__ == "__main__":
