@@ -17,11 +17,15 @@ NOT_INSTRUCTIONS = {
     *("ANNOTATION", "DECLARATION", "TYPE", "CONSTANT", "SPECIALIZABLE"),
     *("MARKER", "BURIN_IS_JUMP", "BURIN_IS_DEBUG"),
 }
-WITHOUT_MACRO = {"undef", "param", "extract", "construct", "select", "deref"}
+# Rows whose functions are written by hand.
+WITHOUT_MACRO = {
+    *("undef", "param", "extract", "construct", "select", "deref"),
+    *("load_register", "store_register"),
+}
 
 # Operations without a signature whose type src/ir/infer.c infers.
 INFERRED = {
-    *("call", "copy", "insert", "shuffle", "load", "load_register", "image", "sampled_image"),
+    *("call", "copy", "insert", "shuffle", "load", "image", "sampled_image"),
     *("modf_store", "frexp_store", "interpolate_at_centroid", "interpolate_at_sample"),
     "interpolate_at_offset",
 }

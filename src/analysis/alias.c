@@ -2,8 +2,8 @@
 #include "analysis/alias.h"
 
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "ir/custom_ops.h"
-#include "ir/ir.h"
 
 /* Older modules spell a storage buffer as Uniform. */
 static bool may_be_storage_buffer(const burin_module *m, burin_ref pointer)
@@ -182,7 +182,8 @@ burin_ref burin_emit_prefix(burin_module *m, const burin_path *path, uint32_t le
         return path->root;
     burin_ref type =
         burin_pointer_type(m, burin_storage_of(m, path->root), burin_type_along(m, path, length));
-    burin_ref deref = burin_emit(m, before, BURIN_OP_DEREF, type, path->root, 0);
+    burin_builder b = burin_builder_before(m, before);
+    const burin_ref deref = burin_build(&b, BURIN_OP_DEREF, type, path->root);
     for (uint32_t i = 0; i < length; i++) {
         burin_append(m, deref, path->indices[i]);
         burin_set_flag(m, deref, burin_at(m, path->indices[i])->flags & BURIN_NON_UNIFORM);

@@ -2,7 +2,7 @@
  * modifiers. */
 #include "analysis/source.h"
 
-#include "ir/ir.h"
+#include "ir/builder.h"
 
 /* Bounds the search, so that a long chain does not take quadratic time. */
 enum { MAX_STEPS = 16 };
@@ -84,10 +84,11 @@ burin_ref burin_emit_source(burin_module *m, burin_ref before, const burin_sourc
         is_whole &= source->lanes[i] == i;
     if (is_whole)
         return source->value;
+    burin_builder b = burin_builder_before(m, before);
     if (burin_is_vector(info))
-        return burin_emit_swizzle(m, before, source->value, source->lanes, source->count);
+        return burin_swizzle(&b, source->value, source->lanes, source->count);
     const burin_ref type = burin_vector_type(m, burin_type_of(m, source->value), source->count);
-    const burin_ref repeat = burin_emit(m, before, BURIN_OP_CONSTRUCT, type, 0, 0);
+    const burin_ref repeat = burin_build(&b, BURIN_OP_CONSTRUCT, type);
     for (uint32_t i = 0; i < source->count; i++)
         burin_append(m, repeat, source->value);
     return repeat;

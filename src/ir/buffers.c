@@ -1,7 +1,7 @@
 /* Declares and indexes storage buffers that hold one runtime array. */
 #include "ir/buffers.h"
 
-#include "ir/ir.h"
+#include "ir/builder.h"
 
 /* From this version on there is a storage class for such buffers. */
 enum { HAS_STORAGE_BUFFERS = 0x10300 };
@@ -49,7 +49,6 @@ burin_ref burin_emit_element_pointer(burin_module *m, burin_ref before, burin_re
 {
     burin_ref element = burin_without_arrays(m, burin_arg(m, burin_pointee_of(m, buffer), 0));
     burin_ref type = burin_pointer_type(m, burin_storage_of(m, buffer), element);
-    burin_ref deref = burin_emit(m, before, BURIN_OP_DEREF, type, buffer, burin_const_u32(m, 0));
-    burin_append(m, deref, index);
-    return deref;
+    burin_builder b = burin_builder_before(m, before);
+    return burin_build(&b, BURIN_OP_DEREF, type, buffer, burin_u32(&b, 0), index);
 }

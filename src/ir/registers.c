@@ -1,19 +1,19 @@
 /* Builds and checks the operations on registers. */
 #include "ir/registers.h"
 
-#include "ir/ir.h"
+#include "ir/builder.h"
 
 burin_ref burin_add_register(burin_module *m, burin_ref func, burin_ref type)
 {
     const burin_ref pointer = burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type);
-    return burin_emit(m, burin_after_params(m, burin_body(m, func)), BURIN_OP_REGISTER, pointer, 0,
-                      0);
+    burin_builder b = burin_builder_at_start(m, func);
+    return burin_register(&b, pointer);
 }
 
 burin_ref burin_load_register(burin_module *m, burin_ref before, burin_ref reg, burin_ref like)
 {
-    const burin_ref load =
-        burin_emit(m, before, BURIN_OP_LOAD_REGISTER, burin_pointee_of(m, reg), reg, 0);
+    burin_builder b = burin_builder_before(m, before);
+    const burin_ref load = burin_build(&b, BURIN_OP_LOAD_REGISTER, 0, reg);
     burin_set_flag(m, load, burin_at(m, like)->flags & (BURIN_RELAXED | BURIN_NON_UNIFORM));
     return load;
 }
@@ -21,9 +21,9 @@ burin_ref burin_load_register(burin_module *m, burin_ref before, burin_ref reg, 
 void burin_store_register(burin_module *m, burin_ref before, burin_ref reg, burin_ref value,
                           uint32_t mask)
 {
-    const burin_ref store = burin_emit(m, before, BURIN_OP_STORE_REGISTER, 0, reg, value);
-    if (mask != BURIN_WHOLE_REGISTER)
-        burin_append(m, store, burin_literal(m, mask));
+    burin_builder b = burin_builder_before(m, before);
+    burin_build(&b, BURIN_OP_STORE_REGISTER, 0, reg, value,
+                mask == BURIN_WHOLE_REGISTER ? 0 : burin_literal(m, mask));
 }
 
 static bool suits_mask(const burin_module *m, burin_ref whole, burin_ref part, uint32_t mask)

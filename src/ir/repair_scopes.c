@@ -4,7 +4,7 @@
  * values go through local variables instead.
  *
  * A node's mark is its position in the walk, and 0 before the walk has come to it. */
-#include "ir/ir.h"
+#include "ir/builder.h"
 #include "ir/phi_budget.h"
 
 typedef struct region {
@@ -135,10 +135,11 @@ static burin_ref variable_for(repair *r, burin_ref value)
         return newest.param;
     const burin_ref type =
         burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, burin_type_of(m, value));
-    const burin_ref var =
-        burin_emit(m, burin_after_params(m, burin_body(m, r->func)), BURIN_OP_VAR, type, 0, 0);
+    burin_builder b = burin_builder_at_start(m, r->func);
+    const burin_ref var = burin_var(&b, type);
     burin_set_flag(m, var, burin_at(m, value)->flags & BURIN_RELAXED);
-    burin_emit(m, burin_after_params(m, value), BURIN_OP_STORE, 0, var, value);
+    b = burin_builder_after(m, value);
+    burin_store(&b, var, value);
     if (burin_push(m->scratch, r->exports, (export){value, 0, var, place_of(r, value)->exports}))
         place_of(r, value)->exports = r->wired = r->exports.count - 1;
     return var;
@@ -150,8 +151,8 @@ static burin_ref reload(repair *r, burin_ref value, burin_ref user)
     burin_module *m = r->m;
     const bool follows_exit =
         burin_is_back_edge(m, user) && burin_op_of(m, burin_prev(m, user)) == BURIN_OP_JUMP_IF;
-    const burin_ref load = burin_emit(m, follows_exit ? burin_prev(m, user) : user, BURIN_OP_LOAD,
-                                      burin_type_of(m, value), variable_for(r, value), 0);
+    burin_builder b = burin_builder_before(m, follows_exit ? burin_prev(m, user) : user);
+    const burin_ref load = burin_load(&b, variable_for(r, value));
     burin_set_flag(m, load, burin_at(m, value)->flags & (BURIN_RELAXED | BURIN_NON_UNIFORM));
     return load;
 }
