@@ -1,4 +1,4 @@
-# How a release build compiles and links the library. Every source file gets the same flags.
+# How a release build compiles and links the libraries. Every source file gets the same flags.
 
 if(BURIN_SANITIZE OR NOT (CMAKE_BUILD_TYPE MATCHES "Rel" OR burin_optimises_itself) OR MSVC)
   return()
@@ -6,7 +6,7 @@ endif()
 
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_BUILD_TYPE STREQUAL "MinSizeRel")
   # The passes' loops run a few times each, so the copies and padding of -O3 only take up room.
-  set(tuned -O2 -fno-align-jumps -fno-align-labels -fno-align-loops)
+  set(tuned -O2 -fno-semantic-interposition -fno-align-jumps -fno-align-labels -fno-align-loops)
   target_compile_options(burin_objects PRIVATE ${tuned})
 endif()
 
@@ -31,14 +31,23 @@ if(NOT BURIN_LTO OR NOT CMAKE_BUILD_TYPE MATCHES "^Rel" OR NOT CMAKE_C_COMPILER_
   return()
 endif()
 
-# The passes are made of many small functions, more than GCC inlines by default.
-set(inlining --param=max-inline-insns-auto=120 --param=inline-unit-growth=150)
-list(APPEND tuned -fno-semantic-interposition -fno-plt ${inlining})
-target_compile_options(burin_objects PRIVATE -flto -ffat-lto-objects ${tuned})
-target_link_options(burin_shared PRIVATE -flto=auto -ffp-contract=off ${tuned})
-# GCC's bytecode stops the link under any other version of GCC, so the objects carry machine code
-# too, and the archive keeps only that.
-list(PREPEND CMAKE_C_ARCHIVE_FINISH "${CMAKE_OBJCOPY} -R .gnu.lto_* -R .gnu.debuglto_* <TARGET>")
+# The shared library is optimised as one program. Its passes are made of many small functions, and
+# inlining far more of them than GCC does by default recovers most of what a profile would gain.
+# That would make the archive's code half as large again, and GCC's bytecode would stop a link under
+# any other version of GCC, so the shared library has objects of its own.
+set(whole_program -flto=auto -fno-plt -fipa-cp-clone
+  --param=max-inline-insns-auto=120 --param=max-inline-insns-single=200
+  --param=inline-min-speedup=15 --param=inline-heuristics-hint-percent=600
+  --param=inline-unit-growth=200)
+set_target_properties(burin_shared PROPERTIES
+  SOURCES "${sources};${generated}" EXPORT_COMPILE_COMMANDS OFF)
+add_dependencies(burin_shared burin_generated)
+foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS)
+  set_property(TARGET burin_shared APPEND PROPERTY
+    ${property} $<TARGET_PROPERTY:burin_objects,${property}>)
+endforeach()
+target_compile_options(burin_shared PRIVATE ${tuned} ${whole_program})
+target_link_options(burin_shared PRIVATE -ffp-contract=off ${tuned} ${whole_program})
 
 if(BURIN_TRAIN)
   include(${CMAKE_CURRENT_LIST_DIR}/training/use_profile.cmake)

@@ -12,6 +12,7 @@ endfunction()
 
 add_subdirectory(${CMAKE_CURRENT_LIST_DIR} training)
 add_dependencies(burin_objects burin_training)
+add_dependencies(burin_shared burin_training)
 foreach(source ${sources})
   burin_name_counts(${source} name)
   # What our few shaders never reach may still be common. A file of tables has no counts.
