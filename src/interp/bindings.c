@@ -122,7 +122,7 @@ static void size(burin_machine *x, const burin_fact *f)
         const burin_cell buffer = burin_source_cell(x, f, 0, lane);
         burin_put(x, f, lane, 0,
                   buffer.unknown ? BURIN_UNDEFINED
-                                 : burin_known((uint32_t)burin_buffer_size(
+                                 : burin_known((uint32_t)burin_bound_buffer_size(
                                        x, burin_descriptor_space(x, buffer.bits))));
     }
 }

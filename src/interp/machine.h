@@ -397,7 +397,7 @@ burin_ref burin_descriptor_variable(const burin_machine *x, uint64_t descriptor)
 burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor);
 
 /* Returns the size in bytes that a shader gets when it queries a buffer. */
-uint64_t burin_buffer_size(const burin_machine *x, burin_space space);
+uint64_t burin_bound_buffer_size(const burin_machine *x, burin_space space);
 
 /* Returns how many bytes of a buffer are in bounds. An invented buffer may have no limit. */
 uint64_t burin_extent_of(const burin_machine *x, burin_space space);

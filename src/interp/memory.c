@@ -57,7 +57,7 @@ burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor)
     return space;
 }
 
-uint64_t burin_buffer_size(const burin_machine *x, burin_space space)
+uint64_t burin_bound_buffer_size(const burin_machine *x, burin_space space)
 {
     const burin_resource *resource = burin_find_resource(x->inputs, space);
     if (resource || !x->inputs->invents)
@@ -72,7 +72,8 @@ uint64_t burin_extent_of(const burin_machine *x, burin_space space)
     const bool ends =
         !x->inputs->invents || burin_find_resource(x->inputs, space) ||
         (space.kind == BURIN_SPACE_BUFFER && burin_assumes(x, BURIN_DID_BOUNDS_CHECKS));
-    return ends && space.kind != BURIN_SPACE_SHARED ? burin_buffer_size(x, space) : UINT64_MAX;
+    return ends && space.kind != BURIN_SPACE_SHARED ? burin_bound_buffer_size(x, space)
+                                                    : UINT64_MAX;
 }
 
 /* Advances each active lane's pointer by its index. `length` is the number of elements, or 0 if
@@ -211,7 +212,7 @@ static void report_out_of_bounds(burin_machine *x, const burin_fact *f, const bu
     char detail[100] = "through an undefined pointer";
     burin_cell at = *burin_cells(x, pointer, lane);
     burin_space space = found->place.space;
-    uint64_t size = burin_buffer_size(x, space);
+    uint64_t size = burin_bound_buffer_size(x, space);
     if (x->trace->faults)
         detail[0] = '\0';
     else if (at.unknown == OUT_OF_RANGE)
@@ -415,7 +416,7 @@ static void array_length(burin_machine *x, const burin_fact *f)
     burin_for_active(lane, x) {
         burin_cell at = *burin_cells(x, pointer, lane);
         uint64_t start = (at.bits & UINT32_MAX) + pointer->pointee->members[member].layout.offset;
-        uint64_t size = burin_buffer_size(x, burin_descriptor_space(x, at.bits >> 32));
+        uint64_t size = burin_bound_buffer_size(x, burin_descriptor_space(x, at.bits >> 32));
         uint64_t length = size > start && stride ? (size - start) / stride : 0;
         burin_put(x, f, lane, 0, at.unknown ? BURIN_UNDEFINED : burin_known(length));
     }
