@@ -44,15 +44,6 @@ EXCEPTIONS = {
     "src/passes/lower/numeric/spec_ops.c",
     "src/passes/lower/numeric/subgroups.c",
     "src/passes/lower/scalarize_alu.c",
-    "src/passes/machine/accesses.c",
-    "src/passes/machine/atomics.c",
-    "src/passes/machine/check.c",
-    "src/passes/machine/descriptors.c",
-    "src/passes/machine/explicit_io.c",
-    "src/passes/machine/fold_offsets.c",
-    "src/passes/machine/geometry.c",
-    "src/passes/machine/lower_io.c",
-    "src/passes/machine/texture_16bit.c",
 }
 
 

@@ -3,7 +3,6 @@
 
 enum { ROW_BYTES = 16, MAX_LEAVES = 1 << 18, BYTE_SHIFT_OF_ROW = 4 };
 
-/* The rows for one kind of memory stand in this order. */
 typedef enum action { LOAD, STORE, ATOMIC } action;
 
 typedef struct access {
@@ -103,15 +102,16 @@ static burin_ref emit_unchecked(const burin_site *s, const burin_decomposed_addr
 {
     burin_module *m = s->m;
     const burin_op first = first_row(m, spot, how->action);
-    if (how->action != LOAD &&
-        (first < BURIN_OP_LOAD_SSBO || (first == BURIN_OP_LOAD_SCRATCH && how->action == ATOMIC))) {
+    const burin_intrinsic_row *row = burin_intrinsic_row_of(first);
+    const burin_op op =
+        how->action == LOAD ? first : (burin_op)(how->action == STORE ? row->store : row->atomic);
+    if (op == BURIN_OP_NONE) {
         burin_fail_invalid(m, "there is %s to memory that allows none",
                            how->action == STORE ? "a store" : "an atomic");
         return BURIN_POISON;
     }
     if (first == BURIN_OP_LOAD_UBO && is_in_one_row(spot, how))
         return load_row(s, spot, how);
-    const burin_op op = (burin_op)(first + how->action);
     const uint32_t base =
         spot->constant <= burin_largest_offset(how->a->c->target, burin_intrinsic_mode(op))
             ? spot->constant

@@ -82,7 +82,8 @@ burin_ref burin_site_atomic(const burin_site *s, burin_ref atomic, burin_op op,
         sources[i] = place[i];
     sources[count] = data_of(s, atomic, type);
     sources[count + 1] = swaps ? burin_arg(m, atomic, SWAP_EXPECTED) : 0;
-    const burin_ref ref = burin_site_intrinsic(s, (burin_op)(op + swaps), type, sources);
+    const burin_ref ref = burin_site_intrinsic(
+        s, swaps ? (burin_op)burin_intrinsic_row_of(op)->swap : op, type, sources);
     burin_set_index(m, ref, BURIN_KIND_SCOPE, constant_operand(m, atomic, SCOPE));
     burin_set_index(m, ref, BURIN_KIND_MEMORY_SEMANTICS, constant_operand(m, atomic, SEMANTICS));
     burin_set_index(m, ref, BURIN_INDEX_OPERATION, form_of(old)->operation);

@@ -9,17 +9,17 @@
 
 /* Rows of ops.def, and the feature that says that a target lacks them or, of ours, has them. */
 static const struct {
-    uint16_t first, last, feature;
+    uint16_t op, feature;
 } optional[] = {
-#define ROWS(first, last, feature) {BURIN_OP_##first, BURIN_OP_##last, BURIN_FEATURE_##feature},
+#define DEPENDS(op, feature) {BURIN_OP_##op, BURIN_FEATURE_##feature},
 #include "passes/machine/optional.def"
-#undef ROWS
+#undef DEPENDS
 };
 
 static bool lacks_feature_for(const burin_pass_context *c, burin_op op)
 {
     for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
-        if (op >= optional[i].first && op <= optional[i].last)
+        if (op == optional[i].op)
             return (c->target->features >> optional[i].feature & 1) !=
                    burin_is_internal_arithmetic(op);
     return false;
@@ -45,10 +45,9 @@ static bool goes_through_pointer(const burin_module *m, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_LOAD)
         return !(burin_value_info(m, ref).traits & BURIN_HOLDS_HANDLE);
-    return (op >= BURIN_OP_DEREF && op <= BURIN_OP_COPY_MEMORY) || op == BURIN_OP_MODF_STORE ||
-           op == BURIN_OP_FREXP_STORE ||
-           (op >= BURIN_OP_IMAGE_TEXEL_POINTER && op <= BURIN_OP_IN_BOUNDS_PTR_ACCESS_CHAIN) ||
-           burin_has_atomic_row(op);
+    return (burin_category_of(op) == BURIN_CATEGORY_MEMORY && op != BURIN_OP_VAR) ||
+           op == BURIN_OP_MODF_STORE || op == BURIN_OP_FREXP_STORE ||
+           burin_category_of(op) == BURIN_CATEGORY_POINTER || burin_has_atomic_row(op);
 }
 
 /* Encoded floats, and narrow numbers that may only be stored. */
@@ -63,7 +62,7 @@ static bool is_too_wide(const burin_pass_context *c, burin_ref ref, burin_type_i
 {
     const burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
-    const bool is_geometry = op >= BURIN_OP_VECTOR_TIMES_SCALAR && op <= BURIN_OP_REFRACT;
+    const bool is_geometry = burin_category_of(op) == BURIN_CATEGORY_LINEAR_ALGEBRA;
     /* Moving and storing are no arithmetic. */
     return most.columns ||
            ((is_geometry || burin_is(m, ref, BURIN_COMPONENTWISE)) &&
@@ -96,7 +95,7 @@ static bool is_lacking(const burin_pass_context *c, burin_ref ref)
     if (widths & BURIN_INT64)
         return is_in_lacking_class(m, ref, burin_int64_expansions, BURIN_INT64_CLASS_NAMES,
                                    target->lacks_int64);
-    return op >= BURIN_OP_UDIV && op <= BURIN_OP_SMOD && !target->integer_division;
+    return burin_category_of(op) == BURIN_CATEGORY_INTEGER_DIVISION && !target->integer_division;
 }
 
 static bool check_arithmetic(burin_pass_context *c, burin_ref ref)

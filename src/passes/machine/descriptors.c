@@ -33,7 +33,7 @@ static bool is_taken(const binder *b, burin_ref var)
     const burin_ref type = burin_without_arrays(m, burin_pointee_of(m, var));
     const burin_op op = burin_op_of(m, type);
     if (b->is_flat)
-        return op >= BURIN_OP_TYPE_IMAGE && op <= BURIN_OP_TYPE_SAMPLED_IMAGE;
+        return burin_category_of(op) == BURIN_CATEGORY_TEXTURE_TYPE;
     return burin_info(m, type).traits & BURIN_HOLDS_HANDLE && op != BURIN_OP_TYPE_STRUCT;
 }
 

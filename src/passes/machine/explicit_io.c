@@ -424,8 +424,7 @@ static burin_ref pointer_again(const burin_site *s, burin_decomposed_address spo
 static bool only_moves_values(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
-    return (op >= BURIN_OP_BODY && op <= BURIN_OP_SELECT) || op == BURIN_OP_BITCAST ||
-           burin_is_intrinsic(op);
+    return burin_only_moves_values(op) || op == BURIN_OP_BITCAST || burin_is_intrinsic(op);
 }
 
 static void retype(lowering *l, burin_ref ref)

@@ -105,8 +105,9 @@ static bool fold_bytes(void *state, burin_ref ref)
     const uint32_t limit = limit_for(f->limits, mode);
     const uint32_t base = burin_index(m, ref, BURIN_INDEX_BASE);
     const uint32_t access = burin_index(m, ref, BURIN_INDEX_ACCESS);
-    const bool wraps = access & BURIN_ACCESS_WRAPS ||
-                       (mode & f->modes && op >= BURIN_OP_LOAD_UBO && mode != BURIN_MODE_GLOBAL);
+    const bool wraps =
+        access & BURIN_ACCESS_WRAPS ||
+        (mode & f->modes && burin_has_index(op, BURIN_INDEX_ACCESS) && mode != BURIN_MODE_GLOBAL);
     const uint32_t source = burin_offset_source(op);
     uint32_t taken = 0;
     const burin_ref rest =

@@ -91,7 +91,7 @@ static void report(counting *c, const burin_site *s)
 
 static bool is_emission(burin_op op)
 {
-    return op >= BURIN_OP_EMIT_VERTEX && op <= BURIN_OP_END_STREAM_PRIMITIVE;
+    return burin_category_of(op) == BURIN_CATEGORY_EMIT;
 }
 
 static uint32_t stream_of(burin_module *m, burin_ref ref)

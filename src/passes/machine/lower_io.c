@@ -353,7 +353,7 @@ static void lower_access(lowering *l, burin_ref ref, burin_slot slot)
 static bool is_access(burin_op op)
 {
     return op == BURIN_OP_LOAD || op == BURIN_OP_STORE ||
-           (op >= BURIN_OP_INTERPOLATE_AT_CENTROID && op <= BURIN_OP_INTERPOLATE_AT_OFFSET);
+           burin_category_of(op) == BURIN_CATEGORY_INTERPOLATION;
 }
 
 static void lower(lowering *l, burin_ref ref)

@@ -86,7 +86,7 @@ bool burin_has_model(const burin_module *m, burin_ref entry, uint32_t model);
 /* atomics.c */
 bool burin_has_atomic_row(burin_op op);
 
-/* Emits `op`, or the swap that follows it in the table, to do what `atomic` does. `place` holds
+/* Emits `op`, or its compare-and-swap form, to do what `atomic` does. `place` holds
  * its sources up to the data. */
 burin_ref burin_site_atomic(const burin_site *s, burin_ref atomic, burin_op op,
                             const burin_ref *place, uint32_t count);

@@ -24,7 +24,8 @@ typedef struct group {
 static bool is_image_access(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
-    return op >= BURIN_OP_IMAGE_SAMPLE_IMPLICIT_LOD && op <= BURIN_OP_IMAGE_WRITE;
+    return burin_category_of(op) == BURIN_CATEGORY_IMAGE_ACCESS &&
+           !burin_has_variant(op, BURIN_VARIANT_SPARSE);
 }
 
 static burin_ref image_type_of(const burin_module *m, burin_ref access)
