@@ -32,6 +32,7 @@ from rules_types import mixed_counts
 
 CLASSES = {"f": "FLOAT", "i": "UINT", "b": "BOOL", "*": "OTHER"}
 MOVE_OPERATIONS = {"vec": "BURIN_OP_CONSTRUCT", "lane": "BURIN_OP_EXTRACT"}
+PREAMBLE = '/* Generated from the .rules files. */\n#include "passes/opt/algebra/rules.h"\n'
 TESTED_OPERANDS = 3
 
 # A variant's number, and the operation that it wants of each operand of its root, if any.
@@ -134,10 +135,16 @@ class Table:
         return self.rows.setdefault(row, len(self.rows))
 
 
+def array(declarator: str, rows: list[str]) -> str:
+    return f"const {declarator} = {{\n" + "".join(f"    {row},\n" for row in rows) + "};\n"
+
+
 class Compiler:
     def __init__(self) -> None:
         self.terms = Table("{0}")
         self.literals = Table()
+        self.feature_sets = Table("0")
+        self.prefilters: list[str] = []
         self.rules: list[str] = []
         self.names: list[str] = []
         self.variants: list[str] = []
@@ -182,9 +189,8 @@ class Compiler:
         for pattern in patterns:
             keys = [key_of(operand) for operand in pattern.operands] + [None] * TESTED_OPERANDS
             candidate = (len(self.variants), tuple(keys[:TESTED_OPERANDS]))
-            self.variants.append(
-                f"{{{prefilter(pattern, rule)}, {len(self.rules)}, {self.term(pattern, rule)}}}"
-            )
+            self.variants.append(f"{{{len(self.rules)}, {self.term(pattern, rule)}}}")
+            self.prefilters.append(prefilter(pattern, rule))
             for phase in rule.phases:
                 for is_plain in range(1 if rule.needs else 2):
                     self.candidates[is_plain, phase, operation_code(pattern)].append(candidate)
@@ -196,8 +202,8 @@ class Compiler:
         }
         fields = [
             f"{width_set(rule.instances):#x}U",
-            feature_set(rule.needs),
-            feature_set(rule.shuns),
+            str(self.feature_sets.add(feature_set(rule.needs))),
+            str(self.feature_sets.add(feature_set(rule.shuns))),
             f"{component_count_set(rule):#x}",
             str(self.term(rule.replacement, rule)),
             str(self.term(rule.condition, rule) if rule.condition else 0),
@@ -242,24 +248,26 @@ class Compiler:
             "burin_term burin_terms[]": list(self.terms.rows),
             "burin_rule_literal burin_rule_literals[]": list(self.literals.rows),
             "burin_rule burin_rules[]": self.rules,
-            "char *const burin_rule_names[]": self.names,
             "burin_variant burin_variants[]": self.variants,
+            "uint64_t burin_variant_prefilters[]": self.prefilters,
+            "uint64_t burin_feature_sets[]": list(self.feature_sets.rows),
             "uint16_t burin_rule_nodes[]": self.nodes,
             "uint16_t burin_rule_trees[2][BURIN_PHASE_COUNT][BURIN_OP_COUNT]": roots,
         }
-        parts = ['/* Generated from the .rules files. */\n#include "passes/opt/algebra/rules.h"\n']
+        parts = [PREAMBLE]
         parts.append(f"const unsigned burin_rule_count = {len(self.rules)};\n")
         parts.append(f"const unsigned burin_variant_count = {len(self.variants)};\n")
-        for name, rows in arrays.items():
-            parts.append(f"const {name} = {{\n" + "".join(f"    {r},\n" for r in rows) + "};\n")
-        return "\n".join(parts)
+        return "\n".join([*parts, *(array(name, rows) for name, rows in arrays.items())])
 
 
-def generate(paths: list[Path]) -> str:
+def generate(paths: list[Path], output: Path) -> None:
+    """The names go in a file of their own, beside `output`, so that only tools link them."""
     compiler = Compiler()
     for rule, patterns in in_order(rules_read.read(paths)):
         compiler.add_rule(rule, patterns)
-    return compiler.source()
+    output.write_text(compiler.source())
+    names = array("char *const burin_rule_names[]", compiler.names)
+    output.with_name("rule_names_generated.c").write_text(f"{PREAMBLE}\n{names}")
 
 
 def main() -> None:
@@ -268,7 +276,7 @@ def main() -> None:
     parser.add_argument("rules", type=Path, nargs="+")
     options = parser.parse_args()
     try:
-        options.output.write_text(generate(options.rules))
+        generate(options.rules, options.output)
     except RuleError as error:
         sys.exit(str(error))
 

@@ -11,7 +11,7 @@ add_custom_command(OUTPUT meanings_generated.c
 
 file(GLOB rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*.rules)
 file(GLOB rule_compiler CONFIGURE_DEPENDS ${gen}/rules_*.py)
-add_custom_command(OUTPUT rules_generated.c
+add_custom_command(OUTPUT rules_generated.c rule_names_generated.c
   COMMAND Python3::Interpreter -B ${gen}/rules_to_c.py rules_generated.c ${rules}
   DEPENDS ${rules} ${rule_compiler} ${gen}/arithmetic.txt ${gen}/arithmetic_definitions.py
           ir/ops.def ir/ops.c target/features.def
@@ -26,7 +26,7 @@ add_custom_command(OUTPUT expansions_generated.c
   DEPENDS ${expansions} ${gen}/expansions_to_c.py ir/ops.def
   VERBATIM)
 
-set(generated expansions meanings rules)
+set(generated expansions meanings rule_names rules)
 list(TRANSFORM generated REPLACE ".+" ${CMAKE_CURRENT_BINARY_DIR}/\\0_generated.c)
 include(passes/passes.cmake)
 file(GLOB operation_tables CONFIGURE_DEPENDS ir/*.def)

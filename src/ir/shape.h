@@ -20,7 +20,7 @@
 typedef struct burin_enumerant {
     uint32_t value;
     const char *name;
-    const char *parameters; /* A shape without `?` or `*`. */
+    char parameters[8]; /* A shape without `?` or `*`. In place, so it needs no relocation. */
 } burin_enumerant;
 
 typedef struct burin_enumeration {

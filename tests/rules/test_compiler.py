@@ -45,8 +45,7 @@ def compile_rules(text):
         Path(folder, "some.rules").write_bytes(text.encode())
         command = [sys.executable, "-B", COMPILER, "out.c", "some.rules"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-        output = Path(folder, "out.c")
-        return done, output.read_text() if output.exists() else None
+        return done, "".join(path.read_text() for path in Path(folder).glob("*.c")) or None
 
 
 class Compiler(unittest.TestCase):

@@ -114,7 +114,8 @@ static void check_variations(bench *b, recipe given, burin_algebra algebra, bool
     check_result(b, given, algebra, rule->freedoms ? BURIN_SAME_FLOATS : BURIN_SAME_BITS);
     if (keeps)
         keep_spirv(b, given);
-    algebra.features |= next_random(&state) & ~rule->shuns & ~BURIN_FEATURE_BIT(LOOSE_CONVERSIONS);
+    algebra.features |= next_random(&state) & ~burin_feature_sets[rule->shuns] &
+                        ~BURIN_FEATURE_BIT(LOOSE_CONVERSIONS);
     fires(b, given, algebra);
     check_result(b, given, algebra, BURIN_SAME_ROUNDED);
 }
@@ -123,7 +124,7 @@ static void check_variations(bench *b, recipe given, burin_algebra algebra, bool
 static bool check_rule(bench *b, const burin_variant *first, unsigned variants, burin_phase phase)
 {
     const burin_rule *rule = &burin_rules[first->rule];
-    const burin_algebra algebra = {.phase = phase, .features = rule->needs};
+    const burin_algebra algebra = {.phase = phase, .features = burin_feature_sets[rule->needs]};
     unsigned choices[WIDTH_CHOICES];
     unsigned count = 0;
     for (unsigned choice = 0; choice < WIDTH_CHOICES; choice++)

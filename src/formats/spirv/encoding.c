@@ -22,14 +22,31 @@ const uint16_t burin_decodings[BURIN_FIRST_INTERNAL_ENCODING + BURIN_OP_COUNT] =
 #undef OP
 };
 
+/* One block of text, since a pointer to each name would take more room than the name. */
+typedef struct opcode_names {
+#define OPCODE(name, number) char of_##name[sizeof #name];
+#include "formats/spirv/opcodes_generated.def"
+#undef OPCODE
+} opcode_names;
+
+static const opcode_names names = {
+#define OPCODE(name, number) #name,
+#include "formats/spirv/opcodes_generated.def"
+#undef OPCODE
+};
+
+static const struct {
+    uint16_t opcode, name;
+} opcodes[] = {
+#define OPCODE(name, number) {number, offsetof(opcode_names, of_##name)},
+#include "formats/spirv/opcodes_generated.def"
+#undef OPCODE
+};
+
 const char *burin_opcode_name(uint32_t opcode)
 {
-    switch (opcode) {
-#define OPCODE(name, number)                                                                       \
-    case name:                                                                                     \
-        return #name;
-#include "formats/spirv/opcodes_generated.def"
-    default:
-        return NULL;
-    }
+    for (size_t i = 0; i < sizeof opcodes / sizeof *opcodes; i++)
+        if (opcodes[i].opcode == opcode)
+            return (const char *)&names + opcodes[i].name;
+    return NULL;
 }

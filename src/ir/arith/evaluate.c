@@ -111,3 +111,9 @@ bool burin_try_evaluate(burin_op op, const burin_value *operands, burin_value *r
     return !(outcome.undefined || outcome.unspecified || outcome.made_nan || outcome.denormals ||
              outcome.left_range);
 }
+
+/* Not inline: the generated meanings call it in hundreds of places. */
+uint64_t burin_matching_component(const burin_evaluation *e, const burin_value *value)
+{
+    return value->rows == 1 ? value->components[0][0] : burin_component(value, e->row, e->column);
+}

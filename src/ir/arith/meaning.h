@@ -44,9 +44,6 @@ static inline uint64_t burin_component(const burin_value *value, uint64_t row, u
 }
 
 /* The one that lines up with the result's. A scalar lines up with all. */
-static inline uint64_t burin_matching_component(const burin_evaluation *e, const burin_value *value)
-{
-    return value->rows == 1 ? value->components[0][0] : burin_component(value, e->row, e->column);
-}
+uint64_t burin_matching_component(const burin_evaluation *e, const burin_value *value);
 
 #endif

@@ -23,7 +23,8 @@ static const uint16_t *find_leaf(const burin_module *m, unsigned tree, burin_ref
 
 static bool suits_target(const burin_rule *rule, uint64_t features)
 {
-    return !(rule->needs & ~features) && !(rule->shuns & features);
+    return !(burin_feature_sets[rule->needs] & ~features) &&
+           !(burin_feature_sets[rule->shuns] & features);
 }
 
 static burin_ref fire(burin_match *match)
@@ -59,7 +60,8 @@ static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t clues, cons
     for (; first != end && !burin_failed(w->m); first++) {
         const burin_variant *variant = &burin_variants[*first];
         match.rule = &burin_rules[variant->rule];
-        if (variant->clues & ~clues || !suits_target(match.rule, match.algebra->features) ||
+        if (burin_variant_prefilters[*first] & ~clues ||
+            !suits_target(match.rule, match.algebra->features) ||
             !burin_match_pattern(&match, &burin_terms[variant->pattern]) ||
             !burin_condition_holds(&match) || !burin_is_permitted(&match) ||
             !burin_is_profitable(&match, 0))
@@ -76,7 +78,7 @@ static burin_ref try_leaf(burin_walk *w, burin_ref ref, const uint16_t *leaf)
     const uint64_t clues = burin_prefilter_bits(w->m, ref);
     const uint16_t *end = leaf + 1 + leaf[0];
     for (const uint16_t *variant = leaf + 1; variant != end; variant++)
-        if (!(burin_variants[*variant].clues & ~clues))
+        if (!(burin_variant_prefilters[*variant] & ~clues))
             return try_variants(w, ref, clues, variant, end);
     return 0;
 }

@@ -89,7 +89,7 @@ enum burin_rule_trait {
 
 typedef struct burin_rule {
     uint64_t widths; /* A bit for each choice of its widths, which take two bits of index each. */
-    uint64_t needs, shuns; /* Features of the target. */
+    uint16_t needs, shuns; /* Features of the target: indices into burin_feature_sets. */
     uint16_t lanes;        /* Like `widths`, for its numbers of lanes. */
     uint16_t replacement, condition;
     uint8_t freedoms, barred_stages, traits;
@@ -97,7 +97,6 @@ typedef struct burin_rule {
 
 /* A rule's pattern, with its operands in one order. */
 typedef struct burin_variant {
-    uint64_t clues;
     uint16_t rule, pattern;
 } burin_variant;
 
@@ -109,9 +108,11 @@ enum { BURIN_LEAF = UINT16_MAX };
 
 extern const unsigned burin_rule_count, burin_variant_count;
 extern const burin_rule burin_rules[];
-extern const char *const burin_rule_names[]; /* Apart, so that the shared library drops them. */
-extern const burin_variant burin_variants[]; /* Those of a rule stand together. */
-extern const burin_term burin_terms[];       /* Item 0 is unused. */
+extern const char *const burin_rule_names[];      /* Apart, so that only the tools link them. */
+extern const burin_variant burin_variants[];      /* Those of a rule stand together. */
+extern const uint64_t burin_variant_prefilters[]; /* The bits of prefilter.h that each needs. */
+extern const uint64_t burin_feature_sets[];       /* Item 0 is empty. */
+extern const burin_term burin_terms[];            /* Item 0 is unused. */
 extern const burin_rule_literal burin_rule_literals[];
 extern const uint16_t burin_rule_nodes[];
 /* First with all the rules, and then without those that need a feature of the target. */
