@@ -5,12 +5,11 @@
  * An anchor is an instruction that stays where it is: control flow, and all that has an effect.
  * Every other value goes just ahead of the first anchor that needs it or that it may not pass, and
  * those ahead of one anchor are in depth-first order. Nothing leaves its basic block.
- *
- * A mark is first a value's index in `values`, plus one, or 0 for an anchor; and then a position.
  */
 #include "analysis/pointers.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
+#include "ir/side_table.h"
 #include "passes/opt/debug_salvage.h"
 #include "passes/opt/parts.h"
 
@@ -30,6 +29,9 @@ typedef struct debug_place {
 typedef struct scheduler {
     burin_module *m;
     burin_refs code, anchors, stack;
+    /* While scheduling, a value's index in `values` plus one, or 0 for an anchor. Afterwards, each
+     * instruction's position. */
+    burin_side_table order;
     BURIN_VECTOR(movable) values;
     BURIN_VECTOR(debug_place) debugs;
 } scheduler;
@@ -56,8 +58,8 @@ static movable *movable_of(const scheduler *s, burin_ref ref)
 {
     const bool is_local = burin_is_ref(ref) && !burin_has_flag(s->m, ref, BURIN_GLOBAL) &&
                           burin_is(s->m, ref, BURIN_HAS_TYPE);
-    const uint32_t mark = is_local ? burin_at(s->m, ref)->mark : 0;
-    return mark ? &s->values.items[mark - 1] : NULL;
+    const uint32_t index = is_local ? burin_side_get(&s->order, ref) : 0;
+    return index ? &s->values.items[index - 1] : NULL;
 }
 
 /* Debug instructions are taken out, so that they have no say. */
@@ -66,7 +68,7 @@ static void list_code(scheduler *s, burin_ref func)
     burin_module *m = s->m;
     s->code.count = s->anchors.count = s->values.count = s->debugs.count = 0;
     burin_for_body(ref, m, func) {
-        burin_at(m, ref)->mark = 0;
+        burin_side_set(m, &s->order, ref, 0);
         if (burin_op_of(m, ref) == BURIN_OP_DEBUG) {
             burin_push(m->scratch, s->debugs, (debug_place){ref, s->anchors.count, false});
             continue;
@@ -75,7 +77,7 @@ static void list_code(scheduler *s, burin_ref func)
         if (!can_move(m, ref))
             burin_push(m->scratch, s->anchors, ref);
         else if (burin_push(m->scratch, s->values, (movable){ref, UINT32_MAX, 0, false}))
-            burin_at(m, ref)->mark = s->values.count;
+            burin_side_set(m, &s->order, ref, s->values.count);
     }
 }
 
@@ -134,26 +136,26 @@ static void place_value(scheduler *s, burin_ref root)
 /* They keep their order and their anchors, and each goes as early as its operands allow. A binding
  * that waited past a store would show the variable's old value there, so it says "unknown" instead.
  */
-static void restore_debug(const scheduler *s)
+static void restore_debug(scheduler *s)
 {
     burin_module *m = s->m;
     burin_ref last = 0;
     burin_for_items(i, s->debugs) {
         debug_place *debug = &s->debugs.items[i];
         const burin_ref follows = s->anchors.items[debug->anchor - 1];
-        const uint32_t limit = burin_at(m, s->anchors.items[debug->anchor])->mark;
-        if (!last || burin_at(m, follows)->mark > burin_at(m, last)->mark)
+        const uint32_t limit = burin_side_get(&s->order, s->anchors.items[debug->anchor]);
+        if (!last || burin_side_get(&s->order, follows) > burin_side_get(&s->order, last))
             last = follows;
         burin_for_args(arg, m, debug->ref) {
             if (burin_has_flag(m, *arg, BURIN_GLOBAL) || !burin_is(m, *arg, BURIN_HAS_TYPE))
                 continue;
-            if (burin_at(m, *arg)->mark > limit)
+            if (burin_side_get(&s->order, *arg) > limit)
                 debug->is_late = true;
-            else if (burin_at(m, *arg)->mark > burin_at(m, last)->mark)
+            else if (burin_side_get(&s->order, *arg) > burin_side_get(&s->order, last))
                 last = *arg;
         }
         burin_insert_before(m, debug->ref, burin_next(m, last));
-        burin_at(m, debug->ref)->mark = burin_at(m, last)->mark;
+        burin_side_set(m, &s->order, debug->ref, burin_side_get(&s->order, last));
         last = debug->ref;
     }
     burin_for_items(i, s->debugs) {
@@ -184,7 +186,7 @@ static bool order_function(scheduler *s, burin_ref func)
     uint32_t position = 0;
     burin_for_body(ref, m, func) {
         changed |= ref != s->code.items[position];
-        burin_at(m, ref)->mark = position++;
+        burin_side_set(m, &s->order, ref, position++);
     }
     if (!burin_failed(m))
         restore_debug(s);

@@ -60,8 +60,7 @@ static member *read_members(const burin_module *m, burin_ref type)
         return NULL;
     for (uint32_t i = 0; i < count; i++)
         members[i] = (member){.index = i, .offset = NOT_KNOWN};
-    burin_for_decorations(note, m, type)
-    {
+    burin_for_decorations(note, m, type) {
         if (!burin_is_member_decoration(m, note) || burin_literal_arg(m, note, 1) >= count)
             continue;
         member *one = &members[burin_literal_arg(m, note, 1)];
@@ -79,17 +78,17 @@ static member *read_members(const burin_module *m, burin_ref type)
 typedef struct checker {
     burin_module *m;
     const bool *is_changed;
-    uint64_t *struct_sizes; /* Plus 1; or 0 until it is measured. */
+    uint64_t *struct_sizes; /* The size plus 1, or 0 until it is computed. */
+    burin_ref *placed_for;  /* For each variable, the last entry point that it was placed for. */
 } checker;
 
 static uint64_t measure(const checker *c, burin_ref type, const member *place);
 
 static const char *name_of_member(const burin_module *m, burin_ref type, uint32_t index)
 {
-    burin_for_decorations(note, m, type) if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME &&
-                                             burin_literal_arg(m, note, 1) ==
-                                                 index) return burin_text_of(m,
-                                                                             burin_arg(m, note, 2));
+    burin_for_decorations(note, m, type)
+        if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME && burin_literal_arg(m, note, 1) == index)
+            return burin_text_of(m, burin_arg(m, note, 2));
     return "";
 }
 
@@ -209,24 +208,23 @@ static void place_variable(occupancy *taken, uint32_t model, burin_ref var)
                             burin_name_of_variable(m, var), BURIN_MAX_USER_LOCATIONS);
 }
 
-/* Before SPIR-V 1.4 a variable may be listed twice, so its mark says that it has been placed. */
+/* Before SPIR-V 1.4 a variable may be listed twice, but takes its locations only once. */
 static void check_locations(const checker *c, burin_ref entry)
 {
     burin_module *m = c->m;
     bool is_changed = false;
-    burin_for_args(var, m, entry) {
+    burin_for_args(var, m, entry)
         is_changed |= has_locations(m, *var) && c->is_changed[burin_type_of(m, *var)];
-        burin_at(m, *var)->mark = false;
-    }
     const burin_arena_mark top = m->scratch->top;
     occupancy *taken = is_changed ? burin_arena_zeroed(m->scratch, 1, sizeof *taken) : NULL;
     if (!taken)
         return;
     taken->m = m;
     burin_for_args(var, m, entry) {
-        if (has_locations(m, *var) && !burin_at(m, *var)->mark && !burin_failed(m))
-            place_variable(taken, burin_literal_arg(m, entry, BURIN_ENTRY_MODEL), *var);
-        burin_at(m, *var)->mark = true;
+        if (!has_locations(m, *var) || c->placed_for[*var] == entry || burin_failed(m))
+            continue;
+        c->placed_for[*var] = entry;
+        place_variable(taken, burin_entry_model(m, entry), *var);
     }
     burin_arena_release(m->scratch, top);
 }
@@ -234,14 +232,18 @@ static void check_locations(const checker *c, burin_ref entry)
 void burin_check_interface(burin_module *m, const burin_refs *changed_types)
 {
     bool *is_changed = burin_arena_zeroed(m->scratch, m->count, sizeof *is_changed);
-    const checker c = {m, is_changed, burin_arena_zeroed(m->scratch, m->count, sizeof(uint64_t))};
+    const checker c = {
+        .m = m,
+        .is_changed = is_changed,
+        .struct_sizes = burin_arena_zeroed(m->scratch, m->count, sizeof *c.struct_sizes),
+        .placed_for = burin_arena_zeroed(m->scratch, m->count, sizeof *c.placed_for)};
     if (burin_failed(m))
         return;
     burin_for_items(i, *changed_types)
         is_changed[changed_types->items[i]] = true;
     for (uint32_t i = 0; i < changed_types->count && !burin_failed(m); i++)
         measure(&c, changed_types->items[i], &(member){0});
-    burin_for_declarations(entry, m)
-        if (burin_op_of(m, entry) == BURIN_OP_ENTRY_POINT && !burin_failed(m))
+    burin_for_entry_points(entry, m)
+        if (!burin_failed(m))
             check_locations(&c, entry);
 }

@@ -74,8 +74,9 @@ static void demand_variable(sweep *s, burin_ref var)
         burin_demand_components(&s->demand, var, BURIN_ALL_COMPONENTS);
     else
         burin_demand_stores(&s->demand, var);
-    burin_for_decorations(note, m, var) if (burin_op_of(m, note) == BURIN_OP_DECORATE_ID)
-        demand_operands(s, note);
+    burin_for_decorations(note, m, var)
+        if (burin_op_of(m, note) == BURIN_OP_DECORATE_ID)
+            demand_operands(s, note);
 }
 
 static void demand_roots(sweep *s)

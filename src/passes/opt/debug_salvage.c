@@ -5,10 +5,11 @@
  * stop. */
 #include "passes/opt/debug_salvage.h"
 
-#include "analysis/components.h"
 #include "analysis/demand.h"
+#include "ir/components.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
+#include "passes/opt/algebra/view.h"
 
 enum {
     /* These keep debug info, and the work, in proportion to the code. */
@@ -50,11 +51,7 @@ typedef struct salvager {
 static bool is_only_retyped(const burin_module *m, burin_ref value)
 {
     const burin_op op = burin_op_of(m, value);
-    if (op != BURIN_OP_BITCAST)
-        return op == BURIN_OP_COPY || op == BURIN_OP_COPY_LOGICAL;
-    const burin_type_info to = burin_value_info(m, value);
-    const burin_type_info from = burin_value_info(m, burin_arg(m, value, 0));
-    return burin_is_integer(to) && burin_is_integer(from) && to.bits == from.bits;
+    return op == BURIN_OP_COPY || op == BURIN_OP_COPY_LOGICAL || burin_only_changes_sign(m, value);
 }
 
 /* A debugger stops where the line changes, and at what has an effect. */

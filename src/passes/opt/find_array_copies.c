@@ -2,6 +2,7 @@
  * once. Before that, forward_copies.c drops the copies that are not needed at all. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
@@ -87,10 +88,10 @@ static bool join_elements(burin_module *m, burin_ref store)
         burin_is_volatile(m, store) || burin_is_volatile(m, load) ||
         !find_elements(m, &copy, store))
         return false;
-    burin_ref whole = burin_emit(m, store, BURIN_OP_LOAD, type,
-                                 burin_emit_prefix(m, &copy.source, copy.source.length, store), 0);
-    burin_emit(m, store, BURIN_OP_STORE, 0,
-               burin_emit_prefix(m, &copy.target, copy.target.length, store), whole);
+    burin_builder builder = burin_builder_before(m, store), *b = &builder;
+    const burin_ref whole =
+        burin_load(b, burin_emit_prefix(m, &copy.source, copy.source.length, store));
+    burin_store(b, burin_emit_prefix(m, &copy.target, copy.target.length, store), whole);
     for (uint32_t i = 0; i < copy.length; i++)
         burin_remove(m, copy.stores[i]);
     return true;

@@ -6,8 +6,8 @@
 #include "analysis/divergence.h"
 #include "analysis/origins.h"
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "ir/ir.h"
-#include "passes/lower/site.h"
 #include "passes/opt/parts.h"
 
 enum {
@@ -172,12 +172,10 @@ static burin_ref emit_pointer(const forwarder *f, const burin_origin *origin, bu
     for (uint32_t i = 0; i < path.length; i++)
         path.indices[i] = bring_into_scope(f, path.indices[i], before);
     if (origin->addend) {
-        const burin_site site = burin_site_before(m, before);
+        burin_builder builder = burin_builder_before(m, before), *b = &builder;
         burin_ref *index = &path.indices[origin->shifted_level];
-        const burin_ref type = burin_type_of(m, *index);
-        *index =
-            burin_emit(m, before, BURIN_OP_IADD, type, *index,
-                       burin_site_cast(&site, type, bring_into_scope(f, origin->addend, before)));
+        const burin_ref addend = bring_into_scope(f, origin->addend, before);
+        *index = burin_iadd(b, *index, burin_cast(b, burin_type_of(m, *index), addend));
     }
     return burin_emit_prefix(m, &path, path.length, before);
 }
@@ -200,7 +198,8 @@ static burin_ref emit_read(const forwarder *f, const step *read, burin_ref befor
     const burin_origin *origin = &read->origin;
     const burin_ref type = burin_type_along(m, &origin->path, origin->path.length);
     const burin_ref pointer = emit_pointer(f, origin, before);
-    const burin_ref load = burin_emit(m, before, BURIN_OP_LOAD, type, pointer, 0);
+    burin_builder builder = burin_builder_before(m, before), *b = &builder;
+    const burin_ref load = burin_load(b, pointer);
     if (origin->alignment) {
         const uint32_t natural = (burin_info(m, type).bits + 7U) / 8U;
         burin_append(m, load, burin_literal(m, BURIN_MEMORY_ACCESS_ALIGNED));
@@ -208,10 +207,9 @@ static burin_ref emit_read(const forwarder *f, const step *read, burin_ref befor
                      burin_literal(m, origin->alignment < natural ? origin->alignment : natural));
     }
     if (origin->compared)
-        return burin_emit(m, before, BURIN_OP_INE, read->type, load, origin->compared);
+        return burin_build(b, BURIN_OP_INE, read->type, load, origin->compared);
     burin_set_flag(m, load, flags);
-    return type == read->type ? load
-                              : burin_emit(m, before, BURIN_OP_COPY_LOGICAL, read->type, load, 0);
+    return type == read->type ? load : burin_copy_logical(b, read->type, load);
 }
 
 static burin_ref emit_step(forwarder *f, burin_ref before, unsigned flags)
@@ -224,8 +222,9 @@ static burin_ref emit_step(forwarder *f, burin_ref before, unsigned flags)
                                                    burin_is_large(m, next->type));
     if (next->action == READ)
         return emit_read(f, next, before, flags);
+    burin_builder builder = burin_builder_before(m, before), *b = &builder;
     if (next->action == JOIN_MEMBERS) {
-        const burin_ref whole = burin_emit(m, before, BURIN_OP_CONSTRUCT, next->type, 0, 0);
+        const burin_ref whole = burin_build(b, BURIN_OP_CONSTRUCT, next->type);
         for (uint32_t i = 0; i < burin_member_count(m, next->type); i++)
             burin_append(m, whole, emit_step(f, whole, flags));
         return whole;
@@ -233,13 +232,14 @@ static burin_ref emit_step(forwarder *f, burin_ref before, unsigned flags)
     const burin_ref condition = burin_op_of(m, next->condition) == BURIN_OP_END
                                     ? emit_way_taken(f, next->condition)
                                     : bring_into_scope(f, next->condition, before);
-    const burin_ref opener = burin_emit_construct(m, before, BURIN_OP_IF, condition);
+    const burin_ref opener = burin_empty_construct(b, BURIN_OP_IF, condition);
     if (burin_failed(m))
         return BURIN_POISON;
     const burin_ref end = burin_end_of(m, opener);
     f->has_branched = true;
     burin_for_parts(part, m, opener) {
-        const burin_ref yield = burin_emit(m, part, BURIN_OP_JUMP, 0, end, 0);
+        burin_move_builder(b, part);
+        const burin_ref yield = burin_build(b, BURIN_OP_JUMP, 0, end);
         burin_append(m, yield, emit_step(f, yield, flags));
     }
     return burin_add_param(m, end, next->type);

@@ -1,15 +1,22 @@
 /* Moves a Private variable into the entry points that use it. Each runs once in an invocation, and
  * never beside another, so each can have a local of its own.
- *
- * A candidate's mark is its local in the function at hand, or CANDIDATE. Anything else has 0. */
+ */
 #include "analysis/pointers.h"
 #include "ir/calls.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
+#include "ir/side_table.h"
 #include "passes/opt/debug_calls.h"
 #include "passes/opt/parts.h"
 
 enum { CANDIDATE = BURIN_POISON };
+
+typedef struct localizer {
+    burin_module *m;
+    /* For a variable that can move: its local in the latest function, or else CANDIDATE. */
+    burin_side_table locals;
+    burin_side_table runs_once; /* For a function: it is an entry point that nothing calls. */
+} localizer;
 
 static bool is_private(const burin_module *m, burin_ref ref)
 {
@@ -17,33 +24,35 @@ static bool is_private(const burin_module *m, burin_ref ref)
            burin_storage_of(m, ref) == BURIN_STORAGE_CLASS_PRIVATE;
 }
 
-static bool find_candidates(burin_module *m)
+static bool find_candidates(localizer *l)
 {
+    burin_module *m = l->m;
     bool found = false;
     burin_for_declarations(ref, m) {
         bool is_candidate = is_private(m, ref) && burin_is_temporary(m, ref) &&
                             burin_is_plain_data(m, burin_pointee_of(m, ref));
-        burin_at(m, ref)->mark = is_candidate ? CANDIDATE : 0;
+        burin_side_set(m, &l->locals, ref, is_candidate ? CANDIDATE : 0);
         found |= is_candidate;
     }
     return found;
 }
 
-/* Leaves a function's mark saying whether it runs just once. */
-static void find_entry_functions(burin_module *m)
+/* Finds the functions that run just once, and rules out variables that a global value names. */
+static void find_entry_functions(localizer *l)
 {
+    burin_module *m = l->m;
     burin_for_declarations(ref, m) {
         if (burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT)
-            burin_at(m, burin_arg(m, ref, BURIN_ENTRY_FUNCTION))->mark = true;
+            burin_side_set(m, &l->runs_once, burin_entry_function(m, ref), true);
         else if (burin_is(m, ref, BURIN_HAS_TYPE) && !burin_is(m, ref, BURIN_IS_DEBUG))
             burin_for_args(arg, m, ref)
                 if (is_private(m, *arg))
-                    burin_at(m, *arg)->mark = 0;
+                    burin_side_set(m, &l->locals, *arg, 0);
     }
     if (burin_may_contain(m, BURIN_OP_CALL))
         burin_for_functions(func, m)
             burin_for_body(ref, m, func)
-                burin_at(m, burin_function_used_by(m, ref))->mark = false;
+                burin_side_set(m, &l->runs_once, burin_function_used_by(m, ref), false);
 }
 
 /* Any other use could see the pointer's storage class change. */
@@ -55,9 +64,10 @@ static bool only_accesses(const burin_module *m, burin_ref ref, uint32_t index)
 }
 
 /* Lists in `aliases` the debug info that gives a candidate another name. */
-static void rule_out(burin_module *m, burin_ref func, burin_refs *aliases)
+static void rule_out(localizer *l, burin_ref func, burin_refs *aliases)
 {
-    const bool runs_once = burin_at(m, func)->mark;
+    burin_module *m = l->m;
+    const bool runs_once = burin_side_get(&l->runs_once, func);
     burin_for_body(ref, m, func) {
         if (burin_is_arithmetic(burin_op_of(m, ref)))
             continue;
@@ -69,7 +79,7 @@ static void rule_out(burin_module *m, burin_ref func, burin_refs *aliases)
             if (burin_op_of(m, ref) == BURIN_OP_DEBUG)
                 burin_push(m->scratch, *aliases, ref);
             else
-                burin_at(m, burin_root_of(m, *arg))->mark = 0;
+                burin_side_set(m, &l->locals, burin_root_of(m, *arg), 0);
         }
     }
 }
@@ -87,10 +97,11 @@ typedef struct entry {
     const burin_ref *descriptions;
 } entry;
 
-static burin_ref local_for(burin_module *m, burin_ref global, const entry *owner)
+static burin_ref local_for(localizer *l, burin_ref global, const entry *owner)
 {
-    if (burin_at(m, global)->mark >= owner->first_local)
-        return burin_at(m, global)->mark;
+    burin_module *m = l->m;
+    if (burin_side_get(&l->locals, global) >= owner->first_local)
+        return burin_side_get(&l->locals, global);
     burin_ref local = burin_duplicate(m, global);
     burin_at(m, local)->flags &= (uint16_t)~BURIN_GLOBAL;
     burin_at(m, local)->location = 0;
@@ -98,18 +109,21 @@ static burin_ref local_for(burin_module *m, burin_ref global, const entry *owner
     burin_insert_before(m, local, burin_after_params(m, burin_body(m, owner->func)));
     if (owner->definition && owner->descriptions[global])
         burin_describe_as_local(m, owner->descriptions[global], local, owner->definition);
-    return burin_at(m, global)->mark = local;
+    burin_side_set(m, &l->locals, global, local);
+    return local;
 }
 
-static void localise(burin_module *m, burin_ref func, const burin_ref *descriptions)
+static void localise(localizer *l, burin_ref func, const burin_ref *descriptions)
 {
+    burin_module *m = l->m;
     const entry owner = {func, m->count, descriptions ? burin_debug_definition(m, func) : 0,
                          descriptions};
     burin_for_body(ref, m, func) {
         for (uint32_t i = 0; i < burin_arg_count(m, ref) && only_accesses(m, ref, i); i++) {
             burin_ref pointer = burin_arg(m, ref, i);
-            if (burin_is_ref(pointer) && is_private(m, pointer) && burin_at(m, pointer)->mark)
-                burin_set_arg(m, ref, i, local_for(m, pointer, &owner));
+            if (burin_is_ref(pointer) && is_private(m, pointer) &&
+                burin_side_get(&l->locals, pointer))
+                burin_set_arg(m, ref, i, local_for(l, pointer, &owner));
         }
         if (!burin_failed(m) && burin_narrows_pointer(burin_op_of(m, ref)) &&
             burin_is_pointer_type(m, burin_type_of(m, ref)) &&
@@ -121,23 +135,24 @@ static void localise(burin_module *m, burin_ref func, const burin_ref *descripti
 bool burin_globals_to_locals(burin_pass_context *c)
 {
     burin_module *m = c->m;
-    if (!find_candidates(m))
+    localizer state = {.m = m}, *l = &state;
+    if (!find_candidates(l))
         return false;
-    find_entry_functions(m);
+    find_entry_functions(l);
     burin_refs aliases = {0};
     burin_for_functions(func, m)
-        rule_out(m, func, &aliases);
+        rule_out(l, func, &aliases);
     burin_for_items(i, aliases)
         if (!i || aliases.items[i] != aliases.items[i - 1])
             burin_remove(m, aliases.items[i]);
     const burin_ref *descriptions = burin_index_debug_globals(m);
     burin_for_functions(func, m)
-        if (burin_at(m, func)->mark)
-            localise(m, func, descriptions);
+        if (burin_side_get(&l->runs_once, func))
+            localise(l, func, descriptions);
 
     bool changed = false;
     burin_for_declarations(ref, m) {
-        if (!is_private(m, ref) || burin_at(m, ref)->mark <= CANDIDATE)
+        if (!is_private(m, ref) || burin_side_get(&l->locals, ref) <= CANDIDATE)
             continue;
         burin_undeclare(m, ref);
         changed = true;

@@ -1,18 +1,18 @@
 /* Moves what is the same on every trip to just ahead of the outermost loop that it is the same in.
  * Only what is safe to compute where the shader would not have is moved, so not a subgroup
  * operation or a derivative, which see who is still looping.
- *
- * A value's mark is how many of the open loops it lies in. */
+ */
 #include "analysis/pointers.h"
 #include "ir/ir.h"
+#include "ir/side_table.h"
 #include "passes/opt/parts.h"
 
-static uint32_t least_depth(const burin_module *m, burin_ref ref)
+static uint32_t least_depth(const burin_module *m, const burin_side_table *depths, burin_ref ref)
 {
     uint32_t depth = 0;
     burin_for_args(arg, m, ref)
-        if (!burin_has_flag(m, *arg, BURIN_GLOBAL) && burin_at(m, *arg)->mark > depth)
-            depth = burin_at(m, *arg)->mark;
+        if (burin_side_get(depths, *arg) > depth)
+            depth = burin_side_get(depths, *arg);
     return depth;
 }
 
@@ -23,6 +23,7 @@ bool burin_hoist_invariants(burin_pass_context *c)
         return false;
     bool changed = false;
     burin_refs loops = {0};
+    burin_side_table depths = {0}; /* How many of the open loops contain each value. */
     burin_for_functions(func, m) {
         for (burin_ref ref = burin_body(m, func), next = 0; ref && !burin_failed(m); ref = next) {
             next = burin_next(m, ref);
@@ -31,9 +32,10 @@ bool burin_hoist_invariants(burin_pass_context *c)
             if (burin_op_of(m, ref) == BURIN_OP_END &&
                 burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP)
                 (void)burin_pop(loops);
-            uint32_t depth =
-                loops.count && burin_can_speculate(m, ref) ? least_depth(m, ref) : loops.count;
-            burin_at(m, ref)->mark = depth;
+            uint32_t depth = loops.count && burin_can_speculate(m, ref)
+                                 ? least_depth(m, &depths, ref)
+                                 : loops.count;
+            burin_side_set(m, &depths, ref, depth);
             if (depth < loops.count) {
                 burin_move_range(m, ref, ref, loops.items[depth]);
                 changed = true;

@@ -2,14 +2,17 @@
  * read as NonReadable. Any of them may be another under a second name, so one write spoils it for
  * all but those that are Restrict. If nothing is written at all, loads from buffers become fixed
  * state.
- *
- * A resource's mark is its uses. */
+ */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/ir.h"
+#include "ir/side_table.h"
 #include "passes/opt/parts.h"
 
-enum use { READ = 1, WRITTEN = 2, IMAGE_SAMPLED = 5, STORAGE_IMAGE = 2, SUBPASS_DATA = 6 };
+enum use { READ = 1, WRITTEN = 2 };
+
+/* The position of an image type's Sampled operand, its value for storage, and a Dim. */
+enum { IMAGE_SAMPLED = 5, STORAGE_IMAGE = 2, SUBPASS_DATA = 6 };
 
 static bool is_storage_image(const burin_module *m, burin_ref type)
 {
@@ -40,7 +43,7 @@ static unsigned use_by(const burin_module *m, burin_ref ref, burin_ref operand)
 }
 
 /* Returns the uses of all resources together. */
-static unsigned note_uses(const burin_module *m, burin_ref ref)
+static unsigned note_uses(const burin_module *m, burin_side_table *uses, burin_ref ref)
 {
     unsigned all = 0;
     burin_for_args(arg, m, ref) {
@@ -50,7 +53,7 @@ static unsigned note_uses(const burin_module *m, burin_ref ref)
         if (burin_op_of(m, root) == BURIN_OP_LOAD && !burin_is_pointer(m, root))
             root = burin_root_of(m, burin_arg(m, root, 0));
         unsigned use = use_by(m, ref, *arg);
-        burin_at(m, root)->mark |= use;
+        burin_side_set(m, uses, root, burin_side_get(uses, root) | use);
         all |= use;
     }
     return all;
@@ -71,11 +74,10 @@ bool burin_infer_access(burin_pass_context *c)
     if (burin_may_be_decorated(m, BURIN_DECORATION_LINKAGE_ATTRIBUTES))
         return false;
     unsigned all = 0;
-    burin_for_declarations(ref, m)
-        burin_at(m, ref)->mark = 0;
+    burin_side_table uses = {0};
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            all |= note_uses(m, ref);
+            all |= note_uses(m, &uses, ref);
 
     /* A ray that is traced runs other modules' code. */
     m->writes_no_buffer = !(all & WRITTEN) && !burin_may_be_ray_stage(m);
@@ -83,7 +85,7 @@ bool burin_infer_access(burin_pass_context *c)
     burin_for_declarations(var, m) {
         if (burin_op_of(m, var) != BURIN_OP_VAR || !is_resource(m, var))
             continue;
-        unsigned own = burin_at(m, var)->mark;
+        unsigned own = burin_side_get(&uses, var);
         bool stands_alone = burin_is_decorated(m, var, BURIN_DECORATION_RESTRICT);
         if (!(own & WRITTEN) && (m->writes_no_buffer || stands_alone))
             changed |= decorate_once(m, var, BURIN_DECORATION_NON_WRITABLE);

@@ -8,6 +8,7 @@
  * A function's mark is the index of its summary. */
 #include "analysis/loops.h"
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "ir/calls.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
@@ -236,16 +237,19 @@ static bool empty_continue_region(burin_module *m, burin_ref continuing, bool ev
         if (!burin_is_plain_data(m, burin_type_of(m, param)))
             return false;
 
-    const burin_ref block = burin_emit(m, burin_after_params(m, loop), BURIN_OP_BLOCK, 0, 0, 0);
-    const burin_ref fresh = burin_emit(m, back_edge, BURIN_OP_CONTINUE, end, 0, 0);
-    const burin_ref onward = burin_emit(m, fresh, BURIN_OP_JUMP, 0, fresh, 0);
+    burin_builder builder = burin_builder_before(m, burin_after_params(m, loop)), *b = &builder;
+    const burin_ref block = burin_build(b, BURIN_OP_BLOCK, 0);
+    burin_move_builder(b, back_edge);
+    const burin_ref onward = burin_build(b, BURIN_OP_JUMP, 0);
+    const burin_ref fresh = burin_build(b, BURIN_OP_CONTINUE, 0);
     if (burin_failed(m))
         return false;
+    burin_at(m, fresh)->peer = end;
+    burin_append(m, onward, fresh);
     burin_append_from(m, onward, back_edge, 1);
     burin_truncate(m, back_edge, 1);
     burin_for_params(param, m, loop)
-        burin_append(m, back_edge,
-                     burin_emit(m, back_edge, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0));
+        burin_append(m, back_edge, burin_build(b, BURIN_OP_PARAM, burin_type_of(m, param)));
     burin_morph(m, continuing, BURIN_OP_END);
     burin_at(m, continuing)->peer = block;
     burin_at(m, block)->peer = continuing;

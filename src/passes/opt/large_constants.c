@@ -4,6 +4,7 @@
 #include "analysis/alias.h"
 #include "analysis/locals.h"
 #include "ir/ir.h"
+#include "ir/side_table.h"
 #include "passes/opt/constant_buffer.h"
 #include "passes/opt/debug_calls.h"
 #include "passes/opt/parts.h"
@@ -83,24 +84,30 @@ static burin_ref contents_of(burin_module *m, const burin_local *local, bool joi
     return constant_of(m, &whole, type);
 }
 
-/* Tables gather at the function's top, ahead of `*top`, and have a mark of 0 once they are there. A
- * constant's mark may be the index of the one that holds it. */
-static bool share_variable(burin_module *m, const burin_local *local, burin_ref contents,
-                           burin_ref *top, const burin_locals *locals)
+/* The initialized tables of one function, which gather at its start. */
+typedef struct shared_tables {
+    burin_ref func;
+    burin_ref top;            /* The first instruction after them. */
+    burin_side_table holders; /* For a constant: the last variable that it initializes. */
+    burin_side_table owners;  /* For such a variable: its function. */
+} shared_tables;
+
+/* Replaces `var` by an equal table, or else initializes it and moves it to the function's start.
+ * Returns true if it was replaced or moved. */
+static bool share_variable(burin_module *m, shared_tables *tables, burin_ref var,
+                           burin_ref contents)
 {
-    const burin_ref var = local->var;
-    const uint32_t earlier = burin_at(m, contents)->mark;
-    const burin_ref twin =
-        earlier < (uint32_t)(local - locals->items) ? locals->items[earlier].var : 0;
-    if (burin_op_of(m, twin) == BURIN_OP_VAR && !burin_at(m, twin)->mark &&
-        burin_arg(m, twin, 0) == contents && burin_at(m, twin)->flags == burin_at(m, var)->flags &&
+    burin_ref *top = &tables->top;
+    const burin_ref twin = burin_side_get(&tables->holders, contents);
+    if (burin_side_get(&tables->owners, twin) == tables->func &&
+        burin_at(m, twin)->flags == burin_at(m, var)->flags &&
         burin_type_of(m, twin) == burin_type_of(m, var)) {
         *top = *top == var ? burin_next(m, var) : *top;
         burin_replace(m, var, twin);
         return true;
     }
-    burin_at(m, contents)->mark = (uint32_t)(local - locals->items);
-    burin_at(m, var)->mark = 0;
+    burin_side_set(m, &tables->holders, contents, var);
+    burin_side_set(m, &tables->owners, var, tables->func);
     burin_truncate(m, var, 0);
     burin_append(m, var, contents);
     const bool moves = var != *top;
@@ -129,13 +136,15 @@ bool burin_large_constants(burin_pass_context *c, const burin_large_constants_op
     const bool joins_parts = options->parts;
     burin_constant_buffer buffer = {
         .m = m, .set = options->set, .binding = options->binding, .pads_vectors = options->layout};
+    shared_tables tables = {0};
     bool changed = false;
     if (!m->may_have_locals)
         return false;
     burin_for_functions(func, m) {
         const burin_locals locals = burin_list_locals(m, func);
         const uint32_t replaced = m->replaced_count;
-        burin_ref top = burin_after_params(m, burin_body(m, func));
+        tables.func = func;
+        tables.top = burin_after_params(m, burin_body(m, func));
         burin_for_items(i, locals) {
             const burin_local *local = &locals.items[i];
             burin_ref contents = burin_member_count(m, burin_pointee_of(m, local->var)) >= least
@@ -146,7 +155,7 @@ bool burin_large_constants(burin_pass_context *c, const burin_large_constants_op
             remove_stores(c, local);
             changed |= local->stores.count > 0;
             changed |= burin_move_to_buffer(&buffer, local, contents) ||
-                       share_variable(m, local, contents, &top, &locals);
+                       share_variable(m, &tables, local->var, contents);
         }
         if (m->replaced_count != replaced)
             burin_resolve_function(m, func);

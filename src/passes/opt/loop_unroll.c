@@ -1,16 +1,15 @@
 /* Unrolls loops, inner ones first. Each copy of a trip keeps its exits, so the code is right
  * whatever the count; the count only says where the copies can stop. The next walk folds the tests
  * away.
- *
- * An opener's mark is the size of the function up to it. */
+ */
 #include "analysis/alias.h"
 #include "analysis/loops.h"
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 
 enum {
-
     SMALL_LOOP = 64,
     /* A hint or an indirect access raises the limits by this factor. */
     INSISTENCE = 16,
@@ -45,7 +44,8 @@ static void emit_trip(unroller *u, burin_ref loop, burin_ref before)
     }
     u->map[end] = 0;
     burin_clone_range(m, burin_after_params(m, loop), burin_prev(m, end), before, u->map);
-    burin_ref block = burin_emit(m, burin_next(m, anchor), BURIN_OP_BLOCK, 0, 0, 0);
+    burin_builder builder = burin_builder_before(m, burin_next(m, anchor)), *b = &builder;
+    const burin_ref block = burin_build(b, BURIN_OP_BLOCK, 0);
     if (burin_failed(m))
         return;
     burin_morph(m, u->map[continuing], BURIN_OP_END);
@@ -83,12 +83,13 @@ static void unroll_fully(unroller *u, burin_ref loop, uint32_t repeats)
 {
     burin_module *m = u->m;
     const burin_ref end = burin_end_of(m, loop);
-    const burin_ref block = burin_emit(m, loop, BURIN_OP_BLOCK, 0, 0, 0);
+    burin_builder builder = burin_builder_before(m, loop), *b = &builder;
+    const burin_ref block = burin_build(b, BURIN_OP_BLOCK, 0);
     if (!prepare(u, loop))
         return;
     for (uint32_t trip = 0; trip <= repeats; trip++)
         emit_trip(u, loop, loop);
-    burin_ref last = burin_emit(m, loop, BURIN_OP_UNREACHABLE, 0, 0, 0);
+    const burin_ref last = burin_unreachable(b);
     if (burin_failed(m))
         return;
     clear_map(u, loop);
@@ -111,19 +112,21 @@ static void unroll_partly(unroller *u, burin_ref loop)
         u->values.items[i] = burin_next(m, i ? u->values.items[i - 1] : loop);
     for (uint32_t copy = 0; copy < u->factor; copy++)
         emit_trip(u, loop, loop);
-    burin_ref onward = burin_emit(m, loop, BURIN_OP_JUMP, 0, continuing, 0);
+    burin_builder builder = burin_builder_before(m, loop), *b = &builder;
+    const burin_ref onward = burin_build(b, BURIN_OP_JUMP, 0, continuing);
     if (burin_failed(m))
         return;
     clear_map(u, loop);
     burin_remove_between(m, burin_prev(m, burin_after_params(m, loop)), continuing);
     burin_remove_between(m, continuing, end);
     burin_move_range(m, burin_next(m, anchor), onward, continuing);
-    burin_ref back_edge = burin_emit(m, end, BURIN_OP_JUMP, 0, loop, 0);
+    burin_move_builder(b, end);
+    const burin_ref back_edge = burin_build(b, BURIN_OP_JUMP, 0, loop);
+    burin_move_builder(b, back_edge);
     burin_for_items(i, u->values) {
         burin_ref value = u->values.items[i];
         burin_append(m, onward, value);
-        burin_append(m, back_edge,
-                     burin_emit(m, back_edge, BURIN_OP_PARAM, burin_type_of(m, value), 0, 0));
+        burin_append(m, back_edge, burin_build(b, BURIN_OP_PARAM, burin_type_of(m, value)));
     }
 
     /* Hints count trips, which are no longer what they were. */
@@ -204,17 +207,18 @@ static bool unroll_in(unroller *u, burin_ref func)
     burin_module *m = u->m;
     bool changed = false;
     uint32_t size = 0;
-    uint32_t nesting = 0;
+    BURIN_VECTOR(uint32_t) starts = {0}; /* `size` at the opener of each open construct. */
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
         size += op != BURIN_OP_DEBUG;
-        if (burin_opens_construct(op)) {
-            burin_at(m, ref)->mark = size;
-            nesting++;
-        } else if (op == BURIN_OP_END && nesting-- < BURIN_MAX_NESTING / 2 &&
-                   burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP) {
-            uint32_t growth =
-                consider(u, burin_peer(m, ref), size + 1 - burin_at(m, burin_peer(m, ref))->mark);
+        if (burin_opens_construct(op))
+            burin_push(m->scratch, starts, size);
+        if (op != BURIN_OP_END)
+            continue;
+        const uint32_t start = burin_pop(starts);
+        if (starts.count + 1 < BURIN_MAX_NESTING / 2 &&
+            burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP) {
+            const uint32_t growth = consider(u, burin_peer(m, ref), size + 1 - start);
             size += growth;
             changed |= growth > 0;
         }

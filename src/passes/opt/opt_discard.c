@@ -1,12 +1,13 @@
 /* SPIR-V's conditional discard is an `if` that holds only the discard. Nested ones become one, on
  * both conditions, and each goes as early in its straight code as it can, so that the
  * invocations that it ends are spared the work in between.
- *
- * A mark says whether the discard's condition needs the value. */
+ */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
+#include "ir/side_table.h"
 #include "passes/opt/parts.h"
 
 /* Keeps a long row of discards from costing its square. */
@@ -46,13 +47,6 @@ static discard discard_at(const burin_module *m, burin_ref opener)
     return (discard){is_alone ? op : BURIN_OP_NONE, arm == opener};
 }
 
-static burin_ref true_when(burin_module *m, burin_ref opener, bool when, burin_ref before)
-{
-    burin_ref condition = burin_arg(m, opener, 0);
-    return when ? condition
-                : burin_emit(m, before, BURIN_OP_NOT, burin_type_of(m, condition), condition, 0);
-}
-
 /* The inner `if` takes the outer's place. */
 static bool merge_nested(burin_module *m, burin_ref outer)
 {
@@ -66,10 +60,12 @@ static bool merge_nested(burin_module *m, burin_ref outer)
         return false;
     burin_evict_debug(m, outer, end, outer);
     burin_move_range(m, burin_next(m, arm), burin_end_of(m, inner), outer);
-    burin_ref first = true_when(m, outer, (arm == outer) == found.when, inner);
-    burin_set_arg(m, inner, 0,
-                  burin_emit(m, inner, found.when ? BURIN_OP_AND : BURIN_OP_OR,
-                             burin_type_of(m, first), first, burin_arg(m, inner, 0)));
+    burin_builder builder = burin_builder_before(m, inner), *b = &builder;
+    const burin_ref condition = burin_arg(m, outer, 0);
+    const burin_ref first = (arm == outer) == found.when ? condition : burin_not(b, condition);
+    burin_set_arg(
+        m, inner, 0,
+        burin_alu(b, found.when ? BURIN_OP_AND : BURIN_OP_OR, first, burin_arg(m, inner, 0)));
     burin_remove_range(m, outer, end);
     return true;
 }
@@ -93,29 +89,29 @@ static bool can_follow(const burin_module *m, burin_ref ref, burin_op discard_op
            (is_derivative && discard_op == BURIN_OP_DEMOTE_TO_HELPER_INVOCATION);
 }
 
-static void need_operands(const burin_module *m, burin_ref ref)
+static void need_operands(const burin_module *m, burin_side_table *needed, burin_ref ref)
 {
     burin_for_args(arg, m, ref)
         if (!burin_has_flag(m, *arg, BURIN_GLOBAL))
-            burin_at(m, *arg)->mark = true;
+            burin_side_set(m, needed, *arg, true);
 }
 
 /* What the condition does not need moves to after the `if`. */
-static bool hoist(burin_module *m, burin_ref opener)
+static bool hoist(burin_module *m, burin_side_table *needed, burin_ref opener)
 {
     const burin_op op = discard_at(m, opener).op;
     if (!op)
         return false;
     const burin_ref end = burin_end_of(m, opener);
     bool changed = false;
-    need_operands(m, opener);
+    need_operands(m, needed, opener);
     burin_ref ref = burin_prev(m, opener);
     for (unsigned steps = 0; steps < MAX_STEPS && can_follow(m, ref, op);) {
         steps += burin_op_of(m, ref) != BURIN_OP_DEBUG;
         const burin_ref earlier = burin_prev(m, ref);
-        const bool is_needed = burin_at(m, ref)->mark;
+        const bool is_needed = burin_side_get(needed, ref);
         if (is_needed)
-            need_operands(m, ref);
+            need_operands(m, needed, ref);
         else
             burin_move_range(m, ref, ref, burin_next(m, end));
         changed |= !is_needed;
@@ -132,15 +128,15 @@ bool burin_opt_discard(burin_pass_context *c)
         !burin_may_contain(m, BURIN_OP_DEMOTE_TO_HELPER_INVOCATION))
         return false;
     bool changed = false;
+    burin_side_table needed = {0}; /* The values that some discard's condition depends on. */
     burin_for_functions(func, m) {
         burin_for_body(ref, m, func)
             changed |= burin_op_of(m, ref) == BURIN_OP_END && merge_nested(m, burin_peer(m, ref));
         burin_for_body(ref, m, func) {
-            burin_at(m, ref)->mark = false;
             if (burin_op_of(m, ref) != BURIN_OP_END)
                 continue;
             burin_ref rest = burin_next(m, ref);
-            changed |= hoist(m, burin_peer(m, ref));
+            changed |= hoist(m, &needed, burin_peer(m, ref));
             ref = rest ? burin_prev(m, rest) : ref;
         }
     }

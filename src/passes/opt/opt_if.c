@@ -4,6 +4,7 @@
  * A label's mark counts the jumps to it. A param's is 0, or what stands for it in the code being
  * moved. */
 #include "analysis/loops.h"
+#include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
@@ -126,8 +127,9 @@ static void make_conditional_exit(tidier *t, burin_ref opener, burin_ref arm)
     if (burin_op_of(m, exit) != BURIN_OP_JUMP || !is_loop_label(m, burin_arg(m, exit, 0)))
         return;
     burin_clear_way_to(m, exit);
-    burin_ref jump =
-        burin_emit(m, opener, BURIN_OP_JUMP_IF, 0, burin_arg(m, exit, 0), burin_arg(m, opener, 0));
+    burin_builder builder = burin_builder_before(m, opener), *b = &builder;
+    const burin_ref jump =
+        burin_build(b, BURIN_OP_JUMP_IF, 0, burin_arg(m, exit, 0), burin_arg(m, opener, 0));
     burin_append_from(m, jump, exit, 1);
     burin_set_flag(m, jump, arm == opener ? 0 : BURIN_NEGATED);
     burin_remove_range(m, opener, burin_end_of(m, opener));

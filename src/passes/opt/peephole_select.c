@@ -2,12 +2,12 @@
  * choose the results. Inner ones go first, so a chain of them flattens in one walk. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 
 enum {
-
     /* Bounds the search, and what the Flatten hint can ask for. */
     MAX_INSTRUCTIONS = 64,
     /* From this version on, one condition can choose between composites. */
@@ -92,11 +92,10 @@ static burin_ref condition_for(burin_module *m, burin_ref condition, burin_ref p
     uint32_t lanes = burin_value_info(m, param).rows;
     if (lanes == 1 || m->version >= SELECTS_COMPOSITES)
         return condition;
-    burin_ref type = burin_vector_type(m, burin_type_of(m, condition), lanes);
-    burin_ref splat = burin_emit(m, before, BURIN_OP_CONSTRUCT, type, 0, 0);
-    for (uint32_t i = 0; i < lanes; i++)
-        burin_append(m, splat, condition);
-    return splat;
+    burin_builder builder = burin_builder_before(m, before), *b = &builder;
+    /* Unlike burin_splat(), this gives a constant condition an instruction too. */
+    const burin_ref copies[BURIN_MAX_COMPONENTS] = {condition, condition, condition, condition};
+    return burin_construct_array(b, 0, copies, lanes);
 }
 
 /* The params become the selects, so their uses need no change. */

@@ -5,6 +5,7 @@
 #include "ir/debug_info.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
+#include "ir/side_table.h"
 #include "passes/opt/debug_salvage.h"
 #include "passes/opt/parts.h"
 
@@ -16,7 +17,6 @@ enum class {
     COMPARISONS = 1 << 3,
     COPIES = 1 << 4,
     STORAGE = 1 << 5,
-
 };
 
 static unsigned class_of_mode(unsigned mode)
@@ -74,6 +74,9 @@ typedef struct sinker {
     burin_module *m;
     unsigned classes;
     BURIN_VECTOR(run) runs;
+    /* For a value: the common dominator of the users seen so far, or 0; then DISPLACED if it moves.
+     */
+    burin_side_table places;
 } sinker;
 
 static bool starts_run(const burin_module *m, burin_ref ref)
@@ -90,7 +93,6 @@ static void list_runs(sinker *s, burin_ref func)
         const burin_op op = burin_op_of(m, ref);
         const uint32_t last = s->runs.count - 1;
         run next = s->runs.items[last];
-        burin_at(m, ref)->mark = 0;
         if (burin_opens_construct(op))
             next = (run){0, last + 1, last, next.depth + 1, op == BURIN_OP_LOOP ? last : next.loop};
         else if (op == BURIN_OP_END)
@@ -116,36 +118,36 @@ static uint32_t common_run(const sinker *s, uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
-/* The mark of what has moved, or is waiting to. */
+/* The side table entry of an instruction that has moved, or is waiting to. */
 #define DISPLACED UINT32_MAX
 
 /* Debug info does not hold a value back. */
-static bool check_debug(burin_module *m, burin_ref debug)
+static bool check_debug(burin_module *m, const burin_side_table *places, burin_ref debug)
 {
     bool is_lost = false;
     burin_for_args(arg, m, debug)
-        is_lost |= is_local(m, *arg) && burin_at(m, *arg)->mark == DISPLACED;
+        is_lost |= is_local(m, *arg) && burin_side_get(places, *arg) == DISPLACED;
     if (is_lost)
         burin_forget_debug(m, debug);
     return is_lost;
 }
 
 /* The bindings that this adds are marked, so that it passes over them. */
-static void update_debug(burin_module *m, burin_ref func)
+static void update_debug(burin_module *m, burin_side_table *places, burin_ref func)
 {
     burin_for_body(ref, m, func) {
-        if (burin_op_of(m, ref) != BURIN_OP_DEBUG || burin_at(m, ref)->mark == DISPLACED)
+        if (burin_op_of(m, ref) != BURIN_OP_DEBUG || burin_side_get(places, ref) == DISPLACED)
             continue;
         const burin_ref bound = burin_debug_arg(m, ref, BURIN_BINDING_BOUND);
-        const bool has_moved = is_local(m, bound) && burin_at(m, bound)->mark == DISPLACED;
+        const bool has_moved = is_local(m, bound) && burin_side_get(places, bound) == DISPLACED;
         const burin_ref again = has_moved ? burin_follow_bound_value(m, ref) : 0;
         if (again)
-            burin_at(m, again)->mark = DISPLACED;
-        check_debug(m, ref);
+            burin_side_set(m, places, again, DISPLACED);
+        check_debug(m, places, ref);
     }
 }
 
-/* Goes backwards, so that a value's users have settled before it. Its mark is their common run. */
+/* Goes backwards, so that a value's users have settled before it.  */
 static bool sink_function(sinker *s, burin_ref func)
 {
     burin_module *m = s->m;
@@ -160,8 +162,8 @@ static bool sink_function(sinker *s, burin_ref func)
             continue;
         here -= starts_run(m, ref);
         uint32_t place = burin_op_of(m, ref) == BURIN_OP_CASE ? runs[here + 1].parent : here;
-        if (class_of(m, ref) & s->classes && burin_at(m, ref)->mark)
-            for (place = burin_at(m, ref)->mark; runs[place].loop != runs[here].loop;)
+        if (class_of(m, ref) & s->classes && burin_side_get(&s->places, ref))
+            for (place = burin_side_get(&s->places, ref); runs[place].loop != runs[here].loop;)
                 place = runs[place].loop;
         /* Nothing may come between a loop's last exit and its back edge. */
         if (place > here && burin_op_of(m, runs[place].start) == BURIN_OP_JUMP_IF &&
@@ -169,17 +171,17 @@ static bool sink_function(sinker *s, burin_ref func)
             place--;
         if (place > here) {
             burin_move_range(m, ref, ref, burin_after_params(m, runs[place].start));
-            burin_at(m, ref)->mark = DISPLACED;
+            burin_side_set(m, &s->places, ref, DISPLACED);
             changed = true;
         }
         burin_for_args(arg, m, ref) {
-            uint32_t *users = &burin_at(m, *arg)->mark;
+            const uint32_t users = burin_side_get(&s->places, *arg);
             if (is_local(m, *arg) && burin_op_of(m, *arg) != BURIN_OP_PARAM)
-                *users = *users ? common_run(s, *users, place) : place;
+                burin_side_set(m, &s->places, *arg, users ? common_run(s, users, place) : place);
         }
     }
     if (burin_has_debug_info(m))
-        update_debug(m, func);
+        update_debug(m, &s->places, func);
     return changed;
 }
 
@@ -193,16 +195,18 @@ bool burin_sink(burin_pass_context *c, const burin_sink_options *options)
     return changed;
 }
 
-/* A mark says whether the instruction is waiting, out of the list, for its first user. */
 typedef struct mover {
     burin_module *m;
     burin_refs waiting, stack, old_order;
+    burin_side_table
+        is_waiting; /* DISPLACED while it is out of the list, awaiting its first user. */
 } mover;
 
-static burin_ref waiting_operand(const burin_module *m, burin_ref ref)
+static burin_ref waiting_operand(const mover *v, burin_ref ref)
 {
+    const burin_module *m = v->m;
     burin_for_args(arg, m, ref)
-        if (is_local(m, *arg) && burin_at(m, *arg)->mark)
+        if (is_local(m, *arg) && burin_side_get(&v->is_waiting, *arg))
             return *arg;
     return 0;
 }
@@ -213,12 +217,12 @@ static void release(mover *v, burin_ref ref, burin_ref before)
     burin_module *m = v->m;
     burin_push(m->scratch, v->stack, ref);
     while (v->stack.count && !burin_failed(m)) {
-        burin_ref operand = waiting_operand(m, burin_top(v->stack));
+        burin_ref operand = waiting_operand(v, burin_top(v->stack));
         if (operand) {
             burin_push(m->scratch, v->stack, operand);
             continue;
         }
-        burin_at(m, burin_top(v->stack))->mark = false;
+        burin_side_set(m, &v->is_waiting, burin_top(v->stack), false);
         burin_insert_before(m, burin_pop(v->stack), before);
     }
 }
@@ -231,7 +235,7 @@ static void end_run(mover *v, burin_ref branch)
     const bool has_condition = op == BURIN_OP_IF || op == BURIN_OP_SWITCH || op == BURIN_OP_JUMP_IF;
     const burin_ref condition = has_condition ? burin_arg(m, branch, op == BURIN_OP_JUMP_IF) : 0;
     burin_for_items(i, v->waiting)
-        if (burin_at(m, v->waiting.items[i])->mark && v->waiting.items[i] != condition)
+        if (burin_side_get(&v->is_waiting, v->waiting.items[i]) && v->waiting.items[i] != condition)
             release(v, v->waiting.items[i], branch);
     v->waiting.count = 0;
 }
@@ -242,13 +246,13 @@ static bool move_function(mover *v, burin_ref func, unsigned classes)
     bool changed = false;
     v->old_order.count = 0;
     burin_for_body(ref, m, func) {
-        burin_at(m, ref)->mark = class_of(m, ref) & classes ? DISPLACED : 0;
+        burin_side_set(m, &v->is_waiting, ref, class_of(m, ref) & classes ? DISPLACED : 0);
         if (burin_op_of(m, ref) == BURIN_OP_DEBUG) {
-            changed |= check_debug(m, ref);
+            changed |= check_debug(m, &v->is_waiting, ref);
             continue;
         }
         burin_push(m->scratch, v->old_order, ref);
-        if (burin_at(m, ref)->mark) {
+        if (burin_side_get(&v->is_waiting, ref)) {
             burin_push(m->scratch, v->waiting, ref);
             burin_remove(m, ref);
             continue;
@@ -256,7 +260,7 @@ static bool move_function(mover *v, burin_ref func, unsigned classes)
         if (starts_run(m, ref) || burin_is(m, ref, BURIN_IS_TERMINATOR))
             end_run(v, ref);
         burin_for_args(arg, m, ref)
-            if (is_local(m, *arg) && burin_at(m, *arg)->mark)
+            if (is_local(m, *arg) && burin_side_get(&v->is_waiting, *arg))
                 release(v, *arg, ref);
     }
     uint32_t index = 0;

@@ -11,8 +11,7 @@
 /* Does it, or a member, decide where a primitive lies? */
 static bool affects_geometry(const burin_module *m, burin_ref ref)
 {
-    burin_for_decorations(note, m, ref)
-    {
+    burin_for_decorations(note, m, ref) {
         if (burin_decoration_kind(m, note) != BURIN_DECORATION_BUILT_IN)
             continue;
         uint32_t built_in = burin_literal_arg(m, note, burin_arg_count(m, note) - 1);

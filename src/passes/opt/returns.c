@@ -2,6 +2,7 @@
  * body, which passes/lower/exits.c turns into if/else or flags when SPIR-V is written. */
 #include "passes/opt/returns.h"
 
+#include "ir/builder.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 
@@ -58,11 +59,12 @@ bool burin_lower_returns(burin_pass_context *c)
         burin_ref finish = burin_peer(m, burin_body(m, func));
         burin_ref first = first_of_code(m, burin_body(m, func));
         burin_ref last = burin_prev(m, finish);
-        burin_ref block = burin_emit_construct(m, finish, BURIN_OP_BLOCK, 0);
+        burin_builder builder = burin_builder_before(m, finish), *b = &builder;
+        burin_ref block = burin_empty_construct(b, BURIN_OP_BLOCK, 0);
         if (burin_failed(m))
             break;
         burin_move_range(m, first, last, burin_peer(m, block));
-        burin_emit(m, finish, BURIN_OP_RETURN, 0, burin_return_through(m, block, type), 0);
+        burin_return(b, burin_return_through(m, block, type));
         changed = true;
     }
     return changed;

@@ -10,11 +10,11 @@ enum { BOOL_BYTES = 4, LONGEST_LIST = 700, LONGEST_ITEM = 80 };
 
 static bool find_id(const burin_module *m, burin_ref ref, uint32_t *id)
 {
-    burin_ref note = burin_op_of(m, ref) == BURIN_OP_SPEC_CONST
-                         ? burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID)
-                         : 0;
-    *id = note ? burin_literal_arg(m, note, 2) : 0;
-    return note != 0;
+    if (burin_op_of(m, ref) != BURIN_OP_SPEC_CONST ||
+        !burin_is_decorated(m, ref, BURIN_DECORATION_SPEC_ID))
+        return false;
+    *id = burin_get_decoration(m, ref, BURIN_DECORATION_SPEC_ID, 0);
+    return true;
 }
 
 static const char *name_of(const burin_module *m, burin_ref ref)
@@ -116,12 +116,13 @@ static bool read_value(const burin_setting *setting, burin_type_info info, uint6
     return *bits || is_word(text, "false") || is_word(text, "0");
 }
 
-static void give_value(burin_module *m, burin_ref constant, const burin_setting *setting)
+static void give_value(burin_module *m, burin_side_table *values, burin_ref constant,
+                       const burin_setting *setting)
 {
     uint64_t bits = 0;
     if (read_value(setting, burin_value_info(m, constant), &bits)) {
         burin_ref value = burin_const(m, burin_type_of(m, constant), bits);
-        burin_at(m, constant)->mark = value;
+        burin_side_set(m, values, constant, value);
         return;
     }
     char target[LONGEST_ITEM];
@@ -161,7 +162,8 @@ static const char *find_named(const burin_module *m, const constants *all, const
     return is_found ? NULL : "no specialisation constant is called";
 }
 
-static void apply(burin_pass_context *c, const constants *all, const burin_setting *setting)
+static void apply(burin_pass_context *c, const constants *all, const burin_setting *setting,
+                  burin_side_table *values)
 {
     burin_module *m = c->m;
     char mistake[2 * LONGEST_ITEM];
@@ -171,7 +173,7 @@ static void apply(burin_pass_context *c, const constants *all, const burin_setti
     for (uint32_t i = 0; i < all->count && !fault; i++) {
         is_found |= all->items[i].id == id;
         if (all->items[i].id == id)
-            give_value(m, all->items[i].ref, setting);
+            give_value(m, values, all->items[i].ref, setting);
     }
     /* Another stage may have it. */
     if (is_found || (c->stage && fault != AMBIGUOUS))
@@ -183,18 +185,20 @@ static void apply(burin_pass_context *c, const constants *all, const burin_setti
     complain(m, mistake);
 }
 
-void burin_match_settings(burin_pass_context *c, const burin_setting *settings, size_t count)
+burin_side_table burin_match_settings(burin_pass_context *c, const burin_setting *settings,
+                                      size_t count)
 {
     burin_module *m = c->m;
     constants all = {0};
+    burin_side_table values = {0};
     burin_for_declarations(ref, m) {
         known constant = {ref, 0};
-        burin_at(m, ref)->mark = 0;
         if (find_id(m, ref, &constant.id))
             burin_push(m->scratch, all, constant);
     }
     for (size_t i = 0; i < count && !burin_failed(m); i++)
-        apply(c, &all, &settings[i]);
+        apply(c, &all, &settings[i], &values);
+    return values;
 }
 
 bool burin_has_constant(const burin_module *m, const burin_setting *setting)

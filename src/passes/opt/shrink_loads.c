@@ -3,6 +3,7 @@
  *
  * A load's mark is what its parts would cost, from 1; or 0 if it stays whole. */
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
@@ -71,12 +72,13 @@ static void load_part(burin_module *m, burin_ref extract, burin_ref whole)
     const burin_ref pointer = burin_arg(m, whole, 0);
     const burin_ref type =
         burin_pointer_type(m, burin_storage_of(m, pointer), burin_type_of(m, extract));
-    burin_ref place = burin_emit(m, whole, BURIN_OP_DEREF, type, pointer, 0);
+    burin_builder builder = burin_builder_before(m, whole), *b = &builder;
+    const burin_ref place = burin_build(b, BURIN_OP_DEREF, type, pointer);
     burin_set_flag(m, place, burin_at(m, pointer)->flags & BURIN_NON_UNIFORM);
     for (uint32_t i = 1; i < burin_arg_count(m, extract); i++)
         burin_append(m, place, burin_const_u32(m, burin_literal_arg(m, extract, i)));
 
-    burin_ref part = burin_emit(m, whole, BURIN_OP_LOAD, burin_type_of(m, extract), place, 0);
+    const burin_ref part = burin_load(b, place);
     burin_set_flag(m, part, burin_at(m, extract)->flags & BURIN_RELAXED);
     if (burin_access_mask(m, whole)) {
         uint32_t stated = burin_literal_arg(m, whole, 2);

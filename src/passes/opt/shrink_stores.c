@@ -1,10 +1,11 @@
 /* Leaves out of a store the components that would change nothing: undefined ones, and those just
  * loaded from the same place. On request, a texel loses the channels that its format lacks. */
 #include "analysis/alias.h"
-#include "analysis/components.h"
 #include "analysis/pointers.h"
+#include "ir/components.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
+#include "ir/rewrite.h"
 #include "passes/opt/parts.h"
 
 enum { MAX_STEPS = 64, IMAGE_FORMAT = 6, TEXEL = 2 };
@@ -20,8 +21,9 @@ static burin_ref fresh_load(const burin_module *m, burin_ref store)
     return 0;
 }
 
-static bool shrink_store(burin_module *m, burin_ref store)
+static bool shrink_store(burin_builder *b, burin_ref store)
 {
+    burin_module *m = b->m;
     const burin_ref pointer = burin_arg(m, store, 0);
     const burin_ref value = burin_arg(m, store, 1);
     const burin_type_info info = burin_value_info(m, value);
@@ -39,18 +41,16 @@ static bool shrink_store(burin_module *m, burin_ref store)
     }
     if (written == (1U << info.rows) - 1)
         return false;
-    for (uint32_t i = 0; i < info.rows; i++) {
-        if (!(written >> i & 1))
-            continue;
-        burin_ref place = burin_emit_member_pointer(m, store, pointer, i);
-        burin_emit(m, store, BURIN_OP_STORE, 0, place, burin_emit_swizzle(m, store, value, &i, 1));
-    }
+    for (uint32_t i = 0; i < info.rows; i++)
+        if (written >> i & 1)
+            burin_store(b, burin_deref_member(b, pointer, i), burin_swizzle(b, value, &i, 1));
     burin_remove(m, store);
     return true;
 }
 
-static bool shrink_texel(burin_module *m, burin_ref write)
+static bool shrink_texel(burin_builder *b, burin_ref write)
 {
+    burin_module *m = b->m;
     /* By Image Format. An unknown one may have any. */
     static const char channels[] = "444144223144221142211444122211444142221111";
     const burin_ref image = burin_type_of(m, burin_arg(m, write, 0));
@@ -63,22 +63,22 @@ static bool shrink_texel(burin_module *m, burin_ref write)
         format < sizeof channels - 1 ? (uint32_t)(channels[format] - '0') : BURIN_MAX_COMPONENTS;
     if (count >= burin_value_info(m, texel).rows)
         return false;
-    burin_set_arg(m, write, TEXEL,
-                  burin_emit_swizzle(m, write, texel, BURIN_COMPONENTS_IN_ORDER, count));
+    burin_set_arg(m, write, TEXEL, burin_swizzle(b, texel, BURIN_COMPONENTS_IN_ORDER, count));
     return true;
+}
+
+static burin_ref shrink(burin_builder *b, burin_ref inst, void *shrinks_texels)
+{
+    const burin_op op = burin_op_of(b->m, inst);
+    if (op == BURIN_OP_STORE)
+        return shrink_store(b, inst) ? inst : 0;
+    return op == BURIN_OP_IMAGE_WRITE && *(const bool *)shrinks_texels && shrink_texel(b, inst)
+               ? inst
+               : 0;
 }
 
 bool burin_shrink_stores(burin_pass_context *c, const burin_shrink_stores_options *options)
 {
-    burin_module *m = c->m;
-    const bool shrinks_texels = options->images;
-    bool changed = false;
-    burin_for_functions(func, m)
-        burin_for_body(ref, m, func) {
-            if (burin_op_of(m, ref) == BURIN_OP_STORE)
-                changed |= shrink_store(m, ref);
-            else if (burin_op_of(m, ref) == BURIN_OP_IMAGE_WRITE && shrinks_texels)
-                changed |= shrink_texel(m, ref);
-        }
-    return changed;
+    bool shrinks_texels = options->images;
+    return burin_replace_each(c->m, shrink, &shrinks_texels, BURIN_INHERIT_NO_FLAGS);
 }

@@ -2,9 +2,10 @@
  * is spread back to its old type for its users, and the next walk folds such shuffles into those
  * that narrow the users' operands. */
 #include "analysis/alias.h"
-#include "analysis/components.h"
 #include "analysis/demand.h"
 #include "analysis/pointers.h"
+#include "ir/builder.h"
+#include "ir/components.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 
@@ -45,11 +46,6 @@ static burin_narrowing plan_narrowing(const burin_module *m, burin_ref ref, bool
     return plan;
 }
 
-static burin_ref narrow_type(burin_module *m, burin_ref value, uint32_t count)
-{
-    return burin_vector_type(m, burin_arg(m, burin_type_of(m, value), 0), count);
-}
-
 static bool narrow_arithmetic(burin_module *m, burin_ref ref)
 {
     burin_for_args(arg, m, ref)
@@ -59,12 +55,13 @@ static bool narrow_arithmetic(burin_module *m, burin_ref ref)
     if (!plan.count || plan.count == lanes_of(m, ref) || burin_is_only_for_storing(m, ref))
         return false;
 
+    burin_builder builder = burin_builder_before(m, ref), *b = &builder;
     burin_ref narrow = burin_duplicate(m, ref);
     for (uint32_t i = 0; i < burin_arg_count(m, narrow); i++)
         if (lanes_of(m, burin_arg(m, ref, i)))
             burin_set_arg(m, narrow, i,
-                          burin_emit_swizzle(m, ref, burin_arg(m, ref, i), plan.kept, plan.count));
-    burin_ref type = narrow_type(m, ref, plan.count);
+                          burin_swizzle(b, burin_arg(m, ref, i), plan.kept, plan.count));
+    burin_ref type = burin_resized_type(m, burin_type_of(m, ref), plan.count);
     burin_at(m, narrow)->type = type;
     if (plan.count == 1 && burin_op_of(m, narrow) == BURIN_OP_VECTOR_TIMES_SCALAR)
         burin_change_op(m, narrow, BURIN_OP_FMUL);
@@ -81,9 +78,10 @@ static bool narrow_load(burin_module *m, burin_ref load)
     if (plan.count != 1 || burin_arg_count(m, load) > 1 || burin_is_volatile(m, load) ||
         burin_op_of(m, burin_type_of(m, pointer)) != BURIN_OP_TYPE_POINTER)
         return false;
-    burin_ref type = narrow_type(m, load, 1);
+    burin_ref type = burin_resized_type(m, burin_type_of(m, load), 1);
+    burin_builder builder = burin_builder_before(m, load), *b = &builder;
     burin_ref narrow = burin_duplicate(m, load);
-    burin_set_arg(m, narrow, 0, burin_emit_member_pointer(m, load, pointer, plan.kept[0]));
+    burin_set_arg(m, narrow, 0, burin_deref_member(b, pointer, plan.kept[0]));
     burin_at(m, narrow)->type = type;
     burin_insert_before(m, narrow, load);
     burin_spread(m, load, narrow, &plan);

@@ -1,9 +1,9 @@
 /* A fixed constant forwards to its value. Interned records must not change, so each that holds one,
  * directly or not, is made again and forwards to the new one; the others change in place.
- *
- * A global's mark says how far it has got. */
+ */
 #include "passes/opt/specialize.h"
 
+#include "ir/side_table.h"
 #include "ir/validate.h"
 #include "passes/opt/simplify/simplify.h"
 
@@ -13,6 +13,7 @@ typedef struct specialiser {
     burin_pass_context *c;
     burin_module *m;
     burin_refs stack;
+    burin_side_table states;  /* How far the search has got with each global. */
     burin_refs changed_types; /* With all that hold them. */
 } specialiser;
 
@@ -89,10 +90,10 @@ static void pad_empty_array(burin_module *m, burin_ref type)
 }
 
 /* A struct changes in place, so what holds it has the operands that it had. */
-static bool holds_changed_type(const burin_module *m, burin_ref type)
+static bool holds_changed_type(const specialiser *s, burin_ref type)
 {
-    burin_for_args(arg, m, type)
-        if (burin_at(m, *arg)->mark == CHANGED)
+    burin_for_args(arg, s->m, type)
+        if (burin_side_get(&s->states, *arg) == CHANGED)
             return true;
     return false;
 }
@@ -123,21 +124,21 @@ static void update(specialiser *s, burin_ref ref)
         burin_morph(m, ref, BURIN_OP_NONE);
         value = is_type ? burin_finish_type(m, value) : burin_intern(m, value);
         forward(m, ref, value);
-        burin_at(m, value)->mark = DONE;
+        burin_side_set(m, &s->states, value, DONE);
     } else if (is_type && !burin_has_flag(m, ref, BURIN_INTERNED | BURIN_RECURSIVE)) {
         burin_finish_type(m, ref);
     }
     ref = value ? value : ref;
-    if (is_type && (changed || holds_changed_type(m, ref)) &&
+    if (is_type && (changed || holds_changed_type(s, ref)) &&
         burin_push(m->scratch, s->changed_types, ref))
-        burin_at(m, ref)->mark = CHANGED;
+        burin_side_set(m, &s->states, ref, CHANGED);
     if (changed)
         check_specialised(m, ref);
 }
 
 static void await(specialiser *s, burin_ref ref)
 {
-    if (burin_at(s->m, ref)->mark == UNSEEN && burin_has_flag(s->m, ref, BURIN_GLOBAL))
+    if (burin_side_get(&s->states, ref) == UNSEEN && burin_has_flag(s->m, ref, BURIN_GLOBAL))
         burin_push(s->m->scratch, s->stack, ref);
 }
 
@@ -157,9 +158,9 @@ static void drain(specialiser *s)
     burin_module *m = s->m;
     while (s->stack.count && !burin_failed(m)) {
         const burin_ref ref = burin_top(s->stack);
-        const uint32_t state = burin_at(m, ref)->mark;
+        const uint32_t state = burin_side_get(&s->states, ref);
         if (state < DONE)
-            burin_at(m, ref)->mark = state == UNSEEN ? WAITING : DONE;
+            burin_side_set(m, &s->states, ref, state == UNSEEN ? WAITING : DONE);
         if (state == UNSEEN) {
             await_fields(s, ref);
             continue;
@@ -203,12 +204,12 @@ static void mend(burin_module *m, burin_ref ref)
     }
 }
 
-static void fix_constants(burin_module *m, bool freezes)
+static void fix_constants(burin_module *m, const burin_side_table *values, bool freezes)
 {
     burin_for_declarations(ref, m) {
         if (burin_op_of(m, ref) != BURIN_OP_SPEC_CONST)
             continue;
-        burin_ref value = burin_at(m, ref)->mark;
+        burin_ref value = burin_side_get(values, ref);
         if (!value && freezes)
             value = burin_const(m, burin_type_of(m, ref), burin_const_bits(m, ref));
         if (value && !burin_failed(m))
@@ -221,13 +222,13 @@ void burin_set_spec_constants(burin_pass_context *c, const burin_setting *settin
 {
     burin_module *m = c->m;
     specialiser s = {.c = c, .m = m};
-    burin_match_settings(c, settings, count);
+    const burin_side_table values = burin_match_settings(c, settings, count);
     if (burin_failed(m) || !burin_may_contain(m, BURIN_OP_SPEC_CONST))
         return;
-    fix_constants(m, freezes);
+    fix_constants(m, &values, freezes);
     for (burin_ref ref = 0; ref < m->count; ref++)
-        burin_at(m, ref)->mark =
-            ref <= BURIN_DECLARATIONS || burin_op_of(m, ref) == BURIN_OP_FORWARD ? DONE : UNSEEN;
+        if (ref <= BURIN_DECLARATIONS || burin_op_of(m, ref) == BURIN_OP_FORWARD)
+            burin_side_set(m, &s.states, ref, DONE);
 
     /* Finishing one may take others off the list. */
     burin_refs declarations = {0};

@@ -2,6 +2,7 @@
 #ifndef BURIN_PASSES_OPT_SPECIALIZE_H
 #define BURIN_PASSES_OPT_SPECIALIZE_H
 
+#include "ir/side_table.h"
 #include "passes/context.h"
 
 typedef struct burin_setting {
@@ -24,9 +25,10 @@ void burin_specialize_modes(burin_module *m);
  * strides or locations. */
 void burin_check_interface(burin_module *m, const burin_refs *changed_types);
 
-/* settings.c: the constant that the settings make of each spec_const goes in its mark, or else 0.
- */
-void burin_match_settings(burin_pass_context *c, const burin_setting *settings, size_t count);
+/* Returns a table from each spec_const to the constant that the settings give it, or to 0. A
+ * setting that matches nothing, or whose value does not suit its type, fails the module. */
+burin_side_table burin_match_settings(burin_pass_context *c, const burin_setting *settings,
+                                      size_t count);
 
 /* Does the module have the constant that the setting names? */
 bool burin_has_constant(const burin_module *m, const burin_setting *setting);

@@ -8,9 +8,7 @@ enum { QUAD = 4 };
 
 static bool is_mode(const burin_module *m, burin_ref ref, uint32_t mode)
 {
-    const burin_op op = burin_op_of(m, ref);
-    return (op == BURIN_OP_EXECUTION_MODE || op == BURIN_OP_EXECUTION_MODE_ID) &&
-           burin_literal_arg(m, ref, 1) == mode;
+    return burin_is_execution_mode(m, ref) && burin_literal_arg(m, ref, 1) == mode;
 }
 
 static burin_ref workgroup_size(const burin_module *m)

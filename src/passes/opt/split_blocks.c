@@ -1,8 +1,8 @@
 /* Gives each member of a block of built-ins, such as gl_PerVertex, a variable of its own, with that
  * member's decorations. Members that nothing names are never made.
- *
- * A block's mark is where its members' variables start in a list, from 1; or 0 if it stays. */
+ */
 #include "ir/ir.h"
+#include "ir/side_table.h"
 #include "passes/opt/parts.h"
 
 /* The per-vertex array, if there is one, takes the first index. */
@@ -24,12 +24,6 @@ static bool is_candidate(const burin_module *m, burin_ref var)
            burin_op_of(m, block_of(m, var)) == BURIN_OP_TYPE_STRUCT &&
            burin_is_decorated(m, block_of(m, var), BURIN_DECORATION_BUILT_IN) &&
            !burin_is_decorated(m, block_of(m, var), BURIN_DECORATION_OFFSET);
-}
-
-static bool is_split(const burin_module *m, burin_ref ref)
-{
-    return burin_op_of(m, ref) == BURIN_OP_VAR && burin_has_flag(m, ref, BURIN_GLOBAL) &&
-           burin_at(m, ref)->mark;
 }
 
 static void take_member_notes(burin_module *m, burin_ref var, burin_ref block, uint32_t member)
@@ -66,12 +60,13 @@ static burin_ref make_member(burin_module *m, burin_ref whole, uint32_t member)
     return var;
 }
 
+/* `members` holds the variables made so far for the block that the deref points into. */
 static void redirect(burin_module *m, burin_ref deref, burin_ref *members)
 {
     const burin_ref whole = burin_arg(m, deref, 0);
     const uint32_t chooser = member_operand(m, whole);
     const uint32_t member = burin_at(m, burin_arg(m, deref, chooser))->bits.low;
-    burin_ref *var = &members[burin_at(m, whole)->mark - 1 + member];
+    burin_ref *var = &members[member];
     *var = *var ? *var : make_member(m, whole, member);
     burin_set_arg(m, deref, 0, *var);
     for (uint32_t i = chooser; i + 1 < burin_arg_count(m, deref); i++)
@@ -81,28 +76,33 @@ static void redirect(burin_module *m, burin_ref deref, burin_ref *members)
 
 bool burin_split_built_in_blocks(burin_module *m)
 {
+    /* For a block that is split: 1 + where its variables start in `members`. */
+    burin_side_table starts = {0};
     uint32_t count = 0;
     burin_for_declarations(ref, m) {
-        burin_at(m, ref)->mark = is_candidate(m, ref) ? count + 1 : 0;
+        burin_side_set(m, &starts, ref, is_candidate(m, ref) ? count + 1 : 0);
         count += is_candidate(m, ref) ? burin_arg_count(m, block_of(m, ref)) : 0;
     }
     burin_ref *members = burin_arena_zeroed(m->scratch, count + 1, sizeof *members);
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
             burin_for_args(arg, m, ref)
-                if (is_split(m, *arg) && (burin_op_of(m, ref) != BURIN_OP_DEREF ||
-                                          burin_arg_count(m, ref) <= member_operand(m, *arg)))
-                    burin_at(m, *arg)->mark = 0;
+                if (burin_side_get(&starts, *arg) &&
+                    (burin_op_of(m, ref) != BURIN_OP_DEREF ||
+                     burin_arg_count(m, ref) <= member_operand(m, *arg)))
+                    burin_side_set(m, &starts, *arg, 0);
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            if (burin_op_of(m, ref) == BURIN_OP_DEREF && is_split(m, burin_arg(m, ref, 0)))
-                redirect(m, ref, members);
+            if (burin_op_of(m, ref) == BURIN_OP_DEREF &&
+                burin_side_get(&starts, burin_arg(m, ref, 0)))
+                redirect(m, ref, members + burin_side_get(&starts, burin_arg(m, ref, 0)) - 1);
 
     bool changed = false;
     burin_for_declarations(ref, m) {
-        changed |= is_split(m, ref);
-        if (is_split(m, ref))
-            burin_undeclare(m, ref);
+        if (!burin_side_get(&starts, ref))
+            continue;
+        burin_undeclare(m, ref);
+        changed = true;
     }
     burin_forget_undeclared(m);
     return changed;

@@ -3,6 +3,7 @@
  * that is not a loop. Each part is taken where its alternative was given, under the same guards.
  *
  * A choice's mark is its index in the list, from 1. A label's is that of its first result there. */
+#include "ir/builder.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 
@@ -62,8 +63,8 @@ static choices list_choices(burin_module *m, burin_ref func)
 
 static burin_ref take_part(burin_module *m, burin_ref extract, burin_ref whole, burin_ref before)
 {
-    const burin_ref part =
-        burin_emit(m, before, BURIN_OP_EXTRACT, burin_type_of(m, extract), whole, 0);
+    burin_builder builder = burin_builder_before(m, before), *b = &builder;
+    const burin_ref part = burin_build(b, BURIN_OP_EXTRACT, burin_type_of(m, extract), whole);
     burin_append_from(m, part, extract, 1);
     return part;
 }
@@ -76,12 +77,11 @@ static void make_parts(burin_module *m, choice *one)
             one->parts[i] = burin_add_param(m, one->label, type);
             continue;
         }
-        const burin_ref select =
-            burin_emit(m, one->value, BURIN_OP_SELECT, type, burin_arg(m, one->value, 0), 0);
-        for (uint32_t side = 1; side <= 2; side++)
-            burin_append(m, select,
-                         take_part(m, one->extracts[i], burin_arg(m, one->value, side), select));
-        one->parts[i] = select;
+        burin_builder builder = burin_builder_before(m, one->value), *b = &builder;
+        one->parts[i] =
+            burin_build(b, BURIN_OP_SELECT, type, burin_arg(m, one->value, 0),
+                        take_part(m, one->extracts[i], burin_arg(m, one->value, 1), one->value),
+                        take_part(m, one->extracts[i], burin_arg(m, one->value, 2), one->value));
     }
 }
 

@@ -5,6 +5,7 @@
  * The mark of a pointer into a candidate is that one's index, from 1, with the length of its path
  * above. Anything else has 0. */
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "passes/opt/parts.h"
 #include "passes/opt/simplify/simplify.h"
@@ -165,9 +166,9 @@ static burin_ref member_variable(splitter *s, const candidate *owner, uint32_t i
     burin_ref type = wrap_like(m, burin_pointee_of(m, owner->var), owner->level,
                                burin_member_type(m, owner->type, index));
     burin_ref initialiser = whole.count ? burin_const_member(m, whole.args[0], index) : 0;
-    burin_ref var = burin_emit(m, owner->var, BURIN_OP_VAR,
-                               burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type),
-                               burin_is_undef(m, initialiser) ? 0 : initialiser, 0);
+    burin_builder builder = burin_builder_before(m, owner->var), *b = &builder;
+    const burin_ref var = burin_var(b, burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type),
+                                    burin_is_undef(m, initialiser) ? 0 : initialiser);
     burin_at(m, var)->flags = whole.flags;
     burin_at(m, var)->name = whole.name;
     /* A variable that holds device addresses must say whether they alias. */
@@ -218,22 +219,23 @@ static void split_access(splitter *s, burin_ref access, const candidate *owner)
     const burin_ref pointer = burin_arg(m, access, 0);
     const burin_ref stored = burin_op_of(m, access) == BURIN_OP_STORE ? burin_arg(m, access, 1) : 0;
     const unsigned precision = burin_at(m, owner->var)->flags & BURIN_RELAXED;
+    burin_builder builder = burin_builder_before(m, access), *b = &builder;
     if (!stored)
         burin_morph(m, access, BURIN_OP_CONSTRUCT);
     for (uint32_t i = 0; i < burin_member_count(m, owner->type) && !burin_failed(m); i++) {
         burin_ref type = burin_member_type(m, owner->type, i);
         burin_ref place = member_variable(s, owner, i);
         if (owner->level) {
-            place = burin_emit(m, access, BURIN_OP_DEREF,
-                               burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type), place, 0);
+            place = burin_build(b, BURIN_OP_DEREF,
+                                burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type), place);
             append_path(m, place, pointer);
         }
-        burin_ref value =
-            stored ? burin_emit(m, access, BURIN_OP_EXTRACT, type, stored, burin_literal(m, i))
-                   : burin_emit(m, access, BURIN_OP_LOAD, type, place, 0);
+        burin_ref value = stored
+                              ? burin_build(b, BURIN_OP_EXTRACT, type, stored, burin_literal(m, i))
+                              : burin_build(b, BURIN_OP_LOAD, type, place);
         burin_set_flag(m, value, precision);
         if (stored)
-            burin_emit(m, access, BURIN_OP_STORE, 0, place, value);
+            burin_store(b, place, value);
         else
             burin_append(m, access, value);
     }

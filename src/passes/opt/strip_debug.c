@@ -1,8 +1,8 @@
 /* Drops names, source text, lines and debug info. Other non-semantic instructions, such as
  * debugPrintf, stay with the strings that they use.
- *
- * A string's or an import's mark says whether it is wanted. */
+ */
 #include "ir/ir.h"
+#include "ir/side_table.h"
 #include "passes/opt/constant_buffer.h"
 #include "passes/opt/parts.h"
 
@@ -36,14 +36,14 @@ static bool is_debug_info(const burin_module *m, burin_ref ref)
 }
 
 /* Only a non-semantic instruction can name debug info, and any id will do for its operands. */
-static void want_operands(burin_module *m, burin_ref ref)
+static void want_operands(burin_module *m, burin_side_table *wanted, burin_ref ref)
 {
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
         const burin_ref arg = burin_arg(m, ref, i);
         if (burin_is_ref(arg) && is_debug_info(m, arg))
-            burin_set_arg(m, ref, i, burin_undef(m, burin_scalar_type(m, BURIN_CLASS_UINT, 32)));
+            burin_set_arg(m, ref, i, burin_undef(m, burin_uint_type(m, 32, 1)));
         else if (burin_is_ref(arg))
-            burin_at(m, arg)->mark = true;
+            burin_side_set(m, wanted, arg, true);
     }
 }
 
@@ -51,8 +51,7 @@ static bool drop_member_names(burin_module *m, burin_ref type)
 {
     burin_refs kept = {0};
     bool found = false;
-    burin_for_decorations(note, m, type)
-    {
+    burin_for_decorations(note, m, type) {
         if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME)
             found = true;
         else
@@ -75,7 +74,7 @@ static bool drop_names_and_locations(burin_module *m)
     for (burin_ref ref = 0; ref < m->count; ref++) {
         burin_inst *inst = burin_at(m, ref);
         changed |= inst->name || inst->location;
-        inst->name = inst->location = inst->mark = 0;
+        inst->name = inst->location = 0;
         if (inst->op == BURIN_OP_TYPE_STRUCT)
             changed |= drop_member_names(m, ref);
     }
@@ -85,6 +84,7 @@ static bool drop_names_and_locations(burin_module *m)
 bool burin_strip_debug(burin_pass_context *c)
 {
     burin_module *m = c->m;
+    burin_side_table wanted = {0}; /* Strings and imports that remaining instructions use. */
     bool changed = drop_names_and_locations(m);
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
@@ -92,15 +92,15 @@ bool burin_strip_debug(burin_pass_context *c)
             if (is_debug_info(m, ref))
                 burin_remove(m, ref);
             else if (burin_is(m, ref, BURIN_WRITES_ALL))
-                want_operands(m, ref);
+                want_operands(m, &wanted, ref);
         }
     burin_for_declarations(ref, m)
         if (!is_debug_info(m, ref))
-            want_operands(m, ref);
+            want_operands(m, &wanted, ref);
     burin_for_declarations(ref, m) {
         bool is_unwanted = (burin_op_of(m, ref) == BURIN_OP_STRING || is_debug_set(m, ref) ||
                             is_debug_info(m, ref)) &&
-                           !burin_at(m, ref)->mark &&
+                           !burin_side_get(&wanted, ref) &&
                            !has_text_like(m, ref, BURIN_OP_STRING, BURIN_CONSTANTS_HEADING);
         changed |= is_unwanted;
         if (is_unwanted)

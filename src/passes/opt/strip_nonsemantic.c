@@ -36,8 +36,7 @@ static bool strip_notes(burin_module *m, burin_ref ref, leftovers *left)
 {
     const bool changed = burin_at(m, ref)->decorations && !burin_has_flag(m, ref, BURIN_INTERNED) &&
                          burin_edit_decorations(m, ref, is_semantic_note, NULL);
-    burin_for_decorations(note, m, ref)
-    {
+    burin_for_decorations(note, m, ref) {
         const burin_op op = burin_op_of(m, note);
         left->reflection |= !is_semantic_note(m, note, NULL);
         left->strings |= op == BURIN_OP_DECORATE_STRING || op == BURIN_OP_MEMBER_DECORATE_STRING;

@@ -3,6 +3,7 @@
 #include "analysis/alias.h"
 #include "analysis/demand.h"
 #include "analysis/locals.h"
+#include "ir/builder.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 
@@ -28,11 +29,12 @@ static bool is_candidate(const burin_module *m, const burin_local *local)
            are_all_elements(m, &local->stores, element);
 }
 
-static void redirect(burin_module *m, burin_ref access, burin_ref var, burin_ref element)
+/* Points an access at the same element of `var`, and moves the builder to just before it. */
+static void redirect(burin_builder *b, burin_ref access, burin_ref var)
 {
-    burin_ref type = burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, element);
-    burin_ref index = burin_arg(m, burin_arg(m, access, 0), 1);
-    burin_set_arg(m, access, 0, burin_emit(m, access, BURIN_OP_DEREF, type, var, index));
+    burin_module *m = b->m;
+    burin_move_builder(b, access);
+    burin_set_arg(m, access, 0, burin_deref(b, var, burin_arg(m, burin_arg(m, access, 0), 1)));
     burin_truncate(m, access, burin_op_of(m, access) == BURIN_OP_LOAD ? 1 : 2);
 }
 
@@ -59,17 +61,16 @@ static bool trim(burin_module *m, const burin_local *local)
     const burin_ref var = burin_duplicate(m, local->var);
     burin_at(m, var)->type = pointer;
     burin_insert_before(m, var, local->var);
+    burin_builder builder = burin_builder_before(m, var), *b = &builder;
     burin_for_items(i, local->stores) {
         burin_ref store = local->stores.items[i];
-        redirect(m, store, var, element);
-        burin_set_arg(m, store, 1,
-                      burin_emit_swizzle(m, store, burin_arg(m, store, 1), plan.kept, plan.count));
+        redirect(b, store, var);
+        burin_set_arg(m, store, 1, burin_swizzle(b, burin_arg(m, store, 1), plan.kept, plan.count));
     }
     burin_for_items(i, local->loads) {
         burin_ref load = local->loads.items[i];
-        redirect(m, load, var, element);
-        burin_ref narrow = burin_emit(m, load, BURIN_OP_LOAD, element, burin_arg(m, load, 0), 0);
-        burin_spread(m, load, narrow, &plan);
+        redirect(b, load, var);
+        burin_spread(m, load, burin_load(b, burin_arg(m, load, 0)), &plan);
     }
     return true;
 }

@@ -50,7 +50,7 @@ static bool trim_entry_point(burin_reach *reach, burin_ref entry)
     burin_module *m = reach->m;
     const uint32_t count = burin_arg_count(m, entry);
     uint32_t kept = BURIN_ENTRY_INTERFACE;
-    burin_reach_from(reach, burin_arg(m, entry, BURIN_ENTRY_FUNCTION));
+    burin_reach_from(reach, burin_entry_function(m, entry));
     for (uint32_t i = kept; i < count; i++)
         if (burin_is_reached(reach, burin_arg(m, entry, i)))
             burin_set_arg(m, entry, kept++, burin_arg(m, entry, i));
@@ -65,8 +65,7 @@ bool burin_trim_entry_points(burin_pass_context *c)
     burin_reach reach = burin_start_reach(m);
     reach.skips_debug = true;
     bool changed = false;
-    burin_for_declarations(ref, m)
-        if (burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT)
-            changed |= trim_entry_point(&reach, ref);
+    burin_for_entry_points(entry, m)
+        changed |= trim_entry_point(&reach, entry);
     return changed;
 }

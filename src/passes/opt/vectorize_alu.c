@@ -1,8 +1,9 @@
 /* Joins like operations whose operands are components of the same vectors, or constants. Those
  * vectors are in scope at the first of them, so the joint operation goes there, and neither can
  * depend on the other. Each round uncovers the next level of an expression. */
-#include "analysis/components.h"
 #include "analysis/pointers.h"
+#include "ir/builder.h"
+#include "ir/components.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 #include "support/hash.h"
@@ -106,8 +107,9 @@ static burin_ref join_operand(burin_module *m, const candidate *a, const candida
         lanes[i] = lane.index;
         constants[i] = lane.scalar;
     }
+    burin_builder builder = burin_builder_before(m, a->ref);
     if (a->sources[index])
-        return burin_emit_swizzle(m, a->ref, a->sources[index], lanes, count);
+        return burin_swizzle(&builder, a->sources[index], lanes, count);
     return burin_const_composite(m, burin_vector_type(m, burin_type_of(m, constants[0]), count),
                                  constants, count);
 }
@@ -120,11 +122,11 @@ static void join(burin_module *m, const candidate *a, const candidate *b)
     burin_ref type = burin_vector_type(m, scalar_type_of(m, a->ref), a->count + b->count);
     burin_at(m, joint)->type = type;
     burin_insert_before(m, joint, a->ref);
-    burin_replace(m, a->ref,
-                  burin_emit_swizzle(m, a->ref, joint, BURIN_COMPONENTS_IN_ORDER, a->count));
-    burin_replace(
-        m, b->ref,
-        burin_emit_swizzle(m, b->ref, joint, BURIN_COMPONENTS_IN_ORDER + a->count, b->count));
+    burin_builder builder = burin_builder_before(m, a->ref);
+    burin_replace(m, a->ref, burin_swizzle(&builder, joint, BURIN_COMPONENTS_IN_ORDER, a->count));
+    burin_move_builder(&builder, b->ref);
+    burin_replace(m, b->ref,
+                  burin_swizzle(&builder, joint, BURIN_COMPONENTS_IN_ORDER + a->count, b->count));
 }
 
 static bool visit(vectoriser *v, burin_ref ref)

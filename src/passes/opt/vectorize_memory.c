@@ -8,6 +8,7 @@
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/buffers.h"
+#include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
@@ -153,39 +154,39 @@ static burin_ref view_of(merger *g, view wanted, uint32_t stride)
     return wanted.var;
 }
 
-static burin_ref emit_wide_pointer(merger *g, const group *found, burin_ref type, burin_ref before)
+static burin_ref build_wide_pointer(burin_builder *b, merger *g, const group *found, burin_ref type)
 {
     burin_module *m = g->m;
     const burin_address *address = &found->first.address;
     if (burin_mode_of(m, address->root) == BURIN_MODE_GLOBAL)
-        return burin_emit(m, before, BURIN_OP_BITCAST,
-                          burin_pointer_type(m, BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER, type),
-                          burin_arg(m, found->first.ref, 0), 0);
-    const burin_ref word = burin_scalar_type(m, BURIN_CLASS_UINT, 32);
+        return burin_bitcast(
+            b, burin_pointer_type(m, BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER, type),
+            burin_arg(m, found->first.ref, 0));
+    const burin_ref word = burin_uint_type(m, 32, 1);
     const uint32_t size = bytes_in(m, &found->first, found->lanes);
     burin_ref bytes = burin_const_u32(m, address->offset);
     for (uint32_t i = 0; i < address->term_count; i++) {
-        burin_ref term = burin_emit(m, before, BURIN_OP_IMUL, word, address->indices[i],
-                                    burin_const_u32(m, address->strides[i]));
-        bytes = burin_emit(m, before, BURIN_OP_IADD, word, term, bytes);
+        const burin_ref term = burin_build(b, BURIN_OP_IMUL, word, address->indices[i],
+                                           burin_u32(b, address->strides[i]));
+        bytes = burin_iadd(b, term, bytes);
     }
-    burin_ref index = burin_emit(m, before, BURIN_OP_UDIV, word, bytes, burin_const_u32(m, size));
+    const burin_ref index = burin_udiv(b, bytes, burin_u32(b, size));
     view wanted = {address->root, type, 0, burin_op_of(m, found->first.ref) == BURIN_OP_STORE};
-    return burin_emit_element_pointer(m, before, view_of(g, wanted, size), index);
+    return burin_deref(b, view_of(g, wanted, size), burin_u32(b, 0), index);
 }
 
 static void merge_loads(merger *g, const group *found, burin_ref type)
 {
     burin_module *m = g->m;
     const burin_ref first = found->first.ref;
-    burin_ref wide =
-        burin_emit(m, first, BURIN_OP_LOAD, type, emit_wide_pointer(g, found, type, first), 0);
+    burin_builder builder = burin_builder_before(m, first), *b = &builder;
+    const burin_ref wide = burin_load(b, build_wide_pointer(b, g, found, type));
     burin_append_from(m, wide, first, 1);
     for (uint32_t i = 0; i < found->count; i++) {
         burin_ref load = found->refs[i];
-        burin_ref part =
-            burin_emit_swizzle(m, load, wide, BURIN_COMPONENTS_IN_ORDER + found->starts[i],
-                               burin_value_info(m, load).rows);
+        burin_move_builder(b, load);
+        burin_ref part = burin_swizzle(b, wide, BURIN_COMPONENTS_IN_ORDER + found->starts[i],
+                                       burin_value_info(m, load).rows);
         burin_morph(m, load, BURIN_OP_COPY);
         burin_append(m, load, part);
     }
@@ -195,18 +196,15 @@ static void merge_stores(merger *g, const group *found, burin_ref type)
 {
     burin_module *m = g->m;
     const burin_ref last = found->refs[found->count - 1];
+    burin_builder builder = burin_builder_before(m, last), *b = &builder;
     burin_ref lanes[BURIN_MAX_COMPONENTS] = {0};
     for (uint32_t i = 0; i < found->count; i++) {
         burin_ref value = burin_arg(m, found->refs[i], 1);
         for (uint32_t lane = 0, count = burin_value_info(m, value).rows; lane < count; lane++)
-            lanes[found->starts[i] + lane] =
-                count == 1 ? value : burin_emit_swizzle(m, last, value, &lane, 1);
+            lanes[found->starts[i] + lane] = count == 1 ? value : burin_swizzle(b, value, &lane, 1);
     }
-    burin_ref whole = burin_emit(m, last, BURIN_OP_CONSTRUCT, type, 0, 0);
-    for (uint32_t lane = 0; lane < found->lanes; lane++)
-        burin_append(m, whole, lanes[lane]);
-    burin_ref wide =
-        burin_emit(m, last, BURIN_OP_STORE, 0, emit_wide_pointer(g, found, type, last), whole);
+    const burin_ref whole = burin_construct_array(b, type, lanes, found->lanes);
+    const burin_ref wide = burin_store(b, build_wide_pointer(b, g, found, type), whole);
     burin_append_from(m, wide, found->first.ref, 2);
     for (uint32_t i = found->count; i-- > 0;)
         burin_remove(m, found->refs[i]);

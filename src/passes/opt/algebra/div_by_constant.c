@@ -5,6 +5,7 @@
 #include "ir/ir.h"
 #include "ir/ops_seen.h"
 #include "ir/pass_options.h"
+#include "ir/rewrite.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/algebra/view.h"
 #include "passes/passes.h"
@@ -12,7 +13,7 @@
 typedef uint64_t lanes[BURIN_MAX_COMPONENTS];
 
 typedef struct division {
-    burin_module *m;
+    burin_builder *b;
     burin_ref ref, dividend;
     unsigned width, count;
     bool is_signed;
@@ -82,14 +83,15 @@ static bool are_all(const division *d, const lanes values, uint64_t wanted)
     return true;
 }
 
-static burin_ref emit(const division *d, burin_op op, burin_ref a, burin_ref b)
+/* Every step has the result's type, whatever the signedness of its operands. */
+static burin_ref build(const division *d, burin_op op, burin_ref x, burin_ref y)
 {
-    return burin_emit(d->m, d->ref, op, burin_type_of(d->m, d->ref), a, b);
+    return burin_build(d->b, op, burin_type_of(d->b->m, d->ref), x, y);
 }
 
 static burin_ref constant(const division *d, const lanes values)
 {
-    burin_module *m = d->m;
+    burin_module *m = d->b->m;
     const burin_ref type = burin_type_of(m, d->ref);
     if (d->count == 1)
         return burin_const(m, type, values[0]);
@@ -103,7 +105,7 @@ static burin_ref shift_down(const division *d, burin_ref value, const lanes coun
 {
     if (are_all(d, counts, 0))
         return value;
-    return emit(d, d->is_signed ? BURIN_OP_SSHR : BURIN_OP_USHR, value, constant(d, counts));
+    return build(d, d->is_signed ? BURIN_OP_SSHR : BURIN_OP_USHR, value, constant(d, counts));
 }
 
 /* All ones where the value is negative. */
@@ -118,8 +120,8 @@ static burin_ref times_sign(const division *d, burin_ref value)
     if (are_all(d, d->sign, 1))
         return value;
     if (are_all(d, d->sign, UINT64_MAX))
-        return emit(d, BURIN_OP_INEG, value, 0);
-    return emit(d, BURIN_OP_IMUL, value, constant(d, d->sign));
+        return build(d, BURIN_OP_INEG, value, 0);
+    return build(d, BURIN_OP_IMUL, value, constant(d, d->sign));
 }
 
 /* 0 unless every size is a power of two. A negative dividend is biased, to round toward zero. */
@@ -136,20 +138,20 @@ static burin_ref divide_by_shifting(const division *d)
     if (!d->is_signed || are_all(d, counts, 0))
         return shift_down(d, d->dividend, counts);
     const burin_ref negative = sign_mask(d, d->dividend);
-    const burin_ref bias = emit(d, BURIN_OP_IAND, negative, constant(d, masks));
-    return shift_down(d, emit(d, BURIN_OP_IADD, d->dividend, bias), counts);
+    const burin_ref bias = build(d, BURIN_OP_IAND, negative, constant(d, masks));
+    return shift_down(d, build(d, BURIN_OP_IADD, d->dividend, bias), counts);
 }
 
 /* The quotient by the divisor's size. */
 static burin_ref divide_by_multiplying(const division *d)
 {
     const reciprocal r = find_reciprocal(d);
-    burin_ref high = emit(d, d->is_signed ? BURIN_OP_SMUL_HIGH : BURIN_OP_UMUL_HIGH, d->dividend,
-                          constant(d, r.multiplier));
+    burin_ref high = build(d, d->is_signed ? BURIN_OP_SMUL_HIGH : BURIN_OP_UMUL_HIGH, d->dividend,
+                           constant(d, r.multiplier));
     if (d->is_signed) {
         high =
-            shift_down(d, r.is_short ? high : emit(d, BURIN_OP_IADD, high, d->dividend), r.shift);
-        return emit(d, BURIN_OP_ISUB, high, sign_mask(d, d->dividend));
+            shift_down(d, r.is_short ? high : build(d, BURIN_OP_IADD, high, d->dividend), r.shift);
+        return build(d, BURIN_OP_ISUB, high, sign_mask(d, d->dividend));
     }
     if (r.is_short)
         return shift_down(d, high, r.shift);
@@ -157,28 +159,29 @@ static burin_ref divide_by_multiplying(const division *d)
     lanes halving = {0};
     for (unsigned i = 0; i < d->count; i++)
         halving[i] = d->size[i] > 1;
-    const burin_ref half = shift_down(d, emit(d, BURIN_OP_ISUB, d->dividend, high), halving);
-    return shift_down(d, emit(d, BURIN_OP_IADD, half, high), r.shift);
+    const burin_ref half = shift_down(d, build(d, BURIN_OP_ISUB, d->dividend, high), halving);
+    return shift_down(d, build(d, BURIN_OP_IADD, half, high), r.shift);
 }
 
 static burin_ref expand(const division *d)
 {
-    const burin_op op = burin_op_of(d->m, d->ref);
+    const burin_op op = burin_op_of(d->b->m, d->ref);
     burin_ref quotient = divide_by_shifting(d);
     quotient = quotient ? quotient : divide_by_multiplying(d);
     if (op == BURIN_OP_UDIV || op == BURIN_OP_SDIV)
         return times_sign(d, quotient);
-    const burin_ref product = emit(d, BURIN_OP_IMUL, quotient, constant(d, d->size));
-    const burin_ref remainder = emit(d, BURIN_OP_ISUB, d->dividend, product);
+    const burin_ref product = build(d, BURIN_OP_IMUL, quotient, constant(d, d->size));
+    const burin_ref remainder = build(d, BURIN_OP_ISUB, d->dividend, product);
     if (op != BURIN_OP_SMOD)
         return remainder;
     const burin_ref signs_differ = sign_mask(d, times_sign(d, remainder));
-    const burin_ref step = emit(d, BURIN_OP_IAND, signs_differ, constant(d, d->divisor));
-    return emit(d, BURIN_OP_IADD, remainder, step);
+    const burin_ref step = build(d, BURIN_OP_IAND, signs_differ, constant(d, d->divisor));
+    return build(d, BURIN_OP_IADD, remainder, step);
 }
 
-static bool read_division(burin_module *m, burin_ref ref, unsigned least_width, division *d)
+static bool read_division(burin_builder *b, burin_ref ref, unsigned least_width, division *d)
 {
+    const burin_module *m = b->m;
     const burin_op op = burin_op_of(m, ref);
     const bool is_signed = op == BURIN_OP_SDIV || op == BURIN_OP_SREM || op == BURIN_OP_SMOD;
     if ((!is_signed && op != BURIN_OP_UDIV && op != BURIN_OP_UMOD) ||
@@ -188,7 +191,7 @@ static bool read_division(burin_module *m, burin_ref ref, unsigned least_width, 
     burin_view_whole(m, burin_arg(m, ref, 1), &by);
     if (by.source || by.bits < least_width)
         return false;
-    *d = (division){m, ref, burin_arg(m, ref, 0), by.bits, by.count, is_signed, {0}, {0}, {0}};
+    *d = (division){b, ref, burin_arg(m, ref, 0), by.bits, by.count, is_signed, {0}, {0}, {0}};
     for (unsigned i = 0; i < d->count; i++) {
         if (!by.values[i])
             return false;
@@ -200,25 +203,20 @@ static bool read_division(burin_module *m, burin_ref ref, unsigned least_width, 
     return true;
 }
 
+static burin_ref lower_division(burin_builder *b, burin_ref inst, void *min_bits)
+{
+    division d;
+    if (!read_division(b, inst, *(const unsigned *)min_bits, &d))
+        return 0;
+    /* Division by 1 gives the dividend, whose signedness may not be the result's. */
+    const burin_ref result = expand(&d);
+    return burin_cast(b, burin_type_of(b->m, inst), result);
+}
+
 bool burin_div_by_constant(burin_pass_context *c, const burin_div_by_constant_options *options)
 {
-    burin_module *m = c->m;
-    if (!burin_may_contain_category(m, BURIN_CATEGORY_INTEGER_DIVISION))
-        return false;
-    const unsigned least_width = options->min_bits;
-    bool changed = false;
-    burin_for_functions(func, m)
-        burin_for_body(ref, m, func) {
-            division d;
-            burin_resolve_args(m, ref);
-            if (!read_division(m, ref, least_width, &d))
-                continue;
-            /* Division by 1 gives the dividend, whose signedness may not be the result's. */
-            burin_ref result = expand(&d);
-            if (burin_type_of(m, result) != burin_type_of(m, ref))
-                result = emit(&d, BURIN_OP_BITCAST, result, 0);
-            burin_replace(m, ref, result);
-            changed = true;
-        }
-    return changed;
+    unsigned min_bits = options->min_bits;
+    return burin_may_contain_category(c->m, BURIN_CATEGORY_INTEGER_DIVISION) &&
+           burin_replace_each(c->m, lower_division, &min_bits,
+                              BURIN_INHERIT_NO_FLAGS | BURIN_INHERIT_NO_NAME);
 }

@@ -17,20 +17,13 @@ static bool is_below(const burin_module *m, burin_ref low, burin_ref high)
     return true;
 }
 
-static burin_ref truth(burin_module *m, burin_ref type, bool value)
-{
-    const burin_ref one = burin_const_bool(m, value);
-    const unsigned count = burin_info(m, type).rows;
-    return count == 1 ? one
-                      : burin_const_composite(m, type, (burin_ref[]){one, one, one, one}, count);
-}
-
 static burin_ref decide(burin_module *m, burin_ref ref, bool if_less, bool if_greater)
 {
     const burin_inst test = *burin_at(m, ref);
     if (is_below(m, test.args[0], test.args[1]))
-        return truth(m, test.type, if_less);
-    return is_below(m, test.args[1], test.args[0]) ? truth(m, test.type, if_greater) : 0;
+        return burin_const_splat(m, test.type, if_less);
+    return is_below(m, test.args[1], test.args[0]) ? burin_const_splat(m, test.type, if_greater)
+                                                   : 0;
 }
 
 static burin_ref fold(burin_walk *w, burin_ref ref)

@@ -63,7 +63,7 @@ static burin_survey survey_module(const burin_pass_context *c)
         if (burin_op_of(m, ref) == BURIN_OP_CAPABILITY)
             survey_capability(&survey, burin_literal_arg(m, ref, 0));
         else if (burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT)
-            survey.stages |= (uint8_t)stage_of(burin_literal_arg(m, ref, BURIN_ENTRY_MODEL));
+            survey.stages |= (uint8_t)stage_of(burin_entry_model(m, ref));
     }
     if (survey.stages & MAY_WRITE_POSITION)
         survey.freedoms &= (uint8_t)~BURIN_FREE_ROUNDING;
@@ -129,8 +129,7 @@ static unsigned freedoms_of_flags(uint32_t flags)
 /* False if a decoration changes the result, as a rounding mode does. */
 static bool narrow_by_notes(const burin_module *m, burin_ref ref, unsigned *freedoms)
 {
-    burin_for_decorations(note, m, ref)
-    {
+    burin_for_decorations(note, m, ref) {
         const uint32_t decoration = burin_decoration_kind(m, note);
         if (decoration == BURIN_DECORATION_FP_FAST_MATH_MODE)
             *freedoms &= freedoms_of_flags(burin_literal_arg(m, note, 2));

@@ -1,7 +1,7 @@
 /* The table of signedness, and `match-signedness`, which adds the casts that it calls for. */
 #include "passes/opt/algebra/signedness.h"
 
-#include "passes/lower/site.h"
+#include "ir/rewrite.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/passes.h"
 
@@ -100,18 +100,17 @@ static burin_ref type_with_sign(burin_module *m, burin_ref value, unsigned sign)
 }
 
 /* At reduced precision, signedness says how the upper bits are filled, so it must not change. */
-static bool match_instruction(void *context, burin_ref ref)
+static burin_ref match_instruction(burin_builder *b, burin_ref ref, void *context)
 {
     const burin_pass_context *c = context;
     burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
     if (!burin_is_arithmetic(op) || burin_has_flag(m, ref, BURIN_RELAXED) ||
         burin_is_storage_only(m, burin_type_of(m, ref)))
-        return false;
+        return 0;
     const burin_signedness signs = burin_required_signedness(c->target, op);
     if (signs.operands == ANY && signs.result == ANY)
-        return false;
-    const burin_site site = burin_site_before(m, ref);
+        return 0;
     const burin_ref type = type_with_sign(m, ref, signs.result);
     bool changed = false;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
@@ -119,21 +118,19 @@ static bool match_instruction(void *context, burin_ref ref)
         if (burin_is_storage_only(m, burin_type_of(m, operand)))
             continue;
         const unsigned sign = burin_operand_sign(signs, i, burin_info(m, type).kind);
-        const burin_ref cast = burin_site_cast(&site, type_with_sign(m, operand, sign), operand);
+        const burin_ref cast = burin_cast(b, type_with_sign(m, operand, sign), operand);
         burin_set_arg(m, ref, i, cast);
         changed |= cast != operand;
     }
     if (type == burin_type_of(m, ref))
-        return changed;
+        return changed ? ref : 0;
     const burin_ref retyped = burin_duplicate(m, ref);
     burin_at(m, retyped)->type = type;
     burin_insert_before(m, retyped, ref);
-    burin_replace_keeping_name(m, ref, burin_site_cast(&site, burin_type_of(m, ref), retyped));
-    return true;
+    return burin_cast(b, burin_type_of(m, ref), retyped);
 }
 
 bool burin_match_signedness(burin_pass_context *c)
 {
-    burin_module *m = c->m;
-    return burin_lower_each(m, match_instruction, c);
+    return burin_replace_each(c->m, match_instruction, c, BURIN_INHERIT_NO_FLAGS);
 }

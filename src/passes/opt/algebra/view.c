@@ -1,6 +1,6 @@
 #include "passes/opt/algebra/view.h"
 
-#include "analysis/components.h"
+#include "ir/components.h"
 #include "ir/constants.h"
 
 static const uint8_t in_order[BURIN_MAX_COMPONENTS] = {0, 1, 2, 3};

@@ -134,8 +134,7 @@ static bool open_slots_fit(burin_op op, const burin_value *operands, const burin
 /* Some decorations only grant freedoms. Others, such as a rounding mode, change the result. */
 static bool notes_change_result(const burin_module *m, burin_ref inst)
 {
-    burin_for_decorations(note, m, inst)
-    {
+    burin_for_decorations(note, m, inst) {
         uint32_t decoration = burin_decoration_kind(m, note);
         if (decoration != BURIN_DECORATION_NO_SIGNED_WRAP &&
             decoration != BURIN_DECORATION_NO_UNSIGNED_WRAP &&

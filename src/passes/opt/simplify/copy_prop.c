@@ -1,6 +1,6 @@
 /* Points uses past the instructions that only move data. What is taken out of a composite comes
  * from whatever put it in, and a vector is gathered from its sources in one step if one will do. */
-#include "analysis/components.h"
+#include "ir/components.h"
 #include "passes/opt/simplify/simplify.h"
 
 /* Keeps a long chain of inserts from costing its square. */

@@ -1,5 +1,6 @@
 /* Gives a load the value that was last stored or loaded there, in whole or lane by lane. */
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "passes/opt/simplify/memory_log.h"
 
 static bool can_trust(const burin_lookback *look)
@@ -34,7 +35,8 @@ static burin_ref take_part(const burin_lookback *look)
             return 0;
         type = burin_member_type(m, type, indices[i]);
     }
-    burin_ref part = burin_emit(m, look->ref, BURIN_OP_EXTRACT, type, look->found.value, 0);
+    burin_builder builder = burin_builder_before(m, look->ref), *b = &builder;
+    const burin_ref part = burin_build(b, BURIN_OP_EXTRACT, type, look->found.value);
     burin_set_flag(m, part, burin_at(m, look->ref)->flags & BURIN_RELAXED);
     for (uint32_t i = look->found_path.length; i < path->length; i++)
         burin_append(m, part, burin_literal(m, indices[i]));

@@ -1,5 +1,6 @@
 /* Resolves branches whose way is known, and drops what cannot be reached. A construct with one way
  * through becomes a `block`, which dissolves if its last jump is the only one to its end. */
+#include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "passes/opt/simplify/simplify.h"
 
@@ -21,7 +22,8 @@ static void make_block(burin_module *m, burin_ref opener, burin_ref end)
 /* Makes a label the end of a new block, which opens just inside `outer`. */
 static void make_inner_block(burin_module *m, burin_ref outer, burin_ref label)
 {
-    burin_ref inner = burin_emit(m, burin_next(m, outer), BURIN_OP_BLOCK, 0, 0, 0);
+    burin_builder builder = burin_builder_before(m, burin_next(m, outer)), *b = &builder;
+    const burin_ref inner = burin_build(b, BURIN_OP_BLOCK, 0);
     burin_at(m, inner)->mark = burin_at(m, outer)->mark;
     burin_morph(m, label, BURIN_OP_END);
     burin_at(m, label)->flags = 0;
@@ -156,6 +158,7 @@ void burin_empty_region(burin_walk *w, burin_ref label)
     if (burin_op_of(m, burin_next_code(m, label)) == BURIN_OP_UNREACHABLE)
         return;
     burin_remove_between(m, label, burin_top(w->open).closer);
-    burin_emit(m, burin_top(w->open).closer, BURIN_OP_UNREACHABLE, 0, 0, 0);
+    burin_builder builder = burin_builder_before(m, burin_top(w->open).closer), *b = &builder;
+    burin_unreachable(b);
     note_pruning(w);
 }

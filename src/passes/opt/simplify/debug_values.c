@@ -6,8 +6,8 @@
  * function that was given its address. Those declarations make a stack, as the calls did. */
 #include "passes/opt/simplify/debug_values.h"
 
-#include "analysis/components.h"
 #include "analysis/demand.h"
+#include "ir/components.h"
 #include "ir/debug_info.h"
 #include "passes/opt/debug_salvage.h"
 

@@ -1,6 +1,7 @@
 #include "passes/opt/simplify/memory_log.h"
 
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "support/hash.h"
 
 enum { MAX_STEPS = 16, FIRST_CHAIN_SLOTS = 32 };
@@ -114,9 +115,8 @@ burin_ref burin_insert_lanes(burin_walk *w, burin_ref before, burin_ref vector,
     for (uint32_t i = 0; i < BURIN_MAX_COMPONENTS && !burin_failed(m); i++) {
         if (!lanes[i])
             continue;
-        burin_ref insert =
-            burin_emit(m, before, BURIN_OP_INSERT, burin_type_of(m, vector), lanes[i], vector);
-        burin_append(m, insert, burin_literal(m, i));
+        burin_builder builder = burin_builder_before(m, before), *b = &builder;
+        const burin_ref insert = burin_insert(b, lanes[i], vector, i);
         burin_set_flag(m, insert, burin_at(m, before)->flags & BURIN_RELAXED);
         vector = burin_simplify_value(w, insert);
     }
