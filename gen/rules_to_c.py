@@ -89,15 +89,15 @@ def prefilter(pattern: Term, rule: Rule) -> str:
     for i, operand in enumerate(pattern.operands[:TESTED_OPERANDS]):
         places.append((operand, 1))
         if operand.form == "literal" and (number := prefilter_number(operand, rule)):
-            found.add(f"BURIN_CLUE_NUMBER({i}, {number})")
+            found.add(f"BURIN_PREFILTER_NUMBER({i}, {number})")
         inside = operand.operands[:TESTED_OPERANDS] if operand.form == "operation" else ()
         for inner in inside:
             places.append((inner, 2))
             if key := key_of(inner):
-                found.add(f"BURIN_CLUE_KEY({i}, {key})")
+                found.add(f"BURIN_PREFILTER_KEY({i}, {key})")
     for (first, depth), (second, other_depth) in itertools.combinations(places, 2):
         if first == second and first.form == "variable":
-            found.add(f"BURIN_CLUE_REPEAT({depth + other_depth})")
+            found.add(f"BURIN_PREFILTER_REPEAT({depth + other_depth})")
     return " | ".join(sorted(found)) or "0"
 
 

@@ -27,7 +27,7 @@ typedef struct buffer {
 
 typedef struct writer {
     recipe given;
-    uint8_t widths[BURIN_MAX_RULE_WIDTHS], lanes[BURIN_MAX_RULE_LANE_COUNTS];
+    uint8_t widths[BURIN_MAX_RULE_WIDTHS], lanes[BURIN_MAX_RULE_COMPONENT_COUNTS];
     unsigned open_kind; /* For terms of any class. */
     bool is_signed;     /* Its integers, unless their signs are mixed. */
     unsigned bounded;   /* The variables whose range a condition asks about. */
@@ -65,7 +65,7 @@ static bool is_integer(unsigned kind)
 static type type_of(writer *w, const burin_term *term)
 {
     type of = {term->kind == BURIN_CLASS_OTHER ? w->open_kind : term->kind,
-               burin_size_in(w->widths, term->width), burin_size_in(w->lanes, term->lanes)};
+               burin_size_in(w->widths, term->width), burin_size_in(w->lanes, term->components)};
     if (is_integer(of.kind) && (w->given.signs ? next_random(&w->given.signs) & 1 : w->is_signed))
         of.kind = BURIN_CLASS_SINT;
     return of;
@@ -344,7 +344,7 @@ const char *example_of(recipe given)
     w.types.length = w.fields.length = w.body.length = whole.length = 0;
     for (unsigned i = 0; i < BURIN_MAX_RULE_WIDTHS; i++)
         w.widths[i] = (uint8_t)(8U << (given.widths >> 2 * i & 3));
-    for (unsigned i = 0; i < BURIN_MAX_RULE_LANE_COUNTS; i++)
+    for (unsigned i = 0; i < BURIN_MAX_RULE_COMPONENT_COUNTS; i++)
         w.lanes[i] = (uint8_t)(1 + next_random(&w.given.seed) % BURIN_MAX_COMPONENTS);
     const bool is_float = w.widths[0] > 8 && next_random(&w.given.seed) & 1;
     w.is_signed = given.seed & 1;

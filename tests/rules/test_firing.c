@@ -114,7 +114,7 @@ static void check_variations(bench *b, recipe given, burin_algebra algebra, bool
     check_result(b, given, algebra, rule->freedoms ? BURIN_SAME_FLOATS : BURIN_SAME_BITS);
     if (keeps)
         keep_spirv(b, given);
-    algebra.features |= next_random(&state) & ~burin_feature_sets[rule->shuns] &
+    algebra.features |= next_random(&state) & ~burin_feature_sets[rule->excludes] &
                         ~BURIN_FEATURE_BIT(LOOSE_CONVERSIONS);
     fires(b, given, algebra);
     check_result(b, given, algebra, BURIN_SAME_ROUNDED);

@@ -1,11 +1,11 @@
-/* Puts straight-line code in an order that follows from its data flow alone. Value numbering keeps
- * the first of two equal values, even if the use that came first then dies. So without this, the
- * order in a specialised module would depend on code that is no longer there.
+/* Canonical instruction scheduling: puts each basic block in an order that depends only on its data
+ * flow. GVN keeps the first of two equal values, even if the use that came first later dies.
+ * Without this pass, the order in a specialized module would depend on code that is no longer
+ * there.
  *
- * An anchor is an instruction that stays where it is: control flow, and all that has an effect.
- * Every other value goes just ahead of the first anchor that needs it or that it may not pass, and
- * those ahead of one anchor are in depth-first order. Nothing leaves its basic block.
- */
+ * An anchor is an instruction that stays where it is: control flow, and anything with an effect.
+ * Every other value goes just before the first anchor that uses it or that it may not cross, and
+ * the values before one anchor are in depth-first order. Nothing leaves its basic block. */
 #include "analysis/pointers.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
@@ -15,14 +15,14 @@
 
 typedef struct movable {
     burin_ref ref;
-    uint32_t anchor;       /* The index of the one that it goes ahead of. */
-    uint32_t next_operand; /* For the search. */
+    uint32_t anchor;       /* The index of the anchor that it goes before. */
+    uint32_t next_operand; /* The depth-first search's position among its operands. */
     bool is_visited;
 } movable;
 
 typedef struct debug_place {
     burin_ref ref;
-    uint32_t anchor; /* The index of the one that it stood ahead of. */
+    uint32_t anchor; /* The index of the anchor that it stood before. */
     bool is_late;    /* An operand has moved past that anchor. */
 } debug_place;
 
@@ -62,7 +62,8 @@ static movable *movable_of(const scheduler *s, burin_ref ref)
     return index ? &s->values.items[index - 1] : NULL;
 }
 
-/* Debug instructions are taken out, so that they have no say. */
+/* Sorts the function into anchors, movable values and debug instructions. The last are kept apart,
+ * so that they cannot affect the order. */
 static void list_code(scheduler *s, burin_ref func)
 {
     burin_module *m = s->m;
@@ -133,9 +134,9 @@ static void place_value(scheduler *s, burin_ref root)
     }
 }
 
-/* They keep their order and their anchors, and each goes as early as its operands allow. A binding
- * that waited past a store would show the variable's old value there, so it says "unknown" instead.
- */
+/* Puts the debug instructions back. They keep their order and their anchors, and each goes as early
+ * as its operands allow. A binding that moved past a store would show the variable's old value
+ * there, so it says "unknown" instead. */
 static void restore_debug(scheduler *s)
 {
     burin_module *m = s->m;
@@ -178,7 +179,7 @@ static bool order_function(scheduler *s, burin_ref func)
     burin_for_items(i, s->anchors)
         burin_for_args(arg, m, s->anchors.items[i])
             place_value(s, *arg);
-    /* What nothing uses. */
+    /* This places the values that nothing uses. */
     burin_for_items(i, s->values)
         place_value(s, s->values.items[i].ref);
 

@@ -1,7 +1,8 @@
-/* A front end gives out offsets, strides and locations for the default values of specialisation
- * constants. With other values one part may run into the next, which makes no valid module. Only
- * what is sure to be wrong is reported: the loosest layout rules apply, and a length that is still
- * open takes no room. */
+/* Checks explicit layouts and interface locations after specialization. A front end assigns
+ * offsets, strides and locations for the default values of specialization constants. With other
+ * values one member may overlap the next, and the module would be invalid. Only certain errors are
+ * reported: the loosest layout rules apply, and an array whose length is still unknown takes no
+ * room. */
 #include "ir/validate.h"
 #include "passes/machine/slots.h"
 #include "passes/opt/specialize.h"
@@ -21,25 +22,26 @@ static uint64_t capped(uint64_t bytes)
     return bytes > UINT32_MAX ? UINT32_MAX : bytes;
 }
 
-/* The note's last operand, be that a literal or a constant. */
-static uint32_t value_of(const burin_module *m, burin_ref note)
+/* Returns the decoration's last operand, which is a literal or a constant; or NOT_KNOWN. */
+static uint32_t value_of(const burin_module *m, burin_ref decoration)
 {
-    const burin_op op = burin_op_of(m, note);
-    const uint32_t last = burin_arg_count(m, note) - 1;
+    const burin_op op = burin_op_of(m, decoration);
+    const uint32_t last = burin_arg_count(m, decoration) - 1;
     uint32_t value = 0;
     if (op != BURIN_OP_DECORATE_ID && op != BURIN_OP_MEMBER_DECORATE_ID)
-        return burin_literal_arg(m, note, last);
-    return burin_is_ref(burin_arg(m, note, last)) &&
-                   burin_known_index(m, burin_arg(m, note, last), &value)
+        return burin_literal_arg(m, decoration, last);
+    return burin_is_ref(burin_arg(m, decoration, last)) &&
+                   burin_known_index(m, burin_arg(m, decoration, last), &value)
                ? value
                : NOT_KNOWN;
 }
 
 static uint32_t stride_of(const burin_module *m, burin_ref array)
 {
-    burin_ref note = burin_find_decoration(m, array, BURIN_DECORATION_ARRAY_STRIDE);
-    note = note ? note : burin_find_decoration(m, array, BURIN_DECORATION_ARRAY_STRIDE_ID_EXT);
-    return note ? value_of(m, note) : NOT_KNOWN;
+    burin_ref decoration = burin_find_decoration(m, array, BURIN_DECORATION_ARRAY_STRIDE);
+    decoration = decoration ? decoration
+                            : burin_find_decoration(m, array, BURIN_DECORATION_ARRAY_STRIDE_ID_EXT);
+    return decoration ? value_of(m, decoration) : NOT_KNOWN;
 }
 
 static int by_offset(const void *left, const void *right)
@@ -51,7 +53,7 @@ static int by_offset(const void *left, const void *right)
     return (a->index > b->index) - (a->index < b->index);
 }
 
-/* In the order of their offsets. NULL when out of memory. */
+/* Returns a struct's members sorted by offset, or NULL when out of memory. */
 static member *read_members(const burin_module *m, burin_ref type)
 {
     const uint32_t count = burin_arg_count(m, type);
@@ -60,16 +62,17 @@ static member *read_members(const burin_module *m, burin_ref type)
         return NULL;
     for (uint32_t i = 0; i < count; i++)
         members[i] = (member){.index = i, .offset = NOT_KNOWN};
-    burin_for_decorations(note, m, type) {
-        if (!burin_is_member_decoration(m, note) || burin_literal_arg(m, note, 1) >= count)
+    burin_for_decorations(decoration, m, type) {
+        if (!burin_is_member_decoration(m, decoration) ||
+            burin_literal_arg(m, decoration, 1) >= count)
             continue;
-        member *one = &members[burin_literal_arg(m, note, 1)];
-        const uint32_t decoration = burin_decoration_kind(m, note);
-        if (decoration == BURIN_DECORATION_OFFSET || decoration == BURIN_DECORATION_OFFSET_ID_EXT)
-            one->offset = value_of(m, note);
-        else if (decoration == BURIN_DECORATION_MATRIX_STRIDE)
-            one->matrix_stride = value_of(m, note);
-        one->is_row_major |= decoration == BURIN_DECORATION_ROW_MAJOR;
+        member *one = &members[burin_literal_arg(m, decoration, 1)];
+        const uint32_t kind = burin_decoration_kind(m, decoration);
+        if (kind == BURIN_DECORATION_OFFSET || kind == BURIN_DECORATION_OFFSET_ID_EXT)
+            one->offset = value_of(m, decoration);
+        else if (kind == BURIN_DECORATION_MATRIX_STRIDE)
+            one->matrix_stride = value_of(m, decoration);
+        one->is_row_major |= kind == BURIN_DECORATION_ROW_MAJOR;
     }
     burin_sort(members, count, sizeof *members, by_offset);
     return members;
@@ -82,17 +85,18 @@ typedef struct checker {
     burin_ref *placed_for;  /* For each variable, the last entry point that it was placed for. */
 } checker;
 
-static uint64_t measure(const checker *c, burin_ref type, const member *place);
+static uint64_t size_of(const checker *c, burin_ref type, const member *place);
 
 static const char *name_of_member(const burin_module *m, burin_ref type, uint32_t index)
 {
-    burin_for_decorations(note, m, type)
-        if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME && burin_literal_arg(m, note, 1) == index)
-            return burin_text_of(m, burin_arg(m, note, 2));
+    burin_for_decorations(decoration, m, type)
+        if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_NAME &&
+            burin_literal_arg(m, decoration, 1) == index)
+            return burin_text_of(m, burin_arg(m, decoration, 2));
     return "";
 }
 
-static uint64_t measure_struct(const checker *c, burin_ref type)
+static uint64_t size_of_struct(const checker *c, burin_ref type)
 {
     burin_module *m = c->m;
     if (c->struct_sizes[type])
@@ -101,7 +105,7 @@ static uint64_t measure_struct(const checker *c, burin_ref type)
     uint64_t end = 0;
     for (uint32_t i = 0; members && i < burin_arg_count(m, type); i++) {
         const member *one = &members[i];
-        const uint64_t size = measure(c, burin_arg(m, type, one->index), one);
+        const uint64_t size = size_of(c, burin_arg(m, type, one->index), one);
         if (one->offset == NOT_KNOWN)
             continue;
         if (one->offset < end && c->is_changed[type])
@@ -120,9 +124,9 @@ static uint64_t measure_struct(const checker *c, burin_ref type)
     return end;
 }
 
-static uint64_t measure_array(const checker *c, burin_ref type, const member *place)
+static uint64_t size_of_array(const checker *c, burin_ref type, const member *place)
 {
-    const uint64_t element = measure(c, burin_arg(c->m, type, 0), place);
+    const uint64_t element = size_of(c, burin_arg(c->m, type, 0), place);
     const uint64_t length = capped(burin_known_length(c->m, type));
     const uint32_t stride = stride_of(c->m, type);
     if (stride == NOT_KNOWN)
@@ -133,17 +137,18 @@ static uint64_t measure_array(const checker *c, burin_ref type, const member *pl
     return length ? capped(capped((length - 1) * stride) + element) : 0;
 }
 
-/* From its first byte to its last, which leaves out the padding that the ruler counts. */
-static uint64_t measure(const checker *c, burin_ref type, const member *place)
+/* Returns the bytes from the type's first to its last, and checks the types inside it. Unlike
+ * analysis/type_layout.h, this does not count trailing padding. */
+static uint64_t size_of(const checker *c, burin_ref type, const member *place)
 {
     const burin_module *m = c->m;
     const burin_type_info info = burin_info(m, type);
     switch (burin_op_of(m, type)) {
     case BURIN_OP_TYPE_STRUCT:
-        return measure_struct(c, type);
+        return size_of_struct(c, type);
     case BURIN_OP_TYPE_ARRAY:
     case BURIN_OP_TYPE_RUNTIME_ARRAY:
-        return measure_array(c, type, place);
+        return size_of_array(c, type, place);
     case BURIN_OP_TYPE_MATRIX:
         return place->is_row_major ? (info.rows - 1U) * (uint64_t)place->matrix_stride +
                                          info.columns * info.bits / 8U
@@ -242,7 +247,7 @@ void burin_check_interface(burin_module *m, const burin_refs *changed_types)
     burin_for_items(i, *changed_types)
         is_changed[changed_types->items[i]] = true;
     for (uint32_t i = 0; i < changed_types->count && !burin_failed(m); i++)
-        measure(&c, changed_types->items[i], &(member){0});
+        size_of(&c, changed_types->items[i], &(member){0});
     burin_for_entry_points(entry, m)
         if (!burin_failed(m))
             check_locations(&c, entry);

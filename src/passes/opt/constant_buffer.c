@@ -1,3 +1,4 @@
+/* Moves constant tables into a read-only storage buffer, and rewrites their loads to read it. */
 #include "passes/opt/constant_buffer.h"
 
 #include "analysis/alias.h"
@@ -7,10 +8,10 @@
 
 #include <stdio.h>
 
-/* What one string can hold. */
-enum { MAX_WORDS = 32000, DIGITS_PER_WORD = 8, LONGEST_HEADING = 48 };
+/* MAX_WORDS is what one SPIR-V string can hold. */
+enum { MAX_WORDS = 32000, DIGITS_PER_WORD = 8, MAX_HEADING_LENGTH = 48 };
 
-/* More than MAX_WORDS if it cannot be laid out. */
+/* Returns the size of a type in words, or more than MAX_WORDS if it cannot be laid out. */
 static uint64_t words_in(const burin_constant_buffer *buffer, burin_ref type)
 {
     const burin_type_info info = burin_info(buffer->m, type);
@@ -54,7 +55,8 @@ static uint32_t place(burin_constant_buffer *buffer, burin_ref contents)
     return table.start;
 }
 
-/* A stray index must still not leave the table. */
+/* Builds the load's word offset in its table. It is clamped, so that an out-of-bounds index stays
+ * in the table. */
 static burin_ref build_offset(burin_builder *b, const burin_constant_buffer *buffer, burin_ref load)
 {
     burin_module *m = buffer->m;
@@ -148,7 +150,7 @@ bool burin_move_to_buffer(burin_constant_buffer *buffer, const burin_local *loca
 void burin_finish_constant_buffer(burin_constant_buffer *buffer)
 {
     burin_module *m = buffer->m;
-    const size_t size = LONGEST_HEADING + (size_t)buffer->words.count * DIGITS_PER_WORD;
+    const size_t size = MAX_HEADING_LENGTH + (size_t)buffer->words.count * DIGITS_PER_WORD;
     char *text = buffer->var ? burin_arena_allocate(m->scratch, size, 1) : NULL;
     if (!text)
         return;

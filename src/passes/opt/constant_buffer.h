@@ -23,11 +23,12 @@ typedef struct burin_constant_buffer {
     BURIN_VECTOR(burin_placed_table) tables;
 } burin_constant_buffer;
 
-/* Makes the local's loads read the buffer. False if there is no binding, or the table does not
- * suit. */
+/* Appends `contents` to the buffer, and makes the local's loads read it there. Returns false, and
+ * changes nothing, if there is no binding or the table cannot be laid out in the buffer. */
 bool burin_move_to_buffer(burin_constant_buffer *buffer, const burin_local *local,
                           burin_ref contents);
 
+/* Declares the string that holds the buffer's words, if any table was moved. */
 void burin_finish_constant_buffer(burin_constant_buffer *buffer);
 
 #endif

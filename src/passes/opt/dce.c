@@ -1,5 +1,6 @@
-/* Drops all that no effect demands: instructions, params, single components and, if asked,
- * constructs, variables and the stores into them. A loop with no effect is taken to end, as Vulkan
+/* Aggressive dead code elimination (ADCE): removes everything that no side effect depends on. That
+ * covers instructions, block parameters and single vector components and, on request, constructs,
+ * variables and the stores to them. A loop without effects is assumed to terminate, as Vulkan
  * requires, unless it has no exit or may be waiting for another invocation or for the clock. */
 #include "analysis/alias.h"
 #include "analysis/demand.h"
@@ -15,13 +16,13 @@ enum {
     TRIMMED_MODES = BURIN_MODE_INPUT | BURIN_MODE_UNIFORM | BURIN_MODE_PUSH | BURIN_MODE_STORAGE,
 };
 
-/* In the order of the option. */
+/* The bits of the `keep` option, in its row's order. */
 enum { KEEP_BUILT_INS = 1 << 0, KEEP_NAMED = 1 << 1 };
 
 typedef struct sweep {
     burin_pass_context *c;
     burin_module *m;
-    unsigned modes, keeps; /* Of the variables that may go. */
+    unsigned modes, keeps; /* Which variables may be removed. */
     bool drops_constructs, narrows;
     burin_demand demand;
     bool changed, has_forwards, has_narrowed, has_aggregate_loads, has_large_choices;
@@ -33,7 +34,7 @@ static bool is_dead(const burin_module *m, burin_ref ref)
            (!burin_has_flag(m, ref, BURIN_GLOBAL) || burin_op_of(m, ref) == BURIN_OP_VAR);
 }
 
-static bool is_vetoed(const sweep *s, burin_ref var)
+static bool must_keep(const sweep *s, burin_ref var)
 {
     const burin_module *m = s->m;
     if (!(burin_mode_of(m, var) & s->modes & ~(unsigned)BURIN_MODE_OTHER))
@@ -43,7 +44,7 @@ static bool is_vetoed(const sweep *s, burin_ref var)
             burin_is_decorated_anywhere(m, var, BURIN_DECORATION_BUILT_IN));
 }
 
-/* Does its declaration alone have an effect? */
+/* True if the variable's declaration has an effect even when nothing uses it. */
 static bool matters_unused(const burin_module *m, burin_ref var)
 {
     const uint32_t built_in = burin_built_in_of(m, var);
@@ -67,16 +68,16 @@ static void demand_operands(sweep *s, burin_ref ref)
 static void demand_variable(sweep *s, burin_ref var)
 {
     const burin_module *m = s->m;
-    const bool stays = is_vetoed(s, var);
+    const bool stays = must_keep(s, var);
     if (!stays && burin_is_temporary(m, var))
         return;
     if (stays || matters_unused(m, var))
         burin_demand_components(&s->demand, var, BURIN_ALL_COMPONENTS);
     else
         burin_demand_stores(&s->demand, var);
-    burin_for_decorations(note, m, var)
-        if (burin_op_of(m, note) == BURIN_OP_DECORATE_ID)
-            demand_operands(s, note);
+    burin_for_decorations(decoration, m, var)
+        if (burin_op_of(m, decoration) == BURIN_OP_DECORATE_ID)
+            demand_operands(s, decoration);
 }
 
 static void demand_roots(sweep *s)
@@ -100,11 +101,11 @@ static void demand_roots(sweep *s)
     if (!(s->modes & BURIN_MODE_LOCAL) || s->keeps)
         burin_for_functions(func, m)
             burin_for_body(ref, m, func)
-                if (burin_op_of(m, ref) == BURIN_OP_VAR && is_vetoed(s, ref))
+                if (burin_op_of(m, ref) == BURIN_OP_VAR && must_keep(s, ref))
                     burin_demand_stores(d, ref);
 }
 
-/* What to use for an operand of which no lane may be demanded. */
+/* Returns the value, or an undef if none of its components is demanded. */
 static burin_ref surviving(burin_module *m, burin_ref value)
 {
     value = burin_resolve(m, value);
@@ -123,7 +124,7 @@ static void sweep_edge(burin_module *m, burin_ref edge, burin_ref label)
     burin_truncate(m, edge, kept);
 }
 
-/* Every edge into the label lies behind the sweep. */
+/* Removes the label's dead params. The sweep has already passed every edge into it. */
 static void sweep_label(sweep *s, burin_ref label)
 {
     burin_module *m = s->m;
@@ -154,7 +155,8 @@ static void sweep_gather(sweep *s, burin_ref ref)
         burin_set_arg(m, ref, i, surviving(m, burin_arg(m, ref, i)));
 }
 
-/* Returns the last record that it dealt with. */
+/* Removes a dead construct, or a live one's dead params. Returns the last instruction that it
+ * handled. */
 static burin_ref sweep_marker(sweep *s, burin_ref marker)
 {
     burin_module *m = s->m;

@@ -1,8 +1,11 @@
-/* Each inlined call gets a DebugInlinedAt of its own, which is what tells a debugger two calls of
- * one function apart. Code that came in already inlined has its chain copied, to end at that one.
+/* Updates debug info for inlining, and for globals that become locals.
  *
- * A DebugInlinedAt's mark is its last copy. Refs only grow, so a later call can tell that the copy
- * is not its own. */
+ * Each inlined call gets its own DebugInlinedAt, which lets a debugger tell two calls of one
+ * function apart. Code that was already inlined has its chain copied, so that the chain ends at the
+ * new call.
+ *
+ * A DebugInlinedAt's mark is its latest copy. Refs only grow, so a later call can tell that the
+ * copy was made for an earlier one. */
 #include "passes/opt/debug_calls.h"
 
 #include "ir/debug_info.h"
@@ -31,7 +34,7 @@ static burin_ref line_of(burin_module *m, burin_ref ref)
     return start ? start : burin_const_u32(m, line ? burin_literal_arg(m, line, 1) : 0);
 }
 
-/* 0 if nothing says where the call is. */
+/* Declares and returns a DebugInlinedAt for the call, or returns 0 if the call has no scope. */
 static burin_ref describe_call(burin_module *m, burin_ref call, burin_ref definition)
 {
     const burin_ref scope = burin_scope_of(m, call);
@@ -40,13 +43,14 @@ static burin_ref describe_call(burin_module *m, burin_ref call, burin_ref defini
     if (!can_be_scope(m, lexical))
         return 0;
     const burin_ref line = line_of(m, call);
-    const burin_ref site = burin_start_debug(m, scope ? scope : definition, BURIN_DEBUG_INLINED_AT);
-    burin_append(m, site, line);
-    burin_append(m, site, lexical);
+    const burin_ref call_site =
+        burin_start_debug(m, scope ? scope : definition, BURIN_DEBUG_INLINED_AT);
+    burin_append(m, call_site, line);
+    burin_append(m, call_site, lexical);
     if (burin_inlined_at(m, call))
-        burin_append(m, site, burin_inlined_at(m, call));
-    burin_declare(m, site, BURIN_DECLARATIONS);
-    return site;
+        burin_append(m, call_site, burin_inlined_at(m, call));
+    burin_declare(m, call_site, BURIN_DECLARATIONS);
+    return call_site;
 }
 
 static bool is_link(const burin_module *m, burin_ref ref)
@@ -56,17 +60,17 @@ static bool is_link(const burin_module *m, burin_ref ref)
            burin_arg_count(m, ref) >= BURIN_INLINED_AT_OUTER;
 }
 
-/* The chain that starts at `link`, with `site` at its outer end. */
-static burin_ref extend_chain(burin_module *m, burin_ref link, burin_ref site)
+/* Returns a copy of the chain that starts at `link`, with `call_site` at its outer end. */
+static burin_ref extend_chain(burin_module *m, burin_ref link, burin_ref call_site)
 {
     burin_refs inner = {0};
-    /* Until a link is copied its mark is `site`, which also ends a chain that is a circle. */
-    for (; is_link(m, link) && burin_at(m, link)->mark < site && !burin_failed(m);
+    /* Until a link is copied its mark is `call_site`, which also ends a cyclic chain. */
+    for (; is_link(m, link) && burin_at(m, link)->mark < call_site && !burin_failed(m);
          link = burin_debug_arg(m, link, BURIN_INLINED_AT_OUTER)) {
-        burin_at(m, link)->mark = site;
+        burin_at(m, link)->mark = call_site;
         burin_push(m->scratch, inner, link);
     }
-    burin_ref outer = is_link(m, link) ? burin_at(m, link)->mark : site;
+    burin_ref outer = is_link(m, link) ? burin_at(m, link)->mark : call_site;
     while (inner.count && !burin_failed(m)) {
         const burin_ref old = burin_pop(inner);
         const burin_ref copy = burin_duplicate(m, old);
@@ -80,7 +84,7 @@ static burin_ref extend_chain(burin_module *m, burin_ref link, burin_ref site)
 
 void burin_describe_inlining(burin_module *m, burin_ref first, burin_ref call, burin_ref definition)
 {
-    burin_ref site = 0;
+    burin_ref call_site = 0;
     burin_ref from = 0;
     burin_ref to = 0;
     burin_for_insts(ref, m, first, call) {
@@ -88,12 +92,12 @@ void burin_describe_inlining(burin_module *m, burin_ref first, burin_ref call, b
         const burin_ref lexical = burin_debug_arg(m, scope, BURIN_SCOPE_LEXICAL);
         if (!lexical)
             continue;
-        site = site ? site : describe_call(m, call, definition);
-        if (!site)
+        call_site = call_site ? call_site : describe_call(m, call, definition);
+        if (!call_site)
             return;
         if (burin_at(m, ref)->location != from) {
             from = burin_at(m, ref)->location;
-            const burin_ref chain = extend_chain(m, burin_inlined_at(m, ref), site);
+            const burin_ref chain = extend_chain(m, burin_inlined_at(m, ref), call_site);
             to = burin_location_in(m, from, burin_debug_scope(m, scope, lexical, chain));
         }
         burin_at(m, ref)->location = to;
@@ -152,7 +156,7 @@ void burin_describe_as_local(burin_module *m, burin_ref described, burin_ref loc
         return;
     const burin_ref flags = burin_const_u32(m, FLAG_IS_LOCAL);
     const burin_ref variable = burin_start_debug(m, described, BURIN_DEBUG_LOCAL_VARIABLE);
-    /* The two kinds of variable begin alike. */
+    /* DebugGlobalVariable and DebugLocalVariable start with the same operands. */
     for (uint32_t i = GLOBAL_NAME; i < GLOBAL_PARENT; i++)
         burin_append(m, variable, burin_arg(m, described, i));
     burin_append(m, variable, lexical);

@@ -1,8 +1,9 @@
-/* Much that is dead only gathered values that are alive. A DebugValue of it becomes an unknown
- * whole, followed by the parts that survive. Nothing is computed for the debugger's sake.
+/* Salvages debug values during dead code elimination. Many dead instructions only assemble values
+ * that are still live. A DebugValue of such a composite becomes one that says "unknown", followed
+ * by one for each member that survives. Nothing is computed only for the debugger.
  *
- * Then a DebugValue that says "unknown" goes, if others replace all of it before a debugger can
- * stop. */
+ * A DebugValue that says "unknown" is then removed, if later ones overwrite all of it before a
+ * debugger can stop. */
 #include "passes/opt/debug_salvage.h"
 
 #include "analysis/demand.h"
@@ -26,35 +27,39 @@ bool burin_survives(const burin_module *m, burin_ref ref)
     return burin_op_of(m, ref) != BURIN_OP_FORWARD && burin_demanded_components(m, ref);
 }
 
-/* The sweep leaves anything at all in a lane that nothing demands, unless lanes are mixed. */
+/* True if every component keeps its value. In an operation that treats components separately, the
+ * sweep may leave garbage in those that nothing demands. */
 static bool survives_whole(const burin_module *m, burin_ref value)
 {
     if (!burin_survives(m, value) || burin_has_flag(m, value, BURIN_GLOBAL))
         return burin_survives(m, value);
     const burin_op op = burin_op_of(m, value);
     const burin_type_info info = burin_value_info(m, value);
-    const bool has_own_lanes = burin_is(m, value, BURIN_COMPONENTWISE) || op == BURIN_OP_PARAM ||
-                               op == BURIN_OP_CONSTRUCT || op == BURIN_OP_INSERT ||
-                               op == BURIN_OP_SHUFFLE || op == BURIN_OP_BITCAST;
-    const unsigned lanes = burin_is_vector(info) && has_own_lanes ? (1U << info.rows) - 1 : 0;
-    return (burin_demanded_components(m, value) & lanes) == lanes;
+    const bool is_per_component = burin_is(m, value, BURIN_COMPONENTWISE) || op == BURIN_OP_PARAM ||
+                                  op == BURIN_OP_CONSTRUCT || op == BURIN_OP_INSERT ||
+                                  op == BURIN_OP_SHUFFLE || op == BURIN_OP_BITCAST;
+    const unsigned components =
+        burin_is_vector(info) && is_per_component ? (1U << info.rows) - 1 : 0;
+    return (burin_demanded_components(m, value) & components) == components;
 }
 
 typedef struct salvager {
     burin_module *m;
     burin_ref before; /* Where new bindings go. */
     unsigned budget;
-    bool is_overwritten; /* A binding that is still to come may replace part of the one in hand. */
+    bool is_overwritten; /* A later binding may overwrite part of the current one. */
 } salvager;
 
-/* The variable's own type says how a debugger shows the bits. */
+/* True if the value has the bits of its operand. That is enough, because a debugger displays them
+ * by the variable's type. */
 static bool is_only_retyped(const burin_module *m, burin_ref value)
 {
     const burin_op op = burin_op_of(m, value);
     return op == BURIN_OP_COPY || op == BURIN_OP_COPY_LOGICAL || burin_only_changes_sign(m, value);
 }
 
-/* A debugger stops where the line changes, and at what has an effect. */
+/* True if a debugger cannot stop at `ref`. It stops where the line changes, and at instructions
+ * with effects. */
 static bool is_passed_over(const burin_module *m, burin_ref ref, burin_ref binding)
 {
     const burin_ref location = burin_at(m, binding)->location;
@@ -67,7 +72,8 @@ static bool is_passed_over(const burin_module *m, burin_ref ref, burin_ref bindi
 
 static void salvage(salvager *s, burin_ref binding);
 
-/* Follows `whole` with a binding for the part at this index. Without one, it is for the same. */
+/* Adds and returns a binding of `value` to the member of `whole` at `index`; or to all of it, if
+ * `index` is 0. */
 static burin_ref add_binding(salvager *s, burin_ref whole, burin_ref value, burin_ref index)
 {
     const burin_ref part = burin_rebind(s->m, whole, BURIN_DEBUG_VALUE, value, s->before);
@@ -77,22 +83,22 @@ static burin_ref add_binding(salvager *s, burin_ref whole, burin_ref value, buri
     return part;
 }
 
-static bool is_in_place(const burin_module *m, burin_ref vector, burin_component_source lane,
+static bool is_in_place(const burin_module *m, burin_ref vector, burin_component_source component,
                         uint32_t index)
 {
-    return lane.vector && lane.index == index && survives_whole(m, lane.vector) &&
-           burin_type_of(m, lane.vector) == burin_type_of(m, vector);
+    return component.vector && component.index == index && survives_whole(m, component.vector) &&
+           burin_type_of(m, component.vector) == burin_type_of(m, vector);
 }
 
-static bool is_same_lane(burin_component_source a, burin_component_source b)
+static bool is_same_component(burin_component_source a, burin_component_source b)
 {
     return a.vector ? a.vector == b.vector && a.index == b.index : a.scalar == b.scalar;
 }
 
-/* A surviving vector that has the components of `vector` which are not surviving scalars, or some
- * of them; or 0. */
+/* Returns a surviving vector that holds some of the components of `vector` in the same positions,
+ * or 0. */
 static burin_ref find_base(const burin_module *m, burin_ref vector,
-                           const burin_component_source *lanes)
+                           const burin_component_source *components)
 {
     const burin_op op = burin_op_of(m, vector);
     if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE)
@@ -101,32 +107,35 @@ static burin_ref find_base(const burin_module *m, burin_ref vector,
                 !burin_is_undef(m, *arg))
                 return *arg;
     for (uint32_t i = 0; i < burin_value_info(m, vector).rows; i++)
-        if (is_in_place(m, vector, lanes[i], i))
-            return lanes[i].vector;
+        if (is_in_place(m, vector, components[i], i))
+            return components[i].vector;
     return 0;
 }
 
-static bool extracts(const burin_module *m, burin_ref ref, burin_component_source lane)
+static bool extracts(const burin_module *m, burin_ref ref, burin_component_source component)
 {
     return burin_op_of(m, ref) == BURIN_OP_EXTRACT && burin_survives(m, ref) &&
-           burin_arg(m, ref, 0) == lane.vector && burin_literal_arg(m, ref, 1) == lane.index;
+           burin_arg(m, ref, 0) == component.vector &&
+           burin_literal_arg(m, ref, 1) == component.index;
 }
 
-/* The component as a scalar that the code has by the time that `binding` runs; or 0. */
-static burin_ref find_scalar(const burin_module *m, burin_ref binding, burin_component_source lane)
+/* Returns a scalar that holds the component and is defined before `binding`, or 0. */
+static burin_ref find_scalar(const burin_module *m, burin_ref binding,
+                             burin_component_source component)
 {
-    if (lane.scalar && (burin_survives(m, lane.scalar) || is_only_retyped(m, lane.scalar)))
-        return lane.scalar;
+    if (component.scalar &&
+        (burin_survives(m, component.scalar) || is_only_retyped(m, component.scalar)))
+        return component.scalar;
     burin_ref ref = binding;
-    for (unsigned i = 0; lane.vector && i < MAX_LOOKAHEAD && ref != lane.vector &&
+    for (unsigned i = 0; component.vector && i < MAX_LOOKAHEAD && ref != component.vector &&
                          !burin_is(m, ref, BURIN_IS_MARKER);
          i++, ref = burin_prev(m, ref))
-        if (extracts(m, ref, lane))
+        if (extracts(m, ref, component))
             return ref;
     return 0;
 }
 
-/* Is `other` sure to leave this component of what `binding` binds alone? */
+/* True if `other` certainly binds a different component of the same vector. */
 static bool is_other_component(const burin_module *m, burin_ref other, burin_ref binding,
                                uint32_t index)
 {
@@ -137,14 +146,14 @@ static bool is_other_component(const burin_module *m, burin_ref other, burin_ref
 }
 
 /* The code may extract the component later on the same line. */
-static void bind_when_extracted(salvager *s, burin_ref binding, burin_component_source lane,
+static void bind_when_extracted(salvager *s, burin_ref binding, burin_component_source component,
                                 uint32_t index)
 {
     burin_module *m = s->m;
     burin_ref ref = s->before;
-    for (unsigned i = 0; lane.vector && i < MAX_LOOKAHEAD && is_passed_over(m, ref, binding);
+    for (unsigned i = 0; component.vector && i < MAX_LOOKAHEAD && is_passed_over(m, ref, binding);
          i++, ref = burin_next(m, ref)) {
-        if (extracts(m, ref, lane)) {
+        if (extracts(m, ref, component)) {
             add_binding(&(salvager){.m = m, .before = burin_next(m, ref)}, binding, ref,
                         burin_const_u32(m, index));
             return;
@@ -159,25 +168,26 @@ static void salvage_vector(salvager *s, burin_ref binding, burin_ref vector)
 {
     burin_module *m = s->m;
     const uint32_t count = burin_value_info(m, vector).rows;
-    burin_component_source lanes[BURIN_MAX_COMPONENTS] = {{0}};
+    burin_component_source components[BURIN_MAX_COMPONENTS] = {{0}};
     for (uint32_t i = 0; i < count; i++)
-        lanes[i] = burin_trace_component(m, vector, i);
-    const bool is_own_base = burin_survives(m, vector);
-    const burin_ref base = is_own_base ? vector : find_base(m, vector, lanes);
-    unsigned in_base = is_own_base ? burin_demanded_components(m, vector) : 0;
-    for (uint32_t i = 0; base && !is_own_base && i < count; i++)
-        in_base |= (unsigned)is_same_lane(lanes[i], burin_trace_component(m, base, i)) << i;
+        components[i] = burin_trace_component(m, vector, i);
+    const bool is_its_own_base = burin_survives(m, vector);
+    const burin_ref base = is_its_own_base ? vector : find_base(m, vector, components);
+    unsigned in_base = is_its_own_base ? burin_demanded_components(m, vector) : 0;
+    for (uint32_t i = 0; base && !is_its_own_base && i < count; i++)
+        in_base |= (unsigned)is_same_component(components[i], burin_trace_component(m, base, i))
+                   << i;
     if (in_base)
         burin_set_arg(m, binding, BURIN_BINDING_BOUND, base);
     const burin_ref unknown = burin_undef(m, burin_arg(m, burin_type_of(m, vector), 0));
     for (uint32_t i = 0; i < count; i++) {
         if (in_base >> i & 1)
             continue;
-        const burin_ref scalar = find_scalar(m, binding, lanes[i]);
+        const burin_ref scalar = find_scalar(m, binding, components[i]);
         if (scalar || in_base)
             salvage(s, add_binding(s, binding, scalar ? scalar : unknown, burin_const_u32(m, i)));
         if (!scalar && !s->is_overwritten)
-            bind_when_extracted(s, binding, lanes[i], i);
+            bind_when_extracted(s, binding, components[i], i);
     }
 }
 
@@ -229,7 +239,7 @@ typedef struct successors {
     const burin_module *m;
     burin_ref items[MAX_LOOKAHEAD];
     uint32_t count;
-    uint32_t path[MAX_PATH]; /* Of the part in question. */
+    uint32_t path[MAX_PATH]; /* The indices of the member being tested. */
 } successors;
 
 static uint32_t path_length(const burin_module *m, burin_ref binding)
@@ -272,8 +282,10 @@ static bool is_covered(successors *later, uint32_t length, burin_ref type)
     return true;
 }
 
-/* Is what it binds replaced before a debugger can stop? Of a vector, only these lanes need be. */
-static bool is_never_seen(const burin_module *m, burin_ref binding, burin_ref type, unsigned lanes)
+/* True if later bindings overwrite this one before a debugger can stop. For a vector, only these
+ * components need be overwritten. */
+static bool is_never_seen(const burin_module *m, burin_ref binding, burin_ref type,
+                          unsigned components)
 {
     successors later = {.m = m};
     const uint32_t length = path_length(m, binding);
@@ -292,7 +304,7 @@ static bool is_never_seen(const burin_module *m, burin_ref binding, burin_ref ty
         return is_covered(&later, length, type);
     for (uint32_t i = 0; i < burin_info(m, type).rows; i++) {
         later.path[length] = i;
-        if (lanes >> i & 1 && !is_covered(&later, length + 1, burin_arg(m, type, 0)))
+        if (components >> i & 1 && !is_covered(&later, length + 1, burin_arg(m, type, 0)))
             return false;
     }
     return true;
@@ -305,7 +317,8 @@ bool burin_stays_true(const burin_module *m, burin_ref binding, burin_ref value)
                                                       ~burin_demanded_components(m, value)));
 }
 
-/* What a DebugValue binds, if it is an ordinary one and an unknown can stand for that; or 0. */
+/* Returns what a DebugValue binds, if it has no expression and an undef can replace the value; or
+ * 0. */
 static burin_ref plain_value(const burin_module *m, burin_ref ref)
 {
     const burin_ref value = burin_bound_by(m, ref, BURIN_DEBUG_VALUE);

@@ -1,5 +1,6 @@
-/* Finds copying that is spelt out. An array that is copied element by element is loaded and stored
- * once. Before that, forward_copies.c drops the copies that are not needed at all. */
+/* Copy idiom recognition: an array that is copied element by element becomes one load and one
+ * store. That is legal when the two arrays are disjoint and nothing else touches memory in between.
+ * forward_copies.c runs first, and removes the copies that are not needed at all. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/builder.h"
@@ -7,14 +8,14 @@
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 
-enum { LONGEST_ARRAY = 256, STEPS_PER_ELEMENT = 8 };
+enum { MAX_ARRAY_LENGTH = 256, STEPS_PER_ELEMENT = 8 };
 
 static bool are_same_place(const burin_module *m, const burin_path *a, const burin_path *b)
 {
     return burin_compare_paths(m, a, b) == BURIN_SAME_PLACE;
 }
 
-/* Takes a last index with this value off the path. */
+/* Removes the path's last index, and returns true if it was the constant `wanted`. */
 static bool drop_index(const burin_module *m, burin_path *path, uint32_t wanted)
 {
     return path->length - 1 < BURIN_LONGEST_PATH &&
@@ -33,11 +34,11 @@ static bool is_element(const burin_module *m, burin_ref access, const burin_path
 typedef struct array_copy {
     burin_path target, source;
     uint32_t length;
-    burin_ref stores[LONGEST_ARRAY];
+    burin_ref stores[MAX_ARRAY_LENGTH];
 } array_copy;
 
-/* Goes back from the last store, through code that does nothing else to memory, to the first load.
- */
+/* Scans back from the last store to the first load. Returns true if every element is copied, and
+ * nothing else touches memory. */
 static bool find_elements(const burin_module *m, array_copy *copy, burin_ref ref)
 {
     uint32_t missing = copy->length;
@@ -65,8 +66,9 @@ static bool find_elements(const burin_module *m, array_copy *copy, burin_ref ref
     return !missing && !unseen_loads;
 }
 
-/* Not in buffers, where a stray element would make the whole stray, and alignment would be lost. */
-static bool join_elements(burin_module *m, burin_ref store)
+/* Buffers are excluded: one out-of-bounds element would put the whole access out of bounds, and
+ * alignment would be lost. */
+static bool merge_element_copies(burin_module *m, burin_ref store)
 {
     const burin_ref load = burin_arg(m, store, 1);
     if (burin_op_of(m, load) != BURIN_OP_LOAD ||
@@ -79,7 +81,7 @@ static bool join_elements(burin_module *m, burin_ref store)
         return false;
     const burin_ref type = burin_type_along(m, &copy.target, copy.target.length - 1);
     copy.length = burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY ? burin_member_count(m, type) : 0;
-    if (copy.length < 2 || copy.length > LONGEST_ARRAY || !burin_is_plain_data(m, type) ||
+    if (copy.length < 2 || copy.length > MAX_ARRAY_LENGTH || !burin_is_plain_data(m, type) ||
         (copy.target.mode | copy.source.mode) & BURIN_BUFFER_MODES ||
         !drop_index(m, &copy.target, copy.length - 1) ||
         !drop_index(m, &copy.source, copy.length - 1) ||
@@ -105,6 +107,6 @@ bool burin_find_array_copies(burin_pass_context *c, const burin_find_array_copie
         return changed;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            changed |= burin_op_of(m, ref) == BURIN_OP_STORE && join_elements(m, ref);
+            changed |= burin_op_of(m, ref) == BURIN_OP_STORE && merge_element_copies(m, ref);
     return changed;
 }

@@ -1,8 +1,9 @@
-/* A local aggregate that only holds copies of memory that has not changed since is not needed: its
- * loads read the originals. Every load is planned before any is rewritten, since the copying goes
- * only if they all do.
+/* Copy propagation for local aggregates. If a local holds only copies of memory that has not
+ * changed since, its loads can read the original, and its stores can go. Every load is planned
+ * before any is rewritten, because the stores go only if all the loads do.
  *
- * Marks are positions, as in analysis/regions.h. What stands for a load takes over its position. */
+ * Marks are the positions of analysis/regions.h. The code that replaces a load takes its
+ * position. */
 #include "analysis/divergence.h"
 #include "analysis/origins.h"
 #include "analysis/pointers.h"
@@ -11,16 +12,17 @@
 #include "passes/opt/parts.h"
 
 enum {
-    /* A load between layouts becomes one for each member, and one of a choice becomes a branch. */
+    /* These bound the plan: a load between layouts becomes one for each member, and a load of a phi
+     * or select becomes a branch. */
     FREE_STEPS = 512,
     STEPS_PER_LOAD = 16,
     MAX_ROUNDS = 4,
     HAS_COPY_LOGICAL = 0x10400,
 };
 
-typedef enum action { READ, JOIN_MEMBERS, BRANCH } action;
+typedef enum action { READ, CONSTRUCT, BRANCH } action;
 
-/* The steps for its members, or for its two arms, follow it. */
+/* One step of a plan. The steps for its members, or for its two arms, follow it. */
 typedef struct step {
     action action;
     burin_ref type, condition;
@@ -32,10 +34,11 @@ typedef struct forwarder {
     burin_origin_search search;
     burin_divergence divergence; /* Found when it is first needed. */
     BURIN_VECTOR(step) plan;
-    uint64_t most_steps;
+    uint64_t max_steps;
     uint32_t next_step;
-    bool has_large_loads; /* Of which only a member or two may now be wanted. */
-    bool has_branched;    /* Copies of what was chosen so must wait for a new numbering. */
+    bool has_large_loads; /* They may now be used for only a member or two. */
+    bool has_branched;    /* New branches need renumbering before copies of their results can be
+                             forwarded. */
 } forwarder;
 
 static bool is_dynamically_uniform(forwarder *f, burin_ref index)
@@ -73,21 +76,21 @@ static bool can_index(forwarder *f, const burin_origin *origin)
 static bool can_read_as(const burin_module *m, const burin_origin *origin, burin_ref type)
 {
     const burin_ref found = burin_type_along(m, &origin->path, origin->path.length);
-    /* Only a number's alignment is known without the layout. */
+    /* Without the layout, only the alignment of a scalar, vector or matrix is known. */
     if (!found || !burin_is_plain_data(m, found) ||
         (origin->alignment && burin_info(m, found).kind == BURIN_CLASS_OTHER))
         return false;
-    /* It came by moves alone, so two aggregates differ in nothing but layout. */
+    /* The value was only moved, so two aggregate types differ in nothing but layout. */
     return found == type || origin->compared ||
            (m->version >= HAS_COPY_LOGICAL && burin_info(m, type).kind == BURIN_CLASS_OTHER);
 }
 
 static bool add_step(forwarder *f, step next)
 {
-    return f->plan.count < f->most_steps && burin_push(f->m->scratch, f->plan, next);
+    return f->plan.count < f->max_steps && burin_push(f->m->scratch, f->plan, next);
 }
 
-static bool plan_part(forwarder *f, const burin_path *part, burin_ref type);
+static bool plan_load(forwarder *f, const burin_path *part, burin_ref type);
 
 static bool plan_branch(forwarder *f, const burin_path *part, burin_ref type)
 {
@@ -96,14 +99,14 @@ static bool plan_branch(forwarder *f, const burin_path *part, burin_ref type)
         return false;
     burin_assumption *assumption = &s->assumptions[s->assumption_count++];
     *assumption = (burin_assumption){s->undecided, true};
-    bool is_planned = plan_part(f, part, type);
+    bool is_planned = plan_load(f, part, type);
     assumption->holds = false;
-    is_planned = is_planned && plan_part(f, part, type);
+    is_planned = is_planned && plan_load(f, part, type);
     s->assumption_count--;
     return is_planned;
 }
 
-static bool plan_part(forwarder *f, const burin_path *part, burin_ref type)
+static bool plan_load(forwarder *f, const burin_path *part, burin_ref type)
 {
     burin_module *m = f->m;
     step read = {.action = READ, .type = type};
@@ -114,13 +117,13 @@ static bool plan_part(forwarder *f, const burin_path *part, burin_ref type)
     const uint32_t count = burin_member_count(m, type);
     if (!burin_is_aggregate(m, type) || !count || count > BURIN_MAX_CONSTITUENTS ||
         part->length == BURIN_LONGEST_PATH ||
-        !add_step(f, (step){.action = JOIN_MEMBERS, .type = type}))
+        !add_step(f, (step){.action = CONSTRUCT, .type = type}))
         return false;
     burin_path member = *part;
     member.length++;
     for (uint32_t i = 0; i < count; i++) {
         member.indices[part->length] = burin_const_u32(m, i);
-        if (!plan_part(f, &member, burin_member_type(m, type, i)))
+        if (!plan_load(f, &member, burin_member_type(m, type, i)))
             return false;
     }
     return true;
@@ -140,13 +143,13 @@ static bool plan_local(forwarder *f, const burin_local *local)
     f->search.local = local;
     f->search.targets = targets;
     f->plan.count = f->next_step = 0;
-    f->most_steps = FREE_STEPS + (uint64_t)STEPS_PER_LOAD * local->loads.count;
+    f->max_steps = FREE_STEPS + (uint64_t)STEPS_PER_LOAD * local->loads.count;
     burin_for_items(i, local->loads) {
         burin_path part;
         f->search.load = local->loads.items[i];
         burin_find_path(m, burin_arg(m, f->search.load, 0), &part);
         if (part.length > BURIN_LONGEST_PATH ||
-            !plan_part(f, &part, burin_type_of(m, f->search.load)))
+            !plan_load(f, &part, burin_type_of(m, f->search.load)))
             return false;
     }
     return !burin_failed(m);
@@ -165,7 +168,7 @@ static burin_ref bring_into_scope(const forwarder *f, burin_ref value, burin_ref
     return again;
 }
 
-static burin_ref emit_pointer(const forwarder *f, const burin_origin *origin, burin_ref before)
+static burin_ref build_pointer(const forwarder *f, const burin_origin *origin, burin_ref before)
 {
     burin_module *m = f->m;
     burin_path path = origin->path;
@@ -181,7 +184,7 @@ static burin_ref emit_pointer(const forwarder *f, const burin_origin *origin, bu
 }
 
 /* Gives a construct's end one more result, which says whether its first jump was taken. */
-static burin_ref emit_way_taken(const forwarder *f, burin_ref end)
+static burin_ref add_taken_edge_param(const forwarder *f, burin_ref end)
 {
     burin_module *m = f->m;
     const burin_ref type = burin_scalar_type(m, BURIN_CLASS_BOOL, 1);
@@ -192,12 +195,12 @@ static burin_ref emit_way_taken(const forwarder *f, burin_ref end)
     return param;
 }
 
-static burin_ref emit_read(const forwarder *f, const step *read, burin_ref before, unsigned flags)
+static burin_ref build_read(const forwarder *f, const step *read, burin_ref before, unsigned flags)
 {
     burin_module *m = f->m;
     const burin_origin *origin = &read->origin;
     const burin_ref type = burin_type_along(m, &origin->path, origin->path.length);
-    const burin_ref pointer = emit_pointer(f, origin, before);
+    const burin_ref pointer = build_pointer(f, origin, before);
     burin_builder builder = burin_builder_before(m, before), *b = &builder;
     const burin_ref load = burin_load(b, pointer);
     if (origin->alignment) {
@@ -212,7 +215,7 @@ static burin_ref emit_read(const forwarder *f, const step *read, burin_ref befor
     return type == read->type ? load : burin_copy_logical(b, read->type, load);
 }
 
-static burin_ref emit_step(forwarder *f, burin_ref before, unsigned flags)
+static burin_ref build_step(forwarder *f, burin_ref before, unsigned flags)
 {
     burin_module *m = f->m;
     if (burin_failed(m))
@@ -221,16 +224,16 @@ static burin_ref emit_step(forwarder *f, burin_ref before, unsigned flags)
     f->has_large_loads |= next->action == READ && (burin_is_large(m, next->origin.source_type) ||
                                                    burin_is_large(m, next->type));
     if (next->action == READ)
-        return emit_read(f, next, before, flags);
+        return build_read(f, next, before, flags);
     burin_builder builder = burin_builder_before(m, before), *b = &builder;
-    if (next->action == JOIN_MEMBERS) {
+    if (next->action == CONSTRUCT) {
         const burin_ref whole = burin_build(b, BURIN_OP_CONSTRUCT, next->type);
         for (uint32_t i = 0; i < burin_member_count(m, next->type); i++)
-            burin_append(m, whole, emit_step(f, whole, flags));
+            burin_append(m, whole, build_step(f, whole, flags));
         return whole;
     }
     const burin_ref condition = burin_op_of(m, next->condition) == BURIN_OP_END
-                                    ? emit_way_taken(f, next->condition)
+                                    ? add_taken_edge_param(f, next->condition)
                                     : bring_into_scope(f, next->condition, before);
     const burin_ref opener = burin_empty_construct(b, BURIN_OP_IF, condition);
     if (burin_failed(m))
@@ -240,7 +243,7 @@ static burin_ref emit_step(forwarder *f, burin_ref before, unsigned flags)
     burin_for_parts(part, m, opener) {
         burin_move_builder(b, part);
         const burin_ref yield = burin_build(b, BURIN_OP_JUMP, 0, end);
-        burin_append(m, yield, emit_step(f, yield, flags));
+        burin_append(m, yield, build_step(f, yield, flags));
     }
     return burin_add_param(m, end, next->type);
 }
@@ -252,7 +255,7 @@ static void rewrite_local(forwarder *f, const burin_local *local)
         const burin_ref load = local->loads.items[i];
         const burin_ref previous = burin_prev(m, load);
         f->search.load = load;
-        const burin_ref value = emit_step(f, load, burin_at(m, load)->flags & BURIN_RELAXED);
+        const burin_ref value = build_step(f, load, burin_at(m, load)->flags & BURIN_RELAXED);
         burin_for_insts(ref, m, burin_next(m, previous), load)
             burin_at(m, ref)->mark = burin_at(m, load)->mark;
         burin_at(m, value)->name = burin_at(m, load)->name;
@@ -263,7 +266,7 @@ static void rewrite_local(forwarder *f, const burin_local *local)
         burin_remove(m, local->stores.items[i]);
 }
 
-/* A quick look, which spares most functions the search. */
+/* A cheap filter, which spares most functions the search. */
 static bool may_be_copy(const burin_module *m, const burin_local *local)
 {
     if (local->has_other_uses || !local->stores.count || !local->loads.count)
@@ -283,7 +286,7 @@ static bool may_be_copy(const burin_module *m, const burin_local *local)
     return false;
 }
 
-/* In the order of their last stores, a local comes before those that are copies of it. */
+/* Visits locals in the order of their last stores, so that each comes before its own copies. */
 static bool forward_function(forwarder *f, burin_ref func)
 {
     burin_module *m = f->m;

@@ -1,6 +1,6 @@
-/* Moves a Private variable into the entry points that use it. Each runs once in an invocation, and
- * never beside another, so each can have a local of its own.
- */
+/* Global variable localization: turns a Private variable into a local of each entry point that uses
+ * it. An entry point that nothing calls runs once in an invocation, and never together with
+ * another, so each can have its own copy. */
 #include "analysis/pointers.h"
 #include "ir/calls.h"
 #include "ir/debug_info.h"
@@ -55,7 +55,8 @@ static void find_entry_functions(localizer *l)
                 burin_side_set(m, &l->runs_once, burin_function_used_by(m, ref), false);
 }
 
-/* Any other use could see the pointer's storage class change. */
+/* True if operand `index` is only accessed or indexed. Any other use could observe that the
+ * pointer's storage class changes. */
 static bool only_accesses(const burin_module *m, burin_ref ref, uint32_t index)
 {
     burin_op op = burin_op_of(m, ref);
@@ -63,7 +64,8 @@ static bool only_accesses(const burin_module *m, burin_ref ref, uint32_t index)
            (!index && (op == BURIN_OP_LOAD || op == BURIN_OP_STORE || burin_narrows_pointer(op)));
 }
 
-/* Lists in `aliases` the debug info that gives a candidate another name. */
+/* Rules out the variables that this function cannot own. Adds to `aliases` the debug instructions
+ * that name a Private variable. */
 static void rule_out(localizer *l, burin_ref func, burin_refs *aliases)
 {
     burin_module *m = l->m;
@@ -93,7 +95,7 @@ static void make_local_pointer(burin_module *m, burin_ref pointer)
 
 typedef struct entry {
     burin_ref func, first_local;
-    burin_ref definition; /* In debug info, or 0. */
+    burin_ref definition; /* Its DebugFunctionDefinition, or 0. */
     const burin_ref *descriptions;
 } entry;
 
@@ -113,7 +115,7 @@ static burin_ref local_for(localizer *l, burin_ref global, const entry *owner)
     return local;
 }
 
-static void localise(localizer *l, burin_ref func, const burin_ref *descriptions)
+static void localize(localizer *l, burin_ref func, const burin_ref *descriptions)
 {
     burin_module *m = l->m;
     const entry owner = {func, m->count, descriptions ? burin_debug_definition(m, func) : 0,
@@ -148,7 +150,7 @@ bool burin_globals_to_locals(burin_pass_context *c)
     const burin_ref *descriptions = burin_index_debug_globals(m);
     burin_for_functions(func, m)
         if (burin_side_get(&l->runs_once, func))
-            localise(l, func, descriptions);
+            localize(l, func, descriptions);
 
     bool changed = false;
     burin_for_declarations(ref, m) {

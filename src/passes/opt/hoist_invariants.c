@@ -1,13 +1,12 @@
-/* Moves what is the same on every trip to just ahead of the outermost loop that it is the same in.
- * Only what is safe to compute where the shader would not have is moved, so not a subgroup
- * operation or a derivative, which see who is still looping.
- */
+/* Loop-invariant code motion (LICM): moves each value to just before the outermost loop in which it
+ * is invariant. Only speculatable instructions move. That excludes subgroup operations and
+ * derivatives, whose results depend on which invocations are still looping. */
 #include "analysis/pointers.h"
 #include "ir/ir.h"
 #include "ir/side_table.h"
 #include "passes/opt/parts.h"
 
-static uint32_t least_depth(const burin_module *m, const burin_side_table *depths, burin_ref ref)
+static uint32_t operand_depth(const burin_module *m, const burin_side_table *depths, burin_ref ref)
 {
     uint32_t depth = 0;
     burin_for_args(arg, m, ref)
@@ -33,7 +32,7 @@ bool burin_hoist_invariants(burin_pass_context *c)
                 burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP)
                 (void)burin_pop(loops);
             uint32_t depth = loops.count && burin_can_speculate(m, ref)
-                                 ? least_depth(m, &depths, ref)
+                                 ? operand_depth(m, &depths, ref)
                                  : loops.count;
             burin_side_set(m, &depths, ref, depth);
             if (depth < loops.count) {

@@ -1,8 +1,7 @@
-/* Marks storage buffers and images that are never written as NonWritable, and those that are never
- * read as NonReadable. Any of them may be another under a second name, so one write spoils it for
- * all but those that are Restrict. If nothing is written at all, loads from buffers become fixed
- * state.
- */
+/* Access qualifier inference: decorates storage buffers and images that are never written as
+ * NonWritable, and those that are never read as NonReadable. Any two resources may alias, so one
+ * write rules out all but those that are Restrict. If nothing is written at all, later passes may
+ * treat buffers as constant memory. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/ir.h"
@@ -42,8 +41,9 @@ static unsigned use_by(const burin_module *m, burin_ref ref, burin_ref operand)
     return op == BURIN_OP_IMAGE_READ || op == BURIN_OP_IMAGE_SPARSE_READ ? READ : READ | WRITTEN;
 }
 
-/* Returns the uses of all resources together. */
-static unsigned note_uses(const burin_module *m, burin_side_table *uses, burin_ref ref)
+/* Adds the instruction's reads and writes to each resource's entry in `uses`, and returns their
+ * union. */
+static unsigned collect_uses(const burin_module *m, burin_side_table *uses, burin_ref ref)
 {
     unsigned all = 0;
     burin_for_args(arg, m, ref) {
@@ -77,9 +77,9 @@ bool burin_infer_access(burin_pass_context *c)
     burin_side_table uses = {0};
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            all |= note_uses(m, &uses, ref);
+            all |= collect_uses(m, &uses, ref);
 
-    /* A ray that is traced runs other modules' code. */
+    /* Tracing a ray runs code from other modules. */
     m->writes_no_buffer = !(all & WRITTEN) && !burin_may_be_ray_stage(m);
     bool changed = false;
     burin_for_declarations(var, m) {

@@ -1,9 +1,8 @@
-/* Replaces calls by their callees' bodies, and drops the functions that nothing reaches.
+/* Function inlining, and removal of unreachable functions.
  *
- * What to inline is settled first, callees before callers, within a budget for growth. The work is
- * then done from the top down, so that no body is copied twice over, and the last call to a
- * function takes the body itself. A callee's locals stay where they are, and so start afresh on
- * each call.
+ * Decisions are made bottom-up over the call graph, within a growth budget. The calls are then
+ * expanded top-down, so that no body is copied twice, and the last call to a function takes the
+ * body itself. A callee's locals stay where they are, so each call initializes them again.
  *
  * A function's mark is the index of its summary. */
 #include "analysis/loops.h"
@@ -21,20 +20,20 @@ enum {
     FREE_GROWTH = 50000,
     MAX_GROWTH_FACTOR = 8,
     FORCED_GROWTH = 4000000,
-    /* Left for the constructs that exits are lowered to. */
+    /* Nesting that is reserved for the constructs that lowering exits adds. */
     SPARE_NESTING = 8,
     /* About what a call costs, with the stores and loads that pass its arguments. */
     CALL_SIZE = 12,
     /* About what it costs to relay an inlined return out of one construct. */
     RELAY_SIZE = 5,
-    /* Inlining may be expected to save one instruction in so many. */
-    USUAL_SAVING = 4,
+    /* Inlining typically saves one instruction in this many. */
+    TYPICAL_SAVING = 4,
 };
 
 typedef struct summary {
     uint32_t own_size, size, nesting;
-    uint32_t uses;   /* In code that is reached, as that stands now. */
-    uint32_t relays; /* The constructs that its returns leave, but for the outermost. */
+    uint32_t uses;   /* The current number of references from reachable code. */
+    uint32_t relays; /* How many constructs its returns leave, not counting the outermost. */
     bool is_root, is_inlined;
     bool returns_early, ends_invocation, must_stay;
 } summary;
@@ -46,8 +45,8 @@ typedef struct inliner {
     summary *summaries;
     burin_ref *map;
     uint32_t original_count;
-    bool takes_all;       /* DontInline is ignored, and the budget is all but gone. */
-    burin_ref definition; /* The caller's, in debug info. */
+    bool takes_all;       /* DontInline is ignored, and the budget is very large. */
+    burin_ref definition; /* The caller's DebugFunctionDefinition, or 0. */
     bool changed;
 } inliner;
 
@@ -75,7 +74,7 @@ static void find_roots(inliner *in)
     }
 }
 
-static void summarise(inliner *in, burin_ref func)
+static void summarize(inliner *in, burin_ref func)
 {
     const burin_module *m = in->m;
     summary *found = summary_of(in, func);
@@ -105,12 +104,13 @@ static void summarise(inliner *in, burin_ref func)
         found->must_stay |=
             op == BURIN_OP_PARAM && burin_is_decorated(m, ref, BURIN_DECORATION_VOLATILE);
     }
-    const bool is_vetoed = burin_literal_arg(m, func, 0) & BURIN_FUNCTION_CONTROL_DONT_INLINE;
-    found->must_stay |= (is_vetoed && !in->takes_all) ||
+    const bool has_dont_inline = burin_literal_arg(m, func, 0) & BURIN_FUNCTION_CONTROL_DONT_INLINE;
+    found->must_stay |= (has_dont_inline && !in->takes_all) ||
                         (found->returns_early && found->uses && !burin_can_merge_returns(m, func));
 }
 
-/* Afterwards its size includes all that will be inlined into it. False if it is over budget. */
+/* Decides whether to inline the function, and adds its inlined callees to its size. Returns false
+ * if it is over budget. */
 static bool decide(inliner *in, burin_ref func, uint64_t *budget)
 {
     const burin_module *m = in->m;
@@ -124,7 +124,7 @@ static bool decide(inliner *in, burin_ref func, uint64_t *budget)
             found->size += summary_of(in, burin_arg(m, ref, 0))->size;
     uint64_t growth = (uint64_t)found->size * (found->uses - !found->is_root);
     const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses &&
-                            RELAY_SIZE * found->relays <= CALL_SIZE + found->size / USUAL_SAVING;
+                            RELAY_SIZE * found->relays <= CALL_SIZE + found->size / TYPICAL_SAVING;
     const bool fits = growth <= *budget;
     found->is_inlined = fits && (is_shorter || !in->c->prefers_small || in->takes_all);
     *budget -= found->is_inlined ? growth : 0;
@@ -145,15 +145,15 @@ static void plan(inliner *in)
     uint64_t size = 0;
     for (uint32_t i = in->order.count; i-- > 0;) {
         if (is_reached(&in->summaries[i]))
-            summarise(in, in->order.items[i]);
+            summarize(in, in->order.items[i]);
         size += in->summaries[i].own_size;
     }
-    /* Vast growth is of no use unless it removes every call. */
+    /* The large budget is worth spending only if it removes every call. */
     if (!in->takes_all || !decide_all(in, FORCED_GROWTH + MAX_GROWTH_FACTOR * size))
         decide_all(in, FREE_GROWTH + MAX_GROWTH_FACTOR * size);
 }
 
-/* Puts the callee's body, or a copy of it, just ahead of the call. */
+/* Puts the callee's body, or a copy of it, just before the call. */
 static void fetch_body(inliner *in, burin_ref callee, burin_ref call)
 {
     burin_module *m = in->m;
@@ -174,7 +174,7 @@ static void fetch_body(inliner *in, burin_ref callee, burin_ref call)
     burin_clone_range(m, body, burin_peer(m, body), call, in->map);
 }
 
-/* Returns the record before the new code. */
+/* Inlines one call, and returns the instruction before the new code. */
 static burin_ref expand(inliner *in, burin_ref call)
 {
     burin_module *m = in->m;
@@ -222,9 +222,12 @@ static bool adds_coherence(const burin_module *m, burin_ref call)
     return false;
 }
 
-/* Translators write a loop as `for` only while its continue region is straight code. So before a
- * call there brings in branches, the region moves to the end of the body, after a block round that.
- * That also makes way for a discard, which no continue region may hold. False if it stays. */
+/* Moves a loop's continue region to the end of its body, after a new block around the old body.
+ * Returns false if it cannot.
+ *
+ * Translators write a loop as `for` only while its continue region is straight-line code, so this
+ * runs before a call there brings in branches. It also makes room for a discard, which no continue
+ * region may hold. */
 static bool empty_continue_region(burin_module *m, burin_ref continuing, bool even_with_exit)
 {
     const burin_ref end = burin_peer(m, continuing);
@@ -257,7 +260,8 @@ static bool empty_continue_region(burin_module *m, burin_ref continuing, bool ev
     return true;
 }
 
-/* Such a region may not end the invocation, and reads as `for` only while it has no constructs. */
+/* A continue region may not end the invocation, and translates to `for` only while it has no
+ * constructs. */
 static bool must_leave_continue_region(const summary *callee, bool is_called_directly)
 {
     return callee->ends_invocation || (is_called_directly && callee->nesting > 1);
@@ -268,7 +272,7 @@ static void expand_calls(inliner *in, burin_ref func)
     burin_module *m = in->m;
     uint32_t nesting = 0;
     uint32_t barrier = 0; /* The nesting of the outermost continue region that the walk is in. */
-    burin_ref continuing = 0; /* Its marker, until there is another within it. */
+    burin_ref continuing = 0; /* That region's marker, or 0 once another is nested in it. */
     in->definition = burin_has_debug_info(m) ? burin_debug_definition(m, func) : 0;
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);

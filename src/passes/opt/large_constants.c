@@ -1,6 +1,7 @@
-/* Finds local tables: aggregates in which each place only ever gets one constant. That constant is
- * a fair value for a load that comes before its store too, so the table can be filled once. Equal
- * tables become one initialised variable or, given a binding, part of one buffer. */
+/* Constant table promotion: finds local aggregates in which each element is only ever assigned one
+ * constant. A load before the store reads an undefined value, for which that constant is a legal
+ * choice, so the table can be filled once. Equal tables become one initialized variable or, given a
+ * binding, part of one buffer. */
 #include "analysis/alias.h"
 #include "analysis/locals.h"
 #include "ir/ir.h"
@@ -66,8 +67,8 @@ static bool holds_only_numbers(const burin_module *m, burin_ref type, uint32_t *
     return true;
 }
 
-/* 0 unless it is a table. */
-static burin_ref contents_of(burin_module *m, const burin_local *local, bool joins_parts)
+/* Returns the constant that the local holds, or 0 if it is no constant table. */
+static burin_ref contents_of(burin_module *m, const burin_local *local, bool merges_member_stores)
 {
     const burin_ref type = burin_pointee_of(m, local->var);
     cell whole = {.value = burin_arg(m, local->var, 0)};
@@ -79,7 +80,7 @@ static burin_ref contents_of(burin_module *m, const burin_local *local, bool joi
         return 0;
     burin_for_items(i, local->stores)
         if (!fill(m, &whole, local->stores.items[i], &spare_cells) ||
-            (whole.members && !joins_parts))
+            (whole.members && !merges_member_stores))
             return 0;
     return constant_of(m, &whole, type);
 }
@@ -98,12 +99,12 @@ static bool share_variable(burin_module *m, shared_tables *tables, burin_ref var
                            burin_ref contents)
 {
     burin_ref *top = &tables->top;
-    const burin_ref twin = burin_side_get(&tables->holders, contents);
-    if (burin_side_get(&tables->owners, twin) == tables->func &&
-        burin_at(m, twin)->flags == burin_at(m, var)->flags &&
-        burin_type_of(m, twin) == burin_type_of(m, var)) {
+    const burin_ref equivalent = burin_side_get(&tables->holders, contents);
+    if (burin_side_get(&tables->owners, equivalent) == tables->func &&
+        burin_at(m, equivalent)->flags == burin_at(m, var)->flags &&
+        burin_type_of(m, equivalent) == burin_type_of(m, var)) {
         *top = *top == var ? burin_next(m, var) : *top;
-        burin_replace(m, var, twin);
+        burin_replace(m, var, equivalent);
         return true;
     }
     burin_side_set(m, &tables->holders, contents, var);
@@ -122,7 +123,7 @@ static void remove_stores(burin_pass_context *c, const burin_local *local)
 {
     burin_module *m = c->m;
     burin_for_items(i, local->stores) {
-        /* Its deref is left for the next round. */
+        /* The store's deref is now dead, and needs another round to remove it. */
         if (burin_arg(m, local->stores.items[i], 0) != local->var)
             c->gains = BURIN_SURE_GAIN;
         burin_remove(m, local->stores.items[i]);
@@ -132,8 +133,8 @@ static void remove_stores(burin_pass_context *c, const burin_local *local)
 bool burin_large_constants(burin_pass_context *c, const burin_large_constants_options *options)
 {
     burin_module *m = c->m;
-    const uint32_t least = options->least;
-    const bool joins_parts = options->parts;
+    const uint32_t min_length = options->least;
+    const bool merges_member_stores = options->parts;
     burin_constant_buffer buffer = {
         .m = m, .set = options->set, .binding = options->binding, .pads_vectors = options->layout};
     shared_tables tables = {0};
@@ -147,9 +148,10 @@ bool burin_large_constants(burin_pass_context *c, const burin_large_constants_op
         tables.top = burin_after_params(m, burin_body(m, func));
         burin_for_items(i, locals) {
             const burin_local *local = &locals.items[i];
-            burin_ref contents = burin_member_count(m, burin_pointee_of(m, local->var)) >= least
-                                     ? contents_of(m, local, joins_parts)
-                                     : 0;
+            burin_ref contents =
+                burin_member_count(m, burin_pointee_of(m, local->var)) >= min_length
+                    ? contents_of(m, local, merges_member_stores)
+                    : 0;
             if (!contents || burin_failed(m))
                 continue;
             remove_stores(c, local);

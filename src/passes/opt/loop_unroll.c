@@ -1,7 +1,6 @@
-/* Unrolls loops, inner ones first. Each copy of a trip keeps its exits, so the code is right
- * whatever the count; the count only says where the copies can stop. The next walk folds the tests
- * away.
- */
+/* Full and partial loop unrolling, inner loops first. Each copy of an iteration keeps its exits, so
+ * the code is correct for any trip count; the count only says how many copies are needed. The next
+ * forward walk folds the tests away. */
 #include "analysis/alias.h"
 #include "analysis/loops.h"
 #include "analysis/pointers.h"
@@ -12,26 +11,26 @@
 enum {
     SMALL_LOOP = 64,
     /* A hint or an indirect access raises the limits by this factor. */
-    INSISTENCE = 16,
+    HINT_FACTOR = 16,
     /* The module may grow by this many instructions, and by this many times its own size. */
     FREE_GROWTH = 50000,
     MAX_GROWTH_FACTOR = 4,
-    /* A counter, its test and step, and the markers and jumps round them. */
+    /* A counter, its test and step, and the markers and jumps around them. */
     OVERHEAD = 9,
 };
 
 typedef struct unroller {
     burin_module *m;
-    uint32_t most_trips, most_size, factor, direct_modes;
+    uint32_t max_trip_count, max_size, factor, direct_modes;
     bool never_grows, needs_hint;
     uint64_t budget;
     burin_ref *map;
     uint32_t map_size;
-    burin_refs values; /* The next trip's. */
+    burin_refs values; /* The loop-carried values for the next iteration. */
 } unroller;
 
-/* Puts a copy of one trip just ahead of `before`, and steps `values` on. */
-static void emit_trip(unroller *u, burin_ref loop, burin_ref before)
+/* Inserts a copy of one iteration before `before`, and advances `values` to the next. */
+static void clone_iteration(unroller *u, burin_ref loop, burin_ref before)
 {
     burin_module *m = u->m;
     const burin_ref continuing = burin_peer(m, loop);
@@ -71,14 +70,14 @@ static bool prepare(unroller *u, burin_ref loop)
     return u->map && !burin_failed(m);
 }
 
-/* Or its records would be taken for those copies when an outer loop is copied. */
+/* Otherwise, copying an outer loop would map this loop's instructions to stale copies. */
 static void clear_map(unroller *u, burin_ref loop)
 {
     burin_for_insts(ref, u->m, loop, burin_end_of(u->m, loop))
         u->map[ref] = 0;
 }
 
-/* The loop's end becomes that of a block round the copies. */
+/* Replaces the loop by a block around the copies, which reuses the loop's `end`. */
 static void unroll_fully(unroller *u, burin_ref loop, uint32_t repeats)
 {
     burin_module *m = u->m;
@@ -87,8 +86,8 @@ static void unroll_fully(unroller *u, burin_ref loop, uint32_t repeats)
     const burin_ref block = burin_build(b, BURIN_OP_BLOCK, 0);
     if (!prepare(u, loop))
         return;
-    for (uint32_t trip = 0; trip <= repeats; trip++)
-        emit_trip(u, loop, loop);
+    for (uint32_t iteration = 0; iteration <= repeats; iteration++)
+        clone_iteration(u, loop, loop);
     const burin_ref last = burin_unreachable(b);
     if (burin_failed(m))
         return;
@@ -111,7 +110,7 @@ static void unroll_partly(unroller *u, burin_ref loop)
     burin_for_items(i, u->values)
         u->values.items[i] = burin_next(m, i ? u->values.items[i - 1] : loop);
     for (uint32_t copy = 0; copy < u->factor; copy++)
-        emit_trip(u, loop, loop);
+        clone_iteration(u, loop, loop);
     burin_builder builder = burin_builder_before(m, loop), *b = &builder;
     const burin_ref onward = burin_build(b, BURIN_OP_JUMP, 0, continuing);
     if (burin_failed(m))
@@ -129,11 +128,11 @@ static void unroll_partly(unroller *u, burin_ref loop)
         burin_append(m, back_edge, burin_build(b, BURIN_OP_PARAM, burin_type_of(m, value)));
     }
 
-    /* Hints count trips, which are no longer what they were. */
-    burin_ref note = burin_start_decoration(m, BURIN_OP_LOOP_CONTROL, 0);
-    burin_append(m, note, burin_literal(m, BURIN_DONT_UNROLL_HINT));
-    note = burin_finish_decoration(m, note);
-    burin_at(m, loop)->decorations = note;
+    /* The old hints count iterations, whose number has changed. */
+    burin_ref decoration = burin_start_decoration(m, BURIN_OP_LOOP_CONTROL, 0);
+    burin_append(m, decoration, burin_literal(m, BURIN_DONT_UNROLL_HINT));
+    decoration = burin_finish_decoration(m, decoration);
+    burin_at(m, loop)->decorations = decoration;
 }
 
 static bool has_indirect_access(const unroller *u, burin_ref loop)
@@ -165,37 +164,38 @@ static bool commit_to(unroller *u, burin_ref loop, uint64_t growth)
     return can_afford;
 }
 
-/* Returns how much it grew by; 0 if it stays as it was. */
+/* Unrolls the loop if that is worthwhile. Returns the growth in instructions, or 0 if it is
+ * unchanged. */
 static uint32_t consider(unroller *u, burin_ref loop, uint32_t size)
 {
     const burin_module *m = u->m;
     const uint32_t hints = burin_loop_hints(m, loop);
     if (hints & BURIN_DONT_UNROLL_HINT || (u->needs_hint && !(hints & BURIN_UNROLL_HINT)) ||
-        !burin_back_edge(m, loop) || size > (uint64_t)u->most_size * INSISTENCE)
+        !burin_back_edge(m, loop) || size > (uint64_t)u->max_size * HINT_FACTOR)
         return 0;
     /* Whether it grows depends on all else that is in the loop. */
     if (u->never_grows && burin_has_flag(m, loop, BURIN_INVARIANT))
         return 0;
     const uint64_t scale =
-        !u->never_grows && (hints & BURIN_UNROLL_HINT || has_indirect_access(u, loop)) ? INSISTENCE
+        !u->never_grows && (hints & BURIN_UNROLL_HINT || has_indirect_access(u, loop)) ? HINT_FACTOR
                                                                                        : 1;
     const uint64_t work = size > OVERHEAD ? size - OVERHEAD : 1;
-    uint64_t most = (u->never_grows ? size : u->most_size * scale) / work;
-    most = most < u->most_trips * scale ? most : u->most_trips * scale;
-    /* A long loop could go only if it ran just once, which is too rare to look for. */
-    if (u->never_grows && most < 2 && size > SMALL_LOOP)
+    uint64_t limit = (u->never_grows ? size : u->max_size * scale) / work;
+    limit = limit < u->max_trip_count * scale ? limit : u->max_trip_count * scale;
+    /* A large loop could be removed only if it ran once, which is too rare to look for. */
+    if (u->never_grows && limit < 2 && size > SMALL_LOOP)
         return 0;
     const burin_trips trips =
-        burin_count_trips(m, loop, (uint32_t)(most < FREE_GROWTH ? most : FREE_GROWTH));
+        burin_count_trips(m, loop, (uint32_t)(limit < FREE_GROWTH ? limit : FREE_GROWTH));
 
     /* A test at the bottom lets the body run once more than the loop repeats. */
     const bool tests_last = trips.test && burin_next(m, trips.test) == burin_back_edge(m, loop);
-    if (trips.repeats + (uint64_t)tests_last <= most &&
+    if (trips.repeats + (uint64_t)tests_last <= limit &&
         commit_to(u, loop, (uint64_t)trips.repeats * size)) {
         unroll_fully(u, loop, trips.repeats);
         return trips.repeats * size + 1;
     }
-    if (u->factor < 2 || (uint64_t)size * u->factor > u->most_size ||
+    if (u->factor < 2 || (uint64_t)size * u->factor > u->max_size ||
         !commit_to(u, loop, (uint64_t)size * u->factor))
         return 0;
     unroll_partly(u, loop);
@@ -232,8 +232,8 @@ bool burin_loop_unroll(burin_pass_context *c, const burin_loop_unroll_options *o
     if (!burin_may_contain(m, BURIN_OP_LOOP))
         return false;
     unroller u = {.m = m,
-                  .most_trips = options->trips,
-                  .most_size = options->size,
+                  .max_trip_count = options->trips,
+                  .max_size = options->size,
                   .factor = options->partial,
                   .direct_modes = options->direct,
                   .never_grows = !options->grow,

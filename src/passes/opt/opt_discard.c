@@ -1,7 +1,7 @@
-/* SPIR-V's conditional discard is an `if` that holds only the discard. Nested ones become one, on
- * both conditions, and each goes as early in its straight code as it can, so that the
- * invocations that it ends are spared the work in between.
- */
+/* Discard merging and hoisting. SPIR-V's conditional discard is an `if` that holds only the
+ * discard. Nested ones merge into one that tests both conditions. Each then moves as early in its
+ * basic block as it can, so that discarded invocations skip the work in between. It crosses only
+ * code whose effects a discard would cancel anyway. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/builder.h"
@@ -10,7 +10,7 @@
 #include "ir/side_table.h"
 #include "passes/opt/parts.h"
 
-/* Keeps a long row of discards from costing its square. */
+/* Keeps a long run of discards from taking quadratic time. */
 enum { MAX_STEPS = 256 };
 
 typedef struct discard {
@@ -24,7 +24,7 @@ static bool only_yields(const burin_module *m, burin_ref ref, burin_ref end)
            burin_arg_count(m, ref) == 1;
 }
 
-/* The marker of the one arm that does anything, or 0. */
+/* Returns the marker of the only arm that is not empty, or 0. */
 static burin_ref busy_arm(const burin_module *m, burin_ref opener)
 {
     if (burin_op_of(m, opener) != BURIN_OP_IF)
@@ -70,7 +70,8 @@ static bool merge_nested(burin_module *m, burin_ref outer)
     return true;
 }
 
-/* A helper still feeds its neighbours' derivatives, but an invocation that has ended does not. */
+/* True if `ref` may move below the discard. A demoted invocation still feeds its neighbors'
+ * derivatives, but a terminated one does not. */
 static bool can_follow(const burin_module *m, burin_ref ref, burin_op discard_op)
 {
     const burin_op op = burin_op_of(m, ref);
@@ -96,7 +97,7 @@ static void need_operands(const burin_module *m, burin_side_table *needed, burin
             burin_side_set(m, needed, *arg, true);
 }
 
-/* What the condition does not need moves to after the `if`. */
+/* Hoists a discard by moving the code that its condition does not need to after the `if`. */
 static bool hoist(burin_module *m, burin_side_table *needed, burin_ref opener)
 {
     const burin_op op = discard_at(m, opener).op;

@@ -1,7 +1,10 @@
-/* Tidies the shape of `if`s, as each one's end comes by. Nothing moves across the end of a loop,
- * and whatever moves is still run by the same invocations together.
+/* Control flow simplification for `if`s: removes negated conditions and redundant exits, merges
+ * adjacent `if`s on one condition, moves the only continuing arm out of an `if`, and peels an `if`
+ * that tests for a loop's first iteration. Each is handled when the walk reaches its end. Nothing
+ * moves across the end of a loop, and moved code still runs with the same set of active
+ * invocations.
  *
- * A label's mark counts the jumps to it. A param's is 0, or what stands for it in the code being
+ * A label's mark counts the jumps to it. A param's mark is 0, or its replacement in the code being
  * moved. */
 #include "analysis/loops.h"
 #include "ir/builder.h"
@@ -9,7 +12,7 @@
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 
-/* Keeps a long row of merges from costing its square. */
+/* Keeps a long run of merges from taking quadratic time. */
 enum { MAX_MERGED_RESULTS = 32 };
 
 typedef struct tidier {
@@ -34,7 +37,7 @@ static bool is_jump_to(const burin_module *m, burin_ref ref, burin_ref label)
     return burin_op_of(m, ref) == BURIN_OP_JUMP && burin_arg(m, ref, 0) == label;
 }
 
-/* Is it an `if` that each arm yields from, and only at its end? */
+/* True for an `if` whose arms both reach its end, each by one final jump. */
 static bool is_diamond(const burin_module *m, burin_ref opener)
 {
     if (burin_op_of(m, opener) != BURIN_OP_IF)
@@ -119,7 +122,8 @@ static bool is_loop_label(const burin_module *m, burin_ref label)
             burin_op_of(m, burin_peer(m, label)) == BURIN_OP_LOOP);
 }
 
-/* `arm` is all that is left of the `if`. */
+/* If `arm`, the only arm with code, just breaks or continues, replaces the `if` by a conditional
+ * jump. */
 static void make_conditional_exit(tidier *t, burin_ref opener, burin_ref arm)
 {
     burin_module *m = t->m;
@@ -136,7 +140,8 @@ static void make_conditional_exit(tidier *t, burin_ref opener, burin_ref arm)
     t->changed = true;
 }
 
-/* When just one arm goes on, its code can follow the `if`. Returns the last record of that. */
+/* When only one arm falls through, moves its code to after the `if`. Returns the last instruction
+ * moved. */
 static burin_ref lift_arm(tidier *t, burin_ref opener, burin_ref end)
 {
     burin_module *m = t->m;
@@ -155,7 +160,7 @@ static burin_ref lift_arm(tidier *t, burin_ref opener, burin_ref end)
     return burin_prev(m, rest);
 }
 
-/* The debug info just ahead of an `if` goes to the start of both its arms. */
+/* The debug info just before an `if` goes to the start of both its arms. */
 static void push_debug_into(burin_module *m, burin_ref opener)
 {
     while (burin_op_of(m, burin_prev(m, opener)) == BURIN_OP_DEBUG && !burin_failed(m)) {
@@ -165,8 +170,8 @@ static void push_debug_into(burin_module *m, burin_ref opener)
     }
 }
 
-/* Puts the arms of the `if` just before this one, on the same condition, at the start of its own.
- */
+/* If the `if` just before this one has the same condition, moves its arms to the start of this
+ * one's. */
 static void merge_with_previous(tidier *t, burin_ref opener, burin_ref end)
 {
     burin_module *m = t->m;
@@ -204,9 +209,9 @@ static bool is_self_contained_if(const burin_module *m, burin_ref opener)
     return true;
 }
 
-/* The arm of the loop's opening `if` that only the first trip takes, or 0. */
-static burin_ref first_trip_arm(const burin_module *m, burin_ref loop, burin_ref opener,
-                                burin_ref back_edge)
+/* Returns the arm of the loop's opening `if` that only the first iteration takes, or 0. */
+static burin_ref first_iteration_arm(const burin_module *m, burin_ref loop, burin_ref opener,
+                                     burin_ref back_edge)
 {
     uint32_t index = 0;
     burin_for_params(param, m, loop) {
@@ -220,8 +225,9 @@ static burin_ref first_trip_arm(const burin_module *m, burin_ref loop, burin_ref
     return 0;
 }
 
-/* That arm goes ahead of the loop, and the other to the end of the trip before. */
-static void peel_first_trip(tidier *t, burin_ref loop)
+/* Moves the first iteration's arm before the loop, and the other arm to the end of the loop's
+ * body. */
+static void peel_first_iteration(tidier *t, burin_ref loop)
 {
     burin_module *m = t->m;
     const burin_ref opener = burin_skip_debug(m, burin_after_params(m, loop));
@@ -229,7 +235,7 @@ static void peel_first_trip(tidier *t, burin_ref loop)
     if (!back_edge || burin_op_of(m, burin_prev(m, back_edge)) == BURIN_OP_JUMP_IF ||
         !is_self_contained_if(m, opener))
         return;
-    const burin_ref first = first_trip_arm(m, loop, opener, back_edge);
+    const burin_ref first = first_iteration_arm(m, loop, opener, back_edge);
     if (!first)
         return;
     const burin_ref end = burin_end_of(m, opener);
@@ -245,7 +251,7 @@ static void peel_first_trip(tidier *t, burin_ref loop)
     t->changed = true;
 }
 
-/* Returns the record after which to go on. */
+/* Returns the instruction after which the walk continues. */
 static burin_ref tidy(tidier *t, burin_ref ref)
 {
     burin_module *m = t->m;
@@ -266,7 +272,7 @@ static burin_ref tidy(tidier *t, burin_ref ref)
     burin_for_params(param, m, ref)
         burin_at(m, param)->mark = 0;
     if (burin_op_of(m, opener) == BURIN_OP_LOOP && !burin_has_flag(m, opener, BURIN_INVARIANT))
-        peel_first_trip(t, opener);
+        peel_first_iteration(t, opener);
     if (burin_op_of(m, opener) != BURIN_OP_IF)
         return ref;
     drop_needless_exits(t, opener, ref);

@@ -1,5 +1,5 @@
-/* Flattens an if/else whose arms are small and safe to run in any case: both run, and selects
- * choose the results. Inner ones go first, so a chain of them flattens in one walk. */
+/* If-conversion: flattens an if/else whose arms are small and speculatable. Both arms then run, and
+ * selects choose the results. Inner ones go first, so a chain of them flattens in one walk. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/builder.h"
@@ -17,7 +17,7 @@ enum {
 typedef struct flattener {
     burin_pass_context *c;
     burin_module *m;
-    uint32_t limit, most_lanes;
+    uint32_t limit, max_components;
     bool allows_indirect, allows_expensive;
 } flattener;
 
@@ -38,8 +38,9 @@ static bool is_expensive(burin_op op)
            op == BURIN_OP_SMOOTHSTEP;
 }
 
-/* The user promises that a stray index into read-only memory does no harm. A stray descriptor does,
- * and so does an index into push constants that is not uniform. */
+/* True for an indexed load that the `indirect` option allows to be speculated. That option asserts
+ * that an out-of-bounds index into read-only memory is harmless. It does not cover descriptor
+ * indices, or push constant indices, which must be uniform. */
 static bool is_indirect_load(const burin_module *m, burin_ref ref)
 {
     burin_op op = burin_op_of(m, ref);
@@ -54,7 +55,7 @@ static bool is_indirect_load(const burin_module *m, burin_ref ref)
 }
 
 /* Adds the arm's cost. False if it cannot be flattened. */
-static bool weigh_arm(const flattener *f, burin_ref marker, burin_ref end, uint32_t *cost)
+static bool add_arm_cost(const flattener *f, burin_ref marker, burin_ref end, uint32_t *cost)
 {
     const burin_module *m = f->m;
     const burin_ref last = burin_prev(m, burin_peer(m, marker));
@@ -71,31 +72,31 @@ static bool weigh_arm(const flattener *f, burin_ref marker, burin_ref end, uint3
     return burin_op_of(m, last) == BURIN_OP_JUMP && burin_arg(m, last, 0) == end;
 }
 
-/* How many lanes the results have between them; more than any limit if one cannot be selected. */
-static uint64_t count_lanes(const burin_module *m, burin_ref end)
+/* Returns the results' total number of components, or UINT64_MAX if one cannot be selected. */
+static uint64_t count_components(const burin_module *m, burin_ref end)
 {
-    uint64_t lanes = 0;
+    uint64_t components = 0;
     burin_for_params(param, m, end) {
         burin_type_info info = burin_value_info(m, param);
         if (info.kind == BURIN_CLASS_OTHER || info.kind == BURIN_CLASS_ENCODED_FLOAT ||
             !burin_is_plain_data(m, burin_type_of(m, param)) ||
             (info.columns && m->version < SELECTS_COMPOSITES))
             return UINT64_MAX;
-        lanes += (uint64_t)info.rows * (info.columns ? info.columns : 1U);
+        components += (uint64_t)info.rows * (info.columns ? info.columns : 1U);
     }
-    return lanes;
+    return components;
 }
 
 static burin_ref condition_for(burin_module *m, burin_ref condition, burin_ref param,
                                burin_ref before)
 {
-    uint32_t lanes = burin_value_info(m, param).rows;
-    if (lanes == 1 || m->version >= SELECTS_COMPOSITES)
+    uint32_t components = burin_value_info(m, param).rows;
+    if (components == 1 || m->version >= SELECTS_COMPOSITES)
         return condition;
     burin_builder builder = burin_builder_before(m, before), *b = &builder;
     /* Unlike burin_splat(), this gives a constant condition an instruction too. */
     const burin_ref copies[BURIN_MAX_COMPONENTS] = {condition, condition, condition, condition};
-    return burin_construct_array(b, 0, copies, lanes);
+    return burin_construct_array(b, 0, copies, components);
 }
 
 /* The params become the selects, so their uses need no change. */
@@ -122,13 +123,15 @@ static bool try_flatten(const flattener *f, burin_ref end)
 {
     burin_module *m = f->m;
     const burin_ref opener = burin_peer(m, end);
-    const burin_ref note = burin_at(m, opener)->decorations;
-    const uint32_t hints =
-        burin_op_of(m, note) == BURIN_OP_SELECTION_CONTROL ? burin_literal_arg(m, note, 1) : 0;
+    const burin_ref decoration = burin_at(m, opener)->decorations;
+    const uint32_t hints = burin_op_of(m, decoration) == BURIN_OP_SELECTION_CONTROL
+                               ? burin_literal_arg(m, decoration, 1)
+                               : 0;
     uint32_t cost = 0;
     if (burin_op_of(m, opener) != BURIN_OP_IF || hints & BURIN_SELECTION_CONTROL_DONT_FLATTEN ||
-        burin_has_flag(m, opener, BURIN_INVARIANT) || count_lanes(m, end) > f->most_lanes ||
-        !weigh_arm(f, opener, end, &cost) || !weigh_arm(f, burin_peer(m, opener), end, &cost) ||
+        burin_has_flag(m, opener, BURIN_INVARIANT) ||
+        count_components(m, end) > f->max_components || !add_arm_cost(f, opener, end, &cost) ||
+        !add_arm_cost(f, burin_peer(m, opener), end, &cost) ||
         (cost > f->limit && !(hints & BURIN_SELECTION_CONTROL_FLATTEN)))
         return false;
     flatten(m, opener, end);

@@ -1,5 +1,6 @@
-/* sink and move: cheap instructions go as late as they can, so that their values need registers for
- * less long. Only what depends on nothing but its operands moves, and never into a loop. */
+/* Code sinking, to reduce register pressure. `sink` moves cheap instructions to the latest basic
+ * block that dominates their uses, and `move` moves them within a block to just before their first
+ * use. Only instructions that depend on nothing but their operands move, and never into a loop. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/debug_info.h"
@@ -9,7 +10,7 @@
 #include "passes/opt/debug_salvage.h"
 #include "passes/opt/parts.h"
 
-/* In the order of the option. */
+/* The bits of the `classes` option, in its row's order. */
 enum class {
     CONSTANTS = 1 << 0,
     UNIFORMS = 1 << 1,
@@ -34,7 +35,8 @@ static unsigned class_of_mode(unsigned mode)
     }
 }
 
-/* Constants stand in no function, so their class is what is made of nothing else. */
+/* Returns the classes that an instruction belongs to. Constants are not in functions, so CONSTANTS
+ * means an instruction whose operands are all constant. */
 static unsigned class_of(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
@@ -61,59 +63,60 @@ static bool is_local(const burin_module *m, burin_ref operand)
     return !burin_has_flag(m, operand, BURIN_GLOBAL) && !burin_is(m, operand, BURIN_IS_MARKER);
 }
 
-/* A stretch of straight code, which a marker or a conditional jump begins. Runs count from 1. */
-typedef struct run {
+/* A basic block, which starts at a marker or a conditional jump. Blocks are numbered from 1. */
+typedef struct block {
     burin_ref start;
-    uint32_t region; /* The first run of its region. */
-    uint32_t parent; /* The run that ends with the opener of that region's construct. */
+    uint32_t region; /* The first block of its region. */
+    uint32_t parent; /* The block that ends with the opener of that region's construct. */
     uint32_t depth;
-    uint32_t loop; /* `parent` for the innermost loop round it, or 0. */
-} run;
+    uint32_t loop; /* `parent` for the innermost loop around it, or 0. */
+} block;
 
 typedef struct sinker {
     burin_module *m;
     unsigned classes;
-    BURIN_VECTOR(run) runs;
+    BURIN_VECTOR(block) blocks;
     /* For a value: the common dominator of the users seen so far, or 0; then DISPLACED if it moves.
      */
     burin_side_table places;
 } sinker;
 
-static bool starts_run(const burin_module *m, burin_ref ref)
+static bool starts_block(const burin_module *m, burin_ref ref)
 {
     return burin_is(m, ref, BURIN_IS_MARKER) || burin_op_of(m, ref) == BURIN_OP_JUMP_IF;
 }
 
-static void list_runs(sinker *s, burin_ref func)
+static void list_blocks(sinker *s, burin_ref func)
 {
     const burin_module *m = s->m;
-    s->runs.count = 0;
-    burin_push(m->scratch, s->runs, (run){0});
+    s->blocks.count = 0;
+    burin_push(m->scratch, s->blocks, (block){0});
     burin_for_body(ref, m, func) {
         const burin_op op = burin_op_of(m, ref);
-        const uint32_t last = s->runs.count - 1;
-        run next = s->runs.items[last];
+        const uint32_t last = s->blocks.count - 1;
+        block next = s->blocks.items[last];
         if (burin_opens_construct(op))
-            next = (run){0, last + 1, last, next.depth + 1, op == BURIN_OP_LOOP ? last : next.loop};
+            next =
+                (block){0, last + 1, last, next.depth + 1, op == BURIN_OP_LOOP ? last : next.loop};
         else if (op == BURIN_OP_END)
-            next = s->runs.items[next.parent];
+            next = s->blocks.items[next.parent];
         else if (burin_is(m, ref, BURIN_IS_MARKER))
             next.region = last + 1;
         next.start = ref;
-        if (starts_run(m, ref))
-            burin_push(m->scratch, s->runs, next);
+        if (starts_block(m, ref))
+            burin_push(m->scratch, s->blocks, next);
     }
 }
 
-/* The latest run that comes before both on every path. */
-static uint32_t common_run(const sinker *s, uint32_t a, uint32_t b)
+/* Returns the nearest common dominator of two blocks. */
+static uint32_t common_dominator(const sinker *s, uint32_t a, uint32_t b)
 {
-    const run *runs = s->runs.items;
-    while (runs[a].region != runs[b].region) {
-        if (runs[a].depth >= runs[b].depth)
-            a = runs[a].parent;
+    const block *blocks = s->blocks.items;
+    while (blocks[a].region != blocks[b].region) {
+        if (blocks[a].depth >= blocks[b].depth)
+            a = blocks[a].parent;
         else
-            b = runs[b].parent;
+            b = blocks[b].parent;
     }
     return a < b ? a : b;
 }
@@ -121,7 +124,8 @@ static uint32_t common_run(const sinker *s, uint32_t a, uint32_t b)
 /* The side table entry of an instruction that has moved, or is waiting to. */
 #define DISPLACED UINT32_MAX
 
-/* Debug info does not hold a value back. */
+/* Debug info never keeps a value from moving. This invalidates a debug instruction whose operand
+ * has moved, and then returns true. */
 static bool check_debug(burin_module *m, const burin_side_table *places, burin_ref debug)
 {
     bool is_lost = false;
@@ -132,7 +136,8 @@ static bool check_debug(burin_module *m, const burin_side_table *places, burin_r
     return is_lost;
 }
 
-/* The bindings that this adds are marked, so that it passes over them. */
+/* Rebinds variables after the values that have moved. New bindings are entered as DISPLACED, so
+ * that the walk skips them. */
 static void update_debug(burin_module *m, burin_side_table *places, burin_ref func)
 {
     burin_for_body(ref, m, func) {
@@ -152,32 +157,33 @@ static bool sink_function(sinker *s, burin_ref func)
 {
     burin_module *m = s->m;
     bool changed = false;
-    list_runs(s, func);
-    uint32_t here = s->runs.count - 1;
+    list_blocks(s, func);
+    uint32_t here = s->blocks.count - 1;
     for (burin_ref ref = burin_peer(m, burin_body(m, func)), earlier = 0; ref && !burin_failed(m);
          ref = earlier) {
-        const run *runs = s->runs.items;
+        const block *blocks = s->blocks.items;
         earlier = burin_prev(m, ref);
         if (burin_op_of(m, ref) == BURIN_OP_DEBUG)
             continue;
-        here -= starts_run(m, ref);
-        uint32_t place = burin_op_of(m, ref) == BURIN_OP_CASE ? runs[here + 1].parent : here;
+        here -= starts_block(m, ref);
+        uint32_t place = burin_op_of(m, ref) == BURIN_OP_CASE ? blocks[here + 1].parent : here;
         if (class_of(m, ref) & s->classes && burin_side_get(&s->places, ref))
-            for (place = burin_side_get(&s->places, ref); runs[place].loop != runs[here].loop;)
-                place = runs[place].loop;
+            for (place = burin_side_get(&s->places, ref); blocks[place].loop != blocks[here].loop;)
+                place = blocks[place].loop;
         /* Nothing may come between a loop's last exit and its back edge. */
-        if (place > here && burin_op_of(m, runs[place].start) == BURIN_OP_JUMP_IF &&
-            burin_is_back_edge(m, burin_next(m, runs[place].start)))
+        if (place > here && burin_op_of(m, blocks[place].start) == BURIN_OP_JUMP_IF &&
+            burin_is_back_edge(m, burin_next(m, blocks[place].start)))
             place--;
         if (place > here) {
-            burin_move_range(m, ref, ref, burin_after_params(m, runs[place].start));
+            burin_move_range(m, ref, ref, burin_after_params(m, blocks[place].start));
             burin_side_set(m, &s->places, ref, DISPLACED);
             changed = true;
         }
         burin_for_args(arg, m, ref) {
             const uint32_t users = burin_side_get(&s->places, *arg);
             if (is_local(m, *arg) && burin_op_of(m, *arg) != BURIN_OP_PARAM)
-                burin_side_set(m, &s->places, *arg, users ? common_run(s, users, place) : place);
+                burin_side_set(m, &s->places, *arg,
+                               users ? common_dominator(s, users, place) : place);
         }
     }
     if (burin_has_debug_info(m))
@@ -211,7 +217,7 @@ static burin_ref waiting_operand(const mover *v, burin_ref ref)
     return 0;
 }
 
-/* Puts `ref` back ahead of `before`, after those of its operands that wait too. */
+/* Puts `ref` back before `before`, after those of its operands that wait too. */
 static void release(mover *v, burin_ref ref, burin_ref before)
 {
     burin_module *m = v->m;
@@ -227,8 +233,9 @@ static void release(mover *v, burin_ref ref, burin_ref before)
     }
 }
 
-/* What the branch itself needs goes last of all. */
-static void end_run(mover *v, burin_ref branch)
+/* Puts back all that waits at the end of a block, except the branch's condition, which goes
+ * last. */
+static void end_block(mover *v, burin_ref branch)
 {
     burin_module *m = v->m;
     const burin_op op = burin_op_of(m, branch);
@@ -257,8 +264,8 @@ static bool move_function(mover *v, burin_ref func, unsigned classes)
             burin_remove(m, ref);
             continue;
         }
-        if (starts_run(m, ref) || burin_is(m, ref, BURIN_IS_TERMINATOR))
-            end_run(v, ref);
+        if (starts_block(m, ref) || burin_is(m, ref, BURIN_IS_TERMINATOR))
+            end_block(v, ref);
         burin_for_args(arg, m, ref)
             if (is_local(m, *arg) && burin_side_get(&v->is_waiting, *arg))
                 release(v, *arg, ref);

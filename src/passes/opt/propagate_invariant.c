@@ -1,20 +1,20 @@
-/* Finds all that feeds an Invariant output, and flags it. Flagging too much is safe, so whatever
- * might hand a value on out of sight, such as a call, counts as feeding it.
+/* Invariance propagation: flags the backward slice of every Invariant output. Flagging too much is
+ * safe, so anything that might pass a value on unseen, such as a call, counts as part of the slice.
  *
- * `mark-invariant` is for SPIR-V, whose driver promises equal results only for equal code: passes
- * leave alone what it flags. `propagate-invariant` is for a back end, which needs only to be told
- * not to round otherwise. */
+ * `mark-invariant` is for SPIR-V output, where a driver guarantees equal results only for equal
+ * code: other passes leave flagged instructions alone. `propagate-invariant` is for a back end,
+ * which only needs to be told not to change their rounding. */
 #include "analysis/demand.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 
-/* Does it, or a member, decide where a primitive lies? */
+/* True if it, or a member, is a built-in that decides where a primitive lies. */
 static bool affects_geometry(const burin_module *m, burin_ref ref)
 {
-    burin_for_decorations(note, m, ref) {
-        if (burin_decoration_kind(m, note) != BURIN_DECORATION_BUILT_IN)
+    burin_for_decorations(decoration, m, ref) {
+        if (burin_decoration_kind(m, decoration) != BURIN_DECORATION_BUILT_IN)
             continue;
-        uint32_t built_in = burin_literal_arg(m, note, burin_arg_count(m, note) - 1);
+        uint32_t built_in = burin_literal_arg(m, decoration, burin_arg_count(m, decoration) - 1);
         if (built_in <= BURIN_BUILT_IN_CULL_DISTANCE ||
             built_in == BURIN_BUILT_IN_TESS_LEVEL_OUTER ||
             built_in == BURIN_BUILT_IN_TESS_LEVEL_INNER)
@@ -33,7 +33,7 @@ static bool is_invariant_output(const burin_module *m, burin_ref ref, bool geome
            burin_is_decorated_anywhere(m, ref, BURIN_DECORATION_INVARIANT);
 }
 
-static bool may_hand_on(const burin_module *m, burin_ref effect)
+static bool may_pass_values_on(const burin_module *m, burin_ref effect)
 {
     burin_for_args(arg, m, effect)
         if (burin_is_pointer(m, *arg))
@@ -76,7 +76,7 @@ static bool flag_sources(burin_module *m, bool geometry, unsigned flag,
     burin_start_demand(&d, m);
     burin_demand_all(&d, &outputs);
     burin_for_items(i, d.effects)
-        if (may_hand_on(m, d.effects.items[i]))
+        if (may_pass_values_on(m, d.effects.items[i]))
             burin_demand_components(&d, d.effects.items[i], BURIN_ALL_COMPONENTS);
     burin_finish_demand(&d);
 

@@ -1,5 +1,6 @@
-/* Gives each function one return, at its end. The others become jumps out of a block round the
- * body, which passes/lower/exits.c turns into if/else or flags when SPIR-V is written. */
+/* Return merging: gives each function a single return, at its end. The others become jumps out of a
+ * block around the body, which passes/lower/exits.c turns into if/else or flags when SPIR-V is
+ * written. */
 #include "passes/opt/returns.h"
 
 #include "ir/builder.h"
@@ -39,7 +40,8 @@ static bool returns_early(const burin_module *m, burin_ref func)
     return false;
 }
 
-/* Debug info wants these in the function's first block. */
+/* Returns the first instruction after the leading variables and debug instructions, which debug
+ * info requires in the entry block. */
 static burin_ref first_of_code(const burin_module *m, burin_ref body)
 {
     burin_ref ref = burin_after_params(m, body);

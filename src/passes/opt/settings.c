@@ -1,4 +1,4 @@
-/* Matches what the user has set with the module's specialisation constants. */
+/* Matches the user's settings to the module's specialization constants, and parses their values. */
 #include "ir/ir.h"
 #include "passes/opt/specialize.h"
 #include "support/decimal.h"
@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { BOOL_BYTES = 4, LONGEST_LIST = 700, LONGEST_ITEM = 80 };
+enum { BOOL_BYTES = 4, MAX_LIST_LENGTH = 700, MAX_ITEM_LENGTH = 80 };
 
 static bool find_id(const burin_module *m, burin_ref ref, uint32_t *id)
 {
@@ -34,16 +34,16 @@ static int describe(const burin_module *m, burin_ref constant, char *text, size_
                     classes[info.kind], info.kind == BURIN_CLASS_BOOL ? 0U : info.bits);
 }
 
-static void complain(burin_module *m, const char *mistake)
+static void report_mistake(burin_module *m, const char *mistake)
 {
-    char list[LONGEST_LIST + LONGEST_ITEM] = "none";
+    char list[MAX_LIST_LENGTH + MAX_ITEM_LENGTH] = "none";
     int length = 0;
     unsigned left_out = 0;
     uint32_t id = 0;
     burin_for_declarations(ref, m) {
         if (!find_id(m, ref, &id))
             continue;
-        left_out += length > LONGEST_LIST;
+        left_out += length > MAX_LIST_LENGTH;
         if (left_out)
             continue;
         length += snprintf(list + length, sizeof list - (size_t)length, "%s", length ? ", " : "");
@@ -61,7 +61,7 @@ static bool is_word(const char *text, const char *word)
     return !*text;
 }
 
-/* Hexadecimal gives the bits, so it may set the sign's too. */
+/* Hexadecimal gives the raw bits, so it may also set the sign bit. */
 static bool read_integer(const char *text, burin_type_info info, uint64_t *bits)
 {
     static const char digits[] = "0123456789abcdef";
@@ -78,20 +78,20 @@ static bool read_integer(const char *text, burin_type_info info, uint64_t *bits)
         value = value * base + (uint64_t)(digit - digits);
     }
     const bool is_signed = info.kind == BURIN_CLASS_SINT && (base == 10 || is_negative);
-    const uint64_t most = UINT64_MAX >> (64 - info.bits + is_signed);
+    const uint64_t max = UINT64_MAX >> (64 - info.bits + is_signed);
     *bits = is_negative ? 0 - value : value;
     return text != start && (!*text || is_word(text, "u")) &&
-           (is_negative ? is_signed && value <= most + 1 : value <= most);
+           (is_negative ? is_signed && value <= max + 1 : value <= max);
 }
 
 static bool read_float(const char *text, burin_type_info info, uint64_t *bits)
 {
     const uint8_t exponent = info.bits == 16 ? 5 : info.bits == 32 ? 8 : 11;
     text += *text == '+';
-    char padded[LONGEST_ITEM];
+    char padded[MAX_ITEM_LENGTH];
     const bool is_negative = *text == '-';
     if (text[is_negative] == '.' && snprintf(padded, sizeof padded, "%s0%s", is_negative ? "-" : "",
-                                             text + is_negative) < LONGEST_ITEM)
+                                             text + is_negative) < MAX_ITEM_LENGTH)
         text = padded;
     size_t length = strlen(text);
     length -= length > 1 && text[length - 1] == 'f' && text[length - 2] <= '9';
@@ -125,8 +125,8 @@ static void give_value(burin_module *m, burin_side_table *values, burin_ref cons
         burin_side_set(m, values, constant, value);
         return;
     }
-    char target[LONGEST_ITEM];
-    char mistake[3 * LONGEST_ITEM];
+    char target[MAX_ITEM_LENGTH];
+    char mistake[3 * MAX_ITEM_LENGTH];
     describe(m, constant, target, sizeof target);
     if (setting->text)
         snprintf(mistake, sizeof mistake, "'%.60s' is no value for specialisation constant %s",
@@ -134,7 +134,7 @@ static void give_value(burin_module *m, burin_side_table *values, burin_ref cons
     else
         snprintf(mistake, sizeof mistake, "%u bytes are no value for specialisation constant %s",
                  (unsigned)setting->size, target);
-    complain(m, mistake);
+    report_mistake(m, mistake);
 }
 
 typedef struct known {
@@ -166,7 +166,7 @@ static void apply(burin_pass_context *c, const constants *all, const burin_setti
                   burin_side_table *values)
 {
     burin_module *m = c->m;
-    char mistake[2 * LONGEST_ITEM];
+    char mistake[2 * MAX_ITEM_LENGTH];
     uint32_t id = setting->id;
     const char *fault = setting->name ? find_named(m, all, setting->name, &id) : NULL;
     bool is_found = false;
@@ -175,14 +175,14 @@ static void apply(burin_pass_context *c, const constants *all, const burin_setti
         if (all->items[i].id == id)
             give_value(m, values, all->items[i].ref, setting);
     }
-    /* Another stage may have it. */
+    /* In a link, another stage may declare the constant. */
     if (is_found || (c->stage && fault != AMBIGUOUS))
         return;
     if (fault)
         snprintf(mistake, sizeof mistake, "%s '%.60s'", fault, setting->name);
     else
         snprintf(mistake, sizeof mistake, "no specialisation constant has the id %u", (unsigned)id);
-    complain(m, mistake);
+    report_mistake(m, mistake);
 }
 
 burin_side_table burin_match_settings(burin_pass_context *c, const burin_setting *settings,

@@ -1,7 +1,8 @@
-/* Loads the parts of an aggregate that are used, where those are less than the whole. They are
- * loaded where the whole was, so what is written in between does not matter.
+/* Load splitting for aggregates: loads only the members that are used, when that is cheaper than
+ * loading the whole. The new loads go where the old one was, so later stores do not matter.
  *
- * A load's mark is what its parts would cost, from 1; or 0 if it stays whole. */
+ * This runs inside dead code elimination. A load's mark is 1 + the cost of loading its used
+ * members, or 0 if it stays whole. */
 #include "analysis/pointers.h"
 #include "ir/builder.h"
 #include "ir/debug_info.h"
@@ -40,7 +41,7 @@ static bool is_aggregate_load(const burin_module *m, burin_ref ref)
            !burin_is_volatile(m, ref);
 }
 
-static bool can_load_part(const burin_module *m, burin_ref extract)
+static bool can_load_member(const burin_module *m, burin_ref extract)
 {
     burin_ref type = burin_type_of(m, burin_arg(m, extract, 0));
     for (uint32_t i = 1; i < burin_arg_count(m, extract); i++) {
@@ -48,26 +49,26 @@ static bool can_load_part(const burin_module *m, burin_ref extract)
             return false;
         type = burin_member_type(m, type, burin_literal_arg(m, extract, i));
     }
-    /* Only a number's alignment is known without the layout. */
+    /* Without the layout, only the alignment of a scalar, vector or matrix is known. */
     return !burin_access_mask(m, burin_arg(m, extract, 0)) ||
            burin_info(m, type).kind != BURIN_CLASS_OTHER;
 }
 
-static void note_uses(const burin_pass_context *c, burin_ref ref)
+static void collect_uses(const burin_pass_context *c, burin_ref ref)
 {
     const burin_module *m = c->m;
     burin_for_args(arg, m, ref) {
         burin_inst *load = burin_at(m, *arg);
         if (load->op != BURIN_OP_LOAD || !load->mark)
             continue;
-        bool is_part = burin_op_of(m, ref) == BURIN_OP_EXTRACT && can_load_part(m, ref) &&
+        bool is_part = burin_op_of(m, ref) == BURIN_OP_EXTRACT && can_load_member(m, ref) &&
                        load->mark < MAX_COST && (load->mark == 1 || !c->prefers_small);
         load->mark =
             is_part ? load->mark + burin_cost_of_moving(m, burin_type_of(m, ref), MAX_COST) : 0;
     }
 }
 
-static void load_part(burin_module *m, burin_ref extract, burin_ref whole)
+static void load_member(burin_module *m, burin_ref extract, burin_ref whole)
 {
     const burin_ref pointer = burin_arg(m, whole, 0);
     const burin_ref type =
@@ -95,8 +96,9 @@ static bool is_shrunk(const burin_module *m, burin_ref ref)
     return burin_op_of(m, ref) == BURIN_OP_LOAD && burin_at(m, ref)->mark;
 }
 
-/* A debugger gets the parts, which are the new records just ahead of the whole, in its place. */
-static void describe_parts(burin_module *m, burin_ref debug, burin_ref first_new)
+/* Replaces a binding of a split load by bindings of its members, which are the new loads just
+ * before it. */
+static void describe_members(burin_module *m, burin_ref debug, burin_ref first_new)
 {
     bool is_lost = false;
     burin_for_args(arg, m, debug)
@@ -122,7 +124,7 @@ bool burin_shrink_aggregate_loads(burin_pass_context *c, burin_ref func)
     burin_refs loads = {0};
     burin_for_body(ref, m, func) {
         if (loads.count && burin_op_of(m, ref) != BURIN_OP_DEBUG)
-            note_uses(c, ref);
+            collect_uses(c, ref);
         burin_at(m, ref)->mark = is_aggregate_load(m, ref) && burin_push(m->scratch, loads, ref);
     }
     burin_for_items(i, loads) {
@@ -135,14 +137,14 @@ bool burin_shrink_aggregate_loads(burin_pass_context *c, burin_ref func)
     burin_for_insts(ref, m, loads.count ? loads.items[0] : 0, 0) {
         const burin_ref whole = burin_op_of(m, ref) == BURIN_OP_EXTRACT ? burin_arg(m, ref, 0) : 0;
         if (is_shrunk(m, whole)) {
-            load_part(m, ref, whole);
+            load_member(m, ref, whole);
             changed = true;
         }
     }
     if (changed && burin_has_debug_info(m))
         burin_for_insts(ref, m, loads.items[0], 0)
             if (burin_op_of(m, ref) == BURIN_OP_DEBUG && ref < first_new)
-                describe_parts(m, ref, first_new);
+                describe_members(m, ref, first_new);
     burin_for_items(i, loads)
         if (burin_at(m, loads.items[i])->mark)
             burin_remove(m, loads.items[i]);

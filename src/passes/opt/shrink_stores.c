@@ -1,5 +1,6 @@
-/* Leaves out of a store the components that would change nothing: undefined ones, and those just
- * loaded from the same place. On request, a texel loses the channels that its format lacks. */
+/* Store narrowing: leaves out the components whose store would change nothing, which are undefined
+ * ones and those just loaded from the same place. On request, an image write drops the channels
+ * that its format lacks. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/components.h"
@@ -10,7 +11,8 @@
 
 enum { MAX_STEPS = 64, IMAGE_FORMAT = 6, TEXEL = 2 };
 
-/* The load from the store's own pointer, if nothing since may have written memory; or 0. */
+/* Returns an earlier load from the store's pointer, if nothing since may have written memory; or
+ * 0. */
 static burin_ref fresh_load(const burin_module *m, burin_ref store)
 {
     burin_ref ref = burin_prev_code(m, store);
@@ -35,8 +37,9 @@ static bool shrink_store(burin_builder *b, burin_ref store)
     const burin_ref old = fresh_load(m, store);
     unsigned written = 0;
     for (uint32_t i = 0; i < info.rows; i++) {
-        burin_component_source lane = burin_trace_component(m, value, i);
-        bool is_idle = lane.vector ? lane.vector == old && lane.index == i : !lane.scalar;
+        burin_component_source component = burin_trace_component(m, value, i);
+        bool is_idle =
+            component.vector ? component.vector == old && component.index == i : !component.scalar;
         written |= (unsigned)!is_idle << i;
     }
     if (written == (1U << info.rows) - 1)
@@ -51,7 +54,7 @@ static bool shrink_store(burin_builder *b, burin_ref store)
 static bool shrink_texel(burin_builder *b, burin_ref write)
 {
     burin_module *m = b->m;
-    /* By Image Format. An unknown one may have any. */
+    /* The number of channels in each Image Format. An unknown format may have all four. */
     static const char channels[] = "444144223144221142211444122211444142221111";
     const burin_ref image = burin_type_of(m, burin_arg(m, write, 0));
     const burin_ref texel = burin_arg(m, write, TEXEL);

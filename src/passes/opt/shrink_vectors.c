@@ -1,6 +1,6 @@
-/* Computes and loads only the components that are demanded, and equal ones once. A narrowed result
- * is spread back to its old type for its users, and the next walk folds such shuffles into those
- * that narrow the users' operands. */
+/* Vector narrowing by demanded components: computes and loads only the components that are used,
+ * and equal ones only once. A shuffle widens the result back to its old type, and the next forward
+ * walk folds that into the shuffles that narrow the users' operands. */
 #include "analysis/alias.h"
 #include "analysis/demand.h"
 #include "analysis/pointers.h"
@@ -9,23 +9,23 @@
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 
-static uint32_t lanes_of(const burin_module *m, burin_ref value)
+static uint32_t component_count_of(const burin_module *m, burin_ref value)
 {
     burin_type_info info = burin_value_info(m, value);
     return burin_is_vector(info) && burin_is_plain_data(m, burin_type_of(m, value)) ? info.rows : 0;
 }
 
-static bool are_same_lane(burin_component_source a, burin_component_source b)
+static bool are_same_component(burin_component_source a, burin_component_source b)
 {
     return (a.scalar && a.scalar == b.scalar) ||
            (a.vector && a.vector == b.vector && a.index == b.index);
 }
 
-static bool are_equal_lanes(const burin_module *m, burin_ref ref, uint32_t a, uint32_t b)
+static bool are_equal_components(const burin_module *m, burin_ref ref, uint32_t a, uint32_t b)
 {
     burin_for_args(arg, m, ref)
-        if (lanes_of(m, *arg) &&
-            !are_same_lane(burin_trace_component(m, *arg, a), burin_trace_component(m, *arg, b)))
+        if (component_count_of(m, *arg) && !are_same_component(burin_trace_component(m, *arg, a),
+                                                               burin_trace_component(m, *arg, b)))
             return false;
     return true;
 }
@@ -33,15 +33,15 @@ static bool are_equal_lanes(const burin_module *m, burin_ref ref, uint32_t a, ui
 static burin_narrowing plan_narrowing(const burin_module *m, burin_ref ref, bool merges_equals)
 {
     burin_narrowing plan = {0};
-    for (uint32_t lane = 0; lane < lanes_of(m, ref); lane++) {
-        if (!(burin_demanded_components(m, ref) >> lane & 1))
+    for (uint32_t component = 0; component < component_count_of(m, ref); component++) {
+        if (!(burin_demanded_components(m, ref) >> component & 1))
             continue;
         uint32_t to = merges_equals ? 0 : plan.count;
-        while (to < plan.count && !are_equal_lanes(m, ref, plan.kept[to], lane))
+        while (to < plan.count && !are_equal_components(m, ref, plan.kept[to], component))
             to++;
         if (to == plan.count)
-            plan.kept[plan.count++] = lane;
-        plan.source[lane] = to;
+            plan.kept[plan.count++] = component;
+        plan.source[component] = to;
     }
     return plan;
 }
@@ -49,16 +49,18 @@ static burin_narrowing plan_narrowing(const burin_module *m, burin_ref ref, bool
 static bool narrow_arithmetic(burin_module *m, burin_ref ref)
 {
     burin_for_args(arg, m, ref)
-        if (!burin_is_scalar(burin_value_info(m, *arg)) && lanes_of(m, *arg) != lanes_of(m, ref))
+        if (!burin_is_scalar(burin_value_info(m, *arg)) &&
+            component_count_of(m, *arg) != component_count_of(m, ref))
             return false;
     const burin_narrowing plan = plan_narrowing(m, ref, true);
-    if (!plan.count || plan.count == lanes_of(m, ref) || burin_is_only_for_storing(m, ref))
+    if (!plan.count || plan.count == component_count_of(m, ref) ||
+        burin_is_only_for_storing(m, ref))
         return false;
 
     burin_builder builder = burin_builder_before(m, ref), *b = &builder;
     burin_ref narrow = burin_duplicate(m, ref);
     for (uint32_t i = 0; i < burin_arg_count(m, narrow); i++)
-        if (lanes_of(m, burin_arg(m, ref, i)))
+        if (component_count_of(m, burin_arg(m, ref, i)))
             burin_set_arg(m, narrow, i,
                           burin_swizzle(b, burin_arg(m, ref, i), plan.kept, plan.count));
     burin_ref type = burin_resized_type(m, burin_type_of(m, ref), plan.count);
@@ -92,9 +94,10 @@ bool burin_narrow_vector(burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_LOAD)
-        return lanes_of(m, ref) && narrow_load(m, ref);
+        return component_count_of(m, ref) && narrow_load(m, ref);
     return (burin_is(m, ref, BURIN_COMPONENTWISE) || op == BURIN_OP_BITCAST) &&
-           op != BURIN_OP_COPY && !burin_has_flag(m, ref, BURIN_INVARIANT) && lanes_of(m, ref) &&
-           (op != BURIN_OP_BITCAST || lanes_of(m, burin_arg(m, ref, 0))) &&
+           op != BURIN_OP_COPY && !burin_has_flag(m, ref, BURIN_INVARIANT) &&
+           component_count_of(m, ref) &&
+           (op != BURIN_OP_BITCAST || component_count_of(m, burin_arg(m, ref, 0))) &&
            narrow_arithmetic(m, ref);
 }

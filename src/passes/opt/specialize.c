@@ -1,21 +1,24 @@
-/* A fixed constant forwards to its value. Interned records must not change, so each that holds one,
- * directly or not, is made again and forwards to the new one; the others change in place.
- */
+/* Specialization: replaces specialization constants by values, and folds everything that depends on
+ * them, including array lengths.
+ *
+ * A constant that gets a value forwards to it. Interned nodes must not change, so each that refers
+ * to one, directly or not, is created again and forwards to its new version. Other nodes change in
+ * place. */
 #include "passes/opt/specialize.h"
 
 #include "ir/side_table.h"
 #include "ir/validate.h"
 #include "passes/opt/simplify/simplify.h"
 
-enum { UNSEEN, WAITING, DONE, CHANGED /* A type that is done. */ };
+enum { UNSEEN, WAITING, DONE, CHANGED /* Done, and a type that changed. */ };
 
-typedef struct specialiser {
+typedef struct specializer {
     burin_pass_context *c;
     burin_module *m;
     burin_refs stack;
     burin_side_table states;  /* How far the search has got with each global. */
-    burin_refs changed_types; /* With all that hold them. */
-} specialiser;
+    burin_refs changed_types; /* Includes the types that contain them. */
+} specializer;
 
 static void forward(burin_module *m, burin_ref old, burin_ref value)
 {
@@ -52,7 +55,7 @@ static bool has_only_constants(const burin_module *m, burin_ref ref)
     return true;
 }
 
-static bool check_specialised(burin_module *m, burin_ref ref)
+static bool check_specialized(burin_module *m, burin_ref ref)
 {
     if (burin_failed(m) || burin_check_types(m, ref))
         return !burin_failed(m);
@@ -62,14 +65,14 @@ static bool check_specialised(burin_module *m, burin_ref ref)
     return false;
 }
 
-/* The constant that a spec_op comes to, or 0. */
+/* Returns the constant that a spec_op folds to, or 0. */
 static burin_ref fold(burin_pass_context *c, burin_ref spec_op)
 {
     burin_module *m = c->m;
     burin_ref inst =
         burin_create(m, (burin_op)burin_literal_arg(m, spec_op, 0), burin_type_of(m, spec_op));
     burin_append_from(m, inst, spec_op, 1);
-    if (!check_specialised(m, inst))
+    if (!check_specialized(m, inst))
         return 0;
     burin_ref value = inst;
     while (value == inst && !burin_failed(m)) {
@@ -89,8 +92,9 @@ static void pad_empty_array(burin_module *m, burin_ref type)
         burin_set_arg(m, type, 1, burin_const(m, burin_type_of(m, length), 1));
 }
 
-/* A struct changes in place, so what holds it has the operands that it had. */
-static bool holds_changed_type(const specialiser *s, burin_ref type)
+/* A struct changes in place, so a type that contains it has changed although its operands have
+ * not. */
+static bool holds_changed_type(const specializer *s, burin_ref type)
 {
     burin_for_args(arg, s->m, type)
         if (burin_side_get(&s->states, *arg) == CHANGED)
@@ -98,8 +102,8 @@ static bool holds_changed_type(const specialiser *s, burin_ref type)
     return false;
 }
 
-/* Its operands are done. */
-static void update(specialiser *s, burin_ref ref)
+/* Updates a global whose operands are all done. */
+static void update(specializer *s, burin_ref ref)
 {
     burin_module *m = s->m;
     const bool is_type = burin_is(m, ref, BURIN_IS_TYPE);
@@ -133,16 +137,16 @@ static void update(specialiser *s, burin_ref ref)
         burin_push(m->scratch, s->changed_types, ref))
         burin_side_set(m, &s->states, ref, CHANGED);
     if (changed)
-        check_specialised(m, ref);
+        check_specialized(m, ref);
 }
 
-static void await(specialiser *s, burin_ref ref)
+static void await(specializer *s, burin_ref ref)
 {
     if (burin_side_get(&s->states, ref) == UNSEEN && burin_has_flag(s->m, ref, BURIN_GLOBAL))
         burin_push(s->m->scratch, s->stack, ref);
 }
 
-static void await_fields(specialiser *s, burin_ref ref)
+static void await_fields(specializer *s, burin_ref ref)
 {
     const burin_module *m = s->m;
     await(s, burin_at(m, ref)->decorations);
@@ -153,7 +157,7 @@ static void await_fields(specialiser *s, burin_ref ref)
         await(s, *arg);
 }
 
-static void drain(specialiser *s)
+static void drain(specializer *s)
 {
     burin_module *m = s->m;
     while (s->stack.count && !burin_failed(m)) {
@@ -171,7 +175,7 @@ static void drain(specialiser *s)
     }
 }
 
-static bool has_stray_index(const burin_module *m, burin_ref ref, uint32_t composite)
+static bool has_out_of_bounds_index(const burin_module *m, burin_ref ref, uint32_t composite)
 {
     burin_ref type = burin_type_of(m, burin_arg(m, ref, composite));
     for (uint32_t i = composite + 1; i < burin_arg_count(m, ref); i++) {
@@ -183,21 +187,21 @@ static bool has_stray_index(const burin_module *m, burin_ref ref, uint32_t compo
     return false;
 }
 
-/* What was well formed while a length was unknown may not be now, if only in code that never runs.
- */
-static void mend(burin_module *m, burin_ref ref)
+/* Repairs an instruction that was valid only while a length was unknown. That can happen in code
+ * that these values disable. */
+static void repair(burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
     burin_ref same = 0;
-    if (op == BURIN_OP_EXTRACT && has_stray_index(m, ref, 0))
+    if (op == BURIN_OP_EXTRACT && has_out_of_bounds_index(m, ref, 0))
         same = burin_undef(m, burin_type_of(m, ref));
-    else if (op == BURIN_OP_INSERT && has_stray_index(m, ref, 1))
+    else if (op == BURIN_OP_INSERT && has_out_of_bounds_index(m, ref, 1))
         same = burin_arg(m, ref, 1);
     else if (op == BURIN_OP_BITCAST &&
              burin_type_of(m, burin_arg(m, ref, 0)) == burin_type_of(m, ref))
         same = burin_arg(m, ref, 0);
     else if (op == BURIN_OP_CONSTRUCT)
-        check_specialised(m, ref);
+        check_specialized(m, ref);
     if (same) {
         burin_morph(m, ref, BURIN_OP_COPY);
         burin_append(m, ref, same);
@@ -221,7 +225,7 @@ void burin_set_spec_constants(burin_pass_context *c, const burin_setting *settin
                               bool freezes)
 {
     burin_module *m = c->m;
-    specialiser s = {.c = c, .m = m};
+    specializer s = {.c = c, .m = m};
     const burin_side_table values = burin_match_settings(c, settings, count);
     if (burin_failed(m) || !burin_may_contain(m, BURIN_OP_SPEC_CONST))
         return;
@@ -230,7 +234,7 @@ void burin_set_spec_constants(burin_pass_context *c, const burin_setting *settin
         if (ref <= BURIN_DECLARATIONS || burin_op_of(m, ref) == BURIN_OP_FORWARD)
             burin_side_set(m, &s.states, ref, DONE);
 
-    /* Finishing one may take others off the list. */
+    /* The list is copied first, since updating one declaration may remove others. */
     burin_refs declarations = {0};
     burin_for_declarations(ref, m)
         burin_push(m->scratch, declarations, ref);
@@ -244,9 +248,9 @@ void burin_set_spec_constants(burin_pass_context *c, const burin_setting *settin
             drain(&s);
             resolve_fields(m, ref);
             if (s.changed_types.count && !burin_failed(m))
-                mend(m, ref);
+                repair(m, ref);
         }
-    /* A cycle leaves a record that was done before one of its operands. */
+    /* In a cycle of types, some node was updated before one of its operands. */
     burin_for_declarations(ref, m)
         resolve_fields(m, ref);
     if (!burin_failed(m))

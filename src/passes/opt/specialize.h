@@ -13,15 +13,17 @@ typedef struct burin_setting {
     size_t size;
 } burin_setting;
 
-/* Fixes the constants that the settings name, the last winning, and if `freezes` the others too, at
- * their defaults. All that follows from them is worked out, the lengths of arrays included. */
+/* Gives values to the constants that the settings name; a later setting overrides an earlier one.
+ * If `freezes`, the other constants get their defaults. Everything that depends on them is folded,
+ * including array lengths. */
 void burin_set_spec_constants(burin_pass_context *c, const burin_setting *settings, size_t count,
                               bool freezes);
 
-/* specialize_modes.c: restates the workgroup's size, and fails if a mode no longer holds. */
+/* Updates LocalSize to the specialized workgroup size. Fails the module if an execution mode's
+ * requirement is no longer met. */
 void burin_specialize_modes(burin_module *m);
 
-/* check_interface.c: fails if these types, which values have changed, no longer fit their offsets,
+/* Fails the module if these types, which specialization has changed, no longer fit their offsets,
  * strides or locations. */
 void burin_check_interface(burin_module *m, const burin_refs *changed_types);
 

@@ -1,4 +1,5 @@
-/* What specialising means for execution modes: the workgroup's size, and the limits of a mesh. */
+/* Updates and checks execution modes after specialization: the workgroup size, and a mesh's
+ * limits. */
 #include "ir/capabilities.h"
 #include "ir/ir.h"
 #include "ir/validate.h"
@@ -36,8 +37,9 @@ static void check_workgroup_size(burin_module *m, burin_ref holder, uint32_t fir
     uint32_t size[3];
     for (uint32_t i = 0; i < 3; i++) {
         const burin_inst *length = burin_at(m, burin_arg(m, holder, first + i));
-        size[i] =
-            length->op == BURIN_OP_CONST ? length->bits.low : QUAD; /* Which suits any rule. */
+        size[i] = length->op == BURIN_OP_CONST
+                      ? length->bits.low
+                      : QUAD; /* An unknown length must pass every check. */
     }
     if (!size[0] || !size[1] || !size[2])
         burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,
@@ -73,19 +75,19 @@ static void restate_workgroup_size(burin_module *m)
     }
 }
 
-/* Only what every run reaches: a count elsewhere may be in code that these values switch off. */
+/* Checks only the entry block, since a count elsewhere may be in code that these values disable. */
 static void check_mesh_counts(burin_module *m, burin_ref mode, uint32_t operand, const char *what)
 {
     const burin_ref body = burin_body(m, burin_arg(m, mode, 0));
-    const uint32_t most = burin_literal_arg(m, mode, 2);
+    const uint32_t limit = burin_literal_arg(m, mode, 2);
     for (burin_ref ref = burin_next(m, body);
          !burin_is(m, ref, BURIN_IS_MARKER | BURIN_IS_TERMINATOR); ref = burin_next(m, ref)) {
         const burin_ref count =
             burin_op_of(m, ref) == BURIN_OP_SET_MESH_OUTPUTS_EXT ? burin_arg(m, ref, operand) : 0;
-        if (burin_op_of(m, count) == BURIN_OP_CONST && burin_const_bits(m, count) > most)
+        if (burin_op_of(m, count) == BURIN_OP_CONST && burin_const_bits(m, count) > limit)
             burin_refuse_values(m, "the mesh has %llu %s, and its shader declares at most %u",
                                 (unsigned long long)burin_const_bits(m, count), what,
-                                (unsigned)most);
+                                (unsigned)limit);
     }
 }
 

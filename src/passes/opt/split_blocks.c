@@ -1,6 +1,6 @@
-/* Gives each member of a block of built-ins, such as gl_PerVertex, a variable of its own, with that
- * member's decorations. Members that nothing names are never made.
- */
+/* Scalar replacement (SROA) for blocks of built-ins, such as gl_PerVertex. Each member that is used
+ * becomes a variable with that member's decorations. Built-ins are matched by decoration and not by
+ * position, so the interface stays the same. A block that is used as a whole is left alone. */
 #include "ir/ir.h"
 #include "ir/side_table.h"
 #include "passes/opt/parts.h"
@@ -26,20 +26,22 @@ static bool is_candidate(const burin_module *m, burin_ref var)
            !burin_is_decorated(m, block_of(m, var), BURIN_DECORATION_OFFSET);
 }
 
-static void take_member_notes(burin_module *m, burin_ref var, burin_ref block, uint32_t member)
+static void copy_member_decorations(burin_module *m, burin_ref var, burin_ref block,
+                                    uint32_t member)
 {
     burin_at(m, var)->name = 0;
-    burin_for_decorations(note, m, block) {
-        if (!burin_is_member_decoration(m, note) || burin_literal_arg(m, note, 1) != member)
+    burin_for_decorations(decoration, m, block) {
+        if (!burin_is_member_decoration(m, decoration) ||
+            burin_literal_arg(m, decoration, 1) != member)
             continue;
-        const burin_op op = burin_op_of(m, note);
+        const burin_op op = burin_op_of(m, decoration);
         if (op == BURIN_OP_MEMBER_NAME) {
-            burin_at(m, var)->name = burin_arg(m, note, 2);
+            burin_at(m, var)->name = burin_arg(m, decoration, 2);
             continue;
         }
         burin_ref own = burin_start_decoration(m, burin_plain_form_of_decoration(op),
                                                burin_at(m, var)->decorations);
-        burin_append_from(m, own, note, 2);
+        burin_append_from(m, own, decoration, 2);
         own = burin_finish_decoration(m, own);
         burin_at(m, var)->decorations = own;
     }
@@ -54,7 +56,7 @@ static burin_ref make_member(burin_module *m, burin_ref whole, uint32_t member)
     type = burin_pointer_type(m, burin_storage_of(m, whole), type);
     burin_ref var = burin_duplicate(m, whole);
     burin_at(m, var)->type = type;
-    take_member_notes(m, var, block, member);
+    copy_member_decorations(m, var, block, member);
     burin_declare(m, var, whole);
     burin_list_beside(m, var, whole);
     return var;

@@ -1,13 +1,15 @@
-/* Where only a few small parts of a chosen aggregate are used, those parts are chosen instead, so
- * that the alternatives need not be loaded whole. A choice is a select, or a result of a construct
- * that is not a loop. Each part is taken where its alternative was given, under the same guards.
+/* Splits phis and selects of aggregates. Where only a few small members of the result are used, it
+ * makes a phi or select for each of them, so that the inputs need not be loaded whole. Each member
+ * is extracted on the edge that supplied its aggregate, and so under the same conditions. A
+ * "choice" here is a select, or a result of a construct that is not a loop.
  *
- * A choice's mark is its index in the list, from 1. A label's is that of its first result there. */
+ * This runs inside dead code elimination. A choice's mark is 1 + its index in the list. A label's
+ * mark is that of its first choice. */
 #include "ir/builder.h"
 #include "ir/ir.h"
 #include "passes/opt/parts.h"
 
-/* The whole must cost so many times what its parts do. */
+/* The whole must cost MIN_SAVING times as much as its used members. */
 enum { MAX_PARTS = 8, MIN_SAVING = 4, MAX_COST = 1 << 12 };
 
 typedef struct choice {
@@ -20,7 +22,7 @@ typedef struct choice {
 
 typedef BURIN_VECTOR(choice) choices;
 
-static void note_uses(const burin_module *m, const choices *all, burin_ref ref)
+static void collect_uses(const burin_module *m, const choices *all, burin_ref ref)
 {
     burin_for_args(arg, m, ref) {
         const burin_inst *used = burin_at(m, *arg);
@@ -44,7 +46,7 @@ static choices list_choices(burin_module *m, burin_ref func)
         const burin_op op = burin_op_of(m, ref);
         burin_at(m, ref)->mark = 0;
         if (all.count && op != BURIN_OP_DEBUG)
-            note_uses(m, &all, ref);
+            collect_uses(m, &all, ref);
         if (burin_is(m, ref, BURIN_IS_MARKER)) {
             const bool is_merge =
                 op == BURIN_OP_END && burin_op_of(m, burin_peer(m, ref)) != BURIN_OP_LOOP;
@@ -61,7 +63,8 @@ static choices list_choices(burin_module *m, burin_ref func)
     return all;
 }
 
-static burin_ref take_part(burin_module *m, burin_ref extract, burin_ref whole, burin_ref before)
+static burin_ref extract_member(burin_module *m, burin_ref extract, burin_ref whole,
+                                burin_ref before)
 {
     burin_builder builder = burin_builder_before(m, before), *b = &builder;
     const burin_ref part = burin_build(b, BURIN_OP_EXTRACT, burin_type_of(m, extract), whole);
@@ -69,7 +72,7 @@ static burin_ref take_part(burin_module *m, burin_ref extract, burin_ref whole, 
     return part;
 }
 
-static void make_parts(burin_module *m, choice *one)
+static void split_choice(burin_module *m, choice *one)
 {
     for (uint32_t i = 0; i < one->count; i++) {
         const burin_ref type = burin_type_of(m, one->extracts[i]);
@@ -78,14 +81,14 @@ static void make_parts(burin_module *m, choice *one)
             continue;
         }
         burin_builder builder = burin_builder_before(m, one->value), *b = &builder;
-        one->parts[i] =
-            burin_build(b, BURIN_OP_SELECT, type, burin_arg(m, one->value, 0),
-                        take_part(m, one->extracts[i], burin_arg(m, one->value, 1), one->value),
-                        take_part(m, one->extracts[i], burin_arg(m, one->value, 2), one->value));
+        one->parts[i] = burin_build(
+            b, BURIN_OP_SELECT, type, burin_arg(m, one->value, 0),
+            extract_member(m, one->extracts[i], burin_arg(m, one->value, 1), one->value),
+            extract_member(m, one->extracts[i], burin_arg(m, one->value, 2), one->value));
     }
 }
 
-static void give_parts(burin_module *m, const choices *all, burin_ref jump)
+static void append_members_to_jump(burin_module *m, const choices *all, burin_ref jump)
 {
     const burin_ref label = burin_arg(m, jump, 0);
     for (uint32_t i = burin_at(m, label)->mark - 1; i < all->count && all->items[i].label == label;
@@ -94,7 +97,7 @@ static void give_parts(burin_module *m, const choices *all, burin_ref jump)
         for (uint32_t j = 0; j < one->count; j++)
             burin_append(
                 m, jump,
-                take_part(m, one->extracts[j], burin_edge_value(m, jump, one->index), jump));
+                extract_member(m, one->extracts[j], burin_edge_value(m, jump, one->index), jump));
     }
 }
 
@@ -109,14 +112,14 @@ static bool split_in_function(burin_module *m, burin_ref func)
             one->count = 0;
         if (one->label && !burin_at(m, one->label)->mark)
             burin_at(m, one->label)->mark = i + 1;
-        make_parts(m, one);
+        split_choice(m, one);
         changed |= one->count > 0;
     }
     if (!changed)
         return false;
     burin_for_control(ref, m, func)
         if (burin_is(m, ref, BURIN_IS_JUMP))
-            give_parts(m, &all, ref);
+            append_members_to_jump(m, &all, ref);
     burin_for_items(i, all)
         for (uint32_t j = 0; j < all.items[i].count; j++) {
             burin_morph(m, all.items[i].extracts[j], BURIN_OP_COPY);

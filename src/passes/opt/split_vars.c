@@ -1,9 +1,9 @@
-/* Gives each member of a local aggregate a variable of its own, one level a round, if every access
- * says now which member it means. A struct can be split through the arrays round it, which each
- * member then gets. Members that nothing names are never made.
+/* Scalar replacement of aggregates (SROA): gives each member of a local aggregate its own variable,
+ * one level in each round. That is legal when every access picks the member with a constant index.
+ * An array of structs can become one array for each member. Unused members get no variable.
  *
- * The mark of a pointer into a candidate is that one's index, from 1, with the length of its path
- * above. Anything else has 0. */
+ * The mark of a pointer into a candidate holds 1 + the candidate's index, and above PATH_SHIFT the
+ * length of its path. Everything else has 0. */
 #include "analysis/pointers.h"
 #include "ir/builder.h"
 #include "ir/debug_info.h"
@@ -14,7 +14,7 @@ enum kind {
     STRUCTS = 1 << 0,
     ARRAYS = 1 << 1, /* And matrices. */
     THROUGH_ARRAYS = 1 << 2,
-    IF_IT_PAYS = 1 << 3, /* vars-to-ssa does as well with one that is only stored whole. */
+    IF_IT_PAYS = 1 << 3, /* Skip those that mem2reg handles as well unsplit. */
 };
 
 enum {
@@ -22,7 +22,7 @@ enum {
     MAX_MEMBERS_PER_USE = 64,
     FREE_GROWTH = 50000,
     PATH_SHIFT = 28,
-    LONGEST_PATH = 15,
+    MAX_PATH_LENGTH = 15,
 };
 
 typedef struct candidate {
@@ -37,7 +37,7 @@ typedef struct candidate {
 typedef struct splitter {
     burin_module *m;
     unsigned kinds;
-    uint64_t *budget; /* For the accesses that whole ones turn into, in all rounds together. */
+    uint64_t *budget; /* How many accesses whole loads and stores may expand to, over all rounds. */
     BURIN_VECTOR(candidate) candidates;
     burin_refs stale; /* Debug info about what is being split. */
     bool made_aggregate;
@@ -71,15 +71,15 @@ static void consider(splitter *s, burin_ref var)
     for (; s->kinds & THROUGH_ARRAYS && burin_op_of(m, fresh.type) == BURIN_OP_TYPE_ARRAY;
          fresh.level++)
         fresh.type = burin_arg(m, fresh.type, 0);
-    burin_ref initialiser = burin_arg(m, var, 0);
+    burin_ref initializer = burin_arg(m, var, 0);
     if (kind_of(m, fresh.type) & s->kinds && burin_member_count(m, fresh.type) &&
-        burin_is_plain_data(m, fresh.type) && fresh.level < LONGEST_PATH &&
-        (!initialiser || (!fresh.level && burin_const_member(m, initialiser, 0))) &&
+        burin_is_plain_data(m, fresh.type) && fresh.level < MAX_PATH_LENGTH &&
+        (!initializer || (!fresh.level && burin_const_member(m, initializer, 0))) &&
         burin_push(m->scratch, s->candidates, fresh))
         burin_at(m, var)->mark = s->candidates.count;
 }
 
-/* Which of the deref's operands picks the member, or 0. */
+/* Returns the position of the deref's operand that picks the member, or 0. */
 static uint32_t choosing_operand(const burin_module *m, burin_ref deref, const candidate *owner)
 {
     uint32_t start = path_length(m, burin_arg(m, deref, 0));
@@ -87,7 +87,7 @@ static uint32_t choosing_operand(const burin_module *m, burin_ref deref, const c
     return start <= owner->level && index < burin_arg_count(m, deref) ? index : 0;
 }
 
-static void survey_deref(splitter *s, burin_ref deref, candidate *owner)
+static void scan_deref(splitter *s, burin_ref deref, candidate *owner)
 {
     const burin_module *m = s->m;
     uint32_t chooser = choosing_operand(m, deref, owner);
@@ -97,11 +97,11 @@ static void survey_deref(splitter *s, burin_ref deref, candidate *owner)
                     member >= burin_member_count(m, owner->type));
     owner->pays = owner->pays || !burin_has_known_path(m, deref);
     uint32_t length = path_length(m, burin_arg(m, deref, 0)) + burin_arg_count(m, deref) - 1;
-    burin_at(m, deref)->mark = (length < LONGEST_PATH ? length : LONGEST_PATH) << PATH_SHIFT |
+    burin_at(m, deref)->mark = (length < MAX_PATH_LENGTH ? length : MAX_PATH_LENGTH) << PATH_SHIFT |
                                (uint32_t)(owner - s->candidates.items + 1);
 }
 
-static void survey_uses(splitter *s, burin_ref ref)
+static void scan_uses(splitter *s, burin_ref ref)
 {
     const burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
@@ -114,7 +114,7 @@ static void survey_uses(splitter *s, burin_ref ref)
         owner->uses++;
         owner->is_ruled_out |= is_access && burin_is_volatile(m, ref);
         if (is_address && burin_narrows_pointer(op))
-            survey_deref(s, ref, owner);
+            scan_deref(s, ref, owner);
         else if (path_length(m, *arg) > owner->level)
             owner->pays |= op != BURIN_OP_LOAD;
         else if (is_access && path_length(m, *arg) == owner->level)
@@ -124,13 +124,13 @@ static void survey_uses(splitter *s, burin_ref ref)
     }
 }
 
-static bool survey(splitter *s, burin_ref func)
+static bool find_candidates(splitter *s, burin_ref func)
 {
     burin_module *m = s->m;
     burin_for_body(ref, m, func) {
         burin_at(m, ref)->mark = 0;
         if (s->candidates.count && !burin_is_arithmetic(burin_op_of(m, ref)))
-            survey_uses(s, ref);
+            scan_uses(s, ref);
         if (burin_op_of(m, ref) == BURIN_OP_VAR)
             consider(s, ref);
     }
@@ -148,7 +148,7 @@ static bool survey(splitter *s, burin_ref func)
     return found;
 }
 
-/* `inner` in as many arrays as `level` says, with the lengths of those in `model`. */
+/* Returns `inner` wrapped in `level` arrays, with the lengths of those in `model`. */
 static burin_ref wrap_like(burin_module *m, burin_ref model, uint32_t level, burin_ref inner)
 {
     if (!level)
@@ -165,10 +165,10 @@ static burin_ref member_variable(splitter *s, const candidate *owner, uint32_t i
     const burin_inst whole = *burin_at(m, owner->var);
     burin_ref type = wrap_like(m, burin_pointee_of(m, owner->var), owner->level,
                                burin_member_type(m, owner->type, index));
-    burin_ref initialiser = whole.count ? burin_const_member(m, whole.args[0], index) : 0;
+    burin_ref initializer = whole.count ? burin_const_member(m, whole.args[0], index) : 0;
     burin_builder builder = burin_builder_before(m, owner->var), *b = &builder;
     const burin_ref var = burin_var(b, burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type),
-                                    burin_is_undef(m, initialiser) ? 0 : initialiser);
+                                    burin_is_undef(m, initializer) ? 0 : initializer);
     burin_at(m, var)->flags = whole.flags;
     burin_at(m, var)->name = whole.name;
     /* A variable that holds device addresses must say whether they alias. */
@@ -178,7 +178,7 @@ static burin_ref member_variable(splitter *s, const candidate *owner, uint32_t i
     return owner->members[index] = var;
 }
 
-/* `outer` is the variable, or one path from it. */
+/* Appends the indices of `outer`, which is the variable or a single deref of it. */
 static void append_path(burin_module *m, burin_ref deref, burin_ref outer)
 {
     if (burin_op_of(m, outer) != BURIN_OP_VAR)
@@ -191,7 +191,7 @@ static void redirect_deref(splitter *s, burin_ref deref, const candidate *owner)
     const burin_ref base = burin_arg(m, deref, 0);
     const uint32_t chooser = choosing_operand(m, deref, owner);
     if (path_length(m, deref) <= owner->level) {
-        /* It lives on out of the list, as one path, until its uses have been redirected. */
+        /* The deref is flattened and unlinked. Its uses still read it until they are redirected. */
         burin_ref same = burin_shorten_deref(m, deref);
         if (same && same != deref)
             burin_replace(m, deref, same);
@@ -271,7 +271,8 @@ static void rewrite(splitter *s, burin_ref ref)
     }
 }
 
-/* Each member is declared as its part of the whole. One through arrays is no such part. */
+/* Replaces a DebugDeclare by one for each member. A struct split through arrays loses its
+ * declaration, since the new variables are not members of the old one. */
 static void split_debug(splitter *s, burin_ref debug)
 {
     burin_module *m = s->m;
@@ -297,7 +298,7 @@ static bool split_function(burin_module *m, burin_ref func, unsigned kinds, uint
         burin_arena_mark mark = m->scratch->top;
         splitter s = {.m = m, .kinds = kinds};
         s.budget = budget;
-        if (survey(&s, func)) {
+        if (find_candidates(&s, func)) {
             burin_for_body(ref, m, func)
                 rewrite(&s, ref);
             burin_for_items(i, s.stale)

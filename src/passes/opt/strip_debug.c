@@ -1,6 +1,5 @@
-/* Drops names, source text, lines and debug info. Other non-semantic instructions, such as
- * debugPrintf, stay with the strings that they use.
- */
+/* Strips debug information: names, source text, lines and NonSemantic debug info. Other
+ * non-semantic instructions, such as debugPrintf, stay with the strings that they use. */
 #include "ir/ir.h"
 #include "ir/side_table.h"
 #include "passes/opt/constant_buffer.h"
@@ -35,7 +34,8 @@ static bool is_debug_info(const burin_module *m, burin_ref ref)
     }
 }
 
-/* Only a non-semantic instruction can name debug info, and any id will do for its operands. */
+/* Keeps the instruction's operands, but replaces debug info by an undef. Only a non-semantic
+ * instruction can refer to debug info, and it accepts any id. */
 static void want_operands(burin_module *m, burin_side_table *wanted, burin_ref ref)
 {
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
@@ -51,11 +51,11 @@ static bool drop_member_names(burin_module *m, burin_ref type)
 {
     burin_refs kept = {0};
     bool found = false;
-    burin_for_decorations(note, m, type) {
-        if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME)
+    burin_for_decorations(decoration, m, type) {
+        if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_NAME)
             found = true;
         else
-            burin_push(m->scratch, kept, note);
+            burin_push(m->scratch, kept, decoration);
     }
     burin_ref decorations = 0;
     while (kept.count) {

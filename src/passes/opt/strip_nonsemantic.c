@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* What is left on interned types, whose decorations cannot change, or is no reflection. */
+/* The kinds of decoration that remain, and so keep their extensions. Interned types cannot lose
+ * theirs, and not every string decoration is for reflection. */
 typedef struct leftovers {
     bool reflection, strings;
 } leftovers;
@@ -23,22 +24,21 @@ static bool is_nonsemantic(const burin_module *m, burin_ref ref)
             strncmp(burin_text_of(m, burin_arg(m, ref, 0)), prefix, sizeof prefix - 1) == 0);
 }
 
-static bool is_semantic_note(burin_module *m, burin_ref note, const void *user)
+static bool is_semantic_decoration(burin_module *m, burin_ref decoration, const void *user)
 {
-    const uint32_t decoration = burin_decoration_kind(m, note);
+    const uint32_t kind = burin_decoration_kind(m, decoration);
     (void)user;
-    return decoration != BURIN_DECORATION_COUNTER_BUFFER &&
-           decoration != BURIN_DECORATION_USER_SEMANTIC &&
-           decoration != BURIN_DECORATION_USER_TYPE_GOOGLE;
+    return kind != BURIN_DECORATION_COUNTER_BUFFER && kind != BURIN_DECORATION_USER_SEMANTIC &&
+           kind != BURIN_DECORATION_USER_TYPE_GOOGLE;
 }
 
-static bool strip_notes(burin_module *m, burin_ref ref, leftovers *left)
+static bool strip_decorations(burin_module *m, burin_ref ref, leftovers *left)
 {
     const bool changed = burin_at(m, ref)->decorations && !burin_has_flag(m, ref, BURIN_INTERNED) &&
-                         burin_edit_decorations(m, ref, is_semantic_note, NULL);
-    burin_for_decorations(note, m, ref) {
-        const burin_op op = burin_op_of(m, note);
-        left->reflection |= !is_semantic_note(m, note, NULL);
+                         burin_edit_decorations(m, ref, is_semantic_decoration, NULL);
+    burin_for_decorations(decoration, m, ref) {
+        const burin_op op = burin_op_of(m, decoration);
+        left->reflection |= !is_semantic_decoration(m, decoration, NULL);
         left->strings |= op == BURIN_OP_DECORATE_STRING || op == BURIN_OP_MEMBER_DECORATE_STRING;
     }
     return changed;
@@ -77,7 +77,7 @@ bool burin_strip_nonsemantic(burin_pass_context *c)
     leftovers left = {0};
     bool changed = false;
     for (burin_ref ref = 0, count = m->count; ref < count && !burin_failed(m); ref++) {
-        changed |= strip_notes(m, ref, &left);
+        changed |= strip_decorations(m, ref, &left);
         changed |= strip_location(m, ref);
     }
     burin_for_functions(func, m)

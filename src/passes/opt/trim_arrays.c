@@ -1,5 +1,6 @@
-/* Drops from a local array of vectors the components that no load's users need. One that is ever
- * loaded or stored whole keeps its type, since the other side of that copy has it too. */
+/* Dead component elimination for local arrays of vectors: removes the components that no load's
+ * users demand. An array that is ever loaded or stored whole keeps its type, since the other side
+ * of that copy has the same type. */
 #include "analysis/alias.h"
 #include "analysis/demand.h"
 #include "analysis/locals.h"
@@ -45,13 +46,13 @@ static bool trim(burin_module *m, const burin_local *local)
     burin_for_items(i, local->loads)
         demanded |= burin_demanded_components(m, local->loads.items[i]);
     burin_narrowing plan = {0};
-    const uint32_t lanes = burin_info(m, burin_arg(m, type, 0)).rows;
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        plan.source[lane] = demanded >> lane & 1 ? plan.count : 0;
-        if (demanded >> lane & 1)
-            plan.kept[plan.count++] = lane;
+    const uint32_t components = burin_info(m, burin_arg(m, type, 0)).rows;
+    for (uint32_t component = 0; component < components; component++) {
+        plan.source[component] = demanded >> component & 1 ? plan.count : 0;
+        if (demanded >> component & 1)
+            plan.kept[plan.count++] = component;
     }
-    if (!plan.count || plan.count == lanes)
+    if (!plan.count || plan.count == components)
         return false;
 
     const burin_ref element =

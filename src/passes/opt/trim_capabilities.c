@@ -1,6 +1,5 @@
-/* Drops each capability of the table that nothing in the module needs, and an extension when the
- * last of its capabilities has gone. What the table lacks stays. Marks are those of
- * analysis/reachability.h. */
+/* Removes unused capabilities, and each extension whose capabilities are all unused. Only the
+ * capabilities in the table below are considered, because their uses are known. */
 #include "analysis/reachability.h"
 #include "ir/capabilities.h"
 #include "ir/ir.h"
@@ -90,10 +89,10 @@ static const struct row {
 };
 enum { ROW_COUNT = sizeof rows / sizeof *rows };
 
-/* Runs of built-ins, execution modes or storage classes. The last ends a list. */
-typedef struct run {
+/* A range of built-ins, execution modes or storage classes. A zero entry ends a list. */
+typedef struct range {
     uint32_t first, last, uses;
-} run;
+} range;
 
 static uint32_t uses_of_operation(burin_op op)
 {
@@ -101,7 +100,7 @@ static uint32_t uses_of_operation(burin_op op)
     case BURIN_OP_IMAGE_QUERY_FORMAT:
     case BURIN_OP_IMAGE_QUERY_ORDER: /* These need Kernel instead. */
         return 0;
-    case BURIN_OP_EXT_INST: /* AMD's. */
+    case BURIN_OP_EXT_INST: /* AMD's explicit vertex parameters. */
         return INTERPOLATION;
     case BURIN_OP_READ_CLOCK_KHR:
         return CLOCK;
@@ -146,13 +145,13 @@ static uint32_t uses_of_operation(burin_op op)
     }
 }
 
-static const run built_ins[] = {
+static const range built_ins[] = {
     {BURIN_BUILT_IN_SUBGROUP_EQ_MASK, BURIN_BUILT_IN_SUBGROUP_LT_MASK, BALLOT},
     {BURIN_BUILT_IN_BASE_VERTEX, BURIN_BUILT_IN_DRAW_INDEX, DRAW_PARAMETERS},
     {0},
 };
 
-static const run execution_modes[] = {
+static const range execution_modes[] = {
     {BURIN_EXECUTION_MODE_PIXEL_INTERLOCK_ORDERED_EXT,
      BURIN_EXECUTION_MODE_PIXEL_INTERLOCK_UNORDERED_EXT, PIXEL_INTERLOCK},
     {BURIN_EXECUTION_MODE_SAMPLE_INTERLOCK_ORDERED_EXT,
@@ -163,7 +162,7 @@ static const run execution_modes[] = {
 };
 
 /* For a pointer to something that holds 16-bit numbers. */
-static const run narrow_storage[] = {
+static const range narrow_storage[] = {
     {BURIN_STORAGE_CLASS_INPUT, BURIN_STORAGE_CLASS_INPUT, VARYING16},
     {BURIN_STORAGE_CLASS_OUTPUT, BURIN_STORAGE_CLASS_OUTPUT, VARYING16},
     {BURIN_STORAGE_CLASS_UNIFORM, BURIN_STORAGE_CLASS_UNIFORM, UNIFORM16 | STORAGE16},
@@ -174,11 +173,11 @@ static const run narrow_storage[] = {
     {0},
 };
 
-static uint32_t look_up(const run *runs, uint32_t value)
+static uint32_t look_up(const range *ranges, uint32_t value)
 {
-    for (; runs->uses; runs++)
-        if (value >= runs->first && value <= runs->last)
-            return runs->uses;
+    for (; ranges->uses; ranges++)
+        if (value >= ranges->first && value <= ranges->last)
+            return ranges->uses;
     return 0;
 }
 
@@ -268,7 +267,7 @@ static uint32_t find_uses(burin_module *m)
 }
 
 /* Some needs are met by any of several capabilities, or by one that another implies. */
-static uint32_t add_stand_ins(const burin_module *m, uint32_t uses)
+static uint32_t add_implied_uses(const burin_module *m, uint32_t uses)
 {
     const bool stores_only = (uses & INT16 && m->storage_only & BURIN_HOLDS_INT16) ||
                              (uses & FLOAT16 && m->storage_only & BURIN_HOLDS_FLOAT16);
@@ -312,10 +311,10 @@ static bool is_needless(const burin_module *m, burin_ref ref, uint32_t uses)
 bool burin_trim_capabilities(burin_pass_context *c)
 {
     burin_module *m = c->m;
-    /* What a library's callers need cannot be seen. */
+    /* The needs of a library's callers are unknown. */
     if (burin_find_capability(m, BURIN_CAPABILITY_LINKAGE))
         return false;
-    const uint32_t uses = add_stand_ins(m, find_uses(m));
+    const uint32_t uses = add_implied_uses(m, find_uses(m));
     if (burin_failed(m) || !keeps_shader(m, uses))
         return false;
     m->storage_only |= (uses & INT8 ? 0 : BURIN_HOLDS_INT8) |

@@ -1,16 +1,16 @@
-/* Drops declarations, and entries of an interface, to which nothing refers. No code changes, so
- * what dead code refers to stays. Marks are those of analysis/reachability.h. */
+/* Global dead code elimination: removes declarations, and entries of interface lists, that nothing
+ * refers to. Function bodies do not change, so whatever dead code refers to stays. */
 #include "analysis/alias.h"
 #include "analysis/reachability.h"
 #include "ir/ir.h"
 #include "passes/passes.h"
 
-typedef struct choice {
+typedef struct removable {
     unsigned modes;
     bool constants, functions;
-} choice;
+} removable;
 
-static bool may_go(const burin_module *m, burin_ref ref, choice chosen)
+static bool may_go(const burin_module *m, burin_ref ref, removable chosen)
 {
     if (burin_is_decorated(m, ref, BURIN_DECORATION_LINKAGE_ATTRIBUTES))
         return false;
@@ -18,7 +18,7 @@ static bool may_go(const burin_module *m, burin_ref ref, choice chosen)
         return burin_mode_of(m, ref) & chosen.modes;
     if (burin_op_of(m, ref) == BURIN_OP_FUNC)
         return chosen.functions && burin_may_contain(m, BURIN_OP_ENTRY_POINT);
-    /* The workgroup's size counts without a use. */
+    /* The WorkgroupSize built-in has an effect even when unused. */
     return chosen.constants && burin_is(m, ref, BURIN_IS_SPECIALIZABLE) &&
            burin_built_in_of(m, ref) == BURIN_NO_DECORATION;
 }
@@ -27,7 +27,7 @@ bool burin_remove_unreferenced(burin_pass_context *c,
                                const burin_remove_unreferenced_options *options)
 {
     burin_module *m = c->m;
-    const choice chosen = {options->modes, options->constants, options->functions};
+    const removable chosen = {options->modes, options->constants, options->functions};
     burin_reach reach = burin_start_reach(m);
     burin_for_declarations(ref, m)
         if (!may_go(m, ref, chosen))

@@ -1,9 +1,10 @@
-/* Merges loads, or stores, of neighbouring numbers in a buffer into one of a vector. A device
- * address is cast. A storage buffer gets a second variable at its binding, which sees it as an
- * array of such vectors, so this changes what reflection reports.
+/* Load and store vectorization: merges accesses to adjacent scalars or vectors in a buffer into one
+ * vector access. A device address is simply cast. A storage buffer gets a second variable at its
+ * binding, which views it as an array of such vectors, so this pass changes what reflection
+ * reports.
  *
- * Under robust access a merged access could straddle the bound where one of its parts was inside,
- * so there it must fit in a granule that the bound never divides. */
+ * With robust access, a merged access could straddle the buffer's end where one of the originals
+ * was in bounds. It must therefore fit in a granule, which the end never divides. */
 #include "analysis/address.h"
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
@@ -17,15 +18,15 @@ enum { MAX_STEPS = 64, MAX_MEMBERS = 8, MERGED_MODES = BURIN_MODE_STORAGE | BURI
 
 typedef struct access {
     burin_ref ref, scalar;
-    uint32_t lanes;
+    uint32_t components;
     burin_address address;
 } access;
 
 typedef struct group {
-    access first; /* The earliest, and the lowest. */
-    uint32_t lanes, count;
+    access first; /* It comes first in the code, and has the lowest address. */
+    uint32_t components, count;
     burin_ref refs[MAX_MEMBERS];
-    uint32_t starts[MAX_MEMBERS]; /* Lanes. */
+    uint32_t starts[MAX_MEMBERS]; /* The first component of each. */
 } group;
 
 typedef struct view {
@@ -35,12 +36,12 @@ typedef struct view {
 
 typedef struct merger {
     burin_module *m;
-    uint32_t modes, robust_modes, granule, most_lanes;
+    uint32_t modes, robust_modes, granule, max_components;
     bool is_unaligned_fine;
     BURIN_VECTOR(view) views;
 } merger;
 
-/* Restrict would rule the second variable out. */
+/* Restrict forbids a second variable that aliases the buffer. */
 static bool can_have_view(const burin_module *m, burin_ref root)
 {
     return burin_op_of(m, root) == BURIN_OP_VAR &&
@@ -59,7 +60,7 @@ static bool describe(const merger *g, burin_ref ref, access *found)
     const burin_type_info info = burin_info(m, type);
     const unsigned mode = burin_mode_of(m, pointer);
     found->ref = ref;
-    found->lanes = info.rows;
+    found->components = info.rows;
     found->scalar = burin_is_vector(info) ? burin_arg(m, type, 0) : type;
     return mode & g->modes & MERGED_MODES && info.rows && !info.columns &&
            burin_is_plain_data(m, type) && !burin_is_only_for_storing(m, value) &&
@@ -69,27 +70,27 @@ static bool describe(const merger *g, burin_ref ref, access *found)
            (mode == BURIN_MODE_GLOBAL || can_have_view(m, found->address.root));
 }
 
-static uint32_t bytes_in(const burin_module *m, const access *a, uint32_t lanes)
+static uint32_t bytes_in(const burin_module *m, const access *a, uint32_t components)
 {
-    return lanes * (burin_info(m, a->scalar).bits / 8U);
+    return components * (burin_info(m, a->scalar).bits / 8U);
 }
 
-static bool is_acceptable(const merger *g, const access *first, uint32_t lanes)
+static bool is_acceptable(const merger *g, const access *first, uint32_t components)
 {
     const burin_module *m = g->m;
     const unsigned mode = burin_mode_of(m, first->address.root);
-    const uint32_t size = bytes_in(m, first, lanes == 3 ? 4 : lanes);
+    const uint32_t size = bytes_in(m, first, components == 3 ? 4 : components);
     if (mode == BURIN_MODE_GLOBAL) {
         uint32_t stated = burin_access_mask(m, first->ref)
                               ? burin_literal_arg(m, first->ref, burin_arg_count(m, first->ref) - 1)
                               : 0;
         return !(mode & g->robust_modes) && (stated >= size || g->is_unaligned_fine);
     }
-    return lanes != 3 && burin_alignment_of(m, &first->address) >= size &&
+    return components != 3 && burin_alignment_of(m, &first->address) >= size &&
            (!(mode & g->robust_modes) || size <= g->granule);
 }
 
-/* Loads move up past it, and stores down. */
+/* True if the merged access cannot cross `ref`. Loads move up, and stores move down. */
 static bool is_in_the_way(const burin_module *m, burin_ref ref, const access *first)
 {
     const burin_op op = burin_op_of(m, ref);
@@ -103,13 +104,13 @@ static bool is_in_the_way(const burin_module *m, burin_ref ref, const access *fi
            burin_compare_pointers(m, burin_arg(m, ref, 0), first->address.root) != BURIN_DISJOINT;
 }
 
-/* True if the accesses that follow the first fill every lane with it. */
+/* Collects the accesses after the first. Returns true if together they cover every component. */
 static bool gather(const merger *g, group *found)
 {
     const burin_module *m = g->m;
     const access *first = &found->first;
     const uint32_t size = bytes_in(m, first, 1);
-    const unsigned all = (1U << found->lanes) - 1;
+    const unsigned all = (1U << found->components) - 1;
     unsigned filled = 0;
     burin_ref ref = first->ref;
     found->count = 0;
@@ -121,14 +122,14 @@ static bool gather(const merger *g, group *found)
         uint32_t distance = is_related ? other.address.offset - first->address.offset : 0;
         if (is_related && burin_op_of(m, ref) == burin_op_of(m, first->ref) &&
             other.scalar == first->scalar && distance % size == 0 &&
-            (uint64_t)distance / size + other.lanes <= found->lanes) {
+            (uint64_t)distance / size + other.components <= found->components) {
             found->refs[found->count] = ref;
             found->starts[found->count++] = distance / size;
-            filled |= ((1U << other.lanes) - 1) << distance / size;
+            filled |= ((1U << other.components) - 1) << distance / size;
             continue;
         }
-        bool is_apart = is_related && distance >= size * found->lanes &&
-                        0 - distance >= bytes_in(m, &other, other.lanes);
+        bool is_apart = is_related && distance >= size * found->components &&
+                        0 - distance >= bytes_in(m, &other, other.components);
         if (!is_apart && is_in_the_way(m, ref, first))
             break;
     }
@@ -163,7 +164,7 @@ static burin_ref build_wide_pointer(burin_builder *b, merger *g, const group *fo
             b, burin_pointer_type(m, BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER, type),
             burin_arg(m, found->first.ref, 0));
     const burin_ref word = burin_uint_type(m, 32, 1);
-    const uint32_t size = bytes_in(m, &found->first, found->lanes);
+    const uint32_t size = bytes_in(m, &found->first, found->components);
     burin_ref bytes = burin_const_u32(m, address->offset);
     for (uint32_t i = 0; i < address->term_count; i++) {
         const burin_ref term = burin_build(b, BURIN_OP_IMUL, word, address->indices[i],
@@ -197,13 +198,15 @@ static void merge_stores(merger *g, const group *found, burin_ref type)
     burin_module *m = g->m;
     const burin_ref last = found->refs[found->count - 1];
     burin_builder builder = burin_builder_before(m, last), *b = &builder;
-    burin_ref lanes[BURIN_MAX_COMPONENTS] = {0};
+    burin_ref components[BURIN_MAX_COMPONENTS] = {0};
     for (uint32_t i = 0; i < found->count; i++) {
         burin_ref value = burin_arg(m, found->refs[i], 1);
-        for (uint32_t lane = 0, count = burin_value_info(m, value).rows; lane < count; lane++)
-            lanes[found->starts[i] + lane] = count == 1 ? value : burin_swizzle(b, value, &lane, 1);
+        for (uint32_t component = 0, count = burin_value_info(m, value).rows; component < count;
+             component++)
+            components[found->starts[i] + component] =
+                count == 1 ? value : burin_swizzle(b, value, &component, 1);
     }
-    const burin_ref whole = burin_construct_array(b, type, lanes, found->lanes);
+    const burin_ref whole = burin_construct_array(b, type, components, found->components);
     const burin_ref wide = burin_store(b, build_wide_pointer(b, g, found, type), whole);
     burin_append_from(m, wide, found->first.ref, 2);
     for (uint32_t i = found->count; i-- > 0;)
@@ -215,10 +218,11 @@ static bool merge_from(merger *g, burin_ref ref)
     group found;
     if (!describe(g, ref, &found.first))
         return false;
-    for (found.lanes = g->most_lanes; found.lanes > found.first.lanes; found.lanes--) {
-        if (!is_acceptable(g, &found.first, found.lanes) || !gather(g, &found))
+    for (found.components = g->max_components; found.components > found.first.components;
+         found.components--) {
+        if (!is_acceptable(g, &found.first, found.components) || !gather(g, &found))
             continue;
-        burin_ref type = burin_vector_type(g->m, found.first.scalar, found.lanes);
+        burin_ref type = burin_vector_type(g->m, found.first.scalar, found.components);
         if (burin_op_of(g->m, ref) == BURIN_OP_LOAD)
             merge_loads(g, &found, type);
         else
@@ -231,12 +235,13 @@ static bool merge_from(merger *g, burin_ref ref)
 bool burin_vectorize_memory(burin_pass_context *c, const burin_vectorize_memory_options *options)
 {
     burin_module *m = c->m;
-    const uint32_t lanes = options->lanes;
+    const uint32_t components = options->lanes;
     merger g = {.m = m,
                 .modes = options->modes,
                 .robust_modes = options->robust,
                 .granule = options->granule,
-                .most_lanes = lanes < BURIN_MAX_COMPONENTS ? lanes : BURIN_MAX_COMPONENTS,
+                .max_components =
+                    components < BURIN_MAX_COMPONENTS ? components : BURIN_MAX_COMPONENTS,
                 .is_unaligned_fine = options->unaligned};
     bool changed = false;
     burin_for_functions(func, m)

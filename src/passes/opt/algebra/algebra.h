@@ -1,4 +1,5 @@
-/* The rules as an ingredient of the forward walk, and what their parts share. */
+/* The algebraic simplifier: applies the rewrite rules as a sub-pass of the forward walk. This is
+ * the state that its files share. */
 #ifndef BURIN_PASSES_OPT_ALGEBRA_ALGEBRA_H
 #define BURIN_PASSES_OPT_ALGEBRA_ALGEBRA_H
 
@@ -10,35 +11,35 @@
 
 enum { BURIN_MAX_MATCHED = 24, BURIN_ALL_WIDTHS = 8 | 16 | 32 | 64 };
 
-/* What a module allows. It is worked out when a rule first matches. */
-typedef struct burin_survey {
-    bool is_done, has_sought_nan_tests;
-    bool has_fast_math_flags; /* In place of NoContraction, which it may not use. */
+/* What a module allows rules to do. It is computed when a rule first matches. */
+typedef struct burin_rule_permissions {
+    bool is_done, has_checked_nan_tests;
+    bool has_fast_math_flags; /* Such a module may not use NoContraction. */
     uint8_t stages;
     uint8_t freedoms;                     /* Before float controls. */
-    uint8_t integer_widths, float_widths; /* That it may compute with. */
-} burin_survey;
+    uint8_t integer_widths, float_widths; /* The widths that it may compute with. */
+} burin_rule_permissions;
 
 /* The state of one walk. */
 typedef struct burin_algebra {
     burin_phase phase;
     uint64_t features;
-    uint8_t skipped_widths; /* Of roots. */
+    uint8_t skipped_widths; /* Instructions of these widths are not rewritten. */
     const uint16_t *trees;  /* For each operation. */
-    burin_survey survey;
+    burin_rule_permissions permissions;
     unsigned depth, fuel;
 
-    burin_ref body;  /* Of the last function in which a rule asked for counts. */
+    burin_ref body;  /* Of the last function for which a rule needed use counts. */
     bool has_counts; /* For that function. */
     uint8_t *uses;
-    uint32_t counted_records; /* Those made later are not in `uses`. */
+    uint32_t counted_nodes; /* Those made later are not in `uses`. */
 } burin_algebra;
 
 /* An instruction that a pattern has matched. */
 typedef struct burin_matched {
     burin_ref ref;
     burin_ref via;  /* The operand that led to it, which may be a shuffle of it; or 0. */
-    uint8_t parent; /* The root is its own. */
+    uint8_t parent; /* The index of its user. The root is its own parent. */
     uint8_t visits; /* A pattern may come to one instruction by several ways. */
     bool is_once;
 } burin_matched;
@@ -49,10 +50,12 @@ typedef struct burin_match {
     burin_algebra *algebra;
     const burin_rule *rule;
     burin_ref root;
-    burin_view root_view, operands[BURIN_MAX_OPERANDS]; /* All its rules share these. */
+    burin_view root_view,
+        operands[BURIN_MAX_OPERANDS]; /* Computed once for all the root's rules. */
 
-    uint8_t widths[BURIN_MAX_RULE_WIDTHS], lanes[BURIN_MAX_RULE_LANE_COUNTS]; /* Or 0. */
-    uint8_t bound;                                                            /* A set. */
+    uint8_t widths[BURIN_MAX_RULE_WIDTHS],
+        components[BURIN_MAX_RULE_COMPONENT_COUNTS]; /* 0 if not bound. */
+    uint8_t bound;                                   /* A bit for each bound variable. */
     uint8_t matched_count;
     burin_view variables[BURIN_MAX_RULE_VARIABLES];
     burin_matched matched[BURIN_MAX_MATCHED];
@@ -62,50 +65,64 @@ typedef struct burin_match {
     burin_ref decorations;
 } burin_match;
 
+/* Returns a term's width or component count, looking it up in `variables` if it is a variable. */
 static inline unsigned burin_size_in(const uint8_t *variables, unsigned size)
 {
     return size < BURIN_SIZE_VARIABLE ? size : variables[size - BURIN_SIZE_VARIABLE];
 }
 
 /* rewrite.c */
-/* A forward walk with these ingredients, and the rules of a phase. */
-bool burin_walk_with_rules(burin_pass_context *c, unsigned ingredients, burin_algebra algebra);
+/* Runs the forward walk with these sub-passes and the rules of one phase. Returns true if anything
+ * changed. */
+bool burin_walk_with_rules(burin_pass_context *c, unsigned sub_passes, burin_algebra algebra);
 
 /* match.c */
-/* False if an operand is of a type that rules do not work on. */
+/* Computes the views of the root and its operands. Returns false if rules cannot work on an
+ * operand's type. */
 bool burin_view_operands(burin_match *match);
+/* Matches the root against a pattern of the current rule, and binds its variables. Returns true on
+ * success. */
 bool burin_match_pattern(burin_match *match, const burin_term *pattern);
 
 /* compute.c */
-/* The lanes of a term that is known when its rule fires. False if they have no certain value. */
+/* Evaluates a constant term into `view`. Returns false if its value is not certain. */
 bool burin_compute(const burin_match *match, const burin_term *term, burin_view *view);
+/* True if the rule has no `:if`, or it holds in every component. */
 bool burin_condition_holds(const burin_match *match);
+/* Returns the bits of a literal term at the width that was matched. */
 uint64_t burin_literal_bits(const burin_match *match, const burin_term *literal);
 
 /* permission.c */
-/* Do the module and the matched instructions allow the rule? Sets what the new ones inherit. */
+/* True if the module and the matched instructions allow the rule. Sets the flags and decorations
+ * that new instructions inherit. */
 bool burin_is_permitted(burin_match *match);
+/* True if the module's capabilities allow arithmetic on this class and width. */
 bool burin_may_compute_with(const burin_match *match, unsigned kind, unsigned bits);
-/* May the replacement hold this operation, with this first operand? */
+/* True if the replacement may contain this operation, with this first operand. */
 bool burin_may_form(const burin_match *match, burin_op op, const burin_view *first);
 
 /* uses.c */
+/* Allocates the use counts for one walk. Returns false when out of memory. */
 bool burin_make_room_for_uses(const burin_module *m, burin_algebra *algebra);
-/* Counts, if it has not yet. False while the counts would mean nothing. */
+/* Counts the current function's uses, unless that is done. Returns false while mem2reg would make
+ * the counts misleading. */
 bool burin_has_counts(const burin_walk *w, burin_algebra *algebra);
+/* Returns a value's use count, which saturates at 255. */
 unsigned burin_uses_of(const burin_algebra *algebra, burin_ref value);
-/* Is it worth replacing the match by this many instructions? */
+/* True if it is worth replacing the matched instructions by `added` new ones. */
 bool burin_is_profitable(const burin_match *match, unsigned added);
-void burin_note_new_uses(const burin_walk *w, burin_ref user);
-void burin_note_change_of_operand(const burin_walk *w, burin_ref old, burin_ref value);
-void burin_note_replacement(const burin_walk *w, burin_ref old, burin_ref value);
+/* These update the counts for a new instruction, a changed operand and a replaced instruction. */
+void burin_count_new_uses(const burin_walk *w, burin_ref user);
+void burin_count_operand_change(const burin_walk *w, burin_ref old, burin_ref value);
+void burin_count_replacement(const burin_walk *w, burin_ref old, burin_ref value);
 
 /* replace.c */
-/* Builds the replacement ahead of the root, and returns it; or changes nothing and returns 0. */
+/* Builds the replacement before the root, and returns it; or changes nothing and returns 0. */
 burin_ref burin_build_replacement(burin_match *match);
 
 /* operands.c */
-/* Drops the casts and splats that no consumer asks for. Returns as any ingredient does. */
+/* Removes redundant casts and splats from the instruction. Returns 0 if it changed nothing, `ref`
+ * if it rewrote it in place, or else its replacement. */
 burin_ref burin_tidy_operands(burin_walk *w, burin_algebra *algebra, burin_ref ref);
 
 /* SPIR-V 1.4 lets one boolean choose between vectors. */

@@ -1,4 +1,5 @@
-/* Works out the constants and conditions of a rule, with the arithmetic that folding uses. */
+/* Evaluates the constant terms and conditions of a rule, with the arithmetic of constant
+ * folding. */
 #include "passes/opt/algebra/algebra.h"
 
 static burin_format format_of(const burin_view *view)
@@ -27,20 +28,23 @@ static bool compute_operation(const burin_match *match, const burin_term *term, 
         load(&operands[i], &operand);
     }
     load(&result, view);
-    /* A constant that has left the range would lose what the steps, taken apart, had kept. */
+    /* A constant that overflows or underflows would lose a result that the separate steps
+     * preserved. */
     const bool is_sure = burin_try_evaluate((burin_op)term->code, operands, &result);
     for (unsigned i = 0; i < BURIN_MAX_COMPONENTS; i++)
         view->values[i] = result.components[0][i];
     return is_sure;
 }
 
-/* False if range analysis knows nothing, which is no ground for any rule. */
+/* Evaluates a bound from range analysis. Returns false if nothing is known, so that the rule does
+ * not fire. */
 static bool compute_bound(const burin_match *match, const burin_term *term, burin_view *view)
 {
     const burin_view *of = &match->variables[burin_terms[term->operands[0]].code];
     for (unsigned i = 0; i < view->count; i++) {
-        const burin_bounds bounds = of->source ? burin_bounds_of(match->m, of->source, of->lanes[i])
-                                               : (burin_bounds){of->values[i], of->values[i]};
+        const burin_bounds bounds = of->source
+                                        ? burin_bounds_of(match->m, of->source, of->components[i])
+                                        : (burin_bounds){of->values[i], of->values[i]};
         if (bounds.most == burin_truncate_bits(UINT64_MAX, view->bits))
             return false;
         view->values[i] = term->form == BURIN_FORM_MOST ? bounds.most : bounds.may_set;
@@ -62,7 +66,7 @@ bool burin_compute(const burin_match *match, const burin_term *term, burin_view 
     }
     *view = (burin_view){.kind = term->kind,
                          .bits = (uint8_t)burin_size_in(match->widths, term->width),
-                         .count = (uint8_t)burin_size_in(match->lanes, term->lanes)};
+                         .count = (uint8_t)burin_size_in(match->components, term->components)};
     if (term->form == BURIN_FORM_OPERATION)
         return compute_operation(match, term, view);
     if (term->form != BURIN_FORM_LITERAL)

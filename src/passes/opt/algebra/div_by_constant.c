@@ -1,6 +1,7 @@
-/* Divides by a constant through multiplying by a scaled reciprocal, after Granlund and Montgomery,
- * "Division by invariant integers using multiplication". All the lanes of a vector take the same
- * steps, so a shorter form is used only if it suits every lane. A divisor of zero is left alone. */
+/* Strength reduction of integer division: divides by a constant by multiplying with a scaled
+ * reciprocal, after Granlund and Montgomery, "Division by invariant integers using multiplication".
+ * All the components of a vector take the same steps, so a shorter form is used only if it suits
+ * every component. A divisor of zero is left alone. */
 #include "ir/arith/integer.h"
 #include "ir/ir.h"
 #include "ir/ops_seen.h"
@@ -10,19 +11,20 @@
 #include "passes/opt/algebra/view.h"
 #include "passes/passes.h"
 
-typedef uint64_t lanes[BURIN_MAX_COMPONENTS];
+typedef uint64_t per_component[BURIN_MAX_COMPONENTS];
 
 typedef struct division {
     burin_builder *b;
     burin_ref ref, dividend;
     unsigned width, count;
     bool is_signed;
-    lanes divisor, size, sign; /* The divisor is its size times its sign, 1 or -1. */
+    per_component divisor, size,
+        sign; /* The divisor is `size`, its magnitude, times `sign`, 1 or -1. */
 } division;
 
 typedef struct reciprocal {
     bool is_short; /* The multiplier fits the width, so the dividend need not be added back. */
-    lanes multiplier, shift;
+    per_component multiplier, shift;
 } reciprocal;
 
 static unsigned floor_log2(uint64_t a)
@@ -40,8 +42,8 @@ static bool is_power_of_two(uint64_t a)
     return !(a & (a - 1));
 }
 
-/* The low bits of floor(2^power / divisor) + 1. `excess` is how far, times the divisor, that is
- * above the true quotient. */
+/* Returns the low bits of floor(2^power / divisor) + 1. `excess` is set to its distance above the
+ * true quotient, times the divisor. */
 static uint64_t scaled_reciprocal(unsigned power, uint64_t divisor, uint64_t *excess)
 {
     uint64_t quotient = 1 / divisor;
@@ -75,7 +77,7 @@ static reciprocal find_reciprocal(const division *d)
     return r;
 }
 
-static bool are_all(const division *d, const lanes values, uint64_t wanted)
+static bool are_all(const division *d, const per_component values, uint64_t wanted)
 {
     for (unsigned i = 0; i < d->count; i++)
         if (values[i] != wanted)
@@ -89,7 +91,7 @@ static burin_ref build(const division *d, burin_op op, burin_ref x, burin_ref y)
     return burin_build(d->b, op, burin_type_of(d->b->m, d->ref), x, y);
 }
 
-static burin_ref constant(const division *d, const lanes values)
+static burin_ref constant(const division *d, const per_component values)
 {
     burin_module *m = d->b->m;
     const burin_ref type = burin_type_of(m, d->ref);
@@ -101,7 +103,7 @@ static burin_ref constant(const division *d, const lanes values)
     return burin_const_composite(m, type, members, d->count);
 }
 
-static burin_ref shift_down(const division *d, burin_ref value, const lanes counts)
+static burin_ref shift_down(const division *d, burin_ref value, const per_component counts)
 {
     if (are_all(d, counts, 0))
         return value;
@@ -112,7 +114,7 @@ static burin_ref shift_down(const division *d, burin_ref value, const lanes coun
 static burin_ref sign_mask(const division *d, burin_ref value)
 {
     const uint64_t top = d->width - 1;
-    return shift_down(d, value, (lanes){top, top, top, top});
+    return shift_down(d, value, (per_component){top, top, top, top});
 }
 
 static burin_ref times_sign(const division *d, burin_ref value)
@@ -124,11 +126,12 @@ static burin_ref times_sign(const division *d, burin_ref value)
     return build(d, BURIN_OP_IMUL, value, constant(d, d->sign));
 }
 
-/* 0 unless every size is a power of two. A negative dividend is biased, to round toward zero. */
+/* Returns the quotient if every magnitude is a power of two, or else 0. A negative dividend is
+ * biased, to round toward zero. */
 static burin_ref divide_by_shifting(const division *d)
 {
-    lanes counts = {0};
-    lanes masks = {0};
+    per_component counts = {0};
+    per_component masks = {0};
     for (unsigned i = 0; i < d->count; i++) {
         if (!is_power_of_two(d->size[i]))
             return 0;
@@ -142,7 +145,7 @@ static burin_ref divide_by_shifting(const division *d)
     return shift_down(d, build(d, BURIN_OP_IADD, d->dividend, bias), counts);
 }
 
-/* The quotient by the divisor's size. */
+/* Returns the quotient by the divisor's magnitude. */
 static burin_ref divide_by_multiplying(const division *d)
 {
     const reciprocal r = find_reciprocal(d);
@@ -156,7 +159,7 @@ static burin_ref divide_by_multiplying(const division *d)
     if (r.is_short)
         return shift_down(d, high, r.shift);
     /* The mean of the two, taken so that it cannot overflow. */
-    lanes halving = {0};
+    per_component halving = {0};
     for (unsigned i = 0; i < d->count; i++)
         halving[i] = d->size[i] > 1;
     const burin_ref half = shift_down(d, build(d, BURIN_OP_ISUB, d->dividend, high), halving);
@@ -179,7 +182,7 @@ static burin_ref expand(const division *d)
     return build(d, BURIN_OP_IADD, remainder, step);
 }
 
-static bool read_division(burin_builder *b, burin_ref ref, unsigned least_width, division *d)
+static bool read_division(burin_builder *b, burin_ref ref, unsigned min_bits, division *d)
 {
     const burin_module *m = b->m;
     const burin_op op = burin_op_of(m, ref);
@@ -189,7 +192,7 @@ static bool read_division(burin_builder *b, burin_ref ref, unsigned least_width,
         return false;
     burin_view by;
     burin_view_whole(m, burin_arg(m, ref, 1), &by);
-    if (by.source || by.bits < least_width)
+    if (by.source || by.bits < min_bits)
         return false;
     *d = (division){b, ref, burin_arg(m, ref, 0), by.bits, by.count, is_signed, {0}, {0}, {0}};
     for (unsigned i = 0; i < d->count; i++) {

@@ -1,12 +1,13 @@
-/* Range analysis as a pass of its own: an integer that can only be zero, and an unsigned comparison
- * of a value with a constant beyond its bound, become constants. The rules ask it much more. */
+/* Value range propagation: folds an integer that can only be zero, and an unsigned comparison with
+ * a constant that lies outside the value's range. The rules make much more use of range
+ * analysis. */
 #include "analysis/ranges.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/algebra/view.h"
 #include "passes/opt/simplify/simplify.h"
 #include "passes/passes.h"
 
-/* Is every lane of `low` below that of the constant `high`? */
+/* True if `high` is constant, and every component of `low` is below it. */
 static bool is_below(const burin_module *m, burin_ref low, burin_ref high)
 {
     burin_view limit;

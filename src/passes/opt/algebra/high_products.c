@@ -1,10 +1,11 @@
-/* SPIR-V gives the upper half of a product only as a member of a struct. */
+/* Expands umul_high and smul_high to extended multiplications, since SPIR-V gives the upper half of
+ * a product only as a member of a struct. */
 #include "ir/ir.h"
 #include "ir/rewrite.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/algebra/rules.h"
 
-/* Structs are nominal, so each is made once: by width and number of lanes. */
+/* Structs are not interned, so this caches one for each width and component count. */
 typedef burin_ref pair_types[4][BURIN_MAX_COMPONENTS];
 
 static burin_ref pair_of(burin_module *m, burin_ref member, burin_ref *made)

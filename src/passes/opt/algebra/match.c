@@ -1,9 +1,10 @@
-/* Matches a pattern against an instruction, lane by lane, and binds its variables and sizes. */
+/* The pattern matcher: matches a rule's pattern against an instruction, component by component, and
+ * binds its variables and sizes. */
 #include "passes/opt/algebra/algebra.h"
 
 #include <string.h>
 
-/* A view, and how the pattern came to it. */
+/* A view, with the operand and the matched parent through which the pattern reached it. */
 typedef struct place {
     const burin_view *view;
     burin_ref via;
@@ -26,7 +27,7 @@ static bool match_type(burin_match *match, const burin_term *term, const burin_v
     unsigned kind = view->kind == BURIN_CLASS_SINT ? BURIN_CLASS_UINT : view->kind;
     return (term->kind == kind || term->kind == BURIN_CLASS_OTHER) &&
            match_size(match->widths, term->width, view->bits) &&
-           match_size(match->lanes, term->lanes, view->count);
+           match_size(match->components, term->components, view->count);
 }
 
 static bool match_marks(const burin_module *m, unsigned marks, const burin_view *view)
@@ -41,7 +42,7 @@ static bool match_marks(const burin_module *m, unsigned marks, const burin_view 
 static bool match_facts(const burin_module *m, unsigned wanted, const burin_view *view)
 {
     for (unsigned i = 0; i < view->count; i++) {
-        unsigned facts = view->source ? burin_facts_of(m, view->source, view->lanes[i])
+        unsigned facts = view->source ? burin_facts_of(m, view->source, view->components[i])
                                       : burin_facts_of_bits(view->bits, view->values[i]);
         if (wanted & ~facts)
             return false;
@@ -64,7 +65,7 @@ static bool match_literal(const burin_match *match, const burin_term *term, cons
            burin_is_uniform_view(view);
 }
 
-/* Notes an instruction as matched, and makes it the parent of what follows. */
+/* Adds an instruction to the matched list, and makes it the parent of what follows. */
 static bool enter(burin_match *match, const burin_term *term, burin_ref ref, place *at)
 {
     for (uint8_t i = 0; i < match->matched_count; i++) {
@@ -83,21 +84,21 @@ static bool enter(burin_match *match, const burin_term *term, burin_ref ref, pla
     return true;
 }
 
-static bool view_operand(const burin_module *m, const burin_view *user, bool is_lanewise,
+static bool view_operand(const burin_module *m, const burin_view *user, bool is_componentwise,
                          burin_ref operand, burin_view *view)
 {
     const burin_type_info info = burin_value_info(m, operand);
     if (!burin_is_viewable(info))
         return false;
-    if (is_lanewise)
-        burin_view_lanes(m, operand, user->lanes, user->count, view);
+    if (is_componentwise)
+        burin_view_components(m, operand, user->components, user->count, view);
     else
         burin_view_whole(m, operand, view);
     return true;
 }
 
-/* A bitcast is lanewise only between equal widths, which is all that the pattern will take. */
-static bool keeps_lanes(const burin_module *m, burin_ref ref)
+/* A bitcast is componentwise only between equal widths, which is all that the pattern will take. */
+static bool keeps_components(const burin_module *m, burin_ref ref)
 {
     if (burin_op_of(m, ref) != BURIN_OP_BITCAST)
         return burin_is(m, ref, BURIN_COMPONENTWISE);
@@ -109,15 +110,16 @@ static bool match_operation(burin_match *match, const burin_term *term, place at
     const burin_module *m = match->m;
     const burin_view *user = at.view;
     const burin_ref ref = user->source;
-    const bool is_lanewise = term->marks & BURIN_MARK_LANEWISE;
-    if (burin_rule_op(burin_op_of(m, ref)) != term->code || keeps_lanes(m, ref) != is_lanewise ||
-        (!is_lanewise && !burin_views_whole_source(m, user)) || !enter(match, term, ref, &at))
+    const bool is_componentwise = term->marks & BURIN_MARK_LANEWISE;
+    if (burin_rule_op(burin_op_of(m, ref)) != term->code ||
+        keeps_components(m, ref) != is_componentwise ||
+        (!is_componentwise && !burin_views_whole_source(m, user)) || !enter(match, term, ref, &at))
         return false;
     for (unsigned i = 0; i < term->count; i++) {
         burin_view view;
         at.via = burin_arg(m, ref, i);
         at.view = ref == match->root ? &match->operands[i] : &view;
-        if (ref != match->root && !view_operand(m, user, is_lanewise, at.via, &view))
+        if (ref != match->root && !view_operand(m, user, is_componentwise, at.via, &view))
             return false;
         if (!match_term(match, &burin_terms[term->operands[i]], at))
             return false;
@@ -125,7 +127,8 @@ static bool match_operation(burin_match *match, const burin_term *term, place at
     return true;
 }
 
-/* Any vector has lanes, but only one that is put together is worth taking apart. */
+/* Matches a `vec` term. Only constants and vectors that are assembled from components are worth
+ * taking apart. */
 static bool match_vector(burin_match *match, const burin_term *term, place at)
 {
     const burin_module *m = match->m;
@@ -134,11 +137,11 @@ static bool match_vector(burin_match *match, const burin_term *term, place at)
     if (vector->source && !(is_gathered && enter(match, term, vector->source, &at)))
         return false;
     for (unsigned i = 0; i < term->count; i++) {
-        burin_view lane = burin_lane_of(vector, i);
+        burin_view component = burin_view_component(vector, i);
         if (vector->source)
-            burin_view_lanes(m, vector->source, &vector->lanes[i], 1, &lane);
-        lane.whole = lane.scalar;
-        if (!match_term(match, &burin_terms[term->operands[i]], (place){&lane, 0, at.parent}))
+            burin_view_components(m, vector->source, &vector->components[i], 1, &component);
+        component.whole = component.scalar;
+        if (!match_term(match, &burin_terms[term->operands[i]], (place){&component, 0, at.parent}))
             return false;
     }
     return true;
@@ -147,12 +150,13 @@ static bool match_vector(burin_match *match, const burin_term *term, place at)
 static bool match_lane(burin_match *match, const burin_term *term, place at)
 {
     const burin_module *m = match->m;
-    const burin_view *lane = at.view;
+    const burin_view *component = at.view;
     burin_view vector;
-    if (!lane->source || !burin_is_vector(burin_value_info(m, lane->source)) ||
-        lane->lanes[0] != term->code || (lane->whole && !enter(match, term, lane->whole, &at)))
+    if (!component->source || !burin_is_vector(burin_value_info(m, component->source)) ||
+        component->components[0] != term->code ||
+        (component->whole && !enter(match, term, component->whole, &at)))
         return false;
-    burin_view_itself(m, lane->source, &vector);
+    burin_view_itself(m, component->source, &vector);
     return match_term(match, &burin_terms[term->operands[0]], (place){&vector, 0, at.parent});
 }
 
@@ -187,9 +191,9 @@ bool burin_view_operands(burin_match *match)
         burin_view_whole(m, root, &match->root_view);
     else
         burin_view_itself(m, root, &match->root_view);
-    const bool is_lanewise = keeps_lanes(m, root);
+    const bool is_componentwise = keeps_components(m, root);
     for (unsigned i = 0; i < burin_operand_count(burin_op_of(m, root)); i++)
-        if (!view_operand(m, &match->root_view, is_lanewise, burin_arg(m, root, i),
+        if (!view_operand(m, &match->root_view, is_componentwise, burin_arg(m, root, i),
                           &match->operands[i]))
             return false;
     return true;
@@ -198,15 +202,15 @@ bool burin_view_operands(burin_match *match)
 bool burin_match_pattern(burin_match *match, const burin_term *pattern)
 {
     memset(match->widths, 0, sizeof match->widths);
-    memset(match->lanes, 0, sizeof match->lanes);
+    memset(match->components, 0, sizeof match->components);
     match->bound = match->matched_count = 0;
     if (!match_term(match, pattern, (place){.view = &match->root_view}))
         return false;
     unsigned choice = 0;
     for (unsigned i = 0; i < BURIN_MAX_RULE_WIDTHS; i++)
         choice |= burin_width_index(match->widths[i]) << 2 * i;
-    unsigned lanes = 0;
-    for (unsigned i = 0; i < BURIN_MAX_RULE_LANE_COUNTS; i++)
-        lanes |= (match->lanes[i] ? match->lanes[i] - 1U : 0) << 2 * i;
-    return match->rule->widths >> choice & match->rule->lanes >> lanes & 1;
+    unsigned components = 0;
+    for (unsigned i = 0; i < BURIN_MAX_RULE_COMPONENT_COUNTS; i++)
+        components |= (match->components[i] ? match->components[i] - 1U : 0) << 2 * i;
+    return match->rule->widths >> choice & match->rule->components >> components & 1;
 }

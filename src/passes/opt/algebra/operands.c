@@ -1,5 +1,5 @@
-/* Removes the casts and splats that front ends add beyond what any consumer needs. Rules see
- * through both, so no rule could say this. */
+/* Redundant cast and splat elimination: removes those that front ends add beyond what any consumer
+ * needs. Patterns look through both, so this cannot be a rule. */
 #include "passes/opt/algebra/algebra.h"
 #include "passes/opt/algebra/signedness.h"
 
@@ -30,7 +30,7 @@ static bool takes_either_sign(const burin_pass_context *c, burin_ref ref, unsign
 
 static burin_ref set_operand(const burin_walk *w, burin_ref ref, uint32_t index, burin_ref value)
 {
-    burin_note_change_of_operand(w, burin_arg(w->m, ref, index), value);
+    burin_count_operand_change(w, burin_arg(w->m, ref, index), value);
     burin_set_arg(w->m, ref, index, value);
     return ref;
 }
@@ -63,8 +63,8 @@ static burin_ref scale_by_scalar(const burin_walk *w, burin_ref product)
     return set_operand(w, product, 1, factor);
 }
 
-/* An operation that may give either signedness gives the one that its only use wants. Their marks
- * must agree, lest it move into a loop. */
+/* Folds a cast into an operation that may have either signedness, if the cast is its only use.
+ * Equal marks mean the same basic block, so the operation cannot move into a loop. */
 static burin_ref absorb_cast(burin_walk *w, burin_algebra *algebra, burin_ref cast)
 {
     burin_module *m = w->m;

@@ -1,6 +1,6 @@
-/* Decides whether a rule that matches may fire: by the module's stages, capabilities, language
- * level and float controls, and by the flags and decorations of each instruction that it matched.
- */
+/* Legality checks for rules: decides whether a rule that matches may fire. That depends on the
+ * module's stages, capabilities, language level and float controls, and on the flags and
+ * decorations of each matched instruction. */
 #include "analysis/language_level.h"
 #include "passes/opt/algebra/algebra.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
@@ -14,7 +14,8 @@ enum {
     ANY_ROUNDING = 0x8 | 0x10000 | 0x20000 | 0x40000,
 };
 
-/* Two passes must meet in depth, whatever else their shaders compute. */
+/* These stages may not change rounding: two render passes must produce the same depth, whatever
+ * else their shaders compute. */
 enum {
     MAY_WRITE_POSITION = BURIN_RULE_STAGE_VERTEX | BURIN_RULE_STAGE_TESSELLATION |
                          BURIN_RULE_STAGE_GEOMETRY | BURIN_RULE_STAGE_MESH
@@ -40,34 +41,35 @@ static unsigned stage_of(uint32_t model)
     }
 }
 
-static void survey_capability(burin_survey *survey, uint32_t capability)
+static void apply_capability(burin_rule_permissions *permissions, uint32_t capability)
 {
-    survey->integer_widths |= capability == BURIN_CAPABILITY_INT64 ? 64 : 0;
-    survey->float_widths |= capability == BURIN_CAPABILITY_FLOAT64 ? 64 : 0;
-    survey->has_fast_math_flags |= capability == BURIN_CAPABILITY_FLOAT_CONTROLS2;
-    /* The freedoms are Vulkan's. */
+    permissions->integer_widths |= capability == BURIN_CAPABILITY_INT64 ? 64 : 0;
+    permissions->float_widths |= capability == BURIN_CAPABILITY_FLOAT64 ? 64 : 0;
+    permissions->has_fast_math_flags |= capability == BURIN_CAPABILITY_FLOAT_CONTROLS2;
+    /* The float freedoms come from Vulkan, and do not apply to OpenCL kernels. */
     if (capability == BURIN_CAPABILITY_KERNEL)
-        survey->freedoms = 0;
+        permissions->freedoms = 0;
 }
 
-static burin_survey survey_module(const burin_pass_context *c)
+static burin_rule_permissions find_permissions(const burin_pass_context *c)
 {
     const burin_module *m = c->m;
     const unsigned usable = ~(unsigned)m->storage_only;
-    burin_survey survey = {.is_done = true,
-                           .freedoms = c->exact_floats ? 0 : BURIN_ALL_FREEDOMS,
-                           .integer_widths = 32 | (usable & BURIN_HOLDS_INT8 ? 8 : 0) |
-                                             (usable & BURIN_HOLDS_INT16 ? 16 : 0),
-                           .float_widths = 32 | (usable & BURIN_HOLDS_FLOAT16 ? 16 : 0)};
+    burin_rule_permissions permissions = {
+        .is_done = true,
+        .freedoms = c->exact_floats ? 0 : BURIN_ALL_FREEDOMS,
+        .integer_widths =
+            32 | (usable & BURIN_HOLDS_INT8 ? 8 : 0) | (usable & BURIN_HOLDS_INT16 ? 16 : 0),
+        .float_widths = 32 | (usable & BURIN_HOLDS_FLOAT16 ? 16 : 0)};
     burin_for_declarations(ref, m) {
         if (burin_op_of(m, ref) == BURIN_OP_CAPABILITY)
-            survey_capability(&survey, burin_literal_arg(m, ref, 0));
+            apply_capability(&permissions, burin_literal_arg(m, ref, 0));
         else if (burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT)
-            survey.stages |= (uint8_t)stage_of(burin_entry_model(m, ref));
+            permissions.stages |= (uint8_t)stage_of(burin_entry_model(m, ref));
     }
-    if (survey.stages & MAY_WRITE_POSITION)
-        survey.freedoms &= (uint8_t)~BURIN_FREE_ROUNDING;
-    return survey;
+    if (permissions.stages & MAY_WRITE_POSITION)
+        permissions.freedoms &= (uint8_t)~BURIN_FREE_ROUNDING;
+    return permissions;
 }
 
 /* Before variables are promoted, `x != x` has two loads. */
@@ -103,10 +105,11 @@ static bool tests_for_nan(const burin_module *m)
     return false;
 }
 
-static unsigned freedoms_at(const burin_module *m, const burin_survey *survey, unsigned widths)
+static unsigned freedoms_at(const burin_module *m, const burin_rule_permissions *permissions,
+                            unsigned widths)
 {
     const burin_float_modes *modes = &m->float_modes;
-    unsigned freedoms = survey->freedoms;
+    unsigned freedoms = permissions->freedoms;
     if (!(widths & ~(unsigned)modes->preserve_denormals))
         freedoms |= BURIN_FREE_NO_FLUSH;
     if (widths & modes->preserve_specials)
@@ -126,15 +129,16 @@ static unsigned freedoms_of_flags(uint32_t flags)
            ((flags & ANY_ROUNDING) == ANY_ROUNDING ? BURIN_FREE_ROUNDING : 0);
 }
 
-/* False if a decoration changes the result, as a rounding mode does. */
-static bool narrow_by_notes(const burin_module *m, burin_ref ref, unsigned *freedoms)
+/* Restricts `freedoms` by the instruction's fast-math mode. Returns false if a decoration changes
+ * the result, as a rounding mode does. */
+static bool restrict_by_decorations(const burin_module *m, burin_ref ref, unsigned *freedoms)
 {
-    burin_for_decorations(note, m, ref) {
-        const uint32_t decoration = burin_decoration_kind(m, note);
-        if (decoration == BURIN_DECORATION_FP_FAST_MATH_MODE)
-            *freedoms &= freedoms_of_flags(burin_literal_arg(m, note, 2));
-        else if (decoration != BURIN_DECORATION_NO_SIGNED_WRAP &&
-                 decoration != BURIN_DECORATION_NO_UNSIGNED_WRAP)
+    burin_for_decorations(decoration, m, ref) {
+        const uint32_t kind = burin_decoration_kind(m, decoration);
+        if (kind == BURIN_DECORATION_FP_FAST_MATH_MODE)
+            *freedoms &= freedoms_of_flags(burin_literal_arg(m, decoration, 2));
+        else if (kind != BURIN_DECORATION_NO_SIGNED_WRAP &&
+                 kind != BURIN_DECORATION_NO_UNSIGNED_WRAP)
             return false;
     }
     return true;
@@ -147,83 +151,85 @@ static unsigned float_width(const burin_module *m, burin_ref value)
 }
 
 /* What the matched instructions have in common. */
-typedef struct terms {
+typedef struct common {
     unsigned freedoms, float_widths;
     bool has_floats, is_exact, is_invariant, is_relaxed;
     burin_ref decorations; /* Of those that compute with floats. */
-} terms;
+} common;
 
-static bool agree(const burin_module *m, burin_ref ref, terms *agreed)
+static bool intersect(const burin_module *m, burin_ref ref, common *shared)
 {
-    if (!narrow_by_notes(m, ref, &agreed->freedoms))
+    if (!restrict_by_decorations(m, ref, &shared->freedoms))
         return false;
     if (!burin_op_table[burin_op_of(m, ref)].signature)
         return true;
     const unsigned widths = float_width(m, ref) | float_width(m, burin_arg(m, ref, 0));
-    agreed->float_widths |= widths;
-    agreed->is_exact |= burin_has_flag(m, ref, BURIN_EXACT);
-    agreed->is_invariant |= burin_has_flag(m, ref, BURIN_INVARIANT);
-    agreed->is_relaxed &= burin_has_flag(m, ref, BURIN_RELAXED);
+    shared->float_widths |= widths;
+    shared->is_exact |= burin_has_flag(m, ref, BURIN_EXACT);
+    shared->is_invariant |= burin_has_flag(m, ref, BURIN_INVARIANT);
+    shared->is_relaxed &= burin_has_flag(m, ref, BURIN_RELAXED);
     if (!widths || (burin_op_of(m, ref) == BURIN_OP_SELECT && !burin_at(m, ref)->decorations))
         return true;
     /* New instructions can carry only one set of fast-math flags. */
-    if (agreed->has_floats && agreed->decorations != burin_at(m, ref)->decorations)
+    if (shared->has_floats && shared->decorations != burin_at(m, ref)->decorations)
         return false;
-    agreed->has_floats = true;
-    agreed->decorations = burin_at(m, ref)->decorations;
+    shared->has_floats = true;
+    shared->decorations = burin_at(m, ref)->decorations;
     return true;
 }
 
-static bool grants_freedoms(const burin_match *match, const terms *agreed)
+static bool grants_freedoms(const burin_match *match, const common *shared)
 {
     const burin_module *m = match->m;
-    burin_survey *survey = &match->algebra->survey;
+    burin_rule_permissions *permissions = &match->algebra->permissions;
     const unsigned needed = match->rule->freedoms;
-    /* Even an exact rule may fire or not by the use counts, or by the number of rounds. */
-    if (agreed->is_invariant)
+    /* Invariant code is never rewritten: whether even an exact rule fires depends on use counts and
+     * on the number of rounds. */
+    if (shared->is_invariant)
         return false;
-    /* Vulkan then has even negation flush, which the proofs do not model. */
-    if (agreed->float_widths & m->float_modes.flush_denormals)
+    /* With flush-to-zero, Vulkan makes even negation flush, which the proofs do not model. */
+    if (shared->float_widths & m->float_modes.flush_denormals)
         return false;
-    if (needed & (BURIN_FREE_NO_NAN | BURIN_FREE_NO_INF) && !survey->has_sought_nan_tests) {
-        survey->has_sought_nan_tests = true;
+    if (needed & (BURIN_FREE_NO_NAN | BURIN_FREE_NO_INF) && !permissions->has_checked_nan_tests) {
+        permissions->has_checked_nan_tests = true;
         if (tests_for_nan(m))
-            survey->freedoms &= BURIN_FREE_NO_SIGNED_ZERO | BURIN_FREE_NO_FLUSH;
+            permissions->freedoms &= BURIN_FREE_NO_SIGNED_ZERO | BURIN_FREE_NO_FLUSH;
     }
-    const unsigned granted = agreed->freedoms & freedoms_at(m, survey, agreed->float_widths);
-    return !(needed & ~(agreed->is_exact ? 0 : granted));
+    const unsigned granted = shared->freedoms & freedoms_at(m, permissions, shared->float_widths);
+    return !(needed & ~(shared->is_exact ? 0 : granted));
 }
 
 bool burin_is_permitted(burin_match *match)
 {
     const burin_rule *rule = match->rule;
-    burin_survey *survey = &match->algebra->survey;
-    if (!survey->is_done)
-        *survey = survey_module(match->w->c);
-    terms agreed = {.freedoms = BURIN_ALL_FREEDOMS,
-                    .is_relaxed = rule->traits & BURIN_RULE_KEEPS_PRECISION};
+    burin_rule_permissions *permissions = &match->algebra->permissions;
+    if (!permissions->is_done)
+        *permissions = find_permissions(match->w->c);
+    common shared = {.freedoms = BURIN_ALL_FREEDOMS,
+                     .is_relaxed = rule->traits & BURIN_RULE_KEEPS_PRECISION};
     for (unsigned i = 0; i < match->matched_count; i++)
-        if (!agree(match->m, match->matched[i].ref, &agreed))
+        if (!intersect(match->m, match->matched[i].ref, &shared))
             return false;
-    if (rule->barred_stages & survey->stages ||
-        !(rule->traits & BURIN_RULE_ALWAYS || grants_freedoms(match, &agreed)))
+    if (rule->barred_stages & permissions->stages ||
+        !(rule->traits & BURIN_RULE_ALWAYS || grants_freedoms(match, &shared)))
         return false;
-    agreed.is_exact |= rule->traits & BURIN_RULE_EXACT && !survey->has_fast_math_flags;
-    match->flags = (agreed.is_exact ? BURIN_EXACT : 0) |
-                   (agreed.is_invariant ? BURIN_INVARIANT : 0) |
-                   (agreed.is_relaxed ? BURIN_RELAXED : 0);
-    match->decorations = agreed.decorations;
+    shared.is_exact |= rule->traits & BURIN_RULE_EXACT && !permissions->has_fast_math_flags;
+    match->flags = (shared.is_exact ? BURIN_EXACT : 0) |
+                   (shared.is_invariant ? BURIN_INVARIANT : 0) |
+                   (shared.is_relaxed ? BURIN_RELAXED : 0);
+    match->decorations = shared.decorations;
     return true;
 }
 
 bool burin_may_compute_with(const burin_match *match, unsigned kind, unsigned bits)
 {
-    const burin_survey *survey = &match->algebra->survey;
+    const burin_rule_permissions *permissions = &match->algebra->permissions;
     return kind == BURIN_CLASS_BOOL ||
-           bits & (kind == BURIN_CLASS_FLOAT ? survey->float_widths : survey->integer_widths);
+           bits & (kind == BURIN_CLASS_FLOAT ? permissions->float_widths
+                                             : permissions->integer_widths);
 }
 
-/* Vulkan holds only these to DenormPreserve. */
+/* True for the operations to which Vulkan applies DenormPreserve. */
 static bool preserves_denormals(burin_op op)
 {
     switch (op) {

@@ -1,4 +1,4 @@
-/* The passes that are one phase of the rules. */
+/* The passes that each run one phase of the rewrite rules to a fixed point. */
 #include "ir/ops_seen.h"
 #include "ir/pass_options.h"
 #include "passes/opt/algebra/algebra.h"
@@ -13,11 +13,11 @@ static burin_algebra for_target(const burin_pass_context *c, burin_phase phase)
     return (burin_algebra){.phase = phase, .features = c->target->features};
 }
 
-static bool run_phase(burin_pass_context *c, unsigned ingredients, burin_algebra algebra)
+static bool run_phase(burin_pass_context *c, unsigned sub_passes, burin_algebra algebra)
 {
     burin_module *m = c->m;
     unsigned round = 0;
-    for (; round < MAX_ROUNDS && burin_walk_with_rules(c, ingredients, algebra); round++)
+    for (; round < MAX_ROUNDS && burin_walk_with_rules(c, sub_passes, algebra); round++)
         if (!burin_failed(m))
             burin_dce(c);
     return round > 0;
@@ -54,7 +54,7 @@ bool burin_distribute_source_mods(burin_pass_context *c)
     return run_phase(c, 0, for_target(c, BURIN_PHASE_SOURCE_MODS));
 }
 
-/* Numbering values shares `1 - t` among the interpolations that have one weight. */
+/* GVN shares `1 - t` among the interpolations that have the same weight. */
 bool burin_lower_flrp(burin_pass_context *c, const burin_lower_flrp_options *options)
 {
     burin_module *m = c->m;

@@ -1,3 +1,5 @@
+/* Computes the decision tree keys and prefilter bits of an instruction. prefilter.h explains
+ * them. */
 #include "passes/opt/algebra/prefilter.h"
 
 #include "ir/arith/ieee.h"
@@ -18,14 +20,14 @@ static burin_ref source_behind(const burin_module *m, burin_ref value)
          (args[0] != args[1] || !burin_is_vector(burin_value_info(m, args[0])))))
         return 0;
     const burin_op inner = burin_op_of(m, args[0]);
-    return burin_moves_lanes(inner) || burin_only_changes_sign(m, args[0]) ? 0 : args[0];
+    return burin_moves_components(inner) || burin_only_changes_sign(m, args[0]) ? 0 : args[0];
 }
 
-/* The source that any view of the value has, or a lane of a constant; 0 if only a view can tell. */
+/* Returns the source that every view of the value has, or 0 if that takes a full view to find. */
 static inline burin_ref plain_source(const burin_module *m, burin_ref value)
 {
     const burin_op op = burin_op_of(m, value);
-    return burin_moves_lanes(op) || op == BURIN_OP_BITCAST ? source_behind(m, value) : value;
+    return burin_moves_components(op) || op == BURIN_OP_BITCAST ? source_behind(m, value) : value;
 }
 
 burin_op burin_key_of(const burin_module *m, burin_ref value)
@@ -58,7 +60,8 @@ static unsigned number_of(const burin_module *m, burin_ref constant)
                                : BURIN_OTHER_NUMBER;
 }
 
-/* A set of sources, in which many share a bit. The low 16 are for constants, by their values. */
+/* Hashes a source to a set of bits, as in a Bloom filter. The low 16 are for constants, by
+ * value. */
 static uint64_t as_set(const burin_module *m, burin_ref value, burin_ref source)
 {
     if (burin_op_of(m, source) != BURIN_OP_CONST)
@@ -68,33 +71,33 @@ static uint64_t as_set(const burin_module *m, burin_ref value, burin_ref source)
 }
 
 typedef struct search {
-    uint64_t clues;
+    uint64_t prefilter;
     uint64_t operands, inner; /* The sources at each depth. */
 } search;
 
 static uint64_t any_key_in(unsigned i)
 {
-    return BURIN_CLUE_KEY(i, BURIN_OP_CONST) * ((1U << BURIN_CLUE_KEYS) - 1);
+    return BURIN_PREFILTER_KEY(i, BURIN_OP_CONST) * ((1U << BURIN_PREFILTER_KEYS) - 1);
 }
 
 static void look_inside(const burin_module *m, burin_ref operand, unsigned i, search *s)
 {
     const burin_ref *args = burin_args(m, operand);
     const uint32_t count = burin_arg_count(m, operand);
-    for (unsigned j = 0; j < count && j < BURIN_CLUE_OPERANDS && burin_is_ref(args[j]); j++) {
+    for (unsigned j = 0; j < count && j < BURIN_PREFILTER_OPERANDS && burin_is_ref(args[j]); j++) {
         const burin_ref source = plain_source(m, args[j]);
         const uint64_t set = source ? as_set(m, args[j], source) : UINT64_MAX;
-        s->clues |=
-            source ? BURIN_CLUE_KEY(i, burin_rule_op(burin_op_of(m, source))) : any_key_in(i);
-        s->clues |= s->inner & set ? BURIN_CLUE_REPEAT(4) : 0;
+        s->prefilter |=
+            source ? BURIN_PREFILTER_KEY(i, burin_rule_op(burin_op_of(m, source))) : any_key_in(i);
+        s->prefilter |= s->inner & set ? BURIN_PREFILTER_REPEAT(4) : 0;
         s->inner |= set;
     }
 }
 
-static uint64_t any_clue_about(unsigned i)
+static uint64_t all_bits_for(unsigned i)
 {
-    return BURIN_CLUE_NUMBER(i, 0) * ((1U << BURIN_NUMBERS) - 1) | any_key_in(i) |
-           BURIN_CLUE_REPEAT(2) | BURIN_CLUE_REPEAT(3) | BURIN_CLUE_REPEAT(4);
+    return BURIN_PREFILTER_NUMBER(i, 0) * ((1U << BURIN_NUMBERS) - 1) | any_key_in(i) |
+           BURIN_PREFILTER_REPEAT(2) | BURIN_PREFILTER_REPEAT(3) | BURIN_PREFILTER_REPEAT(4);
 }
 
 uint64_t burin_prefilter_bits(const burin_module *m, burin_ref ref)
@@ -102,19 +105,19 @@ uint64_t burin_prefilter_bits(const burin_module *m, burin_ref ref)
     const burin_ref *args = burin_args(m, ref);
     const uint32_t count = burin_arg_count(m, ref);
     search s = {0};
-    for (unsigned i = 0; i < count && i < BURIN_CLUE_OPERANDS && burin_is_ref(args[i]); i++) {
+    for (unsigned i = 0; i < count && i < BURIN_PREFILTER_OPERANDS && burin_is_ref(args[i]); i++) {
         const burin_ref source = plain_source(m, args[i]);
         if (!source) {
-            s.clues |= any_clue_about(i);
+            s.prefilter |= all_bits_for(i);
             continue;
         }
         const uint64_t set = as_set(m, args[i], source);
-        s.clues |= s.operands & set ? BURIN_CLUE_REPEAT(2) : 0;
+        s.prefilter |= s.operands & set ? BURIN_PREFILTER_REPEAT(2) : 0;
         s.operands |= set;
         if (burin_op_of(m, source) == BURIN_OP_CONST)
-            s.clues |= BURIN_CLUE_NUMBER(i, number_of(m, source));
+            s.prefilter |= BURIN_PREFILTER_NUMBER(i, number_of(m, source));
         else if (burin_op_table[burin_op_of(m, source)].signature)
             look_inside(m, source, i, &s);
     }
-    return s.clues | (s.operands & s.inner ? BURIN_CLUE_REPEAT(3) : 0);
+    return s.prefilter | (s.operands & s.inner ? BURIN_PREFILTER_REPEAT(3) : 0);
 }

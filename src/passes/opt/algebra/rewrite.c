@@ -1,11 +1,12 @@
-/* Takes an instruction down its decision tree, and applies the first rule there that fires. */
+/* The rule engine's main loop: follows an instruction down its decision tree, and applies the first
+ * rule in the leaf that fires. */
 #include "passes/opt/algebra/algebra.h"
 
-/* How many rules may fire for one instruction of the input, those for what they make included. So
- * rewriting ends, in linear time and at a bounded depth, even if two rules undo each other. */
+/* How many rules may fire for one input instruction, including those for its replacements. This
+ * bounds time and recursion depth, even if two rules undo each other. */
 enum { FUEL = 32 };
 
-/* The number of variants in the leaf, and then those; or NULL. */
+/* Returns the instruction's leaf, which is a count followed by that many variants; or NULL. */
 static const uint16_t *find_leaf(const burin_module *m, unsigned tree, burin_ref ref)
 {
     while (tree && burin_rule_nodes[tree] != BURIN_LEAF) {
@@ -24,7 +25,7 @@ static const uint16_t *find_leaf(const burin_module *m, unsigned tree, burin_ref
 static bool suits_target(const burin_rule *rule, uint64_t features)
 {
     return !(burin_feature_sets[rule->needs] & ~features) &&
-           !(burin_feature_sets[rule->shuns] & features);
+           !(burin_feature_sets[rule->excludes] & features);
 }
 
 static burin_ref fire(burin_match *match)
@@ -38,15 +39,15 @@ static burin_ref fire(burin_match *match)
         algebra->fuel++;
         return 0;
     }
-    burin_note_replacement(match->w, match->root, value);
+    burin_count_replacement(match->w, match->root, value);
     if (match->w->c->rule_firings)
         match->w->c->rule_firings[match->rule - burin_rules]++;
     return value;
 }
 
 /* Tries the variants from `first` up to `end`. */
-static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t clues, const uint16_t *first,
-                              const uint16_t *end)
+static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t prefilter,
+                              const uint16_t *first, const uint16_t *end)
 {
     burin_match match;
     match.w = w;
@@ -60,7 +61,7 @@ static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t clues, cons
     for (; first != end && !burin_failed(w->m); first++) {
         const burin_variant *variant = &burin_variants[*first];
         match.rule = &burin_rules[variant->rule];
-        if (burin_variant_prefilters[*first] & ~clues ||
+        if (burin_variant_prefilters[*first] & ~prefilter ||
             !suits_target(match.rule, match.algebra->features) ||
             !burin_match_pattern(&match, &burin_terms[variant->pattern]) ||
             !burin_condition_holds(&match) || !burin_is_permitted(&match) ||
@@ -75,11 +76,11 @@ static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t clues, cons
 
 static burin_ref try_leaf(burin_walk *w, burin_ref ref, const uint16_t *leaf)
 {
-    const uint64_t clues = burin_prefilter_bits(w->m, ref);
+    const uint64_t prefilter = burin_prefilter_bits(w->m, ref);
     const uint16_t *end = leaf + 1 + leaf[0];
     for (const uint16_t *variant = leaf + 1; variant != end; variant++)
-        if (!(burin_variant_prefilters[*variant] & ~clues))
-            return try_variants(w, ref, clues, variant, end);
+        if (!(burin_variant_prefilters[*variant] & ~prefilter))
+            return try_variants(w, ref, prefilter, variant, end);
     return 0;
 }
 
@@ -102,13 +103,13 @@ static burin_ref rewrite(burin_walk *w, burin_ref ref)
     return leaf ? try_leaf(w, ref, leaf) : better;
 }
 
-bool burin_walk_with_rules(burin_pass_context *c, unsigned ingredients, burin_algebra algebra)
+bool burin_walk_with_rules(burin_pass_context *c, unsigned sub_passes, burin_algebra algebra)
 {
     burin_module *m = c->m;
     const burin_arena_mark mark = m->scratch->top;
     algebra.trees = burin_rule_trees[!algebra.features][algebra.phase];
     const bool changed = burin_make_room_for_uses(m, &algebra) &&
-                         burin_walk_module(c, ingredients, (burin_rewriter){rewrite, &algebra});
+                         burin_walk_module(c, sub_passes, (burin_rewriter){rewrite, &algebra});
     burin_arena_release(m->scratch, mark);
     return changed;
 }

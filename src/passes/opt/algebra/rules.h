@@ -11,8 +11,8 @@ enum {
     BURIN_MAX_RULE_VARIABLES = 6,
     BURIN_MAX_RULE_INSTRUCTIONS = 24,
     BURIN_MAX_RULE_WIDTHS = 3,
-    BURIN_MAX_RULE_LANE_COUNTS = 2,
-    /* A term's width or number of lanes is a variable's index plus this, or else is itself. */
+    BURIN_MAX_RULE_COMPONENT_COUNTS = 2,
+    /* A term's width or number of components is a variable's index plus this, or else is itself. */
     BURIN_SIZE_VARIABLE = 128,
 };
 
@@ -65,12 +65,13 @@ enum burin_term_mark {
 
 /* A part of a pattern, a replacement or a condition. */
 typedef struct burin_term {
-    uint16_t code; /* By its form: an operation, or the index of a variable, literal or lane. */
+    uint16_t
+        code; /* By its form: an operation, or the index of a variable, literal or component. */
     uint8_t form;
     uint8_t kind; /* A burin_class: UINT for either sign, and OTHER for that of the root. */
-    uint8_t width, lanes;
+    uint8_t width, components;
     uint8_t marks;
-    uint8_t facts; /* That range analysis must find. */
+    uint8_t facts; /* What range analysis must prove about it. */
     uint8_t count;
     uint16_t operands[4];
 } burin_term;
@@ -81,7 +82,7 @@ typedef struct burin_rule_literal {
 } burin_rule_literal;
 
 enum burin_rule_trait {
-    BURIN_RULE_ALWAYS = 1 << 0,          /* A lowering: it needs no one's leave. */
+    BURIN_RULE_ALWAYS = 1 << 0,          /* A lowering, which needs no float freedom. */
     BURIN_RULE_EXACT = 1 << 1,           /* What it makes must be exact. */
     BURIN_RULE_WEIGHED = 1 << 2,         /* It may add no more instructions than it frees. */
     BURIN_RULE_KEEPS_PRECISION = 1 << 3, /* What it makes may stay relaxed. */
@@ -89,8 +90,8 @@ enum burin_rule_trait {
 
 typedef struct burin_rule {
     uint64_t widths; /* A bit for each choice of its widths, which take two bits of index each. */
-    uint16_t needs, shuns; /* Features of the target: indices into burin_feature_sets. */
-    uint16_t lanes;        /* Like `widths`, for its numbers of lanes. */
+    uint16_t needs, excludes; /* Target features that must be present, and absent. */
+    uint16_t components;      /* Like `widths`, for its numbers of components. */
     uint16_t replacement, condition;
     uint8_t freedoms, barred_stages, traits;
 } burin_rule;
@@ -100,7 +101,7 @@ typedef struct burin_variant {
     uint16_t rule, pattern;
 } burin_variant;
 
-/* A decision tree is a place in burin_rule_nodes, or 0 for no rules. There stands either
+/* A decision tree is an index into burin_rule_nodes, or 0 for no rules. A node is one of these:
  *
  *     an operand's index, n, n pairs of a key and a tree, the tree for any other key
  *     BURIN_LEAF, n, n variants in the order to try them */
@@ -108,7 +109,7 @@ enum { BURIN_LEAF = UINT16_MAX };
 
 extern const unsigned burin_rule_count, burin_variant_count;
 extern const burin_rule burin_rules[];
-extern const char *const burin_rule_names[];      /* Apart, so that only the tools link them. */
+extern const char *const burin_rule_names[];      /* Separate, so that the linker can drop them. */
 extern const burin_variant burin_variants[];      /* Those of a rule stand together. */
 extern const uint64_t burin_variant_prefilters[]; /* The bits of prefilter.h that each needs. */
 extern const uint64_t burin_feature_sets[];       /* Item 0 is empty. */

@@ -1,4 +1,5 @@
-/* The table of signedness, and `match-signedness`, which adds the casts that it calls for. */
+/* The signedness that each operation requires, and the `match-signedness` pass, which inserts
+ * bitcasts to provide it. A cast between signednesses changes no bits. */
 #include "passes/opt/algebra/signedness.h"
 
 #include "ir/rewrite.h"
@@ -90,7 +91,8 @@ burin_signedness burin_required_signedness(const burin_target *target, burin_op 
     }
 }
 
-/* The type of `value` with that sign; its own if it is no integer, or any sign will do. */
+/* Returns the type of `value` with that signedness. It is unchanged if it is no integer, or if any
+ * signedness will do. */
 static burin_ref type_with_sign(burin_module *m, burin_ref value, unsigned sign)
 {
     const burin_type_info info = burin_value_info(m, value);

@@ -16,13 +16,15 @@ typedef struct burin_signedness {
     uint8_t exempt; /* A bit for each operand that may have either sign, as a shift's count may. */
 } burin_signedness;
 
-/* What SPIR-V requires. */
+/* Returns what SPIR-V requires of the operation. */
 burin_signedness burin_valid_signedness(burin_op op);
 
-/* What the target's consumers may require. A machine's back end goes by the operation. */
+/* Returns what the target's consumers may require. A back end looks only at the opcode, so it needs
+ * no more than SPIR-V does. */
 burin_signedness burin_required_signedness(const burin_target *target, burin_op op);
 
-/* The class that an operand must have if the result has `result`, or BURIN_ANY_SIGN. */
+/* Returns the class that operand `index` must have if the result has class `result`; or
+ * BURIN_ANY_SIGN. */
 static inline unsigned burin_operand_sign(burin_signedness signs, unsigned index, unsigned result)
 {
     if (signs.exempt >> index & 1)

@@ -1,13 +1,15 @@
-/* Counts of uses, made for a function when a rule first asks. They decide only whether a rewrite
- * pays, never whether it is right, so the rest of the walk need not keep them exact. */
+/* Use counts for the rules' cost model. They decide only whether a rewrite is profitable, never
+ * whether it is correct, so they need not be exact. Unlike analysis/uses.h, they are computed for a
+ * function only when a rule first needs them, take one byte each, and cover the instructions that
+ * the walk creates. */
 #include "passes/opt/algebra/algebra.h"
 
 /* How far down a replaced instruction's operands are followed as they die. */
-enum { DEEPEST_RELEASE = 3, MANY = UINT8_MAX };
+enum { MAX_RELEASE_DEPTH = 3, MANY = UINT8_MAX };
 
 static bool is_counted(const burin_algebra *algebra, burin_ref value)
 {
-    return value < algebra->counted_records;
+    return value < algebra->counted_nodes;
 }
 
 static void add_uses(burin_algebra *algebra, burin_ref value, unsigned more)
@@ -42,42 +44,42 @@ static inline void add_operands(const burin_module *m, burin_algebra *algebra, b
         add_uses(algebra, burin_resolve(m, *arg), 1);
 }
 
-/* Until a function has been counted, there is nothing to keep up. */
+/* There is nothing to update until the current function has been counted. */
 static bool is_counting(const burin_walk *w)
 {
     const burin_algebra *algebra = w->rewriter.state;
     return algebra->has_counts && algebra->body == w->open.items[0].opener;
 }
 
-void burin_note_new_uses(const burin_walk *w, burin_ref user)
+void burin_count_new_uses(const burin_walk *w, burin_ref user)
 {
     if (is_counting(w))
         add_operands(w->m, w->rewriter.state, user);
 }
 
-void burin_note_replacement(const burin_walk *w, burin_ref old, burin_ref value)
+void burin_count_replacement(const burin_walk *w, burin_ref old, burin_ref value)
 {
     burin_algebra *algebra = w->rewriter.state;
     if (!is_counting(w))
         return;
     add_uses(algebra, value, is_counted(algebra, old) ? algebra->uses[old] : 0);
     burin_for_args(arg, w->m, old)
-        release(w->m, algebra, *arg, DEEPEST_RELEASE);
+        release(w->m, algebra, *arg, MAX_RELEASE_DEPTH);
 }
 
-void burin_note_change_of_operand(const burin_walk *w, burin_ref old, burin_ref value)
+void burin_count_operand_change(const burin_walk *w, burin_ref old, burin_ref value)
 {
     if (!is_counting(w))
         return;
     add_uses(w->rewriter.state, value, 1);
-    release(w->m, w->rewriter.state, old, DEEPEST_RELEASE);
+    release(w->m, w->rewriter.state, old, MAX_RELEASE_DEPTH);
 }
 
 bool burin_make_room_for_uses(const burin_module *m, burin_algebra *algebra)
 {
-    /* Some is for what the walk will make. */
-    algebra->counted_records = m->count + m->count / 2 + 4 * BURIN_MAX_RULE_INSTRUCTIONS;
-    algebra->uses = burin_arena_zeroed(m->scratch, algebra->counted_records, 1);
+    /* The extra room is for the instructions that the walk will create. */
+    algebra->counted_nodes = m->count + m->count / 2 + 4 * BURIN_MAX_RULE_INSTRUCTIONS;
+    algebra->uses = burin_arena_zeroed(m->scratch, algebra->counted_nodes, 1);
     return algebra->uses != NULL;
 }
 

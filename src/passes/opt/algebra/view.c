@@ -1,3 +1,4 @@
+/* Builds and compares views. view.h explains them. */
 #include "passes/opt/algebra/view.h"
 
 #include "ir/components.h"
@@ -5,10 +6,10 @@
 
 static const uint8_t in_order[BURIN_MAX_COMPONENTS] = {0, 1, 2, 3};
 
-static bool is_in_order(const uint8_t *lanes, unsigned count)
+static bool is_in_order(const uint8_t *components, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
-        if (lanes[i] != i)
+        if (components[i] != i)
             return false;
     return true;
 }
@@ -20,32 +21,32 @@ static burin_component_source trace(const burin_module *m, burin_ref value, unsi
     if (burin_op_of(m, value) != BURIN_OP_EXTRACT || burin_arg_count(m, value) != 2 ||
         !burin_is_vector(burin_value_info(m, burin_arg(m, value, 0))))
         return (burin_component_source){.scalar = value};
-    burin_component_source lane =
+    burin_component_source component =
         burin_trace_component(m, burin_arg(m, value, 0), burin_literal_arg(m, value, 1));
-    lane.scalar = lane.scalar ? lane.scalar : value;
-    return lane;
+    component.scalar = component.scalar ? component.scalar : value;
+    return component;
 }
 
-/* Leaves the view alone unless its lanes are all constants, or all come from one value. */
+/* Leaves the view alone unless its components are all constants, or all come from one value. */
 static void look_through(const burin_module *m, burin_view *view)
 {
     burin_view seen = *view;
     for (unsigned i = 0; i < view->count; i++) {
-        const burin_component_source lane = trace(m, view->source, view->lanes[i]);
-        const bool is_constant = burin_op_of(m, lane.scalar) == BURIN_OP_CONST;
-        const burin_ref from = lane.vector ? lane.vector : lane.scalar;
+        const burin_component_source component = trace(m, view->source, view->components[i]);
+        const bool is_constant = burin_op_of(m, component.scalar) == BURIN_OP_CONST;
+        const burin_ref from = component.vector ? component.vector : component.scalar;
         const burin_ref source = is_constant ? 0 : burin_without_sign_change(m, from);
         if (!from || (i && source != seen.source))
             return;
         seen.source = source;
-        seen.scalar = !i || lane.scalar == seen.scalar ? lane.scalar : 0;
-        seen.lanes[i] = (uint8_t)lane.index;
-        seen.values[i] = is_constant ? burin_const_bits(m, lane.scalar) : 0;
+        seen.scalar = !i || component.scalar == seen.scalar ? component.scalar : 0;
+        seen.components[i] = (uint8_t)component.index;
+        seen.values[i] = is_constant ? burin_const_bits(m, component.scalar) : 0;
     }
     *view = seen;
 }
 
-static inline void start_view(const burin_module *m, burin_ref value, const uint8_t *lanes,
+static inline void start_view(const burin_module *m, burin_ref value, const uint8_t *components,
                               unsigned count, burin_view *view)
 {
     const burin_type_info info = burin_value_info(m, value);
@@ -56,8 +57,8 @@ static inline void start_view(const burin_module *m, burin_ref value, const uint
                          .count = (uint8_t)count};
     bool is_whole = count == info.rows;
     for (unsigned i = 0; i < count && info.rows > 1; i++) {
-        view->lanes[i] = lanes[i];
-        is_whole &= lanes[i] == i;
+        view->components[i] = components[i];
+        is_whole &= components[i] == i;
     }
     view->whole = is_whole ? value : 0;
 }
@@ -67,45 +68,45 @@ void burin_view_itself(const burin_module *m, burin_ref value, burin_view *view)
     start_view(m, value, in_order, burin_value_info(m, value).rows, view);
 }
 
-void burin_view_lanes(const burin_module *m, burin_ref value, const uint8_t *lanes, unsigned count,
-                      burin_view *view)
+void burin_view_components(const burin_module *m, burin_ref value, const uint8_t *components,
+                           unsigned count, burin_view *view)
 {
-    start_view(m, value, lanes, count, view);
+    start_view(m, value, components, count, view);
     view->source = burin_without_sign_change(m, value);
     const burin_op op = burin_op_of(m, view->source);
     if (op == BURIN_OP_CONST) {
         for (unsigned i = 0; i < count; i++)
             view->values[i] = burin_const_bits(m, view->source);
         view->source = 0;
-    } else if (burin_moves_lanes(op)) {
+    } else if (burin_moves_components(op)) {
         look_through(m, view);
     }
 }
 
 void burin_view_whole(const burin_module *m, burin_ref value, burin_view *view)
 {
-    burin_view_lanes(m, value, in_order, burin_value_info(m, value).rows, view);
+    burin_view_components(m, value, in_order, burin_value_info(m, value).rows, view);
 }
 
-burin_view burin_lane_of(const burin_view *view, unsigned index)
+burin_view burin_view_component(const burin_view *view, unsigned index)
 {
-    burin_view lane = *view;
-    lane.count = 1;
-    lane.whole = view->count == 1 ? view->whole : view->scalar;
-    lane.lanes[0] = view->lanes[index];
-    lane.values[0] = view->values[index];
-    return lane;
+    burin_view component = *view;
+    component.count = 1;
+    component.whole = view->count == 1 ? view->whole : view->scalar;
+    component.components[0] = view->components[index];
+    component.values[0] = view->values[index];
+    return component;
 }
 
-static bool are_same_lane(const burin_view *a, unsigned i, const burin_view *b, unsigned j)
+static bool are_same_component(const burin_view *a, unsigned i, const burin_view *b, unsigned j)
 {
-    return a->source ? a->lanes[i] == b->lanes[j] : a->values[i] == b->values[j];
+    return a->source ? a->components[i] == b->components[j] : a->values[i] == b->values[j];
 }
 
 bool burin_is_uniform_view(const burin_view *view)
 {
     for (unsigned i = 1; i < view->count; i++)
-        if (!are_same_lane(view, 0, view, i))
+        if (!are_same_component(view, 0, view, i))
             return false;
     return true;
 }
@@ -115,7 +116,7 @@ bool burin_views_are_equal(const burin_view *a, const burin_view *b)
     if (a->source != b->source || a->count != b->count)
         return false;
     for (unsigned i = 0; i < a->count; i++)
-        if (!are_same_lane(a, i, b, i))
+        if (!are_same_component(a, i, b, i))
             return false;
     return true;
 }
@@ -123,5 +124,5 @@ bool burin_views_are_equal(const burin_view *a, const burin_view *b)
 bool burin_views_whole_source(const burin_module *m, const burin_view *view)
 {
     return view->source && burin_value_info(m, view->source).rows == view->count &&
-           is_in_order(view->lanes, view->count);
+           is_in_order(view->components, view->count);
 }

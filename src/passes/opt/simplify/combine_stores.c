@@ -1,11 +1,12 @@
-/* Joins a store to one lane of a vector with the stores before it, if between them they write every
- * lane. A gap is never filled by loading, since another invocation may own that lane. */
+/* Store merging: combines a store to one component of a vector with earlier stores, if together
+ * they write every component. A gap is never filled by loading, since another invocation may be
+ * writing that component. */
 #include "analysis/pointers.h"
 #include "passes/opt/simplify/memory_log.h"
 
 typedef struct group {
-    burin_ref whole; /* What was stored to the vector before the lanes, or 0. */
-    burin_ref lanes[BURIN_MAX_COMPONENTS];
+    burin_ref whole; /* What was stored to the vector before the components, or 0. */
+    burin_ref components[BURIN_MAX_COMPONENTS];
     uint32_t stores[BURIN_MAX_COMPONENTS], store_count;
 } group;
 
@@ -13,16 +14,17 @@ static bool find_group(burin_lookback *look, group *found, uint32_t width)
 {
     const burin_module *m = look->w->m;
     while (found->store_count + 1 < width && !found->whole) {
-        uint32_t lane = 0;
+        uint32_t component = 0;
         if (!burin_look_back(look) || !look->found.store || !look->found.value ||
             burin_access_mask(m, look->found.store) ||
             burin_is_only_for_storing(m, look->found.value))
             return false;
         if (look->overlap == BURIN_SAME_PLACE)
             found->whole = look->found.value;
-        else if (look->overlap == BURIN_INSIDE && burin_ends_in_lane(m, &look->found_path, &lane) &&
-                 !found->lanes[lane])
-            found->lanes[lane] = look->found.value;
+        else if (look->overlap == BURIN_INSIDE &&
+                 burin_ends_in_component(m, &look->found_path, &component) &&
+                 !found->components[component])
+            found->components[component] = look->found.value;
         else
             return false;
         found->stores[found->store_count++] = look->index;
@@ -36,11 +38,11 @@ bool burin_combine_stores_at(burin_lookback *look)
     burin_module *m = w->m;
     const burin_ref store = look->ref;
     group found = {0};
-    uint32_t lane = 0;
-    if (look->path.mode & w->robust_modes || !burin_ends_in_lane(m, &look->path, &lane) ||
+    uint32_t component = 0;
+    if (look->path.mode & w->robust_modes || !burin_ends_in_component(m, &look->path, &component) ||
         burin_access_mask(m, store) || burin_is_only_for_storing(m, burin_arg(m, store, 1)))
         return false;
-    found.lanes[lane] = burin_arg(m, store, 1);
+    found.components[component] = burin_arg(m, store, 1);
     burin_lookback near = burin_look_for_stores(look);
     near.path.length--;
     const burin_ref type = burin_type_along(m, &near.path, near.path.length);
@@ -54,7 +56,8 @@ bool burin_combine_stores_at(burin_lookback *look)
         pointer = burin_simplify_value(w, pointer);
     burin_set_arg(m, store, 0, pointer);
     burin_set_arg(m, store, 1,
-                  burin_insert_lanes(w, store, found.whole ? found.whole : burin_undef(m, type),
-                                     found.lanes));
+                  burin_insert_components(w, store,
+                                          found.whole ? found.whole : burin_undef(m, type),
+                                          found.components));
     return true;
 }

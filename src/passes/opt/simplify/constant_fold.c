@@ -1,5 +1,5 @@
-/* Replaces arithmetic on constants by its result. src/ir/arith says what that is; this file decides
- * whether a driver could have given that same result in every entry point of the module. */
+/* Constant folding. src/ir/arith computes the result; this file decides whether a driver could have
+ * produced that same result in every entry point of the module. */
 #include "passes/opt/simplify/constant_fold.h"
 
 #include "ir/arith/evaluate.h"
@@ -10,7 +10,7 @@
 /* SPIR-V's FP Encoding operand. */
 enum { ENCODING_BFLOAT16 = 0, ENCODING_FLOAT8_E4M3 = 4214, ENCODING_FLOAT8_E5M2 = 4215 };
 
-enum { SLOT_LENGTH = 4, SLOT_WIDTH = 1 }; /* Of a signature. */
+enum { SLOT_LENGTH = 4, SLOT_WIDTH = 1 }; /* The layout of an operation's signature string. */
 
 static bool same_format(burin_format a, burin_format b)
 {
@@ -112,7 +112,7 @@ static bool can_be_cast(const burin_value *value)
     return value->format.bits > 1 && value->columns == 1;
 }
 
-/* Checks what a signature leaves open with "????". */
+/* Checks the types that a signature of "????" leaves unconstrained. */
 static bool open_slots_fit(burin_op op, const burin_value *operands, const burin_value *results)
 {
     switch (op) {
@@ -132,13 +132,12 @@ static bool open_slots_fit(burin_op op, const burin_value *operands, const burin
 }
 
 /* Some decorations only grant freedoms. Others, such as a rounding mode, change the result. */
-static bool notes_change_result(const burin_module *m, burin_ref inst)
+static bool decorations_change_result(const burin_module *m, burin_ref inst)
 {
-    burin_for_decorations(note, m, inst) {
-        uint32_t decoration = burin_decoration_kind(m, note);
-        if (decoration != BURIN_DECORATION_NO_SIGNED_WRAP &&
-            decoration != BURIN_DECORATION_NO_UNSIGNED_WRAP &&
-            decoration != BURIN_DECORATION_FP_FAST_MATH_MODE)
+    burin_for_decorations(decoration, m, inst) {
+        uint32_t kind = burin_decoration_kind(m, decoration);
+        if (kind != BURIN_DECORATION_NO_SIGNED_WRAP && kind != BURIN_DECORATION_NO_UNSIGNED_WRAP &&
+            kind != BURIN_DECORATION_FP_FAST_MATH_MODE)
             return true;
     }
     return false;
@@ -151,12 +150,13 @@ static bool is_acceptable(const burin_pass_context *c, burin_ref inst, burin_out
         return false;
     if (!outcome.reproducible && burin_is_exact(c, inst))
         return false;
-    /* We keep denormals. Where no mode is asked for, a driver may do either. */
+    /* Folding keeps denormals. Where no mode is declared, a driver may keep or flush them. */
     unsigned keepable = c->exact_floats ? m->float_modes.preserve_denormals : ~0U;
     return !(outcome.denormals & (m->float_modes.flush_denormals | ~keepable));
 }
 
-/* The modes are those of all entry points together, so another may still round to nearest. */
+/* True if rounding toward zero gives the same result. The modes are the union over all entry
+ * points, so another may still round to nearest. */
 static bool holds_toward_zero(const burin_pass_context *c, burin_ref inst,
                               const burin_value *operands, const burin_value *results)
 {
@@ -211,7 +211,7 @@ static burin_ref fold(burin_pass_context *c, burin_ref inst)
     const char *signature = burin_op_table[op].signature;
     unsigned operand_count = burin_operand_count(op);
     unsigned result_count = burin_result_count(op);
-    if (!operand_count || burin_is_storage_only(m, type) || notes_change_result(m, inst))
+    if (!operand_count || burin_is_storage_only(m, type) || decorations_change_result(m, inst))
         return 0;
 
     burin_value operands[BURIN_MAX_OPERANDS] = {0};

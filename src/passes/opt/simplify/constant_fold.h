@@ -4,7 +4,8 @@
 
 #include "passes/context.h"
 
-/* The constant that a well-typed instruction with a signature computes, or 0 to leave it alone. */
+/* Returns the constant that `inst` computes, or 0 if it cannot be folded. `inst` must be well
+ * typed, and its operation must have a signature. */
 burin_ref burin_fold_constant(burin_pass_context *c, burin_ref inst);
 
 #endif

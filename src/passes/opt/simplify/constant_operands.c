@@ -1,4 +1,5 @@
-/* What constant operands settle, besides arithmetic: composites, choices and dynamic indices. */
+/* Constant folding for composites, selects and dynamic indices. constant_fold.c does the
+ * arithmetic. */
 #include "passes/opt/simplify/constant_fold.h"
 #include "passes/opt/simplify/simplify.h"
 
@@ -46,14 +47,14 @@ static burin_ref fix_choice(burin_module *m, burin_ref select)
     if (burin_op_of(m, condition) != BURIN_OP_CONST_COMPOSITE ||
         !has_only_constants(m, condition) || !burin_is_plain_data(m, old.type))
         return 0;
-    uint32_t lanes = burin_arg_count(m, condition);
+    uint32_t components = burin_arg_count(m, condition);
     burin_morph(m, select, BURIN_OP_SHUFFLE);
     burin_append(m, select, old.args[1]);
     burin_append(m, select, old.args[2]);
-    for (uint32_t i = 0; i < lanes; i++)
+    for (uint32_t i = 0; i < components; i++)
         burin_append(
             m, select,
-            burin_literal(m, burin_const_bits(m, burin_arg(m, condition, i)) ? i : lanes + i));
+            burin_literal(m, burin_const_bits(m, burin_arg(m, condition, i)) ? i : components + i));
     return select;
 }
 

@@ -1,9 +1,10 @@
-/* Points uses past the instructions that only move data. What is taken out of a composite comes
- * from whatever put it in, and a vector is gathered from its sources in one step if one will do. */
+/* Copy propagation: makes uses skip the instructions that only move data. An extract reads whatever
+ * was inserted or constructed there, and a vector is rebuilt from its sources with one instruction
+ * where one is enough. */
 #include "ir/components.h"
 #include "passes/opt/simplify/simplify.h"
 
-/* Keeps a long chain of inserts from costing its square. */
+/* Keeps a long chain of inserts from taking quadratic time. */
 enum { MAX_STEPS = 32 };
 
 typedef struct gather {
@@ -12,72 +13,75 @@ typedef struct gather {
     burin_ref args[2 + BURIN_MAX_COMPONENTS];
 } gather;
 
-static bool is_undefined(burin_component_source lane)
+static bool is_undefined(burin_component_source component)
 {
-    return !lane.scalar && !lane.vector;
+    return !component.scalar && !component.vector;
 }
 
-static burin_ref as_constant(burin_module *m, burin_ref type, const burin_component_source *lanes,
-                             uint32_t count)
+static burin_ref as_constant(burin_module *m, burin_ref type,
+                             const burin_component_source *components, uint32_t count)
 {
     burin_ref members[BURIN_MAX_COMPONENTS] = {0};
     burin_ref any = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!is_undefined(lanes[i]) && burin_op_of(m, lanes[i].scalar) != BURIN_OP_CONST)
+        if (!is_undefined(components[i]) && burin_op_of(m, components[i].scalar) != BURIN_OP_CONST)
             return 0;
-        any = any ? any : lanes[i].scalar;
+        any = any ? any : components[i].scalar;
     }
     for (uint32_t i = 0; i < count; i++)
-        members[i] = lanes[i].scalar ? lanes[i].scalar : any;
+        members[i] = components[i].scalar ? components[i].scalar : any;
     return any ? burin_const_composite(m, type, members, count) : burin_undef(m, type);
 }
 
-/* The vector that the lanes from `lanes` on spell out whole, in order; or 0. */
-static burin_ref whole_vector(const burin_module *m, const burin_component_source *lanes,
+/* Returns the vector whose components, all of them and in order, start this list; or 0. */
+static burin_ref whole_vector(const burin_module *m, const burin_component_source *components,
                               uint32_t count)
 {
     burin_ref vector = 0;
     for (uint32_t i = 0; i < count && !vector; i++)
-        vector = lanes[i].vector;
+        vector = components[i].vector;
     uint32_t width = vector ? burin_value_info(m, vector).rows : 0;
     for (uint32_t i = 0; i < width; i++)
-        if (i == count ||
-            (!is_undefined(lanes[i]) && (lanes[i].vector != vector || lanes[i].index != i)))
+        if (i == count || (!is_undefined(components[i]) &&
+                           (components[i].vector != vector || components[i].index != i)))
             return 0;
     return vector;
 }
 
-/* An undefined lane repeats another, so that no more of a source is demanded. */
-static bool plan_shuffle(burin_module *m, const burin_component_source *lanes, uint32_t count,
+/* An undefined component repeats another, so that no more of a source is demanded. */
+static bool plan_shuffle(burin_module *m, const burin_component_source *components, uint32_t count,
                          gather *plan)
 {
     *plan = (gather){BURIN_OP_SHUFFLE, 2 + count, {0}};
     burin_ref *sources = plan->args;
     uint32_t spare = 0;
     for (uint32_t i = 0; i < count; i++) {
-        burin_ref vector = lanes[i].vector;
-        if (is_undefined(lanes[i]) || (vector && (vector == sources[0] || vector == sources[1])))
+        burin_ref vector = components[i].vector;
+        if (is_undefined(components[i]) ||
+            (vector && (vector == sources[0] || vector == sources[1])))
             continue;
         if (!vector || sources[1])
             return false;
-        spare = sources[0] ? spare : lanes[i].index;
+        spare = sources[0] ? spare : components[i].index;
         sources[sources[0] != 0] = vector;
     }
     sources[1] = sources[1] ? sources[1] : sources[0];
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t offset = lanes[i].vector == sources[0] ? 0 : burin_value_info(m, sources[0]).rows;
-        plan->args[2 + i] = burin_literal(m, lanes[i].vector ? offset + lanes[i].index : spare);
+        uint32_t offset =
+            components[i].vector == sources[0] ? 0 : burin_value_info(m, sources[0]).rows;
+        plan->args[2 + i] =
+            burin_literal(m, components[i].vector ? offset + components[i].index : spare);
     }
     return true;
 }
 
-static bool plan_construct(const burin_module *m, const burin_component_source *lanes,
+static bool plan_construct(const burin_module *m, const burin_component_source *components,
                            uint32_t count, gather *plan)
 {
     *plan = (gather){BURIN_OP_CONSTRUCT, 0, {0}};
     for (uint32_t i = 0; i < count;) {
-        burin_ref run = whole_vector(m, lanes + i, count - i);
-        burin_ref piece = run ? run : lanes[i].scalar;
+        burin_ref run = whole_vector(m, components + i, count - i);
+        burin_ref piece = run ? run : components[i].scalar;
         if (!piece)
             return false;
         plan->args[plan->count++] = piece;
@@ -103,25 +107,25 @@ static burin_ref regather(burin_module *m, burin_ref ref)
 {
     const burin_ref type = burin_type_of(m, ref);
     const uint32_t count = burin_info(m, type).rows;
-    burin_component_source lanes[BURIN_MAX_COMPONENTS];
+    burin_component_source components[BURIN_MAX_COMPONENTS];
     for (uint32_t i = 0; i < count; i++) {
-        lanes[i] = burin_trace_component(m, ref, i);
-        if (lanes[i].vector == ref)
+        components[i] = burin_trace_component(m, ref, i);
+        if (components[i].vector == ref)
             return 0;
     }
-    burin_ref constant = as_constant(m, type, lanes, count);
+    burin_ref constant = as_constant(m, type, components, count);
     if (constant)
         return constant;
-    burin_ref whole = whole_vector(m, lanes, count);
+    burin_ref whole = whole_vector(m, components, count);
     if (whole && burin_type_of(m, whole) == type)
         return whole;
     gather plan;
-    return plan_shuffle(m, lanes, count, &plan) || plan_construct(m, lanes, count, &plan)
+    return plan_shuffle(m, components, count, &plan) || plan_construct(m, components, count, &plan)
                ? follow_plan(m, ref, &plan)
                : 0;
 }
 
-/* Is it an extract with the same first `length` operands as `model`, and then one more? */
+/* True for an extract that has the first `length` operands of `model`, and one more. */
 static bool extends_path(const burin_module *m, burin_ref ref, burin_ref model, uint32_t length)
 {
     if (burin_op_of(m, ref) != BURIN_OP_EXTRACT || burin_arg_count(m, ref) != length + 1)
@@ -132,7 +136,7 @@ static bool extends_path(const burin_module *m, burin_ref ref, burin_ref model, 
     return true;
 }
 
-/* An aggregate that is put together from all its own members. */
+/* Simplifies a construct of all the members of one aggregate, in order, to that aggregate. */
 static burin_ref reassemble(burin_module *m, burin_ref construct)
 {
     const burin_ref first = burin_arg(m, construct, 0);
@@ -156,7 +160,7 @@ static burin_ref reassemble(burin_module *m, burin_ref construct)
     return construct;
 }
 
-/* An extract's progress: the part that its operands from `next` on name, inside `source`. */
+/* The state of an extract's search: its indices from `next` on still apply to `source`. */
 typedef struct search {
     burin_ref extract, source;
     uint32_t next;
@@ -213,14 +217,14 @@ static bool search_further(burin_module *m, search *s)
     return member != 0;
 }
 
-static burin_ref extract_lane(burin_module *m, search s)
+static burin_ref extract_component(burin_module *m, search s)
 {
     burin_ref type = burin_type_of(m, s.extract);
-    burin_component_source lane =
+    burin_component_source component =
         burin_trace_component(m, s.source, burin_literal_arg(m, s.extract, s.next));
-    if (lane.scalar || !lane.vector)
-        return lane.scalar ? lane.scalar : burin_undef(m, type);
-    gather plan = {BURIN_OP_EXTRACT, 2, {lane.vector, burin_literal(m, lane.index)}};
+    if (component.scalar || !component.vector)
+        return component.scalar ? component.scalar : burin_undef(m, type);
+    gather plan = {BURIN_OP_EXTRACT, 2, {component.vector, burin_literal(m, component.index)}};
     return follow_plan(m, s.extract, &plan);
 }
 
@@ -234,7 +238,7 @@ static burin_ref forward_extract(burin_module *m, burin_ref extract)
         return s.source;
     burin_ref type = burin_type_of(m, s.source);
     if (burin_is_vector(burin_info(m, type)) && burin_is_plain_data(m, type))
-        return extract_lane(m, s);
+        return extract_component(m, s);
     bool merges = burin_op_of(m, s.source) == BURIN_OP_EXTRACT && burin_member_count(m, type);
     if (!merges && s.source == burin_arg(m, extract, 0))
         return 0;

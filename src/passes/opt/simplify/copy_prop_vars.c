@@ -1,4 +1,5 @@
-/* Gives a load the value that was last stored or loaded there, in whole or lane by lane. */
+/* Store-to-load forwarding and redundant load elimination: gives a load the value that was last
+ * stored or loaded there, as a whole or component by component. */
 #include "analysis/pointers.h"
 #include "ir/builder.h"
 #include "passes/opt/simplify/memory_log.h"
@@ -11,21 +12,22 @@ static bool can_trust(const burin_lookback *look)
     if (!value || !look->found.store)
         return value && (!burin_has_flag(m, value, BURIN_RELAXED) ||
                          burin_has_flag(m, look->ref, BURIN_RELAXED));
-    /* A helper's stores to buffers have no effect, and nor has a stray one under robust access. */
+    /* A helper invocation's stores to buffers have no effect, nor do out-of-bounds stores with
+     * robust access. */
     const unsigned lossy =
         look->w->robust_modes |
         (burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT) ? BURIN_BUFFER_MODES : 0);
     return !(look->path.mode & lossy) && !burin_is_only_for_storing(m, value);
 }
 
-static burin_ref take_part(const burin_lookback *look)
+static burin_ref extract_member(const burin_lookback *look)
 {
     burin_module *m = look->w->m;
     const burin_path *path = &look->path;
     uint32_t indices[BURIN_LONGEST_PATH];
     burin_ref type = burin_type_of(m, look->found.value);
-    /* Under robust access a whole may be stray where its part is not. Within a vector, so may that.
-     */
+    /* With robust access, an aggregate may be out of bounds while its member is not. A vector is
+     * exempt: its components may be treated as out of bounds with it. */
     if (!burin_is_plain_data(m, type) ||
         (path->mode & look->w->robust_modes && !burin_is_vector(burin_info(m, type))))
         return 0;
@@ -46,30 +48,30 @@ static burin_ref take_part(const burin_lookback *look)
 burin_ref burin_recall_value(burin_lookback *look)
 {
     burin_module *m = look->w->m;
-    burin_ref lanes[BURIN_MAX_COMPONENTS] = {0};
+    burin_ref components[BURIN_MAX_COMPONENTS] = {0};
     uint32_t known = 0;
     while (burin_look_back(look)) {
-        uint32_t lane = 0;
-        bool is_lane = look->overlap == BURIN_INSIDE &&
-                       look->found_path.length == look->path.length + 1 &&
-                       burin_ends_in_lane(m, &look->found_path, &lane);
-        if (is_lane && lanes[lane])
+        uint32_t component = 0;
+        bool is_component = look->overlap == BURIN_INSIDE &&
+                            look->found_path.length == look->path.length + 1 &&
+                            burin_ends_in_component(m, &look->found_path, &component);
+        if (is_component && components[component])
             continue;
         burin_ref whole = 0;
         if (can_trust(look) && look->overlap == BURIN_SAME_PLACE)
             whole = look->found.value;
         else if (can_trust(look) && look->overlap == BURIN_CONTAINS)
-            whole = take_part(look);
+            whole = extract_member(look);
         if (whole)
-            return burin_insert_lanes(look->w, look->ref, whole, lanes);
+            return burin_insert_components(look->w, look->ref, whole, components);
         if (!look->found.store)
             continue;
-        if (!is_lane || !can_trust(look))
+        if (!is_component || !can_trust(look))
             return 0;
-        lanes[lane] = look->found.value;
+        components[component] = look->found.value;
         if (++known == burin_value_info(m, look->ref).rows)
-            return burin_insert_lanes(look->w, look->ref,
-                                      burin_undef(m, burin_type_of(m, look->ref)), lanes);
+            return burin_insert_components(look->w, look->ref,
+                                           burin_undef(m, burin_type_of(m, look->ref)), components);
     }
     return 0;
 }

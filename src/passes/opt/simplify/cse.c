@@ -1,10 +1,11 @@
-/* Numbers values: an instruction that depends only on its operands and on fixed state is replaced
- * by an equal one that is in scope. Scope is lexical, so the table is a stack. Convergent
- * operations are left alone, since equal ones differ under different control flow. */
+/* Global value numbering (GVN): replaces an instruction that depends only on its operands and on
+ * constant memory by an equivalent one that dominates it. Scope is lexical, so the hash table is a
+ * stack. Convergent operations are left alone, since their results depend on control flow. */
 #include "passes/opt/simplify/simplify.h"
 #include "support/hash.h"
 
-/* The survivor takes these over. Any other flag keeps two instructions apart. */
+/* The instruction that remains inherits these flags. Any other flag keeps two instructions
+ * apart. */
 enum {
     MERGED_FLAGS = BURIN_EXACT | BURIN_INVARIANT | BURIN_NON_UNIFORM | BURIN_NON_UNIFORM_TEXTURE
 };
@@ -12,7 +13,7 @@ enum {
 enum { WINDOW = 4096 };
 #define LOCAL_BITS UINT32_C(0xFFFFFF)
 
-/* A literal counts as negative. */
+/* Returns the larger ref. Literals compare as negative, so they lose to any node. */
 static burin_ref later(burin_ref a, burin_ref b)
 {
     return (a ^ UINT32_C(0x80000000)) > (b ^ UINT32_C(0x80000000)) ? a : b;
@@ -31,7 +32,7 @@ static uint32_t hash_of(const burin_module *m, burin_ref ref)
     if (inst->count > BURIN_INLINE_ARGS)
         return hash;
 
-    /* Near code then has near buckets, which keeps a huge function's look-ups in the cache. */
+    /* Nearby code gets nearby buckets, which keeps a huge function's lookups in the cache. */
     const burin_ref latest = later(later(args[0], args[1]), args[2]);
     return (hash & ~LOCAL_BITS) | ((latest + hash % WINDOW) & LOCAL_BITS);
 }

@@ -1,11 +1,11 @@
-/* Resolves branches whose way is known, and drops what cannot be reached. A construct with one way
- * through becomes a `block`, which dissolves if its last jump is the only one to its end. */
+/* Branch folding and unreachable code elimination. A construct with only one possible path becomes
+ * a `block`, which is dissolved if its last jump is the only one to its end. */
 #include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "passes/opt/simplify/simplify.h"
 
-/* Code that is gone may have been all that kept a variable in memory. */
-static void note_pruning(burin_walk *w)
+/* The removed code may have been all that kept a variable in memory. */
+static void count_pruning(burin_walk *w)
 {
     w->changed = true;
     w->c->gains += w->keeps_variables;
@@ -41,7 +41,7 @@ static void resolve_if(burin_module *m, burin_ref opener, bool is_true)
     make_block(m, opener, end);
 }
 
-/* 0 if it is not known. */
+/* Returns the case that the switch takes, or 0 if that is not known. */
 static burin_ref chosen_case(const burin_module *m, burin_ref opener, burin_ref end)
 {
     burin_ref selector = burin_arg(m, opener, 0);
@@ -90,13 +90,13 @@ void burin_resolve_branch(burin_walk *w, burin_ref opener)
     burin_op op = burin_op_of(m, opener);
     if (op == BURIN_OP_IF && burin_op_of(m, burin_arg(m, opener, 0)) == BURIN_OP_CONST) {
         resolve_if(m, opener, burin_const_bits(m, burin_arg(m, opener, 0)));
-        note_pruning(w);
+        count_pruning(w);
     } else if (op == BURIN_OP_SWITCH) {
         burin_ref end = burin_end_of(m, opener);
         burin_ref chosen = chosen_case(m, opener, end);
         if (chosen) {
             resolve_switch(m, opener, chosen, end);
-            note_pruning(w);
+            count_pruning(w);
         }
     }
 }
@@ -107,7 +107,7 @@ bool burin_resolve_jump_if(burin_walk *w, burin_ref jump)
     burin_ref condition = burin_arg(m, jump, 1);
     if (burin_op_of(m, condition) != BURIN_OP_CONST)
         return true;
-    note_pruning(w);
+    count_pruning(w);
     if ((burin_const_bits(m, condition) != 0) == burin_has_flag(m, jump, BURIN_NEGATED)) {
         burin_remove(m, jump);
         return false;
@@ -160,5 +160,5 @@ void burin_empty_region(burin_walk *w, burin_ref label)
     burin_remove_between(m, label, burin_top(w->open).closer);
     burin_builder builder = burin_builder_before(m, burin_top(w->open).closer), *b = &builder;
     burin_unreachable(b);
-    note_pruning(w);
+    count_pruning(w);
 }

@@ -1,10 +1,12 @@
-/* Removes a store that a later one is sure to overwrite before anything can read it. */
+/* Dead store elimination: removes a store that a later one always overwrites before anything can
+ * read it. */
 #include "passes/opt/simplify/memory_log.h"
 
 bool burin_remove_overwritten(burin_lookback *look)
 {
     burin_lookback near = burin_look_for_stores(look);
-    /* Under robust access a whole may be dropped as stray where its part was not. */
+    /* With robust access, a store of an aggregate may be dropped as out of bounds while a store to
+     * its member was not. */
     const bool covers_parts = !(near.path.mode & near.w->robust_modes);
     bool changed = false;
     while (burin_look_back(&near) && near.found.store) {

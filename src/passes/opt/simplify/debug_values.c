@@ -1,9 +1,9 @@
-/* Tells a debugger what promoted variables hold. The forward walk turns a variable's DebugDeclare
- * into a DebugValue at each store and each param that it gets, and the sweep corrects those whose
- * values it drops.
+/* Debug info for mem2reg. The forward walk turns a promoted variable's DebugDeclare into a
+ * DebugValue at each store and each new param, and dead code elimination corrects those whose
+ * values it removes.
  *
- * A variable may be declared several times over, once by its owner and once by each inlined
- * function that was given its address. Those declarations make a stack, as the calls did. */
+ * A variable may be declared several times: once by its function, and once by each inlined callee
+ * that was given its address. Those declarations form a stack, as the calls did. */
 #include "passes/opt/simplify/debug_values.h"
 
 #include "analysis/demand.h"
@@ -22,7 +22,7 @@ static burin_declaration *declaration_at(const burin_walk *w, uint32_t index)
     return &w->declarations.items[index - 1];
 }
 
-/* Is `ref` within the inlined call that made the declaration? True if there is no telling. */
+/* True if `ref` is inside the inlined call that made the declaration, or if that is unknown. */
 static bool is_under(const burin_module *m, burin_ref ref, burin_ref declare)
 {
     const burin_ref call = burin_inlined_at(m, declare);
@@ -57,7 +57,8 @@ static bool add_declaration(burin_walk *w, burin_variable *variable, burin_ref d
     return true;
 }
 
-/* The walk gives new marks to the pointers that stay, so by their uses only the others have one. */
+/* The walk overwrites the marks of pointers that stay in memory, so at a use only promoted ones
+ * still map to a variable. */
 static bool names_promoted(const burin_walk *w, burin_ref debug)
 {
     burin_for_args(arg, w->m, debug)
@@ -66,7 +67,7 @@ static bool names_promoted(const burin_walk *w, burin_ref debug)
     return false;
 }
 
-/* Its copies will stand where only globals are sure to be in scope. */
+/* Copies of the declaration go where only globals are certain to be in scope. */
 static bool names_only_globals(const burin_module *m, burin_ref declare, burin_ref pointer)
 {
     burin_for_args(arg, m, declare)
@@ -85,7 +86,7 @@ bool burin_promote_debug(burin_walk *w, burin_ref debug)
     burin_variable *variable = pointer ? burin_variable_of(w, pointer) : NULL;
     if (variable && names_only_globals(m, debug, pointer) && add_declaration(w, variable, debug) &&
         variable->value) {
-        /* The walk does not keep up with what will never be read. */
+        /* The walk stops tracking a variable's value once it is dead. */
         const bool is_current = variable->dies >= w->clock || variable->stored_at == w->clock;
         burin_rebind(m, debug, BURIN_DEBUG_VALUE,
                      is_current ? burin_resolve(m, variable->value)
@@ -96,7 +97,8 @@ bool burin_promote_debug(burin_walk *w, burin_ref debug)
     return true;
 }
 
-/* The scope says whose variable it is, so another call's scope will not do. */
+/* Gives a binding the location of its cause. The scope identifies the variable's call frame, so a
+ * location in another inlined call cannot be used. */
 static void locate(burin_module *m, burin_ref binding, burin_ref cause)
 {
     const burin_ref scope = burin_scope_of(m, binding);
@@ -107,15 +109,15 @@ static void locate(burin_module *m, burin_ref binding, burin_ref cause)
     burin_at(m, binding)->location = location;
 }
 
-static bool is_borrowed(const burin_module *m, burin_ref vector, burin_component_source lane,
+static bool is_borrowed(const burin_module *m, burin_ref vector, burin_component_source component,
                         uint32_t index)
 {
-    return lane.vector && (lane.scalar || lane.index != index ||
-                           burin_type_of(m, lane.vector) != burin_type_of(m, vector));
+    return component.vector && (component.scalar || component.index != index ||
+                                burin_type_of(m, component.vector) != burin_type_of(m, vector));
 }
 
-/* A component that is taken from another vector seldom lives on as a scalar, since a shuffle moves
- * it. So once a vector with such a component is complete, it is the whole that is described. */
+/* True if a component store is best described by binding the whole vector. A component taken from
+ * another vector seldom survives as a scalar, because a shuffle moves it. */
 static bool is_better_whole(const burin_walk *w, const burin_variable *variable, burin_ref store)
 {
     const burin_module *m = w->m;
@@ -127,12 +129,12 @@ static bool is_better_whole(const burin_walk *w, const burin_variable *variable,
     const uint32_t stored = burin_at(m, burin_arg(m, pointer, 1))->bits.low;
     bool borrows = false;
     for (uint32_t i = 0; i < burin_value_info(m, old).rows; i++) {
-        const burin_component_source lane = i == stored
-                                                ? burin_lane_of_scalar(m, burin_arg(m, store, 1))
-                                                : burin_trace_component(m, old, i);
-        if (!lane.scalar && !lane.vector)
+        const burin_component_source component =
+            i == stored ? burin_lane_of_scalar(m, burin_arg(m, store, 1))
+                        : burin_trace_component(m, old, i);
+        if (!component.scalar && !component.vector)
             return false;
-        borrows |= is_borrowed(m, old, lane, i);
+        borrows |= is_borrowed(m, old, component, i);
     }
     return borrows;
 }
@@ -169,7 +171,8 @@ burin_ref burin_describe_param(burin_walk *w, const burin_variable *variable, bu
 
 bool burin_sweep_debug(burin_module *m, burin_ref debug)
 {
-    /* A definition opens its function, so the sweep has not yet touched what the rest name. */
+    /* A DebugFunctionDefinition starts its function, so the sweep has not yet changed what later
+     * bindings refer to. */
     const bool changed =
         burin_is_debug(m, debug, BURIN_DEBUG_FUNCTION_DEFINITION) && burin_salvage_debug(m, debug);
     const burin_ref value = burin_bound_by(m, debug, BURIN_DEBUG_VALUE);

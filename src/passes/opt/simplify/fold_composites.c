@@ -1,12 +1,12 @@
-/* Folds what is done to whole structs, arrays and matrices, where copy_prop.c follows single parts.
- */
+/* Peephole folds on whole structs, arrays and matrices: redundant inserts, inserts into constructs,
+ * and transposes. copy_prop.c follows single members. */
 #include "passes/opt/simplify/simplify.h"
 
 /* A longer construct for each insert would cost more than the chain that it saves. */
 enum { MAX_MEMBERS = 4 };
 
-/* Does the insert put back just what was taken out? */
-static bool restores_part(const burin_module *m, burin_ref insert)
+/* True if the insert puts back exactly what was extracted. */
+static bool reinserts_member(const burin_module *m, burin_ref insert)
 {
     const burin_ref part = burin_arg(m, insert, 0);
     if (burin_op_of(m, part) != BURIN_OP_EXTRACT ||
@@ -22,7 +22,7 @@ static burin_ref fold_insert(burin_module *m, burin_ref insert)
 {
     const burin_inst old = *burin_at(m, insert);
     const uint32_t count = burin_member_count(m, old.type);
-    if (restores_part(m, insert))
+    if (reinserts_member(m, insert))
         return burin_arg(m, insert, 1);
     if (old.count != 3 || !count || count > MAX_MEMBERS)
         return 0;

@@ -1,13 +1,13 @@
-/* Inside an arm, and past a conditional exit, the condition is a constant. Only the condition
- * itself is replaced: what it says of other values, such as `x == y`, could trade a uniform value
- * for a divergent one, or one zero for the other. */
+/* Condition propagation: inside an arm, and after a conditional exit, the condition is a constant.
+ * Only the condition itself is replaced. Using what it implies, such as `x == y`, could trade a
+ * uniform value for a divergent one, or one float zero for the other. */
 #include "passes/opt/simplify/simplify.h"
 
 enum { MAX_SEARCHED = 16 };
 
 void burin_learn_condition(burin_walk *w, burin_ref condition, bool holds)
 {
-    if (w->ingredients & BURIN_KNOWN_CONDITIONS && burin_op_of(w->m, condition) != BURIN_OP_CONST)
+    if (w->sub_passes & BURIN_KNOWN_CONDITIONS && burin_op_of(w->m, condition) != BURIN_OP_CONST)
         burin_push(w->m->scratch, w->conditions, (burin_condition){condition, holds});
 }
 

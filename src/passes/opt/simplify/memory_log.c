@@ -1,3 +1,5 @@
+/* Logs the loads and stores that the forward walk meets, and runs the memory sub-passes on each.
+ * memory_log.h describes the log. */
 #include "passes/opt/simplify/memory_log.h"
 
 #include "analysis/pointers.h"
@@ -29,14 +31,15 @@ static bool grow_chains(burin_walk *w)
     return true;
 }
 
-/* Memory that several variables can name has one chain, and any other variable its own. Were chains
- * to collide, how far back a look reached would depend on refs, and so on names and debug info. */
+/* Returns the head of an access's chain. Memory that may alias shares one chain, and every other
+ * variable has its own. If chains collided in the table, the reach of a search would depend on
+ * refs, and so on names and debug info. */
 static uint32_t *chain_of(burin_walk *w, const burin_path *path)
 {
-    bool is_own =
+    bool is_private_chain =
         !(path->mode & (BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL)) && burin_is_unaliased(w->m, path);
-    is_own |= path->mode == BURIN_MODE_UNIFORM;
-    if (!is_own || (2 * w->chain_count >= w->chain_slots && !grow_chains(w)))
+    is_private_chain |= path->mode == BURIN_MODE_UNIFORM;
+    if (!is_private_chain || (2 * w->chain_count >= w->chain_slots && !grow_chains(w)))
         return &w->common_chain;
     burin_chain *chain = find_chain(w->chains, w->chain_slots, path->root);
     w->chain_count += !chain->root;
@@ -98,25 +101,25 @@ void burin_drop_store(burin_walk *w, uint32_t index)
     w->accesses.items[index - 1].pointer = 0;
 }
 
-bool burin_ends_in_lane(const burin_module *m, const burin_path *path, uint32_t *lane)
+bool burin_ends_in_component(const burin_module *m, const burin_path *path, uint32_t *component)
 {
     if (path->length - 1 >= BURIN_LONGEST_PATH ||
-        !burin_known_index(m, path->indices[path->length - 1], lane))
+        !burin_known_index(m, path->indices[path->length - 1], component))
         return false;
     burin_ref vector = burin_type_along(m, path, path->length - 1);
     return burin_is_vector(burin_info(m, vector)) && burin_is_plain_data(m, vector) &&
-           *lane < burin_info(m, vector).rows;
+           *component < burin_info(m, vector).rows;
 }
 
-burin_ref burin_insert_lanes(burin_walk *w, burin_ref before, burin_ref vector,
-                             const burin_ref *lanes)
+burin_ref burin_insert_components(burin_walk *w, burin_ref before, burin_ref vector,
+                                  const burin_ref *components)
 {
     burin_module *m = w->m;
     for (uint32_t i = 0; i < BURIN_MAX_COMPONENTS && !burin_failed(m); i++) {
-        if (!lanes[i])
+        if (!components[i])
             continue;
         burin_builder builder = burin_builder_before(m, before), *b = &builder;
-        const burin_ref insert = burin_insert(b, lanes[i], vector, i);
+        const burin_ref insert = burin_insert(b, components[i], vector, i);
         burin_set_flag(m, insert, burin_at(m, before)->flags & BURIN_RELAXED);
         vector = burin_simplify_value(w, insert);
     }
@@ -133,7 +136,7 @@ static void log_access(burin_walk *w, const burin_path *path, burin_access acces
     burin_push(w->m->scratch, w->remembered, *chain);
 }
 
-/* Is it known what it touches, and can no one else be looking? */
+/* True if the access's target is known, and no other invocation may observe or change it. */
 static bool is_tracked(const burin_module *m, burin_ref ref, const burin_path *path)
 {
     const unsigned plain = BURIN_MEMORY_ACCESS_ALIGNED | BURIN_MEMORY_ACCESS_NON_PRIVATE_POINTER;
@@ -171,7 +174,7 @@ static unsigned modes_read(const burin_module *m, burin_ref read)
     return mode & BURIN_BUFFER_MODES ? BURIN_BUFFER_MODES : mode;
 }
 
-void burin_note_effects(burin_walk *w, burin_ref ref)
+void burin_log_effects(burin_walk *w, burin_ref ref)
 {
     const burin_module *m = w->m;
     if (burin_is(m, ref, BURIN_ELIMINABLE) &&
@@ -198,11 +201,11 @@ burin_ref burin_log_load(burin_walk *w, burin_ref load)
         if (look.path.mode != BURIN_MODE_UNIFORM ||
             (burin_storage_of(m, look.path.root) == BURIN_STORAGE_CLASS_UNIFORM &&
              !burin_loads_fixed_state(m, load)))
-            burin_note_effects(w, load);
+            burin_log_effects(w, load);
         return 0;
     }
-    burin_ref known = w->ingredients & BURIN_COPY_PROP_VARS ? burin_recall_value(&look) : 0;
-    /* A number in fixed memory holds no parts, and cse finds it again. */
+    burin_ref known = w->sub_passes & BURIN_COPY_PROP_VARS ? burin_recall_value(&look) : 0;
+    /* A scalar in constant memory has no members to forward, and GVN finds equal loads of it. */
     if (!known && !(look.path.mode & FIXED_MODES && burin_is_scalar(burin_value_info(m, load))))
         log_access(w, &look.path, (burin_access){.pointer = burin_arg(m, load, 0), .value = load});
     return known;
@@ -213,15 +216,15 @@ void burin_log_store(burin_walk *w, burin_ref store)
     burin_module *m = w->m;
     burin_lookback look;
     if (!start_look(w, store, &look)) {
-        burin_note_effects(w, store);
+        burin_log_effects(w, store);
         return;
     }
-    if (w->ingredients & BURIN_COMBINE_STORES && burin_combine_stores_at(&look)) {
+    if (w->sub_passes & BURIN_COMBINE_STORES && burin_combine_stores_at(&look)) {
         w->changed = true;
         if (burin_failed(m) || !start_look(w, store, &look))
             return;
     }
-    if (w->ingredients & BURIN_DEAD_WRITES)
+    if (w->sub_passes & BURIN_DEAD_WRITES)
         w->changed |= burin_remove_overwritten(&look);
     log_access(w, &look.path,
                (burin_access){.pointer = burin_arg(m, store, 0),

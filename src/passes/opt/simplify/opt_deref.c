@@ -1,4 +1,5 @@
-/* Makes a pointer one path from its root, so that equal places have equal pointers. */
+/* Access chain merging: makes each pointer a single deref of its root, so that GVN can find equal
+ * addresses. */
 #include "passes/opt/simplify/simplify.h"
 
 burin_ref burin_shorten_deref(burin_module *m, burin_ref deref)

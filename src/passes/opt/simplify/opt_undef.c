@@ -1,5 +1,5 @@
-/* An undefined value may be whichever one suits us. It is not contagious, though: `undef & 0` is 0,
- * so arithmetic is left alone. */
+/* Undef folding: an undefined value may be replaced by any value. It is not poison, though: `undef
+ * & 0` is 0, so arithmetic is left alone. */
 #include "analysis/pointers.h"
 #include "passes/opt/simplify/simplify.h"
 

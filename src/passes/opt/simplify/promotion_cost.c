@@ -1,10 +1,12 @@
-/* Keeps in memory the variables whose phis would cost too much. A variable gets a param at the
- * labels of each construct that stores to it and that its value outlives, so its cost is a sum over
- * the constructs round its stores. The estimate errs on the high side.
+/* The cost model for mem2reg: keeps in memory the variables whose phis would be too large. A
+ * variable gets a param at the labels of each construct that stores to it and that its value
+ * outlives, so its cost is a sum over the constructs around its stores. The estimate errs on the
+ * high side.
  *
- * One whose phis cost a few times what its loads and stores do is always promoted, which is linear.
- * The others are promoted only if they all fit in the budget. -Os allows no such factor, and its
- * budget is a word for each record, which is about what promotion then saves by folding. */
+ * A variable whose phis cost at most a few times its loads and stores is always promoted, so growth
+ * is linear. The others are promoted only if they all fit in the budget. -Os allows no growth
+ * factor, and its budget is one word for each instruction, which is about what folding then
+ * saves. */
 #include "analysis/pointers.h"
 #include "ir/phi_budget.h"
 #include "passes/opt/simplify/simplify.h"
@@ -12,26 +14,26 @@
 
 enum { VARIABLE_WORDS = 4, ACCESS_WORDS = 4, MAX_GROWTH = 4 };
 
-/* These are listed by the label of their opener. */
+/* A construct's costs, in SPIR-V words. They are indexed by the label of its opener. */
 typedef struct construct {
     uint32_t parent, end;
-    uint32_t jumps_before;       /* That were under way at its start. */
-    uint64_t inner_words, words; /* For one value: at its labels before the end, and at that. */
-    uint64_t relay_words;        /* At the constructs in it that jumps pass on their way out. */
+    uint32_t jumps_before;       /* Jumps that had started but not landed at its start. */
+    uint64_t inner_words, words; /* For one value: at its inner labels, and at its end. */
+    uint64_t relay_words;        /* At nested constructs that jumps leave on their way out. */
     bool is_loop;
 } construct;
 
 typedef struct estimate {
     uint64_t words;
-    bool is_dear;
+    bool is_expensive;
     uint32_t last_store; /* The constructs that opened by then have been counted. */
-    uint32_t dies;       /* Later than the variable's own, if a loop carries it. */
+    uint32_t dies;       /* Later than the variable's `dies` if it is loop-carried. */
 } estimate;
 
 typedef struct estimator {
     burin_walk *w;
     construct *constructs;
-    uint32_t *innermost; /* By the clock. */
+    uint32_t *innermost; /* The innermost open construct at each clock value. */
 } estimator;
 
 /* A label with one edge needs no phi. */
@@ -51,7 +53,7 @@ static void close_construct(const estimator *e, construct *closed, uint32_t leav
         closed->words += closed->relay_words;
 }
 
-static void weigh_constructs(const estimator *e)
+static void compute_construct_costs(const estimator *e)
 {
     const burin_walk *w = e->w;
     uint32_t open = 0;
@@ -88,21 +90,21 @@ static void add_store(const estimator *e, estimate *sum, const burin_variable *v
     const uint32_t counted = sum->last_store > variable->born ? sum->last_store : variable->born;
     uint64_t if_carried = 0;
     for (uint32_t at = e->innermost[clock]; at > counted; at = e->constructs[at].parent) {
-        const construct *round = &e->constructs[at];
-        if (round->is_loop && sum->dies >= at) {
-            sum->dies = sum->dies < round->end ? round->end - 1 : sum->dies;
+        const construct *around = &e->constructs[at];
+        if (around->is_loop && sum->dies >= at) {
+            sum->dies = sum->dies < around->end ? around->end - 1 : sum->dies;
             sum->words += if_carried;
             if_carried = 0;
         }
-        *(sum->dies > clock ? &sum->words : &if_carried) += round->inner_words;
-        *(sum->dies >= round->end ? &sum->words : &if_carried) += round->words;
+        *(sum->dies > clock ? &sum->words : &if_carried) += around->inner_words;
+        *(sum->dies >= around->end ? &sum->words : &if_carried) += around->words;
     }
     sum->last_store = clock;
 }
 
 /* Returns what the variable takes from the budget. */
-static uint64_t judge(const burin_pass_context *c, const burin_variable *variable, estimate *sum,
-                      bool must_not_grow)
+static uint64_t excess_cost(const burin_pass_context *c, const burin_variable *variable,
+                            estimate *sum, bool must_not_grow)
 {
     const burin_module *m = c->m;
     const uint64_t leaves = sum->words && c->target->machine
@@ -111,11 +113,11 @@ static uint64_t judge(const burin_pass_context *c, const burin_variable *variabl
     const uint64_t words = sum->words * (leaves ? leaves : 1);
     const uint64_t in_memory =
         VARIABLE_WORDS + ACCESS_WORDS * (variable->accesses + leaves * variable->whole_accesses);
-    sum->is_dear = words > (must_not_grow ? 1 : MAX_GROWTH) * in_memory;
-    return sum->is_dear ? words : 0;
+    sum->is_expensive = words > (must_not_grow ? 1 : MAX_GROWTH) * in_memory;
+    return sum->is_expensive ? words : 0;
 }
 
-void burin_limit_promotion(burin_walk *w, const burin_store_site *stores, uint32_t count,
+void burin_limit_promotion(burin_walk *w, const burin_timed_store *stores, uint32_t count,
                            uint32_t size)
 {
     burin_module *m = w->m;
@@ -125,7 +127,7 @@ void burin_limit_promotion(burin_walk *w, const burin_store_site *stores, uint32
     estimate *sums = burin_arena_zeroed(m->scratch, w->variables.count, sizeof *sums);
     if (!e.constructs || !e.innermost || !sums || burin_failed(m))
         return;
-    weigh_constructs(&e);
+    compute_construct_costs(&e);
     burin_for_items(i, w->variables)
         sums[i].dies = w->variables.items[i].dies;
 
@@ -133,14 +135,14 @@ void burin_limit_promotion(burin_walk *w, const burin_store_site *stores, uint32
     const bool must_not_grow = w->c->prefers_small && !w->c->target->machine;
     const uint64_t budget = must_not_grow ? size : burin_phi_budget(size);
     uint64_t spent = 0;
-    for (const burin_store_site *store = stores; store < stores + count; store++) {
+    for (const burin_timed_store *store = stores; store < stores + count; store++) {
         const burin_variable *variable = &w->variables.items[store->variable];
         if (!variable->stays_in_memory)
             add_store(&e, &sums[store->variable], variable, store->clock);
     }
     burin_for_items(i, w->variables)
-        spent += judge(w->c, &w->variables.items[i], &sums[i], must_not_grow);
+        spent += excess_cost(w->c, &w->variables.items[i], &sums[i], must_not_grow);
     burin_for_items(i, w->variables)
-        w->variables.items[i].stays_in_memory |= sums[i].is_dear && spent > budget;
+        w->variables.items[i].stays_in_memory |= sums[i].is_expensive && spent > budget;
     burin_arena_release(m->scratch, mark);
 }

@@ -1,4 +1,5 @@
-/* Replaces a param whose edges all give one value, itself or undef, if that value is in scope. */
+/* Trivial phi elimination: replaces a param whose edges all supply one value, the param itself or
+ * an undef, provided that the value is in scope. */
 #include "passes/opt/simplify/simplify.h"
 
 static burin_ref only_value(burin_walk *w, burin_ref label, burin_ref param, uint32_t index)

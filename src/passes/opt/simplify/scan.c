@@ -1,12 +1,12 @@
-/* The look ahead that the forward walk needs: which locals are only loaded and stored, at places
- * known now; which of them each loop stores to; and over what span each one's value matters. */
+/* The analysis before the forward walk. It finds which locals are only loaded and stored at
+ * constant indices, which of them each loop stores to, and each one's live range. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "passes/opt/simplify/simplify.h"
 
 typedef struct region {
     burin_ref closer;
-    uint32_t loop; /* The label of the innermost loop round it, or 0. */
+    uint32_t loop; /* The label of the innermost loop around it, or 0. */
     uint32_t written;
 } region;
 
@@ -14,8 +14,8 @@ typedef struct scan {
     burin_walk *w;
     BURIN_VECTOR(region) open;
     uint32_t clock;
-    uint32_t jumps;                        /* So far, but for back edges. */
-    BURIN_VECTOR(burin_store_site) stores; /* Those inside constructs. */
+    uint32_t jumps;                         /* The number seen so far, not counting back edges. */
+    BURIN_VECTOR(burin_timed_store) stores; /* Those inside constructs. */
 } scan;
 
 static void scan_marker(scan *s, burin_ref marker)
@@ -70,7 +70,7 @@ static void scan_store(scan *s, burin_variable *variable, bool is_whole)
     if (variable->slot < here->loop)
         burin_push(w->m->scratch, w->stores, index);
     if (variable->slot < s->clock && s->open.count > 1)
-        burin_push(w->m->scratch, s->stores, (burin_store_site){index, s->clock});
+        burin_push(w->m->scratch, s->stores, (burin_timed_store){index, s->clock});
     variable->slot = s->clock;
 }
 
@@ -117,7 +117,8 @@ static void settle_variables(const scan *s, uint32_t size)
     burin_walk *w = s->w;
     burin_for_items(i, w->variables) {
         burin_variable *variable = &w->variables.items[i];
-        /* One that is read only in the region of its first store starts afresh there every time. */
+        /* A variable that is read only in the region of its first whole store is not live before
+         * that store. */
         if (variable->region && variable->dies < burin_at(w->m, variable->region)->mark)
             variable->born = variable->first_store;
         variable->slot = 0;
@@ -149,7 +150,7 @@ uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
             scan_operands(&s, ref);
         if (burin_is(m, ref, BURIN_IS_MARKER))
             scan_marker(&s, ref);
-        else if (burin_op_of(m, ref) == BURIN_OP_VAR && w->ingredients & BURIN_VARS_TO_SSA)
+        else if (burin_op_of(m, ref) == BURIN_OP_VAR && w->sub_passes & BURIN_VARS_TO_SSA)
             scan_variable(&s, ref);
         else if (!burin_is(m, ref, BURIN_ELIMINABLE) && burin_top(s.open).loop)
             burin_top(s.open).written |= burin_modes_written(m, ref);

@@ -1,5 +1,6 @@
-/* The forward walk itself: it keeps track of constructs and edges, and hands each record to the
- * ingredients that are switched on. */
+/* The forward walk, which fuses mem2reg, GVN, copy propagation, constant folding, branch folding
+ * and memory forwarding. This file tracks constructs and edges, and hands each instruction to the
+ * sub-passes that are enabled. */
 #include "passes/opt/simplify/simplify.h"
 
 #include "analysis/alias.h"
@@ -18,13 +19,13 @@ static burin_ref improve_any(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
     burin_ref better = 0;
-    if (w->ingredients & BURIN_COPY_PROP)
+    if (w->sub_passes & BURIN_COPY_PROP)
         better = burin_forward_copies(m, ref);
-    if (!better && w->ingredients & BURIN_COPY_PROP)
+    if (!better && w->sub_passes & BURIN_COPY_PROP)
         better = burin_fold_composite(w->c, ref);
-    if (!better && w->ingredients & BURIN_CONSTANT_FOLD)
+    if (!better && w->sub_passes & BURIN_CONSTANT_FOLD)
         better = burin_use_constants(w->c, ref);
-    if (!better && w->ingredients & BURIN_OPT_UNDEF)
+    if (!better && w->sub_passes & BURIN_OPT_UNDEF)
         better = burin_exploit_undef(m, ref);
     return better;
 }
@@ -34,21 +35,23 @@ static burin_ref improve(burin_walk *w, burin_ref ref)
     burin_module *m = w->m;
     const burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_DEREF)
-        return w->ingredients & BURIN_OPT_DEREF ? burin_shorten_deref(m, ref) : 0;
+        return w->sub_passes & BURIN_OPT_DEREF ? burin_shorten_deref(m, ref) : 0;
     burin_ref better = 0;
-    /* Of those ingredients, only folding has anything to say about plain arithmetic. */
+    /* Of the sub-passes in improve_any(), only constant folding applies to componentwise
+     * arithmetic. */
     if (!burin_is_arithmetic(op) || !burin_is(m, ref, BURIN_COMPONENTWISE))
         better = improve_any(w, ref);
-    else if (w->ingredients & BURIN_CONSTANT_FOLD &&
+    else if (w->sub_passes & BURIN_CONSTANT_FOLD &&
              burin_is(m, burin_arg(m, ref, 0), BURIN_IS_CONSTANT))
         better = burin_fold_constant(w->c, ref);
     return !better && w->rewriter.rewrite ? w->rewriter.rewrite(w, ref) : better;
 }
 
-/* A twin has been improved already, and is far cheaper to look for than a rule. */
+/* GVN goes first: an equivalent value has already been simplified, and finding one is far cheaper
+ * than matching rules. */
 static burin_ref simplify_pure(burin_walk *w, burin_ref ref)
 {
-    const bool numbers = w->ingredients & BURIN_CSE;
+    const bool numbers = w->sub_passes & BURIN_CSE;
     for (; !burin_failed(w->m); w->changed = true) {
         uint32_t hash = 0;
         burin_ref better = numbers ? burin_find_equivalent(w, ref, &hash) : 0;
@@ -63,11 +66,11 @@ static burin_ref simplify_pure(burin_walk *w, burin_ref ref)
 
 static burin_ref simplify_impure(burin_walk *w, burin_ref ref)
 {
-    if (w->ingredients & BURIN_CSE && burin_loads_fixed_state(w->m, ref)) {
+    if (w->sub_passes & BURIN_CSE && burin_loads_fixed_state(w->m, ref)) {
         uint32_t hash = 0;
-        const burin_ref twin = burin_find_equivalent(w, ref, &hash);
-        if (twin)
-            return twin;
+        const burin_ref equivalent = burin_find_equivalent(w, ref, &hash);
+        if (equivalent)
+            return equivalent;
         burin_remember_value(w, ref, hash);
     }
     return w->modes && burin_op_of(w->m, ref) == BURIN_OP_LOAD ? burin_log_load(w, ref) : 0;
@@ -128,7 +131,7 @@ static void open_construct(burin_walk *w, burin_ref opener)
             burin_resolve_args(m, part);
     if (burin_op_of(m, opener) == BURIN_OP_IF)
         burin_use_known_condition(w, opener, 0);
-    if (w->ingredients & BURIN_DEAD_CF)
+    if (w->sub_passes & BURIN_DEAD_CF)
         burin_resolve_branch(w, opener);
     burin_frame frame = {opener, burin_peer(m, opener), w->trail.count, w->accesses.count};
     if (burin_failed(m) || !burin_push(m->scratch, w->open, frame))
@@ -144,9 +147,9 @@ static void open_construct(burin_walk *w, burin_ref opener)
 static void close_loop(burin_walk *w, burin_ref loop)
 {
     bool repeats = w->edges.items[burin_label_of(w, loop)->edges].previous != 0;
-    if (!repeats && w->ingredients & BURIN_DEAD_CF)
+    if (!repeats && w->sub_passes & BURIN_DEAD_CF)
         burin_unwrap_loop(w, loop);
-    else if (w->ingredients & BURIN_REMOVE_PHIS)
+    else if (w->sub_passes & BURIN_REMOVE_PHIS)
         burin_remove_trivial_params(w, loop);
 }
 
@@ -158,12 +161,12 @@ static void leave_region(burin_walk *w, const burin_label *next)
     w->conditions.count = next->conditions;
 }
 
-static void enter_part(burin_walk *w, burin_ref part)
+static void enter_region(burin_walk *w, burin_ref part)
 {
     burin_module *m = w->m;
     const burin_op op = burin_op_of(m, part);
     const burin_op construct = burin_op_of(m, burin_top(w->open).opener);
-    const bool prunes = w->ingredients & BURIN_DEAD_CF;
+    const bool prunes = w->sub_passes & BURIN_DEAD_CF;
     if (construct == BURIN_OP_BLOCK && prunes && burin_dissolve_block(w, part))
         return;
     if (construct == BURIN_OP_LOOP && op == BURIN_OP_END)
@@ -186,7 +189,7 @@ static void enter_part(burin_walk *w, burin_ref part)
         burin_empty_region(w, part);
     if (w->changes.count)
         burin_merge_variables(w, part);
-    if (w->ingredients & BURIN_REMOVE_PHIS)
+    if (w->sub_passes & BURIN_REMOVE_PHIS)
         burin_remove_trivial_params(w, part);
 }
 
@@ -195,7 +198,7 @@ static void visit_jump(burin_walk *w, burin_ref jump)
     burin_module *m = w->m;
     if (burin_op_of(m, jump) == BURIN_OP_JUMP_IF) {
         burin_use_known_condition(w, jump, 1);
-        if (w->ingredients & BURIN_DEAD_CF && !burin_resolve_jump_if(w, jump))
+        if (w->sub_passes & BURIN_DEAD_CF && !burin_resolve_jump_if(w, jump))
             return;
     }
     add_edge(w, jump);
@@ -212,7 +215,7 @@ static void visit_plain(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
     const burin_op op = burin_op_of(m, ref);
-    if (op == BURIN_OP_STORE && w->ingredients & BURIN_OPT_UNDEF && burin_stores_nothing(m, ref)) {
+    if (op == BURIN_OP_STORE && w->sub_passes & BURIN_OPT_UNDEF && burin_stores_nothing(m, ref)) {
         burin_remove(m, ref);
         w->changed = true;
     } else if (op == BURIN_OP_STORE && w->modes) {
@@ -221,7 +224,7 @@ static void visit_plain(burin_walk *w, burin_ref ref)
         if (op == BURIN_OP_SELECT)
             burin_use_known_condition(w, ref, 0);
         else if (op != BURIN_OP_LOAD && !burin_is_reorderable(m, ref))
-            burin_note_effects(w, ref);
+            burin_log_effects(w, ref);
         burin_simplify_value(w, ref);
     }
 }
@@ -237,7 +240,7 @@ static void visit(burin_walk *w, burin_ref ref)
         if (burin_opens_construct(burin_op_of(m, ref)))
             open_construct(w, ref);
         else
-            enter_part(w, ref);
+            enter_region(w, ref);
     } else if (burin_is(m, ref, BURIN_IS_JUMP)) {
         visit_jump(w, ref);
     } else if (w->variables.count && burin_promote(w, ref)) {
@@ -272,28 +275,27 @@ static bool walk_functions(burin_walk start)
     return changed;
 }
 
-bool burin_walk_module(burin_pass_context *c, unsigned ingredients, burin_rewriter rewriter)
+bool burin_walk_module(burin_pass_context *c, unsigned sub_passes, burin_rewriter rewriter)
 {
     burin_module *m = c->m;
     return walk_functions((burin_walk){.c = c,
                                        .m = m,
-                                       .ingredients = ingredients,
+                                       .sub_passes = sub_passes,
                                        .rewriter = rewriter,
                                        .modes = BURIN_ALL_MODES,
                                        .robust_modes = BURIN_ROBUST_MODES});
 }
 
-static bool walk_memory(burin_pass_context *c, unsigned ingredients, uint32_t modes,
-                        uint32_t robust)
+static bool walk_memory(burin_pass_context *c, unsigned sub_passes, uint32_t modes, uint32_t robust)
 {
     burin_module *m = c->m;
     return walk_functions((burin_walk){
-        .c = c, .m = m, .ingredients = ingredients, .modes = modes, .robust_modes = robust});
+        .c = c, .m = m, .sub_passes = sub_passes, .modes = modes, .robust_modes = robust});
 }
 
-static bool walk_with(burin_pass_context *c, unsigned ingredients)
+static bool walk_with(burin_pass_context *c, unsigned sub_passes)
 {
-    return burin_walk_module(c, ingredients, (burin_rewriter){0});
+    return burin_walk_module(c, sub_passes, (burin_rewriter){0});
 }
 
 bool burin_vars_to_ssa(burin_pass_context *c)

@@ -1,8 +1,10 @@
-/* The forward walk, and what its ingredients share. It sees each definition before its uses, and
- * each edge before its label, so one walk does what separate passes would need many rounds for.
+/* The forward walk, and the state that its sub-passes share. It sees each definition before its
+ * uses, and each edge before its label, so one walk does what separate passes would need many
+ * rounds for.
  *
- * Markers are numbered in order before it starts: a marker's mark is the index of its label. That
- * is also the walk's clock, and a value's mark says when it was defined. */
+ * Markers are numbered in order before it starts: a marker's mark is the index of its label. The
+ * index of the latest marker is the walk's "clock", and a value's mark says when it was defined.
+ * The "trail" is an undo log of assignments to promoted variables. */
 #ifndef BURIN_PASSES_OPT_SIMPLIFY_SIMPLIFY_H
 #define BURIN_PASSES_OPT_SIMPLIFY_SIMPLIFY_H
 
@@ -27,19 +29,19 @@ enum burin_sub_pass {
 };
 
 typedef struct burin_label {
-    uint32_t edges; /* The last that the walk found into it, or 0. */
+    uint32_t edges; /* The latest edge into it, or 0. */
     uint32_t scope; /* A value on such an edge is in scope at the label if its mark is less. */
 
-    /* The lengths that these lists go back to here. */
+    /* The lengths to which these lists are cut back at this label. */
     uint32_t trail, numbered, remembered, conditions;
 
-    uint32_t stores;  /* The length of that list when the scan came by. */
+    uint32_t stores;  /* The length of `stores` when the scan reached this label. */
     uint32_t written; /* An opener: the modes of memory that its construct may write. */
 
     /* What the scan found, without back edges. */
     burin_ref marker;
-    uint32_t jumps;        /* To it. */
-    uint32_t jumps_before; /* To anywhere. */
+    uint32_t jumps;        /* To this label. */
+    uint32_t jumps_before; /* To any label, before this one. */
 } burin_label;
 
 typedef struct burin_edge {
@@ -56,11 +58,11 @@ typedef struct burin_frame {
 
 typedef struct burin_variable {
     burin_ref var;
-    burin_ref value;     /* Now; 0 if undefined. */
+    burin_ref value;     /* Its current value; 0 if undefined. */
     uint32_t logged_at;  /* Its last entry in the trail, from 1. */
-    uint32_t born, dies; /* By the clock: nothing that it holds matters outside this span. */
+    uint32_t born, dies; /* Its live range, by the clock. */
     uint32_t slot;       /* Scratch. */
-    burin_ref region;    /* If it is first stored whole, the closer of the region where. */
+    burin_ref region;    /* If its first access is a whole store: that region's closer. */
     uint32_t first_store;
     uint32_t unknown_paths; /* How many of its derefs have an index that is not known. */
     uint32_t stored_at;     /* By the clock. */
@@ -74,7 +76,7 @@ typedef struct burin_declaration {
     uint32_t previous; /* Of the same variable, from 1. */
 } burin_declaration;
 
-/* In the trail, what an assignment overwrote. On an edge, what a variable holds. */
+/* In the trail, the value that an assignment overwrote. On an edge, the variable's value. */
 typedef struct burin_binding {
     uint32_t variable;
     burin_ref value;
@@ -100,15 +102,15 @@ typedef struct burin_access {
 
 typedef struct burin_chain {
     burin_ref root;
-    uint32_t last; /* Of its accesses. */
+    uint32_t last; /* Its latest access. */
 } burin_chain;
 
 enum { BURIN_MODE_COUNT = 10 };
 
 typedef struct burin_walk burin_walk;
 
-/* One more ingredient for values, from outside. It passes what it emits to burin_simplify_value().
- */
+/* An extra sub-pass for values, which the caller supplies. It must pass each instruction that it
+ * builds to burin_simplify_value(). */
 typedef struct burin_rewriter {
     burin_ref (*rewrite)(burin_walk *w, burin_ref ref);
     void *state;
@@ -117,7 +119,7 @@ typedef struct burin_rewriter {
 struct burin_walk {
     burin_pass_context *c;
     burin_module *m;
-    unsigned ingredients;
+    unsigned sub_passes;
     burin_rewriter rewriter;
     bool changed;
     bool has_late_forwards; /* Something was replaced after its uses were walked. */
@@ -144,12 +146,12 @@ struct burin_walk {
     /* The log of memory. Accesses are counted from 1. */
     uint32_t modes, robust_modes;
     BURIN_VECTOR(burin_access) accesses;
-    BURIN_VECTOR(uint32_t) remembered; /* Those that are in scope. */
+    BURIN_VECTOR(uint32_t) remembered; /* Those whose values are in scope. */
     burin_chain *chains;               /* A hash table. */
     uint32_t chain_slots, chain_count;
     uint32_t common_chain;
-    uint32_t horizons[BURIN_MODE_COUNT]; /* The last before anything may have written the mode. */
-    uint32_t last_exit; /* The last before control may have left, or anything read. */
+    uint32_t horizons[BURIN_MODE_COUNT]; /* For each mode: the last access before a clobber. */
+    uint32_t last_exit; /* The last access before a possible exit or untracked read. */
 };
 
 static inline burin_label *burin_label_of(const burin_walk *w, burin_ref marker)
@@ -162,52 +164,66 @@ static inline burin_label *burin_label_of(const burin_walk *w, burin_ref marker)
          (edge) != (w)->edges.items; (edge) = &(w)->edges.items[(edge)->previous])
 
 /* simplify.c */
-bool burin_walk_module(burin_pass_context *c, unsigned ingredients, burin_rewriter rewriter);
+/* Runs the forward walk over every function. `sub_passes` is a set of burin_sub_pass, and
+ * `rewriter` may be all zeros. Returns true if anything changed. */
+bool burin_walk_module(burin_pass_context *c, unsigned sub_passes, burin_rewriter rewriter);
 
-/* Improves an instruction whose operands have been walked, and returns what stands for it. */
+/* Simplifies an instruction whose operands have been walked. Returns its replacement, or the
+ * instruction itself. */
 burin_ref burin_simplify_value(burin_walk *w, burin_ref ref);
 
-/* An ingredient for values returns 0 to leave the instruction alone, the instruction itself if it
- * rewrote that, or its replacement. */
+/* The sub-passes for values. Each returns 0 if it changed nothing, the instruction itself if it
+ * rewrote it in place, or else its replacement. */
 burin_ref burin_forward_copies(burin_module *m, burin_ref ref);       /* copy_prop.c */
 burin_ref burin_fold_composite(burin_pass_context *c, burin_ref ref); /* fold_composites.c */
 burin_ref burin_shorten_deref(burin_module *m, burin_ref deref);      /* opt_deref.c */
 burin_ref burin_use_constants(burin_pass_context *c, burin_ref ref);  /* constant_operands.c */
 burin_ref burin_exploit_undef(burin_module *m, burin_ref ref);        /* opt_undef.c */
+/* True if the store writes an undef, and can be removed. */
 bool burin_stores_nothing(const burin_module *m, burin_ref store);
 
 /* cse.c */
-/* An earlier instruction with the same value, or 0. */
+/* Returns an equivalent instruction that is in scope, or 0. Sets `hash` for
+ * burin_remember_value(). */
 burin_ref burin_find_equivalent(burin_walk *w, burin_ref ref, uint32_t *hash);
+/* Adds an instruction to the value table. */
 void burin_remember_value(burin_walk *w, burin_ref ref, uint32_t hash);
+/* Removes all but the first `count` entries of the value table. */
 void burin_forget_values(burin_walk *w, uint32_t count);
 
 /* known_conditions.c */
-/* `condition` is known to be `holds` for the rest of the region. */
+/* Remembers that `condition` equals `holds` for the rest of the region. */
 void burin_learn_condition(burin_walk *w, burin_ref condition, bool holds);
+/* Replaces that operand of `ref` by a constant, if it is a known condition. */
 void burin_use_known_condition(burin_walk *w, burin_ref ref, uint32_t operand);
 
 /* memory_log.c */
-/* The load's value, if that is known; otherwise 0. */
+/* Returns the load's value if that is known. Otherwise logs the load, and returns 0. */
 burin_ref burin_log_load(burin_walk *w, burin_ref load);
+/* Logs a store, after merging or removing earlier ones. */
 void burin_log_store(burin_walk *w, burin_ref store);
-/* For any other instruction that may touch memory, or leave. */
-void burin_note_effects(burin_walk *w, burin_ref ref);
+/* Updates the log for any other instruction that may access memory or leave the function. */
+void burin_log_effects(burin_walk *w, burin_ref ref);
+/* Forgets the contents of memory in these modes. */
 void burin_clobber(burin_walk *w, unsigned modes);
+/* Forgets the values of all but the first `count` accesses in `remembered`, which leave scope. */
 void burin_forget_accesses(burin_walk *w, uint32_t count);
 
 /* remove_phis.c */
+/* Replaces each of the label's params that has only one possible value. */
 void burin_remove_trivial_params(burin_walk *w, burin_ref label);
 
 /* dead_cf.c */
 
+/* Turns an `if` or `switch` whose path is known into a block. */
 void burin_resolve_branch(burin_walk *w, burin_ref opener);
-/* False if the jump is gone. */
+/* Folds a conditional jump whose condition is constant. Returns false if it removed the jump. */
 bool burin_resolve_jump_if(burin_walk *w, burin_ref jump);
-/* False if the block must stay. */
+/* Replaces a block by its contents. Returns false if it has an early exit, and so must stay. */
 bool burin_dissolve_block(burin_walk *w, burin_ref end);
+/* Turns a loop that never repeats into blocks. */
 void burin_unwrap_loop(burin_walk *w, burin_ref loop);
-/* For a label that no edge comes to. */
+/* Replaces the code after a label that no edge reaches by `unreachable`. */
 void burin_empty_region(burin_walk *w, burin_ref label);
 
 /* scan.c */
@@ -215,10 +231,11 @@ void burin_empty_region(burin_walk *w, burin_ref label);
  */
 uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func);
 
-/* After the scan, the mark of a pointer into a local variable is that one's index with these. */
+/* After the scan, the mark of a pointer into a local is the variable's index with these bits. */
 #define BURIN_MARK_VARIABLE (UINT32_C(1) << 31)
 #define BURIN_MARK_DYNAMIC (UINT32_C(1) << 30) /* It has an index that is not known. */
 
+/* Returns the local variable that `pointer` points into, or NULL. */
 static inline burin_variable *burin_variable_of(const burin_walk *w, burin_ref pointer)
 {
     const burin_inst *inst = burin_at(w->m, pointer);
@@ -227,20 +244,27 @@ static inline burin_variable *burin_variable_of(const burin_walk *w, burin_ref p
 }
 
 /* promotion_cost.c */
-typedef struct burin_store_site {
+typedef struct burin_timed_store {
     uint32_t variable, clock;
-} burin_store_site;
+} burin_timed_store;
 
-/* Leaves in memory what is too dear to promote. `stores` are in order; `size` is the function's. */
-void burin_limit_promotion(burin_walk *w, const burin_store_site *stores, uint32_t count,
+/* Sets `stays_in_memory` on the variables whose phis would cost too much. `stores` are in program
+ * order, and `size` is the function's number of instructions. */
+void burin_limit_promotion(burin_walk *w, const burin_timed_store *stores, uint32_t count,
                            uint32_t size);
 
 /* vars_to_ssa.c */
-/* True if the instruction was about a promoted variable, and is now dealt with. */
+/* If the instruction declares, indexes or accesses a promoted variable, rewrites it and returns
+ * true. */
 bool burin_promote(burin_walk *w, burin_ref ref);
+/* Gives a loop a param for each live variable that it stores to. */
 void burin_carry_variables(burin_walk *w, burin_ref loop);
+/* Saves the variables that have changed on a forward edge, or appends their values to a back
+ * edge. */
 void burin_send_variables(burin_walk *w, burin_edge *edge);
+/* Undoes assignments until the trail has `count` entries. */
 void burin_restore_variables(burin_walk *w, uint32_t count);
+/* Gives a label a param for each variable that some edge into it has changed. */
 void burin_merge_variables(burin_walk *w, burin_ref label);
 
 #endif

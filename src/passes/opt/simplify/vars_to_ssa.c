@@ -1,8 +1,9 @@
-/* Keeps each promoted variable's value as the walk goes. Loads become that value, stores replace
- * it, and a label gains a param for each variable that some edge into it has changed.
+/* SSA construction (mem2reg), by tracking each promoted variable's current value during the walk. A
+ * load becomes that value, a store replaces it, and a label gains a param for each variable that
+ * some edge into it has changed.
  *
- * A trail logs what each region overwrote, so leaving one costs only as much as it changed. A
- * variable that will not be read after the region is never logged. */
+ * An undo log, the trail, holds what each region overwrote, so leaving a region costs only as much
+ * as it changed. A variable that is dead after the region is never logged. */
 #include "analysis/pointers.h"
 #include "passes/opt/simplify/debug_values.h"
 #include "passes/opt/simplify/simplify.h"
@@ -45,7 +46,7 @@ static void give_precision(burin_module *m, burin_ref value, const burin_variabl
 }
 
 /* Makes the access an extract or an insert, with the pointer's path. */
-static burin_ref access_part(burin_walk *w, burin_ref ref, const burin_variable *variable)
+static burin_ref access_member(burin_walk *w, burin_ref ref, const burin_variable *variable)
 {
     burin_module *m = w->m;
     burin_ref pointer = burin_arg(m, ref, 0);
@@ -70,7 +71,7 @@ static void promote_access(burin_walk *w, burin_ref ref, burin_variable *variabl
         if (is_whole)
             burin_replace(m, ref, value_of(w, variable));
         else
-            access_part(w, ref, variable);
+            access_member(w, ref, variable);
         return;
     }
     if (variable->declared)
@@ -79,11 +80,12 @@ static void promote_access(burin_walk *w, burin_ref ref, burin_variable *variabl
         assign(w, variable, burin_arg(m, ref, 1));
         burin_remove(m, ref);
     } else {
-        assign(w, variable, access_part(w, ref, variable));
+        assign(w, variable, access_member(w, ref, variable));
     }
 }
 
-/* The record lives on out of the list, as one whole path, until its accesses have been walked. */
+/* Removes a variable or deref. A deref is flattened first, since its accesses still read it when
+ * the walk reaches them. */
 static void promote_pointer(burin_walk *w, burin_ref ref, burin_variable *variable)
 {
     burin_module *m = w->m;
@@ -116,7 +118,7 @@ bool burin_promote(burin_walk *w, burin_ref ref)
     return true;
 }
 
-/* `*before` stays the first record after the params. */
+/* `*before` stays the first instruction after the params. */
 static burin_ref add_param(burin_walk *w, const burin_variable *variable, burin_ref *before)
 {
     burin_ref param = burin_create(w->m, BURIN_OP_PARAM, burin_pointee_of(w->m, variable->var));
@@ -165,7 +167,8 @@ void burin_send_variables(burin_walk *w, burin_edge *edge)
     edge->change_count = w->changes.count - edge->first_change;
 }
 
-/* The variables hold what they did at the construct's start, which every edge is given first. */
+/* The variables hold their values from the construct's start. Every edge gets that value first, and
+ * then its own change. */
 void burin_merge_variables(burin_walk *w, burin_ref label)
 {
     burin_module *m = w->m;
