@@ -22,14 +22,14 @@ static bool pass_shuffle(const burin_module *m, burin_source *source)
     burin_source earlier = *source;
     earlier.value = 0;
     for (uint32_t i = 0; i < source->count; i++) {
-        const uint32_t component = burin_literal_value(m, args[2 + source->lanes[i]]);
-        earlier.lanes[i] = 0;
+        const uint32_t component = burin_literal_value(m, args[2 + source->components[i]]);
+        earlier.components[i] = 0;
         if (component == BURIN_UNDEFINED_COMPONENT)
             continue;
         if (earlier.value && earlier.value != args[component >= split])
             return false;
         earlier.value = args[component >= split];
-        earlier.lanes[i] = component < split ? component : component - split;
+        earlier.components[i] = component < split ? component : component - split;
     }
     earlier.value = earlier.value ? earlier.value : args[0];
     earlier.value = burin_resolve(m, earlier.value);
@@ -58,7 +58,7 @@ static bool step_back(const burin_module *m, burin_source *source, bool with_mod
                 is_short_vector(m, burin_arg(m, ref, 0))) ||
                (op == BURIN_OP_CONSTRUCT && repeats_scalar(m, ref))) {
         for (uint32_t i = 0; i < source->count; i++)
-            source->lanes[i] = op == BURIN_OP_EXTRACT ? burin_literal_arg(m, ref, 1) : 0;
+            source->components[i] = op == BURIN_OP_EXTRACT ? burin_literal_arg(m, ref, 1) : 0;
     } else {
         return false;
     }
@@ -81,12 +81,12 @@ burin_ref burin_emit_source(burin_module *m, burin_ref before, const burin_sourc
     const burin_type_info info = burin_value_info(m, source->value);
     bool is_whole = source->count == info.rows;
     for (uint32_t i = 0; i < source->count; i++)
-        is_whole &= source->lanes[i] == i;
+        is_whole &= source->components[i] == i;
     if (is_whole)
         return source->value;
     burin_builder b = burin_builder_before(m, before);
     if (burin_is_vector(info))
-        return burin_swizzle(&b, source->value, source->lanes, source->count);
+        return burin_swizzle(&b, source->value, source->components, source->count);
     const burin_ref type = burin_vector_type(m, burin_type_of(m, source->value), source->count);
     const burin_ref repeat = burin_build(&b, BURIN_OP_CONSTRUCT, type);
     for (uint32_t i = 0; i < source->count; i++)

@@ -6,8 +6,9 @@
 
 typedef struct burin_source {
     burin_ref value;
-    uint32_t count;                       /* 0 unless the operand is a scalar or a vector. */
-    uint32_t lanes[BURIN_MAX_COMPONENTS]; /* For each of the operand's components, the value's. */
+    uint32_t count; /* 0 unless the operand is a scalar or a vector. */
+    uint32_t
+        components[BURIN_MAX_COMPONENTS]; /* For each of the operand's components, the value's. */
     bool is_negated, is_absolute;         /* The absolute value is taken first. */
 } burin_source;
 

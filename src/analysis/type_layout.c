@@ -140,19 +140,20 @@ const burin_type_layout *burin_layout_of_type(burin_layout_cache *cache, burin_r
     return found;
 }
 
-void burin_allot(burin_layout_cache *cache, burin_ref var, burin_layout_rule rule, uint32_t *end)
+unsigned burin_access_of_decoration(uint32_t decoration)
 {
-    burin_module *m = cache->m;
-    const burin_type_layout *layout = burin_layout_of_type(cache, burin_pointee_of(m, var), rule);
-    const uint64_t start = rule == BURIN_LAYOUT_DECLARED ? 0 : burin_round_up(*end, layout->align);
-    if (start + layout->size > BURIN_MAX_BYTES) {
-        burin_fail_unsupported(
-            m,
-            "the variable '%.60s' does not fit in 2 GiB, or has a length that is still to "
-            "be specialised",
-            burin_name_of_variable(m, var));
-        return;
+    switch (decoration) {
+    case BURIN_DECORATION_COHERENT:
+        return BURIN_ACCESS_COHERENT;
+    case BURIN_DECORATION_VOLATILE:
+        return BURIN_ACCESS_VOLATILE;
+    case BURIN_DECORATION_RESTRICT:
+        return BURIN_ACCESS_RESTRICT;
+    case BURIN_DECORATION_NON_WRITABLE:
+        return BURIN_ACCESS_NON_WRITABLE;
+    case BURIN_DECORATION_NON_READABLE:
+        return BURIN_ACCESS_NON_READABLE;
+    default:
+        return 0;
     }
-    burin_place_variable(m, var, (uint32_t)start, rule);
-    *end = start + layout->size > *end ? (uint32_t)(start + layout->size) : *end;
 }

@@ -2,7 +2,8 @@
 #ifndef BURIN_ANALYSIS_TYPE_LAYOUT_H
 #define BURIN_ANALYSIS_TYPE_LAYOUT_H
 
-#include "passes/machine/machine.h"
+#include "ir/intrinsics.h"
+#include "ir/ir.h"
 
 typedef struct burin_member_place {
     uint32_t offset;
@@ -32,8 +33,8 @@ typedef struct burin_layout_cache {
 const burin_type_layout *burin_layout_of_type(burin_layout_cache *cache, burin_ref type,
                                               burin_layout_rule rule);
 
-/* Places a variable at the first aligned offset from `*end` on, and advances `*end` past it. */
-void burin_allot(burin_layout_cache *cache, burin_ref var, burin_layout_rule rule, uint32_t *end);
+/* Returns the burin_access_flag that a decoration gives, or 0. */
+unsigned burin_access_of_decoration(uint32_t decoration);
 
 /* Returns `number` rounded up to a multiple of `multiple`. */
 static inline uint64_t burin_round_up(uint64_t number, uint32_t multiple)

@@ -248,8 +248,7 @@ bool burin_ir_decoration(const burin_ir *ir, burin_node node, uint32_t member,
         *value = 0;
     if (!ref || !wanted)
         return false;
-    burin_for_decorations(note, ir->m, ref)
-    {
+    burin_for_decorations(note, ir->m, ref) {
         const burin_module *m = ir->m;
         if (burin_decoration_kind(m, note) != wanted->value ||
             (burin_is_member_decoration(m, note) ? burin_literal_arg(m, note, 1)
@@ -273,6 +272,6 @@ burin_ir_source burin_ir_source_of(const burin_ir *ir, burin_node operand, bool 
     answer.absolute = found.is_absolute;
     answer.negate = found.is_negated;
     for (uint32_t i = 0; i < found.count; i++)
-        answer.swizzle[i] = (uint8_t)found.lanes[i];
+        answer.swizzle[i] = (uint8_t)found.components[i];
     return answer;
 }

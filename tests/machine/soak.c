@@ -12,11 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIZE = 40, TRIALS = 2, LONGEST_RECIPE = 1000, MAX_PASSES = 8, MAX_FEATURES = 10 };
+enum { SIZE = 40, TRIALS = 2, MAX_SETTINGS_LENGTH = 1000, MAX_PASSES = 8, MAX_FEATURES = 10 };
 
 typedef struct run {
     burin_context *original, *working, *reread;
-    char recipe[LONGEST_RECIPE]; /* The target's settings, or the passes. */
+    char settings[MAX_SETTINGS_LENGTH]; /* The target's settings, or the passes. */
     burin_verify_options how;
     bool prints;
     uint64_t failures, refusals, unchecked;
@@ -71,11 +71,11 @@ static const char *const passes[] = {
     "infer-access",
 };
 
-static void note(run *self, const char *first, const char *between, const char *second)
+static void add_setting(run *self, const char *first, const char *between, const char *second)
 {
-    const size_t used = strlen(self->recipe);
-    snprintf(self->recipe + used, sizeof self->recipe - used, "%s%s%s%s", used ? "," : "", first,
-             between, second);
+    const size_t used = strlen(self->settings);
+    snprintf(self->settings + used, sizeof self->settings - used, "%s%s%s%s", used ? "," : "",
+             first, between, second);
 }
 
 static void choose_target(run *self, burin_options *options, uint64_t *dice)
@@ -83,18 +83,18 @@ static void choose_target(run *self, burin_options *options, uint64_t *dice)
     const char *name = roll(dice, 3) ? "scalar" : "vec4";
     burin_target *target = NULL;
     burin_target_create(NULL, name, &target);
-    note(self, name, "", "");
+    add_setting(self, name, "", "");
     for (uint32_t i = roll(dice, 4); i > 0; i--) {
         const char *const *setting = settings[roll(dice, COUNT(settings))];
         if (burin_target_set(target, setting[0], setting[1]) != BURIN_OK)
             abort();
-        note(self, setting[0], "=", setting[1]);
+        add_setting(self, setting[0], "=", setting[1]);
     }
     for (uint32_t i = roll(dice, 2) * MAX_FEATURES; i > 0; i--) {
         const char *feature = burin_feature_names[roll(dice, BURIN_FEATURE_COUNT)];
         const bool is_on = roll(dice, 3) && strcmp(feature, "loose-conversions") != 0;
         burin_target_set_feature(target, feature, is_on);
-        note(self, feature, "=", is_on ? "on" : "off");
+        add_setting(self, feature, "=", is_on ? "on" : "off");
     }
     burin_allow_for_features(&self->how, target->features);
     burin_options_set_target(options, target);
@@ -105,12 +105,13 @@ static void choose_passes(run *self, burin_options *options, uint64_t *dice)
 {
     for (uint32_t i = 1 + roll(dice, MAX_PASSES); i > 0; i--) {
         const char *pass = passes[roll(dice, COUNT(passes))];
-        note(self,
-             *pass == '-' ? "inline(all),lower-copies,explicit-layout,lower-explicit-io" : pass, "",
-             "");
+        add_setting(self,
+                    *pass == '-' ? "inline(all),lower-copies,explicit-layout,lower-explicit-io"
+                                 : pass,
+                    "", "");
     }
     burin_options_set(options, BURIN_OPTION_FREEZE, true);
-    burin_options_set_passes(options, self->recipe);
+    burin_options_set_passes(options, self->settings);
 }
 
 static void after_pass(void *user, const burin_pass_run *pass, bool changed)
@@ -122,7 +123,7 @@ static void after_pass(void *user, const burin_pass_run *pass, bool changed)
 
 static void fail(run *self, uint64_t seed, const char *text)
 {
-    printf("seed %" PRIu64 " (%s): %s\n", seed, self->recipe, text);
+    printf("seed %" PRIu64 " (%s): %s\n", seed, self->settings, text);
     self->failures++;
 }
 
@@ -148,14 +149,14 @@ static void check(run *self, uint64_t seed)
     const bool has_target = seed % 4 != 3;
     const bool is_exact = roll(&dice, 2);
     burin_options *options = burin_options_create(NULL);
-    *self->recipe = '\0';
+    *self->settings = '\0';
     self->how = (burin_verify_options){.likeness = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
                                        .seed = seed % 7,
                                        .trials = TRIALS};
     burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, is_exact);
     (has_target ? choose_target : choose_passes)(self, options, &dice);
 
-    generate_shader(burin_module_of(self->original), (recipe){seed, SIZE, false});
+    generate_shader(burin_module_of(self->original), (shader_options){seed, SIZE, false});
     const char *text = NULL;
     size_t length = 0;
     if (self->prints && burin_store_text(self->original, &text, &length) == BURIN_OK)

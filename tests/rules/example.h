@@ -4,12 +4,12 @@
 
 #include "passes/opt/algebra/rules.h"
 
-typedef struct recipe {
+typedef struct shader_options {
     const burin_variant *variant;
     unsigned widths; /* Which of the rule's choices. */
     uint64_t seed;   /* Of the constants and the numbers of lanes. */
     uint64_t signs;  /* The seed of which integers are signed; 0 for none. */
-} recipe;
+} shader_options;
 
 /* Valid until the next call. It need not parse, since not every operation takes every size. */
 const char *example_of(recipe given);

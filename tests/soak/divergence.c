@@ -76,7 +76,7 @@ static bool run(burin_context *context, uint64_t seed, watcher *w)
                                            "inline,globals-to-locals,split-vars,vars-to-ssa"};
     burin_module *m = burin_module_of(context);
     burin_report_clear(m->report);
-    generate_shader(m, (recipe){seed, SIZE, false});
+    generate_shader(m, (shader_options){seed, SIZE, false});
     burin_options *options = burin_options_create(NULL);
     burin_options_set_passes(options, preludes[seed % COUNT(preludes)]);
     const burin_status status = burin_transform(context, options, NULL);

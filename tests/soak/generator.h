@@ -3,16 +3,16 @@
 #define BURIN_TESTS_GENERATOR_H
 
 #include "interp/shadow_memory.h"
-#include "ir/ir.h"
+#include "ir/builder.h"
 
-typedef struct recipe {
+typedef struct shader_options {
     uint64_t seed;
     unsigned size;    /* About how many statements. */
     bool is_portable; /* A compute shader for tests/run/runner.c, whose every bit a driver owes. */
-} recipe;
+} shader_options;
 
 /* Replaces what the module holds. */
-void generate_shader(burin_module *m, recipe asked);
+void generate_shader(burin_module *m, shader_options asked);
 
 /* A number below `limit`. */
 static inline uint32_t roll(uint64_t *dice, uint32_t limit)
@@ -80,6 +80,7 @@ typedef struct generator {
 
     /* Where code is being written. */
     burin_ref function, before;
+    burin_builder builder;
     burin_ref item, element; /* The invocation's number in the dispatch, and in its group. */
     ref_stack values, pointers, labels;
     unsigned depth, loop_depth;
@@ -103,6 +104,13 @@ static inline void push(ref_stack *stack, burin_ref ref)
 {
     if (stack->count < MAX_IN_SCOPE)
         stack->items[stack->count++] = ref;
+}
+
+/* A builder that inserts before `next`, or where code is being written if that is 0. */
+static inline burin_builder *builder_at(generator *g, burin_ref next)
+{
+    g->builder = burin_builder_before(g->m, next ? next : g->before);
+    return &g->builder;
 }
 
 /* Do all invocations get here together? */

@@ -140,7 +140,8 @@ static bool negate_condition(mutator *u, burin_ref ref)
     if (!index && burin_op_of(m, ref) != BURIN_OP_IF)
         return false;
     burin_ref test = burin_arg(m, ref, index);
-    burin_set_arg(m, ref, index, burin_emit(m, ref, BURIN_OP_NOT, burin_type_of(m, test), test, 0));
+    burin_builder b = burin_builder_before(m, ref);
+    burin_set_arg(m, ref, index, burin_not(&b, test));
     return true;
 }
 

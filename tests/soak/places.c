@@ -49,8 +49,8 @@ burin_ref new_local(generator *g, burin_ref type, burin_ref first_value)
 {
     burin_module *m = g->m;
     burin_ref pointer = burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type);
-    burin_ref variable = burin_emit(m, burin_after_params(m, burin_body(m, g->function)),
-                                    BURIN_OP_VAR, pointer, 0, 0);
+    burin_builder b = burin_builder_at_start(m, g->function);
+    burin_ref variable = burin_var(&b, pointer);
     if (first_value)
         store_to(g, variable, first_value);
     return variable;
@@ -174,8 +174,8 @@ static void load_or_store(generator *g, burin_ref pointer)
     } else if (burin_is_vector(burin_info(g->m, type)) && one_in(g, 3)) {
         burin_ref part = value_of(g, scalar_of(g, type));
         burin_ref old = load_from(g, pointer);
-        burin_ref lane = burin_literal(g->m, below(g, burin_member_count(g->m, type)));
-        store_to(g, pointer, emit3(g, BURIN_OP_INSERT, type, part, old, lane));
+        burin_ref component = burin_literal(g->m, below(g, burin_member_count(g->m, type)));
+        store_to(g, pointer, emit3(g, BURIN_OP_INSERT, type, part, old, component));
     } else {
         store_to(g, pointer, value_of(g, type));
     }
@@ -190,12 +190,12 @@ static void access_if_inside(generator *g, burin_ref array)
     burin_ref otherwise = value_of(g, element);
     burin_ref index = value_of(g, g->u32);
     burin_ref test = emit(g, BURIN_OP_ULT, g->boolean, index, length_of(g, type));
-    burin_ref opener = burin_emit_construct(m, g->before, BURIN_OP_IF, test);
+    burin_ref opener = burin_empty_construct(builder_at(g, 0), BURIN_OP_IF, test);
     burin_ref end = burin_end_of(m, opener);
     scope outer = enter_region(g, burin_peer(m, opener));
     emit(g, BURIN_OP_JUMP, 0, end, load_from(g, point(g, array, index)));
     leave_region(g, outer);
-    burin_emit(m, end, BURIN_OP_JUMP, 0, end, otherwise);
+    burin_build_array(builder_at(g, end), BURIN_OP_JUMP, 0, (const burin_ref[]){end, otherwise}, 2);
     keep(g, burin_add_param(m, end, element));
 }
 

@@ -11,13 +11,13 @@ static void add_note(burin_module *m, burin_ref ref, uint32_t member, uint32_t d
                      uint32_t value)
 {
     burin_op op = member == NO_VALUE ? BURIN_OP_DECORATE : BURIN_OP_MEMBER_DECORATE;
-    burin_ref note = burin_start_decoration(m, op, burin_at(m, ref)->decorations);
+    burin_ref decoration_node = burin_start_decoration(m, op, burin_at(m, ref)->decorations);
     const uint32_t literals[] = {member, decoration, value};
     for (uint32_t i = 0; i < COUNT(literals); i++)
         if (literals[i] != NO_VALUE)
-            burin_append(m, note, burin_literal(m, literals[i]));
-    note = burin_finish_decoration(m, note);
-    burin_at(m, ref)->decorations = note;
+            burin_append(m, decoration_node, burin_literal(m, literals[i]));
+    decoration_node = burin_finish_decoration(m, decoration_node);
+    burin_at(m, ref)->decorations = decoration_node;
 }
 
 void decorate(burin_module *m, burin_ref ref, uint32_t decoration, uint32_t value)
@@ -25,8 +25,8 @@ void decorate(burin_module *m, burin_ref ref, uint32_t decoration, uint32_t valu
     add_note(m, ref, NO_VALUE, decoration, value);
 }
 
-static burin_ref record(burin_module *m, burin_op op, burin_ref type, const burin_ref *operands,
-                        uint32_t count)
+static burin_ref node(burin_module *m, burin_op op, burin_ref type, const burin_ref *operands,
+                      uint32_t count)
 {
     burin_ref ref = burin_create(m, op, type);
     for (uint32_t i = 0; i < count; i++)
@@ -34,14 +34,14 @@ static burin_ref record(burin_module *m, burin_op op, burin_ref type, const buri
     return ref;
 }
 
-#define RECORD(m, op, type, ...)                                                                   \
-    record(m, op, type, (burin_ref[]){__VA_ARGS__}, COUNT(((burin_ref[]){__VA_ARGS__})))
-#define DECLARE(m, op, ...) burin_declare(m, RECORD(m, op, 0, __VA_ARGS__), BURIN_DECLARATIONS)
+#define NODE(m, op, type, ...)                                                                     \
+    node(m, op, type, (burin_ref[]){__VA_ARGS__}, COUNT(((burin_ref[]){__VA_ARGS__})))
+#define DECLARE(m, op, ...) burin_declare(m, NODE(m, op, 0, __VA_ARGS__), BURIN_DECLARATIONS)
 
 burin_ref array_type(generator *g, burin_ref element, burin_ref length, uint32_t stride)
 {
-    burin_ref type = length ? RECORD(g->m, BURIN_OP_TYPE_ARRAY, 0, element, length)
-                            : RECORD(g->m, BURIN_OP_TYPE_RUNTIME_ARRAY, 0, element);
+    burin_ref type = length ? NODE(g->m, BURIN_OP_TYPE_ARRAY, 0, element, length)
+                            : NODE(g->m, BURIN_OP_TYPE_RUNTIME_ARRAY, 0, element);
     if (stride)
         decorate(g->m, type, BURIN_DECORATION_ARRAY_STRIDE, stride);
     return burin_finish_type(g->m, type);
@@ -49,13 +49,13 @@ burin_ref array_type(generator *g, burin_ref element, burin_ref length, uint32_t
 
 burin_ref struct_type(generator *g, const burin_ref *members, uint32_t count)
 {
-    return burin_finish_type(g->m, record(g->m, BURIN_OP_TYPE_STRUCT, 0, members, count));
+    return burin_finish_type(g->m, node(g->m, BURIN_OP_TYPE_STRUCT, 0, members, count));
 }
 
 burin_ref matrix_type(generator *g, burin_ref column, uint32_t columns)
 {
     return burin_finish_type(
-        g->m, RECORD(g->m, BURIN_OP_TYPE_MATRIX, 0, column, burin_literal(g->m, columns)));
+        g->m, NODE(g->m, BURIN_OP_TYPE_MATRIX, 0, column, burin_literal(g->m, columns)));
 }
 
 static burin_ref row_of(generator *g, burin_ref element, uint32_t length, uint32_t stride)
@@ -195,7 +195,7 @@ static void add_fragment_interface(generator *g)
     burin_ref zero = burin_literal(m, 0);
     burin_ref one = burin_literal(m, 1);
     burin_ref image = burin_finish_type(
-        m, RECORD(m, BURIN_OP_TYPE_IMAGE, 0, g->f32, one, zero, zero, zero, one, zero));
+        m, NODE(m, BURIN_OP_TYPE_IMAGE, 0, g->f32, one, zero, zero, zero, one, zero));
     g->texture =
         bind(g, BURIN_STORAGE_CLASS_UNIFORM_CONSTANT, burin_sampled_image_type(m, image), 2);
 }
@@ -232,9 +232,9 @@ static void add_spec_constants(generator *g)
         add_spec_constant(g, g->f32, 2, (uint32_t)burin_from_real(BURIN_F32, below(g, 3)));
     burin_op op = PICK(g, ops);
     burin_ref operand = constant_of(g, g->u32);
-    keep(g, burin_finish_global(m, RECORD(m, BURIN_OP_SPEC_OP,
-                                          op == BURIN_OP_ULT ? g->boolean : g->u32,
-                                          burin_literal(m, op), g->length, operand)));
+    keep(g,
+         burin_finish_global(m, NODE(m, BURIN_OP_SPEC_OP, op == BURIN_OP_ULT ? g->boolean : g->u32,
+                                     burin_literal(m, op), g->length, operand)));
 }
 
 static void require(generator *g, uint32_t capability)
@@ -301,7 +301,7 @@ static burin_ref make_signature(generator *g)
         types[i] = any_type(g);
     if (count > 1 && one_in(g, 2))
         types[1] = burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, types[1]);
-    return burin_finish_type(m, record(m, BURIN_OP_TYPE_FUNCTION, 0, types, count));
+    return burin_finish_type(m, node(m, BURIN_OP_TYPE_FUNCTION, 0, types, count));
 }
 
 static void number_invocation(generator *g)
@@ -363,7 +363,7 @@ static void add_entry_point(generator *g, burin_ref function)
     uint32_t model =
         g->is_fragment ? BURIN_EXECUTION_MODEL_FRAGMENT : BURIN_EXECUTION_MODEL_GL_COMPUTE;
     burin_ref name = burin_text(m, "main", strlen("main"));
-    burin_ref entry = RECORD(m, BURIN_OP_ENTRY_POINT, 0, burin_literal(m, model), function, name);
+    burin_ref entry = NODE(m, BURIN_OP_ENTRY_POINT, 0, burin_literal(m, model), function, name);
     burin_for_declarations(ref, m)
         if (burin_op_of(m, ref) == BURIN_OP_VAR &&
             (m->version >= MODERN_VERSION ||
@@ -381,7 +381,7 @@ static void add_entry_point(generator *g, burin_ref function)
                 one, one);
 }
 
-void generate_shader(burin_module *m, recipe asked)
+void generate_shader(burin_module *m, shader_options asked)
 {
     generator g = {.m = m, .dice = asked.seed, .is_portable = asked.is_portable};
     if (!burin_module_reset(m, 1024))

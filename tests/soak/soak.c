@@ -93,7 +93,7 @@ static bool make_shader(soak *self, uint64_t seed)
     burin_ref culprit = 0;
     burin_report_clear(m->report);
     burin_report_clear(copy->report);
-    generate_shader(m, (recipe){seed, self->size, self->subgroup_size != 0});
+    generate_shader(m, (shader_options){seed, self->size, self->subgroup_size != 0});
     if (burin_validate(m, &culprit) && burin_module_clone(copy, m))
         return true;
     burin_report fault = *m->report;

@@ -111,7 +111,7 @@ static void write_if(generator *g)
 {
     burin_module *m = g->m;
     burin_ref test = condition(g);
-    burin_ref opener = burin_emit_construct(m, g->before, BURIN_OP_IF, test);
+    burin_ref opener = burin_empty_construct(builder_at(g, 0), BURIN_OP_IF, test);
     burin_ref end = burin_end_of(m, opener);
     bool first_leaves = !one_in(g, 4);
     add_params(g, end);
@@ -128,7 +128,7 @@ static void write_if(generator *g)
 
 static void write_block(generator *g)
 {
-    burin_ref end = burin_end_of(g->m, burin_emit_construct(g->m, g->before, BURIN_OP_BLOCK, 0));
+    burin_ref end = burin_end_of(g->m, burin_empty_construct(builder_at(g, 0), BURIN_OP_BLOCK, 0));
     add_params(g, end);
     push(&g->labels, end);
     write_region(g, end, end, false);
@@ -144,7 +144,8 @@ static burin_ref add_case(generator *g, burin_ref last, uint32_t *next_value, bo
     burin_ref values = burin_create(m, BURIN_OP_CASE_VALUES, 0);
     for (uint32_t i = 0, count = !is_default + one_in(g, 3); i < count; i++, ++*next_value)
         burin_append(m, values, constants[i]);
-    burin_ref label = burin_emit(m, end, BURIN_OP_CASE, end, burin_intern(m, values), 0);
+    burin_builder b = burin_builder_before(m, end);
+    burin_ref label = burin_build(&b, BURIN_OP_CASE, end, burin_intern(m, values));
     burin_set_flag(m, label, is_default ? BURIN_DEFAULT : 0);
     burin_at(m, last)->peer = label;
     return label;
@@ -155,7 +156,7 @@ static void write_switch(generator *g)
     burin_module *m = g->m;
     burin_ref wide = value_of(g, g->u32);
     burin_ref selector = emit(g, BURIN_OP_UMOD, g->u32, wide, burin_const_u32(m, 5));
-    burin_ref opener = burin_emit_construct(m, g->before, BURIN_OP_SWITCH, selector);
+    burin_ref opener = burin_empty_construct(builder_at(g, 0), BURIN_OP_SWITCH, selector);
     burin_ref end = burin_peer(m, opener);
     uint32_t count = 1 + below(g, MAX_CASES);
     uint32_t default_case = below(g, count);
@@ -251,7 +252,7 @@ static burin_ref open_loop(generator *g, count *c)
     for (uint32_t i = below(g, MAX_CARRIED); i > 0; i--)
         firsts[carried++] = value_of(g, any_type(g));
     c->counter = c->is_in_memory ? new_local(g, c->type, c->first) : 0;
-    burin_ref opener = burin_emit_construct(m, g->before, BURIN_OP_LOOP, 0);
+    burin_ref opener = burin_empty_construct(builder_at(g, 0), BURIN_OP_LOOP, 0);
     for (uint32_t i = 0; i < carried; i++) {
         burin_ref param = burin_add_param(m, opener, burin_type_of(m, firsts[i]));
         burin_append(m, opener, firsts[i]);
@@ -345,19 +346,18 @@ static void write_discard(generator *g)
     burin_ref tests[2];
     for (uint32_t i = 0; i < COUNT(tests); i++)
         tests[i] = condition(g);
-    burin_ref inner = g->before;
-    for (uint32_t i = below(g, 2); i < COUNT(tests); i++) {
-        burin_ref opener = burin_emit_construct(m, inner, BURIN_OP_IF, tests[i]);
-        burin_ref end = burin_end_of(m, opener);
-        burin_emit(m, end, BURIN_OP_JUMP, 0, end, 0);
-        inner = burin_emit(m, burin_peer(m, opener), BURIN_OP_JUMP, 0, end, 0);
-    }
+    burin_builder b = burin_builder_before(m, g->before);
+    const uint32_t first = below(g, 2);
+    for (uint32_t i = first; i < COUNT(tests); i++)
+        burin_begin_if(&b, tests[i]);
     if (one_in(g, 2)) {
-        burin_emit(m, inner, BURIN_OP_DEMOTE_TO_HELPER_INVOCATION, 0, 0, 0);
+        burin_demote(&b);
     } else {
-        burin_morph(m, inner, BURIN_OP_KILL);
+        burin_build(&b, BURIN_OP_KILL, 0);
         g->has_left = true;
     }
+    for (uint32_t i = first; i < COUNT(tests); i++)
+        burin_end_if(&b);
 }
 
 static void write_statement(generator *g)

@@ -3,7 +3,7 @@
 
 burin_ref emit(generator *g, burin_op op, burin_ref type, burin_ref a, burin_ref b)
 {
-    return burin_emit(g->m, g->before, op, type, a, b);
+    return burin_build_array(builder_at(g, 0), op, type, (const burin_ref[]){a, b}, 2);
 }
 
 burin_ref emit3(generator *g, burin_op op, burin_ref type, burin_ref a, burin_ref b, burin_ref c)
@@ -83,9 +83,10 @@ static burin_ref find(generator *g, burin_ref type, bool is_holder)
 {
     burin_ref found = 0;
     for (uint32_t i = g->values.count; i-- > 0;) {
-        burin_ref own = burin_type_of(g->m, g->values.items[i]);
-        if (is_holder ? !burin_is_vector(burin_info(g->m, own)) || scalar_of(g, own) != type
-                      : own != type)
+        burin_ref value_type = burin_type_of(g->m, g->values.items[i]);
+        if (is_holder
+                ? !burin_is_vector(burin_info(g->m, value_type)) || scalar_of(g, value_type) != type
+                : value_type != type)
             continue;
         found = g->values.items[i];
         if (below(g, 5) < 2)
@@ -97,15 +98,16 @@ static burin_ref find(generator *g, burin_ref type, bool is_holder)
 static burin_ref swizzle(generator *g, burin_ref type, burin_ref vector)
 {
     burin_module *m = g->m;
-    uint32_t lanes = burin_value_info(m, vector).rows;
+    uint32_t components = burin_value_info(m, vector).rows;
     if (burin_is_scalar(burin_info(m, type)))
-        return emit(g, BURIN_OP_EXTRACT, type, vector, burin_literal(m, below(g, lanes)));
+        return emit(g, BURIN_OP_EXTRACT, type, vector, burin_literal(m, below(g, components)));
     burin_ref other = one_in(g, 2) ? vector : find(g, scalar_of(g, type), true);
     other = other ? other : vector;
     burin_ref shuffle = emit(g, BURIN_OP_SHUFFLE, type, vector, other);
-    lanes += burin_value_info(m, other).rows;
+    components += burin_value_info(m, other).rows;
     for (uint32_t i = 0; i < burin_member_count(m, type); i++)
-        burin_append(m, shuffle, burin_literal(m, one_in(g, 2) ? i % lanes : below(g, lanes)));
+        burin_append(m, shuffle,
+                     burin_literal(m, one_in(g, 2) ? i % components : below(g, components)));
     return shuffle;
 }
 
@@ -230,8 +232,8 @@ static void work_by_lanes(generator *g, burin_ref vector)
                   : kind == BURIN_CLASS_BOOL ? BURIN_OP_OR
                                              : BURIN_OP_IADD;
     for (uint32_t i = 0; i < burin_value_info(g->m, vector).rows; i++) {
-        burin_ref lane = emit(g, BURIN_OP_EXTRACT, scalar, vector, burin_literal(g->m, i));
-        burin_ref result = keep(g, emit(g, op, scalar, lane, constant_of(g, scalar)));
+        burin_ref component = emit(g, BURIN_OP_EXTRACT, scalar, vector, burin_literal(g->m, i));
+        burin_ref result = keep(g, emit(g, op, scalar, component, constant_of(g, scalar)));
         burin_set_flag(g->m, result, g->is_portable && op == BURIN_OP_FMUL ? BURIN_EXACT : 0);
     }
 }
@@ -240,16 +242,17 @@ void rearrange(generator *g)
 {
     burin_ref type = any_type(g);
     burin_ref value = one_in(g, 2) ? value_of(g, type) : g->values.items[below(g, g->values.count)];
-    burin_ref own = burin_type_of(g->m, value);
+    burin_ref value_type = burin_type_of(g->m, value);
     if (one_in(g, 4))
         choose(g, type);
     else if (one_in(g, 5))
         reinterpret(g, value);
-    else if (burin_is_vector(burin_info(g->m, own)) && one_in(g, 2))
-        keep(g, swizzle(g, burin_vector_type(g->m, scalar_of(g, own), 1 + below(g, 4)), value));
-    else if (burin_is_vector(burin_info(g->m, own)) && one_in(g, 4))
+    else if (burin_is_vector(burin_info(g->m, value_type)) && one_in(g, 2))
+        keep(g,
+             swizzle(g, burin_vector_type(g->m, scalar_of(g, value_type), 1 + below(g, 4)), value));
+    else if (burin_is_vector(burin_info(g->m, value_type)) && one_in(g, 4))
         work_by_lanes(g, value);
-    else if (burin_member_count(g->m, own))
+    else if (burin_member_count(g->m, value_type))
         change_member(g, value);
     else
         keep(g, construct(g, burin_vector_type(g->m, scalar_of(g, type), 2 + below(g, 3))));

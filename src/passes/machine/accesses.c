@@ -1,4 +1,5 @@
-/* Loads, stores and atomics at a spot, as intrinsics. Each moves one scalar or vector. */
+/* Builds the intrinsics that load, store or update memory at a decomposed address. Each moves one
+ * scalar or vector, so aggregates are taken member by member. */
 #include "passes/machine/addresses.h"
 
 enum { ROW_BYTES = 16, MAX_LEAVES = 1 << 18, BYTE_SHIFT_OF_ROW = 4 };
@@ -6,7 +7,7 @@ enum { ROW_BYTES = 16, MAX_LEAVES = 1 << 18, BYTE_SHIFT_OF_ROW = 4 };
 typedef enum action { LOAD, STORE, ATOMIC } action;
 
 typedef struct access {
-    burin_addresser *a;
+    burin_address_lowering *a;
     action action;
     burin_ref type; /* Of the result, or 0. */
     burin_ref data; /* What is stored, or the atomic. */
@@ -14,94 +15,93 @@ typedef struct access {
     uint32_t scalar_size;
 } access;
 
-static unsigned access_flags(const burin_module *m, const burin_decomposed_address *spot,
+static unsigned access_flags(const burin_module *m, const burin_decomposed_address *address,
                              action what)
 {
-    const bool is_fixed = spot->access & BURIN_ACCESS_NON_WRITABLE &&
-                          (m->writes_no_buffer || spot->access & BURIN_ACCESS_RESTRICT) &&
-                          !(spot->access & (BURIN_ACCESS_COHERENT | BURIN_ACCESS_VOLATILE |
-                                            BURIN_ACCESS_NON_PRIVATE));
-    return spot->access | (is_fixed && what == LOAD ? BURIN_ACCESS_REORDERABLE : 0);
+    const bool is_fixed = address->access & BURIN_ACCESS_NON_WRITABLE &&
+                          (m->writes_no_buffer || address->access & BURIN_ACCESS_RESTRICT) &&
+                          !(address->access & (BURIN_ACCESS_COHERENT | BURIN_ACCESS_VOLATILE |
+                                               BURIN_ACCESS_NON_PRIVATE));
+    return address->access | (is_fixed && what == LOAD ? BURIN_ACCESS_REORDERABLE : 0);
 }
 
-static burin_op first_row(const burin_module *m, const burin_decomposed_address *spot, action what)
+static burin_op load_op(const burin_module *m, const burin_decomposed_address *address, action what)
 {
     static const burin_op rows[] = {
         BURIN_OP_LOAD_UBO,    BURIN_OP_LOAD_SSBO,    BURIN_OP_LOAD_GLOBAL,  BURIN_OP_LOAD_PUSH,
         BURIN_OP_LOAD_SHARED, BURIN_OP_LOAD_SCRATCH, BURIN_OP_LOAD_CONSTANT};
-    if (!burin_has_device_base(spot))
-        return rows[spot->memory];
-    return spot->memory == BURIN_IN_UNIFORM ||
-                   access_flags(m, spot, what) & BURIN_ACCESS_REORDERABLE
+    if (!burin_has_device_base(address))
+        return rows[address->memory];
+    return address->memory == BURIN_IN_UNIFORM ||
+                   access_flags(m, address, what) & BURIN_ACCESS_REORDERABLE
                ? BURIN_OP_LOAD_GLOBAL_CONSTANT
                : BURIN_OP_LOAD_GLOBAL;
 }
 
 /* Fills in the sources that say where, and returns how many they are. */
-static uint32_t locate(const burin_site *s, const burin_decomposed_address *spot, uint32_t rest,
+static uint32_t locate(burin_builder *b, const burin_decomposed_address *address, uint32_t rest,
                        burin_ref *sources)
 {
-    burin_module *m = s->m;
+    burin_module *m = b->m;
     uint32_t count = 0;
-    const bool is_flat = spot->format != BURIN_BASE_OFFSET && spot->format != BURIN_BOUNDED;
-    if (burin_has_device_base(spot) && is_flat) {
-        sources[0] = burin_flatten_spot(s, spot, rest);
-        if (spot->format == BURIN_GLOBAL2X32)
-            sources[0] = burin_site_cast(s, burin_word_type(m, 2), sources[0]);
+    const bool is_flat = address->format != BURIN_BASE_OFFSET && address->format != BURIN_BOUNDED;
+    if (burin_has_device_base(address) && is_flat) {
+        sources[0] = burin_flat_address(b, address, rest);
+        if (address->format == BURIN_GLOBAL2X32)
+            sources[0] = burin_cast(b, burin_uint_type(m, 32, 2), sources[0]);
         sources[1] = burin_const_u32(m, 0);
         return 2;
     }
-    if (spot->base || spot->buffer)
-        sources[count++] = spot->base ? spot->base : spot->buffer;
-    sources[count] = burin_site_add_constant(s, spot->offset, rest);
+    if (address->base || address->buffer)
+        sources[count++] = address->base ? address->base : address->buffer;
+    sources[count] = burin_add_constant(b, address->offset, rest);
     return count + 1;
 }
 
-static void describe(burin_module *m, burin_ref ref, const burin_decomposed_address *spot,
+static void describe(burin_module *m, burin_ref ref, const burin_decomposed_address *address,
                      const access *how)
 {
     /* Whatever a pointer came from, a scalar is aligned to its size. */
-    const uint32_t align = spot->align > how->scalar_size ? spot->align : how->scalar_size;
-    const bool is_exact = !spot->offset && !spot->base;
+    const uint32_t align = address->align > how->scalar_size ? address->align : how->scalar_size;
+    const bool is_exact = !address->offset && !address->base;
     burin_set_index(m, ref, BURIN_INDEX_ALIGN, align);
     burin_set_index(m, ref, BURIN_INDEX_ALIGN_OFFSET,
-                    align == spot->align ? spot->constant % align : 0);
-    burin_set_index(m, ref, BURIN_INDEX_RANGE_BASE, is_exact ? spot->constant : spot->range_base);
-    burin_set_index(m, ref, BURIN_INDEX_RANGE, is_exact ? how->size : spot->range);
-    burin_set_index(m, ref, BURIN_INDEX_ACCESS, access_flags(m, spot, how->action));
-    burin_set_flag(m, ref, spot->is_non_uniform ? BURIN_NON_UNIFORM : 0);
+                    align == address->align ? address->constant % align : 0);
+    burin_set_index(m, ref, BURIN_INDEX_RANGE_BASE,
+                    is_exact ? address->constant : address->range_base);
+    burin_set_index(m, ref, BURIN_INDEX_RANGE, is_exact ? how->size : address->range);
+    burin_set_index(m, ref, BURIN_INDEX_ACCESS, access_flags(m, address, how->action));
+    burin_set_flag(m, ref, address->is_non_uniform ? BURIN_NON_UNIFORM : 0);
 }
 
-static bool is_in_one_row(const burin_decomposed_address *spot, const access *how)
+static bool is_in_one_row(const burin_decomposed_address *address, const access *how)
 {
-    return how->a->reads_rows && how->scalar_size == 4 && spot->align >= ROW_BYTES &&
-           spot->constant % 4 == 0 && spot->constant % ROW_BYTES + how->size <= ROW_BYTES;
+    return how->a->reads_rows && how->scalar_size == 4 && address->align >= ROW_BYTES &&
+           address->constant % 4 == 0 && address->constant % ROW_BYTES + how->size <= ROW_BYTES;
 }
 
-static burin_ref load_row(const burin_site *s, const burin_decomposed_address *spot,
+static burin_ref load_row(burin_builder *b, const burin_decomposed_address *address,
                           const access *how)
 {
-    burin_module *m = s->m;
-    const burin_ref row = spot->offset ? burin_site_math(s, BURIN_OP_USHR, spot->offset,
-                                                         burin_const_u32(m, BYTE_SHIFT_OF_ROW))
-                                       : burin_const_u32(m, 0);
-    const uint32_t first = spot->constant / ROW_BYTES;
+    burin_module *m = b->m;
+    const burin_ref row =
+        address->offset ? burin_ushr(b, address->offset, burin_const_u32(m, BYTE_SHIFT_OF_ROW))
+                        : burin_const_u32(m, 0);
+    const uint32_t first = address->constant / ROW_BYTES;
     const uint32_t base =
         first <= burin_largest_offset(how->a->c->target, BURIN_MODE_UNIFORM) ? first : 0;
-    const burin_ref rest = burin_site_add_constant(s, row, first - base);
-    const burin_ref ref = burin_site_intrinsic(s, BURIN_OP_LOAD_UBO_ROW, how->type,
-                                               BURIN_SOURCES(spot->buffer, rest));
-    burin_set_index(m, ref, BURIN_INDEX_BASE, base);
-    burin_set_index(m, ref, BURIN_INDEX_COMPONENT, spot->constant % ROW_BYTES / 4);
-    describe(m, ref, spot, how);
+    const burin_ref rest = burin_add_constant(b, row, first - base);
+    const burin_ref ref = burin_load_ubo_row(b, how->type, address->buffer, rest, .base = base,
+                                             .component = address->constant % ROW_BYTES / 4);
+    describe(m, ref, address, how);
     return ref;
 }
 
-static burin_ref emit_unchecked(const burin_site *s, const burin_decomposed_address *spot,
+static burin_ref emit_unchecked(burin_builder *b, const burin_decomposed_address *address,
                                 const access *how)
 {
-    burin_module *m = s->m;
-    const burin_op first = first_row(m, spot, how->action);
+    burin_module *m = b->m;
+    const burin_op first = load_op(m, address, how->action);
     const burin_intrinsic_row *row = burin_intrinsic_row_of(first);
     const burin_op op =
         how->action == LOAD ? first : (burin_op)(how->action == STORE ? row->store : row->atomic);
@@ -110,139 +110,141 @@ static burin_ref emit_unchecked(const burin_site *s, const burin_decomposed_addr
                            how->action == STORE ? "a store" : "an atomic");
         return BURIN_POISON;
     }
-    if (first == BURIN_OP_LOAD_UBO && is_in_one_row(spot, how))
-        return load_row(s, spot, how);
+    if (first == BURIN_OP_LOAD_UBO && is_in_one_row(address, how))
+        return load_row(b, address, how);
     const uint32_t base =
-        spot->constant <= burin_largest_offset(how->a->c->target, burin_intrinsic_mode(op))
-            ? spot->constant
+        address->constant <= burin_largest_offset(how->a->c->target, burin_intrinsic_mode(op))
+            ? address->constant
             : 0;
     burin_ref sources[3] = {0};
-    const uint32_t count = locate(s, spot, spot->constant - base, sources);
+    const uint32_t count = locate(b, address, address->constant - base, sources);
     sources[count] = how->data;
     const burin_ref ref = how->action == ATOMIC
-                              ? burin_site_atomic(s, how->data, op, sources, count)
-                              : burin_site_intrinsic(s, op, how->type, sources);
+                              ? burin_build_atomic(b, how->data, op, sources, count)
+                              : burin_intrinsic(b, op, how->type, sources);
     burin_set_index(m, ref, BURIN_INDEX_BASE, base);
-    describe(m, ref, spot, how);
+    describe(m, ref, address, how);
     return how->type ? ref : 0;
 }
 
-/* The last byte must be inside too. The constant comes off the bound, since added to the offset it
- * could wrap here, and then not in the access, which may take it as its base. */
-static burin_ref emit_bounded(const burin_site *s, const burin_decomposed_address *spot,
+/* A bounds check, which the last byte must pass too. The constant is subtracted from the bound:
+ * added to the offset it could wrap here but not in the access, which may take it as its base. */
+static burin_ref emit_bounded(burin_builder *b, const burin_decomposed_address *address,
                               const access *how)
 {
-    burin_module *m = s->m;
-    const uint64_t reach = (uint64_t)spot->constant + how->size;
+    burin_module *m = b->m;
+    const uint64_t reach = (uint64_t)address->constant + how->size;
     if (reach > UINT32_MAX)
         return how->type ? burin_const_null(m, how->type) : 0;
     const burin_ref end = burin_const_u32(m, (uint32_t)reach);
-    const burin_ref offset = burin_site_add_constant(s, spot->offset, 0);
-    const burin_ref has_room = burin_site_test(s, BURIN_OP_UGE, spot->bound, end);
-    const burin_ref last = burin_site_math(s, BURIN_OP_ISUB, spot->bound, end);
-    const burin_ref is_early = burin_site_test(s, BURIN_OP_ULE, offset, last);
-    const burin_fork fork =
-        burin_site_fork(s, burin_site_math(s, BURIN_OP_AND, has_room, is_early), how->type);
-    burin_yield(&fork.arms[0], emit_unchecked(&fork.arms[0], spot, how));
-    burin_yield(&fork.arms[1], how->type ? burin_const_null(m, how->type) : 0);
-    return fork.result;
+    const burin_ref offset = burin_add_constant(b, address->offset, 0);
+    burin_begin_if(b, burin_and(b, burin_uge(b, address->bound, end),
+                                burin_ule(b, offset, burin_isub(b, address->bound, end))));
+    const burin_ref result = emit_unchecked(b, address, how);
+    burin_yield_values(b, result);
+    burin_else(b);
+    burin_yield_values(b, how->type ? burin_const_null(m, how->type) : 0);
+    return burin_end_if(b);
 }
 
-static burin_ref emit_by_tag(const burin_site *s, const burin_decomposed_address *spot,
+static burin_ref emit_by_tag(burin_builder *b, const burin_decomposed_address *address,
                              const access *how, burin_memory memory)
 {
-    burin_module *m = s->m;
-    burin_decomposed_address known = *spot;
+    burin_module *m = b->m;
+    burin_decomposed_address known = *address;
     known.memory = memory;
     if (memory == BURIN_IN_DEVICE)
-        return emit_unchecked(s, &known, how);
-    const burin_ref address = burin_flatten_spot(s, spot, 0);
-    const burin_ref is_there = burin_site_intrinsic(
-        s, BURIN_OP_ADDRESS_IS, burin_scalar_type(m, BURIN_CLASS_BOOL, 1), &address);
-    burin_set_index(m, is_there, BURIN_INDEX_MODES,
-                    memory == BURIN_IN_SHARED ? BURIN_MODE_SHARED : BURIN_SCRATCH_MODES);
-    const burin_fork fork = burin_site_fork(s, is_there, how->type);
+        return emit_unchecked(b, &known, how);
+    const burin_ref flat = burin_flat_address(b, address, 0);
+    const unsigned modes = memory == BURIN_IN_SHARED ? BURIN_MODE_SHARED : BURIN_SCRATCH_MODES;
+    burin_begin_if(b, burin_address_is(b, burin_bool_type(m, 1), flat, .modes = modes));
     const bool tries_scratch = memory == BURIN_IN_SHARED && how->action != ATOMIC;
     known.base = 0;
-    known.offset = burin_site_op(&fork.arms[0], BURIN_OP_U2U, burin_word_type(m, 1), address, 0);
-    burin_yield(&fork.arms[0], emit_unchecked(&fork.arms[0], &known, how));
-    burin_yield(&fork.arms[1], emit_by_tag(&fork.arms[1], spot, how,
-                                           tries_scratch ? BURIN_IN_SCRATCH : BURIN_IN_DEVICE));
-    return fork.result;
+    known.offset = burin_u2u(b, burin_uint_type(m, 32, 1), flat);
+    const burin_ref there = emit_unchecked(b, &known, how);
+    burin_yield_values(b, there);
+    burin_else(b);
+    const burin_ref elsewhere =
+        emit_by_tag(b, address, how, tries_scratch ? BURIN_IN_SCRATCH : BURIN_IN_DEVICE);
+    burin_yield_values(b, elsewhere);
+    return burin_end_if(b);
 }
 
-static burin_ref emit(const burin_site *s, const burin_decomposed_address *spot, access how)
+static burin_ref emit(burin_builder *b, const burin_decomposed_address *address, access how)
 {
-    const burin_type_layout *measure = burin_layout_of_type(&how.a->ruler, spot->type, spot->rule);
-    how.size = (uint32_t)measure->size;
-    how.scalar_size = measure->stride;
-    if (spot->memory == BURIN_IN_ANY)
-        return emit_by_tag(s, spot, &how, BURIN_IN_SHARED);
-    return spot->bound ? emit_bounded(s, spot, &how) : emit_unchecked(s, spot, &how);
+    const burin_type_layout *layout =
+        burin_layout_of_type(&how.a->layouts, address->type, address->rule);
+    how.size = (uint32_t)layout->size;
+    how.scalar_size = layout->stride;
+    if (address->memory == BURIN_IN_ANY)
+        return emit_by_tag(b, address, &how, BURIN_IN_SHARED);
+    return address->bound ? emit_bounded(b, address, &how) : emit_unchecked(b, address, &how);
 }
 
-/* How many parts an access is split into, or 0 if it is not. */
-static uint32_t part_count(burin_addresser *a, const burin_decomposed_address *spot, bool *is_split)
+/* Returns how many members the accessed type has, and sets whether it is accessed by member. */
+static uint32_t member_count(burin_address_lowering *a, const burin_decomposed_address *address,
+                             bool *is_split)
 {
     burin_module *m = a->m;
-    *is_split = burin_is_aggregate(m, spot->type) ||
-                (spot->is_row_major && burin_is_vector(burin_info(m, spot->type)));
-    if (!spot->type || burin_layout_of_type(&a->ruler, spot->type, spot->rule)->leaves > MAX_LEAVES)
+    *is_split = burin_is_aggregate(m, address->type) ||
+                (address->is_row_major && burin_is_vector(burin_info(m, address->type)));
+    if (!address->type ||
+        burin_layout_of_type(&a->layouts, address->type, address->rule)->leaves > MAX_LEAVES)
         burin_fail_unsupported(
             m, "a value that is loaded or stored whole is too large, or has a length that "
                "is still to be specialised");
-    return burin_failed(m) ? 0 : burin_member_count(m, spot->type);
+    return burin_failed(m) ? 0 : burin_member_count(m, address->type);
 }
 
-burin_ref burin_load_from(burin_addresser *a, const burin_site *s,
-                          const burin_decomposed_address *spot)
+burin_ref burin_load_from(burin_address_lowering *a, burin_builder *b,
+                          const burin_decomposed_address *address)
 {
     burin_module *m = a->m;
     bool is_split = false;
-    const uint32_t count = part_count(a, spot, &is_split);
-    const burin_type_info info = burin_info(m, spot->type);
-    const burin_ref type = burin_lowered_type(a, spot->type);
+    const uint32_t count = member_count(a, address, &is_split);
+    const burin_type_info info = burin_info(m, address->type);
+    const burin_ref type = burin_lowered_type(a, address->type);
     if (!is_split && info.kind != BURIN_CLASS_BOOL)
-        return emit(s, spot, (access){.a = a, .action = LOAD, .type = type});
+        return emit(b, address, (access){.a = a, .action = LOAD, .type = type});
     if (!is_split) {
-        const burin_ref words = burin_word_type(m, info.rows);
-        const burin_ref loaded = emit(s, spot, (access){.a = a, .action = LOAD, .type = words});
-        return burin_site_test(s, BURIN_OP_INE, loaded, burin_const_null(m, words));
+        const burin_ref words = burin_uint_type(m, 32, info.rows);
+        const burin_ref loaded = emit(b, address, (access){.a = a, .action = LOAD, .type = words});
+        return burin_ine(b, loaded, burin_const_null(m, words));
     }
-    const burin_ref whole = burin_site_op(s, BURIN_OP_CONSTRUCT, type, 0, 0);
-    const burin_site ahead = burin_site_before(m, whole);
+    const burin_ref whole = burin_build(b, BURIN_OP_CONSTRUCT, type);
+    burin_builder ahead = burin_builder_before(m, whole);
     for (uint32_t i = 0; i < count && !burin_failed(m); i++) {
-        burin_decomposed_address part = *spot;
-        burin_step_to_member(a, &part, i);
-        burin_append(m, whole, burin_load_from(a, &ahead, &part));
+        burin_decomposed_address member = *address;
+        burin_step_to_member(a, &member, i);
+        burin_append(m, whole, burin_load_from(a, &ahead, &member));
     }
     return whole;
 }
 
-void burin_store_to(burin_addresser *a, const burin_site *s, const burin_decomposed_address *spot,
-                    burin_ref value)
+void burin_store_to(burin_address_lowering *a, burin_builder *b,
+                    const burin_decomposed_address *address, burin_ref value)
 {
     burin_module *m = a->m;
     bool is_split = false;
-    const uint32_t count = part_count(a, spot, &is_split);
-    const burin_type_info info = burin_info(m, spot->type);
+    const uint32_t count = member_count(a, address, &is_split);
+    const burin_type_info info = burin_info(m, address->type);
     for (uint32_t i = 0; is_split && i < count && !burin_failed(m); i++) {
-        burin_decomposed_address part = *spot;
-        burin_step_to_member(a, &part, i);
-        burin_store_to(a, s, &part, burin_site_part(s, value, i));
+        burin_decomposed_address member = *address;
+        burin_step_to_member(a, &member, i);
+        burin_store_to(a, b, &member, burin_extract(b, value, i));
     }
     if (is_split)
         return;
     if (info.kind == BURIN_CLASS_BOOL) {
-        const burin_ref ones = burin_site_splat(s, burin_const_u32(m, 1), info.rows);
-        value = burin_site_select(s, value, ones, burin_const_null(m, burin_type_of(m, ones)));
+        const burin_ref ones = burin_splat(b, burin_const_u32(m, 1), info.rows);
+        value = burin_select(b, value, ones, burin_const_null(m, burin_type_of(m, ones)));
     }
-    emit(s, spot, (access){.a = a, .action = STORE, .data = value});
+    emit(b, address, (access){.a = a, .action = STORE, .data = value});
 }
 
-burin_ref burin_atomic_at(burin_addresser *a, const burin_site *s,
-                          const burin_decomposed_address *spot, burin_ref atomic)
+burin_ref burin_atomic_at(burin_address_lowering *a, burin_builder *b,
+                          const burin_decomposed_address *address, burin_ref atomic)
 {
     const burin_ref type = burin_is_value(a->m, atomic) ? burin_type_of(a->m, atomic) : 0;
-    return emit(s, spot, (access){.a = a, .action = ATOMIC, .type = type, .data = atomic});
+    return emit(b, address, (access){.a = a, .action = ATOMIC, .type = type, .data = atomic});
 }

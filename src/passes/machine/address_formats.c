@@ -1,4 +1,4 @@
-/* Pointers as values. Each format has a type, a null, and a way to hold the pieces of a spot:
+/* Address formats: pointers as values. Each has a type, a null, and a way to pack an address:
  *
  *     global32, global64, global2x32   u32, u64, u32x2   the address             null is 0
  *     base-offset, bounded             u32x4             low, high, bound, offset          0
@@ -11,7 +11,7 @@
 #include "analysis/alias.h"
 #include "passes/machine/addresses.h"
 
-enum { BOUND_LANE = 2, OFFSET_LANE = 3 };
+enum { BOUND_COMPONENT = 2, OFFSET_COMPONENT = 3 };
 
 static bool suits(burin_address_format format, burin_memory memory)
 {
@@ -31,7 +31,7 @@ static bool suits(burin_address_format format, burin_memory memory)
     }
 }
 
-void burin_choose_usual_formats(burin_addresser *a)
+void burin_choose_default_formats(burin_address_lowering *a)
 {
     const burin_target *target = a->c->target;
     for (unsigned memory = 0; memory < BURIN_MEMORY_COUNT; memory++)
@@ -41,14 +41,14 @@ void burin_choose_usual_formats(burin_addresser *a)
     a->formats[BURIN_IN_DEVICE] = (burin_address_format)target->device_addresses;
 }
 
-bool burin_choose_formats(burin_addresser *a, uint32_t asked)
+bool burin_choose_formats(burin_address_lowering *a, uint32_t asked)
 {
     static const unsigned modes[BURIN_MEMORY_COUNT] = {BURIN_MODE_UNIFORM, BURIN_MODE_STORAGE,
                                                        BURIN_MODE_GLOBAL,  BURIN_MODE_PUSH,
                                                        BURIN_MODE_SHARED,  BURIN_SCRATCH_MODES};
     bool is_used = asked > BURIN_LOGICAL;
     bool all_suit = true;
-    burin_choose_usual_formats(a);
+    burin_choose_default_formats(a);
     for (burin_memory memory = 0; modes[memory]; memory++) {
         if (!(a->modes & modes[memory]))
             continue;
@@ -67,7 +67,7 @@ bool burin_choose_formats(burin_addresser *a, uint32_t asked)
                                 "the memory that it is to lower");
 }
 
-burin_memory burin_memory_of_type(const burin_addresser *a, burin_ref type)
+burin_memory burin_memory_of_type(const burin_address_lowering *a, burin_ref type)
 {
     static const struct {
         uint32_t storage;
@@ -105,15 +105,16 @@ static burin_ref wide_type(burin_module *m)
 static burin_ref address_type(burin_module *m, burin_address_format format, burin_memory memory)
 {
     /* In words, or 0 for a u64. */
-    static const uint8_t lanes[] = {1, 0, 2, 4, 4, 2, 3, 0, 1, 0, 0, 0};
-    const bool is_wide = memory == BURIN_IN_DEVICE ? format != BURIN_GLOBAL2X32 : !lanes[format];
-    return is_wide ? wide_type(m) : burin_word_type(m, lanes[format]);
+    static const uint8_t components[] = {1, 0, 2, 4, 4, 2, 3, 0, 1, 0, 0, 0};
+    const bool is_wide =
+        memory == BURIN_IN_DEVICE ? format != BURIN_GLOBAL2X32 : !components[format];
+    return is_wide ? wide_type(m) : burin_uint_type(m, 32, components[format]);
 }
 
-burin_ref burin_lowered_type(burin_addresser *a, burin_ref type)
+burin_ref burin_lowered_type(burin_address_lowering *a, burin_ref type)
 {
     burin_module *m = a->m;
-    if (type >= a->ruler.type_count || burin_info(m, type).rows ||
+    if (type >= a->layouts.type_count || burin_info(m, type).rows ||
         !burin_is(m, type, BURIN_IS_TYPE))
         return type;
     if (a->new_types[type])
@@ -127,11 +128,11 @@ burin_ref burin_lowered_type(burin_addresser *a, burin_ref type)
     burin_ref copy = 0;
     for (uint32_t i = 0; i < burin_arg_count(m, type) && !burin_failed(m); i++) {
         const burin_ref old = burin_arg(m, type, i);
-        const burin_ref part = burin_is_ref(old) ? burin_lowered_type(a, old) : old;
-        if (part == old)
+        const burin_ref member = burin_is_ref(old) ? burin_lowered_type(a, old) : old;
+        if (member == old)
             continue;
         copy = copy ? copy : burin_duplicate(m, type);
-        burin_set_arg(m, copy, i, part);
+        burin_set_arg(m, copy, i, member);
     }
     return copy ? (a->new_types[type] = burin_finish_type(m, copy)) : type;
 }
@@ -140,12 +141,11 @@ static burin_ref null_address(burin_module *m, burin_address_format format, buri
 {
     if (format < BURIN_INDEX_AND_OFFSET || format == BURIN_GENERIC)
         return burin_const_null(m, type);
-    const burin_ref ones = burin_const(m, burin_type_with_components(m, type, 1), UINT64_MAX);
-    const burin_site nowhere = burin_site_before(m, 0);
-    return burin_site_splat(&nowhere, ones, burin_info(m, type).rows);
+
+    return burin_const_splat(m, type, UINT64_MAX);
 }
 
-burin_ref burin_lowered_constant(burin_addresser *a, burin_ref constant)
+burin_ref burin_lowered_constant(burin_address_lowering *a, burin_ref constant)
 {
     burin_module *m = a->m;
     const burin_ref old = burin_type_of(m, constant);
@@ -173,89 +173,88 @@ burin_ref burin_lowered_constant(burin_addresser *a, burin_ref constant)
                burin_failed(m) ? BURIN_POISON : burin_const_composite(m, type, members, count);
 }
 
-static burin_ref resized(const burin_site *s, burin_ref value, burin_ref type)
+static burin_ref resized(burin_builder *b, burin_ref value, burin_ref type)
 {
-    return burin_type_of(s->m, value) == type ? value
-                                              : burin_site_op(s, BURIN_OP_U2U, type, value, 0);
+    return burin_type_of(b->m, value) == type ? value : burin_u2u(b, type, value);
 }
 
-burin_ref burin_flatten_spot(const burin_site *s, const burin_decomposed_address *spot,
+burin_ref burin_flat_address(burin_builder *b, const burin_decomposed_address *address,
                              uint32_t constant)
 {
-    burin_module *m = s->m;
-    const burin_ref type = burin_type_of(m, spot->base);
-    burin_ref address = spot->base;
-    if (spot->offset)
-        address = burin_site_math(s, BURIN_OP_IADD, address, resized(s, spot->offset, type));
+    burin_module *m = b->m;
+    const burin_ref type = burin_type_of(m, address->base);
+    burin_ref packed = address->base;
+    if (address->offset)
+        packed = burin_iadd(b, packed, resized(b, address->offset, type));
     if (constant)
-        address = burin_site_math(s, BURIN_OP_IADD, address, burin_const(m, type, constant));
-    return address;
+        packed = burin_iadd(b, packed, burin_const(m, type, constant));
+    return packed;
 }
 
-static burin_ref pack_generic(const burin_site *s, const burin_decomposed_address *spot,
+static burin_ref pack_generic(burin_builder *b, const burin_decomposed_address *address,
                               burin_ref offset)
 {
-    burin_module *m = s->m;
-    const uint64_t tag = spot->memory == BURIN_IN_SHARED ? BURIN_TAG_SHARED : BURIN_TAG_SCRATCH;
-    const burin_ref wide = resized(s, offset, wide_type(m));
-    return burin_site_math(s, BURIN_OP_IOR, wide,
-                           burin_const(m, wide_type(m), tag << BURIN_TAG_SHIFT));
+    burin_module *m = b->m;
+    const uint64_t tag = address->memory == BURIN_IN_SHARED ? BURIN_TAG_SHARED : BURIN_TAG_SCRATCH;
+    const burin_ref wide = resized(b, offset, wide_type(m));
+    return burin_ior(b, wide, burin_const(m, wide_type(m), tag << BURIN_TAG_SHIFT));
 }
 
-burin_ref burin_pack_spot(const burin_site *s, const burin_decomposed_address *spot)
+burin_ref burin_pack_address(burin_builder *b, const burin_decomposed_address *address)
 {
-    burin_module *m = s->m;
-    const burin_ref type = address_type(m, spot->format, spot->memory);
-    const bool keeps_offset = spot->memory != BURIN_IN_DEVICE &&
-                              (spot->format == BURIN_BASE_OFFSET || spot->format == BURIN_BOUNDED);
-    if (burin_has_device_base(spot) && !keeps_offset) {
-        const burin_ref address = burin_flatten_spot(s, spot, spot->constant);
-        return spot->format == BURIN_GLOBAL2X32 ? burin_site_cast(s, type, address)
-                                                : resized(s, address, type);
+    burin_module *m = b->m;
+    const burin_ref type = address_type(m, address->format, address->memory);
+    const bool keeps_offset =
+        address->memory != BURIN_IN_DEVICE &&
+        (address->format == BURIN_BASE_OFFSET || address->format == BURIN_BOUNDED);
+    if (burin_has_device_base(address) && !keeps_offset) {
+        const burin_ref packed = burin_flat_address(b, address, address->constant);
+        return address->format == BURIN_GLOBAL2X32 ? burin_cast(b, type, packed)
+                                                   : resized(b, packed, type);
     }
-    const burin_ref offset = burin_site_add_constant(s, spot->offset, spot->constant);
-    switch (spot->format) {
+    const burin_ref offset = burin_add_constant(b, address->offset, address->constant);
+    switch (address->format) {
     case BURIN_BASE_OFFSET:
     case BURIN_BOUNDED: {
-        const burin_ref halves = burin_site_cast(s, burin_word_type(m, 2), spot->base);
-        const burin_ref bound = spot->bound ? spot->bound : burin_const_u32(m, 0);
-        return burin_site_join(s, type, BURIN_SOURCES(halves, bound, offset), 3);
+        const burin_ref halves = burin_cast(b, burin_uint_type(m, 32, 2), address->base);
+        const burin_ref bound = address->bound ? address->bound : burin_const_u32(m, 0);
+        return burin_construct(b, type, halves, bound, offset);
     }
     case BURIN_INDEX_AND_OFFSET:
     case BURIN_INDEX2_AND_OFFSET:
-        return burin_site_join(s, type, BURIN_SOURCES(spot->buffer, offset), 2);
+        return burin_construct(b, type, address->buffer, offset);
     case BURIN_PACKED_INDEX:
-        return burin_site_cast(
-            s, type,
-            burin_site_join(s, burin_word_type(m, 2), BURIN_SOURCES(offset, spot->buffer), 2));
+        return burin_cast(b, type,
+                          burin_construct(b, burin_uint_type(m, 32, 2), offset, address->buffer));
     case BURIN_GENERIC:
-        return pack_generic(s, spot, offset);
+        return pack_generic(b, address, offset);
     default:
-        return resized(s, offset, type);
+        return resized(b, offset, type);
     }
 }
 
-void burin_unpack_spot(const burin_site *s, burin_decomposed_address *spot)
+void burin_unpack_address(burin_builder *b, burin_decomposed_address *address)
 {
-    burin_module *m = s->m;
-    const burin_ref address = spot->packed;
-    const uint32_t lanes = burin_value_info(m, address).rows;
-    if (spot->format == BURIN_GLOBAL32) {
-        spot->base = resized(s, address, burin_word_type(m, 1));
-    } else if (burin_has_device_base(spot) && lanes < BURIN_MAX_COMPONENTS) {
-        spot->base = burin_site_cast(s, wide_type(m), address);
-    } else if (burin_has_device_base(spot)) {
-        spot->base = burin_site_cast(s, wide_type(m), burin_site_slice(s, address, 0, 2));
-        spot->bound = spot->format == BURIN_BOUNDED ? burin_site_part(s, address, BOUND_LANE) : 0;
-        spot->offset = burin_site_part(s, address, OFFSET_LANE);
-    } else if (spot->format == BURIN_PACKED_INDEX) {
-        const burin_ref halves = burin_site_cast(s, burin_word_type(m, 2), address);
-        spot->offset = burin_site_part(s, halves, 0);
-        spot->buffer = burin_site_part(s, halves, 1);
-    } else if (lanes > 1) {
-        spot->buffer = burin_site_slice(s, address, 0, lanes - 1);
-        spot->offset = burin_site_part(s, address, lanes - 1);
+    burin_module *m = b->m;
+    const burin_ref packed = address->packed;
+    const uint32_t components = burin_value_info(m, packed).rows;
+    if (address->format == BURIN_GLOBAL32) {
+        address->base = resized(b, packed, burin_uint_type(m, 32, 1));
+    } else if (burin_has_device_base(address) && components < BURIN_MAX_COMPONENTS) {
+        address->base = burin_cast(b, wide_type(m), packed);
+    } else if (burin_has_device_base(address)) {
+        address->base = burin_cast(b, wide_type(m), burin_slice(b, packed, 0, 2));
+        address->bound =
+            address->format == BURIN_BOUNDED ? burin_extract(b, packed, BOUND_COMPONENT) : 0;
+        address->offset = burin_extract(b, packed, OFFSET_COMPONENT);
+    } else if (address->format == BURIN_PACKED_INDEX) {
+        const burin_ref halves = burin_cast(b, burin_uint_type(m, 32, 2), packed);
+        address->offset = burin_extract(b, halves, 0);
+        address->buffer = burin_extract(b, halves, 1);
+    } else if (components > 1) {
+        address->buffer = burin_slice(b, packed, 0, components - 1);
+        address->offset = burin_extract(b, packed, components - 1);
     } else {
-        spot->offset = resized(s, address, burin_word_type(m, 1));
+        address->offset = resized(b, packed, burin_uint_type(m, 32, 1));
     }
 }

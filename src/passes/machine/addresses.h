@@ -1,11 +1,12 @@
-/* What the parts of lower-explicit-io share. A pointer is followed as a spot, which stays in pieces
- * until an access needs them. Only one that escapes, as into a select, is packed into an address.
- */
+/* What the files of lower-explicit-io share. A pointer is tracked as a decomposed address: base,
+ * dynamic offset and constant stay apart until an access needs them. Only a pointer that escapes,
+ * as into a select, is packed into one value. */
 #ifndef BURIN_PASSES_MACHINE_ADDRESSES_H
 #define BURIN_PASSES_MACHINE_ADDRESSES_H
 
 #include "analysis/type_layout.h"
 #include "passes/context.h"
+#include "passes/machine/machine.h"
 
 enum { BURIN_SCRATCH_MODES = BURIN_MODE_LOCAL | BURIN_MODE_PRIVATE };
 
@@ -61,22 +62,22 @@ typedef struct burin_decomposed_address {
     unsigned access;
 } burin_decomposed_address;
 
-typedef struct burin_addresser {
+typedef struct burin_address_lowering {
     burin_pass_context *c;
     burin_module *m;
-    burin_layout_cache ruler;
+    burin_layout_cache layouts;
     unsigned modes; /* Those whose every pointer is lowered. */
     burin_address_format formats[BURIN_MEMORY_COUNT];
     bool reads_rows;
     burin_layout_rule escaped_rule[2]; /* For a pointer of unknown origin: shared, then scratch. */
     burin_ref *new_types;              /* For each old type, once that is worked out. */
-} burin_addresser;
+} burin_address_lowering;
 
-static inline bool burin_has_device_base(const burin_decomposed_address *spot)
+static inline bool burin_has_device_base(const burin_decomposed_address *address)
 {
-    return spot->format <= BURIN_BOUNDED ||
-           (spot->format == BURIN_GENERIC &&
-            (spot->memory <= BURIN_IN_DEVICE || spot->memory == BURIN_IN_ANY));
+    return address->format <= BURIN_BOUNDED ||
+           (address->format == BURIN_GENERIC &&
+            (address->memory <= BURIN_IN_DEVICE || address->memory == BURIN_IN_ANY));
 }
 
 /* These name the type that they index, ahead of their pointer. */
@@ -88,51 +89,61 @@ static inline bool burin_is_untyped_deref(burin_op op)
            op == BURIN_OP_UNTYPED_IN_BOUNDS_PTR_ACCESS_CHAIN_KHR;
 }
 
-/* address_formats.c */
-void burin_choose_usual_formats(burin_addresser *a);
+/* Takes the address formats from the target. */
+void burin_choose_default_formats(burin_address_lowering *a);
 
-/* `asked` is for the chosen modes that it suits, and must suit one of them, if it is a format. */
-bool burin_choose_formats(burin_addresser *a, uint32_t asked);
+/* Uses the format `asked` for each chosen mode that it suits. Returns false, with an error, if it
+ * is a format and suits none. */
+bool burin_choose_formats(burin_address_lowering *a, uint32_t asked);
 
-/* BURIN_MEMORY_COUNT unless every pointer of this type is lowered. */
-burin_memory burin_memory_of_type(const burin_addresser *a, burin_ref type);
+/* Returns the memory that a pointer type leads to, or BURIN_MEMORY_COUNT if it is not lowered. */
+burin_memory burin_memory_of_type(const burin_address_lowering *a, burin_ref type);
 
-/* The type with addresses in place of such pointers, and the same for a constant. */
-burin_ref burin_lowered_type(burin_addresser *a, burin_ref type);
-burin_ref burin_lowered_constant(burin_addresser *a, burin_ref constant);
+/* Return the type, or the constant, with packed addresses in place of lowered pointers. */
+burin_ref burin_lowered_type(burin_address_lowering *a, burin_ref type);
+burin_ref burin_lowered_constant(burin_address_lowering *a, burin_ref constant);
 
-burin_ref burin_pack_spot(const burin_site *s, const burin_decomposed_address *spot);
-void burin_unpack_spot(const burin_site *s, burin_decomposed_address *spot);
+/* Convert between an open address and the one value that its format makes of it. */
+burin_ref burin_pack_address(burin_builder *b, const burin_decomposed_address *address);
+void burin_unpack_address(burin_builder *b, burin_decomposed_address *address);
 
-/* A device address with the spot's dynamic offset added, as wide as the format has it. */
-burin_ref burin_flatten_spot(const burin_site *s, const burin_decomposed_address *spot,
+/* Returns the device address plus its dynamic offset and `constant`, at the format's width. */
+burin_ref burin_flat_address(burin_builder *b, const burin_decomposed_address *address,
                              uint32_t constant);
 
-/* decompose_address.c */
-void burin_open_spot(const burin_site *s, burin_decomposed_address *spot);
-void burin_step_to_member(burin_addresser *a, burin_decomposed_address *spot, uint32_t index);
-void burin_follow_deref(burin_addresser *a, const burin_site *s, burin_decomposed_address *spot,
-                        burin_ref deref);
+/* Fills in the base or buffer, by loading the descriptor or unpacking the packed address. */
+void burin_open_address(burin_builder *b, burin_decomposed_address *address);
 
-/* accesses.c. The spot is open. */
-burin_ref burin_load_from(burin_addresser *a, const burin_site *s,
-                          const burin_decomposed_address *spot);
-void burin_store_to(burin_addresser *a, const burin_site *s, const burin_decomposed_address *spot,
-                    burin_ref value);
-burin_ref burin_atomic_at(burin_addresser *a, const burin_site *s,
-                          const burin_decomposed_address *spot, burin_ref atomic);
+/* Moves the address to one member, element, column or component. */
+void burin_step_to_member(burin_address_lowering *a, burin_decomposed_address *address,
+                          uint32_t index);
 
-/* constant_data.c */
+/* Moves the address along all the indices of a deref or access chain. */
+void burin_follow_deref(burin_address_lowering *a, burin_builder *b,
+                        burin_decomposed_address *address, burin_ref deref);
+
+/* Build a load, a store or an atomic at an open address. */
+burin_ref burin_load_from(burin_address_lowering *a, burin_builder *b,
+                          const burin_decomposed_address *address);
+void burin_store_to(burin_address_lowering *a, burin_builder *b,
+                    const burin_decomposed_address *address, burin_ref value);
+burin_ref burin_atomic_at(burin_address_lowering *a, burin_builder *b,
+                          const burin_decomposed_address *address, burin_ref atomic);
+
+/* True for a composite constant of moderate size that needs no specialization. */
 bool burin_is_plain_constant(const burin_module *m, burin_ref constant);
+
+/* Returns the bytes of constant data that the module has declared. */
 uint32_t burin_constant_data_size(const burin_module *m);
 
-/* Of a variable that has its place, which is then marked Constant. Returns where the data ends. */
-uint32_t burin_declare_table(burin_layout_cache *ruler, burin_ref var);
+/* Declares the initializer of a placed variable as constant data, and decorates the variable as
+ * Constant. Returns where the data ends. */
+uint32_t burin_declare_table(burin_layout_cache *layouts, burin_ref var);
 
-/* explicit_layout.c: at the start of each entry point, clears these bytes and then waits. */
+/* Clears these bytes of shared memory at the start of each entry point, and then waits. */
 void burin_zero_shared(burin_pass_context *c, uint32_t start, uint32_t end);
 
-/* explicit_io.c: for variables that have their places, and whose pointers do not escape. */
+/* Lowers just these variables, which have their places and whose pointers do not escape. */
 void burin_lower_variables(burin_pass_context *c, const burin_refs *vars);
 
 #endif

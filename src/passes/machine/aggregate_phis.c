@@ -1,9 +1,7 @@
-/* Splitting an aggregate param costs its leaves on every edge, though the edges may give only a few
- * different values. Past the budget for phis, each of those is stored where it is defined, in its
- * own element of a local array, and the param becomes the index of the element.
- *
- * A label's mark is its last jump, and a jump's the one before. A value's is its element, from 1.
- */
+/* limit-aggregate-phis: demotes large aggregate params to memory. Splitting such a param costs a
+ * phi for each leaf on every edge, though the edges may give only a few different values. Past the
+ * budget for phis, each value is stored where it is defined, in an element of a local array, and
+ * the param becomes the index of that element. */
 #include "ir/phi_budget.h"
 #include "passes/machine/machine.h"
 #include "passes/passes.h"
@@ -11,13 +9,16 @@
 /* With fewer edges for each value, the stores would cost as much as the phis. */
 enum { MIN_EDGES_PER_VALUE = 8 };
 
-#define for_jumps(jump, m, label)                                                                  \
-    for (burin_ref jump = burin_at(m, label)->mark; jump; (jump) = burin_at(m, jump)->mark)
+#define for_jumps(jump, d, label)                                                                  \
+    for (burin_ref jump = burin_side_get(&(d)->jumps, label); jump;                                \
+         (jump) = burin_side_get(&(d)->jumps, jump))
 
 typedef struct demotion {
     burin_module *m;
     burin_ref func;
     burin_refs values;
+    burin_side_table jumps;    /* A label's last jump, and a jump's predecessor in that list. */
+    burin_side_table elements; /* A value's position in `values`, from 1. */
     uint64_t spent, budget;
 } demotion;
 
@@ -27,52 +28,45 @@ static uint32_t list_values(demotion *d, burin_ref label, uint32_t index)
     const burin_module *m = d->m;
     uint32_t edges = 0;
     d->values.count = 0;
-    for_jumps(jump, m, label) burin_at(m, burin_edge_value(m, jump, index))->mark = 0;
-    for_jumps(jump, m, label)
+    for_jumps(jump, d, label) burin_side_set(m, &d->elements, burin_edge_value(m, jump, index), 0);
+    for_jumps(jump, d, label)
     {
         const burin_ref value = burin_edge_value(m, jump, index);
-        if (!burin_at(m, value)->mark && burin_push(m->scratch, d->values, value))
-            burin_at(m, value)->mark = d->values.count;
+        if (!burin_side_get(&d->elements, value) && burin_push(m->scratch, d->values, value))
+            burin_side_set(m, &d->elements, value, d->values.count);
         edges++;
     }
     return edges;
-}
-
-static burin_ref element_of(burin_module *m, burin_ref before, burin_ref var, burin_ref index)
-{
-    const burin_ref element = burin_emit_member_pointer(m, before, var, 0);
-    burin_set_arg(m, element, 1, index);
-    return element;
 }
 
 /* The old param becomes the load, so its uses stay. */
 static void demote(const demotion *d, burin_ref label, burin_ref param, uint32_t index)
 {
     burin_module *m = d->m;
-    const burin_ref start = burin_after_params(m, burin_body(m, d->func));
+    burin_builder builder = burin_builder_at_start(m, d->func), *b = &builder;
     const burin_ref type =
         burin_array_type(m, burin_type_of(m, param), burin_const_u32(m, d->values.count));
-    const burin_ref var = burin_emit(
-        m, start, BURIN_OP_VAR, burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type), 0, 0);
+    const burin_ref var = burin_var(b, burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type));
     for (uint32_t i = 0; i < d->values.count && !burin_failed(m); i++) {
         const burin_ref value = d->values.items[i];
-        burin_ref before =
-            burin_has_flag(m, value, BURIN_GLOBAL) ? var : burin_after_params(m, value);
-        before = before == var ? burin_next(m, var) : before;
+        /* A constant, and a parameter of the function, are older than the variable. */
+        const bool is_older =
+            burin_has_flag(m, value, BURIN_GLOBAL) || burin_after_params(m, value) == var;
+        burin_move_builder(b, burin_after_params(m, is_older ? var : value));
         if (!burin_is_undef(m, value))
-            burin_emit(m, before, BURIN_OP_STORE, 0, burin_emit_member_pointer(m, before, var, i),
-                       value);
+            burin_store(b, burin_deref_member(b, var, i), value);
     }
     if (burin_failed(m))
         return;
-    for_jumps(jump, m, label)
-        burin_set_arg(m, jump, burin_first_value(m, jump) + index,
-                      burin_const_u32(m, burin_at(m, burin_edge_value(m, jump, index))->mark - 1));
+    for_jumps(jump, d, label) burin_set_arg(
+        m, jump, burin_first_value(m, jump) + index,
+        burin_const_u32(m, burin_side_get(&d->elements, burin_edge_value(m, jump, index)) - 1));
     const burin_ref after = burin_after_params(m, label);
-    const burin_ref chosen =
-        burin_emit(m, param, BURIN_OP_PARAM, burin_scalar_type(m, BURIN_CLASS_UINT, 32), 0, 0);
+    burin_move_builder(b, param);
+    const burin_ref chosen = burin_build(b, BURIN_OP_PARAM, burin_uint_type(m, 32, 1));
     burin_morph(m, param, BURIN_OP_LOAD);
-    burin_append(m, param, element_of(m, after, var, chosen));
+    burin_move_builder(b, after);
+    burin_append(m, param, burin_deref(b, var, chosen));
     burin_move_range(m, param, param, after);
 }
 
@@ -108,12 +102,9 @@ bool burin_limit_aggregate_phis(burin_pass_context *c)
         d.func = func;
         burin_for_control(ref, m, func) {
             const burin_op op = burin_op_of(m, ref);
-            if (burin_opens_construct(op)) {
-                burin_for_parts(part, m, ref)
-                    burin_at(m, part)->mark = 0;
-            } else if (burin_is(m, ref, BURIN_IS_JUMP)) {
-                burin_at(m, ref)->mark = burin_at(m, burin_arg(m, ref, 0))->mark;
-                burin_at(m, burin_arg(m, ref, 0))->mark = ref;
+            if (burin_is(m, ref, BURIN_IS_JUMP)) {
+                burin_side_set(m, &d.jumps, ref, burin_side_get(&d.jumps, burin_arg(m, ref, 0)));
+                burin_side_set(m, &d.jumps, burin_arg(m, ref, 0), ref);
             } else if (op == BURIN_OP_END || op == BURIN_OP_CONTINUE) {
                 changed |= limit_label(&d, ref);
             }

@@ -35,14 +35,14 @@ static const struct form *form_of(burin_op op)
     return NULL;
 }
 
-bool burin_has_atomic_row(burin_op op)
+bool burin_has_atomic_intrinsic(burin_op op)
 {
     return form_of(op) != NULL;
 }
 
-static burin_ref data_of(const burin_site *s, burin_ref atomic, burin_ref type)
+static burin_ref data_of(burin_builder *b, burin_ref atomic, burin_ref type)
 {
-    burin_module *m = s->m;
+    burin_module *m = b->m;
     switch (burin_op_of(m, atomic)) {
     case BURIN_OP_ATOMIC_LOAD:
         return burin_undef(m, type);
@@ -51,7 +51,7 @@ static burin_ref data_of(const burin_site *s, burin_ref atomic, burin_ref type)
     case BURIN_OP_ATOMIC_IDECREMENT:
         return burin_const(m, type, UINT64_MAX);
     case BURIN_OP_ATOMIC_ISUB:
-        return burin_site_math(s, BURIN_OP_INEG, burin_arg(m, atomic, VALUE), 0);
+        return burin_ineg(b, burin_arg(m, atomic, VALUE));
     case BURIN_OP_ATOMIC_COMPARE_EXCHANGE:
         return burin_arg(m, atomic, SWAP_VALUE);
     default:
@@ -69,10 +69,10 @@ static uint32_t constant_operand(burin_module *m, burin_ref atomic, uint32_t ind
     return burin_at(m, operand)->bits.low;
 }
 
-burin_ref burin_site_atomic(const burin_site *s, burin_ref atomic, burin_op op,
-                            const burin_ref *place, uint32_t count)
+burin_ref burin_build_atomic(burin_builder *b, burin_ref atomic, burin_op op,
+                             const burin_ref *place, uint32_t count)
 {
-    burin_module *m = s->m;
+    burin_module *m = b->m;
     const burin_op old = burin_op_of(m, atomic);
     const bool swaps = old == BURIN_OP_ATOMIC_COMPARE_EXCHANGE;
     const burin_ref type =
@@ -80,10 +80,10 @@ burin_ref burin_site_atomic(const burin_site *s, burin_ref atomic, burin_op op,
     burin_ref sources[MAX_SOURCES] = {0};
     for (uint32_t i = 0; i < count; i++)
         sources[i] = place[i];
-    sources[count] = data_of(s, atomic, type);
+    sources[count] = data_of(b, atomic, type);
     sources[count + 1] = swaps ? burin_arg(m, atomic, SWAP_EXPECTED) : 0;
-    const burin_ref ref = burin_site_intrinsic(
-        s, swaps ? (burin_op)burin_intrinsic_row_of(op)->swap : op, type, sources);
+    const burin_ref ref =
+        burin_intrinsic(b, swaps ? (burin_op)burin_intrinsic_row_of(op)->swap : op, type, sources);
     burin_set_index(m, ref, BURIN_KIND_SCOPE, constant_operand(m, atomic, SCOPE));
     burin_set_index(m, ref, BURIN_KIND_MEMORY_SEMANTICS, constant_operand(m, atomic, SEMANTICS));
     burin_set_index(m, ref, BURIN_INDEX_OPERATION, form_of(old)->operation);

@@ -7,7 +7,8 @@
 #include "passes/machine/machine.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 
-/* Rows of ops.def, and the feature that says that a target lacks them or, of ours, has them. */
+/* Each optional operation, with the feature that says that a target lacks it or, for an internal
+ * operation, has it. */
 static const struct {
     uint16_t op, feature;
 } optional[] = {
@@ -25,7 +26,7 @@ static bool lacks_feature_for(const burin_pass_context *c, burin_op op)
     return false;
 }
 
-static bool refuse_variable(burin_module *m, burin_ref var)
+static bool fail_variable(burin_module *m, burin_ref var)
 {
     const burin_enumerant *storage = burin_find_enumerant(
         burin_enumeration_of(BURIN_KIND_STORAGE_CLASS), burin_storage_of(m, var));
@@ -47,17 +48,17 @@ static bool goes_through_pointer(const burin_module *m, burin_ref ref)
         return !(burin_value_info(m, ref).traits & BURIN_HOLDS_HANDLE);
     return (burin_category_of(op) == BURIN_CATEGORY_MEMORY && op != BURIN_OP_VAR) ||
            op == BURIN_OP_MODF_STORE || op == BURIN_OP_FREXP_STORE ||
-           burin_category_of(op) == BURIN_CATEGORY_POINTER || burin_has_atomic_row(op);
+           burin_category_of(op) == BURIN_CATEGORY_POINTER || burin_has_atomic_intrinsic(op);
 }
 
 /* Encoded floats, and narrow numbers that may only be stored. */
-static bool is_carried(const burin_module *m, burin_ref value)
+static bool is_pass_through(const burin_module *m, burin_ref value)
 {
     const burin_type_info info = burin_value_info(m, value);
     return info.kind == BURIN_CLASS_ENCODED_FLOAT || info.traits & m->storage_only;
 }
 
-/* `most` holds the largest of each measure, among the result and the operands. */
+/* `most` holds the largest width and size, among the result and the operands. */
 static bool is_too_wide(const burin_pass_context *c, burin_ref ref, burin_type_info most)
 {
     const burin_module *m = c->m;
@@ -71,11 +72,11 @@ static bool is_too_wide(const burin_pass_context *c, burin_ref ref, burin_type_i
             op != BURIN_OP_COPY && !burin_is_only_for_storing(m, ref));
 }
 
-static bool is_in_lacking_class(const burin_module *m, burin_ref ref, const burin_expansion *book,
+static bool is_in_lacking_class(const burin_module *m, burin_ref ref, const burin_expansion *table,
                                 const char *names, uint32_t lacking)
 {
-    const burin_expansion *recipe = lacking ? burin_find_expansion(m, book, ref) : NULL;
-    return recipe && burin_expansion_is_in(recipe, names, lacking);
+    const burin_expansion *expansion = lacking ? burin_find_expansion(m, table, ref) : NULL;
+    return expansion && burin_expansion_is_in(expansion, names, lacking);
 }
 
 static bool is_lacking(const burin_pass_context *c, burin_ref ref)
@@ -105,14 +106,14 @@ static bool check_arithmetic(burin_pass_context *c, burin_ref ref)
     burin_for_args(arg, m, ref) {
         const burin_type_info info = burin_value_info(m, *arg);
         /* What has no rows is a cooperative matrix or the like. */
-        if (!info.rows || is_carried(m, *arg))
+        if (!info.rows || is_pass_through(m, *arg))
             return true;
         most.bits = info.bits > most.bits ? info.bits : most.bits;
         most.rows = info.rows > most.rows ? info.rows : most.rows;
         most.columns |= info.columns;
     }
     const bool is_wide = is_too_wide(c, ref, most);
-    if (is_carried(m, ref) || (!is_wide && !is_lacking(c, ref)))
+    if (is_pass_through(m, ref) || (!is_wide && !is_lacking(c, ref)))
         return true;
     return burin_fail_unsupported(m, "%s is left%s", burin_op_name(m, ref),
                                   is_wide ? " with more components than the target computes at once"
@@ -124,7 +125,7 @@ static bool check_instruction(burin_pass_context *c, burin_ref ref)
     burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
     if (is_variable(op))
-        return refuse_variable(m, ref);
+        return fail_variable(m, ref);
     if (op == BURIN_OP_CALL)
         return burin_fail_unsupported(m, "a call cannot be inlined, and machine level has none");
     if (goes_through_pointer(m, ref) || op == BURIN_OP_LOAD_DESCRIPTOR)
@@ -138,7 +139,7 @@ bool burin_check_machine_level(burin_pass_context *c)
     burin_module *m = c->m;
     burin_for_declarations(ref, m) {
         if (is_variable(burin_op_of(m, ref)))
-            return refuse_variable(m, ref);
+            return fail_variable(m, ref);
         if (burin_op_of(m, ref) == BURIN_OP_SPEC_CONST)
             return burin_fail_unsupported(
                 m, "a specialisation constant is left, which machine level lacks");

@@ -7,70 +7,68 @@
 
 enum { CHANNELS = 4, SOURCES = 2 };
 
-typedef struct colour {
+typedef struct color {
     burin_ref channels[CHANNELS]; /* Of 32 bits. */
     burin_ref store;              /* The last, if any is waiting. */
-} colour;
+} color;
 
 typedef struct exporter {
     burin_pass_context *c;
     burin_module *m;
     bool drops_nans;
     uint32_t kept, declared; /* A bit for each location. */
-    colour waiting[BURIN_MAX_ATTACHMENTS * SOURCES];
+    color waiting[BURIN_MAX_ATTACHMENTS * SOURCES];
     bool is_waiting;
 } exporter;
 
-static burin_ref widened(const burin_site *s, burin_ref value)
+static burin_ref widened(burin_builder *b, burin_ref value)
 {
-    const burin_type_info info = burin_value_info(s->m, value);
+    const burin_type_info info = burin_value_info(b->m, value);
     const burin_op op = info.kind == BURIN_CLASS_FLOAT  ? BURIN_OP_F2F
                         : info.kind == BURIN_CLASS_SINT ? BURIN_OP_S2S
                                                         : BURIN_OP_U2U;
     return info.bits == 32
                ? value
-               : burin_site_op(s, op, burin_scalar_type(s->m, (burin_class)info.kind, 32), value,
-                               0);
+               : burin_build(b, op, burin_scalar_type(b->m, (burin_class)info.kind, 32), value);
 }
 
-static burin_ref clamped(const burin_site *s, burin_ref value, bool is_signed, unsigned bits)
+static burin_ref clamped(burin_builder *b, burin_ref value, bool is_signed, unsigned bits)
 {
-    burin_module *m = s->m;
-    const burin_ref word = burin_site_cast(s, burin_word_type(m, 1), value);
-    const uint32_t most = (UINT32_C(1) << (bits - is_signed)) - 1;
-    const burin_ref below = burin_site_math(s, is_signed ? BURIN_OP_SMIN : BURIN_OP_UMIN, word,
-                                            burin_const_u32(m, most));
+    burin_module *m = b->m;
+    const burin_ref word = burin_cast(b, burin_uint_type(m, 32, 1), value);
+    const uint32_t largest = (UINT32_C(1) << (bits - is_signed)) - 1;
+    const burin_ref below =
+        burin_alu(b, is_signed ? BURIN_OP_SMIN : BURIN_OP_UMIN, word, burin_const_u32(m, largest));
     if (!is_signed)
         return below;
-    const burin_ref within = burin_site_math(s, BURIN_OP_SMAX, below, burin_const_u32(m, ~most));
-    return burin_site_math(s, BURIN_OP_IAND, within, burin_const_u32(m, UINT16_MAX));
+    const burin_ref within = burin_smax(b, below, burin_const_u32(m, ~largest));
+    return burin_iand(b, within, burin_const_u32(m, UINT16_MAX));
 }
 
-static burin_ref pack_pair(const burin_site *s, burin_packing packing, const burin_ref pair[2])
+static burin_ref pack_pair(burin_builder *b, burin_packing packing, const burin_ref pair[2])
 {
     static const burin_op packs[] = {BURIN_OP_PACK_HALF2X16, BURIN_OP_PACK_UNORM2X16,
                                      BURIN_OP_PACK_SNORM2X16};
-    burin_module *m = s->m;
+    burin_module *m = b->m;
     if (packing >= BURIN_PACKING_UINT16)
-        return burin_site_math(s, BURIN_OP_IOR, pair[0],
-                               burin_site_math(s, BURIN_OP_SHL, pair[1], burin_const_u32(m, 16)));
+        return burin_ior(b, pair[0], burin_shl(b, pair[1], burin_const_u32(m, 16)));
     const burin_ref both =
-        burin_site_join(s, burin_vector_type(m, burin_type_of(m, pair[0]), 2), pair, 2);
-    return burin_site_op(s, packs[packing - BURIN_PACKING_HALF], burin_word_type(m, 1), both, 0);
+        burin_construct_array(b, burin_vector_type(m, burin_type_of(m, pair[0]), 2), pair, 2);
+    return burin_build(b, packs[packing - BURIN_PACKING_HALF], burin_uint_type(m, 32, 1), both);
 }
 
-static burin_ref prepared(const exporter *e, const burin_site *s, burin_ref value,
+static burin_ref prepared(const exporter *e, burin_builder *b, burin_ref value,
                           burin_packing packing, unsigned bits)
 {
     if (packing >= BURIN_PACKING_UINT16)
-        return clamped(s, value, packing == BURIN_PACKING_SINT16, bits);
+        return clamped(b, value, packing == BURIN_PACKING_SINT16, bits);
     if (!e->drops_nans || burin_is_integer(burin_value_info(e->m, value)))
         return value;
     const burin_ref zero = burin_const_null(e->m, burin_type_of(e->m, value));
-    return burin_site_select(s, burin_site_test(s, BURIN_OP_IS_NAN, value, 0), zero, value);
+    return burin_select(b, burin_is_nan(b, value), zero, value);
 }
 
-static void export(exporter *e, const burin_site *s, colour *c)
+static void export(exporter *e, burin_builder *b, color *c)
 {
     burin_module *m = e->m;
     const uint32_t location = burin_index(m, c->store, BURIN_INDEX_LOCATION);
@@ -84,22 +82,20 @@ static void export(exporter *e, const burin_site *s, colour *c)
             i == CHANNELS - 1 && format.alpha_bits ? format.alpha_bits : format.bits;
         mask |= c->channels[i] ? 1U << i : 0;
         c->channels[i] =
-            c->channels[i] ? prepared(e, s, burin_site_cast(s, type, c->channels[i]), packing, bits)
-                           : burin_const_null(
-                                 m, packing >= BURIN_PACKING_UINT16 ? burin_word_type(m, 1) : type);
+            c->channels[i]
+                ? prepared(e, b, burin_cast(b, type, c->channels[i]), packing, bits)
+                : burin_const_null(m, packing >= BURIN_PACKING_UINT16 ? burin_uint_type(m, 32, 1)
+                                                                      : type);
     }
     for (size_t i = 0; packing != BURIN_PACKING_WORDS && i < 2; i++)
-        c->channels[i] = pack_pair(s, packing, &c->channels[2 * i]);
+        c->channels[i] = pack_pair(b, packing, &c->channels[2 * i]);
     const uint32_t count = packing == BURIN_PACKING_WORDS ? CHANNELS : 2;
-    const burin_ref data = burin_site_join(
-        s, burin_vector_type(m, burin_type_of(m, c->channels[0]), count), c->channels, count);
-    const burin_ref ref = burin_site_intrinsic(s, BURIN_OP_EXPORT_COLOR, 0, &data);
-    burin_set_index(m, ref, BURIN_INDEX_BASE, burin_index(m, c->store, BURIN_INDEX_BASE));
-    burin_set_index(m, ref, BURIN_INDEX_LOCATION, location);
-    burin_set_index(m, ref, BURIN_INDEX_IO, burin_index(m, c->store, BURIN_INDEX_IO));
-    burin_set_index(m, ref, BURIN_INDEX_MASK, mask);
-    burin_set_index(m, ref, BURIN_INDEX_PACKING, packing);
-    *c = (colour){0};
+    const burin_ref data = burin_construct_array(
+        b, burin_vector_type(m, burin_type_of(m, c->channels[0]), count), c->channels, count);
+    burin_export_color(b, data, .base = burin_index(m, c->store, BURIN_INDEX_BASE),
+                       .location = location, .io = burin_index(m, c->store, BURIN_INDEX_IO),
+                       .mask = mask, .packing = packing);
+    *c = (color){0};
 }
 
 static bool is_exported(const exporter *e, burin_ref ref)
@@ -113,14 +109,14 @@ static bool is_exported(const exporter *e, burin_ref ref)
 static void gather(exporter *e, burin_ref store)
 {
     burin_module *m = e->m;
-    const burin_site s = burin_site_before(m, store);
+    burin_builder b = burin_builder_before(m, store);
     const uint32_t location = burin_index(m, store, BURIN_INDEX_LOCATION);
     const uint32_t first = burin_index(m, store, BURIN_INDEX_COMPONENT);
     const burin_ref value = burin_arg(m, store, 1);
     const bool is_second = burin_index(m, store, BURIN_INDEX_IO) & BURIN_IO_SECOND_SOURCE;
-    colour *c = &e->waiting[SOURCES * location + is_second];
+    color *c = &e->waiting[SOURCES * location + is_second];
     for (uint32_t i = 0; i < burin_value_info(m, value).rows && (uint64_t)first + i < CHANNELS; i++)
-        c->channels[first + i] = widened(&s, burin_site_slice(&s, value, i, 1));
+        c->channels[first + i] = widened(&b, burin_slice(&b, value, i, 1));
     c->store = store;
     e->is_waiting = true;
     burin_remove(m, store);
@@ -158,10 +154,10 @@ static void export_all(exporter *e, burin_ref func)
         if (!e->is_waiting ||
             !burin_is(m, ref, BURIN_IS_MARKER | BURIN_IS_JUMP | BURIN_IS_TERMINATOR))
             continue;
-        const burin_site s = burin_site_before(m, ref);
+        burin_builder b = burin_builder_before(m, ref);
         for (size_t i = 0; i < sizeof e->waiting / sizeof *e->waiting; i++)
             if (e->waiting[i].store)
-                export(e, &s, &e->waiting[i]);
+                export(e, &b, &e->waiting[i]);
         e->is_waiting = false;
     }
 }
@@ -173,14 +169,15 @@ bool burin_lower_color_export(burin_pass_context *c,
     if (!c->state)
         return burin_pass_needs(c, "a state with colour formats");
     exporter e = {.c = c, .m = m, .drops_nans = options->nan_to_zero};
-    const burin_ref *entries = burin_find_entries(m);
+    const burin_ref *entries = burin_entry_points_by_function(m);
     if (!entries)
         return false;
     burin_for_functions(func, m)
-        if (!entries[func] || burin_has_model(m, entries[func], BURIN_EXECUTION_MODEL_FRAGMENT))
+        if (!entries[func] ||
+            burin_entry_has_model(m, entries[func], BURIN_EXECUTION_MODEL_FRAGMENT))
             find_kept(&e, func, entries[func] != 0);
     burin_for_functions(func, m)
-        if (burin_has_model(m, entries[func], BURIN_EXECUTION_MODEL_FRAGMENT))
+        if (burin_entry_has_model(m, entries[func], BURIN_EXECUTION_MODEL_FRAGMENT))
             export_all(&e, func);
     if (e.declared && e.drops_nans)
         burin_record_steps(m, BURIN_DID_NAN_TO_ZERO, 0);

@@ -32,35 +32,34 @@ uint32_t burin_constant_data_size(const burin_module *m)
     return size;
 }
 
-static void fill(burin_layout_cache *ruler, burin_layout_rule rule, burin_ref constant,
+static void fill(burin_layout_cache *layouts, burin_layout_rule rule, burin_ref constant,
                  uint32_t *words, uint64_t offset)
 {
-    const burin_module *m = ruler->m;
-    const burin_type_layout *measure =
-        burin_layout_of_type(ruler, burin_type_of(m, constant), rule);
+    const burin_module *m = layouts->m;
+    const burin_type_layout *layout =
+        burin_layout_of_type(layouts, burin_type_of(m, constant), rule);
     if (burin_op_of(m, constant) == BURIN_OP_CONST)
-        for (uint64_t i = 0; i < measure->size; i++)
+        for (uint64_t i = 0; i < layout->size; i++)
             words[(offset + i) / 4] |= (uint32_t)(burin_const_bits(m, constant) >> 8 * i & 0xff)
                                        << (offset + i) % 4 * 8;
     for (uint32_t i = 0; i < burin_arg_count(m, constant) && !burin_failed(m); i++)
-        fill(ruler, rule, burin_arg(m, constant, i), words,
-             offset +
-                 (measure->members ? measure->members[i].offset : (uint64_t)i * measure->stride));
+        fill(layouts, rule, burin_arg(m, constant, i), words,
+             offset + (layout->members ? layout->members[i].offset : (uint64_t)i * layout->stride));
 }
 
-uint32_t burin_declare_table(burin_layout_cache *ruler, burin_ref var)
+uint32_t burin_declare_table(burin_layout_cache *layouts, burin_ref var)
 {
-    burin_module *m = ruler->m;
+    burin_module *m = layouts->m;
     const burin_ref place = burin_place_of(m, var);
     const burin_layout_rule rule = (burin_layout_rule)burin_index(m, place, BURIN_INDEX_LAYOUT);
     const uint32_t start = burin_index(m, place, BURIN_INDEX_OFFSET);
-    const uint64_t size = burin_layout_of_type(ruler, burin_pointee_of(m, var), rule)->size;
+    const uint64_t size = burin_layout_of_type(layouts, burin_pointee_of(m, var), rule)->size;
     const uint32_t count = (uint32_t)burin_round_up(size, 4) / 4;
     uint32_t *words =
         burin_failed(m) ? NULL : burin_arena_zeroed(m->scratch, count + 1, sizeof *words);
     if (!words)
         return 0;
-    fill(ruler, rule, burin_arg(m, var, 0), words, 0);
+    fill(layouts, rule, burin_arg(m, var, 0), words, 0);
     const burin_ref table = burin_declare_intrinsic(m, BURIN_OP_CONSTANT_DATA);
     burin_set_arg(m, table, 0, burin_literal(m, start));
     for (uint32_t i = 0; i < count; i++)

@@ -1,11 +1,8 @@
-/* explicit-layout and vars-to-scratch, which decide where variables go.
+/* explicit-layout and vars-to-scratch, which give variables their offsets.
  *
- * A variable's `place` note holds its offset and the rule for its parts, so no type has to change.
- * Private and local variables share scratch memory; no function recurs, so each has one place. One
- * that is only ever read, from its initialiser, is left for lower-explicit-io to make constant
- * data.
- *
- * A variable's mark says how it is used. */
+ * A variable's `place` decoration holds its offset and its layout rule, so no type has to change.
+ * Private and local variables share scratch memory; there is no recursion, so each has one place.
+ * One that is only ever read, from its initializer, becomes constant data. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/scopes.h"
@@ -32,24 +29,25 @@ static unsigned use_of(const burin_module *m, burin_ref user, uint32_t operand)
     }
 }
 
-/* Lists the variables of these modes that have no place yet. */
-static burin_refs survey(burin_module *m, unsigned modes)
+/* Lists the variables of these modes that have no place yet, and finds how each is used. */
+static burin_refs survey(burin_module *m, unsigned modes, burin_side_table *uses)
 {
     burin_refs found = {0};
-    burin_for_declared(var, m, BURIN_OP_VAR) {
-        burin_at(m, var)->mark = 0;
+    burin_for_declared(var, m, BURIN_OP_VAR)
         burin_push(m->scratch, found, var);
-    }
     if (modes & BURIN_SCRATCH_MODES)
         burin_for_functions(func, m)
             burin_for_body(ref, m, func) {
-                burin_at(m, ref)->mark = 0;
+
                 if (burin_op_of(m, ref) == BURIN_OP_VAR)
                     burin_push(m->scratch, found, ref);
-                burin_for_args(arg, m, ref)
-                    if (burin_is_pointer(m, *arg))
-                        burin_at(m, burin_root_of(m, *arg))->mark |=
-                            use_of(m, ref, (uint32_t)(arg - burin_args(m, ref)));
+                burin_for_args(arg, m, ref) {
+                    if (!burin_is_pointer(m, *arg))
+                        continue;
+                    const burin_ref root = burin_root_of(m, *arg);
+                    const unsigned use = use_of(m, ref, (uint32_t)(arg - burin_args(m, ref)));
+                    burin_side_set(m, uses, root, burin_side_get(uses, root) | use);
+                }
             }
     uint32_t kept = 0;
     burin_for_items(i, found) {
@@ -62,28 +60,56 @@ static burin_refs survey(burin_module *m, unsigned modes)
     return found;
 }
 
-static bool is_table(const burin_module *m, burin_ref var)
+static bool is_table(const burin_module *m, burin_ref var, unsigned uses)
 {
-    return burin_arg_count(m, var) && !(burin_at(m, var)->mark & (IS_WRITTEN | ESCAPES)) &&
+    return burin_arg_count(m, var) && !(uses & (IS_WRITTEN | ESCAPES)) &&
            burin_is_plain_constant(m, burin_arg(m, var, 0));
 }
 
-static void lay_out(burin_module *m, const burin_refs *vars, burin_layout_rule rule)
+static void set_place(burin_module *m, burin_ref var, uint32_t offset, burin_layout_rule rule)
 {
-    burin_layout_cache ruler = {.m = m, .type_count = m->count};
+    burin_ref decoration = burin_start_decoration(m, BURIN_OP_PLACE, burin_at(m, var)->decorations);
+    burin_append(m, decoration, burin_literal(m, offset));
+    burin_append(m, decoration, burin_literal(m, rule));
+    decoration = burin_finish_decoration(m, decoration);
+    burin_at(m, var)->decorations = decoration;
+}
+
+/* Places a variable at the first aligned offset from `*end` on, and advances `*end` past it. */
+static void allot(burin_layout_cache *cache, burin_ref var, burin_layout_rule rule, uint32_t *end)
+{
+    burin_module *m = cache->m;
+    const burin_type_layout *layout = burin_layout_of_type(cache, burin_pointee_of(m, var), rule);
+    const uint64_t start = rule == BURIN_LAYOUT_DECLARED ? 0 : burin_round_up(*end, layout->align);
+    if (start + layout->size > BURIN_MAX_BYTES) {
+        burin_fail_unsupported(
+            m,
+            "the variable '%.60s' does not fit in 2 GiB, or has a length that is still to "
+            "be specialised",
+            burin_name_of_variable(m, var));
+        return;
+    }
+    set_place(m, var, (uint32_t)start, rule);
+    *end = start + layout->size > *end ? (uint32_t)(start + layout->size) : *end;
+}
+
+static void lay_out(burin_module *m, const burin_refs *vars, const burin_side_table *uses,
+                    burin_layout_rule rule)
+{
+    burin_layout_cache layouts = {.m = m, .type_count = m->count};
     uint32_t shared = burin_declared_number(m, BURIN_OP_SHARED_SIZE);
     uint32_t scratch = burin_declared_number(m, BURIN_OP_SCRATCH_SIZE);
     uint32_t constant = burin_constant_data_size(m);
     for (uint32_t i = 0; i < vars->count && !burin_failed(m); i++) {
         const burin_ref var = vars->items[i];
         if (burin_mode_of(m, var) == BURIN_MODE_SHARED) {
-            burin_allot(&ruler, var, burin_is_temporary(m, var) ? rule : BURIN_LAYOUT_DECLARED,
-                        &shared);
-        } else if (is_table(m, var)) {
-            burin_allot(&ruler, var, rule, &constant);
-            constant = burin_declare_table(&ruler, var);
+            allot(&layouts, var, burin_is_temporary(m, var) ? rule : BURIN_LAYOUT_DECLARED,
+                  &shared);
+        } else if (is_table(m, var, burin_side_get(uses, var))) {
+            allot(&layouts, var, rule, &constant);
+            constant = burin_declare_table(&layouts, var);
         } else {
-            burin_allot(&ruler, var, rule, &scratch);
+            allot(&layouts, var, rule, &scratch);
         }
     }
     burin_declare_number(m, BURIN_OP_SHARED_SIZE, shared);
@@ -98,27 +124,23 @@ void burin_zero_shared(burin_pass_context *c, uint32_t start, uint32_t end)
     end = (uint32_t)burin_round_up(end, 4);
     if (end > burin_declared_number(m, BURIN_OP_SHARED_SIZE))
         burin_declare_number(m, BURIN_OP_SHARED_SIZE, end);
-    const burin_ref *entries = burin_find_entries(m);
+    const burin_ref *entries = burin_entry_points_by_function(m);
     if (!entries)
         return;
     burin_for_functions(func, m) {
         if (!entries[func])
             continue;
-        const burin_site s = burin_site_at_start(m, func);
-        burin_ref word = 0;
-        const burin_site body = burin_site_share_out(c->target, &s, entries[func],
-                                                     burin_const_u32(m, (end - start) / 4), &word);
+        burin_builder builder = burin_builder_at_start(m, func), *b = &builder;
+        const burin_workgroup_loop loop = burin_begin_workgroup_loop(
+            b, c->target, entries[func], burin_u32(b, (end - start) / 4));
         const burin_ref offset =
-            burin_site_add_constant(&body, burin_site_add_scaled(&body, 0, word, 4), start);
-        const burin_ref store = burin_site_intrinsic(&body, BURIN_OP_STORE_SHARED, 0,
-                                                     BURIN_SOURCES(offset, burin_const_u32(m, 0)));
-        burin_set_index(m, store, BURIN_INDEX_ALIGN, 4);
-        const burin_ref scope = burin_const_u32(m, BURIN_SCOPE_WORKGROUP);
-        const burin_ref barrier =
-            burin_emit(m, s.before, BURIN_OP_CONTROL_BARRIER, 0, scope, scope);
-        burin_append(
-            m, barrier,
-            burin_const_u32(m, BURIN_SEMANTICS_ACQUIRE_RELEASE | BURIN_SEMANTICS_WORKGROUP));
+            burin_add_constant(b, burin_add_scaled(b, 0, loop.number, 4), start);
+        burin_store_shared(b, offset, burin_u32(b, 0), .align = 4);
+        burin_end_workgroup_loop(b, loop);
+        const burin_ref scope = burin_u32(b, BURIN_SCOPE_WORKGROUP);
+        burin_control_barrier(
+            b, scope, scope,
+            burin_u32(b, BURIN_SEMANTICS_ACQUIRE_RELEASE | BURIN_SEMANTICS_WORKGROUP));
     }
 }
 
@@ -126,10 +148,11 @@ bool burin_explicit_layout(burin_pass_context *c, const burin_explicit_layout_op
 {
     burin_module *m = c->m;
     const unsigned modes = options->modes;
-    const burin_refs vars = survey(m, modes & (BURIN_SCRATCH_MODES | BURIN_MODE_SHARED));
+    burin_side_table uses = {0};
+    const burin_refs vars = survey(m, modes & (BURIN_SCRATCH_MODES | BURIN_MODE_SHARED), &uses);
     if (!vars.count)
         return false;
-    lay_out(m, &vars, (burin_layout_rule)options->layout);
+    lay_out(m, &vars, &uses, (burin_layout_rule)options->layout);
     burin_record_steps(m, BURIN_DID_EXPLICIT_LAYOUT, 0);
     return true;
 }
@@ -138,21 +161,22 @@ bool burin_vars_to_scratch(burin_pass_context *c, const burin_vars_to_scratch_op
 {
     burin_module *m = c->m;
     const uint32_t above = options->above;
-    burin_layout_cache ruler = {.m = m, .type_count = m->count};
-    burin_refs vars = survey(m, BURIN_SCRATCH_MODES);
+    burin_layout_cache layouts = {.m = m, .type_count = m->count};
+    burin_side_table uses = {0};
+    burin_refs vars = survey(m, BURIN_SCRATCH_MODES, &uses);
     uint32_t kept = 0;
     burin_for_items(i, vars) {
         const burin_ref var = vars.items[i];
         const uint64_t size =
-            burin_layout_of_type(&ruler, burin_pointee_of(m, var), BURIN_LAYOUT_SCALAR)->size;
-        if ((burin_at(m, var)->mark & (IS_INDEXED | ESCAPES)) == IS_INDEXED && size > above &&
+            burin_layout_of_type(&layouts, burin_pointee_of(m, var), BURIN_LAYOUT_SCALAR)->size;
+        if ((burin_side_get(&uses, var) & (IS_INDEXED | ESCAPES)) == IS_INDEXED && size > above &&
             size <= BURIN_MAX_BYTES && burin_is_temporary(m, var))
             vars.items[kept++] = var;
     }
     vars.count = kept;
     if (!kept)
         return false;
-    lay_out(m, &vars, (burin_layout_rule)options->layout);
+    lay_out(m, &vars, &uses, (burin_layout_rule)options->layout);
     burin_lower_variables(c, &vars);
     burin_record_steps(m, BURIN_DID_EXPLICIT_IO, 0);
     return true;

@@ -8,7 +8,6 @@
 enum { MAX_TERMS = 8 };
 
 typedef struct folder {
-    burin_module *m;
     unsigned modes;
     const burin_fold_offsets_options *limits; /* For offsets in bytes. */
 } folder;
@@ -53,37 +52,36 @@ static void add_to_index(burin_module *m, burin_ref ref, int kind, uint32_t amou
     burin_set_index(m, ref, kind, burin_index(m, ref, kind) + amount);
 }
 
-static bool fold_slots(void *state, burin_ref ref)
+static burin_ref fold_slots(burin_builder *b, burin_ref ref, void *state)
 {
     const folder *f = state;
-    burin_module *m = f->m;
+    burin_module *m = b->m;
     const burin_op op = burin_op_of(m, ref);
     if (!burin_is_io_intrinsic(op) || !(burin_intrinsic_mode(op) & f->modes))
-        return false;
+        return 0;
     const uint32_t source = burin_offset_source(op);
     const uint32_t slots = burin_index(m, ref, BURIN_INDEX_SLOTS);
     const burin_type_info data =
         burin_value_info(m, burin_is_value(m, ref) ? ref : burin_arg(m, ref, source + 1));
-    const uint32_t own_slots =
+    const uint32_t direct_slots =
         1U +
         (burin_index(m, ref, BURIN_INDEX_COMPONENT) + data.rows * (data.bits == 64 ? 2U : 1U) > 4);
-    if (slots <= own_slots)
-        return false;
+    if (slots <= direct_slots)
+        return 0;
     uint32_t taken = 0;
     const burin_ref rest =
-        take_constant(m, burin_arg(m, ref, source), slots - own_slots, false, &taken);
+        take_constant(m, burin_arg(m, ref, source), slots - direct_slots, false, &taken);
     const bool is_direct = burin_op_of(m, rest) == BURIN_OP_CONST && !burin_const_bits(m, rest);
     burin_set_arg(m, ref, source, rest);
     add_to_index(m, ref, BURIN_INDEX_BASE, taken);
     add_to_index(m, ref, BURIN_INDEX_LOCATION, taken);
-    burin_set_index(m, ref, BURIN_INDEX_SLOTS, is_direct ? own_slots : slots - taken);
-    return taken || is_direct;
+    burin_set_index(m, ref, BURIN_INDEX_SLOTS, is_direct ? direct_slots : slots - taken);
+    return taken || is_direct ? ref : 0;
 }
 
 bool burin_fold_io_offsets(burin_pass_context *c, const burin_fold_io_offsets_options *options)
 {
-    burin_module *m = c->m;
-    return burin_lower_each(m, fold_slots, &(folder){m, options->modes, NULL});
+    return burin_replace_each(c->m, fold_slots, &(folder){options->modes, NULL}, 0);
 }
 
 static uint32_t limit_for(const burin_fold_offsets_options *limits, unsigned mode)
@@ -94,13 +92,13 @@ static uint32_t limit_for(const burin_fold_offsets_options *limits, unsigned mod
                                        : limits->buffer;
 }
 
-static bool fold_bytes(void *state, burin_ref ref)
+static burin_ref fold_bytes(burin_builder *b, burin_ref ref, void *state)
 {
     const folder *f = state;
-    burin_module *m = f->m;
+    burin_module *m = b->m;
     const burin_op op = burin_op_of(m, ref);
     if (!burin_is_memory_intrinsic(op) || op == BURIN_OP_LOAD_UBO_ROW)
-        return false;
+        return 0;
     const unsigned mode = burin_intrinsic_mode(op);
     const uint32_t limit = limit_for(f->limits, mode);
     const uint32_t base = burin_index(m, ref, BURIN_INDEX_BASE);
@@ -113,17 +111,16 @@ static bool fold_bytes(void *state, burin_ref ref)
     const burin_ref rest =
         take_constant(m, burin_arg(m, ref, source), limit > base ? limit - base : 0, wraps, &taken);
     if (!taken)
-        return false;
+        return 0;
     burin_set_arg(m, ref, source, rest);
     add_to_index(m, ref, BURIN_INDEX_BASE, taken);
     burin_set_index(m, ref, BURIN_INDEX_ACCESS, access | (wraps ? BURIN_ACCESS_WRAPS : 0));
-    return true;
+    return ref;
 }
 
 bool burin_fold_offsets(burin_pass_context *c, const burin_fold_offsets_options *options)
 {
-    burin_module *m = c->m;
-    return burin_lower_each(m, fold_bytes, &(folder){m, options->wraps, options});
+    return burin_replace_each(c->m, fold_bytes, &(folder){options->wraps, options}, 0);
 }
 
 /* A 64-bit address as a sum. */
@@ -152,45 +149,38 @@ static void collect(const burin_module *m, burin_ref value, terms *sum)
     }
 }
 
-typedef struct splitter {
-    burin_module *m;
-    uint32_t limit; /* Of an immediate. */
-} splitter;
-
-static bool split_address(void *state, burin_ref ref)
+static burin_ref split_address(burin_builder *b, burin_ref ref, void *state)
 {
-    const splitter *self = state;
-    burin_module *m = self->m;
+    burin_module *m = b->m;
     if (burin_intrinsic_mode(burin_op_of(m, ref)) != BURIN_MODE_GLOBAL ||
         burin_value_info(m, burin_arg(m, ref, 0)).bits != 64)
-        return false;
+        return 0;
     const burin_ref old_offset = burin_arg(m, ref, 1);
     const bool has_offset =
         burin_op_of(m, old_offset) != BURIN_OP_CONST || burin_const_bits(m, old_offset);
     const uint32_t base = burin_index(m, ref, BURIN_INDEX_BASE);
-    const uint32_t limit = self->limit;
+    const uint32_t limit = *(const uint32_t *)state;
     terms sum = {.budget = MAX_TERMS - 1, .offset = has_offset ? old_offset : 0};
     collect(m, burin_arg(m, ref, 0), &sum);
     /* One that is negative is huge, and stays in the address. */
     const bool fits = sum.constant && sum.constant <= limit && sum.constant + base <= limit;
     if (!sum.count || (!fits && (has_offset || !sum.offset)))
-        return false;
-    const burin_site s = burin_site_before(m, ref);
+        return 0;
+
     burin_ref address = sum.others[0];
     for (uint32_t i = 1; i < sum.count; i++)
-        address = burin_site_math(&s, BURIN_OP_IADD, address, sum.others[i]);
+        address = burin_iadd(b, address, sum.others[i]);
     if (sum.constant && !fits)
-        address = burin_site_math(&s, BURIN_OP_IADD, address,
-                                  burin_const(m, burin_type_of(m, address), sum.constant));
+        address = burin_iadd(b, address, burin_const(m, burin_type_of(m, address), sum.constant));
     burin_set_arg(m, ref, 0, address);
     burin_set_arg(m, ref, 1, sum.offset ? sum.offset : old_offset);
     add_to_index(m, ref, BURIN_INDEX_BASE, fits ? (uint32_t)sum.constant : 0);
-    return true;
+    return ref;
 }
 
 bool burin_lower_global_access(burin_pass_context *c,
                                const burin_lower_global_access_options *options)
 {
-    burin_module *m = c->m;
-    return burin_lower_each(m, split_address, &(splitter){m, options->largest});
+    uint32_t limit = options->largest;
+    return burin_replace_each(c->m, split_address, &limit, BURIN_INHERIT_NO_FLAGS);
 }

@@ -12,57 +12,48 @@ typedef struct lowering {
 } lowering;
 
 /* An invocation that runs for one sample has only that one's bit. */
-static burin_ref sample_mask(const lowering *l, const burin_site *s, burin_ref type)
+static burin_ref sample_mask(const lowering *l, burin_builder *b, burin_ref type)
 {
-    const burin_ref coverage = burin_site_intrinsic(s, BURIN_OP_SAMPLE_COVERAGE, type, NULL);
+    const burin_ref coverage = burin_intrinsic(b, BURIN_OP_SAMPLE_COVERAGE, type, NULL);
     if (!l->shades_samples || l->samples == 1)
         return coverage;
-    const burin_ref sample = burin_site_system_value(s, BURIN_BUILT_IN_SAMPLE_ID, type);
-    const burin_ref bit = burin_site_math(s, BURIN_OP_SHL, burin_const(l->m, type, 1), sample);
-    return burin_site_math(s, BURIN_OP_IAND, coverage, bit);
+    const burin_ref sample = burin_system_value(b, type, .built_in = BURIN_BUILT_IN_SAMPLE_ID);
+    const burin_ref bit = burin_shl(b, burin_const(l->m, type, 1), sample);
+    return burin_iand(b, coverage, bit);
 }
 
 /* A position is from the pixel's corner, and an offset from its centre, where a lone sample is. */
-static burin_ref at_sample(const lowering *l, const burin_site *s, burin_ref ref)
+static burin_ref at_sample(const lowering *l, burin_builder *b, burin_ref ref)
 {
     burin_module *m = l->m;
     const burin_ref pair = burin_type_of(m, ref);
     if (l->samples == 1)
-        return burin_site_intrinsic(s, BURIN_OP_BARYCENTRIC_PIXEL, pair, NULL);
-    const burin_ref position = burin_site_intrinsic(s, BURIN_OP_SAMPLE_POSITION, pair,
-                                                    BURIN_SOURCES(burin_arg(m, ref, 0)));
-    const burin_ref centre =
-        burin_site_splat(s, burin_float_constant(m, burin_arg(m, pair, 0), 0.5F), 2);
-    burin_ref offset = burin_site_math(s, BURIN_OP_FSUB, position, centre);
+        return burin_barycentric_pixel(b, pair);
+    const burin_ref position = burin_sample_position(b, pair, burin_arg(m, ref, 0));
+    burin_ref offset = burin_fsub(b, position, burin_float_like(b, position, 0.5));
     if (!l->samples) {
-        const burin_ref count =
-            burin_site_intrinsic(s, BURIN_OP_RASTER_SAMPLES, burin_word_type(m, 1), NULL);
-        const burin_ref is_lone = burin_site_test(s, BURIN_OP_IEQ, count, burin_const_u32(m, 1));
-        offset = burin_site_select(s, is_lone, burin_const_null(m, pair), offset);
+        const burin_ref count = burin_raster_samples(b);
+        const burin_ref is_lone = burin_ieq(b, count, burin_const_u32(m, 1));
+        offset = burin_select(b, is_lone, burin_const_null(m, pair), offset);
     }
-    return burin_site_intrinsic(s, BURIN_OP_BARYCENTRIC_AT_OFFSET, pair, &offset);
+    return burin_barycentric_at_offset(b, pair, offset);
 }
 
 /* Some hardware takes the depth of a fragment that is two pixels wide a sixteenth of it too early.
  * The derivative is taken at the start, where the whole quad runs. */
 static burin_ref adjusted_coordinate(burin_module *m, burin_ref func, burin_ref type)
 {
-    const burin_site s = burin_site_at_start(m, func);
-    const burin_ref coordinate = burin_site_system_value(&s, BURIN_BUILT_IN_FRAG_COORD, type);
-    const burin_ref depth = burin_site_part(&s, coordinate, DEPTH);
-    const burin_ref slope = burin_site_math(&s, BURIN_OP_DPDX_FINE, depth, 0);
-    const burin_ref step = burin_site_math(
-        &s, BURIN_OP_FMUL, slope, burin_float_constant(m, burin_type_of(m, depth), 0.0625F));
-    const burin_ref rate =
-        burin_site_system_value(&s, BURIN_BUILT_IN_SHADING_RATE_KHR, burin_word_type(m, 1));
-    const burin_ref wide =
-        burin_site_math(&s, BURIN_OP_IAND, rate, burin_const_u32(m, TWO_PIXELS_WIDE));
-    const burin_ref is_wide = burin_site_test(&s, BURIN_OP_INE, wide, burin_const_u32(m, 0));
-    const burin_ref chosen =
-        burin_site_select(&s, is_wide, burin_site_math(&s, BURIN_OP_FADD, depth, step), depth);
-    const burin_ref whole = burin_site_op(&s, BURIN_OP_INSERT, type, chosen, coordinate);
-    burin_append(m, whole, burin_literal(m, DEPTH));
-    return whole;
+    burin_builder builder = burin_builder_at_start(m, func), *b = &builder;
+    const burin_ref coordinate = burin_system_value(b, type, .built_in = BURIN_BUILT_IN_FRAG_COORD);
+    const burin_ref depth = burin_extract(b, coordinate, DEPTH);
+    const burin_ref step =
+        burin_fmul(b, burin_dpdx_fine(b, depth), burin_float_like(b, depth, 0.0625));
+    const burin_ref rate = burin_system_value(b, burin_uint_type(m, 32, 1),
+                                              .built_in = BURIN_BUILT_IN_SHADING_RATE_KHR);
+    const burin_ref is_wide =
+        burin_ine(b, burin_iand(b, rate, burin_u32(b, TWO_PIXELS_WIDE)), burin_u32(b, 0));
+    return burin_insert(b, burin_select(b, is_wide, burin_fadd(b, depth, step), depth), coordinate,
+                        DEPTH);
 }
 
 static bool lower_function(const lowering *l, burin_ref func)
@@ -71,7 +62,7 @@ static bool lower_function(const lowering *l, burin_ref func)
     burin_ref coordinate = 0;
     bool changed = false;
     burin_for_body(ref, m, func) {
-        const burin_site s = burin_site_before(m, ref);
+        burin_builder b = burin_builder_before(m, ref);
         const uint32_t built_in =
             burin_op_of(m, ref) == BURIN_OP_SYSTEM_VALUE ? burin_literal_arg(m, ref, 0) : 0;
         const burin_type_info info = built_in ? burin_value_info(m, ref) : (burin_type_info){0};
@@ -79,17 +70,17 @@ static bool lower_function(const lowering *l, burin_ref func)
         burin_resolve_args(m, ref);
         if (built_in == BURIN_BUILT_IN_SAMPLE_MASK && burin_is_scalar(info) &&
             burin_is_integer(info) && info.bits == 32) {
-            value = sample_mask(l, &s, burin_type_of(m, ref));
+            value = sample_mask(l, &b, burin_type_of(m, ref));
         } else if (built_in == BURIN_BUILT_IN_FRAG_COORD && l->adjusts_depth && info.rows == 4 &&
                    info.kind == BURIN_CLASS_FLOAT) {
             value = coordinate =
                 coordinate ? coordinate : adjusted_coordinate(m, func, burin_type_of(m, ref));
         } else if (burin_op_of(m, ref) == BURIN_OP_BARYCENTRIC_AT_SAMPLE) {
-            value = at_sample(l, &s, ref);
+            value = at_sample(l, &b, ref);
             burin_set_index(m, value, BURIN_INDEX_IO, burin_index(m, ref, BURIN_INDEX_IO));
         }
         if (value)
-            burin_replace_keeping_name(m, ref, value);
+            burin_replace_with_name(m, ref, value);
         changed |= value != 0;
     }
     return changed;

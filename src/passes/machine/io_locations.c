@@ -8,25 +8,27 @@
 
 #include <stdlib.h>
 
-typedef struct census {
+typedef struct location_set {
     burin_module *m;
     uint32_t model; /* Of the variable in hand. */
     BURIN_VECTOR(uint32_t) keys;
-} census;
+} location_set;
 
-void burin_mark_interface(const burin_module *m, burin_ref entry)
+void burin_set_interface_model(const burin_module *m, burin_side_table *models, burin_ref entry)
 {
     for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
-        burin_at(m, burin_arg(m, entry, i))->mark = burin_literal_arg(m, entry, BURIN_ENTRY_MODEL);
+        burin_side_set(m, models, burin_arg(m, entry, i), burin_entry_model(m, entry));
 }
 
-void burin_mark_models(const burin_module *m)
+burin_side_table burin_find_variable_models(const burin_module *m)
 {
+    burin_side_table models = {0};
     const burin_ref first = burin_find_declaration(m, BURIN_OP_ENTRY_POINT);
     burin_for_declared(var, m, BURIN_OP_VAR)
-        burin_at(m, var)->mark = first ? burin_literal_arg(m, first, BURIN_ENTRY_MODEL) : 0;
-    burin_for_declared(entry, m, BURIN_OP_ENTRY_POINT)
-        burin_mark_interface(m, entry);
+        burin_side_set(m, &models, var, first ? burin_entry_model(m, first) : 0);
+    burin_for_entry_points(entry, m)
+        burin_set_interface_model(m, &models, entry);
+    return models;
 }
 
 static int compare_numbers(const void *first, const void *second)
@@ -66,7 +68,7 @@ bool burin_find_base(const burin_slot_runs *runs, uint32_t key, uint32_t *base)
 
 static void count_leaf(void *user, const burin_slot *leaf)
 {
-    census *c = user;
+    location_set *c = user;
     const uint32_t slots =
         (leaf->component + burin_leaf_width(c->m, leaf) + BURIN_COMPONENTS - 1) / BURIN_COMPONENTS;
     const bool is_built_in = leaf->built_in != BURIN_NO_DECORATION;
@@ -80,7 +82,7 @@ static void count_leaf(void *user, const burin_slot *leaf)
         burin_push(c->m->scratch, c->keys, burin_slot_key(leaf->location + i, leaf->flags));
 }
 
-static void count_variable(census *c, burin_ref var, uint32_t model, unsigned mode)
+static void count_variable(location_set *c, burin_ref var, uint32_t model, unsigned mode)
 {
     burin_module *m = c->m;
     burin_slot slot;
@@ -97,27 +99,27 @@ static void count_variable(census *c, burin_ref var, uint32_t model, unsigned mo
 }
 
 /* A neighbour that is lowered already has its declarations in place of its variables. */
-static void count_side(census *c, burin_module *m, unsigned mode)
+static void count_side(location_set *c, burin_module *m, unsigned mode)
 {
     const burin_slot_runs runs = burin_read_slot_runs(m, mode);
     burin_for_items(i, runs)
         for (uint32_t k = 0; k < runs.items[i].count && k < BURIN_MAX_USER_LOCATIONS; k++)
             burin_push(m->scratch, c->keys, runs.items[i].key + k);
     c->m = m;
-    burin_mark_models(m);
+    const burin_side_table models = burin_find_variable_models(m);
     burin_for_declared(var, m, BURIN_OP_VAR)
-        count_variable(c, var, burin_at(m, var)->mark, mode);
+        count_variable(c, var, burin_side_get(&models, var), mode);
     /* Stages that share a variable may each see it otherwise. */
-    burin_for_declared(entry, m, BURIN_OP_ENTRY_POINT) {
-        const uint32_t model = burin_literal_arg(m, entry, BURIN_ENTRY_MODEL);
+    burin_for_entry_points(entry, m) {
+        const uint32_t model = burin_entry_model(m, entry);
         for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
-            if (burin_at(m, burin_arg(m, entry, i))->mark != model)
+            if (burin_side_get(&models, burin_arg(m, entry, i)) != model)
                 count_variable(c, burin_arg(m, entry, i), model, mode);
     }
 }
 
 /* Returns how many slots there are. */
-static uint32_t declare_runs(burin_module *m, unsigned mode, const census *c)
+static uint32_t declare_runs(burin_module *m, unsigned mode, const location_set *c)
 {
     uint32_t total = 0;
     burin_ref run = 0;
@@ -138,16 +140,16 @@ static uint32_t declare_runs(burin_module *m, unsigned mode, const census *c)
     return total;
 }
 
-static bool assign(burin_module *m, unsigned mode, const burin_link_stage *own)
+static bool assign(burin_module *m, unsigned mode, const burin_link_stage *stage)
 {
-    census c = {0};
+    location_set c = {0};
     if (burin_read_slot_runs(m, mode).count)
         return false;
 
-    if (own && mode == BURIN_MODE_INPUT && own->producer)
-        count_side(&c, &own->producer->module, BURIN_MODE_OUTPUT);
-    if (own && mode == BURIN_MODE_OUTPUT && own->consumer)
-        count_side(&c, &own->consumer->module, BURIN_MODE_INPUT);
+    if (stage && mode == BURIN_MODE_INPUT && stage->producer)
+        count_side(&c, &stage->producer->module, BURIN_MODE_OUTPUT);
+    if (stage && mode == BURIN_MODE_OUTPUT && stage->consumer)
+        count_side(&c, &stage->consumer->module, BURIN_MODE_INPUT);
     count_side(&c, m, mode);
     if (!c.keys.count || burin_failed(m))
         return false;

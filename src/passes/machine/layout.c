@@ -1,3 +1,5 @@
+/* The pipeline layout: reflects it from the shaders if the state has none, places each binding in
+ * its set, and checks the shader's uses against it. */
 #include "passes/machine/layout.h"
 
 #include "analysis/alias.h"
@@ -54,8 +56,8 @@ bool burin_reflect_variable(const burin_module *m, burin_ref var, burin_binding_
     for (; type != element && count <= UINT32_MAX; type = burin_arg(m, type, 0))
         count *= burin_member_count(m, type) ? burin_member_count(m, type) : UNSIZED_COUNT;
     *found = (burin_binding_layout){
-        .set = burin_decorated_with(m, var, BURIN_DECORATION_DESCRIPTOR_SET, 0),
-        .binding = burin_decorated_with(m, var, BURIN_DECORATION_BINDING, 0),
+        .set = burin_get_decoration(m, var, BURIN_DECORATION_DESCRIPTOR_SET, 0),
+        .binding = burin_get_decoration(m, var, BURIN_DECORATION_BINDING, 0),
         .type = mode == BURIN_MODE_UNIFORM ? BURIN_DESCRIPTOR_UNIFORM_BUFFER
                                            : BURIN_DESCRIPTOR_STORAGE_BUFFER,
         .count = count < UINT32_MAX ? (uint32_t)count : UINT32_MAX};

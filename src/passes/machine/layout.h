@@ -14,6 +14,7 @@ typedef BURIN_VECTOR(burin_binding_layout) burin_bindings;
  * stages of its pipeline. True if it declared anything. */
 bool burin_declare_layout(burin_pass_context *c);
 
+/* Returns the layout that the module has declared. */
 burin_bindings burin_read_layout(const burin_module *m);
 
 /* The binding that a shader uses as this type; or NULL, with an error, if it has none that suits.

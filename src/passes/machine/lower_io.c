@@ -1,10 +1,7 @@
 /* lower-io: inputs, outputs and plain uniforms become intrinsics that each move one scalar or
  * vector, and built-ins that no stage hands on become system values. A store writes just the
  * components that it is given, so a component that is chosen at run time takes a branch for each:
- * other invocations may be writing its neighbours.
- *
- * A variable's mark is the execution model of its stage. Stages may share a variable, so each marks
- * its own again before its function is lowered. */
+ * other invocations may be writing its neighbours. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "passes/machine/slots.h"
@@ -18,15 +15,18 @@ typedef struct lowering {
     unsigned modes;
     bool has_barycentrics, splits, forces_sample;
     burin_slot_runs runs[3]; /* Of inputs, outputs and uniforms. */
-    burin_refs spent;
+    burin_refs dead;
     bool is_ambiguous; /* The function in hand may run in stages of several kinds. */
-    burin_site site;
+    burin_builder *b;
+    /* Each variable's execution model. Stages may share a variable, so each sets its interface's
+     * again before its function is lowered. */
+    burin_side_table models;
     burin_ref interpolation; /* The instruction in hand, if it is such. */
 } lowering;
 
 static uint32_t model_of(const lowering *l, const burin_slot *slot)
 {
-    return burin_at(l->m, slot->var)->mark;
+    return burin_side_get(&l->models, slot->var);
 }
 
 /* What a mesh shader writes stays in variables, like its shared memory before it is laid out. */
@@ -41,12 +41,12 @@ static bool find_variable(const lowering *l, burin_ref operand, burin_slot *slot
     if (!burin_is_ref(operand) || !burin_is_pointer(m, operand))
         return false;
     const burin_ref var = burin_root_of(m, operand);
-    const uint32_t model = burin_at(m, var)->mark;
+    const uint32_t model = burin_side_get(&l->models, var);
     return burin_slot_of_variable(m, model, var, slot) && slot->mode & l->modes &&
            (slot->mode != BURIN_MODE_OUTPUT || lowers_outputs(model));
 }
 
-static burin_ref barycentric(const lowering *l, const burin_site *s, unsigned flags)
+static burin_ref barycentric(const lowering *l, burin_builder *b, unsigned flags)
 {
     burin_module *m = l->m;
     const burin_op asked = burin_op_of(m, l->interpolation);
@@ -58,17 +58,18 @@ static burin_ref barycentric(const lowering *l, const burin_site *s, unsigned fl
         op = BURIN_OP_BARYCENTRIC_CENTROID;
     } else if (asked == BURIN_OP_INTERPOLATE_AT_SAMPLE) {
         op = BURIN_OP_BARYCENTRIC_AT_SAMPLE;
-        selector = burin_site_word(s, selector);
+        selector = burin_to_word(b, selector);
     } else if (asked == BURIN_OP_INTERPOLATE_AT_OFFSET) {
         op = BURIN_OP_BARYCENTRIC_AT_OFFSET;
     }
     const burin_ref pair = burin_vector_type(m, burin_scalar_type(m, BURIN_CLASS_FLOAT, 32), 2);
-    const burin_ref ref = burin_site_intrinsic(s, op, pair, &selector);
+    const burin_ref ref = burin_intrinsic(b, op, pair, &selector);
     burin_set_index(m, ref, BURIN_INDEX_IO, flags & BURIN_IO_NO_PERSPECTIVE);
     return ref;
 }
 
-static burin_op row_for(const lowering *l, const burin_slot *slot, unsigned flags, bool stores)
+static burin_op intrinsic_for(const lowering *l, const burin_slot *slot, unsigned flags,
+                              bool stores)
 {
     const bool is_fragment = model_of(l, slot) == BURIN_EXECUTION_MODEL_FRAGMENT;
     if (stores)
@@ -86,8 +87,7 @@ static burin_op row_for(const lowering *l, const burin_slot *slot, unsigned flag
 }
 
 /* Loads the slot's type, or stores `value`. */
-static burin_ref emit(const lowering *l, const burin_site *s, const burin_slot *slot,
-                      burin_ref value)
+static burin_ref emit(const lowering *l, burin_builder *b, const burin_slot *slot, burin_ref value)
 {
     burin_module *m = l->m;
     const burin_type_info info = burin_info(m, slot->type);
@@ -95,18 +95,18 @@ static burin_ref emit(const lowering *l, const burin_site *s, const burin_slot *
     if (model_of(l, slot) == BURIN_EXECUTION_MODEL_FRAGMENT && slot->mode == BURIN_MODE_INPUT &&
         !slot->vertex && info.kind != BURIN_CLASS_FLOAT)
         flags |= BURIN_IO_FLAT;
-    const burin_op op = row_for(l, slot, flags, value != 0);
-    burin_ref sources[3] = {op == BURIN_OP_LOAD_INTERPOLATED_INPUT ? barycentric(l, s, flags)
+    const burin_op op = intrinsic_for(l, slot, flags, value != 0);
+    burin_ref sources[3] = {op == BURIN_OP_LOAD_INTERPOLATED_INPUT ? barycentric(l, b, flags)
                                                                    : slot->vertex};
     const uint32_t count = sources[0] != 0;
-    sources[count] = burin_site_add_constant(s, slot->offset, 0);
+    sources[count] = burin_add_constant(b, slot->offset, 0);
     sources[count + 1] = value;
     uint32_t base = 0;
     const burin_slot_runs *runs = &l->runs[slot->mode / BURIN_MODE_OUTPUT];
     if (!burin_find_base(runs, burin_slot_key(slot->location, flags), &base))
         burin_too_early(m, "lower-io", "assign-io-locations");
     const uint32_t width = slot->component + burin_leaf_width(m, slot);
-    const burin_ref ref = burin_site_intrinsic(s, op, value ? 0 : slot->type, sources);
+    const burin_ref ref = burin_intrinsic(b, op, value ? 0 : slot->type, sources);
     burin_set_index(m, ref, BURIN_INDEX_BASE, base);
     burin_set_index(m, ref, BURIN_INDEX_COMPONENT, slot->component);
     burin_set_index(m, ref, BURIN_INDEX_LOCATION, slot->location);
@@ -123,7 +123,7 @@ static burin_slot as_words(burin_module *m, const burin_slot *slot)
 {
     const burin_type_info info = burin_info(m, slot->type);
     burin_slot words = *slot;
-    words.type = burin_word_type(m, info.bits == 64 ? 2 : info.rows);
+    words.type = burin_uint_type(m, 32, info.bits == 64 ? 2 : info.rows);
     words.flags |= info.bits == 64 ? BURIN_IO_SPLIT : 0;
     return words;
 }
@@ -133,25 +133,25 @@ static bool splits(const lowering *l, const burin_slot *slot)
     return l->splits && burin_info(l->m, slot->type).bits == 64 && slot->mode != BURIN_MODE_UNIFORM;
 }
 
-static bool goes_by_parts(const lowering *l, const burin_slot *slot)
+static bool is_split_up(const lowering *l, const burin_slot *slot)
 {
     return burin_is_aggregate(l->m, slot->type) ||
            (splits(l, slot) && burin_is_vector(burin_info(l->m, slot->type)));
 }
 
-static burin_slot part_of(const lowering *l, const burin_slot *slot, uint32_t index,
-                          const burin_slot *previous)
+static burin_slot member_slot(const lowering *l, const burin_slot *slot, uint32_t index,
+                              const burin_slot *previous)
 {
     if (!slot->wants_vertex)
         return burin_member_slot(l->m, slot, index, previous);
-    burin_slot part = *slot;
-    part.wants_vertex = false;
-    part.vertex = burin_const_u32(l->m, index);
-    part.type = burin_member_type(l->m, slot->type, 0);
-    return part;
+    burin_slot member = *slot;
+    member.wants_vertex = false;
+    member.vertex = burin_const_u32(l->m, index);
+    member.type = burin_member_type(l->m, slot->type, 0);
+    return member;
 }
 
-static uint32_t part_count(const lowering *l, const burin_slot *slot)
+static uint32_t member_count(const lowering *l, const burin_slot *slot)
 {
     const uint32_t count = burin_member_count(l->m, slot->type);
     if (count > MAX_VERTICES || (!count && burin_op_of(l->m, slot->type) != BURIN_OP_TYPE_STRUCT))
@@ -164,7 +164,7 @@ static uint32_t part_count(const lowering *l, const burin_slot *slot)
 }
 
 /* The system value is that of the pixel's centre. Elsewhere, a pair gives the last two weights. */
-static burin_ref weights_off_centre(const lowering *l, const burin_slot *slot)
+static burin_ref weights_off_center(const lowering *l, const burin_slot *slot)
 {
     burin_module *m = l->m;
     const burin_type_info info = burin_info(m, slot->type);
@@ -173,20 +173,21 @@ static burin_ref weights_off_centre(const lowering *l, const burin_slot *slot)
         info.kind != BURIN_CLASS_FLOAT || info.bits != 32 || info.rows != 3 || info.columns ||
         !(l->interpolation || slot->flags & (BURIN_IO_CENTROID | BURIN_IO_SAMPLE)))
         return 0;
-    const burin_site s = {.m = m, .before = l->site.before, .flags = BURIN_EXACT};
+    burin_builder b = *l->b;
+    b.flags = BURIN_EXACT;
     const burin_ref pair =
-        barycentric(l, &l->site, slot->flags | (is_linear ? BURIN_IO_NO_PERSPECTIVE : 0));
-    burin_ref rest = burin_float_constant(m, burin_arg(m, slot->type, 0), 1);
+        barycentric(l, l->b, slot->flags | (is_linear ? BURIN_IO_NO_PERSPECTIVE : 0));
+    burin_ref rest = burin_const_float(m, burin_arg(m, slot->type, 0), 1);
     for (uint32_t i = 0; i < 2; i++)
-        rest = burin_site_math(&s, BURIN_OP_FSUB, rest, burin_site_part(&s, pair, i));
-    return burin_site_join(&s, slot->type, BURIN_SOURCES(rest, pair), 2);
+        rest = burin_fsub(&b, rest, burin_extract(&b, pair, i));
+    return burin_construct(&b, slot->type, rest, pair);
 }
 
 static burin_ref system_value(const lowering *l, const burin_slot *slot, burin_ref load)
 {
     burin_module *m = l->m;
-    const burin_site *s = &l->site;
-    const burin_ref weights = weights_off_centre(l, slot);
+    burin_builder *b = l->b;
+    const burin_ref weights = weights_off_center(l, slot);
     if (weights)
         return weights;
     if (l->interpolation)
@@ -198,79 +199,79 @@ static burin_ref system_value(const lowering *l, const burin_slot *slot, burin_r
             m, "the built-in '%.60s' may change when an intersection is reported",
             burin_name_of_variable(m, slot->var));
     if (slot->built_in == BURIN_BUILT_IN_HELPER_INVOCATION && burin_is_volatile(m, load))
-        return burin_site_op(s, BURIN_OP_IS_HELPER_INVOCATION_EXT, slot->type, 0, 0);
+        return burin_is_helper_invocation_ext(b, slot->type);
     if (slot->built_in != BURIN_BUILT_IN_SAMPLE_MASK || burin_member_count(m, slot->type) != 1)
-        return burin_site_system_value(s, slot->built_in, slot->type);
-    const burin_ref word = burin_site_system_value(s, slot->built_in, burin_arg(m, slot->type, 0));
-    return burin_site_op(s, BURIN_OP_CONSTRUCT, slot->type, word, 0);
+        return burin_system_value(b, slot->type, .built_in = slot->built_in);
+    const burin_ref word =
+        burin_system_value(b, burin_arg(m, slot->type, 0), .built_in = slot->built_in);
+    return burin_build(b, BURIN_OP_CONSTRUCT, slot->type, word);
 }
 
-static burin_ref load_slot(const lowering *l, const burin_site *s, const burin_slot *slot)
+static burin_ref load_slot(const lowering *l, burin_builder *b, const burin_slot *slot)
 {
     burin_module *m = l->m;
     if (burin_is_system_value(model_of(l, slot), slot))
-        return burin_site_system_value(s, slot->built_in, slot->type);
-    if (goes_by_parts(l, slot)) {
-        const burin_ref whole = burin_site_op(s, BURIN_OP_CONSTRUCT, slot->type, 0, 0);
-        const burin_site ahead = burin_site_before(m, whole);
-        burin_slot part = *slot;
-        for (uint32_t i = 0; i < part_count(l, slot) && !burin_failed(m); i++) {
-            part = part_of(l, slot, i, i ? &part : NULL);
-            burin_append(m, whole, load_slot(l, &ahead, &part));
+        return burin_system_value(b, slot->type, .built_in = slot->built_in);
+    if (is_split_up(l, slot)) {
+        const burin_ref whole = burin_build(b, BURIN_OP_CONSTRUCT, slot->type);
+        burin_builder ahead = burin_builder_before(m, whole);
+        burin_slot member = *slot;
+        for (uint32_t i = 0; i < member_count(l, slot) && !burin_failed(m); i++) {
+            member = member_slot(l, slot, i, i ? &member : NULL);
+            burin_append(m, whole, load_slot(l, &ahead, &member));
         }
         return whole;
     }
     if (!splits(l, slot) && burin_info(m, slot->type).kind != BURIN_CLASS_BOOL)
-        return emit(l, s, slot, 0);
+        return emit(l, b, slot, 0);
     const burin_slot words = as_words(m, slot);
-    const burin_ref loaded = emit(l, s, &words, 0);
-    return splits(l, slot)
-               ? burin_site_cast(s, slot->type, loaded)
-               : burin_site_test(s, BURIN_OP_INE, loaded, burin_const_null(m, words.type));
+    const burin_ref loaded = emit(l, b, &words, 0);
+    return splits(l, slot) ? burin_cast(b, slot->type, loaded)
+                           : burin_ine(b, loaded, burin_const_null(m, words.type));
 }
 
-static void store_slot(const lowering *l, const burin_site *s, const burin_slot *slot,
-                       burin_ref value)
+static void store_slot(const lowering *l, burin_builder *b, const burin_slot *slot, burin_ref value)
 {
     burin_module *m = l->m;
-    burin_slot part = *slot;
-    if (goes_by_parts(l, slot)) {
-        for (uint32_t i = 0; i < part_count(l, slot) && !burin_failed(m); i++) {
-            part = part_of(l, slot, i, i ? &part : NULL);
-            store_slot(l, s, &part, burin_site_part(s, value, i));
+    burin_slot member = *slot;
+    if (is_split_up(l, slot)) {
+        for (uint32_t i = 0; i < member_count(l, slot) && !burin_failed(m); i++) {
+            member = member_slot(l, slot, i, i ? &member : NULL);
+            store_slot(l, b, &member, burin_extract(b, value, i));
         }
     } else if (splits(l, slot)) {
-        part = as_words(m, slot);
-        emit(l, s, &part, burin_site_cast(s, part.type, value));
+        member = as_words(m, slot);
+        emit(l, b, &member, burin_cast(b, member.type, value));
     } else if (!burin_is_undef(m, value)) {
-        emit(l, s, slot, value);
+        emit(l, b, slot, value);
     }
 }
 
-static burin_ref is_lane(const burin_site *s, burin_ref lane, uint32_t number)
+static burin_ref is_component(burin_builder *b, burin_ref component, uint32_t number)
 {
-    return burin_site_test(s, BURIN_OP_IEQ, lane,
-                           burin_const(s->m, burin_type_of(s->m, lane), number));
+    return burin_ieq(b, component, burin_const(b->m, burin_type_of(b->m, component), number));
 }
 
-static burin_ref load_lane(const lowering *l, const burin_slot *vector, burin_ref lane)
+static burin_ref load_component(const lowering *l, const burin_slot *vector, burin_ref component)
 {
-    const burin_site *s = &l->site;
+    burin_builder *b = l->b;
     burin_ref chosen = 0;
-    for (uint32_t i = 0; i < part_count(l, vector) && !burin_failed(l->m); i++) {
-        const burin_slot part = part_of(l, vector, i, NULL);
-        const burin_ref value = load_slot(l, s, &part);
-        chosen = i ? burin_site_select(s, is_lane(s, lane, i), value, chosen) : value;
+    for (uint32_t i = 0; i < member_count(l, vector) && !burin_failed(l->m); i++) {
+        const burin_slot member = member_slot(l, vector, i, NULL);
+        const burin_ref value = load_slot(l, b, &member);
+        chosen = i ? burin_select(b, is_component(b, component, i), value, chosen) : value;
     }
     return chosen;
 }
 
-static void store_lane(const lowering *l, const burin_slot *vector, burin_ref lane, burin_ref value)
+static void store_component(const lowering *l, const burin_slot *vector, burin_ref component,
+                            burin_ref value)
 {
-    for (uint32_t i = 0; i < part_count(l, vector) && !burin_failed(l->m); i++) {
-        const burin_slot part = part_of(l, vector, i, NULL);
-        const burin_fork fork = burin_site_fork(&l->site, is_lane(&l->site, lane, i), 0);
-        store_slot(l, &fork.arms[0], &part, value);
+    for (uint32_t i = 0; i < member_count(l, vector) && !burin_failed(l->m); i++) {
+        const burin_slot member = member_slot(l, vector, i, NULL);
+        burin_begin_if(l->b, is_component(l->b, component, i));
+        store_slot(l, l->b, &member, value);
+        burin_end_if(l->b);
     }
 }
 
@@ -283,35 +284,35 @@ static uint32_t follow(const lowering *l, const burin_path *path, burin_slot *sl
         const burin_ref index = path->indices[level];
         uint32_t known = 0;
         if (slot->wants_vertex) {
-            *slot = part_of(l, slot, 0, NULL);
-            slot->vertex = burin_site_word(&l->site, index);
+            *slot = member_slot(l, slot, 0, NULL);
+            slot->vertex = burin_to_word(l->b, index);
         } else if (burin_known_index(m, index, &known) &&
                    known < burin_member_count(m, slot->type)) {
-            *slot = part_of(l, slot, known, NULL);
-        } else if (burin_has_lanes(m, slot)) {
+            *slot = member_slot(l, slot, known, NULL);
+        } else if (burin_has_components(m, slot)) {
             break;
         } else {
             slot->end =
                 slot->offset ? slot->end : slot->location + burin_count_slots(m, slot->type);
-            *slot = part_of(l, slot, 0, NULL);
-            slot->offset = burin_site_add_scaled(&l->site, slot->offset, index,
-                                                 burin_count_slots(m, slot->type));
+            *slot = member_slot(l, slot, 0, NULL);
+            slot->offset =
+                burin_add_scaled(l->b, slot->offset, index, burin_count_slots(m, slot->type));
         }
     }
     return level;
 }
 
-static burin_ref pick(const burin_site *s, burin_ref whole, burin_ref index)
+static burin_ref pick(burin_builder *b, burin_ref whole, burin_ref index)
 {
-    burin_module *m = s->m;
+    burin_module *m = b->m;
     const uint32_t count = burin_member_count(m, burin_type_of(m, whole));
     uint32_t known = 0;
     if (burin_known_index(m, index, &known) && known < count)
-        return burin_site_part(s, whole, known);
-    burin_ref chosen = burin_site_part(s, whole, 0);
+        return burin_extract(b, whole, known);
+    burin_ref chosen = burin_extract(b, whole, 0);
     for (uint32_t i = 1; i < count && i < MAX_VERTICES; i++) {
-        const burin_ref part = burin_site_part(s, whole, i);
-        chosen = burin_site_select(s, is_lane(s, index, i), part, chosen);
+        const burin_ref member = burin_extract(b, whole, i);
+        chosen = burin_select(b, is_component(b, index, i), member, chosen);
     }
     return chosen;
 }
@@ -329,24 +330,24 @@ static void lower_access(lowering *l, burin_ref ref, burin_slot slot)
                                burin_name_of_variable(m, slot.var));
         return;
     }
-    l->site = burin_site_before(m, ref);
+    burin_move_builder(l->b, ref);
     l->interpolation = op == BURIN_OP_LOAD || op == BURIN_OP_STORE ? 0 : ref;
     uint32_t level = follow(l, &path, &slot);
-    const burin_ref lane = level < path.length ? path.indices[level] : 0;
+    const burin_ref component = level < path.length ? path.indices[level] : 0;
     if (op == BURIN_OP_STORE) {
-        if (lane)
-            store_lane(l, &slot, lane, burin_arg(m, ref, 1));
+        if (component)
+            store_component(l, &slot, component, burin_arg(m, ref, 1));
         else
-            store_slot(l, &l->site, &slot, burin_arg(m, ref, 1));
+            store_slot(l, l->b, &slot, burin_arg(m, ref, 1));
         burin_remove(m, ref);
     } else if (burin_is_system_value(model_of(l, &slot), &slot)) {
         burin_ref value = system_value(l, &slot, ref);
         while (level < path.length && !burin_failed(m))
-            value = pick(&l->site, value, path.indices[level++]);
-        burin_replace_keeping_name(m, ref, value);
+            value = pick(l->b, value, path.indices[level++]);
+        burin_replace_with_name(m, ref, value);
     } else {
-        burin_replace_keeping_name(
-            m, ref, lane ? load_lane(l, &slot, lane) : load_slot(l, &l->site, &slot));
+        burin_replace_with_name(
+            m, ref, component ? load_component(l, &slot, component) : load_slot(l, l->b, &slot));
     }
 }
 
@@ -365,7 +366,7 @@ static void lower(lowering *l, burin_ref ref)
         if (!find_variable(l, burin_arg(m, ref, i), &slot))
             continue;
         if (burin_narrows_pointer(op) || op == BURIN_OP_DEBUG)
-            burin_push(m->scratch, l->spent, ref);
+            burin_push(m->scratch, l->dead, ref);
         else if (l->is_ambiguous)
             burin_too_early(m, "lower-io", "inline(all)");
         else if (is_access(op) && !i)
@@ -384,24 +385,26 @@ static void lower_function(lowering *l, burin_ref func, burin_ref entry)
     burin_module *m = l->m;
     l->is_ambiguous = !entry && m->stages_seen & (m->stages_seen - 1);
     if (entry)
-        burin_mark_interface(m, entry);
+        burin_set_interface_model(m, &l->models, entry);
     burin_for_body(ref, m, func) {
         burin_resolve_args(m, ref);
         lower(l, ref);
     }
 }
 
-/* Neither could be given one lowering that is right for both stages. */
-static bool check_sharing(burin_module *m, const burin_ref *entries, burin_ref entry)
+/* Fails if stages share a function or an output that no one lowering would suit. */
+static bool check_sharing(const lowering *l, const burin_ref *entries, burin_ref entry)
 {
-    const uint32_t model = burin_literal_arg(m, entry, BURIN_ENTRY_MODEL);
-    bool is_torn = !burin_has_model(m, entries[burin_arg(m, entry, BURIN_ENTRY_FUNCTION)], model);
+    burin_module *m = l->m;
+    const uint32_t model = burin_entry_model(m, entry);
+    bool conflicts =
+        !burin_entry_has_model(m, entries[burin_arg(m, entry, BURIN_ENTRY_FUNCTION)], model);
     for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++) {
         const burin_ref var = burin_arg(m, entry, i);
-        is_torn |= burin_mode_of(m, var) == BURIN_MODE_OUTPUT &&
-                   lowers_outputs(model) != lowers_outputs(burin_at(m, var)->mark);
+        conflicts |= burin_mode_of(m, var) == BURIN_MODE_OUTPUT &&
+                     lowers_outputs(model) != lowers_outputs(burin_side_get(&l->models, var));
     }
-    return !is_torn ||
+    return !conflicts ||
            burin_fail_unsupported(m, "stages of two kinds share a function, or a mesh shader's "
                                      "output; link one, as in FILE:ENTRY");
 }
@@ -432,7 +435,7 @@ static uint32_t take_variable(lowering *l, const burin_slot *slot)
                    ? burin_too_early(m, "lower-io", "lower-initializers")
                    : burin_fail_unsupported(m, "the initialiser of '%.60s' cannot be lowered",
                                             burin_name_of_variable(m, var));
-    burin_push(m->scratch, l->spent, var);
+    burin_push(m->scratch, l->dead, var);
     if (slot->mode == BURIN_MODE_OUTPUT && l->runs[1].count &&
         burin_is_decorated_anywhere(m, var, BURIN_DECORATION_OFFSET))
         burin_visit_leaves(m, slot, declare_capture, m);
@@ -448,7 +451,9 @@ static uint32_t take_variable(lowering *l, const burin_slot *slot)
 bool burin_lower_io(burin_pass_context *c, const burin_lower_io_options *options)
 {
     burin_module *m = c->m;
+    burin_builder b = burin_builder_before(m, 0);
     lowering l = {
+        .b = &b,
         .c = c,
         .m = m,
         .modes = options->modes,
@@ -465,21 +470,21 @@ bool burin_lower_io(burin_pass_context *c, const burin_lower_io_options *options
     if (l.forces_sample && l.modes & BURIN_MODE_INPUT &&
         burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT))
         steps |= BURIN_DID_FORCE_SAMPLE | BURIN_DID_SAMPLE_SHADING;
-    const burin_ref *entries = burin_find_entries(m);
+    const burin_ref *entries = burin_entry_points_by_function(m);
     if (!entries)
         return false;
-    burin_mark_models(m);
-    burin_for_declared(entry, m, BURIN_OP_ENTRY_POINT)
-        if (!check_sharing(m, entries, entry))
+    l.models = burin_find_variable_models(m);
+    burin_for_entry_points(entry, m)
+        if (!check_sharing(&l, entries, entry))
             return false;
     burin_slot slot;
     burin_for_declared(var, m, BURIN_OP_VAR)
         if (find_variable(&l, var, &slot))
             steps |= take_variable(&l, &slot);
     burin_for_functions(func, m)
-        if (l.spent.count)
+        if (l.dead.count)
             lower_function(&l, func, entries[func]);
-    burin_remove_all(m, &l.spent);
+    burin_remove_all(m, &l.dead);
     return burin_record_steps(m, steps, l.modes & (BURIN_MODE_INPUT | BURIN_MODE_OUTPUT)) ||
-           l.spent.count;
+           l.dead.count;
 }

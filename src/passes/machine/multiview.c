@@ -1,43 +1,42 @@
 /* lower-multiview: each view is drawn to the layer of its number. Vulkan forbids a shader to write
  * the layer in a multiview pass, so nothing of its own is lost. A stage whose consumer is not known
  * writes it too, which does no harm if it is not the last. */
-#include "passes/link/entry.h"
 #include "passes/link/stage.h"
 #include "passes/machine/machine.h"
 #include "passes/passes.h"
 
 static burin_ref layer_output(burin_module *m, burin_ref entry, burin_ref type)
 {
-    const burin_ref var = burin_add_global(m, entry, BURIN_STORAGE_CLASS_OUTPUT, type);
+    const burin_ref var = burin_add_global_variable(m, entry, BURIN_STORAGE_CLASS_OUTPUT, type);
     burin_decorate_with(m, var, BURIN_DECORATION_BUILT_IN, BURIN_BUILT_IN_LAYER);
     return var;
 }
 
-static void write_layer(const burin_site *s, burin_ref pointer)
+static void write_layer(burin_builder *b, burin_ref pointer)
 {
-    burin_module *m = s->m;
+    burin_module *m = b->m;
     const burin_ref view =
-        burin_site_system_value(s, BURIN_BUILT_IN_VIEW_INDEX, burin_word_type(m, 1));
-    burin_emit(m, s->before, BURIN_OP_STORE, 0, pointer, view);
+        burin_system_value(b, burin_uint_type(m, 32, 1), .built_in = BURIN_BUILT_IN_VIEW_INDEX);
+    burin_store(b, pointer, view);
 }
 
 static void write_for_primitives(burin_pass_context *c, burin_ref entry, burin_ref var,
                                  burin_ref set_outputs)
 {
     burin_module *m = c->m;
-    const burin_site after = burin_site_before(m, burin_next(m, set_outputs));
-    const burin_ref type = burin_pointer_type(m, BURIN_STORAGE_CLASS_OUTPUT, burin_word_type(m, 1));
-    burin_ref primitive = 0;
-    const burin_site body =
-        burin_site_share_out(c->target, &after, entry, burin_arg(m, set_outputs, 1), &primitive);
-    write_layer(&body, burin_site_op(&body, BURIN_OP_DEREF, type, var, primitive));
+    burin_builder b = burin_builder_after(m, set_outputs);
+    const burin_workgroup_loop loop =
+        burin_begin_workgroup_loop(&b, c->target, entry, burin_arg(m, set_outputs, 1));
+    write_layer(&b, burin_deref(&b, var, loop.number));
+    burin_end_workgroup_loop(&b, loop);
 }
 
 static burin_ref mesh_layer_output(burin_module *m, burin_ref entry)
 {
-    const burin_ref mode = burin_find_mode(m, BURIN_EXECUTION_MODE_OUTPUT_PRIMITIVES_EXT);
+    const burin_ref mode =
+        burin_find_execution_mode(m, 0, BURIN_EXECUTION_MODE_OUTPUT_PRIMITIVES_EXT);
     const uint32_t count = mode ? burin_literal_arg(m, mode, 2) : 0;
-    const burin_ref word = burin_word_type(m, 1);
+    const burin_ref word = burin_uint_type(m, 32, 1);
     const burin_ref var =
         layer_output(m, entry, burin_array_type(m, word, burin_const_u32(m, count + !count)));
     burin_decorate(m, var, BURIN_DECORATION_PER_PRIMITIVE_EXT);
@@ -51,24 +50,24 @@ static void write_layers(burin_pass_context *c, burin_ref entry)
     for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
         if (burin_built_in_of(m, burin_arg(m, entry, i)) == BURIN_BUILT_IN_LAYER)
             burin_mismatch(m, "the shader writes Layer, which Vulkan forbids under multiview");
-    const uint32_t model = burin_model_of(m, entry);
+    const uint32_t model = burin_entry_model(m, entry);
     const bool is_mesh = model == BURIN_EXECUTION_MODEL_MESH_EXT;
     const burin_ref var =
-        is_mesh ? mesh_layer_output(m, entry) : layer_output(m, entry, burin_word_type(m, 1));
+        is_mesh ? mesh_layer_output(m, entry) : layer_output(m, entry, burin_uint_type(m, 32, 1));
     if (!is_mesh && model != BURIN_EXECUTION_MODEL_GEOMETRY) {
-        const burin_site start = burin_site_at_start(m, burin_function_of(m, entry));
+        burin_builder start = burin_builder_at_start(m, burin_entry_function(m, entry));
         write_layer(&start, var);
         return;
     }
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
             const burin_op op = burin_op_of(m, ref);
-            const burin_site s = burin_site_before(m, ref);
+            burin_builder b = burin_builder_before(m, ref);
             if (is_mesh && op == BURIN_OP_SET_MESH_OUTPUTS_EXT)
                 write_for_primitives(c, entry, var, ref);
             else if (!is_mesh && (op == BURIN_OP_EMIT_VERTEX || op == BURIN_OP_EMIT_STREAM_VERTEX ||
                                   op == BURIN_OP_EMIT_VERTEX_COUNTED))
-                write_layer(&s, var);
+                write_layer(&b, var);
         }
 }
 
@@ -87,7 +86,7 @@ static bool read_layer(burin_module *m, burin_ref entry)
     return changed;
 }
 
-static bool feeds_rasteriser(const burin_pass_context *c, uint32_t model)
+static bool feeds_rasterizer(const burin_pass_context *c, uint32_t model)
 {
     const burin_link_stage *next = c->stage ? c->stage->consumer : NULL;
     return (!next || next->kind == BURIN_STAGE_FRAGMENT) &&
@@ -103,13 +102,13 @@ bool burin_lower_multiview(burin_pass_context *c)
         return burin_pass_needs(c, "a state in which multiview is on");
     if (burin_steps_done(m) & BURIN_DID_MULTIVIEW)
         return false;
-    const burin_ref entry = burin_only_entry(m);
+    const burin_ref entry = burin_single_entry_point(m, BURIN_ANY_MODEL);
     if (!entry)
         return burin_fail_unsupported(
             m, "lower-multiview needs a module with one entry point; link one, as in FILE:ENTRY");
-    if (feeds_rasteriser(c, burin_model_of(m, entry)))
+    if (feeds_rasterizer(c, burin_entry_model(m, entry)))
         write_layers(c, entry);
-    else if (burin_model_of(m, entry) != BURIN_EXECUTION_MODEL_FRAGMENT || !read_layer(m, entry))
+    else if (burin_entry_model(m, entry) != BURIN_EXECUTION_MODEL_FRAGMENT || !read_layer(m, entry))
         return false;
     return burin_record_steps(m, BURIN_DID_MULTIVIEW, 0);
 }

@@ -1,3 +1,5 @@
+/* Interface slots: applies Location, Component and the transform feedback decorations to find where
+ * each part of an input or output lies. */
 #include "passes/machine/slots.h"
 
 #include "analysis/alias.h"
@@ -17,14 +19,15 @@ static const struct {
     {BURIN_DECORATION_OFFSET, BURIN_IO_CAPTURED},
 };
 
-static void apply(const burin_module *m, burin_ref note, burin_slot *slot)
+static void apply(const burin_module *m, burin_ref decoration, burin_slot *slot)
 {
-    const uint32_t decoration = burin_decoration_kind(m, note);
-    const uint32_t first = burin_is_member_decoration(m, note) ? 3 : 2;
-    const uint32_t value = burin_arg_count(m, note) > first ? burin_literal_arg(m, note, first) : 0;
+    const uint32_t kind = burin_decoration_kind(m, decoration);
+    const uint32_t first = burin_is_member_decoration(m, decoration) ? 3 : 2;
+    const uint32_t value =
+        burin_arg_count(m, decoration) > first ? burin_literal_arg(m, decoration, first) : 0;
     for (size_t i = 0; i < sizeof qualifiers / sizeof *qualifiers; i++)
-        slot->flags |= qualifiers[i].decoration == decoration ? qualifiers[i].flag : 0;
-    switch (decoration) {
+        slot->flags |= qualifiers[i].decoration == kind ? qualifiers[i].flag : 0;
+    switch (kind) {
     case BURIN_DECORATION_LOCATION:
         slot->location = slot->built_in == BURIN_NO_DECORATION ? value : slot->location;
         break;
@@ -87,7 +90,8 @@ bool burin_slot_of_variable(const burin_module *m, uint32_t model, burin_ref var
                           !(burin_info(m, slot->type).traits & BURIN_HOLDS_HANDLE);
     if (!is_plain && !(slot->mode & (BURIN_MODE_INPUT | BURIN_MODE_OUTPUT)))
         return false;
-    burin_for_decorations(note, m, var) apply(m, note, slot);
+    burin_for_decorations(decoration, m, var)
+        apply(m, decoration, slot);
     slot->wants_vertex = is_over_vertices(m, model, slot);
     return true;
 }
@@ -103,7 +107,7 @@ bool burin_is_system_value(uint32_t model, const burin_slot *slot)
             slot->built_in > BURIN_BUILT_IN_TESS_LEVEL_INNER);
 }
 
-bool burin_has_lanes(const burin_module *m, const burin_slot *slot)
+bool burin_has_components(const burin_module *m, const burin_slot *slot)
 {
     if (slot->wants_vertex || burin_op_of(m, slot->type) != BURIN_OP_TYPE_ARRAY)
         return burin_is_vector(burin_info(m, slot->type));
@@ -170,9 +174,10 @@ static burin_slot field_after(const burin_module *m, const burin_slot *whole, ui
         field.xfb_offset = (uint32_t)burin_round_up((uint64_t)previous->xfb_offset +
                                                         captured_as(m, previous->type).bytes,
                                                     captured_as(m, field.type).align);
-    burin_for_decorations(note, m, whole->type) if (burin_is_member_decoration(m, note) &&
-                                                    burin_literal_arg(m, note, 1) == index)
-        apply(m, note, &field);
+    burin_for_decorations(decoration, m, whole->type)
+        if (burin_is_member_decoration(m, decoration) &&
+            burin_literal_arg(m, decoration, 1) == index)
+            apply(m, decoration, &field);
     return field;
 }
 
@@ -185,20 +190,20 @@ burin_slot burin_member_slot(const burin_module *m, const burin_slot *whole, uin
             field = field_after(m, whole, i, &field);
         return field;
     }
-    burin_slot part = *whole;
-    part.type = burin_member_type(m, whole->type, index);
-    if (burin_is_decorated(m, burin_without_arrays(m, part.type), BURIN_DECORATION_BLOCK))
-        part.block = whole->block * burin_member_count(m, whole->type) + index;
+    burin_slot member = *whole;
+    member.type = burin_member_type(m, whole->type, index);
+    if (burin_is_decorated(m, burin_without_arrays(m, member.type), BURIN_DECORATION_BLOCK))
+        member.block = whole->block * burin_member_count(m, whole->type) + index;
     else if (whole->flags & BURIN_IO_CAPTURED)
-        part.xfb_offset += index * captured_as(m, part.type).bytes;
-    if (!burin_has_lanes(m, whole)) {
-        part.location += index * burin_count_slots(m, part.type);
-        return part;
+        member.xfb_offset += index * captured_as(m, member.type).bytes;
+    if (!burin_has_components(m, whole)) {
+        member.location += index * burin_count_slots(m, member.type);
+        return member;
     }
-    const uint32_t component = whole->component + index * burin_leaf_width(m, &part);
-    part.location += component / BURIN_COMPONENTS;
-    part.component = component % BURIN_COMPONENTS;
-    return part;
+    const uint32_t component = whole->component + index * burin_leaf_width(m, &member);
+    member.location += component / BURIN_COMPONENTS;
+    member.component = component % BURIN_COMPONENTS;
+    return member;
 }
 
 uint32_t burin_leaf_width(const burin_module *m, const burin_slot *leaf)
@@ -211,17 +216,17 @@ uint32_t burin_leaf_width(const burin_module *m, const burin_slot *leaf)
 void burin_visit_leaves(const burin_module *m, const burin_slot *slot, burin_slot_visitor *visit,
                         void *user)
 {
-    burin_slot part = *slot;
+    burin_slot member = *slot;
     if (slot->wants_vertex) {
-        part.wants_vertex = false;
-        part.type = burin_arg(m, slot->type, 0);
-        burin_visit_leaves(m, &part, visit, user);
-    } else if (!burin_is_aggregate(m, slot->type) || burin_has_lanes(m, slot)) {
+        member.wants_vertex = false;
+        member.type = burin_arg(m, slot->type, 0);
+        burin_visit_leaves(m, &member, visit, user);
+    } else if (!burin_is_aggregate(m, slot->type) || burin_has_components(m, slot)) {
         visit(user, slot);
     } else {
         for (uint32_t i = 0; i < burin_member_count(m, slot->type); i++) {
-            part = burin_member_slot(m, slot, i, i ? &part : NULL);
-            burin_visit_leaves(m, &part, visit, user);
+            member = burin_member_slot(m, slot, i, i ? &member : NULL);
+            burin_visit_leaves(m, &member, visit, user);
         }
     }
 }

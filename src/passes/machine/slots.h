@@ -24,34 +24,38 @@ typedef struct burin_slot {
     uint32_t end;     /* If so, the first location that it cannot reach. */
 } burin_slot;
 
-/* False unless it is an input, an output or a plain uniform. */
+/* Describes a whole variable in `slot`. False unless it is an input, an output or a plain uniform.
+ */
 bool burin_slot_of_variable(const burin_module *m, uint32_t model, burin_ref var, burin_slot *slot);
 
-/* Is it fixed state, which no stage hands on? */
+/* True for a built-in input that comes from fixed function, not from an earlier stage. */
 bool burin_is_system_value(uint32_t model, const burin_slot *slot);
 
-/* The elements of a built-in array are components, and so are a vector's. */
-bool burin_has_lanes(const burin_module *m, const burin_slot *slot);
+/* True if its elements are components, as those of a vector or a built-in array are. */
+bool burin_has_components(const burin_module *m, const burin_slot *slot);
 
-/* Stops growing at BURIN_MAX_USER_LOCATIONS + 1. */
+/* Returns how many slots a type takes, but at most BURIN_MAX_USER_LOCATIONS + 1. */
 uint32_t burin_count_slots(const burin_module *m, burin_ref type);
 
-/* `previous` is the member before, if the caller has it; otherwise NULL. */
+/* Returns the slot of one member. `previous` is the member before, if the caller has it; otherwise
+ * NULL. */
 burin_slot burin_member_slot(const burin_module *m, const burin_slot *whole, uint32_t index,
                              const burin_slot *previous);
 
-/* Tells of each scalar, vector and built-in array within. */
+/* Calls `visit` for each scalar, vector and built-in array within the slot. */
 typedef void burin_slot_visitor(void *user, const burin_slot *leaf);
 void burin_visit_leaves(const burin_module *m, const burin_slot *slot, burin_slot_visitor *visit,
                         void *user);
 
-/* Of such a leaf, in components. */
+/* Returns how many components such a leaf takes. */
 uint32_t burin_leaf_width(const burin_module *m, const burin_slot *leaf);
 
-/* Leaves each input's, output's and plain uniform's mark saying which stage it belongs to. One
- * that several share says the last, until the second function marks those of one entry point. */
-void burin_mark_models(const burin_module *m);
-void burin_mark_interface(const burin_module *m, burin_ref entry);
+/* Returns a table of the execution model that each global variable belongs to. For a variable that
+ * several entry points share, it has the last one's. */
+burin_side_table burin_find_variable_models(const burin_module *m);
+
+/* Gives the variables in one entry point's interface its model, in such a table. */
+void burin_set_interface_model(const burin_module *m, burin_side_table *models, burin_ref entry);
 
 /* The `varying` declarations of one mode: locations in a row, whose slots are in a row too. */
 typedef struct burin_slot_run {
@@ -66,9 +70,10 @@ static inline uint32_t burin_slot_key(uint32_t location, unsigned flags)
     return location | (flags & (BURIN_IO_PATCH | BURIN_IO_SECOND_SOURCE)) << 24;
 }
 
+/* Returns the runs of one mode, sorted by key. */
 burin_slot_runs burin_read_slot_runs(const burin_module *m, unsigned mode);
 
-/* False if the location has no slot. */
+/* Stores the slot of a key in `base`. False if the location has no slot. */
 bool burin_find_base(const burin_slot_runs *runs, uint32_t key, uint32_t *base);
 
 #endif

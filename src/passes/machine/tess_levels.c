@@ -1,7 +1,5 @@
 /* vectorize-tess-levels. A deref into the array serves for the vector as it is, so a store to one
- * level, even by an index that is not known, still touches no other.
- *
- * A variable's mark says whether it changes. */
+ * level, even by an index that is not known, still touches no other. */
 #include "passes/machine/machine.h"
 #include "passes/passes.h"
 
@@ -16,58 +14,50 @@ static bool is_level_array(const burin_module *m, burin_ref var)
            burin_member_count(m, type) - 2 <= BURIN_MAX_COMPONENTS - 2 && !burin_arg_count(m, var);
 }
 
-static bool is_chosen(const burin_module *m, burin_ref operand)
+static burin_ref exclude_if_escaping(burin_builder *b, burin_ref ref, void *chosen)
 {
-    return burin_op_of(m, operand) == BURIN_OP_VAR && burin_has_flag(m, operand, BURIN_GLOBAL) &&
-           burin_at(m, operand)->mark;
-}
-
-static bool veto(void *state, burin_ref ref)
-{
-    const burin_module *m = state;
+    const burin_module *m = b->m;
     const burin_op op = burin_op_of(m, ref);
     const bool is_followed = op == BURIN_OP_LOAD || op == BURIN_OP_STORE || op == BURIN_OP_DEBUG ||
                              (op == BURIN_OP_DEREF && burin_arg_count(m, ref) > 1);
     burin_for_args(arg, m, ref)
-        if (!is_followed && is_chosen(m, *arg))
-            burin_at(m, *arg)->mark = false;
-    return false;
+        if (!is_followed)
+            burin_side_set(m, chosen, *arg, false);
+    return 0;
 }
 
-static burin_ref regroup(const burin_site *s, burin_ref type, burin_ref value)
+static burin_ref regroup(burin_builder *b, burin_ref type, burin_ref value)
 {
-    burin_ref parts[BURIN_MAX_COMPONENTS] = {0};
-    const uint32_t count = burin_member_count(s->m, type);
+    burin_ref members[BURIN_MAX_COMPONENTS] = {0};
+    const uint32_t count = burin_member_count(b->m, type);
     for (uint32_t i = 0; i < count; i++)
-        parts[i] = burin_site_part(s, value, i);
-    return burin_site_join(s, type, parts, count);
+        members[i] = burin_extract(b, value, i);
+    return burin_construct_array(b, type, members, count);
 }
 
-static bool convert(void *state, burin_ref ref)
+static burin_ref convert(burin_builder *b, burin_ref ref, void *chosen)
 {
-    burin_module *m = state;
+    burin_module *m = b->m;
     const burin_op op = burin_op_of(m, ref);
     const burin_ref var = op == BURIN_OP_LOAD || op == BURIN_OP_STORE ? burin_arg(m, ref, 0) : 0;
-    const burin_site s = burin_site_before(m, ref);
-    if (!is_chosen(m, var))
-        return false;
-    if (op == BURIN_OP_STORE)
-        burin_set_arg(m, ref, 1, regroup(&s, burin_pointee_of(m, var), burin_arg(m, ref, 1)));
-    else
-        burin_replace_keeping_name(m, ref,
-                                   regroup(&s, burin_type_of(m, ref), burin_site_load(&s, var)));
-    return true;
+    if (!burin_side_get(chosen, var))
+        return 0;
+    if (op == BURIN_OP_LOAD)
+        return regroup(b, burin_type_of(m, ref), burin_load(b, var));
+    burin_set_arg(m, ref, 1, regroup(b, burin_pointee_of(m, var), burin_arg(m, ref, 1)));
+    return ref;
 }
 
 bool burin_vectorize_tess_levels(burin_pass_context *c)
 {
     burin_module *m = c->m;
+    burin_side_table chosen = {0};
     bool changed = false;
     burin_for_declared(var, m, BURIN_OP_VAR)
-        burin_at(m, var)->mark = is_level_array(m, var);
-    burin_lower_each(m, veto, m);
+        burin_side_set(m, &chosen, var, is_level_array(m, var));
+    burin_replace_each(m, exclude_if_escaping, &chosen, BURIN_INHERIT_NO_FLAGS);
     burin_for_declared(var, m, BURIN_OP_VAR) {
-        if (!burin_at(m, var)->mark)
+        if (!burin_side_get(&chosen, var))
             continue;
         const burin_ref array = burin_pointee_of(m, var);
         const burin_ref vector =
@@ -78,7 +68,7 @@ bool burin_vectorize_tess_levels(burin_pass_context *c)
     }
     if (!changed)
         return false;
-    burin_lower_each(m, convert, m);
+    burin_replace_each(m, convert, &chosen, BURIN_INHERIT_NO_FLAGS);
     burin_record_steps(m, BURIN_DID_TESS_LEVELS, 0);
     return true;
 }

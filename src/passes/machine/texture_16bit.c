@@ -1,8 +1,5 @@
 /* fold-16bit-texture: a result is fetched at 16 bits if every use narrows it, and a group of
- * operands is given at 16 bits if every one of them was widened, or is a constant that fits.
- *
- * The mark of a result, and of what picks from it or narrows it, is that result while it may still
- * narrow. */
+ * operands is given at 16 bits if every one of them was widened, or is a constant that fits. */
 #include "ir/arith/ieee.h"
 #include "passes/machine/machine.h"
 #include "passes/passes.h"
@@ -14,6 +11,8 @@ typedef struct folder {
     bool rounds_alike; /* The hardware narrows floats as the module allows f2f to. */
     bool narrows_results, narrows_texels;
     unsigned coordinate_dims, gradient_dims;
+    /* For a result that may still narrow, and for what picks from it or narrows it: that result. */
+    burin_side_table origins;
 } folder;
 
 typedef struct group {
@@ -53,12 +52,10 @@ static burin_ref narrow_type(burin_module *m, burin_ref value)
     return burin_vector_type(m, burin_scalar_type(m, (burin_class)info.kind, 16), info.rows);
 }
 
-static burin_ref origin_of(const burin_module *m, burin_ref value)
+static burin_ref origin_of(const folder *f, burin_ref value)
 {
-    const burin_ref origin = burin_has_flag(m, value, BURIN_GLOBAL) || !burin_is_value(m, value)
-                                 ? 0
-                                 : burin_at(m, value)->mark;
-    return origin && burin_at(m, origin)->mark ? origin : 0;
+    const burin_ref origin = burin_side_get(&f->origins, value);
+    return burin_side_get(&f->origins, origin) ? origin : 0;
 }
 
 static bool narrows(const folder *f, burin_ref user, burin_ref origin)
@@ -79,24 +76,24 @@ static bool only_picks(const burin_module *m, burin_ref ref)
             burin_arg(m, ref, 0) == burin_arg(m, ref, 1));
 }
 
-static bool survey(void *state, burin_ref ref)
+static burin_ref survey(burin_builder *b, burin_ref ref, void *state)
 {
-    const folder *f = state;
-    const burin_module *m = f->m;
+    folder *f = state;
+    const burin_module *m = b->m;
     const bool is_candidate = f->narrows_results && is_image_access(m, ref) &&
                               burin_is_value(m, ref) && burin_value_info(m, ref).bits == 32 &&
                               image_type_of(m, ref);
-    burin_at(m, ref)->mark = is_candidate ? ref : 0;
+    burin_side_set(m, &f->origins, ref, is_candidate ? ref : 0);
     burin_for_args(arg, m, ref) {
         const burin_ref origin = burin_is_value(m, *arg) && burin_value_info(m, *arg).bits == 32
-                                     ? origin_of(m, *arg)
+                                     ? origin_of(f, *arg)
                                      : 0;
         if (origin && (only_picks(m, ref) || narrows(f, ref, origin)))
-            burin_at(m, ref)->mark = origin;
+            burin_side_set(m, &f->origins, ref, origin);
         else if (origin)
-            burin_at(m, origin)->mark = 0;
+            burin_side_set(m, &f->origins, origin, 0);
     }
-    return false;
+    return 0;
 }
 
 static bool fits(burin_class kind, uint64_t bits, uint64_t *narrow)
@@ -129,8 +126,8 @@ static unsigned gain_of(const burin_module *m, burin_ref value, burin_class kind
     unsigned best = 0;
     if ((op == BURIN_OP_CONSTRUCT || op == BURIN_OP_CONST_COMPOSITE) &&
         depth < BURIN_MAX_COMPONENTS)
-        burin_for_args(part, m, value) {
-            const unsigned gain = gain_of(m, *part, kind, depth + 1);
+        burin_for_args(member, m, value) {
+            const unsigned gain = gain_of(m, *member, kind, depth + 1);
             if (!gain)
                 return 0;
             best = gain > best ? gain : best;
@@ -138,9 +135,9 @@ static unsigned gain_of(const burin_module *m, burin_ref value, burin_class kind
     return best;
 }
 
-static burin_ref narrowed(const burin_site *s, burin_ref value, burin_class kind)
+static burin_ref narrowed(burin_builder *b, burin_ref value, burin_class kind)
 {
-    burin_module *m = s->m;
+    burin_module *m = b->m;
     const burin_ref type = narrow_type(m, value);
     const burin_op op = burin_op_of(m, value);
     uint64_t bits = 0;
@@ -149,18 +146,18 @@ static burin_ref narrowed(const burin_site *s, burin_ref value, burin_class kind
     if (op == BURIN_OP_CONST && fits(kind, burin_const_bits(m, value), &bits))
         return burin_const(m, type, bits);
     if (op == conversion_for(kind))
-        return burin_site_cast(s, type, burin_arg(m, value, 0));
-    burin_ref parts[BURIN_MAX_COMPONENTS] = {0};
+        return burin_cast(b, type, burin_arg(m, value, 0));
+    burin_ref members[BURIN_MAX_COMPONENTS] = {0};
     const uint32_t count = burin_arg_count(m, value);
     for (uint32_t i = 0; i < count; i++)
-        parts[i] = narrowed(s, burin_arg(m, value, i), kind);
-    return burin_site_join(s, type, parts, count);
+        members[i] = narrowed(b, burin_arg(m, value, i), kind);
+    return burin_construct_array(b, type, members, count);
 }
 
 /* `integers` says how the hardware extends those. */
 static bool narrow_group(burin_module *m, burin_ref ref, const group *g, burin_class integers)
 {
-    const burin_site s = burin_site_before(m, ref);
+    burin_builder b = burin_builder_before(m, ref);
     burin_class kinds[MAX_IN_GROUP];
     bool gains = false;
     for (uint32_t i = 0; i < g->count; i++) {
@@ -173,7 +170,7 @@ static bool narrow_group(burin_module *m, burin_ref ref, const group *g, burin_c
     }
     for (uint32_t i = 0; gains && i < g->count; i++)
         burin_set_arg(m, ref, g->operands[i],
-                      narrowed(&s, burin_arg(m, ref, g->operands[i]), kinds[i]));
+                      narrowed(&b, burin_arg(m, ref, g->operands[i]), kinds[i]));
     return gains;
 }
 
@@ -201,34 +198,32 @@ static bool narrow_operands(const folder *f, burin_ref ref)
 {
     burin_module *m = f->m;
     const uint32_t dim = burin_literal_arg(m, image_type_of(m, ref), IMAGE_DIM);
-    const unsigned own = dim < 32 ? 1U << dim : 0;
+    const unsigned dim_bit = dim < 32 ? 1U << dim : 0;
     group coordinates = {0};
     group gradients = {0};
     find_groups(m, ref, &coordinates, &gradients);
-    bool changed = own & f->coordinate_dims && narrow_group(m, ref, &coordinates, BURIN_CLASS_SINT);
-    changed |= own & f->gradient_dims && narrow_group(m, ref, &gradients, BURIN_CLASS_SINT);
+    bool changed =
+        dim_bit & f->coordinate_dims && narrow_group(m, ref, &coordinates, BURIN_CLASS_SINT);
+    changed |= dim_bit & f->gradient_dims && narrow_group(m, ref, &gradients, BURIN_CLASS_SINT);
     if (f->narrows_texels && burin_op_of(m, ref) == BURIN_OP_IMAGE_WRITE &&
         burin_value_info(m, burin_arg(m, ref, 2)).kind == texel_class(m, ref))
         changed |= narrow_group(m, ref, &(group){{2}, 1}, texel_class(m, ref));
     return changed;
 }
 
-static bool fold(void *state, burin_ref ref)
+static burin_ref fold(burin_builder *b, burin_ref ref, void *state)
 {
     const folder *f = state;
     burin_module *m = f->m;
     const bool changed =
         is_image_access(m, ref) && image_type_of(m, ref) && narrow_operands(f, ref);
-    if (!origin_of(m, ref))
-        return changed;
-    if (is_image_access(m, ref) || only_picks(m, ref)) {
-        const burin_ref type = narrow_type(m, ref);
-        burin_at(m, ref)->type = type;
-    } else {
-        const burin_site s = burin_site_before(m, ref);
-        burin_replace(m, ref, burin_site_cast(&s, burin_type_of(m, ref), burin_arg(m, ref, 0)));
-    }
-    return true;
+    if (!origin_of(f, ref))
+        return changed ? ref : 0;
+    if (!is_image_access(m, ref) && !only_picks(m, ref))
+        return burin_cast(b, burin_type_of(m, ref), burin_arg(m, ref, 0));
+    const burin_ref type = narrow_type(m, ref);
+    burin_at(m, ref)->type = type;
+    return ref;
 }
 
 bool burin_fold_16bit_texture(burin_pass_context *c,
@@ -245,8 +240,8 @@ bool burin_fold_16bit_texture(burin_pass_context *c,
         .coordinate_dims = options->coordinates,
         .gradient_dims = options->gradients,
     };
-    burin_lower_each(m, survey, &f);
-    if (!burin_lower_each(m, fold, &f))
+    burin_replace_each(m, survey, &f, BURIN_INHERIT_NO_FLAGS | BURIN_INHERIT_NO_NAME);
+    if (!burin_replace_each(m, fold, &f, BURIN_INHERIT_NO_FLAGS | BURIN_INHERIT_NO_NAME))
         return false;
     burin_record_steps(m, BURIN_DID_16BIT_TEXTURE, 0);
     return true;

@@ -16,27 +16,23 @@ typedef struct fetcher {
 } fetcher;
 
 /* The hardware has read the two bits as if the format were unsigned. */
-static burin_ref extend_alpha(const burin_site *s, burin_numeric_format numeric, burin_ref alpha)
+static burin_ref extend_alpha(burin_builder *b, burin_numeric_format numeric, burin_ref alpha)
 {
-    burin_module *m = s->m;
+    burin_module *m = b->m;
     const burin_ref type = burin_type_of(m, alpha);
     if (burin_is_integer(burin_info(m, type))) {
         const burin_ref spare = burin_const_u32(m, burin_info(m, type).bits - 2U);
-        return burin_site_math(s, BURIN_OP_SSHR, burin_site_math(s, BURIN_OP_SHL, alpha, spare),
-                               spare);
+        return burin_sshr(b, burin_shl(b, alpha, spare), spare);
     }
     if (numeric != BURIN_SNORM) {
-        const burin_ref is_negative =
-            burin_site_test(s, BURIN_OP_FGT, alpha, burin_float_constant(m, type, 1.5F));
-        return burin_site_select(
-            s, is_negative,
-            burin_site_math(s, BURIN_OP_FSUB, alpha, burin_float_constant(m, type, 4)), alpha);
+        const burin_ref is_negative = burin_fgt(b, alpha, burin_const_float(m, type, 1.5F));
+        return burin_select(b, is_negative, burin_fsub(b, alpha, burin_const_float(m, type, 4)),
+                            alpha);
     }
     /* Both -2 and -1 are -1.0. */
-    const burin_ref is_negative =
-        burin_site_test(s, BURIN_OP_FGT, alpha, burin_float_constant(m, type, 0.5F));
-    const burin_ref size = burin_site_math(s, BURIN_OP_CEIL, alpha, 0);
-    return burin_site_select(s, is_negative, burin_float_constant(m, type, -1), size);
+    const burin_ref is_negative = burin_fgt(b, alpha, burin_const_float(m, type, 0.5F));
+    const burin_ref size = burin_ceil(b, alpha);
+    return burin_select(b, is_negative, burin_const_float(m, type, -1), size);
 }
 
 static uint32_t channel_in_memory(burin_color_format format, uint32_t component)
@@ -48,13 +44,13 @@ static burin_ref missing_channel(burin_module *m, burin_ref type, uint32_t compo
 {
     return burin_is_integer(burin_info(m, type))
                ? burin_const(m, type, component == ALPHA)
-               : burin_float_constant(m, type, component == ALPHA ? 1 : 0);
+               : burin_const_float(m, type, component == ALPHA ? 1 : 0);
 }
 
 static burin_ref fetch(const fetcher *f, burin_ref load, burin_color_format format)
 {
     burin_module *m = f->m;
-    const burin_site s = burin_site_before(m, load);
+    burin_builder b = burin_builder_before(m, load);
     const burin_ref type = burin_type_of(m, load);
     const uint32_t first = burin_index(m, load, BURIN_INDEX_COMPONENT);
     const uint32_t count = burin_info(m, type).rows;
@@ -66,21 +62,20 @@ static burin_ref fetch(const fetcher *f, burin_ref load, burin_color_format form
     }
     burin_ref raw = 0;
     if (end) {
-        raw = burin_emit(m, load, BURIN_OP_LOAD_ATTRIBUTE,
-                         burin_type_with_components(m, type, end - low), 0, 0);
+        raw = burin_build(&b, BURIN_OP_LOAD_ATTRIBUTE, burin_resized_type(m, type, end - low));
         burin_append_from(m, raw, load, 0);
         burin_set_index(m, raw, BURIN_INDEX_COMPONENT, low);
     }
-    burin_ref parts[BURIN_MAX_COMPONENTS] = {0};
+    burin_ref members[BURIN_MAX_COMPONENTS] = {0};
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t component = first + i;
-        parts[i] = component < format.channels
-                       ? burin_site_slice(&s, raw, channel_in_memory(format, component) - low, 1)
-                       : missing_channel(m, burin_type_with_components(m, type, 1), component);
+        members[i] = component < format.channels
+                         ? burin_slice(&b, raw, channel_in_memory(format, component) - low, 1)
+                         : missing_channel(m, burin_resized_type(m, type, 1), component);
         if (component == ALPHA && burin_has_signed_alpha(format) && !f->has_signed_alpha)
-            parts[i] = extend_alpha(&s, format.numeric, parts[i]);
+            members[i] = extend_alpha(&b, format.numeric, members[i]);
     }
-    return burin_site_join(&s, type, parts, count);
+    return burin_construct_array(&b, type, members, count);
 }
 
 static bool lower(fetcher *f, burin_ref ref)
@@ -102,7 +97,7 @@ static bool lower(fetcher *f, burin_ref ref)
         burin_set_index(m, attribute, BURIN_INDEX_FORMAT, number);
         f->declared |= UINT32_C(1) << location;
     }
-    burin_replace_keeping_name(m, ref, fetch(f, ref, format));
+    burin_replace_with_name(m, ref, fetch(f, ref, format));
     return true;
 }
 
@@ -114,11 +109,11 @@ bool burin_lower_vertex_fetch(burin_pass_context *c,
         return burin_pass_needs(c, "a state with vertex formats");
     fetcher f = {.c = c, .m = m, .has_signed_alpha = options->signed_alpha};
     bool changed = false;
-    const burin_ref *entries = burin_find_entries(m);
+    const burin_ref *entries = burin_entry_points_by_function(m);
     if (!entries)
         return false;
     burin_for_functions(func, m) {
-        if (!burin_has_model(m, entries[func], BURIN_EXECUTION_MODEL_VERTEX))
+        if (!burin_entry_has_model(m, entries[func], BURIN_EXECUTION_MODEL_VERTEX))
             continue;
         burin_for_body(ref, m, func) {
             burin_resolve_args(m, ref);

@@ -1,5 +1,6 @@
-/* Each param becomes a register, which every edge into its label writes. A value that an edge gives
- * shares that register if no write then destroys what is still needed, and the copy is spared.
+/* out-of-ssa, with copy coalescing. Each param becomes a register, which every edge into its label
+ * writes. A value that an edge gives shares that register if no write then destroys what is still
+ * needed, and the copy goes.
  *
  * No edge is split. Its copies are made all at once just ahead of its *anchor*, the last place that
  * control passes on the way: the jump itself, even a conditional one; a case's switch; and for a
@@ -13,7 +14,7 @@
 #include "passes/passes.h"
 
 /* Of tests for interference. What would cost more keeps its copy. */
-enum { MIN_BUDGET = 1 << 14, BUDGET_PER_RECORD = 64 };
+enum { MIN_BUDGET = 1 << 14, BUDGET_PER_NODE = 64 };
 
 typedef struct copy {
     burin_ref anchor, param, value;
@@ -35,7 +36,7 @@ typedef struct converter {
     burin_module *m;
     burin_liveness live;
     burin_divergence divergence;
-    member *members; /* By ref, for the records that there were at first. */
+    member *members; /* By ref, for the nodes that there were at first. */
     uint32_t known;
     BURIN_VECTOR(copy) copies; /* From 1, in the order of their anchors. */
     uint32_t next_copy;
@@ -69,7 +70,7 @@ static bool is_computed(const burin_module *m, burin_ref ref)
            burin_op_of(m, ref) != BURIN_OP_LOAD_REGISTER;
 }
 
-static void enrol(converter *c, burin_ref value)
+static void enroll(converter *c, burin_ref value)
 {
     if (!c->members[value].leader)
         c->members[value] = (member){.leader = value, .next = value, .weight = 1};
@@ -111,21 +112,21 @@ static void collect(converter *c, burin_ref ref)
     }
 }
 
-static bool enrol_params(converter *c, burin_ref func)
+static bool enroll_params(converter *c, burin_ref func)
 {
     const burin_module *m = c->m;
     bool found = false;
     burin_for_insts(ref, m, burin_after_params(m, burin_body(m, func)), 0) {
         if (burin_op_of(m, ref) != BURIN_OP_PARAM || !fits_register(m, ref))
             continue;
-        enrol(c, ref);
+        enroll(c, ref);
         found = true;
     }
     return found;
 }
 
 /* Is `value` needed, or given something else, where this copy writes? */
-static bool spoils(const converter *c, const copy *write, burin_ref value)
+static bool clobbers(const converter *c, const copy *write, burin_ref value)
 {
     for_copies(other, c, value)
         if (other->anchor == write->anchor && other->value != write->value)
@@ -133,7 +134,7 @@ static bool spoils(const converter *c, const copy *write, burin_ref value)
     return burin_is_live_after(&c->live, value, write->anchor);
 }
 
-/* In one register, would any write for the first web spoil a value of the second? */
+/* In one register, would any write for the first web clobber a value of the second? */
 static bool overwrites(const converter *c, burin_ref first, burin_ref second)
 {
     for_web(written, c, first)
@@ -143,7 +144,7 @@ static bool overwrites(const converter *c, burin_ref first, burin_ref second)
                 return true;
             for_copies(write, c, written) {
                 const burin_ref from = leader_of(c, write->value);
-                if (from != first && from != second && spoils(c, write, value))
+                if (from != first && from != second && clobbers(c, write, value))
                     return true;
             }
         }
@@ -161,7 +162,7 @@ static void coalesce(converter *c, const copy *wanted)
     if ((!was_member && !is_computed(c->m, wanted->value)) ||
         is_uniform(c, wanted->value) != is_uniform(c, wanted->param))
         return;
-    enrol(c, wanted->value);
+    enroll(c, wanted->value);
     const burin_ref first = leader_of(c, wanted->param);
     const burin_ref second = leader_of(c, wanted->value);
     member *members = c->members;
@@ -200,7 +201,7 @@ static burin_ref fetch(converter *c, burin_ref value, burin_ref before)
                                : value;
 }
 
-static bool is_spared(const converter *c, const copy *one)
+static bool is_coalesced(const converter *c, const copy *one)
 {
     return leader_of(c, one->value) == leader_of(c, one->param);
 }
@@ -211,13 +212,13 @@ static void make_copies(converter *c, burin_ref anchor)
     copy *first = c->copies.items + c->next_copy;
     copy *end = first;
     for (; end < c->copies.items + c->copies.count && end->anchor == anchor; end++)
-        if (!is_spared(c, end))
+        if (!is_coalesced(c, end))
             c->members[leader_of(c, end->param)].written_at = anchor;
     for (copy *one = first; one < end; one++)
-        if (!is_spared(c, one) && c->members[leader_of(c, one->value)].written_at == anchor)
+        if (!is_coalesced(c, one) && c->members[leader_of(c, one->value)].written_at == anchor)
             one->value = fetch(c, one->value, anchor);
     for (const copy *one = first; one < end; one++) {
-        if (is_spared(c, one))
+        if (is_coalesced(c, one))
             continue;
         const burin_ref value = fetch(c, one->value, anchor);
         burin_store_register(c->m, anchor, register_of(c, one->param), value, BURIN_WHOLE_REGISTER);
@@ -250,7 +251,7 @@ static void rewrite(converter *c, burin_ref ref)
 }
 
 /* What is read from a register or only written to one has been converted before. */
-static bool enrol_the_rest(converter *c, burin_ref func)
+static bool enroll_the_rest(converter *c, burin_ref func)
 {
     const burin_module *m = c->m;
     bool found = false;
@@ -259,7 +260,7 @@ static bool enrol_the_rest(converter *c, burin_ref func)
         if (!is_computed(m, ref) ||
             (burin_op_of(m, next) == BURIN_OP_STORE_REGISTER && burin_arg(m, next, 1) == ref))
             continue;
-        enrol(c, ref);
+        enroll(c, ref);
         found = true;
     }
     return found;
@@ -273,13 +274,13 @@ bool burin_out_of_ssa(burin_pass_context *c, const burin_out_of_ssa_options *opt
                       .members = burin_arena_zeroed(m->scratch, m->count, sizeof *self.members),
                       .known = m->count,
                       .next_copy = 1,
-                      .budget = MIN_BUDGET + (uint64_t)BUDGET_PER_RECORD * m->count};
+                      .budget = MIN_BUDGET + (uint64_t)BUDGET_PER_NODE * m->count};
     bool changed = false;
     if (!self.members || !burin_push(m->scratch, self.copies, (copy){0}))
         return false;
     burin_for_functions(func, m) {
-        changed |= enrol_params(&self, func);
-        changed |= takes_all && enrol_the_rest(&self, func);
+        changed |= enroll_params(&self, func);
+        changed |= takes_all && enroll_the_rest(&self, func);
     }
     if (!changed || !burin_find_liveness(&self.live, m))
         return false;

@@ -1,25 +1,23 @@
 /* Registers become local variables, and those become values again. */
 #include "passes/machine/registers/return_to_ssa.h"
-#include "ir/ir.h"
+#include "ir/builder.h"
 #include "ir/registers.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 /* What the register holds after a masked store. */
 static burin_ref merged(burin_module *m, burin_ref store)
 {
     const burin_ref var = burin_arg(m, store, 0);
-    const burin_ref part = burin_arg(m, store, 1);
-    const burin_ref type = burin_pointee_of(m, var);
+    const burin_ref value = burin_arg(m, store, 1);
+    burin_builder builder = burin_builder_before(m, store), *b = &builder;
     const uint32_t mask = burin_write_mask(m, store);
-    burin_ref whole = burin_emit(m, store, BURIN_OP_LOAD, type, var, 0);
-    for (uint32_t lane = 0, from = 0; mask >> lane; lane++) {
-        if (!(mask >> lane & 1))
+    burin_ref whole = burin_load(b, var);
+    for (uint32_t component = 0, from = 0; mask >> component; component++) {
+        if (!(mask >> component & 1))
             continue;
-        const burin_ref scalar = burin_is_scalar(burin_value_info(m, part))
-                                     ? part
-                                     : burin_emit_swizzle(m, store, part, &from, 1);
-        whole = burin_emit(m, store, BURIN_OP_INSERT, type, scalar, whole);
-        burin_append(m, whole, burin_literal(m, lane));
+        const burin_ref scalar =
+            burin_is_scalar(burin_value_info(m, value)) ? value : burin_swizzle(b, value, &from, 1);
+        whole = burin_insert(b, scalar, whole, component);
         from++;
     }
     return whole;

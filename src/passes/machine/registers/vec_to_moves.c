@@ -1,12 +1,14 @@
-/* A vector that is put together from several values becomes a masked store for each. Then a store
- * moves up to the instruction that computes only for it, which a machine writes as one instruction
- * with a write mask. A value's mark counts its uses. */
-#include "analysis/components.h"
+/* vec-to-moves: a vector that is put together from several values becomes a masked store for each.
+ * Then a store moves up to the instruction that computes only for it, which a machine writes as one
+ * instruction with a write mask. */
 #include "analysis/source.h"
+#include "analysis/uses.h"
+#include "ir/components.h"
 #include "ir/ir.h"
 #include "ir/registers.h"
+#include "ir/side_table.h"
 #include "passes/machine/registers/return_to_ssa.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 /* How far to look for another access to a register. */
 enum { MAX_STEPS = 64 };
@@ -60,21 +62,22 @@ static move *move_from(plan *p, burin_ref value)
     return &p->moves[p->count++];
 }
 
-static void plan_lane(const burin_module *m, plan *p, burin_ref ref, burin_ref reg, uint32_t lane)
+static void plan_component(const burin_module *m, plan *p, burin_ref ref, burin_ref reg,
+                           uint32_t component)
 {
-    const burin_component_source from = burin_trace_component(m, ref, lane);
+    const burin_component_source from = burin_trace_component(m, ref, component);
     const bool is_constant = burin_op_of(m, from.scalar) == BURIN_OP_CONST;
     const burin_ref value = from.vector ? from.vector : from.scalar;
-    const bool is_own = burin_op_of(m, value) == BURIN_OP_LOAD_REGISTER &&
-                        burin_arg(m, value, 0) == reg &&
-                        leaves_alone(m, reg, BURIN_WHOLE_REGISTER, value, ref);
-    if (!value || (is_own && from.index == lane))
+    const bool is_same_register = burin_op_of(m, value) == BURIN_OP_LOAD_REGISTER &&
+                                  burin_arg(m, value, 0) == reg &&
+                                  leaves_alone(m, reg, BURIN_WHOLE_REGISTER, value, ref);
+    if (!value || (is_same_register && from.index == component))
         return;
-    move *one = is_own ? p->moves : move_from(p, is_constant ? 0 : value);
-    one->source.value = is_own ? value : one->source.value;
+    move *one = is_same_register ? p->moves : move_from(p, is_constant ? 0 : value);
+    one->source.value = is_same_register ? value : one->source.value;
     one->constants[one->source.count] = from.scalar;
-    one->source.lanes[one->source.count++] = from.vector ? from.index : 0;
-    one->mask |= 1U << lane;
+    one->source.components[one->source.count++] = from.vector ? from.index : 0;
+    one->mask |= 1U << component;
 }
 
 static burin_ref value_to_move(burin_module *m, const move *one, burin_ref before)
@@ -89,8 +92,8 @@ static burin_ref value_to_move(burin_module *m, const move *one, burin_ref befor
 /* A shuffle of a long vector cannot be traced. */
 static bool is_traced(const burin_module *m, burin_ref ref)
 {
-    for (uint32_t lane = 0; lane < burin_value_info(m, ref).rows; lane++)
-        if (burin_trace_component(m, ref, lane).vector == ref)
+    for (uint32_t component = 0; component < burin_value_info(m, ref).rows; component++)
+        if (burin_trace_component(m, ref, component).vector == ref)
             return false;
     return true;
 }
@@ -105,8 +108,8 @@ static void convert(burin_module *m, burin_ref func, burin_ref ref)
     const burin_ref reg =
         is_stored ? burin_arg(m, next, 0) : burin_add_register(m, func, burin_type_of(m, ref));
     plan p = {.count = 1};
-    for (uint32_t lane = 0; lane < burin_value_info(m, ref).rows; lane++)
-        plan_lane(m, &p, ref, reg, lane);
+    for (uint32_t component = 0; component < burin_value_info(m, ref).rows; component++)
+        plan_component(m, &p, ref, reg, component);
     for (const move *one = p.moves; one < p.moves + p.count; one++)
         if (one->mask)
             burin_store_register(m, ref, reg, value_to_move(m, one, ref), one->mask);
@@ -119,30 +122,29 @@ static void convert(burin_module *m, burin_ref func, burin_ref ref)
 }
 
 /* Backwards, so that a vector that served only to make another is seen to be dead. */
-static bool convert_function(burin_module *m, burin_ref func)
+static bool convert_function(burin_module *m, burin_ref func, burin_side_table *is_used)
 {
     const burin_ref body = burin_body(m, func);
     bool changed = false;
-    burin_for_body(ref, m, func)
-        burin_at(m, ref)->mark = 0;
+
     for (burin_ref ref = burin_peer(m, body); ref != body && !burin_failed(m);
          ref = burin_prev(m, ref)) {
         if (burin_is(m, ref, BURIN_IS_DEBUG) ||
-            (burin_is(m, ref, BURIN_REORDERABLE) && !burin_at(m, ref)->mark))
+            (burin_is(m, ref, BURIN_REORDERABLE) && !burin_side_get(is_used, ref)))
             continue;
         if (gathers(m, ref) && is_traced(m, ref)) {
             convert(m, func, ref);
             changed = true;
         }
         burin_for_args(arg, m, ref)
-            burin_at(m, *arg)->mark++;
+            burin_side_set(m, is_used, *arg, true);
     }
     return changed;
 }
 
-static bool is_used_once(const burin_module *m, burin_ref value)
+static bool is_used_once(const burin_module *m, const burin_use_counts *uses, burin_ref value)
 {
-    return !burin_has_flag(m, value, BURIN_GLOBAL) && burin_at(m, value)->mark == 1 &&
+    return !burin_has_flag(m, value, BURIN_GLOBAL) && burin_use_count(uses, value) == 1 &&
            burin_op_of(m, value) != BURIN_OP_PARAM;
 }
 
@@ -169,12 +171,13 @@ static burin_ref reswizzle(burin_module *m, burin_ref swizzle, burin_source sour
     return narrow;
 }
 
-static void fold_store(burin_module *m, burin_ref store)
+static void fold_store(burin_module *m, const burin_use_counts *uses, burin_ref store)
 {
     burin_ref value = burin_arg(m, store, 1);
     const burin_source source = burin_read_source(m, value, false);
     const burin_op op = burin_op_of(m, source.value);
-    if (!is_used_once(m, value) || !is_used_once(m, source.value) || op == BURIN_OP_LOAD_REGISTER ||
+    if (!is_used_once(m, uses, value) || !is_used_once(m, uses, source.value) ||
+        op == BURIN_OP_LOAD_REGISTER ||
         !leaves_alone(m, burin_arg(m, store, 0), burin_write_mask(m, store), source.value, store))
         return;
     if (value != source.value) {
@@ -188,41 +191,35 @@ static void fold_store(burin_module *m, burin_ref store)
         burin_move_range(m, store, store, burin_next(m, value));
 }
 
-/* A shuffle that names one vector twice uses it once. */
-static void count_uses(const burin_module *m, burin_ref ref)
+static void fold_stores(burin_module *m)
 {
-    const bool is_swizzle =
-        burin_op_of(m, ref) == BURIN_OP_SHUFFLE && burin_arg(m, ref, 0) == burin_arg(m, ref, 1);
-    burin_at(m, ref)->mark = 0;
-    burin_for_args(arg, m, ref)
-        if (!burin_is(m, ref, BURIN_IS_DEBUG) && !(is_swizzle && arg != burin_args(m, ref)))
-            burin_at(m, *arg)->mark++;
-}
-
-static void fold_function(burin_module *m, burin_ref func)
-{
+    const burin_use_counts uses = burin_count_uses(m);
     burin_refs stores = {0};
-    burin_for_body(ref, m, func) {
-        count_uses(m, ref);
-        if (burin_op_of(m, ref) == BURIN_OP_STORE_REGISTER &&
-            burin_write_mask(m, ref) != BURIN_WHOLE_REGISTER)
-            (void)burin_push(m->scratch, stores, ref);
-    }
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func) {
+            /* A shuffle that names one vector twice reads it once. */
+            if (burin_op_of(m, ref) == BURIN_OP_SHUFFLE &&
+                burin_arg(m, ref, 0) == burin_arg(m, ref, 1) && uses.size)
+                uses.of[burin_arg(m, ref, 0)]--;
+            if (burin_op_of(m, ref) == BURIN_OP_STORE_REGISTER &&
+                burin_write_mask(m, ref) != BURIN_WHOLE_REGISTER)
+                (void)burin_push(m->scratch, stores, ref);
+        }
     for (uint32_t i = 0; i < stores.count && !burin_failed(m); i++)
-        fold_store(m, stores.items[i]);
+        fold_store(m, &uses, stores.items[i]);
 }
 
 bool burin_vec_to_moves(burin_pass_context *c)
 {
     burin_module *m = c->m;
+    burin_side_table is_used = {0};
     bool changed = false;
     burin_for_functions(func, m)
-        changed |= convert_function(m, func);
+        changed |= convert_function(m, func, &is_used);
     if (!changed)
         return false;
     burin_dce(c);
-    burin_for_functions(func, m)
-        fold_function(m, func);
+    fold_stores(m);
     burin_dce(c);
     return true;
 }
