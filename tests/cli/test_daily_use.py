@@ -44,6 +44,34 @@ OpStore %second %one
 OpReturn
 OpFunctionEnd
 """
+KERNELS = """
+OpCapability Shader
+OpExtension "SPV_KHR_non_semantic_info"
+%set = OpExtInstImport "NonSemantic.ClspvReflection.1"
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %a "a"
+OpEntryPoint GLCompute %b "b"
+OpExecutionMode %a LocalSize 1 1 1
+OpExecutionMode %b LocalSize 1 1 1
+%a_name = OpString "a"
+%b_name = OpString "b"
+%void = OpTypeVoid
+%function = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%one = OpConstant %uint 1
+%a = OpFunction %void None %function
+%1 = OpLabel
+OpReturn
+OpFunctionEnd
+%b = OpFunction %void None %function
+%2 = OpLabel
+OpReturn
+OpFunctionEnd
+%a_kernel = OpExtInst %void %set Kernel %a %a_name
+%3 = OpExtInst %void %set PropertyRequiredWorkgroupSize %a_kernel %one %one %one
+%b_kernel = OpExtInst %void %set Kernel %b %b_name
+%4 = OpExtInst %void %set PropertyRequiredWorkgroupSize %b_kernel %one %one %one
+"""
 
 
 def lit():
@@ -172,6 +200,12 @@ class EntryPoints(CommandTest):
             self.burin("opt", level, "two.spv:red", "two.spv:a/b:c", "-o", "out")
             self.assertEqual(self.entries("out/two.red.spv"), ["red"])
             self.assertEqual(self.entries("out/two.a_b_c.spv"), ["a/b:c"])
+
+    def test_reflection_of_other_kernels_goes_with_them(self):
+        self.write("kernels.spv", assemble(KERNELS))
+        text = disassemble(self.burin("opt", "kernels.spv:b", "-o", "-").stdout)
+        kept = re.findall(r"OpExtInst %void %\w+ (\w+)", text)
+        self.assertEqual(kept, ["Kernel", "PropertyRequiredWorkgroupSize"])
 
     def test_every_command_takes_it(self):
         self.write("list.json", "[{}]")

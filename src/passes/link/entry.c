@@ -2,6 +2,8 @@
 
 #include "ir/calls.h"
 
+#include <string.h>
+
 /* From this version on, an entry point lists every global that it may use. */
 enum { LISTS_ALL_GLOBALS = 0x10400 };
 
@@ -68,8 +70,37 @@ static bool is_foreign(const burin_module *m, burin_ref ref, burin_ref entry)
            !burin_at(m, ref)->mark;
 }
 
+static bool is_kernel_reflection(const burin_module *m, burin_ref ref)
+{
+    static const char prefix[] = "NonSemantic.ClspvReflection.";
+    return burin_op_of(m, ref) == BURIN_OP_EXT_INST &&
+           strncmp(burin_text_of(m, burin_arg(m, burin_arg(m, ref, 0), 0)), prefix,
+                   sizeof prefix - 1) == 0;
+}
+
+/* clspv describes each kernel in instructions that are valid only while it is an entry point. The
+ * mark says that a declaration belongs to another kernel. */
+static void drop_other_kernels_reflection(burin_module *m, burin_ref entry)
+{
+    burin_for_declarations(ref, m)
+        burin_at(m, ref)->mark =
+            burin_op_of(m, ref) == BURIN_OP_FUNC && ref != burin_function_of(m, entry);
+    burin_for_declarations(ref, m) {
+        if (!is_kernel_reflection(m, ref))
+            continue;
+        burin_for_args(arg, m, ref) {
+            const burin_op op = burin_op_of(m, *arg);
+            if ((op == BURIN_OP_FUNC || op == BURIN_OP_EXT_INST) && burin_at(m, *arg)->mark)
+                burin_at(m, ref)->mark = true;
+        }
+        if (burin_at(m, ref)->mark)
+            burin_undeclare(m, ref);
+    }
+}
+
 void burin_isolate_entry(burin_module *m, burin_ref entry)
 {
+    drop_other_kernels_reflection(m, entry);
     burin_arena_mark mark = m->scratch->top;
     mark_needs(m, entry);
     burin_arena_release(m->scratch, mark);
