@@ -48,8 +48,12 @@ typedef enum burin_option {
     BURIN_OPTION_TRIM = 1,         /* Drop unused inputs, descriptors and other variables. */
     BURIN_OPTION_STRIP_DEBUG = 2,  /* Drop names, source text, lines and debug info. */
     BURIN_OPTION_EXACT_FLOATS = 3, /* Change no bit of any floating-point result. */
-    BURIN_OPTION_FREEZE =
-        4 /* Fix the specialisation constants that are not set at their defaults. */
+    /* Fix the specialisation constants that are not set at their defaults. */
+    BURIN_OPTION_FREEZE = 4,
+    /* These change the position that the last stage before the rasteriser gives it. */
+    BURIN_OPTION_FLIP_Y = 5,
+    BURIN_OPTION_DEPTH_ZERO_TO_ONE = 6,     /* Convert depth from -1..1 to 0..1. */
+    BURIN_OPTION_DEPTH_MINUS_ONE_TO_ONE = 7 /* Convert it the other way. */
 } burin_option;
 
 /* "MAJOR.MINOR.PATCH". */

@@ -18,6 +18,9 @@ burin_context *burin_context_create(const burin_allocator *allocator)
     burin_arena empty = {.allocator = chosen, .report = &context->report};
     *context = (burin_context){.scratch = empty,
                                .output = empty,
+                               .plans = empty,
+                               .bindings = {.arena = &context->plans},
+                               .reflections = empty,
                                .module = {.scratch = &context->scratch, .report = &context->report},
                                .passes = burin_pass_context_for(&context->module)};
     return context;
@@ -42,6 +45,8 @@ void burin_context_destroy(burin_context *context)
     burin_module_destroy(&context->module);
     burin_arena_destroy(&context->scratch);
     burin_arena_destroy(&context->output);
+    burin_arena_destroy(&context->plans);
+    burin_arena_destroy(&context->reflections);
     context->scratch.allocator.release(context->scratch.allocator.user, context);
 }
 

@@ -6,18 +6,24 @@ struct burin_shader {
     burin_report report;
     burin_arena arena; /* Only for its allocator. */
     burin_module module;
-    bool exact_floats; /* It was made so, and its specialisations are too. */
+    bool exact_floats;                  /* It was made so, and its specialisations are too. */
+    bool is_mapped, has_new_clip_space; /* Doing either again would do it twice. */
 };
 
-static burin_shader *keep(burin_context *context)
+static burin_shader *keep(burin_context *context, const burin_options *options)
 {
     const burin_allocator allocator = context->scratch.allocator;
     burin_shader *shader = allocator.allocate(allocator.user, sizeof *shader);
     if (!shader)
         return NULL;
-    *shader = (burin_shader){.arena = {.allocator = allocator, .report = &shader->report},
-                             .module = {.scratch = &shader->arena, .report = &shader->report},
-                             .exact_floats = context->passes.exact_floats};
+    *shader = (burin_shader){
+        .arena = {.allocator = allocator, .report = &shader->report},
+        .module = {.scratch = &shader->arena, .report = &shader->report},
+        .exact_floats = context->passes.exact_floats,
+        .is_mapped = options && options->binding_map,
+        .has_new_clip_space =
+            options && (options->flips_y || options->narrows_depth || options->widens_depth ||
+                        (!options->passes && options->has_target && options->target.clip_space))};
     if (burin_module_clone(&shader->module, &context->module))
         return shader;
     burin_shader_destroy(shader);
@@ -33,8 +39,10 @@ burin_status burin_shader_create(burin_context *context, const burin_options *op
         return BURIN_ERROR_INVALID_ARGUMENT;
     if (burin_load_spirv(context, words, count) == BURIN_OK &&
         burin_transform(context, options, NULL) == BURIN_OK) {
-        *shader = keep(context);
-        if (!*shader)
+        *shader = keep(context, options);
+        if (*shader)
+            context->last_output = BURIN_OUTPUT_MODULE;
+        else
             burin_report_failure(&context->report, BURIN_ERROR_OUT_OF_MEMORY, "out of memory");
     }
     return context->report.status;
@@ -56,6 +64,8 @@ burin_status burin_specialize(burin_context *context, const burin_options *optio
         return BURIN_ERROR_INVALID_ARGUMENT;
     burin_options own = options ? *options : (burin_options){0};
     own.exact_floats |= shader->exact_floats;
+    own.binding_map = shader->is_mapped ? NULL : own.binding_map;
+    own.keeps_clip_space = shader->has_new_clip_space;
     burin_start_module(context);
     if (burin_module_clone(&context->module, &shader->module) &&
         burin_transform(context, &own, NULL) == BURIN_OK)

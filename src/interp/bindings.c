@@ -20,7 +20,7 @@ static burin_cell descriptor_of(burin_machine *x, burin_ref naming, bool is_hand
     burin_space space = {.kind = is_handle ? BURIN_SPACE_IMAGE : BURIN_SPACE_BUFFER,
                          .set = (uint16_t)burin_index(x->m, naming, BURIN_INDEX_SET),
                          .binding = burin_index(x->m, naming, BURIN_INDEX_BINDING)};
-    space = burin_joined_space(x->inputs, space);
+    space = burin_bound_space(x, space);
     uint32_t index = 0;
     while (index < x->variables.count &&
            (x->variables.items[index].ref ||

@@ -3,6 +3,7 @@
 #include "interp/images.h"
 
 #include "interp/lowered.h"
+#include "ir/image_types.h"
 
 #include <math.h>
 
@@ -12,13 +13,6 @@ enum { SAMPLED_TYPE, DIM, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT };
 typedef struct extras {
     const burin_fact *bias, *lod, *slopes[2], *offset, *offsets, *sample, *min_lod;
 } extras;
-
-static unsigned channels_of(uint32_t format)
-{
-    /* In the order of SPIR-V's enumeration. */
-    static const char channels[] = "444144223144221142211444122211444142221111";
-    return format < sizeof channels - 1 ? (unsigned)(channels[format] - '0') : 4;
-}
 
 bool burin_view_type(const burin_machine *x, burin_ref type, burin_view *view)
 {
@@ -30,11 +24,12 @@ bool burin_view_type(const burin_machine *x, burin_ref type, burin_view *view)
         burin_literal_arg(m, type, DIM) > BURIN_SUBPASS)
         return false;
     burin_type_info texel = burin_info(m, burin_arg(m, type, SAMPLED_TYPE));
-    *view = (burin_view){.dim = burin_literal_arg(m, type, DIM),
-                         .channels = channels_of(burin_literal_arg(m, type, FORMAT)),
-                         .arrayed = burin_literal_arg(m, type, ARRAYED),
-                         .multisampled = burin_literal_arg(m, type, MULTISAMPLED),
-                         .scalar = BURIN_SCALAR(texel.kind, texel.bits == 64 ? 8 : 4)};
+    *view =
+        (burin_view){.dim = burin_literal_arg(m, type, DIM),
+                     .channels = burin_image_format_channels(burin_literal_arg(m, type, FORMAT)),
+                     .arrayed = burin_literal_arg(m, type, ARRAYED),
+                     .multisampled = burin_literal_arg(m, type, MULTISAMPLED),
+                     .scalar = BURIN_SCALAR(texel.kind, texel.bits == 64 ? 8 : 4)};
     view->axes = axes[view->dim];
     return burin_is_scalar(texel) && (view->dim != BURIN_3D || !view->arrayed);
 }

@@ -3,6 +3,7 @@
 #ifndef BURIN_INTERP_INTERP_H
 #define BURIN_INTERP_INTERP_H
 
+#include "analysis/descriptors.h"
 #include "interp/shadow_memory.h"
 #include "ir/entry_points.h"
 
@@ -11,6 +12,8 @@ enum { BURIN_MAX_STAGES = 5, BURIN_MAX_SUBGROUP_SIZE = 64, BURIN_MAX_PLANES = 3 
 typedef struct burin_shader {
     const burin_module *m;
     burin_ref entry; /* An entry_point. */
+    /* How its resources were moved, or NULL. Each is then run as the one that it came from. */
+    const burin_binding_plan *plan;
 } burin_shader;
 
 /* Four words to a texel, in rows; then slices, layers or faces. Each level follows the last. */

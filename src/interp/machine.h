@@ -176,6 +176,7 @@ struct burin_machine {
     const burin_run_options *run_options;
     burin_trace *trace;
     const burin_module *m;
+    const burin_binding_plan *plan;
     burin_ref entry;
     uint32_t stage, model;
 
@@ -326,6 +327,9 @@ bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_shader shader);
 bool burin_plan_global(burin_machine *x, burin_ref ref);
 
 /* Returns the buffer space at a variable's set and binding. */
+/* What a binding of the shader leads to, by its plan and by what the inputs have joined. */
+burin_space burin_bound_space(const burin_machine *x, burin_space space);
+
 burin_space burin_binding_of(const burin_module *m, burin_ref variable);
 
 /* representations.c */

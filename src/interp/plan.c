@@ -143,6 +143,21 @@ burin_space burin_binding_of(const burin_module *m, burin_ref variable)
         .binding = burin_get_decoration(m, variable, BURIN_DECORATION_BINDING, 0)};
 }
 
+burin_space burin_bound_space(const burin_machine *x, burin_space space)
+{
+    for (uint32_t i = 0; x->plan && i < x->plan->moves.count; i++) {
+        const burin_binding_move *move = &x->plan->moves.items[i];
+        if ((uint16_t)move->to.set != space.set || move->to.binding != space.binding)
+            continue;
+        if (move->is_push_constants)
+            return (burin_space){.kind = BURIN_SPACE_PUSH};
+        space.set = (uint16_t)move->from.set;
+        space.binding = move->from.binding;
+        break;
+    }
+    return burin_joined_space(x->inputs, space);
+}
+
 static burin_space space_of(const burin_machine *x, const burin_fact *f, uint32_t storage)
 {
     if (storage == BURIN_STORAGE_CLASS_PUSH_CONSTANT)
@@ -151,7 +166,7 @@ static burin_space space_of(const burin_machine *x, const burin_fact *f, uint32_
         return (burin_space){.kind = BURIN_SPACE_SHARED, .set = (uint16_t)x->stage};
     burin_space space = burin_binding_of(x->m, f->ref);
     space.kind = f->home == BURIN_HOME_HANDLE ? BURIN_SPACE_IMAGE : BURIN_SPACE_BUFFER;
-    return burin_joined_space(x->inputs, space);
+    return burin_bound_space(x, space);
 }
 
 static bool plan_variable(burin_machine *x, burin_fact *f)
@@ -339,6 +354,7 @@ bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_shader shader)
     x->inputs = inputs;
     x->run_options = x->run_options ? x->run_options : &plain;
     x->m = shader.m;
+    x->plan = shader.plan;
     x->entry = shader.entry;
     x->model = burin_shader_model(shader);
     if (!is_known_model(x->model))

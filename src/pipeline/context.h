@@ -2,6 +2,8 @@
 #ifndef BURIN_PIPELINE_CONTEXT_H
 #define BURIN_PIPELINE_CONTEXT_H
 
+#include "analysis/descriptors.h"
+#include "burin/reflect.h"
 #include "ir/module.h"
 #include "ir/op_index.h"
 #include "passes/opt/specialize.h"
@@ -22,12 +24,15 @@ extern const burin_optional_steps burin_steps_for_options;
 struct burin_options {
     burin_allocator allocator;
     bool small, trim, strip_debug, exact_floats, freeze;
+    bool flips_y, narrows_depth, widens_depth;
+    bool keeps_clip_space;   /* Whatever they and the target say, since that was done before. */
     char *passes;            /* NULL for -O. */
     burin_setting *settings; /* These own their texts. */
     size_t setting_count, setting_capacity;
     bool has_target;
     burin_target target;
-    const burin_state *state; /* Or NULL. */
+    const burin_state *state;             /* Or NULL. */
+    const burin_binding_map *binding_map; /* Or NULL. */
 
     /* The setters fill these in, so that a program that links statically holds only the code for
      * the setters that it calls. */
@@ -35,7 +40,18 @@ struct burin_options {
     bool (*run_list)(burin_pass_context *c, const char *list);
     void (*prepare_for_machine)(burin_pass_context *c);
     void (*lower)(burin_pass_context *c);
+    void (*adapt)(burin_pass_context *c, const burin_options *options);
+    const struct burin_binding_steps *binding_steps;
 };
+
+/* Where burin_reflect_output() finds what the last call made. */
+typedef enum burin_output_kind {
+    BURIN_OUTPUT_NONE,
+    BURIN_OUTPUT_MODULE,
+    BURIN_OUTPUT_WORDS, /* The module is no longer the one that they were written from. */
+    BURIN_OUTPUT_STAGES,
+    BURIN_OUTPUT_REFLECTED, /* A back end has left its own tree in `reflection`. */
+} burin_output_kind;
 
 struct burin_context {
     burin_report report;
@@ -45,6 +61,13 @@ struct burin_context {
     burin_pass_context passes;   /* For that module. */
     struct burin_linker *linker; /* NULL until it links. */
     burin_op_index ops;
+
+    burin_arena plans;
+    burin_binding_plan bindings; /* In that arena, for the module or for the stages. */
+    burin_arena reflections;
+    burin_reflection *reflection; /* In that arena, or NULL. */
+    burin_output_kind last_output;
+    burin_spirv_span last_words;
 };
 
 /* Machine level has no specialisation constants. */
@@ -58,6 +81,9 @@ static inline void burin_start_module(burin_context *context)
 {
     burin_report_clear(&context->report);
     context->passes = burin_pass_context_for(&context->module);
+    context->passes.bindings = &context->bindings;
+    context->bindings.is_made = false;
+    context->last_output = BURIN_OUTPUT_NONE;
 }
 
 /* Runs what the options ask for on the module, and leaves any failure in its report. */

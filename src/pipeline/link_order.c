@@ -5,6 +5,7 @@
 #include "pipeline/context.h"
 #include "pipeline/linker.h"
 #include "pipeline/orders.h"
+#include "pipeline/resources.h"
 #include "pipeline/run.h"
 
 #include <string.h>
@@ -105,7 +106,14 @@ burin_status burin_start_stages(burin_context *context, const burin_options *opt
     /* Messages and histories want the names, which may be stripped next. */
     if (has_failed(&o) || burin_connect_stages(context, state, keeps_history) != BURIN_OK)
         return o.report->status;
+    burin_module *modules[BURIN_STAGE_COUNT];
+    if (options->binding_map)
+        options->binding_steps->plan(&context->bindings, options->binding_map, modules,
+                                     burin_linked_modules(context, modules));
+    if (has_failed(&o))
+        return o.report->status;
     burin_for_stages(stage, o.linker) {
+        stage->context.bindings = &context->bindings;
         burin_start_passes(turn_to(&o, stage), options);
         if (!burin_blame(o.report, stage->name))
             return o.report->status;
@@ -120,6 +128,9 @@ burin_status burin_transform_stages(burin_context *context, const burin_options 
                                     const burin_observer *observer)
 {
     const order o = {context->linker, options, observer, &context->report};
+    burin_for_stages(stage, o.linker)
+        if (options->binding_map)
+            options->binding_steps->apply(turn_to(&o, stage));
     if (options->passes) {
         run_list(&o, options->passes);
     } else {
@@ -129,6 +140,10 @@ burin_status burin_transform_stages(burin_context *context, const burin_options 
             if (stage->consumer)
                 link_backwards(&o, stage);
     }
+    /* Lowering one stage looks at the descriptors of all. */
+    burin_for_stages(stage, o.linker)
+        if (options->binding_map)
+            options->binding_steps->finish(turn_to(&o, stage));
     burin_for_stages(stage, o.linker)
         burin_end_passes(turn_to(&o, stage), options);
     /* A mistake in the list of passes is no stage's fault. */

@@ -36,6 +36,7 @@ burin_linker *burin_start_link(burin_context *context)
 {
     const burin_allocator *allocator = &context->scratch.allocator;
     burin_report_clear(&context->report);
+    context->last_output = BURIN_OUTPUT_NONE;
     burin_linker *linker = context->linker;
     if (!linker) {
         linker = context->linker = allocator->allocate(allocator->user, sizeof *linker);
@@ -217,5 +218,14 @@ burin_status burin_store_stages(burin_context *context)
     }
     memcpy(linker->words, words, sizeof words);
     memcpy(linker->counts, counts, sizeof counts);
+    context->last_output = BURIN_OUTPUT_STAGES;
     return BURIN_OK;
+}
+
+uint32_t burin_linked_modules(const burin_context *context, burin_module **modules)
+{
+    uint32_t count = 0;
+    burin_for_stages(stage, context->linker)
+        modules[count++] = &stage->module;
+    return count;
 }

@@ -59,6 +59,9 @@ burin_status burin_transform_stages(burin_context *context, const burin_options 
                                     const burin_observer *observer);
 burin_status burin_store_stages(burin_context *context);
 
+/* The stages that the context is linking, in order. Returns how many. */
+uint32_t burin_linked_modules(const burin_context *context, burin_module **modules);
+
 /* Puts a name in front of the complaint, if there is one. Returns false if so. */
 bool burin_blame(burin_report *report, const char *name);
 

@@ -105,6 +105,8 @@ burin_status burin_store_no_larger(burin_context *context, burin_spirv_span inpu
                                    const void *user, const uint32_t **out, size_t *out_count)
 {
     const burin_arena_mark mark = context->scratch.top;
+    /* Reading the input again forgets the plan, which every attempt has in common. */
+    const bool has_plan = context->bindings.is_made;
     /* The input may be the last call's output. */
     uint32_t *words = copy_words(&context->scratch, input);
     const burin_spirv_span best =
@@ -113,6 +115,9 @@ burin_status burin_store_no_larger(burin_context *context, burin_spirv_span inpu
     *out =
         best.count && !burin_failed(&context->module) ? copy_words(&context->output, best) : NULL;
     *out_count = *out ? best.count : 0;
+    context->last_output = *out ? BURIN_OUTPUT_WORDS : BURIN_OUTPUT_NONE;
+    context->last_words = (burin_spirv_span){*out, *out_count};
+    context->bindings.is_made = has_plan;
     burin_arena_release(&context->scratch, mark);
     return context->report.status;
 }

@@ -2,6 +2,7 @@
 #include "pipeline/context.h"
 #include "pipeline/no_larger.h"
 #include "pipeline/orders.h"
+#include "pipeline/resources.h"
 #include "pipeline/run.h"
 
 static void start(burin_pass_context *c, const burin_options *options)
@@ -13,6 +14,13 @@ static void start(burin_pass_context *c, const burin_options *options)
         burin_set_spec_constants(c, options->settings, options->setting_count, freezes);
         burin_arena_release(m->scratch, mark);
         burin_check_after(m, "specialising");
+    }
+    if (options->adapt)
+        options->adapt(c, options);
+    /* The stages of a pipeline are planned together, and moved once they have all started. */
+    if (options->binding_map && !c->stage && !burin_failed(m)) {
+        options->binding_steps->plan(c->bindings, options->binding_map, &m, 1);
+        options->binding_steps->apply(c);
     }
     if (options->strip_debug)
         burin_run_strip_debug(c);
@@ -34,6 +42,8 @@ static void after_inlining(burin_pass_context *c, const burin_options *options)
 
 static void end(burin_pass_context *c, const burin_options *options)
 {
+    if (options->binding_steps && !c->stage)
+        options->binding_steps->finish(c);
     if (!options->passes && options->has_target)
         options->lower(c);
     if (options->trim || options->small)

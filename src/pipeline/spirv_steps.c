@@ -58,5 +58,6 @@ burin_status burin_store_spirv(burin_context *context, const uint32_t **words, s
 {
     burin_arena_release(&context->output, (burin_arena_mark){0});
     burin_store_module(&context->passes, &context->output, words, count);
+    context->last_output = burin_failed(&context->module) ? BURIN_OUTPUT_NONE : BURIN_OUTPUT_MODULE;
     return context->report.status;
 }

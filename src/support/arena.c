@@ -110,6 +110,13 @@ void *burin_arena_grow(burin_arena *arena, void *items, uint32_t *capacity, size
     return larger;
 }
 
+char *burin_arena_copy_text(burin_arena *arena, const char *text)
+{
+    const size_t size = strlen(text) + 1;
+    char *copy = burin_arena_allocate(arena, size, 1);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
 void burin_arena_release(burin_arena *arena, burin_arena_mark mark)
 {
     while (arena->top.block != mark.block) {

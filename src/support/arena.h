@@ -33,6 +33,9 @@ void *burin_arena_allocate(burin_arena *arena, size_t count, size_t size);
 /* The same, with the memory set to zero. */
 void *burin_arena_zeroed(burin_arena *arena, size_t count, size_t size);
 
+/* A copy of the text, or likewise NULL. */
+char *burin_arena_copy_text(burin_arena *arena, const char *text);
+
 /* Frees all that was allocated since `arena->top` was `mark`. */
 void burin_arena_release(burin_arena *arena, burin_arena_mark mark);
 

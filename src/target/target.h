@@ -25,6 +25,15 @@ enum { BURIN_LACKS_LOCAL_INDEX = 1 << 1 };
 #define BURIN_ADDRESS_FORMAT_NAMES                                                                 \
     "global32|global64|global2x32|base-offset|bounded|index-offset|index2-offset|packed|offset32|" \
     "offset64|generic|logical"
+#define BURIN_CLIP_SPACE_NAMES "y-up+negative-depth"
+enum { BURIN_CLIP_SPACE_Y_UP = 1, BURIN_CLIP_SPACE_NEGATIVE_DEPTH = 2 };
+#define BURIN_CHECKED_NAMES "buffers+images+texels+arrays"
+enum {
+    BURIN_CHECKED_BUFFERS = 1,
+    BURIN_CHECKED_IMAGES = 2,
+    BURIN_CHECKED_TEXELS = 4,
+    BURIN_CHECKED_ARRAYS = 8
+};
 enum { BURIN_ALL_RESOURCES = 15 };
 
 /* Each key holds what ir/pass_options.h reads for an option of its kind. */

@@ -4,8 +4,10 @@
 #include "harness.h"
 #include "heap.h"
 
+#include <burin/bindings.h>
 #include <burin/ir.h>
 #include <burin/link.h>
+#include <burin/reflect.h>
 #include <burin/target.h>
 
 #include <stdio.h>
@@ -135,6 +137,53 @@ static uint64_t link_stages(size_t target)
     burin_pipeline_destroy(pipeline);
     burin_options_destroy(options);
     return digest;
+}
+
+static uint64_t digest_of_tree(uint64_t digest, const burin_reflection *part)
+{
+    const uint64_t facts[] = {burin_reflection_kind_of(part), burin_reflection_number(part, NULL)};
+    const char *text = burin_reflection_text(burin_reflection_get(part, NULL), NULL);
+    digest = digest_of(digest_of(digest, facts, sizeof facts), text, strlen(text));
+    for (size_t i = 0; i < burin_reflection_count(part); i++)
+        digest = digest_of_tree(digest + strlen(burin_reflection_key(part, i)),
+                                burin_reflection_at(part, i));
+    return digest;
+}
+
+static uint64_t map_and_reflect(size_t unused)
+{
+    (void)unused;
+    burin_options *options = create_options(NULL);
+    burin_pipeline *pipeline = create_pipeline();
+    burin_context *context = NULL;
+    burin_binding_map *map = NULL;
+    const burin_reflection *tree = NULL;
+    RETRY(MADE(context = burin_context_create(&allocator)));
+    RETRY(MADE(map = burin_binding_map_create(&allocator)));
+    RETRY(burin_binding_map_move_name(map, "albedo", BURIN_PART_SAMPLER, 7, 0));
+    RETRY(burin_binding_map_move(map, 0, 0, BURIN_PART_WHOLE, 8, 0));
+    RETRY(burin_binding_map_move_set(map, 0, BURIN_PART_WHOLE, 9, 1));
+    RETRY(burin_binding_map_move_push_constants(map, 9, BURIN_NEXT_BINDING));
+    RETRY(burin_binding_map_set(map, BURIN_BINDINGS_SPLIT_SAMPLERS, true));
+    RETRY(burin_options_set_binding_map(options, map));
+    RETRY(burin_options_set(options, BURIN_OPTION_FLIP_Y, true));
+    RETRY(burin_link(context, options, pipeline));
+    RETRY(burin_reflect_output(context, &tree));
+    uint64_t digest = digest_of_tree(0, tree);
+    const module *input = &modules[SPECIALISABLE];
+    RETRY(burin_reflect(context, input->words, input->count, &tree));
+    digest = digest_of_tree(digest, tree);
+    burin_context_destroy(context);
+    burin_binding_map_destroy(map);
+    burin_pipeline_destroy(pipeline);
+    burin_options_destroy(options);
+    return digest;
+}
+
+static void reflecting(void **state)
+{
+    (void)state;
+    fail_each_allocation(map_and_reflect, 0);
 }
 
 static burin_ir *create_ir(void)
@@ -333,9 +382,13 @@ static void reading_allocates_nothing(void **state)
 int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(optimising), cmocka_unit_test(linking),
-        cmocka_unit_test(lowering),   cmocka_unit_test(comparing),
-        cmocka_unit_test(editing),    cmocka_unit_test(reading_allocates_nothing),
+        cmocka_unit_test(optimising),
+        cmocka_unit_test(linking),
+        cmocka_unit_test(lowering),
+        cmocka_unit_test(comparing),
+        cmocka_unit_test(reflecting),
+        cmocka_unit_test(editing),
+        cmocka_unit_test(reading_allocates_nothing),
     };
     load_modules(count, arguments);
     allocator = allocator_of(&memory);

@@ -50,7 +50,7 @@ static void release(void *user, void *memory)
 static burin_shader load(burin_context *context, const char *text)
 {
     assert_int_equal(burin_load_text(context, text, strlen(text)), BURIN_OK);
-    burin_shader shader = {burin_module_of(context), 0};
+    burin_shader shader = {burin_module_of(context), 0, NULL};
     burin_for_declarations(ref, shader.m)
         shader.entry = burin_op_of(shader.m, ref) == BURIN_OP_ENTRY_POINT ? ref : shader.entry;
     return shader;

@@ -84,7 +84,7 @@ static bool run(burin_context *context, uint64_t seed, watcher *w)
     if (status != BURIN_OK)
         return false;
 
-    burin_shader shader = {m, 0};
+    burin_shader shader = {m, 0, NULL};
     burin_for_declarations(ref, m)
         shader.entry = burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT ? ref : shader.entry;
     const burin_arena_mark mark = m->scratch->top;

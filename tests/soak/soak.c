@@ -139,7 +139,7 @@ static void check(soak *self, uint64_t seed)
  * undefined. */
 static void predict(soak *self, uint64_t seed)
 {
-    burin_shader shader = {burin_module_of(self->original), 0};
+    burin_shader shader = {burin_module_of(self->original), 0, NULL};
     burin_for_declarations(ref, shader.m)
         shader.entry = burin_op_of(shader.m, ref) == BURIN_OP_ENTRY_POINT ? ref : shader.entry;
     burin_arena *arena = shader.m->scratch;

@@ -46,8 +46,9 @@ class Mapped(drop_in.Case):
 
     def test_answers_on_lavapipe(self):
         originals = shaders.build(self.folder / "originals")
-        # Without its unwritten outputs, a stage may no longer fit the next.
-        listed = [flag for flag in self.flags("run ") if "interface" not in flag]
+        # Without its unwritten outputs, a stage may no longer fit the next. With other
+        # bindings, it no longer fits the job.
+        listed = [flag for flag in self.flags("run ") if not re.search("interface|binding", flag)]
         lists = {"all": [*listed, "--loop-unroll", "--canonicalize-ids"], "o": ["-O"]}
         for name, flags in lists.items():
             outputs = self.folder / name

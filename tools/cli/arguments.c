@@ -2,6 +2,7 @@
  * cannot change what an old command line means. */
 #include "arguments.h"
 
+#include "binding_map.h"
 #include "c_array.h"
 #include "constants.h"
 #include "pipeline/pipeline.h"
@@ -164,6 +165,11 @@ static bool parse_pipeline(const char **values, request *parsed)
 
     if (values[FLAG_FLOAT] && !equal(values[FLAG_FLOAT], "exact"))
         return complain("--float takes 'exact', not '%s'", values[FLAG_FLOAT]);
+    const char *depth = values[FLAG_DEPTH_RANGE];
+    if (depth && !equal(depth, "zero-to-one") && !equal(depth, "minus-one-to-one"))
+        return complain("--depth-range takes 'zero-to-one' or 'minus-one-to-one', not '%s'", depth);
+    if (!check_binding_flags(parsed))
+        return false;
     for_arguments(given, parsed, FLAG_SET) {
         const char *equals = strrchr(given->value, '=');
         if (!equals || equals == given->value || !equals[1])
@@ -304,6 +310,14 @@ burin_options *create_options(const request *asked)
 {
     burin_options *options = create_step_options(asked, !asked->optimizes || asked->passes_first);
     burin_options_set(options, BURIN_OPTION_FREEZE, asked->values[FLAG_FREEZE]);
+    const char *depth = asked->values[FLAG_DEPTH_RANGE];
+    burin_options_set(options, BURIN_OPTION_FLIP_Y, asked->values[FLAG_FLIP_Y]);
+    if (depth)
+        burin_options_set(options,
+                          equal(depth, "zero-to-one") ? BURIN_OPTION_DEPTH_ZERO_TO_ONE
+                                                      : BURIN_OPTION_DEPTH_MINUS_ONE_TO_ONE,
+                          true);
+    burin_options_set_binding_map(options, asked->binding_map);
     set_constants(options, asked, NULL);
     return options;
 }
@@ -313,6 +327,8 @@ burin_options *create_further_options(const request *asked)
     if (!asked->optimizes || !asked->passes)
         return NULL;
     burin_options *options = create_step_options(asked, !asked->passes_first);
+    /* The map has been applied, but this moves any push constants that a pass adds. */
+    burin_options_set_binding_map(options, NULL);
     /* It finds nothing left to freeze, but puts the code of a variant in canonical order. */
     burin_options_set(options, BURIN_OPTION_FREEZE, asked->values[FLAG_FREEZE]);
     return options;

@@ -2,6 +2,7 @@
 #ifndef BURIN_CLI_ARGUMENTS_H
 #define BURIN_CLI_ARGUMENTS_H
 
+#include "burin/bindings.h"
 #include "burin/link.h"
 #include "burin/target.h"
 
@@ -57,10 +58,11 @@ typedef struct request {
     const char *print_after; /* Or NULL. */
     burin_target *target;    /* Or NULL. The owner loads and destroys it. */
     output_form form;
-    burin_pipeline *pipeline; /* What --state says, or NULL. */
-    size_t jobs;              /* 0 for one on each core. */
-    bool optimizes;           /* -O or -Os runs, as given or by default. */
-    bool passes_first;        /* --passes came before it. */
+    burin_pipeline *pipeline;       /* What --state says, or NULL. */
+    burin_binding_map *binding_map; /* Or NULL. The owner loads and destroys it. */
+    size_t jobs;                    /* 0 for one on each core. */
+    bool optimizes;                 /* -O or -Os runs, as given or by default. */
+    bool passes_first;              /* --passes came before it. */
     bool small;
     bool trim;
     bool strip_debug;

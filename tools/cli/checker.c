@@ -26,6 +26,7 @@ static void take_baseline(checker *self, const burin_module *m)
     or_exit(burin_module_clone(burin_module_of(self->baseline), m) ? self : NULL);
     self->how.likeness = equivalence_asked(self->request);
     self->how.allows_stray_loads = false;
+    self->how.plans[0] = self->how.plans[1];
     self->has_baseline = true;
     self->has_changed = false;
 }
@@ -86,6 +87,8 @@ void checker_after(checker *self, const burin_pass_context *c, const burin_pass_
         return;
     }
     self->has_changed |= changed;
+    if (c->bindings && c->bindings->is_made)
+        self->how.plans[1] = c->bindings;
     burin_allow_for(&self->how, run);
     burin_allow_for_features(&self->how, c->target->features);
     if (!self->is_blaming || self->culprit || !changed)

@@ -89,6 +89,19 @@ bool check_json_keys(json_t *object, const char *const *known, const char *place
     return true;
 }
 
+bool read_json_number(const char *place, json_t *object, const char *key, uint32_t *number)
+{
+    json_t *value = json_object_get(object, key);
+    const double real = json_number_value(value);
+    if (!value)
+        return true;
+    if (!json_is_number(value) || real < 0 || real > UINT32_MAX || real != (uint32_t)real)
+        return complain("%s: '%s' is a whole number that is not negative, without quotes", place,
+                        key);
+    *number = (uint32_t)real;
+    return true;
+}
+
 json_t *json_text(const char *text)
 {
     json_t *exact = json_string(text);

@@ -23,6 +23,10 @@ json_t *load_json_object(const char *path);
  * object is, as in "state.json: attachments[0]". */
 bool check_json_keys(json_t *object, const char *const *known, const char *place);
 
+/* Reads a key that holds a whole number, or complains. Leaves `*number` alone if it is not there.
+ */
+bool read_json_number(const char *place, json_t *object, const char *key, uint32_t *number);
+
 /* JSON holds only UTF-8, so any other text is escaped. */
 json_t *json_text(const char *text);
 

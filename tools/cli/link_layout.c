@@ -29,20 +29,6 @@ static bool matches_name(const char *typed, const char *prefix, const char *name
     return equal_ignoring_case(typed, name);
 }
 
-/* Leaves `*number` alone if the key is not there. */
-static bool read_number(const char *place, json_t *object, const char *key, uint32_t *number)
-{
-    json_t *value = json_object_get(object, key);
-    const double real = json_number_value(value);
-    if (!value)
-        return true;
-    if (!json_is_number(value) || real < 0 || real > UINT32_MAX || real != (uint32_t)real)
-        return complain("%s: '%s' is a whole number that is not negative, without quotes", place,
-                        key);
-    *number = (uint32_t)real;
-    return true;
-}
-
 static bool read_type(const char *place, json_t *value, burin_descriptor_type *type)
 {
     const burin_enumeration *types = burin_enumeration_of(BURIN_INDEX_TYPE);
@@ -68,9 +54,9 @@ static bool read_binding(const char *place, json_t *object, burin_pipeline *pipe
         return complain(
             "%s: needs a binding, as in {\"set\": 0, \"binding\": 1, \"type\": \"storage_buffer\"}",
             place);
-    if (!read_number(place, object, "set", &read.set) ||
-        !read_number(place, object, "binding", &read.binding) ||
-        !read_number(place, object, "count", &read.count) ||
+    if (!read_json_number(place, object, "set", &read.set) ||
+        !read_json_number(place, object, "binding", &read.binding) ||
+        !read_json_number(place, object, "count", &read.count) ||
         !read_type(place, json_object_get(object, "type"), &read.type))
         return false;
     if (read.type == BURIN_DESCRIPTOR_INLINE_UNIFORM_BLOCK && !json_object_get(object, "count"))
@@ -142,7 +128,7 @@ static bool read_switch(const char *path, json_t *root, const char *key, burin_p
 bool read_machine_state(const char *path, json_t *root, burin_pipeline *pipeline)
 {
     uint32_t samples = 0;
-    if (!read_number(path, root, "samples", &samples))
+    if (!read_json_number(path, root, "samples", &samples))
         return false;
     if (burin_pipeline_set_samples(pipeline, samples) != BURIN_OK)
         return complain("%s: 'samples' is 1, 2, 4, 8, 16 or 32", path);

@@ -32,7 +32,7 @@ void keep_originals(stage_copies *originals, burin_linker *linker)
 static burin_shader shader_in(burin_context *context)
 {
     const burin_module *m = burin_module_of(context);
-    return (burin_shader){m, burin_only_entry(m)};
+    return (burin_shader){m, burin_only_entry(m), NULL};
 }
 
 /* What the state says goes nowhere is not compared. */
@@ -87,8 +87,10 @@ static bool compare_all(const stage_copies *originals, stage_copies *outputs, bu
         run.first = run.count ? run.first : stage;
         run.last = stage;
         run.before[run.count] = shader_in(originals->stages[kind]);
-        run.after[run.count++] =
-            own ? shader_in(own) : (burin_shader){&stage->module, stage->entry};
+        run.after[run.count] =
+            own ? shader_in(own) : (burin_shader){&stage->module, stage->entry, NULL};
+        run.after[run.count++].plan =
+            stage->context.bindings->is_made ? stage->context.bindings : NULL;
         if (stage->consumer || (kind == BURIN_STAGE_TASK && linker->stages[BURIN_STAGE_MESH].entry))
             continue;
         if (!compare(&run, asked))

@@ -1,4 +1,5 @@
 /* The entry point of the burin command: parses the arguments and runs a subcommand. */
+#include "binding_map.h"
 #include "interrupt.h"
 #include "link_state.h"
 #include "platform.h"
@@ -29,7 +30,8 @@ static bool load_settings(request *asked)
     }
     if (state || asked->command == COMMAND_LINK)
         asked->pipeline = or_exit(burin_pipeline_create(NULL));
-    return !state || load_link_state(state, asked->pipeline);
+    return (!state || load_link_state(state, asked->pipeline)) &&
+           load_binding_map(asked, &asked->binding_map);
 }
 
 static int dispatch(request *asked)
@@ -46,6 +48,7 @@ int main(int count, char **arguments)
     const bool is_parsed = parse_arguments(platform_start(count, arguments), &asked);
     const int status = is_parsed ? dispatch(&asked) : STATUS_USAGE;
     burin_pipeline_destroy(asked.pipeline);
+    burin_binding_map_destroy(asked.binding_map);
     burin_target_destroy(asked.target);
     free(asked.arguments);
     return status;

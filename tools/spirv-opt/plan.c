@@ -118,19 +118,46 @@ static bool add_defaults(burin_plan *plan, const char *name, const char *list)
     return true;
 }
 
-static bool add_switch(burin_plan *plan, const char *name, const char *value)
+/* Reads "A:B", which ends at `end`. */
+static bool read_pair(const char *text, const char *end, uint64_t pair[2])
 {
-    uint64_t from = 0;
-    uint64_t to = 0;
-    const char *colon = strchr(value, ':');
-    if (!colon || !burin_read_digits(value, colon, 10, &from) ||
-        !burin_read_digits(colon + 1, colon + strlen(colon), 10, &to) || (from | to) > UINT32_MAX)
-        return reject(plan, "%s takes two sets as in 0:2, not '%.80s'", name, value);
+    const char *colon = memchr(text, ':', (size_t)(end - text));
+    return colon && burin_read_digits(text, colon, 10, &pair[0]) &&
+           burin_read_digits(colon + 1, end, 10, &pair[1]) && (pair[0] | pair[1]) <= UINT32_MAX;
+}
+
+static bool add_pass_with_pair(burin_plan *plan, const char *pass, const char *first,
+                               const char *second, const uint64_t pair[2])
+{
     char call[64];
-    snprintf(call, sizeof call, "switch-descriptor-set(from=%lu,to=%lu)", (unsigned long)from,
-             (unsigned long)to);
+    snprintf(call, sizeof call, "%s(%s=%lu,%s=%lu)", pass, first, (unsigned long)pair[0], second,
+             (unsigned long)pair[1]);
     const char *passes = copy_text(plan, call, strlen(call));
     return passes && add_step(plan, (burin_step){.action = BURIN_DO_LIST, .passes = passes});
+}
+
+static bool add_switch(burin_plan *plan, const char *name, const char *value)
+{
+    uint64_t sets[2];
+    if (!read_pair(value, value + strlen(value), sets))
+        return reject(plan, "%s takes two sets as in 0:2, not '%.80s'", name, value);
+    return add_pass_with_pair(plan, "switch-descriptor-set", "from", "to", sets);
+}
+
+static bool add_combinations(burin_plan *plan, const char *name, const char *value)
+{
+    const char *list = value + strspn(value, BLANKS);
+    do {
+        const char *end = list + strcspn(list, BLANKS);
+        uint64_t place[2];
+        if (!read_pair(list, end, place))
+            return reject(plan, "%s takes sets and bindings as in \"0:1 0:2\", not '%.80s'", name,
+                          value);
+        if (!add_pass_with_pair(plan, "combine-samplers", "set", "binding", place))
+            return false;
+        list = end + strspn(end, BLANKS);
+    } while (*list);
+    return true;
 }
 
 static bool set_target(burin_plan *plan, const char *name)
@@ -192,6 +219,8 @@ static bool obey(burin_plan *plan, const burin_opt_flag *flag, const char *value
         return settings->keeps_constants = true;
     case BURIN_DO_SET_DEFAULTS:
         return add_defaults(plan, flag->name, value);
+    case BURIN_DO_COMBINE_SAMPLERS:
+        return add_combinations(plan, flag->name, value);
     case BURIN_DO_SWITCH_SET:
         return add_switch(plan, flag->name, value);
     default:

@@ -33,6 +33,7 @@ typedef enum burin_action {
     BURIN_DO_FREEZE,
     BURIN_DO_FOLD,
     BURIN_DO_SWITCH_SET,
+    BURIN_DO_COMBINE_SAMPLERS,
     BURIN_DO_COMPACT_IDS,
     BURIN_DO_CANONICAL_IDS,
 } burin_action;

@@ -4,6 +4,7 @@
 
 #include "ir/infer.h"
 #include "ir/module.h"
+#include "ir/names.h"
 #include "ir/shape.h"
 #include "support/decimal.h"
 
@@ -21,21 +22,6 @@ typedef struct burin_spelling {
 extern const burin_spelling burin_flag_words[];
 /* By the operation of the label that is jumped to. */
 extern const burin_spelling burin_jump_words[];
-
-#define BURIN_NO_ENCODING UINT32_MAX
-
-typedef struct burin_scalar_spelling {
-    const char *word;
-    burin_class kind;
-    unsigned bits;
-    uint32_t encoding;
-    burin_float_format format;
-} burin_scalar_spelling;
-
-extern const burin_scalar_spelling burin_scalar_words[];
-
-/* The row for the components of a scalar, vector or matrix type, or NULL. */
-const burin_scalar_spelling *burin_scalar_spelling_of(const burin_module *m, burin_ref type);
 
 /* Has it decorations, or flags that are written in brackets? */
 bool burin_has_attributes(const burin_module *m, burin_ref ref);

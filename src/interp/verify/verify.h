@@ -27,6 +27,8 @@ typedef struct burin_verify_options {
 
     bool allows_stray_loads; /* The second may load out of range, so long as nothing comes of it. */
 
+    const burin_binding_plan *plans[2]; /* For burin_verify_modules(): each side's, or NULL. */
+
     /* Outputs that the second may leave out. */
     uint64_t dropped_colours; /* A bit for each: 4 * location + component. */
     bool drops_point_size;

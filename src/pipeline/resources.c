@@ -1,0 +1,85 @@
+#include "pipeline/resources.h"
+
+#include "formats/spirv/spirv.h"
+#include "passes/resources/binding_map.h"
+#include "pipeline/linker.h"
+#include "pipeline/run.h"
+
+static void apply_map(burin_pass_context *c)
+{
+    burin_run_map_bindings(c);
+}
+
+static void finish_map(burin_pass_context *c)
+{
+    if (c->bindings->is_made && c->bindings->moves_push_constants)
+        burin_run_map_bindings(c, .push_constants = true);
+}
+
+const burin_binding_steps burin_binding_map_steps = {burin_plan_bindings, apply_map, finish_map};
+
+static void convert_clip_space(burin_pass_context *c, const burin_options *options)
+{
+    /* A list of passes runs as it is, and only consults the target. */
+    const uint32_t of_target = options->passes ? 0 : c->target->clip_space;
+    const bool flips = options->flips_y || of_target & BURIN_CLIP_SPACE_Y_UP;
+    const bool widens = options->widens_depth || of_target & BURIN_CLIP_SPACE_NEGATIVE_DEPTH;
+    /* A shader that was written for -1 to 1 needs nothing on a target that has that. */
+    uint32_t depth = BURIN_LOWER_CLIP_DEPTH_KEEP;
+    if (widens != options->narrows_depth)
+        depth =
+            widens ? BURIN_LOWER_CLIP_DEPTH_MINUS_ONE_TO_ONE : BURIN_LOWER_CLIP_DEPTH_ZERO_TO_ONE;
+    if (flips || depth != BURIN_LOWER_CLIP_DEPTH_KEEP)
+        burin_run_lower_clip(c, .flip_y = flips, .depth = depth);
+}
+
+void burin_adapt_to_device(burin_pass_context *c, const burin_options *options)
+{
+    if (!options->keeps_clip_space)
+        convert_clip_space(c, options);
+    if (!options->passes && c->target->unchecked)
+        burin_run_lower_robust_access(c, .accesses = c->target->unchecked);
+}
+
+void burin_map_in_context(burin_context *context, const burin_binding_map *map,
+                          burin_module *const *modules, uint32_t count)
+{
+    burin_plan_bindings(&context->bindings, map, modules, count);
+    for (uint32_t i = 0; i < count; i++) {
+        burin_pass_context c = burin_pass_context_for(modules[i]);
+        c.bindings = &context->bindings;
+        apply_map(&c);
+        finish_map(&c);
+    }
+}
+
+burin_reflection *burin_reflect_in_context(burin_context *context, burin_module *const *modules,
+                                           uint32_t count)
+{
+    burin_arena_release(&context->reflections, (burin_arena_mark){0});
+    context->reflection =
+        burin_reflect_modules(&context->reflections, modules, count,
+                              context->bindings.is_made ? &context->bindings : NULL);
+    return context->reflection;
+}
+
+burin_reflection *burin_reflect_last_output(burin_context *context)
+{
+    burin_module *modules[BURIN_STAGE_COUNT] = {&context->module};
+    switch (context->last_output) {
+    case BURIN_OUTPUT_REFLECTED:
+        return context->reflection;
+    case BURIN_OUTPUT_STAGES:
+        return burin_reflect_in_context(context, modules, burin_linked_modules(context, modules));
+    case BURIN_OUTPUT_WORDS:
+        if (!burin_read_spirv(modules[0], context->last_words.items, context->last_words.count))
+            return NULL;
+        return burin_reflect_in_context(context, modules, 1);
+    case BURIN_OUTPUT_MODULE:
+        return burin_reflect_in_context(context, modules, 1);
+    default:
+        burin_report_failure(&context->report, BURIN_ERROR_INVALID_ARGUMENT,
+                             "the context's last call gave no output to reflect");
+        return NULL;
+    }
+}
