@@ -216,10 +216,10 @@ bool burin_resolve_setting(burin_pass_context *c, const burin_setting *setting, 
                            uint64_t *bits)
 {
     const burin_module *m = c->m;
-    burin_match_settings(c, setting, 1);
+    const burin_side_table values = burin_match_settings(c, setting, 1);
     burin_for_declarations(ref, m)
-        if (!burin_failed(m) && find_id(m, ref, id) && burin_at(m, ref)->mark) {
-            *bits = burin_const_bits(m, burin_at(m, ref)->mark);
+        if (!burin_failed(m) && find_id(m, ref, id) && burin_side_get(&values, ref)) {
+            *bits = burin_const_bits(m, burin_side_get(&values, ref));
             return true;
         }
     return false;
