@@ -175,15 +175,14 @@ burin_ref burin_type_along(const burin_module *m, const burin_path *path, uint32
     return type;
 }
 
-burin_ref burin_emit_prefix(burin_module *m, const burin_path *path, uint32_t length,
-                            burin_ref before)
+burin_ref burin_deref_path(burin_builder *b, const burin_path *path, uint32_t length)
 {
+    burin_module *m = b->m;
     if (!length)
         return path->root;
     burin_ref type =
         burin_pointer_type(m, burin_storage_of(m, path->root), burin_type_along(m, path, length));
-    burin_builder b = burin_builder_before(m, before);
-    const burin_ref deref = burin_build(&b, BURIN_OP_DEREF, type, path->root);
+    const burin_ref deref = burin_build(b, BURIN_OP_DEREF, type, path->root);
     for (uint32_t i = 0; i < length; i++) {
         burin_append(m, deref, path->indices[i]);
         burin_set_flag(m, deref, burin_at(m, path->indices[i])->flags & BURIN_NON_UNIFORM);

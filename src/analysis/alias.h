@@ -56,10 +56,11 @@ bool burin_is_index_of(const burin_module *m, burin_ref index, uint32_t wanted);
  * value, or 0 if the index is constant. */
 burin_ref burin_split_index(const burin_module *m, burin_ref index, uint64_t *offset);
 
-/* Builds a pointer from the first `length` indices of a path, just before `before`. Returns the
- * root if `length` is 0. */
-burin_ref burin_emit_prefix(burin_module *m, const burin_path *path, uint32_t length,
-                            burin_ref before);
+struct burin_builder;
+
+/* Builds a pointer from the first `length` indices of a path, or returns the root if `length` is 0.
+ */
+burin_ref burin_deref_path(struct burin_builder *b, const burin_path *path, uint32_t length);
 
 /* Returns the type that the first `length` indices of a path lead to. */
 burin_ref burin_type_along(const burin_module *m, const burin_path *path, uint32_t length);

@@ -1,7 +1,7 @@
-/* Declares and indexes storage buffers that hold one runtime array. */
+/* Declares storage buffers that hold one runtime array. */
 #include "ir/buffers.h"
 
-#include "ir/builder.h"
+#include "ir/ir.h"
 
 /* From this version on there is a storage class for such buffers. */
 enum { HAS_STORAGE_BUFFERS = 0x10300 };
@@ -42,13 +42,4 @@ burin_ref burin_declare_array_buffer(burin_module *m, burin_ref element, uint32_
     if (m->version >= BURIN_LISTS_ALL_GLOBALS)
         burin_list_beside(m, var, beside);
     return var;
-}
-
-burin_ref burin_emit_element_pointer(burin_module *m, burin_ref before, burin_ref buffer,
-                                     burin_ref index)
-{
-    burin_ref element = burin_without_arrays(m, burin_arg(m, burin_pointee_of(m, buffer), 0));
-    burin_ref type = burin_pointer_type(m, burin_storage_of(m, buffer), element);
-    burin_builder b = burin_builder_before(m, before);
-    return burin_build(&b, BURIN_OP_DEREF, type, buffer, burin_u32(&b, 0), index);
 }

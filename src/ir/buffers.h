@@ -9,8 +9,4 @@
 burin_ref burin_declare_array_buffer(burin_module *m, burin_ref element, uint32_t stride,
                                      burin_ref beside);
 
-/* Builds a pointer to element `index` of such a buffer, just before `before`. */
-burin_ref burin_emit_element_pointer(burin_module *m, burin_ref before, burin_ref buffer,
-                                     burin_ref index);
-
 #endif

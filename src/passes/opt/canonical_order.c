@@ -11,7 +11,7 @@
 #include "ir/ir.h"
 #include "ir/side_table.h"
 #include "passes/opt/debug_salvage.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 typedef struct movable {
     burin_ref ref;

@@ -91,9 +91,8 @@ static bool merge_element_copies(burin_module *m, burin_ref store)
         !find_elements(m, &copy, store))
         return false;
     burin_builder builder = burin_builder_before(m, store), *b = &builder;
-    const burin_ref whole =
-        burin_load(b, burin_emit_prefix(m, &copy.source, copy.source.length, store));
-    burin_store(b, burin_emit_prefix(m, &copy.target, copy.target.length, store), whole);
+    const burin_ref whole = burin_load(b, burin_deref_path(b, &copy.source, copy.source.length));
+    burin_store(b, burin_deref_path(b, &copy.target, copy.target.length), whole);
     for (uint32_t i = 0; i < copy.length; i++)
         burin_remove(m, copy.stores[i]);
     return true;

@@ -168,19 +168,17 @@ static burin_ref bring_into_scope(const forwarder *f, burin_ref value, burin_ref
     return again;
 }
 
-static burin_ref build_pointer(const forwarder *f, const burin_origin *origin, burin_ref before)
+static burin_ref build_pointer(burin_builder *b, const forwarder *f, const burin_origin *origin)
 {
-    burin_module *m = f->m;
     burin_path path = origin->path;
     for (uint32_t i = 0; i < path.length; i++)
-        path.indices[i] = bring_into_scope(f, path.indices[i], before);
+        path.indices[i] = bring_into_scope(f, path.indices[i], b->before);
     if (origin->addend) {
-        burin_builder builder = burin_builder_before(m, before), *b = &builder;
         burin_ref *index = &path.indices[origin->shifted_level];
-        const burin_ref addend = bring_into_scope(f, origin->addend, before);
-        *index = burin_iadd(b, *index, burin_cast(b, burin_type_of(m, *index), addend));
+        const burin_ref addend = bring_into_scope(f, origin->addend, b->before);
+        *index = burin_iadd(b, *index, burin_cast(b, burin_type_of(b->m, *index), addend));
     }
-    return burin_emit_prefix(m, &path, path.length, before);
+    return burin_deref_path(b, &path, path.length);
 }
 
 /* Gives a construct's end one more result, which says whether its first jump was taken. */
@@ -200,9 +198,8 @@ static burin_ref build_read(const forwarder *f, const step *read, burin_ref befo
     burin_module *m = f->m;
     const burin_origin *origin = &read->origin;
     const burin_ref type = burin_type_along(m, &origin->path, origin->path.length);
-    const burin_ref pointer = build_pointer(f, origin, before);
     burin_builder builder = burin_builder_before(m, before), *b = &builder;
-    const burin_ref load = burin_load(b, pointer);
+    const burin_ref load = burin_load(b, build_pointer(b, f, origin));
     if (origin->alignment) {
         const uint32_t natural = (burin_info(m, type).bits + 7U) / 8U;
         burin_append(m, load, burin_literal(m, BURIN_MEMORY_ACCESS_ALIGNED));

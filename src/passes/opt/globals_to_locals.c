@@ -7,7 +7,7 @@
 #include "ir/ir.h"
 #include "ir/side_table.h"
 #include "passes/opt/debug_calls.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 enum { CANDIDATE = BURIN_POISON };
 

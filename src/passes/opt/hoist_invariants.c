@@ -4,7 +4,7 @@
 #include "analysis/pointers.h"
 #include "ir/ir.h"
 #include "ir/side_table.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 static uint32_t operand_depth(const burin_module *m, const burin_side_table *depths, burin_ref ref)
 {

@@ -6,7 +6,7 @@
 #include "analysis/pointers.h"
 #include "ir/ir.h"
 #include "ir/side_table.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 enum use { READ = 1, WRITTEN = 2 };
 

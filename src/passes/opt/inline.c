@@ -12,8 +12,8 @@
 #include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "passes/opt/debug_calls.h"
-#include "passes/opt/parts.h"
 #include "passes/opt/returns.h"
+#include "passes/passes.h"
 
 enum {
     /* The module may grow by this many instructions, and by this many times its own size. */

@@ -8,7 +8,7 @@
 #include "ir/side_table.h"
 #include "passes/opt/constant_buffer.h"
 #include "passes/opt/debug_calls.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 /* Keeps a table with few stores from costing as much as its type. */
 enum { MAX_CELLS_PER_STORE = 16 };

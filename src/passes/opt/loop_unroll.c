@@ -6,7 +6,7 @@
 #include "analysis/pointers.h"
 #include "ir/builder.h"
 #include "ir/ir.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 enum {
     SMALL_LOOP = 64,

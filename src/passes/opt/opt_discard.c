@@ -8,7 +8,7 @@
 #include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "ir/side_table.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 /* Keeps a long run of discards from taking quadratic time. */
 enum { MAX_STEPS = 256 };

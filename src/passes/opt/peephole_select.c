@@ -5,7 +5,7 @@
 #include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 enum {
     /* Bounds the search, and what the Flatten hint can ask for. */

@@ -8,7 +8,7 @@
 #include "ir/ir.h"
 #include "ir/side_table.h"
 #include "passes/opt/debug_salvage.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 /* The bits of the `classes` option, in its row's order. */
 enum class {
@@ -76,8 +76,7 @@ typedef struct sinker {
     burin_module *m;
     unsigned classes;
     BURIN_VECTOR(block) blocks;
-    /* For a value: the common dominator of the users seen so far, or 0; then DISPLACED if it moves.
-     */
+    /* For a value: the common dominator of its users so far, or 0; DISPLACED once it moves. */
     burin_side_table places;
 } sinker;
 
@@ -152,7 +151,7 @@ static void update_debug(burin_module *m, burin_side_table *places, burin_ref fu
     }
 }
 
-/* Goes backwards, so that a value's users have settled before it.  */
+/* Goes backwards, so that a value's users have settled before it. */
 static bool sink_function(sinker *s, burin_ref func)
 {
     burin_module *m = s->m;
@@ -204,8 +203,8 @@ bool burin_sink(burin_pass_context *c, const burin_sink_options *options)
 typedef struct mover {
     burin_module *m;
     burin_refs waiting, stack, old_order;
-    burin_side_table
-        is_waiting; /* DISPLACED while it is out of the list, awaiting its first user. */
+    /* DISPLACED for an instruction that is unlinked until its first user. */
+    burin_side_table is_waiting;
 } mover;
 
 static burin_ref waiting_operand(const mover *v, burin_ref ref)
@@ -217,7 +216,7 @@ static burin_ref waiting_operand(const mover *v, burin_ref ref)
     return 0;
 }
 
-/* Puts `ref` back before `before`, after those of its operands that wait too. */
+/* Inserts `ref` before `before`, preceded by those of its operands that are also waiting. */
 static void release(mover *v, burin_ref ref, burin_ref before)
 {
     burin_module *m = v->m;

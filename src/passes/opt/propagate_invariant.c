@@ -6,7 +6,7 @@
  * which only needs to be told not to change their rounding. */
 #include "analysis/demand.h"
 #include "ir/ir.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 /* True if it, or a member, is a built-in that decides where a primitive lies. */
 static bool affects_geometry(const burin_module *m, burin_ref ref)

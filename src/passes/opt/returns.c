@@ -5,7 +5,7 @@
 
 #include "ir/builder.h"
 #include "ir/ir.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 bool burin_can_merge_returns(const burin_module *m, burin_ref func)
 {

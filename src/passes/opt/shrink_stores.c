@@ -7,7 +7,7 @@
 #include "ir/debug_info.h"
 #include "ir/ir.h"
 #include "ir/rewrite.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 enum { MAX_STEPS = 64, IMAGE_FORMAT = 6, TEXEL = 2 };
 

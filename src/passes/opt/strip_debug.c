@@ -3,7 +3,7 @@
 #include "ir/ir.h"
 #include "ir/side_table.h"
 #include "passes/opt/constant_buffer.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #include "ir/builder.h"
 #include "ir/components.h"
 #include "ir/ir.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 #include "support/hash.h"
 
 enum { MAX_OPERANDS = 3, TABLE_SIZE = 256, MAX_ROUNDS = 32 };

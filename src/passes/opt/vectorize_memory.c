@@ -12,7 +12,7 @@
 #include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 enum { MAX_STEPS = 64, MAX_MEMBERS = 8, MERGED_MODES = BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL };
 

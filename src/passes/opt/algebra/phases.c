@@ -3,7 +3,7 @@
 #include "ir/pass_options.h"
 #include "passes/opt/algebra/algebra.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 /* A rewrite can leave a value with one use, and so allow another further up. */
 enum { MAX_ROUNDS = 8 };

@@ -2,6 +2,7 @@
  * they write every component. A gap is never filled by loading, since another invocation may be
  * writing that component. */
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "passes/opt/simplify/memory_log.h"
 
 typedef struct group {
@@ -51,7 +52,8 @@ bool burin_combine_stores_at(burin_lookback *look)
 
     for (uint32_t i = 0; i < found.store_count; i++)
         burin_drop_store(w, found.stores[i]);
-    burin_ref pointer = burin_emit_prefix(m, &near.path, near.path.length, store);
+    burin_builder builder = burin_builder_before(m, store), *b = &builder;
+    burin_ref pointer = burin_deref_path(b, &near.path, near.path.length);
     if (near.path.length)
         pointer = burin_simplify_value(w, pointer);
     burin_set_arg(m, store, 0, pointer);
