@@ -1,0 +1,2 @@
+include(../support/python_tests.cmake)
+add_python_test(builds/layers test_layers.py)
