@@ -7,15 +7,17 @@ endif()
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_BUILD_TYPE STREQUAL "MinSizeRel")
   # The passes' loops run a few times each, so the copies and padding of -O3 only take up room.
   set(tuned -O2 -fno-semantic-interposition -fno-align-jumps -fno-align-labels -fno-align-loops)
-  target_compile_options(burin_objects PRIVATE ${tuned})
+  target_compile_options(burin_objects PRIVATE ${tuned} -fno-align-functions)
 endif()
 
 if(NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR NOT TARGET burin_shared)
   return()
 endif()
 
-# With a section for each function, a linker can drop the functions that nothing calls.
-target_compile_options(burin_objects PRIVATE -ffunction-sections -fdata-sections)
+# Every byte of the archive's code ends up in other people's programs. With a section for each
+# function, their linkers can drop what nothing calls. Debuggers need no unwind tables under -g.
+target_compile_options(burin_objects PRIVATE
+  -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables)
 target_link_options(burin_shared PRIVATE LINKER:--gc-sections)
 
 # The tables hold thousands of pointers, whose relocations take 24 bytes each unless packed.

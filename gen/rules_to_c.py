@@ -174,12 +174,12 @@ class Compiler:
         marks |= {"const"} if term.is_constant and term.form in ("operation", *BOUNDS) else set()
         fields = [
             code,
-            identifier("FORM_", term.form),
-            f"BURIN_CLASS_{CLASSES[term.type.kind]}",
             size_code(term.type.width),
             size_code(term.type.components),
             either("MARK_", marks),
             either("", set(term.marks) & set(FACTS)),
+            identifier("FORM_", term.form),
+            f"BURIN_CLASS_{CLASSES[term.type.kind]}",
             str(len(term.operands)),
             f"{{{', '.join(str(self.term(part, rule)) for part in term.operands) or 0}}}",
         ]

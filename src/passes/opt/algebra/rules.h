@@ -65,14 +65,13 @@ enum burin_term_mark {
 
 /* A part of a pattern, a replacement or a condition. */
 typedef struct burin_term {
-    uint16_t
-        code; /* By its form: an operation, or the index of a variable, literal or component. */
-    uint8_t form;
-    uint8_t kind; /* A burin_class: UINT for either sign, and OTHER for that of the root. */
+    uint16_t code; /* By its form: an operation, or a variable, literal or component's index. */
     uint8_t width, components;
     uint8_t marks;
     uint8_t facts; /* What range analysis must prove about it. */
-    uint8_t count;
+    uint8_t form;
+    uint8_t kind : 4; /* A burin_class: UINT for either sign, and OTHER for that of the root. */
+    uint8_t count : 4;
     uint16_t operands[4];
 } burin_term;
 
