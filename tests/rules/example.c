@@ -26,7 +26,7 @@ typedef struct buffer {
 } buffer;
 
 typedef struct writer {
-    recipe given;
+    example_options given;
     uint8_t widths[BURIN_MAX_RULE_WIDTHS], lanes[BURIN_MAX_RULE_COMPONENT_COUNTS];
     unsigned open_kind; /* For terms of any class. */
     bool is_signed;     /* Its integers, unless their signs are mixed. */
@@ -335,7 +335,7 @@ static value blurred(writer *w, value result)
     return third;
 }
 
-const char *example_of(recipe given)
+const char *example_of(example_options given)
 {
     static writer w;
     static buffer whole;

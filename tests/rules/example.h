@@ -4,14 +4,14 @@
 
 #include "passes/opt/algebra/rules.h"
 
-typedef struct shader_options {
+typedef struct example_options {
     const burin_variant *variant;
     unsigned widths; /* Which of the rule's choices. */
     uint64_t seed;   /* Of the constants and the numbers of lanes. */
     uint64_t signs;  /* The seed of which integers are signed; 0 for none. */
-} shader_options;
+} example_options;
 
 /* Valid until the next call. It need not parse, since not every operation takes every size. */
-const char *example_of(recipe given);
+const char *example_of(example_options given);
 
 #endif

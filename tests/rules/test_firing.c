@@ -44,7 +44,7 @@ static bool is_in_phase(unsigned variant, burin_phase phase)
     return tree_has(burin_rule_trees[0][phase][op], variant);
 }
 
-static void fail(bench *b, recipe given, const char *fault)
+static void fail(bench *b, example_options given, const char *fault)
 {
     const char *text = NULL;
     size_t length = 0;
@@ -54,7 +54,7 @@ static void fail(bench *b, recipe given, const char *fault)
 }
 
 /* A rule that names no freedom must fire without any. */
-static bool fires(bench *b, recipe given, burin_algebra algebra)
+static bool fires(bench *b, example_options given, burin_algebra algebra)
 {
     if (!parse(b->after, "%s", example_of(given)))
         return false;
@@ -68,7 +68,8 @@ static bool fires(bench *b, recipe given, burin_algebra algebra)
     return b->firings[given.variant->rule] > 0;
 }
 
-static void check_result(bench *b, recipe given, burin_algebra algebra, burin_equivalence likeness)
+static void check_result(bench *b, example_options given, burin_algebra algebra,
+                         burin_equivalence likeness)
 {
     burin_module *m = burin_module_of(b->after);
     burin_ref culprit = 0;
@@ -89,7 +90,7 @@ static void check_result(bench *b, recipe given, burin_algebra algebra, burin_eq
 }
 
 /* Debian 12's spirv-val predates ffma. */
-static void keep_spirv(bench *b, recipe given)
+static void keep_spirv(bench *b, example_options given)
 {
     const uint32_t *words = NULL;
     size_t count = 0;
@@ -105,7 +106,7 @@ static void keep_spirv(bench *b, recipe given)
 }
 
 /* The same again with mixed signedness, and on a target with features at random. */
-static void check_variations(bench *b, recipe given, burin_algebra algebra, bool keeps)
+static void check_variations(bench *b, example_options given, burin_algebra algebra, bool keeps)
 {
     const burin_rule *rule = &burin_rules[given.variant->rule];
     uint64_t state = given.seed + given.variant->pattern;
@@ -134,7 +135,7 @@ static bool check_rule(bench *b, const burin_variant *first, unsigned variants, 
     uint64_t seed = first->rule;
     bool has_fired = false;
     for (unsigned i = 0; count && (i < variants || i < count); i++) {
-        recipe given = {first + i % variants, choices[count - 1 - i % count], seed, 0};
+        example_options given = {first + i % variants, choices[count - 1 - i % count], seed, 0};
         unsigned tries = has_fired ? LATER_SEARCH : FIRST_SEARCH;
         for (; tries && !fires(b, given, algebra); tries--)
             given.seed = next_random(&given.seed);
