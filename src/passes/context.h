@@ -21,6 +21,8 @@ typedef struct burin_pass_context {
     const burin_state *state;   /* Of the module's pipeline, or NULL if none is known. */
     burin_link_stage *stage;    /* Its place in a pipeline that is being linked, or NULL. */
     struct burin_binding_plan *bindings; /* Shared by the stages; NULL outside a burin_context. */
+    const burin_module *next_stage;      /* The fragment stage, if it has been made legal first. */
+    bool has_other_stages;               /* It is translated together with them. */
     bool has_target;
     bool exact_floats;  /* --float=exact, which withdraws every float freedom. */
     bool prefers_small; /* -Os */

@@ -25,8 +25,10 @@ struct burin_options {
     burin_allocator allocator;
     bool small, trim, strip_debug, exact_floats, freeze;
     bool flips_y, narrows_depth, widens_depth;
-    bool keeps_clip_space;   /* Whatever they and the target say, since that was done before. */
-    char *passes;            /* NULL for -O. */
+    bool keeps_clip_space; /* Whatever they and the target say, since that was done before. */
+    bool translates; /* It lowers even after a list of passes, and its bindings are planned already.
+                      */
+    char *passes;    /* NULL for -O. */
     burin_setting *settings; /* These own their texts. */
     size_t setting_count, setting_capacity;
     bool has_target;
@@ -74,6 +76,18 @@ struct burin_context {
 static inline bool burin_freezes(const burin_options *options)
 {
     return options->freeze || (options->has_target && options->target.machine && !options->passes);
+}
+
+static inline bool burin_lowers(const burin_options *options)
+{
+    return options->has_target && (!options->passes || options->translates);
+}
+
+/* An API other than Vulkan needs its resources moved, even if the user asks for nothing. */
+static inline bool burin_maps_bindings(const burin_options *options)
+{
+    return options->binding_map ||
+           (burin_lowers(options) && options->target.api && !options->target.machine);
 }
 
 /* Readies the context for a new module. */

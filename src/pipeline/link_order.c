@@ -87,14 +87,7 @@ static void check_setting(const order *o, const burin_setting *setting)
     burin_for_stages(stage, o->linker)
         if (burin_has_constant(&stage->module, setting))
             return;
-    if (setting->name)
-        burin_report_failure(o->report, BURIN_ERROR_INVALID_ARGUMENT,
-                             "no stage has a specialisation constant called '%.60s'",
-                             setting->name);
-    else
-        burin_report_failure(o->report, BURIN_ERROR_INVALID_ARGUMENT,
-                             "no stage has a specialisation constant with the id %u",
-                             (unsigned)setting->id);
+    burin_report_missing_constant(o->report, setting);
 }
 
 burin_status burin_start_stages(burin_context *context, const burin_options *options,
@@ -107,8 +100,8 @@ burin_status burin_start_stages(burin_context *context, const burin_options *opt
     if (has_failed(&o) || burin_connect_stages(context, state, keeps_history) != BURIN_OK)
         return o.report->status;
     burin_module *modules[BURIN_STAGE_COUNT];
-    if (options->binding_map)
-        options->binding_steps->plan(&context->bindings, options->binding_map, modules,
+    if (burin_maps_bindings(options))
+        options->binding_steps->plan(&context->bindings, options, modules,
                                      burin_linked_modules(context, modules));
     if (has_failed(&o))
         return o.report->status;
@@ -129,7 +122,7 @@ burin_status burin_transform_stages(burin_context *context, const burin_options 
 {
     const order o = {context->linker, options, observer, &context->report};
     burin_for_stages(stage, o.linker)
-        if (options->binding_map)
+        if (burin_maps_bindings(options))
             options->binding_steps->apply(turn_to(&o, stage));
     if (options->passes) {
         run_list(&o, options->passes);
@@ -142,7 +135,7 @@ burin_status burin_transform_stages(burin_context *context, const burin_options 
     }
     /* Lowering one stage looks at the descriptors of all. */
     burin_for_stages(stage, o.linker)
-        if (options->binding_map)
+        if (burin_maps_bindings(options))
             options->binding_steps->finish(turn_to(&o, stage));
     burin_for_stages(stage, o.linker)
         burin_end_passes(turn_to(&o, stage), options);

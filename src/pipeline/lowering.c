@@ -64,13 +64,18 @@ static bool lower_accesses(burin_pass_context *c)
 }
 
 /* The clean-up would turn a vector's extracts back into loads of its components. */
-void burin_lower_for_target(burin_pass_context *c)
+void burin_lower_operations(burin_pass_context *c)
 {
     if (lower_accesses(c))
         burin_clean_up(c);
     lower_arithmetic(c);
     if (c->target->component_access != BURIN_ALL_MODES)
         burin_run_lower_vector_index(c);
+}
+
+void burin_lower_for_target(burin_pass_context *c)
+{
+    burin_lower_operations(c);
     if (burin_run_match_signedness(c)) {
         burin_run_constant_fold(c);
         burin_run_cse(c);

@@ -18,8 +18,9 @@ static void start(burin_pass_context *c, const burin_options *options)
     if (options->adapt)
         options->adapt(c, options);
     /* The stages of a pipeline are planned together, and moved once they have all started. */
-    if (options->binding_map && !c->stage && !burin_failed(m)) {
-        options->binding_steps->plan(c->bindings, options->binding_map, &m, 1);
+    if (burin_maps_bindings(options) && !c->stage && !burin_failed(m)) {
+        if (!options->translates)
+            options->binding_steps->plan(c->bindings, options, &m, 1);
         options->binding_steps->apply(c);
     }
     if (options->strip_debug)
@@ -44,11 +45,12 @@ static void end(burin_pass_context *c, const burin_options *options)
 {
     if (options->binding_steps && !c->stage)
         options->binding_steps->finish(c);
-    if (!options->passes && options->has_target)
+    if (burin_lowers(options))
         options->lower(c);
     if (options->trim || options->small)
         burin_run_trim(c);
-    if (makes_variant(c, options))
+    /* Another API's order has put instructions where its writer needs them. */
+    if (makes_variant(c, options) && !c->target->api)
         burin_canonicalize_variant(c);
 }
 

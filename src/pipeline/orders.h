@@ -28,6 +28,15 @@ bool burin_lower_numbers(burin_pass_context *c); /* Its part for widths and divi
 
 bool burin_lower_division(burin_pass_context *c);
 
+/* All of burin_lower_for_target() but the casts that only SPIR-V's consumers need. */
+void burin_lower_operations(burin_pass_context *c);
+
+/* Takes the place of burin_lower_for_target() when the target's API is WebGPU. */
+void burin_lower_for_webgpu(burin_pass_context *c);
+
+/* Sets the target, which may be NULL, and chooses among these orders. */
+void burin_use_target(burin_options *options, const burin_target *target);
+
 /* For a target at machine level: what must precede -O, and all that follows it. */
 void burin_prepare_for_machine(burin_pass_context *c);
 void burin_lower_to_machine(burin_pass_context *c);

@@ -5,6 +5,20 @@
 #include "pipeline/linker.h"
 #include "pipeline/run.h"
 
+/* Another API has no combined samplers or push constants, and one resource at each binding. */
+static void plan_map(burin_binding_plan *plan, const burin_options *options,
+                     burin_module *const *modules, uint32_t count)
+{
+    burin_binding_map map = options->binding_map ? *options->binding_map : (burin_binding_map){0};
+    if (burin_lowers(options) && options->target.api) {
+        map.splits_samplers = map.resolves_conflicts = map.keeps_tight_layout = true;
+        if (!map.moves_push_constants)
+            map.push_constants = (burin_binding_point){0, BURIN_NEXT_BINDING};
+        map.moves_push_constants = true;
+    }
+    burin_plan_bindings(plan, &map, modules, count);
+}
+
 static void apply_map(burin_pass_context *c)
 {
     burin_run_map_bindings(c);
@@ -16,7 +30,7 @@ static void finish_map(burin_pass_context *c)
         burin_run_map_bindings(c, .push_constants = true);
 }
 
-const burin_binding_steps burin_binding_map_steps = {burin_plan_bindings, apply_map, finish_map};
+const burin_binding_steps burin_binding_map_steps = {plan_map, apply_map, finish_map};
 
 static void convert_clip_space(burin_pass_context *c, const burin_options *options)
 {

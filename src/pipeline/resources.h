@@ -7,7 +7,7 @@
 
 /* What a binding map does, at three points. Options hold these only once they are given a map. */
 typedef struct burin_binding_steps {
-    void (*plan)(burin_binding_plan *plan, const burin_binding_map *map,
+    void (*plan)(burin_binding_plan *plan, const burin_options *options,
                  burin_module *const *modules, uint32_t count);
     void (*apply)(burin_pass_context *c);
     /* Comes after the passes, since lowerings may add push constants. */

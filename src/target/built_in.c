@@ -1,6 +1,8 @@
 /* The built-in targets, by where they differ from the first. */
 #include "target/target.h"
 
+#include <string.h>
+
 #define SETTINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define MACHINE_SETTINGS                                                                           \
     "lacks_built_ins", "global-id+local-index+workgroup-size", "non_uniform", "none",              \
@@ -10,6 +12,9 @@ const burin_built_in_target burin_built_in_targets[] = {
     {"vulkan", "all that the module declares", SETTINGS(NULL)},
     {"portable", "no 64-bit integers or doubles, and no 8 or 16-bit arithmetic",
      SETTINGS("integer_widths", "32", "float_widths", "32")},
+    {"webgpu", "legal for WebGPU, as `burin translate --to=wgsl` needs",
+     SETTINGS("api", "webgpu", "integer_widths", "32", "float_widths", "16+32", "all_operations",
+              "on")},
     {"scalar", "machine level, for a scalar SIMT machine",
      SETTINGS(MACHINE_SETTINGS, "machine", "scalar", "vector_size", "1", "vector_size_16", "1",
               "features",
@@ -23,3 +28,14 @@ const burin_built_in_target burin_built_in_targets[] = {
               "largest_shared_offset", "255", "largest_scratch_offset", "255")},
     {0},
 };
+
+bool burin_init_built_in_target(burin_target *target, const char *name)
+{
+    const burin_built_in_target *model = burin_built_in_targets;
+    while (name && model->name && strcmp(model->name, name) != 0)
+        model++;
+    *target = burin_plain_vulkan;
+    for (const char *const *setting = model->settings; setting && *setting; setting += 2)
+        burin_set_target_key(target, setting[0], setting[1]);
+    return model->name != NULL;
+}

@@ -34,6 +34,11 @@ enum {
     BURIN_CHECKED_TEXELS = 4,
     BURIN_CHECKED_ARRAYS = 8
 };
+enum { BURIN_API_VULKAN, BURIN_API_WEBGPU };
+#define BURIN_EXTENSION_NAMES                                                                      \
+    "subgroups+clip-distances+dual-source-blending+primitive-index+subgroup_id+texture-formats-"   \
+    "tier1+texture-formats-tier2"
+#define BURIN_WAIVER_NAMES "precise+coherent+early-tests+point-size"
 enum { BURIN_ALL_RESOURCES = 15 };
 
 /* Each key holds what ir/pass_options.h reads for an option of its kind. */
@@ -63,6 +68,9 @@ typedef struct burin_built_in_target {
     const char *name, *summary;
     const char *const *settings; /* A key, its value, and so on up to NULL. */
 } burin_built_in_target;
+
+/* False if there is none of that name. NULL is the first. */
+bool burin_init_built_in_target(burin_target *target, const char *name);
 
 extern const burin_target_key burin_target_keys[];
 extern const burin_built_in_target burin_built_in_targets[];

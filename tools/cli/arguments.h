@@ -16,7 +16,7 @@ typedef enum command {
 /* Sets of commands. */
 #define FOR(name) (1U << COMMAND_##name)
 #define OPTIMIZERS (FOR(OPT) | FOR(LOWER) | FOR(PRINT) | FOR(LINK) | FOR(VARIANTS))
-#define TRANSFORMERS (OPTIMIZERS | FOR(REPORT))
+#define TRANSFORMERS (OPTIMIZERS | FOR(REPORT) | FOR(TRANSLATE))
 
 typedef enum flag {
 #define FLAG(id, ...) FLAG_##id,
@@ -41,7 +41,14 @@ typedef struct argument {
     const char *value;
 } argument;
 
-typedef enum output_form { FORM_BY_NAME, FORM_SPIRV, FORM_TEXT, FORM_BINARY, FORM_C } output_form;
+typedef enum output_form {
+    FORM_BY_NAME,
+    FORM_SPIRV,
+    FORM_TEXT,
+    FORM_BINARY,
+    FORM_C,
+    FORM_WGSL
+} output_form;
 
 /* What is asked for in place of any work. */
 typedef enum question { QUESTION_NONE, QUESTION_HELP, QUESTION_VERSION } question;

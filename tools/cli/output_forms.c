@@ -24,7 +24,8 @@ bool choose_form(const request *asked, content old_content, const char *input_pa
     static const char *const words[] = {[FORM_SPIRV] = "SPIR-V",
                                         [FORM_TEXT] = "text IR",
                                         [FORM_BINARY] = "binary IR",
-                                        [FORM_C] = "a C array"};
+                                        [FORM_C] = "a C array",
+                                        [FORM_WGSL] = "WGSL"};
     const output_form old = old_content == CONTENT_SPIRV       ? FORM_SPIRV
                             : old_content == CONTENT_BINARY_IR ? FORM_BINARY
                                                                : FORM_TEXT;
@@ -54,7 +55,9 @@ static char *rename_for_form(const request *asked, const char *directory, const 
     const char *wanted = suffixes[asked->form == FORM_BINARY ? 2 : 1];
     if (asked->form == FORM_C)
         return format_text("%s.h", name);
-    if (!is_machine_level(asked) || asked->form == FORM_SPIRV || ends_with(name, wanted))
+    if (asked->form == FORM_WGSL)
+        wanted = ".wgsl";
+    else if (!is_machine_level(asked) || asked->form == FORM_SPIRV || ends_with(name, wanted))
         return copy_text(name);
     size_t kept = strlen(name);
     for (size_t i = 0; i < 3; i++)

@@ -19,8 +19,9 @@ output_form form_of_output(const request *asked, const char *path);
 bool choose_form(const request *asked, content old_content, const char *input_path,
                  const char *output_path, output_form *form);
 
-/* The path in the output directory for an input's name. With --emit=c, a.spv gives a.spv.h. At
- * machine level it gives a.bir, or a.spv.bir if `directory`, which may be NULL, has an a.bir too.
+/* The path in the output directory for an input's name. With --emit=c, a.spv gives a.spv.h, and as
+ * WGSL a.wgsl. At machine level it gives a.bir, or a.spv.bir if `directory`, which may be NULL, has
+ * an a.bir too.
  */
 char *name_output(const request *asked, const char *directory, const char *name);
 

@@ -15,6 +15,7 @@
 #include "report.h"
 #include "rule_stats.h"
 #include "timing.h"
+#include "translate.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -167,6 +168,8 @@ static bool load(worker *self)
 
 burin_status worker_transform(worker *self, const burin_observer *observer)
 {
+    if (self->request->command == COMMAND_TRANSLATE)
+        return translate_module(self, observer);
     self->step = self->options;
     const burin_status status = burin_transform(self->context, self->step, observer);
     if (status != BURIN_OK || !self->further_options)
@@ -208,6 +211,10 @@ static burin_status store_as_asked(const worker *self, output *data)
     const char *text = NULL;
     const uint32_t *words = NULL;
     size_t count = 0;
+    if (self->form == FORM_WGSL) {
+        *data = (output){self->translation.bytes, self->translation.size, true};
+        return BURIN_OK;
+    }
     if (self->form == FORM_BINARY)
         return burin_store_binary(self->context, true, &data->bytes, &data->size);
     burin_status status = data->is_text ? burin_store_text(self->context, &text, &count)
@@ -271,6 +278,8 @@ bool worker_convert(worker *self, output_form form, bool named, output *data)
 
 static bool deliver(const worker *self, const char *path, output data)
 {
+    if (self->form == FORM_WGSL)
+        return deliver_translation(self, path, data);
     if (self->form == FORM_C) {
         const output text = spell_as_c(self->request, data, self->source.path, path);
         const bool is_written = write_output(path, text);

@@ -3,7 +3,7 @@
 #define BURIN_CLI_WORKER_H
 
 #include "arguments.h"
-#include "burin/burin.h"
+#include "burin/translate.h"
 #include "checker.h"
 #include "input.h"
 #include "output.h"
@@ -35,6 +35,7 @@ typedef struct worker {
     input file;
     const struct worker *original; /* Whose module this is a copy of, or NULL. */
     const char *name;              /* For messages. */
+    burin_translation translation; /* Its output, for `burin translate`. */
     checker checker;               /* For --verify. */
     double step_began;             /* For --time-passes. */
     output_form form;              /* Of its output. */

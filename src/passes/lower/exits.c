@@ -15,7 +15,7 @@
 #include "ir/unfold.h"
 
 /* Each move into an arm nests the code once more, and has it searched again. */
-enum { MAX_ADDED_NESTING = 64 };
+enum { MAX_ADDED_NESTING = 64, MAX_SOURCE_NESTING = 8 };
 
 typedef struct facts {
     uint32_t depth;  /* A label's, while its construct is open; otherwise 0. */
@@ -29,6 +29,7 @@ typedef struct context {
     uint32_t loop, breakable; /* Depths of the innermost that a jump can leave, or 0. */
     uint32_t added_nesting;
     bool in_continue;
+    bool hides_loop; /* For source text: a `break` here would not leave the loop. */
     uint32_t outermost_trapped, outermost_flagged; /* For the survey: depths of labels. */
 } context;
 
@@ -39,7 +40,7 @@ typedef struct lowering {
     burin_refs own, trapped;
     burin_refs constants; /* For each param of the label that those go to. */
     uint32_t spare_nesting;
-    bool has_work;
+    bool has_work, is_for_source;
 } lowering;
 
 static facts *facts_of(const lowering *l, burin_ref marker)
@@ -71,7 +72,9 @@ static context context_inside(const lowering *l, burin_ref opener)
     if (burin_op_of(l->m, opener) == BURIN_OP_LOOP) {
         inside.loop = l->open.count + 1;
         inside.breakable = 0;
+        inside.hides_loop = false;
     } else if (is_switch(l->m, opener)) {
+        inside.hides_loop = l->is_for_source;
         inside.breakable = l->open.count + 1;
     }
     return inside;
@@ -100,8 +103,9 @@ static context leave(lowering *l)
 static bool is_trapped(const lowering *l, const context *inside, burin_ref label)
 {
     uint32_t depth = facts_of(l, label)->depth;
-    return depth && depth != inside->loop &&
-           (depth != inside->breakable || burin_op_of(l->m, label) != BURIN_OP_END);
+    if (depth && depth == inside->loop)
+        return inside->hides_loop && burin_op_of(l->m, label) == BURIN_OP_END;
+    return depth && (depth != inside->breakable || burin_op_of(l->m, label) != BURIN_OP_END);
 }
 
 static bool jumps_to(const burin_module *m, burin_ref ref, burin_ref label)
@@ -170,6 +174,7 @@ static void survey(lowering *l, burin_ref func)
             add_facts(l, ref);
             context inside = context_inside(l, ref);
             inside.breakable = op == BURIN_OP_BLOCK ? 0 : inside.breakable;
+            inside.hides_loop |= op == BURIN_OP_BLOCK && l->is_for_source;
             if (!burin_failed(m))
                 enter(l, inside);
             deepest = l->open.count > deepest ? l->open.count : deepest;
@@ -183,8 +188,8 @@ static void survey(lowering *l, burin_ref func)
             l->has_work |= op == BURIN_OP_UNREACHABLE && burin_top(l->open).in_continue;
         }
     }
-    l->spare_nesting =
-        least(MAX_ADDED_NESTING, BURIN_MAX_NESTING - least(deepest, BURIN_MAX_NESTING));
+    l->spare_nesting = least(l->is_for_source ? MAX_SOURCE_NESTING : MAX_ADDED_NESTING,
+                             BURIN_MAX_NESTING - least(deepest, BURIN_MAX_NESTING));
 }
 
 static void append_undefs(burin_module *m, burin_ref jump, burin_ref label)
@@ -353,7 +358,11 @@ static burin_ref lower_opener(lowering *l, burin_ref opener)
             dissolve_block(l, opener);
             return before;
         }
-        if (!facts_of(l, opener)->would_flag)
+        const bool has_many_exits =
+            facts_of(l, burin_peer(m, opener))->jumps > MAX_SOURCE_NESTING / 2;
+        if (l->is_for_source && (has_many_exits || facts_of(l, opener)->would_flag))
+            burin_set_flag(m, opener, BURIN_BREAKABLE);
+        else if (!facts_of(l, opener)->would_flag)
             burin_at(m, opener)->flags &= (uint16_t)~BURIN_BREAKABLE;
     }
     context inside = context_inside(l, opener);
@@ -425,14 +434,24 @@ static burin_ref lower(lowering *l, burin_ref ref)
     return ref;
 }
 
-void burin_lower_exits(burin_module *m, burin_ref func)
+static void lower_function(burin_module *m, burin_ref func, bool is_for_source)
 {
     burin_arena_mark mark = m->scratch->top;
-    lowering l = {.m = m};
+    lowering l = {.m = m, .is_for_source = is_for_source};
     burin_push(m->scratch, l.facts, (facts){0});
     survey(&l, func);
     if (l.has_work)
         burin_for_resolved_control(ref, m, func)
             ref = lower(&l, ref);
     burin_arena_release(m->scratch, mark);
+}
+
+void burin_lower_exits(burin_module *m, burin_ref func)
+{
+    lower_function(m, func, false);
+}
+
+void burin_lower_exits_for_source(burin_module *m, burin_ref func)
+{
+    lower_function(m, func, true);
 }

@@ -9,4 +9,8 @@
  * every continue region ends in its back edge. */
 void burin_lower_exits(burin_module *m, burin_ref func);
 
+/* The same for a language whose `break` leaves the innermost loop or switch, so that no jump from a
+ * switch goes to the end of a loop. It prefers a one-case switch to flags or deep nesting. */
+void burin_lower_exits_for_source(burin_module *m, burin_ref func);
+
 #endif

@@ -175,8 +175,8 @@ static void apply(burin_pass_context *c, const constants *all, const burin_setti
         if (all->items[i].id == id)
             give_value(m, values, all->items[i].ref, setting);
     }
-    /* In a link, another stage may declare the constant. */
-    if (is_found || (c->stage && fault != AMBIGUOUS))
+    /* In a pipeline, another stage may declare the constant. */
+    if (is_found || ((c->stage || c->has_other_stages) && fault != AMBIGUOUS))
         return;
     if (fault)
         snprintf(mistake, sizeof mistake, "%s '%.60s'", fault, setting->name);
@@ -223,4 +223,16 @@ bool burin_resolve_setting(burin_pass_context *c, const burin_setting *setting, 
             return true;
         }
     return false;
+}
+
+void burin_report_missing_constant(burin_report *report, const burin_setting *setting)
+{
+    if (setting->name)
+        burin_report_failure(report, BURIN_ERROR_INVALID_ARGUMENT,
+                             "no stage has a specialisation constant called '%.60s'",
+                             setting->name);
+    else
+        burin_report_failure(report, BURIN_ERROR_INVALID_ARGUMENT,
+                             "no stage has a specialisation constant with the id %u",
+                             (unsigned)setting->id);
 }

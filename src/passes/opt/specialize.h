@@ -39,4 +39,7 @@ bool burin_has_constant(const burin_module *m, const burin_setting *setting);
 bool burin_resolve_setting(burin_pass_context *c, const burin_setting *setting, uint32_t *id,
                            uint64_t *bits);
 
+/* Reports that no stage of a pipeline has it. */
+void burin_report_missing_constant(burin_report *report, const burin_setting *setting);
+
 #endif

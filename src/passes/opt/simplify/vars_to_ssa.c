@@ -5,8 +5,11 @@
  * An undo log, the trail, holds what each region overwrote, so leaving a region costs only as much
  * as it changed. A variable that is dead after the region is never logged. */
 #include "analysis/pointers.h"
+#include "ir/names.h"
 #include "passes/opt/simplify/debug_values.h"
 #include "passes/opt/simplify/simplify.h"
+
+#include <string.h>
 
 static uint32_t clock_at(const burin_walk *w, burin_ref marker)
 {
@@ -45,6 +48,18 @@ static void give_precision(burin_module *m, burin_ref value, const burin_variabl
     burin_set_flag(m, value, burin_at(m, variable->var)->flags & BURIN_RELAXED);
 }
 
+/* People read the text that is written for another API, so there a value is named after its
+ * variable. Front ends call the copies of arguments `param`. */
+static void give_name(const burin_walk *w, burin_ref value, const burin_variable *variable)
+{
+    const burin_module *m = w->m;
+    if (!BURIN_RARELY(w->c->target->api) || burin_has_flag(m, value, BURIN_GLOBAL) ||
+        burin_at(m, value)->name)
+        return;
+    if (strncmp(burin_name_of(m, variable->var), "param", strlen("param")) != 0)
+        burin_at(m, value)->name = burin_at(m, variable->var)->name;
+}
+
 /* Makes the access an extract or an insert, with the pointer's path. */
 static burin_ref access_member(burin_walk *w, burin_ref ref, const burin_variable *variable)
 {
@@ -55,6 +70,7 @@ static burin_ref access_member(burin_walk *w, burin_ref ref, const burin_variabl
     if (stored) {
         burin_at(m, ref)->type = burin_pointee_of(m, variable->var);
         give_precision(m, ref, variable);
+        give_name(w, ref, variable);
         burin_append(m, ref, stored);
     }
     burin_append(m, ref, value_of(w, variable));
@@ -77,6 +93,7 @@ static void promote_access(burin_walk *w, burin_ref ref, burin_variable *variabl
     if (variable->declared)
         burin_describe_store(w, variable, ref);
     if (is_whole) {
+        give_name(w, burin_arg(m, ref, 1), variable);
         assign(w, variable, burin_arg(m, ref, 1));
         burin_remove(m, ref);
     } else {
@@ -123,6 +140,7 @@ static burin_ref add_param(burin_walk *w, const burin_variable *variable, burin_
 {
     burin_ref param = burin_create(w->m, BURIN_OP_PARAM, burin_pointee_of(w->m, variable->var));
     give_precision(w->m, param, variable);
+    give_name(w, param, variable);
     burin_insert_before(w->m, param, *before);
     if (variable->declared)
         *before = burin_describe_param(w, variable, param, *before);

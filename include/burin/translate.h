@@ -1,0 +1,42 @@
+/* Translation to the shading language of another API. See docs/wgsl.md. */
+#ifndef BURIN_TRANSLATE_H
+#define BURIN_TRANSLATE_H
+
+#include "burin.h"
+#include "link.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Later releases may add languages. */
+typedef enum burin_language { BURIN_LANGUAGE_WGSL = 0 } burin_language;
+
+/* It belongs to the context until its next call other than burin_reflect_output(). Text is followed
+ * by a zero, which `size` leaves out. */
+typedef struct burin_translation {
+    const void *bytes;
+    size_t size;
+} burin_translation;
+
+/* Optimises a module as burin_optimize() does, lowers it and writes it in the language. Unless the
+ * options have a target, the language's own is used. burin_reflect_output() then tells what to
+ * bind. What the API cannot do is BURIN_ERROR_UNSUPPORTED. On failure `*out` is all zeros. */
+BURIN_API burin_status burin_translate(burin_context *context, const burin_options *options,
+                                       burin_language language, const uint32_t *words, size_t count,
+                                       burin_translation *out);
+
+/* The same for the modules of a pipeline, which get one mapping of their resources, and varyings
+ * that match. `out` has room for one translation for each call of burin_pipeline_add(), in that
+ * order. */
+BURIN_API burin_status burin_translate_pipeline(burin_context *context,
+                                                const burin_options *options,
+                                                burin_language language,
+                                                const burin_pipeline *pipeline,
+                                                burin_translation *out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

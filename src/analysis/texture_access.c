@@ -1,0 +1,167 @@
+#include "analysis/texture_access.h"
+
+#include "ir/ir.h"
+
+/* `operands` has a letter for each one between the texture and the image operands. */
+static const struct form {
+    const char *operands;
+    burin_op op;
+    burin_texture_action action;
+    bool is_explicit, is_projective;
+} forms[] = {
+    {"sc", BURIN_OP_IMAGE_SAMPLE_IMPLICIT_LOD, BURIN_TEXTURE_SAMPLE, false, false},
+    {"sc", BURIN_OP_IMAGE_SAMPLE_EXPLICIT_LOD, BURIN_TEXTURE_SAMPLE, true, false},
+    {"scr", BURIN_OP_IMAGE_SAMPLE_DREF_IMPLICIT_LOD, BURIN_TEXTURE_SAMPLE, false, false},
+    {"scr", BURIN_OP_IMAGE_SAMPLE_DREF_EXPLICIT_LOD, BURIN_TEXTURE_SAMPLE, true, false},
+    {"sc", BURIN_OP_IMAGE_SAMPLE_PROJ_IMPLICIT_LOD, BURIN_TEXTURE_SAMPLE, false, true},
+    {"sc", BURIN_OP_IMAGE_SAMPLE_PROJ_EXPLICIT_LOD, BURIN_TEXTURE_SAMPLE, true, true},
+    {"scr", BURIN_OP_IMAGE_SAMPLE_PROJ_DREF_IMPLICIT_LOD, BURIN_TEXTURE_SAMPLE, false, true},
+    {"scr", BURIN_OP_IMAGE_SAMPLE_PROJ_DREF_EXPLICIT_LOD, BURIN_TEXTURE_SAMPLE, true, true},
+    {"sck", BURIN_OP_IMAGE_GATHER, BURIN_TEXTURE_GATHER, false, false},
+    {"scr", BURIN_OP_IMAGE_DREF_GATHER, BURIN_TEXTURE_GATHER, false, false},
+    {"c", BURIN_OP_IMAGE_FETCH, BURIN_TEXTURE_FETCH, false, false},
+    {"c", BURIN_OP_IMAGE_READ, BURIN_TEXTURE_READ, false, false},
+    {"ct", BURIN_OP_IMAGE_WRITE, BURIN_TEXTURE_WRITE, false, false},
+};
+
+enum {
+    FORM_COUNT = sizeof forms / sizeof *forms,
+    HINTS = BURIN_IMAGE_OPERANDS_VOLATILE_TEXEL | BURIN_IMAGE_OPERANDS_SIGN_EXTEND |
+            BURIN_IMAGE_OPERANDS_ZERO_EXTEND | BURIN_IMAGE_OPERANDS_NONTEMPORAL,
+};
+
+burin_texture_type burin_describe_texture(const burin_module *m, burin_ref type)
+{
+    if (burin_op_of(m, type) == BURIN_OP_TYPE_SAMPLED_IMAGE)
+        type = burin_arg(m, type, 0);
+    if (burin_op_of(m, type) != BURIN_OP_TYPE_IMAGE)
+        return (burin_texture_type){0};
+    const uint32_t dim = burin_literal_arg(m, type, BURIN_IMAGE_DIM);
+    const bool is_line = dim == BURIN_DIM_1D || dim == BURIN_DIM_BUFFER;
+    const bool is_solid = dim == BURIN_DIM_3D || dim == BURIN_DIM_CUBE;
+    return (burin_texture_type){
+        .image = type,
+        .texel = burin_arg(m, type, BURIN_IMAGE_SAMPLED_TYPE),
+        .dim = dim,
+        .format = burin_literal_arg(m, type, BURIN_IMAGE_FORMAT),
+        .axes = 2U - is_line + is_solid,
+        .is_arrayed = burin_literal_arg(m, type, BURIN_IMAGE_ARRAYED),
+        .is_multisampled = burin_literal_arg(m, type, BURIN_IMAGE_MULTISAMPLED),
+        .is_storage = burin_literal_arg(m, type, BURIN_IMAGE_SAMPLED) == BURIN_IMAGE_FOR_STORAGE,
+    };
+}
+
+static burin_ref *operand_named(burin_texture_access *access, char letter)
+{
+    switch (letter) {
+    case 's':
+        return &access->sampler;
+    case 'c':
+        return &access->coordinate;
+    case 'r':
+        return &access->reference;
+    case 'k':
+        return &access->component;
+    default:
+        return &access->texel;
+    }
+}
+
+static burin_ref take(const burin_module *m, burin_ref inst, uint32_t *next, uint32_t is_present)
+{
+    return is_present && *next < burin_arg_count(m, inst) ? burin_arg(m, inst, (*next)++) : 0;
+}
+
+bool burin_read_texture_access(const burin_module *m, burin_ref inst, burin_texture_access *access)
+{
+    const struct form *form = forms;
+    if (burin_category_of(burin_op_of(m, inst)) != BURIN_CATEGORY_IMAGE_ACCESS)
+        return false;
+    while (form < forms + FORM_COUNT && form->op != burin_op_of(m, inst))
+        form++;
+    if (form == forms + FORM_COUNT)
+        return false;
+
+    uint32_t next = 0;
+    *access = (burin_texture_access){.action = form->action, .is_projective = form->is_projective};
+    access->texture = take(m, inst, &next, true);
+    access->type = burin_describe_texture(m, burin_type_of(m, access->texture));
+    for (const char *letter = form->operands; *letter; letter++)
+        *operand_named(access, *letter) = take(m, inst, &next, true);
+
+    const burin_ref literal = take(m, inst, &next, true);
+    const uint32_t mask = literal ? burin_literal_value(m, literal) : 0;
+    access->bias = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_BIAS);
+    access->lod = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_LOD);
+    access->dx = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_GRAD);
+    access->dy = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_GRAD);
+    access->offset = take(m, inst, &next,
+                          mask & (BURIN_IMAGE_OPERANDS_CONST_OFFSET | BURIN_IMAGE_OPERANDS_OFFSET));
+    access->offsets = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_CONST_OFFSETS);
+    access->sample = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_SAMPLE);
+    access->min_lod = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_MIN_LOD);
+    if (mask & BURIN_IMAGE_OPERANDS_OFFSETS)
+        access->offsets = burin_arg(m, inst, burin_arg_count(m, inst) - 1);
+    access->hints = mask & HINTS;
+    return access->type.image != 0;
+}
+
+static bool is_form_of(const struct form *form, const burin_texture_access *access)
+{
+    const bool is_explicit = access->action == BURIN_TEXTURE_SAMPLE && (access->lod || access->dx);
+    const bool compares = form->operands[1] && form->operands[2] == 'r';
+    return form->action == access->action && form->is_explicit == is_explicit &&
+           compares == (access->reference != 0);
+}
+
+void burin_write_texture_access(burin_module *m, burin_ref inst, const burin_texture_access *access)
+{
+    burin_texture_access copy = *access;
+    const struct form *form = forms;
+    while (form < forms + FORM_COUNT - 1 && !is_form_of(form, access))
+        form++;
+    burin_morph(m, inst, form->op);
+    burin_append(m, inst, access->texture);
+    for (const char *letter = form->operands; *letter; letter++)
+        burin_append(m, inst, *operand_named(&copy, *letter));
+
+    const bool is_constant = burin_is(m, access->offset, BURIN_IS_CONSTANT);
+    const struct {
+        burin_ref value;
+        uint32_t bit;
+    } optional[] = {
+        {access->bias, BURIN_IMAGE_OPERANDS_BIAS},
+        {access->lod, BURIN_IMAGE_OPERANDS_LOD},
+        {access->dx, BURIN_IMAGE_OPERANDS_GRAD},
+        {access->dy, BURIN_IMAGE_OPERANDS_GRAD},
+        {access->offset,
+         is_constant ? BURIN_IMAGE_OPERANDS_CONST_OFFSET : BURIN_IMAGE_OPERANDS_OFFSET},
+        {access->offsets, BURIN_IMAGE_OPERANDS_CONST_OFFSETS},
+        {access->sample, BURIN_IMAGE_OPERANDS_SAMPLE},
+        {access->min_lod, BURIN_IMAGE_OPERANDS_MIN_LOD},
+    };
+    uint32_t mask = access->hints;
+    for (unsigned i = 0; i < sizeof optional / sizeof *optional; i++)
+        mask |= optional[i].value ? optional[i].bit : 0;
+    if (mask)
+        burin_append(m, inst, burin_literal(m, mask));
+    for (unsigned i = 0; i < sizeof optional / sizeof *optional; i++)
+        if (optional[i].value)
+            burin_append(m, inst, optional[i].value);
+}
+
+bool burin_is_immediate_offset(const burin_module *m, burin_ref offset)
+{
+    enum { MIN_OFFSET = -8, MAX_OFFSET = 7 };
+    if (burin_op_of(m, offset) != BURIN_OP_CONST &&
+        burin_op_of(m, offset) != BURIN_OP_CONST_COMPOSITE)
+        return false;
+    const uint32_t count = burin_value_info(m, offset).rows;
+    for (uint32_t i = 0; i < count; i++) {
+        const burin_ref part = count > 1 ? burin_arg(m, offset, i) : offset;
+        const int32_t steps = (int32_t)(uint32_t)burin_const_bits(m, part);
+        if (burin_op_of(m, part) != BURIN_OP_CONST || steps < MIN_OFFSET || steps > MAX_OFFSET)
+            return false;
+    }
+    return true;
+}

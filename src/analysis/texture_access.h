@@ -1,0 +1,48 @@
+/* The operands of an image operation, and the fields of an image type, by name. */
+#ifndef BURIN_ANALYSIS_TEXTURE_ACCESS_H
+#define BURIN_ANALYSIS_TEXTURE_ACCESS_H
+
+#include "ir/image_types.h"
+#include "ir/module.h"
+
+typedef struct burin_texture_type {
+    burin_ref image; /* The type_image, or 0 if there is none. */
+    burin_ref texel; /* A scalar type. */
+    uint32_t dim;
+    uint32_t format;
+    uint32_t axes; /* The components of a coordinate, without the layer. */
+    bool is_arrayed, is_multisampled, is_storage;
+} burin_texture_type;
+
+/* Looks through a sampled image. */
+burin_texture_type burin_describe_texture(const burin_module *m, burin_ref type);
+
+typedef enum burin_texture_action {
+    BURIN_TEXTURE_SAMPLE,
+    BURIN_TEXTURE_GATHER,
+    BURIN_TEXTURE_FETCH,
+    BURIN_TEXTURE_READ,
+    BURIN_TEXTURE_WRITE,
+} burin_texture_action;
+
+/* An operand that the instruction lacks is 0. */
+typedef struct burin_texture_access {
+    burin_texture_action action;
+    bool is_projective;
+    burin_ref texture, sampler, coordinate, reference, component, texel;
+    burin_ref bias, lod, dx, dy, offset, offsets, sample, min_lod;
+    uint32_t hints; /* The image operands that have no parameters. */
+    burin_texture_type type;
+} burin_texture_access;
+
+/* False unless it samples, gathers, fetches, reads or writes, and is not sparse. */
+bool burin_read_texture_access(const burin_module *m, burin_ref inst, burin_texture_access *access);
+
+/* Gives `inst` the operation and operands of `access`, which is not projective. */
+void burin_write_texture_access(burin_module *m, burin_ref inst,
+                                const burin_texture_access *access);
+
+/* Is it a constant that every API takes as an offset in texels? */
+bool burin_is_immediate_offset(const burin_module *m, burin_ref offset);
+
+#endif
