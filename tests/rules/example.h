@@ -7,7 +7,7 @@
 typedef struct example_options {
     const burin_variant *variant;
     unsigned widths; /* Which of the rule's choices. */
-    uint64_t seed;   /* Of the constants and the numbers of lanes. */
+    uint64_t seed;   /* Of the constants and the numbers of components. */
     uint64_t signs;  /* The seed of which integers are signed; 0 for none. */
 } example_options;
 
