@@ -1,4 +1,4 @@
-add_library(burin_plan OBJECT plan.c follow.c literals.c)
+add_library(burin_plan OBJECT plan.c execute.c literals.c)
 target_include_directories(burin_plan PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src
   ${PROJECT_BINARY_DIR}/src)
 add_dependencies(burin_plan burin_generated)

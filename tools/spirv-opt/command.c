@@ -17,7 +17,7 @@
 #define CONFIG "-Oconfig="
 #define BLANKS " \t\r\n\f\v"
 
-enum { LONGEST_EXPLANATION = 256 };
+enum { MAX_EXPLANATION_LENGTH = 256 };
 
 typedef struct job {
     burin_plan plan;
@@ -60,21 +60,21 @@ static bool print_help(void)
 
 static bool complain_of_flag(const char *word)
 {
-    static const char *const own[] = {"--help", "--version", "--print-all", "--time-report",
-                                      "-Oconfig"};
+    static const char *const command_flags[] = {"--help", "--version", "--print-all",
+                                                "--time-report", "-Oconfig"};
     suggestion search = {.typed = word, .length = strcspn(word, "=")};
     if (equal(word, "-Oconfig"))
         return complain("-Oconfig needs a file, as in '-Oconfig=flags.txt'");
     for (const burin_opt_flag *flag = burin_opt_flags; flag->name; flag++)
         suggestion_offer(&search, flag->name);
-    for (size_t i = 0; i < sizeof own / sizeof *own; i++)
-        suggestion_offer(&search, own[i]);
+    for (size_t i = 0; i < sizeof command_flags / sizeof *command_flags; i++)
+        suggestion_offer(&search, command_flags[i]);
     complain_of_unknown("flag", &search, "burin-spirv-opt --help");
     return false;
 }
 
 /* Takes one flag off the words, with its value. */
-static bool take_flag(job *self, char ***words)
+static bool parse_flag(job *self, char ***words)
 {
     const char *word = *(*words)++;
     if (equal(word, "--print-all"))
@@ -105,54 +105,54 @@ static char **split_words(char *text)
     return words;
 }
 
-static bool take_config_text(job *self, const char *path, char *text)
+static bool parse_config_text(job *self, const char *path, char *text)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     const size_t mark_length = sizeof byte_order_mark - 1;
     char **words =
         split_words(text + (strncmp(text, byte_order_mark, mark_length) ? 0 : mark_length));
-    bool is_sound = true;
-    for (char **rest = words; *rest && is_sound;) {
+    bool ok = true;
+    for (char **rest = words; *rest && ok;) {
         if (**rest != '-' || equal(*rest, "-o"))
-            is_sound = complain("%s: '%s' cannot stand here; the file holds only flags, with no "
-                                "quotes, input or output",
-                                path, *rest);
+            ok = complain("%s: '%s' cannot stand here; the file holds only flags, with no "
+                          "quotes, input or output",
+                          path, *rest);
         else if (strncmp(*rest, CONFIG, strlen(CONFIG)) == 0)
-            is_sound = complain("%s: one -Oconfig file cannot name another", path);
+            ok = complain("%s: one -Oconfig file cannot name another", path);
         else
-            is_sound = take_flag(self, &rest);
+            ok = parse_flag(self, &rest);
     }
     free(words);
-    return is_sound;
+    return ok;
 }
 
-static bool take_config(job *self, const char *path)
+static bool parse_config(job *self, const char *path)
 {
     input file = {0};
     protect_input(path);
     const int error = read_input(&file, path, true);
     char *text = error ? NULL : copy_prefix(file.bytes, file.size);
     free(file.bytes);
-    bool is_sound = false;
+    bool ok = false;
     if (!text)
         complain("%s: cannot read: %s", path, strerror(error));
     else if (strlen(text) < file.size || file.content == CONTENT_BINARY)
         complain("%s: is binary or UTF-16; save the flags as plain text in UTF-8", path);
     else
-        is_sound = take_config_text(self, path, text);
+        ok = parse_config_text(self, path, text);
     free(text);
-    return is_sound;
+    return ok;
 }
 
-static bool take_argument(job *self, char ***words)
+static bool parse_argument(job *self, char ***words)
 {
     const char *word = **words;
     const bool is_config = strncmp(word, CONFIG, strlen(CONFIG)) == 0;
     if (word[0] == '-' && word[1] && !is_config && !equal(word, "-o"))
-        return take_flag(self, words);
+        return parse_flag(self, words);
     ++*words;
     if (is_config)
-        return take_config(self, word + strlen(CONFIG));
+        return parse_config(self, word + strlen(CONFIG));
     if (!equal(word, "-o")) {
         if (self->input)
             return complain("two inputs, '%s' and '%s'; give one", self->input, word);
@@ -193,7 +193,7 @@ static bool read_module(input *file, const char *path, const char *name)
     if (error)
         return complain("%s: cannot read: %s", name, strerror(error));
     if (file->content != CONTENT_SPIRV) {
-        char buffer[LONGEST_EXPLANATION];
+        char buffer[MAX_EXPLANATION_LENGTH];
         const char *mistake = explain_mistake(file->bytes, file->size, buffer, sizeof buffer);
         return complain("%s: %s", name, mistake ? mistake : "this is text, not SPIR-V");
     }
@@ -211,8 +211,8 @@ static bool convert(job *self, input *file)
     if (!check_destinations(&(destination){self->output, name, path, false}, 1) ||
         !read_module(file, path, name))
         return false;
-    if (burin_follow_plan(self->context, &self->plan, self->plan.settings, &observer, file->bytes,
-                          file->size / sizeof *words, &words, &count) != BURIN_OK)
+    if (burin_execute_plan(self->context, &self->plan, self->plan.settings, &observer, file->bytes,
+                           file->size / sizeof *words, &words, &count) != BURIN_OK)
         return complain("%s: %s", name, burin_context_message(self->context));
     const char *warning = burin_module_of(self->context)->report->warning;
     if (warning && self->plan.steps.count)
@@ -221,7 +221,7 @@ static bool convert(job *self, input *file)
     return write_output(self->output, (output){words, count * sizeof *words, false});
 }
 
-static bool obey(job *self, char **words)
+static bool run_command(job *self, char **words)
 {
     for (char **word = words; *word; word++) {
         if (equal(*word, "--help") || equal(*word, "-h"))
@@ -232,7 +232,7 @@ static bool obey(job *self, char **words)
         }
     }
     while (*words)
-        if (!take_argument(self, &words))
+        if (!parse_argument(self, &words))
             return false;
     if (!self->output)
         return complain("no output; give '-o OUT', which may be the input, or '-o -' for standard "
@@ -254,7 +254,7 @@ int main(int count, char **arguments)
 {
     job self = {.context = or_exit(burin_context_create(NULL))};
     burin_plan_start(&self.plan);
-    const bool is_done = obey(&self, platform_start(count, arguments));
+    const bool is_done = run_command(&self, platform_start(count, arguments));
     burin_plan_destroy(&self.plan);
     burin_context_destroy(self.context);
     return is_done ? STATUS_OK : STATUS_FAILED;

@@ -46,13 +46,13 @@ bool burin_read_opt_integer(const char *text, const char *end, bool is_signed, u
     uint64_t value = 0;
     if (!burin_read_digits(text + (base == 16 ? 2 : 0), end, base, &value))
         return false;
-    const uint64_t most = UINT64_MAX >> (64 - width + has_sign_bit);
+    const uint64_t max = UINT64_MAX >> (64 - width + has_sign_bit);
     *bits = (is_negative ? 0 - value : value) & UINT64_MAX >> (64 - width);
-    return is_negative ? is_signed && value <= most + 1 : value <= most;
+    return is_negative ? is_signed && value <= max + 1 : value <= max;
 }
 
-/* significand * 2^power, cut towards zero. The exponent just past the largest spells infinity or a
- * NaN, as it does in a disassembly. */
+/* significand * 2^power, truncated towards zero. The exponent just past the largest spells infinity
+ * or a NaN, as it does in a disassembly. */
 static uint64_t pack_float(burin_float_format format, uint64_t significand, int64_t power)
 {
     const int64_t top = ((int64_t)1 << format.exponent_bits) - 1;
@@ -69,7 +69,7 @@ static uint64_t pack_float(burin_float_format format, uint64_t significand, int6
            (shift < 64 ? significand >> shift : 0);
 }
 
-/* What follows the 0x. The exponent cannot be left out. */
+/* Reads what follows the 0x. The exponent is required. */
 static bool read_hex_float(burin_float_format format, const char *text, uint64_t *bits)
 {
     uint64_t significand = 0;
@@ -108,7 +108,7 @@ static bool read_decimal_float(burin_arena *arena, burin_float_format format, co
     return burin_read_decimal(format, padded, length + 1, bits);
 }
 
-/* It is rounded to a float first, and that is cut towards zero. */
+/* spirv-opt rounds a half to a 32-bit float first, and then truncates that. */
 static bool read_decimal_half(burin_arena *arena, const char *text, uint64_t *bits)
 {
     const uint64_t too_large = 0x47800000; /* 65536 */

@@ -12,25 +12,25 @@ struct spv_optimizer_options_t {
 
 struct spv_optimizer_t {
     burin_plan plan;
-    burin_report unheard; /* The failure of a call that returns nothing. */
+    burin_report deferred_error; /* The failure of a call that returns nothing. */
     spv_message_consumer consumer;
-    void (*own_consumer)(void *user, spv_message_level_t level, const char *message);
+    void (*user_consumer)(void *user, spv_message_level_t level, const char *message);
     void *user;
 };
 
-static void tell_at(const spv_optimizer_t *optimizer, spv_message_level_t level,
-                    const char *message)
+static void report_at(const spv_optimizer_t *optimizer, spv_message_level_t level,
+                      const char *message)
 {
     if (optimizer->consumer)
         optimizer->consumer(level, "", &(spv_position_t){0}, message);
-    if (optimizer->own_consumer)
-        optimizer->own_consumer(optimizer->user, level, message);
+    if (optimizer->user_consumer)
+        optimizer->user_consumer(optimizer->user, level, message);
 }
 
 /* Returns false. */
-static bool tell(const spv_optimizer_t *optimizer, const char *message)
+static bool report_error(const spv_optimizer_t *optimizer, const char *message)
 {
-    tell_at(optimizer, SPV_MSG_ERROR, message);
+    report_at(optimizer, SPV_MSG_ERROR, message);
     return false;
 }
 
@@ -108,7 +108,7 @@ void burin_optimizer_set_consumer(spv_optimizer_t *optimizer,
     if (!optimizer)
         return;
     optimizer->consumer = NULL;
-    optimizer->own_consumer = consumer;
+    optimizer->user_consumer = consumer;
     optimizer->user = user;
 }
 
@@ -123,31 +123,31 @@ static bool add_flag(burin_plan *plan, const char *word)
                                 word);
 }
 
-static void add_flag_unheard(spv_optimizer_t *optimizer, const char *word)
+static void add_flag_or_defer_error(spv_optimizer_t *optimizer, const char *word)
 {
     if (optimizer && !add_flag(&optimizer->plan, word))
-        optimizer->unheard = optimizer->plan.report;
+        optimizer->deferred_error = optimizer->plan.report;
 }
 
 void spvOptimizerRegisterPerformancePasses(spv_optimizer_t *optimizer)
 {
-    add_flag_unheard(optimizer, "-O");
+    add_flag_or_defer_error(optimizer, "-O");
 }
 
 void spvOptimizerRegisterSizePasses(spv_optimizer_t *optimizer)
 {
-    add_flag_unheard(optimizer, "-Os");
+    add_flag_or_defer_error(optimizer, "-Os");
 }
 
 void spvOptimizerRegisterLegalizationPasses(spv_optimizer_t *optimizer)
 {
-    add_flag_unheard(optimizer, "--legalize-hlsl");
+    add_flag_or_defer_error(optimizer, "--legalize-hlsl");
 }
 
 bool spvOptimizerRegisterPassFromFlag(spv_optimizer_t *optimizer, const char *flag)
 {
     return optimizer && (add_flag(&optimizer->plan, flag ? flag : "") ||
-                         tell(optimizer, optimizer->plan.report.message));
+                         report_error(optimizer, optimizer->plan.report.message));
 }
 
 bool spvOptimizerRegisterPassesFromFlags(spv_optimizer_t *optimizer, const char **flags,
@@ -194,15 +194,15 @@ static spv_binary run(const spv_optimizer_t *optimizer, burin_plan_settings sett
     burin_context *context = burin_context_create(NULL);
     const char *failure = "out of memory";
     spv_binary binary = NULL;
-    if (context && burin_follow_plan(context, &optimizer->plan, settings, NULL, words, count,
-                                     &words, &count) == BURIN_OK)
+    if (context && burin_execute_plan(context, &optimizer->plan, settings, NULL, words, count,
+                                      &words, &count) == BURIN_OK)
         binary = copy_binary(words, count);
     else if (context)
         failure = burin_context_message(context);
     if (!binary)
-        tell(optimizer, failure);
+        report_error(optimizer, failure);
     else if (burin_module_of(context)->report->warning && optimizer->plan.steps.count)
-        tell_at(optimizer, SPV_MSG_WARNING, burin_module_of(context)->report->warning);
+        report_at(optimizer, SPV_MSG_WARNING, burin_module_of(context)->report->warning);
     burin_context_destroy(context);
     return binary;
 }
@@ -221,9 +221,9 @@ spv_result_t spvOptimizerRun(spv_optimizer_t *optimizer, const uint32_t *words, 
         settings.keeps_constants |= options->keeps_constants;
     }
     if (!words || !out)
-        tell(optimizer, "spvOptimizerRun needs a module and a place for its output");
-    else if (optimizer->unheard.status != BURIN_OK)
-        tell(optimizer, optimizer->unheard.message);
+        report_error(optimizer, "spvOptimizerRun needs a module and a place for its output");
+    else if (optimizer->deferred_error.status != BURIN_OK)
+        report_error(optimizer, optimizer->deferred_error.message);
     else
         *out = run(optimizer, settings, words, count);
     return out && *out ? SPV_SUCCESS : SPV_ERROR_INTERNAL;

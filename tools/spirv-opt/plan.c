@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define BLANKS " \t\r\n\f\v"
-#define reject(plan, ...)                                                                          \
+#define fail_invalid(plan, ...)                                                                    \
     burin_report_failure(&(plan)->report, BURIN_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
 const burin_opt_flag burin_opt_flags[] = {
@@ -75,7 +75,7 @@ const burin_opt_flag *burin_find_opt_flag(const char *word)
     return NULL;
 }
 
-static bool add_step(burin_plan *plan, burin_step step)
+static bool add_step(burin_plan *plan, burin_plan_step step)
 {
     return burin_push(&plan->arena, plan->steps, step);
 }
@@ -104,14 +104,15 @@ static bool add_defaults(burin_plan *plan, const char *name, const char *list)
         uint64_t id = 0;
         if (!colon || colon + 1 == list + length ||
             !burin_read_opt_integer(list, colon, false, 32, &id))
-            return reject(plan, "%s takes pairs as in \"1:64 2:true\", not '%.*s'", name,
-                          length < 80 ? (int)length : 80, list);
+            return fail_invalid(plan, "%s takes pairs as in \"1:64 2:true\", not '%.*s'", name,
+                                length < 80 ? (int)length : 80, list);
         if (sets_default(plan, first, (uint32_t)id))
-            return reject(plan, "%s gives the id %lu two values", name, (unsigned long)id);
+            return fail_invalid(plan, "%s gives the id %lu two values", name, (unsigned long)id);
         list += length;
-        const burin_step step = {.action = BURIN_DO_SET_DEFAULTS,
-                                 .id = (uint32_t)id,
-                                 .value = copy_text(plan, colon + 1, (size_t)(list - colon - 1))};
+        const burin_plan_step step = {.action = BURIN_DO_SET_DEFAULTS,
+                                      .id = (uint32_t)id,
+                                      .value =
+                                          copy_text(plan, colon + 1, (size_t)(list - colon - 1))};
         if (!step.value || !add_step(plan, step))
             return false;
     }
@@ -133,14 +134,14 @@ static bool add_pass_with_pair(burin_plan *plan, const char *pass, const char *f
     snprintf(call, sizeof call, "%s(%s=%lu,%s=%lu)", pass, first, (unsigned long)pair[0], second,
              (unsigned long)pair[1]);
     const char *passes = copy_text(plan, call, strlen(call));
-    return passes && add_step(plan, (burin_step){.action = BURIN_DO_LIST, .passes = passes});
+    return passes && add_step(plan, (burin_plan_step){.action = BURIN_DO_LIST, .passes = passes});
 }
 
 static bool add_switch(burin_plan *plan, const char *name, const char *value)
 {
     uint64_t sets[2];
     if (!read_pair(value, value + strlen(value), sets))
-        return reject(plan, "%s takes two sets as in 0:2, not '%.80s'", name, value);
+        return fail_invalid(plan, "%s takes two sets as in 0:2, not '%.80s'", name, value);
     return add_pass_with_pair(plan, "switch-descriptor-set", "from", "to", sets);
 }
 
@@ -151,8 +152,8 @@ static bool add_combinations(burin_plan *plan, const char *name, const char *val
         const char *end = list + strcspn(list, BLANKS);
         uint64_t place[2];
         if (!read_pair(list, end, place))
-            return reject(plan, "%s takes sets and bindings as in \"0:1 0:2\", not '%.80s'", name,
-                          value);
+            return fail_invalid(plan, "%s takes sets and bindings as in \"0:1 0:2\", not '%.80s'",
+                                name, value);
         if (!add_pass_with_pair(plan, "combine-samplers", "set", "binding", place))
             return false;
         list = end + strspn(end, BLANKS);
@@ -167,44 +168,45 @@ static bool set_target(burin_plan *plan, const char *name)
             plan->settings.environment = &environments[i];
             return true;
         }
-    return reject(plan,
-                  "--target-env takes vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6 or "
-                  "opengl4.0 to opengl4.5, not '%.80s'",
-                  name);
+    return fail_invalid(
+        plan,
+        "--target-env takes vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6 or "
+        "opengl4.0 to opengl4.5, not '%.80s'",
+        name);
 }
 
-/* These numbers have no effect here, but one that spirv-opt refuses is a mistake all the same. */
+/* These numbers have no effect here, but one that is invalid for spirv-opt is still an error. */
 static bool check_number(burin_plan *plan, const char *name, const char *value)
 {
     static const struct {
         const char *name;
-        long long least;
+        long long min;
     } counts[] = {{"--loop-fission", 1},
                   {"--loop-fusion", 1},
                   {"--loop-peeling-threshold", 1},
                   {"--loop-unroll-partial", 1},
                   {"--max-id-bound", 0x3FFFFF}};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
-        if (strcmp(name, counts[i].name) == 0 && strtoll(value, NULL, 10) < counts[i].least &&
+        if (strcmp(name, counts[i].name) == 0 && strtoll(value, NULL, 10) < counts[i].min &&
             /* The bound is unsigned, so -1 lifts it. */
-            (counts[i].least == 1 || strtoll(value, NULL, 10) >= 0))
-            return reject(plan, "%s takes a decimal number of at least %lld, not '%.80s'", name,
-                          counts[i].least, value);
+            (counts[i].min == 1 || strtoll(value, NULL, 10) >= 0))
+            return fail_invalid(plan, "%s takes a decimal number of at least %lld, not '%.80s'",
+                                name, counts[i].min, value);
     return strcmp(name, "--scalar-replacement") != 0 || !value[strspn(value, "0123456789")] ||
-           reject(plan, "%s takes a decimal number, not '%.80s'", name, value);
+           fail_invalid(plan, "%s takes a decimal number, not '%.80s'", name, value);
 }
 
-static bool obey(burin_plan *plan, const burin_opt_flag *flag, const char *value)
+static bool apply_flag(burin_plan *plan, const burin_opt_flag *flag, const char *value)
 {
     burin_plan_settings *settings = &plan->settings;
     switch (flag->action) {
     case BURIN_DO_NOTHING:
         return true;
     case BURIN_DO_REFUSE:
-        return reject(plan,
-                      "%s is not implemented, and ignoring it would give a wrong shader; run "
-                      "spirv-opt for that step",
-                      flag->name);
+        return fail_invalid(plan,
+                            "%s is not implemented, and ignoring it would give a wrong shader; run "
+                            "spirv-opt for that step",
+                            flag->name);
     case BURIN_DO_TARGET:
         return set_target(plan, value);
     case BURIN_DO_SKIP_VALIDATION:
@@ -224,7 +226,7 @@ static bool obey(burin_plan *plan, const burin_opt_flag *flag, const char *value
     case BURIN_DO_SWITCH_SET:
         return add_switch(plan, flag->name, value);
     default:
-        return add_step(plan, (burin_step){.action = flag->action, .passes = flag->passes});
+        return add_step(plan, (burin_plan_step){.action = flag->action, .passes = flag->passes});
     }
 }
 
@@ -232,12 +234,12 @@ bool burin_plan_add(burin_plan *plan, const burin_opt_flag *flag, const char *va
 {
     burin_report_clear(&plan->report);
     if (value && flag->value == BURIN_NO_VALUE)
-        return reject(plan, "%s takes no value", flag->name);
+        return fail_invalid(plan, "%s takes no value", flag->name);
     if (!value && flag->value == BURIN_NEXT_VALUE)
-        return reject(plan, "%s needs a value", flag->name);
+        return fail_invalid(plan, "%s needs a value", flag->name);
     const uint32_t step_count = plan->steps.count;
     value = value ? value : "";
-    if (check_number(plan, flag->name, value) && obey(plan, flag, value))
+    if (check_number(plan, flag->name, value) && apply_flag(plan, flag, value))
         return true;
     plan->steps.count = step_count;
     return false;

@@ -11,8 +11,8 @@ typedef enum burin_flag_value {
     BURIN_NEXT_VALUE, /* One must follow `=`, or on a command line a space. */
 } burin_flag_value;
 
-typedef enum burin_action {
-    /* These hold wherever they stand. */
+typedef enum burin_flag_action {
+    /* Settings, whose position among the flags does not matter. */
     BURIN_DO_NOTHING,
     BURIN_DO_REFUSE,
     BURIN_DO_TARGET,
@@ -21,7 +21,7 @@ typedef enum burin_action {
     BURIN_DO_KEEP_BINDINGS,
     BURIN_DO_KEEP_INTERFACE,
     BURIN_DO_KEEP_CONSTANTS,
-    /* These are steps, taken in order. */
+    /* Steps, which run in order. */
     BURIN_DO_LIST,
     BURIN_DO_OPTIMIZE,
     BURIN_DO_SHRINK,
@@ -36,32 +36,32 @@ typedef enum burin_action {
     BURIN_DO_COMBINE_SAMPLERS,
     BURIN_DO_COMPACT_IDS,
     BURIN_DO_CANONICAL_IDS,
-} burin_action;
+} burin_flag_action;
 
 typedef struct burin_opt_flag {
     const char *name;
     burin_flag_value value;
-    burin_action action;
+    burin_flag_action action;
     const char *passes;
     const char *help; /* NULL if the passes say it all, or it is refused. */
 } burin_opt_flag;
 
-/* The last has no name. */
+/* The list ends with a row that has no name. */
 extern const burin_opt_flag burin_opt_flags[];
 
-typedef struct burin_step {
-    burin_action action;
+typedef struct burin_plan_step {
+    burin_flag_action action;
     const char *passes;
     uint32_t id; /* With `value`, one default to set. */
     char *value;
-} burin_step;
+} burin_plan_step;
 
 typedef struct burin_environment {
     const char *name;
     uint32_t newest_version;
 } burin_environment;
 
-/* By spv_target_env, or NULL. */
+/* Returns the environment with this spv_target_env, or NULL. */
 const burin_environment *burin_environment_at(unsigned number);
 
 typedef struct burin_plan_settings {
@@ -70,30 +70,31 @@ typedef struct burin_plan_settings {
     bool keeps_bindings, keeps_interface, keeps_constants;
 } burin_plan_settings;
 
-/* It points into itself, and so cannot move. */
+/* A plan points into itself, so it must not be moved. */
 typedef struct burin_plan {
     burin_report report;
     burin_arena arena;
-    BURIN_VECTOR(burin_step) steps;
+    BURIN_VECTOR(burin_plan_step) steps;
     burin_plan_settings settings;
 } burin_plan;
 
 void burin_plan_start(burin_plan *plan);
 void burin_plan_destroy(burin_plan *plan);
 
-/* The flag that a word such as -O or --name=value stands for, or NULL. */
+/* Returns the flag that a word such as -O or --name=value names, or NULL. */
 const burin_opt_flag *burin_find_opt_flag(const char *word);
 
-/* `value` may be NULL. On failure the plan is as it was, and its report says why. */
+/* Adds a flag, whose `value` may be NULL. On failure the plan is unchanged, and its report says
+ * why. */
 bool burin_plan_add(burin_plan *plan, const burin_opt_flag *flag, const char *value);
 
 /* As burin_optimize(). With no steps the output is the input itself. */
-burin_status burin_follow_plan(burin_context *context, const burin_plan *plan,
-                               burin_plan_settings settings, const burin_observer *observer,
-                               const uint32_t *words, size_t count, const uint32_t **out,
-                               size_t *out_count);
+burin_status burin_execute_plan(burin_context *context, const burin_plan *plan,
+                                burin_plan_settings settings, const burin_observer *observer,
+                                const uint32_t *words, size_t count, const uint32_t **out,
+                                size_t *out_count);
 
-/* literals.c. All are false for a text that spirv-opt would not take, or a number too large. */
+/* literals.c. These return false if spirv-opt would not accept the text, or it overflows. */
 bool burin_read_digits(const char *text, const char *end, unsigned base, uint64_t *value);
 bool burin_read_opt_integer(const char *text, const char *end, bool is_signed, unsigned width,
                             uint64_t *bits);

@@ -1,4 +1,4 @@
-/* Takes a module through a plan. Where spirv-opt and `burin opt` differ, this does as spirv-opt: -O
+/* Runs a plan on a module. Where spirv-opt and `burin opt` differ, this follows spirv-opt: -O
  * drops the unused part of the interface and unrolls marked loops, and -Os inlines everything. */
 #include "plan.h"
 
@@ -11,70 +11,70 @@
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
 
-/* A loop's count may be known only once the loop round it has gone. */
+/* A loop's trip count may be known only after the loop around it is unrolled. */
 enum { MAX_UNROLLINGS = 4 };
 
-/* What -Os does. The last two are for when the first makes a module longer. */
-typedef enum shrinking { INLINE_ALL, INLINE_IF_SHORTER, DO_NOT_SHRINK } shrinking;
+/* What -Os does. The last two are fallbacks, for when the first makes a module longer. */
+typedef enum size_strategy { INLINE_ALL, INLINE_IF_SHORTER, DO_NOT_SHRINK } size_strategy;
 
-typedef struct follower {
+typedef struct executor {
     burin_pass_context *c;
     burin_plan_settings settings;
     bool makes_variant;
-    shrinking shrinking;
-} follower;
+    size_strategy size_strategy;
+} executor;
 
-/* Only the module's budget for growth holds a marked loop back. */
+/* Unrolls the loops that are marked Unroll. Only the module's growth budget limits that. */
 static bool unroll_marked(burin_pass_context *c)
 {
     return burin_run_loop_unroll(c, .hinted = true, .trips = 65536, .size = 65536);
 }
 
 /* The memory whose unused variables may go, besides locals and inputs. */
-static unsigned droppable_modes(const follower *f)
+static unsigned droppable_modes(const executor *e)
 {
     return BURIN_MODE_PRIVATE | BURIN_MODE_SHARED | BURIN_MODE_PUSH |
-           (f->settings.keeps_bindings ? 0 : BURIN_MODE_UNIFORM | BURIN_MODE_STORAGE);
+           (e->settings.keeps_bindings ? 0 : BURIN_MODE_UNIFORM | BURIN_MODE_STORAGE);
 }
 
-static void drop_unreferenced(const follower *f, bool variables, bool constants)
+static void drop_unreferenced(const executor *e, bool variables, bool constants)
 {
-    burin_run_remove_unreferenced(f->c,
-                                  .modes = variables ? droppable_modes(f) | BURIN_MODE_INPUT : 0,
-                                  .constants = constants && !f->settings.keeps_constants);
+    burin_run_remove_unreferenced(e->c,
+                                  .modes = variables ? droppable_modes(e) | BURIN_MODE_INPUT : 0,
+                                  .constants = constants && !e->settings.keeps_constants);
 }
 
 /* What --preserve-interface keeps is what the entry points list, and from SPIR-V 1.4 that is more
  * than the inputs. */
-static void drop_unused(const follower *f)
+static void drop_unused(const executor *e)
 {
-    const bool keeps_listed = f->settings.keeps_interface;
+    const bool keeps_listed = e->settings.keeps_interface;
     const unsigned modes =
-        droppable_modes(f) | BURIN_MODE_LOCAL | (keeps_listed ? 0 : BURIN_MODE_INPUT);
-    if (!keeps_listed || f->c->m->version < BURIN_LISTS_ALL_GLOBALS)
-        burin_run_remove_dead_vars(f->c, .modes = modes);
-    drop_unreferenced(f, true, true);
+        droppable_modes(e) | BURIN_MODE_LOCAL | (keeps_listed ? 0 : BURIN_MODE_INPUT);
+    if (!keeps_listed || e->c->m->version < BURIN_LISTS_ALL_GLOBALS)
+        burin_run_remove_dead_vars(e->c, .modes = modes);
+    drop_unreferenced(e, true, true);
 }
 
-static void optimise(const follower *f, bool prefers_small)
+static void optimize(const executor *e, bool prefers_small)
 {
-    burin_pass_context *c = f->c;
-    const bool is_cautious = prefers_small && f->shrinking == INLINE_IF_SHORTER;
-    if (prefers_small && f->shrinking == DO_NOT_SHRINK)
+    burin_pass_context *c = e->c;
+    const bool is_cautious = prefers_small && e->size_strategy == INLINE_IF_SHORTER;
+    if (prefers_small && e->size_strategy == DO_NOT_SHRINK)
         return;
     c->prefers_small = is_cautious;
     burin_prepare(c, &(burin_options){0});
     c->prefers_small = prefers_small;
-    if (f->makes_variant)
+    if (e->makes_variant)
         burin_prune_variant(c);
     burin_finish(c);
     for (unsigned i = 0; i < MAX_UNROLLINGS && !is_cautious && unroll_marked(c); i++)
         burin_finish(c);
     c->prefers_small = false;
-    drop_unused(f);
+    drop_unused(e);
 }
 
-/* The copies of a trip keep their tests until these are folded. */
+/* Each unrolled iteration keeps its exit test until that is folded. */
 static void unroll(burin_pass_context *c)
 {
     for (unsigned i = 0; i < MAX_UNROLLINGS && unroll_marked(c); i++) {
@@ -84,14 +84,14 @@ static void unroll(burin_pass_context *c)
     }
 }
 
-static void set_default(burin_module *m, const burin_step *step)
+static void set_default(burin_module *m, const burin_plan_step *step)
 {
     burin_for_declarations(ref, m) {
-        const burin_ref note = burin_op_of(m, ref) == BURIN_OP_SPEC_CONST
-                                   ? burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID)
-                                   : 0;
+        const burin_ref spec_id = burin_op_of(m, ref) == BURIN_OP_SPEC_CONST
+                                      ? burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID)
+                                      : 0;
         uint64_t bits = 0;
-        if (!note || burin_literal_arg(m, note, 2) != step->id)
+        if (!spec_id || burin_literal_arg(m, spec_id, 2) != step->id)
             continue;
         if (!burin_read_opt_literal(m->scratch, burin_value_info(m, ref), step->value, &bits)) {
             burin_report_failure(
@@ -106,9 +106,9 @@ static void set_default(burin_module *m, const burin_step *step)
     }
 }
 
-static void take_step(const follower *f, const burin_step *step)
+static void run_step(const executor *e, const burin_plan_step *step)
 {
-    burin_pass_context *c = f->c;
+    burin_pass_context *c = e->c;
     burin_module *m = c->m;
     switch (step->action) {
     case BURIN_DO_LIST:
@@ -117,16 +117,16 @@ static void take_step(const follower *f, const burin_step *step)
         break;
     case BURIN_DO_OPTIMIZE:
     case BURIN_DO_SHRINK:
-        optimise(f, step->action == BURIN_DO_SHRINK);
+        optimize(e, step->action == BURIN_DO_SHRINK);
         break;
     case BURIN_DO_SWEEP:
         burin_run_remove_unreferenced(c, .modes = 0, .functions = true);
         burin_run_sweep(c);
-        drop_unused(f);
+        drop_unused(e);
         break;
     case BURIN_DO_DROP_CONSTANTS:
     case BURIN_DO_DROP_VARIABLES:
-        drop_unreferenced(f, step->action == BURIN_DO_DROP_VARIABLES,
+        drop_unreferenced(e, step->action == BURIN_DO_DROP_VARIABLES,
                           step->action == BURIN_DO_DROP_CONSTANTS);
         break;
     case BURIN_DO_UNROLL:
@@ -146,7 +146,7 @@ static void take_step(const follower *f, const burin_step *step)
     }
 }
 
-static bool suits_environment(burin_module *m, burin_plan_settings settings)
+static bool check_environment(burin_module *m, burin_plan_settings settings)
 {
     const burin_environment *environment = settings.environment;
     if (settings.skips_validation || !environment || m->version <= environment->newest_version)
@@ -156,18 +156,18 @@ static bool suits_environment(burin_module *m, burin_plan_settings settings)
                               (unsigned)(environment->newest_version >> 8 & 0xff));
 }
 
-/* Ids are given out in writing, so of the flags that choose them only the last counts. */
+/* The writer assigns the ids, so only the last flag that chooses them has an effect. */
 static bool wants_canonical_ids(const burin_plan *plan)
 {
     bool wanted = false;
     burin_for_items(i, plan->steps) {
-        const burin_action action = plan->steps.items[i].action;
+        const burin_flag_action action = plan->steps.items[i].action;
         wanted = action == BURIN_DO_CANONICAL_IDS || (wanted && action != BURIN_DO_COMPACT_IDS);
     }
     return wanted;
 }
 
-static bool has_step(const burin_plan *plan, burin_action action)
+static bool has_step(const burin_plan *plan, burin_flag_action action)
 {
     burin_for_items(i, plan->steps)
         if (plan->steps.items[i].action == action)
@@ -182,20 +182,20 @@ static bool makes_variant(const burin_plan *plan)
            (has_step(plan, BURIN_DO_FREEZE) || wants_canonical_ids(plan));
 }
 
-static void take_steps(const follower *f, const burin_plan *plan)
+static void run_steps(const executor *e, const burin_plan *plan)
 {
-    burin_module *m = f->c->m;
-    burin_start_passes(f->c, &(burin_options){0});
+    burin_module *m = e->c->m;
+    burin_start_passes(e->c, &(burin_options){0});
     for (uint32_t i = 0; i < plan->steps.count && !burin_failed(m); i++) {
         const burin_arena_mark mark = m->scratch->top;
-        burin_ref culprit = 0;
-        take_step(f, &plan->steps.items[i]);
-        if (f->settings.validates_each && !burin_failed(m))
-            burin_validate(m, &culprit);
+        burin_ref invalid = 0;
+        run_step(e, &plan->steps.items[i]);
+        if (e->settings.validates_each && !burin_failed(m))
+            burin_validate(m, &invalid);
         burin_arena_release(m->scratch, mark);
     }
-    if (!burin_failed(m) && f->makes_variant)
-        burin_canonicalize_variant(f->c);
+    if (!burin_failed(m) && e->makes_variant)
+        burin_canonicalize_variant(e->c);
 }
 
 typedef struct request {
@@ -203,36 +203,36 @@ typedef struct request {
     burin_plan_settings settings;
 } request;
 
-/* The input itself will not do for one who asks for new ids. */
-static bool redo_plan(burin_pass_context *c, const void *user, bool shrinks)
+/* The fallback of -Os. It cannot return the input itself if a flag asks for new ids. */
+static bool retry_plan(burin_pass_context *c, const void *user, bool shrinks)
 {
     const request *asked = user;
     const burin_plan *plan = asked->plan;
     if (!shrinks &&
         (has_step(plan, BURIN_DO_COMPACT_IDS) || has_step(plan, BURIN_DO_CANONICAL_IDS)))
         return false;
-    take_steps(&(follower){c, asked->settings, shrinks && makes_variant(plan),
-                           shrinks ? INLINE_IF_SHORTER : DO_NOT_SHRINK},
-               plan);
+    run_steps(&(executor){c, asked->settings, shrinks && makes_variant(plan),
+                          shrinks ? INLINE_IF_SHORTER : DO_NOT_SHRINK},
+              plan);
     return true;
 }
 
-burin_status burin_follow_plan(burin_context *context, const burin_plan *plan,
-                               burin_plan_settings settings, const burin_observer *observer,
-                               const uint32_t *words, size_t count, const uint32_t **out,
-                               size_t *out_count)
+burin_status burin_execute_plan(burin_context *context, const burin_plan *plan,
+                                burin_plan_settings settings, const burin_observer *observer,
+                                const uint32_t *words, size_t count, const uint32_t **out,
+                                size_t *out_count)
 {
     burin_module *m = burin_module_of(context);
     *out = words;
     *out_count = count;
-    if (burin_load_spirv(context, words, count) != BURIN_OK || !suits_environment(m, settings) ||
+    if (burin_load_spirv(context, words, count) != BURIN_OK || !check_environment(m, settings) ||
         !plan->steps.count)
         return context->report.status;
     context->passes.observer = observer;
-    take_steps(&(follower){&context->passes, settings, makes_variant(plan), INLINE_ALL}, plan);
+    run_steps(&(executor){&context->passes, settings, makes_variant(plan), INLINE_ALL}, plan);
     context->passes.observer = NULL;
     if (!burin_failed(m) && has_step(plan, BURIN_DO_SHRINK))
-        burin_store_no_larger(context, (burin_spirv_span){words, count}, redo_plan,
+        burin_store_no_larger(context, (burin_spirv_span){words, count}, retry_plan,
                               &(request){plan, settings}, out, out_count);
     else if (!burin_failed(m))
         burin_store_spirv(context, out, out_count);
