@@ -3,6 +3,9 @@
 
 #include "ir/calls.h"
 #include "ir/ir.h"
+#include "ir/side_table.h"
+
+#include <string.h>
 
 burin_ref burin_single_entry_point(const burin_module *m, uint32_t model)
 {
@@ -66,9 +69,33 @@ static bool belongs_to_others(const burin_module *m, burin_ref ref, burin_ref en
                           (op == BURIN_OP_VAR && is_input_or_output(burin_storage_of(m, ref))));
 }
 
+static bool is_kernel_reflection(const burin_module *m, burin_ref ref)
+{
+    static const char prefix[] = "NonSemantic.ClspvReflection.";
+    return burin_op_of(m, ref) == BURIN_OP_EXT_INST &&
+           strncmp(burin_text_of(m, burin_arg(m, burin_arg(m, ref, 0), 0)), prefix,
+                   sizeof prefix - 1) == 0;
+}
+
+/* clspv describes each kernel in instructions that are valid only while it is an entry point. */
+static void drop_reflection_of_other_kernels(burin_module *m, burin_ref entry)
+{
+    burin_side_table is_dropped = {0};
+    burin_for_declarations(ref, m) {
+        if (!is_kernel_reflection(m, ref))
+            continue;
+        burin_for_args(arg, m, ref)
+            if (burin_side_get(&is_dropped, *arg) || (burin_op_of(m, *arg) == BURIN_OP_FUNC && *arg != burin_entry_function(m, entry)))
+                burin_side_set(m, &is_dropped, ref, true);
+        if (burin_side_get(&is_dropped, ref))
+            burin_undeclare(m, ref);
+    }
+}
+
 void burin_keep_only_entry_point(burin_module *m, burin_ref entry)
 {
     const burin_arena_mark top = m->scratch->top;
+    drop_reflection_of_other_kernels(m, entry);
     const bool *is_needed = find_needed(m, entry);
     if (is_needed) {
         burin_for_declarations(ref, m)

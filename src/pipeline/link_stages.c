@@ -91,8 +91,8 @@ static size_t kind_of(const burin_module *m, burin_ref ref, const char *wanted)
         (wanted && strcmp(entry_name(m, ref), wanted) != 0))
         return BURIN_STAGE_COUNT;
     size_t kind = 0;
-    while (kind < BURIN_STAGE_COUNT && burin_model_of(m, ref) != kinds[kind].model &&
-           burin_model_of(m, ref) != kinds[kind].other_model)
+    while (kind < BURIN_STAGE_COUNT && burin_entry_model(m, ref) != kinds[kind].model &&
+           burin_entry_model(m, ref) != kinds[kind].other_model)
         kind++;
     return kind;
 }
@@ -141,7 +141,7 @@ static void take_stage(burin_context *context, size_t kind, burin_ref entry, con
         own = *m;
         *m = stage->module;
     } else if (burin_module_clone(&own, m)) {
-        burin_isolate_entry(&own, entry);
+        burin_keep_only_entry_point(&own, entry);
     }
     *stage = (burin_link_stage){.module = own, .kind = (burin_stage)kind, .entry = entry};
     stage->name = memcpy(context->linker->names[kind], own_name, sizeof own_name);
@@ -152,7 +152,7 @@ static void take_stage(burin_context *context, size_t kind, burin_ref entry, con
 burin_status burin_take_stages(burin_context *context, const char *name, const char *entry_point)
 {
     burin_module *m = &context->module;
-    const bool is_alone = burin_only_entry(m);
+    const bool is_alone = burin_single_entry_point(m, BURIN_ANY_MODEL);
     bool found = false;
     burin_for_declarations(ref, m) {
         const size_t kind = kind_of(m, ref, entry_point);

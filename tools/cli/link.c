@@ -10,7 +10,7 @@
 #include "output.h"
 #include "output_forms.h"
 #include "overwrite.h"
-#include "passes/link/entry.h"
+#include "ir/ir.h"
 #include "paths.h"
 #include "report.h"
 #include "subcommand.h"
@@ -109,7 +109,7 @@ static bool load_stages(job *self, const char *given)
     char *path = source.path;
     const char *entry = source.entry;
     bool is_loaded = worker_load(&self->worker, path);
-    const bool has_several = is_loaded && !burin_only_entry(burin_module_of(context));
+    const bool has_several = is_loaded && !burin_single_entry_point(burin_module_of(context), BURIN_ANY_MODEL);
     is_loaded = is_loaded && succeeded(self, burin_take_stages(context, path, entry));
     is_loaded = is_loaded && name_outputs(self, path, entry || has_several);
     free(path);

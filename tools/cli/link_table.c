@@ -10,9 +10,9 @@
 #include <stdlib.h>
 
 static const char *const outcomes[] = {
-    [BURIN_OUTCOME_UNREAD] = "unread",       [BURIN_OUTCOME_UNWRITTEN] = "unwritten",
-    [BURIN_OUTCOME_CONSTANT] = "constant",   [BURIN_OUTCOME_UNIFORM] = "uniform",
-    [BURIN_OUTCOME_DUPLICATE] = "duplicate",
+    [BURIN_REMOVED_UNREAD] = "unread",       [BURIN_REMOVED_UNWRITTEN] = "unwritten",
+    [BURIN_REMOVED_CONSTANT] = "constant",   [BURIN_REMOVED_UNIFORM] = "uniform",
+    [BURIN_REMOVED_DUPLICATE] = "duplicate",
 };
 
 static const char *const pins[] = {
@@ -32,7 +32,7 @@ static uint32_t count_locations(const burin_history *history, bool before)
         const burin_history_row *row = &history->rows.items[i];
         if (!row->count && row->location < BURIN_MAX_LOCATIONS)
             used |= UINT64_C(1) << row->location;
-        for (const burin_lane_history *component = row->lanes; component != row->lanes + row->count;
+        for (const burin_scalar_history *component = row->scalars; component != row->scalars + row->count;
              component++)
             if (before || !component->is_gone)
                 used |= UINT64_C(1)
@@ -43,30 +43,30 @@ static uint32_t count_locations(const burin_history *history, bool before)
 
 static bool is_pinned(const burin_history_row *row)
 {
-    return row->pin && !row->lanes[0].is_gone;
+    return row->pin && !row->scalars[0].is_gone;
 }
 
-static bool fared_alike(const burin_lane_history *a, const burin_lane_history *b)
+static bool fared_alike(const burin_scalar_history *a, const burin_scalar_history *b)
 {
     return a->is_gone == b->is_gone &&
-           (a->is_gone ? a->outcome == b->outcome : a->slot / 4 == b->slot / 4);
+           (a->is_gone ? a->reason == b->reason : a->slot / 4 == b->slot / 4);
 }
 
 /* As in "xy: 1.zw, z: constant", or "1.xyz" if all went one way. */
 static void print_components(const burin_history_row *row)
 {
     for (uint32_t first = 0, end = 0; first < row->count; first = end) {
-        while (end < row->count && fared_alike(&row->lanes[first], &row->lanes[end]))
+        while (end < row->count && fared_alike(&row->scalars[first], &row->scalars[end]))
             end++;
         if (end - first < row->count)
             printf("%s%.*s: ", first ? ", " : "", (int)(end - first), &"xyzw"[first]);
-        if (row->lanes[first].is_gone) {
-            fputs(outcomes[row->lanes[first].outcome], stdout);
+        if (row->scalars[first].is_gone) {
+            fputs(outcomes[row->scalars[first].reason], stdout);
             continue;
         }
-        printf("%u.", (unsigned)burin_location_of(row->lanes[first].slot));
+        printf("%u.", (unsigned)burin_location_of(row->scalars[first].slot));
         for (uint32_t i = first; i < end; i++)
-            putchar("xyzw"[row->lanes[i].slot % 4]);
+            putchar("xyzw"[row->scalars[i].slot % 4]);
     }
 }
 
@@ -102,10 +102,10 @@ void print_link_table(burin_linker *linker, char *const paths[BURIN_STAGE_COUNT]
     }
 }
 
-static json_t *json_of_component(const burin_lane_history *component)
+static json_t *json_of_component(const burin_scalar_history *component)
 {
     if (component->is_gone)
-        return json_pack("{ss}", "became", outcomes[component->outcome]);
+        return json_pack("{ss}", "became", outcomes[component->reason]);
     return json_pack("{sssisi}", "became", "varying", "location",
                      (int)burin_location_of(component->slot), "component", component->slot % 4);
 }
@@ -114,9 +114,9 @@ static json_t *json_of_row(const burin_history_row *row)
 {
     json_t *components = json_array();
     for (uint32_t i = 0; i < row->count; i++)
-        json_append(components, json_of_component(&row->lanes[i]));
+        json_append(components, json_of_component(&row->scalars[i]));
     return json_pack("{sosIsiss?so}", "name", json_text(row->name), "location",
-                     (json_int_t)row->location, "component", row->lanes[0].first_slot % 4, "pinned",
+                     (json_int_t)row->location, "component", row->scalars[0].first_slot % 4, "pinned",
                      is_pinned(row) ? pins[row->pin] : NULL, "components", components);
 }
 

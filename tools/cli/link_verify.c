@@ -2,7 +2,7 @@
 #include "link_verify.h"
 
 #include "checker.h"
-#include "passes/link/entry.h"
+#include "ir/ir.h"
 #include "report.h"
 #include "target/target.h"
 
@@ -32,7 +32,7 @@ void keep_originals(stage_copies *originals, burin_linker *linker)
 static burin_shader shader_in(burin_context *context)
 {
     const burin_module *m = burin_module_of(context);
-    return (burin_shader){m, burin_only_entry(m), NULL};
+    return (burin_shader){m, burin_single_entry_point(m, BURIN_ANY_MODEL), NULL};
 }
 
 /* What the state says goes nowhere is not compared. */

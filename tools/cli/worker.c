@@ -8,7 +8,7 @@
 #include "highlight.h"
 #include "output_forms.h"
 #include "overwrite.h"
-#include "passes/link/entry.h"
+#include "ir/ir.h"
 #include "paths.h"
 #include "pipeline/context.h"
 #include "pipeline/no_larger.h"
@@ -129,10 +129,10 @@ static bool keep_only_entry(worker *self)
 {
     burin_module *m = burin_module_of(self->context);
     const burin_ref entry = pick_entry(m, self->source.entry, self->name);
-    if (!entry || burin_only_entry(m))
+    if (!entry || burin_single_entry_point(m, BURIN_ANY_MODEL))
         return entry;
     self->has_dropped_entries = true;
-    burin_isolate_entry(m, entry);
+    burin_keep_only_entry_point(m, entry);
     return succeeded(self, m->report->status);
 }
 

@@ -1,12 +1,14 @@
-/* Lays a stage's variables out in slots, as Vulkan's "Location and Component Assignment" says. */
+/* Lays a stage's variables out in slots, as Vulkan's "Location and Component Assignment" burin_is_decorated_anywhere. */
 #include "passes/link/interface.h"
+
+#include "ir/side_table.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum { MAX_PARTS = 1 << 14, NO_LOCATION = BURIN_NO_DECORATION & INT32_MAX };
 
-/* In the order of their bits. */
+/* The decoration for each burin_qualifier, in the order of their bits. */
 static const uint32_t qualifying[] = {
     BURIN_DECORATION_NO_PERSPECTIVE,
     BURIN_DECORATION_CENTROID,
@@ -34,30 +36,30 @@ static unsigned qualifier_for(uint32_t decoration)
     return 0;
 }
 
-static uint32_t value_of(const burin_module *m, burin_ref note)
+static uint32_t value_of(const burin_module *m, burin_ref decoration)
 {
-    return burin_literal_arg(m, note, burin_arg_count(m, note) - 1);
+    return burin_literal_arg(m, decoration, burin_arg_count(m, decoration) - 1);
 }
 
-static void read_note(const burin_module *m, burin_ref note, burin_varying *varying, cursor *at)
+static void read_decoration(const burin_module *m, burin_ref decoration, burin_varying *varying, cursor *at)
 {
-    const uint32_t decoration = burin_decoration_kind(m, note);
-    switch (decoration) {
+    const uint32_t kind = burin_decoration_kind(m, decoration);
+    switch (kind) {
     case BURIN_DECORATION_LOCATION:
-        at->location = value_of(m, note) < NO_LOCATION ? value_of(m, note) : NO_LOCATION - 1;
+        at->location = value_of(m, decoration) < NO_LOCATION ? value_of(m, decoration) : NO_LOCATION - 1;
         break;
     case BURIN_DECORATION_COMPONENT:
-        at->component = value_of(m, note);
+        at->component = value_of(m, decoration);
         break;
     case BURIN_DECORATION_INDEX:
-        at->is_second_source = value_of(m, note);
+        at->is_second_source = value_of(m, decoration);
         break;
     case BURIN_DECORATION_OFFSET:
-        if (varying->pin < BURIN_PIN_CAPTURED && burin_find_mode(m, BURIN_EXECUTION_MODE_XFB))
+        if (varying->pin < BURIN_PIN_CAPTURED && burin_find_execution_mode(m, 0, BURIN_EXECUTION_MODE_XFB))
             varying->pin = BURIN_PIN_CAPTURED;
         break;
     case BURIN_DECORATION_STREAM:
-        burin_pin_varying(varying, value_of(m, note) ? BURIN_PIN_CAPTURED : BURIN_PIN_NONE);
+        burin_pin_varying(varying, value_of(m, decoration) ? BURIN_PIN_CAPTURED : BURIN_PIN_NONE);
         break;
     case BURIN_DECORATION_XFB_BUFFER: /* These two capture nothing without an offset. */
     case BURIN_DECORATION_XFB_STRIDE:
@@ -69,8 +71,8 @@ static void read_note(const burin_module *m, burin_ref note, burin_varying *vary
     case BURIN_NO_DECORATION:
         break;
     default:
-        at->qualifiers |= qualifier_for(decoration);
-        if (!qualifier_for(decoration))
+        at->qualifiers |= qualifier_for(kind);
+ if (!qualifier_for(kind))
             varying->pin = BURIN_PIN_UNKNOWN_SIZE;
     }
 }
@@ -108,17 +110,17 @@ static bool lay_out_leaf(burin_interface *side, uint32_t part, cursor *at)
         burin_pin_varying(burin_varying_of(side, part), BURIN_PIN_WHOLE);
     const bool is_apart = at->is_second_source || at->qualifiers & BURIN_QUALIFIER_PATCH;
     const uint32_t slot = (is_apart ? BURIN_SLOTS_IN_SPACE : 0) + 4 * at->location + at->component;
-    burin_part *lanes = burin_part_at(side, info.rows > 1 ? side->parts.count - info.rows : part);
+    burin_part *scalars = burin_part_at(side, info.rows > 1 ? side->parts.count - info.rows : part);
     for (uint32_t i = 0; i < info.rows; i++) {
-        lanes[i].slot = (uint16_t)(slot + i * step);
-        lanes[i].qualifiers = (uint16_t)at->qualifiers;
+        scalars[i].slot = (uint16_t)(slot + i * step);
+        scalars[i].qualifiers = (uint16_t)at->qualifiers;
     }
     burin_varying_of(side, part)->locations |= ((UINT64_C(1) << size) - 1) << at->location;
     at->location += size;
     return true;
 }
 
-/* False if its extent cannot be known. */
+/* Assigns slots to a part. Returns false if its size cannot be known. */
 static bool lay_out(burin_interface *side, uint32_t part, cursor *at)
 {
     const burin_module *m = side->m;
@@ -130,14 +132,14 @@ static bool lay_out(burin_interface *side, uint32_t part, cursor *at)
         return false;
     for (uint32_t i = 0; i < count; i++) {
         cursor member = *at;
-        burin_for_decorations(note, m, type)
+        burin_for_decorations(decoration, m, type)
         {
-            if (!burin_is_member_decoration(m, note) || burin_literal_arg(m, note, 1) != i)
+            if (!burin_is_member_decoration(m, decoration) || burin_literal_arg(m, decoration, 1) != i)
                 continue;
             if (burin_part_at(side, part)->parent &&
-                burin_decoration_kind(m, note) == BURIN_DECORATION_LOCATION)
+                burin_decoration_kind(m, decoration) == BURIN_DECORATION_LOCATION)
                 return false;
-            read_note(m, note, burin_varying_of(side, part), &member);
+            read_decoration(m, decoration, burin_varying_of(side, part), &member);
         }
         if (!lay_out(side, burin_part_at(side, part)->children + i, &member))
             return false;
@@ -146,34 +148,21 @@ static bool lay_out(burin_interface *side, uint32_t part, cursor *at)
     return true;
 }
 
-static burin_ref innermost(const burin_module *m, burin_ref type)
-{
-    while (burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY)
-        type = burin_arg(m, type, 0);
-    return type;
-}
-
-static bool says(const burin_module *m, burin_ref var, uint32_t decoration)
-{
-    return burin_is_decorated(m, var, decoration) ||
-           burin_is_decorated(m, innermost(m, burin_pointee_of(m, var)), decoration);
-}
-
 static bool has_outer_array(const burin_interface *side, burin_ref var)
 {
     const burin_module *m = side->m;
     const bool is_input = side->storage == BURIN_STORAGE_CLASS_INPUT;
-    switch (burin_model_of(m, side->entry)) {
+    switch (burin_entry_model(m, side->entry)) {
     case BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL:
-        return !says(m, var, BURIN_DECORATION_PATCH);
+        return !burin_is_decorated_anywhere(m, var, BURIN_DECORATION_PATCH);
     case BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION:
     case BURIN_EXECUTION_MODEL_GEOMETRY:
-        return is_input && !says(m, var, BURIN_DECORATION_PATCH);
+        return is_input && !burin_is_decorated_anywhere(m, var, BURIN_DECORATION_PATCH);
     case BURIN_EXECUTION_MODEL_MESH_EXT:
     case BURIN_EXECUTION_MODEL_MESH_NV:
         return !is_input;
     case BURIN_EXECUTION_MODEL_FRAGMENT:
-        return says(m, var, BURIN_DECORATION_PER_VERTEX_KHR);
+        return burin_is_decorated_anywhere(m, var, BURIN_DECORATION_PER_VERTEX_KHR);
     default:
         return false;
     }
@@ -181,21 +170,21 @@ static bool has_outer_array(const burin_interface *side, burin_ref var)
 
 static void fill_slots(burin_interface *side, burin_varying *varying)
 {
-    burin_for_lanes(lane, side, varying) {
-        uint16_t *slot = &side->slots[burin_part_at(side, lane)->slot];
+    burin_for_scalars(scalar, side, varying) {
+        uint16_t *slot = &side->slots[burin_part_at(side, scalar)->slot];
         if (*slot) {
-            side->overlap = lane;
+            side->overlap = scalar;
             burin_pin_varying(varying, BURIN_PIN_ESCAPES);
         } else {
-            *slot = (uint16_t)lane;
+            *slot = (uint16_t)scalar;
         }
     }
 }
 
-static void give_up(burin_interface *side, burin_varying *varying, uint32_t location)
+static void pin_unknown_size(burin_interface *side, burin_varying *varying, uint32_t location)
 {
     const burin_module *m = side->m;
-    if (burin_is_decorated(m, innermost(m, burin_pointee_of(m, varying->var)),
+    if (burin_is_decorated(m, burin_without_arrays(m, burin_pointee_of(m, varying->var)),
                            BURIN_DECORATION_LOCATION))
         location = 0;
     varying->pin = BURIN_PIN_UNKNOWN_SIZE;
@@ -214,7 +203,7 @@ static void add_declared(burin_interface *side, burin_ref var)
     burin_varying *varying = &burin_top(side->varyings);
     cursor at = {.location = NO_LOCATION};
     at.qualifiers = burin_has_flag(m, var, BURIN_RELAXED) ? BURIN_QUALIFIER_RELAXED : 0;
-    burin_for_decorations(note, m, var) read_note(m, note, varying, &at);
+    burin_for_decorations(decoration, m, var) read_decoration(m, decoration, varying, &at);
 
     const uint32_t location = at.location;
     burin_ref type = burin_pointee_of(m, var);
@@ -231,7 +220,7 @@ static void add_declared(burin_interface *side, burin_ref var)
     if (is_known && varying->pin != BURIN_PIN_UNKNOWN_SIZE)
         fill_slots(side, varying);
     else
-        give_up(side, varying, location);
+        pin_unknown_size(side, varying, location);
 }
 
 bool burin_open_interface(burin_interface *side, burin_pass_context *c, burin_ref entry,
@@ -242,14 +231,13 @@ bool burin_open_interface(burin_interface *side, burin_pass_context *c, burin_re
     if (!burin_push(m->scratch, side->parts, (burin_part){0}))
         return false;
     /* Before SPIR-V 1.4 a variable may be listed twice. */
+burin_side_table is_added = {0};
     burin_for_args(var, m, entry)
-        burin_at(m, *var)->mark = false;
-    burin_for_args(var, m, entry) {
         if (burin_op_of(m, *var) == BURIN_OP_VAR && burin_storage_of(m, *var) == storage &&
-            !burin_at(m, *var)->mark && says(m, *var, BURIN_DECORATION_LOCATION))
+            !burin_side_get(&is_added, *var) && burin_is_decorated_anywhere(m, *var, BURIN_DECORATION_LOCATION)) {
             add_declared(side, *var);
-        burin_at(m, *var)->mark = true;
-    }
+            burin_side_set(m, &is_added, *var, true);
+        }
     return !burin_failed(m);
 }
 
@@ -262,8 +250,8 @@ uint32_t burin_add_varying(burin_interface *side, burin_ref var, burin_ref verti
                     (burin_varying){.var = var, .vertices = vertices, .first = whole}))
         return 0;
     cursor at = {burin_location_of(slot), slot % 4, 0, false};
-    burin_for_decorations(note, m, var) at.qualifiers |=
-        qualifier_for(burin_decoration_kind(m, note));
+    burin_for_decorations(decoration, m, var) at.qualifiers |=
+        qualifier_for(burin_decoration_kind(m, decoration));
     burin_ref type = burin_pointee_of(m, var);
     if (!add_parts(side, 0, vertices ? burin_arg(m, type, 0) : type, 1) ||
         !lay_out_leaf(side, whole, &at))
@@ -272,39 +260,39 @@ uint32_t burin_add_varying(burin_interface *side, burin_ref var, burin_ref verti
     return whole + burin_is_vector(burin_part_info(side, whole));
 }
 
-burin_ref burin_notes_for_slot(burin_module *m, uint32_t slot, unsigned qualifiers)
+burin_ref burin_decorations_for_slot(burin_module *m, uint32_t slot, unsigned qualifiers)
 {
     burin_ref decorations = 0;
     for (unsigned i = 0; 1U << i < BURIN_QUALIFIER_RELAXED; i++)
         if (qualifiers >> i & 1)
-            decorations = burin_add_decoration(m, decorations, qualifying[i], BURIN_NO_DECORATION);
+            decorations = burin_with_decoration(m, decorations, qualifying[i], BURIN_NO_DECORATION);
     decorations =
-        burin_add_decoration(m, decorations, BURIN_DECORATION_LOCATION, burin_location_of(slot));
-    return slot % 4 ? burin_add_decoration(m, decorations, BURIN_DECORATION_COMPONENT, slot % 4)
+        burin_with_decoration(m, decorations, BURIN_DECORATION_LOCATION, burin_location_of(slot));
+    return slot % 4 ? burin_with_decoration(m, decorations, BURIN_DECORATION_COMPONENT, slot % 4)
                     : decorations;
 }
 
 static const char *member_name(const burin_module *m, burin_ref type, uint32_t index)
 {
-    burin_for_decorations(note, m, type) if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME &&
-                                             burin_literal_arg(m, note, 1) ==
+    burin_for_decorations(decoration, m, type) if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_NAME &&
+                                             burin_literal_arg(m, decoration, 1) ==
                                                  index) return burin_text_of(m,
-                                                                             burin_arg(m, note, 2));
+                                                                             burin_arg(m, decoration, 2));
     return NULL;
 }
 
-void burin_name_part(const burin_interface *side, uint32_t part, char name[BURIN_LONGEST_PART_NAME])
+void burin_name_part(const burin_interface *side, uint32_t part, char name[BURIN_MAX_PART_NAME_LENGTH])
 {
     const burin_module *m = side->m;
     const uint32_t parent = burin_part_at(side, part)->parent;
     if (!parent) {
         burin_ref text = burin_at(m, burin_varying_of(side, part)->var)->name;
-        snprintf(name, BURIN_LONGEST_PART_NAME, "%s", text ? burin_text_of(m, text) : "");
+        snprintf(name, BURIN_MAX_PART_NAME_LENGTH, "%s", text ? burin_text_of(m, text) : "");
         return;
     }
     burin_name_part(side, parent, name);
     const size_t used = strlen(name);
-    const size_t room = BURIN_LONGEST_PART_NAME - used;
+    const size_t room = BURIN_MAX_PART_NAME_LENGTH - used;
     const uint32_t index = part - burin_part_at(side, parent)->children;
     const char *member = member_name(m, burin_part_at(side, parent)->type, index);
     if (member)

@@ -8,14 +8,14 @@
 #include "passes/link/stage.h"
 #include "passes/passes.h"
 
-/* No temporary may have such a type. */
+/* True for a type with an explicit layout, which no temporary may have. */
 static bool has_layout(const burin_module *m, burin_ref type)
 {
-    burin_for_decorations(note, m, type)
+    burin_for_decorations(decoration, m, type)
     {
-        const uint32_t decoration = burin_decoration_kind(m, note);
-        if (decoration == BURIN_DECORATION_OFFSET ||
-            (decoration >= BURIN_DECORATION_BLOCK && decoration <= BURIN_DECORATION_MATRIX_STRIDE))
+        const uint32_t kind = burin_decoration_kind(m, decoration);
+        if (kind == BURIN_DECORATION_OFFSET ||
+            (kind >= BURIN_DECORATION_BLOCK && kind <= BURIN_DECORATION_MATRIX_STRIDE))
             return true;
     }
     return false;
@@ -47,11 +47,10 @@ static burin_ref make_temporary(const burin_interface *side, const burin_varying
         burin_append_from(m, plain, type, 0);
         type = burin_finish_type(m, plain);
     }
-    const burin_ref temporary =
-        varying->is_used_in_callee
-            ? burin_add_global(m, side->entry, BURIN_STORAGE_CLASS_PRIVATE, type)
-            : burin_emit(m, start, BURIN_OP_VAR,
-                         burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type), 0, 0);
+    burin_builder b = burin_builder_before(m, start);
+const burin_ref temporary = varying->is_used_in_callee
+            ? burin_add_global_variable(m, side->entry, BURIN_STORAGE_CLASS_PRIVATE, type)
+            : burin_build(&b, BURIN_OP_VAR, burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type));
     burin_append_from(m, temporary, varying->var, 0);
     burin_truncate(m, varying->var, 0);
     burin_set_flag(m, temporary, burin_at(m, varying->var)->flags & BURIN_RELAXED);
@@ -62,13 +61,13 @@ static void emit_copy(const burin_interface *side, burin_ref before, burin_ref t
                       uint32_t part)
 {
     burin_module *m = side->m;
-    burin_ref value = burin_emit(m, before, BURIN_OP_LOAD, burin_part_at(side, part)->type,
-                                 burin_emit_pointer(side, before, from, part, 0), 0);
+    burin_builder builder = burin_builder_before(m, before), *b = &builder;
+    const burin_ref value = burin_load(b, burin_part_pointer(b, side, from, part, 0));
     burin_set_flag(m, value, burin_at(m, from)->flags & BURIN_RELAXED);
-    burin_emit(m, before, BURIN_OP_STORE, 0, burin_emit_pointer(side, before, to, part, 0), value);
+    burin_store(b, burin_part_pointer(b, side, to, part, 0), value);
 }
 
-/* Vector by vector, so that the other passes see what goes where. */
+/* Copies vector by vector, so that the other passes see what goes where. */
 static void copy_leaves(const burin_interface *side, const burin_varying *varying, burin_ref before,
                         burin_ref to, burin_ref from)
 {
@@ -96,26 +95,26 @@ static void redirect(const burin_interface *side, const burin_use *use, burin_re
 static bool move_to_temporaries(burin_interface *side)
 {
     burin_module *m = side->m;
-    const burin_ref start = burin_after_params(m, burin_body(m, burin_function_of(m, side->entry)));
+    const burin_ref start = burin_after_params(m, burin_body(m, burin_entry_function(m, side->entry)));
     bool changed = false;
     burin_for_varyings(varying, side) {
-        if (varying->fate == BURIN_FATE_KEPT || burin_failed(m))
+        if (varying->action == BURIN_VARYING_KEPT || burin_failed(m))
             continue;
         const burin_ref temporary = make_temporary(side, varying, start);
-        burin_at(m, varying->var)->mark = temporary;
-        if (varying->fate == BURIN_FATE_REPLACED)
+        varying->temporary = temporary;
+        if (varying->action == BURIN_VARYING_REPLACED)
             burin_undeclare(m, varying->var);
         else if (side->storage == BURIN_STORAGE_CLASS_INPUT)
             copy_leaves(side, varying, start, temporary, varying->var);
         else
-            burin_for_items(i, side->departures)
-                copy_leaves(side, varying, side->departures.items[i], varying->var, temporary);
+            burin_for_items(i, side->emit_points)
+                copy_leaves(side, varying, side->emit_points.items[i], varying->var, temporary);
         changed = true;
     }
     for (uint32_t i = 0; changed && i < side->uses.count && !burin_failed(m); i++) {
         const burin_varying *varying = burin_varying_of(side, side->uses.items[i].part);
-        if (varying->fate != BURIN_FATE_KEPT)
-            redirect(side, &side->uses.items[i], burin_at(m, varying->var)->mark);
+        if (varying->action != BURIN_VARYING_KEPT)
+            redirect(side, &side->uses.items[i], varying->temporary);
     }
     return changed;
 }
@@ -137,7 +136,7 @@ static bool shadow(burin_pass_context *c, burin_ref entry, uint32_t storage)
     burin_for_varyings(varying, &side) {
         bool is_used = varying->is_loaded || varying->is_stored || burin_arg_count(m, varying->var);
         if (is_used && burin_can_shadow(&side, varying))
-            varying->fate = BURIN_FATE_EDITED;
+            varying->action = BURIN_VARYING_EDITED;
     }
     return move_to_temporaries(&side);
 }
@@ -149,7 +148,7 @@ bool burin_io_to_temporaries(burin_pass_context *c, const burin_io_to_temporarie
     const unsigned modes = options->modes != BURIN_OMITTED ? options->modes
                            : c->stage                      ? linked
                                                            : BURIN_ALL_MODES;
-    const burin_ref entry = modes ? burin_only_entry(m) : 0;
+    const burin_ref entry = modes ? burin_single_entry_point(m, BURIN_ANY_MODEL) : 0;
     bool changed = entry && modes & BURIN_MODE_INPUT && shadow(c, entry, BURIN_STORAGE_CLASS_INPUT);
     changed |= entry && modes & BURIN_MODE_OUTPUT && shadow(c, entry, BURIN_STORAGE_CLASS_OUTPUT);
     return changed;

@@ -2,7 +2,7 @@
  * the evaluation stage's patch size, which is the control stage's output count, a constant.
  * Real shaders do disagree, on spacing for one; that is left for the driver to settle. */
 #include "passes/link/built_ins.h"
-#include "passes/link/entry.h"
+#include "ir/ir.h"
 #include "passes/passes.h"
 
 enum { MAX_CHOICES = 3 };
@@ -21,21 +21,21 @@ static burin_ref find_choice(const burin_module *m, size_t row)
 {
     burin_ref found = 0;
     for (uint32_t i = 0; i < MAX_CHOICES && choices[row][i] && !found; i++)
-        found = burin_find_mode(m, choices[row][i]);
+        found = burin_find_execution_mode(m, 0, choices[row][i]);
     return burin_op_of(m, found) == BURIN_OP_EXECUTION_MODE ? found : 0;
 }
 
 static void copy_mode(burin_module *to, const burin_module *from, burin_ref mode)
 {
-    const burin_ref entry = burin_only_entry(to);
+    const burin_ref entry = burin_single_entry_point(to, BURIN_ANY_MODEL);
     const burin_ref copy = burin_create(to, BURIN_OP_EXECUTION_MODE, 0);
-    burin_append(to, copy, burin_function_of(to, entry));
+    burin_append(to, copy, burin_entry_function(to, entry));
     for (uint32_t i = 1; i < burin_arg_count(from, mode); i++)
         burin_append(to, copy, burin_literal(to, burin_literal_arg(from, mode, i)));
     burin_declare(to, copy, burin_next(to, entry));
 }
 
-static bool unite(burin_module *control, burin_module *evaluation, size_t row)
+static bool merge_modes(burin_module *control, burin_module *evaluation, size_t row)
 {
     const burin_ref first = find_choice(control, row);
     const burin_ref second = find_choice(evaluation, row);
@@ -50,7 +50,7 @@ static bool unite(burin_module *control, burin_module *evaluation, size_t row)
 
 static uint32_t patch_size(const burin_module *m)
 {
-    const burin_ref mode = burin_find_mode(m, BURIN_EXECUTION_MODE_OUTPUT_VERTICES);
+    const burin_ref mode = burin_find_execution_mode(m, 0, BURIN_EXECUTION_MODE_OUTPUT_VERTICES);
     return mode ? burin_literal_arg(m, mode, 2) : 0;
 }
 
@@ -62,9 +62,9 @@ bool burin_link_tess(burin_pass_context *c)
         return false;
     bool changed = false;
     for (size_t row = 0; row < sizeof choices / sizeof *choices; row++)
-        changed |= unite(m, evaluation, row);
+        changed |= merge_modes(m, evaluation, row);
     const uint32_t size = patch_size(m);
     if (size && size == patch_size(evaluation) && !burin_failed(m))
-        changed |= burin_fix_built_in(evaluation, BURIN_BUILT_IN_PATCH_VERTICES, size);
+        changed |= burin_fix_built_in(c->stage->consumer, BURIN_BUILT_IN_PATCH_VERTICES, size);
     return changed;
 }

@@ -4,43 +4,43 @@
 
 #include <stdio.h>
 
-enum { LONGEST_DESCRIPTION = 160 };
+enum { MAX_DESCRIPTION_LENGTH = 160 };
 
-/* As in "f32x3 'normal' of a.spv". */
-static void describe(const burin_interface *side, uint32_t lane, char text[LONGEST_DESCRIPTION])
+/* Describes a variable, as in "f32x3 input 'normal' of a.spv". */
+static void describe(const burin_interface *side, uint32_t scalar, char text[MAX_DESCRIPTION_LENGTH])
 {
-    const uint32_t leaf = burin_leaf_of(side, lane);
+    const uint32_t leaf = burin_leaf_of(side, scalar);
     const burin_type_info info = burin_part_info(side, leaf);
-    const unsigned qualifiers = burin_part_at(side, lane)->qualifiers;
+    const unsigned qualifiers = burin_part_at(side, scalar)->qualifiers;
     const char *rate = qualifiers & BURIN_QUALIFIER_PER_PRIMITIVE ? "per-primitive " : "";
-    char name[BURIN_LONGEST_PART_NAME];
+    char name[BURIN_MAX_PART_NAME_LENGTH];
     char rows[8] = "";
     burin_name_part(side, leaf, name);
     if (info.rows > 1)
         snprintf(rows, sizeof rows, "x%d", info.rows);
-    snprintf(text, LONGEST_DESCRIPTION, "%s%c%d%s %s%s%.32s%s of %s",
+    snprintf(text, MAX_DESCRIPTION_LENGTH, "%s%c%d%s %s%s%.32s%s of %s",
              qualifiers & BURIN_QUALIFIER_PATCH ? "patch " : rate, "?buiff"[info.kind], info.bits,
              rows, side->storage == BURIN_STORAGE_CLASS_INPUT ? "input" : "output",
              *name ? " '" : "", name, *name ? "'" : "", side->c->stage->name);
 }
 
-static bool complain(const burin_interface *side, uint32_t lane, const char *verb,
-                     const burin_interface *other_side, uint32_t other_lane)
+static bool report_mismatch(const burin_interface *side, uint32_t scalar, const char *verb,
+                     const burin_interface *other_side, uint32_t other_scalar)
 {
-    const uint32_t slot = burin_part_at(side, lane)->slot;
-    char first[LONGEST_DESCRIPTION];
-    char second[LONGEST_DESCRIPTION];
+    const uint32_t slot = burin_part_at(side, scalar)->slot;
+    char first[MAX_DESCRIPTION_LENGTH];
+    char second[MAX_DESCRIPTION_LENGTH];
     char component[16] = "";
-    describe(side, lane, first);
-    if (other_lane)
-        describe(other_side, other_lane, second);
+    describe(side, scalar, first);
+    if (other_scalar)
+        describe(other_side, other_scalar, second);
     if (slot % 4)
         snprintf(component, sizeof component, ", component %u", (unsigned)(slot % 4));
     return burin_mismatch(side->m, "location %u%s: the %s %s %s", (unsigned)burin_location_of(slot),
-                          component, first, verb, other_lane ? second : other_side->c->stage->name);
+                          component, first, verb, other_scalar ? second : other_side->c->stage->name);
 }
 
-static bool lanes_match(const burin_boundary *b, uint32_t output, uint32_t input)
+static bool scalars_match(const burin_boundary *b, uint32_t output, uint32_t input)
 {
     const burin_interface *out = &b->sides[BURIN_OUT];
     const burin_interface *in = &b->sides[BURIN_IN];
@@ -51,34 +51,34 @@ static bool lanes_match(const burin_boundary *b, uint32_t output, uint32_t input
            !(differences & BURIN_QUALIFIER_PER_PRIMITIVE);
 }
 
-static bool check_input(const burin_boundary *b, uint32_t lane)
+static bool check_input(const burin_boundary *b, uint32_t scalar)
 {
     const burin_interface *out = &b->sides[BURIN_OUT];
     const burin_interface *in = &b->sides[BURIN_IN];
-    const uint32_t slot = burin_part_at(in, lane)->slot;
+    const uint32_t slot = burin_part_at(in, scalar)->slot;
     uint32_t output = out->slots[slot];
-    if (output ? lanes_match(b, output, lane)
+    if (output ? scalars_match(b, output, scalar)
                : out->unknown_locations >> burin_location_of(slot) & 1)
         return true;
     /* Name what was probably meant: a shorter vector, or one that differs in being per patch. */
-    const uint32_t leaf = burin_leaf_of(in, lane);
-    if (!output && leaf != lane)
+    const uint32_t leaf = burin_leaf_of(in, scalar);
+    if (!output && leaf != scalar)
         output = out->slots[burin_part_at(in, burin_part_at(in, leaf)->children)->slot];
     if (!output)
         output = out->slots[(slot + BURIN_SLOTS_IN_SPACE) % BURIN_MAX_SLOTS];
-    return complain(in, lane, output ? "does not match the" : "has no output in", out, output);
+    return report_mismatch(in, scalar, output ? "does not match the" : "has no output in", out, output);
 }
 
 bool burin_check_boundary(const burin_boundary *b)
 {
     for (const burin_interface *side = b->sides; side != b->sides + BURIN_SIDES; side++)
         if (side->overlap)
-            return complain(side, side->overlap, "overlaps the", side,
+            return report_mismatch(side, side->overlap, "overlaps the", side,
                             side->slots[burin_part_at(side, side->overlap)->slot]);
     const burin_interface *in = &b->sides[BURIN_IN];
     burin_for_varyings(varying, in)
-        burin_for_lanes(lane, in, varying)
-            if (!check_input(b, lane))
+        burin_for_scalars(scalar, in, varying)
+            if (!check_input(b, scalar))
                 return false;
     return true;
 }

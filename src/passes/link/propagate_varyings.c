@@ -1,10 +1,10 @@
-/* Lets the consumer do without the inputs that it can know: constants, uniforms, and copies of
- * another input. Removing them is left to the other passes.
+/* Constant and copy propagation across stages: the consumer stops reading an input that is a
+ * constant, a uniform, or a copy of another input. Removing them is left to the other passes.
  *
  * An output that is not written is undefined. So if all its stores write one constant or one
  * uniform, it may be taken to hold that, whichever of them run. Two outputs are equal if they are
  * always stored together, with the same value for the same vertex. */
-#include "analysis/components.h"
+#include "ir/components.h"
 #include "passes/link/boundary.h"
 #include "passes/link/history.h"
 #include "passes/link/uniforms.h"
@@ -17,27 +17,28 @@ typedef struct origin {
     uint32_t index;
 } origin;
 
-typedef struct store_record {
+typedef struct stored_value {
     origin what;
     burin_ref vertex;
-    uint32_t run;
-    uint32_t previous; /* To the same lane, or 0. */
-} store_record;
+    uint32_t store_group;
+    uint32_t previous; /* To the same scalar, or 0. */
+} stored_value;
 
-/* Of an output lane. */
+/* What is stored to one output scalar. */
 typedef struct summary {
     origin only; /* What all the writes that are not undefined have, unless it varies. */
     bool varies, is_unknown;
     uint32_t last_write, hash;
-    uint32_t twin; /* The first lane that is always equal to it, or 0. */
+    uint32_t leader; /* The first scalar that is always equal to it, or 0. */
 } summary;
 
 typedef struct propagator {
     burin_boundary b;
     burin_interface *out, *in;
-    summary *lanes;
-    BURIN_VECTOR(store_record) writes; /* Item 0 is unused. */
+    summary *scalars;
+    BURIN_VECTOR(stored_value) writes; /* Item 0 is unused. */
     bool has_seen_uniforms;
+ burin_side_table visible_uniforms; /* The consumer's, once it has. */
 } propagator;
 
 static bool same_origin(origin a, origin b)
@@ -45,23 +46,23 @@ static bool same_origin(origin a, origin b)
     return a.value == b.value && a.index == b.index;
 }
 
-static void add_write(propagator *p, const burin_use *store, uint32_t lane, origin what)
+static void add_write(propagator *p, const burin_use *store, uint32_t scalar, origin what)
 {
-    summary *found = &p->lanes[lane];
+    summary *found = &p->scalars[scalar];
     found->varies |= what.value && found->only.value && !same_origin(what, found->only);
     found->only = what.value ? what : found->only;
     found->hash = burin_hash(burin_hash(found->hash, what.value), what.index);
     if (burin_push(p->b.m->scratch, p->writes,
-                   (store_record){what, store->vertex, store->run, found->last_write}))
+                   (stored_value){what, store->vertex, store->store_group, found->last_write}))
         found->last_write = p->writes.count - 1;
 }
 
 static origin trace_component(const burin_module *m, burin_ref vector, uint32_t index)
 {
-    const burin_component_source lane = burin_trace_component(m, vector, index);
-    if (!lane.vector || burin_op_of(m, lane.scalar) == BURIN_OP_CONST)
-        return (origin){lane.scalar, 0};
-    return (origin){lane.vector, lane.index};
+    const burin_component_source source = burin_trace_component(m, vector, index);
+    if (!source.vector || burin_op_of(m, source.scalar) == BURIN_OP_CONST)
+        return (origin){source.scalar, 0};
+    return (origin){source.vector, source.index};
 }
 
 static origin trace_scalar(const burin_module *m, burin_ref value)
@@ -77,7 +78,7 @@ static void trace_store(propagator *p, const burin_use *store, uint32_t part, bu
 {
     burin_module *m = p->b.m;
     const burin_part whole = *burin_part_at(p->out, part);
-    p->lanes[part].is_unknown |= !value;
+    p->scalars[part].is_unknown |= !value;
     if (!whole.child_count && value)
         add_write(p, store, part, trace_scalar(m, value));
     for (uint32_t i = 0; i < whole.child_count && !burin_failed(m); i++) {
@@ -93,8 +94,8 @@ static void trace_store(propagator *p, const burin_use *store, uint32_t part, bu
 static bool trace_stores(propagator *p)
 {
     burin_module *m = p->b.m;
-    p->lanes = burin_arena_zeroed(m->scratch, p->out->parts.count, sizeof *p->lanes);
-    burin_push(m->scratch, p->writes, (store_record){0});
+    p->scalars = burin_arena_zeroed(m->scratch, p->out->parts.count, sizeof *p->scalars);
+    burin_push(m->scratch, p->writes, (stored_value){0});
     for (uint32_t i = 0; i < p->out->uses.count && !burin_failed(m); i++) {
         const burin_use *use = &p->out->uses.items[i];
         const burin_varying *varying = burin_varying_of(p->out, use->part);
@@ -113,41 +114,41 @@ static bool are_written_alike(const propagator *p, const summary *a, const summa
 {
     if (a->hash != b->hash || a->is_unknown || b->is_unknown)
         return false;
-    const store_record *writes = p->writes.items;
-    const store_record *x = &writes[a->last_write];
-    const store_record *y = &writes[b->last_write];
+    const stored_value *writes = p->writes.items;
+    const stored_value *x = &writes[a->last_write];
+    const stored_value *y = &writes[b->last_write];
     for (; x != writes && y != writes; x = &writes[x->previous], y = &writes[y->previous])
-        if (!same_origin(x->what, y->what) || x->vertex != y->vertex || x->run != y->run)
+        if (!same_origin(x->what, y->what) || x->vertex != y->vertex || x->store_group != y->store_group)
             return false;
     return x == y;
 }
 
-static bool is_constant(const propagator *p, const summary *lane)
+static bool is_constant(const propagator *p, const summary *scalar)
 {
-    return !lane->is_unknown && !lane->varies &&
-           (!lane->only.value || burin_op_of(p->b.m, lane->only.value) == BURIN_OP_CONST);
+    return !scalar->is_unknown && !scalar->varies &&
+           (!scalar->only.value || burin_op_of(p->b.m, scalar->only.value) == BURIN_OP_CONST);
 }
 
-static bool is_uniform(const propagator *p, const summary *lane, burin_uniform *uniform)
+static bool is_uniform(const propagator *p, const summary *scalar, burin_uniform *uniform)
 {
-    return !lane->is_unknown && !lane->varies && lane->only.value &&
-           burin_trace_uniform(p->b.m, lane->only.value, lane->only.index, uniform);
+    return !scalar->is_unknown && !scalar->varies && scalar->only.value &&
+           burin_trace_uniform(p->b.m, scalar->only.value, scalar->only.index, uniform);
 }
 
-/* Finds the twins. False if the consumer can gain nothing, which saves looking at it. */
+/* Finds the outputs that are equal. Returns false if the consumer can gain nothing, which saves analysing it. */
 static bool find_candidates(const propagator *p)
 {
     bool found = false;
     burin_for_varyings(varying, p->out)
-        burin_for_lanes(lane, p->out, varying) {
-            summary *own = &p->lanes[lane];
+        burin_for_scalars(scalar, p->out, varying) {
+            summary *written = &p->scalars[scalar];
             burin_uniform uniform;
-            own->twin = lane;
-            for (uint32_t other = 1; other < lane && own->twin == lane; other++)
-                if (p->lanes[other].twin == other && are_written_alike(p, own, &p->lanes[other]))
-                    own->twin = other;
+            written->leader = scalar;
+            for (uint32_t other = 1; other < scalar && written->leader == scalar; other++)
+                if (p->scalars[other].leader == other && are_written_alike(p, written, &p->scalars[other]))
+                    written->leader = other;
             found =
-                found || own->twin != lane || is_constant(p, own) || is_uniform(p, own, &uniform);
+                found || written->leader != scalar || is_constant(p, written) || is_uniform(p, written, &uniform);
         }
     return found;
 }
@@ -163,7 +164,7 @@ static bool can_edit(const propagator *p, uint32_t input)
            burin_part_at(p->in, input)->is_read && output_for(p, input);
 }
 
-/* Reading at each sample has an effect of its own, and interpolation may round even a constant. */
+/* Reading at each sample has an effect of its written, and interpolation may round even a constant. */
 static bool can_skip_interpolation(const propagator *p, const burin_part *input)
 {
     const burin_pass_context *c = p->in->c;
@@ -184,36 +185,36 @@ static bool can_stand_for(const propagator *p, uint32_t other, uint32_t input)
         return false;
     const uint32_t first = output_for(p, other);
     const uint32_t second = output_for(p, input);
-    return p->lanes[first].twin == p->lanes[second].twin &&
+    return p->scalars[first].leader == p->scalars[second].leader &&
            burin_part_at(p->out, first)->qualifiers == burin_part_at(p->out, second)->qualifiers;
 }
 
-static burin_outcome propagate_lane(propagator *p, uint32_t lane)
+static burin_removal_reason propagate_scalar(propagator *p, uint32_t scalar)
 {
     burin_module *consumer = p->in->m;
-    burin_part *input = burin_part_at(p->in, lane);
-    const summary *output = &p->lanes[output_for(p, lane)];
+    burin_part *input = burin_part_at(p->in, scalar);
+    const summary *output = &p->scalars[output_for(p, scalar)];
     burin_uniform uniform;
     if (can_skip_interpolation(p, input) && is_constant(p, output)) {
         const burin_ref value = output->only.value;
         input->substitute =
             burin_const(consumer, input->type, value ? burin_const_bits(p->b.m, value) : 0);
-        return value ? BURIN_OUTCOME_CONSTANT : BURIN_OUTCOME_UNWRITTEN;
+        return value ? BURIN_REMOVED_CONSTANT : BURIN_REMOVED_UNWRITTEN;
     }
     if (can_skip_interpolation(p, input) && is_uniform(p, output, &uniform)) {
         if (!p->has_seen_uniforms)
-            burin_find_visible_uniforms(consumer);
+            p->visible_uniforms = burin_find_visible_uniforms(p->in->c->stage);
         p->has_seen_uniforms = true;
-        const burin_ref pointer = burin_reach_uniform(p->b.sides[BURIN_OUT].c, &uniform);
+        const burin_ref pointer = burin_reach_uniform(p->b.sides[BURIN_OUT].c, &p->visible_uniforms, &uniform);
         if (pointer > BURIN_POISON && burin_pointee_of(consumer, pointer) == input->type) {
             input->substitute = pointer;
-            return BURIN_OUTCOME_UNIFORM;
+            return BURIN_REMOVED_UNIFORM;
         }
     }
-    for (uint32_t other = 1; other < lane && input->target == lane; other++)
-        if (can_stand_for(p, other, lane))
+    for (uint32_t other = 1; other < scalar && input->target == scalar; other++)
+        if (can_stand_for(p, other, scalar))
             input->target = other;
-    return input->target == lane ? BURIN_OUTCOME_UNREAD : BURIN_OUTCOME_DUPLICATE;
+    return input->target == scalar ? BURIN_REMOVED_UNREAD : BURIN_REMOVED_DUPLICATE;
 }
 
 bool burin_propagate_varyings(burin_pass_context *c)
@@ -223,14 +224,14 @@ bool burin_propagate_varyings(burin_pass_context *c)
     if (!burin_open_boundary(&p.b, c) || !burin_find_uses(p.out, false) || !trace_stores(&p) ||
         !find_candidates(&p) || !burin_find_uses(p.in, true))
         return false;
-    for (uint32_t lane = 1; lane < p.in->parts.count && !burin_failed(m); lane++) {
-        if (!can_edit(&p, lane))
+    for (uint32_t scalar = 1; scalar < p.in->parts.count && !burin_failed(m); scalar++) {
+        if (!can_edit(&p, scalar))
             continue;
-        const burin_outcome outcome = propagate_lane(&p, lane);
-        if (outcome == BURIN_OUTCOME_UNREAD)
+        const burin_removal_reason reason = propagate_scalar(&p, scalar);
+        if (reason == BURIN_REMOVED_UNREAD)
             continue;
-        burin_varying_of(p.in, lane)->fate = BURIN_FATE_EDITED;
-        burin_record_outcome(p.out, burin_part_at(p.in, lane)->slot, outcome);
+        burin_varying_of(p.in, scalar)->action = BURIN_VARYING_EDITED;
+        burin_record_removal(p.out, burin_part_at(p.in, scalar)->slot, reason);
     }
     return !burin_failed(m) && burin_rewrite_interface(p.in);
 }

@@ -1,6 +1,6 @@
 /* Turns the fragment outputs that reach no attachment into temporaries. One that is written in part
  * stays whole, since blending can read channels that are masked off. A second source for blending
- * has the location of the first, and so shares its fate. */
+ * has the location of the first, and so shares its action. */
 #include "passes/link/interface.h"
 #include "passes/link/stage.h"
 #include "passes/passes.h"
@@ -19,6 +19,6 @@ bool burin_remove_color_outputs(burin_pass_context *c)
         return false;
     burin_for_varyings(varying, &out)
         if (!(varying->locations & ~ignored) && burin_can_shadow(&out, varying))
-            varying->fate = BURIN_FATE_REPLACED;
+            varying->action = BURIN_VARYING_REPLACED;
     return burin_demote_varyings(&out);
 }

@@ -1,4 +1,4 @@
-/* Changes how lanes are grouped into variables, and leaves each in its slot. Linked stages change
+/* Changes how scalars are grouped into variables, and leaves each in its slot. Linked stages change
  * alike. A stage on its own still fits its neighbours by location and component, but Vulkan wants
  * equal types too, so they must go through the same passes.
  *
@@ -14,8 +14,8 @@ static bool is_aggregate(const burin_interface *side, const burin_varying *varyi
     return varying->first != varying->end && !burin_is_leaf(side, varying->first);
 }
 
-/* Pins all that this pass is not about. */
-static void choose(burin_boundary *b, shape wanted)
+/* Pins the variables that this pass does not change. */
+static void pin_unaffected(burin_boundary *b, shape wanted)
 {
     uint64_t aggregates = 0;
     burin_for_sides(side, b)
@@ -29,7 +29,7 @@ static void choose(burin_boundary *b, shape wanted)
                 burin_pin_varying(varying, BURIN_PIN_NEIGHBOR);
 }
 
-static bool joins(const burin_boundary *b, const burin_wire *last, const burin_wire *next,
+static bool can_merge(const burin_boundary *b, const burin_connection *last, const burin_connection *next,
                   shape wanted)
 {
     if (wanted == SCALARS || next->slot % 4 == 0 ||
@@ -38,8 +38,8 @@ static bool joins(const burin_boundary *b, const burin_wire *last, const burin_w
         (next->qualifiers ^ last->qualifiers) & BURIN_QUALIFIERS_OF_CLASS)
         return false;
     for (unsigned which = 0; which < BURIN_SIDES && wanted == VECTORS; which++)
-        if (next->lanes[which] && burin_leaf_of(&b->sides[which], next->lanes[which]) !=
-                                      burin_leaf_of(&b->sides[which], last->lanes[which]))
+        if (next->scalars[which] && burin_leaf_of(&b->sides[which], next->scalars[which]) !=
+                                      burin_leaf_of(&b->sides[which], last->scalars[which]))
             return false;
     return true;
 }
@@ -49,16 +49,16 @@ static bool reshape_boundary(burin_boundary *b, shape wanted)
     burin_for_sides(side, b)
         if (!burin_find_uses(side, false))
             return false;
-    choose(b, wanted);
+    pin_unaffected(b, wanted);
     burin_spread_pins(b);
-    burin_gather_wires(b);
-    burin_release_wires(b);
+    burin_gather_connections(b);
+    burin_release_connections(b);
     burin_bundle bundle = {0};
-    burin_for_items(i, b->wires) {
-        const burin_wire *wire = &b->wires.items[i];
-        bundle.slot = bundle.count ? bundle.slot : wire->slot;
-        bundle.wires[bundle.count++] = wire;
-        if (i + 1 < b->wires.count && joins(b, wire, wire + 1, wanted))
+    burin_for_items(i, b->connections) {
+        const burin_connection *connection = &b->connections.items[i];
+        bundle.slot = bundle.count ? bundle.slot : connection->slot;
+        bundle.connections[bundle.count++] = connection;
+        if (i + 1 < b->connections.count && can_merge(b, connection, connection + 1, wanted))
             continue;
         burin_place_bundle(b, &bundle);
         bundle.count = 0;
@@ -82,10 +82,10 @@ static bool reshape(burin_pass_context *c, shape wanted, unsigned modes)
         return modes & (BURIN_MODE_INPUT | BURIN_MODE_OUTPUT) && burin_open_boundary(&b, c) &&
                reshape_boundary(&b, wanted);
     }
-    const burin_ref entry = burin_only_entry(m);
+    const burin_ref entry = burin_single_entry_point(m, BURIN_ANY_MODEL);
     if (!entry)
         return false;
-    const uint32_t model = burin_model_of(m, entry);
+    const uint32_t model = burin_entry_model(m, entry);
     bool changed = modes & BURIN_MODE_INPUT && model != BURIN_EXECUTION_MODEL_VERTEX &&
                    reshape_side(c, entry, BURIN_IN, wanted);
     changed |= modes & BURIN_MODE_OUTPUT && model != BURIN_EXECUTION_MODEL_FRAGMENT &&

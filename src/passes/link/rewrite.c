@@ -1,8 +1,9 @@
-/* Points the accesses of an interface at where their lanes have gone. Each is taken apart into
- * lanes, and the forward walk later joins what it can.
+/* Redirects the accesses of an interface to the new places of their scalars. Each access is split
+ * into scalars, and the forward walk later recombines what it can.
  *
- * Stores wait for the rest of their new vector, until anything but arithmetic comes between. What
- * is still incomplete then is stored lane by lane: another invocation may own the other lanes. */
+ * Stores are delayed until their new vector is complete, or until anything but arithmetic comes
+ * between them. A vector that is still incomplete then is stored component by component, since
+ * another invocation may write the other components. */
 #include "analysis/pointers.h"
 #include "passes/link/interface.h"
 
@@ -16,10 +17,11 @@ typedef struct pending {
 typedef struct rewriter {
     burin_interface *side;
     burin_module *m;
-    pending *stores; /* For each varying. */
+    burin_builder *b; /* It inserts before `access`. */
+pending *stores; /* For each varying. */
     BURIN_VECTOR(uint32_t) waiting;
-    burin_ref access, vertex; /* In hand. */
-    uint32_t loaded_leaf;     /* The last that it has fetched, */
+    burin_ref access, vertex; /* The access that is being rewritten. */
+    uint32_t loaded_leaf;     /* The last vector or scalar that it has loaded, */
     burin_ref loaded;         /* and its value. */
 } rewriter;
 
@@ -33,7 +35,7 @@ static void append_path(const burin_interface *side, burin_ref deref, uint32_t p
                  burin_const_u32(side->m, part - burin_part_at(side, parent)->children));
 }
 
-burin_ref burin_emit_pointer(const burin_interface *side, burin_ref before, burin_ref var,
+burin_ref burin_part_pointer(burin_builder *b, const burin_interface *side, burin_ref var,
                              uint32_t part, burin_ref vertex)
 {
     burin_module *m = side->m;
@@ -41,52 +43,50 @@ burin_ref burin_emit_pointer(const burin_interface *side, burin_ref before, buri
         return var;
     burin_ref type =
         burin_pointer_type(m, burin_storage_of(m, var), burin_part_at(side, part)->type);
-    burin_ref deref = burin_emit(m, before, BURIN_OP_DEREF, type, var, vertex);
+    burin_ref deref = burin_build(b, BURIN_OP_DEREF, type, var, vertex);
     append_path(side, deref, part);
     return deref;
 }
 
-static burin_ref emit_extract(burin_module *m, burin_ref before, burin_ref whole, uint32_t index)
+/* Unlike burin_extract(), this folds nothing, so each scalar has an instruction of its deref. */
+static burin_ref extract(const rewriter *r, burin_ref whole, uint32_t index)
 {
-    burin_ref type = burin_member_type(m, burin_type_of(m, whole), index);
-    return burin_emit(m, before, BURIN_OP_EXTRACT, type, whole, burin_literal(m, index));
+    const burin_ref type = burin_member_type(r->m, burin_type_of(r->m, whole), index);
+    return burin_build(r->b, BURIN_OP_EXTRACT, type, whole, burin_literal(r->m, index));
 }
 
-static burin_ref convert(const rewriter *r, burin_ref value, uint32_t lane)
+static burin_ref convert(const rewriter *r, burin_ref value, uint32_t scalar)
 {
-    const burin_ref type = burin_part_at(r->side, lane)->type;
-    if (burin_type_of(r->m, value) == type)
-        return value;
-    return burin_emit(r->m, r->access, BURIN_OP_BITCAST, type, value, 0);
+    return burin_cast(r->b, burin_part_at(r->side, scalar)->type, value);
 }
 
-static burin_ref fetch_leaf(rewriter *r, uint32_t lane)
+static burin_ref fetch_leaf(rewriter *r, uint32_t scalar)
 {
     burin_module *m = r->m;
-    const uint32_t leaf = burin_leaf_of(r->side, lane);
+    const uint32_t leaf = burin_leaf_of(r->side, scalar);
     if (leaf == r->loaded_leaf)
         return r->loaded;
     const burin_ref var = burin_varying_of(r->side, leaf)->var;
-    const burin_ref pointer = burin_emit_pointer(r->side, r->access, var, leaf, r->vertex);
+    const burin_ref pointer = burin_part_pointer(r->b, r->side, var, leaf, r->vertex);
     /* What is flat is the same everywhere, and may now be held as an integer. */
-    const bool is_flat = burin_part_at(r->side, lane)->qualifiers & BURIN_QUALIFIER_FLAT;
+    const bool is_flat = burin_part_at(r->side, scalar)->qualifiers & BURIN_QUALIFIER_FLAT;
     const burin_op op = is_flat ? BURIN_OP_LOAD : burin_op_of(m, r->access);
     r->loaded_leaf = leaf;
-    r->loaded = burin_emit(m, r->access, op, burin_part_at(r->side, leaf)->type, pointer, 0);
+    r->loaded = burin_build(r->b, op, burin_part_at(r->side, leaf)->type, pointer);
     if (op != BURIN_OP_LOAD)
         burin_append_from(m, r->loaded, r->access, 1);
     burin_set_flag(m, r->loaded, burin_at(m, var)->flags & BURIN_RELAXED);
     return r->loaded;
 }
 
-/* The deref of the uniform that stands for a lane, or 0. */
-static burin_ref uniform_of(const rewriter *r, uint32_t lane)
+/* The deref of the uniform that stands for a scalar, or 0. */
+static burin_ref uniform_of(const rewriter *r, uint32_t scalar)
 {
-    const burin_ref substitute = burin_part_at(r->side, lane)->substitute;
+    const burin_ref substitute = burin_part_at(r->side, scalar)->substitute;
     return burin_op_of(r->m, substitute) == BURIN_OP_DEREF ? substitute : 0;
 }
 
-/* Counting from the last, which is 0. */
+/* Returns one of a deref's constant indices, counting from the last, which is 0. */
 static uint32_t index_of(const burin_module *m, burin_ref deref, uint32_t levels)
 {
     return burin_at(m, burin_arg(m, deref, burin_arg_count(m, deref) - 1 - levels))->bits.low;
@@ -103,7 +103,7 @@ static burin_ref type_around(const burin_module *m, burin_ref deref, uint32_t le
     return type;
 }
 
-static bool are_held_together(const burin_module *m, burin_ref a, burin_ref b, uint32_t levels)
+static bool share_path_prefix(const burin_module *m, burin_ref a, burin_ref b, uint32_t levels)
 {
     if (!a || !b || burin_arg_count(m, a) != burin_arg_count(m, b))
         return false;
@@ -122,24 +122,24 @@ static burin_ref load_uniform(const rewriter *r, burin_ref deref, uint32_t level
     burin_truncate(m, pointer, burin_arg_count(m, deref) - levels);
     burin_at(m, pointer)->type = pointer_type;
     burin_insert_before(m, pointer, r->access);
-    return burin_emit(m, r->access, BURIN_OP_LOAD, type, pointer, 0);
+    return burin_load(r->b, pointer);
 }
 
-/* Does another lane of this vector come from the same uniform vector? */
-static bool shares_uniform(const rewriter *r, burin_part vector, uint32_t lane)
+/* True if another component of this vector comes from the same uniform vector. */
+static bool shares_uniform(const rewriter *r, burin_part vector, uint32_t scalar)
 {
-    const burin_ref own = uniform_of(r, lane);
-    if (!own || !burin_is_vector(burin_info(r->m, vector.type)) ||
-        !burin_is_vector(burin_info(r->m, type_around(r->m, own, 1))))
+    const burin_ref deref = uniform_of(r, scalar);
+    if (!deref || !burin_is_vector(burin_info(r->m, vector.type)) ||
+        !burin_is_vector(burin_info(r->m, type_around(r->m, deref, 1))))
         return false;
     for (uint32_t other = vector.children; other < vector.children + vector.child_count; other++)
-        if (are_held_together(r->m, own, uniform_of(r, other), 1) &&
-            !are_held_together(r->m, own, uniform_of(r, other), 0))
+        if (share_path_prefix(r->m, deref, uniform_of(r, other), 1) &&
+            !share_path_prefix(r->m, deref, uniform_of(r, other), 0))
             return true;
     return false;
 }
 
-/* If all of a matrix is one uniform matrix, the deref of a lane of that; otherwise 0. */
+/* If all of a matrix is one uniform matrix, the deref of a scalar of that; otherwise 0. */
 static burin_ref find_uniform_matrix(const rewriter *r, burin_part matrix)
 {
     const burin_module *m = r->m;
@@ -152,7 +152,7 @@ static burin_ref find_uniform_matrix(const rewriter *r, burin_part matrix)
         const burin_part *column = burin_part_at(r->side, matrix.children + i);
         for (uint32_t j = 0; j < column->child_count; j++) {
             const burin_ref deref = uniform_of(r, column->children + j);
-            if (!are_held_together(m, first, deref, 2) || index_of(m, deref, 1) != i ||
+            if (!share_path_prefix(m, first, deref, 2) || index_of(m, deref, 1) != i ||
                 index_of(m, deref, 0) != j)
                 return 0;
         }
@@ -160,11 +160,11 @@ static burin_ref find_uniform_matrix(const rewriter *r, burin_part matrix)
     return first;
 }
 
-static burin_ref read_lane(rewriter *r, uint32_t lane)
+static burin_ref read_scalar(rewriter *r, uint32_t scalar)
 {
     burin_module *m = r->m;
-    const burin_part old = *burin_part_at(r->side, lane);
-    if (uniform_of(r, lane))
+    const burin_part old = *burin_part_at(r->side, scalar);
+    if (uniform_of(r, scalar))
         return load_uniform(r, old.substitute, 0);
     if (old.substitute)
         return old.substitute;
@@ -172,23 +172,23 @@ static burin_ref read_lane(rewriter *r, uint32_t lane)
         return old.is_read ? burin_const(m, old.type, 0) : burin_undef(m, old.type);
     burin_ref value = fetch_leaf(r, old.target);
     if (r->loaded_leaf != old.target)
-        value = emit_extract(m, r->access, value,
+        value = extract(r, value,
                              old.target - burin_part_at(r->side, r->loaded_leaf)->children);
-    return convert(r, value, lane);
+    return convert(r, value, scalar);
 }
 
 /* The forward walk merges the loads of one vector, and makes a shuffle of the extracts. */
-static burin_ref read_uniform_component(const rewriter *r, uint32_t lane)
+static burin_ref read_uniform_component(const rewriter *r, uint32_t scalar)
 {
-    const burin_ref deref = uniform_of(r, lane);
-    return emit_extract(r->m, r->access, load_uniform(r, deref, 1), index_of(r->m, deref, 0));
+    const burin_ref deref = uniform_of(r, scalar);
+    return extract(r, load_uniform(r, deref, 1), index_of(r->m, deref, 0));
 }
 
 static burin_ref read_part(rewriter *r, uint32_t part)
 {
     const burin_part old = *burin_part_at(r->side, part);
     if (!old.child_count)
-        return read_lane(r, part);
+        return read_scalar(r, part);
     const burin_ref matrix = find_uniform_matrix(r, old);
     if (matrix)
         return load_uniform(r, matrix, 2);
@@ -211,27 +211,18 @@ static void flush(const rewriter *r, uint32_t varying)
         return;
     r->stores[varying] = (pending){0};
 
-    uint32_t present = 0;
+    burin_builder builder = burin_builder_before(m, waiting.last), *b = &builder;
+uint32_t present = 0;
     for (uint32_t i = 0; i < whole.child_count; i++)
         present += waiting.values[i] != 0;
     if (present < whole.child_count) {
         for (uint32_t i = 0; i < whole.child_count; i++)
             if (waiting.values[i])
-                burin_emit(m, waiting.last, BURIN_OP_STORE, 0,
-                           burin_emit_pointer(r->side, waiting.last, target->var,
-                                              whole.children + i, waiting.vertex),
-                           waiting.values[i]);
+                burin_store(b, burin_part_pointer(b, r->side, target->var, whole.children + i, waiting.vertex), waiting.values[i]);
         return;
     }
-    burin_ref value = waiting.values[0];
-    if (whole.child_count)
-        value = burin_emit(m, waiting.last, BURIN_OP_CONSTRUCT, whole.type, value, 0);
-    for (uint32_t i = 1; i < whole.child_count; i++)
-        burin_append(m, value, waiting.values[i]);
-    burin_emit(
-        m, waiting.last, BURIN_OP_STORE, 0,
-        burin_emit_pointer(r->side, waiting.last, target->var, target->first, waiting.vertex),
-        value);
+    const burin_ref value = whole.child_count ? burin_build_array(b, BURIN_OP_CONSTRUCT, whole.type, waiting.values, whole.child_count) : waiting.values[0];
+    burin_store(b, burin_part_pointer(b, r->side, target->var, target->first, waiting.vertex), value);
 }
 
 static void flush_all(rewriter *r)
@@ -246,7 +237,7 @@ static void write_part(rewriter *r, uint32_t part, burin_ref value)
     const burin_part old = *burin_part_at(r->side, part);
     for (uint32_t i = 0; i < old.child_count && !burin_failed(r->m); i++)
         if (burin_part_at(r->side, old.children + i)->target)
-            write_part(r, old.children + i, emit_extract(r->m, r->access, value, i));
+            write_part(r, old.children + i, extract(r, value, i));
     if (old.child_count || !old.target)
         return;
 
@@ -279,7 +270,7 @@ static void rewrite_store(rewriter *r, const burin_use *use)
         write_part(r, use->part, value);
     for (uint32_t i = 0; i < count; i++) {
         r->vertex = burin_const_u32(r->m, i);
-        write_part(r, use->part, emit_extract(r->m, use->ref, value, i));
+        write_part(r, use->part, extract(r, value, i));
     }
 }
 
@@ -311,9 +302,10 @@ static void rewrite_use(rewriter *r, burin_use *use)
     const burin_varying *varying = burin_varying_of(r->side, use->part);
     const burin_op op = burin_op_of(r->m, use->ref);
     r->access = use->ref;
+burin_move_builder(r->b, use->ref);
     r->vertex = use->vertex;
     r->loaded_leaf = 0;
-    if (varying->fate == BURIN_FATE_KEPT)
+    if (varying->action == BURIN_VARYING_KEPT)
         return;
     if (op == BURIN_OP_STORE && !varying->pin) {
         rewrite_store(r, use);
@@ -328,7 +320,7 @@ static void remove_use(const rewriter *r, const burin_use *use)
 {
     burin_module *m = r->m;
     const burin_op op = burin_op_of(m, use->ref);
-    if (burin_varying_of(r->side, use->part)->fate != BURIN_FATE_REPLACED)
+    if (burin_varying_of(r->side, use->part)->action != BURIN_VARYING_REPLACED)
         return;
     if (op == BURIN_OP_VAR) {
         burin_undeclare(m, use->ref);
@@ -344,14 +336,15 @@ bool burin_rewrite_interface(burin_interface *side)
     burin_module *m = side->m;
     bool has_work = false;
     burin_for_varyings(varying, side)
-        has_work |= varying->fate != BURIN_FATE_KEPT;
+        has_work |= varying->action != BURIN_VARYING_KEPT;
     if (!has_work)
         return false;
-    rewriter r = {.side = side, .m = m};
+    burin_builder b = {.m = m};
+rewriter r = {.side = side, .m = m, .b = &b};
     r.stores = burin_arena_zeroed(m->scratch, side->varyings.count, sizeof *r.stores);
     for (uint32_t i = 0; i < side->uses.count && !burin_failed(m); i++) {
         rewrite_use(&r, &side->uses.items[i]);
-        if (i + 1 == side->uses.count || side->uses.items[i + 1].run != side->uses.items[i].run)
+        if (i + 1 == side->uses.count || side->uses.items[i + 1].store_group != side->uses.items[i].store_group)
             flush_all(&r);
     }
     for (uint32_t i = 0; i < side->uses.count && !burin_failed(m); i++)

@@ -15,16 +15,16 @@ struct burin_link_stage {
     const char *name; /* For messages. */
     burin_link_stage *producer, *consumer; /* Its neighbours, if they were given. */
     const burin_state *state;
-    burin_history *history; /* Of its outputs, if anyone wants that. */
+    burin_history *history; /* Of its outputs; NULL unless the user asked for it. */
 };
 
-/* The module that reads this one's outputs, if that is known. */
+/* Returns the module that reads this one's outputs, or NULL if that is not known. */
 static inline burin_module *burin_consumer_of(const burin_pass_context *c)
 {
     return c->stage && c->stage->consumer ? &c->stage->consumer->module : NULL;
 }
 
-/* How stages that do not fit together are reported. */
+/* Reports that two stages do not match, and returns false. */
 #define burin_mismatch(m, ...)                                                                     \
     burin_report_failure((m)->report, BURIN_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 

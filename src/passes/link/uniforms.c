@@ -1,18 +1,20 @@
-/* The pipeline layout says which stages see a binding, and which bytes of the push constants. A
+/* Finds a producer's uniforms in its consumer.
+ *
+ * The pipeline layout says which stages see a binding, and which bytes of the push constants. A
  * declaration proves nothing, since only what a stage uses has to be in the layout. So, unless the
  * user says that all stages see everything, the consumer must use that binding already, or that
  * member of the push constants.
  *
- * A variable's mark has a bit for each of its first members that the consumer uses, and USED. */
+ * In the table of visible uniforms, a variable has a bit for each of its first members that the consumer uses, and USED. */
 #include "passes/link/uniforms.h"
 
 #include "analysis/pointers.h"
-#include "passes/link/entry.h"
+#include "ir/ir.h"
 
 #include <string.h>
 
-enum { MARKED_MEMBERS = 31, MAX_COPIED_TYPES = 256 };
-#define USED (UINT32_C(1) << MARKED_MEMBERS)
+enum { TRACKED_MEMBERS = 31, MAX_COPIED_TYPES = 256 };
+#define USED (UINT32_C(1) << TRACKED_MEMBERS)
 
 static bool holds_uniforms(const burin_module *m, burin_ref ref)
 {
@@ -30,7 +32,7 @@ static bool holds_uniforms(const burin_module *m, burin_ref ref)
 static bool prepend_indices(const burin_module *m, burin_ref ref, burin_uniform *found)
 {
     const uint32_t count = burin_arg_count(m, ref) - 1;
-    if (found->length + count > BURIN_LONGEST_UNIFORM_PATH)
+    if (found->length + count > BURIN_MAX_UNIFORM_PATH_LENGTH)
         return false;
     memmove(found->path + count, found->path, found->length * sizeof *found->path);
     found->length += count;
@@ -43,11 +45,11 @@ static bool prepend_indices(const burin_module *m, burin_ref ref, burin_uniform 
     return true;
 }
 
-/* Does every invocation of the stage come to it? */
+/* True if every invocation of the stage executes the instruction. */
 static bool always_runs(const burin_module *m, burin_ref wanted)
 {
     uint32_t nesting = 0;
-    burin_for_body(ref, m, burin_function_of(m, burin_only_entry(m))) {
+    burin_for_body(ref, m, burin_entry_function(m, burin_single_entry_point(m, BURIN_ANY_MODEL))) {
         const burin_op op = burin_op_of(m, ref);
         if (ref == wanted || op == BURIN_OP_RETURN || burin_is(m, ref, BURIN_ENDS_INVOCATION))
             return ref == wanted && nesting == 1;
@@ -82,7 +84,7 @@ bool burin_trace_uniform(const burin_module *m, burin_ref value, uint32_t index,
     return holds_uniforms(m, value);
 }
 
-static void mark_use(const burin_module *m, burin_ref ref)
+static void record_use(const burin_module *m, burin_ref ref, burin_side_table *visible)
 {
     const burin_op op = burin_op_of(m, ref);
     const burin_ref var = op == BURIN_OP_DEREF || op == BURIN_OP_LOAD ? burin_arg(m, ref, 0) : 0;
@@ -90,74 +92,69 @@ static void mark_use(const burin_module *m, burin_ref ref)
     if (!holds_uniforms(m, var))
         return;
     if (op == BURIN_OP_LOAD)
-        burin_at(m, var)->mark = UINT32_MAX;
+        burin_side_set(m, visible, var, UINT32_MAX);
     else if (burin_arg_count(m, ref) > 1 && burin_known_index(m, burin_arg(m, ref, 1), &member))
-        burin_at(m, var)->mark |= USED | (member < MARKED_MEMBERS ? UINT32_C(1) << member : 0);
+        burin_side_set(m, visible, var, burin_side_get(visible, var) | USED | (member < TRACKED_MEMBERS ? UINT32_C(1) << member : 0));
 }
 
-void burin_find_visible_uniforms(burin_module *consumer)
+burin_side_table burin_find_visible_uniforms(const burin_link_stage *stage)
 {
-    burin_for_declarations(ref, consumer)
-        burin_at(consumer, ref)->mark = 0;
+    const burin_module *m = &stage->module;
+    burin_side_table visible = {0};
     /* Another function may be one that nothing calls. */
-    burin_for_body(ref, consumer, burin_function_of(consumer, burin_only_entry(consumer)))
-        mark_use(consumer, ref);
+    burin_for_body(ref, m, burin_entry_function(m, stage->entry))
+        record_use(m, ref, &visible);
+    return visible;
 }
 
-/* A decoration's literal, or 0 if it has none; BURIN_NO_DECORATION if it is not there. */
-static uint32_t decoration_value(const burin_module *m, burin_ref ref, uint32_t member,
-                                 uint32_t decoration)
+/* Returns a decoration of a struct's member, or of any other node itself. */
+static uint32_t decoration_value(const burin_module *m, burin_ref ref, uint32_t member, uint32_t kind)
 {
-    burin_for_decorations(note, m, ref)
-    {
-        const uint32_t index = burin_is_member_decoration(m, note) ? 3 : 2;
-        if (burin_decoration_kind(m, note) == decoration &&
-            (index == 2 || burin_literal_arg(m, note, 1) == member))
-            return index < burin_arg_count(m, note) ? burin_literal_arg(m, note, index) : 0;
-    }
-    return BURIN_NO_DECORATION;
+    const bool is_struct = burin_op_of(m, ref) == BURIN_OP_TYPE_STRUCT;
+    return burin_get_member_decoration(m, ref, is_struct ? member : BURIN_NO_MEMBER, kind, BURIN_NO_DECORATION);
 }
 
-/* A record, or a member of one, in each of the two modules. */
+/* A variable or a type, or a member of one, in both the producer and the consumer. */
 typedef struct pair {
     const burin_module *from;
     burin_module *to;
-    burin_ref theirs, ours;
-    uint32_t their_member, our_member;
+    burin_ref source, target;
+    uint32_t source_member, target_member;
     bool shares_uniforms;
+const burin_side_table *visible;
 } pair;
 
 static bool agree(const pair *p, uint32_t decoration)
 {
-    return decoration_value(p->from, p->theirs, p->their_member, decoration) ==
-           decoration_value(p->to, p->ours, p->our_member, decoration);
+    return decoration_value(p->from, p->source, p->source_member, decoration) ==
+           decoration_value(p->to, p->target, p->target_member, decoration);
 }
 
-/* Finds our member with the layout of theirs. */
+/* Finds the consumer's member that has the layout of the producer's. */
 static bool find_member(pair *p)
 {
-    p->our_member = p->their_member;
-    if (burin_op_of(p->from, p->theirs) != burin_op_of(p->to, p->ours))
+    p->target_member = p->source_member;
+    if (burin_op_of(p->from, p->source) != burin_op_of(p->to, p->target))
         return false;
-    if (burin_op_of(p->to, p->ours) != BURIN_OP_TYPE_STRUCT)
-        return p->our_member < burin_member_count(p->to, p->ours) &&
+    if (burin_op_of(p->to, p->target) != BURIN_OP_TYPE_STRUCT)
+        return p->target_member < burin_member_count(p->to, p->target) &&
                agree(p, BURIN_DECORATION_ARRAY_STRIDE);
     const uint32_t offset =
-        decoration_value(p->from, p->theirs, p->their_member, BURIN_DECORATION_OFFSET);
-    burin_for_decorations(note, p->to, p->ours)
+        decoration_value(p->from, p->source, p->source_member, BURIN_DECORATION_OFFSET);
+    burin_for_decorations(decoration, p->to, p->target)
     {
-        if (burin_op_of(p->to, note) != BURIN_OP_MEMBER_DECORATE ||
-            burin_decoration_kind(p->to, note) != BURIN_DECORATION_OFFSET ||
-            burin_literal_arg(p->to, note, 3) != offset)
+        if (burin_op_of(p->to, decoration) != BURIN_OP_MEMBER_DECORATE ||
+            burin_decoration_kind(p->to, decoration) != BURIN_DECORATION_OFFSET ||
+            burin_literal_arg(p->to, decoration, 3) != offset)
             continue;
-        p->our_member = burin_literal_arg(p->to, note, 1);
+        p->target_member = burin_literal_arg(p->to, decoration, 1);
         return agree(p, BURIN_DECORATION_MATRIX_STRIDE) && agree(p, BURIN_DECORATION_ROW_MAJOR);
     }
     return false;
 }
 
 /* An entry point may use only one block of push constants. */
-static bool has_rival(const burin_module *m, burin_ref var)
+static bool has_other_push_constants(const burin_module *m, burin_ref var)
 {
     burin_for_declarations(ref, m)
         if (ref != var && burin_op_of(m, ref) == BURIN_OP_VAR &&
@@ -166,45 +163,46 @@ static bool has_rival(const burin_module *m, burin_ref var)
     return false;
 }
 
-static bool may_see(const burin_module *m, burin_ref var, uint32_t member, bool is_shared)
+static bool may_see(const pair *p, burin_ref var, uint32_t member)
 {
-    const uint32_t mark = burin_at(m, var)->mark;
+const burin_module *m = p->to;
+const uint32_t used = burin_side_get(p->visible, var);
 
     if (burin_storage_of(m, var) == BURIN_STORAGE_CLASS_UNIFORM)
-        return is_shared || mark & USED;
-    if (is_shared)
-        return mark & USED || !has_rival(m, var);
-    return member < MARKED_MEMBERS && mark >> member & 1;
+        return p->shares_uniforms || used & USED;
+    if (p->shares_uniforms)
+        return used & USED || !has_other_push_constants(m, var);
+    return member < TRACKED_MEMBERS && used >> member & 1;
 }
 
 static burin_ref follow_path(pair p, burin_ref var, const burin_uniform *uniform)
 {
     burin_module *m = p.to;
-    uint32_t path[BURIN_LONGEST_UNIFORM_PATH] = {0};
-    p.theirs = burin_pointee_of(p.from, uniform->var);
-    p.ours = burin_pointee_of(m, var);
+    uint32_t path[BURIN_MAX_UNIFORM_PATH_LENGTH] = {0};
+    p.source = burin_pointee_of(p.from, uniform->var);
+    p.target = burin_pointee_of(m, var);
     for (uint32_t i = 0; i < uniform->length; i++) {
-        p.their_member = uniform->path[i];
+        p.source_member = uniform->path[i];
         if (!find_member(&p))
             return 0;
-        path[i] = p.our_member;
-        p.theirs = burin_member_type(p.from, p.theirs, p.their_member);
-        p.ours = burin_member_type(m, p.ours, p.our_member);
+        path[i] = p.target_member;
+        p.source = burin_member_type(p.from, p.source, p.source_member);
+        p.target = burin_member_type(m, p.target, p.target_member);
     }
-    const burin_type_info info = burin_info(m, p.ours);
-    if (!burin_is_scalar(info) || info.bits != 32 || !may_see(m, var, path[0], p.shares_uniforms) ||
-        info.kind != burin_info(p.from, p.theirs).kind)
+    const burin_type_info info = burin_info(m, p.target);
+    if (!burin_is_scalar(info) || info.bits != 32 || !may_see(&p, var, path[0]) ||
+        info.kind != burin_info(p.from, p.source).kind)
         return 0;
-    burin_list_global(m, burin_only_entry(m), var);
+    burin_add_to_interface(m, burin_single_entry_point(m, BURIN_ANY_MODEL), var);
     burin_ref deref =
-        burin_create(m, BURIN_OP_DEREF, burin_pointer_type(m, burin_storage_of(m, var), p.ours));
+        burin_create(m, BURIN_OP_DEREF, burin_pointer_type(m, burin_storage_of(m, var), p.target));
     burin_append(m, deref, var);
     for (uint32_t i = 0; i < uniform->length; i++)
         burin_append(m, deref, burin_const_u32(m, path[i]));
     return deref;
 }
 
-/* Is it small, and free of all that needs a capability? */
+/* True if the type is small, and needs no capability. */
 static bool can_copy(const burin_module *m, burin_ref type, uint32_t *budget)
 {
     const burin_type_info info = burin_info(m, type);
@@ -225,7 +223,7 @@ static bool is_layout(uint32_t decoration)
 
 static burin_ref copy_type(const pair *p, burin_ref ref);
 
-/* An operand of a type or of a note. */
+/* An operand of a type or of a decoration. */
 static burin_ref copy_operand(const pair *p, burin_ref operand)
 {
     const burin_module *from = p->from;
@@ -240,17 +238,17 @@ static burin_ref copy_operand(const pair *p, burin_ref operand)
 }
 
 /* Gives `copy` the name and the layout of the producer's `ref`. */
-static void copy_notes(const pair *p, burin_ref ref, burin_ref copy)
+static void copy_decorations(const pair *p, burin_ref ref, burin_ref copy)
 {
     burin_ref decorations = 0;
-    burin_for_decorations(note, p->from, ref)
+    burin_for_decorations(decoration, p->from, ref)
     {
-        const burin_op op = burin_op_of(p->from, note);
-        if (op != BURIN_OP_MEMBER_NAME && !is_layout(burin_decoration_kind(p->from, note)))
+        const burin_op op = burin_op_of(p->from, decoration);
+        if (op != BURIN_OP_MEMBER_NAME && !is_layout(burin_decoration_kind(p->from, decoration)))
             continue;
         decorations = burin_start_decoration(p->to, op, decorations);
-        for (uint32_t i = 1; i < burin_arg_count(p->from, note); i++)
-            burin_append(p->to, decorations, copy_operand(p, burin_arg(p->from, note, i)));
+        for (uint32_t i = 1; i < burin_arg_count(p->from, decoration); i++)
+            burin_append(p->to, decorations, copy_operand(p, burin_arg(p->from, decoration, i)));
         decorations = burin_finish_decoration(p->to, decorations);
     }
     burin_ref name = burin_at(p->from, ref)->name;
@@ -264,7 +262,7 @@ static burin_ref copy_type(const pair *p, burin_ref ref)
     burin_ref copy = burin_create(p->to, burin_op_of(p->from, ref), 0);
     for (uint32_t i = 0; i < burin_arg_count(p->from, ref); i++)
         burin_append(p->to, copy, copy_operand(p, burin_arg(p->from, ref, i)));
-    copy_notes(p, ref, copy);
+    copy_decorations(p, ref, copy);
     return burin_finish_type(p->to, copy);
 }
 
@@ -274,23 +272,21 @@ static burin_ref declare_copy(const pair *p, burin_ref var)
     uint32_t budget = MAX_COPIED_TYPES;
     if (!can_copy(p->from, type, &budget))
         return 0;
-    burin_ref copy = burin_add_global(p->to, burin_only_entry(p->to),
+    burin_ref copy = burin_add_global_variable(p->to, burin_single_entry_point(p->to, BURIN_ANY_MODEL),
                                       burin_storage_of(p->from, var), copy_type(p, type));
-    copy_notes(p, var, copy);
+    copy_decorations(p, var, copy);
     return burin_failed(p->to) ? 0 : copy;
 }
 
-burin_ref burin_reach_uniform(const burin_pass_context *c, const burin_uniform *uniform)
-{
-    const burin_module *producer = c->m;
+burin_ref burin_reach_uniform(const burin_pass_context *c, const burin_side_table *visible, const burin_uniform *uniform) { const burin_module *producer = c->m;
     burin_module *m = burin_consumer_of(c);
     pair p = {.from = producer,
               .to = m,
-              .theirs = uniform->var,
-              .shares_uniforms = c->state->shares_uniforms};
+              .source = uniform->var,
+              .shares_uniforms = c->state->shares_uniforms, .visible = visible};
     bool is_declared = false;
     burin_for_declarations(ref, m) {
-        p.ours = ref;
+        p.target = ref;
         if (burin_op_of(m, ref) != BURIN_OP_VAR ||
             burin_storage_of(m, ref) != burin_storage_of(producer, uniform->var) ||
             !agree(&p, BURIN_DECORATION_DESCRIPTOR_SET) || !agree(&p, BURIN_DECORATION_BINDING))

@@ -1,4 +1,4 @@
-/* Follows each variable of an interface through the code, to the lanes that are read and written.
+/* Def-use analysis for varyings: follows each variable of an interface through the code, to the scalars that are read and written.
  * An aggregate that is loaded whole is read only as far as something is taken out of it. */
 #include "analysis/demand.h"
 #include "analysis/pointers.h"
@@ -10,14 +10,14 @@ enum { MAX_VERTICES = 32 };
 typedef struct finder {
     burin_interface *side;
     burin_module *m;
-    uint32_t *use_of; /* For each record that is followed further, its use, from 1. */
-    uint32_t run;
+    uint32_t *use_of; /* For each node that is followed further, its use, from 1. */
+    uint32_t store_group;
     bool is_exact, is_in_callee;
 } finder;
 
 bool burin_is_shared(const burin_interface *side)
 {
-    uint32_t model = burin_model_of(side->m, side->entry);
+    uint32_t model = burin_entry_model(side->m, side->entry);
     return side->storage == BURIN_STORAGE_CLASS_OUTPUT &&
            (model == BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL ||
             model > BURIN_EXECUTION_MODEL_FRAGMENT);
@@ -74,13 +74,13 @@ static void follow_value(finder *f, burin_use use)
     add_use(f, use, is_free && is_aggregate);
     if (is_free && is_aggregate)
         return;
-    unsigned lanes =
+    unsigned demanded =
         f->is_exact && is_free ? burin_demanded_components(f->m, use.ref) : BURIN_ALL_COMPONENTS;
-    if (lanes == BURIN_ALL_COMPONENTS || !part->child_count)
-        touch(side, use.part, lanes != 0, false);
+    if (demanded == BURIN_ALL_COMPONENTS || !part->child_count)
+        touch(side, use.part, demanded != 0, false);
     else
         for (uint32_t i = 0; i < part->child_count; i++)
-            touch(side, part->children + i, lanes >> i & 1, false);
+            touch(side, part->children + i, demanded >> i & 1, false);
 }
 
 static void follow_access(finder *f, burin_use use)
@@ -140,7 +140,7 @@ static void follow_operand(finder *f, burin_ref ref, const burin_ref *operand)
     const bool is_first = operand == burin_args(m, ref);
     burin_use use = f->side->uses.items[f->use_of[*operand] - 1];
     use.ref = ref;
-    use.run = f->run;
+    use.store_group = f->store_group;
     burin_varying_of(f->side, use.part)->is_used_in_callee |= f->is_in_callee;
 
     if (!burin_is_pointer_type(m, burin_type_of(m, *operand))) {
@@ -165,8 +165,8 @@ static void follow_operand(finder *f, burin_ref ref, const burin_ref *operand)
 static void follow_function(finder *f, burin_ref func)
 {
     const burin_module *m = f->m;
-    const bool emits = burin_model_of(m, f->side->entry) == BURIN_EXECUTION_MODEL_GEOMETRY;
-    f->is_in_callee = func != burin_function_of(m, f->side->entry);
+    const bool emits = burin_entry_model(m, f->side->entry) == BURIN_EXECUTION_MODEL_GEOMETRY;
+    f->is_in_callee = func != burin_entry_function(m, f->side->entry);
     burin_for_body(ref, m, func) {
         burin_for_args(arg, m, ref)
             if (f->use_of[*arg])
@@ -174,18 +174,18 @@ static void follow_function(finder *f, burin_ref func)
         const burin_op op = burin_op_of(m, ref);
         if (burin_is(m, ref, BURIN_ELIMINABLE | BURIN_IS_DEBUG) || op == BURIN_OP_STORE)
             continue;
-        f->run++;
+        f->store_group++;
         if (emits ? op != BURIN_OP_EMIT_VERTEX && op != BURIN_OP_EMIT_STREAM_VERTEX
                   : op != BURIN_OP_RETURN || f->is_in_callee)
             continue;
-        burin_push(m->scratch, f->side->departures, ref);
+        burin_push(m->scratch, f->side->emit_points, ref);
         if (f->is_in_callee)
             burin_for_varyings(varying, f->side)
                 varying->is_used_in_callee = true;
     }
 }
 
-/* Leaves in the marks what the module's effects depend on. */
+/* Runs demanded-components analysis from the module's side effects. */
 static void find_demand(burin_module *m)
 {
     burin_demand demand;

@@ -1,18 +1,18 @@
-/* Gives a variable a smaller type, where every use picks one part of it by a constant. The parts
- * that stay keep their offsets or locations, so only reflection can tell.
- *
- * A candidate's mark is its place among the candidates, counted from 1. */
+/* Dead member elimination: gives a variable a smaller type, where every use selects a member or an
+ * element by a constant. The members
+ * that stay keep their offsets or locations, so only reflection can tell. */
 #include "analysis/alias.h"
 #include "ir/edit_decorations.h"
 #include "ir/ir.h"
+#include "ir/side_table.h"
 #include "passes/passes.h"
 
 #define UNUSED UINT32_MAX
 
 typedef struct candidate {
     burin_ref var;
-    uint32_t operand;  /* Of a deref, the one that picks a part. */
-    uint32_t count;    /* Of the parts. */
+    uint32_t operand;  /* Of a deref, the one that picks a member. */
+    uint32_t count;    /* Of the members. */
     uint32_t highest;  /* Of those picked. */
     uint32_t *numbers; /* A block: each member's new number, or UNUSED. */
     bool is_used_whole;
@@ -21,42 +21,34 @@ typedef struct candidate {
 typedef struct trimmer {
     burin_module *m;
     BURIN_VECTOR(candidate) candidates;
-    burin_refs uses;
+    burin_side_table places; /* Each variable's place among the candidates, counted from 1. */
+ burin_refs uses;
 } trimmer;
 
-static trimmer start(burin_module *m)
-{
-    burin_for_declarations(ref, m)
-        burin_at(m, ref)->mark = 0;
-    return (trimmer){.m = m};
-}
-
-static void propose(trimmer *t, candidate proposed)
+static void add_candidate(trimmer *t, candidate proposed)
 {
     if (burin_push(t->m->scratch, t->candidates, proposed))
-        burin_at(t->m, proposed.var)->mark = t->candidates.count;
+        burin_side_set(t->m, &t->places, proposed.var, t->candidates.count);
 }
 
 static candidate *candidate_of(const trimmer *t, burin_ref ref)
 {
-    const bool is_global =
-        burin_op_of(t->m, ref) == BURIN_OP_VAR && burin_has_flag(t->m, ref, BURIN_GLOBAL);
-    const uint32_t place = is_global ? burin_at(t->m, ref)->mark : 0;
-    return place && place <= t->candidates.count ? &t->candidates.items[place - 1] : NULL;
+    const uint32_t place = burin_side_get(&t->places, ref);
+return place ? &t->candidates.items[place - 1] : NULL;
 }
 
-static uint32_t part_picked(const burin_module *m, const candidate *c, burin_ref user)
+static uint32_t member_selected(const burin_module *m, const candidate *c, burin_ref user)
 {
-    uint32_t part = UNUSED;
+    uint32_t member = UNUSED;
     if (burin_op_of(m, user) == BURIN_OP_ARRAY_LENGTH)
         return burin_literal_arg(m, user, 1);
     return burin_op_of(m, user) == BURIN_OP_DEREF && c->operand < burin_arg_count(m, user) &&
-                   burin_known_index(m, burin_arg(m, user, c->operand), &part)
-               ? part
+                   burin_known_index(m, burin_arg(m, user, c->operand), &member)
+               ? member
                : UNUSED;
 }
 
-static void note_uses(trimmer *t, burin_ref user)
+static void record_uses(trimmer *t, burin_ref user)
 {
     const burin_module *m = t->m;
     if (burin_is(m, user, BURIN_IS_DEBUG) || burin_op_of(m, user) == BURIN_OP_ENTRY_POINT)
@@ -65,13 +57,13 @@ static void note_uses(trimmer *t, burin_ref user)
         candidate *c = candidate_of(t, *arg);
         if (!c)
             continue;
-        const uint32_t part = part_picked(m, c, user);
-        c->is_used_whole |= part >= c->count;
+        const uint32_t member = member_selected(m, c, user);
+        c->is_used_whole |= member >= c->count;
         if (c->is_used_whole)
             continue;
-        c->highest = part > c->highest ? part : c->highest;
+        c->highest = member > c->highest ? member : c->highest;
         if (c->numbers)
-            c->numbers[part] = 0;
+            c->numbers[member] = 0;
         burin_push(m->scratch, t->uses, user);
     }
 }
@@ -79,10 +71,10 @@ static void note_uses(trimmer *t, burin_ref user)
 static void find_uses(trimmer *t)
 {
     burin_for_declarations(ref, t->m)
-        note_uses(t, ref);
+        record_uses(t, ref);
     burin_for_functions(func, t->m)
         burin_for_body(ref, t->m, func)
-            note_uses(t, ref);
+            record_uses(t, ref);
 }
 
 /* A type like `like`, with no operands yet. */
@@ -109,15 +101,15 @@ static void retype(burin_module *m, burin_ref var, burin_ref pointee)
     burin_at(m, var)->type = type;
 }
 
-static bool renumber_note(burin_module *m, burin_ref note, const void *user)
+static bool renumber_decoration(burin_module *m, burin_ref decoration, const void *user)
 {
     const candidate *c = user;
-    if (!burin_is_member_decoration(m, note))
+    if (!burin_is_member_decoration(m, decoration))
         return true;
-    const uint32_t member = burin_literal_arg(m, note, 1);
+    const uint32_t member = burin_literal_arg(m, decoration, 1);
     if (member >= c->count || c->numbers[member] == UNUSED)
         return false;
-    burin_set_arg(m, note, 1, burin_literal(m, c->numbers[member]));
+    burin_set_arg(m, decoration, 1, burin_literal(m, c->numbers[member]));
     return true;
 }
 
@@ -137,7 +129,7 @@ static bool trim_block(burin_module *m, candidate *c)
         burin_morph(m, smaller, BURIN_OP_NONE);
         return false;
     }
-    burin_edit_decorations(m, smaller, renumber_note, c);
+    burin_edit_decorations(m, smaller, renumber_decoration, c);
     const burin_ref type = burin_finish_type(m, smaller);
     retype(m, c->var, pointee == block ? type : array_like(m, pointee, type, 0));
     return true;
@@ -149,7 +141,7 @@ static void renumber_use(const trimmer *t, burin_ref user)
     const candidate *c = candidate_of(t, burin_arg(m, user, 0));
     if (!c || c->is_used_whole || burin_failed(m))
         return;
-    const uint32_t member = c->numbers[part_picked(m, c, user)];
+    const uint32_t member = c->numbers[member_selected(m, c, user)];
     if (burin_op_of(m, user) == BURIN_OP_ARRAY_LENGTH)
         burin_set_arg(m, user, 1, burin_literal(m, member));
     else
@@ -158,7 +150,7 @@ static void renumber_use(const trimmer *t, burin_ref user)
 }
 
 /* A block with explicit offsets, or one array of them. */
-static void propose_block(trimmer *t, burin_ref var)
+static void add_block(trimmer *t, burin_ref var)
 {
     const burin_module *m = t->m;
     const burin_ref pointee = burin_pointee_of(m, var);
@@ -174,17 +166,17 @@ static void propose_block(trimmer *t, burin_ref var)
         return;
     for (uint32_t member = 0; member < c.count; member++)
         c.numbers[member] = UNUSED;
-    propose(t, c);
+    add_candidate(t, c);
 }
 
 bool burin_trim_blocks(burin_pass_context *c)
 {
     burin_module *m = c->m;
-    trimmer t = start(m);
+    trimmer t = {.m = m};
     burin_for_declarations(ref, m)
         if (burin_op_of(m, ref) == BURIN_OP_VAR &&
             burin_mode_of(m, ref) & (BURIN_MODE_UNIFORM | BURIN_MODE_STORAGE | BURIN_MODE_PUSH))
-            propose_block(&t, ref);
+            add_block(&t, ref);
     find_uses(&t);
     bool changed = false;
     burin_for_items(i, t.candidates)
@@ -201,12 +193,12 @@ bool burin_trim_vertex_inputs(burin_pass_context *c)
     burin_module *m = c->m;
     if (m->stages_seen != burin_stage_bit(BURIN_EXECUTION_MODEL_VERTEX))
         return false;
-    trimmer t = start(m);
+    trimmer t = {.m = m};
     burin_for_declarations(ref, m)
         if (burin_op_of(m, ref) == BURIN_OP_VAR && burin_mode_of(m, ref) == BURIN_MODE_INPUT &&
             burin_op_of(m, burin_pointee_of(m, ref)) == BURIN_OP_TYPE_ARRAY &&
             burin_built_in_of(m, ref) == BURIN_NO_DECORATION)
-            propose(&t, (candidate){.var = ref,
+            add_candidate(&t, (candidate){.var = ref,
                                     .operand = 1,
                                     .count = burin_member_count(m, burin_pointee_of(m, ref))});
     find_uses(&t);
