@@ -21,6 +21,7 @@ NOT_INSTRUCTIONS = {
 WITHOUT_MACRO = {
     *("undef", "param", "extract", "construct", "select", "deref"),
     *("load_register", "store_register"),
+    "reflect",  # burin_reflect() is a public function; burin_alu() builds the operation.
 }
 
 # Operations without a signature whose type src/ir/infer.c infers.

@@ -1,7 +1,11 @@
-/* burin: SPIR-V in, better SPIR-V out.
+/* burin's main interface, which optimises and specialises SPIR-V modules.
  *
  * The library keeps no global state. A context serves one thread at a time; options may be shared
- * between threads once they are set. */
+ * between threads once they are set.
+ *
+ * In all of burin's headers, a function that returns a burin_status returns BURIN_OK on success,
+ * and BURIN_ERROR_INVALID_ARGUMENT for a NULL handle or a value that is out of range. If it takes a
+ * context, burin_context_message() says why it failed. */
 #ifndef BURIN_BURIN_H
 #define BURIN_BURIN_H
 
@@ -50,61 +54,76 @@ typedef enum burin_option {
     BURIN_OPTION_EXACT_FLOATS = 3, /* Change no bit of any floating-point result. */
     /* Fix the specialisation constants that are not set at their defaults. */
     BURIN_OPTION_FREEZE = 4,
-    /* These change the position that the last stage before the rasteriser gives it. */
+    /* These change the position that the last stage before the rasteriser writes. */
     BURIN_OPTION_FLIP_Y = 5,
     BURIN_OPTION_DEPTH_ZERO_TO_ONE = 6,     /* Convert depth from -1..1 to 0..1. */
     BURIN_OPTION_DEPTH_MINUS_ONE_TO_ONE = 7 /* Convert it the other way. */
 } burin_option;
 
-/* "MAJOR.MINOR.PATCH". */
+/* Returns the library's version, as "MAJOR.MINOR.PATCH". */
 BURIN_API const char *burin_version(void);
 
-/* The allocator is copied; NULL means malloc. Returns NULL when out of memory. */
+/* Creates a context, which holds the working memory and the output of the calls that take it. The
+ * allocator is copied, and NULL means malloc. Returns NULL when out of memory. */
 BURIN_API burin_context *burin_context_create(const burin_allocator *allocator);
+
+/* Frees a context, with any output that it holds. Does nothing for NULL. */
 BURIN_API void burin_context_destroy(burin_context *context);
 
-/* Why the context's last call failed, on one line; "" after a success. Valid until its next call.
- */
+/* Returns one line that says why the context's last call failed, or "" after a success. The text is
+ * valid until the context's next call. */
 BURIN_API const char *burin_context_message(const burin_context *context);
 
-/* New options mean -O. The allocator is copied; NULL means malloc. Returns NULL when out of
- * memory. */
+/* Creates options that mean plain -O. The allocator is copied, and NULL means malloc. Returns NULL
+ * when out of memory. */
 BURIN_API burin_options *burin_options_create(const burin_allocator *allocator);
+
+/* Frees options. Does nothing for NULL. */
 BURIN_API void burin_options_destroy(burin_options *options);
+
+/* Turns one option on or off. */
 BURIN_API burin_status burin_options_set(burin_options *options, burin_option option, bool on);
 
-/* Runs exactly these comma-separated passes in place of -O: "" only reads and writes, and NULL
- * returns to -O. The text is copied. burin_optimize() reports a name that it does not know. */
+/* Makes the options run exactly these comma-separated passes instead of -O. With "" the module is
+ * only read and written, and NULL restores -O. The text is copied. An unknown name is reported by
+ * the call that optimises. */
 BURIN_API burin_status burin_options_set_passes(burin_options *options, const char *passes);
 
-/* Fixes a specialisation constant, and replaces any earlier value given the same way. `data` is as
- * in VkSpecializationInfo, so a boolean has 4 bytes. The call that optimises reports an id that the
- * module lacks, or a size that does not suit. */
+/* Gives the specialisation constant `id` the value in the `size` bytes at `data`, and replaces any
+ * earlier value for that id. The bytes are copied, and are laid out as for VkSpecializationInfo, so
+ * a boolean has 4. An id that the module lacks, or a wrong size, is reported by the call that
+ * optimises. */
 BURIN_API burin_status burin_options_set_constant(burin_options *options, uint32_t id,
                                                   const void *data, size_t size);
 
-/* The same from text, which is copied: a decimal id or a name, and "true", "-3", "0x10" or "1.5".
- */
+/* Gives a specialisation constant a value from text. `id_or_name` is a decimal id or a debug name,
+ * and `value` is a literal such as "true", "-3", "0x10" or "1.5". Both are copied. */
 BURIN_API burin_status burin_options_set_constant_text(burin_options *options,
                                                        const char *id_or_name, const char *value);
+
+/* Forgets the values of all specialisation constants. */
 BURIN_API void burin_options_clear_constants(burin_options *options);
 
-/* Optimises a module of `count` words, in either byte order; NULL options mean -O. The output is in
- * the host's byte order and belongs to the context until its next call, to which it may be passed.
- * On failure `*out` is NULL, `*out_count` is 0, and the context stays usable. */
+/* Optimises the SPIR-V module in the `count` words at `words`, which may have either byte order.
+ * NULL options mean -O. Stores the result in `*out`, and its length in words in `*out_count`. The
+ * result has the host's byte order, and belongs to the context until its next call, to which it may
+ * be passed. On failure `*out` is NULL, `*out_count` is 0, and the context stays usable. */
 BURIN_API burin_status burin_optimize(burin_context *context, const burin_options *options,
                                       const uint32_t *words, size_t count, const uint32_t **out,
                                       size_t *out_count);
 
-/* Reads and optimises a module once, for burin_specialize(). The shader takes its memory from the
- * context's allocator, but may outlive the context. It never changes, so any number of threads may
- * use it at once. On failure `*shader` is NULL. */
+/* Reads and optimises a module once, and stores it in `*shader` for burin_specialize(). The shader
+ * takes its memory from the context's allocator, but may outlive the context. It never changes, so
+ * any number of threads may use it at once. On failure `*shader` is NULL. */
 BURIN_API burin_status burin_shader_create(burin_context *context, const burin_options *options,
                                            const uint32_t *words, size_t count,
                                            burin_shader **shader);
+
+/* Frees a shader. Does nothing for NULL. */
 BURIN_API void burin_shader_destroy(burin_shader *shader);
 
-/* As burin_optimize(), from a shader instead of words. */
+/* Optimises a copy of `shader` with the constants that `options` set. It returns its output as
+ * burin_optimize() does. */
 BURIN_API burin_status burin_specialize(burin_context *context, const burin_options *options,
                                         const burin_shader *shader, const uint32_t **out,
                                         size_t *out_count);

@@ -2,9 +2,9 @@
  * docs/ir.md describes the IR. Operations, flags and questions are named by string.
  *
  * A burin_ir holds one module and serves one thread at a time. No argument can make a call crash,
- * but for a pointer that does not lead to what it should. A failed load, edit or pass spoils the
- * module: every call that needs it then fails, until the next load or start. So a builder may check
- * just once. */
+ * except an invalid pointer. Failure is sticky: after a load, an edit or a pass fails, every call
+ * that needs the module fails too, until the next load or start. Code that builds a module may
+ * therefore check for failure just once, at the end. */
 #ifndef BURIN_IR_H
 #define BURIN_IR_H
 
@@ -16,44 +16,53 @@ extern "C" {
 
 typedef struct burin_ir burin_ir;
 
-/* A type, constant, declaration, instruction, literal or text; 0 is none. It lasts until it is
- * removed, the module is replaced, or one of burin's own passes runs. */
+/* Names a type, constant, declaration, instruction, literal or text; 0 means none. It is valid
+ * until the node is removed, the module is replaced, or one of burin's own passes runs. */
 typedef uint32_t burin_node;
 
 /* ---- Modules ---- */
 
 typedef enum burin_ir_form {
     BURIN_IR_SPIRV = 0,
-    BURIN_IR_TEXT = 1, /* A zero follows it. */
+    BURIN_IR_TEXT = 1, /* It is followed by a zero byte. */
     BURIN_IR_BINARY = 2,
     BURIN_IR_BINARY_WITHOUT_NAMES = 3
 } burin_ir_form;
 
-/* It has no module yet. The allocator is copied; NULL means malloc. NULL when out of memory. */
+/* Creates an empty IR object, which holds no module until one is loaded or started. The allocator
+ * is copied, and NULL means malloc. Returns NULL when out of memory. */
 BURIN_API burin_ir *burin_ir_create(const burin_allocator *allocator);
+
+/* Frees an IR object and its module. Does nothing for NULL. */
 BURIN_API void burin_ir_destroy(burin_ir *ir);
 
-/* Why the last call that can fail did so, on one line; "" after a success. */
+/* Returns one line that says why the last call that can fail did so, or "" after a success. */
 BURIN_API const char *burin_ir_message(const burin_ir *ir);
 
-/* Replace the module: by one in any of the forms, or by an empty one for SPIR-V 1.`minor`. */
+/* Replaces the module by the one in the `size` bytes at `bytes`, which may be in any of the forms.
+ */
 BURIN_API burin_status burin_ir_load(burin_ir *ir, const void *bytes, size_t size);
+
+/* Replaces the module by an empty one for SPIR-V 1.`minor`. */
 BURIN_API burin_status burin_ir_start(burin_ir *ir, unsigned minor);
 
-/* Leaves the module as it is. The bytes last until the next save. */
+/* Writes the module in the given form, without changing it, and stores the result in `*bytes` and
+ * `*size`. The bytes belong to the IR object until the next save. */
 BURIN_API burin_status burin_ir_save(burin_ir *ir, burin_ir_form form, const void **bytes,
                                      size_t *size);
 
-/* Whatever needs a whole module does this first, if there have been edits. */
+/* Checks the whole module, and returns BURIN_OK if it is valid. Calls that need a valid module do
+ * this themselves, if there have been edits. */
 BURIN_API burin_status burin_ir_validate(burin_ir *ir);
 
-/* Runs both modules on invented inputs. `*same` is false if `second` does what `first` may not, and
- * the first's message then says how. What cannot be run is BURIN_ERROR_UNSUPPORTED. */
+/* Runs both modules on generated inputs. Sets `*same` to false if `second` does something that
+ * `first` may not, and the message of `first` then describes the difference. Returns
+ * BURIN_ERROR_UNSUPPORTED if a module cannot be run. */
 BURIN_API burin_status burin_ir_compare(burin_ir *first, burin_ir *second, bool *same);
 
 /* ---- Reading ----
- * These cannot fail. What a node does not have is 0, false or "". Text lasts until the module next
- * changes. */
+ * These functions cannot fail. They return 0, false or "" for anything that a node does not have.
+ * Text is valid until the module next changes. */
 
 typedef enum burin_ir_kind {
     BURIN_IR_OTHER = 0, /* Neither a scalar nor a vector. */
@@ -76,82 +85,114 @@ typedef struct burin_ir_source {
     bool absolute, negate;
 } burin_ir_source;
 
-/* In place of a member's number. */
+/* A member number that means the node itself. */
 #define BURIN_IR_WHOLE UINT32_MAX
 
-/* Every node but a literal is below this, and so can index a table. */
+/* Returns a number that every node except a literal is below, to size a table that nodes index. */
 BURIN_API uint32_t burin_ir_node_limit(const burin_ir *ir);
 
-/* The first node of a function's list; or for 0, the first declaration. */
+/* Returns the first node of a function, or the module's first declaration if `function` is 0. */
 BURIN_API burin_node burin_ir_first(const burin_ir *ir, burin_node function);
 
-/* A node that has just been removed or replaced still has its next. */
+/* Returns the node after this one, or 0 at the end. This also works on a node that has just been
+ * removed or replaced. */
 BURIN_API burin_node burin_ir_next(const burin_ir *ir, burin_node node);
+
+/* Returns the node before this one, or 0 at the start. */
 BURIN_API burin_node burin_ir_previous(const burin_ir *ir, burin_node node);
 
-/* The next marker of the same construct. After its "end" comes the one that opens it. */
+/* Returns the next marker of the same construct. For its "end", that is the marker that opens it.
+ */
 BURIN_API burin_node burin_ir_part(const burin_ir *ir, burin_node marker);
 
-/* Such as "fadd", "type_vector", "literal" or "text"; or a registered operation's name. */
+/* Returns the name of a node's operation, such as "fadd", "type_vector", "literal", "text" or the
+ * name of a registered operation. */
 BURIN_API const char *burin_ir_op(const burin_ir *ir, burin_node node);
+
+/* Returns the type of a value. */
 BURIN_API burin_node burin_ir_type(const burin_ir *ir, burin_node value);
+
+/* Returns the kind, width and component count of a scalar or vector, given a value or a type. */
 BURIN_API burin_ir_shape burin_ir_shape_of(const burin_ir *ir, burin_node value_or_type);
+
+/* Returns the number of a node's operands. */
 BURIN_API uint32_t burin_ir_operand_count(const burin_ir *ir, burin_node node);
+
+/* Returns the operand at `position`, counted from 0. */
 BURIN_API burin_node burin_ir_operand(const burin_ir *ir, burin_node node, uint32_t position);
 
-/* Of a literal or a scalar constant, zero-extended. */
+/* Returns the bits of a literal or a scalar constant, zero-extended. */
 BURIN_API uint64_t burin_ir_bits(const burin_ir *ir, burin_node node);
 
-/* What a text node says, or any other node's name. */
+/* Returns the string of a text node, or the debug name of any other node. */
 BURIN_API const char *burin_ir_text(const burin_ir *ir, burin_node node);
 
-/* The literal operand called "base", "op", "BuiltIn" or the like: as a number, and as a word. */
+/* Returns the value of the literal operand called `index`, such as "base", "op" or "BuiltIn". */
 BURIN_API uint32_t burin_ir_index(const burin_ir *ir, burin_node node, const char *index);
+
+/* Returns the same operand as the name of its enumerant. */
 BURIN_API const char *burin_ir_index_word(const burin_ir *ir, burin_node node, const char *index);
 
-/* Has it a flag such as "exact", or its operation a property such as "eliminable"? */
+/* Returns whether the node has a flag such as "exact", or its operation has a property such as
+ * "eliminable". */
 BURIN_API bool burin_ir_is(const burin_ir *ir, burin_node node, const char *what);
 
-/* Has it a decoration such as "Binding"? `*value`, unless that is NULL, gets its first literal. */
+/* Returns whether the node, or its member number `member`, has a decoration such as "Binding". If
+ * so, and `value` is not NULL, stores the decoration's first literal in `*value`. */
 BURIN_API bool burin_ir_decoration(const burin_ir *ir, burin_node node, uint32_t member,
                                    const char *decoration, uint32_t *value);
 
-/* Reads swizzles, and if asked fneg and fabs, as a part of the operand. */
+/* Returns an operand as a value with a swizzle, by looking through the instructions that only move
+ * components. If `with_modifiers` is true, it also looks through fneg and fabs. */
 BURIN_API burin_ir_source burin_ir_source_of(const burin_ir *ir, burin_node operand,
                                              bool with_modifiers);
 
 /* ---- Analyses ---- */
 
-/* Asks a question such as "uniform" or "dominates" about up to two nodes. Answers come from
- * analyses of the whole module, which are kept until the next edit. */
+/* Answers a question such as "uniform" or "dominates" about the nodes `a` and `b`, and stores the
+ * result in `*answer`. Answers come from analyses of the whole module, which are cached until the
+ * next edit. */
 BURIN_API burin_status burin_ir_ask(burin_ir *ir, const char *question, burin_node a, burin_node b,
                                     uint64_t *answer);
 
 /* ---- Building ----
- * What returns a node returns 0 on failure. */
+ * A function that returns a node returns 0 on failure. */
 
+/* Returns a literal operand with this value. */
 BURIN_API burin_node burin_ir_literal(burin_ir *ir, uint32_t value);
+
+/* Returns a text node that holds a copy of `text`. */
 BURIN_API burin_node burin_ir_string(burin_ir *ir, const char *text);
+
+/* Returns a scalar type, or a vector type if `components` is more than 1. */
 BURIN_API burin_node burin_ir_number_type(burin_ir *ir, burin_ir_kind kind, uint32_t bits,
                                           uint32_t components);
 
-/* A scalar, or a vector with these bits in each component. Those beyond its width are dropped. */
+/* Returns a scalar constant, or a vector constant with `bits` in each component. Bits beyond the
+ * type's width are dropped. */
 BURIN_API burin_node burin_ir_constant(burin_ir *ir, burin_node type, uint64_t bits);
 
-/* An instruction just ahead of `before`; or if that is 0, a type, constant or declaration. `type`
- * may be 0 where the operands decide it. A string may stand for an enumerant. A construct comes
- * with its markers, and a function with its params. A "param" is added to the label `before`. */
+/* Creates and returns an instruction just before `before`; or, if that is 0, a type, constant or
+ * declaration. `op` names the operation, which gets `count` operands. `type` may be 0 where the
+ * operands determine it, and a string may stand for an enumerant. A construct is created with its
+ * markers, and a function with its params. A "param" is added to the label `before`. */
 BURIN_API burin_node burin_ir_build(burin_ir *ir, burin_node before, const char *op,
                                     burin_node type, const burin_node *operands, size_t count);
 
-/* Returns the node to use, since decorating a type or a plain constant makes another. `value` is
- * ignored if the decoration takes none. */
+/* Adds a decoration to a node, or to its member number `member`. `value` is ignored if the
+ * decoration takes none. Returns the node to use from now on, since decorating a type or a plain
+ * constant creates a new one. */
 BURIN_API burin_node burin_ir_decorate(burin_ir *ir, burin_node node, uint32_t member,
                                        const char *decoration, uint32_t value);
+
+/* Sets or clears a flag such as "exact". */
 BURIN_API burin_status burin_ir_set_flag(burin_ir *ir, burin_node node, const char *flag, bool on);
+
+/* Sets a node's debug name, which is copied. */
 BURIN_API burin_status burin_ir_set_name(burin_ir *ir, burin_node node, const char *name);
 
-/* Of an instruction or an entry point. The position just past the last adds an operand. */
+/* Replaces an operand of an instruction or an entry point. The position just past the last operand
+ * adds one. */
 BURIN_API burin_status burin_ir_set_operand(burin_ir *ir, burin_node node, uint32_t position,
                                             burin_node operand);
 
@@ -162,29 +203,35 @@ BURIN_API burin_status burin_ir_replace(burin_ir *ir, burin_node instruction, bu
 BURIN_API burin_status burin_ir_remove(burin_ir *ir, burin_node instruction);
 
 /* ---- Passes and operations ----
- * Those that you add need a dot in their names, as in "acme.fuse", which burin's never have. They
- * belong to the burin_ir, and outlast its modules. Names and descriptions are copied. */
+ * The names of your passes and operations must contain a dot, as in "acme.fuse"; burin's never do.
+ * They belong to the burin_ir, and remain when its module is replaced. Names and descriptions are
+ * copied. */
 
-/* It may read, ask, edit and save, but not load, start, run or destroy. */
+/* A pass of your own, which returns BURIN_OK unless it fails. It may read, ask, edit and save, but
+ * must not load, start, run or destroy. */
 typedef burin_status burin_ir_pass(burin_ir *ir, void *user);
 
+/* Registers a pass under `name`, for use in burin_ir_run(). `user` is passed to each call of it. */
 BURIN_API burin_status burin_ir_add_pass(burin_ir *ir, const char *name, burin_ir_pass *pass,
                                          void *user);
 
-/* Runs these comma-separated passes; or for NULL, what the options ask for. NULL options mean -O.
- * `changed` may be NULL. */
+/* Runs the comma-separated `passes`, or what the options ask for if that is NULL. NULL options mean
+ * -O. Unless `changed` is NULL, stores in it whether the module changed. */
 BURIN_API burin_status burin_ir_run(burin_ir *ir, const burin_options *options, const char *passes,
                                     bool *changed);
 
-/* The description gives its operands and effects, as in "source0=1, result=any, eliminable". */
+/* Registers an operation under `name`. The description gives its operands and effects, as in
+ * "source0=1, result=any, eliminable". */
 BURIN_API burin_status burin_ir_add_operation(burin_ir *ir, const char *name,
                                               const char *description);
 
-/* Works out `out` from `in`; false if it cannot say. Calls on the burin_ir fail meanwhile. */
+/* Computes the `out_count` values at `out` from the `in_count` values at `in`, or returns false if
+ * it cannot. Calls on the burin_ir fail while it runs. */
 typedef bool burin_ir_callback(void *user, const uint64_t *in, size_t in_count, uint64_t *out,
                                size_t out_count);
 
-/* `purpose` is "evaluate", "uniform" or "upper-bound". NULL takes the callback away. */
+/* Gives a registered operation a callback, which is passed `user`. `purpose` is "evaluate",
+ * "uniform" or "upper-bound". A NULL callback removes the current one. */
 BURIN_API burin_status burin_ir_set_callback(burin_ir *ir, const char *operation,
                                              const char *purpose, burin_ir_callback *callback,
                                              void *user);

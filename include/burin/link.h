@@ -1,6 +1,6 @@
 /* Links the stages of a graphics pipeline, and optimises across them.
  *
- * Linked stages fit only one another. A pipeline may be shared between threads once it is set. */
+ * Linked stages must be used together. A pipeline may be shared between threads once it is set. */
 #ifndef BURIN_LINK_H
 #define BURIN_LINK_H
 
@@ -38,7 +38,7 @@ typedef enum burin_polygon_mode {
     BURIN_POLYGON_MODE_POINT = 3
 } burin_polygon_mode;
 
-/* What the caller vouches for. All are off by default. */
+/* Guarantees that the caller gives about the pipeline. All are off by default. */
 typedef enum burin_promise {
     BURIN_PROMISE_NO_ALPHA_TO_COVERAGE = 0,
     BURIN_PROMISE_SHARED_UNIFORMS = 1 /* Each stage may see all uniforms and push constants. */
@@ -70,66 +70,79 @@ typedef enum burin_pipeline_switch {
     BURIN_SWITCH_MULTIVIEW = 1
 } burin_pipeline_switch;
 
-/* A new pipeline has no modules, and nothing is known of its state; leave dynamic state so. The
- * allocator is copied; NULL means malloc. Returns NULL when out of memory. */
+/* Creates a pipeline with no modules, and with all its state unknown. Leave dynamic state unknown.
+ * The allocator is copied, and NULL means malloc. Returns NULL when out of memory. */
 BURIN_API burin_pipeline *burin_pipeline_create(const burin_allocator *allocator);
+
+/* Frees a pipeline. Does nothing for NULL. */
 BURIN_API void burin_pipeline_destroy(burin_pipeline *pipeline);
 
-/* Adds the graphics entry points of a module that are called `entry_point`, or all for NULL, in any
- * order. `name` is for messages, and may be NULL. Nothing is copied: the words and both strings
- * must last while the pipeline is used. */
+/* Adds the graphics entry points called `entry_point`, or all of them for NULL, from the SPIR-V
+ * module in the `count` words at `words`. Stages may be added in any order. `name` is for messages,
+ * and may be NULL. Nothing is copied: the words and both strings must stay valid while the pipeline
+ * is used. */
 BURIN_API burin_status burin_pipeline_add(burin_pipeline *pipeline, const char *name,
                                           const uint32_t *words, size_t count,
                                           const char *entry_point);
 
+/* Sets the kind of primitive that the pipeline draws. */
 BURIN_API burin_status burin_pipeline_set_topology(burin_pipeline *pipeline,
                                                    burin_topology topology);
+
+/* Sets the rasteriser's polygon mode. */
 BURIN_API burin_status burin_pipeline_set_polygon_mode(burin_pipeline *pipeline,
                                                        burin_polygon_mode mode);
 
-/* One VkColorComponentFlags for each output location from 0, or 0 where there is no attachment.
- * Later locations have none. `count` is at most 32. */
+/* Sets the colour attachments. `write_masks` has one VkColorComponentFlags for each output location
+ * from 0, which is 0 where there is no attachment. Later locations have no attachment. `count` is
+ * at most 32. */
 BURIN_API burin_status burin_pipeline_set_attachments(burin_pipeline *pipeline,
                                                       const uint32_t *write_masks, size_t count);
 
+/* Gives or withdraws one guarantee about the pipeline. */
 BURIN_API burin_status burin_pipeline_promise(burin_pipeline *pipeline, burin_promise promise,
                                               bool on);
 
 /* The rest matters only to a target at machine level; see docs/machine-level.md. */
 
-/* One binding of the pipeline layout, in any order; a second with its numbers is
- * BURIN_ERROR_INVALID_ARGUMENT. An inline block's count is in bytes. If none is added, the layout
- * is reflected from the shaders. */
+/* Adds one binding of the pipeline layout, with `count` descriptors, or `count` bytes for an inline
+ * block. Bindings may be added in any order, and adding one twice gives
+ * BURIN_ERROR_INVALID_ARGUMENT. If none is added, the layout is reflected from the shaders. */
 BURIN_API burin_status burin_pipeline_add_binding(burin_pipeline *pipeline, uint32_t set,
                                                   uint32_t binding, burin_descriptor_type type,
                                                   uint32_t count);
 
-/* `location` is below 32. `format` is an uncompressed colour VkFormat of Vulkan 1.0, or 0 for one
- * that is dynamic. */
+/* Sets the format of the vertex attribute at `location`, which is below 32. `format` is an
+ * uncompressed colour VkFormat of Vulkan 1.0, or 0 if the format is dynamic. */
 BURIN_API burin_status burin_pipeline_set_vertex_format(burin_pipeline *pipeline, uint32_t location,
                                                         uint32_t format);
+
+/* Sets the format of the colour attachment at `location`, with the same limits. */
 BURIN_API burin_status burin_pipeline_set_color_format(burin_pipeline *pipeline, uint32_t location,
                                                        uint32_t format);
 
-/* A power of two up to 32, or 0 for a count that is dynamic. */
+/* Sets the number of samples in a pixel: a power of two up to 32, or 0 if it is dynamic. */
 BURIN_API burin_status burin_pipeline_set_samples(burin_pipeline *pipeline, uint32_t samples);
 
+/* Turns sample shading or multiview on or off. */
 BURIN_API burin_status burin_pipeline_set_switch(burin_pipeline *pipeline,
                                                  burin_pipeline_switch which, bool on);
 
-/* Gives the layout and state to calls that take one module. The pipeline needs no modules, and is
- * not copied: it must last while the options are used. NULL takes it away. */
+/* Gives the pipeline's layout and state to calls that take one module. The pipeline needs no
+ * modules. It is not copied, so it must stay valid while the options are used. NULL removes it. */
 BURIN_API burin_status burin_options_set_pipeline(burin_options *options,
                                                   const burin_pipeline *pipeline);
 
-/* NULL options mean -O. Stages that do not match are BURIN_ERROR_INVALID_ARGUMENT. On failure there
- * is no output, and the context stays usable. */
+/* Links and optimises the pipeline's stages; burin_linked_stage() returns the results. NULL options
+ * mean -O. Stages that do not match give BURIN_ERROR_INVALID_ARGUMENT. On failure there is no
+ * output, and the context stays usable. */
 BURIN_API burin_status burin_link(burin_context *context, const burin_options *options,
                                   const burin_pipeline *pipeline);
 
-/* A stage from the context's last burin_link(), as a module with one entry point; NULL, with a
- * `*count` of 0, if there is none. It belongs to the context until its next burin_link(), to which
- * it may be passed. */
+/* Returns one stage from the context's last burin_link(), as a SPIR-V module with one entry point,
+ * and stores its length in words in `*count`. Returns NULL, with a `*count` of 0, if there is no
+ * such stage. The words belong to the context until its next burin_link(), to which they may be
+ * passed. */
 BURIN_API const uint32_t *burin_linked_stage(const burin_context *context, burin_stage stage,
                                              size_t *count);
 

@@ -24,29 +24,40 @@ typedef enum burin_reflection_kind {
     BURIN_REFLECTION_TEXT = 5 /* One that names an enumerant has that number too. */
 } burin_reflection_kind;
 
-/* Reflects a module as it is. The tree belongs to the context until its next reflection or
- * translation. On failure `*reflection` is NULL. */
+/* Reflects the SPIR-V module in the `count` words at `words`, without optimising it, and stores the
+ * tree in `*reflection`. The tree belongs to the context until its next reflection or translation.
+ * On failure `*reflection` is NULL. */
 BURIN_API burin_status burin_reflect(burin_context *context, const uint32_t *words, size_t count,
                                      const burin_reflection **reflection);
 
-/* The same for what the context has just optimised, specialised, linked or translated, together
- * with the places that the binding map gave. That output stays valid. */
+/* Reflects what the context has just optimised, specialised, linked or translated, and includes the
+ * bindings that the binding map assigned. That output stays valid. */
 BURIN_API burin_status burin_reflect_output(burin_context *context,
                                             const burin_reflection **reflection);
 
-/* None of these can fail. They take NULL too, and what is not there is NULL, 0 or "". */
+/* The functions below cannot fail. They accept NULL, and return NULL, 0 or "" for anything that is
+ * not there. */
 
+/* Returns whether `part` is a record, a list or a value, and of which type. */
 BURIN_API burin_reflection_kind burin_reflection_kind_of(const burin_reflection *part);
 
-/* The items of a list, or the fields of a record and their keys. */
+/* Returns the number of items in a list, or of fields in a record. */
 BURIN_API size_t burin_reflection_count(const burin_reflection *part);
+
+/* Returns item or field number `index`. */
 BURIN_API const burin_reflection *burin_reflection_at(const burin_reflection *part, size_t index);
+
+/* Returns the key of a record's field number `index`. */
 BURIN_API const char *burin_reflection_key(const burin_reflection *record, size_t index);
 
-/* A record's field, or for a NULL key the part itself. True is the number 1. */
+/* Returns the field of a record that has this key, or `part` itself for a NULL key. */
 BURIN_API const burin_reflection *burin_reflection_get(const burin_reflection *part,
                                                        const char *key);
+
+/* Returns that field as a number. True is 1. */
 BURIN_API uint64_t burin_reflection_number(const burin_reflection *part, const char *key);
+
+/* Returns that field as text. */
 BURIN_API const char *burin_reflection_text(const burin_reflection *part, const char *key);
 
 #ifdef __cplusplus

@@ -1,7 +1,8 @@
-/* SPIRV-Tools' C calls for optimising, as libburin-spirv-opt has them. libburin does not.
+/* The optimiser functions of SPIRV-Tools' C interface, which libburin-spirv-opt implements. They
+ * are not in libburin.
  *
  * A program that was built against spirv-tools/libspirv.h needs only to link that library. This
- * header serves one that lacks SPIRV-Tools, or may follow libspirv.h. */
+ * header is for programs that lack SPIRV-Tools. It may also be included after libspirv.h. */
 #ifndef BURIN_SPIRV_OPT_H
 #define BURIN_SPIRV_OPT_H
 
@@ -27,7 +28,7 @@ typedef enum spv_message_level_t {
     SPV_MSG_DEBUG
 } spv_message_level_t;
 
-/* Those for shaders. */
+/* The environments that shaders use. */
 typedef enum spv_target_env {
     SPV_ENV_UNIVERSAL_1_0 = 0,
     SPV_ENV_UNIVERSAL_1_1 = 2,
@@ -62,12 +63,20 @@ typedef spv_binary_t *spv_binary;
 typedef struct spv_optimizer_options_t *spv_optimizer_options;
 typedef struct spv_validator_options_t *spv_validator_options;
 
+/* Creates default options for spvOptimizerRun(). Returns NULL when out of memory. */
 spv_optimizer_options spvOptimizerOptionsCreate(void);
+
+/* Frees options. */
 void spvOptimizerOptionsDestroy(spv_optimizer_options options);
+
+/* Sets whether unused descriptors are kept. */
 void spvOptimizerOptionsSetPreserveBindings(spv_optimizer_options options, bool on);
+
+/* Sets whether unused specialisation constants are kept. */
 void spvOptimizerOptionsSetPreserveSpecConstants(spv_optimizer_options options, bool on);
 
-/* Off, the module's version is not held to the environment. The reader's own checks remain. */
+/* Sets whether the module's SPIR-V version is checked against the environment. The reader's own
+ * checks always run. */
 void spvOptimizerOptionsSetRunValidator(spv_optimizer_options options, bool on);
 
 /* These two have no effect. */
@@ -75,6 +84,7 @@ void spvOptimizerOptionsSetValidatorOptions(spv_optimizer_options options,
                                             spv_validator_options validator);
 void spvOptimizerOptionsSetMaxIdBound(spv_optimizer_options options, uint32_t bound);
 
+/* Frees a module that spvOptimizerRun() returned. */
 void spvBinaryDestroy(spv_binary binary);
 #endif
 
@@ -83,30 +93,46 @@ typedef struct spv_optimizer_t spv_optimizer_t;
 typedef void (*spv_message_consumer)(spv_message_level_t level, const char *source,
                                      const spv_position_t *position, const char *message);
 
-/* NULL when out of memory, or for an unknown environment. */
+/* Creates an optimizer with no passes. Returns NULL when out of memory, or for an unknown
+ * environment. */
 spv_optimizer_t *spvOptimizerCreate(spv_target_env environment);
+
+/* Frees an optimizer. */
 void spvOptimizerDestroy(spv_optimizer_t *optimizer);
+
+/* Sets the function that receives errors and warnings. */
 void spvOptimizerSetMessageConsumer(spv_optimizer_t *optimizer, spv_message_consumer consumer);
 
+/* Adds the passes of -O. */
 void spvOptimizerRegisterPerformancePasses(spv_optimizer_t *optimizer);
+
+/* Adds the passes of -Os. */
 void spvOptimizerRegisterSizePasses(spv_optimizer_t *optimizer);
 
 /* Not implemented: every later spvOptimizerRun() fails, and says so. */
 void spvOptimizerRegisterLegalizationPasses(spv_optimizer_t *optimizer);
 
-/* False, after a message, for a flag that is unknown, refused or malformed. */
+/* Adds the pass that a spirv-opt flag names. Returns false, after a message, if the flag is
+ * unknown, unsupported or malformed. */
 bool spvOptimizerRegisterPassFromFlag(spv_optimizer_t *optimizer, const char *flag);
+
+/* Does the same for each of `count` flags. */
 bool spvOptimizerRegisterPassesFromFlags(spv_optimizer_t *optimizer, const char **flags,
                                          size_t count);
+
+/* Does the same, and also keeps unused inputs and outputs. */
 bool spvOptimizerRegisterPassesFromFlagsWhilePreservingTheInterface(spv_optimizer_t *optimizer,
                                                                     const char **flags,
                                                                     size_t count);
 
-/* `options` may be NULL. An optimizer may run any number of times. On failure `*out` is NULL. */
+/* Runs the passes on the `count` words at `words`, and stores a new module in `*out`, which the
+ * caller frees with spvBinaryDestroy(). `options` may be NULL. An optimizer may run any number of
+ * times. Returns SPV_SUCCESS; or an error, and then `*out` is NULL. */
 spv_result_t spvOptimizerRun(spv_optimizer_t *optimizer, const uint32_t *words, size_t count,
                              spv_binary *out, spv_optimizer_options options);
 
-/* Ours: a consumer with a pointer of your own, in place of any other. */
+/* burin's own addition: sets a message consumer that is also given `user`. It replaces any other
+ * consumer. */
 void burin_optimizer_set_consumer(spv_optimizer_t *optimizer,
                                   void (*consumer)(void *user, spv_message_level_t level,
                                                    const char *message),

@@ -1,4 +1,4 @@
-/* The questions that analyses answer. */
+/* burin_ir_ask(): public queries on the analyses. */
 #include "analysis/alias.h"
 #include "analysis/loops.h"
 #include "analysis/ranges.h"
@@ -110,9 +110,9 @@ static uint64_t uses(burin_ir *ir, burin_ref a, burin_ref b)
 
 static const burin_summary *summary_of(burin_ir *ir, burin_ref entry)
 {
-    if (ir->answers.summarised != entry)
+    if (ir->answers.summarized != entry)
         burin_summarize(ir->m, entry, &ir->answers.summary);
-    ir->answers.summarised = entry;
+    ir->answers.summarized = entry;
     return &ir->answers.summary;
 }
 
@@ -158,7 +158,7 @@ static const struct question {
 static bool suits(const burin_ir *ir, unsigned subject, burin_node node)
 {
     const burin_module *m = ir->m;
-    const burin_ref ref = burin_record_of(ir, node);
+    const burin_ref ref = burin_ref_of_node(ir, node);
     const bool is_value = burin_is_value(m, ref);
     const burin_type_info info = is_value ? burin_value_info(m, ref) : (burin_type_info){0};
     switch (subject) {
@@ -193,8 +193,8 @@ static uint64_t ask(burin_ir *ir, const char *name, burin_node a, burin_node b)
     if (!suits(ir, q->first, a) || !suits(ir, q->second, b))
         return burin_misuse(ir, "'%s' is asked of %s and %s", name, subjects[q->first],
                             subjects[q->second]);
-    const burin_ref first = burin_record_of(ir, a);
-    const burin_ref second = q->second == NUMBER ? b : burin_record_of(ir, b);
+    const burin_ref first = burin_ref_of_node(ir, a);
+    const burin_ref second = q->second == NUMBER ? b : burin_ref_of_node(ir, b);
     ir->is_busy = true;
     const uint64_t answer = q->answer(ir, first, q->second ? second : q->detail);
     ir->is_busy = false;

@@ -1,4 +1,4 @@
-/* Making nodes. One call makes them all, from the operation table. */
+/* The public calls that create nodes, driven by the operation table. */
 #include "api/edit.h"
 #include "ir/admit.h"
 #include "ir/infer.h"
@@ -115,7 +115,7 @@ static bool can_be_built(burin_op op)
             op != BURIN_OP_OPERATION && !burin_is_custom(op));
 }
 
-static burin_ref start_record(burin_ir *ir, const char *name)
+static burin_ref start_node(burin_ir *ir, const char *name)
 {
     burin_module *m = ir->m;
     const burin_op op = op_named(ir, name);
@@ -245,11 +245,11 @@ burin_node burin_ir_build(burin_ir *ir, burin_node before, const char *op, burin
     const burin_ref place = before ? burin_need_instruction(ir, before) : 0;
     if (count && !operands)
         return burin_end_edit(ir, burin_misuse(ir, "the operands are NULL"));
-    /* Before any record is made that they could be mistaken for. */
+    /* Before any node is made that they could be mistaken for. */
     for (size_t i = 0; i < count; i++)
         burin_need_operand(ir, operands[i]);
-    type = type ? burin_need_record(ir, type) : 0;
-    const burin_ref ref = start_record(ir, burin_word(op));
+    type = type ? burin_need_ref(ir, type) : 0;
+    const burin_ref ref = start_node(ir, burin_word(op));
     append_operands(ir, ref, operands, count);
     if (burin_op_of(ir->m, ref) == BURIN_OP_SPEC_CONST)
         take_default(ir, ref);

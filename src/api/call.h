@@ -4,10 +4,11 @@
 
 #include "pipeline/context.h"
 
-/* Starts a call. False unless its arguments are sound, which is reported if there is a context. */
+/* Starts a public call. Returns false if the context or another argument is missing, and reports
+ * that if there is a context. */
 bool burin_begin_call(burin_context *context, bool has_arguments, const char *function);
 
-/* False if either is NULL. */
+/* Clears both outputs. Returns false if either pointer is NULL. */
 bool burin_clear_output(const uint32_t **out, size_t *out_count);
 
 #endif

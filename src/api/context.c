@@ -1,4 +1,4 @@
-/* The life of a context, and the start of a call on one. */
+/* Creates and destroys contexts, and starts a public call on one. */
 #include "api/call.h"
 #include "pipeline/linker.h"
 

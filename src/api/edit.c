@@ -1,4 +1,4 @@
-/* Changes to nodes that exist. */
+/* The public calls that change existing nodes. */
 #include "api/edit.h"
 
 #include "ir/admit.h"
@@ -31,9 +31,9 @@ static burin_status status_of_edit(burin_ir *ir)
     return burin_status_of(ir);
 }
 
-burin_ref burin_need_record(burin_ir *ir, burin_node node)
+burin_ref burin_need_ref(burin_ir *ir, burin_node node)
 {
-    const burin_ref ref = burin_record_of(ir, node);
+    const burin_ref ref = burin_ref_of_node(ir, node);
     return ref || burin_misuse(ir, "%lu is no node of this module", (unsigned long)node)
                ? ref
                : BURIN_POISON;
@@ -41,14 +41,14 @@ burin_ref burin_need_record(burin_ir *ir, burin_node node)
 
 burin_ref burin_need_instruction(burin_ir *ir, burin_node node)
 {
-    if (burin_need_record(ir, node) != node || burin_has_flag(ir->m, node, BURIN_GLOBAL))
+    if (burin_need_ref(ir, node) != node || burin_has_flag(ir->m, node, BURIN_GLOBAL))
         burin_misuse(ir, "node %lu does not stand in a function", (unsigned long)node);
     return burin_failed(ir->m) ? BURIN_POISON : node;
 }
 
 burin_ref burin_need_operand(burin_ir *ir, burin_node node)
 {
-    return node > INT32_MAX ? node : burin_need_record(ir, node);
+    return node > INT32_MAX ? node : burin_need_ref(ir, node);
 }
 
 bool burin_check_node(burin_module *m, burin_ref ref)
@@ -86,7 +86,7 @@ burin_status burin_ir_set_name(burin_ir *ir, burin_node node, const char *name)
 {
     if (!burin_start_edit(ir))
         return burin_status_of(ir);
-    const burin_ref ref = burin_need_record(ir, node);
+    const burin_ref ref = burin_need_ref(ir, node);
     const burin_ref text = make_text(ir, name);
     if (!burin_is(ir->m, ref, BURIN_HAS_RESULT))
         burin_misuse(ir, "%s has no result to name", burin_op_name(ir->m, ref));
@@ -98,7 +98,7 @@ burin_status burin_ir_set_flag(burin_ir *ir, burin_node node, const char *flag, 
 {
     if (!burin_start_edit(ir))
         return burin_status_of(ir);
-    const burin_ref ref = burin_need_record(ir, node);
+    const burin_ref ref = burin_need_ref(ir, node);
     const unsigned bit = burin_flag_named(flag);
     burin_inst *inst = burin_at(ir->m, ref);
     if (!bit)
@@ -132,17 +132,17 @@ static burin_ref decorate(burin_module *m, burin_ref ref, uint32_t member,
                           const burin_enumerant *decoration, uint32_t value)
 {
     const bool is_whole = member == BURIN_IR_WHOLE;
-    burin_ref note = burin_start_decoration(
+    burin_ref entry = burin_start_decoration(
         m, is_whole ? BURIN_OP_DECORATE : BURIN_OP_MEMBER_DECORATE, burin_at(m, ref)->decorations);
     if (!is_whole)
-        burin_append(m, note, burin_literal(m, member));
-    burin_append(m, note, burin_literal(m, decoration->value));
+        burin_append(m, entry, burin_literal(m, member));
+    burin_append(m, entry, burin_literal(m, decoration->value));
     if (*decoration->parameters)
-        burin_append(m, note, burin_literal(m, value));
-    note = burin_admit_definition(m, note);
+        burin_append(m, entry, burin_literal(m, value));
+    entry = burin_admit_definition(m, entry);
     const bool is_fixed = burin_is(m, ref, BURIN_IS_TYPE) || burin_has_flag(m, ref, BURIN_INTERNED);
     ref = is_fixed ? burin_duplicate(m, ref) : ref;
-    burin_at(m, ref)->decorations = note;
+    burin_at(m, ref)->decorations = entry;
     return is_fixed ? burin_accept_definition(m, ref) : ref;
 }
 
@@ -151,7 +151,7 @@ burin_node burin_ir_decorate(burin_ir *ir, burin_node node, uint32_t member, con
 {
     if (!burin_start_edit(ir))
         return 0;
-    burin_ref ref = burin_need_record(ir, node);
+    burin_ref ref = burin_need_ref(ir, node);
     if (may_decorate(ir, ref, member, decoration))
         ref = decorate(ir->m, ref, member, burin_enumerant_named(BURIN_KIND_DECORATION, decoration),
                        value);
@@ -165,7 +165,7 @@ burin_status burin_ir_set_operand(burin_ir *ir, burin_node node, uint32_t positi
         return burin_status_of(ir);
     burin_module *m = ir->m;
     const burin_ref given = burin_need_operand(ir, operand);
-    const bool is_interface = burin_op_of(m, burin_need_record(ir, node)) == BURIN_OP_ENTRY_POINT &&
+    const bool is_interface = burin_op_of(m, burin_need_ref(ir, node)) == BURIN_OP_ENTRY_POINT &&
                               position >= BURIN_ENTRY_INTERFACE;
     const burin_ref ref = is_interface ? node : burin_need_instruction(ir, node);
     const uint32_t count = burin_ir_operand_count(ir, ref);
@@ -186,7 +186,7 @@ burin_status burin_ir_replace(burin_ir *ir, burin_node instruction, burin_node v
         return burin_status_of(ir);
     burin_module *m = ir->m;
     const burin_ref old = burin_need_instruction(ir, instruction);
-    const burin_ref ref = burin_need_record(ir, value);
+    const burin_ref ref = burin_need_ref(ir, value);
     if (!burin_is_value(m, old) || burin_op_of(m, old) == BURIN_OP_PARAM)
         burin_misuse(ir, "%s cannot be replaced", burin_op_name(m, old));
     if (ref == old || !burin_is_value(m, ref) || burin_type_of(m, ref) != burin_type_of(m, old))

@@ -6,15 +6,16 @@
 
 bool burin_start_edit(burin_ir *ir);
 
-/* For an edit that could start. A failure spoils the module, and makes the node 0. */
+/* Ends an edit, and returns `made`. After a failure, which is sticky, it returns 0. */
 burin_node burin_end_edit(burin_ir *ir, burin_ref made);
 
-/* These report what is not as the caller must give it, and then return BURIN_POISON. */
-burin_ref burin_need_record(burin_ir *ir, burin_node node);
+/* These check a caller's argument and return its ref. If it is unsuitable, they report that and
+ * return BURIN_POISON. */
+burin_ref burin_need_ref(burin_ir *ir, burin_node node);
 burin_ref burin_need_instruction(burin_ir *ir, burin_node node);
 burin_ref burin_need_operand(burin_ir *ir, burin_node node);
 
-/* Checks a record's shape and types, unless there has been a failure. */
+/* Checks a node's shape and types, unless there has been a failure. */
 bool burin_check_node(burin_module *m, burin_ref ref);
 
 /* Checks and finishes a new type or constant, and returns the ref to use. */

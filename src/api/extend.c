@@ -1,4 +1,4 @@
-/* Passes and operations from outside, and running passes. */
+/* The public calls that register custom passes and operations, and that run passes. */
 #include "api/handle.h"
 #include "pipeline/orders.h"
 
@@ -7,7 +7,7 @@
 #define BLANKS " \t\r\n"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
-/* These calls need no module, and must not hide the failure that spoilt one. */
+/* These calls need no module, and must not hide a module's sticky failure. */
 static bool enter_to_add(burin_ir *ir, burin_report *earlier)
 {
     if (ir)
@@ -36,7 +36,8 @@ static bool check_name(burin_ir *ir, const char *name, bool is_taken)
     return !is_taken || burin_misuse(ir, "'%.80s' has been added already", name);
 }
 
-static const burin_custom_pass *find_own_pass(const burin_ir *ir, const char *name, size_t length)
+static const burin_custom_pass *find_custom_pass(const burin_ir *ir, const char *name,
+                                                 size_t length)
 {
     const burin_custom_pass *pass = ir->passes;
     while (pass && (strncmp(pass->name, name, length) != 0 || pass->name[length]))
@@ -48,7 +49,7 @@ static void add_pass(burin_ir *ir, burin_custom_pass pass)
 {
     if (!pass.run)
         burin_misuse(ir, "a pass needs a function");
-    if (!check_name(ir, pass.name, find_own_pass(ir, pass.name, strlen(pass.name))))
+    if (!check_name(ir, pass.name, find_custom_pass(ir, pass.name, strlen(pass.name))))
         return;
     burin_custom_pass *kept = burin_arena_allocate(&ir->kept, 1, sizeof *kept);
     pass.name = keep_text(ir, pass.name);
@@ -118,11 +119,11 @@ burin_status burin_ir_set_callback(burin_ir *ir, const char *operation, const ch
 }
 
 /* Takes a pass of the user's off the front of the list, if one stands there. */
-static const burin_custom_pass *next_own_pass(burin_ir *ir, const char **list)
+static const burin_custom_pass *next_custom_pass(burin_ir *ir, const char **list)
 {
     const char *at = *list + strspn(*list, BLANKS);
     const size_t length = strspn(at, NAME_CHARACTERS);
-    const burin_custom_pass *pass = find_own_pass(ir, at, length);
+    const burin_custom_pass *pass = find_custom_pass(ir, at, length);
     if (!pass)
         return NULL;
     at += length + strspn(at + length, BLANKS);
@@ -136,13 +137,13 @@ static bool check_list(burin_ir *ir, const char *list)
 {
     burin_pass_call call;
     while (!burin_failed(ir->m))
-        if (!next_own_pass(ir, &list) && !burin_next_pass(&list, &call, ir->m->report))
+        if (!next_custom_pass(ir, &list) && !burin_next_pass(&list, &call, ir->m->report))
             break;
     return !burin_failed(ir->m);
 }
 
 /* Returns whether it edited the module. */
-static bool run_own_pass(burin_ir *ir, const burin_custom_pass *pass)
+static bool run_custom_pass(burin_ir *ir, const burin_custom_pass *pass)
 {
     burin_report *report = ir->m->report;
     burin_adopt_module(ir);
@@ -164,7 +165,7 @@ static bool run_own_pass(burin_ir *ir, const burin_custom_pass *pass)
     return ir->is_edited;
 }
 
-static void note_change(void *user, const burin_pass_run *run, bool changed)
+static void track_change(void *user, const burin_pass_run *run, bool changed)
 {
     (void)run;
     *(bool *)user |= changed;
@@ -173,7 +174,7 @@ static void note_change(void *user, const burin_pass_run *run, bool changed)
 static bool run(burin_ir *ir, const burin_options *options)
 {
     bool changed = options->setting_count || options->freeze;
-    const burin_observer observer = {.after = note_change, .user = &changed};
+    const burin_observer observer = {.after = track_change, .user = &changed};
     burin_pass_context *c = &ir->context->passes;
     if (!options->passes) {
         burin_run_passes(c, options, &observer);
@@ -182,10 +183,10 @@ static bool run(burin_ir *ir, const burin_options *options)
     c->observer = &observer;
     burin_start_passes(c, options);
     for (const char *list = options->passes; !burin_failed(ir->m);) {
-        const burin_custom_pass *own = next_own_pass(ir, &list);
+        const burin_custom_pass *custom = next_custom_pass(ir, &list);
         burin_pass_call call;
-        if (own)
-            changed |= run_own_pass(ir, own);
+        if (custom)
+            changed |= run_custom_pass(ir, custom);
         else if (burin_next_pass(&list, &call, ir->m->report))
             burin_run_call(c, &call);
         else

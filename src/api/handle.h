@@ -1,8 +1,9 @@
 /* What a burin_ir holds, and the guards that the public calls share.
  *
- * A node is an operand as records hold it. Every instruction that has left its function has the
- * operation `none` or `forward`, so any number can be told to be a node or not. Each edit checks
- * the record that it touches; the module as a whole is validated before burin itself works on it.
+ * A burin_node is an operand word: a ref or a literal. Every instruction that has left its function
+ * has the operation `none` or `forward`, so any number that a caller passes can be checked. Each
+ * edit checks the node that it touches; the module as a whole is validated before burin itself
+ * works on it.
  */
 #ifndef BURIN_API_HANDLE_H
 #define BURIN_API_HANDLE_H
@@ -26,7 +27,7 @@ typedef struct burin_answers {
     burin_liveness live;
     burin_divergence divergence;
     uint32_t *uses;
-    burin_ref summarised; /* An entry point. */
+    burin_ref summarized; /* An entry point. */
     burin_summary summary;
 } burin_answers;
 
@@ -38,50 +39,52 @@ struct burin_ir {
     burin_registration *operations;
     burin_custom_pass *passes;
     burin_answers answers;
-    bool is_sound;   /* It has a module, which is not spoilt. */
+    bool is_sound;   /* It has a module, and nothing has failed on that. */
     bool is_settled; /* That has been validated since the last edit. */
     bool is_edited;  /* Since the running pass began. */
     bool is_in_pass; /* One of the user's. */
-    bool is_busy;    /* A call is at work, so this one comes from a callback. */
+    bool is_busy;    /* A call is running, so a new one must come from a callback. */
 };
 
-/* Returns false. */
+/* Reports the caller's mistake, and returns false. */
 #define burin_misuse(ir, ...)                                                                      \
     burin_report_failure((ir)->m->report, BURIN_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
-/* A word from the caller, for "%.80s". */
+/* Returns a string from the caller in a form that "%.80s" can print. */
 static inline const char *burin_word(const char *word)
 {
     return word ? word : "";
 }
 
-/* Start a call that can fail. The second needs a sound module, the third a valid one too. */
+/* These start a call that can fail, and return false if it cannot go on. The second needs a module
+ * on which nothing has failed, and the third also validates it. */
 bool burin_enter(burin_ir *ir);
 bool burin_enter_module(burin_ir *ir);
 bool burin_enter_settled(burin_ir *ir);
 
-/* What such a call returns, whether or not it could start. */
+/* Returns the status of such a call, whether or not it could start. */
 burin_status burin_status_of(const burin_ir *ir);
 
 bool burin_settle(burin_ir *ir);
 void burin_forget_answers(burin_ir *ir);
 
-/* After burin's own work on the module, which is then valid or spoilt. */
+/* Updates the handle after burin itself has loaded or changed the module. */
 void burin_adopt_module(burin_ir *ir);
 
-/* The record that a node stands for now; 0 for a literal, and for what is no node. */
-burin_ref burin_record_of(const burin_ir *ir, burin_node node);
+/* Returns the ref that a node stands for now; or 0 for a literal, or for a number that is not a
+ * node. */
+burin_ref burin_ref_of_node(const burin_ir *ir, burin_node node);
 
-/* How many of its first operands the interface hides. */
+/* Returns how many of its leading operands the public interface hides. */
 static inline uint32_t burin_hidden_operands(const burin_module *m, burin_ref ref)
 {
     return burin_is_custom(burin_op_of(m, ref));
 }
 
-/* 0 if there is none of that name. */
+/* Returns the flag with this name, or 0. */
 unsigned burin_flag_named(const char *name);
 
-/* NULL if there is none of that name. */
+/* Returns the enumerant of this kind with this name, or NULL. */
 const struct burin_enumerant *burin_enumerant_named(int kind, const char *name);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static bool load_source(burin_context *context, const burin_source *source, size_t index)
+static bool load_source(burin_context *context, const burin_stage_source *source, size_t index)
 {
     char number[32];
     if (!source->name)

@@ -1,4 +1,4 @@
-/* A burin_ir's life: loading, validating, saving and comparing its module. */
+/* The public calls that load, validate, save and compare the module of a burin_ir. */
 #include "api/handle.h"
 #include "formats/binary/binary.h"
 #include "interp/verify/verify.h"
@@ -51,7 +51,7 @@ bool burin_enter(burin_ir *ir)
     return true;
 }
 
-/* The failure that spoilt a module stays in the report. */
+/* A module's sticky failure stays in the report. */
 bool burin_enter_module(burin_ir *ir)
 {
     if (ir && !ir->is_sound)
@@ -89,7 +89,8 @@ bool burin_settle(burin_ir *ir)
     return ir->is_settled;
 }
 
-/* Passes leave records behind in any state. None of those may be taken for a node. */
+/* Passes leave unlinked nodes behind in any state. This clears them, so that no caller can use one.
+ */
 static void clear_leftovers(burin_module *m)
 {
     for (burin_ref ref = 0; ref < m->count; ref++)

@@ -1,4 +1,4 @@
-/* The life of a burin_options. Its setters stand in other files, since each brings more of the
+/* Creates and destroys options. The setters are in other files, since each brings more of the
  * library into a program that links statically. */
 #include "api/options.h"
 

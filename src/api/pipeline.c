@@ -31,7 +31,8 @@ burin_status burin_pipeline_add(burin_pipeline *pipeline, const char *name, cons
 {
     if (!pipeline || (!words && count) || pipeline->source_count == BURIN_STAGE_COUNT)
         return BURIN_ERROR_INVALID_ARGUMENT;
-    pipeline->sources[pipeline->source_count++] = (burin_source){name, entry_point, words, count};
+    pipeline->sources[pipeline->source_count++] =
+        (burin_stage_source){name, entry_point, words, count};
     return BURIN_OK;
 }
 

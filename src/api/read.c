@@ -1,4 +1,5 @@
-/* Walking and inspecting. What is no node becomes record 0, which has nothing. */
+/* The public calls that walk and inspect a module. A number that is not a node is treated as node
+ * 0, which is empty. */
 #include "analysis/pointers.h"
 #include "analysis/source.h"
 #include "api/handle.h"
@@ -63,7 +64,7 @@ static bool is_in_range(const burin_ir *ir, burin_node node)
     return is_readable(ir) && node > BURIN_DECLARATIONS && node < ir->m->count;
 }
 
-burin_ref burin_record_of(const burin_ir *ir, burin_node node)
+burin_ref burin_ref_of_node(const burin_ir *ir, burin_node node)
 {
     const burin_ref ref = is_in_range(ir, node) ? burin_resolve(ir->m, node) : 0;
     return ref && burin_op_of(ir->m, ref) != BURIN_OP_NONE ? ref : 0;
@@ -71,7 +72,7 @@ burin_ref burin_record_of(const burin_ir *ir, burin_node node)
 
 static bool is_literal(const burin_ir *ir, burin_node node)
 {
-    const burin_ref ref = burin_record_of(ir, node);
+    const burin_ref ref = burin_ref_of_node(ir, node);
     return ref ? burin_op_of(ir->m, ref) == BURIN_OP_WIDE_LITERAL
                : is_readable(ir) && node > INT32_MAX;
 }
@@ -83,14 +84,15 @@ uint32_t burin_ir_node_limit(const burin_ir *ir)
 
 burin_node burin_ir_first(const burin_ir *ir, burin_node function)
 {
-    const burin_ref ref = burin_record_of(ir, function);
+    const burin_ref ref = burin_ref_of_node(ir, function);
     if (ref)
         return burin_op_of(ir->m, ref) == BURIN_OP_FUNC ? burin_body(ir->m, ref) : 0;
-    return is_readable(ir) && !function ? burin_record_of(ir, burin_next(ir->m, BURIN_DECLARATIONS))
-                                        : 0;
+    return is_readable(ir) && !function
+               ? burin_ref_of_node(ir, burin_next(ir->m, BURIN_DECLARATIONS))
+               : 0;
 }
 
-static bool has_neighbours(const burin_ir *ir, burin_node node)
+static bool has_neighbors(const burin_ir *ir, burin_node node)
 {
     return is_in_range(ir, node) && (!burin_has_flag(ir->m, node, BURIN_GLOBAL) ||
                                      burin_has_flag(ir->m, node, BURIN_DECLARED));
@@ -98,9 +100,9 @@ static bool has_neighbours(const burin_ir *ir, burin_node node)
 
 burin_node burin_ir_next(const burin_ir *ir, burin_node node)
 {
-    while (has_neighbours(ir, node)) {
+    while (has_neighbors(ir, node)) {
         node = burin_next(ir->m, node);
-        if (burin_record_of(ir, node) == node)
+        if (burin_ref_of_node(ir, node) == node)
             return node;
     }
     return 0;
@@ -108,20 +110,20 @@ burin_node burin_ir_next(const burin_ir *ir, burin_node node)
 
 burin_node burin_ir_previous(const burin_ir *ir, burin_node node)
 {
-    return has_neighbours(ir, node) && burin_record_of(ir, node) == node
-               ? burin_record_of(ir, burin_prev(ir->m, node))
+    return has_neighbors(ir, node) && burin_ref_of_node(ir, node) == node
+               ? burin_ref_of_node(ir, burin_prev(ir->m, node))
                : 0;
 }
 
 burin_node burin_ir_part(const burin_ir *ir, burin_node marker)
 {
-    const burin_ref ref = burin_record_of(ir, marker);
+    const burin_ref ref = burin_ref_of_node(ir, marker);
     return ref && burin_is(ir->m, ref, BURIN_IS_MARKER) ? burin_peer(ir->m, ref) : 0;
 }
 
 const char *burin_ir_op(const burin_ir *ir, burin_node node)
 {
-    const burin_ref ref = burin_record_of(ir, node);
+    const burin_ref ref = burin_ref_of_node(ir, node);
     if (is_literal(ir, node))
         return "literal";
     if (!ref)
@@ -132,7 +134,7 @@ const char *burin_ir_op(const burin_ir *ir, burin_node node)
 
 burin_node burin_ir_type(const burin_ir *ir, burin_node value)
 {
-    const burin_ref ref = burin_record_of(ir, value);
+    const burin_ref ref = burin_ref_of_node(ir, value);
     return ref && burin_is(ir->m, ref, BURIN_HAS_TYPE) ? burin_type_of(ir->m, ref) : 0;
 }
 
@@ -154,7 +156,7 @@ burin_ir_shape burin_ir_shape_of(const burin_ir *ir, burin_node value_or_type)
 
 uint32_t burin_ir_operand_count(const burin_ir *ir, burin_node node)
 {
-    const burin_ref ref = burin_record_of(ir, node);
+    const burin_ref ref = burin_ref_of_node(ir, node);
     return ref ? burin_arg_count(ir->m, ref) - burin_hidden_operands(ir->m, ref) : 0;
 }
 
@@ -162,14 +164,14 @@ burin_node burin_ir_operand(const burin_ir *ir, burin_node node, uint32_t positi
 {
     if (position >= burin_ir_operand_count(ir, node))
         return 0;
-    const burin_ref ref = burin_record_of(ir, node);
+    const burin_ref ref = burin_ref_of_node(ir, node);
     const burin_ref operand = burin_arg(ir->m, ref, position + burin_hidden_operands(ir->m, ref));
-    return burin_is_ref(operand) ? burin_record_of(ir, operand) : operand;
+    return burin_is_ref(operand) ? burin_ref_of_node(ir, operand) : operand;
 }
 
 uint64_t burin_ir_bits(const burin_ir *ir, burin_node node)
 {
-    const burin_ref ref = burin_record_of(ir, node);
+    const burin_ref ref = burin_ref_of_node(ir, node);
     if (is_literal(ir, node))
         return burin_literal_value(ir->m, node);
     return ref && burin_holds_bits(burin_op_of(ir->m, ref)) ? burin_const_bits(ir->m, ref) : 0;
@@ -177,7 +179,7 @@ uint64_t burin_ir_bits(const burin_ir *ir, burin_node node)
 
 const char *burin_ir_text(const burin_ir *ir, burin_node node)
 {
-    burin_ref ref = burin_record_of(ir, node);
+    burin_ref ref = burin_ref_of_node(ir, node);
     if (ref && burin_op_of(ir->m, ref) != BURIN_OP_TEXT)
         ref = burin_at(ir->m, ref)->name;
     return ref ? burin_text_of(ir->m, ref) : "";
@@ -186,7 +188,7 @@ const char *burin_ir_text(const burin_ir *ir, burin_node node)
 /* The kind of the first operand of that name, whose value goes in `*value`; or 0. */
 static int find_index(const burin_ir *ir, burin_node node, const char *name, uint32_t *value)
 {
-    const burin_ref ref = burin_record_of(ir, node);
+    const burin_ref ref = burin_ref_of_node(ir, node);
     if (!ref)
         return 0;
     burin_shape shape = {.rest = burin_op_table[burin_op_of(ir->m, ref)].shape};
@@ -203,7 +205,7 @@ static int find_index(const burin_ir *ir, burin_node node, const char *name, uin
     return 0;
 }
 
-/* The numbers of operations are no promise. */
+/* Opcode numbers may change between releases, so they are not exposed. */
 uint32_t burin_ir_index(const burin_ir *ir, burin_node node, const char *index)
 {
     uint32_t value = 0;
@@ -223,7 +225,7 @@ const char *burin_ir_index_word(const burin_ir *ir, burin_node node, const char 
 
 bool burin_ir_is(const burin_ir *ir, burin_node node, const char *what)
 {
-    const burin_ref ref = burin_record_of(ir, node);
+    const burin_ref ref = burin_ref_of_node(ir, node);
     const unsigned property = meaning_of(properties, what);
     if (!ref)
         return false;
@@ -241,21 +243,21 @@ bool burin_ir_is(const burin_ir *ir, burin_node node, const char *what)
 bool burin_ir_decoration(const burin_ir *ir, burin_node node, uint32_t member,
                          const char *decoration, uint32_t *value)
 {
-    const burin_ref ref = burin_record_of(ir, node);
+    const burin_ref ref = burin_ref_of_node(ir, node);
     const burin_enumerant *wanted = burin_enumerant_named(BURIN_KIND_DECORATION, decoration);
     const uint32_t position = member == BURIN_IR_WHOLE ? 1 : 2;
     if (value)
         *value = 0;
     if (!ref || !wanted)
         return false;
-    burin_for_decorations(note, ir->m, ref) {
+    burin_for_decorations(entry, ir->m, ref) {
         const burin_module *m = ir->m;
-        if (burin_decoration_kind(m, note) != wanted->value ||
-            (burin_is_member_decoration(m, note) ? burin_literal_arg(m, note, 1)
-                                                 : BURIN_IR_WHOLE) != member)
+        if (burin_decoration_kind(m, entry) != wanted->value ||
+            (burin_is_member_decoration(m, entry) ? burin_literal_arg(m, entry, 1)
+                                                  : BURIN_IR_WHOLE) != member)
             continue;
         if (value)
-            *value = (uint32_t)burin_ir_bits(ir, burin_ir_operand(ir, note, position + 1));
+            *value = (uint32_t)burin_ir_bits(ir, burin_ir_operand(ir, entry, position + 1));
         return true;
     }
     return false;
@@ -267,8 +269,8 @@ burin_ir_source burin_ir_source_of(const burin_ir *ir, burin_node operand, bool 
     if (!burin_ir_type(ir, operand))
         return answer;
     const burin_source found =
-        burin_read_source(ir->m, burin_record_of(ir, operand), with_modifiers);
-    answer.value = burin_record_of(ir, found.value);
+        burin_read_source(ir->m, burin_ref_of_node(ir, operand), with_modifiers);
+    answer.value = burin_ref_of_node(ir, found.value);
     answer.absolute = found.is_absolute;
     answer.negate = found.is_negated;
     for (uint32_t i = 0; i < found.count; i++)

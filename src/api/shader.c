@@ -62,13 +62,13 @@ burin_status burin_specialize(burin_context *context, const burin_options *optio
     if (!burin_begin_call(context, burin_clear_output(out, out_count) && shader,
                           "burin_specialize"))
         return BURIN_ERROR_INVALID_ARGUMENT;
-    burin_options own = options ? *options : (burin_options){0};
-    own.exact_floats |= shader->exact_floats;
-    own.binding_map = shader->is_mapped ? NULL : own.binding_map;
-    own.keeps_clip_space = shader->has_new_clip_space;
+    burin_options adjusted = options ? *options : (burin_options){0};
+    adjusted.exact_floats |= shader->exact_floats;
+    adjusted.binding_map = shader->is_mapped ? NULL : adjusted.binding_map;
+    adjusted.keeps_clip_space = shader->has_new_clip_space;
     burin_start_module(context);
     if (burin_module_clone(&context->module, &shader->module) &&
-        burin_transform(context, &own, NULL) == BURIN_OK)
+        burin_transform(context, &adjusted, NULL) == BURIN_OK)
         burin_store_spirv(context, out, out_count);
     return context->report.status;
 }

@@ -85,7 +85,8 @@ static void drop_reflection_of_other_kernels(burin_module *m, burin_ref entry)
         if (!is_kernel_reflection(m, ref))
             continue;
         burin_for_args(arg, m, ref)
-            if (burin_side_get(&is_dropped, *arg) || (burin_op_of(m, *arg) == BURIN_OP_FUNC && *arg != burin_entry_function(m, entry)))
+            if (burin_side_get(&is_dropped, *arg) ||
+                (burin_op_of(m, *arg) == BURIN_OP_FUNC && *arg != burin_entry_function(m, entry)))
                 burin_side_set(m, &is_dropped, ref, true);
         if (burin_side_get(&is_dropped, ref))
             burin_undeclare(m, ref);

@@ -1,4 +1,4 @@
-/* What the public handles hold. */
+/* The definitions of the public handles burin_options and burin_context. */
 #ifndef BURIN_PIPELINE_CONTEXT_H
 #define BURIN_PIPELINE_CONTEXT_H
 
@@ -10,7 +10,7 @@
 #include "pipeline/no_larger.h"
 #include "target/target.h"
 
-/* The points at which options add to plain -O. */
+/* Hooks through which options add steps to plain -O. */
 typedef struct burin_optional_steps {
     void (*start)(burin_pass_context *c, const burin_options *options);
     void (*after_inlining)(burin_pass_context *c, const burin_options *options);
@@ -25,9 +25,9 @@ struct burin_options {
     burin_allocator allocator;
     bool small, trim, strip_debug, exact_floats, freeze;
     bool flips_y, narrows_depth, widens_depth;
-    bool keeps_clip_space; /* Whatever they and the target say, since that was done before. */
-    bool translates; /* It lowers even after a list of passes, and its bindings are planned already.
-                      */
+    bool keeps_clip_space; /* Overrides those and the target: it was converted before. */
+    /* It lowers even after a list of passes, and its bindings are planned already. */
+bool translates;
     char *passes;    /* NULL for -O. */
     burin_setting *settings; /* These own their texts. */
     size_t setting_count, setting_capacity;
@@ -72,7 +72,8 @@ struct burin_context {
     burin_spirv_span last_words;
 };
 
-/* Machine level has no specialisation constants. */
+/* True if the specialisation constants that are not set get their defaults. Machine level has none,
+ * and so always freezes them. */
 static inline bool burin_freezes(const burin_options *options)
 {
     return options->freeze || (options->has_target && options->target.machine && !options->passes);

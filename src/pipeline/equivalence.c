@@ -1,3 +1,4 @@
+/* Derives the options of verification from the rows of the passes that ran. */
 #include "pipeline/equivalence.h"
 
 #include "pipeline/pass_list.h"
@@ -39,8 +40,8 @@ void burin_allow_for_list(burin_verify_options *how, const char *list, const bur
 {
     const burin_pass_context c = {.target = target ? target : &burin_plain_vulkan,
                                   .has_target = target};
-    burin_report unheard = {0};
-    for (burin_pass_call call; burin_next_pass(&list, &call, &unheard);) {
+    burin_report ignored = {0};
+    for (burin_pass_call call; burin_next_pass(&list, &call, &ignored);) {
         burin_any_options options;
         burin_options_of_call(&c, &call, &options);
         burin_allow_for(how, &(burin_pass_run){.pass = call.pass, .options = &options});

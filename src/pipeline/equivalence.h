@@ -1,4 +1,4 @@
-/* How alike a module must stay across passes, as their rows say. */
+/* How closely the output of some passes must match their input, according to their rows. */
 #ifndef BURIN_PIPELINE_EQUIVALENCE_H
 #define BURIN_PIPELINE_EQUIVALENCE_H
 

@@ -1,5 +1,5 @@
-/* The order of linking. Constants flow downstream, so each stage is optimised once it knows what
- * the one before can tell it. Deadness flows upstream, so each is then cleaned of what the one
+/* The pass order of a link. Constants flow downstream, so each stage is optimised once it knows
+ * what the one before can tell it. Deadness flows upstream, so each is then cleaned of what the one
  * after does not need, before its own inputs are looked at. */
 #include "ir/decorations.h"
 #include "pipeline/context.h"
@@ -22,8 +22,9 @@ static bool has_failed(const order *o)
     return o->report->status != BURIN_OK;
 }
 
-/* After a failure, `current` stays the stage that had it. */
-static burin_pass_context *turn_to(const order *o, burin_link_stage *stage)
+/* Makes `stage` the current one, and returns its pass context. After a failure, the stage that
+ * failed stays current. */
+static burin_pass_context *enter_stage(const order *o, burin_link_stage *stage)
 {
     if (!has_failed(o))
         o->linker->current = stage;
@@ -39,33 +40,33 @@ static burin_pass_context *turn_to(const order *o, burin_link_stage *stage)
 
 static void link_forwards(const order *o, burin_link_stage *stage)
 {
-    burin_prepare(turn_to(o, stage), o->options);
-    burin_run_remove_color_outputs(turn_to(o, stage));
-    burin_run_io_to_temporaries(turn_to(o, stage));
+    burin_prepare(enter_stage(o, stage), o->options);
+    burin_run_remove_color_outputs(enter_stage(o, stage));
+    burin_run_io_to_temporaries(enter_stage(o, stage));
     burin_link_stage *producer = stage->producer;
     if (producer) {
-        burin_run_link_tess(turn_to(o, producer));
-        burin_run_lower_viewport_to_zero(turn_to(o, producer));
+        burin_run_link_tess(enter_stage(o, producer));
+        burin_run_lower_viewport_to_zero(enter_stage(o, producer));
     }
-    burin_finish(turn_to(o, stage));
-    if (producer && burin_run_propagate_varyings(turn_to(o, producer)))
-        burin_finish(turn_to(o, stage));
+    burin_finish(enter_stage(o, stage));
+    if (producer && burin_run_propagate_varyings(enter_stage(o, producer)))
+        burin_finish(enter_stage(o, stage));
 }
 
 static void link_backwards(const order *o, burin_link_stage *stage)
 {
-    bool changed = burin_run_remove_point_size(turn_to(o, stage));
+    bool changed = burin_run_remove_point_size(enter_stage(o, stage));
     /* What a control shader reads back may only have served outputs that go now. */
     if (stage->kind == BURIN_STAGE_TESSELLATION_CONTROL &&
-        burin_run_remove_unused_varyings(turn_to(o, stage))) {
-        burin_run_sweep(turn_to(o, stage));
+        burin_run_remove_unused_varyings(enter_stage(o, stage))) {
+        burin_run_sweep(enter_stage(o, stage));
         changed = true;
     }
-    changed |= burin_run_pack_varyings(turn_to(o, stage));
+    changed |= burin_run_pack_varyings(enter_stage(o, stage));
     if (!changed)
         return;
-    burin_clean_up(turn_to(o, stage));
-    burin_clean_up(turn_to(o, stage->consumer));
+    burin_clean_up(enter_stage(o, stage));
+    burin_clean_up(enter_stage(o, stage->consumer));
 }
 
 static void run_list(const order *o, const char *list)
@@ -73,10 +74,10 @@ static void run_list(const order *o, const char *list)
     for (burin_pass_call call; !has_failed(o) && burin_next_pass(&list, &call, o->report);) {
         if (call.pass == burin_pass_at(BURIN_PASS_PROPAGATE_VARYINGS)) {
             burin_for_stages(stage, o->linker)
-                burin_run_call(turn_to(o, stage), &call);
+                burin_run_call(enter_stage(o, stage), &call);
         } else {
             for_stages_backwards(stage, o->linker)
-                burin_run_call(turn_to(o, stage), &call);
+                burin_run_call(enter_stage(o, stage), &call);
         }
     }
 }
@@ -107,7 +108,7 @@ burin_status burin_start_stages(burin_context *context, const burin_options *opt
         return o.report->status;
     burin_for_stages(stage, o.linker) {
         stage->context.bindings = &context->bindings;
-        burin_start_passes(turn_to(&o, stage), options);
+        burin_start_passes(enter_stage(&o, stage), options);
         if (!burin_blame(o.report, stage->name))
             return o.report->status;
     }
@@ -123,7 +124,7 @@ burin_status burin_transform_stages(burin_context *context, const burin_options 
     const order o = {context->linker, options, observer, &context->report};
     burin_for_stages(stage, o.linker)
         if (burin_maps_bindings(options))
-            options->binding_steps->apply(turn_to(&o, stage));
+            options->binding_steps->apply(enter_stage(&o, stage));
     if (options->passes) {
         run_list(&o, options->passes);
     } else {
@@ -136,9 +137,9 @@ burin_status burin_transform_stages(burin_context *context, const burin_options 
     /* Lowering one stage looks at the descriptors of all. */
     burin_for_stages(stage, o.linker)
         if (burin_maps_bindings(options))
-            options->binding_steps->finish(turn_to(&o, stage));
+            options->binding_steps->finish(enter_stage(&o, stage));
     burin_for_stages(stage, o.linker)
-        burin_end_passes(turn_to(&o, stage), options);
+        burin_end_passes(enter_stage(&o, stage), options);
     /* A mistake in the list of passes is no stage's fault. */
     if (context->report.status != BURIN_ERROR_INVALID_ARGUMENT)
         burin_blame(o.report, o.linker->current->name);

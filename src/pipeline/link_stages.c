@@ -57,15 +57,15 @@ burin_linker *burin_start_link(burin_context *context)
     return linker;
 }
 
-/* The end of a long path says the most. */
-static void shorten(char to[BURIN_LONGEST_STAGE_NAME], const char *name, const char *entry_point)
+/* Writes a name for messages. A long path is cut at the front, since its end says the most. */
+static void shorten(char to[BURIN_MAX_STAGE_NAME_LENGTH], const char *name, const char *entry_point)
 {
-    enum { LONGEST_PATH = 64, LONGEST_ENTRY_POINT = 24 };
+    enum { MAX_PATH_LENGTH = 64, MAX_ENTRY_POINT_LENGTH = 24 };
     const size_t length = strlen(name);
-    const bool is_long = length > LONGEST_PATH;
-    snprintf(to, BURIN_LONGEST_STAGE_NAME, "%s%.*s%s%.*s", is_long ? "..." : "", LONGEST_PATH,
-             is_long ? name + length - LONGEST_PATH : name, entry_point ? ":" : "",
-             LONGEST_ENTRY_POINT, entry_point ? entry_point : "");
+    const bool is_long = length > MAX_PATH_LENGTH;
+    snprintf(to, BURIN_MAX_STAGE_NAME_LENGTH, "%s%.*s%s%.*s", is_long ? "..." : "", MAX_PATH_LENGTH,
+             is_long ? name + length - MAX_PATH_LENGTH : name, entry_point ? ":" : "",
+             MAX_ENTRY_POINT_LENGTH, entry_point ? entry_point : "");
 }
 
 bool burin_blame(burin_report *report, const char *name)
@@ -73,7 +73,7 @@ bool burin_blame(burin_report *report, const char *name)
     if (report->status == BURIN_OK)
         return true;
     const burin_report fault = *report;
-    char short_name[BURIN_LONGEST_STAGE_NAME];
+    char short_name[BURIN_MAX_STAGE_NAME_LENGTH];
     shorten(short_name, name, NULL);
     burin_report_clear(report);
     return burin_report_failure(report, fault.status, "%s: %s", short_name, fault.message);
@@ -84,7 +84,7 @@ static const char *entry_name(const burin_module *m, burin_ref entry)
     return burin_text_of(m, burin_arg(m, entry, BURIN_ENTRY_NAME));
 }
 
-/* BURIN_STAGE_COUNT for a record that is not an entry point that is wanted. */
+/* Returns the stage of an entry point called `wanted`, or BURIN_STAGE_COUNT for any other node. */
 static size_t kind_of(const burin_module *m, burin_ref ref, const char *wanted)
 {
     if (burin_op_of(m, ref) != BURIN_OP_ENTRY_POINT ||
@@ -97,7 +97,7 @@ static size_t kind_of(const burin_module *m, burin_ref ref, const char *wanted)
     return kind;
 }
 
-static void complain_of_no_stage(burin_module *m, const char *wanted)
+static void report_no_stage(burin_module *m, const char *wanted)
 {
     char names[160] = "";
     size_t length = 0;
@@ -125,26 +125,26 @@ static void take_stage(burin_context *context, size_t kind, burin_ref entry, con
 {
     burin_module *m = &context->module;
     burin_link_stage *stage = &context->linker->stages[kind];
-    char own_name[BURIN_LONGEST_STAGE_NAME];
-    shorten(own_name, name, is_alone ? NULL : entry_name(m, entry));
+    char stage_name[BURIN_MAX_STAGE_NAME_LENGTH];
+    shorten(stage_name, name, is_alone ? NULL : entry_name(m, entry));
     if (stage->entry) {
         burin_mismatch(m, "%s and %s are both %s shaders; a pipeline has one of each stage",
-                       stage->name, own_name, kinds[kind].word);
+                       stage->name, stage_name, kinds[kind].word);
         return;
     }
     if (kind == BURIN_STAGE_GEOMETRY && passes_inputs_through(m)) {
-        burin_fail_unsupported(m, "%s: a passthrough geometry shader cannot be linked", own_name);
+        burin_fail_unsupported(m, "%s: a passthrough geometry shader cannot be linked", stage_name);
         return;
     }
-    burin_module own = stage->module;
+    burin_module module = stage->module;
     if (is_alone) {
-        own = *m;
+        module = *m;
         *m = stage->module;
-    } else if (burin_module_clone(&own, m)) {
-        burin_keep_only_entry_point(&own, entry);
+    } else if (burin_module_clone(&module, m)) {
+        burin_keep_only_entry_point(&module, entry);
     }
-    *stage = (burin_link_stage){.module = own, .kind = (burin_stage)kind, .entry = entry};
-    stage->name = memcpy(context->linker->names[kind], own_name, sizeof own_name);
+    *stage = (burin_link_stage){.module = module, .kind = (burin_stage)kind, .entry = entry};
+    stage->name = memcpy(context->linker->names[kind], stage_name, sizeof stage_name);
     stage->context = burin_pass_context_for(&stage->module);
     stage->context.stage = stage;
 }
@@ -164,7 +164,7 @@ burin_status burin_take_stages(burin_context *context, const char *name, const c
             break;
     }
     if (!found) {
-        complain_of_no_stage(m, entry_point);
+        report_no_stage(m, entry_point);
         burin_blame(&context->report, name);
     }
     return context->report.status;

@@ -5,64 +5,72 @@
 #include "passes/link/stage.h"
 #include "pipeline/pipeline.h"
 
-enum { BURIN_STAGE_COUNT = BURIN_STAGE_FRAGMENT + 1, BURIN_LONGEST_STAGE_NAME = 96 };
+enum { BURIN_STAGE_COUNT = BURIN_STAGE_FRAGMENT + 1, BURIN_MAX_STAGE_NAME_LENGTH = 96 };
 
-typedef struct burin_source {
+/* A module that burin_pipeline_add() was given. */
+typedef struct burin_stage_source {
     const char *name, *entry_point;
     const uint32_t *words;
     size_t count;
-} burin_source;
+} burin_stage_source;
 
 struct burin_pipeline {
     burin_allocator allocator;
-    burin_source sources[BURIN_STAGE_COUNT];
+    burin_stage_source sources[BURIN_STAGE_COUNT];
     size_t source_count;
     burin_state state;
 };
 
-/* A context has one from its first link on. */
+/* The state of a link. A context creates it on its first link, and then reuses it. */
 typedef struct burin_linker {
     burin_link_stage stages[BURIN_STAGE_COUNT];
-    char names[BURIN_STAGE_COUNT][BURIN_LONGEST_STAGE_NAME];
+    char names[BURIN_STAGE_COUNT][BURIN_MAX_STAGE_NAME_LENGTH];
     const uint32_t *words[BURIN_STAGE_COUNT];
     size_t counts[BURIN_STAGE_COUNT];
     burin_arena output;              /* Those words, and the histories. */
     const burin_link_stage *current; /* For an observer: what the running pass was given. */
 } burin_linker;
 
-/* Those that the pipeline has, from the first on. */
+/* Loops over the stages that the pipeline has, in order. */
 #define burin_for_stages(stage, linker)                                                            \
     for (burin_link_stage *stage = (linker)->stages;                                               \
          (stage) != (linker)->stages + BURIN_STAGE_COUNT; (stage)++)                               \
         if ((stage)->entry)
 
-/* As in "tessellation control". */
+/* Returns a stage's name for messages, such as "tessellation control". */
 const char *burin_stage_word(burin_stage kind);
 
-/* Starts a pipeline with no stages. NULL when out of memory. */
+/* Starts a link with no stages. Returns NULL when out of memory. */
 burin_linker *burin_start_link(burin_context *context);
 
-/* Each of these leaves its complaint, which names the stage, in burin_context_message(). */
+/* On failure, each function below leaves a message that names the stage in burin_context_message().
+ */
 
-/* Takes entry points from the module that the context holds, which is left with nothing useful. */
+/* Moves the entry points called `entry_point`, or all for NULL, from the context's module into
+ * stages. That module is undefined afterwards. */
 burin_status burin_take_stages(burin_context *context, const char *name, const char *entry_point);
 
-/* Makes neighbours of the stages, and checks that they match. `state` must outlast the link. */
+/* Connects each stage to the next, and checks that their interfaces match. `state` must outlive the
+ * link. */
 burin_status burin_connect_stages(burin_context *context, const burin_state *state,
                                   bool keeps_history);
 
-/* Does that, and what the options ask for ahead of the passes, such as specialising. */
+/* Connects the stages, and does what the options ask for before the passes, such as specialising.
+ */
 burin_status burin_start_stages(burin_context *context, const burin_options *options,
                                 const burin_state *state, bool keeps_history);
 
+/* Runs the passes on all stages. */
 burin_status burin_transform_stages(burin_context *context, const burin_options *options,
                                     const burin_observer *observer);
+
+/* Writes each stage as SPIR-V, for burin_linked_stage(). */
 burin_status burin_store_stages(burin_context *context);
 
-/* The stages that the context is linking, in order. Returns how many. */
+/* Stores the module of each stage in `modules`, in order, and returns how many there are. */
 uint32_t burin_linked_modules(const burin_context *context, burin_module **modules);
 
-/* Puts a name in front of the complaint, if there is one. Returns false if so. */
+/* If the report holds a failure, puts `name` in front of its message and returns false. */
 bool burin_blame(burin_report *report, const char *name);
 
 #endif

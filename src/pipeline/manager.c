@@ -1,3 +1,4 @@
+/* The pass manager: checks the order of passes, notifies the observer, and validates the module. */
 #include "pipeline/manager.h"
 
 #include "ir/validate.h"

@@ -1,4 +1,4 @@
-/* The pass manager: what happens round every pass, however it is called. */
+/* The pass manager: what happens before and after every pass, however it is called. */
 #ifndef BURIN_PIPELINE_MANAGER_H
 #define BURIN_PIPELINE_MANAGER_H
 
@@ -19,14 +19,16 @@ struct burin_observer {
     void *user;
 };
 
-/* Fills in `run`. False if the pass must not run: something has failed, or it is out of order. */
+/* Starts a pass, and fills in `run`. Returns false if the pass must not run, because something has
+ * failed or it is out of order. */
 bool burin_begin_pass(burin_pass_context *c, burin_pass_run *run, const burin_pass *pass,
                       const void *options);
 
 /* Frees the pass's scratch memory, checks the module, and returns `changed`. */
 bool burin_end_pass(burin_pass_context *c, const burin_pass_run *run, bool changed);
 
-/* With assertions on, a module that no longer validates is an internal error. False on failure. */
+/* In a debug build, validates the module and reports a fault as a bug in `step`. Returns false
+ * after any failure. */
 bool burin_check_after(burin_module *m, const char *step);
 
 #endif

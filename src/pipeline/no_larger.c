@@ -16,7 +16,8 @@ static uint32_t *copy_words(burin_arena *arena, burin_spirv_span words)
     return copy ? memcpy(copy, words.items, words.count * sizeof *copy) : NULL;
 }
 
-/* The next store takes back the words of the last. Empty on failure. */
+/* Writes the module, and copies the words where the next store will not overwrite them. Returns an
+ * empty span on failure. */
 static burin_spirv_span store_aside(burin_context *context)
 {
     burin_spirv_span words = {0};
@@ -26,8 +27,8 @@ static burin_spirv_span store_aside(burin_context *context)
     return words.items ? words : (burin_spirv_span){0};
 }
 
-/* `redo` is NULL to only read and write. Empty if that does not work, which is a failure only when
- * memory ran out. */
+/* Reads the input again, applies `redo` unless that is NULL, and writes the result. Returns an
+ * empty span if that fails; only running out of memory is reported. */
 static burin_spirv_span rewrite(burin_context *context, burin_spirv_span input, burin_redo *redo,
                                 const void *user, bool shrinks)
 {

@@ -1,4 +1,4 @@
-/* Keeps the promise of -Os, that it gives no more bytes than it got. */
+/* Guarantees that the output of -Os is no larger than its input. */
 #ifndef BURIN_PIPELINE_NO_LARGER_H
 #define BURIN_PIPELINE_NO_LARGER_H
 
@@ -9,8 +9,8 @@ typedef struct burin_spirv_span {
     size_t count;
 } burin_spirv_span;
 
-/* Does to a fresh load of the input all that was asked for besides -Os. With `shrinks`, it also
- * shrinks it in some more cautious way. False if it cannot. */
+/* Applies everything that was requested, except -Os, to a fresh load of the input. With `shrinks`,
+ * it also runs a few passes that are unlikely to add code. Returns false if it cannot. */
 typedef bool burin_redo(burin_pass_context *c, const void *user, bool shrinks);
 
 /* As burin_store_spirv(), for a module that was loaded from `input` and then shrunk. If that comes
@@ -19,7 +19,7 @@ typedef bool burin_redo(burin_pass_context *c, const void *user, bool shrinks);
 burin_status burin_store_no_larger(burin_context *context, burin_spirv_span input, burin_redo *redo,
                                    const void *user, const uint32_t **out, size_t *out_count);
 
-/* That, if the options that the module went through ask for -Os; otherwise burin_store_spirv(). */
+/* Calls burin_store_no_larger() if the options ask for -Os, and otherwise burin_store_spirv(). */
 burin_status burin_store_optimized(burin_context *context, const burin_options *options,
                                    burin_spirv_span input, const uint32_t **out, size_t *out_count);
 

@@ -1,4 +1,4 @@
-/* The order of -O and -Os. */
+/* The pass order of -O and -Os. */
 #include "analysis/language_level.h"
 #include "ir/decorations.h"
 #include "passes/link/stage.h"
@@ -7,7 +7,7 @@
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
 
-/* Another round must promise to save one instruction in so many. */
+/* Another round runs only if it is expected to remove one instruction in MIN_GAIN. */
 enum { MAX_ROUNDS = 4, MIN_GAIN = 50 };
 
 void burin_protect_invariance(burin_pass_context *c)
@@ -49,7 +49,7 @@ static bool is_worth_a_round(const burin_pass_context *c)
     return c->may_split_more || (uint64_t)c->gains * MIN_GAIN > c->live_count;
 }
 
-static void settle(burin_pass_context *c)
+static void iterate(burin_pass_context *c)
 {
     for (unsigned round = 0; round < MAX_ROUNDS && is_worth_a_round(c); round++)
         run_round(c, burin_run_sweep);
@@ -61,11 +61,11 @@ void burin_clean_up(burin_pass_context *c)
     if (!c->target->machine)
         burin_protect_invariance(c);
     c->may_split_more = true;
-    settle(c);
+    iterate(c);
 }
 
-/* What changes the code's shape. */
-static void reshape(burin_pass_context *c)
+/* The optimisations that change control flow or replace whole variables. */
+static void restructure(burin_pass_context *c)
 {
     burin_module *m = c->m;
     /* ESSL 1.00 can fill an array only element by element. */
@@ -88,11 +88,11 @@ void burin_finish(burin_pass_context *c)
     run_round(c, c->prefers_small ? burin_run_sweep : burin_run_shrink_vectors);
     if (c->may_split_more)
         run_round(c, burin_run_sweep);
-    reshape(c);
+    restructure(c);
     /* Whether invariant code gets another round must not depend on the rest of the shader. */
     if (burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
         c->gains = BURIN_SURE_GAIN;
-    settle(c);
+    iterate(c);
 }
 
 void burin_start_passes(burin_pass_context *c, const burin_options *options)

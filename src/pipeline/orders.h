@@ -12,20 +12,26 @@ void burin_end_passes(burin_pass_context *c, const burin_options *options);
 /* Flags what feeds an Invariant output, in the way that the target needs. */
 void burin_protect_invariance(burin_pass_context *c);
 
-/* The parts of -O, which is the first and then the last. */
-void burin_prepare(burin_pass_context *c,
-                   const burin_options *options); /* Inlines, and localises. */
-void burin_clean_up(burin_pass_context *c);       /* The fused walks, until they settle. */
-void burin_finish(burin_pass_context *c);         /* Those, and all the other optimisations. */
+/* The first half of -O: inlines calls, and turns private globals into locals. */
+void burin_prepare(burin_pass_context *c, const burin_options *options);
+
+/* The second half of -O: all the other optimisations. */
+void burin_finish(burin_pass_context *c);
+
+/* Repeats the forward and backward walks while they make enough progress. */
+void burin_clean_up(burin_pass_context *c);
 
 /* When constants have been fixed, these precede and follow burin_finish(). */
 void burin_prune_variant(burin_pass_context *c);
 void burin_canonicalize_variant(burin_pass_context *c);
 
-/* Follows -O when there is a target. What it cannot lower is a failure. */
+/* Lowers what the target lacks, after -O. Reports a failure for what it cannot lower. */
 void burin_lower_for_target(burin_pass_context *c);
-bool burin_lower_numbers(burin_pass_context *c); /* Its part for widths and division. */
 
+/* Lowers the number types and divisions that the target lacks. Returns whether anything changed. */
+bool burin_lower_numbers(burin_pass_context *c);
+
+/* Lowers all integer division. Returns whether anything changed. */
 bool burin_lower_division(burin_pass_context *c);
 
 /* All of burin_lower_for_target() but the casts that only SPIR-V's consumers need. */

@@ -1,3 +1,4 @@
+/* Parses and runs a user's list of passes. */
 #include "pipeline/pass_list.h"
 
 #include "pipeline/run.h"

@@ -16,14 +16,15 @@ typedef struct burin_pass_call {
 /* Has room for any pass's options struct. pipeline/run.h defines it. */
 typedef union burin_any_options burin_any_options;
 
-/* Takes the first item off the list. False at its end, or after reporting a mistake. */
+/* Parses the first item of the list into `call`, and advances `*list`. Returns false at the end of
+ * the list, or after reporting a syntax error. */
 bool burin_next_pass(const char **list, burin_pass_call *call, burin_report *report);
 
-/* The options that the call gives, and the defaults of the rest. */
+/* Fills in `options` with the values that the call gives, and the defaults of the rest. */
 void burin_options_of_call(const burin_pass_context *c, const burin_pass_call *call,
                            burin_any_options *options);
 
-/* Each is true if it changed the module. */
+/* These run one item, or a whole list. They return whether the module changed. */
 bool burin_run_call(burin_pass_context *c, const burin_pass_call *call);
 bool burin_run_list(burin_pass_context *c, const char *list);
 

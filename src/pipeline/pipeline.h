@@ -9,7 +9,7 @@
 burin_module *burin_module_of(burin_context *context);
 burin_pass_context *burin_pass_context_of(burin_context *context);
 
-/* Each step works on the module that the context holds, and leaves its complaint in
+/* Each step works on the module that the context holds, and leaves its error in
  * burin_context_message(). A load replaces the module. What a store returns is valid until the
  * context's next call. */
 burin_status burin_load_spirv(burin_context *context, const uint32_t *words, size_t count);

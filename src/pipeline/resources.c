@@ -1,3 +1,4 @@
+/* Applies the binding map and the clip-space options, and reflects the output of a context. */
 #include "pipeline/resources.h"
 
 #include "formats/spirv/spirv.h"

@@ -1,3 +1,4 @@
+/* Looks up passes in the table that is generated from their rows. */
 #include "pipeline/rows.h"
 
 #include "pipeline/run.h"

@@ -30,7 +30,7 @@ typedef struct burin_pass_option {
     /* These hold when the option is on, or has a value. */
     burin_equivalence equivalence;
     uint32_t equivalence_for; /* A bit for each of the only values that count, or 0. */
-    bool loads_out_of_bounds; /* Where nothing comes of it. */
+    bool loads_out_of_bounds; /* Only where the result is not used. */
 } burin_pass_option;
 
 typedef struct burin_pass {
@@ -57,10 +57,10 @@ extern const burin_step_provider burin_step_providers[]; /* The last has no step
 size_t burin_pass_count(void);
 const burin_pass *burin_pass_at(size_t index);
 
-/* NULL if there is none of that name. */
+/* Returns the pass with this name, or NULL. */
 const burin_pass *burin_find_pass(const char *name, size_t length);
 
-/* Is `pass` the one called `name`, or one that includes its work? */
+/* True if `pass` is called `name`, or includes the work of the pass that is. */
 bool burin_pass_covers(const burin_pass *pass, const char *name);
 
 #endif

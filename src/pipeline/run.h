@@ -1,4 +1,4 @@
-/* Runs a pass through the pass c, with typed options. For a row called `my-pass`:
+/* Runs a pass through the pass manager, with typed options. For a row called `my-pass`:
  *
  *     burin_run_my_pass(c);                with its defaults
  *     burin_run_my_pass(c, .limit = 4);    with some of them overridden

@@ -1,5 +1,5 @@
-/* Makes variants of a shader that come to the same code come to the same bytes, so that a build can
- * store and compile them once. */
+/* Canonicalises specialised variants: those with the same code get the same bytes, so that a build
+ * can store and compile them once. */
 
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
@@ -10,7 +10,8 @@ static void prune(burin_pass_context *c)
     burin_run_sweep(c);
 }
 
-/* Once live code has been given a value of dead code's, it shows that the dead code was there. */
+/* Removes dead code before CSE runs. Otherwise live code could reuse a value from dead code, and
+ * the output would depend on that code. */
 void burin_prune_variant(burin_pass_context *c)
 {
     if (c->m->may_have_locals)

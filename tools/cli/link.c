@@ -5,12 +5,12 @@
 #include "formats/spirv/spirv.h"
 #include "formats/text/text.h"
 #include "ir/intrinsics.h"
+#include "ir/ir.h"
 #include "link_table.h"
 #include "link_verify.h"
 #include "output.h"
 #include "output_forms.h"
 #include "overwrite.h"
-#include "ir/ir.h"
 #include "paths.h"
 #include "report.h"
 #include "subcommand.h"
@@ -109,7 +109,8 @@ static bool load_stages(job *self, const char *given)
     char *path = source.path;
     const char *entry = source.entry;
     bool is_loaded = worker_load(&self->worker, path);
-    const bool has_several = is_loaded && !burin_single_entry_point(burin_module_of(context), BURIN_ANY_MODEL);
+    const bool has_several =
+        is_loaded && !burin_single_entry_point(burin_module_of(context), BURIN_ANY_MODEL);
     is_loaded = is_loaded && succeeded(self, burin_take_stages(context, path, entry));
     is_loaded = is_loaded && name_outputs(self, path, entry || has_several);
     free(path);

@@ -32,8 +32,8 @@ static uint32_t count_locations(const burin_history *history, bool before)
         const burin_history_row *row = &history->rows.items[i];
         if (!row->count && row->location < BURIN_MAX_LOCATIONS)
             used |= UINT64_C(1) << row->location;
-        for (const burin_scalar_history *component = row->scalars; component != row->scalars + row->count;
-             component++)
+        for (const burin_scalar_history *component = row->scalars;
+             component != row->scalars + row->count; component++)
             if (before || !component->is_gone)
                 used |= UINT64_C(1)
                         << burin_location_of(before ? component->first_slot : component->slot);
@@ -116,8 +116,8 @@ static json_t *json_of_row(const burin_history_row *row)
     for (uint32_t i = 0; i < row->count; i++)
         json_append(components, json_of_component(&row->scalars[i]));
     return json_pack("{sosIsiss?so}", "name", json_text(row->name), "location",
-                     (json_int_t)row->location, "component", row->scalars[0].first_slot % 4, "pinned",
-                     is_pinned(row) ? pins[row->pin] : NULL, "components", components);
+                     (json_int_t)row->location, "component", row->scalars[0].first_slot % 4,
+                     "pinned", is_pinned(row) ? pins[row->pin] : NULL, "components", components);
 }
 
 static json_t *json_of_interface(const burin_link_stage *stage)

@@ -1,4 +1,5 @@
-/* Connects the outputs of one stage to the inputs of the next, and regroups them into new variables. */
+/* Connects the outputs of one stage to the inputs of the next, and regroups them into new
+ * variables. */
 #include "passes/link/boundary.h"
 
 #include "passes/link/history.h"
@@ -39,12 +40,13 @@ void burin_spread_pins(burin_boundary *b)
 }
 
 /* A connection is Invariant if either side says so, and relaxed only if both do. */
-static void merge_qualifiers(burin_connection *connection, const burin_interface *side, uint32_t scalar, bool is_first)
+static void merge_qualifiers(burin_connection *connection, const burin_interface *side,
+                             uint32_t scalar, bool is_first)
 {
     const unsigned qualifiers = burin_part_at(side, scalar)->qualifiers;
     const unsigned earlier = is_first ? qualifiers : connection->qualifiers;
     connection->qualifiers = (uint16_t)((qualifiers | (earlier & BURIN_QUALIFIER_INVARIANT)) &
-                                  (earlier | ~(unsigned)BURIN_QUALIFIER_RELAXED));
+                                        (earlier | ~(unsigned)BURIN_QUALIFIER_RELAXED));
     connection->kind = burin_part_info(side, scalar).kind;
     connection->bits = burin_part_info(side, scalar).bits;
 }
@@ -87,7 +89,8 @@ void burin_release_connections(burin_boundary *b)
         }
 }
 
-/* Both sides get the same qualifiers, except those that need a capability which the producer may lack. */
+/* Both sides get the same qualifiers, except those that need a capability which the producer may
+ * lack. */
 static unsigned qualifiers_of(const burin_interface *side, const burin_bundle *bundle,
                               unsigned which)
 {
@@ -95,7 +98,8 @@ static unsigned qualifiers_of(const burin_interface *side, const burin_bundle *b
     unsigned all = ~0U;
     unsigned omitted = BURIN_QUALIFIER_PER_VERTEX | BURIN_QUALIFIER_SAMPLE;
     for (uint32_t i = 0; i < bundle->count; i++) {
-        omitted &= ~(unsigned)burin_part_at(side, bundle->connections[i]->scalars[which])->qualifiers;
+        omitted &=
+            ~(unsigned)burin_part_at(side, bundle->connections[i]->scalars[which])->qualifiers;
         any |= bundle->connections[i]->qualifiers;
         all &= bundle->connections[i]->qualifiers;
     }
@@ -132,7 +136,8 @@ static bool reuse_variable(burin_boundary *b, const burin_bundle *bundle, unsign
         b->changed = true;
     }
     varying->action = BURIN_VARYING_KEPT;
-    burin_for_scalars(scalar, side, varying) {
+    burin_for_scalars(scalar, side, varying)
+    {
         burin_part *part = burin_part_at(side, scalar);
         part->target = scalar;
         part->slot = (uint16_t)(part->slot - old.slot + bundle->slot);
@@ -166,8 +171,8 @@ static burin_ref type_for(burin_module *m, const burin_bundle *bundle, burin_ref
     burin_class kind = bundle->connections[0]->kind;
     for (uint32_t i = 1; i < bundle->count; i++)
         kind = bundle->connections[i]->kind == kind ? kind : BURIN_CLASS_UINT;
-    burin_ref vector =
-        burin_vector_type(m, burin_scalar_type(m, kind, bundle->connections[0]->bits), bundle->count);
+    burin_ref vector = burin_vector_type(
+        m, burin_scalar_type(m, kind, bundle->connections[0]->bits), bundle->count);
     return vertices ? burin_array_type(m, vector, vertices) : vector;
 }
 
@@ -185,7 +190,8 @@ static void declare_variable(burin_interface *side, const burin_bundle *bundle, 
     }
     if (!is_wanted)
         return;
-    burin_ref var = burin_add_global_variable(m, side->entry, side->storage, type_for(m, bundle, vertices));
+    burin_ref var =
+        burin_add_global_variable(m, side->entry, side->storage, type_for(m, bundle, vertices));
     decorate(m, var, bundle->slot, qualifiers_of(side, bundle, which));
     burin_ref name = name_for(side, bundle, which);
     burin_at(m, var)->name = name;

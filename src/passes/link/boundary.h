@@ -35,13 +35,15 @@ typedef struct burin_boundary {
     bool changed;
 } burin_boundary;
 
-/* Lays out the module's outputs and its consumer's inputs, without finding their uses. Returns false if there is no consumer, or on failure. */
+/* Lays out the module's outputs and its consumer's inputs, without finding their uses. Returns
+ * false if there is no consumer, or on failure. */
 bool burin_open_boundary(burin_boundary *b, burin_pass_context *c);
 
 /* Returns false, and reports it, if an input does not match an output. */
 bool burin_check_boundary(const burin_boundary *b);
 
-/* Pins every variable that shares a location with a pinned one. Variables that are to be REPLACED do not count. */
+/* Pins every variable that shares a location with a pinned one. Variables that are to be REPLACED
+ * do not count. */
 void burin_spread_pins(burin_boundary *b);
 
 /* Lists the connections of the variables that are neither pinned nor to be REPLACED. */

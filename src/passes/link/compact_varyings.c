@@ -1,6 +1,6 @@
-/* Varying packing: packs the connections that are not pinned into the fewest locations. A location holds one packing class: one
- * way to interpolate, one rate and one width. Vectors go in whole, the largest first, and only what
- * then fits nowhere is split over the gaps. */
+/* Varying packing: packs the connections that are not pinned into the fewest locations. A location
+ * holds one packing class: one way to interpolate, one rate and one width. Vectors go in whole, the
+ * largest first, and only what then fits nowhere is split over the gaps. */
 #include "passes/link/boundary.h"
 #include "passes/link/history.h"
 #include "passes/passes.h"
@@ -25,7 +25,8 @@ static void drop_ineffective_qualifiers(const packer *p, burin_connection *conne
 {
     unsigned ineffective = BURIN_QUALIFIER_NO_PERSPECTIVE | BURIN_QUALIFIER_CENTROID;
     if (!p->is_interpolated)
-        connection->qualifiers &= (uint16_t) ~(ineffective | BURIN_QUALIFIER_SAMPLE | BURIN_QUALIFIER_FLAT);
+        connection->qualifiers &=
+            (uint16_t) ~(ineffective | BURIN_QUALIFIER_SAMPLE | BURIN_QUALIFIER_FLAT);
     else if (connection->qualifiers & BURIN_QUALIFIER_FLAT)
         connection->qualifiers &= (uint16_t)~ineffective;
 }
@@ -33,8 +34,8 @@ static void drop_ineffective_qualifiers(const packer *p, burin_connection *conne
 /* What is only copied may be held as any 32-bit type. Other widths would need a capability. */
 static uint32_t class_of(const packer *p, const burin_connection *connection)
 {
-    bool mixes =
-        connection->bits == 32 && (!p->is_interpolated || connection->qualifiers & BURIN_QUALIFIER_FLAT);
+    bool mixes = connection->bits == 32 &&
+                 (!p->is_interpolated || connection->qualifiers & BURIN_QUALIFIER_FLAT);
     return (uint32_t)(connection->qualifiers & BURIN_QUALIFIERS_OF_CLASS) << 16 |
            (uint32_t)connection->bits << 8 | (mixes ? 0 : connection->kind);
 }
@@ -63,7 +64,8 @@ static void find_class(const packer *p, uint32_t first, packing_class *c)
     c->bundle_count = (c->count + c->capacity - 1) / c->capacity;
 }
 
-/* Returns how many connections from `first` on come from one vector, up to what a location holds. */
+/* Returns how many connections from `first` on come from one vector, up to what a location holds.
+ */
 static uint32_t piece_size(const packer *p, const packing_class *c, uint32_t first)
 {
     const burin_interface *out = &p->b->sides[BURIN_OUT];

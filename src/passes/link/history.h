@@ -1,4 +1,5 @@
-/* What became of each of a stage's outputs, for the table that `burin link` prints. Passes add to the history if the stage has one, and never read it. */
+/* What became of each of a stage's outputs, for the table that `burin link` prints. Passes add to
+ * the history if the stage has one, and never read it. */
 #ifndef BURIN_PASSES_LINK_HISTORY_H
 #define BURIN_PASSES_LINK_HISTORY_H
 

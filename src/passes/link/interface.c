@@ -1,4 +1,5 @@
-/* Lays a stage's variables out in slots, as Vulkan's "Location and Component Assignment" burin_is_decorated_anywhere. */
+/* Lays a stage's variables out in slots, as Vulkan's "Location and Component Assignment"
+ * burin_is_decorated_anywhere. */
 #include "passes/link/interface.h"
 
 #include "ir/side_table.h"
@@ -41,12 +42,14 @@ static uint32_t value_of(const burin_module *m, burin_ref decoration)
     return burin_literal_arg(m, decoration, burin_arg_count(m, decoration) - 1);
 }
 
-static void read_decoration(const burin_module *m, burin_ref decoration, burin_varying *varying, cursor *at)
+static void read_decoration(const burin_module *m, burin_ref decoration, burin_varying *varying,
+                            cursor *at)
 {
     const uint32_t kind = burin_decoration_kind(m, decoration);
     switch (kind) {
     case BURIN_DECORATION_LOCATION:
-        at->location = value_of(m, decoration) < NO_LOCATION ? value_of(m, decoration) : NO_LOCATION - 1;
+        at->location =
+            value_of(m, decoration) < NO_LOCATION ? value_of(m, decoration) : NO_LOCATION - 1;
         break;
     case BURIN_DECORATION_COMPONENT:
         at->component = value_of(m, decoration);
@@ -55,7 +58,8 @@ static void read_decoration(const burin_module *m, burin_ref decoration, burin_v
         at->is_second_source = value_of(m, decoration);
         break;
     case BURIN_DECORATION_OFFSET:
-        if (varying->pin < BURIN_PIN_CAPTURED && burin_find_execution_mode(m, 0, BURIN_EXECUTION_MODE_XFB))
+        if (varying->pin < BURIN_PIN_CAPTURED &&
+            burin_find_execution_mode(m, 0, BURIN_EXECUTION_MODE_XFB))
             varying->pin = BURIN_PIN_CAPTURED;
         break;
     case BURIN_DECORATION_STREAM:
@@ -72,7 +76,7 @@ static void read_decoration(const burin_module *m, burin_ref decoration, burin_v
         break;
     default:
         at->qualifiers |= qualifier_for(kind);
- if (!qualifier_for(kind))
+        if (!qualifier_for(kind))
             varying->pin = BURIN_PIN_UNKNOWN_SIZE;
     }
 }
@@ -132,9 +136,9 @@ static bool lay_out(burin_interface *side, uint32_t part, cursor *at)
         return false;
     for (uint32_t i = 0; i < count; i++) {
         cursor member = *at;
-        burin_for_decorations(decoration, m, type)
-        {
-            if (!burin_is_member_decoration(m, decoration) || burin_literal_arg(m, decoration, 1) != i)
+        burin_for_decorations(decoration, m, type) {
+            if (!burin_is_member_decoration(m, decoration) ||
+                burin_literal_arg(m, decoration, 1) != i)
                 continue;
             if (burin_part_at(side, part)->parent &&
                 burin_decoration_kind(m, decoration) == BURIN_DECORATION_LOCATION)
@@ -170,7 +174,8 @@ static bool has_outer_array(const burin_interface *side, burin_ref var)
 
 static void fill_slots(burin_interface *side, burin_varying *varying)
 {
-    burin_for_scalars(scalar, side, varying) {
+    burin_for_scalars(scalar, side, varying)
+    {
         uint16_t *slot = &side->slots[burin_part_at(side, scalar)->slot];
         if (*slot) {
             side->overlap = scalar;
@@ -203,7 +208,8 @@ static void add_declared(burin_interface *side, burin_ref var)
     burin_varying *varying = &burin_top(side->varyings);
     cursor at = {.location = NO_LOCATION};
     at.qualifiers = burin_has_flag(m, var, BURIN_RELAXED) ? BURIN_QUALIFIER_RELAXED : 0;
-    burin_for_decorations(decoration, m, var) read_decoration(m, decoration, varying, &at);
+    burin_for_decorations(decoration, m, var)
+        read_decoration(m, decoration, varying, &at);
 
     const uint32_t location = at.location;
     burin_ref type = burin_pointee_of(m, var);
@@ -231,10 +237,11 @@ bool burin_open_interface(burin_interface *side, burin_pass_context *c, burin_re
     if (!burin_push(m->scratch, side->parts, (burin_part){0}))
         return false;
     /* Before SPIR-V 1.4 a variable may be listed twice. */
-burin_side_table is_added = {0};
+    burin_side_table is_added = {0};
     burin_for_args(var, m, entry)
         if (burin_op_of(m, *var) == BURIN_OP_VAR && burin_storage_of(m, *var) == storage &&
-            !burin_side_get(&is_added, *var) && burin_is_decorated_anywhere(m, *var, BURIN_DECORATION_LOCATION)) {
+            !burin_side_get(&is_added, *var) &&
+            burin_is_decorated_anywhere(m, *var, BURIN_DECORATION_LOCATION)) {
             add_declared(side, *var);
             burin_side_set(m, &is_added, *var, true);
         }
@@ -250,8 +257,8 @@ uint32_t burin_add_varying(burin_interface *side, burin_ref var, burin_ref verti
                     (burin_varying){.var = var, .vertices = vertices, .first = whole}))
         return 0;
     cursor at = {burin_location_of(slot), slot % 4, 0, false};
-    burin_for_decorations(decoration, m, var) at.qualifiers |=
-        qualifier_for(burin_decoration_kind(m, decoration));
+    burin_for_decorations(decoration, m, var)
+        at.qualifiers |= qualifier_for(burin_decoration_kind(m, decoration));
     burin_ref type = burin_pointee_of(m, var);
     if (!add_parts(side, 0, vertices ? burin_arg(m, type, 0) : type, 1) ||
         !lay_out_leaf(side, whole, &at))
@@ -274,14 +281,15 @@ burin_ref burin_decorations_for_slot(burin_module *m, uint32_t slot, unsigned qu
 
 static const char *member_name(const burin_module *m, burin_ref type, uint32_t index)
 {
-    burin_for_decorations(decoration, m, type) if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_NAME &&
-                                             burin_literal_arg(m, decoration, 1) ==
-                                                 index) return burin_text_of(m,
-                                                                             burin_arg(m, decoration, 2));
+    burin_for_decorations(decoration, m, type)
+        if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_NAME &&
+            burin_literal_arg(m, decoration, 1) == index)
+            return burin_text_of(m, burin_arg(m, decoration, 2));
     return NULL;
 }
 
-void burin_name_part(const burin_interface *side, uint32_t part, char name[BURIN_MAX_PART_NAME_LENGTH])
+void burin_name_part(const burin_interface *side, uint32_t part,
+                     char name[BURIN_MAX_PART_NAME_LENGTH])
 {
     const burin_module *m = side->m;
     const uint32_t parent = burin_part_at(side, part)->parent;

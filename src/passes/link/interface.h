@@ -31,7 +31,8 @@ enum burin_qualifier {
     BURIN_QUALIFIERS_OF_CLASS = BURIN_QUALIFIER_INVARIANT - 1,
 };
 
-/* Why a variable must keep its type and its location. With a reason below CAPTURED, it can still be removed whole. */
+/* Why a variable must keep its type and its location. With a reason below CAPTURED, it can still be
+ * removed whole. */
 typedef enum burin_pin {
     BURIN_PIN_NONE,
     BURIN_PIN_NEIGHBOR,    /* It shares a location with one that is pinned, on either side. */
@@ -79,9 +80,9 @@ typedef struct burin_varying {
 typedef struct burin_use {
     burin_ref ref;
     uint32_t part;
-    burin_ref vertex; /* The index into the outer array, once there is one. */
-    uint32_t store_group;     /* Uses in one group have only pure code and stores between them. */
-    bool is_indexed;  /* It selects within the part by a dynamic index. */
+    burin_ref vertex;     /* The index into the outer array, once there is one. */
+    uint32_t store_group; /* Uses in one group have only pure code and stores between them. */
+    bool is_indexed;      /* It selects within the part by a dynamic index. */
 } burin_use;
 
 typedef struct burin_interface {
@@ -96,33 +97,38 @@ typedef struct burin_interface {
     uint32_t overlap;           /* A scalar whose slot another had taken, or 0. */
 
     BURIN_VECTOR(burin_use) uses; /* In the order of the code. */
-    burin_refs emit_points;        /* Where outputs leave: returns, or a geometry shader's emits. */
+    burin_refs emit_points;       /* Where outputs leave: returns, or a geometry shader's emits. */
 } burin_interface;
 
-/* Lays out the entry point's inputs or outputs, and fills in all of `side` but the uses. Returns false on failure. */
+/* Lays out the entry point's inputs or outputs, and fills in all of `side` but the uses. Returns
+ * false on failure. */
 bool burin_open_interface(burin_interface *side, burin_pass_context *c, burin_ref entry,
                           uint32_t storage);
 
 /* Adds a scalar or a vector that is not in the slots, and returns its first scalar. */
 uint32_t burin_add_varying(burin_interface *side, burin_ref var, burin_ref vertices, uint32_t slot);
 
-/* Returns the decorations for a variable in this slot. Relaxed precision is a flag, and so is not among them. */
+/* Returns the decorations for a variable in this slot. Relaxed precision is a flag, and so is not
+ * among them. */
 burin_ref burin_decorations_for_slot(burin_module *m, uint32_t slot, unsigned qualifiers);
 
 /* Writes the part's name as the source would spell it, such as `light.color[1]`. */
 void burin_name_part(const burin_interface *side, uint32_t part,
                      char name[BURIN_MAX_PART_NAME_LENGTH]);
 
-/* Fills in the uses. If `is_exact`, a scalar counts as read only if a side effect depends on it. Returns false on failure. */
+/* Fills in the uses. If `is_exact`, a scalar counts as read only if a side effect depends on it.
+ * Returns false on failure. */
 bool burin_find_uses(burin_interface *side, bool is_exact);
 
 /* True if other invocations can access these variables. */
 bool burin_is_shared(const burin_interface *side);
 
-/* Carries out each variable's action, and redirects accesses to the targets of its scalars. Returns whether anything changed. */
+/* Carries out each variable's action, and redirects accesses to the targets of its scalars. Returns
+ * whether anything changed. */
 bool burin_rewrite_interface(burin_interface *side);
 
-/* Builds a pointer to the part within `var`, which has the type of the part's variable. `vertex` indexes the outer array, or is 0. */
+/* Builds a pointer to the part within `var`, which has the type of the part's variable. `vertex`
+ * indexes the outer array, or is 0. */
 burin_ref burin_part_pointer(burin_builder *b, const burin_interface *side, burin_ref var,
                              uint32_t part, burin_ref vertex);
 
@@ -183,14 +189,13 @@ static inline void burin_pin_varying(burin_varying *varying, burin_pin why)
     for (burin_varying *varying = (side)->varyings.items;                                          \
          (varying) && (varying) != (side)->varyings.items + (side)->varyings.count; (varying)++)
 
-#define burin_for_scalars(scalar, side, varying)                                                       \
-    for (uint32_t scalar = (varying)->first; (scalar) < (varying)->end; (scalar)++)                      \
+#define burin_for_scalars(scalar, side, varying)                                                   \
+    for (uint32_t scalar = (varying)->first; (scalar) < (varying)->end; (scalar)++)                \
         if (burin_is_scalar(burin_part_info(side, scalar)))
 
 static inline void burin_drop_scalars(const burin_interface *side, const burin_varying *varying)
 {
-    burin_for_scalars(scalar, side, varying)
-        burin_part_at(side, scalar)->target = 0;
+    burin_for_scalars(scalar, side, varying) burin_part_at(side, scalar)->target = 0;
 }
 
 #endif

@@ -11,8 +11,7 @@
 /* True for a type with an explicit layout, which no temporary may have. */
 static bool has_layout(const burin_module *m, burin_ref type)
 {
-    burin_for_decorations(decoration, m, type)
-    {
+    burin_for_decorations(decoration, m, type) {
         const uint32_t kind = burin_decoration_kind(m, decoration);
         if (kind == BURIN_DECORATION_OFFSET ||
             (kind >= BURIN_DECORATION_BLOCK && kind <= BURIN_DECORATION_MATRIX_STRIDE))
@@ -48,9 +47,11 @@ static burin_ref make_temporary(const burin_interface *side, const burin_varying
         type = burin_finish_type(m, plain);
     }
     burin_builder b = burin_builder_before(m, start);
-const burin_ref temporary = varying->is_used_in_callee
+    const burin_ref temporary =
+        varying->is_used_in_callee
             ? burin_add_global_variable(m, side->entry, BURIN_STORAGE_CLASS_PRIVATE, type)
-            : burin_build(&b, BURIN_OP_VAR, burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type));
+            : burin_build(&b, BURIN_OP_VAR,
+                          burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type));
     burin_append_from(m, temporary, varying->var, 0);
     burin_truncate(m, varying->var, 0);
     burin_set_flag(m, temporary, burin_at(m, varying->var)->flags & BURIN_RELAXED);
@@ -95,7 +96,8 @@ static void redirect(const burin_interface *side, const burin_use *use, burin_re
 static bool move_to_temporaries(burin_interface *side)
 {
     burin_module *m = side->m;
-    const burin_ref start = burin_after_params(m, burin_body(m, burin_entry_function(m, side->entry)));
+    const burin_ref start =
+        burin_after_params(m, burin_body(m, burin_entry_function(m, side->entry)));
     bool changed = false;
     burin_for_varyings(varying, side) {
         if (varying->action == BURIN_VARYING_KEPT || burin_failed(m))

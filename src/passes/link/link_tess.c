@@ -1,8 +1,8 @@
 /* Either tessellation stage may give a mode for both. This gives each stage all of them, and makes
  * the evaluation stage's patch size, which is the control stage's output count, a constant.
  * Real shaders do disagree, on spacing for one; that is left for the driver to settle. */
-#include "passes/link/built_ins.h"
 #include "ir/ir.h"
+#include "passes/link/built_ins.h"
 #include "passes/passes.h"
 
 enum { MAX_CHOICES = 3 };

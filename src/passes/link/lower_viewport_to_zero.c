@@ -6,7 +6,8 @@
 
 static bool may_write(burin_link_stage *stage, uint32_t built_in)
 {
-    const burin_built_in_accesses uses = burin_find_built_in_accesses(&stage->module, stage->entry, BURIN_STORAGE_CLASS_OUTPUT, built_in);
+    const burin_built_in_accesses uses = burin_find_built_in_accesses(
+        &stage->module, stage->entry, BURIN_STORAGE_CLASS_OUTPUT, built_in);
     return uses.stores.count || uses.has_others;
 }
 

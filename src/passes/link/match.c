@@ -7,7 +7,8 @@
 enum { MAX_DESCRIPTION_LENGTH = 160 };
 
 /* Describes a variable, as in "f32x3 input 'normal' of a.spv". */
-static void describe(const burin_interface *side, uint32_t scalar, char text[MAX_DESCRIPTION_LENGTH])
+static void describe(const burin_interface *side, uint32_t scalar,
+                     char text[MAX_DESCRIPTION_LENGTH])
 {
     const uint32_t leaf = burin_leaf_of(side, scalar);
     const burin_type_info info = burin_part_info(side, leaf);
@@ -25,7 +26,7 @@ static void describe(const burin_interface *side, uint32_t scalar, char text[MAX
 }
 
 static bool report_mismatch(const burin_interface *side, uint32_t scalar, const char *verb,
-                     const burin_interface *other_side, uint32_t other_scalar)
+                            const burin_interface *other_side, uint32_t other_scalar)
 {
     const uint32_t slot = burin_part_at(side, scalar)->slot;
     char first[MAX_DESCRIPTION_LENGTH];
@@ -37,7 +38,8 @@ static bool report_mismatch(const burin_interface *side, uint32_t scalar, const 
     if (slot % 4)
         snprintf(component, sizeof component, ", component %u", (unsigned)(slot % 4));
     return burin_mismatch(side->m, "location %u%s: the %s %s %s", (unsigned)burin_location_of(slot),
-                          component, first, verb, other_scalar ? second : other_side->c->stage->name);
+                          component, first, verb,
+                          other_scalar ? second : other_side->c->stage->name);
 }
 
 static bool scalars_match(const burin_boundary *b, uint32_t output, uint32_t input)
@@ -66,7 +68,8 @@ static bool check_input(const burin_boundary *b, uint32_t scalar)
         output = out->slots[burin_part_at(in, burin_part_at(in, leaf)->children)->slot];
     if (!output)
         output = out->slots[(slot + BURIN_SLOTS_IN_SPACE) % BURIN_MAX_SLOTS];
-    return report_mismatch(in, scalar, output ? "does not match the" : "has no output in", out, output);
+    return report_mismatch(in, scalar, output ? "does not match the" : "has no output in", out,
+                           output);
 }
 
 bool burin_check_boundary(const burin_boundary *b)
@@ -74,11 +77,9 @@ bool burin_check_boundary(const burin_boundary *b)
     for (const burin_interface *side = b->sides; side != b->sides + BURIN_SIDES; side++)
         if (side->overlap)
             return report_mismatch(side, side->overlap, "overlaps the", side,
-                            side->slots[burin_part_at(side, side->overlap)->slot]);
+                                   side->slots[burin_part_at(side, side->overlap)->slot]);
     const burin_interface *in = &b->sides[BURIN_IN];
     burin_for_varyings(varying, in)
-        burin_for_scalars(scalar, in, varying)
-            if (!check_input(b, scalar))
-                return false;
+        burin_for_scalars(scalar, in, varying) if (!check_input(b, scalar)) return false;
     return true;
 }

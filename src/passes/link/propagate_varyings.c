@@ -38,7 +38,7 @@ typedef struct propagator {
     summary *scalars;
     BURIN_VECTOR(stored_value) writes; /* Item 0 is unused. */
     bool has_seen_uniforms;
- burin_side_table visible_uniforms; /* The consumer's, once it has. */
+    burin_side_table visible_uniforms; /* The consumer's, once it has. */
 } propagator;
 
 static bool same_origin(origin a, origin b)
@@ -118,7 +118,8 @@ static bool are_written_alike(const propagator *p, const summary *a, const summa
     const stored_value *x = &writes[a->last_write];
     const stored_value *y = &writes[b->last_write];
     for (; x != writes && y != writes; x = &writes[x->previous], y = &writes[y->previous])
-        if (!same_origin(x->what, y->what) || x->vertex != y->vertex || x->store_group != y->store_group)
+        if (!same_origin(x->what, y->what) || x->vertex != y->vertex ||
+            x->store_group != y->store_group)
             return false;
     return x == y;
 }
@@ -135,20 +136,23 @@ static bool is_uniform(const propagator *p, const summary *scalar, burin_uniform
            burin_trace_uniform(p->b.m, scalar->only.value, scalar->only.index, uniform);
 }
 
-/* Finds the outputs that are equal. Returns false if the consumer can gain nothing, which saves analysing it. */
+/* Finds the outputs that are equal. Returns false if the consumer can gain nothing, which saves
+ * analysing it. */
 static bool find_candidates(const propagator *p)
 {
     bool found = false;
     burin_for_varyings(varying, p->out)
-        burin_for_scalars(scalar, p->out, varying) {
+        burin_for_scalars(scalar, p->out, varying)
+        {
             summary *written = &p->scalars[scalar];
             burin_uniform uniform;
             written->leader = scalar;
             for (uint32_t other = 1; other < scalar && written->leader == scalar; other++)
-                if (p->scalars[other].leader == other && are_written_alike(p, written, &p->scalars[other]))
+                if (p->scalars[other].leader == other &&
+                    are_written_alike(p, written, &p->scalars[other]))
                     written->leader = other;
-            found =
-                found || written->leader != scalar || is_constant(p, written) || is_uniform(p, written, &uniform);
+            found = found || written->leader != scalar || is_constant(p, written) ||
+                    is_uniform(p, written, &uniform);
         }
     return found;
 }
@@ -164,7 +168,8 @@ static bool can_edit(const propagator *p, uint32_t input)
            burin_part_at(p->in, input)->is_read && output_for(p, input);
 }
 
-/* Reading at each sample has an effect of its written, and interpolation may round even a constant. */
+/* Reading at each sample has an effect of its written, and interpolation may round even a constant.
+ */
 static bool can_skip_interpolation(const propagator *p, const burin_part *input)
 {
     const burin_pass_context *c = p->in->c;
@@ -205,7 +210,8 @@ static burin_removal_reason propagate_scalar(propagator *p, uint32_t scalar)
         if (!p->has_seen_uniforms)
             p->visible_uniforms = burin_find_visible_uniforms(p->in->c->stage);
         p->has_seen_uniforms = true;
-        const burin_ref pointer = burin_reach_uniform(p->b.sides[BURIN_OUT].c, &p->visible_uniforms, &uniform);
+        const burin_ref pointer =
+            burin_reach_uniform(p->b.sides[BURIN_OUT].c, &p->visible_uniforms, &uniform);
         if (pointer > BURIN_POISON && burin_pointee_of(consumer, pointer) == input->type) {
             input->substitute = pointer;
             return BURIN_REMOVED_UNIFORM;

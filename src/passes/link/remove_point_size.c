@@ -38,7 +38,9 @@ static bool is_used_downstream(const burin_link_stage *stage)
 {
     if (stage->consumer->kind == BURIN_STAGE_FRAGMENT)
         return may_draw_points(stage);
-    const burin_built_in_accesses uses = burin_find_built_in_accesses(&stage->consumer->module, stage->consumer->entry, BURIN_STORAGE_CLASS_INPUT, BURIN_BUILT_IN_POINT_SIZE);
+    const burin_built_in_accesses uses =
+        burin_find_built_in_accesses(&stage->consumer->module, stage->consumer->entry,
+                                     BURIN_STORAGE_CLASS_INPUT, BURIN_BUILT_IN_POINT_SIZE);
     return may_be_read(&uses);
 }
 
@@ -48,8 +50,8 @@ bool burin_remove_point_size(burin_pass_context *c)
     if (!burin_consumer_of(c) || (!c->stage->state->topology && !c->stage->state->polygon_mode) ||
         has_mode(c->stage, BURIN_EXECUTION_MODE_XFB) || is_used_downstream(c->stage))
         return false;
-    const burin_built_in_accesses uses =
-        burin_find_built_in_accesses(m, c->stage->entry, BURIN_STORAGE_CLASS_OUTPUT, BURIN_BUILT_IN_POINT_SIZE);
+    const burin_built_in_accesses uses = burin_find_built_in_accesses(
+        m, c->stage->entry, BURIN_STORAGE_CLASS_OUTPUT, BURIN_BUILT_IN_POINT_SIZE);
     if (may_be_read(&uses) || burin_failed(m))
         return false;
     burin_for_items(i, uses.stores)

@@ -1,5 +1,6 @@
-/* Dead varying elimination: drops the inputs that nothing reads or nothing writes, and then the outputs that have no input.
- * The value of a scalar that is never written is undefined, and becomes zero. */
+/* Dead varying elimination: drops the inputs that nothing reads or nothing writes, and then the
+ * outputs that have no input. The value of a scalar that is never written is undefined, and becomes
+ * zero. */
 #include "passes/link/boundary.h"
 #include "passes/link/history.h"
 #include "passes/passes.h"
@@ -26,8 +27,8 @@ static bool is_needed(const burin_boundary *b, uint32_t input)
     const burin_part *scalar = burin_part_at(&b->sides[BURIN_IN], input);
     const uint32_t output = out->slots[scalar->slot];
     return scalar->is_read && (!output || burin_part_at(out, output)->is_written ||
-                             scalar->qualifiers & BURIN_QUALIFIER_SAMPLE ||
-                             burin_varying_of(&b->sides[BURIN_IN], input)->pin);
+                               scalar->qualifiers & BURIN_QUALIFIER_SAMPLE ||
+                               burin_varying_of(&b->sides[BURIN_IN], input)->pin);
 }
 
 bool burin_is_live(const burin_boundary *b, const burin_connection *connection)
@@ -40,9 +41,7 @@ static bool is_unused_input(const burin_boundary *b, const burin_varying *varyin
 {
     if (varying->pin >= BURIN_PIN_CAPTURED || (varying->pin && varying->is_loaded))
         return false;
-    burin_for_scalars(scalar, &b->sides[BURIN_IN], varying)
-        if (is_needed(b, scalar))
-            return false;
+    burin_for_scalars(scalar, &b->sides[BURIN_IN], varying) if (is_needed(b, scalar)) return false;
     return true;
 }
 
@@ -52,7 +51,8 @@ static bool has_no_input(const burin_boundary *b, const burin_varying *varying)
     const burin_interface *in = &b->sides[BURIN_IN];
     if (varying->pin >= BURIN_PIN_CAPTURED || varying->locations & in->unknown_locations)
         return false;
-    burin_for_scalars(scalar, out, varying) {
+    burin_for_scalars(scalar, out, varying)
+    {
         uint32_t input = in->slots[burin_part_at(out, scalar)->slot];
         if (input && burin_varying_of(in, input)->action != BURIN_VARYING_REPLACED)
             return false;

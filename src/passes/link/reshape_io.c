@@ -29,8 +29,8 @@ static void pin_unaffected(burin_boundary *b, shape wanted)
                 burin_pin_varying(varying, BURIN_PIN_NEIGHBOR);
 }
 
-static bool can_merge(const burin_boundary *b, const burin_connection *last, const burin_connection *next,
-                  shape wanted)
+static bool can_merge(const burin_boundary *b, const burin_connection *last,
+                      const burin_connection *next, shape wanted)
 {
     if (wanted == SCALARS || next->slot % 4 == 0 ||
         next->slot != last->slot + (last->bits == 64 ? 2 : 1) || next->kind != last->kind ||
@@ -39,7 +39,7 @@ static bool can_merge(const burin_boundary *b, const burin_connection *last, con
         return false;
     for (unsigned which = 0; which < BURIN_SIDES && wanted == VECTORS; which++)
         if (next->scalars[which] && burin_leaf_of(&b->sides[which], next->scalars[which]) !=
-                                      burin_leaf_of(&b->sides[which], last->scalars[which]))
+                                        burin_leaf_of(&b->sides[which], last->scalars[which]))
             return false;
     return true;
 }

@@ -18,7 +18,7 @@ typedef struct rewriter {
     burin_interface *side;
     burin_module *m;
     burin_builder *b; /* It inserts before `access`. */
-pending *stores; /* For each varying. */
+    pending *stores;  /* For each varying. */
     BURIN_VECTOR(uint32_t) waiting;
     burin_ref access, vertex; /* The access that is being rewritten. */
     uint32_t loaded_leaf;     /* The last vector or scalar that it has loaded, */
@@ -172,8 +172,7 @@ static burin_ref read_scalar(rewriter *r, uint32_t scalar)
         return old.is_read ? burin_const(m, old.type, 0) : burin_undef(m, old.type);
     burin_ref value = fetch_leaf(r, old.target);
     if (r->loaded_leaf != old.target)
-        value = extract(r, value,
-                             old.target - burin_part_at(r->side, r->loaded_leaf)->children);
+        value = extract(r, value, old.target - burin_part_at(r->side, r->loaded_leaf)->children);
     return convert(r, value, scalar);
 }
 
@@ -212,17 +211,23 @@ static void flush(const rewriter *r, uint32_t varying)
     r->stores[varying] = (pending){0};
 
     burin_builder builder = burin_builder_before(m, waiting.last), *b = &builder;
-uint32_t present = 0;
+    uint32_t present = 0;
     for (uint32_t i = 0; i < whole.child_count; i++)
         present += waiting.values[i] != 0;
     if (present < whole.child_count) {
         for (uint32_t i = 0; i < whole.child_count; i++)
             if (waiting.values[i])
-                burin_store(b, burin_part_pointer(b, r->side, target->var, whole.children + i, waiting.vertex), waiting.values[i]);
+                burin_store(
+                    b,
+                    burin_part_pointer(b, r->side, target->var, whole.children + i, waiting.vertex),
+                    waiting.values[i]);
         return;
     }
-    const burin_ref value = whole.child_count ? burin_build_array(b, BURIN_OP_CONSTRUCT, whole.type, waiting.values, whole.child_count) : waiting.values[0];
-    burin_store(b, burin_part_pointer(b, r->side, target->var, target->first, waiting.vertex), value);
+    const burin_ref value = whole.child_count ? burin_build_array(b, BURIN_OP_CONSTRUCT, whole.type,
+                                                                  waiting.values, whole.child_count)
+                                              : waiting.values[0];
+    burin_store(b, burin_part_pointer(b, r->side, target->var, target->first, waiting.vertex),
+                value);
 }
 
 static void flush_all(rewriter *r)
@@ -302,7 +307,7 @@ static void rewrite_use(rewriter *r, burin_use *use)
     const burin_varying *varying = burin_varying_of(r->side, use->part);
     const burin_op op = burin_op_of(r->m, use->ref);
     r->access = use->ref;
-burin_move_builder(r->b, use->ref);
+    burin_move_builder(r->b, use->ref);
     r->vertex = use->vertex;
     r->loaded_leaf = 0;
     if (varying->action == BURIN_VARYING_KEPT)
@@ -340,11 +345,12 @@ bool burin_rewrite_interface(burin_interface *side)
     if (!has_work)
         return false;
     burin_builder b = {.m = m};
-rewriter r = {.side = side, .m = m, .b = &b};
+    rewriter r = {.side = side, .m = m, .b = &b};
     r.stores = burin_arena_zeroed(m->scratch, side->varyings.count, sizeof *r.stores);
     for (uint32_t i = 0; i < side->uses.count && !burin_failed(m); i++) {
         rewrite_use(&r, &side->uses.items[i]);
-        if (i + 1 == side->uses.count || side->uses.items[i + 1].store_group != side->uses.items[i].store_group)
+        if (i + 1 == side->uses.count ||
+            side->uses.items[i + 1].store_group != side->uses.items[i].store_group)
             flush_all(&r);
     }
     for (uint32_t i = 0; i < side->uses.count && !burin_failed(m); i++)

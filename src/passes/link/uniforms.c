@@ -5,7 +5,8 @@
  * user says that all stages see everything, the consumer must use that binding already, or that
  * member of the push constants.
  *
- * In the table of visible uniforms, a variable has a bit for each of its first members that the consumer uses, and USED. */
+ * In the table of visible uniforms, a variable has a bit for each of its first members that the
+ * consumer uses, and USED. */
 #include "passes/link/uniforms.h"
 
 #include "analysis/pointers.h"
@@ -94,7 +95,9 @@ static void record_use(const burin_module *m, burin_ref ref, burin_side_table *v
     if (op == BURIN_OP_LOAD)
         burin_side_set(m, visible, var, UINT32_MAX);
     else if (burin_arg_count(m, ref) > 1 && burin_known_index(m, burin_arg(m, ref, 1), &member))
-        burin_side_set(m, visible, var, burin_side_get(visible, var) | USED | (member < TRACKED_MEMBERS ? UINT32_C(1) << member : 0));
+        burin_side_set(m, visible, var,
+                       burin_side_get(visible, var) | USED |
+                           (member < TRACKED_MEMBERS ? UINT32_C(1) << member : 0));
 }
 
 burin_side_table burin_find_visible_uniforms(const burin_link_stage *stage)
@@ -108,10 +111,12 @@ burin_side_table burin_find_visible_uniforms(const burin_link_stage *stage)
 }
 
 /* Returns a decoration of a struct's member, or of any other node itself. */
-static uint32_t decoration_value(const burin_module *m, burin_ref ref, uint32_t member, uint32_t kind)
+static uint32_t decoration_value(const burin_module *m, burin_ref ref, uint32_t member,
+                                 uint32_t kind)
 {
     const bool is_struct = burin_op_of(m, ref) == BURIN_OP_TYPE_STRUCT;
-    return burin_get_member_decoration(m, ref, is_struct ? member : BURIN_NO_MEMBER, kind, BURIN_NO_DECORATION);
+    return burin_get_member_decoration(m, ref, is_struct ? member : BURIN_NO_MEMBER, kind,
+                                       BURIN_NO_DECORATION);
 }
 
 /* A variable or a type, or a member of one, in both the producer and the consumer. */
@@ -121,7 +126,7 @@ typedef struct pair {
     burin_ref source, target;
     uint32_t source_member, target_member;
     bool shares_uniforms;
-const burin_side_table *visible;
+    const burin_side_table *visible;
 } pair;
 
 static bool agree(const pair *p, uint32_t decoration)
@@ -141,8 +146,7 @@ static bool find_member(pair *p)
                agree(p, BURIN_DECORATION_ARRAY_STRIDE);
     const uint32_t offset =
         decoration_value(p->from, p->source, p->source_member, BURIN_DECORATION_OFFSET);
-    burin_for_decorations(decoration, p->to, p->target)
-    {
+    burin_for_decorations(decoration, p->to, p->target) {
         if (burin_op_of(p->to, decoration) != BURIN_OP_MEMBER_DECORATE ||
             burin_decoration_kind(p->to, decoration) != BURIN_DECORATION_OFFSET ||
             burin_literal_arg(p->to, decoration, 3) != offset)
@@ -165,8 +169,8 @@ static bool has_other_push_constants(const burin_module *m, burin_ref var)
 
 static bool may_see(const pair *p, burin_ref var, uint32_t member)
 {
-const burin_module *m = p->to;
-const uint32_t used = burin_side_get(p->visible, var);
+    const burin_module *m = p->to;
+    const uint32_t used = burin_side_get(p->visible, var);
 
     if (burin_storage_of(m, var) == BURIN_STORAGE_CLASS_UNIFORM)
         return p->shares_uniforms || used & USED;
@@ -241,8 +245,7 @@ static burin_ref copy_operand(const pair *p, burin_ref operand)
 static void copy_decorations(const pair *p, burin_ref ref, burin_ref copy)
 {
     burin_ref decorations = 0;
-    burin_for_decorations(decoration, p->from, ref)
-    {
+    burin_for_decorations(decoration, p->from, ref) {
         const burin_op op = burin_op_of(p->from, decoration);
         if (op != BURIN_OP_MEMBER_NAME && !is_layout(burin_decoration_kind(p->from, decoration)))
             continue;
@@ -272,18 +275,23 @@ static burin_ref declare_copy(const pair *p, burin_ref var)
     uint32_t budget = MAX_COPIED_TYPES;
     if (!can_copy(p->from, type, &budget))
         return 0;
-    burin_ref copy = burin_add_global_variable(p->to, burin_single_entry_point(p->to, BURIN_ANY_MODEL),
-                                      burin_storage_of(p->from, var), copy_type(p, type));
+    burin_ref copy =
+        burin_add_global_variable(p->to, burin_single_entry_point(p->to, BURIN_ANY_MODEL),
+                                  burin_storage_of(p->from, var), copy_type(p, type));
     copy_decorations(p, var, copy);
     return burin_failed(p->to) ? 0 : copy;
 }
 
-burin_ref burin_reach_uniform(const burin_pass_context *c, const burin_side_table *visible, const burin_uniform *uniform) { const burin_module *producer = c->m;
+burin_ref burin_reach_uniform(const burin_pass_context *c, const burin_side_table *visible,
+                              const burin_uniform *uniform)
+{
+    const burin_module *producer = c->m;
     burin_module *m = burin_consumer_of(c);
     pair p = {.from = producer,
               .to = m,
               .source = uniform->var,
-              .shares_uniforms = c->state->shares_uniforms, .visible = visible};
+              .shares_uniforms = c->state->shares_uniforms,
+              .visible = visible};
     bool is_declared = false;
     burin_for_declarations(ref, m) {
         p.target = ref;

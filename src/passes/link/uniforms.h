@@ -15,14 +15,17 @@ typedef struct burin_uniform {
     uint32_t path[BURIN_MAX_UNIFORM_PATH_LENGTH];
 } burin_uniform;
 
-/* True if `value`, or its component `index` if it is a vector, is such a scalar. It is then stored in `found`. */
+/* True if `value`, or its component `index` if it is a vector, is such a scalar. It is then stored
+ * in `found`. */
 bool burin_trace_uniform(const burin_module *m, burin_ref value, uint32_t index,
                          burin_uniform *found);
 
 /* Returns a table of the uniform blocks, and of their members, that a stage uses. */
 burin_side_table burin_find_visible_uniforms(const burin_link_stage *stage);
 
-/* Returns an unlinked deref of the same bytes in the consumer, or 0 if the consumer may be unable to see them. `visible` is the consumer's table. */
-burin_ref burin_reach_uniform(const burin_pass_context *c, const burin_side_table *visible, const burin_uniform *uniform);
+/* Returns an unlinked deref of the same bytes in the consumer, or 0 if the consumer may be unable
+ * to see them. `visible` is the consumer's table. */
+burin_ref burin_reach_uniform(const burin_pass_context *c, const burin_side_table *visible,
+                              const burin_uniform *uniform);
 
 #endif

@@ -1,5 +1,6 @@
-/* Def-use analysis for varyings: follows each variable of an interface through the code, to the scalars that are read and written.
- * An aggregate that is loaded whole is read only as far as something is taken out of it. */
+/* Def-use analysis for varyings: follows each variable of an interface through the code, to the
+ * scalars that are read and written. An aggregate that is loaded whole is read only as far as
+ * something is taken out of it. */
 #include "analysis/demand.h"
 #include "analysis/pointers.h"
 #include "passes/link/interface.h"

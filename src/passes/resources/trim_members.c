@@ -22,7 +22,7 @@ typedef struct trimmer {
     burin_module *m;
     BURIN_VECTOR(candidate) candidates;
     burin_side_table places; /* Each variable's place among the candidates, counted from 1. */
- burin_refs uses;
+    burin_refs uses;
 } trimmer;
 
 static void add_candidate(trimmer *t, candidate proposed)
@@ -34,7 +34,7 @@ static void add_candidate(trimmer *t, candidate proposed)
 static candidate *candidate_of(const trimmer *t, burin_ref ref)
 {
     const uint32_t place = burin_side_get(&t->places, ref);
-return place ? &t->candidates.items[place - 1] : NULL;
+    return place ? &t->candidates.items[place - 1] : NULL;
 }
 
 static uint32_t member_selected(const burin_module *m, const candidate *c, burin_ref user)
@@ -198,9 +198,10 @@ bool burin_trim_vertex_inputs(burin_pass_context *c)
         if (burin_op_of(m, ref) == BURIN_OP_VAR && burin_mode_of(m, ref) == BURIN_MODE_INPUT &&
             burin_op_of(m, burin_pointee_of(m, ref)) == BURIN_OP_TYPE_ARRAY &&
             burin_built_in_of(m, ref) == BURIN_NO_DECORATION)
-            add_candidate(&t, (candidate){.var = ref,
-                                    .operand = 1,
-                                    .count = burin_member_count(m, burin_pointee_of(m, ref))});
+            add_candidate(&t,
+                          (candidate){.var = ref,
+                                      .operand = 1,
+                                      .count = burin_member_count(m, burin_pointee_of(m, ref))});
     find_uses(&t);
     bool changed = false;
     burin_for_items(i, t.candidates) {
