@@ -42,7 +42,7 @@ burin_status burin_translate_pipeline(burin_context *context, const burin_option
     if (!burin_begin_call(context, count, "burin_translate_pipeline") || !count)
         return BURIN_ERROR_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < count; i++) {
-        const burin_source *source = &pipeline->sources[i];
+        const burin_stage_source *source = &pipeline->sources[i];
         const char *name = source->name ? source->name : "a module";
         if (burin_load_spirv(context, source->words, source->count) == BURIN_OK &&
             source->entry_point)

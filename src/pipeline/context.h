@@ -27,8 +27,8 @@ struct burin_options {
     bool flips_y, narrows_depth, widens_depth;
     bool keeps_clip_space; /* Overrides those and the target: it was converted before. */
     /* It lowers even after a list of passes, and its bindings are planned already. */
-bool translates;
-    char *passes;    /* NULL for -O. */
+    bool translates;
+    char *passes;            /* NULL for -O. */
     burin_setting *settings; /* These own their texts. */
     size_t setting_count, setting_capacity;
     bool has_target;

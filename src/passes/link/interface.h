@@ -5,7 +5,7 @@
 #ifndef BURIN_PASSES_LINK_INTERFACE_H
 #define BURIN_PASSES_LINK_INTERFACE_H
 
-#include "ir/builder.h"
+#include "ir/ir.h"
 #include "passes/context.h"
 
 enum {
@@ -127,9 +127,11 @@ bool burin_is_shared(const burin_interface *side);
  * whether anything changed. */
 bool burin_rewrite_interface(burin_interface *side);
 
+struct burin_builder;
+
 /* Builds a pointer to the part within `var`, which has the type of the part's variable. `vertex`
  * indexes the outer array, or is 0. */
-burin_ref burin_part_pointer(burin_builder *b, const burin_interface *side, burin_ref var,
+burin_ref burin_part_pointer(struct burin_builder *b, const burin_interface *side, burin_ref var,
                              uint32_t part, burin_ref vertex);
 
 /* Turns each variable that is to be REPLACED into a temporary. Returns whether there was any. */

@@ -3,6 +3,7 @@
  *
  * Outputs that invocations share cannot be shadowed, nor inputs that are interpolated anew. */
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "ir/pass_options.h"
 #include "passes/link/interface.h"
 #include "passes/link/stage.h"

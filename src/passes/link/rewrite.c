@@ -5,6 +5,7 @@
  * between them. A vector that is still incomplete then is stored component by component, since
  * another invocation may write the other components. */
 #include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "passes/link/interface.h"
 
 /* The stores that are waiting to go into one variable. */
