@@ -83,8 +83,9 @@ typedef struct burin_inputs {
     uint32_t subgroup_size; /* A power of two, from 4. */
     uint32_t groups[3];     /* Workgroups; or in the first, patches or primitives. */
     uint32_t vertices;
-    uint32_t width, height;           /* In pixels. If 0, each triangle gets an invented handful. */
-    bool thins_groups;                /* Only some invocations of a large workgroup run. */
+    uint32_t width, height; /* In pixels. If 0, each triangle gets an invented handful. */
+    bool ends_arrays;  /* Invented runtime arrays have ends, since a module asks for a length. */
+    bool thins_groups; /* Only some invocations of a large workgroup run. */
     BURIN_VECTOR(burin_space) joined; /* Bindings that are all one buffer, in BURIN_JOINED_SET. */
     burin_assumed assumed;
 } burin_inputs;

@@ -97,6 +97,20 @@ static void advance(const burin_machine *x, const burin_fact *f, const burin_fac
     }
 }
 
+/* Each pointer, plus `fixed`, leads to an element of a runtime array, which must be one of those
+ * that array_length counts. */
+static void check_array_end(const burin_machine *x, const burin_fact *f, const burin_fact *indices,
+                            uint64_t fixed, uint64_t stride)
+{
+    burin_for_active(lane, x) {
+        burin_cell *pointer = burin_cells(x, f, lane);
+        if (!pointer->unknown &&
+            (pointer->bits & UINT32_MAX) + fixed + stride >
+                burin_bound_buffer_size(x, burin_descriptor_space(x, pointer->bits >> 32)))
+            *pointer = (burin_cell){burin_get_signed(x, indices, lane, 0).bits, OUT_OF_RANGE};
+    }
+}
+
 static void step_into(const burin_machine *x, const burin_fact *f, uint32_t first)
 {
     const burin_fact *base = burin_operand(x, f, 0);
@@ -121,11 +135,13 @@ static void step_into(const burin_machine *x, const burin_fact *f, uint32_t firs
             uint64_t each = element->members || !element->length ? 1 : element->length;
             advance(x, f, burin_operand(x, f, i), repr->length, each << 32, 32 + BURIN_ITEM_BITS);
         } else {
+            const uint64_t stride = in_bytes ? burin_member_layout(x, repr, layout, 1).offset
+                                             : burin_first_cell_of(x, repr, 1);
             advance(x, f, burin_operand(x, f, i),
-                    repr->length || room == 64 ? repr->length : UINT32_MAX,
-                    in_bytes ? burin_member_layout(x, repr, layout, 1).offset
-                             : burin_first_cell_of(x, repr, 1),
-                    room);
+                    repr->length || room == 64 ? repr->length : UINT32_MAX, stride, room);
+            if (!repr->length && f->home == BURIN_HOME_BYTES && x->inputs->ends_arrays &&
+                !burin_assumes(x, BURIN_DID_BOUNDS_CHECKS))
+                check_array_end(x, f, burin_operand(x, f, i), fixed, stride);
         }
         repr = burin_member_form(x, repr, member);
     }

@@ -68,6 +68,11 @@ class Robust(resources.Case):
             with self.subTest(method, pushed=pushed):
                 self.assertEqual(self.outcome(IMAGES, method, P=pushed, **bound), wanted)
 
+    def test_verify_ends_an_invented_array_at_its_length(self):
+        name = self.add("a.comp", BUFFERS.replace("loaded = a[i]", "loaded = a[i * 999]"))
+        done = self.call("verify", name, self.opt(name, "--passes=lower-robust-access"))
+        self.assertIn("same:", done.stdout)
+
     def test_a_target_asks_for_it(self):
         (self.folder / "t.json").write_text(
             '{"burin_target": 1, "unchecked": ["buffers", "arrays"]}'

@@ -94,6 +94,8 @@ static void make_inputs(burin_trial *trial, burin_arena *arena, uint64_t seed)
     for (uint32_t i = 0; i < trial->count; i++) {
         collect_hints(inputs, trial->chains[0][i].m);
         burin_assume(inputs, trial->chains[1][i].m);
+        inputs->ends_arrays |= burin_may_contain(trial->chains[1][i].m, BURIN_OP_ARRAY_LENGTH) ||
+                               burin_may_contain(trial->chains[1][i].m, BURIN_OP_BUFFER_SIZE);
         if (seed % 2)
             join_aliased(inputs, trial->chains[0][i].m);
         if (seed % 2 || seed % 8 == 6)
