@@ -288,7 +288,8 @@ static bool clip_entry(burin_pass_context *c, const burin_lower_clip_options *op
         return burin_fail_unsupported(m, "lower-clip cannot change a position that transform "
                                          "feedback captures");
     if (has_distances && (is_mesh(model) || !burin_single_entry_point(m, model)))
-        return burin_pass_needs(c, "just one vertex, evaluation or geometry entry point, to clip");
+        return burin_fail_unsupported(m, "lower-clip clips one vertex, evaluation or geometry "
+                                         "entry point at a time, and no mesh shader");
     if (has_distances && !prepare_distances(c, &k, entry))
         return false;
     const burin_ref func = burin_entry_function(m, entry);

@@ -106,8 +106,11 @@ bool burin_clip_fragments(burin_pass_context *c, const burin_lower_clip_options 
         !burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT))
         return false;
     const burin_ref entry = burin_single_entry_point(m, BURIN_EXECUTION_MODEL_FRAGMENT);
+    if (!entry && !m->stages_seen)
+        return false;
     if (!entry)
-        return burin_pass_needs(c, "a module with just one fragment entry point");
+        return burin_fail_unsupported(
+            m, "lower-clip takes one fragment entry point at a time; pick one");
     burin_builder b = burin_builder_at_start(m, burin_entry_function(m, entry));
     bool changed = options->discard && clip(&b, entry, options->location, options->discard);
     changed |= options->flip_facing && flip_input(&b, entry, BURIN_BUILT_IN_FRONT_FACING, 0);

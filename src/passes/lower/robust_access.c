@@ -7,6 +7,7 @@
 #include "passes/lower/robust_access.h"
 
 #include "analysis/alias.h"
+#include "analysis/descriptors.h"
 #include "analysis/pointers.h"
 #include "ir/image_types.h"
 #include "ir/rewrite.h"
@@ -64,6 +65,32 @@ static burin_ref condition_of(const bounding *s, burin_ref pointer)
     return burin_is_ref(pointer) && pointer < s->count ? s->conditions[pointer] : 0;
 }
 
+/* Its operands are a type, the pointer that is taken to lead to that, and then the indices. */
+static bool is_untyped_chain(burin_op op)
+{
+    return op == BURIN_OP_UNTYPED_ACCESS_CHAIN_KHR ||
+           op == BURIN_OP_UNTYPED_IN_BOUNDS_ACCESS_CHAIN_KHR;
+}
+
+static burin_ref refuse_runtime_array(burin_module *m)
+{
+    burin_fail_unsupported(m, "cannot bound an index into a runtime array whose buffer is not "
+                              "known there; inline the module first");
+    return 0;
+}
+
+static burin_ref untyped_runtime_length(burin_builder *b, burin_ref chain, uint32_t at)
+{
+    burin_module *m = b->m;
+    const burin_ref type = burin_arg(m, chain, 0);
+    const burin_ref base = burin_arg(m, chain, 1);
+    uint32_t member = 0;
+    if (at == 3 && burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT &&
+        burin_known_index(m, burin_arg(m, chain, 2), &member))
+        return burin_untyped_array_length_khr(b, burin_uint_type(m, 32, 1), type, base, member);
+    return at == 2 && burin_is_variable(m, base) ? 0 : refuse_runtime_array(m);
+}
+
 /* What the operands of a deref before `end` lead to. */
 static burin_ref prefix_of(burin_builder *b, burin_ref deref, uint32_t end)
 {
@@ -82,6 +109,8 @@ static burin_ref runtime_length(burin_builder *b, burin_ref deref, uint32_t at)
     burin_module *m = b->m;
     if (!(burin_mode_of(m, deref) & BURIN_ROBUST_MODES))
         return 0;
+    if (is_untyped_chain(burin_op_of(m, deref)))
+        return untyped_runtime_length(b, deref, at);
     /* The index before, which may be another deref's, chose the array from its block. */
     while (at == 1 && burin_narrows_pointer(burin_op_of(m, burin_arg(m, deref, 0)))) {
         deref = burin_arg(m, deref, 0);
@@ -91,10 +120,7 @@ static burin_ref runtime_length(burin_builder *b, burin_ref deref, uint32_t at)
     if (at > 1 && burin_known_index(m, burin_arg(m, deref, at - 1), &member))
         return burin_array_length(b, burin_uint_type(m, 32, 1), prefix_of(b, deref, at - 1),
                                   member);
-    if (burin_op_of(m, burin_arg(m, deref, 0)) != BURIN_OP_VAR)
-        burin_fail_unsupported(m, "cannot bound an index into a runtime array whose buffer is not "
-                                  "known there; inline the module first");
-    return 0;
+    return burin_is_variable(m, burin_arg(m, deref, 0)) ? 0 : refuse_runtime_array(m);
 }
 
 static burin_ref length_of(burin_builder *b, burin_ref type, burin_ref deref, uint32_t at)
@@ -125,13 +151,15 @@ static bool is_known_inside(const burin_module *m, burin_ref type, burin_ref ind
 static bool bound_deref(burin_builder *b, const bounding *s, burin_ref deref)
 {
     burin_module *m = b->m;
-    const burin_ref base = burin_arg(m, deref, 0);
+    const bool is_untyped = is_untyped_chain(burin_op_of(m, deref));
+    const burin_ref base = burin_arg(m, deref, is_untyped);
     const bool is_buffer = burin_mode_of(m, deref) & BURIN_ROBUST_MODES &&
                            burin_storage_of(m, deref) != BURIN_STORAGE_CLASS_UNIFORM_CONSTANT;
     burin_ref condition = condition_of(s, base);
-    burin_ref type = burin_pointee_of(m, base);
+    burin_ref type = is_untyped ? burin_arg(m, deref, 0) : burin_pointee_of(m, base);
     bool changed = false;
-    for (uint32_t i = 1; i < burin_arg_count(m, deref) && type && !burin_failed(m); i++) {
+    for (uint32_t i = 1U + is_untyped; i < burin_arg_count(m, deref) && type && !burin_failed(m);
+         i++) {
         const burin_ref index = burin_arg(m, deref, i);
         const bool is_wanted =
             s->accesses & (is_buffer ? BURIN_CHECKED_BUFFERS : BURIN_CHECKED_ARRAYS);
@@ -243,8 +271,6 @@ static bool is_unchecked_chain(const burin_module *m, burin_ref inst)
     switch (burin_op_of(m, inst)) {
     case BURIN_OP_PTR_ACCESS_CHAIN:
     case BURIN_OP_IN_BOUNDS_PTR_ACCESS_CHAIN:
-    case BURIN_OP_UNTYPED_ACCESS_CHAIN_KHR:
-    case BURIN_OP_UNTYPED_IN_BOUNDS_ACCESS_CHAIN_KHR:
     case BURIN_OP_UNTYPED_PTR_ACCESS_CHAIN_KHR:
     case BURIN_OP_UNTYPED_IN_BOUNDS_PTR_ACCESS_CHAIN_KHR:
         return burin_mode_of(m, inst) != BURIN_MODE_GLOBAL;
@@ -258,7 +284,7 @@ static burin_ref bound(burin_builder *b, burin_ref inst, void *state)
     const bounding *s = state;
     burin_module *m = b->m;
     const burin_op op = burin_op_of(m, inst);
-    if (burin_narrows_pointer(op) && burin_is_pointer(m, inst))
+    if ((burin_narrows_pointer(op) && burin_is_pointer(m, inst)) || is_untyped_chain(op))
         return bound_deref(b, s, inst) ? inst : 0;
     if (burin_addresses_texel(op))
         return bound_image_access(b, s, inst);
