@@ -94,6 +94,11 @@ class Clip(resources.Case):
         found = self.positions(*(self.valid(f"out/{stage}") for stage in stages))
         self.assertEqual(found, ["(1.0, -2.0, 3.0, 5.0)"] * 2)
 
+    def test_stages_that_are_not_linked_are_not_flipped_twice(self):
+        stages = [self.add("a.vert", VERTEX), self.add("a.geom", GEOMETRY)]
+        done = self.call("opt", "--flip-y", *stages, "-o", "out", status=1)
+        self.assertRegex(done.stderr, "a.geom.spv: .*burin link")
+
     def test_mesh(self):
         name = self.add("a.mesh", MESH, "--target-env", "vulkan1.2")
         found = values(self.results(self.opt(name, "--flip-y")), "Position")

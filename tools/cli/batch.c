@@ -133,7 +133,7 @@ static void work(void *user)
 {
     batch *self = user;
     worker own = worker_create(self->request, self->tally);
-    own.skips_missing_constants = self->has_many;
+    own.has_many = self->has_many;
     for (size_t i = self->next++; i < self->count; i = self->next++) {
         worker_process(&own, self->jobs[i].given, self->jobs[i].output, self->jobs[i].is_named);
         progress_step();

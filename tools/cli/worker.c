@@ -2,6 +2,7 @@
  * until all the rest has succeeded. */
 #include "worker.h"
 
+#include "analysis/built_in_accesses.h"
 #include "c_array.h"
 #include "constants.h"
 #include "formats/spirv/spirv.h"
@@ -291,6 +292,25 @@ static bool deliver(const worker *self, const char *path, output data)
     return is_for_reading ? show_text(data.bytes, data.size) : write_output(path, data);
 }
 
+/* The modules of a directory are not linked, so the stage before this one is converted too. */
+static bool would_convert_twice(const worker *self)
+{
+    const request *asked = self->request;
+    burin_module *m = burin_module_of(self->context);
+    if (!asked->values[FLAG_FLIP_Y] && !asked->values[FLAG_DEPTH_RANGE] &&
+        !(asked->optimizes && asked->target && asked->target->clip_space))
+        return false;
+    const burin_arena_mark mark = m->scratch->top;
+    bool reads_position = false;
+    burin_for_entry_points(entry, m) {
+        const burin_built_in_accesses found = burin_find_built_in_accesses(
+            m, entry, BURIN_STORAGE_CLASS_INPUT, BURIN_BUILT_IN_POSITION);
+        reads_position |= found.loads.count || found.has_others;
+    }
+    burin_arena_release(m->scratch, mark);
+    return reads_position;
+}
+
 static bool process_module(worker *self, const char *output_path, bool named)
 {
     const request *asked = self->request;
@@ -299,7 +319,11 @@ static bool process_module(worker *self, const char *output_path, bool named)
     if (!load(self) ||
         !choose_form(asked, self->file.content, self->source.path, output_path, &form))
         return false;
-    if (self->skips_missing_constants)
+    if (self->has_many && would_convert_twice(self))
+        return complain("%s: reads the position of the stage before, whose clip space would be "
+                        "converted too; give its pipeline to 'burin link'",
+                        self->name);
+    if (self->has_many)
         set_constants(self->options, asked, burin_module_of(self->context));
     if (!worker_convert(self, form, named, &data) || !deliver(self, output_path, data))
         return false;

@@ -41,7 +41,7 @@ typedef struct worker {
     output_form form;              /* Of its output. */
     bool has_dropped_entries;      /* FILE:ENTRY has removed the other entry points. */
 
-    bool skips_missing_constants; /* A module need not have all that --set names. */
+    bool has_many; /* Of modules, so that one need not have all that --set names. */
 } worker;
 
 /* Creates a worker, and frees it. `totals` may be NULL for one that only loads. */
