@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <vector>
@@ -35,6 +36,34 @@ template <typename Run> double best_of_runs(Run run)
     for (int i = 1; i < runs && best > 0; i++)
         best = std::min(best, run());
     return best;
+}
+
+/* A benchmark's main(): calls `measure` with the path and the words of each SPIR-V module under the
+ * one directory that is given, and then `report`. */
+template <typename Measure, typename Report>
+int measure_directory(int count, char **arguments, Measure measure, Report report)
+{
+    constexpr uint32_t magic = 0x07230203;
+    try {
+        if (count != 2)
+            throw std::runtime_error("give one directory of SPIR-V modules");
+        size_t modules = 0;
+        for (const auto &entry : std::filesystem::recursive_directory_iterator(arguments[1])) {
+            const std::vector<uint32_t> words =
+                entry.is_regular_file() ? read_words(entry.path()) : std::vector<uint32_t>();
+            if (words.empty() || words[0] != magic)
+                continue;
+            measure(entry.path(), words);
+            modules++;
+        }
+        if (modules == 0)
+            throw std::runtime_error(std::string("no modules in ") + arguments[1]);
+        report();
+        return 0;
+    } catch (const std::exception &error) {
+        std::fprintf(stderr, "bench: %s\n", error.what());
+        return 1;
+    }
 }
 
 #endif

@@ -11,18 +11,14 @@
 namespace
 {
 
-constexpr uint32_t magic = 0x07230203;
-
 struct Totals {
     size_t modules = 0;
     double optimising = 0, reflecting = 0, sum_of_logs = 0;
 };
 
-void measure(burin_context *context, const std::filesystem::path &path, Totals &totals)
+void measure(burin_context *context, const std::filesystem::path &path,
+             const std::vector<uint32_t> &words, Totals &totals)
 {
-    const std::vector<uint32_t> words = read_words(path);
-    if (words.empty() || words[0] != magic)
-        return;
     const uint32_t *out = nullptr;
     size_t count = 0;
     const burin_reflection *tree = nullptr;
@@ -58,21 +54,11 @@ void report(const Totals &totals)
 
 int main(int count, char **arguments)
 {
-    try {
-        if (count != 2)
-            throw std::runtime_error("give one directory of SPIR-V modules");
-        std::unique_ptr<burin_context, decltype(&burin_context_destroy)> context(
-            burin_context_create(nullptr), burin_context_destroy);
-        Totals totals;
-        for (const auto &entry : std::filesystem::recursive_directory_iterator(arguments[1]))
-            if (entry.is_regular_file())
-                measure(context.get(), entry.path(), totals);
-        if (totals.modules == 0)
-            throw std::runtime_error(std::string("no modules in ") + arguments[1]);
-        report(totals);
-        return 0;
-    } catch (const std::exception &error) {
-        std::fprintf(stderr, "bench: %s\n", error.what());
-        return 1;
-    }
+    std::unique_ptr<burin_context, decltype(&burin_context_destroy)> context(
+        burin_context_create(nullptr), burin_context_destroy);
+    Totals totals;
+    return measure_directory(
+        count, arguments,
+        [&](const auto &path, const auto &words) { measure(context.get(), path, words, totals); },
+        [&] { report(totals); });
 }

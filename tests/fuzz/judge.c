@@ -2,6 +2,7 @@
 #include "fuzz.h"
 
 #include "ir/validate.h"
+#include "pipeline/resources.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,6 +111,10 @@ void exercise_module(burin_context *context, size_t variety)
     size_t count = 0;
     accepted_count++;
     expect_valid(context, "validating what was read");
+    burin_module *held = burin_module_of(context);
+    burin_reflect_in_context(context, &held, 1);
+    if (!check_step(context, context->report.status, "reflecting"))
+        return;
     if ((variety % 8 < 2 && !reload(context, variety % 8)) || !optimise(context, variety % 3 == 0))
         return;
     expect_valid(context, "validating what was optimised");

@@ -92,7 +92,8 @@ def our_image(d):
 
 def our_facts(ours):
     for entry in ours["entry_points"]:
-        yield "entry point", entry["name"], entry["stage"]
+        stage = entry["stage"] if entry["stage"] in STAGES.values() else "other"
+        yield "entry point", entry["name"], stage
         if entry["stage"] == "compute":
             sides = (
                 ("id", n["constant_id"]) if "constant_id" in n else n["length"]
@@ -118,7 +119,9 @@ def our_facts(ours):
     for key in ("inputs", "outputs"):
         for item in ours["entry_points"][0][key]:
             if not any("built_in" in part for part in [item, *item.get("members", [])]):
-                yield key, our_member(item)
+                # It gives no stride for the variable itself, where that means nothing.
+                kind, lengths, _, *rest = our_member(item)
+                yield key, (kind, lengths, None, *rest)
 
 
 def their_descriptor(kind, d, types):
@@ -140,7 +143,7 @@ def their_descriptor(kind, d, types):
 def their_facts(theirs):
     types = theirs.get("types", {})
     for entry in theirs["entryPoints"]:
-        yield "entry point", entry["name"], STAGES.get(entry["mode"], entry["mode"])
+        yield "entry point", entry["name"], STAGES.get(entry["mode"], "other")
         if entry["mode"] == "comp":
             pairs = zip(
                 entry["workgroup_size"], entry["workgroup_size_is_spec_constant_id"], strict=True
@@ -161,8 +164,21 @@ def their_facts(theirs):
 
 def differences(path):
     """The facts that only we state, and those that only SPIRV-Cross does; and how many agree."""
-    theirs = Counter(their_facts(json.loads(tools.run("SPIRV_CROSS", path, "--reflect"))))
-    ours = Counter(our_facts(json.loads(tools.run("BURIN", "reflect", "--json", path))))
+    their_json = json.loads(tools.run("SPIRV_CROSS", path, "--reflect"))
+    our_json = json.loads(tools.run("BURIN", "reflect", "--json", path))
+    theirs, ours = Counter(their_facts(their_json)), Counter(our_facts(our_json))
+    # Debian 12's gives zeros for LocalSizeId.
+    unread = {fact[:2] for fact in theirs if fact[0] == "workgroup" and fact[2:] == (0, 0, 0)}
+    theirs, ours = (
+        Counter(f for f in side.elements() if f[:2] not in unread) for side in (theirs, ours)
+    )
+    # Of several entry points, it may list only the first one's resources.
+    if len(our_json["entry_points"]) > 1:
+        first = our_json["entry_points"][0]
+        own = {
+            key: [our_json[key][i] for i in first[key]] for key in ("descriptors", "push_constants")
+        }
+        ours = ours & theirs | Counter(f for f in our_facts(our_json | own) if f[:2] not in unread)
     return list(ours - theirs), list(theirs - ours), (ours & theirs).total()
 
 
