@@ -31,19 +31,6 @@ BY_ORDER = re.compile(
 # These have yet to be converted. No file may join them.
 EXCEPTIONS = {
     "src/ir/module.h",
-    "src/passes/lower/access.c",
-    "src/passes/lower/access.h",
-    "src/passes/lower/gradients.c",
-    "src/passes/lower/numeric/bit_size.c",
-    "src/passes/lower/numeric/half_bits.c",
-    "src/passes/lower/numeric/idiv.c",
-    "src/passes/lower/numeric/moves.c",
-    "src/passes/lower/numeric/obstacles.c",
-    "src/passes/lower/numeric/operands.c",
-    "src/passes/lower/numeric/retype.c",
-    "src/passes/lower/numeric/spec_ops.c",
-    "src/passes/lower/numeric/subgroups.c",
-    "src/passes/lower/scalarize_alu.c",
 }
 
 

@@ -83,9 +83,7 @@ bool burin_trace_access(const burin_module *m, burin_ref access, burin_access_ch
 
 bool burin_is_atomic(burin_op op)
 {
-    return (op >= BURIN_OP_ATOMIC_LOAD && op <= BURIN_OP_ATOMIC_XOR) ||
-           op == BURIN_OP_ATOMIC_FADD_EXT || op == BURIN_OP_ATOMIC_FMIN_EXT ||
-           op == BURIN_OP_ATOMIC_FMAX_EXT;
+    return burin_category_of(op) == BURIN_CATEGORY_ATOMIC;
 }
 
 bool burin_can_part(const burin_module *m, burin_ref access)

@@ -35,7 +35,7 @@ bool burin_is_atomic(burin_op op);
 
 static inline bool burin_interpolates(burin_op op)
 {
-    return op >= BURIN_OP_INTERPOLATE_AT_CENTROID && op <= BURIN_OP_INTERPOLATE_AT_OFFSET;
+    return burin_category_of(op) == BURIN_CATEGORY_INTERPOLATION;
 }
 
 /* May the invocations that run it together be parted, and each part run a copy? */

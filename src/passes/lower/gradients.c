@@ -4,27 +4,15 @@
 
 enum { COORDINATE = 2, IMAGE_DIM = 1, DIM_3D = 2, DIM_CUBE = 3 };
 
-/* Each operation with an explicit level follows its implicit form in the table. */
-static const struct {
-    burin_op implicit;
-    bool compares, projects;
-} samples[] = {
-    {BURIN_OP_IMAGE_SAMPLE_IMPLICIT_LOD, false, false},
-    {BURIN_OP_IMAGE_SAMPLE_DREF_IMPLICIT_LOD, true, false},
-    {BURIN_OP_IMAGE_SAMPLE_PROJ_IMPLICIT_LOD, false, true},
-    {BURIN_OP_IMAGE_SAMPLE_PROJ_DREF_IMPLICIT_LOD, true, true},
-    {BURIN_OP_IMAGE_SPARSE_SAMPLE_IMPLICIT_LOD, false, false},
-    {BURIN_OP_IMAGE_SPARSE_SAMPLE_DREF_IMPLICIT_LOD, true, false},
-};
-
-enum { SAMPLE_COUNT = sizeof samples / sizeof *samples };
+/* SPIR-V reserves the sparse projective samples, so no module may use them. */
+static bool is_reserved(burin_op op)
+{
+    return burin_has_variant(op, BURIN_VARIANT_SPARSE) && burin_has_variant(op, BURIN_VARIANT_PROJ);
+}
 
 bool burin_is_projective(burin_op op)
 {
-    for (unsigned i = 0; i < SAMPLE_COUNT; i++)
-        if (op == samples[i].implicit || op == samples[i].implicit + 1)
-            return samples[i].projects;
-    return false;
+    return burin_has_variant(op, BURIN_VARIANT_PROJ) && !is_reserved(op);
 }
 
 burin_ref burin_image_type_of(const burin_module *m, burin_ref sample)
@@ -68,26 +56,25 @@ static void emit_slopes(burin_module *m, burin_ref sample, bool projects, burin_
 
 bool burin_take_gradients(burin_module *m, burin_ref sample)
 {
-    unsigned form = 0;
-    while (form < SAMPLE_COUNT && samples[form].implicit != burin_op_of(m, sample))
-        form++;
-    if (form == SAMPLE_COUNT)
+    const burin_op op = burin_op_of(m, sample);
+    const burin_op explicit_form = burin_explicit_lod_form(op);
+    if (explicit_form == BURIN_OP_NONE || is_reserved(op))
         return false;
-    const uint32_t at = COORDINATE + 1 + samples[form].compares;
+    const uint32_t at = COORDINATE + 1 + burin_has_variant(op, BURIN_VARIANT_DREF);
     const uint32_t mask = at < burin_arg_count(m, sample) ? burin_literal_arg(m, sample, at) : 0;
     const burin_ref bias = mask & BURIN_IMAGE_OPERANDS_BIAS ? burin_arg(m, sample, at + 1) : 0;
     if (!is_floats(m, burin_arg(m, sample, COORDINATE),
-                   axes_of(m, sample) + samples[form].projects) ||
+                   axes_of(m, sample) + burin_is_projective(op)) ||
         mask & (BURIN_IMAGE_OPERANDS_LOD | BURIN_IMAGE_OPERANDS_GRAD) ||
         (bias && (!is_floats(m, bias, 1) || !burin_is_scalar(burin_value_info(m, bias)))))
         return false;
 
     burin_ref slopes[2];
-    emit_slopes(m, sample, samples[form].projects, bias, slopes);
+    emit_slopes(m, sample, burin_is_projective(op), bias, slopes);
     const burin_ref old = burin_duplicate(m, sample);
     const uint32_t kept = mask & ~(uint32_t)BURIN_IMAGE_OPERANDS_BIAS;
     burin_truncate(m, sample, at);
-    burin_change_op(m, sample, (burin_op)(samples[form].implicit + 1));
+    burin_change_op(m, sample, explicit_form);
     burin_append(m, sample, burin_literal(m, kept | BURIN_IMAGE_OPERANDS_GRAD));
     burin_append(m, sample, slopes[0]);
     burin_append(m, sample, slopes[1]);

@@ -17,7 +17,7 @@ typedef struct scalariser {
 
 static bool is_derivative(burin_op op)
 {
-    return op >= BURIN_OP_DPDX && op <= BURIN_OP_FWIDTH_COARSE;
+    return burin_category_of(op) == BURIN_CATEGORY_DERIVATIVE;
 }
 
 static bool stores_a_result(burin_op op)

@@ -53,9 +53,7 @@ bool burin_reads_signed(burin_op op, uint32_t operand)
 /* Given halves, it gives a float that is a half already. */
 static bool never_rounds(burin_op op)
 {
-    return op == BURIN_OP_FNEG || (op >= BURIN_OP_ROUND && op <= BURIN_OP_CEIL) ||
-           (op >= BURIN_OP_FMIN && op <= BURIN_OP_NCLAMP) || op == BURIN_OP_MODF ||
-           op == BURIN_OP_FREXP;
+    return burin_category_of(op) == BURIN_CATEGORY_EXACT_FLOAT;
 }
 
 static bool is_narrow(const lowering *self, burin_ref type)
@@ -180,7 +178,7 @@ static burin_ref extend_operand(const lowering *self, burin_ref ref, uint32_t in
     if (burin_is_ref(value) && burin_is(m, value, BURIN_HAS_TYPE) &&
         is_narrow(self, burin_type_of(m, value)))
         value = extend(self, ref, value, burin_reads_signed(op, index));
-    if (index == 1 && op >= BURIN_OP_SHL && op <= BURIN_OP_SSHR &&
+    if (index == 1 && burin_category_of(op) == BURIN_CATEGORY_SHIFT &&
         is_narrow(self, burin_type_of(m, ref)))
         value = with_constant(m, ref, BURIN_OP_IAND, value, burin_value_info(m, ref).bits - 1);
     return value;
@@ -219,9 +217,9 @@ static bool is_lowered(const lowering *self, burin_ref ref)
 {
     const burin_module *m = self->cook.m;
     const burin_op op = burin_op_of(m, ref);
-    const bool is_on_subgroup =
-        (op >= BURIN_OP_SUBGROUP_ALL_EQUAL && op <= BURIN_OP_SUBGROUP_QUAD_SWAP) ||
-        op == BURIN_OP_SUBGROUP_ALL_EQUAL_KHR || burin_is_subgroup_move(op);
+    const bool is_on_subgroup = (burin_is_core_subgroup_op(op) && op != BURIN_OP_SUBGROUP_ELECT &&
+                                 op != BURIN_OP_SUBGROUP_ALL && op != BURIN_OP_SUBGROUP_ANY) ||
+                                op == BURIN_OP_SUBGROUP_ALL_EQUAL_KHR || burin_is_subgroup_move(op);
     /* A conversion could change the bits that it moves. */
     if (burin_is_subgroup_move(op) && burin_width_of(m, burin_type_of(m, ref)) == BURIN_HALF)
         return false;
@@ -237,7 +235,7 @@ static bool is_lowered(const lowering *self, burin_ref ref)
 
 static bool is_integer_dot(burin_op op)
 {
-    return op >= BURIN_OP_SDOT && op <= BURIN_OP_SUDOT_ACC_SAT;
+    return burin_category_of(op) == BURIN_CATEGORY_INTEGER_DOT;
 }
 
 static burin_ref lower_operation(lowering *self, burin_ref ref)
@@ -249,7 +247,7 @@ static burin_ref lower_operation(lowering *self, burin_ref ref)
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++)
         burin_set_arg(m, wide, i, extend_operand(self, ref, i));
     const burin_inst extended = *burin_at(m, wide);
-    if (op >= BURIN_OP_IADD_CARRY && op <= BURIN_OP_ISUB_BORROW)
+    if (burin_category_of(op) == BURIN_CATEGORY_DOUBLE_WIDTH)
         return split_whole_result(self, ref, extended.args);
     if (must_round_once(self->cook.c, ref))
         return narrow(

@@ -134,8 +134,8 @@ static void visit(const burin_survey *s, burin_ref func, burin_ref ref)
         add_flags(s, ref,
                   (holds_halves(s, ref) ? ENTERS : 0) |
                       (holds_halves(s, burin_arg(m, ref, 0)) ? LEAVES : 0));
-    } else if (holds_halves(s, ref) &&
-               (op <= BURIN_OP_SELECT || op == BURIN_OP_TRANSPOSE || burin_is_subgroup_move(op))) {
+    } else if (holds_halves(s, ref) && (burin_only_moves_values(op) || op == BURIN_OP_TRANSPOSE ||
+                                        burin_is_subgroup_move(op))) {
         burin_for_args(arg, m, ref)
             join(s, ref, *arg);
     }

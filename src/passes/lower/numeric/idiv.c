@@ -1,6 +1,7 @@
 /* Signed division and remainders become unsigned division, and that becomes float arithmetic with
  * as much correction as its width needs. expansions/idiv.expansions shows why each is exact. */
 #include "ir/capabilities.h"
+#include "ir/ops_seen.h"
 #include "passes/lower/numeric/expansions.h"
 #include "passes/passes.h"
 
@@ -24,7 +25,8 @@ static burin_ref lower(burin_pass_context *c, burin_ref ref, void *state)
     burin_module *m = c->m;
     lowering *self = state;
     const burin_op op = burin_op_of(m, ref);
-    if (op < BURIN_OP_UDIV || op > BURIN_OP_SMOD || burin_value_info(m, ref).bits > 32)
+    if (burin_category_of(op) != BURIN_CATEGORY_INTEGER_DIVISION ||
+        burin_value_info(m, ref).bits > 32)
         return 0;
     const burin_expansion *recipe = burin_find_expansion(m, burin_idiv_expansions, ref);
     while (recipe && strcmp(recipe->name, class_for(m, ref, self->uses_halves)) != 0)
@@ -37,7 +39,7 @@ static burin_ref lower(burin_pass_context *c, burin_ref ref, void *state)
 bool burin_lower_idiv(burin_pass_context *c, const burin_lower_idiv_options *options)
 {
     burin_module *m = c->m;
-    return burin_may_contain_any(m, BURIN_OP_UDIV, BURIN_OP_SMOD) &&
+    return burin_may_contain_category(m, BURIN_CATEGORY_INTEGER_DIVISION) &&
            burin_rewrite_all(c, lower,
                              &(lowering){.cook = {.c = c, .m = m}, .uses_halves = options->halves});
 }

@@ -87,7 +87,8 @@ static burin_ref simplify_wide(const burin_survey *s, burin_ref ref)
 {
     burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
-    if (op != BURIN_OP_BITCAST && (op < BURIN_OP_CONSTRUCT || op > BURIN_OP_SELECT))
+    if (op != BURIN_OP_BITCAST &&
+        (!burin_op_is(op, BURIN_MOVES_DATA) || burin_category_of(op) == BURIN_CATEGORY_COPY))
         return 0;
     const burin_type_info info = burin_value_info(m, ref);
     const bool makes_vector = burin_is_vector(info) && burin_is_spread(s, burin_type_of(m, ref));

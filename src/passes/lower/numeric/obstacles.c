@@ -90,7 +90,7 @@ static bool only_moves(const burin_survey *s, burin_op op)
     case BURIN_OP_F2MP:
         return !burin_removes_wide(s);
     default:
-        return (op >= BURIN_OP_BODY && op <= BURIN_OP_SELECT) || burin_is_subgroup_move(op);
+        return burin_only_moves_values(op) || burin_is_subgroup_move(op);
     }
 }
 

@@ -33,38 +33,64 @@ static burin_ref unfold(const burin_survey *s, burin_ref before, burin_ref opera
     return ref;
 }
 
-/* For each range of operations, a bit for each operand that SPIR-V wants to be a constant. */
-static const struct {
-    uint16_t first, last, operands;
-} constant_operands[] = {
-    {BURIN_OP_VAR, BURIN_OP_VAR, 0x1},
-    {BURIN_OP_LOAD, BURIN_OP_LOAD, 0xfffe},
-    {BURIN_OP_STORE, BURIN_OP_COPY_MEMORY, 0xfffc},
-    {BURIN_OP_IMAGE_GATHER, BURIN_OP_IMAGE_GATHER, 0x8},
-    {BURIN_OP_IMAGE_SPARSE_GATHER, BURIN_OP_IMAGE_SPARSE_GATHER, 0x8},
-    {BURIN_OP_EMIT_STREAM_VERTEX, BURIN_OP_MEMORY_BARRIER, 0x7},
-    {BURIN_OP_ATOMIC_LOAD, BURIN_OP_ATOMIC_XOR, 0x6},
-    {BURIN_OP_ATOMIC_COMPARE_EXCHANGE, BURIN_OP_ATOMIC_COMPARE_EXCHANGE_WEAK, 0x8},
-    {BURIN_OP_ATOMIC_FMIN_EXT, BURIN_OP_ATOMIC_FMAX_EXT, 0x6},
-    {BURIN_OP_ATOMIC_FADD_EXT, BURIN_OP_ATOMIC_FADD_EXT, 0x6},
-    {BURIN_OP_GROUP_ALL, BURIN_OP_GROUP_SMAX, 0x1},
-    {BURIN_OP_GROUP_IADD_NON_UNIFORM_AMD, BURIN_OP_GROUP_SMAX_NON_UNIFORM_AMD, 0x1},
-    {BURIN_OP_GROUP_IMUL_KHR, BURIN_OP_GROUP_LOGICAL_XOR_KHR, 0x1},
-    {BURIN_OP_SUBGROUP_ELECT, BURIN_OP_SUBGROUP_QUAD_SWAP, 0x9},
-    {BURIN_OP_SUBGROUP_BROADCAST, BURIN_OP_SUBGROUP_BROADCAST, 0x4},
-    {BURIN_OP_SUBGROUP_QUAD_BROADCAST, BURIN_OP_SUBGROUP_QUAD_SWAP, 0x4},
-    {BURIN_OP_SUBGROUP_ROTATE_KHR, BURIN_OP_SUBGROUP_ROTATE_KHR, 0x9},
-    {BURIN_OP_READ_CLOCK_KHR, BURIN_OP_READ_CLOCK_KHR, 0x1},
-    {BURIN_OP_COOPERATIVE_MATRIX_LOAD_KHR, BURIN_OP_COOPERATIVE_MATRIX_LOAD_KHR, 0xfffa},
-    {BURIN_OP_COOPERATIVE_MATRIX_STORE_KHR, BURIN_OP_COOPERATIVE_MATRIX_STORE_KHR, 0xfff4},
-    {BURIN_OP_COOPERATIVE_MATRIX_LOAD_NV, BURIN_OP_COOPERATIVE_MATRIX_LOAD_NV, 0xfffc},
-    {BURIN_OP_COOPERATIVE_MATRIX_STORE_NV, BURIN_OP_COOPERATIVE_MATRIX_STORE_NV, 0xfff8},
-    {BURIN_OP_COOPERATIVE_VECTOR_MATRIX_MUL_NV, BURIN_OP_COOPERATIVE_VECTOR_MATRIX_MUL_ADD_NV,
-     0xfffe},
-    {BURIN_OP_TRACE_NV, BURIN_OP_TRACE_NV, 0x400},
-    {BURIN_OP_TRACE_MOTION_NV, BURIN_OP_TRACE_MOTION_NV, 0x800},
-    {BURIN_OP_EXECUTE_CALLABLE_NV, BURIN_OP_EXECUTE_CALLABLE_NV, 0x2},
-};
+/* Returns a bit for each operand that SPIR-V wants to be a constant. */
+static unsigned constant_operands(burin_op op)
+{
+    switch (op) {
+    case BURIN_OP_VAR:
+    case BURIN_OP_READ_CLOCK_KHR:
+    case BURIN_OP_GROUP_ALL:
+    case BURIN_OP_GROUP_ANY:
+    case BURIN_OP_GROUP_BROADCAST:
+        return 0x1;
+    case BURIN_OP_LOAD:
+    case BURIN_OP_COOPERATIVE_VECTOR_MATRIX_MUL_NV:
+    case BURIN_OP_COOPERATIVE_VECTOR_OUTER_PRODUCT_ACCUMULATE_NV:
+    case BURIN_OP_COOPERATIVE_VECTOR_REDUCE_SUM_ACCUMULATE_NV:
+    case BURIN_OP_COOPERATIVE_VECTOR_MATRIX_MUL_ADD_NV:
+        return 0xfffe;
+    case BURIN_OP_STORE:
+    case BURIN_OP_COPY_MEMORY:
+    case BURIN_OP_COOPERATIVE_MATRIX_LOAD_NV:
+        return 0xfffc;
+    case BURIN_OP_IMAGE_GATHER:
+    case BURIN_OP_IMAGE_SPARSE_GATHER:
+        return 0x8;
+    case BURIN_OP_EMIT_STREAM_VERTEX:
+    case BURIN_OP_END_STREAM_PRIMITIVE:
+    case BURIN_OP_CONTROL_BARRIER:
+    case BURIN_OP_MEMORY_BARRIER:
+        return 0x7;
+    case BURIN_OP_ATOMIC_COMPARE_EXCHANGE:
+    case BURIN_OP_ATOMIC_COMPARE_EXCHANGE_WEAK:
+        return 0xe;
+    case BURIN_OP_SUBGROUP_BROADCAST:
+    case BURIN_OP_SUBGROUP_QUAD_BROADCAST:
+    case BURIN_OP_SUBGROUP_QUAD_SWAP:
+        return 0xd;
+    case BURIN_OP_SUBGROUP_ROTATE_KHR:
+        return 0x9;
+    case BURIN_OP_COOPERATIVE_MATRIX_LOAD_KHR:
+        return 0xfffa;
+    case BURIN_OP_COOPERATIVE_MATRIX_STORE_KHR:
+        return 0xfff4;
+    case BURIN_OP_COOPERATIVE_MATRIX_STORE_NV:
+        return 0xfff8;
+    case BURIN_OP_TRACE_NV:
+        return 0x400;
+    case BURIN_OP_TRACE_MOTION_NV:
+        return 0x800;
+    case BURIN_OP_EXECUTE_CALLABLE_NV:
+        return 0x2;
+    default:
+        break;
+    }
+    if (burin_category_of(op) == BURIN_CATEGORY_ATOMIC)
+        return 0x6;
+    if (burin_category_of(op) == BURIN_CATEGORY_GROUP_ARITHMETIC)
+        return 0x1;
+    return burin_is_core_subgroup_op(op) ? 0x9 : 0;
+}
 
 static bool is_constant_offset(const burin_module *m, burin_ref ref, uint32_t index)
 {
@@ -92,10 +118,8 @@ static bool asks_ray_query(const burin_module *m, burin_ref ref)
 static bool must_be_constant(const burin_module *m, burin_ref ref, uint32_t index)
 {
     const burin_op op = burin_op_of(m, ref);
-    for (size_t i = 0; i < sizeof constant_operands / sizeof *constant_operands; i++)
-        if (op >= constant_operands[i].first && op <= constant_operands[i].last && index < 16 &&
-            constant_operands[i].operands >> index & 1)
-            return true;
+    if (index < 16 && constant_operands(op) >> index & 1)
+        return true;
     return burin_is_ref(burin_arg(m, ref, 0)) &&
            (is_constant_offset(m, ref, index) || asks_ray_query(m, ref));
 }
@@ -230,7 +254,8 @@ bool burin_prepare_operands(burin_pass_context *c, unsigned widths)
     const bool has_spec_ops = burin_may_contain(m, BURIN_OP_SPEC_OP);
     bool changed = has_spec_ops && burin_widen_spec_ops(m, widths);
     const burin_survey survey = burin_start_survey(c, widths);
-    changed |= has_spec_ops && has_computed_initialiser(&survey) && burin_lower_initializers(c, burin_lower_initializers_defaults(c));
+    changed |= has_spec_ops && has_computed_initialiser(&survey) &&
+               burin_lower_initializers(c, burin_lower_initializers_defaults(c));
     const bool has_long_offsets =
         widths & BURIN_INT64 &&
         burin_find_capability(m, BURIN_CAPABILITY_SHADER64_BIT_INDEXING_EXT);

@@ -261,7 +261,7 @@ static void retype_variable(retyping *self, burin_ref var)
 /* Of a declaration. */
 static bool is_non_semantic(const burin_module *m, burin_ref ref)
 {
-    return burin_op_of(m, ref) >= BURIN_OP_EXT_INST && burin_op_of(m, ref) <= BURIN_OP_DEBUG;
+    return burin_category_of(burin_op_of(m, ref)) == BURIN_CATEGORY_EXT_INST;
 }
 
 /* Only debug info can still name a constant or a type that cannot be lowered. */

@@ -44,7 +44,7 @@ static burin_ref with_constant(burin_module *m, burin_op op, burin_ref value, ui
 
 static bool is_shift(burin_op op)
 {
-    return op >= BURIN_OP_SHL && op <= BURIN_OP_SSHR;
+    return burin_category_of(op) == BURIN_CATEGORY_SHIFT;
 }
 
 static bool is_conversion(burin_op op)
@@ -60,9 +60,8 @@ static bool needs_only_low_word(const burin_module *m, burin_ref spec_op, uint32
         uint32_t count = 0;
         return burin_known_index(m, burin_arg(m, spec_op, 2), &count) && count < 32;
     }
-    return is_conversion(op) || (is_shift(op) && index == 2) || op <= BURIN_OP_SELECT ||
-           op == BURIN_OP_INEG || op == BURIN_OP_INOT ||
-           (op >= BURIN_OP_IADD && op <= BURIN_OP_ISUB);
+    return is_conversion(op) || (is_shift(op) && index == 2) || burin_only_moves_values(op) ||
+           burin_category_of(op) == BURIN_CATEGORY_MODULAR;
 }
 
 static burin_ref word_of(const widener *w, burin_ref constant, unsigned depth);
@@ -94,7 +93,8 @@ static burin_ref on_words(const widener *w, burin_ref spec_op, burin_ref type, u
 {
     burin_module *m = w->m;
     const burin_op op = (burin_op)burin_literal_arg(m, spec_op, 0);
-    const bool has_indices = op >= BURIN_OP_EXTRACT && op <= BURIN_OP_SHUFFLE;
+    const bool has_indices =
+        burin_category_of(op) == BURIN_CATEGORY_COMPOSITE && op != BURIN_OP_CONSTRUCT;
     if (has_indices ? !is_lowered(w, burin_arg(m, spec_op, op == BURIN_OP_INSERT ? 2 : 1))
                     : burin_arg_count(m, spec_op) > 1 + MAX_OPERANDS)
         return 0;

@@ -210,7 +210,8 @@ static bool find_value(const burin_module *m, burin_ref ref, uint32_t *position)
         return true;
     }
     *position = SCAN_VALUE;
-    if (op < BURIN_OP_SUBGROUP_IADD || op > BURIN_OP_SUBGROUP_BITWISE_XOR)
+    if (burin_category_of(op) != BURIN_CATEGORY_SUBGROUP_ARITHMETIC ||
+        burin_value_info(m, ref).kind == BURIN_CLASS_BOOL)
         return false;
     const uint32_t operation = burin_literal_arg(m, ref, 1);
     return operation < CLUSTERED_REDUCE ||
