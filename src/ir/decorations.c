@@ -98,3 +98,14 @@ uint32_t burin_built_in_of(const burin_module *m, burin_ref ref)
 {
     return burin_get_decoration(m, ref, BURIN_DECORATION_BUILT_IN, BURIN_NO_DECORATION);
 }
+
+void burin_set_member_offset(burin_module *m, burin_ref type, uint32_t member, uint32_t offset)
+{
+    burin_ref decoration =
+        burin_start_decoration(m, BURIN_OP_MEMBER_DECORATE, burin_at(m, type)->decorations);
+    burin_append(m, decoration, burin_literal(m, member));
+    burin_append(m, decoration, burin_literal(m, BURIN_DECORATION_OFFSET));
+    burin_append(m, decoration, burin_literal(m, offset));
+    decoration = burin_finish_decoration(m, decoration);
+    burin_at(m, type)->decorations = decoration;
+}

@@ -20,6 +20,9 @@ burin_ref burin_finish_decoration(burin_module *m, burin_ref decoration);
 burin_ref burin_with_decoration(burin_module *m, burin_ref decorations, uint32_t kind,
                                 uint32_t value);
 
+/* Gives one member of a struct type that is not finished an Offset decoration. */
+void burin_set_member_offset(burin_module *m, burin_ref type, uint32_t member, uint32_t offset);
+
 /* Adds a decoration without operands to a node that is not interned. */
 void burin_decorate(burin_module *m, burin_ref ref, uint32_t kind);
 

@@ -1,9 +1,11 @@
+/* Tracing, rematerializing and binary-searching access chains. */
 #include "passes/lower/access.h"
 
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
-#include "passes/lower/site.h"
-#include "passes/opt/parts.h"
+
+#include "ir/side_table.h"
+#include "passes/passes.h"
 
 bool burin_is_link(const burin_module *m, burin_ref ref)
 {
@@ -23,7 +25,7 @@ bool burin_is_link(const burin_module *m, burin_ref ref)
     }
 }
 
-/* `link_count` if it is not one of them. */
+/* Returns the position of `ref` among the links, or `link_count` if it is not one. */
 static uint32_t find_link(const burin_access_chain *chain, burin_ref ref)
 {
     uint32_t index = 0;
@@ -41,7 +43,7 @@ static bool list_indices(const burin_module *m, burin_access_chain *chain, burin
 {
     const burin_ref root = burin_root_of(m, deref);
     burin_ref type = burin_pointee_of(m, burin_arg(m, deref, 0));
-    /* No type holds itself, so arrays of this lie only short of the first struct. */
+    /* No type holds itself, so arrays of this type occur only before the first struct. */
     const burin_ref innermost = burin_without_arrays(m, burin_pointee_of(m, root));
     for (uint32_t i = 1; i < burin_arg_count(m, deref); i++) {
         const burin_ref value = burin_arg(m, deref, i);
@@ -88,10 +90,10 @@ bool burin_is_atomic(burin_op op)
 
 bool burin_can_part(const burin_module *m, burin_ref access)
 {
-    const unsigned hindrances =
+    const unsigned blockers =
         BURIN_CONVERGENT | BURIN_IS_MARKER | BURIN_IS_JUMP | BURIN_IS_TERMINATOR | BURIN_IS_DEBUG;
     return !burin_is_link(m, access) &&
-           (!burin_is(m, access, hindrances) || burin_is_atomic(burin_op_of(m, access)));
+           (!burin_is(m, access, blockers) || burin_is_atomic(burin_op_of(m, access)));
 }
 
 burin_ref burin_repeat_access(burin_module *m, const burin_access_chain *chain, burin_ref before)
@@ -114,69 +116,79 @@ burin_ref burin_repeat_access(burin_module *m, const burin_access_chain *chain, 
 }
 
 typedef struct search {
-    burin_module *m;
     burin_access_chain *chain;
-    burin_ref type; /* Of the result, or 0. */
+    bool has_result;
     bool selects;
 } search;
 
-static burin_ref search_from(const search *s, uint32_t which, burin_ref before);
+static burin_ref search_from(const search *s, burin_builder *b, uint32_t which);
 
-static burin_ref search_among(const search *s, uint32_t which, uint32_t first, uint32_t end,
-                              burin_ref before)
+/* Searches the values from `first` up to `end` of index `which`. Returns the result, or 0. */
+static burin_ref search_among(const search *s, burin_builder *b, uint32_t which, uint32_t first,
+                              uint32_t end)
 {
-    burin_module *m = s->m;
     burin_dynamic_index *index = &s->chain->indices[which];
     const burin_ref value = index->value;
-    if (end - first == 1 || burin_failed(m)) {
-        index->value = burin_const_u32(m, first);
-        const burin_ref found = search_from(s, which + 1, before);
+    if (end - first == 1 || burin_failed(b->m)) {
+        index->value = burin_u32(b, first);
+        const burin_ref found = search_from(s, b, which + 1);
         index->value = value;
         return found;
     }
-    const burin_site site = burin_site_before(m, before);
-    const uint32_t bounds[] = {first, first + (end - first) / 2, end};
-    const burin_ref middle = burin_const(m, burin_type_of(m, value), bounds[1]);
-    const burin_ref is_low = burin_site_test(&site, BURIN_OP_ULT, value, middle);
+    const uint32_t middle = first + (end - first) / 2;
+    const burin_ref is_low = burin_ult(b, value, burin_int_like(b, value, middle));
     if (s->selects) {
-        const burin_ref low = search_among(s, which, first, bounds[1], before);
-        return burin_site_select(&site, is_low, low,
-                                 search_among(s, which, bounds[1], end, before));
+        const burin_ref low = search_among(s, b, which, first, middle);
+        const burin_ref high = search_among(s, b, which, middle, end);
+        return burin_select(b, is_low, low, high);
     }
-    burin_ref closer = burin_emit_construct(m, before, BURIN_OP_IF, is_low);
-    const burin_ref label = burin_end_of(m, closer);
-    for (unsigned half = 0; half < 2 && !burin_failed(m); half++) {
-        closer = burin_peer(m, closer);
-        const burin_ref found = search_among(s, which, bounds[half], bounds[half + 1], closer);
-        burin_emit(m, closer, BURIN_OP_JUMP, 0, label, s->type ? found : 0);
-    }
-    return s->type ? burin_emit(m, before, BURIN_OP_PARAM, s->type, 0, 0) : 0;
+    burin_begin_if(b, is_low);
+    const burin_ref low = search_among(s, b, which, first, middle);
+    burin_yield_values(b, low);
+    burin_else(b);
+    const burin_ref high = search_among(s, b, which, middle, end);
+    burin_yield_values(b, high);
+    return burin_end_if(b);
 }
 
-static burin_ref search_from(const search *s, uint32_t which, burin_ref before)
+static burin_ref search_from(const search *s, burin_builder *b, uint32_t which)
 {
     while (which < s->chain->index_count && !s->chain->indices[which].is_chosen)
         which++;
-    if (which == s->chain->index_count)
-        return burin_repeat_access(s->m, s->chain, before);
+    if (which == s->chain->index_count) {
+        const burin_ref copy = burin_repeat_access(b->m, s->chain, b->before);
+        return s->has_result ? copy : 0;
+    }
     const burin_dynamic_index *index = &s->chain->indices[which];
-    const uint32_t length = burin_member_count(s->m, index->container);
+    const uint32_t length = burin_member_count(b->m, index->container);
     /* An index is signed, and a narrow one reaches only so far. */
-    const uint64_t reach = UINT64_C(1) << (burin_value_info(s->m, index->value).bits - 1);
-    return search_among(s, which, 0, length < reach ? length : (uint32_t)reach, before);
+    const uint64_t reach = UINT64_C(1) << (burin_value_info(b->m, index->value).bits - 1);
+    return search_among(s, b, which, 0, length < reach ? length : (uint32_t)reach);
 }
 
 void burin_search_for_access(burin_module *m, burin_access_chain *chain, bool selects)
 {
     const burin_ref access = chain->access;
-    const search s = {m, chain, burin_is_value(m, access) ? burin_type_of(m, access) : 0, selects};
-    const burin_ref found = search_from(&s, 0, access);
-    if (!s.type) {
+    const search s = {chain, burin_is_value(m, access), selects};
+    burin_builder b = burin_builder_before(m, access);
+    const burin_ref found = search_from(&s, &b, 0);
+    if (!s.has_result) {
         burin_remove(m, access);
         return;
     }
     burin_set_flag(m, found, burin_at(m, access)->flags & BURIN_RELAXED);
-    burin_replace_keeping_name(m, access, found);
+    burin_replace_with_name(m, access, found);
+}
+
+burin_ref burin_last_indexed_type(const burin_module *m, burin_ref deref)
+{
+    burin_ref type = burin_pointee_of(m, burin_arg(m, deref, 0));
+    for (uint32_t i = 1; i + 1 < burin_arg_count(m, deref); i++) {
+        uint32_t member = 0;
+        burin_known_index(m, burin_arg(m, deref, i), &member);
+        type = burin_member_type(m, type, member);
+    }
+    return type;
 }
 
 void burin_retire_variables(burin_pass_context *c, const burin_refs *vars)
@@ -185,14 +197,13 @@ void burin_retire_variables(burin_pass_context *c, const burin_refs *vars)
     if (burin_failed(m))
         return;
     burin_dce(c);
-    burin_for_items(i, *vars)
-        burin_at(m, vars->items[i])->mark = false;
+    burin_side_table is_used = {0}; /* Debug instructions count too. */
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
             burin_for_args(arg, m, ref)
-                burin_at(m, *arg)->mark = true;
+                burin_side_set(m, &is_used, *arg, true);
     for (uint32_t i = 0; i < vars->count && !burin_failed(m); i++)
-        if (!burin_at(m, vars->items[i])->mark)
+        if (!burin_side_get(&is_used, vars->items[i]))
             burin_undeclare(m, vars->items[i]);
     burin_forget_undeclared(m);
 }

@@ -4,9 +4,11 @@
 
 #include "ir/module.h"
 
-/* Makes a copy_memory one load and one store, each with the operands that concern it. False if it
- * cannot. */
-bool burin_can_part_copy(const burin_module *m, burin_ref copy);
-bool burin_part_copy(burin_module *m, burin_ref copy);
+/* True if burin_split_copy() can handle this copy_memory. */
+bool burin_can_split_copy(const burin_module *m, burin_ref copy);
+
+/* Replaces a copy_memory by one load and one store, each with the memory operands that concern it.
+ * Returns false, and changes nothing, if it cannot. */
+bool burin_split_copy(burin_module *m, burin_ref copy);
 
 #endif

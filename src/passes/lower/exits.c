@@ -1,44 +1,46 @@
-/* Works from the outside in. On coming to a construct, the jumps inside it that cannot get out in
- * one step are sent to its own end, and carry on from there:
+/* Multi-level exit lowering, from the outermost construct inward. A jump is "trapped" by a
+ * construct if SPIR-V cannot branch from inside it to the jump's label. Such jumps are sent to the
+ * construct's end, and continue from there in one of two ways:
  *
- *   if/else   When only one arm goes on past an `if`, what follows moves into that arm. The same
- *             invocations run it, and the end is then free to stand for the outer label.
- *   flag      Otherwise the end gains a boolean that says whether to carry on outwards.
+ *   if/else   When only one arm falls through an `if`, the code after it moves into that arm. The
+ *             same invocations run it, and the end is then free to stand for the outer label.
+ *   flag      Otherwise the end gains a boolean param that says whether to continue outward.
  *
- * So by induction, a jump out of the construct at hand can be made from just after it. A `block`
- * dissolves once its last jump is its only one.
+ * By induction, a jump out of the current construct is legal just after it. A `block` is dissolved
+ * once its last jump is its only one.
  *
- * A marker's mark is the index of its facts. */
+ * This is a step of writing SPIR-V, and runs on every function, so it uses marks: a marker's mark
+ * is the index of its facts. */
 #include "passes/lower/exits.h"
 
-#include "ir/ir.h"
+#include "ir/builder.h"
 #include "ir/unfold.h"
 
-/* Each move into an arm nests the code once more, and has it searched again. */
+/* Each move into an arm nests the code one level deeper, and it is then searched again. */
 enum { MAX_ADDED_NESTING = 64, MAX_SOURCE_NESTING = 8 };
 
 typedef struct facts {
     uint32_t depth;  /* A label's, while its construct is open; otherwise 0. */
-    uint32_t jumps;  /* To an end; never too few. */
+    uint32_t jumps;  /* An upper bound on the jumps to an end. */
     bool may_trap;   /* An opener: a jump from inside may be unable to get out. */
     bool would_flag; /* A block: if/else alone may not do. */
 } facts;
 
-typedef struct context {
+typedef struct scope {
     burin_ref opener, closer; /* The construct, and the marker that ends the current region. */
-    uint32_t loop, breakable; /* Depths of the innermost that a jump can leave, or 0. */
+    uint32_t loop, breakable; /* Depths of the innermost loop and switch, or 0. */
     uint32_t added_nesting;
     bool in_continue;
     bool hides_loop; /* For source text: a `break` here would not leave the loop. */
     uint32_t outermost_trapped, outermost_flagged; /* For the survey: depths of labels. */
-} context;
+} scope;
 
 typedef struct lowering {
     burin_module *m;
     BURIN_VECTOR(facts) facts;
-    BURIN_VECTOR(context) open;
-    burin_refs own, trapped;
-    burin_refs constants; /* For each param of the label that those go to. */
+    BURIN_VECTOR(scope) open;
+    burin_refs local_jumps, trapped;
+    burin_refs constants; /* For each param of the trapped jumps' label: a constant, or 0. */
     uint32_t spare_nesting;
     bool has_work, is_for_source;
 } lowering;
@@ -63,9 +65,9 @@ static bool is_switch(const burin_module *m, burin_ref opener)
     return burin_op_of(m, opener) == BURIN_OP_SWITCH || burin_has_flag(m, opener, BURIN_BREAKABLE);
 }
 
-static context context_inside(const lowering *l, burin_ref opener)
+static scope context_inside(const lowering *l, burin_ref opener)
 {
-    context inside = l->open.count ? burin_top(l->open) : (context){0};
+    scope inside = l->open.count ? burin_top(l->open) : (scope){0};
     inside.opener = opener;
     inside.closer = burin_peer(l->m, opener);
     inside.outermost_trapped = inside.outermost_flagged = UINT32_MAX;
@@ -87,20 +89,20 @@ static void set_depth(lowering *l, burin_ref opener, uint32_t depth)
         facts_of(l, part)->depth = depth;
 }
 
-static void enter(lowering *l, context inside)
+static void enter(lowering *l, scope inside)
 {
     if (burin_push(l->m->scratch, l->open, inside))
         set_depth(l, inside.opener, l->open.count);
 }
 
-static context leave(lowering *l)
+static scope leave(lowering *l)
 {
     set_depth(l, burin_top(l->open).opener, 0);
     return burin_pop(l->open);
 }
 
-/* Can SPIR-V not branch from there to this label of an outer construct? */
-static bool is_trapped(const lowering *l, const context *inside, burin_ref label)
+/* True if SPIR-V cannot branch from `inside` to this label of an outer construct. */
+static bool is_trapped(const lowering *l, const scope *inside, burin_ref label)
 {
     uint32_t depth = facts_of(l, label)->depth;
     if (depth && depth == inside->loop)
@@ -113,8 +115,8 @@ static bool jumps_to(const burin_module *m, burin_ref ref, burin_ref label)
     return burin_op_of(m, ref) == BURIN_OP_JUMP && burin_arg(m, ref, 0) == label;
 }
 
-/* The one way past an `if` or a `block`, if that is the last jump of a region; or 0. */
-static burin_ref only_way_on(const lowering *l, burin_ref opener)
+/* Returns the only jump to the end of an `if` or a `block`, if that ends a region; or 0. */
+static burin_ref only_fallthrough(const lowering *l, burin_ref opener)
 {
     const burin_module *m = l->m;
     if (burin_op_of(m, opener) == BURIN_OP_LOOP || burin_op_of(m, opener) == BURIN_OP_SWITCH)
@@ -127,7 +129,7 @@ static burin_ref only_way_on(const lowering *l, burin_ref opener)
     return 0;
 }
 
-static uint32_t least(uint32_t a, uint32_t b)
+static uint32_t min_u32(uint32_t a, uint32_t b)
 {
     return a < b ? a : b;
 }
@@ -135,28 +137,28 @@ static uint32_t least(uint32_t a, uint32_t b)
 static void survey_end(lowering *l, burin_ref end)
 {
     uint32_t depth = l->open.count;
-    context left = leave(l);
+    scope left = leave(l);
     facts *found = facts_of(l, left.opener);
     found->may_trap = left.outermost_trapped < depth;
     found->would_flag = left.outermost_flagged <= depth;
-    if (found->may_trap && !only_way_on(l, left.opener) &&
+    if (found->may_trap && !only_fallthrough(l, left.opener) &&
         (facts_of(l, end)->jumps || burin_op_of(l->m, left.opener) != BURIN_OP_IF))
-        left.outermost_flagged = least(left.outermost_flagged, left.outermost_trapped);
+        left.outermost_flagged = min_u32(left.outermost_flagged, left.outermost_trapped);
     if (!l->open.count)
         return;
-    context *outer = &burin_top(l->open);
-    outer->outermost_trapped = least(outer->outermost_trapped, left.outermost_trapped);
-    outer->outermost_flagged = least(outer->outermost_flagged, left.outermost_flagged);
+    scope *outer = &burin_top(l->open);
+    outer->outermost_trapped = min_u32(outer->outermost_trapped, left.outermost_trapped);
+    outer->outermost_flagged = min_u32(outer->outermost_flagged, left.outermost_flagged);
 }
 
 static void survey_jump(lowering *l, burin_ref jump)
 {
     burin_ref label = burin_arg(l->m, jump, 0);
-    context *here = &burin_top(l->open);
+    scope *here = &burin_top(l->open);
     facts *target = facts_of(l, label);
     target->jumps++;
     if (target->depth < l->open.count && is_trapped(l, here, label)) {
-        here->outermost_trapped = least(here->outermost_trapped, target->depth);
+        here->outermost_trapped = min_u32(here->outermost_trapped, target->depth);
         l->has_work = true;
     }
 }
@@ -172,7 +174,7 @@ static void survey(lowering *l, burin_ref func)
             survey_jump(l, ref);
         } else if (burin_opens_construct(op)) {
             add_facts(l, ref);
-            context inside = context_inside(l, ref);
+            scope inside = context_inside(l, ref);
             inside.breakable = op == BURIN_OP_BLOCK ? 0 : inside.breakable;
             inside.hides_loop |= op == BURIN_OP_BLOCK && l->is_for_source;
             if (!burin_failed(m))
@@ -188,46 +190,47 @@ static void survey(lowering *l, burin_ref func)
             l->has_work |= op == BURIN_OP_UNREACHABLE && burin_top(l->open).in_continue;
         }
     }
-    l->spare_nesting = least(l->is_for_source ? MAX_SOURCE_NESTING : MAX_ADDED_NESTING,
-                             BURIN_MAX_NESTING - least(deepest, BURIN_MAX_NESTING));
+    l->spare_nesting = min_u32(l->is_for_source ? MAX_SOURCE_NESTING : MAX_ADDED_NESTING,
+                               BURIN_MAX_NESTING - min_u32(deepest, BURIN_MAX_NESTING));
 }
 
-static void append_undefs(burin_module *m, burin_ref jump, burin_ref label)
+void burin_append_undefs(burin_module *m, burin_ref jump, burin_ref label)
 {
     burin_for_params(param, m, label)
         burin_append(m, jump, burin_undef(m, burin_type_of(m, param)));
 }
 
-/* Moves what follows the construct to just ahead of its one way on, which goes. */
-static void sink_rest(lowering *l, burin_ref end, burin_ref way_on)
+/* Moves the code after the construct to just before its only fallthrough, and removes that jump. */
+static void sink_rest(lowering *l, burin_ref end, burin_ref fallthrough)
 {
     burin_module *m = l->m;
-    burin_bind_params(m, end, way_on);
-    burin_move_range(m, burin_next(m, end), burin_prev(m, burin_top(l->open).closer), way_on);
-    burin_remove(m, way_on);
+    burin_bind_params(m, end, fallthrough);
+    burin_move_range(m, burin_next(m, end), burin_prev(m, burin_top(l->open).closer), fallthrough);
+    burin_remove(m, fallthrough);
     facts_of(l, end)->jumps = 0;
 }
 
-/* Lists the jumps to the construct's end, and those to one label that it traps: the result. */
-static burin_ref find_trapped(lowering *l, const context *inside, burin_ref end)
+/* Returns a label whose jumps the construct traps, or 0. Lists those jumps, and the jumps to its
+ * own end. */
+static burin_ref find_trapped(lowering *l, const scope *inside, burin_ref end)
 {
     burin_module *m = l->m;
     burin_ref found = 0;
-    l->own.count = l->trapped.count = 0;
+    l->local_jumps.count = l->trapped.count = 0;
     for (burin_ref ref = inside->opener; ref != end && !burin_failed(m);
          ref = burin_next_control(m, ref)) {
         burin_ref label = burin_is(m, ref, BURIN_IS_JUMP) ? burin_arg(m, ref, 0) : 0;
         if (label && !found && is_trapped(l, inside, label))
             found = label;
         if (label == end)
-            burin_push(m->scratch, l->own, ref);
+            burin_push(m->scratch, l->local_jumps, ref);
         else if (label && label == found)
             burin_push(m->scratch, l->trapped, ref);
     }
     return burin_failed(m) ? 0 : found;
 }
 
-/* The constant that all the trapped jumps give at this place, or 0. It need not be carried. */
+/* Returns the constant that all trapped jumps pass at this position, or 0. It needs no param. */
 static burin_ref common_constant(const lowering *l, uint32_t index)
 {
     const burin_module *m = l->m;
@@ -269,62 +272,62 @@ static void drop_constants(const lowering *l, burin_ref jump)
 static void relay(lowering *l, burin_ref end, burin_ref label)
 {
     burin_module *m = l->m;
-    const bool needs_flag = l->own.count > 0;
+    const bool needs_flag = l->local_jumps.count > 0;
     l->constants.count = 0;
     burin_for_params(param, m, label)
         if (!burin_push(m->scratch, l->constants, common_constant(l, l->constants.count)))
             return;
     if (!needs_flag)
         burin_remove_between(m, end, burin_top(l->open).closer);
-    burin_for_items(i, l->own)
-        prepend_values(l, l->own.items[i], label, burin_const_bool(m, false));
+    burin_for_items(i, l->local_jumps)
+        prepend_values(l, l->local_jumps.items[i], label, burin_const_bool(m, false));
     burin_for_items(i, l->trapped) {
         burin_ref jump = l->trapped.items[i];
         burin_set_arg(m, jump, 0, end);
         drop_constants(l, jump);
         if (needs_flag)
             burin_append(m, jump, burin_const_bool(m, true));
-        append_undefs(m, jump, end);
+        burin_append_undefs(m, jump, end);
     }
-    facts_of(l, end)->jumps = l->own.count + l->trapped.count;
+    facts_of(l, end)->jumps = l->local_jumps.count + l->trapped.count;
     facts_of(l, label)->jumps -= l->trapped.count - 1;
 
-    burin_ref onward = burin_emit(m, burin_after_params(m, end),
-                                  needs_flag ? BURIN_OP_JUMP_IF : BURIN_OP_JUMP, 0, label, 0);
-    const burin_ref older_params = burin_next(m, end);
+    burin_builder b = burin_builder_after(m, end);
+    const burin_ref onward =
+        burin_build(&b, needs_flag ? BURIN_OP_JUMP_IF : BURIN_OP_JUMP, 0, label);
+    burin_move_builder(&b, burin_next(m, end)); /* The new params go before the old ones. */
     if (needs_flag)
         burin_append(m, onward, 0);
     uint32_t index = 0;
     burin_for_params(param, m, label) {
-        burin_ref carried = l->constants.items[index++];
-        if (!carried) {
-            carried = burin_emit(m, older_params, BURIN_OP_PARAM, burin_type_of(m, param), 0, 0);
-            burin_set_flag(m, carried, burin_at(m, param)->flags);
+        burin_ref value = l->constants.items[index++];
+        if (!value) {
+            value = burin_build(&b, BURIN_OP_PARAM, burin_type_of(m, param));
+            burin_set_flag(m, value, burin_at(m, param)->flags);
         }
-        burin_append(m, onward, carried);
+        burin_append(m, onward, value);
     }
-    if (needs_flag) {
-        burin_ref boolean = burin_scalar_type(m, BURIN_CLASS_BOOL, 1);
-        burin_set_arg(m, onward, 1, burin_emit(m, older_params, BURIN_OP_PARAM, boolean, 0, 0));
-    }
+    if (needs_flag)
+        burin_set_arg(m, onward, 1, burin_build(&b, BURIN_OP_PARAM, burin_bool_type(m, 1)));
 }
 
 /* A block's own level of nesting goes when it dissolves, so its first move is free. */
 static bool may_nest(const lowering *l)
 {
-    const context *outer = &burin_top(l->open);
+    const scope *outer = &burin_top(l->open);
     return burin_op_of(l->m, outer->opener) == BURIN_OP_BLOCK ||
            outer->added_nesting < l->spare_nesting;
 }
 
-static void release_trapped(lowering *l, context *inside)
+static void release_trapped(lowering *l, scope *inside)
 {
     burin_module *m = l->m;
     burin_ref end = burin_end_of(m, inside->opener);
     burin_ref label = find_trapped(l, inside, end);
-    burin_ref way_on = label && !is_switch(m, inside->opener) ? only_way_on(l, inside->opener) : 0;
-    if (way_on && may_nest(l)) {
-        sink_rest(l, end, way_on);
+    burin_ref fallthrough =
+        label && !is_switch(m, inside->opener) ? only_fallthrough(l, inside->opener) : 0;
+    if (fallthrough && may_nest(l)) {
+        sink_rest(l, end, fallthrough);
         inside->added_nesting++;
         label = find_trapped(l, inside, end);
     }
@@ -332,7 +335,7 @@ static void release_trapped(lowering *l, context *inside)
         relay(l, end, label);
 }
 
-/* Returns the record before what took its place. */
+/* Replaces a block by its contents. Returns the instruction before its end. */
 static burin_ref dissolve_block(lowering *l, burin_ref opener)
 {
     burin_module *m = l->m;
@@ -353,7 +356,7 @@ static burin_ref lower_opener(lowering *l, burin_ref opener)
 {
     burin_module *m = l->m;
     if (burin_op_of(m, opener) == BURIN_OP_BLOCK) {
-        if (only_way_on(l, opener) || !facts_of(l, burin_peer(m, opener))->jumps) {
+        if (only_fallthrough(l, opener) || !facts_of(l, burin_peer(m, opener))->jumps) {
             burin_ref before = burin_prev(m, opener);
             dissolve_block(l, opener);
             return before;
@@ -365,7 +368,7 @@ static burin_ref lower_opener(lowering *l, burin_ref opener)
         else if (!facts_of(l, opener)->would_flag)
             burin_at(m, opener)->flags &= (uint16_t)~BURIN_BREAKABLE;
     }
-    context inside = context_inside(l, opener);
+    scope inside = context_inside(l, opener);
     if (facts_of(l, opener)->may_trap)
         release_trapped(l, &inside);
     enter(l, inside);
@@ -400,7 +403,8 @@ static void lower_dead_end(lowering *l, burin_ref last)
     burin_ref end = burin_end_of(m, opener);
     bool ends_loop = burin_op_of(m, opener) == BURIN_OP_LOOP && burin_top(l->open).closer == end;
     if (ends_loop && jumps_to(m, last, end)) {
-        burin_ref exit = burin_emit(m, last, BURIN_OP_JUMP_IF, 0, end, burin_const_bool(m, true));
+        burin_builder b = burin_builder_before(m, last);
+        const burin_ref exit = burin_build(&b, BURIN_OP_JUMP_IF, 0, end, burin_const_bool(m, true));
         burin_append_from(m, exit, last, 1);
     } else if (burin_op_of(m, last) != BURIN_OP_UNREACHABLE) {
         return;
@@ -408,17 +412,17 @@ static void lower_dead_end(lowering *l, burin_ref last)
     burin_ref label = ends_loop ? opener : end;
     burin_morph(m, last, BURIN_OP_JUMP);
     burin_append(m, last, label);
-    append_undefs(m, last, label);
+    burin_append_undefs(m, last, label);
 }
 
-/* Returns the record after which to go on. */
+/* Returns the instruction after which the walk continues. */
 static burin_ref lower(lowering *l, burin_ref ref)
 {
     burin_module *m = l->m;
     burin_op op = burin_op_of(m, ref);
     if (burin_opens_construct(op))
         return lower_opener(l, ref);
-    context *here = &burin_top(l->open);
+    scope *here = &burin_top(l->open);
     if (op == BURIN_OP_END) {
         burin_ref opener = leave(l).opener;
         if (burin_op_of(m, opener) == BURIN_OP_BLOCK && !is_switch(m, opener))

@@ -1,16 +1,20 @@
-/* The IR lets a jump leave any number of constructs; SPIR-V does not. */
+/* Lowers multi-level exits: the IR lets a jump leave any number of constructs, and SPIR-V does not.
+ */
 #ifndef BURIN_PASSES_LOWER_EXITS_H
 #define BURIN_PASSES_LOWER_EXITS_H
 
 #include "ir/module.h"
 
-/* Afterwards a jump goes only to a label of the innermost construct, of the innermost loop, or to
- * the end of the innermost switch; every `block` that is left stands for a one-case switch; and
- * every continue region ends in its back edge. */
+/* Rewrites one function. Afterwards a jump goes only to a label of the innermost construct, of the
+ * innermost loop, or to the end of the innermost switch; every `block` that is left stands for a
+ * one-case switch; and every continue region ends in its back edge. */
 void burin_lower_exits(burin_module *m, burin_ref func);
 
 /* The same for a language whose `break` leaves the innermost loop or switch, so that no jump from a
  * switch goes to the end of a loop. It prefers a one-case switch to flags or deep nesting. */
 void burin_lower_exits_for_source(burin_module *m, burin_ref func);
+
+/* Appends to `jump` an undefined value for each param of `label`. */
+void burin_append_undefs(burin_module *m, burin_ref jump, burin_ref label);
 
 #endif

@@ -1,6 +1,8 @@
+/* Implicit to explicit gradients. The derivatives of the coordinate, taken just before the sample,
+ * are by definition the ones that it would use. */
 #include "passes/lower/gradients.h"
 
-#include "passes/lower/site.h"
+#include "ir/rewrite.h"
 
 enum { COORDINATE = 2, IMAGE_DIM = 1, DIM_3D = 2, DIM_CUBE = 3 };
 
@@ -27,30 +29,29 @@ static uint32_t axes_of(const burin_module *m, burin_ref sample)
     return dim == DIM_3D || dim == DIM_CUBE ? 3 : dim ? 2 : 1;
 }
 
-static bool is_floats(const burin_module *m, burin_ref value, uint32_t least)
+static bool is_f32(const burin_module *m, burin_ref value, uint32_t min_components)
 {
     const burin_type_info info = burin_value_info(m, value);
-    return info.kind == BURIN_CLASS_FLOAT && info.bits == 32 && info.rows >= least && !info.columns;
+    return info.kind == BURIN_CLASS_FLOAT && info.bits == 32 && info.rows >= min_components &&
+           !info.columns;
 }
 
 /* A bias of one level is a footprint twice as wide. */
-static void emit_slopes(burin_module *m, burin_ref sample, bool projects, burin_ref bias,
-                        burin_ref slopes[2])
+static void build_gradients(burin_module *m, burin_ref sample, bool projects, burin_ref bias,
+                            burin_ref gradients[2])
 {
-    const burin_site site = burin_site_before(m, sample);
+    burin_builder builder = burin_builder_before(m, sample), *b = &builder;
     const burin_ref coordinate = burin_arg(m, sample, COORDINATE);
     const uint32_t axes = axes_of(m, sample);
-    burin_ref place = burin_site_slice(&site, coordinate, 0, axes);
+    burin_ref position = burin_slice(b, coordinate, 0, axes);
     if (projects)
-        place = burin_site_math(
-            &site, BURIN_OP_FDIV, place,
-            burin_site_splat(&site, burin_site_part(&site, coordinate, axes), axes));
-    const burin_ref scale =
-        bias ? burin_site_splat(&site, burin_site_math(&site, BURIN_OP_EXP2, bias, 0), axes) : 0;
+        position =
+            burin_fdiv(b, position, burin_splat(b, burin_extract(b, coordinate, axes), axes));
+    const burin_ref scale = bias ? burin_splat(b, burin_exp2(b, bias), axes) : 0;
     for (unsigned i = 0; i < 2; i++) {
-        slopes[i] = burin_site_math(&site, i ? BURIN_OP_DPDY : BURIN_OP_DPDX, place, 0);
+        gradients[i] = burin_alu(b, i ? BURIN_OP_DPDY : BURIN_OP_DPDX, position);
         if (scale)
-            slopes[i] = burin_site_math(&site, BURIN_OP_FMUL, slopes[i], scale);
+            gradients[i] = burin_fmul(b, gradients[i], scale);
     }
 }
 
@@ -63,21 +64,21 @@ bool burin_take_gradients(burin_module *m, burin_ref sample)
     const uint32_t at = COORDINATE + 1 + burin_has_variant(op, BURIN_VARIANT_DREF);
     const uint32_t mask = at < burin_arg_count(m, sample) ? burin_literal_arg(m, sample, at) : 0;
     const burin_ref bias = mask & BURIN_IMAGE_OPERANDS_BIAS ? burin_arg(m, sample, at + 1) : 0;
-    if (!is_floats(m, burin_arg(m, sample, COORDINATE),
-                   axes_of(m, sample) + burin_is_projective(op)) ||
+    if (!is_f32(m, burin_arg(m, sample, COORDINATE),
+                axes_of(m, sample) + burin_is_projective(op)) ||
         mask & (BURIN_IMAGE_OPERANDS_LOD | BURIN_IMAGE_OPERANDS_GRAD) ||
-        (bias && (!is_floats(m, bias, 1) || !burin_is_scalar(burin_value_info(m, bias)))))
+        (bias && (!is_f32(m, bias, 1) || !burin_is_scalar(burin_value_info(m, bias)))))
         return false;
 
-    burin_ref slopes[2];
-    emit_slopes(m, sample, burin_is_projective(op), bias, slopes);
+    burin_ref gradients[2];
+    build_gradients(m, sample, burin_is_projective(op), bias, gradients);
     const burin_ref old = burin_duplicate(m, sample);
     const uint32_t kept = mask & ~(uint32_t)BURIN_IMAGE_OPERANDS_BIAS;
     burin_truncate(m, sample, at);
     burin_change_op(m, sample, explicit_form);
     burin_append(m, sample, burin_literal(m, kept | BURIN_IMAGE_OPERANDS_GRAD));
-    burin_append(m, sample, slopes[0]);
-    burin_append(m, sample, slopes[1]);
+    burin_append(m, sample, gradients[0]);
+    burin_append(m, sample, gradients[1]);
     burin_append_from(m, sample, old, at + 1 + (bias != 0));
     return true;
 }

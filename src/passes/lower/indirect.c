@@ -1,19 +1,17 @@
-/* Replaces dynamic indexing of arrays and matrices by a search among constant indices. The search
- * is for all of an access's indices at once, so the limit is on the product of their lengths. */
+/* Indirect access lowering: dynamic indexing of arrays and matrices becomes a binary search among
+ * constant indices. One search covers all of an access's indices, so the limit applies to the
+ * product of their lengths. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/location.h"
+#include "ir/rewrite.h"
 #include "passes/lower/access.h"
-#include "passes/lower/site.h"
-#include "passes/opt/parts.h"
+
 #include "passes/passes.h"
 #include "target/target.h"
 
-enum {
-
-    /* Whatever is asked, so that the work stays linear. */
-    GREATEST_LIMIT = 1 << 16,
-};
+/* Caps the option, so that the work stays linear. */
+enum { MAX_LIMIT = 1 << 16 };
 
 typedef struct lowering {
     burin_module *m;
@@ -23,7 +21,8 @@ typedef struct lowering {
     bool must_finish; /* For a target, it is an error to leave any. */
 } lowering;
 
-/* That picks a vertex or a primitive, not an element, and may have to be the invocation's own. */
+/* True if the index selects a vertex or a primitive. Such an index may have to be the invocation's
+ * ID. */
 static bool picks_vertex(const burin_module *m, const burin_dynamic_index *index, unsigned mode)
 {
     if (index->container != burin_pointee_of(m, index->root) ||
@@ -40,15 +39,15 @@ static bool picks_vertex(const burin_module *m, const burin_dynamic_index *index
 
 static bool give_up(const lowering *l, burin_ref access, const char *reason)
 {
-    char place[BURIN_LONGEST_LOCATION];
-    burin_spell_location(l->m, access, place, sizeof place);
+    char location[BURIN_LONGEST_LOCATION];
+    burin_spell_location(l->m, access, location, sizeof location);
     return l->must_finish &&
-           burin_fail_unsupported(l->m, "%scannot lower the dynamic index of %s: %s", place,
+           burin_fail_unsupported(l->m, "%scannot lower the dynamic index of %s: %s", location,
                                   burin_op_name(l->m, access), reason);
 }
 
-/* A specialisation constant will be known in time. False if there is nothing to search, or too
- * much. */
+/* Returns false if there is nothing to search, or too much. Specialization constants are left,
+ * since they are known before the shader runs. */
 static bool choose_indices(const lowering *l, burin_access_chain *chain)
 {
     const burin_module *m = l->m;
@@ -72,7 +71,8 @@ static bool choose_indices(const lowering *l, burin_access_chain *chain)
                    give_up(l, chain->access, "it has more elements than longest_direct_array"));
 }
 
-/* A descriptor that the shader does not come to use need not be valid. */
+/* True if every element may be loaded speculatively. A descriptor that the shader does not use need
+ * not be valid. */
 static bool can_read_all(const burin_module *m, const burin_access_chain *chain)
 {
     const burin_ref access = chain->access;
@@ -87,7 +87,7 @@ static bool can_read_all(const burin_module *m, const burin_access_chain *chain)
     return true;
 }
 
-/* Without NonUniform, the index of a descriptor cannot part a quad. */
+/* Without NonUniform, the index of a descriptor cannot diverge within a quad. */
 static bool samples_in_whole_quads(const burin_module *m, const burin_access_chain *chain)
 {
     bool is_uniform = !burin_has_flag(m, chain->access, BURIN_NON_UNIFORM_TEXTURE);
@@ -96,20 +96,22 @@ static bool samples_in_whole_quads(const burin_module *m, const burin_access_cha
     return is_uniform && burin_is(m, chain->access, BURIN_IS_TEXTURE);
 }
 
-static bool lower_access(void *state, burin_ref ref)
+static burin_ref lower_access(burin_builder *b, burin_ref ref, void *state)
 {
     const lowering *l = state;
-    burin_module *m = l->m;
+    burin_module *m = b->m;
     burin_access_chain chain;
     if (burin_is_link(m, ref) || !burin_trace_access(m, ref, &chain) || !choose_indices(l, &chain))
-        return false;
+        return 0;
     const bool interpolates = burin_interpolates(burin_op_of(m, ref));
     if ((burin_is_value(m, ref) && !burin_is_plain_data(m, burin_type_of(m, ref))) ||
-        !(interpolates || burin_can_part(m, ref) || samples_in_whole_quads(m, &chain)))
-        return give_up(l, ref, "it cannot be moved into a branch");
+        !(interpolates || burin_can_part(m, ref) || samples_in_whole_quads(m, &chain))) {
+        give_up(l, ref, "it cannot be moved into a branch");
+        return 0;
+    }
     burin_search_for_access(m, &chain,
                             interpolates || (l->prefers_selects && can_read_all(m, &chain)));
-    return true;
+    return ref;
 }
 
 bool burin_lower_indirect(burin_pass_context *c, const burin_lower_indirect_options *options)
@@ -118,10 +120,9 @@ bool burin_lower_indirect(burin_pass_context *c, const burin_lower_indirect_opti
     const burin_lower_indirect_options *needed = burin_lower_indirect_defaults(c);
     const bool serves_target = c->has_target && options->modes == needed->modes &&
                                options->limit == needed->limit && options->tree == needed->tree;
-    lowering l = {m, options->modes,
-                  options->limit < GREATEST_LIMIT ? options->limit : GREATEST_LIMIT,
+    lowering l = {m, options->modes, options->limit < MAX_LIMIT ? options->limit : MAX_LIMIT,
                   options->tree == BURIN_LOWER_INDIRECT_TREE_SELECT, serves_target};
-    if (!(l.modes & BURIN_ALL_MODES) || !burin_lower_each(m, lower_access, &l))
+    if (!(l.modes & BURIN_ALL_MODES) || !burin_replace_each(m, lower_access, &l, 0))
         return false;
     burin_dce(c);
     return true;

@@ -1,19 +1,22 @@
-/* Computes RelaxedPrecision arithmetic at 16 bits: operands are narrowed by conversions that rules
- * may remove, and results are widened. A chain stays narrow, since narrowing what has just been
- * widened takes its source. A conversion that the module spelt out is never removed. */
+/* Mediump lowering: computes RelaxedPrecision arithmetic at 16 bits. Operands are narrowed by
+ * conversions that rules may remove, and results are widened. A chain stays narrow, since narrowing
+ * a value that was just widened returns its source. The module's own conversions are never removed.
+ */
 #include "ir/arith/integer.h"
+#include "ir/builder.h"
 #include "ir/capabilities.h"
 #include "ir/pass_options.h"
+#include "ir/side_table.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/algebra/view.h"
-#include "passes/opt/parts.h"
 #include "passes/opt/simplify/constant_fold.h"
 #include "passes/opt/simplify/simplify.h"
+#include "passes/passes.h"
 
 enum { INPUTS = 1, OUTPUTS = 2 }; /* The option `io`. */
-enum { IS_LOWERED = 1 };          /* The mark of a variable, or a pointer into one. */
+
 enum { SLOT_LENGTH = 4, SPIRV_1_3 = 0x10300 };
-enum { LARGEST_HALF = 0x477fe000, MIN_NORMAL_HALF = 0x38800000 }; /* As 32-bit floats. */
+enum { MAX_HALF = 0x477fe000, MIN_NORMAL_HALF = 0x38800000 }; /* As 32-bit floats. */
 
 static bool is_float(const burin_module *m, burin_ref value)
 {
@@ -41,8 +44,9 @@ static burin_ref narrow(burin_pass_context *c, burin_ref before, burin_ref value
     if ((op == BURIN_OP_F2F || op == BURIN_OP_S2S || op == BURIN_OP_U2U) &&
         burin_type_of(m, burin_arg(m, value, 0)) == type)
         return burin_arg(m, value, 0);
+    burin_builder b = burin_builder_before(m, before);
     const burin_ref narrowed =
-        burin_emit(m, before, is_float(m, value) ? BURIN_OP_F2MP : BURIN_OP_I2MP, type, value, 0);
+        burin_build(&b, is_float(m, value) ? BURIN_OP_F2MP : BURIN_OP_I2MP, type, value);
     const burin_ref constant = burin_fold_constant(c, narrowed);
     if (constant)
         burin_remove(m, narrowed);
@@ -75,17 +79,17 @@ static bool fits(const burin_module *m, burin_ref value)
     burin_view_whole(m, value, &view);
     for (unsigned i = 0; i < view.count && !view.source; i++) {
         const uint64_t bits = view.values[i];
-        const uint64_t size = burin_truncate_bits(bits, 31);
+        const uint64_t magnitude = burin_truncate_bits(bits, 31);
         const uint64_t offset = info.kind == BURIN_CLASS_SINT ? 1U << 15 : 0;
-        if (is_float(m, value) ? size > LARGEST_HALF || (size && size < MIN_NORMAL_HALF)
+        if (is_float(m, value) ? magnitude > MAX_HALF || (magnitude && magnitude < MIN_NORMAL_HALF)
                                : (uint32_t)(bits + offset) > UINT16_MAX)
             return false;
     }
     return true;
 }
 
-/* Does it mean the same at any width, as long as its numbers fit? */
-static bool scales(burin_op op, bool with_integers)
+/* True if the operation means the same at any width, as long as its values fit. */
+static bool is_width_independent(burin_op op, bool with_integers)
 {
     switch (op) {
     case BURIN_OP_SELECT:
@@ -117,8 +121,8 @@ static bool may_be_narrow(const burin_pass_context *c, burin_ref ref, bool with_
 {
     const burin_module *m = c->m;
     if (!burin_has_flag(m, ref, BURIN_RELAXED) || burin_is_exact(c, ref) ||
-        burin_at(m, ref)->decorations || !scales(burin_op_of(m, ref), with_integers) ||
-        !fits(m, ref))
+        burin_at(m, ref)->decorations ||
+        !is_width_independent(burin_op_of(m, ref), with_integers) || !fits(m, ref))
         return false;
     burin_for_args(arg, m, ref)
         if (!fits(m, *arg))
@@ -157,22 +161,20 @@ static burin_ref variable_of(const burin_module *m, burin_ref pointer)
     return burin_op_of(m, pointer) == BURIN_OP_DEREF ? burin_arg(m, pointer, 0) : pointer;
 }
 
-static bool is_lowered(const burin_module *m, burin_ref pointer)
+static bool is_lowered(const burin_module *m, const burin_side_table *lowered, burin_ref pointer)
 {
-    const burin_ref var = variable_of(m, pointer);
-    return burin_op_of(m, var) == BURIN_OP_VAR && burin_has_flag(m, var, BURIN_GLOBAL) &&
-           burin_at(m, var)->mark == IS_LOWERED;
+    return burin_side_get(lowered, variable_of(m, pointer));
 }
 
 /* A variable keeps its type if anything but a load or a store has a pointer into it. */
-static void spare_escaping(const burin_module *m, burin_ref ref)
+static void exclude_escaping(const burin_module *m, burin_side_table *lowered, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
     const bool is_access = op == BURIN_OP_LOAD || op == BURIN_OP_STORE ||
                            (op == BURIN_OP_DEREF && burin_op_of(m, burin_arg(m, ref, 0)) != op);
     burin_for_args(arg, m, ref)
-        if (is_lowered(m, *arg) && !(is_access && arg == burin_args(m, ref)))
-            burin_at(m, variable_of(m, *arg))->mark = 0;
+        if (is_lowered(m, lowered, *arg) && !(is_access && arg == burin_args(m, ref)))
+            burin_side_set(m, lowered, variable_of(m, *arg), false);
 }
 
 static void narrow_pointer(burin_module *m, burin_ref pointer)
@@ -183,16 +185,16 @@ static void narrow_pointer(burin_module *m, burin_ref pointer)
     burin_at(m, pointer)->flags &= (uint16_t)~BURIN_RELAXED;
 }
 
-static bool narrow_varyings(burin_module *m, unsigned sides)
+static bool narrow_varyings(burin_module *m, burin_side_table *lowered, unsigned sides)
 {
     burin_for_declarations(ref, m)
-        burin_at(m, ref)->mark = is_relaxed_varying(m, ref, sides) ? IS_LOWERED : 0;
+        burin_side_set(m, lowered, ref, is_relaxed_varying(m, ref, sides));
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            spare_escaping(m, ref);
+            exclude_escaping(m, lowered, ref);
     bool changed = false;
     burin_for_declarations(ref, m) {
-        if (burin_failed(m) || !is_lowered(m, ref))
+        if (burin_failed(m) || !is_lowered(m, lowered, ref))
             continue;
         narrow_pointer(m, ref);
         changed = true;
@@ -204,12 +206,12 @@ static bool narrow_varyings(burin_module *m, unsigned sides)
     return changed;
 }
 
-static void narrow_access(burin_pass_context *c, burin_ref ref)
+static void narrow_access(burin_pass_context *c, const burin_side_table *lowered, burin_ref ref)
 {
     burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
     if ((op != BURIN_OP_DEREF && op != BURIN_OP_LOAD && op != BURIN_OP_STORE) ||
-        !is_lowered(m, burin_arg(m, ref, 0)))
+        !is_lowered(m, lowered, burin_arg(m, ref, 0)))
         return;
     burin_at(m, ref)->flags &= (uint16_t)~BURIN_RELAXED;
     if (op == BURIN_OP_DEREF)
@@ -234,10 +236,11 @@ bool burin_lower_mediump(burin_pass_context *c, const burin_lower_mediump_option
     if (c->exact_floats || has_float_controls(m))
         return false;
     const bool with_integers = options->integers;
-    bool changed = narrow_varyings(m, options->io);
+    burin_side_table lowered = {0}; /* The inputs and outputs that become 16-bit. */
+    bool changed = narrow_varyings(m, &lowered, options->io);
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
-            narrow_access(c, ref);
+            narrow_access(c, &lowered, ref);
             if (!may_be_narrow(c, ref, with_integers))
                 continue;
             narrow_arithmetic(c, ref);

@@ -1,16 +1,18 @@
-/* Under Vulkan's memory model, moves MakeAvailable from barriers and atomics to the writes that may
- * come before them, and MakeVisible to the reads that may come after. Their ordering stays.
+/* Memory model lowering. Under Vulkan's model, moves MakeAvailable from barriers and atomics to the
+ * writes that may come before them, and MakeVisible to the reads that may come after. Their
+ * ordering stays.
  *
  * One invocation's barrier can carry another's writes further, so every access gets the widest
  * scope that any barrier gave its kind of memory. Private accesses are no barrier's concern. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/calls.h"
+#include "ir/rewrite.h"
 #include "ir/scopes.h"
 #include "ir/shape.h"
+#include "ir/side_table.h"
 #include "passes/lower/access.h"
 #include "passes/lower/copies.h"
-#include "passes/lower/site.h"
 #include "passes/passes.h"
 #include "target/target.h"
 
@@ -21,28 +23,29 @@ static const uint32_t memories[] = {BURIN_SEMANTICS_BUFFERS, BURIN_SEMANTICS_WOR
                                     BURIN_SEMANTICS_IMAGES};
 enum { BUFFERS, SHARED, IMAGES, MEMORY_COUNT };
 
-typedef struct direction {
+typedef struct walk_direction {
     uint32_t semantics, pointer_bit, texel_bit;
     bool is_of_writes;
-} direction;
+} walk_direction;
 
-static const direction AVAILABILITY = {BURIN_SEMANTICS_MAKE_AVAILABLE,
-                                       BURIN_MEMORY_ACCESS_MAKE_POINTER_AVAILABLE,
-                                       BURIN_IMAGE_OPERANDS_MAKE_TEXEL_AVAILABLE, true};
-static const direction VISIBILITY = {BURIN_SEMANTICS_MAKE_VISIBLE,
-                                     BURIN_MEMORY_ACCESS_MAKE_POINTER_VISIBLE,
-                                     BURIN_IMAGE_OPERANDS_MAKE_TEXEL_VISIBLE, false};
+static const walk_direction AVAILABILITY = {BURIN_SEMANTICS_MAKE_AVAILABLE,
+                                            BURIN_MEMORY_ACCESS_MAKE_POINTER_AVAILABLE,
+                                            BURIN_IMAGE_OPERANDS_MAKE_TEXEL_AVAILABLE, true};
+static const walk_direction VISIBILITY = {BURIN_SEMANTICS_MAKE_VISIBLE,
+                                          BURIN_MEMORY_ACCESS_MAKE_POINTER_VISIBLE,
+                                          BURIN_IMAGE_OPERANDS_MAKE_TEXEL_VISIBLE, false};
 
-/* A function's mark says whether anything calls it. */
 typedef struct lowering {
     burin_module *m;
-    const direction *way;
+    const walk_direction *direction;
     unsigned chosen;
     unsigned anywhere; /* The memories that some barrier governs. */
     uint32_t scopes[MEMORY_COUNT];
+    burin_side_table is_called; /* By function. */
 } lowering;
 
-/* Where its semantics start, just after its scope; 0 if it has none. */
+/* Returns the position of its first semantics operand, which follows its scope; or 0 if it has
+ * none. */
 static uint32_t first_semantics(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
@@ -57,8 +60,8 @@ static uint32_t end_of_semantics(const burin_module *m, burin_ref ref)
     return first + (first != 0) + (burin_op_of(m, ref) == BURIN_OP_ATOMIC_COMPARE_EXCHANGE);
 }
 
-/* The memories for which this operand is to be lowered. No access to an output can take a
- * barrier's place. */
+/* Returns the memories for which this semantics operand is lowered. No access to an output can take
+ * the place of a barrier. */
 static unsigned lowered_at(const lowering *l, burin_ref ref, uint32_t operand)
 {
     const burin_module *m = l->m;
@@ -66,7 +69,7 @@ static unsigned lowered_at(const lowering *l, burin_ref ref, uint32_t operand)
     uint32_t semantics = 0;
     if (!burin_known_index(m, burin_arg(m, ref, first_semantics(m, ref) - 1), &scope) ||
         !burin_known_index(m, burin_arg(m, ref, operand), &semantics) ||
-        scope > BURIN_SCOPE_SHADER_CALL || !(semantics & l->way->semantics) ||
+        scope > BURIN_SCOPE_SHADER_CALL || !(semantics & l->direction->semantics) ||
         semantics & BURIN_SEMANTICS_OUTPUTS)
         return 0;
     unsigned named = 0;
@@ -83,7 +86,7 @@ static unsigned governed_by(const lowering *l, burin_ref ref)
     return governed;
 }
 
-static uint32_t wider(uint32_t a, uint32_t b)
+static uint32_t wider_scope(uint32_t a, uint32_t b)
 {
     static const uint8_t ranks[] = {
         [BURIN_SCOPE_INVOCATION] = 0,  [BURIN_SCOPE_SUBGROUP] = 1,     [BURIN_SCOPE_WORKGROUP] = 2,
@@ -97,24 +100,23 @@ static uint32_t wider(uint32_t a, uint32_t b)
     return are_apart ? BURIN_SCOPE_QUEUE_FAMILY : high;
 }
 
-static bool survey(void *state, burin_ref ref)
+static void survey(lowering *l, burin_ref ref)
 {
-    lowering *l = state;
     const burin_module *m = l->m;
     const burin_ref used = burin_function_used_by(m, ref);
     const unsigned governed = used ? 0 : governed_by(l, ref);
     if (used)
-        burin_at(m, used)->mark = true;
+        burin_side_set(m, &l->is_called, used, true);
     for (unsigned i = 0; i < MEMORY_COUNT; i++)
         if (governed >> i & 1)
-            l->scopes[i] = wider(
+            l->scopes[i] = wider_scope(
                 l->scopes[i],
                 (uint32_t)burin_const_bits(m, burin_arg(m, ref, first_semantics(m, ref) - 1)));
     l->anywhere |= governed;
-    return governed;
 }
 
-/* Finds its mask of memory or image operands. 0 if it has none. */
+/* Stores the position of its memory or image operand mask in `at`. Returns the mask's kind, or 0 if
+ * it has none. */
 static int find_mask(const burin_module *m, burin_ref ref, uint32_t *at)
 {
     burin_shape shape = {.rest = burin_op_table[burin_op_of(m, ref)].shape};
@@ -126,7 +128,7 @@ static int find_mask(const burin_module *m, burin_ref ref, uint32_t *at)
     return 0;
 }
 
-/* Where the parameter of this bit of the mask stands, or would. */
+/* Returns the position that the parameter of this bit of the mask has, or would have. */
 static uint32_t parameter_of(int kind, uint32_t at, uint32_t mask, uint32_t bit)
 {
     for (uint32_t lower = 1; lower < bit; lower *= 2)
@@ -136,7 +138,7 @@ static uint32_t parameter_of(int kind, uint32_t at, uint32_t mask, uint32_t bit)
     return at + 1;
 }
 
-static void make_room(burin_module *m, burin_ref ref, uint32_t at)
+static void insert_operand(burin_module *m, burin_ref ref, uint32_t at)
 {
     burin_append(m, ref, burin_arg(m, ref, burin_arg_count(m, ref) - 1));
     for (uint32_t i = burin_arg_count(m, ref) - 1; i > at; i--)
@@ -158,13 +160,14 @@ static void make_coherent(const lowering *l, burin_ref ref, unsigned governed)
     const bool may_access = burin_is(m, ref,
                                      BURIN_READS_POINTEE | BURIN_WRITES_POINTEE |
                                          BURIN_READS_IMAGES | BURIN_WRITES_IMAGES);
-    const int kind =
-        may_access && burin_is_value(m, ref) != l->way->is_of_writes ? find_mask(m, ref, &at) : 0;
+    const int kind = may_access && burin_is_value(m, ref) != l->direction->is_of_writes
+                         ? find_mask(m, ref, &at)
+                         : 0;
     const bool is_image = kind == BURIN_KIND_IMAGE_OPERANDS;
     if (!kind || (!is_image && !burin_is_pointer(m, burin_arg(m, ref, 0))))
         return;
     const uint32_t mask = burin_literal_arg(m, ref, at);
-    const uint32_t bit = is_image ? l->way->texel_bit : l->way->pointer_bit;
+    const uint32_t bit = is_image ? l->direction->texel_bit : l->direction->pointer_bit;
     const unsigned memory = memory_of(m, ref, kind);
     const uint32_t is_shared = is_image ? (uint32_t)BURIN_IMAGE_OPERANDS_NON_PRIVATE_TEXEL
                                         : (uint32_t)BURIN_MEMORY_ACCESS_NON_PRIVATE_POINTER;
@@ -173,24 +176,24 @@ static void make_coherent(const lowering *l, burin_ref ref, unsigned governed)
     const uint32_t parameter = parameter_of(kind, at, mask, bit);
     uint32_t scope = BURIN_SCOPE_INVOCATION;
     if (!(mask & bit))
-        make_room(m, ref, parameter);
+        insert_operand(m, ref, parameter);
     else if (!burin_known_index(m, burin_arg(m, ref, parameter), &scope) ||
              scope > BURIN_SCOPE_SHADER_CALL)
         scope = BURIN_SCOPE_QUEUE_FAMILY;
     burin_set_arg(m, ref, at, burin_literal(m, mask | bit));
-    burin_set_arg(m, ref, parameter, burin_const_u32(m, wider(scope, l->scopes[memory])));
+    burin_set_arg(m, ref, parameter, burin_const_u32(m, wider_scope(scope, l->scopes[memory])));
 }
 
-static burin_ref onward(const lowering *l, burin_ref ref)
+static burin_ref step(const lowering *l, burin_ref ref)
 {
-    return l->way->is_of_writes ? burin_prev(l->m, ref) : burin_next(l->m, ref);
+    return l->direction->is_of_writes ? burin_prev(l->m, ref) : burin_next(l->m, ref);
 }
 
 /* The marker at the far side of the loop that the walk enters here, or 0. */
-static burin_ref far_side(const lowering *l, burin_ref ref)
+static burin_ref other_end_of_loop(const lowering *l, burin_ref ref)
 {
     const burin_module *m = l->m;
-    if (!l->way->is_of_writes)
+    if (!l->direction->is_of_writes)
         return burin_op_of(m, ref) == BURIN_OP_LOOP ? burin_end_of(m, ref) : 0;
     const bool ends_loop =
         burin_op_of(m, ref) == BURIN_OP_END && burin_op_of(m, burin_peer(m, ref)) == BURIN_OP_LOOP;
@@ -198,16 +201,16 @@ static burin_ref far_side(const lowering *l, burin_ref ref)
 }
 
 /* A barrier anywhere in a loop governs all of it, so the walk looks ahead through each. */
-static void spread(const lowering *l, burin_ref func)
+static void propagate(const lowering *l, burin_ref func)
 {
     burin_module *m = l->m;
     const burin_ref ends[] = {burin_body(m, func), burin_peer(m, burin_body(m, func))};
-    unsigned governed = burin_at(m, func)->mark ? l->anywhere : 0;
+    unsigned governed = burin_side_get(&l->is_called, func) ? l->anywhere : 0;
     burin_ref seen_to = 0;
-    for (burin_ref ref = ends[l->way->is_of_writes];
-         ref != ends[!l->way->is_of_writes] && !burin_failed(m); ref = onward(l, ref)) {
-        if (!seen_to && (seen_to = far_side(l, ref)) != 0)
-            for (burin_ref inner = ref; inner != seen_to; inner = onward(l, inner))
+    for (burin_ref ref = ends[l->direction->is_of_writes];
+         ref != ends[!l->direction->is_of_writes] && !burin_failed(m); ref = step(l, ref)) {
+        if (!seen_to && (seen_to = other_end_of_loop(l, ref)) != 0)
+            for (burin_ref inner = ref; inner != seen_to; inner = step(l, inner))
                 governed |= governed_by(l, inner);
         seen_to = ref == seen_to ? 0 : seen_to;
         make_coherent(l, ref, governed);
@@ -215,49 +218,61 @@ static void spread(const lowering *l, burin_ref func)
     }
 }
 
-static bool strip_barrier(void *state, burin_ref ref)
+static void strip_barrier(const lowering *l, burin_ref ref)
 {
-    const lowering *l = state;
     burin_module *m = l->m;
     for (uint32_t i = first_semantics(m, ref); i < end_of_semantics(m, ref); i++) {
         const burin_ref old = burin_arg(m, ref, i);
         if (lowered_at(l, ref, i))
-            burin_set_arg(m, ref, i,
-                          burin_const(m, burin_type_of(m, old),
-                                      burin_const_bits(m, old) & ~(uint64_t)l->way->semantics));
+            burin_set_arg(
+                m, ref, i,
+                burin_const(m, burin_type_of(m, old),
+                            burin_const_bits(m, old) & ~(uint64_t)l->direction->semantics));
     }
+}
+
+/* A copy is both a read and a write, each with its own memory operands. */
+static burin_ref split_copy(burin_builder *b, burin_ref copy, void *state)
+{
+    (void)state;
+    return burin_split_copy(b->m, copy) ? copy : 0;
+}
+
+static bool can_split_all_copies(const burin_module *m)
+{
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func) {
+            const burin_op op = burin_op_of(m, ref);
+            if (op == BURIN_OP_COPY_MEMORY_SIZED ||
+                (op == BURIN_OP_COPY_MEMORY && !burin_can_split_copy(m, ref)))
+                return false;
+        }
     return true;
 }
 
-/* A copy is both a read and a write, each with operands of its own. */
-static bool part_copy(void *module, burin_ref ref)
-{
-    return burin_op_of(module, ref) == BURIN_OP_COPY_MEMORY && burin_part_copy(module, ref);
-}
-
-static bool is_stubborn_copy(void *module, burin_ref ref)
-{
-    const burin_op op = burin_op_of(module, ref);
-    return op == BURIN_OP_COPY_MEMORY_SIZED ||
-           (op == BURIN_OP_COPY_MEMORY && !burin_can_part_copy(module, ref));
-}
-
-static bool lower(burin_pass_context *c, const direction *way, unsigned chosen)
+static bool lower(burin_pass_context *c, const walk_direction *direction, unsigned chosen)
 {
     burin_module *m = c->m;
-    lowering l = {m, way, chosen, 0, {0}};
+    lowering l = {.m = m, .direction = direction, .chosen = chosen};
     for (unsigned i = 0; i < MEMORY_COUNT; i++)
         l.scopes[i] = BURIN_SCOPE_INVOCATION;
-    burin_for_functions(func, m)
-        burin_at(m, func)->mark = burin_is_decorated(m, func, BURIN_DECORATION_LINKAGE_ATTRIBUTES);
-    if (!burin_lower_each(m, survey, &l))
+    burin_for_functions(func, m) {
+        if (burin_is_decorated(m, func, BURIN_DECORATION_LINKAGE_ATTRIBUTES))
+            burin_side_set(m, &l.is_called, func, true);
+        burin_for_body(ref, m, func)
+            survey(&l, ref);
+    }
+    if (!l.anywhere)
         return false;
-    if (burin_lower_each(m, is_stubborn_copy, m))
+    if (!can_split_all_copies(m))
         return burin_pass_needs(c, "copies that can become loads and stores");
-    burin_lower_each(m, part_copy, m);
+    burin_replace_each_op(m, BURIN_OP_COPY_MEMORY, split_copy, NULL);
     burin_for_functions(func, m)
-        spread(&l, func);
-    return burin_lower_each(m, strip_barrier, &l);
+        propagate(&l, func);
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func)
+            strip_barrier(&l, ref);
+    return true;
 }
 
 bool burin_lower_memory_model(burin_pass_context *c,

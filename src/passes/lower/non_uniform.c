@@ -1,4 +1,4 @@
-/* Serves an access whose descriptor is NonUniform one descriptor at a time:
+/* Non-uniform access lowering: a waterfall loop serves one descriptor in each iteration.
  *
  *     loop {
  *         first = broadcast_first index
@@ -8,17 +8,17 @@
  *
  * The access stays inside the loop, where `first` is the same in all that run it. In an arm that
  * broke out, a compiler that sees only a flow graph would take it to be after the loop. Where a
- * quad may be served on several trips, an implicit level of detail becomes gradients, taken
+ * quad may be served in several iterations, an implicit level of detail becomes gradients, taken
  * beforehand. */
 #include "analysis/alias.h"
 #include "analysis/divergence.h"
 #include "analysis/pointers.h"
 #include "ir/capabilities.h"
+#include "ir/rewrite.h"
 #include "ir/scopes.h"
 #include "passes/lower/access.h"
 #include "passes/lower/gradients.h"
-#include "passes/lower/site.h"
-#include "passes/opt/parts.h"
+
 #include "passes/passes.h"
 #include "target/target.h"
 
@@ -29,7 +29,7 @@ enum {
     IMAGE_SAMPLED = 5,
     USED_WITHOUT_SAMPLER = 2,
     HAS_SUBGROUPS = 0x10300,
-    LARGEST_SUBGROUP = 128
+    MAX_SUBGROUP_SIZE = 128
 };
 enum { NON_UNIFORM_FLAGS = BURIN_NON_UNIFORM | BURIN_NON_UNIFORM_TEXTURE };
 
@@ -54,7 +54,7 @@ static const struct {
     {IMAGE, INDEXING(INPUT_ATTACHMENT)},
 };
 
-/* Of a pointer or a handle; 0 if it is neither, or leads to no descriptor. */
+/* Returns the kind of descriptor behind a pointer or a handle, or 0 if there is none. */
 static unsigned kind_of(const burin_module *m, burin_ref value)
 {
     burin_ref type = burin_type_of(m, value);
@@ -78,20 +78,20 @@ static unsigned kind_of(const burin_module *m, burin_ref value)
     }
 }
 
-static bool is_said_non_uniform(const burin_module *m, const burin_access_chain *chain)
+static bool is_decorated_non_uniform(const burin_module *m, const burin_access_chain *chain)
 {
-    bool is_said = burin_has_flag(m, chain->access, NON_UNIFORM_FLAGS);
+    bool is_decorated = burin_has_flag(m, chain->access, NON_UNIFORM_FLAGS);
     for (uint32_t i = 0; i < chain->link_count; i++)
-        is_said |= burin_has_flag(m, chain->links[i], BURIN_NON_UNIFORM);
+        is_decorated |= burin_has_flag(m, chain->links[i], BURIN_NON_UNIFORM);
     for (uint32_t i = 0; i < chain->index_count; i++)
-        is_said |= burin_has_flag(m, chain->indices[i].value, BURIN_NON_UNIFORM);
+        is_decorated |= burin_has_flag(m, chain->indices[i].value, BURIN_NON_UNIFORM);
     burin_for_args(arg, m, chain->access)
-        is_said |= burin_has_flag(m, *arg, BURIN_NON_UNIFORM) && kind_of(m, *arg);
-    return is_said;
+        is_decorated |= burin_has_flag(m, *arg, BURIN_NON_UNIFORM) && kind_of(m, *arg);
+    return is_decorated;
 }
 
-/* The kinds of descriptor that come to it from elsewhere than a variable. */
-static unsigned hidden_kinds(const burin_module *m, burin_ref user)
+/* Returns the kinds of descriptor that reach `user` other than through links from a variable. */
+static unsigned untraced_kinds(const burin_module *m, burin_ref user)
 {
     unsigned kinds = 0;
     burin_for_args(arg, m, user)
@@ -123,18 +123,17 @@ static unsigned choose_indices(lowering *l, burin_access_chain *chain)
     return chosen;
 }
 
-static burin_ref broadcast_first(const burin_site *s, burin_ref value)
+static burin_ref broadcast_first(burin_builder *b, burin_ref value)
 {
-    burin_module *m = s->m;
+    burin_module *m = b->m;
     const burin_ref type = burin_type_of(m, value);
     if (m->version < HAS_SUBGROUPS)
-        return burin_site_op(s, BURIN_OP_SUBGROUP_FIRST_INVOCATION_KHR, type, value, 0);
-    return burin_site_op(s, BURIN_OP_SUBGROUP_BROADCAST_FIRST, type,
-                         burin_const_u32(m, BURIN_SCOPE_SUBGROUP), value);
+        return burin_subgroup_first_invocation_khr(b, type, value);
+    return burin_subgroup_broadcast_first(b, burin_u32(b, BURIN_SCOPE_SUBGROUP), value);
 }
 
 /* Gives the chain the first invocation's indices, and returns whether they are this one's too. */
-static burin_ref take_turn(const burin_site *s, burin_access_chain *chain)
+static burin_ref match_first_invocation(burin_builder *b, burin_access_chain *chain)
 {
     burin_ref all_match = 0;
     for (uint32_t i = 0; i < chain->index_count; i++) {
@@ -142,13 +141,12 @@ static burin_ref take_turn(const burin_site *s, burin_access_chain *chain)
         if (!index->is_chosen)
             continue;
         const burin_ref given = index->value;
-        burin_ref own = given;
-        if (burin_value_info(s->m, own).bits != 32)
-            own = burin_site_op(s, BURIN_OP_U2U, burin_scalar_type(s->m, BURIN_CLASS_UINT, 32), own,
-                                0);
-        const burin_ref first = broadcast_first(s, own);
-        const burin_ref matches = burin_site_test(s, BURIN_OP_IEQ, first, own);
-        all_match = all_match ? burin_site_math(s, BURIN_OP_AND, all_match, matches) : matches;
+        burin_ref word = given;
+        if (burin_value_info(b->m, word).bits != 32)
+            word = burin_u2u(b, burin_uint_type(b->m, 32, 1), word);
+        const burin_ref first = broadcast_first(b, word);
+        const burin_ref matches = burin_ieq(b, first, word);
+        all_match = all_match ? burin_and(b, all_match, matches) : matches;
         for (uint32_t k = i; k < chain->index_count; k++)
             if (chain->indices[k].value == given) {
                 chain->indices[k].value = first;
@@ -158,66 +156,56 @@ static burin_ref take_turn(const burin_site *s, burin_access_chain *chain)
     return all_match;
 }
 
-/* Ends both arms of the turn, and returns what the loop is to give back. */
-static burin_ref end_turn(burin_module *m, burin_ref turn, burin_ref served, burin_ref done)
+/* Ends the `if` that holds the access, and returns the jump that leaves the loop. */
+static burin_ref leave_when_served(burin_builder *b, burin_ref loop, burin_ref matches,
+                                   burin_ref served)
 {
-    const burin_ref merge = burin_end_of(m, turn);
+    burin_module *m = b->m;
     const burin_ref type = burin_is_value(m, served) ? burin_type_of(m, served) : 0;
     if (type && !burin_is_plain_data(m, type)) {
-        /* It cannot be merged, and must leave the loop at once. */
-        burin_emit(m, burin_peer(m, turn), BURIN_OP_JUMP, 0, done, served);
-        burin_emit(m, merge, BURIN_OP_JUMP, 0, merge, 0);
-        return burin_add_param(m, done, type);
+        /* Such a value cannot be merged with a placeholder, so it leaves the loop at once. */
+        const burin_ref exit = burin_break(b, loop, served);
+        burin_end_if(b);
+        return exit;
     }
-    burin_ref filler = 0;
-    if (type)
-        filler = burin_info(m, type).rows ? burin_const_null(m, type) : burin_undef(m, type);
-    burin_emit(m, burin_peer(m, turn), BURIN_OP_JUMP, 0, merge, type ? served : 0);
-    burin_emit(m, merge, BURIN_OP_JUMP, 0, merge, filler);
-    const burin_ref leave =
-        burin_emit(m, burin_next(m, merge), BURIN_OP_JUMP_IF, 0, done, burin_arg(m, turn, 0));
-    if (!type)
-        return 0;
-    burin_append(m, leave, burin_add_param(m, merge, type));
-    return burin_add_param(m, done, type);
+    if (type) {
+        burin_yield_values(b, served);
+        burin_else(b);
+        burin_yield_values(b, burin_info(m, type).rows ? burin_const_null(m, type)
+                                                       : burin_undef(m, type));
+    }
+    const burin_ref result = burin_end_if(b);
+    return burin_break_if(b, loop, matches, result);
 }
 
-/* A device may leave helpers out of a broadcast, and then their turn never comes. */
-static burin_ref limit_trips(burin_module *m, burin_ref loop, burin_ref leave)
+/* A device may leave helpers out of a broadcast, and then they are never served. So the loop also
+ * ends after one iteration for each invocation. Returns the next iteration's number. */
+static burin_ref limit_iterations(burin_builder *b, burin_ref loop, burin_ref exit)
 {
-    const burin_site site = burin_site_before(m, leave);
-    const burin_ref one = burin_const_u32(m, 1);
-    burin_append(m, loop, one);
-    const burin_ref trip = burin_add_param(m, loop, burin_type_of(m, one));
-    const burin_ref is_last =
-        burin_site_test(&site, BURIN_OP_UGE, trip, burin_const_u32(m, LARGEST_SUBGROUP));
-    burin_set_arg(m, leave, 1,
-                  burin_site_math(&site, BURIN_OP_OR, burin_arg(m, leave, 1), is_last));
-    const burin_site step = burin_site_before(m, burin_end_of(m, loop));
-    return burin_site_math(&step, BURIN_OP_IADD, trip, one);
+    burin_module *m = b->m;
+    const burin_ref iteration = burin_loop_param(b, loop, burin_u32(b, 1));
+    burin_builder test = burin_builder_before(m, exit);
+    const burin_ref is_last = burin_uge(&test, iteration, burin_u32(b, MAX_SUBGROUP_SIZE));
+    burin_set_arg(m, exit, 1, burin_or(&test, burin_arg(m, exit, 1), is_last));
+    return burin_iadd(b, iteration, burin_u32(b, 1));
 }
 
-static void serve_in_turns(burin_module *m, burin_access_chain *chain)
+/* Returns the result of the access, or 0 if it has none. */
+static burin_ref build_waterfall_loop(burin_builder *b, burin_access_chain *chain)
 {
-    const burin_ref loop = burin_emit_construct(m, chain->access, BURIN_OP_LOOP, 0);
-    const burin_ref again = burin_peer(m, loop);
-    const burin_ref done = burin_end_of(m, loop);
-    const burin_site site = burin_site_before(m, again);
-    const burin_ref turn = burin_emit_construct(m, again, BURIN_OP_IF, take_turn(&site, chain));
+    burin_module *m = b->m;
+    const burin_ref loop = burin_begin_loop(b);
+    const burin_ref matches = match_first_invocation(b, chain);
+    const burin_ref branch = burin_begin_if(b, matches);
     if (burin_failed(m))
-        return;
-    const burin_ref served = burin_repeat_access(m, chain, burin_peer(m, turn));
-    burin_for_insts(copy, m, turn, burin_peer(m, turn))
+        return BURIN_POISON;
+    const burin_ref served = burin_repeat_access(m, chain, b->before);
+    burin_for_insts(copy, m, branch, b->before)
         burin_at(m, copy)->flags &= (uint16_t)~NON_UNIFORM_FLAGS;
-    const burin_ref result = end_turn(m, turn, served, done);
-    const burin_ref leave = burin_prev(m, again);
+    const burin_ref exit = leave_when_served(b, loop, matches, served);
+    burin_begin_continue(b);
     const bool may_have_helpers = burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT);
-    burin_emit(m, again, BURIN_OP_JUMP, 0, again, 0);
-    burin_emit(m, done, BURIN_OP_JUMP, 0, loop, may_have_helpers ? limit_trips(m, loop, leave) : 0);
-    if (result)
-        burin_replace_keeping_name(m, chain->access, result);
-    else
-        burin_remove(m, chain->access);
+    return burin_end_loop(b, may_have_helpers ? limit_iterations(b, loop, exit) : 0);
 }
 
 static bool keeps_quads_whole(const lowering *l, const burin_access_chain *chain)
@@ -229,50 +217,53 @@ static bool keeps_quads_whole(const lowering *l, const burin_access_chain *chain
     return burin_is(l->m, chain->access, BURIN_IS_TEXTURE);
 }
 
-/* No query takes gradients. It is right where a quad shares its descriptor, and only there does
- * Vulkan define it on every device. */
-static bool make_partable(const lowering *l, const burin_access_chain *chain)
+/* Returns whether the access may run in a waterfall loop. A level-of-detail query cannot take
+ * gradients, but it is right where a quad shares its descriptor, and only there does Vulkan define
+ * it on every device. */
+static bool prepare_for_divergence(const lowering *l, const burin_access_chain *chain)
 {
     burin_module *m = l->m;
     const burin_ref access = chain->access;
     /* A helper that is never served would have no such result to leave with. */
     const bool may_have_helpers = burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT);
-    const unsigned unmerged = BURIN_HOLDS_HANDLE | (may_have_helpers ? m->storage_only : 0);
-    if (burin_is_value(m, access) && burin_value_info(m, access).traits & unmerged)
+    const unsigned unmergeable = BURIN_HOLDS_HANDLE | (may_have_helpers ? m->storage_only : 0);
+    if (burin_is_value(m, access) && burin_value_info(m, access).traits & unmergeable)
         return false;
     return burin_can_part(m, access) || keeps_quads_whole(l, chain) ||
            burin_op_of(m, access) == BURIN_OP_IMAGE_QUERY_LOD || burin_take_gradients(m, access);
 }
 
-static bool lower_access(void *state, burin_ref ref)
+static burin_ref lower_access(burin_builder *b, burin_ref ref, void *state)
 {
     lowering *l = state;
     burin_module *m = l->m;
     burin_access_chain chain;
     if (burin_is_link(m, ref) || burin_is(m, ref, BURIN_IS_DEBUG))
-        return false;
+        return 0;
     if (!burin_trace_access(m, ref, &chain)) {
         l->remaining = ~0U;
-        return false;
+        return 0;
     }
-    if (!is_said_non_uniform(m, &chain))
-        return false;
-    unsigned hidden = hidden_kinds(m, ref);
+    if (!is_decorated_non_uniform(m, &chain))
+        return 0;
+    unsigned untraced = untraced_kinds(m, ref);
     for (uint32_t i = 0; i < chain.link_count; i++)
-        hidden |= hidden_kinds(m, chain.links[i]);
+        untraced |= untraced_kinds(m, chain.links[i]);
     const unsigned chosen = choose_indices(l, &chain);
-    if (hidden || !chosen || !make_partable(l, &chain)) {
-        l->remaining |= hidden | chosen;
-        return false;
+    if (untraced || !chosen || !prepare_for_divergence(l, &chain)) {
+        l->remaining |= untraced | chosen;
+        return 0;
     }
-    serve_in_turns(m, &chain);
-    return true;
+    const burin_ref result = build_waterfall_loop(b, &chain);
+    if (!result)
+        burin_remove(m, ref);
+    return result ? result : ref;
 }
 
-static bool drop_flags(void *module, burin_ref ref)
+static bool drop_flags(const burin_module *m, burin_ref ref)
 {
-    const bool had = burin_has_flag(module, ref, NON_UNIFORM_FLAGS);
-    burin_at(module, ref)->flags &= (uint16_t)~NON_UNIFORM_FLAGS;
+    const bool had = burin_has_flag(m, ref, NON_UNIFORM_FLAGS);
+    burin_at(m, ref)->flags &= (uint16_t)~NON_UNIFORM_FLAGS;
     return had;
 }
 
@@ -305,7 +296,9 @@ static bool weaken_capabilities(const lowering *l)
     }
     burin_for_declarations(ref, m)
         changed |= drop_flags(m, ref);
-    changed |= burin_lower_each(m, drop_flags, m);
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func)
+            changed |= drop_flags(m, ref);
     return drop_capability(m, BURIN_CAPABILITY_SHADER_NON_UNIFORM) || changed;
 }
 
@@ -329,7 +322,7 @@ bool burin_lower_non_uniform(burin_pass_context *c, const burin_lower_non_unifor
     if (l.resources & TEXTURE && burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT))
         l.in_primitive =
             burin_find_divergence(m, (burin_divergence_query){.has_one_primitive = true});
-    const bool changed = burin_lower_each(m, lower_access, &l);
+    const bool changed = burin_replace_each(m, lower_access, &l, BURIN_INHERIT_NO_FLAGS);
     if (changed) {
         require_broadcast(m);
         burin_dce(c);

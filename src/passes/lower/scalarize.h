@@ -1,29 +1,31 @@
-/* Splitting arithmetic into narrower pieces. */
+/* Scalarization: splitting vector arithmetic into narrower operations. */
 #ifndef BURIN_PASSES_LOWER_SCALARIZE_H
 #define BURIN_PASSES_LOWER_SCALARIZE_H
 
 #include "passes/context.h"
 
-/* Asks `lanes_for` about each arithmetic instruction and derivative; 0 leaves it alone. Any other
- * answer makes it componentwise operations of at most that many lanes, and moves of components.
- * modf_store and frexp_store become modf or frexp and a store. What is left unused is for dce.
+/* Calls `max_components` on each arithmetic instruction and derivative; 0 leaves it alone. Any
+ * other answer splits it into componentwise operations of at most that many components. modf_store
+ * and frexp_store become modf or frexp and a store. Returns whether anything changed; run DCE then.
  *
- * These stay as they are: extract_dynamic and insert_dynamic, the packing of doubles, conversions
- * with a rounding mode, and whatever has a type that may only be stored, or is not IEEE's. */
+ * These are never split: extract_dynamic and insert_dynamic, the packing of doubles, conversions
+ * with a rounding mode, and operations on storage-only or non-IEEE types. */
 bool burin_scalarize_where(burin_pass_context *c,
-                           unsigned (*lanes_for)(const burin_module *, burin_ref));
+                           unsigned (*max_components)(const burin_module *, burin_ref));
 
-/* The most lanes in one operation. */
+/* The most components in one operation: in general, and for 16-bit types. */
 typedef struct burin_lane_limits {
-    unsigned lanes, lanes_16;
+    unsigned max, max_16;
 } burin_lane_limits;
 
-/* What the options `lanes` and `lanes-16` allow, or where they are BURIN_OMITTED, the target. */
+/* Returns the limits that the options `lanes` and `lanes-16` set. The target supplies any that is
+ * BURIN_OMITTED. */
 burin_lane_limits burin_limit_lanes(const burin_pass_context *c, uint32_t lanes, uint32_t lanes_16);
 
+/* Returns the most components that an operation on this bit size may have. */
 static inline unsigned burin_lanes_allowed(burin_lane_limits limits, unsigned bits)
 {
-    return bits == 16 ? limits.lanes_16 : limits.lanes;
+    return bits == 16 ? limits.max_16 : limits.max;
 }
 
 #endif

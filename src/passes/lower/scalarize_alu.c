@@ -1,19 +1,20 @@
-/* Splits arithmetic to a width. An operation across components is first spelt out as componentwise
- * ones. The pieces are joined again, and the next operation looks through the join. */
+/* ALU scalarization: splits arithmetic to a maximum number of components. An operation across
+ * components is first expanded into componentwise ones. A construct gathers the pieces, and the
+ * next operation's extracts look through it. */
 #include "analysis/pointers.h"
+#include "ir/rewrite.h"
 #include "passes/lower/formulas.h"
 #include "passes/lower/scalarize.h"
-#include "passes/lower/site.h"
 #include "passes/passes.h"
 #include "target/target.h"
 
-typedef struct scalariser {
+typedef struct scalarizer {
     burin_pass_context *c;
     burin_module *m;
-    unsigned (*lanes_for)(const burin_module *, burin_ref); /* Or NULL, to keep to `limits`. */
+    unsigned (*max_components)(const burin_module *, burin_ref); /* Or NULL, to keep to `limits`. */
     burin_lane_limits limits;
     burin_refs pairs; /* The struct types that have been made for two results. */
-} scalariser;
+} scalarizer;
 
 static bool is_derivative(burin_op op)
 {
@@ -39,7 +40,7 @@ static bool is_plain_number(const burin_module *m, burin_ref type)
            burin_is_plain_data(m, type);
 }
 
-/* Does it give the types of a number of the operand's size and of another? */
+/* True if both types are plain numbers with as many components as the first operand. */
 static bool are_like_operand(const burin_module *m, burin_ref ref, burin_ref first,
                              burin_ref second)
 {
@@ -67,7 +68,7 @@ static bool can_split(const burin_module *m, burin_ref ref)
                : is_plain_number(m, type);
 }
 
-static burin_ref pair_type(scalariser *z, burin_ref first, burin_ref second)
+static burin_ref pair_type(scalarizer *z, burin_ref first, burin_ref second)
 {
     burin_module *m = z->m;
     burin_for_items(i, z->pairs)
@@ -82,163 +83,162 @@ static burin_ref pair_type(scalariser *z, burin_ref first, burin_ref second)
     return type;
 }
 
-/* The same operation, on some of its operands' components. */
-static burin_ref emit_piece(const burin_site *s, burin_ref type, uint32_t first, uint32_t count)
+/* Builds the same operation on some of its operands' components. */
+static burin_ref build_piece(burin_builder *b, burin_ref type, uint32_t first, uint32_t count)
 {
-    burin_module *m = s->m;
-    const burin_ref piece = burin_duplicate(m, s->before);
+    burin_module *m = b->m;
+    const burin_ref piece = burin_duplicate(m, b->before);
     for (uint32_t i = 0; i < burin_arg_count(m, piece); i++)
-        burin_set_arg(m, piece, i, burin_site_slice(s, burin_arg(m, piece, i), first, count));
+        burin_set_arg(m, piece, i, burin_slice(b, burin_arg(m, piece, i), first, count));
     burin_at(m, piece)->type = type;
     burin_at(m, piece)->name = 0;
-    burin_insert_before(m, piece, s->before);
+    burin_insert_before(m, piece, b->before);
     return piece;
 }
 
-static uint32_t least(uint32_t a, uint32_t b)
+static uint32_t min_u32(uint32_t a, uint32_t b)
 {
     return a < b ? a : b;
 }
 
 /* A bitcast's units are the components of its shorter side. */
-static burin_ref split_lanes(const burin_site *s, uint32_t lanes)
+static burin_ref split_components(burin_builder *b, uint32_t limit)
 {
-    burin_module *m = s->m;
-    const burin_ref type = burin_type_of(m, s->before);
+    burin_module *m = b->m;
+    const burin_ref type = burin_type_of(m, b->before);
     const uint32_t rows = burin_info(m, type).rows;
-    const uint32_t from = burin_op_of(m, s->before) == BURIN_OP_BITCAST
-                              ? burin_value_info(m, burin_arg(m, s->before, 0)).rows
+    const uint32_t from = burin_op_of(m, b->before) == BURIN_OP_BITCAST
+                              ? burin_value_info(m, burin_arg(m, b->before, 0)).rows
                               : rows;
-    const uint32_t units = least(rows, from);
-    if (units <= lanes || rows % units || from % units || burin_info(m, type).columns)
+    const uint32_t units = min_u32(rows, from);
+    if (units <= limit || rows % units || from % units || burin_info(m, type).columns)
         return 0;
     burin_ref pieces[BURIN_MAX_COMPONENTS] = {0};
     uint32_t made = 0;
-    for (uint32_t first = 0; first < units; first += lanes) {
-        const uint32_t count = least(lanes, units - first);
-        pieces[made++] = emit_piece(s, burin_type_with_components(m, type, count * rows / units),
-                                    first * from / units, count * from / units);
+    for (uint32_t first = 0; first < units; first += limit) {
+        const uint32_t count = min_u32(limit, units - first);
+        pieces[made++] = build_piece(b, burin_resized_type(m, type, count * rows / units),
+                                     first * from / units, count * from / units);
     }
-    return burin_site_join(s, type, pieces, made);
+    return burin_construct_array(b, type, pieces, made);
 }
 
-static burin_ref split_pair(scalariser *z, const burin_site *s, uint32_t lanes)
+static burin_ref split_pair(scalarizer *z, burin_builder *b, uint32_t limit)
 {
     burin_module *m = z->m;
-    const burin_ref type = burin_type_of(m, s->before);
+    const burin_ref type = burin_type_of(m, b->before);
     const uint32_t rows = burin_info(m, burin_arg(m, type, 0)).rows;
-    if (rows <= lanes)
+    if (rows <= limit)
         return 0;
     burin_ref pieces[2][BURIN_MAX_COMPONENTS] = {{0}};
     burin_ref results[2];
     uint32_t made = 0;
-    for (uint32_t first = 0; first < rows; first += lanes, made++) {
-        const uint32_t count = least(lanes, rows - first);
+    for (uint32_t first = 0; first < rows; first += limit, made++) {
+        const uint32_t count = min_u32(limit, rows - first);
         for (uint32_t i = 0; i < 2; i++)
-            results[i] = burin_type_with_components(m, burin_arg(m, type, i), count);
-        const burin_ref both = emit_piece(s, pair_type(z, results[0], results[1]), first, count);
+            results[i] = burin_resized_type(m, burin_arg(m, type, i), count);
+        const burin_ref both = build_piece(b, pair_type(z, results[0], results[1]), first, count);
         for (uint32_t i = 0; i < 2; i++)
-            pieces[i][made] = burin_site_part(s, both, i);
+            pieces[i][made] = burin_extract(b, both, i);
     }
     for (uint32_t i = 0; i < 2; i++)
-        results[i] = burin_site_join(s, burin_arg(m, type, i), pieces[i], made);
-    return burin_site_join(s, type, results, 2);
+        results[i] = burin_construct_array(b, burin_arg(m, type, i), pieces[i], made);
+    return burin_construct_array(b, type, results, 2);
 }
 
-static bool split(scalariser *z, burin_ref ref, uint32_t lanes)
+/* Returns the replacement for the instruction that `b` inserts before, or 0. */
+static burin_ref split(scalarizer *z, burin_builder *b, uint32_t limit)
 {
-    burin_module *m = z->m;
-    const burin_op op = burin_op_of(m, ref);
-    const burin_site site = burin_site_of(m, ref);
-    burin_ref whole = 0;
-    if (has_two_results(m, ref))
-        whole = split_pair(z, &site, lanes);
-    else if (burin_is(m, ref, BURIN_COMPONENTWISE) || op == BURIN_OP_BITCAST || is_derivative(op))
-        whole = split_lanes(&site, lanes);
-    if (whole)
-        burin_replace_keeping_name(m, ref, whole);
-    return whole != 0;
+    burin_module *m = b->m;
+    const burin_ref inst = b->before;
+    const burin_op op = burin_op_of(m, inst);
+    if (has_two_results(m, inst))
+        return split_pair(z, b, limit);
+    return burin_is(m, inst, BURIN_COMPONENTWISE) || op == BURIN_OP_BITCAST || is_derivative(op)
+               ? split_components(b, limit)
+               : 0;
 }
 
-static burin_ref expand_store(scalariser *z, burin_ref ref)
+static burin_ref expand_store(scalarizer *z, burin_builder *b, burin_ref ref)
 {
     burin_module *m = z->m;
     const burin_inst old = *burin_at(m, ref);
-    const burin_site site = burin_site_of(m, ref);
     const burin_ref type = pair_type(z, old.type, burin_pointee_of(m, old.args[1]));
     const burin_op op = old.op == BURIN_OP_MODF_STORE ? BURIN_OP_MODF : BURIN_OP_FREXP;
-    const burin_ref both = burin_site_op(&site, op, type, old.args[0], 0);
-    burin_emit(m, ref, BURIN_OP_STORE, 0, old.args[1], burin_site_part(&site, both, 1));
-    return burin_site_part(&site, both, 0);
+    const burin_ref both = burin_build(b, op, type, old.args[0]);
+    burin_store(b, old.args[1], burin_extract(b, both, 1));
+    return burin_extract(b, both, 0);
 }
 
-static burin_ref expand(scalariser *z, burin_ref ref)
+static burin_ref expand(scalarizer *z, burin_builder *b, burin_ref ref)
 {
     if (stores_a_result(burin_op_of(z->m, ref)))
-        return expand_store(z, ref);
-    const burin_ref value = burin_expand_geometry(z->m, ref);
-    return value ? value : burin_expand_packing(z->c, ref);
+        return expand_store(z, b, ref);
+    const burin_ref value = burin_expand_geometry(b, ref);
+    return value ? value : burin_expand_packing(z->c, b, ref);
 }
 
-static unsigned lanes_if_too_wide(const burin_module *m, burin_ref ref, burin_lane_limits limits)
+static unsigned limit_if_too_wide(const burin_module *m, burin_ref ref, burin_lane_limits limits)
 {
-    burin_type_info most = burin_value_info(m, ref);
+    burin_type_info widest = burin_value_info(m, ref);
     burin_for_args(arg, m, ref) {
         const burin_type_info info = burin_value_info(m, *arg);
-        most.bits = info.bits > most.bits ? info.bits : most.bits;
-        most.rows = info.rows > most.rows ? info.rows : most.rows;
-        most.columns |= info.columns;
+        widest.bits = info.bits > widest.bits ? info.bits : widest.bits;
+        widest.rows = info.rows > widest.rows ? info.rows : widest.rows;
+        widest.columns |= info.columns;
     }
-    if (most.rows == 1)
+    if (widest.rows == 1)
         return 0;
-    const unsigned lanes = burin_lanes_allowed(limits, most.bits);
-    return most.rows > lanes || most.columns ? lanes : 0;
+    const unsigned limit = burin_lanes_allowed(limits, widest.bits);
+    return widest.rows > limit || widest.columns ? limit : 0;
 }
 
-static bool scalarize(void *state, burin_ref ref)
+static burin_ref scalarize(burin_builder *b, burin_ref ref, void *state)
 {
-    scalariser *z = state;
+    scalarizer *z = state;
     burin_module *m = z->m;
     if (!can_split(m, ref))
-        return false;
-    const unsigned lanes =
-        z->lanes_for ? z->lanes_for(m, ref) : lanes_if_too_wide(m, ref, z->limits);
-    if (!lanes)
-        return false;
+        return 0;
+    const unsigned limit =
+        z->max_components ? z->max_components(m, ref) : limit_if_too_wide(m, ref, z->limits);
+    if (!limit)
+        return 0;
     const burin_ref last = burin_prev(m, ref);
-    const burin_ref value = expand(z, ref);
+    const burin_ref value = expand(z, b, ref);
     if (!value)
-        return split(z, ref, lanes);
+        return split(z, b, limit);
     burin_for_insts(step, m, burin_next(m, last), ref) {
         burin_resolve_args(m, step);
-        split(z, step, lanes);
+        burin_builder at_step = burin_builder_for(m, step);
+        const burin_ref whole = split(z, &at_step, limit);
+        if (whole)
+            burin_replace_with_name(m, step, whole);
     }
-    burin_replace_keeping_name(m, ref, burin_resolve(m, value));
-    return true;
+    return burin_resolve(m, value);
 }
 
 bool burin_scalarize_where(burin_pass_context *c,
-                           unsigned (*lanes_for)(const burin_module *, burin_ref))
+                           unsigned (*max_components)(const burin_module *, burin_ref))
 {
     burin_module *m = c->m;
-    scalariser z = {.c = c, .m = m, .lanes_for = lanes_for};
-    return burin_lower_each(m, scalarize, &z);
+    scalarizer z = {.c = c, .m = m, .max_components = max_components};
+    return burin_replace_each(m, scalarize, &z, 0);
 }
 
-burin_lane_limits burin_limit_lanes(const burin_pass_context *c, uint32_t lanes, uint32_t lanes_16)
+burin_lane_limits burin_limit_lanes(const burin_pass_context *c, uint32_t limit, uint32_t limit_16)
 {
     /* Keys and options alike give the index of 1, 2, 3 or 4. */
-    if (lanes_16 == BURIN_OMITTED)
-        lanes_16 = lanes != BURIN_OMITTED ? lanes : c->has_target ? c->target->vector_size_16 : 0;
-    if (lanes == BURIN_OMITTED)
-        lanes = c->has_target ? c->target->vector_size : 0;
-    return (burin_lane_limits){1 + lanes, 1 + lanes_16};
+    if (limit_16 == BURIN_OMITTED)
+        limit_16 = limit != BURIN_OMITTED ? limit : c->has_target ? c->target->vector_size_16 : 0;
+    if (limit == BURIN_OMITTED)
+        limit = c->has_target ? c->target->vector_size : 0;
+    return (burin_lane_limits){1 + limit, 1 + limit_16};
 }
 
 bool burin_scalarize_alu(burin_pass_context *c, const burin_scalarize_alu_options *options)
 {
     burin_module *m = c->m;
-    scalariser z = {
+    scalarizer z = {
         .c = c, .m = m, .limits = burin_limit_lanes(c, options->lanes, options->lanes_16)};
-    return burin_lower_each(m, scalarize, &z);
+    return burin_replace_each(m, scalarize, &z, 0);
 }

@@ -1,7 +1,8 @@
-/* Builds each vector constant from scalars, just ahead of its use. An operand that SPIR-V wants to
- * be a constant, such as a texel offset, stays one. constant-fold and copy-prop undo this. */
+/* Constant scalarization: builds each vector constant from scalars, just before its use. An operand
+ * that SPIR-V requires to be a constant, such as a texel offset, stays one. constant-fold and
+ * copy-prop undo this. */
+#include "ir/rewrite.h"
 #include "passes/lower/scalarize.h"
-#include "passes/lower/site.h"
 #include "passes/passes.h"
 
 static bool takes_any_value(const burin_module *m, burin_ref ref)
@@ -20,11 +21,6 @@ static bool takes_any_value(const burin_module *m, burin_ref ref)
     }
 }
 
-typedef struct scalariser {
-    burin_module *m;
-    burin_lane_limits limits;
-} scalariser;
-
 /* A decorated constant may be the WorkgroupSize built-in. */
 static bool is_too_wide(const burin_module *m, burin_ref operand, burin_lane_limits limits)
 {
@@ -35,31 +31,30 @@ static bool is_too_wide(const burin_module *m, burin_ref operand, burin_lane_lim
            !burin_at(m, operand)->decorations && burin_is_plain_data(m, burin_type_of(m, operand));
 }
 
-static bool build_operands(void *state, burin_ref ref)
+static burin_ref build_operands(burin_builder *b, burin_ref ref, void *state)
 {
-    const scalariser *z = state;
-    burin_module *m = z->m;
+    burin_module *m = b->m;
+    const burin_lane_limits *limits = state;
     bool changed = false;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
         const burin_ref constant = burin_arg(m, ref, i);
-        if (!is_too_wide(m, constant, z->limits) || !takes_any_value(m, ref))
+        if (!is_too_wide(m, constant, *limits) || !takes_any_value(m, ref))
             continue;
-        const burin_site site =
-            burin_is_edge(m, ref) ? burin_site_of_edge(m, ref) : burin_site_before(m, ref);
-        const burin_ref built =
-            burin_site_op(&site, BURIN_OP_CONSTRUCT, burin_type_of(m, constant), 0, 0);
+        if (burin_is_edge(m, ref))
+            *b = burin_builder_at_edge(m, ref);
+        const burin_ref built = burin_build(b, BURIN_OP_CONSTRUCT, burin_type_of(m, constant));
         burin_append_from(m, built, constant, 0);
         burin_set_arg(m, ref, i, built);
         changed = true;
     }
-    return changed;
+    return changed ? ref : 0;
 }
 
 bool burin_scalarize_constants(burin_pass_context *c,
                                const burin_scalarize_constants_options *options)
 {
     burin_module *m = c->m;
-    scalariser z = {m, burin_limit_lanes(c, options->lanes, options->lanes_16)};
+    burin_lane_limits limits = burin_limit_lanes(c, options->lanes, options->lanes_16);
     return burin_may_contain(m, BURIN_OP_CONST_COMPOSITE) &&
-           burin_lower_each(m, build_operands, &z);
+           burin_replace_each(m, build_operands, &limits, BURIN_INHERIT_NO_FLAGS);
 }

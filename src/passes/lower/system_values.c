@@ -1,14 +1,13 @@
-/* Derives the built-in inputs that a target lacks from those that it has. A load of one becomes the
- * formula, which may load another that a later row of the table derives in its turn.
- *
- * The mark of a variable that is being derived is its plan's number, from 1. */
+/* System value lowering: derives the built-in inputs that a target lacks from those that it has. A
+ * load of one becomes its formula, which may load another that a later row of the table derives. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "analysis/workgroup_sizes.h"
+#include "ir/built_ins.h"
 #include "ir/capabilities.h"
-#include "passes/link/entry.h"
+#include "ir/side_table.h"
 #include "passes/lower/access.h"
 #include "passes/lower/copies.h"
-#include "passes/lower/invocation.h"
 #include "passes/lower/supplied.h"
 #include "passes/passes.h"
 #include "target/target.h"
@@ -52,101 +51,95 @@ typedef struct lowering {
     BURIN_VECTOR(listing) listings; /* From 1. */
     uint32_t *first_listings;       /* By ref, for this row's variables. */
     burin_ref unlisted_sources[2];  /* For this row, in entry points that list none. */
-    burin_sized_functions functions;
+    burin_function_sizes functions;
     const burin_ref *size; /* For the function that is being lowered. */
     burin_supplied base[3];
-    burin_ref demoted; /* A variable, if the module demotes. */
+    burin_side_table plan_numbers;    /* By variable that is being derived, from 1. */
+    burin_side_table has_unsized_use; /* By variable. */
+    burin_ref demoted;                /* A variable, if the module demotes. */
 } lowering;
 
 struct derivation {
     unsigned lack;
     uint32_t built_in, sources[2];
-    burin_ref (*derive)(const lowering *l, const burin_site *s, const plan *p);
+    burin_ref (*derive)(const lowering *l, burin_builder *b, const plan *p);
 };
 
-static burin_ref words(burin_module *m, uint32_t lanes)
+static burin_ref load_unsigned(burin_builder *b, burin_ref var)
 {
-    return burin_vector_type(m, burin_scalar_type(m, BURIN_CLASS_UINT, 32), lanes);
+    const burin_ref value = burin_load(b, var);
+    return burin_cast(b, burin_uint_type(b->m, 32, burin_value_info(b->m, value).rows), value);
 }
 
-static burin_ref read_words(const burin_site *s, burin_ref var)
+static burin_ref size_along(const lowering *l, burin_builder *b, unsigned axis)
 {
-    const burin_ref value = burin_site_load(s, var);
-    return burin_site_cast(s, words(s->m, burin_value_info(s->m, value).rows), value);
+    return burin_cast(b, burin_uint_type(b->m, 32, 1), l->size[axis]);
 }
 
-static burin_ref side(const lowering *l, const burin_site *s, unsigned axis)
-{
-    return burin_site_cast(s, words(s->m, 1), l->size[axis]);
-}
-
-static burin_ref workgroup_size(const lowering *l, const burin_site *s, const plan *p)
+static burin_ref workgroup_size(const lowering *l, burin_builder *b, const plan *p)
 {
     (void)p;
-    burin_ref sides[3];
+    burin_ref sizes[3];
     for (unsigned axis = 0; axis < 3; axis++)
-        sides[axis] = side(l, s, axis);
-    return burin_site_join(s, words(l->m, 3), sides, 3);
+        sizes[axis] = size_along(l, b, axis);
+    return burin_construct_array(b, burin_uint_type(l->m, 32, 3), sizes, 3);
 }
 
-static burin_ref global_id(const lowering *l, const burin_site *s, const plan *p)
+static burin_ref global_id(const lowering *l, burin_builder *b, const plan *p)
 {
-    const burin_ref group = read_words(s, p->sources[0]);
-    const burin_ref first = burin_site_math(s, BURIN_OP_IMUL, group, workgroup_size(l, s, p));
-    return burin_site_math(s, BURIN_OP_IADD, first, read_words(s, p->sources[1]));
+    const burin_ref group = load_unsigned(b, p->sources[0]);
+    const burin_ref first = burin_imul(b, group, workgroup_size(l, b, p));
+    return burin_iadd(b, first, load_unsigned(b, p->sources[1]));
 }
 
-static burin_ref local_index(const lowering *l, const burin_site *s, const plan *p)
+static burin_ref local_index(const lowering *l, burin_builder *b, const plan *p)
 {
-    const burin_ref id = read_words(s, p->sources[0]);
-    burin_ref index = burin_site_part(s, id, 2);
+    const burin_ref id = load_unsigned(b, p->sources[0]);
+    burin_ref index = burin_extract(b, id, 2);
     for (unsigned axis = 2; axis-- > 0;) {
-        index = burin_site_math(s, BURIN_OP_IMUL, index, side(l, s, axis));
-        index = burin_site_math(s, BURIN_OP_IADD, index, burin_site_part(s, id, axis));
+        index = burin_imul(b, index, size_along(l, b, axis));
+        index = burin_iadd(b, index, burin_extract(b, id, axis));
     }
     return index;
 }
 
-static burin_ref local_id(const lowering *l, const burin_site *s, const plan *p)
+static burin_ref local_id(const lowering *l, burin_builder *b, const plan *p)
 {
     burin_ref id[3];
-    id[2] = read_words(s, p->sources[0]);
+    id[2] = load_unsigned(b, p->sources[0]);
     for (unsigned axis = 0; axis < 2; axis++) {
-        const burin_ref length = side(l, s, axis);
-        id[axis] = burin_site_math(s, BURIN_OP_UMOD, id[2], length);
-        id[2] = burin_site_math(s, BURIN_OP_UDIV, id[2], length);
+        const burin_ref length = size_along(l, b, axis);
+        id[axis] = burin_umod(b, id[2], length);
+        id[2] = burin_udiv(b, id[2], length);
     }
-    return burin_site_join(s, words(l->m, 3), id, 3);
+    return burin_construct_array(b, burin_uint_type(l->m, 32, 3), id, 3);
 }
 
-static burin_ref workgroup_id(const lowering *l, const burin_site *s, const plan *p)
+static burin_ref workgroup_id(const lowering *l, burin_builder *b, const plan *p)
 {
     burin_ref base[3];
     for (unsigned axis = 0; axis < 3; axis++) {
-        const burin_ref given = burin_read_supplied(s, l->base[axis]);
-        base[axis] = burin_site_cast(s, words(l->m, 1), given);
+        const burin_ref given = burin_read_supplied(b, l->base[axis]);
+        base[axis] = burin_cast(b, burin_uint_type(l->m, 32, 1), given);
     }
-    const burin_ref first = burin_site_join(s, words(l->m, 3), base, 3);
-    return burin_site_math(s, BURIN_OP_IADD, first, read_words(s, p->var));
+    const burin_ref first = burin_construct_array(b, burin_uint_type(l->m, 32, 3), base, 3);
+    return burin_iadd(b, first, load_unsigned(b, p->var));
 }
 
-static burin_ref draw_index(const lowering *l, const burin_site *s, const plan *p)
+static burin_ref draw_index(const lowering *l, burin_builder *b, const plan *p)
 {
     (void)l;
-    const burin_ref own = burin_site_load(s, p->var);
-    return burin_site_math(s, BURIN_OP_IADD, own, burin_site_load(s, p->sources[0]));
+    return burin_iadd(b, burin_load(b, p->var), burin_load(b, p->sources[0]));
 }
 
-/* A helper covers no sample. Only a volatile load is told of a demotion. */
-static burin_ref helper(const lowering *l, const burin_site *s, const plan *p)
+/* A helper covers no sample. Only a volatile load sees a demotion. */
+static burin_ref helper(const lowering *l, burin_builder *b, const plan *p)
 {
-    const burin_ref mask =
-        burin_site_load(s, burin_emit_member_pointer(l->m, s->before, p->sources[0], 0));
-    const burin_ref is_bare =
-        burin_site_test(s, BURIN_OP_IEQ, mask, burin_const(l->m, burin_type_of(l->m, mask), 0));
-    if (!l->demoted || !burin_is_volatile(l->m, s->before))
-        return is_bare;
-    return burin_site_math(s, BURIN_OP_OR, is_bare, burin_site_load(s, l->demoted));
+    const burin_ref mask = burin_load(b, burin_deref_member(b, p->sources[0], 0));
+    const burin_ref is_uncovered = burin_ieq(b, mask, burin_int_like(b, mask, 0));
+    if (!l->demoted || !burin_is_volatile(l->m, b->before))
+        return is_uncovered;
+    return burin_or(b, is_uncovered, burin_load(b, l->demoted));
 }
 
 #define NAMED(name) BURIN_BUILT_IN_##name
@@ -165,29 +158,30 @@ static const derivation derivations[] = {
     {HELPER, NAMED(HELPER_INVOCATION), {NAMED(SAMPLE_MASK)}, helper},
 };
 
-static burin_ref usual_type(burin_module *m, uint32_t built_in)
+static burin_ref standard_type(burin_module *m, uint32_t built_in)
 {
     switch (built_in) {
     case BURIN_BUILT_IN_GLOBAL_INVOCATION_ID:
     case BURIN_BUILT_IN_LOCAL_INVOCATION_ID:
     case BURIN_BUILT_IN_WORKGROUP_ID:
     case BURIN_BUILT_IN_WORKGROUP_SIZE:
-        return words(m, 3);
+        return burin_uint_type(m, 32, 3);
     case BURIN_BUILT_IN_HELPER_INVOCATION:
-        return burin_scalar_type(m, BURIN_CLASS_BOOL, 1);
+        return burin_bool_type(m, 1);
     case BURIN_BUILT_IN_SAMPLE_MASK: {
-        const burin_ref word = words(m, 1);
+        const burin_ref word = burin_uint_type(m, 32, 1);
         return burin_array_type(m, word, burin_const_u32(m, 1));
     }
     default:
-        return words(m, 1);
+        return burin_uint_type(m, 32, 1);
     }
 }
 
-/* But for signs. */
-static bool has_usual_type(burin_module *m, burin_ref var)
+/* Signedness is ignored. */
+static bool has_standard_type(burin_module *m, burin_ref var)
 {
-    const burin_ref types[] = {burin_pointee_of(m, var), usual_type(m, burin_built_in_of(m, var))};
+    const burin_ref types[] = {burin_pointee_of(m, var),
+                               standard_type(m, burin_built_in_of(m, var))};
     const burin_type_info found = burin_info(m, burin_without_arrays(m, types[0]));
     const burin_type_info wanted = burin_info(m, burin_without_arrays(m, types[1]));
     return burin_op_of(m, types[0]) == burin_op_of(m, types[1]) && found.depth == wanted.depth &&
@@ -209,8 +203,8 @@ static bool plan_for_entry(const lowering *l, plan *p, burin_ref entry)
     bool fits = true;
     for (unsigned i = 0; i < 2 && l->row->sources[i] != NO_SOURCE; i++) {
         const burin_ref listed =
-            burin_listed_built_in(m, entry, BURIN_STORAGE_CLASS_INPUT, l->row->sources[i]);
-        fits &= !listed || (agree(&p->sources[i], listed) && has_usual_type(m, listed));
+            burin_built_in_variable(m, entry, BURIN_STORAGE_CLASS_INPUT, l->row->sources[i]);
+        fits &= !listed || (agree(&p->sources[i], listed) && has_standard_type(m, listed));
     }
     return fits;
 }
@@ -222,10 +216,10 @@ static void declare_sources(lowering *l, plan *p, burin_ref entry)
         const uint32_t source = l->row->sources[i];
         p->sources[i] = p->sources[i] ? p->sources[i] : l->unlisted_sources[i];
         if (p->sources[i])
-            burin_list_global(m, entry, p->sources[i]);
+            burin_add_to_interface(m, entry, p->sources[i]);
         else
             p->sources[i] = l->unlisted_sources[i] =
-                burin_require_input(m, entry, source, usual_type(m, source));
+                burin_require_built_in_input(m, entry, source, standard_type(m, source));
     }
 }
 
@@ -234,8 +228,7 @@ static void make_plan(lowering *l, burin_ref var)
     burin_module *m = l->m;
     plan p = {.var = var};
     const uint32_t first = l->first_listings[var];
-    bool fits = !burin_at(m, var)->mark && has_usual_type(m, var);
-    burin_at(m, var)->mark = 0;
+    bool fits = !burin_side_get(&l->has_unsized_use, var) && has_standard_type(m, var);
     for (uint32_t i = first; i; i = l->listings.items[i].next)
         fits &= plan_for_entry(l, &p, l->listings.items[i].entry);
     if (first && !fits)
@@ -246,15 +239,12 @@ static void make_plan(lowering *l, burin_ref var)
     for (uint32_t i = first; i; i = l->listings.items[i].next)
         declare_sources(l, &p, l->listings.items[i].entry);
     if (burin_push(m->scratch, l->plans, p))
-        burin_at(m, var)->mark = l->plans.count;
+        burin_side_set(m, &l->plan_numbers, var, l->plans.count);
 }
 
 static const plan *plan_of(const lowering *l, burin_ref pointer)
 {
-    const burin_ref root = burin_root_of(l->m, pointer);
-    const bool is_declared =
-        burin_op_of(l->m, root) == BURIN_OP_VAR && burin_has_flag(l->m, root, BURIN_GLOBAL);
-    const uint32_t number = is_declared ? burin_at(l->m, root)->mark : 0;
+    const uint32_t number = burin_side_get(&l->plan_numbers, burin_root_of(l->m, pointer));
     return number ? &l->plans.items[number - 1] : NULL;
 }
 
@@ -265,11 +255,9 @@ static bool is_to_derive(const lowering *l, burin_ref ref)
            burin_built_in_of(l->m, ref) == l->row->built_in;
 }
 
-static bool part_copy(void *state, burin_ref ref)
+static burin_ref split_copy(burin_builder *b, burin_ref copy, void *state)
 {
-    const lowering *l = state;
-    return burin_op_of(l->m, ref) == BURIN_OP_COPY_MEMORY && plan_of(l, burin_arg(l->m, ref, 1)) &&
-           burin_part_copy(l->m, ref);
+    return plan_of(state, burin_arg(b->m, copy, 1)) && burin_split_copy(b->m, copy) ? copy : 0;
 }
 
 static void lower_load(const lowering *l, burin_ref ref)
@@ -278,22 +266,21 @@ static void lower_load(const lowering *l, burin_ref ref)
     const plan *p = burin_op_of(m, ref) == BURIN_OP_LOAD ? plan_of(l, burin_arg(m, ref, 0)) : NULL;
     if (!p)
         return;
-    const burin_site site = burin_site_before(m, ref);
+    burin_builder builder = burin_builder_before(m, ref), *b = &builder;
     burin_path path;
     burin_find_path(m, burin_arg(m, ref, 0), &path);
-    burin_ref value = l->row->derive(l, &site, p);
-    value = burin_site_cast(&site, burin_pointee_of(m, p->var), value);
+    burin_ref value = l->row->derive(l, b, p);
+    value = burin_cast(b, burin_pointee_of(m, p->var), value);
     uint32_t axis = 0;
     if (path.length && burin_known_index(m, path.indices[0], &axis) && axis < 3)
-        value = burin_site_part(&site, value, axis);
+        value = burin_extract(b, value, axis);
     else if (path.length)
-        value = burin_site_op(&site, BURIN_OP_EXTRACT_DYNAMIC, burin_type_of(m, ref), value,
-                              path.indices[0]);
-    burin_replace_keeping_name(m, ref, value);
+        value = burin_extract_dynamic(b, value, path.indices[0]);
+    burin_replace_with_name(m, ref, value);
 }
 
-/* Marks this row's variables where a function that has no one size uses them. */
-static void mark_unsized_uses(const lowering *l)
+/* Finds this row's variables that are used by a function without a single workgroup size. */
+static void find_unsized_uses(lowering *l)
 {
     const burin_module *m = l->m;
     burin_for_items(i, l->functions)
@@ -301,7 +288,7 @@ static void mark_unsized_uses(const lowering *l)
             burin_for_body(ref, m, l->functions.items[i].func)
                 burin_for_args(arg, m, ref)
                     if (is_to_derive(l, *arg))
-                        burin_at(m, *arg)->mark = true;
+                        burin_side_set(m, &l->has_unsized_use, *arg, true);
 }
 
 static void lower_loads(lowering *l)
@@ -330,12 +317,11 @@ static bool find_listings(lowering *l)
     l->listings.count = 0;
     if (!l->first_listings || !burin_push(m->scratch, l->listings, (listing){0}))
         return false;
-    burin_for_declarations(entry, m)
-        if (burin_op_of(m, entry) == BURIN_OP_ENTRY_POINT)
-            burin_for_args(var, m, entry)
-                if (is_to_derive(l, *var) &&
-                    burin_push(m->scratch, l->listings, (listing){entry, l->first_listings[*var]}))
-                    l->first_listings[*var] = l->listings.count - 1;
+    burin_for_entry_points(entry, m)
+        burin_for_args(var, m, entry)
+            if (is_to_derive(l, *var) &&
+                burin_push(m->scratch, l->listings, (listing){entry, l->first_listings[*var]}))
+                l->first_listings[*var] = l->listings.count - 1;
     return !burin_failed(m);
 }
 
@@ -343,21 +329,19 @@ static bool derive_all(lowering *l)
 {
     burin_module *m = l->m;
     if (!l->functions.count)
-        l->functions = burin_size_functions(m);
+        l->functions = burin_workgroup_sizes_by_function(m);
     l->plans.count = l->unlisted_sources[0] = l->unlisted_sources[1] = 0;
     if (!find_listings(l))
         return false;
-    burin_for_declarations(ref, m)
-        burin_at(m, ref)->mark = 0;
+    l->plan_numbers.count = 0;
     if (l->row->lack & NEEDS_SIZE)
-        mark_unsized_uses(l);
+        find_unsized_uses(l);
     burin_for_declarations(var, m)
         if (is_to_derive(l, var) && !burin_failed(m))
             make_plan(l, var);
     if (!l->plans.count || burin_failed(m))
         return false;
-    if (burin_may_contain(m, BURIN_OP_COPY_MEMORY))
-        burin_lower_each(m, part_copy, l);
+    burin_replace_each_op(m, BURIN_OP_COPY_MEMORY, split_copy, l);
     lower_loads(l);
     if (l->row->lack & (VERTEX_INDEX | INSTANCE_INDEX)) {
         burin_require_capability(m, BURIN_CAPABILITY_DRAW_PARAMETERS);
@@ -371,24 +355,25 @@ static bool derive_all(lowering *l)
     return true;
 }
 
-/* Asking whether one is a helper is a volatile load of the built-in. */
-static bool track_demotion(void *state, burin_ref ref)
+/* Records each demotion in a variable, and turns is_helper_invocation into a volatile load of the
+ * built-in. */
+static burin_ref track_demotion(burin_builder *b, burin_ref ref, void *state)
 {
+    burin_module *m = b->m;
     const lowering *l = state;
-    burin_module *m = l->m;
     if (burin_op_of(m, ref) == BURIN_OP_DEMOTE_TO_HELPER_INVOCATION)
-        burin_emit(m, ref, BURIN_OP_STORE, 0, l->demoted, burin_const_bool(m, true));
+        burin_store(b, l->demoted, burin_const_bool(m, true));
     const burin_ref entry = burin_op_of(m, ref) == BURIN_OP_IS_HELPER_INVOCATION_EXT
-                                ? burin_only_entry_of(m, BURIN_EXECUTION_MODEL_FRAGMENT)
+                                ? burin_single_entry_point(m, BURIN_EXECUTION_MODEL_FRAGMENT)
                                 : 0;
     if (!entry)
-        return false;
-    const burin_ref var =
-        burin_require_input(m, entry, BURIN_BUILT_IN_HELPER_INVOCATION, burin_type_of(m, ref));
+        return 0;
+    const burin_ref var = burin_require_built_in_input(m, entry, BURIN_BUILT_IN_HELPER_INVOCATION,
+                                                       burin_type_of(m, ref));
     burin_morph(m, ref, BURIN_OP_LOAD);
     burin_append(m, ref, var);
     burin_append(m, ref, burin_literal(m, BURIN_MEMORY_ACCESS_VOLATILE));
-    return true;
+    return ref;
 }
 
 static bool prepare_helper(lowering *l)
@@ -404,18 +389,19 @@ static bool prepare_helper(lowering *l)
         if (m->version >= BURIN_LISTS_ALL_GLOBALS)
             burin_list_beside(m, l->demoted, 0);
     }
-    return burin_lower_each(m, track_demotion, l) || l->demoted;
+    return burin_replace_each(m, track_demotion, l, 0) || l->demoted;
 }
 
 /* True if it changed the module, even where the last of the three found no room. */
 static bool prepare_base(lowering *l, uint32_t offset)
 {
     burin_module *m = l->m;
-    const burin_ref entry = burin_only_entry(m);
+    const burin_ref entry = burin_single_entry_point(m, BURIN_ANY_MODEL);
     if (!entry)
         return burin_pass_needs(l->c, "a module with just one entry point, for dispatch-base");
     for (uint32_t axis = 0; axis < 3 && (!axis || l->base[axis - 1].source); axis++)
-        l->base[axis] = burin_supply_pushed(l->c, entry, words(m, 1), offset + 4 * axis);
+        l->base[axis] =
+            burin_supply_pushed(l->c, entry, burin_uint_type(m, 32, 1), offset + 4 * axis);
     return l->base[0].source;
 }
 

@@ -1,6 +1,7 @@
-/* Some drivers miscompile a loop that holds OpUnreachable. Control never gets there, so any other
- * terminator will do, and a jump to the end of the construct round it is always legal. */
+/* Replaces OpUnreachable in loops, which some drivers miscompile. Control never gets there, so any
+ * other terminator is legal, and a jump to the end of the enclosing construct is always valid. */
 #include "ir/ir.h"
+#include "passes/lower/exits.h"
 #include "passes/passes.h"
 
 /* A handle may pass a label only while every edge gives the same one. */
@@ -18,8 +19,7 @@ static bool jump_instead(burin_module *m, burin_ref unreachable, burin_ref end)
         return false;
     burin_morph(m, unreachable, BURIN_OP_JUMP);
     burin_append(m, unreachable, end);
-    burin_for_params(param, m, end)
-        burin_append(m, unreachable, burin_undef(m, burin_type_of(m, param)));
+    burin_append_undefs(m, unreachable, end);
     return true;
 }
 

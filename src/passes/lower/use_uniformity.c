@@ -1,19 +1,14 @@
-/* What the divergence analysis proves needless. A broadcast or a vote goes if its operand is the
- * same across the subgroup. NonUniform goes only from what is dynamically uniform, which is the
- * stronger promise that its absence makes. */
+/* Removes what divergence analysis proves needless. A broadcast or a vote is removed if its operand
+ * is uniform across the subgroup. NonUniform is removed only from values that are dynamically
+ * uniform, which is the stronger guarantee that its absence gives. */
 #include "analysis/divergence.h"
+#include "ir/rewrite.h"
 #include "ir/scopes.h"
-#include "passes/lower/site.h"
 #include "passes/passes.h"
 
-typedef struct finding {
-    burin_module *m;
-    burin_divergence divergence;
-} finding;
-
-/* The operand that it gives back if all invocations agree on that; or 0. A float's least or
- * greatest may come back flushed, or as another NaN. */
-static burin_ref echoed_operand(const burin_module *m, burin_ref ref)
+/* Returns the operand that is also the result if it is uniform; or 0. A float minimum or maximum
+ * may come back flushed, or as another NaN. */
+static burin_ref result_if_uniform(const burin_module *m, burin_ref ref)
 {
     switch (burin_op_of(m, ref)) {
     case BURIN_OP_SUBGROUP_ALL_KHR:
@@ -41,38 +36,35 @@ static burin_ref echoed_operand(const burin_module *m, burin_ref ref)
     }
 }
 
-static bool drop_echo(void *state, burin_ref ref)
+static burin_ref fold_uniform(burin_builder *b, burin_ref ref, void *divergence)
 {
-    const finding *f = state;
-    const burin_ref operand = echoed_operand(f->m, ref);
-    if (!operand || burin_is_divergent(&f->divergence, operand) ||
-        burin_type_of(f->m, operand) != burin_type_of(f->m, ref))
-        return false;
-    burin_replace(f->m, ref, operand);
-    return true;
+    const burin_ref operand = result_if_uniform(b->m, ref);
+    if (!operand || burin_is_divergent(divergence, operand) ||
+        burin_type_of(b->m, operand) != burin_type_of(b->m, ref))
+        return 0;
+    return operand;
 }
 
-static bool drop_non_uniform(void *state, burin_ref ref)
+static burin_ref drop_non_uniform(burin_builder *b, burin_ref ref, void *divergence)
 {
-    const finding *f = state;
-    const burin_module *m = f->m;
-    unsigned needless = burin_is_divergent(&f->divergence, ref) ? 0 : BURIN_NON_UNIFORM;
+    burin_module *m = b->m;
+    unsigned needless = burin_is_divergent(divergence, ref) ? 0 : BURIN_NON_UNIFORM;
     if (burin_is(m, ref, BURIN_IS_TEXTURE) &&
-        !burin_is_divergent(&f->divergence, burin_arg(m, ref, 0)) &&
-        !burin_is_divergent(&f->divergence, burin_arg(m, ref, 1)))
+        !burin_is_divergent(divergence, burin_arg(m, ref, 0)) &&
+        !burin_is_divergent(divergence, burin_arg(m, ref, 1)))
         needless |= BURIN_NON_UNIFORM_TEXTURE;
     const bool changed = burin_has_flag(m, ref, needless);
     burin_at(m, ref)->flags &= (uint16_t)~needless;
-    return changed;
+    return changed ? ref : 0;
 }
 
 bool burin_use_uniformity(burin_pass_context *c, const burin_divergence_options *options)
 {
     burin_module *m = c->m;
     burin_divergence_query query = {.has_one_primitive = options->one_primitive};
-    finding f = {m, burin_find_divergence(m, query)};
-    const bool changed = burin_lower_each(m, drop_echo, &f);
+    burin_divergence divergence = burin_find_divergence(m, query);
+    const bool changed = burin_replace_each(m, fold_uniform, &divergence, BURIN_INHERIT_NO_NAME);
     query.spans_group = true;
-    f.divergence = burin_find_divergence(m, query);
-    return burin_lower_each(m, drop_non_uniform, &f) || changed;
+    divergence = burin_find_divergence(m, query);
+    return burin_replace_each(m, drop_non_uniform, &divergence, 0) || changed;
 }

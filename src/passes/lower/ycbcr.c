@@ -1,11 +1,12 @@
-/* Does in the shader what a sampler's Y'CbCr conversion would: samples each plane, swizzles,
- * expands the range and changes the colour model, as Vulkan defines them. The binding becomes an
- * array that holds each image's planes in turn, with ordinary samplers. A query is of the first
- * plane. */
+/* Y'CbCr lowering: does in the shader what a sampler's Y'CbCr conversion would: samples each plane,
+ * swizzles, expands the range and changes the color model, as Vulkan defines them. The binding
+ * becomes an array that holds each image's planes in turn, with ordinary samplers. A query is of
+ * the first plane. */
 #include "ir/capabilities.h"
+#include "ir/rewrite.h"
+#include "ir/side_table.h"
 #include "passes/lower/access.h"
 #include "passes/lower/gradients.h"
-#include "passes/lower/site.h"
 #include "passes/passes.h"
 
 /* In the order of the options' names. */
@@ -36,17 +37,8 @@ typedef struct conversion {
     bool is_cosited[2]; /* And subsampled, along x and y. */
     uint32_t swizzle[4];
     burin_ref var, replacement;
+    burin_side_table derived; /* By link: true if it comes from `var`. */
 } conversion;
-
-static burin_ref real_type(burin_module *m)
-{
-    return burin_scalar_type(m, BURIN_CLASS_FLOAT, 32);
-}
-
-static burin_ref with_number(const burin_site *s, burin_op op, burin_ref value, float number)
-{
-    return burin_site_math(s, op, value, burin_float_constant(s->m, real_type(s->m), number));
-}
 
 static bool is_query(burin_op op)
 {
@@ -54,7 +46,7 @@ static bool is_query(burin_op op)
            op == BURIN_OP_IMAGE_QUERY_LOD;
 }
 
-static bool is_colour_sample(const burin_module *m, burin_ref ref)
+static bool is_color_sample(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
     if (op != BURIN_OP_IMAGE_SAMPLE_IMPLICIT_LOD && op != BURIN_OP_IMAGE_SAMPLE_EXPLICIT_LOD &&
@@ -62,35 +54,43 @@ static bool is_colour_sample(const burin_module *m, burin_ref ref)
         op != BURIN_OP_IMAGE_SAMPLE_PROJ_EXPLICIT_LOD)
         return false;
     const burin_type_info texel = burin_value_info(m, ref);
-    const burin_type_info place = burin_value_info(m, burin_arg(m, ref, COORDINATE));
+    const burin_type_info coordinate = burin_value_info(m, burin_arg(m, ref, COORDINATE));
     return texel.kind == BURIN_CLASS_FLOAT && texel.bits == 32 && texel.rows == 4 &&
-           !texel.columns && place.kind == BURIN_CLASS_FLOAT && place.bits == 32 &&
-           place.rows >= 2 + burin_is_projective(op) && !place.columns;
+           !texel.columns && coordinate.kind == BURIN_CLASS_FLOAT && coordinate.bits == 32 &&
+           coordinate.rows >= 2 + burin_is_projective(op) && !coordinate.columns;
 }
 
-/* A link's mark says whether it comes from the variable. */
 static bool uses_image(const conversion *c, burin_ref ref)
 {
     burin_for_args(arg, c->m, ref)
-        if (*arg == c->var || (burin_is_link(c->m, *arg) && burin_at(c->m, *arg)->mark))
+        if (*arg == c->var || (burin_is_link(c->m, *arg) && burin_side_get(&c->derived, *arg)))
             return !burin_is(c->m, ref, BURIN_IS_DEBUG);
     return false;
 }
 
-static bool is_other_use(void *state, burin_ref ref)
+static bool is_other_use(conversion *c, burin_ref ref)
 {
-    const conversion *c = state;
     const burin_op op = burin_op_of(c->m, ref);
     const bool uses = uses_image(c, ref);
-    burin_at(c->m, ref)->mark = uses;
+    burin_side_set(c->m, &c->derived, ref, uses);
     if (burin_is_link(c->m, ref))
         return uses && op != BURIN_OP_DEREF && op != BURIN_OP_LOAD && op != BURIN_OP_COPY &&
                op != BURIN_OP_IMAGE;
-    return uses && !is_query(op) && !is_colour_sample(c->m, ref);
+    return uses && !is_query(op) && !is_color_sample(c->m, ref);
 }
 
-/* The sampled image of one plane of the image that `ref` uses. */
-static burin_ref load_plane(const conversion *c, const burin_site *s, burin_ref ref, uint32_t plane)
+/* Fills `derived` for the current variable. Returns false if it is not only sampled and queried. */
+static bool trace_uses(conversion *c)
+{
+    bool is_supported = true;
+    burin_for_functions(func, c->m)
+        burin_for_body(ref, c->m, func)
+            is_supported &= !is_other_use(c, ref);
+    return is_supported;
+}
+
+/* Loads the sampled image of one plane of the image that `ref` uses. */
+static burin_ref load_plane(const conversion *c, burin_builder *b, burin_ref ref, uint32_t plane)
 {
     burin_module *m = c->m;
     burin_ref index = 0;
@@ -98,148 +98,130 @@ static burin_ref load_plane(const conversion *c, const burin_site *s, burin_ref 
         if (burin_op_of(m, link) == BURIN_OP_DEREF && burin_arg_count(m, link) > 1)
             index = burin_arg(m, link, 1);
     if (!index && c->planes == 1)
-        return burin_site_load(s, c->replacement);
+        return burin_load(b, c->replacement);
     uint32_t known = 0;
     if (!index || burin_known_index(m, index, &known))
-        return burin_site_load(
-            s, burin_emit_member_pointer(m, s->before, c->replacement, known * c->planes + plane));
-    const burin_ref type = burin_type_of(m, index);
-    index = burin_site_math(s, BURIN_OP_IMUL, index, burin_const(m, type, c->planes));
-    index = burin_site_math(s, BURIN_OP_IADD, index, burin_const(m, type, plane));
-    const burin_ref pointer = burin_emit_member_pointer(m, s->before, c->replacement, 0);
-    burin_set_arg(m, pointer, 1, index);
-    return burin_site_load(s, pointer);
-}
-
-static burin_ref image_in(const burin_site *s, burin_ref sampled)
-{
-    return burin_site_op(s, BURIN_OP_IMAGE, burin_arg(s->m, burin_type_of(s->m, sampled), 0),
-                         sampled, 0);
+        return burin_load(b, burin_deref_member(b, c->replacement, known * c->planes + plane));
+    const burin_ref first = burin_imul(b, index, burin_int_like(b, index, c->planes));
+    return burin_load(
+        b, burin_deref(b, c->replacement, burin_iadd(b, first, burin_int_like(b, index, plane))));
 }
 
 /* A cosited chroma sample lies a quarter of its own texel short of that texel's centre. */
-static burin_ref chroma_place(const conversion *c, const burin_site *s, burin_ref plane)
+static burin_ref chroma_coordinate(const conversion *c, burin_builder *b, burin_ref plane)
 {
     burin_module *m = c->m;
-    const burin_ref sample = s->before;
-    const burin_ref place = burin_arg(m, sample, COORDINATE);
+    const burin_ref sample = b->before;
+    const burin_ref coordinate = burin_arg(m, sample, COORDINATE);
     if (!c->is_cosited[0] && !c->is_cosited[1])
-        return place;
+        return coordinate;
     burin_require_capability(m, BURIN_CAPABILITY_IMAGE_QUERY);
     const bool is_arrayed = burin_literal_arg(m, burin_image_type_of(m, sample), IMAGE_ARRAYED);
-    const burin_ref type =
-        burin_vector_type(m, burin_scalar_type(m, BURIN_CLASS_UINT, 32), 2U + is_arrayed);
+    const burin_ref type = burin_uint_type(m, 32, 2U + is_arrayed);
     const burin_ref level = burin_const_u32(m, 0);
-    const burin_ref size =
-        burin_site_op(s, BURIN_OP_IMAGE_QUERY_SIZE_LOD, type, image_in(s, plane), level);
-    burin_ref parts[BURIN_MAX_COMPONENTS] = {0};
-    const uint32_t count = burin_value_info(m, place).rows;
+    const burin_ref size = burin_image_query_size_lod(b, type, burin_image(b, plane), level);
+    burin_ref components[BURIN_MAX_COMPONENTS] = {0};
+    const uint32_t count = burin_value_info(m, coordinate).rows;
     for (uint32_t i = 0; i < count; i++)
-        parts[i] = burin_site_part(s, place, i);
-    const burin_ref quarter = burin_is_projective(burin_op_of(m, sample))
-                                  ? with_number(s, BURIN_OP_FMUL, parts[2], 0.25F)
-                                  : burin_float_constant(m, real_type(m), 0.25F);
+        components[i] = burin_extract(b, coordinate, i);
+    const burin_ref quarter =
+        burin_is_projective(burin_op_of(m, sample))
+            ? burin_fmul(b, components[2], burin_float_like(b, components[2], 0.25))
+            : burin_const_float(m, burin_float_type(m, 32, 1), 0.25F);
     for (uint32_t i = 0; i < 2; i++) {
         if (!c->is_cosited[i])
             continue;
-        const burin_ref real = real_type(m);
-        const burin_ref side = burin_site_op(s, BURIN_OP_U2F, real, burin_site_part(s, size, i), 0);
-        parts[i] = burin_site_math(s, BURIN_OP_FADD, parts[i],
-                                   burin_site_math(s, BURIN_OP_FDIV, quarter, side));
+        const burin_ref f32 = burin_float_type(m, 32, 1);
+        const burin_ref extent = burin_u2f(b, f32, burin_extract(b, size, i));
+        components[i] = burin_fadd(b, components[i], burin_fdiv(b, quarter, extent));
     }
-    return burin_site_join(s, burin_type_of(m, place), parts, count);
+    return burin_construct_array(b, burin_type_of(m, coordinate), components, count);
 }
 
 /* Gives the channels R to ONE. Luma is green, Cb blue and Cr red. */
-static void sample_planes(const conversion *c, const burin_site *s, burin_ref *channels)
+static void sample_planes(const conversion *c, burin_builder *b, burin_ref *channels)
 {
     burin_module *m = c->m;
     burin_ref texels[3] = {0};
-    burin_ref place = burin_arg(m, s->before, COORDINATE);
+    burin_ref coordinate = burin_arg(m, b->before, COORDINATE);
     for (uint32_t i = 0; i < c->planes && !burin_failed(m); i++) {
-        const burin_ref plane = load_plane(c, s, s->before, i);
-        place = i == 1 ? chroma_place(c, s, plane) : place;
-        texels[i] = burin_duplicate(m, s->before);
+        const burin_ref plane = load_plane(c, b, b->before, i);
+        coordinate = i == 1 ? chroma_coordinate(c, b, plane) : coordinate;
+        texels[i] = burin_duplicate(m, b->before);
         burin_at(m, texels[i])->name = 0;
         burin_set_arg(m, texels[i], 0, plane);
         burin_set_arg(m, texels[i], 1, plane);
-        burin_set_arg(m, texels[i], COORDINATE, place);
-        burin_insert_before(m, texels[i], s->before);
+        burin_set_arg(m, texels[i], COORDINATE, coordinate);
+        burin_insert_before(m, texels[i], b->before);
     }
-    channels[ZERO] = burin_float_constant(m, real_type(m), 0);
-    channels[ONE] = channels[A] = burin_float_constant(m, real_type(m), 1);
+    channels[ZERO] = burin_const_float(m, burin_float_type(m, 32, 1), 0);
+    channels[ONE] = channels[A] = burin_const_float(m, burin_float_type(m, 32, 1), 1);
     if (c->planes == 1) {
         for (uint32_t i = R; i <= A; i++)
-            channels[i] = burin_site_part(s, texels[0], i);
+            channels[i] = burin_extract(b, texels[0], i);
         return;
     }
-    channels[G] = burin_site_part(s, texels[0], 0);
-    channels[B] = burin_site_part(s, texels[1], 0);
-    channels[R] = burin_site_part(s, texels[c->planes - 1], c->planes == 2);
+    channels[G] = burin_extract(b, texels[0], 0);
+    channels[B] = burin_extract(b, texels[1], 0);
+    channels[R] = burin_extract(b, texels[c->planes - 1], c->planes == 2);
 }
 
-static burin_ref expand_range(const conversion *c, const burin_site *s, burin_ref value,
-                              bool is_luma)
+static burin_ref expand_range(const conversion *c, burin_builder *b, burin_ref value, bool is_luma)
 {
     if (is_luma && !c->is_narrow)
         return value;
-    const float most = (float)((UINT32_C(1) << c->bits) - 1);
+    const float max_code = (float)((UINT32_C(1) << c->bits) - 1);
     const float unit = (float)(UINT32_C(1) << (c->bits - MIN_BITS));
     const float span = is_luma ? 219 * unit : 224 * unit;
-    value = with_number(s, BURIN_OP_FMUL, value, most);
-    value = with_number(s, BURIN_OP_FSUB, value, is_luma ? 16 * unit : 128 * unit);
-    return with_number(s, BURIN_OP_FDIV, value, c->is_narrow ? span : most);
+    value = burin_fmul(b, value, burin_float_like(b, value, max_code));
+    value = burin_fsub(b, value, burin_float_like(b, value, is_luma ? 16 * unit : 128 * unit));
+    return burin_fdiv(b, value, burin_float_like(b, value, c->is_narrow ? span : max_code));
 }
 
-static burin_ref add_share(const burin_site *s, burin_ref total, burin_ref value, float weight)
+static burin_ref add_weighted(burin_builder *b, burin_ref total, burin_ref value, float weight)
 {
-    return burin_site_math(s, BURIN_OP_FADD, total, with_number(s, BURIN_OP_FMUL, value, weight));
+    return burin_fadd(b, total, burin_fmul(b, value, burin_float_like(b, value, weight)));
 }
 
-static burin_ref convert(const conversion *c, const burin_site *s)
+static burin_ref convert(const conversion *c, burin_builder *b)
 {
     burin_ref channels[ONE + 1];
-    burin_ref colour[A + 1];
-    sample_planes(c, s, channels);
+    burin_ref color[A + 1];
+    sample_planes(c, b, channels);
     for (uint32_t i = R; i <= A; i++) {
-        colour[i] = channels[c->swizzle[i]];
+        color[i] = channels[c->swizzle[i]];
         if (i != A && c->model != RGB)
-            colour[i] = expand_range(c, s, colour[i], i == G);
+            color[i] = expand_range(c, b, color[i], i == G);
     }
     if (c->model > IDENTITY) {
-        const burin_ref luma = colour[G];
-        colour[G] = add_share(s, luma, colour[B], models[c->model].cb_in_green);
-        colour[G] = add_share(s, colour[G], colour[R], models[c->model].cr_in_green);
-        colour[R] = add_share(s, luma, colour[R], models[c->model].cr_in_red);
-        colour[B] = add_share(s, luma, colour[B], models[c->model].cb_in_blue);
+        const burin_ref luma = color[G];
+        color[G] = add_weighted(b, luma, color[B], models[c->model].cb_in_green);
+        color[G] = add_weighted(b, color[G], color[R], models[c->model].cr_in_green);
+        color[R] = add_weighted(b, luma, color[R], models[c->model].cr_in_red);
+        color[B] = add_weighted(b, luma, color[B], models[c->model].cb_in_blue);
     }
-    return burin_site_join(s, burin_type_of(s->m, s->before), colour, A + 1);
+    return burin_construct_array(b, burin_type_of(b->m, b->before), color, A + 1);
 }
 
-static bool lower_use(void *state, burin_ref ref)
+static burin_ref lower_use(burin_builder *b, burin_ref ref, void *state)
 {
+    burin_module *m = b->m;
     const conversion *c = state;
-    burin_module *m = c->m;
     if (burin_is_link(m, ref) || !uses_image(c, ref))
-        return false;
-    /* Sixteen bits of range would be lost at relaxed precision. */
-    const burin_site site = burin_site_before(m, ref);
-    if (!is_query(burin_op_of(m, ref))) {
-        burin_replace_keeping_name(m, ref, convert(c, &site));
-        return true;
-    }
-    const burin_ref plane = load_plane(c, &site, ref, 0);
+        return 0;
+    if (!is_query(burin_op_of(m, ref)))
+        return convert(c, b);
+    const burin_ref plane = load_plane(c, b, ref, 0);
     const bool has_sampler = burin_is(m, ref, BURIN_IS_TEXTURE);
-    burin_set_arg(m, ref, 0, has_sampler ? plane : image_in(&site, plane));
+    burin_set_arg(m, ref, 0, has_sampler ? plane : burin_image(b, plane));
     if (has_sampler)
         burin_set_arg(m, ref, 1, plane);
-    return true;
+    return ref;
 }
 
-static bool has_number(const burin_module *m, burin_ref var, uint32_t decoration, uint32_t number)
+static bool has_number(const burin_module *m, burin_ref var, uint32_t kind, uint32_t number)
 {
-    const burin_ref note = burin_find_decoration(m, var, decoration);
-    return note && !burin_is_member_decoration(m, note) && burin_literal_arg(m, note, 2) == number;
+    return burin_get_decoration(m, var, kind, ~number) == number;
 }
 
 /* How many images it holds; 0 unless they are combined with samplers and have two dimensions. */
@@ -270,9 +252,9 @@ static void lower_variable(conversion *c)
     burin_at(m, c->replacement)->type = type;
     burin_declare(m, c->replacement, c->var);
     burin_list_beside(m, c->replacement, c->var);
-    /* Marks the links again, for this variable. */
-    burin_lower_each(m, is_other_use, c);
-    burin_lower_each(m, lower_use, c);
+    trace_uses(c);
+    /* Sixteen bits of range would be lost at relaxed precision. */
+    burin_replace_each(m, lower_use, c, BURIN_INHERIT_NO_FLAGS);
 }
 
 static const char *read_options(conversion *c, const burin_lower_ycbcr_options *options)
@@ -308,7 +290,7 @@ bool burin_lower_ycbcr(burin_pass_context *c, const burin_lower_ycbcr_options *o
         self.var = var;
         if (!count_images(m, var))
             return burin_pass_needs(c, "a binding of combined image samplers, of two dimensions");
-        if (burin_lower_each(m, is_other_use, &self))
+        if (!trace_uses(&self))
             return burin_pass_needs(c,
                                     "an image that is only sampled and queried; try inline first");
         burin_push(m->scratch, vars, var);

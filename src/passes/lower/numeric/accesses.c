@@ -11,24 +11,24 @@ static bool is_load(const burin_module *m, burin_ref access)
 }
 
 /* The size of its largest scalar, which any layout aligns it to. */
-static uint32_t least_alignment(const burin_module *m, burin_ref type)
+static uint32_t min_alignment(const burin_module *m, burin_ref type)
 {
     type = burin_without_arrays(m, type);
     if (burin_op_of(m, type) != BURIN_OP_TYPE_STRUCT)
         return burin_is_pointer_type(m, type) ? 8 : burin_info(m, type).bits / 8U;
-    uint32_t most = 1;
-    for (uint32_t i = 0; i < burin_arg_count(m, type) && most < 8; i++) {
+    uint32_t largest = 1;
+    for (uint32_t i = 0; i < burin_arg_count(m, type) && largest < 8; i++) {
         const bool repeats = i && burin_arg(m, type, i) == burin_arg(m, type, i - 1);
-        const uint32_t member = repeats ? 0 : least_alignment(m, burin_arg(m, type, i));
-        most = member > most ? member : most;
+        const uint32_t member = repeats ? 0 : min_alignment(m, burin_arg(m, type, i));
+        largest = member > largest ? member : largest;
     }
-    return most;
+    return largest;
 }
 
 /* The same access at another pointer. `value` is for a store. */
-static burin_ref access_at(burin_module *m, burin_ref before, burin_ref access, burin_ref pointer,
-                           burin_ref value)
+static burin_ref access_at(burin_builder *b, burin_ref access, burin_ref pointer, burin_ref value)
 {
+    burin_module *m = b->m;
     const burin_ref copy = burin_duplicate(m, access);
     if (burin_failed(m))
         return BURIN_POISON;
@@ -40,9 +40,9 @@ static burin_ref access_at(burin_module *m, burin_ref before, burin_ref access, 
     else
         burin_set_arg(m, copy, 1, value);
     if (burin_access_mask(m, access) & BURIN_MEMORY_ACCESS_ALIGNED &&
-        least_alignment(m, type) < burin_literal_arg(m, access, mask + 1))
-        burin_set_arg(m, copy, mask + 1, burin_literal(m, least_alignment(m, type)));
-    burin_insert_before(m, copy, before);
+        min_alignment(m, type) < burin_literal_arg(m, access, mask + 1))
+        burin_set_arg(m, copy, mask + 1, burin_literal(m, min_alignment(m, type)));
+    burin_insert_before(m, copy, b->before);
     return copy;
 }
 
@@ -54,17 +54,16 @@ static burin_ref finish(burin_module *m, burin_ref access, burin_ref loaded)
     return access;
 }
 
-static burin_ref split_by_members(burin_module *m, burin_ref access)
+static burin_ref split_by_members(burin_builder *b, burin_ref access)
 {
+    burin_module *m = b->m;
     const burin_ref pointer = burin_arg(m, access, 0);
     const burin_ref type = burin_pointee_of(m, pointer);
-    const burin_ref whole =
-        is_load(m, access) ? burin_emit(m, access, BURIN_OP_CONSTRUCT, type, 0, 0) : 0;
-    const burin_ref before = whole ? whole : access;
+    const burin_ref whole = is_load(m, access) ? burin_build(b, BURIN_OP_CONSTRUCT, type) : 0;
+    burin_move_builder(b, whole ? whole : access);
     for (uint32_t i = 0; i < burin_member_count(m, type) && !burin_failed(m); i++) {
-        const burin_ref value = whole ? 0 : burin_member_of(m, before, burin_arg(m, access, 1), i);
-        const burin_ref piece =
-            access_at(m, before, access, burin_emit_member_pointer(m, before, pointer, i), value);
+        const burin_ref value = whole ? 0 : burin_extract(b, burin_arg(m, access, 1), i);
+        const burin_ref piece = access_at(b, access, burin_deref_member(b, pointer, i), value);
         if (whole)
             burin_append(m, whole, piece);
     }
@@ -72,64 +71,61 @@ static burin_ref split_by_members(burin_module *m, burin_ref access)
 }
 
 /* An index of a deref that picks a column or a component at run time. */
-typedef struct choice {
+typedef struct dynamic_index {
     uint32_t position, count;
-} choice;
+} dynamic_index;
 
-static choice find_choice(const burin_survey *s, burin_ref pointer)
+static dynamic_index find_dynamic_index(const burin_type_survey *s, burin_ref pointer)
 {
     const burin_module *m = s->m;
     if (burin_op_of(m, pointer) != BURIN_OP_DEREF)
-        return (choice){0};
+        return (dynamic_index){0};
     burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
-    bool is_spread = false;
+    bool is_flattened = false;
     for (uint32_t i = 1; i < burin_arg_count(m, pointer); i++) {
         uint32_t index = 0;
         const bool is_known = burin_known_index(m, burin_arg(m, pointer, i), &index);
-        is_spread |= burin_is_spread(s, type);
-        if (is_spread && (!is_known || index >= burin_member_count(m, type)))
-            return (choice){i, burin_member_count(m, type)};
+        is_flattened |= burin_is_flattened(s, type);
+        if (is_flattened && (!is_known || index >= burin_member_count(m, type)))
+            return (dynamic_index){i, burin_member_count(m, type)};
         type = burin_member_type(m, type, index);
     }
-    return (choice){0};
+    return (dynamic_index){0};
 }
 
-static burin_ref access_with_index(burin_module *m, burin_ref before, burin_ref access,
-                                   choice which, uint32_t index)
+static burin_ref access_with_index(burin_builder *b, burin_ref access, dynamic_index which,
+                                   uint32_t index)
 {
+    burin_module *m = b->m;
     const burin_ref pointer = burin_duplicate(m, burin_arg(m, access, 0));
     burin_set_arg(m, pointer, which.position, burin_const_u32(m, index));
-    burin_insert_before(m, pointer, before);
+    burin_insert_before(m, pointer, b->before);
     const burin_ref copy =
-        access_at(m, before, access, pointer, is_load(m, access) ? 0 : burin_arg(m, access, 1));
+        access_at(b, access, pointer, is_load(m, access) ? 0 : burin_arg(m, access, 1));
     return is_load(m, access) ? copy : 0;
 }
 
-/* Tests for `index` and those after it. A stray one gets the last. */
-static burin_ref branch_on_index(burin_module *m, burin_ref before, burin_ref access, choice which,
+/* Builds a chain of ifs that tests for `index` and those after it. An out-of-bounds index gets the
+ * last. Returns the loaded value, or 0 for a store. */
+static burin_ref branch_on_index(burin_builder *b, burin_ref access, dynamic_index which,
                                  uint32_t index)
 {
+    burin_module *m = b->m;
     if (index + 1 == which.count)
-        return access_with_index(m, before, access, which, index);
+        return access_with_index(b, access, which, index);
     const burin_ref given = burin_arg(m, burin_arg(m, access, 0), which.position);
-    const burin_ref is_here =
-        burin_emit(m, before, BURIN_OP_IEQ, burin_scalar_type(m, BURIN_CLASS_BOOL, 1), given,
-                   burin_const(m, burin_type_of(m, given), index));
-    const burin_ref opener = burin_emit_construct(m, before, BURIN_OP_IF, is_here);
-    if (burin_failed(m))
-        return BURIN_POISON;
-    const burin_ref otherwise = burin_peer(m, opener);
-    const burin_ref end = burin_peer(m, otherwise);
-    burin_emit(m, otherwise, BURIN_OP_JUMP, 0, end,
-               access_with_index(m, otherwise, access, which, index));
-    burin_emit(m, end, BURIN_OP_JUMP, 0, end, branch_on_index(m, end, access, which, index + 1));
-    return is_load(m, access) ? burin_add_param(m, end, burin_type_of(m, access)) : 0;
+    burin_begin_if(b, burin_ieq(b, given, burin_int_like(b, given, index)));
+    burin_yield_values(b, access_with_index(b, access, which, index));
+    burin_else(b);
+    const burin_ref otherwise = branch_on_index(b, access, which, index + 1);
+    burin_yield_values(b, otherwise);
+    return burin_end_if(b);
 }
 
-burin_ref burin_split_access(burin_pass_context *c, burin_ref ref, void *survey)
+burin_ref burin_split_access(burin_builder *b, burin_ref ref, void *survey)
 {
-    burin_module *m = c->m;
-    const burin_survey *s = survey;
+    burin_module *m = b->m;
+    const burin_type_survey *s = survey;
     const burin_op op = burin_op_of(m, ref);
     if (op != BURIN_OP_DEREF && op != BURIN_OP_LOAD && op != BURIN_OP_STORE)
         return 0;
@@ -137,12 +133,12 @@ burin_ref burin_split_access(burin_pass_context *c, burin_ref ref, void *survey)
     if (!burin_is_external(s, burin_type_of(m, pointer)) || !burin_pointee_of(m, pointer))
         return 0;
     if (op == BURIN_OP_DEREF)
-        return burin_changes(s, pointer) ? burin_shorten_deref(m, ref) : 0;
-    const choice which = find_choice(s, pointer);
+        return burin_is_retyped(s, pointer) ? burin_shorten_deref(m, ref) : 0;
+    const dynamic_index which = find_dynamic_index(s, pointer);
     if (which.count)
-        return finish(m, ref, branch_on_index(m, ref, ref, which, 0));
+        return finish(m, ref, branch_on_index(b, ref, which, 0));
     return burin_needs_splitting(s, burin_pointee_of(m, pointer)) ||
-                   burin_is_spread_column(s, pointer)
-               ? split_by_members(m, ref)
+                   burin_is_flattened_column(s, pointer)
+               ? split_by_members(b, ref)
                : 0;
 }

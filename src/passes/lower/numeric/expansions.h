@@ -1,5 +1,5 @@
-/* Recipes are the straight-line arithmetic that stands in for an operation. They are written in
- * recipes/, and gen/expansions_to_c.py makes these tables of them. */
+/* An expansion is the straight-line arithmetic that replaces an operation. Expansions are written
+ * in expansions/, and gen/expansions_to_c.py compiles them into these tables. */
 #ifndef BURIN_PASSES_LOWER_NUMERIC_EXPANSIONS_H
 #define BURIN_PASSES_LOWER_NUMERIC_EXPANSIONS_H
 
@@ -23,14 +23,14 @@ typedef struct burin_step {
     uint16_t op;
     uint8_t type;
     uint8_t operand_count;
-    uint16_t detail;      /* Which constant, or which shared recipe to call. */
-    uint16_t operands[3]; /* Earlier steps of the same recipe. */
+    uint16_t detail;      /* Which constant, or which shared expansion to call. */
+    uint16_t operands[3]; /* Earlier steps of the same expansion. */
 } burin_step;
 
 enum { BURIN_MAX_EXPANSION_RESULTS = 2, BURIN_MAX_SHARED_EXPANSIONS = 12 };
 
 typedef struct burin_expansion {
-    const char *name; /* In a book, its class. */
+    const char *name; /* In a table, its class of operations. */
     uint16_t op;
     uint16_t first_step, step_count; /* The parameters come first. */
     uint8_t parameter_count, result_count;
@@ -42,7 +42,7 @@ extern const burin_step burin_expansion_steps[];
 extern const uint64_t burin_expansion_constants[];
 extern const burin_expansion burin_shared_expansions[];
 
-/* Books. Each ends with a recipe that has no name. */
+/* The tables. Each ends with an expansion that has no name. */
 extern const burin_expansion burin_idiv_expansions[], burin_int64_expansions[],
     burin_fp64_expansions[], burin_soft_expansions[];
 
@@ -50,7 +50,7 @@ extern const burin_expansion burin_expansion_nearest_half, burin_expansion_round
     burin_expansion_fma_to_odd, burin_expansion_half_from_bits, burin_expansion_bits_of_half,
     burin_expansion_half_toward_zero;
 
-/* Follows recipes for one run of a pass. Start with all zeros but for the module. */
+/* Builds expansions during one run of a pass. Set `c` and `m`, and zero the rest. */
 typedef struct burin_expander {
     burin_pass_context *c;
     burin_module *m;
@@ -58,19 +58,21 @@ typedef struct burin_expander {
     burin_ref functions[BURIN_MAX_SHARED_EXPANSIONS];
 } burin_expander;
 
-/* The next recipe, from `recipe` on in its book, that suits the instruction; or NULL. */
-const burin_expansion *burin_find_expansion(const burin_module *m, const burin_expansion *recipe,
+/* Returns the first expansion, from `expansion` on in its table, that matches the instruction; or
+ * NULL. */
+const burin_expansion *burin_find_expansion(const burin_module *m, const burin_expansion *expansion,
                                             burin_ref ref);
 
-/* Is its class in `set`, a value of an option of this kind? */
-bool burin_expansion_is_in(const burin_expansion *recipe, const char *kind, uint32_t set);
+/* True if its class is in `set`, which is a value of an option of this `kind`. */
+bool burin_expansion_is_in(const burin_expansion *expansion, const char *kind, uint32_t set);
 
-/* Emits it for each lane of the instruction, and returns the replacement. */
-burin_ref burin_expand_instruction(burin_expander *cook, const burin_expansion *recipe,
-                                   burin_ref ref);
+/* Builds the expansion for each component of the instruction, and returns the replacement. */
+burin_ref burin_expand_instruction(burin_expander *expander, burin_builder *b,
+                                   const burin_expansion *expansion, burin_ref ref);
 
-/* Emits it once, on scalars or whole vectors that have just the parameters' types. */
-burin_ref burin_emit_expansion(burin_expander *cook, const burin_expansion *recipe,
-                               burin_ref before, const burin_ref *operands);
+/* Builds the expansion once, on scalars or whole vectors of exactly its parameters' types. Returns
+ * its first result. */
+burin_ref burin_build_expansion(burin_expander *expander, burin_builder *b,
+                                const burin_expansion *expansion, const burin_ref *operands);
 
 #endif

@@ -1,5 +1,6 @@
-/* Signed division and remainders become unsigned division, and that becomes float arithmetic with
- * as much correction as its width needs. expansions/idiv.expansions shows why each is exact. */
+/* Integer division lowering: signed division and remainders become unsigned division, and that
+ * becomes float arithmetic with as much correction as its width needs. expansions/idiv.expansions
+ * shows why each is exact. */
 #include "ir/capabilities.h"
 #include "ir/ops_seen.h"
 #include "passes/lower/numeric/expansions.h"
@@ -8,7 +9,7 @@
 #include <string.h>
 
 typedef struct lowering {
-    burin_expander cook;
+    burin_expander expander;
     bool uses_halves;
 } lowering;
 
@@ -20,26 +21,27 @@ static const char *class_for(const burin_module *m, burin_ref ref, bool uses_hal
     return bits == 8 && uses_halves ? "to_8_in_halves" : "to_16";
 }
 
-static burin_ref lower(burin_pass_context *c, burin_ref ref, void *state)
+static burin_ref lower(burin_builder *b, burin_ref ref, void *state)
 {
-    burin_module *m = c->m;
+    burin_module *m = b->m;
     lowering *self = state;
     const burin_op op = burin_op_of(m, ref);
     if (burin_category_of(op) != BURIN_CATEGORY_INTEGER_DIVISION ||
         burin_value_info(m, ref).bits > 32)
         return 0;
-    const burin_expansion *recipe = burin_find_expansion(m, burin_idiv_expansions, ref);
-    while (recipe && strcmp(recipe->name, class_for(m, ref, self->uses_halves)) != 0)
-        recipe = burin_find_expansion(m, recipe + 1, ref);
-    if (recipe && strcmp(recipe->name, "to_8_in_halves") == 0)
+    const burin_expansion *expansion = burin_find_expansion(m, burin_idiv_expansions, ref);
+    while (expansion && strcmp(expansion->name, class_for(m, ref, self->uses_halves)) != 0)
+        expansion = burin_find_expansion(m, expansion + 1, ref);
+    if (expansion && strcmp(expansion->name, "to_8_in_halves") == 0)
         burin_require_capability(m, BURIN_CAPABILITY_FLOAT16);
-    return recipe ? burin_expand_instruction(&self->cook, recipe, ref) : 0;
+    return expansion ? burin_expand_instruction(&self->expander, b, expansion, ref) : 0;
 }
 
 bool burin_lower_idiv(burin_pass_context *c, const burin_lower_idiv_options *options)
 {
     burin_module *m = c->m;
     return burin_may_contain_category(m, BURIN_CATEGORY_INTEGER_DIVISION) &&
-           burin_rewrite_all(c, lower,
-                             &(lowering){.cook = {.c = c, .m = m}, .uses_halves = options->halves});
+           burin_replace_each(
+               m, lower, &(lowering){.expander = {.c = c, .m = m}, .uses_halves = options->halves},
+               BURIN_LEGALIZE);
 }

@@ -4,21 +4,21 @@
 
 #include <stdio.h>
 
-/* That one load or store may become. */
+/* The most accesses that one load or store may become. */
 enum { MAX_PIECES = 4096 };
 
-static const char *fault_in(unsigned findings)
+static const char *obstacle_in(unsigned findings)
 {
     if (findings & BURIN_HAS_SPEC_CONST)
         return "a specialisation constant has that width; fix its value first";
-    if (findings & BURIN_HAS_OPAQUE_PART)
+    if (findings & BURIN_HAS_OPAQUE_TYPE)
         return "an image, cooperative matrix or long vector holds them";
-    if (findings & BURIN_HAS_ODD_LENGTH)
+    if (findings & BURIN_HAS_RETYPED_LENGTH)
         return "an array's length is computed at that width";
     return findings & BURIN_HAS_SPEC_OP ? "a constant is computed at that width" : NULL;
 }
 
-static bool fits_budget(const burin_survey *s, burin_ref type, uint32_t *budget)
+static bool fits_budget(const burin_type_survey *s, burin_ref type, uint32_t *budget)
 {
     if (!burin_needs_splitting(s, type))
         return *budget && (*budget)--;
@@ -29,7 +29,7 @@ static bool fits_budget(const burin_survey *s, burin_ref type, uint32_t *budget)
     return count > 0;
 }
 
-static const char *access_fault(const burin_survey *s, burin_ref pointer, burin_ref type)
+static const char *access_obstacle(const burin_type_survey *s, burin_ref pointer, burin_ref type)
 {
     const burin_module *m = s->m;
     if (!burin_is_external(s, burin_type_of(m, pointer)) || !burin_needs_splitting(s, type))
@@ -39,21 +39,22 @@ static const char *access_fault(const burin_survey *s, burin_ref pointer, burin_
     return fits_budget(s, type, &(uint32_t){MAX_PIECES}) ? NULL : "it moves too much at once";
 }
 
-/* Its target will no longer be one thing, so it can only lead on to a part. */
-static bool points_between_members(const burin_survey *s, burin_ref ref)
+/* True if its pointee will be flattened into several members, so that it can only be indexed
+ * further. */
+static bool points_between_members(const burin_type_survey *s, burin_ref ref)
 {
     const burin_module *m = s->m;
     if (!burin_is_pointer(m, ref) || !burin_is_external(s, burin_type_of(m, ref)) ||
         !burin_pointee_of(m, ref))
         return false;
     const burin_ref inner = burin_without_arrays(m, burin_pointee_of(m, ref));
-    if (!burin_is_spread(s, inner))
-        return burin_is_spread_column(s, ref);
+    if (!burin_is_flattened(s, inner))
+        return burin_is_flattened_column(s, ref);
     return burin_info(m, inner).columns ||
            (inner == burin_pointee_of(m, ref) && burin_op_of(m, ref) == BURIN_OP_DEREF);
 }
 
-static bool misuses_pointer(const burin_survey *s, burin_ref ref)
+static bool misuses_pointer(const burin_type_survey *s, burin_ref ref)
 {
     const burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
@@ -64,7 +65,7 @@ static bool misuses_pointer(const burin_survey *s, burin_ref ref)
     return op != BURIN_OP_DEREF && points_between_members(s, ref);
 }
 
-static bool only_moves(const burin_survey *s, burin_op op)
+static bool only_moves(const burin_type_survey *s, burin_op op)
 {
     switch (op) {
     case BURIN_OP_COPY_MEMORY:
@@ -95,25 +96,25 @@ static bool only_moves(const burin_survey *s, burin_op op)
 }
 
 /* A payload is handed on whatever it holds, and narrow numbers keep their place in a buffer. */
-static bool is_indifferent(const burin_survey *s, burin_ref ref)
+static bool is_unaffected(const burin_type_survey *s, burin_ref ref)
 {
     const burin_module *m = s->m;
     if (!burin_is_pointer(m, ref))
-        return !burin_changes(s, ref);
-    return !burin_changes(s, ref) || burin_is_payload(m, burin_type_of(m, ref)) ||
+        return !burin_is_retyped(s, ref);
+    return !burin_is_retyped(s, ref) || burin_is_payload(m, burin_type_of(m, ref)) ||
            (burin_is_external(s, burin_type_of(m, ref)) && !burin_removes_wide(s));
 }
 
-static bool only_passes_memory(const burin_survey *s, burin_ref ref)
+static bool only_passes_memory(const burin_type_survey *s, burin_ref ref)
 {
     burin_for_args(arg, s->m, ref)
-        if (!is_indifferent(s, *arg))
+        if (!is_unaffected(s, *arg))
             return false;
-    return is_indifferent(s, ref) && burin_op_of(s->m, ref) != BURIN_OP_COPY_MEMORY &&
+    return is_unaffected(s, ref) && burin_op_of(s->m, ref) != BURIN_OP_COPY_MEMORY &&
            burin_op_of(s->m, ref) != BURIN_OP_COPY_MEMORY_SIZED;
 }
 
-static bool has_wide_index(const burin_survey *s, burin_ref ref)
+static bool has_wide_index(const burin_type_survey *s, burin_ref ref)
 {
     const burin_op op = burin_op_of(s->m, ref);
     return (op == BURIN_OP_DEREF || op == BURIN_OP_PTR_ACCESS_CHAIN || op == BURIN_OP_SWITCH ||
@@ -121,7 +122,7 @@ static bool has_wide_index(const burin_survey *s, burin_ref ref)
            burin_widths_at(s->m, ref) & s->widths;
 }
 
-static unsigned findings_at(const burin_survey *s, burin_ref ref)
+static unsigned findings_at(const burin_type_survey *s, burin_ref ref)
 {
     unsigned found = burin_findings(s, ref);
     burin_for_args(arg, s->m, ref)
@@ -129,15 +130,15 @@ static unsigned findings_at(const burin_survey *s, burin_ref ref)
     return found;
 }
 
-static const char *instruction_fault(const burin_survey *s, burin_ref ref)
+static const char *instruction_obstacle(const burin_type_survey *s, burin_ref ref)
 {
     const burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
     const unsigned found = findings_at(s, ref);
     if (!found || op == BURIN_OP_DEBUG)
         return NULL;
-    if (fault_in(found))
-        return fault_in(found);
+    if (obstacle_in(found))
+        return obstacle_in(found);
     if (!(only_moves(s, op) || only_passes_memory(s, ref)) || has_wide_index(s, ref))
         return "there is no form of it without them";
     if (op == BURIN_OP_BITCAST && burin_widths_at(m, ref) & s->widths && !burin_removes_wide(s) &&
@@ -147,12 +148,12 @@ static const char *instruction_fault(const burin_survey *s, burin_ref ref)
     if (misuses_pointer(s, ref))
         return "it passes on a pointer to a vector or matrix in a buffer";
     if (op == BURIN_OP_LOAD || op == BURIN_OP_STORE)
-        return access_fault(s, burin_arg(m, ref, 0),
-                            burin_type_of(m, op == BURIN_OP_LOAD ? ref : burin_arg(m, ref, 1)));
+        return access_obstacle(s, burin_arg(m, ref, 0),
+                               burin_type_of(m, op == BURIN_OP_LOAD ? ref : burin_arg(m, ref, 1)));
     return NULL;
 }
 
-static const char *declaration_fault(const burin_survey *s, burin_ref ref)
+static const char *declaration_obstacle(const burin_type_survey *s, burin_ref ref)
 {
     const burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
@@ -162,9 +163,9 @@ static const char *declaration_fault(const burin_survey *s, burin_ref ref)
         op != BURIN_OP_EXECUTION_MODE_ID && !is_built_in)
         return NULL;
     const unsigned found = findings_at(s, ref);
-    if (op != BURIN_OP_VAR || fault_in(found))
-        return op == BURIN_OP_UNTYPED_VARIABLE_KHR && found ? "it is untyped" : fault_in(found);
-    if (burin_changes(s, burin_arg(m, ref, 0)) && !burin_removes_wide(s) &&
+    if (op != BURIN_OP_VAR || obstacle_in(found))
+        return op == BURIN_OP_UNTYPED_VARIABLE_KHR && found ? "it is untyped" : obstacle_in(found);
+    if (burin_is_retyped(s, burin_arg(m, ref, 0)) && !burin_removes_wide(s) &&
         burin_is_external(s, burin_type_of(m, ref)))
         return "storage alone allows no initialiser";
     if (burin_is_varying(m, burin_type_of(m, ref)) && found)
@@ -172,53 +173,54 @@ static const char *declaration_fault(const burin_survey *s, burin_ref ref)
     if (burin_is_varying(m, burin_type_of(m, ref)) && s->widths & BURIN_INT8 &&
         burin_info(m, burin_pointee_of(m, ref)).traits & BURIN_HOLDS_INT8)
         return "storage alone allows none in an input or output";
-    if (burin_is_narrow_record(m, ref, s->widths))
+    if (burin_is_narrow_shader_record(m, ref, s->widths))
         return "a shader record that holds them must have a fixed size, and only be loaded from";
     return NULL;
 }
 
-static unsigned widths_to_blame(const burin_survey *s, burin_ref ref)
+static unsigned widths_to_blame(const burin_type_survey *s, burin_ref ref)
 {
     const unsigned direct = burin_widths_at(s->m, ref) & s->widths;
     for (unsigned width = 1; !direct && width <= s->widths; width *= 2) {
         if (!(s->widths & width))
             continue;
-        const burin_survey single = burin_start_survey(s->c, width);
+        const burin_type_survey single = burin_start_survey(s->c, width);
         if (findings_at(&single, ref))
             return width;
     }
     return direct ? direct : s->widths;
 }
 
-static bool explain(const burin_survey *s, burin_ref ref, const char *fault, char *why, size_t size)
+static bool explain(const burin_type_survey *s, burin_ref ref, const char *reason, char *why,
+                    size_t size)
 {
     const burin_module *m = s->m;
-    if (!fault)
+    if (!reason)
         return false;
-    char place[BURIN_LONGEST_LOCATION];
-    burin_spell_location(m, ref, place, sizeof place);
+    char location[BURIN_LONGEST_LOCATION];
+    burin_spell_location(m, ref, location, sizeof location);
     const burin_ref name = burin_at(m, ref)->name;
-    snprintf(why, size, "%scannot lower the %s of %s%s%.60s%s: %s", place,
+    snprintf(why, size, "%scannot lower the %s of %s%s%.60s%s: %s", location,
              burin_width_name(widths_to_blame(s, ref)), burin_op_name(m, ref), name ? " '" : "",
-             name ? burin_text_of(m, name) : "", name ? "'" : "", fault);
+             name ? burin_text_of(m, name) : "", name ? "'" : "", reason);
     return true;
 }
 
 /* Instructions go first, since they have source lines. */
-bool burin_find_obstacle(const burin_survey *s, char *why, size_t size)
+bool burin_find_obstacle(const burin_type_survey *s, char *why, size_t size)
 {
     const burin_module *m = s->m;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            if (explain(s, ref, instruction_fault(s, ref), why, size))
+            if (explain(s, ref, instruction_obstacle(s, ref), why, size))
                 return true;
     burin_for_declarations(ref, m)
-        if (explain(s, ref, declaration_fault(s, ref), why, size))
+        if (explain(s, ref, declaration_obstacle(s, ref), why, size))
             return true;
     for (burin_ref ref = 0; ref < m->count; ref++)
         if (burin_op_of(m, ref) == BURIN_OP_TYPE_POINTER &&
             burin_has_flag(m, ref, BURIN_RECURSIVE) &&
-            explain(s, ref, fault_in(findings_at(s, ref)), why, size))
+            explain(s, ref, obstacle_in(findings_at(s, ref)), why, size))
             return true;
     return false;
 }

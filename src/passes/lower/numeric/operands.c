@@ -1,12 +1,13 @@
-/* Operands that no recipe or conversion would reach. */
+/* Legalizes the operands that no expansion or conversion reaches: specialization expressions,
+ * indices and switch selectors. */
 #include "ir/capabilities.h"
 #include "passes/lower/numeric/removal.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
-/* Of one expression, as a tree. */
+/* The most instructions that one expression, taken as a tree, may become. */
 enum { MAX_UNFOLDED = 256 };
 
-static bool must_unfold(const burin_survey *s, burin_ref operand)
+static bool must_unfold(const burin_type_survey *s, burin_ref operand)
 {
     if (!burin_is_ref(operand))
         return false;
@@ -15,7 +16,7 @@ static bool must_unfold(const burin_survey *s, burin_ref operand)
            burin_findings(s, operand) & BURIN_HAS_SPEC_OP;
 }
 
-static burin_ref unfold(const burin_survey *s, burin_ref before, burin_ref operand,
+static burin_ref unfold(const burin_type_survey *s, burin_ref before, burin_ref operand,
                         unsigned *budget)
 {
     burin_module *m = s->m;
@@ -107,7 +108,7 @@ static bool is_constant_offset(const burin_module *m, burin_ref ref, uint32_t in
     return false;
 }
 
-/* It says which intersection is meant. */
+/* A ray query's other operands say which intersection is meant, and must be constants. */
 static bool asks_ray_query(const burin_module *m, burin_ref ref)
 {
     const burin_ref first = burin_arg(m, ref, 0);
@@ -124,13 +125,13 @@ static bool must_be_constant(const burin_module *m, burin_ref ref, uint32_t inde
            (is_constant_offset(m, ref, index) || asks_ray_query(m, ref));
 }
 
-/* What a case needs on the way in must come ahead of its switch. */
-static burin_ref place_for(const burin_module *m, burin_ref ref)
+/* The values that a case passes must be computed before its switch. */
+static burin_ref insertion_point(const burin_module *m, burin_ref ref)
 {
     return burin_op_of(m, ref) == BURIN_OP_CASE ? burin_peer(m, burin_end_of(m, ref)) : ref;
 }
 
-static bool unfold_operands(const burin_survey *s, burin_ref ref)
+static bool unfold_operands(const burin_type_survey *s, burin_ref ref)
 {
     burin_module *m = s->m;
     bool changed = false;
@@ -139,22 +140,24 @@ static bool unfold_operands(const burin_survey *s, burin_ref ref)
         if (!must_unfold(s, operand) || burin_is(m, ref, BURIN_IS_DEBUG) ||
             must_be_constant(m, ref, i))
             continue;
-        burin_set_arg(m, ref, i, unfold(s, place_for(m, ref), operand, &(unsigned){MAX_UNFOLDED}));
+        burin_set_arg(m, ref, i,
+                      unfold(s, insertion_point(m, ref), operand, &(unsigned){MAX_UNFOLDED}));
         changed = true;
     }
     return changed;
 }
 
 /* Indices are signed. Vulkan computes an offset in 32 bits, unless it is asked for more. */
-static bool resize_indices(const burin_survey *s, burin_ref ref, uint32_t first)
+static bool resize_indices(const burin_type_survey *s, burin_builder *b, burin_ref ref,
+                           uint32_t first)
 {
     burin_module *m = s->m;
     bool changed = false;
     for (uint32_t i = first; i < burin_arg_count(m, ref); i++) {
         const burin_ref index = burin_arg(m, ref, i);
-        if (!burin_changes(s, index))
+        if (!burin_is_retyped(s, index))
             continue;
-        const burin_ref word = burin_resize_integer(s->c, ref, index, 32, true);
+        const burin_ref word = burin_resize_integer(s->c, b, index, 32, true);
         if (!burin_has_flag(m, word, BURIN_GLOBAL))
             burin_set_flag(m, word, burin_at(m, index)->flags & BURIN_NON_UNIFORM);
         burin_set_arg(m, ref, i, word);
@@ -164,15 +167,15 @@ static bool resize_indices(const burin_survey *s, burin_ref ref, uint32_t first)
 }
 
 /* Leaves all but the first index to a deref. */
-static bool split_pointer_chain(const burin_survey *s, burin_ref ref)
+static bool split_pointer_chain(const burin_type_survey *s, burin_builder *b, burin_ref ref)
 {
     burin_module *m = s->m;
     const burin_ref base = burin_arg(m, ref, 0);
-    if (burin_arg_count(m, ref) <= 2 || !burin_changes(s, base))
+    if (burin_arg_count(m, ref) <= 2 || !burin_is_retyped(s, base))
         return false;
     const burin_ref old = burin_duplicate(m, ref);
     const burin_ref element =
-        burin_emit(m, ref, burin_op_of(m, ref), burin_type_of(m, base), base, burin_arg(m, ref, 1));
+        burin_build(b, burin_op_of(m, ref), burin_type_of(m, base), base, burin_arg(m, ref, 1));
     burin_morph(m, ref, BURIN_OP_DEREF);
     burin_append(m, ref, element);
     burin_append_from(m, ref, old, 2);
@@ -180,66 +183,65 @@ static bool split_pointer_chain(const burin_survey *s, burin_ref ref)
 }
 
 /* A narrow selector is extended. A wide one becomes the number, from 1, of the value it equals. */
-static void resize_selector(burin_pass_context *c, burin_ref opener)
+static void resize_selector(burin_pass_context *c, burin_builder *b, burin_ref opener)
 {
     burin_module *m = c->m;
     const burin_ref old = burin_arg(m, opener, 0);
     const bool is_wide = burin_value_info(m, old).bits > 32;
-    const burin_ref boolean = burin_scalar_type(m, BURIN_CLASS_BOOL, 1);
+
     burin_ref selector =
-        is_wide ? burin_const_u32(m, 0) : burin_resize_integer(c, opener, old, 32, false);
+        is_wide ? burin_const_u32(m, 0) : burin_resize_integer(c, b, old, 32, false);
     uint32_t count = 0;
-    burin_for_parts(part, m, opener) {
-        if (burin_op_of(m, part) != BURIN_OP_CASE)
+    burin_for_parts(marker, m, opener) {
+        if (burin_op_of(m, marker) != BURIN_OP_CASE)
             continue;
-        const burin_ref values = burin_duplicate(m, burin_arg(m, part, 0));
+        const burin_ref values = burin_duplicate(m, burin_arg(m, marker, 0));
         for (uint32_t i = 0; i < burin_arg_count(m, values); i++) {
             const burin_ref value = burin_arg(m, values, i);
             const burin_ref word =
                 burin_const_u32(m, is_wide ? ++count : burin_at(m, value)->bits.low);
             burin_set_arg(m, values, i, word);
             if (is_wide)
-                selector = burin_choice_of(m, opener,
-                                           burin_emit(m, opener, BURIN_OP_IEQ, boolean, old, value),
-                                           word, selector);
+                selector = burin_select(b, burin_ieq(b, old, value), word, selector);
         }
-        burin_set_arg(m, part, 0, burin_intern(m, values));
+        burin_set_arg(m, marker, 0, burin_intern(m, values));
     }
     burin_set_arg(m, opener, 0, selector);
 }
 
-static bool prepare(const burin_survey *s, burin_ref ref)
+static bool prepare(const burin_type_survey *s, burin_ref ref)
 {
     burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
+    burin_builder builder = burin_builder_before(m, ref), *b = &builder;
     switch (op) {
     case BURIN_OP_EXPECT_KHR:
-        if (!burin_changes(s, ref))
+        if (!burin_is_retyped(s, ref))
             return false;
         burin_change_op(m, ref, BURIN_OP_COPY);
         burin_truncate(m, ref, 1);
         return true;
     case BURIN_OP_DEREF:
     case BURIN_OP_EXTRACT_DYNAMIC:
-        return resize_indices(s, ref, 1);
+        return resize_indices(s, b, ref, 1);
     case BURIN_OP_INSERT_DYNAMIC:
-        return resize_indices(s, ref, 2);
+        return resize_indices(s, b, ref, 2);
     case BURIN_OP_PTR_ACCESS_CHAIN:
     case BURIN_OP_IN_BOUNDS_PTR_ACCESS_CHAIN:
-        return resize_indices(s, ref, 1) || split_pointer_chain(s, ref);
+        return resize_indices(s, b, ref, 1) || split_pointer_chain(s, b, ref);
     case BURIN_OP_SWITCH:
-        if (!burin_changes(s, burin_arg(m, ref, 0)))
+        if (!burin_is_retyped(s, burin_arg(m, ref, 0)))
             return false;
-        resize_selector(s->c, ref);
+        resize_selector(s->c, b, ref);
         return true;
     default:
         /* The invocation to read from may be named at any width. */
         return burin_is_subgroup_move(op) &&
-               resize_indices(s, ref, burin_subgroup_value_index(op) + 1);
+               resize_indices(s, b, ref, burin_subgroup_value_index(op) + 1);
     }
 }
 
-static bool has_computed_initialiser(const burin_survey *s)
+static bool has_computed_initializer(const burin_type_survey *s)
 {
     const burin_module *m = s->m;
     for (burin_ref ref = 0; ref < s->count; ref++)
@@ -253,8 +255,8 @@ bool burin_prepare_operands(burin_pass_context *c, unsigned widths)
     burin_module *m = c->m;
     const bool has_spec_ops = burin_may_contain(m, BURIN_OP_SPEC_OP);
     bool changed = has_spec_ops && burin_widen_spec_ops(m, widths);
-    const burin_survey survey = burin_start_survey(c, widths);
-    changed |= has_spec_ops && has_computed_initialiser(&survey) &&
+    const burin_type_survey survey = burin_start_survey(c, widths);
+    changed |= has_spec_ops && has_computed_initializer(&survey) &&
                burin_lower_initializers(c, burin_lower_initializers_defaults(c));
     const bool has_long_offsets =
         widths & BURIN_INT64 &&

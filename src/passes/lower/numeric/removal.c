@@ -1,10 +1,10 @@
-/* The order of a removal, and the capabilities that go and come with it. */
+/* Type removal: the order of its steps, and the capabilities that it drops and adds. */
 #include "passes/lower/numeric/removal.h"
 
 #include "ir/capabilities.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
-enum { SPIRV_1_3 = 0x10300, SPIRV_1_5 = 0x10500, LONGEST_REASON = 400 };
+enum { SPIRV_1_3 = 0x10300, SPIRV_1_5 = 0x10500, MAX_REASON_LENGTH = 400 };
 
 /* The width that a capability grants arithmetic on, or implies. */
 static unsigned width_granted(uint32_t capability)
@@ -86,7 +86,7 @@ static uint32_t storage_capability(const burin_module *m, burin_ref pointer_type
     }
 }
 
-static void allow_storage_at(const burin_survey *s, burin_ref pointer_type)
+static void allow_storage_at(const burin_type_survey *s, burin_ref pointer_type)
 {
     burin_module *m = s->m;
     if (!burin_is_external(s, pointer_type))
@@ -106,7 +106,7 @@ static void allow_storage_at(const burin_survey *s, burin_ref pointer_type)
 }
 
 /* Some front ends let the capability for arithmetic stand for storage too. */
-static void allow_storage(const burin_survey *s)
+static void allow_storage(const burin_type_survey *s)
 {
     const burin_module *m = s->m;
     for (burin_ref ref = 0; ref < s->count; ref++) {
@@ -127,23 +127,23 @@ static bool is_declared(const burin_module *m, unsigned widths)
 }
 
 /* The accesses that splitting makes are in webs of their own. */
-static bool simplify(burin_survey *s)
+static bool simplify(burin_type_survey *s)
 {
-    const bool changed = burin_rewrite_all(s->c, burin_split_access, s);
+    const bool changed = burin_replace_each(s->m, burin_split_access, s, BURIN_LEGALIZE);
     burin_find_half_webs(s);
-    return burin_rewrite_all(s->c, burin_simplify_move, s) || changed;
+    return burin_replace_each(s->m, burin_simplify_move, s, BURIN_LEGALIZE) || changed;
 }
 
-bool burin_remove_widths(burin_pass_context *c, unsigned widths)
+bool burin_remove_types(burin_pass_context *c, unsigned widths)
 {
     burin_module *m = c->m;
     if (burin_failed(m) || !is_declared(m, widths))
         return false;
     bool changed = burin_lower_copies(c, burin_lower_copies_defaults(c));
     changed |= burin_lower_shader_records(c, widths);
-    burin_survey survey = burin_start_survey(c, widths);
+    burin_type_survey survey = burin_start_survey(c, widths);
     survey.stores_bits = burin_find_half_webs(&survey);
-    char why[LONGEST_REASON];
+    char why[MAX_REASON_LENGTH];
     if (burin_find_obstacle(&survey, why, sizeof why)) {
         if (c->has_target)
             burin_fail_unsupported(m, "%s", why);

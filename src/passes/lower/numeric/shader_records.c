@@ -4,68 +4,59 @@
 #include "analysis/pointers.h"
 #include "analysis/type_layout.h"
 #include "passes/lower/numeric/removal.h"
-#include "passes/opt/parts.h"
+#include "passes/passes.h"
 
 enum { WORD_SIZE = 4, MAX_LEAVES = 4096 };
 
 typedef struct reader {
     burin_pass_context *c;
     burin_module *m;
-    burin_layout_cache ruler;
-    burin_ref var, load;
+    burin_layout_cache layouts;
+    burin_ref var;
+    burin_builder *b; /* Inserts before the load that is being replaced. */
 } reader;
 
-/* A part of the record. */
-typedef struct part {
+/* A member or element of the shader record, at any depth. */
+typedef struct field {
     burin_ref type;
     burin_ref offset;          /* In bytes. */
-    burin_member_place member; /* The last that the way to it went through. */
-} part;
+    burin_member_place member; /* The last struct member on the path to it. */
+} field;
 
-static const burin_type_layout *measure(reader *r, burin_ref type)
+static const burin_type_layout *layout_of(reader *r, burin_ref type)
 {
-    return burin_layout_of_type(&r->ruler, type, BURIN_LAYOUT_DECLARED);
+    return burin_layout_of_type(&r->layouts, type, BURIN_LAYOUT_DECLARED);
 }
 
-static burin_ref compute(const reader *r, burin_op op, burin_ref first, burin_ref second)
-{
-    return burin_emit(r->m, r->load, op, burin_unsigned_type(r->m, 32, 1), first, second);
-}
-
-static burin_ref with_constant(const reader *r, burin_op op, burin_ref value, uint32_t number)
-{
-    return compute(r, op, value, burin_const_u32(r->m, number));
-}
-
-static part step(reader *r, part whole, burin_ref index)
+static field step(reader *r, field whole, burin_ref index)
 {
     burin_module *m = r->m;
-    const burin_type_layout *layout = measure(r, whole.type);
+    burin_builder *b = r->b;
+    const burin_type_layout *layout = layout_of(r, whole.type);
     const burin_type_info info = burin_info(m, whole.type);
     uint32_t known = 0;
     burin_known_index(m, index, &known);
-    part inner = {burin_member_type(m, whole.type, known), 0, whole.member};
+    field inner = {burin_member_type(m, whole.type, known), 0, whole.member};
     if (layout->members) {
         inner.member = layout->members[known];
-        inner.offset = with_constant(r, BURIN_OP_IADD, whole.offset, inner.member.offset);
+        inner.offset = burin_iadd(b, whole.offset, burin_u32(b, inner.member.offset));
         return inner;
     }
     uint32_t stride = layout->stride;
     if (info.rows && whole.member.matrix_stride)
         stride = (info.columns != 0) != whole.member.is_row_major ? whole.member.matrix_stride
                                                                   : info.bits / 8U;
-    index = burin_resize_integer(r->c, r->load, index, 32, true);
-    inner.offset =
-        compute(r, BURIN_OP_IADD, whole.offset, with_constant(r, BURIN_OP_IMUL, index, stride));
+    index = burin_resize_integer(r->c, b, index, 32, true);
+    inner.offset = burin_iadd(b, whole.offset, burin_imul(b, index, burin_u32(b, stride)));
     return inner;
 }
 
-static part locate(reader *r, burin_ref pointer)
+static field locate(reader *r, burin_ref pointer)
 {
     burin_module *m = r->m;
     if (pointer == r->var)
-        return (part){burin_pointee_of(m, pointer), burin_const_u32(m, 0), {0}};
-    part found = locate(r, burin_arg(m, pointer, 0));
+        return (field){burin_pointee_of(m, pointer), burin_const_u32(m, 0), {0}};
+    field found = locate(r, burin_arg(m, pointer, 0));
     for (uint32_t i = 1; i < burin_arg_count(m, pointer); i++)
         found = step(r, found, burin_arg(m, pointer, i));
     return found;
@@ -74,47 +65,46 @@ static part locate(reader *r, burin_ref pointer)
 static burin_ref load_word(const reader *r, burin_ref offset)
 {
     burin_module *m = r->m;
-    const burin_ref index = with_constant(r, BURIN_OP_USHR, offset, 2);
+    burin_builder *b = r->b;
+    const burin_ref index = burin_ushr(b, offset, burin_u32(b, 2));
     const burin_ref type = burin_pointer_type(m, BURIN_STORAGE_CLASS_SHADER_RECORD_BUFFER_KHR,
-                                              burin_unsigned_type(m, 32, 1));
-    const burin_ref pointer =
-        burin_emit(m, r->load, BURIN_OP_DEREF, type, r->var, burin_const_u32(m, 0));
-    burin_append(m, pointer, index);
-    return compute(r, BURIN_OP_LOAD, pointer, 0);
+                                              burin_uint_type(m, 32, 1));
+    /* The variable does not have its new type yet, so the pointer's cannot be inferred. */
+    return burin_load(b, burin_build(b, BURIN_OP_DEREF, type, r->var, burin_u32(b, 0), index));
 }
 
-static burin_ref load_scalar(const reader *r, part scalar)
+static burin_ref load_scalar(const reader *r, field scalar)
 {
     burin_module *m = r->m;
+    burin_builder *b = r->b;
     const bool is_address = burin_is_pointer_type(m, scalar.type);
     const unsigned bits = is_address ? 64 : burin_info(m, scalar.type).bits;
     burin_ref value = load_word(r, scalar.offset);
     if (is_address)
         burin_allow_casts_of_addresses(m);
     if (bits == 64) {
-        const burin_ref next = with_constant(r, BURIN_OP_IADD, scalar.offset, WORD_SIZE);
-        const burin_ref words[] = {value, load_word(r, next)};
-        value = burin_composite_of(m, r->load, burin_unsigned_type(m, 32, 2), words, 2);
+        const burin_ref next = burin_iadd(b, scalar.offset, burin_u32(b, WORD_SIZE));
+        value = burin_vec(b, value, load_word(r, next));
     } else if (bits < 32) {
-        const burin_ref byte = with_constant(r, BURIN_OP_IAND, scalar.offset, WORD_SIZE - 1);
-        value = compute(r, BURIN_OP_USHR, value, with_constant(r, BURIN_OP_SHL, byte, 3));
+        const burin_ref byte = burin_iand(b, scalar.offset, burin_u32(b, WORD_SIZE - 1));
+        value = burin_ushr(b, value, burin_shl(b, byte, burin_u32(b, 3)));
         const burin_ref type = burin_is_integer(burin_info(m, scalar.type))
                                    ? scalar.type
-                                   : burin_unsigned_type(m, bits, 1);
-        value = burin_emit(m, r->load, BURIN_OP_S2S, type, value, 0);
+                                   : burin_uint_type(m, bits, 1);
+        value = burin_s2s(b, type, value);
     }
-    return burin_cast_to(r->c, r->load, value, scalar.type);
+    return burin_cast_and_fold(r->c, b, scalar.type, value);
 }
 
-static burin_ref load_part(reader *r, part whole)
+static burin_ref load_field(reader *r, field whole)
 {
     burin_module *m = r->m;
     if (burin_is_scalar(burin_info(m, whole.type)) || burin_is_pointer_type(m, whole.type))
         return load_scalar(r, whole);
     const burin_ref value = burin_create(m, BURIN_OP_CONSTRUCT, whole.type);
     for (uint32_t i = 0; i < burin_member_count(m, whole.type) && !burin_failed(m); i++)
-        burin_append(m, value, load_part(r, step(r, whole, burin_const_u32(m, i))));
-    burin_insert_before(m, value, r->load);
+        burin_append(m, value, load_field(r, step(r, whole, burin_const_u32(m, i))));
+    burin_insert_before(m, value, r->b->before);
     return value;
 }
 
@@ -133,28 +123,29 @@ static bool is_only_loaded(reader *r)
                 continue;
             burin_for_args(arg, m, ref)
                 if (leads_into(r, *arg) &&
-                    (op != BURIN_OP_LOAD || measure(r, burin_type_of(m, ref))->leaves > MAX_LEAVES))
+                    (op != BURIN_OP_LOAD ||
+                     layout_of(r, burin_type_of(m, ref))->leaves > MAX_LEAVES))
                     return false;
         }
     return true;
 }
 
-static burin_ref replace_load(burin_pass_context *c, burin_ref ref, void *state)
+static burin_ref replace_load(burin_builder *b, burin_ref ref, void *state)
 {
-    burin_module *m = c->m;
+    burin_module *m = b->m;
     reader *r = state;
-    /* The loads of words are newer than the ruler. */
-    if (ref >= r->ruler.type_count || burin_op_of(m, ref) != BURIN_OP_LOAD ||
+    /* The loads of words are newer than the layout cache. */
+    if (ref >= r->layouts.type_count || burin_op_of(m, ref) != BURIN_OP_LOAD ||
         !leads_into(r, burin_arg(m, ref, 0)))
         return 0;
-    r->load = ref;
-    return load_part(r, locate(r, burin_arg(m, ref, 0)));
+    r->b = b;
+    return load_field(r, locate(r, burin_arg(m, ref, 0)));
 }
 
 static burin_ref block_of_words(burin_module *m, uint32_t size, burin_ref name)
 {
     burin_ref array = burin_create(m, BURIN_OP_TYPE_ARRAY, 0);
-    burin_append(m, array, burin_unsigned_type(m, 32, 1));
+    burin_append(m, array, burin_uint_type(m, 32, 1));
     burin_append(m, array, burin_const_u32(m, (size + WORD_SIZE - 1) / WORD_SIZE));
     burin_decorate_with(m, array, BURIN_DECORATION_ARRAY_STRIDE, WORD_SIZE);
     array = burin_finish_type(m, array);
@@ -166,15 +157,15 @@ static burin_ref block_of_words(burin_module *m, uint32_t size, burin_ref name)
     return burin_finish_type(m, block);
 }
 
-static bool lower_record(burin_pass_context *c, burin_ref var)
+static bool lower_shader_record(burin_pass_context *c, burin_ref var)
 {
     burin_module *m = c->m;
-    reader r = {.c = c, .m = m, .ruler = {m, m->count, {0}}, .var = var};
+    reader r = {.c = c, .m = m, .layouts = {m, m->count, {0}}, .var = var};
     const burin_ref old = burin_pointee_of(m, var);
-    const uint64_t size = measure(&r, old)->size;
+    const uint64_t size = layout_of(&r, old)->size;
     if (size > BURIN_MAX_BYTES || !is_only_loaded(&r))
         return false;
-    burin_rewrite_all(c, replace_load, &r);
+    burin_replace_each(m, replace_load, &r, BURIN_LEGALIZE);
     const burin_ref block = block_of_words(m, (uint32_t)size, burin_at(m, old)->name);
     const burin_ref type = burin_pointer_type(m, burin_storage_of(m, var), block);
     burin_at(m, var)->type = type;
@@ -186,8 +177,8 @@ bool burin_lower_shader_records(burin_pass_context *c, unsigned widths)
     burin_module *m = c->m;
     bool changed = false;
     burin_for_declarations(ref, m)
-        if (burin_op_of(m, ref) == BURIN_OP_VAR && burin_is_narrow_record(m, ref, widths))
-            changed |= lower_record(c, ref);
+        if (burin_op_of(m, ref) == BURIN_OP_VAR && burin_is_narrow_shader_record(m, ref, widths))
+            changed |= lower_shader_record(c, ref);
     if (changed && !burin_failed(m))
         burin_dce(c);
     return changed;

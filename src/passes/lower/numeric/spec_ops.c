@@ -1,11 +1,11 @@
-/* Computes specialisation expressions in 32 bits, so that they stay constants, as an array's length
+/* Computes specialization expressions in 32 bits, so that they stay constants, as an array's length
  * or a workgroup's size must. A narrow integer is a word with zeros above. Of a 64-bit one only the
  * low word is found, which is enough until something reads the high one.
  *
  * An expression whose own type stays is changed in place, so its users need not be found. */
 #include "passes/lower/numeric/numeric.h"
 
-enum { DEEPEST = 256, MAX_OPERANDS = 3 };
+enum { MAX_DEPTH = 256, MAX_OPERANDS = 3 };
 
 typedef struct widener {
     burin_module *m;
@@ -21,10 +21,10 @@ static bool is_lowered(const widener *w, burin_ref ref)
 
 static burin_ref word_type(burin_module *m, burin_ref value)
 {
-    return burin_unsigned_type(m, 32, burin_value_info(m, value).rows);
+    return burin_uint_type(m, 32, burin_value_info(m, value).rows);
 }
 
-/* Append its operands, and intern it. */
+/* The caller appends its operands, and interns it. */
 static burin_ref start_spec_op(burin_module *m, burin_op op, burin_ref type)
 {
     const burin_ref ref = burin_create(m, BURIN_OP_SPEC_OP, type);
@@ -35,7 +35,7 @@ static burin_ref start_spec_op(burin_module *m, burin_op op, burin_ref type)
 static burin_ref with_constant(burin_module *m, burin_op op, burin_ref value, uint32_t number)
 {
     const burin_ref type = word_type(m, value);
-    const burin_ref constant = burin_repeated_const(m, type, number);
+    const burin_ref constant = burin_const_splat(m, type, number);
     const burin_ref ref = start_spec_op(m, op, type);
     burin_append(m, ref, value);
     burin_append(m, ref, constant);
@@ -52,7 +52,7 @@ static bool is_conversion(burin_op op)
     return op == BURIN_OP_U2U || op == BURIN_OP_S2S;
 }
 
-/* Does the low word of the result depend only on that of this 64-bit operand? */
+/* True if the low word of the result depends only on the low word of this 64-bit operand. */
 static bool needs_only_low_word(const burin_module *m, burin_ref spec_op, uint32_t index)
 {
     const burin_op op = (burin_op)burin_literal_arg(m, spec_op, 0);
@@ -66,7 +66,7 @@ static bool needs_only_low_word(const burin_module *m, burin_ref spec_op, uint32
 
 static burin_ref word_of(const widener *w, burin_ref constant, unsigned depth);
 
-/* 0 if it cannot be had. */
+/* Returns the operand as a word, or 0 if it cannot be computed in 32 bits. */
 static burin_ref operand_of(const widener *w, burin_ref spec_op, uint32_t index, unsigned depth)
 {
     burin_module *m = w->m;
@@ -109,7 +109,7 @@ static burin_ref on_words(const widener *w, burin_ref spec_op, burin_ref type, u
     if (is_conversion(op) && !burin_failed(m) &&
         burin_value_info(m, burin_arg(m, result, 1)).bits == burin_info(m, type).bits) {
         burin_set_arg(m, result, 0, burin_literal(m, BURIN_OP_IOR));
-        burin_append(m, result, burin_repeated_const(m, type, 0));
+        burin_append(m, result, burin_const_splat(m, type, 0));
     }
     return burin_failed(m) ? 0 : result;
 }
@@ -143,7 +143,7 @@ static burin_ref compute_word(const widener *w, burin_ref constant, unsigned dep
 
 static burin_ref word_of(const widener *w, burin_ref constant, unsigned depth)
 {
-    if (depth > DEEPEST || burin_failed(w->m))
+    if (depth > MAX_DEPTH || burin_failed(w->m))
         return 0;
     if (!w->words[constant]) {
         const burin_ref word = compute_word(w, constant, depth);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 128 };
+enum { MAX_NAME_LENGTH = 128 };
 
 /* Of a member of a struct in external memory. */
 typedef struct member_layout {
@@ -20,7 +20,7 @@ struct burin_mapping {
     member_layout *members;
 };
 
-burin_type_map burin_start_type_map(const burin_survey *s)
+burin_type_map burin_start_type_map(const burin_type_survey *s)
 {
     burin_type_map map = {
         .survey = *s,
@@ -32,7 +32,8 @@ burin_type_map burin_start_type_map(const burin_survey *s)
 static uint32_t piece_count(const burin_type_map *map, burin_ref type)
 {
     const burin_type_info info = burin_info(map->survey.m, type);
-    return burin_is_spread(&map->survey, type) ? info.rows * (info.columns ? info.columns : 1U) : 1;
+    return burin_is_flattened(&map->survey, type) ? info.rows * (info.columns ? info.columns : 1U)
+                                                  : 1;
 }
 
 /* Pieces are numbered in the order of their offsets. */
@@ -53,59 +54,50 @@ static const member_layout *members_of(burin_type_map *map, burin_ref type)
         return NULL;
     for (uint32_t i = 0; i < count; i++)
         members[i + 1].first = members[i].first + piece_count(map, burin_arg(m, type, i));
-    burin_for_decorations(note, m, type)
-    {
-        if (!burin_is_member_decoration(m, note) || burin_literal_arg(m, note, 1) >= count)
+    burin_for_decorations(decoration, m, type) {
+        if (!burin_is_member_decoration(m, decoration) ||
+            burin_literal_arg(m, decoration, 1) >= count)
             continue;
-        member_layout *member = &members[burin_literal_arg(m, note, 1)];
-        member->is_row_major |= burin_decoration_kind(m, note) == BURIN_DECORATION_ROW_MAJOR;
-        if (burin_decoration_kind(m, note) == BURIN_DECORATION_MATRIX_STRIDE)
-            member->matrix_stride = burin_literal_arg(m, note, 3);
+        member_layout *member = &members[burin_literal_arg(m, decoration, 1)];
+        member->is_row_major |= burin_decoration_kind(m, decoration) == BURIN_DECORATION_ROW_MAJOR;
+        if (burin_decoration_kind(m, decoration) == BURIN_DECORATION_MATRIX_STRIDE)
+            member->matrix_stride = burin_literal_arg(m, decoration, 3);
     }
     return map->mappings[type].members = members;
 }
 
-/* Adds a copy of a note to `type`. It is left unfinished. */
-static burin_ref copy_note(burin_module *m, burin_ref type, burin_ref note)
+/* Adds a copy of a decoration to `type`. It is left unfinished. */
+static burin_ref copy_decoration(burin_module *m, burin_ref type, burin_ref decoration)
 {
     const burin_ref copy =
-        burin_start_decoration(m, burin_op_of(m, note), burin_at(m, type)->decorations);
-    burin_append_from(m, copy, note, 1);
+        burin_start_decoration(m, burin_op_of(m, decoration), burin_at(m, type)->decorations);
+    burin_append_from(m, copy, decoration, 1);
     return copy;
 }
 
-static void add_note(burin_module *m, burin_ref type, burin_ref note)
+static void add_decoration(burin_module *m, burin_ref type, burin_ref decoration)
 {
-    note = burin_finish_decoration(m, note);
-    burin_at(m, type)->decorations = note;
-}
-
-void burin_set_member_offset(burin_module *m, burin_ref type, uint32_t member, uint32_t offset)
-{
-    const burin_ref note =
-        burin_start_decoration(m, BURIN_OP_MEMBER_DECORATE, burin_at(m, type)->decorations);
-    burin_append(m, note, burin_literal(m, member));
-    burin_append(m, note, burin_literal(m, BURIN_DECORATION_OFFSET));
-    burin_append(m, note, burin_literal(m, offset));
-    add_note(m, type, note);
+    decoration = burin_finish_decoration(m, decoration);
+    burin_at(m, type)->decorations = decoration;
 }
 
 /* Popping gives the first that was added. */
-static burin_refs notes_of(burin_module *m, burin_ref ref)
+static burin_refs decorations_of(burin_module *m, burin_ref ref)
 {
     burin_refs decorations = {0};
-    burin_for_decorations(note, m, ref) burin_push(m->scratch, decorations, note);
+    burin_for_decorations(decoration, m, ref)
+        burin_push(m->scratch, decorations, decoration);
     return decorations;
 }
 
 static burin_ref pair_type(burin_module *m)
 {
-    return burin_unsigned_type(m, 32, 2);
+    return burin_uint_type(m, 32, 2);
 }
 
-static burin_ref piece_type(burin_module *m, burin_ref spread)
+static burin_ref piece_type(burin_module *m, burin_ref flattened)
 {
-    return burin_info(m, spread).bits == 64 ? pair_type(m) : burin_unsigned_type(m, 16, 1);
+    return burin_info(m, flattened).bits == 64 ? pair_type(m) : burin_uint_type(m, 16, 1);
 }
 
 static burin_ref struct_of_pieces(burin_type_map *map, burin_ref type, member_layout layout)
@@ -119,43 +111,44 @@ static burin_ref struct_of_pieces(burin_type_map *map, burin_ref type, member_la
     return burin_finish_type(m, whole);
 }
 
-static void spread_note(burin_module *m, burin_ref whole, burin_ref note, burin_ref member,
-                        member_layout layout, uint32_t piece)
+static void flatten_decoration(burin_module *m, burin_ref whole, burin_ref decoration,
+                               burin_ref member, member_layout layout, uint32_t piece)
 {
-    const burin_ref copy = copy_note(m, whole, note);
+    const burin_ref copy = copy_decoration(m, whole, decoration);
     burin_set_arg(m, copy, 1, burin_literal(m, layout.first + piece));
-    if (burin_decoration_kind(m, note) == BURIN_DECORATION_OFFSET && piece)
+    if (burin_decoration_kind(m, decoration) == BURIN_DECORATION_OFFSET && piece)
         burin_set_arg(m, copy, 3,
-                      burin_literal(m, burin_literal_arg(m, note, 3) +
+                      burin_literal(m, burin_literal_arg(m, decoration, 3) +
                                            piece_offset(burin_info(m, member), layout, piece)));
-    if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME && piece) {
-        char name[LONGEST_NAME];
-        snprintf(name, sizeof name, "%s_%" PRIu32, burin_text_of(m, burin_arg(m, note, 2)), piece);
+    if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_NAME && piece) {
+        char name[MAX_NAME_LENGTH];
+        snprintf(name, sizeof name, "%s_%" PRIu32, burin_text_of(m, burin_arg(m, decoration, 2)),
+                 piece);
         burin_set_arg(m, copy, 2, burin_text(m, name, strlen(name)));
     }
-    add_note(m, whole, copy);
+    add_decoration(m, whole, copy);
 }
 
-static void spread_notes(burin_type_map *map, burin_ref whole, burin_ref type,
-                         const member_layout *members)
+static void flatten_decorations(burin_type_map *map, burin_ref whole, burin_ref type,
+                                const member_layout *members)
 {
     burin_module *m = map->survey.m;
-    for (burin_refs decorations = notes_of(m, type); decorations.count;) {
-        const burin_ref note = burin_pop(decorations);
-        const uint32_t index = burin_literal_arg(m, note, 1);
-        if (!burin_is_member_decoration(m, note) || index >= burin_arg_count(m, type)) {
-            add_note(m, whole, copy_note(m, whole, note));
+    for (burin_refs decorations = decorations_of(m, type); decorations.count;) {
+        const burin_ref decoration = burin_pop(decorations);
+        const uint32_t index = burin_literal_arg(m, decoration, 1);
+        if (!burin_is_member_decoration(m, decoration) || index >= burin_arg_count(m, type)) {
+            add_decoration(m, whole, copy_decoration(m, whole, decoration));
             continue;
         }
         const burin_ref member = burin_arg(m, type, index);
-        const uint32_t decoration = burin_decoration_kind(m, note);
-        const bool is_of_matrix = decoration == BURIN_DECORATION_ROW_MAJOR ||
-                                  decoration == BURIN_DECORATION_COL_MAJOR ||
-                                  decoration == BURIN_DECORATION_MATRIX_STRIDE;
-        if (is_of_matrix && burin_is_spread(&map->survey, burin_without_arrays(m, member)))
+        const uint32_t kind = burin_decoration_kind(m, decoration);
+        const bool is_of_matrix = kind == BURIN_DECORATION_ROW_MAJOR ||
+                                  kind == BURIN_DECORATION_COL_MAJOR ||
+                                  kind == BURIN_DECORATION_MATRIX_STRIDE;
+        if (is_of_matrix && burin_is_flattened(&map->survey, burin_without_arrays(m, member)))
             continue;
         for (uint32_t piece = 0; piece < piece_count(map, member); piece++)
-            spread_note(m, whole, note, member, members[index], piece);
+            flatten_decoration(m, whole, decoration, member, members[index], piece);
     }
 }
 
@@ -171,13 +164,13 @@ static burin_ref external_struct(burin_type_map *map, burin_ref type)
     burin_at(m, whole)->name = burin_at(m, type)->name;
     for (uint32_t i = 0; i < burin_arg_count(m, type); i++) {
         const burin_ref member = burin_arg(m, type, i);
-        const bool is_spread = burin_is_spread(&map->survey, member);
+        const bool is_flattened = burin_is_flattened(&map->survey, member);
         for (uint32_t piece = 0; piece < piece_count(map, member); piece++)
             burin_append(m, whole,
-                         is_spread ? piece_type(m, member)
-                                   : external_type(map, member, members[i]));
+                         is_flattened ? piece_type(m, member)
+                                      : external_type(map, member, members[i]));
     }
-    spread_notes(map, whole, type, members);
+    flatten_decorations(map, whole, type, members);
     return burin_finish_type(m, whole);
 }
 
@@ -185,7 +178,7 @@ static burin_ref external_type(burin_type_map *map, burin_ref type, member_layou
 {
     burin_module *m = map->survey.m;
     const burin_op op = burin_op_of(m, type);
-    if (burin_failed(m) || !burin_changes(&map->survey, type))
+    if (burin_failed(m) || !burin_is_retyped(&map->survey, type))
         return type;
     if (map->mappings[type].external)
         return map->mappings[type].external;
@@ -196,11 +189,11 @@ static burin_ref external_type(burin_type_map *map, burin_ref type, member_layou
         result = burin_duplicate(m, type);
         burin_set_arg(m, result, 0, external_type(map, burin_arg(m, type, 0), layout));
         result = burin_finish_type(m, result);
-    } else if (burin_is_spread(&map->survey, type)) {
+    } else if (burin_is_flattened(&map->survey, type)) {
         result = struct_of_pieces(map, type, layout);
     } else if (burin_width_of(m, type) & BURIN_NARROW_WIDTHS) {
         const burin_type_info info = burin_info(m, type);
-        result = burin_is_integer(info) ? type : burin_unsigned_type(m, 16, info.rows);
+        result = burin_is_integer(info) ? type : burin_uint_type(m, 16, info.rows);
     } else {
         result = burin_mapped(map, type);
     }
@@ -215,7 +208,7 @@ static burin_ref number_type(burin_type_map *map, burin_ref type)
     burin_module *m = map->survey.m;
     const burin_type_info info = burin_info(m, type);
     if (!burin_removes_wide(&map->survey))
-        return burin_is_integer(info) ? burin_unsigned_type(m, 32, info.rows)
+        return burin_is_integer(info) ? burin_uint_type(m, 32, info.rows)
                                       : burin_float_type_like(m, type);
     if (burin_is_scalar(info))
         return pair_type(m);
@@ -251,13 +244,13 @@ static burin_ref plain_type(burin_type_map *map, burin_ref type)
     burin_at(m, result)->decorations = 0;
     for (uint32_t i = 0; i < burin_arg_count(m, type); i++)
         burin_set_arg(m, result, i, burin_mapped(map, burin_arg(m, type, i)));
-    for (burin_refs decorations = notes_of(m, type); decorations.count; decorations.count--)
+    for (burin_refs decorations = decorations_of(m, type); decorations.count; decorations.count--)
         if (burin_op_of(m, burin_top(decorations)) == BURIN_OP_MEMBER_NAME)
-            add_note(m, result, copy_note(m, result, burin_top(decorations)));
+            add_decoration(m, result, copy_decoration(m, result, burin_top(decorations)));
     return burin_finish_type(m, result);
 }
 
-/* A NaN keeps its digits, as in the recipe half_from_bits. */
+/* A NaN keeps its digits, as in the expansion half_from_bits. */
 static uint64_t widen_half(uint64_t bits)
 {
     if ((bits & 0x7c00) == 0x7c00)
@@ -299,7 +292,7 @@ burin_ref burin_mapped(burin_type_map *map, burin_ref ref)
     const bool is_mapped =
         burin_is(m, ref, BURIN_IS_TYPE | BURIN_IS_CONSTANT | BURIN_IS_SPECIALIZABLE) ||
         burin_is_undef(m, ref);
-    if (!is_mapped || !burin_changes(&map->survey, ref))
+    if (!is_mapped || !burin_is_retyped(&map->survey, ref))
         return ref;
     if (!map->mappings[ref].plain)
         map->mappings[ref].plain =
@@ -331,7 +324,7 @@ void burin_map_path(burin_type_map *map, burin_ref deref, burin_ref old, burin_r
     member_layout layout = {0};
     uint32_t at = 1;
     bool is_among_members = false;
-    for (; at < burin_arg_count(m, old) && !burin_is_spread(&map->survey, type); at++) {
+    for (; at < burin_arg_count(m, old) && !burin_is_flattened(&map->survey, type); at++) {
         burin_ref index = burin_arg(m, old, at);
         uint32_t member = 0;
         burin_known_index(m, index, &member);
@@ -342,7 +335,7 @@ void burin_map_path(burin_type_map *map, burin_ref deref, burin_ref old, burin_r
             index = burin_const_u32(m, layout.first);
         }
         type = burin_member_type(m, type, member);
-        is_among_members = is_struct && burin_is_spread(&map->survey, type);
+        is_among_members = is_struct && burin_is_flattened(&map->survey, type);
         if (!is_among_members)
             burin_append(m, deref, index);
     }
