@@ -49,7 +49,7 @@ static void build_gradients(burin_module *m, burin_ref sample, bool projects, bu
             burin_fdiv(b, position, burin_splat(b, burin_extract(b, coordinate, axes), axes));
     const burin_ref scale = bias ? burin_splat(b, burin_exp2(b, bias), axes) : 0;
     for (unsigned i = 0; i < 2; i++) {
-        gradients[i] = burin_alu(b, i ? BURIN_OP_DPDY : BURIN_OP_DPDX, position);
+        gradients[i] = i ? burin_dpdy(b, position) : burin_dpdx(b, position);
         if (scale)
             gradients[i] = burin_fmul(b, gradients[i], scale);
     }
