@@ -6,14 +6,6 @@
 
 #define BURIN_COMPONENTS_IN_ORDER ((const uint32_t[]){0, 1, 2, 3})
 
-/* These components of a vector: an extract for one, a shuffle for more. */
-burin_ref burin_emit_swizzle(burin_module *m, burin_ref before, burin_ref vector,
-                             const uint32_t *components, uint32_t count);
-
-/* A pointer to one member, element or component of what a typed pointer leads to. */
-burin_ref burin_emit_member_pointer(burin_module *m, burin_ref before, burin_ref pointer,
-                                    uint32_t index);
-
 /* How a vector is made narrower. */
 typedef struct burin_narrowing {
     uint32_t count;

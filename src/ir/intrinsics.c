@@ -74,14 +74,6 @@ static void append_operands(burin_module *m, burin_ref ref, burin_op op, const b
         burin_append(m, ref, zero);
 }
 
-burin_ref burin_emit_intrinsic(burin_module *m, burin_ref before, burin_op op, burin_ref type,
-                               const burin_ref *sources)
-{
-    const burin_ref ref = burin_emit(m, before, op, type, 0, 0);
-    append_operands(m, ref, op, sources);
-    return ref;
-}
-
 burin_ref burin_declare_intrinsic(burin_module *m, burin_op op)
 {
     const burin_ref ref = burin_create(m, op, 0);

@@ -81,10 +81,6 @@ uint32_t burin_index(const burin_module *m, burin_ref ref, int kind);
 /* Sets that operand, which the intrinsic must have. */
 void burin_set_index(burin_module *m, burin_ref ref, int kind, uint32_t value);
 
-/* Just ahead of `before`, with literals that are all 0. It takes as many sources as it has. */
-burin_ref burin_emit_intrinsic(burin_module *m, burin_ref before, burin_op op, burin_ref type,
-                               const burin_ref *sources);
-
 /* Adds a declaration with all its literals 0, ahead of the first function, and returns it. */
 burin_ref burin_declare_intrinsic(burin_module *m, burin_op op);
 

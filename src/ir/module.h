@@ -180,15 +180,6 @@ static inline bool burin_may_contain(const burin_module *m, burin_op op)
     return m->ops_seen[op / 32] >> (op % 32) & 1;
 }
 
-/* The same for the rows of ops.def from `first` to `last`. */
-static inline bool burin_may_contain_any(const burin_module *m, burin_op first, burin_op last)
-{
-    for (burin_op op = first; op <= last; op++)
-        if (burin_may_contain(m, op))
-            return true;
-    return false;
-}
-
 /* Returns a node. The pointer is valid until the next node is created. */
 static inline burin_inst *burin_at(const burin_module *m, burin_ref ref)
 {

@@ -23,7 +23,6 @@ BY_ORDER = re.compile(
             rf"#define (?:FIRST|LAST)_\w+ {OPCODE}",
             rf"\bfor \([^;]* = (?!BURIN_OP_NONE){OPCODE};[^;]*; op\+\+",
             rf"\{{({OPCODE}), \1,",
-            r"\bburin_may_contain_any\b",
         ]
     )
 )
