@@ -65,19 +65,12 @@ void burin_set_index(burin_module *m, burin_ref ref, int kind, uint32_t value)
     burin_set_arg(m, ref, position_of(m, ref, kind), burin_literal(m, value));
 }
 
-static void append_operands(burin_module *m, burin_ref ref, burin_op op, const burin_ref *sources)
-{
-    const char *kind = burin_op_table[op].shape;
-    for (; sources && *kind == 'v'; kind++)
-        burin_append(m, ref, *sources++);
-    for (const burin_ref zero = burin_literal(m, 0); *kind && *kind != '?'; kind++)
-        burin_append(m, ref, zero);
-}
-
 burin_ref burin_declare_intrinsic(burin_module *m, burin_op op)
 {
     const burin_ref ref = burin_create(m, op, 0);
-    append_operands(m, ref, op, NULL);
+    const burin_ref zero = burin_literal(m, 0);
+    for (const char *kind = burin_op_table[op].shape; *kind && *kind != '?'; kind++)
+        burin_append(m, ref, zero);
     burin_declare(m, ref, burin_first_function(m));
     return ref;
 }

@@ -150,10 +150,11 @@ static void pack_words(const burin_type_survey *s, burin_builder *b, burin_ref r
             words[i] = burin_extract(b, vector, i);
         return;
     }
+    /* Extracting through a shuffle leaves masks that would otherwise fold away. */
+    const bool is_shuffle = burin_op_of(m, value) == BURIN_OP_SHUFFLE;
     for (uint32_t i = 0, at = 0; i < info.rows; i++, at += info.bits) {
-        /* Not burin_extract(): reading through a construct of vectors here leaves masks that
-         * would otherwise fold away. */
-        const burin_ref narrow = info.rows > 1 ? burin_swizzle(b, value, &i, 1) : value;
+        const burin_ref narrow =
+            is_shuffle ? burin_swizzle(b, value, &i, 1) : burin_extract(b, value, i);
         const burin_ref field = shifted(b, BURIN_OP_SHL, bits_of(s, b, narrow), at % 32);
         burin_ref *word = &words[at / 32];
         *word = *word ? burin_ior(b, *word, field) : field;
