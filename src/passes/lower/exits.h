@@ -1,5 +1,4 @@
-/* Lowers multi-level exits: the IR lets a jump leave any number of constructs, and SPIR-V does not.
- */
+/* Lowers multi-level exits, which the IR allows and SPIR-V does not. */
 #ifndef BURIN_PASSES_LOWER_EXITS_H
 #define BURIN_PASSES_LOWER_EXITS_H
 

@@ -1,5 +1,6 @@
 /* Matrix and geometric operations, by the formulas that define them. Every sum runs from its first
  * term to its last, whatever the target's width, so exact results agree between shaders. */
+#include "ir/builder.h"
 #include "passes/lower/formulas.h"
 
 typedef struct matrix {
@@ -206,9 +207,9 @@ static burin_ref determinant_or_inverse(burin_builder *b, burin_ref type, burin_
     return burin_construct_array(b, type, columns, x.size);
 }
 
-burin_ref burin_expand_geometry(burin_builder *b, burin_ref inst)
+burin_ref burin_expand_geometry(burin_module *m, burin_ref inst)
 {
-    burin_module *m = b->m;
+    burin_builder builder = burin_builder_for(m, inst), *b = &builder;
     const burin_inst old = *burin_at(m, inst);
     const burin_ref x = old.args[0];
     const burin_ref y = old.args[1];

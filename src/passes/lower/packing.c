@@ -2,6 +2,7 @@
  */
 #include "passes/lower/formulas.h"
 
+#include "ir/builder.h"
 #include "target/target.h"
 
 static burin_ref integer_type(burin_module *m, bool is_signed, unsigned bits)
@@ -128,13 +129,13 @@ static burin_ref integer_dot(burin_builder *b, bool first_signed, bool second_si
     return accumulates ? add_saturating(b, burin_arg(m, inst, 2), total, first_signed) : total;
 }
 
-burin_ref burin_expand_packing(const burin_pass_context *c, burin_builder *b, burin_ref inst)
+burin_ref burin_expand_packing(const burin_pass_context *c, burin_ref inst)
 {
-    burin_module *m = b->m;
+    burin_module *m = c->m;
     const burin_op op = burin_op_of(m, inst);
     const burin_ref type = burin_type_of(m, inst);
     const burin_ref operand = burin_arg(m, inst, 0);
-    burin_builder wide = *b;
+    burin_builder wide = burin_builder_for(m, inst);
     wide.flags &= ~(unsigned)BURIN_RELAXED;
     switch (op) {
     case BURIN_OP_PACK_SNORM4X8:

@@ -174,8 +174,8 @@ static burin_ref expand(scalarizer *z, burin_builder *b, burin_ref ref)
 {
     if (stores_a_result(burin_op_of(z->m, ref)))
         return expand_store(z, b, ref);
-    const burin_ref value = burin_expand_geometry(b, ref);
-    return value ? value : burin_expand_packing(z->c, b, ref);
+    const burin_ref value = burin_expand_geometry(z->m, ref);
+    return value ? value : burin_expand_packing(z->c, ref);
 }
 
 static unsigned limit_if_too_wide(const burin_module *m, burin_ref ref, burin_lane_limits limits)
