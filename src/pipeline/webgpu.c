@@ -25,6 +25,7 @@ static bool lower_resources(burin_pass_context *c)
     changed |= burin_run_lower_tex(c);
     changed |= burin_run_lower_spec_ops(c);
     changed |= burin_run_split_descriptor_arrays(c);
+    changed |= burin_run_split_comparison_samplers(c);
     changed |= burin_run_lower_subgroups(c);
     return burin_run_legalize_memory(c) || changed;
 }

@@ -3,6 +3,7 @@
 
 #include "ir/validate.h"
 #include "pipeline/resources.h"
+#include "pipeline/translate.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,12 +78,18 @@ void expect_valid(burin_context *context, const char *step)
         report_finding(step, burin_context_message(context));
 }
 
-static bool optimise(burin_context *context, bool is_thorough)
+static burin_options *options_for(bool is_thorough)
 {
     burin_options *options = burin_options_create(NULL);
     burin_options_set(options, BURIN_OPTION_SMALL, is_thorough);
     burin_options_set(options, BURIN_OPTION_STRIP_DEBUG, is_thorough);
     burin_options_set(options, BURIN_OPTION_FREEZE, is_thorough);
+    return options;
+}
+
+static bool optimise(burin_context *context, bool is_thorough)
+{
+    burin_options *options = options_for(is_thorough);
     const burin_status status = burin_transform(context, options, NULL);
     burin_options_destroy(options);
     return check_step(context, status, "optimising");
@@ -105,6 +112,15 @@ static bool reload(burin_context *context, bool as_text)
     return true;
 }
 
+static void translate(burin_context *context, bool is_thorough)
+{
+    burin_translation text;
+    burin_options *options = options_for(is_thorough);
+    check_step(context, burin_translate_held(context, options, BURIN_LANGUAGE_WGSL, NULL, &text),
+               "translating");
+    burin_options_destroy(options);
+}
+
 void exercise_module(burin_context *context, size_t variety)
 {
     const uint32_t *words = NULL;
@@ -118,5 +134,6 @@ void exercise_module(burin_context *context, size_t variety)
     if ((variety % 8 < 2 && !reload(context, variety % 8)) || !optimise(context, variety % 3 == 0))
         return;
     expect_valid(context, "validating what was optimised");
-    check_step(context, burin_store_spirv(context, &words, &count), "writing");
+    if (check_step(context, burin_store_spirv(context, &words, &count), "writing"))
+        translate(context, variety % 5 == 0);
 }

@@ -247,13 +247,12 @@ uint32_t burin_wgsl_times_spelled(const burin_module *m, burin_ref inst, uint32_
     burin_texture_access access;
     if (op == BURIN_OP_SHUFFLE)
         return count_runs(m, inst, index);
-    if (op == BURIN_OP_CONSTRUCT)
-        return !index || !burin_wgsl_is_splat(m, inst);
+
     if (op == BURIN_OP_MODF || op == BURIN_OP_FREXP || op == BURIN_OP_ATOMIC_COMPARE_EXCHANGE)
         return 2;
-    if (!burin_is_control(op) && burin_read_texture_access(m, inst, &access) &&
+    if (burin_read_texture_access(m, inst, &access) &&
         burin_arg(m, inst, index) == access.coordinate)
-        return 1U + burin_wgsl_has_layers(&access.type);
+        return 1U + (burin_wgsl_has_layers(&access.type) || access.type.dim == BURIN_DIM_BUFFER);
     return 1;
 }
 
@@ -342,8 +341,7 @@ static burin_class natural_kind(const burin_wgsl_writer *w, burin_ref inst)
     burin_texture_access access;
     if (op == BURIN_OP_ARRAY_LENGTH || burin_wgsl_is_texture_query(op))
         return BURIN_CLASS_UINT;
-    if (op != BURIN_OP_LOAD && op != BURIN_OP_DEREF &&
-        burin_read_texture_access(w->m, inst, &access))
+    if (burin_read_texture_access(w->m, inst, &access))
         return burin_wgsl_kind(w, access.type.texel);
     return kind_of(w, inst);
 }

@@ -174,19 +174,48 @@ static bool has_only_constants(const burin_module *m, burin_ref inst)
     return burin_arg_count(m, inst) > 0;
 }
 
-void burin_wgsl_hide_constants(burin_module *m, burin_ref func)
+/* One copy of an override, at the start of the function, serves all its arithmetic. The override's
+ * mark is that copy. */
+static bool hide_override(burin_module *m, burin_ref func, burin_ref inst, burin_refs *hidden)
 {
-    burin_for_body(ref, m, func) {
-        const burin_op op = burin_op_of(m, ref);
-        burin_at(m, ref)->mark = false;
-        hide_operands(m, ref);
-        const bool computes = burin_op_table[op].signature || op == BURIN_OP_CONSTRUCT ||
-                              op == BURIN_OP_EXTRACT || op == BURIN_OP_SHUFFLE;
-        if (!computes || !has_only_constants(m, ref))
+    for (uint32_t i = 0; i < burin_arg_count(m, inst); i++) {
+        const burin_ref value = burin_arg(m, inst, i);
+        if (!burin_is_ref(value) || burin_op_of(m, value) != BURIN_OP_SPEC_CONST)
             continue;
-        if (is_total(m, ref))
-            burin_at(m, ref)->mark = true;
-        else
-            hide(m, ref, 0);
+        if (!burin_at(m, value)->mark && burin_push(m->scratch, *hidden, value)) {
+            burin_builder start = burin_builder_at_start(m, func);
+            const burin_ref copy =
+                burin_build(&start, BURIN_OP_COPY, burin_type_of(m, value), value);
+            burin_at(m, copy)->name = burin_at(m, value)->name;
+            burin_at(m, value)->mark = copy;
+        }
+        if (!burin_failed(m))
+            burin_set_arg(m, inst, i, burin_at(m, value)->mark);
+        return true;
+    }
+    return false;
+}
+
+void burin_wgsl_hide_constants(burin_module *m)
+{
+    burin_refs hidden = {0};
+    burin_for_declarations(ref, m)
+        burin_at(m, ref)->mark = 0;
+    burin_for_functions(func, m) {
+        burin_for_body(ref, m, func) {
+            const burin_op op = burin_op_of(m, ref);
+            burin_at(m, ref)->mark = false;
+            hide_operands(m, ref);
+            const bool computes = burin_op_table[op].signature || op == BURIN_OP_CONSTRUCT ||
+                                  op == BURIN_OP_EXTRACT || op == BURIN_OP_SHUFFLE;
+            if (!computes || !has_only_constants(m, ref))
+                continue;
+            if (is_total(m, ref))
+                burin_at(m, ref)->mark = true;
+            else if (!hide_override(m, func, ref, &hidden))
+                hide(m, ref, 0);
+        }
+        while (hidden.count)
+            burin_at(m, burin_pop(hidden))->mark = 0;
     }
 }

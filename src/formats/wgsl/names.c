@@ -559,6 +559,27 @@ static uint32_t name_after_type(burin_wgsl_writer *w, burin_ref var)
     return burin_wgsl_new_name(w, 0, name, fallback_for(w->m, var));
 }
 
+/* A load is named after the member that it reads. */
+static const char *name_of_source(burin_wgsl_writer *w, burin_ref load, char name[NAME_SIZE])
+{
+    const burin_module *m = w->m;
+    const burin_ref pointer = burin_arg(m, load, 0);
+    if (burin_op_of(m, pointer) != BURIN_OP_DEREF)
+        return "";
+    burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
+    *name = '\0';
+    for (uint32_t i = 1, index = 0; i < burin_arg_count(m, pointer) && type; i++) {
+        burin_known_index(m, burin_arg(m, pointer, i), &index);
+        const bool is_last_member =
+            i + 1 == burin_arg_count(m, pointer) && burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT;
+        const burin_wgsl_member *members = is_last_member ? burin_wgsl_members(w, type) : NULL;
+        if (members && members[index].has_own_name && !burin_failed(m))
+            sanitize(w->spellings.items + members[index].name, name);
+        type = burin_member_type(m, type, index);
+    }
+    return name;
+}
+
 uint32_t burin_wgsl_name_of(burin_wgsl_writer *w, burin_ref ref)
 {
     const burin_module *m = w->m;
@@ -566,6 +587,9 @@ uint32_t burin_wgsl_name_of(burin_wgsl_writer *w, burin_ref ref)
     if (facts->name)
         return facts->name;
     const char *wanted = burin_name_of(m, ref);
+    char borrowed[NAME_SIZE];
+    if (!*wanted && burin_op_of(m, ref) == BURIN_OP_LOAD)
+        wanted = name_of_source(w, ref, borrowed);
     if (!*wanted && burin_op_of(m, ref) == BURIN_OP_VAR && burin_has_flag(m, ref, BURIN_GLOBAL))
         facts->name = name_after_type(w, ref);
     else

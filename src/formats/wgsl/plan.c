@@ -130,26 +130,33 @@ static bool is_free(const burin_wgsl_writer *w, burin_ref inst)
     const burin_op op = burin_op_of(m, inst);
     if (op == BURIN_OP_DEREF || op == BURIN_OP_IMAGE || op == BURIN_OP_SAMPLED_IMAGE)
         return true;
-    if (op != BURIN_OP_LOAD && op != BURIN_OP_COPY && op != BURIN_OP_EXTRACT)
+    if (op != BURIN_OP_LOAD && op != BURIN_OP_COPY && op != BURIN_OP_EXTRACT &&
+        op != BURIN_OP_SHUFFLE)
         return false;
     if (burin_value_info(m, inst).traits & BURIN_HOLDS_HANDLE)
-        return true;
+        return op == BURIN_OP_COPY ||
+               (op == BURIN_OP_LOAD &&
+                burin_storage_of(m, burin_arg(m, inst, 0)) == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT);
     const burin_ref source = burin_arg(m, inst, 0);
     if (op == BURIN_OP_LOAD)
         return burin_op_of(m, source) == BURIN_OP_VAR &&
                burin_storage_of(m, source) == BURIN_STORAGE_CLASS_INPUT;
-    return op == BURIN_OP_EXTRACT && !burin_at(m, inst)->name &&
-           burin_is_vector(burin_value_info(m, source)) && w->facts[inst].uses > 1 &&
-           (w->facts[source].uses > 1 || w->facts[source].is_inline ||
-            burin_op_of(m, source) == BURIN_OP_PARAM);
+    const burin_op source_op = burin_op_of(m, source);
+    const bool has_name = w->facts[source].is_inline
+                              ? source_op == BURIN_OP_LOAD
+                              : w->facts[source].uses > 1 || source_op == BURIN_OP_PARAM;
+    return op != BURIN_OP_COPY && has_name && !burin_at(m, inst)->name && w->facts[inst].uses > 1 &&
+           burin_is_vector(burin_value_info(m, source)) &&
+           (op == BURIN_OP_EXTRACT || !burin_wgsl_times_spelled(m, inst, 1));
 }
 
 static bool is_expression(const burin_module *m, burin_ref inst)
 {
     const burin_op op = burin_op_of(m, inst);
-    return burin_is(m, inst, BURIN_ELIMINABLE) && op != BURIN_OP_PARAM && op != BURIN_OP_VAR &&
-           op != BURIN_OP_COPY && op != BURIN_OP_INSERT && op != BURIN_OP_INSERT_DYNAMIC &&
-           !burin_wgsl_is_uniform_load(m, inst);
+    return burin_is(m, inst, BURIN_ELIMINABLE) &&
+           !(burin_value_info(m, inst).traits & BURIN_HOLDS_HANDLE) && op != BURIN_OP_PARAM &&
+           op != BURIN_OP_VAR && op != BURIN_OP_COPY && op != BURIN_OP_INSERT &&
+           op != BURIN_OP_INSERT_DYNAMIC && !burin_wgsl_is_uniform_load(m, inst);
 }
 
 /* A free instruction's operands are evaluated wherever it is used, which may be often or late. */

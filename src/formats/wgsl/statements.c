@@ -121,7 +121,9 @@ static void put_evaluation(burin_wgsl_writer *w, burin_ref inst)
 {
     const burin_module *m = w->m;
     const bool has_value = burin_is_value(m, inst);
-    if (has_value && burin_value_info(m, inst).traits & BURIN_HOLDS_HANDLE)
+    /* Spelling the type of a pointer or a handle refuses it. */
+    if (has_value && burin_value_info(m, inst).traits & BURIN_HOLDS_HANDLE &&
+        burin_op_of(m, inst) != BURIN_OP_IMAGE_TEXEL_POINTER)
         burin_wgsl_put(w, "%t", burin_type_of(m, inst));
     if (has_value && w->facts[inst].uses)
         burin_wgsl_put(w, is_hidden_index(w, inst) ? "var %n = " : "let %n = ", inst);

@@ -1,7 +1,8 @@
 /* Textures and samplers: their types, which follow from how they are used, and their functions.
  *
  * WebGPU's 1D textures have no layers or levels, so a 1D image is a 2D texture of one row. A
- * storage cube is the 2D array that its coordinates already treat it as. */
+ * texel buffer is a 2D texture that is filled row by row. A storage cube is the 2D array that its
+ * coordinates already treat it as. */
 #include "formats/wgsl/writer.h"
 
 #include <string.h>
@@ -52,7 +53,7 @@ static void describe_storage(burin_wgsl_writer *w, const burin_texture_type *typ
     w->has_readable_images |= reads;
     if (!index)
         burin_wgsl_refuse(w, "a storage texture needs one of WebGPU's formats; give it a format "
-                             "qualifier, such as rgba8");
+                             "qualifier, or run set-image-format");
     else if (tier == NEVER)
         burin_wgsl_refuse(w, "WebGPU cannot both read and write a texture of this format; use two "
                              "textures, or a format of one or four channels");
@@ -80,9 +81,8 @@ burin_wgsl_texture burin_wgsl_describe_texture(burin_wgsl_writer *w, burin_ref v
     else
         texture.sample_type = uses & BURIN_USE_SAMPLED ? "float" : "unfilterable-float";
 
-    if (type.dim > BURIN_DIM_CUBE)
-        burin_wgsl_refuse(w, "WebGPU has no texel buffers or rectangle textures; use a storage "
-                             "buffer or a 2D texture");
+    if (type.dim > BURIN_DIM_CUBE && type.dim != BURIN_DIM_BUFFER)
+        burin_wgsl_refuse(w, "WebGPU has no textures of this dimension; use a 2D texture");
     else if (burin_info(w->m, type.texel).bits != 32)
         burin_wgsl_refuse(w, "a texture's texels must have 32 bits; convert them after reading");
     else if (type.is_multisampled && (type.is_arrayed || type.is_storage))
@@ -109,17 +109,18 @@ void burin_wgsl_put_handle_type(burin_wgsl_writer *w, burin_ref var)
     const unsigned uses = w->uses.by_ref[var];
     if (burin_op_of(m, pointee) == BURIN_OP_TYPE_SAMPLER) {
         if (uses & BURIN_USE_COMPARED && uses & BURIN_USE_SAMPLED)
-            burin_wgsl_refuse(w, "a sampler either compares or does not; use two");
+            burin_wgsl_refuse(
+                w, "a sampler either compares or does not; run split-comparison-samplers");
         burin_wgsl_put(w, uses & BURIN_USE_COMPARED ? "sampler_comparison" : "sampler");
         return;
     }
-    if (burin_op_of(m, pointee) != BURIN_OP_TYPE_IMAGE) {
+    const burin_texture_type type = burin_describe_texture(m, pointee);
+    if (type.image != pointee && type.dim != BURIN_DIM_BUFFER) {
         burin_wgsl_refuse(w,
                           "WebGPU binds single textures, samplers and buffers, and nothing else; "
                           "give an array of them a small fixed length");
         return;
     }
-    const burin_texture_type type = burin_describe_texture(m, pointee);
     const burin_wgsl_texture texture = burin_wgsl_describe_texture(w, var);
     burin_wgsl_put(w, "texture_%s%s%s", texture.format ? "storage_" : "",
                    texture.is_depth ? "depth_" : "", type.is_multisampled ? "multisampled_" : "");
@@ -163,6 +164,10 @@ void burin_wgsl_put_texture_query(burin_wgsl_writer *w, burin_ref inst)
         burin_wgsl_put(w, "textureNum%s(%v)", what, texture);
         return;
     }
+    if (type.dim == BURIN_DIM_BUFFER) {
+        burin_wgsl_put(w, "(textureDimensions(%v).x * textureDimensions(%v).y)", texture, texture);
+        return;
+    }
     if (type.is_arrayed)
         burin_wgsl_put(w, "vec%uu(", burin_value_info(m, inst).rows);
     burin_wgsl_put(w, "textureDimensions(%v", texture);
@@ -197,6 +202,15 @@ static void put_coordinate(burin_wgsl_writer *w, const burin_texture_access *acc
 {
     const burin_texture_type *type = &access->type;
     const bool is_float = access->sampler != 0;
+    if (type->dim == BURIN_DIM_BUFFER) {
+        for (unsigned axis = 0; axis < 2; axis++) {
+            burin_wgsl_put(w, axis ? ", " : ", vec2u(");
+            burin_wgsl_put_value(w, access->coordinate, BURIN_CLASS_UINT, BURIN_WGSL_PRODUCT);
+            burin_wgsl_put(w, " %s textureDimensions(%v).x%s", axis ? "/" : "%", access->texture,
+                           axis ? ")" : "");
+        }
+        return;
+    }
     put_axes(w, type, access->coordinate, BURIN_CLASS_OTHER, is_float ? "0.5" : "0");
     if (!burin_wgsl_has_layers(type))
         return;

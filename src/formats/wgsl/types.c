@@ -99,6 +99,7 @@ burin_wgsl_member *burin_wgsl_members(burin_wgsl_writer *w, burin_ref type)
     }
     for (uint32_t i = 0; i < count; i++) {
         const burin_ref text = facts->members[i].name;
+        facts->members[i].has_own_name = text != 0;
         facts->members[i].name =
             burin_wgsl_new_name(w, type, text ? burin_text_of(m, text) : "", "member");
     }
@@ -139,6 +140,26 @@ static void measure_struct(burin_wgsl_writer *w, burin_ref type, burin_wgsl_fact
     facts->size = round_up(end ? end : 4, facts->align);
 }
 
+/* A struct grows to fill its array's stride. legalize-memory has given that array its own. */
+static void measure_array(burin_wgsl_writer *w, burin_ref type, burin_wgsl_facts *facts)
+{
+    const burin_module *m = w->m;
+    const burin_ref inner = burin_member_type(m, type, 0);
+    const burin_wgsl_facts *element = burin_wgsl_measure(w, inner, facts->is_in_buffer);
+    const uint32_t natural = round_up(element->size, element->align);
+    const uint32_t stride =
+        facts->is_in_buffer ? burin_get_decoration(m, type, BURIN_DECORATION_ARRAY_STRIDE, natural)
+                            : natural;
+    if (stride > natural && stride % element->align == 0 &&
+        burin_op_of(m, inner) == BURIN_OP_TYPE_STRUCT)
+        w->facts[inner].size = stride;
+    else if (stride != natural)
+        burin_wgsl_refuse(w, "its stride is not one of WGSL's; run legalize-memory");
+    const uint64_t count = burin_member_count(m, type) ? burin_member_count(m, type) : 1;
+    facts->size = capped(count * stride);
+    facts->align = element->align;
+}
+
 const burin_wgsl_facts *burin_wgsl_measure(burin_wgsl_writer *w, burin_ref type, bool is_in_buffer)
 {
     const burin_module *m = w->m;
@@ -155,11 +176,7 @@ const burin_wgsl_facts *burin_wgsl_measure(burin_wgsl_writer *w, burin_ref type,
         facts->size = bytes * info.rows;
         facts->align = bytes * (info.rows == 3 ? 4 : info.rows);
     } else if (burin_member_type(m, type, 0)) {
-        const burin_wgsl_facts *element =
-            burin_wgsl_measure(w, burin_member_type(m, type, 0), is_in_buffer);
-        const uint64_t count = burin_member_count(m, type) ? burin_member_count(m, type) : 1;
-        facts->size = capped(count * round_up(element->size, element->align));
-        facts->align = element->align;
+        measure_array(w, type, facts);
     }
     return facts;
 }
@@ -175,11 +192,12 @@ void burin_wgsl_declare_struct(burin_wgsl_writer *w, burin_ref type)
     for (uint32_t i = 0; i < count && !burin_failed(m); i++) {
         const burin_ref member = burin_arg(m, type, i);
         burin_wgsl_put(w, "  ");
-        if (burin_wgsl_facts_of(w, type)->is_in_buffer && i + 1 < count) {
-            const uint64_t end = (uint64_t)members[i].offset + burin_wgsl_facts_of(w, member)->size;
-            const uint32_t align = burin_wgsl_facts_of(w, burin_arg(m, type, i + 1))->align;
-            if (round_up(end, align) != members[i + 1].offset)
-                burin_wgsl_put(w, "@size(%u) ", members[i + 1].offset - members[i].offset);
+        if (w->facts[type].is_in_buffer) {
+            const bool is_last = i + 1 == count;
+            const uint32_t next = is_last ? w->facts[type].size : members[i + 1].offset;
+            const uint32_t align = w->facts[is_last ? type : burin_arg(m, type, i + 1)].align;
+            if (round_up((uint64_t)members[i].offset + w->facts[member].size, align) != next)
+                burin_wgsl_put(w, "@size(%u) ", next - members[i].offset);
         }
         burin_wgsl_put(w, "%i: ", members[i].name);
         burin_wgsl_put_type(w, member, members[i].is_atomic);

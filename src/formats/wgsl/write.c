@@ -48,8 +48,7 @@ static bool prepare(burin_wgsl_writer *w, burin_refs *entries)
     if (!entries->count)
         return burin_fail_unsupported(m, "cannot translate a module that has no entry point");
     burin_drop_unreached_functions(m);
-    burin_for_functions(func, m)
-        burin_wgsl_hide_constants(m, func);
+    burin_wgsl_hide_constants(m);
     find_sizes(w, entries);
     w->facts = burin_arena_zeroed(m->scratch, m->count, sizeof *w->facts);
     if (burin_failed(m) || !burin_find_resource_uses(m, &w->uses))

@@ -69,7 +69,7 @@ typedef struct burin_wgsl_facts {
 
 typedef struct burin_wgsl_member {
     uint32_t name, offset;
-    bool is_atomic;
+    bool is_atomic, has_own_name;
 } burin_wgsl_member;
 
 typedef struct burin_wgsl_name_slot {
@@ -168,7 +168,7 @@ void burin_wgsl_declare_constant(burin_wgsl_writer *w, burin_ref constant);
 
 /* hide_constants.c: puts a copy between a constant and each instruction that WGSL would reject
  * when it compiles. */
-void burin_wgsl_hide_constants(burin_module *m, burin_ref func);
+void burin_wgsl_hide_constants(burin_module *m);
 
 /* plan.c: decides which values are inline, and which params share a variable. */
 void burin_wgsl_plan(burin_wgsl_writer *w, burin_ref func);

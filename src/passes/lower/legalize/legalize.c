@@ -117,7 +117,7 @@ static bool has_plain_arguments(const burin_module *m, burin_ref call)
             return false;
         burin_at(m, argument)->mark = call;
     }
-    return !(burin_value_info(m, call).traits & BURIN_HOLDS_HANDLE);
+    return !burin_is_value(m, call) || !(burin_value_info(m, call).traits & BURIN_HOLDS_HANDLE);
 }
 
 bool burin_needs_inlining(burin_module *m)

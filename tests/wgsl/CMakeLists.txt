@@ -1,0 +1,15 @@
+# The WGSL back end: its text, its errors, the command and the library's calls.
+include(../support/python_tests.cmake)
+add_python_test(wgsl/traps test_traps.py)
+add_python_test(wgsl/command test_command.py)
+
+foreach(stage vert frag)
+  set(module ${CMAKE_CURRENT_BINARY_DIR}/pipeline.${stage}.spv)
+  add_custom_command(OUTPUT ${module} DEPENDS shaders/pipeline.${stage} VERBATIM
+    COMMAND ${GLSLANG} --quiet -V ${CMAKE_CURRENT_SOURCE_DIR}/shaders/pipeline.${stage} -o ${module})
+  list(APPEND modules ${module})
+endforeach()
+add_executable(wgsl_api api.c ${modules})
+target_include_directories(wgsl_api PRIVATE ../api)
+target_link_libraries(wgsl_api PRIVATE api_harness burin_shared)
+add_test(NAME wgsl/api COMMAND wgsl_api ${modules})
