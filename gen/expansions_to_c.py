@@ -1,4 +1,4 @@
-"""Compiles recipes/*.recipes into the tables that src/passes/lower/numeric/expansions.h describes.
+"""Compiles expansions/*.expansions into the tables of passes/lower/numeric/expansions.h.
 
     expansions_to_c.py OUTPUT.c ops.def FILE.recipes...
 

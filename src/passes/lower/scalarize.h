@@ -20,7 +20,7 @@ typedef struct burin_lane_limits {
 
 /* Returns the limits that the options `lanes` and `lanes-16` set. The target supplies any that is
  * BURIN_OMITTED. */
-burin_lane_limits burin_limit_lanes(const burin_pass_context *c, uint32_t lanes, uint32_t lanes_16);
+burin_lane_limits burin_limit_lanes(const burin_pass_context *c, uint32_t limit, uint32_t limit_16);
 
 /* Returns the most components that an operation on this bit size may have. */
 static inline unsigned burin_lanes_allowed(burin_lane_limits limits, unsigned bits)

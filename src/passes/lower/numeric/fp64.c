@@ -7,7 +7,7 @@
 #include "passes/lower/scalarize.h"
 #include "passes/passes.h"
 
-/* The first two of BURIN_FLOAT64_CLASS_NAMES, which share a expansion. */
+/* The first two of BURIN_FLOAT64_CLASS_NAMES, which share an expansion. */
 enum { RECIPROCAL = 1 << 0, DIVIDE = 1 << 1 };
 
 typedef struct lowering {

@@ -88,7 +88,7 @@ bool burin_prepare_operands(burin_pass_context *c, unsigned widths);
 
 /* subgroups.c: builds and returns a subgroup operation on 64-bit numbers of these widths from
  * 32-bit ones. Returns 0 for any other instruction. */
-burin_ref burin_split_subgroup_operation(burin_pass_context *c, burin_builder *b, burin_ref inst,
+burin_ref burin_split_subgroup_operation(burin_pass_context *c, burin_builder *b, burin_ref ref,
                                          unsigned widths);
 
 /* True if the operation returns another invocation's value unchanged. */
