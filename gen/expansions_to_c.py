@@ -1,6 +1,6 @@
 """Compiles expansions/*.expansions into the tables of passes/lower/numeric/expansions.h.
 
-    expansions_to_c.py OUTPUT.c ops.def FILE.recipes...
+    expansions_to_c.py OUTPUT.c ops.def FILE.expansions...
 
 An expansion is straight-line arithmetic in Python's syntax; docs/targets.md describes the language.
 Helpers are expanded here, equal steps are merged, and unused ones dropped.
