@@ -9,6 +9,7 @@
 
 typedef struct burin_link_stage burin_link_stage;
 typedef struct burin_observer burin_observer;
+typedef struct burin_driver_hooks burin_driver_hooks;
 
 /* For `gains`: a change that uncovers a few things, and one that needs another round to finish. */
 enum { BURIN_SOME_GAIN = 8, BURIN_SURE_GAIN = BURIN_MAX_NODES };
@@ -22,6 +23,7 @@ typedef struct burin_pass_context {
     burin_link_stage *stage;    /* Its place in a pipeline that is being linked, or NULL. */
     struct burin_binding_plan *bindings; /* Shared by the stages; NULL outside a burin_context. */
     const burin_module *next_stage;      /* The fragment stage, if it has been made legal first. */
+    const burin_driver_hooks *hooks;     /* Or NULL. */
     bool has_other_stages;               /* It is translated together with them. */
     bool has_target;
     bool exact_floats;  /* --float=exact, which withdraws every float freedom. */
