@@ -5,6 +5,7 @@
 #include "ir/constants.h"
 #include "ir/control.h"
 #include "ir/decorations.h"
+#include "ir/edit_decorations.h"
 #include "ir/entry_points.h"
 #include "ir/types.h"
 
@@ -118,6 +119,15 @@ static void blank_unknown_operands(burin_module *m, burin_ref ref)
             burin_set_arg(m, ref, i, burin_undef(m, burin_scalar_type(m, BURIN_CLASS_UINT, 32)));
 }
 
+static bool names_only_declared(burin_module *m, burin_ref copy, const void *user)
+{
+    (void)user;
+    burin_for_args(arg, m, copy)
+        if (burin_op_of(m, *arg) == BURIN_OP_VAR && was_undeclared(m, *arg))
+            return false;
+    return true;
+}
+
 void burin_forget_undeclared(burin_module *m)
 {
     burin_ref none = 0;
@@ -128,6 +138,8 @@ void burin_forget_undeclared(burin_module *m)
             blank_debug_operands(m, ref, &none);
         else if (burin_op_of(m, ref) == BURIN_OP_EXT_INST)
             blank_unknown_operands(m, ref);
+        else if (burin_op_of(m, ref) == BURIN_OP_VAR && burin_may_contain(m, BURIN_OP_DECORATE_ID))
+            burin_edit_decorations(m, ref, names_only_declared, NULL);
     }
 }
 

@@ -19,7 +19,8 @@ void burin_list_beside(burin_module *m, burin_ref var, burin_ref beside);
  * removal. */
 void burin_undeclare(burin_module *m, burin_ref ref);
 
-/* Drops undeclared variables from entry points' interfaces, and from debug info. */
+/* Drops undeclared variables from entry points' interfaces, from debug info, and from other
+ * variables' decorations. */
 void burin_forget_undeclared(burin_module *m);
 
 /* Finishes a new global value whose operands, decorations and flags are set, and returns the ref to

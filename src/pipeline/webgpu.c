@@ -15,6 +15,8 @@ static bool lower_functions(burin_pass_context *c)
         changed |= burin_run_lower_initializers(c, .modes = BURIN_MODE_PRIVATE);
     if (burin_may_contain(c->m, BURIN_OP_COPY_MEMORY))
         changed |= burin_run_lower_copies(c, .members = true, .limit = 0);
+    if (burin_may_contain(c->m, BURIN_OP_COPY_LOGICAL))
+        changed |= burin_run_lower_copies(c, .members = true, .limit = BURIN_MAX_CONSTITUENTS);
     return changed;
 }
 

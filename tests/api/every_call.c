@@ -9,6 +9,7 @@
 #include <burin/link.h>
 #include <burin/reflect.h>
 #include <burin/target.h>
+#include <burin/translate.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -184,6 +185,31 @@ static void reflecting(void **state)
 {
     (void)state;
     fail_each_allocation(map_and_reflect, 0);
+}
+
+static uint64_t translate(size_t unused)
+{
+    (void)unused;
+    burin_pipeline *pipeline = create_pipeline();
+    burin_context *context = NULL;
+    burin_translation out[2];
+    const burin_reflection *tree = NULL;
+    const module *input = &modules[FRAGMENT];
+    RETRY(MADE(context = burin_context_create(&allocator)));
+    RETRY(burin_translate(context, NULL, BURIN_LANGUAGE_WGSL, input->words, input->count, out));
+    uint64_t digest = digest_of(0, out->bytes, out->size);
+    RETRY(burin_translate_pipeline(context, NULL, BURIN_LANGUAGE_WGSL, pipeline, out));
+    RETRY(burin_reflect_output(context, &tree));
+    digest = digest_of_tree(digest_of(digest, out->bytes, out->size), tree);
+    burin_context_destroy(context);
+    burin_pipeline_destroy(pipeline);
+    return digest;
+}
+
+static void translating(void **state)
+{
+    (void)state;
+    fail_each_allocation(translate, 0);
 }
 
 static burin_ir *create_ir(void)
@@ -382,13 +408,10 @@ static void reading_allocates_nothing(void **state)
 int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(optimising),
-        cmocka_unit_test(linking),
-        cmocka_unit_test(lowering),
-        cmocka_unit_test(comparing),
-        cmocka_unit_test(reflecting),
-        cmocka_unit_test(editing),
-        cmocka_unit_test(reading_allocates_nothing),
+        cmocka_unit_test(optimising), cmocka_unit_test(linking),
+        cmocka_unit_test(lowering),   cmocka_unit_test(comparing),
+        cmocka_unit_test(reflecting), cmocka_unit_test(translating),
+        cmocka_unit_test(editing),    cmocka_unit_test(reading_allocates_nothing),
     };
     load_modules(count, arguments);
     allocator = allocator_of(&memory);

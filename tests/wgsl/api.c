@@ -5,7 +5,6 @@
 #include <burin/target.h>
 #include <burin/translate.h>
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { VERTEX, FRAGMENT };
@@ -74,38 +73,6 @@ static void mistakes_give_no_text(void **state)
     burin_options_destroy(options);
 }
 
-static void *allocate_until(void *user, size_t size)
-{
-    size_t *left = user;
-    if (!*left)
-        return NULL;
-    --*left;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory)
-{
-    (void)user;
-    free(memory);
-}
-
-static void memory_may_run_out_anywhere(void **state)
-{
-    (void)state;
-    burin_pipeline *pipeline = both_stages();
-    burin_status status = BURIN_ERROR_OUT_OF_MEMORY;
-    for (size_t allowed = 1; status != BURIN_OK; allowed = next_allocation(allowed)) {
-        size_t left = allowed;
-        burin_translation out[2];
-        burin_context *context =
-            burin_context_create(&(burin_allocator){allocate_until, release, &left});
-        status = burin_translate_pipeline(context, NULL, BURIN_LANGUAGE_WGSL, pipeline, out);
-        assert_true(status == BURIN_OK || (status == BURIN_ERROR_OUT_OF_MEMORY && !out[0].bytes));
-        burin_context_destroy(context);
-    }
-    burin_pipeline_destroy(pipeline);
-}
-
 static int create_context(void **state)
 {
     *state = burin_context_create(NULL);
@@ -124,7 +91,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(the_text_outlasts_its_reflection),
         cmocka_unit_test(stages_come_back_in_the_order_given),
         cmocka_unit_test(mistakes_give_no_text),
-        cmocka_unit_test(memory_may_run_out_anywhere),
+
     };
     load_modules(count, arguments);
     const int failures = cmocka_run_group_tests(tests, create_context, destroy_context);

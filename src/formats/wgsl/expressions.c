@@ -290,6 +290,9 @@ static void refuse_operation(burin_wgsl_writer *w, burin_ref inst)
     const char *why = "WebGPU has nothing like it; do without it in the shader for WebGPU";
     if (burin_is(w->m, inst, BURIN_IS_SPECIALIZABLE))
         why = "an override cannot compute it; --set or --freeze its constants";
+    else if (op == BURIN_OP_COPY_LOGICAL || op == BURIN_OP_COPY_MEMORY)
+        why =
+            "it copies too much at once; copy element by element, and --set or --freeze any length";
     else if (op == BURIN_OP_FFMA)
         why = "WGSL does not promise to round a product and a sum once; use fma()";
     else if (op == BURIN_OP_IMAGE_TEXEL_POINTER)

@@ -8,7 +8,8 @@ enum { MAX_BINDING = 999, WRITES = BURIN_USE_WRITTEN | BURIN_USE_ATOMIC };
 const char *burin_wgsl_buffer_type(const burin_wgsl_writer *w, burin_ref var)
 {
     burin_descriptor descriptor;
-    if (!burin_find_descriptor(w->m, var, &descriptor))
+    if (!burin_find_descriptor(w->m, var, &descriptor) ||
+        descriptor.element != burin_pointee_of(w->m, var))
         return NULL;
     if (descriptor.type == BURIN_DESCRIPTOR_UNIFORM_BUFFER)
         return "uniform";
@@ -74,7 +75,7 @@ static void declare_resource(burin_wgsl_writer *w, const burin_descriptor *descr
         burin_wgsl_refuse(w, "WebGPU has bindings up to 999, in as many groups as the target's "
                              "descriptor_sets; move it with --map");
     burin_wgsl_put(w, "@group(%u) @binding(%u) var", descriptor->at.set, descriptor->at.binding);
-    if (!buffer || descriptor->element != burin_pointee_of(w->m, var)) {
+    if (!buffer) {
         burin_wgsl_put(w, " %n: ", var);
         burin_wgsl_put_handle_type(w, var);
     } else if (descriptor->type == BURIN_DESCRIPTOR_UNIFORM_BUFFER) {

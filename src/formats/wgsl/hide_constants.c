@@ -1,6 +1,6 @@
 /* WGSL evaluates expressions of constants and overrides when it compiles, and a fault there is an
- * error even in dead code. A `let` is never constant, so such an operand goes through a copy, which
- * is always given a name.
+ * error even in dead code. Such an operand goes through a copy, which is spelled as a `var`. A
+ * `let` would satisfy the specification, but naga evaluates through one.
  *
  * A value's mark says whether its expression would be constant. */
 #include "formats/wgsl/writer.h"

@@ -108,15 +108,6 @@ static void put_local(burin_wgsl_writer *w, burin_ref var)
     burin_wgsl_put_variable(w, var, type, burin_arg_count(m, var) ? burin_arg(m, var, 0) : 0);
 }
 
-/* naga checks an index through a `let`, but not through a `var`. */
-static bool is_hidden_index(const burin_wgsl_writer *w, burin_ref inst)
-{
-    const burin_op user = burin_op_of(w->m, w->facts[inst].user);
-    return burin_op_of(w->m, inst) == BURIN_OP_COPY &&
-           (user == BURIN_OP_DEREF || user == BURIN_OP_EXTRACT_DYNAMIC ||
-            user == BURIN_OP_INSERT_DYNAMIC);
-}
-
 static void put_evaluation(burin_wgsl_writer *w, burin_ref inst)
 {
     const burin_module *m = w->m;
@@ -126,7 +117,7 @@ static void put_evaluation(burin_wgsl_writer *w, burin_ref inst)
         burin_op_of(m, inst) != BURIN_OP_IMAGE_TEXEL_POINTER)
         burin_wgsl_put(w, "%t", burin_type_of(m, inst));
     if (has_value && w->facts[inst].uses)
-        burin_wgsl_put(w, is_hidden_index(w, inst) ? "var %n = " : "let %n = ", inst);
+        burin_wgsl_put(w, burin_op_of(m, inst) == BURIN_OP_COPY ? "var %n = " : "let %n = ", inst);
     else if (burin_op_of(m, inst) == BURIN_OP_LOAD || burin_op_of(m, inst) == BURIN_OP_ATOMIC_LOAD)
         burin_wgsl_put(w, "_ = ");
     burin_wgsl_put_expression(w, inst, BURIN_CLASS_OTHER, BURIN_WGSL_LOOSE);

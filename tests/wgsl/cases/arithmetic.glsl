@@ -2,6 +2,7 @@
 #extension GL_KHR_shader_subgroup_arithmetic : enable
 #extension GL_KHR_shader_subgroup_ballot : enable
 #extension GL_KHR_shader_subgroup_vote : enable
+#extension GL_KHR_shader_subgroup_clustered : enable
 #extension GL_KHR_shader_subgroup_shuffle : enable
 #extension GL_EXT_shader_explicit_arithmetic_types : enable
 layout(local_size_x = 4) in;
@@ -50,7 +51,7 @@ void main() { tile[I] = I; barrier(); if (STEP != 0) b.u[I] = b.u[I] / STEP + ti
 // CHECK: @id(3) override STEP: u32 = 0u;
 // CHECK: override [[LENGTH:.*]]: u32 = SIZE * 2u;
 // CHECK: var<workgroup> tile: array<u32, [[LENGTH]]>;
-// CHECK: let [[DIVISOR:v[0-9]*]] = STEP;
+// CHECK: var [[DIVISOR:v[0-9]*]] = STEP;
 // CHECK: / [[DIVISOR]]
 // ---- one cannot size a local array
 layout(constant_id = 0) const int N = 4;
@@ -76,6 +77,6 @@ void main() { uvec4 set = subgroupBallot(b.s[I] > 0);
 // TARGET: {"lacks_extensions": ["subgroups"]}
 void main() { b.u[I] = subgroupAdd(I); }
 // ERROR: it needs the feature 'subgroups'
-// ---- a scan of minima
-void main() { b.u[I] = subgroupInclusiveMin(b.u[I]); }
-// ERROR: cannot translate subgroup_umin
+// ---- other scans, and clusters, are loops
+void main() { if (I != 1) b.u[I] = subgroupInclusiveMin(b.u[I]) + subgroupClusteredAdd(I, 2); b.f[I] = subgroupExclusiveMax(b.f[I]); }
+// CHECK: subgroupShuffle(

@@ -84,6 +84,8 @@ static burin_ref check_instruction(burin_builder *b, burin_ref inst, void *state
     const burin_module *m = b->m;
     const burin_op op = burin_op_of(m, inst);
     uint32_t semantics = 0;
+    if (!burin_check_carried_operands(b->m, inst))
+        return 0;
     if (burin_is(m, inst, BURIN_HAS_TYPE) &&
         (burin_has_flag(m, inst, BURIN_EXACT) ||
          burin_is_decorated(m, inst, BURIN_DECORATION_FP_ROUNDING_MODE)) &&

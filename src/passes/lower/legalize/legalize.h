@@ -36,6 +36,14 @@ burin_ref burin_name_text(burin_module *m, const char *name);
 /* Undeclares the variables, which no code may use any more. */
 void burin_forget_variables(burin_module *m, const burin_refs *vars);
 
+/* Reports an image, atomic, derivative or subgroup instruction whose types are wrong, and is then
+ * false. */
+bool burin_check_carried_operands(burin_module *m, burin_ref inst);
+
+/* The instruction of SPIR-V 1.3 for one of SPV_KHR_shader_ballot or SPV_KHR_subgroup_vote, which
+ * has no scope; otherwise BURIN_OP_NONE. */
+burin_op burin_core_subgroup_form(burin_op op);
+
 /* Does a function remain that a language without pointers or handles as values cannot have, or
  * whose barriers or discards depend on its caller? */
 bool burin_needs_inlining(burin_module *m);

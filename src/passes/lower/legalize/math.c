@@ -76,6 +76,12 @@ static burin_ref lower_double_width(burin_builder *b, burin_ref inst)
     burin_module *m = b->m;
     const burin_op op = burin_op_of(m, inst);
     const burin_ref type = burin_type_of(m, inst);
+    const burin_ref part = burin_member_type(m, type, 0);
+    const burin_type_info info = burin_value_info(m, burin_arg(m, inst, 0));
+    if (burin_member_count(m, type) != 2 || part != burin_member_type(m, type, 1) ||
+        !burin_is_integer(burin_info(m, part)) || burin_info(m, part).bits != info.bits ||
+        burin_info(m, part).rows != info.rows)
+        return 0;
     const burin_ref x = as_unsigned(b, burin_arg(m, inst, 0));
     const burin_ref y = as_unsigned(b, burin_arg(m, inst, 1));
     const burin_ref zero = burin_int_like(b, x, 0);
@@ -93,7 +99,6 @@ static burin_ref lower_double_width(burin_builder *b, burin_ref inst)
     if (op == BURIN_OP_SMUL_EXTENDED)
         high = burin_isub(b, burin_isub(b, high, burin_select(b, burin_slt(b, x, zero), y, zero)),
                           burin_select(b, burin_slt(b, y, zero), x, zero));
-    const burin_ref part = burin_member_type(m, type, 0);
     return burin_construct(b, type, burin_cast(b, part, low), burin_cast(b, part, high));
 }
 
@@ -195,23 +200,6 @@ static burin_ref lower_stored_part(burin_builder *b, burin_op op, burin_ref x, b
     return burin_extract(b, both, 0);
 }
 
-static burin_ref convert_members(burin_builder *b, burin_ref type, burin_ref value)
-{
-    burin_module *m = b->m;
-    if (burin_type_of(m, value) == type || !burin_is_aggregate(m, type))
-        return burin_cast(b, type, value);
-    const burin_ref whole = burin_create(m, BURIN_OP_CONSTRUCT, type);
-    if (!burin_member_count(m, type) && burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY)
-        burin_refuse(
-            m, b->before,
-            "it copies an array whose length is a specialisation constant; --set or --freeze that");
-    for (uint32_t i = 0; i < burin_member_count(m, type) && !burin_failed(m); i++)
-        burin_append(m, whole,
-                     convert_members(b, burin_member_type(m, type, i), burin_extract(b, value, i)));
-    burin_insert_before(m, whole, b->before);
-    return whole;
-}
-
 /* WGSL's geometric functions take only vectors, and its refract a ratio of their width. */
 static bool needs_formula(const burin_module *m, burin_ref inst)
 {
@@ -244,8 +232,7 @@ static burin_ref lower_by_operation(burin_builder *b, burin_ref inst, burin_ref 
         return lower_stored_part(b, BURIN_OP_MODF, x, y);
     case BURIN_OP_FREXP_STORE:
         return lower_stored_part(b, BURIN_OP_FREXP, x, y);
-    case BURIN_OP_COPY_LOGICAL:
-        return convert_members(b, burin_type_of(m, inst), x);
+
     case BURIN_OP_EXPECT_KHR:
         return x;
     default:

@@ -126,16 +126,27 @@ static bool is_whole_transpose(const place *p)
            p->shape->parts[0]->form == BURIN_FORM_SAME;
 }
 
+static bool is_number(const burin_module *m, burin_ref type)
+{
+    const burin_type_info info = burin_info(m, type);
+    return burin_is_scalar(info) && (burin_is_integer(info) || info.kind == BURIN_CLASS_FLOAT) &&
+           info.bits >= 8;
+}
+
 /* How many parts an access must be split into; 0 for a scalar, and on failure. */
 static uint32_t count_parts(legalizer *l, const place *p)
 {
     const burin_module *m = l->m;
     const uint32_t count = burin_member_count(m, p->type);
-    if (++l->pieces > MAX_PIECES ||
-        (!count && !burin_info(m, p->type).rows && burin_op_of(m, p->type) != BURIN_OP_TYPE_STRUCT))
+    const burin_op op = burin_op_of(m, p->type);
+    if (++l->pieces > MAX_PIECES || (!count && op == BURIN_OP_TYPE_ARRAY))
         burin_refuse(l->m, l->b->before,
-                     "it moves a device address, or too much at once between two layouts; access "
-                     "it element by element, and --set or --freeze its length");
+                     "it moves too much at once between two layouts; access it element by element, "
+                     "and --set or --freeze its length");
+    else if (!count && op != BURIN_OP_TYPE_STRUCT && !is_number(m, p->type))
+        burin_refuse(l->m, l->b->before,
+                     "WebGPU's buffers hold only integers and ordinary floats, and no device "
+                     "addresses; use those, and bind what is pointed to");
     return burin_failed(m) ? 0 : count;
 }
 
@@ -150,7 +161,7 @@ static burin_ref load(legalizer *l, const place *p)
     if (is_whole_transpose(p))
         return burin_transpose(b, burin_load(b, p->pointer));
     const uint32_t count = count_parts(l, p);
-    if (burin_is_scalar(burin_info(m, p->type)))
+    if (is_number(m, p->type))
         return burin_load_from_words(b, &p->words, p->type);
     const burin_ref whole = burin_create(m, BURIN_OP_CONSTRUCT, p->type);
     for (uint32_t i = 0; i < count && !burin_failed(m); i++) {
@@ -173,7 +184,7 @@ static void store(legalizer *l, const place *p, burin_ref value)
         burin_write_atomically(b, BURIN_OP_ATOMIC_STORE, p->pointer, value);
     } else if (is_whole_transpose(p)) {
         burin_store(b, p->pointer, burin_transpose(b, value));
-    } else if (burin_is_scalar(burin_info(l->m, p->type))) {
+    } else if (is_number(l->m, p->type)) {
         burin_store_to_words(b, &l->pending, &p->words, value);
     } else {
         const uint32_t count = count_parts(l, p);

@@ -1,5 +1,6 @@
 /* Computes specialisation expressions with ordinary instructions, at the start of each function
  * that uses them, so that a back end needs only scalar constants that the application sets. */
+#include "ir/validate.h"
 #include "passes/lower/legalize/legalize.h"
 
 typedef struct computed {
@@ -30,6 +31,9 @@ static void build(lowering *l, burin_ref expression)
         const burin_ref operand = burin_arg(m, expression, i);
         burin_append(m, value, is_expression(m, operand) ? l->known[operand].value : operand);
     }
+    /* Nothing has looked into the expression until now. */
+    if (!burin_failed(m))
+        burin_check_types(m, value);
     burin_at(m, value)->name = burin_at(m, expression)->name;
     l->known[expression] = (computed){l->func, value};
 }

@@ -3,7 +3,9 @@
 #include "ir/scopes.h"
 #include "passes/lower/legalize/legalize.h"
 
-enum { INCLUSIVE = 1, WORDS = 4, WORD_BITS = 32 };
+#include <math.h>
+
+enum { INCLUSIVE = 1, CLUSTERED = 3, WORDS = 4, WORD_BITS = 32 };
 
 static burin_ref load_built_in(burin_builder *b, uint32_t built_in)
 {
@@ -71,8 +73,11 @@ static burin_ref lower_load(burin_builder *b, burin_ref load)
 {
     burin_module *m = b->m;
     const burin_ref pointer = burin_arg(m, load, 0);
+    const burin_type_info info = burin_value_info(m, load);
     const bool is_part =
         burin_op_of(m, pointer) == BURIN_OP_DEREF && burin_arg_count(m, pointer) == 2;
+    if (!burin_is_integer(info) || info.bits != WORD_BITS || info.rows != (is_part ? 1 : WORDS))
+        return 0;
     burin_ref mask =
         compute_mask(b, burin_built_in_of(m, is_part ? burin_arg(m, pointer, 0) : pointer));
     if (mask && is_part)
@@ -148,36 +153,115 @@ static burin_ref through_words(burin_builder *b, burin_ref inst, burin_op op, ui
                      burin_int_like(b, words, 0));
 }
 
-/* The instructions of SPV_KHR_shader_ballot and SPV_KHR_subgroup_vote have no scope. */
-static burin_ref modernize(burin_builder *b, burin_ref inst, burin_op op, uint32_t capability)
+/* The identity is given as a double for floats, and otherwise as the bits of a word. */
+static const struct {
+    burin_op op, combine;
+    double identity;
+} scans[] = {
+    {BURIN_OP_SUBGROUP_IADD, BURIN_OP_IADD, 0},
+    {BURIN_OP_SUBGROUP_FADD, BURIN_OP_FADD, 0},
+    {BURIN_OP_SUBGROUP_IMUL, BURIN_OP_IMUL, 1},
+    {BURIN_OP_SUBGROUP_FMUL, BURIN_OP_FMUL, 1},
+    {BURIN_OP_SUBGROUP_SMIN, BURIN_OP_SMIN, INT32_MAX},
+    {BURIN_OP_SUBGROUP_UMIN, BURIN_OP_UMIN, UINT32_MAX},
+    {BURIN_OP_SUBGROUP_FMIN, BURIN_OP_NMIN, HUGE_VAL},
+    {BURIN_OP_SUBGROUP_SMAX, BURIN_OP_SMAX, INT32_MAX + 1.0},
+    {BURIN_OP_SUBGROUP_UMAX, BURIN_OP_UMAX, 0},
+    {BURIN_OP_SUBGROUP_FMAX, BURIN_OP_NMAX, -HUGE_VAL},
+    {BURIN_OP_SUBGROUP_BITWISE_AND, BURIN_OP_IAND, UINT32_MAX},
+    {BURIN_OP_SUBGROUP_BITWISE_OR, BURIN_OP_IOR, 0},
+    {BURIN_OP_SUBGROUP_BITWISE_XOR, BURIN_OP_IXOR, 0},
+};
+
+/* The rows that have scans of their own. */
+enum { NATIVE_SCANS = 4, SCAN_COUNT = sizeof scans / sizeof *scans };
+
+static burin_ref takes_part(burin_builder *b, burin_ref inst, burin_ref other, burin_ref own)
+{
+    const uint32_t operation = burin_literal_arg(b->m, inst, 1);
+    if (operation == CLUSTERED)
+        return burin_ult(b, burin_ixor(b, other, own), burin_arg(b->m, inst, 3));
+    return burin_alu(b, operation == INCLUSIVE ? BURIN_OP_ULE : BURIN_OP_ULT, other, own);
+}
+
+/* Every active invocation visits each active one in turn, so all shuffles are made together. */
+static burin_ref scan_in_a_loop(burin_builder *b, burin_ref inst)
 {
     burin_module *m = b->m;
-    const burin_ref scoped =
-        burin_build(b, op, burin_type_of(m, inst), burin_u32(b, BURIN_SCOPE_SUBGROUP));
-    burin_append_from(m, scoped, inst, 0);
-    burin_require_capability(m, capability);
-    return scoped;
+    const uint32_t operation = burin_literal_arg(m, inst, 1);
+    const burin_type_info info = burin_value_info(m, inst);
+    unsigned row = 0;
+    while (row < SCAN_COUNT && scans[row].op != burin_op_of(m, inst))
+        row++;
+    if (row == SCAN_COUNT || operation == BURIN_GROUP_REDUCE || operation > CLUSTERED ||
+        (operation == CLUSTERED ? burin_arg_count(m, inst) < 4 : row < NATIVE_SCANS) ||
+        (burin_is_integer(info) && info.bits != WORD_BITS))
+        return 0;
+    burin_require_capability(m, BURIN_CAPABILITY_SUBGROUP_BALLOT);
+    burin_require_capability(m, BURIN_CAPABILITY_SUBGROUP_SHUFFLE);
+    const burin_ref scope = burin_arg(m, inst, 0);
+    const burin_ref value = burin_arg(m, inst, 2);
+    const burin_ref identity = burin_is_integer(info)
+                                   ? burin_int_like(b, value, (uint32_t)scans[row].identity)
+                                   : burin_float_like(b, value, scans[row].identity);
+    const burin_ref own = own_index(b);
+    const burin_ref size = load_built_in(b, BURIN_BUILT_IN_SUBGROUP_SIZE);
+    const burin_ref active =
+        burin_subgroup_ballot(b, burin_uint_type(m, 32, WORDS), scope, burin_const_bool(m, true));
+    const burin_ref loop = burin_begin_loop(b);
+    const burin_ref other = burin_loop_param(b, loop, burin_u32(b, 0));
+    const burin_ref total = burin_loop_param(b, loop, identity);
+    burin_break_if(b, loop, burin_uge(b, other, size), total);
+    burin_begin_if(b, test_bit(b, active, other));
+    const burin_ref joined =
+        burin_alu(b, scans[row].combine, total, burin_subgroup_shuffle(b, scope, value, other));
+    burin_break(b, 0, burin_select(b, takes_part(b, inst, other, own), joined, total));
+    burin_else(b);
+    burin_break(b, 0, total);
+    burin_continue(b, loop, burin_end_if(b));
+    const burin_ref next = burin_begin_continue(b);
+    return burin_end_loop(b, burin_iadd(b, other, burin_u32(b, 1)), next);
+}
+
+static const struct {
+    burin_op older, core;
+    uint32_t capability;
+} forms[] = {
+    {BURIN_OP_SUBGROUP_ALL_KHR, BURIN_OP_SUBGROUP_ALL, BURIN_CAPABILITY_SUBGROUP_VOTE},
+    {BURIN_OP_SUBGROUP_ANY_KHR, BURIN_OP_SUBGROUP_ANY, BURIN_CAPABILITY_SUBGROUP_VOTE},
+    {BURIN_OP_SUBGROUP_ALL_EQUAL_KHR, BURIN_OP_SUBGROUP_ALL_EQUAL, BURIN_CAPABILITY_SUBGROUP_VOTE},
+    {BURIN_OP_SUBGROUP_BALLOT_KHR, BURIN_OP_SUBGROUP_BALLOT, BURIN_CAPABILITY_SUBGROUP_BALLOT},
+    {BURIN_OP_SUBGROUP_FIRST_INVOCATION_KHR, BURIN_OP_SUBGROUP_BROADCAST_FIRST,
+     BURIN_CAPABILITY_SUBGROUP_BALLOT},
+    {BURIN_OP_SUBGROUP_READ_INVOCATION_KHR, BURIN_OP_SUBGROUP_SHUFFLE,
+     BURIN_CAPABILITY_SUBGROUP_SHUFFLE},
+    {BURIN_OP_NONE, BURIN_OP_NONE, 0},
+};
+
+static unsigned form_of(burin_op op)
+{
+    unsigned row = 0;
+    while (forms[row].older != op && forms[row].older != BURIN_OP_NONE)
+        row++;
+    return row;
+}
+
+burin_op burin_core_subgroup_form(burin_op op)
+{
+    return forms[form_of(op)].core;
 }
 
 static burin_ref lower_older(burin_builder *b, burin_ref inst)
 {
-    enum { VOTE = BURIN_CAPABILITY_SUBGROUP_VOTE, BALLOT = BURIN_CAPABILITY_SUBGROUP_BALLOT };
-    switch (burin_op_of(b->m, inst)) {
-    case BURIN_OP_SUBGROUP_ALL_KHR:
-        return modernize(b, inst, BURIN_OP_SUBGROUP_ALL, VOTE);
-    case BURIN_OP_SUBGROUP_ANY_KHR:
-        return modernize(b, inst, BURIN_OP_SUBGROUP_ANY, VOTE);
-    case BURIN_OP_SUBGROUP_ALL_EQUAL_KHR:
-        return modernize(b, inst, BURIN_OP_SUBGROUP_ALL_EQUAL, VOTE);
-    case BURIN_OP_SUBGROUP_BALLOT_KHR:
-        return modernize(b, inst, BURIN_OP_SUBGROUP_BALLOT, BALLOT);
-    case BURIN_OP_SUBGROUP_FIRST_INVOCATION_KHR:
-        return modernize(b, inst, BURIN_OP_SUBGROUP_BROADCAST_FIRST, BALLOT);
-    case BURIN_OP_SUBGROUP_READ_INVOCATION_KHR:
-        return modernize(b, inst, BURIN_OP_SUBGROUP_SHUFFLE, BURIN_CAPABILITY_SUBGROUP_SHUFFLE);
-    default:
+    burin_module *m = b->m;
+    const unsigned row = form_of(burin_op_of(m, inst));
+    if (forms[row].core == BURIN_OP_NONE)
         return 0;
-    }
+    const burin_ref scoped =
+        burin_build(b, forms[row].core, burin_type_of(m, inst), burin_u32(b, BURIN_SCOPE_SUBGROUP));
+    burin_append_from(m, scoped, inst, 0);
+    burin_require_capability(m, forms[row].capability);
+    return scoped;
 }
 
 static burin_ref lower_core(burin_builder *b, burin_ref inst)
@@ -209,6 +293,8 @@ static burin_ref lower_core(burin_builder *b, burin_ref inst)
     case BURIN_OP_SUBGROUP_LOGICAL_XOR:
         return through_words(b, inst, BURIN_OP_SUBGROUP_BITWISE_XOR, 2);
     default:
+        if (burin_category_of(op) == BURIN_CATEGORY_SUBGROUP_ARITHMETIC)
+            return scan_in_a_loop(b, inst);
         return burin_value_info(m, inst).kind == BURIN_CLASS_BOOL ? through_words(b, inst, op, 1)
                                                                   : 0;
     }
@@ -221,8 +307,11 @@ static burin_ref lower(burin_builder *b, burin_ref inst, void *has_masks)
     if (op == BURIN_OP_LOAD)
         return *(bool *)has_masks ? lower_load(b, inst) : 0;
     if (burin_is_core_subgroup_op(op)) {
+        const burin_ref type = burin_type_of(b->m, inst);
         const burin_ref value = lower_core(b, inst);
-        return value ? burin_cast(b, burin_type_of(b->m, inst), value) : 0;
+        if (value && burin_value_info(b->m, value).bits != burin_info(b->m, type).bits)
+            return burin_s2s(b, type, value);
+        return value ? burin_cast(b, type, value) : 0;
     }
     const burin_ref value = lower_older(b, inst);
     if (value && b->m->version < HAS_CORE_SUBGROUPS)

@@ -1,0 +1,169 @@
+/* The reader checks the types of the operations that -O looks into, and only carries the rest.
+ * These passes take image, atomic and subgroup operations apart, so they check those first. */
+#include "analysis/texture_access.h"
+#include "ir/location.h"
+#include "passes/lower/legalize/legalize.h"
+
+typedef enum kind { ANY_NUMBER, BOOL, INTEGER, FLOAT } kind;
+
+/* An operand that is 0 is left out, and so suits. */
+static bool is(const burin_module *m, burin_ref value, kind wanted, uint32_t least, uint32_t most)
+{
+    if (!value)
+        return true;
+    if (!burin_is_ref(value) || !burin_is_value(m, value))
+        return false;
+    const burin_type_info info = burin_value_info(m, value);
+    const kind own = burin_is_integer(info)           ? INTEGER
+                     : info.kind == BURIN_CLASS_FLOAT ? FLOAT
+                                                      : BOOL;
+    return info.kind != BURIN_CLASS_OTHER && !info.columns && info.rows >= least &&
+           info.rows <= most &&
+           (wanted == ANY_NUMBER || (wanted == own && info.kind != BURIN_CLASS_ENCODED_FLOAT));
+}
+
+static bool are_alike(const burin_module *m, burin_ref a, burin_ref b)
+{
+    const burin_type_info x = burin_value_info(m, a);
+    const burin_type_info y = burin_value_info(m, b);
+    return is(m, a, ANY_NUMBER, y.rows, y.rows) && is(m, b, ANY_NUMBER, 1, 4) && x.bits == y.bits &&
+           (x.kind == y.kind || (burin_is_integer(x) && burin_is_integer(y)));
+}
+
+static bool are_offsets(const burin_module *m, burin_ref offsets, uint32_t axes)
+{
+    const burin_ref type = burin_type_of(m, offsets);
+    if (burin_op_of(m, type) != BURIN_OP_TYPE_ARRAY || burin_member_count(m, type) != 4)
+        return false;
+    const burin_type_info info = burin_info(m, burin_arg(m, type, 0));
+    return burin_is_integer(info) && info.rows == axes && !info.columns;
+}
+
+static bool suits_image(const burin_module *m, burin_ref inst, const burin_texture_access *a)
+{
+    const uint32_t axes = a->type.axes;
+    const kind coordinates = a->sampler ? FLOAT : INTEGER;
+    const bool holds_layer = a->type.is_arrayed && (a->sampler || a->type.dim != BURIN_DIM_CUBE);
+    const bool gives_one = a->reference && a->action == BURIN_TEXTURE_SAMPLE;
+    const uint32_t least = a->action == BURIN_TEXTURE_READ || gives_one ? 1 : 4;
+    return a->coordinate &&
+           is(m, a->coordinate, coordinates, axes + holds_layer + a->is_projective, 4) &&
+           is(m, a->reference, FLOAT, 1, 1) && is(m, a->component, INTEGER, 1, 1) &&
+           is(m, a->bias, FLOAT, 1, 1) && is(m, a->lod, coordinates, 1, 1) &&
+           is(m, a->dx, FLOAT, axes, axes) && is(m, a->dy, FLOAT, axes, axes) &&
+           is(m, a->offset, INTEGER, axes, axes) && is(m, a->sample, INTEGER, 1, 1) &&
+           (!a->offset ||
+            burin_value_info(m, a->offset).bits == burin_value_info(m, a->coordinate).bits ||
+            a->sampler) &&
+           (!a->reference || !a->is_projective ||
+            burin_value_info(m, a->reference).bits == burin_value_info(m, a->coordinate).bits) &&
+           (!a->offsets ||
+            (a->action == BURIN_TEXTURE_GATHER && are_offsets(m, a->offsets, axes))) &&
+           (a->texel ? is(m, a->texel, ANY_NUMBER, 1, 4)
+                     : is(m, inst, ANY_NUMBER, least, gives_one ? 1 : 4));
+}
+
+static bool suits_atomic(const burin_module *m, burin_ref inst)
+{
+    const burin_op op = burin_op_of(m, inst);
+    const burin_ref pointer = burin_arg(m, inst, 0);
+    if (!burin_is_pointer(m, pointer) || !burin_pointee_of(m, pointer))
+        return burin_is_pointer(m, pointer);
+    const burin_type_info held = burin_info(m, burin_pointee_of(m, pointer));
+    const bool exchanges =
+        op == BURIN_OP_ATOMIC_COMPARE_EXCHANGE || op == BURIN_OP_ATOMIC_COMPARE_EXCHANGE_WEAK;
+    const bool moves =
+        op == BURIN_OP_ATOMIC_LOAD || op == BURIN_OP_ATOMIC_STORE || op == BURIN_OP_ATOMIC_EXCHANGE;
+    const bool takes_floats = op == BURIN_OP_ATOMIC_FADD_EXT || op == BURIN_OP_ATOMIC_FMIN_EXT ||
+                              op == BURIN_OP_ATOMIC_FMAX_EXT;
+    const kind wanted = held.kind == BURIN_CLASS_FLOAT ? FLOAT : INTEGER;
+    bool suits =
+        (moves || takes_floats == (wanted == FLOAT)) && (burin_is_integer(held) || wanted == FLOAT);
+    for (uint32_t i = 3U + exchanges; i <= burin_arg_count(m, inst) && suits; i++) {
+        const burin_ref value = i < burin_arg_count(m, inst) ? burin_arg(m, inst, i) : inst;
+        suits =
+            !burin_is(m, value, BURIN_HAS_TYPE) || (is(m, value, wanted, held.rows, held.rows) &&
+                                                    burin_value_info(m, value).bits == held.bits);
+    }
+    return suits;
+}
+
+static bool is_ballot(const burin_module *m, burin_ref value)
+{
+    return is(m, value, INTEGER, 4, 4) && burin_value_info(m, value).bits == 32;
+}
+
+static bool is_word(const burin_module *m, burin_ref value)
+{
+    return is(m, value, INTEGER, 1, 1) && burin_value_info(m, value).bits == 32;
+}
+
+/* `first` is the first operand after the scope, which the older instructions lack. */
+static bool suits_subgroup(const burin_module *m, burin_ref inst, uint32_t first)
+{
+    const burin_op op = burin_op_of(m, inst);
+    const uint32_t count = burin_arg_count(m, inst);
+    first += first < count && !burin_is_ref(burin_arg(m, inst, first));
+    const burin_ref x = first < count ? burin_arg(m, inst, first) : 0;
+    const burin_ref y = first + 1 < count ? burin_arg(m, inst, first + 1) : 0;
+    if (!is(m, y, INTEGER, 1, 1))
+        return false;
+    switch (op) {
+    case BURIN_OP_SUBGROUP_ELECT:
+    case BURIN_OP_SUBGROUP_ALL:
+    case BURIN_OP_SUBGROUP_ANY:
+    case BURIN_OP_SUBGROUP_ALL_KHR:
+    case BURIN_OP_SUBGROUP_ANY_KHR:
+        return is(m, inst, BOOL, 1, 1) && is(m, x, BOOL, 1, 1);
+    case BURIN_OP_SUBGROUP_ALL_EQUAL:
+    case BURIN_OP_SUBGROUP_ALL_EQUAL_KHR:
+        return is(m, inst, BOOL, 1, 1) && is(m, x, ANY_NUMBER, 1, 4);
+    case BURIN_OP_SUBGROUP_BALLOT:
+    case BURIN_OP_SUBGROUP_BALLOT_KHR:
+        return is_ballot(m, inst) && is(m, x, BOOL, 1, 1);
+    case BURIN_OP_SUBGROUP_INVERSE_BALLOT:
+    case BURIN_OP_SUBGROUP_BALLOT_BIT_EXTRACT:
+        return is(m, inst, BOOL, 1, 1) && is_ballot(m, x);
+    case BURIN_OP_SUBGROUP_BALLOT_BIT_COUNT:
+    case BURIN_OP_SUBGROUP_BALLOT_FIND_LSB:
+    case BURIN_OP_SUBGROUP_BALLOT_FIND_MSB:
+        return is(m, inst, INTEGER, 1, 1) && is_ballot(m, x);
+    case BURIN_OP_SUBGROUP_LOGICAL_AND:
+    case BURIN_OP_SUBGROUP_LOGICAL_OR:
+    case BURIN_OP_SUBGROUP_LOGICAL_XOR:
+        return is(m, inst, BOOL, 1, 4) && are_alike(m, inst, x) && (!y || is_word(m, y));
+    case BURIN_OP_SUBGROUP_FADD:
+    case BURIN_OP_SUBGROUP_FMUL:
+    case BURIN_OP_SUBGROUP_FMIN:
+    case BURIN_OP_SUBGROUP_FMAX:
+        return is(m, inst, FLOAT, 1, 4) && are_alike(m, inst, x) && (!y || is_word(m, y));
+    default:
+        if (burin_category_of(op) == BURIN_CATEGORY_SUBGROUP_ARITHMETIC &&
+            (!is(m, inst, INTEGER, 1, 4) || (y && !is_word(m, y))))
+            return false;
+        return x && are_alike(m, inst, x);
+    }
+}
+
+static bool suits(const burin_module *m, burin_ref inst)
+{
+    const burin_op op = burin_op_of(m, inst);
+    burin_texture_access access;
+    if (burin_category_of(op) == BURIN_CATEGORY_ATOMIC)
+        return suits_atomic(m, inst);
+    if (burin_category_of(op) == BURIN_CATEGORY_DERIVATIVE)
+        return is(m, inst, FLOAT, 1, 4) && are_alike(m, inst, burin_arg(m, inst, 0));
+    if (burin_is_core_subgroup_op(op) || burin_core_subgroup_form(op) != BURIN_OP_NONE)
+        return suits_subgroup(m, inst, burin_is_core_subgroup_op(op));
+    return !burin_read_texture_access(m, inst, &access) || suits_image(m, inst, &access);
+}
+
+bool burin_check_carried_operands(burin_module *m, burin_ref inst)
+{
+    if (burin_is_arithmetic(burin_op_of(m, inst)) || suits(m, inst))
+        return true;
+    char place[BURIN_LONGEST_LOCATION];
+    burin_spell_location(m, inst, place, sizeof place);
+    return burin_fail_invalid(m, "%sthe operands of %s do not suit it", place,
+                              burin_op_name(m, inst));
+}
