@@ -47,7 +47,7 @@ void evaluate_many(const char *name, const samples *parts, uint8_t *doubts, size
             for (unsigned row = 0; row < values[i].rows; row++)
                 values[i].components[0][row] =
                     flushed(values[i].format, parts[i].values[row][k], flushes);
-        const burin_outcome outcome = burin_evaluate(
+        const burin_eval_status outcome = burin_evaluate(
             op, values + 1, values, toward_zero ? BURIN_TOWARD_ZERO : BURIN_TO_NEAREST_EVEN);
         for (unsigned row = 0; row < values[0].rows; row++)
             parts[0].values[row][k] =

@@ -40,7 +40,7 @@ bool burin_find_address(const burin_module *m, burin_ref pointer, burin_address 
     burin_path path;
     burin_find_path(m, pointer, &path);
     *address = (burin_address){.root = path.root};
-    if (path.length > BURIN_LONGEST_PATH)
+    if (path.length > BURIN_MAX_PATH_LENGTH)
         return false;
     for (uint32_t i = 0; i < path.length; i++)
         if (!add_step(m, address, burin_type_along(m, &path, i), path.indices[i]))

@@ -59,7 +59,7 @@ void burin_find_path(const burin_module *m, burin_ref pointer, burin_path *path)
         path->length += burin_arg_count(m, path->root) - 1;
         path->is_non_uniform |= burin_has_flag(m, path->root, BURIN_NON_UNIFORM);
     }
-    if (path->length > BURIN_LONGEST_PATH)
+    if (path->length > BURIN_MAX_PATH_LENGTH)
         return;
     for (uint32_t at = path->length; pointer != path->root; pointer = burin_arg(m, pointer, 0))
         for (uint32_t i = burin_arg_count(m, pointer); --i > 0;)
@@ -138,7 +138,7 @@ burin_overlap burin_compare_paths(const burin_module *m, const burin_path *a, co
 {
     if (a->root != b->root)
         return compare_roots(m, a, b);
-    if (a->length > BURIN_LONGEST_PATH || b->length > BURIN_LONGEST_PATH)
+    if (a->length > BURIN_MAX_PATH_LENGTH || b->length > BURIN_MAX_PATH_LENGTH)
         return BURIN_MAY_OVERLAP;
     bool is_certain = true;
     for (uint32_t i = 0; i < a->length && i < b->length; i++) {

@@ -18,15 +18,15 @@ typedef enum burin_overlap {
     BURIN_INSIDE,
 } burin_overlap;
 
-enum { BURIN_LONGEST_PATH = 12 };
+enum { BURIN_MAX_PATH_LENGTH = 12 };
 
 /* A pointer as a root and the indices from there. */
 typedef struct burin_path {
     burin_ref root;
     uint32_t mode; /* One burin_mode. */
     bool is_non_uniform;
-    uint32_t length; /* More than BURIN_LONGEST_PATH if the indices did not fit. */
-    burin_ref indices[BURIN_LONGEST_PATH];
+    uint32_t length; /* More than BURIN_MAX_PATH_LENGTH if the indices did not fit. */
+    burin_ref indices[BURIN_MAX_PATH_LENGTH];
 } burin_path;
 
 /* Returns the one burin_mode of the memory that a pointer points into. */

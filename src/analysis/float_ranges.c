@@ -112,7 +112,7 @@ static unsigned of_clamp(burin_range_search *s, burin_ref ref, unsigned componen
 
 static unsigned of_any_component(burin_range_search *s, burin_ref extract)
 {
-    const unsigned count = burin_lanes_reached(s, extract);
+    const unsigned count = burin_components_reached(s, extract);
     unsigned all = count ? ~0U : 0;
     for (unsigned component = 0; component < count; component++)
         all &= operand(s, extract, 0, component);
@@ -192,7 +192,7 @@ static unsigned of_instruction(burin_range_search *s, burin_ref ref, unsigned co
 
 static unsigned facts_of(burin_range_search *s, burin_ref value, unsigned component)
 {
-    const burin_ref origin = burin_lane_origin(s, value, &component);
+    const burin_ref origin = burin_component_origin(s, value, &component);
     if (!origin || burin_value_info(s->m, origin).kind != BURIN_CLASS_FLOAT)
         return 0;
     unsigned facts = of_instruction(s, origin, component);
@@ -204,7 +204,7 @@ static unsigned facts_of(burin_range_search *s, burin_ref value, unsigned compon
     return facts | provided(has_all(facts, SMALL | BURIN_NUMBER), BURIN_FINITE);
 }
 
-unsigned burin_facts_of(const burin_module *m, burin_ref value, unsigned component)
+unsigned burin_float_facts_of(const burin_module *m, burin_ref value, unsigned component)
 {
     return facts_of(&(burin_range_search){m, BURIN_RANGE_BUDGET}, value, component);
 }

@@ -56,7 +56,7 @@ static burin_bounds operand(burin_range_search *s, burin_ref ref, uint32_t index
 static bool constant_operand(burin_range_search *s, burin_ref ref, uint32_t index,
                              unsigned component, uint64_t *bits)
 {
-    burin_ref origin = burin_lane_origin(s, burin_arg(s->m, ref, index), &component);
+    burin_ref origin = burin_component_origin(s, burin_arg(s->m, ref, index), &component);
     *bits = burin_const_bits(s->m, origin);
     return burin_op_of(s->m, origin) == BURIN_OP_CONST;
 }
@@ -157,7 +157,7 @@ static burin_bounds of_conversion(burin_range_search *s, burin_ref ref, unsigned
     return op != BURIN_OP_S2S || from.bits > width || is_signless(a, from.bits) ? a : unbounded;
 }
 
-unsigned burin_lanes_reached(burin_range_search *s, burin_ref extract)
+unsigned burin_components_reached(burin_range_search *s, burin_ref extract)
 {
     uint64_t most = operand(s, extract, 1, 0).most;
     return most < burin_value_info(s->m, burin_arg(s->m, extract, 0)).rows ? (unsigned)most + 1 : 0;
@@ -165,7 +165,7 @@ unsigned burin_lanes_reached(burin_range_search *s, burin_ref extract)
 
 static burin_bounds of_any_component(burin_range_search *s, burin_ref extract)
 {
-    const unsigned count = burin_lanes_reached(s, extract);
+    const unsigned count = burin_components_reached(s, extract);
     burin_bounds all = count ? (burin_bounds){0} : unbounded;
     for (unsigned component = 0; component < count; component++)
         all = either(all, operand(s, extract, 0, component));
@@ -250,7 +250,7 @@ static burin_bounds of_instruction(burin_range_search *s, burin_ref ref, unsigne
 static burin_bounds bounds_of(burin_range_search *s, burin_ref value, unsigned component)
 {
     const unsigned width = burin_value_info(s->m, value).bits;
-    const burin_ref origin = burin_lane_origin(s, value, &component);
+    const burin_ref origin = burin_component_origin(s, value, &component);
     /* At reduced precision the upper bits are the driver's. */
     burin_bounds bounds = origin && !burin_has_flag(s->m, origin, BURIN_RELAXED)
                               ? of_instruction(s, origin, component, width)

@@ -17,7 +17,7 @@ typedef struct finder {
     BURIN_VECTOR(use) uses;
     uint32_t *latest_use;     /* By position. */
     uint32_t *latest_stretch; /* By block. */
-    BURIN_VECTOR(burin_stretch) stretches;
+    BURIN_VECTOR(burin_live_range) stretches;
     uint64_t work;
 } finder;
 
@@ -45,7 +45,7 @@ static void extend(finder *f, uint32_t definition, uint32_t block, uint32_t unti
     f->work++;
     if (block != f->flow->block[f->flow->order.items[definition]]) {
         if (f->stretches.items[f->latest_stretch[block]].definition != definition) {
-            if (!burin_push(f->scratch, f->stretches, (burin_stretch){block, definition, 0}))
+            if (!burin_push(f->scratch, f->stretches, (burin_live_range){block, definition, 0}))
                 return;
             f->latest_stretch[block] = f->stretches.count - 1;
         }
@@ -113,7 +113,7 @@ bool burin_find_liveness(burin_liveness *live, const burin_module *m)
     f.latest_stretch = burin_arena_zeroed(f.scratch, f.flow->blocks.count, sizeof(uint32_t));
     if (!live->until || !f.latest_use || !f.latest_stretch ||
         !burin_push(f.scratch, f.uses, (use){0}) ||
-        !burin_push(f.scratch, f.stretches, (burin_stretch){0}))
+        !burin_push(f.scratch, f.stretches, (burin_live_range){0}))
         return false;
     for (uint32_t at = 1; at < positions; at++)
         list_uses(&f, f.flow->order.items[at]);
@@ -155,7 +155,7 @@ bool burin_interfere(const burin_liveness *live, burin_ref a, burin_ref b)
 
 /* Adds the changes in register pressure where a value becomes live and where it dies. */
 static void add_stretch(const burin_flow *flow, burin_pressure *changes, uint32_t from,
-                        burin_stretch stretch)
+                        burin_live_range stretch)
 {
     const burin_ref value = flow->order.items[stretch.definition];
     const burin_op op = burin_op_of(flow->m, value);
@@ -183,7 +183,7 @@ burin_pressure burin_peak_pressure(const burin_liveness *live)
         add_stretch(flow, changes, flow->blocks.items[live->entering[i].block].first,
                     live->entering[i]);
     for (uint32_t at = 0; at < flow->order.count; at++) {
-        add_stretch(flow, changes, at, (burin_stretch){0, at, live->until[at]});
+        add_stretch(flow, changes, at, (burin_live_range){0, at, live->until[at]});
         now.values += changes[at].values;
         now.components += changes[at].components;
         peak.values = now.values > peak.values ? now.values : peak.values;

@@ -6,15 +6,15 @@
 #include "analysis/flow.h"
 
 /* A live range in one block: the value is live after each position before `until`. */
-typedef struct burin_stretch {
+typedef struct burin_live_range {
     uint32_t block, definition, until;
-} burin_stretch;
+} burin_live_range;
 
 typedef struct burin_liveness {
     burin_flow flow;
-    uint32_t *until;          /* By position, for the value that is defined there. */
-    burin_stretch *entering;  /* Of values from other blocks: by block, then by definition. */
-    uint32_t *first_entering; /* By block. */
+    uint32_t *until;            /* By position, for the value that is defined there. */
+    burin_live_range *entering; /* Of values from other blocks: by block, then by definition. */
+    uint32_t *first_entering;   /* By block. */
 } burin_liveness;
 
 /* Analyzes every function into `*live`. Returns false when out of memory. If the live sets outgrow

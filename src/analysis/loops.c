@@ -86,7 +86,7 @@ static bool evaluate(counter *c, burin_ref ref, unsigned depth, burin_value *val
     for (unsigned i = 0; i < burin_operand_count(op); i++)
         if (!evaluate(c, burin_arg(m, ref, i), depth + 1, &operands[i]))
             return false;
-    burin_outcome outcome = burin_evaluate(op, operands, value, BURIN_TO_NEAREST_EVEN);
+    burin_eval_status outcome = burin_evaluate(op, operands, value, BURIN_TO_NEAREST_EVEN);
     return outcome.reproducible && !outcome.undefined && !outcome.unspecified && !outcome.rounded &&
            !outcome.denormals && !outcome.made_nan;
 }
@@ -128,11 +128,11 @@ static burin_ref exit_condition(const burin_module *m, burin_ref ref, burin_ref 
     return *leaves_if || only_leaves(m, burin_peer(m, ref), end) ? burin_arg(m, ref, 0) : 0;
 }
 
-burin_trips burin_count_trips(const burin_module *m, burin_ref loop, uint32_t most)
+burin_trip_count burin_count_trips(const burin_module *m, burin_ref loop, uint32_t most)
 {
     const burin_ref continuing = burin_peer(m, loop);
     const burin_ref end = burin_peer(m, continuing);
-    burin_trips best = {BURIN_UNKNOWN_TRIPS, 0};
+    burin_trip_count best = {BURIN_UNKNOWN_TRIPS, 0};
     if (!burin_back_edge(m, loop))
         return best;
 
@@ -162,7 +162,7 @@ burin_trips burin_count_trips(const burin_module *m, burin_ref loop, uint32_t mo
     for (uint32_t i = 0; i < test_count; i++) {
         burin_ref condition = exit_condition(m, tests[i], end, &leaves_if);
         uint32_t repeats = count_repeats(c, condition, leaves_if, most);
-        best = repeats < best.repeats ? (burin_trips){repeats, tests[i]} : best;
+        best = repeats < best.repeats ? (burin_trip_count){repeats, tests[i]} : best;
     }
     return best;
 }

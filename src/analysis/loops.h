@@ -9,14 +9,14 @@
 /* SPIR-V's Loop Control. */
 enum { BURIN_UNROLL_HINT = 1 << 0, BURIN_DONT_UNROLL_HINT = 1 << 1 };
 
-typedef struct burin_trips {
+typedef struct burin_trip_count {
     uint32_t repeats; /* The back edge is taken at most this often; or BURIN_UNKNOWN_TRIPS. */
     burin_ref test;   /* The exit that says so: a jump_if, or an `if` with an arm that leaves. */
-} burin_trips;
+} burin_trip_count;
 
 /* Returns a loop's trip count, by evaluating each induction variable that an exit tests for up to
  * `most` iterations. */
-burin_trips burin_count_trips(const burin_module *m, burin_ref loop, uint32_t most);
+burin_trip_count burin_count_trips(const burin_module *m, burin_ref loop, uint32_t most);
 
 /* True if `wanted` is a param of the loop that takes each value below `count`, upward or downward.
  * The loop must repeat, and its body must reach the continue region only from its end. */

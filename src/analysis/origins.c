@@ -11,7 +11,7 @@ enum {
     STEPS_PER_INSTRUCTION = 256,
     MAX_TRIPS = 4096,
     MAX_REPEATS = 6,
-    DEEPEST_SEARCH = 2 * BURIN_LONGEST_PATH
+    DEEPEST_SEARCH = 2 * BURIN_MAX_PATH_LENGTH
 };
 
 /* A part of a value, or of the variable if that is 0. */
@@ -195,7 +195,7 @@ static bool arrive(const burin_origin_search *s, const subject *wanted, burin_or
     const burin_ref source = wanted->value;
     burin_path *path = &found->path;
     burin_find_path(m, burin_arg(m, source, 0), path);
-    if (path->length + wanted->part.length > BURIN_LONGEST_PATH ||
+    if (path->length + wanted->part.length > BURIN_MAX_PATH_LENGTH ||
         burin_op_of(m, burin_type_of(m, path->root)) != BURIN_OP_TYPE_POINTER)
         return false;
     found->own_length = path->length;
@@ -215,7 +215,7 @@ static bool pass_extract(burin_module *m, subject *wanted)
 {
     burin_path *part = &wanted->part;
     const uint32_t count = burin_arg_count(m, wanted->value) - 1;
-    if (part->length + count > BURIN_LONGEST_PATH)
+    if (part->length + count > BURIN_MAX_PATH_LENGTH)
         return false;
     for (uint32_t i = part->length; i-- > 0;)
         part->indices[i + count] = part->indices[i];
@@ -286,7 +286,7 @@ static bool pass_choice(burin_origin_search *s, subject *wanted)
     const burin_ref opener = burin_peer(m, end);
     if (position_of(s, opener) == position_of(s, end))
         return false;
-    const bool is_plain = burin_is_plain_choice(&s->regions, opener);
+    const bool is_plain = burin_is_simple_if(&s->regions, opener);
     if (is_plain && decide(s, burin_arg(m, opener, 0), &holds)) {
         const burin_ref yield = burin_prev(m, holds ? burin_peer(m, opener) : end);
         wanted->value = burin_edge_value(m, yield, index);
@@ -428,7 +428,7 @@ static fate find_fate(burin_origin_search *s, uint32_t store, history *found)
             if (level == UINT32_MAX)
                 return MAY_HAVE_RUN;
             *found = (history){found->swept | 1U << level, position_of(s, region->opener)};
-        } else if (!burin_is_plain_choice(r, region->opener) ||
+        } else if (!burin_is_simple_if(r, region->opener) ||
                    !burin_is_in_scope(r, burin_arg(r->m, region->opener, 0), s->load) ||
                    !decide(s, burin_arg(r->m, region->opener, 0), &holds)) {
             return MAY_HAVE_RUN;

@@ -31,7 +31,7 @@ typedef struct burin_assumption {
 typedef struct burin_origin_facts {
     uint32_t buffer_writes;   /* How many come before it. */
     const burin_local *local; /* Of a variable, or of the last store to one. */
-    burin_trips trips;        /* Of a loop, once `are_trips_known`. */
+    burin_trip_count trips;   /* Of a loop, once `are_trips_known`. */
     bool are_trips_known;
 } burin_origin_facts;
 

@@ -16,8 +16,8 @@ typedef struct burin_range_search {
 
 /* Returns the node that computes a component of `value`, and updates `*component` to index that
  * node. Returns 0 to give up. */
-static inline burin_ref burin_lane_origin(burin_range_search *s, burin_ref value,
-                                          unsigned *component)
+static inline burin_ref burin_component_origin(burin_range_search *s, burin_ref value,
+                                               unsigned *component)
 {
     const burin_module *m = s->m;
     if (!s->budget)
@@ -39,6 +39,6 @@ static inline burin_ref burin_lane_origin(burin_range_search *s, burin_ref value
 
 /* Returns the components that an extract_dynamic may choose, or 0 if its index may be out of
  * bounds. */
-unsigned burin_lanes_reached(burin_range_search *s, burin_ref extract);
+unsigned burin_components_reached(burin_range_search *s, burin_ref extract);
 
 #endif

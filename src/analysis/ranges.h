@@ -25,7 +25,7 @@ typedef struct burin_bounds {
 
 /* Returns the burin_range_fact bits that hold for one component of a float value. The component is
  * ignored for a scalar. */
-unsigned burin_facts_of(const burin_module *m, burin_ref value, unsigned component);
+unsigned burin_float_facts_of(const burin_module *m, burin_ref value, unsigned component);
 
 /* Returns the upper bound and the known bits of one component of an integer value. */
 burin_bounds burin_bounds_of(const burin_module *m, burin_ref value, unsigned component);

@@ -33,8 +33,8 @@ bool burin_refuse(burin_module *m, burin_ref ref, const char *why)
     if (burin_failed(m))
         return false;
     const bool is_global = burin_has_flag(m, ref, BURIN_GLOBAL);
-    char place[BURIN_LONGEST_LOCATION];
-    burin_spell_location(m, is_global ? first_user(m, ref) : ref, place, sizeof place);
+    char place[BURIN_MAX_LOCATION_LENGTH];
+    burin_format_location(m, is_global ? first_user(m, ref) : ref, place, sizeof place);
     const char *name = is_global ? name_of(m, ref) : "";
     if (*name)
         return burin_fail_unsupported(m, "%scannot translate %s '%.60s': %s", place,

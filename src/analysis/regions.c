@@ -70,7 +70,7 @@ burin_ref burin_loop_since(const burin_regions *r, uint32_t position, burin_ref 
     return found;
 }
 
-bool burin_is_plain_choice(const burin_regions *r, burin_ref opener)
+bool burin_is_simple_if(const burin_regions *r, burin_ref opener)
 {
     const burin_module *m = r->m;
     if (burin_op_of(m, opener) != BURIN_OP_IF)

@@ -63,6 +63,6 @@ bool burin_is_in_scope(const burin_regions *r, burin_ref value, burin_ref user);
 burin_ref burin_loop_since(const burin_regions *r, uint32_t position, burin_ref ref);
 
 /* True if `opener` is an `if` whose arms both yield, and only at their ends. */
-bool burin_is_plain_choice(const burin_regions *r, burin_ref opener);
+bool burin_is_simple_if(const burin_regions *r, burin_ref opener);
 
 #endif

@@ -76,7 +76,7 @@ burin_source burin_read_source(const burin_module *m, burin_ref operand, bool wi
     return source;
 }
 
-burin_ref burin_emit_source(burin_module *m, burin_ref before, const burin_source *source)
+burin_ref burin_build_swizzled_source(burin_module *m, burin_ref before, const burin_source *source)
 {
     const burin_type_info info = burin_value_info(m, source->value);
     bool is_whole = source->count == info.rows;

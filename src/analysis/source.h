@@ -17,6 +17,7 @@ typedef struct burin_source {
 burin_source burin_read_source(const burin_module *m, burin_ref operand, bool with_modifiers);
 
 /* Builds and returns the swizzled value, without its modifiers, just before `before`. */
-burin_ref burin_emit_source(burin_module *m, burin_ref before, const burin_source *source);
+burin_ref burin_build_swizzled_source(burin_module *m, burin_ref before,
+                                      const burin_source *source);
 
 #endif

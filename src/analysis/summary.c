@@ -53,7 +53,7 @@ static uint64_t slots_along(const gatherer *g, const burin_path *path, uint32_t 
 {
     const burin_module *m = g->m;
     uint32_t index = 0;
-    const bool is_known = level < path->length && path->length <= BURIN_LONGEST_PATH &&
+    const bool is_known = level < path->length && path->length <= BURIN_MAX_PATH_LENGTH &&
                           burin_is_aggregate(m, type) &&
                           burin_known_index(m, path->indices[level], &index);
     if (burin_op_of(m, type) != BURIN_OP_TYPE_STRUCT) {

@@ -82,7 +82,7 @@ static uint64_t upper_bound(burin_ir *ir, burin_ref a, burin_ref b)
 
 static uint64_t has_facts(burin_ir *ir, burin_ref a, burin_ref facts)
 {
-    return (burin_facts_of(ir->m, a, 0) & facts) == facts;
+    return (burin_float_facts_of(ir->m, a, 0) & facts) == facts;
 }
 
 static uint64_t most_repeats(burin_ir *ir, burin_ref a, burin_ref most)

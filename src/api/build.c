@@ -1,6 +1,7 @@
 /* The public calls that create nodes, driven by the operation table. */
 #include "api/edit.h"
 #include "ir/admit.h"
+#include "ir/builder.h"
 #include "ir/infer.h"
 #include "ir/ir.h"
 #include "ir/shape.h"
@@ -125,7 +126,7 @@ static burin_ref start_node(burin_ir *ir, const char *name)
         return BURIN_POISON;
     }
     const burin_ref declaration = known ? declaration_of(m, known) : 0;
-    const burin_ref ref = burin_create(m, known ? (burin_op)known->foreign.op : op, 0);
+    const burin_ref ref = burin_create(m, known ? (burin_op)known->custom.op : op, 0);
     if (known)
         burin_append(m, ref, declaration);
     return ref;
@@ -170,9 +171,9 @@ static burin_ref make_function(burin_module *m, burin_ref head)
 {
     const burin_ref signature = burin_arg(m, head, 1);
     const burin_ref func = burin_create_function(m, signature, burin_literal_arg(m, head, 0));
+    burin_builder b = burin_builder_before(m, burin_peer(m, burin_body(m, func)));
     for (uint32_t i = 1; i < burin_arg_count(m, signature) && !burin_failed(m); i++)
-        burin_emit(m, burin_peer(m, burin_body(m, func)), BURIN_OP_PARAM,
-                   burin_arg(m, signature, i), 0, 0);
+        burin_build(&b, BURIN_OP_PARAM, burin_arg(m, signature, i));
     *burin_at(m, head) = (burin_inst){0};
     return func;
 }
@@ -227,7 +228,8 @@ static burin_ref place_local(burin_ir *ir, burin_ref ref, burin_ref before)
     if (op == BURIN_OP_CASE)
         link_case(ir, ref, before);
     if (burin_opens_construct(op)) {
-        const burin_ref opener = burin_emit_construct(m, before, op, 0);
+        burin_builder b = burin_builder_before(m, before);
+        const burin_ref opener = burin_empty_construct(&b, op, 0);
         burin_append_from(m, opener, ref, 0);
         *burin_at(m, ref) = (burin_inst){0};
         return opener;

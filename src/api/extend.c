@@ -72,7 +72,7 @@ static void add_operation(burin_ir *ir, burin_registration added)
 {
     burin_module *m = ir->m;
     if (!check_name(ir, added.name, burin_find_registration(m, added.name)) ||
-        !burin_read_description(added.description, &added.foreign, m->report) ||
+        !burin_read_description(added.description, &added.custom, m->report) ||
         (ir->is_sound && !burin_check_declared(m, &added)))
         return;
     burin_registration *kept = burin_arena_allocate(&ir->kept, 1, sizeof *kept);

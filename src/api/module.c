@@ -237,7 +237,8 @@ static bool compare(burin_ir *first, burin_ir *second)
 {
     const bool is_exact =
         first->context->passes.exact_floats || second->context->passes.exact_floats;
-    const burin_verify_options how = {.likeness = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS};
+    const burin_verify_options how = {.equivalence =
+                                          is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS};
     first->is_busy = second->is_busy = true;
     /* The interpreter uses the host's doubles, which the caller may have set to flush or trap. */
     fenv_t callers;

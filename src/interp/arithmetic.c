@@ -102,7 +102,7 @@ static bool has_low_bits(const burin_value *value)
 /* A formula may lose to cancellation as much as an error in its operands would, and so may sums
  * once they are regrouped. A quotient may come from a reciprocal, and be rounded where ours is not.
  */
-static void add_errors(alu_state *s, burin_outcome outcome)
+static void add_errors(alu_state *s, burin_eval_status outcome)
 {
     bool is_sum = s->op == BURIN_OP_FADD || s->op == BURIN_OP_FSUB;
     bool is_order_dependent =
@@ -250,20 +250,20 @@ static operand_classes classify_operands(const alu_state *s, uint32_t cell)
 
 /* Returns the bits of a result in which a driver, or an optimiser, may differ from the
  * interpreter. */
-static uint64_t unspecified_bits(const alu_state *s, burin_outcome outcome, bool is_choice,
+static uint64_t unspecified_bits(const alu_state *s, burin_eval_status outcome, bool is_choice,
                                  unsigned result, uint32_t cell, uint64_t bits)
 {
-    unsigned doubts = s->x->run_options->doubts;
+    unsigned undef_policy = s->x->run_options->undef_policy;
     burin_scalar scalar = s->result_scalars[result];
     burin_format format = s->results[result].format;
-    if (!doubts || (!is_float(scalar) && !is_float(s->scalars[0])) || moved_operands(s->op))
-        return doubts && is_choice ? UINT64_MAX : 0;
-    if ((doubts & BURIN_DOUBT_INEXACT) && (!outcome.reproducible || outcome.denormals))
+    if (!undef_policy || (!is_float(scalar) && !is_float(s->scalars[0])) || moved_operands(s->op))
+        return undef_policy && is_choice ? UINT64_MAX : 0;
+    if ((undef_policy & BURIN_UNDEF_INEXACT) && (!outcome.reproducible || outcome.denormals))
         return UINT64_MAX;
 
     bool is_zero = burin_is_some_zero(scalar, burin_known(bits));
-    bool may_drop_specials = (doubts & BURIN_DOUBT_SPECIALS) &&
-                             (s->is_free || (doubts & BURIN_DOUBT_INEXACT)) &&
+    bool may_drop_specials = (undef_policy & BURIN_UNDEF_SPECIALS) &&
+                             (s->is_free || (undef_policy & BURIN_UNDEF_INEXACT)) &&
                              !(s->x->m->float_modes.preserve_specials & s->operands[0].format.bits);
     operand_classes seen =
         is_choice || may_drop_specials ? classify_operands(s, cell) : (operand_classes){0};
@@ -311,7 +311,7 @@ static void compute_lane(alu_state *s, burin_cell *out)
     bool flushes = s->x->m->float_modes.flush_denormals && !moved_operands(s->op);
     for (unsigned i = 0; flushes && i < s->operand_count; i++)
         flush(s, &s->operands[i], s->scalars[i]);
-    burin_outcome outcome = burin_evaluate(s->op, s->operands, s->results, s->rounding);
+    burin_eval_status outcome = burin_evaluate(s->op, s->operands, s->results, s->rounding);
     if (s->x->run_options->jitter && s->is_free && !moved_operands(s->op))
         add_errors(s, outcome);
     if (leaves_relaxed_range(s))
@@ -353,7 +353,7 @@ static void pack_fields_apart(alu_state *s, burin_cell *out)
     s->cells[0] = given;
 }
 
-static void shape(burin_value *value, burin_scalar *scalar, const burin_form *repr)
+static void shape(burin_value *value, burin_scalar *scalar, const burin_repr *repr)
 {
     value->format = repr->format;
     value->rows = repr->rows;
@@ -380,12 +380,12 @@ static void begin(alu_state *s, burin_machine *x, const burin_fact *f, burin_op 
                       : BURIN_TO_NEAREST_EVEN;
 }
 
-burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, const burin_form *repr,
+burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, const burin_repr *repr,
                          burin_cell a, burin_cell b)
 {
     alu_state s = {0};
     burin_cell result = BURIN_UNDEFINED;
-    burin_form scalar = {.scalar = repr->scalar, .format = repr->format, .rows = 1, .columns = 1};
+    burin_repr scalar = {.scalar = repr->scalar, .format = repr->format, .rows = 1, .columns = 1};
     if (!repr->scalar || (*burin_op_table[op].signature == 'f') != is_float(repr->scalar))
         return result;
     s.result_count = 1;
@@ -414,9 +414,9 @@ static bool move_to_lane(alu_state *s, uint64_t lane, bool has_last)
     return same;
 }
 
-static const burin_form *result_repr(const burin_machine *x, const burin_fact *f, unsigned index)
+static const burin_repr *result_repr(const burin_machine *x, const burin_fact *f, unsigned index)
 {
-    return burin_result_count(f->op) > 1 ? burin_member_form(x, f->repr, index) : f->repr;
+    return burin_result_count(f->op) > 1 ? burin_member_repr(x, f->repr, index) : f->repr;
 }
 
 static void compute(burin_machine *x, const burin_fact *f)
@@ -462,7 +462,7 @@ static void split_and_store(burin_machine *x, const burin_fact *f)
     }
 }
 
-static bool suits(const burin_form *repr, char class)
+static bool suits(const burin_repr *repr, char class)
 {
     return repr && repr->scalar && (class != 'f' || repr->format.fraction_bits);
 }

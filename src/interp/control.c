@@ -22,12 +22,12 @@ void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fau
     burin_trace *trace = x->trace;
     if (kind != BURIN_OUT_OF_BOUNDS_LOAD) {
         x->subgroup->faulted |= burin_lane_bit((unsigned)lane);
-        trace->has_grave_fault = true;
+        trace->has_severe_fault = true;
     }
     if (trace->faults++)
         return;
     char where[80];
-    burin_spell_location(x->m, f->ref, where, sizeof where);
+    burin_format_location(x->m, f->ref, where, sizeof where);
     snprintf(trace->first_fault, sizeof trace->first_fault,
              "%sinvocation %" PRIu64 " of group %" PRIu32 " %s%s", where, x->subgroup->first + lane,
              x->group, words[kind], detail);
@@ -270,10 +270,10 @@ burin_handler *burin_control_handler(burin_machine *x, const burin_fact *f)
 static void run_out(burin_machine *x, const burin_fact *f)
 {
     char where[80];
-    burin_spell_location(x->m, f->ref, where, sizeof where);
-    x->trace->ran_out = true;
+    burin_format_location(x->m, f->ref, where, sizeof where);
+    x->trace->reached_step_limit = true;
     burin_fail_to_interpret(x, "%sthe shader is still running after %" PRIu64 " steps", where,
-                            x->run_options->most_steps);
+                            x->run_options->max_steps);
 }
 
 void burin_resume(burin_machine *x)
@@ -299,7 +299,7 @@ void burin_resume(burin_machine *x)
             burin_check_guarantee(x, f);
         s->next = f->next;
         x->trace->steps += (uint64_t)f->cost * burin_count_lanes(s->active);
-        if (x->trace->steps > x->run_options->most_steps)
+        if (x->trace->steps > x->run_options->max_steps)
             run_out(x, f);
         else
             f->handler(x, f);

@@ -25,7 +25,7 @@ static bool is_exclusive(const burin_module *m, burin_ref root)
             !burin_is_decorated_anywhere(m, root, BURIN_DECORATION_VOLATILE));
 }
 
-static bool is_descriptor(const burin_machine *x, const burin_variable *variable)
+static bool is_descriptor(const burin_machine *x, const burin_used_variable *variable)
 {
     const burin_home home = x->facts[variable->ref].home;
     return variable->ref && variable->space.kind <= BURIN_SPACE_IMAGE &&
@@ -34,7 +34,7 @@ static bool is_descriptor(const burin_machine *x, const burin_variable *variable
 
 void burin_plan_aliasing(burin_machine *x)
 {
-    burin_variable *all = x->variables.items;
+    burin_used_variable *all = x->variables.items;
     for (uint32_t i = 0; x->run_options->checks_guarantees && i < x->variables.count; i++) {
         if (!is_descriptor(x, &all[i]) || !is_exclusive(x->m, all[i].ref))
             continue;

@@ -14,7 +14,7 @@ typedef struct extras {
     const burin_fact *bias, *lod, *slopes[2], *offset, *offsets, *sample, *min_lod;
 } extras;
 
-bool burin_view_type(const burin_machine *x, burin_ref type, burin_view *view)
+bool burin_view_type(const burin_machine *x, burin_ref type, burin_image_view *view)
 {
     static const unsigned axes[] = {1, 2, 3, 2, 2, 1, 2};
     const burin_module *m = x->m;
@@ -24,17 +24,17 @@ bool burin_view_type(const burin_machine *x, burin_ref type, burin_view *view)
         burin_literal_arg(m, type, DIM) > BURIN_SUBPASS)
         return false;
     burin_type_info texel = burin_info(m, burin_arg(m, type, SAMPLED_TYPE));
-    *view =
-        (burin_view){.dim = burin_literal_arg(m, type, DIM),
-                     .channels = burin_image_format_channels(burin_literal_arg(m, type, FORMAT)),
-                     .arrayed = burin_literal_arg(m, type, ARRAYED),
-                     .multisampled = burin_literal_arg(m, type, MULTISAMPLED),
-                     .scalar = BURIN_SCALAR(texel.kind, texel.bits == 64 ? 8 : 4)};
+    *view = (burin_image_view){.dim = burin_literal_arg(m, type, DIM),
+                               .channels =
+                                   burin_image_format_channels(burin_literal_arg(m, type, FORMAT)),
+                               .arrayed = burin_literal_arg(m, type, ARRAYED),
+                               .multisampled = burin_literal_arg(m, type, MULTISAMPLED),
+                               .scalar = BURIN_SCALAR(texel.kind, texel.bits == 64 ? 8 : 4)};
     view->axes = axes[view->dim];
     return burin_is_scalar(texel) && (view->dim != BURIN_3D || !view->arrayed);
 }
 
-static burin_image invent_image(const burin_inputs *inputs, const burin_view *view)
+static burin_image invent_image(const burin_inputs *inputs, const burin_image_view *view)
 {
     uint64_t hash = burin_mix_space(inputs->seed, view->space);
     uint32_t side = inputs->seed % 3 == 2 ? 16 : 96;
@@ -61,7 +61,8 @@ static burin_sampler sampler_of(const burin_machine *x, burin_cell handle)
                            hash / 16 % 2 ? BURIN_GREATER : BURIN_LESS | BURIN_EQUAL};
 }
 
-static bool open_view(const burin_machine *x, burin_ref type, burin_cell handle, burin_view *view)
+static bool open_view(const burin_machine *x, burin_ref type, burin_cell handle,
+                      burin_image_view *view)
 {
     if (!burin_view_type(x, type, view) || handle.unknown)
         return false;
@@ -73,7 +74,7 @@ static bool open_view(const burin_machine *x, burin_ref type, burin_cell handle,
 }
 
 static bool open_operand(const burin_machine *x, const burin_fact *f, uint64_t lane,
-                         burin_view *view)
+                         burin_image_view *view)
 {
     const burin_fact *image = burin_operand(x, f, 0);
     return open_view(x, image->repr->type, burin_get(x, image, lane, 0), view);
@@ -110,7 +111,7 @@ static double read_real(reader *r, const burin_fact *value, uint64_t lane, uint3
     burin_scalar scalar = burin_scalar_of(value);
     double real = burin_jittered(r->x, cell, burin_to_real(scalar, got.bits));
     r->is_defined &=
-        burin_is_definite(scalar, got) && (isfinite(real) || !r->x->run_options->doubts);
+        burin_is_definite(scalar, got) && (isfinite(real) || !r->x->run_options->undef_policy);
     return real;
 }
 
@@ -122,13 +123,13 @@ static int64_t read_integer(reader *r, const burin_fact *value, uint32_t cell)
     return (int32_t)burin_sign_extend(got.bits, bytes && bytes < 4 ? 8 * bytes : 32);
 }
 
-static unsigned coordinate_count(const burin_view *view)
+static unsigned coordinate_count(const burin_image_view *view)
 {
     return view->dim == BURIN_CUBE ? 3 : view->axes;
 }
 
-static double read_coordinate(reader *r, const burin_fact *f, const burin_view *view, uint64_t lane,
-                              uint32_t cell)
+static double read_coordinate(reader *r, const burin_fact *f, const burin_image_view *view,
+                              uint64_t lane, uint32_t cell)
 {
     const burin_fact *coordinates = burin_operand(r->x, f, 2);
     double real = read_real(r, coordinates, lane, cell);
@@ -137,8 +138,8 @@ static double read_coordinate(reader *r, const burin_fact *f, const burin_view *
                : real;
 }
 
-static void read_slopes(reader *r, const burin_fact *f, const burin_view *view, const extras *e,
-                        burin_lookup *lookup)
+static void read_slopes(reader *r, const burin_fact *f, const burin_image_view *view,
+                        const extras *e, burin_lookup *lookup)
 {
     uint64_t corner = r->lane - r->lane % 4;
     bool is_implicit = burin_has_variant(f->op, BURIN_VARIANT_IMPLICIT_LOD) && r->x->lanes >= 4;
@@ -160,7 +161,7 @@ static void read_slopes(reader *r, const burin_fact *f, const burin_view *view, 
                                           : read_real(r, e->slopes[axis], r->lane, i);
 }
 
-static burin_lookup read_lookup(reader *r, const burin_fact *f, const burin_view *view,
+static burin_lookup read_lookup(reader *r, const burin_fact *f, const burin_image_view *view,
                                 const extras *e)
 {
     unsigned variant = burin_op_table[f->op].variant;
@@ -193,7 +194,7 @@ static burin_scalar begin_result(const burin_machine *x, const burin_fact *f, ui
     *first = f->repr->members && f->repr->length == 2;
     if (*first)
         burin_put(x, f, lane, 0, burin_known(0));
-    return (*first ? burin_member_form(x, f->repr, 1) : f->repr)->scalar;
+    return (*first ? burin_member_repr(x, f->repr, 1) : f->repr)->scalar;
 }
 
 static burin_cell converted(const burin_machine *x, burin_cell cell, burin_scalar from,
@@ -210,8 +211,8 @@ static burin_cell converted(const burin_machine *x, burin_cell cell, burin_scala
                         cell.unknown ? UINT64_MAX : 0};
 }
 
-static void gather(reader *r, const burin_fact *f, const burin_view *view, burin_lookup *lookup,
-                   const burin_fact *offsets, double color[4])
+static void gather(reader *r, const burin_fact *f, const burin_image_view *view,
+                   burin_lookup *lookup, const burin_fact *offsets, double color[4])
 {
     int64_t channel = lookup->compares ? 0 : read_integer(r, burin_operand(r->x, f, 3), 0);
     for (unsigned corner = 0; corner < 4; corner++) {
@@ -227,7 +228,7 @@ static void look_up(burin_machine *x, const burin_fact *f)
     unsigned variant = burin_op_table[f->op].variant;
     extras e = read_extras(x, f, variant & (BURIN_VARIANT_DREF | BURIN_VARIANT_GATHER) ? 4 : 3);
     burin_for_active(lane, x) {
-        burin_view view;
+        burin_image_view view;
         uint32_t first;
         burin_scalar scalar = begin_result(x, f, lane, &first);
         if (!open_operand(x, f, lane, &view))
@@ -255,7 +256,7 @@ static void look_up(burin_machine *x, const burin_fact *f)
 }
 
 /* False if the texel is outside the image. */
-static bool read_position(reader *r, const burin_view *view, const burin_fact *coordinates,
+static bool read_position(reader *r, const burin_image_view *view, const burin_fact *coordinates,
                           const extras *e, uint32_t at[4])
 {
     int64_t wanted[4] = {0, 0, 0, read_integer(r, view->multisampled ? e->sample : e->lod, 0)};
@@ -278,7 +279,7 @@ static bool read_position(reader *r, const burin_view *view, const burin_fact *c
     return true;
 }
 
-static burin_place texel_place(const burin_view *view, const uint32_t at[4], unsigned channel)
+static burin_place texel_place(const burin_image_view *view, const uint32_t at[4], unsigned channel)
 {
     return (burin_place){view->space, burin_texel_address(at, channel), view->scalar};
 }
@@ -296,7 +297,7 @@ static void read_texel(burin_machine *x, const burin_fact *f)
     bool is_fixed = burin_op_table[f->op].properties & BURIN_REORDERABLE;
     extras e = read_extras(x, f, 2);
     burin_for_active(lane, x) {
-        burin_view view;
+        burin_image_view view;
         uint32_t first;
         uint32_t at[4];
         reader r = {x, lane, true};
@@ -322,7 +323,7 @@ static void write_texel(burin_machine *x, const burin_fact *f)
     extras e = read_extras(x, f, 3);
     const burin_fact *texel = burin_operand(x, f, 2);
     burin_for_writers(lane, x) {
-        burin_view view;
+        burin_image_view view;
         uint32_t at[4];
         reader r = {x, lane, open_operand(x, f, lane, &view)};
         bool is_inside = r.is_defined && read_position(&r, &view, burin_operand(x, f, 1), &e, at);
@@ -346,7 +347,7 @@ static bool find_texel(burin_machine *x, const burin_fact *f, uint64_t lane, bur
     const burin_ref type = image->pointee ? image->pointee->type : image->repr->type;
     extras e = read_extras(x, f, f->count);
     e.sample = burin_operand(x, f, 2);
-    burin_view view;
+    burin_image_view view;
     uint32_t at[4];
     reader r = {x, lane, true};
     if (!open_view(x, type, burin_get(x, image, lane, 0), &view) ||
@@ -377,7 +378,7 @@ static void update_texel(burin_machine *x, const burin_fact *f)
 static void query(burin_machine *x, const burin_fact *f)
 {
     burin_for_active(lane, x) {
-        burin_view view;
+        burin_image_view view;
         reader r = {x, lane, true};
         uint64_t level = (uint64_t)read_integer(&r, burin_operand(x, f, 1), 0);
         burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
@@ -426,7 +427,7 @@ static burin_handler *handler_of(burin_op op)
 
 burin_handler *burin_image_handler(burin_machine *x, const burin_fact *f)
 {
-    burin_view view;
+    burin_image_view view;
     const burin_fact *image = burin_operand(x, f, 0);
     if (f->op == BURIN_OP_IMAGE_SPARSE_TEXELS_RESIDENT)
         return is_resident;

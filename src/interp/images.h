@@ -15,7 +15,7 @@ enum burin_dim {
 };
 
 /* An image as a shader sees it through an image type. Layers and faces are along the third axis. */
-typedef struct burin_view {
+typedef struct burin_image_view {
     burin_space space;
     burin_image image;
     uint32_t dim;
@@ -23,7 +23,7 @@ typedef struct burin_view {
     unsigned channels;
     bool arrayed, multisampled;
     burin_scalar scalar;
-} burin_view;
+} burin_image_view;
 
 /* The operands of one lane's texture lookup. */
 typedef struct burin_lookup {
@@ -39,25 +39,25 @@ typedef struct burin_lookup {
 
 /* Fills in the fields of `view` that follow from an image type: all but the space and the image.
  * Returns false if the interpreter does not support the type. */
-bool burin_view_type(const burin_machine *x, burin_ref type, burin_view *view);
+bool burin_view_type(const burin_machine *x, burin_ref type, burin_image_view *view);
 
 /* Returns the number of texels along an axis of a mip level. */
-uint32_t burin_level_size(const burin_view *view, unsigned axis, uint32_t level);
+uint32_t burin_level_size(const burin_image_view *view, unsigned axis, uint32_t level);
 
 /* Returns one channel of a texel of a read-only image. `at` must be inside the image. */
-uint64_t burin_fetch_texel(const burin_machine *x, const burin_view *view, const uint32_t at[4],
-                           unsigned channel);
+uint64_t burin_fetch_texel(const burin_machine *x, const burin_image_view *view,
+                           const uint32_t at[4], unsigned channel);
 
 /* Returns the level of detail of a lookup, before it is clamped. */
-double burin_level_of_detail(const burin_view *view, const burin_lookup *lookup);
+double burin_level_of_detail(const burin_image_view *view, const burin_lookup *lookup);
 
 /* Sets `color` to the filtered result of a lookup. */
-void burin_sample(const burin_machine *x, const burin_view *view, const burin_lookup *lookup,
+void burin_sample(const burin_machine *x, const burin_image_view *view, const burin_lookup *lookup,
                   double color[4]);
 
 /* Returns one channel of one of the four texels that linear filtering would blend. `corner` is in
  * the order of OpImageGather. */
-double burin_gather(const burin_machine *x, const burin_view *view, const burin_lookup *lookup,
-                    unsigned corner, unsigned channel);
+double burin_gather(const burin_machine *x, const burin_image_view *view,
+                    const burin_lookup *lookup, unsigned corner, unsigned channel);
 
 #endif

@@ -9,12 +9,12 @@
 
 enum { BURIN_MAX_STAGES = 5, BURIN_MAX_SUBGROUP_SIZE = 64, BURIN_MAX_PLANES = 3 };
 
-typedef struct burin_shader {
+typedef struct burin_entry_shader {
     const burin_module *m;
     burin_ref entry; /* An entry_point. */
     /* How its resources were moved, or NULL. Each is then run as the one that it came from. */
     const burin_binding_plan *plan;
-} burin_shader;
+} burin_entry_shader;
 
 /* Four words to a texel, in rows; then slices, layers or faces. Each level follows the last. */
 typedef struct burin_plane {
@@ -95,10 +95,10 @@ typedef struct burin_inputs {
 void burin_assume(burin_inputs *inputs, const burin_module *m);
 
 /* Results that a run may treat as undefined, besides those to which SPIR-V gives no value. */
-enum burin_doubt {
-    BURIN_DOUBT_CHOICES = 1 << 0,  /* Those that a driver may choose, and the bits of a NaN. */
-    BURIN_DOUBT_SPECIALS = 1 << 1, /* Infinities, NaNs and signs of zero that need not be kept. */
-    BURIN_DOUBT_INEXACT = 1 << 2,  /* Those that a driver need not get right to the last bit. */
+enum burin_undef_policy {
+    BURIN_UNDEF_CHOICES = 1 << 0,  /* Those that a driver may choose, and the bits of a NaN. */
+    BURIN_UNDEF_SPECIALS = 1 << 1, /* Infinities, NaNs and signs of zero that need not be kept. */
+    BURIN_UNDEF_INEXACT = 1 << 2,  /* Those that a driver need not get right to the last bit. */
 };
 
 enum burin_coverage { BURIN_UNREACHED, BURIN_REACHABLE, BURIN_RAN };
@@ -108,8 +108,8 @@ struct burin_fact;
 
 /* The options of one run, most of which settle what a driver is free to choose. */
 typedef struct burin_run_options {
-    uint64_t most_steps;
-    unsigned doubts;
+    uint64_t max_steps;
+    unsigned undef_policy;
     uint64_t jitter;          /* If not 0, seeds small errors in every float that is rounded. */
     bool has_slight_jitter;   /* Jitter affects one float in four, by one ULP. */
     bool relaxes;             /* Jitter has 16-bit precision under RelaxedPrecision. */
@@ -137,14 +137,14 @@ typedef enum burin_fault_kind {
 
 typedef struct burin_trace {
     burin_shadow_memory written;
-    uint64_t steps; /* Instructions, once for each invocation that ran them. */
-    bool ran_out;   /* The run reached its step limit. */
+    uint64_t steps;          /* Instructions, once for each invocation that ran them. */
+    bool reached_step_limit; /* The run reached its step limit. */
 
     /* Counts undefined behaviour. The run continues, and the outputs of a vertex or fragment that
      * faulted are undefined. */
     uint64_t faults;
     char first_fault[200];
-    bool has_grave_fault; /* Some fault was worse than an out-of-bounds load. */
+    bool has_severe_fault; /* Some fault was worse than an out-of-bounds load. */
 } burin_trace;
 
 /* The address of a varying is 8 times its slot. Most slots are 4 * location + component. */
@@ -199,7 +199,7 @@ static inline void burin_texel_at(uint64_t address, uint32_t at[4])
 
 /* Runs `count` stages in order, and fills in `trace`. Returns false if a stage cannot be run or
  * reaches the step limit; the reason is in the report of the inputs' arena. */
-bool burin_interpret(burin_inputs *inputs, const burin_shader *chain, uint32_t count,
+bool burin_interpret(burin_inputs *inputs, const burin_entry_shader *chain, uint32_t count,
                      const burin_run_options *run_options, burin_trace *trace);
 
 /* Returns what a place holds after the run: what was written, or else the input. */
@@ -218,7 +218,7 @@ burin_space burin_joined_space(const burin_inputs *inputs, burin_space space);
 uint64_t burin_invent(const burin_inputs *inputs, burin_place place);
 
 /* Returns the entry point's ExecutionModel. */
-static inline uint32_t burin_shader_model(burin_shader shader)
+static inline uint32_t burin_shader_model(burin_entry_shader shader)
 {
     return burin_entry_model(shader.m, shader.entry);
 }

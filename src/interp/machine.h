@@ -33,7 +33,7 @@ typedef struct burin_member {
 } burin_member;
 
 /* The run-time representation of a type: its size in cells, and its layout in bytes. */
-typedef struct burin_form {
+typedef struct burin_repr {
     burin_ref type;
     uint32_t size;   /* In cells. */
     uint32_t length; /* How many members, once specialised; 0 for a run-time array. */
@@ -42,7 +42,7 @@ typedef struct burin_form {
     burin_scalar scalar; /* Of a pointer, scalar, vector or matrix. */
     burin_format format;
     uint8_t rows, columns;
-} burin_form;
+} burin_repr;
 
 enum burin_piece_flag {
     BURIN_FLAT = 1 << 0,
@@ -90,13 +90,13 @@ struct burin_fact {
     burin_ref skip; /* Where to go when no lane is active. */
     uint32_t cost;  /* What it adds to the step count. */
 
-    const burin_form *repr; /* Of a type, or of a value's. */
+    const burin_repr *repr; /* Of a type, or of a value's. */
     burin_cell *constant;   /* Set if the value is always the same. */
     uint32_t size;
     uint32_t place; /* Of a value, among the registers; of a label, among the waiting. */
 
     /* Pointers and variables. */
-    const burin_form *pointee;
+    const burin_repr *pointee;
     burin_layout layout;
     burin_piece *pieces; /* Of what it points to; for an arrayed varying, of one element. */
     uint32_t first_cell; /* Of a variable in its home. */
@@ -106,11 +106,11 @@ struct burin_fact {
     bool is_label, is_planned, has_guarantee;
 };
 
-typedef struct burin_variable {
+typedef struct burin_used_variable {
     burin_ref ref;
     uint32_t storage;
     burin_space space;
-} burin_variable;
+} burin_used_variable;
 
 typedef struct burin_subgroup {
     burin_cell *registers;
@@ -180,8 +180,8 @@ struct burin_machine {
     burin_ref entry;
     uint32_t stage, model;
 
-    burin_fact *facts;                      /* For each node. */
-    BURIN_VECTOR(burin_variable) variables; /* The global ones that it uses. */
+    burin_fact *facts;                           /* For each node. */
+    BURIN_VECTOR(burin_used_variable) variables; /* The global ones that it uses. */
     burin_refs functions;
     uint32_t register_count, shared_count, label_count, depth;
     bool has_shared_blocks, has_barrier, sees_subgroups, sees_quads, has_square_quads;
@@ -321,7 +321,7 @@ static inline void burin_fill(burin_cell *cells, size_t count, burin_cell conten
 
 /* Decodes every instruction that the entry point can reach, and gives each value its place. Returns
  * false after a failure, as every function that plans does. */
-bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_shader shader);
+bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_entry_shader shader);
 
 /* Decodes a global and its operands, once. A function is only queued. */
 bool burin_plan_global(burin_machine *x, burin_ref ref);
@@ -335,22 +335,20 @@ burin_space burin_binding_of(const burin_module *m, burin_ref variable);
 /* representations.c */
 
 /* Returns the representation of a type, which is computed once; or NULL after a failure. */
-const burin_form *burin_form_of(burin_machine *x, burin_ref type);
+const burin_repr *burin_repr_of(burin_machine *x, burin_ref type);
 
 /* Returns the representation of a composite's member. */
-const burin_form *burin_member_form(const burin_machine *x, const burin_form *repr, uint32_t index);
+const burin_repr *burin_member_repr(const burin_machine *x, const burin_repr *repr, uint32_t index);
 
 /* Returns the index of a member's first cell among the composite's. */
-uint32_t burin_first_cell_of(const burin_machine *x, const burin_form *repr, uint32_t index);
+uint32_t burin_first_cell_of(const burin_machine *x, const burin_repr *repr, uint32_t index);
 
 /* Returns the byte offset and matrix layout of a member, given those of the composite. */
-burin_layout burin_member_layout(const burin_machine *x, const burin_form *repr,
+burin_layout burin_member_layout(const burin_machine *x, const burin_repr *repr,
                                  burin_layout layout, uint32_t index);
 
 /* Returns the byte offset and type of each cell of a value in a buffer, or NULL after a failure. */
-burin_piece *burin_lay_out(burin_machine *x, const burin_form *repr, burin_layout layout);
-
-#define burin_decoration_value burin_get_decoration
+burin_piece *burin_lay_out(burin_machine *x, const burin_repr *repr, burin_layout layout);
 
 /* Each returns the handler for an instruction, or NULL if that is not of its family. */
 burin_handler *burin_control_handler(burin_machine *x, const burin_fact *f);
@@ -379,7 +377,7 @@ void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fau
 /* arithmetic.c */
 
 /* Applies `op` to two scalars of the type that `repr` holds, under the float controls of `f`. */
-burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, const burin_form *repr,
+burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, const burin_repr *repr,
                          burin_cell a, burin_cell b);
 
 /* Returns `real` with a small pseudo-random error if the run has jitter, and otherwise

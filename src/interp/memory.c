@@ -36,9 +36,9 @@ static void declare(burin_machine *x, const burin_fact *f)
         burin_initialize(x, f, lane);
 }
 
-static const burin_variable *variable_of(const burin_machine *x, uint64_t descriptor)
+static const burin_used_variable *variable_of(const burin_machine *x, uint64_t descriptor)
 {
-    static const burin_variable none = {0};
+    static const burin_used_variable none = {0};
     uint64_t index = descriptor >> BURIN_ITEM_BITS;
     return index < x->variables.count ? &x->variables.items[index] : &none;
 }
@@ -114,7 +114,7 @@ static void check_array_end(const burin_machine *x, const burin_fact *f, const b
 static void step_into(const burin_machine *x, const burin_fact *f, uint32_t first)
 {
     const burin_fact *base = burin_operand(x, f, 0);
-    const burin_form *repr = base->pointee;
+    const burin_repr *repr = base->pointee;
     burin_layout layout = base->layout;
     bool in_bytes = f->home == BURIN_HOME_BYTES || f->home == BURIN_HOME_DEVICE;
     bool in_descriptors = f->home == BURIN_HOME_HANDLE || (in_bytes && base->is_arrayed);
@@ -128,10 +128,10 @@ static void step_into(const burin_machine *x, const burin_fact *f, uint32_t firs
             in_descriptors = false;
             layout = burin_member_layout(x, repr, layout, member);
             fixed += in_bytes ? layout.offset : repr->members[member].first_cell;
-        } else if (repr->members || !burin_member_form(x, repr, 0)) {
+        } else if (repr->members || !burin_member_repr(x, repr, 0)) {
             return;
         } else if (in_descriptors) {
-            const burin_form *element = burin_member_form(x, repr, 0);
+            const burin_repr *element = burin_member_repr(x, repr, 0);
             uint64_t each = element->members || !element->length ? 1 : element->length;
             advance(x, f, burin_operand(x, f, i), repr->length, each << 32, 32 + BURIN_ITEM_BITS);
         } else {
@@ -143,7 +143,7 @@ static void step_into(const burin_machine *x, const burin_fact *f, uint32_t firs
                 !burin_assumes(x, BURIN_DID_BOUNDS_CHECKS))
                 check_array_end(x, f, burin_operand(x, f, i), fixed, stride);
         }
-        repr = burin_member_form(x, repr, member);
+        repr = burin_member_repr(x, repr, member);
     }
     burin_for_active(lane, x)
         burin_cells(x, f, lane)->bits += burin_cells(x, f, lane)->unknown ? 0 : fixed;
@@ -428,7 +428,7 @@ static void array_length(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *pointer = burin_operand(x, f, 0);
     uint32_t member = burin_literal_operand(x, f, 1);
-    uint64_t stride = burin_member_form(x, pointer->pointee, member)->stride;
+    uint64_t stride = burin_member_repr(x, pointer->pointee, member)->stride;
     burin_for_active(lane, x) {
         burin_cell at = *burin_cells(x, pointer, lane);
         uint64_t start = (at.bits & UINT32_MAX) + pointer->pointee->members[member].layout.offset;

@@ -29,10 +29,10 @@ static bool choose_handler(burin_machine *x, burin_fact *f)
     return f->handler ? !burin_stopped(x) : burin_cannot_execute(x, burin_op_table[f->op].name);
 }
 
-static const burin_form *innermost(const burin_machine *x, const burin_form *repr)
+static const burin_repr *innermost(const burin_machine *x, const burin_repr *repr)
 {
-    while (!repr->members && !repr->scalar && burin_member_form(x, repr, 0))
-        repr = burin_member_form(x, repr, 0);
+    while (!repr->members && !repr->scalar && burin_member_repr(x, repr, 0))
+        repr = burin_member_repr(x, repr, 0);
     return repr;
 }
 
@@ -81,11 +81,11 @@ static burin_home home_of(const burin_machine *x, uint32_t storage)
 static bool plan_pointer(burin_machine *x, burin_fact *f)
 {
     uint32_t storage = burin_storage_of(x->m, f->ref);
-    f->pointee = burin_form_of(x, burin_pointee_of(x->m, f->ref));
+    f->pointee = burin_repr_of(x, burin_pointee_of(x->m, f->ref));
     f->home = (uint8_t)home_of(x, storage);
     if (!f->pointee)
         return false;
-    const burin_form *inner = innermost(x, f->pointee);
+    const burin_repr *inner = innermost(x, f->pointee);
     bool is_handle = inner->scalar && burin_scalar_class(inner->scalar) == BURIN_CLASS_OTHER;
     /* Each invocation has a copy of a plain uniform. */
     if (f->home == BURIN_HOME_HANDLE &&
@@ -112,7 +112,7 @@ static bool describe(burin_machine *x, burin_ref ref)
     }
     if (!burin_is(m, ref, BURIN_HAS_TYPE))
         return true;
-    f->repr = burin_form_of(x, burin_type_of(m, ref));
+    f->repr = burin_repr_of(x, burin_type_of(m, ref));
     if (!f->repr)
         return false;
     f->size = f->repr->size;
@@ -176,7 +176,7 @@ static bool plan_variable(burin_machine *x, burin_fact *f)
         return false;
     if (storage != BURIN_STORAGE_CLASS_FUNCTION &&
         !burin_push(x->inputs->arena, x->variables,
-                    (burin_variable){f->ref, storage, space_of(x, f, storage)}))
+                    (burin_used_variable){f->ref, storage, space_of(x, f, storage)}))
         return false;
     if (f->home != BURIN_HOME_PRIVATE && f->home != BURIN_HOME_SHARED) {
         f->is_arrayed = !f->pointee->members && !f->pointee->scalar;
@@ -257,13 +257,13 @@ bool burin_plan_global(burin_machine *x, burin_ref ref)
 static void inherit_layout(const burin_machine *x, burin_fact *f)
 {
     const burin_fact *base = burin_operand(x, f, 0);
-    const burin_form *repr = base->pointee;
+    const burin_repr *repr = base->pointee;
     f->layout = base->layout;
     for (uint32_t i = 1; f->op == BURIN_OP_DEREF && i < f->count; i++) {
         uint32_t index = 0;
         if (repr->members && burin_known_index(x->m, f->args[i], &index))
             f->layout = burin_member_layout(x, repr, f->layout, index);
-        repr = burin_member_form(x, repr, index);
+        repr = burin_member_repr(x, repr, index);
     }
     f->layout.offset = 0;
 }
@@ -348,7 +348,7 @@ static bool is_known_model(uint32_t model)
            model == BURIN_EXECUTION_MODEL_MESH_EXT;
 }
 
-bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_shader shader)
+bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_entry_shader shader)
 {
     static const burin_run_options plain = {0};
     x->inputs = inputs;

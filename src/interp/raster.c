@@ -109,7 +109,7 @@ burin_cell burin_blend(burin_machine *x, burin_piece piece, burin_scalar scalar,
         total += burin_jittered(x, i, weights[i] * burin_to_real(piece.scalar, corners[i].bits));
         unknown |= burin_is_definite(piece.scalar, corners[i]) ? 0 : UINT64_MAX;
     }
-    unknown |= x->run_options->doubts && !isfinite(total) ? UINT64_MAX : 0;
+    unknown |= x->run_options->undef_policy && !isfinite(total) ? UINT64_MAX : 0;
     return (burin_cell){burin_from_real(piece.scalar, total), unknown};
 }
 

@@ -22,7 +22,7 @@ static burin_format format_of(const burin_module *m, burin_ref type)
                                               : BURIN_FLOAT8_E5M2;
 }
 
-static void scalar_repr(const burin_module *m, burin_form *repr)
+static void scalar_repr(const burin_module *m, burin_repr *repr)
 {
     burin_type_info info = burin_info(m, repr->type);
     repr->size = repr->rows = repr->columns = 1;
@@ -30,10 +30,10 @@ static void scalar_repr(const burin_module *m, burin_form *repr)
     repr->scalar = BURIN_SCALAR(info.kind, (info.bits + 7) / 8);
 }
 
-static bool vector_repr(burin_machine *x, burin_form *repr)
+static bool vector_repr(burin_machine *x, burin_repr *repr)
 {
     burin_type_info info = burin_info(x->m, repr->type);
-    const burin_form *element = burin_form_of(x, burin_arg(x->m, repr->type, 0));
+    const burin_repr *element = burin_repr_of(x, burin_arg(x->m, repr->type, 0));
     if (!element || !info.rows)
         return burin_cannot_execute(x, "a vector of more than four components");
     repr->length = burin_member_count(x->m, repr->type);
@@ -45,9 +45,9 @@ static bool vector_repr(burin_machine *x, burin_form *repr)
     return true;
 }
 
-static bool array_repr(burin_machine *x, burin_form *repr)
+static bool array_repr(burin_machine *x, burin_repr *repr)
 {
-    const burin_form *element = burin_form_of(x, burin_arg(x->m, repr->type, 0));
+    const burin_repr *element = burin_repr_of(x, burin_arg(x->m, repr->type, 0));
     if (!element || burin_op_of(x->m, repr->type) == BURIN_OP_TYPE_RUNTIME_ARRAY)
         return element != NULL;
     burin_ref length = burin_arg(x->m, repr->type, 1);
@@ -63,7 +63,7 @@ static bool array_repr(burin_machine *x, burin_form *repr)
 }
 
 static void read_member_decoration(const burin_module *m, burin_ref decoration_node,
-                                   const burin_form *repr)
+                                   const burin_repr *repr)
 {
     uint32_t decoration = burin_decoration_kind(m, decoration_node);
     if (burin_op_of(m, decoration_node) != BURIN_OP_MEMBER_DECORATE ||
@@ -78,12 +78,12 @@ static void read_member_decoration(const burin_module *m, burin_ref decoration_n
         layout->row_major = true;
 }
 
-static bool struct_repr(burin_machine *x, burin_form *repr)
+static bool struct_repr(burin_machine *x, burin_repr *repr)
 {
     repr->length = burin_arg_count(x->m, repr->type);
     repr->members = burin_arena_zeroed(x->inputs->arena, repr->length + 1, sizeof *repr->members);
     for (uint32_t i = 0; repr->members && i < repr->length; i++) {
-        const burin_form *member = burin_form_of(x, burin_arg(x->m, repr->type, i));
+        const burin_repr *member = burin_repr_of(x, burin_arg(x->m, repr->type, i));
         if (!member)
             return false;
         repr->members[i].first_cell = repr->size;
@@ -96,7 +96,7 @@ static bool struct_repr(burin_machine *x, burin_form *repr)
     return true;
 }
 
-static bool compute_repr(burin_machine *x, burin_form *repr)
+static bool compute_repr(burin_machine *x, burin_repr *repr)
 {
     switch (burin_op_of(x->m, repr->type)) {
     case BURIN_OP_TYPE_VOID:
@@ -127,11 +127,11 @@ static bool compute_repr(burin_machine *x, burin_form *repr)
     }
 }
 
-const burin_form *burin_form_of(burin_machine *x, burin_ref type)
+const burin_repr *burin_repr_of(burin_machine *x, burin_ref type)
 {
     if (x->facts[type].repr || burin_stopped(x))
         return x->facts[type].repr;
-    burin_form *repr = burin_arena_zeroed(x->inputs->arena, 1, sizeof *repr);
+    burin_repr *repr = burin_arena_zeroed(x->inputs->arena, 1, sizeof *repr);
     if (!repr)
         return NULL;
     repr->type = type;
@@ -142,19 +142,19 @@ const burin_form *burin_form_of(burin_machine *x, burin_ref type)
     return x->facts[type].repr;
 }
 
-const burin_form *burin_member_form(const burin_machine *x, const burin_form *repr, uint32_t index)
+const burin_repr *burin_member_repr(const burin_machine *x, const burin_repr *repr, uint32_t index)
 {
     return x->facts[burin_member_type(x->m, repr->type, index)].repr;
 }
 
-uint32_t burin_first_cell_of(const burin_machine *x, const burin_form *repr, uint32_t index)
+uint32_t burin_first_cell_of(const burin_machine *x, const burin_repr *repr, uint32_t index)
 {
     return repr->members ? repr->members[index].first_cell
-                         : index * burin_member_form(x, repr, 0)->size;
+                         : index * burin_member_repr(x, repr, 0)->size;
 }
 
 /* A vector is row-major only as a column of such a matrix. */
-burin_layout burin_member_layout(const burin_machine *x, const burin_form *repr,
+burin_layout burin_member_layout(const burin_machine *x, const burin_repr *repr,
                                  burin_layout layout, uint32_t index)
 {
     uint64_t stride = repr->stride;
@@ -173,18 +173,18 @@ burin_layout burin_member_layout(const burin_machine *x, const burin_form *repr,
     return layout;
 }
 
-static burin_piece *list_pieces(const burin_machine *x, const burin_form *repr, burin_layout layout,
+static burin_piece *list_pieces(const burin_machine *x, const burin_repr *repr, burin_layout layout,
                                 burin_piece *next)
 {
     if (repr->scalar && !repr->length)
         *next++ = (burin_piece){(uint32_t)layout.offset, repr->scalar, 0};
     for (uint32_t i = 0; repr->size && i < repr->length; i++)
-        next = list_pieces(x, burin_member_form(x, repr, i),
+        next = list_pieces(x, burin_member_repr(x, repr, i),
                            burin_member_layout(x, repr, layout, i), next);
     return next;
 }
 
-burin_piece *burin_lay_out(burin_machine *x, const burin_form *repr, burin_layout layout)
+burin_piece *burin_lay_out(burin_machine *x, const burin_repr *repr, burin_layout layout)
 {
     if (repr->size > BURIN_MAX_CELLS) {
         burin_fail_to_interpret(x, "a value is too large for the interpreter");

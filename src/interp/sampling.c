@@ -28,13 +28,13 @@ static uint32_t shrunk(uint32_t size, uint32_t level)
     return level < 32 && size >> level ? size >> level : 1;
 }
 
-uint32_t burin_level_size(const burin_view *view, unsigned axis, uint32_t level)
+uint32_t burin_level_size(const burin_image_view *view, unsigned axis, uint32_t level)
 {
     return shrunk(view->image.planes[0].size[axis], axis < view->axes ? level : 0);
 }
 
 /* Cr is red, Y green and Cb blue. */
-static uint32_t plane_texel(const burin_view *view, const uint32_t at[4], unsigned channel)
+static uint32_t plane_texel(const burin_image_view *view, const uint32_t at[4], unsigned channel)
 {
     const burin_plane *planes = view->image.planes;
     bool has_three = planes[2].texels != NULL;
@@ -44,8 +44,8 @@ static uint32_t plane_texel(const burin_view *view, const uint32_t at[4], unsign
     return plane->texels[4 * (row * plane->size[0] + column) + (channel == 0 && !has_three)];
 }
 
-uint64_t burin_fetch_texel(const burin_machine *x, const burin_view *view, const uint32_t at[4],
-                           unsigned channel)
+uint64_t burin_fetch_texel(const burin_machine *x, const burin_image_view *view,
+                           const uint32_t at[4], unsigned channel)
 {
     const uint32_t *texels = view->image.planes[0].texels;
     if (!texels)
@@ -77,7 +77,7 @@ static unsigned face_of(const double direction[3])
     return 2 * axis + (direction[axis] < 0);
 }
 
-static sample_point locate(const burin_view *view, const burin_lookup *lookup)
+static sample_point locate(const burin_image_view *view, const burin_lookup *lookup)
 {
     sample_point found = {{lookup->at[0], lookup->at[1], lookup->at[2]}, 0};
     uint32_t faces = view->dim == BURIN_CUBE ? FACES : 1;
@@ -95,7 +95,8 @@ static sample_point locate(const burin_view *view, const burin_lookup *lookup)
     return found;
 }
 
-static double squared_footprint(const burin_view *view, const double at[3], const double slope[3])
+static double squared_footprint(const burin_image_view *view, const double at[3],
+                                const double slope[3])
 {
     double change[3] = {slope[0], slope[1], slope[2]};
     if (view->dim == BURIN_CUBE) {
@@ -113,7 +114,7 @@ static double squared_footprint(const burin_view *view, const double at[3], cons
     return total;
 }
 
-double burin_level_of_detail(const burin_view *view, const burin_lookup *lookup)
+double burin_level_of_detail(const burin_image_view *view, const burin_lookup *lookup)
 {
     if (!lookup->has_slopes)
         return lookup->lod;
@@ -136,7 +137,7 @@ static bool wrap(burin_wrap mode, int64_t index, int64_t size, uint32_t *inside)
 }
 
 typedef struct tap {
-    const burin_view *view;
+    const burin_image_view *view;
     const burin_lookup *lookup;
     sample_point sample_point;
     uint32_t level;
@@ -146,7 +147,7 @@ typedef struct tap {
 /* Reads a texel near the sample point, and returns its weight. `corner` has a bit for each axis. */
 static double read_tap(const burin_machine *x, const tap *t, unsigned corner, double color[4])
 {
-    const burin_view *view = t->view;
+    const burin_image_view *view = t->view;
     burin_wrap mode = view->dim == BURIN_CUBE ? BURIN_CLAMP : t->lookup->sampler.wrap;
     uint32_t at[4] = {0, 0, t->sample_point.layer, t->level};
     double share = 1;
@@ -196,7 +197,7 @@ static void convert_to_rgb(burin_color_model model, double color[4])
         (luma - red_weight * color[0] - blue_weight * color[2]) / (1 - red_weight - blue_weight);
 }
 
-void burin_sample(const burin_machine *x, const burin_view *view, const burin_lookup *lookup,
+void burin_sample(const burin_machine *x, const burin_image_view *view, const burin_lookup *lookup,
                   double color[4])
 {
     bool linear = lookup->sampler.linear && burin_scalar_class(view->scalar) == BURIN_CLASS_FLOAT;
@@ -215,8 +216,8 @@ void burin_sample(const burin_machine *x, const burin_view *view, const burin_lo
         convert_to_rgb(view->image.model, color);
 }
 
-double burin_gather(const burin_machine *x, const burin_view *view, const burin_lookup *lookup,
-                    unsigned corner, unsigned channel)
+double burin_gather(const burin_machine *x, const burin_image_view *view,
+                    const burin_lookup *lookup, unsigned corner, unsigned channel)
 {
     static const unsigned corners[] = {2, 3, 1, 0};
     double texel[4] = {0};

@@ -228,7 +228,7 @@ void burin_export_row(burin_machine *x, uint32_t row, uint32_t item, bool is_fau
 
 static void system_value(burin_machine *x, const burin_fact *f)
 {
-    const burin_form *repr = f->repr->scalar ? f->repr : burin_member_form(x, f->repr, 0);
+    const burin_repr *repr = f->repr->scalar ? f->repr : burin_member_repr(x, f->repr, 0);
     const uint32_t first =
         BURIN_SLOT_BUILT_IN + BURIN_BUILT_IN_SLOTS * burin_literal_operand(x, f, 0);
     burin_for_active(lane, x)

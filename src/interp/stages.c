@@ -394,7 +394,7 @@ static void run_stage(burin_machine *x)
         burin_add_triangle(x, i, i + 1, i + 2, i / 3);
 }
 
-bool burin_interpret(burin_inputs *inputs, const burin_shader *chain, uint32_t count,
+bool burin_interpret(burin_inputs *inputs, const burin_entry_shader *chain, uint32_t count,
                      const burin_run_options *run_options, burin_trace *trace)
 {
     burin_handover before = {0};

@@ -28,7 +28,7 @@ static void construct(burin_machine *x, const burin_fact *f)
 }
 
 /* The cell that literal indices lead to; past the end if they lead nowhere. */
-static uint32_t follow(const burin_machine *x, const burin_fact *f, const burin_form *repr,
+static uint32_t follow(const burin_machine *x, const burin_fact *f, const burin_repr *repr,
                        uint32_t first)
 {
     uint32_t cell = 0;
@@ -37,7 +37,7 @@ static uint32_t follow(const burin_machine *x, const burin_fact *f, const burin_
         if (!repr || index >= repr->length)
             return BURIN_MAX_CELLS;
         cell += burin_first_cell_of(x, repr, index);
-        repr = burin_member_form(x, repr, index);
+        repr = burin_member_repr(x, repr, index);
     }
     return cell;
 }

@@ -52,7 +52,7 @@ static void apply(const burin_module *m, burin_ref decoration_node, placing *at)
     }
 }
 
-static burin_piece *place_vector(const burin_form *repr, placing *at, burin_piece *next)
+static burin_piece *place_vector(const burin_repr *repr, placing *at, burin_piece *next)
 {
     uint32_t width = burin_scalar_bytes(repr->scalar) == 8 ? 2 : 1;
     uint32_t first = at->extra + COMPONENTS * at->location + at->component;
@@ -63,7 +63,7 @@ static burin_piece *place_vector(const burin_form *repr, placing *at, burin_piec
     return next;
 }
 
-static burin_piece *place_pieces(const burin_machine *x, const burin_form *repr, placing *at,
+static burin_piece *place_pieces(const burin_machine *x, const burin_repr *repr, placing *at,
                                  burin_piece *next)
 {
     if (repr->scalar && repr->columns == 1)
@@ -74,7 +74,7 @@ static burin_piece *place_pieces(const burin_machine *x, const burin_form *repr,
             if (burin_is_member_decoration(x->m, decoration_node) &&
                 burin_literal_arg(x->m, decoration_node, 1) == i)
                 apply(x->m, decoration_node, &member);
-        next = place_pieces(x, burin_member_form(x, repr, i), &member, next);
+        next = place_pieces(x, burin_member_repr(x, repr, i), &member, next);
         at->location = member.location;
         at->next_slot = at->next_slot ? member.next_slot : 0;
     }
@@ -101,9 +101,9 @@ static bool is_over_vertices(const burin_machine *x, const burin_fact *variable,
                          x->model == BURIN_EXECUTION_MODEL_GEOMETRY));
 }
 
-static const burin_form *element_repr(const burin_machine *x, const burin_fact *variable)
+static const burin_repr *element_repr(const burin_machine *x, const burin_fact *variable)
 {
-    return variable->is_arrayed ? burin_member_form(x, variable->pointee, 0) : variable->pointee;
+    return variable->is_arrayed ? burin_member_repr(x, variable->pointee, 0) : variable->pointee;
 }
 
 uint32_t burin_element_size(const burin_machine *x, const burin_fact *variable)
@@ -237,7 +237,7 @@ static burin_output output_at(const feed *f, uint32_t k)
 }
 
 /* Each part starts at a multiple of its largest scalar, and ends at one. */
-static void capture_part(feed *f, const burin_form *repr)
+static void capture_part(feed *f, const burin_repr *repr)
 {
     const uint32_t end = f->next + repr->size;
     uint32_t align = 1;
@@ -246,7 +246,7 @@ static void capture_part(feed *f, const burin_form *repr)
             align = burin_scalar_bytes(output_at(f, k).piece.scalar);
     f->offset += (0 - f->offset) % align;
     for (uint32_t i = 0; !repr->scalar && f->next < end; i++)
-        capture_part(f, burin_member_form(f->x, repr, i));
+        capture_part(f, burin_member_repr(f->x, repr, i));
     for (; f->next < end; f->next++, f->offset += align)
         burin_capture(f->x, f->item, f->buffer, f->offset, output_at(f, f->next), f->variable->ref);
     f->offset += (0 - f->offset) % align;
@@ -270,9 +270,9 @@ static void capture_variable(feed *f)
     const burin_ref var = f->variable->ref;
     const uint32_t buffer = burin_get_decoration(m, var, BURIN_DECORATION_XFB_BUFFER, 0);
     const uint32_t offset = burin_get_decoration(m, var, BURIN_DECORATION_OFFSET, UINT32_MAX);
-    const burin_form *block = f->variable->pointee;
+    const burin_repr *block = f->variable->pointee;
     while (!block->members && !block->scalar && block->size)
-        block = burin_member_form(f->x, block, 0);
+        block = burin_member_repr(f->x, block, 0);
     f->buffer = buffer;
     f->offset = offset;
     if (!block->members || !burin_is_decorated(m, block->type, BURIN_DECORATION_BLOCK)) {
@@ -290,9 +290,9 @@ static void capture_variable(feed *f)
             f->offset = member_value(m, block->type, i, BURIN_DECORATION_OFFSET,
                                      offset == UINT32_MAX ? offset : f->offset);
             if (f->offset == UINT32_MAX)
-                f->next += burin_member_form(f->x, block, i)->size;
+                f->next += burin_member_repr(f->x, block, i)->size;
             else
-                capture_part(f, burin_member_form(f->x, block, i));
+                capture_part(f, burin_member_repr(f->x, block, i));
         }
     }
 }

@@ -96,7 +96,7 @@ void burin_complete_indices(burin_module *m, burin_ref ref)
 
 bool burin_check_size(burin_module *m, uint64_t bytes)
 {
-    return bytes <= BURIN_LARGEST_MODULE ||
+    return bytes <= BURIN_MAX_MODULE_BYTES ||
            burin_fail_unsupported(m, "the module is larger than the limit of 1 GiB");
 }
 

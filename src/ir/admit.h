@@ -31,7 +31,7 @@ burin_ref burin_admit_definition(burin_module *m, burin_ref ref);
 void burin_complete_indices(burin_module *m, burin_ref ref);
 
 /* In bytes, in any form. */
-enum { BURIN_LARGEST_MODULE = 1 << 30 };
+enum { BURIN_MAX_MODULE_BYTES = 1 << 30 };
 
 /* Fails if a module of this many bytes is over the limit. */
 bool burin_check_size(burin_module *m, uint64_t bytes);

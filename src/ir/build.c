@@ -58,7 +58,7 @@ void burin_change_op(burin_module *m, burin_ref ref, burin_op op)
     if (ref == BURIN_POISON)
         return;
     burin_at(m, ref)->op = (uint16_t)op;
-    burin_note_op(m, op);
+    burin_track_op(m, op);
 }
 
 void burin_morph(burin_module *m, burin_ref ref, burin_op op)
@@ -121,19 +121,6 @@ void burin_move_range(burin_module *m, burin_ref first, burin_ref last, burin_re
     burin_at(m, first)->prev = after;
     burin_at(m, last)->next = before;
     burin_at(m, before)->prev = last;
-}
-
-burin_ref burin_emit(burin_module *m, burin_ref before, burin_op op, burin_ref type,
-                     burin_ref first, burin_ref second)
-{
-    burin_ref ref = burin_create(m, op, type);
-    if (first)
-        burin_append(m, ref, first);
-    if (second)
-        burin_append(m, ref, second);
-    burin_at(m, ref)->location = burin_at(m, before)->location;
-    burin_insert_before(m, ref, before);
-    return ref;
 }
 
 void burin_replace(burin_module *m, burin_ref old, burin_ref value)

@@ -6,7 +6,7 @@
 #include "ir/module.h"
 
 /* Adds `op` to the module's summary of the operations that it may contain. */
-static inline void burin_note_op(burin_module *m, burin_op op)
+static inline void burin_track_op(burin_module *m, burin_op op)
 {
     m->ops_seen[op / 32] |= UINT32_C(1) << (op % 32);
     m->may_have_locals |= op == BURIN_OP_VAR;
@@ -18,7 +18,7 @@ static inline burin_ref burin_create(burin_module *m, burin_op op, burin_ref typ
     if (m->count == m->capacity && !burin_grow_insts(m))
         return BURIN_POISON;
     m->insts[m->count] = (burin_inst){.op = (uint16_t)op, .type = type};
-    burin_note_op(m, op);
+    burin_track_op(m, op);
     return m->count++;
 }
 
@@ -106,11 +106,6 @@ static inline void burin_remove_between(burin_module *m, burin_ref after, burin_
 
 /* Moves the nodes from `first` to `last` to just before `before`. */
 void burin_move_range(burin_module *m, burin_ref first, burin_ref last, burin_ref before);
-
-/* A new instruction just ahead of `before`, with its source location. Operands that are 0 are left
- * out; burin_append() adds more. */
-burin_ref burin_emit(burin_module *m, burin_ref before, burin_op op, burin_ref type,
-                     burin_ref first, burin_ref second);
 
 /* Replaces all uses of `old` by `value`, lazily: `old` is unlinked and forwards to `value`. Every
  * use comes later in the body, and the pass must resolve them all before it ends. */

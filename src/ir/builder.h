@@ -169,9 +169,9 @@ burin_ref burin_deref_member(burin_builder *b, burin_ref pointer, uint32_t index
  * left out, so one piece of code can serve with and without a result.
  *
  *     burin_begin_if(b, is_odd);              burin_ref loop = burin_begin_loop(b);
- *     burin_yield_values(b, x);               burin_ref i = burin_loop_param(b, loop, first);
+ *     burin_yield(b, x);               burin_ref i = burin_loop_param(b, loop, first);
  *     burin_else(b);                          burin_break_if(b, loop, burin_uge(b, i, count));
- *     burin_yield_values(b, y);               ...
+ *     burin_yield(b, y);               ...
  *     burin_ref chosen = burin_end_if(b);     burin_end_loop(b, burin_iadd(b, i, step)); */
 
 burin_ref burin_begin_if(burin_builder *b, burin_ref condition);
@@ -181,9 +181,9 @@ burin_ref burin_end_if(burin_builder *b);
 burin_ref burin_begin_block(burin_builder *b);
 burin_ref burin_end_block(burin_builder *b);
 
-/* burin_yield_values(b, values...) ends the current region by leaving its construct with these
+/* burin_yield(b, values...) ends the current region by leaving its construct with these
  * results. */
-#define burin_yield_values(b, ...) burin_break(b, 0, __VA_ARGS__)
+#define burin_yield(b, ...) burin_break(b, 0, __VA_ARGS__)
 
 /* burin_break(b, construct, values...) and burin_break_if(b, construct, condition, values...) leave
  * an enclosing construct with these results. They return the jump. */

@@ -85,7 +85,7 @@ void burin_drop_unreached_functions(burin_module *m)
     burin_forget_undeclared(m);
 }
 
-bool burin_reject_recursion(burin_module *m, burin_ref use)
+bool burin_fail_recursion(burin_module *m, burin_ref use)
 {
     burin_ref name = burin_at(m, burin_function_used_by(m, use))->name;
     if (!name)

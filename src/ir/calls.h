@@ -12,7 +12,7 @@ burin_ref burin_order_functions(burin_module *m, burin_refs *order);
 void burin_drop_unreached_functions(burin_module *m);
 
 /* Reports the recursion that `use` closes as an invalid module. Returns false. */
-bool burin_reject_recursion(burin_module *m, burin_ref use);
+bool burin_fail_recursion(burin_module *m, burin_ref use);
 
 /* Returns the function that an instruction calls or passes as a callback, or 0. */
 burin_ref burin_function_used_by(const burin_module *m, burin_ref inst);

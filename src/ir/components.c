@@ -11,7 +11,7 @@ static bool is_short_vector(const burin_module *m, burin_ref value)
     return burin_is_vector(burin_value_info(m, value));
 }
 
-burin_component_source burin_lane_of_scalar(const burin_module *m, burin_ref scalar)
+burin_component_source burin_source_of_scalar(const burin_module *m, burin_ref scalar)
 {
     if (burin_op_of(m, scalar) == BURIN_OP_EXTRACT && is_short_vector(m, burin_arg(m, scalar, 0)))
         return (burin_component_source){scalar, burin_arg(m, scalar, 0),
@@ -39,7 +39,7 @@ static burin_component_source step_back(const burin_module *m, burin_component_s
         if (burin_arg_count(m, component.vector) != 3)
             return component;
         return burin_literal_value(m, args[2]) == index
-                   ? burin_lane_of_scalar(m, args[0])
+                   ? burin_source_of_scalar(m, args[0])
                    : (burin_component_source){0, args[1], index};
     case BURIN_OP_SHUFFLE:
         index = burin_literal_value(m, args[2 + index]);
@@ -56,7 +56,7 @@ static burin_component_source step_back(const burin_module *m, burin_component_s
         if (is_workgroup_setting(m, component.vector, *args))
             return component;
         return is_short_vector(m, *args) ? (burin_component_source){0, *args, index}
-                                         : burin_lane_of_scalar(m, *args);
+                                         : burin_source_of_scalar(m, *args);
     default:
         return component;
     }

@@ -17,6 +17,6 @@ burin_component_source burin_trace_component(const burin_module *m, burin_ref ve
                                              uint32_t index);
 
 /* Returns a scalar as a source. If it is an extract, the source also names its vector. */
-burin_component_source burin_lane_of_scalar(const burin_module *m, burin_ref scalar);
+burin_component_source burin_source_of_scalar(const burin_module *m, burin_ref scalar);
 
 #endif

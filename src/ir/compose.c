@@ -3,7 +3,8 @@
 
 #include "ir/ir.h"
 
-void burin_spread(burin_module *m, burin_ref ref, burin_ref narrow, const burin_narrowing *plan)
+void burin_widen_narrowed(burin_module *m, burin_ref ref, burin_ref narrow,
+                          const burin_narrowing *plan)
 {
     burin_morph(m, ref, plan->count == 1 ? BURIN_OP_CONSTRUCT : BURIN_OP_SHUFFLE);
     burin_at(m, ref)->decorations = burin_at(m, ref)->name = 0;

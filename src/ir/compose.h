@@ -14,6 +14,7 @@ typedef struct burin_narrowing {
 } burin_narrowing;
 
 /* Turns `ref` into a shuffle or construct that rebuilds its old vector from `narrow`. */
-void burin_spread(burin_module *m, burin_ref ref, burin_ref narrow, const burin_narrowing *plan);
+void burin_widen_narrowed(burin_module *m, burin_ref ref, burin_ref narrow,
+                          const burin_narrowing *plan);
 
 #endif

@@ -26,20 +26,6 @@ void burin_bind_params(burin_module *m, burin_ref label, burin_ref edge)
             burin_replace(m, param, burin_resolve(m, burin_arg(m, edge, index++)));
 }
 
-burin_ref burin_emit_construct(burin_module *m, burin_ref before, burin_op op, burin_ref operand)
-{
-    burin_ref opener = burin_emit(m, before, op, 0, operand, 0);
-    burin_ref last = opener;
-    if (op == BURIN_OP_IF || op == BURIN_OP_LOOP) {
-        last =
-            burin_emit(m, before, op == BURIN_OP_IF ? BURIN_OP_ELSE : BURIN_OP_CONTINUE, 0, 0, 0);
-        burin_at(m, opener)->peer = last;
-    }
-    burin_ref end = burin_emit(m, before, BURIN_OP_END, opener, 0, 0);
-    burin_at(m, last)->peer = end;
-    return burin_failed(m) ? BURIN_POISON : opener;
-}
-
 void burin_resolve_function(burin_module *m, burin_ref func)
 {
     burin_for_body(ref, m, func)

@@ -160,10 +160,6 @@ burin_ref burin_add_param(burin_module *m, burin_ref label, burin_ref type);
 /* Replaces the label's params by the values that this edge gives them. */
 void burin_bind_params(burin_module *m, burin_ref label, burin_ref edge);
 
-/* An `if`, `loop`, `block` or `switch` with empty regions (a switch has none), ahead of `before`.
- * Returns the opening marker. */
-burin_ref burin_emit_construct(burin_module *m, burin_ref before, burin_op op, burin_ref operand);
-
 /* Resolves every forwarded operand in the function. */
 void burin_resolve_function(burin_module *m, burin_ref func);
 

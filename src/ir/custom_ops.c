@@ -119,7 +119,7 @@ bool burin_check_declared(burin_module *m, const burin_registration *known)
             strcmp(burin_custom_name(m, ref), known->name) != 0)
             continue;
         const burin_custom declared = burin_custom_of(m, ref);
-        if (memcmp(&declared, &known->foreign, sizeof declared) != 0)
+        if (memcmp(&declared, &known->custom, sizeof declared) != 0)
             return burin_fail_unsupported(m, "the module has another description of '%.80s'",
                                           known->name);
     }
@@ -147,11 +147,11 @@ bool burin_ask_hook(const burin_module *m, burin_ref ref, burin_callback_kind ki
 /* `*width` is the instruction's own, or 0 until something has shown it. */
 static bool has_shape(burin_type_info info, uint32_t wanted, uint32_t *width)
 {
-    if (wanted == BURIN_OWN_WIDTH && !*width)
+    if (wanted == BURIN_INSTRUCTION_WIDTH && !*width)
         *width = info.rows;
     return wanted == BURIN_ANY_SHAPE ||
            (info.rows && !info.columns &&
-            info.rows == (wanted == BURIN_OWN_WIDTH ? *width : wanted));
+            info.rows == (wanted == BURIN_INSTRUCTION_WIDTH ? *width : wanted));
 }
 
 static bool has_bits(burin_type_info info, uint32_t allowed)

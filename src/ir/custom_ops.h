@@ -18,7 +18,7 @@ enum {
 };
 
 /* A parsed description. Components are 1 to 4, one of these, or 0 for what is absent. */
-enum { BURIN_OWN_WIDTH = 5, BURIN_ANY_SHAPE };
+enum { BURIN_INSTRUCTION_WIDTH = 5, BURIN_ANY_SHAPE };
 
 typedef struct burin_custom {
     uint32_t op;
@@ -43,7 +43,7 @@ typedef struct burin_hook {
 typedef struct burin_registration {
     struct burin_registration *next;
     const char *name, *description;
-    burin_custom foreign;
+    burin_custom custom;
     burin_hook hooks[BURIN_CALLBACK_COUNT];
 } burin_registration;
 

@@ -146,7 +146,7 @@ void burin_evict_debug(burin_module *m, burin_ref first, burin_ref stop, burin_r
     }
 }
 
-void burin_clear_way_to(burin_module *m, burin_ref jump)
+void burin_evict_debug_before_jump(burin_module *m, burin_ref jump)
 {
     const burin_ref code = burin_prev_code(m, jump);
     if (burin_next(m, code) == jump)

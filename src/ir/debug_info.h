@@ -124,6 +124,6 @@ void burin_evict_debug(burin_module *m, burin_ref first, burin_ref stop, burin_r
 
 /* Does the same for the debug instructions just before a jump, and marks the variables as unknown
  * at the jump's target. */
-void burin_clear_way_to(burin_module *m, burin_ref jump);
+void burin_evict_debug_before_jump(burin_module *m, burin_ref jump);
 
 #endif

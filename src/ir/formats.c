@@ -85,7 +85,7 @@ burin_packing burin_packing_for(burin_color_format format, bool is_integer)
     return format.numeric == BURIN_SNORM ? BURIN_PACKING_SNORM16 : BURIN_PACKING_UNORM16;
 }
 
-void burin_name_format(uint32_t format, char name[BURIN_LONGEST_FORMAT_NAME])
+void burin_name_format(uint32_t format, char name[BURIN_MAX_FORMAT_NAME_LENGTH])
 {
     static const char *const words[] = {"UNORM", "SNORM", "USCALED", "SSCALED", "UINT",
                                         "SINT",  "SRGB",  "SFLOAT",  "UFLOAT"};
@@ -93,6 +93,6 @@ void burin_name_format(uint32_t format, char name[BURIN_LONGEST_FORMAT_NAME])
     const struct family *family = find_family(format, &numeric);
     *name = '\0';
     if (family)
-        snprintf(name, BURIN_LONGEST_FORMAT_NAME, "%s_%s%s", family->channels, words[numeric],
+        snprintf(name, BURIN_MAX_FORMAT_NAME_LENGTH, "%s_%s%s", family->channels, words[numeric],
                  family->packing);
 }

@@ -25,13 +25,13 @@ typedef struct burin_color_format {
     burin_numeric_format numeric;
 } burin_color_format;
 
-enum { BURIN_LAST_COLOR_FORMAT = 123, BURIN_LONGEST_FORMAT_NAME = 32 };
+enum { BURIN_LAST_COLOR_FORMAT = 123, BURIN_MAX_FORMAT_NAME_LENGTH = 32 };
 
 /* Returns the channels and encoding of a VkFormat. */
 burin_color_format burin_describe_format(uint32_t format);
 
 /* Writes the name of a VkFormat, such as "A2B10G10R10_SNORM_PACK32". */
-void burin_name_format(uint32_t format, char name[BURIN_LONGEST_FORMAT_NAME]);
+void burin_name_format(uint32_t format, char name[BURIN_MAX_FORMAT_NAME_LENGTH]);
 
 /* Returns how a shader's color is packed for an attachment of this format. */
 burin_packing burin_packing_for(burin_color_format format, bool is_integer);

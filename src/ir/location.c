@@ -16,7 +16,7 @@ static const char *string_of(const burin_module *m, burin_ref ref)
     return burin_op_of(m, ref) == BURIN_OP_STRING ? burin_text_of(m, burin_arg(m, ref, 0)) : "?";
 }
 
-void burin_spell_location(const burin_module *m, burin_ref ref, char *text, size_t size)
+void burin_format_location(const burin_module *m, burin_ref ref, char *text, size_t size)
 {
     burin_ref location = burin_at(m, ref)->location;
     burin_ref line = location ? burin_arg(m, location, BURIN_LOCATION_LINE) : 0;

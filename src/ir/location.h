@@ -4,9 +4,9 @@
 
 #include "ir/module.h"
 
-enum { BURIN_LONGEST_LOCATION = 80 };
+enum { BURIN_MAX_LOCATION_LENGTH = 80 };
 
 /* Writes "file:line: " for an instruction to `text`, or an empty string if it has no location. */
-void burin_spell_location(const burin_module *m, burin_ref ref, char *text, size_t size);
+void burin_format_location(const burin_module *m, burin_ref ref, char *text, size_t size);
 
 #endif

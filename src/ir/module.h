@@ -136,13 +136,14 @@ typedef struct burin_module {
     struct burin_registration *registrations; /* Of a back end's operations: a list. */
     uint32_t replaced_count;                  /* Of calls to burin_replace(), which may wrap. */
 
-    bool may_have_locals; /* False from when a sweep leaves none until a variable is made. */
+    /* Facts that a pass has proved, and that the alias analysis or a cheap early exit reads. */
+    bool may_have_locals;  /* False from when a sweep leaves none until a variable is made. */
+    bool writes_no_buffer; /* True from when infer-access finds so until the user edits the IR. */
 
     /* Summaries, kept as nodes are made. */
     uint16_t storage_only;         /* Traits of the narrow types that may only be moved. */
     burin_float_modes float_modes; /* What any entry point asks for. */
     uint64_t stages_seen;
-    bool writes_no_buffer;     /* As infer-access found. */
     uint64_t decorations_seen; /* Of those numbered below 64. */
     uint32_t ops_seen[(BURIN_OP_COUNT + 31) / 32];
 } burin_module;

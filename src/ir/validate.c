@@ -309,7 +309,7 @@ static void check_module(validator *v)
     burin_refs order = {0};
     v->current = burin_order_functions(m, &order);
     if (v->current)
-        burin_reject_recursion(m, v->current);
+        burin_fail_recursion(m, v->current);
 }
 
 bool burin_validate(burin_module *m, burin_ref *culprit)

@@ -5,7 +5,7 @@
 #include "ir/module.h"
 
 /* For a module that was valid until its specialisation constants got values. Returns false. */
-#define burin_refuse_values(m, ...)                                                                \
+#define burin_fail_specialization(m, ...)                                                          \
     burin_report_failure(                                                                          \
         (m)->report, BURIN_ERROR_INVALID_ARGUMENT,                                                 \
         "the module is not valid with these specialisation constants: " __VA_ARGS__)

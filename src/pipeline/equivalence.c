@@ -6,8 +6,8 @@
 
 static void weaken(burin_verify_options *how, burin_equivalence equivalence)
 {
-    if (how->likeness < equivalence)
-        how->likeness = equivalence;
+    if (how->equivalence < equivalence)
+        how->equivalence = equivalence;
 }
 
 static bool is_in_effect(const burin_pass_option *option, const void *options)
@@ -32,7 +32,7 @@ void burin_allow_for(burin_verify_options *how, const burin_pass_run *run)
         if (!is_in_effect(option, run->options))
             continue;
         weaken(how, option->equivalence);
-        how->allows_stray_loads |= option->loads_out_of_bounds;
+        how->allows_out_of_bounds_loads |= option->loads_out_of_bounds;
     }
 }
 

@@ -74,7 +74,7 @@ static burin_status load(burin_context *context, const specimen *input)
 
 static burin_status interpret(const burin_module *m)
 {
-    const burin_verify_options how = {.trials = 1, .subgroup_size = 8, .most_steps = MAX_STEPS};
+    const burin_verify_options how = {.trials = 1, .subgroup_size = 8, .max_steps = MAX_STEPS};
     const burin_verdict verdict = burin_verify_modules(m, m, &how);
     return strstr(verdict.text, "out of memory") ? BURIN_ERROR_OUT_OF_MEMORY : BURIN_OK;
 }

@@ -117,9 +117,9 @@ static void build_branches(workspace *w)
     burin_begin_if(b, burin_not(b, w->c));
     burin_demote(b);
     burin_end_if(b);
-    burin_yield_values(b, burin_fneg(b, w->x), w->n);
+    burin_yield(b, burin_fneg(b, w->x), w->n);
     burin_else(b);
-    burin_yield_values(b, w->x, burin_inot(b, w->n));
+    burin_yield(b, w->x, burin_inot(b, w->n));
     const burin_ref first = burin_end_if(b);
     burin_ldexp(b, first, burin_result(b->m, outer, 1));
     const burin_ref block = burin_begin_block(b);

@@ -18,7 +18,7 @@ static bool is_within(burin_format format, uint64_t bits, double expected, doubl
     return expected != 0 && fabs(decode(format, bits) - expected) < ulps * ulp;
 }
 
-static bool has_value(burin_outcome outcome)
+static bool has_value(burin_eval_status outcome)
 {
     return !outcome.undefined && !outcome.unspecified;
 }
@@ -35,7 +35,7 @@ static void check(burin_op op, const burin_value *operands, bool defined, double
     burin_format format = operands->format;
     bool is_test = burin_op_table[op].signature[0] == 'b';
     burin_value result = scalar(is_test ? (burin_format){.bits = 1} : format, 0);
-    burin_outcome outcome = burin_evaluate(op, operands, &result, BURIN_TO_NEAREST_EVEN);
+    burin_eval_status outcome = burin_evaluate(op, operands, &result, BURIN_TO_NEAREST_EVEN);
     uint64_t bits = result.components[0][0];
     bool right =
         is_test ? bits == (expected != 0)
@@ -166,7 +166,7 @@ static unsigned check_remainders(const burin_value *operands, double a, double b
     unsigned checked = 0;
     for (size_t i = 0; i < COUNT(ops); i++) {
         burin_value result = *operands;
-        burin_outcome outcome = burin_evaluate(ops[i], operands, &result, 0);
+        burin_eval_status outcome = burin_evaluate(ops[i], operands, &result, 0);
         if (!has_value(outcome) || outcome.made_nan)
             continue;
         assert_true(decode(format, result.components[0][0]) ==

@@ -58,7 +58,7 @@ static void check(burin_op op, const burin_value *operands, unsigned width, bool
 {
     burin_format format = {.bits = burin_op_table[op].signature[0] == 'b' ? 1 : (uint8_t)width};
     burin_value results[] = {scalar(format, 0), scalar(format, 0)};
-    burin_outcome outcome = burin_evaluate(op, operands, results, BURIN_TO_NEAREST_EVEN);
+    burin_eval_status outcome = burin_evaluate(op, operands, results, BURIN_TO_NEAREST_EVEN);
     bool right = results[0].components[0][0] == low_bits(first, width) &&
                  results[1].components[0][0] == low_bits(second, width);
     if (outcome.undefined == defined || outcome.unspecified || (defined && !right))

@@ -47,10 +47,10 @@ static void release(void *user, void *memory)
     free(memory);
 }
 
-static burin_shader load(burin_context *context, const char *text)
+static burin_entry_shader load(burin_context *context, const char *text)
 {
     assert_int_equal(burin_load_text(context, text, strlen(text)), BURIN_OK);
-    burin_shader shader = {burin_module_of(context), 0, NULL};
+    burin_entry_shader shader = {burin_module_of(context), 0, NULL};
     burin_for_declarations(ref, shader.m)
         shader.entry = burin_op_of(shader.m, ref) == BURIN_OP_ENTRY_POINT ? ref : shader.entry;
     return shader;
@@ -60,7 +60,7 @@ static burin_verdict compare_within(variant other, burin_verify_options how, lon
 {
     const burin_allocator allocator = {allocate, release, NULL};
     burin_context *contexts[4];
-    burin_shader shaders[4];
+    burin_entry_shader shaders[4];
     for (int i = 0; i < 4; i++) {
         char text[1024];
         variant v = i < 2 ? plain : other;
@@ -92,7 +92,7 @@ static void varyings_may_move_but_keep_their_interpolation(void **state)
                      BURIN_SAME);
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         assert_int_equal(compare((variant){5, others[i], "1.0", "0.5"},
-                                 (burin_verify_options){.likeness = BURIN_SAME_FLOATS}),
+                                 (burin_verify_options){.equivalence = BURIN_SAME_FLOATS}),
                          BURIN_DIFFERENT);
 }
 
@@ -103,16 +103,16 @@ static void outputs_count_unless_dropped(void **state)
     const variant tinted = {0, "", "1.0", "0.25"};
     assert_int_equal(compare(sized, (burin_verify_options){0}), BURIN_DIFFERENT);
     assert_int_equal(compare(sized, (burin_verify_options){.drops_point_size = true}), BURIN_SAME);
-    assert_int_equal(compare(tinted, (burin_verify_options){.dropped_colours = 0x0f}),
+    assert_int_equal(compare(tinted, (burin_verify_options){.dropped_colors = 0x0f}),
                      BURIN_DIFFERENT);
-    assert_int_equal(compare(tinted, (burin_verify_options){.dropped_colours = 0xf0}), BURIN_SAME);
+    assert_int_equal(compare(tinted, (burin_verify_options){.dropped_colors = 0xf0}), BURIN_SAME);
 }
 
 static void lack_of_memory_is_never_an_answer(void **state)
 {
     (void)state;
     const variant tinted = {0, "", "1.0", "0.25"};
-    const burin_verify_options how = {.likeness = BURIN_SAME_FLOATS};
+    const burin_verify_options how = {.equivalence = BURIN_SAME_FLOATS};
     long allocations = 0;
     burin_verdict verdict;
     while ((verdict = compare_within(tinted, how, allocations)).answer == BURIN_NOT_CHECKED) {
@@ -127,7 +127,7 @@ static burin_equivalence equivalence_after(const char *list)
 {
     burin_verify_options how = {0};
     burin_allow_for_list(&how, list, NULL);
-    return how.likeness;
+    return how.equivalence;
 }
 
 static void passes_are_held_to_their_rows(void **state)

@@ -27,11 +27,6 @@ BY_ORDER = re.compile(
     )
 )
 
-# These have yet to be converted. No file may join them.
-EXCEPTIONS = {
-    "src/ir/module.h",
-}
-
 
 def uses_of_order(text):
     code = re.sub(r"/\*.*?\*/", "", text, flags=re.S)
@@ -44,7 +39,7 @@ class RowOrder(unittest.TestCase):
         for folder in ("src", "tools", "gen", "tests", "examples", "bench"):
             for path in (ROOT / folder).rglob("*"):
                 name = path.relative_to(ROOT).as_posix()
-                if path.suffix in (".c", ".h", ".def") and name not in EXCEPTIONS:
+                if path.suffix in (".c", ".h", ".def"):
                     found[name] = uses_of_order(path.read_text(encoding="utf-8"))
         self.assertIn("src/ir/ops.c", found)
         self.assertEqual({name: uses for name, uses in found.items() if uses}, {})

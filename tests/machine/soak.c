@@ -150,9 +150,10 @@ static void check(run *self, uint64_t seed)
     const bool is_exact = roll(&dice, 2);
     burin_options *options = burin_options_create(NULL);
     *self->settings = '\0';
-    self->how = (burin_verify_options){.likeness = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
-                                       .seed = seed % 7,
-                                       .trials = TRIALS};
+    self->how =
+        (burin_verify_options){.equivalence = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
+                               .seed = seed % 7,
+                               .trials = TRIALS};
     burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, is_exact);
     (has_target ? choose_target : choose_passes)(self, options, &dice);
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static burin_context *context;
-static burin_shader shader;
+static burin_entry_shader shader;
 
 static void require(bool holds)
 {
@@ -36,8 +36,8 @@ void run_batch(uint64_t (*operands)[MAX_OPERANDS], uint64_t *results)
     burin_inputs world = {
         .arena = arena, .resources = {buffers, 2, 2}, .subgroup_size = BATCH, .groups = {1, 1, 1}};
     burin_trace trace = {0};
-    require(burin_interpret(&world, &shader, 1, &(burin_run_options){.most_steps = UINT32_MAX},
-                            &trace));
+    require(
+        burin_interpret(&world, &shader, 1, &(burin_run_options){.max_steps = UINT32_MAX}, &trace));
     for (unsigned i = 0; i < BATCH; i++) {
         const burin_place place = {buffers[1].space, i * sizeof *results,
                                    BURIN_SCALAR(BURIN_CLASS_UINT, 8)};

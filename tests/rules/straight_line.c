@@ -52,7 +52,7 @@ static void run_instruction(const burin_module *m, burin_ref ref, uint64_t junk,
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++)
         operands[i] = value_of(m, result, burin_arg(m, ref, i));
     result->values[ref] = filled(m, ref, 0);
-    const burin_outcome outcome =
+    const burin_eval_status outcome =
         burin_evaluate(burin_op_of(m, ref), operands, &result->values[ref], BURIN_TO_NEAREST_EVEN);
     if (outcome.undefined)
         result->values[ref] = filled(m, ref, junk);

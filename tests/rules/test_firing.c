@@ -69,7 +69,7 @@ static bool fires(bench *b, example_options given, burin_algebra algebra)
 }
 
 static void check_result(bench *b, example_options given, burin_algebra algebra,
-                         burin_equivalence likeness)
+                         burin_equivalence equivalence)
 {
     burin_module *m = burin_module_of(b->after);
     burin_ref culprit = 0;
@@ -82,7 +82,8 @@ static void check_result(bench *b, example_options given, burin_algebra algebra,
     } else if (!burin_validate(m, &culprit) || !parse(b->before, "%s", example_of(given))) {
         fail(b, given, burin_context_message(b->after));
     } else {
-        const burin_verify_options how = {.likeness = likeness, .trials = 3, .seed = given.seed};
+        const burin_verify_options how = {
+            .equivalence = equivalence, .trials = 3, .seed = given.seed};
         const burin_verdict verdict = burin_verify_modules(burin_module_of(b->before), m, &how);
         if (verdict.answer == BURIN_DIFFERENT || !verdict.trials)
             fail(b, given, verdict.text);

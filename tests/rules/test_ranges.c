@@ -87,7 +87,7 @@ static unsigned true_facts(uint64_t bits)
 static bool check_value(const burin_module *m, burin_ref ref, uint64_t bits)
 {
     const burin_type_info info = burin_value_info(m, ref);
-    const unsigned facts = info.kind == BURIN_CLASS_FLOAT ? burin_facts_of(m, ref, 0) : 0;
+    const unsigned facts = info.kind == BURIN_CLASS_FLOAT ? burin_float_facts_of(m, ref, 0) : 0;
     if (facts & ~true_facts(bits))
         fail_msg("%s gave 0x%" PRIx64 " against the facts 0x%x", burin_op_name(m, ref), bits,
                  facts);

@@ -84,7 +84,7 @@ static bool run(burin_context *context, uint64_t seed, watcher *w)
     if (status != BURIN_OK)
         return false;
 
-    burin_shader shader = {m, 0, NULL};
+    burin_entry_shader shader = {m, 0, NULL};
     burin_for_declarations(ref, m)
         shader.entry = burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT ? ref : shader.entry;
     const burin_arena_mark mark = m->scratch->top;
@@ -96,7 +96,7 @@ static bool run(burin_context *context, uint64_t seed, watcher *w)
                           .subgroup_size = 4U << seed / 4 % 4,
                           .groups = {1, 1, 1},
                           .vertices = 3};
-    const burin_run_options manner = {.most_steps = 1000000, .watch = watch, .watcher = w};
+    const burin_run_options manner = {.max_steps = 1000000, .watch = watch, .watcher = w};
     burin_trace trace;
     const bool ran = burin_interpret(&world, &shader, 1, &manner, &trace);
     burin_arena_release(m->scratch, mark);

@@ -230,12 +230,12 @@ int main(int count, char **arguments)
 {
     census self = {.original = burin_context_create(NULL),
                    .mutant = burin_context_create(NULL),
-                   .how.likeness = BURIN_SAME_FLOATS};
+                   .how.equivalence = BURIN_SAME_FLOATS};
     int next = 1;
     for (; next < count && arguments[next][0] == '-'; next++) {
         self.lists_missed |= strcmp(arguments[next], "--missed") == 0;
-        self.how.likeness =
-            strcmp(arguments[next], "--exact") == 0 ? BURIN_SAME_BITS : self.how.likeness;
+        self.how.equivalence =
+            strcmp(arguments[next], "--exact") == 0 ? BURIN_SAME_BITS : self.how.equivalence;
     }
     for (int i = next + 1; i < count; i++)
         take_census(&self, arguments[i], (unsigned)strtoul(arguments[next], NULL, 10));

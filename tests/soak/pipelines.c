@@ -79,7 +79,7 @@ static void add_pass(pipeline *chosen, uint64_t *dice, const burin_pass *pass)
     add_options(chosen, dice, pass->option_syntax);
     burin_verify_options how = {0};
     burin_allow_for_list(&how, chosen->passes, NULL);
-    if (how.likeness == BURIN_NOT_THE_SAME)
+    if (how.equivalence == BURIN_NOT_THE_SAME)
         chosen->passes[used] = '\0';
 }
 

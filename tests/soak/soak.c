@@ -110,13 +110,13 @@ static void check(soak *self, uint64_t seed)
     self->chosen.length *= burin_may_contain(m, BURIN_OP_SPEC_CONST);
     burin_specialization fixed = {0, self->chosen.length};
     /* `burin opt --verify` always tries these seeds too. */
-    self->how =
-        (burin_verify_options){.likeness = self->chosen.exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
-                               .seed = burin_mix(seed, 0) % 7,
-                               .trials = TRIALS,
-                               .keeps_constants = !self->chosen.freezes,
-                               .fixed = &fixed,
-                               .fixed_count = fixed.bits != 0};
+    self->how = (burin_verify_options){.equivalence =
+                                           self->chosen.exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
+                                       .seed = burin_mix(seed, 0) % 7,
+                                       .trials = TRIALS,
+                                       .keeps_constants = !self->chosen.freezes,
+                                       .fixed = &fixed,
+                                       .fixed_count = fixed.bits != 0};
     if (transform(self) != BURIN_OK ||
         burin_store_spirv(self->working, &words, &count) != BURIN_OK) {
         report(self, seed, burin_context_message(self->working));
@@ -139,7 +139,7 @@ static void check(soak *self, uint64_t seed)
  * undefined. */
 static void predict(soak *self, uint64_t seed)
 {
-    burin_shader shader = {burin_module_of(self->original), 0, NULL};
+    burin_entry_shader shader = {burin_module_of(self->original), 0, NULL};
     burin_for_declarations(ref, shader.m)
         shader.entry = burin_op_of(shader.m, ref) == BURIN_OP_ENTRY_POINT ? ref : shader.entry;
     burin_arena *arena = shader.m->scratch;
@@ -149,9 +149,9 @@ static void predict(soak *self, uint64_t seed)
                           .seed = seed,
                           .subgroup_size = self->subgroup_size,
                           .groups = {1, 1, 1}};
-    burin_run_options manner = {.most_steps = UINT32_MAX,
-                                .doubts = BURIN_DOUBT_CHOICES | BURIN_DOUBT_SPECIALS |
-                                          BURIN_DOUBT_INEXACT};
+    burin_run_options manner = {.max_steps = UINT32_MAX,
+                                .undef_policy = BURIN_UNDEF_CHOICES | BURIN_UNDEF_SPECIALS |
+                                                BURIN_UNDEF_INEXACT};
     burin_trace trace;
     const uint32_t *code = NULL;
     size_t count = 0;
@@ -164,14 +164,14 @@ static void predict(soak *self, uint64_t seed)
         words[1][i] = (uint32_t)burin_observe(&world, &(burin_trace){0}, place).bits;
         burin_cell after = burin_observe(&world, &trace, place);
         words[2][i] = (uint32_t)after.bits;
-        words[3][i] = trace.has_grave_fault ? UINT32_MAX : (uint32_t)after.unknown;
+        words[3][i] = trace.has_severe_fault ? UINT32_MAX : (uint32_t)after.unknown;
     }
     burin_arena_release(arena, mark);
     if (!ran || burin_store_spirv(self->working, &code, &count) != BURIN_OK) {
         report(self, seed, burin_context_message(ran ? self->working : self->original));
         return;
     }
-    self->unchecked += trace.has_grave_fault;
+    self->unchecked += trace.has_severe_fault;
     save(self, seed, ".spv", code, count * sizeof *code);
     save(self, seed, ".words", words, sizeof words);
 }

@@ -24,8 +24,8 @@ static void take_baseline(checker *self, const burin_module *m)
     if (!self->baseline)
         self->baseline = or_exit(burin_context_create(NULL));
     or_exit(burin_module_clone(burin_module_of(self->baseline), m) ? self : NULL);
-    self->how.likeness = equivalence_asked(self->request);
-    self->how.allows_stray_loads = false;
+    self->how.equivalence = equivalence_asked(self->request);
+    self->how.allows_out_of_bounds_loads = false;
     self->how.plans[0] = self->how.plans[1];
     self->has_baseline = true;
     self->has_changed = false;
@@ -67,7 +67,7 @@ static bool means_to_change(const burin_pass_run *run)
 {
     burin_verify_options how = {0};
     burin_allow_for(&how, run);
-    return how.likeness == BURIN_NOT_THE_SAME;
+    return how.equivalence == BURIN_NOT_THE_SAME;
 }
 
 void checker_before(checker *self, const burin_pass_context *c, const burin_pass_run *run)

@@ -35,14 +35,14 @@ static int fill(input *file, FILE *stream, size_t limit)
 static bool is_too_large(FILE *stream)
 {
     file_status status;
-    return platform_stream_status(stream, &status) == 0 && status.size > BURIN_LARGEST_MODULE;
+    return platform_stream_status(stream, &status) == 0 && status.size > BURIN_MAX_MODULE_BYTES;
 }
 
 static int read_stream(input *file, FILE *stream, bool named)
 {
     file->size = 0;
     for (size_t limit = FIRST_READ;;
-         limit = limit < BURIN_LARGEST_MODULE / 2 ? limit * 2 : BURIN_LARGEST_MODULE + 1) {
+         limit = limit < BURIN_MAX_MODULE_BYTES / 2 ? limit * 2 : BURIN_MAX_MODULE_BYTES + 1) {
         int error = fill(file, stream, limit);
         if (error)
             return error;
@@ -50,7 +50,7 @@ static int read_stream(input *file, FILE *stream, bool named)
         bool wants_more = file->content == CONTENT_BLANK || may_be_module(file->content, named);
         if (file->size < limit || !wants_more)
             return 0;
-        if (file->size > BURIN_LARGEST_MODULE || is_too_large(stream))
+        if (file->size > BURIN_MAX_MODULE_BYTES || is_too_large(stream))
             return EFBIG;
     }
 }

@@ -91,7 +91,7 @@ static uint32_t format_of(json_t *value)
          matches_name(json_string_value(value), "VK_FORMAT_", "UNDEFINED")))
         return 0;
     for (uint32_t format = 1; format <= BURIN_LAST_COLOR_FORMAT; format++) {
-        char name[BURIN_LONGEST_FORMAT_NAME];
+        char name[BURIN_MAX_FORMAT_NAME_LENGTH];
         burin_name_format(format, name);
         if (json_is_string(value) ? matches_name(json_string_value(value), "VK_FORMAT_", name)
                                   : json_integer_value(value) == format)

@@ -10,7 +10,7 @@
 
 /* Neighbours, which are run together. */
 typedef struct stage_chain {
-    burin_shader before[BURIN_MAX_STAGES], after[BURIN_MAX_STAGES];
+    burin_entry_shader before[BURIN_MAX_STAGES], after[BURIN_MAX_STAGES];
     uint32_t count;
     const burin_link_stage *first, *last;
 } stage_chain;
@@ -29,10 +29,10 @@ void keep_originals(stage_copies *originals, burin_linker *linker)
     }
 }
 
-static burin_shader shader_in(burin_context *context)
+static burin_entry_shader shader_in(burin_context *context)
 {
     const burin_module *m = burin_module_of(context);
-    return (burin_shader){m, burin_single_entry_point(m, BURIN_ANY_MODEL), NULL};
+    return (burin_entry_shader){m, burin_single_entry_point(m, BURIN_ANY_MODEL), NULL};
 }
 
 /* What the state says goes nowhere is not compared. */
@@ -40,7 +40,7 @@ static burin_verify_options verify_options_for(const burin_state *state, const r
 {
     enum { COMPARED_LOCATIONS = 16, ALPHA = 8 };
     burin_verify_options how = {
-        .likeness = equivalence_asked(asked),
+        .equivalence = equivalence_asked(asked),
         .keeps_constants = true,
         .drops_point_size =
             (state->topology || state->polygon_mode) && state->topology != BURIN_TOPOLOGY_POINTS,
@@ -49,9 +49,9 @@ static burin_verify_options verify_options_for(const burin_state *state, const r
         burin_allow_for_list(&how, asked->passes, asked->target);
     burin_allow_for_features(&how, asked->target ? asked->target->features : 0);
     for (uint32_t i = 0; i < COMPARED_LOCATIONS; i++)
-        how.dropped_colours |= (uint64_t)(state->ignored_attachments >> i & 1 ? 0xf : 0) << 4 * i;
+        how.dropped_colors |= (uint64_t)(state->ignored_attachments >> i & 1 ? 0xf : 0) << 4 * i;
     if (!state->lacks_alpha_to_coverage)
-        how.dropped_colours &= ~(uint64_t)ALPHA;
+        how.dropped_colors &= ~(uint64_t)ALPHA;
     return how;
 }
 
@@ -59,7 +59,7 @@ static bool compare(const stage_chain *run, const request *asked)
 {
     const burin_verify_options how = verify_options_for(run->first->state, asked);
     burin_verdict verdict = {BURIN_NOT_CHECKED, .text = "a pass changes behaviour on purpose"};
-    if (how.likeness != BURIN_NOT_THE_SAME)
+    if (how.equivalence != BURIN_NOT_THE_SAME)
         verdict = burin_verify_chains(run->before, run->after, run->count, &how);
     char text[LONGEST_VERDICT];
     spell_verdict(&verdict, text, sizeof text);
@@ -88,7 +88,7 @@ static bool compare_all(const stage_copies *originals, stage_copies *outputs, bu
         run.last = stage;
         run.before[run.count] = shader_in(originals->stages[kind]);
         run.after[run.count] =
-            own ? shader_in(own) : (burin_shader){&stage->module, stage->entry, NULL};
+            own ? shader_in(own) : (burin_entry_shader){&stage->module, stage->entry, NULL};
         run.after[run.count++].plan =
             stage->context.bindings->is_made ? stage->context.bindings : NULL;
         if (stage->consumer || (kind == BURIN_STAGE_TASK && linker->stages[BURIN_STAGE_MESH].entry))

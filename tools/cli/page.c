@@ -111,8 +111,8 @@ static json_t *list_module(pass_trace *w, burin_module *m)
     or_exit(burin_print_listing(m, &listing) ? w : NULL);
     json_t *list = json_array();
     for (size_t i = 0; i < listing.count; i++) {
-        const burin_listed node = listing.records[i];
-        const size_t end = i + 1 < listing.count ? listing.records[i + 1].offset : listing.length;
+        const burin_listed node = listing.nodes[i];
+        const size_t end = i + 1 < listing.count ? listing.nodes[i + 1].offset : listing.length;
         if (end > node.offset && !is_hidden(m, node.ref))
             list_node(w, m, list, node.ref, listing.text + node.offset, end - node.offset);
     }

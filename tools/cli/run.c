@@ -45,7 +45,7 @@ const char *session_input(session *self, const char *name)
 }
 
 /* `given` is FILE or FILE:ENTRY. */
-static bool load_stage(worker *loader, const char *given, burin_shader *shader)
+static bool load_stage(worker *loader, const char *given, burin_entry_shader *shader)
 {
     shader->m = burin_module_of(loader->context);
     shader->entry = worker_load(loader, given) ? pick_entry(shader->m, NULL, given) : 0;
@@ -73,7 +73,7 @@ static bool may_follow(uint32_t before, uint32_t after)
 static bool load_chain(session *self, const request *asked, worker *loaders)
 {
     for_arguments(given, asked, FLAG_COUNT) {
-        burin_shader *shader = &self->chain[self->count];
+        burin_entry_shader *shader = &self->chain[self->count];
         loaders[self->count] = worker_create(asked, NULL);
         if (!load_stage(&loaders[self->count++], given->value, shader))
             return false;
@@ -276,7 +276,7 @@ static bool execute(session *self, const request *asked, const burin_run_options
         return false;
     if (!burin_interpret(&self->inputs, self->chain, self->count, options, &self->trace))
         return complain("%s: %s%s", asked->input, self->report.message,
-                        trace->ran_out ? "; --max-steps allows more" : "");
+                        trace->reached_step_limit ? "; --max-steps allows more" : "");
     if (!save_results(self, asked))
         return false;
     if (!target || !is_standard_stream(target))
@@ -294,14 +294,14 @@ static int run_shaders(const request *asked)
                                .groups = {1, 1, 1},
                                .vertices = DEFAULT_VERTICES,
                                .invents = asked->values[FLAG_SEED]}};
-    burin_run_options options = {.most_steps = DEFAULT_MAX_STEPS};
+    burin_run_options options = {.max_steps = DEFAULT_MAX_STEPS};
     bool has_inputs = asked->input_count && asked->input_count <= BURIN_MAX_STAGES;
     if (!has_inputs)
         complain("'burin run' takes a module, or one for each stage of a pipeline");
     if (!has_inputs ||
         !read_count("--seed", asked->values[FLAG_SEED], 0, INT64_MAX, &self.inputs.seed) ||
         !read_count("--max-steps", asked->values[FLAG_MAX_STEPS], 1, INT64_MAX,
-                    &options.most_steps) ||
+                    &options.max_steps) ||
         !read_subgroup_size(asked->values[FLAG_SUBGROUP_SIZE], &self.inputs.subgroup_size))
         return STATUS_USAGE;
 

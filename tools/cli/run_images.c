@@ -15,7 +15,7 @@ typedef struct picture {
     session *session;
     binding *bound;
     const value_path *at;
-    burin_view view;
+    burin_image_view view;
 } picture;
 
 static uint64_t texel_count(const uint32_t size[3])
@@ -112,7 +112,7 @@ static bool read_texels(const picture *p, json_t *size, json_t *list, burin_plan
     return texels != NULL;
 }
 
-static uint32_t average(const burin_view *view, const uint32_t at[4], unsigned channel)
+static uint32_t average(const burin_image_view *view, const uint32_t at[4], unsigned channel)
 {
     double total = 0;
     for (unsigned corner = 0; corner < 1U << view->axes; corner++) {
@@ -125,7 +125,7 @@ static uint32_t average(const burin_view *view, const uint32_t at[4], unsigned c
 }
 
 /* Each level is the one before, through a box filter. */
-static void make_levels(burin_view *view)
+static void make_levels(burin_image_view *view)
 {
     const burin_plane *plane = view->image.planes;
     uint32_t *next = (uint32_t *)plane->texels + CHANNELS * texel_count(plane->size);
@@ -206,7 +206,7 @@ static bool read_planes(picture *p, json_t *value)
                                          json_object_get(value, "texels"), image->planes));
 }
 
-static uint32_t max_levels(const burin_view *view)
+static uint32_t max_levels(const burin_image_view *view)
 {
     uint32_t levels = 1;
     for (unsigned i = 0; i < view->axes && i < 3 && !view->image.planes[1].texels; i++)

@@ -14,7 +14,7 @@ const char *debug_name(const burin_module *m, burin_ref ref)
     return burin_at(m, ref)->name ? burin_text_of(m, burin_at(m, ref)->name) : "";
 }
 
-value_path name_member(const burin_machine *stage, const burin_form *form, uint32_t index)
+value_path name_member(const burin_machine *stage, const burin_repr *form, uint32_t index)
 {
     const burin_module *m = stage->m;
     value_path name;
@@ -43,7 +43,7 @@ value_path path_to_key(const value_path *from, const char *key)
 }
 
 value_path path_to_member(const burin_machine *stage, const value_path *from,
-                          const burin_form *form, uint32_t index)
+                          const burin_repr *form, uint32_t index)
 {
     if (!form->members)
         return path_to_index(from, index);
@@ -51,13 +51,13 @@ value_path path_to_member(const burin_machine *stage, const value_path *from,
     return path_to_key(from, name.text);
 }
 
-static value_path name_by_place(const burin_machine *stage, const burin_variable *variable)
+static value_path name_by_place(const burin_machine *stage, const burin_used_variable *variable)
 {
     value_path name = {"push"};
     const burin_module *m = stage->m;
     uint32_t built_in = burin_built_in_of(m, variable->ref);
     uint32_t location =
-        burin_decoration_value(m, variable->ref, BURIN_DECORATION_LOCATION, UINT32_MAX);
+        burin_get_decoration(m, variable->ref, BURIN_DECORATION_LOCATION, UINT32_MAX);
     if (built_in != BURIN_NO_DECORATION)
         snprintf(name.text, sizeof name.text, "%s",
                  burin_enumerant_name(BURIN_KIND_BUILT_IN, built_in));
@@ -71,7 +71,7 @@ static value_path name_by_place(const burin_machine *stage, const burin_variable
     return name;
 }
 
-static value_path alias_of(const burin_machine *stage, const burin_variable *variable,
+static value_path alias_of(const burin_machine *stage, const burin_used_variable *variable,
                            unsigned which)
 {
     value_path name;
@@ -85,7 +85,7 @@ static value_path alias_of(const burin_machine *stage, const burin_variable *var
     return which + 1 < ALIASES ? name : name_by_place(stage, variable);
 }
 
-value_path name_variable(const burin_machine *stage, const burin_variable *variable)
+value_path name_variable(const burin_machine *stage, const burin_used_variable *variable)
 {
     unsigned which = 0;
     while (which + 1 < ALIASES && !alias_of(stage, variable, which).text[0])
@@ -93,7 +93,7 @@ value_path name_variable(const burin_machine *stage, const burin_variable *varia
     return alias_of(stage, variable, which);
 }
 
-value_path describe_variable(const burin_machine *stage, const burin_variable *variable)
+value_path describe_variable(const burin_machine *stage, const burin_used_variable *variable)
 {
     value_path words = {"the block of push constants"};
     if (!is_resource(stage, variable))
@@ -105,7 +105,7 @@ value_path describe_variable(const burin_machine *stage, const burin_variable *v
     return words;
 }
 
-value_path name_type(const burin_form *form)
+value_path name_type(const burin_repr *form)
 {
     static const char *const classes[] = {"address", "bool", "u", "i", "f", "encoded f"};
     value_path name;
@@ -120,14 +120,14 @@ value_path name_type(const burin_form *form)
     return name;
 }
 
-bool is_resource(const burin_machine *stage, const burin_variable *variable)
+bool is_resource(const burin_machine *stage, const burin_used_variable *variable)
 {
     uint8_t home = stage->facts[variable->ref].home;
     return home == BURIN_HOME_HANDLE ||
            (home == BURIN_HOME_BYTES && variable->space.kind != BURIN_SPACE_SHARED);
 }
 
-bool can_be_given(const burin_machine *stage, const burin_variable *variable)
+bool can_be_given(const burin_machine *stage, const burin_used_variable *variable)
 {
     bool is_input = variable->storage == BURIN_STORAGE_CLASS_INPUT ||
                     (variable->storage == BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT &&
@@ -137,7 +137,7 @@ bool can_be_given(const burin_machine *stage, const burin_variable *variable)
             (!stage->stage || burin_built_in_of(stage->m, variable->ref) != BURIN_NO_DECORATION));
 }
 
-static bool matches(session *self, const burin_machine *stage, const burin_variable *variable,
+static bool matches(session *self, const burin_machine *stage, const burin_used_variable *variable,
                     suggestion *search)
 {
     for (unsigned which = 0; which < ALIASES && can_be_given(stage, variable); which++) {
@@ -214,8 +214,8 @@ binding binding_for(const found_variable *found)
     if (variable->is_arrayed)
         bound.name = path_to_index(&bound.name, found->item);
     while (!bound.form->members && !bound.form->scalar &&
-           burin_member_form(found->stage, bound.form, 0))
-        bound.form = burin_member_form(found->stage, bound.form, 0);
+           burin_member_repr(found->stage, bound.form, 0))
+        bound.form = burin_member_repr(found->stage, bound.form, 0);
     return bound;
 }
 

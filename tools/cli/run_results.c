@@ -20,27 +20,27 @@ typedef struct source {
     uint64_t size; /* Of the buffer. */
 } source;
 
-static void print_line(const value_path *at, const burin_form *form, const burin_cell *cells)
+static void print_line(const value_path *at, const burin_repr *form, const burin_cell *cells)
 {
     value_path type = name_type(form);
     print_escaped(at->text);
     printf(": %s = %s", type.text, form->size > 1 ? "(" : "");
     for (uint32_t k = 0; k < form->size; k++) {
         char text[BURIN_CELL_TEXT];
-        burin_spell_cell(form->scalar, cells[k], text);
+        burin_describe_cell(form->scalar, cells[k], text);
         printf("%s%s", k ? ", " : "", text);
     }
     puts(form->size > 1 ? ")" : "");
 }
 
-static burin_place place_of(const source *from, const burin_form *form, burin_layout layout,
+static burin_place place_of(const source *from, const burin_repr *form, burin_layout layout,
                             uint32_t cell)
 {
     if (from->pieces)
         return burin_slot_place(BURIN_SPACE_OUTPUT, from->space.set, from->space.item,
                                 from->pieces[cell].at, form->scalar);
     while (form->length) {
-        const burin_form *member = burin_member_form(from->stage, form, 0);
+        const burin_repr *member = burin_member_repr(from->stage, form, 0);
         layout = burin_member_layout(from->stage, form, layout, cell / member->size);
         cell %= member->size;
         form = member;
@@ -49,7 +49,7 @@ static burin_place place_of(const source *from, const burin_form *form, burin_la
 }
 
 /* Leaves out the memory and the built-ins that the shader did not write. */
-static void print_numbers(const source *from, const value_path *at, const burin_form *form,
+static void print_numbers(const source *from, const value_path *at, const burin_repr *form,
                           burin_layout layout)
 {
     session *self = from->session;
@@ -68,7 +68,7 @@ static void print_numbers(const source *from, const value_path *at, const burin_
         print_line(at, form, cells);
 }
 
-static void print_value(source from, const value_path *at, const burin_form *form,
+static void print_value(source from, const value_path *at, const burin_repr *form,
                         burin_layout layout)
 {
     if (form->scalar) {
@@ -82,7 +82,7 @@ static void print_value(source from, const value_path *at, const burin_form *for
         source inside = from;
         value_path next = path_to_member(from.stage, at, form, i);
         inside.pieces = from.pieces ? from.pieces + burin_first_cell_of(from.stage, form, i) : NULL;
-        print_value(inside, &next, burin_member_form(from.stage, form, i),
+        print_value(inside, &next, burin_member_repr(from.stage, form, i),
                     burin_member_layout(from.stage, form, layout, i));
     }
 }
@@ -94,9 +94,9 @@ static void print_entry(session *self, const burin_entry *entry)
         burin_place place = {entry->space, entry->address + byte, entry->scalars[byte]};
         if (!place.scalar)
             continue;
-        burin_spell_place(self->chain, place, 0, text, sizeof text);
+        burin_describe_place(self->chain, place, 0, text, sizeof text);
         printf("%s = ", text);
-        burin_spell_cell(place.scalar, burin_observe(&self->inputs, &self->trace, place), text);
+        burin_describe_cell(place.scalar, burin_observe(&self->inputs, &self->trace, place), text);
         puts(text);
         byte += burin_scalar_bytes(place.scalar) - 1;
     }
@@ -112,27 +112,27 @@ static void print_output(session *self, const burin_entry *entry)
         print_entry(self, entry);
     if (!entry->variable || slot != variable->pieces[0].at)
         return;
-    value_path name = name_variable(stage, &(burin_variable){.ref = entry->variable});
+    value_path name = name_variable(stage, &(burin_used_variable){.ref = entry->variable});
     value_path at = path_to_index(&name, item);
     if (stage->model == BURIN_EXECUTION_MODEL_FRAGMENT)
         snprintf(at.text, sizeof at.text, "%.200s[%" PRIu32 ", %" PRIu32 "]", name.text,
                  item % self->inputs.width, item / self->inputs.width);
     print_value((source){self, stage, entry->space, variable->pieces, 0}, &at,
-                variable->is_arrayed ? burin_member_form(stage, variable->pointee, 0)
+                variable->is_arrayed ? burin_member_repr(stage, variable->pointee, 0)
                                      : variable->pointee,
                 (burin_layout){0});
 }
 
 static void print_texel(session *self, const binding *bound, const burin_entry *entry)
 {
-    burin_view view;
+    burin_image_view view;
     burin_cell cells[BURIN_MAX_COMPONENTS];
     uint32_t at[4];
     value_path name;
     if (entry->address % BURIN_TEXEL_BYTES ||
         !burin_view_type(bound->stage, bound->form->type, &view))
         return;
-    burin_form form = {.size = view.channels,
+    burin_repr form = {.size = view.channels,
                        .scalar = view.scalar,
                        .format.bits = (uint8_t)(8 * burin_scalar_bytes(view.scalar)),
                        .rows = (uint8_t)view.channels};
@@ -210,7 +210,7 @@ bool save_target(session *self, const char *path)
 static burin_cell read_texel(session *self, const void *user, uint32_t pixel, unsigned channel,
                              burin_scalar *scalar)
 {
-    const burin_view *view = user;
+    const burin_image_view *view = user;
     const uint32_t *size = view->image.planes[0].size;
     const uint32_t at[4] = {pixel % size[0], pixel / size[0] % size[1], pixel / size[0] / size[1]};
     *scalar = channel < view->channels ? view->scalar : BURIN_F32;
@@ -223,7 +223,7 @@ static burin_cell read_texel(session *self, const void *user, uint32_t pixel, un
 bool save_binding(session *self, binding *bound, const char *path)
 {
     const burin_resource *resource = burin_find_resource(&self->inputs, bound->space);
-    burin_view view;
+    burin_image_view view;
     bound->is_shown = true;
     if (bound->is_image && burin_view_type(bound->stage, bound->form->type, &view)) {
         const uint32_t *size = resource->image.planes[0].size;

@@ -59,7 +59,7 @@ bool read_scalar(const session *self, const value_path *at, burin_scalar scalar,
                  uint64_t *bits)
 {
     burin_class kind = burin_scalar_class(scalar);
-    burin_form form = {.scalar = scalar, .format.bits = (uint8_t)(8 * burin_scalar_bytes(scalar))};
+    burin_repr form = {.scalar = scalar, .format.bits = (uint8_t)(8 * burin_scalar_bytes(scalar))};
     /* A buffer's booleans are integers. */
     *bits = json_is_true(value) || json_integer_value(value) == 1;
     bool is_hexadecimal = json_is_string(value) && strncmp(json_string_value(value), "0x", 2) == 0;
@@ -80,12 +80,12 @@ bool read_scalar(const session *self, const value_path *at, burin_scalar scalar,
     return false;
 }
 
-static bool is_unsized(const burin_form *form)
+static bool is_unsized(const burin_repr *form)
 {
     return !form->members && !form->scalar && !form->length;
 }
 
-static json_t *member_value(const burin_machine *stage, const burin_form *form, json_t *value,
+static json_t *member_value(const burin_machine *stage, const burin_repr *form, json_t *value,
                             uint32_t index)
 {
     if (json_is_array(value))
@@ -95,7 +95,7 @@ static json_t *member_value(const burin_machine *stage, const burin_form *form, 
 }
 
 /* For an array without a length, a number stands for that many zeros. */
-static uint64_t given_length(const burin_form *form, json_t *value)
+static uint64_t given_length(const burin_repr *form, json_t *value)
 {
     if (!is_unsized(form))
         return form->length;
@@ -106,7 +106,7 @@ static uint64_t given_length(const burin_form *form, json_t *value)
 }
 
 /* The byte after its last. */
-static uint64_t extent(const burin_machine *stage, const burin_form *form, burin_layout layout,
+static uint64_t extent(const burin_machine *stage, const burin_repr *form, burin_layout layout,
                        json_t *value)
 {
     if (is_unsized(form))
@@ -114,7 +114,7 @@ static uint64_t extent(const burin_machine *stage, const burin_form *form, burin
     uint64_t end = layout.offset + (form->length ? 0 : burin_scalar_bytes(form->scalar));
     for (uint32_t i = form->members || !form->length ? 0 : form->length - 1; i < form->length;
          i++) {
-        uint64_t own = extent(stage, burin_member_form(stage, form, i),
+        uint64_t own = extent(stage, burin_member_repr(stage, form, i),
                               burin_member_layout(stage, form, layout, i),
                               member_value(stage, form, value, i));
         end = own > end ? own : end;
@@ -122,7 +122,7 @@ static uint64_t extent(const burin_machine *stage, const burin_form *form, burin
     return end;
 }
 
-static bool check_members(const filling *into, const value_path *at, const burin_form *form,
+static bool check_members(const filling *into, const value_path *at, const burin_repr *form,
                           json_t *value)
 {
     const char **names = session_allocate(into->session, form->length, sizeof *names);
@@ -136,7 +136,7 @@ static bool check_members(const filling *into, const value_path *at, const burin
     return check_json_keys(value, names, place);
 }
 
-static bool check_shape(const filling *into, const value_path *at, const burin_form *form,
+static bool check_shape(const filling *into, const value_path *at, const burin_repr *form,
                         json_t *value)
 {
     if (form->members && json_is_object(value))
@@ -155,7 +155,7 @@ static bool check_shape(const filling *into, const value_path *at, const burin_f
 static bool add_buffer(session *self, binding bound, json_t *value, uint64_t address);
 
 /* What a device address points to is given in its place. */
-static bool read_pointer(const filling *into, const value_path *at, const burin_form *form,
+static bool read_pointer(const filling *into, const value_path *at, const burin_repr *form,
                          json_t *value, uint64_t *address)
 {
     session *self = into->session;
@@ -163,14 +163,14 @@ static bool read_pointer(const filling *into, const value_path *at, const burin_
     burin_ref pointee = burin_arg(into->stage->m, form->type, 1);
     binding bound = {.name = *at,
                      .stage = into->stage,
-                     .form = burin_form_of(into->stage, pointee),
+                     .form = burin_repr_of(into->stage, pointee),
                      .space = {.kind = BURIN_SPACE_DEVICE, .item = number}};
     *address = (uint64_t)number << 32;
     return bound.form ? add_buffer(self, bound, value, *address)
                       : complain_at(self, at, "%s", self->report.message);
 }
 
-static bool fill(filling into, const value_path *at, const burin_form *form, burin_layout layout,
+static bool fill(filling into, const value_path *at, const burin_repr *form, burin_layout layout,
                  json_t *value)
 {
     if (!value || json_is_null(value))
@@ -193,7 +193,7 @@ static bool fill(filling into, const value_path *at, const burin_form *form, bur
         filling inside = into;
         value_path next = path_to_member(into.stage, at, form, i);
         inside.cells = into.cells ? into.cells + burin_first_cell_of(into.stage, form, i) : NULL;
-        if (!fill(inside, &next, burin_member_form(into.stage, form, i),
+        if (!fill(inside, &next, burin_member_repr(into.stage, form, i),
                   burin_member_layout(into.stage, form, layout, i),
                   member_value(into.stage, form, value, i)))
             return false;
@@ -270,8 +270,8 @@ static bool give_item(session *self, const found_variable *found, const value_pa
                       json_t *value, uint32_t first, uint32_t count)
 {
     const burin_fact *variable = &found->stage->facts[found->variable->ref];
-    const burin_form *form = variable->is_arrayed
-                                 ? burin_member_form(found->stage, variable->pointee, 0)
+    const burin_repr *form = variable->is_arrayed
+                                 ? burin_member_repr(found->stage, variable->pointee, 0)
                                  : variable->pointee;
     filling into = {self, found->stage, NULL,
                     session_allocate(self, form->size, sizeof(burin_cell))};
@@ -380,7 +380,7 @@ static bool bind_constant(session *self, const char *key, json_t *value)
     for (uint32_t i = 0; i < self->count; i++) {
         const burin_module *m = self->chain[i].m;
         burin_for_declarations(ref, m) {
-            uint32_t id = burin_decoration_value(m, ref, BURIN_DECORATION_SPEC_ID, UINT32_MAX);
+            uint32_t id = burin_get_decoration(m, ref, BURIN_DECORATION_SPEC_ID, UINT32_MAX);
             char number[BURIN_DECIMAL_SIZE];
             snprintf(number, sizeof number, "%" PRIu32, id);
             if (burin_op_of(m, ref) != BURIN_OP_SPEC_CONST || id == UINT32_MAX ||

@@ -18,7 +18,7 @@ typedef struct value_path {
 typedef struct binding {
     value_path name;
     burin_machine *stage;
-    const burin_form *form;
+    const burin_repr *form;
     burin_space space;
     const char *file; /* That it was read from, or NULL. */
     bool is_16_bit;   /* That file is a PNG of such samples. */
@@ -31,7 +31,7 @@ typedef struct session {
     burin_arena arena;
     burin_inputs inputs;
     burin_trace trace;
-    burin_shader chain[BURIN_MAX_STAGES];
+    burin_entry_shader chain[BURIN_MAX_STAGES];
     burin_machine stages[BURIN_MAX_STAGES]; /* Planned, for their types, but never run. */
     uint32_t count;
     BURIN_VECTOR(binding) bindings; /* In the order of `inputs.resources`; then invented ones. */
@@ -42,8 +42,8 @@ typedef struct session {
 
 typedef struct found_variable {
     burin_machine *stage;
-    const burin_variable *variable; /* NULL if the module has it, but does not use it. */
-    uint32_t item;                  /* Of an array of descriptors. */
+    const burin_used_variable *variable; /* NULL if the module has it, but does not use it. */
+    uint32_t item;                       /* Of an array of descriptors. */
 } found_variable;
 
 /* Whatever can fail here complains, and then returns false or NULL. */
@@ -65,22 +65,22 @@ const char *session_input(session *self, const char *name);
 const char *debug_name(const burin_module *m, burin_ref ref);
 
 /* The names that messages and results use for a member, a variable and a type. */
-value_path name_member(const burin_machine *stage, const burin_form *form, uint32_t index);
-value_path name_variable(const burin_machine *stage, const burin_variable *variable);
-value_path describe_variable(const burin_machine *stage, const burin_variable *variable);
-value_path name_type(const burin_form *form);
+value_path name_member(const burin_machine *stage, const burin_repr *form, uint32_t index);
+value_path name_variable(const burin_machine *stage, const burin_used_variable *variable);
+value_path describe_variable(const burin_machine *stage, const burin_used_variable *variable);
+value_path name_type(const burin_repr *form);
 
 /* A path extended by an array index, a JSON key or a struct member. */
 value_path path_to_index(const value_path *from, uint32_t index);
 value_path path_to_key(const value_path *from, const char *key);
 value_path path_to_member(const burin_machine *stage, const value_path *from,
-                          const burin_form *form, uint32_t index);
+                          const burin_repr *form, uint32_t index);
 
 /* Is the variable a buffer, an image, a sampler or the push constants? */
-bool is_resource(const burin_machine *stage, const burin_variable *variable);
+bool is_resource(const burin_machine *stage, const burin_used_variable *variable);
 
 /* May the user give the variable a value? */
-bool can_be_given(const burin_machine *stage, const burin_variable *variable);
+bool can_be_given(const burin_machine *stage, const burin_used_variable *variable);
 
 /* Finds the variable that a user's key names. */
 bool find_variable(session *self, const char *key, found_variable *found);

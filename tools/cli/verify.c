@@ -24,11 +24,11 @@ typedef struct comparison {
 static bool read_verify_options(const request *asked, burin_verify_options *how)
 {
     uint64_t trials = 0;
-    *how = (burin_verify_options){.likeness = equivalence_asked(asked)};
+    *how = (burin_verify_options){.equivalence = equivalence_asked(asked)};
     bool is_read = read_count("--seed", asked->values[FLAG_SEED], 0, INT64_MAX, &how->seed) &&
                    read_count("--trials", asked->values[FLAG_TRIALS], 1, MAX_TRIALS, &trials) &&
                    read_count("--max-steps", asked->values[FLAG_MAX_STEPS], 1, UINT64_C(1) << 56,
-                              &how->most_steps) &&
+                              &how->max_steps) &&
                    read_subgroup_size(asked->values[FLAG_SUBGROUP_SIZE], &how->subgroup_size);
     how->trials = (uint32_t)trials;
     return is_read;

@@ -138,7 +138,7 @@ static void run_step(const executor *e, const burin_plan_step *step)
     case BURIN_DO_FREEZE:
     case BURIN_DO_FOLD:
         /* An earlier run may have frozen the last of them, and left what depends on it. */
-        burin_note_op(m, BURIN_OP_SPEC_CONST);
+        burin_track_op(m, BURIN_OP_SPEC_CONST);
         burin_set_spec_constants(c, NULL, 0, step->action == BURIN_DO_FREEZE);
         break;
     default:

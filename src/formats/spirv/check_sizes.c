@@ -192,7 +192,7 @@ void burin_check_type_sizes(burin_module *m, burin_ref type)
 {
     const char *fault = burin_may_contain(m, BURIN_OP_SPEC_CONST) ? type_fault(m, type) : NULL;
     if (fault)
-        burin_refuse_values(m, "%s", fault);
+        burin_fail_specialization(m, "%s", fault);
 }
 
 void burin_check_code_sizes(burin_module *m)
@@ -207,5 +207,6 @@ void burin_check_code_sizes(burin_module *m)
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
             if (has_wrong_sizes(m, ref))
-                burin_refuse_values(m, "%s has sizes that do not suit it", burin_op_name(m, ref));
+                burin_fail_specialization(m, "%s has sizes that do not suit it",
+                                          burin_op_name(m, ref));
 }

@@ -136,7 +136,7 @@ static bool check_recursion(burin_reader *r)
     burin_for_items(i, r->function_uses)
         if (r->function_uses.items[i].ref == use)
             burin_read_at(r, r->function_uses.items[i].at);
-    return burin_reject_recursion(r->m, use);
+    return burin_fail_recursion(r->m, use);
 }
 
 static bool read_module(burin_reader *r)

@@ -188,7 +188,7 @@ static burin_ref write_jump_if(layout *l, burin_ref jump)
     bool takes_next =
         burin_op_of(m, next) == BURIN_OP_JUMP && burin_arg(m, next, 0) != burin_arg(m, jump, 0);
     if (takes_next)
-        burin_clear_way_to(m, next);
+        burin_evict_debug_before_jump(m, next);
     prepare_to_branch(l, jump);
     uint32_t condition = burin_id_of(l->w, burin_arg(m, jump, 1));
     uint32_t taken = take_edge(l, jump);
@@ -212,7 +212,7 @@ static bool only_jumps_to(const burin_module *m, burin_ref marker, burin_ref end
 static void skip_arm(layout *l, burin_ref marker)
 {
     const burin_ref jump = burin_next_code(l->m, marker);
-    burin_clear_way_to(l->m, jump);
+    burin_evict_debug_before_jump(l->m, jump);
     add_label(l, marker, take_edge(l, jump));
     label_of(l, marker)->is_skipped = true;
 }

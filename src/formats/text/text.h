@@ -23,7 +23,7 @@ typedef struct burin_listed {
 typedef struct burin_listing {
     const char *text;
     size_t length;
-    const burin_listed *records;
+    const burin_listed *nodes;
     size_t count;
 } burin_listing;
 

@@ -27,7 +27,7 @@ static void describe_slot(uint32_t slot, char *text, size_t size)
                  slot % BURIN_SLOT_SECOND_SOURCE / 4, slot % 4);
 }
 
-static const char *item_name(burin_shader shader)
+static const char *item_name(burin_entry_shader shader)
 {
     switch (burin_shader_model(shader)) {
     case BURIN_EXECUTION_MODEL_FRAGMENT:
@@ -51,8 +51,8 @@ static void describe_texel(burin_place place, char *text, size_t size)
              place.space.set, place.space.binding);
 }
 
-void burin_spell_place(const burin_shader *chain, burin_place place, burin_ref variable, char *text,
-                       size_t size)
+void burin_describe_place(const burin_entry_shader *chain, burin_place place, burin_ref variable,
+                          char *text, size_t size)
 {
     char slot[64];
     char name[56] = "";
@@ -77,7 +77,7 @@ void burin_spell_place(const burin_shader *chain, burin_place place, burin_ref v
     }
 }
 
-void burin_spell_cell(burin_scalar scalar, burin_cell cell, char text[BURIN_CELL_TEXT])
+void burin_describe_cell(burin_scalar scalar, burin_cell cell, char text[BURIN_CELL_TEXT])
 {
     unsigned bits = 8 * burin_scalar_bytes(scalar);
     burin_float_format format = {bits == 16 ? 5 : bits == 32 ? 8 : 11, 0, false};

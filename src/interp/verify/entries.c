@@ -74,8 +74,8 @@ static bool second_has_constants_of(const pairing *p, const burin_module *m)
 static burin_verdict verify_entry(pairing *p, burin_ref entry, burin_verify_options how)
 {
     const key wanted = key_of(p->modules[0], entry);
-    burin_shader sides[2] = {{p->modules[0], entry, how.plans[0]},
-                             {p->modules[1], find_in_second(p, wanted), how.plans[1]}};
+    burin_entry_shader sides[2] = {{p->modules[0], entry, how.plans[0]},
+                                   {p->modules[1], find_in_second(p, wanted), how.plans[1]}};
     if (!sides[1].entry) {
         burin_verdict verdict = {.answer = BURIN_DIFFERENT};
         snprintf(verdict.text, sizeof verdict.text, "the %s entry point '%.100s' is gone",
@@ -84,7 +84,7 @@ static burin_verdict verify_entry(pairing *p, burin_ref entry, burin_verify_opti
     }
     for (unsigned side = 0; side < 2 && p->extracts; side++) {
         burin_extractor *extractor = &p->extractors[side];
-        sides[side] = (burin_shader){
+        sides[side] = (burin_entry_shader){
             &extractor->copy, burin_extract_entry(extractor, sides[side].entry), how.plans[side]};
     }
     how.keeps_constants |= p->extracts && second_has_constants_of(p, sides[0].m);

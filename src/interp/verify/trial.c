@@ -57,7 +57,7 @@ static bool leaves_chain(const burin_trial *trial, burin_place place)
         return false;
     if (is_last)
         return reader != BURIN_EXECUTION_MODEL_FRAGMENT ||
-               !(burin_unsigned_shift_right(trial->how->dropped_colours,
+               !(burin_unsigned_shift_right(trial->how->dropped_colors,
                                             slot & ~(uint32_t)BURIN_SLOT_SECOND_SOURCE) &
                  1);
     if (slot < BURIN_SLOT_BUILT_IN || slot >= BURIN_SLOT_DISCARDED)
@@ -134,7 +134,7 @@ static void compare_written(comparison *c, bool is_of_first)
 static bool is_near(const burin_trial *trial, const mismatch *s)
 {
     burin_scalar scalar = s->place.scalar;
-    if (!trial->how->likeness || burin_scalar_class(scalar) != BURIN_CLASS_FLOAT ||
+    if (!trial->how->equivalence || burin_scalar_class(scalar) != BURIN_CLASS_FLOAT ||
         !burin_is_definite(scalar, s->second))
         return false;
     double first = burin_to_real(scalar, s->first.bits);
@@ -181,7 +181,7 @@ static bool rerun(comparison *c, burin_run_options run_options)
     burin_trial *trial = c->trial;
     burin_trace trace;
     run_options.seen = NULL;
-    run_options.most_steps *= 2;
+    run_options.max_steps *= 2;
     bool ran =
         burin_interpret(&trial->inputs, trial->chains[0], trial->count, &run_options, &trace);
     trial->steps += trace.steps;
@@ -191,7 +191,7 @@ static bool rerun(comparison *c, burin_run_options run_options)
             compare_rerun(trial, s, burin_observe(&trial->inputs, &trace, s->place),
                           run_options.serial);
     }
-    return ran && !trace.has_grave_fault;
+    return ran && !trace.has_severe_fault;
 }
 
 static void declare_different(const burin_trial *trial, burin_verdict *verdict, const char *text)
@@ -207,9 +207,9 @@ static void report_mismatch(const burin_trial *trial, const mismatch *s, burin_v
     char first[BURIN_CELL_TEXT];
     char second[BURIN_CELL_TEXT];
     char text[sizeof verdict->text];
-    burin_spell_place(trial->chains[0], s->place, s->variable, place, sizeof place);
-    burin_spell_cell(s->place.scalar, s->first, first);
-    burin_spell_cell(s->place.scalar, s->second, second);
+    burin_describe_place(trial->chains[0], s->place, s->variable, place, sizeof place);
+    burin_describe_cell(s->place.scalar, s->first, first);
+    burin_describe_cell(s->place.scalar, s->second, second);
     snprintf(text, sizeof text, "%s was %s and is now %s", place, first, second);
     declare_different(trial, verdict, text);
 }
@@ -226,9 +226,9 @@ static void compare_runs(burin_trial *trial, burin_verdict *verdict)
     char text[sizeof verdict->text];
     compare_written(&c, true);
     compare_written(&c, false);
-    bool has_new_fault = trial->traces[1].faults &&
-                         (trial->traces[1].has_grave_fault || !trial->how->allows_stray_loads);
-    unsigned runs = OTHER_ORDERS + (trial->how->likeness ? JITTERED_RUNS + SLIGHT_RUNS : 0);
+    bool has_new_fault = trial->traces[1].faults && (trial->traces[1].has_severe_fault ||
+                                                     !trial->how->allows_out_of_bounds_loads);
+    unsigned runs = OTHER_ORDERS + (trial->how->equivalence ? JITTERED_RUNS + SLIGHT_RUNS : 0);
     bool is_sound = true;
     for (unsigned i = 0; is_sound && i < runs && (first_untolerated(&c) || has_new_fault); i++)
         /* Rounding is the likelier cause, so it goes first. */
@@ -279,7 +279,7 @@ static bool run_first(burin_trial *trial)
     }
 }
 
-void burin_try(burin_trial *trial, burin_verdict *verdict)
+void burin_run_trial(burin_trial *trial, burin_verdict *verdict)
 {
     const burin_report *report = trial->inputs.arena->report;
     burin_trace *traces = trial->traces;
@@ -289,14 +289,14 @@ void burin_try(burin_trial *trial, burin_verdict *verdict)
         return;
     }
     if (ran) {
-        burin_run_options plain = {.most_steps =
+        burin_run_options plain = {.max_steps =
                                        steps_allowed(trial) * traces[0].steps + SPARE_STEPS};
         ran = burin_interpret(&trial->inputs, trial->chains[1], trial->count, &plain, &traces[1]);
         trial->steps += traces[1].steps;
     }
     if (ran)
         compare_runs(trial, verdict);
-    else if (traces[1].ran_out)
+    else if (traces[1].reached_step_limit)
         declare_different(trial, verdict, "it came to an end, and now does not");
     else
         give_reason(verdict, "", report->message);

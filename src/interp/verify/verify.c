@@ -83,7 +83,7 @@ static void make_inputs(burin_trial *trial, burin_arena *arena, uint64_t seed)
     *inputs = (burin_inputs){
         .arena = arena,
         .invents = true,
-        .invents_specials = how->likeness == BURIN_SAME_BITS && seed % 3 != 0,
+        .invents_specials = how->equivalence == BURIN_SAME_BITS && seed % 3 != 0,
         .seed = seed,
         .subgroup_size =
             how->subgroup_size ? how->subgroup_size : sizes[seed % (sizeof sizes / sizeof *sizes)],
@@ -108,9 +108,9 @@ static void make_inputs(burin_trial *trial, burin_arena *arena, uint64_t seed)
     }
 }
 
-static unsigned undef_policy_of(burin_equivalence likeness)
+static unsigned undef_policy_of(burin_equivalence equivalence)
 {
-    return BURIN_DOUBT_CHOICES | (likeness == BURIN_SAME_BITS ? 0 : BURIN_DOUBT_SPECIALS);
+    return BURIN_UNDEF_CHOICES | (equivalence == BURIN_SAME_BITS ? 0 : BURIN_UNDEF_SPECIALS);
 }
 
 static void count_instructions(const burin_trial *trial, burin_verdict *verdict)
@@ -135,7 +135,7 @@ static void run_trials(burin_trial *trial, burin_arena *arena, burin_verdict *ve
         uint32_t ran_before = verdict->ran;
         memset(trial->traces, 0, sizeof trial->traces);
         make_inputs(trial, arena, how->seed + i);
-        burin_try(trial, verdict);
+        burin_run_trial(trial, verdict);
         burin_arena_release(arena, mark);
         count_instructions(trial, verdict);
         spent += trial->steps;
@@ -144,7 +144,7 @@ static void run_trials(burin_trial *trial, burin_arena *arena, burin_verdict *ve
         bool cannot_run = arena->report->status == BURIN_ERROR_OUT_OF_MEMORY || (!i && !spent);
         bool is_thorough = i + 1 >= MIN_TRIALS && verdict->compared &&
                            (verdict->ran == verdict->instructions || idle >= MAX_IDLE_TRIALS);
-        bool is_over_budget = spent > trial->run_options.most_steps * (verdict->compared ? 1 : 3);
+        bool is_over_budget = spent > trial->run_options.max_steps * (verdict->compared ? 1 : 3);
         if (verdict->answer == BURIN_DIFFERENT || cannot_run ||
             (!how->trials && (is_thorough || is_over_budget)))
             return;
@@ -152,7 +152,7 @@ static void run_trials(burin_trial *trial, burin_arena *arena, burin_verdict *ve
     }
 }
 
-burin_verdict burin_verify_chains(const burin_shader *first, const burin_shader *second,
+burin_verdict burin_verify_chains(const burin_entry_shader *first, const burin_entry_shader *second,
                                   uint32_t count, const burin_verify_options *how)
 {
     burin_verdict verdict = {.answer = BURIN_NOT_CHECKED};
@@ -165,10 +165,10 @@ burin_verdict burin_verify_chains(const burin_shader *first, const burin_shader 
         .chains = {first, second},
         .count = count,
         .how = how,
-        .run_options = {.most_steps = how->most_steps ? how->most_steps : DEFAULT_STEPS,
-                        .doubts = undef_policy_of(how->likeness),
-                        .ignores_exact = how->likeness >= BURIN_SAME_ROUNDED,
-                        .relaxes = how->likeness >= BURIN_SAME_RELAXED,
+        .run_options = {.max_steps = how->max_steps ? how->max_steps : DEFAULT_STEPS,
+                        .undef_policy = undef_policy_of(how->equivalence),
+                        .ignores_exact = how->equivalence >= BURIN_SAME_ROUNDED,
+                        .relaxes = how->equivalence >= BURIN_SAME_RELAXED,
                         .checks_guarantees = true,
                         .seen = seen},
     };

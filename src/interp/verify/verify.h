@@ -14,23 +14,24 @@
 
 /* All zeros compares bits, with the default effort. */
 typedef struct burin_verify_options {
-    burin_equivalence likeness;
+    burin_equivalence equivalence;
     uint64_t seed;          /* Of the first trial. The others' follow it. */
     uint32_t trials;        /* 0: for as long as they reach new code, within a budget. */
     uint32_t subgroup_size; /* 0: several. */
-    uint64_t most_steps;    /* Of one run. 0: the default. */
+    uint64_t max_steps;     /* Of one run. 0: the default. */
 
     /* No specialisation constant was frozen, so one that the second lacks must have been unused. */
     bool keeps_constants;
     const burin_specialization *fixed; /* The values that the second was specialised with. */
     uint32_t fixed_count;
 
-    bool allows_stray_loads; /* The second may load out of range, so long as nothing comes of it. */
+    bool allows_out_of_bounds_loads; /* The second may load out of range, so long as nothing comes
+                                        of it. */
 
     const burin_binding_plan *plans[2]; /* For burin_verify_modules(): each side's, or NULL. */
 
     /* Outputs that the second may leave out. */
-    uint64_t dropped_colours; /* A bit for each: 4 * location + component. */
+    uint64_t dropped_colors; /* A bit for each: 4 * location + component. */
     bool drops_point_size;
 } burin_verify_options;
 
@@ -51,7 +52,7 @@ burin_verdict burin_verify_modules(const burin_module *first, const burin_module
 
 /* Stages in the order of their pipeline. Only what leaves the chain is compared: memory, the last
  * stage's outputs, transform feedback, and the built-ins that the fixed stages consume. */
-burin_verdict burin_verify_chains(const burin_shader *first, const burin_shader *second,
+burin_verdict burin_verify_chains(const burin_entry_shader *first, const burin_entry_shader *second,
                                   uint32_t count, const burin_verify_options *how);
 
 #endif

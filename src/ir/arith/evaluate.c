@@ -41,7 +41,7 @@ static bool is_reproducible(burin_precision precision, const burin_float_state *
 }
 
 static void compute_result(burin_evaluation *e, uint64_t (*compute)(burin_evaluation *),
-                           burin_value *result, burin_outcome *outcome)
+                           burin_value *result, burin_eval_status *outcome)
 {
     e->result = result;
     for (e->column = 0; e->column < result->columns; e->column++)
@@ -65,12 +65,12 @@ unsigned burin_result_count(burin_op op)
     return burin_meaning_of(op).compute[1] ? 2 : 1;
 }
 
-burin_outcome burin_evaluate(burin_op op, const burin_value *operands, burin_value *results,
-                             burin_rounding rounding)
+burin_eval_status burin_evaluate(burin_op op, const burin_value *operands, burin_value *results,
+                                 burin_rounding rounding)
 {
     burin_meaning meaning = burin_meaning_of(op);
     burin_evaluation e = {.operands = operands, .floats.rounding = rounding};
-    burin_outcome outcome = {0};
+    burin_eval_status outcome = {0};
     bool computes_floats = meaning.precision != BURIN_PRECISION_EXACT;
 
     for (unsigned i = 0; computes_floats && i < meaning.operand_count; i++)
@@ -107,7 +107,7 @@ bool burin_try_evaluate(burin_op op, const burin_value *operands, burin_value *r
         return !(e.undefined || e.unspecified || e.floats.made_nan || e.floats.denormals ||
                  e.floats.left_range);
     }
-    const burin_outcome outcome = burin_evaluate(op, operands, result, BURIN_TO_NEAREST_EVEN);
+    const burin_eval_status outcome = burin_evaluate(op, operands, result, BURIN_TO_NEAREST_EVEN);
     return !(outcome.undefined || outcome.unspecified || outcome.made_nan || outcome.denormals ||
              outcome.left_range);
 }

@@ -17,7 +17,7 @@ typedef struct burin_value {
     uint64_t components[BURIN_MAX_ROWS][BURIN_MAX_ROWS];
 } burin_value;
 
-typedef struct burin_outcome {
+typedef struct burin_eval_status {
     /* Sets of components, in which one is bit number column * BURIN_MAX_ROWS + row. */
     uint16_t undefined;   /* SPIR-V gives it no value. */
     uint16_t unspecified; /* A driver has a choice of values, of which ours is one. */
@@ -28,7 +28,7 @@ typedef struct burin_outcome {
 
     /* Each step was correctly rounded, or exact in whatever order a driver takes the steps. */
     bool reproducible;
-} burin_outcome;
+} burin_eval_status;
 
 /* How many values an operation takes; 0 if it is not arithmetic. */
 unsigned burin_operand_count(burin_op op);
@@ -38,8 +38,8 @@ unsigned burin_result_count(burin_op op);
 
 /* Fills in the components of `results`, whose formats and sizes the caller has set. They and the
  * operands must be types that the operation allows. */
-burin_outcome burin_evaluate(burin_op op, const burin_value *operands, burin_value *results,
-                             burin_rounding rounding);
+burin_eval_status burin_evaluate(burin_op op, const burin_value *operands, burin_value *results,
+                                 burin_rounding rounding);
 
 /* For one result that is no matrix. False unless every driver would agree, and no step left the
  * range of normal floats. */

@@ -7,7 +7,7 @@
 #include "ir/side_table.h"
 #include "passes/passes.h"
 
-bool burin_is_link(const burin_module *m, burin_ref ref)
+bool burin_is_chain_link(const burin_module *m, burin_ref ref)
 {
     switch (burin_op_of(m, ref)) {
     case BURIN_OP_DEREF:
@@ -65,7 +65,7 @@ static bool add_links(const burin_module *m, burin_access_chain *chain, burin_re
                       unsigned depth)
 {
     burin_for_args(arg, m, user) {
-        if (!burin_is_link(m, *arg) || find_link(chain, *arg) < chain->link_count)
+        if (!burin_is_chain_link(m, *arg) || find_link(chain, *arg) < chain->link_count)
             continue;
         if (depth == BURIN_MAX_LINKS || !add_links(m, chain, *arg, depth + 1) ||
             chain->link_count == BURIN_MAX_LINKS ||
@@ -88,15 +88,16 @@ bool burin_is_atomic(burin_op op)
     return burin_category_of(op) == BURIN_CATEGORY_ATOMIC;
 }
 
-bool burin_can_part(const burin_module *m, burin_ref access)
+bool burin_can_diverge(const burin_module *m, burin_ref access)
 {
     const unsigned blockers =
         BURIN_CONVERGENT | BURIN_IS_MARKER | BURIN_IS_JUMP | BURIN_IS_TERMINATOR | BURIN_IS_DEBUG;
-    return !burin_is_link(m, access) &&
+    return !burin_is_chain_link(m, access) &&
            (!burin_is(m, access, blockers) || burin_is_atomic(burin_op_of(m, access)));
 }
 
-burin_ref burin_repeat_access(burin_module *m, const burin_access_chain *chain, burin_ref before)
+burin_ref burin_rematerialize_access(burin_module *m, const burin_access_chain *chain,
+                                     burin_ref before)
 {
     burin_ref copies[BURIN_MAX_LINKS + 1] = {0};
     for (uint32_t i = 0; i <= chain->link_count; i++) {
@@ -144,10 +145,10 @@ static burin_ref search_among(const search *s, burin_builder *b, uint32_t which,
     }
     burin_begin_if(b, is_low);
     const burin_ref low = search_among(s, b, which, first, middle);
-    burin_yield_values(b, low);
+    burin_yield(b, low);
     burin_else(b);
     const burin_ref high = search_among(s, b, which, middle, end);
-    burin_yield_values(b, high);
+    burin_yield(b, high);
     return burin_end_if(b);
 }
 
@@ -156,7 +157,7 @@ static burin_ref search_from(const search *s, burin_builder *b, uint32_t which)
     while (which < s->chain->index_count && !s->chain->indices[which].is_chosen)
         which++;
     if (which == s->chain->index_count) {
-        const burin_ref copy = burin_repeat_access(b->m, s->chain, b->before);
+        const burin_ref copy = burin_rematerialize_access(b->m, s->chain, b->before);
         return s->has_result ? copy : 0;
     }
     const burin_dynamic_index *index = &s->chain->indices[which];
@@ -191,7 +192,7 @@ burin_ref burin_last_indexed_type(const burin_module *m, burin_ref deref)
     return type;
 }
 
-void burin_retire_variables(burin_pass_context *c, const burin_refs *vars)
+void burin_remove_unused_variables(burin_pass_context *c, const burin_refs *vars)
 {
     burin_module *m = c->m;
     if (burin_failed(m))
@@ -208,7 +209,7 @@ void burin_retire_variables(burin_pass_context *c, const burin_refs *vars)
     burin_forget_undeclared(m);
 }
 
-bool burin_is_undisturbed(const burin_module *m, burin_ref pointer)
+bool burin_has_no_other_writers(const burin_module *m, burin_ref pointer)
 {
     const unsigned mode = burin_mode_of(m, pointer);
     if (mode == BURIN_MODE_OUTPUT)

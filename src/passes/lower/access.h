@@ -27,7 +27,7 @@ typedef struct burin_access_chain {
 } burin_access_chain;
 
 /* True if the instruction only derives a pointer or a handle from another. */
-bool burin_is_link(const burin_module *m, burin_ref ref);
+bool burin_is_chain_link(const burin_module *m, burin_ref ref);
 
 /* Fills `chain` for an access. Returns false if it has too many links or dynamic indices. */
 bool burin_trace_access(const burin_module *m, burin_ref access, burin_access_chain *chain);
@@ -42,11 +42,12 @@ static inline bool burin_interpolates(burin_op op)
 }
 
 /* True if the access may be duplicated into divergent branches. */
-bool burin_can_part(const burin_module *m, burin_ref access);
+bool burin_can_diverge(const burin_module *m, burin_ref access);
 
 /* Copies the links and the access to just before `before`, with the chain's current indices.
  * Returns the copy of the access. */
-burin_ref burin_repeat_access(burin_module *m, const burin_access_chain *chain, burin_ref before);
+burin_ref burin_rematerialize_access(burin_module *m, const burin_access_chain *chain,
+                                     burin_ref before);
 
 /* Replaces the access by a binary search over its chosen indices, whose containers must have known
  * lengths. An out-of-bounds index finds the last element. The search is a tree of ifs or, with
@@ -57,9 +58,9 @@ void burin_search_for_access(burin_module *m, burin_access_chain *chain, bool se
 burin_ref burin_last_indexed_type(const burin_module *m, burin_ref deref);
 
 /* Runs dce, and then undeclares those of these global variables that no code uses. */
-void burin_retire_variables(burin_pass_context *c, const burin_refs *vars);
+void burin_remove_unused_variables(burin_pass_context *c, const burin_refs *vars);
 
 /* True if no other invocation can write what the pointer points to while the shader runs. */
-bool burin_is_undisturbed(const burin_module *m, burin_ref pointer);
+bool burin_has_no_other_writers(const burin_module *m, burin_ref pointer);
 
 #endif

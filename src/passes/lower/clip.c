@@ -225,7 +225,7 @@ static bool prepare_distances(burin_pass_context *c, clipping *k, burin_ref entr
     k->plane_count = has_own ? 0 : options->planes;
     for (uint32_t i = 0; i < 4 * k->plane_count; i++) {
         k->planes[i / 4][i % 4] =
-            burin_supply_pushed(c, entry, burin_float_type(m, 32, 1), options->push + 4 * i);
+            burin_supply_push_constant(c, entry, burin_float_type(m, 32, 1), options->push + 4 * i);
         if (!k->planes[i / 4][i % 4].source)
             return false;
     }

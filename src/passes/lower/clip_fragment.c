@@ -53,7 +53,7 @@ static bool flip(burin_pass_context *c, burin_builder *b, burin_ref entry, uint3
     bool changed = false;
     if (burin_find_built_in_place(m, entry, BURIN_STORAGE_CLASS_INPUT, BURIN_BUILT_IN_FRAG_COORD)
             .var) {
-        const burin_supplied height = burin_supply_pushed(c, entry, f32, height_offset);
+        const burin_supplied height = burin_supply_push_constant(c, entry, f32, height_offset);
         if (!height.source)
             return false;
         changed = flip_input(b, entry, BURIN_BUILT_IN_FRAG_COORD,

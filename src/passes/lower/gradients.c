@@ -55,7 +55,7 @@ static void build_gradients(burin_module *m, burin_ref sample, bool projects, bu
     }
 }
 
-bool burin_take_gradients(burin_module *m, burin_ref sample)
+bool burin_make_gradients_explicit(burin_module *m, burin_ref sample)
 {
     const burin_op op = burin_op_of(m, sample);
     const burin_op explicit_form = burin_explicit_lod_form(op);

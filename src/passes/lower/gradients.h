@@ -7,7 +7,7 @@
 /* Gives a sample with an implicit level of detail the gradients that it would have computed, so
  * that it no longer needs its quad. Returns false, and changes nothing, for any other instruction.
  */
-bool burin_take_gradients(burin_module *m, burin_ref sample);
+bool burin_make_gradients_explicit(burin_module *m, burin_ref sample);
 
 /* Returns the type of the image that a texture operation samples. */
 burin_ref burin_image_type_of(const burin_module *m, burin_ref sample);

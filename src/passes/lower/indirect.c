@@ -29,7 +29,7 @@ static bool picks_vertex(const burin_module *m, const burin_dynamic_index *index
         burin_is_decorated_anywhere(m, index->root, BURIN_DECORATION_PATCH))
         return false;
     if (mode == BURIN_MODE_OUTPUT)
-        return !burin_is_undisturbed(m, index->root);
+        return !burin_has_no_other_writers(m, index->root);
     return mode == BURIN_MODE_INPUT &&
            (burin_may_be_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL) ||
             burin_may_be_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION) ||
@@ -39,8 +39,8 @@ static bool picks_vertex(const burin_module *m, const burin_dynamic_index *index
 
 static bool give_up(const lowering *l, burin_ref access, const char *reason)
 {
-    char location[BURIN_LONGEST_LOCATION];
-    burin_spell_location(l->m, access, location, sizeof location);
+    char location[BURIN_MAX_LOCATION_LENGTH];
+    burin_format_location(l->m, access, location, sizeof location);
     return l->must_finish &&
            burin_fail_unsupported(l->m, "%scannot lower the dynamic index of %s: %s", location,
                                   burin_op_name(l->m, access), reason);
@@ -78,7 +78,7 @@ static bool can_read_all(const burin_module *m, const burin_access_chain *chain)
     const burin_ref access = chain->access;
     const burin_type_info info = burin_value_info(m, access);
     if (burin_op_of(m, access) != BURIN_OP_LOAD || !info.rows || info.columns ||
-        burin_is_volatile(m, access) || !burin_is_undisturbed(m, burin_arg(m, access, 0)))
+        burin_is_volatile(m, access) || !burin_has_no_other_writers(m, burin_arg(m, access, 0)))
         return false;
     for (uint32_t i = 0; i < chain->index_count; i++)
         if (chain->indices[i].is_outermost &&
@@ -101,11 +101,12 @@ static burin_ref lower_access(burin_builder *b, burin_ref ref, void *state)
     const lowering *l = state;
     burin_module *m = b->m;
     burin_access_chain chain;
-    if (burin_is_link(m, ref) || !burin_trace_access(m, ref, &chain) || !choose_indices(l, &chain))
+    if (burin_is_chain_link(m, ref) || !burin_trace_access(m, ref, &chain) ||
+        !choose_indices(l, &chain))
         return 0;
     const bool interpolates = burin_interpolates(burin_op_of(m, ref));
     if ((burin_is_value(m, ref) && !burin_is_plain_data(m, burin_type_of(m, ref))) ||
-        !(interpolates || burin_can_part(m, ref) || samples_in_whole_quads(m, &chain))) {
+        !(interpolates || burin_can_diverge(m, ref) || samples_in_whole_quads(m, &chain))) {
         give_up(l, ref, "it cannot be moved into a branch");
         return 0;
     }

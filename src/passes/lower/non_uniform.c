@@ -96,7 +96,7 @@ static unsigned untraced_kinds(const burin_module *m, burin_ref user)
     unsigned kinds = 0;
     burin_for_args(arg, m, user)
         if (burin_is_value(m, *arg) && !burin_has_flag(m, *arg, BURIN_GLOBAL) &&
-            !burin_is_link(m, *arg))
+            !burin_is_chain_link(m, *arg))
             kinds |= kind_of(m, *arg);
     return kinds;
 }
@@ -169,10 +169,9 @@ static burin_ref leave_when_served(burin_builder *b, burin_ref loop, burin_ref m
         return exit;
     }
     if (type) {
-        burin_yield_values(b, served);
+        burin_yield(b, served);
         burin_else(b);
-        burin_yield_values(b, burin_info(m, type).rows ? burin_const_null(m, type)
-                                                       : burin_undef(m, type));
+        burin_yield(b, burin_info(m, type).rows ? burin_const_null(m, type) : burin_undef(m, type));
     }
     const burin_ref result = burin_end_if(b);
     return burin_break_if(b, loop, matches, result);
@@ -199,7 +198,7 @@ static burin_ref build_waterfall_loop(burin_builder *b, burin_access_chain *chai
     const burin_ref branch = burin_begin_if(b, matches);
     if (burin_failed(m))
         return BURIN_POISON;
-    const burin_ref served = burin_repeat_access(m, chain, b->before);
+    const burin_ref served = burin_rematerialize_access(m, chain, b->before);
     burin_for_insts(copy, m, branch, b->before)
         burin_at(m, copy)->flags &= (uint16_t)~NON_UNIFORM_FLAGS;
     const burin_ref exit = leave_when_served(b, loop, matches, served);
@@ -229,8 +228,9 @@ static bool prepare_for_divergence(const lowering *l, const burin_access_chain *
     const unsigned unmergeable = BURIN_HOLDS_HANDLE | (may_have_helpers ? m->storage_only : 0);
     if (burin_is_value(m, access) && burin_value_info(m, access).traits & unmergeable)
         return false;
-    return burin_can_part(m, access) || keeps_quads_whole(l, chain) ||
-           burin_op_of(m, access) == BURIN_OP_IMAGE_QUERY_LOD || burin_take_gradients(m, access);
+    return burin_can_diverge(m, access) || keeps_quads_whole(l, chain) ||
+           burin_op_of(m, access) == BURIN_OP_IMAGE_QUERY_LOD ||
+           burin_make_gradients_explicit(m, access);
 }
 
 static burin_ref lower_access(burin_builder *b, burin_ref ref, void *state)
@@ -238,7 +238,7 @@ static burin_ref lower_access(burin_builder *b, burin_ref ref, void *state)
     lowering *l = state;
     burin_module *m = l->m;
     burin_access_chain chain;
-    if (burin_is_link(m, ref) || burin_is(m, ref, BURIN_IS_DEBUG))
+    if (burin_is_chain_link(m, ref) || burin_is(m, ref, BURIN_IS_DEBUG))
         return 0;
     if (!burin_trace_access(m, ref, &chain)) {
         l->remaining = ~0U;

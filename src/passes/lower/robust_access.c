@@ -227,11 +227,11 @@ static burin_ref guard(burin_builder *b, burin_ref access, burin_ref condition)
         return access;
     }
     value = is_narrow ? resize(b, value, 32) : value;
-    burin_yield_values(b, value);
+    burin_yield(b, value);
     burin_else(b);
-    burin_yield_values(b, burin_addresses_texel(burin_op_of(m, access)) && !is_narrow
-                              ? burin_missing_texel(m, access)
-                              : burin_const_null(m, burin_type_of(m, value)));
+    burin_yield(b, burin_addresses_texel(burin_op_of(m, access)) && !is_narrow
+                       ? burin_missing_texel(m, access)
+                       : burin_const_null(m, burin_type_of(m, value)));
     value = burin_end_if(b);
     return is_narrow ? resize(b, value, info.bits) : value;
 }

@@ -14,16 +14,17 @@ bool burin_scalarize_where(burin_pass_context *c,
                            unsigned (*max_components)(const burin_module *, burin_ref));
 
 /* The most components in one operation: in general, and for 16-bit types. */
-typedef struct burin_lane_limits {
+typedef struct burin_component_limits {
     unsigned max, max_16;
-} burin_lane_limits;
+} burin_component_limits;
 
 /* Returns the limits that the options `lanes` and `lanes-16` set. The target supplies any that is
  * BURIN_OMITTED. */
-burin_lane_limits burin_limit_lanes(const burin_pass_context *c, uint32_t limit, uint32_t limit_16);
+burin_component_limits burin_limit_components(const burin_pass_context *c, uint32_t limit,
+                                              uint32_t limit_16);
 
 /* Returns the most components that an operation on this bit size may have. */
-static inline unsigned burin_lanes_allowed(burin_lane_limits limits, unsigned bits)
+static inline unsigned burin_components_allowed(burin_component_limits limits, unsigned bits)
 {
     return bits == 16 ? limits.max_16 : limits.max;
 }

@@ -12,7 +12,7 @@ typedef struct scalarizer {
     burin_pass_context *c;
     burin_module *m;
     unsigned (*max_components)(const burin_module *, burin_ref); /* Or NULL, to keep to `limits`. */
-    burin_lane_limits limits;
+    burin_component_limits limits;
     burin_refs pairs; /* The struct types that have been made for two results. */
 } scalarizer;
 
@@ -178,7 +178,8 @@ static burin_ref expand(scalarizer *z, burin_builder *b, burin_ref ref)
     return value ? value : burin_expand_packing(z->c, ref);
 }
 
-static unsigned limit_if_too_wide(const burin_module *m, burin_ref ref, burin_lane_limits limits)
+static unsigned limit_if_too_wide(const burin_module *m, burin_ref ref,
+                                  burin_component_limits limits)
 {
     burin_type_info widest = burin_value_info(m, ref);
     burin_for_args(arg, m, ref) {
@@ -189,7 +190,7 @@ static unsigned limit_if_too_wide(const burin_module *m, burin_ref ref, burin_la
     }
     if (widest.rows == 1)
         return 0;
-    const unsigned limit = burin_lanes_allowed(limits, widest.bits);
+    const unsigned limit = burin_components_allowed(limits, widest.bits);
     return widest.rows > limit || widest.columns ? limit : 0;
 }
 
@@ -225,20 +226,21 @@ bool burin_scalarize_where(burin_pass_context *c,
     return burin_replace_each(m, scalarize, &z, 0);
 }
 
-burin_lane_limits burin_limit_lanes(const burin_pass_context *c, uint32_t limit, uint32_t limit_16)
+burin_component_limits burin_limit_components(const burin_pass_context *c, uint32_t limit,
+                                              uint32_t limit_16)
 {
     /* Keys and options alike give the index of 1, 2, 3 or 4. */
     if (limit_16 == BURIN_OMITTED)
         limit_16 = limit != BURIN_OMITTED ? limit : c->has_target ? c->target->vector_size_16 : 0;
     if (limit == BURIN_OMITTED)
         limit = c->has_target ? c->target->vector_size : 0;
-    return (burin_lane_limits){1 + limit, 1 + limit_16};
+    return (burin_component_limits){1 + limit, 1 + limit_16};
 }
 
 bool burin_scalarize_alu(burin_pass_context *c, const burin_scalarize_alu_options *options)
 {
     burin_module *m = c->m;
     scalarizer z = {
-        .c = c, .m = m, .limits = burin_limit_lanes(c, options->lanes, options->lanes_16)};
+        .c = c, .m = m, .limits = burin_limit_components(c, options->lanes, options->lanes_16)};
     return burin_replace_each(m, scalarize, &z, 0);
 }

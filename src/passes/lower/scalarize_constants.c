@@ -22,19 +22,19 @@ static bool takes_any_value(const burin_module *m, burin_ref ref)
 }
 
 /* A decorated constant may be the WorkgroupSize built-in. */
-static bool is_too_wide(const burin_module *m, burin_ref operand, burin_lane_limits limits)
+static bool is_too_wide(const burin_module *m, burin_ref operand, burin_component_limits limits)
 {
     if (!burin_is_ref(operand) || burin_op_of(m, operand) != BURIN_OP_CONST_COMPOSITE)
         return false;
     const burin_type_info info = burin_value_info(m, operand);
-    return burin_is_vector(info) && info.rows > burin_lanes_allowed(limits, info.bits) &&
+    return burin_is_vector(info) && info.rows > burin_components_allowed(limits, info.bits) &&
            !burin_at(m, operand)->decorations && burin_is_plain_data(m, burin_type_of(m, operand));
 }
 
 static burin_ref build_operands(burin_builder *b, burin_ref ref, void *state)
 {
     burin_module *m = b->m;
-    const burin_lane_limits *limits = state;
+    const burin_component_limits *limits = state;
     bool changed = false;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
         const burin_ref constant = burin_arg(m, ref, i);
@@ -54,7 +54,7 @@ bool burin_scalarize_constants(burin_pass_context *c,
                                const burin_scalarize_constants_options *options)
 {
     burin_module *m = c->m;
-    burin_lane_limits limits = burin_limit_lanes(c, options->lanes, options->lanes_16);
+    burin_component_limits limits = burin_limit_components(c, options->lanes, options->lanes_16);
     return burin_may_contain(m, BURIN_OP_CONST_COMPOSITE) &&
            burin_replace_each(m, build_operands, &limits, BURIN_INHERIT_NO_FLAGS);
 }

@@ -9,7 +9,7 @@
 
 typedef struct splitter {
     burin_module *m;
-    burin_lane_limits limits;
+    burin_component_limits limits;
     bool splits_all;
     burin_side_table piece_sizes; /* By param: the most components in a piece, or 0 if it stays. */
     burin_side_table in_scope;    /* By param that became a construct: the copy that is in scope. */
@@ -44,7 +44,7 @@ static bool choose_params(splitter *z, burin_ref edge)
         const burin_type_info info = burin_value_info(m, param);
         if (!burin_is_vector(info) || !burin_is_plain_data(m, burin_type_of(m, param)))
             continue;
-        const unsigned limit = burin_lanes_allowed(z->limits, info.bits);
+        const unsigned limit = burin_components_allowed(z->limits, info.bits);
         if (info.rows > limit && (z->splits_all || is_cheap_to_split(z, value))) {
             burin_side_set(m, &z->piece_sizes, param, limit);
             any = true;
@@ -171,7 +171,7 @@ bool burin_scalarize_phis(burin_pass_context *c, const burin_scalarize_phis_opti
 {
     burin_module *m = c->m;
     splitter z = {.m = m,
-                  .limits = burin_limit_lanes(c, options->lanes, options->lanes_16),
+                  .limits = burin_limit_components(c, options->lanes, options->lanes_16),
                   .splits_all = options->all};
     bool changed = false;
     burin_for_functions(func, m)

@@ -104,8 +104,8 @@ static bool can_stand_for(const burin_module *m, burin_ref found, burin_ref want
                                burin_is_integer(burin_info(m, wanted)));
 }
 
-burin_supplied burin_supply_pushed(burin_pass_context *c, burin_ref entry, burin_ref type,
-                                   uint32_t offset)
+burin_supplied burin_supply_push_constant(burin_pass_context *c, burin_ref entry, burin_ref type,
+                                          uint32_t offset)
 {
     burin_module *m = c->m;
     burin_ref var = 0;
@@ -155,7 +155,7 @@ burin_supplied burin_supply(burin_pass_context *c, burin_ref entry, burin_ref ty
 {
     if ((push == BURIN_OMITTED) == (constant == BURIN_OMITTED))
         return fail_needing(c, "either push=OFFSET or constant=ID");
-    return push != BURIN_OMITTED ? burin_supply_pushed(c, entry, type, push)
+    return push != BURIN_OMITTED ? burin_supply_push_constant(c, entry, type, push)
                                  : supply_constant(c, type, constant);
 }
 

@@ -18,8 +18,8 @@ burin_supplied burin_supply(burin_pass_context *c, burin_ref entry, burin_ref ty
                             uint32_t constant);
 
 /* The same for a push constant. */
-burin_supplied burin_supply_pushed(burin_pass_context *c, burin_ref entry, burin_ref type,
-                                   uint32_t offset);
+burin_supplied burin_supply_push_constant(burin_pass_context *c, burin_ref entry, burin_ref type,
+                                          uint32_t offset);
 
 /* Returns the supplied value, and builds its load if it is a push constant. */
 burin_ref burin_read_supplied(burin_builder *b, burin_supplied supplied);

@@ -351,7 +351,7 @@ static bool derive_all(lowering *l)
     burin_refs replaced = {0};
     for (uint32_t i = 0; !(l->row->lack & NEEDS_BASE) && i < l->plans.count; i++)
         burin_push(m->scratch, replaced, l->plans.items[i].var);
-    burin_retire_variables(l->c, &replaced);
+    burin_remove_unused_variables(l->c, &replaced);
     return true;
 }
 
@@ -401,7 +401,7 @@ static bool prepare_base(lowering *l, uint32_t offset)
         return burin_pass_needs(l->c, "a module with just one entry point, for dispatch-base");
     for (uint32_t axis = 0; axis < 3 && (!axis || l->base[axis - 1].source); axis++)
         l->base[axis] =
-            burin_supply_pushed(l->c, entry, burin_uint_type(m, 32, 1), offset + 4 * axis);
+            burin_supply_push_constant(l->c, entry, burin_uint_type(m, 32, 1), offset + 4 * axis);
     return l->base[0].source;
 }
 

@@ -103,7 +103,8 @@ static burin_ref widen(const lowering *l, burin_builder *b, burin_ref ref)
     while (burin_narrows_pointer(burin_op_of(m, deref)) && burin_arg_count(m, deref) == 1)
         deref = burin_arg(m, deref, 0);
     if (burin_op_of(m, deref) != BURIN_OP_DEREF || !(burin_mode_of(m, deref) & l->modes) ||
-        !burin_is_undisturbed(m, deref) || !is_plain_vector(m, burin_last_indexed_type(m, deref)))
+        !burin_has_no_other_writers(m, deref) ||
+        !is_plain_vector(m, burin_last_indexed_type(m, deref)))
         return 0;
     const burin_ref index = burin_arg(m, deref, burin_arg_count(m, deref) - 1);
     const burin_ref pointer = build_vector_pointer(m, deref, ref);
@@ -124,7 +125,7 @@ static bool search(const lowering *l, burin_ref ref)
 {
     burin_module *m = l->m;
     burin_access_chain chain;
-    if (!burin_can_part(m, ref) || !burin_trace_access(m, ref, &chain))
+    if (!burin_can_diverge(m, ref) || !burin_trace_access(m, ref, &chain))
         return false;
     bool any = false;
     for (uint32_t i = 0; i < chain.index_count; i++) {

@@ -63,7 +63,8 @@ static bool is_color_sample(const burin_module *m, burin_ref ref)
 static bool uses_image(const conversion *c, burin_ref ref)
 {
     burin_for_args(arg, c->m, ref)
-        if (*arg == c->var || (burin_is_link(c->m, *arg) && burin_side_get(&c->derived, *arg)))
+        if (*arg == c->var ||
+            (burin_is_chain_link(c->m, *arg) && burin_side_get(&c->derived, *arg)))
             return !burin_is(c->m, ref, BURIN_IS_DEBUG);
     return false;
 }
@@ -73,7 +74,7 @@ static bool is_other_use(conversion *c, burin_ref ref)
     const burin_op op = burin_op_of(c->m, ref);
     const bool uses = uses_image(c, ref);
     burin_side_set(c->m, &c->derived, ref, uses);
-    if (burin_is_link(c->m, ref))
+    if (burin_is_chain_link(c->m, ref))
         return uses && op != BURIN_OP_DEREF && op != BURIN_OP_LOAD && op != BURIN_OP_COPY &&
                op != BURIN_OP_IMAGE;
     return uses && !is_query(op) && !is_color_sample(c->m, ref);
@@ -207,7 +208,7 @@ static burin_ref lower_use(burin_builder *b, burin_ref ref, void *state)
 {
     burin_module *m = b->m;
     const conversion *c = state;
-    if (burin_is_link(m, ref) || !uses_image(c, ref))
+    if (burin_is_chain_link(m, ref) || !uses_image(c, ref))
         return 0;
     if (!is_query(burin_op_of(m, ref)))
         return convert(c, b);
@@ -301,6 +302,6 @@ bool burin_lower_ycbcr(burin_pass_context *c, const burin_lower_ycbcr_options *o
         self.var = vars.items[i];
         lower_variable(&self);
     }
-    burin_retire_variables(c, &vars);
+    burin_remove_unused_variables(c, &vars);
     return true;
 }

@@ -141,9 +141,9 @@ static burin_ref emit_bounded(burin_builder *b, const burin_decomposed_address *
     burin_begin_if(b, burin_and(b, burin_uge(b, address->bound, end),
                                 burin_ule(b, offset, burin_isub(b, address->bound, end))));
     const burin_ref result = emit_unchecked(b, address, how);
-    burin_yield_values(b, result);
+    burin_yield(b, result);
     burin_else(b);
-    burin_yield_values(b, how->type ? burin_const_null(m, how->type) : 0);
+    burin_yield(b, how->type ? burin_const_null(m, how->type) : 0);
     return burin_end_if(b);
 }
 
@@ -162,11 +162,11 @@ static burin_ref emit_by_tag(burin_builder *b, const burin_decomposed_address *a
     known.base = 0;
     known.offset = burin_u2u(b, burin_uint_type(m, 32, 1), flat);
     const burin_ref there = emit_unchecked(b, &known, how);
-    burin_yield_values(b, there);
+    burin_yield(b, there);
     burin_else(b);
     const burin_ref elsewhere =
         emit_by_tag(b, address, how, tries_scratch ? BURIN_IN_SCRATCH : BURIN_IN_DEVICE);
-    burin_yield_values(b, elsewhere);
+    burin_yield(b, elsewhere);
     return burin_end_if(b);
 }
 

@@ -67,8 +67,8 @@ static bool is_too_wide(const burin_pass_context *c, burin_ref ref, burin_type_i
     /* Moving and storing are no arithmetic. */
     return most.columns ||
            ((is_geometry || burin_is(m, ref, BURIN_COMPONENTWISE)) &&
-            most.rows > burin_lanes_allowed(burin_limit_lanes(c, BURIN_OMITTED, BURIN_OMITTED),
-                                            most.bits) &&
+            most.rows > burin_components_allowed(
+                            burin_limit_components(c, BURIN_OMITTED, BURIN_OMITTED), most.bits) &&
             op != BURIN_OP_COPY && !burin_is_only_for_storing(m, ref));
 }
 

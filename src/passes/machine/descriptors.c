@@ -49,7 +49,7 @@ static burin_ref flatten_path(burin_builder *b, const burin_path *path, bool *is
     burin_module *m = b->m;
     burin_ref index = 0;
     burin_ref type = burin_pointee_of(m, path->root);
-    if (path->length > BURIN_LONGEST_PATH)
+    if (path->length > BURIN_MAX_PATH_LENGTH)
         return burin_fail_unsupported(m, "an array of handles has too many dimensions");
     *is_non_uniform = path->is_non_uniform;
     for (uint32_t i = 0; i < path->length; i++, type = burin_member_type(m, type, 0)) {

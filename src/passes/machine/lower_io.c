@@ -323,7 +323,7 @@ static void lower_access(lowering *l, burin_ref ref, burin_slot slot)
     const burin_op op = burin_op_of(m, ref);
     burin_path path;
     burin_find_path(m, burin_arg(m, ref, 0), &path);
-    if (path.length > BURIN_LONGEST_PATH ||
+    if (path.length > BURIN_MAX_PATH_LENGTH ||
         (op == BURIN_OP_STORE && slot.mode != BURIN_MODE_OUTPUT)) {
         burin_fail_unsupported(m,
                                "'%.60s' is nested too deeply, or is written though it is no output",

@@ -109,13 +109,13 @@ static uint64_t size_of_struct(const checker *c, burin_ref type)
         if (one->offset == NOT_KNOWN)
             continue;
         if (one->offset < end && c->is_changed[type])
-            burin_refuse_values(m,
-                                "member %u '%.60s' of a struct ends at byte %llu, and overlaps "
-                                "member %u '%.60s' at offset %u",
-                                (unsigned)members[i - 1].index,
-                                name_of_member(m, type, members[i - 1].index),
-                                (unsigned long long)end, (unsigned)one->index,
-                                name_of_member(m, type, one->index), (unsigned)one->offset);
+            burin_fail_specialization(
+                m,
+                "member %u '%.60s' of a struct ends at byte %llu, and overlaps "
+                "member %u '%.60s' at offset %u",
+                (unsigned)members[i - 1].index, name_of_member(m, type, members[i - 1].index),
+                (unsigned long long)end, (unsigned)one->index, name_of_member(m, type, one->index),
+                (unsigned)one->offset);
         if (burin_failed(m))
             break;
         end = capped(one->offset + size);
@@ -132,8 +132,9 @@ static uint64_t size_of_array(const checker *c, burin_ref type, const member *pl
     if (stride == NOT_KNOWN)
         return 0;
     if ((stride < element || !stride) && c->is_changed[type])
-        burin_refuse_values(c->m, "an array has a stride of %u bytes, but its element takes %llu",
-                            (unsigned)stride, (unsigned long long)element);
+        burin_fail_specialization(c->m,
+                                  "an array has a stride of %u bytes, but its element takes %llu",
+                                  (unsigned)stride, (unsigned long long)element);
     return length ? capped(capped((length - 1) * stride) + element) : 0;
 }
 
@@ -182,7 +183,7 @@ static void occupy(void *user, const burin_slot *leaf)
          i < first + burin_leaf_width(m, leaf) && i < BURIN_MAX_USER_LOCATIONS * BURIN_COMPONENTS;
          i++) {
         if (owners[i])
-            burin_refuse_values(
+            burin_fail_specialization(
                 m, "the %s '%.60s' and '%.60s' both take location %u",
                 is_input ? "inputs" : "outputs", burin_name_of_variable(m, owners[i]),
                 burin_name_of_variable(m, leaf->var), (unsigned)(i / BURIN_COMPONENTS));
@@ -209,8 +210,8 @@ static void place_variable(occupancy *taken, uint32_t model, burin_ref var)
         burin_visit_leaves(m, &slot, occupy, taken);
     else if (!(burin_info(m, slot.type).traits & BURIN_HOLDS_UNKNOWN_SIZE) ||
              burin_known_length(m, slot.type) > BURIN_MAX_USER_LOCATIONS)
-        burin_refuse_values(m, "'%.60s' takes more than %d locations",
-                            burin_name_of_variable(m, var), BURIN_MAX_USER_LOCATIONS);
+        burin_fail_specialization(m, "'%.60s' takes more than %d locations",
+                                  burin_name_of_variable(m, var), BURIN_MAX_USER_LOCATIONS);
 }
 
 /* Before SPIR-V 1.4 a variable may be listed twice, but takes its locations only once. */

@@ -105,7 +105,7 @@ static bool can_redirect(const burin_module *m, burin_ref load)
     burin_path path;
     burin_find_path(m, burin_arg(m, load, 0), &path);
     for (uint32_t i = 0; i < path.length; i++)
-        if (path.length > BURIN_LONGEST_PATH || burin_value_info(m, path.indices[i]).bits != 32)
+        if (path.length > BURIN_MAX_PATH_LENGTH || burin_value_info(m, path.indices[i]).bits != 32)
             return false;
     return burin_value_info(m, load).rows && !burin_value_info(m, load).columns;
 }

@@ -18,7 +18,7 @@ static bool are_same_place(const burin_module *m, const burin_path *a, const bur
 /* Removes the path's last index, and returns true if it was the constant `wanted`. */
 static bool drop_index(const burin_module *m, burin_path *path, uint32_t wanted)
 {
-    return path->length - 1 < BURIN_LONGEST_PATH &&
+    return path->length - 1 < BURIN_MAX_PATH_LENGTH &&
            burin_is_index_of(m, path->indices[--path->length], wanted);
 }
 
@@ -77,7 +77,7 @@ static bool merge_element_copies(burin_module *m, burin_ref store)
     array_copy copy;
     burin_find_path(m, burin_arg(m, store, 0), &copy.target);
     burin_find_path(m, burin_arg(m, load, 0), &copy.source);
-    if (copy.target.length - 1 >= BURIN_LONGEST_PATH)
+    if (copy.target.length - 1 >= BURIN_MAX_PATH_LENGTH)
         return false;
     const burin_ref type = burin_type_along(m, &copy.target, copy.target.length - 1);
     copy.length = burin_op_of(m, type) == BURIN_OP_TYPE_ARRAY ? burin_member_count(m, type) : 0;

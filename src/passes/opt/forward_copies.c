@@ -116,7 +116,7 @@ static bool plan_load(forwarder *f, const burin_path *part, burin_ref type)
         return f->search.assumption_count < BURIN_MAX_ASSUMPTIONS && plan_branch(f, part, type);
     const uint32_t count = burin_member_count(m, type);
     if (!burin_is_aggregate(m, type) || !count || count > BURIN_MAX_CONSTITUENTS ||
-        part->length == BURIN_LONGEST_PATH ||
+        part->length == BURIN_MAX_PATH_LENGTH ||
         !add_step(f, (step){.action = CONSTRUCT, .type = type}))
         return false;
     burin_path member = *part;
@@ -137,7 +137,7 @@ static bool plan_local(forwarder *f, const burin_local *local)
         if (!targets)
             return false;
         burin_find_path(m, burin_arg(m, local->stores.items[i], 0), &targets[i]);
-        if (targets[i].length > BURIN_LONGEST_PATH)
+        if (targets[i].length > BURIN_MAX_PATH_LENGTH)
             return false;
     }
     f->search.local = local;
@@ -148,7 +148,7 @@ static bool plan_local(forwarder *f, const burin_local *local)
         burin_path part;
         f->search.load = local->loads.items[i];
         burin_find_path(m, burin_arg(m, f->search.load, 0), &part);
-        if (part.length > BURIN_LONGEST_PATH ||
+        if (part.length > BURIN_MAX_PATH_LENGTH ||
             !plan_load(f, &part, burin_type_of(m, f->search.load)))
             return false;
     }
@@ -269,7 +269,7 @@ static bool may_be_copy(const burin_module *m, const burin_local *local)
     if (local->has_other_uses || !local->stores.count || !local->loads.count)
         return false;
     burin_ref value = burin_arg(m, burin_top(local->stores), 1);
-    for (unsigned i = 0; i < BURIN_LONGEST_PATH; i++, value = burin_arg(m, value, 0)) {
+    for (unsigned i = 0; i < BURIN_MAX_PATH_LENGTH; i++, value = burin_arg(m, value, 0)) {
         const burin_op op = burin_op_of(m, value);
         if (op == BURIN_OP_LOAD)
             return !(burin_mode_of(m, burin_arg(m, value, 0)) &

@@ -25,7 +25,7 @@ static bool fill(burin_module *m, cell *at, burin_ref store, uint64_t *spare_cel
     burin_ref type = burin_pointee_of(m, path.root);
     for (uint32_t i = 0, index = 0; i < path.length; i++) {
         const uint32_t count = burin_member_count(m, type);
-        if (path.length > BURIN_LONGEST_PATH || at->value ||
+        if (path.length > BURIN_MAX_PATH_LENGTH || at->value ||
             !burin_known_index(m, path.indices[i], &index) || index >= count)
             return false;
         if (!at->members && count <= *spare_cells && count <= BURIN_MAX_CONSTITUENTS) {

@@ -185,7 +185,7 @@ static uint32_t consider(unroller *u, burin_ref loop, uint32_t size)
     /* A large loop could be removed only if it ran once, which is too rare to look for. */
     if (u->never_grows && limit < 2 && size > SMALL_LOOP)
         return 0;
-    const burin_trips trips =
+    const burin_trip_count trips =
         burin_count_trips(m, loop, (uint32_t)(limit < FREE_GROWTH ? limit : FREE_GROWTH));
 
     /* A test at the bottom lets the body run once more than the loop repeats. */

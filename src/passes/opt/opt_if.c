@@ -130,7 +130,7 @@ static void make_conditional_exit(tidier *t, burin_ref opener, burin_ref arm)
     const burin_ref exit = burin_next_code(m, arm);
     if (burin_op_of(m, exit) != BURIN_OP_JUMP || !is_loop_label(m, burin_arg(m, exit, 0)))
         return;
-    burin_clear_way_to(m, exit);
+    burin_evict_debug_before_jump(m, exit);
     burin_builder builder = burin_builder_before(m, opener), *b = &builder;
     const burin_ref jump =
         burin_build(b, BURIN_OP_JUMP_IF, 0, burin_arg(m, exit, 0), burin_arg(m, opener, 0));

@@ -68,7 +68,7 @@ static bool narrow_arithmetic(burin_module *m, burin_ref ref)
     if (plan.count == 1 && burin_op_of(m, narrow) == BURIN_OP_VECTOR_TIMES_SCALAR)
         burin_change_op(m, narrow, BURIN_OP_FMUL);
     burin_insert_before(m, narrow, ref);
-    burin_spread(m, ref, narrow, &plan);
+    burin_widen_narrowed(m, ref, narrow, &plan);
     return true;
 }
 
@@ -86,7 +86,7 @@ static bool narrow_load(burin_module *m, burin_ref load)
     burin_set_arg(m, narrow, 0, burin_deref_member(b, pointer, plan.kept[0]));
     burin_at(m, narrow)->type = type;
     burin_insert_before(m, narrow, load);
-    burin_spread(m, load, narrow, &plan);
+    burin_widen_narrowed(m, load, narrow, &plan);
     return true;
 }
 

@@ -61,7 +61,7 @@ static bool check_specialized(burin_module *m, burin_ref ref)
         return !burin_failed(m);
     const burin_report fault = *m->report;
     burin_report_clear(m->report);
-    burin_refuse_values(m, "%s", fault.message);
+    burin_fail_specialization(m, "%s", fault.message);
     return false;
 }
 

@@ -49,10 +49,11 @@ static void check_workgroup_size(burin_module *m, burin_ref holder, uint32_t fir
         return;
     if ((size[0] | size[1]) % 2 &&
         has_mode(m, func, BURIN_EXECUTION_MODE_DERIVATIVE_GROUP_QUADS_KHR))
-        burin_refuse_values(m, "derivatives in quads need a workgroup of even width and height");
+        burin_fail_specialization(m,
+                                  "derivatives in quads need a workgroup of even width and height");
     if (size[0] * size[1] * size[2] % QUAD &&
         has_mode(m, func, BURIN_EXECUTION_MODE_DERIVATIVE_GROUP_LINEAR_KHR))
-        burin_refuse_values(m, "derivatives need a workgroup whose size is a multiple of 4");
+        burin_fail_specialization(m, "derivatives need a workgroup whose size is a multiple of 4");
 }
 
 /* The built-in overrides the execution mode, but reflection reads the mode. */
@@ -85,9 +86,9 @@ static void check_mesh_counts(burin_module *m, burin_ref mode, uint32_t operand,
         const burin_ref count =
             burin_op_of(m, ref) == BURIN_OP_SET_MESH_OUTPUTS_EXT ? burin_arg(m, ref, operand) : 0;
         if (burin_op_of(m, count) == BURIN_OP_CONST && burin_const_bits(m, count) > limit)
-            burin_refuse_values(m, "the mesh has %llu %s, and its shader declares at most %u",
-                                (unsigned long long)burin_const_bits(m, count), what,
-                                (unsigned)limit);
+            burin_fail_specialization(m, "the mesh has %llu %s, and its shader declares at most %u",
+                                      (unsigned long long)burin_const_bits(m, count), what,
+                                      (unsigned)limit);
     }
 }
 

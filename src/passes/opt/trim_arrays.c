@@ -71,7 +71,7 @@ static bool trim(burin_module *m, const burin_local *local)
     burin_for_items(i, local->loads) {
         burin_ref load = local->loads.items[i];
         redirect(b, load, var);
-        burin_spread(m, load, burin_load(b, burin_arg(m, load, 0)), &plan);
+        burin_widen_narrowed(m, load, burin_load(b, burin_arg(m, load, 0)), &plan);
     }
     return true;
 }

@@ -36,7 +36,7 @@ static bool trace_operand(const vectorizer *v, candidate *found, uint32_t index)
     const burin_module *m = v->m;
     const burin_ref operand = burin_arg(m, found->ref, index);
     for (uint32_t i = 0; i < found->count; i++) {
-        burin_component_source component = found->count == 1 ? burin_lane_of_scalar(m, operand)
+        burin_component_source component = found->count == 1 ? burin_source_of_scalar(m, operand)
                                                              : burin_trace_component(m, operand, i);
         bool is_constant = burin_op_of(m, component.scalar) == BURIN_OP_CONST;
         burin_ref source = is_constant ? 0 : component.vector;

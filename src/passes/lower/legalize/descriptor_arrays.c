@@ -74,7 +74,7 @@ static burin_ref search(burin_builder *b, burin_ref inst, void *state)
     burin_module *m = b->m;
     burin_access_chain chain;
     bool is_dynamic = false;
-    if (burin_is_link(m, inst) || burin_is(m, inst, BURIN_IS_DEBUG) ||
+    if (burin_is_chain_link(m, inst) || burin_is(m, inst, BURIN_IS_DEBUG) ||
         !burin_trace_access(m, inst, &chain))
         return 0;
     for (uint32_t i = 0; i < chain.index_count; i++) {
@@ -90,7 +90,7 @@ static burin_ref search(burin_builder *b, burin_ref inst, void *state)
     const bool parts_quads =
         burin_has_variant(op, BURIN_VARIANT_IMPLICIT_LOD) && is_non_uniform(m, &chain);
     const bool selects = parts_quads && (burin_has_variant(op, BURIN_VARIANT_DREF) ||
-                                         !burin_take_gradients(m, inst));
+                                         !burin_make_gradients_explicit(m, inst));
     burin_search_for_access(m, &chain, selects);
     return inst;
 }
@@ -150,6 +150,6 @@ bool burin_split_descriptor_arrays(burin_pass_context *c)
         return false;
     burin_replace_each(m, search, &s, 0);
     burin_replace_each(m, use_element, &s, BURIN_INHERIT_NO_NAME);
-    burin_retire_variables(c, &arrays);
+    burin_remove_unused_variables(c, &arrays);
     return true;
 }

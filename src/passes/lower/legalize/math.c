@@ -182,9 +182,9 @@ static burin_ref lower_select(burin_builder *b, burin_ref inst)
         !burin_is_plain_data(m, burin_type_of(m, inst)))
         return 0;
     burin_begin_if(b, burin_arg(m, inst, 0));
-    burin_yield_values(b, burin_arg(m, inst, 1));
+    burin_yield(b, burin_arg(m, inst, 1));
     burin_else(b);
-    burin_yield_values(b, burin_arg(m, inst, 2));
+    burin_yield(b, burin_arg(m, inst, 2));
     return burin_end_if(b);
 }
 

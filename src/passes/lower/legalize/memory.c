@@ -431,6 +431,6 @@ bool burin_legalize_memory(burin_pass_context *c)
     }
     if (has_atomic_words)
         burin_replace_each(m, make_atomic, &l, BURIN_INHERIT_NO_FLAGS);
-    burin_retire_variables(c, &old);
+    burin_remove_unused_variables(c, &old);
     return true;
 }

@@ -115,10 +115,10 @@ static burin_ref branch_on_index(burin_builder *b, burin_ref access, dynamic_ind
         return access_with_index(b, access, which, index);
     const burin_ref given = burin_arg(m, burin_arg(m, access, 0), which.position);
     burin_begin_if(b, burin_ieq(b, given, burin_int_like(b, given, index)));
-    burin_yield_values(b, access_with_index(b, access, which, index));
+    burin_yield(b, access_with_index(b, access, which, index));
     burin_else(b);
     const burin_ref otherwise = branch_on_index(b, access, which, index + 1);
-    burin_yield_values(b, otherwise);
+    burin_yield(b, otherwise);
     return burin_end_if(b);
 }
 

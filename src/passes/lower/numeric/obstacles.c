@@ -197,8 +197,8 @@ static bool explain(const burin_type_survey *s, burin_ref ref, const char *reaso
     const burin_module *m = s->m;
     if (!reason)
         return false;
-    char location[BURIN_LONGEST_LOCATION];
-    burin_spell_location(m, ref, location, sizeof location);
+    char location[BURIN_MAX_LOCATION_LENGTH];
+    burin_format_location(m, ref, location, sizeof location);
     const burin_ref name = burin_at(m, ref)->name;
     snprintf(why, size, "%scannot lower the %s of %s%s%.60s%s: %s", location,
              burin_width_name(widths_to_blame(s, ref)), burin_op_name(m, ref), name ? " '" : "",

@@ -84,7 +84,7 @@ static burin_ref value_to_move(burin_module *m, const move *one, burin_ref befor
 {
     const uint32_t count = one->source.count;
     if (one->source.value)
-        return burin_emit_source(m, before, &one->source);
+        return burin_build_swizzled_source(m, before, &one->source);
     const burin_ref type = burin_vector_type(m, burin_type_of(m, one->constants[0]), count);
     return count == 1 ? one->constants[0] : burin_const_composite(m, type, one->constants, count);
 }
@@ -162,7 +162,7 @@ static burin_ref reswizzle(burin_module *m, burin_ref swizzle, burin_source sour
         source.value = burin_arg(m, narrow, i);
         if (!replicates(burin_op_of(m, producer)) &&
             burin_is_vector(burin_value_info(m, source.value)))
-            burin_set_arg(m, narrow, i, burin_emit_source(m, producer, &source));
+            burin_set_arg(m, narrow, i, burin_build_swizzled_source(m, producer, &source));
     }
     if (source.count == 1 && burin_op_of(m, producer) == BURIN_OP_VECTOR_TIMES_SCALAR)
         burin_change_op(m, narrow, BURIN_OP_FMUL);

@@ -66,7 +66,7 @@ static void redirect(walk *w, burin_ref user, uint32_t index)
         source.components[i] = found->components[source.components[i]] - 1;
     }
     source.value = found->vector;
-    burin_set_arg(m, user, index, burin_emit_source(m, user, &source));
+    burin_set_arg(m, user, index, burin_build_swizzled_source(m, user, &source));
     w->changed = true;
 }
 

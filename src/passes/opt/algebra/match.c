@@ -42,7 +42,7 @@ static bool match_marks(const burin_module *m, unsigned marks, const burin_view 
 static bool match_facts(const burin_module *m, unsigned wanted, const burin_view *view)
 {
     for (unsigned i = 0; i < view->count; i++) {
-        unsigned facts = view->source ? burin_facts_of(m, view->source, view->components[i])
+        unsigned facts = view->source ? burin_float_facts_of(m, view->source, view->components[i])
                                       : burin_facts_of_bits(view->bits, view->values[i]);
         if (wanted & ~facts)
             return false;

@@ -143,7 +143,7 @@ static bool decorations_change_result(const burin_module *m, burin_ref inst)
     return false;
 }
 
-static bool is_acceptable(const burin_pass_context *c, burin_ref inst, burin_outcome outcome)
+static bool is_acceptable(const burin_pass_context *c, burin_ref inst, burin_eval_status outcome)
 {
     const burin_module *m = c->m;
     if (outcome.undefined || outcome.unspecified || outcome.made_nan)
@@ -226,7 +226,7 @@ static burin_ref fold(burin_pass_context *c, burin_ref inst)
         (signature[0] == '?' && !open_slots_fit(op, operands, results)))
         return 0;
 
-    burin_outcome outcome = burin_evaluate(op, operands, results, BURIN_TO_NEAREST_EVEN);
+    burin_eval_status outcome = burin_evaluate(op, operands, results, BURIN_TO_NEAREST_EVEN);
     if (!is_acceptable(c, inst, outcome))
         return 0;
     /* Drivers differ on whether a narrowing follows the mode of its operand or of its result. */

@@ -24,7 +24,7 @@ static burin_ref extract_member(const burin_lookback *look)
 {
     burin_module *m = look->w->m;
     const burin_path *path = &look->path;
-    uint32_t indices[BURIN_LONGEST_PATH];
+    uint32_t indices[BURIN_MAX_PATH_LENGTH];
     burin_ref type = burin_type_of(m, look->found.value);
     /* With robust access, an aggregate may be out of bounds while its member is not. A vector is
      * exempt: its components may be treated as out of bounds with it. */

@@ -130,7 +130,7 @@ static bool is_better_whole(const burin_walk *w, const burin_variable *variable,
     bool borrows = false;
     for (uint32_t i = 0; i < burin_value_info(m, old).rows; i++) {
         const burin_component_source component =
-            i == stored ? burin_lane_of_scalar(m, burin_arg(m, store, 1))
+            i == stored ? burin_source_of_scalar(m, burin_arg(m, store, 1))
                         : burin_trace_component(m, old, i);
         if (!component.scalar && !component.vector)
             return false;

@@ -103,7 +103,7 @@ void burin_drop_store(burin_walk *w, uint32_t index)
 
 bool burin_ends_in_component(const burin_module *m, const burin_path *path, uint32_t *component)
 {
-    if (path->length - 1 >= BURIN_LONGEST_PATH ||
+    if (path->length - 1 >= BURIN_MAX_PATH_LENGTH ||
         !burin_known_index(m, path->indices[path->length - 1], component))
         return false;
     burin_ref vector = burin_type_along(m, path, path->length - 1);
