@@ -35,6 +35,9 @@ ESSL_100 = {
         pixel = vec4(i < n ? i : n, i < 0 ? -i : i, i >= 0 && i < 8, i == 0 && n == 0);""",
     "empty case": """vec4 r = v;
         switch (n) { case 0: break; case 1: r = sin(r); break; default: r = cos(r); } pixel = r;""",
+    "chosen table": """float w[2];
+        if (t > 0.0) { w[0] = v.x; w[1] = v.y; } else { w[0] = v.z; w[1] = 1.0; }
+        pixel = vec4(0); for (int i = 0; i < 2; i++) pixel += w[i];""",
     "table": """float w[3]; w[0] = 0.25; w[1] = 0.5; w[2] = 0.25; pixel = vec4(0);
         for (int i = 0; i < 3; i++) pixel += w[i] * sin(rows[i] * v + pixel);""",
 }

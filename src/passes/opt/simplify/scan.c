@@ -85,7 +85,6 @@ static void scan_access(scan *s, burin_ref ref, burin_variable *variable)
         burin_at(m, ref)->mark = (burin_at(m, pointer)->mark & ~BURIN_MARK_DYNAMIC) |
                                  (is_known ? 0 : BURIN_MARK_DYNAMIC);
         variable->stays_in_memory |= !is_known;
-        variable->unknown_paths += !is_known;
         return;
     }
     if ((op != BURIN_OP_LOAD && op != BURIN_OP_STORE) || burin_is_volatile(m, ref))

@@ -64,7 +64,6 @@ typedef struct burin_variable {
     uint32_t slot;       /* Scratch. */
     burin_ref region;    /* If its first access is a whole store: that region's closer. */
     uint32_t first_store;
-    uint32_t unknown_paths; /* How many of its derefs have an index that is not known. */
     uint32_t stored_at;     /* By the clock. */
     uint32_t declared;      /* Its last declaration to a debugger, from 1. */
     uint32_t accesses, whole_accesses;

@@ -125,7 +125,7 @@ bool burin_promote(burin_walk *w, burin_ref ref)
         return op == BURIN_OP_DEBUG && burin_promote_debug(w, ref);
     if (variable->stays_in_memory) {
         if (burin_at(m, ref)->mark & BURIN_MARK_DYNAMIC && burin_has_known_path(m, ref))
-            w->c->may_split_more |= --variable->unknown_paths == 0;
+            w->c->may_split_more = true;
         return false;
     }
     if (is_access)
