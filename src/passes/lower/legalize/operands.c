@@ -162,8 +162,8 @@ bool burin_check_carried_operands(burin_module *m, burin_ref inst)
 {
     if (burin_is_arithmetic(burin_op_of(m, inst)) || suits(m, inst))
         return true;
-    char place[BURIN_LONGEST_LOCATION];
-    burin_spell_location(m, inst, place, sizeof place);
+    char place[BURIN_MAX_LOCATION_LENGTH];
+    burin_format_location(m, inst, place, sizeof place);
     return burin_fail_invalid(m, "%sthe operands of %s do not suit it", place,
                               burin_op_name(m, inst));
 }
