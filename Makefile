@@ -128,10 +128,10 @@ bench:
 	    $(call library_in,$(BUILD)) -lburin
 	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/binary.cpp \
 	    -o $(BUILD)/burin-bench-binary $(call library_in,$(BUILD)) -lburin
-	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/reflect.cpp \
-	    -o $(BUILD)/burin-bench-reflect $(call library_in,$(BUILD)) -lburin
+	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/steps.cpp \
+	    -o $(BUILD)/burin-bench-steps $(call library_in,$(BUILD)) -lburin
 	$(BUILD)/burin-bench-binary "$(CORPUS)"
-	$(BUILD)/burin-bench-reflect "$(CORPUS)"
+	$(BUILD)/burin-bench-steps "$(CORPUS)"
 	$(if $(PIPELINES),$(BUILD)/burin-bench-link "$(PIPELINES)")
 	$(BUILD)/burin-bench $(if $(SPECIALISE),--specialise) "$(CORPUS)"
 

@@ -53,7 +53,7 @@ burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor)
     burin_space space = variable_of(x, descriptor)->space;
     space.item = space.kind == BURIN_SPACE_SHARED
                      ? x->group
-                     : (uint32_t)burin_truncate_bits(descriptor, BURIN_ITEM_BITS);
+                     : space.item + (uint32_t)burin_truncate_bits(descriptor, BURIN_ITEM_BITS);
     return space;
 }
 

@@ -153,6 +153,7 @@ burin_space burin_bound_space(const burin_machine *x, burin_space space)
             return (burin_space){.kind = BURIN_SPACE_PUSH};
         space.set = (uint16_t)move->from.set;
         space.binding = move->from.binding;
+        space.item += move->is_element ? move->element : 0;
         break;
     }
     return burin_joined_space(x->inputs, space);

@@ -134,6 +134,8 @@ bool burin_split_descriptor_arrays(burin_pass_context *c)
         if (!burin_find_descriptor(m, var, &array) || !array.element ||
             array.element == burin_pointee_of(m, var))
             continue;
+        if (!burin_can_bind(c))
+            return false;
         const uint32_t count = count_elements(m, burin_pointee_of(m, var));
         if (!s.elements)
             s.elements = (burin_ref **)burin_arena_zeroed(m->scratch, s.count, sizeof *s.elements);

@@ -66,6 +66,7 @@ bool burin_lower_draw_parameters(burin_pass_context *c)
     lowering l = {c, 0};
     burin_for_declarations(var, c->m)
         if (member_for(c->m, var) < MEMBER_COUNT)
-            return burin_replace_each_op(c->m, BURIN_OP_LOAD, load_from_buffer, &l);
+            return burin_can_bind(c) &&
+                   burin_replace_each_op(c->m, BURIN_OP_LOAD, load_from_buffer, &l);
     return false;
 }

@@ -117,8 +117,7 @@ static burin_ref declare_twin(burin_pass_context *c, const burin_descriptor *sam
     const burin_ref twin = burin_declare_beside(
         m, sampler->var, BURIN_STORAGE_CLASS_UNIFORM_CONSTANT, sampler->element);
     burin_at(m, twin)->name = text;
-    const burin_binding_move *whole =
-        c->bindings ? burin_find_move(c->bindings, sampler->at, sampler->type) : NULL;
+    const burin_binding_move *whole = burin_find_move(c->bindings, sampler->at, sampler->type);
     burin_binding_move move = {.type = sampler->type, .from = sampler->at, .to = sampler->at};
     move = whole ? *whole : move;
     move.name = name;
@@ -152,7 +151,7 @@ bool burin_split_comparison_samplers(burin_pass_context *c)
                           burin_may_contain(m, BURIN_OP_IMAGE_DREF_GATHER) ||
                           burin_may_contain(m, BURIN_OP_IMAGE_SAMPLE_PROJ_DREF_IMPLICIT_LOD) ||
                           burin_may_contain(m, BURIN_OP_IMAGE_SAMPLE_PROJ_DREF_EXPLICIT_LOD);
-    if (!compares)
+    if (!compares || !burin_can_bind(c))
         return false;
     splitting s = {.c = c, .twins = burin_arena_zeroed(m->scratch, m->count, sizeof *s.twins)};
     return burin_find_resource_uses(m, &s.uses) && burin_replace_each(m, compare_with_twin, &s, 0);

@@ -14,22 +14,14 @@ burin_ref burin_declare_beside(burin_module *m, burin_ref beside, uint32_t stora
     return var;
 }
 
-/* Without a plan, the module's own descriptors are all that there are. */
-static burin_binding_point next_free_binding(const burin_module *m, burin_ref var, uint32_t set)
+bool burin_can_bind(burin_pass_context *c)
 {
-    burin_binding_point point = {set, 0};
-    burin_descriptor other;
-    burin_for_declarations(ref, m)
-        if (ref != var && burin_find_descriptor(m, ref, &other) && other.at.set == set &&
-            other.at.binding >= point.binding)
-            point.binding = other.at.binding + 1;
-    return point;
+    return (c->bindings && c->bindings->is_made) || burin_pass_needs(c, "a binding map");
 }
 
 void burin_bind_resource(burin_pass_context *c, burin_ref var, burin_binding_move move)
 {
-    const burin_binding_point point = c->bindings ? burin_claim_binding(c->bindings, move)
-                                                  : next_free_binding(c->m, var, move.to.set);
+    const burin_binding_point point = burin_claim_binding(c->bindings, move);
     burin_decorate_with(c->m, var, BURIN_DECORATION_DESCRIPTOR_SET, point.set);
     burin_decorate_with(c->m, var, BURIN_DECORATION_BINDING, point.binding);
 }

@@ -12,6 +12,10 @@
  */
 burin_ref burin_declare_beside(burin_module *m, burin_ref beside, uint32_t storage, burin_ref type);
 
+/* Only a binding map can tell the application of a new resource. False, with a warning, if there is
+ * none. */
+bool burin_can_bind(burin_pass_context *c);
+
 /* Gives a resource that a pass has made the next binding of `move.to.set`. */
 void burin_bind_resource(burin_pass_context *c, burin_ref var, burin_binding_move move);
 
