@@ -308,7 +308,8 @@ static void read_texel(burin_machine *x, const burin_fact *f)
         if (is_inside && !is_fixed)
             check_aliasing(x, f, lane, texel_place(&view, at, 0), false);
         for (unsigned k = 0; k < 4; k++) {
-            burin_cell cell = burin_known(is_inside ? burin_from_real(view.scalar, k == 3) : 0);
+            burin_cell cell =
+                burin_known(burin_from_real(view.scalar, k == 3 && view.channels < 4));
             if (is_inside && k < view.channels)
                 cell = is_fixed ? burin_known(burin_fetch_texel(x, &view, at, k))
                                 : burin_observe(x->inputs, x->trace, texel_place(&view, at, k));

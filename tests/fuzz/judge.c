@@ -121,6 +121,22 @@ static void translate(burin_context *context, bool is_thorough)
     burin_options_destroy(options);
 }
 
+/* These work on the module as it was read, ahead of any optimisation. */
+static bool adapt_resources(burin_context *context)
+{
+    burin_options *options = burin_options_create(NULL);
+    burin_binding_map *map = burin_binding_map_create(NULL);
+    burin_binding_map_set(map, BURIN_BINDINGS_SPLIT_SAMPLERS, true);
+    burin_binding_map_move_push_constants(map, 0, BURIN_NEXT_BINDING);
+    burin_options_set_binding_map(options, map);
+    burin_options_set(options, BURIN_OPTION_FLIP_Y, true);
+    burin_options_set_passes(options, "lower-robust-access");
+    const burin_status status = burin_transform(context, options, NULL);
+    burin_options_destroy(options);
+    burin_binding_map_destroy(map);
+    return check_step(context, status, "adapting resources");
+}
+
 void exercise_module(burin_context *context, size_t variety)
 {
     const uint32_t *words = NULL;
@@ -129,7 +145,8 @@ void exercise_module(burin_context *context, size_t variety)
     expect_valid(context, "validating what was read");
     burin_module *held = burin_module_of(context);
     burin_reflect_in_context(context, &held, 1);
-    if (!check_step(context, context->report.status, "reflecting"))
+    if (!check_step(context, context->report.status, "reflecting") ||
+        (variety % 7 == 0 && !adapt_resources(context)))
         return;
     if ((variety % 8 < 2 && !reload(context, variety % 8)) || !optimise(context, variety % 3 == 0))
         return;

@@ -57,8 +57,7 @@ static burin_ref distance_of(burin_builder *b, const clipping *k, burin_ref posi
     if (i < k->plane_count) {
         burin_ref parts[4];
         for (uint32_t part = 0; part < 4; part++)
-            parts[part] = burin_load(
-                b, burin_deref_member(b, k->planes[i][part].source, k->planes[i][part].member));
+            parts[part] = burin_read_supplied(b, k->planes[i][part]);
         return burin_dot(b, position,
                          burin_construct_array(b, burin_type_of(b->m, position), parts, 4));
     }

@@ -56,8 +56,7 @@ static bool flip(burin_pass_context *c, burin_builder *b, burin_ref entry, uint3
         const burin_supplied height = burin_supply_push_constant(c, entry, f32, height_offset);
         if (!height.source)
             return false;
-        changed = flip_input(b, entry, BURIN_BUILT_IN_FRAG_COORD,
-                             burin_load(b, burin_deref_member(b, height.source, height.member)));
+        changed = flip_input(b, entry, BURIN_BUILT_IN_FRAG_COORD, burin_read_supplied(b, height));
     }
     changed |= flip_input(b, entry, BURIN_BUILT_IN_POINT_COORD, burin_const_float(m, f32, 1));
     changed |= flip_input(b, entry, BURIN_BUILT_IN_SAMPLE_POSITION, burin_const_float(m, f32, 1));

@@ -238,7 +238,7 @@ static burin_ref guard(burin_builder *b, burin_ref access, burin_ref condition)
 
 static burin_ref bound_image_access(burin_builder *b, const bounding *s, burin_ref access)
 {
-    const burin_module *m = b->m;
+    burin_module *m = b->m;
     const burin_ref image = burin_addressed_image(m, access);
     if (burin_op_of(m, image) != BURIN_OP_TYPE_IMAGE)
         return 0;
@@ -247,6 +247,13 @@ static burin_ref bound_image_access(burin_builder *b, const bounding *s, burin_r
         !(s->accesses & (dim == BURIN_DIM_BUFFER ? BURIN_CHECKED_TEXELS : BURIN_CHECKED_IMAGES)))
         return 0;
     const burin_ref condition = burin_bound_texel(b, access, s->guards);
+    /* An image always has a texel to clamp to, so reading it needs no branch. */
+    if (condition && dim != BURIN_DIM_BUFFER && burin_is_value(m, access) &&
+        burin_value_info(m, access).rows && !burin_is_storage_only(m, burin_type_of(m, access))) {
+        const burin_ref texel = burin_duplicate(m, access);
+        burin_insert_before(m, texel, access);
+        return burin_select(b, condition, texel, burin_missing_texel(m, access));
+    }
     if (burin_op_of(m, access) != BURIN_OP_IMAGE_TEXEL_POINTER)
         return guard(b, access, condition);
     s->conditions[access] = condition;
