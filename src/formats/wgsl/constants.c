@@ -3,6 +3,7 @@
 #include "formats/wgsl/writer.h"
 #include "ir/arith/ieee.h"
 #include "support/decimal.h"
+#include "support/sort.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -148,22 +149,65 @@ void burin_wgsl_put_constant(burin_wgsl_writer *w, burin_ref constant, burin_cla
         put_constructor(w, constant, kind);
 }
 
+typedef struct numbered {
+    uint32_t id;
+    burin_ref constant;
+} numbered;
+
+static int compare_numbered(const void *left, const void *right)
+{
+    const numbered *a = left;
+    const numbered *b = right;
+    return a->id != b->id ? burin_compare_numbers(a->id, b->id)
+                          : burin_compare_numbers(a->constant, b->constant);
+}
+
+void burin_wgsl_survey_overrides(burin_wgsl_writer *w)
+{
+    const burin_module *m = w->m;
+    BURIN_VECTOR(numbered) all = {0};
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) == BURIN_OP_SPEC_CONST &&
+            burin_is_decorated(m, ref, BURIN_DECORATION_SPEC_ID))
+            burin_push(m->scratch, all,
+                       (numbered){burin_get_decoration(m, ref, BURIN_DECORATION_SPEC_ID, 0), ref});
+    burin_sort(all.items, all.count, sizeof *all.items, compare_numbered);
+    for (uint32_t i = 1, first = 0; i < all.count; i++) {
+        if (all.items[i].id != all.items[first].id) {
+            first = i;
+            continue;
+        }
+        const burin_ref leader = all.items[first].constant;
+        w->facts[all.items[i].constant].user = leader;
+        w->facts[leader].is_pinned |=
+            burin_const_bits(m, leader) != burin_const_bits(m, all.items[i].constant);
+    }
+}
+
 static void declare_override(burin_wgsl_writer *w, burin_ref constant)
 {
     const burin_module *m = w->m;
-    const burin_ref id = burin_find_decoration(m, constant, BURIN_DECORATION_SPEC_ID);
+    const burin_ref leader = w->facts[constant].user;
+    const burin_ref id = leader ? 0 : burin_find_decoration(m, constant, BURIN_DECORATION_SPEC_ID);
     const burin_ref type = burin_type_of(m, constant);
+    const burin_type_info info = burin_info(m, type);
     if (id && burin_literal_arg(m, id, 2) > MAX_OVERRIDE_ID)
         burin_wgsl_refuse(w, "an override's id is at most 65,535; --set or --freeze it");
-    if (!burin_is_scalar(burin_info(m, type)))
+    if (!burin_is_scalar(info))
         burin_wgsl_refuse(w, "an override is a scalar; --set or --freeze its constants");
+    if (leader && burin_type_of(m, leader) != type &&
+        !(burin_is_integer(info) && burin_is_integer(burin_value_info(m, leader))))
+        burin_wgsl_refuse(w, "a constant of another type has its id; --set or --freeze them");
     if (id)
         burin_wgsl_put(w, "@id(%u) ", burin_literal_arg(m, id, 2));
-    burin_wgsl_put(w, "override %n: %t = ", constant, type);
-    if (burin_op_of(m, constant) == BURIN_OP_SPEC_CONST)
-        put_scalar(w, constant, burin_wgsl_kind(w, type), BURIN_WGSL_LOOSE);
-    else
+    burin_wgsl_put(
+        w, w->facts[constant].is_pinned ? "override %n: %t" : "override %n: %t = ", constant, type);
+    if (leader)
+        burin_wgsl_put_as(w, leader, type);
+    else if (burin_op_of(m, constant) != BURIN_OP_SPEC_CONST)
         burin_wgsl_put_expression(w, constant, burin_wgsl_kind(w, type), BURIN_WGSL_LOOSE);
+    else if (!w->facts[constant].is_pinned)
+        put_scalar(w, constant, burin_wgsl_kind(w, type), BURIN_WGSL_LOOSE);
 }
 
 void burin_wgsl_declare_constant(burin_wgsl_writer *w, burin_ref constant)

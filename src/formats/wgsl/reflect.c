@@ -310,7 +310,7 @@ void burin_wgsl_reflect_module(burin_wgsl_writer *w)
     const burin_module *m = w->m;
     burin_arena *arena = w->request->tree_arena;
     burin_for_declarations(ref, m) {
-        if (burin_op_of(m, ref) != BURIN_OP_SPEC_CONST || !w->facts[ref].name)
+        if (burin_op_of(m, ref) != BURIN_OP_SPEC_CONST || !w->facts[ref].name || w->facts[ref].user)
             continue;
         burin_reflection *record = burin_reflect_record(arena, part_named(w, "overrides"), NULL);
         burin_reflect_text(arena, record, "name", burin_name_of(m, ref));
@@ -319,6 +319,7 @@ void burin_wgsl_reflect_module(burin_wgsl_writer *w)
             burin_reflect_number(arena, record, "id",
                                  burin_get_decoration(m, ref, BURIN_DECORATION_SPEC_ID, 0));
         burin_reflect_number(arena, record, "module", w->request->module_index);
+        burin_reflect_bool(arena, record, "required", w->facts[ref].is_pinned);
     }
     for (unsigned i = 0; i < BURIN_WGSL_FEATURE_COUNT && !burin_failed(m); i++)
         if (w->features >> i & 1)

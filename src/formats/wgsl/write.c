@@ -107,6 +107,7 @@ static void put_parts(burin_wgsl_writer *w, const burin_refs *entries,
 {
     const burin_module *m = w->m;
     name_public_things(w);
+    burin_wgsl_survey_overrides(w);
     burin_wgsl_survey_globals(w);
     burin_for_declarations(var, m)
         if (burin_op_of(m, var) == BURIN_OP_VAR && w->uses.by_ref[var])

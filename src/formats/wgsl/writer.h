@@ -164,6 +164,10 @@ void burin_wgsl_declare_struct(burin_wgsl_writer *w, burin_ref type);
 /* Integers are spelled with the signedness `kind`. */
 void burin_wgsl_put_constant(burin_wgsl_writer *w, burin_ref constant, burin_class kind,
                              burin_wgsl_level level);
+
+/* An id names one override, so a constant that shares an earlier one's gets that as its `user`, and
+ * follows it. If their defaults differ, the first is pinned: it has none, and must be set. */
+void burin_wgsl_survey_overrides(burin_wgsl_writer *w);
 void burin_wgsl_declare_constant(burin_wgsl_writer *w, burin_ref constant);
 
 /* hide_constants.c: puts a copy between a constant and each instruction that WGSL would reject

@@ -44,6 +44,10 @@ void main() { s[I] = I; subgroupBarrier(); result[I] = s[I ^ 1]; }
 shared uint steps;
 void main() { if (I == 0) steps = result[8] & 3; barrier(); for (uint i = 0; i < steps; i++) { result[I] += i; barrier(); } }
 // CHECK: workgroupUniformLoad(&steps)
+// ---- a component has no address, so it is shared first
+shared uvec2 counts;
+void main() { if (I == 0) counts = uvec2(result[8] & 1); barrier(); if (counts.y > 0) barrier(); result[I] = 1; }
+// CHECK: workgroupUniformLoad(&broadcast)
 // ---- one from a writable buffer is shared first
 void main() { if (result[8] > 5) { result[I] = 1; barrier(); } }
 // CHECK: if gl_LocalInvocationIndex == 0u {

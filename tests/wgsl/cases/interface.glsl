@@ -92,6 +92,14 @@ layout(binding = 0) buffer B { uint sizes[]; };
 void main() { sizes[gl_LocalInvocationIndex] = gl_WorkGroupSize.x; }
 // CHECK: @id(7) override [[SIDE:.*]]: u32 = 1u;
 // CHECK: @workgroup_size([[SIDE]], 2)
+// ---- constants that share an id follow one override, which must be set if their defaults differ
+layout(local_size_x_id = 7) in;
+layout(constant_id = 7) const int WIDTH = 32;
+layout(binding = 0) buffer B { int width; };
+void main() { width = WIDTH; }
+// CHECK: @id(7) override WIDTH: i32;
+// CHECK-NEXT: override [[SIDE:.*]]: u32 = u32(WIDTH);
+// CHECK: @workgroup_size([[SIDE]])
 // ---- reserved words and built-in functions are renamed
 layout(binding = 0) buffer self { float target, mix; } ref;
 void main() { float select = ref.target * 2.0; ref.mix = select * select; }

@@ -63,10 +63,7 @@ static bool merge_equals(burin_module *m, descriptors *all)
     all->count = count;
     if (!merged.count)
         return false;
-    burin_for_functions(func, m)
-        burin_for_body(ref, m, func)
-            burin_for_args(arg, m, ref)
-                *arg = kept_for[*arg] ? kept_for[*arg] : *arg;
+    burin_substitute_variables(m, kept_for, m->count);
     burin_for_items(i, merged) {
         burin_allow_any_access(m, kept_for[merged.items[i]]);
         burin_list_with(m, kept_for[merged.items[i]], merged.items[i]);

@@ -344,6 +344,19 @@ static burin_ref load_uniformly(burin_builder *b, burin_ref pointer)
     return value;
 }
 
+/* WGSL cannot take the address of such a thing. */
+static bool leads_to_component(const burin_module *m, burin_ref pointer)
+{
+    if (burin_op_of(m, pointer) != BURIN_OP_DEREF)
+        return burin_op_of(m, pointer) != BURIN_OP_VAR;
+    burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
+    for (uint32_t i = 1, index = 0; i + 1 < burin_arg_count(m, pointer); i++) {
+        burin_known_index(m, burin_arg(m, pointer, i), &index);
+        type = burin_member_type(m, type, index);
+    }
+    return burin_arg_count(m, pointer) == 1 || burin_op_of(m, type) == BURIN_OP_TYPE_VECTOR;
+}
+
 static void share_load(burin_module *m, burin_ref load)
 {
     burin_builder builder = burin_builder_before(m, load);
@@ -351,7 +364,7 @@ static void share_load(burin_module *m, burin_ref load)
     burin_resolve_args(m, load);
     burin_ref pointer = burin_arg(m, load, 0);
     const bool is_shared = burin_storage_of(m, pointer) == BURIN_STORAGE_CLASS_WORKGROUP;
-    if (!is_shared || burin_op_of(m, load) != BURIN_OP_LOAD) {
+    if (!is_shared || burin_op_of(m, load) != BURIN_OP_LOAD || leads_to_component(m, pointer)) {
         const burin_ref index = burin_require_stage_input(m, BURIN_EXECUTION_MODEL_GL_COMPUTE,
                                                           BURIN_BUILT_IN_LOCAL_INVOCATION_INDEX,
                                                           burin_uint_type(m, 32, 1));

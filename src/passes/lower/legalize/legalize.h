@@ -37,6 +37,9 @@ void burin_copy_block_kind(burin_module *m, burin_ref type, burin_ref old);
 
 burin_ref burin_name_text(burin_module *m, const char *name);
 
+/* Makes the code use another variable for each that has one in this table of `count` entries. */
+void burin_substitute_variables(burin_module *m, const burin_ref *substitutes, uint32_t count);
+
 /* Undeclares the variables, which no code may use any more. */
 void burin_forget_variables(burin_module *m, const burin_refs *vars);
 
