@@ -1,6 +1,7 @@
 /* Properties of pointers and memory accesses: volatility, coherence and safety to speculate. */
 #include "analysis/pointers.h"
 
+#include "ir/built_ins.h"
 #include "ir/custom_ops.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
@@ -125,16 +126,8 @@ static bool moves_under_invocation(const burin_module *m, uint32_t built_in)
     case BURIN_BUILT_IN_RAY_TMAX_KHR:
     case BURIN_BUILT_IN_HIT_TNV:
         return true;
-    case BURIN_BUILT_IN_SUBGROUP_SIZE:
-    case BURIN_BUILT_IN_SUBGROUP_LOCAL_INVOCATION_ID:
-    case BURIN_BUILT_IN_SUBGROUP_EQ_MASK:
-    case BURIN_BUILT_IN_SUBGROUP_GE_MASK:
-    case BURIN_BUILT_IN_SUBGROUP_GT_MASK:
-    case BURIN_BUILT_IN_SUBGROUP_LE_MASK:
-    case BURIN_BUILT_IN_SUBGROUP_LT_MASK:
-        return burin_may_be_ray_stage(m);
     default:
-        return false;
+        return burin_describes_subgroup(built_in) && burin_may_be_ray_stage(m);
     }
 }
 

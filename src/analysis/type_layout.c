@@ -79,9 +79,8 @@ static void read_member_decorations(const burin_module *m, burin_ref type,
     }
 }
 
-/* A matrix's own type does not say how far apart its columns or rows are. */
-static uint64_t declared_size(const burin_module *m, burin_ref type,
-                              const burin_type_layout *layout, const burin_member_place *place)
+uint64_t burin_declared_size(const burin_module *m, burin_ref type, const burin_type_layout *layout,
+                             const burin_member_place *place)
 {
     const burin_type_info info = burin_info(m, type);
     return info.columns && place->matrix_stride
@@ -105,7 +104,8 @@ static burin_type_layout struct_layout(burin_layout_cache *cache, burin_ref type
         if (rule != BURIN_LAYOUT_DECLARED)
             place->offset = (uint32_t)capped(burin_round_up(whole.size, member->align));
         place->is_row_major &= place->matrix_stride != 0;
-        const uint64_t end = place->offset + declared_size(m, burin_arg(m, type, i), member, place);
+        const uint64_t end =
+            place->offset + burin_declared_size(m, burin_arg(m, type, i), member, place);
         whole.size = end > whole.size ? capped(end) : whole.size;
         whole.align = member->align > whole.align ? member->align : whole.align;
         whole.leaves = capped(whole.leaves + member->leaves);

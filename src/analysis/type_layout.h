@@ -33,6 +33,11 @@ typedef struct burin_layout_cache {
 const burin_type_layout *burin_layout_of_type(burin_layout_cache *cache, burin_ref type,
                                               burin_layout_rule rule);
 
+/* Returns the size of a member with this declared layout. A matrix's own type does not say how far
+ * apart its columns or rows are. */
+uint64_t burin_declared_size(const burin_module *m, burin_ref type, const burin_type_layout *layout,
+                             const burin_member_place *place);
+
 /* Returns the burin_access_flag that a decoration gives, or 0. */
 unsigned burin_access_of_decoration(uint32_t decoration);
 

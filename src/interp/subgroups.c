@@ -1,8 +1,8 @@
 /* Executes subgroup operations and derivatives. A value read from an inactive or faulted lane is
  * undefined. */
 #include "interp/machine.h"
+#include "ir/scopes.h"
 
-enum { REDUCE, INCLUSIVE_SCAN, EXCLUSIVE_SCAN, CLUSTERED_REDUCE };
 enum { QUAD = 4 };
 
 static burin_cell from_lane(const burin_machine *x, const burin_fact *value, uint64_t lane,
@@ -102,8 +102,8 @@ static void ballot(burin_machine *x, const burin_fact *f)
 
 static uint64_t scanned_lanes(uint32_t operation, uint64_t lane)
 {
-    if (operation == INCLUSIVE_SCAN || operation == EXCLUSIVE_SCAN)
-        return lanes_below(lane + (operation == INCLUSIVE_SCAN));
+    if (operation == BURIN_GROUP_INCLUSIVE_SCAN || operation == BURIN_GROUP_EXCLUSIVE_SCAN)
+        return lanes_below(lane + (operation == BURIN_GROUP_INCLUSIVE_SCAN));
     return UINT64_MAX;
 }
 
@@ -242,7 +242,7 @@ static void reduce(burin_machine *x, const burin_fact *f)
         burin_cell total = reduce_lanes(x, f, 0, k);
         burin_for_active(lane, x) {
             uint64_t lanes =
-                operation == CLUSTERED_REDUCE
+                operation == BURIN_GROUP_CLUSTERED_REDUCE
                     ? cluster_of(lane, burin_get(x, burin_operand(x, f, 3), lane, 0).bits)
                     : scanned_lanes(operation, lane);
             lanes &= x->subgroup->active;
@@ -325,8 +325,9 @@ static burin_handler *handler_of(const burin_machine *x, const burin_fact *f)
     case BURIN_OP_SUBGROUP_QUAD_SWAP:
         return exchange;
     default:
-        return reduction_of(f->op) && burin_literal_operand(x, f, 1) <= CLUSTERED_REDUCE ? reduce
-                                                                                         : NULL;
+        return reduction_of(f->op) && burin_literal_operand(x, f, 1) <= BURIN_GROUP_CLUSTERED_REDUCE
+                   ? reduce
+                   : NULL;
     }
 }
 

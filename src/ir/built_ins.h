@@ -5,6 +5,23 @@
 
 #include "ir/module.h"
 
+/* True for the built-ins that give an invocation's place in its subgroup, or that one's size. */
+static inline bool burin_describes_subgroup(uint32_t built_in)
+{
+    switch (built_in) {
+    case BURIN_BUILT_IN_SUBGROUP_SIZE:
+    case BURIN_BUILT_IN_SUBGROUP_LOCAL_INVOCATION_ID:
+    case BURIN_BUILT_IN_SUBGROUP_EQ_MASK:
+    case BURIN_BUILT_IN_SUBGROUP_GE_MASK:
+    case BURIN_BUILT_IN_SUBGROUP_GT_MASK:
+    case BURIN_BUILT_IN_SUBGROUP_LE_MASK:
+    case BURIN_BUILT_IN_SUBGROUP_LT_MASK:
+        return true;
+    default:
+        return false;
+    }
+}
+
 /* Returns the variable in the entry point's interface that is this built-in, or 0. */
 burin_ref burin_built_in_variable(const burin_module *m, burin_ref entry, uint32_t storage,
                                   uint32_t built_in);

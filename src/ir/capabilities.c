@@ -32,12 +32,29 @@ void burin_require_capability(burin_module *m, uint32_t capability)
     burin_declare(m, declaration, after_capabilities(m));
 }
 
-void burin_require_extension(burin_module *m, const char *name)
+static burin_ref find_extension(const burin_module *m, const char *name)
 {
     burin_for_declarations(ref, m)
         if (burin_op_of(m, ref) == BURIN_OP_EXTENSION &&
             strcmp(burin_text_of(m, burin_arg(m, ref, 0)), name) == 0)
-            return;
+            return ref;
+    return 0;
+}
+
+bool burin_remove_extension(burin_module *m, const char *name)
+{
+    bool was_declared = false;
+    for (burin_ref ref = find_extension(m, name); ref; ref = find_extension(m, name)) {
+        burin_undeclare(m, ref);
+        was_declared = true;
+    }
+    return was_declared;
+}
+
+void burin_require_extension(burin_module *m, const char *name)
+{
+    if (find_extension(m, name))
+        return;
     const burin_ref extension = burin_create(m, BURIN_OP_EXTENSION, 0);
     burin_append(m, extension, burin_text(m, name, strlen(name)));
     burin_ref before = after_capabilities(m);

@@ -13,16 +13,25 @@ enum burin_scope {
 };
 
 enum burin_semantics {
+    BURIN_SEMANTICS_ACQUIRE = 0x2,
+    BURIN_SEMANTICS_RELEASE = 0x4,
     BURIN_SEMANTICS_ACQUIRE_RELEASE = 0x8,
+    BURIN_SEMANTICS_SEQUENTIAL = 0x10,
     BURIN_SEMANTICS_BUFFERS = 0x40,
     BURIN_SEMANTICS_WORKGROUP = 0x100,
     BURIN_SEMANTICS_IMAGES = 0x800,
     BURIN_SEMANTICS_OUTPUTS = 0x1000,
     BURIN_SEMANTICS_MAKE_AVAILABLE = 0x2000,
     BURIN_SEMANTICS_MAKE_VISIBLE = 0x4000,
+    BURIN_SEMANTICS_VOLATILE = 0x8000,
 };
 
-/* The group operation that gives every invocation the total. */
-enum { BURIN_GROUP_REDUCE = 0 };
+/* A reduction gives every invocation the total, and a scan that of the invocations up to it. */
+enum {
+    BURIN_GROUP_REDUCE,
+    BURIN_GROUP_INCLUSIVE_SCAN,
+    BURIN_GROUP_EXCLUSIVE_SCAN,
+    BURIN_GROUP_CLUSTERED_REDUCE
+};
 
 #endif

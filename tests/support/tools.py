@@ -88,9 +88,10 @@ def through_text(source, destination):
 
 
 def pass_names():
-    """Of the passes whose result SPIR-V can express."""
+    """Of the passes whose result SPIR-V can express, and Debian 12's spirv-val can judge."""
+    too_new = ("set-maximal-reconvergence", "untype-pointers")
     rows = [line.split() for line in run("BURIN", "passes").decode().splitlines() if line]
-    return [row[0] for row in rows if row[1] != "machine:"]
+    return [row[0] for row in rows if row[1] != "machine:" and row[0] not in too_new]
 
 
 def validate(path, environment=None):

@@ -1,5 +1,6 @@
 /* Reads the types, constants, global variables and declarations outside functions. */
 #include "formats/spirv/reader.h"
+#include "ir/capabilities.h"
 #include "ir/validate.h"
 
 #include <string.h>
@@ -143,13 +144,34 @@ static bool finish_type(burin_reader *r, uint32_t id, burin_ref ref)
     return !burin_failed(m) && burin_check_types(m, type) && define_as(r, id, type, read.name);
 }
 
+static bool is_ext_inst(const burin_reader *r, uint32_t at)
+{
+    return burin_opcode_at(r, at) == OpExtInst ||
+           burin_opcode_at(r, at) == OpExtInstWithForwardRefsKHR;
+}
+
+/* DXC writes debug info that refers forward as plain OpExtInst, and leaves it to its optimizer to
+ * correct the opcode. */
+static bool is_debug_info_with_forward_refs(burin_reader *r, uint32_t at)
+{
+    const uint32_t first_operand = 5;
+    const burin_ref set =
+        burin_length_at(r, at) > first_operand ? burin_id_at(r, r->words[at + 3])->ref : 0;
+    if (burin_op_of(r->m, set) != BURIN_OP_IMPORT || burin_at(r->m, set)->mark != BURIN_SET_DEBUG)
+        return false;
+    for (uint32_t i = first_operand; i < burin_length_at(r, at); i++)
+        if (!burin_id_at(r, r->words[at + i])->ref)
+            return true;
+    return false;
+}
+
 /* Keeps a declaration's place in the list until its operands can be read. */
 static bool defer(burin_reader *r, uint32_t at)
 {
     burin_module *m = r->m;
     burin_ref ref = burin_create(m, BURIN_OP_NONE, 0);
     burin_declare(m, ref, BURIN_DECLARATIONS);
-    if (burin_opcode_at(r, at) == OpExtInstWithForwardRefsKHR) {
+    if (is_ext_inst(r, at)) {
         burin_ref type = burin_expect_words(r, at, 3) ? burin_read_id(r, r->words[at + 1], 't') : 0;
         burin_morph(m, ref, BURIN_OP_EXT_INST_FORWARD);
         burin_at(m, ref)->type = type;
@@ -167,7 +189,8 @@ static bool read_deferred(burin_reader *r, burin_ref ref, uint32_t at)
         return !is_open_pointer(m, ref) ||
                burin_fail_invalid(m,
                                   "the forward pointer is never defined as a pointer to a struct");
-    burin_op op = burin_decode_core(burin_opcode_at(r, at));
+    burin_op op =
+        is_ext_inst(r, at) ? BURIN_OP_EXT_INST_FORWARD : burin_decode_core(burin_opcode_at(r, at));
     uint32_t from = at + (op == BURIN_OP_EXT_INST_FORWARD ? 3 : 1);
     burin_morph(m, ref, op);
     if (!burin_read_operands(r, ref, burin_op_table[op].shape, from, at + burin_length_at(r, at)) ||
@@ -238,6 +261,11 @@ bool burin_read_global(burin_reader *r, uint32_t at)
     case OpExecutionMode:
     case OpExecutionModeId:
     case OpExtInstWithForwardRefsKHR:
+        return defer(r, at);
+    case OpExtInst:
+        if (!is_debug_info_with_forward_refs(r, at))
+            return read_by_row(r, at);
+        burin_require_extension(r->m, BURIN_FORWARD_REFERENCES_EXTENSION);
         return defer(r, at);
     default:
         return read_by_row(r, at);

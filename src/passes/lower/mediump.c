@@ -2,6 +2,8 @@
  * conversions that rules may remove, and results are widened. A chain stays narrow, since narrowing
  * a value that was just widened returns its source. The module's own conversions are never removed.
  */
+#include "passes/lower/mediump.h"
+
 #include "ir/arith/integer.h"
 #include "ir/builder.h"
 #include "ir/capabilities.h"
@@ -23,7 +25,7 @@ static bool is_float(const burin_module *m, burin_ref value)
     return burin_value_info(m, value).kind == BURIN_CLASS_FLOAT;
 }
 
-static burin_ref narrow_type(burin_module *m, burin_ref type)
+burin_ref burin_mediump_type(burin_module *m, burin_ref type)
 {
     const burin_type_info info = burin_info(m, type);
     if (info.kind == BURIN_CLASS_BOOL)
@@ -34,10 +36,10 @@ static burin_ref narrow_type(burin_module *m, burin_ref type)
     return burin_vector_type(m, burin_scalar_type(m, (burin_class)info.kind, 16), info.rows);
 }
 
-static burin_ref narrow(burin_pass_context *c, burin_ref before, burin_ref value)
+burin_ref burin_narrow_to_mediump(burin_pass_context *c, burin_ref before, burin_ref value)
 {
     burin_module *m = c->m;
-    const burin_ref type = narrow_type(m, burin_type_of(m, value));
+    const burin_ref type = burin_mediump_type(m, burin_type_of(m, value));
     const burin_op op = burin_op_of(m, value);
     if (type == burin_type_of(m, value))
         return value;
@@ -57,7 +59,7 @@ static burin_ref narrow(burin_pass_context *c, burin_ref before, burin_ref value
 static void widen_result(burin_module *m, burin_ref ref)
 {
     const unsigned kind = burin_value_info(m, ref).kind;
-    const burin_ref type = narrow_type(m, burin_type_of(m, ref));
+    const burin_ref type = burin_mediump_type(m, burin_type_of(m, ref));
     const burin_ref copy = burin_duplicate(m, ref);
     burin_at(m, copy)->type = type;
     burin_at(m, copy)->name = 0;
@@ -70,7 +72,7 @@ static void widen_result(burin_module *m, burin_ref ref)
 }
 
 /* A constant that 16 bits cannot hold shows that the author counted on more. */
-static bool fits(const burin_module *m, burin_ref value)
+bool burin_fits_mediump(const burin_module *m, burin_ref value)
 {
     const burin_type_info info = burin_value_info(m, value);
     if (!burin_is_viewable(info) || (info.bits != 32 && info.kind != BURIN_CLASS_BOOL))
@@ -122,22 +124,23 @@ static bool may_be_narrow(const burin_pass_context *c, burin_ref ref, bool with_
     const burin_module *m = c->m;
     if (!burin_has_flag(m, ref, BURIN_RELAXED) || burin_is_exact(c, ref) ||
         burin_at(m, ref)->decorations ||
-        !is_width_independent(burin_op_of(m, ref), with_integers) || !fits(m, ref))
+        !is_width_independent(burin_op_of(m, ref), with_integers) || !burin_fits_mediump(m, ref))
         return false;
     burin_for_args(arg, m, ref)
-        if (!fits(m, *arg))
+        if (!burin_fits_mediump(m, *arg))
             return false;
     const burin_type_info last =
         burin_value_info(m, burin_arg(m, ref, burin_arg_count(m, ref) - 1));
     return last.kind == BURIN_CLASS_FLOAT || (with_integers && burin_is_integer(last));
 }
 
-static void narrow_arithmetic(burin_pass_context *c, burin_ref ref)
+void burin_compute_at_mediump(burin_pass_context *c, burin_ref ref)
 {
     burin_module *m = c->m;
     burin_at(m, ref)->flags &= (uint16_t)~BURIN_RELAXED;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++)
-        burin_set_arg(m, ref, i, narrow(c, ref, burin_arg(m, ref, i)));
+        if (burin_is_ref(burin_arg(m, ref, i)) && burin_is_value(m, burin_arg(m, ref, i)))
+            burin_set_arg(m, ref, i, burin_narrow_to_mediump(c, ref, burin_arg(m, ref, i)));
     if (burin_value_info(m, ref).kind != BURIN_CLASS_BOOL)
         widen_result(m, ref);
 }
@@ -179,7 +182,7 @@ static void exclude_escaping(const burin_module *m, burin_side_table *lowered, b
 
 static void narrow_pointer(burin_module *m, burin_ref pointer)
 {
-    const burin_ref pointee = narrow_type(m, burin_pointee_of(m, pointer));
+    const burin_ref pointee = burin_mediump_type(m, burin_pointee_of(m, pointer));
     const burin_ref type = burin_pointer_type(m, burin_storage_of(m, pointer), pointee);
     burin_at(m, pointer)->type = type;
     burin_at(m, pointer)->flags &= (uint16_t)~BURIN_RELAXED;
@@ -219,7 +222,7 @@ static void narrow_access(burin_pass_context *c, const burin_side_table *lowered
     else if (op == BURIN_OP_LOAD)
         widen_result(m, ref);
     else
-        burin_set_arg(m, ref, 1, narrow(c, ref, burin_arg(m, ref, 1)));
+        burin_set_arg(m, ref, 1, burin_narrow_to_mediump(c, ref, burin_arg(m, ref, 1)));
 }
 
 /* Float controls are by width, so those of 32 bits would not follow the arithmetic down. */
@@ -243,7 +246,7 @@ bool burin_lower_mediump(burin_pass_context *c, const burin_lower_mediump_option
             narrow_access(c, &lowered, ref);
             if (!may_be_narrow(c, ref, with_integers))
                 continue;
-            narrow_arithmetic(c, ref);
+            burin_compute_at_mediump(c, ref);
             changed = true;
         }
     if (changed && !burin_failed(m))

@@ -6,17 +6,15 @@
  * scope that any barrier gave its kind of memory. Private accesses are no barrier's concern. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "ir/access_operands.h"
 #include "ir/calls.h"
 #include "ir/rewrite.h"
 #include "ir/scopes.h"
-#include "ir/shape.h"
 #include "ir/side_table.h"
 #include "passes/lower/access.h"
 #include "passes/lower/copies.h"
 #include "passes/passes.h"
 #include "target/target.h"
-
-#include <string.h>
 
 /* In the order of the option's names. */
 static const uint32_t memories[] = {BURIN_SEMANTICS_BUFFERS, BURIN_SEMANTICS_WORKGROUP,
@@ -44,22 +42,6 @@ typedef struct lowering {
     burin_side_table is_called; /* By function. */
 } lowering;
 
-/* Returns the position of its first semantics operand, which follows its scope; or 0 if it has
- * none. */
-static uint32_t first_semantics(const burin_module *m, burin_ref ref)
-{
-    const burin_op op = burin_op_of(m, ref);
-    if (op == BURIN_OP_MEMORY_BARRIER)
-        return 1;
-    return op == BURIN_OP_CONTROL_BARRIER || burin_is_atomic(op) ? 2 : 0;
-}
-
-static uint32_t end_of_semantics(const burin_module *m, burin_ref ref)
-{
-    const uint32_t first = first_semantics(m, ref);
-    return first + (first != 0) + (burin_op_of(m, ref) == BURIN_OP_ATOMIC_COMPARE_EXCHANGE);
-}
-
 /* Returns the memories for which this semantics operand is lowered. No access to an output can take
  * the place of a barrier. */
 static unsigned lowered_at(const lowering *l, burin_ref ref, uint32_t operand)
@@ -67,7 +49,7 @@ static unsigned lowered_at(const lowering *l, burin_ref ref, uint32_t operand)
     const burin_module *m = l->m;
     uint32_t scope = 0;
     uint32_t semantics = 0;
-    if (!burin_known_index(m, burin_arg(m, ref, first_semantics(m, ref) - 1), &scope) ||
+    if (!burin_known_index(m, burin_arg(m, ref, burin_first_semantics(m, ref) - 1), &scope) ||
         !burin_known_index(m, burin_arg(m, ref, operand), &semantics) ||
         scope > BURIN_SCOPE_SHADER_CALL || !(semantics & l->direction->semantics) ||
         semantics & BURIN_SEMANTICS_OUTPUTS)
@@ -81,7 +63,7 @@ static unsigned lowered_at(const lowering *l, burin_ref ref, uint32_t operand)
 static unsigned governed_by(const lowering *l, burin_ref ref)
 {
     unsigned governed = burin_function_used_by(l->m, ref) ? l->anywhere : 0;
-    for (uint32_t i = first_semantics(l->m, ref); i < end_of_semantics(l->m, ref); i++)
+    for (uint32_t i = burin_first_semantics(l->m, ref); i < burin_end_of_semantics(l->m, ref); i++)
         governed |= lowered_at(l, ref, i);
     return governed;
 }
@@ -110,39 +92,9 @@ static void survey(lowering *l, burin_ref ref)
     for (unsigned i = 0; i < MEMORY_COUNT; i++)
         if (governed >> i & 1)
             l->scopes[i] = wider_scope(
-                l->scopes[i],
-                (uint32_t)burin_const_bits(m, burin_arg(m, ref, first_semantics(m, ref) - 1)));
+                l->scopes[i], (uint32_t)burin_const_bits(
+                                  m, burin_arg(m, ref, burin_first_semantics(m, ref) - 1)));
     l->anywhere |= governed;
-}
-
-/* Stores the position of its memory or image operand mask in `at`. Returns the mask's kind, or 0 if
- * it has none. */
-static int find_mask(const burin_module *m, burin_ref ref, uint32_t *at)
-{
-    burin_shape shape = {.rest = burin_op_table[burin_op_of(m, ref)].shape};
-    for (*at = 0; *at < burin_arg_count(m, ref); ++*at) {
-        const int kind = burin_shape_next(&shape);
-        if (kind == BURIN_KIND_MEMORY_ACCESS || kind == BURIN_KIND_IMAGE_OPERANDS)
-            return kind;
-    }
-    return 0;
-}
-
-/* Returns the position that the parameter of this bit of the mask has, or would have. */
-static uint32_t parameter_of(int kind, uint32_t at, uint32_t mask, uint32_t bit)
-{
-    for (uint32_t lower = 1; lower < bit; lower *= 2)
-        if (mask & lower)
-            at += (uint32_t)strlen(
-                burin_find_enumerant(burin_enumeration_of(kind), lower)->parameters);
-    return at + 1;
-}
-
-static void insert_operand(burin_module *m, burin_ref ref, uint32_t at)
-{
-    burin_append(m, ref, burin_arg(m, ref, burin_arg_count(m, ref) - 1));
-    for (uint32_t i = burin_arg_count(m, ref) - 1; i > at; i--)
-        burin_set_arg(m, ref, i, burin_arg(m, ref, i - 1));
 }
 
 static unsigned memory_of(const burin_module *m, burin_ref access, int kind)
@@ -156,32 +108,29 @@ static unsigned memory_of(const burin_module *m, burin_ref access, int kind)
 static void make_coherent(const lowering *l, burin_ref ref, unsigned governed)
 {
     burin_module *m = l->m;
-    uint32_t at = 0;
     const bool may_access = burin_is(m, ref,
                                      BURIN_READS_POINTEE | BURIN_WRITES_POINTEE |
                                          BURIN_READS_IMAGES | BURIN_WRITES_IMAGES);
-    const int kind = may_access && burin_is_value(m, ref) != l->direction->is_of_writes
-                         ? find_mask(m, ref, &at)
-                         : 0;
+    if (!may_access || burin_is_value(m, ref) == l->direction->is_of_writes)
+        return;
+    const burin_access_operands operands = burin_find_access_operands(m, ref);
+    const int kind = operands.kind;
     const bool is_image = kind == BURIN_KIND_IMAGE_OPERANDS;
     if (!kind || (!is_image && !burin_is_pointer(m, burin_arg(m, ref, 0))))
         return;
-    const uint32_t mask = burin_literal_arg(m, ref, at);
+    const uint32_t mask = operands.mask;
     const uint32_t bit = is_image ? l->direction->texel_bit : l->direction->pointer_bit;
     const unsigned memory = memory_of(m, ref, kind);
     const uint32_t is_shared = is_image ? (uint32_t)BURIN_IMAGE_OPERANDS_NON_PRIVATE_TEXEL
                                         : (uint32_t)BURIN_MEMORY_ACCESS_NON_PRIVATE_POINTER;
     if (!(mask & is_shared) || !((mask & bit ? l->anywhere : governed) >> memory & 1))
         return;
-    const uint32_t parameter = parameter_of(kind, at, mask, bit);
+    const uint32_t parameter = burin_access_parameter(operands, bit);
     uint32_t scope = BURIN_SCOPE_INVOCATION;
-    if (!(mask & bit))
-        insert_operand(m, ref, parameter);
-    else if (!burin_known_index(m, burin_arg(m, ref, parameter), &scope) ||
-             scope > BURIN_SCOPE_SHADER_CALL)
+    if (mask & bit && (!burin_known_index(m, burin_arg(m, ref, parameter), &scope) ||
+                       scope > BURIN_SCOPE_SHADER_CALL))
         scope = BURIN_SCOPE_QUEUE_FAMILY;
-    burin_set_arg(m, ref, at, burin_literal(m, mask | bit));
-    burin_set_arg(m, ref, parameter, burin_const_u32(m, wider_scope(scope, l->scopes[memory])));
+    burin_set_access_bit(m, ref, bit, burin_const_u32(m, wider_scope(scope, l->scopes[memory])));
 }
 
 static burin_ref step(const lowering *l, burin_ref ref)
@@ -221,7 +170,7 @@ static void propagate(const lowering *l, burin_ref func)
 static void strip_barrier(const lowering *l, burin_ref ref)
 {
     burin_module *m = l->m;
-    for (uint32_t i = first_semantics(m, ref); i < end_of_semantics(m, ref); i++) {
+    for (uint32_t i = burin_first_semantics(m, ref); i < burin_end_of_semantics(m, ref); i++) {
         const burin_ref old = burin_arg(m, ref, i);
         if (lowered_at(l, ref, i))
             burin_set_arg(

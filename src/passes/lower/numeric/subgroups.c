@@ -6,7 +6,6 @@
 #include "passes/lower/numeric/numeric.h"
 
 enum { SCAN_VALUE = 2, CLUSTER_SIZE = 3 };
-enum { REDUCE, INCLUSIVE_SCAN, EXCLUSIVE_SCAN, CLUSTERED_REDUCE };
 enum { PIECE_BITS = 24 }; /* A subgroup has at most 128 invocations. */
 
 static const struct combination {
@@ -98,16 +97,17 @@ static burin_ref contributes(const scalar_op *s, burin_ref active, burin_ref oth
     const burin_ref scope = burin_u32(b, BURIN_SCOPE_SUBGROUP);
     const burin_ref is_active =
         burin_subgroup_ballot_bit_extract(b, burin_bool_type(m, 1), scope, active, other);
-    if (operation == REDUCE)
+    if (operation == BURIN_GROUP_REDUCE)
         return is_active;
     burin_builder outside = burin_builder_after(m, active);
-    const burin_ref self =
-        burin_subgroup_ballot_bit_count(&outside, burin_type_of(m, other), scope, EXCLUSIVE_SCAN,
-                                        burin_int_like(b, active, UINT32_MAX));
+    const burin_ref self = burin_subgroup_ballot_bit_count(&outside, burin_type_of(m, other), scope,
+                                                           BURIN_GROUP_EXCLUSIVE_SCAN,
+                                                           burin_int_like(b, active, UINT32_MAX));
     const burin_ref is_in_range =
-        operation == CLUSTERED_REDUCE
+        operation == BURIN_GROUP_CLUSTERED_REDUCE
             ? burin_ult(b, burin_ixor(b, other, self), burin_arg(m, s->ref, CLUSTER_SIZE))
-            : burin_alu(b, operation == INCLUSIVE_SCAN ? BURIN_OP_ULE : BURIN_OP_ULT, other, self);
+            : burin_alu(b, operation == BURIN_GROUP_INCLUSIVE_SCAN ? BURIN_OP_ULE : BURIN_OP_ULT,
+                        other, self);
     return burin_and(b, is_active, is_in_range);
 }
 
@@ -182,8 +182,8 @@ static bool find_value(const burin_module *m, burin_ref ref, uint32_t *position)
         burin_value_info(m, ref).kind == BURIN_CLASS_BOOL)
         return false;
     const uint32_t operation = burin_literal_arg(m, ref, 1);
-    return operation < CLUSTERED_REDUCE ||
-           (operation == CLUSTERED_REDUCE && burin_arg_count(m, ref) > CLUSTER_SIZE);
+    return operation < BURIN_GROUP_CLUSTERED_REDUCE ||
+           (operation == BURIN_GROUP_CLUSTERED_REDUCE && burin_arg_count(m, ref) > CLUSTER_SIZE);
 }
 
 burin_ref burin_split_subgroup_operation(burin_pass_context *c, burin_builder *b, burin_ref ref,
