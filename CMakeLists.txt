@@ -70,6 +70,10 @@ if(BURIN_COMMAND OR BURIN_OPTIMIZER)
   add_subdirectory(tools/spirv-opt)
 endif()
 
+if(BURIN_OPTIMIZER)
+  add_subdirectory(tools/compat)
+endif()
+
 if(BURIN_LAYER)
   add_subdirectory(tools/layer)
 endif()

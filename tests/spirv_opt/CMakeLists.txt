@@ -2,7 +2,7 @@
 include(../support/python_tests.cmake)
 find_program(SPIRV_OPT spirv-opt REQUIRED)
 
-foreach(name same command mapped numbers variants)
+foreach(name same conversions command mapped numbers variants)
   add_python_test(spirv_opt/${name} test_${name}.py)
   set_property(TEST spirv_opt/${name} APPEND PROPERTY ENVIRONMENT
     DROP_IN=$<TARGET_FILE:burin-spirv-opt> SPIRV_OPT=${SPIRV_OPT})
@@ -17,7 +17,8 @@ target_include_directories(spirv_opt_calls PRIVATE ../api)
 target_link_libraries(spirv_opt_calls PRIVATE api_harness burin_optimizer burin_shared)
 add_test(NAME spirv_opt/calls COMMAND spirv_opt_calls ${module})
 
-add_executable(spirv_opt_allocation allocation.c ${PROJECT_SOURCE_DIR}/tools/spirv-opt/optimizer.c)
+add_executable(spirv_opt_allocation allocation.c ${PROJECT_SOURCE_DIR}/tools/spirv-opt/optimizer.c
+  ${PROJECT_SOURCE_DIR}/tools/spirv-opt/binary.c)
 add_dependencies(spirv_opt_allocation spirv_opt_calls)
 target_include_directories(spirv_opt_allocation PRIVATE ../api)
 target_link_libraries(spirv_opt_allocation PRIVATE api_harness burin_plan burin_static)

@@ -109,7 +109,7 @@ static void flags_may_preserve_the_interface(void **state)
 
 static void a_bad_flag_is_named_and_leaves_no_trace(void **state)
 {
-    const char *flags[] = {"--unheard-of", "--convert-to-untyped", "-O2", "", NULL};
+    const char *flags[] = {"--unheard-of", "--struct-packing", "-O2", "", NULL};
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
         assert_false(spvOptimizerRegisterPassesFromFlags(*state, flags + i, 1));
         assert_non_null(strstr(heard, flags[i] ? flags[i] : "unknown"));

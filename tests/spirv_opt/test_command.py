@@ -41,8 +41,7 @@ class Command(drop_in.Case):
             ([default, "0:1 1"], "not '1'"),
             ([default, "1: 2"], "not '1:'"),
             ([default, "1:1.5"], "'1.5' is no value for specialisation constant 1"),
-            (["--upgrade-memory-model"], "--upgrade-memory-model is not implemented"),
-            (["--struct-packing=Light:std140"], "--struct-packing is not implemented"),
+            (["--struct-packing=Light"], "--struct-packing takes"),
             (["-o", "other.spv"], "twice"),
             (["-Oconfig"], "needs a file"),
         ):

@@ -48,7 +48,9 @@ class Mapped(drop_in.Case):
         originals = shaders.build(self.folder / "originals")
         # Without its unwritten outputs, a stage may no longer fit the next. With other
         # bindings, it no longer fits the job.
-        listed = [flag for flag in self.flags("run ") if not re.search("interface|binding", flag)]
+        # Relaxed answers are not exact, and untyped pointers are too new for these tools.
+        skipped = "interface|binding|relax|untyped"
+        listed = [flag for flag in self.flags("run ") if not re.search(skipped, flag)]
         lists = {"all": [*listed, "--loop-unroll", "--canonicalize-ids"], "o": ["-O"]}
         for name, flags in lists.items():
             outputs = self.folder / name

@@ -6,7 +6,7 @@ set_target_properties(burin_plan PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 if(BURIN_OPTIMIZER)
   # It needs more than libburin.so exports, so it holds its own copy of the parts that it uses.
-  add_library(burin_optimizer SHARED optimizer.c)
+  add_library(burin_optimizer SHARED optimizer.c binary.c)
   target_link_libraries(burin_optimizer PRIVATE burin_plan burin_static)
   target_include_directories(burin_optimizer INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   set_target_properties(burin_optimizer PROPERTIES

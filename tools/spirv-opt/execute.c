@@ -2,10 +2,12 @@
  * drops the unused part of the interface and unrolls marked loops, and -Os inlines everything. */
 #include "plan.h"
 
+#include "ir/arith/integer.h"
 #include "ir/ir.h"
 #include "ir/validate.h"
 
 #include "formats/spirv/spirv.h"
+#include "passes/lower/convert/pack_blocks.h"
 #include "pipeline/context.h"
 #include "pipeline/no_larger.h"
 #include "pipeline/orders.h"
@@ -90,10 +92,12 @@ static void set_default(burin_module *m, const burin_plan_step *step)
         const burin_ref spec_id = burin_op_of(m, ref) == BURIN_OP_SPEC_CONST
                                       ? burin_find_decoration(m, ref, BURIN_DECORATION_SPEC_ID)
                                       : 0;
-        uint64_t bits = 0;
         if (!spec_id || burin_literal_arg(m, spec_id, 2) != step->id)
             continue;
-        if (!burin_read_opt_literal(m->scratch, burin_value_info(m, ref), step->value, &bits)) {
+        const burin_type_info type = burin_value_info(m, ref);
+        uint64_t bits = type.kind == BURIN_CLASS_BOOL ? step->bits != 0
+                                                      : burin_truncate_bits(step->bits, type.bits);
+        if (step->value && !burin_read_opt_literal(m->scratch, type, step->value, &bits)) {
             burin_report_failure(
                 m->report, BURIN_ERROR_INVALID_ARGUMENT,
                 "'%.60s' is no value for specialisation constant %lu, as spirv-opt "
@@ -134,6 +138,9 @@ static void run_step(const executor *e, const burin_plan_step *step)
         break;
     case BURIN_DO_SET_DEFAULTS:
         set_default(m, step);
+        break;
+    case BURIN_DO_PACK_STRUCT:
+        burin_pack_named_struct(m, step->value, step->id);
         break;
     case BURIN_DO_FREEZE:
     case BURIN_DO_FOLD:
@@ -201,6 +208,7 @@ static void run_steps(const executor *e, const burin_plan *plan)
 typedef struct request {
     const burin_plan *plan;
     burin_plan_settings settings;
+    bool *was_retried;
 } request;
 
 /* The fallback of -Os. It cannot return the input itself if a flag asks for new ids. */
@@ -208,6 +216,7 @@ static bool retry_plan(burin_pass_context *c, const void *user, bool shrinks)
 {
     const request *asked = user;
     const burin_plan *plan = asked->plan;
+    *asked->was_retried = true;
     if (!shrinks &&
         (has_step(plan, BURIN_DO_COMPACT_IDS) || has_step(plan, BURIN_DO_CANONICAL_IDS)))
         return false;
@@ -231,10 +240,15 @@ burin_status burin_execute_plan(burin_context *context, const burin_plan *plan,
     context->passes.observer = observer;
     run_steps(&(executor){&context->passes, settings, makes_variant(plan), INLINE_ALL}, plan);
     context->passes.observer = NULL;
+    bool was_retried = false;
     if (!burin_failed(m) && has_step(plan, BURIN_DO_SHRINK))
         burin_store_no_larger(context, (burin_spirv_span){words, count}, retry_plan,
-                              &(request){plan, settings}, out, out_count);
+                              &(request){plan, settings, &was_retried}, out, out_count);
     else if (!burin_failed(m))
+        burin_store_spirv(context, out, out_count);
+    /* Renumbering writes the module again, and the last attempt may not be the one that won. */
+    if (!burin_failed(m) && wants_canonical_ids(plan) && was_retried &&
+        burin_load_spirv(context, *out, *out_count) == BURIN_OK)
         burin_store_spirv(context, out, out_count);
     if (!burin_failed(m) && wants_canonical_ids(plan))
         burin_canonicalize_ids(m, &context->output, out, *out_count);

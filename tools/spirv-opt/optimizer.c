@@ -1,12 +1,17 @@
 /* SPIRV-Tools' C calls for optimising. */
-#include "burin/spirv_opt.h"
+#include "optimizer.h"
 
 #include "plan.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* SPIRV-Tools' core library has its own spvOptimizerOptionsCreate(), whose struct starts with a
+ * bool. A wrong link order would hand us that one. */
+enum { OPTIONS_TAG = 0xB5 };
+
 struct spv_optimizer_options_t {
+    unsigned char tag;
     bool skips_validation, keeps_bindings, keeps_constants;
 };
 
@@ -16,6 +21,7 @@ struct spv_optimizer_t {
     spv_message_consumer consumer;
     void (*user_consumer)(void *user, spv_message_level_t level, const char *message);
     void *user;
+    burin_pass_hooks hooks;
 };
 
 static void report_at(const spv_optimizer_t *optimizer, spv_message_level_t level,
@@ -36,7 +42,10 @@ static bool report_error(const spv_optimizer_t *optimizer, const char *message)
 
 spv_optimizer_options spvOptimizerOptionsCreate(void)
 {
-    return calloc(1, sizeof(struct spv_optimizer_options_t));
+    spv_optimizer_options options = calloc(1, sizeof *options);
+    if (options)
+        options->tag = OPTIONS_TAG;
+    return options;
 }
 
 void spvOptimizerOptionsDestroy(spv_optimizer_options options)
@@ -123,7 +132,7 @@ static bool add_flag(burin_plan *plan, const char *word)
                                 word);
 }
 
-static void add_flag_or_defer_error(spv_optimizer_t *optimizer, const char *word)
+void burin_optimizer_add_flag(spv_optimizer_t *optimizer, const char *word)
 {
     if (optimizer && !add_flag(&optimizer->plan, word))
         optimizer->deferred_error = optimizer->plan.report;
@@ -131,17 +140,17 @@ static void add_flag_or_defer_error(spv_optimizer_t *optimizer, const char *word
 
 void spvOptimizerRegisterPerformancePasses(spv_optimizer_t *optimizer)
 {
-    add_flag_or_defer_error(optimizer, "-O");
+    burin_optimizer_add_flag(optimizer, "-O");
 }
 
 void spvOptimizerRegisterSizePasses(spv_optimizer_t *optimizer)
 {
-    add_flag_or_defer_error(optimizer, "-Os");
+    burin_optimizer_add_flag(optimizer, "-Os");
 }
 
 void spvOptimizerRegisterLegalizationPasses(spv_optimizer_t *optimizer)
 {
-    add_flag_or_defer_error(optimizer, "--legalize-hlsl");
+    burin_optimizer_add_flag(optimizer, "--legalize-hlsl");
 }
 
 bool spvOptimizerRegisterPassFromFlag(spv_optimizer_t *optimizer, const char *flag)
@@ -167,25 +176,64 @@ bool spvOptimizerRegisterPassesFromFlagsWhilePreservingTheInterface(spv_optimize
            spvOptimizerRegisterPassesFromFlags(optimizer, flags, count);
 }
 
-void spvBinaryDestroy(spv_binary binary)
+void burin_optimizer_defer_error(spv_optimizer_t *optimizer, const char *message)
 {
-    if (binary)
-        free(binary->code);
-    free(binary);
+    burin_report_failure(&optimizer->deferred_error, BURIN_ERROR_UNSUPPORTED, "%s", message);
 }
 
-/* In two parts, as SPIRV-Tools makes one, since a program with both libraries has only one
- * spvBinaryDestroy(). */
-static spv_binary copy_binary(const uint32_t *words, size_t count)
+void burin_optimizer_set_environment(spv_optimizer_t *optimizer, spv_target_env environment)
 {
-    spv_binary binary = malloc(sizeof *binary);
-    uint32_t *code = binary ? malloc(count * sizeof *code) : NULL;
-    if (!code) {
-        free(binary);
-        return NULL;
-    }
-    *binary = (spv_binary_t){memcpy(code, words, count * sizeof *code), count};
-    return binary;
+    optimizer->plan.settings.environment = burin_environment_at((unsigned)environment);
+}
+
+void burin_optimizer_set_validation(spv_optimizer_t *optimizer, bool validates_each)
+{
+    optimizer->plan.settings.validates_each = validates_each;
+}
+
+static void add_step(spv_optimizer_t *optimizer, burin_plan_step step)
+{
+    if (!burin_push(&optimizer->plan.arena, optimizer->plan.steps, step))
+        burin_optimizer_defer_error(optimizer, "out of memory");
+}
+
+void burin_optimizer_add_default(spv_optimizer_t *optimizer, uint32_t id, uint64_t bits)
+{
+    add_step(optimizer, (burin_plan_step){.action = BURIN_DO_SET_DEFAULTS, .id = id, .bits = bits});
+}
+
+void burin_optimizer_add_passes(spv_optimizer_t *optimizer, const char *passes)
+{
+    add_step(optimizer, (burin_plan_step){.action = BURIN_DO_LIST, .passes = passes});
+}
+
+void burin_optimizer_set_hooks(spv_optimizer_t *optimizer, burin_pass_hooks hooks)
+{
+    optimizer->hooks = hooks;
+}
+
+typedef struct watcher {
+    const burin_pass_hooks *hooks;
+    burin_context *context;
+} watcher;
+
+static void before_pass(void *user, const burin_pass_run *pass_run)
+{
+    const watcher *self = user;
+    (void)pass_run;
+    self->hooks->before(self->hooks->user);
+}
+
+static void after_pass(void *user, const burin_pass_run *pass_run, bool changed)
+{
+    const watcher *self = user;
+    const burin_pass_hooks *hooks = self->hooks;
+    const char *text = NULL;
+    size_t length = 0;
+    (void)changed;
+    hooks->after(hooks->user, pass_run->pass->name);
+    if (hooks->print && burin_store_text(self->context, &text, &length) == BURIN_OK)
+        hooks->print(hooks->user, pass_run->pass->name, text, length);
 }
 
 static spv_binary run(const spv_optimizer_t *optimizer, burin_plan_settings settings,
@@ -194,9 +242,12 @@ static spv_binary run(const spv_optimizer_t *optimizer, burin_plan_settings sett
     burin_context *context = burin_context_create(NULL);
     const char *failure = "out of memory";
     spv_binary binary = NULL;
-    if (context && burin_execute_plan(context, &optimizer->plan, settings, NULL, words, count,
+    const burin_observer observer = {before_pass, after_pass,
+                                     &(watcher){&optimizer->hooks, context}};
+    if (context && burin_execute_plan(context, &optimizer->plan, settings,
+                                      optimizer->hooks.before ? &observer : NULL, words, count,
                                       &words, &count) == BURIN_OK)
-        binary = copy_binary(words, count);
+        binary = burin_copy_binary(words, count);
     else if (context)
         failure = burin_context_message(context);
     if (!binary)
@@ -214,6 +265,12 @@ spv_result_t spvOptimizerRun(spv_optimizer_t *optimizer, const uint32_t *words, 
         *out = NULL;
     if (!optimizer)
         return SPV_ERROR_INTERNAL;
+    if (options && options->tag != OPTIONS_TAG) {
+        report_error(optimizer,
+                     "the options come from SPIRV-Tools' own library; put burin's library "
+                     "before it on the link line");
+        return SPV_ERROR_INTERNAL;
+    }
     burin_plan_settings settings = optimizer->plan.settings;
     if (options) {
         settings.skips_validation |= options->skips_validation;

@@ -1,6 +1,8 @@
 /* Turns spirv-opt's flags into a plan. */
 #include "plan.h"
 
+#include "passes/passes.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,6 +163,46 @@ static bool add_combinations(burin_plan *plan, const char *name, const char *val
     return true;
 }
 
+static bool add_reconvergence(burin_plan *plan, const char *name, const char *value)
+{
+    const bool adds = strcmp(value, "add") == 0;
+    if (!adds && strcmp(value, "remove") != 0)
+        return fail_invalid(plan, "%s takes add or remove, not '%.80s'", name, value);
+    return add_step(plan,
+                    (burin_plan_step){.action = BURIN_DO_LIST,
+                                      .passes = adds ? "set-maximal-reconvergence(mode=add)"
+                                                     : "set-maximal-reconvergence(mode=remove)"});
+}
+
+static bool add_packing(burin_plan *plan, const char *name, const char *value)
+{
+    static const struct {
+        const char *name;
+        uint32_t rule;
+    } rules[] = {{"std140", BURIN_PACK_BLOCKS_RULE_STD140},
+                 {"std140EnhancedLayout", BURIN_PACK_BLOCKS_RULE_STD140},
+                 {"std430", BURIN_PACK_BLOCKS_RULE_STD430},
+                 {"std430EnhancedLayout", BURIN_PACK_BLOCKS_RULE_STD430},
+                 {"scalar", BURIN_PACK_BLOCKS_RULE_SCALAR},
+                 {"scalarEnhancedLayout", BURIN_PACK_BLOCKS_RULE_SCALAR},
+                 {"hlslCbuffer", BURIN_PACK_BLOCKS_RULE_HLSL},
+                 {"hlslCbufferPackOffset", BURIN_PACK_BLOCKS_RULE_HLSL}};
+    /* The last colon, since an HLSL name may have a namespace. */
+    const char *colon = strrchr(value, ':');
+    for (size_t i = 0; colon && colon != value && i < sizeof rules / sizeof *rules; i++) {
+        if (strcmp(colon + 1, rules[i].name) != 0)
+            continue;
+        const burin_plan_step step = {.action = BURIN_DO_PACK_STRUCT,
+                                      .id = rules[i].rule,
+                                      .value = copy_text(plan, value, (size_t)(colon - value))};
+        return step.value && add_step(plan, step);
+    }
+    return fail_invalid(plan,
+                        "%s takes a struct's name, a colon, and std140, std430, scalar or "
+                        "hlslCbuffer, not '%.80s'",
+                        name, value);
+}
+
 static bool set_target(burin_plan *plan, const char *name)
 {
     for (unsigned i = 0; i < ENVIRONMENT_COUNT; i++)
@@ -223,6 +265,10 @@ static bool apply_flag(burin_plan *plan, const burin_opt_flag *flag, const char 
         return add_defaults(plan, flag->name, value);
     case BURIN_DO_COMBINE_SAMPLERS:
         return add_combinations(plan, flag->name, value);
+    case BURIN_DO_RECONVERGENCE:
+        return add_reconvergence(plan, flag->name, value);
+    case BURIN_DO_PACK_STRUCT:
+        return add_packing(plan, flag->name, value);
     case BURIN_DO_SWITCH_SET:
         return add_switch(plan, flag->name, value);
     default:

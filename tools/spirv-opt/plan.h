@@ -34,6 +34,8 @@ typedef enum burin_flag_action {
     BURIN_DO_FOLD,
     BURIN_DO_SWITCH_SET,
     BURIN_DO_COMBINE_SAMPLERS,
+    BURIN_DO_RECONVERGENCE,
+    BURIN_DO_PACK_STRUCT,
     BURIN_DO_COMPACT_IDS,
     BURIN_DO_CANONICAL_IDS,
 } burin_flag_action;
@@ -52,8 +54,9 @@ extern const burin_opt_flag burin_opt_flags[];
 typedef struct burin_plan_step {
     burin_flag_action action;
     const char *passes;
-    uint32_t id; /* With `value`, one default to set. */
-    char *value;
+    uint32_t id;   /* The constant whose default is set, or the rule that packs a struct. */
+    char *value;   /* The default as text, or the struct's name. */
+    uint64_t bits; /* The default, if `value` is NULL. */
 } burin_plan_step;
 
 typedef struct burin_environment {
