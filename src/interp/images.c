@@ -305,6 +305,7 @@ static void read_texel(burin_machine *x, const burin_fact *f)
         if (!open_operand(x, f, lane, &view))
             continue;
         bool is_inside = read_position(&r, &view, burin_operand(x, f, 1), &e, at);
+        r.is_defined &= is_inside || !(x->run_options->undef_policy & BURIN_UNDEF_OUTSIDE);
         if (is_inside && !is_fixed)
             check_aliasing(x, f, lane, texel_place(&view, at, 0), false);
         for (unsigned k = 0; k < 4; k++) {

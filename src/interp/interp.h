@@ -99,6 +99,7 @@ enum burin_undef_policy {
     BURIN_UNDEF_CHOICES = 1 << 0,  /* Those that a driver may choose, and the bits of a NaN. */
     BURIN_UNDEF_SPECIALS = 1 << 1, /* Infinities, NaNs and signs of zero that need not be kept. */
     BURIN_UNDEF_INEXACT = 1 << 2,  /* Those that a driver need not get right to the last bit. */
+    BURIN_UNDEF_OUTSIDE = 1 << 3,  /* Texels outside their image, which not every API zeroes. */
 };
 
 enum burin_coverage { BURIN_UNREACHED, BURIN_REACHABLE, BURIN_RAN };

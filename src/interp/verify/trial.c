@@ -104,8 +104,7 @@ static void compare_place(comparison *c, burin_place place, burin_ref variable, 
                    (mismatch){place, variable, first, second, 0, false});
 }
 
-/* Bytes that are only part of what was stored are compared one by one. */
-static burin_scalar scalar_at(const burin_entry *entry, unsigned byte)
+burin_scalar burin_scalar_at(const burin_entry *entry, unsigned byte)
 {
     burin_scalar scalar = entry->scalars[byte];
     for (unsigned i = byte; i < byte + burin_scalar_bytes(scalar); i++)
@@ -122,7 +121,7 @@ static void compare_written(comparison *c, bool is_of_first)
         bool can_name =
             is_of_first && (c->trial->count == 1 || entry->space.kind == BURIN_SPACE_OUTPUT);
         for (unsigned byte = 0; byte < BURIN_ENTRY_BYTES;) {
-            burin_scalar scalar = scalar_at(entry, byte);
+            burin_scalar scalar = burin_scalar_at(entry, byte);
             if (scalar)
                 compare_place(c, (burin_place){entry->space, entry->address + byte, scalar},
                               can_name ? entry->variable : 0, is_of_first);

@@ -14,8 +14,15 @@ typedef struct burin_trial {
     uint64_t steps; /* Of all its runs. */
 } burin_trial;
 
+/* Sets the inputs of the trial to those of a seed. They grow in `arena`. */
+void burin_invent_inputs(burin_trial *trial, burin_arena *arena, uint64_t seed);
+
 /* Runs the trial, and adds its result to the verdict. */
 void burin_run_trial(burin_trial *trial, burin_verdict *verdict);
+
+/* Returns the type of the scalar that starts at a byte, or 0. Bytes that are only part of what was
+ * stored are compared one by one. */
+burin_scalar burin_scalar_at(const burin_entry *entry, unsigned byte);
 
 /* Writes a description of a place to `text`, as in "location 0, component 2 ('colour') of vertex
  * 3". */

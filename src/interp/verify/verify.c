@@ -75,7 +75,7 @@ static void join_aliased(burin_inputs *inputs, const burin_module *m)
             burin_push(inputs->arena, inputs->joined, burin_binding_of(m, ref));
 }
 
-static void make_inputs(burin_trial *trial, burin_arena *arena, uint64_t seed)
+void burin_invent_inputs(burin_trial *trial, burin_arena *arena, uint64_t seed)
 {
     static const uint32_t sizes[] = {8, 32, 16, 4, 8, 64, 32};
     burin_inputs *inputs = &trial->inputs;
@@ -134,7 +134,7 @@ static void run_trials(burin_trial *trial, burin_arena *arena, burin_verdict *ve
         burin_arena_mark mark = arena->top;
         uint32_t ran_before = verdict->ran;
         memset(trial->traces, 0, sizeof trial->traces);
-        make_inputs(trial, arena, how->seed + i);
+        burin_invent_inputs(trial, arena, how->seed + i);
         burin_run_trial(trial, verdict);
         burin_arena_release(arena, mark);
         count_instructions(trial, verdict);
