@@ -1,5 +1,6 @@
 /* Converts pointers into buffers and push constants to untyped pointers. The type that each pointer
  * had moves to the instructions that need it, so every address stays the same. */
+#include "analysis/pointers.h"
 #include "analysis/type_layout.h"
 #include "ir/capabilities.h"
 #include "ir/rewrite.h"
@@ -61,6 +62,8 @@ static bool can_convert(const burin_module *m, burin_ref inst)
     switch (op) {
     case BURIN_OP_COPY_MEMORY:
         return burin_can_split_copy(m, inst);
+    case BURIN_OP_STORE: /* A rounding mode is allowed only for a pointer to halves. */
+        return !burin_is_only_for_storing(m, burin_arg(m, inst, 1));
     case BURIN_OP_BITCAST:
     case BURIN_OP_CONVERT_PTR_TO_U:
     case BURIN_OP_PTR_EQUAL:
