@@ -42,7 +42,8 @@ set_target_properties(burin_compat burin_compat_static PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/compat
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
 
-# In a folder of its own, where no program finds it by accident.
+# Only on request, since nothing else needs the C++ runtime, and where no program finds it by accident.
 if(BURIN_INSTALL)
-  install(TARGETS burin_compat burin_compat_static DESTINATION ${CMAKE_INSTALL_LIBDIR}/burin/compat)
+  install(TARGETS burin_compat burin_compat_static DESTINATION ${CMAKE_INSTALL_LIBDIR}/burin/compat
+    COMPONENT compat EXCLUDE_FROM_ALL)
 endif()
