@@ -12,7 +12,7 @@
 #define INFINITY_BITS UINT32_C(0x7f800000)
 #define LEAST_NORMAL UINT32_C(0x00800000)
 
-enum { MAX_OVERRIDE_ID = 65535, FRACTION_BITS = 23, BIAS = 127 };
+enum { MAX_OVERRIDE_ID = 65535, FRACTION_BITS = 23, BIAS = 127, SMALL_BITS = 16 };
 
 /* A half is given as the float that equals it. */
 static uint32_t float_bits(const burin_module *m, burin_ref constant)
@@ -65,6 +65,16 @@ static void put_float(burin_wgsl_writer *w, burin_ref constant)
         return;
     }
     const int exponent = (int)(magnitude >> FRACTION_BITS);
+    /* Most are small whole numbers, which need no search for their shortest digits. */
+    const int places = exponent - BIAS;
+    const uint32_t significand = LEAST_NORMAL | (magnitude & (LEAST_NORMAL - 1));
+    if (!magnitude ||
+        (places >= 0 && places < SMALL_BITS && !(significand << places & (LEAST_NORMAL - 1)))) {
+        burin_wgsl_put(w, w->request->minifies ? "%s%u%s" : "%s%u.0%s", bits & SIGN ? "-" : "",
+                       magnitude ? significand >> (FRACTION_BITS - places) : 0,
+                       is_half ? "h" : "f");
+        return;
+    }
     if (needs_hexadecimal(magnitude))
         snprintf(text, sizeof text, "%s0x%d.%06" PRIx32 "p%d", bits & SIGN ? "-" : "",
                  exponent != 0, (magnitude & (LEAST_NORMAL - 1)) << 1,

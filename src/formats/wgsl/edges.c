@@ -76,7 +76,8 @@ void burin_wgsl_put_assignment(burin_wgsl_writer *w, burin_ref param, burin_ref 
 void burin_wgsl_put_variable(burin_wgsl_writer *w, burin_ref variable, burin_ref type,
                              burin_ref value)
 {
-    if (!value || burin_is_undef(w->m, value) || burin_op_of(w->m, value) == BURIN_OP_CONST_NULL) {
+    /* Zeros are spelled out: Dawn does not clear a bare variable again on each trip of a loop. */
+    if (!value || burin_is_undef(w->m, value)) {
         burin_wgsl_put(w, "var %n: %t", variable, type);
         return;
     }

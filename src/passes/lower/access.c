@@ -131,9 +131,24 @@ static burin_ref search_among(const search *s, burin_builder *b, uint32_t which,
     burin_dynamic_index *index = &s->chain->indices[which];
     const burin_ref value = index->value;
     if (end - first == 1 || burin_failed(b->m)) {
-        index->value = burin_u32(b, first);
+        /* Later indices that are the same value, into arrays as long, are then known too. */
+        uint32_t settled = 0;
+        for (uint32_t i = which; i < s->chain->index_count; i++) {
+            burin_dynamic_index *other = &s->chain->indices[i];
+            if (!other->is_chosen || other->value != value ||
+                burin_member_count(b->m, other->container) !=
+                    burin_member_count(b->m, index->container))
+                continue;
+            other->value = burin_u32(b, first);
+            other->is_chosen = false;
+            settled |= 1U << i;
+        }
         const burin_ref found = search_from(s, b, which + 1);
-        index->value = value;
+        for (uint32_t i = which; i < s->chain->index_count; i++)
+            if (settled >> i & 1) {
+                s->chain->indices[i].value = value;
+                s->chain->indices[i].is_chosen = true;
+            }
         return found;
     }
     const uint32_t middle = first + (end - first) / 2;

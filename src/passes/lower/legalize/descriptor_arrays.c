@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 /* No device has this many textures in a stage. */
-enum { MAX_ELEMENTS = 256 };
+enum { MAX_ELEMENTS = 256, MAX_COPIES = 4 * MAX_ELEMENTS };
 
 typedef struct splitting {
     burin_pass_context *c;
@@ -74,6 +74,7 @@ static burin_ref search(burin_builder *b, burin_ref inst, void *state)
     burin_module *m = b->m;
     burin_access_chain chain;
     bool is_dynamic = false;
+    uint32_t copies = 1;
     if (burin_is_chain_link(m, inst) || burin_is(m, inst, BURIN_IS_DEBUG) ||
         !burin_trace_access(m, inst, &chain))
         return 0;
@@ -82,6 +83,17 @@ static burin_ref search(burin_builder *b, burin_ref inst, void *state)
         index->is_chosen = index->is_outermost && is_split(state, index->root) &&
                            burin_op_of(m, index->container) == BURIN_OP_TYPE_ARRAY;
         is_dynamic |= index->is_chosen;
+        bool is_new = index->is_chosen;
+        for (uint32_t k = 0; k < i; k++)
+            is_new &= !chain.indices[k].is_chosen || chain.indices[k].value != index->value ||
+                      burin_member_count(m, chain.indices[k].container) !=
+                          burin_member_count(m, index->container);
+        copies *= is_new && copies <= MAX_COPIES ? burin_member_count(m, index->container) : 1;
+    }
+    if (copies > MAX_COPIES) {
+        burin_refuse(m, inst,
+                     "it chooses among too many pairs of texture and sampler; use one sampler");
+        return 0;
     }
     if (!is_dynamic)
         return 0;
