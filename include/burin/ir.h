@@ -1,5 +1,5 @@
 /* The IR, for back ends and for passes of one's own. docs/ir-interface.md is the manual, and
- * docs/ir.md describes the IR. Operations, flags and questions are named by string.
+ * docs/ir.md describes the IR. burin/ir_names.h names its operations and indices.
  *
  * A burin_ir holds one module and serves one thread at a time. No argument can make a call crash,
  * except an invalid pointer. Failure is sticky: after a load, an edit or a pass fails, every call
@@ -9,6 +9,7 @@
 #define BURIN_IR_H
 
 #include "burin.h"
+#include "ir_names.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -45,6 +46,19 @@ BURIN_API burin_status burin_ir_load(burin_ir *ir, const void *bytes, size_t siz
 
 /* Replaces the module by an empty one for SPIR-V 1.`minor`. */
 BURIN_API burin_status burin_ir_start(burin_ir *ir, unsigned minor);
+
+/* Removes every entry point but one, with all that only the others use. `name` is its name, and
+ * `model` its execution model, such as "Fragment". Either may be NULL to match any. It is an error
+ * unless exactly one entry point matches. */
+BURIN_API burin_status burin_ir_select_entry_point(burin_ir *ir, const char *name,
+                                                   const char *model);
+
+/* Links `count` modules as the stages of one graphics pipeline, and replaces each by its result.
+ * Each must have one entry point, and they may come in any order. The options give the target,
+ * which may be at machine level, and the pipeline's state; NULL means -O. The message of a failure
+ * is that of `stages[0]`. */
+BURIN_API burin_status burin_ir_link(burin_ir *const *stages, size_t count,
+                                     const burin_options *options);
 
 /* Writes the module in the given form, without changing it, and stores the result in `*bytes` and
  * `*size`. The bytes belong to the IR object until the next save. */
@@ -85,6 +99,27 @@ typedef struct burin_ir_source {
     bool absolute, negate;
 } burin_ir_source;
 
+/* What an operand of a texture or image operation is for. */
+typedef enum burin_ir_texture_role {
+    BURIN_IR_TEXTURE_IMAGE = 0,
+    BURIN_IR_TEXTURE_SAMPLER = 1,
+    BURIN_IR_TEXTURE_COORDINATE = 2,
+    BURIN_IR_TEXTURE_REFERENCE = 3, /* The depth to compare with. */
+    BURIN_IR_TEXTURE_COMPONENT = 4, /* The one to gather. */
+    BURIN_IR_TEXTURE_TEXEL = 5,     /* What a write or an atomic is given. */
+    BURIN_IR_TEXTURE_BIAS = 6,
+    BURIN_IR_TEXTURE_LOD = 7,
+    BURIN_IR_TEXTURE_DX = 8,
+    BURIN_IR_TEXTURE_DY = 9,
+    BURIN_IR_TEXTURE_OFFSET = 10,  /* Whether constant or not. */
+    BURIN_IR_TEXTURE_OFFSETS = 11, /* The four of a gather. */
+    BURIN_IR_TEXTURE_SAMPLE = 12,
+    BURIN_IR_TEXTURE_MIN_LOD = 13
+} burin_ir_texture_role;
+
+/* The position of an operand that a node does not have. */
+#define BURIN_IR_ABSENT UINT32_MAX
+
 /* A member number that means the node itself. */
 #define BURIN_IR_WHOLE UINT32_MAX
 
@@ -108,6 +143,9 @@ BURIN_API burin_node burin_ir_part(const burin_ir *ir, burin_node marker);
 /* Returns the name of a node's operation, such as "fadd", "type_vector", "literal", "text" or the
  * name of a registered operation. */
 BURIN_API const char *burin_ir_op(const burin_ir *ir, burin_node node);
+
+/* Returns a node's operation as a number, for a switch. */
+BURIN_API burin_ir_opcode burin_ir_opcode_of(const burin_ir *ir, burin_node node);
 
 /* Returns the type of a value. */
 BURIN_API burin_node burin_ir_type(const burin_ir *ir, burin_node value);
@@ -133,6 +171,19 @@ BURIN_API uint32_t burin_ir_index(const burin_ir *ir, burin_node node, const cha
 /* Returns the same operand as the name of its enumerant. */
 BURIN_API const char *burin_ir_index_word(const burin_ir *ir, burin_node node, const char *index);
 
+/* As burin_ir_index(), for an index that the compiler checks. */
+BURIN_API uint32_t burin_ir_index_of(const burin_ir *ir, burin_node node,
+                                     burin_ir_index_name index);
+
+/* Returns the operand that has this role in a sample, gather, fetch, read, write, query or atomic
+ * of an image. */
+BURIN_API burin_node burin_ir_texture_operand(const burin_ir *ir, burin_node node,
+                                              burin_ir_texture_role role);
+
+/* Returns the position of that operand, or BURIN_IR_ABSENT. */
+BURIN_API uint32_t burin_ir_texture_position(const burin_ir *ir, burin_node node,
+                                             burin_ir_texture_role role);
+
 /* Returns whether the node has a flag such as "exact", or its operation has a property such as
  * "eliminable". */
 BURIN_API bool burin_ir_is(const burin_ir *ir, burin_node node, const char *what);
@@ -150,10 +201,20 @@ BURIN_API burin_ir_source burin_ir_source_of(const burin_ir *ir, burin_node oper
 /* ---- Analyses ---- */
 
 /* Answers a question such as "uniform" or "dominates" about the nodes `a` and `b`, and stores the
- * result in `*answer`. Answers come from analyses of the whole module, which are cached until the
- * next edit. */
+ * result in `*answer`. Questions may be asked between edits. */
 BURIN_API burin_status burin_ir_ask(burin_ir *ir, const char *question, burin_node a, burin_node b,
                                     uint64_t *answer);
+
+/* Operand number `position` of the instruction `user`. */
+typedef struct burin_ir_use {
+    burin_node user;
+    uint32_t position;
+} burin_ir_use;
+
+/* Stores how many uses a value has in `*count`, and as many of them as fit in the `capacity` items
+ * at `uses`, in no particular order. Debug info is left out. */
+BURIN_API burin_status burin_ir_uses(burin_ir *ir, burin_node value, burin_ir_use *uses,
+                                     size_t capacity, size_t *count);
 
 /* ---- Building ----
  * A function that returns a node returns 0 on failure. */
@@ -179,6 +240,10 @@ BURIN_API burin_node burin_ir_constant(burin_ir *ir, burin_node type, uint64_t b
 BURIN_API burin_node burin_ir_build(burin_ir *ir, burin_node before, const char *op,
                                     burin_node type, const burin_node *operands, size_t count);
 
+/* As burin_ir_build(), for one of burin's operations, which the compiler checks. */
+BURIN_API burin_node burin_ir_build_op(burin_ir *ir, burin_node before, burin_ir_opcode opcode,
+                                       burin_node type, const burin_node *operands, size_t count);
+
 /* Adds a decoration to a node, or to its member number `member`. `value` is ignored if the
  * decoration takes none. Returns the node to use from now on, since decorating a type or a plain
  * constant creates a new one. */
@@ -196,11 +261,38 @@ BURIN_API burin_status burin_ir_set_name(burin_ir *ir, burin_node node, const ch
 BURIN_API burin_status burin_ir_set_operand(burin_ir *ir, burin_node node, uint32_t position,
                                             burin_node operand);
 
+/* Sets an index of an instruction, which must have it. */
+BURIN_API burin_status burin_ir_set_index(burin_ir *ir, burin_node instruction,
+                                          burin_ir_index_name index, uint32_t value);
+
+/* Makes the uses of an instruction or param that follow the instruction `after` uses of
+ * `replacement`. If `after` is 0, that is all uses. `value` itself stays. */
+BURIN_API burin_status burin_ir_replace_uses_after(burin_ir *ir, burin_node value,
+                                                   burin_node replacement, burin_node after);
+
 /* Removes an instruction, and makes every use of it a use of `value`. */
 BURIN_API burin_status burin_ir_replace(burin_ir *ir, burin_node instruction, burin_node value);
 
 /* Removes an instruction, or the whole construct that it opens. */
 BURIN_API burin_status burin_ir_remove(burin_ir *ir, burin_node instruction);
+
+/* The next three take the range of instructions from `first` to `last`, which may be the same. Both
+ * stand in one region, and neither is its terminator. A marker that opens a construct stands for
+ * the whole construct. */
+
+/* Moves a range to just before `before`. */
+BURIN_API burin_status burin_ir_move(burin_ir *ir, burin_node first, burin_node last,
+                                     burin_node before);
+
+/* Copies a range to just before `before`, and returns the copy of `first`. The copies use one
+ * another where the originals do. */
+BURIN_API burin_node burin_ir_clone(burin_ir *ir, burin_node first, burin_node last,
+                                    burin_node before);
+
+/* Puts a range in a new "if", so that it runs only when `condition` is true, and returns the "if".
+ * Each value of the range that later code uses becomes a result, which is zero otherwise. */
+BURIN_API burin_node burin_ir_wrap_in_if(burin_ir *ir, burin_node first, burin_node last,
+                                         burin_node condition);
 
 /* ---- Passes and operations ----
  * The names of your passes and operations must contain a dot, as in "acme.fuse"; burin's never do.
@@ -219,6 +311,30 @@ BURIN_API burin_status burin_ir_add_pass(burin_ir *ir, const char *name, burin_i
  * -O. Unless `changed` is NULL, stores in it whether the module changed. */
 BURIN_API burin_status burin_ir_run(burin_ir *ir, const burin_options *options, const char *passes,
                                     bool *changed);
+
+/* The places where the lowering to machine level can run more passes. */
+typedef enum burin_ir_point {
+    /* The module is optimised and linked, and still has variables and pointers. */
+    BURIN_IR_BEFORE_LOWERING = 0,
+    /* Accesses have become intrinsics. Arithmetic is yet to be lowered and optimised. */
+    BURIN_IR_AFTER_VARIABLES = 1,
+    /* The code is final and in SSA form, but instructions are yet to be placed. */
+    BURIN_IR_AFTER_ARITHMETIC = 2
+} burin_ir_point;
+
+/* Makes every lowering to machine level run the comma-separated `passes`, yours or burin's, at a
+ * point. The list is copied, and replaces any earlier one for that point. NULL removes it. */
+BURIN_API burin_status burin_ir_set_passes_at(burin_ir *ir, burin_ir_point point,
+                                              const char *passes);
+
+/* Returns true to let a pass lower an instruction, or false to keep that as it is. It may only read
+ * the instruction and the nodes that it leads to. */
+typedef bool burin_ir_filter(const burin_ir *ir, burin_node instruction, void *user);
+
+/* Gives one of burin's lowerings, such as "scalarize-alu", a filter, which is passed `user`. NULL
+ * removes it. */
+BURIN_API burin_status burin_ir_set_filter(burin_ir *ir, const char *pass, burin_ir_filter *filter,
+                                           void *user);
 
 /* Registers an operation under `name`. The description gives its operands and effects, as in
  * "source0=1, result=any, eliminable". */

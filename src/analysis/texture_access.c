@@ -2,6 +2,11 @@
 
 #include "ir/ir.h"
 
+#include <string.h>
+
+/* A letter for each burin_texture_operand. */
+static const char letters[] = "iscrktblxyoOnm#";
+
 /* `operands` has a letter for each one between the texture and the image operands. */
 static const struct form {
     const char *operands;
@@ -22,6 +27,33 @@ static const struct form {
     {"c", BURIN_OP_IMAGE_FETCH, BURIN_TEXTURE_FETCH, false, false},
     {"c", BURIN_OP_IMAGE_READ, BURIN_TEXTURE_READ, false, false},
     {"ct", BURIN_OP_IMAGE_WRITE, BURIN_TEXTURE_WRITE, false, false},
+};
+
+/* The operations that have named operands, but are no burin_texture_access. */
+static const struct other_form {
+    const char *operands;
+    burin_op op;
+} other_forms[] = {
+    {"sc#", BURIN_OP_IMAGE_SPARSE_SAMPLE_IMPLICIT_LOD},
+    {"sc#", BURIN_OP_IMAGE_SPARSE_SAMPLE_EXPLICIT_LOD},
+    {"scr#", BURIN_OP_IMAGE_SPARSE_SAMPLE_DREF_IMPLICIT_LOD},
+    {"scr#", BURIN_OP_IMAGE_SPARSE_SAMPLE_DREF_EXPLICIT_LOD},
+    {"sc#", BURIN_OP_IMAGE_SPARSE_SAMPLE_PROJ_IMPLICIT_LOD},
+    {"sc#", BURIN_OP_IMAGE_SPARSE_SAMPLE_PROJ_EXPLICIT_LOD},
+    {"scr#", BURIN_OP_IMAGE_SPARSE_SAMPLE_PROJ_DREF_IMPLICIT_LOD},
+    {"scr#", BURIN_OP_IMAGE_SPARSE_SAMPLE_PROJ_DREF_EXPLICIT_LOD},
+    {"sck#", BURIN_OP_IMAGE_SPARSE_GATHER},
+    {"scr#", BURIN_OP_IMAGE_SPARSE_DREF_GATHER},
+    {"c#", BURIN_OP_IMAGE_SPARSE_FETCH},
+    {"c#", BURIN_OP_IMAGE_SPARSE_READ},
+    {"sc", BURIN_OP_IMAGE_QUERY_LOD},
+    {"l", BURIN_OP_IMAGE_QUERY_SIZE_LOD},
+    {"", BURIN_OP_IMAGE_QUERY_SIZE},
+    {"", BURIN_OP_IMAGE_QUERY_LEVELS},
+    {"", BURIN_OP_IMAGE_QUERY_SAMPLES},
+    {"cn", BURIN_OP_IMAGE_TEXEL_POINTER},
+    {"cnt", BURIN_OP_IMAGE_ATOMIC},
+    {"cnt", BURIN_OP_IMAGE_ATOMIC_SWAP},
 };
 
 enum {
@@ -67,42 +99,67 @@ static burin_ref *operand_named(burin_texture_access *access, char letter)
     }
 }
 
-static burin_ref take(const burin_module *m, burin_ref inst, uint32_t *next, uint32_t is_present)
+static const struct form *form_of(burin_op op)
 {
-    return is_present && *next < burin_arg_count(m, inst) ? burin_arg(m, inst, (*next)++) : 0;
+    for (const struct form *form = forms; form < forms + FORM_COUNT; form++)
+        if (form->op == op)
+            return form;
+    return NULL;
+}
+
+/* Gives each letter's operand the next position. A `?` stands for an operand without a name. */
+static void locate(burin_texture_positions *positions, const char *operands, uint32_t *next)
+{
+    for (; *operands; operands++, ++*next)
+        if (*operands != '?')
+            positions->of[strchr(letters, *operands) - letters] = *next;
+}
+
+burin_texture_positions burin_locate_texture_operands(const burin_module *m, burin_ref inst)
+{
+    /* The parameters of each bit of the mask. */
+    static const char *const parameters[] = {"b", "l", "xy", "o", "o", "O", "n", "m", "?",
+                                             "?", "",  "",   "",  "",  "",  "",  "O"};
+    const struct form *form = form_of(burin_op_of(m, inst));
+    const char *operands = form ? form->operands : NULL;
+    for (size_t i = 0; !operands && i < sizeof other_forms / sizeof *other_forms; i++)
+        operands = other_forms[i].op == burin_op_of(m, inst) ? other_forms[i].operands : NULL;
+    burin_texture_positions positions;
+    uint32_t next = 0;
+    memset(&positions, 0xff, sizeof positions);
+    if (!operands)
+        return positions;
+    locate(&positions, "i", &next);
+    locate(&positions, operands, &next);
+    locate(&positions, form ? "#" : "", &next);
+    const uint32_t at = positions.of[BURIN_TEXTURE_MASK];
+    const uint32_t mask = at < burin_arg_count(m, inst) ? burin_literal_arg(m, inst, at) : 0;
+    for (size_t bit = 0; bit < sizeof parameters / sizeof *parameters; bit++)
+        locate(&positions, mask >> bit & 1 ? parameters[bit] : "", &next);
+    return positions;
 }
 
 bool burin_read_texture_access(const burin_module *m, burin_ref inst, burin_texture_access *access)
 {
-    const struct form *form = forms;
-    if (burin_category_of(burin_op_of(m, inst)) != BURIN_CATEGORY_IMAGE_ACCESS)
+    const burin_op op = burin_op_of(m, inst);
+    const struct form *form =
+        burin_category_of(op) == BURIN_CATEGORY_IMAGE_ACCESS ? form_of(op) : NULL;
+    if (!form)
         return false;
-    while (form < forms + FORM_COUNT && form->op != burin_op_of(m, inst))
-        form++;
-    if (form == forms + FORM_COUNT)
-        return false;
-
-    uint32_t next = 0;
     *access = (burin_texture_access){.action = form->action, .is_projective = form->is_projective};
-    access->texture = take(m, inst, &next, true);
+    burin_ref mask = 0;
+    burin_ref *const fields[BURIN_TEXTURE_OPERAND_COUNT] = {
+        &access->texture,   &access->sampler,   &access->coordinate,
+        &access->reference, &access->component, &access->texel,
+        &access->bias,      &access->lod,       &access->dx,
+        &access->dy,        &access->offset,    &access->offsets,
+        &access->sample,    &access->min_lod,   &mask};
+    const burin_texture_positions positions = burin_locate_texture_operands(m, inst);
+    for (size_t i = 0; i < BURIN_TEXTURE_OPERAND_COUNT; i++)
+        if (positions.of[i] < burin_arg_count(m, inst))
+            *fields[i] = burin_arg(m, inst, positions.of[i]);
     access->type = burin_describe_texture(m, burin_type_of(m, access->texture));
-    for (const char *letter = form->operands; *letter; letter++)
-        *operand_named(access, *letter) = take(m, inst, &next, true);
-
-    const burin_ref literal = take(m, inst, &next, true);
-    const uint32_t mask = literal ? burin_literal_value(m, literal) : 0;
-    access->bias = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_BIAS);
-    access->lod = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_LOD);
-    access->dx = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_GRAD);
-    access->dy = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_GRAD);
-    access->offset = take(m, inst, &next,
-                          mask & (BURIN_IMAGE_OPERANDS_CONST_OFFSET | BURIN_IMAGE_OPERANDS_OFFSET));
-    access->offsets = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_CONST_OFFSETS);
-    access->sample = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_SAMPLE);
-    access->min_lod = take(m, inst, &next, mask & BURIN_IMAGE_OPERANDS_MIN_LOD);
-    if (mask & BURIN_IMAGE_OPERANDS_OFFSETS)
-        access->offsets = burin_arg(m, inst, burin_arg_count(m, inst) - 1);
-    access->hints = mask & HINTS;
+    access->hints = mask ? burin_literal_value(m, mask) & HINTS : 0;
     return access->type.image != 0;
 }
 

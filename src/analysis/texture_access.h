@@ -25,6 +25,32 @@ typedef enum burin_texture_action {
     BURIN_TEXTURE_WRITE,
 } burin_texture_action;
 
+typedef enum burin_texture_operand {
+    BURIN_TEXTURE_IMAGE,
+    BURIN_TEXTURE_SAMPLER,
+    BURIN_TEXTURE_COORDINATE,
+    BURIN_TEXTURE_REFERENCE,
+    BURIN_TEXTURE_COMPONENT,
+    BURIN_TEXTURE_TEXEL,
+    BURIN_TEXTURE_BIAS,
+    BURIN_TEXTURE_LOD,
+    BURIN_TEXTURE_DX,
+    BURIN_TEXTURE_DY,
+    BURIN_TEXTURE_OFFSET,
+    BURIN_TEXTURE_OFFSETS,
+    BURIN_TEXTURE_SAMPLE_NUMBER,
+    BURIN_TEXTURE_MIN_LOD,
+    BURIN_TEXTURE_MASK, /* The literal that says which image operands follow. */
+    BURIN_TEXTURE_OPERAND_COUNT,
+} burin_texture_operand;
+
+typedef struct burin_texture_positions {
+    uint32_t of[BURIN_TEXTURE_OPERAND_COUNT]; /* Past the last operand for one that it lacks. */
+} burin_texture_positions;
+
+/* Finds the operands of an access, sparse or not, a query or an atomic. Other nodes have none. */
+burin_texture_positions burin_locate_texture_operands(const burin_module *m, burin_ref inst);
+
 /* An operand that the instruction lacks is 0. */
 typedef struct burin_texture_access {
     burin_texture_action action;

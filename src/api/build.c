@@ -195,6 +195,9 @@ static burin_ref place_global(burin_ir *ir, burin_ref ref)
     if (burin_check_node(m, ref) && op == BURIN_OP_FUNC)
         ref = make_function(m, ref);
     burin_declare(m, ref, BURIN_DECLARATIONS);
+    burin_note_changed(ir, ref);
+    if (op == BURIN_OP_FUNC)
+        burin_index_function(&ir->answers.index, ref);
     return ref;
 }
 
@@ -232,10 +235,12 @@ static burin_ref place_local(burin_ir *ir, burin_ref ref, burin_ref before)
         const burin_ref opener = burin_empty_construct(&b, op, 0);
         burin_append_from(m, opener, ref, 0);
         *burin_at(m, ref) = (burin_inst){0};
+        burin_note_placed(ir, opener, before);
         return opener;
     }
     burin_at(m, ref)->location = burin_at(m, before)->location;
     burin_insert_before(m, ref, op == BURIN_OP_PARAM ? burin_after_params(m, before) : before);
+    burin_note_placed(ir, ref, burin_next(m, ref));
     return ref;
 }
 

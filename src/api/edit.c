@@ -12,7 +12,8 @@ bool burin_start_edit(burin_ir *ir)
 {
     if (!burin_enter_module(ir))
         return false;
-    if (ir->is_settled)
+    /* The edit may add a store, and so take away what divergence has relied on. */
+    if (ir->m->writes_no_buffer)
         burin_forget_answers(ir);
     ir->is_settled = ir->m->writes_no_buffer = false;
     ir->is_edited = true;
@@ -25,7 +26,7 @@ burin_node burin_end_edit(burin_ir *ir, burin_ref made)
     return ir->is_sound ? made : 0;
 }
 
-static burin_status status_of_edit(burin_ir *ir)
+burin_status burin_status_of_edit(burin_ir *ir)
 {
     burin_end_edit(ir, 0);
     return burin_status_of(ir);
@@ -91,7 +92,7 @@ burin_status burin_ir_set_name(burin_ir *ir, burin_node node, const char *name)
     if (!burin_is(ir->m, ref, BURIN_HAS_RESULT))
         burin_misuse(ir, "%s has no result to name", burin_op_name(ir->m, ref));
     burin_at(ir->m, ref)->name = burin_at(ir->m, text)->text.length ? text : 0;
-    return status_of_edit(ir);
+    return burin_status_of_edit(ir);
 }
 
 burin_status burin_ir_set_flag(burin_ir *ir, burin_node node, const char *flag, bool on)
@@ -107,7 +108,8 @@ burin_status burin_ir_set_flag(burin_ir *ir, burin_node node, const char *flag, 
         burin_misuse(ir, "a type or a constant cannot change");
     inst->flags = (uint16_t)(on ? inst->flags | bit : inst->flags & ~bit);
     burin_check_attachments(ir->m, ref);
-    return status_of_edit(ir);
+    burin_note_changed(ir, ref);
+    return burin_status_of_edit(ir);
 }
 
 static bool may_decorate(burin_ir *ir, burin_ref ref, uint32_t member, const char *name)
@@ -155,6 +157,7 @@ burin_node burin_ir_decorate(burin_ir *ir, burin_node node, uint32_t member, con
     if (may_decorate(ir, ref, member, decoration))
         ref = decorate(ir->m, ref, member, burin_enumerant_named(BURIN_KIND_DECORATION, decoration),
                        value);
+    burin_note_changed(ir, ref);
     return burin_end_edit(ir, ref);
 }
 
@@ -177,7 +180,18 @@ burin_status burin_ir_set_operand(burin_ir *ir, burin_node node, uint32_t positi
         burin_set_arg(m, ref, position + burin_hidden_operands(m, ref), given);
     burin_resolve_args(m, ref);
     burin_check_node(m, ref);
-    return status_of_edit(ir);
+    burin_note_changed(ir, ref);
+    if (!position && burin_is(m, ref, BURIN_IS_JUMP))
+        burin_note_rerouted(ir);
+    return burin_status_of_edit(ir);
+}
+
+static void check_replacement(burin_ir *ir, burin_ref old, burin_ref value)
+{
+    const burin_module *m = ir->m;
+    if (value == old || !burin_is_value(m, value) ||
+        burin_type_of(m, value) != burin_type_of(m, old))
+        burin_misuse(ir, "an instruction's replacement must be another value of its type");
 }
 
 burin_status burin_ir_replace(burin_ir *ir, burin_node instruction, burin_node value)
@@ -189,21 +203,56 @@ burin_status burin_ir_replace(burin_ir *ir, burin_node instruction, burin_node v
     const burin_ref ref = burin_need_ref(ir, value);
     if (!burin_is_value(m, old) || burin_op_of(m, old) == BURIN_OP_PARAM)
         burin_misuse(ir, "%s cannot be replaced", burin_op_name(m, old));
-    if (ref == old || !burin_is_value(m, ref) || burin_type_of(m, ref) != burin_type_of(m, old))
-        burin_misuse(ir, "an instruction's replacement must be another value of its type");
+    check_replacement(ir, old, ref);
+    burin_redirect_uses(&ir->answers.index, old, ref, 0);
+    burin_note_removed(ir, old);
     burin_replace(m, old, ref);
-    return status_of_edit(ir);
+    return burin_status_of_edit(ir);
 }
 
-/* A use that remains makes the module invalid. */
-static void remove_instruction(burin_module *m, burin_ref first)
+burin_status burin_ir_replace_uses_after(burin_ir *ir, burin_node value, burin_node replacement,
+                                         burin_node after)
 {
-    const bool is_construct = burin_is(m, first, BURIN_IS_MARKER);
-    const burin_ref stop =
-        is_construct ? burin_after_params(m, burin_end_of(m, first)) : burin_next(m, first);
+    if (!burin_start_edit(ir))
+        return burin_status_of(ir);
+    burin_module *m = ir->m;
+    const burin_ref old = burin_need_ref(ir, value);
+    const burin_ref ref = burin_need_ref(ir, replacement);
+    const burin_ref place = after ? burin_need_instruction(ir, after) : 0;
+    /* Some operands must be the very constant or variable that they are. */
+    if (!burin_is_value(m, old) || burin_has_flag(m, old, BURIN_GLOBAL))
+        burin_misuse(ir, "only a value in a function can have its uses replaced");
+    check_replacement(ir, old, ref);
+    if (burin_failed(m) || !burin_index_of(ir))
+        return burin_status_of_edit(ir);
+    if (!burin_has_flag(m, ref, BURIN_GLOBAL))
+        burin_set_flag(m, ref, burin_at(m, old)->flags & BURIN_NON_UNIFORM);
+    burin_redirect_uses(&ir->answers.index, old, ref, place);
+    return burin_status_of_edit(ir);
+}
+
+bool burin_stands_alone(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    return op != BURIN_OP_PARAM && op != BURIN_OP_BODY &&
+           (!burin_is(m, ref, BURIN_IS_MARKER) || burin_opens_construct(op));
+}
+
+burin_ref burin_after_instruction(const burin_module *m, burin_ref ref)
+{
+    return burin_is(m, ref, BURIN_IS_MARKER) ? burin_after_params(m, burin_end_of(m, ref))
+                                             : burin_next(m, ref);
+}
+
+void burin_erase(burin_ir *ir, burin_ref first)
+{
+    burin_module *m = ir->m;
+    const burin_ref stop = burin_after_instruction(m, first);
     burin_remove_between(m, burin_prev(m, first), stop);
-    burin_for_insts(ref, m, first, stop)
+    burin_for_insts(ref, m, first, stop) {
+        burin_note_removed(ir, ref);
         burin_morph(m, ref, BURIN_OP_NONE);
+    }
 }
 
 burin_status burin_ir_remove(burin_ir *ir, burin_node instruction)
@@ -211,11 +260,9 @@ burin_status burin_ir_remove(burin_ir *ir, burin_node instruction)
     if (!burin_start_edit(ir))
         return burin_status_of(ir);
     const burin_ref ref = burin_need_instruction(ir, instruction);
-    const burin_op op = burin_op_of(ir->m, ref);
-    if (op == BURIN_OP_PARAM || op == BURIN_OP_BODY ||
-        (burin_is(ir->m, ref, BURIN_IS_MARKER) && !burin_opens_construct(op)))
+    if (!burin_stands_alone(ir->m, ref))
         burin_misuse(ir, "%s cannot be removed by itself", burin_op_name(ir->m, ref));
     if (!burin_failed(ir->m))
-        remove_instruction(ir->m, ref);
-    return status_of_edit(ir);
+        burin_erase(ir, ref);
+    return burin_status_of_edit(ir);
 }

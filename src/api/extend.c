@@ -1,5 +1,6 @@
 /* The public calls that register custom passes and operations, and that run passes. */
-#include "api/handle.h"
+#include "api/extend.h"
+
 #include "pipeline/orders.h"
 
 #include <string.h>
@@ -171,29 +172,139 @@ static void track_change(void *user, const burin_pass_run *run, bool changed)
     *(bool *)user |= changed;
 }
 
-static bool run(burin_ir *ir, const burin_options *options)
+/* A stage of a link is in the linker's module, so the pass gets a copy and gives it back. */
+static bool run_custom_pass_on(burin_ir *ir, burin_module *m, const burin_custom_pass *pass)
 {
-    bool changed = options->setting_count || options->freeze;
-    const burin_observer observer = {.after = track_change, .user = &changed};
-    burin_pass_context *c = &ir->context->passes;
-    if (!options->passes) {
-        burin_run_passes(c, options, &observer);
-        return changed;
-    }
-    c->observer = &observer;
-    burin_start_passes(c, options);
-    for (const char *list = options->passes; !burin_failed(ir->m);) {
+    if (m == ir->m)
+        return run_custom_pass(ir, pass);
+    const bool changed = burin_module_clone(ir->m, m) && run_custom_pass(ir, pass);
+    if (burin_failed(ir->m))
+        *m->report = *ir->m->report;
+    else if (changed)
+        burin_module_clone(m, ir->m);
+    return changed;
+}
+
+static void run_list(burin_ir *ir, burin_pass_context *c, const char *list)
+{
+    while (!burin_failed(c->m)) {
         const burin_custom_pass *custom = next_custom_pass(ir, &list);
         burin_pass_call call;
         if (custom)
-            changed |= run_custom_pass(ir, custom);
-        else if (burin_next_pass(&list, &call, ir->m->report))
+            ir->is_changed |= run_custom_pass_on(ir, c->m, custom);
+        else if (burin_next_pass(&list, &call, c->m->report))
             burin_run_call(c, &call);
         else
             break;
     }
-    burin_end_passes(c, options);
-    return changed;
+}
+
+burin_status burin_ir_set_passes_at(burin_ir *ir, burin_ir_point point, const char *passes)
+{
+    _Static_assert((int)BURIN_IR_BEFORE_LOWERING == BURIN_POINT_BEFORE_LOWERING &&
+                       (int)BURIN_IR_AFTER_VARIABLES == BURIN_POINT_AFTER_VARIABLES &&
+                       (int)BURIN_IR_AFTER_ARITHMETIC == BURIN_POINT_AFTER_ARITHMETIC,
+                   "the points have their public numbers");
+    burin_report earlier;
+    if (!enter_to_add(ir, &earlier))
+        return burin_status_of(ir);
+    if ((unsigned)point >= BURIN_POINT_COUNT) {
+        burin_misuse(ir, "there is no point %d", (int)point);
+    } else if (check_list(ir, burin_word(passes))) {
+        const char *kept = keep_text(ir, burin_word(passes));
+        ir->passes_at[point] = kept ? kept : ir->passes_at[point];
+    }
+    return leave(ir, &earlier);
+}
+
+static burin_lowering_filter *find_filter(const burin_ir *ir, const char *pass)
+{
+    burin_lowering_filter *filter = ir->filters;
+    while (filter && strcmp(filter->pass, pass) != 0)
+        filter = filter->next;
+    return filter;
+}
+
+static void set_filter(burin_ir *ir, const char *pass, burin_ir_filter *accepts, void *user)
+{
+    /* The passes that call burin_may_lower(). */
+    static const char *const names[] = {"scalarize-alu", "lower-idiv",     "lower-int64",
+                                        "lower-fp64",    "lower-indirect", "lower-non-uniform"};
+    const char *const *name = names;
+    while (strcmp(*name, pass) != 0)
+        if (++name == names + sizeof names / sizeof *names) {
+            burin_misuse(ir, "'%.80s' is no pass that takes a filter", pass);
+            return;
+        }
+    burin_lowering_filter *filter = find_filter(ir, pass);
+    if (!filter) {
+        if (!(filter = burin_arena_allocate(&ir->kept, 1, sizeof *filter)))
+            return;
+        filter->next = ir->filters;
+        ir->filters = filter;
+    }
+    *filter = (burin_lowering_filter){filter->next, *name, accepts, user};
+}
+
+burin_status burin_ir_set_filter(burin_ir *ir, const char *pass, burin_ir_filter *filter,
+                                 void *user)
+{
+    burin_report earlier;
+    if (!enter_to_add(ir, &earlier))
+        return burin_status_of(ir);
+    set_filter(ir, burin_word(pass), filter, user);
+    return leave(ir, &earlier);
+}
+
+static void reach(void *user, burin_pass_context *c, burin_point point)
+{
+    burin_ir *ir = user;
+    run_list(ir, c, burin_word(ir->passes_at[point]));
+}
+
+static bool may_lower(void *user, const burin_pass_context *c, const char *pass, burin_ref inst)
+{
+    burin_ir *ir = user;
+    const burin_lowering_filter *filter = find_filter(ir, pass);
+    if (!filter || !filter->accepts || burin_failed(c->m))
+        return true;
+    /* In a link, the filter reads the linker's module. */
+    burin_module *own = ir->m;
+    ir->m = c->m;
+    ir->is_filtering = true;
+    const bool accepted = filter->accepts(ir, inst, filter->user);
+    ir->is_filtering = false;
+    ir->m = own;
+    return accepted;
+}
+
+void burin_attach_hooks(burin_ir *ir, burin_pass_context *c)
+{
+    ir->hooks = (burin_driver_hooks){reach, may_lower, ir};
+    c->hooks = &ir->hooks;
+}
+
+bool burin_enter_to_run(burin_ir *ir)
+{
+    return burin_enter_settled(ir) &&
+           (!ir->is_in_pass || burin_misuse(ir, "a pass cannot run passes"));
+}
+
+static void run(burin_ir *ir, const burin_options *options)
+{
+    const burin_observer observer = {.after = track_change, .user = &ir->is_changed};
+    burin_pass_context *c = &ir->context->passes;
+    ir->is_changed = options->setting_count || options->freeze;
+    burin_attach_hooks(ir, c);
+    if (options->passes) {
+        c->observer = &observer;
+        burin_start_passes(c, options);
+        run_list(ir, c, options->passes);
+        burin_end_passes(c, options);
+    } else {
+        burin_run_passes(c, options, &observer);
+    }
+    c->hooks = NULL;
 }
 
 burin_status burin_ir_run(burin_ir *ir, const burin_options *options, const char *passes,
@@ -203,16 +314,14 @@ burin_status burin_ir_run(burin_ir *ir, const burin_options *options, const char
     asked.passes = passes ? (char *)passes : asked.passes;
     if (changed)
         *changed = false;
-    if (!burin_enter_settled(ir) ||
-        (ir->is_in_pass && !burin_misuse(ir, "a pass cannot run passes")) ||
-        !check_list(ir, burin_word(asked.passes)))
+    if (!burin_enter_to_run(ir) || !check_list(ir, burin_word(asked.passes)))
         return burin_status_of(ir);
     burin_forget_answers(ir);
     ir->is_busy = true;
-    const bool did_change = run(ir, &asked);
+    run(ir, &asked);
     ir->is_busy = false;
     burin_adopt_module(ir);
     if (changed)
-        *changed = did_change;
+        *changed = ir->is_changed;
     return burin_status_of(ir);
 }

@@ -8,11 +8,10 @@
 #ifndef BURIN_API_HANDLE_H
 #define BURIN_API_HANDLE_H
 
-#include "analysis/divergence.h"
-#include "analysis/liveness.h"
-#include "analysis/summary.h"
+#include "api/answers.h"
 #include "burin/ir.h"
 #include "ir/custom_ops.h"
+#include "passes/driver_hooks.h"
 #include "pipeline/context.h"
 
 typedef struct burin_custom_pass {
@@ -22,14 +21,12 @@ typedef struct burin_custom_pass {
     void *user;
 } burin_custom_pass;
 
-/* In the scratch arena. Each is all zeros until it is needed. */
-typedef struct burin_answers {
-    burin_liveness live;
-    burin_divergence divergence;
-    uint32_t *uses;
-    burin_ref summarized; /* An entry point. */
-    burin_summary summary;
-} burin_answers;
+typedef struct burin_lowering_filter {
+    struct burin_lowering_filter *next;
+    const char *pass;
+    burin_ir_filter *accepts; /* Or NULL. */
+    void *user;
+} burin_lowering_filter;
 
 struct burin_ir {
     burin_context *context;
@@ -38,12 +35,17 @@ struct burin_ir {
     burin_arena kept;
     burin_registration *operations;
     burin_custom_pass *passes;
+    const char *passes_at[BURIN_POINT_COUNT];
+    burin_lowering_filter *filters;
+    burin_driver_hooks hooks;
     burin_answers answers;
-    bool is_sound;   /* It has a module, and nothing has failed on that. */
-    bool is_settled; /* That has been validated since the last edit. */
-    bool is_edited;  /* Since the running pass began. */
-    bool is_in_pass; /* One of the user's. */
-    bool is_busy;    /* A call is running, so a new one must come from a callback. */
+    bool is_sound;     /* It has a module, and nothing has failed on that. */
+    bool is_settled;   /* That has been validated since the last edit. */
+    bool is_edited;    /* Since the running pass began. */
+    bool is_changed;   /* Since the running list of passes began. */
+    bool is_in_pass;   /* One of the user's. */
+    bool is_busy;      /* A call is running, so a new one must come from a callback. */
+    bool is_filtering; /* That callback is a filter, which may read. */
 };
 
 /* Reports the caller's mistake, and returns false. */
@@ -66,7 +68,6 @@ bool burin_enter_settled(burin_ir *ir);
 burin_status burin_status_of(const burin_ir *ir);
 
 bool burin_settle(burin_ir *ir);
-void burin_forget_answers(burin_ir *ir);
 
 /* Updates the handle after burin itself has loaded or changed the module. */
 void burin_adopt_module(burin_ir *ir);
@@ -74,6 +75,11 @@ void burin_adopt_module(burin_ir *ir);
 /* Returns the ref that a node stands for now; or 0 for a literal, or for a number that is not a
  * node. */
 burin_ref burin_ref_of_node(const burin_ir *ir, burin_node node);
+
+bool burin_is_literal_node(const burin_ir *ir, burin_node node);
+
+/* Returns the kind of the first literal operand with this name, and stores its position; or 0. */
+int burin_find_index(const burin_ir *ir, burin_node node, const char *name, uint32_t *position);
 
 /* Returns how many of its leading operands the public interface hides. */
 static inline uint32_t burin_hidden_operands(const burin_module *m, burin_ref ref)

@@ -69,18 +69,13 @@ burin_status burin_status_of(const burin_ir *ir)
     return ir && !ir->is_busy ? ir->m->report->status : BURIN_ERROR_INVALID_ARGUMENT;
 }
 
-void burin_forget_answers(burin_ir *ir)
-{
-    ir->answers = (burin_answers){0};
-    burin_arena_release(ir->m->scratch, (burin_arena_mark){0});
-}
-
 bool burin_settle(burin_ir *ir)
 {
     burin_module *m = ir->m;
     burin_ref culprit = 0;
     if (ir->is_settled)
         return true;
+    burin_forget_answers(ir);
     burin_for_functions(func, m) {
         burin_resolve_function(m, func);
         burin_check_nesting(m, func);
@@ -189,6 +184,7 @@ static void save_spirv(burin_ir *ir, const void **bytes, size_t *size)
     const uint32_t *words = NULL;
     burin_pass_context passes = ir->context->passes;
     passes.m = &ir->spare;
+    passes.hooks = NULL;
     burin_arena_release(&ir->context->output, (burin_arena_mark){0});
     if (burin_module_clone(&ir->spare, ir->m))
         burin_store_module(&passes, &ir->context->output, &words, size);
@@ -237,8 +233,9 @@ static bool compare(burin_ir *first, burin_ir *second)
 {
     const bool is_exact =
         first->context->passes.exact_floats || second->context->passes.exact_floats;
-    const burin_verify_options how = {.equivalence =
-                                          is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS};
+    const burin_verify_options how = {.equivalence = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
+                                      .ends_buffers =
+                                          burin_may_contain(second->m, BURIN_OP_BUFFER_SIZE)};
     first->is_busy = second->is_busy = true;
     /* The interpreter uses the host's doubles, which the caller may have set to flush or trap. */
     fenv_t callers;

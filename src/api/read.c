@@ -56,7 +56,7 @@ const burin_enumerant *burin_enumerant_named(int kind, const char *name)
 /* A callback may run in the middle of a pass. */
 static bool is_readable(const burin_ir *ir)
 {
-    return ir && ir->is_sound && !ir->is_busy;
+    return ir && ir->is_sound && (!ir->is_busy || ir->is_filtering);
 }
 
 static bool is_in_range(const burin_ir *ir, burin_node node)
@@ -70,7 +70,7 @@ burin_ref burin_ref_of_node(const burin_ir *ir, burin_node node)
     return ref && burin_op_of(ir->m, ref) != BURIN_OP_NONE ? ref : 0;
 }
 
-static bool is_literal(const burin_ir *ir, burin_node node)
+bool burin_is_literal_node(const burin_ir *ir, burin_node node)
 {
     const burin_ref ref = burin_ref_of_node(ir, node);
     return ref ? burin_op_of(ir->m, ref) == BURIN_OP_WIDE_LITERAL
@@ -124,7 +124,7 @@ burin_node burin_ir_part(const burin_ir *ir, burin_node marker)
 const char *burin_ir_op(const burin_ir *ir, burin_node node)
 {
     const burin_ref ref = burin_ref_of_node(ir, node);
-    if (is_literal(ir, node))
+    if (burin_is_literal_node(ir, node))
         return "literal";
     if (!ref)
         return "";
@@ -172,7 +172,7 @@ burin_node burin_ir_operand(const burin_ir *ir, burin_node node, uint32_t positi
 uint64_t burin_ir_bits(const burin_ir *ir, burin_node node)
 {
     const burin_ref ref = burin_ref_of_node(ir, node);
-    if (is_literal(ir, node))
+    if (burin_is_literal_node(ir, node))
         return burin_literal_value(ir->m, node);
     return ref && burin_holds_bits(burin_op_of(ir->m, ref)) ? burin_const_bits(ir->m, ref) : 0;
 }
@@ -185,8 +185,7 @@ const char *burin_ir_text(const burin_ir *ir, burin_node node)
     return ref ? burin_text_of(ir->m, ref) : "";
 }
 
-/* The kind of the first operand of that name, whose value goes in `*value`; or 0. */
-static int find_index(const burin_ir *ir, burin_node node, const char *name, uint32_t *value)
+int burin_find_index(const burin_ir *ir, burin_node node, const char *name, uint32_t *position)
 {
     const burin_ref ref = burin_ref_of_node(ir, node);
     if (!ref)
@@ -197,25 +196,29 @@ static int find_index(const burin_ir *ir, burin_node node, const char *name, uin
         const burin_enumeration *enumeration = burin_enumeration_of(kind);
         if (!enumeration && kind != 'o')
             continue;
-        *value = burin_literal_arg(ir->m, ref, i);
+        *position = i;
         if (strcmp(enumeration ? enumeration->name : "op", burin_word(name)) == 0)
             return kind;
-        burin_shape_choose(&shape, kind, *value);
+        burin_shape_choose(&shape, kind, burin_literal_arg(ir->m, ref, i));
     }
     return 0;
 }
 
-/* Opcode numbers may change between releases, so they are not exposed. */
+/* The operation of a spec_op is stored as the library's own number, which is not public. */
 uint32_t burin_ir_index(const burin_ir *ir, burin_node node, const char *index)
 {
-    uint32_t value = 0;
-    return burin_enumeration_of(find_index(ir, node, index, &value)) ? value : 0;
+    uint32_t position = 0;
+    return burin_enumeration_of(burin_find_index(ir, node, index, &position))
+               ? burin_literal_arg(ir->m, burin_ref_of_node(ir, node), position)
+               : 0;
 }
 
 const char *burin_ir_index_word(const burin_ir *ir, burin_node node, const char *index)
 {
-    uint32_t value = 0;
-    const int kind = find_index(ir, node, index, &value);
+    uint32_t position = 0;
+    const int kind = burin_find_index(ir, node, index, &position);
+    const uint32_t value =
+        kind ? burin_literal_arg(ir->m, burin_ref_of_node(ir, node), position) : 0;
     if (kind == 'o')
         return burin_op_table[value].name;
     const burin_enumerant *found =

@@ -85,6 +85,7 @@ typedef struct burin_inputs {
     uint32_t vertices;
     uint32_t width, height; /* In pixels. If 0, each triangle gets an invented handful. */
     bool ends_arrays;  /* Invented runtime arrays have ends, since a module asks for a length. */
+    bool ends_buffers; /* So have invented buffers, however they are accessed. */
     bool thins_groups; /* Only some invocations of a large workgroup run. */
     BURIN_VECTOR(burin_space) joined; /* Bindings that are all one buffer, in BURIN_JOINED_SET. */
     burin_assumed assumed;

@@ -69,9 +69,9 @@ uint64_t burin_bound_buffer_size(const burin_machine *x, burin_space space)
 /* An invented buffer has no end, unless a module checks for one. */
 uint64_t burin_extent_of(const burin_machine *x, burin_space space)
 {
-    const bool ends =
-        !x->inputs->invents || burin_find_resource(x->inputs, space) ||
-        (space.kind == BURIN_SPACE_BUFFER && burin_assumes(x, BURIN_DID_BOUNDS_CHECKS));
+    const bool ends = !x->inputs->invents || burin_find_resource(x->inputs, space) ||
+                      (space.kind == BURIN_SPACE_BUFFER &&
+                       (x->inputs->ends_buffers || burin_assumes(x, BURIN_DID_BOUNDS_CHECKS)));
     return ends && space.kind != BURIN_SPACE_SHARED ? burin_bound_buffer_size(x, space)
                                                     : UINT64_MAX;
 }

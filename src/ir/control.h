@@ -154,6 +154,14 @@ static inline burin_ref burin_resolve_to_control(const burin_module *m, burin_re
 /* Returns the first node after `marker` that is not a param. */
 burin_ref burin_after_params(const burin_module *m, burin_ref marker);
 
+/* Returns the marker that a param belongs to. */
+static inline burin_ref burin_label_of_param(const burin_module *m, burin_ref param)
+{
+    while (burin_op_of(m, param) == BURIN_OP_PARAM)
+        param = burin_prev(m, param);
+    return param;
+}
+
 /* Adds and returns a new last param of a label. The caller must give each edge a value for it. */
 burin_ref burin_add_param(burin_module *m, burin_ref label, burin_ref type);
 

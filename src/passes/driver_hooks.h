@@ -33,4 +33,14 @@ static inline bool burin_may_lower(const burin_pass_context *c, const char *pass
     return !c->hooks || c->hooks->may_lower(c->hooks->user, c, pass, inst);
 }
 
+/* True if the driver wants arithmetic as it is, though it is too wide for the target, or else is an
+ * operation that the target lacks. */
+static inline bool burin_driver_keeps(const burin_pass_context *c, burin_ref inst, bool is_too_wide)
+{
+    if (is_too_wide)
+        return !burin_may_lower(c, "scalarize-alu", inst);
+    return !burin_may_lower(c, "lower-idiv", inst) || !burin_may_lower(c, "lower-int64", inst) ||
+           !burin_may_lower(c, "lower-fp64", inst);
+}
+
 #endif

@@ -263,6 +263,57 @@ static uint64_t lower_and_save(size_t target)
     return digest;
 }
 
+static bool accept_all(const burin_ir *ir, burin_node node, void *user)
+{
+    (void)user;
+    return burin_ir_opcode_of(ir, node) != BURIN_IR_OP_NONE;
+}
+
+/* Touches an index and the uses of every instruction that has them. */
+static burin_status revisit(burin_ir *ir, void *user)
+{
+    burin_status status = BURIN_OK;
+    size_t count = 0;
+    (void)user;
+    for (burin_node node = 0; node < burin_ir_node_limit(ir) && !status; node++) {
+        const uint32_t base = burin_ir_index_of(ir, node, BURIN_IR_INDEX_BASE);
+        if (burin_ir_texture_operand(ir, node, BURIN_IR_TEXTURE_IMAGE))
+            assert_int_equal(burin_ir_texture_position(ir, node, BURIN_IR_TEXTURE_IMAGE), 0);
+        if (burin_ir_opcode_of(ir, node) != BURIN_IR_OP_LOAD_INPUT)
+            continue;
+        status = burin_ir_uses(ir, node, NULL, 0, &count);
+        status = status ? status : burin_ir_set_index(ir, node, BURIN_IR_INDEX_BASE, base);
+        status =
+            status ? status
+                   : burin_ir_replace_uses_after(ir, node, burin_ir_clone(ir, node, node, node), 0);
+        break;
+    }
+    return status;
+}
+
+static uint64_t link_to_machine(size_t unused)
+{
+    (void)unused;
+    burin_options *options = create_options("scalar");
+    burin_ir *stages[] = {create_ir(), create_ir()};
+    RETRY(burin_ir_add_pass(stages[VERTEX], "test.revisit", revisit, NULL));
+    RETRY(burin_ir_set_passes_at(stages[VERTEX], BURIN_IR_AFTER_VARIABLES, "test.revisit"));
+    RETRY(burin_ir_set_filter(stages[FRAGMENT], "scalarize-alu", accept_all, NULL));
+    do {
+        load(stages[VERTEX], &modules[VERTEX]);
+        load(stages[FRAGMENT], &modules[FRAGMENT]);
+    } while (FAILS(burin_ir_select_entry_point(stages[VERTEX], NULL, "Vertex")) ||
+             FAILS(burin_ir_link(stages, 2, options)));
+    const void *bytes = NULL;
+    size_t size = 0;
+    RETRY(burin_ir_save(stages[VERTEX], BURIN_IR_TEXT, &bytes, &size));
+    const uint64_t digest = digest_of(0, bytes, size);
+    burin_ir_destroy(stages[VERTEX]);
+    burin_ir_destroy(stages[FRAGMENT]);
+    burin_options_destroy(options);
+    return digest;
+}
+
 static uint64_t compare(size_t stage)
 {
     burin_ir *sides[] = {create_ir(), create_ir()};
@@ -285,6 +336,10 @@ typedef enum edit {
     DECORATE,
     SET_NAME,
     SET_OPERAND,
+    BUILD_OP,
+    CLONE,
+    MOVE,
+    WRAP,
     EDIT_COUNT
 } edit;
 
@@ -299,6 +354,7 @@ static burin_status apply(burin_ir *ir, edit which, burin_node sum, uint32_t tur
     snprintf(text, sizeof text, "a name that takes up some room, number %u", turn);
     const burin_node type = burin_ir_type(ir, sum);
     const burin_node operands[] = {sum, sum};
+    const burin_node numbers[] = {burin_ir_operand(ir, sum, 0), burin_ir_operand(ir, sum, 0)};
     switch (which) {
     case LITERAL:
         return status_of(ir, burin_ir_literal(ir, ~turn));
@@ -311,6 +367,17 @@ static burin_status apply(burin_ir *ir, edit which, burin_node sum, uint32_t tur
         return status_of(ir, burin_ir_constant(ir, type, turn));
     case BUILD:
         return status_of(ir, burin_ir_build(ir, burin_ir_next(ir, sum), "imul", 0, operands, 2));
+    case BUILD_OP:
+        return status_of(ir, burin_ir_build_op(ir, sum, BURIN_IR_OP_IMUL, 0, numbers, 2));
+    case CLONE:
+        return status_of(ir, burin_ir_clone(ir, sum, sum, sum));
+    case MOVE:
+        return burin_ir_move(ir, sum, sum, burin_ir_next(ir, sum));
+    case WRAP:
+        return status_of(
+            ir, burin_ir_wrap_in_if(
+                    ir, sum, sum,
+                    burin_ir_constant(ir, burin_ir_number_type(ir, BURIN_IR_BOOL, 1, 1), 1)));
     case DECORATE:
         return status_of(ir, burin_ir_decorate(ir, sum, BURIN_IR_WHOLE, "Alignment", turn));
     case SET_NAME:
@@ -356,6 +423,7 @@ static void optimising(void **state)
 static void linking(void **state)
 {
     (void)state;
+    fail_each_allocation(link_to_machine, 0);
     for (size_t target = 0; target < SPIRV_TARGETS; target++)
         fail_each_allocation(link_stages, target);
 }

@@ -73,6 +73,7 @@ static const char *const words[] = {
     "may-alias",
     "most-repeats",
     "inputs-read",
+    "components-read",
     "",
     NULL,
 };
@@ -94,7 +95,8 @@ static size_t read_all(const burin_ir *ir, burin_node node, const char *word)
            burin_ir_operand(ir, node, burin_ir_operand_count(ir, node) - 1) +
            burin_ir_bits(ir, node) + burin_ir_index(ir, node, word) + burin_ir_is(ir, node, word) +
            burin_ir_decoration(ir, node, BURIN_IR_WHOLE, word, NULL) +
-           burin_ir_source_of(ir, node, true).value;
+           burin_ir_source_of(ir, node, true).value + burin_ir_opcode_of(ir, node) +
+           burin_ir_index_of(ir, node, node % 50) + burin_ir_texture_operand(ir, node, node % 16);
 }
 
 /* An instruction like one that exists is far likelier to be accepted. */
@@ -118,7 +120,7 @@ static void call_at_random(burin_ir *ir, uint64_t *dice)
         n[i] = any_node(ir, dice);
     const uint32_t small = roll(dice, 4);
     (void)read_all(ir, n[0], word);
-    switch (roll(dice, 12)) {
+    switch (roll(dice, 18)) {
     case 0:
         burin_ir_build(ir, roll(dice, 2) ? n[3] : 0, word, small % 2 * burin_ir_type(ir, n[2]), n,
                        small);
@@ -148,8 +150,44 @@ static void call_at_random(burin_ir *ir, uint64_t *dice)
     case 8:
         burin_ir_ask(ir, word, n[0], small % 2 * n[1], &given);
         break;
+    case 9:
+        burin_ir_move(ir, n[0], small ? n[0] : n[1], n[2]);
+        break;
+    case 10:
+        burin_ir_clone(ir, n[0], small ? n[0] : n[1], n[2]);
+        break;
+    case 11:
+        burin_ir_wrap_in_if(
+            ir, n[0], small ? n[0] : n[1],
+            small % 2 ? n[2]
+                      : burin_ir_constant(ir, burin_ir_number_type(ir, BURIN_IR_BOOL, 1, 1), 1));
+        break;
+    case 12:
+        burin_ir_replace_uses_after(ir, n[0], n[1], small % 2 * n[2]);
+        break;
+    case 13:
+        burin_ir_set_index(ir, n[0], n[1] % 50, n[2]);
+        break;
     default:
         imitate(ir, dice, small ? n[0] : 0, small < 3 ? n[0] : n[1]);
+    }
+}
+
+/* These questions do not validate the module, so they meet whatever an edit has left. */
+static void ask_nearby(burin_ir *ir)
+{
+    static const char *const questions[] = {"uniform", "upper-bound", "never-nan", "most-repeats",
+                                            "components-read"};
+    uint64_t given = 0;
+    size_t count = 0;
+    burin_ir_use use;
+    for (burin_node node = 0; node < burin_ir_node_limit(ir); node++) {
+        for (size_t i = 0; i < COUNT(questions); i++)
+            if (burin_ir_ask(ir, questions[i], node, 0, &given) == BURIN_ERROR_INVALID_MODULE)
+                return;
+        burin_ir_ask(ir, "may-alias", node, node, &given);
+        burin_ir_ask(ir, "dominates", node, node - 1, &given);
+        burin_ir_uses(ir, node, &use, 1, &count);
     }
 }
 
@@ -169,8 +207,15 @@ static void test_random_calls(void **state)
         expect_ok(ir, burin_ir_load(ir, start->bytes, start->size));
         if (round % 16 < 2)
             expect_ok(ir, burin_ir_run(ir, NULL, NULL, NULL));
+        const bool asks = round % 7 == 0;
+        if (asks)
+            burin_ir_ask(ir, "uniform",
+                         burin_ir_constant(ir, burin_ir_number_type(ir, BURIN_IR_BOOL, 1, 1), 1), 0,
+                         &(uint64_t){0});
         for (unsigned calls = 1 + roll(&dice, 3); calls > 0; calls--)
             call_at_random(ir, &dice);
+        if (asks)
+            ask_nearby(ir);
         if (burin_ir_save(ir, BURIN_IR_TEXT, &bytes, &size) != BURIN_OK)
             continue;
         valid++;
@@ -180,7 +225,7 @@ static void test_random_calls(void **state)
         assert_int_not_equal(burin_ir_save(ir, BURIN_IR_SPIRV, &bytes, &size),
                              BURIN_ERROR_INTERNAL);
     }
-    assert_in_range(valid, rounds / 20, rounds / 2);
+    assert_in_range(valid, rounds / 40, rounds / 2);
     free(squares.bytes);
     burin_ir_destroy(ir);
 }

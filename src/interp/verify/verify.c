@@ -89,6 +89,7 @@ void burin_invent_inputs(burin_trial *trial, burin_arena *arena, uint64_t seed)
             how->subgroup_size ? how->subgroup_size : sizes[seed % (sizeof sizes / sizeof *sizes)],
         .groups = {seed % 3 == 1 ? 2 : 1, seed % 5 == 2 ? 2 : 1, seed % 7 == 6 ? 2 : 1},
         .vertices = VERTICES,
+        .ends_buffers = how->ends_buffers,
         .thins_groups = true,
     };
     for (uint32_t i = 0; i < trial->count; i++) {

@@ -5,6 +5,7 @@
 #include "analysis/pointers.h"
 #include "ir/location.h"
 #include "ir/rewrite.h"
+#include "passes/driver_hooks.h"
 #include "passes/lower/access.h"
 
 #include "passes/passes.h"
@@ -19,6 +20,7 @@ typedef struct lowering {
     uint32_t limit;
     bool prefers_selects;
     bool must_finish; /* For a target, it is an error to leave any. */
+    const burin_pass_context *c;
 } lowering;
 
 /* True if the index selects a vertex or a primitive. Such an index may have to be the invocation's
@@ -102,7 +104,7 @@ static burin_ref lower_access(burin_builder *b, burin_ref ref, void *state)
     burin_module *m = b->m;
     burin_access_chain chain;
     if (burin_is_chain_link(m, ref) || !burin_trace_access(m, ref, &chain) ||
-        !choose_indices(l, &chain))
+        !choose_indices(l, &chain) || !burin_may_lower(l->c, "lower-indirect", ref))
         return 0;
     const bool interpolates = burin_interpolates(burin_op_of(m, ref));
     if ((burin_is_value(m, ref) && !burin_is_plain_data(m, burin_type_of(m, ref))) ||
@@ -121,8 +123,12 @@ bool burin_lower_indirect(burin_pass_context *c, const burin_lower_indirect_opti
     const burin_lower_indirect_options *needed = burin_lower_indirect_defaults(c);
     const bool serves_target = c->has_target && options->modes == needed->modes &&
                                options->limit == needed->limit && options->tree == needed->tree;
-    lowering l = {m, options->modes, options->limit < MAX_LIMIT ? options->limit : MAX_LIMIT,
-                  options->tree == BURIN_LOWER_INDIRECT_TREE_SELECT, serves_target};
+    lowering l = {m,
+                  options->modes,
+                  options->limit < MAX_LIMIT ? options->limit : MAX_LIMIT,
+                  options->tree == BURIN_LOWER_INDIRECT_TREE_SELECT,
+                  serves_target,
+                  c};
     if (!(l.modes & BURIN_ALL_MODES) || !burin_replace_each(m, lower_access, &l, 0))
         return false;
     burin_dce(c);

@@ -16,6 +16,7 @@
 #include "ir/capabilities.h"
 #include "ir/rewrite.h"
 #include "ir/scopes.h"
+#include "passes/driver_hooks.h"
 #include "passes/lower/access.h"
 #include "passes/lower/gradients.h"
 
@@ -34,6 +35,7 @@ enum {
 enum { NON_UNIFORM_FLAGS = BURIN_NON_UNIFORM | BURIN_NON_UNIFORM_TEXTURE };
 
 typedef struct lowering {
+    const burin_pass_context *c;
     burin_module *m;
     unsigned resources, compared;
     unsigned remaining; /* The kinds that still have a NonUniform access. */
@@ -250,7 +252,8 @@ static burin_ref lower_access(burin_builder *b, burin_ref ref, void *state)
     for (uint32_t i = 0; i < chain.link_count; i++)
         untraced |= untraced_kinds(m, chain.links[i]);
     const unsigned chosen = choose_indices(l, &chain);
-    if (untraced || !chosen || !prepare_for_divergence(l, &chain)) {
+    if (untraced || !chosen || !burin_may_lower(l->c, "lower-non-uniform", ref) ||
+        !prepare_for_divergence(l, &chain)) {
         l->remaining |= untraced | chosen;
         return 0;
     }
@@ -316,7 +319,7 @@ bool burin_lower_non_uniform(burin_pass_context *c, const burin_lower_non_unifor
 {
     burin_module *m = c->m;
 
-    lowering l = {.m = m, .resources = options->resources, .compared = options->compare};
+    lowering l = {.c = c, .m = m, .resources = options->resources, .compared = options->compare};
     if (!l.resources)
         return false;
     if (l.resources & TEXTURE && burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT))

@@ -3,6 +3,7 @@
  * next operation's extracts look through it. */
 #include "analysis/pointers.h"
 #include "ir/rewrite.h"
+#include "passes/driver_hooks.h"
 #include "passes/lower/formulas.h"
 #include "passes/lower/scalarize.h"
 #include "passes/passes.h"
@@ -202,7 +203,7 @@ static burin_ref scalarize(burin_builder *b, burin_ref ref, void *state)
         return 0;
     const unsigned limit =
         z->max_components ? z->max_components(m, ref) : limit_if_too_wide(m, ref, z->limits);
-    if (!limit)
+    if (!limit || (!z->max_components && !burin_may_lower(z->c, "scalarize-alu", ref)))
         return 0;
     const burin_ref last = burin_prev(m, ref);
     const burin_ref value = expand(z, b, ref);

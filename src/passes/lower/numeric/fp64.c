@@ -2,6 +2,7 @@
  * expansions/fp64.expansions. In soft mode all become 64-bit integer code, the longer ones as
  * calls, and then the type goes. */
 #include "ir/capabilities.h"
+#include "passes/driver_hooks.h"
 #include "passes/lower/numeric/expansions.h"
 #include "passes/lower/numeric/removal.h"
 #include "passes/lower/scalarize.h"
@@ -62,6 +63,8 @@ static burin_ref lower(burin_builder *b, burin_ref ref, void *state)
     if (self->is_soft && op == BURIN_OP_F2F && burin_value_info(m, ref).bits < 32)
         return narrow_by_float(&self->expander, b, ref);
     const burin_expansion *expansion = choose_expansion(self, ref);
+    if (expansion && !self->is_soft && !burin_may_lower(self->expander.c, "lower-fp64", ref))
+        return 0;
     if (expansion && self->is_soft)
         burin_require_capability(m, BURIN_CAPABILITY_INT64);
     return expansion ? burin_expand_instruction(&self->expander, b, expansion, ref) : 0;

@@ -3,6 +3,7 @@
  * shows why each is exact. */
 #include "ir/capabilities.h"
 #include "ir/ops_seen.h"
+#include "passes/driver_hooks.h"
 #include "passes/lower/numeric/expansions.h"
 #include "passes/passes.h"
 
@@ -27,7 +28,7 @@ static burin_ref lower(burin_builder *b, burin_ref ref, void *state)
     lowering *self = state;
     const burin_op op = burin_op_of(m, ref);
     if (burin_category_of(op) != BURIN_CATEGORY_INTEGER_DIVISION ||
-        burin_value_info(m, ref).bits > 32)
+        burin_value_info(m, ref).bits > 32 || !burin_may_lower(self->expander.c, "lower-idiv", ref))
         return 0;
     const burin_expansion *expansion = burin_find_expansion(m, burin_idiv_expansions, ref);
     while (expansion && strcmp(expansion->name, class_for(m, ref, self->uses_halves)) != 0)

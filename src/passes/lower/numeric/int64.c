@@ -1,6 +1,7 @@
 /* Int64 lowering: 64-bit integer operations of the chosen classes become those of
  * expansions/int64.expansions. With all classes, the type goes too, and a pair of words takes its
  * place. */
+#include "passes/driver_hooks.h"
 #include "passes/lower/numeric/expansions.h"
 #include "passes/lower/numeric/removal.h"
 #include "passes/passes.h"
@@ -25,7 +26,8 @@ static burin_ref lower(burin_builder *b, burin_ref ref, void *state)
                    : 0;
     const burin_expansion *expansion = burin_find_expansion(m, burin_int64_expansions, ref);
     if (!expansion || (self->classes != ALL_CLASSES &&
-                       !burin_expansion_is_in(expansion, BURIN_INT64_CLASS_NAMES, self->classes)))
+                       (!burin_expansion_is_in(expansion, BURIN_INT64_CLASS_NAMES, self->classes) ||
+                        !burin_may_lower(self->expander.c, "lower-int64", ref))))
         return 0;
     return burin_expand_instruction(&self->expander, b, expansion, ref);
 }
