@@ -340,3 +340,21 @@ bool burin_can_speculate(const burin_module *m, burin_ref ref)
         return burin_is(m, ref, BURIN_SPECULATABLE);
     }
 }
+
+burin_ref burin_last_member_on_path(const burin_module *m, burin_ref pointer, uint32_t *member)
+{
+    burin_ref owner = 0;
+    for (; !owner && burin_narrows_pointer(burin_op_of(m, pointer));
+         pointer = burin_arg(m, pointer, 0)) {
+        burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
+        for (uint32_t i = 1, index = 0; i < burin_arg_count(m, pointer) && type; i++) {
+            burin_known_index(m, burin_arg(m, pointer, i), &index);
+            if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT) {
+                owner = type;
+                *member = index;
+            }
+            type = burin_member_type(m, type, index);
+        }
+    }
+    return owner;
+}

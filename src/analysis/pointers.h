@@ -82,4 +82,8 @@ bool burin_is_only_for_storing(const burin_module *m, burin_ref value);
 /* True if the instruction may be executed where the shader would not have executed it. */
 bool burin_can_speculate(const burin_module *m, burin_ref ref);
 
+/* Returns the last struct that the pointer's path steps into, and stores the member that it takes;
+ * or returns 0. */
+burin_ref burin_last_member_on_path(const burin_module *m, burin_ref pointer, uint32_t *member);
+
 #endif

@@ -108,7 +108,7 @@ static bool run_passes(job *j, const burin_observer *observer)
     const burin_module *fragment = NULL;
     if (j->names[0] && !has_all_constants(j))
         return false;
-    j->options.binding_steps->plan(&j->context->bindings, &j->options, j->modules, j->count);
+    burin_binding_map_steps.plan(&j->context->bindings, &j->options, j->modules, j->count);
     for (unsigned round = 0; round < 2; round++)
         for (uint32_t i = 0; i < j->count; i++) {
             burin_module *m = j->modules[i];

@@ -2,6 +2,10 @@
 include(../support/python_tests.cmake)
 add_python_test(wgsl/traps test_traps.py)
 add_python_test(wgsl/command test_command.py)
+add_executable(wgsl_only_optimises ../install/consumer/optimise.c)
+target_link_libraries(wgsl_only_optimises PRIVATE burin_static)
+set_property(TEST wgsl/command APPEND PROPERTY ENVIRONMENT
+  ONLY_OPTIMISES=$<TARGET_FILE:wgsl_only_optimises>)
 
 foreach(stage vert frag)
   set(module ${CMAKE_CURRENT_BINARY_DIR}/pipeline.${stage}.spv)

@@ -13,7 +13,11 @@ layout(local_size_x = 512) in;
 layout(binding = 0, rg8) writeonly uniform image2D picture;
 layout(constant_id = 2) const uint target = 5000;
 shared float tile[target];
-void main() { tile[1] = 1.0; barrier(); imageStore(picture, ivec2(0), vec4(tile[gl_LocalInvocationIndex])); }
+void main() {
+    tile[1] = 1.0;
+    barrier();
+    imageStore(picture, ivec2(0), vec4(tile[gl_LocalInvocationIndex]));
+}
 """
 
 
@@ -89,6 +93,12 @@ class Command(unittest.TestCase):
         webgpu = json.loads(self.translate("three.bir -o three.wgsl --reflect -"))["webgpu"]
         names = [entry["wgsl_name"] for entry in webgpu["entry_points"]]
         self.assertEqual(names, ["main", "main_1", "loop_"])
+
+    def test_a_program_that_only_optimises_has_none_of_it(self):
+        program = Path(os.environ["ONLY_OPTIMISES"]).read_bytes()
+        for text in (b"textureSample", b"cannot translate"):
+            self.assertIn(text, Path(tools.path_of("BURIN")).read_bytes())
+            self.assertNotIn(text, program)
 
     def test_mistakes_write_nothing(self):
         pair = "in/a.vert.spv in/a.frag.spv -o out"

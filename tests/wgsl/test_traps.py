@@ -1,4 +1,4 @@
-"""Translates each case of traps.py, with its passes checked in the interpreter, and reads the text."""
+"""Translates each case of traps.py under --verify, and reads the text."""
 
 import tempfile
 import unittest

@@ -33,7 +33,7 @@ class Case:
         return found[-1] if found else otherwise
 
     def build(self, folder):
-        """Writes the source into `folder`. Returns it, the module, and the flags to translate it."""
+        """Writes the source into `folder`. Returns it, the module, and the flags."""
         is_glsl = self.path.suffix == ".glsl"
         source = module = folder / f"case.{self.directive('STAGE', 'comp') if is_glsl else 'bir'}"
         source.write_text(self.text)
@@ -55,4 +55,5 @@ def files():
 
 def cases_in(path):
     shared, *rest = re.split(r"^(?://|;) ---- *(.*)\n", path.read_text(), flags=re.MULTILINE)
-    return [Case(path, title, shared + text) for title, text in zip(rest[::2], rest[1::2])]
+    pairs = zip(rest[::2], rest[1::2], strict=True)
+    return [Case(path, title, shared + text) for title, text in pairs]

@@ -21,23 +21,12 @@ const char *burin_wgsl_buffer_type(const burin_wgsl_writer *w, burin_ref var)
 /* Marks the last member on the pointer's path, or else its variable. */
 static void mark_atomic(burin_wgsl_writer *w, burin_ref pointer)
 {
-    const burin_module *m = w->m;
-    for (; burin_narrows_pointer(burin_op_of(m, pointer)); pointer = burin_arg(m, pointer, 0)) {
-        burin_wgsl_member *last = NULL;
-        burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
-        for (uint32_t i = 1; i < burin_arg_count(m, pointer) && type; i++) {
-            uint32_t index = 0;
-            burin_known_index(m, burin_arg(m, pointer, i), &index);
-            if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT && burin_wgsl_members(w, type))
-                last = &burin_wgsl_members(w, type)[index];
-            type = burin_member_type(m, type, index);
-        }
-        if (last) {
-            last->is_atomic = true;
-            return;
-        }
-    }
-    w->facts[pointer].is_atomic = true;
+    uint32_t member = 0;
+    const burin_ref owner = burin_last_member_on_path(w->m, pointer, &member);
+    if (!owner)
+        w->facts[burin_root_of(w->m, pointer)].is_atomic = true;
+    else if (burin_wgsl_members(w, owner))
+        burin_wgsl_members(w, owner)[member].is_atomic = true;
 }
 
 void burin_wgsl_survey_globals(burin_wgsl_writer *w)

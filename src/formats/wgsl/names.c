@@ -1,399 +1,13 @@
 /* Identifiers. Only ASCII letters, digits and underscores come through from a module, so a name can
  * never become code. Every name is unique in the whole text, so none hides another. */
+#include "analysis/pointers.h"
 #include "formats/wgsl/writer.h"
 #include "support/decimal.h"
 #include "support/hash.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_NAME = 96, NAME_SIZE = MAX_NAME + 16 };
-
-/* WGSL's keywords and reserved words, in the order of strcmp(). */
-static const char *const keywords[] = {
-    "NULL",
-    "Self",
-    "abstract",
-    "active",
-    "alias",
-    "alignas",
-    "alignof",
-    "as",
-    "asm",
-    "asm_fragment",
-    "async",
-    "attribute",
-    "auto",
-    "await",
-    "become",
-    "binding_array",
-    "break",
-    "case",
-    "cast",
-    "catch",
-    "class",
-    "co_await",
-    "co_return",
-    "co_yield",
-    "coherent",
-    "column_major",
-    "common",
-    "compile",
-    "compile_fragment",
-    "concept",
-    "const",
-    "const_assert",
-    "const_cast",
-    "consteval",
-    "constexpr",
-    "constinit",
-    "continue",
-    "continuing",
-    "crate",
-    "debugger",
-    "decltype",
-    "default",
-    "delete",
-    "demote",
-    "demote_to_helper",
-    "diagnostic",
-    "discard",
-    "do",
-    "dynamic_cast",
-    "else",
-    "enable",
-    "enum",
-    "explicit",
-    "export",
-    "extends",
-    "extern",
-    "external",
-    "fallthrough",
-    "false",
-    "filter",
-    "final",
-    "finally",
-    "fn",
-    "for",
-    "friend",
-    "from",
-    "fxgroup",
-    "get",
-    "goto",
-    "groupshared",
-    "highp",
-    "if",
-    "impl",
-    "implements",
-    "import",
-    "inline",
-    "instanceof",
-    "interface",
-    "layout",
-    "let",
-    "loop",
-    "lowp",
-    "macro",
-    "macro_rules",
-    "match",
-    "mediump",
-    "meta",
-    "mod",
-    "module",
-    "move",
-    "mut",
-    "mutable",
-    "namespace",
-    "new",
-    "nil",
-    "noexcept",
-    "noinline",
-    "nointerpolation",
-    "non_coherent",
-    "noncoherent",
-    "noperspective",
-    "null",
-    "nullptr",
-    "of",
-    "operator",
-    "override",
-    "package",
-    "packoffset",
-    "partition",
-    "pass",
-    "patch",
-    "pixelfragment",
-    "precise",
-    "precision",
-    "premerge",
-    "priv",
-    "protected",
-    "pub",
-    "public",
-    "readonly",
-    "ref",
-    "regardless",
-    "register",
-    "reinterpret_cast",
-    "require",
-    "requires",
-    "resource",
-    "restrict",
-    "return",
-    "self",
-    "set",
-    "shared",
-    "sizeof",
-    "smooth",
-    "snorm",
-    "static",
-    "static_assert",
-    "static_cast",
-    "std",
-    "struct",
-    "subroutine",
-    "super",
-    "switch",
-    "target",
-    "template",
-    "this",
-    "thread_local",
-    "throw",
-    "trait",
-    "true",
-    "try",
-    "type",
-    "typedef",
-    "typeid",
-    "typename",
-    "typeof",
-    "union",
-    "unless",
-    "unorm",
-    "unsafe",
-    "unsized",
-    "use",
-    "using",
-    "var",
-    "varying",
-    "virtual",
-    "volatile",
-    "wgsl",
-    "where",
-    "while",
-    "with",
-    "writeonly",
-    "yield",
-};
-
-/* Likewise the predeclared names that the text may use, which a declaration would hide. Those that
- * is_predeclared() knows by their pattern are left out. */
-static const char *const predeclared[] = {
-    "RayDesc",
-    "RayIntersection",
-    "abs",
-    "acceleration_structure",
-    "acos",
-    "acosh",
-    "all",
-    "any",
-    "array",
-    "arrayLength",
-    "asin",
-    "asinh",
-    "atan",
-    "atan2",
-    "atanh",
-    "atomic",
-    "atomicAdd",
-    "atomicAnd",
-    "atomicCompareExchangeWeak",
-    "atomicExchange",
-    "atomicLoad",
-    "atomicMax",
-    "atomicMin",
-    "atomicOr",
-    "atomicStore",
-    "atomicSub",
-    "atomicXor",
-    "bitcast",
-    "bool",
-    "ceil",
-    "clamp",
-    "cos",
-    "cosh",
-    "countOneBits",
-    "cross",
-    "degrees",
-    "determinant",
-    "distance",
-    "dot",
-    "dpdx",
-    "dpdxCoarse",
-    "dpdxFine",
-    "dpdy",
-    "dpdyCoarse",
-    "dpdyFine",
-    "exp",
-    "exp2",
-    "extractBits",
-    "f16",
-    "f32",
-    "f64",
-    "faceForward",
-    "firstLeadingBit",
-    "firstTrailingBit",
-    "floor",
-    "fma",
-    "fract",
-    "frexp",
-    "function",
-    "fwidth",
-    "fwidthCoarse",
-    "fwidthFine",
-    "i32",
-    "i64",
-    "insertBits",
-    "inverseSqrt",
-    "ldexp",
-    "length",
-    "log",
-    "log2",
-    "max",
-    "min",
-    "mix",
-    "modf",
-    "normalize",
-    "pack2x16float",
-    "pack2x16snorm",
-    "pack2x16unorm",
-    "pack4x8snorm",
-    "pack4x8unorm",
-    "pow",
-    "private",
-    "ptr",
-    "quadBroadcast",
-    "quadSwapDiagonal",
-    "quadSwapX",
-    "quadSwapY",
-    "quantizeToF16",
-    "radians",
-    "ray_query",
-    "read",
-    "read_write",
-    "reflect",
-    "refract",
-    "reverseBits",
-    "round",
-    "sampler",
-    "sampler_comparison",
-    "saturate",
-    "select",
-    "sign",
-    "sin",
-    "sinh",
-    "smoothstep",
-    "sqrt",
-    "step",
-    "storage",
-    "storageBarrier",
-    "subgroupAdd",
-    "subgroupAll",
-    "subgroupAnd",
-    "subgroupAny",
-    "subgroupBallot",
-    "subgroupBroadcast",
-    "subgroupBroadcastFirst",
-    "subgroupElect",
-    "subgroupExclusiveAdd",
-    "subgroupExclusiveMul",
-    "subgroupInclusiveAdd",
-    "subgroupInclusiveMul",
-    "subgroupMax",
-    "subgroupMin",
-    "subgroupMul",
-    "subgroupOr",
-    "subgroupShuffle",
-    "subgroupShuffleDown",
-    "subgroupShuffleUp",
-    "subgroupShuffleXor",
-    "subgroupXor",
-    "tan",
-    "tanh",
-    "textureBarrier",
-    "textureDimensions",
-    "textureGather",
-    "textureGatherCompare",
-    "textureLoad",
-    "textureNumLayers",
-    "textureNumLevels",
-    "textureNumSamples",
-    "textureSample",
-    "textureSampleBias",
-    "textureSampleCompare",
-    "textureSampleCompareLevel",
-    "textureSampleGrad",
-    "textureSampleLevel",
-    "textureStore",
-    "transpose",
-    "trunc",
-    "u32",
-    "u64",
-    "uniform",
-    "unpack2x16float",
-    "unpack2x16snorm",
-    "unpack2x16unorm",
-    "unpack4x8snorm",
-    "unpack4x8unorm",
-    "workgroup",
-    "workgroupBarrier",
-    "workgroupUniformLoad",
-    "write",
-};
-
-static int compare_word(const void *name, const void *word)
-{
-    return strcmp(name, *(const char *const *)word);
-}
-
-#define IS_AMONG(name, words)                                                                      \
-    (bsearch(name, words, sizeof(words) / sizeof *(words), sizeof *(words), compare_word) != NULL)
-
-static bool starts_with(const char *name, const char *prefix)
-{
-    return strncmp(name, prefix, strlen(prefix)) == 0;
-}
-
-static bool ends_with(const char *name, const char *suffix)
-{
-    const size_t length = strlen(name);
-    return length >= strlen(suffix) && strcmp(name + length - strlen(suffix), suffix) == 0;
-}
-
-static bool is_texel_format(const char *name)
-{
-    return name[0] == 'r' && burin_is_digit(name[strspn(name, "rgba")]) &&
-           (ends_with(name, "norm") || ends_with(name, "int") || ends_with(name, "float"));
-}
-
-static bool is_texture_type(const char *name)
-{
-    static const char *const endings[] = {"1d", "2d", "3d", "cube", "array", "external"};
-    for (unsigned i = 0; i < sizeof endings / sizeof *endings && starts_with(name, "texture_"); i++)
-        if (ends_with(name, endings[i]))
-            return true;
-    return false;
-}
-
-static bool is_predeclared(const char *name)
-{
-    const size_t length = strlen(name);
-    if (length > 3 && burin_is_digit(name[3]))
-        if ((starts_with(name, "vec") && length <= 5) ||
-            (starts_with(name, "mat") && name[4] == 'x' && length <= 7))
-            return true;
-    return is_texel_format(name) || is_texture_type(name) || IS_AMONG(name, predeclared);
-}
 
 static bool is_letter(char c)
 {
@@ -467,11 +81,6 @@ static uint32_t enter(burin_wgsl_writer *w, burin_wgsl_name_slot *slot, burin_re
     return slot->name;
 }
 
-static bool is_reserved(burin_ref scope, const char *name)
-{
-    return IS_AMONG(name, keywords) || (!scope && is_predeclared(name));
-}
-
 static void append_number(char *end, uint32_t number)
 {
     size_t length = 1;
@@ -492,7 +101,7 @@ static uint32_t readable_name(burin_wgsl_writer *w, burin_ref scope, const char 
     if (!is_own)
         sanitize(fallback, name);
     size_t length = strlen(name);
-    if (is_own && is_reserved(scope, name))
+    if (is_own && burin_wgsl_is_reserved(name, scope != 0))
         memcpy(name + length++, "_", 2);
     if (burin_failed(w->m) || !make_room(w))
         return 0;
@@ -519,7 +128,7 @@ static uint32_t short_name(burin_wgsl_writer *w, burin_ref scope)
             name[length++] = letters[(rest - 1) % BASE];
         name[length] = '\0';
         burin_wgsl_name_slot *slot = find_slot(w, scope, name);
-        if (!slot->name && !is_reserved(scope, name))
+        if (!slot->name && !burin_wgsl_is_reserved(name, scope != 0))
             return enter(w, slot, scope, name);
     }
     return 0;
@@ -559,24 +168,17 @@ static uint32_t name_after_type(burin_wgsl_writer *w, burin_ref var)
     return burin_wgsl_new_name(w, 0, name, fallback_for(w->m, var));
 }
 
-/* A load is named after the member that it reads. */
+/* A load of a whole member is named after it. */
 static const char *name_of_source(burin_wgsl_writer *w, burin_ref load, char name[NAME_SIZE])
 {
     const burin_module *m = w->m;
-    const burin_ref pointer = burin_arg(m, load, 0);
-    if (burin_op_of(m, pointer) != BURIN_OP_DEREF)
+    uint32_t member = 0;
+    const burin_ref owner = burin_last_member_on_path(m, burin_arg(m, load, 0), &member);
+    const bool is_whole = owner && burin_arg(m, owner, member) == burin_type_of(m, load);
+    const burin_wgsl_member *members = is_whole ? burin_wgsl_members(w, owner) : NULL;
+    if (!members || !members[member].has_own_name || burin_failed(m))
         return "";
-    burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
-    *name = '\0';
-    for (uint32_t i = 1, index = 0; i < burin_arg_count(m, pointer) && type; i++) {
-        burin_known_index(m, burin_arg(m, pointer, i), &index);
-        const bool is_last_member =
-            i + 1 == burin_arg_count(m, pointer) && burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT;
-        const burin_wgsl_member *members = is_last_member ? burin_wgsl_members(w, type) : NULL;
-        if (members && members[index].has_own_name && !burin_failed(m))
-            sanitize(w->spellings.items + members[index].name, name);
-        type = burin_member_type(m, type, index);
-    }
+    sanitize(w->spellings.items + members[member].name, name);
     return name;
 }
 

@@ -136,6 +136,9 @@ void burin_wgsl_refuse(burin_wgsl_writer *w, const char *why);
 void burin_wgsl_require(burin_wgsl_writer *w, burin_wgsl_feature feature);
 const char *burin_wgsl_feature_name(burin_wgsl_feature feature);
 
+/* reserved.c: a struct's member hides nothing, so it need avoid only the keywords. */
+bool burin_wgsl_is_reserved(const char *name, bool is_member);
+
 /* names.c */
 
 /* A new identifier like `wanted`, or else like `fallback`, that is unique in `scope`. That is a

@@ -10,6 +10,7 @@
 #include "analysis/resource_uses.h"
 #include "ir/built_ins.h"
 #include "ir/scopes.h"
+#include "passes/lower/access.h"
 #include "passes/lower/legalize/legalize.h"
 
 enum {
@@ -349,12 +350,8 @@ static bool leads_to_component(const burin_module *m, burin_ref pointer)
 {
     if (burin_op_of(m, pointer) != BURIN_OP_DEREF)
         return burin_op_of(m, pointer) != BURIN_OP_VAR;
-    burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
-    for (uint32_t i = 1, index = 0; i + 1 < burin_arg_count(m, pointer); i++) {
-        burin_known_index(m, burin_arg(m, pointer, i), &index);
-        type = burin_member_type(m, type, index);
-    }
-    return burin_arg_count(m, pointer) == 1 || burin_op_of(m, type) == BURIN_OP_TYPE_VECTOR;
+    return burin_arg_count(m, pointer) == 1 ||
+           burin_op_of(m, burin_last_indexed_type(m, pointer)) == BURIN_OP_TYPE_VECTOR;
 }
 
 static void share_load(burin_module *m, burin_ref load)

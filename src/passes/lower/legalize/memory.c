@@ -288,29 +288,15 @@ static burin_ref make_atomic(burin_builder *b, burin_ref inst, void *state)
 static bool note_atomic_member(legalizer *l, burin_ref pointer, burin_ref var)
 {
     const burin_module *m = l->m;
-    for (; burin_narrows_pointer(burin_op_of(m, pointer)); pointer = burin_arg(m, pointer, 0)) {
-        burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
-        burin_ref owner = 0;
-        uint32_t member = 0;
-        for (uint32_t i = 1, index = 0; i < burin_arg_count(m, pointer); i++) {
-            burin_known_index(m, burin_arg(m, pointer, i), &index);
-            if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT) {
-                owner = type;
-                member = index;
-            }
-            type = burin_member_type(m, type, index);
-        }
-        if (!owner)
-            continue;
-        burin_struct_memo *memo = &l->shaper.memos[owner];
-        if (!memo->atomic_in)
-            memo->atomic_in =
-                burin_arena_zeroed(m->scratch, burin_arg_count(m, owner), sizeof(burin_ref));
-        if (memo->atomic_in)
-            memo->atomic_in[member] = var;
-        return true;
-    }
-    return false;
+    uint32_t member = 0;
+    const burin_ref owner = burin_last_member_on_path(m, pointer, &member);
+    burin_struct_memo *memo = &l->shaper.memos[owner];
+    if (owner && !memo->atomic_in)
+        memo->atomic_in =
+            burin_arena_zeroed(m->scratch, burin_arg_count(m, owner), sizeof(burin_ref));
+    if (memo->atomic_in)
+        memo->atomic_in[member] = var;
+    return owner != 0;
 }
 
 static void link_atomics(legalizer *l)

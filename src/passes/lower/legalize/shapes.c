@@ -17,10 +17,9 @@ static const burin_memory_shape *shape_of(burin_shaper *s, burin_ref type, setti
 static burin_memory_shape *new_shape(burin_shaper *s, burin_memory_shape shape, uint32_t parts)
 {
     burin_memory_shape *made = burin_arena_allocate(s->m->scratch, 1, sizeof *made);
-    if (parts)
-        shape.parts = (const burin_memory_shape **)burin_arena_zeroed(s->m->scratch, parts,
-                                                                      sizeof *shape.parts);
-    if (burin_failed(s->m))
+    shape.parts = (const burin_memory_shape **)burin_arena_zeroed(
+        s->m->scratch, parts + 1, sizeof(const burin_memory_shape *));
+    if (!made || !shape.parts)
         return NULL;
     *made = shape;
     return made;
@@ -180,7 +179,7 @@ static const burin_memory_shape *shape_struct(burin_shaper *s, burin_ref type, u
         burin_layout_of_type(&s->layouts, type, BURIN_LAYOUT_DECLARED)->members;
     const burin_ref *atomic_in = s->memos[type].atomic_in;
     burin_memory_shape *shape =
-        new_shape(s, (burin_memory_shape){BURIN_FORM_SAME, type, 0, 1, false, NULL}, count + 1);
+        new_shape(s, (burin_memory_shape){BURIN_FORM_SAME, type, 0, 1, false, NULL}, count);
     if (!shape || !places || (!count && s->has_layout))
         return NULL;
     shape->is_padded = s->has_layout && places[0].offset;
