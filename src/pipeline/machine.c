@@ -3,6 +3,7 @@
  * undo the late ones, and numbering values undoes placement, so those end it. */
 #include "passes/machine/machine.h"
 #include "ir/capabilities.h"
+#include "passes/driver_hooks.h"
 #include "passes/link/stage.h"
 #include "passes/lower/numeric/numeric.h"
 
@@ -205,6 +206,7 @@ static void lower_arithmetic(burin_pass_context *c)
 void burin_lower_to_machine(burin_pass_context *c)
 {
     burin_module *m = c->m;
+    burin_reach_point(c, BURIN_POINT_BEFORE_LOWERING);
     if (!(burin_steps_done(m) &
           (BURIN_DID_IO | BURIN_DID_EXPLICIT_IO | BURIN_DID_SAMPLERS | BURIN_DID_DESCRIPTORS)))
         lower_with_variables(c);
@@ -212,7 +214,9 @@ void burin_lower_to_machine(burin_pass_context *c)
     /* A function that returns a pointer can be inlined now that that is a number. */
     if (burin_may_contain(m, BURIN_OP_CALL))
         burin_run_inline(c, .all = true);
+    burin_reach_point(c, BURIN_POINT_AFTER_VARIABLES);
     lower_arithmetic(c);
+    burin_reach_point(c, BURIN_POINT_AFTER_ARITHMETIC);
     const bool has_registers = c->target->machine == BURIN_VEC4_MACHINE;
     if (has_registers)
         burin_run_distribute_source_mods(c);
