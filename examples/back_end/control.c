@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 static void emit_goto(burin_node label)
 {
@@ -14,7 +13,7 @@ static void emit_goto(burin_node label)
 static void emit_switch(const compiler *c, burin_node opener)
 {
     printf("    switch (%s) {\n", operand(c, opener, 0, 0).text);
-    for (burin_node part = burin_ir_part(c->ir, opener); IS(burin_ir_op(c->ir, part), "case");
+    for (burin_node part = burin_ir_part(c->ir, opener); opcode(c, part) == BURIN_IR_OP_CASE;
          part = burin_ir_part(c->ir, part)) {
         const burin_node values = burin_ir_operand(c->ir, part, 0);
         for (uint32_t i = 0; i < burin_ir_operand_count(c->ir, values); i++)
@@ -25,12 +24,12 @@ static void emit_switch(const compiler *c, burin_node opener)
     printf("    }\n");
 }
 
-static void emit_marker(const compiler *c, burin_node marker, const char *op)
+static void emit_marker(const compiler *c, burin_node marker)
 {
     printf("l%" PRIu32 ":;\n", marker);
-    if (IS(op, "switch"))
+    if (opcode(c, marker) == BURIN_IR_OP_SWITCH)
         emit_switch(c, marker);
-    if (!IS(op, "if"))
+    if (opcode(c, marker) != BURIN_IR_OP_IF)
         return;
     printf("    if (!%s) ", operand(c, marker, 0, 0).text);
     emit_goto(burin_ir_part(c->ir, marker));
@@ -40,7 +39,7 @@ void emit_resumption(const compiler *c)
 {
     printf("    const uint32_t resume = self->resume;\n    self->resume = 0;\n");
     for_list(node, c, c->function) {
-        if (!IS(burin_ir_op(c->ir, node), "control_barrier"))
+        if (opcode(c, node) != BURIN_IR_OP_CONTROL_BARRIER)
             continue;
         printf("    if (resume == %" PRIu32 ") ", node);
         emit_goto(node);
@@ -48,22 +47,31 @@ void emit_resumption(const compiler *c)
 }
 
 /* Invocations run one at a time, so memory needs no barrier of its own. */
-bool emit_control(const compiler *c, burin_node node, const char *op)
+bool emit_control(const compiler *c, burin_node node)
 {
-    if (burin_ir_is(c->ir, node, "marker")) {
-        emit_marker(c, node, op);
-    } else if (IS(op, "jump") || IS(op, "jump_if")) {
+    switch (opcode(c, node)) {
+    case BURIN_IR_OP_JUMP:
         printf("    ");
-        if (IS(op, "jump_if"))
-            printf("if (%s%s) ", burin_ir_is(c->ir, node, "negated") ? "!" : "",
-                   operand(c, node, 1, 0).text);
         emit_goto(burin_ir_operand(c->ir, node, 0));
-    } else if (IS(op, "control_barrier")) {
+        return true;
+    case BURIN_IR_OP_JUMP_IF:
+        printf("    if (%s%s) ", burin_ir_is(c->ir, node, "negated") ? "!" : "",
+               operand(c, node, 1, 0).text);
+        emit_goto(burin_ir_operand(c->ir, node, 0));
+        return true;
+    case BURIN_IR_OP_CONTROL_BARRIER:
         printf("    self->resume = %" PRIu32 ";\n    return true;\nl%" PRIu32 ":;\n", node, node);
-    } else if (IS(op, "return") || IS(op, "unreachable")) {
+        return true;
+    case BURIN_IR_OP_MEMORY_BARRIER:
+        return true;
+    case BURIN_IR_OP_RETURN:
+    case BURIN_IR_OP_UNREACHABLE:
         printf("    return false;\n");
-    } else {
-        return IS(op, "memory_barrier");
+        return true;
+    default:
+        if (!burin_ir_is(c->ir, node, "marker"))
+            return false;
+        emit_marker(c, node);
+        return true;
     }
-    return true;
 }

@@ -59,14 +59,11 @@ static const char **place_for(const char *argument, const char **paths)
     return NULL;
 }
 
-static void start_invocation(const shader_group *group, shader_invocation *self, uint32_t index)
+static void start_invocation(shader_invocation *self, uint32_t index)
 {
     self->LocalInvocationIndex[0] = index;
-    for (unsigned axis = 0; axis < 3; index /= shader.size[axis++]) {
+    for (unsigned axis = 0; axis < 3; index /= shader.size[axis++])
         self->LocalInvocationId[axis] = index % shader.size[axis];
-        self->GlobalInvocationId[axis] =
-            group->WorkgroupId[axis] * shader.size[axis] + self->LocalInvocationId[axis];
-    }
     self->resume = 0;
 }
 
@@ -75,7 +72,7 @@ static void run_group(const shader_group *group, shader_invocation *invocations,
 {
     bool is_waiting = false;
     for (uint32_t i = 0; i < count; i++) {
-        start_invocation(group, &invocations[i], i);
+        start_invocation(&invocations[i], i);
         is_waiting |= shader_resume(group, &invocations[i]);
     }
     while (is_waiting) {

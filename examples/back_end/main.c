@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { LARGEST_FILE = 1 << 26 };
 
@@ -36,24 +35,28 @@ static void load(burin_ir *ir, const char *path)
 }
 
 /* C has variables and no params, so the shader also leaves SSA. */
-static void lower(burin_ir *ir)
+static void lower(compiler *c)
 {
+    burin_ir *ir = c->ir;
     burin_options *options = burin_options_create(NULL);
     burin_target *target = NULL;
     if (burin_target_create(NULL, "scalar", &target) != BURIN_OK ||
         burin_options_set_target(options, target) != BURIN_OK)
         fail("cannot make the target", "scalar");
-    if (burin_ir_run(ir, options, NULL, NULL) != BURIN_OK ||
+    if (burin_ir_select_entry_point(ir, NULL, "GLCompute") != BURIN_OK ||
+        burin_ir_add_pass(ir, "c.lower-global-id", lower_global_id, c) != BURIN_OK ||
+        burin_ir_set_passes_at(ir, BURIN_IR_AFTER_VARIABLES, "c.lower-global-id") != BURIN_OK ||
+        burin_ir_run(ir, options, NULL, NULL) != BURIN_OK ||
         burin_ir_run(ir, options, "out-of-ssa", NULL) != BURIN_OK)
         fail("cannot lower the shader", burin_ir_message(ir));
     burin_target_destroy(target);
     burin_options_destroy(options);
 }
 
-static burin_node find_entry(const compiler *c)
+burin_node find_entry(const compiler *c)
 {
     for_list(node, c, 0)
-        if (IS(burin_ir_index_word(c->ir, node, "ExecutionModel"), "GLCompute"))
+        if (opcode(c, node) == BURIN_IR_OP_ENTRY_POINT)
             return node;
     fail("the module has no entry point", "GLCompute");
 }
@@ -64,10 +67,9 @@ static void emit_function(compiler *c)
     declare_values(c);
     emit_resumption(c);
     for_list(node, c, c->function) {
-        const char *op = burin_ir_op(c->ir, node);
-        if (!burin_ir_is(c->ir, node, "debug") && !emit_control(c, node, op) &&
-            !emit_memory(c, node, op) && !emit_data(c, node, op))
-            fail("this back end lacks the operation", op);
+        if (!burin_ir_is(c->ir, node, "debug") && !emit_control(c, node) && !emit_memory(c, node) &&
+            !emit_data(c, node))
+            fail("this back end lacks the operation", burin_ir_op(c->ir, node));
     }
     printf("    return false;\n}\n\n");
 }
@@ -88,7 +90,7 @@ int main(int count, char **arguments)
         fail("usage", "burin-to-c SHADER > shader.c");
     compiler c = {.ir = burin_ir_create(NULL)};
     load(c.ir, arguments[1]);
-    lower(c.ir);
+    lower(&c);
     c.entry = find_entry(&c);
     c.function = burin_ir_operand(c.ir, c.entry, 1);
     c.kept_at = calloc(burin_ir_node_limit(c.ir), sizeof *c.kept_at);

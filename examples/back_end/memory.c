@@ -6,27 +6,37 @@
 #include <string.h>
 
 typedef struct space {
-    const char *name;   /* As in load_NAME, store_NAME and NAME_atomic. */
     const char *memory; /* In C; NULL for a buffer, whose handle is the first operand. */
+    burin_ir_opcode load, store, atomic, swap; /* BURIN_IR_OP_NONE for what it lacks. */
 } space;
 
 static const space spaces[] = {
-    {"ssbo", NULL},
-    {"ubo", NULL},
-    {"push", "group->push"},
-    {"shared", "group->shared"},
-    {"scratch", "self->scratch"},
-    {"constant", "constants"},
+    {.memory = NULL,
+     .load = BURIN_IR_OP_LOAD_SSBO,
+     .store = BURIN_IR_OP_STORE_SSBO,
+     .atomic = BURIN_IR_OP_SSBO_ATOMIC,
+     .swap = BURIN_IR_OP_SSBO_ATOMIC_SWAP},
+    {.memory = NULL, .load = BURIN_IR_OP_LOAD_UBO},
+    {.memory = "group->push", .load = BURIN_IR_OP_LOAD_PUSH},
+    {.memory = "group->shared",
+     .load = BURIN_IR_OP_LOAD_SHARED,
+     .store = BURIN_IR_OP_STORE_SHARED,
+     .atomic = BURIN_IR_OP_SHARED_ATOMIC,
+     .swap = BURIN_IR_OP_SHARED_ATOMIC_SWAP},
+    {.memory = "self->scratch",
+     .load = BURIN_IR_OP_LOAD_SCRATCH,
+     .store = BURIN_IR_OP_STORE_SCRATCH},
+    {.memory = "constants", .load = BURIN_IR_OP_LOAD_CONSTANT},
 };
 
-static uint32_t index_of(const compiler *c, burin_node node, const char *index)
+static uint32_t index_of(const compiler *c, burin_node node, burin_ir_index_name index)
 {
-    return burin_ir_index(c->ir, node, index);
+    return burin_ir_index_of(c->ir, node, index);
 }
 
 static bool is_binding(const compiler *c, burin_node node)
 {
-    return IS(burin_ir_op(c->ir, node), "set_binding");
+    return opcode(c, node) == BURIN_IR_OP_SET_BINDING;
 }
 
 /* burin lays each set out in bytes. Here, the buffers are the rows of one table that has room for
@@ -38,23 +48,24 @@ static uint32_t first_row_of_set(const compiler *c, uint32_t set)
     uint32_t first = 0;
     uint32_t rows = 0;
     for_list(node, c, 0) {
-        if (!is_binding(c, node) || index_of(c, node, "set") >= set)
+        if (!is_binding(c, node) || index_of(c, node, BURIN_IR_INDEX_SET) >= set)
             continue;
-        first = index_of(c, node, "offset") ? first : rows;
-        rows = first + index_of(c, node, "offset") / DESCRIPTOR_SIZE + index_of(c, node, "count");
+        first = index_of(c, node, BURIN_IR_INDEX_OFFSET) ? first : rows;
+        rows = first + index_of(c, node, BURIN_IR_INDEX_OFFSET) / DESCRIPTOR_SIZE +
+               index_of(c, node, BURIN_IR_INDEX_COUNT);
     }
     return rows;
 }
 
 static void emit_binding(const compiler *c, burin_node node)
 {
-    const uint32_t set = index_of(c, node, "set");
-    if (index_of(c, node, "stride") != DESCRIPTOR_SIZE)
+    const uint32_t set = index_of(c, node, BURIN_IR_INDEX_SET);
+    if (index_of(c, node, BURIN_IR_INDEX_STRIDE) != DESCRIPTOR_SIZE)
         fail("this back end lacks the descriptor", burin_ir_index_word(c->ir, node, "type"));
     printf("    {%" PRIu32 ", %" PRIu32 ", %" PRIu32 ", %" PRIu32 "},\n", set,
-           index_of(c, node, "binding"),
-           first_row_of_set(c, set) + index_of(c, node, "offset") / DESCRIPTOR_SIZE,
-           index_of(c, node, "count"));
+           index_of(c, node, BURIN_IR_INDEX_BINDING),
+           first_row_of_set(c, set) + index_of(c, node, BURIN_IR_INDEX_OFFSET) / DESCRIPTOR_SIZE,
+           index_of(c, node, BURIN_IR_INDEX_COUNT));
 }
 
 /* A table's operands are its offset, and then its words. */
@@ -76,7 +87,7 @@ uint32_t emit_resources(const compiler *c)
             emit_binding(c, node);
     printf("    {0},\n};\n\nstatic uint8_t tables[] = {\n");
     for_list(node, c, 0)
-        if (IS(burin_ir_op(c->ir, node), "constant_data"))
+        if (opcode(c, node) == BURIN_IR_OP_CONSTANT_DATA)
             emit_table(c, node);
     printf("    0,\n};\nstatic const shader_memory constants = {tables, sizeof tables};\n\n");
     return first_row_of_set(c, UINT32_MAX);
@@ -96,7 +107,8 @@ static void emit_place(const compiler *c, const access *a, const char *function,
         printf("%s(%s", function, a->space->memory);
     else
         printf("%s(buffer(group, %s)", function, operand(c, a->node, 0, 0).text);
-    const uint64_t base = (uint64_t)index_of(c, a->node, "base") + component * a->width / 8;
+    const uint64_t base =
+        (uint64_t)index_of(c, a->node, BURIN_IR_INDEX_BASE) + component * a->width / 8;
     printf(", cut(%s + %" PRIu64 ", 32), %" PRIu32, operand(c, a->node, a->first_data - 1, 0).text,
            base, a->width);
 }
@@ -124,38 +136,34 @@ static void emit_store(const compiler *c, access *a)
 /* Invocations run one at a time, so a load and a store are atomic already. */
 static void emit_atomic(const compiler *c, const access *a, bool is_swap)
 {
-    const char *op = burin_ir_index_word(c->ir, a->node, "op");
+    const uint32_t op = index_of(c, a->node, BURIN_IR_INDEX_OP);
     const expression old = cell(c, a->node, 0);
     const expression data = operand(c, a->node, a->first_data, 0);
     emit_load(c, a);
-    if (IS(op, "load"))
+    if (op == BURIN_IR_ATOMIC_LOAD)
         return;
     printf("    ");
     emit_place(c, a, "store", 0);
     if (is_swap)
         printf(", %s == %s ? %s : %s);\n", old.text, operand(c, a->node, a->first_data + 1, 0).text,
                data.text, old.text);
-    else if (IS(op, "exchange") || IS(op, "store"))
+    else if (op == BURIN_IR_ATOMIC_EXCHANGE || op == BURIN_IR_ATOMIC_STORE)
         printf(", %s);\n", data.text);
     else
-        printf(", op_%s(%" PRIu32 ", %" PRIu32 ", %s, %s, 0, 0));\n", op, a->width, a->width,
-               old.text, data.text);
+        printf(", op_%s(%" PRIu32 ", %" PRIu32 ", %s, %s, 0, 0));\n",
+               burin_ir_index_word(c->ir, a->node, "op"), a->width, a->width, old.text, data.text);
 }
 
-static bool is_spelt(const char *op, const char *start, const char *end)
+static bool emit_access(const compiler *c, burin_node node, const space *in)
 {
-    return strncmp(op, start, strlen(start)) == 0 && IS(op + strlen(start), end);
-}
-
-static bool emit_access(const compiler *c, burin_node node, const char *op, const space *in)
-{
+    const burin_ir_opcode op = opcode(c, node);
     access a = {in, node, in->memory ? 1 : 2, burin_ir_shape_of(c->ir, node).bits};
-    if (is_spelt(op, "load_", in->name))
+    if (op == in->load)
         emit_load(c, &a);
-    else if (is_spelt(op, "store_", in->name))
+    else if (op == in->store)
         emit_store(c, &a);
-    else if (is_spelt(op, in->name, "_atomic") || is_spelt(op, in->name, "_atomic_swap"))
-        emit_atomic(c, &a, is_spelt(op, in->name, "_atomic_swap"));
+    else if (op == in->atomic || op == in->swap)
+        emit_atomic(c, &a, op == in->swap);
     else
         return false;
     return true;
@@ -164,8 +172,7 @@ static bool emit_access(const compiler *c, burin_node node, const char *op, cons
 static void emit_system_value(const compiler *c, burin_node node)
 {
     const char *name = burin_ir_index_word(c->ir, node, "BuiltIn");
-    const bool is_own = IS(name, "LocalInvocationIndex") || IS(name, "LocalInvocationId") ||
-                        IS(name, "GlobalInvocationId");
+    const bool is_own = IS(name, "LocalInvocationIndex") || IS(name, "LocalInvocationId");
     if (!is_own && !IS(name, "NumWorkgroups") && !IS(name, "WorkgroupId") &&
         !IS(name, "WorkgroupSize"))
         fail("this back end lacks the built-in", name);
@@ -174,18 +181,19 @@ static void emit_system_value(const compiler *c, burin_node node)
                name, i);
 }
 
-bool emit_memory(const compiler *c, burin_node node, const char *op)
+bool emit_memory(const compiler *c, burin_node node)
 {
+    const burin_ir_opcode op = opcode(c, node);
     for (size_t i = 0; i < sizeof spaces / sizeof *spaces; i++)
-        if (emit_access(c, node, op, &spaces[i]))
+        if (emit_access(c, node, &spaces[i]))
             return true;
-    if (IS(op, "system_value"))
+    if (op == BURIN_IR_OP_SYSTEM_VALUE)
         emit_system_value(c, node);
-    else if (IS(op, "set_descriptor"))
+    else if (op == BURIN_IR_OP_SET_DESCRIPTOR)
         printf("    %s = %" PRIu32 " + %s / %d;\n", cell(c, node, 0).text,
-               first_row_of_set(c, index_of(c, node, "set")), operand(c, node, 0, 0).text,
-               DESCRIPTOR_SIZE);
-    else if (IS(op, "buffer_size"))
+               first_row_of_set(c, index_of(c, node, BURIN_IR_INDEX_SET)),
+               operand(c, node, 0, 0).text, DESCRIPTOR_SIZE);
+    else if (op == BURIN_IR_OP_BUFFER_SIZE)
         printf("    %s = buffer(group, %s).size;\n", cell(c, node, 0).text,
                operand(c, node, 0, 0).text);
     else

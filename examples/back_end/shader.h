@@ -20,7 +20,7 @@ typedef struct shader_group {
 } shader_group;
 
 typedef struct shader_invocation {
-    uint32_t LocalInvocationIndex[1], LocalInvocationId[3], GlobalInvocationId[3];
+    uint32_t LocalInvocationIndex[1], LocalInvocationId[3];
     shader_memory scratch;
     uint64_t *kept;  /* The values that outlast a barrier. */
     uint32_t resume; /* The barrier that it waits at, or 0. */

@@ -23,6 +23,17 @@ typedef struct compiler {
 _Noreturn void fail(const char *message, const char *subject);
 uint64_t ask(const compiler *c, const char *question, burin_node a, burin_node b);
 
+static inline burin_ir_opcode opcode(const compiler *c, burin_node node)
+{
+    return burin_ir_opcode_of(c->ir, node);
+}
+
+/* main.c: returns the compute shader's entry point. */
+burin_node find_entry(const compiler *c);
+
+/* lower.c: the back end's own pass, whose `user` is the compiler. */
+burin_status lower_global_id(burin_ir *ir, void *user);
+
 /* values.c: a value is a row of cells, one for each scalar in it. */
 uint32_t cell_count(const compiler *c, burin_node value_or_type);
 expression cell(const compiler *c, burin_node value, uint32_t index);
@@ -30,9 +41,9 @@ expression operand(const compiler *c, burin_node node, uint32_t position, uint32
 void declare_values(compiler *c);
 
 /* Each prints the statements for an instruction, or is false if it is not of that family. */
-bool emit_data(const compiler *c, burin_node node, const char *op);    /* values.c */
-bool emit_memory(const compiler *c, burin_node node, const char *op);  /* memory.c */
-bool emit_control(const compiler *c, burin_node node, const char *op); /* control.c */
+bool emit_data(const compiler *c, burin_node node);    /* values.c */
+bool emit_memory(const compiler *c, burin_node node);  /* memory.c */
+bool emit_control(const compiler *c, burin_node node); /* control.c */
 
 /* memory.c: prints the table of bindings and the constant data. Returns how many buffers. */
 uint32_t emit_resources(const compiler *c);

@@ -13,11 +13,15 @@ static const char *const arithmetic[] = {
 
 /* These give a struct of two results. */
 static const struct pair {
-    const char *op, *halves[2];
+    burin_ir_opcode op;
+    const char *halves[2];
 } pairs[] = {
-    {"iadd_carry", {"iadd", "carry"}},        {"isub_borrow", {"isub", "ult"}},
-    {"umul_extended", {"imul", "umul_high"}}, {"smul_extended", {"imul", "smul_high"}},
-    {"modf", {"fraction", "trunc"}},          {"frexp", {"significand", "exponent"}},
+    {BURIN_IR_OP_IADD_CARRY, {"iadd", "carry"}},
+    {BURIN_IR_OP_ISUB_BORROW, {"isub", "ult"}},
+    {BURIN_IR_OP_UMUL_EXTENDED, {"imul", "umul_high"}},
+    {BURIN_IR_OP_SMUL_EXTENDED, {"imul", "smul_high"}},
+    {BURIN_IR_OP_MODF, {"fraction", "trunc"}},
+    {BURIN_IR_OP_FREXP, {"significand", "exponent"}},
 };
 
 static uint32_t number(const compiler *c, burin_node node, uint32_t position)
@@ -29,14 +33,14 @@ static uint32_t number(const compiler *c, burin_node node, uint32_t position)
 static burin_node held_type(const compiler *c, burin_node node)
 {
     const burin_node type = burin_ir_is(c->ir, node, "type") ? node : burin_ir_type(c->ir, node);
-    return IS(burin_ir_op(c->ir, node), "register") ? burin_ir_operand(c->ir, type, 1) : type;
+    return opcode(c, node) == BURIN_IR_OP_REGISTER ? burin_ir_operand(c->ir, type, 1) : type;
 }
 
 /* Moves `*type` to one of its members, and returns how many cells lie ahead of that. */
 static uint32_t enter_member(const compiler *c, burin_node *type, uint32_t member)
 {
     const burin_node outer = *type;
-    const bool is_struct = IS(burin_ir_op(c->ir, outer), "type_struct");
+    const bool is_struct = opcode(c, outer) == BURIN_IR_OP_TYPE_STRUCT;
     uint32_t cells = 0;
     *type = burin_ir_operand(c->ir, outer, is_struct ? member : 0);
     for (uint32_t i = 0; is_struct && i < member; i++)
@@ -47,13 +51,13 @@ static uint32_t enter_member(const compiler *c, burin_node *type, uint32_t membe
 uint32_t cell_count(const compiler *c, burin_node value_or_type)
 {
     burin_node type = held_type(c, value_or_type);
-    const char *op = burin_ir_op(c->ir, type);
-    if (IS(op, "type_struct"))
+    const burin_ir_opcode op = opcode(c, type);
+    if (op == BURIN_IR_OP_TYPE_STRUCT)
         return enter_member(c, &type, burin_ir_operand_count(c->ir, type));
-    if (IS(op, "type_array") || IS(op, "type_matrix"))
+    if (op == BURIN_IR_OP_TYPE_ARRAY || op == BURIN_IR_OP_TYPE_MATRIX)
         return enter_member(c, &type, number(c, type, 1));
-    if (type && !IS(op, "type_void") && !burin_ir_shape_of(c->ir, type).components)
-        fail("this back end lacks the type", op);
+    if (type && op != BURIN_IR_OP_TYPE_VOID && !burin_ir_shape_of(c->ir, type).components)
+        fail("this back end lacks the type", burin_ir_op(c->ir, type));
     return burin_ir_shape_of(c->ir, type).components;
 }
 
@@ -70,13 +74,13 @@ static expression joined_cell(const compiler *c, burin_node node, uint32_t index
 expression cell(const compiler *c, burin_node value, uint32_t index)
 {
     const burin_ir_source source = burin_ir_source_of(c->ir, value, false);
-    const char *op = burin_ir_op(c->ir, value);
+    const burin_ir_opcode op = opcode(c, value);
     expression e;
     if (source.value != value)
         return cell(c, source.value, source.swizzle[index]);
-    if (IS(op, "const_composite"))
+    if (op == BURIN_IR_OP_CONST_COMPOSITE)
         return joined_cell(c, value, index);
-    if (burin_ir_is(c->ir, value, "constant") || IS(op, "undef"))
+    if (burin_ir_is(c->ir, value, "constant") || op == BURIN_IR_OP_UNDEF)
         snprintf(e.text, sizeof e.text, "UINT64_C(%#" PRIx64 ")", burin_ir_bits(c->ir, value));
     else if (c->kept_at[value])
         snprintf(e.text, sizeof e.text, "self->kept[%" PRIu32 "]", c->kept_at[value] - 1 + index);
@@ -100,18 +104,20 @@ static void keep(compiler *c, burin_node value)
     c->kept_count += cell_count(c, value);
 }
 
-/* What is live across a barrier belongs to the invocation. The rest are locals of C. */
+/* What is live across a barrier belongs to the invocation. The rest are locals of C, with a comment
+ * on those for which a GPU would take a scalar register. */
 void declare_values(compiler *c)
 {
     for_list(barrier, c, c->function)
-        if (IS(burin_ir_op(c->ir, barrier), "control_barrier"))
+        if (opcode(c, barrier) == BURIN_IR_OP_CONTROL_BARRIER)
             for_list(node, c, c->function)
                 if (cell_count(c, node) && ask(c, "live-after", node, barrier))
                     keep(c, node);
     for_list(node, c, c->function)
         if (cell_count(c, node) && !c->kept_at[node] &&
             burin_ir_source_of(c->ir, node, false).value == node)
-            printf("    uint64_t v%" PRIu32 "[%" PRIu32 "] = {0};\n", node, cell_count(c, node));
+            printf("    uint64_t v%" PRIu32 "[%" PRIu32 "] = {0};%s\n", node, cell_count(c, node),
+                   ask(c, "uniform", node, 0) ? " /* uniform */" : "");
 }
 
 static uint32_t width_of(const compiler *c, burin_node node, uint32_t position)
@@ -120,19 +126,20 @@ static uint32_t width_of(const compiler *c, burin_node node, uint32_t position)
 }
 
 /* NULL if the operation is none of them. */
-static const struct pair *find_pair(const char *op)
+static const struct pair *find_pair(burin_ir_opcode op)
 {
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
-        if (IS(op, pairs[i].op))
+        if (op == pairs[i].op)
             return &pairs[i];
     return NULL;
 }
 
 /* A scalar operand serves every component. Any other aggregate is only selected or copied. */
-static void emit_arithmetic(const compiler *c, burin_node node, const char *op, uint32_t index)
+static void emit_arithmetic(const compiler *c, burin_node node, uint32_t index)
 {
+    const char *op = burin_ir_op(c->ir, node);
     burin_node type = burin_ir_type(c->ir, node);
-    const struct pair *pair = find_pair(op);
+    const struct pair *pair = find_pair(opcode(c, node));
     if (pair) {
         const bool is_second = index >= cell_count(c, type) / 2;
         op = pair->halves[is_second];
@@ -168,48 +175,63 @@ static uint32_t part_at(const compiler *c, burin_node node, uint32_t whole)
     return first;
 }
 
-static expression moved_cell(const compiler *c, burin_node node, const char *op, uint32_t index)
+static expression moved_cell(const compiler *c, burin_node node, burin_ir_opcode op, uint32_t index)
 {
     const uint32_t first_cells = cell_count(c, burin_ir_operand(c->ir, node, 0));
-    if (IS(op, "extract"))
+    if (op == BURIN_IR_OP_EXTRACT)
         return operand(c, node, 0, part_at(c, node, 0) + index);
-    if (IS(op, "insert"))
+    if (op == BURIN_IR_OP_INSERT)
         return index - part_at(c, node, 1) < first_cells
                    ? operand(c, node, 0, index - part_at(c, node, 1))
                    : operand(c, node, 1, index);
-    if (IS(op, "shuffle"))
+    if (op == BURIN_IR_OP_SHUFFLE)
         index = number(c, node, 2 + index);
     return joined_cell(c, node, index == UINT32_MAX ? 0 : index);
 }
 
-static bool is_listed(const char *op, const char *const *list, size_t count)
+static bool is_arithmetic(const char *name)
 {
-    while (count && !IS(op, list[count - 1]))
+    size_t count = sizeof arithmetic / sizeof *arithmetic;
+    while (count && !IS(name, arithmetic[count - 1]))
         count--;
     return count;
 }
 
-bool emit_data(const compiler *c, burin_node node, const char *op)
+static bool only_moves(burin_ir_opcode op)
 {
-    static const char *const moves[] = {"construct", "extract",       "insert",
-                                        "shuffle",   "load_register", "copy_logical"};
-    const bool is_move = is_listed(op, moves, sizeof moves / sizeof *moves);
-    const bool is_store = IS(op, "store_register");
+    switch (op) {
+    case BURIN_IR_OP_CONSTRUCT:
+    case BURIN_IR_OP_EXTRACT:
+    case BURIN_IR_OP_INSERT:
+    case BURIN_IR_OP_SHUFFLE:
+    case BURIN_IR_OP_LOAD_REGISTER:
+    case BURIN_IR_OP_COPY_LOGICAL:
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool emit_data(const compiler *c, burin_node node)
+{
+    const burin_ir_opcode op = opcode(c, node);
+    const bool is_move = only_moves(op);
+    const bool is_store = op == BURIN_IR_OP_STORE_REGISTER;
     const burin_node result = is_store ? burin_ir_operand(c->ir, node, 0) : node;
-    if (IS(op, "register") ||
+    if (op == BURIN_IR_OP_REGISTER ||
         (!is_store && is_move && burin_ir_source_of(c->ir, node, false).value != node))
         return true;
-    if (!is_move && !is_store && !IS(op, "bitcast") && !find_pair(op) &&
-        !is_listed(op, arithmetic, sizeof arithmetic / sizeof *arithmetic))
+    if (!is_move && !is_store && op != BURIN_IR_OP_BITCAST && !find_pair(op) &&
+        !is_arithmetic(burin_ir_op(c->ir, node)))
         return false;
     for (uint32_t i = 0; i < cell_count(c, result); i++) {
         printf("    %s = ", cell(c, result, i).text);
         if (is_store || is_move)
             printf("%s", (is_store ? operand(c, node, 1, i) : moved_cell(c, node, op, i)).text);
-        else if (IS(op, "bitcast"))
+        else if (op == BURIN_IR_OP_BITCAST)
             emit_bitcast(c, node, i);
         else
-            emit_arithmetic(c, node, op, i);
+            emit_arithmetic(c, node, i);
         printf(";\n");
     }
     return true;
