@@ -13,6 +13,12 @@ typedef struct widener {
     burin_ref *words; /* For each constant: 0 until it is tried, and poison if it has none. */
 } widener;
 
+/* An opcode has 16 bits, as in a node. */
+static burin_op operation_of(const burin_module *m, burin_ref spec_op)
+{
+    return (burin_op)(uint16_t)burin_literal_arg(m, spec_op, 0);
+}
+
 static bool is_lowered(const widener *w, burin_ref ref)
 {
     return burin_is_ref(ref) && burin_is(w->m, ref, BURIN_HAS_TYPE) &&
@@ -55,7 +61,7 @@ static bool is_conversion(burin_op op)
 /* True if the low word of the result depends only on the low word of this 64-bit operand. */
 static bool needs_only_low_word(const burin_module *m, burin_ref spec_op, uint32_t index)
 {
-    const burin_op op = (burin_op)burin_literal_arg(m, spec_op, 0);
+    const burin_op op = operation_of(m, spec_op);
     if (op == BURIN_OP_SHL && burin_value_info(m, spec_op).bits == 64) {
         uint32_t count = 0;
         return burin_known_index(m, burin_arg(m, spec_op, 2), &count) && count < 32;
@@ -70,7 +76,7 @@ static burin_ref word_of(const widener *w, burin_ref constant, unsigned depth);
 static burin_ref operand_of(const widener *w, burin_ref spec_op, uint32_t index, unsigned depth)
 {
     burin_module *m = w->m;
-    const burin_op op = (burin_op)burin_literal_arg(m, spec_op, 0);
+    const burin_op op = operation_of(m, spec_op);
     burin_ref value = burin_arg(m, spec_op, index);
     if (is_lowered(w, value)) {
         const unsigned bits = burin_value_info(m, value).bits;
@@ -92,7 +98,7 @@ static burin_ref operand_of(const widener *w, burin_ref spec_op, uint32_t index,
 static burin_ref on_words(const widener *w, burin_ref spec_op, burin_ref type, unsigned depth)
 {
     burin_module *m = w->m;
-    const burin_op op = (burin_op)burin_literal_arg(m, spec_op, 0);
+    const burin_op op = operation_of(m, spec_op);
     const bool has_indices =
         burin_category_of(op) == BURIN_CATEGORY_COMPOSITE && op != BURIN_OP_CONSTRUCT;
     if (has_indices ? !is_lowered(w, burin_arg(m, spec_op, op == BURIN_OP_INSERT ? 2 : 1))
