@@ -6,6 +6,7 @@ option(BURIN_SANITIZE "Build with ASan, UBSan and assertions" OFF)
 option(BURIN_FUZZ "Build the fuzzers; needs Clang and BURIN_SANITIZE" OFF)
 option(BURIN_LTO "Optimise across files in release builds" ON)
 option(BURIN_TRAIN "Profile-guided release build, for packaging; compiles twice and needs glslang" OFF)
+option(BURIN_NPM "Build the npm package's WebAssembly module; needs cmake/wasi.cmake" OFF)
 option(BURIN_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 
 # Inside another project, or for another system, only the library is built unless more is asked for.
@@ -76,6 +77,10 @@ endif()
 
 if(BURIN_LAYER)
   add_subdirectory(tools/layer)
+endif()
+
+if(BURIN_NPM)
+  add_subdirectory(tools/npm)
 endif()
 
 include(cmake/burin-shaders.cmake)

@@ -2,6 +2,7 @@
 #
 #   make            build/burin, build/libburin.so and build/libburin.a
 #   make demo       optimise the example shaders, and show them before and after
+#   make npm        the npm package and the example page for WebGPU, in build/npm/
 #   make test       every test; ONLY=regex picks some, and EXCEPT=regex leaves some out
 #   make sanitize   the same tests under ASan and UBSan, in build-sanitize/
 #   make threads    the tests that use threads, under ThreadSanitizer, in build-threads/
@@ -33,7 +34,7 @@ COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOB
 MAKEFLAGS += --no-print-directory
 library_in = -L$(1) -Wl,-rpath,"$$(cd $(1) && pwd)"
 
-.PHONY: all prove demo build-tests test sanitize threads same-bytes windows coverage fuzz soak lint bench clean
+.PHONY: all prove demo npm build-tests test sanitize threads same-bytes windows coverage fuzz soak lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -45,6 +46,13 @@ demo:
 	@scripts/install-packages demo
 	@$(MAKE) all
 	@scripts/demo $(BUILD)
+
+npm:
+	@scripts/install-packages build npm
+	@JOBS=$(JOBS) scripts/build-npm $(BUILD)/npm
+	@scripts/build-page $(BUILD)/npm/burin.tgz $(BUILD)/npm/page
+	@echo "The package is $(BUILD)/npm/burin.tgz. To see the page at http://localhost:8000, run:"
+	@echo "    python3 -m http.server --bind localhost --directory $(BUILD)/npm/page"
 
 build-tests:
 	@scripts/install-packages build test prove

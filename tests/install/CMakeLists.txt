@@ -14,7 +14,8 @@ foreach(name ${tests})
   set_property(TEST install/${name} APPEND PROPERTY ENVIRONMENT BUILD=${PROJECT_BINARY_DIR})
 endforeach()
 # Each compiles the library, so they start first.
-set_tests_properties(install/fetch install/mingw install/wasi PROPERTIES COST 100)
+set_tests_properties(install/fetch install/mingw PROPERTIES COST 100)
+set_tests_properties(install/wasi PROPERTIES FIXTURES_REQUIRED npm)
 
 # Built here too, so that the linters know how.
 add_executable(install_consumer consumer/optimise.c)

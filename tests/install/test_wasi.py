@@ -5,7 +5,7 @@ import unittest
 
 import adopting
 import tools
-from adopting import HERE, PROGRAM, ROOT, run
+from adopting import BUILD, HERE, PROGRAM, ROOT, run
 
 
 class Wasi(adopting.Case):
@@ -19,13 +19,12 @@ class Wasi(adopting.Case):
         return folder, sorted(path.name for path in folder.iterdir())
 
     def test_same_bytes(self):
-        # Unoptimised code is the quickest to build, but too large to tell the size of a release.
-        prefix = adopting.cross_build(
-            "wasi", self.folder, "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_C_FLAGS=-DNDEBUG"
-        )
+        # The test npm/build has cross-built the library.
+        prefix = self.folder / "prefix"
+        run("cmake", "--install", BUILD / "npm/wasm", "--prefix", prefix)
         program = self.folder / "optimise.wasm"
         library = [f"-I{prefix}/include", prefix / "lib/libburin.a", "-Wl,-z,stack-size=1048576"]
-        run("clang-14", "--target=wasm32-wasi", PROGRAM, *library, "-o", program)
+        run("clang-14", "--target=wasm32-wasi", "-Wl,--lto-O0", PROGRAM, *library, "-o", program)
 
         folder, names = self.gather_modules()
         tools.optimise("-O", folder, self.folder / "native")
