@@ -109,7 +109,7 @@ void spvOptimizerRegisterPerformancePasses(spv_optimizer_t *optimizer);
 /* Adds the passes of -Os. */
 void spvOptimizerRegisterSizePasses(spv_optimizer_t *optimizer);
 
-/* Not implemented: every later spvOptimizerRun() fails, and says so. */
+/* Adds the passes of --legalize-hlsl. */
 void spvOptimizerRegisterLegalizationPasses(spv_optimizer_t *optimizer);
 
 /* Adds the pass that a spirv-opt flag names. Returns false, after a message, if the flag is

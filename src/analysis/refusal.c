@@ -28,7 +28,7 @@ static const char *name_of(const burin_module *m, burin_ref ref)
     return burin_at(m, ref)->name ? burin_text_of(m, burin_at(m, ref)->name) : "";
 }
 
-bool burin_refuse(burin_module *m, burin_ref ref, const char *why)
+bool burin_refuse_to(burin_module *m, const char *verb, burin_ref ref, const char *why)
 {
     if (burin_failed(m))
         return false;
@@ -37,8 +37,7 @@ bool burin_refuse(burin_module *m, burin_ref ref, const char *why)
     burin_format_location(m, is_global ? first_user(m, ref) : ref, place, sizeof place);
     const char *name = is_global ? name_of(m, ref) : "";
     if (*name)
-        return burin_fail_unsupported(m, "%scannot translate %s '%.60s': %s", place,
+        return burin_fail_unsupported(m, "%scannot %s %s '%.60s': %s", place, verb,
                                       burin_op_name(m, ref), name, why);
-    return burin_fail_unsupported(m, "%scannot translate %s: %s", place, burin_op_name(m, ref),
-                                  why);
+    return burin_fail_unsupported(m, "%scannot %s %s: %s", place, verb, burin_op_name(m, ref), why);
 }

@@ -46,12 +46,10 @@ static const char *fixed_operands_fault(const burin_module *m, burin_ref ref, ui
 
 static const char *fixed_decorations_fault(const burin_module *m, burin_ref ref)
 {
-    burin_for_decorations(
-        decoration_node, m,
-        ref) if (burin_op_of(m, decoration_node) == BURIN_OP_DECORATE_ID &&
-                 fixed_operands_fault(
-                     m, decoration_node,
-                     1)) return "its decorations can refer only to types and constants";
+    burin_for_decorations(decoration_node, m, ref)
+        if (burin_op_of(m, decoration_node) == BURIN_OP_DECORATE_ID &&
+            fixed_operands_fault(m, decoration_node, 1))
+            return "its decorations can refer only to types and constants";
     return NULL;
 }
 
@@ -343,6 +341,18 @@ static const char *copy_logical_fault(const burin_module *m, burin_ref to, burin
                                          : "it needs two structs or two arrays that match";
 }
 
+static const char *pointer_cast_fault(const burin_module *m, burin_ref cast)
+{
+    const burin_ref pointer = burin_arg(m, cast, 0);
+    matcher state = {0};
+    return unless(
+        burin_op_of(m, burin_type_of(m, cast)) == BURIN_OP_TYPE_POINTER &&
+            burin_op_of(m, burin_type_of(m, pointer)) == BURIN_OP_TYPE_POINTER &&
+            burin_pointee_of(m, cast) && burin_pointee_of(m, pointer) &&
+            match_logically(m, &state, burin_pointee_of(m, cast), burin_pointee_of(m, pointer)),
+        "it needs two pointers to types that match");
+}
+
 static const char *call_fault(const burin_module *m, burin_ref call)
 {
     burin_ref callee = burin_arg(m, call, 0);
@@ -500,6 +510,8 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
     case BURIN_OP_IMAGE:
         return unless(is_op_type(m, first, BURIN_OP_TYPE_SAMPLED_IMAGE),
                       "it needs a sampled image");
+    case BURIN_OP_POINTER_CAST:
+        return pointer_cast_fault(m, ref);
     case BURIN_OP_CALL:
         return call_fault(m, ref);
     case BURIN_OP_IF:

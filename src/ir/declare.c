@@ -74,6 +74,15 @@ void burin_list_beside(burin_module *m, burin_ref var, burin_ref beside)
             burin_append(m, entry, var);
 }
 
+burin_ref burin_declare_beside(burin_module *m, burin_ref beside, uint32_t storage, burin_ref type)
+{
+    const burin_ref var = burin_create(m, BURIN_OP_VAR, burin_pointer_type(m, storage, type));
+    burin_declare(m, var, beside ? beside : burin_first_function(m));
+    if (m->version >= BURIN_LISTS_ALL_GLOBALS)
+        burin_list_beside(m, var, beside);
+    return var;
+}
+
 void burin_undeclare(burin_module *m, burin_ref ref)
 {
     burin_at(m, ref)->flags &= (uint16_t)~BURIN_DECLARED;

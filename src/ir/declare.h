@@ -15,6 +15,10 @@ burin_ref burin_first_function(const burin_module *m);
 /* Adds a variable to the interface of each entry point that lists `beside`, or for 0 of all. */
 void burin_list_beside(burin_module *m, burin_ref var, burin_ref beside);
 
+/* Declares and returns a global variable that holds `type`. From SPIR-V 1.4, it is listed as
+ * burin_list_beside() does. */
+burin_ref burin_declare_beside(burin_module *m, burin_ref beside, uint32_t storage, burin_ref type);
+
 /* Removes a node from the list of declarations. Call burin_forget_undeclared() after the last
  * removal. */
 void burin_undeclare(burin_module *m, burin_ref ref);

@@ -144,6 +144,7 @@ typedef struct burin_module {
     uint16_t storage_only;         /* Traits of the narrow types that may only be moved. */
     burin_float_modes float_modes; /* What any entry point asks for. */
     uint64_t stages_seen;
+    bool may_hold_resources;   /* A type suits a variable or a function that holds resources. */
     uint64_t decorations_seen; /* Of those numbered below 64. */
     uint32_t ops_seen[(BURIN_OP_COUNT + 31) / 32];
 } burin_module;

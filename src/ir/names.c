@@ -38,3 +38,12 @@ const burin_scalar_spelling *burin_scalar_spelling_of(const burin_module *m, bur
             return row;
     return NULL;
 }
+
+const char *burin_member_name(const burin_module *m, burin_ref type, uint32_t member)
+{
+    burin_for_decorations(decoration, m, type)
+        if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_NAME &&
+            burin_literal_arg(m, decoration, 1) == member)
+            return burin_text_of(m, burin_arg(m, decoration, 2));
+    return "";
+}

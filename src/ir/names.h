@@ -11,6 +11,9 @@ static inline const char *burin_name_of(const burin_module *m, burin_ref ref)
     return burin_at(m, ref)->name ? burin_text_of(m, burin_at(m, ref)->name) : "";
 }
 
+/* The same for a member of a struct. */
+const char *burin_member_name(const burin_module *m, burin_ref type, uint32_t member);
+
 #define BURIN_NO_ENCODING UINT32_MAX
 
 typedef struct burin_scalar_spelling {

@@ -103,11 +103,34 @@ static burin_type_info work_out_info(const burin_module *m, burin_ref type)
     }
 }
 
+/* True for a pointer to a local that holds handles, and for a function that takes a pointer to a
+ * buffer or returns a handle. A module without either needs no search for them. */
+static bool suits_held_resources(const burin_module *m, burin_ref type)
+{
+    if (burin_op_of(m, type) == BURIN_OP_TYPE_POINTER)
+        return burin_arg_count(m, type) > 1 &&
+               burin_info(m, burin_arg(m, type, 1)).traits & BURIN_HOLDS_HANDLE &&
+               burin_is_local_storage(burin_literal_arg(m, type, 0));
+    if (burin_op_of(m, type) != BURIN_OP_TYPE_FUNCTION)
+        return false;
+    burin_for_args(part, m, type) {
+        const uint32_t storage =
+            burin_is_pointer_type(m, *part) ? burin_literal_arg(m, *part, 0) : UINT32_MAX;
+        if (storage == BURIN_STORAGE_CLASS_UNIFORM ||
+            storage == BURIN_STORAGE_CLASS_STORAGE_BUFFER ||
+            (storage == UINT32_MAX && burin_op_of(m, *part) != BURIN_OP_TYPE_VOID &&
+             burin_info(m, *part).traits & BURIN_HOLDS_HANDLE))
+            return true;
+    }
+    return false;
+}
+
 burin_ref burin_finish_type(burin_module *m, burin_ref type)
 {
     if (burin_failed(m))
         return BURIN_POISON;
     burin_at(m, type)->info = work_out_info(m, type);
+    m->may_hold_resources |= suits_held_resources(m, type);
     burin_set_flag(m, type, BURIN_GLOBAL);
     if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT || burin_has_flag(m, type, BURIN_RECURSIVE))
         return type;

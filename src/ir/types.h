@@ -87,6 +87,12 @@ static inline bool burin_is_plain_data(const burin_module *m, burin_ref type)
     return !(burin_info(m, type).traits & (m->storage_only | BURIN_HOLDS_HANDLE));
 }
 
+/* True for the storage classes that belong to one invocation, and that only its code can see. */
+static inline bool burin_is_local_storage(uint32_t storage)
+{
+    return storage == BURIN_STORAGE_CLASS_FUNCTION || storage == BURIN_STORAGE_CLASS_PRIVATE;
+}
+
 static inline bool burin_is_pointer_type(const burin_module *m, burin_ref type)
 {
     return burin_op_of(m, type) == BURIN_OP_TYPE_POINTER ||

@@ -134,6 +134,7 @@ static bool redo_options(burin_pass_context *c, const void *user, bool shrinks)
     burin_start_passes(c, &options);
     options.freeze = false;
     options.setting_count = 0;
+    burin_legalize_values(c);
     if (shrinks) {
         burin_run_remove_unreferenced(c, .modes = 0, .functions = true);
         burin_run_sweep(c);

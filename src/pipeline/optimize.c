@@ -30,6 +30,7 @@ void burin_prepare(burin_pass_context *c, const burin_options *options)
     burin_run_globals_to_locals(c);
     burin_run_lower_copies(c);
     burin_protect_invariance(c);
+    burin_legalize_values(c);
 }
 
 static void run_round(burin_pass_context *c, bool (*sweep)(burin_pass_context *))
@@ -93,6 +94,7 @@ void burin_finish(burin_pass_context *c)
     if (burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
         c->gains = BURIN_SURE_GAIN;
     iterate(c);
+    burin_legalize_offsets(c);
 }
 
 void burin_start_passes(burin_pass_context *c, const burin_options *options)
@@ -103,6 +105,9 @@ void burin_start_passes(burin_pass_context *c, const burin_options *options)
     c->target = options->has_target ? &options->target : &burin_plain_vulkan;
     c->state = c->stage ? c->stage->state : options->state;
     burin_check_after(c->m, "reading");
+    /* No other pass may see a pointer that lies about its storage class. */
+    if (burin_may_contain(c->m, BURIN_OP_POINTER_CAST))
+        burin_run_fix_storage_class(c);
     if (options->steps)
         options->steps->start(c, options);
 }

@@ -12,6 +12,11 @@ void burin_end_passes(burin_pass_context *c, const burin_options *options);
 /* Flags what feeds an Invariant output, in the way that the target needs. */
 void burin_protect_invariance(burin_pass_context *c);
 
+/* The parts of HLSL legalisation that -O has: resources and interpolation, which come first, and
+ * image offsets, which come last. They leave a legal module alone. */
+void burin_legalize_values(burin_pass_context *c);
+void burin_legalize_offsets(burin_pass_context *c);
+
 /* The first half of -O: inlines calls, and turns private globals into locals. */
 void burin_prepare(burin_pass_context *c, const burin_options *options);
 

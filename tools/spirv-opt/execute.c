@@ -62,8 +62,10 @@ static void optimize(const executor *e, bool prefers_small)
 {
     burin_pass_context *c = e->c;
     const bool is_cautious = prefers_small && e->size_strategy == INLINE_IF_SHORTER;
-    if (prefers_small && e->size_strategy == DO_NOT_SHRINK)
+    if (prefers_small && e->size_strategy == DO_NOT_SHRINK) {
+        burin_legalize_values(c);
         return;
+    }
     c->prefers_small = is_cautious;
     burin_prepare(c, &(burin_options){0});
     c->prefers_small = prefers_small;
@@ -74,6 +76,27 @@ static void optimize(const executor *e, bool prefers_small)
         burin_finish(c);
     c->prefers_small = false;
     drop_unused(e);
+}
+
+/* Simplifies only as far as HLSL's front ends count on: they leave it to inlining, constant folding
+ * and [unroll] to decide resources and offsets, and to remove what a stage may not have. */
+static void legalize(const executor *e)
+{
+    burin_pass_context *c = e->c;
+    burin_prepare(c, &(burin_options){0});
+    burin_run_promote_resources(c);
+    burin_clean_up(c);
+    for (unsigned i = 0; i < MAX_UNROLLINGS && unroll_marked(c); i++)
+        burin_clean_up(c);
+    burin_run_fix_call_arguments(c);
+    burin_run_constant_offsets(c);
+    burin_run_place_interlock(c);
+    drop_unused(e);
+    if (!e->settings.keeps_interface)
+        burin_run_trim_entry_points(c);
+    burin_run_scalarize_descriptors(c, .arrays = false);
+    burin_run_flatten_descriptor_arrays(c);
+    burin_run_check_legalized(c);
 }
 
 /* Each unrolled iteration keeps its exit test until that is folded. */
@@ -122,6 +145,9 @@ static void run_step(const executor *e, const burin_plan_step *step)
     case BURIN_DO_OPTIMIZE:
     case BURIN_DO_SHRINK:
         optimize(e, step->action == BURIN_DO_SHRINK);
+        break;
+    case BURIN_DO_LEGALIZE:
+        legalize(e);
         break;
     case BURIN_DO_SWEEP:
         burin_run_remove_unreferenced(c, .modes = 0, .functions = true);

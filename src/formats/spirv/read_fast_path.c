@@ -90,7 +90,7 @@ static bool check_types(burin_reader *r, burin_ref ref, const common *found)
     const burin_ref *types = found->arg_types;
     if (found->count > BURIN_INLINE_ARGS || found->op == BURIN_OP_DEREF ||
         found->op == BURIN_OP_PTR_ACCESS_CHAIN || found->op == BURIN_OP_IN_BOUNDS_PTR_ACCESS_CHAIN)
-        return burin_check_types(r->m, ref);
+        return burin_check_types(r->m, ref) || burin_excuse_pointer_types(r, ref);
     burin_typing *known = &r->typings[(found->op + 3 * found->type + 7 * types[0] + 5 * types[1]) %
                                       BURIN_REMEMBERED_TYPINGS];
     if (!((known->op ^ found->op) | (known->result ^ found->type) |
@@ -98,7 +98,10 @@ static bool check_types(burin_reader *r, burin_ref ref, const common *found)
           (known->operands[2] ^ types[2])))
         return true;
     *known = (burin_typing){found->op, found->type, {types[0], types[1], types[2]}};
-    return burin_check_types(r->m, ref);
+    if (burin_check_types(r->m, ref))
+        return true;
+    *known = (burin_typing){0};
+    return burin_excuse_pointer_types(r, ref);
 }
 
 uint32_t burin_read_fast_path(burin_reader *r, uint32_t at, uint32_t end, burin_ref before)

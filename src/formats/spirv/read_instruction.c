@@ -261,5 +261,6 @@ bool burin_read_instruction(burin_reader *r, uint32_t at, burin_ref before)
         expand_shuffle(m, ref);
     if (burin_function_used_by(m, ref))
         burin_push(m->scratch, r->function_uses, (burin_reference){ref, at});
-    return burin_check_types(m, ref) && (!id || burin_define(r, id, ref));
+    return (burin_check_types(m, ref) || burin_excuse_pointer_types(r, ref)) &&
+           (!id || burin_define(r, id, ref));
 }

@@ -283,4 +283,8 @@ bool burin_give_phi_values(burin_reader *r);
 /* Reads the body of `r->function`. */
 bool burin_read_function(burin_reader *r);
 
+/* Is called when an instruction has failed its type check. If a pointer_cast explains it, this adds
+ * one, clears the failure and returns true. */
+BURIN_COLD bool burin_excuse_pointer_types(burin_reader *r, burin_ref inst);
+
 #endif

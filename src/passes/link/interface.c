@@ -2,6 +2,7 @@
  * burin_is_decorated_anywhere. */
 #include "passes/link/interface.h"
 
+#include "ir/names.h"
 #include "ir/side_table.h"
 
 #include <stdio.h>
@@ -279,15 +280,6 @@ burin_ref burin_decorations_for_slot(burin_module *m, uint32_t slot, unsigned qu
                     : decorations;
 }
 
-static const char *member_name(const burin_module *m, burin_ref type, uint32_t index)
-{
-    burin_for_decorations(decoration, m, type)
-        if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_NAME &&
-            burin_literal_arg(m, decoration, 1) == index)
-            return burin_text_of(m, burin_arg(m, decoration, 2));
-    return NULL;
-}
-
 void burin_name_part(const burin_interface *side, uint32_t part,
                      char name[BURIN_MAX_PART_NAME_LENGTH])
 {
@@ -302,8 +294,8 @@ void burin_name_part(const burin_interface *side, uint32_t part,
     const size_t used = strlen(name);
     const size_t room = BURIN_MAX_PART_NAME_LENGTH - used;
     const uint32_t index = part - burin_part_at(side, parent)->children;
-    const char *member = member_name(m, burin_part_at(side, parent)->type, index);
-    if (member)
+    const char *member = burin_member_name(m, burin_part_at(side, parent)->type, index);
+    if (*member)
         snprintf(name + used, room, "%s%s", used ? "." : "", member);
     else if (used)
         snprintf(name + used, room, "[%u]", (unsigned)index);

@@ -207,6 +207,17 @@ static burin_ref change_layout(burin_builder *b, burin_ref type, burin_ref value
     return burin_build_array(b, BURIN_OP_CONSTRUCT, type, members.items, members.count);
 }
 
+burin_ref burin_change_layout(burin_builder *b, burin_ref type, burin_ref value, uint32_t limit)
+{
+    const burin_module *m = b->m;
+    if (burin_type_of(m, value) == type)
+        return value;
+    if (!burin_is_plain_data(m, type) || !fits_budget(m, type, &limit) ||
+        !have_same_shape(m, type, burin_type_of(m, value)))
+        return 0;
+    return change_layout(b, type, value);
+}
+
 static burin_ref lower_by_members(burin_builder *b, burin_ref ref, void *max_members)
 {
     burin_module *m = b->m;
@@ -218,14 +229,9 @@ static burin_ref lower_by_members(burin_builder *b, burin_ref ref, void *max_mem
         lower_copy(m, ref, true);
         return ref;
     }
-    if (op != BURIN_OP_COPY_LOGICAL)
-        return 0;
-    const burin_ref type = burin_type_of(m, ref);
-    const burin_ref value = burin_arg(m, ref, 0);
-    if (!burin_is_plain_data(m, type) || !fits_budget(m, type, &limit) ||
-        !have_same_shape(m, type, burin_type_of(m, value)))
-        return 0;
-    return change_layout(b, type, value);
+    return op == BURIN_OP_COPY_LOGICAL
+               ? burin_change_layout(b, burin_type_of(m, ref), burin_arg(m, ref, 0), limit)
+               : 0;
 }
 
 bool burin_lower_copies(burin_pass_context *c, const burin_lower_copies_options *options)

@@ -4,6 +4,7 @@
 
 #include "analysis/alias.h"
 #include "ir/capabilities.h"
+#include "ir/image_operands.h"
 #include "ir/image_types.h"
 
 enum { CUBE_FACES = 6, COORDINATE = 1, POINTER_SAMPLE = 2 };
@@ -24,16 +25,9 @@ burin_ref burin_addressed_image(const burin_module *m, burin_ref access)
 /* The position of the operand that this bit of the image operands gives, or 0. */
 static uint32_t find_operand(const burin_module *m, burin_ref access, uint32_t bit)
 {
-    const burin_op op = burin_op_of(m, access);
-    const uint32_t mask_at = op == BURIN_OP_IMAGE_WRITE ? 3 : 2;
-    if (op == BURIN_OP_IMAGE_TEXEL_POINTER)
+    if (burin_op_of(m, access) == BURIN_OP_IMAGE_TEXEL_POINTER)
         return bit == BURIN_IMAGE_OPERANDS_SAMPLE ? POINTER_SAMPLE : 0;
-    const uint32_t mask =
-        mask_at < burin_arg_count(m, access) ? burin_literal_arg(m, access, mask_at) : 0;
-    uint32_t at = mask_at + 1;
-    for (uint32_t earlier = mask & (bit - 1); earlier; earlier &= earlier - 1)
-        at++;
-    return mask & bit && at < burin_arg_count(m, access) ? at : 0;
+    return burin_find_image_operand(m, access, bit, NULL);
 }
 
 /* The size along each coordinate. A cube's third counts its faces. */

@@ -172,14 +172,6 @@ static void visit_built_in(flattening *f, const part *p, uint32_t built_in)
         burin_store(b, outer, burin_cast(b, type, burin_load(b, inner)));
 }
 
-static const char *member_name(const burin_module *m, burin_ref type, uint32_t member)
-{
-    burin_for_decorations(note, m, type)
-        if (burin_op_of(m, note) == BURIN_OP_MEMBER_NAME && burin_literal_arg(m, note, 1) == member)
-            return burin_text_of(m, burin_arg(m, note, 2));
-    return "";
-}
-
 /* Returns the location after its last. */
 static uint32_t visit(flattening *f, const part *p, uint32_t location)
 {
@@ -205,7 +197,7 @@ static uint32_t visit(flattening *f, const part *p, uint32_t location)
         inner.name = name;
         if (is_struct) {
             snprintf(name, sizeof name, "%.60s%s%.60s", p->name, *p->name ? "_" : "",
-                     member_name(m, p->type, i));
+                     burin_member_name(m, p->type, i));
             inner.qualifiers |= qualifiers_of(m, p->type, i);
             inner.component =
                 burin_get_member_decoration(m, p->type, i, BURIN_DECORATION_COMPONENT, 0);

@@ -5,15 +5,6 @@
 
 #include <string.h>
 
-burin_ref burin_declare_beside(burin_module *m, burin_ref beside, uint32_t storage, burin_ref type)
-{
-    const burin_ref var = burin_create(m, BURIN_OP_VAR, burin_pointer_type(m, storage, type));
-    burin_declare(m, var, beside ? beside : burin_first_function(m));
-    if (m->version >= BURIN_LISTS_ALL_GLOBALS)
-        burin_list_beside(m, var, beside);
-    return var;
-}
-
 bool burin_can_bind(burin_pass_context *c)
 {
     return (c->bindings && c->bindings->is_made) || burin_pass_needs(c, "a binding map");

@@ -8,10 +8,6 @@
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
-/* Declares a global variable, and lists it wherever `beside` is listed and the version asks for it.
- */
-burin_ref burin_declare_beside(burin_module *m, burin_ref beside, uint32_t storage, burin_ref type);
-
 /* Only a binding map can tell the application of a new resource. False, with a warning, if there is
  * none. */
 bool burin_can_bind(burin_pass_context *c);

@@ -1,0 +1,69 @@
+/* Rewrites of the accesses to descriptors, for the passes that must know which one each reaches. */
+#include "analysis/uses.h"
+#include "ir/rewrite.h"
+#include "passes/lower/gradients.h"
+#include "passes/resources/split_descriptors.h"
+
+enum { MAX_LOADED_DESCRIPTORS = 4096 };
+
+void burin_search_for_descriptor(burin_module *m, burin_access_chain *chain, bool may_diverge)
+{
+    /* A branch would split the quad. Where gradients cannot be taken first, all copies run. */
+    const burin_op op = burin_op_of(m, chain->access);
+    const bool splits_quads = may_diverge && (burin_has_variant(op, BURIN_VARIANT_IMPLICIT_LOD) ||
+                                              op == BURIN_OP_IMAGE_QUERY_LOD);
+    const bool selects = splits_quads && (burin_has_variant(op, BURIN_VARIANT_DREF) ||
+                                          !burin_make_gradients_explicit(m, chain->access));
+    burin_search_for_access(m, chain, selects);
+}
+
+static bool loads_aggregate(const burin_module *m, burin_ref inst)
+{
+    const burin_ref pointer = burin_op_of(m, inst) == BURIN_OP_LOAD ? burin_arg(m, inst, 0) : 0;
+    return pointer && burin_storage_of(m, pointer) == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT &&
+           burin_pointee_of(m, pointer) && burin_member_count(m, burin_type_of(m, inst)) &&
+           burin_value_info(m, inst).traits & BURIN_HOLDS_HANDLE;
+}
+
+static burin_ref narrow_load(burin_builder *b, burin_ref extract, void *state)
+{
+    burin_module *m = b->m;
+    (void)state;
+    if (!loads_aggregate(m, burin_arg(m, extract, 0)))
+        return 0;
+    burin_ref pointer = burin_arg(m, burin_arg(m, extract, 0), 0);
+    for (uint32_t i = 1; i < burin_arg_count(m, extract); i++)
+        pointer = burin_deref_member(b, pointer, burin_literal_arg(m, extract, i));
+    return burin_load(b, pointer);
+}
+
+static burin_ref load_members(burin_builder *b, burin_ref pointer, uint32_t *budget)
+{
+    burin_module *m = b->m;
+    const burin_ref type = burin_pointee_of(m, pointer);
+    const uint32_t count = burin_member_count(m, type);
+    if (!count || count > *budget || !(burin_info(m, type).traits & BURIN_HOLDS_HANDLE))
+        return burin_load(b, pointer);
+    *budget -= count;
+    burin_refs members = {0};
+    for (uint32_t i = 0; i < count && !burin_failed(m); i++) {
+        const burin_ref member = load_members(b, burin_deref_member(b, pointer, i), budget);
+        burin_push(m->scratch, members, member);
+    }
+    return burin_build_array(b, BURIN_OP_CONSTRUCT, type, members.items, members.count);
+}
+
+static burin_ref split_load(burin_builder *b, burin_ref load, void *counts)
+{
+    uint32_t budget = MAX_LOADED_DESCRIPTORS;
+    return loads_aggregate(b->m, load) && burin_use_count(counts, load)
+               ? load_members(b, burin_arg(b->m, load, 0), &budget)
+               : 0;
+}
+
+bool burin_split_descriptor_loads(burin_module *m)
+{
+    const bool changed = burin_replace_each_op(m, BURIN_OP_EXTRACT, narrow_load, NULL);
+    burin_use_counts counts = burin_count_uses(m);
+    return burin_replace_each_op(m, BURIN_OP_LOAD, split_load, &counts) || changed;
+}
