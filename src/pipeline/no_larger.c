@@ -134,7 +134,9 @@ static bool redo_options(burin_pass_context *c, const void *user, bool shrinks)
     burin_start_passes(c, &options);
     options.freeze = false;
     options.setting_count = 0;
+    /* The input cannot serve as the output if it needs legalising. */
     burin_legalize_values(c);
+    burin_legalize_rest(c);
     if (shrinks) {
         burin_run_remove_unreferenced(c, .modes = 0, .functions = true);
         burin_run_sweep(c);

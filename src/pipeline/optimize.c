@@ -94,7 +94,7 @@ void burin_finish(burin_pass_context *c)
     if (burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
         c->gains = BURIN_SURE_GAIN;
     iterate(c);
-    burin_legalize_offsets(c);
+    burin_legalize_rest(c);
 }
 
 void burin_start_passes(burin_pass_context *c, const burin_options *options)

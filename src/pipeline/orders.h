@@ -12,10 +12,19 @@ void burin_end_passes(burin_pass_context *c, const burin_options *options);
 /* Flags what feeds an Invariant output, in the way that the target needs. */
 void burin_protect_invariance(burin_pass_context *c);
 
-/* The parts of HLSL legalisation that -O has: resources and interpolation, which come first, and
- * image offsets, which come last. They leave a legal module alone. */
+/* The parts of HLSL legalisation that -O has: resources and interpolation before the optimisations,
+ * and arguments, offsets and declarations after them. They leave a legal module alone. */
 void burin_legalize_values(burin_pass_context *c);
-void burin_legalize_offsets(burin_pass_context *c);
+void burin_legalize_rest(burin_pass_context *c);
+
+/* The end of legalisation: gives descriptors types that Vulkan has, and reports what is illegal. */
+void burin_legalize_declarations(burin_pass_context *c);
+
+/* A loop's trip count may be known only after the loop around it is unrolled. */
+enum { BURIN_MAX_UNROLLINGS = 4 };
+
+/* Unrolls the loops that are marked Unroll. Only the module's growth budget limits that. */
+bool burin_unroll_marked(burin_pass_context *c);
 
 /* The first half of -O: inlines calls, and turns private globals into locals. */
 void burin_prepare(burin_pass_context *c, const burin_options *options);

@@ -13,9 +13,6 @@
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
 
-/* A loop's trip count may be known only after the loop around it is unrolled. */
-enum { MAX_UNROLLINGS = 4 };
-
 /* What -Os does. The last two are fallbacks, for when the first makes a module longer. */
 typedef enum size_strategy { INLINE_ALL, INLINE_IF_SHORTER, DO_NOT_SHRINK } size_strategy;
 
@@ -25,12 +22,6 @@ typedef struct executor {
     bool makes_variant;
     size_strategy size_strategy;
 } executor;
-
-/* Unrolls the loops that are marked Unroll. Only the module's growth budget limits that. */
-static bool unroll_marked(burin_pass_context *c)
-{
-    return burin_run_loop_unroll(c, .hinted = true, .trips = 65536, .size = 65536);
-}
 
 /* The memory whose unused variables may go, besides locals and inputs. */
 static unsigned droppable_modes(const executor *e)
@@ -64,6 +55,7 @@ static void optimize(const executor *e, bool prefers_small)
     const bool is_cautious = prefers_small && e->size_strategy == INLINE_IF_SHORTER;
     if (prefers_small && e->size_strategy == DO_NOT_SHRINK) {
         burin_legalize_values(c);
+        burin_legalize_rest(c);
         return;
     }
     c->prefers_small = is_cautious;
@@ -72,7 +64,7 @@ static void optimize(const executor *e, bool prefers_small)
     if (e->makes_variant)
         burin_prune_variant(c);
     burin_finish(c);
-    for (unsigned i = 0; i < MAX_UNROLLINGS && !is_cautious && unroll_marked(c); i++)
+    for (unsigned i = 0; i < BURIN_MAX_UNROLLINGS && !is_cautious && burin_unroll_marked(c); i++)
         burin_finish(c);
     c->prefers_small = false;
     drop_unused(e);
@@ -86,7 +78,7 @@ static void legalize(const executor *e)
     burin_prepare(c, &(burin_options){0});
     burin_run_promote_resources(c);
     burin_clean_up(c);
-    for (unsigned i = 0; i < MAX_UNROLLINGS && unroll_marked(c); i++)
+    for (unsigned i = 0; i < BURIN_MAX_UNROLLINGS && burin_unroll_marked(c); i++)
         burin_clean_up(c);
     burin_run_fix_call_arguments(c);
     burin_run_constant_offsets(c);
@@ -94,15 +86,13 @@ static void legalize(const executor *e)
     drop_unused(e);
     if (!e->settings.keeps_interface)
         burin_run_trim_entry_points(c);
-    burin_run_scalarize_descriptors(c, .arrays = false);
-    burin_run_flatten_descriptor_arrays(c);
-    burin_run_check_legalized(c);
+    burin_legalize_declarations(c);
 }
 
 /* Each unrolled iteration keeps its exit test until that is folded. */
 static void unroll(burin_pass_context *c)
 {
-    for (unsigned i = 0; i < MAX_UNROLLINGS && unroll_marked(c); i++) {
+    for (unsigned i = 0; i < BURIN_MAX_UNROLLINGS && burin_unroll_marked(c); i++) {
         burin_run_remove_phis(c);
         burin_run_constant_fold(c);
         burin_run_dead_cf(c);

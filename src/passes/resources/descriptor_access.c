@@ -1,13 +1,37 @@
 /* Rewrites of the accesses to descriptors, for the passes that must know which one each reaches. */
+#include "analysis/refusal.h"
 #include "analysis/uses.h"
 #include "ir/rewrite.h"
 #include "passes/lower/gradients.h"
 #include "passes/resources/split_descriptors.h"
 
-enum { MAX_LOADED_DESCRIPTORS = 4096 };
+enum { MAX_LOADED_DESCRIPTORS = 4096, MAX_COPIES = 1024 };
+
+/* True if several indices multiply to too many copies. Equal indices share one search. */
+static bool has_too_many_copies(const burin_module *m, const burin_access_chain *chain)
+{
+    uint64_t copies = 1;
+    for (uint32_t i = 0; i < chain->index_count; i++) {
+        const burin_dynamic_index *index = &chain->indices[i];
+        const uint32_t length = burin_member_count(m, index->container);
+        bool is_new = index->is_chosen;
+        for (uint32_t k = 0; k < i; k++)
+            is_new &= !chain->indices[k].is_chosen || chain->indices[k].value != index->value ||
+                      burin_member_count(m, chain->indices[k].container) != length;
+        if (is_new && copies > 1 && copies * length > MAX_COPIES)
+            return true;
+        copies *= is_new ? length : 1;
+    }
+    return false;
+}
 
 void burin_search_for_descriptor(burin_module *m, burin_access_chain *chain, bool may_diverge)
 {
+    if (has_too_many_copies(m, chain)) {
+        burin_refuse(m, chain->access,
+                     "it chooses among too many pairs of texture and sampler; use one sampler");
+        return;
+    }
     /* A branch would split the quad. Where gradients cannot be taken first, all copies run. */
     const burin_op op = burin_op_of(m, chain->access);
     const bool splits_quads = may_diverge && (burin_has_variant(op, BURIN_VARIANT_IMPLICIT_LOD) ||

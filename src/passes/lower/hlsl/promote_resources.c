@@ -278,6 +278,16 @@ static burin_ref search(burin_builder *b, burin_ref inst, void *state)
     return is_dynamic ? inst : 0;
 }
 
+/* A variable would have hidden from the front end that a resource is NonUniform. */
+static void spread_non_uniform(burin_module *m, burin_ref inst)
+{
+    const bool is_texture = burin_is(m, inst, BURIN_IS_TEXTURE);
+    if (is_texture || burin_is_chain_link(m, inst))
+        burin_for_args(arg, m, inst)
+            if (burin_is_chain_link(m, *arg) && burin_has_flag(m, *arg, BURIN_NON_UNIFORM))
+                burin_set_flag(m, inst, is_texture ? BURIN_NON_UNIFORM_TEXTURE : BURIN_NON_UNIFORM);
+}
+
 /* Builds a pattern, with the indices of `lookup` from operand `*next` on. */
 static burin_ref instantiate(burin_builder *b, source_pattern pattern, burin_ref lookup,
                              uint32_t *next)
@@ -293,18 +303,9 @@ static burin_ref instantiate(burin_builder *b, source_pattern pattern, burin_ref
     burin_at(m, copy)->location = burin_at(m, b->before)->location;
     if (*next > 2)
         burin_set_flag(m, copy, burin_at(m, lookup)->flags & BURIN_NON_UNIFORM);
+    spread_non_uniform(m, copy);
     burin_insert_before(m, copy, b->before);
     return copy;
-}
-
-/* A variable would have hidden from the front end that a resource is NonUniform. */
-static void spread_non_uniform(burin_module *m, burin_ref inst)
-{
-    const bool is_texture = burin_is(m, inst, BURIN_IS_TEXTURE);
-    if (is_texture || burin_is_chain_link(m, inst))
-        burin_for_args(arg, m, inst)
-            if (burin_is_chain_link(m, *arg) && burin_has_flag(m, *arg, BURIN_NON_UNIFORM))
-                burin_set_flag(m, inst, is_texture ? BURIN_NON_UNIFORM_TEXTURE : BURIN_NON_UNIFORM);
 }
 
 static burin_ref resolve(burin_builder *b, burin_ref inst, void *state)
