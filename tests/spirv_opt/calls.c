@@ -118,11 +118,23 @@ static void a_bad_flag_is_named_and_leaves_no_trace(void **state)
     no_pass_gives_a_copy(state);
 }
 
-static void legalisation_is_refused_by_the_run(void **state)
+static void legalization_is_its_flag(void **state)
 {
     spvOptimizerRegisterLegalizationPasses(*state);
-    spvOptimizerRegisterPerformancePasses(*state);
-    expect_failure(*state, modules->count, "--legalize-hlsl is not implemented");
+    spv_optimizer_t *by_flag = spvOptimizerCreate(SPV_ENV_UNIVERSAL_1_6);
+    assert_true(spvOptimizerRegisterPassFromFlag(by_flag, "--legalize-hlsl"));
+    spv_binary a = NULL;
+    spv_binary b = NULL;
+    assert_int_equal(spvOptimizerRun(*state, modules->words, modules->count, &a, NULL),
+                     SPV_SUCCESS);
+    assert_int_equal(spvOptimizerRun(by_flag, modules->words, modules->count, &b, NULL),
+                     SPV_SUCCESS);
+    assert_true(a->wordCount < modules->count);
+    assert_int_equal(a->wordCount, b->wordCount);
+    assert_memory_equal(a->code, b->code, a->wordCount * sizeof *a->code);
+    spvBinaryDestroy(a);
+    spvBinaryDestroy(b);
+    spvOptimizerDestroy(by_flag);
 }
 
 static void a_bad_module_leaves_the_optimizer_usable(void **state)
@@ -177,7 +189,7 @@ int main(int count, char **arguments)
         TEST(flags_are_copied),
         TEST(flags_may_preserve_the_interface),
         TEST(a_bad_flag_is_named_and_leaves_no_trace),
-        TEST(legalisation_is_refused_by_the_run),
+        TEST(legalization_is_its_flag),
         TEST(a_bad_module_leaves_the_optimizer_usable),
         TEST(the_environment_holds_unless_validation_is_off),
         TEST(missing_arguments_are_refused),

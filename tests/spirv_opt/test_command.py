@@ -86,7 +86,7 @@ class Command(drop_in.Case):
             (CONFIG.encode("utf-16"), "UTF-16"),
             (b"-Oconfig=flags", "cannot name another"),
             (b"-O shader.spv", "'shader.spv' cannot stand here"),
-            (b"--legalize-hlsl", "--legalize-hlsl is not implemented"),
+            (b"--legalize-glsl", "--legalize-glsl"),
         ):
             (self.folder / "flags").write_bytes(content)
             self.check_failure(["-Oconfig=flags"], message)

@@ -49,7 +49,7 @@ class Mapped(drop_in.Case):
         # Without its unwritten outputs, a stage may no longer fit the next. With other
         # bindings, it no longer fits the job.
         # Relaxed answers are not exact, and untyped pointers are too new for these tools.
-        skipped = "interface|binding|relax|untyped"
+        skipped = "interface|binding|descriptor-|relax|untyped"
         listed = [flag for flag in self.flags("run ") if not re.search(skipped, flag)]
         lists = {"all": [*listed, "--loop-unroll", "--canonicalize-ids"], "o": ["-O"]}
         for name, flags in lists.items():

@@ -237,18 +237,12 @@ class Same(drop_in.Case):
             self.assertEqual((done.returncode, done.stdout), (0, b""))
             self.assertRegex(done.stderr, rb"\d+\.\d+")
 
-    def test_every_flag_of_spirv_opt_is_listed_or_refused_by_name(self):
+    def test_every_flag_of_spirv_opt_is_listed(self):
         def flags_of(program):
             text = self.call("--help", program=program).stdout.decode()
             return set(re.findall(r"^  (--[\w-]+)", text, re.MULTILINE))
 
-        unlisted = flags_of(THEIRS) - flags_of(INTERNAL)
-        self.assertIn("--legalize-hlsl", unlisted)
-        for flag in unlisted:
-            done = self.call(flag, "-o", "out.spv", stdin=module("interface.frag"))
-            self.assertEqual(done.returncode, 1)
-            self.assertIn(f"{flag} is not implemented", done.stderr.decode())
-        self.assertEqual(list(self.folder.iterdir()), [])
+        self.assertEqual(flags_of(THEIRS) - flags_of(INTERNAL), set())
 
 
 if __name__ == "__main__":
