@@ -52,7 +52,8 @@ typedef enum burin_output_kind {
     BURIN_OUTPUT_MODULE,
     BURIN_OUTPUT_WORDS, /* The module is no longer the one that they were written from. */
     BURIN_OUTPUT_STAGES,
-    BURIN_OUTPUT_REFLECTED, /* A back end has left its own tree in `reflection`. */
+    BURIN_OUTPUT_TRANSLATED, /* A back end has left only its own keys in `reflection`. */
+    BURIN_OUTPUT_REFLECTED,  /* The rest has since been added to those. */
 } burin_output_kind;
 
 struct burin_context {
@@ -69,6 +70,7 @@ struct burin_context {
     burin_arena reflections;
     burin_reflection *reflection; /* In that arena, or NULL. */
     burin_output_kind last_output;
+    uint32_t translated_stages; /* How many of the linker's modules; 0 for the context's own. */
     burin_spirv_span last_words;
 };
 

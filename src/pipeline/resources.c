@@ -78,10 +78,30 @@ burin_reflection *burin_reflect_in_context(burin_context *context, burin_module 
     return context->reflection;
 }
 
+/* Most callers of a translation want only its text, so the usual keys are added on demand. */
+static burin_reflection *complete_translation(burin_context *context)
+{
+    burin_module *modules[BURIN_STAGE_COUNT] = {&context->module};
+    const uint32_t count = context->translated_stages;
+    for (uint32_t i = 0; i < count; i++)
+        modules[i] = &context->linker->stages[i].module;
+    burin_reflection *root = burin_reflect_modules(&context->reflections, modules,
+                                                   count ? count : 1, &context->bindings);
+    const burin_reflection *own = context->reflection;
+    for (uint32_t i = 0; i < own->count; i++)
+        burin_reflect_part(&context->reflections, root, own->fields[i].key, own->fields[i].value);
+    if (context->report.status != BURIN_OK)
+        return NULL;
+    context->last_output = BURIN_OUTPUT_REFLECTED;
+    return context->reflection = root;
+}
+
 burin_reflection *burin_reflect_last_output(burin_context *context)
 {
     burin_module *modules[BURIN_STAGE_COUNT] = {&context->module};
     switch (context->last_output) {
+    case BURIN_OUTPUT_TRANSLATED:
+        return complete_translation(context);
     case BURIN_OUTPUT_REFLECTED:
         return context->reflection;
     case BURIN_OUTPUT_STAGES:

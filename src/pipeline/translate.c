@@ -133,12 +133,14 @@ static burin_status translate(job *j, const burin_options *options, burin_langua
     burin_context *context = j->context;
     if (choose_options(j, options, language) && run_passes(j, observer)) {
         burin_arena_release(&context->output, (burin_arena_mark){0});
-        burin_reflection *root = burin_reflect_in_context(context, j->modules, j->count);
-        if (root)
-            languages[language].write(j, root, out);
+        burin_arena_release(&context->reflections, (burin_arena_mark){0});
+        context->reflection = burin_reflect_record(&context->reflections, NULL, NULL);
+        context->translated_stages = j->names[0] ? j->count : 0;
+        if (context->reflection)
+            languages[language].write(j, context->reflection, out);
     }
     const bool is_done = context->report.status == BURIN_OK;
-    context->last_output = is_done ? BURIN_OUTPUT_REFLECTED : BURIN_OUTPUT_NONE;
+    context->last_output = is_done ? BURIN_OUTPUT_TRANSLATED : BURIN_OUTPUT_NONE;
     for (uint32_t i = 0; i < j->count && !is_done; i++)
         out[i] = (burin_translation){0};
     return context->report.status;

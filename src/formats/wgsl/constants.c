@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #define SIGN UINT32_C(0x80000000)
 #define INFINITY_BITS UINT32_C(0x7f800000)
@@ -54,6 +55,11 @@ static void put_float(burin_wgsl_writer *w, burin_ref constant)
     const uint32_t magnitude = bits & ~SIGN;
     const bool is_half = burin_value_info(w->m, constant).bits == 16;
     char text[BURIN_DECIMAL_SIZE];
+    const bool is_plain = burin_op_of(w->m, constant) == BURIN_OP_CONST;
+    if (is_plain && w->facts[constant].name) {
+        burin_wgsl_put(w, is_half ? "%ih" : "%if", w->facts[constant].name);
+        return;
+    }
     if (magnitude >= INFINITY_BITS) {
         if (!w->func)
             burin_wgsl_refuse(w, "WGSL has no infinity or NaN outside a function; --set or "
@@ -82,6 +88,13 @@ static void put_float(burin_wgsl_writer *w, burin_ref constant)
     else
         burin_write_decimal((burin_float_format){8, FRACTION_BITS, false}, bits, text);
     burin_wgsl_put(w, "%s%s", text, is_half ? "h" : "f");
+    /* Finding the digits is slow, so a float's `name` keeps them. */
+    const uint32_t size = (uint32_t)strlen(text) + 1;
+    if (is_plain && w->spellings.count && burin_reserve(w->m->scratch, w->spellings, size)) {
+        w->facts[constant].name = w->spellings.count;
+        memcpy(w->spellings.items + w->spellings.count, text, size);
+        w->spellings.count += size;
+    }
 }
 
 static void put_unsigned(burin_wgsl_writer *w, uint32_t number)

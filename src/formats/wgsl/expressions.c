@@ -3,8 +3,6 @@
  */
 #include "formats/wgsl/writer.h"
 
-#include <string.h>
-
 static bool is_integer_kind(burin_class kind)
 {
     return kind == BURIN_CLASS_SINT || kind == BURIN_CLASS_UINT;
@@ -36,8 +34,10 @@ static const char *open_around(burin_wgsl_writer *w, burin_ref value, burin_clas
         put_type_as(w, value, kind);
     /* Only `<` itself is in danger before a comma. */
     const bool is_too_loose = level == BURIN_WGSL_LESS ? binds == BURIN_WGSL_LESS : binds < level;
-    burin_wgsl_put(w, converts || is_too_loose ? "(" : "");
-    return converts || is_too_loose ? ")" : "";
+    if (!converts && !is_too_loose)
+        return "";
+    burin_wgsl_put(w, "(");
+    return ")";
 }
 
 static burin_class sign_named(const burin_wgsl_writer *w, burin_ref inst, char letter,
@@ -89,7 +89,9 @@ static void put_form(burin_wgsl_writer *w, burin_ref inst, burin_wgsl_spelling s
     const burin_class own = sign_named(w, inst, spelling.signs[0], kind_of(w, inst));
     const char *close = open_around(w, inst, own, spelling.level, kind, level);
     for (const char *form = spelling.form; *form && !burin_failed(w->m); form += 2) {
-        const size_t plain = strcspn(form, "$@");
+        size_t plain = 0;
+        while (form[plain] && form[plain] != '$' && form[plain] != '@')
+            plain++;
         burin_wgsl_put_bytes(w, form, plain);
         form += plain;
         if (!*form)
@@ -104,7 +106,7 @@ static void put_form(burin_wgsl_writer *w, burin_ref inst, burin_wgsl_spelling s
                              sign_named(w, inst, spelling.signs[1 + index], own),
                              *form == '@' ? level_beside(w, inst, spelling, index) : as_argument);
     }
-    burin_wgsl_put(w, close);
+    burin_wgsl_put_bytes(w, close, *close != '\0');
 }
 
 void burin_wgsl_put_not(burin_wgsl_writer *w, burin_ref condition)
@@ -384,7 +386,7 @@ void burin_wgsl_put_expression(burin_wgsl_writer *w, burin_ref inst, burin_class
         const char *close =
             open_around(w, inst, natural_kind(w, inst), BURIN_WGSL_PRIMARY, kind, level);
         put_primary(w, inst);
-        burin_wgsl_put(w, close);
+        burin_wgsl_put_bytes(w, close, *close != '\0');
     }
     w->current = blamed;
 }

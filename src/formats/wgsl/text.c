@@ -7,16 +7,25 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MIN_ROOM = 512 };
+
 /* Nothing that a browser would compile comes near this. */
 #define MAX_TEXT (UINT32_C(1) << 30)
 
-void burin_wgsl_put_bytes(burin_wgsl_writer *w, const char *bytes, size_t count)
+static BURIN_COLD bool make_room(burin_wgsl_writer *w, size_t count)
 {
     if (w->out.count > MAX_TEXT)
         burin_wgsl_refuse(w, "the text would be over 1 GiB");
-    if (!count || burin_failed(w->m) || !burin_reserve(w->m->scratch, w->out, count))
+    return !burin_failed(w->m) && burin_reserve(w->m->scratch, w->out, count + MIN_ROOM);
+}
+
+void burin_wgsl_put_bytes(burin_wgsl_writer *w, const char *bytes, size_t count)
+{
+    if (!count || (w->out.count + count > w->out.capacity && !make_room(w, count)))
         return;
-    memcpy(w->out.items + w->out.count, bytes, count);
+    char *end = w->out.items + w->out.count;
+    for (size_t i = 0; i < count; i++)
+        end[i] = bytes[i];
     w->out.count += (uint32_t)count;
 }
 
@@ -62,7 +71,8 @@ void burin_wgsl_put(burin_wgsl_writer *w, const char *format, ...)
         const char *end = format;
         while (*end && *end != '%')
             end++;
-        burin_wgsl_put_bytes(w, format, (size_t)(end - format));
+        if (end != format)
+            burin_wgsl_put_bytes(w, format, (size_t)(end - format));
         if (!*end)
             break;
         if (end[1] == 's')

@@ -84,7 +84,11 @@ static burin_ref check_instruction(burin_builder *b, burin_ref inst, void *state
     const burin_module *m = b->m;
     const burin_op op = burin_op_of(m, inst);
     uint32_t semantics = 0;
-    if (!burin_check_carried_operands(b->m, inst))
+    const bool is_plain = !burin_has_flag(m, inst, BURIN_EXACT) && !burin_at(m, inst)->decorations;
+    if ((is_plain && burin_is_arithmetic(op)) || op == BURIN_OP_DEREF ||
+        burin_is(m, inst, BURIN_IS_MARKER | BURIN_IS_JUMP) ||
+        burin_category_of(op) == BURIN_CATEGORY_COMPOSITE ||
+        !burin_check_carried_operands(b->m, inst))
         return 0;
     if (burin_is(m, inst, BURIN_HAS_TYPE) &&
         (burin_has_flag(m, inst, BURIN_EXACT) ||

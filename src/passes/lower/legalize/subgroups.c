@@ -235,7 +235,7 @@ static const struct {
      BURIN_CAPABILITY_SUBGROUP_BALLOT},
     {BURIN_OP_SUBGROUP_READ_INVOCATION_KHR, BURIN_OP_SUBGROUP_SHUFFLE,
      BURIN_CAPABILITY_SUBGROUP_SHUFFLE},
-    {BURIN_OP_NONE, BURIN_OP_NONE, 0},
+    {0}, /* Any other operation. */
 };
 
 static unsigned form_of(burin_op op)
