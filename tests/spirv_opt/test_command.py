@@ -116,7 +116,8 @@ class Command(drop_in.Case):
 
     def test_the_manual_has_every_flag(self):
         root = HERE.parents[1]
-        flags = set(re.findall(r'\("(--[a-z][\w-]+)"', (root / "tools/spirv-opt/flags.def").read_text()))
+        table = (root / "tools/spirv-opt/flags.def").read_text()
+        flags = set(re.findall(r'\("(--[a-z][\w-]+)"', table))
         described = set(re.findall(r"--[\w-]+", (root / "docs/migrating.md").read_text()))
         self.assertIn("--ccp", flags)
         self.assertEqual(flags - described, set())

@@ -67,6 +67,11 @@ token CreateInterfaceVariableScalarReplacementPass()
     return make_token({{}, {}, {}, "split-io-arrays"});
 }
 
+token CreateInvocationInterlockPlacementPass()
+{
+    return make_token({{}, {}, {}, "place-interlock"});
+}
+
 token CreateLoopUnrollPass(bool fully_unroll, int /* factor */)
 {
     return from_flags({fully_unroll ? "--loop-unroll" : "--loop-unroll-partial=1"});

@@ -35,7 +35,7 @@ static const char usage[] =
     "\n"
     "No IN, or -, is standard input. OUT may be IN, or - for standard output. It stays as it was\n"
     "on failure. Passes run from left to right, and with none the module is checked and copied.\n"
-    "A flag of spirv-opt that is not listed here is refused. The exit status is 0 or 1.\n"
+    "The exit status is 0 or 1.\n"
     "\n"
     "Flags:\n"
     "  -O                   optimise, and drop unused inputs, descriptors and constants\n"
@@ -46,15 +46,13 @@ static const char usage[] =
     "  --print-all          print text IR to standard error after each pass\n"
     "  --time-report        print the time that each pass took\n";
 
-/* Scripts search the help to learn whether a flag works, so it leaves out those that do not. */
+/* Scripts search the help to learn whether a flag works, so it lists them all. */
 static bool print_help(void)
 {
     fputs(usage, stdout);
     for (const burin_opt_flag *flag = burin_opt_flags; flag->name; flag++)
-        if (flag->action != BURIN_DO_REFUSE)
-            printf("  %s%s\n%23s%s%s\n", flag->name,
-                   flag->value == BURIN_NEXT_VALUE ? "=VALUE" : "", "", flag->help ? "" : "run ",
-                   flag->help ? flag->help : flag->passes);
+        printf("  %s%s\n%23s%s%s\n", flag->name, flag->value == BURIN_NEXT_VALUE ? "=VALUE" : "",
+               "", flag->help ? "" : "run ", flag->help ? flag->help : flag->passes);
     return finish_printing();
 }
 

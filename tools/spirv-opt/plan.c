@@ -244,11 +244,6 @@ static bool apply_flag(burin_plan *plan, const burin_opt_flag *flag, const char 
     switch (flag->action) {
     case BURIN_DO_NOTHING:
         return true;
-    case BURIN_DO_REFUSE:
-        return fail_invalid(plan,
-                            "%s is not implemented, and ignoring it would give a wrong shader; run "
-                            "spirv-opt for that step",
-                            flag->name);
     case BURIN_DO_TARGET:
         return set_target(plan, value);
     case BURIN_DO_SKIP_VALIDATION:

@@ -14,7 +14,6 @@ typedef enum burin_flag_value {
 typedef enum burin_flag_action {
     /* Settings, whose position among the flags does not matter. */
     BURIN_DO_NOTHING,
-    BURIN_DO_REFUSE,
     BURIN_DO_TARGET,
     BURIN_DO_SKIP_VALIDATION,
     BURIN_DO_VALIDATE_EACH,
@@ -46,7 +45,7 @@ typedef struct burin_opt_flag {
     burin_flag_value value;
     burin_flag_action action;
     const char *passes;
-    const char *help; /* NULL if the passes say it all, or it is refused. */
+    const char *help; /* NULL if the passes say it all. */
 } burin_opt_flag;
 
 /* The list ends with a row that has no name. */
