@@ -181,6 +181,10 @@ static burin_ref replacement_of(converter *s, burin_ref ref)
 bool burin_untype_pointers(burin_pass_context *c)
 {
     burin_module *m = c->m;
+    /* spirv-val 2026.2 never finishes on such a result, so neither would the validation layer. */
+    if (burin_find_capability(m, BURIN_CAPABILITY_DESCRIPTOR_HEAP_EXT) &&
+        burin_find_capability(m, BURIN_CAPABILITY_PHYSICAL_STORAGE_BUFFER_ADDRESSES))
+        return burin_pass_needs(c, "a module that does not mix descriptor heaps and addresses");
     burin_for_functions(func, m)
         burin_for_body(inst, m, func)
             if (takes_converted(m, inst) && !can_convert(m, inst))
