@@ -109,7 +109,9 @@ static burin_ref convert_user(burin_builder *b, burin_ref inst, void *state)
         return op == BURIN_OP_COPY_MEMORY ? inst : 0;
     const burin_ref old = burin_duplicate(m, inst);
     burin_morph(m, inst, untyped);
-    burin_append(m, inst, burin_pointee_of(m, burin_arg(m, old, 0)));
+    /* The base type must not be a pointer. Nothing indexes into one, so its size is enough. */
+    const burin_ref base = burin_pointee_of(m, burin_arg(m, old, 0));
+    burin_append(m, inst, burin_is_pointer_type(m, base) ? burin_uint_type(m, 32, 2) : base);
     burin_append_from(m, inst, old, 0);
     burin_at(m, inst)->flags &= (uint16_t)~BURIN_IN_BOUNDS;
     return inst;
