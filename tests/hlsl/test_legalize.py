@@ -41,6 +41,12 @@ class Legalize(hlsl.Case):
                 for output in self.legalized():
                     self.call("verify", legal, output)
 
+    def test_debug_info_keeps_nothing_illegal(self):
+        for name in ("buffers", "nested_struct"):
+            self.from_hlsl(f"{name}.hlsl", "-gV")
+            for output in self.legalized():
+                self.assertIn("NonSemantic.Shader.DebugInfo", self.printed(output))
+
     def test_dxc(self):
         for path in sorted(set((HERE / "dxc").glob("*.bir")) - {HERE / "dxc" / "prelude.bir"}):
             with self.subTest(path.name):

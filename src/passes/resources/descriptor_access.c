@@ -1,4 +1,5 @@
 /* Rewrites of the accesses to descriptors, for the passes that must know which one each reaches. */
+#include "analysis/pointers.h"
 #include "analysis/refusal.h"
 #include "analysis/uses.h"
 #include "ir/rewrite.h"
@@ -25,20 +26,72 @@ static bool has_too_many_copies(const burin_module *m, const burin_access_chain 
     return false;
 }
 
-void burin_search_for_descriptor(burin_module *m, burin_access_chain *chain, bool may_diverge)
+static bool is_non_uniform(const burin_module *m, const burin_access_chain *chain)
 {
-    if (has_too_many_copies(m, chain)) {
-        burin_refuse(m, chain->access,
-                     "it chooses among too many pairs of texture and sampler; use one sampler");
-        return;
+    bool found = burin_has_flag(m, chain->access, BURIN_NON_UNIFORM_TEXTURE);
+    for (uint32_t i = 0; i < chain->link_count; i++)
+        found |= burin_has_flag(m, chain->links[i], BURIN_NON_UNIFORM);
+    return found;
+}
+
+typedef struct searching {
+    burin_index_filter *filter;
+    const void *user;
+    bool may_diverge;
+} searching;
+
+static burin_ref search(burin_builder *b, burin_ref inst, void *state)
+{
+    const searching *s = state;
+    burin_module *m = b->m;
+    burin_access_chain chain;
+    bool is_dynamic = false;
+    if (burin_is_chain_link(m, inst) || burin_is(m, inst, BURIN_IS_DEBUG) ||
+        !burin_trace_access(m, inst, &chain))
+        return 0;
+    for (uint32_t i = 0; i < chain.index_count; i++) {
+        chain.indices[i].is_chosen = s->filter(s->user, &chain, &chain.indices[i]);
+        is_dynamic |= chain.indices[i].is_chosen;
     }
+    if (!is_dynamic)
+        return 0;
+    if (has_too_many_copies(m, &chain))
+        return burin_refuse(
+            m, inst, "it chooses among too many pairs of texture and sampler; use one sampler");
     /* A branch would split the quad. Where gradients cannot be taken first, all copies run. */
-    const burin_op op = burin_op_of(m, chain->access);
-    const bool splits_quads = may_diverge && (burin_has_variant(op, BURIN_VARIANT_IMPLICIT_LOD) ||
-                                              op == BURIN_OP_IMAGE_QUERY_LOD);
+    const burin_op op = burin_op_of(m, inst);
+    const bool splits_quads =
+        (s->may_diverge || is_non_uniform(m, &chain)) &&
+        (burin_has_variant(op, BURIN_VARIANT_IMPLICIT_LOD) || op == BURIN_OP_IMAGE_QUERY_LOD);
     const bool selects = splits_quads && (burin_has_variant(op, BURIN_VARIANT_DREF) ||
-                                          !burin_make_gradients_explicit(m, chain->access));
-    burin_search_for_access(m, chain, selects);
+                                          !burin_make_gradients_explicit(m, inst));
+    burin_search_for_access(m, &chain, selects);
+    return inst;
+}
+
+bool burin_search_for_descriptors(burin_module *m, burin_index_filter *filter, const void *user,
+                                  bool may_diverge)
+{
+    return burin_replace_each(m, search, &(searching){filter, user, may_diverge}, 0);
+}
+
+static burin_ref drop_description(burin_builder *b, burin_ref debug, void *is_listed)
+{
+    burin_for_args(arg, b->m, debug)
+        if (burin_side_get(is_listed, burin_root_of(b->m, *arg))) {
+            burin_remove(b->m, debug);
+            return debug;
+        }
+    return 0;
+}
+
+void burin_remove_unused_descriptors(burin_pass_context *c, const burin_refs *vars)
+{
+    burin_side_table is_listed = {0};
+    burin_for_items(i, *vars)
+        burin_side_set(c->m, &is_listed, vars->items[i], true);
+    burin_replace_each_op(c->m, BURIN_OP_DEBUG, drop_description, &is_listed);
+    burin_remove_unused_variables(c, vars);
 }
 
 static bool loads_aggregate(const burin_module *m, burin_ref inst)

@@ -59,35 +59,15 @@ static uint32_t count_descriptors(splitting *s, burin_ref var, burin_ref type)
     return size;
 }
 
-static bool is_non_uniform(const burin_module *m, const burin_access_chain *chain)
+static bool chooses_part(const void *user, const burin_access_chain *chain,
+                         const burin_dynamic_index *index)
 {
-    bool found = burin_has_flag(m, chain->access, BURIN_NON_UNIFORM_TEXTURE);
-    for (uint32_t i = 0; i < chain->link_count; i++)
-        found |= burin_has_flag(m, chain->links[i], BURIN_NON_UNIFORM);
-    return found;
-}
-
-static burin_ref search(burin_builder *b, burin_ref inst, void *state)
-{
-    const splitting *s = state;
-    burin_module *m = b->m;
-    burin_access_chain chain;
-    bool is_dynamic = false;
-    if (burin_is_chain_link(m, inst) || burin_is(m, inst, BURIN_IS_DEBUG) ||
-        !burin_trace_access(m, inst, &chain))
-        return 0;
-    for (uint32_t i = 0; i < chain.index_count; i++) {
-        burin_dynamic_index *index = &chain.indices[i];
-        const burin_ref root = index->root;
-        index->is_chosen =
-            burin_side_get(&s->places, root) && splits(s, root, index->container) &&
-            (index->is_outermost || (s->how->structs && burin_storage_of(m, root) ==
-                                                            BURIN_STORAGE_CLASS_UNIFORM_CONSTANT));
-        is_dynamic |= index->is_chosen;
-    }
-    if (is_dynamic)
-        burin_search_for_descriptor(m, &chain, is_non_uniform(m, &chain));
-    return is_dynamic ? inst : 0;
+    const splitting *s = user;
+    const burin_ref root = index->root;
+    (void)chain;
+    return burin_side_get(&s->places, root) && splits(s, root, index->container) &&
+           (index->is_outermost || (s->how->structs && burin_storage_of(s->m, root) ==
+                                                           BURIN_STORAGE_CLASS_UNIFORM_CONSTANT));
 }
 
 static void step_into(splitting *s, burin_descriptor_part *part, uint32_t index)
@@ -133,7 +113,7 @@ burin_ref burin_merge_deref(burin_module *m, burin_ref inst, const burin_side_ta
 
 void burin_remove_split_variables(burin_pass_context *c, const burin_refs *vars, const char *verb)
 {
-    burin_remove_unused_variables(c, vars);
+    burin_remove_unused_descriptors(c, vars);
     burin_for_items(i, *vars)
         if (burin_has_flag(c->m, vars->items[i], BURIN_DECLARED))
             burin_refuse_to(c->m, verb, vars->items[i],
@@ -195,7 +175,7 @@ void burin_split_descriptors(burin_module *m, const burin_descriptor_splitter *s
             s.parts[i] = burin_arena_zeroed(m->scratch, count, sizeof *s.parts[i]);
     }
     burin_split_descriptor_loads(m);
-    burin_replace_each(m, search, &s, 0);
+    burin_search_for_descriptors(m, chooses_part, &s, false);
     burin_replace_each(m, use_part, &s, BURIN_INHERIT_NO_NAME);
 }
 
@@ -265,7 +245,7 @@ bool burin_lower_descriptor_indexing(burin_pass_context *c)
     burin_descriptor_splitter how = {.arrays = true};
     find_candidates(c->m, &how);
     splitting s = start_splitting(c->m, &how);
-    if (!how.vars.count || !burin_replace_each(c->m, search, &s, 0))
+    if (!how.vars.count || !burin_search_for_descriptors(c->m, chooses_part, &s, false))
         return false;
     burin_dce(c);
     return true;

@@ -5,9 +5,18 @@
 #include "ir/side_table.h"
 #include "passes/lower/access.h"
 
-/* As burin_search_for_access(), for indices that choose descriptors. If `may_diverge`, invocations
- * may choose differently, so derivatives are kept out of the branches. */
-void burin_search_for_descriptor(burin_module *m, burin_access_chain *chain, bool may_diverge);
+/* Returns whether a dynamic index of this access is to be searched for. */
+typedef bool burin_index_filter(const void *user, const burin_access_chain *chain,
+                                const burin_dynamic_index *index);
+
+/* Replaces each access to a descriptor by a search over the indices that `filter` chooses.
+ * Derivatives are kept out of the branches where the index is NonUniform, or everywhere if
+ * `may_diverge`. Returns whether anything changed. */
+bool burin_search_for_descriptors(burin_module *m, burin_index_filter *filter, const void *user,
+                                  bool may_diverge);
+
+/* As burin_remove_unused_variables(), but debug instructions do not keep a variable. */
+void burin_remove_unused_descriptors(burin_pass_context *c, const burin_refs *vars);
 
 /* Replaces each load of a whole array or struct of descriptors by loads of single ones. Returns
  * whether there was any. */

@@ -3,10 +3,10 @@
 
 #include "analysis/descriptors.h"
 #include "ir/image_operands.h"
-#include "passes/lower/access.h"
 #include "passes/lower/hlsl/resource_flow.h"
+#include "passes/resources/split_descriptors.h"
 
-enum { SOURCE_LANGUAGE_HLSL = 5 };
+enum { SOURCE_LANGUAGE_HLSL = 5, DEBUG_COMPILATION_UNIT = 1, UNIT_LANGUAGE = 5 };
 
 /* Returns why Vulkan forbids a global variable, or NULL. */
 static const char *declaration_fault(const burin_module *m, burin_ref var)
@@ -33,18 +33,33 @@ static const char *declaration_fault(const burin_module *m, burin_ref var)
                : NULL;
 }
 
-burin_hlsl_survey burin_survey_hlsl(const burin_module *m)
+/* glslang names the language only in the debug info, if it writes any. */
+static bool is_from_hlsl(const burin_module *m)
 {
-    burin_hlsl_survey found = {0};
-    uint32_t functions = 0;
+    const bool has_debug_info = burin_may_contain(m, BURIN_OP_DEBUG);
     burin_for_declarations(ref, m) {
         const burin_op op = burin_op_of(m, ref);
+        uint32_t language = 0;
         if (op == BURIN_OP_SOURCE)
-            found.is_hlsl |= burin_literal_arg(m, ref, 0) == SOURCE_LANGUAGE_HLSL;
-        else if (!found.is_hlsl && (op == BURIN_OP_VAR || op == BURIN_OP_FUNC))
-            break;
+            language = burin_literal_arg(m, ref, 0);
+        else if (op == BURIN_OP_DEBUG && burin_literal_arg(m, ref, 1) == DEBUG_COMPILATION_UNIT &&
+                 burin_arg_count(m, ref) > UNIT_LANGUAGE)
+            burin_known_index(m, burin_arg(m, ref, UNIT_LANGUAGE), &language);
+        if (language == SOURCE_LANGUAGE_HLSL || (op == BURIN_OP_VAR && !has_debug_info))
+            return language == SOURCE_LANGUAGE_HLSL;
+    }
+    return false;
+}
+
+burin_hlsl_survey burin_survey_hlsl(const burin_module *m)
+{
+    burin_hlsl_survey found = {.is_hlsl = is_from_hlsl(m)};
+    if (!found.is_hlsl)
+        return found;
+    uint32_t functions = 0;
+    burin_for_declarations(ref, m) {
         found.has_illegal_declaration |= declaration_fault(m, ref) != NULL;
-        functions += op == BURIN_OP_FUNC;
+        functions += burin_op_of(m, ref) == BURIN_OP_FUNC;
     }
     found.has_several_functions = functions > 1;
     return found;
@@ -58,7 +73,7 @@ bool burin_drop_illegal_declarations(burin_pass_context *c)
         if (declaration_fault(m, ref))
             burin_push(m->scratch, vars, ref);
     if (vars.count)
-        burin_remove_unused_variables(c, &vars);
+        burin_remove_unused_descriptors(c, &vars);
     return vars.count;
 }
 

@@ -260,22 +260,10 @@ static burin_ref find_undecided(const promoter *p)
     return 0;
 }
 
-static burin_ref search(burin_builder *b, burin_ref inst, void *state)
+static bool chooses_source(const void *user, const burin_access_chain *chain,
+                           const burin_dynamic_index *index)
 {
-    burin_module *m = b->m;
-    burin_access_chain chain;
-    bool is_dynamic = false;
-    if (burin_is_chain_link(m, inst) || burin_is(m, inst, BURIN_IS_DEBUG) ||
-        !burin_trace_access(m, inst, &chain))
-        return 0;
-    for (uint32_t i = 0; i < chain.index_count; i++) {
-        burin_dynamic_index *index = &chain.indices[i];
-        index->is_chosen = index->operand == 1 && is_undecided(state, chain.links[index->link]);
-        is_dynamic |= index->is_chosen;
-    }
-    if (is_dynamic)
-        burin_search_for_descriptor(m, &chain, true);
-    return is_dynamic ? inst : 0;
+    return index->operand == 1 && is_undecided(user, chain->links[index->link]);
 }
 
 /* A variable would have hidden from the front end that a resource is NonUniform. */
@@ -378,9 +366,9 @@ bool burin_promote_resources(burin_pass_context *c)
          i++)
         burin_promote_locals(c);
 
-    if (find_undecided(&p) && burin_replace_each(m, search, &p, 0))
+    if (find_undecided(&p) && burin_search_for_descriptors(m, chooses_source, &p, true))
         burin_dce(c);
     burin_replace_each(m, resolve, &p, 0);
-    burin_remove_unused_variables(c, &p.tables);
+    burin_remove_unused_descriptors(c, &p.tables);
     return true;
 }
