@@ -1,9 +1,9 @@
 // Compares what a device wrote with what the interpreter predicted.
 import { readFloat } from './formats.mjs';
-import { builtInSlot } from './signature.mjs';
+import { builtInSlot, describeSlot } from './signature.mjs';
 
 const COLUMNS = 12;
-const [BUFFER, IMAGE] = [0, 1];
+const [BUFFER, IMAGE] = [0, 1]; // Of burin_space_kind.
 // WebGPU has no point size.
 const POINT_SIZE = builtInSlot('point_size');
 const FRAG_DEPTH = builtInSlot('frag_depth');
@@ -20,8 +20,8 @@ function* resultsOf(trial) {
   const bytes = trial.bytes(trial.results);
   const table = new Float64Array(bytes.buffer, bytes.byteOffset, bytes.length / 8);
   for (let at = 0; at < table.length; at += COLUMNS) {
-    const [kind, set, binding, item, address, size, isFloat, value, high, known, knownHigh, spread] =
-      table.subarray(at, at + COLUMNS);
+    const [kind, set, binding, item, address, size, isFloat] = table.subarray(at);
+    const [value, high, known, knownHigh, spread] = table.subarray(at + 7);
     const key = `${set}.${binding}.${item}`;
     yield { kind, key, item, address, size, isFloat, value, high, known, knownHigh, spread };
   }
@@ -59,14 +59,17 @@ function compareInBuffer(result, { before, after }) {
 }
 
 function compareTexel(result, { before, after, format, size }) {
+  // As burin_texel_address() packs them.
   const texel = Math.floor(result.address / 32);
   const channel = (result.address % 32) >> 3;
-  const [x, y, z] = [texel % 2 ** 22, Math.floor(texel / 2 ** 22) % 2 ** 14, Math.floor(texel / 2 ** 36)];
+  const row = Math.floor(texel / 2 ** 22);
+  const [x, y, z] = [texel % 2 ** 22, row % 2 ** 14, row >> 14];
   const place = `channel ${channel} of texel ${x}, ${y}, ${z} of image ${result.key}`;
   if (!after) differ(place, 'written', 'read-only');
   if (channel >= format.channels) return;
   const [start, texelBytes] = [after.at(x, y, z), format.channels * format.size];
-  after.bytes.copy(before, ((z * size[1] + y) * size[0] + x) * texelBytes, start, start + texelBytes);
+  const index = (z * size[1] + y) * size[0] + x;
+  after.bytes.copy(before, index * texelBytes, start, start + texelBytes);
   const at = start + channel * format.size;
   const value = result.isFloat || !format.low ? result.value : result.value | 0;
   const got = format.read(after.bytes, at);
@@ -83,7 +86,7 @@ function compareTexel(result, { before, after, format, size }) {
 function compareOutput(result, findOutput) {
   const slot = result.address / 8;
   if (!result.known || slot === POINT_SIZE) return;
-  const place = `${slot < 1 << 24 ? `location ${slot >> 2}.${slot % 4}` : `slot 0x${slot.toString(16)}`} of item ${result.item}`;
+  const place = `${describeSlot(slot)} of vertex or fragment ${result.item}`;
   const bytes = findOutput(result.item, slot) ?? differ(place, result.value, 'not an output');
   const value = slot === FRAG_DEPTH ? Math.min(Math.max(result.value, 0), 1) : result.value;
   compareBytes({ ...result, value }, bytes, 0, 4, place);

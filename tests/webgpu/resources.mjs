@@ -112,7 +112,8 @@ function bindTexture(work, { texture: sampled, storageTexture: stored }, key, tr
   if (sampled?.multisampled) texture = multisample(work, texture, sampled.sampleType);
   const isWritten = given && stored && stored.access !== 'read-only';
   const after = isWritten ? work.readTexture(texture, [0, 0, 0], size, texelBytes) : undefined;
-  return { resource: texture.createView({ dimension: viewDimension }), format, size, before, after };
+  const resource = texture.createView({ dimension: viewDimension });
+  return { resource, format, size, before, after };
 }
 
 function bindSampler(work, { sampler: layout }, key, trial) {

@@ -11,6 +11,10 @@ import { STAGES, targetsOf } from './stages.mjs';
 
 const STAGE_OF_MODEL = { Vertex: 'vertex', Fragment: 'fragment', GLCompute: 'compute' };
 const VERTEX_FORMATS = { f32: 'float32', i32: 'sint32', u32: 'uint32' };
+const VERDICTS = new Map([
+  [Difference, 'different'],
+  [Unsupported, 'unchecked'],
+]);
 const KEPT_PIPELINES = 4;
 
 const device = await openDevice(process.argv[2]);
@@ -121,8 +125,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   try {
     answer = { verdict: 'same', ...(await (request.codes ? link : run)(request)) };
   } catch (error) {
-    const verdict =
-      error instanceof Difference ? 'different' : error instanceof Unsupported ? 'unchecked' : 'failed';
+    const verdict = VERDICTS.get(error.constructor) ?? 'failed';
     answer = { verdict, text: error.constructor === TypeError ? error.stack : error.message };
   }
   console.log(JSON.stringify(answer));

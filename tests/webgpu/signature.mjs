@@ -24,6 +24,15 @@ export function builtInSlot(name) {
   return BUILT_IN_SLOT + SLOTS_EACH * BUILT_INS[name];
 }
 
+export function describeSlot(slot) {
+  if (slot === DISCARDED_SLOT) return 'the discard';
+  if (slot < BUILT_IN_SLOT) return `location ${slot >> 2}, component ${slot % 4}`;
+  const which = slot % SLOTS_EACH;
+  const name = Object.keys(BUILT_INS).find((known) => builtInSlot(known) === slot - which);
+  return `${name ?? 'a built-in'}, component ${which}`;
+}
+
+const SCALAR_OF_SUFFIX = { f: 'f32', i: 'i32', u: 'u32', h: 'f16' };
 const ATTRIBUTE = /@\w+(?:\([^)]*\))?/g;
 const DECLARATION = /((?:@\w+(?:\([^)]*\))?\s*)*)(\w+)\s*:\s*(\w+(?:<[^>]*>)?)/g;
 
@@ -31,7 +40,7 @@ function describe(attributes, name, type) {
   const location = /@location\((\d+)/.exec(attributes)?.[1];
   const builtIn = /@builtin\((\w+)/.exec(attributes)?.[1];
   if (attributes.includes('@blend_src')) throw new Unsupported('it blends two sources');
-  const scalar = /[fiu]32|f16/.exec(type)?.[0] ?? { f: 'f32', i: 'i32', u: 'u32', h: 'f16' }[type[4]];
+  const scalar = /[fiu]32|f16/.exec(type)?.[0] ?? SCALAR_OF_SUFFIX[type.at(-1)];
   return {
     name,
     type,

@@ -123,7 +123,8 @@ function packCorners(trial, varyings, stride) {
       const [x, y, z, inverseW] = corners[corner];
       const across = (2 * (x - VIEWPORT[0])) / VIEWPORT[2] - 1;
       const up = 1 - (2 * (y - VIEWPORT[1])) / VIEWPORT[3];
-      [across, up, z, 1].forEach((value, k) => bytes.writeFloatLE(value / inverseW, 4 * (word + k)));
+      const clip = [across, up, z, 1].map((value) => value / inverseW);
+      clip.forEach((value, k) => bytes.writeFloatLE(value, 4 * (word + k)));
       varyings.forEach((input, i) => {
         pack(bytes, word + 4 * (i + 1), input, trial, 3 * number + corner);
       });
