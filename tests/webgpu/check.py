@@ -17,7 +17,9 @@ sys.path.insert(0, str(HERE.parent / "random"))
 import generate
 
 RANDOM_SIZE = 24
-MUTANTS_EACH = 2
+MUTANTS_EACH = 4
+# A mutant may loop for ever, and is then not counted.
+MUTANT_SECONDS = 15
 
 
 def chosen(items, count):
@@ -80,6 +82,8 @@ def try_mutants(dawn, paths, each=MUTANTS_EACH):
         translation = attempt(dawn.translate, path)
         if isinstance(translation, Answer):
             continue
+        if not all(entry["trials"] for entry in dawn.predict(translation, 0)["entries"]):
+            continue
         trials = dawn.predict(translation, RERUNS)
         if dawn.ask(code=translation.code, **trials).verdict != "same":
             continue
@@ -88,7 +92,7 @@ def try_mutants(dawn, paths, each=MUTANTS_EACH):
             if not (mutant := mutants.mutate(translation.code, rng)):
                 break
             kind, change, code = mutant
-            answer = dawn.ask(code=code, **trials)
+            answer = dawn.ask(MUTANT_SECONDS, code=code, **trials)
             if answer.verdict == "different":
                 yield path, Answer("caught")
             elif answer.verdict == "same":

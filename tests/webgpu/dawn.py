@@ -81,27 +81,33 @@ class Dawn:
         self.close()
 
     def start(self):
+        reading, writing = os.pipe()
         with (self.folder / "dawn.log").open("w") as log:
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": log}
+            files = {"stdin": subprocess.PIPE, "stdout": log, "stderr": log, "pass_fds": [writing]}
+            command = [*self.command, str(writing)]
             self.process = subprocess.Popen(
-                self.command, cwd=self.folder, env=self.environment, text=True, **pipes
+                command, cwd=self.folder, env=self.environment, text=True, **files
             )
-        greeting = self.process.stdout.readline()
+        os.close(writing)
+        self.answers = os.fdopen(reading)
+        greeting = self.answers.readline()
         assert greeting, "Dawn did not start:\n" + (self.folder / "dawn.log").read_text()
         self.subgroup_size = json.loads(greeting)["subgroupSize"]
 
     def close(self):
         self.process.kill()
         self.process.communicate()
+        self.answers.close()
 
-    def ask(self, **request):
+    def ask(self, patience=PATIENCE_SECONDS, **request):
         print(json.dumps(request), file=self.process.stdin, flush=True)
-        is_ready = select.select([self.process.stdout], [], [], PATIENCE_SECONDS)[0]
-        if line := is_ready and self.process.stdout.readline():
+        is_ready = select.select([self.answers], [], [], patience)[0]
+        if line := is_ready and self.answers.readline():
             return Answer(**json.loads(line))
         self.close()
+        last_words = (self.folder / "dawn.log").read_text()[-300:]
         self.start()
-        return Answer("failed", "Dawn crashed" if is_ready else "Dawn did not finish")
+        return Answer("failed", f"Dawn stopped: {last_words}" if is_ready else "Dawn hung")
 
     def run_translator(self, sources, output, flags):
         """Returns the reflection, and whether the constants had to be frozen."""

@@ -21,7 +21,10 @@ export async function openDevice(folder) {
   const requiredFeatures = [...adapter.features];
   const device = await adapter.requestDevice({ requiredFeatures, requiredLimits });
   // A lost device reports no errors, so it would pass everything.
-  device.lost.then(() => process.exit(1));
+  device.lost.then(({ message }) => {
+    console.error(`the device was lost: ${message}`);
+    process.exit(1);
+  });
   return device;
 }
 

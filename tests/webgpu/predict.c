@@ -19,9 +19,9 @@
 #include <string.h>
 
 enum {
-    MAX_SEEDS = 16,
-    MIN_TRIALS = 3,
-    MAX_TRIALS = 6,
+    MAX_SEEDS = 32,
+    MIN_TRIALS = 8, /* One for each distribution of inputs. */
+    MAX_TRIALS = 14,
     MAX_STEPS = 1000000,
     TRIANGLE = 3,
     OTHER_ORDERS = 3,

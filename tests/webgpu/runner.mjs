@@ -1,7 +1,8 @@
 // Runs WGSL in Dawn. Each line of standard input is a request in JSON, and gets one line in answer.
+// The answers have a file descriptor of their own, since Dawn prints to the standard ones.
 //
-//     node runner.mjs FOLDER_IN_WHICH_WEBGPU_IS_INSTALLED
-import { readFileSync } from 'node:fs';
+//     node runner.mjs FOLDER_IN_WHICH_WEBGPU_IS_INSTALLED DESCRIPTOR
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { compare, Difference } from './compare.mjs';
 import { checked, makeLayout, openDevice, requireSupport, Unsupported, Work } from './device.mjs';
@@ -118,7 +119,11 @@ async function link({ codes, reflection: { webgpu } }) {
   return {};
 }
 
-console.log(JSON.stringify({ subgroupSize: device.adapterInfo.subgroupMaxSize }));
+function send(answer) {
+  writeFileSync(Number(process.argv[3]), `${JSON.stringify(answer)}\n`);
+}
+
+send({ subgroupSize: device.adapterInfo.subgroupMaxSize });
 for await (const line of createInterface({ input: process.stdin })) {
   const request = JSON.parse(line);
   let answer;
@@ -128,6 +133,6 @@ for await (const line of createInterface({ input: process.stdin })) {
     const verdict = VERDICTS.get(error.constructor) ?? 'failed';
     answer = { verdict, text: error.constructor === TypeError ? error.stack : error.message };
   }
-  console.log(JSON.stringify(answer));
+  send(answer);
 }
 process.exit(0);
