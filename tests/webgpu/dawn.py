@@ -18,6 +18,8 @@ SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json"
 RERUNS = 12
 # A hash of floats may cross a threshold in only one run of a hundred.
 RERUNS_FOR_NOISE = 400
+# A process stopped answering after about 2,000 shaders, so each is replaced well before that.
+REQUESTS_EACH = 500
 # Only turns a hang into a failure; nothing is timed.
 PATIENCE_SECONDS = 120
 
@@ -90,6 +92,7 @@ class Dawn:
             )
         os.close(writing)
         self.answers = os.fdopen(reading)
+        self.requests = 0
         greeting = self.answers.readline()
         assert greeting, "Dawn did not start:\n" + (self.folder / "dawn.log").read_text()
         self.subgroup_size = json.loads(greeting)["subgroupSize"]
@@ -100,6 +103,10 @@ class Dawn:
         self.answers.close()
 
     def ask(self, patience=PATIENCE_SECONDS, **request):
+        if self.requests == REQUESTS_EACH:
+            self.close()
+            self.start()
+        self.requests += 1
         print(json.dumps(request), file=self.process.stdin, flush=True)
         is_ready = select.select([self.answers], [], [], patience)[0]
         if line := is_ready and self.answers.readline():

@@ -80,6 +80,7 @@ async function runEntry(code, reflection, { name, model, trials, reason }, data)
 
 // Repeats a prediction's trials. Every entry point must have one that compares something.
 async function run({ code, reflection, entries, data }) {
+  if (/override \w+: \w+;/.test(code)) throw new Unsupported('an override has no default');
   const isMissing = (name) => name.startsWith('texture-formats') && !device.features.has(name);
   if (reflection.webgpu.features.some(isMissing)) {
     code = widenStorageFormats(code, reflection.webgpu);

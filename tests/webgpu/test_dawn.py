@@ -14,7 +14,10 @@ sys.path.insert(0, str(HERE.parent / "wgsl"))
 import traps
 
 # The reasons for which a case may go unchecked: it has no results, or the device cannot run it.
-EXCUSES = "writes nothing|blends two sources|the device lacks|centroid|must not filter|out of range"
+EXCUSES = (
+    "writes nothing|out of range|has no default|"
+    "the device lacks|blends two sources|centroid|must not filter"
+)
 
 
 class InDawn(unittest.TestCase):
