@@ -142,6 +142,8 @@ def array(declarator: str, rows: list[str]) -> str:
 class Compiler:
     def __init__(self) -> None:
         self.terms = Table("{0}")
+        self.operands: list[str] = []
+        self.operand_starts: dict[tuple[str, ...], int] = {(): 0}
         self.literals = Table()
         self.feature_sets = Table("0")
         self.prefilters: list[str] = []
@@ -162,6 +164,16 @@ class Compiler:
         row = ", ".join(f"{value:#x}U" for value in values.values())
         return self.literals.add(f"{{{{{row}}}, {variable[1:]}}}")
 
+    def operand_list(self, terms: tuple[str, ...]) -> int:
+        """Returns where the list starts in the pool. Lists share the runs that they have alike."""
+        if terms not in self.operand_starts:
+            start = len(self.operands)
+            self.operands += terms
+            for first in range(len(terms)):
+                for end in range(first + 1, len(terms) + 1):
+                    self.operand_starts.setdefault(terms[first:end], start + first)
+        return self.operand_starts[terms]
+
     def term(self, term: Term, rule: Rule) -> int:
         marks = set(term.marks) - set(FACTS)
         if term.form == "operation":
@@ -181,7 +193,7 @@ class Compiler:
             identifier("FORM_", term.form),
             f"BURIN_CLASS_{CLASSES[term.type.kind]}",
             str(len(term.operands)),
-            f"{{{', '.join(str(self.term(part, rule)) for part in term.operands) or 0}}}",
+            str(self.operand_list(tuple(str(self.term(part, rule)) for part in term.operands))),
         ]
         return self.terms.add(f"{{{', '.join(fields)}}}")
 
@@ -238,21 +250,28 @@ class Compiler:
         return self.node(operand, len(keys), *edges, branch(None))
 
     def source(self) -> str:
+        codes = dict.fromkeys(code for _, _, code in self.candidates)
+        columns = {code: column for column, code in enumerate(codes, 1)}
         roots = [
-            f"[{is_plain}][{identifier('PHASE_', phase)}][{code}] = {self.tree(candidates)}"
-            for (is_plain, phase, code), candidates in self.candidates.items()
+            f"[{is_plain}][{identifier('PHASE_', phase)}][{columns[code]}] = {self.tree(rows)}"
+            for (is_plain, phase, code), rows in self.candidates.items()
         ]
-        if max(len(self.nodes), len(self.terms.rows), len(self.variants)) > 0xFFFF:
-            raise RuleError("rules", "the tables have outgrown their 16-bit indices")
+        sizes = (len(self.nodes), len(self.terms.rows), len(self.operands), len(self.variants))
+        if max(sizes) > 0xFFFF or len(columns) > 0xFF:
+            raise RuleError("rules", "the tables have outgrown their indices")
         arrays = {
             "burin_term burin_terms[]": list(self.terms.rows),
+            "uint16_t burin_term_operands[]": self.operands,
             "burin_rule_literal burin_rule_literals[]": list(self.literals.rows),
             "burin_rule burin_rules[]": self.rules,
             "burin_variant burin_variants[]": self.variants,
             "uint64_t burin_variant_prefilters[]": self.prefilters,
             "uint64_t burin_feature_sets[]": list(self.feature_sets.rows),
             "uint16_t burin_rule_nodes[]": self.nodes,
-            "uint16_t burin_rule_trees[2][BURIN_PHASE_COUNT][BURIN_OP_COUNT]": roots,
+            "uint8_t burin_rule_roots[BURIN_OP_COUNT]": [
+                f"[{code}] = {column}" for code, column in columns.items()
+            ],
+            "uint16_t burin_rule_trees[2][BURIN_PHASE_COUNT][UINT8_MAX + 1]": roots,
         }
         parts = [PREAMBLE]
         parts.append(f"const unsigned burin_rule_count = {len(self.rules)};\n")

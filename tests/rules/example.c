@@ -222,7 +222,7 @@ static burin_signedness signedness_of(const writer *w, burin_op op)
 /* Its id is 0 if it is a constant. */
 static value write_operand(writer *w, const burin_term *term, unsigned index, unsigned kind)
 {
-    const burin_term *part = &burin_terms[term->operands[index]];
+    const burin_term *part = burin_term_operand(term, index);
     const bool is_operation = term->form == BURIN_FORM_OPERATION;
     const bool is_shortened =
         is_operation && (term->code == BURIN_OP_F2MP || term->code == BURIN_OP_I2MP);
@@ -263,7 +263,7 @@ static value write_instruction(writer *w, const burin_term *term)
         if (operands[i].id)
             put(&w->body, "%%%u", operands[i].id);
         else
-            put_constant(w, &burin_terms[term->operands[i]], operands[i].type);
+            put_constant(w, burin_term_operand(term, i), operands[i].type);
     }
     if (op == BURIN_OP_EXTRACT)
         put(&w->body, ", %u", term->code);
@@ -293,10 +293,10 @@ static value write_term(writer *w, const burin_term *term, bool is_small)
 static unsigned bounded_variables(const burin_term *term)
 {
     if (term->form == BURIN_FORM_MOST || term->form == BURIN_FORM_MAY_SET)
-        return 1U << burin_terms[term->operands[0]].code;
+        return 1U << burin_term_operand(term, 0)->code;
     unsigned found = 0;
     for (unsigned i = 0; i < term->count; i++)
-        found |= bounded_variables(&burin_terms[term->operands[i]]);
+        found |= bounded_variables(burin_term_operand(term, i));
     return found;
 }
 

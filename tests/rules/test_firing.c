@@ -41,7 +41,7 @@ static bool is_in_phase(unsigned variant, burin_phase phase)
     const unsigned op = root->form == BURIN_FORM_OPERATION ? root->code
                         : root->form == BURIN_FORM_VEC     ? BURIN_OP_CONSTRUCT
                                                            : BURIN_OP_EXTRACT;
-    return tree_has(burin_rule_trees[0][phase][op], variant);
+    return tree_has(burin_rule_trees[0][phase][burin_rule_roots[op]], variant);
 }
 
 static void fail(bench *b, example_options given, const char *fault)

@@ -25,7 +25,7 @@ typedef struct burin_algebra {
     burin_phase phase;
     uint64_t features;
     uint8_t skipped_widths; /* Instructions of these widths are not rewritten. */
-    const uint16_t *trees;  /* For each operation. */
+    const uint16_t *trees;  /* By burin_rule_roots. */
     burin_rule_permissions permissions;
     unsigned depth, fuel;
 

@@ -23,7 +23,7 @@ static bool compute_operation(const burin_match *match, const burin_term *term, 
     burin_value result;
     for (unsigned i = 0; i < term->count; i++) {
         burin_view operand;
-        if (!burin_compute(match, &burin_terms[term->operands[i]], &operand))
+        if (!burin_compute(match, burin_term_operand(term, i), &operand))
             return false;
         load(&operands[i], &operand);
     }
@@ -40,7 +40,7 @@ static bool compute_operation(const burin_match *match, const burin_term *term, 
  * not fire. */
 static bool compute_bound(const burin_match *match, const burin_term *term, burin_view *view)
 {
-    const burin_view *of = &match->variables[burin_terms[term->operands[0]].code];
+    const burin_view *of = &match->variables[burin_term_operand(term, 0)->code];
     for (unsigned i = 0; i < view->count; i++) {
         const burin_bounds bounds = of->source
                                         ? burin_bounds_of(match->m, of->source, of->components[i])
@@ -80,8 +80,8 @@ bool burin_compute(const burin_match *match, const burin_term *term, burin_view 
 static bool holds(const burin_match *match, const burin_term *test)
 {
     if (test->form == BURIN_FORM_OPERATION && test->code == BURIN_OP_AND)
-        return holds(match, &burin_terms[test->operands[0]]) &&
-               holds(match, &burin_terms[test->operands[1]]);
+        return holds(match, burin_term_operand(test, 0)) &&
+               holds(match, burin_term_operand(test, 1));
     burin_view truth;
     if (!burin_compute(match, test, &truth))
         return false;

@@ -121,7 +121,7 @@ static bool match_operation(burin_match *match, const burin_term *term, place at
         at.view = ref == match->root ? &match->operands[i] : &view;
         if (ref != match->root && !view_operand(m, user, is_componentwise, at.via, &view))
             return false;
-        if (!match_term(match, &burin_terms[term->operands[i]], at))
+        if (!match_term(match, burin_term_operand(term, i), at))
             return false;
     }
     return true;
@@ -141,7 +141,7 @@ static bool match_vector(burin_match *match, const burin_term *term, place at)
         if (vector->source)
             burin_view_components(m, vector->source, &vector->components[i], 1, &component);
         component.whole = component.scalar;
-        if (!match_term(match, &burin_terms[term->operands[i]], (place){&component, 0, at.parent}))
+        if (!match_term(match, burin_term_operand(term, i), (place){&component, 0, at.parent}))
             return false;
     }
     return true;
@@ -157,7 +157,7 @@ static bool match_lane(burin_match *match, const burin_term *term, place at)
         (component->whole && !enter(match, term, component->whole, &at)))
         return false;
     burin_view_itself(m, component->source, &vector);
-    return match_term(match, &burin_terms[term->operands[0]], (place){&vector, 0, at.parent});
+    return match_term(match, burin_term_operand(term, 0), (place){&vector, 0, at.parent});
 }
 
 static bool match_form(burin_match *match, const burin_term *term, place at)

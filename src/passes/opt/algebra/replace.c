@@ -270,8 +270,7 @@ static burin_view build_compound(instantiation *in, const burin_term *term, unsi
     const burin_signedness signs = signedness_of(in, term);
     burin_view operands[BURIN_MAX_OPERANDS] = {0};
     for (unsigned i = 0; i < term->count; i++)
-        operands[i] =
-            build(in, &burin_terms[term->operands[i]], burin_operand_sign(signs, i, sign));
+        operands[i] = build(in, burin_term_operand(term, i), burin_operand_sign(signs, i, sign));
     if (in->has_failed)
         return operands[0];
     switch (term->form) {

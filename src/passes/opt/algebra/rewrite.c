@@ -90,7 +90,7 @@ static burin_ref rewrite(burin_walk *w, burin_ref ref)
     burin_algebra *algebra = w->rewriter.state;
     const burin_op op = burin_op_of(m, ref);
     const bool is_arithmetic = burin_op_table[op].signature != NULL;
-    const unsigned tree = algebra->trees[is_arithmetic ? burin_rule_op(op) : op];
+    const unsigned tree = algebra->trees[burin_rule_roots[is_arithmetic ? burin_rule_op(op) : op]];
     if (!tree && !is_arithmetic)
         return 0;
     const burin_type_info info = burin_value_info(m, ref);

@@ -72,7 +72,7 @@ typedef struct burin_term {
     uint8_t form;
     uint8_t kind : 4; /* A burin_class: UINT for either sign, and OTHER for that of the root. */
     uint8_t count : 4;
-    uint16_t operands[4];
+    uint16_t operands; /* Where they start in burin_term_operands. */
 } burin_term;
 
 typedef struct burin_rule_literal {
@@ -113,10 +113,18 @@ extern const burin_variant burin_variants[];      /* Those of a rule stand toget
 extern const uint64_t burin_variant_prefilters[]; /* The bits of prefilter.h that each needs. */
 extern const uint64_t burin_feature_sets[];       /* Item 0 is empty. */
 extern const burin_term burin_terms[];            /* Item 0 is unused. */
+extern const uint16_t burin_term_operands[];
 extern const burin_rule_literal burin_rule_literals[];
 extern const uint16_t burin_rule_nodes[];
+/* By operation: its column in burin_rule_trees. Column 0 is empty, for those with no rules. */
+extern const uint8_t burin_rule_roots[BURIN_OP_COUNT];
 /* First with all the rules, and then without those that need a feature of the target. */
-extern const uint16_t burin_rule_trees[2][BURIN_PHASE_COUNT][BURIN_OP_COUNT];
+extern const uint16_t burin_rule_trees[2][BURIN_PHASE_COUNT][UINT8_MAX + 1];
+
+static inline const burin_term *burin_term_operand(const burin_term *term, unsigned index)
+{
+    return &burin_terms[burin_term_operands[term->operands + index]];
+}
 
 /* 0 to 3 for 8 to 64 bits; 0 for a boolean. */
 static inline unsigned burin_width_index(unsigned bits)
