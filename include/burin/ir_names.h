@@ -845,7 +845,9 @@ typedef enum burin_ir_opcode {
     BURIN_IR_OP_F_DOT2_MIX_ACC32VALVE = 835,
     BURIN_IR_OP_F_DOT2_MIX_ACC16VALVE = 836,
     BURIN_IR_OP_F_DOT4_MIX_ACC32VALVE = 837,
-    BURIN_IR_OP_POINTER_CAST = 838
+    BURIN_IR_OP_POINTER_CAST = 838,
+    BURIN_IR_OP_SUBGROUP_SIZE = 839,
+    BURIN_IR_OP_LOAD_UNIFORM_HANDLE = 840
 } burin_ir_opcode;
 
 /* A literal operand: an intrinsic's index, or one of SPIR-V's enumerations. */

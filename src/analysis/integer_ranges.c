@@ -4,8 +4,10 @@
 #include "analysis/range_search.h"
 #include "analysis/ranges.h"
 #include "ir/arith/integer.h"
+#include "ir/built_ins.h"
 #include "ir/constants.h"
 #include "ir/custom_ops.h"
+#include "ir/intrinsics.h"
 
 static const burin_bounds unbounded = {UINT64_MAX, UINT64_MAX};
 
@@ -199,6 +201,58 @@ static burin_bounds of_foreign(burin_range_search *s, burin_ref ref, unsigned co
                                                                                : unbounded;
 }
 
+/* The limits of Vulkan's devices. */
+enum { MAX_SUBGROUP_SIZE = 128, MAX_SAMPLES = 64 };
+
+static burin_bounds of_place_in_workgroup(const burin_module *m, uint32_t built_in,
+                                          unsigned component)
+{
+    uint32_t sides[3];
+    if (component >= 3 || !burin_largest_workgroup(m, sides))
+        return unbounded;
+    const uint64_t invocations = least((uint64_t)sides[0] * sides[1], UINT32_MAX) * sides[2];
+    switch (built_in) {
+    case BURIN_BUILT_IN_LOCAL_INVOCATION_ID:
+        return up_to(sides[component] - 1);
+    case BURIN_BUILT_IN_WORKGROUP_SIZE:
+        return up_to(sides[component]);
+    case BURIN_BUILT_IN_NUM_SUBGROUPS:
+        return up_to(invocations);
+    default:
+        return up_to(invocations - 1);
+    }
+}
+
+static burin_bounds of_system_value(const burin_module *m, uint32_t built_in, unsigned component)
+{
+    switch (built_in) {
+    case BURIN_BUILT_IN_LOCAL_INVOCATION_ID:
+    case BURIN_BUILT_IN_LOCAL_INVOCATION_INDEX:
+    case BURIN_BUILT_IN_WORKGROUP_SIZE:
+    case BURIN_BUILT_IN_NUM_SUBGROUPS:
+    case BURIN_BUILT_IN_SUBGROUP_ID:
+        return of_place_in_workgroup(m, built_in, component);
+    case BURIN_BUILT_IN_SUBGROUP_SIZE:
+        return up_to(MAX_SUBGROUP_SIZE);
+    case BURIN_BUILT_IN_SUBGROUP_LOCAL_INVOCATION_ID: {
+        const uint32_t size = burin_declared_number(m, BURIN_OP_SUBGROUP_SIZE);
+        return up_to((size ? size : MAX_SUBGROUP_SIZE) - 1);
+    }
+    case BURIN_BUILT_IN_SAMPLE_ID:
+        return up_to(MAX_SAMPLES - 1);
+    default:
+        return unbounded;
+    }
+}
+
+static burin_bounds of_intrinsic(const burin_module *m, burin_ref ref, unsigned component)
+{
+    const burin_intrinsic_row *row = burin_intrinsic_row_of(burin_op_of(m, ref));
+    if (burin_has_index(burin_op_of(m, ref), BURIN_KIND_BUILT_IN))
+        return of_system_value(m, burin_index(m, ref, BURIN_KIND_BUILT_IN), component);
+    return row->has_range ? up_to(row->max) : unbounded;
+}
+
 static burin_bounds of_instruction(burin_range_search *s, burin_ref ref, unsigned component,
                                    unsigned width)
 {
@@ -243,6 +297,8 @@ static burin_bounds of_instruction(burin_range_search *s, burin_ref ref, unsigne
     case BURIN_OP_B2I:
         return up_to(1);
     default:
+        if (burin_is_intrinsic(burin_op_of(s->m, ref)))
+            return of_intrinsic(s->m, ref, component);
         return burin_is_custom(burin_op_of(s->m, ref)) ? of_foreign(s, ref, component) : unbounded;
     }
 }

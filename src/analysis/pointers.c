@@ -318,6 +318,23 @@ static bool can_speculate_load(const burin_module *m, burin_ref load)
     return burin_loads_fixed_state(m, load) && !burin_is_guarded_input(m, pointer);
 }
 
+/* A constant offset may still be out of range, where a guard has not folded yet. */
+bool burin_has_known_offset(const burin_module *m, burin_ref load)
+{
+    const burin_op op = burin_op_of(m, load);
+    const burin_ref offset = burin_arg(m, load, burin_offset_source(op));
+    if (burin_op_of(m, offset) != BURIN_OP_CONST)
+        return false;
+    const uint64_t bits = burin_const_bits(m, offset);
+    if (burin_is_io_intrinsic(op))
+        return bits < burin_index(m, load, BURIN_INDEX_SLOTS);
+    if (!burin_has_index(op, BURIN_INDEX_RANGE))
+        return true;
+    const uint64_t start = bits + burin_index(m, load, BURIN_INDEX_BASE);
+    return start - burin_index(m, load, BURIN_INDEX_RANGE_BASE) <
+           burin_index(m, load, BURIN_INDEX_RANGE);
+}
+
 bool burin_can_speculate(const burin_module *m, burin_ref ref)
 {
     /* A decoration such as NoSignedWrap may hold only where the shader computes the value. */
@@ -328,6 +345,11 @@ bool burin_can_speculate(const burin_module *m, burin_ref ref)
         return burin_has_known_path(m, ref);
     case BURIN_OP_LOAD:
         return can_speculate_load(m, ref);
+    case BURIN_OP_LOAD_PUSH:
+    case BURIN_OP_LOAD_INPUT:
+    case BURIN_OP_LOAD_ATTRIBUTE:
+    case BURIN_OP_LOAD_INTERPOLATED_INPUT:
+        return burin_has_known_offset(m, ref);
     case BURIN_OP_SYSTEM_VALUE:
         return burin_is_reorderable(m, ref) && !needs_guard(m, burin_literal_arg(m, ref, 0));
     case BURIN_OP_EXTRACT:

@@ -62,6 +62,9 @@ static inline bool burin_is_reorderable(const burin_module *m, burin_ref ref)
            (found & BURIN_REORDERABLE && !burin_reads_changing_state(m, ref));
 }
 
+/* True if a load intrinsic has a constant offset, within the slots or range that it states. */
+bool burin_has_known_offset(const burin_module *m, burin_ref load);
+
 /* True if other invocations may write an invocation's outputs. */
 bool burin_has_shared_outputs(const burin_module *m);
 

@@ -5,6 +5,7 @@
 #include "analysis/divergence.h"
 #include "analysis/pointers.h"
 #include "ir/custom_ops.h"
+#include "ir/intrinsics.h"
 #include "ir/ir.h"
 #include "ir/scopes.h"
 
@@ -15,13 +16,18 @@ static burin_variance follows_if(bool holds)
     return holds ? BURIN_VARIES_WITH_OPERANDS : BURIN_ALWAYS_DIVERGENT;
 }
 
-static bool is_uniform_input(const burin_module *m, const burin_divergence_query *query,
-                             burin_ref var)
+static bool shades_one_primitive(const burin_module *m, const burin_divergence_query *query)
 {
-    const bool has_one_primitive =
-        query->has_one_primitive && !query->spans_group &&
-        m->stages_seen == burin_stage_bit(BURIN_EXECUTION_MODEL_FRAGMENT);
-    switch (burin_built_in_of(m, var)) {
+    return query->has_one_primitive && !query->spans_group &&
+           m->stages_seen == burin_stage_bit(BURIN_EXECUTION_MODEL_FRAGMENT);
+}
+
+/* `built_in` is BURIN_NO_DECORATION for an input that is none. */
+static bool is_uniform_input(const burin_module *m, const burin_divergence_query *query,
+                             uint32_t built_in, bool is_flat)
+{
+    const bool has_one_primitive = shades_one_primitive(m, query);
+    switch (built_in) {
     case BURIN_BUILT_IN_NUM_WORKGROUPS:
     case BURIN_BUILT_IN_WORKGROUP_SIZE:
     case BURIN_BUILT_IN_WORKGROUP_ID:
@@ -43,9 +49,7 @@ static bool is_uniform_input(const burin_module *m, const burin_divergence_query
     case BURIN_BUILT_IN_VIEW_INDEX:
         return has_one_primitive;
     case BURIN_NO_DECORATION:
-        return has_one_primitive &&
-               (burin_is_decorated(m, var, BURIN_DECORATION_FLAT) ||
-                burin_is_decorated(m, var, BURIN_DECORATION_PER_PRIMITIVE_EXT));
+        return has_one_primitive && is_flat;
     default:
         return false;
     }
@@ -63,7 +67,11 @@ static bool loads_alike(const burin_module *m, const burin_divergence_query *que
     const burin_ref root = burin_root_of(m, pointer);
     switch (burin_mode_of(m, pointer)) {
     case BURIN_MODE_INPUT:
-        return burin_op_of(m, root) == BURIN_OP_VAR && is_uniform_input(m, query, root);
+        return burin_op_of(m, root) == BURIN_OP_VAR &&
+               is_uniform_input(
+                   m, query, burin_built_in_of(m, root),
+                   burin_is_decorated(m, root, BURIN_DECORATION_FLAT) ||
+                       burin_is_decorated(m, root, BURIN_DECORATION_PER_PRIMITIVE_EXT));
     case BURIN_MODE_UNIFORM:
         return burin_storage_of(m, pointer) != BURIN_STORAGE_CLASS_UNIFORM ||
                burin_op_of(m, root) != BURIN_OP_VAR || burin_loads_fixed_state(m, load) ||
@@ -164,6 +172,31 @@ static burin_variance of_foreign(const burin_module *m, const burin_divergence_q
     return BURIN_ALWAYS_DIVERGENT;
 }
 
+static burin_variance of_intrinsic(const burin_module *m, const burin_divergence_query *query,
+                                   burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    switch (burin_intrinsic_row_of(op)->divergence) {
+    case BURIN_DIVERGENCE_NEVER:
+        return BURIN_ALWAYS_UNIFORM;
+    case BURIN_DIVERGENCE_WITH_SOURCES:
+        return BURIN_VARIES_WITH_OPERANDS;
+    case BURIN_DIVERGENCE_WITH_MEMORY:
+        return follows_if(burin_is_reorderable(m, ref) || burin_loads_fixed_state(m, ref) ||
+                          reads_alike(m, query, ref));
+    case BURIN_DIVERGENCE_WITH_PRIMITIVE:
+        return follows_if(
+            shades_one_primitive(m, query) &&
+            (op != BURIN_OP_LOAD_INPUT ||
+             burin_index(m, ref, BURIN_INDEX_IO) & (BURIN_IO_FLAT | BURIN_IO_PER_PRIMITIVE)));
+    case BURIN_DIVERGENCE_BY_BUILT_IN:
+        return follows_if(
+            is_uniform_input(m, query, burin_index(m, ref, BURIN_KIND_BUILT_IN), false));
+    default:
+        return BURIN_ALWAYS_DIVERGENT;
+    }
+}
+
 burin_variance burin_variance_of(const burin_module *m, const burin_divergence_query *query,
                                  burin_ref ref)
 {
@@ -177,6 +210,8 @@ burin_variance burin_variance_of(const burin_module *m, const burin_divergence_q
         return query->spans_group ? BURIN_ALWAYS_DIVERGENT : BURIN_ALWAYS_UNIFORM;
     if (burin_is_custom(burin_op_of(m, ref)))
         return of_foreign(m, query, ref);
+    if (burin_is_intrinsic(burin_op_of(m, ref)))
+        return of_intrinsic(m, query, ref);
     switch (burin_op_of(m, ref)) {
     case BURIN_OP_REGISTER:
         return follows_if(!query->spans_group &&

@@ -6,11 +6,16 @@
 
 #include <math.h>
 
-enum { CHANNELS = 4, ALPHA = 3, DEFAULT_SAMPLES = 4 };
+enum { CHANNELS = 4, ALPHA = 3, DEFAULT_SAMPLES = 4, MIN_SUBGROUP_SIZE = 4 };
 
 void burin_assume(burin_inputs *inputs, const burin_module *m)
 {
     burin_assumed *assumed = &inputs->assumed;
+    if (burin_may_contain(m, BURIN_OP_SUBGROUP_SIZE)) {
+        const uint32_t size = burin_declared_number(m, BURIN_OP_SUBGROUP_SIZE);
+        if (size >= MIN_SUBGROUP_SIZE && size <= BURIN_MAX_SUBGROUP_SIZE && !(size & (size - 1)))
+            inputs->subgroup_size = size;
+    }
     if (!burin_may_contain(m, BURIN_OP_LOWERED))
         return;
     assumed->steps |= burin_steps_done(m);
@@ -50,6 +55,10 @@ bool burin_plan_lowered(burin_machine *x)
     const burin_module *m = x->m;
     burin_lowered *lowered = &x->lowered;
     burin_assume(x->inputs, m);
+    const uint32_t subgroup_size = burin_declared_number(m, BURIN_OP_SUBGROUP_SIZE);
+    if (subgroup_size && subgroup_size != x->inputs->subgroup_size)
+        burin_fail_to_interpret(
+            x, "the interpreter cannot run subgroups of the size that the module declares");
     lowered->shared_size = burin_declared_number(m, BURIN_OP_SHARED_SIZE);
     lowered->scratch_size = burin_declared_number(m, BURIN_OP_SCRATCH_SIZE);
     burin_for_declarations(ref, m) {

@@ -103,3 +103,40 @@ const burin_ref *burin_workgroup_size_declarations(const burin_module *m)
         declarations[entry] = constant ? constant : declarations[burin_entry_function(m, entry)];
     return declarations;
 }
+
+/* Returns one side from a declaration that gives a workgroup's size, or 0 if it is no plain number.
+ */
+static uint32_t known_side(const burin_module *m, burin_ref declaration, uint32_t axis)
+{
+    const bool is_mode = is_size_mode(m, declaration);
+    if (is_mode && burin_literal_arg(m, declaration, 1) == BURIN_EXECUTION_MODE_LOCAL_SIZE)
+        return burin_literal_arg(m, declaration, 2 + axis);
+    const uint32_t index = is_mode ? 2 + axis : axis;
+    const burin_ref side =
+        index < burin_arg_count(m, declaration) ? burin_arg(m, declaration, index) : 0;
+    return burin_is_ref(side) && burin_op_of(m, side) == BURIN_OP_CONST
+               ? (uint32_t)burin_const_bits(m, side)
+               : 0;
+}
+
+bool burin_largest_workgroup(const burin_module *m, uint32_t sides[3])
+{
+    enum { MAX_DECLARATIONS = 512 };
+    uint32_t steps = 0;
+    burin_ref constant = 0;
+    bool is_known = true;
+    sides[0] = sides[1] = sides[2] = 0;
+    burin_for_declarations(ref, m) {
+        if (++steps > MAX_DECLARATIONS)
+            return false;
+        constant = !constant && is_size_constant(m, ref) ? ref : constant;
+        for (uint32_t axis = 0; axis < 3 && is_size_mode(m, ref); axis++) {
+            const uint32_t side = known_side(m, ref, axis);
+            is_known &= side != 0;
+            sides[axis] = side > sides[axis] ? side : sides[axis];
+        }
+    }
+    for (uint32_t axis = 0; axis < 3 && constant; axis++)
+        sides[axis] = known_side(m, constant, axis);
+    return (is_known || constant) && sides[0] && sides[1] && sides[2];
+}

@@ -35,6 +35,10 @@ burin_ref burin_require_built_in_input(burin_module *m, burin_ref entry, uint32_
  * specialization constants. Returns false if it has no such size. */
 bool burin_workgroup_size(burin_module *m, burin_ref entry, burin_ref size[3]);
 
+/* Stores the largest that each side of a workgroup is, over all entry points. Returns false if that
+ * is not known, or if the module has too many declarations to find it out quickly. */
+bool burin_largest_workgroup(const burin_module *m, uint32_t sides[3]);
+
 /* For a pass over many entry points: returns a table, in scratch memory, from each entry point to
  * the declaration that gives its workgroup size, or to 0. Returns NULL when out of memory. */
 const burin_ref *burin_workgroup_size_declarations(const burin_module *m);

@@ -23,9 +23,14 @@ typedef enum burin_intrinsic_type {
 
 /* When invocations can get different results. */
 typedef enum burin_intrinsic_divergence {
-    BURIN_DIVERGENCE_UNSTATED, /* The row does not say. */
+    BURIN_DIVERGENCE_UNSTATED, /* It has no result. */
     BURIN_DIVERGENCE_NEVER,
     BURIN_DIVERGENCE_WITH_SOURCES,
+    BURIN_DIVERGENCE_WITH_MEMORY,    /* With its sources, and when they read changing memory at
+                                        different times. */
+    BURIN_DIVERGENCE_WITH_PRIMITIVE, /* With its sources, and when they shade different primitives,
+                                        or it is interpolated. */
+    BURIN_DIVERGENCE_BY_BUILT_IN,
     BURIN_DIVERGENCE_ALWAYS,
 } burin_intrinsic_divergence;
 
