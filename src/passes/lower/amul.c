@@ -3,6 +3,7 @@
  * objects, where an out-of-bounds index is undefined anyway. In a buffer, robust access must still
  * see that the index is out of bounds. */
 #include "analysis/ranges.h"
+#include "ir/intrinsics.h"
 #include "ir/ir.h"
 #include "ir/side_table.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
@@ -40,6 +41,15 @@ static void find_large_indices(const burin_module *m, burin_side_table *needs_al
     }
 }
 
+/* True for an access to shared or scratch memory at machine level. Its first source is its offset.
+ */
+static bool has_small_offset(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    return burin_is_memory_intrinsic(op) &&
+           burin_intrinsic_mode(op) & (BURIN_MODE_SHARED | BURIN_MODE_LOCAL);
+}
+
 /* The walk runs backward, so every use of `ref` has been seen. An amul guarantees that an address
  * is no smaller than the products that it sums. */
 static bool resolve(burin_module *m, burin_side_table *needs_all_bits, burin_ref ref,
@@ -52,7 +62,8 @@ static bool resolve(burin_module *m, burin_side_table *needs_all_bits, burin_ref
         find_large_indices(m, needs_all_bits, ref);
     else if (!is_small && !burin_is(m, ref, BURIN_IS_DEBUG))
         burin_for_args(arg, m, ref)
-            burin_side_set(m, needs_all_bits, *arg, true);
+            if (arg != burin_args(m, ref) || !has_small_offset(m, ref))
+                burin_side_set(m, needs_all_bits, *arg, true);
     if (op != BURIN_OP_AMUL)
         return false;
     const burin_inst old = *burin_at(m, ref);

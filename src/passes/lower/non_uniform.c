@@ -16,6 +16,7 @@
 #include "ir/capabilities.h"
 #include "ir/rewrite.h"
 #include "ir/scopes.h"
+#include "ir/side_table.h"
 #include "passes/driver_hooks.h"
 #include "passes/lower/access.h"
 #include "passes/lower/gradients.h"
@@ -34,12 +35,22 @@ enum {
 };
 enum { NON_UNIFORM_FLAGS = BURIN_NON_UNIFORM | BURIN_NON_UNIFORM_TEXTURE };
 
+/* The latest waterfall loop, while later loads can still join it. */
+typedef struct waterfall {
+    burin_ref loop, branch, exit;
+    burin_ref index, first; /* What it compares, and what stands for that inside. */
+    uint32_t components;    /* Of its results. */
+} waterfall;
+
 typedef struct lowering {
     const burin_pass_context *c;
     burin_module *m;
     unsigned resources, compared;
     unsigned remaining; /* The kinds that still have a NonUniform access. */
     burin_divergence in_primitive;
+    uint32_t max_shared_components;
+    waterfall latest;
+    burin_side_table follows; /* For a value: the loop that was the latest when it was defined. */
 } lowering;
 
 #define INDEXING(name)                                                                             \
@@ -192,7 +203,7 @@ static burin_ref limit_iterations(burin_builder *b, burin_ref loop, burin_ref ex
 }
 
 /* Returns the result of the access, or 0 if it has none. */
-static burin_ref build_waterfall_loop(burin_builder *b, burin_access_chain *chain)
+static burin_ref build_waterfall_loop(burin_builder *b, burin_access_chain *chain, waterfall *built)
 {
     burin_module *m = b->m;
     const burin_ref loop = burin_begin_loop(b);
@@ -204,9 +215,91 @@ static burin_ref build_waterfall_loop(burin_builder *b, burin_access_chain *chai
     burin_for_insts(copy, m, branch, b->before)
         burin_at(m, copy)->flags &= (uint16_t)~NON_UNIFORM_FLAGS;
     const burin_ref exit = leave_when_served(b, loop, matches, served);
+    *built = (waterfall){.loop = loop, .branch = branch, .exit = exit};
     burin_begin_continue(b);
     const bool may_have_helpers = burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT);
     return burin_end_loop(b, may_have_helpers ? limit_iterations(b, loop, exit) : 0);
+}
+
+/* Returns the one chosen index of a load that may share a loop, or NULL. */
+static burin_dynamic_index *index_to_share(const burin_module *m, burin_access_chain *chain)
+{
+    const burin_ref load = chain->access;
+    burin_dynamic_index *found = NULL;
+    if (burin_op_of(m, load) != BURIN_OP_LOAD || burin_read_has_effect(m, load) ||
+        burin_is_coherent(m, load) || !burin_value_info(m, load).rows ||
+        !burin_is_plain_data(m, burin_type_of(m, load)))
+        return NULL;
+    for (uint32_t i = 0; i < chain->index_count; i++) {
+        if (chain->indices[i].is_chosen && found)
+            return NULL;
+        found = chain->indices[i].is_chosen ? &chain->indices[i] : found;
+    }
+    return found;
+}
+
+static uint32_t components_of(const burin_module *m, burin_ref value)
+{
+    const burin_type_info info = burin_value_info(m, value);
+    return info.rows * (info.columns ? info.columns : 1U);
+}
+
+/* Returns true if `value` is defined before the latest loop, where it moves if that is simple. */
+static bool make_available(lowering *l, burin_ref value, unsigned depth)
+{
+    burin_module *m = l->m;
+    if (burin_side_get(&l->follows, value) != l->latest.loop)
+        return true;
+    if (!depth || !burin_can_speculate(m, value))
+        return false;
+    burin_for_args(arg, m, value)
+        if (!make_available(l, *arg, depth - 1))
+            return false;
+    burin_move_range(m, value, value, l->latest.loop);
+    burin_side_set(m, &l->follows, value, 0);
+    return true;
+}
+
+/* Moves a load into the latest loop, and returns its result; or returns 0 if it cannot join. */
+static burin_ref join_latest(lowering *l, burin_access_chain *chain, burin_dynamic_index *shared)
+{
+    enum { MAX_MOVED_DEPTH = 3 };
+    burin_module *m = l->m;
+    waterfall *w = &l->latest;
+    if (!shared || shared->value != w->index ||
+        w->components + components_of(m, chain->access) > l->max_shared_components)
+        return 0;
+    for (uint32_t i = 0; i < chain->index_count; i++)
+        if (!make_available(l, chain->indices[i].value, MAX_MOVED_DEPTH))
+            return 0;
+    shared->value = w->first;
+    w->components += components_of(m, chain->access);
+    const burin_ref type = burin_type_of(m, chain->access);
+    const burin_ref merge = burin_end_of(m, w->branch);
+    const burin_ref yield = burin_prev(m, burin_peer(m, w->branch));
+    const burin_ref last = burin_prev(m, yield);
+    burin_append(m, yield, burin_rematerialize_access(m, chain, yield));
+    burin_for_insts(copy, m, last, yield)
+        burin_at(m, copy)->flags &= (uint16_t)~NON_UNIFORM_FLAGS;
+    burin_append(m, burin_prev(m, merge), burin_const_null(m, type));
+    burin_append(m, w->exit, burin_add_param(m, merge, type));
+    return burin_add_param(m, burin_end_of(m, w->loop), type);
+}
+
+static burin_ref serve_access(lowering *l, burin_builder *b, burin_access_chain *chain)
+{
+    burin_dynamic_index *shared = l->max_shared_components ? index_to_share(l->m, chain) : NULL;
+    burin_ref result = join_latest(l, chain, shared);
+    if (!result) {
+        const burin_ref index = shared ? shared->value : 0;
+        result = build_waterfall_loop(b, chain, &l->latest);
+        l->latest.index = index;
+        l->latest.first = shared ? shared->value : 0;
+        l->latest.components = components_of(l->m, chain->access);
+    }
+    if (shared)
+        burin_side_set(l->m, &l->follows, result, l->latest.loop);
+    return result;
 }
 
 static bool keeps_quads_whole(const lowering *l, const burin_access_chain *chain)
@@ -240,6 +333,11 @@ static burin_ref lower_access(burin_builder *b, burin_ref ref, void *state)
     lowering *l = state;
     burin_module *m = l->m;
     burin_access_chain chain;
+    /* A load moves up only within its block, and past nothing that could change what it reads. */
+    if (!burin_is(m, ref, BURIN_ELIMINABLE | BURIN_IS_DEBUG) ||
+        (burin_op_of(m, ref) == BURIN_OP_LOAD && burin_read_has_effect(m, ref)))
+        l->latest = (waterfall){0};
+    burin_side_set(m, &l->follows, ref, l->latest.loop);
     if (burin_is_chain_link(m, ref) || burin_is(m, ref, BURIN_IS_DEBUG))
         return 0;
     if (!burin_trace_access(m, ref, &chain)) {
@@ -257,7 +355,7 @@ static burin_ref lower_access(burin_builder *b, burin_ref ref, void *state)
         l->remaining |= untraced | chosen;
         return 0;
     }
-    const burin_ref result = build_waterfall_loop(b, &chain);
+    const burin_ref result = serve_access(l, b, &chain);
     if (!result)
         burin_remove(m, ref);
     return result ? result : ref;
@@ -319,7 +417,11 @@ bool burin_lower_non_uniform(burin_pass_context *c, const burin_lower_non_unifor
 {
     burin_module *m = c->m;
 
-    lowering l = {.c = c, .m = m, .resources = options->resources, .compared = options->compare};
+    lowering l = {.c = c,
+                  .m = m,
+                  .resources = options->resources,
+                  .compared = options->compare,
+                  .max_shared_components = options->shared_loads};
     if (!l.resources)
         return false;
     if (l.resources & TEXTURE && burin_may_be_stage(m, BURIN_EXECUTION_MODEL_FRAGMENT))

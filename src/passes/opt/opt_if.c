@@ -18,6 +18,7 @@ enum { MAX_MERGED_RESULTS = 32 };
 typedef struct tidier {
     burin_pass_context *c;
     burin_module *m;
+    bool exits_blocks; /* Conditional jumps may leave any construct, and not only loops. */
     bool changed;
 } tidier;
 
@@ -128,7 +129,10 @@ static void make_conditional_exit(tidier *t, burin_ref opener, burin_ref arm)
 {
     burin_module *m = t->m;
     const burin_ref exit = burin_next_code(m, arm);
-    if (burin_op_of(m, exit) != BURIN_OP_JUMP || !is_loop_label(m, burin_arg(m, exit, 0)))
+    if (burin_op_of(m, exit) != BURIN_OP_JUMP ||
+        !(is_loop_label(m, burin_arg(m, exit, 0)) ||
+          (t->exits_blocks && burin_arg(m, exit, 0) != burin_end_of(m, opener) &&
+           burin_op_of(m, burin_arg(m, exit, 0)) == BURIN_OP_END)))
         return;
     burin_evict_debug_before_jump(m, exit);
     burin_builder builder = burin_builder_before(m, opener), *b = &builder;
@@ -280,10 +284,10 @@ static burin_ref tidy(tidier *t, burin_ref ref)
     return lift_arm(t, opener, ref);
 }
 
-bool burin_tidy_ifs(burin_pass_context *c)
+bool burin_tidy_ifs(burin_pass_context *c, bool exits_blocks)
 {
     burin_module *m = c->m;
-    tidier t = {.c = c, .m = m};
+    tidier t = {.c = c, .m = m, .exits_blocks = exits_blocks};
     if (!burin_may_contain(m, BURIN_OP_IF) && !burin_may_contain(m, BURIN_OP_JUMP_IF))
         return false;
     burin_for_functions(func, m)

@@ -9,7 +9,7 @@
 bool burin_remove_dead_constructs(burin_pass_context *c);
 
 /* For opt-if: all that the forward walk does not do. */
-bool burin_tidy_ifs(burin_pass_context *c);
+bool burin_tidy_ifs(burin_pass_context *c, bool exits_blocks);
 
 /* For find-array-copies: makes the loads of a local copy read the original. */
 bool burin_forward_array_copies(burin_pass_context *c);

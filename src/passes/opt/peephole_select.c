@@ -18,7 +18,7 @@ typedef struct flattener {
     burin_pass_context *c;
     burin_module *m;
     uint32_t limit, max_components;
-    bool allows_indirect, allows_expensive;
+    bool allows_indirect, allows_expensive, takes_switches;
 } flattener;
 
 static bool only_moves(burin_op op)
@@ -119,6 +119,62 @@ static void flatten(burin_module *m, burin_ref opener, burin_ref end)
     burin_remove_range(m, yields[1], end);
 }
 
+/* False unless every case is short, and leaves the switch by its end. Each value costs a test. */
+static bool add_switch_cost(const flattener *f, burin_ref opener, burin_ref end, uint32_t *cost)
+{
+    const burin_module *m = f->m;
+    bool has_default = false;
+    for (burin_ref label = burin_peer(m, opener); label != end; label = burin_peer(m, label)) {
+        has_default |= burin_has_flag(m, label, BURIN_DEFAULT);
+        *cost += burin_arg_count(m, burin_arg(m, label, 0));
+        if (*cost > MAX_INSTRUCTIONS || burin_arg_count(m, label) > 1 ||
+            !add_arm_cost(f, label, end, cost))
+            return false;
+    }
+    return has_default;
+}
+
+static burin_ref build_case_test(burin_builder *b, burin_ref selector, burin_ref label)
+{
+    const burin_ref values = burin_arg(b->m, label, 0);
+    burin_ref matches = burin_const_bool(b->m, false);
+    for (uint32_t i = 0; i < burin_arg_count(b->m, values); i++) {
+        const burin_ref is_equal = burin_ieq(b, selector, burin_arg(b->m, values, i));
+        matches = i ? burin_or(b, matches, is_equal) : is_equal;
+    }
+    return matches;
+}
+
+/* Each result starts as the default's, and a select for each other case may replace it. */
+static void flatten_switch(burin_module *m, burin_ref opener, burin_ref end)
+{
+    burin_ref fallback = burin_peer(m, opener);
+    while (!burin_has_flag(m, fallback, BURIN_DEFAULT))
+        fallback = burin_peer(m, fallback);
+    burin_evict_debug(m, opener, end, burin_after_params(m, end));
+    burin_builder builder = burin_builder_before(m, opener), *b = &builder;
+    for (burin_ref label = burin_peer(m, opener); label != end; label = burin_peer(m, label)) {
+        const burin_ref yield = burin_prev(m, burin_peer(m, label));
+        if (burin_next(m, label) != yield)
+            burin_move_range(m, burin_next(m, label), burin_prev(m, yield), opener);
+    }
+    const burin_ref result = burin_next(m, fallback);
+    for (burin_ref label = burin_peer(m, opener); label != end; label = burin_peer(m, label)) {
+        const burin_ref matches =
+            label == fallback ? 0 : build_case_test(b, burin_arg(m, opener, 0), label);
+        for (uint32_t i = 1; matches && i < burin_arg_count(m, result); i++)
+            burin_set_arg(m, result, i,
+                          burin_select(b, matches, burin_arg(m, burin_next(m, label), i),
+                                       burin_arg(m, result, i)));
+    }
+    uint32_t index = 0;
+    burin_for_params(param, m, end) {
+        burin_morph(m, param, BURIN_OP_COPY);
+        burin_append(m, param, burin_edge_value(m, result, index++));
+    }
+    burin_remove_range(m, opener, end);
+}
+
 static bool try_flatten(const flattener *f, burin_ref end)
 {
     burin_module *m = f->m;
@@ -128,13 +184,17 @@ static bool try_flatten(const flattener *f, burin_ref end)
                                ? burin_literal_arg(m, decoration, 1)
                                : 0;
     uint32_t cost = 0;
-    if (burin_op_of(m, opener) != BURIN_OP_IF || hints & BURIN_SELECTION_CONTROL_DONT_FLATTEN ||
-        burin_has_flag(m, opener, BURIN_INVARIANT) ||
-        count_components(m, end) > f->max_components || !add_arm_cost(f, opener, end, &cost) ||
-        !add_arm_cost(f, burin_peer(m, opener), end, &cost) ||
-        (cost > f->limit && !(hints & BURIN_SELECTION_CONTROL_FLATTEN)))
+    const bool is_switch = burin_op_of(m, opener) == BURIN_OP_SWITCH && f->takes_switches;
+    if ((burin_op_of(m, opener) != BURIN_OP_IF && !is_switch) ||
+        hints & BURIN_SELECTION_CONTROL_DONT_FLATTEN ||
+        burin_has_flag(m, opener, BURIN_INVARIANT) || count_components(m, end) > f->max_components)
         return false;
-    flatten(m, opener, end);
+    const bool can_flatten = is_switch ? add_switch_cost(f, opener, end, &cost)
+                                       : add_arm_cost(f, opener, end, &cost) &&
+                                             add_arm_cost(f, burin_peer(m, opener), end, &cost);
+    if (!can_flatten || (cost > f->limit && !(hints & BURIN_SELECTION_CONTROL_FLATTEN)))
+        return false;
+    (is_switch ? flatten_switch : flatten)(m, opener, end);
     f->c->gains++;
     return true;
 }
@@ -142,10 +202,15 @@ static bool try_flatten(const flattener *f, burin_ref end)
 bool burin_peephole_select(burin_pass_context *c, const burin_peephole_select_options *options)
 {
     burin_module *m = c->m;
-    if (!burin_may_contain(m, BURIN_OP_IF))
+    if (!burin_may_contain(m, BURIN_OP_IF) && !options->switches)
         return false;
-    const flattener f = {
-        c, m, options->limit, options->lanes, options->indirect, options->expensive};
+    const flattener f = {c,
+                         m,
+                         options->limit,
+                         options->lanes,
+                         options->indirect,
+                         options->expensive,
+                         options->switches};
     bool changed = false;
     burin_for_functions(func, m)
         burin_for_control(ref, m, func)

@@ -19,7 +19,7 @@ typedef struct candidate {
 
 typedef struct vectorizer {
     burin_module *m;
-    uint32_t max_components, max_bits;
+    uint32_t max_components, max_bits, min_bits;
     uint32_t block; /* The number of the current basic block. */
     candidate *table;
 } vectorizer;
@@ -28,7 +28,8 @@ static bool is_narrow(const vectorizer *v, burin_ref value, uint32_t count)
 {
     burin_type_info info = burin_value_info(v->m, value);
     return info.rows == count && !info.columns && info.kind != BURIN_CLASS_ENCODED_FLOAT &&
-           info.bits <= v->max_bits && burin_is_plain_data(v->m, burin_type_of(v->m, value));
+           info.bits <= v->max_bits && info.bits >= v->min_bits &&
+           burin_is_plain_data(v->m, burin_type_of(v->m, value));
 }
 
 static bool trace_operand(const vectorizer *v, candidate *found, uint32_t index)
@@ -152,8 +153,12 @@ bool burin_vectorize_alu(burin_pass_context *c, const burin_vectorize_alu_option
 {
     burin_module *m = c->m;
     uint32_t components = options->lanes;
-    vectorizer v = {m, components < BURIN_MAX_COMPONENTS ? components : BURIN_MAX_COMPONENTS,
-                    options->bits, 0, burin_arena_zeroed(m->scratch, TABLE_SIZE, sizeof *v.table)};
+    vectorizer v = {m,
+                    components < BURIN_MAX_COMPONENTS ? components : BURIN_MAX_COMPONENTS,
+                    options->bits,
+                    options->min_bits,
+                    0,
+                    burin_arena_zeroed(m->scratch, TABLE_SIZE, sizeof *v.table)};
     bool changed = false;
     burin_for_functions(func, m) {
         bool goes_on = true;

@@ -348,7 +348,7 @@ bool burin_dead_cf(burin_pass_context *c)
 bool burin_opt_if(burin_pass_context *c, const burin_opt_if_options *options)
 {
     bool changed = options->conditions && walk_with(c, BURIN_KNOWN_CONDITIONS);
-    return burin_tidy_ifs(c) || changed;
+    return burin_tidy_ifs(c, options->exits) || changed;
 }
 
 bool burin_copy_prop_vars(burin_pass_context *c, const burin_copy_prop_vars_options *options)
