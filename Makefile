@@ -14,6 +14,7 @@
 #   make soak       check the passes on random shaders; SEEDS=FIRST:END or MINUTES=n says how many
 #   make prove      have Z3 check the algebraic rules that have changed
 #   make lint       the linters and the type checker
+#   make census CORPUS=dir  count the modules that each pass changes, under each built-in target
 #   make bench CORPUS=dir   time -O and --target=scalar beside spirv-opt, and the binary form
 #                   SPIRV_TOOLS=prefix picks another spirv-opt
 #                   linking is timed too, if dir/PIPELINES.tsv or PIPELINES=file lists pipelines
@@ -34,7 +35,7 @@ COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOB
 MAKEFLAGS += --no-print-directory
 library_in = -L$(1) -Wl,-rpath,"$$(cd $(1) && pwd)"
 
-.PHONY: all prove demo npm build-tests test sanitize threads same-bytes windows coverage fuzz soak lint bench clean
+.PHONY: all prove demo npm build-tests test sanitize threads same-bytes windows coverage fuzz soak lint bench census clean
 .NOTPARALLEL:
 
 all:
@@ -123,6 +124,11 @@ prove:
 lint: build-tests
 	@scripts/install-packages lint
 	@JOBS=$(JOBS) scripts/lint $(BUILD)
+
+census:
+	$(if $(CORPUS),,$(error name a directory of SPIR-V modules, as in: make census CORPUS=shaders))
+	@$(MAKE) all
+	python3 bench/census.py $(BUILD)/burin "$(CORPUS)"
 
 bench:
 	$(if $(CORPUS),,$(error name a directory of SPIR-V modules, as in: make bench CORPUS=shaders))
