@@ -10,6 +10,15 @@
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
 
+/* Unrolling one loop may fix the trip count of another. */
+enum { MAX_UNROLL_ROUNDS = 4, MAX_UNROLLED_TRIPS = 32, MAX_HINTED_SIZE = 2048 };
+
+/* Flattening or lifting one branch may uncover another. */
+enum { MAX_BRANCH_ROUNDS = 4 };
+
+/* What one waterfall loop loads is all live at its end. */
+enum { MAX_WATERFALL_COMPONENTS = 32 };
+
 static bool has_stage(const burin_module *m, uint32_t model)
 {
     return m->stages_seen & burin_stage_bit(model);
@@ -56,6 +65,8 @@ void burin_prepare_for_machine(burin_pass_context *c)
         burin_run_lower_initializers(c, .modes = BURIN_MODE_OUTPUT);
         burin_run_io_to_temporaries(c, .modes = BURIN_MODE_OUTPUT);
     }
+    if (c->target->subgroup_size)
+        burin_run_fix_subgroup_size(c);
     if (c->target->lacks_built_ins)
         burin_run_lower_system_values(c);
 }
@@ -75,17 +86,31 @@ static void lower_locals(burin_pass_context *c)
         burin_clean_up(c);
 }
 
-static void merge_accesses(burin_pass_context *c)
+/* Unrolling makes constants of the indices into local arrays, which can then stay in registers. */
+static void unroll_loops(burin_pass_context *c)
 {
-    if (burin_run_vectorize_memory(c, .granule = c->target->buffer_granule)) {
-        burin_run_copy_prop(c);
-        burin_run_shrink_stores(c);
+    const uint32_t size = c->prefers_small ? 0 : c->target->largest_unrolled_loop;
+    for (unsigned round = 0; round < MAX_UNROLL_ROUNDS; round++) {
+        bool changed = burin_run_loop_unroll(c, .hinted = true, .size = MAX_HINTED_SIZE);
+        changed |= size && burin_run_loop_unroll(c, .trips = MAX_UNROLLED_TRIPS, .size = size);
+        changed |= size && c->m->may_have_locals &&
+                   burin_run_loop_unroll(c, .trips = MAX_UNROLLED_TRIPS / 8, .size = size / 4,
+                                         .direct = BURIN_MODE_LOCAL);
+        if (!changed)
+            return;
+        burin_finish(c);
     }
 }
 
 static void lower_with_variables(burin_pass_context *c)
 {
     const burin_module *m = c->m;
+    if (burin_may_contain(m, BURIN_OP_LOOP))
+        unroll_loops(c);
+    if (c->target->relaxed_at_16_bits && burin_run_lower_mediump(c))
+        burin_clean_up(c);
+    if (has_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL))
+        burin_run_lower_patch_initializers(c);
     if (c->state && c->state->has_multiview)
         burin_run_lower_multiview(c);
     if (has_stage(m, BURIN_EXECUTION_MODEL_GEOMETRY) &&
@@ -110,13 +135,15 @@ static void lower_with_variables(burin_pass_context *c)
         burin_run_lower_memory_model(c);
     if (burin_may_contain(m, BURIN_OP_AMUL))
         burin_run_lower_amul(c);
-    merge_accesses(c);
+    burin_run_shrink_stores(c, .images = c->target->partial_texels);
     if (may_be_non_uniform(m))
-        burin_run_lower_non_uniform(c);
+        burin_run_lower_non_uniform(c, .shared_loads = MAX_WATERFALL_COMPONENTS);
     burin_run_lower_vector_index(c);
     burin_run_lower_indirect(c);
     if (burin_may_contain(m, BURIN_OP_PARAM))
         burin_run_limit_aggregate_phis(c);
+    if (burin_run_make_copy_loops(c))
+        burin_run_dce(c);
     lower_locals(c);
 }
 
@@ -134,6 +161,10 @@ static void lower_variables(burin_pass_context *c)
     }
     if (has_stage(c->m, BURIN_EXECUTION_MODEL_FRAGMENT))
         burin_run_lower_fs_intrinsics(c);
+    if (c->target->input_deltas)
+        burin_run_lower_interpolation(c);
+    if (c->target->rounded_conversions)
+        burin_run_lower_rounding_modes(c);
     if (c->target->flat_textures)
         burin_run_lower_samplers(c);
     burin_run_lower_descriptors(c);
@@ -150,11 +181,46 @@ static bool has_16_bits(const burin_module *m)
     return ~m->storage_only & (BURIN_HOLDS_INT16 | BURIN_HOLDS_FLOAT16);
 }
 
+static void simplify(burin_pass_context *c)
+{
+    burin_run_simplify(c);
+    burin_run_sweep(c);
+}
+
+static bool simplify_branches(burin_pass_context *c)
+{
+    const uint32_t limit = c->target->largest_flattened_if;
+
+    const bool changed =
+        limit && burin_run_peephole_select(c, .limit = limit, .expensive = true, .switches = true);
+    return burin_run_opt_if(c, .exits = true) || changed;
+}
+
+/* With the loads out of their way, more branches flatten; and that makes longer blocks, in which
+ * more accesses merge. */
+static void optimize_scalars(burin_pass_context *c)
+{
+    const burin_module *m = c->m;
+    bool changed = burin_run_range_analysis(c);
+    changed |= burin_run_algebraic_before_fma(c);
+    changed |= burin_run_hoist_uniform_loads(c);
+    if (changed)
+        simplify(c);
+    for (unsigned round = 0; round < MAX_BRANCH_ROUNDS && simplify_branches(c); round++)
+        simplify(c);
+    changed = burin_may_contain(m, BURIN_OP_LOOP) && burin_run_hoist_invariants(c);
+    changed |= burin_run_merge_accesses(c);
+    if (changed)
+        simplify(c);
+}
+
 static bool fold_into_accesses(burin_pass_context *c)
 {
     const burin_module *m = c->m;
-    bool changed = m->stages_seen != burin_stage_bit(BURIN_EXECUTION_MODEL_GL_COMPUTE) &&
-                   burin_run_fold_io_offsets(c);
+    bool changed = burin_may_contain(m, BURIN_OP_AMUL) && burin_run_lower_amul(c);
+    changed |= burin_run_reassociate_offsets(c);
+    changed |= m->stages_seen != burin_stage_bit(BURIN_EXECUTION_MODEL_GL_COMPUTE) &&
+               burin_run_fold_io_offsets(c);
     if (burin_may_contain(m, BURIN_OP_LOAD_GLOBAL) || burin_may_contain(m, BURIN_OP_STORE_GLOBAL) ||
         burin_may_contain(m, BURIN_OP_LOAD_GLOBAL_CONSTANT) ||
         burin_may_contain(m, BURIN_OP_GLOBAL_ATOMIC))
@@ -187,19 +253,17 @@ static void lower_arithmetic(burin_pass_context *c)
     /* Wide numbers wait for the addresses, but one walk can serve for this too. */
     if (!c->target->integer_division)
         burin_lower_division(c);
-    burin_run_simplify(c);
-    burin_run_sweep(c);
+    simplify(c);
+    optimize_scalars(c);
     bool changed = fold_into_accesses(c);
-    if (burin_lower_numbers(c)) {
-        burin_run_simplify(c);
-        burin_run_sweep(c);
-    }
+    if (burin_lower_numbers(c))
+        simplify(c);
     changed |= apply_late_rules(c);
     changed |= burin_run_scalarize_alu(c);
     if (changed)
         tidy(c);
     if (has_16_bits(m) && c->target->vector_size_16 > c->target->vector_size &&
-        burin_run_vectorize_alu(c, .lanes = 2, .bits = 16))
+        burin_run_vectorize_alu(c, .lanes = 2, .bits = 16, .min_bits = 16))
         tidy(c);
 }
 

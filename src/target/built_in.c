@@ -8,6 +8,13 @@
     "lacks_built_ins", "global-id+local-index+workgroup-size", "non_uniform", "none",              \
         "availability", "off", "integer_division", "off", "lacks_int64", "divide+multiply-high"
 
+#define SCALAR_SETTINGS                                                                            \
+    MACHINE_SETTINGS, "machine", "scalar", "vector_size", "1", "largest_buffer_offset", "4095",    \
+        "largest_global_offset", "4095", "largest_shared_offset", "65535",                         \
+        "largest_scratch_offset", "4095"
+#define SCALAR_FEATURES                                                                            \
+    "saturate+min-num+bool-conversions+mul-high+no-clamp+no-geometry+fast-fma+fast-rsqrt"
+
 const burin_built_in_target burin_built_in_targets[] = {
     {"vulkan", "all that the module declares", SETTINGS(NULL)},
     {"portable", "no 64-bit integers or doubles, and no 8 or 16-bit arithmetic",
@@ -16,16 +23,19 @@ const burin_built_in_target burin_built_in_targets[] = {
      SETTINGS("api", "webgpu", "integer_widths", "32", "float_widths", "16+32", "all_operations",
               "on")},
     {"scalar", "machine level, for a scalar SIMT machine",
-     SETTINGS(MACHINE_SETTINGS, "machine", "scalar", "vector_size", "1", "vector_size_16", "1",
-              "features",
-              "saturate+min-num+bool-conversions+mul-high+no-clamp+no-geometry+fast-fma",
-              "largest_buffer_offset", "4095", "largest_global_offset", "4095",
-              "largest_shared_offset", "65535", "largest_scratch_offset", "4095")},
+     SETTINGS(SCALAR_SETTINGS, "vector_size_16", "1", "features", SCALAR_FEATURES)},
     {"vec4", "machine level, in registers, for a machine that computes on vectors of four",
      SETTINGS(MACHINE_SETTINGS, "machine", "vec4", "features",
-              "saturate+bool-conversions+dph+no-subtract+no-clamp+no-geometry+vec4", "uniform_rows",
-              "on", "flat_textures", "on", "barycentrics", "off", "largest_buffer_offset", "255",
-              "largest_shared_offset", "255", "largest_scratch_offset", "255")},
+              "saturate+bool-conversions+dph+no-subtract+no-clamp+no-geometry+vec4+fast-rsqrt",
+              "uniform_rows", "on", "flat_textures", "on", "barycentrics", "off",
+              "largest_buffer_offset", "255", "largest_shared_offset", "255",
+              "largest_scratch_offset", "255")},
+    {"desktop", "machine level, for a modern desktop GPU with subgroups of 64",
+     SETTINGS(SCALAR_SETTINGS, "vector_size_16", "2", "buffer_granule", "16", "word_bounds", "on",
+              "wrapping_offsets", "shared", "largest_register_array", "256", "subgroup_size", "64",
+              "rounded_conversions", "on", "partial_texels", "on", "features",
+              (SCALAR_FEATURES "+wrapping-shifts+bfe+extract-byte+extract-word+split-packing+no-"
+                               "divide+no-pow+no-remainder"))},
     {0},
 };
 

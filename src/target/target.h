@@ -21,6 +21,7 @@ typedef enum burin_feature {
 #define BURIN_DERIVED_BUILT_IN_NAMES                                                               \
     "global-id+local-index+local-id+workgroup-size+vertex-index+instance-index+helper"
 enum { BURIN_LACKS_LOCAL_INDEX = 1 << 1 };
+#define BURIN_SUBGROUP_SIZE_NAMES "any|4|8|16|32|64|128"
 #define BURIN_RESOURCE_NAMES "uniform+storage+texture+image"
 #define BURIN_ADDRESS_FORMAT_NAMES                                                                 \
     "global32|global64|global2x32|base-offset|bounded|index-offset|index2-offset|packed|offset32|" \

@@ -37,6 +37,11 @@ static const char *const settings[][2] = {
     {"largest_shared_offset", "8"},
     {"wrapping_offsets", "shared+local+storage"},
     {"buffer_granule", "16"},
+    {"word_bounds", "on"},
+    {"subgroup_size", "8"},
+    {"largest_unrolled_loop", "0"},
+    {"largest_flattened_if", "64"},
+    {"rounded_conversions", "on"},
     {"uniform_rows", "on"},
     {"barycentrics", "off"},
     {"vector_size", "2"},
@@ -69,6 +74,14 @@ static const char *const passes[] = {
     "fold-offsets(buffer=99,shared=99,scratch=99)",
     "lower-global-access(largest=64)",
     "infer-access",
+    "merge-accesses(word-bounds)",
+    "merge-accesses(granule=8)",
+    "reassociate-offsets",
+    "hoist-uniform-loads",
+    "make-copy-loops",
+    "fix-subgroup-size(size=16)",
+    "peephole-select(switches,limit=40)",
+    "opt-if(exits)",
 };
 
 static void add_setting(run *self, const char *first, const char *between, const char *second)
@@ -80,7 +93,8 @@ static void add_setting(run *self, const char *first, const char *between, const
 
 static void choose_target(run *self, burin_options *options, uint64_t *dice)
 {
-    const char *name = roll(dice, 3) ? "scalar" : "vec4";
+    static const char *const names[] = {"scalar", "vec4", "desktop"};
+    const char *name = names[roll(dice, COUNT(names))];
     burin_target *target = NULL;
     burin_target_create(NULL, name, &target);
     add_setting(self, name, "", "");

@@ -30,6 +30,7 @@ MAX_UNCHECKED_MODULES = 8
 GONE = r"= (var|deref|call|spec_const|udiv|fclamp|fmix|normalize|matrix_times_vector)\b|^ +store "
 GONE_FROM = {
     "scalar": r"= (vector_times_scalar|cross|register)\b",
+    "desktop": r"= (vector_times_scalar|cross|register|pow)\b",
     "vec4": r"= ([fi]sub|barycentric_pixel)\b",
 }
 
@@ -69,7 +70,7 @@ class Targets(LoweringTest):
             if source.suffix != ".glsl":
                 module = f"shaders/{source.name}.spv"
                 harness.tool("GLSLANG", "--target-env", "vulkan1.2", "-g", source, "-o", module)
-        for target, flags in (("scalar", []), ("vec4", ["--float=exact"])):
+        for target, flags in (("scalar", []), ("desktop", []), ("vec4", ["--float=exact"])):
             said, unchecked = self.lower_all("shaders", target, *flags)
             self.assertEqual(unchecked, 0, said)
 

@@ -1,6 +1,9 @@
 /* Runs random shaders, and watches every operand that the divergence analysis calls uniform: no
- * defined bit of it may differ between the active lanes. To show that this can fail, the analysis
- * is also told some lies, each of which must be caught. */
+ * defined bit of it may differ between the active lanes. Half of the shaders are first lowered to
+ * machine level. No integer may pass the bound that range analysis gives it either. To show that
+ * this can fail, the analysis is also told some lies, each of which must be caught. */
+#include "analysis/ranges.h"
+#include "burin/target.h"
 #include "generator.h"
 
 #include "analysis/divergence.h"
@@ -11,7 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SIZE = 32, USUAL_SEEDS = 1500 };
+enum { SIZE = 32, USUAL_SEEDS = 1000 };
 
 typedef enum lie { NO_LIE, INPUTS_AGREE, ELECTIONS_AGREE, BRANCHES_AGREE, LIE_COUNT } lie;
 
@@ -19,6 +22,7 @@ typedef struct watcher {
     lie told;
     burin_divergence found;
     uint64_t checked, of_params, broken;
+    uint64_t uniform_intrinsics, bounded_intrinsics;
 } watcher;
 
 static burin_variance mislead(void *user, const burin_module *m, burin_ref ref)
@@ -49,6 +53,21 @@ static bool differs(const burin_machine *x, const burin_fact *value, uint64_t la
     return false;
 }
 
+static bool passes_bound(watcher *w, const burin_machine *x, const burin_fact *value)
+{
+    const burin_type_info info = burin_value_info(x->m, value->ref);
+    for (uint32_t k = 0; burin_is_integer(info) && k < info.rows; k++) {
+        const burin_bounds bounds = burin_bounds_of(x->m, value->ref, k);
+        w->bounded_intrinsics += burin_is_intrinsic(value->op) && bounds.most < UINT8_MAX;
+        burin_for_active(lane, x) {
+            const burin_cell cell = burin_get(x, value, lane, k);
+            if (!cell.unknown && (cell.bits > bounds.most || cell.bits & ~bounds.may_set))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void watch(void *user, const burin_machine *x, const burin_fact *f)
 {
     watcher *w = user;
@@ -56,6 +75,8 @@ static void watch(void *user, const burin_machine *x, const burin_fact *f)
     for (uint32_t i = 0; i < f->count && burin_count_lanes(lanes) > 1 && !x->trace->faults; i++) {
         const burin_fact *value = burin_operand(x, f, i);
         const bool is_param = value->op == BURIN_OP_PARAM;
+        if (w->told == NO_LIE && value->size && !value->constant && f->op != BURIN_OP_CASE)
+            w->broken += passes_bound(w, x, value);
         if (!value->size || value->constant || burin_has_flag(x->m, value->ref, BURIN_GLOBAL) ||
             burin_is_divergent(&w->found, value->ref) || f->op == BURIN_OP_CASE)
             continue;
@@ -64,6 +85,7 @@ static void watch(void *user, const burin_machine *x, const burin_fact *f)
             (!is_param || burin_value_info(x->m, value->ref).kind == BURIN_CLASS_BOOL))
             continue;
         w->checked++;
+        w->uniform_intrinsics += burin_is_intrinsic(value->op);
         w->of_params += is_param;
         w->broken += differs(x, value, lanes);
     }
@@ -78,7 +100,14 @@ static bool run(burin_context *context, uint64_t seed, watcher *w)
     burin_report_clear(m->report);
     generate_shader(m, (shader_options){seed, SIZE, false});
     burin_options *options = burin_options_create(NULL);
-    burin_options_set_passes(options, preludes[seed % COUNT(preludes)]);
+    static const char *const machines[] = {"scalar", "desktop", "vec4"};
+    burin_target *target = NULL;
+    if (seed / COUNT(preludes) % 2 &&
+        burin_target_create(NULL, machines[seed % COUNT(machines)], &target) == BURIN_OK)
+        burin_options_set_target(options, target);
+    else
+        burin_options_set_passes(options, preludes[seed % COUNT(preludes)]);
+    burin_target_destroy(target);
     const burin_status status = burin_transform(context, options, NULL);
     burin_options_destroy(options);
     if (status != BURIN_OK)
@@ -93,7 +122,7 @@ static bool run(burin_context *context, uint64_t seed, watcher *w)
     burin_inputs world = {.arena = m->scratch,
                           .invents = true,
                           .seed = seed,
-                          .subgroup_size = 4U << seed / 4 % 4,
+                          .subgroup_size = 4U << seed / 8 % 4,
                           .groups = {1, 1, 1},
                           .vertices = 3};
     const burin_run_options manner = {.max_steps = 1000000, .watch = watch, .watcher = w};
@@ -105,22 +134,25 @@ static bool run(burin_context *context, uint64_t seed, watcher *w)
 
 static bool holds(burin_context *context, uint64_t seeds)
 {
-    watcher w = {NO_LIE, {0}, 0, 0, 0};
+    watcher w = {.told = NO_LIE};
     uint64_t ran = 0;
     for (uint64_t seed = 0; seed < seeds && !w.broken; seed++) {
         ran += run(context, seed, &w);
         if (w.broken)
-            printf("seed %" PRIu64 ": a value that is called uniform differs\n", seed);
+            printf("seed %" PRIu64
+                   ": a value that is called uniform differs, or one passes its bound\n",
+                   seed);
     }
     printf("%" PRIu64 " shaders ran; %" PRIu64 " uses of uniform values, %" PRIu64
            " of them of params\n",
            ran, w.checked, w.of_params);
-    return !w.broken && 10 * ran > 9 * seeds && w.of_params > seeds;
+    return !w.broken && 10 * ran > 9 * seeds && w.of_params > seeds &&
+           w.uniform_intrinsics > seeds && w.bounded_intrinsics > seeds;
 }
 
 static bool is_caught(burin_context *context, lie told)
 {
-    watcher w = {told, {0}, 0, 0, 0};
+    watcher w = {.told = told};
     for (uint64_t seed = 0; seed < USUAL_SEEDS && !w.broken; seed++)
         run(context, seed, &w);
     if (!w.broken)

@@ -15,6 +15,8 @@
 #define FORMAT_KEY "burin_target"
 #define BASE_KEY "base"
 #define FEATURES_KEY "features"
+#define ADDED_KEY "add_features"
+#define REMOVED_KEY "remove_features"
 
 enum { FORMAT = 1, LONGEST_VALUE = 1000, MAX_KEYS = 64 };
 
@@ -114,6 +116,22 @@ static bool spell_value(const char *path, const burin_target_key *key, json_t *v
     return matches_name;
 }
 
+/* Stores the features that a key lists in `*set`, which stays as it is if the key is absent. */
+static bool read_features(const char *path, json_t *root, const char *key, uint64_t *set)
+{
+    json_t *listed = json_object_get(root, key);
+    if (!listed)
+        return true;
+    json_t *known = feature_words();
+    burin_target parsed = burin_plain_vulkan;
+    char text[LONGEST_VALUE] = "";
+    const bool is_read = spell_set(path, key, listed, known, text) &&
+                         burin_set_target_key(&parsed, FEATURES_KEY, text);
+    json_decref(known);
+    *set = parsed.features;
+    return is_read;
+}
+
 static bool read_keys(const char *path, json_t *root, burin_target *target)
 {
     for (const burin_target_key *key = burin_target_keys; key->name; key++) {
@@ -125,13 +143,15 @@ static bool read_keys(const char *path, json_t *root, burin_target *target)
             return complain("%s: '%s' must include 32, which the rest is lowered to", path,
                             key->name);
     }
-    json_t *features = json_object_get(root, FEATURES_KEY);
-    json_t *known = feature_words();
-    char text[LONGEST_VALUE] = "";
-    const bool is_read = !features || (spell_set(path, FEATURES_KEY, features, known, text) &&
-                                       burin_target_set(target, FEATURES_KEY, text) == BURIN_OK);
-    json_decref(known);
-    return is_read;
+    uint64_t added = 0;
+    uint64_t removed = 0;
+    if (!read_features(path, root, FEATURES_KEY, &target->features) ||
+        !read_features(path, root, ADDED_KEY, &added) ||
+        !read_features(path, root, REMOVED_KEY, &removed))
+        return false;
+    target->features = (target->features | added) & ~removed;
+    return !(added & removed) ||
+           complain("%s: a feature is in both '" ADDED_KEY "' and '" REMOVED_KEY "'", path);
 }
 
 static bool check_keys(const char *path, json_t *root)
@@ -142,9 +162,9 @@ static bool check_keys(const char *path, json_t *root)
     if (format && json_number_value(format) != FORMAT)
         return complain("%s: '" FORMAT_KEY "' must be %d; the file may be for a later burin", path,
                         FORMAT);
-    const char *known[MAX_KEYS] = {FORMAT_KEY, BASE_KEY, FEATURES_KEY};
+    const char *known[MAX_KEYS] = {FORMAT_KEY, BASE_KEY, FEATURES_KEY, ADDED_KEY, REMOVED_KEY};
     for (size_t i = 0; burin_target_keys[i].name; i++)
-        known[3 + i] = burin_target_keys[i].name;
+        known[5 + i] = burin_target_keys[i].name;
     return check_json_keys(root, known, path);
 }
 

@@ -10,6 +10,9 @@
 
 enum { BURIN_SCRATCH_MODES = BURIN_MODE_LOCAL | BURIN_MODE_PRIVATE };
 
+/* What a buffer, the push constants and each other kind of memory are taken to start at. */
+enum { BURIN_START_ALIGNMENT = 16 };
+
 /* In the order of BURIN_ADDRESS_FORMAT_NAMES. */
 typedef enum burin_address_format {
     BURIN_GLOBAL32,

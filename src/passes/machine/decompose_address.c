@@ -97,6 +97,22 @@ static bool is_pointed_to(const burin_decomposed_address *address)
     return address->memory == BURIN_IN_DEVICE || address->memory == BURIN_IN_ANY;
 }
 
+/* Returns the offset plus `index` elements. In small memory that has no bounds checks, the product
+ * is an amul, which lower-amul may shorten. A power of two is a shift anyway. */
+static burin_ref add_elements(const burin_address_lowering *a, burin_builder *b,
+                              const burin_decomposed_address *address, burin_ref index,
+                              uint32_t stride, uint64_t size)
+{
+    enum { MAX_SHORT_SIZE = 1 << 23 };
+    if (!(a->c->target->features & BURIN_FEATURE_BIT(IMUL24)) || !(stride & (stride - 1)) ||
+        size >= MAX_SHORT_SIZE ||
+        (address->memory != BURIN_IN_SHARED && address->memory != BURIN_IN_SCRATCH))
+        return burin_add_scaled(b, address->offset, index, stride);
+    const burin_ref product = burin_build(b, BURIN_OP_AMUL, burin_uint_type(b->m, 32, 1),
+                                          burin_to_word(b, index), burin_u32(b, stride));
+    return burin_add_scaled(b, address->offset, product, 1);
+}
+
 static void step_by(burin_address_lowering *a, burin_builder *b, burin_decomposed_address *address,
                     burin_ref index)
 {
@@ -118,7 +134,7 @@ static void step_by(burin_address_lowering *a, burin_builder *b, burin_decompose
     if (is_pointed_to(address) && !is_sized)
         add_to_base(b, address, index, stride);
     else
-        address->offset = burin_add_scaled(b, address->offset, index, stride);
+        address->offset = add_elements(a, b, address, index, stride, layout->size);
     weaken_alignment(address, stride);
     address->type = burin_member_type(m, address->type, 0);
 }

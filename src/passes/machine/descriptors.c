@@ -181,15 +181,26 @@ static bool is_texel_of_handle(const binder *self, burin_ref operand)
            leads_to_handles(self, burin_arg(self->m, operand, 0));
 }
 
+static bool is_texel_in_heap(const binder *self, burin_ref operand)
+{
+    return !self->is_flat && burin_is_ref(operand) &&
+           burin_op_of(self->m, operand) == BURIN_OP_UNTYPED_IMAGE_TEXEL_POINTER_EXT;
+}
+
 static burin_ref image_atomic(const binder *self, burin_builder *b, burin_ref atomic)
 {
     burin_module *m = self->m;
     const burin_ref texel = burin_arg(m, atomic, 0);
-    const burin_ref image = load_handle(self, b, burin_arg(m, texel, 0));
-    const burin_ref sample = burin_to_word(b, burin_arg(m, texel, 2));
-    burin_set_flag(m, image, burin_at(m, texel)->flags & BURIN_NON_UNIFORM);
+    /* An untyped pointer names the image's type first. */
+    const uint32_t first = is_texel_in_heap(self, texel);
+    const burin_ref pointer = burin_arg(m, texel, first);
+    const burin_ref image = first ? burin_build(b, BURIN_OP_LOAD, burin_arg(m, texel, 0), pointer)
+                                  : load_handle(self, b, pointer);
+    const burin_ref sample = burin_to_word(b, burin_arg(m, texel, first + 2));
+    burin_set_flag(m, image,
+                   (burin_at(m, texel)->flags | burin_at(m, pointer)->flags) & BURIN_NON_UNIFORM);
     return burin_build_atomic(b, atomic, BURIN_OP_IMAGE_ATOMIC,
-                              BURIN_SOURCES(image, burin_arg(m, texel, 1), sample), 3);
+                              BURIN_SOURCES(image, burin_arg(m, texel, first + 1), sample), 3);
 }
 
 /* Such as a ray query. */
@@ -279,7 +290,8 @@ static burin_ref lower(burin_builder *b, burin_ref ref, void *state)
         value = load_handle(self, b, first);
     else if (op == BURIN_OP_LOAD_DESCRIPTOR && !self->is_flat)
         value = load_buffer(self, b, ref);
-    else if (is_texel_of_handle(self, first) && burin_has_atomic_intrinsic(op))
+    else if ((is_texel_of_handle(self, first) || is_texel_in_heap(self, first)) &&
+             burin_has_atomic_intrinsic(op))
         value = image_atomic(self, b, ref);
     else
         return lower_operands(self, b, ref) ? ref : 0;

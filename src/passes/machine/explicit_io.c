@@ -8,8 +8,7 @@
 #include "passes/machine/layout.h"
 #include "passes/passes.h"
 
-/* What a buffer, the push constants and each other kind of memory are taken to start at. */
-enum { START_ALIGNMENT = 16, CHOSEN = BURIN_MAX_NODES };
+enum { CHOSEN = BURIN_MAX_NODES };
 
 typedef struct lowering {
     burin_address_lowering a;
@@ -116,7 +115,7 @@ static bool take_variable(lowering *l, burin_ref var)
     if (memory == BURIN_MEMORY_COUNT)
         return false;
     burin_decomposed_address address = blank_address(l, burin_type_of(m, var), memory);
-    address.align = START_ALIGNMENT;
+    address.align = BURIN_START_ALIGNMENT;
     address.access = burin_access_of_variable(m, var);
     address.is_open = memory > BURIN_IN_STORAGE;
     address.var = address.is_open ? 0 : var;

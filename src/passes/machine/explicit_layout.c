@@ -5,9 +5,12 @@
  * One that is only ever read, from its initializer, becomes constant data. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "ir/calls.h"
 #include "ir/scopes.h"
 #include "passes/machine/addresses.h"
 #include "passes/passes.h"
+
+enum { MAX_SEARCHED_TABLE = 16 }; /* In bytes. */
 
 enum { IS_WRITTEN = 1 << 0, IS_INDEXED = 1 << 1, ESCAPES = 1 << 2 };
 
@@ -93,23 +96,86 @@ static void allot(burin_layout_cache *cache, burin_ref var, burin_layout_rule ru
     *end = start + layout->size > *end ? (uint32_t)(start + layout->size) : *end;
 }
 
+/* Variables of different entry points never live at once, so they may lie over one another. */
+typedef struct overlay {
+    BURIN_VECTOR(struct user {
+        burin_ref func;
+        uint32_t next;
+    })
+    users;                        /* Lists, linked from 1. */
+    burin_side_table first_users; /* For a variable. */
+    /* For a function: where its variables in shared memory, and in scratch memory, end so far. */
+    burin_side_table ends[2];
+} overlay;
+
+static void add_user(const burin_module *m, overlay *o, burin_ref var, burin_ref func)
+{
+    const uint32_t first = burin_side_get(&o->first_users, var);
+    if ((!first || o->users.items[first - 1].func != func) &&
+        burin_push(m->scratch, o->users, (struct user){func, first}))
+        burin_side_set(m, &o->first_users, var, o->users.count);
+}
+
+/* Finds no users if a function calls another, or a variable points to another. */
+static overlay find_users(const burin_module *m)
+{
+    overlay o = {0};
+    if (burin_single_entry_point(m, BURIN_ANY_MODEL))
+        return o;
+    burin_for_declared(var, m, BURIN_OP_VAR)
+        if (burin_arg_count(m, var) && burin_is_pointer(m, burin_arg(m, var, 0)))
+            return o;
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func) {
+            if (burin_function_used_by(m, ref))
+                return (overlay){0};
+            burin_for_args(arg, m, ref)
+                if (burin_op_of(m, *arg) == BURIN_OP_VAR)
+                    add_user(m, &o, *arg, func);
+        }
+    return o;
+}
+
+/* Places a variable from `start` on, past the others of its entry points. Raises `*size` to hold
+ * it. */
+static void allot_in_overlay(burin_layout_cache *layouts, overlay *o, burin_ref var,
+                             burin_layout_rule rule, uint32_t start, uint32_t *size)
+{
+    const burin_module *m = layouts->m;
+    burin_side_table *ends = &o->ends[burin_mode_of(m, var) != BURIN_MODE_SHARED];
+    const uint32_t first = burin_side_get(&o->first_users, var);
+    uint32_t end = o->users.count ? start : *size;
+    for (uint32_t i = first; i; i = o->users.items[i - 1].next) {
+        const uint32_t taken = burin_side_get(ends, o->users.items[i - 1].func);
+        end = taken > end ? taken : end;
+    }
+    allot(layouts, var, rule, &end);
+    for (uint32_t i = first; i; i = o->users.items[i - 1].next)
+        burin_side_set(m, ends, o->users.items[i - 1].func, end);
+    *size = end > *size ? end : *size;
+}
+
 static void lay_out(burin_module *m, const burin_refs *vars, const burin_side_table *uses,
                     burin_layout_rule rule)
 {
     burin_layout_cache layouts = {.m = m, .type_count = m->count};
-    uint32_t shared = burin_declared_number(m, BURIN_OP_SHARED_SIZE);
-    uint32_t scratch = burin_declared_number(m, BURIN_OP_SCRATCH_SIZE);
+    const uint32_t shared_start = burin_declared_number(m, BURIN_OP_SHARED_SIZE);
+    const uint32_t scratch_start = burin_declared_number(m, BURIN_OP_SCRATCH_SIZE);
+    uint32_t shared = shared_start;
+    uint32_t scratch = scratch_start;
+    overlay o = find_users(m);
     uint32_t constant = burin_constant_data_size(m);
     for (uint32_t i = 0; i < vars->count && !burin_failed(m); i++) {
         const burin_ref var = vars->items[i];
         if (burin_mode_of(m, var) == BURIN_MODE_SHARED) {
-            allot(&layouts, var, burin_is_temporary(m, var) ? rule : BURIN_LAYOUT_DECLARED,
-                  &shared);
+            allot_in_overlay(&layouts, &o, var,
+                             burin_is_temporary(m, var) ? rule : BURIN_LAYOUT_DECLARED,
+                             shared_start, &shared);
         } else if (is_table(m, var, burin_side_get(uses, var))) {
             allot(&layouts, var, rule, &constant);
             constant = burin_declare_table(&layouts, var);
         } else {
-            allot(&layouts, var, rule, &scratch);
+            allot_in_overlay(&layouts, &o, var, rule, scratch_start, &scratch);
         }
     }
     burin_declare_number(m, BURIN_OP_SHARED_SIZE, shared);
@@ -169,8 +235,12 @@ bool burin_vars_to_scratch(burin_pass_context *c, const burin_vars_to_scratch_op
         const burin_ref var = vars.items[i];
         const uint64_t size =
             burin_layout_of_type(&layouts, burin_pointee_of(m, var), BURIN_LAYOUT_SCALAR)->size;
-        if ((burin_side_get(&uses, var) & (IS_INDEXED | ESCAPES)) == IS_INDEXED && size > above &&
-            size <= BURIN_MAX_BYTES && burin_is_temporary(m, var))
+        const unsigned use = burin_side_get(&uses, var);
+        /* A table costs no scratch memory, and one load is cheaper than all but the shortest
+         * search. */
+        const bool is_large = size > above || (size > MAX_SEARCHED_TABLE && is_table(m, var, use));
+        if ((use & (IS_INDEXED | ESCAPES)) == IS_INDEXED && is_large && size <= BURIN_MAX_BYTES &&
+            burin_is_temporary(m, var))
             vars.items[kept++] = var;
     }
     vars.count = kept;

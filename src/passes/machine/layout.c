@@ -3,65 +3,39 @@
 #include "passes/machine/layout.h"
 
 #include "analysis/alias.h"
+#include "analysis/descriptors.h"
 #include "analysis/type_layout.h"
-#include "ir/shape.h"
 #include "support/sort.h"
 
 #include <stdlib.h>
 
 enum {
-    IMAGE_DIM = 1,
-    IMAGE_SAMPLED = 5,
-    DIM_BUFFER = 5,
-    DIM_SUBPASS = 6,
-    FOR_STORAGE = 2,
     UNSIZED_COUNT = 1 << 20, /* What an array of no stated length is given. */
     BINDING_ALIGNMENT = 16,
 };
 
 #define TYPE(name) (1U << BURIN_DESCRIPTOR_##name)
 
-static burin_descriptor_type type_of_handle(const burin_module *m, burin_ref type)
-{
-    const burin_op op = burin_op_of(m, type);
-    if (op == BURIN_OP_TYPE_SAMPLER)
-        return BURIN_DESCRIPTOR_SAMPLER;
-    if (op == BURIN_OP_TYPE_ACCELERATION_STRUCTURE_KHR)
-        return BURIN_DESCRIPTOR_ACCELERATION_STRUCTURE;
-    if (op != BURIN_OP_TYPE_IMAGE && op != BURIN_OP_TYPE_SAMPLED_IMAGE)
-        return BURIN_DESCRIPTOR_MUTABLE;
-    const burin_ref image = op == BURIN_OP_TYPE_IMAGE ? type : burin_arg(m, type, 0);
-    const uint32_t dim = burin_literal_arg(m, image, IMAGE_DIM);
-    const bool is_stored_to = burin_literal_arg(m, image, IMAGE_SAMPLED) == FOR_STORAGE;
-    if (dim == DIM_BUFFER)
-        return is_stored_to ? BURIN_DESCRIPTOR_STORAGE_TEXEL_BUFFER
-                            : BURIN_DESCRIPTOR_UNIFORM_TEXEL_BUFFER;
-    if (dim == DIM_SUBPASS)
-        return BURIN_DESCRIPTOR_INPUT_ATTACHMENT;
-    if (image != type)
-        return BURIN_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
-    return is_stored_to ? BURIN_DESCRIPTOR_STORAGE_IMAGE : BURIN_DESCRIPTOR_SAMPLED_IMAGE;
-}
-
 bool burin_reflect_variable(const burin_module *m, burin_ref var, burin_binding_layout *found)
 {
-    const unsigned mode = burin_mode_of(m, var);
-    const bool is_handle = burin_storage_of(m, var) == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT;
+    burin_descriptor descriptor;
+
+    if (burin_op_of(m, var) != BURIN_OP_VAR || !burin_find_descriptor(m, var, &descriptor))
+        return false;
     burin_ref type = burin_pointee_of(m, var);
     const burin_ref element = burin_without_arrays(m, type);
-    if (!(mode & BURIN_ROBUST_MODES) ||
-        (is_handle && !(burin_info(m, element).traits & BURIN_HOLDS_HANDLE)))
+    /* lower-io takes the images and samplers in an OpenGL struct. */
+    if (burin_storage_of(m, var) == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT &&
+        burin_op_of(m, element) == BURIN_OP_TYPE_STRUCT)
         return false;
     uint64_t count = 1;
     for (; type != element && count <= UINT32_MAX; type = burin_arg(m, type, 0))
         count *= burin_member_count(m, type) ? burin_member_count(m, type) : UNSIZED_COUNT;
-    *found = (burin_binding_layout){
-        .set = burin_get_decoration(m, var, BURIN_DECORATION_DESCRIPTOR_SET, 0),
-        .binding = burin_get_decoration(m, var, BURIN_DECORATION_BINDING, 0),
-        .type = mode == BURIN_MODE_UNIFORM ? BURIN_DESCRIPTOR_UNIFORM_BUFFER
-                                           : BURIN_DESCRIPTOR_STORAGE_BUFFER,
-        .count = count < UINT32_MAX ? (uint32_t)count : UINT32_MAX};
-    found->type = is_handle ? type_of_handle(m, element) : found->type;
+    *found = (burin_binding_layout){.set = descriptor.at.set,
+                                    .binding = descriptor.at.binding,
+                                    .type = descriptor.type,
+                                    .count = count < UINT32_MAX ? (uint32_t)count : UINT32_MAX};
+
     return true;
 }
 
@@ -229,13 +203,6 @@ bool burin_declare_layout(burin_pass_context *c)
     return layout.count;
 }
 
-static const char *type_name(burin_descriptor_type type)
-{
-    const burin_enumerant *found =
-        burin_find_enumerant(burin_enumeration_of(BURIN_INDEX_TYPE), type);
-    return found ? found->name : "unknown";
-}
-
 const burin_binding_layout *burin_use_binding(burin_module *m, const burin_bindings *layout,
                                               burin_binding_layout wanted)
 {
@@ -247,10 +214,10 @@ const burin_binding_layout *burin_use_binding(burin_module *m, const burin_bindi
         burin_mismatch(m, "the shader uses set %u, binding %u, which the pipeline layout lacks",
                        (unsigned)wanted.set, (unsigned)wanted.binding);
     else if (!(types_that_serve(wanted.type) >> found->type & 1))
-        burin_mismatch(m,
-                       "the shader uses set %u, binding %u as %s, but the pipeline layout has %s",
-                       (unsigned)wanted.set, (unsigned)wanted.binding, type_name(wanted.type),
-                       type_name(found->type));
+        burin_mismatch(
+            m, "the shader uses set %u, binding %u as %s, but the pipeline layout has %s",
+            (unsigned)wanted.set, (unsigned)wanted.binding, burin_descriptor_type_name(wanted.type),
+            burin_descriptor_type_name(found->type));
     else if (wanted.count > found->count && wanted.count % UNSIZED_COUNT)
         burin_mismatch(
             m,

@@ -77,7 +77,9 @@ static burin_op intrinsic_for(const lowering *l, const burin_slot *slot, unsigne
     if (slot->mode == BURIN_MODE_OUTPUT)
         return slot->vertex ? BURIN_OP_LOAD_PER_VERTEX_OUTPUT : BURIN_OP_LOAD_OUTPUT;
     if (slot->mode == BURIN_MODE_UNIFORM)
-        return BURIN_OP_LOAD_UNIFORM;
+        return burin_info(l->m, slot->type).traits & BURIN_HOLDS_HANDLE
+                   ? BURIN_OP_LOAD_UNIFORM_HANDLE
+                   : BURIN_OP_LOAD_UNIFORM;
     if (slot->vertex)
         return is_fragment ? BURIN_OP_LOAD_TRIANGLE_INPUT : BURIN_OP_LOAD_PER_VERTEX_INPUT;
     return is_fragment && !(flags & (BURIN_IO_FLAT | BURIN_IO_PER_PRIMITIVE)) &&

@@ -97,6 +97,9 @@ unsigned burin_access_of_variable(const burin_module *m, burin_ref var)
     if (burin_is_decorated(m, var, BURIN_DECORATION_ALIASED) &&
         burin_mode_of(m, var) == BURIN_MODE_UNIFORM)
         access |= BURIN_ACCESS_NON_PRIVATE;
+    /* NonWritable speaks only for this variable, and a back end would take it for the memory. */
+    if (burin_is_decorated(m, var, BURIN_DECORATION_ALIASED) && !m->writes_no_buffer)
+        access &= ~(unsigned)BURIN_ACCESS_NON_WRITABLE;
     return access;
 }
 

@@ -86,8 +86,11 @@ bool burin_slot_of_variable(const burin_module *m, uint32_t model, burin_ref var
                          .type = burin_pointee_of(m, var),
                          .mode = burin_mode_of(m, var),
                          .built_in = BURIN_NO_DECORATION};
-    const bool is_plain = burin_storage_of(m, var) == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT &&
-                          !(burin_info(m, slot->type).traits & BURIN_HOLDS_HANDLE);
+    /* OpenGL gives a location to an image or sampler in a struct, as to any other member. */
+    const bool is_plain =
+        burin_storage_of(m, var) == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT &&
+        (!(burin_info(m, slot->type).traits & BURIN_HOLDS_HANDLE) ||
+         burin_op_of(m, burin_without_arrays(m, slot->type)) == BURIN_OP_TYPE_STRUCT);
     if (!is_plain && !(slot->mode & (BURIN_MODE_INPUT | BURIN_MODE_OUTPUT)))
         return false;
     burin_for_decorations(decoration, m, var)
