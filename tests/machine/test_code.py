@@ -164,7 +164,7 @@ class Code(LoweringTest):
             text = f'entry_point GLCompute, @main_{name}, "{name}", @i\n' + text
             text += f"execution_mode @main_{name}, LocalSize(1, 1, 1)\nfunc @main_{name}() {{\n"
             text += f"%i = load @i\n%p = deref @{name}, %i\nstore %p, 1u\n"
-            text += f"%q = deref @both, %i\nstore %q, 2u\n"
+            text += "%q = deref @both, %i\nstore %q, 2u\n"
             text += f"%r = deref @{name}, 0\n%x = load %r\n%s = deref @both, 0\n%y = load %s\n"
             text += "%z = isub %x, %y\n%o = deref @out, 0\nstore %o, %z\n}\n"
         self.assertIn("shared_size 416\n", self.lowered(self.write("two.bir", text)))

@@ -35,7 +35,8 @@ void burin_use_known_condition(burin_walk *w, burin_ref ref, uint32_t operand)
     const burin_ref condition = burin_arg(w->m, ref, operand);
     for (uint32_t i = w->conditions.count; i > 0 && w->conditions.count - i < MAX_SEARCHED; i--) {
         const burin_condition known = w->conditions.items[i - 1];
-        if (known.value == condition || are_opposite(w->m, known.value, condition)) {
+        if (known.value == condition || (w->sub_passes & BURIN_OPPOSITE_CONDITIONS &&
+                                         are_opposite(w->m, known.value, condition))) {
             burin_set_arg(w->m, ref, operand,
                           burin_const_bool(w->m, known.holds == (known.value == condition)));
             w->changed = true;

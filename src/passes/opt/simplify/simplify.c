@@ -347,7 +347,8 @@ bool burin_dead_cf(burin_pass_context *c)
 
 bool burin_opt_if(burin_pass_context *c, const burin_opt_if_options *options)
 {
-    bool changed = options->conditions && walk_with(c, BURIN_KNOWN_CONDITIONS);
+    bool changed =
+        options->conditions && walk_with(c, BURIN_KNOWN_CONDITIONS | BURIN_OPPOSITE_CONDITIONS);
     return burin_tidy_ifs(c, options->exits) || changed;
 }
 

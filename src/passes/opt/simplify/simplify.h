@@ -25,6 +25,7 @@ enum burin_sub_pass {
     BURIN_DEAD_WRITES = 1 << 10,
     BURIN_COMBINE_STORES = 1 << 11,
     BURIN_ALL_SUB_PASSES = (1 << 12) - 1,
+    BURIN_OPPOSITE_CONDITIONS = 1 << 12, /* Extends the known conditions, for opt-if alone. */
     BURIN_MEMORY_SUB_PASSES = BURIN_COPY_PROP_VARS | BURIN_DEAD_WRITES | BURIN_COMBINE_STORES,
 };
 
@@ -64,8 +65,8 @@ typedef struct burin_variable {
     uint32_t slot;       /* Scratch. */
     burin_ref region;    /* If its first access is a whole store: that region's closer. */
     uint32_t first_store;
-    uint32_t stored_at;     /* By the clock. */
-    uint32_t declared;      /* Its last declaration to a debugger, from 1. */
+    uint32_t stored_at; /* By the clock. */
+    uint32_t declared;  /* Its last declaration to a debugger, from 1. */
     uint32_t accesses, whole_accesses;
     bool stays_in_memory;
 } burin_variable;
