@@ -70,6 +70,20 @@ class BackEnd(unittest.TestCase):
         self.assertEqual([(seed, problem) for seed, _, problem in results if problem], [])
         self.assertGreater(sum(changed for _, changed, _ in results), 12 * 16)
 
+    def test_uniform_values_are_marked(self):
+        source = self.folder / "uniform.comp"
+        source.write_text(
+            "#version 450\nlayout(local_size_x = 8) in;\n"
+            "layout(binding = 0) buffer B { uint words[]; };\n"
+            "void main() { words[gl_GlobalInvocationID.x] = 1; }\n"
+        )
+        text = native.to_c(self.compiled(source)).decode()
+        self.assertNotIn("GlobalInvocationId", text)
+        for built_in, is_uniform in (("WorkgroupId", True), ("LocalInvocationId", False)):
+            value = re.search(rf"(v\d+)\[0\] = \w+->{built_in}", text)[1]
+            declaration = re.search(rf"uint64_t {value}\[.*", text)[0]
+            self.assertEqual("uniform" in declaration, is_uniform, declaration)
+
     def test_what_it_lacks_is_named(self):
         source = self.folder / "image.comp"
         source.write_text(

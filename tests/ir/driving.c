@@ -103,12 +103,13 @@ static void test_linking_with_points_and_filters(void **state)
     expect_ok(ir, burin_ir_set_passes_at(ir, BURIN_IR_AFTER_VARIABLES, "test.census"));
     expect_ok(ir,
               burin_ir_set_passes_at(ir, BURIN_IR_AFTER_ARITHMETIC, "test.census, test.swap, dce"));
+    expect_ok(ir, burin_ir_set_filter(ir, "scalarize-alu", unless_cos, NULL));
     assert_int_not_equal(burin_ir_set_passes_at(ir, BURIN_IR_AFTER_VARIABLES, "test.other"),
                          BURIN_OK);
     assert_int_not_equal(burin_ir_set_filter(ir, "dce", unless_cos, NULL), BURIN_OK);
     expect_ok(ir, burin_ir_link(stages, 2, options));
     assert_string_equal(census, "101 011 014 ");
-    assert_true(count_of(ir, "cos") == 4 && count_of(ir, "exp2") == 3 && count_of(ir, "log2") == 1);
+    assert_true(count_of(ir, "cos") == 1 && count_of(ir, "exp2") == 3 && count_of(ir, "log2") == 1);
     assert_true(count_of(stages[1], "store_output") && !count_of(stages[1], "sin"));
 
     /* A pass that fails takes every stage with it. */

@@ -2,6 +2,7 @@
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/shape.h"
+#include "passes/driver_hooks.h"
 #include "passes/lower/numeric/expansions.h"
 #include "passes/lower/scalarize.h"
 #include "passes/machine/machine.h"
@@ -113,7 +114,8 @@ static bool check_arithmetic(burin_pass_context *c, burin_ref ref)
         most.columns |= info.columns;
     }
     const bool is_wide = is_too_wide(c, ref, most);
-    if (is_pass_through(m, ref) || (!is_wide && !is_lacking(c, ref)))
+    if (is_pass_through(m, ref) || (!is_wide && !is_lacking(c, ref)) ||
+        burin_driver_keeps(c, ref, is_wide))
         return true;
     return burin_fail_unsupported(m, "%s is left%s", burin_op_name(m, ref),
                                   is_wide ? " with more components than the target computes at once"
