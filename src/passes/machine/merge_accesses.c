@@ -155,7 +155,8 @@ static bool can_move(const burin_module *m, burin_ref ref)
     const unsigned ordered =
         BURIN_ACCESS_VOLATILE |
         (burin_intrinsic_mode(op) == BURIN_MODE_SHARED ? 0 : BURIN_ACCESS_COHERENT);
-    return !(access & ordered) && !burin_has_index(op, BURIN_KIND_SCOPE) &&
+    return !(access & ordered) && !(burin_is_value(m, ref) && burin_makes_visible(m, ref)) &&
+           !burin_has_index(op, BURIN_KIND_SCOPE) &&
            (burin_is_integer(info) || info.kind == BURIN_CLASS_FLOAT) &&
            !(info.traits & m->storage_only) &&
            !burin_is_only_for_storing(m, burin_data_of_access(m, ref));
