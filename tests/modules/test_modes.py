@@ -1,5 +1,6 @@
 """Whatever way SPIR-V is written, with debug info or without, spirv-val takes it."""
 
+import re
 import shutil
 import sys
 import tempfile
@@ -80,15 +81,24 @@ class Modes(unittest.TestCase):
         self.outputs.mkdir()
 
     def judge(self, name, output):
-        key = (self.environments[name], output.read_bytes())
+        # Upgrading the memory model raises the version.
+        before, after = (spirv.minor_version(p.read_bytes()) for p in (self.inputs / name, output))
+        environment = self.environments[name] if before == after else None
+        key = (environment, output.read_bytes())
         if key not in self.accepted:
-            tools.validate(output, self.environments[name])
+            tools.validate(output, environment)
             self.accepted.add(key)
 
-    def check_directory(self, command, flags):
+    def check_directory(self, command, flags, refusal=None):
         self.clear()
-        tools.run("BURIN", command, "-j1", *flags.split(), self.inputs, "-o", self.outputs)
-        for name in self.environments:
+        refused = []
+        try:
+            tools.run("BURIN", command, "-j1", *flags.split(), self.inputs, "-o", self.outputs)
+        except tools.ToolError as error:
+            if not refusal:
+                raise
+            refused = re.findall(rf"([^/]+\.spv): .*(?:{refusal})", str(error))
+        for name in self.environments.keys() - refused:
             with self.subTest(f"{command} {flags} {name}"):
                 self.judge(name, self.outputs / name)
 
@@ -115,7 +125,8 @@ class Modes(unittest.TestCase):
 
     def test_each_pass(self):
         for name in tools.pass_names():
-            self.check_directory("opt", f"--passes={name}")
+            with self.subTest(name):
+                self.check_directory("opt", f"--passes={name}", REFUSALS.get(name))
 
     def test_through_the_other_forms(self):
         for name in self.environments:

@@ -389,6 +389,8 @@ static bool choose(legalizer *l, burin_ref var)
 bool burin_legalize_memory(burin_pass_context *c)
 {
     burin_module *m = c->m;
+    /* The two sides of a copy may get different layouts. */
+    const bool splits_copies = burin_lower_copies(c, burin_lower_copies_defaults(c));
     bool merges = false;
     const burin_binding_group *groups = burin_merge_equal_aliases(m, &merges);
     legalizer l = {m, {.m = m, .layouts = {.m = m, .type_count = m->count}}, .count = m->count};
@@ -405,7 +407,7 @@ bool burin_legalize_memory(burin_pass_context *c)
             choose(&l, var))
             burin_push(m->scratch, old, var);
     if (!old.count)
-        return merges;
+        return merges || splits_copies;
 
     burin_replace_each(m, rewrite, &l, BURIN_INHERIT_NO_FLAGS);
     bool has_atomic_words = false;
