@@ -29,6 +29,16 @@ FLAGS = (
 DROP_IN_FLAGS = ("-O", "-Os --strip-nonsemantic --trim-capabilities --canonicalize-ids")
 GRAPHICS_STAGES = {".vert", ".tesc", ".tese", ".geom", ".frag", ".task", ".mesh"}
 
+# What a pass says of a module for which it cannot do its job. Any other failure is a fault.
+REFUSALS = {
+    "check-legalized": "cannot legalise",
+    "check-webgpu": "cannot translate",
+    "combine-samplers": "inline the module first",
+    "flatten-io": "shares its function",
+    "lower-robust-access": "cannot bound",
+    "pack-blocks": "needs more room",
+}
+
 
 class Modes(unittest.TestCase):
     # validate.py sets this.
@@ -83,7 +93,7 @@ class Modes(unittest.TestCase):
     def judge(self, name, output):
         # Upgrading the memory model raises the version.
         before, after = (spirv.minor_version(p.read_bytes()) for p in (self.inputs / name, output))
-        environment = self.environments[name] if before == after else None
+        environment = self.environments[name] if before == after else f"spv1.{after}"
         key = (environment, output.read_bytes())
         if key not in self.accepted:
             tools.validate(output, environment)
@@ -97,7 +107,7 @@ class Modes(unittest.TestCase):
         except tools.ToolError as error:
             if not refusal:
                 raise
-            refused = re.findall(rf"([^/]+\.spv): .*(?:{refusal})", str(error))
+            refused = re.findall(rf"in/([^/]+\.spv): .*{refusal}", str(error))
         for name in self.environments.keys() - refused:
             with self.subTest(f"{command} {flags} {name}"):
                 self.judge(name, self.outputs / name)

@@ -6,6 +6,7 @@
  * Given the fragment stage that follows, a vertex stage's outputs take the types and the
  * interpolation of its inputs. */
 #include "analysis/pointers.h"
+#include "ir/edit_decorations.h"
 #include "passes/lower/legalize/legalize.h"
 
 #include <inttypes.h>
@@ -427,6 +428,34 @@ static bool can_flatten(burin_pass_context *c)
            !burin_may_contain(m, BURIN_OP_INTERPOLATE_AT_OFFSET);
 }
 
+/* Each entry point copies its own variables, in its own function. */
+static void refuse_shared_functions(burin_module *m)
+{
+    const burin_ref *entries = burin_entry_points_by_function(m);
+    burin_for_entry_points(entry, m)
+        if (!burin_failed(m) && entries[burin_entry_function(m, entry)] != entry)
+            burin_refuse(
+                m, entry,
+                "it shares its function with another entry point; pick one with FILE:ENTRY");
+}
+
+static bool is_not_invariant(burin_module *m, burin_ref decoration, const void *unused)
+{
+    (void)unused;
+    return burin_decoration_kind(m, decoration) != BURIN_DECORATION_INVARIANT;
+}
+
+/* Only private variables have these blocks now, and their members may not be Invariant. */
+static void strip_invariant_members(burin_module *m, const burin_refs *vars)
+{
+    burin_for_items(i, *vars) {
+        const burin_ref type = burin_without_arrays(m, burin_pointee_of(m, vars->items[i]));
+        if (!burin_failed(m) && burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT &&
+            burin_is_decorated(m, type, BURIN_DECORATION_INVARIANT))
+            burin_edit_decorations(m, type, is_not_invariant, NULL);
+    }
+}
+
 bool burin_flatten_io(burin_pass_context *c)
 {
     burin_module *m = c->m;
@@ -442,6 +471,7 @@ bool burin_flatten_io(burin_pass_context *c)
     const burin_refs vars = make_shadows(&f);
     if (!vars.count && !f.wanted)
         return false;
+    refuse_shared_functions(m);
     f.slots = burin_arena_allocate(m->scratch, SLOT_COUNT, sizeof *f.slots);
     use_shadows(&f);
     burin_for_entry_points(entry, m)
@@ -449,6 +479,7 @@ bool burin_flatten_io(burin_pass_context *c)
             connect_shadows(&f, entry, BURIN_STORAGE_CLASS_INPUT);
             connect_shadows(&f, entry, BURIN_STORAGE_CLASS_OUTPUT);
         }
+    strip_invariant_members(m, &vars);
     burin_forget_variables(m, &vars);
     return true;
 }
