@@ -439,20 +439,25 @@ static void refuse_shared_functions(burin_module *m)
                 "it shares its function with another entry point; pick one with FILE:ENTRY");
 }
 
-static bool is_not_invariant(burin_module *m, burin_ref decoration, const void *unused)
+static bool suits_private_memory(burin_module *m, burin_ref decoration, const void *unused)
 {
     (void)unused;
-    return burin_decoration_kind(m, decoration) != BURIN_DECORATION_INVARIANT;
+    const uint32_t kind = burin_decoration_kind(m, decoration);
+    for (unsigned i = 0; i < QUALIFIER_COUNT; i++)
+        if (kind == qualifiers[i])
+            return false;
+    return kind != BURIN_DECORATION_BUILT_IN && kind != BURIN_DECORATION_LOCATION &&
+           kind != BURIN_DECORATION_COMPONENT;
 }
 
-/* Only private variables have these blocks now, and their members may not be Invariant. */
-static void strip_invariant_members(burin_module *m, const burin_refs *vars)
+/* Only private variables have these blocks now, and those may not have an interface's decorations.
+ */
+static void strip_interface_blocks(burin_module *m, const burin_refs *vars)
 {
     burin_for_items(i, *vars) {
         const burin_ref type = burin_without_arrays(m, burin_pointee_of(m, vars->items[i]));
-        if (!burin_failed(m) && burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT &&
-            burin_is_decorated(m, type, BURIN_DECORATION_INVARIANT))
-            burin_edit_decorations(m, type, is_not_invariant, NULL);
+        if (!burin_failed(m) && burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT)
+            burin_edit_decorations(m, type, suits_private_memory, NULL);
     }
 }
 
@@ -479,7 +484,7 @@ bool burin_flatten_io(burin_pass_context *c)
             connect_shadows(&f, entry, BURIN_STORAGE_CLASS_INPUT);
             connect_shadows(&f, entry, BURIN_STORAGE_CLASS_OUTPUT);
         }
-    strip_invariant_members(m, &vars);
+    strip_interface_blocks(m, &vars);
     burin_forget_variables(m, &vars);
     return true;
 }
