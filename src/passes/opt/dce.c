@@ -25,6 +25,7 @@ typedef struct sweep {
     unsigned modes, keeps; /* Which variables may be removed. */
     bool drops_constructs, narrows;
     burin_demand demand;
+    uint32_t narrowed_vectors;
     bool changed, has_forwards, has_narrowed, has_aggregate_loads, has_large_choices;
 } sweep;
 
@@ -180,7 +181,7 @@ static void narrow(sweep *s, burin_ref ref)
     burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
     if (burin_is_vector(burin_value_info(m, ref)))
-        s->has_narrowed |= burin_narrow_vector(m, ref);
+        s->narrowed_vectors += burin_narrow_vector(m, ref);
     else if (BURIN_RARELY(op == BURIN_OP_PARAM || op == BURIN_OP_SELECT) && !s->has_large_choices &&
              burin_value_info(m, ref).kind == BURIN_CLASS_OTHER)
         s->has_large_choices = burin_is_large(m, burin_type_of(m, ref));
@@ -247,8 +248,9 @@ static bool eliminate(sweep s)
         burin_shrink_loads_again(s.c);
         s.has_narrowed = true;
     }
-    s.c->gains = s.has_narrowed ? BURIN_SURE_GAIN : s.c->gains;
-    return !burin_failed(m) && (s.changed || s.has_narrowed);
+    /* Each narrowed vector leaves about two shuffles for the next round to fold. */
+    s.c->gains = s.has_narrowed ? BURIN_SURE_GAIN : s.c->gains + 2 * s.narrowed_vectors;
+    return !burin_failed(m) && (s.changed || s.has_narrowed || s.narrowed_vectors);
 }
 
 bool burin_dce(burin_pass_context *c)
