@@ -149,10 +149,8 @@ def steps(names: list[str]) -> str:
 
 
 def pass_row(row: Pass) -> str:
-    label = "" if row.level == "module" else f"{row.level}: "
     fields = {
         "name": quoted(row.name),
-        "summary": quoted(label + row.help),
         "level": constant("level", row.level),
         "includes": quoted(",".join(row.includes)),
         "option_syntax": quoted(" ".join(option.declaration() for option in row.options)),
@@ -192,6 +190,11 @@ const burin_step_provider burin_step_providers[] = {{
 """
 
 
+def summary(row: Pass) -> str:
+    label = "" if row.level == "module" else f"{row.level}: "
+    return f"        {quoted(label + row.help)},\n"
+
+
 def dispatch_source(rows: list[Pass]) -> str:
     defaults = "".join(
         f"    case {constant('pass', row.name)}:\n"
@@ -208,6 +211,13 @@ def dispatch_source(rows: list[Pass]) -> str:
     return f"""\
 {NOTICE}#include "pipeline/pass_list.h"
 #include "pipeline/run.h"
+
+const char *burin_pass_summary(const burin_pass *pass)
+{{
+    static const char *const summaries[] = {{
+{"".join(map(summary, rows))}    }};
+    return summaries[pass - burin_pass_rows];
+}}
 
 void burin_default_options(const burin_pass_context *c, const burin_pass *pass,
                            burin_any_options *options)

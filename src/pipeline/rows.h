@@ -35,7 +35,6 @@ typedef struct burin_pass_option {
 
 typedef struct burin_pass {
     const char *name;
-    const char *summary;
     burin_pass_level level;
     const char *includes;      /* The comma-separated passes whose work it does, or NULL. */
     const char *option_syntax; /* As ir/pass_options.h declares options, or NULL. */
@@ -56,6 +55,9 @@ extern const burin_step_provider burin_step_providers[]; /* The last has no step
 
 size_t burin_pass_count(void);
 const burin_pass *burin_pass_at(size_t index);
+
+/* Returns its line of help. That is not in the row, so that only programs which show it hold it. */
+const char *burin_pass_summary(const burin_pass *pass);
 
 /* Returns the pass with this name, or NULL. */
 const burin_pass *burin_find_pass(const char *name, size_t length);

@@ -9,11 +9,13 @@
 #define BURIN_PRINTF(format, first) __attribute__((__format__(__printf__, format, first)))
 #define BURIN_PREFETCH(address) __builtin_prefetch(address)
 #define BURIN_COLD __attribute__((__cold__))
+#define BURIN_NOINLINE __attribute__((__noinline__))
 #define BURIN_RARELY(condition) __builtin_expect(condition, 0)
 #else
 #define BURIN_PRINTF(format, first)
 #define BURIN_PREFETCH(address) ((void)0)
 #define BURIN_COLD
+#define BURIN_NOINLINE
 #define BURIN_RARELY(condition) (condition)
 #endif
 

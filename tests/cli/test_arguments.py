@@ -17,7 +17,17 @@ FIRST = {
         ["fold-io-offsets", "lower-vertex-fetch", "lower-color-export", "lower-fs-intrinsics"],
         "assign-io-locations,lower-io,",
     ),
-    **dict.fromkeys(["lower-global-access", "fold-offsets"], "explicit-layout,lower-explicit-io,"),
+    "lower-interpolation": "assign-io-locations,lower-io,",
+    **dict.fromkeys(
+        [
+            "lower-global-access",
+            "fold-offsets",
+            "hoist-uniform-loads",
+            "merge-accesses",
+            "reassociate-offsets",
+        ],
+        "explicit-layout,lower-explicit-io,",
+    ),
 }
 
 

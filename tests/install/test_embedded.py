@@ -34,7 +34,7 @@ class Embedded(adopting.Case):
         return summary("pipeline/manager.c"), summary("consumer/optimise.c")
 
     def test_no_build_type_optimises_burin_alone(self):
-        wanted = (("-O3", True), (None, False))
+        wanted = (("-O2", True), (None, False))
         self.assertEqual(self.flags(), wanted)
         self.assertEqual(self.flags("-DCMAKE_C_FLAGS=-g -DMY-OPTION"), wanted)
         self.assertEqual(self.flags(before="add_compile_options($<$<CONFIG:Debug>:-O0>)"), wanted)

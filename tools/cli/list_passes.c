@@ -15,7 +15,7 @@ static int list_passes(const request *asked)
     (void)asked;
     for (size_t i = 0; i < burin_pass_count(); i++) {
         const burin_pass *pass = burin_pass_at(i);
-        printf("%-24s %s", pass->name, pass->summary);
+        printf("%-24s %s", pass->name, burin_pass_summary(pass));
         if (pass->option_syntax)
             printf("; options: %s", pass->option_syntax);
         putchar('\n');

@@ -170,8 +170,8 @@ static void before_pass(void *user, const burin_pass_run *run)
 static void after_pass(void *user, const burin_pass_run *run, bool changed)
 {
     pass_trace *w = user;
-    json_t *step =
-        start_step(w, run->pass->name, run->pass->summary, platform_seconds() - w->began);
+    json_t *step = start_step(w, run->pass->name, burin_pass_summary(run->pass),
+                              platform_seconds() - w->began);
     /* If it was asked for, stripping is the first pass. */
     burin_context_destroy(w->stripped);
     w->stripped = NULL;

@@ -14,7 +14,7 @@ static bool go_deeper(burin_parser *p)
     return !burin_failed(p->m);
 }
 
-burin_ref burin_accept_type(burin_parser *p, burin_ref type, burin_token start)
+BURIN_NOINLINE burin_ref burin_accept_type(burin_parser *p, burin_ref type, burin_token start)
 {
     burin_module *m = p->m;
     m->report->position = start.line;
@@ -44,7 +44,7 @@ static bool are_sizes(const char *rest, size_t length)
 }
 
 /* The type that a word such as f32x4 stands for, or 0. */
-static burin_ref short_type(burin_module *m, burin_token word)
+BURIN_NOINLINE static burin_ref short_type(burin_module *m, burin_token word)
 {
     for (const burin_scalar_spelling *row = burin_scalar_words; row->word; row++) {
         size_t at = strlen(row->word);
@@ -64,7 +64,8 @@ static burin_ref short_type(burin_module *m, burin_token word)
     return 0;
 }
 
-static burin_op type_operation(burin_parser *p, burin_token word)
+/* Its buffers must stay out of the frames of the recursion over nested types. */
+BURIN_NOINLINE static burin_op type_operation(burin_parser *p, burin_token word)
 {
     if (burin_is_word(word, "ptr"))
         return BURIN_OP_TYPE_POINTER;

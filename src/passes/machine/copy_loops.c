@@ -43,6 +43,21 @@ static bool is_plain_access(const burin_module *m, burin_ref access)
            !burin_is_volatile(m, access);
 }
 
+/* No loop can step through a struct, and nested structs can hold exponentially many members. */
+static bool has_few_members(copier *self, burin_ref type, uint32_t *budget)
+{
+    const burin_module *m = self->m;
+    if (!--*budget)
+        return false;
+    if (count_leaves(self, type) <= SMALL_COPY)
+        return true;
+    const bool is_struct = burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT;
+    for (uint32_t i = 0; i < (is_struct ? burin_member_count(m, type) : 1); i++)
+        if (!has_few_members(self, burin_member_type(m, type, i), budget))
+            return false;
+    return true;
+}
+
 /* `from` is 0 to store zeros. The two types differ at most in their layouts. */
 static void build_copy(copier *self, burin_builder *b, burin_ref to, burin_ref from)
 {
@@ -110,7 +125,9 @@ static bool convert(copier *self, burin_ref store)
         burin_info(m, type).traits & (BURIN_HOLDS_HANDLE | BURIN_HOLDS_UNKNOWN_SIZE))
         return false;
     const uint64_t leaves = count_leaves(self, type);
-    if (leaves <= SMALL_COPY || (self->spent += leaves) <= INLINE_BUDGET)
+    uint32_t budget = INLINE_BUDGET;
+    if (leaves <= SMALL_COPY || (self->spent += leaves) <= INLINE_BUDGET ||
+        !has_few_members(self, type, &budget))
         return false;
     while (burin_op_of(m, value) == BURIN_OP_COPY_LOGICAL)
         value = burin_arg(m, value, 0);
