@@ -6,7 +6,8 @@
 
 static void parse_operand(burin_parser *p, burin_ref ref, int kind);
 
-void burin_parse_or_postpone(burin_parser *p, burin_ref ref, burin_postponed_list *postponed)
+BURIN_NOINLINE void burin_parse_or_postpone(burin_parser *p, burin_ref ref,
+                                            burin_postponed_list *postponed)
 {
     if (!burin_at_untyped_constant(p)) {
         burin_append(p->m, ref, burin_parse_value(p, burin_exactly(0)));
@@ -60,7 +61,8 @@ static uint32_t parse_enumerant(burin_parser *p, burin_ref ref,
     return enumerant->value;
 }
 
-static void parse_enumeration(burin_parser *p, burin_ref ref, const burin_enumeration *enumeration)
+BURIN_NOINLINE static void parse_enumeration(burin_parser *p, burin_ref ref,
+                                             const burin_enumeration *enumeration)
 {
     burin_module *m = p->m;
     uint32_t index = burin_arg_count(m, ref);

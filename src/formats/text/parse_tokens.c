@@ -107,7 +107,7 @@ bool burin_read_integer(burin_token word, unsigned width, uint64_t *bits)
     return at < end;
 }
 
-uint32_t burin_parse_number(burin_parser *p)
+BURIN_NOINLINE uint32_t burin_parse_number(burin_parser *p)
 {
     uint64_t value = 0;
     if (!burin_read_integer(p->token, 32, &value))
@@ -141,7 +141,7 @@ static char unescape(const char **at)
     }
 }
 
-burin_ref burin_text_of_token(burin_parser *p, burin_token token)
+BURIN_NOINLINE burin_ref burin_text_of_token(burin_parser *p, burin_token token)
 {
     if (burin_failed(p->m))
         return BURIN_POISON;
