@@ -35,6 +35,7 @@ REFUSALS = {
     "check-webgpu": "cannot translate",
     "combine-samplers": "inline the module first",
     "flatten-io": "shares its function",
+    "legalize-memory": "buffers hold only integers and ordinary floats",
     "lower-robust-access": "cannot bound",
     "pack-blocks": "needs more room",
 }
