@@ -89,3 +89,15 @@ void expect_output(burin_context *context, const burin_options *options, const m
     if (!is_same)
         fail_msg("%s: the output differs", input->name);
 }
+
+int create_context(void **state)
+{
+    *state = burin_context_create(NULL);
+    return !*state;
+}
+
+int destroy_context(void **state)
+{
+    burin_context_destroy(*state);
+    return 0;
+}

@@ -52,4 +52,8 @@ bool has_words(const module *expected, const uint32_t *words, size_t count);
 void expect_output(burin_context *context, const burin_options *options, const module *input,
                    const module *expected);
 
+/* A cmocka fixture that keeps a context in `*state`. */
+int create_context(void **state);
+int destroy_context(void **state);
+
 #endif

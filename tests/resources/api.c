@@ -105,18 +105,6 @@ static void every_call_maps_once(void **state)
     burin_options_destroy(options);
 }
 
-static int create_context(void **state)
-{
-    *state = burin_context_create(NULL);
-    return !*state;
-}
-
-static int destroy_context(void **state)
-{
-    burin_context_destroy(*state);
-    return 0;
-}
-
 int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
