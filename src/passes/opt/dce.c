@@ -26,7 +26,7 @@ typedef struct sweep {
     bool drops_constructs, narrows;
     burin_demand demand;
     uint32_t narrowed_vectors;
-    bool changed, has_forwards, has_narrowed, has_aggregate_loads, has_large_choices;
+    bool changed, has_forwards, has_shrunk_aggregates, has_aggregate_loads, has_large_choices;
 } sweep;
 
 static bool is_dead(const burin_module *m, burin_ref ref)
@@ -241,16 +241,16 @@ static bool eliminate(sweep s)
     burin_for_functions(func, m)
         sweep_function(&s, func);
     burin_for_functions(func, m)
-        s.has_narrowed |=
+        s.has_shrunk_aggregates |=
             s.narrows && s.has_aggregate_loads && burin_shrink_aggregate_loads(s.c, func);
     s.changed |= !burin_failed(m) && undeclare_dead_variables(m);
     if (s.has_aggregate_loads && s.has_large_choices && burin_split_choices(m)) {
         burin_shrink_loads_again(s.c);
-        s.has_narrowed = true;
+        s.has_shrunk_aggregates = true;
     }
     /* Each narrowed vector leaves about two shuffles for the next round to fold. */
-    s.c->gains = s.has_narrowed ? BURIN_SURE_GAIN : s.c->gains + 2 * s.narrowed_vectors;
-    return !burin_failed(m) && (s.changed || s.has_narrowed || s.narrowed_vectors);
+    s.c->gains = s.has_shrunk_aggregates ? BURIN_SURE_GAIN : s.c->gains + 2 * s.narrowed_vectors;
+    return !burin_failed(m) && (s.changed || s.has_shrunk_aggregates || s.narrowed_vectors);
 }
 
 bool burin_dce(burin_pass_context *c)
