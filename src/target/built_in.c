@@ -36,6 +36,21 @@ const burin_built_in_target burin_built_in_targets[] = {
               "rounded_conversions", "on", "partial_texels", "on", "features",
               (SCALAR_FEATURES "+wrapping-shifts+bfe+extract-byte+extract-word+split-packing+no-"
                                "divide+no-pow+no-remainder"))},
+    /* clang-format off */
+    {"minimal", "machine level, for a small tiled GPU that lacks all that a pass can replace",
+     SETTINGS(SCALAR_SETTINGS, "vector_size_16", "1",
+              /* Arithmetic. */
+              "features", (SCALAR_FEATURES "+no-divide+no-pow+no-remainder"),
+
+              /* Textures and images. */
+
+              /* Subgroups and control flow. */
+
+              /* Blending, clipping and other fixed functions. */
+
+              /* Memory, inputs and outputs. */
+              "barycentrics", "on")},
+    /* clang-format on */
     {0},
 };
 
