@@ -1,0 +1,28 @@
+/* Writes a DXIL container. The module must be legal for the target `d3d12`; anything else is an
+ * error that names the instruction. */
+#ifndef BURIN_FORMATS_DXIL_DXIL_H
+#define BURIN_FORMATS_DXIL_DXIL_H
+
+#include "analysis/reflection_tree.h"
+#include "target/target.h"
+
+/* Shader models are given by their minor number: 2 stands for 6.2. */
+enum { BURIN_DXIL_MAX_MODEL = 8 };
+
+typedef struct burin_dxil_request {
+    const burin_target *target;
+    burin_ref entry;     /* The entry point to write. */
+    uint32_t max_model;  /* A shader that needs more is an error. */
+    burin_arena *output; /* For the container. It is not the module's scratch arena. */
+} burin_dxil_request;
+
+typedef struct burin_dxil_output {
+    const uint8_t *bytes;
+    size_t size;
+    uint32_t model; /* The lowest that has all that the shader uses. */
+} burin_dxil_output;
+
+bool burin_write_dxil(burin_module *m, const burin_dxil_request *request,
+                      burin_dxil_output *output);
+
+#endif
