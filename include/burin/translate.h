@@ -1,4 +1,4 @@
-/* Translation to the shading language of another API. See docs/wgsl.md. */
+/* Translation to the shading language of another API. See docs/wgsl.md and docs/direct3d.md. */
 #ifndef BURIN_TRANSLATE_H
 #define BURIN_TRANSLATE_H
 
@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 /* Later releases may add languages. */
-typedef enum burin_language { BURIN_LANGUAGE_WGSL = 0 } burin_language;
+typedef enum burin_language { BURIN_LANGUAGE_WGSL = 0, BURIN_LANGUAGE_DXIL = 1 } burin_language;
 
 /* It belongs to the context until its next call other than burin_reflect_output(). Text is followed
  * by a zero, which `size` leaves out. */

@@ -78,7 +78,8 @@ struct burin_context {
  * and so always freezes them. */
 static inline bool burin_freezes(const burin_options *options)
 {
-    return options->freeze || (options->has_target && options->target.machine && !options->passes);
+    return options->freeze || (options->has_target && options->target.machine &&
+                               (!options->passes || options->translates));
 }
 
 static inline bool burin_lowers(const burin_options *options)

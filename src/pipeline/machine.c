@@ -7,6 +7,7 @@
 #include "passes/link/stage.h"
 #include "passes/lower/numeric/numeric.h"
 
+#include "pipeline/machine.h"
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
 
@@ -18,11 +19,6 @@ enum { MAX_BRANCH_ROUNDS = 4 };
 
 /* What one waterfall loop loads is all live at its end. */
 enum { MAX_WATERFALL_COMPONENTS = 32 };
-
-static bool has_stage(const burin_module *m, uint32_t model)
-{
-    return m->stages_seen & burin_stage_bit(model);
-}
 
 static bool has_variables(const burin_module *m, uint32_t storage)
 {
@@ -102,6 +98,26 @@ static void unroll_loops(burin_pass_context *c)
     }
 }
 
+void burin_return_stored_results(burin_pass_context *c)
+{
+    const burin_module *m = c->m;
+    if (burin_may_contain(m, BURIN_OP_MODF_STORE) || burin_may_contain(m, BURIN_OP_FREXP_STORE)) {
+        burin_run_split_stored_results(c);
+        burin_clean_up(c);
+    }
+}
+
+void burin_lower_indexing(burin_pass_context *c)
+{
+    burin_run_lower_vector_index(c);
+    burin_run_lower_indirect(c);
+    if (burin_may_contain(c->m, BURIN_OP_PARAM))
+        burin_run_limit_aggregate_phis(c);
+    if (burin_run_make_copy_loops(c))
+        burin_run_dce(c);
+    lower_locals(c);
+}
+
 static void lower_with_variables(burin_pass_context *c)
 {
     const burin_module *m = c->m;
@@ -109,21 +125,18 @@ static void lower_with_variables(burin_pass_context *c)
         unroll_loops(c);
     if (c->target->relaxed_at_16_bits && burin_run_lower_mediump(c))
         burin_clean_up(c);
-    if (has_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL))
+    if (burin_has_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL))
         burin_run_lower_patch_initializers(c);
     if (c->state && c->state->has_multiview)
         burin_run_lower_multiview(c);
-    if (has_stage(m, BURIN_EXECUTION_MODEL_GEOMETRY) &&
+    if (burin_has_stage(m, BURIN_EXECUTION_MODEL_GEOMETRY) &&
         burin_run_lower_gs(c, .per_stream = true, .primitives = true, .vertices = true,
                            .overwrite = true))
         burin_clean_up(c);
-    if (has_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL) &&
+    if (burin_has_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL) &&
         burin_run_vectorize_tess_levels(c))
         burin_run_combine_stores(c);
-    if (burin_may_contain(m, BURIN_OP_MODF_STORE) || burin_may_contain(m, BURIN_OP_FREXP_STORE)) {
-        burin_run_split_stored_results(c);
-        burin_clean_up(c);
-    }
+    burin_return_stored_results(c);
     if (burin_may_contain(m, BURIN_OP_KILL) ||
         burin_may_contain(m, BURIN_OP_TERMINATE_INVOCATION) ||
         burin_may_contain(m, BURIN_OP_DEMOTE_TO_HELPER_INVOCATION))
@@ -138,28 +151,27 @@ static void lower_with_variables(burin_pass_context *c)
     burin_run_shrink_stores(c, .images = c->target->partial_texels);
     if (may_be_non_uniform(m))
         burin_run_lower_non_uniform(c, .shared_loads = MAX_WATERFALL_COMPONENTS);
-    burin_run_lower_vector_index(c);
-    burin_run_lower_indirect(c);
-    if (burin_may_contain(m, BURIN_OP_PARAM))
-        burin_run_limit_aggregate_phis(c);
-    if (burin_run_make_copy_loops(c))
-        burin_run_dce(c);
-    lower_locals(c);
+    burin_lower_indexing(c);
 }
 
-static void lower_variables(burin_pass_context *c)
+void burin_lower_memory(burin_pass_context *c)
 {
     burin_run_explicit_layout(c);
     burin_run_lower_explicit_io(
         c, .modes = BURIN_MODE_LOCAL | BURIN_MODE_PRIVATE | BURIN_MODE_SHARED | BURIN_MODE_UNIFORM |
                     BURIN_MODE_PUSH | BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL);
+}
+
+static void lower_variables(burin_pass_context *c)
+{
+    burin_lower_memory(c);
     burin_run_assign_io_locations(c);
     burin_run_lower_io(c, .split_64_bits = true);
     if (c->state) {
         burin_run_lower_vertex_fetch(c);
         burin_run_lower_color_export(c);
     }
-    if (has_stage(c->m, BURIN_EXECUTION_MODEL_FRAGMENT))
+    if (burin_has_stage(c->m, BURIN_EXECUTION_MODEL_FRAGMENT))
         burin_run_lower_fs_intrinsics(c);
     if (c->target->input_deltas)
         burin_run_lower_interpolation(c);
@@ -170,7 +182,7 @@ static void lower_variables(burin_pass_context *c)
     burin_run_lower_descriptors(c);
 }
 
-static void tidy(burin_pass_context *c)
+void burin_tidy_values(burin_pass_context *c)
 {
     burin_run_simplify_values(c);
     burin_run_dce(c);
@@ -230,7 +242,7 @@ static bool fold_into_accesses(burin_pass_context *c)
 }
 
 /* The main rules form fmix again, and the late ones do not know what each width lacks. */
-static bool apply_late_rules(burin_pass_context *c)
+bool burin_apply_late_rules(burin_pass_context *c)
 {
     const burin_module *m = c->m;
     bool changed = burin_may_contain(m, BURIN_OP_REFLECT) && burin_run_lower_scalar_reflect(c);
@@ -242,14 +254,19 @@ static bool apply_late_rules(burin_pass_context *c)
     return true;
 }
 
-static void lower_arithmetic(burin_pass_context *c)
+void burin_scalarize_values(burin_pass_context *c)
 {
-    const burin_module *m = c->m;
     burin_run_lower_flrp(c);
     burin_run_scalarize_alu(c);
     burin_run_split_aggregates(c);
-    if (burin_may_contain(m, BURIN_OP_PARAM))
+    if (burin_may_contain(c->m, BURIN_OP_PARAM))
         burin_run_scalarize_phis(c, .all = true);
+}
+
+static void lower_arithmetic(burin_pass_context *c)
+{
+    const burin_module *m = c->m;
+    burin_scalarize_values(c);
     /* Wide numbers wait for the addresses, but one walk can serve for this too. */
     if (!c->target->integer_division)
         burin_lower_division(c);
@@ -258,21 +275,20 @@ static void lower_arithmetic(burin_pass_context *c)
     bool changed = fold_into_accesses(c);
     if (burin_lower_numbers(c))
         simplify(c);
-    changed |= apply_late_rules(c);
+    changed |= burin_apply_late_rules(c);
     changed |= burin_run_scalarize_alu(c);
     if (changed)
-        tidy(c);
+        burin_tidy_values(c);
     if (has_16_bits(m) && c->target->vector_size_16 > c->target->vector_size &&
         burin_run_vectorize_alu(c, .lanes = 2, .bits = 16, .min_bits = 16))
-        tidy(c);
+        burin_tidy_values(c);
 }
 
 void burin_lower_to_machine(burin_pass_context *c)
 {
     burin_module *m = c->m;
     burin_reach_point(c, BURIN_POINT_BEFORE_LOWERING);
-    if (!(burin_steps_done(m) &
-          (BURIN_DID_IO | BURIN_DID_EXPLICIT_IO | BURIN_DID_SAMPLERS | BURIN_DID_DESCRIPTORS)))
+    if (burin_has_all_variables(m))
         lower_with_variables(c);
     lower_variables(c);
     /* A function that returns a pointer can be inlined now that that is a number. */

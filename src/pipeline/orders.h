@@ -61,4 +61,7 @@ void burin_use_target(burin_options *options, const burin_target *target);
 void burin_prepare_for_machine(burin_pass_context *c);
 void burin_lower_to_machine(burin_pass_context *c);
 
+/* Takes the place of burin_lower_to_machine() when the target's API is Direct3D 12. */
+void burin_lower_for_d3d12(burin_pass_context *c);
+
 #endif

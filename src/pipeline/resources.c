@@ -6,13 +6,14 @@
 #include "pipeline/linker.h"
 #include "pipeline/run.h"
 
-/* Another API has no combined samplers or push constants, and one resource at each binding. */
+/* WebGPU has no combined samplers or push constants, and one resource at each binding. */
 static void plan_map(burin_binding_plan *plan, const burin_options *options,
                      burin_module *const *modules, uint32_t count)
 {
     burin_binding_map map = options->binding_map ? *options->binding_map : (burin_binding_map){0};
-    if (burin_lowers(options) && options->target.api) {
-        map.splits_samplers = map.resolves_conflicts = map.keeps_tight_layout = true;
+    map.keeps_tight_layout = burin_lowers(options) && options->target.api;
+    if (map.keeps_tight_layout && !options->target.machine) {
+        map.splits_samplers = map.resolves_conflicts = true;
         if (!map.moves_push_constants)
             map.push_constants = (burin_binding_point){0, BURIN_NEXT_BINDING};
         map.moves_push_constants = true;

@@ -15,4 +15,6 @@ void burin_use_target(burin_options *options, const burin_target *target)
         options->binding_steps = &burin_binding_map_steps;
         options->lower = burin_lower_for_webgpu;
     }
+    if (options->target.api == BURIN_API_D3D12 && options->target.machine)
+        options->lower = burin_lower_for_d3d12;
 }

@@ -7,25 +7,14 @@
 #include "ir/custom_ops.h"
 #include "ir/ir.h"
 #include "passes/lower/exits.h"
+#include "passes/machine/machine.h"
 #include "passes/opt/specialize.h"
 #include "pipeline/manager.h"
 #include "pipeline/orders.h"
 #include "pipeline/resources.h"
+#include "pipeline/translation_job.h"
 
-typedef struct job {
-    burin_context *context;
-    burin_options options;
-    uint32_t count;
-    burin_module *modules[BURIN_STAGE_COUNT];
-    burin_pass_context *passes[BURIN_STAGE_COUNT];
-    const char *names[BURIN_STAGE_COUNT]; /* NULL if there is only the held module. */
-} job;
-
-static bool is_well(const job *j, uint32_t index)
-{
-    burin_report *report = &j->context->report;
-    return j->names[index] ? burin_blame(report, j->names[index]) : report->status == BURIN_OK;
-}
+typedef burin_translation_job job;
 
 static void write_wgsl(const job *j, burin_reflection *root, burin_translation *out)
 {
@@ -46,16 +35,20 @@ static void write_wgsl(const job *j, burin_reflection *root, burin_translation *
         if (burin_check_after(m, "lowering exits") &&
             burin_write_wgsl(m, &request, &text, &out[i].size))
             out[i].bytes = text;
-        is_well(j, i);
+        burin_stage_is_well(j, i);
     }
 }
 
 static const struct {
     const char *target;
-    uint32_t api;
+    uint32_t api, machine;
+    /* Comes before any pass, and may be NULL. False if it has reported a failure. */
+    bool (*start)(job *j);
     void (*write)(const job *j, burin_reflection *root, burin_translation *out);
 } languages[] = {
-    [BURIN_LANGUAGE_WGSL] = {"webgpu", BURIN_API_WEBGPU, write_wgsl},
+    [BURIN_LANGUAGE_WGSL] = {"webgpu", BURIN_API_WEBGPU, BURIN_NO_MACHINE, NULL, write_wgsl},
+    [BURIN_LANGUAGE_DXIL] = {"d3d12", BURIN_API_D3D12, BURIN_SCALAR_MACHINE, burin_start_dxil,
+                             burin_write_dxil_stages},
 };
 
 const char *burin_target_of_language(burin_language language)
@@ -79,7 +72,8 @@ static bool choose_options(job *j, const burin_options *given, burin_language la
         burin_use_target(&j->options, &target);
     }
     j->options.translates = true;
-    return (j->options.target.api == languages[language].api && !j->options.target.machine) ||
+    return (j->options.target.api == languages[language].api &&
+            j->options.target.machine == languages[language].machine) ||
            burin_report_failure(
                report, BURIN_ERROR_INVALID_ARGUMENT,
                "this language needs the target '%s', or one that has it as its base", name);
@@ -108,7 +102,8 @@ static bool run_passes(job *j, const burin_observer *observer)
     const burin_module *fragment = NULL;
     if (j->names[0] && !has_all_constants(j))
         return false;
-    burin_binding_map_steps.plan(&j->context->bindings, &j->options, j->modules, j->count);
+    if (burin_maps_bindings(&j->options))
+        burin_binding_map_steps.plan(&j->context->bindings, &j->options, j->modules, j->count);
     for (unsigned round = 0; round < 2; round++)
         for (uint32_t i = 0; i < j->count; i++) {
             burin_module *m = j->modules[i];
@@ -120,7 +115,7 @@ static bool run_passes(job *j, const burin_observer *observer)
             j->passes[i]->next_stage = is_only(m, BURIN_EXECUTION_MODEL_VERTEX) ? fragment : NULL;
             burin_run_passes(j->passes[i], &j->options, observer);
             burin_forget_custom(m);
-            if (!is_well(j, i))
+            if (!burin_stage_is_well(j, i))
                 return false;
             fragment = is_fragment ? m : fragment;
         }
@@ -131,7 +126,8 @@ static burin_status translate(job *j, const burin_options *options, burin_langua
                               const burin_observer *observer, burin_translation *out)
 {
     burin_context *context = j->context;
-    if (choose_options(j, options, language) && run_passes(j, observer)) {
+    if (choose_options(j, options, language) &&
+        (!languages[language].start || languages[language].start(j)) && run_passes(j, observer)) {
         burin_arena_release(&context->output, (burin_arena_mark){0});
         burin_arena_release(&context->reflections, (burin_arena_mark){0});
         context->reflection = burin_reflect_record(&context->reflections, NULL, NULL);

@@ -50,6 +50,22 @@ const burin_built_in_target burin_built_in_targets[] = {
 
               /* Memory, inputs and outputs. */
               "barycentrics", "on")},
+    {"d3d12", "machine level, legal for Direct3D 12, as `burin translate --to=dxil` needs",
+     SETTINGS("api", "d3d12", "machine", "scalar", "vector_size", "1", "vector_size_16", "1",
+              "all_operations", "on",
+              /* Arithmetic. */
+              "integer_widths", "16+32+64",
+              "features", "saturate+min-num+bool-conversions+no-clamp+no-geometry+no-pow+fast-rsqrt",
+
+              /* Resources. */
+              "uniform_rows", "on",
+              "availability", "off",
+
+              /* Subgroups and control flow. */
+
+              /* Inputs and outputs. */
+              "lacks_built_ins", "workgroup-size",
+              "barycentrics", "off")},
     /* clang-format on */
     {0},
 };

@@ -47,8 +47,14 @@ typedef enum output_form {
     FORM_TEXT,
     FORM_BINARY,
     FORM_C,
-    FORM_WGSL
+    FORM_WGSL,
+    FORM_DXIL
 } output_form;
+
+static inline bool is_translation(output_form form)
+{
+    return form == FORM_WGSL || form == FORM_DXIL;
+}
 
 /* What is asked for in place of any work. */
 typedef enum question { QUESTION_NONE, QUESTION_HELP, QUESTION_VERSION } question;

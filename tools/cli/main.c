@@ -27,6 +27,8 @@ static bool load_settings(request *asked)
         asked->target = load_target(target);
         if (!asked->target)
             return false;
+        if (asked->values[FLAG_SHADER_MODEL])
+            burin_target_set(asked->target, "shader_model", asked->values[FLAG_SHADER_MODEL]);
     }
     if (state || asked->command == COMMAND_LINK)
         asked->pipeline = or_exit(burin_pipeline_create(NULL));

@@ -21,11 +21,9 @@ output_form form_of_output(const request *asked, const char *path)
 bool choose_form(const request *asked, content old_content, const char *input_path,
                  const char *output_path, output_form *form)
 {
-    static const char *const words[] = {[FORM_SPIRV] = "SPIR-V",
-                                        [FORM_TEXT] = "text IR",
-                                        [FORM_BINARY] = "binary IR",
-                                        [FORM_C] = "a C array",
-                                        [FORM_WGSL] = "WGSL"};
+    static const char *const words[] = {
+        [FORM_SPIRV] = "SPIR-V", [FORM_TEXT] = "text IR", [FORM_BINARY] = "binary IR",
+        [FORM_C] = "a C array",  [FORM_WGSL] = "WGSL",    [FORM_DXIL] = "DXIL"};
     const output_form old = old_content == CONTENT_SPIRV       ? FORM_SPIRV
                             : old_content == CONTENT_BINARY_IR ? FORM_BINARY
                                                                : FORM_TEXT;
@@ -55,8 +53,8 @@ static char *rename_for_form(const request *asked, const char *directory, const 
     const char *wanted = suffixes[asked->form == FORM_BINARY ? 2 : 1];
     if (asked->form == FORM_C)
         return format_text("%s.h", name);
-    if (asked->form == FORM_WGSL)
-        wanted = ".wgsl";
+    if (is_translation(asked->form))
+        wanted = asked->form == FORM_WGSL ? ".wgsl" : ".dxil";
     else if (!is_machine_level(asked) || asked->form == FORM_SPIRV || ends_with(name, wanted))
         return copy_text(name);
     size_t kept = strlen(name);
@@ -85,6 +83,15 @@ char *tag_name(const char *file, const char *tag)
         if (strchr("/\\:*?\"<>|", *c) || (unsigned char)*c < ' ')
             *c = '_';
     return name;
+}
+
+char *tag_path(const char *path, const char *tag)
+{
+    const char *file = base_name(path);
+    char *name = tag_name(file, tag);
+    char *tagged = format_text("%.*s%s", (int)(file - path), path, name);
+    free(name);
+    return tagged;
 }
 
 bool check_ids_apply(const request *asked, output_form form, const char *name)

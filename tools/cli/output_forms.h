@@ -29,6 +29,9 @@ char *name_output(const request *asked, const char *directory, const char *name)
  * a.TAG.spv. Characters that a file name cannot hold become underscores. */
 char *tag_name(const char *file, const char *tag);
 
+/* The same for a path, whose directories stay as they are. */
+char *tag_path(const char *path, const char *tag);
+
 /* Complains of the module `name`, and returns false, if --canonicalize-ids cannot apply to the
  * form. */
 bool check_ids_apply(const request *asked, output_form form, const char *name);

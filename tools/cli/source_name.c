@@ -5,6 +5,7 @@
 #include "output_forms.h"
 #include "paths.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,4 +56,48 @@ burin_ref pick_entry(const burin_module *m, const char *entry, const char *name)
                  all.bytes);
     free(all.bytes);
     return matches == 1 ? found : 0;
+}
+
+burin_ref entry_at(const burin_module *m, size_t index)
+{
+    burin_for_entry_points(entry, m)
+        if (!index--)
+            return entry;
+    return 0;
+}
+
+/* Some file systems ignore case, and tag_name() makes several characters one. */
+static bool is_taken(char *const *tags, const char *tag)
+{
+    char *wanted = tag_name("", tag);
+    bool is_found = false;
+    for (; *tags && !is_found; tags++) {
+        char *other = tag_name("", *tags);
+        size_t i = 0;
+        while (other[i] && tolower((unsigned char)other[i]) == tolower((unsigned char)wanted[i]))
+            i++;
+        is_found = !other[i] && !wanted[i];
+        free(other);
+    }
+    free(wanted);
+    return is_found;
+}
+
+char **tag_entries(const burin_module *m)
+{
+    size_t count = 0;
+    burin_for_entry_points(entry, m)
+        count++;
+    char **tags = or_exit(calloc(count + 1, sizeof *tags));
+    count = 0;
+    burin_for_entry_points(entry, m) {
+        const char *name = burin_text_of(m, burin_arg(m, entry, BURIN_ENTRY_NAME));
+        char *tag = copy_text(name);
+        for (size_t number = count + 1; is_taken(tags, tag); number++) {
+            free(tag);
+            tag = format_text("%s.%zu", name, number);
+        }
+        tags[count++] = tag;
+    }
+    return tags;
 }

@@ -20,4 +20,11 @@ char *name_after(const source_name *source);
  * complains, with `name` for the module, and returns 0. */
 burin_ref pick_entry(const burin_module *m, const char *entry, const char *name);
 
+/* Returns the entry point at this position among the module's, or 0. */
+burin_ref entry_at(const burin_module *m, size_t index);
+
+/* Returns a tag for each entry point, and then NULL: its name, and a number if that would not give
+ * it a file name of its own. The caller frees the tags and the list. */
+char **tag_entries(const burin_module *m);
+
 #endif

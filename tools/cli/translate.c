@@ -20,6 +20,7 @@ static const struct {
     output_form form;
 } languages[] = {
     [BURIN_LANGUAGE_WGSL] = {"wgsl", FORM_WGSL},
+    [BURIN_LANGUAGE_DXIL] = {"dxil", FORM_DXIL},
 };
 
 enum { LANGUAGE_COUNT = sizeof languages / sizeof *languages };
@@ -33,18 +34,28 @@ static burin_language language_asked(const request *asked)
     return (burin_language)index;
 }
 
+static bool check_dxil_flags(const request *parsed)
+{
+    const char *model = parsed->values[FLAG_SHADER_MODEL];
+    burin_target trial = burin_plain_vulkan;
+    if (model && parsed->form != FORM_DXIL)
+        return complain("--shader-model needs '--to=dxil'");
+    return !model || burin_set_target_key(&trial, "shader_model", model) ||
+           complain("--shader-model takes 6.0 to 6.8, not '%s'", model);
+}
+
 static bool check_translate(request *parsed)
 {
     const char *reflect = parsed->values[FLAG_REFLECT];
     if (!parsed->values[FLAG_TO])
-        return complain("no language; give '--to=wgsl'");
+        return complain("no language; give '--to=wgsl' or '--to=dxil'");
     const burin_language language = language_asked(parsed);
     if ((size_t)language == LANGUAGE_COUNT)
-        return complain("--to takes 'wgsl', not '%s'", parsed->values[FLAG_TO]);
+        return complain("--to takes 'wgsl' or 'dxil', not '%s'", parsed->values[FLAG_TO]);
     parsed->form = languages[language].form;
     if (!parsed->values[FLAG_TARGET])
         parsed->values[FLAG_TARGET] = burin_target_of_language(language);
-    if (!opt_command.check(parsed))
+    if (!check_dxil_flags(parsed) || !opt_command.check(parsed))
         return false;
     if (reflect &&
         (!*reflect || (is_standard_stream(reflect) && is_standard_stream(parsed->output))))
@@ -93,11 +104,13 @@ static output reflection_text(burin_context *context)
 }
 
 /* For a directory, it mirrors the outputs: a.wgsl has a.json. */
-static char *name_reflection(const request *asked, const char *path)
+static char *name_reflection(const request *asked, const char *path, const char *tag)
 {
     const char *given = asked->values[FLAG_REFLECT];
-    if (!is_directory(asked->input) || platform_is_null_device(asked->output))
+    if (platform_is_null_device(given) || is_standard_stream(given))
         return copy_text(given);
+    if (!is_directory(asked->input) || platform_is_null_device(asked->output))
+        return tag ? tag_path(given, tag) : copy_text(given);
     const char *name = path + strlen(asked->output);
     name += strspn(name, "/\\");
     char *json = format_text("%.*s.json", (int)stem_length(name), name);
@@ -130,7 +143,7 @@ bool deliver_translation(const worker *self, const char *path, output text)
 {
     if (!self->request->values[FLAG_REFLECT])
         return write_output(path, text);
-    char *paths[] = {copy_text(path), name_reflection(self->request, path)};
+    char *paths[] = {copy_text(path), name_reflection(self->request, path, self->entry_tag)};
     output data[] = {text, {0}};
     const bool is_written = write_all(self->context, paths, data, 1, &self->name);
     free(paths[0]);
@@ -147,21 +160,20 @@ typedef struct pipeline_job {
     char *paths[BURIN_STAGE_COUNT + 1];
 } pipeline_job;
 
-static bool add_stage(pipeline_job *job, const char *given)
+static bool add_stage(worker *loader, void *user)
 {
-    worker *loader = &job->loader;
+    pipeline_job *job = user;
     const request *asked = loader->request;
-    if (is_directory(given))
-        return complain("%s: is a directory, but several inputs are the stages of one pipeline",
-                        given);
-    if (!worker_load(loader, given))
-        return false;
+    const char *given = loader->name;
+    if (job->count == BURIN_STAGE_COUNT)
+        return complain("%s: a pipeline has at most %d stages", given, BURIN_STAGE_COUNT);
     if (loader->further_options)
         set_constants(loader->options, asked, burin_module_of(loader->context));
     job->options = run_first_step(loader, NULL);
     if (!job->options)
         return complain("%s: %s", given, burin_context_message(loader->context));
-    char *name = name_after(&loader->source);
+    char *name = loader->entry_tag ? tag_name(base_name(loader->source.path), loader->entry_tag)
+                                   : name_after(&loader->source);
     job->paths[job->count] = platform_is_null_device(asked->output)
                                  ? copy_text(asked->output)
                                  : name_output(asked, NULL, name);
@@ -170,6 +182,14 @@ static bool add_stage(pipeline_job *job, const char *given)
     return burin_keep_for_translation(job->context, job->count++, burin_module_of(loader->context),
                                       given) == BURIN_OK ||
            complain("%s: %s", given, burin_context_message(job->context));
+}
+
+static bool add_input(pipeline_job *job, const char *given)
+{
+    if (is_directory(given))
+        return complain("%s: is a directory, but several inputs are the stages of one pipeline",
+                        given);
+    return worker_load(&job->loader, given) && worker_for_each_output(&job->loader, add_stage, job);
 }
 
 static bool translate_pipeline(pipeline_job *job)
@@ -181,13 +201,13 @@ static bool translate_pipeline(pipeline_job *job)
         !check_output_directory(asked->output, "several stages"))
         return false;
     for_arguments(given, asked, FLAG_COUNT)
-        if (!add_stage(job, given->value))
+        if (!add_input(job, given->value))
             return false;
     if (burin_translate_kept(job->context, job->options, language_asked(asked), job->count,
                              texts) != BURIN_OK)
         return complain("%s", burin_context_message(job->context));
     for (uint32_t i = 0; i < job->count; i++)
-        data[i] = (output){texts[i].bytes, texts[i].size, true};
+        data[i] = (output){texts[i].bytes, texts[i].size, asked->form == FORM_WGSL};
     if (asked->values[FLAG_REFLECT])
         job->paths[job->count] = copy_text(asked->values[FLAG_REFLECT]);
     return write_all(job->context, job->paths, data, job->count, job->names);
@@ -215,19 +235,21 @@ static int run_translate(const request *asked)
 }
 
 const subcommand translate_command = {
-    .usage = "--to=wgsl [FLAGS] IN... -o OUT",
-    .summary = "optimise, and write WGSL for WebGPU",
-    .details = "Optimises a module as 'burin opt' does, makes it legal for WebGPU and writes WGSL. "
-               "Several\n"
-               "inputs are the stages of one pipeline, and get one set of bindings and varyings "
-               "that match.\n"
-               "In a directory, each NAME.spv becomes NAME.wgsl on its own, and --reflect names a "
-               "directory.\n"
-               "-Os with --strip-debug also minifies the text.\n",
+    .usage = "--to=LANGUAGE [FLAGS] IN... -o OUT",
+    .summary = "optimise, and write WGSL for WebGPU or DXIL for Direct3D 12",
+    .details =
+        "Optimises a module as 'burin opt' does, makes it legal for the API and writes its "
+        "language.\n"
+        "Several inputs are the stages of one pipeline, and get one set of bindings and varyings\n"
+        "that match. In a directory, each NAME.spv becomes NAME.wgsl or NAME.dxil on its own, and\n"
+        "--reflect names a directory. -Os with --strip-debug also minifies WGSL. DXIL holds one\n"
+        "entry point, so a module that has several becomes NAME.ENTRY.dxil for each.\n",
     .examples =
         "  burin translate --to=wgsl shader.spv -o shader.wgsl\n"
         "  burin translate --to=wgsl mesh.vert.spv mesh.frag.spv -o web --reflect web/mesh.json\n"
-        "  burin translate --to=wgsl -Os --strip-debug --freeze shaders -o release/web\n",
+        "  burin translate --to=wgsl -Os --strip-debug --freeze shaders -o release/web\n"
+        "  burin translate --to=dxil --flip-y mesh.vert.spv mesh.frag.spv -o d3d --reflect "
+        "mesh.json\n",
     .check = check_translate,
     .run = run_translate,
 };

@@ -129,7 +129,8 @@ static bool complain_of_content(const worker *self)
 static bool keep_only_entry(worker *self)
 {
     burin_module *m = burin_module_of(self->context);
-    const burin_ref entry = pick_entry(m, self->source.entry, self->name);
+    const burin_ref entry = self->entry_number ? entry_at(m, self->entry_number - 1)
+                                               : pick_entry(m, self->source.entry, self->name);
     if (!entry || burin_single_entry_point(m, BURIN_ANY_MODEL))
         return entry;
     self->has_dropped_entries = true;
@@ -144,9 +145,9 @@ static bool load_file(worker *self)
     if (!load_input(self->context, &self->file))
         return complain_of_content(self);
     const char *warning = burin_module_of(self->context)->report->warning;
-    if (warning && self->file.content == CONTENT_SPIRV)
+    if (warning && !self->entry_number && self->file.content == CONTENT_SPIRV)
         complain("warning: %s: %s", self->name, warning);
-    return !self->source.entry || keep_only_entry(self);
+    return !(self->source.entry || self->entry_number) || keep_only_entry(self);
 }
 
 static bool copy_original(const worker *self)
@@ -212,8 +213,8 @@ static burin_status store_as_asked(const worker *self, output *data)
     const char *text = NULL;
     const uint32_t *words = NULL;
     size_t count = 0;
-    if (self->form == FORM_WGSL) {
-        *data = (output){self->translation.bytes, self->translation.size, true};
+    if (is_translation(self->form)) {
+        *data = (output){self->translation.bytes, self->translation.size, self->form == FORM_WGSL};
         return BURIN_OK;
     }
     if (self->form == FORM_BINARY)
@@ -279,7 +280,7 @@ bool worker_convert(worker *self, output_form form, bool named, output *data)
 
 static bool deliver(const worker *self, const char *path, output data)
 {
-    if (self->form == FORM_WGSL)
+    if (is_translation(self->form))
         return deliver_translation(self, path, data);
     if (self->form == FORM_C) {
         const output text = spell_as_c(self->request, data, self->source.path, path);
@@ -311,13 +312,31 @@ static bool would_convert_twice(const worker *self)
     return reads_position;
 }
 
-static bool process_module(worker *self, const char *output_path, bool named)
+bool worker_for_each_output(worker *self, bool (*work)(worker *self, void *user), void *user)
+{
+    const burin_module *m = burin_module_of(self->context);
+    if (self->request->form != FORM_DXIL || burin_single_entry_point(m, BURIN_ANY_MODEL))
+        return work(self, user);
+    char **tags = tag_entries(m);
+    bool is_done = tags[0] || complain("%s: has no entry point", self->name);
+    for (size_t i = 0; tags[i]; i++) {
+        self->entry_number = i + 1;
+        self->entry_tag = tags[i];
+        is_done &= load(self) && work(self, user);
+        free(tags[i]);
+    }
+    self->entry_number = 0;
+    self->entry_tag = NULL;
+    free(tags);
+    return is_done;
+}
+
+static bool convert_and_deliver(worker *self, const char *output_path, bool named)
 {
     const request *asked = self->request;
     output_form form = FORM_BY_NAME;
     output data = {0};
-    if (!load(self) ||
-        !choose_form(asked, self->file.content, self->source.path, output_path, &form))
+    if (!choose_form(asked, self->file.content, self->source.path, output_path, &form))
         return false;
     if (self->has_many && would_convert_twice(self))
         return complain("%s: reads the position of the stage before, whose clip space would be "
@@ -330,6 +349,31 @@ static bool process_module(worker *self, const char *output_path, bool named)
     self->tally->bytes_before += self->file.size;
     self->tally->bytes_after += data.size;
     return true;
+}
+
+typedef struct delivery {
+    const char *path;
+    bool named;
+} delivery;
+
+static bool process_output(worker *self, void *user)
+{
+    const delivery *to = user;
+    if (!self->entry_tag || platform_is_null_device(to->path))
+        return convert_and_deliver(self, to->path, to->named);
+    if (is_standard_stream(to->path))
+        return complain("%s: has several entry points; choose one with FILE:ENTRY", self->name);
+    char *path = tag_path(to->path, self->entry_tag);
+    const bool is_done = check_destinations(&(destination){path, self->name, NULL, false}, 1) &&
+                         convert_and_deliver(self, path, to->named);
+    free(path);
+    return is_done;
+}
+
+static bool process_module(worker *self, const char *output_path, bool named)
+{
+    return load(self) &&
+           worker_for_each_output(self, process_output, &(delivery){output_path, named});
 }
 
 /* Someone will look for the output of a file that is named like a module. */

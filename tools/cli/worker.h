@@ -40,6 +40,8 @@ typedef struct worker {
     double step_began;             /* For --time-passes. */
     output_form form;              /* Of its output. */
     bool has_dropped_entries;      /* FILE:ENTRY has removed the other entry points. */
+    size_t entry_number;           /* From 1, the entry point that has an output to itself; or 0. */
+    const char *entry_tag;         /* What that adds to the names of its outputs, or NULL. */
 
     bool has_many; /* Of modules, so that one need not have all that --set names. */
 } worker;
@@ -54,6 +56,10 @@ bool worker_load(worker *self, const char *given);
 
 /* Loads a copy of another worker's module, which any number of threads may do at once. */
 bool worker_load_copy(worker *self, const worker *original);
+
+/* Calls `work` for the loaded module; or, where the output can hold only one entry point, with each
+ * of those loaded in turn. False if any call fails. */
+bool worker_for_each_output(worker *self, bool (*work)(worker *self, void *user), void *user);
 
 /* Runs -O and --passes on the loaded module, as the request orders them. */
 burin_status worker_transform(worker *self, const burin_observer *observer);

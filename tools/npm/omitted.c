@@ -2,10 +2,15 @@
  * them. The package writes only SPIR-V and WGSL, and neither can express machine level. */
 #include "ir/ir.h"
 #include "pipeline/orders.h"
+#include "pipeline/translation_job.h"
 
 /* The linker sends calls of NAME to __wrap_NAME. */
 void burin_omit_preparation(burin_pass_context *c) __asm__("__wrap_burin_prepare_for_machine");
 void burin_omit_lowering(burin_pass_context *c) __asm__("__wrap_burin_lower_to_machine");
+void burin_omit_d3d12(burin_pass_context *c) __asm__("__wrap_burin_lower_for_d3d12");
+bool burin_omit_dxil(burin_translation_job *j) __asm__("__wrap_burin_start_dxil");
+void burin_omit_dxil_stages(const burin_translation_job *j, burin_reflection *root,
+                            burin_translation *out) __asm__("__wrap_burin_write_dxil_stages");
 
 void burin_omit_preparation(burin_pass_context *c)
 {
@@ -16,4 +21,23 @@ void burin_omit_lowering(burin_pass_context *c)
 {
     burin_fail_unsupported(c->m, "the target is at machine level, which SPIR-V cannot express; "
                                  "use the command or the C library for it");
+}
+
+void burin_omit_d3d12(burin_pass_context *c)
+{
+    burin_omit_lowering(c);
+}
+
+bool burin_omit_dxil(burin_translation_job *j)
+{
+    burin_omit_lowering(j->passes[0]);
+    return false;
+}
+
+void burin_omit_dxil_stages(const burin_translation_job *j, burin_reflection *root,
+                            burin_translation *out)
+{
+    (void)root;
+    (void)out;
+    burin_omit_lowering(j->passes[0]);
 }

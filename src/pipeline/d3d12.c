@@ -1,0 +1,56 @@
+/* The order that takes an optimised module to the machine level that DXIL can spell. A driver
+ * optimises DXIL again for its own GPU, so this leaves out what only an instruction set needs:
+ * unrolling, flattening, hoisting, immediate offsets and placement. */
+#include "ir/capabilities.h"
+#include "passes/lower/numeric/numeric.h"
+#include "passes/machine/machine.h"
+#include "pipeline/machine.h"
+#include "pipeline/orders.h"
+#include "pipeline/run.h"
+
+static void lower_with_variables(burin_pass_context *c)
+{
+    const burin_module *m = c->m;
+    if (burin_may_contain(m, BURIN_OP_EXT_INST))
+        burin_run_strip_nonsemantic(c);
+    burin_return_stored_results(c);
+    if (burin_widths_in(m) & burin_lacking_widths(c->target) && burin_lower_numbers(c))
+        burin_clean_up(c);
+    if (burin_find_capability(m, BURIN_CAPABILITY_VULKAN_MEMORY_MODEL))
+        burin_run_lower_memory_model(c);
+    burin_lower_indexing(c);
+}
+
+static void lower_variables(burin_pass_context *c)
+{
+    burin_lower_memory(c);
+    burin_run_assign_io_locations(c);
+    burin_run_lower_io(c, .split_64_bits = true);
+    burin_run_lower_descriptors(c);
+    /* A function that returns a pointer can be inlined now that that is a number. */
+    if (burin_may_contain(c->m, BURIN_OP_CALL))
+        burin_run_inline(c, .all = true);
+}
+
+static void lower_arithmetic(burin_pass_context *c)
+{
+    const burin_module *m = c->m;
+    burin_scalarize_values(c);
+    burin_run_simplify(c);
+    burin_run_sweep(c);
+    bool changed = burin_may_contain(m, BURIN_OP_AMUL) && burin_run_lower_amul(c);
+    changed |= burin_lower_numbers(c);
+    changed |= burin_apply_late_rules(c);
+    changed |= burin_run_scalarize_alu(c);
+    if (changed)
+        burin_tidy_values(c);
+}
+
+void burin_lower_for_d3d12(burin_pass_context *c)
+{
+    if (burin_has_all_variables(c->m))
+        lower_with_variables(c);
+    lower_variables(c);
+    lower_arithmetic(c);
+    burin_check_machine_level(c);
+}

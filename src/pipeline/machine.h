@@ -1,0 +1,39 @@
+/* The steps that the orders for machine level share. machine.c defines them. */
+#ifndef BURIN_PIPELINE_MACHINE_H
+#define BURIN_PIPELINE_MACHINE_H
+
+#include "ir/entry_points.h"
+#include "ir/intrinsics.h"
+#include "passes/context.h"
+
+static inline bool burin_has_stage(const burin_module *m, uint32_t model)
+{
+    return m->stages_seen & burin_stage_bit(model);
+}
+
+/* False once a pass has taken some kind of variable away. */
+static inline bool burin_has_all_variables(const burin_module *m)
+{
+    return !(burin_steps_done(m) &
+             (BURIN_DID_IO | BURIN_DID_EXPLICIT_IO | BURIN_DID_SAMPLERS | BURIN_DID_DESCRIPTORS));
+}
+
+/* Makes modf and frexp return what they store through a pointer. */
+void burin_return_stored_results(burin_pass_context *c);
+
+/* Lowers the dynamic indices that the target lacks, and leaves no local outside scratch memory. */
+void burin_lower_indexing(burin_pass_context *c);
+
+/* Replaces the variables of all memory by offsets. */
+void burin_lower_memory(burin_pass_context *c);
+
+/* Splits arithmetic, aggregates and phis as far as the target needs. */
+void burin_scalarize_values(burin_pass_context *c);
+
+/* Applies the rules that the main ones would undo. Returns whether anything changed. */
+bool burin_apply_late_rules(burin_pass_context *c);
+
+/* Folds and numbers values without the main rules, and removes dead code. */
+void burin_tidy_values(burin_pass_context *c);
+
+#endif
