@@ -113,9 +113,10 @@ class Expander:
             return operand
         if isinstance(operand, Value | tuple):
             raise ExpansionError(f"a {type_} is needed here")
-        if type_ in FLOATS:
-            bits = int.from_bytes(struct.pack(FLOATS[type_], operand), "little")
-        elif isinstance(operand, int) and type_ != "real":
+        if is_float(type_):
+            # A real constant is kept as a double until its width is known.
+            bits = int.from_bytes(struct.pack(FLOATS.get(type_, "<d"), operand), "little")
+        elif isinstance(operand, int):
             bits = operand % 2**64
         else:
             raise ExpansionError(f"{operand} is no {type_}")
@@ -155,6 +156,11 @@ class Expander:
     def primitive(self, name: str, operands: list[Result]) -> Value:
         if name in C_TYPES:
             return self.convert(operands[0], name)
+        if name == "horner" and isinstance(operands[1], tuple):
+            total: Result = operands[1][0]
+            for coefficient in operands[1][1:]:
+                total = self.primitive("fma", [operands[0], total, coefficient])
+            return self.alike([total])[0]
         if name == "like":
             return self.convert(operands[1], self.alike(operands[:1])[0].type)
         if name in ("join", "join_f64"):
@@ -221,10 +227,12 @@ class Expander:
                         return self.evaluate(value, scope)
                     case ast.Assign(targets=[target], value=value):
                         names = re.findall(r"\w+", ast.unparse(target))
-                        scope.update(zip(names, listed(self.evaluate(value, scope)), strict=True))
-                    case ast.For(target=ast.Name(id=name), iter=ast.Tuple(elts=items), body=body):
-                        for item in items:
-                            scope[name] = self.evaluate(item, scope)
+                        result = self.evaluate(value, scope)
+                        parts = [result] if len(names) == 1 else listed(result)
+                        scope.update(zip(names, parts, strict=True))
+                    case ast.For(target=ast.Name(id=name), iter=items, body=body):
+                        for item in listed(self.evaluate(items, scope)):
+                            scope[name] = item
                             self.run(body, scope)
                     case _:
                         raise ExpansionError("only assignments, for and return are known")
@@ -255,6 +263,7 @@ def in_order(step: Step, order: dict[Step, int]) -> None:
 class Writer:
     expander: Expander
     steps: list[str] = field(default_factory=list)
+    steps_name: str = ""
     constants: list[int] = field(default_factory=list)
     shared: list[str] = field(default_factory=list)
 
@@ -288,10 +297,11 @@ class Writer:
                 f"{{BURIN_OP_{step.op.upper()}, BURIN_STEP_{step.type}, {len(step.operands)}, "
                 f"{self.detail(step)}, {{{operands}}}}}"
             )
-        kind = decorations(function).get("lowers")
+        marks = decorations(function)
+        op = function.name.upper() if "lowers" in marks else "NONE"
         return (
-            f'{{"{kind or function.name}", BURIN_OP_{function.name.upper() if kind else "NONE"}, '
-            f"{first}, {len(order)}, {len(parameters)}, {len(results)}, "
+            f'{{"{marks.get("lowers") or function.name}", {self.steps_name} + {first}, '
+            f"BURIN_OP_{op}, {len(order)}, {len(parameters)}, {len(results)}, "
             f"{{{', '.join(str(order[each.step]) for each in results)}}}, "
             f"{{{', '.join('BURIN_STEP_' + C_TYPES[type_] for type_ in types)}}}}}"
         )
@@ -305,9 +315,11 @@ def compile_files(paths: list[Path], operations: set[str]) -> str:
     """Each file may use the helpers and constants of those before it."""
     expander = Expander(operations)
     writer = Writer(expander)
-    parts, shared = [], []
+    parts, shared, steps = [], [], []
     for path in paths:
         lowerings = []
+        # Each file has its own steps, so that a program links only those that it uses.
+        writer.steps, writer.steps_name = [], f"{path.stem}_steps"
         try:
             for statement in ast.parse(path.read_text(encoding="utf-8")).body:
                 if not isinstance(statement, ast.FunctionDef):
@@ -327,6 +339,8 @@ def compile_files(paths: list[Path], operations: set[str]) -> str:
                     parts.append(f"const burin_expansion {name} = {expansion};\n")
         except (ExpansionError, SyntaxError) as error:
             raise SystemExit(f"{path}: {error}") from None
+        if writer.steps:
+            steps.append(table(f"static const burin_step {writer.steps_name}", writer.steps))
         if lowerings:
             parts.append(
                 table(f"const burin_expansion burin_{path.stem}_expansions", [*lowerings, "{0}"])
@@ -336,7 +350,7 @@ def compile_files(paths: list[Path], operations: set[str]) -> str:
             "/* Written by gen/expansions_to_c.py. */",
             '#include "passes/lower/numeric/expansions.h"\n',
             f'_Static_assert({len(shared)} <= BURIN_MAX_SHARED_EXPANSIONS, "raise that limit");\n',
-            table("const burin_step burin_expansion_steps", writer.steps),
+            *steps,
             table(
                 "const uint64_t burin_expansion_constants", [f"{c:#x}u" for c in writer.constants]
             ),

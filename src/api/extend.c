@@ -229,7 +229,8 @@ static void set_filter(burin_ir *ir, const char *pass, burin_ir_filter *accepts,
 {
     /* The passes that call burin_may_lower(). */
     static const char *const names[] = {"scalarize-alu", "lower-idiv",     "lower-int64",
-                                        "lower-fp64",    "lower-indirect", "lower-non-uniform"};
+                                        "lower-fp64",    "lower-indirect", "lower-non-uniform",
+                                        "lower-math"};
     const char *const *name = names;
     while (strcmp(*name, pass) != 0)
         if (++name == names + sizeof names / sizeof *names) {

@@ -40,7 +40,7 @@ static inline bool burin_driver_keeps(const burin_pass_context *c, burin_ref ins
     if (is_too_wide)
         return !burin_may_lower(c, "scalarize-alu", inst);
     return !burin_may_lower(c, "lower-idiv", inst) || !burin_may_lower(c, "lower-int64", inst) ||
-           !burin_may_lower(c, "lower-fp64", inst);
+           !burin_may_lower(c, "lower-fp64", inst) || !burin_may_lower(c, "lower-math", inst);
 }
 
 #endif

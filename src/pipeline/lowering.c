@@ -26,6 +26,16 @@ bool burin_lower_numbers(burin_pass_context *c)
     return changed;
 }
 
+/* Wide numbers and division each expand into what the other lowering replaces. */
+bool burin_lower_lacking_math(burin_pass_context *c)
+{
+    if (!c->target->lacks_math || !burin_run_lower_math(c))
+        return false;
+    if (burin_widths_in(c->m) & BURIN_WIDE_WIDTHS && burin_lower_numbers(c))
+        burin_run_lower_math(c);
+    return true;
+}
+
 static void lower_arithmetic(burin_pass_context *c)
 {
     const burin_target *target = c->target;
@@ -37,6 +47,7 @@ static void lower_arithmetic(burin_pass_context *c)
     const bool is_partial =
         target->lacks_float64 || target->lacks_int64 || !target->integer_division;
     bool changed = is_partial && burin_lower_numbers(c);
+    changed |= burin_lower_lacking_math(c);
     if (target->vector_size != burin_plain_vulkan.vector_size ||
         target->vector_size_16 != burin_plain_vulkan.vector_size_16) {
         changed |= burin_run_scalarize_alu(c);

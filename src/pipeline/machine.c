@@ -277,6 +277,7 @@ static void lower_arithmetic(burin_pass_context *c)
         simplify(c);
     changed |= burin_apply_late_rules(c);
     changed |= burin_run_scalarize_alu(c);
+    changed |= burin_lower_lacking_math(c);
     if (changed)
         burin_tidy_values(c);
     if (has_16_bits(m) && c->target->vector_size_16 > c->target->vector_size &&

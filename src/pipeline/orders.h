@@ -45,6 +45,9 @@ void burin_lower_for_target(burin_pass_context *c);
 /* Lowers the number types and divisions that the target lacks. Returns whether anything changed. */
 bool burin_lower_numbers(burin_pass_context *c);
 
+/* Runs lower-math, if the target lacks any of its classes. No rules may run afterwards. */
+bool burin_lower_lacking_math(burin_pass_context *c);
+
 /* Lowers all integer division. Returns whether anything changed. */
 bool burin_lower_division(burin_pass_context *c);
 

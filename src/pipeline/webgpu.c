@@ -52,7 +52,7 @@ void burin_lower_for_webgpu(burin_pass_context *c)
     burin_lower_operations(c);
     burin_expand_internal_arithmetic(c);
     changed = burin_run_lower_subgroups(c);
-    if (burin_run_lower_math(c) || changed) {
+    if (burin_run_lower_math(c, .operations = 0, .wgsl = true) || changed) {
         burin_run_copy_prop(c);
         burin_run_cse(c);
         burin_run_dce(c);

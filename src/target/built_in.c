@@ -40,7 +40,12 @@ const burin_built_in_target burin_built_in_targets[] = {
     {"minimal", "machine level, for a small tiled GPU that lacks all that a pass can replace",
      SETTINGS(SCALAR_SETTINGS, "vector_size_16", "1",
               /* Arithmetic. */
-              "features", (SCALAR_FEATURES "+no-divide+no-pow+no-remainder"),
+              "features", "no-clamp+no-geometry+fast-fma+fast-rsqrt+no-divide+no-pow+no-remainder",
+              "lacks_math", ("tan+inverse-trig+atan2+hyperbolic+inverse-hyperbolic+angles+exp+pow+"
+                             "sqrt+divide+mod+exponent+modf+round+negate+sign+bounds+clamp+"
+                             "unordered+float-tests+carry+bit-count+find-bits+bit-fields+packing+"
+                             "half-packing+integer-dot+matrix+geometry"),
+              "lacks_float64", BURIN_FLOAT64_CLASS_NAMES,
 
               /* Textures and images. */
 

@@ -18,6 +18,10 @@ typedef enum burin_feature {
 #define BURIN_INT64_CLASS_NAMES                                                                    \
     "add+multiply+multiply-high+divide+logic+shift+compare+bounds+bits+convert+subgroup+move"
 #define BURIN_FLOAT64_CLASS_NAMES "reciprocal+divide+sqrt+rsqrt+trunc+floor+ceil+fract+round+mod"
+#define BURIN_MATH_CLASS_NAMES                                                                     \
+    "tan+inverse-trig+atan2+hyperbolic+inverse-hyperbolic+angles+exp+pow+sqrt+divide+mod+fma+"     \
+    "exponent+modf+round+negate+sign+bounds+clamp+unordered+float-tests+carry+bit-count+"          \
+    "find-bits+bit-fields+packing+half-packing+integer-dot+matrix+geometry"
 #define BURIN_DERIVED_BUILT_IN_NAMES                                                               \
     "global-id+local-index+local-id+workgroup-size+vertex-index+instance-index+helper"
 enum { BURIN_LACKS_LOCAL_INDEX = 1 << 1 };

@@ -11,6 +11,15 @@ void burin_omit_d3d12(burin_pass_context *c) __asm__("__wrap_burin_lower_for_d3d
 bool burin_omit_dxil(burin_translation_job *j) __asm__("__wrap_burin_start_dxil");
 void burin_omit_dxil_stages(const burin_translation_job *j, burin_reflection *root,
                             burin_translation *out) __asm__("__wrap_burin_write_dxil_stages");
+bool burin_omit_math(burin_pass_context *c,
+                     uint32_t classes) __asm__("__wrap_burin_lower_math_classes");
+
+bool burin_omit_math(burin_pass_context *c, uint32_t classes)
+{
+    (void)classes;
+    return burin_fail_unsupported(c->m, "the package leaves out the classes of lower-math; use the "
+                                        "command or the C library for them");
+}
 
 void burin_omit_preparation(burin_pass_context *c)
 {

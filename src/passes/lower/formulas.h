@@ -3,6 +3,7 @@
 #ifndef BURIN_PASSES_LOWER_FORMULAS_H
 #define BURIN_PASSES_LOWER_FORMULAS_H
 
+#include "ir/builder.h"
 #include "passes/context.h"
 
 /* Builds and returns the value of a matrix or geometric operation. Returns 0 for any other. */
@@ -11,5 +12,8 @@ burin_ref burin_expand_geometry(burin_module *m, burin_ref inst);
 /* Builds and returns the value of a pack, an unpack or an integer dot product. Returns 0 for any
  * other operation. */
 burin_ref burin_expand_packing(const burin_pass_context *c, burin_ref inst);
+
+/* Builds pack_half2x16 or unpack_half2x16, whichever gives `type`, from the forms on scalars. */
+burin_ref burin_split_halves(burin_builder *b, burin_ref type, burin_ref operand);
 
 #endif

@@ -67,7 +67,7 @@ static burin_ref unpack(burin_builder *b, burin_ref type, burin_ref word, uint32
     return burin_construct_array(b, type, components, 32 / bits);
 }
 
-static burin_ref split_halves(burin_builder *b, burin_ref type, burin_ref operand)
+burin_ref burin_split_halves(burin_builder *b, burin_ref type, burin_ref operand)
 {
     const bool packs = burin_is_scalar(burin_info(b->m, type));
     burin_ref halves[2];
@@ -153,7 +153,7 @@ burin_ref burin_expand_packing(const burin_pass_context *c, burin_ref inst)
     case BURIN_OP_PACK_HALF2X16:
     case BURIN_OP_UNPACK_HALF2X16:
         return !c->has_target || c->target->features & BURIN_FEATURE_BIT(SPLIT_PACKING)
-                   ? split_halves(&wide, type, operand)
+                   ? burin_split_halves(&wide, type, operand)
                    : 0;
     case BURIN_OP_SDOT:
     case BURIN_OP_SDOT_ACC_SAT:

@@ -3,6 +3,7 @@
 #include "analysis/pointers.h"
 #include "ir/shape.h"
 #include "passes/driver_hooks.h"
+#include "passes/lower/legalize/math.h"
 #include "passes/lower/numeric/expansions.h"
 #include "passes/lower/scalarize.h"
 #include "passes/machine/machine.h"
@@ -87,7 +88,7 @@ static bool is_lacking(const burin_pass_context *c, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     const unsigned widths = burin_widths_at(m, ref);
     /* A device address is cast from two words, whatever the target computes with. */
-    if (lacks_feature_for(c, op) ||
+    if (lacks_feature_for(c, op) || burin_math_is_lacking(c, ref) ||
         (widths & burin_lacking_widths(target) & BURIN_WIDE_WIDTHS && op != BURIN_OP_BITCAST))
         return true;
     if (widths & BURIN_DOUBLE &&

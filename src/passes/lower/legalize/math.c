@@ -1,5 +1,7 @@
-/* Spells out the operations of SPIR-V that other shading languages lack, in those that they have.
- * It comes after the algebraic passes, which would form some of them again. */
+/* Spells out the operations of SPIR-V that WGSL lacks, on whole vectors, so that the source stays
+ * short. math_classes.c has the rest of lower-math. */
+#include "passes/lower/legalize/math.h"
+
 #include "passes/lower/formulas.h"
 #include "passes/lower/legalize/legalize.h"
 
@@ -30,7 +32,7 @@ static burin_ref test_bits(burin_builder *b, burin_op test, burin_ref x)
                      burin_int_like(b, bits, 0x7f800000));
 }
 
-static burin_ref lower_comparison(burin_builder *b, burin_op op, burin_ref x, burin_ref y)
+burin_ref burin_expand_comparison(burin_builder *b, burin_op op, burin_ref x, burin_ref y)
 {
     switch (op) {
     case BURIN_OP_FULT:
@@ -55,7 +57,7 @@ static burin_ref lower_comparison(burin_builder *b, burin_op op, burin_ref x, bu
 }
 
 /* By halves, whose products and sums cannot overflow. */
-static burin_ref high_product(burin_builder *b, burin_ref x, burin_ref y)
+static burin_ref unsigned_high_product(burin_builder *b, burin_ref x, burin_ref y)
 {
     const unsigned half = burin_value_info(b->m, x).bits / 2U;
     const burin_ref shift = burin_int_like(b, x, half);
@@ -71,7 +73,19 @@ static burin_ref high_product(burin_builder *b, burin_ref x, burin_ref y)
                       burin_ushr(b, second, shift));
 }
 
-static burin_ref lower_double_width(burin_builder *b, burin_ref inst)
+burin_ref burin_expand_high_product(burin_builder *b, burin_ref x, burin_ref y, bool is_signed)
+{
+    x = as_unsigned(b, x);
+    y = as_unsigned(b, y);
+    const burin_ref high = unsigned_high_product(b, x, y);
+    if (!is_signed)
+        return high;
+    const burin_ref zero = burin_int_like(b, x, 0);
+    return burin_isub(b, burin_isub(b, high, burin_select(b, burin_slt(b, x, zero), y, zero)),
+                      burin_select(b, burin_slt(b, y, zero), x, zero));
+}
+
+burin_ref burin_expand_double_width(burin_builder *b, burin_ref inst, bool has_high_products)
 {
     burin_module *m = b->m;
     const burin_op op = burin_op_of(m, inst);
@@ -94,11 +108,11 @@ static burin_ref lower_double_width(burin_builder *b, burin_ref inst)
         high = burin_select(b, wraps, burin_int_like(b, x, 1), zero);
     } else {
         low = burin_imul(b, x, y);
-        high = high_product(b, x, y);
+        const bool is_signed = op == BURIN_OP_SMUL_EXTENDED;
+        high = has_high_products
+                   ? burin_alu(b, is_signed ? BURIN_OP_SMUL_HIGH : BURIN_OP_UMUL_HIGH, x, y)
+                   : burin_expand_high_product(b, x, y, is_signed);
     }
-    if (op == BURIN_OP_SMUL_EXTENDED)
-        high = burin_isub(b, burin_isub(b, high, burin_select(b, burin_slt(b, x, zero), y, zero)),
-                          burin_select(b, burin_slt(b, y, zero), x, zero));
     return burin_construct(b, type, burin_cast(b, part, low), burin_cast(b, part, high));
 }
 
@@ -188,8 +202,7 @@ static burin_ref lower_select(burin_builder *b, burin_ref inst)
     return burin_end_if(b);
 }
 
-/* The forms of modf and frexp that give their second result through a pointer. */
-static burin_ref lower_stored_part(burin_builder *b, burin_op op, burin_ref x, burin_ref pointer)
+burin_ref burin_expand_stored_part(burin_builder *b, burin_op op, burin_ref x, burin_ref pointer)
 {
     burin_module *m = b->m;
     const burin_ref pair = burin_create(m, BURIN_OP_TYPE_STRUCT, 0);
@@ -229,9 +242,9 @@ static burin_ref lower_by_operation(burin_builder *b, burin_ref inst, burin_ref 
     case BURIN_OP_SELECT:
         return lower_select(b, inst);
     case BURIN_OP_MODF_STORE:
-        return lower_stored_part(b, BURIN_OP_MODF, x, y);
+        return burin_expand_stored_part(b, BURIN_OP_MODF, x, y);
     case BURIN_OP_FREXP_STORE:
-        return lower_stored_part(b, BURIN_OP_FREXP, x, y);
+        return burin_expand_stored_part(b, BURIN_OP_FREXP, x, y);
 
     case BURIN_OP_EXPECT_KHR:
         return x;
@@ -250,10 +263,11 @@ static burin_ref lower(burin_builder *b, burin_ref inst, void *state)
     const burin_ref y = burin_arg_count(m, inst) > 1 ? burin_arg(m, inst, 1) : 0;
     switch (burin_category_of(burin_op_of(m, inst))) {
     case BURIN_CATEGORY_COMPARISON:
-        return burin_value_info(m, x).bits > 32 ? 0
-                                                : lower_comparison(b, burin_op_of(m, inst), x, y);
+        return burin_value_info(m, x).bits > 32
+                   ? 0
+                   : burin_expand_comparison(b, burin_op_of(m, inst), x, y);
     case BURIN_CATEGORY_DOUBLE_WIDTH:
-        return lower_double_width(b, inst);
+        return burin_expand_double_width(b, inst, false);
     case BURIN_CATEGORY_INTEGER_DOT:
         return burin_expand_packing(state, inst);
     default:
@@ -262,7 +276,8 @@ static burin_ref lower(burin_builder *b, burin_ref inst, void *state)
     }
 }
 
-bool burin_lower_math(burin_pass_context *c)
+bool burin_lower_math(burin_pass_context *c, const burin_lower_math_options *options)
 {
-    return burin_replace_each(c->m, lower, c, 0);
+    const bool changed = options->wgsl && burin_replace_each(c->m, lower, c, 0);
+    return (options->operations && burin_lower_math_classes(c, options->operations)) || changed;
 }

@@ -22,11 +22,6 @@ static const struct {
     [BURIN_STEP_FIRST] = {0, 0, UINT8_MAX},
 };
 
-static const burin_step *steps_of(const burin_expansion *expansion)
-{
-    return burin_expansion_steps + expansion->first_step;
-}
-
 static burin_ref result_type(const burin_module *m, const burin_expansion *expansion, burin_ref ref,
                              unsigned index)
 {
@@ -42,7 +37,7 @@ static bool accepts(const burin_module *m, unsigned step_type, burin_ref type)
 static bool matches(const burin_module *m, const burin_expansion *expansion, burin_ref ref)
 {
     for (unsigned i = 0; i < expansion->parameter_count; i++)
-        if (!accepts(m, steps_of(expansion)[i].type, burin_type_of(m, burin_arg(m, ref, i))))
+        if (!accepts(m, expansion->steps[i].type, burin_type_of(m, burin_arg(m, ref, i))))
             return false;
     for (unsigned i = 0; i < expansion->result_count; i++)
         if (!accepts(m, expansion->result_types[i], result_type(m, expansion, ref, i)))
@@ -75,6 +70,17 @@ static burin_ref scalar_type(burin_expander *expander, unsigned step_type)
 
 static burin_ref function_for(burin_expander *expander, unsigned index);
 
+/* A float that is as wide as the first operand is stored as a double. */
+static burin_ref constant_for(burin_module *m, const burin_step *step, burin_ref type)
+{
+    const uint64_t bits = burin_expansion_constants[step->detail];
+    if (step->type != BURIN_STEP_FIRST || burin_info(m, type).kind != BURIN_CLASS_FLOAT)
+        return burin_const_splat(m, type, bits);
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return burin_const_float(m, type, value);
+}
+
 /* The words of a 64-bit value go through a vector, so that extracting from a construct costs
  * nothing. */
 static burin_ref build_step(burin_expander *expander, burin_builder *b, const burin_step *step,
@@ -83,7 +89,7 @@ static burin_ref build_step(burin_expander *expander, burin_builder *b, const bu
     burin_module *m = expander->m;
     switch (step->op) {
     case BURIN_OP_CONST:
-        return burin_const_splat(m, type, burin_expansion_constants[step->detail]);
+        return constant_for(m, step, type);
     case BURIN_OP_BITCAST:
         return burin_cast_and_fold(expander->c, b, type, operands[0]);
     case BURIN_OP_PACK64:
@@ -115,7 +121,7 @@ static void build_steps(burin_expander *expander, burin_builder *b,
     const unsigned count = burin_info(m, first).rows;
     assert(expansion->step_count <= MAX_STEPS);
     for (unsigned i = expansion->parameter_count; i < expansion->step_count; i++) {
-        const burin_step *step = &steps_of(expansion)[i];
+        const burin_step *step = &expansion->steps[i];
         const burin_ref operands[] = {values[step->operands[0]], values[step->operands[1]],
                                       values[step->operands[2]]};
         const burin_ref type = step->type == BURIN_STEP_FIRST
@@ -145,7 +151,7 @@ static burin_ref function_for(burin_expander *expander, unsigned index)
     const burin_ref signature = burin_create(m, BURIN_OP_TYPE_FUNCTION, 0);
     burin_append(m, signature, scalar_type(expander, expansion->result_types[0]));
     for (unsigned i = 0; i < expansion->parameter_count; i++)
-        burin_append(m, signature, scalar_type(expander, steps_of(expansion)[i].type));
+        burin_append(m, signature, scalar_type(expander, expansion->steps[i].type));
     const burin_ref func = burin_create_function(m, burin_finish_type(m, signature), 0);
     const burin_ref name = burin_text(m, expansion->name, strlen(expansion->name));
     if (burin_failed(m))
@@ -156,8 +162,7 @@ static burin_ref function_for(burin_expander *expander, unsigned index)
     const burin_ref body = burin_body(m, func);
     burin_ref parameters[MAX_PARAMETERS] = {0};
     for (unsigned i = 0; i < expansion->parameter_count; i++)
-        parameters[i] =
-            burin_add_param(m, body, scalar_type(expander, steps_of(expansion)[i].type));
+        parameters[i] = burin_add_param(m, body, scalar_type(expander, expansion->steps[i].type));
     burin_builder b = burin_builder_at_start(m, func);
     burin_return(&b, burin_build_expansion(expander, &b, expansion, parameters));
     return expander->functions[index] = func;
@@ -195,7 +200,7 @@ burin_ref burin_expand_instruction(burin_expander *expander, burin_builder *b,
         for (unsigned i = 0; i < expansion->parameter_count; i++)
             values[i] =
                 as_parameter(expander->c, b, burin_extract(b, burin_arg(m, ref, i), component),
-                             steps_of(expansion)[i].type);
+                             expansion->steps[i].type);
         build_steps(expander, b, expansion, values);
         for (unsigned i = 0; i < expansion->result_count; i++) {
             const burin_ref type = result_type(m, expansion, ref, i);

@@ -30,21 +30,20 @@ typedef struct burin_step {
 enum { BURIN_MAX_EXPANSION_RESULTS = 2, BURIN_MAX_SHARED_EXPANSIONS = 12 };
 
 typedef struct burin_expansion {
-    const char *name; /* In a table, its class of operations. */
-    uint16_t op;
-    uint16_t first_step, step_count; /* The parameters come first. */
+    const char *name;        /* In a table, its class of operations. */
+    const burin_step *steps; /* The parameters come first. */
+    uint16_t op, step_count;
     uint8_t parameter_count, result_count;
     uint16_t results[BURIN_MAX_EXPANSION_RESULTS];
     uint8_t result_types[BURIN_MAX_EXPANSION_RESULTS];
 } burin_expansion;
 
-extern const burin_step burin_expansion_steps[];
 extern const uint64_t burin_expansion_constants[];
 extern const burin_expansion burin_shared_expansions[];
 
 /* The tables. Each ends with an expansion that has no name. */
 extern const burin_expansion burin_idiv_expansions[], burin_int64_expansions[],
-    burin_fp64_expansions[], burin_soft_expansions[];
+    burin_fp64_expansions[], burin_math_expansions[], burin_soft_expansions[];
 
 extern const burin_expansion burin_expansion_nearest_half, burin_expansion_rounded_to_odd,
     burin_expansion_fma_to_odd, burin_expansion_half_from_bits, burin_expansion_bits_of_half,

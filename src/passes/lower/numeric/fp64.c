@@ -17,12 +17,6 @@ typedef struct lowering {
     bool is_soft;
 } lowering;
 
-static bool is_reciprocal(burin_module *m, burin_ref ref)
-{
-    return burin_op_of(m, ref) == BURIN_OP_FDIV &&
-           burin_arg(m, ref, 0) == burin_const_float(m, burin_type_of(m, ref), 1);
-}
-
 static const burin_expansion *choose_expansion(const lowering *self, burin_ref ref)
 {
     burin_module *m = self->expander.m;
@@ -34,7 +28,7 @@ static const burin_expansion *choose_expansion(const lowering *self, burin_ref r
     if (!expansion || self->is_soft)
         return expansion;
     const bool is_chosen =
-        is_reciprocal(m, ref)
+        burin_is_reciprocal(m, ref)
             ? self->classes & (RECIPROCAL | DIVIDE)
             : burin_expansion_is_in(expansion, BURIN_FLOAT64_CLASS_NAMES, self->classes);
     return is_chosen ? expansion : NULL;

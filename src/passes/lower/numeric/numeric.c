@@ -26,6 +26,12 @@ unsigned burin_widths_at(const burin_module *m, burin_ref ref)
     return widths;
 }
 
+bool burin_is_reciprocal(burin_module *m, burin_ref ref)
+{
+    return burin_op_of(m, ref) == BURIN_OP_FDIV &&
+           burin_arg(m, ref, 0) == burin_const_float(m, burin_type_of(m, ref), 1);
+}
+
 const char *burin_width_name(unsigned widths)
 {
     return widths & BURIN_INT8    ? "8-bit integers"

@@ -50,6 +50,9 @@ unsigned burin_widths_in(const burin_module *m);
 /* Returns the widths of an instruction's result and operands. */
 unsigned burin_widths_at(const burin_module *m, burin_ref ref);
 
+/* True if the instruction divides 1 by a float. */
+bool burin_is_reciprocal(burin_module *m, burin_ref ref);
+
 /* Returns a name such as "64-bit integers" for the first width in the set. */
 const char *burin_width_name(unsigned widths);
 
