@@ -2,15 +2,13 @@
  *
  *     exact_interpreter [RANDOM_CASES [SUITE]]    or exact_lavapipe */
 #include "../fold/host.h"
-#include "burin/target.h"
-#include "machines.h"
-#include "pipeline/pipeline.h"
+#include "shader.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_RANDOM_CASES = 600, MAX_EDGES = 40, LONGEST_TEXT = 4096 };
+enum { USUAL_RANDOM_CASES = 600, MAX_EDGES = 40 };
 
 static const struct suite {
     const char *name, *type;
@@ -29,85 +27,14 @@ static const struct suite {
     {"idiv", "u8", divisions, "lower-idiv(halves)", 0},
     {"soft", "f64", double_operations, NULL, 0},
     {"newton", "f64", approximate_operations, "lower-fp64", 2},
+    {"math", "u8", integer_operations, ALL_MATH, 0},
+    {"math", "u32", integer_operations, ALL_MATH, 0},
+    {"math", "u64", integer_operations, ALL_MATH, 0},
+    {"math", "f16", math_operations, ALL_MATH, 0},
+    {"math", "f32", math_operations, ALL_MATH, 0},
+    {"math", "f64", math_operations, ALL_MATH, 0},
+    {"math", "f32", packing_operations, ALL_MATH, 0},
 };
-
-static unsigned width_of(const char *type)
-{
-    return *type == 'b' ? 1 : (unsigned)strtoul(type + 1, NULL, 10);
-}
-
-static burin_format format_of(const char *type)
-{
-    const unsigned width = width_of(type);
-    return width == 16 ? BURIN_FLOAT16 : width == 32 ? BURIN_FLOAT32 : BURIN_FLOAT64;
-}
-
-__attribute__((format(printf, 2, 3))) static void add(char *text, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text + strlen(text), LONGEST_TEXT - strlen(text), format, arguments);
-    va_end(arguments);
-}
-
-/* Operands and results have 64 bits in their buffers. */
-static void write_shader(char *text, const char *type, const operation *op, const char *result)
-{
-    const char *last = strrchr(op->code, '\n');
-    const int before = last ? (int)(last + 1 - op->code) : 0;
-    const unsigned width = width_of(type);
-    add(text,
-        "entry_point GLCompute, @main, \"main\", @id\nexecution_mode @main, LocalSize(%d, 1, 1)\n"
-        "$P = struct { %s, %s }\n$E = struct { %s, u32 }\n"
-        "$Row = array<u64, 4> [ArrayStride(8)]\n$Rows = runtime_array<$Row> [ArrayStride(32)]\n"
-        "$List = runtime_array<u64> [ArrayStride(8)]\n$In = struct [Block] { $Rows [Offset(0)] }\n"
-        "$Out = struct [Block] { $List [Offset(0)] }\n"
-        "@in: ptr<StorageBuffer, $In> = var [DescriptorSet(0), Binding(0)]\n"
-        "@out: ptr<StorageBuffer, $Out> = var [DescriptorSet(0), Binding(1)]\n"
-        "@id: ptr<Input, u32> = var [BuiltIn(LocalInvocationIndex)]\n"
-        "func @main() {\n%%i = load @id\n",
-        BATCH, type, type, type);
-    for (int i = 0, c = 'a'; i < MAX_OPERANDS; i++, c++)
-        add(text,
-            "%%%c1 = deref @in, 0, %%i, %d\n%%%c2 = load %%%c1\n%%%c3: u%u = %s %%%c2\n%%%c: %s = "
-            "%s %%%c3\n",
-            c, i, c, c, c, width, width < 64 ? "u2u" : "copy", c, c, type,
-            *type == 'f' ? "bitcast" : "copy", c);
-    add(text, "%.*s%%r: %s = %s\n", before, op->code, result, op->code + before);
-    if (*result == 'b')
-        add(text, "%%r2: u64 = select %%r, 1, 0\n");
-    else
-        add(text, "%%r1: u%u = %s %%r\n%%r2: u64 = %s %%r1\n", width_of(result),
-            *result == 'f' ? "bitcast" : "copy", width_of(result) < 64 ? "u2u" : "copy");
-    add(text, "%%r3 = deref @out, 0, %%i\nstore %%r3, %%r2\n}\n");
-}
-
-static bool prepare(const struct suite *suite, const operation *op, const char *result)
-{
-    char text[LONGEST_TEXT] = "";
-    write_shader(text, suite->type, op, result);
-    burin_context *context = burin_context_create(NULL);
-    burin_options *options = burin_options_create(NULL);
-    burin_target *target = NULL;
-    burin_target_create(NULL, "portable", &target);
-    burin_target_set(target, "integer_division", "off");
-    burin_options_set_target(options, suite->passes ? NULL : target);
-    burin_options_set_passes(options, suite->passes);
-    burin_options_set(options, BURIN_OPTION_EXACT_FLOATS, true);
-    const uint32_t *words = NULL;
-    size_t count = 0;
-    const bool is_lowered = burin_load_text(context, text, strlen(text)) == BURIN_OK &&
-                            burin_transform(context, options, NULL) == BURIN_OK &&
-                            burin_store_spirv(context, &words, &count) == BURIN_OK;
-    if (is_lowered)
-        load_shader(words, count);
-    else
-        printf("%s: %s\n", op->code, burin_context_message(context));
-    burin_target_destroy(target);
-    burin_options_destroy(options);
-    burin_context_destroy(context);
-    return is_lowered;
-}
 
 static unsigned find_edges(const char *type, uint64_t *edges)
 {
@@ -210,7 +137,7 @@ static bool check(const struct suite *suite, const operation *op, unsigned long 
     trial t = {.suite = suite, .op = op, .result = op->result ? op->result : suite->type};
     uint64_t edges[MAX_EDGES];
     const unsigned count = find_edges(suite->type, edges);
-    if (!prepare(suite, op, t.result))
+    if (!lower_and_load(suite->type, op->code, t.result, suite->passes))
         return false;
     for (unsigned i = 0; i < count; i++)
         for (unsigned k = 0; k < (op->operand_count > 1 ? count : 1); k++)

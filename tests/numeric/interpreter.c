@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+const bool is_interpreter = true;
+
 static burin_context *context;
 static burin_entry_shader shader;
 

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+const bool is_interpreter = false;
+
 static device gpu;
 static VkPipeline pipeline;
 

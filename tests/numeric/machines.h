@@ -10,6 +10,7 @@
 enum { BATCH = 32 };
 
 /* One of interpreter.c and lavapipe.c defines these. */
+extern const bool is_interpreter;
 void load_shader(const uint32_t *words, size_t count);
 void run_batch(uint64_t (*operands)[MAX_OPERANDS], uint64_t *results);
 

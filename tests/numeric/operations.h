@@ -19,7 +19,7 @@ typedef struct operation {
 
 /* Each ends with one that has no code. */
 extern const operation integer_operations[], divisions[], half_operations[], float_operations[],
-    double_operations[], approximate_operations[];
+    double_operations[], approximate_operations[], math_operations[], packing_operations[];
 
 /* For lists of X(name, code, result type, operands, is it defined, value). */
 #define DEFINE(name, code, type, operands, is_defined, value)                                      \
