@@ -1,6 +1,6 @@
 /* Global value numbering (GVN): replaces an instruction that depends only on its operands and on
  * constant memory by an equivalent one that dominates it. Scope is lexical, so the hash table is a
- * stack. Convergent operations are left alone, since their results depend on control flow. */
+ * stack. Subgroup operations are left alone, since their results depend on control flow. */
 #include "passes/opt/simplify/simplify.h"
 #include "support/hash.h"
 

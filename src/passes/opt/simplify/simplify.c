@@ -64,9 +64,21 @@ static burin_ref simplify_pure(burin_walk *w, burin_ref ref)
     return 0;
 }
 
+/* A derivative depends on nothing but its operands in the quad, and where an equal one dominates
+ * it, at least as much of the quad was active. */
+static bool needs_only_quad(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    return burin_category_of(op) == BURIN_CATEGORY_DERIVATIVE ||
+           (burin_has_variant(op, BURIN_VARIANT_IMPLICIT_LOD) &&
+            !burin_reads_changing_state(m, ref));
+}
+
 static burin_ref simplify_impure(burin_walk *w, burin_ref ref)
 {
-    if (w->sub_passes & BURIN_CSE && burin_loads_fixed_state(w->m, ref)) {
+    if (w->sub_passes & BURIN_CSE &&
+        (burin_is(w->m, ref, BURIN_CONVERGENT) ? needs_only_quad(w->m, ref)
+                                               : burin_loads_fixed_state(w->m, ref))) {
         uint32_t hash = 0;
         const burin_ref equivalent = burin_find_equivalent(w, ref, &hash);
         if (equivalent)
