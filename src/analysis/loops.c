@@ -167,35 +167,65 @@ burin_trip_count burin_count_trips(const burin_module *m, burin_ref loop, uint32
     return best;
 }
 
-bool burin_counts_through(const burin_module *m, burin_ref loop, burin_ref wanted, uint32_t count)
+/* Returns the constant that each iteration adds to a 32-bit param of the loop, and stores the
+ * param's first value; or returns 0. Only the end of the body may lead to the continue region. */
+static uint64_t step_of(const burin_module *m, burin_ref loop, burin_ref wanted, burin_ref *start)
 {
     const burin_ref continuing = burin_peer(m, loop);
-    burin_ref start = 0;
-    burin_ref next = 0;
-    burin_ref alias = wanted;
     uint32_t index = 0;
-    burin_for_params(param, m, loop) {
-        if (param == wanted) {
-            start = burin_arg(m, loop, index);
-            next = burin_edge_value(m, burin_back_edge(m, loop), index);
-        }
-        index++;
-    }
+    if (!find_param(m, loop, wanted, &index) || burin_value_info(m, wanted).bits != 32)
+        return 0;
+    burin_ref next = burin_edge_value(m, burin_back_edge(m, loop), index);
+    burin_ref alias = wanted;
+    *start = burin_arg(m, loop, index);
     index = 0;
     burin_for_params(param, m, continuing) {
         const burin_ref given = burin_edge_value(m, burin_prev(m, continuing), index++);
         next = next == param ? given : next;
         alias = given == wanted ? param : alias;
     }
-    if (!start || burin_value_info(m, wanted).bits != 32)
-        return false;
     uint64_t step = 0;
     burin_ref base = burin_split_index(m, next, &step);
     if (burin_op_of(m, next) == BURIN_OP_ISUB && burin_is_index_of(m, burin_arg(m, next, 1), 1)) {
         base = burin_arg(m, next, 0);
         step = UINT32_MAX;
     }
-    return (base == wanted || base == alias) &&
-           (step == 1 ? burin_is_index_of(m, start, 0)
-                      : step == UINT32_MAX && burin_is_index_of(m, start, count - 1));
+    return base == wanted || base == alias ? step : 0;
+}
+
+bool burin_counts_through(const burin_module *m, burin_ref loop, burin_ref wanted, uint32_t count)
+{
+    burin_ref start = 0;
+    const uint64_t step = step_of(m, loop, wanted, &start);
+    return step == 1 ? burin_is_index_of(m, start, 0)
+                     : step == UINT32_MAX && burin_is_index_of(m, start, count - 1);
+}
+
+static bool continues_only_at_end(const burin_module *m, burin_ref loop)
+{
+    const burin_ref continuing = burin_peer(m, loop), last = burin_prev(m, continuing);
+    burin_for_insts(ref, m, loop, last)
+        if (burin_is(m, ref, BURIN_IS_JUMP) && burin_arg(m, ref, 0) == continuing)
+            return false;
+    return burin_op_of(m, last) == BURIN_OP_JUMP && burin_arg(m, last, 0) == continuing;
+}
+
+burin_ref burin_rising_counter(const burin_module *m, burin_ref loop, uint32_t *first)
+{
+    burin_ref exit = burin_after_params(m, loop);
+    while (!burin_is_control(burin_op_of(m, exit)))
+        exit = burin_next(m, exit);
+    bool leaves_if = false;
+    const burin_ref test = exit_condition(m, exit, burin_end_of(m, loop), &leaves_if);
+    const burin_op op = burin_op_of(m, test);
+    if (!(leaves_if ? op == BURIN_OP_UGE || op == BURIN_OP_SGE
+                    : op == BURIN_OP_ULT || op == BURIN_OP_SLT) ||
+        !burin_back_edge(m, loop) || !continues_only_at_end(m, loop))
+        return 0;
+    const burin_ref param = burin_arg(m, test, 0);
+    burin_ref start = 0;
+    return step_of(m, loop, param, &start) == 1 && burin_known_index(m, start, first) &&
+                   *first <= INT32_MAX
+               ? param
+               : 0;
 }

@@ -22,6 +22,10 @@ burin_trip_count burin_count_trips(const burin_module *m, burin_ref loop, uint32
  * The loop must repeat, and its body must reach the continue region only from its end. */
 bool burin_counts_through(const burin_module *m, burin_ref loop, burin_ref wanted, uint32_t count);
 
+/* Returns the param `i` of a loop of the form `for (i = first; i < n; i++)`, whose `first` is a
+ * constant that is not negative, and stores that; or returns 0. Such a counter never wraps. */
+burin_ref burin_rising_counter(const burin_module *m, burin_ref loop, uint32_t *first);
+
 /* Returns a loop's Loop Control mask. */
 uint32_t burin_loop_hints(const burin_module *m, burin_ref loop);
 

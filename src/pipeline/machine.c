@@ -78,7 +78,8 @@ static void lower_locals(burin_pass_context *c)
     changed |= burin_run_lower_vector_index(c, .modes = BURIN_MODE_LOCAL);
     changed |= burin_run_lower_indirect(c, .modes = BURIN_MODE_LOCAL,
                                         .tree = BURIN_LOWER_INDIRECT_TREE_SELECT);
-    if (changed)
+    /* An array whose last dynamic index died late has not been promoted yet. */
+    if (changed || m->may_have_locals)
         burin_clean_up(c);
 }
 
@@ -87,8 +88,10 @@ static void unroll_loops(burin_pass_context *c)
 {
     const uint32_t size = c->prefers_small ? 0 : c->target->largest_unrolled_loop;
     for (unsigned round = 0; round < MAX_UNROLL_ROUNDS; round++) {
-        bool changed = burin_run_loop_unroll(c, .hinted = true, .size = MAX_HINTED_SIZE);
-        changed |= size && burin_run_loop_unroll(c, .trips = MAX_UNROLLED_TRIPS, .size = size);
+        bool changed =
+            burin_run_loop_unroll(c, .hinted = true, .size = MAX_HINTED_SIZE, .peel = true);
+        changed |= size && burin_run_loop_unroll(c, .trips = MAX_UNROLLED_TRIPS, .size = size,
+                                                 .peel = true);
         changed |= size && c->m->may_have_locals &&
                    burin_run_loop_unroll(c, .trips = MAX_UNROLLED_TRIPS / 8, .size = size / 4,
                                          .direct = BURIN_MODE_LOCAL);

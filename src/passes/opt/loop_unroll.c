@@ -17,12 +17,14 @@ enum {
     MAX_GROWTH_FACTOR = 4,
     /* A counter, its test and step, and the markers and jumps around them. */
     OVERHEAD = 9,
+    /* A longer array is unlikely to stay in registers. */
+    LONGEST_PEELED_ARRAY = 32,
 };
 
 typedef struct unroller {
     burin_module *m;
     uint32_t max_trip_count, max_size, factor, direct_modes;
-    bool never_grows, needs_hint;
+    bool never_grows, needs_hint, peels;
     uint64_t budget;
     burin_ref *map;
     uint32_t map_size;
@@ -73,29 +75,97 @@ static bool prepare(unroller *u, burin_ref loop)
 /* Otherwise, copying an outer loop would map this loop's instructions to stale copies. */
 static void clear_map(unroller *u, burin_ref loop)
 {
-    burin_for_insts(ref, u->m, loop, burin_end_of(u->m, loop))
+    burin_for_insts(ref, u->m, loop, burin_after_params(u->m, burin_end_of(u->m, loop)))
         u->map[ref] = 0;
 }
 
-/* Replaces the loop by a block around the copies, which reuses the loop's `end`. */
-static void unroll_fully(unroller *u, burin_ref loop, uint32_t repeats)
+/* Returns the length of the local array or vector that `index` selects from on the pointer's path,
+ * or 0. */
+static uint32_t length_indexed_by(const burin_module *m, burin_ref pointer, burin_ref index)
+{
+    if (burin_op_of(m, burin_root_of(m, pointer)) != BURIN_OP_VAR ||
+        burin_mode_of(m, pointer) != BURIN_MODE_LOCAL)
+        return 0;
+    for (; burin_op_of(m, pointer) == BURIN_OP_DEREF; pointer = burin_arg(m, pointer, 0)) {
+        burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
+        for (uint32_t i = 1; i < burin_arg_count(m, pointer); i++) {
+            uint32_t member = 0;
+            if (burin_arg(m, pointer, i) == index)
+                return burin_member_count(m, type);
+            (void)burin_known_index(m, burin_arg(m, pointer, i), &member);
+            type = burin_member_type(m, type, member);
+        }
+    }
+    return 0;
+}
+
+/* The same for a load or store of plain data. */
+static uint32_t length_accessed_by(const burin_module *m, burin_ref ref, burin_ref index)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if ((op != BURIN_OP_LOAD && op != BURIN_OP_STORE) ||
+        !burin_is_plain_data(m, burin_pointee_of(m, burin_arg(m, ref, 0))))
+        return 0;
+    return length_indexed_by(m, burin_arg(m, ref, 0), index);
+}
+
+/* Ends the copies with the loop itself, for the iterations from `counter` = `bound` on. In those,
+ * the arrays that are no longer than that can only be accessed out of bounds, so they are spared
+ * the dynamic index: a load gives zero, and a store is dropped. */
+static void append_remainder(unroller *u, burin_ref loop, burin_ref counter, uint32_t bound)
 {
     burin_module *m = u->m;
     const burin_ref end = burin_end_of(m, loop);
+    burin_clone_range(m, loop, burin_prev(m, burin_after_params(m, end)), loop, u->map);
     burin_builder builder = burin_builder_before(m, loop), *b = &builder;
+    const burin_ref leave = burin_build(b, BURIN_OP_JUMP, 0, end);
+    burin_for_params(result, m, end)
+        burin_append(m, leave, u->map[result]);
+    burin_for_items(i, u->values)
+        burin_set_arg(m, u->map[loop], i, u->values.items[i]);
+    burin_for_insts(ref, m, u->map[loop], u->map[end]) {
+        const uint32_t length = length_accessed_by(m, ref, u->map[counter]);
+        if (!length || length > bound)
+            continue;
+        if (burin_op_of(m, ref) == BURIN_OP_STORE) {
+            burin_remove(m, ref);
+        } else {
+            burin_morph(m, ref, BURIN_OP_COPY);
+            burin_append(m, ref, burin_const_null(m, burin_type_of(m, ref)));
+        }
+    }
+}
+
+static burin_ref begin_copies(unroller *u, burin_ref loop, uint32_t count)
+{
+    burin_builder builder = burin_builder_before(u->m, loop), *b = &builder;
     const burin_ref block = burin_build(b, BURIN_OP_BLOCK, 0);
-    if (!prepare(u, loop))
-        return;
-    for (uint32_t iteration = 0; iteration <= repeats; iteration++)
-        clone_iteration(u, loop, loop);
-    const burin_ref last = burin_unreachable(b);
+    if (prepare(u, loop))
+        for (uint32_t copy = 0; copy < count; copy++)
+            clone_iteration(u, loop, loop);
+    return block;
+}
+
+/* Replaces the loop by the block around its copies, which reuses the loop's `end`. */
+static void end_copies(unroller *u, burin_ref loop, burin_ref block)
+{
+    burin_module *m = u->m;
+    const burin_ref end = burin_end_of(m, loop);
     if (burin_failed(m))
         return;
     clear_map(u, loop);
-    burin_remove_between(m, last, end);
+    burin_remove_between(m, burin_prev(m, loop), end);
     burin_set_flag(m, block, BURIN_BREAKABLE);
     burin_at(m, block)->peer = end;
     burin_at(m, end)->peer = block;
+}
+
+static void unroll_fully(unroller *u, burin_ref loop, uint32_t repeats)
+{
+    burin_builder builder = burin_builder_before(u->m, loop), *b = &builder;
+    const burin_ref block = begin_copies(u, loop, repeats + 1);
+    burin_unreachable(b);
+    end_copies(u, loop, block);
 }
 
 /* The body becomes the copies, and the continue region only hands their last values on. */
@@ -164,6 +234,29 @@ static bool commit_to(unroller *u, burin_ref loop, uint64_t growth)
     return can_afford;
 }
 
+/* Peels as many iterations as the local arrays that its counter indexes have elements, up to
+ * `limit`, and returns their number. */
+static uint32_t peel(unroller *u, burin_ref loop, uint32_t size, uint64_t limit)
+{
+    const burin_module *m = u->m;
+    uint32_t first = 0, count = 0;
+    const burin_ref counter = burin_rising_counter(m, loop, &first);
+    if (!counter)
+        return 0;
+    burin_for_insts(ref, m, loop, burin_end_of(m, loop)) {
+        const uint32_t length = length_accessed_by(m, ref, counter);
+        if (length > first + count && length - first <= limit && length <= LONGEST_PEELED_ARRAY)
+            count = length - first;
+    }
+    if (!count || !commit_to(u, loop, (uint64_t)count * size))
+        return 0;
+    const burin_ref block = begin_copies(u, loop, count);
+    if (!burin_failed(m))
+        append_remainder(u, loop, counter, first + count);
+    end_copies(u, loop, block);
+    return count;
+}
+
 /* Unrolls the loop if that is worthwhile. Returns the growth in instructions, or 0 if it is
  * unchanged. */
 static uint32_t consider(unroller *u, burin_ref loop, uint32_t size)
@@ -195,6 +288,10 @@ static uint32_t consider(unroller *u, burin_ref loop, uint32_t size)
         unroll_fully(u, loop, trips.repeats);
         return trips.repeats * size + 1;
     }
+    const uint32_t peeled =
+        u->peels && trips.repeats == BURIN_UNKNOWN_TRIPS ? peel(u, loop, size, limit) : 0;
+    if (peeled)
+        return peeled * size;
     if (u->factor < 2 || (uint64_t)size * u->factor > u->max_size ||
         !commit_to(u, loop, (uint64_t)size * u->factor))
         return 0;
@@ -238,6 +335,7 @@ bool burin_loop_unroll(burin_pass_context *c, const burin_loop_unroll_options *o
                   .direct_modes = options->direct,
                   .never_grows = !options->grow,
                   .needs_hint = options->hinted,
+                  .peels = options->peel && options->grow && m->may_have_locals,
                   .budget = FREE_GROWTH + (uint64_t)MAX_GROWTH_FACTOR * m->count};
     bool changed = false;
     burin_for_functions(func, m)
