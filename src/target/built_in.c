@@ -34,8 +34,9 @@ const burin_built_in_target burin_built_in_targets[] = {
      SETTINGS(SCALAR_SETTINGS, "vector_size_16", "2", "buffer_granule", "16", "word_bounds", "on",
               "wrapping_offsets", "shared", "largest_register_array", "256", "subgroup_size", "64",
               "rounded_conversions", "on", "partial_texels", "on", "features",
-              (SCALAR_FEATURES "+wrapping-shifts+bfe+extract-byte+extract-word+split-packing+no-"
-                               "divide+no-pow+no-remainder"))},
+              (SCALAR_FEATURES
+               "+ieee-log2+wrapping-shifts+bfe+extract-byte+extract-word+split-packing+no-"
+               "divide+no-pow+no-remainder"))},
     /* clang-format off */
     {"minimal", "machine level, for a small tiled GPU that lacks all that a pass can replace",
      SETTINGS(SCALAR_SETTINGS, "vector_size_16", "1",
