@@ -87,6 +87,8 @@ void burin_lower_operations(burin_pass_context *c)
 void burin_lower_for_target(burin_pass_context *c)
 {
     burin_lower_operations(c);
+    if (!c->target->undefined_values)
+        burin_run_undef_to_zero(c);
     if (burin_run_match_signedness(c)) {
         burin_run_constant_fold(c);
         burin_run_cse(c);

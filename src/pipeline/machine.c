@@ -6,6 +6,7 @@
 #include "passes/driver_hooks.h"
 #include "passes/link/stage.h"
 #include "passes/lower/numeric/numeric.h"
+#include "passes/machine/access_shapes.h"
 
 #include "pipeline/machine.h"
 #include "pipeline/orders.h"
@@ -229,6 +230,12 @@ static void optimize_scalars(burin_pass_context *c)
         simplify(c);
 }
 
+bool burin_fit_accesses(burin_pass_context *c)
+{
+    const bool changed = burin_limits_accesses(c->target) && burin_run_legalize_accesses(c);
+    return (c->target->scalar_io && burin_run_scalarize_io_intrinsics(c)) || changed;
+}
+
 static bool fold_into_accesses(burin_pass_context *c)
 {
     const burin_module *m = c->m;
@@ -275,6 +282,9 @@ static void lower_arithmetic(burin_pass_context *c)
         burin_lower_division(c);
     simplify(c);
     optimize_scalars(c);
+    /* Merging has found the alignments, and packed narrow neighbours into words. */
+    if (burin_fit_accesses(c))
+        simplify(c);
     bool changed = fold_into_accesses(c);
     if (burin_lower_numbers(c))
         simplify(c);
@@ -301,6 +311,8 @@ void burin_lower_to_machine(burin_pass_context *c)
     burin_reach_point(c, BURIN_POINT_AFTER_VARIABLES);
     lower_arithmetic(c);
     burin_reach_point(c, BURIN_POINT_AFTER_ARITHMETIC);
+    if (!c->target->undefined_values)
+        burin_run_undef_to_zero(c);
     const bool has_registers = c->target->machine == BURIN_VEC4_MACHINE;
     if (has_registers)
         burin_run_distribute_source_mods(c);

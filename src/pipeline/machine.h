@@ -36,4 +36,8 @@ bool burin_apply_late_rules(burin_pass_context *c);
 /* Folds and numbers values without the main rules, and removes dead code. */
 void burin_tidy_values(burin_pass_context *c);
 
+/* Gives loads and stores the sizes and alignments that the target has. Returns whether any changed,
+ * and then needs `simplify` after it. */
+bool burin_fit_accesses(burin_pass_context *c);
+
 #endif

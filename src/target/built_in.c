@@ -55,7 +55,14 @@ const burin_built_in_target burin_built_in_targets[] = {
               /* Blending, clipping and other fixed functions. */
 
               /* Memory, inputs and outputs. */
-              "barycentrics", "on")},
+              "uniform_accesses", "32",
+              "push_accesses", "32",
+              "storage_accesses", "32",
+              "global_accesses", "32",
+              "shared_accesses", "32",
+              "scratch_accesses", "32",
+              "scalar_io", "input+output+uniform",
+              "undefined_values", "off")},
     {"d3d12", "machine level, legal for Direct3D 12, as `burin translate --to=dxil` needs",
      SETTINGS("api", "d3d12", "machine", "scalar", "vector_size", "1", "vector_size_16", "1",
               "all_operations", "on",

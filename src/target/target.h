@@ -30,6 +30,7 @@ enum { BURIN_LACKS_LOCAL_INDEX = 1 << 1 };
 #define BURIN_ADDRESS_FORMAT_NAMES                                                                 \
     "global32|global64|global2x32|base-offset|bounded|index-offset|index2-offset|packed|offset32|" \
     "offset64|generic|logical"
+#define BURIN_ACCESS_SHAPE_NAMES "8+16+32+64+x2+x3+x4+unaligned"
 #define BURIN_CLIP_SPACE_NAMES "y-up+negative-depth"
 enum { BURIN_CLIP_SPACE_Y_UP = 1, BURIN_CLIP_SPACE_NEGATIVE_DEPTH = 2 };
 #define BURIN_CHECKED_NAMES "buffers+images+texels+arrays"

@@ -38,6 +38,13 @@ static const char *const settings[][2] = {
     {"wrapping_offsets", "shared+local+storage"},
     {"buffer_granule", "16"},
     {"word_bounds", "on"},
+    {"storage_accesses", "32+x2+x4"},
+    {"storage_accesses", "16+32+64+x2+x3+unaligned"},
+    {"shared_accesses", "32+x2"},
+    {"scratch_accesses", "32"},
+    {"only_uniform_rows", "on"},
+    {"scalar_io", "input+output+storage+shared+local"},
+    {"undefined_values", "off"},
     {"subgroup_size", "8"},
     {"largest_unrolled_loop", "0"},
     {"largest_flattened_if", "64"},
@@ -76,6 +83,10 @@ static const char *const passes[] = {
     "infer-access",
     "merge-accesses(word-bounds)",
     "merge-accesses(granule=8)",
+    "legalize-accesses",
+    "legalize-accesses(rows,storage=32+x2+x3)",
+    "scalarize-io-intrinsics(modes=input+output+uniform+storage)",
+    "undef-to-zero",
     "reassociate-offsets",
     "hoist-uniform-loads",
     "make-copy-loops",
@@ -93,7 +104,7 @@ static void add_setting(run *self, const char *first, const char *between, const
 
 static void choose_target(run *self, burin_options *options, uint64_t *dice)
 {
-    static const char *const names[] = {"scalar", "vec4", "desktop"};
+    static const char *const names[] = {"scalar", "vec4", "desktop", "minimal"};
     const char *name = names[roll(dice, COUNT(names))];
     burin_target *target = NULL;
     burin_target_create(NULL, name, &target);

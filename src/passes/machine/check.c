@@ -6,6 +6,8 @@
 #include "passes/lower/legalize/math.h"
 #include "passes/lower/numeric/expansions.h"
 #include "passes/lower/scalarize.h"
+#include "passes/lower/undef_to_zero.h"
+#include "passes/machine/access_shapes.h"
 #include "passes/machine/machine.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 
@@ -123,6 +125,17 @@ static bool check_arithmetic(burin_pass_context *c, burin_ref ref)
                                           : ", which the target lacks");
 }
 
+static bool check_access(burin_pass_context *c, burin_ref ref)
+{
+    burin_module *m = c->m;
+    if (burin_is_legal_access(c, ref) && !burin_is_vector_access(m, ref, c->target->scalar_io))
+        return true;
+    const burin_type_info info = burin_value_info(m, burin_data_of_access(m, ref));
+    return burin_fail_unsupported(
+        m, "%s of %u x %u bits is left, and the target lacks that size or alignment",
+        burin_op_name(m, ref), info.rows, info.bits);
+}
+
 static bool check_instruction(burin_pass_context *c, burin_ref ref)
 {
     burin_module *m = c->m;
@@ -134,6 +147,11 @@ static bool check_instruction(burin_pass_context *c, burin_ref ref)
     if (goes_through_pointer(m, ref) || op == BURIN_OP_LOAD_DESCRIPTOR)
         return burin_fail_unsupported(m, "%s is left, which machine level lacks",
                                       burin_op_name(m, ref));
+    if (!c->target->undefined_values && burin_takes_undefined_value(m, ref))
+        return burin_fail_unsupported(m, "%s takes an undefined value, which the target lacks",
+                                      burin_op_name(m, ref));
+    if (burin_is_intrinsic(op) && !check_access(c, ref))
+        return false;
     return !burin_op_table[op].signature || check_arithmetic(c, ref);
 }
 
