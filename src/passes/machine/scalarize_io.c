@@ -1,6 +1,7 @@
 /* scalarize-io-intrinsics: gives each component of a lowered input, output or memory access an
  * intrinsic of its own. A component stays at its location, so transform feedback captures what it
  * did before. */
+#include "ir/components.h"
 #include "passes/machine/access_shapes.h"
 #include "passes/machine/slots.h"
 
@@ -41,11 +42,8 @@ static burin_ref access_component(burin_builder *b, burin_ref ref, uint32_t dist
 
 static bool is_undefined_component(const burin_module *m, burin_ref vector, uint32_t index)
 {
-    const burin_op op = burin_op_of(m, vector);
-    return op == BURIN_OP_UNDEF ||
-           ((op == BURIN_OP_CONSTRUCT || op == BURIN_OP_CONST_COMPOSITE) &&
-            burin_arg_count(m, vector) == burin_value_info(m, vector).rows &&
-            burin_is_undef(m, burin_arg(m, vector, index)));
+    const burin_component_source source = burin_trace_component(m, vector, index);
+    return !source.scalar && !source.vector;
 }
 
 static burin_ref scalarize(burin_builder *b, burin_ref ref, void *state)
@@ -59,7 +57,7 @@ static burin_ref scalarize(burin_builder *b, burin_ref ref, void *state)
     const burin_ref type = burin_resized_type(m, burin_type_of(m, data), 1);
     const bool is_in_slots = burin_has_index(burin_op_of(m, ref), BURIN_INDEX_COMPONENT);
     burin_ref pieces[BURIN_MAX_COMPONENTS] = {0};
-    for (uint32_t k = 0; k < info.rows && k < BURIN_MAX_COMPONENTS; k++) {
+    for (uint32_t k = 0; k < info.rows; k++) {
         if (is_undefined_component(m, data, k))
             continue;
         const burin_ref value = data == ref ? 0 : burin_extract(b, data, k);
