@@ -115,7 +115,8 @@ static void choose_target(run *self, burin_options *options, uint64_t *dice)
             abort();
         add_setting(self, setting[0], "=", setting[1]);
     }
-    for (uint32_t i = roll(dice, 2) * MAX_FEATURES; i > 0; i--) {
+    /* The expansions of lower-math rely on the few operations that `minimal` has. */
+    for (uint32_t i = target->lacks_math ? 0 : roll(dice, 2) * MAX_FEATURES; i > 0; i--) {
         const char *feature = burin_feature_names[roll(dice, BURIN_FEATURE_COUNT)];
         const bool is_on = roll(dice, 3) && strcmp(feature, "loose-conversions") != 0;
         burin_target_set_feature(target, feature, is_on);
