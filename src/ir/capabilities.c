@@ -62,3 +62,11 @@ void burin_require_extension(burin_module *m, const char *name)
         before = burin_next(m, before);
     burin_declare(m, extension, before);
 }
+
+void burin_require_demote(burin_module *m)
+{
+    enum { DEMOTE_IN_CORE = 0x10600 };
+    burin_require_capability(m, BURIN_CAPABILITY_DEMOTE_TO_HELPER_INVOCATION);
+    if (m->version < DEMOTE_IN_CORE)
+        burin_require_extension(m, "SPV_EXT_demote_to_helper_invocation");
+}

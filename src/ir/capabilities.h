@@ -24,6 +24,9 @@ static inline void burin_require_spirv_1_3(burin_module *m)
 /* Declares an extension, unless the module has it. */
 void burin_require_extension(burin_module *m, const char *name);
 
+/* Declares what `demote` and `is_helper_invocation` need. */
+void burin_require_demote(burin_module *m);
+
 /* Removes an extension's declaration. Returns whether the module had it. */
 bool burin_remove_extension(burin_module *m, const char *name);
 

@@ -18,6 +18,7 @@ static void lower_with_variables(burin_pass_context *c)
         burin_clean_up(c);
     if (burin_find_capability(m, BURIN_CAPABILITY_VULKAN_MEMORY_MODEL))
         burin_run_lower_memory_model(c);
+    burin_lower_invocations(c);
     burin_lower_indexing(c);
 }
 

@@ -23,6 +23,21 @@ bool burin_lower_numbers(burin_pass_context *c)
         changed |= burin_run_lower_int64(c);
     if (!target->integer_division)
         changed |= burin_lower_division(c);
+    /* A subgroup operation on wide numbers has become others. */
+    if (changed && target->lacks_subgroup & ~(uint32_t)BURIN_SUBGROUP_IDS)
+        burin_run_lower_subgroups(c,
+                                  .lacks = target->lacks_subgroup & ~(uint32_t)BURIN_SUBGROUP_IDS);
+    return changed;
+}
+
+/* Each may read a built-in that the target lacks. */
+bool burin_lower_invocations(burin_pass_context *c)
+{
+    const burin_target *target = c->target;
+    bool changed = (!target->terminate || target->helpers_write) && burin_run_lower_terminate(c);
+    changed |= target->lacks_subgroup && burin_run_lower_subgroups(c);
+    if (changed && target->lacks_built_ins)
+        burin_run_lower_system_values(c);
     return changed;
 }
 
@@ -71,7 +86,7 @@ static bool lower_accesses(burin_pass_context *c)
         changed |= burin_run_lower_indirect(c);
     if (target->non_uniform != BURIN_ALL_RESOURCES)
         changed |= burin_run_lower_non_uniform(c);
-    return changed;
+    return burin_lower_invocations(c) || changed;
 }
 
 /* The clean-up would turn a vector's extracts back into loads of its components. */

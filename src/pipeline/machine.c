@@ -155,6 +155,7 @@ static void lower_with_variables(burin_pass_context *c)
     burin_run_shrink_stores(c, .images = c->target->partial_texels);
     if (may_be_non_uniform(m))
         burin_run_lower_non_uniform(c, .shared_loads = MAX_WATERFALL_COMPONENTS);
+    burin_lower_invocations(c);
     burin_lower_indexing(c);
 }
 

@@ -51,6 +51,10 @@ bool burin_lower_lacking_math(burin_pass_context *c);
 /* Lowers all integer division. Returns whether anything changed. */
 bool burin_lower_division(burin_pass_context *c);
 
+/* Lowers the terminations and subgroup operations that the target lacks, while there are still
+ * variables. Returns whether anything changed. */
+bool burin_lower_invocations(burin_pass_context *c);
+
 /* All of burin_lower_for_target() but the casts that only SPIR-V's consumers need. */
 void burin_lower_operations(burin_pass_context *c);
 

@@ -20,6 +20,12 @@ static bool lower_functions(burin_pass_context *c)
     return changed;
 }
 
+static bool lower_subgroups(burin_pass_context *c)
+{
+    return burin_run_lower_subgroups(c, .lacks = BURIN_RARER_SUBGROUP_CLASSES |
+                                                 c->target->lacks_subgroup);
+}
+
 static bool lower_resources(burin_pass_context *c)
 {
     bool changed = burin_run_lower_draw_parameters(c);
@@ -28,7 +34,7 @@ static bool lower_resources(burin_pass_context *c)
     changed |= burin_run_lower_spec_ops(c);
     changed |= burin_run_split_descriptor_arrays(c);
     changed |= burin_run_split_comparison_samplers(c);
-    changed |= burin_run_lower_subgroups(c);
+    changed |= lower_subgroups(c);
     return burin_run_legalize_memory(c) || changed;
 }
 
@@ -51,7 +57,7 @@ void burin_lower_for_webgpu(burin_pass_context *c)
     }
     burin_lower_operations(c);
     burin_expand_internal_arithmetic(c);
-    changed = burin_run_lower_subgroups(c);
+    changed = lower_subgroups(c);
     if (burin_run_lower_math(c, .operations = 0, .wgsl = true) || changed) {
         burin_run_copy_prop(c);
         burin_run_cse(c);

@@ -51,6 +51,12 @@ const burin_built_in_target burin_built_in_targets[] = {
               /* Textures and images. */
 
               /* Subgroups and control flow. */
+              "subgroup_size", "16",
+              "lacks_subgroup", ("masks+ballot-bits+elect+votes+all-equal+broadcasts+relative+"
+                                 "rotate+quads+quad-votes+reductions+sum-scans+inclusive+scans+"
+                                 "clusters+booleans+vectors+narrow+wide+ids"),
+              "terminate", "off",
+              "helpers_write", "on",
 
               /* Blending, clipping and other fixed functions. */
 
@@ -75,6 +81,9 @@ const burin_built_in_target burin_built_in_targets[] = {
               "availability", "off",
 
               /* Subgroups and control flow. */
+              "lacks_subgroup", ("masks+ballot-bits+relative+rotate+quad-votes+inclusive+scans+"
+                                 "clusters+booleans+ids+order"),
+              "terminate", "off",
 
               /* Inputs and outputs. */
               "lacks_built_ins", "workgroup-size",

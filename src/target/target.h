@@ -26,6 +26,36 @@ typedef enum burin_feature {
     "global-id+local-index+local-id+workgroup-size+vertex-index+instance-index+helper"
 enum { BURIN_LACKS_LOCAL_INDEX = 1 << 1 };
 #define BURIN_SUBGROUP_SIZE_NAMES "any|4|8|16|32|64|128"
+#define BURIN_SUBGROUP_CLASS_NAMES                                                                 \
+    "masks+ballot-bits+elect+votes+all-equal+broadcasts+relative+rotate+quads+quad-votes+"         \
+    "reductions+sum-scans+inclusive+scans+clusters+booleans+vectors+narrow+wide+ids+order"
+enum burin_subgroup_class {
+    BURIN_SUBGROUP_MASKS = 1 << 0,
+    BURIN_SUBGROUP_BALLOT_BITS = 1 << 1,
+    BURIN_SUBGROUP_ELECT = 1 << 2,
+    BURIN_SUBGROUP_VOTES = 1 << 3,
+    BURIN_SUBGROUP_ALL_EQUAL = 1 << 4,
+    BURIN_SUBGROUP_BROADCASTS = 1 << 5,
+    BURIN_SUBGROUP_RELATIVE = 1 << 6,
+    BURIN_SUBGROUP_ROTATE = 1 << 7,
+    BURIN_SUBGROUP_QUADS = 1 << 8,
+    BURIN_SUBGROUP_QUAD_VOTES = 1 << 9,
+    BURIN_SUBGROUP_REDUCTIONS = 1 << 10,
+    BURIN_SUBGROUP_SUM_SCANS = 1 << 11,
+    BURIN_SUBGROUP_INCLUSIVE = 1 << 12,
+    BURIN_SUBGROUP_SCANS = 1 << 13,
+    BURIN_SUBGROUP_CLUSTERS = 1 << 14,
+    BURIN_SUBGROUP_BOOLEANS = 1 << 15,
+    BURIN_SUBGROUP_VECTORS = 1 << 16,
+    BURIN_SUBGROUP_NARROW = 1 << 17,
+    BURIN_SUBGROUP_WIDE = 1 << 18,
+    BURIN_SUBGROUP_IDS = 1 << 19,
+    BURIN_SUBGROUP_ORDER = 1 << 20,
+    /* What WGSL lacks, and lower-subgroups replaces unless it is told otherwise. */
+    BURIN_RARER_SUBGROUP_CLASSES = BURIN_SUBGROUP_MASKS | BURIN_SUBGROUP_BALLOT_BITS |
+                                   BURIN_SUBGROUP_ALL_EQUAL | BURIN_SUBGROUP_SCANS |
+                                   BURIN_SUBGROUP_CLUSTERS | BURIN_SUBGROUP_BOOLEANS,
+};
 #define BURIN_RESOURCE_NAMES "uniform+storage+texture+image"
 #define BURIN_ADDRESS_FORMAT_NAMES                                                                 \
     "global32|global64|global2x32|base-offset|bounded|index-offset|index2-offset|packed|offset32|" \

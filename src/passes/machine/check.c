@@ -1,9 +1,11 @@
 /* Confirms that a module is at its target's machine level. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "analysis/refusal.h"
 #include "ir/shape.h"
 #include "passes/driver_hooks.h"
 #include "passes/lower/legalize/math.h"
+#include "passes/lower/legalize/subgroups.h"
 #include "passes/lower/numeric/expansions.h"
 #include "passes/lower/scalarize.h"
 #include "passes/lower/undef_to_zero.h"
@@ -152,6 +154,10 @@ static bool check_instruction(burin_pass_context *c, burin_ref ref)
                                       burin_op_name(m, ref));
     if (burin_is_intrinsic(op) && !check_access(c, ref))
         return false;
+    if ((c->target->lacks_subgroup &&
+         burin_subgroup_classes_of(m, ref) & c->target->lacks_subgroup) ||
+        (!c->target->terminate && (op == BURIN_OP_KILL || op == BURIN_OP_TERMINATE_INVOCATION)))
+        return burin_refuse_to(m, "lower", ref, "the target lacks it");
     return !burin_op_table[op].signature || check_arithmetic(c, ref);
 }
 

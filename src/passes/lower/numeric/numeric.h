@@ -5,6 +5,7 @@
 #define BURIN_PASSES_LOWER_NUMERIC_NUMERIC_H
 
 #include "ir/rewrite.h"
+#include "ir/subgroups.h"
 #include "passes/context.h"
 #include "target/target.h"
 
@@ -93,15 +94,5 @@ bool burin_prepare_operands(burin_pass_context *c, unsigned widths);
  * 32-bit ones. Returns 0 for any other instruction. */
 burin_ref burin_split_subgroup_operation(burin_pass_context *c, burin_builder *b, burin_ref ref,
                                          unsigned widths);
-
-/* True if the operation returns another invocation's value unchanged. */
-bool burin_is_subgroup_move(burin_op op);
-
-/* Returns the position of the value among the operands of such a move, or of an all-equal test. */
-static inline uint32_t burin_subgroup_value_index(burin_op op)
-{
-    return op != BURIN_OP_SUBGROUP_FIRST_INVOCATION_KHR &&
-           op != BURIN_OP_SUBGROUP_READ_INVOCATION_KHR && op != BURIN_OP_SUBGROUP_ALL_EQUAL_KHR;
-}
 
 #endif

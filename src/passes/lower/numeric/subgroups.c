@@ -5,23 +5,7 @@
 #include "ir/scopes.h"
 #include "passes/lower/numeric/numeric.h"
 
-enum { SCAN_VALUE = 2, CLUSTER_SIZE = 3 };
 enum { PIECE_BITS = 24 }; /* A subgroup has at most 128 invocations. */
-
-static const struct combination {
-    uint16_t subgroup_op, op;
-    uint64_t identity;
-} combinations[] = {
-    {BURIN_OP_SUBGROUP_IMUL, BURIN_OP_IMUL, 1},
-    {BURIN_OP_SUBGROUP_UMIN, BURIN_OP_UMIN, UINT64_MAX},
-    {BURIN_OP_SUBGROUP_UMAX, BURIN_OP_UMAX, 0},
-    {BURIN_OP_SUBGROUP_SMIN, BURIN_OP_SMIN, INT64_MAX},
-    {BURIN_OP_SUBGROUP_SMAX, BURIN_OP_SMAX, UINT64_C(1) << 63},
-    {BURIN_OP_SUBGROUP_FADD, BURIN_OP_FADD, 0},
-    {BURIN_OP_SUBGROUP_FMUL, BURIN_OP_FMUL, UINT64_C(0x3ff) << 52},
-    {BURIN_OP_SUBGROUP_FMIN, BURIN_OP_NMIN, UINT64_C(0x7ff) << 52},
-    {BURIN_OP_SUBGROUP_FMAX, BURIN_OP_NMAX, UINT64_C(0xfff) << 52},
-};
 
 /* One component of a subgroup operation. */
 typedef struct scalar_op {
@@ -105,14 +89,15 @@ static burin_ref contributes(const scalar_op *s, burin_ref active, burin_ref oth
                                                            burin_int_like(b, active, UINT32_MAX));
     const burin_ref is_in_range =
         operation == BURIN_GROUP_CLUSTERED_REDUCE
-            ? burin_ult(b, burin_ixor(b, other, self), burin_arg(m, s->ref, CLUSTER_SIZE))
+            ? burin_ult(b, burin_ixor(b, other, self),
+                        burin_arg(m, s->ref, BURIN_SCAN_CLUSTER_SIZE))
             : burin_alu(b, operation == BURIN_GROUP_INCLUSIVE_SCAN ? BURIN_OP_ULE : BURIN_OP_ULT,
                         other, self);
     return burin_and(b, is_active, is_in_range);
 }
 
 /* Every invocation runs the same iterations, so all are still active for each shuffle. */
-static burin_ref combine_in_loop(const scalar_op *s, const struct combination *how)
+static burin_ref combine_in_loop(const scalar_op *s, burin_op combine)
 {
     burin_builder *b = s->b;
     burin_module *m = b->m;
@@ -120,7 +105,7 @@ static burin_ref combine_in_loop(const scalar_op *s, const struct combination *h
     burin_require_capability(m, BURIN_CAPABILITY_SUBGROUP_SHUFFLE);
     const burin_ref words = words_of(s, s->value);
     const burin_ref scope = burin_u32(b, BURIN_SCOPE_SUBGROUP);
-    const burin_ref identity = burin_const(m, s->type, how->identity);
+    const burin_ref identity = burin_identity_of(m, combine, s->type);
     const burin_ref active =
         burin_subgroup_ballot(b, burin_uint_type(m, 32, 4), scope, burin_const_bool(m, true));
     const burin_ref last =
@@ -133,39 +118,20 @@ static burin_ref combine_in_loop(const scalar_op *s, const struct combination *h
     const burin_ref theirs =
         burin_cast_and_fold(s->c, b, s->type, burin_subgroup_shuffle(b, scope, words, other));
     const burin_ref term = burin_select(b, contributes(s, active, other), theirs, identity);
-    const burin_ref combined = burin_alu(b, how->op, so_far, term);
+    const burin_ref combined = burin_alu(b, combine, so_far, term);
     return burin_end_loop(b, burin_iadd(b, other, burin_u32(b, 1)), combined);
 }
 
 static burin_ref split_component(const scalar_op *s)
 {
     const burin_op op = burin_op_of(s->b->m, s->ref);
-    for (size_t i = 0; i < sizeof combinations / sizeof *combinations; i++)
-        if (combinations[i].subgroup_op == op)
-            return combine_in_loop(s, &combinations[i]);
+    const burin_op combine = burin_combining_op(op);
+    if (combine != BURIN_OP_NONE && combine != BURIN_OP_IADD && combine != BURIN_OP_IAND &&
+        combine != BURIN_OP_IOR && combine != BURIN_OP_IXOR)
+        return combine_in_loop(s, combine);
     if (op == BURIN_OP_SUBGROUP_ALL_EQUAL || op == BURIN_OP_SUBGROUP_ALL_EQUAL_KHR)
         return all_equal(s);
     return op == BURIN_OP_SUBGROUP_IADD ? sum_in_pieces(s) : by_words(s);
-}
-
-bool burin_is_subgroup_move(burin_op op)
-{
-    switch (op) {
-    case BURIN_OP_SUBGROUP_FIRST_INVOCATION_KHR:
-    case BURIN_OP_SUBGROUP_READ_INVOCATION_KHR:
-    case BURIN_OP_SUBGROUP_BROADCAST:
-    case BURIN_OP_SUBGROUP_BROADCAST_FIRST:
-    case BURIN_OP_SUBGROUP_SHUFFLE:
-    case BURIN_OP_SUBGROUP_SHUFFLE_XOR:
-    case BURIN_OP_SUBGROUP_SHUFFLE_UP:
-    case BURIN_OP_SUBGROUP_SHUFFLE_DOWN:
-    case BURIN_OP_SUBGROUP_QUAD_BROADCAST:
-    case BURIN_OP_SUBGROUP_QUAD_SWAP:
-    case BURIN_OP_SUBGROUP_ROTATE_KHR:
-        return true;
-    default:
-        return false;
-    }
 }
 
 /* False unless it is an operation that can be split. */
@@ -177,13 +143,8 @@ static bool find_value(const burin_module *m, burin_ref ref, uint32_t *position)
         *position = burin_subgroup_value_index(op);
         return true;
     }
-    *position = SCAN_VALUE;
-    if (burin_category_of(op) != BURIN_CATEGORY_SUBGROUP_ARITHMETIC ||
-        burin_value_info(m, ref).kind == BURIN_CLASS_BOOL)
-        return false;
-    const uint32_t operation = burin_literal_arg(m, ref, 1);
-    return operation < BURIN_GROUP_CLUSTERED_REDUCE ||
-           (operation == BURIN_GROUP_CLUSTERED_REDUCE && burin_arg_count(m, ref) > CLUSTER_SIZE);
+    *position = BURIN_SCAN_VALUE;
+    return burin_is_plain_scan(m, ref) && burin_value_info(m, ref).kind != BURIN_CLASS_BOOL;
 }
 
 burin_ref burin_split_subgroup_operation(burin_pass_context *c, burin_builder *b, burin_ref ref,

@@ -1,0 +1,73 @@
+/* What the files of lower-subgroups share. */
+#ifndef BURIN_PASSES_LOWER_LEGALIZE_SUBGROUPS_H
+#define BURIN_PASSES_LOWER_LEGALIZE_SUBGROUPS_H
+
+#include "ir/builder.h"
+#include "passes/context.h"
+
+typedef struct burin_subgroup_lowering {
+    burin_pass_context *c;
+    burin_builder *b; /* For the instruction that is being lowered. */
+    uint32_t lacks;   /* enum burin_subgroup_class */
+    uint32_t size;    /* Of a subgroup, or 0 if that is not known. */
+    uint32_t words;   /* Of a ballot, that may hold a bit. A *mask* has only these. */
+    bool takes_log_steps;
+    burin_ref own_variable, size_variable, id_variable; /* 0 until they are needed. */
+} burin_subgroup_lowering;
+
+/* Returns the members of enum burin_subgroup_class that a target must have to run `inst`. */
+uint32_t burin_subgroup_classes_of(const burin_module *m, burin_ref inst);
+
+/* subgroup_built_ins.c */
+
+/* Returns the built-in that a load or a system_value reads, or BURIN_NO_DECORATION. */
+uint32_t burin_built_in_read_by(const burin_module *m, burin_ref inst);
+
+/* Return the invocation's index in its subgroup, and the subgroup's size. */
+burin_ref burin_own_lane(burin_subgroup_lowering *l);
+burin_ref burin_lane_count(burin_subgroup_lowering *l);
+
+/* Returns what replaces a read of a mask, the subgroup's id or the number of subgroups; or 0. */
+burin_ref burin_lower_subgroup_built_in(burin_subgroup_lowering *l, burin_ref read);
+
+/* Has subgroups draw their ids from a counter if the target's workgroups need that. Returns whether
+ * it built one. */
+bool burin_number_subgroups(burin_subgroup_lowering *l);
+
+/* subgroup_ballots.c */
+
+/* Return the masks of the first `count` invocations, of those up to `lane` and with it, and of the
+ * active ones for which `condition` holds. */
+burin_ref burin_mask_below(burin_subgroup_lowering *l, burin_ref count);
+burin_ref burin_mask_through(burin_subgroup_lowering *l, burin_ref lane);
+burin_ref burin_mask_where(burin_subgroup_lowering *l, burin_ref condition);
+
+/* Returns the ballot of four words that a mask stands for. */
+burin_ref burin_ballot_of_mask(burin_subgroup_lowering *l, burin_ref mask);
+
+burin_ref burin_mask_has(burin_subgroup_lowering *l, burin_ref mask, burin_ref lane);
+burin_ref burin_mask_is_empty(burin_subgroup_lowering *l, burin_ref mask);
+burin_ref burin_lanes_in_mask(burin_subgroup_lowering *l, burin_ref mask);
+
+/* Each gives -1 for an empty mask. */
+burin_ref burin_first_in_mask(burin_subgroup_lowering *l, burin_ref mask);
+burin_ref burin_last_in_mask(burin_subgroup_lowering *l, burin_ref mask);
+
+/* Returns the mask of the invocations, active or not, whose values this group operation combines.
+ * `cluster_size` matters only to a clustered one. */
+burin_ref burin_mask_of_operation(burin_subgroup_lowering *l, uint32_t operation,
+                                  burin_ref cluster_size);
+
+/* Returns an operand that counts invocations, which may have any width, as a u32. */
+burin_ref burin_lane_operand(burin_subgroup_lowering *l, burin_ref inst, uint32_t index);
+
+/* Returns the `value` of the invocation `lane`. */
+burin_ref burin_read_lane(burin_subgroup_lowering *l, burin_ref value, burin_ref lane);
+
+/* subgroup_scans.c */
+
+/* Builds a reduction or scan of numbers from shuffles, and one of booleans from ballots. */
+burin_ref burin_scan_by_shuffles(burin_subgroup_lowering *l, burin_ref inst);
+burin_ref burin_scan_by_ballots(burin_subgroup_lowering *l, burin_ref inst);
+
+#endif
