@@ -848,7 +848,8 @@ typedef enum burin_ir_opcode {
     BURIN_IR_OP_POINTER_CAST = 838,
     BURIN_IR_OP_SUBGROUP_SIZE = 839,
     BURIN_IR_OP_LOAD_UNIFORM_HANDLE = 840,
-    BURIN_IR_OP_IEEE_LOG2 = 841
+    BURIN_IR_OP_IEEE_LOG2 = 841,
+    BURIN_IR_OP_BINDING_DESCRIPTOR = 842
 } burin_ir_opcode;
 
 /* A literal operand: an intrinsic's index, or one of SPIR-V's enumerations. */

@@ -109,8 +109,9 @@ static void by_binding(burin_machine *x, const burin_fact *f)
         if (f->op == BURIN_OP_RESOURCE_REINDEX) {
             const burin_cell delta = burin_source_cell(x, f, 1, lane);
             cell = (burin_cell){(uint32_t)(cell.bits + delta.bits), cell.unknown | delta.unknown};
-        } else if (f->op == BURIN_OP_RESOURCE_INDEX && !cell.unknown) {
-            cell = descriptor_of(x, f->ref, false, cell.bits);
+        } else if (f->op != BURIN_OP_LOAD_DESCRIPTOR && !cell.unknown) {
+            const bool is_handle = burin_scalar_class(f->repr->scalar) == BURIN_CLASS_OTHER;
+            cell = descriptor_of(x, f->ref, is_handle, cell.bits);
         }
         give(x, f, lane, cell);
     }

@@ -23,6 +23,7 @@ typedef struct burin_pass_context {
     burin_link_stage *stage;    /* Its place in a pipeline that is being linked, or NULL. */
     struct burin_binding_plan *bindings; /* Shared by the stages; NULL outside a burin_context. */
     const burin_module *next_stage;      /* The fragment stage, if it has been made legal first. */
+    burin_module *declared; /* Gets a copy of the module before it loses its variables; or NULL. */
     const burin_driver_hooks *hooks;     /* Or NULL. */
     bool has_other_stages;               /* It is translated together with them. */
     bool has_target;

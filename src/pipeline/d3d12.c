@@ -2,17 +2,29 @@
  * optimises DXIL again for its own GPU, so this leaves out what only an instruction set needs:
  * unrolling, flattening, hoisting, immediate offsets and placement. */
 #include "ir/capabilities.h"
+#include "ir/ops_seen.h"
 #include "passes/lower/numeric/numeric.h"
 #include "passes/machine/machine.h"
 #include "pipeline/machine.h"
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
 
+/* Reflection and the registers come from the variables that are left after this. */
+static void settle_resources(burin_pass_context *c)
+{
+    if (burin_may_contain(c->m, BURIN_OP_IMAGE_READ) || burin_find_capability(c->m, BURIN_CAPABILITY_INPUT_ATTACHMENT))
+        burin_run_lower_input_attachments(c);
+    if (c->declared && !burin_failed(c->m))
+        burin_module_clone(c->declared, c->m);
+}
+
 static void lower_with_variables(burin_pass_context *c)
 {
     const burin_module *m = c->m;
     if (burin_may_contain(m, BURIN_OP_EXT_INST))
         burin_run_strip_nonsemantic(c);
+    if (burin_may_contain_category(m, BURIN_CATEGORY_IMAGE_ACCESS))
+        burin_run_lower_tex(c);
     burin_return_stored_results(c);
     if (burin_widths_in(m) & burin_lacking_widths(c->target) && burin_lower_numbers(c))
         burin_clean_up(c);
@@ -24,10 +36,13 @@ static void lower_with_variables(burin_pass_context *c)
 
 static void lower_variables(burin_pass_context *c)
 {
+    const bool has_atomics = burin_may_contain_category(c->m, BURIN_CATEGORY_ATOMIC);
     burin_lower_memory(c);
     burin_run_assign_io_locations(c);
     burin_run_lower_io(c, .split_64_bits = true);
     burin_run_lower_descriptors(c);
+    if (has_atomics)
+        burin_run_lower_atomics(c);
     /* A function that returns a pointer can be inlined now that that is a number. */
     if (burin_may_contain(c->m, BURIN_OP_CALL))
         burin_run_inline(c, .all = true);
@@ -36,6 +51,7 @@ static void lower_variables(burin_pass_context *c)
 static void lower_arithmetic(burin_pass_context *c)
 {
     const burin_module *m = c->m;
+    burin_fit_accesses(c);
     burin_scalarize_values(c);
     burin_run_simplify(c);
     burin_run_sweep(c);
@@ -49,6 +65,7 @@ static void lower_arithmetic(burin_pass_context *c)
 
 void burin_lower_for_d3d12(burin_pass_context *c)
 {
+    settle_resources(c);
     if (burin_has_all_variables(c->m))
         lower_with_variables(c);
     lower_variables(c);

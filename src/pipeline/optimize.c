@@ -120,6 +120,7 @@ void burin_end_passes(burin_pass_context *c, const burin_options *options)
     c->target = &burin_plain_vulkan;
     c->state = NULL;
     c->observer = NULL;
+    c->declared = NULL;
 }
 
 void burin_run_passes(burin_pass_context *c, const burin_options *options,

@@ -77,7 +77,10 @@ const burin_built_in_target burin_built_in_targets[] = {
               "features", "saturate+min-num+bool-conversions+no-clamp+no-geometry+no-pow+fast-rsqrt",
 
               /* Resources. */
+              "bound_descriptors", "on",
               "uniform_rows", "on",
+              "only_uniform_rows", "on",
+              "storage_accesses", "16+32+x2+x3+x4",
               "availability", "off",
 
               /* Subgroups and control flow. */

@@ -71,6 +71,7 @@ enum {
     BURIN_CHECKED_ARRAYS = 8
 };
 enum { BURIN_API_VULKAN, BURIN_API_WEBGPU, BURIN_API_D3D12 };
+enum { BURIN_SRV_BUFFERS = 1, BURIN_SRV_IMAGES = 2 };
 #define BURIN_EXTENSION_NAMES                                                                      \
     "subgroups+clip-distances+dual-source-blending+primitive-index+subgroup_id+texture-formats-"   \
     "tier1+texture-formats-tier2"

@@ -84,6 +84,15 @@ static burin_ref by_number(burin_builder *b, burin_op op, burin_ref type, const 
     return emit_handle(b, op, type, burin_add_constant(b, at->index, 0), at);
 }
 
+static burin_ref by_binding(burin_builder *b, burin_ref type, const element *at,
+                            burin_descriptor_type kind)
+{
+    const burin_ref ref = by_number(b, BURIN_OP_BINDING_DESCRIPTOR, type, at);
+    burin_set_index(b->m, ref, BURIN_INDEX_BINDING, at->binding->binding);
+    burin_set_index(b->m, ref, BURIN_INDEX_TYPE, kind);
+    return ref;
+}
+
 /* The sampler of a pair follows its image. */
 static burin_ref handle_in_set(const binder *self, burin_builder *b, burin_ref type,
                                const element *at)
@@ -136,6 +145,8 @@ static burin_ref load_handle(const binder *self, burin_builder *b, burin_ref poi
                                burin_name_of_variable(m, path.root));
     if (burin_failed(m))
         return BURIN_POISON;
+    if (!self->is_flat && self->c->target->bound_descriptors)
+        return by_binding(b, type, &at, wanted.type);
     return self->is_flat ? flat_handle(self, b, type, at) : handle_in_set(self, b, type, &at);
 }
 
@@ -155,16 +166,17 @@ static burin_ref load_buffer(const binder *self, burin_builder *b, burin_ref loa
     /* Its variable has gone, so only a known index shows how many there are. */
     uint32_t known = 0;
     const uint32_t least = burin_known_index(m, at.index, &known) ? known + 1 : 0;
-    at.binding = burin_use_binding(
-        m, &self->layout,
-        (burin_binding_layout){
+    const burin_binding_layout wanted = {
             .set = burin_index(m, resource, BURIN_INDEX_SET),
             .binding = burin_index(m, resource, BURIN_INDEX_BINDING),
             .type = (burin_descriptor_type)(burin_index(m, resource, BURIN_INDEX_TYPE) % 16),
-            .count = least});
+            .count = least};
+    at.binding = burin_use_binding(m, &self->layout, wanted);
     if (!at.binding)
         return BURIN_POISON;
     const burin_ref type = burin_type_of(m, load);
+    if (self->c->target->bound_descriptors)
+        return by_binding(b, type, &at, wanted.type);
     if (burin_is_dynamic(at.binding->type))
         return by_number(b, BURIN_OP_DYNAMIC_DESCRIPTOR, type, &at);
     if (at.binding->type != BURIN_DESCRIPTOR_INLINE_UNIFORM_BLOCK)
@@ -214,15 +226,19 @@ static bool is_opaque_variable(const binder *self, burin_ref var)
            BURIN_OP_TYPE_RAY_QUERY_KHR;
 }
 
-static void number_objects(binder *self, burin_ref var)
+static uint32_t count_objects(const burin_module *m, burin_ref var)
 {
-    const burin_module *m = self->m;
     uint32_t count = 1;
     for (burin_ref type = burin_pointee_of(m, var); burin_member_count(m, type);
          type = burin_arg(m, type, 0))
         count *= burin_member_count(m, type);
-    burin_side_set(m, &self->first_objects, var, self->objects);
-    self->objects += count;
+    return count;
+}
+
+static void number_objects(binder *self, burin_ref var)
+{
+    burin_side_set(self->m, &self->first_objects, var, self->objects);
+    self->objects += count_objects(self->m, var);
 }
 
 static bool is_heap(const binder *self, burin_ref var)
@@ -245,7 +261,7 @@ static burin_ref pass_through_pointer(const binder *self, burin_builder *b, buri
     burin_find_path(m, pointer, &path);
     const burin_ref index = burin_add_constant(b, flatten_path(b, &path, &is_non_uniform), 0);
     return burin_opaque_object(b, type, index,
-                               .base = burin_side_get(&self->first_objects, path.root));
+                               .base = burin_side_get(&self->first_objects, path.root), .count = count_objects(m, path.root));
 }
 
 static bool lower_operands(const binder *self, burin_builder *b, burin_ref ref)
@@ -295,7 +311,8 @@ static burin_ref lower(burin_builder *b, burin_ref ref, void *state)
         value = image_atomic(self, b, ref);
     else
         return lower_operands(self, b, ref) ? ref : 0;
-    burin_set_flag(m, value, burin_at(m, ref)->flags & BURIN_RELAXED);
+    const bool is_named = burin_op_of(m, value) == BURIN_OP_BINDING_DESCRIPTOR;
+    burin_set_flag(m, value, burin_at(m, ref)->flags & (BURIN_RELAXED | (is_named ? BURIN_NON_UNIFORM : 0)));
     return value;
 }
 
