@@ -2,7 +2,7 @@
  * be made in any order, since values are numbered only when the module is encoded.
  *
  * Failure is sticky, as in the IR: once memory has run out, what is made is 0, and can still be
- * passed on. Names must last as long as the module. */
+ * passed on. Names are copied. */
 #ifndef BURIN_FORMATS_DXIL_BITCODE_H
 #define BURIN_FORMATS_DXIL_BITCODE_H
 
@@ -29,13 +29,15 @@ enum {
 
 enum burin_llvm_address_space { BURIN_LLVM_PRIVATE = 0, BURIN_LLVM_SHARED = 3 };
 
-/* Each but the first is also `nounwind`. */
+/* Those of declarations are also `nounwind`. The last two are for definitions. */
 typedef enum burin_llvm_attributes {
     BURIN_LLVM_NO_ATTRIBUTES,
     BURIN_LLVM_ANY_EFFECT,
     BURIN_LLVM_READ_NONE,
     BURIN_LLVM_READ_ONLY,
     BURIN_LLVM_NO_DUPLICATE,
+    BURIN_LLVM_KEEP_DENORMALS,
+    BURIN_LLVM_FLUSH_DENORMALS,
     BURIN_LLVM_ATTRIBUTE_SETS,
 } burin_llvm_attributes;
 
@@ -128,7 +130,7 @@ void burin_llvm_encode(burin_llvm *l, const char *triple, const char *layout,
 burin_llvm_type burin_llvm_pointer_type(burin_llvm *l, burin_llvm_type pointee, uint32_t space);
 burin_llvm_type burin_llvm_array_type(burin_llvm *l, burin_llvm_type element, uint32_t length);
 burin_llvm_type burin_llvm_vector_type(burin_llvm *l, burin_llvm_type element, uint32_t length);
-/* `name` may be NULL, and is copied. One name must not be given to two lists of members. */
+/* `name` may be NULL. One name must not be given to two lists of members. */
 burin_llvm_type burin_llvm_struct_type(burin_llvm *l, const char *name,
                                        const burin_llvm_type *members, uint32_t count);
 /* The list is the result, and then the parameters. */
@@ -150,8 +152,8 @@ static inline bool burin_llvm_is_float(burin_llvm_type type)
 /* Of a basic type. */
 static inline unsigned burin_llvm_bits(burin_llvm_type type)
 {
-    return (const uint8_t[]){
-        0, 1, 8, 16, 32, 64, 16, 32, 64}[type < BURIN_LLVM_BASIC_TYPES ? type : 0];
+    static const uint8_t bits[BURIN_LLVM_BASIC_TYPES] = {0, 1, 8, 16, 32, 64, 16, 32, 64};
+    return type < BURIN_LLVM_BASIC_TYPES ? bits[type] : 0;
 }
 
 /* Constants. Equal ones are the same number. The order in which they, and metadata, are first made
@@ -174,7 +176,8 @@ burin_llvm_value burin_llvm_declare(burin_llvm *l, const char *name, burin_llvm_
                                     burin_llvm_attributes attributes);
 
 /* Starts a function `void name()` and its first block. Instructions go there until the next. */
-burin_llvm_value burin_llvm_define(burin_llvm *l, const char *name);
+burin_llvm_value burin_llvm_define(burin_llvm *l, const char *name,
+                                   burin_llvm_attributes attributes);
 
 /* Blocks are laid out in the order in which they are begun. One that is never begun is left out,
  * and no branch may name it. */
@@ -206,10 +209,10 @@ burin_llvm_value burin_llvm_atomic(burin_llvm *l, burin_llvm_atomic_op op, burin
 /* Returns the old value. */
 burin_llvm_value burin_llvm_compare_exchange(burin_llvm *l, burin_llvm_value pointer,
                                              burin_llvm_value expected, burin_llvm_value value);
-/* A phi has room for `edges` incoming values, and all must be set. */
+/* A phi has room for up to `edges` incoming values. */
 burin_llvm_value burin_llvm_phi(burin_llvm *l, burin_llvm_type type, uint32_t edges);
-void burin_llvm_set_incoming(burin_llvm *l, burin_llvm_value phi, uint32_t edge,
-                             burin_llvm_value value, burin_llvm_block from);
+void burin_llvm_add_incoming(burin_llvm *l, burin_llvm_value phi, burin_llvm_value value,
+                             burin_llvm_block from);
 void burin_llvm_branch(burin_llvm *l, burin_llvm_block to);
 void burin_llvm_branch_if(burin_llvm *l, burin_llvm_value condition, burin_llvm_block yes,
                           burin_llvm_block no);
@@ -219,14 +222,17 @@ void burin_llvm_switch(burin_llvm *l, burin_llvm_value selector, burin_llvm_bloc
 void burin_llvm_return(burin_llvm *l);
 
 /* Metadata. Equal nodes are the same number, and what nothing names is left out. */
-burin_llvm_metadata burin_llvm_string(burin_llvm *l, const char *text); /* It is copied. */
+burin_llvm_metadata burin_llvm_string(burin_llvm *l, const char *text);
 /* Of a constant, a global or a function. */
 burin_llvm_metadata burin_llvm_wrap(burin_llvm *l, burin_llvm_value value);
 burin_llvm_metadata burin_llvm_node(burin_llvm *l, const burin_llvm_metadata *items,
                                     uint32_t count);
+/* A new node whose first item is itself, as hints for branches and loops are. */
+burin_llvm_metadata burin_llvm_distinct_node(burin_llvm *l, const burin_llvm_metadata *items,
+                                             uint32_t count);
 /* Adds `!name = !{node}`. */
 void burin_llvm_name_node(burin_llvm *l, const char *name, burin_llvm_metadata node);
-/* Adds `!kind node` to the latest instruction. */
+/* Adds `!kind node` to the latest instruction, which has no other. `kind` is a literal. */
 void burin_llvm_attach(burin_llvm *l, const char *kind, burin_llvm_metadata node);
 
 #endif

@@ -50,10 +50,13 @@ typedef struct burin_dxil_writer {
     burin_dxil_container container;
 
     burin_dxil_kind kind;
+    const char *entry_name;
+    uint32_t shared_size;       /* The bytes of all shared arrays so far. */
     uint32_t workgroup_size[3]; /* Of a compute, mesh or amplification shader. */
     uint32_t wave_size;         /* That the code relies on, or 0. */
     burin_ref func, current;    /* What is being written. */
     bool is_precise;            /* Whether `current` is. */
+    bool is_all_precise;
 
     uint32_t model;        /* The least that has all that was written so far. */
     uint32_t denied_model; /* The least for which burin_dxil_has_model() was false. */
@@ -71,6 +74,7 @@ typedef struct burin_dxil_writer {
     BURIN_VECTOR(burin_llvm_value) scalars;
 
     /* Each of these belongs to one part of the writer. */
+    burin_llvm_value break_condition;
     struct burin_dxil_functions *functions;
     struct burin_dxil_memory *memory;
     struct burin_dxil_resources *resources;
@@ -104,6 +108,12 @@ static inline bool burin_dxil_uses(const burin_dxil_writer *w, burin_dxil_featur
 /* The LLVM type of a scalar type, or of the components of a vector type. */
 burin_llvm_type burin_dxil_type(burin_dxil_writer *w, burin_ref type);
 
+/* The same for a value. */
+static inline burin_llvm_type burin_dxil_type_of(burin_dxil_writer *w, burin_ref value)
+{
+    return burin_dxil_type(w, burin_type_of(w->m, value));
+}
+
 /* The length of the row of a value of this type. A sampled image has 2, and other handles 1. */
 uint32_t burin_dxil_row_length(burin_dxil_writer *w, burin_ref type);
 
@@ -113,6 +123,12 @@ burin_llvm_value burin_dxil_get(burin_dxil_writer *w, burin_ref value, uint32_t 
 
 /* Sets one scalar of an instruction's result. */
 void burin_dxil_set(burin_dxil_writer *w, burin_ref inst, uint32_t index, burin_llvm_value scalar);
+
+/* True for the stages that run in workgroups. */
+static inline bool burin_dxil_has_workgroups(const burin_dxil_writer *w)
+{
+    return w->kind >= BURIN_DXIL_COMPUTE;
+}
 
 /* False if nothing reads that scalar of the result, which then need not be set. */
 static inline bool burin_dxil_is_read(const burin_dxil_writer *w, burin_ref inst, uint32_t index)
@@ -149,6 +165,10 @@ burin_llvm_value burin_dxil_add(burin_dxil_writer *w, burin_llvm_value value, ui
 burin_llvm_value burin_dxil_resize(burin_dxil_writer *w, burin_llvm_value value,
                                    burin_llvm_type type, bool is_signed);
 
+/* Gives a scalar another type of the same width, if it has not that one. */
+burin_llvm_value burin_dxil_bitcast(burin_dxil_writer *w, burin_llvm_value value,
+                                    burin_llvm_type type);
+
 /* The metadata `i32 number`, and a node of several such. */
 burin_llvm_metadata burin_dxil_number(burin_dxil_writer *w, uint32_t number);
 burin_llvm_metadata burin_dxil_numbers(burin_dxil_writer *w, const uint32_t *numbers,
@@ -176,7 +196,7 @@ void burin_dxil_add_property(burin_dxil_writer *w, uint32_t tag, burin_llvm_meta
 
 /* Resources and stages. Each part is begun before any code is written. An instruction that
  * something reads, or that has an effect, is offered to both, unless it is arithmetic, control
- * flow, a barrier, a derivative, a wave operation, kill or demote, an access of shared, scratch or
+ * flow, a barrier, a derivative, a wave operation, an access of shared, scratch or
  * constant memory, or a system value of workgroups or waves. They return false for one that is not
  * theirs. */
 
@@ -186,6 +206,7 @@ bool burin_dxil_write_resource_op(burin_dxil_writer *w, burin_ref inst);
 burin_llvm_metadata burin_dxil_finish_resources(burin_dxil_writer *w);
 
 void burin_dxil_begin_stage(burin_dxil_writer *w);
+void burin_dxil_begin_stage_function(burin_dxil_writer *w);
 bool burin_dxil_write_stage_op(burin_dxil_writer *w, burin_ref inst);
 /* Adds the stage's properties and named metadata. Returns the node of the signatures, or 0. */
 burin_llvm_metadata burin_dxil_finish_stage(burin_dxil_writer *w);

@@ -2,6 +2,7 @@
  * module's stages, capabilities, language level and float controls, and on the flags and
  * decorations of each matched instruction. */
 #include "analysis/language_level.h"
+#include "analysis/nan_tests.h"
 #include "passes/opt/algebra/algebra.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 
@@ -70,39 +71,6 @@ static burin_rule_permissions find_permissions(const burin_pass_context *c)
     if (permissions.stages & MAY_WRITE_POSITION)
         permissions.freedoms &= (uint8_t)~BURIN_FREE_ROUNDING;
     return permissions;
-}
-
-/* Before variables are promoted, `x != x` has two loads. */
-static bool has_equal_operands(const burin_module *m, burin_ref ref)
-{
-    const burin_ref a = burin_resolve(m, burin_arg(m, ref, 0));
-    const burin_ref b = burin_resolve(m, burin_arg(m, ref, 1));
-    return a == b || (burin_op_of(m, a) == BURIN_OP_LOAD && burin_op_of(m, b) == BURIN_OP_LOAD &&
-                      burin_arg(m, a, 0) == burin_arg(m, b, 0));
-}
-
-/* `x != x` finds a NaN, and `x - x != 0` an infinity too. */
-static bool is_nan_test(const burin_module *m, burin_ref ref)
-{
-    const burin_op op = burin_op_of(m, ref);
-    if (op != BURIN_OP_FEQ && op != BURIN_OP_FUNE)
-        return false;
-    const burin_ref first = burin_resolve(m, burin_arg(m, ref, 0));
-    return has_equal_operands(m, ref) ||
-           (burin_op_of(m, first) == BURIN_OP_FSUB && has_equal_operands(m, first));
-}
-
-/* A module that asks whether a number is a NaN or an infinity expects to meet some. */
-static bool tests_for_nan(const burin_module *m)
-{
-    if (burin_may_contain(m, BURIN_OP_IS_NAN) || burin_may_contain(m, BURIN_OP_IS_INF))
-        return true;
-    if (burin_may_contain(m, BURIN_OP_FEQ) || burin_may_contain(m, BURIN_OP_FUNE))
-        burin_for_functions(func, m)
-            burin_for_body(ref, m, func)
-                if (is_nan_test(m, ref))
-                    return true;
-    return false;
 }
 
 static unsigned freedoms_at(const burin_module *m, const burin_rule_permissions *permissions,
@@ -192,7 +160,7 @@ static bool grants_freedoms(const burin_match *match, const common *shared)
         return false;
     if (needed & (BURIN_FREE_NO_NAN | BURIN_FREE_NO_INF) && !permissions->has_checked_nan_tests) {
         permissions->has_checked_nan_tests = true;
-        if (tests_for_nan(m))
+        if (burin_tests_for_nan(m))
             permissions->freedoms &= BURIN_FREE_NO_SIGNED_ZERO | BURIN_FREE_NO_FLUSH;
     }
     const unsigned granted = shared->freedoms & freedoms_at(m, permissions, shared->float_widths);
