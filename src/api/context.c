@@ -1,6 +1,6 @@
 /* Creates and destroys contexts, and starts a public call on one. */
 #include "api/call.h"
-#include "pipeline/linker.h"
+#include "pipeline/translation_job.h"
 
 const char *burin_version(void)
 {
@@ -37,11 +37,21 @@ static void destroy_linker(burin_context *context)
     context->scratch.allocator.release(context->scratch.allocator.user, linker);
 }
 
+static void destroy_dxil(burin_context *context)
+{
+    if (!context->dxil)
+        return;
+    for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)
+        burin_module_destroy(&context->dxil->declared[i]);
+    context->scratch.allocator.release(context->scratch.allocator.user, context->dxil);
+}
+
 void burin_context_destroy(burin_context *context)
 {
     if (!context)
         return;
     destroy_linker(context);
+    destroy_dxil(context);
     burin_module_destroy(&context->module);
     burin_arena_destroy(&context->scratch);
     burin_arena_destroy(&context->output);

@@ -1,5 +1,7 @@
 /* A module that is optimised once and then specialised many times. Nothing writes to it after it is
  * made: each specialisation works on a copy in its own context. */
+#include "api/shader.h"
+
 #include "api/call.h"
 
 struct burin_shader {
@@ -56,19 +58,26 @@ void burin_shader_destroy(burin_shader *shader)
     shader->arena.allocator.release(shader->arena.allocator.user, shader);
 }
 
+burin_options burin_load_shader(burin_context *context, const burin_options *options,
+                                const burin_shader *shader)
+{
+    burin_options adjusted = options ? *options : (burin_options){0};
+    adjusted.exact_floats |= shader->exact_floats;
+    adjusted.binding_map = shader->is_mapped ? NULL : adjusted.binding_map;
+    adjusted.keeps_clip_space = shader->has_new_clip_space;
+    burin_start_module(context);
+    burin_module_clone(&context->module, &shader->module);
+    return adjusted;
+}
+
 burin_status burin_specialize(burin_context *context, const burin_options *options,
                               const burin_shader *shader, const uint32_t **out, size_t *out_count)
 {
     if (!burin_begin_call(context, burin_clear_output(out, out_count) && shader,
                           "burin_specialize"))
         return BURIN_ERROR_INVALID_ARGUMENT;
-    burin_options adjusted = options ? *options : (burin_options){0};
-    adjusted.exact_floats |= shader->exact_floats;
-    adjusted.binding_map = shader->is_mapped ? NULL : adjusted.binding_map;
-    adjusted.keeps_clip_space = shader->has_new_clip_space;
-    burin_start_module(context);
-    if (burin_module_clone(&context->module, &shader->module) &&
-        burin_transform(context, &adjusted, NULL) == BURIN_OK)
+    const burin_options adjusted = burin_load_shader(context, options, shader);
+    if (context->report.status == BURIN_OK && burin_transform(context, &adjusted, NULL) == BURIN_OK)
         burin_store_spirv(context, out, out_count);
     return context->report.status;
 }

@@ -3,6 +3,7 @@
 #include "pipeline/translate.h"
 
 #include "api/call.h"
+#include "api/shader.h"
 #include "ir/ir.h"
 #include "pipeline/context.h"
 
@@ -51,5 +52,32 @@ burin_status burin_translate_pipeline(burin_context *context, const burin_option
             burin_keep_for_translation(context, i, &context->module, name) != BURIN_OK)
             return context->report.status;
     }
-    return burin_translate_kept(context, options, language, count, out);
+    burin_options with_state = options ? *options : (burin_options){0};
+    with_state.state = with_state.state ? with_state.state : &pipeline->state;
+    return burin_translate_kept(context, &with_state, language, count, out);
+}
+
+burin_status burin_translate_shader(burin_context *context, const burin_options *options,
+                                    burin_language language, const burin_shader *shader,
+                                    const char *entry_point, burin_translation *out)
+{
+    if (out)
+        *out = (burin_translation){0};
+    if (!burin_begin_call(context, out && shader, "burin_translate_shader"))
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    const burin_options adjusted = burin_load_shader(context, options, shader);
+    if (context->report.status == BURIN_OK && entry_point)
+        keep_entry_point(&context->module, entry_point);
+    if (context->report.status != BURIN_OK)
+        return context->report.status;
+    return burin_translate_held(context, &adjusted, language, NULL, out);
+}
+
+burin_status burin_root_signature(burin_context *context, burin_translation *out)
+{
+    if (out)
+        *out = (burin_translation){0};
+    if (!burin_begin_call(context, out, "burin_root_signature"))
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    return burin_root_signature_of(context, out);
 }

@@ -53,6 +53,7 @@ typedef enum burin_output_kind {
     BURIN_OUTPUT_WORDS, /* The module is no longer the one that they were written from. */
     BURIN_OUTPUT_STAGES,
     BURIN_OUTPUT_TRANSLATED, /* A back end has left only its own keys in `reflection`. */
+    BURIN_OUTPUT_DXIL,       /* `dxil` has all that is needed to reflect it. */
     BURIN_OUTPUT_REFLECTED,  /* The rest has since been added to those. */
 } burin_output_kind;
 
@@ -72,6 +73,7 @@ struct burin_context {
     burin_output_kind last_output;
     uint32_t translated_stages; /* How many of the linker's modules; 0 for the context's own. */
     burin_spirv_span last_words;
+    struct burin_dxil_translation *dxil; /* NULL until it writes DXIL. */
 };
 
 /* True if the specialisation constants that are not set get their defaults. Machine level has none,

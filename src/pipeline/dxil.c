@@ -1,9 +1,65 @@
 /* The steps of a translation that are DXIL's own. */
+#include "formats/dxil/dxil.h"
 #include "ir/ir.h"
+#include "pipeline/resources.h"
+#include "pipeline/translate.h"
 #include "pipeline/translation_job.h"
+
+/* The usual keys describe the modules as they were while they had variables. */
+static burin_reflection *reflect(burin_context *context)
+{
+    burin_dxil_registers *registers = &context->dxil->registers;
+    burin_module *modules[BURIN_STAGE_COUNT];
+    if (context->reflection->count)
+        return context->reflection;
+    for (uint32_t i = 0; i < registers->module_count; i++)
+        modules[i] = registers->modules[i].declared;
+    burin_reflection *root =
+        burin_reflect_modules(&context->reflections, modules, registers->module_count,
+                              context->bindings.is_made ? &context->bindings : NULL);
+    burin_dxil_lay_out_root(registers);
+    burin_dxil_reflect(registers, root);
+    if (context->report.status == BURIN_OK)
+        return context->reflection = root;
+    context->last_output = BURIN_OUTPUT_NONE;
+    return NULL;
+}
+
+burin_status burin_root_signature_of(burin_context *context, burin_translation *out)
+{
+    if (context->last_output != BURIN_OUTPUT_DXIL) {
+        burin_report_failure(&context->report, BURIN_ERROR_INVALID_ARGUMENT,
+                             "the context's last call did not translate to DXIL");
+        return context->report.status;
+    }
+    size_t size = 0;
+    burin_dxil_lay_out_root(&context->dxil->registers);
+    const uint8_t *bytes = burin_dxil_write_root_signature(&context->dxil->registers, &size);
+    if (context->report.status == BURIN_OK)
+        *out = (burin_translation){bytes, size};
+    else if (context->report.status == BURIN_ERROR_OUT_OF_MEMORY)
+        context->last_output = BURIN_OUTPUT_NONE;
+    return context->report.status;
+}
+
+static bool create_translation(burin_context *context)
+{
+    const burin_allocator allocator = context->scratch.allocator;
+    burin_dxil_translation *dxil = allocator.allocate(allocator.user, sizeof *dxil);
+    if (!dxil)
+        return burin_report_failure(&context->report, BURIN_ERROR_OUT_OF_MEMORY, "out of memory");
+    *dxil = (burin_dxil_translation){.reflect = reflect};
+    for (size_t i = 0; i < BURIN_STAGE_COUNT; i++)
+        dxil->declared[i] =
+            (burin_module){.scratch = &context->scratch, .report = &context->report};
+    context->dxil = dxil;
+    return true;
+}
 
 bool burin_start_dxil(burin_translation_job *j)
 {
+    if (!j->context->dxil && !create_translation(j->context))
+        return false;
     for (uint32_t i = 0; i < j->count; i++) {
         if (!burin_single_entry_point(j->modules[i], BURIN_ANY_MODEL))
             burin_report_failure(&j->context->report, BURIN_ERROR_INVALID_ARGUMENT,
@@ -11,14 +67,56 @@ bool burin_start_dxil(burin_translation_job *j)
                                  "name one to burin_pipeline_add()");
         if (!burin_stage_is_well(j, i))
             return false;
+        j->passes[i]->declared = &j->context->dxil->declared[i];
     }
     return true;
+}
+
+static bool plan_registers(const burin_translation_job *j)
+{
+    burin_context *context = j->context;
+    burin_dxil_translation *dxil = context->dxil;
+    for (uint32_t i = 0; i < j->count; i++)
+        dxil->modules[i] =
+            (burin_dxil_module){.declared = &dxil->declared[i], .lowered = j->modules[i]};
+    dxil->registers =
+        (burin_dxil_registers){.arena = &context->reflections,
+                               .modules = dxil->modules,
+                               .module_count = j->count,
+                               .state = j->options.state,
+                               .mapping = context->bindings.is_made ? &context->bindings : NULL};
+    return burin_dxil_find_ranges(&dxil->registers, &j->options.target) &&
+           burin_dxil_assign_registers(&dxil->registers);
+}
+
+static void write_stage(const burin_translation_job *j, uint32_t index, burin_translation *out)
+{
+    burin_context *context = j->context;
+    burin_module *m = j->modules[index];
+    const burin_dxil_request request = {
+        .target = &j->options.target,
+        .entry = burin_single_entry_point(m, BURIN_ANY_MODEL),
+        .max_model = j->options.target.shader_model,
+        .output = &context->output,
+        .registers = &context->dxil->registers,
+        .module_index = index,
+    };
+    burin_dxil_output output;
+    if (!burin_write_dxil(m, &request, &output))
+        return;
+    *out = (burin_translation){output.bytes, output.size};
+    context->dxil->modules[index].output = output;
 }
 
 void burin_write_dxil_stages(const burin_translation_job *j, burin_reflection *root,
                              burin_translation *out)
 {
     (void)root;
-    (void)out;
-    burin_fail_unsupported(j->modules[0], "this build cannot write DXIL");
+    const burin_arena_mark mark = j->context->scratch.top;
+    bool is_well = plan_registers(j);
+    for (uint32_t i = 0; i < j->count && is_well; i++) {
+        write_stage(j, i, &out[i]);
+        is_well = burin_stage_is_well(j, i);
+    }
+    burin_arena_release(&j->context->scratch, mark);
 }

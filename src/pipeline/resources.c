@@ -5,6 +5,7 @@
 #include "passes/resources/binding_map.h"
 #include "pipeline/linker.h"
 #include "pipeline/run.h"
+#include "pipeline/translation_job.h"
 
 /* WebGPU has no combined samplers or push constants, and one resource at each binding. */
 static void plan_map(burin_binding_plan *plan, const burin_options *options,
@@ -103,6 +104,8 @@ burin_reflection *burin_reflect_last_output(burin_context *context)
     switch (context->last_output) {
     case BURIN_OUTPUT_TRANSLATED:
         return complete_translation(context);
+    case BURIN_OUTPUT_DXIL:
+        return context->dxil->reflect(context);
     case BURIN_OUTPUT_REFLECTED:
         return context->reflection;
     case BURIN_OUTPUT_STAGES:

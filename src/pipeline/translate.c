@@ -42,13 +42,15 @@ static void write_wgsl(const job *j, burin_reflection *root, burin_translation *
 static const struct {
     const char *target;
     uint32_t api, machine;
+    burin_output_kind output;
     /* Comes before any pass, and may be NULL. False if it has reported a failure. */
     bool (*start)(job *j);
     void (*write)(const job *j, burin_reflection *root, burin_translation *out);
 } languages[] = {
-    [BURIN_LANGUAGE_WGSL] = {"webgpu", BURIN_API_WEBGPU, BURIN_NO_MACHINE, NULL, write_wgsl},
-    [BURIN_LANGUAGE_DXIL] = {"d3d12", BURIN_API_D3D12, BURIN_SCALAR_MACHINE, burin_start_dxil,
-                             burin_write_dxil_stages},
+    [BURIN_LANGUAGE_WGSL] = {"webgpu", BURIN_API_WEBGPU, BURIN_NO_MACHINE, BURIN_OUTPUT_TRANSLATED,
+                             NULL, write_wgsl},
+    [BURIN_LANGUAGE_DXIL] = {"d3d12", BURIN_API_D3D12, BURIN_SCALAR_MACHINE, BURIN_OUTPUT_DXIL,
+                             burin_start_dxil, burin_write_dxil_stages},
 };
 
 const char *burin_target_of_language(burin_language language)
@@ -136,7 +138,7 @@ static burin_status translate(job *j, const burin_options *options, burin_langua
             languages[language].write(j, context->reflection, out);
     }
     const bool is_done = context->report.status == BURIN_OK;
-    context->last_output = is_done ? BURIN_OUTPUT_TRANSLATED : BURIN_OUTPUT_NONE;
+    context->last_output = is_done ? languages[language].output : BURIN_OUTPUT_NONE;
     for (uint32_t i = 0; i < j->count && !is_done; i++)
         out[i] = (burin_translation){0};
     return context->report.status;

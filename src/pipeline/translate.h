@@ -22,4 +22,7 @@ burin_status burin_keep_for_translation(burin_context *context, uint32_t index,
 burin_status burin_translate_kept(burin_context *context, const burin_options *options,
                                   burin_language language, uint32_t count, burin_translation *out);
 
+/* burin_root_signature(), for the translation that the context made last. */
+burin_status burin_root_signature_of(burin_context *context, burin_translation *out);
+
 #endif

@@ -6,6 +6,7 @@
 #include "report.h"
 #include "subcommand.h"
 #include "targets.h"
+#include "translate.h"
 
 #include <stdlib.h>
 
@@ -27,8 +28,7 @@ static bool load_settings(request *asked)
         asked->target = load_target(target);
         if (!asked->target)
             return false;
-        if (asked->values[FLAG_SHADER_MODEL])
-            burin_target_set(asked->target, "shader_model", asked->values[FLAG_SHADER_MODEL]);
+        set_dxil_keys(asked, asked->target);
     }
     if (state || asked->command == COMMAND_LINK)
         asked->pipeline = or_exit(burin_pipeline_create(NULL));

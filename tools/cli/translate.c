@@ -23,7 +23,20 @@ static const struct {
     [BURIN_LANGUAGE_DXIL] = {"dxil", FORM_DXIL},
 };
 
-enum { LANGUAGE_COUNT = sizeof languages / sizeof *languages };
+/* The files that go with the code, if they are asked for. */
+static const struct {
+    flag flag;
+    const char *suffix, *contents;
+} sides[] = {
+    {FLAG_REFLECT, ".json", "reflections"},
+    {FLAG_ROOT_SIGNATURE, ".rs", "root signatures"},
+};
+
+enum {
+    LANGUAGE_COUNT = sizeof languages / sizeof *languages,
+    SIDE_COUNT = sizeof sides / sizeof *sides,
+    MAX_FILES = BURIN_STAGE_COUNT + SIDE_COUNT,
+};
 
 /* LANGUAGE_COUNT if --to names none. */
 static burin_language language_asked(const request *asked)
@@ -34,19 +47,44 @@ static burin_language language_asked(const request *asked)
     return (burin_language)index;
 }
 
+bool set_dxil_keys(const request *asked, burin_target *target)
+{
+    const char *model = asked->values[FLAG_SHADER_MODEL];
+    const char *view = asked->values[FLAG_READ_ONLY];
+    if (view && !equal(view, "srv") && !equal(view, "uav"))
+        return complain("--read-only takes 'srv' or 'uav', not '%s'", view);
+    if (view)
+        target->read_only_srvs = equal(view, "srv") ? BURIN_SRV_BUFFERS | BURIN_SRV_IMAGES : 0;
+    return !model || burin_set_target_key(target, "shader_model", model) ||
+           complain("--shader-model takes 6.0 to 6.8, not '%s'", model);
+}
+
 static bool check_dxil_flags(const request *parsed)
 {
-    const char *model = parsed->values[FLAG_SHADER_MODEL];
+    static const flag flags[] = {FLAG_SHADER_MODEL, FLAG_READ_ONLY, FLAG_ROOT_SIGNATURE};
     burin_target trial = burin_plain_vulkan;
-    if (model && parsed->form != FORM_DXIL)
-        return complain("--shader-model needs '--to=dxil'");
-    return !model || burin_set_target_key(&trial, "shader_model", model) ||
-           complain("--shader-model takes 6.0 to 6.8, not '%s'", model);
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        if (parsed->values[flags[i]] && parsed->form != FORM_DXIL)
+            return complain("%s needs '--to=dxil'", flag_table[flags[i]].name);
+    return set_dxil_keys(parsed, &trial);
+}
+
+/* Only one output can go to standard output. */
+static bool check_side_files(const request *parsed)
+{
+    bool is_taken = is_standard_stream(parsed->output);
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        const char *path = parsed->values[sides[i].flag];
+        if (path && (!*path || (is_standard_stream(path) && is_taken)))
+            return complain("%s needs a file, or '-' if the code goes to a file",
+                            flag_table[sides[i].flag].name);
+        is_taken |= path && is_standard_stream(path);
+    }
+    return true;
 }
 
 static bool check_translate(request *parsed)
 {
-    const char *reflect = parsed->values[FLAG_REFLECT];
     if (!parsed->values[FLAG_TO])
         return complain("no language; give '--to=wgsl' or '--to=dxil'");
     const burin_language language = language_asked(parsed);
@@ -55,11 +93,8 @@ static bool check_translate(request *parsed)
     parsed->form = languages[language].form;
     if (!parsed->values[FLAG_TARGET])
         parsed->values[FLAG_TARGET] = burin_target_of_language(language);
-    if (!check_dxil_flags(parsed) || !opt_command.check(parsed))
+    if (!check_dxil_flags(parsed) || !opt_command.check(parsed) || !check_side_files(parsed))
         return false;
-    if (reflect &&
-        (!*reflect || (is_standard_stream(reflect) && is_standard_stream(parsed->output))))
-        return complain("--reflect needs a file, or '-' if the code goes to a file");
     if (parsed->input_count > BURIN_STAGE_COUNT)
         return complain("several inputs are the stages of one pipeline; to translate each module "
                         "on its own, give their directory");
@@ -104,50 +139,78 @@ static output reflection_text(burin_context *context)
 }
 
 /* For a directory, it mirrors the outputs: a.wgsl has a.json. */
-static char *name_reflection(const request *asked, const char *path, const char *tag)
+static char *name_side_file(const request *asked, size_t side, const char *path, const char *tag)
 {
-    const char *given = asked->values[FLAG_REFLECT];
+    const char *given = asked->values[sides[side].flag];
     if (platform_is_null_device(given) || is_standard_stream(given))
         return copy_text(given);
-    if (!is_directory(asked->input) || platform_is_null_device(asked->output))
+    if (asked->input_count > 1 || !is_directory(asked->input) ||
+        platform_is_null_device(asked->output))
         return tag ? tag_path(given, tag) : copy_text(given);
     const char *name = path + strlen(asked->output);
     name += strspn(name, "/\\");
-    char *json = format_text("%.*s.json", (int)stem_length(name), name);
-    char *joined = join_paths(given, json);
-    free(json);
+    char *renamed = format_text("%.*s%s", (int)stem_length(name), name, sides[side].suffix);
+    char *joined = join_paths(given, renamed);
+    free(renamed);
     return joined;
 }
 
-/* The last of `paths` is the reflection's, or NULL. Files are replaced together. */
-static bool write_all(burin_context *context, char **paths, output *data, size_t count,
-                      const char *const *origins)
+/* What one translation writes. The owner frees the paths of the code. */
+typedef struct file_set {
+    size_t count;
+    char *paths[MAX_FILES];
+    const char *origins[MAX_FILES];
+    output data[MAX_FILES];
+} file_set;
+
+/* Files are replaced together. */
+static bool write_files(const file_set *files)
 {
-    destination list[BURIN_STAGE_COUNT + 1];
-    const size_t total = count + (paths[count] != NULL);
+    destination list[MAX_FILES];
     bool are_files = true;
-    for (size_t i = 0; i < total; i++) {
-        list[i] = (destination){paths[i], i < count ? origins[i] : "--reflect", NULL, false};
-        are_files &= !is_standard_stream(paths[i]) && !platform_is_null_device(paths[i]);
+    for (size_t i = 0; i < files->count; i++) {
+        list[i] = (destination){files->paths[i], files->origins[i], NULL, false};
+        are_files &= !is_standard_stream(list[i].path) && !platform_is_null_device(list[i].path);
     }
-    data[count] = paths[count] ? reflection_text(context) : (output){0};
-    bool is_written =
-        check_destinations(list, total) && (!are_files || write_outputs(paths, data, total));
-    for (size_t i = 0; i < total && !are_files && is_written; i++)
-        is_written = write_output(paths[i], data[i]);
-    free((void *)data[count].bytes);
+    bool is_written = check_destinations(list, files->count) &&
+                      (!are_files || write_outputs(files->paths, files->data, files->count));
+    for (size_t i = 0; i < files->count && !are_files && is_written; i++)
+        is_written = write_output(files->paths[i], files->data[i]);
+    return is_written;
+}
+
+static bool write_with_side_files(burin_context *context, const request *asked, file_set files,
+                                  const char *tag)
+{
+    const size_t code_count = files.count;
+    burin_translation root = {0};
+    if (asked->values[FLAG_ROOT_SIGNATURE] && burin_root_signature(context, &root) != BURIN_OK)
+        return complain("%s: %s", files.origins[0], burin_context_message(context));
+    const output data[SIDE_COUNT] = {asked->values[FLAG_REFLECT] ? reflection_text(context)
+                                                                 : (output){0},
+                                     {root.bytes, root.size, false}};
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        if (!asked->values[sides[i].flag])
+            continue;
+        files.paths[files.count] = name_side_file(asked, i, files.paths[0], tag);
+        files.origins[files.count] = flag_table[sides[i].flag].name;
+        files.data[files.count++] = data[i];
+    }
+    const bool is_written = write_files(&files);
+    for (size_t i = code_count; i < files.count; i++)
+        free(files.paths[i]);
+    free((void *)data[0].bytes);
     return is_written;
 }
 
 bool deliver_translation(const worker *self, const char *path, output text)
 {
-    if (!self->request->values[FLAG_REFLECT])
+    const request *asked = self->request;
+    if (!asked->values[FLAG_REFLECT] && !asked->values[FLAG_ROOT_SIGNATURE])
         return write_output(path, text);
-    char *paths[] = {copy_text(path), name_reflection(self->request, path, self->entry_tag)};
-    output data[] = {text, {0}};
-    const bool is_written = write_all(self->context, paths, data, 1, &self->name);
-    free(paths[0]);
-    free(paths[1]);
+    const file_set files = {1, {copy_text(path)}, {self->name}, {text}};
+    const bool is_written = write_with_side_files(self->context, asked, files, self->entry_tag);
+    free(files.paths[0]);
     return is_written;
 }
 
@@ -155,9 +218,7 @@ typedef struct pipeline_job {
     worker loader;
     burin_context *context;
     const burin_options *options;
-    uint32_t count;
-    const char *names[BURIN_STAGE_COUNT];
-    char *paths[BURIN_STAGE_COUNT + 1];
+    file_set files;
 } pipeline_job;
 
 static bool add_stage(worker *loader, void *user)
@@ -165,7 +226,7 @@ static bool add_stage(worker *loader, void *user)
     pipeline_job *job = user;
     const request *asked = loader->request;
     const char *given = loader->name;
-    if (job->count == BURIN_STAGE_COUNT)
+    if (job->files.count == BURIN_STAGE_COUNT)
         return complain("%s: a pipeline has at most %d stages", given, BURIN_STAGE_COUNT);
     if (loader->further_options)
         set_constants(loader->options, asked, burin_module_of(loader->context));
@@ -174,13 +235,13 @@ static bool add_stage(worker *loader, void *user)
         return complain("%s: %s", given, burin_context_message(loader->context));
     char *name = loader->entry_tag ? tag_name(base_name(loader->source.path), loader->entry_tag)
                                    : name_after(&loader->source);
-    job->paths[job->count] = platform_is_null_device(asked->output)
-                                 ? copy_text(asked->output)
-                                 : name_output(asked, NULL, name);
+    job->files.paths[job->files.count] = platform_is_null_device(asked->output)
+                                             ? copy_text(asked->output)
+                                             : name_output(asked, NULL, name);
     free(name);
-    job->names[job->count] = given;
-    return burin_keep_for_translation(job->context, job->count++, burin_module_of(loader->context),
-                                      given) == BURIN_OK ||
+    job->files.origins[job->files.count] = given;
+    return burin_keep_for_translation(job->context, (uint32_t)job->files.count++,
+                                      burin_module_of(loader->context), given) == BURIN_OK ||
            complain("%s: %s", given, burin_context_message(job->context));
 }
 
@@ -196,39 +257,43 @@ static bool translate_pipeline(pipeline_job *job)
 {
     const request *asked = job->loader.request;
     burin_translation texts[BURIN_STAGE_COUNT];
-    output data[BURIN_STAGE_COUNT + 1];
     if (!platform_is_null_device(asked->output) &&
         !check_output_directory(asked->output, "several stages"))
         return false;
     for_arguments(given, asked, FLAG_COUNT)
         if (!add_input(job, given->value))
             return false;
-    if (burin_translate_kept(job->context, job->options, language_asked(asked), job->count,
-                             texts) != BURIN_OK)
+    if (burin_translate_kept(job->context, job->options, language_asked(asked),
+                             (uint32_t)job->files.count, texts) != BURIN_OK)
         return complain("%s", burin_context_message(job->context));
-    for (uint32_t i = 0; i < job->count; i++)
-        data[i] = (output){texts[i].bytes, texts[i].size, asked->form == FORM_WGSL};
-    if (asked->values[FLAG_REFLECT])
-        job->paths[job->count] = copy_text(asked->values[FLAG_REFLECT]);
-    return write_all(job->context, job->paths, data, job->count, job->names);
+    for (size_t i = 0; i < job->files.count; i++)
+        job->files.data[i] = (output){texts[i].bytes, texts[i].size, asked->form == FORM_WGSL};
+    return write_with_side_files(job->context, asked, job->files, NULL);
+}
+
+static bool check_side_directories(const request *asked)
+{
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        const char *path = asked->values[sides[i].flag];
+        if (path && (is_standard_stream(path) || platform_is_null_device(asked->output)))
+            return complain("with a directory, %s and -o must both name directories",
+                            flag_table[sides[i].flag].name);
+        if (path && !check_output_directory(path, sides[i].contents))
+            return false;
+    }
+    return true;
 }
 
 static int run_translate(const request *asked)
 {
-    const char *reflect = asked->values[FLAG_REFLECT];
-    if (asked->input_count == 1) {
-        const bool is_ready =
-            !reflect || !is_directory(asked->input) ||
-            (is_standard_stream(reflect) || platform_is_null_device(asked->output)
-                 ? complain("with a directory, --reflect and -o must both name directories")
-                 : check_output_directory(reflect, "reflections"));
-        return is_ready ? opt_command.run(asked) : STATUS_FAILED;
-    }
+    if (asked->input_count == 1)
+        return !is_directory(asked->input) || check_side_directories(asked) ? opt_command.run(asked)
+                                                                            : STATUS_FAILED;
     pipeline_job job = {.loader = worker_create(asked, NULL),
                         .context = or_exit(burin_context_create(NULL))};
     const bool is_done = translate_pipeline(&job);
-    for (size_t i = 0; i <= BURIN_STAGE_COUNT; i++)
-        free(job.paths[i]);
+    for (size_t i = 0; i < job.files.count; i++)
+        free(job.files.paths[i]);
     burin_context_destroy(job.context);
     worker_destroy(&job.loader);
     return is_done ? STATUS_OK : STATUS_FAILED;

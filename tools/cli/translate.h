@@ -11,4 +11,7 @@ burin_status translate_module(worker *self, const burin_observer *observer);
  */
 bool deliver_translation(const worker *self, const char *path, output text);
 
+/* Changes the keys that --shader-model and --read-only stand for. False if a value is wrong. */
+bool set_dxil_keys(const request *asked, burin_target *target);
+
 #endif

@@ -14,12 +14,16 @@ typedef struct burin_dxil_request {
     burin_ref entry;     /* The entry point to write. */
     uint32_t max_model;  /* A shader that needs more is an error. */
     burin_arena *output; /* For the container. It is not the module's scratch arena. */
+    struct burin_dxil_registers *registers; /* The plan for the pipeline, */
+    uint32_t module_index;                  /* and which of its modules this is. */
 } burin_dxil_request;
 
 typedef struct burin_dxil_output {
     const uint8_t *bytes;
     size_t size;
-    uint32_t model; /* The lowest that has all that the shader uses. */
+    uint32_t model;    /* The lowest that has all that the shader uses. */
+    uint32_t kind;     /* A burin_dxil_kind. */
+    uint64_t features; /* By burin_dxil_feature. */
 } burin_dxil_output;
 
 bool burin_write_dxil(burin_module *m, const burin_dxil_request *request,

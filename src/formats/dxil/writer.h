@@ -201,6 +201,10 @@ void burin_dxil_add_property(burin_dxil_writer *w, uint32_t tag, burin_llvm_meta
  * theirs. */
 
 void burin_dxil_begin_resources(burin_dxil_writer *w);
+/* Comes first in each function. */
+void burin_dxil_begin_function_resources(burin_dxil_writer *w);
+/* Reads a word of BaseVertex, BaseInstance, DrawIndex or NumWorkgroups from a constant buffer. */
+burin_llvm_value burin_dxil_draw_value(burin_dxil_writer *w, uint32_t built_in, uint32_t component);
 bool burin_dxil_write_resource_op(burin_dxil_writer *w, burin_ref inst);
 /* Returns the node of `dx.resources`, or 0 if there are none. */
 burin_llvm_metadata burin_dxil_finish_resources(burin_dxil_writer *w);

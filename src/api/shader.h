@@ -1,0 +1,12 @@
+/* What the calls that start from a burin_shader share. */
+#ifndef BURIN_API_SHADER_H
+#define BURIN_API_SHADER_H
+
+#include "pipeline/context.h"
+
+/* Gives the context a copy of the shader's module. Returns the options, which may be NULL, without
+ * what was done to the shader when it was made. A failure is left in the context's report. */
+burin_options burin_load_shader(burin_context *context, const burin_options *options,
+                                const burin_shader *shader);
+
+#endif
