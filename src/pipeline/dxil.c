@@ -97,6 +97,7 @@ static void write_stage(const burin_translation_job *j, uint32_t index, burin_tr
         .target = &j->options.target,
         .entry = burin_single_entry_point(m, BURIN_ANY_MODEL),
         .max_model = j->options.target.shader_model,
+        .exact_floats = j->passes[index]->exact_floats,
         .output = &context->output,
         .registers = &context->dxil->registers,
         .module_index = index,

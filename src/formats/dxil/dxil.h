@@ -13,6 +13,7 @@ typedef struct burin_dxil_request {
     const burin_target *target;
     burin_ref entry;     /* The entry point to write. */
     uint32_t max_model;  /* A shader that needs more is an error. */
+    bool exact_floats;   /* No float is left to the driver's fast math. */
     burin_arena *output; /* For the container. It is not the module's scratch arena. */
     struct burin_dxil_registers *registers; /* The plan for the pipeline, */
     uint32_t module_index;                  /* and which of its modules this is. */
