@@ -24,8 +24,8 @@ typedef struct burin_pass_context {
     struct burin_binding_plan *bindings; /* Shared by the stages; NULL outside a burin_context. */
     const burin_module *next_stage;      /* The fragment stage, if it has been made legal first. */
     burin_module *declared; /* Gets a copy of the module before it loses its variables; or NULL. */
-    const burin_driver_hooks *hooks;     /* Or NULL. */
-    bool has_other_stages;               /* It is translated together with them. */
+    const burin_driver_hooks *hooks; /* Or NULL. */
+    bool has_other_stages;           /* It is translated together with them. */
     bool has_target;
     bool exact_floats;  /* --float=exact, which withdraws every float freedom. */
     bool prefers_small; /* -Os */

@@ -12,7 +12,8 @@
 /* Reflection and the registers come from the variables that are left after this. */
 static void settle_resources(burin_pass_context *c)
 {
-    if (burin_may_contain(c->m, BURIN_OP_IMAGE_READ) || burin_find_capability(c->m, BURIN_CAPABILITY_INPUT_ATTACHMENT))
+    if (burin_may_contain(c->m, BURIN_OP_IMAGE_READ) ||
+        burin_find_capability(c->m, BURIN_CAPABILITY_INPUT_ATTACHMENT))
         burin_run_lower_input_attachments(c);
     if (c->declared && !burin_failed(c->m))
         burin_module_clone(c->declared, c->m);

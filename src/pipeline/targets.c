@@ -3,6 +3,19 @@
 #include "pipeline/orders.h"
 #include "pipeline/resources.h"
 
+/* Takes away what Direct3D has only from a later model, so that passes replace it. */
+static void fit_to_shader_model(burin_target *target)
+{
+    enum { MODEL_OF_16_BITS = 2, INTEGER_16 = 2, FLOAT_16 = 1, ACCESS_16 = 2 };
+    if (target->shader_model >= MODEL_OF_16_BITS)
+        return;
+    target->integer_widths &= ~(uint32_t)INTEGER_16;
+    target->float_widths &= ~(uint32_t)FLOAT_16;
+    target->storage_accesses &= ~(uint32_t)ACCESS_16;
+    target->shared_accesses &= ~(uint32_t)ACCESS_16;
+    target->scratch_accesses &= ~(uint32_t)ACCESS_16;
+}
+
 void burin_use_target(burin_options *options, const burin_target *target)
 {
     options->has_target = target;
@@ -15,6 +28,8 @@ void burin_use_target(burin_options *options, const burin_target *target)
         options->binding_steps = &burin_binding_map_steps;
         options->lower = burin_lower_for_webgpu;
     }
-    if (options->target.api == BURIN_API_D3D12 && options->target.machine)
+    if (options->target.api == BURIN_API_D3D12 && options->target.machine) {
+        fit_to_shader_model(&options->target);
         options->lower = burin_lower_for_d3d12;
+    }
 }

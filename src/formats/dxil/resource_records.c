@@ -104,8 +104,10 @@ static burin_llvm_metadata symbol_of(burin_dxil_writer *w, const burin_dxil_rang
 static burin_llvm_metadata tags_of(burin_dxil_writer *w, const burin_dxil_resource *resource)
 {
     const burin_dxil_view view = resource->range->view;
-    const uint32_t tags[] = {TAG_TEXEL, view.texel, TAG_WIDE_ATOMICS, 1};
-    const uint32_t first = burin_dxil_is_typed(view) ? 0 : 2;
+    const bool is_scene = view.shape == BURIN_DXIL_ACCELERATION_STRUCTURE;
+    const uint32_t tags[] = {TAG_TEXEL, is_scene ? BURIN_DXIL_TEXEL_I32 : view.texel,
+                             TAG_WIDE_ATOMICS, 1};
+    const uint32_t first = burin_dxil_is_typed(view) || is_scene ? 0 : 2;
     const uint32_t end = resource->has_wide_atomics ? 4 : 2;
     return first < end ? burin_dxil_numbers(w, tags + first, end - first) : 0;
 }

@@ -4,7 +4,7 @@
 #include "formats/dxil/resources.h"
 
 enum { MAX_ARGS = 17, STATUS = 4, LEVELS_OR_SAMPLES = 3, CUBE_FACES = 6 };
-enum { COMPUTE_DERIVATIVE_MODEL = 6, INTEGER_SAMPLING_MODEL = 7 };
+enum { INTEGER_SAMPLING_MODEL = 7 };
 
 /* A call that is being put together. */
 typedef struct access {
@@ -100,16 +100,6 @@ static void push_bias(access *a)
         burin_llvm_constant(a->w->llvm, BURIN_LLVM_F32, bits < limit ? bits : limit);
 }
 
-static void require_derivatives(burin_dxil_writer *w)
-{
-    if (w->kind == BURIN_DXIL_MESH || w->kind == BURIN_DXIL_AMPLIFICATION)
-        burin_dxil_require(w, BURIN_DXIL_USES_MESH_DERIVATIVES);
-    else if (w->kind == BURIN_DXIL_COMPUTE)
-        burin_dxil_require_model(w, COMPUTE_DERIVATIVE_MODEL);
-    else if (w->kind != BURIN_DXIL_PIXEL)
-        burin_dxil_refuse(w, "this stage has no derivatives; give a level of detail");
-}
-
 /* Calls the operation, and takes the result from its channels. A sparse one starts with a code. */
 static void finish_read(access *a, burin_dx_op op)
 {
@@ -171,8 +161,6 @@ static void sample(access *a)
         op = compares ? BURIN_DX_SAMPLE_CMP_GRAD : BURIN_DX_SAMPLE_GRAD;
         push_operand(a, BURIN_TEXTURE_DX, BURIN_LLVM_F32, a->type.axes, 3);
         push_operand(a, BURIN_TEXTURE_DY, BURIN_LLVM_F32, a->type.axes, 3);
-    } else {
-        require_derivatives(w);
     }
     if (a->operands[BURIN_TEXTURE_BIAS]) {
         op = compares ? BURIN_DX_SAMPLE_CMP_BIAS : BURIN_DX_SAMPLE_BIAS;
@@ -271,7 +259,6 @@ static void query_lod(access *a)
 {
     burin_dxil_writer *w = a->w;
     const burin_llvm_type type = burin_dxil_type(w, burin_type_of(w->m, a->inst));
-    require_derivatives(w);
     push_sampler(a);
     push_operand(a, BURIN_TEXTURE_COORDINATE, BURIN_LLVM_F32, a->type.axes, 3);
     for (uint32_t i = 0; i < 2; i++) {

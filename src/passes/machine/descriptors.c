@@ -167,10 +167,10 @@ static burin_ref load_buffer(const binder *self, burin_builder *b, burin_ref loa
     uint32_t known = 0;
     const uint32_t least = burin_known_index(m, at.index, &known) ? known + 1 : 0;
     const burin_binding_layout wanted = {
-            .set = burin_index(m, resource, BURIN_INDEX_SET),
-            .binding = burin_index(m, resource, BURIN_INDEX_BINDING),
-            .type = (burin_descriptor_type)(burin_index(m, resource, BURIN_INDEX_TYPE) % 16),
-            .count = least};
+        .set = burin_index(m, resource, BURIN_INDEX_SET),
+        .binding = burin_index(m, resource, BURIN_INDEX_BINDING),
+        .type = (burin_descriptor_type)(burin_index(m, resource, BURIN_INDEX_TYPE) % 16),
+        .count = least};
     at.binding = burin_use_binding(m, &self->layout, wanted);
     if (!at.binding)
         return BURIN_POISON;
@@ -261,7 +261,8 @@ static burin_ref pass_through_pointer(const binder *self, burin_builder *b, buri
     burin_find_path(m, pointer, &path);
     const burin_ref index = burin_add_constant(b, flatten_path(b, &path, &is_non_uniform), 0);
     return burin_opaque_object(b, type, index,
-                               .base = burin_side_get(&self->first_objects, path.root), .count = count_objects(m, path.root));
+                               .base = burin_side_get(&self->first_objects, path.root),
+                               .count = count_objects(m, path.root));
 }
 
 static bool lower_operands(const binder *self, burin_builder *b, burin_ref ref)
@@ -312,7 +313,8 @@ static burin_ref lower(burin_builder *b, burin_ref ref, void *state)
     else
         return lower_operands(self, b, ref) ? ref : 0;
     const bool is_named = burin_op_of(m, value) == BURIN_OP_BINDING_DESCRIPTOR;
-    burin_set_flag(m, value, burin_at(m, ref)->flags & (BURIN_RELAXED | (is_named ? BURIN_NON_UNIFORM : 0)));
+    burin_set_flag(m, value,
+                   burin_at(m, ref)->flags & (BURIN_RELAXED | (is_named ? BURIN_NON_UNIFORM : 0)));
     return value;
 }
 

@@ -1,6 +1,6 @@
 /* lower-atomics: leaves only relaxed atomics that update an integer. Ordering moves to barriers on
- * either side, which order at least as much. Floats are swapped by their bits, since a comparison of
- * floats would take -0 for 0, and never end on a NaN. */
+ * either side, which order at least as much. Floats are swapped by their bits, since a comparison
+ * of floats would take -0 for 0, and never end on a NaN. */
 #include "ir/capabilities.h"
 #include "ir/scopes.h"
 #include "passes/machine/machine.h"
@@ -14,7 +14,7 @@ enum {
 
 typedef struct atomic {
     burin_ref inst;
-    uint32_t data; /* Which of its sources that is. */
+    uint32_t data;  /* Which of its sources that is. */
     burin_ref bits; /* The unsigned type of its width. */
 } atomic;
 
@@ -55,11 +55,13 @@ static burin_ref swap_until_done(burin_builder *b, const atomic *a, burin_op op,
     const burin_ref old = burin_cast(b, type, expected);
     const burin_ref result = burin_alu(b, op, old, burin_arg(m, a->inst, a->data));
     burin_set_flag(m, result, BURIN_EXACT);
-    const burin_ref found = update(b, a, BURIN_ATOMIC_EXCHANGE, burin_cast(b, a->bits, result), expected);
+    const burin_ref found =
+        update(b, a, BURIN_ATOMIC_EXCHANGE, burin_cast(b, a->bits, result), expected);
     burin_ref is_done = burin_ieq(b, found, expected);
     if (has_helpers) {
         burin_require_demote(m);
-        is_done = burin_or(b, is_done, burin_build(b, BURIN_OP_IS_HELPER_INVOCATION_EXT, burin_bool_type(m, 1)));
+        is_done = burin_or(
+            b, is_done, burin_build(b, BURIN_OP_IS_HELPER_INVOCATION_EXT, burin_bool_type(m, 1)));
     }
     burin_break_if(b, loop, is_done, expected);
     return burin_end_loop(b, found);
@@ -75,25 +77,30 @@ static burin_ref as_integer(burin_builder *b, const atomic *a)
         return read_bits(b, a);
     if (operation == BURIN_ATOMIC_STORE ||
         (operation == BURIN_ATOMIC_EXCHANGE && !burin_is_integer(burin_value_info(m, a->inst))))
-        return update(b, a, BURIN_ATOMIC_EXCHANGE, burin_cast(b, a->bits, burin_arg(m, a->inst, a->data)), 0);
+        return update(b, a, BURIN_ATOMIC_EXCHANGE,
+                      burin_cast(b, a->bits, burin_arg(m, a->inst, a->data)), 0);
     if (operation == BURIN_ATOMIC_FADD)
         return swap_until_done(b, a, BURIN_OP_FADD, has_helpers);
     if (operation == BURIN_ATOMIC_FMIN || operation == BURIN_ATOMIC_FMAX)
-        return swap_until_done(b, a, operation == BURIN_ATOMIC_FMIN ? BURIN_OP_NMIN : BURIN_OP_NMAX, has_helpers);
+        return swap_until_done(b, a, operation == BURIN_ATOMIC_FMIN ? BURIN_OP_NMIN : BURIN_OP_NMAX,
+                               has_helpers);
     return 0;
 }
 
-static void fence(burin_builder *b, burin_ref inst, uint32_t semantics, uint32_t order, uint32_t visibility)
+static void fence(burin_builder *b, burin_ref inst, uint32_t semantics, uint32_t order,
+                  uint32_t visibility)
 {
     const burin_module *m = b->m;
     const unsigned mode = burin_intrinsic_mode(burin_op_of(m, inst));
     const uint32_t own = !mode ? BURIN_SEMANTICS_IMAGES
-                         : mode & (BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL) ? BURIN_SEMANTICS_BUFFERS
-                                                                           : BURIN_SEMANTICS_WORKGROUP;
-    const uint32_t memories = semantics & ~(uint32_t)(ORDERING | VISIBILITY | BURIN_SEMANTICS_VOLATILE);
+                         : mode & (BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL)
+                             ? BURIN_SEMANTICS_BUFFERS
+                             : BURIN_SEMANTICS_WORKGROUP;
+    const uint32_t memories =
+        semantics & ~(uint32_t)(ORDERING | VISIBILITY | BURIN_SEMANTICS_VOLATILE);
     if (semantics & (order | BOTH_WAYS))
         burin_memory_barrier(b, burin_u32(b, burin_index(m, inst, BURIN_KIND_SCOPE)),
-                    burin_u32(b, memories | own | order | (semantics & visibility)));
+                             burin_u32(b, memories | own | order | (semantics & visibility)));
 }
 
 static burin_ref lower(burin_builder *b, burin_ref inst, void *state)
