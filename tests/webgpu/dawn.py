@@ -1,5 +1,6 @@
 """Translates modules to WGSL, runs that in Dawn, and compares it with the interpreter."""
 
+import fcntl
 import json
 import os
 import select
@@ -46,16 +47,20 @@ def beside_burin(name):
 def install():
     """Returns a folder that holds the npm package `webgpu`, as the lock file pins it."""
     folder = Path(os.environ.get("WEBGPU_PACKAGES", beside_burin("webgpu-packages"))).resolve()
-    lock = (HERE / "package-lock.json").read_text()
-    stamp = folder / "installed.json"
-    if "WEBGPU_PACKAGES" in os.environ or (stamp.exists() and stamp.read_text() == lock):
+    if "WEBGPU_PACKAGES" in os.environ:
         return folder
+    lock = (HERE / "package-lock.json").read_text()
     folder.mkdir(exist_ok=True)
-    for name in ("package.json", "package-lock.json"):
-        (folder / name).write_bytes((HERE / name).read_bytes())
-    quiet = ["--no-audit", "--no-fund", "--loglevel=error"]
-    subprocess.run(["npm", "ci", "--ignore-scripts", *quiet], cwd=folder, check=True)
-    stamp.write_text(lock)
+    with (folder / "installed.json").open("a+") as stamp:
+        fcntl.flock(stamp, fcntl.LOCK_EX)  # The tests of DXIL install it too.
+        stamp.seek(0)
+        if stamp.read() != lock:
+            stamp.truncate(0)
+            for name in ("package.json", "package-lock.json"):
+                (folder / name).write_bytes((HERE / name).read_bytes())
+            quiet = ["--no-audit", "--no-fund", "--loglevel=error"]
+            subprocess.run(["npm", "ci", "--ignore-scripts", *quiet], cwd=folder, check=True)
+            stamp.write(lock)
     return folder
 
 

@@ -11,8 +11,10 @@ import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 
 from harness import BURIN, EXAMPLES, LIT, CommandTest, compile_glsl, example, files_under
+from wine import settings, with_drive
 
 BUILD = Path(os.environ["WINDOWS_BUILD"])
 MODULES = EXAMPLES.parent / "tests/modules/binary"
@@ -29,23 +31,13 @@ void main() { colour = vec4(sin(gl_FragCoord.xy), 1e-20, 1); }"""
 
 def setUpModule():
     prefix = unittest.enterModuleContext(tempfile.TemporaryDirectory())
-    os.environ.update(
-        WINEPREFIX=prefix,
-        WINEDEBUG="-all",
-        # Wine would offer to download its .NET and HTML engines, and add itself to the menus.
-        WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe=",
-        LC_ALL="C.UTF-8",
-    )
+    os.environ.update(settings(prefix))
     # Wine's services outlive the program that starts them, and would hold a test's pipes open.
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "check": True}
     subprocess.run(["wineserver", "--persistent"], **quiet)
     unittest.addModuleCleanup(subprocess.run, ["wineserver", "--wait"], check=False)
     unittest.addModuleCleanup(subprocess.run, ["wineserver", "--kill"], check=False)
     subprocess.run(["wine", "wineboot", "--init"], **quiet)
-
-
-def with_drive(path):
-    return "Z:" + str(Path(path).resolve()).replace("/", "\\")
 
 
 class WineTest(CommandTest):
