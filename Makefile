@@ -15,7 +15,7 @@
 #   make prove      have Z3 check the algebraic rules that have changed
 #   make lint       the linters and the type checker
 #   make census CORPUS=dir  count the modules that each pass changes, under each built-in target
-#   make bench CORPUS=dir   time -O and --target=scalar beside spirv-opt, and the binary form
+#   make bench CORPUS=dir   time -O, --target=scalar and DXIL beside spirv-opt, and the binary form
 #                   SPIRV_TOOLS=prefix picks another spirv-opt
 #                   linking is timed too, if dir/PIPELINES.tsv or PIPELINES=file lists pipelines
 #                   SPECIALISE=1 times specialisation in place of -O

@@ -1,7 +1,8 @@
 /* Times burin_optimize() beside spirv-opt -O on every SPIR-V module under a directory. With
  * --specialise it times burin_specialize() on a loaded shader beside spirv-opt's set, freeze and
  * -O, on the modules that have specialisation constants. Both set each number to its default.
- * Without it, the target `scalar` is timed too, from SPIR-V to the binary form.
+ * Without it, the target `scalar` is timed too, from SPIR-V to the binary form, and so is
+ * translation from SPIR-V to a DXIL container.
  *
  * Both run in the same process, from words in memory to words in memory, and each gets its best of
  * a few runs. spirv-opt is charged neither for its validator nor for building its list of passes.
@@ -10,6 +11,7 @@
 
 #include <burin/ir.h>
 #include <burin/target.h>
+#include <burin/translate.h>
 #include <spirv-tools/optimizer.hpp>
 
 #include <algorithm>
@@ -42,6 +44,7 @@ struct Module {
 struct Times {
     double burin;
     double lowering;
+    double dxil;
     double peer;
     bool begun;
 };
@@ -131,6 +134,15 @@ double time_lowering(burin_ir *ir, const burin_options *options, const Module &m
     });
 }
 
+double time_dxil(burin_context *context, const burin_options *options, const Module &module)
+{
+    burin_translation container;
+    return time_once([&] {
+        return burin_translate(context, options, BURIN_LANGUAGE_DXIL, module.words.data(),
+                               module.words.size(), &container) == BURIN_OK;
+    });
+}
+
 double time_peer(const Module &module)
 {
     const std::vector<uint32_t> &words = module.words;
@@ -154,6 +166,8 @@ void measure_the_rest(const std::vector<Module> &modules, Times *times)
     burin_context *context = burin_context_create(nullptr);
     burin_ir *ir = burin_ir_create(nullptr);
     burin_options *scalar = burin_options_create(nullptr);
+    burin_options *frozen = burin_options_create(nullptr);
+    burin_options_set(frozen, BURIN_OPTION_FREEZE, true);
     burin_target *target = nullptr;
     if (burin_target_create(nullptr, "scalar", &target) != BURIN_OK ||
         burin_options_set_target(scalar, target) != BURIN_OK)
@@ -166,11 +180,14 @@ void measure_the_rest(const std::vector<Module> &modules, Times *times)
             std::fprintf(stderr, "\r%zu/%zu modules\r", i, modules.size());
         alarm(patience_seconds);
         times[i].burin = best_of_runs([&] { return time_burin(context, modules[i]); });
-        if (modules[i].constants.empty())
+        if (modules[i].constants.empty()) {
             times[i].lowering = best_of_runs([&] { return time_lowering(ir, scalar, modules[i]); });
+            times[i].dxil = best_of_runs([&] { return time_dxil(context, frozen, modules[i]); });
+        }
         times[i].peer = best_of_runs([&] { return time_peer(modules[i]); });
     }
     burin_target_destroy(target);
+    burin_options_destroy(frozen);
     burin_options_destroy(scalar);
     burin_ir_destroy(ir);
     burin_context_destroy(context);
@@ -198,28 +215,28 @@ std::vector<Times> measure(const std::vector<Module> &modules)
     return {times, times + modules.size()};
 }
 
-/* Machine level refuses some stages, so this has a set of modules of its own. */
-void report_lowering(const std::vector<Times> &times)
+/* A target refuses some modules, so each has a set of its own. */
+void report_target(const std::vector<Times> &times, double Times::*own, const char *flag,
+                   const char *name)
 {
     size_t timed = 0, refused = 0;
-    double lowering = 0, peer = 0, sum_of_logs = 0;
+    double total = 0, peer = 0, sum_of_logs = 0;
     for (const Times &module : times) {
-        refused += module.lowering == 0;
-        if (module.lowering == 0 || module.peer == 0)
+        refused += module.*own == 0;
+        if (module.*own == 0 || module.peer == 0)
             continue;
         timed++;
-        lowering += module.lowering;
+        total += module.*own;
         peer += module.peer;
-        sum_of_logs += std::log(module.peer / module.lowering);
+        sum_of_logs += std::log(module.peer / module.*own);
     }
     if (timed == 0)
         return;
-    std::printf("\n--target=scalar on %zu modules; left out: %zu that it refuses\n\n", timed,
+    std::printf("\n%s=%s on %zu modules; left out: %zu that it refuses\n\n", flag, name, timed,
                 refused);
-    std::printf("%-14s %12.2f\n%-14s %12.2f\n", "scalar", lowering / 1e6, "spirv-opt -O",
-                peer / 1e6);
-    std::printf("\nscalar is %.1f times as fast in total time, and %.1f in the geometric mean\n",
-                peer / lowering, std::exp(sum_of_logs / timed));
+    std::printf("%-14s %12.2f\n%-14s %12.2f\n", name, total / 1e6, "spirv-opt -O", peer / 1e6);
+    std::printf("\n%s is %.1f times as fast in total time, and %.1f in the geometric mean\n", name,
+                peer / total, std::exp(sum_of_logs / timed));
 }
 
 /* Returns false if burin failed on any module. */
@@ -254,7 +271,8 @@ bool report(const std::vector<Module> &modules, const std::vector<Times> &times)
     std::printf("%-14s %12.2f %18.0f\n", "spirv-opt -O", peer / 1e6, peer / instructions);
     std::printf("\nburin is %.1f times as fast in total time, and %.1f in the geometric mean\n",
                 peer / burin, std::exp(sum_of_logs / timed));
-    report_lowering(times);
+    report_target(times, &Times::lowering, "--target", "scalar");
+    report_target(times, &Times::dxil, "--to", "dxil");
     return burin_failures == 0;
 }
 
