@@ -100,7 +100,10 @@ bool burin_is_coherent(const burin_module *m, burin_ref access)
     return (burin_op_of(m, access) == BURIN_OP_LOAD &&
             burin_storage_of(m, burin_arg(m, access, 0)) == BURIN_STORAGE_CLASS_WORKGROUP) ||
            burin_is_custom(burin_op_of(m, access)) ||
-           burin_op_of(m, access) == BURIN_OP_LOAD_SHARED || is_qualified(m, access, &COHERENT);
+           burin_op_of(m, access) == BURIN_OP_LOAD_SHARED ||
+           (burin_op_of(m, access) == BURIN_OP_LOAD_PAYLOAD &&
+            !burin_loads_fixed_state(m, access)) ||
+           is_qualified(m, access, &COHERENT);
 }
 
 bool burin_makes_visible(const burin_module *m, burin_ref read)
@@ -252,6 +255,7 @@ bool burin_can_be_awaited(const burin_module *m, burin_ref read)
         return true;
     case BURIN_OP_LOAD_OUTPUT:
     case BURIN_OP_LOAD_PER_VERTEX_OUTPUT:
+    case BURIN_OP_LOAD_PER_PRIMITIVE_OUTPUT:
         return burin_has_shared_outputs(m);
     default:
         return burin_is(m, read, BURIN_READS_FIXED_STATE) ? burin_reads_changing_state(m, read)

@@ -54,6 +54,12 @@ static uint64_t find_space(const burin_machine *x, const burin_fact *f, const ac
         place->space = (burin_space){BURIN_SPACE_SCRATCH, (uint16_t)x->stage, x->subgroup->serial,
                                      (uint32_t)lane};
         return x->lowered.scratch_size;
+    case BURIN_MODE_OTHER: {
+        const burin_place payload = burin_payload_start(x);
+        place->space = payload.space;
+        place->address += payload.address;
+        return payload.address + x->lowered.payload_size;
+    }
     case BURIN_MODE_PUSH:
         place->space.kind = BURIN_SPACE_PUSH;
         break;
@@ -266,7 +272,9 @@ burin_handler *burin_address_handler(burin_machine *x, const burin_fact *f)
         return can_convert(x, f) ? convert : NULL;
     if (f->op == BURIN_OP_ADDRESS_IS)
         return test_tag;
-    if (!burin_is_memory_intrinsic(f->op))
+    const bool has_payload = burin_is_task_model(x->model) || burin_is_mesh_model(x->model);
+    if (!burin_is_memory_intrinsic(f->op) ||
+        (burin_intrinsic_mode(f->op) == BURIN_MODE_OTHER && !has_payload))
         return NULL;
     return !f->repr ? store : burin_is(x->m, f->ref, BURIN_ELIMINABLE) ? load : atomic;
 }

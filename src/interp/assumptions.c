@@ -60,6 +60,7 @@ bool burin_plan_lowered(burin_machine *x)
         burin_fail_to_interpret(
             x, "the interpreter cannot run subgroups of the size that the module declares");
     lowered->shared_size = burin_declared_number(m, BURIN_OP_SHARED_SIZE);
+    lowered->payload_size = burin_declared_number(m, BURIN_OP_PAYLOAD_SIZE);
     lowered->scratch_size = burin_declared_number(m, BURIN_OP_SCRATCH_SIZE);
     burin_for_declarations(ref, m) {
         const burin_op op = burin_op_of(m, ref);

@@ -152,9 +152,10 @@ typedef struct burin_trace {
 /* The address of a varying is 8 times its slot. Most slots are 4 * location + component. */
 enum {
     BURIN_SLOT_SECOND_SOURCE = 1 << 20,
-    BURIN_SLOT_PAYLOAD = 1 << 24,  /* Plus which scalar. */
-    BURIN_SLOT_CAPTURED = 2 << 24, /* Plus 65536 * buffer, plus which word. */
-    BURIN_SLOT_BUILT_IN = 4 << 24, /* Plus this many for each built-in, plus which scalar: */
+    BURIN_SLOT_PAYLOAD = 1 << 24,       /* Plus which scalar. */
+    BURIN_SLOT_PAYLOAD_BYTES = 3 << 23, /* Plus which byte, where a payload is lowered. */
+    BURIN_SLOT_CAPTURED = 2 << 24,      /* Plus 65536 * buffer, plus which word. */
+    BURIN_SLOT_BUILT_IN = 4 << 24,      /* Plus this many for each built-in, plus which scalar: */
     BURIN_BUILT_IN_SLOTS = 256,
 
     /* What a stage does other than through a variable. */
@@ -168,12 +169,18 @@ enum {
 /* A geometry invocation, or a task or mesh group, has this many items to itself. */
 enum { BURIN_ITEMS_EACH = 1000 };
 
+static inline bool burin_is_payload_byte(uint32_t slot)
+{
+    return slot >= BURIN_SLOT_PAYLOAD_BYTES && slot < BURIN_SLOT_CAPTURED;
+}
+
 /* Returns the place of a slot among the inputs or outputs of one vertex, primitive or pixel. */
 static inline burin_place burin_slot_place(burin_space_kind kind, uint32_t stage, uint32_t item,
                                            uint32_t slot, burin_scalar scalar)
 {
     burin_space space = {(uint16_t)kind, (uint16_t)stage, 0, item};
-    return (burin_place){space, (uint64_t)slot * BURIN_ENTRY_BYTES, scalar};
+    const uint32_t byte = burin_is_payload_byte(slot) ? slot - BURIN_SLOT_PAYLOAD_BYTES : 0;
+    return (burin_place){space, (uint64_t)(slot - byte) * BURIN_ENTRY_BYTES + byte, scalar};
 }
 
 /* Texels have addresses in shadow memory. A texel's fourth coordinate is its level, or its

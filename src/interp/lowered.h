@@ -49,7 +49,8 @@ bool burin_find_window(const burin_machine *x, uint64_t address, bool is_narrow,
 void burin_update_atomically(burin_machine *x, const burin_fact *f, uint64_t lane,
                              const burin_place *place);
 
-/* slots.c. A row is an invocation's number in its group; one more holds a patch's own outputs. */
+/* slots.c. A row is an invocation's number in its group; one more holds a patch's own outputs. In a
+ * mesh, it is the number of a vertex and of a primitive. */
 
 /* Allocates `count` rows of outputs. Returns false after a failure. */
 bool burin_allocate_rows(burin_machine *x, uint64_t count);

@@ -13,6 +13,7 @@
 
 #include "interp/interp.h"
 #include "ir/ir.h"
+#include "ir/mesh.h"
 
 typedef struct burin_machine burin_machine;
 typedef struct burin_fact burin_fact;
@@ -166,9 +167,9 @@ typedef struct burin_lowered {
     burin_refs bindings, captures; /* Its declarations. */
     burin_refs windows;            /* The descriptors that have been given addresses. */
     burin_shadow_memory constants;
-    uint32_t shared_size, scratch_size;
+    uint32_t shared_size, scratch_size, payload_size;
     burin_output *outputs;
-    uint32_t row_size;
+    uint32_t row_size, row_count;
 } burin_lowered;
 
 struct burin_machine {
@@ -178,7 +179,9 @@ struct burin_machine {
     const burin_module *m;
     const burin_binding_plan *plan;
     burin_ref entry;
-    uint32_t stage, model;
+    uint32_t stage;
+    uint32_t model;        /* For an NV task or mesh stage, that of the EXT stage. */
+    burin_mesh_shape mesh; /* All zeros in another stage. */
 
     burin_fact *facts;                           /* For each node. */
     BURIN_VECTOR(burin_used_variable) variables; /* The global ones that it uses. */
@@ -495,6 +498,28 @@ void burin_add_triangle(burin_machine *x, uint32_t a, uint32_t b, uint32_t c, ui
 /* Reads a lane's two-component interpolation offset. Returns false if it is undefined. */
 bool burin_read_offset(const burin_machine *x, const burin_fact *value, uint64_t lane,
                        double offset[2]);
+
+/* mesh.c */
+
+/* Returns the handler for an instruction of task and mesh shaders, or NULL. */
+burin_handler *burin_mesh_handler(const burin_fact *f);
+
+/* True for an output of a vertex or primitive that is past the mesh's count of those. */
+static inline bool burin_is_beyond_mesh(const burin_machine *x, uint32_t element, burin_piece piece)
+{
+    return x->model == BURIN_EXECUTION_MODEL_MESH_EXT &&
+           element >= x->counts[(piece.flags & BURIN_PER_PRIMITIVE) != 0];
+}
+
+/* These write what a whole workgroup has made to the trace, and hand it on. */
+void burin_finish_task(burin_machine *x);
+void burin_finish_mesh(burin_machine *x);
+
+/* Returns the place of the first byte of the running workgroup's payload. */
+burin_place burin_payload_start(const burin_machine *x);
+
+/* Moves the pieces of a payload to the bytes that lower-mesh gives them. */
+bool burin_place_payload_by_bytes(burin_machine *x, const burin_fact *variable);
 
 /* built_ins.c */
 

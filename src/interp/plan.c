@@ -56,7 +56,7 @@ static burin_home home_of(const burin_machine *x, uint32_t storage)
         return BURIN_HOME_PRIVATE;
     case BURIN_STORAGE_CLASS_OUTPUT:
         return x->model == BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL ||
-                       x->model == BURIN_EXECUTION_MODEL_MESH_EXT
+                       burin_is_mesh_model(x->model) || burin_is_task_model(x->model)
                    ? BURIN_HOME_SHARED
                    : BURIN_HOME_PRIVATE;
     case BURIN_STORAGE_CLASS_WORKGROUP:
@@ -358,6 +358,12 @@ bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_entry_shader shade
     x->plan = shader.plan;
     x->entry = shader.entry;
     x->model = burin_shader_model(shader);
+    if (burin_is_task_model(x->model))
+        x->model = BURIN_EXECUTION_MODEL_TASK_EXT;
+    if (burin_is_mesh_model(x->model)) {
+        x->model = BURIN_EXECUTION_MODEL_MESH_EXT;
+        x->mesh = burin_mesh_shape_of(x->m, x->entry);
+    }
     if (!is_known_model(x->model))
         return burin_fail_to_interpret(x, "the interpreter cannot execute the stage %s",
                                        burin_enumerant_name(BURIN_KIND_EXECUTION_MODEL, x->model));

@@ -128,6 +128,13 @@ static burin_output *row_of(const burin_machine *x, uint64_t lane, bool is_array
                                        : NULL;
 }
 
+static burin_output *row_in_mesh(const burin_machine *x, const access *at)
+{
+    const uint32_t most =
+        at->first.flags & BURIN_PER_PRIMITIVE ? x->mesh.primitives : x->mesh.vertices;
+    return at->is_arrayed && at->vertex < most ? row_at(x, at->vertex) : NULL;
+}
+
 static void access_output(burin_machine *x, const burin_fact *f)
 {
     burin_for_writers(lane, x) {
@@ -135,7 +142,9 @@ static void access_output(burin_machine *x, const burin_fact *f)
         burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
         if (!locate(x, f, lane, &at))
             continue;
-        burin_output *row = row_of(x, lane, at.is_arrayed, at.vertex);
+        burin_output *row = x->model == BURIN_EXECUTION_MODEL_MESH_EXT
+                                ? row_in_mesh(x, &at)
+                                : row_of(x, lane, at.is_arrayed, at.vertex);
         if (!row)
             burin_fault(x, f, lane, f->repr ? BURIN_OUT_OF_BOUNDS_LOAD : BURIN_OUT_OF_BOUNDS_STORE,
                         "the output of a vertex that there is not");
@@ -178,6 +187,7 @@ bool burin_allocate_rows(burin_machine *x, uint64_t count)
 {
     if (count * x->lowered.row_size > MAX_CELLS)
         return burin_fail_to_interpret(x, "the shader's outputs are too large for the interpreter");
+    x->lowered.row_count = (uint32_t)count;
     x->lowered.outputs = burin_arena_allocate(x->inputs->arena, count * x->lowered.row_size + 1,
                                               sizeof(burin_output));
     return x->lowered.outputs != NULL;
@@ -211,7 +221,7 @@ void burin_export_row(burin_machine *x, uint32_t row, uint32_t item, bool is_fau
     const burin_output *outputs = row_at(x, row);
     for (uint32_t i = 0; i < x->lowered.row_size; i++) {
         burin_output output = outputs[i];
-        if (!output.piece.scalar)
+        if (!output.piece.scalar || burin_is_beyond_mesh(x, row, output.piece))
             continue;
         if (output.piece.flags & BURIN_HALF) {
             const burin_cell high = outputs[i | 1].cell;
@@ -273,7 +283,9 @@ static burin_handler *output_handler(burin_machine *x, const burin_fact *f)
 {
     const uint64_t end = (uint64_t)burin_index(x->m, f->ref, BURIN_INDEX_BASE) +
                          burin_index(x->m, f->ref, BURIN_INDEX_SLOTS) + 2;
-    if (end > MAX_SLOTS || x->model > BURIN_EXECUTION_MODEL_FRAGMENT)
+    const bool is_mesh_output =
+        x->model == BURIN_EXECUTION_MODEL_MESH_EXT && f->op != BURIN_OP_EXPORT_COLOR;
+    if (end > MAX_SLOTS || (x->model > BURIN_EXECUTION_MODEL_FRAGMENT && !is_mesh_output))
         return NULL;
     if (COMPONENTS * end > x->lowered.row_size)
         x->lowered.row_size = (uint32_t)(COMPONENTS * end);

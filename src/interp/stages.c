@@ -57,20 +57,6 @@ uint32_t burin_number_in_stage(const burin_machine *x, uint64_t lane)
     return x->group * invocation_count(x) + x->subgroup->first + (uint32_t)lane;
 }
 
-static void set_counts(burin_machine *x, const burin_fact *f)
-{
-    unsigned lane = burin_first_lane(x->subgroup->active);
-    for (uint32_t i = 0; x->subgroup->first == 0 && i < 3 && i < f->count; i++) {
-        burin_cell count = burin_get(x, burin_operand(x, f, i), lane, 0);
-        if (count.unknown)
-            burin_fault(x, f, lane, BURIN_UNDEFINED_BRANCH, "");
-        x->counts[i] = (uint32_t)count.bits;
-        burin_export_word(x, x->group * BURIN_ITEMS_EACH, BURIN_SLOT_COUNTS + i, count);
-    }
-    if (f->op == BURIN_OP_EMIT_MESH_TASKS_EXT)
-        x->subgroup->active = 0;
-}
-
 bool burin_read_offset(const burin_machine *x, const burin_fact *value, uint64_t lane,
                        double offset[2])
 {
@@ -112,15 +98,12 @@ static void interpolate_again(burin_machine *x, const burin_fact *f)
 burin_handler *burin_stage_handler(burin_machine *x, const burin_fact *f)
 {
     switch (f->op) {
-    case BURIN_OP_SET_MESH_OUTPUTS_EXT:
-    case BURIN_OP_EMIT_MESH_TASKS_EXT:
-        return set_counts;
     case BURIN_OP_INTERPOLATE_AT_CENTROID:
     case BURIN_OP_INTERPOLATE_AT_SAMPLE:
     case BURIN_OP_INTERPOLATE_AT_OFFSET:
         return x->model == BURIN_EXECUTION_MODEL_FRAGMENT ? interpolate_again : NULL;
     default:
-        return NULL;
+        return burin_mesh_handler(f);
     }
 }
 
@@ -173,7 +156,8 @@ static void finish_subgroup(burin_machine *x, uint64_t helpers)
             burin_export_word(x, number * BURIN_ITEMS_EACH, BURIN_SLOT_EMITTED,
                               burin_known(x->strips[s->first + lane].emitted));
         else if (!is_discarded && x->model != BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL &&
-                 x->model != BURIN_EXECUTION_MODEL_MESH_EXT)
+                 x->model != BURIN_EXECUTION_MODEL_MESH_EXT &&
+                 x->model != BURIN_EXECUTION_MODEL_TASK_EXT)
             burin_export_outputs(x, lane, number);
     }
 }
@@ -194,7 +178,7 @@ static void run_group(burin_machine *x, uint64_t helpers)
     x->subgroup = x->subgroups;
     x->subgroup->first = 0;
     fill_variables(x, BURIN_HOME_SHARED, 1);
-    for (uint32_t row = 0; x->lowered.row_size && row <= invocation_count(x); row++)
+    for (uint32_t row = 0; x->lowered.row_size && row < x->lowered.row_count; row++)
         burin_clear_row(x, row);
     for (bool starts = true, goes_on = true; goes_on && !burin_stopped(x); starts = false) {
         goes_on = false;
@@ -214,23 +198,6 @@ static void run_group(burin_machine *x, uint64_t helpers)
     }
 }
 
-static void finish_mesh(burin_machine *x)
-{
-    uint32_t base = x->group * BURIN_ITEMS_EACH;
-    burin_export_outputs(x, 0, base);
-    for_variables(variable, x, BURIN_STORAGE_CLASS_OUTPUT) {
-        uint32_t corners =
-            burin_built_in_of(x->m, variable->ref) - BURIN_BUILT_IN_PRIMITIVE_POINT_INDICES_EXT + 1;
-        if (corners < 1 || corners > 3 || corners != burin_element_size(x, variable))
-            continue;
-        const burin_cell *at = burin_variable_cells(x, variable, 0);
-        for (uint32_t i = 0; i < x->counts[1] && i < variable->pointee->length; i++, at += corners)
-            burin_add_triangle(x, base + (uint32_t)at[0].bits,
-                               base + (uint32_t)at[corners / 2].bits,
-                               base + (uint32_t)at[corners - 1].bits, base + i);
-    }
-}
-
 static void finish_patch(burin_machine *x)
 {
     const uint32_t vertices = invocation_count(x);
@@ -243,13 +210,9 @@ static void finish_patch(burin_machine *x)
 static void finish_group(burin_machine *x)
 {
     if (x->model == BURIN_EXECUTION_MODEL_MESH_EXT)
-        finish_mesh(x);
-    if (x->model == BURIN_EXECUTION_MODEL_TASK_EXT) {
-        for_variables(variable, x, BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT)
-            burin_export(x, variable, 0, x->group * BURIN_ITEMS_EACH);
-        burin_push(x->inputs->arena, x->after.launches,
-                   (burin_launch){{x->counts[0], x->counts[1], x->counts[2]}, x->group});
-    }
+        burin_finish_mesh(x);
+    if (x->model == BURIN_EXECUTION_MODEL_TASK_EXT)
+        burin_finish_task(x);
     if (x->model == BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL)
         finish_patch(x);
 }
@@ -350,7 +313,9 @@ static bool allocate_groups(burin_machine *x)
             arena, (size_t)x->register_count * x->lanes + 1, sizeof(burin_cell));
         x->subgroups[i].waiting = burin_arena_allocate(arena, x->label_count, sizeof(uint64_t));
     }
-    return !burin_stopped(x) && burin_allocate_rows(x, invocations + 1);
+    const uint32_t elements =
+        x->mesh.vertices > x->mesh.primitives ? x->mesh.vertices : x->mesh.primitives;
+    return !burin_stopped(x) && burin_allocate_rows(x, elements ? elements : invocations + 1);
 }
 
 /* Runs the workgroups of one dispatch, numbering them after those that have already run. */

@@ -113,7 +113,7 @@ uint32_t burin_element_size(const burin_machine *x, const burin_fact *variable)
 
 bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage)
 {
-    bool is_payload = storage == BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT;
+    bool is_payload = burin_is_task_payload(x->m, variable->ref);
     const bool is_uniform = storage == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT;
     if (!is_payload && !is_uniform && storage != BURIN_STORAGE_CLASS_INPUT &&
         storage != BURIN_STORAGE_CLASS_OUTPUT)
@@ -122,23 +122,44 @@ bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage
     burin_for_decorations(decoration_node, x->m, variable->ref)
         apply(x->m, decoration_node, &at);
     uint32_t built_in = burin_built_in_of(x->m, variable->ref);
-    if (built_in >= BURIN_BUILT_IN_PRIMITIVE_POINT_INDICES_EXT &&
-        built_in <= BURIN_BUILT_IN_PRIMITIVE_TRIANGLE_INDICES_EXT)
+    if (burin_is_primitive_indices(built_in))
         at.flags |= BURIN_PER_PRIMITIVE;
     burin_notice_built_in(x, built_in);
     variable->is_arrayed = !is_payload && !is_uniform &&
                            is_over_vertices(x, variable, storage == BURIN_STORAGE_CLASS_INPUT, &at);
     variable->pieces = burin_arena_allocate(x->inputs->arena, burin_element_size(x, variable) + 1,
                                             sizeof *variable->pieces);
-    return variable->pieces && place_pieces(x, element_repr(x, variable), &at, variable->pieces);
+    if (!variable->pieces)
+        return false;
+    place_pieces(x, element_repr(x, variable), &at, variable->pieces);
+    return !is_payload || !burin_assumes(x, BURIN_DID_MESH) ||
+           burin_place_payload_by_bytes(x, variable);
+}
+
+static burin_scalar boolean_as_word(burin_scalar scalar)
+{
+    return burin_scalar_class(scalar) == BURIN_CLASS_BOOL ? BURIN_U32 : scalar;
+}
+
+/* In a payload that is laid out in bytes, a boolean is a word. */
+static burin_place place_of(burin_space_kind kind, uint32_t stage, uint32_t item, burin_piece piece)
+{
+    return burin_slot_place(kind, stage, item, piece.at,
+                            burin_is_payload_byte(piece.at) ? boolean_as_word(piece.scalar)
+                                                            : piece.scalar);
+}
+
+static burin_cell read_as(burin_machine *x, burin_place place, burin_scalar scalar)
+{
+    const burin_cell cell = burin_observe(x->inputs, x->trace, place);
+    return place.scalar == scalar ? cell : (burin_cell){cell.bits != 0, cell.unknown};
 }
 
 burin_cell burin_incoming(burin_machine *x, uint32_t item, burin_piece piece)
 {
-    burin_place place =
-        x->before ? burin_slot_place(BURIN_SPACE_OUTPUT, x->stage - 1, item, piece.at, piece.scalar)
-                  : burin_slot_place(BURIN_SPACE_INPUT, 0, item, piece.at, piece.scalar);
-    return burin_observe(x->inputs, x->trace, place);
+    const burin_place place = x->before ? place_of(BURIN_SPACE_OUTPUT, x->stage - 1, item, piece)
+                                        : place_of(BURIN_SPACE_INPUT, 0, item, piece);
+    return read_as(x, place, piece.scalar);
 }
 
 static uint32_t wrapped(uint32_t number, uint32_t count)
@@ -178,11 +199,9 @@ burin_cell burin_input_cell(burin_machine *x, uint64_t lane, bool is_arrayed, ui
 /* Plain uniforms are stored as the inputs of a stage that does not exist. A boolean is a word. */
 burin_cell burin_plain_uniform(burin_machine *x, burin_piece piece)
 {
-    const bool is_boolean = burin_scalar_class(piece.scalar) == BURIN_CLASS_BOOL;
     const burin_place place = burin_slot_place(BURIN_SPACE_INPUT, BURIN_MAX_STAGES, 0, piece.at,
-                                               is_boolean ? BURIN_U32 : piece.scalar);
-    const burin_cell cell = burin_observe(x->inputs, x->trace, place);
-    return is_boolean ? (burin_cell){cell.bits != 0, cell.unknown} : cell;
+                                               boolean_as_word(piece.scalar));
+    return read_as(x, place, piece.scalar);
 }
 
 void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lane)
@@ -201,10 +220,9 @@ void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lane)
 void burin_export_cell(burin_machine *x, uint32_t item, burin_output output, burin_ref variable)
 {
     burin_convert_color(x, &output.piece, &output.cell);
-    burin_shadow_memory_write(
-        &x->trace->written, x->inputs->arena,
-        burin_slot_place(BURIN_SPACE_OUTPUT, x->stage, item, output.piece.at, output.piece.scalar),
-        output.cell, variable);
+    burin_shadow_memory_write(&x->trace->written, x->inputs->arena,
+                              place_of(BURIN_SPACE_OUTPUT, x->stage, item, output.piece),
+                              output.cell, variable);
 }
 
 void burin_export_word(burin_machine *x, uint32_t item, uint32_t slot, burin_cell cell)
@@ -308,10 +326,7 @@ void burin_export(burin_machine *x, const burin_fact *variable, uint64_t lane, u
               .item = item};
     for (uint32_t k = 0; k < variable->pointee->size; k++) {
         const burin_output output = output_at(&f, k);
-        const bool is_unused =
-            x->model == BURIN_EXECUTION_MODEL_MESH_EXT &&
-            k / size >= x->counts[(output.piece.flags & BURIN_PER_PRIMITIVE) != 0];
-        if (!is_unused)
+        if (!burin_is_beyond_mesh(x, k / size, output.piece))
             burin_export_cell(x, item + k / size, output, variable->ref);
     }
     capture_variable(&f);

@@ -29,15 +29,25 @@ static const burin_enumerant modes[] = {
 };
 
 static const burin_enumerant steps[] = {
-    BIT(0, "explicit_layout"),   BIT(1, "explicit_io"),
-    BIT(2, "io_locations"),      BIT(3, "io"),
-    BIT(4, "system_values"),     BIT(5, "descriptors"),
-    BIT(6, "samplers"),          BIT(7, "geometry"),
-    BIT(8, "tess_levels"),       BIT(9, "multiview"),
-    BIT(10, "texture_16bit"),    BIT(11, "bounds_checks"),
-    BIT(12, "force_sample"),     BIT(13, "sample_shading"),
-    BIT(14, "count_per_stream"), BIT(15, "overwrite_incomplete"),
-    BIT(16, "nan_to_zero"),      BIT(17, "unsigned_alpha"),
+    BIT(0, "explicit_layout"),
+    BIT(1, "explicit_io"),
+    BIT(2, "io_locations"),
+    BIT(3, "io"),
+    BIT(4, "system_values"),
+    BIT(5, "descriptors"),
+    BIT(6, "samplers"),
+    BIT(7, "geometry"),
+    BIT(8, "tess_levels"),
+    BIT(9, "multiview"),
+    BIT(10, "texture_16bit"),
+    BIT(11, "bounds_checks"),
+    BIT(12, "force_sample"),
+    BIT(13, "sample_shading"),
+    BIT(14, "count_per_stream"),
+    BIT(15, "overwrite_incomplete"),
+    BIT(16, "nan_to_zero"),
+    BIT(17, "unsigned_alpha"),
+    BIT(18, "mesh"),
 };
 
 static const burin_enumerant conversions[] = {BIT(0, "to_zero"), BIT(1, "up"), BIT(2, "down"),
@@ -60,6 +70,10 @@ static const burin_enumerant locations[] = {
     BUILT_IN(FRAG_DEPTH, "FragDepth"),
     BUILT_IN(PRIMITIVE_SHADING_RATE_KHR, "PrimitiveShadingRateKHR"),
     BUILT_IN(FRAG_STENCIL_REF_EXT, "FragStencilRefEXT"),
+    BUILT_IN(PRIMITIVE_POINT_INDICES_EXT, "PrimitivePointIndicesEXT"),
+    BUILT_IN(PRIMITIVE_LINE_INDICES_EXT, "PrimitiveLineIndicesEXT"),
+    BUILT_IN(PRIMITIVE_TRIANGLE_INDICES_EXT, "PrimitiveTriangleIndicesEXT"),
+    BUILT_IN(CULL_PRIMITIVE_EXT, "CullPrimitiveEXT"),
 };
 
 static const burin_enumerant operations[] = {

@@ -69,6 +69,7 @@ enum burin_step_done {
     BURIN_DID_OVERWRITE_INCOMPLETE = 1 << 15,
     BURIN_DID_NAN_TO_ZERO = 1 << 16,
     BURIN_DID_UNSIGNED_ALPHA = 1 << 17,
+    BURIN_DID_MESH = 1 << 18,
 };
 
 enum burin_access_flag {

@@ -167,9 +167,24 @@ void burin_lower_memory(burin_pass_context *c)
                     BURIN_MODE_PUSH | BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL);
 }
 
+void burin_lower_mesh_stages(burin_pass_context *c)
+{
+    const burin_module *m = c->m;
+    if (!burin_has_stage(m, BURIN_EXECUTION_MODEL_TASK_EXT) &&
+        !burin_has_stage(m, BURIN_EXECUTION_MODEL_MESH_EXT) &&
+        !burin_has_stage(m, BURIN_EXECUTION_MODEL_TASK_NV) &&
+        !burin_has_stage(m, BURIN_EXECUTION_MODEL_MESH_NV))
+        return;
+    if (burin_may_contain(m, BURIN_OP_CALL))
+        burin_run_inline(c, .all = true);
+    if (!(burin_steps_done(m) & BURIN_DID_MESH))
+        burin_run_lower_mesh(c);
+}
+
 static void lower_variables(burin_pass_context *c)
 {
     burin_lower_memory(c);
+    burin_lower_mesh_stages(c);
     burin_run_assign_io_locations(c);
     burin_run_lower_io(c, .split_64_bits = true);
     if (c->state) {

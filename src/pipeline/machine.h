@@ -27,6 +27,9 @@ void burin_lower_indexing(burin_pass_context *c);
 /* Replaces the variables of all memory by offsets. */
 void burin_lower_memory(burin_pass_context *c);
 
+/* Lowers any task and mesh stages. It follows burin_lower_memory(). */
+void burin_lower_mesh_stages(burin_pass_context *c);
+
 /* Splits arithmetic, aggregates and phis as far as the target needs. */
 void burin_scalarize_values(burin_pass_context *c);
 

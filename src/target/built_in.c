@@ -67,6 +67,8 @@ const burin_built_in_target burin_built_in_targets[] = {
               "global_accesses", "32",
               "shared_accesses", "32",
               "scratch_accesses", "32",
+              "payload_atomics", "off",
+              "mesh_output_memory", "off",
               "scalar_io", "input+output+uniform",
               "undefined_values", "off")},
     {"d3d12", "machine level, legal for Direct3D 12, as `burin translate --to=dxil` needs",

@@ -12,8 +12,6 @@ LINK_MODULES = Path(os.environ.get("LINK_MODULES", "build/tests/link")).resolve(
 
 # Feature modules, and the start of the reason for each.
 REFUSED = {
-    "clusters.mesh.spv": "the variable 'gl_MeshVerticesEXT' is in Output storage",
-    "clusters.task.spv": "the variable 'work' is in TaskPayloadWorkgroupEXT storage",
     "entry-points.spv": "the initialiser of",
     "opengl-uniforms.frag.spv": "the initialiser of 'exposure'",
     "rays.rahit.spv": "the variable 'light' is in IncomingRayPayloadKHR storage",
@@ -84,9 +82,6 @@ class Targets(LoweringTest):
                 command = ("lower", f"--target={target}", "--verify", "--state=state.json")
                 command += (*stages, "-o", folder)
                 with self.subTest(folder):
-                    if any(stage.name.endswith(".mesh.spv") for stage in stages):
-                        self.assertIn("to machine level", self.complaint(*command))
-                        continue
                     self.assertIn(": same: ", self.burin(*command).stderr)
                     self.check_outputs(folder, target)
 

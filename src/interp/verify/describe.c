@@ -6,8 +6,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void describe_slot(uint32_t slot, char *text, size_t size)
+static void describe_slot(uint64_t address, char *text, size_t size)
 {
+    const uint32_t slot = (uint32_t)(address / BURIN_ENTRY_BYTES);
     static const char *const events[] = {"the discarding", "the vertex count", "the strip",
                                          "the stream",     "the first count",  "the second count",
                                          "the third count"};
@@ -20,6 +21,9 @@ static void describe_slot(uint32_t slot, char *text, size_t size)
                  slot % BURIN_BUILT_IN_SLOTS);
     else if (slot >= BURIN_SLOT_CAPTURED)
         snprintf(text, size, "captured word %" PRIu32, slot & UINT16_MAX);
+    else if (slot >= BURIN_SLOT_PAYLOAD_BYTES)
+        snprintf(text, size, "byte %" PRIu64 " of the payload",
+                 address - (uint64_t)BURIN_SLOT_PAYLOAD_BYTES * BURIN_ENTRY_BYTES);
     else if (slot >= BURIN_SLOT_PAYLOAD)
         snprintf(text, size, "scalar %" PRIu32 " of the payload", slot - BURIN_SLOT_PAYLOAD);
     else
@@ -62,7 +66,7 @@ void burin_describe_place(const burin_entry_shader *chain, burin_place place, bu
     if (label && *burin_text_of(m, label))
         snprintf(name, sizeof name, " ('%.48s')", burin_text_of(m, label));
     if (space.kind == BURIN_SPACE_OUTPUT) {
-        describe_slot((uint32_t)(place.address / BURIN_ENTRY_BYTES), slot, sizeof slot);
+        describe_slot(place.address, slot, sizeof slot);
         snprintf(text, size, "%s%s of %s %" PRIu32, slot, name, item_name(chain[space.set]),
                  space.item);
     } else if (space.kind == BURIN_SPACE_IMAGE) {

@@ -25,11 +25,21 @@ static unsigned access_flags(const burin_module *m, const burin_decomposed_addre
     return address->access | (is_fixed && what == LOAD ? BURIN_ACCESS_REORDERABLE : 0);
 }
 
+/* lower-mesh has a payload's addresses computed as those of scratch memory are. */
+static bool is_in_payload(const burin_module *m, const burin_decomposed_address *address)
+{
+    const uint32_t storage = burin_literal_arg(m, address->pointer_type, 0);
+    return storage == BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT ||
+           storage == BURIN_STORAGE_CLASS_INPUT || storage == BURIN_STORAGE_CLASS_OUTPUT;
+}
+
 static burin_op load_op(const burin_module *m, const burin_decomposed_address *address, action what)
 {
     static const burin_op rows[] = {
         BURIN_OP_LOAD_UBO,    BURIN_OP_LOAD_SSBO,    BURIN_OP_LOAD_GLOBAL,  BURIN_OP_LOAD_PUSH,
         BURIN_OP_LOAD_SHARED, BURIN_OP_LOAD_SCRATCH, BURIN_OP_LOAD_CONSTANT};
+    if (is_in_payload(m, address))
+        return BURIN_OP_LOAD_PAYLOAD;
     if (!burin_has_device_base(address))
         return rows[address->memory];
     return address->memory == BURIN_IN_UNIFORM ||

@@ -127,6 +127,26 @@ static bool check_arithmetic(burin_pass_context *c, burin_ref ref)
                                           : ", which the target lacks");
 }
 
+static bool is_lacking_in_meshes(const burin_pass_context *c, burin_op op)
+{
+    switch (op) {
+    case BURIN_OP_EMIT_MESH_TASKS_EXT:
+    case BURIN_OP_SET_MESH_OUTPUTS_EXT:
+    case BURIN_OP_WRITE_PACKED_PRIMITIVE_INDICES4X8NV:
+        return true;
+    case BURIN_OP_PAYLOAD_ATOMIC:
+    case BURIN_OP_PAYLOAD_ATOMIC_SWAP:
+        return !c->target->payload_atomics;
+    case BURIN_OP_LOAD_PER_PRIMITIVE_OUTPUT:
+        return !c->target->mesh_output_memory;
+    case BURIN_OP_LOAD_PER_VERTEX_OUTPUT:
+        return !c->target->mesh_output_memory &&
+               !burin_may_be_stage(c->m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL);
+    default:
+        return false;
+    }
+}
+
 static bool check_access(burin_pass_context *c, burin_ref ref)
 {
     burin_module *m = c->m;
@@ -146,7 +166,8 @@ static bool check_instruction(burin_pass_context *c, burin_ref ref)
         return fail_variable(m, ref);
     if (op == BURIN_OP_CALL)
         return burin_fail_unsupported(m, "a call cannot be inlined, and machine level has none");
-    if (goes_through_pointer(m, ref) || op == BURIN_OP_LOAD_DESCRIPTOR)
+    if (goes_through_pointer(m, ref) || op == BURIN_OP_LOAD_DESCRIPTOR ||
+        is_lacking_in_meshes(c, op))
         return burin_fail_unsupported(m, "%s is left, which machine level lacks",
                                       burin_op_name(m, ref));
     if (!c->target->undefined_values && burin_takes_undefined_value(m, ref))

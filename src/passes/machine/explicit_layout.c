@@ -6,7 +6,6 @@
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/calls.h"
-#include "ir/scopes.h"
 #include "passes/machine/addresses.h"
 #include "passes/passes.h"
 
@@ -69,7 +68,7 @@ static bool is_table(const burin_module *m, burin_ref var, unsigned uses)
            burin_is_plain_constant(m, burin_arg(m, var, 0));
 }
 
-static void set_place(burin_module *m, burin_ref var, uint32_t offset, burin_layout_rule rule)
+void burin_set_place(burin_module *m, burin_ref var, uint32_t offset, burin_layout_rule rule)
 {
     burin_ref decoration = burin_start_decoration(m, BURIN_OP_PLACE, burin_at(m, var)->decorations);
     burin_append(m, decoration, burin_literal(m, offset));
@@ -92,7 +91,7 @@ static void allot(burin_layout_cache *cache, burin_ref var, burin_layout_rule ru
             burin_name_of_variable(m, var));
         return;
     }
-    set_place(m, var, (uint32_t)start, rule);
+    burin_set_place(m, var, (uint32_t)start, rule);
     *end = start + layout->size > *end ? (uint32_t)(start + layout->size) : *end;
 }
 
@@ -203,10 +202,7 @@ void burin_zero_shared(burin_pass_context *c, uint32_t start, uint32_t end)
             burin_add_constant(b, burin_add_scaled(b, 0, loop.number, 4), start);
         burin_store_shared(b, offset, burin_u32(b, 0), .align = 4);
         burin_end_workgroup_loop(b, loop);
-        const burin_ref scope = burin_u32(b, BURIN_SCOPE_WORKGROUP);
-        burin_control_barrier(
-            b, scope, scope,
-            burin_u32(b, BURIN_SEMANTICS_ACQUIRE_RELEASE | BURIN_SEMANTICS_WORKGROUP));
+        burin_wait_for_workgroup(b);
     }
 }
 

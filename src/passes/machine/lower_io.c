@@ -14,6 +14,7 @@ typedef struct lowering {
     burin_module *m;
     unsigned modes;
     bool has_barycentrics, splits, forces_sample;
+    bool lowers_meshes;
     burin_slot_runs runs[3]; /* Of inputs, outputs and uniforms. */
     burin_refs dead;
     bool is_ambiguous; /* The function in hand may run in stages of several kinds. */
@@ -29,10 +30,10 @@ static uint32_t model_of(const lowering *l, const burin_slot *slot)
     return burin_side_get(&l->models, slot->var);
 }
 
-/* What a mesh shader writes stays in variables, like its shared memory before it is laid out. */
-static bool lowers_outputs(uint32_t model)
+/* What a task or mesh shader writes stays in variables until lower-mesh. */
+static bool lowers_outputs(const lowering *l, uint32_t model)
 {
-    return model <= BURIN_EXECUTION_MODEL_FRAGMENT;
+    return model <= BURIN_EXECUTION_MODEL_FRAGMENT || l->lowers_meshes;
 }
 
 static bool find_variable(const lowering *l, burin_ref operand, burin_slot *slot)
@@ -43,7 +44,7 @@ static bool find_variable(const lowering *l, burin_ref operand, burin_slot *slot
     const burin_ref var = burin_root_of(m, operand);
     const uint32_t model = burin_side_get(&l->models, var);
     return burin_slot_of_variable(m, model, var, slot) && slot->mode & l->modes &&
-           (slot->mode != BURIN_MODE_OUTPUT || lowers_outputs(model));
+           (slot->mode != BURIN_MODE_OUTPUT || lowers_outputs(l, model));
 }
 
 static burin_ref barycentric(const lowering *l, burin_builder *b, unsigned flags)
@@ -72,6 +73,8 @@ static burin_op intrinsic_for(const lowering *l, const burin_slot *slot, unsigne
                               bool stores)
 {
     const bool is_fragment = model_of(l, slot) == BURIN_EXECUTION_MODEL_FRAGMENT;
+    if (slot->mode == BURIN_MODE_OUTPUT && slot->vertex && flags & BURIN_IO_PER_PRIMITIVE)
+        return stores ? BURIN_OP_STORE_PER_PRIMITIVE_OUTPUT : BURIN_OP_LOAD_PER_PRIMITIVE_OUTPUT;
     if (stores)
         return slot->vertex ? BURIN_OP_STORE_PER_VERTEX_OUTPUT : BURIN_OP_STORE_OUTPUT;
     if (slot->mode == BURIN_MODE_OUTPUT)
@@ -244,6 +247,11 @@ static void store_slot(const lowering *l, burin_builder *b, const burin_slot *sl
     } else if (splits(l, slot)) {
         member = as_words(m, slot);
         emit(l, b, &member, burin_cast(b, member.type, value));
+    } else if (burin_info(m, slot->type).kind == BURIN_CLASS_BOOL) {
+        member = as_words(m, slot);
+        emit(l, b, &member,
+             burin_select(b, value, burin_const_splat(m, member.type, 1),
+                          burin_const_null(m, member.type)));
     } else if (!burin_is_undef(m, value)) {
         emit(l, b, slot, value);
     }
@@ -319,6 +327,17 @@ static burin_ref pick(burin_builder *b, burin_ref whole, burin_ref index)
     return chosen;
 }
 
+static bool is_per_view(const burin_module *m, const burin_slot *slot)
+{
+    return slot->mode == BURIN_MODE_OUTPUT && slot->vertex &&
+           (slot->built_in == BURIN_BUILT_IN_POSITION_PER_VIEW_NV ||
+            slot->built_in == BURIN_BUILT_IN_VIEWPORT_MASK_PER_VIEW_NV ||
+            (slot->built_in >= BURIN_BUILT_IN_CLIP_DISTANCE_PER_VIEW_NV &&
+             slot->built_in <= BURIN_BUILT_IN_LAYER_PER_VIEW_NV) ||
+            (slot->built_in == BURIN_NO_DECORATION &&
+             burin_is_decorated_anywhere(m, slot->var, BURIN_DECORATION_PER_VIEW_NV)));
+}
+
 static void lower_access(lowering *l, burin_ref ref, burin_slot slot)
 {
     burin_module *m = l->m;
@@ -335,6 +354,10 @@ static void lower_access(lowering *l, burin_ref ref, burin_slot slot)
     burin_move_builder(l->b, ref);
     l->interpolation = op == BURIN_OP_LOAD || op == BURIN_OP_STORE ? 0 : ref;
     uint32_t level = follow(l, &path, &slot);
+    if (is_per_view(m, &slot))
+        burin_fail_unsupported(m,
+                               "%s of '%.60s' is for one of several views, and cannot be lowered",
+                               burin_op_name(m, ref), burin_name_of_variable(m, slot.var));
     const burin_ref component = level < path.length ? path.indices[level] : 0;
     if (op == BURIN_OP_STORE) {
         if (component)
@@ -404,7 +427,7 @@ static bool check_sharing(const lowering *l, const burin_ref *entries, burin_ref
     for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++) {
         const burin_ref var = burin_arg(m, entry, i);
         conflicts |= burin_mode_of(m, var) == BURIN_MODE_OUTPUT &&
-                     lowers_outputs(model) != lowers_outputs(burin_side_get(&l->models, var));
+                     lowers_outputs(l, model) != lowers_outputs(l, burin_side_get(&l->models, var));
     }
     return !conflicts ||
            burin_fail_unsupported(m, "stages of two kinds share a function, or a mesh shader's "
@@ -462,6 +485,7 @@ bool burin_lower_io(burin_pass_context *c, const burin_lower_io_options *options
         .has_barycentrics = options->barycentrics,
         .splits = options->split_64_bits,
         .forces_sample = options->force_sample,
+        .lowers_meshes = burin_steps_done(m) & BURIN_DID_MESH,
     };
     if (l.forces_sample && !l.has_barycentrics)
         return burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,

@@ -45,6 +45,12 @@ burin_workgroup_loop burin_begin_workgroup_loop(burin_builder *b, const burin_ta
 /* Ends it, and moves the insertion point past it. */
 void burin_end_workgroup_loop(burin_builder *b, burin_workgroup_loop loop);
 
+/* Builds a barrier that waits for the workgroup, and orders its shared memory. */
+void burin_wait_for_workgroup(burin_builder *b);
+
+/* Gives a variable the `place` decoration. */
+void burin_set_place(burin_module *m, burin_ref var, uint32_t offset, burin_layout_rule rule);
+
 /* Returns a variable's `place` decoration, or 0. */
 burin_ref burin_place_of(const burin_module *m, burin_ref var);
 

@@ -2,6 +2,7 @@
 #include "analysis/alias.h"
 #include "analysis/type_layout.h"
 #include "ir/built_ins.h"
+#include "ir/scopes.h"
 #include "passes/machine/machine.h"
 
 burin_ref burin_to_word(burin_builder *b, burin_ref integer)
@@ -78,6 +79,13 @@ void burin_end_workgroup_loop(burin_builder *b, burin_workgroup_loop loop)
 {
     burin_begin_continue(b);
     burin_end_loop(b, burin_iadd(b, loop.number, loop.step));
+}
+
+void burin_wait_for_workgroup(burin_builder *b)
+{
+    const burin_ref scope = burin_u32(b, BURIN_SCOPE_WORKGROUP);
+    burin_control_barrier(
+        b, scope, scope, burin_u32(b, BURIN_SEMANTICS_ACQUIRE_RELEASE | BURIN_SEMANTICS_WORKGROUP));
 }
 
 burin_ref burin_place_of(const burin_module *m, burin_ref var)

@@ -4,6 +4,7 @@
 
 #include "analysis/alias.h"
 #include "analysis/type_layout.h"
+#include "ir/mesh.h"
 
 static const struct {
     uint32_t decoration;
@@ -42,6 +43,7 @@ static void apply(const burin_module *m, burin_ref decoration, burin_slot *slot)
         slot->location = BURIN_FIRST_BUILT_IN_LOCATION + 2 * (value & UINT16_MAX);
         if (value == BURIN_BUILT_IN_TESS_LEVEL_OUTER || value == BURIN_BUILT_IN_TESS_LEVEL_INNER)
             slot->flags |= BURIN_IO_PATCH;
+        slot->flags |= burin_is_primitive_indices(value) ? BURIN_IO_PER_PRIMITIVE : 0;
         break;
     case BURIN_DECORATION_STREAM:
         slot->stream = value;
@@ -66,7 +68,7 @@ static bool is_over_vertices(const burin_module *m, uint32_t model, const burin_
         return false;
     if (model == BURIN_EXECUTION_MODEL_FRAGMENT)
         return burin_is_decorated(m, slot->var, BURIN_DECORATION_PER_VERTEX_KHR);
-    if (model == BURIN_EXECUTION_MODEL_MESH_EXT || model == BURIN_EXECUTION_MODEL_MESH_NV)
+    if (burin_is_mesh_model(model))
         return slot->mode == BURIN_MODE_OUTPUT;
     if (slot->flags & BURIN_IO_PATCH ||
         burin_is_decorated(m, burin_arg(m, slot->type, 0), BURIN_DECORATION_PATCH) ||
