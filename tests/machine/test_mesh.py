@@ -20,7 +20,8 @@ void main() {
     const uint i = gl_LocalInvocationIndex;
     if (i == 0) { work.count = 0; work.last = uint8_t(7); work.frame = mat2x3(data[20].x); }
     barrier();
-    work.items[i] = Item(uint8_t(i), data[i].x > 0.5, float16_t(data[i].y), data[i].z, u8vec3(i + 3));
+    const vec4 v = data[i];
+    work.items[i] = Item(uint8_t(i), v.x > 0.5, float16_t(v.y), v.z, u8vec3(i + 3));
     atomicAdd(work.count, i & 1);
     barrier();
     if (skip == 2) launch(1);
@@ -130,7 +131,7 @@ class Mesh(LoweringTest):
             ("task", TASK, r"payload_size 444", "payload_size 400"),
             ("task", TASK, r"(payload_atomic .*op=)iadd", r"\1umax"),
             ("mesh", MESH, r"set_mesh_counts 12u, 4u", "set_mesh_counts 12u, 3u"),
-            ("mesh", MESH, r"(= load_payload 0u), ", r"\1, base=420, "),
+            ("mesh", MESH, r"base=420, align=16, align_offset=4", "base=416, align=16"),
             ("mesh", MESH, r"location=PrimitiveId", "location=Layer"),
         )
         for stage, source, right, wrong in mistakes:
