@@ -104,6 +104,9 @@ void burin_finish_mesh(burin_machine *x)
     const burin_fact *flat = find_output(x, BURIN_BUILT_IN_PRIMITIVE_INDICES_NV);
     if (take_count(x, 1, BURIN_BUILT_IN_PRIMITIVE_COUNT_NV))
         set_count(x, 0, burin_known(x->mesh.vertices));
+    /* Counts that were never set are 0. */
+    for (uint32_t i = 0; i < 2; i++)
+        set_count(x, i, burin_known(x->counts[i]));
     export_variables(x);
     for (uint32_t k = 0; flat && k < flat->pointee->size && k / corners < x->counts[1]; k++)
         burin_export_word(x, base + k / corners, indices + k % corners,

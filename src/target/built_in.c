@@ -67,6 +67,7 @@ const burin_built_in_target burin_built_in_targets[] = {
               "global_accesses", "32",
               "shared_accesses", "32",
               "scratch_accesses", "32",
+              "payload_accesses", "32",
               "payload_atomics", "off",
               "mesh_output_memory", "off",
               "scalar_io", "input+output+uniform",

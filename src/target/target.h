@@ -78,6 +78,13 @@ enum { BURIN_SRV_BUFFERS = 1, BURIN_SRV_IMAGES = 2 };
 #define BURIN_WAIVER_NAMES "precise+coherent+early-tests+point-size"
 enum { BURIN_ALL_RESOURCES = 15 };
 
+enum {
+#define KEY(name, ...) BURIN_TARGET_KEY_##name,
+#include "target/keys.def"
+#undef KEY
+    BURIN_TARGET_KEY_COUNT
+};
+
 /* Each key holds what ir/pass_options.h reads for an option of its kind. */
 struct burin_target {
     uint64_t features; /* A bit for each burin_feature. */

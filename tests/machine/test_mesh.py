@@ -107,6 +107,21 @@ class Mesh(LoweringTest):
             self.assertRegex(text, "store_per_vertex_output .*location=Position")
             self.assertEqual("store_shared" in text, target == "minimal")
 
+    def test_the_counts_can_be_made_to_come_first(self):
+        store = "gl_MeshVerticesEXT[0].gl_Position = data[0]; gl_PrimitivePointIndicesEXT[0] = 0;"
+        cases = (
+            (f"if (skip > 2) {{ SET(0, 0); return; }} SET(1, 1); {store}", False),
+            (f"if (skip > 2) SET(2, 1); else SET(1, 1); {store}", True),
+            (f"if (skip > 2) SET(1, 1); barrier(); if (skip > 3) {{ {store} }}", True),
+        )
+        for body, is_staged in cases:
+            source = f"{EXT}#define SET SetMeshOutputsEXT\n"
+            source += "layout(points, max_vertices = 2, max_primitives = 1) out;"
+            module = self.compiled("a.mesh.spv", f"{source} void main() {{ {body} }}")
+            text = self.lowered(module, target="minimal")
+            self.assertEqual(text.count("set_mesh_counts"), 1)
+            self.assertEqual("store_shared" in text, is_staged)
+
     def test_pipelines(self):
         stages = [self.compiled("a.task.spv", EXT + TASK), self.compiled("a.mesh.spv", EXT + MESH)]
         stages.append(self.compiled("a.frag.spv", FRAGMENT))
@@ -131,7 +146,7 @@ class Mesh(LoweringTest):
             ("task", TASK, r"payload_size 444", "payload_size 400"),
             ("task", TASK, r"(payload_atomic .*op=)iadd", r"\1umax"),
             ("mesh", MESH, r"set_mesh_counts 12u, 4u", "set_mesh_counts 12u, 3u"),
-            ("mesh", MESH, r"base=420, align=16, align_offset=4", "base=416, align=16"),
+            ("mesh", MESH, r"(= load_payload 0u), align=16", r"\1, base=16, align=16"),
             ("mesh", MESH, r"location=PrimitiveId", "location=Layer"),
         )
         for stage, source, right, wrong in mistakes:

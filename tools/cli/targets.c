@@ -18,7 +18,7 @@
 #define ADDED_KEY "add_features"
 #define REMOVED_KEY "remove_features"
 
-enum { FORMAT = 1, LONGEST_VALUE = 1000, MAX_KEYS = 64 };
+enum { FORMAT = 1, LONGEST_VALUE = 1000 };
 
 static bool is_set(const char *kind)
 {
@@ -162,7 +162,8 @@ static bool check_keys(const char *path, json_t *root)
     if (format && json_number_value(format) != FORMAT)
         return complain("%s: '" FORMAT_KEY "' must be %d; the file may be for a later burin", path,
                         FORMAT);
-    const char *known[MAX_KEYS] = {FORMAT_KEY, BASE_KEY, FEATURES_KEY, ADDED_KEY, REMOVED_KEY};
+    const char *known[5 + BURIN_TARGET_KEY_COUNT + 1] = {FORMAT_KEY, BASE_KEY, FEATURES_KEY,
+                                                         ADDED_KEY, REMOVED_KEY};
     for (size_t i = 0; burin_target_keys[i].name; i++)
         known[5 + i] = burin_target_keys[i].name;
     return check_json_keys(root, known, path);

@@ -17,8 +17,8 @@ static inline bool burin_limits_accesses(const burin_target *target)
 {
     return target->only_uniform_rows ||
            (target->uniform_accesses & target->push_accesses & target->storage_accesses &
-            target->global_accesses & target->shared_accesses & target->scratch_accesses) !=
-               BURIN_ALL_SHAPES;
+            target->global_accesses & target->shared_accesses & target->payload_accesses &
+            target->scratch_accesses) != BURIN_ALL_SHAPES;
 }
 
 /* True unless it is a memory intrinsic of a size or alignment that the target lacks. */

@@ -35,8 +35,10 @@ static unsigned shapes_for(const burin_legalize_accesses_options *options, burin
     case BURIN_MODE_LOCAL:
     case BURIN_MODE_PRIVATE:
         return options->scratch;
-    default:
+    case BURIN_MODE_SHARED:
         return options->shared;
+    default:
+        return options->payload;
     }
 }
 
@@ -105,6 +107,7 @@ bool burin_is_legal_access(const burin_pass_context *c, burin_ref ref)
                                                      .storage = target->storage_accesses,
                                                      .global = target->global_accesses,
                                                      .shared = target->shared_accesses,
+                                                     .payload = target->payload_accesses,
                                                      .scratch = target->scratch_accesses,
                                                      .rows = target->only_uniform_rows};
     access a;

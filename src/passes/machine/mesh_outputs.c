@@ -1,10 +1,13 @@
 /* Keeps some outputs of a mesh shader in shared memory, since the whole workgroup shares them, and
  * has the workgroup copy them out at the end. Those are the outputs that are loaded and the indices
  * that are stored in part, if the target's outputs are not memory; and always the primitive count
- * and the flat list of indices that SPV_NV_mesh_shader has.
+ * and the flat list of indices that SPV_NV_mesh_shader has. Such a target also needs the counts to
+ * be set once, ahead of every store. Where they are not, all outputs are staged, and the counts set
+ * at the end.
  *
  * The staged slots of each vertex lie in a row, 16 bytes each, and likewise those of a primitive.
  */
+#include "analysis/alias.h"
 #include "passes/machine/mesh.h"
 #include "passes/machine/slots.h"
 #include "passes/machine/wide_accesses.h"
@@ -28,6 +31,7 @@ typedef struct stager {
     uint32_t indices;              /* The slot of the flat indices, or `slot_count`. */
     uint32_t starts[2], staged[2]; /* For vertices, and for primitives. */
     uint32_t counts;               /* Where the numbers of those are in shared memory. */
+    bool stages_all, sets_counts_last;
 } stager;
 
 static uint32_t location_of(uint32_t built_in)
@@ -57,7 +61,7 @@ static bool needs_staging(const stager *s, burin_ref ref, bool are_memory)
     const bool is_partial =
         is_at(m, ref, s->shape.indices) &&
         burin_value_info(m, burin_data_of_access(m, ref)).rows < s->shape.corners;
-    return is_at(m, ref, BURIN_BUILT_IN_PRIMITIVE_INDICES_NV) ||
+    return s->stages_all || is_at(m, ref, BURIN_BUILT_IN_PRIMITIVE_INDICES_NV) ||
            (!are_memory && (burin_is_value(m, ref) || is_partial));
 }
 
@@ -91,6 +95,42 @@ static bool choose_slots(stager *s, bool are_memory)
         has_any |= grew;
     }
     return has_any;
+}
+
+/* A mesh whose counts are never set is empty. */
+static void drop_empty_counts(const stager *s)
+{
+    burin_module *m = s->m;
+    burin_for_body(ref, m, s->func)
+        if (burin_op_of(m, ref) == BURIN_OP_SET_MESH_COUNTS &&
+            burin_is_index_of(m, burin_arg(m, ref, 0), 0) &&
+            burin_is_index_of(m, burin_arg(m, ref, 1), 0))
+            burin_remove(m, ref);
+}
+
+/* True if one set_mesh_counts dominates every store of an output, and if `at_exits` every exit too.
+ */
+static bool counts_come_first(const stager *s, bool at_exits)
+{
+    const burin_module *m = s->m;
+    uint32_t depth = 0;
+    uint32_t set_at = 0; /* The depth of the call, while it is in scope. */
+    uint32_t calls = 0;
+    burin_for_body(ref, m, s->func) {
+        const burin_op op = burin_op_of(m, ref);
+        if (burin_opens_construct(op)) {
+            depth++;
+        } else if (burin_is(m, ref, BURIN_IS_MARKER)) {
+            set_at = set_at == depth ? 0 : set_at;
+            depth -= op == BURIN_OP_END;
+        } else if (op == BURIN_OP_SET_MESH_COUNTS) {
+            calls++;
+            set_at = depth;
+        } else if (!set_at && (is_output_access(m, ref) || (at_exits && op == BURIN_OP_RETURN))) {
+            return false;
+        }
+    }
+    return calls <= 1;
 }
 
 static void describe_slots(stager *s, burin_ref ref)
@@ -187,6 +227,10 @@ static void redirect(const stager *s, burin_ref ref)
     burin_resolve_args(m, ref);
     for (uint32_t i = 0; burin_op_of(m, ref) == BURIN_OP_SET_MESH_COUNTS && i < 2; i++)
         store_components(b, burin_u32(b, s->counts + WORD * i), burin_arg(m, ref, i));
+    if (burin_op_of(m, ref) == BURIN_OP_SET_MESH_COUNTS && s->sets_counts_last) {
+        burin_remove(m, ref);
+        return;
+    }
     const burin_ref offset = is_output_access(m, ref) ? staged_offset(s, b, ref) : 0;
     if (!offset)
         return;
@@ -233,7 +277,7 @@ static void copy_out(const stager *s, const burin_target *target, burin_ref entr
     for (unsigned kind = is_nv; kind < 2; kind++)
         counts[kind] =
             load_components(b, burin_u32(b, s->counts + WORD * kind), burin_uint_type(m, 32, 1));
-    if (is_nv)
+    if (s->sets_counts_last)
         burin_set_mesh_counts(b, counts[0], counts[1]);
     for (unsigned kind = 0; kind < 2; kind++) {
         if (!s->staged[kind])
@@ -295,7 +339,16 @@ void burin_stage_mesh_outputs(burin_pass_context *c, burin_ref entry, bool are_m
                                "there are several MeshNV entry points; link one, as in FILE:ENTRY");
     if (is_nv)
         find_flat_indices(&s);
-    if (burin_failed(m) || (!choose_slots(&s, are_memory) && !is_nv))
+    if (burin_failed(m))
+        return;
+    if (!are_memory)
+        drop_empty_counts(&s);
+    const bool has_staged = choose_slots(&s, are_memory);
+    s.stages_all = !are_memory && !counts_come_first(&s, has_staged);
+    s.sets_counts_last = s.stages_all || is_nv;
+    if (s.stages_all)
+        choose_slots(&s, are_memory);
+    if (!has_staged && !s.sets_counts_last)
         return;
     lay_out(&s);
     s.counts = burin_reserve_counts(m, s.func, 2);
