@@ -147,7 +147,7 @@ class Mesh(LoweringTest):
             ("task", TASK, r"(payload_atomic .*op=)iadd", r"\1umax"),
             ("mesh", MESH, r"set_mesh_counts 12u, 4u", "set_mesh_counts 12u, 3u"),
             ("mesh", MESH, r"(= load_payload 0u), align=16", r"\1, base=16, align=16"),
-            ("mesh", MESH, r"location=PrimitiveId", "location=Layer"),
+            ("mesh", MESH, r"(store_.*location=)PrimitiveId", r"\1Layer"),
         )
         for stage, source, right, wrong in mistakes:
             module = self.compiled(f"a.{stage}.spv", EXT + source)
