@@ -858,7 +858,8 @@ typedef enum burin_ir_opcode {
     BURIN_IR_OP_LOAD_PER_PRIMITIVE_OUTPUT = 848,
     BURIN_IR_OP_STORE_PER_PRIMITIVE_OUTPUT = 849,
     BURIN_IR_OP_LAUNCH_MESHES = 850,
-    BURIN_IR_OP_SET_MESH_COUNTS = 851
+    BURIN_IR_OP_SET_MESH_COUNTS = 851,
+    BURIN_IR_OP_INTERFACE_SLOT = 852
 } burin_ir_opcode;
 
 /* A literal operand: an intrinsic's index, or one of SPIR-V's enumerations. */
@@ -901,7 +902,8 @@ typedef enum burin_ir_index_name {
     BURIN_IR_INDEX_MEMORY_ACCESS = 35,
     BURIN_IR_INDEX_MEMORY_SEMANTICS = 36,
     BURIN_IR_INDEX_SCOPE = 37,
-    BURIN_IR_INDEX_STORAGE_CLASS = 38
+    BURIN_IR_INDEX_STORAGE_CLASS = 38,
+    BURIN_IR_INDEX_CLASS = 39
 } burin_ir_index_name;
 
 /* The values of BURIN_IR_INDEX_ACCESS. */

@@ -124,6 +124,21 @@ BURIN_API burin_status burin_pipeline_set_color_format(burin_pipeline *pipeline,
 /* Sets the number of samples in a pixel: a power of two up to 32, or 0 if it is dynamic. */
 BURIN_API burin_status burin_pipeline_set_samples(burin_pipeline *pipeline, uint32_t samples);
 
+/* What the tessellator is told. Vulkan takes the first four from either tessellation stage, so they
+ * count only for a stage that lacks them and is translated without the other. */
+typedef enum burin_tessellation_setting {
+    BURIN_TESSELLATION_DOMAIN = 0,  /* 1 for isolines, 2 for triangles, 3 for quads. */
+    BURIN_TESSELLATION_SPACING = 1, /* 1 for equal, 2 for fractional odd, 3 for fractional even. */
+    BURIN_TESSELLATION_PRIMITIVE = 2, /* 1 for clockwise, 2 for counterclockwise, 3 for points. */
+    BURIN_TESSELLATION_OUTPUT_VERTICES = 3, /* The control stage's `OutputVertices`, up to 32. */
+    BURIN_TESSELLATION_INPUT_VERTICES = 4   /* The pipeline's `patchControlPoints`, up to 32. */
+} burin_tessellation_setting;
+
+/* Gives one of those a value, or with 0 makes it unknown. */
+BURIN_API burin_status burin_pipeline_set_tessellation(burin_pipeline *pipeline,
+                                                       burin_tessellation_setting which,
+                                                       uint32_t value);
+
 /* Turns sample shading or multiview on or off. */
 BURIN_API burin_status burin_pipeline_set_switch(burin_pipeline *pipeline,
                                                  burin_pipeline_switch which, bool on);

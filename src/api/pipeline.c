@@ -158,6 +158,17 @@ burin_status burin_pipeline_set_samples(burin_pipeline *pipeline, uint32_t sampl
     return BURIN_OK;
 }
 
+burin_status burin_pipeline_set_tessellation(burin_pipeline *pipeline,
+                                             burin_tessellation_setting which, uint32_t value)
+{
+    enum { MAX_CHOICE = 3, MAX_PATCH_SIZE = 32 };
+    if (!pipeline || (unsigned)which >= BURIN_TESSELLATION_SETTINGS ||
+        value > (which < BURIN_TESSELLATION_OUTPUT_VERTICES ? MAX_CHOICE : MAX_PATCH_SIZE))
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    pipeline->state.tessellation[which] = (uint8_t)value;
+    return BURIN_OK;
+}
+
 burin_status burin_pipeline_set_switch(burin_pipeline *pipeline, burin_pipeline_switch which,
                                        bool on)
 {

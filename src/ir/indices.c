@@ -48,6 +48,7 @@ static const burin_enumerant steps[] = {
     BIT(16, "nan_to_zero"),
     BIT(17, "unsigned_alpha"),
     BIT(18, "mesh"),
+    BIT(19, "patch_function"),
 };
 
 static const burin_enumerant conversions[] = {BIT(0, "to_zero"), BIT(1, "up"), BIT(2, "down"),
@@ -121,6 +122,8 @@ static const burin_enumerant packings[] = {WORD(0, "words"),   WORD(1, "half"),
                                            WORD(2, "unorm16"), WORD(3, "snorm16"),
                                            WORD(4, "uint16"),  WORD(5, "sint16")};
 
+static const burin_enumerant classes[] = {WORD(2, "uint"), WORD(3, "sint"), WORD(4, "float")};
+
 #define INDEX(id) [BURIN_INDEX_##id - BURIN_FIRST_INDEX]
 #define NUMBER(name)                                                                               \
     {                                                                                              \
@@ -161,5 +164,6 @@ const burin_enumeration burin_indices[] = {
     INDEX(MASK) = NUMBER("mask"),
     INDEX(ACCESS) = FLAGS("access", accesses),
     INDEX(LAYOUT) = CHOICE("layout", layouts),
+    INDEX(CLASS) = CHOICE("class", classes),
     INDEX(PACKING) = CHOICE("packing", packings),
 };

@@ -38,6 +38,7 @@ typedef enum burin_index_kind {
     BURIN_INDEX_ACCESS,
     BURIN_INDEX_LAYOUT,
     BURIN_INDEX_PACKING,
+    BURIN_INDEX_CLASS, /* A burin_class. */
     BURIN_END_OF_INDICES
 } burin_index_kind;
 
@@ -70,6 +71,7 @@ enum burin_step_done {
     BURIN_DID_NAN_TO_ZERO = 1 << 16,
     BURIN_DID_UNSIGNED_ALPHA = 1 << 17,
     BURIN_DID_MESH = 1 << 18,
+    BURIN_DID_PATCH_FUNCTION = 1 << 19,
 };
 
 enum burin_access_flag {

@@ -32,6 +32,7 @@ static void lower_with_variables(burin_pass_context *c)
     if (burin_find_capability(m, BURIN_CAPABILITY_VULKAN_MEMORY_MODEL))
         burin_run_lower_memory_model(c);
     burin_lower_invocations(c);
+    burin_prepare_d3d12_stage(c);
     burin_lower_indexing(c);
 }
 
@@ -39,13 +40,13 @@ static void lower_variables(burin_pass_context *c)
 {
     const bool has_atomics = burin_may_contain_category(c->m, BURIN_CATEGORY_ATOMIC);
     burin_lower_memory(c);
-    burin_run_assign_io_locations(c);
-    burin_run_lower_io(c, .split_64_bits = true);
+    burin_lower_d3d12_io(c);
     burin_run_lower_descriptors(c);
     if (has_atomics)
         burin_run_lower_atomics(c);
     /* A function that returns a pointer can be inlined now that that is a number. */
-    if (burin_may_contain(c->m, BURIN_OP_CALL))
+    if (burin_may_contain(c->m, BURIN_OP_CALL) &&
+        !(burin_steps_done(c->m) & BURIN_DID_PATCH_FUNCTION))
         burin_run_inline(c, .all = true);
 }
 

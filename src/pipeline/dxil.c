@@ -89,6 +89,36 @@ static bool plan_registers(const burin_translation_job *j)
            burin_dxil_assign_registers(&dxil->registers);
 }
 
+/* A stage's place among those that hand data to one another, or 0. */
+static uint32_t rank_of(const burin_module *m)
+{
+    const uint32_t model = burin_entry_model(m, burin_single_entry_point(m, BURIN_ANY_MODEL));
+    if (model == BURIN_EXECUTION_MODEL_TASK_EXT || model == BURIN_EXECUTION_MODEL_MESH_EXT)
+        return 1U + (model == BURIN_EXECUTION_MODEL_MESH_EXT);
+    return model <= BURIN_EXECUTION_MODEL_FRAGMENT ? model + 3 : 0;
+}
+
+/* Returns the nearest stage before or after one, or NULL. Where several are of that kind, each may
+ * be used with it, so none is. */
+static const burin_module *neighbour_of(const burin_translation_job *j, uint32_t index,
+                                        bool is_after)
+{
+    const uint32_t own = j->count > 1 ? rank_of(j->modules[index]) : 0;
+    const burin_module *nearest = NULL;
+    uint32_t least = UINT32_MAX;
+    for (uint32_t i = 0; own && i < j->count; i++) {
+        const uint32_t rank = rank_of(j->modules[i]);
+        if (rank == own && i != index)
+            return NULL;
+        const uint32_t distance = is_after ? rank - own : own - rank;
+        if (!rank || rank == own || (rank > own) != is_after || distance > least)
+            continue;
+        nearest = distance < least ? j->modules[i] : NULL;
+        least = distance;
+    }
+    return nearest;
+}
+
 static void write_stage(const burin_translation_job *j, uint32_t index, burin_translation *out)
 {
     burin_context *context = j->context;
@@ -101,6 +131,9 @@ static void write_stage(const burin_translation_job *j, uint32_t index, burin_tr
         .output = &context->output,
         .registers = &context->dxil->registers,
         .module_index = index,
+        .state = j->options.state,
+        .producer = neighbour_of(j, index, false),
+        .consumer = neighbour_of(j, index, true),
     };
     burin_dxil_output output;
     if (!burin_write_dxil(m, &request, &output))

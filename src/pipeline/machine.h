@@ -43,4 +43,9 @@ void burin_tidy_values(burin_pass_context *c);
  * and then needs `simplify` after it. */
 bool burin_fit_accesses(burin_pass_context *c);
 
+/* d3d12_stages.c: what a stage needs while it has local variables, and then the lowering of its
+ * inputs and outputs. */
+void burin_prepare_d3d12_stage(burin_pass_context *c);
+void burin_lower_d3d12_io(burin_pass_context *c);
+
 #endif

@@ -100,6 +100,7 @@ const burin_built_in_target burin_built_in_targets[] = {
 
               /* Inputs and outputs. */
               "lacks_built_ins", "workgroup-size",
+              "indirect", "local+private+shared+uniform+push+storage+global+other",
               "barycentrics", "off")},
     /* clang-format on */
     {0},

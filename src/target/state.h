@@ -20,6 +20,8 @@ static inline uint64_t burin_binding_key(const burin_binding_layout *layout)
     return (uint64_t)layout->set << 32 | layout->binding;
 }
 
+enum { BURIN_TESSELLATION_SETTINGS = BURIN_TESSELLATION_INPUT_VERTICES + 1 };
+
 /* What the user has said of the pipeline. All zeros is nothing. */
 typedef struct burin_state {
     burin_topology topology;
@@ -33,6 +35,7 @@ typedef struct burin_state {
     uint8_t vertex_formats[BURIN_MAX_ATTRIBUTES], color_formats[BURIN_MAX_ATTACHMENTS];
     uint32_t samples;
     bool shades_samples, has_multiview;
+    uint8_t tessellation[BURIN_TESSELLATION_SETTINGS];
 } burin_state;
 
 #endif

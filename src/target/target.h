@@ -24,7 +24,7 @@ typedef enum burin_feature {
     "find-bits+bit-fields+packing+half-packing+integer-dot+matrix+geometry"
 #define BURIN_DERIVED_BUILT_IN_NAMES                                                               \
     "global-id+local-index+local-id+workgroup-size+vertex-index+instance-index+helper"
-enum { BURIN_LACKS_LOCAL_INDEX = 1 << 1 };
+enum { BURIN_LACKS_LOCAL_INDEX = 1 << 1, BURIN_LACKS_HELPER = 1 << 6 };
 #define BURIN_SUBGROUP_SIZE_NAMES "any|4|8|16|32|64|128"
 #define BURIN_SUBGROUP_CLASS_NAMES                                                                 \
     "masks+ballot-bits+elect+votes+all-equal+broadcasts+relative+rotate+quads+quad-votes+"         \

@@ -84,10 +84,39 @@ static bool read_attachments(const char *path, json_t *list, burin_pipeline *pip
     return true;
 }
 
+static bool read_tessellation(const char *path, json_t *object, burin_pipeline *pipeline)
+{
+    /* In the order of burin_tessellation_setting. */
+    static const char *const keys[] = {"domain",          "spacing",        "primitive",
+                                       "output_vertices", "input_vertices", NULL};
+    static const choice choices[][4] = {
+        {{"isolines", 1}, {"triangles", 2}, {"quads", 3}},
+        {{"equal", 1}, {"fractional_odd", 2}, {"fractional_even", 3}},
+        {{"cw", 1}, {"ccw", 2}, {"points", 3}},
+    };
+    if (!json_is_object(object))
+        return complain("%s: 'tessellation' is an object, as in {\"input_vertices\": 3}", path);
+    if (!check_json_keys(object, keys, path))
+        return false;
+    for (size_t i = 0; keys[i]; i++) {
+        int chosen = 0;
+        uint32_t number = 0;
+        if (i < sizeof choices / sizeof *choices
+                ? !read_choice(path, object, keys[i], choices[i], &chosen)
+                : !read_json_number(path, object, keys[i], &number))
+            return false;
+        if (burin_pipeline_set_tessellation(pipeline, (burin_tessellation_setting)i,
+                                            number + (uint32_t)chosen) != BURIN_OK)
+            return complain("%s: '%s' is from 1 to 32", path, keys[i]);
+    }
+    return true;
+}
+
 static bool read_state(const char *path, json_t *root, burin_pipeline *pipeline)
 {
-    static const char *const keys[] = {"topology",          "polygon_mode",     "attachments",
-                                       "alpha_to_coverage", MACHINE_STATE_KEYS, NULL};
+    static const char *const keys[] = {
+        "topology",     "polygon_mode",     "attachments", "alpha_to_coverage",
+        "tessellation", MACHINE_STATE_KEYS, NULL};
     int topology = BURIN_TOPOLOGY_UNKNOWN;
     int mode = BURIN_POLYGON_MODE_UNKNOWN;
     if (!check_json_keys(root, keys, path) ||
@@ -103,7 +132,9 @@ static bool read_state(const char *path, json_t *root, burin_pipeline *pipeline)
     burin_pipeline_promise(pipeline, BURIN_PROMISE_NO_ALPHA_TO_COVERAGE, json_is_false(coverage));
 
     json_t *attachments = json_object_get(root, "attachments");
-    return (!attachments || read_attachments(path, attachments, pipeline)) &&
+    json_t *tessellation = json_object_get(root, "tessellation");
+    return (!tessellation || read_tessellation(path, tessellation, pipeline)) &&
+           (!attachments || read_attachments(path, attachments, pipeline)) &&
            read_machine_state(path, root, pipeline);
 }
 

@@ -1,7 +1,7 @@
 /* The record `d3d12` of reflection, which docs/direct3d.md describes. Where Direct3D has an
  * enumeration for a word, the word's number is Direct3D's. */
 #include "formats/dxil/registers.h"
-#include "formats/dxil/writer.h"
+#include "formats/dxil/stage.h"
 
 #include <stdio.h>
 
@@ -60,6 +60,7 @@ static void reflect_shader(burin_arena *arena, burin_reflection *to,
     for (unsigned i = 0; i < BURIN_DXIL_FEATURE_COUNT; i++)
         if (module->output.features >> i & 1 && features[i].bit != NO_BIT)
             burin_reflect_word(arena, list, NULL, features[i].name, UINT64_C(1) << features[i].bit);
+    burin_dxil_reflect_stage(arena, to, module->lowered, &module->output);
 }
 
 static void reflect_range(burin_arena *arena, burin_reflection *to, const burin_dxil_range *range)

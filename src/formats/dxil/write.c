@@ -191,6 +191,7 @@ static void put_container(burin_dxil_writer *w, burin_dxil_output *output)
     burin_dxil_put_stage_parts(w);
     put_program(w);
     output->kind = w->kind;
+    output->stage = w->stage;
     output->features = w->features;
     output->bytes = burin_dxil_finish_container(&w->container, w->request->output, &output->size);
 }

@@ -164,7 +164,7 @@ static bool check_instruction(burin_pass_context *c, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     if (is_variable(op))
         return fail_variable(m, ref);
-    if (op == BURIN_OP_CALL)
+    if (op == BURIN_OP_CALL && !(burin_steps_done(m) & BURIN_DID_PATCH_FUNCTION))
         return burin_fail_unsupported(m, "a call cannot be inlined, and machine level has none");
     if (goes_through_pointer(m, ref) || op == BURIN_OP_LOAD_DESCRIPTOR ||
         is_lacking_in_meshes(c, op))
