@@ -16,10 +16,10 @@ static bool asks_if_demoted(const burin_module *m)
 
 void burin_lower_d3d12_io(burin_pass_context *c)
 {
-    if (burin_steps_done(c->m) & BURIN_DID_IO)
-        return;
-    if (c->m->stages_seen != burin_stage_bit(BURIN_EXECUTION_MODEL_GL_COMPUTE))
+    if (!(burin_steps_done(c->m) & BURIN_DID_IO) &&
+        c->m->stages_seen != burin_stage_bit(BURIN_EXECUTION_MODEL_GL_COMPUTE))
         burin_run_declare_interface(c);
+    burin_lower_mesh_stages(c);
     burin_run_assign_io_locations(c);
     burin_run_lower_io(c, .split_64_bits = true);
 }

@@ -101,6 +101,9 @@ const burin_built_in_target burin_built_in_targets[] = {
               /* Inputs and outputs. */
               "lacks_built_ins", "workgroup-size",
               "indirect", "local+private+shared+uniform+push+storage+global+other",
+              "payload_accesses", "32+x2+x3+x4",
+              "payload_atomics", "off",
+              "mesh_output_memory", "off",
               "barycentrics", "off")},
     /* clang-format on */
     {0},

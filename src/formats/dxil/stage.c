@@ -122,6 +122,8 @@ void burin_dxil_begin_stage(burin_dxil_writer *w)
         find_patch_function(w);
     if (w->kind == BURIN_DXIL_HULL || w->kind == BURIN_DXIL_DOMAIN)
         burin_dxil_find_tessellation(w);
+    if (burin_dxil_has_workgroups(w))
+        burin_dxil_begin_mesh(w);
     burin_dxil_make_signatures(w);
     if (w->kind == BURIN_DXIL_GEOMETRY)
         check_geometry(w);
@@ -162,7 +164,7 @@ bool burin_dxil_write_stage_op(burin_dxil_writer *w, burin_ref inst)
     else if (burin_category_of(op) == BURIN_CATEGORY_EMIT && w->kind == BURIN_DXIL_GEOMETRY)
         write_emit(w, inst);
     else
-        return false;
+        return w->kind > BURIN_DXIL_COMPUTE && burin_dxil_write_mesh_op(w, inst);
     return true;
 }
 
@@ -192,6 +194,8 @@ static void add_stage_property(burin_dxil_writer *w)
                                 burin_dxil_numbers(w, BURIN_LIST(s->domain, s->input_vertices)));
     else if (w->kind == BURIN_DXIL_HULL)
         burin_dxil_add_property(w, HULL_TAG, hull_state(w));
+    else if (burin_dxil_has_workgroups(w))
+        burin_dxil_finish_mesh(w);
 }
 
 burin_llvm_metadata burin_dxil_finish_stage(burin_dxil_writer *w)

@@ -31,7 +31,8 @@ typedef struct burin_dxil_stage {
 
     bool shades_samples, reads_coverage;
     bool ignores_depth;       /* The tests come first, so a depth that is written has no effect. */
-    burin_llvm_value payload; /* A pointer to it, once the code has needed that. */
+    bool has_launched;        /* Or, in a mesh shader, set its counts. */
+    burin_llvm_value payload; /* A pointer to it. */
 } burin_dxil_stage;
 
 /* stage.c */
@@ -63,6 +64,13 @@ void burin_dxil_write_system_value(burin_dxil_writer *w, burin_ref inst);
 
 /* Gives barycentric coordinates a value, if anything but an input needs that. */
 void burin_dxil_write_barycentric(burin_dxil_writer *w, burin_ref inst);
+
+/* mesh.c */
+
+void burin_dxil_begin_mesh(burin_dxil_writer *w);
+void burin_dxil_begin_payload(burin_dxil_writer *w);
+bool burin_dxil_write_mesh_op(burin_dxil_writer *w, burin_ref inst);
+void burin_dxil_finish_mesh(burin_dxil_writer *w);
 
 /* dependencies.c */
 

@@ -232,8 +232,11 @@ void burin_dxil_begin_stage_function(burin_dxil_writer *w)
     const burin_dxil_side side =
         w->func == w->patch_function ? BURIN_DXIL_PER_GROUP : BURIN_DXIL_OUTPUTS;
     const burin_dxil_signature *s = &w->stage->io.sides[side];
-    for (uint32_t id = 0; id < s->count && w->kind != BURIN_DXIL_MESH; id++)
-        complete_element(w, &(burin_dxil_access){.side = side, .key = s->order[id]});
+    if (w->kind > BURIN_DXIL_COMPUTE)
+        burin_dxil_begin_payload(w);
+    else
+        for (uint32_t id = 0; id < s->count; id++)
+            complete_element(w, &(burin_dxil_access){.side = side, .key = s->order[id]});
 }
 
 /* False only if nothing can see the size of this stage's points. */
