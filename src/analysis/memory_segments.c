@@ -1,13 +1,27 @@
 #include "analysis/memory_segments.h"
 
+#include "analysis/type_layout.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
 #include "support/sort.h"
+
+enum { WORD = 4 };
 
 typedef struct access {
     burin_segment segment;
     burin_ref ref;
 } access;
+
+bool burin_may_have_segments(const burin_module *m)
+{
+    return burin_may_contain(m, BURIN_OP_LOAD_SHARED) ||
+           burin_may_contain(m, BURIN_OP_STORE_SHARED) ||
+           burin_may_contain(m, BURIN_OP_SHARED_ATOMIC) ||
+           burin_may_contain(m, BURIN_OP_SHARED_ATOMIC_SWAP) ||
+           burin_may_contain(m, BURIN_OP_LOAD_SCRATCH) ||
+           burin_may_contain(m, BURIN_OP_STORE_SCRATCH) ||
+           burin_may_contain(m, BURIN_OP_LOAD_CONSTANT);
+}
 
 bool burin_is_in_segment(burin_op op)
 {
@@ -36,13 +50,16 @@ static burin_segment segment_of(const burin_module *m, burin_ref ref)
     const burin_type_info info = burin_value_info(m, data);
     const uint32_t range = burin_index(m, ref, BURIN_INDEX_RANGE);
     const uint32_t start = range ? burin_index(m, ref, BURIN_INDEX_RANGE_BASE) : 0;
+    const uint64_t end = burin_round_up((uint64_t)start + range, WORD);
+    const uint32_t align = burin_index(m, ref, BURIN_INDEX_ALIGN);
+    const uint32_t residue = burin_index(m, ref, BURIN_INDEX_ALIGN_OFFSET);
     return (burin_segment){
         .mode = burin_intrinsic_mode(op),
-        .start = start,
-        .end = range && start + range > start ? start + range : UINT32_MAX,
+        .start = start / WORD * WORD,
+        .end = range && end < UINT32_MAX ? (uint32_t)end : UINT32_MAX,
         .widths = info.bits,
-        .atomic_widths = burin_has_index(op, BURIN_KIND_SCOPE) ? info.bits : 0,
         .has_integers = info.kind != BURIN_CLASS_FLOAT,
+        .is_misaligned = (align | residue | start) & (info.bits / 8U - 1),
     };
 }
 
@@ -58,7 +75,7 @@ static void join(burin_segment *segment, const burin_segment *other)
 {
     segment->end = other->end > segment->end ? other->end : segment->end;
     segment->widths |= other->widths;
-    segment->atomic_widths |= other->atomic_widths;
+    segment->is_misaligned |= other->is_misaligned;
     segment->has_integers |= other->has_integers;
 }
 
@@ -66,9 +83,13 @@ bool burin_find_segments(const burin_module *m, burin_ref func, burin_segments *
 {
     BURIN_VECTOR(access) accesses = {0};
     *segments = (burin_segments){0};
-    burin_for_body(ref, m, func)
-        if (burin_is_in_segment(burin_op_of(m, ref)))
-            burin_push(m->scratch, accesses, (access){segment_of(m, ref), ref});
+    if (!burin_may_have_segments(m))
+        return true;
+    burin_for_functions(each, m)
+        if (!func || each == func)
+            burin_for_body(ref, m, each)
+                if (burin_is_in_segment(burin_op_of(m, ref)))
+                    burin_push(m->scratch, accesses, (access){segment_of(m, ref), ref});
     if (accesses.count)
         segments->by_ref = burin_arena_allocate(m->scratch, m->count, sizeof *segments->by_ref);
     burin_sort(accesses.items, accesses.count, sizeof *accesses.items, compare_places);

@@ -332,7 +332,8 @@ bool burin_has_known_offset(const burin_module *m, burin_ref load)
     const uint64_t bits = burin_const_bits(m, offset);
     if (burin_is_io_intrinsic(op))
         return bits < burin_index(m, load, BURIN_INDEX_SLOTS);
-    if (!burin_has_index(op, BURIN_INDEX_RANGE))
+    if (!burin_has_index(op, BURIN_INDEX_RANGE) ||
+        burin_intrinsic_mode(op) & (BURIN_MODE_SHARED | BURIN_MODE_LOCAL))
         return true;
     const uint64_t start = bits + burin_index(m, load, BURIN_INDEX_BASE);
     return start - burin_index(m, load, BURIN_INDEX_RANGE_BASE) <

@@ -27,6 +27,7 @@ static void lower_with_variables(burin_pass_context *c)
     if (burin_may_contain_category(m, BURIN_CATEGORY_IMAGE_ACCESS))
         burin_run_lower_tex(c);
     burin_return_stored_results(c);
+    burin_run_round_halves(c);
     if (burin_widths_in(m) & burin_lacking_widths(c->target) && burin_lower_numbers(c))
         burin_clean_up(c);
     if (burin_find_capability(m, BURIN_CAPABILITY_VULKAN_MEMORY_MODEL))
@@ -58,6 +59,11 @@ static void lower_arithmetic(burin_pass_context *c)
     burin_run_simplify(c);
     burin_run_sweep(c);
     bool changed = burin_may_contain(m, BURIN_OP_AMUL) && burin_run_lower_amul(c);
+    /* Constants in the immediates become constants added to an index, which drivers see through. */
+    if (burin_may_contain(m, BURIN_OP_LOAD_SHARED)) {
+        changed |= burin_run_reassociate_offsets(c);
+        changed |= burin_run_fold_offsets(c);
+    }
     changed |= burin_lower_numbers(c);
     changed |= burin_apply_late_rules(c);
     changed |= burin_run_scalarize_alu(c);

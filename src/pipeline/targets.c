@@ -6,7 +6,15 @@
 /* Takes away what Direct3D has only from a later model, so that passes replace it. */
 static void fit_to_shader_model(burin_target *target)
 {
-    enum { MODEL_OF_16_BITS = 2, INTEGER_16 = 2, FLOAT_16 = 1, ACCESS_16 = 2 };
+    enum {
+        MODEL_OF_16_BITS = 2,
+        MODEL_OF_PACKED_DOT = 4,
+        INTEGER_16 = 2,
+        FLOAT_16 = 1,
+        ACCESS_16 = 2
+    };
+    if (target->shader_model < MODEL_OF_PACKED_DOT)
+        target->features &= ~BURIN_FEATURE_BIT(PACKED_DOT);
     if (target->shader_model >= MODEL_OF_16_BITS)
         return;
     target->integer_widths &= ~(uint32_t)INTEGER_16;

@@ -80,17 +80,20 @@ const burin_built_in_target burin_built_in_targets[] = {
               "lacks_int64", "bits+multiply-high",
               "lacks_float64", "trunc+floor+ceil+fract+round+mod+sqrt+rsqrt",
               "lacks_math", ("atan2+hyperbolic+inverse-hyperbolic+angles+exp+pow+mod+exponent+modf+"
-                             "sign+clamp+carry+packing+integer-dot+matrix+geometry"),
-              "features", ("saturate+bool-conversions+wrapping-shifts+bfe+ieee-log2+no-clamp+"
-                           "no-geometry+no-pow+fast-rsqrt"),
+                             "sign+clamp+carry+bit-fields+packing+integer-dot+matrix+geometry"),
+              "features", ("saturate+bool-conversions+wrapping-shifts+bfe+ieee-log2+reversed-msb+"
+                           "packed-dot+no-bit-fields+no-clamp+no-geometry+no-pow+fast-rsqrt"),
 
               /* Resources. */
               "bound_descriptors", "on",
               "uniform_rows", "on",
               "only_uniform_rows", "on",
               "storage_accesses", "16+32+x2+x3+x4",
-              "shared_accesses", "32+x2+x3+x4",
-              "scratch_accesses", "32+x2+x3+x4",
+              "typed_memory", "on",
+              "shared_accesses", "16+32+64+x2+x3+x4+unaligned",
+              "scratch_accesses", "16+32+64+x2+x3+x4+unaligned",
+              "largest_shared_offset", "65535",
+              "wrapping_offsets", "shared",
               "availability", "off",
 
               /* Subgroups and control flow. */

@@ -43,6 +43,7 @@ static const char *const settings[][2] = {
     {"shared_accesses", "32+x2"},
     {"scratch_accesses", "32"},
     {"only_uniform_rows", "on"},
+    {"typed_memory", "on"},
     {"scalar_io", "input+output+storage+shared+local"},
     {"undefined_values", "off"},
     {"subgroup_size", "8"},

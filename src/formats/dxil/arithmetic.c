@@ -36,7 +36,7 @@ static const struct spelling {
     SHIFT(SHL_WRAP, SHL), SHIFT(USHR_WRAP, LSHR), SHIFT(SSHR_WRAP, ASHR),
     CALL(UMIN, UMIN), CALL(UMAX, UMAX), CALL(SMIN, IMIN), CALL(SMAX, IMAX),
     CALL(BIT_REVERSE, BFREV), COUNTING_CALL(BIT_COUNT, COUNTBITS),
-    COUNTING_CALL(FIND_LSB, FIRSTBIT_LO),
+    COUNTING_CALL(FIND_LSB, FIRSTBIT_LO), CALL(FIND_UMSB_REVERSED, FIRSTBIT_HI),
 
     BINARY(FADD, ADD), BINARY(FSUB, SUB), BINARY(FMUL, MUL), BINARY(FDIV, SDIV),
     CALL(FABS, FABS), CALL(FMIN, FMIN), CALL(FMAX, FMAX), CALL(FSAT, SATURATE),
@@ -130,6 +130,8 @@ static burin_llvm_value write_shift(const scalar_op *s, burin_llvm_binary_op op)
 
 static burin_llvm_value write_cast(const scalar_op *s, burin_llvm_cast_op op)
 {
+    if (burin_get_decoration(s->w->m, s->w->current, BURIN_DECORATION_FP_ROUNDING_MODE, 0))
+        burin_dxil_refuse(s->w, "Direct3D rounds this conversion only to the nearest even number");
     if (op == BURIN_LLVM_FPEXT && s->result < s->type)
         op = BURIN_LLVM_FPTRUNC;
     if (op < BURIN_LLVM_FPTRUNC && (s->type == BURIN_LLVM_F64 || s->result == BURIN_LLVM_F64))
@@ -254,6 +256,18 @@ static void write_dot(burin_dxil_writer *w, burin_ref inst)
         burin_dxil_call_with(w, ops[rows - 2], burin_dxil_type_of(w, inst), args, 2 * rows));
 }
 
+static void write_packed_dot(burin_dxil_writer *w, burin_ref inst)
+{
+    const burin_llvm_value a = burin_dxil_arg(w, inst, 0, 0);
+    const burin_dx_op op = burin_op_of(w->m, inst) == BURIN_OP_SDOT ? BURIN_DX_DOT4_ADD_I8_PACKED
+                                                                    : BURIN_DX_DOT4_ADD_U8_PACKED;
+    if (burin_value_info(w->m, burin_arg(w->m, inst, 0)).rows > 1)
+        burin_dxil_refuse(w, "Direct3D has it only for bytes that are packed in a word");
+    burin_dxil_set(w, inst, 0,
+                   burin_dxil_call(w, op, burin_dxil_type_of(w, inst), burin_dxil_i32(w, 0), a,
+                                   burin_dxil_arg(w, inst, 1, 0)));
+}
+
 static void write_pack_halves(burin_dxil_writer *w, burin_ref inst)
 {
     burin_llvm_value halves[2];
@@ -289,6 +303,8 @@ bool burin_dxil_write_arithmetic(burin_dxil_writer *w, burin_ref inst)
         write_componentwise(w, inst);
     else if (op == BURIN_OP_DOT)
         write_dot(w, inst);
+    else if (op == BURIN_OP_SDOT || op == BURIN_OP_UDOT)
+        write_packed_dot(w, inst);
     else if (op == BURIN_OP_PACK_HALF2X16)
         write_pack_halves(w, inst);
     else if (op == BURIN_OP_UNPACK_HALF2X16)

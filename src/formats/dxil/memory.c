@@ -87,9 +87,7 @@ static bool is_typed(const burin_segment *segment)
 void burin_dxil_begin_memory(burin_dxil_writer *w, burin_ref func)
 {
     const burin_module *m = w->m;
-    if (!burin_may_contain(m, BURIN_OP_SHARED_SIZE) &&
-        !burin_may_contain(m, BURIN_OP_SCRATCH_SIZE) &&
-        !burin_may_contain(m, BURIN_OP_CONSTANT_DATA))
+    if (!burin_may_have_segments(m))
         return;
     if (!w->memory)
         w->memory = burin_arena_zeroed(m->scratch, 1, sizeof *w->memory);
@@ -119,28 +117,32 @@ typedef struct place {
     const burin_segment *segment;
     array *array;
     burin_llvm_value index;
+    uint32_t first; /* Is added last, so that a driver sees neighbours as one base and constants. */
 } place;
 
 static place locate(burin_dxil_writer *w, burin_ref inst)
 {
     const uint32_t position = w->memory->segments.by_ref[inst];
-    place p = {&w->memory->segments.all.items[position], &w->memory->arrays[position], 0};
-    const unsigned shift = burin_count_trailing_zeros(p.segment->widths / 8U);
+    place p = {&w->memory->segments.all.items[position], &w->memory->arrays[position], 0, 0};
+    const int32_t size = p.segment->widths / 8;
+    const int32_t distance =
+        (int32_t)(burin_index(w->m, inst, BURIN_INDEX_BASE) - p.segment->start);
     const burin_llvm_value offset =
-        burin_dxil_add(w, burin_dxil_arg(w, inst, 0, 0),
-                       burin_index(w->m, inst, BURIN_INDEX_BASE) - p.segment->start);
+        burin_dxil_add(w, burin_dxil_arg(w, inst, 0, 0), (uint32_t)(distance % size));
+    const burin_llvm_value shift = burin_dxil_i32(w, burin_count_trailing_zeros((uint32_t)size));
     uint64_t known = 0;
-    p.index =
-        burin_llvm_known(w->llvm, offset, &known)
-            ? burin_dxil_i32(w, (uint32_t)known >> shift)
-            : burin_llvm_binary(w->llvm, BURIN_LLVM_LSHR, offset, burin_dxil_i32(w, shift), false);
+    /* The offset is negative where the base has taken too large a part of the sum. */
+    p.index = burin_llvm_known(w->llvm, offset, &known)
+                  ? burin_dxil_i32(w, (uint32_t)((int32_t)known / size))
+                  : burin_llvm_binary(w->llvm, BURIN_LLVM_ASHR, offset, shift, false);
+    p.first = (uint32_t)(distance / size);
     return p;
 }
 
 /* Returns 0 if the index is a constant that is out of range, which the validator would refuse. */
 static burin_llvm_value pointer_to(burin_dxil_writer *w, const place *p, uint32_t component)
 {
-    const burin_llvm_value index = burin_dxil_add(w, p->index, component);
+    const burin_llvm_value index = burin_dxil_add(w, p->index, p->first + component);
     uint64_t known = 0;
     if (!p->array->length ||
         (burin_llvm_known(w->llvm, index, &known) && known >= p->array->length))
@@ -215,6 +217,7 @@ bool burin_dxil_write_memory_op(burin_dxil_writer *w, burin_ref inst)
     if (!w->memory || !burin_is_in_segment(op))
         return false;
     if (!w->memory->arrays[w->memory->segments.by_ref[inst]].element) {
+        burin_dxil_type_of(w, burin_op_is(op, BURIN_HAS_TYPE) ? inst : burin_arg(w->m, inst, 1));
         burin_dxil_refuse(w,
                           "an array in Direct3D holds numbers of one width, of 16, 32 or 64 bits");
         return true;

@@ -15,7 +15,7 @@ enum {
 /* True if the target lacks some size or alignment of access. */
 static inline bool burin_limits_accesses(const burin_target *target)
 {
-    return target->only_uniform_rows ||
+    return target->only_uniform_rows || target->typed_memory ||
            (target->uniform_accesses & target->push_accesses & target->storage_accesses &
             target->global_accesses & target->shared_accesses & target->payload_accesses &
             target->scratch_accesses) != BURIN_ALL_SHAPES;

@@ -73,13 +73,16 @@ static void describe(burin_module *m, burin_ref ref, const burin_decomposed_addr
 {
     /* Whatever a pointer came from, a scalar is aligned to its size. */
     const uint32_t align = address->align > how->scalar_size ? address->align : how->scalar_size;
-    const bool is_exact = !address->offset && !address->base;
+    const bool is_exact = !address->offset && !address->base && !address->has_fixed_range;
     burin_set_index(m, ref, BURIN_INDEX_ALIGN, align);
     burin_set_index(m, ref, BURIN_INDEX_ALIGN_OFFSET,
                     align == address->align ? address->constant % align : 0);
-    burin_set_index(m, ref, BURIN_INDEX_RANGE_BASE,
-                    is_exact ? address->constant : address->range_base);
-    burin_set_index(m, ref, BURIN_INDEX_RANGE, is_exact ? how->size : address->range);
+    if (how->a->c->target->typed_memory ||
+        (address->memory != BURIN_IN_SHARED && address->memory != BURIN_IN_SCRATCH)) {
+        burin_set_index(m, ref, BURIN_INDEX_RANGE_BASE,
+                        is_exact ? address->constant : address->range_base);
+        burin_set_index(m, ref, BURIN_INDEX_RANGE, is_exact ? how->size : address->range);
+    }
     burin_set_index(m, ref, BURIN_INDEX_ACCESS, access_flags(m, address, how->action));
     burin_set_flag(m, ref, address->is_non_uniform ? BURIN_NON_UNIFORM : 0);
 }

@@ -60,6 +60,7 @@ typedef struct burin_decomposed_address {
     uint32_t constant;
     uint32_t align; /* Of all but the constant. */
     uint32_t range_base, range;
+    bool has_fixed_range; /* That of an array of typed memory, which no further step narrows. */
     uint32_t matrix_stride;
     bool is_row_major, is_non_uniform;
     unsigned access;

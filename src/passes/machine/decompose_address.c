@@ -75,11 +75,26 @@ static void weaken_alignment(burin_decomposed_address *address, uint32_t step)
     address->align = power && power < address->align ? power : address->align;
 }
 
+/* An index beyond one row of a nested array reaches the next on any GPU, so the outermost array is
+ * what must stay in one piece. */
+static void fix_range(const burin_address_lowering *a, burin_decomposed_address *address,
+                      const burin_type_layout *layout)
+{
+    if (!a->c->target->typed_memory || address->memory < BURIN_IN_SHARED ||
+        address->memory > BURIN_IN_CONSTANT || address->has_fixed_range || address->offset ||
+        layout->members || layout->size > BURIN_MAX_BYTES)
+        return;
+    address->has_fixed_range = true;
+    address->range_base = address->constant;
+    address->range = (uint32_t)layout->size;
+}
+
 void burin_step_to_member(burin_address_lowering *a, burin_decomposed_address *address,
                           uint32_t index)
 {
     const burin_type_layout *layout =
         burin_layout_of_type(&a->layouts, address->type, address->rule);
+    fix_range(a, address, layout);
     if (layout->members) {
         const burin_member_place *member = &layout->members[index];
         address->constant += member->offset;
@@ -127,7 +142,9 @@ static void step_by(burin_address_lowering *a, burin_builder *b, burin_decompose
         return;
     }
     const bool is_sized = layout->size <= BURIN_MAX_BYTES;
-    if (!address->offset && is_sized && !burin_info(m, address->type).rows) {
+    fix_range(a, address, layout);
+    if (!address->offset && !address->has_fixed_range && is_sized &&
+        !burin_info(m, address->type).rows) {
         address->range_base = address->constant;
         address->range = (uint32_t)layout->size;
     }

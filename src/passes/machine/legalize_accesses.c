@@ -5,6 +5,7 @@
  * No word is touched that holds none of the accessed bytes, so an access that was in bounds stays
  * so. Another invocation may be storing the rest of a word, so part of one is stored by an atomic
  * `and` and an atomic `or`. */
+#include "analysis/memory_segments.h"
 #include "ir/scopes.h"
 #include "passes/machine/access_shapes.h"
 #include "passes/machine/addresses.h"
@@ -339,7 +340,8 @@ static burin_op load_for(burin_op store)
 /* Builds `op` at the place of `store`, with `value` as its data if it takes any. */
 static burin_ref access_like(burin_builder *b, burin_ref store, burin_op op, burin_ref value)
 {
-    static const int kept[] = {BURIN_INDEX_BASE, BURIN_INDEX_ALIGN, BURIN_INDEX_ALIGN_OFFSET};
+    static const int kept[] = {BURIN_INDEX_BASE, BURIN_INDEX_ALIGN, BURIN_INDEX_ALIGN_OFFSET,
+                               BURIN_INDEX_RANGE_BASE, BURIN_INDEX_RANGE};
     burin_module *m = b->m;
     burin_ref sources[] = {burin_arg(m, store, 0), burin_arg(m, store, 1), 0};
     sources[burin_offset_source(op) + 1] = value;
@@ -429,14 +431,30 @@ typedef struct legalizer {
     burin_pass_context *c;
     const burin_legalize_accesses_options *options;
     bool has_stored_types; /* Some access moved a narrow type that has no arithmetic. */
+    burin_segments segments;
 } legalizer;
+
+/* Constant data is given in words, so it has no wider arrays. */
+static bool is_array_of_words(const legalizer *self, const access *a)
+{
+    const burin_op op = burin_op_of(self->c->m, a->ref);
+    if (!burin_is_in_segment(op))
+        return false;
+    const burin_segment *segment = &self->segments.all.items[self->segments.by_ref[a->ref]];
+    return segment->widths != 8 * a->scalar_size || segment->is_misaligned ||
+           (segment->mode == BURIN_MODE_PRIVATE && a->scalar_size > WORD);
+}
 
 static burin_ref legalize(burin_builder *b, burin_ref ref, void *state)
 {
     legalizer *self = state;
     burin_module *m = b->m;
     access a;
-    if (!describe(self->c, self->options, ref, &a) || is_atomic(m, ref) || fits(&a))
+    if (!describe(self->c, self->options, ref, &a) || is_atomic(m, ref))
+        return 0;
+    if (self->options->typed && is_array_of_words(self, &a))
+        a.shapes &= -(unsigned)BURIN_SHAPE_PAIR | BURIN_SHAPE_WORD;
+    if (fits(&a))
         return 0;
     self->has_stored_types |= burin_is_storage_only(m, burin_type_of(m, a.data));
     const burin_ref value = has_its_scalars(&a) ? split(b, &a) : move_through_words(b, &a);
@@ -448,7 +466,9 @@ static burin_ref legalize(burin_builder *b, burin_ref ref, void *state)
 
 bool burin_legalize_accesses(burin_pass_context *c, const burin_legalize_accesses_options *options)
 {
-    legalizer self = {c, options, false};
+    legalizer self = {.c = c, .options = options};
+    if (options->typed && !burin_find_segments(c->m, 0, &self.segments))
+        return false;
     const bool changed = burin_replace_each(c->m, legalize, &self, BURIN_INHERIT_NO_FLAGS);
     if (self.has_stored_types)
         burin_bypass_narrow_values(c->m);

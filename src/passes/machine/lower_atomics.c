@@ -22,7 +22,8 @@ typedef struct atomic {
 static burin_ref update(burin_builder *b, const atomic *a, burin_atomic operation, burin_ref value,
                         burin_ref expected)
 {
-    static const int kept[] = {BURIN_KIND_SCOPE, BURIN_INDEX_BASE, BURIN_INDEX_ACCESS};
+    static const int kept[] = {BURIN_KIND_SCOPE, BURIN_INDEX_BASE, BURIN_INDEX_ACCESS,
+                               BURIN_INDEX_RANGE_BASE, BURIN_INDEX_RANGE};
     burin_module *m = b->m;
     const burin_op op = burin_op_of(m, a->inst);
     burin_ref sources[BURIN_MAX_INTRINSIC_SOURCES] = {0};
