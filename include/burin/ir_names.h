@@ -860,7 +860,10 @@ typedef enum burin_ir_opcode {
     BURIN_IR_OP_LAUNCH_MESHES = 850,
     BURIN_IR_OP_SET_MESH_COUNTS = 851,
     BURIN_IR_OP_INTERFACE_SLOT = 852,
-    BURIN_IR_OP_FIND_UMSB_REVERSED = 853
+    BURIN_IR_OP_FIND_UMSB_REVERSED = 853,
+    BURIN_IR_OP_PREAMBLE_SIZE = 854,
+    BURIN_IR_OP_LOAD_PREAMBLE = 855,
+    BURIN_IR_OP_STORE_PREAMBLE = 856
 } burin_ir_opcode;
 
 /* A literal operand: an intrinsic's index, or one of SPIR-V's enumerations. */

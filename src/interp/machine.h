@@ -166,8 +166,8 @@ typedef struct burin_strip {
 typedef struct burin_lowered {
     burin_refs bindings, captures; /* Its declarations. */
     burin_refs windows;            /* The descriptors that have been given addresses. */
-    burin_shadow_memory constants;
-    uint32_t shared_size, scratch_size, payload_size;
+    uint32_t shared_size, scratch_size, payload_size, preamble_size;
+    burin_shadow_memory constants, preamble;
     burin_output *outputs;
     uint32_t row_size, row_count;
 } burin_lowered;
@@ -365,6 +365,7 @@ burin_handler *burin_slot_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_geometry_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_image_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_subgroup_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_preamble_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_stage_handler(burin_machine *x, const burin_fact *f);
 
 /* control.c */

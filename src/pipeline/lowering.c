@@ -1,8 +1,16 @@
 /* Lowers what a target lacks, as far as SPIR-V can express the result. Each lowering follows all
  * that can make its operations. */
+#include "passes/lower/legalize/subgroups.h"
 #include "passes/lower/numeric/numeric.h"
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
+
+enum { COUNTED_IDS = BURIN_SUBGROUP_IDS | BURIN_SUBGROUP_ORDER };
+
+static bool lower_subgroup_operations(burin_pass_context *c, uint32_t lacks)
+{
+    return lacks && burin_run_lower_subgroups(c, .lacks = lacks);
+}
 
 bool burin_lower_division(burin_pass_context *c)
 {
@@ -24,9 +32,8 @@ bool burin_lower_numbers(burin_pass_context *c)
     if (!target->integer_division)
         changed |= burin_lower_division(c);
     /* A subgroup operation on wide numbers has become others. */
-    if (changed && target->lacks_subgroup & ~(uint32_t)BURIN_SUBGROUP_IDS)
-        burin_run_lower_subgroups(c,
-                                  .lacks = target->lacks_subgroup & ~(uint32_t)BURIN_SUBGROUP_IDS);
+    if (changed)
+        lower_subgroup_operations(c, target->lacks_subgroup & ~(uint32_t)COUNTED_IDS);
     return changed;
 }
 
@@ -35,7 +42,11 @@ bool burin_lower_invocations(burin_pass_context *c)
 {
     const burin_target *target = c->target;
     bool changed = (!target->terminate || target->helpers_write) && burin_run_lower_terminate(c);
-    changed |= target->lacks_subgroup && burin_run_lower_subgroups(c);
+    /* A counter may number the subgroups otherwise, so --verify can check only the second run. */
+    if ((target->lacks_subgroup & COUNTED_IDS) == COUNTED_IDS && burin_read_of_tiled_id(c->m))
+        changed |= burin_run_lower_subgroups(c, .lacks = COUNTED_IDS);
+    changed |=
+        lower_subgroup_operations(c, target->lacks_subgroup & ~(uint32_t)BURIN_SUBGROUP_ORDER);
     if (changed && target->lacks_built_ins)
         burin_run_lower_system_values(c);
     return changed;

@@ -122,6 +122,21 @@ void burin_lower_indexing(burin_pass_context *c)
     lower_locals(c);
 }
 
+/* These make subgroup operations, and read the flags of barriers, that later passes take away. */
+static void optimize_cooperation(burin_pass_context *c)
+{
+    const uint32_t wanted = c->target->optimizations;
+    const bool scans = wanted & BURIN_OPTIMIZES_UNIFORM_SCANS;
+    const bool atomics = wanted & BURIN_OPTIMIZES_UNIFORM_ATOMICS;
+    if (wanted & BURIN_OPTIMIZES_BARRIERS)
+        burin_run_opt_barriers(c);
+    /* Joined atomics ask which fragments are helpers. */
+    if ((scans || atomics) &&
+        burin_run_opt_uniform_subgroup(c, .scans = scans, .atomics = atomics) &&
+        c->target->lacks_built_ins)
+        burin_run_lower_system_values(c);
+}
+
 static void lower_with_variables(burin_pass_context *c)
 {
     const burin_module *m = c->m;
@@ -148,6 +163,7 @@ static void lower_with_variables(burin_pass_context *c)
     if (burin_widths_in(m) & burin_lacking_widths(c->target) && burin_lower_numbers(c))
         burin_clean_up(c);
     burin_run_infer_access(c);
+    optimize_cooperation(c);
     if (burin_find_capability(m, BURIN_CAPABILITY_VULKAN_MEMORY_MODEL))
         burin_run_lower_memory_model(c);
     if (burin_may_contain(m, BURIN_OP_AMUL))
@@ -240,7 +256,10 @@ static void optimize_scalars(burin_pass_context *c)
         simplify(c);
     for (unsigned round = 0; round < MAX_BRANCH_ROUNDS && simplify_branches(c); round++)
         simplify(c);
-    changed = burin_may_contain(m, BURIN_OP_LOOP) && burin_run_hoist_invariants(c);
+    const uint32_t wanted = c->target->optimizations;
+    changed = wanted & BURIN_OPTIMIZES_NARROW_PHIS && burin_run_narrow_phis(c);
+    if (!(wanted & BURIN_OPTIMIZES_CODE_MOTION) && burin_may_contain(m, BURIN_OP_LOOP))
+        changed |= burin_run_hoist_invariants(c);
     changed |= burin_run_merge_accesses(c);
     if (changed)
         simplify(c);
@@ -329,6 +348,10 @@ void burin_lower_to_machine(burin_pass_context *c)
     burin_reach_point(c, BURIN_POINT_AFTER_ARITHMETIC);
     if (!c->target->undefined_values)
         burin_run_undef_to_zero(c);
+    if (c->target->preamble_size && burin_run_extract_preamble(c))
+        burin_run_dce(c);
+    if (c->target->optimizations & BURIN_OPTIMIZES_CODE_MOTION)
+        burin_run_global_code_motion(c);
     const bool has_registers = c->target->machine == BURIN_VEC4_MACHINE;
     if (has_registers)
         burin_run_distribute_source_mods(c);
@@ -336,6 +359,8 @@ void burin_lower_to_machine(burin_pass_context *c)
         burin_run_scalarize_constants(c);
     burin_run_sink(c);
     burin_run_move(c);
+    if (c->target->booleans)
+        burin_run_lower_bools(c);
     if (has_registers) {
         burin_run_vec_uses_to_dest(c);
         burin_run_out_of_ssa(c);

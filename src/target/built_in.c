@@ -57,6 +57,9 @@ const burin_built_in_target burin_built_in_targets[] = {
                                  "clusters+booleans+vectors+narrow+wide+ids"),
               "terminate", "off",
               "helpers_write", "on",
+              "booleans", "int32",
+              "optimizations", BURIN_OPTIMIZATION_NAMES,
+              "preamble_size", "256",
 
               /* Blending, clipping and other fixed functions. */
 

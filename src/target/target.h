@@ -26,6 +26,11 @@ typedef enum burin_feature {
     "global-id+local-index+local-id+workgroup-size+vertex-index+instance-index+helper"
 enum { BURIN_LACKS_LOCAL_INDEX = 1 << 1, BURIN_LACKS_HELPER = 1 << 6 };
 #define BURIN_SUBGROUP_SIZE_NAMES "any|4|8|16|32|64|128"
+/* Returns the size that one of those choices names, or 0 for any. */
+static inline uint32_t burin_subgroup_size_of(uint32_t choice)
+{
+    return choice ? UINT32_C(2) << choice : 0;
+}
 #define BURIN_SUBGROUP_CLASS_NAMES                                                                 \
     "masks+ballot-bits+elect+votes+all-equal+broadcasts+relative+rotate+quads+quad-votes+"         \
     "reductions+sum-scans+inclusive+scans+clusters+booleans+vectors+narrow+wide+ids+order"
@@ -55,6 +60,16 @@ enum burin_subgroup_class {
     BURIN_RARER_SUBGROUP_CLASSES = BURIN_SUBGROUP_MASKS | BURIN_SUBGROUP_BALLOT_BITS |
                                    BURIN_SUBGROUP_ALL_EQUAL | BURIN_SUBGROUP_SCANS |
                                    BURIN_SUBGROUP_CLUSTERS | BURIN_SUBGROUP_BOOLEANS,
+};
+#define BURIN_BOOLEAN_NAMES "native|int32|float"
+enum { BURIN_NATIVE_BOOLEANS, BURIN_INT32_BOOLEANS, BURIN_FLOAT_BOOLEANS };
+#define BURIN_OPTIMIZATION_NAMES "uniform-scans+uniform-atomics+barriers+narrow-phis+code-motion"
+enum {
+    BURIN_OPTIMIZES_UNIFORM_SCANS = 1 << 0,
+    BURIN_OPTIMIZES_UNIFORM_ATOMICS = 1 << 1,
+    BURIN_OPTIMIZES_BARRIERS = 1 << 2,
+    BURIN_OPTIMIZES_NARROW_PHIS = 1 << 3,
+    BURIN_OPTIMIZES_CODE_MOTION = 1 << 4,
 };
 #define BURIN_RESOURCE_NAMES "uniform+storage+texture+image"
 #define BURIN_ADDRESS_FORMAT_NAMES                                                                 \

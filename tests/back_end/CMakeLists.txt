@@ -8,5 +8,6 @@ set_target_properties(burin-to-c PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_B
 add_library(back_end_host OBJECT ${example}/host.c) # For the compiler's warnings, and the linters.
 
 add_python_test(back_end/lavapipe test_back_end.py)
-set_property(TEST back_end/lavapipe APPEND PROPERTY ENVIRONMENT
+add_python_test(back_end/passes test_passes.py)
+set_property(TEST back_end/lavapipe back_end/passes APPEND PROPERTY ENVIRONMENT
   BURIN_TO_C=$<TARGET_FILE:burin-to-c> BURIN_SOAK=$<TARGET_FILE:burin-soak> CC=${CMAKE_C_COMPILER})

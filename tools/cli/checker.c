@@ -91,6 +91,10 @@ void checker_after(checker *self, const burin_pass_context *c, const burin_pass_
         self->how.plans[1] = c->bindings;
     burin_allow_for(&self->how, run);
     burin_allow_for_features(&self->how, c->target->features);
+    /* SPIR-V cannot declare the size of subgroups that it has been lowered for. */
+    const uint32_t lanes = burin_subgroup_size_of(c->target->subgroup_size);
+    if (!c->target->machine && lanes <= BURIN_MAX_SUBGROUP_SIZE)
+        self->how.subgroup_size = lanes;
     if (!self->is_blaming || self->culprit || !changed)
         return;
     burin_verdict verdict = check(self, m);

@@ -4,6 +4,7 @@
 #include "analysis/refusal.h"
 #include "ir/shape.h"
 #include "passes/driver_hooks.h"
+#include "passes/lower/bools.h"
 #include "passes/lower/legalize/math.h"
 #include "passes/lower/legalize/subgroups.h"
 #include "passes/lower/numeric/expansions.h"
@@ -164,7 +165,10 @@ static bool check_instruction(burin_pass_context *c, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     if (is_variable(op))
         return fail_variable(m, ref);
-    if (op == BURIN_OP_CALL && !(burin_steps_done(m) & BURIN_DID_PATCH_FUNCTION))
+    if (c->target->booleans != BURIN_NATIVE_BOOLEANS && burin_holds_bool(m, ref))
+        return burin_refuse_to(m, "lower", ref, "the target has no registers for booleans");
+    if (op == BURIN_OP_CALL && !(burin_steps_done(m) & BURIN_DID_PATCH_FUNCTION) &&
+        !(c->target->preamble_size && burin_calls_preamble(m, ref)))
         return burin_fail_unsupported(m, "a call cannot be inlined, and machine level has none");
     if (goes_through_pointer(m, ref) || op == BURIN_OP_LOAD_DESCRIPTOR ||
         is_lacking_in_meshes(c, op))

@@ -19,6 +19,9 @@ static inline bool burin_too_early(burin_module *m, const char *pass, const char
  * target's machine level lacks. */
 bool burin_check_machine_level(burin_pass_context *c);
 
+/* True if the call is of a function that extract-preamble has made. */
+bool burin_calls_preamble(const burin_module *m, burin_ref call);
+
 /* The values of the target key `machine`. */
 enum { BURIN_NO_MACHINE, BURIN_SCALAR_MACHINE, BURIN_VEC4_MACHINE };
 

@@ -48,9 +48,8 @@ static bool sees_subgroups(const burin_module *m)
 bool burin_fix_subgroup_size(burin_pass_context *c, const burin_fix_subgroup_size_options *options)
 {
     burin_module *m = c->m;
-    /* The choices after the first are 4, 8 and so on. */
-    const uint32_t size = UINT32_C(2) << options->size;
-    if (!options->size || !sees_subgroups(m) || burin_declared_number(m, BURIN_OP_SUBGROUP_SIZE))
+    const uint32_t size = burin_subgroup_size_of(options->size);
+    if (!size || !sees_subgroups(m) || burin_declared_number(m, BURIN_OP_SUBGROUP_SIZE))
         return false;
     const burin_ref *entries = burin_entry_points_by_function(m);
     const burin_ref *declarations = burin_workgroup_size_declarations(m);

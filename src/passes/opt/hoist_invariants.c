@@ -4,6 +4,7 @@
 #include "analysis/pointers.h"
 #include "ir/ir.h"
 #include "ir/side_table.h"
+#include "passes/opt/placement.h"
 #include "passes/passes.h"
 
 static uint32_t operand_depth(const burin_module *m, const burin_side_table *depths, burin_ref ref)
@@ -15,9 +16,8 @@ static uint32_t operand_depth(const burin_module *m, const burin_side_table *dep
     return depth;
 }
 
-bool burin_hoist_invariants(burin_pass_context *c)
+bool burin_hoist_admitted(burin_module *m, burin_hoist_filter *admits, void *state)
 {
-    burin_module *m = c->m;
     if (!burin_may_contain(m, BURIN_OP_LOOP))
         return false;
     bool changed = false;
@@ -34,6 +34,8 @@ bool burin_hoist_invariants(burin_pass_context *c)
             uint32_t depth = loops.count && burin_can_speculate(m, ref)
                                  ? operand_depth(m, &depths, ref)
                                  : loops.count;
+            while (admits && depth < loops.count && !admits(state, ref, loops.items[depth]))
+                depth++;
             burin_side_set(m, &depths, ref, depth);
             if (depth < loops.count) {
                 burin_move_range(m, ref, ref, loops.items[depth]);
@@ -42,4 +44,9 @@ bool burin_hoist_invariants(burin_pass_context *c)
         }
     }
     return changed;
+}
+
+bool burin_hoist_invariants(burin_pass_context *c)
+{
+    return burin_hoist_admitted(c->m, NULL, NULL);
 }

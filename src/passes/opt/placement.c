@@ -1,6 +1,7 @@
 /* Code sinking, to reduce register pressure. `sink` moves cheap instructions to the latest basic
  * block that dominates their uses, and `move` moves them within a block to just before their first
  * use. Only instructions that depend on nothing but their operands move, and never into a loop. */
+#include "passes/opt/placement.h"
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/debug_info.h"
@@ -42,6 +43,8 @@ static unsigned class_of(const burin_module *m, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_DEREF || (op == BURIN_OP_LOAD && burin_loads_fixed_state(m, ref)))
         return class_of_mode(burin_mode_of(m, burin_arg(m, ref, 0)));
+    if (op == BURIN_OP_LOAD_PREAMBLE)
+        return UNIFORMS;
     if (burin_is_memory_intrinsic(op) || burin_is_io_intrinsic(op))
         return burin_is_reorderable(m, ref) || burin_loads_fixed_state(m, ref)
                    ? class_of_mode(burin_intrinsic_mode(op))
@@ -75,6 +78,7 @@ typedef struct block {
 typedef struct sinker {
     burin_module *m;
     unsigned classes;
+    const burin_side_table *chosen; /* Or NULL. It takes the place of `classes`. */
     BURIN_VECTOR(block) blocks;
     /* For a value: the common dominator of its users so far, or 0; DISPLACED once it moves. */
     burin_side_table places;
@@ -166,7 +170,8 @@ static bool sink_function(sinker *s, burin_ref func)
             continue;
         here -= starts_block(m, ref);
         uint32_t place = burin_op_of(m, ref) == BURIN_OP_CASE ? blocks[here + 1].parent : here;
-        if (class_of(m, ref) & s->classes && burin_side_get(&s->places, ref))
+        if ((s->chosen ? burin_side_get(s->chosen, ref) : class_of(m, ref) & s->classes) &&
+            burin_side_get(&s->places, ref))
             for (place = burin_side_get(&s->places, ref); blocks[place].loop != blocks[here].loop;)
                 place = blocks[place].loop;
         /* Nothing may come between a loop's last exit and its back edge. */
@@ -190,14 +195,22 @@ static bool sink_function(sinker *s, burin_ref func)
     return changed;
 }
 
-bool burin_sink(burin_pass_context *c, const burin_sink_options *options)
+static bool sink_all(sinker s)
 {
-    burin_module *m = c->m;
-    sinker s = {.m = m, .classes = options->classes};
     bool changed = false;
-    burin_for_functions(func, m)
+    burin_for_functions(func, s.m)
         changed |= sink_function(&s, func);
     return changed;
+}
+
+bool burin_sink_chosen(burin_module *m, const burin_side_table *chosen)
+{
+    return sink_all((sinker){.m = m, .chosen = chosen});
+}
+
+bool burin_sink(burin_pass_context *c, const burin_sink_options *options)
+{
+    return sink_all((sinker){.m = c->m, .classes = options->classes});
 }
 
 typedef struct mover {

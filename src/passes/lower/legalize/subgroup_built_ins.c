@@ -3,6 +3,7 @@
 #include "ir/built_ins.h"
 #include "ir/capabilities.h"
 #include "ir/scopes.h"
+#include "ir/subgroups.h"
 #include "passes/lower/legalize/legalize.h"
 #include "passes/lower/legalize/subgroups.h"
 
@@ -124,16 +125,24 @@ static bool is_one_row(const burin_module *m, const burin_ref sides[3])
            height == 1 && depth == 1;
 }
 
+burin_ref burin_read_of_tiled_id(burin_module *m)
+{
+    if (!burin_may_use_subgroups(m))
+        return 0;
+    const burin_ref entry = burin_single_entry_point(m, BURIN_ANY_MODEL);
+    burin_ref sides[3];
+    if (entry && burin_workgroup_size(m, entry, sides) && is_one_row(m, sides))
+        return 0;
+    return first_read_of_id(m);
+}
+
 /* Hardware may fill a subgroup with a tile of the workgroup, so that no formula gives its id. One
  * invocation of each subgroup then draws a number, at the start, where all of them are active. */
 bool burin_number_subgroups(burin_subgroup_lowering *l)
 {
     burin_module *m = l->c->m;
     const burin_ref entry = burin_single_entry_point(m, BURIN_ANY_MODEL);
-    burin_ref sides[3];
-    if (entry && burin_workgroup_size(m, entry, sides) && is_one_row(m, sides))
-        return false;
-    const burin_ref read = first_read_of_id(m);
+    const burin_ref read = burin_read_of_tiled_id(m);
     if (!read)
         return false;
     if (!entry || burin_steps_done(m) & (BURIN_DID_IO | BURIN_DID_EXPLICIT_IO) ||

@@ -403,8 +403,8 @@ bool burin_lower_subgroups(burin_pass_context *c, const burin_lower_subgroups_op
     burin_module *m = c->m;
     if (!burin_may_use_subgroups(m))
         return false;
-    /* The choices after the first are 4, 8 and so on. */
-    const uint32_t size = options->size ? UINT32_C(2) << options->size : 0;
+    const uint32_t size =
+        burin_subgroup_size_of(options->size ? options->size : c->target->subgroup_size);
     burin_subgroup_lowering l = {.c = c,
                                  .lacks = options->lacks,
                                  .size = size,

@@ -30,6 +30,9 @@ burin_ref burin_lane_count(burin_subgroup_lowering *l);
 /* Returns what replaces a read of a mask, the subgroup's id or the number of subgroups; or 0. */
 burin_ref burin_lower_subgroup_built_in(burin_subgroup_lowering *l, burin_ref read);
 
+/* Returns a read of SubgroupId if the workgroup may have several rows, and otherwise 0. */
+burin_ref burin_read_of_tiled_id(burin_module *m);
+
 /* Has subgroups draw their ids from a counter if the target's workgroups need that. Returns whether
  * it built one. */
 bool burin_number_subgroups(burin_subgroup_lowering *l);
