@@ -171,10 +171,10 @@ class Subgroups(unittest.TestCase):
         return (cls.folder / "a.spv").read_bytes()
 
     @staticmethod
-    def results(shader):
+    def results(shader, active_sets=ACTIVE):
         dice = random.Random(1)
         words = [dice.getrandbits(32) for _ in range(INVOCATIONS)]
-        return driver.run([driver.Job(shader, [*words, active], []) for active in ACTIVE])
+        return driver.run([driver.Job(shader, [*words, active], []) for active in active_sets])
 
     def lowered(self, shader, options):
         source, output = self.folder / "in", self.folder / "out.spv"
@@ -237,7 +237,7 @@ class Subgroups(unittest.TestCase):
         tools.validate(output)
         self.assertNotIn("OpAtomicIAdd", tools.disassemble(self.folder / "in"))
         self.assertIn("OpAtomicIAdd", tools.disassemble(output))
-        ids = self.results(output.read_bytes())[0][::SLOTS]
+        ids = self.results(output.read_bytes(), [0xFFFF])[0][::SLOTS]
         firsts = ids[:: self.size]
         self.assertEqual(ids, [first for first in firsts for _ in range(self.size)])
         self.assertEqual(sorted(firsts), list(range(len(firsts))))
