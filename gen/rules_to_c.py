@@ -7,7 +7,7 @@ import argparse
 import itertools
 import re
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -34,6 +34,9 @@ CLASSES = {"f": "FLOAT", "i": "UINT", "b": "BOOL", "*": "OTHER"}
 MOVE_OPERATIONS = {"vec": "BURIN_OP_CONSTRUCT", "lane": "BURIN_OP_EXTRACT"}
 PREAMBLE = '/* Generated from the .rules files. */\n#include "passes/opt/algebra/rules.h"\n'
 TESTED_OPERANDS = 3
+PREFILTER_KEYS = 15
+# What patterns match these as. burin_rule_op() says the same.
+MATCHED_AS = {"INSERT": "CONSTRUCT", "SHUFFLE": "CONSTRUCT", "VECTOR_TIMES_SCALAR": "FMUL"}
 
 # A variant's number, and the operation that it wants of each operand of its root, if any.
 Candidate = tuple[int, tuple[str | None, ...]]
@@ -60,7 +63,7 @@ def operation_code(term: Term) -> str:
 
 
 def key_of(operand: Term) -> str | None:
-    """What burin_key_of() must give for a value that it matches."""
+    """The operation whose key a value must have to match it."""
     if operand.form == "operation":
         return operation_code(operand)
     is_gathered = operand.form == "vec" and any(part.form != "literal" for part in operand.operands)
@@ -82,22 +85,45 @@ def prefilter_number(literal: Term, rule: Rule) -> str | None:
     return f"BURIN_{found.pop()}" if len(found) == 1 else None
 
 
-def prefilter(pattern: Term, rule: Rule) -> str:
+def inside(operand: Term) -> tuple[Term, ...]:
+    return operand.operands[:TESTED_OPERANDS] if operand.form == "operation" else ()
+
+
+class Keys:
+    """Numbers the operations that patterns have below their roots."""
+
+    def __init__(self, patterns: list[Term]) -> None:
+        outer = [operand for pattern in patterns for operand in pattern.operands[:TESTED_OPERANDS]]
+        deep = Counter(key_of(inner) for operand in outer for inner in inside(operand))
+        # The commonest come first, which gives them different bits and shortens searches.
+        ranked = [key for key, _ in (deep + Counter(map(key_of, outer))).most_common() if key]
+        codes = dict.fromkeys(["BURIN_OP_CONST", *ranked])
+        self.numbers = {code: number for number, code in enumerate(codes, 1)}
+        varying = [code for code in codes if code in deep and code != "BURIN_OP_CONST"]
+        self.bits = dict.fromkeys(codes, 0) | {"BURIN_OP_CONST": 1}
+        self.bits |= {code: 2 << i % (PREFILTER_KEYS - 1) for i, code in enumerate(varying)}
+
+    def rows(self) -> list[str]:
+        alike = {f"BURIN_OP_{op}": self.numbers[f"BURIN_OP_{to}"] for op, to in MATCHED_AS.items()}
+        return [f"[{code}] = {number}" for code, number in (self.numbers | alike).items()]
+
+
+def prefilter(pattern: Term, rule: Rule, keys: Keys) -> str:
     """What burin_prefilter_bits() must find for the pattern to match."""
     found = set()
-    places: list[tuple[Term, int]] = []
+    places: list[tuple[Term, int, int]] = []
     for i, operand in enumerate(pattern.operands[:TESTED_OPERANDS]):
-        places.append((operand, 1))
+        places.append((operand, 1, i))
         if operand.form == "literal" and (number := prefilter_number(operand, rule)):
             found.add(f"BURIN_PREFILTER_NUMBER({i}, {number})")
-        inside = operand.operands[:TESTED_OPERANDS] if operand.form == "operation" else ()
-        for inner in inside:
-            places.append((inner, 2))
+        for inner in inside(operand):
+            places.append((inner, 2, i))
             if key := key_of(inner):
-                found.add(f"BURIN_PREFILTER_KEY({i}, {key})")
-    for (first, depth), (second, other_depth) in itertools.combinations(places, 2):
-        if first == second and first.form == "variable":
-            found.add(f"BURIN_PREFILTER_REPEAT({depth + other_depth})")
+                found.add(f"BURIN_PREFILTER_KEYS_IN({i}, {keys.bits[key]:#x})")
+    for (first, depth, i), (second, other_depth, j) in itertools.combinations(places, 2):
+        if first.form == second.form == "variable" and first.name == second.name and i != j:
+            kind = "VARYING_REPEAT" if "varying" in first.marks | second.marks else "REPEAT"
+            found.add(f"BURIN_PREFILTER_{kind}({depth + other_depth})")
     return " | ".join(sorted(found)) or "0"
 
 
@@ -140,7 +166,8 @@ def array(declarator: str, rows: list[str]) -> str:
 
 
 class Compiler:
-    def __init__(self) -> None:
+    def __init__(self, keys: Keys) -> None:
+        self.keys = keys
         self.terms = Table("{0}")
         self.operands: list[str] = []
         self.operand_starts: dict[tuple[str, ...], int] = {(): 0}
@@ -202,7 +229,7 @@ class Compiler:
             keys = [key_of(operand) for operand in pattern.operands] + [None] * TESTED_OPERANDS
             candidate = (len(self.variants), tuple(keys[:TESTED_OPERANDS]))
             self.variants.append(f"{{{len(self.rules)}, {self.term(pattern, rule)}}}")
-            self.prefilters.append(prefilter(pattern, rule))
+            self.prefilters.append(prefilter(pattern, rule, self.keys))
             for phase in rule.phases:
                 for is_plain in range(1 if rule.needs else 2):
                     self.candidates[is_plain, phase, operation_code(pattern)].append(candidate)
@@ -243,10 +270,11 @@ class Compiler:
         def branch(key: str | None) -> int:
             return self.tree([c for c in candidates if c[1][operand] in (key, None)], operand + 1)
 
-        keys = sorted({key for _, wanted in candidates if (key := wanted[operand])})
+        number = self.keys.numbers.__getitem__
+        keys = sorted({key for _, wanted in candidates if (key := wanted[operand])}, key=number)
         if not keys:
             return branch(None)
-        edges = [word for key in keys for word in (key, branch(key))]
+        edges = [word for key in keys for word in (number(key), branch(key))]
         return self.node(operand, len(keys), *edges, branch(None))
 
     def source(self) -> str:
@@ -257,7 +285,7 @@ class Compiler:
             for (is_plain, phase, code), rows in self.candidates.items()
         ]
         sizes = (len(self.nodes), len(self.terms.rows), len(self.operands), len(self.variants))
-        if max(sizes) > 0xFFFF or len(columns) > 0xFF:
+        if max(sizes) > 0xFFFF or max(len(columns), len(self.keys.numbers)) > 0xFF:
             raise RuleError("rules", "the tables have outgrown their indices")
         arrays = {
             "burin_term burin_terms[]": list(self.terms.rows),
@@ -268,6 +296,8 @@ class Compiler:
             "uint64_t burin_variant_prefilters[]": self.prefilters,
             "uint64_t burin_feature_sets[]": list(self.feature_sets.rows),
             "uint16_t burin_rule_nodes[]": self.nodes,
+            "uint8_t burin_rule_keys[BURIN_OP_COUNT]": self.keys.rows(),
+            "uint16_t burin_key_bits[]": ["0", *map(hex, self.keys.bits.values())],
             "uint8_t burin_rule_roots[BURIN_OP_COUNT]": [
                 f"[{code}] = {column}" for code, column in columns.items()
             ],
@@ -281,8 +311,9 @@ class Compiler:
 
 def generate(paths: list[Path], output: Path) -> None:
     """The names go in a file of their own, beside `output`, so that only tools link them."""
-    compiler = Compiler()
-    for rule, patterns in in_order(rules_read.read(paths)):
+    rules = list(in_order(rules_read.read(paths)))
+    compiler = Compiler(Keys([pattern for _, patterns in rules for pattern in patterns]))
+    for rule, patterns in rules:
         compiler.add_rule(rule, patterns)
     output.write_text(compiler.source())
     names = array("char *const burin_rule_names[]", compiler.names)

@@ -28,6 +28,7 @@ typedef struct burin_algebra {
     const uint16_t *trees;  /* By burin_rule_roots. */
     burin_rule_permissions permissions;
     unsigned depth, fuel;
+    burin_outlines outlines;
 
     burin_ref body;  /* Of the last function for which a rule needed use counts. */
     bool has_counts; /* For that function. */
@@ -102,8 +103,6 @@ bool burin_may_compute_with(const burin_match *match, unsigned kind, unsigned bi
 bool burin_may_form(const burin_match *match, burin_op op, const burin_view *first);
 
 /* uses.c */
-/* Allocates the use counts for one walk. Returns false when out of memory. */
-bool burin_make_room_for_uses(const burin_module *m, burin_algebra *algebra);
 /* Counts the current function's uses, unless that is done. Returns false while mem2reg would make
  * the counts misleading. */
 bool burin_has_counts(const burin_walk *w, burin_algebra *algebra);

@@ -97,14 +97,6 @@ static bool view_operand(const burin_module *m, const burin_view *user, bool is_
     return true;
 }
 
-/* A bitcast is componentwise only between equal widths, which is all that the pattern will take. */
-static bool keeps_components(const burin_module *m, burin_ref ref)
-{
-    if (burin_op_of(m, ref) != BURIN_OP_BITCAST)
-        return burin_is(m, ref, BURIN_COMPONENTWISE);
-    return burin_value_info(m, ref).rows == burin_value_info(m, burin_arg(m, ref, 0)).rows;
-}
-
 static bool match_operation(burin_match *match, const burin_term *term, place at)
 {
     const burin_module *m = match->m;
@@ -112,7 +104,7 @@ static bool match_operation(burin_match *match, const burin_term *term, place at
     const burin_ref ref = user->source;
     const bool is_componentwise = term->marks & BURIN_MARK_LANEWISE;
     if (burin_rule_op(burin_op_of(m, ref)) != term->code ||
-        keeps_components(m, ref) != is_componentwise ||
+        burin_keeps_components(m, ref) != is_componentwise ||
         (!is_componentwise && !burin_views_whole_source(m, user)) || !enter(match, term, ref, &at))
         return false;
     for (unsigned i = 0; i < term->count; i++) {
@@ -191,7 +183,7 @@ bool burin_view_operands(burin_match *match)
         burin_view_whole(m, root, &match->root_view);
     else
         burin_view_itself(m, root, &match->root_view);
-    const bool is_componentwise = keeps_components(m, root);
+    const bool is_componentwise = burin_keeps_components(m, root);
     for (unsigned i = 0; i < burin_operand_count(burin_op_of(m, root)); i++)
         if (!view_operand(m, &match->root_view, is_componentwise, burin_arg(m, root, i),
                           &match->operands[i]))

@@ -1,55 +1,21 @@
-/* Computes the decision tree keys and prefilter bits of an instruction. prefilter.h explains
+/* Computes the outlines of values, and the prefilter bits of an instruction. prefilter.h explains
  * them. */
 #include "passes/opt/algebra/prefilter.h"
 
 #include "ir/arith/ieee.h"
 #include "ir/constants.h"
+#include "passes/opt/algebra/rules.h"
 #include "passes/opt/algebra/view.h"
-#include "support/hash.h"
 
-static burin_ref source_behind(const burin_module *m, burin_ref value)
-{
-    const burin_op op = burin_op_of(m, value);
-    const burin_ref *args = burin_args(m, value);
-    if (op == BURIN_OP_EXTRACT && !burin_is_vector(burin_value_info(m, args[0])))
-        return value;
-    if (op == BURIN_OP_BITCAST && !burin_only_changes_sign(m, value))
-        return value;
-    if (op == BURIN_OP_INSERT || op == BURIN_OP_CONSTRUCT ||
-        (op == BURIN_OP_SHUFFLE &&
-         (args[0] != args[1] || !burin_is_vector(burin_value_info(m, args[0])))))
-        return 0;
-    const burin_op inner = burin_op_of(m, args[0]);
-    return burin_moves_components(inner) || burin_only_changes_sign(m, args[0]) ? 0 : args[0];
-}
+/* Constants have the low bits of a Bloom filter to themselves. */
+enum { CONSTANT_BITS = 3, VARYING_BITS = 32 - CONSTANT_BITS };
 
-/* Returns the source that every view of the value has, or 0 if that takes a full view to find. */
-static inline burin_ref plain_source(const burin_module *m, burin_ref value)
+static unsigned number_of(unsigned kind, unsigned width, uint64_t bits)
 {
-    const burin_op op = burin_op_of(m, value);
-    return burin_moves_components(op) || op == BURIN_OP_BITCAST ? source_behind(m, value) : value;
-}
-
-burin_op burin_key_of(const burin_module *m, burin_ref value)
-{
-    const burin_ref source = plain_source(m, value);
-    if (source)
-        return burin_rule_op(burin_op_of(m, source));
-    if (!burin_is_viewable(burin_value_info(m, value)))
-        return burin_rule_op(burin_op_of(m, value));
-    burin_view view;
-    burin_view_whole(m, value, &view);
-    return view.source ? burin_rule_op(burin_op_of(m, view.source)) : BURIN_OP_CONST;
-}
-
-static unsigned number_of(const burin_module *m, burin_ref constant)
-{
-    const burin_type_info info = burin_value_info(m, constant);
-    uint64_t bits = burin_const_bits(m, constant);
     uint64_t one = 1;
-    uint64_t minus_one = burin_truncate_bits(UINT64_MAX, info.bits);
-    if (info.kind == BURIN_CLASS_FLOAT) {
-        const burin_format format = burin_ieee_format(info.bits);
+    uint64_t minus_one = burin_truncate_bits(UINT64_MAX, width);
+    if (kind == BURIN_CLASS_FLOAT) {
+        const burin_format format = burin_ieee_format(width);
         one = (uint64_t)burin_float_bias(format) << format.fraction_bits;
         minus_one = burin_float_negate(format, one);
         bits = burin_float_abs(format, bits) ? bits : 0;
@@ -60,64 +26,118 @@ static unsigned number_of(const burin_module *m, burin_ref constant)
                                : BURIN_OTHER_NUMBER;
 }
 
-/* Hashes a source to a set of bits, as in a Bloom filter. The low 16 are for constants, by
- * value. */
-static uint64_t as_set(const burin_module *m, burin_ref value, burin_ref source)
+/* These three leave out what is inside the value. Equal views have equal first components, so only
+ * that is looked at. */
+static burin_outline of_component(const burin_module *m, burin_ref source, unsigned component)
 {
-    if (burin_op_of(m, source) != BURIN_OP_CONST)
-        return UINT64_C(0x10000) << source % 48;
-    return value == source ? UINT64_C(1) << burin_hash(0, burin_at(m, source)->bits.low) % 16
-                           : 0xFFFF;
+    return (burin_outline){.key = burin_rule_keys[burin_op_of(m, source)],
+                           .value_bit = CONSTANT_BITS + (source + 7 * component) % VARYING_BITS,
+                           .is_known = true};
 }
 
-typedef struct search {
-    uint64_t prefilter;
-    uint64_t operands, inner; /* The sources at each depth. */
-} search;
-
-static uint64_t any_key_in(unsigned i)
+static burin_outline of_view(const burin_module *m, const burin_view *view)
 {
-    return BURIN_PREFILTER_KEY(i, BURIN_OP_CONST) * ((1U << BURIN_PREFILTER_KEYS) - 1);
+    if (view->source)
+        return of_component(m, view->source, view->components[0]);
+    return (burin_outline){.key = BURIN_CONSTANT_KEY,
+                           .value_bit = view->values[0] % CONSTANT_BITS,
+                           .number = number_of(view->kind, view->bits, view->values[0]),
+                           .is_known = true};
 }
 
-static void look_inside(const burin_module *m, burin_ref operand, unsigned i, search *s)
+static bool needs_view(const burin_module *m, burin_ref value)
 {
-    const burin_ref *args = burin_args(m, operand);
-    const uint32_t count = burin_arg_count(m, operand);
-    for (unsigned j = 0; j < count && j < BURIN_PREFILTER_OPERANDS && burin_is_ref(args[j]); j++) {
-        const burin_ref source = plain_source(m, args[j]);
-        const uint64_t set = source ? as_set(m, args[j], source) : UINT64_MAX;
-        s->prefilter |=
-            source ? BURIN_PREFILTER_KEY(i, burin_rule_op(burin_op_of(m, source))) : any_key_in(i);
-        s->prefilter |= s->inner & set ? BURIN_PREFILTER_REPEAT(4) : 0;
-        s->inner |= set;
+    const burin_op op = burin_op_of(m, value);
+    return (burin_moves_components(op) || op == BURIN_OP_BITCAST || op == BURIN_OP_CONST) &&
+           burin_is_viewable(burin_value_info(m, value));
+}
+
+/* `user` views the instruction that has this operand, or is NULL if all of that is used. */
+static burin_outline of_inner(const burin_module *m, burin_outlines kept, burin_ref operand,
+                              const burin_view *user)
+{
+    burin_view view;
+    if (user && burin_is_vector(burin_value_info(m, operand))) {
+        burin_view_components(m, operand, user->components, user->count, &view);
+        return of_view(m, &view);
+    }
+    if (operand < kept.count && kept.items[operand].is_known)
+        return kept.items[operand];
+    if (!needs_view(m, operand))
+        return of_component(m, operand, 0);
+    burin_view_whole(m, operand, &view);
+    return of_view(m, &view);
+}
+
+static void look_inside(const burin_module *m, burin_outlines kept, burin_ref source,
+                        const burin_view *user, burin_outline *outline)
+{
+    const burin_ref *args = burin_args(m, source);
+    const uint32_t count = burin_op_table[burin_op_of(m, source)].signature && outline->key
+                               ? burin_arg_count(m, source)
+                               : 0;
+    for (unsigned i = 0; i < count && i < BURIN_PREFILTER_OPERANDS; i++) {
+        const burin_outline inner = of_inner(m, kept, args[i], user);
+        outline->inner_keys |= burin_key_bits[inner.key];
+        outline->inner_values |= UINT32_C(1) << inner.value_bit;
     }
 }
 
-static uint64_t all_bits_for(unsigned i)
+static burin_outline outline_of(const burin_module *m, burin_outlines kept, burin_ref value)
 {
-    return BURIN_PREFILTER_NUMBER(i, 0) * ((1U << BURIN_NUMBERS) - 1) | any_key_in(i) |
-           BURIN_PREFILTER_REPEAT(2) | BURIN_PREFILTER_REPEAT(3) | BURIN_PREFILTER_REPEAT(4);
+    if (!needs_view(m, value)) {
+        burin_outline outline = of_component(m, value, 0);
+        look_inside(m, kept, value, NULL, &outline);
+        return outline;
+    }
+    burin_view view;
+    burin_view_whole(m, value, &view);
+    burin_outline outline = of_view(m, &view);
+    if (outline.key && view.source) {
+        const bool is_swizzled =
+            burin_keeps_components(m, view.source) && !burin_views_whole_source(m, &view);
+        look_inside(m, kept, view.source, is_swizzled ? &view : NULL, &outline);
+    }
+    return outline;
 }
 
-uint64_t burin_prefilter_bits(const burin_module *m, burin_ref ref)
+void burin_outline_operands(const burin_module *m, burin_outlines kept, burin_ref ref,
+                            burin_outline operands[BURIN_PREFILTER_OPERANDS])
 {
     const burin_ref *args = burin_args(m, ref);
     const uint32_t count = burin_arg_count(m, ref);
-    search s = {0};
-    for (unsigned i = 0; i < count && i < BURIN_PREFILTER_OPERANDS && burin_is_ref(args[i]); i++) {
-        const burin_ref source = plain_source(m, args[i]);
-        if (!source) {
-            s.prefilter |= all_bits_for(i);
-            continue;
-        }
-        const uint64_t set = as_set(m, args[i], source);
-        s.prefilter |= s.operands & set ? BURIN_PREFILTER_REPEAT(2) : 0;
-        s.operands |= set;
-        if (burin_op_of(m, source) == BURIN_OP_CONST)
-            s.prefilter |= BURIN_PREFILTER_NUMBER(i, number_of(m, source));
-        else if (burin_op_table[burin_op_of(m, source)].signature)
-            look_inside(m, source, i, &s);
+    for (unsigned i = 0; i < BURIN_PREFILTER_OPERANDS; i++) {
+        const burin_ref value = args[i];
+        if (i >= count || !burin_is_ref(value))
+            operands[i] = (burin_outline){0};
+        else if (BURIN_RARELY(value >= kept.count))
+            operands[i] = outline_of(m, kept, value);
+        else if (kept.items[value].is_known)
+            operands[i] = kept.items[value];
+        else
+            operands[i] = kept.items[value] = outline_of(m, kept, value);
     }
-    return s.prefilter | (s.operands & s.inner ? BURIN_PREFILTER_REPEAT(3) : 0);
+}
+
+static uint64_t repeats(uint32_t shared, unsigned depths)
+{
+    return (shared ? BURIN_PREFILTER_REPEAT(depths) : 0) |
+           (shared >> CONSTANT_BITS ? BURIN_PREFILTER_VARYING_REPEAT(depths) : 0);
+}
+
+uint64_t burin_prefilter_bits(const burin_outline operands[BURIN_PREFILTER_OPERANDS])
+{
+    uint64_t bits = 0;
+    uint32_t outer = 0, inner = 0, outer_twice = 0, inner_twice = 0;
+    for (unsigned i = 0; i < BURIN_PREFILTER_OPERANDS && operands[i].is_known; i++) {
+        const uint32_t value = UINT32_C(1) << operands[i].value_bit;
+        bits |= BURIN_PREFILTER_KEYS_IN(i, operands[i].inner_keys);
+        if (operands[i].key == BURIN_CONSTANT_KEY)
+            bits |= BURIN_PREFILTER_NUMBER(i, operands[i].number);
+        outer_twice |= outer & value;
+        inner_twice |= inner & operands[i].inner_values;
+        outer |= value;
+        inner |= operands[i].inner_values;
+    }
+    return bits | repeats(outer_twice, 2) | repeats(outer & inner, 3) | repeats(inner_twice, 4);
 }

@@ -1,7 +1,9 @@
-/* The match prefilter. A decision tree tests only the operations of a root's operands, and most
- * variants in its leaf fail on something else that is cheap to test. Each such property has a bit.
- * A variant lists the bits that it needs, and is matched only if the instruction may have them
- * all. */
+/* The match prefilter. A decision tree tests only the keys of a root's operands, and most variants
+ * in its leaf fail on something else that is cheap to test. Each such property has a bit. A variant
+ * lists the bits that it needs, and is matched only if the instruction may have them all.
+ *
+ * A key is a small number for an operation that some pattern has below its root, and 0 for any
+ * other. */
 #ifndef BURIN_PASSES_OPT_ALGEBRA_PREFILTER_H
 #define BURIN_PASSES_OPT_ALGEBRA_PREFILTER_H
 
@@ -14,19 +16,36 @@ enum burin_number { BURIN_ZERO, BURIN_ONE, BURIN_MINUS_ONE, BURIN_OTHER_NUMBER, 
 /* Operand i is such a number. Zero has either sign. */
 #define BURIN_PREFILTER_NUMBER(i, number) (UINT64_C(1) << (BURIN_NUMBERS * (i) + (number)))
 
-/* An operand of operand i has a key that hashes like this one. Constants have their own bit. */
-#define BURIN_PREFILTER_KEY(i, key)                                                                \
-    (UINT64_C(1) << (BURIN_NUMBERS * BURIN_PREFILTER_OPERANDS + BURIN_PREFILTER_KEYS * (i) +       \
-                     ((key) == BURIN_OP_CONST ? 0 : 1 + (key) % (BURIN_PREFILTER_KEYS - 1))))
+/* The operands of operand i have keys with these of burin_key_bits. */
+#define BURIN_PREFILTER_KEYS_IN(i, bits)                                                           \
+    ((uint64_t)(bits) << (BURIN_NUMBERS * BURIN_PREFILTER_OPERANDS + BURIN_PREFILTER_KEYS * (i)))
 
 /* One value occurs twice, at depths that add up to this: from 2, for two operands of the root, to
- * 4. */
-#define BURIN_PREFILTER_REPEAT(depths) (UINT64_C(1) << (56 + (depths)))
+ * 4. The second says that the value is no constant. */
+#define BURIN_PREFILTER_REPEAT(depths) (UINT64_C(1) << (55 + (depths)))
+#define BURIN_PREFILTER_VARYING_REPEAT(depths) (UINT64_C(1) << (58 + (depths)))
 
-/* Returns the prefilter bits that the instruction may have. */
-uint64_t burin_prefilter_bits(const burin_module *m, burin_ref ref);
+/* What the tree and the prefilter need to know of a value, as patterns see it. Most values are the
+ * operand of several roots, so a walk keeps this. */
+typedef struct burin_outline {
+    uint32_t inner_values; /* The `value_bit` of each of its operands, as a Bloom filter. */
+    uint16_t inner_keys;   /* The burin_key_bits of their keys. */
+    uint8_t key;
+    uint8_t value_bit : 5; /* Equal for equal views. */
+    uint8_t number : 2;    /* Of a constant. */
+    uint8_t is_known : 1;
+} burin_outline;
 
-/* Returns an operand's decision tree key: the operation of its source, or CONST. */
-burin_op burin_key_of(const burin_module *m, burin_ref value);
+typedef struct burin_outlines {
+    burin_outline *items; /* By ref, and all zeros at first. */
+    uint32_t count;       /* Later nodes are outlined each time. */
+} burin_outlines;
+
+/* Sets `operands` to the outlines of the instruction's first operands, and the rest to zeros. */
+void burin_outline_operands(const burin_module *m, burin_outlines kept, burin_ref ref,
+                            burin_outline operands[BURIN_PREFILTER_OPERANDS]);
+
+/* Returns the prefilter bits that an instruction with such operands may have. */
+uint64_t burin_prefilter_bits(const burin_outline operands[BURIN_PREFILTER_OPERANDS]);
 
 #endif

@@ -7,14 +7,13 @@
 enum { FUEL = 32 };
 
 /* Returns the instruction's leaf, which is a count followed by that many variants; or NULL. */
-static const uint16_t *find_leaf(const burin_module *m, unsigned tree, burin_ref ref)
+static const uint16_t *find_leaf(unsigned tree, const burin_outline *operands)
 {
     while (tree && burin_rule_nodes[tree] != BURIN_LEAF) {
         const uint16_t *node = &burin_rule_nodes[tree];
-        const bool exists = node[0] < burin_arg_count(m, ref);
-        const burin_op key = exists ? burin_key_of(m, burin_arg(m, ref, node[0])) : BURIN_OP_NONE;
-        const uint16_t *edge = node + 2;
-        const uint16_t *otherwise = edge + 2 * (size_t)node[1];
+        const unsigned key = operands[node[0]].key;
+        const uint16_t *otherwise = node + 2 + 2 * (size_t)node[1];
+        const uint16_t *edge = key ? node + 2 : otherwise;
         while (edge != otherwise && *edge != key)
             edge += 2;
         tree = edge[edge != otherwise];
@@ -74,9 +73,15 @@ static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t prefilter,
     return 0;
 }
 
-static burin_ref try_leaf(burin_walk *w, burin_ref ref, const uint16_t *leaf)
+static burin_ref try_tree(burin_walk *w, burin_ref ref, unsigned tree)
 {
-    const uint64_t prefilter = burin_prefilter_bits(w->m, ref);
+    const burin_algebra *algebra = w->rewriter.state;
+    burin_outline operands[BURIN_PREFILTER_OPERANDS];
+    burin_outline_operands(w->m, algebra->outlines, ref, operands);
+    const uint16_t *leaf = find_leaf(tree, operands);
+    if (!leaf)
+        return 0;
+    const uint64_t prefilter = burin_prefilter_bits(operands);
     const uint16_t *end = leaf + 1 + leaf[0];
     for (const uint16_t *variant = leaf + 1; variant != end; variant++)
         if (!(burin_variant_prefilters[*variant] & ~prefilter))
@@ -99,8 +104,7 @@ static burin_ref rewrite(burin_walk *w, burin_ref ref)
     const bool tidies = is_arithmetic && algebra->phase == BURIN_PHASE_EARLY &&
                         !burin_has_flag(m, ref, BURIN_INVARIANT);
     const burin_ref better = tidies ? burin_tidy_operands(w, algebra, ref) : 0;
-    const uint16_t *leaf = better ? NULL : find_leaf(m, tree, ref);
-    return leaf ? try_leaf(w, ref, leaf) : better;
+    return better || !tree ? better : try_tree(w, ref, tree);
 }
 
 bool burin_walk_with_rules(burin_pass_context *c, unsigned sub_passes, burin_algebra algebra)
@@ -108,8 +112,14 @@ bool burin_walk_with_rules(burin_pass_context *c, unsigned sub_passes, burin_alg
     burin_module *m = c->m;
     const burin_arena_mark mark = m->scratch->top;
     algebra.trees = burin_rule_trees[!algebra.features][algebra.phase];
-    const bool changed = burin_make_room_for_uses(m, &algebra) &&
-                         burin_walk_module(c, sub_passes, (burin_rewriter){rewrite, &algebra});
+    /* The extra room is for the instructions that the walk will create. */
+    const uint32_t nodes = m->count + m->count / 2 + 4 * BURIN_MAX_RULE_INSTRUCTIONS;
+    algebra.counted_nodes = nodes;
+    algebra.uses = burin_arena_zeroed(m->scratch, nodes, sizeof *algebra.uses);
+    algebra.outlines =
+        (burin_outlines){burin_arena_zeroed(m->scratch, nodes, sizeof(burin_outline)), nodes};
+    const bool changed =
+        !burin_failed(m) && burin_walk_module(c, sub_passes, (burin_rewriter){rewrite, &algebra});
     burin_arena_release(m->scratch, mark);
     return changed;
 }

@@ -116,6 +116,10 @@ extern const burin_term burin_terms[];            /* Item 0 is unused. */
 extern const uint16_t burin_term_operands[];
 extern const burin_rule_literal burin_rule_literals[];
 extern const uint16_t burin_rule_nodes[];
+/* By operation: its key. And by key: its bit in the prefilter, if a pattern has it that deep. */
+enum { BURIN_CONSTANT_KEY = 1 };
+extern const uint8_t burin_rule_keys[BURIN_OP_COUNT];
+extern const uint16_t burin_key_bits[];
 /* By operation: its column in burin_rule_trees. Column 0 is empty, for those with no rules. */
 extern const uint8_t burin_rule_roots[BURIN_OP_COUNT];
 /* First with all the rules, and then without those that need a feature of the target. */

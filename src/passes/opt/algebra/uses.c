@@ -75,14 +75,6 @@ void burin_count_operand_change(const burin_walk *w, burin_ref old, burin_ref va
     release(w->m, w->rewriter.state, old, MAX_RELEASE_DEPTH);
 }
 
-bool burin_make_room_for_uses(const burin_module *m, burin_algebra *algebra)
-{
-    /* The extra room is for the instructions that the walk will create. */
-    algebra->counted_nodes = m->count + m->count / 2 + 4 * BURIN_MAX_RULE_INSTRUCTIONS;
-    algebra->uses = burin_arena_zeroed(m->scratch, algebra->counted_nodes, 1);
-    return algebra->uses != NULL;
-}
-
 bool burin_has_counts(const burin_walk *w, burin_algebra *algebra)
 {
     const burin_module *m = w->m;

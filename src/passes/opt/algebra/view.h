@@ -57,6 +57,14 @@ bool burin_views_are_equal(const burin_view *a, const burin_view *b);
 /* True if the view has all the components of its source, in order. */
 bool burin_views_whole_source(const burin_module *m, const burin_view *view);
 
+/* True if the instruction is componentwise, as a bitcast is only between equal widths. */
+static inline bool burin_keeps_components(const burin_module *m, burin_ref ref)
+{
+    if (burin_op_of(m, ref) != BURIN_OP_BITCAST)
+        return burin_is(m, ref, BURIN_COMPONENTWISE);
+    return burin_value_info(m, ref).rows == burin_value_info(m, burin_arg(m, ref, 0)).rows;
+}
+
 /* Returns the operation that patterns match an instruction as. */
 static inline burin_op burin_rule_op(burin_op op)
 {
