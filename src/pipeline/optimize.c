@@ -33,7 +33,7 @@ void burin_prepare(burin_pass_context *c, const burin_options *options)
     burin_legalize_values(c);
 }
 
-static void run_round(burin_pass_context *c, bool (*sweep)(burin_pass_context *))
+static void run_round(burin_pass_context *c, bool shrinks)
 {
     burin_module *m = c->m;
     if (c->may_split_more)
@@ -41,7 +41,11 @@ static void run_round(burin_pass_context *c, bool (*sweep)(burin_pass_context *)
     c->may_split_more = false;
     c->gains = 0;
     burin_run_simplify(c);
-    sweep(c);
+    /* A driver narrows vectors itself, but cannot do so for another stage or after lowering. */
+    if (shrinks)
+        burin_run_shrink_vectors(c, .vectors = c->target->machine || c->stage);
+    else
+        burin_run_sweep(c);
     c->may_split_more &= m->may_have_locals;
 }
 
@@ -53,7 +57,7 @@ static bool is_worth_a_round(const burin_pass_context *c)
 static void iterate(burin_pass_context *c)
 {
     for (unsigned round = 0; round < MAX_ROUNDS && is_worth_a_round(c); round++)
-        run_round(c, burin_run_sweep);
+        run_round(c, false);
 }
 
 void burin_clean_up(burin_pass_context *c)
@@ -85,10 +89,10 @@ void burin_finish(burin_pass_context *c)
 {
     burin_module *m = c->m;
     c->may_split_more = true;
-    /* Narrowing trades arithmetic for shuffles, which can make the code longer. */
-    run_round(c, c->prefers_small ? burin_run_sweep : burin_run_shrink_vectors);
+    /* Shrinking trades one instruction for several cheaper ones, which can make the code longer. */
+    run_round(c, !c->prefers_small);
     if (c->may_split_more)
-        run_round(c, burin_run_sweep);
+        run_round(c, false);
     restructure(c);
     /* Whether invariant code gets another round must not depend on the rest of the shader. */
     if (burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))

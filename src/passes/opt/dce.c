@@ -23,7 +23,7 @@ typedef struct sweep {
     burin_pass_context *c;
     burin_module *m;
     unsigned modes, keeps; /* Which variables may be removed. */
-    bool drops_constructs, narrows;
+    bool drops_constructs, narrows, narrows_vectors;
     burin_demand demand;
     uint32_t narrowed_vectors;
     bool changed, has_forwards, has_shrunk_aggregates, has_aggregate_loads, has_large_choices;
@@ -180,7 +180,7 @@ static void narrow(sweep *s, burin_ref ref)
 {
     burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
-    if (burin_is_vector(burin_value_info(m, ref)))
+    if (s->narrows_vectors && burin_is_vector(burin_value_info(m, ref)))
         s->narrowed_vectors += burin_narrow_vector(m, ref);
     else if (BURIN_RARELY(op == BURIN_OP_PARAM || op == BURIN_OP_SELECT) && !s->has_large_choices &&
              burin_value_info(m, ref).kind == BURIN_CLASS_OTHER)
@@ -283,9 +283,13 @@ bool burin_sweep(burin_pass_context *c)
     return eliminate((sweep){.c = c, .m = m, .modes = TEMPORARY_MODES, .drops_constructs = true});
 }
 
-bool burin_sweep_and_shrink(burin_pass_context *c)
+bool burin_sweep_and_shrink(burin_pass_context *c, const burin_shrink_vectors_options *options)
 {
     burin_module *m = c->m;
-    return eliminate((sweep){
-        .c = c, .m = m, .modes = TEMPORARY_MODES, .drops_constructs = true, .narrows = true});
+    return eliminate((sweep){.c = c,
+                             .m = m,
+                             .modes = TEMPORARY_MODES,
+                             .drops_constructs = true,
+                             .narrows = true,
+                             .narrows_vectors = options->vectors});
 }
