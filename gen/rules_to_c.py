@@ -104,7 +104,9 @@ class Keys:
         self.bits |= {code: 2 << i % (PREFILTER_KEYS - 1) for i, code in enumerate(varying)}
 
     def rows(self) -> list[str]:
-        alike = {f"BURIN_OP_{op}": self.numbers[f"BURIN_OP_{to}"] for op, to in MATCHED_AS.items()}
+        alike = {
+            f"BURIN_OP_{op}": self.numbers.get(f"BURIN_OP_{to}", 0) for op, to in MATCHED_AS.items()
+        }
         return [f"[{code}] = {number}" for code, number in (self.numbers | alike).items()]
 
 
