@@ -139,6 +139,10 @@ BURIN_API burin_status burin_pipeline_set_tessellation(burin_pipeline *pipeline,
                                                        burin_tessellation_setting which,
                                                        uint32_t value);
 
+/* For a mesh shader that is translated to DXIL without its task shader: gives the `payload_size`
+ * that reflection reports for that. It is a multiple of 4 from 12 to 16,384, or 0 if unknown. */
+BURIN_API burin_status burin_pipeline_set_payload_size(burin_pipeline *pipeline, uint32_t size);
+
 /* Turns sample shading or multiview on or off. */
 BURIN_API burin_status burin_pipeline_set_switch(burin_pipeline *pipeline,
                                                  burin_pipeline_switch which, bool on);

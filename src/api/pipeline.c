@@ -169,6 +169,15 @@ burin_status burin_pipeline_set_tessellation(burin_pipeline *pipeline,
     return BURIN_OK;
 }
 
+burin_status burin_pipeline_set_payload_size(burin_pipeline *pipeline, uint32_t size)
+{
+    enum { MIN_SIZE = 12, MAX_SIZE = 16 << 10 };
+    if (!pipeline || size % 4 || (size && size < MIN_SIZE) || size > MAX_SIZE)
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    pipeline->state.payload_size = size;
+    return BURIN_OK;
+}
+
 burin_status burin_pipeline_set_switch(burin_pipeline *pipeline, burin_pipeline_switch which,
                                        bool on)
 {

@@ -22,6 +22,8 @@ void burin_lower_d3d12_io(burin_pass_context *c)
     burin_lower_mesh_stages(c);
     burin_run_assign_io_locations(c);
     burin_run_lower_io(c, .split_64_bits = true);
+    if (burin_may_contain(c->m, BURIN_OP_LOAD_OUTPUT) && burin_run_shadow_outputs(c))
+        burin_clean_up(c);
 }
 
 /* A control shader loses its outputs early, since splitting it makes local variables. */

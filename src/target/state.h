@@ -36,6 +36,7 @@ typedef struct burin_state {
     uint32_t samples;
     bool shades_samples, has_multiview;
     uint8_t tessellation[BURIN_TESSELLATION_SETTINGS];
+    uint32_t payload_size;
 } burin_state;
 
 #endif

@@ -115,8 +115,8 @@ static bool read_tessellation(const char *path, json_t *object, burin_pipeline *
 static bool read_state(const char *path, json_t *root, burin_pipeline *pipeline)
 {
     static const char *const keys[] = {
-        "topology",     "polygon_mode",     "attachments", "alpha_to_coverage",
-        "tessellation", MACHINE_STATE_KEYS, NULL};
+        "topology",     "polygon_mode", "attachments",      "alpha_to_coverage",
+        "tessellation", "payload_size", MACHINE_STATE_KEYS, NULL};
     int topology = BURIN_TOPOLOGY_UNKNOWN;
     int mode = BURIN_POLYGON_MODE_UNKNOWN;
     if (!check_json_keys(root, keys, path) ||
@@ -130,6 +130,12 @@ static bool read_state(const char *path, json_t *root, burin_pipeline *pipeline)
     if (coverage && !json_is_boolean(coverage))
         return complain("%s: 'alpha_to_coverage' is true or false, without quotes", path);
     burin_pipeline_promise(pipeline, BURIN_PROMISE_NO_ALPHA_TO_COVERAGE, json_is_false(coverage));
+
+    uint32_t payload_size = 0;
+    if (!read_json_number(path, root, "payload_size", &payload_size))
+        return false;
+    if (burin_pipeline_set_payload_size(pipeline, payload_size) != BURIN_OK)
+        return complain("%s: 'payload_size' is a multiple of 4, from 12 to 16384", path);
 
     json_t *attachments = json_object_get(root, "attachments");
     json_t *tessellation = json_object_get(root, "tessellation");

@@ -129,9 +129,8 @@ static burin_llvm_value system_value(burin_dxil_writer *w, uint32_t built_in, ui
     case BURIN_BUILT_IN_DRAW_INDEX:
         return burin_dxil_draw_value(w, built_in, 0);
     case BURIN_BUILT_IN_NUM_WORKGROUPS:
-        /* The application cannot know how many meshes a task launches. */
         return w->kind == BURIN_DXIL_MESH && w->stage->payload_size
-                   ? 0
+                   ? burin_dxil_launched_count(w, component % 3)
                    : burin_dxil_draw_value(w, built_in, component % 3);
     case BURIN_BUILT_IN_VIEW_INDEX:
         return w->kind == BURIN_DXIL_COMPUTE || w->kind == BURIN_DXIL_AMPLIFICATION

@@ -1,5 +1,6 @@
 /* Amplification and mesh shaders. The payload is a struct that holds one array of words, so two
- * stages agree on it if they agree on its size. */
+ * stages agree on it if they agree on its size. Its last three words hold the number of workgroups
+ * that were launched, which a mesh shader has no other way to learn. */
 #include "ir/mesh.h"
 #include "formats/dxil/stage.h"
 
@@ -7,6 +8,7 @@ enum { MESH_TAG = 9, AMPLIFICATION_TAG };
 
 enum {
     WORD = 4,
+    AXES = 3,
     MAX_COUNT = 256,
     COUNT_GRANULE = 32,
     MAX_PAYLOAD_SIZE = 16 << 10,
@@ -14,25 +16,34 @@ enum {
     MAX_TOTAL_SIZE = 47 << 10,
 };
 
-static uint32_t payload_size_of(const burin_module *m)
+static uint32_t declared_payload(const burin_module *m)
 {
-    const burin_ref entry = m ? burin_single_entry_point(m, BURIN_ANY_MODEL) : 0;
-    if (!entry)
-        return 0;
-    const uint32_t size = burin_declared_number(m, BURIN_OP_PAYLOAD_SIZE);
-    /* A launch always takes a payload. */
-    return size || !burin_is_task_model(burin_entry_model(m, entry)) ? size : WORD;
+    return m ? burin_declared_number(m, BURIN_OP_PAYLOAD_SIZE) : 0;
+}
+
+/* Returns 0 for a mesh shader that no task launches, as far as can be known. */
+static uint32_t find_payload_size(burin_dxil_writer *w)
+{
+    const burin_dxil_request *request = w->request;
+    const bool is_mesh = w->kind == BURIN_DXIL_MESH;
+    const burin_module *neighbour = is_mesh ? request->producer : request->consumer;
+    const uint32_t own = declared_payload(w->m), other = declared_payload(neighbour);
+    const uint32_t size = own > other ? own : other;
+    const uint32_t given = request->state ? request->state->payload_size : 0;
+    if (size > MAX_PAYLOAD_SIZE)
+        burin_dxil_refuse(w, "Direct3D's payloads have at most 16 KiB");
+    if (is_mesh && !neighbour && !size)
+        return given;
+    const uint32_t needed =
+        size < MAX_PAYLOAD_SIZE - AXES * WORD ? size + AXES * WORD : MAX_PAYLOAD_SIZE;
+    return given > needed ? given : needed;
 }
 
 void burin_dxil_begin_mesh(burin_dxil_writer *w)
 {
     burin_dxil_stage *s = w->stage;
     const bool is_mesh = w->kind == BURIN_DXIL_MESH;
-    const uint32_t own = payload_size_of(w->m);
-    const uint32_t other = payload_size_of(is_mesh ? w->request->producer : w->request->consumer);
-    s->payload_size = own > other ? own : other;
-    if (s->payload_size > MAX_PAYLOAD_SIZE)
-        burin_dxil_refuse(w, "Direct3D's payloads have at most 16 KiB");
+    s->payload_size = find_payload_size(w);
     if (!is_mesh)
         return;
     const burin_mesh_shape shape = burin_mesh_shape_of(w->m, w->request->entry);
@@ -93,11 +104,42 @@ void burin_dxil_begin_payload(burin_dxil_writer *w)
         s->payload =
             burin_llvm_global(w->llvm, "payload", payload_type(w), BURIN_LLVM_SHARED, 0, WORD);
         w->shared_size += s->payload_size;
-    } else if (s->payload_size && burin_may_contain(w->m, BURIN_OP_LOAD_PAYLOAD)) {
+    } else if (s->payload_size) {
         s->payload = burin_dxil_call_with(
             w, BURIN_DX_GET_MESH_PAYLOAD,
             burin_llvm_pointer_type(w->llvm, payload_type(w), BURIN_LLVM_PRIVATE), NULL, 0);
     }
+}
+
+/* Returns 0 if the payload has no room for the counts. */
+static burin_llvm_value pointer_to_count(burin_dxil_writer *w, uint32_t axis)
+{
+    const uint32_t size = w->stage->payload_size;
+    if (size >= MAX_PAYLOAD_SIZE)
+        return 0;
+    return burin_llvm_element(
+        w->llvm, w->stage->payload,
+        BURIN_LIST(burin_dxil_i32(w, 0), burin_dxil_i32(w, size / WORD - AXES + axis)));
+}
+
+burin_llvm_value burin_dxil_launched_count(burin_dxil_writer *w, uint32_t axis)
+{
+    const burin_llvm_value pointer = pointer_to_count(w, axis);
+    return pointer ? burin_llvm_load(w->llvm, pointer) : 0;
+}
+
+static void write_launch(burin_dxil_writer *w, burin_ref inst)
+{
+    const burin_llvm_value payload = w->stage->payload;
+    burin_llvm_value args[AXES + 1] = {[AXES] = payload};
+    for (uint32_t axis = 0; axis < AXES; axis++) {
+        const burin_llvm_value pointer = pointer_to_count(w, axis);
+        args[axis] = burin_dxil_arg(w, inst, axis, 0);
+        if (pointer)
+            burin_llvm_store(w->llvm, pointer, args[axis]);
+    }
+    burin_dxil_call_with(w, BURIN_DX_DISPATCH_MESH, burin_llvm_type_of(w->llvm, payload), args,
+                         AXES + 1);
 }
 
 /* Returns 0 for a constant index that is out of range, which the validator would refuse. */
@@ -151,9 +193,7 @@ bool burin_dxil_write_mesh_op(burin_dxil_writer *w, burin_ref inst)
                         burin_dxil_arg(w, inst, 0, 0), burin_dxil_arg(w, inst, 1, 0));
     } else if (op == BURIN_OP_LAUNCH_MESHES && !is_mesh && !s->has_launched) {
         s->has_launched = true;
-        burin_dxil_call(w, BURIN_DX_DISPATCH_MESH, burin_llvm_type_of(w->llvm, s->payload),
-                        burin_dxil_arg(w, inst, 0, 0), burin_dxil_arg(w, inst, 1, 0),
-                        burin_dxil_arg(w, inst, 2, 0), s->payload);
+        write_launch(w, inst);
     } else {
         return false;
     }

@@ -158,6 +158,8 @@ bool burin_dxil_write_stage_op(burin_dxil_writer *w, burin_ref inst)
         burin_dxil_write_system_value(w, inst);
     else if (burin_category_of(op) == BURIN_CATEGORY_BARYCENTRIC && is_pixel)
         burin_dxil_write_barycentric(w, inst);
+    else if (op == BURIN_OP_DEMOTE_TO_HELPER_INVOCATION && is_pixel)
+        burin_dxil_call(w, BURIN_DX_DISCARD, BURIN_LLVM_VOID, burin_dxil_i1(w, true));
     else if (op == BURIN_OP_IS_HELPER_INVOCATION_EXT && is_pixel)
         burin_dxil_set(w, inst, 0,
                        burin_dxil_call_with(w, BURIN_DX_IS_HELPER_LANE, BURIN_LLVM_I1, NULL, 0));

@@ -69,6 +69,9 @@ void burin_dxil_write_barycentric(burin_dxil_writer *w, burin_ref inst);
 
 void burin_dxil_begin_mesh(burin_dxil_writer *w);
 void burin_dxil_begin_payload(burin_dxil_writer *w);
+/* One side of NumWorkgroups in a mesh shader that has a payload, or 0 if that has no room for it.
+ */
+burin_llvm_value burin_dxil_launched_count(burin_dxil_writer *w, uint32_t axis);
 bool burin_dxil_write_mesh_op(burin_dxil_writer *w, burin_ref inst);
 void burin_dxil_finish_mesh(burin_dxil_writer *w);
 

@@ -6,24 +6,16 @@
  * Where one needs what other invocations computed, it plays all of them: a loop for each phase
  * between barriers, with outputs and the values that outlive a phase kept in arrays. */
 #include "ir/scopes.h"
+#include "passes/machine/output_shadows.h"
 #include "passes/machine/patch_plan.h"
-#include "passes/machine/slots.h"
 #include "passes/passes.h"
-
-/* A local variable for one component of an output that is read back. */
-typedef struct shadow {
-    uint32_t key;
-    burin_ref type, var;
-} shadow;
-
-enum { MAX_SHADOWS = 4 * 2 * 40 };
 
 typedef struct copying {
     const burin_patch_plan *plan;
     burin_module *m;
     burin_builder *b;
     burin_ref *map;
-    BURIN_VECTOR(shadow) shadows;
+    burin_output_shadows shadows;
 
     bool is_patch, plays_all;
     burin_ref own_id; /* Of the invocation that runs the copy. */
@@ -31,95 +23,19 @@ typedef struct copying {
     uint32_t phase;
 } copying;
 
-static bool is_per_vertex(burin_op op)
-{
-    return op == BURIN_OP_LOAD_PER_VERTEX_OUTPUT || op == BURIN_OP_STORE_PER_VERTEX_OUTPUT;
-}
-
-static uint32_t key_of(const burin_module *m, burin_ref access, uint32_t component)
-{
-    uint32_t offset = 0;
-    burin_known_index(m, burin_arg(m, access, burin_offset_source(burin_op_of(m, access))),
-                      &offset);
-    const uint32_t slot = burin_index(m, access, BURIN_INDEX_LOCATION) + offset;
-    return (slot * BURIN_COMPONENTS + burin_index(m, access, BURIN_INDEX_COMPONENT) + component)
-               << 1 |
-           is_per_vertex(burin_op_of(m, access));
-}
-
-static const shadow *find_shadow(const copying *k, uint32_t key)
-{
-    burin_for_items(i, k->shadows)
-        if (k->shadows.items[i].key == key)
-            return &k->shadows.items[i];
-    return NULL;
-}
-
-static bool list_shadows(copying *k)
-{
-    burin_module *m = k->m;
-    burin_for_body(inst, m, k->plan->func) {
-        const burin_op op = burin_op_of(m, inst);
-        if (!burin_is_io_intrinsic(op) || burin_intrinsic_mode(op) != BURIN_MODE_OUTPUT)
-            continue;
-        if (burin_op_of(m, burin_arg(m, inst, burin_offset_source(op))) != BURIN_OP_CONST)
-            return burin_too_early(m, "split-patch-function", "lower-indirect(modes=output)");
-        const burin_ref type = burin_is_value(m, inst) ? burin_type_of(m, inst) : 0;
-        for (uint32_t i = 0; type && i < burin_info(m, type).rows; i++) {
-            const uint32_t key = key_of(m, inst, i);
-            if (!find_shadow(k, key))
-                burin_push(m->scratch, k->shadows,
-                           (shadow){key, burin_resized_type(m, type, 1), 0});
-        }
-        if (k->shadows.count > MAX_SHADOWS)
-            return burin_fail_unsupported(m, "a tessellation control shader reads back too many "
-                                             "outputs to be split");
-    }
-    return !burin_failed(m);
-}
-
-static burin_ref make_variable(const copying *k, burin_ref type, bool is_per_invocation)
-{
-    burin_module *m = k->m;
-    if (is_per_invocation)
-        type = burin_array_type(m, type, burin_const_u32(m, k->plan->size));
-    return burin_build(k->b, BURIN_OP_VAR,
-                       burin_pointer_type(m, BURIN_STORAGE_CLASS_FUNCTION, type));
-}
-
-static burin_ref shadow_pointer(const copying *k, burin_builder *b, const shadow *s,
-                                burin_ref access)
-{
-    return k->plays_all && s->key & 1 ? burin_deref(b, s->var, burin_arg(k->m, access, 0)) : s->var;
-}
-
 static void rewrite_load(const copying *k, burin_builder *b, burin_ref load)
 {
-    burin_module *m = k->m;
-    if (k->is_patch && is_per_vertex(burin_op_of(m, load)) && k->phase > k->plan->last_vertex_phase)
-        return;
-    const burin_ref type = burin_type_of(m, load);
-    const uint32_t count = burin_info(m, type).rows;
-    burin_ref components[BURIN_MAX_COMPONENTS] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const burin_ref pointer = shadow_pointer(k, b, find_shadow(k, key_of(m, load, i)), load);
-        components[i] = burin_cast(b, burin_resized_type(m, type, 1), burin_load(b, pointer));
-    }
-    burin_replace(m, load, burin_construct_array(b, type, components, count));
+    const bool is_final = burin_accesses_vertex_output(burin_op_of(k->m, load)) &&
+                          k->phase > k->plan->last_vertex_phase;
+    if (!(k->is_patch && is_final))
+        burin_replace(k->m, load, burin_load_output_shadows(b, &k->shadows, load));
 }
 
 static void rewrite_store(const copying *k, burin_builder *b, burin_ref store)
 {
     burin_module *m = k->m;
-    const burin_op op = burin_op_of(m, store);
-    const burin_ref value = burin_arg(m, store, burin_offset_source(op) + 1);
-    for (uint32_t i = 0; i < burin_value_info(m, value).rows; i++) {
-        const shadow *s = find_shadow(k, key_of(m, store, i));
-        if (s)
-            burin_store(b, shadow_pointer(k, b, s, store),
-                        burin_cast(b, s->type, burin_extract(b, value, i)));
-    }
-    if (k->is_patch == is_per_vertex(op)) {
+    burin_store_output_shadows(b, &k->shadows, store);
+    if (k->is_patch == burin_accesses_vertex_output(burin_op_of(m, store))) {
         burin_remove(m, store);
     } else if (!k->is_patch && k->plays_all) {
         burin_begin_if(b, burin_ieq(b, k->id, k->own_id));
@@ -146,7 +62,7 @@ static void rewrite(copying *k, burin_ref inst, burin_ref exit)
     } else if (op == BURIN_OP_RETURN) {
         burin_break(b, exit, 0);
         burin_remove(m, inst);
-    } else if (burin_is_io_intrinsic(op) && burin_intrinsic_mode(op) == BURIN_MODE_OUTPUT) {
+    } else if (burin_accesses_output(op)) {
         (burin_is_value(m, inst) ? rewrite_load : rewrite_store)(k, b, inst);
     } else if (burin_has_outside_effect(m, inst) && k->is_patch == k->plan->vertices_have_effects) {
         if (burin_is_value(m, inst))
@@ -218,9 +134,9 @@ static void play_all(copying *k, uint32_t last_phase, burin_ref last)
     for (uint32_t i = 0; homes && i < p->carried.count; i++) {
         const burin_ref value = p->carried.items[i];
         if (burin_op_of(m, value) == BURIN_OP_VAR)
-            homes[i] = make_variable(k, burin_pointee_of(m, value), true);
+            homes[i] = burin_local_array(b, burin_pointee_of(m, value), p->size);
         else if (!burin_is_recomputed(m, value))
-            homes[i] = make_variable(k, burin_type_of(m, value), true);
+            homes[i] = burin_local_array(b, burin_type_of(m, value), p->size);
     }
     for (k->phase = 0; k->phase <= last_phase && !burin_failed(m); k->phase++) {
         const bool is_last = k->phase == last_phase;
@@ -238,10 +154,7 @@ static void play_all(copying *k, uint32_t last_phase, burin_ref last)
 
 static void copy_shader(copying *k, uint32_t last_phase, burin_ref last)
 {
-    burin_for_items(i, k->shadows) {
-        shadow *s = &k->shadows.items[i];
-        s->var = make_variable(k, s->type, k->plays_all && s->key & 1);
-    }
+    burin_declare_output_shadows(k->b, &k->shadows, k->plays_all ? k->plan->size : 0);
     if (k->plays_all) {
         play_all(k, last_phase, last);
         return;
@@ -319,7 +232,8 @@ bool burin_split_patch_function(burin_pass_context *c)
             return burin_too_early(m, "split-patch-function", "globals-to-locals");
     }
     copying k = {.plan = &plan, .m = m};
-    if (!burin_plan_patch(&plan) || !list_shadows(&k))
+    if (!burin_plan_patch(&plan) ||
+        !burin_list_output_shadows(m, plan.func, "split-patch-function", &k.shadows))
         return false;
     k.map = burin_arena_zeroed(m->scratch, m->count, sizeof *k.map);
     if (k.map)
