@@ -1,4 +1,4 @@
-/* burin-to-c SHADER > shader.c */
+/* burin-to-c SHADER [TARGET [KEY VALUE]...] > shader.c */
 #include "to_c.h"
 
 #include <burin/target.h>
@@ -34,15 +34,27 @@ static void load(burin_ir *ir, const char *path)
     free(bytes);
 }
 
+/* `words` ends with NULL. */
+static burin_target *make_target(char **words)
+{
+    const char *name = *words ? *words++ : "scalar";
+    burin_target *target = NULL;
+    if (burin_target_create(NULL, name, &target) != BURIN_OK)
+        fail("cannot make the target", name);
+    for (; *words; words += 2)
+        if (!words[1] || burin_target_set(target, words[0], words[1]) != BURIN_OK)
+            fail("cannot set the key", words[0]);
+    return target;
+}
+
 /* C has variables and no params, so the shader also leaves SSA. */
-static void lower(compiler *c)
+static void lower(compiler *c, char **target_words)
 {
     burin_ir *ir = c->ir;
     burin_options *options = burin_options_create(NULL);
-    burin_target *target = NULL;
-    if (burin_target_create(NULL, "scalar", &target) != BURIN_OK ||
-        burin_options_set_target(options, target) != BURIN_OK)
-        fail("cannot make the target", "scalar");
+    burin_target *target = make_target(target_words);
+    if (burin_options_set_target(options, target) != BURIN_OK)
+        fail("out of memory", "the target");
     if (burin_ir_select_entry_point(ir, NULL, "GLCompute") != BURIN_OK ||
         burin_ir_add_pass(ir, "c.lower-global-id", lower_global_id, c) != BURIN_OK ||
         burin_ir_set_passes_at(ir, BURIN_IR_AFTER_VARIABLES, "c.lower-global-id") != BURIN_OK ||
@@ -86,11 +98,11 @@ static void emit_info(const compiler *c, uint32_t buffer_count)
 
 int main(int count, char **arguments)
 {
-    if (count != 2)
-        fail("usage", "burin-to-c SHADER > shader.c");
+    if (count < 2)
+        fail("usage", "burin-to-c SHADER [TARGET [KEY VALUE]...] > shader.c");
     compiler c = {.ir = burin_ir_create(NULL)};
     load(c.ir, arguments[1]);
-    lower(&c);
+    lower(&c, arguments + 2);
     c.entry = find_entry(&c);
     c.function = burin_ir_operand(c.ir, c.entry, 1);
     c.kept_at = calloc(burin_ir_node_limit(c.ir), sizeof *c.kept_at);

@@ -934,7 +934,8 @@ typedef enum burin_ir_io {
     BURIN_IR_IO_SECOND_SOURCE = 1 << 6,
     BURIN_IR_IO_INVARIANT = 1 << 7,
     BURIN_IR_IO_CAPTURED = 1 << 8,
-    BURIN_IR_IO_SPLIT = 1 << 9
+    BURIN_IR_IO_SPLIT = 1 << 9,
+    BURIN_IR_IO_VOLATILE = 1 << 10
 } burin_ir_io;
 
 /* The values of BURIN_IR_INDEX_MODES. */

@@ -27,6 +27,15 @@ static const qualifier COHERENT = {
 static const qualifier ALIASED = {.kind = BURIN_DECORATION_ALIASED,
                                   .index_bits = BURIN_ACCESS_NON_PRIVATE};
 
+/* An input or output has no index `access`, and says this one thing in `io`. */
+static uint32_t access_flags(const burin_module *m, burin_ref intrinsic)
+{
+    if (burin_is_io_intrinsic(burin_op_of(m, intrinsic)))
+        return burin_index(m, intrinsic, BURIN_INDEX_IO) & BURIN_IO_VOLATILE ? BURIN_ACCESS_VOLATILE
+                                                                             : 0;
+    return burin_index(m, intrinsic, BURIN_INDEX_ACCESS);
+}
+
 /* `target` is a pointer or an image. */
 static bool is_declared_so(const burin_module *m, burin_ref target, const qualifier *wanted)
 {
@@ -73,8 +82,7 @@ static bool search_for_qualifier(const burin_module *m, burin_ref access, const 
         return image_operands(m, access) & wanted->image_bits ||
                (!burin_is(m, access, BURIN_READS_FIXED_STATE) &&
                 is_declared_so(m, burin_arg(m, access, 0), wanted));
-    return !burin_is(m, access, BURIN_ELIMINABLE) ||
-           burin_index(m, access, BURIN_INDEX_ACCESS) & wanted->index_bits;
+    return !burin_is(m, access, BURIN_ELIMINABLE) || access_flags(m, access) & wanted->index_bits;
 }
 
 /* The fast path: a load or store without memory operands. */
@@ -216,8 +224,7 @@ bool burin_reads_changing_state(const burin_module *m, burin_ref ref)
     if (burin_op_of(m, ref) == BURIN_OP_SYSTEM_VALUE)
         return moves_under_invocation(m, burin_literal_arg(m, ref, 0));
     if (burin_is_intrinsic(burin_op_of(m, ref)))
-        return burin_index(m, ref, BURIN_INDEX_ACCESS) &
-               (VOLATILE.index_bits | COHERENT.index_bits);
+        return access_flags(m, ref) & (VOLATILE.index_bits | COHERENT.index_bits);
     return image_operands(m, ref) & (VOLATILE.image_bits | COHERENT.image_bits) ||
            may_show_writes(m, burin_arg(m, ref, 0));
 }
@@ -354,7 +361,7 @@ bool burin_can_speculate(const burin_module *m, burin_ref ref)
     case BURIN_OP_LOAD_INPUT:
     case BURIN_OP_LOAD_ATTRIBUTE:
     case BURIN_OP_LOAD_INTERPOLATED_INPUT:
-        return burin_has_known_offset(m, ref);
+        return burin_has_known_offset(m, ref) && burin_is_reorderable(m, ref);
     case BURIN_OP_SYSTEM_VALUE:
         return burin_is_reorderable(m, ref) && !needs_guard(m, burin_literal_arg(m, ref, 0));
     case BURIN_OP_EXTRACT:

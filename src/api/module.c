@@ -234,6 +234,7 @@ static bool compare(burin_ir *first, burin_ir *second)
     const bool is_exact =
         first->context->passes.exact_floats || second->context->passes.exact_floats;
     const burin_verify_options how = {.equivalence = is_exact ? BURIN_SAME_BITS : BURIN_SAME_FLOATS,
+                                      .reaches_ends = true,
                                       .ends_buffers =
                                           burin_may_contain(second->m, BURIN_OP_BUFFER_SIZE)};
     first->is_busy = second->is_busy = true;

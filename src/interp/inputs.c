@@ -98,6 +98,18 @@ const burin_resource *burin_find_resource(const burin_inputs *inputs, burin_spac
     return NULL;
 }
 
+void burin_reach_in_buffer(burin_inputs *inputs, burin_space space, uint64_t size)
+{
+    burin_for_items(i, inputs->ends) {
+        burin_buffer_end *end = &inputs->ends.items[i];
+        if (burin_same_space(end->space, space)) {
+            end->size = size > end->size ? size : end->size;
+            return;
+        }
+    }
+    burin_push(inputs->arena, inputs->ends, (burin_buffer_end){space, size});
+}
+
 void burin_find_device_place(const burin_inputs *inputs, uint64_t address, burin_place *place)
 {
     place->space = (burin_space){.kind = BURIN_SPACE_DEVICE};

@@ -65,6 +65,11 @@ typedef struct burin_assumed {
     uint32_t vertex_formats[BURIN_FORMATTED_LOCATIONS], color_formats[BURIN_FORMATTED_LOCATIONS];
 } burin_assumed;
 
+typedef struct burin_buffer_end {
+    burin_space space;
+    uint64_t size;
+} burin_buffer_end;
+
 /* The inputs of a run: resources, constants, and the size of the draw or dispatch. */
 typedef struct burin_inputs {
     burin_arena *arena; /* Holds what grows here, and traces. Its report takes any failure. */
@@ -86,7 +91,9 @@ typedef struct burin_inputs {
     uint32_t width, height; /* In pixels. If 0, each triangle gets an invented handful. */
     bool ends_arrays;  /* Invented runtime arrays have ends, since a module asks for a length. */
     bool ends_buffers; /* So have invented buffers, however they are accessed. */
-    bool thins_groups; /* Only some invocations of a large workgroup run. */
+    bool finds_ends;   /* Each element of a runtime array that is reached is noted in `ends`. */
+    BURIN_VECTOR(burin_buffer_end) ends; /* Otherwise, the sizes of invented buffers. */
+    bool thins_groups;                   /* Only some invocations of a large workgroup run. */
     BURIN_VECTOR(burin_space) joined; /* Bindings that are all one buffer, in BURIN_JOINED_SET. */
     burin_assumed assumed;
 } burin_inputs;
@@ -213,6 +220,9 @@ bool burin_interpret(burin_inputs *inputs, const burin_entry_shader *chain, uint
 
 /* Returns what a place holds after the run: what was written, or else the input. */
 burin_cell burin_observe(burin_inputs *inputs, const burin_trace *trace, burin_place place);
+
+/* Makes the size in `ends` of a buffer at least `size`. */
+void burin_reach_in_buffer(burin_inputs *inputs, burin_space space, uint64_t size);
 
 /* Returns the resource that was given for a space, or NULL. */
 const burin_resource *burin_find_resource(const burin_inputs *inputs, burin_space space);

@@ -62,6 +62,9 @@ uint64_t burin_bound_buffer_size(const burin_machine *x, burin_space space)
     const burin_resource *resource = burin_find_resource(x->inputs, space);
     if (resource || !x->inputs->invents)
         return resource ? resource->size : 0;
+    for (uint32_t i = 0; !x->inputs->finds_ends && i < x->inputs->ends.count; i++)
+        if (burin_same_space(x->inputs->ends.items[i].space, space))
+            return x->inputs->ends.items[i].size;
     uint64_t hash = burin_mix_space(x->inputs->seed, space);
     return ((uint64_t)INVENTED_BYTES << x->inputs->seed % 5) + 16 * (hash % 32);
 }
@@ -104,10 +107,14 @@ static void check_array_end(const burin_machine *x, const burin_fact *f, const b
 {
     burin_for_active(lane, x) {
         burin_cell *pointer = burin_cells(x, f, lane);
-        if (!pointer->unknown &&
-            (pointer->bits & UINT32_MAX) + fixed + stride >
-                burin_bound_buffer_size(x, burin_descriptor_space(x, pointer->bits >> 32)))
+        if (pointer->unknown)
+            continue;
+        const burin_space space = burin_descriptor_space(x, pointer->bits >> 32);
+        const uint64_t end = (pointer->bits & UINT32_MAX) + fixed + stride;
+        if (end > burin_bound_buffer_size(x, space))
             *pointer = (burin_cell){burin_get_signed(x, indices, lane, 0).bits, OUT_OF_RANGE};
+        else if (x->inputs->finds_ends)
+            burin_reach_in_buffer(x->inputs, space, end);
     }
 }
 

@@ -86,7 +86,7 @@ static const burin_enumerant operations[] = {
 static const burin_enumerant io[] = {
     BIT(0, "flat"),          BIT(1, "no_perspective"), BIT(2, "centroid"),      BIT(3, "sample"),
     BIT(4, "per_primitive"), BIT(5, "patch"),          BIT(6, "second_source"), BIT(7, "invariant"),
-    BIT(8, "captured"),      BIT(9, "split"),
+    BIT(8, "captured"),      BIT(9, "split"),          BIT(10, "volatile"),
 };
 
 /* As burin_descriptor_type. */

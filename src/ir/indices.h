@@ -97,6 +97,7 @@ enum burin_io_flag {
     BURIN_IO_INVARIANT = 1 << 7,
     BURIN_IO_CAPTURED = 1 << 8,
     BURIN_IO_SPLIT = 1 << 9, /* Its components are the halves of 64-bit values. */
+    BURIN_IO_VOLATILE = 1 << 10,
 };
 
 /* A built-in that passes between stages has two locations, from this one plus twice its number. */

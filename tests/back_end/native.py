@@ -29,8 +29,8 @@ def call(*command, **options):
     return done.stdout
 
 
-def to_c(shader):
-    return call(os.environ.get("BURIN_TO_C", "build/burin-to-c"), shader)
+def to_c(shader, *target):
+    return call(os.environ.get("BURIN_TO_C", "build/burin-to-c"), shader, *target)
 
 
 def pack(words):
@@ -40,8 +40,9 @@ def pack(words):
 class Native:
     """Runs a driver.Job as driver.run() does: the push constants are the end of the source."""
 
-    def __init__(self, folder, level="-O0"):
+    def __init__(self, folder, level="-O0", target=()):
         self.folder = folder
+        self.target = target
         self.compile = [os.environ.get("CC", "cc"), "-std=c11", "-pedantic-errors", level]
         self.compile += ["-ffp-contract=off", f"-I{EXAMPLE}"]
         call(*self.compile, "-c", EXAMPLE / "host.c", cwd=folder)
@@ -50,7 +51,7 @@ class Native:
         padding = [0] * driver.BUFFER_WORDS
         source = (list(job.source) + padding)[: driver.BUFFER_WORDS]
         (self.folder / "shader.spv").write_bytes(job.shader)
-        (self.folder / "shader.c").write_bytes(to_c(self.folder / "shader.spv"))
+        (self.folder / "shader.c").write_bytes(to_c(self.folder / "shader.spv", *self.target))
         (self.folder / "source").write_bytes(pack(source))
         (self.folder / "push").write_bytes(pack(source[-PUSHED_WORDS:]))
         (self.folder / "result").write_bytes(pack([*job.initial_result, *padding][: len(source)]))
@@ -74,10 +75,10 @@ def usable_seeds(folder, first):
                 yield seed, changed
 
 
-def compare(folder, first, count):
+def compare(folder, first, count, target=()):
     """Yields each seed, how many changed words were compared, and any disagreement. The
     interpreter only says which bits are undefined."""
-    native = Native(folder)
+    native = Native(folder, target=target)
     seeds = itertools.islice(usable_seeds(folder, first), count)
     while batch := dict(itertools.islice(seeds, lavapipe.BATCH)):
         for seed, wanted in zip(batch, lavapipe.run_batch(folder, list(batch)), strict=True):
@@ -100,10 +101,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=500, help="how many shaders")
+    parser.add_argument("target", nargs="*", help="a built-in target, then keys and their values")
     options = parser.parse_args()
     words = failures = 0
     with tempfile.TemporaryDirectory() as scratch:
-        for seed, changed, problem in compare(Path(scratch), options.first, options.count):
+        results = compare(Path(scratch), options.first, options.count, options.target)
+        for seed, changed, problem in results:
             words += changed
             failures += problem is not None
             if problem:

@@ -33,12 +33,13 @@ class BackEnd(unittest.TestCase):
         soak.tools.run("GLSLANG", "--target-env", "vulkan1.1", source, "-o", module)
         return module
 
-    def check(self, kernel, source, workgroups, expected):
+    def check(self, kernel, source, workgroups, expected, targets=((),)):
         module = self.compiled(native.HERE / f"kernels/{kernel}.comp").read_bytes()
         job = driver.Job(module, source, [], workgroups=workgroups)
         expected = expected + [0] * (WORDS - len(expected))
         self.assertEqual(driver.run([job])[0], expected)
-        self.assertEqual(native.Native(self.folder, "-O1").run(job), expected)
+        for target in targets:
+            self.assertEqual(native.Native(self.folder, "-O1", target).run(job), expected, target)
 
     def test_matrix_product(self):
         """The factors are small and whole, so no order of summing rounds."""
@@ -64,6 +65,25 @@ class BackEnd(unittest.TestCase):
         digits = [byte >> 4 for byte in native.pack(self.words[:count])]
         bins = [digits.count(digit) for digit in range(16)]
         self.check("histogram", self.words, 3, [*bins, max(self.words[:count]), 7, WORDS])
+
+    def test_narrow_and_misaligned_accesses(self):
+        """Each 9-byte record is reversed, and its middle byte is left alone."""
+        given = native.pack(self.words)
+        result = bytearray(len(given))
+        for at in range(0, 9 * 64, 9):
+            result[at : at + 9] = given[at : at + 9][::-1]
+            result[at + 4] = 0
+        result[640:1024] = b"".join(given[at : at + 6] for at in range(6 * 63, -1, -6))
+        targets = (
+            ["minimal"],
+            ["scalar", "storage_accesses", "16+32+x2+x4", "shared_accesses", "32+x2"],
+            ["scalar", "scalar_io", "storage+shared+local"],
+        )
+        self.check("records", self.words, 1, list(struct.unpack(f"<{WORDS}I", result)), targets)
+
+    def test_random_shaders_for_the_minimal_target(self):
+        results = list(native.compare(self.folder, 100, 4, ["minimal"]))
+        self.assertEqual([(seed, problem) for seed, _, problem in results if problem], [])
 
     def test_random_shaders(self):
         results = list(native.compare(self.folder, 0, 12))

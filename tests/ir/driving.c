@@ -190,6 +190,7 @@ static void test_a_bounds_check_compares_equal(void **state)
 {
     (void)state;
     assert_true(is_same_with_check(0));
+    assert_false(is_same_with_check(1));
     assert_false(is_same_with_check(16000));
 }
 

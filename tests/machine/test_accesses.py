@@ -90,6 +90,31 @@ void main() {{
                 text = self.with_keys(module, ["32"], integer_widths=[32], float_widths=[32])
                 self.assertNotRegex(text, r"\b[uif](8|16)\b")
 
+    def test_volatile_loads_stay_apart(self):
+        text = """
+            entry_point Fragment, @main, "main", @in, @out
+            $Push = struct [Block] {
+              x: f32 [Offset(0)]
+            }
+            @push: ptr<PushConstant, $Push> = var
+            @in: ptr<Input, f32> = var [Location(0)]
+            @out: ptr<Output, f32> = var [Location(0)]
+            func @main() {
+              %p = deref @push, 0u
+              %a = load %p, Volatile
+              %b = load %p, Volatile
+              %c = load @in, Volatile
+              %d = load @in, Volatile
+              %v: f32x4 = construct %a, %b, %c, %d
+              %sum: f32 = dot %v, %v
+              store @out, %sum
+            }"""
+        for source, count in ((text, 2), (text.replace(", Volatile", ""), 0)):
+            for target in ("scalar", "vec4", "minimal"):
+                lowered = self.lowered(self.write("twice.bir", source), target=target)
+                self.assertEqual(len(re.findall("load_push .*access=volatile", lowered)), count)
+                self.assertEqual(len(re.findall("_input .*io=volatile", lowered)), count)
+
     def test_a_narrow_atomic_is_named(self):
         source = f"""#extension GL_EXT_shader_atomic_float2 : require{EXTENSIONS}
 layout(binding = 0) buffer B {{ float16_t sum, term; }};

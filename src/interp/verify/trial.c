@@ -278,6 +278,41 @@ static bool run_first(burin_trial *trial)
     }
 }
 
+static void reach_entries(burin_inputs *inputs, const burin_shadow_memory *memory)
+{
+    burin_for_items(i, memory->entries) {
+        const burin_entry *entry = &memory->entries.items[i];
+        unsigned length = BURIN_ENTRY_BYTES;
+        while (length && !entry->scalars[length - 1])
+            length--;
+        if (entry->space.kind == BURIN_SPACE_BUFFER)
+            burin_reach_in_buffer(inputs, entry->space, entry->address + length);
+    }
+}
+
+void burin_fit_buffers(burin_trial *trial)
+{
+    burin_inputs *inputs = &trial->inputs;
+    burin_run_options plain = {.max_steps = trial->run_options.max_steps};
+    inputs->finds_ends = true;
+    for (unsigned side = 0; side < 2; side++) {
+        burin_trace trace;
+        const bool ran = burin_interpret(inputs, trial->chains[side], trial->count, &plain, &trace);
+        /* The trial itself will say what is wrong. */
+        if (!ran || trace.faults) {
+            if (inputs->arena->report->status != BURIN_ERROR_OUT_OF_MEMORY)
+                burin_report_clear(inputs->arena->report);
+            inputs->finds_ends = false;
+            inputs->ends.count = 0;
+            return;
+        }
+        reach_entries(inputs, &trace.written);
+        plain.max_steps = steps_allowed(trial) * trace.steps + SPARE_STEPS;
+    }
+    reach_entries(inputs, &inputs->given);
+    inputs->finds_ends = false;
+}
+
 void burin_run_trial(burin_trial *trial, burin_verdict *verdict)
 {
     const burin_report *report = trial->inputs.arena->report;

@@ -17,6 +17,10 @@ typedef struct burin_trial {
 /* Sets the inputs of the trial to those of a seed. They grow in `arena`. */
 void burin_invent_inputs(burin_trial *trial, burin_arena *arena, uint64_t seed);
 
+/* Makes each invented buffer end with the last byte that either chain uses, so that a bounds check
+ * which is too strict shows. */
+void burin_fit_buffers(burin_trial *trial);
+
 /* Runs the trial, and adds its result to the verdict. */
 void burin_run_trial(burin_trial *trial, burin_verdict *verdict);
 

@@ -136,6 +136,8 @@ static void run_trials(burin_trial *trial, burin_arena *arena, burin_verdict *ve
         uint32_t ran_before = verdict->ran;
         memset(trial->traces, 0, sizeof trial->traces);
         burin_invent_inputs(trial, arena, how->seed + i);
+        if (how->reaches_ends && trial->inputs.ends_arrays && i % 2 == 0)
+            burin_fit_buffers(trial);
         burin_run_trial(trial, verdict);
         burin_arena_release(arena, mark);
         count_instructions(trial, verdict);

@@ -28,6 +28,7 @@ typedef struct burin_verify_options {
     bool allows_out_of_bounds_loads; /* The second may load out of range, so long as nothing comes
                                         of it. */
     bool ends_buffers; /* Every buffer ends where buffer_size says, as a bounds check assumes. */
+    bool reaches_ends; /* In every other trial, each buffer ends with the last byte that is used. */
 
     const burin_binding_plan *plans[2]; /* For burin_verify_modules(): each side's, or NULL. */
 

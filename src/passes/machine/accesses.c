@@ -83,7 +83,9 @@ static void describe(burin_module *m, burin_ref ref, const burin_decomposed_addr
                         is_exact ? address->constant : address->range_base);
         burin_set_index(m, ref, BURIN_INDEX_RANGE, is_exact ? how->size : address->range);
     }
-    burin_set_index(m, ref, BURIN_INDEX_ACCESS, access_flags(m, address, how->action));
+    /* Push constants are fixed without saying so. */
+    const unsigned stated = address->memory == BURIN_IN_PUSH ? BURIN_ACCESS_VOLATILE : UINT32_MAX;
+    burin_set_index(m, ref, BURIN_INDEX_ACCESS, access_flags(m, address, how->action) & stated);
     burin_set_flag(m, ref, address->is_non_uniform ? BURIN_NON_UNIFORM : 0);
 }
 

@@ -65,7 +65,7 @@ bool burin_hoist_uniform_loads(burin_pass_context *c,
             burin_track_regions(m, &h.open, ref);
             if (burin_is(m, ref, BURIN_IS_MARKER | BURIN_IS_JUMP))
                 h.block_start = ref;
-            else if (op == BURIN_OP_LOAD_PUSH)
+            else if (op == BURIN_OP_LOAD_PUSH && burin_is_reorderable(m, ref))
                 changed |= join(&h, &push, ref);
             else if ((op == BURIN_OP_LOAD_UBO || op == BURIN_OP_LOAD_UBO_ROW) && options->buffers &&
                      burin_is_reorderable(m, ref))

@@ -353,6 +353,7 @@ static void lower_access(lowering *l, burin_ref ref, burin_slot slot)
     }
     burin_move_builder(l->b, ref);
     l->interpolation = op == BURIN_OP_LOAD || op == BURIN_OP_STORE ? 0 : ref;
+    slot.flags |= op == BURIN_OP_LOAD && burin_is_volatile(m, ref) ? BURIN_IO_VOLATILE : 0;
     uint32_t level = follow(l, &path, &slot);
     if (is_per_view(m, &slot))
         burin_fail_unsupported(m,
