@@ -1,8 +1,9 @@
 /* Runs a compiled shader on files, which it updates in place.
  *
- *     PROGRAM X Y Z [push=FILE] [SET.BINDING=FILE]...
+ *     PROGRAM X Y Z [push=FILE] [payload=FILE] [mesh=FILE] [SET.BINDING=FILE]...
  *
- * X, Y and Z count workgroups. Naming a binding again gives the next element of its array. */
+ * X, Y and Z count workgroups. Naming a binding again gives the next element of its array. Every
+ * workgroup of a task or mesh shader has the same payload and mesh. */
 #include "shader.h"
 
 #include <stdio.h>
@@ -10,6 +11,10 @@
 #include <string.h>
 
 enum { FIRST_FILE = 4, MAX_GROUPS = 65535 };
+
+/* These memories have names, and follow the buffers. */
+enum { PUSH, PAYLOAD, MESH, NAMED_COUNT };
+static const char *const names[NAMED_COUNT] = {"push=", "payload=", "mesh="};
 
 static _Noreturn void fail(const char *message, const char *subject)
 {
@@ -47,11 +52,14 @@ static void write_file(const char *path, shader_memory memory)
 /* The first free element of the binding that the argument names; NULL if the shader needs none. */
 static const char **place_for(const char *argument, const char **paths)
 {
+    for (uint32_t i = 0; i < NAMED_COUNT; i++)
+        if (strncmp(argument, names[i], strlen(names[i])) == 0)
+            return &paths[shader.buffer_count + i];
     char *end = NULL;
     const unsigned long set = strtoul(argument, &end, 10);
     const unsigned long binding = *end == '.' ? strtoul(end + 1, &end, 10) : 0;
     if (*end != '=' || end == argument)
-        fail("expected push=FILE or SET.BINDING=FILE", argument);
+        fail("expected push=FILE, payload=FILE, mesh=FILE or SET.BINDING=FILE", argument);
     for (const shader_binding *at = shader.bindings; at->count; at++)
         for (uint32_t i = 0; at->set == set && at->binding == binding && i < at->count; i++)
             if (!paths[at->first + i])
@@ -119,28 +127,28 @@ int main(int count, char **arguments)
 {
     if (count < FIRST_FILE)
         fail("expected X Y Z [push=FILE] [SET.BINDING=FILE]...", arguments[0]);
-    const char **paths = zeroed(shader.buffer_count, sizeof *paths);
-    shader_memory *buffers = zeroed(shader.buffer_count, sizeof *buffers);
+    const uint32_t file_count = shader.buffer_count + NAMED_COUNT;
+    const char **paths = zeroed(file_count, sizeof *paths);
+    shader_memory *buffers = zeroed(file_count, sizeof *buffers);
     shader_group group = {.buffers = buffers, .buffer_count = shader.buffer_count};
-    const char *push = NULL;
     for (int axis = 0; axis < 3; axis++)
         group.NumWorkgroups[axis] = group_count(arguments[1 + axis]);
     for (int i = FIRST_FILE; i < count; i++) {
-        const bool is_push = strncmp(arguments[i], "push=", strlen("push=")) == 0;
-        const char **place = is_push ? &push : place_for(arguments[i], paths);
+        const char **place = place_for(arguments[i], paths);
         if (place)
             *place = strchr(arguments[i], '=') + 1;
     }
-    group.push = push ? read_file(push) : group.push;
-    for (uint32_t i = 0; i < shader.buffer_count; i++)
+    for (uint32_t i = 0; i < file_count; i++)
         buffers[i] = paths[i] ? read_file(paths[i]) : buffers[i];
+    group.push = buffers[shader.buffer_count + PUSH];
+    group.payload = buffers[shader.buffer_count + PAYLOAD];
+    group.mesh = buffers[shader.buffer_count + MESH];
     dispatch(&group);
-    for (uint32_t i = 0; i < shader.buffer_count; i++) {
-        if (paths[i])
+    for (uint32_t i = 0; i < file_count; i++) {
+        if (paths[i] && i != shader.buffer_count + PUSH)
             write_file(paths[i], buffers[i]);
         free(buffers[i].bytes);
     }
-    free(group.push.bytes);
     free(buffers);
     free(paths);
     return EXIT_SUCCESS;

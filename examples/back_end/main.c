@@ -55,7 +55,7 @@ static void lower(compiler *c, char **target_words)
     burin_target *target = make_target(target_words);
     if (burin_options_set_target(options, target) != BURIN_OK)
         fail("out of memory", "the target");
-    if (burin_ir_select_entry_point(ir, NULL, "GLCompute") != BURIN_OK ||
+    if (burin_ir_select_entry_point(ir, NULL, NULL) != BURIN_OK ||
         burin_ir_add_pass(ir, "c.lower-global-id", lower_global_id, c) != BURIN_OK ||
         burin_ir_set_passes_at(ir, BURIN_IR_AFTER_VARIABLES, "c.lower-global-id") != BURIN_OK ||
         burin_ir_run(ir, options, NULL, NULL) != BURIN_OK ||
@@ -70,7 +70,7 @@ burin_node find_entry(const compiler *c)
     for_list(node, c, 0)
         if (opcode(c, node) == BURIN_IR_OP_ENTRY_POINT)
             return node;
-    fail("the module has no entry point", "GLCompute");
+    fail("the module lacks something", "an entry point");
 }
 
 static void emit_function(compiler *c)
@@ -80,7 +80,7 @@ static void emit_function(compiler *c)
     emit_resumption(c);
     for_list(node, c, c->function) {
         if (!burin_ir_is(c->ir, node, "debug") && !emit_control(c, node) && !emit_memory(c, node) &&
-            !emit_data(c, node))
+            !emit_mesh(c, node) && !emit_data(c, node))
             fail("this back end lacks the operation", burin_ir_op(c->ir, node));
     }
     printf("    return false;\n}\n\n");

@@ -15,7 +15,7 @@ typedef struct shader_memory {
 typedef struct shader_group {
     const shader_memory *buffers;
     uint32_t buffer_count;
-    shader_memory push, shared;
+    shader_memory push, shared, payload, mesh;
     uint32_t NumWorkgroups[3], WorkgroupId[3], WorkgroupSize[3];
 } shader_group;
 

@@ -1,4 +1,5 @@
-/* A back end that turns a compute shader into portable C. docs/writing-a-back-end.md explains it.
+/* A back end that turns a compute, task or mesh shader into portable C. docs/writing-a-back-end.md
+ * explains it.
  */
 #ifndef BACK_END_TO_C_H
 #define BACK_END_TO_C_H
@@ -28,7 +29,7 @@ static inline burin_ir_opcode opcode(const compiler *c, burin_node node)
     return burin_ir_opcode_of(c->ir, node);
 }
 
-/* main.c: returns the compute shader's entry point. */
+/* main.c: returns the shader's entry point. */
 burin_node find_entry(const compiler *c);
 
 /* lower.c: the back end's own pass, whose `user` is the compiler. */
@@ -44,6 +45,7 @@ void declare_values(compiler *c);
 bool emit_data(const compiler *c, burin_node node);    /* values.c */
 bool emit_memory(const compiler *c, burin_node node);  /* memory.c */
 bool emit_control(const compiler *c, burin_node node); /* control.c */
+bool emit_mesh(const compiler *c, burin_node node);    /* mesh.c */
 
 /* memory.c: prints the table of bindings and the constant data. Returns how many buffers. */
 uint32_t emit_resources(const compiler *c);

@@ -301,6 +301,10 @@ bool burin_apply_late_rules(burin_pass_context *c)
 
 void burin_scalarize_values(burin_pass_context *c)
 {
+    if (c->target->vector_size < burin_plain_vulkan.vector_size &&
+        (burin_may_contain(c->m, BURIN_OP_EXTRACT_DYNAMIC) ||
+         burin_may_contain(c->m, BURIN_OP_INSERT_DYNAMIC)))
+        burin_run_lower_vector_index(c, .modes = BURIN_MODE_LOCAL);
     burin_run_lower_flrp(c);
     burin_run_scalarize_alu(c);
     burin_run_split_aggregates(c);

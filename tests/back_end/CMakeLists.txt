@@ -2,7 +2,7 @@
 include(../support/python_tests.cmake)
 
 set(example ${PROJECT_SOURCE_DIR}/examples/back_end)
-add_executable(burin-to-c ${example}/control.c ${example}/lower.c ${example}/main.c ${example}/memory.c ${example}/values.c)
+add_executable(burin-to-c ${example}/control.c ${example}/lower.c ${example}/main.c ${example}/memory.c ${example}/mesh.c ${example}/values.c)
 target_link_libraries(burin-to-c PRIVATE burin_shared)
 set_target_properties(burin-to-c PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_library(back_end_host OBJECT ${example}/host.c) # For the compiler's warnings, and the linters.

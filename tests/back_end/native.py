@@ -47,7 +47,7 @@ class Native:
         self.compile += ["-ffp-contract=off", f"-I{EXAMPLE}"]
         call(*self.compile, "-c", EXAMPLE / "host.c", cwd=folder)
 
-    def run(self, job):
+    def run(self, job, files=("push=push", "0.0=source", "0.1=result")):
         padding = [0] * driver.BUFFER_WORDS
         source = (list(job.source) + padding)[: driver.BUFFER_WORDS]
         (self.folder / "shader.spv").write_bytes(job.shader)
@@ -56,7 +56,6 @@ class Native:
         (self.folder / "push").write_bytes(pack(source[-PUSHED_WORDS:]))
         (self.folder / "result").write_bytes(pack([*job.initial_result, *padding][: len(source)]))
         call(*self.compile, "shader.c", "host.o", "-lm", "-o", "shader", cwd=self.folder)
-        files = ["push=push", "0.0=source", "0.1=result"]
         call("./shader", job.workgroups, 1, 1, *files, cwd=self.folder)
         return list(struct.unpack(f"<{len(source)}I", (self.folder / "result").read_bytes()))
 

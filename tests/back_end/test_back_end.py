@@ -28,9 +28,9 @@ class BackEnd(unittest.TestCase):
         self.dice = random.Random(1)
         self.words = [self.dice.getrandbits(32) for _ in range(WORDS)]
 
-    def compiled(self, source):
+    def compiled(self, source, *flags):
         module = self.folder / "kernel.spv"
-        soak.tools.run("GLSLANG", "--target-env", "vulkan1.1", source, "-o", module)
+        soak.tools.run("GLSLANG", "--target-env", "vulkan1.1", *flags, source, "-o", module)
         return module
 
     def check(self, kernel, source, workgroups, expected, targets=((),)):
@@ -80,6 +80,26 @@ class BackEnd(unittest.TestCase):
             ["scalar", "scalar_io", "storage+shared+local"],
         )
         self.check("records", self.words, 1, list(struct.unpack(f"<{WORDS}I", result)), targets)
+
+    def check_twins(self, kernel, stage, files):
+        source = native.HERE / f"kernels/{kernel}.glsl"
+        twin = self.compiled(source, "-S", "comp", "-DCOMPUTE").read_bytes()
+        expected = driver.run([driver.Job(twin, self.words, [], workgroups=1)])[0]
+        self.assertGreater(sum(word != 0 for word in expected), 80)
+        module = self.compiled(source, "-S", stage, "--target-env", "spirv1.4").read_bytes()
+        for target in ("scalar", "minimal"):
+            job = driver.Job(module, self.words, [], workgroups=1)
+            got = native.Native(self.folder, target=[target]).run(job, files)
+            self.assertEqual(got, expected, target)
+
+    def test_a_task_shader(self):
+        launch = self.folder / "launch"
+        launch.write_bytes(bytes(12))
+        self.check_twins("cull", "task", ["0.0=source", "payload=result", "mesh=launch"])
+        self.assertEqual(launch.read_bytes(), native.pack([self.words[2] & 7, 2, 3]))
+
+    def test_a_mesh_shader(self):
+        self.check_twins("meshlet", "mesh", ["payload=source", "mesh=result"])
 
     def test_random_shaders_for_the_minimal_target(self):
         results = list(native.compare(self.folder, 100, 4, ["minimal"]))
