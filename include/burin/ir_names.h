@@ -863,7 +863,8 @@ typedef enum burin_ir_opcode {
     BURIN_IR_OP_FIND_UMSB_REVERSED = 853,
     BURIN_IR_OP_PREAMBLE_SIZE = 854,
     BURIN_IR_OP_LOAD_PREAMBLE = 855,
-    BURIN_IR_OP_STORE_PREAMBLE = 856
+    BURIN_IR_OP_STORE_PREAMBLE = 856,
+    BURIN_IR_OP_LOAD_TEXTURE_PARAMETER = 857
 } burin_ir_opcode;
 
 /* A literal operand: an intrinsic's index, or one of SPIR-V's enumerations. */
@@ -907,7 +908,8 @@ typedef enum burin_ir_index_name {
     BURIN_IR_INDEX_MEMORY_SEMANTICS = 36,
     BURIN_IR_INDEX_SCOPE = 37,
     BURIN_IR_INDEX_STORAGE_CLASS = 38,
-    BURIN_IR_INDEX_CLASS = 39
+    BURIN_IR_INDEX_CLASS = 39,
+    BURIN_IR_INDEX_PARAMETER = 40
 } burin_ir_index_name;
 
 /* The values of BURIN_IR_INDEX_ACCESS. */

@@ -70,6 +70,22 @@ typedef enum burin_pipeline_switch {
     BURIN_SWITCH_MULTIVIEW = 1
 } burin_pipeline_switch;
 
+/* The state of a sampler, and from BURIN_PARAMETER_UNORM_DEPTH on, of an image view. */
+typedef enum burin_texture_parameter {
+    BURIN_PARAMETER_MAG_FILTER = 0, /* 0 for nearest, or 1 for linear. So are the next two. */
+    BURIN_PARAMETER_MIN_FILTER = 1,
+    BURIN_PARAMETER_MIPMAP_MODE = 2,
+    BURIN_PARAMETER_COMPARE_OP = 3, /* A VkCompareOp. */
+    BURIN_PARAMETER_LOD_BIAS = 4,   /* The shader adds it, so the sampler must not. */
+    BURIN_PARAMETER_MIN_LOD = 5,
+    BURIN_PARAMETER_MAX_LOD = 6,
+    BURIN_PARAMETER_UNORM_DEPTH = 7, /* 1 if the format is fixed-point, or else 0. */
+    BURIN_PARAMETER_SWIZZLE_R = 8,   /* A VkComponentSwizzle, which the shader applies. */
+    BURIN_PARAMETER_SWIZZLE_G = 9,
+    BURIN_PARAMETER_SWIZZLE_B = 10,
+    BURIN_PARAMETER_SWIZZLE_A = 11
+} burin_texture_parameter;
+
 /* Creates a pipeline with no modules, and with all its state unknown. Leave dynamic state unknown.
  * The allocator is copied, and NULL means malloc. Returns NULL when out of memory. */
 BURIN_API burin_pipeline *burin_pipeline_create(const burin_allocator *allocator);
@@ -146,6 +162,27 @@ BURIN_API burin_status burin_pipeline_set_payload_size(burin_pipeline *pipeline,
 /* Turns sample shading or multiview on or off. */
 BURIN_API burin_status burin_pipeline_set_switch(burin_pipeline *pipeline,
                                                  burin_pipeline_switch which, bool on);
+
+/* The next four matter to any target; see docs/textures.md and docs/fixed-function.md. */
+
+/* Sets one parameter of all the samplers or image views at a binding. Up to 64 bindings may have
+ * parameters. */
+BURIN_API burin_status burin_pipeline_set_texture_parameter(burin_pipeline *pipeline, uint32_t set,
+                                                            uint32_t binding,
+                                                            burin_texture_parameter which,
+                                                            float value);
+
+/* Clips by `count` planes, up to 8. Each is four floats in the push constants, from `offset` on. */
+BURIN_API burin_status burin_pipeline_set_clip_planes(burin_pipeline *pipeline, uint32_t count,
+                                                      uint32_t offset);
+
+/* Says how many clip distances, up to 8, reach the rasteriser. A target that cannot clip needs this
+ * for stages that are not linked. */
+BURIN_API burin_status burin_pipeline_set_clip_distances(burin_pipeline *pipeline, uint32_t count);
+
+/* Sets the location at which SPIR-V for such a target passes the distances on. */
+BURIN_API burin_status burin_pipeline_set_clip_location(burin_pipeline *pipeline,
+                                                        uint32_t location);
 
 /* Gives the pipeline's layout and state to calls that take one module. The pipeline needs no
  * modules. It is not copied, so it must stay valid while the options are used. NULL removes it. */

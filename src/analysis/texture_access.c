@@ -10,23 +10,29 @@ static const char letters[] = "iscrktblxyoOnm#";
 /* `operands` has a letter for each one between the texture and the image operands. */
 static const struct form {
     const char *operands;
-    burin_op op;
+    burin_op op, sparse_op;
     burin_texture_action action;
-    bool is_explicit, is_projective;
+    bool is_explicit;
 } forms[] = {
-    {"sc", BURIN_OP_IMAGE_SAMPLE_IMPLICIT_LOD, BURIN_TEXTURE_SAMPLE, false, false},
-    {"sc", BURIN_OP_IMAGE_SAMPLE_EXPLICIT_LOD, BURIN_TEXTURE_SAMPLE, true, false},
-    {"scr", BURIN_OP_IMAGE_SAMPLE_DREF_IMPLICIT_LOD, BURIN_TEXTURE_SAMPLE, false, false},
-    {"scr", BURIN_OP_IMAGE_SAMPLE_DREF_EXPLICIT_LOD, BURIN_TEXTURE_SAMPLE, true, false},
-    {"sc", BURIN_OP_IMAGE_SAMPLE_PROJ_IMPLICIT_LOD, BURIN_TEXTURE_SAMPLE, false, true},
-    {"sc", BURIN_OP_IMAGE_SAMPLE_PROJ_EXPLICIT_LOD, BURIN_TEXTURE_SAMPLE, true, true},
-    {"scr", BURIN_OP_IMAGE_SAMPLE_PROJ_DREF_IMPLICIT_LOD, BURIN_TEXTURE_SAMPLE, false, true},
-    {"scr", BURIN_OP_IMAGE_SAMPLE_PROJ_DREF_EXPLICIT_LOD, BURIN_TEXTURE_SAMPLE, true, true},
-    {"sck", BURIN_OP_IMAGE_GATHER, BURIN_TEXTURE_GATHER, false, false},
-    {"scr", BURIN_OP_IMAGE_DREF_GATHER, BURIN_TEXTURE_GATHER, false, false},
-    {"c", BURIN_OP_IMAGE_FETCH, BURIN_TEXTURE_FETCH, false, false},
-    {"c", BURIN_OP_IMAGE_READ, BURIN_TEXTURE_READ, false, false},
-    {"ct", BURIN_OP_IMAGE_WRITE, BURIN_TEXTURE_WRITE, false, false},
+#define FORM(operands, op, action, is_explicit)                                                    \
+    {                                                                                              \
+        operands, BURIN_OP_IMAGE_##op, BURIN_OP_IMAGE_SPARSE_##op, BURIN_TEXTURE_##action,         \
+            is_explicit                                                                            \
+    }
+    FORM("sc", SAMPLE_IMPLICIT_LOD, SAMPLE, false),
+    FORM("sc", SAMPLE_EXPLICIT_LOD, SAMPLE, true),
+    FORM("scr", SAMPLE_DREF_IMPLICIT_LOD, SAMPLE, false),
+    FORM("scr", SAMPLE_DREF_EXPLICIT_LOD, SAMPLE, true),
+    FORM("sc", SAMPLE_PROJ_IMPLICIT_LOD, SAMPLE, false),
+    FORM("sc", SAMPLE_PROJ_EXPLICIT_LOD, SAMPLE, true),
+    FORM("scr", SAMPLE_PROJ_DREF_IMPLICIT_LOD, SAMPLE, false),
+    FORM("scr", SAMPLE_PROJ_DREF_EXPLICIT_LOD, SAMPLE, true),
+    FORM("sck", GATHER, GATHER, false),
+    FORM("scr", DREF_GATHER, GATHER, false),
+    FORM("c", FETCH, FETCH, false),
+    FORM("c", READ, READ, false),
+#undef FORM
+    {"ct", BURIN_OP_IMAGE_WRITE, BURIN_OP_IMAGE_WRITE, BURIN_TEXTURE_WRITE, false},
 };
 
 /* The operations that have named operands, but are no burin_texture_access. */
@@ -34,26 +40,10 @@ static const struct other_form {
     const char *operands;
     burin_op op;
 } other_forms[] = {
-    {"sc#", BURIN_OP_IMAGE_SPARSE_SAMPLE_IMPLICIT_LOD},
-    {"sc#", BURIN_OP_IMAGE_SPARSE_SAMPLE_EXPLICIT_LOD},
-    {"scr#", BURIN_OP_IMAGE_SPARSE_SAMPLE_DREF_IMPLICIT_LOD},
-    {"scr#", BURIN_OP_IMAGE_SPARSE_SAMPLE_DREF_EXPLICIT_LOD},
-    {"sc#", BURIN_OP_IMAGE_SPARSE_SAMPLE_PROJ_IMPLICIT_LOD},
-    {"sc#", BURIN_OP_IMAGE_SPARSE_SAMPLE_PROJ_EXPLICIT_LOD},
-    {"scr#", BURIN_OP_IMAGE_SPARSE_SAMPLE_PROJ_DREF_IMPLICIT_LOD},
-    {"scr#", BURIN_OP_IMAGE_SPARSE_SAMPLE_PROJ_DREF_EXPLICIT_LOD},
-    {"sck#", BURIN_OP_IMAGE_SPARSE_GATHER},
-    {"scr#", BURIN_OP_IMAGE_SPARSE_DREF_GATHER},
-    {"c#", BURIN_OP_IMAGE_SPARSE_FETCH},
-    {"c#", BURIN_OP_IMAGE_SPARSE_READ},
-    {"sc", BURIN_OP_IMAGE_QUERY_LOD},
-    {"l", BURIN_OP_IMAGE_QUERY_SIZE_LOD},
-    {"", BURIN_OP_IMAGE_QUERY_SIZE},
-    {"", BURIN_OP_IMAGE_QUERY_LEVELS},
-    {"", BURIN_OP_IMAGE_QUERY_SAMPLES},
-    {"cn", BURIN_OP_IMAGE_TEXEL_POINTER},
-    {"cnt", BURIN_OP_IMAGE_ATOMIC},
-    {"cnt", BURIN_OP_IMAGE_ATOMIC_SWAP},
+    {"sc", BURIN_OP_IMAGE_QUERY_LOD},   {"l", BURIN_OP_IMAGE_QUERY_SIZE_LOD},
+    {"", BURIN_OP_IMAGE_QUERY_SIZE},    {"", BURIN_OP_IMAGE_QUERY_LEVELS},
+    {"", BURIN_OP_IMAGE_QUERY_SAMPLES}, {"cn", BURIN_OP_IMAGE_TEXEL_POINTER},
+    {"cnt", BURIN_OP_IMAGE_ATOMIC},     {"cnt", BURIN_OP_IMAGE_ATOMIC_SWAP},
 };
 
 enum {
@@ -102,7 +92,7 @@ static burin_ref *operand_named(burin_texture_access *access, char letter)
 static const struct form *form_of(burin_op op)
 {
     for (const struct form *form = forms; form < forms + FORM_COUNT; form++)
-        if (form->op == op)
+        if (form->op == op || form->sparse_op == op)
             return form;
     return NULL;
 }
@@ -139,14 +129,17 @@ burin_texture_positions burin_locate_texture_operands(const burin_module *m, bur
     return positions;
 }
 
-bool burin_read_texture_access(const burin_module *m, burin_ref inst, burin_texture_access *access)
+bool burin_read_any_texture_access(const burin_module *m, burin_ref inst,
+                                   burin_texture_access *access)
 {
     const burin_op op = burin_op_of(m, inst);
     const struct form *form =
         burin_category_of(op) == BURIN_CATEGORY_IMAGE_ACCESS ? form_of(op) : NULL;
     if (!form)
         return false;
-    *access = (burin_texture_access){.action = form->action, .is_projective = form->is_projective};
+    *access = (burin_texture_access){.action = form->action,
+                                     .is_projective = burin_has_variant(op, BURIN_VARIANT_PROJ),
+                                     .is_sparse = op != form->op};
     burin_ref mask = 0;
     burin_ref *const fields[BURIN_TEXTURE_OPERAND_COUNT] = {
         &access->texture,   &access->sampler,   &access->coordinate,
@@ -163,12 +156,18 @@ bool burin_read_texture_access(const burin_module *m, burin_ref inst, burin_text
     return access->type.image != 0;
 }
 
+bool burin_read_texture_access(const burin_module *m, burin_ref inst, burin_texture_access *access)
+{
+    return burin_read_any_texture_access(m, inst, access) && !access->is_sparse;
+}
+
 static bool is_form_of(const struct form *form, const burin_texture_access *access)
 {
     const bool is_explicit = access->action == BURIN_TEXTURE_SAMPLE && (access->lod || access->dx);
     const bool compares = form->operands[1] && form->operands[2] == 'r';
     return form->action == access->action && form->is_explicit == is_explicit &&
-           compares == (access->reference != 0);
+           compares == (access->reference != 0) &&
+           burin_has_variant(form->op, BURIN_VARIANT_PROJ) == access->is_projective;
 }
 
 void burin_write_texture_access(burin_module *m, burin_ref inst, const burin_texture_access *access)
@@ -177,7 +176,7 @@ void burin_write_texture_access(burin_module *m, burin_ref inst, const burin_tex
     const struct form *form = forms;
     while (form < forms + FORM_COUNT - 1 && !is_form_of(form, access))
         form++;
-    burin_morph(m, inst, form->op);
+    burin_morph(m, inst, access->is_sparse ? form->sparse_op : form->op);
     burin_append(m, inst, access->texture);
     for (const char *letter = form->operands; *letter; letter++)
         burin_append(m, inst, *operand_named(&copy, *letter));
@@ -221,4 +220,11 @@ bool burin_is_immediate_offset(const burin_module *m, burin_ref offset)
             return false;
     }
     return true;
+}
+
+bool burin_has_quads(const burin_module *m, burin_ref entry)
+{
+    return burin_entry_model(m, entry) == BURIN_EXECUTION_MODEL_FRAGMENT ||
+           burin_find_execution_mode(m, entry, BURIN_EXECUTION_MODE_DERIVATIVE_GROUP_QUADS_KHR) ||
+           burin_find_execution_mode(m, entry, BURIN_EXECUTION_MODE_DERIVATIVE_GROUP_LINEAR_KHR);
 }

@@ -17,6 +17,12 @@ typedef struct burin_texture_type {
 /* Looks through a sampled image. */
 burin_texture_type burin_describe_texture(const burin_module *m, burin_ref type);
 
+/* Returns how many sides of the image shrink from level to level. */
+static inline uint32_t burin_level_axes(const burin_texture_type *type)
+{
+    return type->dim == BURIN_DIM_CUBE ? 2 : type->axes;
+}
+
 typedef enum burin_texture_action {
     BURIN_TEXTURE_SAMPLE,
     BURIN_TEXTURE_GATHER,
@@ -54,7 +60,7 @@ burin_texture_positions burin_locate_texture_operands(const burin_module *m, bur
 /* An operand that the instruction lacks is 0. */
 typedef struct burin_texture_access {
     burin_texture_action action;
-    bool is_projective;
+    bool is_projective, is_sparse;
     burin_ref texture, sampler, coordinate, reference, component, texel;
     burin_ref bias, lod, dx, dy, offset, offsets, sample, min_lod;
     uint32_t hints; /* The image operands that have no parameters. */
@@ -64,11 +70,18 @@ typedef struct burin_texture_access {
 /* False unless it samples, gathers, fetches, reads or writes, and is not sparse. */
 bool burin_read_texture_access(const burin_module *m, burin_ref inst, burin_texture_access *access);
 
-/* Gives `inst` the operation and operands of `access`, which is not projective. */
+/* The same, but it may be sparse. */
+bool burin_read_any_texture_access(const burin_module *m, burin_ref inst,
+                                   burin_texture_access *access);
+
+/* Gives `inst` the operation and operands of `access`. */
 void burin_write_texture_access(burin_module *m, burin_ref inst,
                                 const burin_texture_access *access);
 
 /* Is it a constant that every API takes as an offset in texels? */
 bool burin_is_immediate_offset(const burin_module *m, burin_ref offset);
+
+/* Do the entry point's invocations run in quads, which derivatives and implicit levels need? */
+bool burin_has_quads(const burin_module *m, burin_ref entry);
 
 #endif

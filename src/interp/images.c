@@ -2,6 +2,7 @@
  * zeros and is not written. Texels keep the precision that the shader gives them. */
 #include "interp/images.h"
 
+#include "analysis/texture_access.h"
 #include "interp/lowered.h"
 #include "ir/image_types.h"
 
@@ -34,16 +35,30 @@ bool burin_view_type(const burin_machine *x, burin_ref type, burin_image_view *v
     return burin_is_scalar(texel) && (view->dim != BURIN_3D || !view->arrayed);
 }
 
-static burin_image invent_image(const burin_inputs *inputs, const burin_image_view *view)
+/* A lowered module sees a 1D image or an input attachment through another type than the original,
+ * which ran first, did. So what an invented image has been seen as is kept with the inputs. */
+static bool has_been(burin_inputs *inputs, const burin_image_view *view, enum burin_dim dim)
+{
+    const burin_place place = {view->space, UINT64_MAX - dim, BURIN_SCALAR(BURIN_CLASS_UINT, 1)};
+    burin_cell cell = {0};
+    if (view->dim == dim && inputs->invents)
+        burin_shadow_memory_write(&inputs->given, inputs->arena, place, burin_known(1), 0);
+    return view->dim == dim ||
+           (view->dim == BURIN_2D && burin_shadow_memory_read(&inputs->given, place, &cell));
+}
+
+static burin_image invent_image(burin_inputs *inputs, const burin_image_view *view)
 {
     uint64_t hash = burin_mix_space(inputs->seed, view->space);
     uint32_t side = inputs->seed % 3 == 2 ? 16 : 96;
-    uint32_t layers = view->arrayed ? 5 + hash % 4 : 1;
+    const bool is_line = has_been(inputs, view, BURIN_1D);
+    const bool is_attachment = has_been(inputs, view, BURIN_SUBPASS);
+    uint32_t layers = view->arrayed && !is_attachment ? 5 + hash % 4 : 1;
     burin_image image = {.planes[0].size = {side + 4 * (hash / 4 % 8), 1, layers},
                          .levels = view->multisampled ? 1 : 4 + (uint32_t)(hash >> 20 & 1),
                          .samples = view->multisampled ? 4 : 1};
     uint32_t *size = image.planes[0].size;
-    if (view->axes > 1)
+    if (view->axes > 1 && !is_line)
         size[1] = view->dim == BURIN_CUBE ? size[0] : side + 4 * (hash / 32 % 4);
     size[2] = view->dim == BURIN_3D ? side / 2 : view->dim == BURIN_CUBE ? 6 * layers : layers;
     size[0] *= view->dim == BURIN_TEXEL_BUFFER ? 64 : 1;
@@ -59,6 +74,35 @@ static burin_sampler sampler_of(const burin_machine *x, burin_cell handle)
         return given->sampler;
     return (burin_sampler){hash % 8 != 0, hash / 8 % 2 ? BURIN_MIRROR : BURIN_REPEAT,
                            hash / 16 % 2 ? BURIN_GREATER : BURIN_LESS | BURIN_EQUAL};
+}
+
+static float parameter_of(const burin_machine *x, burin_cell handle, burin_texture_parameter which)
+{
+    const burin_sampler sampler = sampler_of(x, handle);
+    const burin_space space = burin_descriptor_space(
+        x, which >= BURIN_PARAMETER_UNORM_DEPTH ? handle.bits >> 32 : handle.bits & UINT32_MAX);
+    float value = which <= BURIN_PARAMETER_MIPMAP_MODE  ? (float)sampler.linear
+                  : which == BURIN_PARAMETER_COMPARE_OP ? (float)sampler.passes
+                  : which == BURIN_PARAMETER_MAX_LOD    ? BURIN_NO_LOD_LIMIT
+                                                        : 0;
+    /* The shader adds the bias that a pipeline gives. */
+    if (x->inputs->state && which != BURIN_PARAMETER_LOD_BIAS)
+        burin_find_texture_parameter(x->inputs->state, space.set, space.binding, which, &value);
+    return value;
+}
+
+static void load_parameter(burin_machine *x, const burin_fact *f)
+{
+    const uint32_t which = burin_index(x->m, f->ref, BURIN_INDEX_PARAMETER);
+    burin_for_active(lane, x) {
+        const burin_cell handle = burin_source_cell(x, f, 0, lane);
+        burin_put(
+            x, f, lane, 0,
+            handle.unknown || which > BURIN_PARAMETER_UNORM_DEPTH
+                ? BURIN_UNDEFINED
+                : burin_known(burin_from_real(
+                      f->repr->scalar, parameter_of(x, handle, (burin_texture_parameter)which))));
+    }
 }
 
 static bool open_view(const burin_machine *x, burin_ref type, burin_cell handle,
@@ -142,7 +186,8 @@ static void read_slopes(reader *r, const burin_fact *f, const burin_image_view *
                         const extras *e, burin_lookup *lookup)
 {
     uint64_t corner = r->lane - r->lane % 4;
-    bool is_implicit = burin_has_variant(f->op, BURIN_VARIANT_IMPLICIT_LOD) && r->x->lanes >= 4;
+    bool is_implicit = burin_has_variant(f->op, BURIN_VARIANT_IMPLICIT_LOD) && r->x->lanes >= 4 &&
+                       burin_has_quads(r->x->m, r->x->entry);
     const burin_subgroup *s = r->x->subgroup;
     lookup->has_slopes = is_implicit || e->slopes[0]->size;
     /* With only one mip level the level of detail has no effect, which shaders rely on. */
@@ -167,9 +212,16 @@ static burin_lookup read_lookup(reader *r, const burin_fact *f, const burin_imag
     unsigned variant = burin_op_table[f->op].variant;
     const burin_fact *coordinates = burin_operand(r->x, f, 2);
     burin_cell sampler = burin_get(r->x, burin_operand(r->x, f, 1), r->lane, 0);
-    burin_lookup lookup = {.sampler = sampler_of(r->x, sampler),
+    burin_lookup lookup = {.wrap = sampler_of(r->x, sampler).wrap,
                            .compares = variant & BURIN_VARIANT_DREF};
     r->is_defined &= !sampler.unknown;
+    for (unsigned which = 0; which <= BURIN_PARAMETER_UNORM_DEPTH; which++)
+        lookup.parameters[which] =
+            parameter_of(r->x,
+                         which == BURIN_PARAMETER_UNORM_DEPTH
+                             ? burin_get(r->x, burin_operand(r->x, f, 0), r->lane, 0)
+                             : sampler,
+                         (burin_texture_parameter)which);
     for (uint32_t i = 0; i < coordinate_count(view); i++)
         lookup.at[i] = read_coordinate(r, f, view, r->lane, i);
     for (uint32_t i = 0; i < view->axes; i++)
@@ -240,7 +292,7 @@ static void look_up(burin_machine *x, const burin_fact *f)
         double color[4] = {0};
         if (f->op == BURIN_OP_IMAGE_QUERY_LOD) {
             color[1] = burin_level_of_detail(&view, &lookup);
-            color[0] = fmin(fmax(color[1], 0), view.image.levels - 1);
+            color[0] = burin_level_to_read(&view, &lookup, color[1]);
         } else if (variant & BURIN_VARIANT_GATHER) {
             gather(&r, f, &view, &lookup, e.offsets, color);
         } else {
@@ -255,6 +307,19 @@ static void look_up(burin_machine *x, const burin_fact *f)
     }
 }
 
+/* An invented attachment has only the layer that the fragment is drawn to. */
+static bool is_own_layer(const reader *r, int64_t layer)
+{
+    static const uint32_t sources[] = {BURIN_BUILT_IN_LAYER, BURIN_BUILT_IN_VIEW_INDEX};
+    bool is_own = false;
+    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+        const burin_piece piece = {BURIN_SLOT_BUILT_IN + BURIN_BUILT_IN_SLOTS * sources[i],
+                                   BURIN_SCALAR(BURIN_CLASS_SINT, 4), BURIN_FLAT};
+        is_own |= (int32_t)burin_input_cell(r->x, r->lane, false, 0, piece).bits == layer;
+    }
+    return is_own;
+}
+
 /* False if the texel is outside the image. */
 static bool read_position(reader *r, const burin_image_view *view, const burin_fact *coordinates,
                           const extras *e, uint32_t at[4])
@@ -264,6 +329,9 @@ static bool read_position(reader *r, const burin_image_view *view, const burin_f
         wanted[i] = read_integer(r, coordinates, i) + read_integer(r, e->offset, i);
     if (view->arrayed || view->dim == BURIN_CUBE)
         wanted[2] = read_integer(r, coordinates, view->axes);
+    if (view->arrayed && r->x->model == BURIN_EXECUTION_MODEL_FRAGMENT &&
+        has_been(r->x->inputs, view, BURIN_SUBPASS))
+        wanted[2] = is_own_layer(r, wanted[2]) ? 0 : -1;
     if (view->dim == BURIN_SUBPASS && r->x->model == BURIN_EXECUTION_MODEL_FRAGMENT) {
         burin_pixel_of(r->x, (uint32_t)r->lane + r->x->subgroup->first, at);
         wanted[0] += at[0];
@@ -433,6 +501,8 @@ burin_handler *burin_image_handler(burin_machine *x, const burin_fact *f)
     const burin_fact *image = burin_operand(x, f, 0);
     if (f->op == BURIN_OP_IMAGE_SPARSE_TEXELS_RESIDENT)
         return is_resident;
+    if (f->op == BURIN_OP_LOAD_TEXTURE_PARAMETER)
+        return load_parameter;
     if (f->op == BURIN_OP_IMAGE_TEXEL_POINTER)
         return image->home == BURIN_HOME_HANDLE ? point_to_texel : NULL;
     burin_handler *handler = handler_of(f->op);

@@ -27,8 +27,9 @@ typedef struct burin_image_view {
 
 /* The operands of one lane's texture lookup. */
 typedef struct burin_lookup {
-    burin_sampler sampler;
-    double at[4]; /* The coordinates, and then the layer. */
+    burin_wrap wrap;
+    float parameters[BURIN_TEXTURE_PARAMETER_COUNT]; /* By burin_texture_parameter. */
+    double at[4];                                    /* The coordinates, and then the layer. */
     double slopes[2][3];
     double lod; /* Added to that of the slopes, if there are any. */
     double min_lod;
@@ -50,6 +51,9 @@ uint64_t burin_fetch_texel(const burin_machine *x, const burin_image_view *view,
 
 /* Returns the level of detail of a lookup, before it is clamped. */
 double burin_level_of_detail(const burin_image_view *view, const burin_lookup *lookup);
+
+/* Returns the level that the sampler reads for that, or a place between two that it blends. */
+double burin_level_to_read(const burin_image_view *view, const burin_lookup *lookup, double lod);
 
 /* Sets `color` to the filtered result of a lookup. */
 void burin_sample(const burin_machine *x, const burin_image_view *view, const burin_lookup *lookup,

@@ -6,6 +6,7 @@
 #include "analysis/descriptors.h"
 #include "interp/shadow_memory.h"
 #include "ir/entry_points.h"
+#include "target/state.h"
 
 enum { BURIN_MAX_STAGES = 5, BURIN_MAX_SUBGROUP_SIZE = 64, BURIN_MAX_PLANES = 3 };
 
@@ -96,6 +97,7 @@ typedef struct burin_inputs {
     bool thins_groups;                   /* Only some invocations of a large workgroup run. */
     BURIN_VECTOR(burin_space) joined; /* Bindings that are all one buffer, in BURIN_JOINED_SET. */
     burin_assumed assumed;
+    const burin_state *state; /* Or NULL. What it says of a sampler overrides what is invented. */
 } burin_inputs;
 
 /* Adds the pipeline state that a lowered module assumes to `inputs`. burin_interpret() also does

@@ -1,10 +1,11 @@
 /* Texture filtering in doubles, following the Vulkan specification's chapter on image operations.
- * It is isotropic, and each face of a cube is filtered separately. */
+ * It is isotropic. Beyond the corner of a cube's face, it reads that face's own texel. */
 #include "interp/images.h"
 
 #include "ir/arith/transcendental.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define F64 BURIN_SCALAR(BURIN_CLASS_FLOAT, 8)
 #define FARTHEST 1e15
@@ -61,11 +62,13 @@ uint64_t burin_fetch_texel(const burin_machine *x, const burin_image_view *view,
     return texels[4 * (row * burin_level_size(view, 0, level) + at[0]) + channel];
 }
 
+/* For each face, the axes, from 1 and with their signs, that are its s, t and major axis. */
+static const int8_t axes[FACES][3] = {{-3, -2, 1}, {3, -2, -1}, {1, 3, 2},
+                                      {1, -3, -2}, {1, -2, 3},  {-1, -2, -3}};
+
 /* A face's s, t and major axis, taken from a direction or from its derivative. */
 static void project(const double direction[3], unsigned face, double onto[3])
 {
-    static const int8_t axes[FACES][3] = {{-3, -2, 1}, {3, -2, -1}, {1, 3, 2},
-                                          {1, -3, -2}, {1, -2, 3},  {-1, -2, -3}};
     for (unsigned i = 0; i < 3; i++)
         onto[i] = axes[face][i] > 0 ? direction[axes[face][i] - 1] : -direction[-axes[face][i] - 1];
 }
@@ -136,41 +139,74 @@ static bool wrap(burin_wrap mode, int64_t index, int64_t size, uint32_t *inside)
     return mode != BURIN_BORDER || *inside == index;
 }
 
+/* Moves a texel that lies beyond one edge of its face onto the next face. */
+static void cross_edge(const int64_t index[2], uint32_t size, uint32_t at[4])
+{
+    const unsigned face = at[2] % FACES;
+    double onto[3] = {0, 0, size - 1.0};
+    double direction[3];
+    for (unsigned i = 0; i < 2; i++)
+        onto[i] = clamped((double)(2 * index[i] + 1 - size), -(double)size, size);
+    for (unsigned i = 0; i < 3; i++)
+        direction[abs(axes[face][i]) - 1] = axes[face][i] > 0 ? onto[i] : -onto[i];
+    project(direction, face_of(direction), onto);
+    for (unsigned i = 0; i < 2; i++)
+        at[i] = (uint32_t)((onto[i] + size) / 2);
+    at[2] += face_of(direction) - face;
+}
+
 typedef struct tap {
     const burin_image_view *view;
     const burin_lookup *lookup;
     sample_point sample_point;
     uint32_t level;
     bool between; /* Linear filtering: the point lies between the centres of texels. */
+    bool snaps;   /* Not for a gather, which no rounding of weights moves. */
 } tap;
+
+/* A float cannot hold the exact centre or edge of most texels. Hardware filters with a few bits, so
+ * that the nearest floats do serve. */
+static double snapped(double scaled, uint32_t size)
+{
+    const double whole = nearbyint(scaled);
+    return fabs(scaled - whole) <= ldexp(fabs(scaled) + size, -22) ? whole : scaled;
+}
 
 /* Reads a texel near the sample point, and returns its weight. `corner` has a bit for each axis. */
 static double read_tap(const burin_machine *x, const tap *t, unsigned corner, double color[4])
 {
     const burin_image_view *view = t->view;
-    burin_wrap mode = view->dim == BURIN_CUBE ? BURIN_CLAMP : t->lookup->sampler.wrap;
+    burin_wrap mode = view->dim == BURIN_CUBE ? BURIN_CLAMP : t->lookup->wrap;
+    int64_t index[3] = {0};
     uint32_t at[4] = {0, 0, t->sample_point.layer, t->level};
     double share = 1;
     bool is_inside = true;
     for (unsigned i = 0; i < view->axes && i < 3; i++) {
         uint32_t size = burin_level_size(view, i, t->level);
         double scaled = t->sample_point.at[i] * (view->dim == BURIN_RECT ? 1 : size);
+        scaled += burin_jittered(x, i, size + fabs(scaled)) - (size + fabs(scaled));
         scaled = clamped(scaled - (t->between ? 0.5 : 0), -FARTHEST, FARTHEST);
+        scaled = t->snaps ? snapped(scaled, size) : scaled;
         double below = floor(scaled);
         unsigned beyond = corner >> i & 1;
         if (t->between)
             share *= beyond ? scaled - below : 1 - (scaled - below);
-        is_inside &= wrap(mode, (int64_t)below + beyond + t->lookup->offset[i], size, &at[i]);
+        index[i] = (int64_t)below + beyond + t->lookup->offset[i];
+        is_inside &= wrap(mode, index[i], size, &at[i]);
     }
+    if (view->dim == BURIN_CUBE && t->between && (index[0] != at[0]) != (index[1] != at[1]))
+        cross_edge(index, burin_level_size(view, 0, t->level), at);
     for (unsigned channel = 0; channel < (t->lookup->compares ? 1U : 4U); channel++)
         color[channel] =
             is_inside ? burin_to_real(view->scalar, burin_fetch_texel(x, view, at, channel)) : 0;
     if (t->lookup->compares) {
         double reference = t->lookup->reference;
+        if (t->lookup->parameters[BURIN_PARAMETER_UNORM_DEPTH] != 0)
+            reference = clamped(reference, 0, 1);
         unsigned order = reference < color[0]   ? BURIN_LESS
                          : reference > color[0] ? BURIN_GREATER
                                                 : BURIN_EQUAL;
-        color[0] = (t->lookup->sampler.passes & order) != 0;
+        color[0] = ((unsigned)t->lookup->parameters[BURIN_PARAMETER_COMPARE_OP] & order) != 0;
     }
     return share;
 }
@@ -197,15 +233,33 @@ static void convert_to_rgb(burin_color_model model, double color[4])
         (luma - red_weight * color[0] - blue_weight * color[2]) / (1 - red_weight - blue_weight);
 }
 
+static bool is_linear(const burin_image_view *view, const burin_lookup *lookup,
+                      burin_texture_parameter filter)
+{
+    return lookup->parameters[filter] != 0 && burin_scalar_class(view->scalar) == BURIN_CLASS_FLOAT;
+}
+
+static double within_limits(const burin_lookup *lookup, double lod)
+{
+    const double least = fmax(lookup->min_lod, lookup->parameters[BURIN_PARAMETER_MIN_LOD]);
+    return fmin(fmax(lod, least), lookup->parameters[BURIN_PARAMETER_MAX_LOD]);
+}
+
+double burin_level_to_read(const burin_image_view *view, const burin_lookup *lookup, double lod)
+{
+    lod = clamped(within_limits(lookup, lod), 0, view->image.levels - 1);
+    return is_linear(view, lookup, BURIN_PARAMETER_MIPMAP_MODE) ? lod : ceil(lod + 0.5) - 1;
+}
+
 void burin_sample(const burin_machine *x, const burin_image_view *view, const burin_lookup *lookup,
                   double color[4])
 {
-    bool linear = lookup->sampler.linear && burin_scalar_class(view->scalar) == BURIN_CLASS_FLOAT;
-    uint32_t last = view->image.levels - 1;
-    double lod = last ? fmax(burin_level_of_detail(view, lookup), lookup->min_lod) : 0;
-    lod = clamped(lod, 0, last);
-    lod = linear ? lod : ceil(lod + 0.5) - 1;
-    tap t = {view, lookup, locate(view, lookup), (uint32_t)lod, linear};
+    const double wanted = burin_level_of_detail(view, lookup);
+    const double lod = burin_level_to_read(view, lookup, wanted);
+    const bool linear = is_linear(view, lookup,
+                                  within_limits(lookup, wanted) > 0 ? BURIN_PARAMETER_MIN_FILTER
+                                                                    : BURIN_PARAMETER_MAG_FILTER);
+    tap t = {view, lookup, locate(view, lookup), (uint32_t)lod, linear, true};
     double coarser = lod - t.level;
     for (unsigned channel = 0; channel < 4; channel++)
         color[channel] = 0;
@@ -221,6 +275,6 @@ double burin_gather(const burin_machine *x, const burin_image_view *view,
 {
     static const unsigned corners[] = {2, 3, 1, 0};
     double texel[4] = {0};
-    read_tap(x, &(tap){view, lookup, locate(view, lookup), 0, true}, corners[corner], texel);
+    read_tap(x, &(tap){view, lookup, locate(view, lookup), 0, true, false}, corners[corner], texel);
     return texel[channel % 4];
 }

@@ -70,6 +70,20 @@ static burin_cell delta(burin_machine *x, burin_piece piece, uint32_t corner)
                   : first;
 }
 
+/* A position or a point coordinate has its exact value, if it is interpolated on the screen. */
+static burin_cell interpolate(burin_machine *x, const burin_fact *pair, uint64_t lane,
+                              burin_piece piece)
+{
+    const uint32_t built_in = (piece.at - BURIN_SLOT_BUILT_IN) / BURIN_BUILT_IN_SLOTS;
+    burin_cell cell;
+    if (built_in != BURIN_BUILT_IN_FRAG_COORD && built_in != BURIN_BUILT_IN_POINT_COORD)
+        return burin_blend(x, piece, burin_scalar_of(pair), burin_cells(x, pair, lane));
+    return burin_index(x->m, pair->ref, BURIN_INDEX_IO) & BURIN_IO_NO_PERSPECTIVE &&
+                   burin_built_in(x, lane, piece, &cell)
+               ? cell
+               : BURIN_UNDEFINED;
+}
+
 static burin_cell read_piece(burin_machine *x, const burin_fact *f, uint64_t lane, const access *at,
                              burin_piece piece)
 {
@@ -80,7 +94,7 @@ static burin_cell read_piece(burin_machine *x, const burin_fact *f, uint64_t lan
     case BURIN_OP_LOAD_ATTRIBUTE:
         return burin_fetch_channel(x, x->subgroup->first + (uint32_t)lane, piece);
     case BURIN_OP_LOAD_INTERPOLATED_INPUT:
-        return burin_blend(x, piece, burin_scalar_of(first), burin_cells(x, first, lane));
+        return interpolate(x, first, lane, piece);
     default:
         return burin_input_cell(x, lane, at->is_arrayed, at->vertex, piece);
     }

@@ -67,6 +67,9 @@ static const burin_enumerant locations[] = {
     BUILT_IN(VIEWPORT_INDEX, "ViewportIndex"),
     BUILT_IN(TESS_LEVEL_OUTER, "TessLevelOuter"),
     BUILT_IN(TESS_LEVEL_INNER, "TessLevelInner"),
+    BUILT_IN(FRAG_COORD, "FragCoord"),
+    BUILT_IN(POINT_COORD, "PointCoord"),
+    BUILT_IN(FRONT_FACING, "FrontFacing"),
     BUILT_IN(SAMPLE_MASK, "SampleMask"),
     BUILT_IN(FRAG_DEPTH, "FragDepth"),
     BUILT_IN(PRIMITIVE_SHADING_RATE_KHR, "PrimitiveShadingRateKHR"),
@@ -124,6 +127,12 @@ static const burin_enumerant packings[] = {WORD(0, "words"),   WORD(1, "half"),
 
 static const burin_enumerant classes[] = {WORD(2, "uint"), WORD(3, "sint"), WORD(4, "float")};
 
+/* As burin_texture_parameter. */
+static const burin_enumerant parameters[] = {
+    WORD(0, "mag_filter"), WORD(1, "min_filter"), WORD(2, "mipmap_mode"), WORD(3, "compare"),
+    WORD(4, "lod_bias"),   WORD(5, "min_lod"),    WORD(6, "max_lod"),     WORD(7, "unorm_depth"),
+};
+
 #define INDEX(id) [BURIN_INDEX_##id - BURIN_FIRST_INDEX]
 #define NUMBER(name)                                                                               \
     {                                                                                              \
@@ -166,4 +175,5 @@ const burin_enumeration burin_indices[] = {
     INDEX(LAYOUT) = CHOICE("layout", layouts),
     INDEX(CLASS) = CHOICE("class", classes),
     INDEX(PACKING) = CHOICE("packing", packings),
+    INDEX(PARAMETER) = CHOICE("parameter", parameters),
 };

@@ -88,19 +88,6 @@ bool burin_is_core_subgroup_op(burin_op op)
     }
 }
 
-burin_op burin_explicit_lod_form(burin_op op)
-{
-    if (burin_category_of(op) != BURIN_CATEGORY_IMAGE_ACCESS ||
-        !burin_has_variant(op, BURIN_VARIANT_IMPLICIT_LOD))
-        return BURIN_OP_NONE;
-    const unsigned variant = burin_op_table[op].variant & ~(unsigned)BURIN_VARIANT_IMPLICIT_LOD;
-    for (burin_op other = 0; other < BURIN_OP_COUNT; other++)
-        if (burin_category_of(other) == BURIN_CATEGORY_IMAGE_ACCESS &&
-            burin_op_is(other, BURIN_IS_TEXTURE) && burin_op_table[other].variant == variant)
-            return other;
-    return BURIN_OP_NONE;
-}
-
 static const struct {
     burin_op plain, member;
 } decoration_forms[] = {

@@ -169,10 +169,6 @@ static inline bool burin_only_moves_values(burin_op op)
 /* Is it one of the OpGroupNonUniform instructions of core SPIR-V? Each takes a scope first. */
 bool burin_is_core_subgroup_op(burin_op op);
 
-/* Returns the sample with an explicit level that matches one with an implicit level, or
- * BURIN_OP_NONE for any other operation. */
-burin_op burin_explicit_lod_form(burin_op op);
-
 /* These turn an operation of BURIN_CATEGORY_DECORATE into the one that decorates a member, and
  * back. Each returns BURIN_OP_NONE for any other operation. */
 burin_op burin_member_form_of_decoration(burin_op op);

@@ -10,31 +10,47 @@ void burin_replace_with_name(burin_module *m, burin_ref old, burin_ref value)
 }
 
 /* A `filter` of BURIN_OP_NONE admits every instruction. */
+static bool visit_function(burin_builder *b, burin_ref func, burin_op filter,
+                           burin_replacer *replace, void *state, unsigned options)
+{
+    burin_module *m = b->m;
+    bool changed = false;
+    burin_for_body(inst, m, func) {
+        burin_resolve_args(m, inst);
+        if (filter != BURIN_OP_NONE && burin_op_of(m, inst) != filter)
+            continue;
+        burin_move_builder(b, inst);
+        if (!(options & BURIN_INHERIT_NO_FLAGS))
+            burin_inherit_from(b, inst);
+        const burin_ref previous = burin_prev(m, inst);
+        const burin_ref value = replace(b, inst, state);
+        if (!value)
+            continue;
+        changed = true;
+        if (value != inst)
+            (options & BURIN_INHERIT_NO_NAME ? burin_replace : burin_replace_with_name)(m, inst,
+                                                                                        value);
+        if (options & BURIN_REVISIT && previous)
+            inst = previous;
+    }
+    return changed;
+}
+
 static bool visit(burin_module *m, burin_op filter, burin_replacer *replace, void *state,
                   unsigned options)
 {
     bool changed = false;
     burin_builder b = burin_builder_before(m, 0);
     burin_for_functions(func, m)
-        burin_for_body(inst, m, func) {
-            burin_resolve_args(m, inst);
-            if (filter != BURIN_OP_NONE && burin_op_of(m, inst) != filter)
-                continue;
-            burin_move_builder(&b, inst);
-            if (!(options & BURIN_INHERIT_NO_FLAGS))
-                burin_inherit_from(&b, inst);
-            const burin_ref previous = burin_prev(m, inst);
-            const burin_ref value = replace(&b, inst, state);
-            if (!value)
-                continue;
-            changed = true;
-            if (value != inst)
-                (options & BURIN_INHERIT_NO_NAME ? burin_replace : burin_replace_with_name)(m, inst,
-                                                                                            value);
-            if (options & BURIN_REVISIT && previous)
-                inst = previous;
-        }
+        changed |= visit_function(&b, func, filter, replace, state, options);
     return changed;
+}
+
+bool burin_replace_each_in(burin_module *m, burin_ref func, burin_replacer *replace, void *state,
+                           unsigned options)
+{
+    burin_builder b = burin_builder_before(m, 0);
+    return visit_function(&b, func, BURIN_OP_NONE, replace, state, options);
 }
 
 bool burin_replace_each(burin_module *m, burin_replacer *replace, void *state, unsigned options)

@@ -30,7 +30,11 @@ enum burin_replace_option {
  */
 bool burin_replace_each(burin_module *m, burin_replacer *replace, void *state, unsigned options);
 
-/* The same, with no options, for the instructions of one operation. */
+/* The same for one function. */
+bool burin_replace_each_in(burin_module *m, burin_ref func, burin_replacer *replace, void *state,
+                           unsigned options);
+
+/* The same as the first, with no options, for the instructions of one operation. */
 bool burin_replace_each_op(burin_module *m, burin_op op, burin_replacer *replace, void *state);
 
 /* As burin_replace(), and `value` takes the debug name of `old` if it has none. */

@@ -97,6 +97,9 @@ static bool lower_accesses(burin_pass_context *c)
         changed |= burin_run_lower_indirect(c);
     if (target->non_uniform != BURIN_ALL_RESOURCES)
         changed |= burin_run_lower_non_uniform(c);
+    if (target->input_attachments)
+        changed |= burin_run_lower_input_attachments(c);
+    changed |= burin_lower_texturing(c);
     return burin_lower_invocations(c) || changed;
 }
 

@@ -146,6 +146,8 @@ static void lower_with_variables(burin_pass_context *c)
         burin_clean_up(c);
     if (burin_has_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL))
         burin_run_lower_patch_initializers(c);
+    if (c->target->input_attachments)
+        burin_run_lower_input_attachments(c);
     if (c->state && c->state->has_multiview)
         burin_run_lower_multiview(c);
     if (burin_has_stage(m, BURIN_EXECUTION_MODEL_GEOMETRY) &&
@@ -171,6 +173,7 @@ static void lower_with_variables(burin_pass_context *c)
     burin_run_shrink_stores(c, .images = c->target->partial_texels);
     if (may_be_non_uniform(m))
         burin_run_lower_non_uniform(c, .shared_loads = MAX_WATERFALL_COMPONENTS);
+    burin_lower_texturing(c);
     burin_lower_invocations(c);
     burin_lower_indexing(c);
 }
@@ -209,6 +212,8 @@ static void lower_variables(burin_pass_context *c)
     }
     if (burin_has_stage(c->m, BURIN_EXECUTION_MODEL_FRAGMENT))
         burin_run_lower_fs_intrinsics(c);
+    if (c->target->varying_built_ins)
+        burin_run_built_ins_to_varyings(c);
     if (c->target->input_deltas)
         burin_run_lower_interpolation(c);
     if (c->target->rounded_conversions)

@@ -71,4 +71,10 @@ void burin_lower_to_machine(burin_pass_context *c);
 /* Takes the place of burin_lower_to_machine() when the target's API is Direct3D 12. */
 void burin_lower_for_d3d12(burin_pass_context *c);
 
+/* fixed_function.c: clipping, point sizes, and the pipeline's swizzles and biases. */
+void burin_lower_fixed_functions(burin_pass_context *c);
+
+/* Takes out the forms of texturing that the target lacks. Returns whether it changed the module. */
+bool burin_lower_texturing(burin_pass_context *c);
+
 #endif

@@ -4,6 +4,7 @@
 #include "formats/spirv/spirv.h"
 #include "passes/resources/binding_map.h"
 #include "pipeline/linker.h"
+#include "pipeline/orders.h"
 #include "pipeline/run.h"
 #include "pipeline/translation_job.h"
 
@@ -50,12 +51,26 @@ static void convert_clip_space(burin_pass_context *c, const burin_options *optio
         burin_run_lower_clip(c, .flip_y = flips, .depth = depth);
 }
 
+static bool may_lack_fixed_functions(const burin_pass_context *c)
+{
+    const burin_target *target = c->target;
+    return !target->clips || target->largest_point || target->needs_point_size ||
+           target->lacks_texturing & BURIN_TEXTURING_CUBE_ARRAY_SIZES ||
+           (c->state && (c->state->clip_planes || c->state->texture_count));
+}
+
 void burin_adapt_to_device(burin_pass_context *c, const burin_options *options)
 {
+    if (!options->passes && options->has_target && may_lack_fixed_functions(c))
+        burin_lower_fixed_functions(c);
     if (!options->keeps_clip_space)
         convert_clip_space(c, options);
-    if (!options->passes && c->target->unchecked)
-        burin_run_lower_robust_access(c, .accesses = c->target->unchecked);
+    if (options->passes || !c->target->unchecked)
+        return;
+    /* A runtime array's length can be asked for only where its buffer is known. */
+    if (c->target->machine && burin_may_contain(c->m, BURIN_OP_CALL))
+        burin_run_inline(c, .all = true);
+    burin_run_lower_robust_access(c, .accesses = c->target->unchecked);
 }
 
 void burin_map_in_context(burin_context *context, const burin_binding_map *map,

@@ -33,7 +33,8 @@ const burin_built_in_target burin_built_in_targets[] = {
     {"desktop", "machine level, for a modern desktop GPU with subgroups of 64",
      SETTINGS(SCALAR_SETTINGS, "vector_size_16", "2", "buffer_granule", "16", "word_bounds", "on",
               "wrapping_offsets", "shared", "largest_register_array", "256", "subgroup_size", "64",
-              "rounded_conversions", "on", "partial_texels", "on", "features",
+              "rounded_conversions", "on", "partial_texels", "on", "lacks_texturing", "projectors",
+              "features",
               (SCALAR_FEATURES
                "+ieee-log2+wrapping-shifts+bfe+extract-byte+extract-word+split-packing+no-"
                "divide+no-pow+no-remainder"))},
@@ -49,6 +50,13 @@ const burin_built_in_target burin_built_in_targets[] = {
               "lacks_float64", BURIN_FLOAT64_CLASS_NAMES,
 
               /* Textures and images. */
+              "lacks_texturing", ("projectors+gather-offsets+fetch-offsets+dynamic-offsets+offsets+"
+                                  "gathers+implicit-lod+stage-lod+gradients+cube-gradients+min-lod+"
+                                  "lod-queries+comparison+level-sizes+1d+cube-coordinates+"
+                                  "layer-rounding+fwidth"),
+              "texture_parameters", "on",
+              "input_attachments", "arrays",
+              "unchecked", "buffers+images+texels",
 
               /* Subgroups and control flow. */
               "subgroup_size", "16",
@@ -62,6 +70,10 @@ const burin_built_in_target burin_built_in_targets[] = {
               "preamble_size", "256",
 
               /* Blending, clipping and other fixed functions. */
+              "clips", "off",
+              "largest_point", "256",
+              "needs_point_size", "on",
+              "varying_built_ins", BURIN_VARYING_BUILT_IN_NAMES,
 
               /* Memory, inputs and outputs. */
               "uniform_accesses", "32",

@@ -78,6 +78,34 @@ enum {
 #define BURIN_ACCESS_SHAPE_NAMES "8+16+32+64+x2+x3+x4+unaligned"
 #define BURIN_CLIP_SPACE_NAMES "y-up+negative-depth"
 enum { BURIN_CLIP_SPACE_Y_UP = 1, BURIN_CLIP_SPACE_NEGATIVE_DEPTH = 2 };
+#define BURIN_TEXTURING_NAMES                                                                      \
+    "projectors+gather-offsets+fetch-offsets+dynamic-offsets+offsets+gathers+implicit-lod+stage-"  \
+    "lod+gradients+cube-gradients+min-lod+lod-queries+comparison+level-sizes+cube-array-sizes+1d+" \
+    "cube-coordinates+layer-rounding+fwidth"
+enum {
+    BURIN_TEXTURING_PROJECTORS = 1 << 0,
+    BURIN_TEXTURING_GATHER_OFFSETS = 1 << 1,
+    BURIN_TEXTURING_FETCH_OFFSETS = 1 << 2,
+    BURIN_TEXTURING_DYNAMIC_OFFSETS = 1 << 3,
+    BURIN_TEXTURING_OFFSETS = 1 << 4,
+    BURIN_TEXTURING_GATHERS = 1 << 5,
+    BURIN_TEXTURING_IMPLICIT_LOD = 1 << 6,
+    BURIN_TEXTURING_STAGE_LOD = 1 << 7,
+    BURIN_TEXTURING_GRADIENTS = 1 << 8,
+    BURIN_TEXTURING_CUBE_GRADIENTS = 1 << 9,
+    BURIN_TEXTURING_MIN_LOD = 1 << 10,
+    BURIN_TEXTURING_LOD_QUERIES = 1 << 11,
+    BURIN_TEXTURING_COMPARISON = 1 << 12,
+    BURIN_TEXTURING_LEVEL_SIZES = 1 << 13,
+    BURIN_TEXTURING_CUBE_ARRAY_SIZES = 1 << 14,
+    BURIN_TEXTURING_1D = 1 << 15,
+    BURIN_TEXTURING_CUBE_COORDINATES = 1 << 16,
+    BURIN_TEXTURING_LAYER_ROUNDING = 1 << 17,
+    BURIN_TEXTURING_FWIDTH = 1 << 18,
+    BURIN_TEXTURING_BASICS = BURIN_TEXTURING_OFFSETS - 1, /* What neither WGSL nor DXIL has. */
+};
+enum { BURIN_ATTACHMENTS_AS_TEXTURES = 1, BURIN_ATTACHMENTS_AS_ARRAYS };
+#define BURIN_VARYING_BUILT_IN_NAMES "position+facing+point-coord"
 #define BURIN_CHECKED_NAMES "buffers+images+texels+arrays"
 enum {
     BURIN_CHECKED_BUFFERS = 1,

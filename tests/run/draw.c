@@ -82,6 +82,7 @@ static VkPipeline create_pipeline(const device *gpu, VkRect2D area, const scene 
         .pMultisampleState = &samples,
         .pColorBlendState = &blending,
         .layout = gpu->layout,
+        .renderPass = drawn->pass,
     };
     VkPipeline pipeline;
     CHECK(vkCreateGraphicsPipelines(gpu->handle, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
@@ -132,8 +133,18 @@ void draw(const device *gpu, const scene *drawn)
     VkPipeline pipeline = create_pipeline(gpu, rendering.renderArea, drawn);
 
     begin_with(gpu, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    vkCmdBeginRendering(gpu->commands, &rendering);
-    record_draw(gpu, drawn);
-    vkCmdEndRendering(gpu->commands);
+    if (drawn->pass) {
+        const VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                             .renderPass = drawn->pass,
+                                             .framebuffer = drawn->framebuffer,
+                                             .renderArea = rendering.renderArea};
+        vkCmdBeginRenderPass(gpu->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+        record_draw(gpu, drawn);
+        vkCmdEndRenderPass(gpu->commands);
+    } else {
+        vkCmdBeginRendering(gpu->commands, &rendering);
+        record_draw(gpu, drawn);
+        vkCmdEndRendering(gpu->commands);
+    }
     run_commands(gpu);
 }

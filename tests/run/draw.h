@@ -11,6 +11,9 @@ typedef struct {
     VkSampleCountFlagBits samples;
     uint32_t count; /* Of vertices. A mesh pipeline runs one workgroup. */
     bool captures;  /* Transform feedback goes to the result buffer. */
+    /* If set, it is drawn in this pass, and not into the target. */
+    VkRenderPass pass;
+    VkFramebuffer framebuffer;
 } scene;
 
 /* Takes the module from standard input. Its entry point is `main`. */

@@ -13,36 +13,51 @@ typedef struct {
     VkFormat format;
     uint32_t layers;
     bool is_multisampled;
+    uint32_t original; /* The binding whose image it shows, or 0 if it has its own. */
 } exhibit;
 
 /* By binding. */
 static const exhibit exhibits[] = {
-    {SAMPLED, VK_IMAGE_VIEW_TYPE_1D, COLOUR, 1, false},
-    {SAMPLED, VK_IMAGE_VIEW_TYPE_2D, COLOUR, 1, false},
-    {SAMPLED, VK_IMAGE_VIEW_TYPE_3D, COLOUR, 1, false},
-    {SAMPLED, VK_IMAGE_VIEW_TYPE_CUBE, COLOUR, 6, false},
-    {SAMPLED, VK_IMAGE_VIEW_TYPE_2D_ARRAY, COLOUR, 3, false},
-    {SAMPLED, VK_IMAGE_VIEW_TYPE_2D, DEPTH, 1, false},
-    {SAMPLED, VK_IMAGE_VIEW_TYPE_CUBE_ARRAY, DEPTH, 12, false},
-    {SAMPLED, VK_IMAGE_VIEW_TYPE_2D, COLOUR, 1, true},
-    {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, VK_IMAGE_VIEW_TYPE_2D, COLOUR, 1, false},
-    {VK_DESCRIPTOR_TYPE_SAMPLER, 0, COLOUR, 0, false},
-    {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 0, COLOUR, 0, false},
-    {STORED, VK_IMAGE_VIEW_TYPE_2D, VK_FORMAT_R32_UINT, 1, false},
-    {STORED, VK_IMAGE_VIEW_TYPE_2D, VK_FORMAT_R32_SINT, 1, false},
-    {STORED, VK_IMAGE_VIEW_TYPE_2D, VK_FORMAT_R32_SFLOAT, 1, false},
-    {STORED, VK_IMAGE_VIEW_TYPE_2D_ARRAY, COLOUR, 2, false},
-    {STORED, VK_IMAGE_VIEW_TYPE_2D, COLOUR, 1, true},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_1D, COLOUR, 1, false, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_2D, COLOUR, 1, false, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_3D, COLOUR, 1, false, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_CUBE, COLOUR, 6, false, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_2D_ARRAY, COLOUR, 3, false, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_2D, DEPTH, 1, false, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_CUBE_ARRAY, DEPTH, 12, false, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_2D, COLOUR, 1, true, 0},
+    {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, VK_IMAGE_VIEW_TYPE_2D, COLOUR, 1, false, 0},
+    {VK_DESCRIPTOR_TYPE_SAMPLER, 0, COLOUR, 0, false, 0},
+    {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 0, COLOUR, 0, false, 0},
+    {STORED, VK_IMAGE_VIEW_TYPE_2D, VK_FORMAT_R32_UINT, 1, false, 0},
+    {STORED, VK_IMAGE_VIEW_TYPE_2D, VK_FORMAT_R32_SINT, 1, false, 0},
+    {STORED, VK_IMAGE_VIEW_TYPE_2D, VK_FORMAT_R32_SFLOAT, 1, false, 0},
+    {STORED, VK_IMAGE_VIEW_TYPE_2D_ARRAY, COLOUR, 2, false, 0},
+    {STORED, VK_IMAGE_VIEW_TYPE_2D, COLOUR, 1, true, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_1D_ARRAY, COLOUR, 3, false, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_CUBE_ARRAY, COLOUR, 12, false, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_1D, DEPTH, 1, false, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_2D_ARRAY, DEPTH, 3, false, 0},
+    {SAMPLED, VK_IMAGE_VIEW_TYPE_CUBE, DEPTH, 6, false, 0},
+    {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, VK_IMAGE_VIEW_TYPE_2D_ARRAY, COLOUR, 2, false, 14},
+    {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, VK_IMAGE_VIEW_TYPE_2D, COLOUR, 1, true, 15},
+    {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, VK_IMAGE_VIEW_TYPE_2D_ARRAY, COLOUR, 2, false, 14},
+    {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, VK_IMAGE_VIEW_TYPE_2D, COLOUR, 1, true, 15},
+    {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, VK_IMAGE_VIEW_TYPE_2D, COLOUR, 1, false, 14},
 };
 enum { EXHIBIT_COUNT = sizeof exhibits / sizeof *exhibits };
 
+static VkImage images[EXHIBIT_COUNT];
+static VkImageView views[EXHIBIT_COUNT];
+
 static VkImageCreateInfo describe(const exhibit *shown)
 {
-    const bool is_line = shown->shape == VK_IMAGE_VIEW_TYPE_1D;
+    const bool is_line =
+        shown->shape == VK_IMAGE_VIEW_TYPE_1D || shown->shape == VK_IMAGE_VIEW_TYPE_1D_ARRAY;
     const bool is_solid = shown->shape == VK_IMAGE_VIEW_TYPE_3D;
     const bool is_cube =
         shown->shape == VK_IMAGE_VIEW_TYPE_CUBE || shown->shape == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
-    const bool is_stored = shown->use == STORED;
+    const bool is_stored = shown->use == STORED || shown->original;
     const uint32_t side = is_stored ? STORAGE_SIDE : SIDE;
     const VkImageType flat = is_line ? VK_IMAGE_TYPE_1D : VK_IMAGE_TYPE_2D;
     return (VkImageCreateInfo){
@@ -54,8 +69,8 @@ static VkImageCreateInfo describe(const exhibit *shown)
         .mipLevels = is_stored || shown->is_multisampled ? 1 : LEVELS,
         .arrayLayers = shown->layers,
         .samples = shown->is_multisampled ? SAMPLES : 1,
-        .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                 (is_stored ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT),
+        .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
+                 (is_stored ? VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT : 0),
     };
 }
 
@@ -95,8 +110,10 @@ static void fill(const device *gpu, const VkImageCreateInfo *info,
     run_commands(gpu);
 }
 
-static VkImageView create_view(const device *gpu, const exhibit *shown, VkBuffer noise)
+static VkImageView create_view(const device *gpu, uint32_t binding, VkBuffer noise,
+                               const gallery_state *state)
 {
+    const exhibit *shown = &exhibits[binding];
     const VkImageCreateInfo info = describe(shown);
     const VkImageAspectFlags aspect =
         shown->format == DEPTH ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
@@ -106,29 +123,29 @@ static VkImageView create_view(const device *gpu, const exhibit *shown, VkBuffer
         .format = shown->format,
         .subresourceRange = {aspect, 0, info.mipLevels, 0, info.arrayLayers},
     };
-    CHECK(vkCreateImage(gpu->handle, &info, NULL, &view.image));
-
-    VkMemoryRequirements needs;
-    VkDeviceMemory memory;
-    vkGetImageMemoryRequirements(gpu->handle, view.image, &needs);
-    allocate_mapped(gpu, needs.size, &memory);
-    CHECK(vkBindImageMemory(gpu->handle, view.image, memory, 0));
-    fill(gpu, &info, &view, noise);
-
-    VkImageView made;
-    CHECK(vkCreateImageView(gpu->handle, &view, NULL, &made));
-    return made;
+    if (shown->use == SAMPLED)
+        view.components = state->swizzle;
+    view.image = images[shown->original];
+    if (!shown->original) {
+        VkMemoryRequirements needs;
+        VkDeviceMemory memory;
+        CHECK(vkCreateImage(gpu->handle, &info, NULL, &view.image));
+        vkGetImageMemoryRequirements(gpu->handle, view.image, &needs);
+        allocate_mapped(gpu, needs.size, &memory);
+        CHECK(vkBindImageMemory(gpu->handle, view.image, memory, 0));
+        fill(gpu, &info, &view, noise);
+    }
+    images[binding] = view.image;
+    CHECK(vkCreateImageView(gpu->handle, &view, NULL, &views[binding]));
+    return views[binding];
 }
 
-static void bind_exhibit(const device *gpu, uint32_t binding, VkBuffer noise)
+static void bind_exhibit(const device *gpu, uint32_t binding, VkBuffer noise,
+                         const gallery_state *state)
 {
     const exhibit *shown = &exhibits[binding];
-    const VkSamplerCreateInfo sampling = {
-        .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-        .compareEnable = shown->format == DEPTH,
-        .compareOp = VK_COMPARE_OP_LESS,
-        .maxLod = LEVELS,
-    };
+    VkSamplerCreateInfo sampling = state->sampler;
+    sampling.compareEnable &= shown->format == DEPTH;
     const VkBufferViewCreateInfo texels = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
         .buffer = noise,
@@ -140,7 +157,7 @@ static void bind_exhibit(const device *gpu, uint32_t binding, VkBuffer noise)
     CHECK(vkCreateSampler(gpu->handle, &sampling, NULL, &image.sampler));
     CHECK(vkCreateBufferView(gpu->handle, &texels, NULL, &buffer_view));
     if (shown->layers)
-        image.imageView = create_view(gpu, shown, noise);
+        image.imageView = create_view(gpu, binding, noise, state);
     /* The descriptor's type picks among these. */
     const VkWriteDescriptorSet write = {
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -159,8 +176,11 @@ static void create_set(device *gpu)
     VkDescriptorSetLayoutBinding bindings[EXHIBIT_COUNT];
     VkDescriptorPoolSize sizes[EXHIBIT_COUNT];
     for (uint32_t i = 0; i < EXHIBIT_COUNT; i++) {
-        bindings[i] =
-            (VkDescriptorSetLayoutBinding){i, exhibits[i].use, 1, VK_SHADER_STAGE_ALL, NULL};
+        bindings[i] = (VkDescriptorSetLayoutBinding){
+            i, exhibits[i].use, 1,
+            exhibits[i].use == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT ? VK_SHADER_STAGE_FRAGMENT_BIT
+                                                                   : VK_SHADER_STAGE_ALL,
+            NULL};
         sizes[i] = (VkDescriptorPoolSize){exhibits[i].use, 1};
     }
     const VkDescriptorSetLayoutCreateInfo set_info = {
@@ -195,16 +215,60 @@ static void create_set(device *gpu)
     CHECK(vkAllocateDescriptorSets(gpu->handle, &set, &gpu->gallery));
 }
 
-void open_gallery(device *gpu)
+gallery_state plain_gallery(void)
+{
+    return (gallery_state){.sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                       .compareEnable = true,
+                                       .compareOp = VK_COMPARE_OP_LESS,
+                                       .maxLod = LEVELS}};
+}
+
+void attach_exhibit(const device *gpu, uint32_t binding, uint32_t view_mask, scene *drawn)
+{
+    const exhibit *shown = &exhibits[binding];
+    const VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
+    const VkAttachmentDescription attachment = {.format = shown->format,
+                                                .samples = describe(shown).samples,
+                                                .initialLayout = layout,
+                                                .finalLayout = layout};
+    const VkRenderPassMultiviewCreateInfo multiview = {
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO,
+        .subpassCount = 1,
+        .pViewMasks = &view_mask,
+    };
+    const VkRenderPassCreateInfo pass = {
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+        .pNext = &multiview,
+        .attachmentCount = 1,
+        .pAttachments = &attachment,
+        .subpassCount = 1,
+        .pSubpasses =
+            &(VkSubpassDescription){.inputAttachmentCount = 1,
+                                    .pInputAttachments = &(VkAttachmentReference){0, layout}},
+    };
+    CHECK(vkCreateRenderPass(gpu->handle, &pass, NULL, &drawn->pass));
+    const VkFramebufferCreateInfo framebuffer = {
+        .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+        .renderPass = drawn->pass,
+        .attachmentCount = 1,
+        .pAttachments = &views[binding],
+        .width = STORAGE_SIDE,
+        .height = STORAGE_SIDE,
+        .layers = view_mask ? 1 : shown->layers,
+    };
+    CHECK(vkCreateFramebuffer(gpu->handle, &framebuffer, NULL, &drawn->framebuffer));
+}
+
+void open_gallery(device *gpu, const gallery_state *state)
 {
     void *mapped = NULL;
     VkBuffer noise = create_buffer(gpu, &mapped);
-    uint32_t state = 1;
+    uint32_t dice = 1;
     for (size_t i = 0; i < BUFFER_BYTES; i++) {
-        state = state * 1664525 + 1013904223;
-        ((uint8_t *)mapped)[i] = (uint8_t)(state >> 24);
+        dice = dice * 1664525 + 1013904223;
+        ((uint8_t *)mapped)[i] = (uint8_t)(dice >> 24);
     }
     create_set(gpu);
     for (uint32_t binding = 0; binding < EXHIBIT_COUNT; binding++)
-        bind_exhibit(gpu, binding, noise);
+        bind_exhibit(gpu, binding, noise, state);
 }

@@ -45,7 +45,7 @@ static void run(const device *gpu, const job_header *job)
     for (size_t y = 0; y < TARGET_SIDE; y++)
         memset(gpu->target.texels + y * gpu->target.row_pitch, 0, BUFFER_BYTES / TARGET_SIDE);
     draw(gpu, &(scene){stages, job->stage_count, job->topology, job->samples, job->vertices,
-                       job->captures});
+                       job->captures, VK_NULL_HANDLE, VK_NULL_HANDLE});
     write_image(&gpu->target, TARGET_SIDE);
     write_bytes(gpu->result, BUFFER_BYTES);
 }

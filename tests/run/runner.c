@@ -1,7 +1,11 @@
 /* Runs shaders on lavapipe, as many as standard input holds. tests/support/driver.py writes the
  * jobs. Each is a header, then the constants, the textures, the source, the shaders and the first
  * contents of the result. Its answer on standard output is the result: the buffer of a compute
- * shader, or the target that a fragment shader covered. */
+ * shader, or the target that a fragment shader covered.
+ *
+ * `--gallery` adds the images of gallery.c. Further arguments set their state, as in `mag=1`, with
+ * Vulkan's numbers. With `attachment=BINDING`, and perhaps `views=MASK`, a fragment shader draws
+ * two triangles that read that input attachment, and its result is the buffer. */
 #include "draw.h"
 #include "gallery.h"
 
@@ -23,6 +27,36 @@ typedef struct {
     VkSpecializationMapEntry entries[MAXIMUM_CONSTANTS];
     uint32_t values[MAXIMUM_CONSTANTS];
 } specialisation;
+
+static int argument_count;
+static char **arguments;
+
+static double setting(const char *name, double otherwise)
+{
+    for (int i = 2; i < argument_count; i++)
+        if (strncmp(arguments[i], name, strlen(name)) == 0 && arguments[i][strlen(name)] == '=')
+            return strtod(arguments[i] + strlen(name) + 1, NULL);
+    return otherwise;
+}
+
+static gallery_state read_gallery_state(void)
+{
+    gallery_state state = plain_gallery();
+    VkSamplerCreateInfo *s = &state.sampler;
+    s->magFilter = (VkFilter)setting("mag", s->magFilter);
+    s->minFilter = (VkFilter)setting("min", s->minFilter);
+    s->mipmapMode = (VkSamplerMipmapMode)setting("mip", s->mipmapMode);
+    s->addressModeU = s->addressModeV = s->addressModeW =
+        (VkSamplerAddressMode)setting("wrap", s->addressModeU);
+    s->compareEnable = (VkBool32)setting("compares", s->compareEnable);
+    s->compareOp = (VkCompareOp)setting("compare", s->compareOp);
+    s->mipLodBias = (float)setting("bias", s->mipLodBias);
+    s->maxLod = (float)setting("max_lod", s->maxLod);
+    state.swizzle = (VkComponentMapping){
+        (VkComponentSwizzle)setting("r", 0), (VkComponentSwizzle)setting("g", 0),
+        (VkComponentSwizzle)setting("b", 0), (VkComponentSwizzle)setting("a", 0)};
+    return state;
+}
 
 static void read_constants(specialisation *constants, uint32_t count)
 {
@@ -61,17 +95,34 @@ static void cover(const device *gpu, const job_header *job, const specialisation
     stages[1] = read_stage(gpu, VK_SHADER_STAGE_FRAGMENT_BIT, job->shader_bytes, &constants->info);
     stages[0] =
         read_stage(gpu, VK_SHADER_STAGE_VERTEX_BIT, job->vertex_shader_bytes, &constants->info);
-    read_image(&gpu->target, TARGET_SIDE);
-    draw(gpu, &(scene){stages, 2, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, 1, 3, false});
-    write_image(&gpu->target, TARGET_SIDE);
+    scene drawn = {.stages = stages,
+                   .stage_count = 2,
+                   .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+                   .samples = 1,
+                   .count = 3};
+    const uint32_t attachment = (uint32_t)setting("attachment", 0);
+    if (!attachment) {
+        read_image(&gpu->target, TARGET_SIDE);
+        draw(gpu, &drawn);
+        write_image(&gpu->target, TARGET_SIDE);
+        return;
+    }
+    drawn.count = 6;
+    attach_exhibit(gpu, attachment, (uint32_t)setting("views", 0), &drawn);
+    read_bytes(gpu->result, BUFFER_BYTES);
+    draw(gpu, &drawn);
+    write_bytes(gpu->result, BUFFER_BYTES);
 }
 
-int main(int count, char **arguments)
+int main(int count, char **words)
 {
     device gpu;
+    argument_count = count;
+    arguments = words;
     open_device(&gpu, NULL, NULL);
+    const gallery_state state = read_gallery_state();
     if (count > 1 && strcmp(arguments[1], "--gallery") == 0)
-        open_gallery(&gpu);
+        open_gallery(&gpu, &state);
 
     job_header job;
     for (int number = 0; fread(&job, sizeof job, 1, stdin) == 1; number++) {

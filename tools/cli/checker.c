@@ -74,6 +74,7 @@ void checker_before(checker *self, const burin_pass_context *c, const burin_pass
 {
     const burin_module *m = c->m;
     checker_notice(self, m);
+    self->how.state = c->state;
     if (means_to_change(run) && self->has_changed && !self->is_blaming)
         keep_worst(self, check(self, m));
 }

@@ -13,8 +13,7 @@
 
 enum { LONGEST_PLACE = 300 };
 
-/* Vulkan's own spelling will do too, with its prefix and its suffix. */
-static bool matches_name(const char *typed, const char *prefix, const char *name)
+bool matches_vulkan_name(const char *typed, const char *prefix, const char *name)
 {
     static const char *const suffixes[] = {"", "_KHR", "_EXT"};
     typed += starts_ignoring_case(typed, prefix) ? strlen(prefix) : 0;
@@ -36,7 +35,8 @@ static bool read_type(const char *place, json_t *value, burin_descriptor_type *t
     for (uint32_t i = 0; i < types->count; i++) {
         *type = (burin_descriptor_type)types->values[i].value;
         if (json_is_string(value) &&
-            matches_name(json_string_value(value), "VK_DESCRIPTOR_TYPE_", types->values[i].name))
+            matches_vulkan_name(json_string_value(value), "VK_DESCRIPTOR_TYPE_",
+                                types->values[i].name))
             return true;
         snprintf(words + strlen(words), sizeof words - strlen(words), "%s\"%s\"", i ? ", " : "",
                  types->values[i].name);
@@ -88,13 +88,14 @@ static uint32_t format_of(json_t *value)
 {
     if (json_is_null(value) || (json_is_integer(value) && !json_integer_value(value)) ||
         (json_is_string(value) &&
-         matches_name(json_string_value(value), "VK_FORMAT_", "UNDEFINED")))
+         matches_vulkan_name(json_string_value(value), "VK_FORMAT_", "UNDEFINED")))
         return 0;
     for (uint32_t format = 1; format <= BURIN_LAST_COLOR_FORMAT; format++) {
         char name[BURIN_MAX_FORMAT_NAME_LENGTH];
         burin_name_format(format, name);
-        if (json_is_string(value) ? matches_name(json_string_value(value), "VK_FORMAT_", name)
-                                  : json_integer_value(value) == format)
+        if (json_is_string(value)
+                ? matches_vulkan_name(json_string_value(value), "VK_FORMAT_", name)
+                : json_integer_value(value) == format)
             return format;
     }
     return UINT32_MAX;

@@ -42,6 +42,7 @@ static burin_verify_options verify_options_for(const burin_state *state, const r
     burin_verify_options how = {
         .equivalence = equivalence_asked(asked),
         .keeps_constants = true,
+        .state = state,
         .drops_point_size =
             (state->topology || state->polygon_mode) && state->topology != BURIN_TOPOLOGY_POINTS,
     };

@@ -10,6 +10,7 @@ target_link_libraries(burin_wasm PRIVATE burin_objects)
 set_target_properties(burin_wasm PROPERTIES OUTPUT_NAME burin SUFFIX .wasm)
 target_link_options(burin_wasm PRIVATE -mexec-model=reactor LINKER:--strip-all,--compress-relocations
   LINKER:--wrap=burin_prepare_for_machine,--wrap=burin_lower_to_machine
+  LINKER:--wrap=burin_lower_all_texturing,--wrap=burin_lower_fixed_functions
   LINKER:--wrap=burin_lower_for_d3d12,--wrap=burin_start_dxil,--wrap=burin_write_dxil_stages
   LINKER:--wrap=burin_lower_math_classes ${exports})
 

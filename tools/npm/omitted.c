@@ -13,6 +13,23 @@ void burin_omit_dxil_stages(const burin_translation_job *j, burin_reflection *ro
                             burin_translation *out) __asm__("__wrap_burin_write_dxil_stages");
 bool burin_omit_math(burin_pass_context *c,
                      uint32_t classes) __asm__("__wrap_burin_lower_math_classes");
+bool burin_omit_texturing(burin_pass_context *c,
+                          const void *options) __asm__("__wrap_burin_lower_all_texturing");
+void burin_omit_fixed_functions(burin_pass_context *c) __asm__(
+    "__wrap_burin_lower_fixed_functions");
+
+void burin_omit_fixed_functions(burin_pass_context *c)
+{
+    burin_fail_unsupported(c->m, "the package leaves out the lowerings of fixed functions; use the "
+                                 "command or the C library for them");
+}
+
+bool burin_omit_texturing(burin_pass_context *c, const void *options)
+{
+    (void)options;
+    burin_omit_fixed_functions(c);
+    return false;
+}
 
 bool burin_omit_math(burin_pass_context *c, uint32_t classes)
 {

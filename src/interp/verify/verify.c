@@ -91,6 +91,7 @@ void burin_invent_inputs(burin_trial *trial, burin_arena *arena, uint64_t seed)
         .vertices = VERTICES,
         .ends_buffers = how->ends_buffers,
         .thins_groups = true,
+        .state = how->state,
     };
     for (uint32_t i = 0; i < trial->count; i++) {
         collect_hints(inputs, trial->chains[0][i].m);

@@ -30,6 +30,7 @@ typedef struct burin_verify_options {
     bool ends_buffers; /* Every buffer ends where buffer_size says, as a bounds check assumes. */
     bool reaches_ends; /* In every other trial, each buffer ends with the last byte that is used. */
 
+    const burin_state *state;           /* Of the pipeline, for its samplers; or NULL. */
     const burin_binding_plan *plans[2]; /* For burin_verify_modules(): each side's, or NULL. */
 
     /* Outputs that the second may leave out. */

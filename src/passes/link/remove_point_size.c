@@ -3,30 +3,12 @@
 #include "analysis/built_in_accesses.h"
 #include "ir/ir.h"
 #include "passes/link/stage.h"
+#include "passes/lower/last_stage.h"
 #include "passes/passes.h"
 
 static bool has_mode(const burin_link_stage *stage, uint32_t mode)
 {
     return burin_find_execution_mode(&stage->module, 0, mode);
-}
-
-/* `stage` is the last before the rasteriser. */
-static bool may_draw_points(const burin_link_stage *stage)
-{
-    const burin_state *state = stage->state;
-    if (state->polygon_mode == BURIN_POLYGON_MODE_UNKNOWN ||
-        state->polygon_mode == BURIN_POLYGON_MODE_POINT)
-        return true;
-    switch (stage->kind) {
-    case BURIN_STAGE_VERTEX:
-        return state->topology != BURIN_TOPOLOGY_LINES &&
-               state->topology != BURIN_TOPOLOGY_TRIANGLES;
-    case BURIN_STAGE_TESSELLATION_EVALUATION:
-        return !stage->producer || has_mode(stage->producer, BURIN_EXECUTION_MODE_POINT_MODE) ||
-               has_mode(stage, BURIN_EXECUTION_MODE_POINT_MODE);
-    default:
-        return has_mode(stage, BURIN_EXECUTION_MODE_OUTPUT_POINTS);
-    }
 }
 
 static bool may_be_read(const burin_built_in_accesses *uses)
@@ -37,7 +19,7 @@ static bool may_be_read(const burin_built_in_accesses *uses)
 static bool is_used_downstream(const burin_link_stage *stage)
 {
     if (stage->consumer->kind == BURIN_STAGE_FRAGMENT)
-        return may_draw_points(stage);
+        return burin_may_draw_points(&stage->context, stage->entry);
     const burin_built_in_accesses uses =
         burin_find_built_in_accesses(&stage->consumer->module, stage->consumer->entry,
                                      BURIN_STORAGE_CLASS_INPUT, BURIN_BUILT_IN_POINT_SIZE);

@@ -1,15 +1,9 @@
 /* Changes what the last stage before the rasteriser gives it: the position's y and depth, and clip
- * distances. The shader may read its position back, or write it in parts, so it is changed only as
- * each vertex leaves. A mesh shader cannot read its outputs, so there each store is changed. */
+ * distances. */
 #include "passes/lower/clip.h"
 
 #include "analysis/alias.h"
-#include "analysis/built_in_accesses.h"
-#include "analysis/pointers.h"
-#include "ir/calls.h"
-#include "ir/capabilities.h"
 #include "ir/rewrite.h"
-#include "passes/link/stage.h"
 #include "passes/lower/supplied.h"
 
 enum { Y = 1, Z, W, PLANE_BYTES = 16 };
@@ -80,68 +74,17 @@ static void write_distances(burin_builder *b, const clipping *k, burin_ref posit
     }
 }
 
-/* Geometry shaders often count on an output to outlast an emitted vertex, so it is put back. */
-static void finish_vertex(burin_module *m, const clipping *k, burin_ref exit)
+static burin_ref change_position(burin_builder *b, const void *user, burin_ref position)
 {
-    burin_builder b = burin_builder_before(m, exit);
-    const burin_ref pointer = burin_built_in_pointer(&b, k->position);
-    const burin_ref position = burin_load(&b, pointer);
-    write_distances(&b, k, position);
-    if (!moves_position(k->options))
-        return;
-    burin_store(&b, pointer, move_position(&b, k, position));
-    if (burin_op_of(m, exit) == BURIN_OP_RETURN)
-        return;
-    b = burin_builder_after(m, exit);
-    burin_store(&b, pointer, position);
+    const clipping *k = user;
+    write_distances(b, k, position);
+    return move_position(b, k, position);
 }
 
-/* `done` has, for each function, the position that its emitted vertices have been finished with. */
-static void finish_emitted_vertices(burin_module *m, const clipping *k, burin_ref entry,
-                                    burin_ref *done)
-{
-    burin_refs functions = {0};
-    burin_push(m->scratch, functions, burin_entry_function(m, entry));
-    while (functions.count && !burin_failed(m)) {
-        const burin_ref func = burin_pop(functions);
-        const burin_ref before = done[func];
-        if (before == k->position.var)
-            continue;
-        done[func] = k->position.var;
-        burin_for_body(ref, m, func) {
-            const burin_op op = burin_op_of(m, ref);
-            if (burin_function_used_by(m, ref))
-                burin_push(m->scratch, functions, burin_function_used_by(m, ref));
-            if (op != BURIN_OP_EMIT_VERTEX && op != BURIN_OP_EMIT_STREAM_VERTEX)
-                continue;
-            if (before)
-                burin_fail_unsupported(m, "lower-clip cannot change a function that emits vertices "
-                                          "for several entry points; inline the module first");
-            finish_vertex(m, k, ref);
-        }
-    }
-}
-
-/* `levels` is how many arrays and blocks are still to be entered to reach a position. */
-static burin_ref move_positions_in(burin_builder *b, const clipping *k, burin_ref value,
-                                   uint32_t levels)
-{
-    const burin_ref type = burin_type_of(b->m, value);
-    if (!levels)
-        return move_position(b, k, value);
-    const bool is_block = burin_op_of(b->m, type) == BURIN_OP_TYPE_STRUCT;
-    const uint32_t end = is_block ? k->position.member + 1 : burin_member_count(b->m, type);
-    if (!end)
-        burin_fail_unsupported(b->m, "lower-clip needs the number of a mesh's vertices");
-    for (uint32_t i = is_block ? k->position.member : 0; i < end && !burin_failed(b->m); i++)
-        value = burin_insert(b, move_positions_in(b, k, burin_extract(b, value, i), levels - 1),
-                             value, i);
-    return value;
-}
-
-static burin_ref move_component(burin_builder *b, const clipping *k, burin_ref value,
+static burin_ref move_component(burin_builder *b, const void *user, burin_ref value,
                                 burin_ref index)
 {
+    const clipping *k = user;
     uint32_t known = 0;
     const bool is_known = burin_known_index(b->m, index, &known);
     if (k->options->depth != BURIN_LOWER_CLIP_DEPTH_KEEP && (!is_known || known == Z))
@@ -155,64 +98,6 @@ static burin_ref move_component(burin_builder *b, const clipping *k, burin_ref v
                : burin_select(b, burin_ieq(b, index, burin_int_like(b, index, Y)), negated, value);
 }
 
-static burin_ref move_mesh_store(burin_builder *b, burin_ref inst, void *state)
-{
-    const clipping *k = state;
-    burin_module *m = b->m;
-    const bool in_block = k->position.member != BURIN_NO_MEMBER;
-    const uint32_t levels = 1U + in_block;
-    burin_path path = {0};
-    burin_for_args(arg, m, inst)
-        if (burin_root_of(m, *arg) == k->position.var)
-            burin_find_path(m, *arg, &path);
-    if (!path.root || burin_narrows_pointer(burin_op_of(m, inst)) ||
-        burin_is(m, inst, BURIN_IS_DEBUG) ||
-        (in_block && path.length >= levels &&
-         !burin_is_index_of(m, path.indices[1], k->position.member)))
-        return 0;
-    if (burin_op_of(m, inst) != BURIN_OP_STORE) {
-        burin_fail_unsupported(m, "lower-clip cannot follow a mesh shader's position into '%s'",
-                               burin_op_name(m, inst));
-        return 0;
-    }
-    const burin_ref value = burin_arg(m, inst, 1);
-    burin_set_arg(m, inst, 1,
-                  path.length > levels ? move_component(b, k, value, path.indices[levels])
-                                       : move_positions_in(b, k, value, levels - path.length));
-    return inst;
-}
-
-/* glslang declares the built-in in every block, whether or not it is used. */
-static bool writes_distances(burin_module *m, burin_ref entry)
-{
-    const burin_built_in_accesses found = burin_find_built_in_accesses(
-        m, entry, BURIN_STORAGE_CLASS_OUTPUT, BURIN_BUILT_IN_CLIP_DISTANCE);
-    return found.stores.count || found.has_others;
-}
-
-static void declare_distances(burin_module *m, clipping *k, burin_ref entry)
-{
-    burin_built_in_place *place = &k->distances;
-    place->type =
-        burin_array_type(m, burin_float_type(m, 32, 1), burin_const_u32(m, k->plane_count));
-    burin_require_capability(m, BURIN_CAPABILITY_CLIP_DISTANCE);
-    if (!place->var) {
-        place->var = burin_add_global_variable(m, entry, BURIN_STORAGE_CLASS_OUTPUT, place->type);
-        place->member = BURIN_NO_MEMBER;
-        burin_decorate_with(m, place->var, BURIN_DECORATION_BUILT_IN, BURIN_BUILT_IN_CLIP_DISTANCE);
-        return;
-    }
-    burin_ref type = place->type;
-    if (place->member != BURIN_NO_MEMBER) {
-        type = burin_duplicate(m, burin_pointee_of(m, place->var));
-        burin_set_arg(m, type, place->member, place->type);
-        type = burin_finish_type(m, type);
-    }
-    type = burin_pointer_type(m, BURIN_STORAGE_CLASS_OUTPUT, type);
-    burin_at(m, place->var)->type = type;
-    burin_truncate(m, place->var, 0);
-}
-
 /* False, with the reason, if the distances cannot be had. */
 static bool prepare_distances(burin_pass_context *c, clipping *k, burin_ref entry)
 {
@@ -220,7 +105,8 @@ static bool prepare_distances(burin_pass_context *c, clipping *k, burin_ref entr
     const burin_lower_clip_options *options = k->options;
     k->distances = burin_find_built_in_place(m, entry, BURIN_STORAGE_CLASS_OUTPUT,
                                              BURIN_BUILT_IN_CLIP_DISTANCE);
-    const bool has_own = k->distances.var && writes_distances(m, entry);
+    const bool has_own =
+        k->distances.var && burin_writes_built_in(m, entry, BURIN_BUILT_IN_CLIP_DISTANCE);
     k->plane_count = has_own ? 0 : options->planes;
     for (uint32_t i = 0; i < 4 * k->plane_count; i++) {
         k->planes[i / 4][i % 4] =
@@ -230,7 +116,8 @@ static bool prepare_distances(burin_pass_context *c, clipping *k, burin_ref entr
     }
     if (!options->discard) {
         if (k->plane_count)
-            declare_distances(m, k, entry);
+            burin_declare_clip_distances(m, entry, BURIN_STORAGE_CLASS_OUTPUT, k->plane_count,
+                                         &k->distances);
         return true;
     }
     const uint32_t count = has_own ? burin_member_count(m, k->distances.type) : k->plane_count;
@@ -246,29 +133,6 @@ static bool prepare_distances(burin_pass_context *c, clipping *k, burin_ref entr
                                    options->discard, k->varyings);
 }
 
-static bool is_mesh(uint32_t model)
-{
-    return model == BURIN_EXECUTION_MODEL_MESH_EXT || model == BURIN_EXECUTION_MODEL_MESH_NV;
-}
-
-/* Where a stage comes among those that may feed the rasteriser; 0 if it is none of them. */
-static unsigned rank_of(uint32_t model)
-{
-    if (model == BURIN_EXECUTION_MODEL_VERTEX)
-        return 1;
-    if (model == BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION)
-        return 2;
-    return model == BURIN_EXECUTION_MODEL_GEOMETRY ? 3 : 0;
-}
-
-static bool is_captured(const burin_module *m, burin_ref entry, burin_built_in_place place)
-{
-    const burin_ref holder =
-        place.member == BURIN_NO_MEMBER ? place.var : burin_pointee_of(m, place.var);
-    return burin_find_member_decoration(m, holder, place.member, BURIN_DECORATION_OFFSET) &&
-           burin_find_execution_mode(m, entry, BURIN_EXECUTION_MODE_XFB);
-}
-
 static bool clip_entry(burin_pass_context *c, const burin_lower_clip_options *options,
                        burin_ref entry, burin_ref *done)
 {
@@ -281,35 +145,18 @@ static bool clip_entry(burin_pass_context *c, const burin_lower_clip_options *op
     const burin_type_info info = burin_info(m, burin_without_arrays(m, k.position.type));
     if (!k.position.var || info.kind != BURIN_CLASS_FLOAT || info.rows != 4 || info.bits != 32 ||
         burin_op_of(m, burin_pointee_of(m, k.position.var)) ==
-            (is_mesh(model) ? BURIN_OP_TYPE_VECTOR : BURIN_OP_TYPE_ARRAY))
+            (burin_is_mesh_model(model) ? BURIN_OP_TYPE_VECTOR : BURIN_OP_TYPE_ARRAY))
         return false;
-    if (moves_position(options) && is_captured(m, entry, k.position))
+    if (moves_position(options) && burin_is_captured(m, entry, k.position))
         return burin_fail_unsupported(m, "lower-clip cannot change a position that transform "
                                          "feedback captures");
-    if (has_distances && (is_mesh(model) || !burin_single_entry_point(m, model)))
+    if (has_distances && (burin_is_mesh_model(model) || !burin_single_entry_point(m, model)))
         return burin_fail_unsupported(m, "lower-clip clips one vertex, evaluation or geometry "
                                          "entry point at a time, and no mesh shader");
     if (has_distances && !prepare_distances(c, &k, entry))
         return false;
-    const burin_ref func = burin_entry_function(m, entry);
-    const burin_ref subject = is_mesh(model) ? k.position.var : func;
-    if (model == BURIN_EXECUTION_MODEL_GEOMETRY) {
-        finish_emitted_vertices(m, &k, entry, done);
-    } else if (!done[subject]) {
-        done[subject] = k.position.var;
-        if (is_mesh(model))
-            return burin_replace_each(m, move_mesh_store, &k, BURIN_INHERIT_NO_FLAGS);
-        burin_for_body(ref, m, func)
-            if (burin_op_of(m, ref) == BURIN_OP_RETURN)
-                finish_vertex(m, &k, ref);
-    }
-    return true;
-}
-
-/* Without the next stage, that is the user's word. */
-static bool feeds_rasterizer(const burin_pass_context *c)
-{
-    return !c->stage || !c->stage->consumer || c->stage->consumer->kind == BURIN_STAGE_FRAGMENT;
+    const burin_output_edit edit = {"lower-clip", k.position, change_position, move_component, &k};
+    return burin_edit_outgoing(m, entry, &edit, done);
 }
 
 static bool clip_vertices(burin_pass_context *c, const burin_lower_clip_options *options)
@@ -319,8 +166,8 @@ static bool clip_vertices(burin_pass_context *c, const burin_lower_clip_options 
     unsigned ranks = 0;
     burin_for_entry_points(entry, m) {
         const uint32_t model = burin_entry_model(m, entry);
-        ranks |= 1U << rank_of(model) >> 1;
-        if (rank_of(model) || is_mesh(model))
+        ranks |= 1U << burin_geometry_rank(model) >> 1;
+        if (burin_geometry_rank(model) || burin_is_mesh_model(model))
             burin_push(m->scratch, entries, entry);
     }
     if (ranks & (ranks - 1))
@@ -339,9 +186,13 @@ bool burin_lower_clip(burin_pass_context *c, const burin_lower_clip_options *opt
         return burin_pass_needs(c, "at most 8 planes or distances");
     if (options->planes && options->push > UINT32_MAX - BURIN_MAX_CLIP_DISTANCES * PLANE_BYTES)
         return burin_pass_needs(c, "push=OFFSET, where the planes are");
-    if (options->discard && options->location > UINT32_MAX - 2)
+    /* At machine level the built-in's own slots are varyings like any other. */
+    const bool keeps_slots = options->location == BURIN_OMITTED && c->target->machine;
+    if (options->discard && options->location > UINT32_MAX - 2 && !keeps_slots)
         return burin_pass_needs(c, "location=N, for the distances");
-    const bool changed = (moves_position(options) || options->planes || options->discard) &&
-                         feeds_rasterizer(c) && clip_vertices(c, options);
+    burin_lower_clip_options of_vertices = *options;
+    of_vertices.discard = keeps_slots ? 0 : options->discard;
+    const bool changed = (moves_position(options) || options->planes || of_vertices.discard) &&
+                         burin_feeds_rasterizer(c) && clip_vertices(c, &of_vertices);
     return burin_clip_fragments(c, options) || changed;
 }

@@ -1,4 +1,4 @@
-/* Finds, shadows and replaces the built-ins that lower-clip works on. */
+/* Shadows and replaces the built-ins that lower-clip works on. */
 #include "passes/lower/clip.h"
 
 #include "analysis/alias.h"
@@ -6,33 +6,6 @@
 #include "ir/capabilities.h"
 #include "ir/names.h"
 #include "ir/rewrite.h"
-
-burin_built_in_place burin_find_built_in_place(const burin_module *m, burin_ref entry,
-                                               uint32_t storage, uint32_t built_in)
-{
-    burin_for_args(var, m, entry) {
-        if (burin_op_of(m, *var) != BURIN_OP_VAR || burin_storage_of(m, *var) != storage)
-            continue;
-        const burin_ref type = burin_pointee_of(m, *var);
-        if (burin_built_in_of(m, *var) == built_in)
-            return (burin_built_in_place){*var, BURIN_NO_MEMBER, type};
-        const burin_ref block = burin_without_arrays(m, type);
-        burin_for_decorations(decoration, m, block)
-            if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_DECORATE &&
-                burin_decoration_kind(m, decoration) == BURIN_DECORATION_BUILT_IN &&
-                burin_literal_arg(m, decoration, 3) == built_in) {
-                const uint32_t member = burin_literal_arg(m, decoration, 1);
-                return (burin_built_in_place){*var, member, burin_member_type(m, block, member)};
-            }
-    }
-    return (burin_built_in_place){0};
-}
-
-burin_ref burin_built_in_pointer(burin_builder *b, burin_built_in_place place)
-{
-    return place.member == BURIN_NO_MEMBER ? place.var
-                                           : burin_deref_member(b, place.var, place.member);
-}
 
 typedef struct shadowing {
     burin_built_in_place place;
@@ -86,6 +59,26 @@ burin_ref burin_shadow_built_in(burin_module *m, burin_built_in_place place)
             burin_add_to_interface(m, entry, s.shadow);
     burin_replace_each(m, use_shadow, &s, 0);
     return s.shadow;
+}
+
+void burin_declare_clip_distances(burin_module *m, burin_ref entry, uint32_t storage,
+                                  uint32_t count, burin_built_in_place *place)
+{
+    place->type = burin_array_type(m, burin_float_type(m, 32, 1), burin_const_u32(m, count));
+    burin_require_capability(m, BURIN_CAPABILITY_CLIP_DISTANCE);
+    if (!place->var) {
+        *place = burin_add_built_in(m, entry, storage, BURIN_BUILT_IN_CLIP_DISTANCE, place->type);
+        return;
+    }
+    burin_ref type = place->type;
+    if (place->member != BURIN_NO_MEMBER) {
+        type = burin_duplicate(m, burin_pointee_of(m, place->var));
+        burin_set_arg(m, type, place->member, place->type);
+        type = burin_finish_type(m, type);
+    }
+    type = burin_pointer_type(m, storage, type);
+    burin_at(m, place->var)->type = type;
+    burin_truncate(m, place->var, 0);
 }
 
 void burin_drop_clip_distances(burin_module *m, burin_built_in_place place)

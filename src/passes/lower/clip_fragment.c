@@ -74,14 +74,21 @@ static bool clip(burin_builder *b, burin_ref entry, uint32_t location, uint32_t 
     const burin_built_in_place own = burin_find_built_in_place(m, entry, BURIN_STORAGE_CLASS_INPUT,
                                                                BURIN_BUILT_IN_CLIP_DISTANCE);
     burin_ref varyings[2] = {0};
-    if (!burin_add_clip_varyings(m, entry, BURIN_STORAGE_CLASS_INPUT, location, count, varyings))
+    const bool keeps_slots = location == BURIN_OMITTED;
+    if (!keeps_slots &&
+        !burin_add_clip_varyings(m, entry, BURIN_STORAGE_CLASS_INPUT, location, count, varyings))
         return false;
     const burin_ref shadow = own.var ? burin_shadow_built_in(m, own) : 0;
+    burin_built_in_place slots = own;
+    if (keeps_slots)
+        burin_declare_clip_distances(m, entry, BURIN_STORAGE_CLASS_INPUT, count, &slots);
     burin_ref is_clipped = 0;
     burin_ref vector = 0;
     for (uint32_t i = 0; i < count; i++) {
-        vector = i % 4 ? vector : burin_load(b, varyings[i / 4]);
-        const burin_ref distance = burin_extract(b, vector, i % 4);
+        vector = i % 4 || keeps_slots ? vector : burin_load(b, varyings[i / 4]);
+        const burin_ref distance =
+            keeps_slots ? burin_load(b, burin_deref_member(b, burin_built_in_pointer(b, slots), i))
+                        : burin_extract(b, vector, i % 4);
         const burin_ref is_outside = burin_flt(b, distance, burin_float_like(b, distance, 0));
         is_clipped = is_clipped ? burin_or(b, is_clipped, is_outside) : is_outside;
         if (shadow && i < burin_member_count(m, own.type))
@@ -93,7 +100,8 @@ static bool clip(burin_builder *b, burin_ref entry, uint32_t location, uint32_t 
     burin_require_capability(m, BURIN_CAPABILITY_DEMOTE_TO_HELPER_INVOCATION);
     if (m->version < DEMOTE_IN_CORE)
         burin_require_extension(m, "SPV_EXT_demote_to_helper_invocation");
-    burin_drop_clip_distances(m, own);
+    if (!keeps_slots)
+        burin_drop_clip_distances(m, own);
     return true;
 }
 

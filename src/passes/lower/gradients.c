@@ -2,10 +2,6 @@
  * are by definition the ones that it would use. */
 #include "passes/lower/gradients.h"
 
-#include "ir/rewrite.h"
-
-enum { COORDINATE = 2, IMAGE_DIM = 1, DIM_3D = 2, DIM_CUBE = 3 };
-
 /* SPIR-V reserves the sparse projective samples, so no module may use them. */
 static bool is_reserved(burin_op op)
 {
@@ -23,12 +19,6 @@ burin_ref burin_image_type_of(const burin_module *m, burin_ref sample)
     return burin_op_of(m, type) == BURIN_OP_TYPE_SAMPLED_IMAGE ? burin_arg(m, type, 0) : type;
 }
 
-static uint32_t axes_of(const burin_module *m, burin_ref sample)
-{
-    const uint32_t dim = burin_literal_arg(m, burin_image_type_of(m, sample), IMAGE_DIM);
-    return dim == DIM_3D || dim == DIM_CUBE ? 3 : dim ? 2 : 1;
-}
-
 static bool is_f32(const burin_module *m, burin_ref value, uint32_t min_components)
 {
     const burin_type_info info = burin_value_info(m, value);
@@ -37,48 +27,32 @@ static bool is_f32(const burin_module *m, burin_ref value, uint32_t min_componen
 }
 
 /* A bias of one level is a footprint twice as wide. */
-static void build_gradients(burin_module *m, burin_ref sample, bool projects, burin_ref bias,
-                            burin_ref gradients[2])
+void burin_take_gradients(burin_builder *b, burin_texture_access *access)
 {
-    burin_builder builder = burin_builder_before(m, sample), *b = &builder;
-    const burin_ref coordinate = burin_arg(m, sample, COORDINATE);
-    const uint32_t axes = axes_of(m, sample);
-    burin_ref position = burin_slice(b, coordinate, 0, axes);
-    if (projects)
-        position =
-            burin_fdiv(b, position, burin_splat(b, burin_extract(b, coordinate, axes), axes));
-    const burin_ref scale = bias ? burin_splat(b, burin_exp2(b, bias), axes) : 0;
-    for (unsigned i = 0; i < 2; i++) {
-        gradients[i] = i ? burin_dpdy(b, position) : burin_dpdx(b, position);
-        if (scale)
-            gradients[i] = burin_fmul(b, gradients[i], scale);
-    }
+    const uint32_t axes = access->type.axes;
+    burin_ref position = burin_slice(b, access->coordinate, 0, axes);
+    if (access->is_projective)
+        position = burin_fdiv(b, position,
+                              burin_splat(b, burin_extract(b, access->coordinate, axes), axes));
+    const burin_ref scale = access->bias ? burin_splat(b, burin_exp2(b, access->bias), axes) : 0;
+    access->dx = burin_dpdx(b, position);
+    access->dx = scale ? burin_fmul(b, access->dx, scale) : access->dx;
+    access->dy = burin_dpdy(b, position);
+    access->dy = scale ? burin_fmul(b, access->dy, scale) : access->dy;
+    access->bias = 0;
 }
 
 bool burin_make_gradients_explicit(burin_module *m, burin_ref sample)
 {
-    const burin_op op = burin_op_of(m, sample);
-    const burin_op explicit_form = burin_explicit_lod_form(op);
-    if (explicit_form == BURIN_OP_NONE || is_reserved(op))
+    burin_texture_access access;
+    if (is_reserved(burin_op_of(m, sample)) || !burin_read_any_texture_access(m, sample, &access) ||
+        access.action != BURIN_TEXTURE_SAMPLE || access.lod || access.dx ||
+        !is_f32(m, access.coordinate, access.type.axes + access.is_projective) ||
+        (access.bias &&
+         (!is_f32(m, access.bias, 1) || !burin_is_scalar(burin_value_info(m, access.bias)))))
         return false;
-    const uint32_t at = COORDINATE + 1 + burin_has_variant(op, BURIN_VARIANT_DREF);
-    const uint32_t mask = at < burin_arg_count(m, sample) ? burin_literal_arg(m, sample, at) : 0;
-    const burin_ref bias = mask & BURIN_IMAGE_OPERANDS_BIAS ? burin_arg(m, sample, at + 1) : 0;
-    if (!is_f32(m, burin_arg(m, sample, COORDINATE),
-                axes_of(m, sample) + burin_is_projective(op)) ||
-        mask & (BURIN_IMAGE_OPERANDS_LOD | BURIN_IMAGE_OPERANDS_GRAD) ||
-        (bias && (!is_f32(m, bias, 1) || !burin_is_scalar(burin_value_info(m, bias)))))
-        return false;
-
-    burin_ref gradients[2];
-    build_gradients(m, sample, burin_is_projective(op), bias, gradients);
-    const burin_ref old = burin_duplicate(m, sample);
-    const uint32_t kept = mask & ~(uint32_t)BURIN_IMAGE_OPERANDS_BIAS;
-    burin_truncate(m, sample, at);
-    burin_change_op(m, sample, explicit_form);
-    burin_append(m, sample, burin_literal(m, kept | BURIN_IMAGE_OPERANDS_GRAD));
-    burin_append(m, sample, gradients[0]);
-    burin_append(m, sample, gradients[1]);
-    burin_append_from(m, sample, old, at + 1 + (bias != 0));
+    burin_builder b = burin_builder_before(m, sample);
+    burin_take_gradients(&b, &access);
+    burin_write_texture_access(m, sample, &access);
     return true;
 }

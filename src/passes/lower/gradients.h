@@ -2,7 +2,11 @@
 #ifndef BURIN_PASSES_LOWER_GRADIENTS_H
 #define BURIN_PASSES_LOWER_GRADIENTS_H
 
-#include "ir/module.h"
+#include "analysis/texture_access.h"
+#include "ir/builder.h"
+
+/* Gives an access with an implicit level the gradients that it stands for, in place of its bias. */
+void burin_take_gradients(burin_builder *b, burin_texture_access *access);
 
 /* Gives a sample with an implicit level of detail the gradients that it would have computed, so
  * that it no longer needs its quad. Returns false, and changes nothing, for any other instruction.

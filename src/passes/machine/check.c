@@ -11,6 +11,7 @@
 #include "passes/lower/scalarize.h"
 #include "passes/lower/undef_to_zero.h"
 #include "passes/machine/access_shapes.h"
+#include "passes/lower/texture/texture.h"
 #include "passes/machine/machine.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 
@@ -170,6 +171,8 @@ static bool check_instruction(burin_pass_context *c, burin_ref ref)
     if (op == BURIN_OP_CALL && !(burin_steps_done(m) & BURIN_DID_PATCH_FUNCTION) &&
         !(c->target->preamble_size && burin_calls_preamble(m, ref)))
         return burin_fail_unsupported(m, "a call cannot be inlined, and machine level has none");
+    if (!burin_check_texturing(c, ref) || !burin_check_varying_built_ins(c, ref))
+        return false;
     if (goes_through_pointer(m, ref) || op == BURIN_OP_LOAD_DESCRIPTOR ||
         is_lacking_in_meshes(c, op))
         return burin_fail_unsupported(m, "%s is left, which machine level lacks",

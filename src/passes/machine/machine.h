@@ -77,4 +77,7 @@ bool burin_has_atomic_intrinsic(burin_op op);
 burin_ref burin_build_atomic(burin_builder *b, burin_ref atomic, burin_op op,
                              const burin_ref *place, uint32_t count);
 
+/* For the final check: fails for a system value that the target has as an input. */
+bool burin_check_varying_built_ins(burin_pass_context *c, burin_ref inst);
+
 #endif

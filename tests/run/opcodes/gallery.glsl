@@ -15,3 +15,8 @@ layout(set = 1, binding = 12, r32i) coherent uniform iimage2D signed_image;
 layout(set = 1, binding = 13, r32f) coherent uniform image2D float_image;
 layout(set = 1, binding = 14, rgba8) coherent uniform image2DArray layered_image;
 layout(set = 1, binding = 15, rgba8) coherent uniform image2DMS multisampled_image;
+layout(set = 1, binding = 16) uniform sampler1DArray lines;
+layout(set = 1, binding = 17) uniform samplerCubeArray cubes;
+layout(set = 1, binding = 18) uniform sampler1DShadow line_shadow;
+layout(set = 1, binding = 19) uniform sampler2DArrayShadow shadows;
+layout(set = 1, binding = 20) uniform samplerCubeShadow cube_shadow;
