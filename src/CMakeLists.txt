@@ -18,7 +18,7 @@ add_custom_command(OUTPUT rules_generated.c rule_names_generated.c
   VERBATIM)
 
 # Each file of expansions builds on those before it.
-set(expansions common idiv halves int64 fp64 math soft)
+set(expansions common idiv halves int64 fp64 math formats soft)
 list(TRANSFORM expansions REPLACE ".+" ${PROJECT_SOURCE_DIR}/expansions/\\0.expansions)
 add_custom_command(OUTPUT expansions_generated.c
   COMMAND Python3::Interpreter -B ${gen}/expansions_to_c.py expansions_generated.c

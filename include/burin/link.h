@@ -64,6 +64,58 @@ typedef enum burin_descriptor_type {
     BURIN_DESCRIPTOR_COMBINED_IMAGE_IMMUTABLE_SAMPLER = 15
 } burin_descriptor_type;
 
+/* These are VkBlendFactor's numbers. */
+typedef enum burin_blend_factor {
+    BURIN_BLEND_ZERO = 0,
+    BURIN_BLEND_ONE = 1,
+    BURIN_BLEND_SRC_COLOR = 2,
+    BURIN_BLEND_ONE_MINUS_SRC_COLOR = 3,
+    BURIN_BLEND_DST_COLOR = 4,
+    BURIN_BLEND_ONE_MINUS_DST_COLOR = 5,
+    BURIN_BLEND_SRC_ALPHA = 6,
+    BURIN_BLEND_ONE_MINUS_SRC_ALPHA = 7,
+    BURIN_BLEND_DST_ALPHA = 8,
+    BURIN_BLEND_ONE_MINUS_DST_ALPHA = 9,
+    BURIN_BLEND_CONSTANT_COLOR = 10,
+    BURIN_BLEND_ONE_MINUS_CONSTANT_COLOR = 11,
+    BURIN_BLEND_CONSTANT_ALPHA = 12,
+    BURIN_BLEND_ONE_MINUS_CONSTANT_ALPHA = 13,
+    BURIN_BLEND_SRC_ALPHA_SATURATE = 14,
+    BURIN_BLEND_SRC1_COLOR = 15,
+    BURIN_BLEND_ONE_MINUS_SRC1_COLOR = 16,
+    BURIN_BLEND_SRC1_ALPHA = 17,
+    BURIN_BLEND_ONE_MINUS_SRC1_ALPHA = 18
+} burin_blend_factor;
+
+/* These are VkBlendOp's numbers. */
+typedef enum burin_blend_op {
+    BURIN_BLEND_ADD = 0,
+    BURIN_BLEND_SUBTRACT = 1,
+    BURIN_BLEND_REVERSE_SUBTRACT = 2,
+    BURIN_BLEND_MIN = 3,
+    BURIN_BLEND_MAX = 4
+} burin_blend_op;
+
+/* These are VkLogicOp's numbers. */
+typedef enum burin_logic_op {
+    BURIN_LOGIC_CLEAR = 0,
+    BURIN_LOGIC_AND = 1,
+    BURIN_LOGIC_AND_REVERSE = 2,
+    BURIN_LOGIC_COPY = 3,
+    BURIN_LOGIC_AND_INVERTED = 4,
+    BURIN_LOGIC_NO_OP = 5,
+    BURIN_LOGIC_XOR = 6,
+    BURIN_LOGIC_OR = 7,
+    BURIN_LOGIC_NOR = 8,
+    BURIN_LOGIC_EQUIVALENT = 9,
+    BURIN_LOGIC_INVERT = 10,
+    BURIN_LOGIC_OR_REVERSE = 11,
+    BURIN_LOGIC_COPY_INVERTED = 12,
+    BURIN_LOGIC_OR_INVERTED = 13,
+    BURIN_LOGIC_NAND = 14,
+    BURIN_LOGIC_SET = 15
+} burin_logic_op;
+
 /* State that is on or off. All are off by default. */
 typedef enum burin_pipeline_switch {
     BURIN_SWITCH_SAMPLE_SHADING = 0, /* The fragment stage runs for every sample. */
@@ -136,6 +188,22 @@ BURIN_API burin_status burin_pipeline_set_vertex_format(burin_pipeline *pipeline
 /* Sets the format of the colour attachment at `location`, with the same limits. */
 BURIN_API burin_status burin_pipeline_set_color_format(burin_pipeline *pipeline, uint32_t location,
                                                        uint32_t format);
+
+/* Sets how the attachment at `location`, which is below 32, blends all four channels. ONE, ZERO and
+ * ADD switch blending off. Only a target that lacks blending uses this; see docs/blending.md. */
+BURIN_API burin_status burin_pipeline_set_blend(burin_pipeline *pipeline, uint32_t location,
+                                                burin_blend_factor source,
+                                                burin_blend_factor destination, burin_blend_op op);
+
+/* Sets another equation for alpha alone. Call it after burin_pipeline_set_blend(). */
+BURIN_API burin_status burin_pipeline_set_alpha_blend(burin_pipeline *pipeline, uint32_t location,
+                                                      burin_blend_factor source,
+                                                      burin_blend_factor destination,
+                                                      burin_blend_op op);
+
+/* Turns the logic operation on or off. While it is on, no attachment is blended. */
+BURIN_API burin_status burin_pipeline_set_logic_op(burin_pipeline *pipeline, bool on,
+                                                   burin_logic_op op);
 
 /* Sets the number of samples in a pixel: a power of two up to 32, or 0 if it is dynamic. */
 BURIN_API burin_status burin_pipeline_set_samples(burin_pipeline *pipeline, uint32_t samples);

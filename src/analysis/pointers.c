@@ -360,6 +360,7 @@ bool burin_can_speculate(const burin_module *m, burin_ref ref)
     case BURIN_OP_LOAD_PUSH:
     case BURIN_OP_LOAD_INPUT:
     case BURIN_OP_LOAD_ATTRIBUTE:
+    case BURIN_OP_LOAD_RAW_ATTRIBUTE:
     case BURIN_OP_LOAD_INTERPOLATED_INPUT:
         return burin_has_known_offset(m, ref) && burin_is_reorderable(m, ref);
     case BURIN_OP_SYSTEM_VALUE:

@@ -64,6 +64,9 @@ burin_status burin_pipeline_set_attachments(burin_pipeline *pipeline, const uint
         written |= write_masks[i] ? UINT32_C(1) << i : 0;
     }
     pipeline->state.ignored_attachments = ~written;
+    for (size_t i = 0; i < BURIN_MAX_ATTACHMENTS; i++)
+        pipeline->state.masked_channels[i] =
+            (uint8_t)((i < count ? write_masks[i] : 0) ^ ALL_CHANNELS);
     return BURIN_OK;
 }
 
@@ -147,6 +150,53 @@ burin_status burin_pipeline_set_color_format(burin_pipeline *pipeline, uint32_t 
     if (!pipeline || location >= BURIN_MAX_ATTACHMENTS || !is_format(format))
         return BURIN_ERROR_INVALID_ARGUMENT;
     pipeline->state.color_formats[location] = (uint8_t)format;
+    return BURIN_OK;
+}
+
+static const burin_blend_equation replacing = {BURIN_BLEND_ONE, BURIN_BLEND_ZERO, BURIN_BLEND_ADD};
+
+/* Sets the equations from `first` on: 0 is colour's, and 1 is alpha's. */
+static burin_status set_equations(burin_pipeline *pipeline, uint32_t location, unsigned first,
+                                  unsigned source, unsigned destination, unsigned op)
+{
+    if (!pipeline || location >= BURIN_MAX_ATTACHMENTS ||
+        source > BURIN_BLEND_ONE_MINUS_SRC1_ALPHA ||
+        destination > BURIN_BLEND_ONE_MINUS_SRC1_ALPHA || op > BURIN_BLEND_MAX)
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    burin_state *state = &pipeline->state;
+    burin_blend_equation *equations = state->blend_equations[location];
+    const burin_blend_equation given = {(uint8_t)source, (uint8_t)destination, (uint8_t)op};
+    const uint32_t bit = UINT32_C(1) << location;
+    bool blends = false;
+    for (unsigned part = 0; part < 2; part++) {
+        if (part >= first || !(state->blended_attachments & bit))
+            equations[part] = part >= first ? given : replacing;
+        blends |= memcmp(&equations[part], &replacing, sizeof replacing) != 0;
+    }
+    state->blended_attachments = (state->blended_attachments & ~bit) | (blends ? bit : 0);
+    return BURIN_OK;
+}
+
+burin_status burin_pipeline_set_blend(burin_pipeline *pipeline, uint32_t location,
+                                      burin_blend_factor source, burin_blend_factor destination,
+                                      burin_blend_op op)
+{
+    return set_equations(pipeline, location, 0, source, destination, op);
+}
+
+burin_status burin_pipeline_set_alpha_blend(burin_pipeline *pipeline, uint32_t location,
+                                            burin_blend_factor source,
+                                            burin_blend_factor destination, burin_blend_op op)
+{
+    return set_equations(pipeline, location, 1, source, destination, op);
+}
+
+burin_status burin_pipeline_set_logic_op(burin_pipeline *pipeline, bool on, burin_logic_op op)
+{
+    if (!pipeline || (unsigned)op > BURIN_LOGIC_SET)
+        return BURIN_ERROR_INVALID_ARGUMENT;
+    pipeline->state.has_logic_op = on;
+    pipeline->state.logic_op = (uint8_t)op;
     return BURIN_OK;
 }
 

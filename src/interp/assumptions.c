@@ -2,7 +2,7 @@
  * it: vertex fetch and colour conversion. A module that is compared with it runs under the same
  * state. */
 #include "interp/lowered.h"
-#include "ir/formats.h"
+#include "interp/texels.h"
 
 #include <math.h>
 
@@ -19,6 +19,8 @@ void burin_assume(burin_inputs *inputs, const burin_module *m)
     if (!burin_may_contain(m, BURIN_OP_LOWERED))
         return;
     assumed->steps |= burin_steps_done(m);
+    assumed->has_raw_attributes |= burin_may_contain(m, BURIN_OP_LOAD_RAW_ATTRIBUTE);
+    assumed->has_coverage_alpha |= burin_may_contain(m, BURIN_OP_SET_COVERAGE_ALPHA);
     if (burin_may_contain(m, BURIN_OP_RASTER_SAMPLES))
         assumed->samples = inputs->seed % 2 ? 1 : DEFAULT_SAMPLES;
     burin_for_declarations(ref, m) {
@@ -26,6 +28,8 @@ void burin_assume(burin_inputs *inputs, const burin_module *m)
         const uint32_t location = burin_index(m, ref, BURIN_INDEX_LOCATION);
         if (op == BURIN_OP_SAMPLE_COUNT)
             assumed->samples = burin_literal_arg(m, ref, 0);
+        if (op == BURIN_OP_TILE_ATTACHMENT && location < BURIN_FORMATTED_LOCATIONS)
+            assumed->attachments[location] = burin_read_attachment(m, ref);
         if ((op == BURIN_OP_ATTRIBUTE || op == BURIN_OP_ATTACHMENT) &&
             location < BURIN_FORMATTED_LOCATIONS)
             (op == BURIN_OP_ATTRIBUTE ? assumed->vertex_formats
@@ -93,10 +97,54 @@ static burin_cell two_bit_alpha(burin_cell cell, burin_scalar scalar, burin_nume
         cell.unknown};
 }
 
+static burin_texel_layout attribute_layout(const burin_machine *x, uint32_t slot)
+{
+    return burin_layout_of_format(slot / CHANNELS < BURIN_FORMATTED_LOCATIONS
+                                      ? x->inputs->assumed.vertex_formats[slot / CHANNELS]
+                                      : 0);
+}
+
+/* Where a shader converts an attribute, its value is first rounded to the format. */
+static burin_cell attribute_code(burin_machine *x, uint32_t vertex, uint32_t slot)
+{
+    const burin_texel_layout layout = attribute_layout(x, slot);
+    const burin_scalar scalar = burin_texel_scalar(&layout);
+    if (!layout.widths[slot % CHANNELS])
+        return burin_known(0);
+    return burin_code_of(&layout, slot % CHANNELS, scalar,
+                         burin_incoming(x, vertex, (burin_piece){slot, scalar, 0}));
+}
+
+burin_cell burin_fetch_word(burin_machine *x, uint32_t vertex, burin_piece piece)
+{
+    const burin_texel_layout layout = attribute_layout(x, piece.at);
+    const uint32_t word = piece.at % CHANNELS;
+    burin_cell codes[CHANNELS];
+    for (uint32_t k = 0; k < CHANNELS; k++)
+        codes[k] = attribute_code(x, vertex, piece.at - word + k);
+    return word < burin_texel_words(&layout) ? burin_word_of_codes(&layout, codes, word)
+                                             : BURIN_UNDEFINED;
+}
+
+static burin_cell fetch_rounded(burin_machine *x, uint32_t vertex, burin_piece piece)
+{
+    const burin_texel_layout layout = attribute_layout(x, piece.at);
+    const burin_cell cell =
+        burin_read_code(x, &layout, piece.at % CHANNELS, attribute_code(x, vertex, piece.at));
+    const burin_class kind = burin_scalar_class(piece.scalar);
+    if ((kind == BURIN_CLASS_FLOAT) == burin_holds_integers(layout.numeric) || cell.unknown)
+        return BURIN_UNDEFINED;
+    return burin_known(kind == BURIN_CLASS_FLOAT
+                           ? burin_from_real(piece.scalar, burin_to_real(BURIN_F32, cell.bits))
+                           : cell.bits & burin_scalar_mask(piece.scalar));
+}
+
 static burin_cell fetch(burin_machine *x, uint32_t vertex, burin_piece piece, bool extends_sign)
 {
     const burin_color_format format = format_at(x->inputs->assumed.vertex_formats, piece.at);
     const uint32_t component = piece.at % CHANNELS;
+    if (x->inputs->assumed.has_raw_attributes && format.channels && format.bits < 32)
+        return fetch_rounded(x, vertex, piece);
     if (format.channels && component >= format.channels)
         return burin_known(burin_from_real(piece.scalar, component == ALPHA));
     const burin_cell cell = burin_incoming(x, vertex, piece);

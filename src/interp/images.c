@@ -28,6 +28,7 @@ bool burin_view_type(const burin_machine *x, burin_ref type, burin_image_view *v
     *view = (burin_image_view){.dim = burin_literal_arg(m, type, DIM),
                                .channels =
                                    burin_image_format_channels(burin_literal_arg(m, type, FORMAT)),
+                               .format = burin_literal_arg(m, type, FORMAT),
                                .arrayed = burin_literal_arg(m, type, ARRAYED),
                                .multisampled = burin_literal_arg(m, type, MULTISAMPLED),
                                .scalar = BURIN_SCALAR(texel.kind, texel.bits == 64 ? 8 : 4)};
@@ -376,12 +377,17 @@ static void read_texel(burin_machine *x, const burin_fact *f)
         r.is_defined &= is_inside || !(x->run_options->undef_policy & BURIN_UNDEF_OUTSIDE);
         if (is_inside && !is_fixed)
             check_aliasing(x, f, lane, texel_place(&view, at, 0), false);
+        const uint32_t emulated = is_inside && !is_fixed ? burin_emulated_format(x, &view) : 0;
+        burin_cell texel[4] = {{0}};
+        if (emulated)
+            burin_read_emulated(x, &view, emulated, at, texel);
         for (unsigned k = 0; k < 4; k++) {
             burin_cell cell =
                 burin_known(burin_from_real(view.scalar, k == 3 && view.channels < 4));
             if (is_inside && k < view.channels)
-                cell = is_fixed ? burin_known(burin_fetch_texel(x, &view, at, k))
-                                : burin_observe(x->inputs, x->trace, texel_place(&view, at, k));
+                cell = emulated   ? texel[k]
+                       : is_fixed ? burin_known(burin_fetch_texel(x, &view, at, k))
+                                  : burin_observe(x->inputs, x->trace, texel_place(&view, at, k));
             cell.unknown |= r.is_defined ? 0 : UINT64_MAX;
             burin_put(x, f, lane, first + k, converted(x, cell, view.scalar, scalar));
         }
@@ -403,10 +409,17 @@ static void write_texel(burin_machine *x, const burin_fact *f)
             burin_fault(x, f, lane, BURIN_OUT_OF_BOUNDS_STORE, "a texel at an undefined place");
         if (is_inside)
             check_aliasing(x, f, lane, texel_place(&view, at, 0), true);
-        for (unsigned k = 0; is_inside && k < view.channels; k++)
-            burin_shadow_memory_write(
-                &x->trace->written, x->inputs->arena, texel_place(&view, at, k),
-                converted(x, burin_get(x, texel, lane, k), burin_scalar_of(texel), view.scalar), 0);
+        const uint32_t emulated = is_inside ? burin_emulated_format(x, &view) : 0;
+        burin_cell cells[4] = {{0}};
+        for (unsigned k = 0; is_inside && k < view.channels; k++) {
+            cells[k] =
+                converted(x, burin_get(x, texel, lane, k), burin_scalar_of(texel), view.scalar);
+            if (!emulated)
+                burin_shadow_memory_write(&x->trace->written, x->inputs->arena,
+                                          texel_place(&view, at, k), cells[k], 0);
+        }
+        if (emulated)
+            burin_write_emulated(x, &view, emulated, at, cells);
     }
 }
 

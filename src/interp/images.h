@@ -21,6 +21,7 @@ typedef struct burin_image_view {
     uint32_t dim;
     unsigned axes; /* Those that shrink from level to level. */
     unsigned channels;
+    uint32_t format; /* Its ImageFormat. */
     bool arrayed, multisampled;
     burin_scalar scalar;
 } burin_image_view;
@@ -63,5 +64,17 @@ void burin_sample(const burin_machine *x, const burin_image_view *view, const bu
  * the order of OpImageGather. */
 double burin_gather(const burin_machine *x, const burin_image_view *view,
                     const burin_lookup *lookup, unsigned corner, unsigned channel);
+
+/* raw_images.c */
+
+/* Returns the ImageFormat that the texels of a storage image are rounded to, or 0 if they are not.
+ */
+uint32_t burin_emulated_format(const burin_machine *x, const burin_image_view *view);
+
+/* Access a texel of such an image, as channels or as words, whichever the view has. */
+void burin_read_emulated(burin_machine *x, const burin_image_view *view, uint32_t format,
+                         const uint32_t at[4], burin_cell texel[4]);
+void burin_write_emulated(burin_machine *x, const burin_image_view *view, uint32_t format,
+                          const uint32_t at[4], const burin_cell texel[4]);
 
 #endif

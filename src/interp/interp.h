@@ -5,6 +5,7 @@
 
 #include "analysis/descriptors.h"
 #include "interp/shadow_memory.h"
+#include "ir/attachments.h"
 #include "ir/entry_points.h"
 #include "target/state.h"
 
@@ -64,12 +65,20 @@ typedef struct burin_assumed {
     uint32_t steps; /* Of burin_step_done. */
     uint32_t samples;
     uint32_t vertex_formats[BURIN_FORMATTED_LOCATIONS], color_formats[BURIN_FORMATTED_LOCATIONS];
+    burin_attachment attachments[BURIN_FORMATTED_LOCATIONS]; /* Those in tile memory. */
+    uint64_t raw_formats; /* A bit for each ImageFormat that a shader converts itself. */
+    bool has_raw_attributes, has_coverage_alpha;
 } burin_assumed;
 
 typedef struct burin_buffer_end {
     burin_space space;
     uint64_t size;
 } burin_buffer_end;
+
+typedef struct burin_emulated_image {
+    burin_space space;
+    uint32_t format;
+} burin_emulated_image;
 
 /* The inputs of a run: resources, constants, and the size of the draw or dispatch. */
 typedef struct burin_inputs {
@@ -98,11 +107,16 @@ typedef struct burin_inputs {
     BURIN_VECTOR(burin_space) joined; /* Bindings that are all one buffer, in BURIN_JOINED_SET. */
     burin_assumed assumed;
     const burin_state *state; /* Or NULL. What it says of a sampler overrides what is invented. */
+    BURIN_VECTOR(burin_emulated_image) emulated; /* The images of those formats. */
 } burin_inputs;
 
 /* Adds the pipeline state that a lowered module assumes to `inputs`. burin_interpret() also does
  * this. */
 void burin_assume(burin_inputs *inputs, const burin_module *m);
+
+/* Adds the formats of storage images that `first` accesses, and `second` converts itself. */
+void burin_assume_raw_images(burin_inputs *inputs, const burin_module *first,
+                             const burin_module *second);
 
 /* Results that a run may treat as undefined, besides those to which SPIR-V gives no value. */
 enum burin_undef_policy {
@@ -160,7 +174,10 @@ typedef struct burin_trace {
 
 /* The address of a varying is 8 times its slot. Most slots are 4 * location + component. */
 enum {
+    BURIN_SLOT_SAMPLE = 1 << 14, /* For each sample of an attachment in tile memory. */
     BURIN_SLOT_SECOND_SOURCE = 1 << 20,
+    BURIN_SLOT_COVERAGE_ALPHA = 2 << 20,
+    BURIN_SLOT_BLEND_CONSTANTS = 3 << 20,
     BURIN_SLOT_PAYLOAD = 1 << 24,       /* Plus which scalar. */
     BURIN_SLOT_PAYLOAD_BYTES = 3 << 23, /* Plus which byte, where a payload is lowered. */
     BURIN_SLOT_CAPTURED = 2 << 24,      /* Plus 65536 * buffer, plus which word. */
@@ -190,6 +207,13 @@ static inline burin_place burin_slot_place(burin_space_kind kind, uint32_t stage
     burin_space space = {(uint16_t)kind, (uint16_t)stage, 0, item};
     const uint32_t byte = burin_is_payload_byte(slot) ? slot - BURIN_SLOT_PAYLOAD_BYTES : 0;
     return (burin_place){space, (uint64_t)(slot - byte) * BURIN_ENTRY_BYTES + byte, scalar};
+}
+
+/* Returns the place of an input that gives the bits of a channel in tile memory before anything is
+ * drawn, or a blend constant. They belong to a stage that does not exist. */
+static inline burin_place burin_tile_place(uint32_t item, uint32_t slot)
+{
+    return burin_slot_place(BURIN_SPACE_INPUT, BURIN_MAX_STAGES + 1, item, slot, BURIN_U32);
 }
 
 /* Texels have addresses in shadow memory. A texel's fourth coordinate is its level, or its

@@ -27,6 +27,9 @@ burin_cell burin_fetch_attribute(burin_machine *x, uint32_t vertex, burin_piece 
 /* Returns a channel of a vertex attribute, as it lies in memory. */
 burin_cell burin_fetch_channel(burin_machine *x, uint32_t vertex, burin_piece piece);
 
+/* Returns a word of a vertex attribute, as it lies in memory. */
+burin_cell burin_fetch_word(burin_machine *x, uint32_t vertex, burin_piece piece);
+
 /* Converts a colour output to the format of its attachment, if the inputs assume one. */
 void burin_convert_color(const burin_machine *x, burin_piece *piece, burin_cell *cell);
 
@@ -34,6 +37,14 @@ void burin_convert_color(const burin_machine *x, burin_piece *piece, burin_cell 
  * type. */
 burin_cell burin_unpack_color(burin_packing packing, burin_cell word, unsigned half,
                               burin_scalar *scalar);
+
+/* tiles.c */
+
+/* Keeps a colour whose attachment is in tile memory. Returns false for any other output. */
+bool burin_hold_for_blending(burin_machine *x, burin_output output);
+
+/* Blends the colours that one fragment has given since the last call. */
+void burin_blend_held_colors(burin_machine *x, uint64_t lane, uint32_t item);
 
 /* bindings.c */
 

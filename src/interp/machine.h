@@ -170,6 +170,8 @@ typedef struct burin_lowered {
     burin_shadow_memory constants, preamble;
     burin_output *outputs;
     uint32_t row_size, row_count;
+    burin_output (*colors)[2][4]; /* One fragment's, by location, source and channel. */
+    uint32_t held_colors;         /* A bit for each of those locations that is written. */
 } burin_lowered;
 
 struct burin_machine {
@@ -362,6 +364,7 @@ burin_handler *burin_back_end_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_binding_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_address_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_slot_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_tile_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_geometry_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_image_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_subgroup_handler(burin_machine *x, const burin_fact *f);

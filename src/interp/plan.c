@@ -11,7 +11,7 @@ static burin_handler *(*const families[])(burin_machine *x, const burin_fact *f)
     burin_control_handler,  burin_value_handler,    burin_memory_handler,  burin_arithmetic_handler,
     burin_image_handler,    burin_subgroup_handler, burin_stage_handler,   burin_back_end_handler,
     burin_preamble_handler, burin_binding_handler,  burin_address_handler, burin_slot_handler,
-    burin_geometry_handler,
+    burin_geometry_handler, burin_tile_handler,
 };
 
 static bool reserve(burin_machine *x, uint32_t *count, uint32_t cells, uint32_t *first)

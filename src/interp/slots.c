@@ -93,6 +93,8 @@ static burin_cell read_piece(burin_machine *x, const burin_fact *f, uint64_t lan
         return burin_plain_uniform(x, piece);
     case BURIN_OP_LOAD_ATTRIBUTE:
         return burin_fetch_channel(x, x->subgroup->first + (uint32_t)lane, piece);
+    case BURIN_OP_LOAD_RAW_ATTRIBUTE:
+        return burin_fetch_word(x, x->subgroup->first + (uint32_t)lane, piece);
     case BURIN_OP_LOAD_INTERPOLATED_INPUT:
         return interpolate(x, first, lane, piece);
     default:

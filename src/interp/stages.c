@@ -32,6 +32,7 @@ void burin_export_outputs(burin_machine *x, uint64_t lane, uint32_t item)
     if (x->lowered.row_size)
         burin_export_row(x, x->subgroup->first + (uint32_t)lane, item,
                          x->subgroup->faulted >> lane & 1);
+    burin_blend_held_colors(x, lane, item);
 }
 
 void burin_forget_outputs(burin_machine *x, uint64_t lane)

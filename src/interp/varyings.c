@@ -219,6 +219,8 @@ void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lane)
 
 void burin_export_cell(burin_machine *x, uint32_t item, burin_output output, burin_ref variable)
 {
+    if (burin_hold_for_blending(x, output))
+        return;
     burin_convert_color(x, &output.piece, &output.cell);
     burin_shadow_memory_write(&x->trace->written, x->inputs->arena,
                               place_of(BURIN_SPACE_OUTPUT, x->stage, item, output.piece),

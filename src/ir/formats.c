@@ -70,11 +70,51 @@ burin_color_format burin_describe_format(uint32_t format)
     return found;
 }
 
+/* A name lists the channels in the order of memory, but a packed one from the highest bit down. */
+burin_texel_layout burin_layout_of_format(uint32_t format)
+{
+    static const char letters[] = "RGBA";
+    burin_texel_layout layout = {0};
+    const struct family *family = find_family(format, &layout.numeric);
+    if (!family || family->format.bits == 64 || *family->channels == 'E')
+        return layout;
+    for (const char *next = family->channels; *next;) {
+        const size_t k = (size_t)(strchr(letters, *next++) - letters);
+        while (*next >= '0' && *next <= '9')
+            layout.widths[k] = (uint8_t)(10 * layout.widths[k] + *next++ - '0');
+        layout.offsets[k] = layout.bits;
+        layout.bits += layout.widths[k];
+    }
+    for (unsigned k = 0; *family->packing && k < BURIN_CHANNELS; k++)
+        if (layout.widths[k])
+            layout.offsets[k] = (uint8_t)(layout.bits - layout.offsets[k] - layout.widths[k]);
+    return layout;
+}
+
+burin_texel_layout burin_layout_of_image_format(uint32_t format)
+{
+    /* The VkFormat of each, in the order of SPIR-V's enumeration. */
+    static const uint8_t formats[] = {0,  109, 97,  100, 37, 38, 103, 83,  122, 76, 91, 64,  77, 16,
+                                      70, 9,   92,  78,  17, 71, 10,  108, 96,  42, 99, 102, 82, 21,
+                                      75, 14,  107, 95,  41, 98, 68,  101, 81,  20, 74, 13};
+    return burin_layout_of_format(format < sizeof formats ? formats[format] : 0);
+}
+
+uint32_t burin_raw_image_format(uint32_t format)
+{
+    const burin_texel_layout layout = burin_layout_of_image_format(format);
+    if (!layout.bits || layout.widths[0] == 32)
+        return format;
+    return layout.bits == 8    ? BURIN_IMAGE_FORMAT_R8UI
+           : layout.bits == 16 ? BURIN_IMAGE_FORMAT_R16UI
+           : layout.bits == 32 ? BURIN_IMAGE_FORMAT_R32UI
+                               : BURIN_IMAGE_FORMAT_RG32UI;
+}
+
 /* A half has 11 bits, which serve any normalized format of fewer. */
 burin_packing burin_packing_for(burin_color_format format, bool is_integer)
 {
-    if (format.bits > 16 ||
-        is_integer != (format.numeric == BURIN_UINT || format.numeric == BURIN_SINT))
+    if (format.bits > 16 || is_integer != burin_holds_integers(format.numeric))
         return BURIN_PACKING_WORDS;
     if (is_integer)
         return format.numeric == BURIN_SINT ? BURIN_PACKING_SINT16 : BURIN_PACKING_UINT16;

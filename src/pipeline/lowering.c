@@ -115,6 +115,8 @@ void burin_lower_operations(burin_pass_context *c)
 
 void burin_lower_for_target(burin_pass_context *c)
 {
+    if (c->target->lacks_image_formats && burin_run_lower_image_formats(c))
+        burin_clean_up(c);
     burin_lower_operations(c);
     if (!c->target->undefined_values)
         burin_run_undef_to_zero(c);

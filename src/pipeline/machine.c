@@ -158,6 +158,8 @@ static void lower_with_variables(burin_pass_context *c)
         burin_run_vectorize_tess_levels(c))
         burin_run_combine_stores(c);
     burin_return_stored_results(c);
+    if (c->target->lacks_image_formats)
+        burin_run_lower_image_formats(c);
     if (burin_may_contain(m, BURIN_OP_KILL) ||
         burin_may_contain(m, BURIN_OP_TERMINATE_INVOCATION) ||
         burin_may_contain(m, BURIN_OP_DEMOTE_TO_HELPER_INVOCATION))
@@ -208,7 +210,10 @@ static void lower_variables(burin_pass_context *c)
     burin_run_lower_io(c, .split_64_bits = true);
     if (c->state) {
         burin_run_lower_vertex_fetch(c);
-        burin_run_lower_color_export(c);
+        if (c->target->blending)
+            burin_run_lower_color_export(c);
+        else if (burin_has_stage(c->m, BURIN_EXECUTION_MODEL_FRAGMENT))
+            burin_run_lower_blend(c);
     }
     if (burin_has_stage(c->m, BURIN_EXECUTION_MODEL_FRAGMENT))
         burin_run_lower_fs_intrinsics(c);

@@ -74,6 +74,8 @@ const burin_built_in_target burin_built_in_targets[] = {
               "largest_point", "256",
               "needs_point_size", "on",
               "varying_built_ins", BURIN_VARYING_BUILT_IN_NAMES,
+              "blending", "off", "attribute_conversion", "off",
+              "lacks_image_formats", "unorm+snorm+half+integer+packed",
 
               /* Memory, inputs and outputs. */
               "uniform_accesses", "32",

@@ -3,6 +3,7 @@
 #define BURIN_TARGET_STATE_H
 
 #include "burin/link.h"
+#include "ir/attachments.h"
 
 enum { BURIN_MAX_ATTACHMENTS = 32, BURIN_MAX_ATTRIBUTES = 32 };
 
@@ -52,6 +53,11 @@ typedef struct burin_state {
     burin_binding_layout *bindings; /* By set, and then by binding. */
     uint32_t binding_count, binding_capacity;
     uint8_t vertex_formats[BURIN_MAX_ATTRIBUTES], color_formats[BURIN_MAX_ATTACHMENTS];
+    uint8_t masked_channels[BURIN_MAX_ATTACHMENTS]; /* The complement of each write mask. */
+    uint32_t blended_attachments;                   /* A bit for each location. */
+    burin_blend_equation blend_equations[BURIN_MAX_ATTACHMENTS][2]; /* For colour, and for alpha. */
+    uint8_t logic_op;
+    bool has_logic_op;
     uint32_t samples;
     bool shades_samples, has_multiview;
     uint8_t tessellation[BURIN_TESSELLATION_SETTINGS];

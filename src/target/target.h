@@ -22,6 +22,7 @@ typedef enum burin_feature {
     "tan+inverse-trig+atan2+hyperbolic+inverse-hyperbolic+angles+exp+pow+sqrt+divide+mod+fma+"     \
     "exponent+modf+round+negate+sign+bounds+clamp+unordered+float-tests+carry+bit-count+"          \
     "find-bits+bit-fields+packing+half-packing+integer-dot+matrix+geometry"
+#define BURIN_IMAGE_FORMAT_CLASS_NAMES "unorm+snorm+half+integer+packed+unknown"
 #define BURIN_DERIVED_BUILT_IN_NAMES                                                               \
     "global-id+local-index+local-id+workgroup-size+vertex-index+instance-index+helper"
 enum { BURIN_LACKS_LOCAL_INDEX = 1 << 1, BURIN_LACKS_HELPER = 1 << 6 };

@@ -3,6 +3,7 @@
 #include "link_state.h"
 
 #include "json.h"
+#include "link_blend.h"
 #include "link_layout.h"
 #include "link_textures.h"
 #include "report.h"
@@ -115,9 +116,9 @@ static bool read_tessellation(const char *path, json_t *object, burin_pipeline *
 
 static bool read_state(const char *path, json_t *root, burin_pipeline *pipeline)
 {
-    static const char *const keys[] = {"topology",          "polygon_mode",     "attachments",
-                                       "alpha_to_coverage", "tessellation",     "payload_size",
-                                       MACHINE_STATE_KEYS,  TEXTURE_STATE_KEYS, NULL};
+    static const char *const keys[] = {
+        "topology",     "polygon_mode",     "attachments",    "alpha_to_coverage", "tessellation",
+        "payload_size", MACHINE_STATE_KEYS, BLEND_STATE_KEYS, TEXTURE_STATE_KEYS,  NULL};
     int topology = BURIN_TOPOLOGY_UNKNOWN;
     int mode = BURIN_POLYGON_MODE_UNKNOWN;
     if (!check_json_keys(root, keys, path) ||
@@ -142,7 +143,8 @@ static bool read_state(const char *path, json_t *root, burin_pipeline *pipeline)
     json_t *tessellation = json_object_get(root, "tessellation");
     return (!tessellation || read_tessellation(path, tessellation, pipeline)) &&
            (!attachments || read_attachments(path, attachments, pipeline)) &&
-           read_machine_state(path, root, pipeline) && read_texture_state(path, root, pipeline);
+           read_machine_state(path, root, pipeline) && read_blend_state(path, root, pipeline) &&
+           read_texture_state(path, root, pipeline);
 }
 
 bool load_link_state(const char *path, burin_pipeline *pipeline)

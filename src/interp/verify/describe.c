@@ -26,6 +26,11 @@ static void describe_slot(uint64_t address, char *text, size_t size)
                  address - (uint64_t)BURIN_SLOT_PAYLOAD_BYTES * BURIN_ENTRY_BYTES);
     else if (slot >= BURIN_SLOT_PAYLOAD)
         snprintf(text, size, "scalar %" PRIu32 " of the payload", slot - BURIN_SLOT_PAYLOAD);
+    else if (slot == BURIN_SLOT_COVERAGE_ALPHA)
+        snprintf(text, size, "the alpha for coverage");
+    else if (slot >= BURIN_SLOT_SAMPLE && slot < BURIN_SLOT_SECOND_SOURCE)
+        snprintf(text, size, "location %" PRIu32 ", component %" PRIu32 " of sample %" PRIu32,
+                 slot % BURIN_SLOT_SAMPLE / 4, slot % 4, slot / BURIN_SLOT_SAMPLE);
     else
         snprintf(text, size, "location %" PRIu32 ", component %" PRIu32,
                  slot % BURIN_SLOT_SECOND_SOURCE / 4, slot % 4);

@@ -96,6 +96,7 @@ void burin_invent_inputs(burin_trial *trial, burin_arena *arena, uint64_t seed)
     for (uint32_t i = 0; i < trial->count; i++) {
         collect_hints(inputs, trial->chains[0][i].m);
         burin_assume(inputs, trial->chains[1][i].m);
+        burin_assume_raw_images(inputs, trial->chains[0][i].m, trial->chains[1][i].m);
         inputs->ends_arrays |= burin_may_contain(trial->chains[1][i].m, BURIN_OP_ARRAY_LENGTH) ||
                                burin_may_contain(trial->chains[1][i].m, BURIN_OP_BUFFER_SIZE);
         if (seed % 2)

@@ -2,7 +2,7 @@
  */
 #include "passes/lower/formulas.h"
 
-#include "ir/builder.h"
+#include "passes/lower/texels.h"
 #include "target/target.h"
 
 static burin_ref integer_type(burin_module *m, bool is_signed, unsigned bits)
@@ -18,30 +18,13 @@ static burin_ref field(burin_builder *b, burin_ref word, uint32_t index, uint32_
                      offset, burin_u32(b, bits));
 }
 
-static burin_ref norm_scale(burin_module *m, uint32_t bits, bool is_signed)
-{
-    return burin_const_float(m, burin_float_type(m, 32, 1),
-                             (float)((UINT32_C(1) << (bits - is_signed)) - 1));
-}
-
 static burin_ref pack(burin_builder *b, burin_ref type, burin_ref vector, uint32_t bits,
                       bool is_signed)
 {
     burin_module *m = b->m;
-    const burin_ref f32 = burin_arg(m, burin_type_of(m, vector), 0);
-    const burin_ref zero = burin_const_float(m, f32, 0);
-    const burin_ref lowest = is_signed ? burin_const_float(m, f32, -1) : zero;
-    const burin_ref highest = burin_const_float(m, f32, 1);
-    const burin_ref scale = norm_scale(m, bits, is_signed);
     burin_ref word = 0;
     for (uint32_t i = 0; i < 32 / bits; i++) {
-        /* A NaN packs as 0, and must not reach the conversion. */
-        burin_ref x = burin_extract(b, vector, i);
-        if (is_signed)
-            x = burin_select(b, burin_is_nan(b, x), zero, x);
-        x = burin_nclamp(b, x, lowest, highest);
-        x = burin_round(b, burin_fmul(b, x, scale));
-        x = burin_f2s(b, type, x);
+        burin_ref x = burin_to_normalized(b, type, burin_extract(b, vector, i), bits, is_signed);
         /* Neither a sign nor an undefined component may spill into the next field. */
         if (is_signed || (i + 1) * bits < 32)
             x = burin_iand(b, x, burin_const(m, type, (1U << bits) - 1));
@@ -55,15 +38,10 @@ static burin_ref pack(burin_builder *b, burin_ref type, burin_ref vector, uint32
 static burin_ref unpack(burin_builder *b, burin_ref type, burin_ref word, uint32_t bits,
                         bool is_signed)
 {
-    burin_module *m = b->m;
-    const burin_ref f32 = burin_arg(m, type, 0);
-    const burin_ref scale = norm_scale(m, bits, is_signed);
     burin_ref components[BURIN_MAX_COMPONENTS] = {0};
-    for (uint32_t i = 0; i < 32 / bits; i++) {
-        burin_ref x = burin_s2f(b, f32, field(b, word, i, bits, is_signed));
-        x = burin_fdiv(b, x, scale);
-        components[i] = is_signed ? burin_fmax(b, x, burin_const_float(m, f32, -1)) : x;
-    }
+    for (uint32_t i = 0; i < 32 / bits; i++)
+        components[i] =
+            burin_from_normalized(b, field(b, word, i, bits, is_signed), bits, is_signed);
     return burin_construct_array(b, type, components, 32 / bits);
 }
 

@@ -202,5 +202,6 @@ bool burin_check_machine_level(burin_pass_context *c)
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
             check_instruction(c, ref);
+    burin_check_formats(c);
     return !burin_failed(m);
 }

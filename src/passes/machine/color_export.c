@@ -1,7 +1,7 @@
 /* lower-color-export: the stores to one colour in a stretch of straight code become one export at
  * its end. A colour that is read back, or chosen at run time, or whose format is dynamic, stays. */
-#include "ir/formats.h"
 #include "passes/link/stage.h"
+#include "passes/lower/texels.h"
 #include "passes/machine/machine.h"
 #include "passes/passes.h"
 
@@ -21,28 +21,10 @@ typedef struct exporter {
     bool is_waiting;
 } exporter;
 
-static burin_ref widened(burin_builder *b, burin_ref value)
-{
-    const burin_type_info info = burin_value_info(b->m, value);
-    const burin_op op = info.kind == BURIN_CLASS_FLOAT  ? BURIN_OP_F2F
-                        : info.kind == BURIN_CLASS_SINT ? BURIN_OP_S2S
-                                                        : BURIN_OP_U2U;
-    return info.bits == 32
-               ? value
-               : burin_build(b, op, burin_scalar_type(b->m, (burin_class)info.kind, 32), value);
-}
-
 static burin_ref clamped(burin_builder *b, burin_ref value, bool is_signed, unsigned bits)
 {
-    burin_module *m = b->m;
-    const burin_ref word = burin_cast(b, burin_uint_type(m, 32, 1), value);
-    const uint32_t largest = (UINT32_C(1) << (bits - is_signed)) - 1;
-    const burin_ref below =
-        burin_alu(b, is_signed ? BURIN_OP_SMIN : BURIN_OP_UMIN, word, burin_const_u32(m, largest));
-    if (!is_signed)
-        return below;
-    const burin_ref within = burin_smax(b, below, burin_const_u32(m, ~largest));
-    return burin_iand(b, within, burin_const_u32(m, UINT16_MAX));
+    const burin_ref within = burin_saturate_integer(b, value, bits, is_signed);
+    return is_signed ? burin_iand(b, within, burin_u32(b, UINT16_MAX)) : within;
 }
 
 static burin_ref pack_pair(burin_builder *b, burin_packing packing, const burin_ref pair[2])
@@ -116,7 +98,7 @@ static void gather(exporter *e, burin_ref store)
     const bool is_second = burin_index(m, store, BURIN_INDEX_IO) & BURIN_IO_SECOND_SOURCE;
     color *c = &e->waiting[SOURCES * location + is_second];
     for (uint32_t i = 0; i < burin_value_info(m, value).rows && (uint64_t)first + i < CHANNELS; i++)
-        c->channels[first + i] = widened(&b, burin_slice(&b, value, i, 1));
+        c->channels[first + i] = burin_resize_channels(&b, burin_slice(&b, value, i, 1), 32);
     c->store = store;
     e->is_waiting = true;
     burin_remove(m, store);

@@ -19,6 +19,9 @@ static inline bool burin_too_early(burin_module *m, const char *pass, const char
  * target's machine level lacks. */
 bool burin_check_machine_level(burin_pass_context *c);
 
+/* Its part for blending and formats. */
+void burin_check_formats(burin_pass_context *c);
+
 /* True if the call is of a function that extract-preamble has made. */
 bool burin_calls_preamble(const burin_module *m, burin_ref call);
 

@@ -1,8 +1,9 @@
 /* lower-vertex-fetch: load_attribute gives only the channels that a format has, in the order of
- * memory. An input whose format is dynamic, or whose location is, stays a load_input, which does it
- * all. */
-#include "ir/formats.h"
+ * memory, and load_raw_attribute only their bits. An input whose format is dynamic, or whose
+ * location is, stays a load_input, which does it all. */
+#include "analysis/refusal.h"
 #include "passes/link/stage.h"
+#include "passes/lower/texels.h"
 #include "passes/machine/machine.h"
 #include "passes/passes.h"
 
@@ -11,7 +12,7 @@ enum { ALPHA = 3 };
 typedef struct fetcher {
     burin_pass_context *c;
     burin_module *m;
-    bool has_signed_alpha;
+    bool has_signed_alpha, is_raw;
     uint32_t declared; /* A bit for each location. */
 } fetcher;
 
@@ -40,13 +41,6 @@ static uint32_t channel_in_memory(burin_color_format format, uint32_t component)
     return format.is_swapped && component < ALPHA ? 2 - component : component;
 }
 
-static burin_ref missing_channel(burin_module *m, burin_ref type, uint32_t component)
-{
-    return burin_is_integer(burin_info(m, type))
-               ? burin_const(m, type, component == ALPHA)
-               : burin_const_float(m, type, component == ALPHA ? 1 : 0);
-}
-
 static burin_ref fetch(const fetcher *f, burin_ref load, burin_color_format format)
 {
     burin_module *m = f->m;
@@ -71,11 +65,28 @@ static burin_ref fetch(const fetcher *f, burin_ref load, burin_color_format form
         const uint32_t component = first + i;
         members[i] = component < format.channels
                          ? burin_slice(&b, raw, channel_in_memory(format, component) - low, 1)
-                         : missing_channel(m, burin_resized_type(m, type, 1), component);
+                         : burin_missing_channel(m, burin_resized_type(m, type, 1), component);
         if (component == ALPHA && burin_has_signed_alpha(format) && !f->has_signed_alpha)
             members[i] = extend_alpha(&b, format.numeric, members[i]);
     }
     return burin_construct_array(&b, type, members, count);
+}
+
+static burin_ref fetch_raw(const fetcher *f, burin_ref load, uint32_t format)
+{
+    burin_module *m = f->m;
+    burin_builder b = burin_builder_before(m, load);
+    const burin_texel_layout layout = burin_layout_of_format(format);
+    if (!layout.bits) {
+        burin_refuse_to(m, "lower", load, "the attribute's format has a shared exponent");
+        return load;
+    }
+    const burin_ref words = burin_build(&b, BURIN_OP_LOAD_RAW_ATTRIBUTE,
+                                        burin_uint_type(m, 32, burin_texel_words(&layout)));
+    burin_append_from(m, words, load, 0);
+    burin_set_index(m, words, BURIN_INDEX_COMPONENT, 0);
+    return burin_unpack_texel(f->c, &b, &layout, words, burin_type_of(m, load),
+                              burin_index(m, load, BURIN_INDEX_COMPONENT));
 }
 
 static bool lower(fetcher *f, burin_ref ref)
@@ -97,7 +108,10 @@ static bool lower(fetcher *f, burin_ref ref)
         burin_set_index(m, attribute, BURIN_INDEX_FORMAT, number);
         f->declared |= UINT32_C(1) << location;
     }
-    burin_replace_with_name(m, ref, fetch(f, ref, format));
+    const burin_ref value =
+        f->is_raw && format.bits < 32 ? fetch_raw(f, ref, number) : fetch(f, ref, format);
+    if (value != ref)
+        burin_replace_with_name(m, ref, value);
     return true;
 }
 
@@ -107,7 +121,7 @@ bool burin_lower_vertex_fetch(burin_pass_context *c,
     burin_module *m = c->m;
     if (!c->state)
         return burin_pass_needs(c, "a state with vertex formats");
-    fetcher f = {.c = c, .m = m, .has_signed_alpha = options->signed_alpha};
+    fetcher f = {.c = c, .m = m, .has_signed_alpha = options->signed_alpha, .is_raw = options->raw};
     bool changed = false;
     const burin_ref *entries = burin_entry_points_by_function(m);
     if (!entries)

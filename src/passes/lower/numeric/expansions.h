@@ -47,7 +47,8 @@ extern const burin_expansion burin_idiv_expansions[], burin_int64_expansions[],
 
 extern const burin_expansion burin_expansion_nearest_half, burin_expansion_rounded_to_odd,
     burin_expansion_fma_to_odd, burin_expansion_half_from_bits, burin_expansion_bits_of_half,
-    burin_expansion_half_toward_zero, burin_expansion_half_below, burin_expansion_half_above,
+    burin_expansion_half_toward_zero, burin_expansion_from_srgb, burin_expansion_to_srgb,
+    burin_expansion_bits_of_small_float, burin_expansion_half_below, burin_expansion_half_above,
     burin_expansion_truncated_half;
 
 /* Builds expansions during one run of a pass. Set `c` and `m`, and zero the rest. */
