@@ -178,6 +178,7 @@ static void create_device(device *gpu, VkPhysicalDevice physical)
     };
     CHECK(vkCreateDevice(physical, &info, NULL, &gpu->handle));
     vkGetDeviceQueue(gpu->handle, 0, 0, &gpu->queue);
+    gpu->physical = physical;
     gpu->host_memory_type = find_host_memory(physical);
 }
 
@@ -262,6 +263,7 @@ VkBuffer create_buffer(const device *gpu, void **mapped)
         .size = BUFFER_BYTES,
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                  VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                 VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
                  VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT,
     };
     VkBuffer buffer;
@@ -303,13 +305,13 @@ static void enter_general_layout(const device *gpu, VkImage image, VkImageSubres
     run_commands(gpu);
 }
 
-static mapped_image create_image(const device *gpu, uint32_t side, VkImageUsageFlags usage,
-                                 VkSampleCountFlagBits samples)
+static mapped_image create_image(const device *gpu, VkFormat format, uint32_t side,
+                                 VkImageUsageFlags usage, VkSampleCountFlagBits samples)
 {
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
-        .format = TEXEL_FORMAT,
+        .format = format,
         .extent = {side, side, 1},
         .mipLevels = 1,
         .arrayLayers = 1,
@@ -337,12 +339,22 @@ static mapped_image create_image(const device *gpu, uint32_t side, VkImageUsageF
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
         .image = made.image,
         .viewType = VK_IMAGE_VIEW_TYPE_2D,
-        .format = TEXEL_FORMAT,
+        .format = format,
         .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
     };
     CHECK(vkCreateImageView(gpu->handle, &view, NULL, &made.view));
     enter_general_layout(gpu, made.image, view.subresourceRange);
     return made;
+}
+
+mapped_image create_image_in(const device *gpu, VkFormat format, VkImageUsageFlags usage)
+{
+    return create_image(gpu, format, TARGET_SIDE, usage, 1);
+}
+
+char *texel_at(const mapped_image *image, size_t index, size_t bytes)
+{
+    return image->texels + index / TARGET_SIDE * image->row_pitch + index % TARGET_SIDE * bytes;
 }
 
 static void bind_images(const device *gpu, uint32_t binding, const mapped_image *images,
@@ -374,13 +386,15 @@ static void bind_new_textures(device *gpu)
 {
     VkSamplerCreateInfo sampling = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
     for (int i = 0; i < TEXTURE_COUNT; i++)
-        gpu->textures[i] = create_image(gpu, TEXTURE_SIDE, VK_IMAGE_USAGE_SAMPLED_BIT, 1);
+        gpu->textures[i] =
+            create_image(gpu, TEXEL_FORMAT, TEXTURE_SIDE, VK_IMAGE_USAGE_SAMPLED_BIT, 1);
     bind_images(gpu, 2, gpu->textures, TEXTURE_COUNT, &sampling);
 
     sampling.magFilter = sampling.minFilter = VK_FILTER_LINEAR;
     sampling.addressModeU = sampling.addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
     for (int i = 0; i < PLANE_COUNT; i++)
-        gpu->planes[i] = create_image(gpu, plane_side(i), VK_IMAGE_USAGE_SAMPLED_BIT, 1);
+        gpu->planes[i] =
+            create_image(gpu, TEXEL_FORMAT, plane_side(i), VK_IMAGE_USAGE_SAMPLED_BIT, 1);
     bind_images(gpu, 5, gpu->planes, PLANE_COUNT, &sampling);
 }
 
@@ -444,6 +458,8 @@ void open_device(device *gpu, PFN_vkDebugUtilsMessengerCallbackEXT on_error, voi
     bind_buffer(gpu, 3, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, source);
     bind_buffer(gpu, 4, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, source);
     bind_new_textures(gpu);
-    gpu->target = create_image(gpu, TARGET_SIDE, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, 1);
-    gpu->multisampled = create_image(gpu, TARGET_SIDE, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, 4);
+    gpu->target =
+        create_image(gpu, TEXEL_FORMAT, TARGET_SIDE, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, 1);
+    gpu->multisampled =
+        create_image(gpu, TEXEL_FORMAT, TARGET_SIDE, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, 4);
 }

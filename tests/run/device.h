@@ -28,6 +28,7 @@ typedef struct {
 } mapped_image;
 
 typedef struct {
+    VkPhysicalDevice physical;
     VkDevice handle;
     VkQueue queue;
     VkCommandBuffer commands;
@@ -64,6 +65,10 @@ void open_device(device *gpu, PFN_vkDebugUtilsMessengerCallbackEXT on_error, voi
 
 void *allocate_mapped(const device *gpu, VkDeviceSize size, VkDeviceMemory *memory);
 VkBuffer create_buffer(const device *gpu, void **mapped);
+
+/* An image as large as the target, and where its texels are, counting row by row. */
+mapped_image create_image_in(const device *gpu, VkFormat format, VkImageUsageFlags usage);
+char *texel_at(const mapped_image *image, size_t index, size_t bytes);
 
 void begin_commands(const device *gpu);
 void begin_with(const device *gpu, VkPipelineBindPoint point, VkPipeline pipeline);
