@@ -87,6 +87,10 @@ static burin_pipeline *create_pipeline(void)
         RETRY(burin_pipeline_add_binding(pipeline, 0, i, BURIN_DESCRIPTOR_UNIFORM_BUFFER, 1));
     RETRY(burin_pipeline_set_vertex_format(pipeline, 0, R8G8B8A8_UNORM));
     RETRY(burin_pipeline_set_color_format(pipeline, 0, R8G8B8A8_UNORM));
+    RETRY(burin_pipeline_set_blend(pipeline, 0, BURIN_BLEND_ONE, BURIN_BLEND_ONE, BURIN_BLEND_ADD));
+    RETRY(burin_pipeline_set_alpha_blend(pipeline, 0, BURIN_BLEND_ONE, BURIN_BLEND_ONE,
+                                         BURIN_BLEND_MAX));
+    RETRY(burin_pipeline_set_logic_op(pipeline, false, BURIN_LOGIC_XOR));
     RETRY(burin_pipeline_set_samples(pipeline, 1));
     RETRY(burin_pipeline_set_switch(pipeline, BURIN_SWITCH_SAMPLE_SHADING, true));
     return pipeline;

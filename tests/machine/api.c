@@ -58,6 +58,13 @@ static void setters_refuse_what_is_wrong(void **state)
     assert_int_equal(burin_pipeline_add_binding(NULL, 0, 0, BURIN_DESCRIPTOR_SAMPLER, 1), wrong);
     assert_int_equal(burin_pipeline_set_vertex_format(pipeline, 32, R8G8_UNORM), wrong);
     assert_int_equal(burin_pipeline_set_color_format(pipeline, 0, D32_SFLOAT), wrong);
+    const burin_blend_factor one = BURIN_BLEND_ONE;
+    assert_int_equal(burin_pipeline_set_blend(pipeline, 32, one, one, BURIN_BLEND_ADD), wrong);
+    assert_int_equal(burin_pipeline_set_blend(pipeline, 0, one, one, (burin_blend_op)5), wrong);
+    assert_int_equal(
+        burin_pipeline_set_alpha_blend(pipeline, 0, (burin_blend_factor)19, one, BURIN_BLEND_ADD),
+        wrong);
+    assert_int_equal(burin_pipeline_set_logic_op(pipeline, true, (burin_logic_op)16), wrong);
     assert_int_equal(burin_pipeline_set_samples(pipeline, 3), wrong);
     assert_int_equal(burin_pipeline_set_switch(pipeline, (burin_pipeline_switch)2, true), wrong);
     assert_int_equal(burin_options_set_pipeline(NULL, pipeline), wrong);

@@ -65,6 +65,8 @@ static const char *const settings[][2] = {
     {"vector_size", "2"},
     {"indirect", "uniform+storage+global"},
     {"integer_division", "on"},
+    {"lacks_math", "tan+atan2+exp+pow+mod+exponent+modf+carry+packing+matrix"},
+    {"lacks_math", "sqrt+divide+fma+round+negate+sign+bounds+clamp+bit-count+find-bits+bit-fields"},
     {"integer_widths", "32"},
     {"float_widths", "32"},
     {"lacks_int64", "add+multiply+multiply-high+divide+logic+shift+compare+bounds+bits+convert"},
@@ -100,6 +102,8 @@ static const char *const passes[] = {
     "legalize-accesses(rows,storage=32+x2+x3)",
     "scalarize-io-intrinsics(modes=input+output+uniform+storage)",
     "undef-to-zero",
+    "lower-math",
+    "lower-image-formats",
     "reassociate-offsets",
     "hoist-uniform-loads",
     "make-copy-loops",
@@ -133,8 +137,7 @@ static void choose_target(run *self, burin_options *options, uint64_t *dice)
             abort();
         add_setting(self, setting[0], "=", setting[1]);
     }
-    /* The expansions of lower-math rely on the few operations that `minimal` has. */
-    for (uint32_t i = target->lacks_math ? 0 : roll(dice, 2) * MAX_FEATURES; i > 0; i--) {
+    for (uint32_t i = roll(dice, 2) * MAX_FEATURES; i > 0; i--) {
         const char *feature = burin_feature_names[roll(dice, BURIN_FEATURE_COUNT)];
         const bool is_on = roll(dice, 3) && strcmp(feature, "loose-conversions") != 0;
         burin_target_set_feature(target, feature, is_on);

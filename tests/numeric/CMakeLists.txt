@@ -21,6 +21,7 @@ foreach(check exact precision)
   endif()
 endforeach()
 
+add_python_test(numeric/minimal test_minimal.py)
 add_python_test(numeric/portable test_portable.py)
 add_python_test(numeric/moved_bits test_moved_bits.py)
 add_python_test(numeric/spec_ops test_spec_ops.py)

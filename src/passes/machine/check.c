@@ -15,25 +15,6 @@
 #include "passes/machine/machine.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 
-/* Each optional operation, with the feature that says that a target lacks it or, for an internal
- * operation, has it. */
-static const struct {
-    uint16_t op, feature;
-} optional[] = {
-#define DEPENDS(op, feature) {BURIN_OP_##op, BURIN_FEATURE_##feature},
-#include "passes/machine/optional.def"
-#undef DEPENDS
-};
-
-static bool lacks_feature_for(const burin_pass_context *c, burin_op op)
-{
-    for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
-        if (op == optional[i].op)
-            return (c->target->features >> optional[i].feature & 1) !=
-                   burin_is_internal_arithmetic(op);
-    return false;
-}
-
 static bool fail_variable(burin_module *m, burin_ref var)
 {
     const burin_enumerant *storage = burin_find_enumerant(
@@ -94,7 +75,7 @@ static bool is_lacking(const burin_pass_context *c, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     const unsigned widths = burin_widths_at(m, ref);
     /* A device address is cast from two words, whatever the target computes with. */
-    if (lacks_feature_for(c, op) || burin_math_is_lacking(c, ref) ||
+    if (burin_lacks_feature_for(c, op) || burin_math_is_lacking(c, ref) ||
         (widths & burin_lacking_widths(target) & BURIN_WIDE_WIDTHS && op != BURIN_OP_BITCAST))
         return true;
     if (widths & BURIN_DOUBLE &&

@@ -11,6 +11,9 @@ bool burin_lower_math_classes(burin_pass_context *c, uint32_t classes);
 /* True if the instruction is in one of the classes that the target lacks. */
 bool burin_math_is_lacking(const burin_pass_context *c, burin_ref inst);
 
+/* True if the target's features take the operation away, or do not grant it. */
+bool burin_lacks_feature_for(const burin_pass_context *c, burin_op op);
+
 /* Builds an unordered comparison from ordered ones, or a test for NaN or infinity of at most 32
  * bits. Returns 0 for any other operation. */
 burin_ref burin_expand_comparison(burin_builder *b, burin_op op, burin_ref x, burin_ref y);

@@ -4,6 +4,7 @@
 #include "passes/lower/formulas.h"
 #include "passes/lower/legalize/math.h"
 #include "passes/lower/numeric/expansions.h"
+#include "passes/opt/algebra/internal_arithmetic.h"
 
 /* In the order of BURIN_MATH_CLASS_NAMES. */
 typedef enum math_class {
@@ -49,7 +50,27 @@ static const uint8_t class_of[BURIN_OP_COUNT] = {
 typedef struct lowering {
     burin_expander expander;
     uint32_t classes;
+    burin_ref first_new;
 } lowering;
+
+/* Each optional operation, with the feature that says that a target lacks it or, for an internal
+ * operation, has it. */
+static const struct {
+    uint16_t op, feature;
+} optional[] = {
+#define DEPENDS(op, feature) {BURIN_OP_##op, BURIN_FEATURE_##feature},
+#include "passes/machine/optional.def"
+#undef DEPENDS
+};
+
+bool burin_lacks_feature_for(const burin_pass_context *c, burin_op op)
+{
+    for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
+        if (op == optional[i].op)
+            return (c->target->features >> optional[i].feature & 1) !=
+                   burin_is_internal_arithmetic(op);
+    return false;
+}
 
 static bool has_high_products(const burin_pass_context *c)
 {
@@ -126,7 +147,7 @@ static burin_ref compute_as_floats(burin_builder *b, burin_ref inst)
 static burin_ref expand_componentwise(lowering *self, burin_builder *b, burin_ref inst)
 {
     static const burin_expansion *const tables[] = {burin_math_expansions, burin_fp64_expansions,
-                                                    burin_int64_expansions};
+                                                    burin_int64_expansions, burin_idiv_expansions};
     burin_module *m = b->m;
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
         const burin_expansion *expansion = burin_find_expansion(m, tables[i], inst);
@@ -161,6 +182,9 @@ static burin_ref expand_specially(burin_pass_context *c, burin_builder *b, burin
     case BURIN_OP_UMUL_HIGH:
     case BURIN_OP_SMUL_HIGH:
         return burin_cast(b, type, burin_expand_high_product(b, x, y, op == BURIN_OP_SMUL_HIGH));
+    case BURIN_OP_ISUB:
+        return burin_build(b, BURIN_OP_IADD, type, x,
+                           burin_iadd(b, burin_inot(b, y), burin_int_like(b, y, 1)));
     case BURIN_OP_BIT_REVERSE:
         return bits < 32 ? reverse_narrow(b, type, x) : 0;
     case BURIN_OP_PACK_DOUBLE2X32:
@@ -190,11 +214,22 @@ static burin_ref expand_specially(burin_pass_context *c, burin_builder *b, burin
     }
 }
 
+/* The rules have lowered what the target's features take away, but a replacement may use it again.
+ */
+static bool is_taken_away(const lowering *self, burin_ref inst)
+{
+    const burin_pass_context *c = self->expander.c;
+    const burin_op op = burin_op_of(c->m, inst);
+    return inst >= self->first_new && !burin_is_internal_arithmetic(op) &&
+           burin_lacks_feature_for(c, op) && has_plain_operand(c->m, inst);
+}
+
 static burin_ref lower(burin_builder *b, burin_ref inst, void *state)
 {
     lowering *self = state;
     burin_pass_context *c = self->expander.c;
-    if (!is_in(c, inst, self->classes) || !burin_may_lower(c, "lower-math", inst))
+    if (!(is_in(c, inst, self->classes) || is_taken_away(self, inst)) ||
+        !burin_may_lower(c, "lower-math", inst))
         return 0;
     const burin_ref value = expand_specially(c, b, inst);
     return value ? value : expand_componentwise(self, b, inst);
@@ -202,6 +237,6 @@ static burin_ref lower(burin_builder *b, burin_ref inst, void *state)
 
 bool burin_lower_math_classes(burin_pass_context *c, uint32_t classes)
 {
-    lowering self = {.expander = {.c = c, .m = c->m}, .classes = classes};
+    lowering self = {.expander = {.c = c, .m = c->m}, .classes = classes, .first_new = c->m->count};
     return burin_replace_each(c->m, lower, &self, BURIN_REVISIT | BURIN_INHERIT_NO_FLAGS);
 }
