@@ -46,7 +46,7 @@ const burin_built_in_target burin_built_in_targets[] = {
               "lacks_math", ("tan+inverse-trig+atan2+hyperbolic+inverse-hyperbolic+angles+exp+pow+"
                              "sqrt+divide+mod+exponent+modf+round+negate+sign+bounds+clamp+"
                              "unordered+float-tests+carry+bit-count+find-bits+bit-fields+packing+"
-                             "half-packing+integer-dot+matrix+geometry"),
+                             "half-packing+integer-dot+matrix+geometry+dynamic-index"),
               "lacks_float64", BURIN_FLOAT64_CLASS_NAMES,
 
               /* Textures and images. */

@@ -21,7 +21,7 @@ typedef enum burin_feature {
 #define BURIN_MATH_CLASS_NAMES                                                                     \
     "tan+inverse-trig+atan2+hyperbolic+inverse-hyperbolic+angles+exp+pow+sqrt+divide+mod+fma+"     \
     "exponent+modf+round+negate+sign+bounds+clamp+unordered+float-tests+carry+bit-count+"          \
-    "find-bits+bit-fields+packing+half-packing+integer-dot+matrix+geometry"
+    "find-bits+bit-fields+packing+half-packing+integer-dot+matrix+geometry+dynamic-index"
 #define BURIN_IMAGE_FORMAT_CLASS_NAMES "unorm+snorm+half+integer+packed+unknown"
 #define BURIN_DERIVED_BUILT_IN_NAMES                                                               \
     "global-id+local-index+local-id+workgroup-size+vertex-index+instance-index+helper"

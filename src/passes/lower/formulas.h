@@ -16,4 +16,8 @@ burin_ref burin_expand_packing(const burin_pass_context *c, burin_ref inst);
 /* Builds pack_half2x16 or unpack_half2x16, whichever gives `type`, from the forms on scalars. */
 burin_ref burin_split_halves(burin_builder *b, burin_ref type, burin_ref operand);
 
+/* Builds extract_dynamic or insert_dynamic as selects. Returns 0 if the vector may only be stored.
+ */
+burin_ref burin_expand_dynamic_index(burin_builder *b, burin_ref inst);
+
 #endif

@@ -7,6 +7,7 @@
 #include "ir/rewrite.h"
 #include "passes/lower/access.h"
 
+#include "passes/lower/formulas.h"
 #include "passes/passes.h"
 #include "target/target.h"
 
@@ -60,10 +61,10 @@ static burin_ref set_component(burin_builder *b, burin_ref vector, burin_ref ind
     return burin_construct_array(b, type, components, component);
 }
 
-static burin_ref lower_value(const lowering *l, burin_builder *b, burin_ref ref)
+burin_ref burin_expand_dynamic_index(burin_builder *b, burin_ref inst)
 {
-    const burin_inst old = *burin_at(l->m, ref);
-    if (!(l->modes & BURIN_MODE_LOCAL) || !is_plain_vector(l->m, burin_type_of(l->m, old.args[0])))
+    const burin_inst old = *burin_at(b->m, inst);
+    if (!is_plain_vector(b->m, burin_type_of(b->m, old.args[0])))
         return 0;
     return old.op == BURIN_OP_EXTRACT_DYNAMIC
                ? get_component(b, old.args[0], old.args[1])
@@ -146,7 +147,7 @@ static burin_ref lower_access(burin_builder *b, burin_ref ref, void *state)
     const lowering *l = state;
     const burin_op op = burin_op_of(l->m, ref);
     if (op == BURIN_OP_EXTRACT_DYNAMIC || op == BURIN_OP_INSERT_DYNAMIC)
-        return lower_value(l, b, ref);
+        return l->modes & BURIN_MODE_LOCAL ? burin_expand_dynamic_index(b, ref) : 0;
     const burin_ref widened = is_plain_access(l->m, ref) ? widen(l, b, ref) : 0;
     if (widened)
         return widened;

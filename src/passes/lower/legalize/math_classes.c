@@ -38,7 +38,8 @@ typedef enum math_class {
     HALF_PACKING,
     INTEGER_DOT,
     MATRIX,
-    GEOMETRY
+    GEOMETRY,
+    DYNAMIC_INDEX
 } math_class;
 
 static const uint8_t class_of[BURIN_OP_COUNT] = {
@@ -206,6 +207,8 @@ static burin_ref expand_specially(burin_pass_context *c, burin_builder *b, burin
     case PACKING:
     case INTEGER_DOT:
         return burin_expand_packing(c, inst);
+    case DYNAMIC_INDEX:
+        return burin_expand_dynamic_index(b, inst);
     case MATRIX:
     case GEOMETRY:
         return burin_expand_geometry(m, inst);
