@@ -4,6 +4,7 @@
 #include "ir/capabilities.h"
 #include "ir/ops_seen.h"
 #include "passes/lower/numeric/numeric.h"
+#include "passes/lower/scalarize.h"
 #include "passes/machine/machine.h"
 #include "pipeline/machine.h"
 #include "pipeline/orders.h"
@@ -51,11 +52,28 @@ static void lower_variables(burin_pass_context *c)
         burin_run_inline(c, .all = true);
 }
 
+static unsigned limit_of_reduction(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    return op == BURIN_OP_ANY || op == BURIN_OP_ALL ||
+           (op == BURIN_OP_DOT && burin_value_info(m, ref).bits == 64);
+}
+
+/* The writer takes vectors and aggregates apart for nothing, so most of them can stay. */
+static bool split_reductions(burin_pass_context *c)
+{
+    const burin_module *m = c->m;
+    return (burin_may_contain(m, BURIN_OP_ANY) || burin_may_contain(m, BURIN_OP_ALL) ||
+            burin_widths_in(m) & BURIN_DOUBLE) &&
+           burin_scalarize_where(c, limit_of_reduction);
+}
+
 static void lower_arithmetic(burin_pass_context *c)
 {
     const burin_module *m = c->m;
     burin_fit_accesses(c);
-    burin_scalarize_values(c);
+    if (burin_may_contain_category(m, BURIN_CATEGORY_LINEAR_ALGEBRA))
+        burin_run_scalarize_alu(c);
     burin_run_simplify(c);
     burin_run_sweep(c);
     bool changed = burin_may_contain(m, BURIN_OP_AMUL) && burin_run_lower_amul(c);
@@ -66,8 +84,8 @@ static void lower_arithmetic(burin_pass_context *c)
     }
     changed |= burin_lower_numbers(c);
     changed |= burin_apply_late_rules(c);
-    changed |= burin_run_scalarize_alu(c);
     changed |= burin_lower_lacking_math(c);
+    changed |= split_reductions(c);
     if (changed)
         burin_tidy_values(c);
 }

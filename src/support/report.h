@@ -24,7 +24,7 @@ typedef struct burin_report {
     const char *unit; /* "word" or "line" while input is being read, otherwise NULL. */
     size_t position;
     char message[1024];
-    const char *warning; /* What had to be dropped from the SPIR-V that was read last, or NULL. */
+    const char *warning; /* What the reader had to drop, or a writer to guess; or NULL. */
 } burin_report;
 
 /* Resets a report to success. */

@@ -90,7 +90,7 @@ const burin_built_in_target burin_built_in_targets[] = {
               "scalar_io", "input+output+uniform",
               "undefined_values", "off")},
     {"d3d12", "machine level, legal for Direct3D 12, as `burin translate --to=dxil` needs",
-     SETTINGS("api", "d3d12", "machine", "scalar", "vector_size", "1", "vector_size_16", "1",
+     SETTINGS("api", "d3d12", "machine", "scalar",
               "all_operations", "on",
               /* Arithmetic. */
               "integer_widths", "16+32+64",

@@ -118,13 +118,22 @@ static const burin_options *run_first_step(worker *self, const burin_observer *o
                : NULL;
 }
 
+static void show_warning(const burin_context *context, const char *name)
+{
+    if (context->report.status == BURIN_OK && context->report.warning)
+        complain("warning: %s: %s", name, context->report.warning);
+}
+
 burin_status translate_module(worker *self, const burin_observer *observer)
 {
     self->step = run_first_step(self, observer);
     if (!self->step)
         return self->context->report.status;
-    return burin_translate_held(self->context, self->step, language_asked(self->request), observer,
-                                &self->translation);
+    self->context->report.warning = NULL; /* The reader's has been shown. */
+    burin_translate_held(self->context, self->step, language_asked(self->request), observer,
+                         &self->translation);
+    show_warning(self->context, self->name);
+    return self->context->report.status;
 }
 
 /* The caller frees its bytes. */
@@ -266,6 +275,7 @@ static bool translate_pipeline(pipeline_job *job)
     if (burin_translate_kept(job->context, job->options, language_asked(asked),
                              (uint32_t)job->files.count, texts) != BURIN_OK)
         return complain("%s", burin_context_message(job->context));
+    show_warning(job->context, job->files.origins[0]);
     for (size_t i = 0; i < job->files.count; i++)
         job->files.data[i] = (output){texts[i].bytes, texts[i].size, asked->form == FORM_WGSL};
     return write_with_side_files(job->context, asked, job->files, NULL);

@@ -100,6 +100,25 @@ static void push_bias(access *a)
         burin_llvm_constant(a->w->llvm, BURIN_LLVM_F32, bits < limit ? bits : limit);
 }
 
+/* A texel of 64 bits is two channels of 32 in Direct3D, the low one first. */
+static burin_llvm_value channel_of(const access *a, burin_llvm_value texel, uint32_t index)
+{
+    burin_dxil_writer *w = a->w;
+    burin_llvm *l = w->llvm;
+    const uint32_t one = a->texel == BURIN_LLVM_F32 ? 0x3F800000 : 1;
+    if (index >= a->handle.range->view.channels)
+        return burin_llvm_constant(l, a->texel, index == 3 ? one : 0);
+    const burin_llvm_value channel = burin_llvm_extract(l, texel, index);
+    if (!a->handle.range->view.is_wide)
+        return channel;
+    const burin_llvm_value low = burin_dxil_resize(w, channel, BURIN_LLVM_I64, false);
+    burin_llvm_value high =
+        burin_dxil_resize(w, burin_llvm_extract(l, texel, 1), BURIN_LLVM_I64, false);
+    high = burin_llvm_binary(l, BURIN_LLVM_SHL, high, burin_llvm_constant(l, BURIN_LLVM_I64, 32),
+                             false);
+    return burin_llvm_binary(l, BURIN_LLVM_OR, low, high, false);
+}
+
 /* Calls the operation, and takes the result from its channels. A sparse one starts with a code. */
 static void finish_read(access *a, burin_dx_op op)
 {
@@ -115,14 +134,10 @@ static void finish_read(access *a, burin_dx_op op)
     }
     type = first ? burin_member_type(w->m, type, 1) : type;
     const burin_type_info info = burin_info(w->m, type);
-    const uint32_t one = a->texel == BURIN_LLVM_F32 ? 0x3F800000 : 1;
     for (uint32_t i = 0; i < info.rows && i < 4; i++) {
         if (!burin_dxil_is_read(w, a->inst, first + i))
             continue;
-        const burin_llvm_value channel =
-            i < a->handle.range->view.channels
-                ? burin_llvm_extract(w->llvm, result, i)
-                : burin_llvm_constant(w->llvm, a->texel, i == 3 ? one : 0);
+        const burin_llvm_value channel = channel_of(a, result, i);
         burin_dxil_set(
             w, a->inst, first + i,
             convert(w, channel, burin_dxil_type(w, type), info.kind == BURIN_CLASS_SINT));
@@ -217,6 +232,13 @@ static void store(access *a)
     burin_dx_op op = is_buffer ? BURIN_DX_BUFFER_STORE : BURIN_DX_TEXTURE_STORE;
     push_operand(a, BURIN_TEXTURE_COORDINATE, BURIN_LLVM_I32, a->coordinates, is_buffer ? 2 : 3);
     push_operand(a, BURIN_TEXTURE_TEXEL, a->texel, 4, 4);
+    if (a->handle.range->view.is_wide) {
+        burin_llvm *l = a->w->llvm;
+        const burin_llvm_value high = burin_llvm_binary(
+            l, BURIN_LLVM_LSHR, burin_dxil_get(a->w, a->operands[BURIN_TEXTURE_TEXEL], 0),
+            burin_llvm_constant(l, BURIN_LLVM_I64, 32), false);
+        a->args[a->count - 3] = burin_dxil_resize(a->w, high, BURIN_LLVM_I32, false);
+    }
     push(a, burin_dxil_i8(a->w, 15));
     if (a->type.is_multisampled) {
         op = BURIN_DX_TEXTURE_STORE_SAMPLE;
@@ -298,8 +320,8 @@ static bool begin(access *a, const burin_texture_positions *positions)
 
 static void write_access(access *a, burin_op op)
 {
-    if (a->handle.range->view.is_wide)
-        burin_dxil_refuse(a->w, "an image of 64-bit integers takes only atomics");
+    if (a->handle.range->view.is_wide && a->operands[BURIN_TEXTURE_SAMPLER])
+        burin_dxil_refuse(a->w, "an image of 64-bit integers cannot be sampled; fetch its texels");
     else if (op == BURIN_OP_IMAGE_WRITE)
         store(a);
     else if (!a->operands[BURIN_TEXTURE_SAMPLER])
