@@ -10,6 +10,7 @@
 #include "support/sort.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static burin_dxil_shape shape_of(const burin_texture_type *type)
 {
@@ -111,7 +112,8 @@ static void merge_ranges(burin_dxil_registers *r)
             continue;
         }
         burin_dxil_range *into = &ranges[kept - 1];
-        into->name = *into->name ? into->name : ranges[i].name;
+        if (!*into->name || (*ranges[i].name && strcmp(ranges[i].name, into->name) < 0))
+            into->name = ranges[i].name;
         into->count = larger(into->count, ranges[i].count);
         into->size = larger(into->size, ranges[i].size);
         into->is_written |= ranges[i].is_written;
