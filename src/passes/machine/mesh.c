@@ -4,6 +4,7 @@
 #include "passes/machine/mesh.h"
 
 #include "analysis/pointers.h"
+#include "ir/admit.h"
 #include "ir/calls.h"
 #include "passes/machine/addresses.h"
 #include "passes/machine/wide_accesses.h"
@@ -138,6 +139,7 @@ static void stage_payload(burin_pass_context *c, burin_ref entry, burin_builder 
         burin_set_arg(m, ref, 0, offset);
         burin_set_index(m, ref, BURIN_INDEX_BASE, 0);
         burin_change_op(m, ref, op);
+        burin_complete_indices(m, ref);
     }
     burin_wait_for_workgroup(end);
     const burin_workgroup_loop loop =
