@@ -4,7 +4,6 @@
 #include "ir/capabilities.h"
 #include "ir/ops_seen.h"
 #include "passes/lower/numeric/numeric.h"
-#include "passes/lower/scalarize.h"
 #include "passes/machine/machine.h"
 #include "pipeline/machine.h"
 #include "pipeline/orders.h"
@@ -25,8 +24,9 @@ static void lower_with_variables(burin_pass_context *c)
     const burin_module *m = c->m;
     if (burin_may_contain(m, BURIN_OP_EXT_INST))
         burin_run_strip_nonsemantic(c);
-    if (burin_may_contain_category(m, BURIN_CATEGORY_IMAGE_ACCESS))
-        burin_run_lower_tex(c);
+    if (burin_may_contain_category(m, BURIN_CATEGORY_IMAGE_ACCESS) ||
+        burin_may_contain_category(m, BURIN_CATEGORY_DERIVATIVE))
+        burin_lower_texturing(c);
     burin_return_stored_results(c);
     burin_run_round_halves(c);
     if (burin_widths_in(m) & burin_lacking_widths(c->target) && burin_lower_numbers(c))
@@ -52,28 +52,11 @@ static void lower_variables(burin_pass_context *c)
         burin_run_inline(c, .all = true);
 }
 
-static unsigned limit_of_reduction(const burin_module *m, burin_ref ref)
-{
-    const burin_op op = burin_op_of(m, ref);
-    return op == BURIN_OP_ANY || op == BURIN_OP_ALL ||
-           (op == BURIN_OP_DOT && burin_value_info(m, ref).bits == 64);
-}
-
-/* The writer takes vectors and aggregates apart for nothing, so most of them can stay. */
-static bool split_reductions(burin_pass_context *c)
-{
-    const burin_module *m = c->m;
-    return (burin_may_contain(m, BURIN_OP_ANY) || burin_may_contain(m, BURIN_OP_ALL) ||
-            burin_widths_in(m) & BURIN_DOUBLE) &&
-           burin_scalarize_where(c, limit_of_reduction);
-}
-
+/* The writer takes vectors and aggregates apart for nothing, so they stay whole. */
 static void lower_arithmetic(burin_pass_context *c)
 {
     const burin_module *m = c->m;
     burin_fit_accesses(c);
-    if (burin_may_contain_category(m, BURIN_CATEGORY_LINEAR_ALGEBRA))
-        burin_run_scalarize_alu(c);
     burin_run_simplify(c);
     burin_run_sweep(c);
     bool changed = burin_may_contain(m, BURIN_OP_AMUL) && burin_run_lower_amul(c);
@@ -85,7 +68,6 @@ static void lower_arithmetic(burin_pass_context *c)
     changed |= burin_lower_numbers(c);
     changed |= burin_apply_late_rules(c);
     changed |= burin_lower_lacking_math(c);
-    changed |= split_reductions(c);
     if (changed)
         burin_tidy_values(c);
 }

@@ -309,7 +309,7 @@ bool burin_apply_late_rules(burin_pass_context *c)
     return true;
 }
 
-void burin_scalarize_values(burin_pass_context *c)
+static void scalarize_values(burin_pass_context *c)
 {
     if (c->target->vector_size < burin_plain_vulkan.vector_size &&
         (burin_may_contain(c->m, BURIN_OP_EXTRACT_DYNAMIC) ||
@@ -325,7 +325,7 @@ void burin_scalarize_values(burin_pass_context *c)
 static void lower_arithmetic(burin_pass_context *c)
 {
     const burin_module *m = c->m;
-    burin_scalarize_values(c);
+    scalarize_values(c);
     /* Wide numbers wait for the addresses, but one walk can serve for this too. */
     if (!c->target->integer_division)
         burin_lower_division(c);

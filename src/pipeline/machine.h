@@ -30,9 +30,6 @@ void burin_lower_memory(burin_pass_context *c);
 /* Lowers any task and mesh stages. It follows burin_lower_memory(). */
 void burin_lower_mesh_stages(burin_pass_context *c);
 
-/* Splits arithmetic, aggregates and phis as far as the target needs. */
-void burin_scalarize_values(burin_pass_context *c);
-
 /* Applies the rules that the main ones would undo. Returns whether anything changed. */
 bool burin_apply_late_rules(burin_pass_context *c);
 

@@ -9,10 +9,13 @@ static void fit_to_shader_model(burin_target *target)
     enum {
         MODEL_OF_16_BITS = 2,
         MODEL_OF_PACKED_DOT = 4,
+        MODEL_OF_DYNAMIC_OFFSETS = 7,
         INTEGER_16 = 2,
         FLOAT_16 = 1,
         ACCESS_16 = 2
     };
+    if (target->shader_model < MODEL_OF_DYNAMIC_OFFSETS)
+        target->lacks_texturing |= BURIN_TEXTURING_DYNAMIC_OFFSETS;
     if (target->shader_model < MODEL_OF_PACKED_DOT)
         target->features &= ~BURIN_FEATURE_BIT(PACKED_DOT);
     if (target->shader_model >= MODEL_OF_16_BITS)

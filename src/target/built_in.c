@@ -99,10 +99,12 @@ const burin_built_in_target burin_built_in_targets[] = {
               "lacks_math", ("atan2+hyperbolic+inverse-hyperbolic+angles+exp+pow+mod+exponent+modf+"
                              "sign+clamp+carry+bit-fields+packing+integer-dot+matrix+geometry"),
               "features", ("saturate+bool-conversions+wrapping-shifts+bfe+ieee-log2+reversed-msb+"
-                           "packed-dot+no-bit-fields+no-clamp+no-geometry+no-pow+fast-rsqrt"),
+                           "float-dot+packed-dot+no-bit-fields+no-clamp+no-geometry+no-pow+"
+                           "fast-rsqrt"),
 
               /* Resources. */
               "bound_descriptors", "on",
+              "lacks_texturing", "projectors+gather-offsets+fetch-offsets+stage-lod+fwidth",
               "uniform_rows", "on",
               "only_uniform_rows", "on",
               "storage_accesses", "16+32+x2+x3+x4",

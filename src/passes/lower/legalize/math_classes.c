@@ -96,6 +96,8 @@ static bool is_in(const burin_pass_context *c, burin_ref inst, uint32_t classes)
         c->target->features & BURIN_FEATURE_BIT(PACKED_DOT))
         return burin_value_info(m, burin_arg(m, inst, 0)).rows > 1 ||
                burin_value_info(m, inst).bits != 32;
+    if (op == BURIN_OP_DOT && c->target->features & BURIN_FEATURE_BIT(FLOAT_DOT))
+        return burin_value_info(m, inst).bits == 64;
     if (op == BURIN_OP_FDIV)
         return !burin_is_reciprocal(m, inst);
     return (op != BURIN_OP_UMUL_HIGH && op != BURIN_OP_SMUL_HIGH) || !has_high_products(c);
