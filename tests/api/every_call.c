@@ -92,6 +92,8 @@ static burin_pipeline *create_pipeline(void)
                                          BURIN_BLEND_MAX));
     RETRY(burin_pipeline_set_logic_op(pipeline, false, BURIN_LOGIC_XOR));
     RETRY(burin_pipeline_set_samples(pipeline, 1));
+    RETRY(burin_pipeline_set_tessellation(pipeline, BURIN_TESSELLATION_INPUT_VERTICES, 3));
+    RETRY(burin_pipeline_set_payload_size(pipeline, 0));
     RETRY(burin_pipeline_set_switch(pipeline, BURIN_SWITCH_SAMPLE_SHADING, true));
     return pipeline;
 }

@@ -1,5 +1,8 @@
 /* The system values of graphics stages, each with the meaning that Vulkan gives it. */
 #include "formats/dxil/stage.h"
+#include "ir/shape.h"
+
+#include <stdio.h>
 
 enum { FLOAT_HALF = 0x3f000000, FLOAT_ONE = 0x3f800000 };
 
@@ -153,6 +156,16 @@ static burin_llvm_value system_value(burin_dxil_writer *w, uint32_t built_in, ui
     }
 }
 
+void burin_dxil_refuse_built_in(burin_dxil_writer *w, uint32_t built_in)
+{
+    const burin_enumerant *known =
+        burin_find_enumerant(burin_enumeration_of(BURIN_KIND_BUILT_IN), built_in);
+    char why[128];
+    snprintf(why, sizeof why, "Direct3D has nothing like the built-in %.60s in this stage",
+             known ? known->name : "that it names");
+    burin_dxil_refuse(w, why);
+}
+
 void burin_dxil_write_system_value(burin_dxil_writer *w, burin_ref inst)
 {
     const burin_ref type = burin_type_of(w->m, inst);
@@ -164,7 +177,7 @@ void burin_dxil_write_system_value(burin_dxil_writer *w, burin_ref inst)
         const burin_llvm_value value = i < BURIN_DXIL_COLUMNS ? system_value(w, built_in, i) : 0;
         if (!value || burin_llvm_type_of(w->llvm, value) !=
                           burin_dxil_type(w, burin_without_arrays(w->m, type)))
-            burin_dxil_refuse(w, "Direct3D has no such built-in in this stage");
+            burin_dxil_refuse_built_in(w, built_in);
         burin_dxil_set(w, inst, i, value);
     }
     if (w->stage->reads_coverage && burin_dxil_uses(w, BURIN_DXIL_USES_INNER_COVERAGE))

@@ -44,7 +44,7 @@ static void reflect_tessellation(burin_arena *arena, burin_reflection *to,
     static const char *const spacings[] = {NULL, "equal", NULL, "fractional_odd",
                                            "fractional_even"};
     static const char *const primitives[] = {NULL, "points", "lines", "cw", "ccw"};
-    static const char *const settings[] = {"domain", "spacing", "winding", "input_vertices",
+    static const char *const settings[] = {"domain", "spacing", "primitive", "input_vertices",
                                            "output_vertices"};
     burin_reflect_word(arena, to, "domain", domains[s->domain], s->domain);
     if (is_hull) {

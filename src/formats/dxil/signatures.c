@@ -161,6 +161,8 @@ static void prepare_pixel(burin_dxil_writer *w)
     /* Declaring the sample's index is what makes Direct3D shade each sample. */
     inputs->keys |= BIT(BURIN_KEY_SAMPLE_INDEX);
     inputs->elements[BURIN_KEY_POSITION].flags |= BURIN_IO_SAMPLE;
+    for (uint32_t key = BURIN_KEY_LOCATION; key < BURIN_KEY_CLIP && stage->forces_samples; key++)
+        inputs->elements[key].flags |= BURIN_IO_SAMPLE;
 }
 
 /* A conservative depth needs the position at the centroid, which is not where FragCoord is. The

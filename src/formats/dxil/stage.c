@@ -22,8 +22,8 @@ static void begin_pixel(burin_dxil_writer *w)
     const burin_module *m = w->m;
     burin_dxil_stage *s = w->stage;
     const burin_state *state = w->request->state;
-    s->shades_samples = burin_steps_done(m) & BURIN_DID_SAMPLE_SHADING ||
-                        (state && state->shades_samples) ||
+    s->forces_samples = state && state->shades_samples;
+    s->shades_samples = burin_steps_done(m) & BURIN_DID_SAMPLE_SHADING || s->forces_samples ||
                         burin_dxil_has_key(&s->io.sides[BURIN_DXIL_INPUTS], BURIN_KEY_SAMPLE_INDEX);
     burin_for_declared(ref, m, BURIN_OP_EXECUTION_MODE) {
         const uint32_t mode = burin_literal_arg(m, ref, 1);

@@ -30,6 +30,7 @@ typedef struct burin_dxil_stage {
     uint32_t payload_size;
 
     bool shades_samples, reads_coverage;
+    bool forces_samples;      /* The pipeline asks that every input be taken at the sample. */
     bool ignores_depth;       /* The tests come first, so a depth that is written has no effect. */
     bool has_launched;        /* Or, in a mesh shader, set its counts. */
     burin_llvm_value payload; /* A pointer to it. */
@@ -59,6 +60,8 @@ burin_llvm_value burin_dxil_read_input(burin_dxil_writer *w, burin_dxil_key key,
 /* built_ins.c */
 
 burin_llvm_value burin_dxil_sample_index(burin_dxil_writer *w);
+
+void burin_dxil_refuse_built_in(burin_dxil_writer *w, uint32_t built_in);
 
 void burin_dxil_write_system_value(burin_dxil_writer *w, burin_ref inst);
 

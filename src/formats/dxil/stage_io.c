@@ -113,7 +113,7 @@ static burin_llvm_value read_in_pixel(burin_dxil_writer *w, burin_ref inst,
             return evaluate(w, at, burin_op_of(w->m, barycentric), barycentric);
         burin_dxil_refuse(w, "Direct3D cannot interpolate at coordinates that are computed");
     }
-    if (!is_location || is_flat || !((flags ^ e->flags) & PLACES))
+    if (!is_location || is_flat || w->stage->forces_samples || !((flags ^ e->flags) & PLACES))
         return burin_dxil_call(w, BURIN_DX_LOAD_INPUT, type_of(e), at.id, at.row, at.column);
     return evaluate(w, at,
                     flags & BURIN_IO_SAMPLE     ? BURIN_OP_BARYCENTRIC_SAMPLE
@@ -155,11 +155,12 @@ static bool is_in_signature(const burin_dxil_writer *w, const burin_dxil_access 
 static void refuse_access(burin_dxil_writer *w, burin_ref inst)
 {
     const uint32_t location = burin_index(w->m, inst, BURIN_INDEX_LOCATION);
-    burin_dxil_refuse(w, burin_intrinsic_mode(burin_op_of(w->m, inst)) == BURIN_MODE_UNIFORM
-                             ? "Direct3D has no uniforms outside buffers"
-                         : location >= BURIN_FIRST_BUILT_IN_LOCATION
-                             ? "Direct3D has no such built-in in this stage"
-                             : "Direct3D has only locations 0 to 31, each at a known index");
+    if (burin_intrinsic_mode(burin_op_of(w->m, inst)) == BURIN_MODE_UNIFORM)
+        burin_dxil_refuse(w, "Direct3D has no uniforms outside buffers");
+    else if (location >= BURIN_FIRST_BUILT_IN_LOCATION)
+        burin_dxil_refuse_built_in(w, (location - BURIN_FIRST_BUILT_IN_LOCATION) / 2);
+    else
+        burin_dxil_refuse(w, "Direct3D has only locations 0 to 31, each at a known index");
 }
 
 /* What is left out of a signature on purpose: a level that the domain lacks, and a layer or a
@@ -171,14 +172,6 @@ static burin_llvm_value absent_input(burin_dxil_writer *w, burin_ref inst, burin
     if (!is_zero && key != BURIN_KEY_POINT_SIZE)
         refuse_access(w, inst);
     return burin_llvm_constant(w->llvm, BURIN_LLVM_F32, is_zero ? 0 : FLOAT_ONE);
-}
-
-static burin_llvm_value retype(burin_dxil_writer *w, burin_llvm_value word, burin_llvm_type type)
-{
-    uint64_t bits = 0;
-    return burin_llvm_known(w->llvm, word, &bits)
-               ? burin_llvm_constant(w->llvm, type, bits)
-               : burin_llvm_cast(w->llvm, BURIN_LLVM_BITCAST, word, type);
 }
 
 static void write_load(burin_dxil_writer *w, burin_ref inst, const burin_dxil_access *access)
@@ -195,7 +188,7 @@ static void write_load(burin_dxil_writer *w, burin_ref inst, const burin_dxil_ac
         burin_llvm_value value = is_in_signature(w, access, component)
                                      ? read_component(w, inst, access, component)
                                      : absent_input(w, inst, access->key);
-        value = retype(w, value, is_float ? BURIN_LLVM_F32 : BURIN_LLVM_I32);
+        value = burin_dxil_bitcast(w, value, is_float ? BURIN_LLVM_F32 : BURIN_LLVM_I32);
         burin_dxil_set(w, inst, i,
                        is_float ? burin_llvm_cast(w->llvm, BURIN_LLVM_FPTRUNC, value, type)
                                 : burin_dxil_resize(w, value, type, false));
@@ -208,7 +201,7 @@ static void store_component(burin_dxil_writer *w, const burin_dxil_access *acces
     const burin_dxil_element *e = &w->stage->io.sides[access->side].elements[access->key];
     const address at = address_of(w, access->key, e, component);
     const bool is_per_group = access->side == BURIN_DXIL_PER_GROUP;
-    const burin_llvm_value value = retype(w, word, type_of(e));
+    const burin_llvm_value value = burin_dxil_bitcast(w, word, type_of(e));
     if (w->kind == BURIN_DXIL_MESH)
         burin_dxil_call(
             w, is_per_group ? BURIN_DX_STORE_PRIMITIVE_OUTPUT : BURIN_DX_STORE_VERTEX_OUTPUT,

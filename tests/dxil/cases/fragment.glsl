@@ -40,7 +40,7 @@ void main() {
 }
 
 // ---- A demoted pixel goes on as a helper, for its neighbours' derivatives
-// INPUTS: *({"TEXCOORD0.x": x} for x in (1.0, -2.0, 4.0, 9.0))
+// INPUTS: *({"TEXCOORD0.x": x, "coverage": 1} for x in (1.0, -2.0, 4.0, 9.0))
 // OUTPUTS: {"SV_Target0.x": 3.0, "SV_Target0.y": 15.0, "SV_Target0.z": 1.0}, {"discard": 1}, {"SV_Target0.z": 0.0}, {}
 layout(location = 0) in float x;
 void main() {

@@ -1,0 +1,184 @@
+"""The stages of a pipeline are valid DXIL, and link, whether translated together or apart.
+
+The shaders in pipelines/ that share a stem are one pipeline, which `plain` completes."""
+
+import json
+import tempfile
+import unittest
+from itertools import pairwise
+from pathlib import Path
+
+from dxc import HERE, Dxc
+
+# isort: split
+import linkage
+import tools
+
+SOURCES = HERE / "pipelines"
+STAGES = ("task", "mesh", "vert", "tesc", "tese", "geom", "frag")
+STEMS = sorted({path.stem for path in SOURCES.iterdir()} - {"plain"})
+
+
+class Stages(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.dxc = cls.enterClassContext(Dxc(cls.folder))
+        for source in SOURCES.iterdir():
+            cls.compile(source)
+
+    @classmethod
+    def compile(cls, source):
+        module = cls.folder / f"{source.name}.spv"
+        tools.run("GLSLANG", "--quiet", "-V", "--target-env", "vulkan1.2", source, "-o", module)
+        return module
+
+    def from_text(self, name, text):
+        source = self.folder / name
+        source.write_text(f"#version 460\n{text}\n")
+        return self.compile(source)
+
+    def modules(self, stem):
+        names = {path.suffix[1:]: path.name for path in SOURCES.glob(f"{stem}.*")}
+        names.setdefault("frag", "plain.frag")
+        if "mesh" not in names:
+            names.setdefault("vert", "plain.vert")
+        return [self.folder / f"{names[stage]}.spv" for stage in STAGES if stage in names]
+
+    def state(self, **keys):
+        path = self.folder / "state.json"
+        path.write_text(json.dumps(keys))
+        return [f"--state={path}"]
+
+    def reflect(self, modules, flags=()):
+        report = self.folder / "reflection.json"
+        out = self.folder / ("reflected" if len(modules) > 1 else "reflected.dxil")
+        tools.run(
+            "BURIN", "translate", "--to=dxil", *flags, *modules, "-o", out, "--reflect", report
+        )
+        return json.loads(report.read_text())["d3d12"]["shaders"]
+
+    def check_links(self, containers):
+        for container in containers:
+            self.dxc.validate(container)
+        self.assertEqual(linkage.faults(containers), [])
+
+    def test_together(self):
+        for stem in STEMS:
+            with self.subTest(stem):
+                containers = linkage.translate_together(self.modules(stem), self.folder)
+                self.assertEqual(len(containers), len(self.modules(stem)))
+                self.check_links(containers)
+
+    def test_apart(self):
+        for stem in STEMS:
+            with self.subTest(stem):
+                self.check_links(linkage.translate_apart(self.modules(stem), self.folder))
+
+    def test_any_stage_that_was_translated_together_links_with_those_that_were_not(self):
+        modules = self.modules("layers")
+        together = linkage.in_order(linkage.translate_together(modules, self.folder))
+        apart = linkage.in_order(linkage.translate_apart(modules, self.folder))
+        for i in range(len(modules) - 1):
+            self.assertEqual(list(linkage.faults_between(together[i], apart[i + 1])), [])
+            self.assertEqual(list(linkage.faults_between(apart[i], together[i + 1])), [])
+
+    def test_stages_of_different_pipelines_do_not_link(self):
+        modules = [self.folder / "views.vert.spv", self.folder / "sparse.frag.spv"]
+        found = linkage.faults(linkage.translate_apart(modules, self.folder))
+        self.assertIn("TEXCOORD3 is not written", found)
+
+    def test_together_what_nothing_writes_is_declared_all_the_same(self):
+        modules = [self.folder / "views.vert.spv", self.folder / "sparse.frag.spv"]
+        self.check_links(linkage.translate_together(modules, self.folder))
+
+    def test_together_both_sides_have_the_same_elements_as_view_instancing_needs(self):
+        for stem in ("views", "terrain", "layers"):
+            stages = linkage.in_order(linkage.translate_together(self.modules(stem), self.folder))
+            for producer, consumer in pairwise(stages):
+                packed = [e.layout() for e in consumer.inputs if e.row != linkage.UNPACKED]
+                self.assertEqual([e.layout() for e in producer.outputs], packed)
+
+    def test_together_high_locations_make_room_for_built_ins(self):
+        vertex = "layout(location = 28) out float x; void main() { gl_ClipDistance[0] = x = 1; }"
+        pixel = (
+            "layout(location = 28) in float x; layout(location = 0) out float y;"
+            "void main() { y = x + gl_PrimitiveID; }"
+        )
+        modules = [self.from_text("high.vert", vertex), self.from_text("high.frag", pixel)]
+        self.check_links(linkage.translate_together(modules, self.folder))
+
+    def test_the_lowered_stages_do_what_their_sources_do(self):
+        for source in sorted(SOURCES.iterdir()):
+            with self.subTest(source.name):
+                module, out = self.folder / f"{source.name}.spv", self.folder / "verified.dxil"
+                tools.run("BURIN", "translate", "--to=dxil", "--verify", module, "-o", out)
+
+    def test_the_view_reaches_outputs_through_data_and_through_control(self):
+        [container] = linkage.translate_apart([self.folder / "views.vert.spv"], self.folder)
+        text = self.dxc.disassemble(container)
+        self.assertIn("Outputs dependent on ViewId: { 0, 1, 2, 3, 4 }", text)
+        self.assertIn("output 8 depends on inputs: { 4 }", text)
+        self.assertNotIn("output 4 depends", text)
+
+    def test_the_hull_shader_takes_its_settings_from_the_evaluation_stage(self):
+        flags = self.state(tessellation={"input_vertices": 6})
+        _, hull, domain, _ = self.reflect(self.modules("terrain"), flags)
+        shared = {"domain": "quads", "output_vertices": 4, "assumed": []}
+        own = {"spacing": "fractional_odd", "primitive": "cw", "input_vertices": 6}
+        self.assertEqual(hull["tessellation"], shared | own)
+        self.assertEqual(domain["tessellation"], shared)
+        for stem, primitive in ("edges", "ccw"), ("relax", "lines"), ("counted", "points"):
+            hull = self.reflect(self.modules(stem))[1]
+            self.assertEqual(hull["tessellation"]["primitive"], primitive)
+
+    def test_or_from_the_caller_and_it_says_what_it_guessed(self):
+        module = self.folder / "terrain.tesc.spv"
+        given = {"domain": "triangles", "spacing": "fractional_even", "primitive": "cw"}
+        [hull] = self.reflect([module], self.state(tessellation=given))
+        rest = {"input_vertices": 4, "output_vertices": 4, "assumed": ["input_vertices"]}
+        self.assertEqual(hull["tessellation"], given | rest)
+        [hull] = self.reflect([module])
+        self.assertEqual(
+            hull["tessellation"]["assumed"], ["domain", "spacing", "primitive", "input_vertices"]
+        )
+
+    def test_the_pipeline_can_ask_for_sample_shading(self):
+        module = self.folder / "plain.frag.spv"
+        [container] = linkage.translate_apart(
+            [module], self.folder, self.state(sample_shading=True)
+        )
+        text = self.dxc.disassemble(container)
+        self.assertIn("SampleFrequency=1", text)
+        self.assertRegex(text, "TEXCOORD +0 +sample")
+
+    def test_bad_settings_are_errors(self):
+        module = self.folder / "terrain.tesc.spv"
+        for keys, message in (
+            ({"tessellation": {"domain": "squares"}}, "'domain' is \"isolines\""),
+            ({"tessellation": {"input_vertices": 33}}, "from 1 to 32"),
+            ({"tessellation": 3}, "is an object"),
+            ({"payload_size": 6}, "a multiple of 4"),
+        ):
+            with self.assertRaisesRegex(tools.ToolError, message):
+                self.reflect([module], self.state(**keys))
+
+    def test_a_mesh_that_declares_no_payload_is_told_its_size(self):
+        modules = [self.folder / "clusters.task.spv", self.folder / "wires.mesh.spv"]
+        self.check_links(linkage.translate_together(modules, self.folder))
+        found = linkage.faults(linkage.translate_apart(modules, self.folder))
+        self.assertEqual(found, ["the payloads differ in size"])
+        flags = self.state(payload_size=self.reflect(modules[:1])[0]["payload_size"])
+        self.check_links(linkage.translate_apart(modules, self.folder, flags))
+
+    def test_transform_feedback_is_reflected_as_stream_output(self):
+        [shader] = self.reflect([self.folder / "streams.geom.spv"])
+        keys = "semantic index stream component components buffer offset stride".split()
+        rows = [[entry[key] for key in keys] for entry in shader["stream_output"]]
+        self.assertEqual(
+            rows, [["TEXCOORD", 0, 0, 0, 3, 0, 4, 16], ["TEXCOORD", 1, 2, 0, 2, 1, 0, 8]]
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()
