@@ -68,7 +68,9 @@ class Random(texturing.Case):
             with self.subTest(seed=seed, lookups=lookups, lacks=lacks):
                 name = self.add("a.frag", texturing.fragment(lookups))
                 if seed % 2:
-                    target = self.target(base="scalar", lacks_texturing=lacks, texture_parameters=True)
+                    target = self.target(
+                        base="scalar", lacks_texturing=lacks, texture_parameters=True
+                    )
                     done = self.call("lower", target, "--verify", name, "-o", "out.bir")
                 else:
                     flags = self.target(lacks_texturing=lacks), self.samplers(dice)

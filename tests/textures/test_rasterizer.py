@@ -11,7 +11,8 @@ import render
 VERTEX = """#version 450
 layout(push_constant) uniform P {{ vec4 planes[2]; }};
 layout(location = 0) out vec3 shade;
-const vec4 corners[3] = vec4[](vec4(-1.3, -1.1, -0.4, 1), vec4(5.1, -1.7, 0.9, 2), vec4(-0.9, 3.8, 1.2, 1.5));
+const vec4 corners[3] =
+    vec4[](vec4(-1.3, -1.1, -0.4, 1), vec4(5.1, -1.7, 0.9, 2), vec4(-0.9, 3.8, 1.2, 1.5));
 void main() {{
     vec4 p = gl_Position = corners[gl_VertexIndex];
     shade = p.xyz + 9;
@@ -97,7 +98,10 @@ class Rasterizer(texturing.Case):
 
     def test_depth_ranges(self):
         fragment, plain = self.add("a.frag", FRAGMENT), self.vertex("plain")
-        for wanted, formula in (("zero-to-one", "(p.z + p.w) / 2"), ("minus-one-to-one", "2 * p.z - p.w")):
+        for wanted, formula in (
+            ("zero-to-one", "(p.z + p.w) / 2"),
+            ("minus-one-to-one", "2 * p.z - p.w"),
+        ):
             with self.subTest(wanted):
                 native = self.vertex("a", f"gl_Position.z = {formula};")
                 lowered = self.opt(plain, f"--depth-range={wanted}")
@@ -120,7 +124,9 @@ class Rasterizer(texturing.Case):
         place = "gl_Position = vec4(0.5 * gl_VertexIndex - 0.53, 0.07, 0, 1);"
         names = {
             size: self.vertex(f"size{i}", place + (size and f"gl_PointSize = {size};"))
-            for i, size in enumerate(["", "2.0", "1.0 + 2 * gl_VertexIndex", "gl_VertexIndex > 0 ? 3 : 2"])
+            for i, size in enumerate(
+                ["", "2.0", "1.0 + 2 * gl_VertexIndex", "gl_VertexIndex > 0 ? 3 : 2"]
+            )
         }
         unsized, two, growing, clamped = names.values()
         target = self.target(smallest_point=2, largest_point=3, needs_point_size=True)

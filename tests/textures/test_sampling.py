@@ -51,7 +51,9 @@ COMPARED = [
 ]
 
 # Beyond a cube's corner Vulkan leaves a choice, and lavapipe makes another.
-AWAY_FROM_CORNERS = "(d * (i.x % 3 == 0 ? vec3(0, 1, 1) : i.x % 3 == 1 ? vec3(1, 0, 1) : vec3(1, 1, 0)) + 0.11)"
+AWAY_FROM_CORNERS = (
+    "(d * (i.x % 3 == 0 ? vec3(0, 1, 1) : i.x % 3 == 1 ? vec3(1, 0, 1) : vec3(1, 1, 0)) + 0.11)"
+)
 
 # Each as lavapipe's settings, and as the state's.
 SAMPLERS = [
@@ -80,7 +82,9 @@ class Sampling(texturing.Case):
     def shaders(self, lookups, prefix=""):
         spelled = [lookup.replace("away_from_corners", AWAY_FROM_CORNERS) for lookup in lookups]
         groups = texturing.in_fours(spelled)
-        return [self.add(f"{prefix}{i}.frag", texturing.fragment(four)) for i, four in enumerate(groups)]
+        return [
+            self.add(f"{prefix}{i}.frag", texturing.fragment(four)) for i, four in enumerate(groups)
+        ]
 
     def native(self, lookups, **settings):
         return self.draw(self.shaders(map(for_lavapipe, lookups), "native"), **settings)
@@ -129,7 +133,16 @@ class Sampling(texturing.Case):
                 self.compare(lookups, native, self.draw(lowered, **settings, compares=compares))
 
     def test_every_comparison(self):
-        ops = "never less equal less_or_equal greater not_equal greater_or_equal always".split()
+        ops = [
+            "never",
+            "less",
+            "equal",
+            "less_or_equal",
+            "greater",
+            "not_equal",
+            "greater_or_equal",
+            "always",
+        ]
         lookups = ["textureGather(shadow, p.xy, depth)"]
         names = self.shaders(lookups)
         for number, op in enumerate(ops):
@@ -168,7 +181,9 @@ class Sampling(texturing.Case):
         lookups = ["texelFetch(line, i.x & 3, 0)", "texelFetchOffset(line, i.x & 1, 1, 0)"]
         lookups += ["float(textureSize(line, 1))", "textureLod(line, p.x, 2)"]
         source = texturing.fragment(lookups)
-        moved = source.replace("binding = 1)", "binding = 40)").replace("binding = 0)", "binding = 1)")
+        moved = source.replace("binding = 1)", "binding = 40)").replace(
+            "binding = 0)", "binding = 1)"
+        )
         lowered = self.lower(self.add("b.frag", moved), self.target(lacks_texturing=["1d"]))
         self.assertNotIn("1D,", self.call("print", lowered).stdout)
         native, found = self.draw([self.add("a.frag", source), lowered])

@@ -29,7 +29,8 @@ void main() { pixel = gl_FrontFacing ? gl_FragCoord : gl_PointCoord.xyxy; }
 IMPLICIT_IN_VERTEX = """burin 1
 entry_point Vertex, @main, "main", @position
 @position: ptr<Output, f32x4> = var [BuiltIn(Position)]
-@map: ptr<UniformConstant, sampled_image<image<f32, 2D, 0, 0, 0, 1, Unknown>>> = var [DescriptorSet(0), Binding(0)]
+$Map = sampled_image<image<f32, 2D, 0, 0, 0, 1, Unknown>>
+@map: ptr<UniformConstant, $Map> = var [DescriptorSet(0), Binding(0)]
 func @main() {
   %t = load @map
   %c: f32x4 = image_sample_implicit_lod %t, %t, f32x2 0.3, Bias(1.5)
@@ -48,14 +49,24 @@ class State(texturing.Case):
         entry = {"set": 1, "binding": 5, "filter": "VK_FILTER_LINEAR"}
         state = self.state(textures=[entry])
         self.assertIn("'compare'", self.refused("lower", target, state, name))
-        state = self.state(textures=[entry | {"compare": "less", "unorm_depth": True, "max_lod": 1.5}])
+        state = self.state(
+            textures=[entry | {"compare": "less", "unorm_depth": True, "max_lod": 1.5}]
+        )
         message = self.refused("lower", target, state, name)
         self.assertRegex(message, "image_sample_dref_implicit_lod: .*between two levels")
 
     def test_state_is_found_after_a_binding_has_moved(self):
-        entry = {"set": 1, "binding": 5, "filter": "linear", "compare": "less", "unorm_depth": False}
+        entry = {
+            "set": 1,
+            "binding": 5,
+            "filter": "linear",
+            "compare": "less",
+            "unorm_depth": False,
+        }
         flags = self.target(lacks_texturing=["comparison"]), self.state(textures=[entry])
-        name = self.lower(self.add("a.frag", SHADOW), *flags, "--map", "1=3", "--split-samplers", "--verify")
+        name = self.lower(
+            self.add("a.frag", SHADOW), *flags, "--map", "1=3", "--split-samplers", "--verify"
+        )
         self.assertNotIn("dref", self.call("print", name).stdout)
 
     def test_mistakes_in_the_file(self):
@@ -91,7 +102,9 @@ class State(texturing.Case):
             ({"topology": "triangles", "polygon_mode": "fill"}, "999.0"),
         ]:
             with self.subTest(state):
-                self.assertEqual(set(self.sizes(self.lower(name, target, self.state(**state)))), {size})
+                self.assertEqual(
+                    set(self.sizes(self.lower(name, target, self.state(**state)))), {size}
+                )
 
     def test_point_sizes_of_a_mesh(self):
         target = self.target(largest_point=64, needs_point_size=True)
@@ -101,7 +114,9 @@ class State(texturing.Case):
 
     def test_a_vertex_samples_level_0_plus_its_bias(self):
         (self.folder / "a.bir").write_text(IMPLICIT_IN_VERTEX)
-        name = self.lower("a.bir", self.target(lacks_texturing=["stage-lod"]), "--emit=spirv", "--verify")
+        name = self.lower(
+            "a.bir", self.target(lacks_texturing=["stage-lod"]), "--emit=spirv", "--verify"
+        )
         self.assertIn("Lod(1.5)", self.call("print", name).stdout)
 
     def test_built_ins_as_inputs(self):

@@ -24,7 +24,9 @@ EVERY_FORM = [
 ]
 
 COVER = """#version 450
-void main() { gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); }
+void main() {
+    gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1);
+}
 """
 
 # `p` is linear on the screen, so that every kind of derivative agrees, and is at level 0.7. `d` is
