@@ -76,6 +76,7 @@ static void apply_texture_state(burin_pass_context *c)
         return;
     /* A handle has a binding only once it no longer passes through calls and variables. */
     burin_run_inline(c, .all = true);
+    burin_protect_invariance(c);
     burin_clean_up(c);
     burin_run_lower_tex(c, .lacks = 0,
                         .applies =
