@@ -25,7 +25,7 @@ struct burin_options {
     burin_allocator allocator;
     bool small, trim, strip_debug, exact_floats, freeze;
     bool flips_y, narrows_depth, widens_depth;
-    bool keeps_clip_space; /* Overrides those and the target: it was converted before. */
+    bool keeps_clip_space; /* Overrides those and the target: it is converted elsewhere. */
     /* It lowers even after a list of passes, and its bindings are planned already. */
     bool translates;
     char *passes;            /* NULL for -O. */

@@ -99,6 +99,20 @@ static bool has_all_constants(const job *j)
     return j->context->report.status == BURIN_OK;
 }
 
+/* Only the last stage before the rasterizer gives positions in clip space. SPIR-V numbers the
+ * stages in their order. */
+static bool passes_positions_on(const job *j, const burin_module *m)
+{
+    bool is_after = false;
+    for (uint32_t model = 0; j->count > 1 && model <= BURIN_EXECUTION_MODEL_GEOMETRY; model++) {
+        for (uint32_t i = 0; is_after && i < j->count; i++)
+            if (is_only(j->modules[i], model))
+                return true;
+        is_after |= is_only(m, model);
+    }
+    return false;
+}
+
 static bool run_passes(job *j, const burin_observer *observer)
 {
     const burin_module *fragment = NULL;
@@ -115,7 +129,9 @@ static bool run_passes(job *j, const burin_observer *observer)
             if (burin_failed(m))
                 return false;
             j->passes[i]->next_stage = is_only(m, BURIN_EXECUTION_MODEL_VERTEX) ? fragment : NULL;
-            burin_run_passes(j->passes[i], &j->options, observer);
+            burin_options options = j->options;
+            options.keeps_clip_space |= passes_positions_on(j, m);
+            burin_run_passes(j->passes[i], &options, observer);
             burin_forget_custom(m);
             if (!burin_stage_is_well(j, i))
                 return false;

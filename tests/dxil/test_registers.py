@@ -31,7 +31,8 @@ layout(location = 0) in vec3 uv;
 layout(location = 0) out vec4 color;
 void main() {
     color = texture(layers[pick], uv.xy) * tint * gain * floats[words[0]];
-    color += texture(sampler2DShadow(depth, both), uv) + texture(sampler2D(flats[pick], both), uv.xy);
+    color += texture(sampler2DShadow(depth, both), uv);
+    color += texture(sampler2D(flats[pick], both), uv.xy);
     color += texture(samplerCube(cubes[nonuniformEXT(int(uv.z))], both), uv);
 }
 """
@@ -68,7 +69,9 @@ func @b() {
 def parts_of(container):
     (count,) = struct.unpack_from("<I", container, 28)
     starts = struct.unpack_from(f"<{count}I", container, 32)
-    return [container[at : at + 8 + struct.unpack_from("<I", container, at + 4)[0]] for at in starts]
+    return [
+        container[at : at + 8 + struct.unpack_from("<I", container, at + 4)[0]] for at in starts
+    ]
 
 
 def container_of(parts):
@@ -161,7 +164,9 @@ class Registers(unittest.TestCase):
         layout[0]["count"] = 4
         layout.append({"set": 2, "binding": 0, "type": "sampled_image", "count": 100})
         (self.folder / "state.json").write_text(json.dumps({"layout": layout}))
-        self.assertIn(" srv 6+4 1", places(self.translate("reader.vert", flags="--state=state.json")))
+        self.assertIn(
+            " srv 6+4 1", places(self.translate("reader.vert", flags="--state=state.json"))
+        )
         found = places(self.translate("crowded.frag", flags="--state=state.json"))
         self.assertIn("layers srv 6+4 1", found)
         self.assertIn("cubes srv 100+100 2", found)
@@ -189,6 +194,19 @@ class Registers(unittest.TestCase):
         self.assertEqual(written, expected)
         self.dxc.validate((self.folder / "parted/two.fill.dxil").read_bytes())
 
+    def test_only_the_last_stage_before_the_rasteriser_flips_y(self):
+        source = """layout(points) in; layout(points, max_vertices = 1) out;
+        void main() { gl_Position = gl_in[0].gl_Position; EmitVertex(); }"""
+        self.compile("copy.geom", source)
+        names = ("reader.vert", "copy.geom")
+        outputs = []
+        for flags in ("", "--flip-y"):
+            self.translate(*names, flags=flags)
+            outputs.append([(self.folder / f"out/{name}.dxil").read_bytes() for name in names])
+        self.assertEqual(
+            [plain == flipped for plain, flipped in zip(*outputs, strict=True)], [True, False]
+        )
+
     def test_mistakes_are_named(self):
         mistakes = {
             "--shader-model=7": "6.0 to 6.8",
@@ -197,7 +215,10 @@ class Registers(unittest.TestCase):
             "--root-signature - --reflect -": "needs a file",
         }
         for flags, message in mistakes.items():
-            with self.subTest(flags), self.assertRaisesRegex(tools.ToolError, f"burin: .*{message}"):
+            with (
+                self.subTest(flags),
+                self.assertRaisesRegex(tools.ToolError, f"burin: .*{message}"),
+            ):
                 self.run_command(f"reader.vert.spv -o never.dxil {flags}")
         self.assertFalse((self.folder / "never.dxil").exists())
 

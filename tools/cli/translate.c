@@ -112,6 +112,10 @@ static const burin_options *run_first_step(worker *self, const burin_observer *o
     burin_options_set_binding_map(self->options, NULL);
     burin_options_set_target(self->further_options, self->request->target);
     burin_options_set_binding_map(self->further_options, self->request->binding_map);
+    self->further_options->flips_y = self->options->flips_y;
+    self->further_options->narrows_depth = self->options->narrows_depth;
+    self->further_options->widens_depth = self->options->widens_depth;
+    self->options->keeps_clip_space = true;
     self->step = self->options;
     return burin_transform(self->context, self->options, observer) == BURIN_OK
                ? self->further_options

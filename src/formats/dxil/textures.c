@@ -333,12 +333,10 @@ static void write_access(access *a, burin_op op)
         sample(a);
 }
 
-static bool is_projective(burin_op op)
+static bool is_projective(const burin_module *m, burin_ref inst)
 {
-    return (op >= BURIN_OP_IMAGE_SAMPLE_PROJ_IMPLICIT_LOD &&
-            op <= BURIN_OP_IMAGE_SAMPLE_PROJ_DREF_EXPLICIT_LOD) ||
-           (op >= BURIN_OP_IMAGE_SPARSE_SAMPLE_PROJ_IMPLICIT_LOD &&
-            op <= BURIN_OP_IMAGE_SPARSE_SAMPLE_PROJ_DREF_EXPLICIT_LOD);
+    burin_texture_access found;
+    return burin_read_any_texture_access(m, inst, &found) && found.is_projective;
 }
 
 bool burin_dxil_write_texture_op(burin_dxil_writer *w, burin_ref inst)
@@ -356,7 +354,7 @@ bool burin_dxil_write_texture_op(burin_dxil_writer *w, burin_ref inst)
         return false;
     const burin_texture_positions positions = burin_locate_texture_operands(w->m, inst);
     access a = {.w = w, .inst = inst};
-    if (positions.of[BURIN_TEXTURE_IMAGE] != 0 || is_projective(op))
+    if (positions.of[BURIN_TEXTURE_IMAGE] != 0 || is_projective(w->m, inst))
         return false;
     if (!begin(&a, &positions))
         return true;
