@@ -10,10 +10,10 @@ static bool suits(burin_texture_parameter which, float value)
 {
     if (burin_is_lod_parameter(which))
         return isfinite(value);
-    const float last = which == BURIN_PARAMETER_COMPARE_OP  ? LAST_COMPARE_OP
-                       : which >= BURIN_PARAMETER_SWIZZLE_R ? LAST_SWIZZLE
-                                                            : 1;
-    return value >= 0 && value <= last && value == (float)(int)value;
+    const int last = which == BURIN_PARAMETER_COMPARE_OP  ? LAST_COMPARE_OP
+                     : which >= BURIN_PARAMETER_SWIZZLE_R ? LAST_SWIZZLE
+                                                          : 1;
+    return value >= 0 && value <= (float)last && value == (float)(int)value;
 }
 
 burin_status burin_pipeline_set_texture_parameter(burin_pipeline *pipeline, uint32_t set,

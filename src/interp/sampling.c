@@ -184,7 +184,10 @@ static double read_tap(const burin_machine *x, const tap *t, unsigned corner, do
     for (unsigned i = 0; i < view->axes && i < 3; i++) {
         uint32_t size = burin_level_size(view, i, t->level);
         double scaled = t->sample_point.at[i] * (view->dim == BURIN_RECT ? 1 : size);
-        scaled += burin_jittered(x, i, size + fabs(scaled)) - (size + fabs(scaled));
+        /* Each offset rounds in its own way. */
+        const double reach = size + fabs(scaled);
+        const uint64_t salt = burin_mix(i, (uint64_t)t->lookup->offset[i]);
+        scaled += burin_jittered(x, salt, reach) - reach;
         scaled = clamped(scaled - (t->between ? 0.5 : 0), -FARTHEST, FARTHEST);
         scaled = t->snaps ? snapped(scaled, size) : scaled;
         double below = floor(scaled);

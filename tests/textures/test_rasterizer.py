@@ -46,6 +46,19 @@ layout(location = 0) out vec4 pixel;
 void main() { pixel = vec4(shade.xy, gl_FragCoord.z, 1); }
 """
 
+CLIPS_ITSELF = """#version 450
+#extension GL_EXT_demote_to_helper_invocation : require
+layout(location = 0) in vec3 shade;
+layout(location = 0) out vec4 pixel;
+in float gl_ClipDistance[5];
+void main() {
+    for (int i = 0; i < 5; i++)
+        if (gl_ClipDistance[i] < 0)
+            demote;
+    pixel = vec4(shade.xy, gl_FragCoord.z, 1);
+}
+"""
+
 UPRIGHT = """#version 450
 layout(location = 0) in vec3 shade;
 layout(location = 0) out vec4 pixel;
@@ -137,9 +150,14 @@ class Rasterizer(texturing.Case):
 
     def test_minimal_discards_by_the_built_in_slots(self):
         stages = self.vertex("a", DISTANCES), self.add("a.frag", FRAGMENT)
-        self.call("lower", "--target=minimal", *stages, "-o", "out")
-        text = (self.folder / "out/a.frag.bir").read_text()
-        self.assertIn("location=ClipDistance4", text)
+        by_hand = self.add("b.frag", CLIPS_ITSELF)
+        self.call("lower", "--target=minimal", *stages, "-o", "linked")
+        state = self.state(clip_distances=5)
+        self.call("lower", "--target=minimal", state, stages[1], "-o", "alone.bir")
+        for lowered in ("linked/a.frag.bir", "alone.bir"):
+            done = self.call("verify", by_hand, lowered)
+            self.assertIn("same", done.stdout + done.stderr)
+            self.call("verify", stages[1], lowered, status=1)
 
 
 if __name__ == "__main__":
