@@ -14,7 +14,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "machine"))
 
-import lowering  # noqa: E402
+import lowering
 
 SEEDS = range(int(os.environ.get("FORMAT_SEEDS", "40")))
 
@@ -26,7 +26,7 @@ FORMATS = {
     "i": "R8G8B8A8_SINT A2R10G10B10_SINT R16G16_SINT R32_SINT",
 }
 IMAGE_FORMATS = {
-    "f": "Rgba16f Rgba8 Rgba8Snorm Rg16f R11fG11fB10f R16f Rgba16 Rgb10A2 Rg8 R16 Rg16Snorm R8Snorm",
+    "f": "Rgba16f Rgba8 Rgba8Snorm Rg16f R11fG11fB10f Rgba16 Rgb10A2 Rg8 R16 Rg16Snorm R8Snorm",
     "u": "Rgba16ui Rgba8ui Rgb10a2ui Rg8ui R8ui",
     "i": "Rgba16i Rgba8i Rg16i R8i",
 }

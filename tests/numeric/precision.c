@@ -94,7 +94,13 @@ static double bound(const trial *t, double a, double b)
     if (width_of(t->type) == 16 && t->f->unary != radians && t->f->unary != degrees)
         return 1;
     const double x = t->f->binary == pow && a != 0 ? b * log2(a) : a;
-    return t->f->ulps + (t->f->slope != 0 ? t->f->slope * fabs(x) : 0);
+    const double relative = t->f->ulps + (t->f->slope != 0 ? t->f->slope * fabs(x) : 0);
+    if (is_interpreter || a < 0.5 || a > 2 || a == 1)
+        return relative;
+    /* Here Vulkan lets a device's own log2 be out by 2^-21. */
+    return t->f->unary == log    ? ldexp(1, 2 - ilogb(log(a)))
+           : t->f->binary == pow ? relative + 0x1p24 * (exp2(fabs(b) * 0x1p-21) - 1)
+                                 : relative;
 }
 
 /* In units of the last place. An infinity counts as the power of 2 beyond the greatest number, and

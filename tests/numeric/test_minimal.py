@@ -48,13 +48,20 @@ def function(name, codes, bits):
         result = type_of(codes[0], bits)
     if (bits == 64 and is_transcendental) or (bits != 32 and name == "quantize_to_f16"):
         return None
-    params = ", ".join(f"%x{i}: {each}" for i, each in enumerate(types))
+    # An interface has no booleans, so they come and go as words.
+    params = ", ".join(f"%w{i}: {each}" for i, each in enumerate(types)).replace("bool", "u32")
+    steps = [
+        f"%x{i} = ine %w{i}, 0" if "bool" in each else f"%x{i} = copy %w{i}"
+        for i, each in enumerate(types)
+    ]
     operands = ", ".join(f"%x{i}" for i in range(len(types)))
     named = f"${name}{bits}" if "struct" in result else result
-    return (f"{named} = {result}\n" if named != result else "") + (
-        f"func @{name}{bits}({params}) -> {named} {{\n"
-        f"%r: {named} = {name} {operands}\nreturn %r\n}}\n"
-    )
+    returned = named.replace("bool", "u32")
+    steps.append(f"%r: {named} = {name} {operands}")
+    steps.append(f"%s: {returned} = " + ("copy %r" if returned == named else "select %r, 1, 0"))
+    head = [f"{named} = {result}"] if named != result else []
+    head.append(f"func @{name}{bits}({params}) -> {returned} {{")
+    return "\n".join([*head, *steps, "return %s\n}\n"])
 
 
 class Minimal(harness.CommandTest):

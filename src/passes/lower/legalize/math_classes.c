@@ -150,9 +150,10 @@ static burin_ref compute_as_floats(burin_builder *b, burin_ref inst)
 static burin_ref expand_componentwise(lowering *self, burin_builder *b, burin_ref inst)
 {
     static const burin_expansion *const tables[] = {burin_math_expansions, burin_fp64_expansions,
-                                                    burin_int64_expansions, burin_idiv_expansions};
+                                                    burin_int64_expansions, burin_idiv_expansions,
+                                                    NULL};
     burin_module *m = b->m;
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+    for (size_t i = 0; tables[i]; i++) {
         const burin_expansion *expansion = burin_find_expansion(m, tables[i], inst);
         if (expansion)
             return burin_expand_instruction(&self->expander, b, expansion, inst);
