@@ -17,7 +17,10 @@ FIRST = {
         ["fold-io-offsets", "lower-vertex-fetch", "lower-color-export", "lower-fs-intrinsics"],
         "assign-io-locations,lower-io,",
     ),
-    "lower-interpolation": "assign-io-locations,lower-io,",
+    **dict.fromkeys(
+        ["lower-interpolation", "shadow-outputs", "split-patch-function"],
+        "assign-io-locations,lower-io,",
+    ),
     **dict.fromkeys(
         [
             "lower-global-access",

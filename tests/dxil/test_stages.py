@@ -173,7 +173,16 @@ class Stages(unittest.TestCase):
 
     def test_transform_feedback_is_reflected_as_stream_output(self):
         [shader] = self.reflect([self.folder / "streams.geom.spv"])
-        keys = "semantic index stream component components buffer offset stride".split()
+        keys = [
+            "semantic",
+            "index",
+            "stream",
+            "component",
+            "components",
+            "buffer",
+            "offset",
+            "stride",
+        ]
         rows = [[entry[key] for key in keys] for entry in shader["stream_output"]]
         self.assertEqual(
             rows, [["TEXCOORD", 0, 0, 0, 3, 0, 4, 16], ["TEXCOORD", 1, 2, 0, 2, 1, 0, 8]]

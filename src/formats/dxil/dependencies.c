@@ -232,7 +232,7 @@ static uint32_t used_columns(const burin_dxil_element *e, uint32_t row)
 static void mark_dependents(tables *t, uint32_t start, group outputs, uint64_t source)
 {
     burin_dxil_for_elements(e, &t->w->stage->io.sides[outputs.side])
-        if (e->sources & source && e->stream == outputs.stream && e->row >= 0 &&
+        if (e->sources & source && e->stream == outputs.stream && e->row >= 0 && t->words.items &&
             !burin_failed(t->w->m))
             for (uint32_t row = 0; row < e->rows; row++) {
                 const uint32_t at = (uint32_t)e->row + row;

@@ -128,7 +128,8 @@ static void note_declaration(const burin_module *m, uint32_t model, burin_ref re
     if (!e->columns || (e->flags & BURIN_IO_FLAT && !(flags & BURIN_IO_FLAT))) {
         e->flags = (uint16_t)flags;
         e->class = (uint8_t)burin_index(m, ref, BURIN_INDEX_CLASS);
-        e->stream = (uint8_t)(burin_index(m, ref, BURIN_INDEX_STREAM) % BURIN_DXIL_STREAMS);
+        if (model == BURIN_EXECUTION_MODEL_GEOMETRY && side == BURIN_DXIL_OUTPUTS)
+            e->stream = (uint8_t)(burin_index(m, ref, BURIN_INDEX_STREAM) % BURIN_DXIL_STREAMS);
     }
     widen(e, burin_index(m, ref, BURIN_INDEX_COMPONENT) + burin_index(m, ref, BURIN_INDEX_COUNT));
     /* Front ends declare clip and cull distances that nothing uses. */

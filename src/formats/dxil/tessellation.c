@@ -49,11 +49,19 @@ static uint32_t assume(burin_dxil_writer *w, uint32_t found, uint32_t likely, un
     return found ? found : likely;
 }
 
-/* The outer levels tell less, since a dynamic index may reach any of them. */
-static uint32_t domain_of_levels(const burin_dxil_signature *s)
+/* The outer levels tell little, since a dynamic index may reach any of them, and shaders for
+ * triangles often set both inner levels too. `size` is the patch's, or 0. */
+static uint32_t likely_domain(const burin_dxil_writer *w, uint32_t size)
 {
-    const unsigned inner = s->elements[BURIN_KEY_INNER_LEVELS].used;
-    return inner & 2 ? BURIN_DXIL_QUADS : inner ? BURIN_DXIL_TRIANGLES : BURIN_DXIL_ISOLINES;
+    const unsigned inner =
+        w->stage->io.sides[BURIN_DXIL_PER_GROUP].elements[BURIN_KEY_INNER_LEVELS].used;
+    if (w->kind == BURIN_DXIL_HULL && !inner)
+        return BURIN_DXIL_ISOLINES;
+    if (w->kind == BURIN_DXIL_HULL || inner & 2)
+        return inner & 2 && size != 3 ? BURIN_DXIL_QUADS : BURIN_DXIL_TRIANGLES;
+    return size == 2                 ? BURIN_DXIL_ISOLINES
+           : size == 4 || size == 16 ? BURIN_DXIL_QUADS
+                                     : BURIN_DXIL_TRIANGLES;
 }
 
 void burin_dxil_find_tessellation(burin_dxil_writer *w)
@@ -63,10 +71,11 @@ void burin_dxil_find_tessellation(burin_dxil_writer *w)
     const uint8_t *given = w->request->state ? w->request->state->tessellation : nothing;
     const bool is_given_points = given[BURIN_TESSELLATION_PRIMITIVE] == GIVEN_POINTS;
     const uint32_t read = s->io.vertices_read;
+    const uint32_t size = choose(w, sizes, given[BURIN_TESSELLATION_OUTPUT_VERTICES]);
     s->domain = assume(w, choose(w, domains, given[BURIN_TESSELLATION_DOMAIN]),
-                       domain_of_levels(&s->io.sides[BURIN_DXIL_PER_GROUP]), BURIN_ASSUMED_DOMAIN);
-    s->output_vertices = assume(w, choose(w, sizes, given[BURIN_TESSELLATION_OUTPUT_VERTICES]),
-                                read ? read : s->domain + 1, BURIN_ASSUMED_OUTPUT_VERTICES);
+                       likely_domain(w, size ? size : read), BURIN_ASSUMED_DOMAIN);
+    s->output_vertices =
+        assume(w, size, read ? read : s->domain + 1, BURIN_ASSUMED_OUTPUT_VERTICES);
     s->output_primitive = choose(w, points, is_given_points);
     s->input_vertices = s->output_vertices;
     if (w->kind == BURIN_DXIL_HULL) {

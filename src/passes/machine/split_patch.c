@@ -13,7 +13,7 @@
 typedef struct copying {
     const burin_patch_plan *plan;
     burin_module *m;
-    burin_builder *b;
+    burin_builder builder;
     burin_ref *map;
     burin_output_shadows shadows;
 
@@ -76,19 +76,19 @@ static void rewrite(copying *k, burin_ref inst, burin_ref exit)
 static void clone(const copying *k, burin_ref start, burin_ref last)
 {
     if (start != last)
-        burin_clone_range(k->m, burin_next(k->m, start), last, k->b->before, k->map);
+        burin_clone_range(k->m, burin_next(k->m, start), last, k->builder.before, k->map);
 }
 
 /* Rewrites all that a block holds, and ends it. */
 static void finish_block(copying *k, burin_ref block)
 {
-    burin_for_insts(inst, k->m, burin_next(k->m, block), k->b->before)
+    burin_for_insts(inst, k->m, burin_next(k->m, block), k->builder.before)
         rewrite(k, inst, block);
-    burin_end_block(k->b);
+    burin_end_block(&k->builder);
 }
 
 /* Brings into this phase the values of earlier ones. `homes` has an array for each. */
-static void restore_carried(const copying *k, const burin_ref *homes)
+static void restore_carried(copying *k, const burin_ref *homes)
 {
     burin_module *m = k->m;
     burin_for_items(i, k->plan->carried) {
@@ -99,13 +99,14 @@ static void restore_carried(const copying *k, const burin_ref *homes)
             clone(k, burin_prev(m, value), value);
             continue;
         }
-        const burin_ref home = burin_deref(k->b, homes[i], k->id);
-        k->map[value] = burin_op_of(m, value) == BURIN_OP_VAR ? home : burin_load(k->b, home);
+        const burin_ref home = burin_deref(&k->builder, homes[i], k->id);
+        k->map[value] =
+            burin_op_of(m, value) == BURIN_OP_VAR ? home : burin_load(&k->builder, home);
         burin_set_flag(m, k->map[value], burin_at(m, value)->flags & BURIN_NON_UNIFORM);
     }
 }
 
-static void save_carried(const copying *k, const burin_ref *homes, bool is_last)
+static void save_carried(copying *k, const burin_ref *homes, bool is_last)
 {
     burin_module *m = k->m;
     burin_for_items(i, k->plan->carried) {
@@ -114,7 +115,7 @@ static void save_carried(const copying *k, const burin_ref *homes, bool is_last)
             continue;
         const burin_ref copy = k->map[value];
         if (burin_op_of(m, value) != BURIN_OP_VAR) {
-            burin_store(k->b, burin_deref(k->b, homes[i], k->id), copy);
+            burin_store(&k->builder, burin_deref(&k->builder, homes[i], k->id), copy);
             continue;
         }
         burin_builder at = burin_builder_before(m, copy);
@@ -128,10 +129,12 @@ static void save_carried(const copying *k, const burin_ref *homes, bool is_last)
 static void play_all(copying *k, uint32_t last_phase, burin_ref last)
 {
     burin_module *m = k->m;
-    burin_builder *b = k->b;
+    burin_builder *b = &k->builder;
     const burin_patch_plan *p = k->plan;
     burin_ref *homes = burin_arena_zeroed(m->scratch, p->carried.count + 1, sizeof *homes);
-    for (uint32_t i = 0; homes && i < p->carried.count; i++) {
+    if (!homes)
+        return;
+    for (uint32_t i = 0; i < p->carried.count; i++) {
         const burin_ref value = p->carried.items[i];
         if (burin_op_of(m, value) == BURIN_OP_VAR)
             homes[i] = burin_local_array(b, burin_pointee_of(m, value), p->size);
@@ -154,14 +157,14 @@ static void play_all(copying *k, uint32_t last_phase, burin_ref last)
 
 static void copy_shader(copying *k, uint32_t last_phase, burin_ref last)
 {
-    burin_declare_output_shadows(k->b, &k->shadows, k->plays_all ? k->plan->size : 0);
+    burin_declare_output_shadows(&k->builder, &k->shadows, k->plays_all ? k->plan->size : 0);
     if (k->plays_all) {
         play_all(k, last_phase, last);
         return;
     }
     k->id = k->own_id;
     k->phase = 0;
-    const burin_ref block = burin_begin_block(k->b);
+    const burin_ref block = burin_begin_block(&k->builder);
     clone(k, k->plan->bounds[0], last);
     finish_block(k, block);
 }
@@ -173,13 +176,12 @@ static burin_ref make_patch_function(copying *k, burin_ref last)
     burin_declare(m, func, BURIN_DECLARATIONS);
     if (burin_failed(m))
         return func;
-    burin_builder b = burin_builder_before(m, burin_peer(m, burin_body(m, func)));
-    k->b = &b;
+    k->builder = burin_builder_before(m, burin_peer(m, burin_body(m, func)));
     k->is_patch = true;
     k->plays_all = k->plan->patch_needs_all;
-    k->own_id = burin_u32(&b, 0);
+    k->own_id = burin_const_u32(m, 0);
     copy_shader(k, k->plan->phase_count - 1, last);
-    burin_build(&b, BURIN_OP_RETURN, 0);
+    burin_build(&k->builder, BURIN_OP_RETURN, 0);
     return func;
 }
 
@@ -189,8 +191,8 @@ static void split(copying *k)
     const burin_patch_plan *p = k->plan;
     const burin_ref end = p->bounds[p->phase_count], last = burin_prev(m, end);
     const burin_ref patch = make_patch_function(k, last);
-    burin_builder builder = burin_builder_before(m, end), *b = &builder;
-    k->b = b;
+    burin_builder *b = &k->builder;
+    *b = burin_builder_before(m, end);
     k->is_patch = false;
     k->plays_all = p->vertices_need_all;
     k->own_id =
