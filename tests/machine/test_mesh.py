@@ -1,5 +1,6 @@
 """Task and mesh stages at machine level, alone and in a pipeline."""
 
+import random
 import re
 import unittest
 
@@ -87,6 +88,44 @@ void main() {
     if (i == 7) gl_PrimitiveCountNV = 5;
 }
 """
+SCALARS = ("uint8_t", "int16_t", "float16_t", "uint", "float", "double", "bool")
+
+
+def random_member(dice, name, structs, depth):
+    """Returns a declaration, and the path and type of each scalar in it."""
+    if depth and dice.random() < 0.5:
+        members = [random_member(dice, f"m{i}", structs, depth - 1) for i in range(3)]
+        kind = f"S{len(structs)}"
+        structs.append(f"struct {kind} {{ {' '.join(text for text, _ in members)} }};\n")
+        leaves = [(f".{path}", scalar) for _, found in members for path, scalar in found]
+    else:
+        kind = dice.choice(SCALARS)
+        leaves = [("", kind)]
+    if dice.random() < 0.7:
+        return f"{kind} {name};", [(name + path, scalar) for path, scalar in leaves]
+    leaves = [(f"{name}[{i}]{path}", scalar) for i in range(2) for path, scalar in leaves]
+    return f"{kind} {name}[2];", leaves
+
+
+def random_stages(seed):
+    """Invocations at random write a payload of a random type, and copy it to a mesh's outputs."""
+    dice = random.Random(seed)
+    structs = []
+    members = [random_member(dice, f"m{i}", structs, 2) for i in range(4)]
+    leaves = [leaf for _, found in members for leaf in found][:64]
+    head = f"#extension GL_EXT_mesh_shader : require\n{TYPES}layout(local_size_x = 5) in;\n"
+    head += "".join(structs) + f"struct Work {{ {' '.join(text for text, _ in members)} }};\n"
+    head += "taskPayloadSharedEXT Work work;\n#define BY(n) if (gl_LocalInvocationIndex == n)\n"
+    task = mesh = ""
+    for k, (path, scalar) in enumerate(leaves):
+        task += f"BY({dice.randrange(5)}) work.{path} = {scalar}({k + 1});\n"
+        mesh += f"BY({dice.randrange(5)}) v[{k // 16}][{k // 4 % 4}][{k % 4}] = int(work.{path});\n"
+    points = "layout(points, max_vertices = 4, max_primitives = 1) out;\n"
+    points += "layout(location = 0) out flat ivec4 v[][4];\n"
+    return (
+        f"{head}void main() {{ {task} EmitMeshTasksEXT(1, 1, 1); }}",
+        f"{head}{points}void main() {{ SetMeshOutputsEXT(4, 1); {mesh} }}",
+    )
 
 
 class Mesh(LoweringTest):
@@ -130,6 +169,13 @@ class Mesh(LoweringTest):
             for name, modules in (("ext", stages), ("nv", nv)):
                 command = ("lower", f"--target={target}", "--verify", *modules, "-o", name + target)
                 self.assertIn(": same: ", self.burin(*command).stderr)
+
+    def test_random_payloads(self):
+        for seed in range(8):
+            task, mesh = random_stages(seed)
+            stages = self.compiled("r.task.spv", task), self.compiled("r.mesh.spv", mesh)
+            command = ("lower", f"--target={TARGETS[3 * seed % 4]}", "--verify", *stages)
+            self.assertIn(": same: ", self.burin(*command, "-o", f"out{seed}").stderr, seed)
 
     def test_nv_stages_get_the_same_intrinsics(self):
         for target in TARGETS:
