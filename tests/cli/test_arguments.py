@@ -13,6 +13,7 @@ CATALOGUE = """lower-returns inline globals-to-locals lower-initializers lower-c
 FIRST = {
     "lower-io": "assign-io-locations,",
     "lower-explicit-io": "explicit-layout,",
+    **dict.fromkeys(["lower-blend", "built-ins-to-varyings"], "assign-io-locations,lower-io,"),
     **dict.fromkeys(
         ["fold-io-offsets", "lower-vertex-fetch", "lower-color-export", "lower-fs-intrinsics"],
         "assign-io-locations,lower-io,",
@@ -26,6 +27,7 @@ FIRST = {
             "lower-global-access",
             "fold-offsets",
             "hoist-uniform-loads",
+            "legalize-accesses",
             "merge-accesses",
             "reassociate-offsets",
         ],
