@@ -73,6 +73,9 @@ struct burin_context {
     burin_output_kind last_output;
     uint32_t translated_stages; /* How many of the linker's modules; 0 for the context's own. */
     burin_spirv_span last_words;
+    /* The last built-in target that a translation used, since making one parses its settings. */
+    const char *language_target_name;
+    burin_target language_target;
     struct burin_dxil_translation *dxil; /* NULL until it writes DXIL. */
 };
 

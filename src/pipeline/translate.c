@@ -69,9 +69,10 @@ static bool choose_options(job *j, const burin_options *given, burin_language la
     if (given)
         j->options = *given;
     if (!j->options.has_target) {
-        burin_target target;
-        burin_init_built_in_target(&target, name);
-        burin_use_target(&j->options, &target);
+        if (j->context->language_target_name != name)
+            burin_init_built_in_target(&j->context->language_target, name);
+        j->context->language_target_name = name;
+        burin_use_target(&j->options, &j->context->language_target);
     }
     j->options.translates = true;
     return (j->options.target.api == languages[language].api &&

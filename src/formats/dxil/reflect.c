@@ -105,9 +105,9 @@ static void reflect_parameter(burin_arena *arena, burin_reflection *to,
     burin_reflect_word(arena, to, "type", types[parameter->type], parameter->type);
     if (parameter->type == BURIN_DXIL_ROOT_CONSTANTS)
         burin_reflect_number(arena, to, "words", parameter->size);
-    if (parameter->type != BURIN_DXIL_TABLE || !parameter->ranges.count)
+    if (parameter->type != BURIN_DXIL_TABLE || !parameter->first)
         return;
-    const burin_dxil_range *range = parameter->ranges.items[0];
+    const burin_dxil_range *range = parameter->first;
     const bool has_samplers = range->class == BURIN_DXIL_SAMPLER;
     burin_reflect_number(arena, to, "set", range->at.set);
     burin_reflect_word(arena, to, "heap", has_samplers ? "sampler" : "cbv_srv_uav", has_samplers);

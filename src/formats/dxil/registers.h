@@ -85,6 +85,7 @@ typedef struct burin_dxil_range {
     uint32_t space, first;
     /* Its root parameter, and if that is a descriptor table, its offset there. */
     uint32_t parameter, offset;
+    const struct burin_dxil_range *next; /* Of that parameter. */
 } burin_dxil_range;
 
 /* What the code does with the result of a binding_descriptor. */
@@ -107,7 +108,9 @@ typedef enum burin_dxil_parameter_type {
 
 typedef struct burin_dxil_parameter {
     burin_dxil_parameter_type type;
-    BURIN_VECTOR(const burin_dxil_range *) ranges; /* Only a table has more than one. */
+    const burin_dxil_range *first; /* Only a table has more than one range. */
+    burin_dxil_range *last;
+    uint32_t range_count;
     uint32_t size; /* In descriptors for a table, and otherwise in words. */
 } burin_dxil_parameter;
 

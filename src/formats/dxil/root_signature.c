@@ -21,11 +21,16 @@ enum {
 
 static void add_to_parameter(burin_dxil_registers *r, uint32_t index, burin_dxil_range *range)
 {
+    if (index > r->parameters.count)
+        return;
     if (index == r->parameters.count &&
         !burin_push(r->arena, r->parameters, (burin_dxil_parameter){0}))
         return;
     range->parameter = index;
-    burin_push(r->arena, r->parameters.items[index].ranges, range);
+    burin_dxil_parameter *parameter = &r->parameters.items[index];
+    *(parameter->last ? &parameter->last->next : &parameter->first) = range;
+    parameter->last = range;
+    parameter->range_count++;
 }
 
 static void add_constants(burin_dxil_registers *r, burin_dxil_range *range)
@@ -117,7 +122,7 @@ void burin_dxil_lay_out_root(burin_dxil_registers *r)
 static uint32_t bytes_of(const burin_dxil_parameter *parameter)
 {
     if (parameter->type == BURIN_DXIL_TABLE)
-        return TABLE_BYTES + RANGE_BYTES * parameter->ranges.count;
+        return TABLE_BYTES + RANGE_BYTES * parameter->range_count;
     return parameter->type == BURIN_DXIL_ROOT_CONSTANTS ? 12 : 8;
 }
 
@@ -131,15 +136,14 @@ static void put_parameter(burin_dxil_container *c, const burin_dxil_parameter *p
                           uint32_t offset)
 {
     if (parameter->type != BURIN_DXIL_TABLE) {
-        const burin_dxil_range *range = parameter->ranges.items[0];
+        const burin_dxil_range *range = parameter->first;
         put_words(c, (const uint32_t[]){range->first, range->space, parameter->size},
                   bytes_of(parameter) / 4);
         return;
     }
-    put_words(c, (const uint32_t[]){parameter->ranges.count, offset + TABLE_BYTES},
+    put_words(c, (const uint32_t[]){parameter->range_count, offset + TABLE_BYTES},
               TABLE_BYTES / 4);
-    burin_for_items(i, parameter->ranges) {
-        const burin_dxil_range *range = parameter->ranges.items[i];
+    for (const burin_dxil_range *range = parameter->first; range; range = range->next) {
         put_words(c,
                   (const uint32_t[]){range->class, range->count, range->first, range->space,
                                      range->offset},
