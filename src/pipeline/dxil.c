@@ -1,5 +1,6 @@
 /* The steps of a translation that are DXIL's own. */
 #include "formats/dxil/dxil.h"
+#include "analysis/refusal.h"
 #include "ir/ir.h"
 #include "pipeline/resources.h"
 #include "pipeline/translate.h"
@@ -56,12 +57,22 @@ static bool create_translation(burin_context *context)
     return true;
 }
 
+static bool is_ray_stage(uint32_t model)
+{
+    return model >= BURIN_EXECUTION_MODEL_RAY_GENERATION_KHR &&
+           model <= BURIN_EXECUTION_MODEL_CALLABLE_KHR;
+}
+
 bool burin_start_dxil(burin_translation_job *j)
 {
     if (!j->context->dxil && !create_translation(j->context))
         return false;
     for (uint32_t i = 0; i < j->count; i++) {
-        if (!burin_single_entry_point(j->modules[i], BURIN_ANY_MODEL))
+        const burin_ref entry = burin_single_entry_point(j->modules[i], BURIN_ANY_MODEL);
+        if (entry && is_ray_stage(burin_entry_model(j->modules[i], entry)))
+            burin_refuse(j->modules[i], entry,
+                         "burin writes no libraries for ray-tracing pipelines; use ray queries");
+        if (!entry)
             burin_report_failure(&j->context->report, BURIN_ERROR_INVALID_ARGUMENT,
                                  "DXIL holds exactly one entry point; if the module has several, "
                                  "name one to burin_pipeline_add()");
@@ -147,7 +158,9 @@ void burin_write_dxil_stages(const burin_translation_job *j, burin_reflection *r
 {
     (void)root;
     const burin_arena_mark mark = j->context->scratch.top;
-    bool is_well = plan_registers(j);
+    const burin_dxil_registers *registers = &j->context->dxil->registers;
+    bool is_well =
+        plan_registers(j) || (registers->culprit && burin_stage_is_well(j, registers->culprit - 1));
     for (uint32_t i = 0; i < j->count && is_well; i++) {
         write_stage(j, i, &out[i]);
         is_well = burin_stage_is_well(j, i);

@@ -151,14 +151,13 @@ static output reflection_text(burin_context *context)
     return (output){text.bytes, text.size, true};
 }
 
-/* For a directory, it mirrors the outputs: a.wgsl has a.json. */
+/* For a directory, it mirrors the outputs: a.wgsl has a.json. `path` is NULL for a pipeline. */
 static char *name_side_file(const request *asked, size_t side, const char *path, const char *tag)
 {
     const char *given = asked->values[sides[side].flag];
     if (platform_is_null_device(given) || is_standard_stream(given))
         return copy_text(given);
-    if (asked->input_count > 1 || !is_directory(asked->input) ||
-        platform_is_null_device(asked->output))
+    if (!path || !is_directory(asked->input) || platform_is_null_device(asked->output))
         return tag ? tag_path(given, tag) : copy_text(given);
     const char *name = path + strlen(asked->output);
     name += strspn(name, "/\\");
@@ -205,7 +204,8 @@ static bool write_with_side_files(burin_context *context, const request *asked, 
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         if (!asked->values[sides[i].flag])
             continue;
-        files.paths[files.count] = name_side_file(asked, i, files.paths[0], tag);
+        files.paths[files.count] =
+            name_side_file(asked, i, asked->input_count > 1 ? NULL : files.paths[0], tag);
         files.origins[files.count] = flag_table[sides[i].flag].name;
         files.data[files.count++] = data[i];
     }

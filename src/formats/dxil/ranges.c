@@ -347,6 +347,8 @@ bool burin_dxil_find_ranges(burin_dxil_registers *r, const burin_target *target)
         const burin_refs descriptors = burin_dxil_find_uses(&r->modules[i]);
         burin_for_items(k, descriptors)
             use_descriptor(r, i, descriptors.items[k], &comparisons);
+        if (burin_failed(r->modules[i].lowered) && !r->culprit)
+            r->culprit = i + 1;
     }
     if (comparisons.ranges.count)
         add_comparisons(r, &comparisons);

@@ -131,6 +131,7 @@ typedef struct burin_dxil_registers {
 
     BURIN_VECTOR(burin_dxil_range) ranges; /* By set, binding and view. */
     burin_dxil_range push_constants, draw_values;
+    uint32_t culprit;         /* From 1, the module whose use of a resource was refused; or 0. */
     uint32_t draw_words_read; /* A bit for each word of `draw_values`. */
     BURIN_VECTOR(burin_dxil_parameter) parameters;
 } burin_dxil_registers;
