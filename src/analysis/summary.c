@@ -187,7 +187,8 @@ static void track_instruction(const gatherer *g, burin_ref ref)
         track_width(g, ref);
     if (op == BURIN_OP_SYSTEM_VALUE)
         track_built_in(g, burin_literal_arg(m, ref, 0));
-    if ((burin_is_io_intrinsic(op) && op != BURIN_OP_LOAD_UNIFORM) || op == BURIN_OP_EXPORT_COLOR)
+    if ((burin_is_io_intrinsic(op) && op != BURIN_OP_LOAD_UNIFORM) || op == BURIN_OP_EXPORT_COLOR ||
+        op == BURIN_OP_LOAD_TILE || op == BURIN_OP_STORE_TILE)
         track_lowered_access(g, ref);
     burin_for_args(arg, m, ref) {
         if (burin_is_pointer(m, *arg))
