@@ -44,6 +44,8 @@ static bool is_harmless_in_helper(const burin_module *m, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_LOAD || op == BURIN_OP_STORE)
         return is_in_bounds(m, burin_arg(m, ref, 0));
+    if (burin_category_of(op) == BURIN_CATEGORY_INTEGER_DIVISION)
+        return burin_can_speculate(m, ref);
     if (burin_is_control(op))
         return op != BURIN_OP_CALL && op != BURIN_OP_UNREACHABLE && op != BURIN_OP_CONTINUE;
     return terminates(op) || takes_derivatives(op) || op == BURIN_OP_DEREF ||

@@ -50,11 +50,12 @@ burin_ref burin_ballot_of_mask(burin_subgroup_lowering *l, burin_ref mask)
     burin_builder *b = l->b;
     if (l->words == BALLOT_WORDS)
         return mask;
+    const burin_ref type = burin_resized_type(b->m, burin_type_of(b->m, mask), BALLOT_WORDS);
+    const burin_ref zero = burin_const_null(b->m, burin_resized_type(b->m, type, 1));
     burin_ref words[BALLOT_WORDS];
     for (uint32_t i = 0; i < BALLOT_WORDS; i++)
-        words[i] = i < l->words ? burin_extract(b, mask, i) : burin_int_like(b, words[0], 0);
-    return burin_construct_array(
-        b, burin_resized_type(b->m, burin_type_of(b->m, mask), BALLOT_WORDS), words, BALLOT_WORDS);
+        words[i] = i < l->words ? burin_extract(b, mask, i) : zero;
+    return burin_construct_array(b, type, words, BALLOT_WORDS);
 }
 
 burin_ref burin_mask_has(burin_subgroup_lowering *l, burin_ref mask, burin_ref lane)
