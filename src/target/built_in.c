@@ -34,7 +34,7 @@ const burin_built_in_target burin_built_in_targets[] = {
      SETTINGS(SCALAR_SETTINGS, "vector_size_16", "2", "buffer_granule", "16", "word_bounds", "on",
               "wrapping_offsets", "shared", "largest_register_array", "256", "subgroup_size", "64",
               "rounded_conversions", "on", "partial_texels", "on", "lacks_texturing", "projectors",
-              "features",
+              "optimizations", "uniform-scans+barriers+narrow-phis", "features",
               (SCALAR_FEATURES
                "+ieee-log2+wrapping-shifts+bfe+extract-byte+extract-word+split-packing+no-"
                "divide+no-pow+no-remainder"))},
