@@ -122,7 +122,8 @@ typedef struct burin_llvm burin_llvm;
 /* Returns NULL when out of memory. */
 burin_llvm *burin_llvm_create(burin_arena *arena, uint32_t expected_instructions);
 
-/* Adds the bitcode, which is a whole number of words, to the container's current part. */
+/* Adds the bitcode, which is a whole number of words, to the container's current part. This
+ * uses the module up. */
 void burin_llvm_encode(burin_llvm *l, const char *triple, const char *layout,
                        burin_dxil_container *out);
 

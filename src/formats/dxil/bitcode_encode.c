@@ -1,5 +1,6 @@
 /* Encodes a module as LLVM 3.7's bitcode. Values are numbered in one series: the variables, the
- * functions, the constants, and then the results of the current function. */
+ * functions, the constants, and then the results of the current function. Operands are
+ * replaced by their numbers where they are stored. */
 #include "formats/dxil/bitcode_store.h"
 #include "formats/dxil/bitstream.h"
 
@@ -27,33 +28,23 @@ enum { FIRST_KIND = 16 };
 typedef struct encoder {
     burin_llvm *l;
     burin_bitstream s;
+    BURIN_VECTOR(uint32_t) numbers;
 } encoder;
-
-static void put_numbers(encoder *e, const uint32_t *numbers, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        burin_put_vbr(&e->s, numbers[i]);
-}
 
 static void put_record(encoder *e, uint32_t code, const uint32_t *numbers, uint32_t count)
 {
-    burin_begin_record(&e->s, code, count);
-    put_numbers(e, numbers, count);
+    burin_bitstream_record(&e->s, code, numbers, count, NULL);
 }
 
-/* A record of `count` numbers, and then the characters of a text. */
-static void put_text(encoder *e, uint32_t code, const uint32_t *numbers, uint32_t count,
-                     const char *text)
+static void put_text(encoder *e, uint32_t code, const char *text)
 {
-    burin_begin_record(&e->s, code, count + (uint32_t)strlen(text));
-    put_numbers(e, numbers, count);
-    for (; *text; text++)
-        burin_put_vbr(&e->s, (uint8_t)*text);
+    burin_bitstream_record(&e->s, code, NULL, 0, text);
 }
 
-static uint32_t enter(encoder *e, enum block_id id)
+/* Returns room for the numbers of one record, or NULL. */
+static uint32_t *room_for(encoder *e, uint32_t count)
 {
-    return burin_enter_block(&e->s, id, BURIN_BITS_INNER_WIDTH);
+    return burin_reserve(e->l->arena, e->numbers, count + 1) ? e->numbers.items : NULL;
 }
 
 static const uint32_t *symbol_operands(const burin_llvm *l, burin_llvm_value symbol)
@@ -111,37 +102,39 @@ static void put_attributes(encoder *e)
     }
     if (!last)
         return;
-    uint32_t block = enter(e, ATTRIBUTE_GROUPS_BLOCK);
+    uint32_t block = burin_bitstream_enter(&e->s, ATTRIBUTE_GROUPS_BLOCK);
     for (uint32_t id = 1; id <= last; id++) {
-        burin_begin_record(&e->s, ATTRIBUTE_GROUP, 2 + groups[id].count);
-        put_numbers(e, BURIN_LIST(id, UINT32_MAX));
+        uint32_t numbers[2 + sizeof groups->bytes] = {id, UINT32_MAX};
         for (uint32_t i = 0; i < groups[id].count; i++)
-            burin_put_vbr(&e->s, groups[id].bytes[i]);
+            numbers[2 + i] = groups[id].bytes[i];
+        put_record(e, ATTRIBUTE_GROUP, numbers, 2U + groups[id].count);
     }
-    burin_leave_block(&e->s, block);
-    block = enter(e, ATTRIBUTE_SETS_BLOCK);
+    burin_bitstream_leave(&e->s, block);
+    block = burin_bitstream_enter(&e->s, ATTRIBUTE_SETS_BLOCK);
     for (uint32_t id = 1; id <= last; id++)
         put_record(e, ATTRIBUTE_SET, &id, 1);
-    burin_leave_block(&e->s, block);
+    burin_bitstream_leave(&e->s, block);
 }
 
 static void put_types(encoder *e)
 {
     const burin_llvm *l = e->l;
-    const uint32_t block = enter(e, TYPES_BLOCK);
+    const uint32_t block = burin_bitstream_enter(&e->s, TYPES_BLOCK);
     put_record(e, BURIN_LLVM_TYPE_COUNT, &l->types.records.count, 1);
     burin_for_items(i, l->types.records) {
         const burin_llvm_record *type = &l->types.records.items[i];
         /* These start by saying that they are not packed, or have no variable arguments. */
         const bool has_flag = type->code >= BURIN_LLVM_TYPE_STRUCT;
+        uint32_t *numbers = room_for(e, 1 + type->count);
+        if (!numbers)
+            return;
+        numbers[0] = false;
+        memcpy(numbers + has_flag, burin_llvm_operands(l, type), type->count * sizeof *numbers);
         if (type->name)
-            put_text(e, BURIN_LLVM_TYPE_NAME, NULL, 0, type->name);
-        burin_begin_record(&e->s, type->code, has_flag + type->count);
-        if (has_flag)
-            burin_put_vbr(&e->s, false);
-        put_numbers(e, burin_llvm_operands(l, type), type->count);
+            put_text(e, BURIN_LLVM_TYPE_NAME, type->name);
+        put_record(e, type->code, numbers, has_flag + type->count);
     }
-    burin_leave_block(&e->s, block);
+    burin_bitstream_leave(&e->s, block);
 }
 
 static void put_symbol(encoder *e, burin_llvm_value symbol)
@@ -167,30 +160,37 @@ static void put_symbol(encoder *e, burin_llvm_value symbol)
                           burin_llvm_alignment(operands[BURIN_LLVM_ALIGNMENT]), 0));
 }
 
+static void put_scalar(encoder *e, const burin_llvm_record *constant)
+{
+    const uint32_t *words = burin_llvm_operands(e->l, constant);
+    const uint64_t bits = words[0] | (uint64_t)words[1] << 32;
+    const uint64_t sign = UINT64_C(1) << (burin_llvm_bits(constant->type) - 1) % 64;
+    if (!bits)
+        put_record(e, BURIN_LLVM_CONSTANT_NULL, NULL, 0);
+    else
+        burin_bitstream_wide_record(&e->s, constant->code,
+                                    constant->code == BURIN_LLVM_CONSTANT_FLOAT
+                                        ? bits
+                                        : burin_bitstream_signed((int64_t)((bits ^ sign) - sign)));
+}
+
 static void put_constant(encoder *e, const burin_llvm_record *constant)
 {
-    const uint32_t *operands = burin_llvm_operands(e->l, constant);
-    if (constant->code != BURIN_LLVM_CONSTANT_INTEGER &&
-        constant->code != BURIN_LLVM_CONSTANT_FLOAT) {
-        const bool holds_values = constant->code == BURIN_LLVM_CONSTANT_AGGREGATE;
-        burin_begin_record(&e->s, constant->code, constant->count);
-        for (uint32_t i = 0; i < constant->count; i++)
-            burin_put_vbr(&e->s, holds_values ? number_of(e->l, operands[i]) : operands[i]);
-        return;
-    }
-    const uint64_t bits = operands[0] | (uint64_t)operands[1] << 32;
-    const uint64_t sign = UINT64_C(1) << (burin_llvm_bits(constant->type) - 1);
-    burin_begin_record(&e->s, bits ? constant->code : BURIN_LLVM_CONSTANT_NULL, bits != 0);
-    if (bits && constant->code == BURIN_LLVM_CONSTANT_FLOAT)
-        burin_put_vbr(&e->s, bits);
-    else if (bits)
-        burin_put_signed_vbr(&e->s, (int64_t)((bits ^ sign) - sign));
+    uint32_t *operands = e->l->pool.items + constant->start;
+    for (uint32_t i = 0; constant->code == BURIN_LLVM_CONSTANT_AGGREGATE && i < constant->count;
+         i++)
+        operands[i] = number_of(e->l, operands[i]);
+    if (constant->code == BURIN_LLVM_CONSTANT_INTEGER ||
+        constant->code == BURIN_LLVM_CONSTANT_FLOAT)
+        put_scalar(e, constant);
+    else
+        put_record(e, constant->code, operands, constant->count);
 }
 
 static void put_constants(encoder *e)
 {
     const burin_llvm_table *constants = &e->l->constants;
-    const uint32_t block = enter(e, CONSTANTS_BLOCK);
+    const uint32_t block = burin_bitstream_enter(&e->s, CONSTANTS_BLOCK);
     burin_llvm_type type = BURIN_LLVM_VOID;
     burin_for_items(i, constants->used) {
         const burin_llvm_record *constant = &constants->records.items[constants->used.items[i]];
@@ -199,7 +199,7 @@ static void put_constants(encoder *e)
         type = constant->type;
         put_constant(e, constant);
     }
-    burin_leave_block(&e->s, block);
+    burin_bitstream_leave(&e->s, block);
 }
 
 /* The items of a node count from 1, which leaves 0 for null. Other records count from 0. */
@@ -207,45 +207,49 @@ static void put_metadata(encoder *e)
 {
     const burin_llvm *l = e->l;
     const burin_llvm_record *records = l->metadata.records.items;
-    uint32_t block = enter(e, METADATA_BLOCK);
+    uint32_t block = burin_bitstream_enter(&e->s, METADATA_BLOCK);
     burin_for_items(i, l->metadata.used) {
         const burin_llvm_record *record = &records[l->metadata.used.items[i]];
         const uint32_t *items = burin_llvm_operands(l, record);
         if (record->code == BURIN_LLVM_METADATA_STRING) {
-            put_text(e, record->code, NULL, 0, record->name);
+            put_text(e, record->code, record->name);
         } else if (record->code == BURIN_LLVM_METADATA_VALUE) {
             put_record(e, record->code,
                        BURIN_LIST(burin_llvm_type_of(l, items[0]), number_of(l, items[0])));
         } else {
             const bool is_distinct = record->code == BURIN_LLVM_METADATA_DISTINCT_NODE;
-            burin_begin_record(&e->s, record->code, is_distinct + record->count);
-            put_numbers(e, &record->number, is_distinct);
+            uint32_t *numbers = room_for(e, 1 + record->count);
+            if (!numbers)
+                return;
+            numbers[0] = record->number;
             for (uint32_t k = 0; k < record->count; k++)
-                burin_put_vbr(&e->s, records[items[k]].number);
+                numbers[is_distinct + k] = records[items[k]].number;
+            put_record(e, record->code, numbers, is_distinct + record->count);
         }
     }
     burin_for_items(i, l->names) {
-        put_text(e, BURIN_LLVM_METADATA_NAME, NULL, 0, l->names.items[i].name);
+        put_text(e, BURIN_LLVM_METADATA_NAME, l->names.items[i].name);
         put_record(e, BURIN_LLVM_METADATA_NAMED_NODE,
                    BURIN_LIST(records[l->names.items[i].node].number - 1));
     }
-    burin_leave_block(&e->s, block);
+    burin_bitstream_leave(&e->s, block);
     if (!l->kinds.count)
         return;
-    block = enter(e, METADATA_BLOCK);
+    block = burin_bitstream_enter(&e->s, METADATA_BLOCK);
     burin_for_items(i, l->kinds)
-        put_text(e, BURIN_LLVM_METADATA_KIND, BURIN_LIST(FIRST_KIND + i), l->kinds.items[i]);
-    burin_leave_block(&e->s, block);
+        burin_bitstream_record(&e->s, BURIN_LLVM_METADATA_KIND, BURIN_LIST(FIRST_KIND + i),
+                               l->kinds.items[i]);
+    burin_bitstream_leave(&e->s, block);
 }
 
 static void put_symbol_table(encoder *e)
 {
-    const uint32_t block = enter(e, SYMBOL_TABLE_BLOCK);
+    const uint32_t block = burin_bitstream_enter(&e->s, SYMBOL_TABLE_BLOCK);
     burin_for_items(i, e->l->symbols) {
         const burin_llvm_record *symbol = burin_llvm_constant_at(e->l, e->l->symbols.items[i]);
-        put_text(e, SYMBOL_NAME, &symbol->number, 1, symbol->name);
+        burin_bitstream_record(&e->s, SYMBOL_NAME, &symbol->number, 1, symbol->name);
     }
-    burin_leave_block(&e->s, block);
+    burin_bitstream_leave(&e->s, block);
 }
 
 /* Where a function's instructions have come to. */
@@ -261,28 +265,37 @@ static inline int32_t distance_to(const burin_llvm *l, place here, burin_llvm_va
                                                  : here.number - number_of(l, value));
 }
 
-/* Those that name blocks, or values in other ways than the rest. */
-static void put_irregular(encoder *e, place here, uint32_t code, const uint32_t *operands,
-                          uint32_t count)
+/* Numbers the operands of an instruction that names blocks, or values in other ways than the rest.
+ * Returns how many there are to encode. */
+static uint32_t number_irregular(const burin_llvm *l, place here, uint32_t code, uint32_t *operands,
+                                 uint32_t count)
 {
-    const burin_llvm *l = e->l;
     const uint32_t *blocks = l->block_numbers.items;
-    while (code == BURIN_LLVM_PHI && !operands[count - 2])
-        count -= 2;
-    burin_begin_record(&e->s, code, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t operand = operands[i];
-        if (code == BURIN_LLVM_BRANCH)
-            burin_put_vbr(&e->s, i < 2 ? blocks[operand] : (uint32_t)distance_to(l, here, operand));
-        else if (code == BURIN_LLVM_ALLOCA || i == 0)
-            burin_put_vbr(&e->s, i == 2 ? number_of(l, operand) : operand);
-        else if (i % 2 == 0)
-            burin_put_vbr(&e->s, blocks[operand]);
-        else if (code == BURIN_LLVM_PHI)
-            burin_put_signed_vbr(&e->s, distance_to(l, here, operand));
-        else
-            burin_put_vbr(&e->s,
-                          i == 1 ? (uint32_t)distance_to(l, here, operand) : number_of(l, operand));
+    switch (code) {
+    case BURIN_LLVM_BRANCH:
+        for (uint32_t i = 0; i < count; i++)
+            operands[i] = i < 2 ? blocks[operands[i]] : (uint32_t)distance_to(l, here, operands[i]);
+        return count;
+    case BURIN_LLVM_SWITCH:
+        for (uint32_t i = 1; i < count; i += 2) {
+            operands[i] =
+                i == 1 ? (uint32_t)distance_to(l, here, operands[i]) : number_of(l, operands[i]);
+            operands[i + 1] = blocks[operands[i + 1]];
+        }
+        return count;
+    case BURIN_LLVM_PHI:
+        for (uint32_t i = 1; i < count; i += 2) {
+            if (!operands[i])
+                return i;
+            operands[i] = (uint32_t)burin_bitstream_signed(distance_to(l, here, operands[i]));
+            operands[i + 1] = blocks[operands[i + 1]];
+        }
+        return count;
+    case BURIN_LLVM_ALLOCA:
+        operands[2] = number_of(l, operands[2]);
+        return count;
+    default:
+        return count;
     }
 }
 
@@ -290,21 +303,17 @@ static void put_instructions(encoder *e, const burin_llvm_body *body, uint32_t e
 {
     const burin_llvm *l = e->l;
     place here = {body->results, l->symbols.count + l->constants.used.count};
-    for (const uint32_t *words = l->code.items + body->code; words < l->code.items + end;) {
+    for (uint32_t *words = l->code.items + body->code; words < l->code.items + end;) {
         const uint32_t header = words[0];
         const uint32_t count = words[1];
-        const uint32_t *operands = words + BURIN_LLVM_HEADER_WORDS;
-        const uint32_t first_value = (uint8_t)(header >> BURIN_LLVM_FIRST_VALUE_SHIFT);
         const uint32_t value_count = header >> BURIN_LLVM_VALUE_COUNT_SHIFT;
-        if (value_count) {
-            burin_begin_record(&e->s, (uint8_t)header, count);
-            for (uint32_t i = 0; i < count; i++)
-                burin_put_vbr(&e->s, i - first_value < value_count
-                                         ? (uint32_t)distance_to(l, here, operands[i])
-                                         : operands[i]);
-        } else {
-            put_irregular(e, here, (uint8_t)header, operands, count);
-        }
+        uint32_t *operands = words + BURIN_LLVM_HEADER_WORDS;
+        uint32_t *values = operands + (uint8_t)(header >> BURIN_LLVM_FIRST_VALUE_SHIFT);
+        for (uint32_t i = 0; i < value_count; i++)
+            values[i] = (uint32_t)distance_to(l, here, values[i]);
+        put_record(e, (uint8_t)header, operands,
+                   value_count ? count
+                               : number_irregular(l, here, (uint8_t)header, operands, count));
         here.result += header >> BURIN_LLVM_HAS_RESULT_SHIFT & 1;
         here.number += header >> BURIN_LLVM_HAS_RESULT_SHIFT & 1;
         words = operands + count;
@@ -314,20 +323,20 @@ static void put_instructions(encoder *e, const burin_llvm_body *body, uint32_t e
 static void put_function(encoder *e, const burin_llvm_body *body, const burin_llvm_body *next)
 {
     const burin_llvm *l = e->l;
-    const uint32_t block = enter(e, FUNCTION_BLOCK);
+    const uint32_t block = burin_bitstream_enter(&e->s, FUNCTION_BLOCK);
     put_record(e, BURIN_LLVM_BLOCK_COUNT, &body->block_count, 1);
     put_instructions(e, body, next->code);
     if (body->attachments < next->attachments) {
-        const uint32_t inner = enter(e, ATTACHMENTS_BLOCK);
+        const uint32_t inner = burin_bitstream_enter(&e->s, ATTACHMENTS_BLOCK);
         for (uint32_t i = body->attachments; i < next->attachments; i++) {
             const burin_llvm_attachment *attachment = &l->attachments.items[i];
             put_record(e, BURIN_LLVM_METADATA_ATTACHMENT,
                        BURIN_LIST(attachment->instruction, FIRST_KIND + attachment->kind,
                                   l->metadata.records.items[attachment->node].number - 1));
         }
-        burin_leave_block(&e->s, inner);
+        burin_bitstream_leave(&e->s, inner);
     }
-    burin_leave_block(&e->s, block);
+    burin_bitstream_leave(&e->s, block);
 }
 
 void burin_llvm_encode(burin_llvm *l, const char *triple, const char *layout,
@@ -336,15 +345,15 @@ void burin_llvm_encode(burin_llvm *l, const char *triple, const char *layout,
     if (burin_llvm_failed(l) ||
         !burin_reserve(out->arena, out->bytes, 2048 + 2 * (size_t)l->code.count))
         return;
-    encoder e = {l, {.out = out}};
+    encoder e = {.l = l, .s = {.out = out}};
     number_values(l);
     burin_dxil_put_bytes(out, "BC\xc0\xde", 4);
-    const uint32_t block = burin_enter_block(&e.s, MODULE_BLOCK, BURIN_BITS_OUTER_WIDTH);
+    const uint32_t block = burin_bitstream_enter(&e.s, MODULE_BLOCK);
     put_record(&e, VERSION, BURIN_LIST(RELATIVE_OPERANDS));
     put_attributes(&e);
     put_types(&e);
-    put_text(&e, TRIPLE, NULL, 0, triple);
-    put_text(&e, DATA_LAYOUT, NULL, 0, layout);
+    put_text(&e, TRIPLE, triple);
+    put_text(&e, DATA_LAYOUT, layout);
     for (unsigned wants_functions = 0; wants_functions < 2; wants_functions++)
         burin_for_items(i, l->symbols)
             if (is_function(l, l->symbols.items[i]) == wants_functions)
@@ -356,5 +365,5 @@ void burin_llvm_encode(burin_llvm *l, const char *triple, const char *layout,
     burin_for_items(i, l->bodies)
         put_function(&e, &l->bodies.items[i],
                      i + 1 < l->bodies.count ? &l->bodies.items[i + 1] : &end);
-    burin_leave_block(&e.s, block);
+    burin_bitstream_leave(&e.s, block);
 }

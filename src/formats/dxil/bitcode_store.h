@@ -72,7 +72,8 @@ typedef struct burin_llvm_record {
     burin_llvm_type type;  /* Of a constant. */
     uint32_t start, count; /* Its operands in the pool. */
     uint32_t number;       /* Its place in the encoding, from 1; or 0 while nothing uses it. */
-    const char *name;      /* Of a struct or a symbol; or the text of a string. */
+    burin_llvm_metadata wrapped; /* Of a constant, once there is any. */
+    const char *name;            /* Of a struct or a symbol; or the text of a string. */
 } burin_llvm_record;
 
 typedef struct burin_llvm_table {
@@ -138,6 +139,7 @@ struct burin_llvm {
     uint32_t types_used;
 
     burin_llvm_value small_numbers[BURIN_LLVM_SMALL_NUMBERS]; /* Of type i32, or 0. */
+    burin_llvm_value undefined[BURIN_LLVM_BASIC_TYPES];
 };
 
 /* A value is twice its position among the constants, or one more than twice that among the results.

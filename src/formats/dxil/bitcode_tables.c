@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FIRST_SLOT_COUNT = 64 };
+enum { FIRST_SLOT_COUNT = 128 };
 
 static uint32_t hash_of(const burin_llvm_record *record, const uint32_t *operands)
 {
@@ -30,8 +30,8 @@ static bool is_same(const burin_llvm *l, const burin_llvm_record *held,
 }
 
 /* Adds a record without looking for its equal, and returns its position. */
-static uint32_t add(burin_llvm *l, burin_llvm_table *table, burin_llvm_record record,
-                    const uint32_t *operands)
+static inline uint32_t add(burin_llvm *l, burin_llvm_table *table, burin_llvm_record record,
+                           const uint32_t *operands)
 {
     record.start = l->pool.count;
     if (record.name)
@@ -194,7 +194,11 @@ burin_llvm_value burin_llvm_constant(burin_llvm *l, burin_llvm_type basic_type, 
 
 burin_llvm_value burin_llvm_undef(burin_llvm *l, burin_llvm_type type)
 {
-    return make_constant(l, BURIN_LLVM_CONSTANT_UNDEF, type, NULL, 0);
+    if (type >= BURIN_LLVM_BASIC_TYPES)
+        return make_constant(l, BURIN_LLVM_CONSTANT_UNDEF, type, NULL, 0);
+    if (!l->undefined[type])
+        l->undefined[type] = make_constant(l, BURIN_LLVM_CONSTANT_UNDEF, type, NULL, 0);
+    return l->undefined[type];
 }
 
 burin_llvm_value burin_llvm_aggregate(burin_llvm *l, burin_llvm_type type,
@@ -274,8 +278,11 @@ burin_llvm_metadata burin_llvm_string(burin_llvm *l, const char *text)
 
 burin_llvm_metadata burin_llvm_wrap(burin_llvm *l, burin_llvm_value value)
 {
-    return intern(l, &l->metadata, (burin_llvm_record){BURIN_LLVM_METADATA_VALUE, .count = 1},
-                  &value);
+    burin_llvm_record *constant = burin_llvm_constant_at(l, value);
+    if (!constant->wrapped)
+        constant->wrapped = add(l, &l->metadata,
+                                (burin_llvm_record){BURIN_LLVM_METADATA_VALUE, .count = 1}, &value);
+    return constant->wrapped;
 }
 
 burin_llvm_metadata burin_llvm_node(burin_llvm *l, const burin_llvm_metadata *items, uint32_t count)

@@ -1,84 +1,32 @@
-/* LLVM's bitstream: records of numbers in nested blocks, packed from the lowest bit of each word.
+/* LLVM's bitstream: records of numbers in nested blocks, packed from the lowest bit of each byte.
  */
 #ifndef BURIN_FORMATS_DXIL_BITSTREAM_H
 #define BURIN_FORMATS_DXIL_BITSTREAM_H
 
 #include "formats/dxil/container.h"
 
-/* What a block can hold. A record with an abbreviation starts with that one's number instead. */
-enum {
-    BURIN_BITS_END_BLOCK,
-    BURIN_BITS_ENTER_BLOCK,
-    BURIN_BITS_DEFINE_ABBREVIATION,
-    BURIN_BITS_RECORD,
-    BURIN_BITS_FIRST_ABBREVIATION,
-};
-
-/* The width of those numbers outside all blocks, and in each of ours. */
-enum { BURIN_BITS_OUTER_WIDTH = 2, BURIN_BITS_INNER_WIDTH = 3 };
-
+/* All zeros but for `out` is the start of a stream, which must be at a whole word there. */
 typedef struct burin_bitstream {
     burin_dxil_container *out;
-    uint64_t pending; /* Less than a word, between calls. */
-    unsigned pending_count;
+    uint32_t pending, pending_count; /* The bits of an unfinished byte. */
+    uint32_t depth;
 } burin_bitstream;
 
-/* `value` fits in `width` bits, which are at most 32. */
-static inline void burin_put_bits(burin_bitstream *s, uint32_t value, unsigned width)
-{
-    s->pending |= (uint64_t)value << s->pending_count;
-    s->pending_count += width;
-    if (s->pending_count < 32)
-        return;
-    burin_dxil_put_word(s->out, (uint32_t)s->pending);
-    s->pending >>= 32;
-    s->pending_count -= 32;
-}
+/* Returns what burin_bitstream_leave() needs, to fill in the block's length. */
+uint32_t burin_bitstream_enter(burin_bitstream *s, uint32_t block_id);
+void burin_bitstream_leave(burin_bitstream *s, uint32_t block);
 
-/* A number of any size, five bits at a time. The sixth says that more follow. */
-static inline void burin_put_vbr(burin_bitstream *s, uint64_t value)
-{
-    for (; value >= 32; value >>= 5)
-        burin_put_bits(s, (value & 31) | 32, 6);
-    burin_put_bits(s, (uint32_t)value, 6);
-}
+/* Adds a record of some numbers, and then the characters of `text` unless that is NULL. */
+void burin_bitstream_record(burin_bitstream *s, uint32_t code, const uint32_t *numbers,
+                            uint32_t count, const char *text);
 
-/* The sign goes in the lowest bit. */
-static inline void burin_put_signed_vbr(burin_bitstream *s, int64_t value)
-{
-    burin_put_vbr(s, value < 0 ? (0 - (uint64_t)value) << 1 | 1 : (uint64_t)value << 1);
-}
+/* Adds a record of one number of any size. */
+void burin_bitstream_wide_record(burin_bitstream *s, uint32_t code, uint64_t number);
 
-static inline void burin_align_bits(burin_bitstream *s)
+/* Returns a signed number as records hold it, with the sign in the lowest bit. */
+static inline uint64_t burin_bitstream_signed(int64_t number)
 {
-    burin_put_bits(s, 0, (32 - s->pending_count) % 32);
-}
-
-/* `count` numbers must follow. */
-static inline void burin_begin_record(burin_bitstream *s, uint32_t code, uint32_t count)
-{
-    burin_put_bits(s, BURIN_BITS_RECORD, BURIN_BITS_INNER_WIDTH);
-    burin_put_vbr(s, code);
-    burin_put_vbr(s, count);
-}
-
-/* Returns where the block's contents start. `width` is that of the block around it. */
-static inline uint32_t burin_enter_block(burin_bitstream *s, uint32_t id, unsigned width)
-{
-    burin_put_bits(s, BURIN_BITS_ENTER_BLOCK, width);
-    burin_put_bits(s, id, 8);
-    burin_put_bits(s, BURIN_BITS_INNER_WIDTH, 4);
-    burin_align_bits(s);
-    burin_put_bits(s, 0, 32);
-    return s->out->bytes.count;
-}
-
-/* The word ahead of a block's contents is their length. */
-static inline void burin_leave_block(burin_bitstream *s, uint32_t start)
-{
-    burin_put_bits(s, BURIN_BITS_END_BLOCK, BURIN_BITS_INNER_WIDTH);
-    burin_align_bits(s);
-    burin_dxil_set_word(s->out, start - 4, (s->out->bytes.count - start) / 4);
+    return number < 0 ? (0 - (uint64_t)number) << 1 | 1 : (uint64_t)number << 1;
 }
 
 #endif

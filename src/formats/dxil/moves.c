@@ -33,6 +33,17 @@ static uint32_t start_of_part(burin_dxil_writer *w, burin_ref whole, burin_ref i
     return start;
 }
 
+/* A part shares the row of the whole, which a constant gets when it is first read. */
+static void write_extract(burin_dxil_writer *w, burin_ref inst)
+{
+    const burin_ref whole = burin_arg(w->m, inst, 0);
+    const uint32_t start = start_of_part(w, whole, inst, 1);
+    if (w->rows[whole])
+        w->rows[inst] = w->rows[whole] + start;
+    else
+        copy(w, inst, 0, whole, start, length_of(w, inst));
+}
+
 static void write_construct(burin_dxil_writer *w, burin_ref inst)
 {
     uint32_t next = 0;
@@ -205,7 +216,7 @@ bool burin_dxil_write_move(burin_dxil_writer *w, burin_ref inst)
         write_construct(w, inst);
         return true;
     case BURIN_OP_EXTRACT:
-        copy(w, inst, 0, args[0], start_of_part(w, args[0], inst, 1), length_of(w, inst));
+        write_extract(w, inst);
         return true;
     case BURIN_OP_INSERT:
         copy(w, inst, 0, args[1], 0, length_of(w, inst));

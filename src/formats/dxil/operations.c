@@ -2,8 +2,6 @@
  * an unused declaration is an error. */
 #include "formats/dxil/code.h"
 
-#include <string.h>
-
 enum { MAX_ARGUMENTS = 20, MAX_NAME = 128 };
 
 typedef enum op_class {
@@ -80,7 +78,10 @@ static const char *suffix_of(const burin_dxil_writer *w, burin_llvm_type overloa
 
 static burin_llvm_type basic_type(char letter)
 {
-    return (burin_llvm_type)(strchr(letters, letter) - letters);
+    burin_llvm_type type = 0;
+    while (letters[type] != letter)
+        type++;
+    return type;
 }
 
 /* A resource gives four scalars and a status, and a constant buffer a row of 16 bytes. */

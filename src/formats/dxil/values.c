@@ -1,6 +1,8 @@
 /* The rows of scalars that stand for the IR's values, and the LLVM types of those. */
 #include "formats/dxil/code.h"
 
+#include <string.h>
+
 /* Larger aggregates are in memory by now, or have been split. */
 enum { MAX_ROW_LENGTH = 1 << 12, MAX_NUMBERS = 32 };
 
@@ -40,14 +42,19 @@ uint32_t burin_dxil_row_length(burin_dxil_writer *w, burin_ref type)
     return (uint32_t)length;
 }
 
-static bool add_row(burin_dxil_writer *w, burin_ref value)
+static inline bool add_row(burin_dxil_writer *w, burin_ref value)
 {
-    const uint32_t length = burin_dxil_row_length(w, burin_type_of(w->m, value));
+    const burin_ref type = burin_type_of(w->m, value);
+    const uint32_t length =
+        burin_is_scalar(burin_info(w->m, type)) ? 1 : burin_dxil_row_length(w, type);
     if (burin_failed(w->m) || !burin_reserve(w->m->scratch, w->scalars, length))
         return false;
     w->rows[value] = w->scalars.count;
-    for (uint32_t i = 0; i < length; i++)
-        w->scalars.items[w->scalars.count++] = 0;
+    if (length == 1)
+        w->scalars.items[w->scalars.count] = 0;
+    else
+        memset(w->scalars.items + w->scalars.count, 0, length * sizeof *w->scalars.items);
+    w->scalars.count += length;
     return true;
 }
 

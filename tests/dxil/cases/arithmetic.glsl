@@ -177,3 +177,9 @@ void main() {
     putl(l(0) * l(1)); putl(l(0) / l(1)); putl(abs(l(0)));
     put(float(l(0))); put(unpackDouble2x32(double(l(0))));
 }
+
+// ---- A shader that names an infinity has no fast arithmetic
+// GIVEN: 1.0, 2.0
+// GIVES: -inf
+// CHECK-NOT: {{fadd|fsub|fmul}} fast
+void main() { put((f(0) < f(1) ? uintBitsToFloat(0xff800000u) : f(0)) * f(1) + f(0)); }

@@ -167,3 +167,41 @@ void main() {
     put(subgroupShuffle(SELF, 7 - SELF)); put(subgroupShuffleXor(SELF, 5)); put(SELF == 0 ? 0 : below);
     put(subgroupQuadSwapVertical(SELF)); put(subgroupQuadBroadcast(SELF, 3)); put(subgroupBroadcast(SELF, 6));
 }
+
+// ---- Each shared array keeps its own type, so halves need no atomics
+// GIVEN: 1, 2.5
+// GIVES: 2.5, 7, 5.0
+// CHECK-DAG: addrspace(3) global [6 x half]
+// CHECK-DAG: addrspace(3) global [4 x i64]
+// CHECK-DAG: addrspace(3) global [3 x double]
+// CHECK-NOT: atomicrmw and
+shared float16_t halves[2][3];
+shared uint64_t counts[4];
+shared double wide[3];
+void main() {
+    halves[1][u(0)] = float16_t(f(1)); counts[u(0)] = 3ul; wide[u(0)] = 2.0 * f(1);
+    barrier();
+    atomicAdd(counts[1], 4ul);
+    barrier();
+    put(float(halves[u(0)][1])); put(uint(counts[u(0)])); put(float(wide[1]));
+}
+
+// ---- A shared array of mixed widths is an array of words
+// GIVEN: 1, 300, -2
+// GIVES: 300, -2, 44, 9
+// CHECK: addrspace(3) global [{{[0-9]+}} x i32]
+struct Mixed { uint16_t small; int8_t tiny; uint8_t other; uint64_t large; };
+shared Mixed mixed[2];
+void main() {
+    mixed[u(0)].small = uint16_t(u(1)); mixed[u(0)].tiny = int8_t(u(2));
+    mixed[u(0)].other = uint8_t(u(1)); mixed[u(0)].large = 9ul << 32;
+    barrier();
+    put(uint(mixed[1].small)); put(int(mixed[1].tiny)); put(uint(mixed[1].other));
+    put(uint(mixed[1].large >> 32));
+}
+
+// ---- An index may be negative before a constant is added to it
+// GIVEN: -3, 11
+// GIVES: 11
+shared uint cells[8];
+void main() { cells[int(u(0)) + 5] = u(1); barrier(); put(cells[2]); }
