@@ -41,6 +41,9 @@ static burin_target *make_target(char **words)
     burin_target *target = NULL;
     if (burin_target_create(NULL, name, &target) != BURIN_OK)
         fail("cannot make the target", name);
+    /* The host runs no preamble, and has no subgroups for the optional optimisations to use. */
+    burin_target_set(target, "optimizations", "none");
+    burin_target_set(target, "preamble_size", "0");
     for (; *words; words += 2)
         if (!words[1] || burin_target_set(target, words[0], words[1]) != BURIN_OK)
             fail("cannot set the key", words[0]);
