@@ -82,6 +82,14 @@ static bool is_decorated_number(const burin_module *m, burin_ref type)
                                               burin_op_of(m, type) == BURIN_OP_TYPE_VOID);
 }
 
+static const char *cooperative_fault(const burin_module *m, burin_ref type)
+{
+    const char *fault = fixed_operands_fault(m, type, 0);
+    for (uint32_t i = 1; !fault && i < burin_arg_count(m, type); i++)
+        fault = unless(is_integer_scalar(m, burin_arg(m, type, i)), "its sizes must be integers");
+    return fault;
+}
+
 static const char *type_fault(const burin_module *m, burin_ref type)
 {
     _Static_assert(BURIN_MAX_TYPE_DEPTH == 512, "the message gives the limit");
@@ -118,6 +126,10 @@ static const char *type_fault(const burin_module *m, burin_ref type)
         return unless(!burin_has_flag(m, type, BURIN_RECURSIVE) || burin_arg_count(m, type) == 1 ||
                           burin_op_of(m, burin_arg(m, type, 1)) == BURIN_OP_TYPE_STRUCT,
                       "a recursive pointer points to a struct");
+    case BURIN_OP_TYPE_COOPERATIVE_MATRIX_KHR:
+    case BURIN_OP_TYPE_COOPERATIVE_MATRIX_NV:
+    case BURIN_OP_TYPE_VECTOR_ID_EXT:
+        return cooperative_fault(m, type);
     default:
         return fixed_operands_fault(m, type, 0);
     }

@@ -112,11 +112,11 @@ static bool reload(burin_context *context, bool as_text)
     return true;
 }
 
-static void translate(burin_context *context, bool is_thorough)
+static void translate(burin_context *context, burin_language language, bool is_thorough)
 {
-    burin_translation text;
+    burin_translation out;
     burin_options *options = options_for(is_thorough);
-    check_step(context, burin_translate_held(context, options, BURIN_LANGUAGE_WGSL, NULL, &text),
+    check_step(context, burin_translate_held(context, options, language, NULL, &out),
                "translating");
     burin_options_destroy(options);
 }
@@ -152,5 +152,6 @@ void exercise_module(burin_context *context, size_t variety)
         return;
     expect_valid(context, "validating what was optimised");
     if (check_step(context, burin_store_spirv(context, &words, &count), "writing"))
-        translate(context, variety % 5 == 0);
+        translate(context, variety % 11 % 2 ? BURIN_LANGUAGE_DXIL : BURIN_LANGUAGE_WGSL,
+                  variety % 5 == 0);
 }

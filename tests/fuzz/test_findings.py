@@ -66,6 +66,11 @@ class Findings(unittest.TestCase):
         with self.assertRaisesRegex(tools.ToolError, f"^burin: <stdin>: .*{message}.*\nexit 1 "):
             optimised(module)
 
+    def test_a_type_in_place_of_a_size(self):
+        matrix = "@m: ptr<Private, cooperative_matrix_khr<f32, 3, 16, 16, {}>> = var"
+        optimised(text(matrix.format("2")))
+        self.assert_refused(text(matrix.format("u32")), "its sizes must be integers")
+
     def test_the_frames_of_these_tests_are_good(self):
         for module in (text(), assembled()):
             self.assertTrue(optimised(sealed(optimised(module, "--emit=binary"))))

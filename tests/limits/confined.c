@@ -4,6 +4,7 @@
 #include <burin/ir.h>
 #include <burin/link.h>
 #include <burin/target.h>
+#include <burin/translate.h>
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -83,7 +84,8 @@ static burin_status transform(burin_ir *ir, const char *step)
     return status;
 }
 
-static void link_alone(job *j, burin_ir *ir)
+/* Links or translates it as a pipeline of one stage. */
+static void use_alone(job *j, burin_ir *ir, bool links)
 {
     const void *words = NULL;
     size_t size = 0;
@@ -95,7 +97,10 @@ static void link_alone(job *j, burin_ir *ir)
     burin_context *context = burin_context_create(&j->allocator);
     burin_pipeline *pipeline = burin_pipeline_create(NULL);
     burin_pipeline_add(pipeline, NULL, words, size / sizeof(uint32_t), NULL);
-    const burin_status status = burin_link(context, NULL, pipeline);
+    burin_translation container;
+    const burin_status status =
+        links ? burin_link(context, NULL, pipeline)
+              : burin_translate_pipeline(context, NULL, BURIN_LANGUAGE_DXIL, pipeline, &container);
     print_outcome(status, burin_context_message(context));
     burin_pipeline_destroy(pipeline);
     burin_context_destroy(context);
@@ -126,8 +131,8 @@ static void take_step(job *j, burin_ir *ir, burin_ir *copy, const char *step)
         return;
     }
     burin_status status = burin_ir_load(ir, j->bytes, j->size);
-    if (!status && strcmp(step, "link") == 0) {
-        link_alone(j, ir);
+    if (!status && (strcmp(step, "link") == 0 || strcmp(step, "dxil") == 0)) {
+        use_alone(j, ir, strcmp(step, "link") == 0);
         return;
     }
     if (status || strcmp(step, "load") == 0) {

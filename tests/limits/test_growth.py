@@ -53,7 +53,9 @@ class VariablesAndEdges(Growth):
                 for target in ("scalar", "vec4"):
                     lowered = self.convert(source, "lower", f"--target={target}", name="out.birb")
                     self.assertLess(lowered.stat().st_size, 3 * size)
-                self.assert_fits(source, 16, ["-O", "-Os", "link", "scalar"])
+                container = self.convert(source, "translate", "--to=dxil", name="out.dxil")
+                self.assertLess(container.stat().st_size, 3 * size)
+                self.assert_fits(source, 16, ["-O", "-Os", "link", "scalar", "dxil"])
                 self.assert_fits(source, 48, ["portable", "vec4"])
 
     def test_what_stays_in_memory_computes_the_same(self):

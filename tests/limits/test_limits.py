@@ -20,7 +20,9 @@ DECORATION_GROUP, GROUP_DECORATE, USER_SEMANTIC, DECORATE_STRING = 73, 74, 5635,
 
 PORTABLE_STEPS = ("text", "binary", "spirv", "-O", "-Os", "link", "portable")
 # These may refuse a value that no machine could hold.
-MACHINE_STEPS = ("scalar", "vec4")
+MACHINE_STEPS = ("scalar", "vec4", "dxil")
+# Direct3D has no device addresses, and no shared memory in a fragment shader.
+WITHOUT_DXIL = (*PORTABLE_STEPS, "scalar", "vec4")
 
 STRUCT = "struct {{ $t{i} }}"
 PAIR = "struct {{ $t{i}, $t{i} }}"
@@ -154,7 +156,7 @@ class Nesting(Confined):
         self.assert_works(shapes.chain_of_calls(5000), megabytes=64)
         self.assert_works(shapes.chain_of_values(10000), megabytes=64)
         self.assert_works(shapes.chain_of_constants(20000), megabytes=64)
-        self.assert_works(shapes.chain_of_pointers(10000), megabytes=64)
+        self.assert_works(shapes.chain_of_pointers(10000), WITHOUT_DXIL, 64)
 
     def test_inlining_stops_at_its_budget(self):
         self.assert_works(shapes.tree_of_calls(60), ["-O", "-Os"])
@@ -168,7 +170,7 @@ class TypeDepth(Confined):
     def test_at_the_limit(self):
         steps = (*PORTABLE_STEPS, *MACHINE_STEPS, "verify")
         self.assert_works(shapes.deep_structs(TYPE_DEPTH), steps)
-        self.assert_works(shapes.deep_arrays(TYPE_DEPTH, "Workgroup"), steps)
+        self.assert_works(shapes.deep_arrays(TYPE_DEPTH, "Workgroup"), (*WITHOUT_DXIL, "verify"))
         self.assert_works(shapes.deep_constant(TYPE_DEPTH), PORTABLE_STEPS)
         self.assert_works(shapes.as_input(STRUCT, TYPE_DEPTH - 1), steps)
         self.assert_works(shapes.as_buffer("struct {{ $t{i} [Offset(0)] }}", TYPE_DEPTH - 1), steps)

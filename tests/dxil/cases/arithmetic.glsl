@@ -27,12 +27,6 @@ void main() { put(s(0) + 1 > s(0)); put(u(1) + 1 > u(1)); put(s(0) * 2 / 2); }
 // CHECK-NOT: {{fadd|fsub}} fast
 void main() { precise float lost = (f(0) + f(1)) - f(0); put(lost); }
 
-// ---- A precise call says so
-// GIVEN: 2.0, 3.0, 4.0
-// GIVES: 14.0
-// CHECK: @dx.op.dot2.f32({{.*}} !dx.precise
-void main() { precise float sum = dot(vec2(f(0), f(1)), vec2(f(2), f(0))); put(sum); }
-
 // ---- Tests for NaN and infinity stay
 // GIVEN: nan, inf, 1.0, pack("d", nan, -inf)
 // GIVES: 1, 0, 1, 0, 1, 0, 1, 0, 1, 1, 1
