@@ -1,7 +1,7 @@
 /* Finds the elements that a stage needs: those that it declares for the next stage, whether or not
  * it writes them, and those that it reads. */
 #include "formats/dxil/signature.h"
-#include "ir/capabilities.h"
+#include "ir/ops_seen.h"
 
 burin_dxil_key burin_dxil_key_of_location(uint32_t location, uint32_t flags)
 {
@@ -197,7 +197,7 @@ uint32_t burin_dxil_stream_of(const burin_module *m, burin_ref emit)
 void burin_dxil_survey(const burin_module *m, burin_dxil_interface *io)
 {
     const uint32_t model = burin_entry_model(m, burin_find_declaration(m, BURIN_OP_ENTRY_POINT));
-    const bool has_weights = burin_find_capability(m, BURIN_CAPABILITY_FRAGMENT_BARYCENTRIC_KHR);
+    const bool has_weights = burin_may_contain_category(m, BURIN_CATEGORY_BARYCENTRIC);
     burin_for_declared(ref, m, BURIN_OP_INTERFACE_SLOT)
         note_declaration(m, model, ref, io);
     burin_for_functions(func, m)

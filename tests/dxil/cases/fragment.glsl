@@ -108,5 +108,5 @@ layout(binding = 0) coherent buffer Log { uint first, second; };
 void main() { first++; memoryBarrier(); second++; }
 
 // ---- Points have no coordinates
-// ERROR: PointCoord
+// ERROR: case.frag:8: .*built-in
 void main() { colour = gl_PointCoord.xyxy; }
