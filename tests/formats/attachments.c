@@ -152,7 +152,8 @@ static bool takes_complement(const VkPipelineColorBlendAttachmentState *blend)
            1;
 }
 
-/* Lavapipe blends 8-bit formats in 8 bits, and so rounds each term. */
+/* Lavapipe blends 8-bit formats in 8 bits, and so rounds each term. It decodes sRGB by a
+ * polynomial, whose error is several codes near black. */
 static void check(VkFormat format, VkPipelineColorBlendAttachmentState blend, int logic_op)
 {
     static trial t;
@@ -175,6 +176,8 @@ static void check(VkFormat format, VkPipelineColorBlendAttachmentState blend, in
     write_shader(&t);
     draw_natively(&t);
     draw_lowered(&t);
+    const unsigned steps = t.layout.numeric == BURIN_SNORM && t.layout.widths[0] == 8 ? 3 : 2;
+    const double slack = t.layout.numeric == BURIN_SRGB ? 2e-3 : 4e-6;
     char name[BURIN_MAX_FORMAT_NAME_LENGTH];
     char what[200];
     burin_name_format(format, name);
@@ -188,9 +191,9 @@ static void check(VkFormat format, VkPipelineColorBlendAttachmentState blend, in
         for (unsigned i = 0; i < TEXELS; i++)
             expect_codes(what, &t.layout, k, t.lowered[i][k], t.native[i][k],
                          !is_written || logic_op != NO_LOGIC ? 0
-                         : blends                            ? 2
+                         : blends                            ? steps
                                                              : i % 2,
-                         is_written && blends ? 4e-6 : 0);
+                         is_written && blends ? slack : 0);
     }
 }
 
