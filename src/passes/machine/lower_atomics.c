@@ -40,9 +40,12 @@ static burin_ref update(burin_builder *b, const atomic *a, burin_atomic operatio
     return ref;
 }
 
+/* An image of floats takes only exchanges, so there it swaps zero for zero. */
 static burin_ref read_bits(burin_builder *b, const atomic *a)
 {
-    return update(b, a, BURIN_ATOMIC_IOR, burin_const_null(b->m, a->bits), 0);
+    const burin_ref zero = burin_const_null(b->m, a->bits);
+    return update(b, a, BURIN_ATOMIC_IOR, zero,
+                  burin_is_integer(burin_value_info(b->m, a->inst)) ? 0 : zero);
 }
 
 /* The atomics of a helper invocation do nothing and give any value, so it must not wait for one. */
