@@ -84,7 +84,7 @@ static burin_llvm_value binary(const scalar_op *s, burin_llvm_binary_op op, buri
 static burin_llvm_value compare(const scalar_op *s, burin_llvm_predicate predicate,
                                 burin_llvm_value b)
 {
-    return burin_llvm_compare(s->w->llvm, predicate, s->args[0], b, false);
+    return burin_llvm_compare(s->w->llvm, predicate, s->args[0], b);
 }
 
 /* The validator refuses a few operations on a constant infinity, so they get it from a bitcast. */
@@ -179,7 +179,7 @@ static burin_llvm_value write_float_test(const scalar_op *s, bool wants_nan)
     if (wants_nan)
         return compare(s, BURIN_LLVM_FUNE, s->args[0]);
     return burin_llvm_compare(s->w->llvm, BURIN_LLVM_FOEQ, write_call(s, BURIN_DX_FABS),
-                              constant_like(s, infinity), false);
+                              constant_like(s, infinity));
 }
 
 /* Returns 0 if DXIL has no such operation. */

@@ -190,7 +190,7 @@ burin_llvm_block burin_llvm_current_block(const burin_llvm *l);
 burin_llvm_value burin_llvm_binary(burin_llvm *l, burin_llvm_binary_op op, burin_llvm_value a,
                                    burin_llvm_value b, bool fast);
 burin_llvm_value burin_llvm_compare(burin_llvm *l, burin_llvm_predicate predicate,
-                                    burin_llvm_value a, burin_llvm_value b, bool fast);
+                                    burin_llvm_value a, burin_llvm_value b);
 /* Returns `value` itself if it has that type. */
 burin_llvm_value burin_llvm_cast(burin_llvm *l, burin_llvm_cast_op op, burin_llvm_value value,
                                  burin_llvm_type type);

@@ -111,11 +111,10 @@ burin_llvm_value burin_llvm_binary(burin_llvm *l, burin_llvm_binary_op op, burin
 }
 
 burin_llvm_value burin_llvm_compare(burin_llvm *l, burin_llvm_predicate predicate,
-                                    burin_llvm_value a, burin_llvm_value b, bool fast)
+                                    burin_llvm_value a, burin_llvm_value b)
 {
     assert(burin_llvm_failed(l) || burin_llvm_type_of(l, a) == burin_llvm_type_of(l, b));
-    return add(l, BURIN_LLVM_COMPARE, BURIN_LLVM_I1, 2, (const uint32_t[]){a, b, predicate, FAST},
-               fast && predicate < BURIN_LLVM_EQ ? 4 : 3);
+    return add(l, BURIN_LLVM_COMPARE, BURIN_LLVM_I1, 2, BURIN_LIST(a, b, predicate));
 }
 
 burin_llvm_value burin_llvm_cast(burin_llvm *l, burin_llvm_cast_op op, burin_llvm_value value,

@@ -20,7 +20,7 @@ static burin_llvm_value query(burin_dxil_writer *w, burin_dx_op op)
 static burin_llvm_value compare_with_zero(burin_dxil_writer *w, burin_llvm_predicate predicate,
                                           burin_llvm_value word)
 {
-    return burin_llvm_compare(w->llvm, predicate, word, burin_dxil_i32(w, 0), false);
+    return burin_llvm_compare(w->llvm, predicate, word, burin_dxil_i32(w, 0));
 }
 
 burin_llvm_value burin_dxil_sample_index(burin_dxil_writer *w)

@@ -191,7 +191,7 @@ static void stay_in_loop(flow *f, burin_llvm_block exit)
     const burin_llvm_value zero = burin_dxil_i32(f->w, 0);
     const burin_llvm_value loaded =
         burin_llvm_load(l, burin_llvm_element(l, f->w->break_condition, &zero, 1));
-    const burin_llvm_value always = burin_llvm_compare(l, BURIN_LLVM_EQ, loaded, zero, false);
+    const burin_llvm_value always = burin_llvm_compare(l, BURIN_LLVM_EQ, loaded, zero);
     burin_llvm_branch_if(l, always, exit,
                          add_edge(f, burin_peer(f->m, burin_top(f->loops).marker), 0));
 }

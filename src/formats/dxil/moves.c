@@ -90,7 +90,7 @@ static burin_llvm_value is_index(burin_dxil_writer *w, burin_llvm_value index, u
 {
     const burin_llvm_value constant =
         burin_llvm_constant(w->llvm, burin_llvm_type_of(w->llvm, index), number);
-    return burin_llvm_compare(w->llvm, BURIN_LLVM_EQ, index, constant, false);
+    return burin_llvm_compare(w->llvm, BURIN_LLVM_EQ, index, constant);
 }
 
 static void write_extract_dynamic(burin_dxil_writer *w, burin_ref inst)
@@ -158,7 +158,7 @@ static void write_narrowing_bitcast(burin_dxil_writer *w, burin_ref inst, burin_
                                     burin_llvm_type to)
 {
     const unsigned bits = burin_llvm_bits(to);
-    const uint32_t parts = burin_llvm_bits(from) / bits;
+    const uint32_t parts = length_of(w, inst) / length_of(w, burin_arg(w->m, inst, 0));
     burin_llvm_value whole = 0;
     for (uint32_t i = 0; i < length_of(w, inst); i++) {
         const burin_llvm_value source = burin_dxil_arg(w, inst, 0, i / parts);
@@ -185,9 +185,9 @@ static void write_bitcast(burin_dxil_writer *w, burin_ref inst)
     const burin_ref source = burin_arg(w->m, inst, 0);
     const burin_llvm_type from = burin_dxil_type_of(w, source);
     const burin_llvm_type to = burin_dxil_type_of(w, inst);
-    const uint32_t parts = burin_llvm_bits(to) / burin_llvm_bits(from);
     if (burin_failed(w->m))
         return;
+    const uint32_t parts = length_of(w, source) / length_of(w, inst);
     if (!parts) {
         write_narrowing_bitcast(w, inst, from, to);
         return;

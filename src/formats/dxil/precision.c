@@ -63,7 +63,9 @@ bool burin_dxil_is_precise(const burin_dxil_writer *w, burin_ref inst)
     const burin_module *m = w->m;
     if (burin_has_flag(m, inst, BURIN_EXACT | BURIN_INVARIANT))
         return burin_is(m, inst, BURIN_HAS_TYPE);
-    if (!burin_op_table[burin_op_of(m, inst)].signature)
+    const burin_op op = burin_op_of(m, inst);
+    if (!burin_op_table[op].signature &&
+        burin_category_of(op) != BURIN_CATEGORY_SUBGROUP_ARITHMETIC)
         return false;
     return w->is_all_precise || (burin_at(m, inst)->decorations &&
                                  burin_is_decorated(m, inst, BURIN_DECORATION_FP_FAST_MATH_MODE));

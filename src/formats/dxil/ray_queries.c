@@ -83,7 +83,7 @@ static void choose_query(burin_dxil_writer *w, burin_ref object)
     burin_llvm_value chosen = queries[0];
     for (uint32_t i = 1; i < count; i++) {
         const burin_llvm_value is_this = burin_llvm_compare(
-            w->llvm, BURIN_LLVM_EQ, burin_dxil_arg(w, object, 0, 0), burin_dxil_i32(w, i), false);
+            w->llvm, BURIN_LLVM_EQ, burin_dxil_arg(w, object, 0, 0), burin_dxil_i32(w, i));
         chosen = burin_llvm_select(w->llvm, is_this, queries[i], chosen);
     }
     burin_dxil_set(w, object, 0, chosen);

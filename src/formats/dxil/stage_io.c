@@ -83,7 +83,7 @@ static burin_llvm_value read_corner(burin_dxil_writer *w, address at, burin_llvm
                                                        at.row, at.column, burin_dxil_i8(w, i));
         chosen = chosen ? burin_llvm_select(w->llvm,
                                             burin_llvm_compare(w->llvm, BURIN_LLVM_EQ, corner,
-                                                               burin_dxil_i32(w, i), false),
+                                                               burin_dxil_i32(w, i)),
                                             value, chosen)
                         : value;
     }

@@ -347,7 +347,7 @@ bool burin_dxil_write_texture_op(burin_dxil_writer *w, burin_ref inst)
     if (op == BURIN_OP_IMAGE_SPARSE_TEXELS_RESIDENT) {
         burin_dxil_set(w, inst, 0,
                        burin_llvm_compare(w->llvm, BURIN_LLVM_NE, burin_dxil_arg(w, inst, 0, 0),
-                                          burin_dxil_i32(w, 0), false));
+                                          burin_dxil_i32(w, 0)));
         return true;
     }
     if (!is_atomic && !is_query && burin_category_of(op) != BURIN_CATEGORY_IMAGE_ACCESS)

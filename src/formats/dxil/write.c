@@ -218,7 +218,7 @@ static bool try_model(burin_module *m, const burin_dxil_request *request, const 
         burin_dxil_refuse(&w, "burin does not write DXIL for this stage");
     if (!stage || burin_failed(m) || !burin_reserve(m->scratch, w.scalars, m->count))
         return true;
-    w.scalars.items[w.scalars.count++] = 0;
+    burin_push(m->scratch, w.scalars, 0);
     if (burin_dxil_has_workgroups(&w))
         set_workgroup_size(&w, sides);
     set_wave_size(&w);
