@@ -86,6 +86,8 @@ def compare(trial, data, bound):
         key = f"{result.set:.0f}.{result.binding:.0f}.{result.item:.0f}"
         if result.kind not in (BUFFER, IMAGE):
             continue
+        if key not in bound:
+            raise UnsupportedError("burin-predict does not bind an image that only atomics use")
         after = bound[key]["bytes"]
         at, changed = locate(result, bound[key])
         expected[key][changed] = after[changed]

@@ -1,6 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_samplerless_texture_functions : require
+#extension GL_EXT_shader_atomic_float : require
 #include "words.glsl"
 #define AT vec2(f(0), f(1))
 // GIVEN: 0.5, 0.25
@@ -94,6 +95,16 @@ void main() { vec4 old = imageLoad(a, ivec2(0)); imageStore(b, ivec2(0), old); i
 // CHECK: UAV{{.*}}2darray
 layout(binding = 2, r32ui) uniform uimageCubeArray cubes;
 void main() { put(imageAtomicAdd(cubes, ivec3(1, 1, 7), 1)); put(imageSize(cubes).z); }
+
+// ---- Atomics on an image of floats
+// BIND: "0.2": texture((2, 2), lambda x, y, *_: (x + 0.5, 0, 0, 0))
+// LEAVES: "0.2": [0.5, 0, 0, 0, 1.5 + 45 * 0.25, 0, 0, 0, 7.0]
+layout(local_size_x = 10) in;
+layout(binding = 2, r32f) uniform image2D sums;
+void main() {
+    imageAtomicAdd(sums, ivec2(1, 0), gl_LocalInvocationIndex * 0.25);
+    imageAtomicExchange(sums, ivec2(0, 1), 7.0);
+}
 
 // ---- Texel buffers
 // BIND: "0.2": texture((5,), lambda x, *_: (x, 2 * x, 0, 0)), "0.3": texture((3,), lambda *_: (1, 0, 0, 0))
