@@ -156,6 +156,14 @@ burin_overlap burin_compare_paths(const burin_module *m, const burin_path *a, co
     return a->length < b->length ? BURIN_CONTAINS : BURIN_INSIDE;
 }
 
+burin_lead burin_lead_of(const burin_module *m, const burin_path *path)
+{
+    if (path->length - 1 >= BURIN_MAX_PATH_LENGTH ||
+        burin_op_of(m, burin_pointee_of(m, path->root)) != BURIN_OP_TYPE_STRUCT)
+        return (burin_lead){0};
+    return (burin_lead){path->root, burin_at(m, path->indices[0])->bits.low};
+}
+
 burin_overlap burin_compare_pointers(const burin_module *m, burin_ref a, burin_ref b)
 {
     burin_path paths[2];

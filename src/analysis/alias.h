@@ -52,6 +52,20 @@ burin_overlap burin_compare_pointers(const burin_module *m, burin_ref a, burin_r
 /* True if `index` is a constant with the value `wanted`. */
 bool burin_is_index_of(const burin_module *m, burin_ref index, uint32_t wanted);
 
+/* The start of a path, which is small enough to keep, and tells most members of one block apart. */
+typedef struct burin_lead {
+    burin_ref root; /* 0 if the path does not start with a member of a struct. */
+    uint32_t member;
+} burin_lead;
+
+burin_lead burin_lead_of(const burin_module *m, const burin_path *path);
+
+/* True only if the paths are disjoint. */
+static inline bool burin_leads_apart(burin_lead a, burin_lead b)
+{
+    return a.root == b.root && a.member != b.member;
+}
+
 /* Splits an index into a value and a constant addend, which it stores in `*offset`. Returns the
  * value, or 0 if the index is constant. */
 burin_ref burin_split_index(const burin_module *m, burin_ref index, uint64_t *offset);

@@ -26,7 +26,8 @@ typedef struct sweep {
     bool drops_constructs, narrows, narrows_vectors;
     burin_demand demand;
     uint32_t narrowed_vectors;
-    bool changed, has_forwards, has_shrunk_aggregates, has_aggregate_loads, has_large_choices;
+    bool changed, has_forwards, has_shrunk_aggregates;
+    bool has_aggregate_loads, has_partial_loads, has_large_choices;
 } sweep;
 
 static bool is_dead(const burin_module *m, burin_ref ref)
@@ -187,6 +188,11 @@ static void narrow(sweep *s, burin_ref ref)
         s->has_large_choices = burin_is_large(m, burin_type_of(m, ref));
 }
 
+static bool is_aggregate_load(const burin_module *m, burin_ref ref)
+{
+    return burin_op_of(m, ref) == BURIN_OP_LOAD && burin_is_aggregate(m, burin_type_of(m, ref));
+}
+
 static void sweep_function(sweep *s, burin_ref func)
 {
     burin_module *m = s->m;
@@ -200,8 +206,10 @@ static void sweep_function(sweep *s, burin_ref func)
             s->c->live_count++;
             if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE || op == BURIN_OP_CONSTRUCT)
                 sweep_gather(s, ref);
-            else if (op == BURIN_OP_LOAD && burin_is_aggregate(m, burin_type_of(m, ref)))
+            else if (is_aggregate_load(m, ref))
                 s->has_aggregate_loads = true;
+            else if (op == BURIN_OP_EXTRACT && is_aggregate_load(m, burin_arg(m, ref, 0)))
+                s->has_partial_loads = true;
             else if (op == BURIN_OP_VAR)
                 m->may_have_locals = true;
             else if (s->narrows)
@@ -242,7 +250,7 @@ static bool eliminate(sweep s)
         sweep_function(&s, func);
     burin_for_functions(func, m)
         s.has_shrunk_aggregates |=
-            s.narrows && s.has_aggregate_loads && burin_shrink_aggregate_loads(s.c, func);
+            s.narrows && s.has_partial_loads && burin_shrink_aggregate_loads(s.c, func);
     s.changed |= !burin_failed(m) && undeclare_dead_variables(m);
     if (s.has_aggregate_loads && s.has_large_choices && burin_split_choices(m)) {
         burin_shrink_loads_again(s.c);

@@ -54,7 +54,8 @@ static bool can_load_member(const burin_module *m, burin_ref extract)
            burin_info(m, type).kind != BURIN_CLASS_OTHER;
 }
 
-static void collect_uses(const burin_pass_context *c, burin_ref ref)
+/* Adds `ref` to `parts` if it takes a member of a load that may be split. */
+static void collect_uses(const burin_pass_context *c, burin_ref ref, burin_refs *parts)
 {
     const burin_module *m = c->m;
     burin_for_args(arg, m, ref) {
@@ -65,6 +66,8 @@ static void collect_uses(const burin_pass_context *c, burin_ref ref)
                        load->mark < MAX_COST && (load->mark == 1 || !c->prefers_small);
         load->mark =
             is_part ? load->mark + burin_cost_of_moving(m, burin_type_of(m, ref), MAX_COST) : 0;
+        if (is_part)
+            burin_push(m->scratch, *parts, ref);
     }
 }
 
@@ -121,10 +124,10 @@ static void describe_members(burin_module *m, burin_ref debug, burin_ref first_n
 bool burin_shrink_aggregate_loads(burin_pass_context *c, burin_ref func)
 {
     burin_module *m = c->m;
-    burin_refs loads = {0};
+    burin_refs loads = {0}, parts = {0};
     burin_for_body(ref, m, func) {
         if (loads.count && burin_op_of(m, ref) != BURIN_OP_DEBUG)
-            collect_uses(c, ref);
+            collect_uses(c, ref, &parts);
         burin_at(m, ref)->mark = is_aggregate_load(m, ref) && burin_push(m->scratch, loads, ref);
     }
     burin_for_items(i, loads) {
@@ -134,10 +137,10 @@ bool burin_shrink_aggregate_loads(burin_pass_context *c, burin_ref func)
     }
     const burin_ref first_new = m->count;
     bool changed = false;
-    burin_for_insts(ref, m, loads.count ? loads.items[0] : 0, 0) {
-        const burin_ref whole = burin_op_of(m, ref) == BURIN_OP_EXTRACT ? burin_arg(m, ref, 0) : 0;
-        if (is_shrunk(m, whole)) {
-            load_member(m, ref, whole);
+    burin_for_items(i, parts) {
+        const burin_ref whole = burin_arg(m, parts.items[i], 0);
+        if (is_shrunk(m, whole) && !burin_failed(m)) {
+            load_member(m, parts.items[i], whole);
             changed = true;
         }
     }

@@ -20,6 +20,13 @@ typedef struct burin_rule_permissions {
     uint8_t integer_widths, float_widths; /* The widths that it may compute with. */
 } burin_rule_permissions;
 
+/* The latest answers of range analysis, by component. Rules in one leaf ask of the same value. */
+typedef struct burin_recent_ranges {
+    burin_ref integer, real;
+    burin_bounds bounds;
+    unsigned facts;
+} burin_recent_ranges;
+
 /* The state of one walk. */
 typedef struct burin_algebra {
     burin_phase phase;
@@ -29,6 +36,7 @@ typedef struct burin_algebra {
     burin_rule_permissions permissions;
     unsigned depth, fuel;
     burin_outlines outlines;
+    burin_recent_ranges ranges[BURIN_MAX_COMPONENTS];
 
     burin_ref body;  /* Of the last function for which a rule needed use counts. */
     bool has_counts; /* For that function. */

@@ -36,15 +36,23 @@ static bool compute_operation(const burin_match *match, const burin_term *term, 
     return is_sure;
 }
 
+static burin_bounds bounds_of(const burin_match *match, burin_ref value, unsigned component)
+{
+    burin_recent_ranges *recent = &match->algebra->ranges[component];
+    if (recent->integer != value)
+        recent->bounds = burin_bounds_of(match->m, value, component);
+    recent->integer = value;
+    return recent->bounds;
+}
+
 /* Evaluates a bound from range analysis. Returns false if nothing is known, so that the rule does
  * not fire. */
 static bool compute_bound(const burin_match *match, const burin_term *term, burin_view *view)
 {
     const burin_view *of = &match->variables[burin_term_operand(term, 0)->code];
     for (unsigned i = 0; i < view->count; i++) {
-        const burin_bounds bounds = of->source
-                                        ? burin_bounds_of(match->m, of->source, of->components[i])
-                                        : (burin_bounds){of->values[i], of->values[i]};
+        const burin_bounds bounds = of->source ? bounds_of(match, of->source, of->components[i])
+                                               : (burin_bounds){of->values[i], of->values[i]};
         if (bounds.most == burin_truncate_bits(UINT64_MAX, view->bits))
             return false;
         view->values[i] = term->form == BURIN_FORM_MOST ? bounds.most : bounds.may_set;

@@ -39,10 +39,19 @@ static bool match_marks(const burin_module *m, unsigned marks, const burin_view 
            !(marks & BURIN_MARK_NOT_SIGN && (op == BURIN_OP_FSIGN || op == BURIN_OP_SIGNUM));
 }
 
-static bool match_facts(const burin_module *m, unsigned wanted, const burin_view *view)
+static unsigned facts_of(const burin_match *match, burin_ref value, unsigned component)
+{
+    burin_recent_ranges *recent = &match->algebra->ranges[component];
+    if (recent->real != value)
+        recent->facts = burin_float_facts_of(match->m, value, component);
+    recent->real = value;
+    return recent->facts;
+}
+
+static bool match_facts(const burin_match *match, unsigned wanted, const burin_view *view)
 {
     for (unsigned i = 0; i < view->count; i++) {
-        unsigned facts = view->source ? burin_float_facts_of(m, view->source, view->components[i])
+        unsigned facts = view->source ? facts_of(match, view->source, view->components[i])
                                       : burin_facts_of_bits(view->bits, view->values[i]);
         if (wanted & ~facts)
             return false;
@@ -172,7 +181,7 @@ static bool match_term(burin_match *match, const burin_term *term, place at)
 {
     return match_type(match, term, at.view) && match_marks(match->m, term->marks, at.view) &&
            match_form(match, term, at) &&
-           (!term->facts || match_facts(match->m, term->facts, at.view));
+           (!term->facts || match_facts(match, term->facts, at.view));
 }
 
 bool burin_view_operands(burin_match *match)

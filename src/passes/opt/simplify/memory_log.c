@@ -75,7 +75,7 @@ bool burin_look_back(burin_lookback *look)
         look->index = look->next;
         look->found = w->accesses.items[look->index - 1];
         look->next = look->found.previous;
-        if (!look->found.pointer)
+        if (!look->found.pointer || burin_leads_apart(look->found.lead, look->lead))
             continue;
         burin_find_path(w->m, look->found.pointer, &look->found_path);
         look->overlap = burin_compare_paths(w->m, &look->found_path, &look->path);
@@ -126,9 +126,11 @@ burin_ref burin_insert_components(burin_walk *w, burin_ref before, burin_ref vec
     return vector;
 }
 
-static void log_access(burin_walk *w, const burin_path *path, burin_access access)
+static void log_access(const burin_lookback *look, burin_access access)
 {
-    uint32_t *chain = chain_of(w, path);
+    burin_walk *w = look->w;
+    uint32_t *chain = chain_of(w, &look->path);
+    access.lead = look->lead;
     access.previous = *chain;
     if (!burin_push(w->m->scratch, w->accesses, access))
         return;
@@ -159,6 +161,7 @@ static bool start_look(burin_walk *w, burin_ref ref, burin_lookback *look)
     bool is_fixed = look->path.mode & FIXED_MODES;
     look->w = w;
     look->ref = ref;
+    look->lead = burin_lead_of(w->m, &look->path);
     look->next = *chain_of(w, &look->path);
     look->horizon = is_fixed ? 0 : *horizon_of(w, look->path.mode);
     look->steps = 0;
@@ -207,7 +210,7 @@ burin_ref burin_log_load(burin_walk *w, burin_ref load)
     burin_ref known = w->sub_passes & BURIN_COPY_PROP_VARS ? burin_recall_value(&look) : 0;
     /* A scalar in constant memory has no members to forward, and GVN finds equal loads of it. */
     if (!known && !(look.path.mode & FIXED_MODES && burin_is_scalar(burin_value_info(m, load))))
-        log_access(w, &look.path, (burin_access){.pointer = burin_arg(m, load, 0), .value = load});
+        log_access(&look, (burin_access){.pointer = burin_arg(m, load, 0), .value = load});
     return known;
 }
 
@@ -226,8 +229,7 @@ void burin_log_store(burin_walk *w, burin_ref store)
     }
     if (w->sub_passes & BURIN_DEAD_WRITES)
         w->changed |= burin_remove_overwritten(&look);
-    log_access(w, &look.path,
-               (burin_access){.pointer = burin_arg(m, store, 0),
-                              .value = burin_arg(m, store, 1),
-                              .store = store});
+    log_access(&look, (burin_access){.pointer = burin_arg(m, store, 0),
+                                     .value = burin_arg(m, store, 1),
+                                     .store = store});
 }

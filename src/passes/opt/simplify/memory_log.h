@@ -11,6 +11,7 @@ typedef struct burin_lookback {
     burin_walk *w;
     burin_ref ref;
     burin_path path;
+    burin_lead lead;
     uint32_t next, horizon; /* Nothing at or before the horizon can be relied on. */
     unsigned steps;
 

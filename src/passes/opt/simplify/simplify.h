@@ -8,6 +8,7 @@
 #ifndef BURIN_PASSES_OPT_SIMPLIFY_SIMPLIFY_H
 #define BURIN_PASSES_OPT_SIMPLIFY_SIMPLIFY_H
 
+#include "analysis/alias.h"
 #include "ir/ir.h"
 #include "passes/context.h"
 
@@ -98,6 +99,7 @@ typedef struct burin_access {
     burin_ref value;   /* 0 once that is out of scope. */
     burin_ref store;   /* 0 for a load. */
     uint32_t previous; /* In its chain, from 1. */
+    burin_lead lead;
 } burin_access;
 
 typedef struct burin_chain {
