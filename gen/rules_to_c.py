@@ -35,6 +35,10 @@ MOVE_OPERATIONS = {"vec": "BURIN_OP_CONSTRUCT", "lane": "BURIN_OP_EXTRACT"}
 PREAMBLE = '/* Generated from the .rules files. */\n#include "passes/opt/algebra/rules.h"\n'
 TESTED_OPERANDS = 3
 PREFILTER_KEYS = 15
+KEYED_OPERANDS = 2
+# A tree repeats a variant in every branch that it does not care about. Past this many entries, a
+# node is a leaf instead, and leaves the remaining operands to the prefilter.
+LARGEST_NODE = 150
 # What patterns match these as. burin_rule_op() says the same.
 MATCHED_AS = {"INSERT": "CONSTRUCT", "SHUFFLE": "CONSTRUCT", "VECTOR_TIMES_SCALAR": "FMUL"}
 
@@ -99,9 +103,9 @@ class Keys:
         ranked = [key for key, _ in (deep + Counter(map(key_of, outer))).most_common() if key]
         codes = dict.fromkeys(["BURIN_OP_CONST", *ranked])
         self.numbers = {code: number for number, code in enumerate(codes, 1)}
-        varying = [code for code in codes if code in deep and code != "BURIN_OP_CONST"]
-        self.bits = dict.fromkeys(codes, 0) | {"BURIN_OP_CONST": 1}
-        self.bits |= {code: 2 << i % (PREFILTER_KEYS - 1) for i, code in enumerate(varying)}
+        self.bits = {
+            code: 2 << (i - 1) % (PREFILTER_KEYS - 1) if i else 1 for i, code in enumerate(codes)
+        }
 
     def rows(self) -> list[str]:
         alike = {
@@ -116,11 +120,13 @@ def prefilter(pattern: Term, rule: Rule, keys: Keys) -> str:
     places: list[tuple[Term, int, int]] = []
     for i, operand in enumerate(pattern.operands[:TESTED_OPERANDS]):
         places.append((operand, 1, i))
+        if key := key_of(operand):
+            found.add(f"BURIN_PREFILTER_OWN_KEYS({keys.bits[key]:#x})")
         if operand.form == "literal" and (number := prefilter_number(operand, rule)):
             found.add(f"BURIN_PREFILTER_NUMBER({i}, {number})")
         for inner in inside(operand):
             places.append((inner, 2, i))
-            if key := key_of(inner):
+            if i < KEYED_OPERANDS and (key := key_of(inner)):
                 found.add(f"BURIN_PREFILTER_KEYS_IN({i}, {keys.bits[key]:#x})")
     for (first, depth, i), (second, other_depth, j) in itertools.combinations(places, 2):
         if first.form == second.form == "variable" and first.name == second.name and i != j:
@@ -266,8 +272,9 @@ class Compiler:
         """A variant that does not care about an operand goes down every branch of its test."""
         if not candidates:
             return 0
+        leaf = ["BURIN_LEAF", len(candidates), *(index for index, _ in candidates)]
         if operand == TESTED_OPERANDS:
-            return self.node("BURIN_LEAF", len(candidates), *(index for index, _ in candidates))
+            return self.node(*leaf)
 
         def branch(key: str | None) -> int:
             return self.tree([c for c in candidates if c[1][operand] in (key, None)], operand + 1)
@@ -276,6 +283,8 @@ class Compiler:
         keys = sorted({key for _, wanted in candidates if (key := wanted[operand])}, key=number)
         if not keys:
             return branch(None)
+        if operand and len(keys) * sum(not c[1][operand] for c in candidates) > LARGEST_NODE:
+            return self.node(*leaf)
         edges = [word for key in keys for word in (number(key), branch(key))]
         return self.node(operand, len(keys), *edges, branch(None))
 

@@ -5,14 +5,16 @@ file(READ src/calls.ts text)
 string(REGEX MATCHALL "\n  [a-z][a-z_]*\\(" exports "${text}")
 list(TRANSFORM exports REPLACE "\n  (.*)\\(" "LINKER:--export=\\1")
 
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS omitted.c)
+file(READ omitted.c text)
+string(REGEX MATCHALL "\nOMIT\\([a-z]*, [a-z0-9_]*" wraps "${text}")
+list(TRANSFORM wraps REPLACE ".* " "LINKER:--wrap=")
+
 add_executable(burin_wasm omitted.c)
 target_link_libraries(burin_wasm PRIVATE burin_objects)
 set_target_properties(burin_wasm PROPERTIES OUTPUT_NAME burin SUFFIX .wasm)
 target_link_options(burin_wasm PRIVATE -mexec-model=reactor LINKER:--strip-all,--compress-relocations
-  LINKER:--wrap=burin_prepare_for_machine,--wrap=burin_lower_to_machine
-  LINKER:--wrap=burin_lower_all_texturing,--wrap=burin_lower_fixed_functions
-  LINKER:--wrap=burin_lower_for_d3d12,--wrap=burin_start_dxil,--wrap=burin_write_dxil_stages
-  LINKER:--wrap=burin_lower_math_classes ${exports})
+  ${wraps} ${exports})
 
 # Pages download it, so size comes before speed.
 target_compile_options(burin_objects PUBLIC -Oz -flto -msign-ext -mbulk-memory)

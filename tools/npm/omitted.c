@@ -1,69 +1,76 @@
 /* Stands in for the parts of the library that the package has no use for, so that the linker drops
- * them. The package writes only SPIR-V and WGSL, and neither can express machine level. */
+ * them. The package writes only SPIR-V and WGSL, and no browser needs the lowerings for small GPUs.
+ */
 #include "ir/ir.h"
 #include "pipeline/orders.h"
 #include "pipeline/translation_job.h"
 
 /* The linker sends calls of NAME to __wrap_NAME. */
-void burin_omit_preparation(burin_pass_context *c) __asm__("__wrap_burin_prepare_for_machine");
-void burin_omit_lowering(burin_pass_context *c) __asm__("__wrap_burin_lower_to_machine");
-void burin_omit_d3d12(burin_pass_context *c) __asm__("__wrap_burin_lower_for_d3d12");
-bool burin_omit_dxil(burin_translation_job *j) __asm__("__wrap_burin_start_dxil");
-void burin_omit_dxil_stages(const burin_translation_job *j, burin_reflection *root,
-                            burin_translation *out) __asm__("__wrap_burin_write_dxil_stages");
-bool burin_omit_math(burin_pass_context *c,
-                     uint32_t classes) __asm__("__wrap_burin_lower_math_classes");
-bool burin_omit_texturing(burin_pass_context *c,
-                          const void *options) __asm__("__wrap_burin_lower_all_texturing");
-void burin_omit_fixed_functions(burin_pass_context *c) __asm__(
-    "__wrap_burin_lower_fixed_functions");
+#define OMIT(result, name, ...)                                                                    \
+    result omit_##name(__VA_ARGS__) __asm__("__wrap_" #name);                                      \
+    result omit_##name(__VA_ARGS__)
 
-void burin_omit_fixed_functions(burin_pass_context *c)
+static bool refuse_machine_level(burin_pass_context *c)
 {
-    burin_fail_unsupported(c->m, "the package leaves out the lowerings of fixed functions; use the "
-                                 "command or the C library for them");
+    return burin_fail_unsupported(c->m, "the target is at machine level, which SPIR-V cannot "
+                                        "express; use the command or the C library for it");
 }
 
-bool burin_omit_texturing(burin_pass_context *c, const void *options)
+static bool refuse(burin_pass_context *c, const char *pass)
 {
-    (void)options;
-    burin_omit_fixed_functions(c);
-    return false;
+    return burin_fail_unsupported(c->m,
+                                  "the target needs %s, which the package leaves out; use "
+                                  "the command or the C library for it",
+                                  pass);
 }
 
-bool burin_omit_math(burin_pass_context *c, uint32_t classes)
-{
-    (void)classes;
-    return burin_fail_unsupported(c->m, "the package leaves out the classes of lower-math; use the "
-                                        "command or the C library for them");
-}
-
-void burin_omit_preparation(burin_pass_context *c)
+OMIT(void, burin_prepare_for_machine, burin_pass_context *c)
 {
     (void)c;
 }
 
-void burin_omit_lowering(burin_pass_context *c)
+OMIT(void, burin_lower_to_machine, burin_pass_context *c)
 {
-    burin_fail_unsupported(c->m, "the target is at machine level, which SPIR-V cannot express; "
-                                 "use the command or the C library for it");
+    refuse_machine_level(c);
 }
 
-void burin_omit_d3d12(burin_pass_context *c)
+OMIT(void, burin_lower_for_d3d12, burin_pass_context *c)
 {
-    burin_omit_lowering(c);
+    refuse_machine_level(c);
 }
 
-bool burin_omit_dxil(burin_translation_job *j)
+OMIT(bool, burin_start_dxil, burin_translation_job *j)
 {
-    burin_omit_lowering(j->passes[0]);
-    return false;
+    return refuse_machine_level(j->passes[0]);
 }
 
-void burin_omit_dxil_stages(const burin_translation_job *j, burin_reflection *root,
-                            burin_translation *out)
+OMIT(void, burin_write_dxil_stages, const burin_translation_job *j, burin_reflection *root,
+     burin_translation *out)
 {
     (void)root;
     (void)out;
-    burin_omit_lowering(j->passes[0]);
+    refuse_machine_level(j->passes[0]);
+}
+
+OMIT(void, burin_lower_fixed_functions, burin_pass_context *c)
+{
+    refuse(c, "the lowerings of fixed functions");
+}
+
+OMIT(bool, burin_lower_all_texturing, burin_pass_context *c, const void *options)
+{
+    (void)options;
+    return refuse(c, "the options of lower-tex");
+}
+
+OMIT(bool, burin_lower_math_classes, burin_pass_context *c, uint32_t classes)
+{
+    (void)classes;
+    return refuse(c, "the classes of lower-math");
+}
+
+OMIT(bool, burin_lower_image_formats, burin_pass_context *c, const void *options)
+{
+    (void)options;
+    return refuse(c, "lower-image-formats");
 }

@@ -131,7 +131,9 @@ uint64_t burin_prefilter_bits(const burin_outline operands[BURIN_PREFILTER_OPERA
     uint32_t outer = 0, inner = 0, outer_twice = 0, inner_twice = 0;
     for (unsigned i = 0; i < BURIN_PREFILTER_OPERANDS && operands[i].is_known; i++) {
         const uint32_t value = UINT32_C(1) << operands[i].value_bit;
-        bits |= BURIN_PREFILTER_KEYS_IN(i, operands[i].inner_keys);
+        bits |= BURIN_PREFILTER_OWN_KEYS(burin_key_bits[operands[i].key]);
+        if (i < BURIN_KEYED_OPERANDS)
+            bits |= BURIN_PREFILTER_KEYS_IN(i, operands[i].inner_keys);
         if (operands[i].key == BURIN_CONSTANT_KEY)
             bits |= BURIN_PREFILTER_NUMBER(i, operands[i].number);
         outer_twice |= outer & value;

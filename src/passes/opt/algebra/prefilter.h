@@ -9,16 +9,19 @@
 
 #include "ir/module.h"
 
-enum { BURIN_PREFILTER_OPERANDS = 3, BURIN_PREFILTER_KEYS = 15 };
+enum { BURIN_PREFILTER_OPERANDS = 3, BURIN_KEYED_OPERANDS = 2, BURIN_PREFILTER_KEYS = 15 };
 
 enum burin_number { BURIN_ZERO, BURIN_ONE, BURIN_MINUS_ONE, BURIN_OTHER_NUMBER, BURIN_NUMBERS };
 
 /* Operand i is such a number. Zero has either sign. */
 #define BURIN_PREFILTER_NUMBER(i, number) (UINT64_C(1) << (BURIN_NUMBERS * (i) + (number)))
 
-/* The operands of operand i have keys with these of burin_key_bits. */
+/* The operands of operand i, one of the first two, have keys with these of burin_key_bits. */
 #define BURIN_PREFILTER_KEYS_IN(i, bits)                                                           \
     ((uint64_t)(bits) << (BURIN_NUMBERS * BURIN_PREFILTER_OPERANDS + BURIN_PREFILTER_KEYS * (i)))
+
+/* The same for the root's own operands, which a tree may be too large to test. */
+#define BURIN_PREFILTER_OWN_KEYS(bits) BURIN_PREFILTER_KEYS_IN(BURIN_KEYED_OPERANDS, bits)
 
 /* One value occurs twice, at depths that add up to this: from 2, for two operands of the root, to
  * 4. The second says that the value is no constant. */

@@ -116,7 +116,7 @@ extern const burin_term burin_terms[];            /* Item 0 is unused. */
 extern const uint16_t burin_term_operands[];
 extern const burin_rule_literal burin_rule_literals[];
 extern const uint16_t burin_rule_nodes[];
-/* By operation: its key. And by key: its bit in the prefilter, if a pattern has it that deep. */
+/* By operation: its key. And by key: its bit in the prefilter. */
 enum { BURIN_CONSTANT_KEY = 1 };
 extern const uint8_t burin_rule_keys[BURIN_OP_COUNT];
 extern const uint16_t burin_key_bits[];
