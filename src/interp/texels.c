@@ -1,9 +1,12 @@
 /* Converts in doubles, by the formulas of Vulkan's specification. */
 #include "interp/texels.h"
 
+#include "ir/arith/transcendental.h"
+
 #include <math.h>
 
 #define HALF BURIN_SCALAR(BURIN_CLASS_FLOAT, 2)
+#define DOUBLE BURIN_SCALAR(BURIN_CLASS_FLOAT, 8)
 
 enum { SMALL_EXPONENT_BITS = 5, LEAST_EXPONENT = -14, HALF_SIGN = 0x8000 };
 
@@ -24,6 +27,13 @@ static double nearest(double real)
     return real - remainder(real, 1);
 }
 
+/* The C library's pow() differs between hosts. */
+static double raised(double base, double exponent)
+{
+    const double log = burin_to_real(DOUBLE, burin_binary_log(burin_from_real(DOUBLE, base)));
+    return burin_to_real(DOUBLE, burin_power_of_two(burin_from_real(DOUBLE, log * exponent)));
+}
+
 static double small_float_code(double real, unsigned bits)
 {
     const int digits = (int)bits - SMALL_EXPONENT_BITS;
@@ -32,7 +42,9 @@ static double small_float_code(double real, unsigned bits)
         return infinity + (isnan(real) != 0);
     if (real <= 0)
         return 0;
-    const int power = ilogb(real) < LEAST_EXPONENT ? LEAST_EXPONENT : ilogb(real);
+    int power = LEAST_EXPONENT;
+    while (real >= ldexp(2, power))
+        power++;
     return fmin(ldexp(power - LEAST_EXPONENT, digits) + nearest(ldexp(real, digits - power)),
                 infinity - 1);
 }
@@ -50,7 +62,7 @@ static double code_of_real(burin_numeric_format numeric, unsigned bits, double r
             fmin(fmax(real, burin_is_twos_complement(numeric) ? -largest - 1 : 0), largest));
     real = fmin(fmax(real, numeric == BURIN_SNORM ? -1 : 0), 1);
     if (numeric == BURIN_SRGB)
-        real = real <= 0.0031308 ? real * 12.92 : 1.055 * pow(real, 1 / 2.4) - 0.055;
+        real = real <= 0.0031308 ? real * 12.92 : 1.055 * raised(real, 1 / 2.4) - 0.055;
     /* The product is rounded to a float first, as a shader's is. */
     return nearest(burin_to_real(BURIN_F32, burin_from_real(BURIN_F32, real * largest)));
 }
@@ -94,7 +106,7 @@ static double real_of_code(burin_numeric_format numeric, unsigned bits, uint64_t
     const double real = fmax(whole / largest_code(numeric, bits), -1);
     return numeric != BURIN_SRGB ? real
            : real <= 0.04045     ? real / 12.92
-                                 : pow((real + 0.055) / 1.055, 2.4);
+                                 : raised((real + 0.055) / 1.055, 2.4);
 }
 
 burin_cell burin_value_of_code(const burin_texel_layout *layout, unsigned channel, burin_cell code)

@@ -91,6 +91,11 @@ static burin_pipeline *create_pipeline(void)
     RETRY(burin_pipeline_set_alpha_blend(pipeline, 0, BURIN_BLEND_ONE, BURIN_BLEND_ONE,
                                          BURIN_BLEND_MAX));
     RETRY(burin_pipeline_set_logic_op(pipeline, false, BURIN_LOGIC_XOR));
+    for (uint32_t i = 0; i < MANY_SETTINGS; i++)
+        RETRY(burin_pipeline_set_texture_parameter(pipeline, 1, i, BURIN_PARAMETER_MAG_FILTER, 1));
+    RETRY(burin_pipeline_set_clip_planes(pipeline, 0, 0));
+    RETRY(burin_pipeline_set_clip_distances(pipeline, 0));
+    RETRY(burin_pipeline_set_clip_location(pipeline, 30));
     RETRY(burin_pipeline_set_samples(pipeline, 1));
     RETRY(burin_pipeline_set_tessellation(pipeline, BURIN_TESSELLATION_INPUT_VERTICES, 3));
     RETRY(burin_pipeline_set_payload_size(pipeline, 0));
@@ -193,20 +198,28 @@ static void reflecting(void **state)
     fail_each_allocation(map_and_reflect, 0);
 }
 
-static uint64_t translate(size_t unused)
+static uint64_t translate(size_t which)
 {
-    (void)unused;
+    const burin_language language = (burin_language)which;
     burin_pipeline *pipeline = create_pipeline();
     burin_context *context = NULL;
+    burin_shader *shader = NULL;
     burin_translation out[2];
     const burin_reflection *tree = NULL;
     const module *input = &modules[FRAGMENT];
     RETRY(MADE(context = burin_context_create(&allocator)));
-    RETRY(burin_translate(context, NULL, BURIN_LANGUAGE_WGSL, input->words, input->count, out));
+    RETRY(burin_translate(context, NULL, language, input->words, input->count, out));
     uint64_t digest = digest_of(0, out->bytes, out->size);
-    RETRY(burin_translate_pipeline(context, NULL, BURIN_LANGUAGE_WGSL, pipeline, out));
+    RETRY(burin_shader_create(context, NULL, input->words, input->count, &shader));
+    RETRY(burin_translate_shader(context, NULL, language, shader, NULL, out));
+    digest = digest_of(digest, out->bytes, out->size);
+    RETRY(burin_translate_pipeline(context, NULL, language, pipeline, out));
     RETRY(burin_reflect_output(context, &tree));
     digest = digest_of_tree(digest_of(digest, out->bytes, out->size), tree);
+    if (language == BURIN_LANGUAGE_DXIL)
+        RETRY(burin_root_signature(context, out));
+    digest = digest_of(digest, out->bytes, out->size);
+    burin_shader_destroy(shader);
     burin_context_destroy(context);
     burin_pipeline_destroy(pipeline);
     return digest;
@@ -215,7 +228,8 @@ static uint64_t translate(size_t unused)
 static void translating(void **state)
 {
     (void)state;
-    fail_each_allocation(translate, 0);
+    fail_each_allocation(translate, BURIN_LANGUAGE_WGSL);
+    fail_each_allocation(translate, BURIN_LANGUAGE_DXIL);
 }
 
 static burin_ir *create_ir(void)
