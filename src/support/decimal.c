@@ -38,24 +38,34 @@ static void multiply_add(natural *n, uint32_t factor, uint64_t carry)
         n->limbs[n->count++] = (uint32_t)carry;
 }
 
+/* Returns the largest power of `base` that fits a limb, up to `*power`, and takes it from that. */
+static uint32_t take_factor(uint32_t base, int *power)
+{
+    if (base == 2) {
+        const int bits = *power < 31 ? *power : 31;
+        *power -= bits;
+        return UINT32_C(1) << bits;
+    }
+    uint64_t factor = 1;
+    for (; *power > 0 && factor * base <= UINT32_MAX; --*power)
+        factor *= base;
+    return (uint32_t)factor;
+}
+
 static void multiply_by_power(natural *n, uint32_t base, int power)
 {
-    while (power > 0) {
-        uint32_t factor = 1;
-        for (; power > 0 && factor <= UINT32_MAX / base; power--)
-            factor *= base;
-        multiply_add(n, factor, 0);
-    }
+    while (power > 0)
+        multiply_add(n, take_factor(base, &power), 0);
 }
 
 /* Returns the remainder. */
-static uint32_t divide_by_ten(natural *n)
+static inline uint32_t divide(natural *n, uint32_t divisor)
 {
     uint64_t rest = 0;
     for (int i = n->count - 1; i >= 0; i--) {
         rest = rest << 32 | n->limbs[i];
-        n->limbs[i] = (uint32_t)(rest / 10);
-        rest %= 10;
+        n->limbs[i] = (uint32_t)(rest / divisor);
+        rest %= divisor;
     }
     if (n->count && !n->limbs[n->count - 1])
         n->count--;
@@ -126,8 +136,8 @@ static uint64_t to_binary(burin_float_format format, const decimal *number)
     multiply_by_power(&n, 10, exponent);
     multiply_by_power(&n, 2, shift);
     bool inexact = number->inexact;
-    for (int i = exponent; i < 0; i++)
-        inexact |= divide_by_ten(&n) != 0;
+    for (int power = -exponent; power > 0;)
+        inexact |= divide(&n, take_factor(10, &power)) != 0;
     return round_binary(format, &n, -shift, inexact);
 }
 
@@ -203,7 +213,7 @@ static void to_decimal(burin_float_format format, uint64_t magnitude, decimal *n
 
     int first = MAX_DIGITS;
     while (n.count)
-        number->digits[--first] = (char)('0' + divide_by_ten(&n));
+        number->digits[--first] = (char)('0' + divide(&n, 10));
     number->count = MAX_DIGITS - first;
     number->exponent = power < 0 ? power : 0;
     memmove(number->digits, number->digits + first, (size_t)number->count);

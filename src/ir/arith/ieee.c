@@ -1,6 +1,7 @@
 /* Software floating point. Each primitive unpacks its operands to one wide form, computes there,
  * and rounds in pack(). Bits that fall off the end of the wide form stick to its last one, which is
- * all that rounding needs to know of them. */
+ * all that rounding needs to know of them. The wide form is passed by pointer, since copying it
+ * just after its fields were written stalls the processor. */
 #include "ir/arith/ieee.h"
 
 typedef enum category { ZERO, FINITE, INFINITE, NOT_A_NUMBER } category;
@@ -80,63 +81,66 @@ static wide_float unpack(burin_float_state *state, burin_format format, uint64_t
 }
 
 /* Of a FINITE number, keeping its value but for the bits that stick. */
-static wide_float shift_right(wide_float x, int count)
+static inline void shift_right(wide_float *x, int count)
 {
-    x.exponent += count;
+    uint64_t high = x->high;
+    uint64_t low = x->low;
+    x->exponent += count;
     for (int rounds = 0; count >= 64 && rounds < 2; rounds++, count -= 64) {
-        x.low = x.high | (x.low != 0);
-        x.high = 0;
+        low = high | (low != 0);
+        high = 0;
     }
     if (count > 0 && count < 64) {
-        x.low = x.high << (64 - count) | x.low >> count | (x.low << (64 - count) != 0);
-        x.high >>= count;
+        low = high << (64 - count) | low >> count | (low << (64 - count) != 0);
+        high >>= count;
     }
-    return x;
+    x->high = high;
+    x->low = low;
 }
 
 /* Does the fraction in `low` take `high` up to the next whole number, rounding to nearest? */
-static bool is_nearer_above(wide_float x)
+static bool is_nearer_above(const wide_float *x)
 {
-    return x.low > BURIN_TOP_BIT || (x.low == BURIN_TOP_BIT && (x.high & 1));
+    return x->low > BURIN_TOP_BIT || (x->low == BURIN_TOP_BIT && (x->high & 1));
 }
 
-static void widen_span(burin_float_state *state, wide_float x)
+static void widen_span(burin_float_state *state, const wide_float *x)
 {
-    int lowest = x.exponent - burin_leading_zeros(x.high & (0 - x.high));
-    if (!state->has_span || x.exponent > state->highest)
-        state->highest = x.exponent;
+    int lowest = x->exponent - burin_leading_zeros(x->high & (0 - x->high));
+    if (!state->has_span || x->exponent > state->highest)
+        state->highest = x->exponent;
     if (!state->has_span || lowest < state->lowest)
         state->lowest = lowest;
     state->has_span = true;
 }
 
 /* The magnitude of a FINITE number, which is beyond the format's largest if it overflows. */
-static uint64_t round_magnitude(burin_float_state *state, burin_format format, wide_float x)
+static uint64_t round_magnitude(burin_float_state *state, burin_format format, wide_float *x)
 {
     int bias = burin_float_bias(format);
-    int biased = x.exponent + bias;
+    int biased = x->exponent + bias;
     if (biased > 2 * bias + 1)
         return UINT64_MAX;
     bool tiny = biased < 1;
-    x = shift_right(x, 63 - format.fraction_bits + (tiny ? 1 - biased : 0));
+    shift_right(x, 63 - format.fraction_bits + (tiny ? 1 - biased : 0));
     uint64_t significand =
-        x.high + (state->rounding == BURIN_TO_NEAREST_EVEN && is_nearer_above(x));
-    if (x.low)
+        x->high + (state->rounding == BURIN_TO_NEAREST_EVEN && is_nearer_above(x));
+    if (x->low)
         state->rounded |= burin_format_set(format);
     if (!tiny) /* The leading bit, and a carry out of it, add to the exponent. */
         return ((uint64_t)(biased - 1) << format.fraction_bits) + significand;
 
-    state->left_range |= x.low != 0;
+    state->left_range |= x->low != 0;
     if (significand)
         state->denormals |= burin_format_set(format);
     return significand;
 }
 
-static uint64_t pack(burin_float_state *state, burin_format format, wide_float x)
+static uint64_t pack(burin_float_state *state, burin_format format, wide_float *x)
 {
     uint64_t limit = first_special(format);
-    uint64_t magnitude = x.is == ZERO ? 0 : limit;
-    if (x.is == FINITE) {
+    uint64_t magnitude = x->is == ZERO ? 0 : limit;
+    if (x->is == FINITE) {
         widen_span(state, x);
         magnitude = round_magnitude(state, format, x);
         if (magnitude >= limit) {
@@ -145,68 +149,70 @@ static uint64_t pack(burin_float_state *state, burin_format format, wide_float x
             magnitude = limit - (state->rounding == BURIN_TOWARD_ZERO);
         }
     }
-    if (x.is != NOT_A_NUMBER && !burin_float_is_nan(format, magnitude))
-        return with_sign(format, x.negative, magnitude);
+    if (x->is != NOT_A_NUMBER && !burin_float_is_nan(format, magnitude))
+        return with_sign(format, x->negative, magnitude);
     state->made_nan = true;
     return limit | (UINT64_C(1) << format.fraction_bits) / 2;
 }
 
-static wide_float sum(wide_float a, wide_float b)
+/* Changes its operands. */
+static wide_float sum(wide_float *a, wide_float *b)
 {
-    bool opposed = a.negative != b.negative;
-    if (a.is == NOT_A_NUMBER || b.is == NOT_A_NUMBER ||
-        (a.is == INFINITE && b.is == INFINITE && opposed))
+    bool opposed = a->negative != b->negative;
+    if (a->is == NOT_A_NUMBER || b->is == NOT_A_NUMBER ||
+        (a->is == INFINITE && b->is == INFINITE && opposed))
         return special(NOT_A_NUMBER, false);
-    if (a.is == ZERO && b.is == ZERO)
-        return special(ZERO, a.negative && b.negative);
-    if (a.is != FINITE || b.is != FINITE)
-        return a.is > b.is ? a : b;
+    if (a->is == ZERO && b->is == ZERO)
+        return special(ZERO, a->negative && b->negative);
+    if (a->is != FINITE || b->is != FINITE)
+        return a->is > b->is ? *a : *b;
 
-    bool b_is_larger = a.exponent != b.exponent ? b.exponent > a.exponent
-                       : a.high != b.high       ? b.high > a.high
-                                                : b.low > a.low;
-    wide_float large = shift_right(b_is_larger ? b : a, 1); /* Room for a carry. */
-    wide_float small = b_is_larger ? a : b;
-    small = shift_right(small, large.exponent - small.exponent);
+    bool b_is_larger = a->exponent != b->exponent ? b->exponent > a->exponent
+                       : a->high != b->high       ? b->high > a->high
+                                                  : b->low > a->low;
+    wide_float *large = b_is_larger ? b : a;
+    wide_float *small = b_is_larger ? a : b;
+    shift_right(large, 1); /* Room for a carry. */
+    shift_right(small, large->exponent - small->exponent);
 
-    uint64_t low = opposed ? large.low - small.low : large.low + small.low;
-    uint64_t high = opposed ? large.high - small.high - (large.low < small.low)
-                            : large.high + small.high + (low < large.low);
-    return normalize(large.negative && (high || low), large.exponent - 63, high, low);
+    uint64_t low = opposed ? large->low - small->low : large->low + small->low;
+    uint64_t high = opposed ? large->high - small->high - (large->low < small->low)
+                            : large->high + small->high + (low < large->low);
+    return normalize(large->negative && (high || low), large->exponent - 63, high, low);
 }
 
 /* Exact, for numbers that come from unpack(). */
-static wide_float product(wide_float a, wide_float b)
+static wide_float product(const wide_float *a, const wide_float *b)
 {
-    bool negative = a.negative != b.negative;
-    category max = a.is > b.is ? a.is : b.is;
-    if (a.is == ZERO || b.is == ZERO)
+    bool negative = a->negative != b->negative;
+    category max = a->is > b->is ? a->is : b->is;
+    if (a->is == ZERO || b->is == ZERO)
         return special(max > FINITE ? NOT_A_NUMBER : ZERO, negative);
     if (max != FINITE)
         return special(max, negative);
-    return normalize(negative, a.exponent + b.exponent - 62, burin_high_product(a.high, b.high),
-                     a.high * b.high);
+    return normalize(negative, a->exponent + b->exponent - 62, burin_high_product(a->high, b->high),
+                     a->high * b->high);
 }
 
-static wide_float quotient(wide_float a, wide_float b)
+static wide_float quotient(const wide_float *a, const wide_float *b)
 {
-    bool negative = a.negative != b.negative;
-    if (a.is == NOT_A_NUMBER || b.is == NOT_A_NUMBER || (a.is == b.is && a.is != FINITE))
+    bool negative = a->negative != b->negative;
+    if (a->is == NOT_A_NUMBER || b->is == NOT_A_NUMBER || (a->is == b->is && a->is != FINITE))
         return special(NOT_A_NUMBER, false);
-    if (a.is != b.is)
-        return special(a.is > b.is ? INFINITE : ZERO, negative);
+    if (a->is != b->is)
+        return special(a->is > b->is ? INFINITE : ZERO, negative);
 
     /* Long division, in digits as large as a word has room for. */
     enum { DIGITS = 5 };
-    uint64_t divisor = b.high >> SPARE_BITS;
-    uint64_t rest = a.high >> SPARE_BITS;
+    uint64_t divisor = b->high >> SPARE_BITS;
+    uint64_t rest = a->high >> SPARE_BITS;
     uint64_t digits = 0;
     for (int i = 0; i < DIGITS; i++) {
         rest <<= SPARE_BITS;
         digits = (digits << SPARE_BITS) + burin_unsigned_divide(rest, divisor);
         rest = burin_unsigned_remainder(rest, divisor);
     }
-    return normalize(negative, a.exponent - b.exponent - DIGITS * SPARE_BITS, digits, rest != 0);
+    return normalize(negative, a->exponent - b->exponent - DIGITS * SPARE_BITS, digits, rest != 0);
 }
 
 static wide_float root(wide_float a)
@@ -236,18 +242,18 @@ static uint64_t whole(burin_float_state *state, burin_format format, uint64_t a,
 {
     wide_float x = unpack(state, format, a);
     if (x.is == FINITE && x.exponent < 63) {
-        x = shift_right(x, 63 - x.exponent);
-        bool away = nearest ? is_nearer_above(x) : x.negative && x.low;
+        shift_right(&x, 63 - x.exponent);
+        bool away = nearest ? is_nearer_above(&x) : x.negative && x.low;
         x = normalize(x.negative, 0, x.high + away, 0);
     }
-    return pack(state, format, x);
+    return pack(state, format, &x);
 }
 
 void burin_float_observe(burin_float_state *state, burin_format format, uint64_t a)
 {
     wide_float x = unpack(state, format, a);
     if (x.is == FINITE)
-        widen_span(state, x);
+        widen_span(state, &x);
 }
 
 unsigned burin_float_compare(burin_float_state *state, burin_format format, uint64_t a, uint64_t b)
@@ -262,7 +268,10 @@ unsigned burin_float_compare(burin_float_state *state, burin_format format, uint
 
 uint64_t burin_float_add(burin_float_state *state, burin_format format, uint64_t a, uint64_t b)
 {
-    return pack(state, format, sum(unpack(state, format, a), unpack(state, format, b)));
+    wide_float x = unpack(state, format, a);
+    wide_float y = unpack(state, format, b);
+    wide_float result = sum(&x, &y);
+    return pack(state, format, &result);
 }
 
 uint64_t burin_float_subtract(burin_float_state *state, burin_format format, uint64_t a, uint64_t b)
@@ -272,24 +281,35 @@ uint64_t burin_float_subtract(burin_float_state *state, burin_format format, uin
 
 uint64_t burin_float_multiply(burin_float_state *state, burin_format format, uint64_t a, uint64_t b)
 {
-    return pack(state, format, product(unpack(state, format, a), unpack(state, format, b)));
+    wide_float x = unpack(state, format, a);
+    wide_float y = unpack(state, format, b);
+    wide_float result = product(&x, &y);
+    return pack(state, format, &result);
 }
 
 uint64_t burin_float_divide(burin_float_state *state, burin_format format, uint64_t a, uint64_t b)
 {
-    return pack(state, format, quotient(unpack(state, format, a), unpack(state, format, b)));
+    wide_float x = unpack(state, format, a);
+    wide_float y = unpack(state, format, b);
+    wide_float result = quotient(&x, &y);
+    return pack(state, format, &result);
 }
 
 uint64_t burin_float_square_root(burin_float_state *state, burin_format format, uint64_t a)
 {
-    return pack(state, format, root(unpack(state, format, a)));
+    wide_float result = root(unpack(state, format, a));
+    return pack(state, format, &result);
 }
 
 uint64_t burin_float_fused(burin_float_state *state, burin_format format, uint64_t a, uint64_t b,
                            uint64_t c)
 {
-    wide_float exact = product(unpack(state, format, a), unpack(state, format, b));
-    return pack(state, format, sum(exact, unpack(state, format, c)));
+    wide_float x = unpack(state, format, a);
+    wide_float y = unpack(state, format, b);
+    wide_float z = unpack(state, format, c);
+    wide_float exact = product(&x, &y);
+    wide_float result = sum(&exact, &z);
+    return pack(state, format, &result);
 }
 
 uint64_t burin_float_whole_below(burin_float_state *state, burin_format format, uint64_t a)
@@ -308,7 +328,7 @@ uint64_t burin_float_scale(burin_float_state *state, burin_format format, uint64
     wide_float x = unpack(state, format, a);
     int steps = burin_magnitude(power) < MAX_POWER ? (int)burin_magnitude(power) : MAX_POWER;
     x.exponent += power & BURIN_TOP_BIT ? -steps : steps;
-    return pack(state, format, x);
+    return pack(state, format, &x);
 }
 
 uint64_t burin_float_exponent(burin_float_state *state, burin_format format, uint64_t a)
@@ -320,25 +340,30 @@ uint64_t burin_float_exponent(burin_float_state *state, burin_format format, uin
 uint64_t burin_float_convert(burin_float_state *state, burin_format to, burin_format from,
                              uint64_t a)
 {
-    return pack(state, to, unpack(state, from, a));
+    wide_float result = unpack(state, from, a);
+    return pack(state, to, &result);
 }
 
 uint64_t burin_float_from_unsigned(burin_float_state *state, burin_format format, uint64_t a)
 {
-    return pack(state, format, normalize(false, 0, a, 0));
+    wide_float result = normalize(false, 0, a, 0);
+    return pack(state, format, &result);
 }
 
 uint64_t burin_float_from_signed(burin_float_state *state, burin_format format, uint64_t a)
 {
-    return pack(state, format, normalize(a >> 63, 0, burin_magnitude(a), 0));
+    wide_float result = normalize(a >> 63, 0, burin_magnitude(a), 0);
+    return pack(state, format, &result);
 }
 
 uint64_t burin_float_to_integer(burin_float_state *state, burin_format format, uint64_t a)
 {
     wide_float x = unpack(state, format, a);
-    uint64_t magnitude = x.exponent > 63 ? burin_shift_left(x.high, (uint64_t)x.exponent - 63)
-                                         : shift_right(x, 63 - x.exponent).high;
-    return burin_negate_if(x.negative, magnitude);
+    if (x.exponent > 63)
+        x.high = burin_shift_left(x.high, (uint64_t)x.exponent - 63);
+    else
+        shift_right(&x, 63 - x.exponent);
+    return burin_negate_if(x.negative, x.high);
 }
 
 uint64_t burin_float_literal(burin_format format, uint64_t a)
