@@ -389,17 +389,20 @@ class Translator:
                 return self.call(name, node.args, scope)
         raise Mistake(f"cannot translate {ast.unparse(node)}")
 
-    def operation(self, operation: Operation) -> str:
-        """The row of burin_meanings for one operation."""
+    def format_of(self, slot: str, own: str, operation: Operation) -> str:
+        return slot_format(slot, own, operation)
+
+    def members(self, operation: Operation) -> list[Value]:
+        """The function for each of an operation's results."""
         definition = operation.definition
         arguments = []
         for index, slot in enumerate(operation.operands):
             whole = f"(e->operands + {index})"
-            format = slot_format(slot, f"e->operands[{index}].format", operation)
+            format = self.format_of(slot, f"e->operands[{index}].format", operation)
             arguments.append(
                 Value(f"burin_matching_component(e, {whole})", slot_kind(slot), format, whole)
             )
-        format = slot_format(operation.result, RESULT_FORMAT, operation)
+        format = self.format_of(operation.result, RESULT_FORMAT, operation)
         self.result = Value("0", slot_kind(operation.result), format, "e->result")
 
         members = [
@@ -412,9 +415,13 @@ class Translator:
             except Mistake as mistake:
                 message = f"{definition.name} has the wrong type: {mistake}"
                 raise DefinitionError(definition.line, message) from None
-        precision = "BURIN_PRECISION_" + definition.section.upper().replace(" ", "_")
-        names = ", ".join(member.code for member in members)
-        return f"    {{{precision}, {len(arguments)}, {{{names}}}}},\n"
+        return members
+
+    def operation(self, operation: Operation) -> str:
+        """The row of burin_meanings for one operation."""
+        precision = "BURIN_PRECISION_" + operation.definition.section.upper().replace(" ", "_")
+        names = ", ".join(member.code for member in self.members(operation))
+        return f"    {{{precision}, {len(operation.operands)}, {{{names}}}}},\n"
 
 
 def generate(path: Path, ir: Path) -> str:
@@ -432,17 +439,17 @@ def generate(path: Path, ir: Path) -> str:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(translate: Callable[[Path, Path], str], description: str) -> None:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("definitions", type=Path)
     parser.add_argument("ir", type=Path, help="the folder that holds ops.def and ops.c")
     parser.add_argument("output", type=Path)
     options = parser.parse_args()
     try:
-        options.output.write_text(generate(options.definitions, options.ir))
+        options.output.write_text(translate(options.definitions, options.ir))
     except DefinitionError as error:
         sys.exit(f"{options.definitions}:{error}")
 
 
 if __name__ == "__main__":
-    main()
+    main(generate, __doc__)

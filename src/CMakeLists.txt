@@ -9,6 +9,13 @@ add_custom_command(OUTPUT meanings_generated.c
           ir/ops.def ir/ops.c
   VERBATIM)
 
+add_custom_command(OUTPUT kernels_generated.c
+  COMMAND Python3::Interpreter -B ${gen}/arithmetic_to_kernels.py
+          ${gen}/arithmetic.txt ${CMAKE_CURRENT_SOURCE_DIR}/ir kernels_generated.c
+  DEPENDS ${gen}/arithmetic.txt ${gen}/arithmetic_definitions.py ${gen}/arithmetic_to_c.py
+          ${gen}/arithmetic_to_kernels.py ir/ops.def ir/ops.c
+  VERBATIM)
+
 file(GLOB rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*.rules)
 file(GLOB rule_compiler CONFIGURE_DEPENDS ${gen}/rules_*.py)
 add_custom_command(OUTPUT rules_generated.c rule_names_generated.c
@@ -26,7 +33,7 @@ add_custom_command(OUTPUT expansions_generated.c
   DEPENDS ${expansions} ${gen}/expansions_to_c.py ir/ops.def
   VERBATIM)
 
-set(generated expansions meanings rule_names rules)
+set(generated expansions kernels meanings rule_names rules)
 list(TRANSFORM generated REPLACE ".+" ${CMAKE_CURRENT_BINARY_DIR}/\\0_generated.c)
 include(passes/passes.cmake)
 file(GLOB operation_tables CONFIGURE_DEPENDS ir/*.def)

@@ -2,7 +2,8 @@
  * bits, the module's float controls, and jitter: the small errors that a run may add on purpose. */
 #include "interp/machine.h"
 
-#include "ir/arith/evaluate.h"
+#include "interp/kernels.h"
+#include "ir/arith/meaning.h"
 
 #include <math.h>
 #include <string.h>
@@ -50,6 +51,11 @@ static void flush(const alu_state *s, burin_value *value, burin_scalar scalar)
             value->components[column][row] = flushed(value->format, value->components[column][row]);
 }
 
+static bool is_relaxed(const alu_state *s)
+{
+    return s->x->run_options->relaxes && burin_has_flag(s->x->m, s->f->ref, BURIN_RELAXED);
+}
+
 /* Adds jitter to a float. Equal values get the same error, so that uniform values stay uniform. */
 static uint64_t perturbed(const alu_state *s, burin_format format, uint64_t bits, uint64_t salt,
                           bool was_rounded)
@@ -61,8 +67,7 @@ static uint64_t perturbed(const alu_state *s, burin_format format, uint64_t bits
         return hash & 1 ? burin_float_negate(format, bits) : bits;
     if (hash & 1 && flushed(format, bits) != bits)
         return flushed(format, bits);
-    bool relaxed = run_options->relaxes && format.bits == 32 &&
-                   burin_has_flag(s->x->m, s->f->ref, BURIN_RELAXED);
+    bool relaxed = format.bits == 32 && is_relaxed(s);
     uint64_t max = relaxed ? 2 << (format.fraction_bits - BURIN_FLOAT16.fraction_bits) : MAX_ULPS;
     max = run_options->has_slight_jitter ? hash >> 62 == 0 : max;
     uint64_t moved = magnitude + (hash >> 8) % (2 * max + 1) - max;
@@ -248,6 +253,14 @@ static operand_classes classify_operands(const alu_state *s, uint32_t cell)
     return seen;
 }
 
+static bool drops_specials(const alu_state *s)
+{
+    const unsigned undef_policy = s->x->run_options->undef_policy;
+    return (undef_policy & BURIN_UNDEF_SPECIALS) &&
+           (s->is_free || (undef_policy & BURIN_UNDEF_INEXACT)) &&
+           !(s->x->m->float_modes.preserve_specials & s->operands[0].format.bits);
+}
+
 /* Returns the bits of a result in which a driver, or an optimiser, may differ from the
  * interpreter. */
 static uint64_t unspecified_bits(const alu_state *s, burin_eval_status outcome, bool is_choice,
@@ -262,9 +275,7 @@ static uint64_t unspecified_bits(const alu_state *s, burin_eval_status outcome, 
         return UINT64_MAX;
 
     bool is_zero = burin_is_some_zero(scalar, burin_known(bits));
-    bool may_drop_specials = (undef_policy & BURIN_UNDEF_SPECIALS) &&
-                             (s->is_free || (undef_policy & BURIN_UNDEF_INEXACT)) &&
-                             !(s->x->m->float_modes.preserve_specials & s->operands[0].format.bits);
+    bool may_drop_specials = drops_specials(s);
     operand_classes seen =
         is_choice || may_drop_specials ? classify_operands(s, cell) : (operand_classes){0};
     if (is_choice && (!is_zero || !seen.zero || seen.special))
@@ -289,7 +300,7 @@ static bool exceeds_half(const burin_value *value, burin_scalar scalar)
 /* Relaxed precision has only the range of 16 bits. */
 static bool leaves_relaxed_range(const alu_state *s)
 {
-    if (!s->x->run_options->relaxes || !burin_has_flag(s->x->m, s->f->ref, BURIN_RELAXED))
+    if (!is_relaxed(s))
         return false;
     for (unsigned i = 0; i < s->operand_count; i++)
         if (exceeds_half(&s->operands[i], s->scalars[i]))
@@ -419,28 +430,101 @@ static const burin_repr *result_repr(const burin_machine *x, const burin_fact *f
     return burin_result_count(f->op) > 1 ? burin_member_repr(x, f->repr, index) : f->repr;
 }
 
-static void compute(burin_machine *x, const burin_fact *f)
+static void prepare(alu_state *s, burin_machine *x, const burin_fact *f)
+{
+    s->result_count = burin_result_count(f->op);
+    shape(s->results, s->result_scalars, result_repr(x, f, 0));
+    if (s->result_count > 1)
+        shape(&s->results[1], &s->result_scalars[1], result_repr(x, f, 1));
+    begin(s, x, f, f->op);
+    for (unsigned i = 0; i < s->operand_count; i++)
+        shape(&s->operands[i], &s->scalars[i], burin_operand(x, f, i)->repr);
+}
+
+static burin_kernel_value kernel_value(const burin_machine *x, const burin_fact *value)
+{
+    return (burin_kernel_value){burin_cells(x, value, 0), burin_lane_stride(value),
+                                value->repr->rows, value->repr->columns};
+}
+
+/* Returns the lanes that the kernel declines. */
+static uint64_t run_kernel(const burin_machine *x, const burin_fact *f, uint64_t lanes)
+{
+    burin_batch batch = {.result = kernel_value(x, f),
+                         .zero_sign =
+                             f->drops_zero_sign ? burin_float_negate(BURIN_FLOAT32, 0) : 0};
+    for (uint32_t i = 0; i < burin_meaning_of(f->op).operand_count; i++)
+        batch.operands[i] = kernel_value(x, burin_operand(x, f, i));
+    return burin_kernels[f->op].run(&batch, lanes);
+}
+
+/* Computes one lane at a time, and copies the result where the operands repeat. */
+static void compute_lanes(burin_machine *x, const burin_fact *f, uint64_t lanes, bool tries_kernel)
 {
     alu_state s = {0};
-    s.result_count = burin_result_count(f->op);
-    shape(s.results, s.result_scalars, result_repr(x, f, 0));
-    if (s.result_count > 1)
-        shape(&s.results[1], &s.result_scalars[1], result_repr(x, f, 1));
-    begin(&s, x, f, f->op);
-    for (unsigned i = 0; i < s.operand_count; i++)
-        shape(&s.operands[i], &s.scalars[i], burin_operand(x, f, i)->repr);
-
     const burin_cell *last = NULL;
-    burin_for_active(lane, x) {
+    prepare(&s, x, f);
+    burin_for_mask(lane, lanes) {
         burin_cell *out = burin_cells(x, f, lane);
         if (move_to_lane(&s, lane, last != NULL) && last)
             memcpy(out, last, f->size * sizeof *out);
-        else
+        else if (!tries_kernel || run_kernel(x, f, burin_lane_bit((unsigned)lane)))
             compute_lane(&s, out);
         if (out->unknown && burin_category_of(f->op) == BURIN_CATEGORY_PACK_FLOATS)
             pack_fields_apart(&s, out);
         last = out;
     }
+}
+
+static void compute(burin_machine *x, const burin_fact *f)
+{
+    compute_lanes(x, f, x->subgroup->active, f->has_kernel);
+}
+
+static void compute_together(burin_machine *x, const burin_fact *f)
+{
+    const uint64_t declined = run_kernel(x, f, x->subgroup->active);
+    if (declined)
+        compute_lanes(x, f, declined, false);
+}
+
+/* Has the value the format and shape that the kernel gives to a slot of this class? */
+static bool suits_kernel(const alu_state *s, const burin_value *value, char class)
+{
+    const bool lines_up = size_of(value) == 1 || (value->rows == s->results->rows &&
+                                                  value->columns == s->results->columns);
+    if (value->format.bits != (class == 'b' ? 1 : 32) ||
+        (burin_kernels[s->op].is_componentwise && !lines_up))
+        return false;
+    return class == 'f' || !value->format.fraction_bits || moved_operands(s->op);
+}
+
+/* A kernel only rounds to nearest, and does not tell whether it has rounded. */
+static bool can_use_kernel(const alu_state *s)
+{
+    const burin_run_options *run_options = s->x->run_options;
+    const char *signature = burin_op_table[s->op].signature;
+    const bool needs_flags = s->rounding != BURIN_TO_NEAREST_EVEN ||
+                             (run_options->jitter && s->is_free) ||
+                             (run_options->undef_policy & BURIN_UNDEF_INEXACT);
+    if (!s->x->has_kernels || !burin_kernels[s->op].run || is_relaxed(s) ||
+        (needs_flags && burin_meaning_of(s->op).precision != BURIN_PRECISION_EXACT))
+        return false;
+    for (size_t i = 0; i < s->operand_count; i++)
+        if (!suits_kernel(s, &s->operands[i], signature[4 * (i + 1)]))
+            return false;
+    return suits_kernel(s, s->results, *signature);
+}
+
+static burin_handler *choose_path(burin_machine *x, burin_fact *f)
+{
+    alu_state s = {0};
+    prepare(&s, x, f);
+    f->has_kernel = can_use_kernel(&s);
+    f->drops_zero_sign = drops_specials(&s) && !moved_operands(f->op);
+    /* Only a transcendental costs more than looking for lanes that are alike. */
+    const bool is_cheap = burin_meaning_of(f->op).precision != BURIN_PRECISION_TRANSCENDENTAL;
+    return f->has_kernel && is_cheap ? compute_together : compute;
 }
 
 /* modf_store and frexp_store return one result and store the other. */
@@ -494,5 +578,5 @@ burin_handler *burin_arithmetic_handler(burin_machine *x, const burin_fact *f)
         burin_is_decorated(x->m, f->ref,
                            BURIN_DECORATION_SATURATED_TO_LARGEST_FLOAT8_NORMAL_CONVERSION_EXT))
         burin_cannot_execute(x, "a conversion that saturates, or rounds up or down");
-    return compute;
+    return choose_path(x, &x->facts[f->ref]);
 }

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { SCOPE_SUBGROUP = 3 };
 
@@ -33,20 +32,12 @@ void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fau
              x->group, words[kind], detail);
 }
 
-static void copy_value(const burin_machine *x, const burin_fact *to, const burin_fact *from,
-                       uint64_t lanes)
-{
-    burin_for_mask(lane, to->size ? lanes : 0)
-        memmove(burin_cells(x, to, lane), burin_cells(x, from, lane),
-                to->size * sizeof(burin_cell));
-}
-
 /* Gives the params of `label` the operands of `edge` from `first` on. */
 static void pass_values(const burin_machine *x, const burin_fact *edge, uint32_t first,
                         burin_ref label, uint64_t lanes)
 {
     burin_for_params(param, x->m, label)
-        copy_value(x, &x->facts[param], burin_operand(x, edge, first++), lanes);
+        burin_copy_value(x, &x->facts[param], burin_operand(x, edge, first++), lanes);
 }
 
 /* A loop's params may be given each other, so all are read before any is written. */
@@ -55,17 +46,21 @@ static void repeat(burin_machine *x, const burin_fact *f)
     uint32_t cells = 0;
     for (uint32_t i = 1; i < f->count; i++)
         cells += burin_operand(x, f, i)->size;
-    if (!burin_reserve(x->inputs->arena, x->spare, cells + 1))
+    if (!burin_reserve(x->inputs->arena, x->spare, cells * x->lanes + 1))
         return;
-    burin_for_active(lane, x) {
-        burin_cell *next = x->spare.items;
-        for (uint32_t i = 1; i < f->count; i++)
-            for (uint32_t k = 0; k < burin_operand(x, f, i)->size; k++)
-                *next++ = burin_cells(x, burin_operand(x, f, i), lane)[k];
-        next = x->spare.items;
-        burin_for_params(param, x->m, f->args[0])
-            for (uint32_t k = 0; k < x->facts[param].size; k++)
-                burin_cells(x, &x->facts[param], lane)[k] = *next++;
+    burin_cell *next = x->spare.items;
+    for (uint32_t i = 1; i < f->count; i++) {
+        const burin_fact *value = burin_operand(x, f, i);
+        burin_copy_lanes(next, value->size, burin_cells(x, value, 0), burin_lane_stride(value),
+                         value->size, x->subgroup->active);
+        next += (size_t)value->size * x->lanes;
+    }
+    next = x->spare.items;
+    burin_for_params(param, x->m, f->args[0]) {
+        const burin_fact *value = &x->facts[param];
+        burin_copy_lanes(burin_cells(x, value, 0), value->size, next, value->size, value->size,
+                         x->subgroup->active);
+        next += (size_t)value->size * x->lanes;
     }
     x->subgroup->next = x->facts[f->args[0]].next;
 }
@@ -76,23 +71,25 @@ static void wait_at(const burin_machine *x, burin_ref label, uint64_t lanes)
     x->subgroup->active &= ~lanes;
 }
 
-static uint64_t decide(burin_machine *x, const burin_fact *f, uint32_t operand, uint64_t lane)
+static uint64_t decide(burin_machine *x, const burin_fact *f, burin_cell cell, uint64_t lane)
 {
-    burin_cell cell = burin_get(x, burin_operand(x, f, operand), lane, 0);
-    if (cell.unknown)
+    if (BURIN_RARELY(cell.unknown != 0))
         burin_fault(x, f, lane, BURIN_UNDEFINED_BRANCH, "");
     return cell.bits;
 }
 
 static uint64_t lanes_where(burin_machine *x, const burin_fact *f, uint32_t operand, bool wanted)
 {
+    const burin_fact *condition = burin_operand(x, f, operand);
+    const burin_cell *cells = burin_cells(x, condition, 0);
+    const size_t stride = burin_lane_stride(condition);
     uint64_t lanes = 0;
     burin_for_active(lane, x)
-        lanes |= (uint64_t)(decide(x, f, operand, lane) == wanted) << lane;
+        lanes |= (uint64_t)(decide(x, f, cells[lane * stride], lane) == wanted) << lane;
     return lanes;
 }
 
-static void do_nothing(burin_machine *x, const burin_fact *f)
+void burin_do_nothing(burin_machine *x, const burin_fact *f)
 {
     (void)x;
     (void)f;
@@ -125,7 +122,8 @@ static burin_ref case_for(const burin_module *m, burin_ref opener, uint64_t sele
 static void enter_switch(burin_machine *x, const burin_fact *f)
 {
     burin_for_active(lane, x) {
-        burin_ref chosen = case_for(x->m, f->ref, decide(x, f, 0, lane));
+        const burin_cell selector = burin_get(x, burin_operand(x, f, 0), lane, 0);
+        burin_ref chosen = case_for(x->m, f->ref, decide(x, f, selector, lane));
         pass_values(x, &x->facts[chosen], 1, chosen, burin_lane_bit((unsigned)lane));
         wait_at(x, chosen, burin_lane_bit((unsigned)lane));
     }
@@ -165,7 +163,7 @@ static void leave(burin_machine *x, const burin_fact *f)
         end = x->facts[end].skip;
     uint64_t caller = *caller_of(x, burin_peer(x->m, end));
     if (f->count)
-        copy_value(x, &x->facts[caller], burin_operand(x, f, 0), x->subgroup->active);
+        burin_copy_value(x, &x->facts[caller], burin_operand(x, f, 0), x->subgroup->active);
     wait_at(x, end, x->subgroup->active);
 }
 
@@ -231,10 +229,10 @@ burin_handler *burin_control_handler(burin_machine *x, const burin_fact *f)
     case BURIN_OP_ASSUME_TRUE_KHR:
     case BURIN_OP_BEGIN_INVOCATION_INTERLOCK_EXT:
     case BURIN_OP_END_INVOCATION_INTERLOCK_EXT:
-        return do_nothing;
+        return burin_do_nothing;
     case BURIN_OP_END:
         return burin_op_of(x->m, burin_peer(x->m, f->ref)) == BURIN_OP_BODY ? end_function
-                                                                            : do_nothing;
+                                                                            : burin_do_nothing;
     case BURIN_OP_IF:
         return enter_if;
     case BURIN_OP_LOOP:

@@ -152,7 +152,9 @@ typedef struct reader {
 
 static double read_real(reader *r, const burin_fact *value, uint64_t lane, uint32_t cell)
 {
-    burin_cell got = value->size ? burin_get(r->x, value, lane, cell) : burin_known(0);
+    if (!value->size)
+        return 0;
+    burin_cell got = burin_get(r->x, value, lane, cell);
     burin_scalar scalar = burin_scalar_of(value);
     double real = burin_jittered(r->x, cell, burin_to_real(scalar, got.bits));
     r->is_defined &=
@@ -207,22 +209,25 @@ static void read_slopes(reader *r, const burin_fact *f, const burin_image_view *
                                           : read_real(r, e->slopes[axis], r->lane, i);
 }
 
+/* Returns the part of a lookup that follows from its instruction and its handles. */
+static burin_lookup begin_lookup(const burin_machine *x, const burin_fact *f, burin_cell image,
+                                 burin_cell sampler)
+{
+    burin_lookup lookup = {.wrap = sampler_of(x, sampler).wrap,
+                           .compares = burin_has_variant(f->op, BURIN_VARIANT_DREF)};
+    for (unsigned which = 0; which <= BURIN_PARAMETER_UNORM_DEPTH; which++)
+        lookup.parameters[which] =
+            parameter_of(x, which == BURIN_PARAMETER_UNORM_DEPTH ? image : sampler,
+                         (burin_texture_parameter)which);
+    return lookup;
+}
+
+/* Returns `lookup` with one lane's operands added. */
 static burin_lookup read_lookup(reader *r, const burin_fact *f, const burin_image_view *view,
-                                const extras *e)
+                                const extras *e, burin_lookup lookup)
 {
     unsigned variant = burin_op_table[f->op].variant;
     const burin_fact *coordinates = burin_operand(r->x, f, 2);
-    burin_cell sampler = burin_get(r->x, burin_operand(r->x, f, 1), r->lane, 0);
-    burin_lookup lookup = {.wrap = sampler_of(r->x, sampler).wrap,
-                           .compares = variant & BURIN_VARIANT_DREF};
-    r->is_defined &= !sampler.unknown;
-    for (unsigned which = 0; which <= BURIN_PARAMETER_UNORM_DEPTH; which++)
-        lookup.parameters[which] =
-            parameter_of(r->x,
-                         which == BURIN_PARAMETER_UNORM_DEPTH
-                             ? burin_get(r->x, burin_operand(r->x, f, 0), r->lane, 0)
-                             : sampler,
-                         (burin_texture_parameter)which);
     for (uint32_t i = 0; i < coordinate_count(view); i++)
         lookup.at[i] = read_coordinate(r, f, view, r->lane, i);
     for (uint32_t i = 0; i < view->axes; i++)
@@ -280,14 +285,29 @@ static void look_up(burin_machine *x, const burin_fact *f)
 {
     unsigned variant = burin_op_table[f->op].variant;
     extras e = read_extras(x, f, variant & (BURIN_VARIANT_DREF | BURIN_VARIANT_GATHER) ? 4 : 3);
-    burin_for_active(lane, x) {
-        burin_image_view view;
+    if (!x->texel_cache)
+        x->texel_cache = burin_arena_zeroed(x->inputs->arena, 1 << BURIN_TEXEL_CACHE_BITS,
+                                            sizeof *x->texel_cache);
+    /* Most lanes have the handles of the lane before. */
+    burin_image_view view = {0};
+    burin_lookup common = {0};
+    uint64_t handles[2] = {0};
+    bool is_open = false;
+    burin_for_mask(lane, x->texel_cache ? x->subgroup->active : 0) {
+        const burin_cell image = burin_get(x, burin_operand(x, f, 0), lane, 0);
+        const burin_cell sampler = burin_get(x, burin_operand(x, f, 1), lane, 0);
         uint32_t first;
         burin_scalar scalar = begin_result(x, f, lane, &first);
-        if (!open_operand(x, f, lane, &view))
+        if (!is_open || image.unknown || image.bits != handles[0] || sampler.bits != handles[1]) {
+            is_open = open_operand(x, f, lane, &view);
+            common = begin_lookup(x, f, image, sampler);
+            handles[0] = image.bits;
+            handles[1] = sampler.bits;
+        }
+        if (!is_open)
             continue;
-        reader r = {x, lane, true};
-        burin_lookup lookup = read_lookup(&r, f, &view, &e);
+        reader r = {x, lane, !sampler.unknown};
+        burin_lookup lookup = read_lookup(&r, f, &view, &e, common);
         const burin_scalar wide =
             burin_scalar_bytes(scalar) < 4 ? BURIN_SCALAR(burin_scalar_class(scalar), 4) : scalar;
         double color[4] = {0};

@@ -39,6 +39,14 @@ typedef struct burin_lookup {
     bool has_slopes, compares;
 } burin_lookup;
 
+/* An invented texel. Neighbouring lookups filter the same ones, and inventing them is costly. */
+typedef struct burin_cached_texel {
+    burin_place place; /* Of its first channel. All zeros if the slot is empty. */
+    double color[4];
+} burin_cached_texel;
+
+enum { BURIN_TEXEL_CACHE_BITS = 9 };
+
 /* Fills in the fields of `view` that follow from an image type: all but the space and the image.
  * Returns false if the interpreter does not support the type. */
 bool burin_view_type(const burin_machine *x, burin_ref type, burin_image_view *view);

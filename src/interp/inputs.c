@@ -39,7 +39,7 @@ static double invent_real(const burin_inputs *inputs, uint64_t hash)
     const distribution *drawn_from = distribution_of(inputs);
     double sign = chance(&hash, drawn_from->negative) ? -1 : 1;
     if (!chance(&hash, drawn_from->round))
-        return sign * drawn_from->scale * ldexp((double)(hash % (UINT64_C(1) << 52)) + 1, -52);
+        return sign * drawn_from->scale * (((double)(hash % (UINT64_C(1) << 52)) + 1) * 0x1p-52);
     if (inputs->invents_specials && chance(&hash, 2))
         return specials[hash % 8];
     return hash % 3 ? sign * (double)(hash / 3 % 4 + 1) / 2 : 0;

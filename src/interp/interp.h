@@ -144,6 +144,7 @@ typedef struct burin_run_options {
     bool checks_guarantees;   /* It is a fault to break `restrict`, an assumption or "no wrap". */
     bool races_are_undefined; /* What another invocation stored, with no barrier since, is
                                  undefined. */
+    bool avoids_kernels;      /* All arithmetic takes the general path. */
     uint8_t *const *seen;     /* If not NULL: for each stage, a burin_coverage for each node. */
 
     /* If not NULL, is called ahead of each instruction. */

@@ -12,6 +12,7 @@
 #define BURIN_INTERP_MACHINE_H
 
 #include "interp/interp.h"
+#include "interp/lanes.h"
 #include "ir/ir.h"
 #include "ir/mesh.h"
 
@@ -105,6 +106,10 @@ struct burin_fact {
     bool is_arrayed;       /* Over vertices, primitives or descriptors. */
     bool aliases_restrict; /* It shares a binding with a `restrict` variable, or is one. */
     bool is_label, is_planned, has_guarantee;
+
+    /* Arithmetic. */
+    bool has_kernel;
+    bool drops_zero_sign; /* The sign of a result of zero is undefined. */
 };
 
 typedef struct burin_used_variable {
@@ -190,6 +195,7 @@ struct burin_machine {
     burin_refs functions;
     uint32_t register_count, shared_count, label_count, depth;
     bool has_shared_blocks, has_barrier, sees_subgroups, sees_quads, has_square_quads;
+    bool has_kernels; /* The host can run them; see kernels.h. */
 
     uint32_t lanes; /* In a subgroup. */
     uint32_t group_size[3], groups[3];
@@ -203,7 +209,8 @@ struct burin_machine {
     burin_cell *shared;
     BURIN_VECTOR(burin_cell) spare;
     BURIN_VECTOR(burin_place) texels;
-    burin_shadow_memory owners, writers; /* Shadow memory, for hazards.c. */
+    struct burin_cached_texel *texel_cache; /* Set before the first lookup; see images.h. */
+    burin_shadow_memory owners, writers;    /* Shadow memory, for hazards.c. */
     uint32_t barriers_met;
     burin_strip *strips; /* For each invocation of a geometry stage. */
     burin_raster raster;
@@ -224,33 +231,6 @@ static inline bool burin_stopped(const burin_machine *x)
 {
     return x->inputs->arena->report->status != BURIN_OK;
 }
-
-/* Returns the lowest lane in a mask, which must not be empty. */
-static inline unsigned burin_first_lane(uint64_t lanes)
-{
-    return 63U - (unsigned)burin_leading_zeros(lanes & (0 - lanes));
-}
-
-/* Returns the mask that holds only this lane. */
-static inline uint64_t burin_lane_bit(unsigned lane)
-{
-    return UINT64_C(1) << lane;
-}
-
-/* Returns the number of lanes in a mask. */
-static inline unsigned burin_count_lanes(uint64_t lanes)
-{
-    lanes -= lanes >> 1 & UINT64_C(0x5555555555555555);
-    lanes = (lanes & UINT64_C(0x3333333333333333)) + (lanes >> 2 & UINT64_C(0x3333333333333333));
-    lanes = (lanes + (lanes >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
-    return (unsigned)(lanes * UINT64_C(0x0101010101010101) >> 56);
-}
-
-/* The lanes of a mask, lowest first. */
-#define burin_for_mask(lane, mask)                                                                 \
-    for (uint64_t lane##_rest = (mask), lane = 0;                                                  \
-         lane##_rest && ((lane) = burin_first_lane(lane##_rest), true);                            \
-         lane##_rest &= lane##_rest - 1)
 
 #define burin_for_active(lane, x) burin_for_mask(lane, (x)->subgroup->active)
 
@@ -281,6 +261,12 @@ static inline burin_cell *burin_cells(const burin_machine *x, const burin_fact *
     if (value->constant)
         return value->constant;
     return x->subgroup->registers + (size_t)value->place * x->lanes + lane * value->size;
+}
+
+/* Returns how far apart a value's cells are from one lane to the next. */
+static inline uint32_t burin_lane_stride(const burin_fact *value)
+{
+    return value->constant ? 0 : value->size;
 }
 
 /* Reads one cell of a value, or an undefined cell if the index is past its end. That can happen
@@ -373,6 +359,9 @@ burin_handler *burin_stage_handler(burin_machine *x, const burin_fact *f);
 
 /* control.c */
 
+/* The handler of an instruction that has no effect. */
+void burin_do_nothing(burin_machine *x, const burin_fact *f);
+
 /* Runs the current subgroup until it ends or reaches a barrier. */
 void burin_resume(burin_machine *x);
 
@@ -380,6 +369,17 @@ void burin_resume(burin_machine *x);
  * out-of-bounds load also marks the lane as faulted. */
 void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fault_kind kind,
                  const char *detail);
+
+/* values.c */
+
+/* Copies `count` cells in each of the lanes. `to` and `from` are lane 0's, and a stride is the
+ * distance to the next lane's. They are the same cells, or do not overlap. */
+void burin_copy_lanes(burin_cell *to, size_t to_stride, const burin_cell *from, size_t from_stride,
+                      uint32_t count, uint64_t lanes);
+
+/* Gives `to` the value of `from` in each of the lanes. */
+void burin_copy_value(const burin_machine *x, const burin_fact *to, const burin_fact *from,
+                      uint64_t lanes);
 
 /* arithmetic.c */
 

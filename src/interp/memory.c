@@ -32,8 +32,14 @@ void burin_initialize(burin_machine *x, const burin_fact *variable, uint64_t lan
 
 static void declare(burin_machine *x, const burin_fact *f)
 {
-    burin_for_active(lane, x)
-        burin_initialize(x, f, lane);
+    const uint32_t size = f->pointee->size;
+    const uint64_t active = x->subgroup->active;
+    if (!active)
+        return;
+    const unsigned first = burin_first_lane(active);
+    burin_initialize(x, f, first);
+    burin_copy_lanes(burin_variable_cells(x, f, 0), size, burin_variable_cells(x, f, first), 0,
+                     size, active & (active - 1));
 }
 
 static const burin_used_variable *variable_of(const burin_machine *x, uint64_t descriptor)
@@ -84,9 +90,14 @@ uint64_t burin_extent_of(const burin_machine *x, burin_space space)
 static void advance(const burin_machine *x, const burin_fact *f, const burin_fact *indices,
                     uint64_t length, uint64_t stride, unsigned room)
 {
+    burin_cell *pointers = burin_cells(x, f, 0);
+    const burin_cell *steps = indices->size ? burin_cells(x, indices, 0) : &BURIN_UNDEFINED;
+    const size_t lane_stride = burin_lane_stride(indices);
+    const uint64_t width = UINT64_C(8) * burin_scalar_bytes(burin_scalar_of(indices));
     burin_for_active(lane, x) {
-        burin_cell *pointer = burin_cells(x, f, lane);
-        burin_cell index = burin_get_signed(x, indices, lane, 0);
+        burin_cell *pointer = &pointers[lane];
+        burin_cell index = steps[lane * lane_stride];
+        index.bits = burin_sign_extend(index.bits, width);
         uint64_t moved = pointer->bits + index.bits * stride;
         if (pointer->unknown)
             continue;
@@ -152,15 +163,15 @@ static void step_into(const burin_machine *x, const burin_fact *f, uint32_t firs
         }
         repr = burin_member_repr(x, repr, member);
     }
-    burin_for_active(lane, x)
-        burin_cells(x, f, lane)->bits += burin_cells(x, f, lane)->unknown ? 0 : fixed;
+    burin_cell *pointers = burin_cells(x, f, 0);
+    burin_for_mask(lane, fixed ? x->subgroup->active : 0)
+        pointers[lane].bits += pointers[lane].unknown ? 0 : fixed;
 }
 
 static void deref(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *base = burin_operand(x, f, 0);
-    burin_for_active(lane, x)
-        *burin_cells(x, f, lane) = *burin_cells(x, base, lane);
+    burin_copy_value(x, f, base, x->subgroup->active);
     if (f->op != BURIN_OP_DEREF) {
         bool in_bytes = f->home == BURIN_HOME_BYTES || f->home == BURIN_HOME_DEVICE;
         /* SPIR-V allows no step from one block to another. */
@@ -180,12 +191,22 @@ typedef struct target {
     burin_ref variable;
 } target;
 
-static bool find_cells(const burin_machine *x, const burin_fact *pointer, uint64_t lane,
-                       uint64_t bits, target *found)
+/* Returns the private or shared variable that holds all that a pointer leads to, or NULL. */
+static inline const burin_fact *variable_at(const burin_machine *x, const burin_fact *pointer,
+                                            uint64_t bits)
 {
     const burin_fact *variable = &x->facts[bits >> 32 < x->m->count ? bits >> 32 : 0];
     if (variable->op != BURIN_OP_VAR || variable->home != pointer->home ||
         (bits & UINT32_MAX) + pointer->pointee->size > variable->pointee->size)
+        return NULL;
+    return variable;
+}
+
+static inline bool find_cells(const burin_machine *x, const burin_fact *pointer, uint64_t lane,
+                              uint64_t bits, target *found)
+{
+    const burin_fact *variable = variable_at(x, pointer, bits);
+    if (!variable)
         return false;
     found->cells = burin_variable_cells(x, variable, lane) + (bits & UINT32_MAX);
     return true;
@@ -269,6 +290,14 @@ static burin_place tracked_place(const burin_machine *x, const burin_fact *point
     return (burin_place){cells, (uint64_t)(found->cells - x->shared) + k, BURIN_U32};
 }
 
+/* Must check_hazards() see an access through this pointer to `variable`, which may be 0? */
+static bool has_hazards(const burin_machine *x, const burin_fact *pointer, burin_ref variable)
+{
+    return pointer->home != BURIN_HOME_PRIVATE &&
+           (x->run_options->races_are_undefined || x->facts[variable].aliases_restrict ||
+            (pointer->home == BURIN_HOME_DEVICE && x->run_options->checks_guarantees));
+}
+
 /* `loaded` is what a read has just given, or NULL for a write. */
 static void check_hazards(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
                           uint64_t lane, const target *found, burin_cell *loaded)
@@ -286,7 +315,8 @@ static void check_hazards(burin_machine *x, const burin_fact *f, const burin_fac
     }
 }
 
-static void read_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
+/* Returns true if the read did nothing else, and so would give any other lane the same. */
+static bool read_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
                          uint64_t lane, burin_cell *cells)
 {
     target found;
@@ -294,14 +324,16 @@ static void read_through(burin_machine *x, const burin_fact *f, const burin_fact
     if (!find_target(x, pointer, lane, &found)) {
         report_out_of_bounds(x, f, pointer, lane, &found, BURIN_OUT_OF_BOUNDS_LOAD);
         burin_fill(cells, size, BURIN_UNDEFINED);
-        return;
+        return false;
     }
     for (uint32_t k = 0; k < size; k++)
         cells[k] = found.cells ? found.cells[k]
                                : burin_observe(x->inputs, x->trace,
                                                piece_place(&found, pointer->pieces[k]));
-    if (pointer->home != BURIN_HOME_PRIVATE)
-        check_hazards(x, f, pointer, lane, &found, cells);
+    if (!has_hazards(x, pointer, found.variable))
+        return pointer->home != BURIN_HOME_PRIVATE;
+    check_hazards(x, f, pointer, lane, &found, cells);
+    return false;
 }
 
 void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
@@ -322,14 +354,62 @@ void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact
                                       piece_place(&found, pointer->pieces[k]), cells[k],
                                       found.variable);
     }
-    if (pointer->home != BURIN_HOME_PRIVATE)
+    if (has_hazards(x, pointer, found.variable))
         check_hazards(x, f, pointer, lane, &found, NULL);
+}
+
+/* Returns the private variable that a pointer leads into, if it leads to the same place in every
+ * active lane, and sets `cells` to that place in lane 0. Otherwise returns NULL. */
+static const burin_fact *common_variable(const burin_machine *x, const burin_fact *pointer,
+                                         burin_cell **cells)
+{
+    const uint64_t active = x->subgroup->active;
+    if (pointer->home != BURIN_HOME_PRIVATE || !active)
+        return NULL;
+    const burin_cell *pointers = burin_cells(x, pointer, 0);
+    const uint64_t bits = burin_cells(x, pointer, burin_first_lane(active))->bits;
+    uint64_t differences = 0;
+    burin_for_mask(lane, pointer->constant ? 1 : active)
+        differences |= (pointers[lane].bits ^ bits) | pointers[lane].unknown;
+    const burin_fact *variable = differences ? NULL : variable_at(x, pointer, bits);
+    if (variable)
+        *cells = burin_variable_cells(x, variable, 0) + (bits & UINT32_MAX);
+    return variable;
 }
 
 static void load(burin_machine *x, const burin_fact *f)
 {
-    burin_for_active(lane, x)
-        read_through(x, f, burin_operand(x, f, 0), lane, burin_cells(x, f, lane));
+    const burin_fact *pointer = burin_operand(x, f, 0);
+    burin_cell *cells = NULL;
+    const burin_fact *variable = common_variable(x, pointer, &cells);
+    const uint32_t size = f->size;
+    burin_cell *results = burin_cells(x, f, 0);
+    if (variable) {
+        burin_copy_lanes(results, size, cells, variable->pointee->size, size, x->subgroup->active);
+        return;
+    }
+
+    const burin_cell *pointers = burin_cells(x, pointer, 0);
+    const size_t stride = burin_lane_stride(pointer);
+    const bool is_in_cells =
+        (pointer->home == BURIN_HOME_PRIVATE || pointer->home == BURIN_HOME_SHARED) &&
+        !has_hazards(x, pointer, 0);
+    const burin_cell *last = NULL; /* What has been read through `last_bits`. */
+    uint64_t last_bits = 0;
+    burin_for_active(lane, x) {
+        const burin_cell at = pointers[lane * stride];
+        burin_cell *result = results + lane * size;
+        const burin_cell *from = at.bits == last_bits && !at.unknown ? last : NULL;
+        target found;
+        if (is_in_cells && !at.unknown && find_cells(x, pointer, lane, at.bits, &found))
+            from = found.cells;
+        for (uint32_t k = 0; from && k < size; k++)
+            result[k] = from[k];
+        if (!from) {
+            last = read_through(x, f, pointer, lane, result) ? result : NULL;
+            last_bits = at.bits;
+        }
+    }
 }
 
 static void load_helper_status(burin_machine *x, const burin_fact *f)
@@ -355,8 +435,16 @@ static void load_handles(burin_machine *x, const burin_fact *f)
 static void store(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *value = burin_operand(x, f, f->op == BURIN_OP_STORE ? 1 : ATOMIC_VALUE);
+    const burin_fact *pointer = burin_operand(x, f, 0);
+    burin_cell *cells = NULL;
+    const burin_fact *variable = common_variable(x, pointer, &cells);
+    if (variable) {
+        burin_copy_lanes(cells, variable->pointee->size, burin_cells(x, value, 0),
+                         burin_lane_stride(value), value->size, x->subgroup->active);
+        return;
+    }
     burin_for_writers(lane, x)
-        burin_write_through(x, f, burin_operand(x, f, 0), lane, burin_cells(x, value, lane));
+        burin_write_through(x, f, pointer, lane, burin_cells(x, value, lane));
 }
 
 static void copy_memory(burin_machine *x, const burin_fact *f)

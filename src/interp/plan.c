@@ -204,6 +204,25 @@ static uint64_t specialized_bits(const burin_machine *x, const burin_fact *f)
     return burin_const_bits(x->m, f->ref);
 }
 
+static bool has_constant_operands(const burin_machine *x, const burin_fact *f)
+{
+    for (uint32_t i = 0; i < f->count; i++)
+        if (burin_operand(x, f, i)->size && !burin_operand(x, f, i)->constant)
+            return false;
+    return true;
+}
+
+/* Runs the handler of a constant, to fill in its cells. */
+static bool run_once(burin_machine *x, const burin_fact *f)
+{
+    burin_subgroup *running = x->subgroup;
+    burin_subgroup alone = {.present = 1, .active = 1};
+    x->subgroup = &alone;
+    f->handler(x, f);
+    x->subgroup = running;
+    return !burin_stopped(x);
+}
+
 static bool evaluate_constant(burin_machine *x, burin_fact *f)
 {
     if (!make_constant(x, f))
@@ -221,20 +240,14 @@ static bool evaluate_constant(burin_machine *x, burin_fact *f)
     default:
         break;
     }
-    for (uint32_t i = 0; i < f->count; i++)
-        if (burin_operand(x, f, i)->size && !burin_operand(x, f, i)->constant)
-            return burin_cannot_execute(x, burin_op_table[f->op].name);
+    if (!has_constant_operands(x, f))
+        return burin_cannot_execute(x, burin_op_table[f->op].name);
     f->handler = burin_value_handler(x, f);
     if (!f->handler && burin_op_table[f->op].signature)
         f->handler = burin_arithmetic_handler(x, f);
     if (!f->handler)
         return burin_cannot_execute(x, burin_op_table[f->op].name);
-    burin_subgroup *running = x->subgroup;
-    burin_subgroup alone = {.present = 1, .active = 1};
-    x->subgroup = &alone;
-    f->handler(x, f);
-    x->subgroup = running;
-    return !burin_stopped(x);
+    return run_once(x, f);
 }
 
 bool burin_plan_global(burin_machine *x, burin_ref ref)
@@ -279,6 +292,17 @@ static bool is_non_semantic(const burin_module *m, burin_ref ref)
     return strncmp(set, prefix, sizeof prefix - 1) == 0;
 }
 
+/* A pointer to a fixed part of a variable is a constant, which makes each access through it one
+ * copy for all lanes. It still counts as a step. */
+static bool fold_pointer(burin_machine *x, burin_fact *f)
+{
+    if (f->op != BURIN_OP_DEREF || f->home != BURIN_HOME_PRIVATE || !has_constant_operands(x, f))
+        return true;
+    const bool is_folded = make_constant(x, f) && run_once(x, f);
+    f->handler = burin_do_nothing;
+    return is_folded;
+}
+
 static bool plan_instruction(burin_machine *x, burin_ref ref)
 {
     burin_fact *f = &x->facts[ref];
@@ -294,7 +318,7 @@ static bool plan_instruction(burin_machine *x, burin_ref ref)
         widest = burin_operand(x, f, i)->size > widest ? burin_operand(x, f, i)->size : widest;
     f->cost += 1 + widest / 4;
     f->has_guarantee = burin_has_guarantee(x, f);
-    return f->op == BURIN_OP_PARAM || choose_handler(x, f);
+    return f->op == BURIN_OP_PARAM || (choose_handler(x, f) && fold_pointer(x, f));
 }
 
 /* `ends` holds the marker that closes each open region. */

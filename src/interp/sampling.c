@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define F64 BURIN_SCALAR(BURIN_CLASS_FLOAT, 8)
 #define FARTHEST 1e15
@@ -21,7 +22,7 @@ typedef struct sample_point {
 /* A NaN gives `low`. */
 static double clamped(double real, double low, double high)
 {
-    return real > low ? fmin(real, high) : low;
+    return real > low ? (real < high ? real : high) : low;
 }
 
 static uint32_t shrunk(uint32_t size, uint32_t level)
@@ -130,6 +131,9 @@ double burin_level_of_detail(const burin_image_view *view, const burin_lookup *l
 /* False for the border. */
 static bool wrap(burin_wrap mode, int64_t index, int64_t size, uint32_t *inside)
 {
+    *inside = (uint32_t)index;
+    if (index >= 0 && index < size)
+        return true;
     int64_t period = mode == BURIN_MIRROR ? 2 * size : size;
     int64_t folded = (index % period + period) % period;
     if (mode == BURIN_REPEAT || mode == BURIN_MIRROR)
@@ -155,13 +159,22 @@ static void cross_edge(const int64_t index[2], uint32_t size, uint32_t at[4])
     at[2] += face_of(direction) - face;
 }
 
+/* A texel's position along one axis. */
+typedef struct neighbor {
+    int64_t index;
+    uint32_t wrapped;
+    bool is_inside;
+    double share;
+} neighbor;
+
 typedef struct tap {
     const burin_image_view *view;
     const burin_lookup *lookup;
     sample_point sample_point;
     uint32_t level;
-    bool between; /* Linear filtering: the point lies between the centres of texels. */
-    bool snaps;   /* Not for a gather, which no rounding of weights moves. */
+    bool between;             /* Linear filtering: the point lies between the centres of texels. */
+    bool snaps;               /* Not for a gather, which no rounding of weights moves. */
+    neighbor neighbors[3][2]; /* Along each axis: at or below the point, and beyond it. */
 } tap;
 
 /* A float cannot hold the exact centre or edge of most texels. Hardware filters with a few bits, so
@@ -169,18 +182,13 @@ typedef struct tap {
 static double snapped(double scaled, uint32_t size)
 {
     const double whole = nearbyint(scaled);
-    return fabs(scaled - whole) <= ldexp(fabs(scaled) + size, -22) ? whole : scaled;
+    return fabs(scaled - whole) <= (fabs(scaled) + size) * 0x1p-22 ? whole : scaled;
 }
 
-/* Reads a texel near the sample point, and returns its weight. `corner` has a bit for each axis. */
-static double read_tap(const burin_machine *x, const tap *t, unsigned corner, double color[4])
+static void find_neighbors(const burin_machine *x, tap *t)
 {
     const burin_image_view *view = t->view;
     burin_wrap mode = view->dim == BURIN_CUBE ? BURIN_CLAMP : t->lookup->wrap;
-    int64_t index[3] = {0};
-    uint32_t at[4] = {0, 0, t->sample_point.layer, t->level};
-    double share = 1;
-    bool is_inside = true;
     for (unsigned i = 0; i < view->axes && i < 3; i++) {
         uint32_t size = burin_level_size(view, i, t->level);
         double scaled = t->sample_point.at[i] * (view->dim == BURIN_RECT ? 1 : size);
@@ -191,17 +199,60 @@ static double read_tap(const burin_machine *x, const tap *t, unsigned corner, do
         scaled = clamped(scaled - (t->between ? 0.5 : 0), -FARTHEST, FARTHEST);
         scaled = t->snaps ? snapped(scaled, size) : scaled;
         double below = floor(scaled);
-        unsigned beyond = corner >> i & 1;
-        if (t->between)
-            share *= beyond ? scaled - below : 1 - (scaled - below);
-        index[i] = (int64_t)below + beyond + t->lookup->offset[i];
-        is_inside &= wrap(mode, index[i], size, &at[i]);
+        for (unsigned beyond = 0; beyond <= t->between; beyond++) {
+            neighbor *n = &t->neighbors[i][beyond];
+            n->share = !t->between ? 1 : beyond ? scaled - below : 1 - (scaled - below);
+            n->index = (int64_t)below + beyond + t->lookup->offset[i];
+            n->is_inside = wrap(mode, n->index, size, &n->wrapped);
+        }
+    }
+}
+
+/* Sets the first `count` channels of `color`. */
+static void fetch_color(const burin_machine *x, const burin_image_view *view, const uint32_t at[4],
+                        unsigned count, double color[4])
+{
+    for (unsigned channel = 0; channel < count; channel++)
+        color[channel] = burin_to_real(view->scalar, burin_fetch_texel(x, view, at, channel));
+}
+
+static const double *invented_color(const burin_machine *x, const burin_image_view *view,
+                                    const uint32_t at[4])
+{
+    const burin_place place = {view->space, burin_texel_address(at, 0), view->scalar};
+    const uint32_t near = at[0] + 23 * at[1] + 101 * at[2] + 211 * at[3] + 53 * view->space.binding;
+    burin_cached_texel *slot = &x->texel_cache[burin_truncate_bits(near, BURIN_TEXEL_CACHE_BITS)];
+    if (slot->place.address != place.address || slot->place.scalar != place.scalar ||
+        !burin_same_space(slot->place.space, place.space)) {
+        slot->place = place;
+        fetch_color(x, view, at, 4, slot->color);
+    }
+    return slot->color;
+}
+
+/* Reads a texel near the sample point into `color`, which must be zeros, and returns its weight.
+ * `corner` has a bit for each axis. */
+static double read_tap(const burin_machine *x, const tap *t, unsigned corner, double color[4])
+{
+    const burin_image_view *view = t->view;
+    const unsigned channels = t->lookup->compares ? 1 : 4;
+    int64_t index[3] = {0};
+    uint32_t at[4] = {0, 0, t->sample_point.layer, t->level};
+    double share = 1;
+    bool is_inside = true;
+    for (unsigned i = 0; i < view->axes && i < 3; i++) {
+        const neighbor *n = &t->neighbors[i][corner >> i & 1];
+        share *= n->share;
+        index[i] = n->index;
+        at[i] = n->wrapped;
+        is_inside &= n->is_inside;
     }
     if (view->dim == BURIN_CUBE && t->between && (index[0] != at[0]) != (index[1] != at[1]))
         cross_edge(index, burin_level_size(view, 0, t->level), at);
-    for (unsigned channel = 0; channel < (t->lookup->compares ? 1U : 4U); channel++)
-        color[channel] =
-            is_inside ? burin_to_real(view->scalar, burin_fetch_texel(x, view, at, channel)) : 0;
+    if (is_inside && channels == 4 && !view->image.planes[0].texels)
+        memcpy(color, invented_color(x, view, at), 4 * sizeof *color);
+    else if (is_inside)
+        fetch_color(x, view, at, channels, color);
     if (t->lookup->compares) {
         double reference = t->lookup->reference;
         if (t->lookup->parameters[BURIN_PARAMETER_UNORM_DEPTH] != 0)
@@ -214,8 +265,10 @@ static double read_tap(const burin_machine *x, const tap *t, unsigned corner, do
     return share;
 }
 
-static void add_level(const burin_machine *x, const tap *t, double weight, double color[4])
+static void add_level(const burin_machine *x, tap *t, double weight, double color[4])
 {
+    if (weight > 0)
+        find_neighbors(x, t);
     for (unsigned corner = 0; weight > 0 && corner < (t->between ? 1U << t->view->axes : 1);
          corner++) {
         double texel[4] = {0};
@@ -262,7 +315,7 @@ void burin_sample(const burin_machine *x, const burin_image_view *view, const bu
     const bool linear = is_linear(view, lookup,
                                   within_limits(lookup, wanted) > 0 ? BURIN_PARAMETER_MIN_FILTER
                                                                     : BURIN_PARAMETER_MAG_FILTER);
-    tap t = {view, lookup, locate(view, lookup), (uint32_t)lod, linear, true};
+    tap t = {view, lookup, locate(view, lookup), (uint32_t)lod, linear, true, {{{0}}}};
     double coarser = lod - t.level;
     for (unsigned channel = 0; channel < 4; channel++)
         color[channel] = 0;
@@ -278,6 +331,8 @@ double burin_gather(const burin_machine *x, const burin_image_view *view,
 {
     static const unsigned corners[] = {2, 3, 1, 0};
     double texel[4] = {0};
-    read_tap(x, &(tap){view, lookup, locate(view, lookup), 0, true, false}, corners[corner], texel);
+    tap t = {view, lookup, locate(view, lookup), 0, true, false, {{{0}}}};
+    find_neighbors(x, &t);
+    read_tap(x, &t, corners[corner], texel);
     return texel[channel % 4];
 }

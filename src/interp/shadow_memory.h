@@ -96,6 +96,7 @@ typedef struct burin_entry {
     burin_ref variable; /* The last to write here, if any did. */
     uint64_t address;
     burin_cell cell;
+    uint64_t present;                        /* The bits of `cell` that have been written. */
     burin_scalar scalars[BURIN_ENTRY_BYTES]; /* For each byte; 0 if it is absent. */
 } burin_entry;
 
@@ -104,6 +105,7 @@ typedef struct burin_shadow_memory {
     BURIN_VECTOR(burin_entry) entries; /* In the order of their first writes. */
     uint32_t *table;
     uint32_t table_size;
+    uint64_t spaces; /* A Bloom filter of those that have entries. */
 } burin_shadow_memory;
 
 /* Hashes two words, well enough to serve as a source of random numbers. */

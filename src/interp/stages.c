@@ -1,7 +1,9 @@
 /* Runs each stage of a chain as groups of invocations: workgroups, patches, primitives, or the
  * quads of a triangle. A group's subgroups take turns, each running as far as its next barrier. */
+#include "interp/host_floats.h"
 #include "interp/lowered.h"
 
+#include <fenv.h>
 #include <string.h>
 
 enum {
@@ -360,14 +362,18 @@ static void run_stage(burin_machine *x)
         burin_add_triangle(x, i, i + 1, i + 2, i / 3);
 }
 
-bool burin_interpret(burin_inputs *inputs, const burin_entry_shader *chain, uint32_t count,
-                     const burin_run_options *run_options, burin_trace *trace)
+static bool run_chain(burin_inputs *inputs, const burin_entry_shader *chain, uint32_t count,
+                      const burin_run_options *run_options, burin_trace *trace)
 {
     burin_handover before = {0};
+    const bool has_kernels = !run_options->avoids_kernels && burin_host_has_ieee_floats();
     *trace = (burin_trace){0};
     for (uint32_t i = 0; i < count; i++) {
-        burin_machine x = {
-            .run_options = run_options, .trace = trace, .stage = i, .before = i ? &before : NULL};
+        burin_machine x = {.run_options = run_options,
+                           .trace = trace,
+                           .stage = i,
+                           .before = i ? &before : NULL,
+                           .has_kernels = has_kernels};
         if (!burin_plan(&x, inputs, chain[i]))
             return false;
         burin_plan_aliasing(&x);
@@ -380,4 +386,19 @@ bool burin_interpret(burin_inputs *inputs, const burin_entry_shader *chain, uint
         before.groups += !before.groups;
     }
     return true;
+}
+
+/* Kernels, filtering and rasterisation use the host's floats, which must neither follow the
+ * caller's modes nor raise its exceptions. */
+bool burin_interpret(burin_inputs *inputs, const burin_entry_shader *chain, uint32_t count,
+                     const burin_run_options *run_options, burin_trace *trace)
+{
+    fenv_t callers;
+    const bool is_saved = fegetenv(&callers) == 0;
+    if (is_saved)
+        fesetenv(FE_DFL_ENV);
+    const bool ran = run_chain(inputs, chain, count, run_options, trace);
+    if (is_saved)
+        fesetenv(&callers);
+    return ran;
 }

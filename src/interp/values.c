@@ -1,10 +1,42 @@
 /* Executes the operations that only move data, whatever its type. */
 #include "interp/machine.h"
 
+#include <string.h>
+
+void burin_copy_lanes(burin_cell *to, size_t to_stride, const burin_cell *from, size_t from_stride,
+                      uint32_t count, uint64_t lanes)
+{
+    const bool starts_at_zero = !(lanes & (lanes + 1));
+    if (starts_at_zero && to_stride == count && from_stride == count) {
+        memmove(to, from, (size_t)burin_count_lanes(lanes) * count * sizeof *to);
+    } else if (count <= BURIN_MAX_COMPONENTS) {
+        for (uint32_t k = 0; k < count; k++)
+            burin_for_mask(lane, lanes)
+                to[lane * to_stride + k] = from[lane * from_stride + k];
+    } else {
+        burin_for_mask(lane, lanes)
+            memmove(to + lane * to_stride, from + lane * from_stride, count * sizeof *to);
+    }
+}
+
+void burin_copy_value(const burin_machine *x, const burin_fact *to, const burin_fact *from,
+                      uint64_t lanes)
+{
+    if (to->size && lanes)
+        burin_copy_lanes(burin_cells(x, to, 0), burin_lane_stride(to), burin_cells(x, from, 0),
+                         burin_lane_stride(from), to->size, lanes);
+}
+
 /* Copies consecutive cells into the result, and returns the index after them. */
 static uint32_t place_run(const burin_machine *x, const burin_fact *f, uint32_t at,
                           const burin_fact *from, uint32_t first, uint32_t count)
 {
+    if (count && (uint64_t)at + count <= f->size && (uint64_t)first + count <= from->size) {
+        burin_copy_lanes(burin_cells(x, f, 0) + at, burin_lane_stride(f),
+                         burin_cells(x, from, 0) + first, burin_lane_stride(from), count,
+                         x->subgroup->active);
+        return at + count;
+    }
     burin_for_active(lane, x)
         for (uint32_t k = 0; k < count; k++)
             burin_put(x, f, lane, at + k, burin_get(x, from, lane, first + k));
@@ -69,11 +101,13 @@ static void shuffle(burin_machine *x, const burin_fact *f)
 static void choose(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *condition = burin_operand(x, f, 0);
+    const burin_fact *if_true = burin_operand(x, f, 1);
+    const burin_fact *if_false = burin_operand(x, f, 2);
     burin_for_active(lane, x)
         for (uint32_t k = 0; k < f->size; k++) {
             burin_cell test = burin_get(x, condition, lane, condition->size > 1 ? k : 0);
-            burin_cell yes = burin_get(x, burin_operand(x, f, 1), lane, k);
-            burin_cell no = burin_get(x, burin_operand(x, f, 2), lane, k);
+            burin_cell yes = burin_get(x, if_true, lane, k);
+            burin_cell no = burin_get(x, if_false, lane, k);
             burin_cell chosen = test.bits ? yes : no;
             if (test.unknown && (yes.bits != no.bits || yes.unknown || no.unknown))
                 chosen.unknown = UINT64_MAX;

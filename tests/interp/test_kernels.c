@@ -1,0 +1,229 @@
+/* The interpreter's fast paths give what its general ones do: for each kernel on edge and random
+ * values, and for whole runs, in any floating-point environment. */
+#include "../fold/host.h"
+#include "interp/kernels.h"
+#include "interp/verify/trial.h"
+#include "pipeline/pipeline.h"
+
+#include <fenv.h>
+#include <stdio.h>
+#include <string.h>
+
+#if defined(__SSE__)
+#include <xmmintrin.h>
+#endif
+
+enum { BATCHES = 200, LANES = 32, CELLS = BURIN_MAX_ROWS * BURIN_MAX_ROWS, SEEDS = 8 };
+
+static char **modules;
+
+/* `sizes` are what the signature calls n, m and k. */
+static uint8_t size_named(char name, const uint8_t sizes[3])
+{
+    if (name >= '1' && name <= '4')
+        return (uint8_t)(name - '0');
+    return name == 'n' ? sizes[0] : name == 'm' ? sizes[1] : name == 'k' ? sizes[2] : 1;
+}
+
+static burin_value value_for(const char *slot, const uint8_t sizes[3])
+{
+    const burin_format format = *slot == 'f'   ? BURIN_FLOAT32
+                                : *slot == 'b' ? BURIN_BOOLEAN
+                                               : BURIN_INTEGER32;
+    return (burin_value){format, size_named(slot[2], sizes), size_named(slot[3], sizes), {{0}}};
+}
+
+/* Edges alone would leave few lanes of a matrix to the kernel. */
+static uint64_t random_operand(burin_format format, bool favors_edges)
+{
+    if (!format.fraction_bits)
+        return low_bits(favors_edges ? random_integer(format.bits) : random_bits() % 12,
+                        format.bits);
+    if (favors_edges)
+        return random_float(format);
+    const double scale = random_bits() % 2 ? 2 : 1234.567;
+    const double real = ((double)(random_bits() % 4001) - 2000) / 1000 * scale;
+    return encode(format, random_bits() % 4 ? real : round(real) / 2);
+}
+
+static void check_lane(burin_op op, const burin_batch *batch, burin_value *values, unsigned lane)
+{
+    for (unsigned i = 0; i < burin_operand_count(op); i++)
+        for (unsigned k = 0; k < burin_kernel_size(&batch->operands[i]); k++) {
+            const burin_cell cell = burin_kernel_cells(&batch->operands[i], lane)[k];
+            burin_value *operand = &values[i + 1];
+            assert_int_equal(cell.unknown, 0);
+            operand->components[k / operand->rows][k % operand->rows] = cell.bits;
+        }
+    const burin_eval_status outcome = burin_evaluate(op, values + 1, values, BURIN_TO_NEAREST_EVEN);
+    for (unsigned k = 0; k < burin_kernel_size(&batch->result); k++) {
+        const burin_cell cell = burin_kernel_cells(&batch->result, lane)[k];
+        const uint64_t expected = values->components[k / values->rows][k % values->rows];
+        if (cell.bits != expected || cell.unknown || outcome.undefined || outcome.unspecified)
+            fail_msg("%s of %#" PRIx64 ", %#" PRIx64 " gave %#" PRIx64 ", not %#" PRIx64,
+                     burin_op_table[op].name, values[1].components[0][0],
+                     values[2].components[0][0], cell.bits, expected);
+    }
+}
+
+/* Returns how many lanes the kernel took. */
+static unsigned check_batch(burin_op op, bool favors_edges)
+{
+    const char *signature = burin_op_table[op].signature;
+    const unsigned least = burin_kernels[op].is_componentwise && signature[3] == '.' ? 1 : 2;
+    uint8_t sizes[3];
+    for (unsigned i = 0; i < 3; i++)
+        sizes[i] = (uint8_t)(least + random_bits() % (BURIN_MAX_ROWS + 1 - least));
+
+    static burin_cell cells[1 + BURIN_MAX_OPERANDS][LANES * CELLS];
+    burin_value values[1 + BURIN_MAX_OPERANDS] = {0};
+    burin_batch batch = {0};
+    for (size_t i = 0; i <= burin_operand_count(op); i++) {
+        const burin_value *value = &values[i];
+        values[i] = value_for(signature + 4 * i, sizes);
+        const uint32_t size = (uint32_t)value->rows * value->columns;
+        const bool is_constant = i && random_bits() % 8 == 0;
+        *(i ? &batch.operands[i - 1] : &batch.result) =
+            (burin_kernel_value){cells[i], is_constant ? 0 : size, value->rows, value->columns};
+        for (uint32_t k = 0; k < LANES * size; k++)
+            cells[i][k] =
+                (burin_cell){random_operand(value->format, favors_edges), random_bits() % 256 == 0};
+    }
+    const uint64_t lanes = low_bits(random_bits() | random_bits(), LANES);
+    const uint64_t taken = lanes & ~burin_kernels[op].run(&batch, lanes);
+    burin_for_mask(lane, taken)
+        check_lane(op, &batch, values, (unsigned)lane);
+    return burin_count_lanes(taken);
+}
+
+static void kernels_agree_with_the_evaluator(void **state)
+{
+    (void)state;
+    if (!burin_host_has_ieee_floats())
+        skip();
+    assert_non_null(burin_kernels[BURIN_OP_FADD].run);
+    for (unsigned op = 0; op < BURIN_OP_COUNT; op++) {
+        unsigned taken = 0;
+        for (unsigned i = 0; burin_kernels[op].run && i < BATCHES; i++)
+            taken += check_batch((burin_op)op, i % 4 != 0);
+        if (burin_kernels[op].run && !taken)
+            fail_msg("%s declines every lane", burin_op_table[op].name);
+    }
+}
+
+static void conversions_agree_with_software(void **state)
+{
+    (void)state;
+    for (unsigned i = 0; i < 100000; i++) {
+        burin_float_state flags = {0};
+        const uint64_t narrow = random_float(BURIN_FLOAT32);
+        const uint64_t wide = burin_float_convert(&flags, BURIN_FLOAT64, BURIN_FLOAT32, narrow);
+        assert_int_equal(burin_bits_of_double(burin_to_real(BURIN_F32, narrow)), wide);
+
+        /* At, and on either side of, the quarters between two floats. */
+        const uint64_t near = wide + (random_bits() % 4 << 27) + random_bits() % 3 - 1;
+        assert_int_equal(burin_from_real(BURIN_F32, burin_double_of_bits(near)),
+                         burin_float_convert(&flags, BURIN_FLOAT32, BURIN_FLOAT64, near));
+    }
+}
+
+static void assert_same_traces(const burin_trace *a, const burin_trace *b)
+{
+    assert_int_equal(a->steps, b->steps);
+    assert_int_equal(a->faults, b->faults);
+    assert_int_equal(a->written.entries.count, b->written.entries.count);
+    burin_for_items(i, a->written.entries) {
+        const burin_entry *entry = &a->written.entries.items[i];
+        const burin_entry *other = &b->written.entries.items[i];
+        assert_int_equal(entry->address, other->address);
+        assert_int_equal(entry->cell.bits, other->cell.bits);
+        assert_int_equal(entry->cell.unknown, other->cell.unknown);
+    }
+}
+
+static void disturb_modes(void)
+{
+    fesetround(FE_UPWARD);
+#if defined(__SSE__)
+    enum { FLUSHES_RESULTS = 0x8000, FLUSHES_OPERANDS = 0x40 };
+    _mm_setcsr(_mm_getcsr() | FLUSHES_RESULTS | FLUSHES_OPERANDS);
+#endif
+    feclearexcept(FE_ALL_EXCEPT);
+}
+
+/* Returns how many entries it compared. */
+static uint32_t compare_paths(burin_entry_shader shader, uint64_t seed)
+{
+    static const unsigned policies[] = {BURIN_UNDEF_CHOICES | BURIN_UNDEF_SPECIALS,
+                                        BURIN_UNDEF_CHOICES, 0,
+                                        BURIN_UNDEF_SPECIALS | BURIN_UNDEF_INEXACT};
+    const burin_verify_options how = {.equivalence = BURIN_SAME_BITS};
+    burin_report report = {0};
+    burin_arena arena = {.allocator = shader.m->scratch->allocator, .report = &report};
+    burin_trial trial = {.chains = {&shader, &shader}, .count = 1, .how = &how};
+    burin_run_options options = {.max_steps = 100000,
+                                 .undef_policy = policies[seed % COUNT(policies)],
+                                 .jitter = seed == 4,
+                                 .relaxes = seed == 5};
+    for (unsigned side = 0; side < 2; side++) {
+        burin_report_clear(&report);
+        burin_invent_inputs(&trial, &arena, seed);
+        options.avoids_kernels = side == 0;
+        if (side)
+            disturb_modes();
+        burin_interpret(&trial.inputs, &shader, 1, &options, &trial.traces[side]);
+    }
+    const bool kept_modes = fegetround() == FE_UPWARD && !fetestexcept(FE_ALL_EXCEPT);
+    fesetenv(FE_DFL_ENV);
+    assert_true(kept_modes);
+    assert_same_traces(&trial.traces[0], &trial.traces[1]);
+    burin_arena_destroy(&arena);
+    return trial.traces[0].written.entries.count;
+}
+
+static void runs_agree_on_both_paths_in_any_mode(void **state)
+{
+    static uint32_t words[1 << 20];
+    uint64_t compared = 0;
+    (void)state;
+    for (char **path = modules; *path; path++) {
+        FILE *file = fopen(*path, "rb");
+        assert_non_null(file);
+        const size_t count = fread(words, sizeof *words, COUNT(words), file);
+        fclose(file);
+        burin_context *context = burin_context_create(NULL);
+        assert_int_equal(burin_load_spirv(context, words, count), BURIN_OK);
+        const burin_module *m = burin_module_of(context);
+        burin_for_declarations(ref, m)
+            for (uint64_t seed = 0; burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT && seed < SEEDS;
+                 seed++)
+                compared += compare_paths((burin_entry_shader){m, ref, NULL}, seed);
+        burin_context_destroy(context);
+    }
+    assert_true(compared > 1000);
+}
+
+static void other_modes_rule_out_the_hosts_floats(void **state)
+{
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    (void)state;
+    for (size_t i = 0; i < COUNT(modes); i++) {
+        fesetround(modes[i]);
+        const bool is_usable = burin_host_has_ieee_floats();
+        fesetround(FE_TONEAREST);
+        assert_false(is_usable);
+    }
+}
+
+/* The arguments are SPIR-V modules. */
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(kernels_agree_with_the_evaluator),
+        cmocka_unit_test(conversions_agree_with_software),
+        cmocka_unit_test(runs_agree_on_both_paths_in_any_mode),
+        cmocka_unit_test(other_modes_rule_out_the_hosts_floats),
+    };
+    modules = argv + (argc > 0);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
