@@ -129,7 +129,7 @@ static inline uint64_t burin_host_whole_below(burin_float_state *state, burin_fo
 static inline uint64_t burin_host_whole_nearest(burin_float_state *state, burin_format format,
                                                 uint64_t a)
 {
-    const double whole = rint(burin_host_widen(format, a));
+    const double whole = nearbyint(burin_host_widen(format, a));
     return burin_host_result(state, format, burin_host_round(format, whole), true);
 }
 

@@ -12,7 +12,7 @@ HEADERS = TESTS.parent / "include/burin"
 # No printing, exiting, locale or host arithmetic that differs between C libraries.
 ALLOWED_IMPORTS = re.compile(
     r"malloc|free|mem(chr|cmp|cpy|move|set)|bcmp|str(n?cmp|len|r?chr|c?spn|str)|v?snprintf|bsearch"
-    r"|strpbrk|fmin|fmax|ldexp|nearbyint|remainder|fe[gs]etenv"
+    r"|strpbrk|fmin|fmax|ldexp|(floor|nearbyint|sqrt)f?|remainder|fe[gs]etenv"
 )
 
 
