@@ -145,6 +145,7 @@ static void write_stage(const burin_translation_job *j, uint32_t index, burin_tr
         .state = j->options.state,
         .producer = neighbour_of(j, index, false),
         .consumer = neighbour_of(j, index, true),
+        .warning = context->dxil->warning,
     };
     burin_dxil_output output;
     if (!burin_write_dxil(m, &request, &output))

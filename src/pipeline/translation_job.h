@@ -24,6 +24,7 @@ typedef struct burin_dxil_translation {
     burin_dxil_registers registers; /* In the context's arena for reflections. */
     /* A pointer, so that a program that writes no DXIL does not hold its code. */
     burin_reflection *(*reflect)(burin_context *context);
+    char warning[BURIN_DXIL_WARNING_SIZE];
 } burin_dxil_translation;
 
 /* If anything has failed, blames the module at this index and returns false. */

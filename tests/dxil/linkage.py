@@ -93,6 +93,8 @@ def faults_between(producer, consumer):
     if producer.kind == HULL:
         if [e.layout() for e in producer.per_group] != [e.layout() for e in consumer.per_group]:
             yield "the patch constants differ"
+        if [e.layout() for e in producer.outputs] != [e.layout() for e in consumer.inputs]:
+            yield "the control points differ"
         if producer.info[1:3] != (consumer.info[0], consumer.info[2]):
             yield "the patch's size or the domain differs"
     if producer.kind == AMPLIFICATION and producer.info[0] != consumer.info[2]:

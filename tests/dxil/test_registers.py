@@ -1,6 +1,7 @@
 """`burin translate --to=dxil`: its files, its registers, its reflection and its root signatures."""
 
 import json
+import re
 import struct
 import tempfile
 import unittest
@@ -185,6 +186,42 @@ class Registers(unittest.TestCase):
         self.compile("large.comp", source)
         found = self.translate("large.comp")
         self.assertEqual(found["root_parameters"][0], {"type": "cbv"})
+
+    def test_root_constants_are_never_indexed_at_run_time(self):
+        source = """layout(push_constant) uniform Push { vec4 before; vec2 pairs[5]; };
+        layout(binding = 0) buffer Out { vec2 result; };
+        void main() { result = pairs[gl_LocalInvocationIndex]; }"""
+        self.compile("indexed.comp", source)
+        for flags in "", "--map push=1.0":
+            found = self.translate("indexed.comp", flags=flags)
+            self.assertEqual(found["root_parameters"][0], {"type": "constants", "words": 14})
+            text = self.dxc.disassemble(self.container)
+            rows = set(re.findall(r"call .*cbufferLoadLegacy.*, i32 (\S+)\)", text))
+            self.assertEqual(rows - {"0"}, {"1", "2", "3"})
+
+    def test_the_root_signature_allows_stream_output_if_a_stage_has_some(self):
+        source = "layout(location = 0, xfb_offset = 0) out float x; void main() { x = 1; }"
+        self.compile("captured.vert", source)
+        for name, flags in ("captured.vert", 0x41), ("reader.vert", 0x1), ("writer.frag", 0):
+            self.translate(name)
+            self.assertEqual(struct.unpack_from("<I", parts_of(self.root)[0], 28), (flags,))
+
+    def test_a_coherent_buffer_is_a_uav_even_in_a_variant_that_does_not_read_it(self):
+        source = """layout(constant_id = 0) const bool READS = false;
+        layout(binding = 0) readonly coherent buffer Flag { float flag; };
+        void main() { gl_FragDepth = READS ? flag : 0; }"""
+        self.compile("variant.frag", source)
+        self.assertEqual(places(self.translate("variant.frag")), ["Flag uav 0+1 0"])
+
+    def test_reflection_lists_the_features_for_which_dxil_has_no_flag(self):
+        sampled = """layout(binding = 0) uniform usampler2D ids; layout(location = 0) out uvec4 id;
+        void main() { id = texture(ids, gl_FragCoord.xy); }"""
+        atomic = """#extension GL_EXT_shader_atomic_int64 : require
+        #extension GL_ARB_gpu_shader_int64 : require
+        layout(binding = 0) buffer Sum { uint64_t sum; }; void main() { atomicAdd(sum, 1ul); }"""
+        for source, feature in (sampled, "ADVANCED_TEXTURE_OPS"), (atomic, "HEAP_ATOMIC64"):
+            self.compile("optional.frag", source)
+            self.assertIn(feature, self.translate("optional.frag")["shaders"][0]["features"])
 
     def test_each_entry_point_gets_files_of_its_own(self):
         (self.folder / "two.bir").write_text(TWO_ENTRY_POINTS)

@@ -3,6 +3,7 @@
 The shaders in pipelines/ that share a stem are one pipeline, which `plain` completes."""
 
 import json
+import subprocess
 import tempfile
 import unittest
 from itertools import pairwise
@@ -17,6 +18,7 @@ import tools
 SOURCES = HERE / "pipelines"
 STAGES = ("task", "mesh", "vert", "tesc", "tese", "geom", "frag")
 STEMS = sorted({path.stem for path in SOURCES.iterdir()} - {"plain"})
+MAXIMAL = 'spirv_execution_mode(extensions = ["SPV_KHR_maximal_reconvergence"], 6023);'
 
 
 class Stages(unittest.TestCase):
@@ -142,6 +144,91 @@ class Stages(unittest.TestCase):
         self.assertEqual(
             hull["tessellation"]["assumed"], ["domain", "spacing", "primitive", "input_vertices"]
         )
+
+    def without_modes(self, module):
+        """As front ends leave an evaluation stage whose control stage has all the settings."""
+        text = self.folder / "bare.bir"
+        tools.run("BURIN", "opt", module, "-o", text)
+        lines = text.read_text().splitlines(keepends=True)
+        text.write_text("".join(x for x in lines if not x.startswith("execution_mode")))
+        return text
+
+    def test_the_levels_that_a_lone_hull_shader_writes_show_its_domain(self):
+        for size, outer, inner, domain, is_guess in (
+            (4, 2, 0, "isolines", False),
+            (4, 3, 1, "triangles", False),
+            (6, 3, 2, "triangles", True),
+            (3, 4, 2, "triangles", True),
+            (4, 4, 2, "quads", True),
+        ):
+            stores = [f"gl_TessLevelOuter[{i}] = 2;" for i in range(outer)]
+            stores += [f"gl_TessLevelInner[{i}] = 2;" for i in range(inner)]
+            source = f"layout(vertices = {size}) out; void main() {{ {' '.join(stores)} }}"
+            [hull] = self.reflect([self.from_text("lone.tesc", source)])
+            found = hull["tessellation"]
+            self.assertEqual((found["domain"], "domain" in found["assumed"]), (domain, is_guess))
+
+    def test_a_lone_domain_shader_that_reads_a_third_coordinate_is_of_triangles(self):
+        for axis, domain, assumed in ("z", "triangles", []), ("y", "quads", ["domain"]):
+            body = f"gl_Position = gl_in[3].gl_Position * gl_TessCoord.{axis};"
+            module = self.from_text("lone.tese", f"layout(quads) in; void main() {{ {body} }}")
+            flags = self.state(tessellation={"output_vertices": 4})
+            [shader] = self.reflect([self.without_modes(module)], flags)
+            found = shader["tessellation"]
+            self.assertEqual((found["domain"], found["assumed"]), (domain, assumed))
+
+    def test_the_warning_names_each_setting_that_was_guessed(self):
+        def warning(modules, flags=()):
+            words = [tools.path_of("BURIN"), "translate", "--to=dxil", *flags, *modules]
+            out = self.folder / f"warned{len(modules)}"
+            return subprocess.run([*words, "-o", out], check=True, capture_output=True).stderr
+
+        modules = self.modules("edges")
+        alone = warning(modules[1:2], self.state(tessellation={"domain": "triangles"}))
+        self.assertIn(b's "spacing", "primitive", "input_vertices"; give them', alone)
+        self.assertIn(b's "input_vertices"; give it under "tessellation"', warning(modules))
+        self.assertEqual(warning(modules, self.state(tessellation={"input_vertices": 3})), b"")
+
+    def test_a_domain_shader_links_though_it_ignores_the_position(self):
+        hull = "gl_out[gl_InvocationID].gl_Position = vec4(1); gl_TessLevelOuter[0] = 1;"
+        domain = "layout(isolines) in; void main() { gl_Position = gl_TessCoord.xyxy; }"
+        modules = [
+            self.from_text("apart.tesc", f"layout(vertices = 2) out; void main() {{ {hull} }}"),
+            self.from_text("apart.tese", domain),
+        ]
+        self.check_links(linkage.translate_apart(modules, self.folder))
+
+    def test_a_patch_that_is_too_large_is_an_error(self):
+        source = """layout(vertices = 32) out; layout(location = 0) out vec4 rows[][31];
+        void main() { rows[gl_InvocationID][0] = vec4(1); }"""
+        with self.assertRaisesRegex(tools.ToolError, "at most 3,968 components"):
+            self.reflect([self.from_text("large.tesc", source)])
+
+    def test_only_the_first_invocation_puts_its_counts_in_the_payload(self):
+        source = """#extension GL_EXT_mesh_shader : require
+        layout(local_size_x = 8) in;
+        void main() { EmitMeshTasksEXT(gl_LocalInvocationID.x + 1, 1, 1); }"""
+        [task] = linkage.translate_apart([self.from_text("uneven.task", source)], self.folder)
+        self.dxc.validate(task)
+        blocks = self.dxc.disassemble(task).partition("@main()")[2].split("; <label>")
+        self.assertRegex(blocks[0], r"(%\d+) = .*flattenedThreadIdInGroup.*\n.*icmp eq i32 \1, 0")
+        self.assertEqual([block.count("  store ") for block in blocks], [0, 3, 0])
+
+    def test_helpers_take_part_in_waves_under_maximal_reconvergence(self):
+        head = """layout(location = 0) in float x; layout(location = 0) out float y;"""
+        for mode, value, includes in (
+            (MAXIMAL, "subgroupAdd(x)", True),
+            (MAXIMAL, "dFdx(x)", False),
+            ("", "subgroupAdd(x)", False),
+        ):
+            source = f"""#extension GL_KHR_shader_subgroup_arithmetic : require
+            #extension GL_EXT_spirv_intrinsics : require
+            {mode} {head} void main() {{ y = {value}; }}"""
+            [pixel] = linkage.translate_apart([self.from_text("wave.frag", source)], self.folder)
+            self.dxc.validate(pixel)
+            text = self.dxc.disassemble(pixel)
+            self.assertEqual('{ "waveops-include-helper-lanes" }' in text, includes)
+            self.assertIn(f'!"ps", i32 6, i32 {7 if includes else 0}', text)
 
     def test_the_pipeline_can_ask_for_sample_shading(self):
         module = self.folder / "plain.frag.spv"

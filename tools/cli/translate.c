@@ -122,10 +122,11 @@ static const burin_options *run_first_step(worker *self, const burin_observer *o
                : NULL;
 }
 
-static void show_warning(const burin_context *context, const char *name)
+static void show_warning(burin_context *context, const char *name)
 {
     if (context->report.status == BURIN_OK && context->report.warning)
         complain("warning: %s: %s", name, context->report.warning);
+    context->report.warning = NULL;
 }
 
 burin_status translate_module(worker *self, const burin_observer *observer)

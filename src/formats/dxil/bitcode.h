@@ -29,7 +29,7 @@ enum {
 
 enum burin_llvm_address_space { BURIN_LLVM_PRIVATE = 0, BURIN_LLVM_SHARED = 3 };
 
-/* Those of declarations are also `nounwind`. The last two are for definitions. */
+/* Those of declarations are also `nounwind`. The last five are for definitions. */
 typedef enum burin_llvm_attributes {
     BURIN_LLVM_NO_ATTRIBUTES,
     BURIN_LLVM_ANY_EFFECT,
@@ -38,6 +38,9 @@ typedef enum burin_llvm_attributes {
     BURIN_LLVM_NO_DUPLICATE,
     BURIN_LLVM_KEEP_DENORMALS,
     BURIN_LLVM_FLUSH_DENORMALS,
+    BURIN_LLVM_WITH_HELPERS,
+    BURIN_LLVM_KEEP_DENORMALS_WITH_HELPERS,
+    BURIN_LLVM_FLUSH_DENORMALS_WITH_HELPERS,
     BURIN_LLVM_ATTRIBUTE_SETS,
 } burin_llvm_attributes;
 

@@ -77,21 +77,23 @@ static uint32_t number_of(const burin_llvm *l, burin_llvm_value constant)
 /* Each set of attributes is one group with the same number, which applies to the whole function. */
 static void put_attributes(encoder *e)
 {
-    /* An attribute is a FLAG and its number, or a PAIR of strings. */
+    /* An attribute is a FLAG and its number, a 3 and one string, or a 4 and two. */
     enum { FLAG = 0, NO_DUPLICATE = 12, NO_UNWIND = 18, READ_NONE = 20, READ_ONLY = 21 };
-#define PAIR(key, value)                                                                           \
-    {                                                                                              \
-        sizeof "\4" key "\0" value, "\4" key "\0" value                                            \
-    }
+#define DENORMALS(mode) "\4fp32-denorm-mode\0" mode "\0"
+#define HELPERS "\3waveops-include-helper-lanes\0"
+#define STRINGS(text) sizeof(text) - 1, text
     static const struct {
-        uint8_t count, bytes[31];
+        uint8_t count, bytes[63];
     } groups[BURIN_LLVM_ATTRIBUTE_SETS] = {
         [BURIN_LLVM_ANY_EFFECT] = {2, {FLAG, NO_UNWIND}},
         [BURIN_LLVM_READ_NONE] = {4, {FLAG, NO_UNWIND, FLAG, READ_NONE}},
         [BURIN_LLVM_READ_ONLY] = {4, {FLAG, NO_UNWIND, FLAG, READ_ONLY}},
         [BURIN_LLVM_NO_DUPLICATE] = {4, {FLAG, NO_DUPLICATE, FLAG, NO_UNWIND}},
-        [BURIN_LLVM_KEEP_DENORMALS] = PAIR("fp32-denorm-mode", "preserve"),
-        [BURIN_LLVM_FLUSH_DENORMALS] = PAIR("fp32-denorm-mode", "ftz"),
+        [BURIN_LLVM_KEEP_DENORMALS] = {STRINGS(DENORMALS("preserve"))},
+        [BURIN_LLVM_FLUSH_DENORMALS] = {STRINGS(DENORMALS("ftz"))},
+        [BURIN_LLVM_WITH_HELPERS] = {STRINGS(HELPERS)},
+        [BURIN_LLVM_KEEP_DENORMALS_WITH_HELPERS] = {STRINGS(DENORMALS("preserve") HELPERS)},
+        [BURIN_LLVM_FLUSH_DENORMALS_WITH_HELPERS] = {STRINGS(DENORMALS("ftz") HELPERS)},
     };
     uint32_t last = 0;
     burin_for_items(i, e->l->symbols) {

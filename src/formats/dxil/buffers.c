@@ -22,6 +22,29 @@ static burin_llvm_value load_row(burin_dxil_writer *w, burin_dxil_handle handle,
     return row->result;
 }
 
+/* Root constants cannot be indexed at run time, so this reads each row that holds such a word, and
+ * selects among them. */
+static burin_llvm_value select_word(burin_dxil_writer *w, burin_ref inst, burin_dxil_handle handle,
+                                    burin_llvm_value index, uint32_t component)
+{
+    const burin_llvm_type type = burin_dxil_type_of(w, inst);
+    const uint32_t length = burin_index(w->m, inst, BURIN_INDEX_RANGE);
+    const uint32_t start = length ? burin_index(w->m, inst, BURIN_INDEX_RANGE_BASE) : 0;
+    burin_llvm_value chosen = 0;
+    for (uint32_t at = component * 4; at < handle.range->size; at += BURIN_DXIL_ROW_BYTES) {
+        if (at + 4 <= start || (length && at >= (uint64_t)start + length))
+            continue;
+        const burin_llvm_value row = burin_dxil_i32(w, at >> ROW_SHIFT);
+        const burin_llvm_value word =
+            burin_llvm_extract(w->llvm, load_row(w, handle, row, type), component);
+        chosen = chosen ? burin_llvm_select(w->llvm,
+                                            burin_llvm_compare(w->llvm, BURIN_LLVM_EQ, index, row),
+                                            word, chosen)
+                        : word;
+    }
+    return chosen ? chosen : burin_llvm_constant(w->llvm, type, 0);
+}
+
 /* Sets the result to the words of one row from `component` on. */
 static void read_row(burin_dxil_writer *w, burin_ref inst, burin_dxil_handle handle,
                      burin_llvm_value index, uint32_t component)
@@ -34,14 +57,17 @@ static void read_row(burin_dxil_writer *w, burin_ref inst, burin_dxil_handle han
         return;
     /* The validator refuses a constant row past the end, which would read as zeros. */
     uint64_t known = 0;
-    const bool is_past_end = burin_llvm_known(w->llvm, index, &known) &&
-                             known * BURIN_DXIL_ROW_BYTES >= handle.range->size;
-    const burin_llvm_value row = is_past_end ? 0 : load_row(w, handle, index, type);
+    const bool is_known = burin_llvm_known(w->llvm, index, &known);
+    const bool is_past_end = is_known && known * BURIN_DXIL_ROW_BYTES >= handle.range->size;
+    const bool selects = !is_known && handle.range->content == BURIN_DXIL_PUSH_CONSTANTS &&
+                         handle.range->size <= BURIN_DXIL_ROOT_WORDS * 4;
+    const burin_llvm_value row = is_past_end || selects ? 0 : load_row(w, handle, index, type);
     for (uint32_t i = 0; i < info.rows; i++)
         if (burin_dxil_is_read(w, inst, i))
             burin_dxil_set(w, inst, i,
-                           row ? burin_llvm_extract(w->llvm, row, component + i)
-                               : burin_llvm_constant(w->llvm, type, 0));
+                           row       ? burin_llvm_extract(w->llvm, row, component + i)
+                           : selects ? select_word(w, inst, handle, index, component + i)
+                                     : burin_llvm_constant(w->llvm, type, 0));
 }
 
 static burin_llvm_value offset_of(burin_dxil_writer *w, burin_ref inst, uint32_t operand)
@@ -118,6 +144,7 @@ static void load_raw(burin_dxil_writer *w, burin_ref inst)
         count--;
     if (burin_failed(w->m))
         return;
+    burin_dxil_fence_volatile(w, burin_dxil_is_volatile(w->m, inst), false);
     const burin_llvm_value loaded =
         is_raw ? burin_dxil_call(w, BURIN_DX_RAW_BUFFER_LOAD, moved, handle, offset, 0,
                                  burin_dxil_i8(w, (1U << count) - 1), alignment_of(w, moved))
@@ -170,6 +197,7 @@ void burin_dxil_write_resource_atomic(burin_dxil_writer *w, burin_ref inst,
         return;
     if (info.bits == 64) {
         burin_dxil_require_model(w, WIDE_ATOMIC_MODEL);
+        w->unflagged |= UINT64_C(1) << BURIN_DXIL_USES_HEAP_ATOMIC64;
         w->resources->declared[BURIN_DXIL_UAV].items[handle.id].has_wide_atomics = true;
         if (burin_dxil_is_typed(handle.range->view))
             burin_dxil_require(w, BURIN_DXIL_USES_TYPED_ATOMIC64);

@@ -53,6 +53,10 @@ static inline bool burin_dxil_is_special(uint64_t bits, unsigned width)
 /* waves.c: also derivatives, barriers, and the system values of waves and workgroups. */
 bool burin_dxil_write_wave_op(burin_dxil_writer *w, burin_ref inst);
 
+/* Adds to the attributes of a function whose helper lanes must take part in its wave operations. */
+burin_llvm_attributes burin_dxil_include_helpers(burin_dxil_writer *w,
+                                                 burin_llvm_attributes attributes);
+
 /* True if the result depends on which lanes of the wave take part. */
 static inline bool burin_dxil_is_wave_op(burin_op op)
 {

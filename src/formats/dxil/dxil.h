@@ -10,6 +10,8 @@
 /* Shader models are given by their minor number: 2 stands for 6.2. */
 enum { BURIN_DXIL_MAX_MODEL = 8 };
 
+enum { BURIN_DXIL_WARNING_SIZE = 256 };
+
 typedef struct burin_dxil_request {
     const burin_target *target;
     burin_ref entry;     /* The entry point to write. */
@@ -21,6 +23,7 @@ typedef struct burin_dxil_request {
     const burin_state *state;               /* Or NULL. */
     /* The stages before and after it, lowered, if they are translated with it; otherwise NULL. */
     const burin_module *producer, *consumer;
+    char *warning; /* Room for the text of the report's warning, which outlasts the arenas. */
 } burin_dxil_request;
 
 typedef struct burin_dxil_output {

@@ -135,7 +135,10 @@ static void note_declaration(const burin_module *m, uint32_t model, burin_ref re
     /* Front ends declare clip and cull distances that nothing uses. */
     const bool is_expected = burin_dxil_is_location(key) || flags & BURIN_IO_CAPTURED ||
                              (key == BURIN_KEY_POSITION && model != BURIN_EXECUTION_MODEL_MESH_EXT);
-    if (is_expected && side != BURIN_DXIL_INPUTS && model != BURIN_EXECUTION_MODEL_FRAGMENT)
+    /* A domain shader must repeat the hull shader's outputs, even those that it does not read. */
+    const bool is_listed =
+        side != BURIN_DXIL_INPUTS || model == BURIN_EXECUTION_MODEL_TESSELLATION_EVALUATION;
+    if (is_expected && is_listed && model != BURIN_EXECUTION_MODEL_FRAGMENT)
         io->sides[side].keys |= UINT64_C(1) << key;
 }
 

@@ -155,6 +155,8 @@ static burin_llvm_value pointer_to(burin_dxil_writer *w, const place *p, uint32_
 static void write_load(burin_dxil_writer *w, burin_ref inst, const place *p)
 {
     const burin_llvm_type type = burin_dxil_type_of(w, inst);
+    if (p->segment->mode == BURIN_MODE_SHARED)
+        burin_dxil_fence_volatile(w, burin_dxil_is_volatile(w->m, inst), true);
     for (uint32_t i = 0; i < burin_value_info(w->m, inst).rows; i++) {
         if (!burin_dxil_is_read(w, inst, i))
             continue;

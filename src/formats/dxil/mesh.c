@@ -111,33 +111,47 @@ void burin_dxil_begin_payload(burin_dxil_writer *w)
     }
 }
 
-/* Returns 0 if the payload has no room for the counts. */
+static bool has_room_for_counts(const burin_dxil_writer *w)
+{
+    return w->stage->payload_size < MAX_PAYLOAD_SIZE;
+}
+
 static burin_llvm_value pointer_to_count(burin_dxil_writer *w, uint32_t axis)
 {
-    const uint32_t size = w->stage->payload_size;
-    if (size >= MAX_PAYLOAD_SIZE)
-        return 0;
-    return burin_llvm_element(
-        w->llvm, w->stage->payload,
-        BURIN_LIST(burin_dxil_i32(w, 0), burin_dxil_i32(w, size / WORD - AXES + axis)));
+    const uint32_t word = w->stage->payload_size / WORD - AXES + axis;
+    return burin_llvm_element(w->llvm, w->stage->payload,
+                              BURIN_LIST(burin_dxil_i32(w, 0), burin_dxil_i32(w, word)));
 }
 
 burin_llvm_value burin_dxil_launched_count(burin_dxil_writer *w, uint32_t axis)
 {
-    const burin_llvm_value pointer = pointer_to_count(w, axis);
-    return pointer ? burin_llvm_load(w->llvm, pointer) : 0;
+    return has_room_for_counts(w) ? burin_llvm_load(w->llvm, pointer_to_count(w, axis)) : 0;
+}
+
+/* Only the first invocation's counts are launched, and the others' may differ. */
+static void store_counts(burin_dxil_writer *w, const burin_llvm_value counts[AXES])
+{
+    burin_llvm *l = w->llvm;
+    const burin_llvm_block store = burin_llvm_new_block(l), rest = burin_llvm_new_block(l);
+    const burin_llvm_value index =
+        burin_dxil_call_with(w, BURIN_DX_FLATTENED_THREAD_ID_IN_GROUP, BURIN_LLVM_I32, NULL, 0);
+    burin_llvm_branch_if(l, burin_llvm_compare(l, BURIN_LLVM_EQ, index, burin_dxil_i32(w, 0)),
+                         store, rest);
+    burin_llvm_begin_block(l, store);
+    for (uint32_t axis = 0; axis < AXES; axis++)
+        burin_llvm_store(l, pointer_to_count(w, axis), counts[axis]);
+    burin_llvm_branch(l, rest);
+    burin_llvm_begin_block(l, rest);
 }
 
 static void write_launch(burin_dxil_writer *w, burin_ref inst)
 {
     const burin_llvm_value payload = w->stage->payload;
     burin_llvm_value args[AXES + 1] = {[AXES] = payload};
-    for (uint32_t axis = 0; axis < AXES; axis++) {
-        const burin_llvm_value pointer = pointer_to_count(w, axis);
+    for (uint32_t axis = 0; axis < AXES; axis++)
         args[axis] = burin_dxil_arg(w, inst, axis, 0);
-        if (pointer)
-            burin_llvm_store(w->llvm, pointer, args[axis]);
-    }
+    if (has_room_for_counts(w))
+        store_counts(w, args);
     burin_dxil_call_with(w, BURIN_DX_DISPATCH_MESH, burin_llvm_type_of(w->llvm, payload), args,
                          AXES + 1);
 }

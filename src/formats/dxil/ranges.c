@@ -117,6 +117,7 @@ static void merge_ranges(burin_dxil_registers *r)
         into->count = larger(into->count, ranges[i].count);
         into->size = larger(into->size, ranges[i].size);
         into->is_written |= ranges[i].is_written;
+        into->is_coherent |= ranges[i].is_coherent;
         into->stages |= ranges[i].stages;
     }
     r->ranges.count = kept;
@@ -146,19 +147,22 @@ static uint32_t size_of_constants(burin_layout_cache *layouts, burin_ref block)
     return (uint32_t)burin_round_up(size, 4);
 }
 
-static bool is_read_only(burin_layout_cache *layouts, const burin_descriptor *found)
+/* Whether the variable has this decoration; or all the members of its block, or any of them. */
+static bool has_qualifier(burin_layout_cache *layouts, const burin_descriptor *found,
+                          uint32_t decoration, bool needs_all)
 {
     const burin_module *m = layouts->m;
-    if (burin_is_decorated(m, found->var, BURIN_DECORATION_NON_WRITABLE))
+    if (burin_is_decorated(m, found->var, decoration))
         return true;
     if (burin_op_of(m, found->element) != BURIN_OP_TYPE_STRUCT)
         return false;
     const burin_member_place *members =
         burin_layout_of_type(layouts, found->element, BURIN_LAYOUT_DECLARED)->members;
+    const unsigned access = burin_access_of_decoration(decoration);
     for (uint32_t i = 0; i < burin_member_count(m, found->element); i++)
-        if (!members || !(members[i].access & BURIN_ACCESS_NON_WRITABLE))
-            return false;
-    return true;
+        if ((members && members[i].access & access) != needs_all)
+            return !needs_all;
+    return needs_all;
 }
 
 static void add_range(burin_dxil_registers *r, burin_dxil_range range, burin_descriptor_type type)
@@ -185,9 +189,12 @@ static void declare(burin_dxil_registers *r, burin_layout_cache *layouts,
     if (range.view.shape == BURIN_DXIL_CONSTANT_BUFFER)
         range.size = size_of_constants(layouts, found->element);
     /* What is aliased may be written through another binding, which an SRV would not see. */
-    range.is_written =
-        range.view.is_storage && (!is_read_only(layouts, found) ||
-                                  burin_is_decorated(m, found->var, BURIN_DECORATION_ALIASED));
+    range.is_written = range.view.is_storage &&
+                       (!has_qualifier(layouts, found, BURIN_DECORATION_NON_WRITABLE, true) ||
+                        burin_is_decorated(m, found->var, BURIN_DECORATION_ALIASED));
+    range.is_coherent =
+        range.view.is_storage && (has_qualifier(layouts, found, BURIN_DECORATION_COHERENT, false) ||
+                                  has_qualifier(layouts, found, BURIN_DECORATION_VOLATILE, false));
     add_range(r, range, found->type);
 }
 

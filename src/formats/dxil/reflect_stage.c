@@ -44,8 +44,6 @@ static void reflect_tessellation(burin_arena *arena, burin_reflection *to,
     static const char *const spacings[] = {NULL, "equal", NULL, "fractional_odd",
                                            "fractional_even"};
     static const char *const primitives[] = {NULL, "points", "lines", "cw", "ccw"};
-    static const char *const settings[] = {"domain", "spacing", "primitive", "input_vertices",
-                                           "output_vertices"};
     burin_reflect_word(arena, to, "domain", domains[s->domain], s->domain);
     if (is_hull) {
         burin_reflect_word(arena, to, "spacing", spacings[s->spacing], s->spacing);
@@ -57,7 +55,7 @@ static void reflect_tessellation(burin_arena *arena, burin_reflection *to,
     burin_reflection *list = burin_reflect_list(arena, to, "assumed");
     for (uint32_t i = 0; s->assumed >> i; i++)
         if (s->assumed >> i & 1)
-            burin_reflect_text(arena, list, NULL, settings[i]);
+            burin_reflect_text(arena, list, NULL, burin_dxil_assumptions[i]);
 }
 
 void burin_dxil_reflect_stage(burin_arena *arena, burin_reflection *to, const burin_module *m,

@@ -70,6 +70,7 @@ enum {
 
 #define BURIN_DXIL_UNBOUNDED UINT32_MAX
 enum { BURIN_DXIL_ROW_BYTES = 16, BURIN_DXIL_MAX_CONSTANT_BYTES = 65536 };
+enum { BURIN_DXIL_ROOT_WORDS = 64 }; /* The most that a root signature holds. */
 
 typedef struct burin_dxil_range {
     burin_binding_point at; /* Vulkan's set and binding, after any binding map. */

@@ -9,10 +9,10 @@
 #include "ir/entry_points.h"
 
 enum {
-    MAX_WORDS = 64,
     VERSION_1_0 = 1,
     VISIBLE_TO_ALL = 0,
-    ALLOW_INPUT_LAYOUT = 1,
+    ALLOW_INPUT_LAYOUT = 0x1,
+    ALLOW_STREAM_OUTPUT = 0x40,
     HEADER_BYTES = 24,
     PARAMETER_BYTES = 12,
     TABLE_BYTES = 8,
@@ -113,7 +113,7 @@ void burin_dxil_lay_out_root(burin_dxil_registers *r)
     /* They come last, so that no other parameter's number depends on them. */
     if (r->draw_values.stages)
         add_constants(r, &r->draw_values);
-    for (uint32_t i = 0; i < pushed && words_of(r) > MAX_WORDS; i++) {
+    for (uint32_t i = 0; i < pushed && words_of(r) > BURIN_DXIL_ROOT_WORDS; i++) {
         r->parameters.items[i].type = BURIN_DXIL_ROOT_CBV;
         r->parameters.items[i].size = 2;
     }
@@ -141,8 +141,7 @@ static void put_parameter(burin_dxil_container *c, const burin_dxil_parameter *p
                   bytes_of(parameter) / 4);
         return;
     }
-    put_words(c, (const uint32_t[]){parameter->range_count, offset + TABLE_BYTES},
-              TABLE_BYTES / 4);
+    put_words(c, (const uint32_t[]){parameter->range_count, offset + TABLE_BYTES}, TABLE_BYTES / 4);
     for (const burin_dxil_range *range = parameter->first; range; range = range->next) {
         put_words(c,
                   (const uint32_t[]){range->class, range->count, range->first, range->space,
@@ -153,17 +152,23 @@ static void put_parameter(burin_dxil_container *c, const burin_dxil_parameter *p
 
 static uint32_t flags_of(const burin_dxil_registers *r)
 {
-    for (uint32_t i = 0; i < r->module_count; i++)
-        if (burin_single_entry_point(r->modules[i].declared, BURIN_EXECUTION_MODEL_VERTEX))
-            return ALLOW_INPUT_LAYOUT;
-    return 0;
+    uint32_t flags = 0;
+    for (uint32_t i = 0; i < r->module_count; i++) {
+        const burin_module *m = r->modules[i].declared;
+        if (burin_single_entry_point(m, BURIN_EXECUTION_MODEL_VERTEX))
+            flags |= ALLOW_INPUT_LAYOUT;
+        if (burin_find_execution_mode(m, 0, BURIN_EXECUTION_MODE_XFB))
+            flags |= ALLOW_STREAM_OUTPUT;
+    }
+    return flags;
 }
 
 const uint8_t *burin_dxil_write_root_signature(const burin_dxil_registers *r, size_t *size)
 {
-    if (words_of(r) > MAX_WORDS)
+    if (words_of(r) > BURIN_DXIL_ROOT_WORDS)
         burin_report_failure(r->arena->report, BURIN_ERROR_UNSUPPORTED,
-                             "a root signature holds at most %d words; use fewer sets", MAX_WORDS);
+                             "a root signature holds at most %d words; use fewer sets",
+                             BURIN_DXIL_ROOT_WORDS);
     if (r->arena->report->status != BURIN_OK)
         return NULL;
     burin_dxil_container c = {.arena = r->arena};

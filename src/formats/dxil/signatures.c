@@ -150,6 +150,16 @@ static void add_levels(burin_dxil_signature *s, uint32_t domain)
     s->keys |= BIT(BURIN_KEY_OUTER_LEVELS) | (inner ? BIT(BURIN_KEY_INNER_LEVELS) : 0);
 }
 
+/* A domain shader's inputs must be exactly the hull shader's outputs. One of the two often has no
+ * use for the position, so both always list it. */
+static void prepare_tessellation(burin_dxil_writer *w)
+{
+    burin_dxil_signature *sides = w->stage->io.sides;
+    add_levels(&sides[BURIN_DXIL_PER_GROUP], w->stage->domain);
+    sides[w->kind == BURIN_DXIL_HULL ? BURIN_DXIL_OUTPUTS : BURIN_DXIL_INPUTS].keys |=
+        BIT(BURIN_KEY_POSITION);
+}
+
 static void prepare_pixel(burin_dxil_writer *w)
 {
     const burin_dxil_stage *stage = w->stage;
@@ -380,7 +390,7 @@ void burin_dxil_make_signatures(burin_dxil_writer *w)
     if (stage->consumer)
         match_consumer(w);
     if (stage->domain)
-        add_levels(&stage->io.sides[BURIN_DXIL_PER_GROUP], stage->domain);
+        prepare_tessellation(w);
     if (w->kind == BURIN_DXIL_PIXEL)
         prepare_pixel(w);
     for (burin_dxil_side side = 0; side < BURIN_DXIL_SIDES; side++) {

@@ -6,6 +6,7 @@ enum { GEOMETRY_TAG = 1, DOMAIN_TAG, HULL_TAG };
 enum {
     MAX_GEOMETRY_COMPONENTS = 1024,
     MAX_GEOMETRY_INSTANCES = 32,
+    MAX_PATCH_COMPONENTS = 3968,
     LARGEST_LEVEL = 0x42800000, /* 64.0 */
 };
 
@@ -89,6 +90,14 @@ static void check_geometry(burin_dxil_writer *w)
                              "which emits at most 1,024 components");
 }
 
+static void check_hull(burin_dxil_writer *w)
+{
+    burin_dxil_stage *s = w->stage;
+    if (s->output_vertices * burin_dxil_count_components(&s->io.sides[BURIN_DXIL_OUTPUTS]) >
+        MAX_PATCH_COMPONENTS)
+        burin_dxil_refuse(w, "the control points of a patch have at most 3,968 components in all");
+}
+
 static void find_patch_function(burin_dxil_writer *w)
 {
     burin_for_functions(func, w->m)
@@ -127,6 +136,8 @@ void burin_dxil_begin_stage(burin_dxil_writer *w)
     burin_dxil_make_signatures(w);
     if (w->kind == BURIN_DXIL_GEOMETRY)
         check_geometry(w);
+    if (w->kind == BURIN_DXIL_HULL)
+        check_hull(w);
     /* From here on, it says what the code really reads. */
     burin_dxil_for_elements(e, &s->io.sides[BURIN_DXIL_INPUTS])
         e->used = 0;

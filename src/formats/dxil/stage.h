@@ -46,6 +46,9 @@ uint32_t burin_dxil_count_components(burin_dxil_signature *s);
 
 /* tessellation.c */
 
+/* The keys of the pipeline's state that give them, by the number of each BURIN_ASSUMED_* bit. */
+extern const char *const burin_dxil_assumptions[];
+
 /* Settles the domain, the spacing, the output primitive and the sizes of the patches. */
 void burin_dxil_find_tessellation(burin_dxil_writer *w);
 

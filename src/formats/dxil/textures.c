@@ -4,7 +4,7 @@
 #include "formats/dxil/resources.h"
 
 enum { MAX_ARGS = 17, STATUS = 4, LEVELS_OR_SAMPLES = 3, CUBE_FACES = 6 };
-enum { INTEGER_SAMPLING_MODEL = 7 };
+enum { INTEGER_SAMPLING_MODEL = 7, GRADIENT_COMPARISON_MODEL = 8 };
 
 /* A call that is being put together. */
 typedef struct access {
@@ -156,13 +156,27 @@ static void sample_at_level(access *a)
     finish_read(a, is_at_zero ? BURIN_DX_SAMPLE_CMP_LEVEL_ZERO : BURIN_DX_SAMPLE_CMP_LEVEL);
 }
 
+/* Gradients of zero are GLSL's only way to compare with the first level of an array. */
+static bool has_zero_gradients(const access *a)
+{
+    const burin_ref dx = a->operands[BURIN_TEXTURE_DX], dy = a->operands[BURIN_TEXTURE_DY];
+    if (!dx || a->operands[BURIN_TEXTURE_MIN_LOD])
+        return false;
+    for (uint32_t i = 0; i < burin_value_info(a->w->m, dx).rows; i++)
+        if (!is_zero(a, burin_dxil_get(a->w, dx, i)) || !is_zero(a, burin_dxil_get(a->w, dy, i)))
+            return false;
+    return true;
+}
+
 static void sample(access *a)
 {
     burin_dxil_writer *w = a->w;
     const bool compares = a->operands[BURIN_TEXTURE_REFERENCE];
     burin_dx_op op = compares ? BURIN_DX_SAMPLE_CMP : BURIN_DX_SAMPLE;
-    if (a->texel != BURIN_LLVM_F32)
+    if (a->texel != BURIN_LLVM_F32) {
         burin_dxil_require_model(w, INTEGER_SAMPLING_MODEL);
+        w->unflagged |= UINT64_C(1) << BURIN_DXIL_USES_ADVANCED_TEXTURE_OPS;
+    }
     push_sampler(a);
     push_operand(a, BURIN_TEXTURE_COORDINATE, BURIN_LLVM_F32, a->coordinates, 4);
     push_offsets(a, a->offsets);
@@ -170,6 +184,10 @@ static void sample(access *a)
         push_optional(a, BURIN_TEXTURE_REFERENCE);
     if (a->operands[BURIN_TEXTURE_LOD]) {
         sample_at_level(a);
+        return;
+    }
+    if (compares && w->request->max_model < GRADIENT_COMPARISON_MODEL && has_zero_gradients(a)) {
+        finish_read(a, BURIN_DX_SAMPLE_CMP_LEVEL_ZERO);
         return;
     }
     if (a->operands[BURIN_TEXTURE_DX]) {
@@ -205,12 +223,23 @@ static void gather(access *a)
     finish_read(a, component ? BURIN_DX_TEXTURE_GATHER : BURIN_DX_TEXTURE_GATHER_CMP);
 }
 
+static bool is_volatile(const access *a)
+{
+    const burin_module *m = a->w->m;
+    const uint32_t mask = burin_locate_texture_operands(m, a->inst).of[BURIN_TEXTURE_MASK];
+    return burin_dxil_is_volatile(
+               m, burin_dxil_descriptor_of(m, a->operands[BURIN_TEXTURE_IMAGE], false)) ||
+           (mask < burin_arg_count(m, a->inst) &&
+            burin_literal_arg(m, a->inst, mask) & BURIN_IMAGE_OPERANDS_VOLATILE_TEXEL);
+}
+
 static void load(access *a)
 {
     const burin_dxil_range *range = a->handle.range;
     const bool is_uav = range->class == BURIN_DXIL_UAV;
     if (is_uav && range->view.channels > 1)
         burin_dxil_require(a->w, BURIN_DXIL_USES_TYPED_LOAD_FORMATS);
+    burin_dxil_fence_volatile(a->w, is_uav && is_volatile(a), false);
     if (a->type.dim == BURIN_DIM_BUFFER) {
         push_operand(a, BURIN_TEXTURE_COORDINATE, BURIN_LLVM_I32, 1, 2);
         finish_read(a, BURIN_DX_BUFFER_LOAD);

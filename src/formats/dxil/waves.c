@@ -5,6 +5,8 @@
 
 enum barrier_mode { SYNC_GROUP = 1, FENCE_UAVS = 2, FENCE_GROUP_UAVS = 4, FENCE_SHARED = 8 };
 
+enum { HELPERS_MODEL = 7 };
+
 /* The constant arguments of the reductions. */
 enum { SUM, PRODUCT, MINIMUM, MAXIMUM };
 enum { BIT_AND, BIT_OR, BIT_XOR };
@@ -145,6 +147,15 @@ static void write_barrier(burin_dxil_writer *w, burin_ref inst)
         burin_dxil_call(w, BURIN_DX_BARRIER, BURIN_LLVM_VOID, burin_dxil_i32(w, mode));
 }
 
+/* DXIL has no volatile accesses, and a driver may merge loads or hoist one out of a loop that
+ * waits for it. None moves across a fence. */
+void burin_dxil_fence_volatile(burin_dxil_writer *w, bool is_volatile, bool is_shared)
+{
+    if (is_volatile)
+        burin_dxil_call(w, BURIN_DX_BARRIER, BURIN_LLVM_VOID,
+                        burin_dxil_i32(w, is_shared ? FENCE_SHARED : FENCE_UAVS));
+}
+
 static void write_id(burin_dxil_writer *w, burin_ref inst, burin_dx_op op, burin_llvm_type overload)
 {
     const burin_llvm_type type = burin_dxil_type_of(w, inst);
@@ -178,6 +189,34 @@ static bool write_system_value(burin_dxil_writer *w, burin_ref inst)
             return true;
         }
     return false;
+}
+
+static bool leaves_helpers_out(burin_op op)
+{
+    const burin_category category = burin_category_of(op);
+    return op == BURIN_OP_SUBGROUP_ELECT || (category >= BURIN_CATEGORY_SUBGROUP_VOTE &&
+                                             category <= BURIN_CATEGORY_SUBGROUP_ARITHMETIC);
+}
+
+/* Vulkan promises that they take part only under maximal reconvergence. */
+burin_llvm_attributes burin_dxil_include_helpers(burin_dxil_writer *w,
+                                                 burin_llvm_attributes attributes)
+{
+    const burin_module *m = w->m;
+    if (w->kind != BURIN_DXIL_PIXEL ||
+        !burin_find_execution_mode(m, 0, BURIN_EXECUTION_MODE_MAXIMALLY_RECONVERGES_KHR))
+        return attributes;
+    burin_for_body(inst, m, burin_entry_function(m, w->request->entry)) {
+        if (!leaves_helpers_out(burin_op_of(m, inst)))
+            continue;
+        w->current = inst;
+        burin_dxil_require_model(w, HELPERS_MODEL);
+        w->current = 0;
+        return attributes == BURIN_LLVM_KEEP_DENORMALS    ? BURIN_LLVM_KEEP_DENORMALS_WITH_HELPERS
+               : attributes == BURIN_LLVM_FLUSH_DENORMALS ? BURIN_LLVM_FLUSH_DENORMALS_WITH_HELPERS
+                                                          : BURIN_LLVM_WITH_HELPERS;
+    }
+    return attributes;
 }
 
 bool burin_dxil_write_wave_op(burin_dxil_writer *w, burin_ref inst)

@@ -130,7 +130,8 @@ static void write_module(burin_dxil_writer *w, const struct stage *stage)
 {
     burin_llvm *l = w->llvm;
     burin_dxil_add_property(w, FLAGS_TAG, 0);
-    const burin_llvm_attributes attributes = burin_dxil_begin_precision(w);
+    const burin_llvm_attributes attributes =
+        burin_dxil_include_helpers(w, burin_dxil_begin_precision(w));
     burin_dxil_begin_resources(w);
     burin_dxil_begin_stage(w);
     if (w->patch_function && !burin_failed(w->m))
@@ -192,7 +193,7 @@ static void put_container(burin_dxil_writer *w, burin_dxil_output *output)
     put_program(w);
     output->kind = w->kind;
     output->stage = w->stage;
-    output->features = w->features;
+    output->features = w->features | w->unflagged;
     output->bytes = burin_dxil_finish_container(&w->container, w->request->output, &output->size);
 }
 

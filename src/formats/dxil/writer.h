@@ -61,6 +61,7 @@ typedef struct burin_dxil_writer {
     uint32_t model;        /* The least that has all that was written so far. */
     uint32_t denied_model; /* The least for which burin_dxil_has_model() was false. */
     uint64_t features;     /* By burin_dxil_feature. */
+    uint64_t unflagged;    /* Those that the device needs too, though no flag may say so. */
 
     /* A second function to write, which burin_dxil_begin_stage() names; and what it became. */
     burin_ref patch_function;
@@ -187,6 +188,17 @@ burin_llvm_value burin_dxil_call_with(burin_dxil_writer *w, burin_dx_op op,
 /* The type that a character of a signature in operations.def stands for. */
 burin_llvm_type burin_dxil_signature_type(burin_dxil_writer *w, char letter,
                                           burin_llvm_type overload);
+
+/* waves.c */
+
+/* Comes before each load from a UAV or from shared memory. */
+void burin_dxil_fence_volatile(burin_dxil_writer *w, bool is_volatile, bool is_shared);
+
+/* True for an intrinsic, or a descriptor, whose accesses are volatile. */
+static inline bool burin_dxil_is_volatile(const burin_module *m, burin_ref inst)
+{
+    return burin_index(m, inst, BURIN_INDEX_ACCESS) & BURIN_ACCESS_VOLATILE;
+}
 
 /* write.c */
 

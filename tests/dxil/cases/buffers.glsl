@@ -65,6 +65,17 @@ void main() { put(straddles); put(vec4(threes[u(0)], singles[u(1)])); put(vec4(r
 layout(push_constant) uniform Push { layout(offset = 20) uint first; uint words[6]; uvec4 last; };
 void main() { put(first); put(words[u(0)]); put(last[u(1)]); }
 
+// ---- Push constants are indexed across rows, up to a last one that is not whole
+// GIVEN: 0, 1, 2, 3
+// BIND: "push": range(19)
+// GIVES: 1, 5, 9, 7, 10, 13, 16, 18
+layout(push_constant, scalar) uniform Push { uint first; uvec3 triples[6]; };
+void main() {
+    put(triples[u(0)].x); put(triples[u(1)].y); put(triples[u(2)].z);
+    for (uint i = u(2); i < 6; i++) put(triples[i].x);
+    put(triples[u(2) + u(3)][u(2)]);
+}
+
 // ---- Narrow and wide values in a constant buffer
 // GIVEN: 5
 // BIND: "0.2": [pack("e", *range(8)), pack("b", *range(0, -8, -1)), pack("d", 1.5, 2.5)]
@@ -125,6 +136,20 @@ void main() { flag++; }
 // ---- A plain one is not
 // CHECK-NOT: i32 11, i1 true
 void main() { results[0]++; }
+
+// ---- A fence keeps a driver from merging volatile loads
+// BIND: "0.2": [7], "0.3": [8], "0.4": texture((1, 1), lambda *_: (9, 0, 0, 0))
+// GIVES: 7, 8, 9
+// CHECK: @dx.op.barrier(i32 80, i32 2)
+// CHECK-NEXT: @dx.op.bufferLoad
+// CHECK-NOT: @dx.op.barrier
+// CHECK: @dx.op.bufferLoad
+// CHECK: @dx.op.barrier(i32 80, i32 2)
+// CHECK-NEXT: @dx.op.textureLoad
+layout(binding = 2) volatile buffer Flag { uint flag; };
+layout(binding = 3) coherent buffer Plain { uint plain; };
+layout(binding = 4, r32ui) volatile uniform uimage2D flags;
+void main() { put(flag); put(plain); put(imageLoad(flags, ivec2(0)).x); }
 
 // ---- A constant buffer holds at most 64 KiB
 // ERROR: at most 64 KiB

@@ -33,7 +33,21 @@ void main() {
 layout(binding = 2) uniform sampler2DShadow depths;
 void main() { put(textureLod(depths, vec3(AT, 0.5), f(2))); }
 
-// ---- So does sampling integers
+// ---- A cap on the model takes gradients of zero as level 0
+// FLAGS: --shader-model=6.0
+// BIND: "0.2": texture((4, 4), lambda x, y, z, level: (0.5 + level, 0, 0, 0), levels=2) | sampler()
+// GIVES: 1.0, 0.0
+layout(binding = 2) uniform sampler2DShadow depths;
+float at(float depth) { return textureGrad(depths, vec3(AT, depth), vec2(0), vec2(0)); }
+void main() { put(at(0.4)); put(at(0.6)); }
+
+// ---- But no other gradients
+// FLAGS: --shader-model=6.7
+// ERROR: needs shader model 6.8
+layout(binding = 2) uniform sampler2DShadow depths;
+void main() { put(textureGrad(depths, vec3(AT, 0.4), vec2(0), vec2(0, 1))); }
+
+// ---- Sampling integers needs shader model 6.7
 // BIND: "0.2": texture((4, 4), lambda x, y, *_: (-x, y, 0, 0)) | sampler()
 // GIVES: -2
 // CHECK: !{!"cs", i32 6, i32 7}

@@ -1,6 +1,7 @@
 #version 460
 layout(quads, fractional_odd_spacing, cw) in;
 layout(location = 0) in vec3 normals[];
+layout(location = 1) in float unread[];
 layout(location = 0) out vec3 shade;
 
 void main() {
