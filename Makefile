@@ -1,7 +1,7 @@
 # The everyday commands. CMake does the building.
 #
 #   make            build/burin, build/libburin.so and build/libburin.a
-#   make demo       optimise the example shaders, and show them before and after
+#   make demo       optimise the example shaders, and take one to SPIR-V, WGSL and DXIL
 #   make npm        the npm package and the example page for WebGPU, in build/npm/
 #   make test       every test; ONLY=regex picks some, and EXCEPT=regex leaves some out
 #   make sanitize   the same tests under ASan and UBSan, in build-sanitize/
@@ -15,7 +15,7 @@
 #   make prove      have Z3 check the algebraic rules that have changed
 #   make lint       the linters and the type checker
 #   make census CORPUS=dir  count the modules that each pass changes, under each built-in target
-#   make bench CORPUS=dir   time -O, --target=scalar and DXIL beside spirv-opt, and the binary form
+#   make bench CORPUS=dir   time -O, lowering, translation and loading, beside spirv-opt
 #                   SPIRV_TOOLS=prefix picks another spirv-opt
 #                   linking is timed too, if dir/PIPELINES.tsv or PIPELINES=file lists pipelines
 #                   SPECIALISE=1 times specialisation in place of -O
@@ -138,16 +138,7 @@ bench:
 	    $(call library_in,$(BUILD)) -lburin \
 	    $(if $(SPIRV_TOOLS),-isystem $(SPIRV_TOOLS)/include $(call library_in,$(SPIRV_TOOLS)/lib)) \
 	    -lSPIRV-Tools-opt -lSPIRV-Tools
-	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/link.cpp -o $(BUILD)/burin-bench-link \
-	    $(call library_in,$(BUILD)) -lburin
-	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/binary.cpp \
-	    -o $(BUILD)/burin-bench-binary $(call library_in,$(BUILD)) -lburin
-	$(CXX) -std=c++17 -O2 -Wall -Wextra -Werror -Iinclude bench/steps.cpp \
-	    -o $(BUILD)/burin-bench-steps $(call library_in,$(BUILD)) -lburin
-	$(BUILD)/burin-bench-binary "$(CORPUS)"
-	$(BUILD)/burin-bench-steps "$(CORPUS)"
-	$(if $(PIPELINES),$(BUILD)/burin-bench-link "$(PIPELINES)")
-	$(BUILD)/burin-bench $(if $(SPECIALISE),--specialise) "$(CORPUS)"
+	$(BUILD)/burin-bench $(if $(SPECIALISE),--specialise) "$(CORPUS)" $(if $(PIPELINES),"$(PIPELINES)")
 
 clean:
 	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize threads windows coverage fuzz $(OTHERS))

@@ -1,56 +1,89 @@
-/* Times burin_optimize() beside spirv-opt -O on every SPIR-V module under a directory. With
- * --specialise it times burin_specialize() on a loaded shader beside spirv-opt's set, freeze and
- * -O, on the modules that have specialisation constants. Both set each number to its default.
- * Without it, the target `scalar` is timed too, from SPIR-V to the binary form, and so is
- * translation from SPIR-V to a DXIL container.
+/* Times burin's jobs on every SPIR-V module under a directory, beside spirv-opt and each other.
  *
- * Both run in the same process, from words in memory to words in memory, and each gets its best of
- * a few runs. spirv-opt is charged neither for its validator nor for building its list of passes.
- * This is C++ because older SPIRV-Tools have no C interface to the optimiser. */
+ *     burin-bench [--specialise] DIRECTORY [PIPELINES]
+ *
+ * Every job goes from memory to memory. spirv-opt is charged neither for its validator nor for
+ * building its list of passes. This is C++ because older SPIRV-Tools have no C interface to the
+ * optimiser. */
 #include "measure.hpp"
 
 #include <burin/ir.h>
+#include <burin/link.h>
+#include <burin/reflect.h>
 #include <burin/target.h>
 #include <burin/translate.h>
 #include <spirv-tools/optimizer.hpp>
 
-#include <algorithm>
-#include <cmath>
-#include <cstdio>
+#include <cstdint>
 #include <filesystem>
+#include <fstream>
 #include <memory>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <sstream>
+#include <string>
 #include <unordered_map>
-#include <vector>
 
 namespace
 {
 
 constexpr uint32_t magic = 0x07230203;
 constexpr size_t header_words = 5;
-constexpr unsigned patience_seconds = 10; /* For all the runs of one module. */
 
-using Constants = std::unordered_map<uint32_t, std::vector<uint32_t>>;
+using Path = std::filesystem::path;
+using Words = std::vector<uint32_t>;
+using Modules = std::vector<Words>;
+using Constants = std::unordered_map<uint32_t, Words>;
+using Options = std::shared_ptr<burin_options>;
 
-struct Module {
-    std::string path;
-    std::vector<uint32_t> words;
-    Constants constants; /* Empty unless it is to be specialised. */
-};
+const std::shared_ptr<burin_context> context(burin_context_create(nullptr), burin_context_destroy);
+const std::shared_ptr<burin_ir> ir(burin_ir_create(nullptr), burin_ir_destroy);
 
-/* Nanoseconds, or 0 for a side that failed. */
-struct Times {
-    double burin;
-    double lowering;
-    double dxil;
-    double peer;
-    bool begun;
-};
+Words read_words(const Path &path)
+{
+    Words words(std::filesystem::file_size(path) / sizeof(uint32_t));
+    std::ifstream file(path, std::ios::binary);
+    file.read(reinterpret_cast<char *>(words.data()), words.size() * sizeof(uint32_t));
+    if (!file)
+        throw std::runtime_error("cannot read " + path.string());
+    return words;
+}
+
+Modules read_modules(const Path &directory)
+{
+    std::vector<Path> paths;
+    for (const auto &entry : std::filesystem::recursive_directory_iterator(directory))
+        if (entry.is_regular_file())
+            paths.push_back(entry.path());
+    std::sort(paths.begin(), paths.end());
+    Modules modules;
+    for (const Path &path : paths)
+        if (Words words = read_words(path); words.size() > header_words && words[0] == magic)
+            modules.push_back(std::move(words));
+    if (modules.empty())
+        throw std::runtime_error("no SPIR-V modules in " + directory.string());
+    return modules;
+}
+
+/* Each line lists a pipeline's stages, as tab-separated paths from the list's directory. */
+std::vector<Modules> read_pipelines(const Path &listing)
+{
+    std::vector<Modules> pipelines;
+    std::ifstream file(listing);
+    for (std::string line; std::getline(file, line);) {
+        Modules stages;
+        std::istringstream names(line.substr(0, line.find('\r')));
+        for (std::string name; std::getline(names, name, '\t');)
+            if (!name.empty())
+                stages.push_back(read_words(listing.parent_path() / name));
+        if (!stages.empty())
+            pipelines.push_back(std::move(stages));
+    }
+    if (pipelines.empty())
+        throw std::runtime_error("no pipelines in " + listing.string());
+    return pipelines;
+}
 
 /* The 32-bit numbers that can be specialised, by their ids. */
-Constants find_constants(const std::vector<uint32_t> &words)
+Constants find_constants(const Words &words)
 {
     constexpr uint32_t word_type[] = {4 << 16 | 21, 3 << 16 | 22}, spec_constant = 4 << 16 | 50,
                        decorate = 4 << 16 | 71, spec_id = 1;
@@ -68,212 +101,195 @@ Constants find_constants(const std::vector<uint32_t> &words)
     return constants;
 }
 
-std::vector<Module> load_modules(const char *directory, bool specialises)
+Options frozen(const Constants &constants = {})
 {
-    std::vector<Module> modules;
-    for (const auto &entry : std::filesystem::recursive_directory_iterator(directory)) {
-        if (!entry.is_regular_file())
-            continue;
-        std::vector<uint32_t> words = read_words(entry.path());
-        if (words.size() <= header_words || words[0] != magic)
-            continue;
-        Constants constants = specialises ? find_constants(words) : Constants();
-        if (!specialises || !constants.empty())
-            modules.push_back({entry.path(), std::move(words), std::move(constants)});
-    }
-    std::sort(modules.begin(), modules.end(), [](auto &a, auto &b) { return a.path < b.path; });
-    return modules;
-}
-
-size_t count_instructions(const std::vector<uint32_t> &words)
-{
-    size_t count = 0;
-    for (size_t at = header_words; at < words.size(); at += std::max(words[at] >> 16, 1u))
-        count++;
-    return count;
-}
-
-double time_specialising(burin_context *context, const Module &module)
-{
-    burin_shader *loaded = nullptr;
-    burin_shader_create(context, nullptr, module.words.data(), module.words.size(), &loaded);
-    std::unique_ptr<burin_shader, decltype(&burin_shader_destroy)> shader(loaded,
-                                                                          burin_shader_destroy);
-    std::unique_ptr<burin_options, decltype(&burin_options_destroy)> options(
-        burin_options_create(nullptr), burin_options_destroy);
+    const Options options(burin_options_create(nullptr), burin_options_destroy);
     burin_options_set(options.get(), BURIN_OPTION_FREEZE, true);
-    const uint32_t *out = nullptr;
-    size_t count = 0;
-    return time_once([&] {
-        for (const auto &[id, value] : module.constants)
-            burin_options_set_constant(options.get(), id, value.data(), sizeof(uint32_t));
-        return burin_specialize(context, options.get(), shader.get(), &out, &count) == BURIN_OK;
-    });
+    for (const auto &[id, value] : constants)
+        burin_options_set_constant(options.get(), id, value.data(), sizeof(uint32_t));
+    return options;
 }
 
-double time_burin(burin_context *context, const Module &module)
+Options for_target(const char *name)
 {
-    if (!module.constants.empty())
-        return time_specialising(context, module);
-    const uint32_t *out = nullptr;
-    size_t count = 0;
-    return time_once([&] {
-        return burin_optimize(context, nullptr, module.words.data(), module.words.size(), &out,
-                              &count) == BURIN_OK;
-    });
+    const Options options(burin_options_create(nullptr), burin_options_destroy);
+    burin_target *target = nullptr;
+    if (burin_target_create(nullptr, name, &target) != BURIN_OK ||
+        burin_options_set_target(options.get(), target) != BURIN_OK)
+        throw std::bad_alloc();
+    burin_target_destroy(target);
+    return options;
 }
 
-double time_lowering(burin_ir *ir, const burin_options *options, const Module &module)
+bool optimise(const Words &words)
+{
+    const uint32_t *out = nullptr;
+    size_t count = 0;
+    return burin_optimize(context.get(), nullptr, words.data(), words.size(), &out, &count) ==
+           BURIN_OK;
+}
+
+bool load(const Words &words)
+{
+    return burin_ir_load(ir.get(), words.data(), words.size() * sizeof(uint32_t)) == BURIN_OK;
+}
+
+bool run(const Options &options)
+{
+    return burin_ir_run(ir.get(), options.get(), nullptr, nullptr) == BURIN_OK;
+}
+
+/* Empty on failure. */
+std::string_view save(burin_ir_form form)
 {
     const void *bytes = nullptr;
-    size_t size = module.words.size() * sizeof(uint32_t);
-    return time_once([&] {
-        return burin_ir_load(ir, module.words.data(), size) == BURIN_OK &&
-               burin_ir_run(ir, options, nullptr, nullptr) == BURIN_OK &&
-               burin_ir_save(ir, BURIN_IR_BINARY, &bytes, &size) == BURIN_OK;
-    });
+    size_t size = 0;
+    burin_ir_save(ir.get(), form, &bytes, &size);
+    return {static_cast<const char *>(bytes), size};
 }
 
-double time_dxil(burin_context *context, const burin_options *options, const Module &module)
+double time_peer(const Words &words, const Constants &constants = {})
 {
-    burin_translation container;
-    return time_once([&] {
-        return burin_translate(context, options, BURIN_LANGUAGE_DXIL, module.words.data(),
-                               module.words.size(), &container) == BURIN_OK;
-    });
-}
-
-double time_peer(const Module &module)
-{
-    const std::vector<uint32_t> &words = module.words;
     /* An optimiser forgets its passes once they have run. */
     spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
     optimizer.SetMessageConsumer([](auto...) {});
-    if (!module.constants.empty()) {
-        optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(module.constants));
+    if (!constants.empty()) {
+        optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(constants));
         optimizer.RegisterPass(spvtools::CreateFreezeSpecConstantValuePass());
         optimizer.RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass());
     }
     optimizer.RegisterPerformancePasses();
     spvtools::OptimizerOptions options;
     options.set_run_validator(false);
-    std::vector<uint32_t> out;
-    return time_once([&] { return optimizer.Run(words.data(), words.size(), &out, options); });
+    Words out;
+    return timed([&] { return optimizer.Run(words.data(), words.size(), &out, options); });
 }
 
-void measure_the_rest(const std::vector<Module> &modules, Times *times)
+/* A job that is all of `work` on one of the inputs. */
+template <typename Input, typename Work>
+Job job_on(const std::vector<Input> &inputs, const char *name, Work work)
 {
-    burin_context *context = burin_context_create(nullptr);
-    burin_ir *ir = burin_ir_create(nullptr);
-    burin_options *scalar = burin_options_create(nullptr);
-    burin_options *frozen = burin_options_create(nullptr);
-    burin_options_set(frozen, BURIN_OPTION_FREEZE, true);
-    burin_target *target = nullptr;
-    if (burin_target_create(nullptr, "scalar", &target) != BURIN_OK ||
-        burin_options_set_target(scalar, target) != BURIN_OK)
-        throw std::bad_alloc();
-    for (size_t i = 0; i < modules.size(); i++) {
-        if (times[i].begun)
-            continue;
-        times[i].begun = true;
-        if (isatty(STDERR_FILENO))
-            std::fprintf(stderr, "\r%zu/%zu modules\r", i, modules.size());
-        alarm(patience_seconds);
-        times[i].burin = best_of_runs([&] { return time_burin(context, modules[i]); });
-        if (modules[i].constants.empty()) {
-            times[i].lowering = best_of_runs([&] { return time_lowering(ir, scalar, modules[i]); });
-            times[i].dxil = best_of_runs([&] { return time_dxil(context, frozen, modules[i]); });
-        }
-        times[i].peer = best_of_runs([&] { return time_peer(modules[i]); });
-    }
-    burin_target_destroy(target);
-    burin_options_destroy(frozen);
-    burin_options_destroy(scalar);
-    burin_ir_destroy(ir);
-    burin_context_destroy(context);
+    return {name, [&inputs, work](size_t i) { return timed([&] { return work(inputs[i]); }); }};
 }
 
-/* spirv-opt crashes or hangs on some valid modules, so a child does the work, and another takes
- * over from one that dies. */
-std::vector<Times> measure(const std::vector<Module> &modules)
+Job lowering(const Modules &modules, const char *name, const char *target)
 {
-    void *shared = mmap(nullptr, modules.size() * sizeof(Times), PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        throw std::bad_alloc();
-    auto *times = static_cast<Times *>(shared);
-    for (size_t tries = 0; tries < modules.size() && !times[modules.size() - 1].begun; tries++) {
-        pid_t child = fork();
-        if (child < 0)
-            throw std::runtime_error("cannot start a process");
-        if (child == 0) {
-            measure_the_rest(modules, times);
-            _exit(0);
-        }
-        waitpid(child, nullptr, 0);
-    }
-    return {times, times + modules.size()};
+    return job_on(modules, name, [options = for_target(target)](const Words &words) {
+        return load(words) && run(options) && !save(BURIN_IR_BINARY).empty();
+    });
 }
 
-/* A target refuses some modules, so each has a set of its own. */
-void report_target(const std::vector<Times> &times, double Times::*own, const char *flag,
-                   const char *name)
+Job translation(const Modules &modules, const char *name, burin_language language)
 {
-    size_t timed = 0, refused = 0;
-    double total = 0, peer = 0, sum_of_logs = 0;
-    for (const Times &module : times) {
-        refused += module.*own == 0;
-        if (module.*own == 0 || module.peer == 0)
-            continue;
-        timed++;
-        total += module.*own;
-        peer += module.peer;
-        sum_of_logs += std::log(module.peer / module.*own);
-    }
-    if (timed == 0)
-        return;
-    std::printf("\n%s=%s on %zu modules; left out: %zu that it refuses\n\n", flag, name, timed,
-                refused);
-    std::printf("%-14s %12.2f\n%-14s %12.2f\n", name, total / 1e6, "spirv-opt -O", peer / 1e6);
-    std::printf("\n%s is %.1f times as fast in total time, and %.1f in the geometric mean\n", name,
-                peer / total, std::exp(sum_of_logs / timed));
+    return job_on(modules, name, [options = frozen(), language](const Words &words) {
+        burin_translation out;
+        return burin_translate(context.get(), options.get(), language, words.data(), words.size(),
+                               &out) == BURIN_OK;
+    });
 }
 
-/* Returns false if burin failed on any module. */
-bool report(const std::vector<Module> &modules, const std::vector<Times> &times)
+/* Loads the same modules, as they were read, from another form. */
+Job loading(const Modules &modules, const char *name, burin_ir_form form)
 {
-    size_t timed = 0, instructions = 0, burin_failures = 0, peer_failures = 0;
-    double burin = 0, peer = 0, sum_of_logs = 0;
-    for (size_t i = 0; i < modules.size(); i++) {
-        if (times[i].burin == 0) {
-            std::printf("burin failed on %s\n", modules[i].path.c_str());
-            burin_failures++;
-        } else if (times[i].peer == 0) {
-            peer_failures++;
-        } else {
-            timed++;
-            instructions += count_instructions(modules[i].words);
-            burin += times[i].burin;
-            peer += times[i].peer;
-            sum_of_logs += std::log(times[i].peer / times[i].burin);
-        }
-    }
-    if (timed == 0)
-        throw std::runtime_error("no module was optimised by both");
+    std::vector<std::string> saved;
+    for (const Words &words : modules)
+        saved.emplace_back(load(words) ? save(form) : "");
+    return {name, [saved](size_t i) {
+                return timed([&] {
+                    return burin_ir_load(ir.get(), saved[i].data(), saved[i].size()) == BURIN_OK;
+                });
+            }};
+}
 
-    std::printf("burin %s beside SPIRV-Tools %s, best of %d runs\n", burin_version(),
-                spvSoftwareVersionString(), runs);
-    std::printf("%zu modules of %zu instructions; left out: %zu that burin failed on, %zu that "
-                "spirv-opt did\n\n",
-                timed, instructions, burin_failures, peer_failures);
-    std::printf("%-14s %12s %18s\n", "", "total ms", "ns an instruction");
-    std::printf("%-14s %12.2f %18.0f\n", "burin", burin / 1e6, burin / instructions);
-    std::printf("%-14s %12.2f %18.0f\n", "spirv-opt -O", peer / 1e6, peer / instructions);
-    std::printf("\nburin is %.1f times as fast in total time, and %.1f in the geometric mean\n",
-                peer / burin, std::exp(sum_of_logs / timed));
-    report_target(times, &Times::lowering, "--target", "scalar");
-    report_target(times, &Times::dxil, "--to", "dxil");
-    return burin_failures == 0;
+/* Returns the number of modules that -O fails on. */
+size_t compare_jobs(const Modules &modules)
+{
+    Job peer = {"spirv-opt -O", [&](size_t i) { return time_peer(modules[i]); }};
+    Job optimising = job_on(modules, "-O", optimise);
+    Job scalar = lowering(modules, "--target=scalar", "scalar");
+    Job minimal = lowering(modules, "--target=minimal", "minimal");
+    Job dxil = translation(modules, "--to=dxil", BURIN_LANGUAGE_DXIL);
+    Job wgsl = translation(modules, "--to=wgsl", BURIN_LANGUAGE_WGSL);
+    Job reflecting = job_on(modules, "reflecting", [](const Words &words) {
+        const burin_reflection *tree = nullptr;
+        return burin_reflect(context.get(), words.data(), words.size(), &tree) == BURIN_OK;
+    });
+    Job reading = job_on(modules, "reading SPIR-V", load);
+    Job binary = loading(modules, "loading the binary form", BURIN_IR_BINARY);
+    Job text = loading(modules, "parsing text IR", BURIN_IR_TEXT);
+    measure({&peer, &optimising, &scalar, &minimal, &dxil, &wgsl, &reflecting, &reading, &binary,
+             &text},
+            modules.size());
+
+    print_heading("How many times as fast");
+    for (const Job *job : {&optimising, &scalar, &dxil})
+        print_speedup(*job, peer);
+    print_heading("How many times as long");
+    for (const Job *job : {&scalar, &dxil, &wgsl, &reflecting, &text})
+        print_cost(*job, optimising);
+    print_cost(minimal, scalar);
+    print_cost(binary, reading);
+    return std::count(optimising.best.begin(), optimising.best.end(), 0);
+}
+
+/* Both sides set each number to its default. spirv-opt must read the module each time, and unrolls
+ * the loops that ask for it, so the first job does both too. */
+size_t compare_specialising(Modules modules)
+{
+    const auto is_fixed = [](const Words &words) { return find_constants(words).empty(); };
+    modules.erase(std::remove_if(modules.begin(), modules.end(), is_fixed), modules.end());
+    if (modules.empty())
+        throw std::runtime_error("no module has a specialisation constant");
+    std::vector<Options> settings;
+    std::vector<std::shared_ptr<burin_shader>> shaders;
+    for (const Words &words : modules) {
+        burin_shader *shader = nullptr;
+        burin_shader_create(context.get(), nullptr, words.data(), words.size(), &shader);
+        shaders.emplace_back(shader, burin_shader_destroy);
+        settings.push_back(frozen(find_constants(words)));
+    }
+    const Options unrolling = frozen();
+    burin_options_set_passes(unrolling.get(), "loop-unroll(hinted),split-vars,simplify,sweep");
+
+    Job peer = {"spirv-opt's set, freeze, -O",
+                [&](size_t i) { return time_peer(modules[i], find_constants(modules[i])); }};
+    Job alike = {"read, specialise, unroll", [&](size_t i) {
+                     return timed([&] {
+                         return load(modules[i]) && run(settings[i]) && run(unrolling) &&
+                                !save(BURIN_IR_SPIRV).empty();
+                     });
+                 }};
+    Job loaded = {"specialise a loaded shader", [&](size_t i) {
+                      const uint32_t *out = nullptr;
+                      size_t count = 0;
+                      return timed([&] {
+                          return burin_specialize(context.get(), settings[i].get(),
+                                                  shaders[i].get(), &out, &count) == BURIN_OK;
+                      });
+                  }};
+    measure({&peer, &alike, &loaded}, modules.size());
+    print_heading("How many times as fast");
+    print_speedup(alike, peer);
+    print_speedup(loaded, alike);
+    return std::count(loaded.best.begin(), loaded.best.end(), 0);
+}
+
+size_t compare_linking(const std::vector<Modules> &pipelines)
+{
+    Job apart = job_on(pipelines, "-O on each stage", [](const Modules &stages) {
+        return std::all_of(stages.begin(), stages.end(), optimise);
+    });
+    Job linking = job_on(pipelines, "linking", [](const Modules &stages) {
+        const std::shared_ptr<burin_pipeline> pipeline(burin_pipeline_create(nullptr),
+                                                       burin_pipeline_destroy);
+        for (const Words &words : stages)
+            burin_pipeline_add(pipeline.get(), nullptr, words.data(), words.size(), nullptr);
+        return burin_link(context.get(), nullptr, pipeline.get()) == BURIN_OK;
+    });
+    measure({&apart, &linking}, pipelines.size());
+    print_heading("How many times as long");
+    print_cost(linking, apart);
+    return std::count(linking.best.begin(), linking.best.end(), 0);
 }
 
 } // namespace
@@ -281,14 +297,20 @@ bool report(const std::vector<Module> &modules, const std::vector<Times> &times)
 int main(int count, char **arguments)
 {
     try {
-        const bool specialises = count == 3 && arguments[1] == std::string("--specialise");
-        if (count != 2 + specialises)
-            throw std::runtime_error(
-                "give one directory of SPIR-V modules, perhaps after --specialise");
-        std::vector<Module> modules = load_modules(arguments[count - 1], specialises);
-        if (modules.empty())
-            throw std::runtime_error(std::string("no such modules in ") + arguments[count - 1]);
-        return report(modules, measure(modules)) ? 0 : 1;
+        const bool specialises = count > 1 && arguments[1] == std::string("--specialise");
+        const std::vector<Path> paths(arguments + 1 + specialises, arguments + count);
+        if (paths.empty() || paths.size() > 2)
+            throw std::runtime_error("usage: burin-bench [--specialise] DIRECTORY [PIPELINES]");
+        const Modules modules = read_modules(paths[0]);
+        std::printf("burin %s beside SPIRV-Tools %s: each of %zu modules in turn, best of %d "
+                    "rounds\n",
+                    burin_version(), spvSoftwareVersionString(), modules.size(), rounds);
+        size_t failures = specialises ? compare_specialising(modules) : compare_jobs(modules);
+        if (paths.size() == 2)
+            failures += compare_linking(read_pipelines(paths[1]));
+        if (failures)
+            throw std::runtime_error("burin failed on " + std::to_string(failures) + " inputs");
+        return 0;
     } catch (const std::exception &error) {
         std::fprintf(stderr, "bench: %s\n", error.what());
         return 1;

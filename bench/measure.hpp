@@ -1,69 +1,113 @@
-/* What the benchmarks share. Times are in nanoseconds, and 0 for work that failed. */
+/* How the benchmark times and compares jobs.
+ *
+ * A job takes each input once in turn, as an application would, since repeating one input would
+ * keep it in the caches and teach it to the branch predictor. All the jobs then run again, and the
+ * best round counts for each input. */
 #ifndef BURIN_BENCH_MEASURE_HPP
 #define BURIN_BENCH_MEASURE_HPP
 
 #include <algorithm>
 #include <chrono>
-#include <cstdint>
+#include <cmath>
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
+#include <functional>
+#include <stdexcept>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #include <vector>
 
-constexpr int runs = 3;
+constexpr int rounds = 3;
 
-inline std::vector<uint32_t> read_words(const std::filesystem::path &path)
+/* Returns how many nanoseconds `work` took, or 0 if it returned false. */
+template <typename Work> double timed(Work work)
 {
-    std::vector<uint32_t> words(std::filesystem::file_size(path) / sizeof(uint32_t));
-    std::ifstream file(path, std::ios::binary);
-    file.read(reinterpret_cast<char *>(words.data()), words.size() * sizeof(uint32_t));
-    if (!file)
-        throw std::runtime_error("cannot read " + path.string());
-    return words;
-}
-
-template <typename Work> double time_once(Work work)
-{
-    auto began = std::chrono::steady_clock::now();
-    bool succeeded = work();
-    std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - began;
+    const auto began = std::chrono::steady_clock::now();
+    const bool succeeded = work();
+    const std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - began;
     return succeeded ? took.count() : 0;
 }
 
-template <typename Run> double best_of_runs(Run run)
+struct Job {
+    const char *name;
+    std::function<double(size_t input)> run; /* Returns what timed() does. */
+    std::vector<double> best = {};           /* By input; 0 where it failed. */
+};
+
+/* spirv-opt crashes or hangs on some valid modules, so a child does the work, and another takes
+ * over from one that dies. */
+inline void run_round(Job &job)
 {
-    double best = run();
-    for (int i = 1; i < runs && best > 0; i++)
-        best = std::min(best, run());
-    return best;
+    constexpr unsigned patience_seconds = 10;
+    const size_t count = job.best.size(), size = sizeof(size_t) + count * sizeof(double);
+    void *shared = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        throw std::bad_alloc();
+    size_t &next = *static_cast<size_t *>(shared);
+    double *times = reinterpret_cast<double *>(&next + 1);
+    while (next < count) {
+        const pid_t child = fork();
+        if (child < 0)
+            throw std::runtime_error("cannot start a process");
+        while (child == 0) {
+            if (next == count)
+                _exit(0);
+            const size_t input = next++;
+            alarm(patience_seconds);
+            times[input] = job.best[input] > 0 ? job.run(input) : 0;
+        }
+        waitpid(child, nullptr, 0);
+    }
+    for (size_t i = 0; i < count; i++)
+        job.best[i] = std::min(job.best[i], times[i]);
+    munmap(shared, size);
 }
 
-/* A benchmark's main(): calls `measure` with the path and the words of each SPIR-V module under the
- * one directory that is given, and then `report`. */
-template <typename Measure, typename Report>
-int measure_directory(int count, char **arguments, Measure measure, Report report)
+inline void measure(const std::vector<Job *> &jobs, size_t input_count)
 {
-    constexpr uint32_t magic = 0x07230203;
-    try {
-        if (count != 2)
-            throw std::runtime_error("give one directory of SPIR-V modules");
-        size_t modules = 0;
-        for (const auto &entry : std::filesystem::recursive_directory_iterator(arguments[1])) {
-            const std::vector<uint32_t> words =
-                entry.is_regular_file() ? read_words(entry.path()) : std::vector<uint32_t>();
-            if (words.empty() || words[0] != magic)
-                continue;
-            measure(entry.path(), words);
-            modules++;
-        }
-        if (modules == 0)
-            throw std::runtime_error(std::string("no modules in ") + arguments[1]);
-        report();
-        return 0;
-    } catch (const std::exception &error) {
-        std::fprintf(stderr, "bench: %s\n", error.what());
-        return 1;
+    for (Job *job : jobs)
+        job->best.assign(input_count, INFINITY);
+    for (int round = 0; round < rounds; round++)
+        for (Job *job : jobs)
+            run_round(*job);
+}
+
+inline void print_heading(const char *title)
+{
+    std::printf("\n%-62s %7s %9s %9s %10s\n", title, "inputs", "geomean", "in total", "median us");
+}
+
+/* Prints the time of `above` over that of `below`, on the inputs that both take. The median is that
+ * of `own`, which is one of them. */
+inline void print_ratio(const Job &above, const Job &below, const Job &own)
+{
+    std::vector<double> times;
+    double sums[2] = {0, 0}, sum_of_logs = 0;
+    for (size_t i = 0; i < own.best.size(); i++) {
+        if (above.best[i] == 0 || below.best[i] == 0)
+            continue;
+        times.push_back(own.best[i]);
+        sums[0] += above.best[i];
+        sums[1] += below.best[i];
+        sum_of_logs += std::log(above.best[i] / below.best[i]);
     }
+    if (times.empty())
+        return;
+    std::sort(times.begin(), times.end());
+    std::printf("%-32s %-29s %7zu %9.2f %9.2f %10.1f\n", own.name,
+                (&own == &above ? below : above).name, times.size(),
+                std::exp(sum_of_logs / times.size()), sums[0] / sums[1],
+                times[times.size() / 2] / 1e3);
+}
+
+inline void print_speedup(const Job &own, const Job &peer)
+{
+    print_ratio(peer, own, own);
+}
+
+inline void print_cost(const Job &own, const Job &base)
+{
+    print_ratio(own, base, own);
 }
 
 #endif
