@@ -3,6 +3,7 @@
  * optimiser does better with whole lookups. */
 #include "passes/link/stage.h"
 #include "passes/lower/last_stage.h"
+#include "pipeline/machine.h"
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
 
@@ -14,6 +15,11 @@ static void insist(burin_pass_context *c, const char *pass)
                              c->unmet_need);
 }
 
+static bool can_be_last_stage(uint32_t model)
+{
+    return burin_geometry_rank(model) || burin_is_mesh_model(model);
+}
+
 /* The most that any entry point of the module writes. */
 static uint32_t written_distances(burin_module *m)
 {
@@ -23,7 +29,7 @@ static uint32_t written_distances(burin_module *m)
             m, entry, BURIN_STORAGE_CLASS_OUTPUT, BURIN_BUILT_IN_CLIP_DISTANCE);
         const uint32_t model = burin_entry_model(m, entry);
         const bool is_of_vertices = burin_is_mesh_model(model) && place.member == BURIN_NO_MEMBER;
-        if (!place.var || !(burin_geometry_rank(model) || burin_is_mesh_model(model)) ||
+        if (!place.var || !can_be_last_stage(model) ||
             !burin_writes_built_in(m, entry, BURIN_BUILT_IN_CLIP_DISTANCE))
             continue;
         const uint32_t count =
@@ -33,19 +39,34 @@ static uint32_t written_distances(burin_module *m)
     return most;
 }
 
+/* At machine level the fragment shader tests the built-in's own slots, so each must be written. */
+static bool gives_distances(burin_pass_context *c, const burin_state *state, uint32_t count)
+{
+    const uint32_t written = written_distances(c->m);
+    bool is_last_stage = false;
+    burin_for_entry_points(entry, c->m)
+        is_last_stage |= can_be_last_stage(burin_entry_model(c->m, entry));
+    return c->target->machine && is_last_stage ? (written ? written : state->clip_planes) == count
+                                               : written <= count;
+}
+
 /* How many distances a target that cannot clip must discard by. */
 static uint32_t distances_to_test(burin_pass_context *c, const burin_state *state)
 {
     const burin_link_stage *stage = c->stage;
     if (c->target->machine && stage && stage->kind == BURIN_STAGE_FRAGMENT && stage->producer)
         return written_distances(&stage->producer->module);
-    const uint32_t count = state->knows_clip_distances ? state->clip_distances : state->clip_planes;
+    const uint32_t count = burin_clip_distance_count(state);
     const bool is_seen_by_fragments =
         c->target->machine && (stage ? stage->consumer != NULL : !c->state);
-    if (!is_seen_by_fragments && burin_feeds_rasterizer(c) && written_distances(c->m) > count)
+    if (!is_seen_by_fragments && burin_feeds_rasterizer(c) && !gives_distances(c, state, count))
         burin_report_failure(c->m->report, BURIN_ERROR_INVALID_ARGUMENT,
                              "the target cannot clip, so the state's 'clip_distances' must say how "
                              "many the shader writes");
+    if (!count && !state->knows_clip_distances && !(stage && stage->producer) &&
+        burin_has_stage(c->m, BURIN_EXECUTION_MODEL_FRAGMENT))
+        c->m->report->warning = "the target cannot clip, and the fragment shader will not either, "
+                                "since lower-clip needs the state's 'clip_distances'";
     if (count && !c->target->machine && !state->knows_clip_location)
         burin_report_failure(
             c->m->report, BURIN_ERROR_INVALID_ARGUMENT,

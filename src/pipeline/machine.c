@@ -7,6 +7,7 @@
 #include "passes/link/stage.h"
 #include "passes/lower/numeric/numeric.h"
 #include "passes/machine/access_shapes.h"
+#include "passes/machine/addresses.h"
 
 #include "pipeline/machine.h"
 #include "pipeline/orders.h"
@@ -184,8 +185,10 @@ void burin_lower_memory(burin_pass_context *c)
 {
     burin_run_explicit_layout(c);
     burin_run_lower_explicit_io(
-        c, .modes = BURIN_MODE_LOCAL | BURIN_MODE_PRIVATE | BURIN_MODE_SHARED | BURIN_MODE_UNIFORM |
-                    BURIN_MODE_PUSH | BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL);
+        c,
+        .modes = BURIN_MODE_LOCAL | BURIN_MODE_PRIVATE | BURIN_MODE_SHARED | BURIN_MODE_UNIFORM |
+                 BURIN_MODE_PUSH | BURIN_MODE_STORAGE | BURIN_MODE_GLOBAL,
+        .format = burin_needs_bounded_addresses(c) ? BURIN_BOUNDED : BURIN_OMITTED);
 }
 
 void burin_lower_mesh_stages(burin_pass_context *c)

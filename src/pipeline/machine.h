@@ -2,6 +2,7 @@
 #ifndef BURIN_PIPELINE_MACHINE_H
 #define BURIN_PIPELINE_MACHINE_H
 
+#include "ir/capabilities.h"
 #include "ir/entry_points.h"
 #include "ir/intrinsics.h"
 #include "passes/context.h"
@@ -16,6 +17,15 @@ static inline bool burin_has_all_variables(const burin_module *m)
 {
     return !(burin_steps_done(m) &
              (BURIN_DID_IO | BURIN_DID_EXPLICIT_IO | BURIN_DID_SAMPLERS | BURIN_DID_DESCRIPTORS));
+}
+
+/* A pointer that is chosen or moved at run time has no array to be clamped to. At machine level its
+ * address can carry the buffer's size instead. */
+static inline bool burin_needs_bounded_addresses(const burin_pass_context *c)
+{
+    return c->target->unchecked & BURIN_CHECKED_BUFFERS && c->target->machine && !c->target->api &&
+           (burin_find_capability(c->m, BURIN_CAPABILITY_VARIABLE_POINTERS) ||
+            burin_find_capability(c->m, BURIN_CAPABILITY_VARIABLE_POINTERS_STORAGE_BUFFER));
 }
 
 /* Makes modf and frexp return what they store through a pointer. */

@@ -4,6 +4,7 @@
 #include "formats/spirv/spirv.h"
 #include "passes/resources/binding_map.h"
 #include "pipeline/linker.h"
+#include "pipeline/machine.h"
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
 #include "pipeline/translation_job.h"
@@ -70,7 +71,8 @@ void burin_adapt_to_device(burin_pass_context *c, const burin_options *options)
     /* A runtime array's length can be asked for only where its buffer is known. */
     if (c->target->machine && burin_may_contain(c->m, BURIN_OP_CALL))
         burin_run_inline(c, .all = true);
-    burin_run_lower_robust_access(c, .accesses = c->target->unchecked);
+    const uint32_t later = burin_needs_bounded_addresses(c) ? BURIN_CHECKED_BUFFERS : 0;
+    burin_run_lower_robust_access(c, .accesses = c->target->unchecked & ~later);
 }
 
 void burin_map_in_context(burin_context *context, const burin_binding_map *map,

@@ -21,7 +21,7 @@ target_include_directories(machine_check PRIVATE ${PROJECT_SOURCE_DIR}/src ${PRO
 target_link_libraries(machine_check PRIVATE burin_static ${CMOCKA} m)
 add_test(NAME machine/check COMMAND machine_check)
 
-foreach(name accesses code command mesh minimal targets verify)
+foreach(name accesses code command fixed_functions mesh minimal targets verify)
   add_python_test(machine/${name} test_${name}.py)
 endforeach()
 set_property(TEST machine/minimal machine/targets APPEND PROPERTY ENVIRONMENT

@@ -1,6 +1,7 @@
 /* The check that ends the lowering names whatever a faulty one would leave behind. */
 #include "passes/machine/machine.h"
 #include "pipeline/pipeline.h"
+#include "target/state.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -79,11 +80,40 @@ static void cooperative_matrices_are_only_carried(void **state)
     burin_context_destroy(context);
 }
 
+static void a_rasterizer_gets_what_it_needs(void **unused)
+{
+    static const char vertex[] = "entry_point Vertex, @main, \"main\"\nfunc @main() {\n"
+                                 "store_output 0u, 1.0, location=Position, slots=1\n}\n";
+    static const char fragment[] = "entry_point Fragment, @main, \"main\"\nfunc @main() {\n}\n";
+    static const struct {
+        const char *text, *target, *message;
+        uint32_t planes;
+    } rows[] = {
+        {vertex, "minimal", "no PointSize", 0},      {vertex, "scalar", NULL, 0},
+        {vertex, "scalar", "no ClipDistance", 1},    {fragment, "minimal", NULL, 0},
+        {fragment, "minimal", "no ClipDistance", 1}, {fragment, "scalar", NULL, 1},
+    };
+    (void)unused;
+    burin_context *context = burin_context_create(NULL);
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        const burin_state state = {.clip_planes = rows[i].planes};
+        burin_target target;
+        assert_int_equal(burin_load_text(context, rows[i].text, strlen(rows[i].text)), BURIN_OK);
+        assert_true(burin_init_built_in_target(&target, rows[i].target));
+        const bool passes = burin_check_machine_level(&(burin_pass_context){
+            .m = burin_module_of(context), .target = &target, .has_target = true, .state = &state});
+        assert_int_equal(passes, !rows[i].message);
+        assert_true(passes || strstr(burin_context_message(context), rows[i].message));
+    }
+    burin_context_destroy(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_is_named_where_the_target_lacks_it),
         cmocka_unit_test(cooperative_matrices_are_only_carried),
+        cmocka_unit_test(a_rasterizer_gets_what_it_needs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -161,6 +161,24 @@ class Mesh(LoweringTest):
             self.assertEqual(text.count("set_mesh_counts"), 1)
             self.assertEqual("store_shared" in text, is_staged)
 
+    def test_the_first_invocation_gives_the_counts(self):
+        for setting in ("SET(4 - i / 3, 4 - i / 4);", "if (i == 2) SET(4, 3 + i / 2);"):
+            source = f"""{EXT}#define SET SetMeshOutputsEXT
+                layout(points, max_vertices = 4, max_primitives = 4) out;
+                layout(location = 0) out float sum[];
+                void main() {{
+                    const uint i = gl_LocalInvocationIndex;
+                    {setting}
+                    barrier();
+                    if (i >= 4) return;
+                    gl_MeshVerticesEXT[i].gl_Position = data[i];
+                    gl_PrimitivePointIndicesEXT[i] = i;
+                    sum[i] = data[i].x;
+                    for (uint k = 0; k < skip % 4; k++) sum[k % 1 + i] += data[k].y;
+                }}"""
+            text = self.lowered(self.compiled("a.mesh.spv", source), target="minimal")
+            self.assertIn("store_shared", text)
+
     def test_pipelines(self):
         stages = [self.compiled("a.task.spv", EXT + TASK), self.compiled("a.mesh.spv", EXT + MESH)]
         stages.append(self.compiled("a.frag.spv", FRAGMENT))

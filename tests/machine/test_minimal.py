@@ -15,7 +15,7 @@ CONTROL = re.compile(
 )
 # Modules that use a feature which the page calls optional.
 OPTIONAL = re.compile(
-    r"^capability (Ray|Cooperative|BFloat16)|NonSemantic\.", re.MULTILINE
+    r"^capability (Ray|Cooperative|BFloat16|LongVector)|NonSemantic\.", re.MULTILINE
 )
 
 

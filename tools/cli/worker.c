@@ -187,7 +187,11 @@ static bool transform(worker *self)
         checker_begin(&self->checker, self->request, false);
     if (self->request->values[FLAG_RULE_STATS])
         rule_stats_begin(burin_pass_context_of(self->context));
+    burin_report *report = burin_module_of(self->context)->report;
+    report->warning = NULL; /* The reader's has been shown. */
     const burin_status status = worker_transform(self, &observer);
+    if (status == BURIN_OK && report->warning && self->request->command != COMMAND_TRANSLATE)
+        complain("warning: %s: %s", self->name, report->warning);
     if (self->request->values[FLAG_RULE_STATS])
         rule_stats_end(burin_pass_context_of(self->context));
     return succeeded(self, status);

@@ -18,9 +18,11 @@ typedef struct lowering {
     burin_side_table numbers; /* For a value that was a boolean: its number, which may be itself. */
 } lowering;
 
+/* A long vector has no rows, and passes through as it is. */
 static bool is_bool(const burin_module *m, burin_ref ref)
 {
-    return burin_is(m, ref, BURIN_HAS_TYPE) && burin_value_info(m, ref).kind == BURIN_CLASS_BOOL;
+    return burin_is(m, ref, BURIN_HAS_TYPE) && burin_value_info(m, ref).kind == BURIN_CLASS_BOOL &&
+           burin_value_info(m, ref).rows;
 }
 
 bool burin_holds_bool(const burin_module *m, burin_ref ref)
@@ -37,7 +39,7 @@ bool burin_holds_bool(const burin_module *m, burin_ref ref)
     case BURIN_OP_BNE:
     case BURIN_OP_ANY:
     case BURIN_OP_ALL:
-        return true;
+        return burin_value_info(m, burin_arg(m, ref, 0)).rows != 0;
     default:
         /* An aggregate keeps its members' types. */
         burin_for_args(arg, m, ref)

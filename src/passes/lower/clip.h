@@ -15,6 +15,10 @@ void burin_declare_clip_distances(burin_module *m, burin_ref entry, uint32_t sto
 /* Drops a ClipDistance that is a variable of its own, and the capability. */
 void burin_drop_clip_distances(burin_module *m, burin_built_in_place place);
 
+/* Returns a variable of the entry point that takes one of `count` locations, or 0. */
+burin_ref burin_variable_at_locations(const burin_module *m, burin_ref entry, uint32_t storage,
+                                      uint32_t first, uint32_t count);
+
 /* Declares the vectors, four distances to each, that carry `count` distances between stages. */
 bool burin_add_clip_varyings(burin_module *m, burin_ref entry, uint32_t storage, uint32_t location,
                              uint32_t count, burin_ref varyings[2]);

@@ -133,18 +133,27 @@ static bool overlaps(const burin_module *m, burin_ref var, uint32_t first, uint6
     return false;
 }
 
+burin_ref burin_variable_at_locations(const burin_module *m, burin_ref entry, uint32_t storage,
+                                      uint32_t first, uint32_t count)
+{
+    burin_for_args(var, m, entry)
+        if (burin_op_of(m, *var) == BURIN_OP_VAR && burin_storage_of(m, *var) == storage &&
+            overlaps(m, *var, first, (uint64_t)first + count))
+            return *var;
+    return 0;
+}
+
 bool burin_add_clip_varyings(burin_module *m, burin_ref entry, uint32_t storage, uint32_t location,
                              uint32_t count, burin_ref varyings[2])
 {
     const uint32_t vectors = (count + 3) / 4;
-    burin_for_args(var, m, entry)
-        if (burin_op_of(m, *var) == BURIN_OP_VAR && burin_storage_of(m, *var) == storage &&
-            overlaps(m, *var, location, (uint64_t)location + vectors))
-            return burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,
-                                        "lower-clip needs %u free locations from %lu, but '%.60s' "
-                                        "is there",
-                                        (unsigned)vectors, (unsigned long)location,
-                                        burin_name_of(m, *var));
+    const burin_ref other = burin_variable_at_locations(m, entry, storage, location, vectors);
+    if (other)
+        return burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,
+                                    "lower-clip needs %u free locations from %lu, but '%.60s' "
+                                    "is there",
+                                    (unsigned)vectors, (unsigned long)location,
+                                    burin_name_of(m, other));
     for (uint32_t i = 0; i < vectors; i++) {
         varyings[i] = burin_add_global_variable(m, entry, storage, burin_float_type(m, 32, 4));
         burin_decorate_with(m, varyings[i], BURIN_DECORATION_LOCATION, location + i);

@@ -4,6 +4,7 @@
 
 #include "ir/builder.h"
 #include "passes/context.h"
+#include "target/state.h"
 
 /* A built-in, as a variable or as a member of a block. */
 typedef struct burin_built_in_place {
@@ -39,6 +40,12 @@ bool burin_feeds_rasterizer(const burin_pass_context *c);
 
 /* `entry` is of the last stage before the rasteriser. */
 bool burin_may_draw_points(const burin_pass_context *c, burin_ref entry);
+
+/* How many clip distances the state says reach the rasteriser. */
+static inline uint32_t burin_clip_distance_count(const burin_state *state)
+{
+    return state->knows_clip_distances ? state->clip_distances : state->clip_planes;
+}
 
 typedef struct burin_output_edit {
     const char *pass; /* For messages. */

@@ -4,20 +4,25 @@
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/capabilities.h"
+#include "ir/edit_decorations.h"
 #include "ir/rewrite.h"
-#include "passes/lower/last_stage.h"
-#include "passes/passes.h"
+#include "passes/lower/clip.h"
 
 #include <math.h>
+
+enum { MAX_LOCATIONS = 64 };
 
 typedef struct sizing {
     float min, max, size; /* Each is a NaN if there is none. */
     burin_built_in_place place, position;
+    burin_ref captured; /* The output that transform feedback records in its place, or 0. */
 } sizing;
 
 static burin_ref clamp_size(burin_builder *b, const void *user, burin_ref size)
 {
     const sizing *s = user;
+    if (s->captured)
+        burin_store(b, s->captured, size);
     if (!isnan(s->min))
         size = burin_fmax(b, size, burin_float_like(b, size, s->min));
     return isnan(s->max) ? size : burin_fmin(b, size, burin_float_like(b, size, s->max));
@@ -74,18 +79,61 @@ static bool write_default(burin_module *m, burin_ref entry, sizing *s, burin_ref
         m, entry, &(burin_output_edit){"clamp-point-size", s->place, default_size, NULL, s}, done);
 }
 
-static bool size_entry(burin_pass_context *c, burin_ref entry, sizing s, burin_ref *done)
+static bool is_no_capture(burin_module *m, burin_ref copy, const void *user)
+{
+    const burin_built_in_place *place = user;
+    return burin_decoration_kind(m, copy) != BURIN_DECORATION_OFFSET ||
+           (place->member != BURIN_NO_MEMBER && burin_literal_arg(m, copy, 1) != place->member);
+}
+
+/* Transform feedback must record the size as it was written, so a new output takes over. */
+static burin_ref move_capture(burin_module *m, burin_ref entry, burin_built_in_place place)
+{
+    static const uint32_t kinds[] = {BURIN_DECORATION_OFFSET, BURIN_DECORATION_XFB_BUFFER,
+                                     BURIN_DECORATION_XFB_STRIDE, BURIN_DECORATION_STREAM};
+    uint32_t location = 0;
+    while (burin_variable_at_locations(m, entry, BURIN_STORAGE_CLASS_OUTPUT, location, 1))
+        if (++location == MAX_LOCATIONS)
+            return burin_fail_unsupported(m, "clamp-point-size needs a free location for the size "
+                                             "that transform feedback captures");
+    const burin_ref holder =
+        place.member == BURIN_NO_MEMBER ? place.var : burin_pointee_of(m, place.var);
+    const burin_ref var =
+        burin_add_global_variable(m, entry, BURIN_STORAGE_CLASS_OUTPUT, place.type);
+    burin_decorate_with(m, var, BURIN_DECORATION_LOCATION, location);
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        const uint32_t value =
+            burin_get_member_decoration(m, holder, place.member, kinds[i],
+                                        burin_get_decoration(m, place.var, kinds[i], UINT32_MAX));
+        if (value != UINT32_MAX)
+            burin_decorate_with(m, var, kinds[i], value);
+    }
+    burin_edit_decorations(m, holder, is_no_capture, &place);
+    return var;
+}
+
+static bool size_entry(burin_pass_context *c, burin_ref entry, sizing s, bool is_alone,
+                       burin_ref *done)
 {
     burin_module *m = c->m;
     s.place =
         burin_find_built_in_place(m, entry, BURIN_STORAGE_CLASS_OUTPUT, BURIN_BUILT_IN_POINT_SIZE);
     if (!s.place.var || !burin_writes_built_in(m, entry, BURIN_BUILT_IN_POINT_SIZE))
         return !isnan(s.size) && write_default(m, entry, &s, done);
+    /* The shader may write the size on only some paths. A mesh's vertex has no one writer. */
+    const bool presets = !isnan(s.size) && !burin_is_mesh_model(burin_entry_model(m, entry)) &&
+                         !burin_arg_count(m, s.place.var);
+    if (presets) {
+        burin_builder b = burin_builder_at_start(m, burin_entry_function(m, entry));
+        burin_store(&b, burin_built_in_pointer(&b, s.place), default_size(&b, &s, 0));
+    }
     if (isnan(s.min) && isnan(s.max))
-        return false;
+        return presets;
     if (burin_is_captured(m, entry, s.place))
-        return burin_fail_unsupported(
-            m, "clamp-point-size cannot change a size that transform feedback captures");
+        s.captured = is_alone ? move_capture(m, entry, s.place)
+                              : burin_fail_unsupported(
+                                    m, "clamp-point-size takes one entry point at a time where "
+                                       "transform feedback captures the size; pick one");
     return burin_edit_outgoing(
         m, entry, &(burin_output_edit){"clamp-point-size", s.place, clamp_size, NULL, &s}, done);
 }
@@ -115,6 +163,6 @@ bool burin_clamp_point_size(burin_pass_context *c, const burin_clamp_point_size_
     burin_ref *done = entries.count ? burin_arena_zeroed(m->scratch, m->count, sizeof *done) : NULL;
     bool changed = false;
     for (uint32_t i = 0; i < entries.count && !burin_failed(m); i++)
-        changed |= size_entry(c, entries.items[i], s, done);
+        changed |= size_entry(c, entries.items[i], s, entries.count == 1, done);
     return changed;
 }

@@ -10,6 +10,7 @@
 #include "analysis/descriptors.h"
 #include "analysis/pointers.h"
 #include "ir/image_types.h"
+#include "ir/intrinsics.h"
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 #include "target/target.h"
@@ -273,14 +274,16 @@ static burin_ref bound_component(burin_builder *b, burin_ref inst)
     return inst;
 }
 
-static bool is_unchecked_chain(const burin_module *m, burin_ref inst)
+static bool is_unchecked_chain(const burin_module *m, const bounding *s, burin_ref inst)
 {
     switch (burin_op_of(m, inst)) {
     case BURIN_OP_PTR_ACCESS_CHAIN:
     case BURIN_OP_IN_BOUNDS_PTR_ACCESS_CHAIN:
     case BURIN_OP_UNTYPED_PTR_ACCESS_CHAIN_KHR:
     case BURIN_OP_UNTYPED_IN_BOUNDS_PTR_ACCESS_CHAIN_KHR:
-        return burin_mode_of(m, inst) != BURIN_MODE_GLOBAL;
+        return burin_mode_of(m, inst) != BURIN_MODE_GLOBAL &&
+               s->accesses & (burin_mode_of(m, inst) & BURIN_ROBUST_MODES ? BURIN_CHECKED_BUFFERS
+                                                                          : BURIN_CHECKED_ARRAYS);
     default:
         return false;
     }
@@ -297,7 +300,7 @@ static burin_ref bound(burin_builder *b, burin_ref inst, void *state)
         return bound_image_access(b, s, inst);
     if (op == BURIN_OP_EXTRACT_DYNAMIC || op == BURIN_OP_INSERT_DYNAMIC)
         return s->accesses & BURIN_CHECKED_ARRAYS ? bound_component(b, inst) : 0;
-    if (is_unchecked_chain(m, inst))
+    if (is_unchecked_chain(m, s, inst))
         burin_fail_unsupported(m, "cannot bound '%s', whose array is not known",
                                burin_op_name(m, inst));
     if (op != BURIN_OP_LOAD && op != BURIN_OP_STORE && op != BURIN_OP_COPY_MEMORY &&
@@ -313,6 +316,11 @@ bool burin_lower_robust_access(burin_pass_context *c,
                                const burin_lower_robust_access_options *options)
 {
     burin_module *m = c->m;
+    if (options->accesses & BURIN_CHECKED_BUFFERS && burin_modes_lowered(m) & BURIN_ROBUST_MODES &&
+        !(burin_steps_done(m) & BURIN_DID_BOUNDS_CHECKS))
+        return burin_report_failure(m->report, BURIN_ERROR_INVALID_ARGUMENT,
+                                    "the pass 'lower-robust-access' must bound buffers before "
+                                    "'lower-explicit-io', which has run already");
     bounding s = {.accesses = options->accesses,
                   .guards = options->method == BURIN_LOWER_ROBUST_ACCESS_METHOD_GUARD,
                   .count = m->count,

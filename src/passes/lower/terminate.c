@@ -170,7 +170,15 @@ static bool writes_shared_memory(const burin_module *m, burin_ref ref)
     return op == BURIN_OP_IMAGE_WRITE;
 }
 
-/* What an atomic gives a helper is undefined. */
+/* What an atomic gives a helper is undefined. A swap seems to succeed, so that a loop which tries
+ * until one does still ends. */
+static burin_ref result_in_helper(burin_module *m, burin_ref atomic)
+{
+    return burin_op_of(m, atomic) == BURIN_OP_ATOMIC_COMPARE_EXCHANGE
+               ? burin_arg(m, atomic, burin_arg_count(m, atomic) - 1)
+               : burin_undef(m, burin_type_of(m, atomic));
+}
+
 static burin_ref guard_write(burin_builder *b, burin_ref write, void *unused)
 {
     burin_module *m = b->m;
@@ -187,7 +195,7 @@ static burin_ref guard_write(burin_builder *b, burin_ref write, void *unused)
     }
     burin_yield(b, guarded);
     burin_else(b);
-    burin_yield(b, burin_undef(m, burin_type_of(m, write)));
+    burin_yield(b, result_in_helper(m, write));
     return burin_end_if(b);
 }
 

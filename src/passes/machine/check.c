@@ -9,9 +9,9 @@
 #include "passes/lower/legalize/subgroups.h"
 #include "passes/lower/numeric/expansions.h"
 #include "passes/lower/scalarize.h"
+#include "passes/lower/texture/texture.h"
 #include "passes/lower/undef_to_zero.h"
 #include "passes/machine/access_shapes.h"
-#include "passes/lower/texture/texture.h"
 #include "passes/machine/machine.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 
@@ -184,5 +184,6 @@ bool burin_check_machine_level(burin_pass_context *c)
         burin_for_body(ref, m, func)
             check_instruction(c, ref);
     burin_check_formats(c);
+    burin_check_rasterizer(c);
     return !burin_failed(m);
 }

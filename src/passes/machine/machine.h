@@ -22,6 +22,9 @@ bool burin_check_machine_level(burin_pass_context *c);
 /* Its part for blending and formats. */
 void burin_check_formats(burin_pass_context *c);
 
+/* Its part for clipping and point sizes. */
+void burin_check_rasterizer(burin_pass_context *c);
+
 /* True if the call is of a function that extract-preamble has made. */
 bool burin_calls_preamble(const burin_module *m, burin_ref call);
 
@@ -50,6 +53,10 @@ burin_workgroup_loop burin_begin_workgroup_loop(burin_builder *b, const burin_ta
 
 /* Ends it, and moves the insertion point past it. */
 void burin_end_workgroup_loop(burin_builder *b, burin_workgroup_loop loop);
+
+/* Builds the test that the invocation's local index is 0. */
+burin_ref burin_is_first_in_workgroup(burin_builder *b, const burin_target *target,
+                                      burin_ref entry);
 
 /* Builds a barrier that waits for the workgroup, and orders its shared memory. */
 void burin_wait_for_workgroup(burin_builder *b);

@@ -12,7 +12,7 @@
 #include "passes/machine/slots.h"
 #include "passes/machine/wide_accesses.h"
 
-enum { WORD = 4, SLOT_BYTES = 16, PACKED_INDICES = 4 };
+enum { WORD = 4, SLOT_BYTES = 16, PACKED_INDICES = 4, PAIR_BYTES = 2 * WORD };
 
 typedef struct slot {
     bool is_staged;
@@ -24,14 +24,15 @@ typedef struct slot {
 
 typedef struct stager {
     burin_module *m;
+    const burin_target *target;
     burin_mesh_shape shape;
-    burin_ref func;
+    burin_ref entry, func;
     slot *slots;
     uint32_t slot_count;
     uint32_t indices;              /* The slot of the flat indices, or `slot_count`. */
     uint32_t starts[2], staged[2]; /* For vertices, and for primitives. */
     uint32_t counts;               /* Where the numbers of those are in shared memory. */
-    bool stages_all, sets_counts_last;
+    bool stages_all, sets_counts_last, counts_may_differ;
 } stager;
 
 static uint32_t location_of(uint32_t built_in)
@@ -220,13 +221,55 @@ static burin_ref staged_offset(const stager *s, burin_builder *b, burin_ref ref)
                               WORD * burin_index(m, ref, BURIN_INDEX_COMPONENT));
 }
 
+static bool has_computed_counts(const stager *s)
+{
+    const burin_module *m = s->m;
+    burin_for_body(ref, m, s->func)
+        for (uint32_t i = 0; burin_op_of(m, ref) == BURIN_OP_SET_MESH_COUNTS && i < 2; i++)
+            if (!burin_has_flag(m, burin_arg(m, ref, i), BURIN_GLOBAL))
+                return true;
+    return false;
+}
+
+/* The counts that hold are the first invocation's, so it stores them, plus 1, in a second pair of
+ * words. Those of the others serve in a shader where the first sets none. */
+static void store_counts(const stager *s, burin_builder *b, burin_ref call)
+{
+    burin_ref offset = burin_u32(b, s->counts);
+    burin_ref mark = 0;
+    if (s->counts_may_differ) {
+        const burin_ref is_first = burin_is_first_in_workgroup(b, s->target, s->entry);
+        offset = burin_select(b, is_first, burin_u32(b, s->counts + PAIR_BYTES), offset);
+        mark = burin_select(b, is_first, burin_u32(b, 1), burin_u32(b, 0));
+    }
+    for (uint32_t i = 0; i < 2; i++) {
+        const burin_ref count = burin_arg(s->m, call, i);
+        store_components(b, burin_add_constant(b, offset, WORD * i),
+                         mark ? burin_iadd(b, mark, count) : count);
+    }
+}
+
+static burin_ref load_count(const stager *s, burin_builder *b, unsigned kind)
+{
+    const burin_ref word = burin_uint_type(s->m, 32, 1);
+    const burin_ref offset = burin_u32(b, s->counts + WORD * kind);
+    if (!s->counts_may_differ)
+        return load_components(b, offset, word);
+    const burin_ref marked = load_components(b, burin_add_constant(b, offset, PAIR_BYTES), word);
+    burin_begin_if(b, burin_ine(b, marked, burin_u32(b, 0)));
+    burin_yield(b, burin_isub(b, marked, burin_u32(b, 1)));
+    burin_else(b);
+    burin_yield(b, load_components(b, offset, word));
+    return burin_end_if(b);
+}
+
 static void redirect(const stager *s, burin_ref ref)
 {
     burin_module *m = s->m;
     burin_builder builder = burin_builder_before(m, ref), *b = &builder;
     burin_resolve_args(m, ref);
-    for (uint32_t i = 0; burin_op_of(m, ref) == BURIN_OP_SET_MESH_COUNTS && i < 2; i++)
-        store_components(b, burin_u32(b, s->counts + WORD * i), burin_arg(m, ref, i));
+    if (burin_op_of(m, ref) == BURIN_OP_SET_MESH_COUNTS)
+        store_counts(s, b, ref);
     if (burin_op_of(m, ref) == BURIN_OP_SET_MESH_COUNTS && s->sets_counts_last) {
         burin_remove(m, ref);
         return;
@@ -268,22 +311,21 @@ static void copy_slot(const stager *s, burin_builder *b, unsigned kind, burin_re
     }
 }
 
-static void copy_out(const stager *s, const burin_target *target, burin_ref entry, bool is_nv)
+static void copy_out(const stager *s, bool is_nv)
 {
     burin_module *m = s->m;
     burin_builder builder = burin_join_exits(m, s->func, NULL), *b = &builder;
     burin_ref counts[2] = {burin_u32(b, s->shape.vertices)};
     burin_wait_for_workgroup(b);
     for (unsigned kind = is_nv; kind < 2; kind++)
-        counts[kind] =
-            load_components(b, burin_u32(b, s->counts + WORD * kind), burin_uint_type(m, 32, 1));
+        counts[kind] = load_count(s, b, kind);
     if (s->sets_counts_last)
         burin_set_mesh_counts(b, counts[0], counts[1]);
     for (unsigned kind = 0; kind < 2; kind++) {
         if (!s->staged[kind])
             continue;
         const burin_workgroup_loop loop =
-            burin_begin_workgroup_loop(b, target, entry, counts[kind]);
+            burin_begin_workgroup_loop(b, s->target, s->entry, counts[kind]);
         for (uint32_t i = 0; i < s->slot_count; i++)
             if (s->slots[i].rank[kind])
                 copy_slot(s, b, kind, loop.number, &s->slots[i]);
@@ -329,6 +371,8 @@ void burin_stage_mesh_outputs(burin_pass_context *c, burin_ref entry, bool are_m
     burin_module *m = c->m;
     const bool is_nv = burin_entry_model(m, entry) == BURIN_EXECUTION_MODEL_MESH_NV;
     stager s = {.m = m,
+                .target = c->target,
+                .entry = entry,
                 .shape = burin_mesh_shape_of(m, entry),
                 .func = burin_entry_function(m, entry),
                 .slot_count = burin_declared_number(m, BURIN_OP_OUTPUT_SLOTS)};
@@ -351,8 +395,9 @@ void burin_stage_mesh_outputs(burin_pass_context *c, burin_ref entry, bool are_m
     if (!has_staged && !s.sets_counts_last)
         return;
     lay_out(&s);
-    s.counts = burin_reserve_counts(m, s.func, 2);
+    s.counts_may_differ = has_computed_counts(&s);
+    s.counts = burin_reserve_counts(m, s.func, s.counts_may_differ ? 4 : 2);
     burin_for_body(ref, m, s.func)
         redirect(&s, ref);
-    copy_out(&s, c->target, entry, is_nv);
+    copy_out(&s, is_nv);
 }

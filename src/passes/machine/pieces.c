@@ -63,6 +63,12 @@ static burin_ref local_index(const burin_target *target, burin_builder *b, burin
     return index;
 }
 
+burin_ref burin_is_first_in_workgroup(burin_builder *b, const burin_target *target, burin_ref entry)
+{
+    const burin_ref index = local_index(target, b, group_size(b, entry));
+    return burin_ieq(b, index, burin_u32(b, 0));
+}
+
 burin_workgroup_loop burin_begin_workgroup_loop(burin_builder *b, const burin_target *target,
                                                 burin_ref entry, burin_ref count)
 {
