@@ -2,7 +2,7 @@
 #include "ir/shape.h"
 #include "ir/validate.h"
 
-const char *burin_operand_fault(const burin_module *m, int kind, burin_ref operand)
+static inline const char *operand_fault(const burin_module *m, int kind, burin_ref operand)
 {
     bool is_record = burin_is_ref(operand) && operand < m->count;
     switch (kind) {
@@ -27,6 +27,11 @@ const char *burin_operand_fault(const burin_module *m, int kind, burin_ref opera
                    ? NULL
                    : "a literal";
     }
+}
+
+const char *burin_operand_fault(const burin_module *m, int kind, burin_ref operand)
+{
+    return operand_fault(m, kind, operand);
 }
 
 static bool is_debug_info(burin_op op)
@@ -64,12 +69,9 @@ bool burin_check_reference(burin_module *m, burin_ref user, burin_ref operand)
                               burin_op_name(m, operand));
 }
 
-bool burin_check_shape(burin_module *m, burin_ref ref)
+BURIN_NOINLINE static bool check_any_shape(burin_module *m, burin_ref ref)
 {
     const char *name = burin_op_name(m, ref);
-    if (burin_is(m, ref, BURIN_HAS_TYPE) && burin_operand_fault(m, 't', burin_type_of(m, ref)))
-        return burin_fail_invalid(m, "%s needs a type", name);
-
     burin_shape shape = {.rest = burin_op_table[burin_op_of(m, ref)].shape};
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
         int kind = burin_shape_next(&shape);
@@ -88,4 +90,64 @@ bool burin_check_shape(burin_module *m, burin_ref ref)
                                       name);
     }
     return burin_shape_may_end(&shape) || burin_fail_invalid(m, "%s has too few operands", name);
+}
+
+/* The parameters that a literal of an enumeration calls for, or NULL if that takes more work. */
+static inline const char *parameters_of(const burin_module *m, int kind, burin_ref operand)
+{
+    const burin_enumeration *enumeration = burin_enumeration_of(kind);
+    if (operand <= INT32_MAX)
+        return NULL;
+    if (!enumeration->has_parameters)
+        return "";
+    const burin_enumerant *chosen =
+        enumeration->is_mask ? NULL
+                             : burin_find_enumerant(enumeration, burin_literal_value(m, operand));
+    return chosen ? chosen->parameters : NULL;
+}
+
+/* The fast path, for the common kinds of operand. False if it cannot tell that the shape is right.
+ */
+static inline bool has_plain_shape(const burin_module *m, burin_ref ref)
+{
+    const char *rest = burin_op_table[burin_op_of(m, ref)].shape;
+    bool may_end = false;
+    const burin_ref *arg = burin_args(m, ref);
+    for (const burin_ref *end = arg + burin_arg_count(m, ref); arg < end; arg++) {
+        if (*rest == '?') {
+            may_end = true;
+            rest++;
+        }
+        const int kind = (unsigned char)*rest;
+        if (kind == 'v') {
+            if (operand_fault(m, 'v', *arg))
+                return false;
+        } else if (kind >= BURIN_FIRST_ENUMERATION) {
+            const char *parameters = parameters_of(m, kind, *arg);
+            if (!parameters || (*parameters && rest[1]))
+                return false;
+            if (*parameters) {
+                rest = parameters;
+                may_end = false;
+                continue;
+            }
+        } else if (!kind || kind == 'o' || operand_fault(m, kind, *arg) ||
+                   (kind == 'i' && !may_refer(m, ref, *arg))) {
+            return false;
+        }
+        if (rest[1] == '*')
+            may_end = true;
+        else
+            rest++;
+    }
+    return !*rest || may_end || *rest == '?';
+}
+
+bool burin_check_shape(burin_module *m, burin_ref ref)
+{
+    const bool lacks_type =
+        burin_is(m, ref, BURIN_HAS_TYPE) && operand_fault(m, 't', burin_type_of(m, ref));
+    if (lacks_type)
+        return burin_fail_invalid(m, "%s needs a type", burin_op_name(m, ref));
+    return has_plain_shape(m, ref) || check_any_shape(m, ref);
 }

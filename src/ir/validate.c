@@ -3,6 +3,7 @@
 #include "ir/validate.h"
 
 #include "ir/calls.h"
+#include "ir/intrinsics.h"
 #include "ir/ir.h"
 
 /* A construct that the walk is inside. */
@@ -13,23 +14,37 @@ typedef struct open_construct {
     uint32_t barrier;    /* The depth of the innermost continue region's loop, or 0. */
 } open_construct;
 
-enum { UNSEEN, OUT_OF_SCOPE, IN_SCOPE };
+/* A global is in scope once it has been reached. */
+enum { UNSEEN, OUT_OF_SCOPE, IN_SCOPE, VALUE_IN_SCOPE };
+
+enum { PRECEDENTS = 128 };
 
 typedef struct validator {
     burin_module *m;
     burin_ref current;
     burin_ref func;
-    uint32_t *state;        /* For a label, the depth of its construct while that is open. */
-    burin_ref *last_switch; /* For a constant, the last that had it as a case. */
+    bool trusts_marks;
+    bool has_calls; /* Some instruction refers to a function. */
+    uint8_t *state;
+    /* Shared by two kinds of node. For a label, the depth of its construct while that is open. For
+     * a constant, the last switch that had it as a case. */
+    union {
+        uint32_t *depth;
+        burin_ref *last_switch;
+    };
+    burin_ref precedents[PRECEDENTS]; /* Valid instructions, by a hash of operation and type. */
     burin_refs scope, globals;
     BURIN_VECTOR(open_construct) open;
 } validator;
 
-static bool reach_global(validator *v, burin_ref ref)
+static inline uint8_t state_in_scope(const burin_module *m, burin_ref ref)
+{
+    return burin_is_value(m, ref) ? VALUE_IN_SCOPE : IN_SCOPE;
+}
+
+static bool reach_unseen(validator *v, burin_ref ref)
 {
     burin_module *m = v->m;
-    if (!burin_is_ref(ref) || v->state[ref])
-        return true;
     if (!burin_has_flag(m, ref, BURIN_GLOBAL))
         return burin_fail_invalid(m, "%s uses a value from inside a function",
                                   burin_op_name(m, v->current));
@@ -38,14 +53,20 @@ static bool reach_global(validator *v, burin_ref ref)
         return burin_fail_invalid(m, "%s uses a %s that is not declared",
                                   burin_op_name(m, v->current), burin_op_name(m, ref));
     v->state[ref] = IN_SCOPE;
-    return burin_push(m->scratch, v->globals, ref);
+    return (v->trusts_marks && burin_at(m, ref)->mark) || burin_push(m->scratch, v->globals, ref);
 }
 
-static bool reach_attachments(validator *v, burin_ref ref)
+static inline bool reach_global(validator *v, burin_ref ref)
+{
+    return !burin_is_ref(ref) || v->state[ref] || reach_unseen(v, ref);
+}
+
+static inline bool reach_attachments(validator *v, burin_ref ref)
 {
     const burin_inst *inst = burin_at(v->m, ref);
     return (!burin_is(v->m, ref, BURIN_HAS_TYPE) || reach_global(v, inst->type)) &&
-           reach_global(v, inst->decorations) && reach_global(v, inst->location);
+           (!(inst->decorations | inst->location) ||
+            (reach_global(v, inst->decorations) && reach_global(v, inst->location)));
 }
 
 static bool check_global(validator *v, burin_ref ref)
@@ -66,9 +87,10 @@ static bool check_operands(validator *v, burin_ref ref)
 {
     burin_module *m = v->m;
     burin_for_args(arg, m, ref) {
+        v->has_calls |= burin_op_of(m, *arg) == BURIN_OP_FUNC;
         if (burin_has_flag(m, *arg, BURIN_GLOBAL)
                 ? !reach_global(v, *arg)
-                : !burin_is(m, *arg, BURIN_IS_MARKER) && v->state[*arg] != IN_SCOPE)
+                : !burin_is(m, *arg, BURIN_IS_MARKER) && v->state[*arg] < IN_SCOPE)
             return burin_fail_invalid(m, "%s uses a value that is not in scope",
                                       burin_op_name(m, ref));
     }
@@ -103,7 +125,7 @@ static bool may_jump(const validator *v, burin_ref jump)
 {
     const burin_module *m = v->m;
     burin_ref label = burin_arg(m, jump, 0);
-    uint32_t depth = v->state[label];
+    uint32_t depth = v->depth[label];
     uint32_t barrier = burin_top(v->open).barrier;
     if (depth <= 1 || depth < barrier)
         return false;
@@ -186,12 +208,12 @@ static bool open_construct_at(validator *v, burin_ref opener)
     burin_ref marker = opener;
     for (; burin_op_of(m, marker) != BURIN_OP_END; marker = burin_peer(m, marker)) {
         burin_ref part = burin_peer(m, marker);
-        if (!may_follow(burin_op_of(m, marker), burin_op_of(m, part)) || v->state[part])
+        if (!may_follow(burin_op_of(m, marker), burin_op_of(m, part)) || v->depth[part])
             return burin_fail_invalid(m, "the parts of %s are not in order",
                                       burin_op_name(m, opener));
-        v->state[part] = v->open.count;
+        v->depth[part] = v->open.count;
     }
-    v->state[opener] = v->open.count;
+    v->depth[opener] = v->open.count;
     if (burin_peer(m, marker) != opener)
         return burin_fail_invalid(m, "%s does not match its end", burin_op_name(m, opener));
     return burin_op_of(m, opener) != BURIN_OP_SWITCH || check_cases(v, opener);
@@ -216,13 +238,13 @@ static bool enter_part(validator *v, burin_ref part)
     if (op == BURIN_OP_CONTINUE) {
         top->barrier = v->open.count;
         burin_for_params(param, m, top->opener) {
-            v->state[param] = IN_SCOPE;
+            v->state[param] = state_in_scope(m, param);
             burin_push(m->scratch, v->scope, param);
         }
     } else if (op == BURIN_OP_END) {
-        v->state[top->opener] = 0;
+        v->depth[top->opener] = 0;
         burin_for_parts(label, m, top->opener)
-            v->state[label] = 0;
+            v->depth[label] = 0;
         v->open.count--;
     }
     return true;
@@ -246,10 +268,17 @@ static bool check_placement(const validator *v, burin_ref ref)
            burin_fail_invalid(m, "%s follows the end of its region", burin_op_name(m, ref));
 }
 
-static bool check_inst(validator *v, burin_ref ref)
+static inline bool enter_scope(validator *v, burin_ref ref)
+{
+    if (v->state[ref] != UNSEEN)
+        return burin_fail_invalid(v->m, "an instruction stands in two places");
+    v->state[ref] = state_in_scope(v->m, ref);
+    return burin_push(v->m->scratch, v->scope, ref);
+}
+
+BURIN_NOINLINE static bool check_inst(validator *v, burin_ref ref)
 {
     burin_module *m = v->m;
-    v->current = ref;
     if (!check_placement(v, ref) || !burin_check_shape(m, ref))
         return false;
     bool opens = burin_opens_construct(burin_op_of(m, ref));
@@ -262,19 +291,97 @@ static bool check_inst(validator *v, burin_ref ref)
         return !burin_is_edge(m, ref) || check_edge_values(m, ref);
     if (burin_is(m, ref, BURIN_IS_JUMP | BURIN_IS_TERMINATOR))
         return check_control(v, ref);
-    if (v->state[ref] != UNSEEN)
-        return burin_fail_invalid(m, "an instruction stands in two places");
-    v->state[ref] = IN_SCOPE;
-    return burin_push(m->scratch, v->scope, ref);
+    return enter_scope(v, ref);
+}
+
+/* Brings a global value into scope at its first use. False for any other operand. */
+BURIN_NOINLINE static bool reach_value(validator *v, burin_ref operand)
+{
+    if (burin_operand_fault(v->m, 'v', operand) || !burin_has_flag(v->m, operand, BURIN_GLOBAL) ||
+        !reach_global(v, operand))
+        return false;
+    v->state[operand] = VALUE_IN_SCOPE;
+    return true;
+}
+
+/* Are its operands the values and small literals that its shape calls for, and all in scope? */
+static inline bool has_plain_operands(validator *v, burin_ref ref, const char *shape)
+{
+    const burin_module *m = v->m;
+    const uint8_t *state = v->state;
+    bool may_end = false;
+    const burin_ref *arg = burin_args(m, ref);
+    for (const burin_ref *end = arg + burin_arg_count(m, ref); arg < end; arg++) {
+        if (*shape == '?') {
+            may_end = true;
+            shape++;
+        }
+        if (*shape == 'v'
+                ? *arg >= m->count || (state[*arg] != VALUE_IN_SCOPE && !reach_value(v, *arg))
+                : *shape != '#' || *arg <= INT32_MAX)
+            return false;
+        if (shape[1] == '*')
+            may_end = true;
+        else
+            shape++;
+    }
+    return !*shape || may_end || *shape == '?';
+}
+
+/* The fast path: an instruction that is no control flow, stands where it may, and has plain
+ * operands. Only its types are then left to check. When this is false, check_inst() decides. */
+static inline bool is_plain(validator *v, burin_ref ref, burin_ref before)
+{
+    const burin_module *m = v->m;
+    const burin_inst *inst = burin_at(m, ref);
+    const burin_op_row *row = &burin_op_table[inst->op];
+    return !(row->properties & (BURIN_IS_CONTROL | BURIN_IS_TERMINATOR)) &&
+           burin_may_be_in_body((burin_op)inst->op) && !(inst->flags & BURIN_GLOBAL) &&
+           inst->prev == before && v->open.count && !burin_is(m, before, BURIN_IS_TERMINATOR) &&
+           (!(row->properties & BURIN_HAS_TYPE) ||
+            (inst->type < m->count && burin_is(m, inst->type, BURIN_IS_TYPE))) &&
+           has_plain_operands(v, ref, row->shape);
+}
+
+/* Arithmetic is well typed if its operation has been accepted with the same types before. */
+static inline bool check_plain_types(validator *v, burin_ref ref)
+{
+    burin_module *m = v->m;
+    const burin_inst *inst = burin_at(m, ref);
+    if (!burin_op_table[inst->op].signature || burin_is_intrinsic((burin_op)inst->op) ||
+        inst->count > BURIN_INLINE_ARGS)
+        return burin_check_types(m, ref);
+    burin_ref *precedent = &v->precedents[(inst->op + 37 * inst->type) % PRECEDENTS];
+    const burin_inst *known = burin_at(m, *precedent);
+    bool is_same =
+        known->op == inst->op && known->type == inst->type && known->count == inst->count;
+    for (uint32_t i = 0; is_same && i < inst->count; i++)
+        is_same = burin_is_ref(inst->args[i]) &&
+                  burin_type_of(m, inst->args[i]) == burin_type_of(m, known->args[i]);
+    *precedent = ref;
+    return is_same || burin_check_types(m, ref);
+}
+
+static bool check_body(validator *v, burin_ref func)
+{
+    const burin_module *m = v->m;
+    burin_ref before = 0;
+    for (burin_ref ref = burin_body(m, func); ref; before = ref, ref = burin_next(m, ref)) {
+        v->current = ref;
+        if (is_plain(v, ref, before)
+                ? !reach_attachments(v, ref) || !check_plain_types(v, ref) || !enter_scope(v, ref)
+                : !check_inst(v, ref) || burin_failed(m))
+            return false;
+    }
+    return true;
 }
 
 static bool check_function(validator *v, burin_ref func)
 {
     burin_module *m = v->m;
     v->func = func;
-    burin_for_body(ref, m, func)
-        if (!check_inst(v, ref))
-            return false;
+    if (!check_body(v, func))
+        return false;
     v->current = func;
     if (v->open.count)
         return burin_fail_invalid(m, "the function's body is not closed");
@@ -307,19 +414,31 @@ static void check_module(validator *v)
         if (!check_function(v, func) || !check_reached_globals(v))
             return;
     burin_refs order = {0};
-    v->current = burin_order_functions(m, &order);
+    v->current = v->has_calls ? burin_order_functions(m, &order) : 0;
     if (v->current)
         burin_fail_recursion(m, v->current);
 }
 
-bool burin_validate(burin_module *m, burin_ref *culprit)
+static bool validate(burin_module *m, bool trusts_marks, burin_ref *culprit)
 {
     burin_arena_mark mark = m->scratch->top;
-    validator v = {.m = m, .state = burin_arena_zeroed(m->scratch, m->count, sizeof *v.state)};
-    v.last_switch = burin_arena_zeroed(m->scratch, m->count, sizeof *v.last_switch);
+    validator v = {.m = m, .trusts_marks = trusts_marks};
+    v.state = burin_arena_zeroed(m->scratch, m->count, sizeof *v.state);
+    v.depth = burin_arena_zeroed(m->scratch, m->count, sizeof *v.depth);
     if (!burin_failed(m))
         check_module(&v);
     *culprit = v.current;
     burin_arena_release(m->scratch, mark);
     return !burin_failed(m);
+}
+
+bool burin_validate(burin_module *m, burin_ref *culprit)
+{
+    return validate(m, false, culprit);
+}
+
+bool burin_validate_unmarked(burin_module *m)
+{
+    burin_ref culprit = 0;
+    return validate(m, true, &culprit);
 }

@@ -34,13 +34,24 @@ static const uint16_t burin_stored_flags[] = {
 };
 enum { BURIN_STORED_FLAG_COUNT = sizeof burin_stored_flags / sizeof *burin_stored_flags };
 
-/* 64-bit FNV-1a, of all that follows the checksum itself. */
+/* The checksum is 64-bit FNV-1a, of all that follows the checksum itself. */
+#define BURIN_EMPTY_CHECKSUM UINT64_C(0xcbf29ce484222325)
+
+static inline uint64_t burin_checksum_byte(uint64_t checksum, uint8_t byte)
+{
+    return (checksum ^ byte) * UINT64_C(0x100000001b3);
+}
+
+static inline uint64_t burin_checksum_more(uint64_t checksum, const uint8_t *at, const uint8_t *end)
+{
+    while (at < end)
+        checksum = burin_checksum_byte(checksum, *at++);
+    return checksum;
+}
+
 static inline uint64_t burin_checksum(const uint8_t *file, size_t size)
 {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = BURIN_FORMAT_AT; i < size; i++)
-        hash = (hash ^ file[i]) * UINT64_C(0x100000001b3);
-    return hash;
+    return burin_checksum_more(BURIN_EMPTY_CHECKSUM, file + BURIN_FORMAT_AT, file + size);
 }
 
 #endif

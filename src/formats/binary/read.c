@@ -4,6 +4,7 @@
 #include "formats/binary/binary.h"
 #include "formats/binary/format.h"
 #include "ir/admit.h"
+#include "ir/intrinsics.h"
 #include "ir/ir.h"
 #include "ir/validate.h"
 
@@ -14,6 +15,8 @@ enum { BYTES_PER_NODE = 5, MAX_EXPECTED = 1 << 20, LATEST_SPIRV = 0x10600 };
 typedef struct reader {
     burin_module *m;
     const uint8_t *start, *at, *end;
+    const uint8_t *unsummed; /* The checksum covers the bytes before this. */
+    uint64_t checksum;
     BURIN_VECTOR(uint16_t) ops;
     burin_refs globals; /* By number. */
     burin_refs recursive, open;
@@ -21,7 +24,7 @@ typedef struct reader {
 } reader;
 
 /* Ends the input, so that all the loops stop. Returns 0. */
-static uint32_t malformed(reader *r, const char *fault)
+BURIN_COLD static uint32_t malformed(reader *r, const char *fault)
 {
     burin_fail_invalid(r->m, "byte %zu: the binary form is malformed: %s",
                        (size_t)(r->at - r->start), fault);
@@ -29,7 +32,7 @@ static uint32_t malformed(reader *r, const char *fault)
     return 0;
 }
 
-static uint64_t read_long_number(reader *r)
+BURIN_NOINLINE static uint64_t read_long_number(reader *r)
 {
     uint64_t number = 0;
     for (unsigned shift = 0; shift < 64 && r->at < r->end; shift += 7) {
@@ -42,7 +45,33 @@ static uint64_t read_long_number(reader *r)
 
 static inline uint64_t read_number(reader *r)
 {
-    return r->at < r->end && *r->at < 0x80 ? *r->at++ : read_long_number(r);
+    const uint8_t *at = r->at;
+    if (BURIN_RARELY(r->end - at < 2))
+        return read_long_number(r);
+    if (at[0] < 0x80) {
+        r->at = at + 1;
+        return at[0];
+    }
+    if (BURIN_RARELY(at[1] >= 0x80))
+        return read_long_number(r);
+    r->at = at + 2;
+    return at[0] - 0x80U + at[1] * 0x80U;
+}
+
+static inline uint64_t sum_four_bytes(uint64_t checksum, const uint8_t *at)
+{
+    checksum = burin_checksum_byte(burin_checksum_byte(checksum, at[0]), at[1]);
+    return burin_checksum_byte(burin_checksum_byte(checksum, at[2]), at[3]);
+}
+
+/* Each step of the checksum waits for the one before. Taken a node's worth at a time, the steps
+ * overlap with the decoding, and cost next to nothing. */
+static inline void advance_checksum(reader *r)
+{
+    if (r->end - r->unsummed < 8)
+        return;
+    r->checksum = sum_four_bytes(sum_four_bytes(r->checksum, r->unsummed), r->unsummed + 4);
+    r->unsummed += 8;
 }
 
 static inline uint32_t below(reader *r, uint64_t number, uint64_t limit)
@@ -83,18 +112,17 @@ static inline burin_ref read_operand(reader *r, burin_ref user)
 {
     const uint64_t tagged = read_number(r);
     const uint64_t number = tagged >> BURIN_TAG_BITS;
-    switch (tagged & ((1 << BURIN_TAG_BITS) - 1)) {
-    case BURIN_TAG_GLOBAL:
-        return global_at(r, number);
-    case BURIN_TAG_LITERAL:
-        return burin_literal(r->m, below(r, number, UINT64_C(1) << 32));
-    case BURIN_TAG_TEXT:
-        return read_text(r, number);
-    default: {
+    const unsigned tag = tagged & ((1 << BURIN_TAG_BITS) - 1);
+    if (tag == BURIN_TAG_LOCAL) {
         const uint64_t local = number & 1 ? user + number / 2 : user - number / 2;
         return r->first_local + below(r, local - r->first_local, r->end_local - r->first_local);
     }
-    }
+    if (tag == BURIN_TAG_GLOBAL)
+        return global_at(r, number);
+    if (tag == BURIN_TAG_TEXT)
+        return read_text(r, number);
+    const uint32_t value = below(r, number, UINT64_C(1) << 32);
+    return burin_is_small_literal(value) ? burin_small_literal(value) : burin_literal(r->m, value);
 }
 
 static void read_flags(reader *r, burin_ref ref)
@@ -114,29 +142,23 @@ static void read_name(reader *r, burin_ref ref)
         burin_at(r->m, ref)->name = name;
 }
 
-static void read_operands(reader *r, burin_ref ref, uint32_t count)
+static inline void read_operands(reader *r, burin_ref ref, burin_op op, uint32_t count)
 {
     burin_module *m = r->m;
-    if (count && burin_op_of(m, ref) == BURIN_OP_SPEC_OP) {
+    if (BURIN_RARELY(op == BURIN_OP_SPEC_OP) && count) {
         burin_append(m, ref, burin_literal(m, op_at(r, read_number(r) >> BURIN_TAG_BITS)));
         count--;
     }
     for (; count; count--)
         burin_append(m, ref, read_operand(r, ref));
-    burin_complete_indices(m, ref);
+    if (burin_is_intrinsic(op))
+        burin_complete_indices(m, ref);
 }
 
-/* Fills an empty node. If that has an operation already, the file must agree. */
-static void read_node(reader *r, burin_ref ref)
+/* For the few nodes whose head announces more than a type and operands. */
+BURIN_NOINLINE static void read_attachments(reader *r, burin_ref ref, uint64_t head)
 {
     burin_module *m = r->m;
-    const uint64_t head = read_number(r);
-    const burin_op op = op_at(r, head >> BURIN_WITH_BITS);
-    if (burin_op_of(m, ref) && burin_op_of(m, ref) != op)
-        malformed(r, "a declaration has two operations");
-    if (burin_failed(m))
-        return;
-    burin_change_op(m, ref, op);
     if (head & BURIN_WITH_FLAGS)
         read_flags(r, ref);
     if (head & BURIN_WITH_NAME)
@@ -145,14 +167,38 @@ static void read_node(reader *r, burin_ref ref)
     inst->type = burin_is(m, ref, BURIN_HAS_TYPE) ? global_at(r, read_number(r)) : 0;
     inst->decorations = head & BURIN_WITH_DECORATIONS ? global_at(r, read_number(r)) : 0;
     inst->location = head & BURIN_WITH_LOCATION ? global_at(r, read_number(r)) : 0;
+    burin_check_attachments(m, ref);
+}
+
+/* Fills an empty node, and returns its operation. */
+static burin_op read_node(reader *r, burin_ref ref)
+{
+    burin_module *m = r->m;
+    advance_checksum(r);
+    const uint64_t head = read_number(r);
+    const burin_op op = op_at(r, head >> BURIN_WITH_BITS);
+    burin_inst *inst = burin_at(m, ref);
+    if (BURIN_RARELY(inst->op) && inst->op != op)
+        malformed(r, "a declaration has two operations");
+    if (burin_failed(m))
+        return BURIN_OP_NONE;
+    inst->op = (uint16_t)op;
+    burin_track_op(m, op);
+    if (head & ((1 << BURIN_WITH_BITS) - 1)) {
+        read_attachments(r, ref, head);
+    } else if (burin_op_is(op, BURIN_HAS_TYPE)) {
+        inst->type = global_at(r, read_number(r));
+        if (!burin_is(m, inst->type, BURIN_IS_TYPE))
+            burin_check_attachments(m, ref);
+    }
     const uint64_t last = read_number(r);
     if (burin_holds_bits(op)) {
-        inst->bits.low = (uint32_t)last;
-        inst->bits.high = (uint32_t)(last >> 32);
+        burin_at(m, ref)->bits.low = (uint32_t)last;
+        burin_at(m, ref)->bits.high = (uint32_t)(last >> 32);
     } else {
-        read_operands(r, ref, as_count(r, last));
+        read_operands(r, ref, op, as_count(r, last));
     }
-    burin_check_attachments(m, ref);
+    return op;
 }
 
 static void read_operation(reader *r, burin_op_index *index)
@@ -179,14 +225,32 @@ static void announce(reader *r)
     (void)burin_push(r->m->scratch, r->globals, ref);
 }
 
+static inline bool is_marked(const burin_module *m, burin_ref ref)
+{
+    return !burin_is_ref(ref) || burin_at(m, ref)->mark || burin_op_of(m, ref) == BURIN_OP_TEXT;
+}
+
+/* A definition that leads to no declaration and no recursive pointer can be checked in full at
+ * once. It is then marked, to spare the validator. */
+static bool is_self_contained(const burin_module *m, burin_ref ref)
+{
+    const burin_inst *inst = burin_at(m, ref);
+    burin_for_args(arg, m, ref)
+        if (!is_marked(m, *arg))
+            return false;
+    return !(inst->flags & BURIN_RECURSIVE) && !inst->location && is_marked(m, inst->type) &&
+           is_marked(m, inst->decorations);
+}
+
 static void read_definition(reader *r)
 {
     burin_module *m = r->m;
     burin_ref ref = burin_create(m, BURIN_OP_NONE, 0);
-    read_node(r, ref);
-    if (!burin_is_defined_op(burin_op_of(m, ref)))
+    if (!burin_is_defined_op(read_node(r, ref)))
         malformed(r, "that operation is no definition");
     ref = burin_admit_definition(m, ref);
+    if (!burin_failed(m) && is_self_contained(m, ref))
+        burin_at(m, ref)->mark = burin_is(m, ref, BURIN_IS_TYPE) || burin_check_types(m, ref);
     if (burin_has_flag(m, ref, BURIN_RECURSIVE))
         (void)burin_push(m->scratch, r->recursive, ref);
     (void)burin_push(m->scratch, r->globals, ref);
@@ -221,15 +285,16 @@ static void read_body(reader *r, burin_ref func)
 {
     burin_module *m = r->m;
     r->first_local = m->count;
-    for_count(r)
-        burin_create(m, BURIN_OP_NONE, 0);
-    r->end_local = m->count;
-    for (burin_ref ref = r->first_local; ref < r->end_local && !burin_failed(m); ref++) {
-        const bool is_last = ref + 1 == r->end_local;
-        read_node(r, ref);
-        burin_at(m, ref)->prev = ref == r->first_local ? 0 : ref - 1;
+    for (uint32_t count = as_count(r, read_number(r)); count; count--)
+        if (burin_create(m, BURIN_OP_NONE, 0) == BURIN_POISON)
+            break;
+    const burin_ref end = r->end_local = m->count;
+    burin_ref before = 0;
+    for (burin_ref ref = r->first_local; ref < end && !burin_failed(m); before = ref++) {
+        const bool is_last = ref + 1 == end;
+        burin_at(m, ref)->prev = before;
         burin_at(m, ref)->next = is_last ? 0 : ref + 1;
-        if (burin_is(m, ref, BURIN_IS_MARKER))
+        if (burin_op_is(read_node(r, ref), BURIN_IS_MARKER))
             link_marker(r, ref);
         if (!r->open.count != is_last)
             malformed(r, "a function's constructs do not close at its end");
@@ -237,7 +302,8 @@ static void read_body(reader *r, burin_ref func)
     if (r->first_local == r->end_local || burin_op_of(m, r->first_local) != BURIN_OP_BODY)
         malformed(r, "a function needs a body");
     burin_at(m, func)->func.body = r->first_local;
-    if (r->end_local - r->first_local > BURIN_MAX_NESTING)
+    /* The stack has room for the deepest nesting that it has seen. */
+    if (r->open.capacity > BURIN_MAX_NESTING)
         burin_check_nesting(m, func);
     r->first_local = r->end_local = 0;
 }
@@ -298,12 +364,14 @@ static bool check_header(burin_module *m, const uint8_t *file, size_t size)
     if (memcmp(file, BURIN_BINARY_MAGIC, BURIN_CHECKSUM_AT) != 0)
         return burin_fail_invalid(m, "the file is damaged: was it copied as text?");
     const unsigned long written = (unsigned long)field(file, BURIN_SIZE_AT, BURIN_HEADER_SIZE);
+    return written == size ||
+           burin_fail_invalid(m, "the file is damaged: it has %zu bytes, and its header says %lu",
+                              size, written);
+}
+
+static bool check_format(burin_module *m, const uint8_t *file)
+{
     const unsigned long format = (unsigned long)field(file, BURIN_FORMAT_AT, BURIN_SIZE_AT);
-    if (written != size)
-        return burin_fail_invalid(
-            m, "the file is damaged: it has %zu bytes, and its header says %lu", size, written);
-    if (field(file, BURIN_CHECKSUM_AT, BURIN_FORMAT_AT) != burin_checksum(file, size))
-        return burin_fail_invalid(m, "the file is damaged: its checksum does not match");
     if (format > BURIN_BINARY_FORMAT)
         return burin_fail_unsupported(
             m,
@@ -311,6 +379,16 @@ static bool check_header(burin_module *m, const uint8_t *file, size_t size)
             "%d; use a newer burin",
             format, BURIN_BINARY_FORMAT);
     return format || burin_fail_invalid(m, "there is no binary format 0");
+}
+
+/* Damage explains any fault that has been found, so it replaces that in the report. */
+static bool check_checksum(const reader *r)
+{
+    if (field(r->start, BURIN_CHECKSUM_AT, BURIN_FORMAT_AT) ==
+        burin_checksum_more(r->checksum, r->unsummed, r->end))
+        return true;
+    burin_report_clear(r->m->report);
+    return burin_fail_invalid(r->m, "the file is damaged: its checksum does not match");
 }
 
 bool burin_looks_binary(const void *bytes, size_t size)
@@ -327,12 +405,12 @@ bool burin_read_binary(burin_module *m, burin_op_index *ops, const void *bytes, 
         !check_header(m, bytes, size))
         return false;
     const burin_arena_mark mark = m->scratch->top;
-    reader r = {.m = m, .start = bytes};
+    reader r = {.m = m, .start = bytes, .checksum = BURIN_EMPTY_CHECKSUM};
+    r.unsummed = r.start + BURIN_FORMAT_AT;
     r.at = r.start + BURIN_HEADER_SIZE;
     r.end = r.start + size;
-    burin_ref culprit = 0;
-    if (burin_push(m->scratch, r.globals, 0))
+    if (check_format(m, bytes) && burin_push(m->scratch, r.globals, 0))
         read_sections(&r, ops);
     burin_arena_release(m->scratch, mark);
-    return !burin_failed(m) && burin_validate(m, &culprit);
+    return check_checksum(&r) && !burin_failed(m) && burin_validate_unmarked(m);
 }
