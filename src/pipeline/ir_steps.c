@@ -9,7 +9,7 @@ burin_status burin_load_text(burin_context *context, const char *text, size_t le
 {
     burin_start_module(context);
     burin_arena_mark mark = context->scratch.top;
-    burin_parse_text(&context->module, text, length);
+    burin_parse_text(&context->module, &context->ops, text, length);
     burin_arena_release(&context->scratch, mark);
     return context->report.status;
 }

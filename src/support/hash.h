@@ -2,7 +2,10 @@
 #ifndef BURIN_SUPPORT_HASH_H
 #define BURIN_SUPPORT_HASH_H
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Returns `hash` combined with one more word. */
 static inline uint32_t burin_hash(uint32_t hash, uint32_t word)
@@ -18,6 +21,42 @@ static inline uint32_t burin_hash_three(uint32_t a, uint32_t b, uint32_t c, uint
     const uint64_t sum = (a | (uint64_t)seed << 32) * UINT64_C(0x9E3779B97F4A7C15) +
                          (b | (uint64_t)c << 32) * UINT64_C(0xC2B2AE3D27D4EB4F);
     return (uint32_t)(((sum ^ sum >> 32) * UINT64_C(0x9E3779B97F4A7C15)) >> 32);
+}
+
+/* Packs up to eight bytes into a number, which differs for any two texts of one length. It has no
+ * loop, whose end would be hard to predict. */
+static inline uint64_t burin_pack_bytes(const char *bytes, size_t length)
+{
+    uint32_t first = 0;
+    uint32_t last = 0;
+    if (length >= sizeof first) {
+        memcpy(&first, bytes, sizeof first);
+        memcpy(&last, bytes + length - sizeof last, sizeof last);
+    } else if (length) {
+        first = (uint32_t)(uint8_t)bytes[0] << 8 | (uint8_t)bytes[length / 2];
+        last = (uint8_t)bytes[length - 1];
+    }
+    return (uint64_t)first << 32 | last;
+}
+
+/* Compares two keys of one length, without a call if they are short. */
+static inline bool burin_same_bytes(const char *a, const char *b, size_t length)
+{
+    return length <= sizeof(uint64_t) ? burin_pack_bytes(a, length) == burin_pack_bytes(b, length)
+                                      : memcmp(a, b, length) == 0;
+}
+
+/* Hashes text, eight bytes at a time. */
+static inline uint32_t burin_hash_bytes(const char *bytes, size_t length)
+{
+    uint32_t hash = (uint32_t)length;
+    for (;; bytes += sizeof(uint64_t), length -= sizeof(uint64_t)) {
+        const bool is_last = length <= sizeof(uint64_t);
+        const uint64_t word = burin_pack_bytes(bytes, is_last ? length : sizeof(uint64_t));
+        hash = burin_hash_three((uint32_t)word, (uint32_t)(word >> 32), hash, 0);
+        if (is_last)
+            return hash;
+    }
 }
 
 /* The least power of two that is at least `count`, and at least 16. */

@@ -25,7 +25,8 @@ burin_module *open_module(fixture *f, const char *text)
                   .report = &f->report},
         .module = {.scratch = &f->arena, .report = &f->report},
     };
-    if (!burin_parse_text(&f->module, text, strlen(text)))
+    burin_op_index ops = {0};
+    if (!burin_parse_text(&f->module, &ops, text, strlen(text)))
         fail_msg("%s", f->report.message);
     return &f->module;
 }

@@ -68,8 +68,10 @@ static bool is_among(burin_token token, const char *const *words)
  * newline, at which every search here stops. */
 static bool is_type_word(burin_token token)
 {
-    const char *width = token.text + strspn(token.text, "bfiu");
-    return is_among(token, types) || strncmp(token.text, "boolx", strlen("boolx")) == 0 ||
+    const char *width = token.text;
+    while (*width == 'b' || *width == 'f' || *width == 'i' || *width == 'u')
+        width++;
+    return is_among(token, types) || (*token.text == 'b' && starts_with(token.text, "boolx")) ||
            token.text[token.length] == '<' ||
            (width > token.text && burin_is_digit(*width) && *width != '2');
 }
@@ -120,30 +122,37 @@ static token_style style_of(burin_token token, line_state *line)
     }
 }
 
-char *highlight(const char *text, size_t length, const char *const palette[STYLE_COUNT])
+/* Appends the text from `*done` to `until`, and then what changes the style. */
+static void append_styled(byte_buffer *out, const char **done, const char *until, const char *style)
 {
-    byte_buffer out = {0};
+    append_bytes(out, *done, (size_t)(until - *done));
+    append_text(out, style);
+    *done = until;
+}
+
+void highlight(byte_buffer *out, const char *text, size_t length,
+               const char *const palette[STYLE_COUNT])
+{
     const char *end = text + length;
     const char *done = text;
+    const char *previous_end = text;
     line_state line = {.wants_operation = true};
     token_style current = STYLE_PLAIN;
-    for (burin_token token = burin_first_token(text, end);; token = burin_next_token(token, end)) {
+    for (burin_token token = burin_first_token(text, end);; burin_advance_token(&token, end)) {
         const token_style next =
             token.kind == BURIN_TOKEN_END ? STYLE_PLAIN : style_of(token, &line);
         /* Each name stands alone, so that a page can pick it out. */
         const bool goes_on = current == STYLE_ASIDE && next == STYLE_ASIDE;
         if (current != STYLE_PLAIN && !goes_on)
-            append_text(&out, palette[STYLE_PLAIN]);
-        append_bytes(&out, done, (size_t)(token.text - done));
+            append_styled(out, &done, previous_end, palette[STYLE_PLAIN]);
         if (next != STYLE_PLAIN && !goes_on)
-            append_text(&out, palette[next]);
+            append_styled(out, &done, token.text, palette[next]);
         if (token.kind == BURIN_TOKEN_END)
             break;
-        append_bytes(&out, token.text, token.length);
-        done = token.text + token.length;
+        previous_end = token.text + token.length;
         current = next;
     }
-    return out.bytes;
+    append_bytes(out, done, (size_t)(end - done));
 }
 
 static bool wants_color(void)
@@ -156,8 +165,9 @@ bool show_text(const char *text, size_t length)
 {
     if (!wants_color())
         return write_output("-", (output){text, length, true});
-    char *colored = highlight(text, length, terminal_palette);
-    const bool written = write_output("-", (output){colored, strlen(colored), true});
-    free(colored);
+    byte_buffer colored = {0};
+    highlight(&colored, text, length, terminal_palette);
+    const bool written = write_output("-", (output){colored.bytes, colored.size, true});
+    free(colored.bytes);
     return written;
 }

@@ -2,6 +2,8 @@
 #ifndef BURIN_CLI_HIGHLIGHT_H
 #define BURIN_CLI_HIGHLIGHT_H
 
+#include "text.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -19,9 +21,10 @@ typedef enum token_style {
     STYLE_COUNT
 } token_style;
 
-/* A copy of what the printer wrote, with the palette's text wherever the style changes. Each line
- * starts and ends plain. The caller frees it. */
-char *highlight(const char *text, size_t length, const char *const palette[STYLE_COUNT]);
+/* Appends what the printer wrote, with the palette's text wherever the style changes. Each line
+ * starts and ends plain. */
+void highlight(byte_buffer *out, const char *text, size_t length,
+               const char *const palette[STYLE_COUNT]);
 
 /* Writes to standard output, in colour if that is a terminal and the user has not said NO_COLOR.
  * Complains and returns false on failure. */

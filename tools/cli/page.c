@@ -1,16 +1,12 @@
 /* `burin report`: takes a snapshot of the IR after each pass, and hands them to page/page.js as
  * JSON. An instruction keeps its ref from pass to pass, so the page pairs lines by that and has no
- * need to guess from their text.
- *
- * Most lines last through many passes, so each is stored once, and a step lists their indices. */
-#include "formats/text/text.h"
-#include "highlight.h"
-#include "ir/debug_info.h"
+ * need to guess from their text. */
 #include "json.h"
 #include "metrics.h"
 #include "output.h"
 #include "overwrite.h"
 #include "page_facts.h"
+#include "page_lines.h"
 #include "paths.h"
 #include "pipeline/pipeline.h"
 #include "report.h"
@@ -30,67 +26,15 @@ static const unsigned char page[] = {
 #include "page.inc"
     0};
 
-/* Printed text has no tabs. The letters are classes in page/page.css. */
-static const char *const palette[STYLE_COUNT] = {
-    [STYLE_PLAIN] = "\t ", [STYLE_KEYWORD] = "\tk",  [STYLE_OPERATION] = "\to",
-    [STYLE_LOCAL] = "\tv", [STYLE_GLOBAL] = "\tg",   [STYLE_LABEL] = "\tl",
-    [STYLE_TYPE] = "\tt",  [STYLE_CONSTANT] = "\tc", [STYLE_STRING] = "\ts",
-    [STYLE_ASIDE] = "\ta",
-};
-
-/* Values, each kept once. */
-typedef struct table {
-    json_t *items;
-    json_t *indices; /* By the value's own JSON. */
-} table;
-
 typedef struct pass_trace {
     burin_module *m;
     burin_pass_context *passes;
     burin_context *stripped; /* Until --strip-debug has run, a place for a copy to show. */
-    table lines, places;
+    line_table *lines;
     json_t *steps;
     json_t *shown; /* The lines of the last step that changed any. */
     double began;
 } pass_trace;
-
-static json_t *index_in(const table *known, json_t *item)
-{
-    char *key = or_exit(json_dumps(item, JSON_COMPACT | JSON_ENCODE_ANY));
-    json_t *index = json_object_get(known->indices, key);
-    if (!index) {
-        index = json_integer((json_int_t)json_array_size(known->items));
-        json_put(known->indices, key, index);
-        json_append(known->items, json_incref(item));
-    }
-    json_decref(item);
-    free(key);
-    return json_incref(index);
-}
-
-/* The page shows these as places and sources. */
-static bool is_hidden(const burin_module *m, burin_ref ref)
-{
-    const burin_op op = burin_op_of(m, ref);
-    return op == BURIN_OP_DEBUG || op == BURIN_OP_STRING || op == BURIN_OP_SOURCE ||
-           op == BURIN_OP_SOURCE_CONTINUED || op == BURIN_OP_SOURCE_EXTENSION ||
-           op == BURIN_OP_MODULE_PROCESSED || op == BURIN_OP_EXT_INST_FORWARD;
-}
-
-/* Each line is [its instruction, its index among that one's, its text, its place]. */
-static void list_node(pass_trace *w, const burin_module *m, json_t *list, burin_ref ref,
-                      const char *text, size_t length)
-{
-    char *highlighted = highlight(text, length, palette);
-    char *rest = highlighted;
-    int index = 0;
-    for (const char *line = cut_line(&rest); rest; line = cut_line(&rest))
-        if (*line)
-            json_append(
-                list, index_in(&w->lines, json_pack("[Iiso]", (json_int_t)ref, index++, line,
-                                                    index_in(&w->places, json_of_place(m, ref)))));
-    free(highlighted);
-}
 
 /* With --strip-debug no step may show debug info. The module itself keeps its names until --set has
  * used them, so the steps before that show a stripped copy. */
@@ -104,27 +48,11 @@ static burin_module *module_to_show(const pass_trace *w)
     return or_exit(burin_failed(copy) ? NULL : copy);
 }
 
-static json_t *list_module(pass_trace *w, burin_module *m)
-{
-    const burin_arena_mark mark = m->scratch->top;
-    burin_listing listing;
-    or_exit(burin_print_listing(m, &listing) ? w : NULL);
-    json_t *list = json_array();
-    for (size_t i = 0; i < listing.count; i++) {
-        const burin_listed node = listing.nodes[i];
-        const size_t end = i + 1 < listing.count ? listing.nodes[i + 1].offset : listing.length;
-        if (end > node.offset && !is_hidden(m, node.ref))
-            list_node(w, m, list, node.ref, listing.text + node.offset, end - node.offset);
-    }
-    burin_arena_release(m->scratch, mark);
-    return list;
-}
-
 /* Gives the step the module's lines and counts. False if they are as they were. */
 static bool take_snapshot(pass_trace *w, json_t *step)
 {
     burin_module *m = module_to_show(w);
-    json_t *list = list_module(w, m);
+    json_t *list = list_lines(w->lines, m);
     if (json_equal(list, w->shown)) {
         json_decref(list);
         return false;
@@ -205,13 +133,12 @@ static json_t *trace_passes(worker *self)
                     .passes = burin_pass_context_of(self->context),
                     .stripped =
                         self->request->strip_debug ? or_exit(burin_context_create(NULL)) : NULL,
-                    .lines = {json_array(), json_object()},
-                    .places = {json_array(), json_object()},
+                    .lines = line_table_create(),
                     .steps = json_array()};
-    json_t *data = or_exit(json_pack(
-        "{sssosososososo}", "version", burin_version(), "name", json_text(base_name(self->name)),
-        "flags", json_of_flags(self->request), "sources", json_of_sources(module_to_show(&w)),
-        "lines", w.lines.items, "places", w.places.items, "steps", w.steps));
+    json_t *data =
+        or_exit(json_pack("{sssosososo}", "version", burin_version(), "name",
+                          json_text(base_name(self->name)), "flags", json_of_flags(self->request),
+                          "sources", json_of_sources(module_to_show(&w)), "steps", w.steps));
     rule_stats_begin(w.passes);
     notice(&w, "input", "the module as it was read");
 
@@ -219,6 +146,8 @@ static json_t *trace_passes(worker *self)
     if (worker_transform(self, &observer) == BURIN_OK) {
         notice_specialising(&w);
         notice(&w, "finish", "drop the marks that only the passes needed");
+        json_put(data, "lines", json_of_line_table(w.lines));
+        json_put(data, "places", json_of_places(w.lines));
     } else {
         complain("%s: %s", self->name, burin_context_message(self->context));
         json_decref(data);
@@ -227,20 +156,19 @@ static json_t *trace_passes(worker *self)
     burin_context_destroy(w.stripped);
     free(w.passes->rule_firings);
     w.passes->rule_firings = NULL;
-    json_decref(w.lines.indices);
-    json_decref(w.places.indices);
+    line_table_destroy(w.lines);
     return data;
 }
 
 /* Nothing but a `<` can end the element that holds the data, and JSON has one only in a string. */
 static int put_data(const char *bytes, size_t size, void *html)
 {
-    for (size_t i = 0; i < size; i++) {
-        if (bytes[i] == '<')
-            append_text(html, "\\u003c");
-        else
-            append_bytes(html, &bytes[i], 1);
+    for (const char *found = NULL; (found = memchr(bytes, '<', size)); bytes = found + 1) {
+        append_bytes(html, bytes, (size_t)(found - bytes));
+        append_text(html, "\\u003c");
+        size -= (size_t)(found + 1 - bytes);
     }
+    append_bytes(html, bytes, size);
     return 0;
 }
 

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 /* Punctuation and the newline are their own kinds, and a name's kind is its sigil. */
 enum {
@@ -31,11 +32,18 @@ typedef struct burin_token {
 /* Returns the first token of the text that ends at `end`. */
 burin_token burin_first_token(const char *text, const char *end);
 
-/* Returns the token after `previous`. */
-burin_token burin_next_token(burin_token previous, const char *end);
+/* Changes a token into the one after it. */
+void burin_advance_token(burin_token *token, const char *end);
+
+/* The same, but may pass over tokens other than braces and strings. */
+void burin_advance_to_brace(burin_token *token, const char *end);
 
 /* Returns true if the token is this bare word. */
-bool burin_is_word(burin_token token, const char *word);
+static inline bool burin_is_word(burin_token token, const char *word)
+{
+    return token.kind == BURIN_TOKEN_WORD && *token.text == *word && token.length == strlen(word) &&
+           memcmp(token.text, word, token.length) == 0;
+}
 
 /* The value of a hexadecimal digit, or 16. */
 unsigned burin_digit_value(char c);

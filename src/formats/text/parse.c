@@ -191,8 +191,9 @@ static bool at_constant_definition(const burin_parser *p)
     if (token.kind != BURIN_TOKEN_GLOBAL)
         return false;
     while (token.kind != '=' && token.kind != '\n' && token.kind != BURIN_TOKEN_END)
-        token = burin_next_token(token, p->end);
-    burin_token word = burin_next_token(token, p->end);
+        burin_advance_token(&token, p->end);
+    burin_token word = token;
+    burin_advance_token(&word, p->end);
     return token.kind == '=' && word.kind == BURIN_TOKEN_WORD &&
            burin_is_constant_op(burin_find_operation(p, word.text, word.length));
 }
@@ -345,7 +346,7 @@ static void validate(burin_parser *p)
     burin_report_failure(report, fault.status, "%s", fault.message);
 }
 
-bool burin_parse_text(burin_module *m, const char *text, size_t length)
+bool burin_parse_text(burin_module *m, burin_op_index *ops, const char *text, size_t length)
 {
     enum { BYTES_PER_NODE = 24, MAX_EXPECTED = 1 << 20 };
     size_t expected = length / BYTES_PER_NODE;
@@ -356,9 +357,8 @@ bool burin_parse_text(burin_module *m, const char *text, size_t length)
     m->report->unit = "line";
     burin_arena_mark mark = m->scratch->top;
     text = length ? text : "";
-    top_level top = {.p = {.m = m, .end = text + length}};
+    top_level top = {.p = {.m = m, .ops = ops, .end = text + length}};
     burin_seek(&top.p, burin_first_token(text, top.p.end));
-    burin_define_operations(&top.p);
 
     read_in_order(&top);
     sweep(&top, read_head);

@@ -333,13 +333,15 @@ static burin_ref parse_jump(body *b, burin_token word, burin_op label_op, burin_
     return jump;
 }
 
-/* 0 unless a jump comes next. */
+/* 0 unless the word that comes next is a jump. */
 static burin_ref accept_jump(body *b)
 {
     burin_token word = b->p->token;
     if (burin_accept_word(b->p, "yield"))
         return parse_yield(b, word);
     for (const burin_spelling *row = burin_jump_words; row->word; row++) {
+        if (*word.text != *row->word)
+            continue;
         size_t length = strlen(row->word);
         if (word.length < length || memcmp(word.text, row->word, length) != 0)
             continue;
@@ -402,7 +404,7 @@ static void parse_statement(body *b)
     if (is_terminated(b->m, burin_top(b->open).before))
         burin_fail_at_token(p, start, "nothing can follow the jump or return that ends a region");
     uint32_t first = p->params.count;
-    burin_ref ref = accept_jump(b);
+    burin_ref ref = start.kind == BURIN_TOKEN_WORD ? accept_jump(b) : 0;
     if (!ref) {
         if (start.kind == BURIN_TOKEN_LOCAL) {
             do

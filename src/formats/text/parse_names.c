@@ -1,30 +1,34 @@
 /* The symbol table, and suggestions for words that are not in it. Names keep their sigils, so one
- * table holds locals, globals, types, labels and operations. */
+ * table holds locals, globals, types and labels. */
 #include "formats/text/parser.h"
 #include "support/hash.h"
 
 #include <string.h>
 
-enum { MAX_SUGGESTION_LENGTH = 80 };
+enum { MAX_SUGGESTION_LENGTH = 80, MIN_SLOTS = 512 };
 
-static uint32_t *slot_of(const burin_parser *p, const char *text, size_t length)
+static inline uint32_t *slot_of(const burin_parser *p, const burin_symbol *wanted)
 {
-    uint32_t hash = 0;
-    for (size_t i = 0; i < length; i++)
-        hash = burin_hash(hash, (unsigned char)text[i]);
-    for (;; hash++) {
-        uint32_t *slot = &p->slots[hash & (p->slot_count - 1)];
+    for (uint32_t at = wanted->hash;; at++) {
+        uint32_t *slot = &p->slots[at & (p->slot_count - 1)];
         if (!*slot)
             return slot;
         const burin_symbol *symbol = &p->symbols.items[*slot - 1];
-        if (symbol->length == length && memcmp(symbol->text, text, length) == 0)
+        if (symbol->hash == wanted->hash && symbol->length == wanted->length &&
+            burin_same_bytes(symbol->text, wanted->text, wanted->length))
             return slot;
     }
 }
 
-static const burin_symbol *find_symbol(const burin_parser *p, const char *text, size_t length)
+static inline burin_symbol symbol_for(burin_token name)
 {
-    uint32_t slot = p->slots ? *slot_of(p, text, length) : 0;
+    return (burin_symbol){name.text, name.length, burin_hash_bytes(name.text, name.length), 0};
+}
+
+static const burin_symbol *find_symbol(const burin_parser *p, burin_token name)
+{
+    const burin_symbol wanted = symbol_for(name);
+    uint32_t slot = p->slots ? *slot_of(p, &wanted) : 0;
     return slot ? &p->symbols.items[slot - 1] : NULL;
 }
 
@@ -32,14 +36,14 @@ static bool make_room(burin_parser *p)
 {
     if (2 * (size_t)p->symbols.count < p->slot_count)
         return true;
-    uint32_t size = burin_table_size(p->slot_count ? 4 * p->symbols.count : 4 * BURIN_OP_COUNT);
+    uint32_t size = burin_table_size(p->slot_count ? 4 * p->symbols.count : MIN_SLOTS);
     uint32_t *slots = burin_arena_zeroed(p->m->scratch, size, sizeof *slots);
     if (!slots)
         return false;
     p->slots = slots;
     p->slot_count = size;
     burin_for_items(i, p->symbols)
-        *slot_of(p, p->symbols.items[i].text, p->symbols.items[i].length) = i + 1;
+        *slot_of(p, &p->symbols.items[i]) = i + 1;
     return true;
 }
 
@@ -47,9 +51,10 @@ void burin_define_symbol(burin_parser *p, burin_token name, uint32_t meaning)
 {
     if (burin_failed(p->m) || !make_room(p))
         return;
-    uint32_t *slot = slot_of(p, name.text, name.length);
+    const burin_symbol symbol = symbol_for(name);
+    uint32_t *slot = slot_of(p, &symbol);
     if (!*slot) {
-        if (!burin_push(p->m->scratch, p->symbols, (burin_symbol){name.text, name.length, 0}))
+        if (!burin_push(p->m->scratch, p->symbols, symbol))
             return;
         *slot = p->symbols.count;
     }
@@ -79,7 +84,7 @@ void burin_define_name(burin_parser *p, burin_token name, burin_ref ref)
 uint32_t burin_parse_name(burin_parser *p)
 {
     burin_token name = burin_take(p);
-    const burin_symbol *symbol = find_symbol(p, name.text, name.length);
+    const burin_symbol *symbol = find_symbol(p, name);
     if (symbol && symbol->meaning)
         return symbol->meaning;
     if (symbol)
@@ -92,18 +97,9 @@ uint32_t burin_parse_name(burin_parser *p)
     return BURIN_POISON;
 }
 
-void burin_define_operations(burin_parser *p)
-{
-    for (uint32_t op = 1; op < BURIN_OP_COUNT; op++) {
-        const char *name = burin_op_table[op].name;
-        burin_define_symbol(p, (burin_token){.text = name, .length = strlen(name)}, op);
-    }
-}
-
 burin_op burin_find_operation(const burin_parser *p, const char *name, size_t length)
 {
-    const burin_symbol *symbol = find_symbol(p, name, length);
-    return symbol ? (burin_op)symbol->meaning : BURIN_OP_NONE;
+    return burin_op_named(p->ops, name, length);
 }
 
 burin_op burin_parse_operation(burin_parser *p)

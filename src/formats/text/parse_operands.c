@@ -9,7 +9,7 @@ static void parse_operand(burin_parser *p, burin_ref ref, int kind);
 BURIN_NOINLINE void burin_parse_or_postpone(burin_parser *p, burin_ref ref,
                                             burin_postponed_list *postponed)
 {
-    if (!burin_at_untyped_constant(p)) {
+    if (p->token.kind == BURIN_TOKEN_LOCAL || !burin_at_untyped_constant(p)) {
         burin_append(p->m, ref, burin_parse_value(p, burin_exactly(0)));
         return;
     }
@@ -109,6 +109,10 @@ static void parse_operand(burin_parser *p, burin_ref ref, int kind)
 /* Reads the constants that were postponed since there were `first`. */
 static void parse_postponed(burin_parser *p, uint32_t first, burin_ref stated)
 {
+    if (first == p->postponed.count) {
+        p->m->report->position = p->token.line;
+        return;
+    }
     burin_token resume = p->token;
     for (uint32_t i = first; i < p->postponed.count && !burin_failed(p->m); i++) {
         burin_postponed constant = p->postponed.items[i];
@@ -122,8 +126,19 @@ static void parse_postponed(burin_parser *p, uint32_t first, burin_ref stated)
 
 static bool at_operand(const burin_parser *p)
 {
-    int kind = p->token.kind;
-    return kind >= BURIN_TOKEN_WORD || (kind && !strchr("\n[!{})>", kind));
+    switch (p->token.kind) {
+    case BURIN_TOKEN_END:
+    case '\n':
+    case '[':
+    case '!':
+    case '{':
+    case '}':
+    case ')':
+    case '>':
+        return false;
+    default:
+        return true;
+    }
 }
 
 /* Gives 0 to each index that the text leaves out here. */
@@ -308,7 +323,8 @@ static void parse_location(burin_parser *p, burin_ref ref)
 
 void burin_parse_trailer(burin_parser *p, burin_ref ref)
 {
-    burin_parse_attributes(p, ref, BURIN_NO_MEMBER);
+    if (p->token.kind == '[')
+        burin_parse_attributes(p, ref, BURIN_NO_MEMBER);
     if (p->token.kind == '!')
         parse_location(p, ref);
 }

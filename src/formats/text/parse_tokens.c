@@ -9,27 +9,9 @@ void burin_seek(burin_parser *p, burin_token token)
 
 burin_token burin_peek(const burin_parser *p)
 {
-    return burin_next_token(p->token, p->end);
-}
-
-burin_token burin_take(burin_parser *p)
-{
-    burin_token taken = p->token;
-    burin_seek(p, burin_peek(p));
-    return taken;
-}
-
-bool burin_accept(burin_parser *p, int kind)
-{
-    if (p->token.kind != kind || burin_failed(p->m))
-        return false;
-    burin_take(p);
-    return true;
-}
-
-bool burin_accept_word(burin_parser *p, const char *word)
-{
-    return burin_is_word(p->token, word) && burin_accept(p, BURIN_TOKEN_WORD);
+    burin_token next = p->token;
+    burin_advance_token(&next, p->end);
+    return next;
 }
 
 burin_ref burin_expected(burin_parser *p, const char *what)
@@ -45,14 +27,6 @@ burin_ref burin_expected(burin_parser *p, const char *what)
     else
         burin_fail_at_token(p, found, "expected %s, but found '%.*s'", what, BURIN_QUOTE(found));
     return BURIN_POISON;
-}
-
-burin_token burin_expect(burin_parser *p, int kind, const char *what)
-{
-    burin_token token = p->token;
-    if (!burin_accept(p, kind))
-        burin_expected(p, what);
-    return token;
 }
 
 bool burin_start_statement(burin_parser *p)
@@ -79,7 +53,10 @@ void burin_skip_group(burin_parser *p, int closer)
             burin_fail_at_token(p, opener, "'%c' has no matching '%c'", opener.kind, closer);
         open += kind == opener.kind;
         open -= kind == closer;
-        burin_take(p);
+        if (open && closer == '}')
+            burin_advance_to_brace(&p->token, p->end);
+        else
+            burin_advance(p);
     }
 }
 
@@ -96,10 +73,11 @@ bool burin_read_integer(burin_token word, unsigned width, uint64_t *bits)
 
     uint64_t all_ones = UINT64_MAX >> (64 - width);
     uint64_t max = negative ? all_ones / 2 + 1 : all_ones;
+    const uint64_t max_prefix = base == 16 ? max / 16 : max / 10;
     uint64_t value = 0;
     for (const char *c = at; c < end; c++) {
         unsigned digit = burin_digit_value(*c);
-        if (digit >= base || digit > max || value > (max - digit) / base)
+        if (digit >= base || value > max_prefix || digit > max - value * base)
             return false;
         value = value * base + digit;
     }

@@ -47,6 +47,8 @@ static bool are_sizes(const char *rest, size_t length)
 BURIN_NOINLINE static burin_ref short_type(burin_module *m, burin_token word)
 {
     for (const burin_scalar_spelling *row = burin_scalar_words; row->word; row++) {
+        if (*word.text != *row->word)
+            continue;
         size_t at = strlen(row->word);
         if (at > word.length || memcmp(word.text, row->word, at) != 0 ||
             !are_sizes(word.text + at, word.length - at))

@@ -7,11 +7,13 @@
 #include "formats/text/spelling.h"
 #include "ir/infer.h"
 #include "ir/ir.h"
+#include "ir/op_index.h"
 
-/* A name with its sigil, or the name of an operation. */
+/* A name with its sigil. */
 typedef struct burin_symbol {
     const char *text;
     size_t length;
+    uint32_t hash;
     uint32_t meaning; /* 0 once it is out of scope. */
 } burin_symbol;
 
@@ -31,6 +33,7 @@ typedef struct burin_named_param {
 
 typedef struct burin_parser {
     burin_module *m;
+    burin_op_index *ops;
     burin_token token; /* The next to be read. */
     const char *end;
 
@@ -57,8 +60,23 @@ typedef struct burin_parser {
 
 /* parse_tokens.c */
 
+/* Fails with "expected `what`" at the current token. */
+burin_ref burin_expected(burin_parser *p, const char *what);
+
+/* Consumes the current token. */
+static inline void burin_advance(burin_parser *p)
+{
+    burin_advance_token(&p->token, p->end);
+    p->m->report->position = p->token.line;
+}
+
 /* Consumes the current token, and returns it. */
-burin_token burin_take(burin_parser *p);
+static inline burin_token burin_take(burin_parser *p)
+{
+    const burin_token taken = p->token;
+    burin_advance(p);
+    return taken;
+}
 
 /* Returns the token after the current one. */
 burin_token burin_peek(const burin_parser *p);
@@ -67,16 +85,29 @@ burin_token burin_peek(const burin_parser *p);
 void burin_seek(burin_parser *p, burin_token token);
 
 /* Consumes the current token if it is of this kind, and returns whether it was. */
-bool burin_accept(burin_parser *p, int kind);
+static inline bool burin_accept(burin_parser *p, int kind)
+{
+    if (p->token.kind != kind || burin_failed(p->m))
+        return false;
+    burin_advance(p);
+    return true;
+}
 
 /* Consumes the current token if it is this word, and returns whether it was. */
-bool burin_accept_word(burin_parser *p, const char *word);
+static inline bool burin_accept_word(burin_parser *p, const char *word)
+{
+    return burin_is_word(p->token, word) && burin_accept(p, BURIN_TOKEN_WORD);
+}
 
 /* Consumes and returns a token of this kind, or fails. `what` completes "expected ...". */
-burin_token burin_expect(burin_parser *p, int kind, const char *what);
+static inline burin_token burin_expect(burin_parser *p, int kind, const char *what)
+{
+    const burin_token token = p->token;
+    if (!burin_accept(p, kind))
+        burin_expected(p, what);
+    return token;
+}
 
-/* Fails with "expected `what`" at the current token. */
-burin_ref burin_expected(burin_parser *p, const char *what);
 /* Skips empty lines. False at the end of the text, at a closing brace, or after a failure. */
 bool burin_start_statement(burin_parser *p);
 
@@ -99,16 +130,14 @@ void burin_set_line(burin_parser *p, burin_ref ref, size_t line);
 
 /* parse_names.c */
 
-/* Adds the name of every operation to the symbol table. */
-void burin_define_operations(burin_parser *p);
-
 /* Returns the operation of this name, or BURIN_OP_NONE. */
 burin_op burin_find_operation(const burin_parser *p, const char *name, size_t length);
 
 /* Parses the name of an operation. An unknown name fails with a suggestion. */
 burin_op burin_parse_operation(burin_parser *p);
 
-/* Adds a name to the current scope. `meaning` is a ref, or an operation. */
+/* Adds a name to the current scope. `meaning` is a ref, or for a label the depth of its construct.
+ */
 void burin_define_symbol(burin_parser *p, burin_token name, uint32_t meaning);
 /* Defines the symbol, and gives the node the name that it spells. */
 void burin_define_name(burin_parser *p, burin_token name, burin_ref ref);

@@ -86,8 +86,10 @@ static void find_uses(burin_printer *out, burin_ref func)
 
 static void indent(burin_printer *out)
 {
-    for (unsigned i = 0; i < out->depth && i < MAX_INDENTATION; i++)
-        burin_put(out, "  ");
+    static const char spaces[2 * MAX_INDENTATION + 1] = "                                "
+                                                        "                                ";
+    burin_put_bytes(out, spaces,
+                    2 * (size_t)(out->depth < MAX_INDENTATION ? out->depth : MAX_INDENTATION));
 }
 
 static void print_label(burin_printer *out, burin_ref opener)

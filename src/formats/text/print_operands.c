@@ -173,6 +173,9 @@ void burin_print_trailer(burin_printer *out, burin_ref ref)
 {
     const burin_module *m = out->m;
     bool open = false;
+    if (!burin_has_attributes(m, ref) && !burin_shown_location(out, ref) &&
+        burin_op_of(m, ref) != BURIN_OP_FUNC)
+        return;
     print_flags(out, ref, &open);
     if (burin_op_of(m, ref) == BURIN_OP_FUNC)
         print_function_operands(out, ref, &open);

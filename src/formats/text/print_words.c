@@ -7,23 +7,10 @@
 
 static const char digits[] = "0123456789abcdef";
 
-static void put_bytes(burin_printer *out, const char *bytes, size_t length)
-{
-    if (!length || burin_failed(out->m) || !burin_reserve(out->m->scratch, out->text, length))
-        return;
-    memcpy(out->text.items + out->text.count, bytes, length);
-    out->text.count += (uint32_t)length;
-}
-
 void burin_start_listed_node(burin_printer *out, burin_ref ref)
 {
     if (out->is_listing)
         (void)burin_push(out->m->scratch, out->listed, (burin_listed){out->text.count, ref});
-}
-
-void burin_put(burin_printer *out, const char *text)
-{
-    put_bytes(out, text, strlen(text));
 }
 
 void burin_put_number(burin_printer *out, uint64_t number)
@@ -33,13 +20,13 @@ void burin_put_number(burin_printer *out, uint64_t number)
     do
         text[--first] = digits[number % 10];
     while (number /= 10);
-    put_bytes(out, text + first, sizeof text - first);
+    burin_put_bytes(out, text + first, sizeof text - first);
 }
 
 static void put_nibbles(burin_printer *out, uint64_t number, unsigned count)
 {
     while (count--)
-        put_bytes(out, &digits[number >> 4 * count & 15], 1);
+        burin_put_bytes(out, &digits[number >> 4 * count & 15], 1);
 }
 
 void burin_put_hexadecimal(burin_printer *out, uint64_t number, unsigned bits)
@@ -57,12 +44,12 @@ void burin_put_string(burin_printer *out, burin_ref text)
         const char *escape = strchr(escaped, *c);
         if (escape) {
             burin_put(out, "\\");
-            put_bytes(out, &letters[escape - escaped], 1);
+            burin_put_bytes(out, &letters[escape - escaped], 1);
         } else if (*c < ' ' || *c > '~') {
             burin_put(out, "\\x");
             put_nibbles(out, (unsigned char)*c, 2);
         } else {
-            put_bytes(out, c, 1);
+            burin_put_bytes(out, c, 1);
         }
     }
     burin_put(out, "\"");
@@ -82,8 +69,7 @@ static uint32_t *namesake_count(burin_printer *out, burin_ref text, char sigil)
     const char *name = burin_text_of(out->m, text);
     burin_ref func = sigil == BURIN_TOKEN_LOCAL ? out->func : 0;
     uint32_t hash = burin_hash(func, (unsigned char)sigil);
-    for (const char *c = name; *c; c++)
-        hash = burin_hash(hash, (unsigned char)*c);
+    hash += burin_hash_bytes(name, strlen(name));
     for (;; hash++) {
         burin_namesakes *slot = &out->namesakes[hash & (out->namesake_slots - 1)];
         if (!slot->text)
@@ -114,7 +100,7 @@ void burin_put_name(burin_printer *out, burin_ref ref)
             *number = ref;
     }
 
-    put_bytes(out, &sigil, 1);
+    burin_put_bytes(out, &sigil, 1);
     if (name) {
         burin_put_bare_or_string(out, name);
         if (*number == 1)

@@ -7,6 +7,8 @@
 #include "ir/infer.h"
 #include "ir/ir.h"
 
+#include <string.h>
+
 /* What the printer keeps for a node, in place of its mark. */
 typedef struct burin_printed {
     uint32_t number;   /* After its sigil, or after its name; 0 until it is first mentioned. */
@@ -49,8 +51,20 @@ static inline burin_ref burin_shown_location(const burin_printer *out, burin_ref
     return out->is_listing ? 0 : burin_at(out->m, ref)->location;
 }
 
-/* Appends text to the output. */
-void burin_put(burin_printer *out, const char *text);
+/* Appends bytes to the output. */
+static inline void burin_put_bytes(burin_printer *out, const char *bytes, size_t length)
+{
+    if (!length || !burin_reserve(out->m->scratch, out->text, length))
+        return;
+    memcpy(out->text.items + out->text.count, bytes, length);
+    out->text.count += (uint32_t)length;
+}
+
+/* Appends text, which is mostly a literal whose length the compiler knows. */
+static inline void burin_put(burin_printer *out, const char *text)
+{
+    burin_put_bytes(out, text, strlen(text));
+}
 
 /* Appends a number in decimal. */
 void burin_put_number(burin_printer *out, uint64_t number);

@@ -7,8 +7,11 @@ const HEADLINES = ["operations", "loads", "stores", "samples", "branches", "loop
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const lines = data.lines.map(([ref, index, text, place]) => (
+const lines = Array.from(data.lines.matchAll(/(\d+) (\d+) (\d+) (.*)\n/g), ([, ref, index, place, text]) => (
   { key: `${ref}.${index}`, text, place: data.places[place] }));
+
+// A step lists runs of lines, each as its first index and its count.
+const linesOf = ({ lines: runs }) => runs.flatMap((first, i) => (i % 2 ? [] : lines.slice(first, first + runs[i + 1])));
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -210,7 +213,6 @@ function show(step) {
   byId("summary").textContent = step.summary;
   drawEffects(step);
 
-  const linesOf = (state) => state.lines.map((index) => lines[index]);
   const after = linesOf(step.after);
   const rows = align(linesOf(step.before ?? step.after), after);
   byId("diff").className = step.before ? "" : "single";
