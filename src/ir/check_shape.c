@@ -110,37 +110,25 @@ static inline const char *parameters_of(const burin_module *m, int kind, burin_r
  */
 static inline bool has_plain_shape(const burin_module *m, burin_ref ref)
 {
-    const char *rest = burin_op_table[burin_op_of(m, ref)].shape;
-    bool may_end = false;
+    burin_plain_shape shape = {.rest = burin_op_table[burin_op_of(m, ref)].shape};
     const burin_ref *arg = burin_args(m, ref);
     for (const burin_ref *end = arg + burin_arg_count(m, ref); arg < end; arg++) {
-        if (*rest == '?') {
-            may_end = true;
-            rest++;
-        }
-        const int kind = (unsigned char)*rest;
+        const int kind = burin_plain_shape_next(&shape);
         if (kind == 'v') {
             if (operand_fault(m, 'v', *arg))
                 return false;
         } else if (kind >= BURIN_FIRST_ENUMERATION) {
             const char *parameters = parameters_of(m, kind, *arg);
-            if (!parameters || (*parameters && rest[1]))
+            if (!parameters || (*parameters && *shape.rest))
                 return false;
-            if (*parameters) {
-                rest = parameters;
-                may_end = false;
-                continue;
-            }
+            if (*parameters)
+                shape = (burin_plain_shape){.rest = parameters};
         } else if (!kind || kind == 'o' || operand_fault(m, kind, *arg) ||
                    (kind == 'i' && !may_refer(m, ref, *arg))) {
             return false;
         }
-        if (rest[1] == '*')
-            may_end = true;
-        else
-            rest++;
     }
-    return !*rest || may_end || *rest == '?';
+    return burin_plain_shape_may_end(shape);
 }
 
 bool burin_check_shape(burin_module *m, burin_ref ref)

@@ -20,8 +20,8 @@ static inline uint16_t *slot_of(burin_op_index *index, const char *name, size_t 
 
 BURIN_NOINLINE static void fill(burin_op_index *index)
 {
-    for (uint16_t op = 1; op < BURIN_OP_COUNT; op++)
-        *slot_of(index, burin_op_table[op].name, strlen(burin_op_table[op].name)) = op;
+    for (uint32_t op = 1; op < BURIN_OP_COUNT; op++)
+        *slot_of(index, burin_op_table[op].name, strlen(burin_op_table[op].name)) = (uint16_t)op;
     index->is_filled = true;
 }
 

@@ -68,4 +68,28 @@ bool burin_shape_may_end(burin_shape *shape);
  * cannot know which. */
 bool burin_shape_choose(burin_shape *shape, int kind, uint32_t value);
 
+/* A lighter way through a shape, for fast paths, which knows nothing of parameters. */
+typedef struct burin_plain_shape {
+    const char *rest;
+    bool may_end;
+} burin_plain_shape;
+
+/* As burin_shape_next(). It must not be called again once it has returned 0. */
+static inline int burin_plain_shape_next(burin_plain_shape *shape)
+{
+    if (*shape->rest == '?')
+        *shape = (burin_plain_shape){shape->rest + 1, true};
+    const int kind = (unsigned char)*shape->rest;
+    if (kind && shape->rest[1] == '*')
+        shape->may_end = true;
+    else
+        shape->rest++;
+    return kind;
+}
+
+static inline bool burin_plain_shape_may_end(burin_plain_shape shape)
+{
+    return !*shape.rest || shape.may_end || *shape.rest == '?';
+}
+
 #endif

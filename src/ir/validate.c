@@ -5,6 +5,7 @@
 #include "ir/calls.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
+#include "ir/shape.h"
 
 /* A construct that the walk is inside. */
 typedef struct open_construct {
@@ -305,27 +306,20 @@ BURIN_NOINLINE static bool reach_value(validator *v, burin_ref operand)
 }
 
 /* Are its operands the values and small literals that its shape calls for, and all in scope? */
-static inline bool has_plain_operands(validator *v, burin_ref ref, const char *shape)
+static inline bool has_plain_operands(validator *v, burin_ref ref, burin_plain_shape shape)
 {
     const burin_module *m = v->m;
     const uint8_t *state = v->state;
-    bool may_end = false;
     const burin_ref *arg = burin_args(m, ref);
     for (const burin_ref *end = arg + burin_arg_count(m, ref); arg < end; arg++) {
-        if (*shape == '?') {
-            may_end = true;
-            shape++;
-        }
-        if (*shape == 'v'
-                ? *arg >= m->count || (state[*arg] != VALUE_IN_SCOPE && !reach_value(v, *arg))
-                : *shape != '#' || *arg <= INT32_MAX)
+        const int kind = burin_plain_shape_next(&shape);
+        const bool fits =
+            kind == 'v' ? *arg < m->count && (state[*arg] == VALUE_IN_SCOPE || reach_value(v, *arg))
+                        : kind == '#' && *arg > INT32_MAX;
+        if (!fits)
             return false;
-        if (shape[1] == '*')
-            may_end = true;
-        else
-            shape++;
     }
-    return !*shape || may_end || *shape == '?';
+    return burin_plain_shape_may_end(shape);
 }
 
 /* The fast path: an instruction that is no control flow, stands where it may, and has plain
@@ -340,7 +334,7 @@ static inline bool is_plain(validator *v, burin_ref ref, burin_ref before)
            inst->prev == before && v->open.count && !burin_is(m, before, BURIN_IS_TERMINATOR) &&
            (!(row->properties & BURIN_HAS_TYPE) ||
             (inst->type < m->count && burin_is(m, inst->type, BURIN_IS_TYPE))) &&
-           has_plain_operands(v, ref, row->shape);
+           has_plain_operands(v, ref, (burin_plain_shape){.rest = row->shape});
 }
 
 /* Arithmetic is well typed if its operation has been accepted with the same types before. */
