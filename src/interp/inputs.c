@@ -165,11 +165,11 @@ static burin_cell initial_cell(burin_inputs *inputs, burin_place place)
     if (resource && resource->image.planes[0].texels)
         return given_texel(&resource->image.planes[0], place);
 
-    if (burin_shadow_memory_read(&inputs->given, place, &cell) == burin_scalar_mask(place.scalar) ||
-        !inputs->invents)
+    const uint64_t given = burin_shadow_memory_read(&inputs->given, place, &cell);
+    if (given == burin_scalar_mask(place.scalar) || !inputs->invents)
         return cell;
-    cell = burin_known(burin_invent(inputs, place));
-    burin_shadow_memory_read(&inputs->given, place, &cell);
+    cell = (burin_cell){(cell.bits & given) | (burin_invent(inputs, place) & ~given),
+                        cell.unknown & given};
     burin_shadow_memory_write(&inputs->given, inputs->arena, place, cell, 0);
     return cell;
 }

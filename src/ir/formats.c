@@ -51,7 +51,7 @@ static const struct family {
 static const struct family *find_family(uint32_t format, burin_numeric_format *numeric)
 {
     size_t rest = (size_t)format - 1;
-    for (size_t i = 0; i < sizeof families / sizeof *families; i++) {
+    for (size_t i = 0; format && i < sizeof families / sizeof *families; i++) {
         if (rest < strlen(families[i].numerics)) {
             *numeric = (burin_numeric_format)(families[i].numerics[rest] - '0');
             return &families[i];

@@ -89,7 +89,7 @@ static unsigned check_batch(burin_op op, bool favors_edges)
             cells[i][k] =
                 (burin_cell){random_operand(value->format, favors_edges), random_bits() % 256 == 0};
     }
-    const uint64_t lanes = low_bits(random_bits() | random_bits(), LANES);
+    const uint64_t lanes = low_bits(random_bits() % 2 ? random_bits() : UINT64_MAX, LANES);
     const uint64_t taken = lanes & ~burin_kernels[op].run(&batch, lanes);
     burin_for_mask(lane, taken)
         check_lane(op, &batch, values, (unsigned)lane);
