@@ -261,7 +261,13 @@ bool burin_write_decimal(burin_float_format format, uint64_t bits, char text[BUR
     to_decimal(format, magnitude, &exact);
     /* A small whole number keeps its digits: 65504, though 65500 is the same half float. */
     int whole = exact.count + (int)exact.exponent;
+    /* One unit in any of this many digits is more than half a unit in a normal float's last place.
+     */
+    const int weighty = magnitude >> format.fraction_bits ? (format.fraction_bits + 1) * 3 / 10 : 0;
     for (int count = whole > 0 && whole < 8 ? whole : 1; count <= exact.count; count++) {
+        if (count < weighty && count < exact.count && exact.digits[count] != '0' &&
+            exact.digits[count] != '9')
+            continue;
         round_decimal(&exact, count, &rounded);
         if (to_binary(format, &rounded) == magnitude)
             break;
