@@ -33,6 +33,7 @@ typedef struct burin_pass_context {
     /* What decides whether the fused walks run again. */
     uint32_t gains;      /* About how many instructions another round might save. */
     uint32_t live_count; /* The instructions that the last sweep left. */
+    bool has_dead_code;  /* A pass has left some for the next sweep. */
     bool may_split_more; /* A local may have become splittable, as by a constant index. */
 
     /* What is reported. */

@@ -38,7 +38,7 @@ static void run_round(burin_pass_context *c, bool shrinks)
     burin_module *m = c->m;
     if (c->may_split_more)
         burin_run_split_vars(c);
-    c->may_split_more = false;
+    c->may_split_more = c->has_dead_code = false;
     c->gains = 0;
     burin_run_simplify(c);
     /* A driver narrows vectors itself, but cannot do so for another stage or after lowering. */
@@ -98,6 +98,8 @@ void burin_finish(burin_pass_context *c)
     if (burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
         c->gains = BURIN_SURE_GAIN;
     iterate(c);
+    if (c->has_dead_code)
+        burin_run_sweep(c);
     burin_legalize_rest(c);
 }
 

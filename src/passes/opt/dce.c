@@ -255,9 +255,10 @@ static bool eliminate(sweep s)
     if (s.has_aggregate_loads && s.has_large_choices && burin_split_choices(m)) {
         burin_shrink_loads_again(s.c);
         s.has_shrunk_aggregates = true;
+        s.c->gains = BURIN_SURE_GAIN;
     }
     /* Each narrowed vector leaves about two shuffles for the next round to fold. */
-    s.c->gains = s.has_shrunk_aggregates ? BURIN_SURE_GAIN : s.c->gains + 2 * s.narrowed_vectors;
+    s.c->gains += 2 * s.narrowed_vectors;
     return !burin_failed(m) && (s.changed || s.has_shrunk_aggregates || s.narrowed_vectors);
 }
 

@@ -123,9 +123,7 @@ static void remove_stores(burin_pass_context *c, const burin_local *local)
 {
     burin_module *m = c->m;
     burin_for_items(i, local->stores) {
-        /* The store's deref is now dead, and needs another round to remove it. */
-        if (burin_arg(m, local->stores.items[i], 0) != local->var)
-            c->gains = BURIN_SURE_GAIN;
+        c->has_dead_code |= burin_arg(m, local->stores.items[i], 0) != local->var;
         burin_remove(m, local->stores.items[i]);
     }
 }

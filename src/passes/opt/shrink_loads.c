@@ -7,6 +7,7 @@
 #include "ir/builder.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
+#include "ir/rewrite.h"
 #include "passes/opt/parts.h"
 
 enum { MAX_COST = 1 << 12, MAX_PARTS_DESCRIBED = 16, MAX_ROUNDS = 4, MIN_LARGE_COST = 24 };
@@ -90,8 +91,7 @@ static void load_member(burin_module *m, burin_ref extract, burin_ref whole)
         burin_append(m, part, burin_arg(m, whole, 1));
         burin_append(m, part, burin_literal(m, stated < natural ? stated : natural));
     }
-    burin_morph(m, extract, BURIN_OP_COPY);
-    burin_append(m, extract, part);
+    burin_replace_with_name(m, extract, part);
 }
 
 static bool is_shrunk(const burin_module *m, burin_ref ref)
@@ -142,8 +142,13 @@ bool burin_shrink_aggregate_loads(burin_pass_context *c, burin_ref func)
         if (is_shrunk(m, whole) && !burin_failed(m)) {
             load_member(m, parts.items[i], whole);
             changed = true;
+            /* The member may itself be only partly used. */
+            c->gains = burin_is_large(m, burin_type_of(m, parts.items[i])) ? BURIN_SURE_GAIN
+                                                                           : c->gains + 1;
         }
     }
+    if (changed)
+        burin_resolve_function(m, func);
     if (changed && burin_has_debug_info(m))
         burin_for_insts(ref, m, loads.items[0], 0)
             if (burin_op_of(m, ref) == BURIN_OP_DEBUG && ref < first_new)
