@@ -7,6 +7,7 @@
  * instruction. */
 #include "passes/lower/bools.h"
 #include "analysis/uses.h"
+#include "ir/debug_info.h"
 #include "ir/rewrite.h"
 #include "ir/side_table.h"
 #include "passes/passes.h"
@@ -208,6 +209,15 @@ static void lower_instruction(lowering *l, burin_ref inst, bool holds_bool)
     burin_side_set(m, &l->numbers, inst, number);
 }
 
+/* A debugger would show the number, where its variable is a boolean. */
+static bool describes_number(const lowering *l, burin_ref debug)
+{
+    burin_for_args(arg, l->m, debug)
+        if (burin_side_get(&l->numbers, *arg) == *arg)
+            return true;
+    return false;
+}
+
 bool burin_lower_bools(burin_pass_context *c, const burin_lower_bools_options *options)
 {
     burin_module *m = c->m;
@@ -222,6 +232,8 @@ bool burin_lower_bools(burin_pass_context *c, const burin_lower_bools_options *o
             burin_resolve_args(m, ref);
             if (ref < first_new && burin_op_of(m, ref) != BURIN_OP_DEBUG)
                 lower_instruction(&l, ref, burin_holds_bool(m, ref));
+            else if (burin_op_of(m, ref) == BURIN_OP_DEBUG && describes_number(&l, ref))
+                burin_forget_debug(m, ref);
         }
     return l.numbers.count != 0;
 }
