@@ -34,6 +34,18 @@ void burin_append_spilled(burin_module *m, burin_ref ref, burin_ref operand)
     m->pool[inst->spilled.start + inst->count++] = operand;
 }
 
+burin_ref burin_spill_args(burin_module *m, burin_ref ref, const burin_ref *args, uint32_t count)
+{
+    if (m->pool_capacity - m->pool_count < count && !burin_grow_pool(m, count))
+        return BURIN_POISON;
+    burin_inst *inst = burin_at(m, ref);
+    inst->count = inst->spilled.capacity = count;
+    inst->spilled.start = m->pool_count;
+    memcpy(m->pool + m->pool_count, args, count * sizeof *args);
+    m->pool_count += count;
+    return ref;
+}
+
 void burin_append_from(burin_module *m, burin_ref ref, burin_ref source, uint32_t first)
 {
     for (uint32_t i = first; i < burin_arg_count(m, source); i++)

@@ -22,6 +22,26 @@ static inline burin_ref burin_create(burin_module *m, burin_op op, burin_ref typ
     return m->count++;
 }
 
+/* The slow path of burin_create_with(), which puts a new node's operands in the pool. */
+burin_ref burin_spill_args(burin_module *m, burin_ref ref, const burin_ref *args, uint32_t count);
+
+/* As burin_create(), with operands. `args` is outside the module, and is padded with zeros to at
+ * least BURIN_INLINE_ARGS. */
+static inline burin_ref burin_create_with(burin_module *m, burin_op op, burin_ref type,
+                                          const burin_ref *args, uint32_t count)
+{
+    const burin_ref ref = burin_create(m, op, type);
+    if (BURIN_RARELY(ref == BURIN_POISON))
+        return ref;
+    if (count > BURIN_INLINE_ARGS)
+        return burin_spill_args(m, ref, args, count);
+    burin_inst *inst = burin_at(m, ref);
+    inst->count = count;
+    for (unsigned i = 0; i < BURIN_INLINE_ARGS; i++)
+        inst->args[i] = args[i];
+    return ref;
+}
+
 /* The slow path of burin_append(), for operands that go in the pool. */
 void burin_append_spilled(burin_module *m, burin_ref ref, burin_ref operand);
 

@@ -2,14 +2,19 @@
  * that closes the current region, so the builder needs no stack of open constructs. */
 #include "ir/builder.h"
 
+static burin_ref add_marker(burin_builder *b, burin_op op)
+{
+    return burin_build_array(b, op, 0, NULL, 0);
+}
+
 burin_ref burin_empty_construct(burin_builder *b, burin_op op, burin_ref operand)
 {
     burin_module *m = b->m;
-    const burin_ref opener = burin_build(b, op, 0, operand);
+    const burin_ref opener = burin_build_array(b, op, 0, &operand, 1);
     burin_ref last = opener;
     if (op == BURIN_OP_IF || op == BURIN_OP_LOOP)
-        last = burin_build(b, op == BURIN_OP_IF ? BURIN_OP_ELSE : BURIN_OP_CONTINUE, 0);
-    const burin_ref end = burin_build(b, BURIN_OP_END, 0);
+        last = add_marker(b, op == BURIN_OP_IF ? BURIN_OP_ELSE : BURIN_OP_CONTINUE);
+    const burin_ref end = add_marker(b, BURIN_OP_END);
     if (burin_failed(m))
         return BURIN_POISON;
     burin_at(m, opener)->peer = last;

@@ -2,8 +2,11 @@
 #include "ir/types.h"
 #include "ir/validate.h"
 
+#include <string.h>
+
 enum { SLOT_LENGTH = 4, LETTERS = 'z' - 'a' + 1 };
 
+/* The size that each letter stands for, or 0 until its first use. Widths start out bound. */
 typedef struct bindings {
     uint8_t of[LETTERS];
 } bindings;
@@ -24,25 +27,13 @@ static bool class_matches(char wanted, burin_type_info info)
 
 static bool size_matches(bindings *bound, char wanted, uint8_t size)
 {
-    switch (wanted) {
-    case '.':
-        return size == 0;
-    case '*':
-        return true;
-    case 'h':
-        return size == 16;
-    case 's':
-        return size == 32;
-    case 'd':
-        return size == 64;
-    default:
-        if (wanted <= '9')
-            return size == wanted - '0';
-        uint8_t *variable = &bound->of[wanted - 'a'];
-        if (!*variable)
-            *variable = size;
-        return size && *variable == size;
-    }
+    if (wanted == '.' || wanted == '*')
+        return wanted == '*' || size == 0;
+    if (wanted <= '9')
+        return size == wanted - '0';
+    uint8_t *variable = &bound->of[wanted - 'a'];
+    *variable = *variable ? *variable : size;
+    return size && *variable == size;
 }
 
 /* Cooperative matrices and long vectors take part in arithmetic by rules of their own. */
@@ -64,12 +55,26 @@ static bool slot_matches(const burin_module *m, bindings *bound, const char *slo
            size_matches(bound, slot[2], info.rows) && size_matches(bound, slot[3], info.columns);
 }
 
+/* Most arithmetic has one slot and one type throughout, so that one match proves it all. */
+static bool is_uniform(const burin_module *m, burin_ref ref, const char *signature)
+{
+    const burin_ref *arg = burin_args(m, ref);
+    for (const char *slot = signature + SLOT_LENGTH; *slot; slot += SLOT_LENGTH, arg++)
+        if (memcmp(slot, signature, SLOT_LENGTH) != 0 ||
+            burin_type_of(m, *arg) != burin_type_of(m, ref))
+            return false;
+    return true;
+}
+
 bool burin_check_signature(burin_module *m, burin_ref ref)
 {
     const burin_op_row *row = &burin_op_table[burin_op_of(m, ref)];
     const burin_ref *args = burin_args(m, ref);
     const bool takes_any_number = is_cooperative(m, burin_type_of(m, ref));
-    bindings bound = {{0}};
+    bindings bound = {{['h' - 'a'] = 16, ['s' - 'a'] = 32, ['d' - 'a'] = 64}};
+    if (is_uniform(m, ref, row->signature) &&
+        slot_matches(m, &bound, row->signature, burin_type_of(m, ref)))
+        return true;
     const char *slot = row->signature + SLOT_LENGTH;
     for (unsigned i = 0; *slot; i++, slot += SLOT_LENGTH)
         if (!slot_matches(m, &bound, takes_any_number && *slot != '?' ? "****" : slot,

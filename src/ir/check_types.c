@@ -244,20 +244,25 @@ static const char *var_fault(const burin_module *m, burin_ref var)
                   "the initialiser must be a constant of the variable's type");
 }
 
+const char *burin_index_fault(const burin_module *m, burin_ref index, burin_ref *type)
+{
+    uint32_t member = 0;
+    if (!is_integer_scalar(m, index))
+        return "an index must be an integer";
+    if (burin_op_of(m, *type) == BURIN_OP_TYPE_STRUCT && !burin_known_index(m, index, &member))
+        return "a struct's index must be a constant";
+    *type = burin_member_type(m, *type, member);
+    return NULL;
+}
+
 /* Follows the indices from operand `first` on, and leaves in `*type` what they reach, or 0. */
 static const char *indices_fault(const burin_module *m, burin_ref ref, uint32_t first,
                                  burin_ref *type)
 {
-    for (uint32_t i = first; *type && i < burin_arg_count(m, ref); i++) {
-        uint32_t member = 0;
-        if (!is_integer_scalar(m, burin_arg(m, ref, i)))
-            return "an index must be an integer";
-        if (burin_op_of(m, *type) == BURIN_OP_TYPE_STRUCT &&
-            !burin_known_index(m, burin_arg(m, ref, i), &member))
-            return "a struct's index must be a constant";
-        *type = burin_member_type(m, *type, member);
-    }
-    return NULL;
+    const char *fault = NULL;
+    for (uint32_t i = first; !fault && *type && i < burin_arg_count(m, ref); i++)
+        fault = burin_index_fault(m, burin_arg(m, ref, i), type);
+    return fault;
 }
 
 /* Any operand between the base and `first` steps from one pointee to another. */

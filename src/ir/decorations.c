@@ -13,9 +13,8 @@ burin_ref burin_start_decoration(burin_module *m, burin_op op, burin_ref decorat
 
 burin_ref burin_finish_decoration(burin_module *m, burin_ref decoration)
 {
-    uint32_t kind = burin_failed(m) ? BURIN_NO_DECORATION : burin_decoration_kind(m, decoration);
-    if (kind < 64)
-        m->decorations_seen |= UINT64_C(1) << kind;
+    if (!burin_failed(m))
+        burin_track_decoration(m, burin_decoration_kind(m, decoration));
     return burin_intern(m, decoration);
 }
 

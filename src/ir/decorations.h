@@ -49,6 +49,13 @@ static inline uint32_t burin_decoration_kind(const burin_module *m, burin_ref de
     return burin_literal_arg(m, decoration, burin_is_member_decoration(m, decoration) ? 2 : 1);
 }
 
+/* Adds a kind to the module's summary of the decorations that it may contain. */
+static inline void burin_track_decoration(burin_module *m, uint32_t kind)
+{
+    if (kind < 64)
+        m->decorations_seen |= UINT64_C(1) << kind;
+}
+
 /* False only if nothing in the module has this decoration. */
 static inline bool burin_may_be_decorated(const burin_module *m, uint32_t kind)
 {

@@ -74,7 +74,7 @@ static bool clear_interned(burin_module *m, uint32_t size)
     return true;
 }
 
-static bool grow_interned(burin_module *m)
+BURIN_NOINLINE static bool grow_interned(burin_module *m)
 {
     burin_arena_mark mark = m->scratch->top;
     uint32_t old_size = m->interned_size;

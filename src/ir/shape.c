@@ -8,8 +8,12 @@
 const burin_enumerant *burin_find_enumerant(const burin_enumeration *enumeration, uint32_t value)
 {
     const burin_enumerant *values = enumeration->values;
-    if (value < enumeration->count && values[value].value == value)
-        return &values[value];
+    /* Small values have few gaps, so step back from `value` by as many as come before there. */
+    if (value < enumeration->count) {
+        const uint32_t guess = value - (values[value].value - value);
+        if (guess <= value && values[guess].value == value)
+            return &values[guess];
+    }
     uint32_t low = 0;
     uint32_t high = enumeration->count;
     while (low < high) {

@@ -68,6 +68,16 @@ static unsigned struct_traits(const burin_module *m, burin_ref type)
     return traits;
 }
 
+static burin_type_info pointer_info(const burin_module *m, burin_ref type)
+{
+    const bool physical =
+        burin_literal_arg(m, type, 0) == BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER;
+    const bool has_pointee = burin_arg_count(m, type) > 1;
+    return (burin_type_info){
+        .depth = (uint16_t)(has_pointee ? burin_info(m, burin_arg(m, type, 1)).depth + 1 : 0),
+        .traits = physical ? 0 : BURIN_HOLDS_HANDLE};
+}
+
 static burin_type_info work_out_info(const burin_module *m, burin_ref type)
 {
     switch (burin_op_of(m, type)) {
@@ -85,12 +95,8 @@ static burin_type_info work_out_info(const burin_module *m, burin_ref type)
     case BURIN_OP_TYPE_STRUCT:
         return container_info(m, type, struct_traits(m, type));
     case BURIN_OP_TYPE_POINTER:
-    case BURIN_OP_TYPE_UNTYPED_POINTER_KHR: {
-        bool physical =
-            burin_literal_arg(m, type, 0) == BURIN_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER;
-        return (burin_type_info){.depth = container_info(m, type, 0).depth,
-                                 .traits = physical ? 0 : BURIN_HOLDS_HANDLE};
-    }
+    case BURIN_OP_TYPE_UNTYPED_POINTER_KHR:
+        return pointer_info(m, type);
     case BURIN_OP_TYPE_COOPERATIVE_MATRIX_KHR:
     case BURIN_OP_TYPE_COOPERATIVE_MATRIX_NV:
     case BURIN_OP_TYPE_VECTOR_ID_EXT:
@@ -139,12 +145,8 @@ burin_ref burin_finish_type(burin_module *m, burin_ref type)
 
 static burin_ref make_type(burin_module *m, burin_op op, burin_ref first, burin_ref second)
 {
-    burin_ref type = burin_create(m, op, 0);
-    if (first)
-        burin_append(m, type, first);
-    if (second)
-        burin_append(m, type, second);
-    return burin_finish_type(m, type);
+    const burin_ref args[BURIN_INLINE_ARGS] = {first, second};
+    return burin_finish_type(m, burin_create_with(m, op, 0, args, (first != 0) + (second != 0)));
 }
 
 burin_ref burin_void_type(burin_module *m)

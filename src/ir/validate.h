@@ -24,6 +24,10 @@ bool burin_check_shape(burin_module *m, burin_ref ref);
  */
 bool burin_check_types(burin_module *m, burin_ref ref);
 
+/* Takes one step of an access chain: `*type` becomes what `index` reaches in it, or 0. Returns what
+ * is wrong with the index, or NULL. */
+const char *burin_index_fault(const burin_module *m, burin_ref index, burin_ref *type);
+
 /* The part of burin_check_types() that a row's signature describes. */
 bool burin_check_signature(burin_module *m, burin_ref ref);
 

@@ -9,13 +9,11 @@ static void hide_negative_indices(burin_module *m, burin_ref deref, uint32_t fir
 {
     for (uint32_t i = first; i < burin_arg_count(m, deref); i++) {
         const burin_ref index = burin_unalias(m, burin_arg(m, deref, i));
-        if (burin_op_of(m, index) != BURIN_OP_CONST)
+        if (burin_op_of(m, index) != BURIN_OP_CONST || !burin_is_negative_index(m, index))
             continue;
-        const burin_type_info info = burin_value_info(m, index);
-        const uint64_t bits = burin_const_bits(m, index);
-        if (info.kind == BURIN_CLASS_SINT && bits >> (info.bits - 1))
-            burin_set_arg(m, deref, i,
-                          burin_const(m, burin_scalar_type(m, BURIN_CLASS_UINT, info.bits), bits));
+        const burin_ref type =
+            burin_scalar_type(m, BURIN_CLASS_UINT, burin_value_info(m, index).bits);
+        burin_set_arg(m, deref, i, burin_const(m, type, burin_const_bits(m, index)));
     }
 }
 

@@ -12,6 +12,7 @@ enum {
     NEWEST_VERSION = 0x10600,
     UNIVERSAL_ID_BOUND = 4194304,
     WORDS_PER_NODE = 4,
+    USUAL_ANNOTATIONS = 128,
 };
 
 static bool use_host_order(burin_reader *r)
@@ -53,7 +54,8 @@ static bool read_header(burin_reader *r)
 
     /* Index 0 means none. */
     r->user = BURIN_NEXT_NODE;
-    return r->ids && burin_push(m->scratch, r->region_ends, 0) &&
+    return r->ids && burin_reserve(m->scratch, r->annotations, USUAL_ANNOTATIONS) &&
+           burin_push(m->scratch, r->region_ends, 0) && burin_push(m->scratch, r->region_ends, 0) &&
            burin_push(m->scratch, r->region_ends, UINT32_MAX) &&
            burin_push(m->scratch, r->annotations, (burin_annotation){0}) &&
            burin_push(m->scratch, r->blocks, (burin_block){0});
@@ -74,7 +76,13 @@ static bool read_outside_functions(burin_reader *r)
         if (!burin_check_length(r, at))
             return false;
         burin_read_at(r, at);
-        if (burin_opcode_at(r, at) == OpFunction)
+        const uint32_t opcode = burin_opcode_at(r, at);
+        const bool starts_run =
+            (opcode == OpName || opcode == OpDecorate) && burin_reads_globals_fast(r);
+        const uint32_t after_run = starts_run ? burin_queue_common_annotations(r, at) : at;
+        if (after_run > at)
+            at = after_run;
+        else if (opcode == OpFunction)
             at = burin_scan_function(r, at);
         else
             at = burin_read_global(r, at) ? at + burin_length_at(r, at) : 0;

@@ -10,6 +10,15 @@
 /* Each target gets a copy of its group, which could make a small module fill any memory. */
 enum { MAX_GROUP_GROWTH = 16, FREE_GROUPED_WORDS = 1 << 18 };
 
+static inline bool queue(burin_reader *r, burin_id *facts, uint32_t at, uint32_t member)
+{
+    if (!burin_push(r->m->scratch, r->annotations,
+                    (burin_annotation){at, member, facts->annotations}))
+        return false;
+    facts->annotations = r->annotations.count - 1;
+    return true;
+}
+
 static bool attach(burin_reader *r, uint32_t id, uint32_t at, uint32_t member)
 {
     if (!burin_check_id(r, id))
@@ -19,14 +28,10 @@ static bool attach(burin_reader *r, uint32_t id, uint32_t at, uint32_t member)
         burin_op_of(r->m, facts->ref) != BURIN_OP_IMPORT)
         return burin_fail_invalid(r->m, "%%%u is named or decorated after its definition",
                                   (unsigned)id);
-    if (!burin_push(r->m->scratch, r->annotations,
-                    (burin_annotation){at, member, facts->annotations}))
-        return false;
-    facts->annotations = r->annotations.count - 1;
-    return true;
+    return queue(r, facts, at, member);
 }
 
-static bool apply_group(burin_reader *r, uint32_t at, bool to_members)
+BURIN_COLD static bool apply_group(burin_reader *r, uint32_t at, bool to_members)
 {
     uint32_t group = r->words[at + 1];
     uint32_t end = at + burin_length_at(r, at);
@@ -61,6 +66,22 @@ bool burin_read_annotation(burin_reader *r, uint32_t at)
            (burin_expect_words(r, at, 3) && attach(r, r->words[at + 1], at, BURIN_NO_MEMBER));
 }
 
+uint32_t burin_queue_common_annotations(burin_reader *r, uint32_t at)
+{
+    const uint32_t *words = r->words;
+    for (uint32_t length = 0; at + 2 < r->count; at += length) {
+        const uint32_t opcode = words[at] & 0xFFFF;
+        const uint32_t id = words[at + 1];
+        length = words[at] >> 16;
+        const bool is_common = (opcode == OpName) | (opcode == OpMemberName) |
+                               (opcode == OpDecorate) | (opcode == OpMemberDecorate);
+        if (!is_common || length < 3 || length > r->count - at || !id || id >= r->near_count ||
+            r->ids[id].ref || !queue(r, &r->ids[id], at, BURIN_NO_MEMBER))
+            break;
+    }
+    return at;
+}
+
 static unsigned flag_for(uint32_t decoration)
 {
     switch (decoration) {
@@ -75,26 +96,50 @@ static unsigned flag_for(uint32_t decoration)
     }
 }
 
-/* The fast path, for a decoration with one number or none. Returns false to leave it to
- * burin_read_operands(). */
-static bool read_common_decoration(burin_reader *r, burin_ref decoration_node, uint32_t at)
+/* Does this kind of decoration take `count` numbers, which need no check? */
+static bool takes_numbers(uint32_t decoration, uint32_t count)
 {
-    const uint32_t opcode = burin_opcode_at(r, at);
-    const uint32_t end = at + burin_length_at(r, at);
-    const uint32_t kind_at = at + 2 + (opcode == OpMemberDecorate);
-    if ((opcode != OpDecorate && opcode != OpMemberDecorate) || end - kind_at - 1 > 1)
-        return false;
     const burin_enumerant *kind =
-        burin_find_enumerant(burin_enumeration_of(BURIN_KIND_DECORATION), r->words[kind_at]);
-    if (!kind || (kind_at + 1 == end ? kind->parameters[0]
-                                     : kind->parameters[0] != '#' || kind->parameters[1]))
-        return false;
-    for (at += 2; at < end; at++)
-        burin_append(r->m, decoration_node, burin_literal(r->m, r->words[at]));
-    return true;
+        burin_find_enumerant(burin_enumeration_of(BURIN_KIND_DECORATION), decoration);
+    if (!kind || !count)
+        return kind && !kind->parameters[0];
+    return (kind->parameters[0] == '#' || decoration == BURIN_DECORATION_BUILT_IN) &&
+           !kind->parameters[1];
 }
 
-static bool add_decoration(burin_reader *r, burin_ref ref, uint32_t at, uint32_t member)
+/* The fast path for a decoration with one small number or none. Returns the extended list, or 0 to
+ * leave it to add_decoration(). */
+static inline burin_ref with_common_decoration(burin_module *m, burin_ref list,
+                                               const uint32_t *words, bool of_member)
+{
+    const uint32_t *kind = words + 2 + of_member;
+    const uint32_t numbers = (words[0] >> 16) - 3 - of_member;
+    if (numbers > 1 || !takes_numbers(*kind, numbers) || !burin_is_small_literal(words[2]) ||
+        !burin_is_small_literal(kind[numbers]))
+        return 0;
+    burin_ref args[BURIN_INLINE_ARGS + 1] = {list, burin_small_literal(words[2])};
+    args[1 + of_member] = burin_small_literal(*kind);
+    args[2 + of_member] = numbers ? burin_small_literal(kind[1]) : 0;
+    const burin_op op = of_member ? BURIN_OP_MEMBER_DECORATE : BURIN_OP_DECORATE;
+    burin_track_decoration(m, *kind);
+    return burin_intern(m, burin_create_with(m, op, 0, args, 2 + of_member + numbers));
+}
+
+/* The same for the name of a member. */
+static burin_ref with_member_name(burin_module *m, burin_ref list, const uint32_t *words)
+{
+    const char *text = (const char *)(words + 3);
+    const size_t room = ((words[0] >> 16) - 3) * sizeof *words;
+    const char *zero = memchr(text, 0, room);
+    if (!zero || (size_t)(zero - text) + sizeof *words < room || !burin_is_small_literal(words[2]))
+        return 0;
+    const burin_ref args[BURIN_INLINE_ARGS] = {list, burin_small_literal(words[2]),
+                                               burin_text(m, text, (size_t)(zero - text))};
+    return burin_intern(m, burin_create_with(m, BURIN_OP_MEMBER_NAME, 0, args, 3));
+}
+
+BURIN_NOINLINE static bool add_decoration(burin_reader *r, burin_ref ref, uint32_t at,
+                                          uint32_t member)
 {
     burin_module *m = r->m;
     burin_op op = burin_decode_core(burin_opcode_at(r, at));
@@ -105,9 +150,8 @@ static bool add_decoration(burin_reader *r, burin_ref ref, uint32_t at, uint32_t
     burin_ref decoration_node = burin_start_decoration(m, op, burin_at(m, ref)->decorations);
     if (to_member)
         burin_append(m, decoration_node, burin_literal(m, member));
-    if ((r->skips_fast_paths || !read_common_decoration(r, decoration_node, at)) &&
-        !(burin_read_operands(r, decoration_node, shape, at + 2, at + burin_length_at(r, at)) &&
-          burin_check_types(m, decoration_node)))
+    if (!burin_read_operands(r, decoration_node, shape, at + 2, at + burin_length_at(r, at)) ||
+        !burin_check_types(m, decoration_node))
         return false;
     decoration_node = burin_finish_decoration(m, decoration_node);
     burin_at(m, ref)->decorations = decoration_node;
@@ -122,7 +166,7 @@ static bool add_name(burin_reader *r, burin_ref ref, uint32_t at)
 }
 
 /* A group may repeat what its target has already, which plain decorations may not. */
-static bool is_repeated(burin_reader *r, burin_annotation annotation)
+BURIN_COLD static bool is_repeated(burin_reader *r, burin_annotation annotation)
 {
     burin_module *m = r->m;
     const uint32_t *words = r->words + annotation.at;
@@ -159,6 +203,20 @@ static bool is_lost_on(const burin_module *m, burin_ref ref)
     return burin_category_of(burin_op_of(m, ref)) == BURIN_CATEGORY_BASIC_TYPE;
 }
 
+static bool apply_common(burin_module *m, burin_ref ref, const uint32_t *words)
+{
+    const uint32_t opcode = words[0] & 0xFFFF;
+    const burin_ref old = burin_at(m, ref)->decorations;
+    burin_ref list = 0;
+    if (opcode == OpMemberName)
+        list = with_member_name(m, old, words);
+    else if (opcode == OpMemberDecorate || (opcode == OpDecorate && !flag_for(words[2])))
+        list = with_common_decoration(m, old, words, opcode == OpMemberDecorate);
+    if (list)
+        burin_at(m, ref)->decorations = list;
+    return list != 0;
+}
+
 static bool apply(burin_reader *r, burin_ref ref, burin_annotation annotation)
 {
     burin_module *m = r->m;
@@ -167,6 +225,8 @@ static bool apply(burin_reader *r, burin_ref ref, burin_annotation annotation)
     burin_read_at(r, at);
     if (opcode == OpName)
         return add_name(r, ref, at);
+    if (burin_reads_globals_fast(r) && !r->grouped_words && apply_common(m, ref, r->words + at))
+        return !burin_failed(m);
     if ((r->grouped_words && is_repeated(r, annotation)) ||
         (opcode == OpDecorateString && is_lost_on(m, ref)))
         return !burin_failed(m);
@@ -192,11 +252,8 @@ static uint32_t reverse_chain(burin_reader *r, uint32_t index)
     return reversed;
 }
 
-bool burin_annotate(burin_reader *r, uint32_t id, burin_ref ref)
+BURIN_NOINLINE bool burin_apply_annotations(burin_reader *r, burin_id *facts, burin_ref ref)
 {
-    burin_id *facts = burin_id_at(r, id);
-    if (!facts->annotations)
-        return true;
     size_t position = r->m->report->position;
     uint32_t first = reverse_chain(r, facts->annotations);
     facts->annotations = 0;

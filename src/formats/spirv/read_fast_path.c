@@ -1,129 +1,190 @@
-/* The reader's fast path, for the instructions that make up most of any function: arithmetic,
- * accesses and moves, with a few operands that are values in scope or small numbers. It makes every
- * check that burin_read_instruction() does, and leaves anything else to that function. */
-#include "formats/spirv/reader.h"
+/* The reader's fast path for the instructions that make up most of any function: arithmetic,
+ * accesses and moves. */
+#include "formats/spirv/fast_path.h"
 #include "ir/validate.h"
 
-enum { MAX_OPERANDS = 6, GLSL_HEAD_WORDS = 5 };
+enum { HEAD_WORDS = 3, GLSL_HEAD_WORDS = 5 };
 
+/* An instruction that has a type and a new result. */
 typedef struct common {
-    burin_op op;
-    burin_ref type;
-    burin_id *result; /* NULL for a store. */
-    uint32_t count;
-    burin_ref args[MAX_OPERANDS];
-    burin_ref arg_types[MAX_OPERANDS]; /* A literal stands for itself. */
+    const uint32_t *words;
+    burin_id *result;
+    burin_ref type, before;
+    uint32_t count; /* Of its operands, which are its last words. */
 } common;
 
-static bool is_common(burin_op op)
+static inline burin_ref insert(const burin_reader *r, burin_ref ref, burin_ref before)
 {
-    return burin_op_table[op].properties & BURIN_REORDERABLE
-               ? !(burin_op_table[op].properties & BURIN_IS_TEXTURE)
-               : op == BURIN_OP_LOAD || op == BURIN_OP_STORE;
-}
-
-static bool read_result(const burin_reader *r, const uint32_t *words, common *found)
-{
-    if (!burin_has_near_head(r, words))
-        return false;
-    found->type = r->ids[words[1]].ref;
-    found->result = &r->ids[words[2]];
-    return burin_is(r->m, found->type, BURIN_IS_TYPE) && !found->result->ref &&
-           burin_op_of(r->m, found->type) != BURIN_OP_TYPE_VOID;
-}
-
-static bool read_operands(const burin_reader *r, const uint32_t *words, common *found)
-{
-    const char *shape = burin_op_table[found->op].shape;
-    for (uint32_t i = 0; i < found->count; i++) {
-        shape += *shape == '?';
-        if (*shape == 'v' && words[i] < r->near_count && burin_is_in_scope(r, &r->ids[words[i]])) {
-            found->args[i] = r->ids[words[i]].ref;
-            found->arg_types[i] = burin_type_of(r->m, found->args[i]);
-        } else if (*shape == '#' && burin_is_small_literal(words[i])) {
-            found->args[i] = found->arg_types[i] = burin_small_literal(words[i]);
-        } else {
-            return false;
-        }
-        shape += shape[1] != '*' || i + 1 == found->count ? 1 : 0;
-    }
-    return !*shape || *shape == '?' || *shape == '*';
-}
-
-static bool decode(const burin_reader *r, const uint32_t *words, common *found)
-{
-    const uint32_t length = words[0] >> 16;
-    uint32_t head = 3;
-    found->op = burin_decode_core(words[0] & 0xFFFF);
-    if (found->op == BURIN_OP_EXT_INST && length >= GLSL_HEAD_WORDS && r->glsl_id &&
-        words[3] == r->glsl_id) {
-        found->op = burin_decode_glsl(words[4]);
-        head = GLSL_HEAD_WORDS;
-    } else if (found->op == BURIN_OP_STORE) {
-        head = 1;
-    }
-    found->count = length - head;
-    if (found->op == BURIN_OP_SHUFFLE && burin_may_contain(r->m, BURIN_OP_TYPE_VECTOR_ID_EXT))
-        return false;
-    return is_common(found->op) && found->count <= MAX_OPERANDS &&
-           (head == 1 || read_result(r, words, found)) && read_operands(r, words + head, found);
-}
-
-static burin_ref create(burin_module *m, const common *found)
-{
-    const burin_ref ref = burin_create(m, found->op, found->type);
-    if (ref == BURIN_POISON)
-        return ref;
-    burin_inst *inst = burin_at(m, ref);
-    for (unsigned i = 0; i < BURIN_INLINE_ARGS; i++)
-        inst->args[i] = found->args[i];
-    inst->count = found->count < BURIN_INLINE_ARGS ? found->count : BURIN_INLINE_ARGS;
-    for (uint32_t i = BURIN_INLINE_ARGS; i < found->count; i++)
-        burin_append_spilled(m, ref, found->args[i]);
+    burin_at(r->m, ref)->location = r->location;
+    burin_insert_before(r->m, ref, before);
     return ref;
 }
 
-/* Caches the type checks, since a module repeats a few combinations of types many times. An access
- * chain is not cached, because its type also depends on the values of its indices. */
-static bool check_types(burin_reader *r, burin_ref ref, const common *found)
+static bool check_types(burin_reader *r, const uint32_t *words, burin_ref ref)
 {
-    const burin_ref *types = found->arg_types;
-    if (found->count > BURIN_INLINE_ARGS || found->op == BURIN_OP_DEREF ||
-        found->op == BURIN_OP_PTR_ACCESS_CHAIN || found->op == BURIN_OP_IN_BOUNDS_PTR_ACCESS_CHAIN)
-        return burin_check_types(r->m, ref) || burin_excuse_pointer_types(r, ref);
-    burin_typing *known = &r->typings[(found->op + 3 * found->type + 7 * types[0] + 5 * types[1]) %
-                                      BURIN_REMEMBERED_TYPINGS];
-    if (!((known->op ^ found->op) | (known->result ^ found->type) |
-          (known->operands[0] ^ types[0]) | (known->operands[1] ^ types[1]) |
-          (known->operands[2] ^ types[2])))
-        return true;
-    *known = (burin_typing){found->op, found->type, {types[0], types[1], types[2]}};
-    if (burin_check_types(r->m, ref))
-        return true;
-    *known = (burin_typing){0};
-    return burin_excuse_pointer_types(r, ref);
+    burin_read_at(r, (uint32_t)(words - r->words));
+    return !burin_failed(r->m) && burin_check_types(r->m, ref);
 }
 
-uint32_t burin_read_fast_path(burin_reader *r, uint32_t at, uint32_t end, burin_ref before)
+/* Makes the node, and returns it, or 0 after a failure. */
+static inline burin_ref add(burin_reader *r, const common *in, burin_op op, const burin_ref *args)
+{
+    const burin_ref ref = burin_create_with(r->m, op, in->type, args, in->count);
+    if (BURIN_RARELY(ref == BURIN_POISON))
+        return 0;
+    in->result->ref = insert(r, ref, in->before);
+    in->result->region = r->region;
+    return !in->result->annotations || burin_apply_annotations(r, in->result, ref) ? ref : 0;
+}
+
+static inline bool read_load(burin_reader *r, const common *in)
+{
+    const burin_ref args[BURIN_INLINE_ARGS] = {burin_near_value(r, in->words[HEAD_WORDS])};
+    return in->count == 1 &&
+           burin_pointee_of_type(r->m, burin_type_of(r->m, args[0])) == in->type &&
+           add(r, in, BURIN_OP_LOAD, args);
+}
+
+static inline bool read_store(burin_reader *r, const uint32_t *words, burin_ref before)
 {
     burin_module *m = r->m;
-    for (; at < end; at += burin_length_at(r, at)) {
-        common found = {0};
-        if (!decode(r, r->words + at, &found))
-            break;
-        const burin_ref ref = create(m, &found);
-        burin_read_at(r, at);
-        if (burin_failed(m) || (found.result && found.result->annotations &&
-                                !burin_annotate(r, r->words[at + 2], ref)))
-            return end;
-        burin_at(m, ref)->location = r->location;
-        burin_insert_before(m, ref, before);
-        if (!check_types(r, ref, &found))
-            return end;
-        if (found.result) {
-            found.result->ref = ref;
-            found.result->region = r->region;
-        }
+    if (words[0] != BURIN_FIRST_WORD(OpStore, 3))
+        return false;
+    const burin_ref args[BURIN_INLINE_ARGS] = {burin_near_value(r, words[1]),
+                                               burin_near_value(r, words[2])};
+    return args[1] &&
+           burin_pointee_of_type(m, burin_type_of(m, args[0])) == burin_type_of(m, args[1]) &&
+           insert(r, burin_create_with(m, BURIN_OP_STORE, 0, args, 2), before) != BURIN_POISON;
+}
+
+static inline bool read_local(burin_reader *r, common *in)
+{
+    const burin_ref args[BURIN_INLINE_ARGS] = {0};
+    return --in->count == 0 && in->words[HEAD_WORDS] == BURIN_STORAGE_CLASS_FUNCTION &&
+           burin_suits_variable(r->m, in->type, BURIN_STORAGE_CLASS_FUNCTION) &&
+           add(r, in, BURIN_OP_VAR, args);
+}
+
+static inline bool read_deref(burin_reader *r, const common *in)
+{
+    const burin_module *m = r->m;
+    burin_ref args[BURIN_MAX_FAST_OPERANDS / 2] = {burin_near_value(r, in->words[HEAD_WORDS])};
+    const burin_ref base_type = burin_type_of(m, args[0]);
+    burin_ref reached = burin_pointee_of_type(m, base_type);
+    if (in->count > sizeof args / sizeof *args)
+        return false;
+    for (uint32_t i = 1; i < in->count; i++) {
+        args[i] = burin_near_value(r, in->words[HEAD_WORDS + i]);
+        if (burin_index_fault(m, args[i], &reached))
+            return false;
     }
-    return at;
+    return reached && reached == burin_pointee_of_type(m, in->type) &&
+           burin_at(m, base_type)->args[0] == burin_at(m, in->type)->args[0] &&
+           add(r, in, BURIN_OP_DEREF, args);
+}
+
+/* For an operation that takes `values` values, and then numbers. */
+static bool read_list(burin_reader *r, common in, burin_op op, uint32_t values)
+{
+    burin_ref args[BURIN_MAX_FAST_OPERANDS];
+    const burin_ref ref = burin_decode_operands(r, in.words + HEAD_WORDS, in.count, 0, values, args)
+                              ? add(r, &in, op, args)
+                              : 0;
+    return ref && check_types(r, in.words, ref);
+}
+
+static inline bool read_extract(burin_reader *r, const common *in)
+{
+    if (in->count != 2)
+        return read_list(r, *in, BURIN_OP_EXTRACT, 1);
+    const uint32_t index = in->words[HEAD_WORDS + 1];
+    const burin_ref args[BURIN_INLINE_ARGS] = {burin_near_value(r, in->words[HEAD_WORDS]),
+                                               burin_small_literal(index)};
+    const burin_ref whole = burin_type_of(r->m, args[0]);
+    return burin_is_small_literal(index) && index < burin_member_count(r->m, whole) &&
+           burin_member_type(r->m, whole, index) == in->type && add(r, in, BURIN_OP_EXTRACT, args);
+}
+
+/* Does the operation just compute its result from exactly `count` values? */
+static bool computes_from(burin_op op, uint32_t count)
+{
+    const char *shape = burin_op_table[op].shape;
+    for (; count && *shape == 'v'; count--)
+        shape++;
+    return !count && !*shape && burin_op_is(op, BURIN_REORDERABLE) &&
+           !burin_op_is(op, BURIN_IS_TEXTURE);
+}
+
+/* Caches the checks, since a module repeats a few combinations of types many times. */
+static inline bool read_computation(burin_reader *r, const common *in, burin_op op,
+                                    const uint32_t *operands)
+{
+    if (in->count > BURIN_INLINE_ARGS)
+        return op == BURIN_OP_CONSTRUCT && read_list(r, *in, op, in->count);
+    /* A lone operand is read twice, which is cheaper than a branch that cannot be predicted. */
+    const uint32_t has_second = in->count > 1;
+    const burin_ref second = burin_near_value(r, operands[has_second]);
+    const burin_ref args[BURIN_INLINE_ARGS] = {
+        burin_near_value(r, operands[0]), second * has_second,
+        in->count > 2 ? burin_near_value(r, operands[2]) : 0};
+    if (!args[0] || !second || (in->count > 2 && !args[2]))
+        return false;
+    const burin_ref types[] = {burin_type_of(r->m, args[0]), burin_type_of(r->m, args[1]),
+                               burin_type_of(r->m, args[2])};
+    burin_typing *known =
+        &r->typings[(op + 3 * in->type + 7 * types[0] + 5 * types[1]) % BURIN_REMEMBERED_TYPINGS];
+    if (!((known->op ^ op) | (known->result ^ in->type) | (known->operands[0] ^ types[0]) |
+          (known->operands[1] ^ types[1]) | (known->operands[2] ^ types[2])))
+        return add(r, in, op, args);
+    if (op != BURIN_OP_CONSTRUCT && !computes_from(op, in->count))
+        return false;
+    *known = (burin_typing){op, in->type, {types[0], types[1], types[2]}};
+    const burin_ref ref = add(r, in, op, args);
+    return ref && check_types(r, in->words, ref);
+}
+
+static inline bool read_code(burin_reader *r, const uint32_t *words, burin_ref before)
+{
+    burin_op op = burin_decode_core(words[0] & 0xFFFF);
+    if (op == BURIN_OP_STORE)
+        return read_store(r, words, before);
+    const uint32_t length = words[0] >> 16;
+    if (BURIN_RARELY(length <= HEAD_WORDS))
+        return false;
+    const burin_ref type = burin_near_value_type(r, words[1]);
+    if (BURIN_RARELY(!type || !burin_is_new_id(r, words[2])))
+        return false;
+    common in = {words, &r->ids[words[2]], type, before, length - HEAD_WORDS};
+    switch (op) {
+    case BURIN_OP_LOAD:
+        return read_load(r, &in);
+    case BURIN_OP_DEREF:
+        return read_deref(r, &in);
+    case BURIN_OP_VAR:
+        return read_local(r, &in);
+    case BURIN_OP_EXTRACT:
+        return read_extract(r, &in);
+    case BURIN_OP_SHUFFLE:
+    case BURIN_OP_INSERT:
+        return in.count > 2 && !burin_may_contain(r->m, BURIN_OP_TYPE_VECTOR_ID_EXT) &&
+               read_list(r, in, op, 2);
+    case BURIN_OP_EXT_INST:
+        if (in.count <= GLSL_HEAD_WORDS - HEAD_WORDS || !r->glsl_id || words[3] != r->glsl_id)
+            return false;
+        op = burin_decode_glsl(words[4]);
+        in.count -= GLSL_HEAD_WORDS - HEAD_WORDS;
+        break;
+    default:
+        break;
+    }
+    return read_computation(r, &in, op, words + length - in.count);
+}
+
+BURIN_NOINLINE uint32_t burin_read_fast_path(burin_reader *r, uint32_t at, uint32_t end,
+                                             burin_ref before)
+{
+    const uint32_t *words = r->words + at;
+    for (const uint32_t *stop = r->words + end; words < stop && read_code(r, words, before);)
+        words += words[0] >> 16;
+    return (uint32_t)(words - r->words);
 }

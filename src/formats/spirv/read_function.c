@@ -59,11 +59,13 @@ static bool fail_structure(const tree *t, const char *cause)
     return burin_fail_invalid(t->m, "control flow is not structured: %s", cause);
 }
 
+/* Adds an instruction that has no result, with up to two operands. */
 static burin_ref emit(tree *t, burin_op op, burin_ref first, burin_ref second)
 {
-    burin_builder b = burin_builder_before(t->m, t->cursor);
-    burin_ref ref = burin_build(&b, op, 0, first, second);
+    const burin_ref args[BURIN_INLINE_ARGS] = {first, second};
+    const burin_ref ref = burin_create_with(t->m, op, 0, args, (first != 0) + (second != 0));
     burin_at(t->m, ref)->location = t->r->location;
+    burin_insert_before(t->m, ref, t->cursor);
     return ref;
 }
 
@@ -374,14 +376,15 @@ static step read_block(tree *t, step here)
         burin_clear_location(r);
     burin_block_entry way = {here.label, here.from, t->cursor};
     burin_ref loop = burin_heads_loop(r, block) ? open_loop(t, here.block) : 0;
-    burin_read_phis(r, here.block, way, loop);
+    if (block->phis_end_at)
+        burin_read_phis(r, here.block, way, loop);
 
     const uint32_t end = block->merge_at ? block->merge_at : block->terminator_at;
     for (uint32_t at = block->first_at; at < end && !burin_failed(t->m);
          at += burin_length_at(r, at)) {
         if (!r->skips_fast_paths)
             at = burin_read_fast_path(r, at, end, t->cursor);
-        if (at < end && burin_opcode_at(r, at) != OpPhi)
+        if (at < end && burin_opcode_at(r, at) != OpPhi && !burin_failed(t->m))
             burin_read_instruction(r, at, t->cursor);
     }
     return burin_failed(t->m) ? STOP : read_terminator(t, here.block);

@@ -90,24 +90,7 @@ static bool read_scalar(burin_reader *r, uint32_t at)
     return burin_annotate(r, r->words[at + 2], ref) && finish_value(r, r->words[at + 2], ref);
 }
 
-/* The fast path for one-word constants without annotations, of which tables have thousands. Returns
- * false to leave it to read_scalar(). */
-static bool read_common_constant(burin_reader *r, const uint32_t *words)
-{
-    if (words[0] != (4 << 16 | OpConstant) || !burin_has_near_head(r, words))
-        return false;
-    const burin_ref type = r->ids[words[1]].ref;
-    const burin_op op = burin_op_of(r->m, type);
-    burin_id *facts = &r->ids[words[2]];
-    if ((op != BURIN_OP_TYPE_INT && op != BURIN_OP_TYPE_FLOAT) ||
-        burin_info(r->m, type).bits > 32 || facts->ref || facts->annotations)
-        return false;
-    facts->ref = burin_const(r->m, type, words[3]);
-    facts->region = BURIN_GLOBAL_REGION;
-    return true;
-}
-
-static bool read_forward_pointer(burin_reader *r, uint32_t at)
+BURIN_COLD static bool read_forward_pointer(burin_reader *r, uint32_t at)
 {
     burin_module *m = r->m;
     if (!burin_expect_words(r, at, 3))
@@ -233,8 +216,6 @@ static bool read_by_row(burin_reader *r, uint32_t at)
 
 bool burin_read_global(burin_reader *r, uint32_t at)
 {
-    if (!r->skips_fast_paths && read_common_constant(r, r->words + at))
-        return true;
     switch (burin_opcode_at(r, at)) {
     case OpName:
     case OpMemberName:
@@ -248,9 +229,20 @@ bool burin_read_global(burin_reader *r, uint32_t at)
     case OpGroupDecorate:
     case OpGroupMemberDecorate:
         return burin_read_annotation(r, at);
+    case OpTypeVoid:
+    case OpTypeBool:
+    case OpTypeInt:
+    case OpTypeFloat:
+    case OpTypeVector:
+    case OpTypePointer:
+    case OpVariable:
+    case OpConstant:
+        if (burin_reads_globals_fast(r) && burin_read_common_global(r, at))
+            return true;
+        return !burin_failed(r->m) &&
+               (burin_opcode_at(r, at) == OpConstant ? read_scalar(r, at) : read_by_row(r, at));
     case OpConstantTrue:
     case OpConstantFalse:
-    case OpConstant:
     case OpSpecConstantTrue:
     case OpSpecConstantFalse:
     case OpSpecConstant:

@@ -59,6 +59,21 @@ static bool is_terminator(uint32_t opcode)
             burin_op_table[burin_decode_core(opcode)].properties & BURIN_IS_TERMINATOR);
 }
 
+/* Returns the first instruction from `at` on that may matter to the graph, or that is not whole. */
+static uint32_t skip_plain_code(const burin_reader *r, uint32_t at)
+{
+    const uint32_t *words = r->words;
+    const uint32_t count = r->count;
+    while (at < count) {
+        const uint32_t opcode = words[at] & 0xFFFF;
+        const uint32_t next = at + (words[at] >> 16);
+        if (opcode >= OpPhi || opcode == OpFunctionEnd || next == at || next > count)
+            break;
+        at = next;
+    }
+    return at;
+}
+
 /* Returns where the block ends, or 0. */
 static uint32_t scan_block(burin_reader *r, uint32_t at)
 {
@@ -72,12 +87,14 @@ static uint32_t scan_block(burin_reader *r, uint32_t at)
     id->block = r->blocks.count;
 
     burin_block block = {.first_at = at + burin_length_at(r, at)};
-    for (at = block.first_at; burin_check_length(r, at); at += burin_length_at(r, at)) {
+    for (at = block.first_at;; at += burin_length_at(r, at)) {
+        if (!r->has_wide_integers)
+            at = skip_plain_code(r, at);
+        if (!burin_check_length(r, at))
+            return 0;
         uint32_t opcode = burin_opcode_at(r, at);
         if (r->has_wide_integers)
             track_width(r, at);
-        if (opcode < OpPhi && opcode != OpFunctionEnd)
-            continue;
         if (opcode == OpPhi) {
             block.phis_end_at = at + burin_length_at(r, at);
         } else if (opcode == OpLoopMerge || opcode == OpSelectionMerge) {
@@ -90,7 +107,6 @@ static uint32_t scan_block(burin_reader *r, uint32_t at)
             return burin_fail_invalid(m, "the block before this has no terminator");
         }
     }
-    return 0;
 }
 
 uint32_t burin_scan_function(burin_reader *r, uint32_t at)

@@ -109,9 +109,19 @@ static burin_op decode_extended(burin_reader *r, uint32_t at, uint32_t end)
     return op;
 }
 
-static burin_op decode_without_row(burin_reader *r, uint32_t opcode)
+static void fail_opcode(burin_module *m, uint32_t opcode)
 {
     const char *name = burin_opcode_name(opcode);
+    if (!name)
+        burin_fail_unsupported(m, "unknown opcode %u", (unsigned)opcode);
+    else if (opcode <= OpNoLine)
+        burin_fail_invalid(m, "%s is out of place", name);
+    else
+        burin_fail_unsupported(m, "%s is not supported", name);
+}
+
+static burin_op decode_without_row(burin_reader *r, uint32_t opcode)
+{
     switch (opcode) {
     case OpInBoundsAccessChain:
         return BURIN_OP_DEREF;
@@ -123,12 +133,7 @@ static burin_op decode_without_row(burin_reader *r, uint32_t opcode)
     case OpNop:
         return BURIN_OP_NONE;
     default:
-        if (!name)
-            burin_fail_unsupported(r->m, "unknown opcode %u", (unsigned)opcode);
-        else if (opcode <= OpNoLine)
-            burin_fail_invalid(r->m, "%s is out of place", name);
-        else
-            burin_fail_unsupported(r->m, "%s is not supported", name);
+        fail_opcode(r->m, opcode);
         return BURIN_OP_NONE;
     }
 }
@@ -160,7 +165,7 @@ static bool skip_storage_class(burin_reader *r, burin_ref var, uint32_t storage)
            burin_fail_invalid(r->m, "OpVariable needs a pointer type of its own storage class");
 }
 
-burin_ref burin_read_node(burin_reader *r, uint32_t at, uint32_t *id)
+static burin_ref decode_by_row(burin_reader *r, uint32_t at, uint32_t *id)
 {
     burin_module *m = r->m;
     const uint32_t opcode = burin_opcode_at(r, at);
@@ -202,7 +207,15 @@ burin_ref burin_read_node(burin_reader *r, uint32_t at, uint32_t *id)
     } else if (opcode == OpInBoundsAccessChain) {
         burin_set_flag(m, ref, BURIN_IN_BOUNDS);
     }
-    return burin_read_operands(r, ref, shape, from, end) && burin_annotate(r, *id, ref) ? ref : 0;
+    return burin_read_operands(r, ref, shape, from, end) ? ref : 0;
+}
+
+burin_ref burin_read_node(burin_reader *r, uint32_t at, uint32_t *id)
+{
+    burin_ref ref = burin_reads_globals_fast(r) ? burin_decode_common_node(r, at, id) : 0;
+    if (!ref)
+        ref = decode_by_row(r, at, id);
+    return ref && !burin_failed(r->m) && burin_annotate(r, *id, ref) ? ref : 0;
 }
 
 static bool has_length_by_id(const burin_module *m, burin_ref value)
@@ -212,7 +225,7 @@ static bool has_length_by_id(const burin_module *m, burin_ref value)
 
 /* Passes count a shuffle's components by its types, so one of vectors whose lengths are ids is
  * taken apart. */
-static void expand_shuffle(burin_module *m, burin_ref shuffle)
+BURIN_COLD static void expand_shuffle(burin_module *m, burin_ref shuffle)
 {
     const burin_ref old = burin_duplicate(m, shuffle);
     const burin_ref component = burin_member_type(m, burin_type_of(m, old), 0);

@@ -83,6 +83,8 @@ bool burin_define(burin_reader *r, uint32_t id, burin_ref ref)
     facts->ref = ref;
     if (burin_is_value(r->m, ref))
         facts->region = burin_has_flag(r->m, ref, BURIN_GLOBAL) ? BURIN_GLOBAL_REGION : r->region;
+    else if (burin_is(r->m, ref, BURIN_IS_TYPE) && burin_op_of(r->m, ref) != BURIN_OP_TYPE_VOID)
+        facts->region = BURIN_TYPE_REGION;
     return !burin_failed(r->m);
 }
 

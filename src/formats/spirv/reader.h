@@ -84,9 +84,9 @@ typedef struct burin_reference {
 
 #define BURIN_NEXT_NODE (UINT32_MAX - 1)
 
-/* Regions are numbered as they open. Anything that is not a value has the first, which is closed.
- */
-enum { BURIN_NO_REGION, BURIN_GLOBAL_REGION };
+/* Regions are numbered as they open. Anything that is not a value has one of the first two, which
+ * are closed: the second is for the types that a value can have. */
+enum { BURIN_NO_REGION, BURIN_TYPE_REGION, BURIN_GLOBAL_REGION };
 
 /* An entry in the fast path's cache of types that have passed their checks. */
 typedef struct burin_typing {
@@ -134,6 +134,12 @@ typedef struct burin_reader {
     burin_ref location;
 } burin_reader;
 
+/* Are the fast paths for what stands outside functions in use? */
+static inline bool burin_reads_globals_fast(const burin_reader *r)
+{
+    return BURIN_HAS_ALL_FAST_PATHS && !r->skips_fast_paths;
+}
+
 /* Returns the opcode of the instruction at `at`. */
 static inline uint32_t burin_opcode_at(const burin_reader *r, uint32_t at)
 {
@@ -180,12 +186,6 @@ static inline burin_id *burin_id_at(burin_reader *r, uint32_t id)
     return id < r->near_count ? &r->ids[id] : burin_find_far_id(r, id);
 }
 
-/* Are an instruction's type and result both in `ids`, and the result not 0? */
-static inline bool burin_has_near_head(const burin_reader *r, const uint32_t *words)
-{
-    return words[1] < r->near_count && words[2] - 1 < r->near_count - 1;
-}
-
 /* Is it a value that the current user may have? */
 static inline bool burin_is_in_scope(const burin_reader *r, const burin_id *facts)
 {
@@ -217,8 +217,19 @@ bool burin_define(burin_reader *r, uint32_t id, burin_ref ref);
 /* Queues a name or decoration for its target, or applies a decoration group. */
 bool burin_read_annotation(burin_reader *r, uint32_t at);
 
+/* The fast path, which queues consecutive plain names and decorations. Returns the offset of the
+ * first instruction that it did not read. */
+uint32_t burin_queue_common_annotations(burin_reader *r, uint32_t at);
+
+/* The slow path of burin_annotate(), for an id that has some. */
+bool burin_apply_annotations(burin_reader *r, burin_id *facts, burin_ref ref);
+
 /* Gives a new node the name, flags and decorations that were queued for `id`. */
-bool burin_annotate(burin_reader *r, uint32_t id, burin_ref ref);
+static inline bool burin_annotate(burin_reader *r, uint32_t id, burin_ref ref)
+{
+    burin_id *facts = burin_id_at(r, id);
+    return !facts->annotations || burin_apply_annotations(r, facts, ref);
+}
 
 /* Applies the decorations whose operands were defined after their targets. */
 bool burin_read_late_decorations(burin_reader *r);
@@ -245,6 +256,16 @@ bool burin_read_instruction(burin_reader *r, uint32_t at, burin_ref before);
 /* Does the same for consecutive common instructions from `at` up to `end`. Returns the offset of
  * the first that it did not read. */
 uint32_t burin_read_fast_path(burin_reader *r, uint32_t at, uint32_t end, burin_ref before);
+
+/* read_common_globals.c */
+
+/* Reads a common type, constant or variable outside functions. Returns false, with no failure, to
+ * leave it to the general path. */
+bool burin_read_common_global(burin_reader *r, uint32_t at);
+
+/* Creates the node for a common instruction as burin_read_node() would, but does not annotate it.
+ * Returns 0, with no failure, for any other. */
+burin_ref burin_decode_common_node(burin_reader *r, uint32_t at, uint32_t *id);
 
 /* read_globals.c */
 

@@ -45,6 +45,23 @@ static bool has_fast_math_defaults(const burin_module *m)
     return true;
 }
 
+/* Gives each section about enough room, so that few are copied as they grow. */
+static void reserve_sections(burin_writer *w)
+{
+    enum { USUAL_WORDS = 32, ANNOTATION_WORDS = 128 };
+    const burin_module *m = w->m;
+    uint32_t *room =
+        burin_arena_allocate(m->scratch, BURIN_SECTION_COUNT, USUAL_WORDS * sizeof *room);
+    for (size_t i = 0; room && i < BURIN_SECTION_COUNT; i++)
+        w->sections[i] = (burin_words){room + i * USUAL_WORDS, 0, USUAL_WORDS};
+    const size_t global_words = (size_t)m->interned_count * 5 + 64;
+    (void)burin_reserve(m->scratch, w->sections[BURIN_SECTION_NAMES], ANNOTATION_WORDS);
+    (void)burin_reserve(m->scratch, w->sections[BURIN_SECTION_ANNOTATIONS], ANNOTATION_WORDS);
+    (void)burin_reserve(m->scratch, w->sections[BURIN_SECTION_CODE], 2 * (size_t)m->count);
+    (void)burin_reserve(m->scratch, w->sections[BURIN_SECTION_GLOBALS], global_words);
+    (void)burin_reserve(m->scratch, w->wanted, m->interned_count + 16);
+}
+
 static bool write_module(burin_module *m, uint32_t first_id, bool skips_fast_paths,
                          burin_arena *output, const uint32_t **words, size_t *count)
 {
@@ -53,12 +70,13 @@ static bool write_module(burin_module *m, uint32_t first_id, bool skips_fast_pat
                       .bound = first_id,
                       .has_fast_math_defaults = has_fast_math_defaults(m),
                       .skips_fast_paths = skips_fast_paths};
-    /* About enough, so that they are seldom copied as they grow. */
-    (void)burin_reserve(m->scratch, w.sections[BURIN_SECTION_CODE], 2 * (size_t)m->count);
-    (void)burin_reserve(m->scratch, w.sections[BURIN_SECTION_GLOBALS], m->interned_count * 5 + 64);
-    (void)burin_reserve(m->scratch, w.wanted, m->interned_count + 16);
-    for (burin_ref ref = 0; ref < m->count; ref++)
-        burin_at(m, ref)->mark = 0;
+    reserve_sections(&w);
+    unsigned flags = 0;
+    for (burin_inst *inst = m->insts, *end = inst + m->count; inst < end; inst++) {
+        inst->mark = 0;
+        flags |= inst->flags;
+    }
+    w.has_recursive_types = flags & BURIN_RECURSIVE;
 
     burin_check_code_sizes(m);
     burin_for_functions(func, m)

@@ -407,16 +407,13 @@ static void write_plain(layout *l, burin_ref ref)
     }
     if (burin_is(l->m, ref, BURIN_IS_TEXTURE))
         write_texture(l, ref);
-    else if (!burin_write_fast_path(l->w, ref))
+    else
         burin_write_node(l->w, CODE, ref);
 }
 
 /* Returns the last node that it dealt with. */
 static burin_ref write_inst(layout *l, burin_ref ref)
 {
-    if (burin_is_arithmetic(burin_op_of(l->m, ref)) &&
-        burin_at(l->m, ref)->location == l->location && burin_write_fast_path(l->w, ref))
-        return ref;
     switch (burin_op_of(l->m, ref)) {
     case BURIN_OP_PARAM:
     case BURIN_OP_SAMPLED_IMAGE:
@@ -480,9 +477,22 @@ static void hoist_debug_definition(burin_module *m, burin_ref func)
     burin_insert_before(m, definition, ref);
 }
 
+/* Moves the code of the previous function to just after its variables. */
+static void flush_code(burin_writer *w)
+{
+    burin_words *code = &w->sections[CODE];
+    burin_words *out = &w->sections[BURIN_SECTION_FUNCTIONS];
+    if (!code->count || !burin_make_room(w, out, code->count))
+        return;
+    memcpy(out->items + out->count, code->items, code->count * sizeof *code->items);
+    out->count += code->count;
+    code->count = 0;
+}
+
 void burin_write_function(burin_writer *w, burin_ref func)
 {
     burin_module *m = w->m;
+    flush_code(w);
     if (burin_has_debug_info(m))
         hoist_debug_definition(m, func);
     write_head(w, func);
@@ -493,15 +503,12 @@ void burin_write_function(burin_writer *w, burin_ref func)
     burin_push(m->scratch, l.sources, (source){0});
 
     burin_ref body = burin_body(m, func);
-    burin_for_insts(ref, m, burin_next(m, body), burin_peer(m, body))
+    burin_for_insts(ref, m, burin_next(m, body), burin_peer(m, body)) {
+        if (burin_writes_fast(w))
+            ref = burin_write_fast_path(w, ref, l.location);
+        if (ref == burin_peer(m, body) || burin_failed(m))
+            break;
         ref = write_inst(&l, ref);
+    }
     burin_write_op(w, CODE, OpFunctionEnd);
-
-    burin_words *code = &w->sections[CODE];
-    burin_words *out = &w->sections[BURIN_SECTION_FUNCTIONS];
-    if (burin_failed(m) || !burin_reserve(m->scratch, *out, code->count))
-        return;
-    memcpy(out->items + out->count, code->items, code->count * sizeof *code->items);
-    out->count += code->count;
-    code->count = 0;
 }

@@ -4,10 +4,13 @@
 
 #include <string.h>
 
+enum { MAX_COMMON_OPERANDS = 12, MAX_COMMON_WORDS = 4 + MAX_COMMON_OPERANDS, MAX_COMMON_DEPTH = 6 };
+
 typedef struct walk {
     burin_writer *w;
     burin_refs stack;
     burin_ref location; /* In force in the section of globals. */
+    bool has_fast_path;
 } walk;
 
 static burin_section section_of(burin_op op)
@@ -115,37 +118,81 @@ static void write_global(walk *g, burin_ref ref)
     burin_write_node(g->w, BURIN_SECTION_GLOBALS, ref);
 }
 
-/* The fast path, for an unnamed one-word constant whose type has been written. Returns false for
- * any other global. */
-static bool write_common_constant(walk *g, burin_ref ref)
+static bool write_common(burin_writer *w, burin_ref ref, unsigned depth);
+
+/* Returns the id of a global, after writing it by the fast path if need be; or 0. */
+static inline uint32_t written_id(burin_writer *w, burin_ref ref, unsigned depth)
 {
-    burin_writer *w = g->w;
-    burin_inst *inst = burin_at(w->m, ref);
+    return has_mark(w->m, ref, BURIN_MARK_WRITTEN) || (depth && write_common(w, ref, depth - 1))
+               ? burin_at(w->m, ref)->mark & BURIN_ID_MASK
+               : 0;
+}
+
+/* The fast path, which writes a common type, constant or variable, and what it uses up to `depth`
+ * levels down, in the order of the walk. Returns false to leave the rest to the walk. */
+static bool write_common(burin_writer *w, burin_ref ref, unsigned depth)
+{
+    const burin_module *m = w->m;
+    burin_inst *inst = burin_at(m, ref);
+    const bool is_type = burin_is(m, ref, BURIN_IS_TYPE);
+    const uint32_t count = inst->count;
+    if (inst->location || count > MAX_COMMON_OPERANDS)
+        return false;
+    uint32_t words[MAX_COMMON_WORDS];
+    uint32_t length = 2;
+    if (!is_type) {
+        if (inst->op == BURIN_OP_VAR)
+            words[3] = burin_storage_of(m, ref), length = 4;
+        else if (inst->op == BURIN_OP_CONST && burin_info(m, inst->type).bits == 32)
+            words[3] = inst->bits.low, length = 4;
+        else if (inst->op == BURIN_OP_CONST_COMPOSITE)
+            length = 3;
+        else
+            return false;
+        words[1] = written_id(w, inst->type, depth);
+        if (!words[1])
+            return false;
+    } else if (burin_is(m, ref, BURIN_IS_PASS_THROUGH)) {
+        return false;
+    }
+    const burin_ref *args = burin_args(m, ref);
+    for (uint32_t i = 0; i < count; i++) {
+        const bool is_literal = args[i] > INT32_MAX;
+        const uint32_t word =
+            is_literal ? burin_literal_value(m, args[i]) : written_id(w, args[i], depth);
+        if (!is_literal && !word)
+            return false;
+        words[length++] = word;
+    }
     burin_words *out = &w->sections[BURIN_SECTION_GLOBALS];
-    if (inst->op != BURIN_OP_CONST || w->skips_fast_paths ||
-        inst->flags != (BURIN_GLOBAL | BURIN_INTERNED) ||
-        (inst->name | inst->decorations | inst->location | g->location) ||
-        burin_info(w->m, inst->type).bits != 32 ||
-        !has_mark(w->m, inst->type, BURIN_MARK_WRITTEN) || !burin_reserve(w->m->scratch, *out, 4))
+    if (!burin_make_room(w, out, MAX_COMMON_WORDS))
         return false;
     inst->mark |= BURIN_MARK_WRITTEN | (inst->mark & BURIN_ID_MASK ? 0 : w->bound++);
-    const uint32_t words[] = {4 << 16 | OpConstant,
-                              burin_at(w->m, inst->type)->mark & BURIN_ID_MASK,
-                              inst->mark & BURIN_ID_MASK, inst->bits.low};
+    words[0] = length << 16 | burin_encodings[inst->op];
+    words[2 - is_type] = inst->mark & BURIN_ID_MASK;
+    /* A copy of a fixed size needs no branch, and what follows overwrites the excess. */
     memcpy(out->items + out->count, words, sizeof words);
-    out->count += 4;
+    out->count += length;
+    if (burin_has_annotations(inst))
+        burin_write_annotations(w, ref);
     return true;
+}
+
+static bool try_fast_path(const walk *g, burin_ref ref)
+{
+    return burin_writes_fast(g->w) && g->has_fast_path && !g->location &&
+           write_common(g->w, ref, MAX_COMMON_DEPTH);
 }
 
 static void write_with_operands(walk *g, burin_ref root)
 {
     burin_module *m = g->w->m;
-    if (has_mark(m, root, BURIN_MARK_WRITTEN) || write_common_constant(g, root))
+    if (has_mark(m, root, BURIN_MARK_WRITTEN) || try_fast_path(g, root))
         return;
     need(g, 0, root);
     while (g->stack.count && !burin_failed(m)) {
         burin_ref ref = burin_top(g->stack);
-        if (has_mark(m, ref, BURIN_MARK_WRITTEN) || write_common_constant(g, ref)) {
+        if (has_mark(m, ref, BURIN_MARK_WRITTEN) || try_fast_path(g, ref)) {
             g->stack.count--;
         } else if (!has_mark(m, ref, BURIN_MARK_VISITED)) {
             burin_at(m, ref)->mark |= BURIN_MARK_VISITED;
@@ -195,7 +242,11 @@ static void write_declared(walk *g, burin_ref ref)
 void burin_write_globals(burin_writer *w)
 {
     burin_module *m = w->m;
-    walk g = {.w = w};
+    /* Only the walk can declare a pointer forward, or find what a decoration uses. */
+    walk g = {.w = w,
+              .has_fast_path = !w->has_recursive_types &&
+                               !burin_may_contain(m, BURIN_OP_DECORATE_ID) &&
+                               !burin_may_contain(m, BURIN_OP_MEMBER_DECORATE_ID)};
     burin_for_declarations(ref, m) {
         burin_section section = section_of(burin_op_of(m, ref));
         if (section == BURIN_SECTION_GLOBALS)

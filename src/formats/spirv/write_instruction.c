@@ -3,7 +3,12 @@
 
 #include <string.h>
 
-uint32_t burin_assign_id(burin_writer *w, burin_ref ref)
+BURIN_NOINLINE bool burin_grow_section(burin_writer *w, burin_words *section, uint32_t count)
+{
+    return burin_reserve(w->m->scratch, *section, count);
+}
+
+BURIN_NOINLINE uint32_t burin_assign_id(burin_writer *w, burin_ref ref)
 {
     ref = burin_unalias(w->m, ref);
     if (burin_at(w->m, ref)->mark & BURIN_ID_MASK)
@@ -25,33 +30,14 @@ void burin_end(burin_writer *w, burin_section section, uint32_t start)
     words->items[start] |= (words->count - start) << 16;
 }
 
-void burin_put_instruction(burin_writer *w, burin_section section, const uint32_t *words,
-                           uint32_t count)
-{
-    burin_words *out = &w->sections[section];
-    if (!burin_reserve(w->m->scratch, *out, count))
-        return;
-    memcpy(out->items + out->count, words, count * sizeof *words);
-    out->items[out->count] |= count << 16;
-    out->count += count;
-}
-
 static void put_text(burin_writer *w, burin_section section, burin_ref text)
 {
     burin_words *out = &w->sections[section];
     uint32_t count = burin_at(w->m, text)->text.length / sizeof(uint32_t) + 1;
-    if (!burin_reserve(w->m->scratch, *out, count))
+    if (!burin_make_room(w, out, count))
         return;
     memcpy(out->items + out->count, burin_text_of(w->m, text), count * sizeof(uint32_t));
     out->count += count;
-}
-
-/* For any operand but text. */
-static inline uint32_t word_for(burin_writer *w, burin_ref operand)
-{
-    const bool is_id = burin_is_ref(operand) &&
-                       burin_category_of(burin_op_of(w->m, operand)) != BURIN_CATEGORY_BOOKKEEPING;
-    return is_id ? burin_id_of(w, operand) : burin_literal_value(w->m, operand);
 }
 
 void burin_put_operands(burin_writer *w, burin_section section, burin_ref ref, uint32_t first)
@@ -60,10 +46,10 @@ void burin_put_operands(burin_writer *w, burin_section section, burin_ref ref, u
     const burin_ref *args = burin_args(m, ref);
     for (uint32_t i = first, count = burin_arg_count(m, ref); i < count; i++) {
         const burin_ref arg = args[i];
-        if (burin_is_ref(arg) && burin_op_of(m, arg) == BURIN_OP_TEXT)
+        if (arg <= INT32_MAX && burin_op_of(m, arg) == BURIN_OP_TEXT)
             put_text(w, section, arg);
         else
-            burin_put(w, section, word_for(w, arg));
+            burin_put(w, section, burin_word_for(w, arg));
     }
 }
 
@@ -78,34 +64,63 @@ void burin_put_bits(burin_writer *w, burin_section section, burin_ref constant)
         burin_put(w, section, burin_at(w->m, constant)->bits.high);
 }
 
-static void write_decoration(burin_writer *w, uint32_t target, burin_ref decoration_node)
+/* `member` is a literal operand, or 0 to name the target itself. */
+static void write_name(burin_writer *w, uint32_t target, burin_ref member, burin_ref text)
 {
-    burin_op op = burin_op_of(w->m, decoration_node);
-    if (burin_encodings[op] >= BURIN_FIRST_INTERNAL_ENCODING)
-        return;
-    burin_section section =
-        op == BURIN_OP_MEMBER_NAME ? BURIN_SECTION_NAMES : BURIN_SECTION_ANNOTATIONS;
-    uint32_t start = burin_begin(w, section, burin_encodings[op]);
-    burin_put(w, section, target);
-    burin_put_operands(w, section, decoration_node, 1);
-    burin_end(w, section, start);
+    uint32_t start = burin_begin(w, BURIN_SECTION_NAMES, member ? OpMemberName : OpName);
+    burin_put(w, BURIN_SECTION_NAMES, target);
+    if (member)
+        burin_put(w, BURIN_SECTION_NAMES, burin_literal_value(w->m, member));
+    put_text(w, BURIN_SECTION_NAMES, text);
+    burin_end(w, BURIN_SECTION_NAMES, start);
 }
 
-void burin_write_annotations(burin_writer *w, burin_ref ref)
+/* The fast path, for a decoration whose operands are all small numbers. */
+static bool write_common_decoration(burin_writer *w, uint32_t target, burin_ref decoration_node)
+{
+    const burin_ref *args = burin_args(w->m, decoration_node);
+    const uint32_t count = burin_arg_count(w->m, decoration_node);
+    burin_words *out = &w->sections[BURIN_SECTION_ANNOTATIONS];
+    if (!burin_writes_fast(w) || count >= BURIN_SPIRV_MAX_WORDS ||
+        !burin_make_room(w, out, count + 1))
+        return false;
+    uint32_t *words = out->items + out->count;
+    words[0] = (count + 1) << 16 | burin_encodings[burin_op_of(w->m, decoration_node)];
+    words[1] = target;
+    for (uint32_t i = 1; i < count; i++) {
+        if (args[i] <= INT32_MAX)
+            return false;
+        words[1 + i] = burin_literal_value(w->m, args[i]);
+    }
+    out->count += count + 1;
+    return true;
+}
+
+static void write_decoration(burin_writer *w, uint32_t target, burin_ref decoration_node)
+{
+    const burin_inst *inst = burin_at(w->m, decoration_node);
+    if (inst->op == BURIN_OP_MEMBER_NAME) {
+        write_name(w, target, inst->args[1], inst->args[2]);
+    } else if (burin_encodings[inst->op] < BURIN_FIRST_INTERNAL_ENCODING &&
+               !write_common_decoration(w, target, decoration_node)) {
+        uint32_t start = burin_begin(w, BURIN_SECTION_ANNOTATIONS, burin_encodings[inst->op]);
+        burin_put(w, BURIN_SECTION_ANNOTATIONS, target);
+        burin_put_operands(w, BURIN_SECTION_ANNOTATIONS, decoration_node, 1);
+        burin_end(w, BURIN_SECTION_ANNOTATIONS, start);
+    }
+}
+
+BURIN_NOINLINE void burin_write_annotations(burin_writer *w, burin_ref ref)
 {
     const burin_inst *inst = burin_at(w->m, ref);
-    const unsigned flags = inst->flags & (BURIN_EXACT | BURIN_RELAXED | BURIN_NON_UNIFORM);
-    if (!inst->name && !inst->decorations && !flags)
+    const unsigned flags = inst->flags;
+    if (!burin_has_annotations(inst))
         return;
     const uint32_t id = burin_id_of(w, ref);
     /* spirv-val counts a name among the uses that a narrow value may not have. */
     if (inst->name && !(burin_is(w->m, ref, BURIN_HAS_TYPE) && !burin_is_pointer(w->m, ref) &&
-                        burin_is_storage_only(w->m, inst->type))) {
-        uint32_t start = burin_begin(w, BURIN_SECTION_NAMES, OpName);
-        burin_put(w, BURIN_SECTION_NAMES, id);
-        put_text(w, BURIN_SECTION_NAMES, inst->name);
-        burin_end(w, BURIN_SECTION_NAMES, start);
-    }
+                        burin_is_storage_only(w->m, inst->type)))
+        write_name(w, id, 0, inst->name);
     /* The newer float controls forbid it. Under them only propagate-invariant sets the flag, and
      * the output's Invariant stays. */
     if (flags & BURIN_EXACT && !w->has_fast_math_defaults &&
@@ -173,36 +188,6 @@ uint32_t burin_begin_node(burin_writer *w, burin_section section, burin_ref ref)
     if (burin_is(w->m, ref, BURIN_HAS_RESULT))
         burin_put(w, section, burin_id_of(w, ref));
     return start;
-}
-
-/* Most code has a few operands, each of one word, and nothing special. */
-bool burin_write_fast_path(burin_writer *w, burin_ref ref)
-{
-    const burin_module *m = w->m;
-    const burin_inst *inst = burin_at(m, ref);
-    const uint32_t properties = burin_op_table[inst->op].properties;
-    burin_words *out = &w->sections[BURIN_SECTION_CODE];
-    if (w->skips_fast_paths || inst->count > BURIN_INLINE_ARGS ||
-        burin_encodings[inst->op] >= BURIN_FIRST_GLSL_ENCODING ||
-        !(properties & BURIN_REORDERABLE || inst->op == BURIN_OP_LOAD ||
-          inst->op == BURIN_OP_STORE) ||
-        !burin_reserve(m->scratch, *out, 3 + BURIN_INLINE_ARGS))
-        return false;
-    uint32_t *words = out->items + out->count;
-    uint32_t length = 1;
-    if (properties & BURIN_HAS_TYPE) {
-        words[length++] = burin_id_of(w, inst->type);
-        /* Only a phi or a name can have asked for it before. */
-        burin_at(m, ref)->mark |= inst->mark ? 0 : w->bound++;
-        words[length++] = burin_id_of(w, ref);
-    }
-    for (uint32_t i = 0, count = inst->count; i < count; i++)
-        words[length++] = word_for(w, inst->args[i]);
-    words[0] = length << 16 | opcode_of(m, ref);
-    out->count += length;
-    if (properties & BURIN_HAS_TYPE && (inst->name || inst->decorations || inst->flags))
-        burin_write_annotations(w, ref);
-    return true;
 }
 
 void burin_write_node(burin_writer *w, burin_section section, burin_ref ref)

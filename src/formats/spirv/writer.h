@@ -20,9 +20,9 @@ typedef enum burin_section {
     BURIN_SECTION_ANNOTATIONS,
     BURIN_SECTION_GLOBALS,
     BURIN_SECTION_FUNCTIONS,
-    BURIN_SECTION_TRAILER,
-    /* A function's code waits here while its variables go ahead. */
+    /* The latest function's code waits here while its variables go ahead. */
     BURIN_SECTION_CODE,
+    BURIN_SECTION_TRAILER,
     BURIN_SECTION_COUNT
 } burin_section;
 
@@ -43,8 +43,15 @@ typedef struct burin_writer {
     burin_refs decorations;
     burin_ref glsl_set;
     bool has_fast_math_defaults; /* In every entry point. */
+    bool has_recursive_types;
     bool skips_fast_paths;
 } burin_writer;
+
+/* Are the fast paths in use? */
+static inline bool burin_writes_fast(const burin_writer *w)
+{
+    return BURIN_HAS_ALL_FAST_PATHS && !w->skips_fast_paths;
+}
 
 /* write_instruction.c */
 
@@ -58,17 +65,47 @@ static inline burin_ref burin_unalias(const burin_module *m, burin_ref ref)
     return mark & BURIN_MARK_ALIAS ? mark & BURIN_ID_MASK : ref;
 }
 
+/* Has the node an id of its own already? */
+static inline bool burin_has_id(const burin_module *m, burin_ref ref)
+{
+    return (burin_at(m, ref)->mark & (BURIN_ID_MASK | BURIN_MARK_ALIAS)) - 1 < BURIN_ID_MASK;
+}
+
 /* Returns a node's id. The first call assigns one, and queues a global to be written. */
 static inline uint32_t burin_id_of(burin_writer *w, burin_ref ref)
 {
-    const uint32_t id = burin_at(w->m, ref)->mark & (BURIN_ID_MASK | BURIN_MARK_ALIAS);
-    return id - 1 < BURIN_ID_MASK ? id : burin_assign_id(w, ref);
+    return burin_has_id(w->m, ref) ? burin_at(w->m, ref)->mark & BURIN_ID_MASK
+                                   : burin_assign_id(w, ref);
+}
+
+/* Returns the word that encodes any operand but text. */
+static inline uint32_t burin_word_for(burin_writer *w, burin_ref operand)
+{
+    if (operand > INT32_MAX)
+        return burin_literal_value(w->m, operand);
+    if (burin_has_id(w->m, operand))
+        return burin_at(w->m, operand)->mark & BURIN_ID_MASK;
+    return burin_category_of(burin_op_of(w->m, operand)) == BURIN_CATEGORY_BOOKKEEPING
+               ? burin_literal_value(w->m, operand)
+               : burin_assign_id(w, operand);
+}
+
+/* The slow path of burin_make_room(). */
+bool burin_grow_section(burin_writer *w, burin_words *section, uint32_t count);
+
+/* Makes room in a section for `count` more words. */
+static inline bool burin_make_room(burin_writer *w, burin_words *section, uint32_t count)
+{
+    return !BURIN_RARELY(count > section->capacity - section->count) ||
+           burin_grow_section(w, section, count);
 }
 
 /* Appends a word to a section. */
 static inline void burin_put(burin_writer *w, burin_section section, uint32_t word)
 {
-    burin_push(w->m->scratch, w->sections[section], word);
+    burin_words *out = &w->sections[section];
+    if (burin_make_room(w, out, 1))
+        out->items[out->count++] = word;
 }
 
 /* Starts an instruction, and returns its offset for burin_end(). */
@@ -82,8 +119,18 @@ static inline uint32_t burin_begin(burin_writer *w, burin_section section, uint3
 void burin_end(burin_writer *w, burin_section section, uint32_t start);
 
 /* Appends a whole instruction: its opcode and then its operands. */
-void burin_put_instruction(burin_writer *w, burin_section section, const uint32_t *words,
-                           uint32_t count);
+static inline void burin_put_instruction(burin_writer *w, burin_section section,
+                                         const uint32_t *words, uint32_t count)
+{
+    burin_words *out = &w->sections[section];
+    if (!burin_make_room(w, out, count))
+        return;
+    uint32_t *to = out->items + out->count;
+    out->count += count;
+    to[0] = words[0] | count << 16;
+    for (uint32_t i = 1; i < count; i++)
+        to[i] = words[i];
+}
 #define burin_write_op(w, section, ...)                                                            \
     burin_put_instruction(w, section, (const uint32_t[]){__VA_ARGS__},                             \
                           sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
@@ -97,18 +144,27 @@ void burin_put_bits(burin_writer *w, burin_section section, burin_ref constant);
 /* As burin_begin(), and also appends the node's type and result id. */
 uint32_t burin_begin_node(burin_writer *w, burin_section section, burin_ref ref);
 
-/* Writes a common instruction to the code section, exactly as burin_write_node() would but faster.
- * Returns false, having written nothing, for any other. */
-bool burin_write_fast_path(burin_writer *w, burin_ref ref);
-
 /* Writes any node that its row describes, with its name, flags and decorations. */
 void burin_write_node(burin_writer *w, burin_section section, burin_ref ref);
+
+/* Has the node a name, a flag or a decoration to write? */
+static inline bool burin_has_annotations(const burin_inst *inst)
+{
+    return inst->name | inst->decorations |
+           (inst->flags & (BURIN_EXACT | BURIN_RELAXED | BURIN_NON_UNIFORM));
+}
 
 /* Writes only the name, flags and decorations of a node. */
 void burin_write_annotations(burin_writer *w, burin_ref ref);
 
 /* Writes the line and scope instructions that change the source location from `from` to `to`. */
 void burin_write_location(burin_writer *w, burin_section section, burin_ref from, burin_ref to);
+
+/* write_fast_path.c */
+
+/* Writes consecutive common instructions that have this source location to the code section,
+ * exactly as the general path would. Returns the first that it did not write. */
+burin_ref burin_write_fast_path(burin_writer *w, burin_ref ref, burin_ref location);
 
 /* write_globals.c */
 
@@ -124,6 +180,14 @@ void burin_check_type_sizes(burin_module *m, burin_ref type);
 void burin_check_code_sizes(burin_module *m);
 
 /* hide_constants.c */
+
+/* Is this scalar constant a negative signed integer? */
+static inline bool burin_is_negative_index(const burin_module *m, burin_ref constant)
+{
+    const burin_type_info info = burin_value_info(m, constant);
+    return (info.kind == BURIN_CLASS_SINT) &
+           (burin_const_bits(m, constant) >> (info.bits - 1) != 0);
+}
 
 /* Rewrites those constant operands of an instruction that spirv-val would treat as invalid even in
  * dead code. */

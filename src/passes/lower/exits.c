@@ -440,6 +440,9 @@ static burin_ref lower(lowering *l, burin_ref ref)
 
 static void lower_function(burin_module *m, burin_ref func, bool is_for_source)
 {
+    if (!burin_may_contain(m, BURIN_OP_IF) && !burin_may_contain(m, BURIN_OP_LOOP) &&
+        !burin_may_contain(m, BURIN_OP_SWITCH) && !burin_may_contain(m, BURIN_OP_BLOCK))
+        return;
     burin_arena_mark mark = m->scratch->top;
     lowering l = {.m = m, .is_for_source = is_for_source};
     burin_push(m->scratch, l.facts, (facts){0});
