@@ -75,3 +75,10 @@ burin_built_in_accesses burin_find_built_in_accesses(burin_module *m, burin_ref 
             follow(m, ref, &at, depths, &accesses);
     return accesses;
 }
+
+bool burin_writes_built_in(burin_module *m, burin_ref entry, uint32_t built_in)
+{
+    const burin_built_in_accesses found =
+        burin_find_built_in_accesses(m, entry, BURIN_STORAGE_CLASS_OUTPUT, built_in);
+    return found.stores.count || found.has_others;
+}

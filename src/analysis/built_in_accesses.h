@@ -14,4 +14,8 @@ typedef struct burin_built_in_accesses {
 burin_built_in_accesses burin_find_built_in_accesses(burin_module *m, burin_ref entry,
                                                      uint32_t storage, uint32_t built_in);
 
+/* True if some code may write this output. Being declared is not enough, since glslang puts every
+ * built-in in its block. */
+bool burin_writes_built_in(burin_module *m, burin_ref entry, uint32_t built_in);
+
 #endif

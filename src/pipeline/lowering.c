@@ -1,7 +1,7 @@
 /* Lowers what a target lacks, as far as SPIR-V can express the result. Each lowering follows all
  * that can make its operations. */
-#include "passes/lower/legalize/subgroups.h"
 #include "passes/lower/numeric/numeric.h"
+#include "passes/lower/subgroups/subgroups.h"
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
 

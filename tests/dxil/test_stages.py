@@ -230,6 +230,32 @@ class Stages(unittest.TestCase):
             self.assertEqual('{ "waveops-include-helper-lanes" }' in text, includes)
             self.assertIn(f'!"ps", i32 6, i32 {7 if includes else 0}', text)
 
+    def test_helpers_take_part_in_quad_votes(self):
+        head = """#extension GL_KHR_shader_subgroup_quad : require
+        #extension GL_EXT_spirv_intrinsics : require
+        #define VOTE(n) spirv_instruction(extensions = ["SPV_KHR_quad_control"], \\
+                                          capabilities = [5087, 61], id = n)
+        VOTE(5110) bool quadAll(bool vote);
+        VOTE(5111) bool quadAny(bool vote);
+        layout(location = 0) in float x; layout(location = 0) out float y;"""
+        vote = "y += float(quadAny(x > y));"
+        for body, is_whole in (
+            (vote, True),
+            (f"if (quadAll(x < 9)) {vote}", True),
+            (f"while (y < x) y += y + 1; {vote}", True),
+            (f"if (x < 9) {vote}", False),
+            (f"if (x < 0) return; {vote}", False),
+            (f"do {{ {vote} }} while (y < x);", False),
+        ):
+            with self.subTest(body):
+                module = self.from_text("vote.frag", f"{head} void main() {{ y = 0; {body} }}")
+                [pixel] = linkage.translate_apart([module], self.folder, ["--verify"])
+                self.dxc.validate(pixel)
+                text = self.dxc.disassemble(pixel)
+                self.assertEqual("quadOp" in text, is_whole)
+                self.assertEqual("waveActiveBallot" in text, not is_whole)
+                self.assertEqual("waveops-include-helper-lanes" in text, not is_whole)
+
     def test_the_pipeline_can_ask_for_sample_shading(self):
         module = self.folder / "plain.frag.spv"
         [container] = linkage.translate_apart(

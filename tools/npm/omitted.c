@@ -39,6 +39,11 @@ OMIT(void, burin_lower_for_d3d12, burin_pass_context *c)
     refuse_machine_level(c);
 }
 
+OMIT(bool, burin_let_helpers_vote, burin_pass_context *c)
+{
+    return refuse_machine_level(c);
+}
+
 OMIT(bool, burin_start_dxil, burin_translation_job *j)
 {
     return refuse_machine_level(j->passes[0]);

@@ -72,3 +72,9 @@ const uint8_t *burin_dxil_finish_container(burin_dxil_container *c, burin_arena 
     burin_dxil_digest(bytes + DIGEST_END, *size - DIGEST_END, bytes + DIGEST_START);
     return bytes;
 }
+
+void burin_dxil_put_words(burin_dxil_container *c, const uint32_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        burin_dxil_put_word(c, words[i]);
+}

@@ -28,6 +28,7 @@ void burin_dxil_begin_part(burin_dxil_container *c, const char *name);
 
 /* These add to the current part. */
 void burin_dxil_put_bytes(burin_dxil_container *c, const void *bytes, size_t count);
+void burin_dxil_put_words(burin_dxil_container *c, const uint32_t *words, size_t count);
 void burin_dxil_put_zeros(burin_dxil_container *c, size_t count);
 void burin_dxil_put_byte(burin_dxil_container *c, uint32_t byte);
 

@@ -317,6 +317,5 @@ void burin_dxil_put_dependencies(burin_dxil_writer *w)
         add_table(&t, BURIN_DXIL_INPUTS, per_group);
     else if (w->kind == BURIN_DXIL_DOMAIN)
         add_table(&t, BURIN_DXIL_PER_GROUP, (group){BURIN_DXIL_OUTPUTS, 0});
-    burin_for_items(i, t.words)
-        burin_dxil_put_word(&w->container, t.words.items[i]);
+    burin_dxil_put_words(&w->container, t.words.items, t.words.count);
 }

@@ -6,12 +6,6 @@
 
 enum { INFO_SIZE = 52, BINDING_SIZE = 24, ELEMENT_SIZE = 16, IS_PACKED = 0x40 };
 
-static void put_words(burin_dxil_writer *w, const uint32_t *words, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        burin_dxil_put_word(&w->container, words[i]);
-}
-
 /* The four words whose meaning depends on the stage. */
 static void put_stage_info(burin_dxil_writer *w)
 {
@@ -21,28 +15,31 @@ static void put_stage_info(burin_dxil_writer *w)
     const uint32_t has_depth = burin_dxil_has_key(outputs, BURIN_KEY_DEPTH);
     switch (w->kind) {
     case BURIN_DXIL_PIXEL:
-        put_words(w, BURIN_LIST(has_depth | (uint32_t)s->shades_samples << 8, 0, 0, 0));
+        burin_dxil_put_words(&w->container,
+                             BURIN_LIST(has_depth | (uint32_t)s->shades_samples << 8, 0, 0, 0));
         break;
     case BURIN_DXIL_VERTEX:
-        put_words(w, BURIN_LIST(has_position, 0, 0, 0));
+        burin_dxil_put_words(&w->container, BURIN_LIST(has_position, 0, 0, 0));
         break;
     case BURIN_DXIL_GEOMETRY:
-        put_words(w,
-                  BURIN_LIST(s->input_primitive, s->output_primitive, s->io.streams, has_position));
+        burin_dxil_put_words(&w->container, BURIN_LIST(s->input_primitive, s->output_primitive,
+                                                       s->io.streams, has_position));
         break;
     case BURIN_DXIL_HULL:
-        put_words(
-            w, BURIN_LIST(s->input_vertices, s->output_vertices, s->domain, s->output_primitive));
+        burin_dxil_put_words(&w->container, BURIN_LIST(s->input_vertices, s->output_vertices,
+                                                       s->domain, s->output_primitive));
         break;
     case BURIN_DXIL_DOMAIN:
-        put_words(w, BURIN_LIST(s->input_vertices, has_position, s->domain, 0));
+        burin_dxil_put_words(&w->container,
+                             BURIN_LIST(s->input_vertices, has_position, s->domain, 0));
         break;
     case BURIN_DXIL_MESH:
-        put_words(w, BURIN_LIST(w->shared_size, 0, s->payload_size,
-                                s->output_vertices | s->output_primitives << 16));
+        burin_dxil_put_words(&w->container,
+                             BURIN_LIST(w->shared_size, 0, s->payload_size,
+                                        s->output_vertices | s->output_primitives << 16));
         break;
     default:
-        put_words(w, BURIN_LIST(s->payload_size, 0, 0, 0));
+        burin_dxil_put_words(&w->container, BURIN_LIST(s->payload_size, 0, 0, 0));
         break;
     }
 }
@@ -65,14 +62,15 @@ static void put_info(burin_dxil_writer *w, uint32_t entry_name)
                                         (w->kind == BURIN_DXIL_MESH ? s->output_primitive << 8 : 0);
     burin_dxil_put_word(&w->container, INFO_SIZE);
     put_stage_info(w);
-    put_words(w, BURIN_LIST(w->wave_size, w->wave_size ? w->wave_size : UINT32_MAX,
-                            pack_bytes(w->kind, burin_dxil_uses(w, BURIN_DXIL_USES_VIEW_ID), 0, 0) |
-                                by_stage << 16,
-                            pack_bytes(sides[0].count, sides[1].count, sides[2].count,
-                                       sides[BURIN_DXIL_INPUTS].heights[0]),
-                            pack_bytes(heights[0], heights[1], heights[2], heights[3]),
-                            w->workgroup_size[0], w->workgroup_size[1], w->workgroup_size[2],
-                            entry_name));
+    burin_dxil_put_words(
+        &w->container,
+        BURIN_LIST(w->wave_size, w->wave_size ? w->wave_size : UINT32_MAX,
+                   pack_bytes(w->kind, burin_dxil_uses(w, BURIN_DXIL_USES_VIEW_ID), 0, 0) |
+                       by_stage << 16,
+                   pack_bytes(sides[0].count, sides[1].count, sides[2].count,
+                              sides[BURIN_DXIL_INPUTS].heights[0]),
+                   pack_bytes(heights[0], heights[1], heights[2], heights[3]), w->workgroup_size[0],
+                   w->workgroup_size[1], w->workgroup_size[2], entry_name));
 }
 
 static void put_bindings(burin_dxil_writer *w)
@@ -82,7 +80,8 @@ static void put_bindings(burin_dxil_writer *w)
         burin_dxil_put_word(&w->container, BINDING_SIZE);
     burin_for_items(i, w->bindings) {
         const burin_dxil_binding *b = &w->bindings.items[i];
-        put_words(w, BURIN_LIST(b->type, b->space, b->first, b->last, b->kind, b->flags));
+        burin_dxil_put_words(&w->container,
+                             BURIN_LIST(b->type, b->space, b->first, b->last, b->kind, b->flags));
     }
 }
 
@@ -112,11 +111,12 @@ static void put_elements(burin_dxil_writer *w, uint32_t total_rows)
             const bool is_packed = e->row >= 0;
             const uint32_t columns =
                 e->columns | (is_packed ? IS_PACKED | (uint32_t)e->column << 4 : 0);
-            put_words(w, BURIN_LIST(!e->semantic->kind, indices,
-                                    pack_bytes(e->rows, is_packed ? (uint32_t)e->row : 0, columns,
-                                               e->semantic->kind),
-                                    pack_bytes(burin_dxil_component_type(e), e->interpolation,
-                                               (uint32_t)e->stream << 4, 0)));
+            burin_dxil_put_words(
+                &w->container, BURIN_LIST(!e->semantic->kind, indices,
+                                          pack_bytes(e->rows, is_packed ? (uint32_t)e->row : 0,
+                                                     columns, e->semantic->kind),
+                                          pack_bytes(burin_dxil_component_type(e), e->interpolation,
+                                                     (uint32_t)e->stream << 4, 0)));
             indices += e->rows;
         }
 }

@@ -126,27 +126,22 @@ static uint32_t bytes_of(const burin_dxil_parameter *parameter)
     return parameter->type == BURIN_DXIL_ROOT_CONSTANTS ? 12 : 8;
 }
 
-static void put_words(burin_dxil_container *c, const uint32_t *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        burin_dxil_put_word(c, words[i]);
-}
-
 static void put_parameter(burin_dxil_container *c, const burin_dxil_parameter *parameter,
                           uint32_t offset)
 {
     if (parameter->type != BURIN_DXIL_TABLE) {
         const burin_dxil_range *range = parameter->first;
-        put_words(c, (const uint32_t[]){range->first, range->space, parameter->size},
-                  bytes_of(parameter) / 4);
+        burin_dxil_put_words(c, (const uint32_t[]){range->first, range->space, parameter->size},
+                             bytes_of(parameter) / 4);
         return;
     }
-    put_words(c, (const uint32_t[]){parameter->range_count, offset + TABLE_BYTES}, TABLE_BYTES / 4);
+    burin_dxil_put_words(c, (const uint32_t[]){parameter->range_count, offset + TABLE_BYTES},
+                         TABLE_BYTES / 4);
     for (const burin_dxil_range *range = parameter->first; range; range = range->next) {
-        put_words(c,
-                  (const uint32_t[]){range->class, range->count, range->first, range->space,
-                                     range->offset},
-                  RANGE_BYTES / 4);
+        burin_dxil_put_words(c,
+                             (const uint32_t[]){range->class, range->count, range->first,
+                                                range->space, range->offset},
+                             RANGE_BYTES / 4);
     }
 }
 
@@ -179,13 +174,14 @@ const uint8_t *burin_dxil_write_root_signature(const burin_dxil_registers *r, si
         offset += bytes_of(&r->parameters.items[i]);
     burin_dxil_begin_part(&c, "RTS0");
     /* There are no static samplers, which would follow all the rest. */
-    put_words(&c, (const uint32_t[]){VERSION_1_0, count, HEADER_BYTES, 0, offset, flags_of(r)},
-              HEADER_BYTES / 4);
+    burin_dxil_put_words(
+        &c, (const uint32_t[]){VERSION_1_0, count, HEADER_BYTES, 0, offset, flags_of(r)},
+        HEADER_BYTES / 4);
     offset = start;
     burin_for_items(i, r->parameters) {
         const burin_dxil_parameter *parameter = &r->parameters.items[i];
-        put_words(&c, (const uint32_t[]){parameter->type, VISIBLE_TO_ALL, offset},
-                  PARAMETER_BYTES / 4);
+        burin_dxil_put_words(&c, (const uint32_t[]){parameter->type, VISIBLE_TO_ALL, offset},
+                             PARAMETER_BYTES / 4);
         offset += bytes_of(parameter);
     }
     offset = start;

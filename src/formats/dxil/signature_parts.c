@@ -101,8 +101,7 @@ static void put_entry(burin_dxil_writer *w, burin_dxil_side side, const entry *a
         (uint32_t)e->row + at->row,
         ((1U << e->columns) - 1) << column | (is_read(w, side) ? usage : ~usage & 0xf) << 8,
     };
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        burin_dxil_put_word(&w->container, words[i]);
+    burin_dxil_put_words(&w->container, words, sizeof words / sizeof *words);
 }
 
 static void insert_entry(entry *entries, uint32_t count, entry added)

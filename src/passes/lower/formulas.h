@@ -20,4 +20,10 @@ burin_ref burin_split_halves(burin_builder *b, burin_ref type, burin_ref operand
  */
 burin_ref burin_expand_dynamic_index(burin_builder *b, burin_ref inst);
 
+/* Returns floats at the width of `type`, and builds nothing if they have it already. */
+static inline burin_ref burin_resize_float(burin_builder *b, burin_ref type, burin_ref value)
+{
+    return burin_type_of(b->m, value) == type ? value : burin_f2f(b, type, value);
+}
+
 #endif

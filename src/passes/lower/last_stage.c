@@ -44,13 +44,6 @@ burin_built_in_place burin_add_built_in(burin_module *m, burin_ref entry, uint32
     return (burin_built_in_place){var, BURIN_NO_MEMBER, type};
 }
 
-bool burin_writes_built_in(burin_module *m, burin_ref entry, uint32_t built_in)
-{
-    const burin_built_in_accesses found =
-        burin_find_built_in_accesses(m, entry, BURIN_STORAGE_CLASS_OUTPUT, built_in);
-    return found.stores.count || found.has_others;
-}
-
 bool burin_is_captured(const burin_module *m, burin_ref entry, burin_built_in_place place)
 {
     const burin_ref holder =

@@ -2,7 +2,9 @@
 #ifndef BURIN_PASSES_LOWER_LAST_STAGE_H
 #define BURIN_PASSES_LOWER_LAST_STAGE_H
 
+#include "analysis/built_in_accesses.h"
 #include "ir/builder.h"
+#include "ir/mesh.h"
 #include "passes/context.h"
 #include "target/state.h"
 
@@ -21,16 +23,8 @@ burin_ref burin_built_in_pointer(burin_builder *b, burin_built_in_place place);
 burin_built_in_place burin_add_built_in(burin_module *m, burin_ref entry, uint32_t storage,
                                         uint32_t built_in, burin_ref type);
 
-/* Being declared is not enough, since glslang puts every built-in in its block. */
-bool burin_writes_built_in(burin_module *m, burin_ref entry, uint32_t built_in);
-
 /* Does transform feedback record this output? */
 bool burin_is_captured(const burin_module *m, burin_ref entry, burin_built_in_place place);
-
-static inline bool burin_is_mesh_model(uint32_t model)
-{
-    return model == BURIN_EXECUTION_MODEL_MESH_EXT || model == BURIN_EXECUTION_MODEL_MESH_NV;
-}
 
 /* Where a stage comes among vertex, evaluation and geometry, from 1; or 0 if it is none of them. */
 unsigned burin_geometry_rank(uint32_t model);

@@ -27,6 +27,30 @@ bool burin_is_legal_access(const burin_pass_context *c, burin_ref ref);
 /* True for a load or store of a vector in one of these modes. */
 bool burin_is_vector_access(const burin_module *m, burin_ref ref, unsigned modes);
 
+/* A load or store of a scalar or vector, and the shapes that its memory has. */
+typedef struct burin_sized_access {
+    const burin_target *target;
+    burin_ref ref, data;
+    unsigned shapes;
+    uint32_t scalar_size, count;
+    uint32_t align, residue; /* The address is `residue` more than a multiple of `align`. */
+} burin_sized_access;
+
+/* access_pieces.c */
+
+/* Returns the largest power of two that is known to divide the address plus `distance`. */
+uint32_t burin_alignment_at(const burin_sized_access *a, int32_t distance);
+
+/* Returns how many scalars of `size` bytes, up to `count`, one access can move at `distance`. */
+uint32_t burin_longest_piece(const burin_sized_access *a, int32_t distance, uint32_t size,
+                             uint32_t count);
+
+/* Moves `count` scalars of `type` from `distance` on, in as few accesses as will do. */
+void burin_move_scalars(burin_builder *b, const burin_sized_access *a, int32_t distance,
+                        burin_ref type, burin_ref *scalars, uint32_t count);
+
+burin_ref burin_offset_of_access(const burin_module *m, burin_ref ref);
+
 /* Returns a copy of a load or store that has another offset, and loads `type` or stores `value`. */
 burin_ref burin_copy_access(burin_builder *b, burin_ref ref, burin_ref offset, burin_ref type,
                             burin_ref value);
@@ -37,6 +61,11 @@ burin_ref burin_access_at_distance(burin_builder *b, const burin_target *target,
 
 /* Rounds the range that a load states, if any, out to whole blocks of this many bytes. */
 void burin_widen_range(burin_module *m, burin_ref ref, uint32_t block);
+
+/* word_accesses.c */
+
+/* Builds the access from aligned words. Returns what it loads, or 0 for a store. */
+burin_ref burin_move_through_words(burin_builder *b, const burin_sized_access *a);
 
 /* narrow_values.c. A unit is a scalar of up to 32 bits, or half of a wider one. */
 

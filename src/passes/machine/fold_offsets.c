@@ -47,11 +47,6 @@ static burin_ref take_constant(burin_module *m, burin_ref offset, uint64_t room,
     return offset;
 }
 
-static void add_to_index(burin_module *m, burin_ref ref, int kind, uint32_t amount)
-{
-    burin_set_index(m, ref, kind, burin_index(m, ref, kind) + amount);
-}
-
 static burin_ref fold_slots(burin_builder *b, burin_ref ref, void *state)
 {
     const folder *f = state;
@@ -73,8 +68,8 @@ static burin_ref fold_slots(burin_builder *b, burin_ref ref, void *state)
         take_constant(m, burin_arg(m, ref, source), slots - direct_slots, false, &taken);
     const bool is_direct = burin_op_of(m, rest) == BURIN_OP_CONST && !burin_const_bits(m, rest);
     burin_set_arg(m, ref, source, rest);
-    add_to_index(m, ref, BURIN_INDEX_BASE, taken);
-    add_to_index(m, ref, BURIN_INDEX_LOCATION, taken);
+    burin_add_to_index(m, ref, BURIN_INDEX_BASE, taken);
+    burin_add_to_index(m, ref, BURIN_INDEX_LOCATION, taken);
     burin_set_index(m, ref, BURIN_INDEX_SLOTS, is_direct ? direct_slots : slots - taken);
     return taken || is_direct ? ref : 0;
 }
@@ -113,7 +108,7 @@ static burin_ref fold_bytes(burin_builder *b, burin_ref ref, void *state)
     if (!taken)
         return 0;
     burin_set_arg(m, ref, source, rest);
-    add_to_index(m, ref, BURIN_INDEX_BASE, taken);
+    burin_add_to_index(m, ref, BURIN_INDEX_BASE, taken);
     burin_set_index(m, ref, BURIN_INDEX_ACCESS, access | (wraps ? BURIN_ACCESS_WRAPS : 0));
     return ref;
 }
@@ -174,7 +169,7 @@ static burin_ref split_address(burin_builder *b, burin_ref ref, void *state)
         address = burin_iadd(b, address, burin_const(m, burin_type_of(m, address), sum.constant));
     burin_set_arg(m, ref, 0, address);
     burin_set_arg(m, ref, 1, sum.offset ? sum.offset : old_offset);
-    add_to_index(m, ref, BURIN_INDEX_BASE, fits ? (uint32_t)sum.constant : 0);
+    burin_add_to_index(m, ref, BURIN_INDEX_BASE, fits ? (uint32_t)sum.constant : 0);
     return ref;
 }
 

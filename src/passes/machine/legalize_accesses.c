@@ -1,24 +1,8 @@
 /* legalize-accesses: fits each load and store to the sizes and alignments that its memory has. An
- * access whose scalars the memory has is only split. Any other goes through aligned words, which
- * every memory has.
- *
- * No word is touched that holds none of the accessed bytes, so an access that was in bounds stays
- * so. Another invocation may be storing the rest of a word, so part of one is stored by an atomic
- * `and` and an atomic `or`. */
+ * access whose scalars the memory has is only split. Any other goes through aligned words. */
 #include "analysis/memory_segments.h"
-#include "ir/scopes.h"
 #include "passes/machine/access_shapes.h"
 #include "passes/machine/addresses.h"
-
-enum { WORD = 4, MAX_UNITS = 2 * BURIN_MAX_COMPONENTS, MAX_WORDS = MAX_UNITS + 1 };
-
-typedef struct access {
-    const burin_target *target;
-    burin_ref ref, data;
-    unsigned shapes;
-    uint32_t scalar_size, count;
-    uint32_t align, residue; /* The address is `residue` more than a multiple of `align`. */
-} access;
 
 static unsigned shapes_for(const burin_legalize_accesses_options *options, burin_op op)
 {
@@ -45,7 +29,7 @@ static unsigned shapes_for(const burin_legalize_accesses_options *options, burin
 
 /* False unless it accesses a scalar or vector at a byte offset. */
 static bool describe(const burin_pass_context *c, const burin_legalize_accesses_options *options,
-                     burin_ref ref, access *a)
+                     burin_ref ref, burin_sized_access *a)
 {
     const burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
@@ -54,45 +38,25 @@ static bool describe(const burin_pass_context *c, const burin_legalize_accesses_
     const burin_ref data = burin_data_of_access(m, ref);
     const burin_type_info info = burin_value_info(m, data);
     const uint32_t align = burin_index(m, ref, BURIN_INDEX_ALIGN);
-    *a = (access){.target = c->target,
-                  .ref = ref,
-                  .data = data,
-                  .shapes = shapes_for(options, op) | BURIN_SHAPE_WORD,
-                  .scalar_size = info.bits / 8U,
-                  .count = info.rows,
-                  .align = align ? align : info.bits / 8U,
-                  .residue = burin_index(m, ref, BURIN_INDEX_ALIGN_OFFSET)};
+    *a = (burin_sized_access){.target = c->target,
+                              .ref = ref,
+                              .data = data,
+                              .shapes = shapes_for(options, op) | BURIN_SHAPE_WORD,
+                              .scalar_size = info.bits / 8U,
+                              .count = info.rows,
+                              .align = align ? align : info.bits / 8U,
+                              .residue = burin_index(m, ref, BURIN_INDEX_ALIGN_OFFSET)};
     return a->scalar_size && a->count && a->count <= BURIN_MAX_COMPONENTS;
 }
 
-/* Returns the largest power of two that is known to divide the address plus `distance`. */
-static uint32_t alignment_at(const access *a, int32_t distance)
+static bool has_its_scalars(const burin_sized_access *a)
 {
-    const uint32_t bits = (a->residue + (uint32_t)distance) | a->align;
-    return bits & (0 - bits);
+    return a->shapes & a->scalar_size && burin_alignment_at(a, 0) >= a->scalar_size;
 }
 
-/* Returns how many scalars of `size` bytes, up to `count`, one access can move at `distance`. */
-static uint32_t longest_piece(const access *a, int32_t distance, uint32_t size, uint32_t count)
+static bool fits(const burin_sized_access *a)
 {
-    for (count = count < BURIN_MAX_COMPONENTS ? count : BURIN_MAX_COMPONENTS; count > 1; count--) {
-        const uint32_t alignment = alignment_at(a, distance);
-        if (a->shapes & BURIN_SHAPE_PAIR << (count - 2) &&
-            (a->shapes & BURIN_SHAPE_UNALIGNED || alignment >= count * size ||
-             alignment >= BURIN_ROW_BYTES))
-            break;
-    }
-    return count;
-}
-
-static bool has_its_scalars(const access *a)
-{
-    return a->shapes & a->scalar_size && alignment_at(a, 0) >= a->scalar_size;
-}
-
-static bool fits(const access *a)
-{
-    return has_its_scalars(a) && longest_piece(a, 0, a->scalar_size, a->count) == a->count;
+    return has_its_scalars(a) && burin_longest_piece(a, 0, a->scalar_size, a->count) == a->count;
 }
 
 static bool is_atomic(const burin_module *m, burin_ref ref)
@@ -111,320 +75,22 @@ bool burin_is_legal_access(const burin_pass_context *c, burin_ref ref)
                                                      .payload = target->payload_accesses,
                                                      .scratch = target->scratch_accesses,
                                                      .rows = target->only_uniform_rows};
-    access a;
+    burin_sized_access a;
     if (!describe(c, &options, ref, &a))
         return true;
     if (is_atomic(c->m, ref))
-        return a.scalar_size * a.count >= WORD || a.shapes & a.scalar_size;
+        return a.scalar_size * a.count >= BURIN_SHAPE_WORD || a.shapes & a.scalar_size;
     return fits(&a) && !(options.rows && burin_needs_rows(c->m, ref));
 }
 
-/* Building the pieces. */
-
-static burin_ref offset_of(const burin_module *m, burin_ref ref)
-{
-    return burin_arg(m, ref, burin_offset_source(burin_op_of(m, ref)));
-}
-
-static burin_ref as_word(burin_builder *b, burin_ref value)
-{
-    return burin_cast(b, burin_uint_type(b->m, 32, 1), value);
-}
-
-burin_ref burin_copy_access(burin_builder *b, burin_ref ref, burin_ref offset, burin_ref type,
-                            burin_ref value)
-{
-    burin_module *m = b->m;
-    const uint32_t source = burin_offset_source(burin_op_of(m, ref));
-    const burin_ref copy = burin_duplicate(m, ref);
-    if (burin_failed(m))
-        return BURIN_POISON;
-    burin_at(m, copy)->name = 0;
-    burin_set_arg(m, copy, source, offset);
-    if (value)
-        burin_set_arg(m, copy, source + 1, value);
-    else
-        burin_at(m, copy)->type = type;
-    burin_insert_before(m, copy, b->before);
-    return copy;
-}
-
-burin_ref burin_access_at_distance(burin_builder *b, const burin_target *target, burin_ref ref,
-                                   int32_t distance, burin_ref type, burin_ref value)
-{
-    burin_module *m = b->m;
-    const int64_t base = burin_index(m, ref, BURIN_INDEX_BASE);
-    const bool fits_base =
-        distance <= 0 ? base + distance >= 0
-                      : base + distance <=
-                            burin_largest_offset(target, burin_intrinsic_mode(burin_op_of(m, ref)));
-    /* An offset must not go below 0, even for a moment. */
-    const int64_t kept = fits_base ? base + distance : distance < 0 ? 0 : base;
-    const burin_ref offset =
-        burin_add_constant(b, offset_of(m, ref), (uint32_t)(base + distance - kept));
-    const burin_ref piece = burin_copy_access(b, ref, offset, type, value);
-    burin_set_index(m, piece, BURIN_INDEX_BASE, (uint32_t)kept);
-    const uint32_t align = burin_index(m, ref, BURIN_INDEX_ALIGN);
-    const uint32_t residue = burin_index(m, ref, BURIN_INDEX_ALIGN_OFFSET) + (uint32_t)distance;
-    burin_set_index(m, piece, BURIN_INDEX_ALIGN_OFFSET, align ? residue % align : 0);
-    return piece;
-}
-
-/* Moves `count` scalars of `type` from `distance` on, in as few accesses as will do. */
-static void move_scalars(burin_builder *b, const access *a, int32_t distance, burin_ref type,
-                         burin_ref *scalars, uint32_t count)
-{
-    burin_module *m = b->m;
-    const uint32_t size = burin_info(m, type).bits / 8U;
-    const bool loads = a->data == a->ref;
-    for (uint32_t length = 0; count; count -= length, scalars += length) {
-        length = longest_piece(a, distance, size, count);
-        const burin_ref vector = burin_resized_type(m, type, length);
-        const burin_ref value = loads ? 0 : burin_construct_array(b, vector, scalars, length);
-        const burin_ref piece =
-            burin_access_at_distance(b, a->target, a->ref, distance, vector, value);
-        for (uint32_t k = 0; loads && k < length; k++)
-            scalars[k] = burin_extract(b, piece, k);
-        distance += (int32_t)(length * size);
-    }
-}
-
-static burin_ref split(burin_builder *b, const access *a)
+static burin_ref split(burin_builder *b, const burin_sized_access *a)
 {
     const burin_ref type = burin_type_of(b->m, a->data);
     burin_ref scalars[BURIN_MAX_COMPONENTS] = {0};
     for (uint32_t k = 0; a->data != a->ref && k < a->count; k++)
         scalars[k] = burin_extract(b, a->data, k);
-    move_scalars(b, a, 0, burin_resized_type(b->m, type, 1), scalars, a->count);
+    burin_move_scalars(b, a, 0, burin_resized_type(b->m, type, 1), scalars, a->count);
     return a->data == a->ref ? burin_construct_array(b, type, scalars, a->count) : 0;
-}
-
-/* Going through words. */
-
-/* Moves the last two bits of a device address into the offset, which can then be rounded down. */
-static void align_address(burin_builder *b, burin_ref ref)
-{
-    burin_module *m = b->m;
-    const burin_ref address = burin_arg(m, ref, 0);
-    const burin_type_info info = burin_value_info(m, address);
-    const uint32_t count = info.bits / 32U * info.rows;
-    const burin_ref words = burin_cast(b, burin_uint_type(m, 32, count), address);
-    const burin_ref low = burin_extract(b, words, 0);
-    const burin_ref excess = burin_iand(b, low, burin_u32(b, WORD - 1));
-    burin_ref aligned = burin_ixor(b, low, excess);
-    if (count > 1)
-        aligned = burin_vec(b, aligned, burin_extract(b, words, 1));
-    burin_set_arg(m, ref, 0, burin_cast(b, burin_type_of(m, address), aligned));
-    burin_set_arg(m, ref, 1, burin_iadd(b, excess, as_word(b, burin_arg(m, ref, 1))));
-}
-
-void burin_widen_range(burin_module *m, burin_ref ref, uint32_t block)
-{
-    const uint32_t start = burin_index(m, ref, BURIN_INDEX_RANGE_BASE);
-    const uint32_t range = burin_index(m, ref, BURIN_INDEX_RANGE);
-    burin_set_index(m, ref, BURIN_INDEX_RANGE_BASE, start / block * block);
-    burin_set_index(m, ref, BURIN_INDEX_RANGE,
-                    range ? (uint32_t)burin_round_up((uint64_t)range + start % block, block) : 0);
-}
-
-/* Returns a number whose last two bits are those of the address plus `distance`. */
-static burin_ref byte_offset(burin_builder *b, const access *a, uint32_t distance)
-{
-    return burin_add_constant(b, as_word(b, offset_of(b->m, a->ref)),
-                              burin_index(b->m, a->ref, BURIN_INDEX_BASE) % WORD + distance);
-}
-
-/* Returns how many bits of its word come before the byte at `distance`. */
-static burin_ref shift_at(burin_builder *b, const access *a, uint32_t distance)
-{
-    if (a->align >= WORD)
-        return burin_u32(b, (a->residue + distance) % WORD * 8);
-    return burin_shl(b, burin_iand(b, byte_offset(b, a, distance), burin_u32(b, WORD - 1)),
-                     burin_u32(b, 3));
-}
-
-/* Loads the word that holds the byte at `distance`, or stores `value` there. */
-static burin_ref access_word(burin_builder *b, const access *a, uint32_t distance, burin_ref value)
-{
-    burin_module *m = b->m;
-    const burin_ref word = burin_uint_type(m, 32, 1);
-    if (a->align >= WORD)
-        return burin_access_at_distance(b, a->target, a->ref,
-                                        (int32_t)(distance - (a->residue + distance) % WORD), word,
-                                        value);
-    const burin_ref offset = burin_iand(b, byte_offset(b, a, distance), burin_u32(b, 0U - WORD));
-    const burin_ref piece = burin_copy_access(b, a->ref, offset, word, value);
-    burin_set_index(m, piece, BURIN_INDEX_BASE,
-                    burin_index(m, a->ref, BURIN_INDEX_BASE) / WORD * WORD);
-    burin_set_index(m, piece, BURIN_INDEX_ALIGN, WORD);
-    burin_set_index(m, piece, BURIN_INDEX_ALIGN_OFFSET, 0);
-    return piece;
-}
-
-/* Loads the words around an address whose place in its word is not known, and shifts the bytes down
- * to start a word. The last byte's word is the one before it if the address turns out aligned, and
- * what is shifted in from it is then not used. */
-static void load_realigned(burin_builder *b, const access *a, burin_ref *words)
-{
-    const uint32_t size = a->scalar_size * a->count;
-    const burin_ref shift = shift_at(b, a, 0);
-    burin_ref low = access_word(b, a, 0, 0);
-    for (uint32_t at = 0; at < size; at += WORD) {
-        words[at / WORD] = burin_ushr(b, low, shift);
-        if (a->residue + size - at <= a->align)
-            return;
-        low = access_word(b, a, at + WORD < size ? at + WORD : size - 1, 0);
-        /* Two shifts, since one by 32 is undefined. */
-        const burin_ref upper = burin_shl(b, burin_shl(b, low, burin_u32(b, 1)),
-                                          burin_ixor(b, shift, burin_u32(b, 31)));
-        words[at / WORD] = burin_ior(b, words[at / WORD], upper);
-    }
-}
-
-static burin_ref shifted_down(burin_builder *b, burin_ref word, int32_t bytes)
-{
-    return bytes > 0   ? burin_ushr(b, word, burin_u32(b, 8 * (uint32_t)bytes))
-           : bytes < 0 ? burin_shl(b, word, burin_u32(b, 8 * (uint32_t)-bytes))
-                       : word;
-}
-
-static burin_ref load_through_words(burin_builder *b, const access *a)
-{
-    burin_module *m = b->m;
-    const uint32_t size = a->scalar_size * a->count;
-    const uint32_t unit = a->scalar_size < WORD ? a->scalar_size : WORD;
-    const uint32_t lead = a->align >= WORD ? a->residue % WORD : 0;
-    burin_ref words[MAX_WORDS] = {0};
-    burin_ref units[MAX_UNITS] = {0};
-    if (a->align >= WORD)
-        move_scalars(b, a, -(int32_t)lead, burin_uint_type(m, 32, 1), words,
-                     (lead + size + WORD - 1) / WORD);
-    else
-        load_realigned(b, a, words);
-    for (uint32_t k = 0, at = lead; k < size / unit; k++, at += unit) {
-        const int32_t within = (int32_t)(at % WORD);
-        units[k] = shifted_down(b, words[at / WORD], within);
-        if (at % WORD + unit > WORD)
-            units[k] = burin_ior(b, units[k], shifted_down(b, words[at / WORD + 1], within - WORD));
-    }
-    return burin_value_from_units(b, burin_type_of(m, a->ref), units);
-}
-
-static uint32_t mask_of(uint32_t bytes)
-{
-    return (uint32_t)((UINT64_C(1) << 8 * bytes) - 1);
-}
-
-/* Returns `length` bytes of the stored value from `start` on, extended with zeros to a word. */
-static burin_ref gather_bytes(burin_builder *b, const access *a, uint32_t start, uint32_t length)
-{
-    const uint32_t unit = a->scalar_size < WORD ? a->scalar_size : WORD;
-    burin_ref word = 0;
-    for (uint32_t k = start / unit; k * unit < start + length; k++) {
-        const burin_ref part =
-            shifted_down(b, burin_unit_as_word(b, a->data, k), (int32_t)(start - k * unit));
-        word = word ? burin_ior(b, word, part) : part;
-    }
-    return (start + length) % unit ? burin_iand(b, word, burin_u32(b, mask_of(length))) : word;
-}
-
-/* Returns the load from the memory that `store` writes. */
-static burin_op load_for(burin_op store)
-{
-    burin_op op = BURIN_OP_LOAD_SSBO;
-    while (burin_intrinsic_row_of(op)->store != store)
-        op++;
-    return op;
-}
-
-/* Builds `op` at the place of `store`, with `value` as its data if it takes any. */
-static burin_ref access_like(burin_builder *b, burin_ref store, burin_op op, burin_ref value)
-{
-    static const int kept[] = {BURIN_INDEX_BASE, BURIN_INDEX_ALIGN, BURIN_INDEX_ALIGN_OFFSET,
-                               BURIN_INDEX_RANGE_BASE, BURIN_INDEX_RANGE};
-    burin_module *m = b->m;
-    burin_ref sources[] = {burin_arg(m, store, 0), burin_arg(m, store, 1), 0};
-    sources[burin_offset_source(op) + 1] = value;
-    const burin_ref ref = burin_intrinsic(b, op, burin_uint_type(m, 32, 1), sources);
-    for (size_t i = 0; i < sizeof kept / sizeof *kept; i++)
-        burin_set_index(m, ref, kept[i], burin_index(m, store, kept[i]));
-    burin_set_index(m, ref, BURIN_INDEX_ACCESS,
-                    burin_index(m, store, BURIN_INDEX_ACCESS) &
-                        ~(unsigned)BURIN_ACCESS_NON_READABLE);
-    burin_set_index(m, ref, BURIN_KIND_SCOPE,
-                    burin_offset_source(op) ? BURIN_SCOPE_DEVICE : BURIN_SCOPE_WORKGROUP);
-    burin_set_flag(m, ref, burin_at(m, store)->flags & BURIN_NON_UNIFORM);
-    return ref;
-}
-
-/* The `and` clears only the bits that are to be 0, so that storing what is there already changes
- * nothing at any time. */
-static void store_within_word(burin_builder *b, const access *a, uint32_t start, uint32_t length)
-{
-    burin_module *m = b->m;
-    const burin_ref shift = shift_at(b, a, start);
-    const burin_ref bits = burin_shl(b, gather_bytes(b, a, start, length), shift);
-    const burin_ref others = burin_inot(b, burin_shl(b, burin_u32(b, mask_of(length)), shift));
-    const burin_ref store = access_word(b, a, start, bits);
-    const burin_op load = load_for(burin_op_of(m, a->ref));
-    const burin_op atomic = (burin_op)burin_intrinsic_row_of(load)->atomic;
-    burin_builder ahead = burin_builder_before(m, store);
-    if (atomic == BURIN_OP_NONE) {
-        const burin_ref rest = burin_iand(&ahead, access_like(&ahead, store, load, 0), others);
-        burin_set_arg(m, store, 1, burin_ior(&ahead, rest, bits));
-        return;
-    }
-    const burin_ref keep = burin_ior(&ahead, bits, others);
-    burin_set_index(m, access_like(&ahead, store, atomic, keep), BURIN_INDEX_OPERATION,
-                    BURIN_ATOMIC_IAND);
-    burin_set_index(m, access_like(&ahead, store, atomic, bits), BURIN_INDEX_OPERATION,
-                    BURIN_ATOMIC_IOR);
-    burin_remove(m, store);
-}
-
-static void store_through_words(burin_builder *b, const access *a)
-{
-    const uint32_t size = a->scalar_size * a->count;
-    const uint32_t block = a->align < WORD ? a->align : WORD;
-    for (uint32_t at = 0, length = 0; at < size && !burin_failed(b->m); at += length) {
-        length = block - (a->residue + at) % block;
-        length = length < size - at ? length : size - at;
-        if (length < WORD) {
-            store_within_word(b, a, at, length);
-            continue;
-        }
-        burin_ref words[MAX_WORDS] = {0};
-        length = (size - at) / WORD * WORD;
-        for (uint32_t k = 0; k < length / WORD; k++)
-            words[k] = gather_bytes(b, a, at + k * WORD, WORD);
-        move_scalars(b, a, (int32_t)at, burin_uint_type(b->m, 32, 1), words, length / WORD);
-    }
-}
-
-/* The last word of the memory must be whole. */
-static void round_up_size(burin_module *m, unsigned mode)
-{
-    const burin_op op = mode == BURIN_MODE_SHARED  ? BURIN_OP_SHARED_SIZE
-                        : mode == BURIN_MODE_LOCAL ? BURIN_OP_SCRATCH_SIZE
-                                                   : BURIN_OP_NONE;
-    if (op != BURIN_OP_NONE)
-        burin_declare_number(m, op, (uint32_t)burin_round_up(burin_declared_number(m, op), WORD));
-}
-
-static burin_ref move_through_words(burin_builder *b, const access *a)
-{
-    burin_module *m = b->m;
-    const unsigned mode = burin_intrinsic_mode(burin_op_of(m, a->ref));
-    if (mode == BURIN_MODE_GLOBAL &&
-        (a->align < WORD || a->residue % WORD > burin_index(m, a->ref, BURIN_INDEX_BASE)))
-        align_address(b, a->ref);
-    round_up_size(m, mode);
-    burin_widen_range(m, a->ref, WORD);
-    burin_at(m, a->ref)->flags &= (uint16_t)~BURIN_RELAXED;
-    if (a->data == a->ref)
-        return load_through_words(b, a);
-    store_through_words(b, a);
-    return 0;
 }
 
 typedef struct legalizer {
@@ -435,21 +101,21 @@ typedef struct legalizer {
 } legalizer;
 
 /* Constant data is given in words, so it has no wider arrays. */
-static bool is_array_of_words(const legalizer *self, const access *a)
+static bool is_array_of_words(const legalizer *self, const burin_sized_access *a)
 {
     const burin_op op = burin_op_of(self->c->m, a->ref);
     if (!burin_is_in_segment(op))
         return false;
     const burin_segment *segment = &self->segments.all.items[self->segments.by_ref[a->ref]];
     return segment->widths != 8 * a->scalar_size || segment->is_misaligned ||
-           (segment->mode == BURIN_MODE_PRIVATE && a->scalar_size > WORD);
+           (segment->mode == BURIN_MODE_PRIVATE && a->scalar_size > BURIN_SHAPE_WORD);
 }
 
 static burin_ref legalize(burin_builder *b, burin_ref ref, void *state)
 {
     legalizer *self = state;
     burin_module *m = b->m;
-    access a;
+    burin_sized_access a;
     if (!describe(self->c, self->options, ref, &a) || is_atomic(m, ref))
         return 0;
     if (self->options->typed && is_array_of_words(self, &a))
@@ -457,7 +123,7 @@ static burin_ref legalize(burin_builder *b, burin_ref ref, void *state)
     if (fits(&a))
         return 0;
     self->has_stored_types |= burin_is_storage_only(m, burin_type_of(m, a.data));
-    const burin_ref value = has_its_scalars(&a) ? split(b, &a) : move_through_words(b, &a);
+    const burin_ref value = has_its_scalars(&a) ? split(b, &a) : burin_move_through_words(b, &a);
     if (value)
         return value;
     burin_remove(m, ref);

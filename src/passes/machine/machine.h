@@ -15,6 +15,11 @@ static inline bool burin_too_early(burin_module *m, const char *pass, const char
                                 "the pass '%s' needs '%s' to run before it", pass, needed);
 }
 
+static inline void burin_add_to_index(burin_module *m, burin_ref ref, int kind, uint32_t amount)
+{
+    burin_set_index(m, ref, kind, burin_index(m, ref, kind) + amount);
+}
+
 /* Returns false, with an error, if the module still has a variable or anything else that its
  * target's machine level lacks. */
 bool burin_check_machine_level(burin_pass_context *c);

@@ -9,6 +9,7 @@
  */
 #include "analysis/alias.h"
 #include "passes/machine/mesh.h"
+#include "passes/machine/output_shadows.h"
 #include "passes/machine/slots.h"
 #include "passes/machine/wide_accesses.h"
 
@@ -40,11 +41,6 @@ static uint32_t location_of(uint32_t built_in)
     return BURIN_FIRST_BUILT_IN_LOCATION + 2 * built_in;
 }
 
-static bool is_output_access(const burin_module *m, burin_ref ref)
-{
-    return burin_intrinsic_mode(burin_op_of(m, ref)) == BURIN_MODE_OUTPUT;
-}
-
 static bool is_at(const burin_module *m, burin_ref ref, uint32_t built_in)
 {
     return burin_index(m, ref, BURIN_INDEX_LOCATION) == location_of(built_in);
@@ -74,7 +70,8 @@ static bool needs_staging(const stager *s, burin_ref ref, bool are_memory)
 
 #define for_arrayed_accesses(ref, s)                                                               \
     burin_for_body(ref, (s)->m, (s)->func)                                                         \
-        if (is_output_access((s)->m, ref) && burin_offset_source(burin_op_of((s)->m, ref)))
+        if (burin_accesses_output(burin_op_of((s)->m, ref)) &&                                     \
+            burin_offset_source(burin_op_of((s)->m, ref)))
 
 /* An access that may reach one staged slot must find all of its slots there. Returns whether any is
  * staged. */
@@ -127,7 +124,8 @@ static bool counts_come_first(const stager *s, bool at_exits)
         } else if (op == BURIN_OP_SET_MESH_COUNTS) {
             calls++;
             set_at = depth;
-        } else if (!set_at && (is_output_access(m, ref) || (at_exits && op == BURIN_OP_RETURN))) {
+        } else if (!set_at && (burin_accesses_output(burin_op_of(m, ref)) ||
+                               (at_exits && op == BURIN_OP_RETURN))) {
             return false;
         }
     }
@@ -274,7 +272,8 @@ static void redirect(const stager *s, burin_ref ref)
         burin_remove(m, ref);
         return;
     }
-    const burin_ref offset = is_output_access(m, ref) ? staged_offset(s, b, ref) : 0;
+    const burin_ref offset =
+        burin_accesses_output(burin_op_of(m, ref)) ? staged_offset(s, b, ref) : 0;
     if (!offset)
         return;
     if (burin_is_value(m, ref)) {

@@ -19,11 +19,6 @@ bool burin_is_vector_access(const burin_module *m, burin_ref ref, unsigned modes
            burin_is_vector(burin_value_info(m, burin_data_of_access(m, ref)));
 }
 
-static void add_to_index(burin_module *m, burin_ref ref, int kind, uint32_t amount)
-{
-    burin_set_index(m, ref, kind, burin_index(m, ref, kind) + amount);
-}
-
 /* A vector of 64-bit values may go on into the next slot. */
 static burin_ref access_component(burin_builder *b, burin_ref ref, uint32_t distance,
                                   burin_ref type, burin_ref value)
@@ -34,9 +29,9 @@ static burin_ref access_component(burin_builder *b, burin_ref ref, uint32_t dist
     const uint32_t source = burin_offset_source(burin_op_of(m, ref));
     const burin_ref piece = burin_copy_access(b, ref, burin_arg(m, ref, source), type, value);
     burin_set_index(m, piece, BURIN_INDEX_COMPONENT, component % BURIN_COMPONENTS);
-    add_to_index(m, piece, BURIN_INDEX_BASE, slot);
-    add_to_index(m, piece, BURIN_INDEX_LOCATION, slot);
-    add_to_index(m, piece, BURIN_INDEX_SLOTS, 0 - slot);
+    burin_add_to_index(m, piece, BURIN_INDEX_BASE, slot);
+    burin_add_to_index(m, piece, BURIN_INDEX_LOCATION, slot);
+    burin_add_to_index(m, piece, BURIN_INDEX_SLOTS, 0 - slot);
     return piece;
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/resource_uses.h"
 #include "ir/edit_decorations.h"
 #include "passes/lower/legalize/memory.h"
+#include "passes/lower/variables.h"
 #include "support/sort.h"
 
 typedef BURIN_VECTOR(burin_descriptor) descriptors;

@@ -12,6 +12,7 @@
 #include "ir/scopes.h"
 #include "passes/lower/access.h"
 #include "passes/lower/legalize/legalize.h"
+#include "passes/lower/variables.h"
 
 enum {
     ORDERINGS = 0x1e,

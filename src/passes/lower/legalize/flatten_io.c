@@ -8,6 +8,7 @@
 #include "analysis/pointers.h"
 #include "ir/edit_decorations.h"
 #include "passes/lower/legalize/legalize.h"
+#include "passes/lower/variables.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,6 @@
 #include "passes/lower/legalize/legalize.h"
 
 #include "analysis/pointers.h"
-#include "ir/built_ins.h"
 
 #include <string.h>
 
@@ -15,44 +14,6 @@ void burin_bind_resource(burin_pass_context *c, burin_ref var, burin_binding_mov
     const burin_binding_point point = burin_claim_binding(c->bindings, move);
     burin_decorate_with(c->m, var, BURIN_DECORATION_DESCRIPTOR_SET, point.set);
     burin_decorate_with(c->m, var, BURIN_DECORATION_BINDING, point.binding);
-}
-
-void burin_substitute_variables(burin_module *m, const burin_ref *substitutes, uint32_t count)
-{
-    burin_for_functions(func, m)
-        burin_for_body(ref, m, func)
-            burin_for_args(arg, m, ref)
-                if (*arg < count && substitutes[*arg])
-                    *arg = substitutes[*arg];
-}
-
-/* Entry points may each have a variable of their own for the built-in. They all come to use one. */
-burin_ref burin_require_stage_input(burin_module *m, uint32_t model, uint32_t built_in,
-                                    burin_ref type)
-{
-    burin_ref var = 0;
-    burin_refs others = {0};
-    burin_for_entry_points(entry, m) {
-        if (burin_entry_model(m, entry) != model && model != BURIN_ANY_MODEL)
-            continue;
-        const burin_ref own =
-            burin_built_in_variable(m, entry, BURIN_STORAGE_CLASS_INPUT, built_in);
-        if (var && own && own != var && burin_type_of(m, own) == burin_type_of(m, var))
-            burin_push(m->scratch, others, own);
-        if (var)
-            burin_add_to_interface(m, entry, var);
-        else
-            var = burin_require_built_in_input(m, entry, built_in, type);
-    }
-    burin_ref *substitutes =
-        others.count ? burin_arena_zeroed(m->scratch, m->count, sizeof *substitutes) : NULL;
-    if (!substitutes)
-        return var;
-    burin_for_items(i, others)
-        substitutes[others.items[i]] = var;
-    burin_substitute_variables(m, substitutes, m->count);
-    burin_forget_variables(m, &others);
-    return var;
 }
 
 static void add_to_member(burin_module *m, burin_ref type, burin_op op, uint32_t member,
@@ -97,14 +58,6 @@ void burin_copy_block_kind(burin_module *m, burin_ref type, burin_ref old)
 burin_ref burin_name_text(burin_module *m, const char *name)
 {
     return burin_text(m, name, strlen(name));
-}
-
-void burin_forget_variables(burin_module *m, const burin_refs *vars)
-{
-    for (uint32_t i = 0; i < vars->count && !burin_failed(m); i++)
-        if (burin_has_flag(m, vars->items[i], BURIN_DECLARED))
-            burin_undeclare(m, vars->items[i]);
-    burin_forget_undeclared(m);
 }
 
 /* Two pointers to one variable would alias, so each argument's mark is the last call that had it.

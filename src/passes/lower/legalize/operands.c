@@ -3,6 +3,7 @@
 #include "analysis/texture_access.h"
 #include "ir/location.h"
 #include "passes/lower/legalize/legalize.h"
+#include "passes/lower/subgroups/subgroups.h"
 
 typedef enum kind { ANY_NUMBER, BOOL, INTEGER, FLOAT } kind;
 

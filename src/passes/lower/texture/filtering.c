@@ -1,6 +1,7 @@
 /* Filtering in the shader. A sample at the centre of a texel returns that texel under any filter,
  * and leaves wrapping and borders to the sampler, so gathers and comparisons are built from those.
  */
+#include "passes/lower/formulas.h"
 #include "passes/lower/texture/texture.h"
 
 /* A level that no sampler's bias can raise above the first. */
@@ -83,11 +84,6 @@ static burin_ref is_set(const burin_tex_lowering *t, const burin_texture_access 
     return burin_ine(t->b, burin_sampler_parameter(t, access, which), burin_u32(t->b, 0));
 }
 
-static burin_ref resized(burin_builder *b, burin_ref value, burin_ref type)
-{
-    return burin_type_of(b->m, value) == type ? value : burin_f2f(b, type, value);
-}
-
 /* Compares each component. A VkCompareOp has a bit for each of less, equal and greater. */
 static burin_ref compare(const burin_tex_lowering *t, const burin_texture_access *access,
                          burin_ref depths)
@@ -106,7 +102,7 @@ static burin_ref compare(const burin_tex_lowering *t, const burin_texture_access
                    burin_float_like(b, reference, 1));
     reference = burin_select(b, is_set(t, access, BURIN_PARAMETER_UNORM_DEPTH), clamped, reference);
     reference = burin_splat(b, reference, info.rows);
-    depths = resized(b, depths, burin_type_of(b->m, reference));
+    depths = burin_resize_float(b, burin_type_of(b->m, reference), depths);
     return burin_select(b, burin_flt(b, reference, depths), outcomes[0],
                         burin_select(b, burin_fgt(b, reference, depths), outcomes[2], outcomes[1]));
 }
@@ -114,7 +110,7 @@ static burin_ref compare(const burin_tex_lowering *t, const burin_texture_access
 static burin_ref blend(burin_builder *b, burin_ref first, burin_ref second, burin_ref weight)
 {
     const burin_type_info info = burin_value_info(b->m, first);
-    weight = resized(b, weight, burin_float_type(b->m, info.bits, 1));
+    weight = burin_resize_float(b, burin_float_type(b->m, info.bits, 1), weight);
     return burin_fmix(b, first, second, burin_splat(b, weight, info.rows));
 }
 

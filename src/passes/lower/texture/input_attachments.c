@@ -2,9 +2,13 @@
  * fragment's pixel and layer. A read names its sample itself. */
 #include "passes/lower/texture/texture.h"
 
+#include "analysis/refusal.h"
 #include "ir/capabilities.h"
 #include "ir/edit_decorations.h"
-#include "passes/lower/legalize/legalize.h"
+#include "ir/entry_points.h"
+#include "ir/rewrite.h"
+#include "passes/lower/variables.h"
+#include "passes/passes.h"
 
 typedef struct fetching {
     burin_ref position,

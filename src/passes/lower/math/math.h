@@ -1,6 +1,6 @@
 /* What the two parts of lower-math share, and what the final check asks of it. */
-#ifndef BURIN_PASSES_LOWER_LEGALIZE_MATH_H
-#define BURIN_PASSES_LOWER_LEGALIZE_MATH_H
+#ifndef BURIN_PASSES_LOWER_MATH_MATH_H
+#define BURIN_PASSES_LOWER_MATH_MATH_H
 
 #include "ir/builder.h"
 #include "passes/context.h"

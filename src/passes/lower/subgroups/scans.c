@@ -2,7 +2,7 @@
  * no shuffle reads one. All active invocations make each shuffle together. */
 #include "ir/scopes.h"
 #include "ir/subgroups.h"
-#include "passes/lower/legalize/subgroups.h"
+#include "passes/lower/subgroups/subgroups.h"
 
 typedef struct scan {
     burin_subgroup_lowering *l;

@@ -1,9 +1,10 @@
 /* Spells out the operations of SPIR-V that WGSL lacks, on whole vectors, so that the source stays
- * short. math_classes.c has the rest of lower-math. */
-#include "passes/lower/legalize/math.h"
+ * short. classes.c has the rest of lower-math. */
+#include "passes/lower/math/math.h"
 
+#include "ir/rewrite.h"
 #include "passes/lower/formulas.h"
-#include "passes/lower/legalize/legalize.h"
+#include "passes/passes.h"
 
 static burin_ref as_unsigned(burin_builder *b, burin_ref value)
 {
@@ -206,8 +207,8 @@ burin_ref burin_expand_stored_part(burin_builder *b, burin_op op, burin_ref x, b
 {
     burin_module *m = b->m;
     const burin_ref pair = burin_create(m, BURIN_OP_TYPE_STRUCT, 0);
-    burin_append_member(m, pair, burin_type_of(m, x), 0, BURIN_NO_DECORATION);
-    burin_append_member(m, pair, burin_pointee_of(m, pointer), 0, BURIN_NO_DECORATION);
+    burin_append(m, pair, burin_type_of(m, x));
+    burin_append(m, pair, burin_pointee_of(m, pointer));
     const burin_ref both = burin_build(b, op, burin_finish_type(m, pair), x);
     burin_store(b, pointer, burin_extract(b, both, 1));
     return burin_extract(b, both, 0);

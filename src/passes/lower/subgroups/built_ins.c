@@ -1,11 +1,14 @@
 /* The built-in inputs of subgroups: reads those that a target has, and derives the others. */
-#include "analysis/alias.h"
 #include "ir/built_ins.h"
+#include "analysis/alias.h"
+#include "analysis/refusal.h"
 #include "ir/capabilities.h"
+#include "ir/entry_points.h"
+#include "ir/rewrite.h"
 #include "ir/scopes.h"
 #include "ir/subgroups.h"
-#include "passes/lower/legalize/legalize.h"
-#include "passes/lower/legalize/subgroups.h"
+#include "passes/lower/subgroups/subgroups.h"
+#include "passes/lower/variables.h"
 
 /* `var` remembers the variable, whose search walks the declarations. */
 static burin_ref read_word(burin_builder *b, uint32_t built_in, burin_ref *var)

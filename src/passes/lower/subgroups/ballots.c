@@ -1,7 +1,8 @@
-/* Arithmetic on masks of invocations, which have as many words as the subgroup needs. */
+/* Arithmetic on masks of invocations, which have as many words as the subgroup needs, and the
+ * operations that come down to it. */
 #include "ir/capabilities.h"
 #include "ir/scopes.h"
-#include "passes/lower/legalize/subgroups.h"
+#include "passes/lower/subgroups/subgroups.h"
 
 enum { BALLOT_WORDS = 4, WORD_BITS = 32 };
 
@@ -131,4 +132,45 @@ burin_ref burin_read_lane(burin_subgroup_lowering *l, burin_ref value, burin_ref
 {
     burin_require_capability(l->b->m, BURIN_CAPABILITY_SUBGROUP_SHUFFLE);
     return burin_subgroup_shuffle(l->b, burin_u32(l->b, BURIN_SCOPE_SUBGROUP), value, lane);
+}
+
+burin_ref burin_active_lanes(burin_subgroup_lowering *l)
+{
+    return burin_mask_where(l, burin_const_bool(l->b->m, true));
+}
+
+burin_ref burin_lower_ballot_bits(burin_subgroup_lowering *l, burin_ref inst)
+{
+    burin_builder *b = l->b;
+    const burin_module *m = b->m;
+    const burin_op op = burin_op_of(m, inst);
+    const bool counts = op == BURIN_OP_SUBGROUP_BALLOT_BIT_COUNT;
+    const burin_ref given = burin_slice(b, burin_arg(m, inst, 1U + counts), 0, l->words);
+    if (op == BURIN_OP_SUBGROUP_INVERSE_BALLOT)
+        return burin_mask_has(l, given, burin_own_lane(l));
+    if (op == BURIN_OP_SUBGROUP_BALLOT_BIT_EXTRACT)
+        return burin_mask_has(l, given, burin_arg(m, inst, 2));
+    const uint32_t operation = counts ? burin_literal_arg(m, inst, 1) : BURIN_GROUP_REDUCE;
+    if (operation > BURIN_GROUP_EXCLUSIVE_SCAN)
+        return 0;
+    const burin_ref mask = burin_iand(b, burin_mask_of_operation(l, operation, 0), given);
+    if (counts)
+        return burin_lanes_in_mask(l, mask);
+    return op == BURIN_OP_SUBGROUP_BALLOT_FIND_LSB ? burin_first_in_mask(l, mask)
+                                                   : burin_last_in_mask(l, mask);
+}
+
+burin_ref burin_lower_vote(burin_subgroup_lowering *l, burin_ref inst, bool is_of_quad)
+{
+    burin_builder *b = l->b;
+    const burin_op op = burin_op_of(b->m, inst);
+    const bool wants_all = op == BURIN_OP_SUBGROUP_ALL || op == BURIN_OP_SUBGROUP_QUAD_ALL_KHR;
+    const burin_ref condition = burin_arg(b->m, inst, !is_of_quad);
+    burin_ref votes = burin_mask_where(l, wants_all ? burin_not(b, condition) : condition);
+    if (is_of_quad)
+        votes = burin_iand(b, votes,
+                           burin_mask_of_operation(l, BURIN_GROUP_CLUSTERED_REDUCE,
+                                                   burin_u32(b, BURIN_QUAD_LANES)));
+    const burin_ref is_empty = burin_mask_is_empty(l, votes);
+    return wants_all ? is_empty : burin_not(b, is_empty);
 }

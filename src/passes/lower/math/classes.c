@@ -2,7 +2,7 @@
  * expansions/math.expansions, and what a replacement uses is replaced in turn. */
 #include "passes/driver_hooks.h"
 #include "passes/lower/formulas.h"
-#include "passes/lower/legalize/math.h"
+#include "passes/lower/math/math.h"
 #include "passes/lower/numeric/expansions.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 
@@ -44,7 +44,7 @@ typedef enum math_class {
 
 static const uint8_t class_of[BURIN_OP_COUNT] = {
 #define IN(class, op) [BURIN_OP_##op] = (class),
-#include "passes/lower/legalize/math_classes.def"
+#include "passes/lower/math/classes.def"
 #undef IN
 };
 
@@ -118,11 +118,6 @@ static burin_ref widened(burin_module *m, burin_ref type)
     return is_half(m, type) ? burin_float_type_like(m, type) : type;
 }
 
-static burin_ref converted(burin_builder *b, burin_ref type, burin_ref value)
-{
-    return burin_type_of(b->m, value) == type ? value : burin_f2f(b, type, value);
-}
-
 /* Builds an operation on halves as the same one on floats, whose result is then rounded once. */
 static burin_ref compute_as_floats(burin_builder *b, burin_ref inst)
 {
@@ -133,7 +128,7 @@ static burin_ref compute_as_floats(burin_builder *b, burin_ref inst)
     burin_ref values[3] = {0};
     for (uint32_t i = 0; i < count; i++) {
         const burin_ref operand = burin_arg(m, inst, i);
-        values[i] = converted(b, widened(m, burin_type_of(m, operand)), operand);
+        values[i] = burin_resize_float(b, widened(m, burin_type_of(m, operand)), operand);
     }
     burin_ref wide = is_pair ? burin_create(m, BURIN_OP_TYPE_STRUCT, 0) : widened(m, type);
     for (uint32_t i = 0; is_pair && i < 2; i++)
@@ -141,9 +136,9 @@ static burin_ref compute_as_floats(burin_builder *b, burin_ref inst)
     wide = is_pair ? burin_finish_type(m, wide) : wide;
     const burin_ref result = burin_build_array(b, burin_op_of(m, inst), wide, values, count);
     if (!is_pair)
-        return converted(b, type, result);
+        return burin_resize_float(b, type, result);
     for (uint32_t i = 0; i < 2; i++)
-        values[i] = converted(b, burin_arg(m, type, i), burin_extract(b, result, i));
+        values[i] = burin_resize_float(b, burin_arg(m, type, i), burin_extract(b, result, i));
     return burin_construct_array(b, type, values, 2);
 }
 
