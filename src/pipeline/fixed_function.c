@@ -3,6 +3,7 @@
  * optimiser does better with whole lookups. */
 #include "passes/link/stage.h"
 #include "passes/lower/last_stage.h"
+#include "passes/machine/missing_state.h"
 #include "pipeline/machine.h"
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
@@ -65,8 +66,7 @@ static uint32_t distances_to_test(burin_pass_context *c, const burin_state *stat
                              "many the shader writes");
     if (!count && !state->knows_clip_distances && !(stage && stage->producer) &&
         burin_has_stage(c->m, BURIN_EXECUTION_MODEL_FRAGMENT))
-        c->m->report->warning = "the target cannot clip, and the fragment shader will not either, "
-                                "since lower-clip needs the state's 'clip_distances'";
+        burin_warn_of_missing_state(c->m->report, BURIN_MISSING_CLIP_DISTANCES);
     if (count && !c->target->machine && !state->knows_clip_location)
         burin_report_failure(
             c->m->report, BURIN_ERROR_INVALID_ARGUMENT,

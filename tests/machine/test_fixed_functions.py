@@ -21,6 +21,7 @@ void main() { gl_Position = vec4(0); if (sized) gl_PointSize = 5; }
 TWO_DISTANCES = """
 void main() { gl_Position = vec4(0); gl_ClipDistance[0] = gl_ClipDistance[1] = gl_VertexIndex; }
 """
+VERTEX = "layout(location = 0) in vec4 place; void main() { gl_Position = place; }"
 FRAGMENT = "layout(location = 0) out vec4 colour; void main() { colour = vec4(1); }"
 
 
@@ -46,7 +47,27 @@ class FixedFunctions(LoweringTest):
     def test_a_fragment_shader_says_that_it_cannot_know_the_distances(self):
         module = self.compiled("a.frag.spv", FRAGMENT)
         self.assertRegex(self.lower(module).stderr, "warning: .*'clip_distances'")
-        self.assertEqual(self.lower(module, clip_distances=0).stderr, "")
+        self.assertNotIn("clip", self.lower(module, clip_distances=0).stderr)
+
+    def test_a_colour_without_a_format_is_warned_of(self):
+        module = self.compiled("a.frag.spv", FRAGMENT)
+        self.assertRegex(self.lower(module).stderr, "warning: .*'clip_distances'.*'color_formats'")
+        elsewhere = self.lower(module, clip_distances=0, color_formats=[None, "R8_UNORM"])
+        self.assertIn("'color_formats'", elsewhere.stderr)
+        given = self.lower(module, clip_distances=0, color_formats=["R8_UNORM"])
+        self.assertEqual(given.stderr, "")
+        self.assertEqual(self.burin("lower", "--target=scalar", module, "-o", "-").stderr, "")
+
+    def test_an_attribute_without_a_format_is_warned_of(self):
+        module = self.compiled("a.vert.spv", VERTEX)
+        self.assertRegex(self.lower(module).stderr, "warning: .*'vertex_formats'")
+        for given in ("R8_UNORM", "R32G32B32A32_SFLOAT"):
+            self.assertEqual(self.lower(module, vertex_formats=[given]).stderr, "")
+
+    def test_a_pipeline_is_warned_of_the_formats_of_all_its_stages(self):
+        stages = self.compiled("a.vert.spv", VERTEX), self.compiled("a.frag.spv", FRAGMENT)
+        said = self.burin("lower", "--target=minimal", *stages, "-o", "out").stderr
+        self.assertRegex(said, "warning: .*'color_formats'.*'vertex_formats'")
 
     def test_each_distance_that_is_tested_must_be_written(self):
         two = self.compiled("a.vert.spv", TWO_DISTANCES)

@@ -174,7 +174,13 @@ static bool transform(job *self)
         return false;
     if (asked->values[FLAG_VERIFY])
         keep_originals(&self->originals, self->linker);
-    return succeeded(self, burin_transform_stages(context, options, watches ? &observer : NULL));
+    burin_report *report = burin_module_of(context)->report;
+    report->warning = NULL; /* The reader's has been shown. */
+    const burin_status status =
+        burin_transform_stages(context, options, watches ? &observer : NULL);
+    if (status == BURIN_OK && report->warning)
+        complain("warning: %s", report->warning);
+    return succeeded(self, status);
 }
 
 static bool canonicalize_ids(const job *self)

@@ -1,9 +1,10 @@
 /* Confirms that no blending or conversion is left to a target that lacks the hardware. What the
- * state leaves dynamic is the driver's to convert. */
+ * state leaves dynamic is the driver's to convert, and gets a warning. */
 #include "analysis/refusal.h"
 #include "passes/link/stage.h"
 #include "passes/machine/blend_equation.h"
 #include "passes/machine/machine.h"
+#include "passes/machine/missing_state.h"
 
 uint32_t burin_color_locations(const burin_module *m, burin_ref inst)
 {
@@ -55,15 +56,34 @@ static const char *fault_of(const burin_pass_context *c, burin_ref inst, burin_r
     return NULL;
 }
 
+/* Once the passes have run, these accesses are left only where the state gives no format. */
+static void warn_if_dynamic(const burin_pass_context *c, burin_ref inst, burin_ref entry)
+{
+    const burin_module *m = c->m;
+    const uint32_t ignored = c->state ? c->state->ignored_attachments : 0;
+    if (!c->target->blending && burin_color_locations(m, inst) & ~ignored &&
+        burin_entry_has_model(m, entry, BURIN_EXECUTION_MODEL_FRAGMENT))
+        burin_warn_of_missing_state(m->report, BURIN_MISSING_COLOR_FORMATS);
+    if (c->target->attribute_conversion || burin_op_of(m, inst) != BURIN_OP_LOAD_INPUT ||
+        !burin_entry_has_model(m, entry, BURIN_EXECUTION_MODEL_VERTEX))
+        return;
+    const uint32_t location = burin_index(m, inst, BURIN_INDEX_LOCATION);
+    if (location < BURIN_MAX_ATTRIBUTES && !(c->state && c->state->vertex_formats[location]))
+        burin_warn_of_missing_state(m->report, BURIN_MISSING_VERTEX_FORMATS);
+}
+
 void burin_check_formats(burin_pass_context *c)
 {
     burin_module *m = c->m;
     if (!c->target->lacks_image_formats && c->target->blending && c->target->attribute_conversion)
         return;
     const burin_ref *entries = burin_entry_points_by_function(m);
+    if (!entries)
+        return;
     burin_for_functions(func, m)
         burin_for_body(inst, m, func) {
-            const char *fault = entries ? fault_of(c, inst, entries[func]) : NULL;
+            warn_if_dynamic(c, inst, entries[func]);
+            const char *fault = fault_of(c, inst, entries[func]);
             if (fault)
                 burin_refuse_to(m, "lower", inst, fault);
         }
