@@ -19,6 +19,13 @@
 #define BURIN_RARELY(condition) (condition)
 #endif
 
+/* A build for size, such as the WebAssembly one, leaves out most fast paths. */
+#ifdef __OPTIMIZE_SIZE__
+#define BURIN_HAS_ALL_FAST_PATHS false
+#else
+#define BURIN_HAS_ALL_FAST_PATHS true
+#endif
+
 typedef struct burin_report {
     burin_status status;
     const char *unit; /* "word" or "line" while input is being read, otherwise NULL. */

@@ -24,13 +24,6 @@ enum {
     BURIN_FIRST_INTERNAL_ENCODING = 7100,
 };
 
-/* A build for size, such as the WebAssembly one, keeps only the fast path that reads code. */
-#ifdef __OPTIMIZE_SIZE__
-#define BURIN_HAS_ALL_FAST_PATHS false
-#else
-#define BURIN_HAS_ALL_FAST_PATHS true
-#endif
-
 #define BURIN_GLSL_SET "GLSL.std.450"
 
 extern const uint16_t burin_encodings[BURIN_OP_COUNT];
