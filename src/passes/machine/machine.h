@@ -15,6 +15,7 @@ static inline bool burin_too_early(burin_module *m, const char *pass, const char
                                 "the pass '%s' needs '%s' to run before it", pass, needed);
 }
 
+/* Adds to one of an intrinsic's indices. */
 static inline void burin_add_to_index(burin_module *m, burin_ref ref, int kind, uint32_t amount)
 {
     burin_set_index(m, ref, kind, burin_index(m, ref, kind) + amount);

@@ -6,17 +6,18 @@
 #define VERTEX                                                                                     \
     "an attribute is not converted, since lower-vertex-fetch needs it in the state's "             \
     "'vertex_formats'"
+#define BOTH(first, second) first "; " second
 
 /* A report has one warning and does not own its text, so each combination is a constant. */
 static const char *const warnings[] = {
     NULL,
     CLIP,
     COLOR,
-    (CLIP "; " COLOR),
+    BOTH(CLIP, COLOR),
     VERTEX,
-    (CLIP "; " VERTEX),
-    (COLOR "; " VERTEX),
-    (CLIP "; " COLOR "; " VERTEX),
+    BOTH(CLIP, VERTEX),
+    BOTH(COLOR, VERTEX),
+    BOTH(CLIP, BOTH(COLOR, VERTEX)),
 };
 
 void burin_warn_of_missing_state(burin_report *report, burin_missing_state missing)
