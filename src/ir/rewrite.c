@@ -2,6 +2,8 @@
  * values and resolves their uses. */
 #include "ir/rewrite.h"
 
+#include "ir/intrinsics.h"
+
 void burin_replace_with_name(burin_module *m, burin_ref old, burin_ref value)
 {
     if (!burin_has_flag(m, value, BURIN_GLOBAL) && !burin_at(m, value)->name)
@@ -9,7 +11,16 @@ void burin_replace_with_name(burin_module *m, burin_ref old, burin_ref value)
     burin_replace(m, old, value);
 }
 
-/* A `filter` of BURIN_OP_NONE admits every instruction. */
+/* A `filter` of BURIN_OP_NONE admits every operation that the options do. */
+static bool is_wanted(burin_op op, burin_op filter, unsigned options)
+{
+    if (options & BURIN_ONLY_INTRINSICS)
+        return burin_is_intrinsic(op) || burin_op_is(op, BURIN_IS_MARKER);
+    if (options & BURIN_SKIP_ARITHMETIC)
+        return !burin_is_arithmetic(op);
+    return filter == BURIN_OP_NONE || op == filter;
+}
+
 static bool visit_function(burin_builder *b, burin_ref func, burin_op filter,
                            burin_replacer *replace, void *state, unsigned options)
 {
@@ -17,7 +28,7 @@ static bool visit_function(burin_builder *b, burin_ref func, burin_op filter,
     bool changed = false;
     burin_for_body(inst, m, func) {
         burin_resolve_args(m, inst);
-        if (filter != BURIN_OP_NONE && burin_op_of(m, inst) != filter)
+        if (!is_wanted(burin_op_of(m, inst), filter, options))
             continue;
         burin_move_builder(b, inst);
         if (!(options & BURIN_INHERIT_NO_FLAGS))

@@ -23,6 +23,10 @@ enum burin_replace_option {
     BURIN_INHERIT_NO_FLAGS = 1 << 1,
     /* The replacement does not inherit its debug name. */
     BURIN_INHERIT_NO_NAME = 1 << 2,
+    /* `replace` is not called for arithmetic, which is most of a shader. */
+    BURIN_SKIP_ARITHMETIC = 1 << 3,
+    /* It is called only for intrinsics and markers. */
+    BURIN_ONLY_INTRINSICS = 1 << 4,
 };
 
 /* Calls `replace` on every instruction of every function, in order, and updates the uses of those

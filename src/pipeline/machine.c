@@ -5,6 +5,7 @@
 #include "ir/capabilities.h"
 #include "passes/driver_hooks.h"
 #include "passes/link/stage.h"
+#include "passes/lower/math/math.h"
 #include "passes/lower/numeric/numeric.h"
 #include "passes/machine/access_shapes.h"
 #include "passes/machine/addresses.h"
@@ -27,6 +28,17 @@ static bool has_variables(const burin_module *m, uint32_t storage)
     burin_for_declared(var, m, BURIN_OP_VAR)
         if (burin_storage_of(m, var) == storage)
             return true;
+    return false;
+}
+
+/* Unlike burin_may_contain(), this forgets the instructions that have gone. */
+static bool contains(const burin_module *m, burin_op op)
+{
+    if (burin_may_contain(m, op))
+        burin_for_functions(func, m)
+            burin_for_body(ref, m, func)
+                if (burin_op_of(m, ref) == op)
+                    return true;
     return false;
 }
 
@@ -89,7 +101,7 @@ static void lower_locals(burin_pass_context *c)
 static void unroll_loops(burin_pass_context *c)
 {
     const uint32_t size = c->prefers_small ? 0 : c->target->largest_unrolled_loop;
-    for (unsigned round = 0; round < MAX_UNROLL_ROUNDS; round++) {
+    for (unsigned round = 0; round < MAX_UNROLL_ROUNDS && contains(c->m, BURIN_OP_LOOP); round++) {
         bool changed =
             burin_run_loop_unroll(c, .hinted = true, .size = MAX_HINTED_SIZE, .peel = true);
         changed |= size && burin_run_loop_unroll(c, .trips = MAX_UNROLLED_TRIPS, .size = size,
@@ -141,8 +153,7 @@ static void optimize_cooperation(burin_pass_context *c)
 static void lower_with_variables(burin_pass_context *c)
 {
     const burin_module *m = c->m;
-    if (burin_may_contain(m, BURIN_OP_LOOP))
-        unroll_loops(c);
+    unroll_loops(c);
     if (c->target->relaxed_at_16_bits && burin_run_lower_mediump(c))
         burin_clean_up(c);
     if (burin_has_stage(m, BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL))
@@ -234,7 +245,7 @@ static void lower_variables(burin_pass_context *c)
 void burin_tidy_values(burin_pass_context *c)
 {
     burin_run_simplify_values(c);
-    burin_run_dce(c);
+    burin_run_sweep(c);
 }
 
 static bool has_16_bits(const burin_module *m)
@@ -248,34 +259,62 @@ static void simplify(burin_pass_context *c)
     burin_run_sweep(c);
 }
 
+/* What decides which of the optimisations of scalar code are worth their walks. */
+typedef struct census {
+    bool has_branches, has_integers;
+} census;
+
+static census take_census(const burin_module *m)
+{
+    census found = {0};
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func) {
+            const burin_op op = burin_op_of(m, ref);
+            if (burin_op_table[op].signature)
+                found.has_integers |= burin_is_integer(burin_value_info(m, ref)) ||
+                                      burin_is_integer(burin_value_info(m, burin_arg(m, ref, 0)));
+            else
+                found.has_branches |=
+                    op == BURIN_OP_IF || op == BURIN_OP_JUMP_IF || op == BURIN_OP_SWITCH;
+        }
+    return found;
+}
+
 static bool simplify_branches(burin_pass_context *c)
 {
     const uint32_t limit = c->target->largest_flattened_if;
-
     const bool changed =
         limit && burin_run_peephole_select(c, .limit = limit, .expensive = true, .switches = true);
     return burin_run_opt_if(c, .exits = true) || changed;
 }
 
 /* With the loads out of their way, more branches flatten; and that makes longer blocks, in which
- * more accesses merge. */
-static void optimize_scalars(burin_pass_context *c)
+ * more accesses merge. Moving and merging give the rules nothing new, so this does not simplify
+ * after them, but returns true if the values need tidying. */
+static bool optimize_scalars(burin_pass_context *c)
 {
     const burin_module *m = c->m;
-    bool changed = burin_run_range_analysis(c);
-    changed |= burin_run_algebraic_before_fma(c);
-    changed |= burin_run_hoist_uniform_loads(c);
-    if (changed)
-        simplify(c);
-    for (unsigned round = 0; round < MAX_BRANCH_ROUNDS && simplify_branches(c); round++)
-        simplify(c);
     const uint32_t wanted = c->target->optimizations;
-    changed = wanted & BURIN_OPTIMIZES_NARROW_PHIS && burin_run_narrow_phis(c);
-    if (!(wanted & BURIN_OPTIMIZES_CODE_MOTION) && burin_may_contain(m, BURIN_OP_LOOP))
-        changed |= burin_run_hoist_invariants(c);
-    changed |= burin_run_merge_accesses(c);
-    if (changed)
-        simplify(c);
+    const census found = take_census(m);
+    /* The rules for floats in this phase fire too rarely to pay for a walk of their own. */
+    if (found.has_integers) {
+        const bool has_folded = burin_run_range_analysis(c);
+        if (burin_run_algebraic_before_fma(c) || has_folded)
+            simplify(c);
+    }
+    bool is_untidy = false;
+    if (found.has_branches) {
+        is_untidy = burin_run_hoist_uniform_loads(c);
+        for (unsigned round = 0; round < MAX_BRANCH_ROUNDS && simplify_branches(c); round++) {
+            simplify(c);
+            is_untidy = false;
+        }
+        if (wanted & BURIN_OPTIMIZES_NARROW_PHIS && burin_run_narrow_phis(c))
+            simplify(c);
+        if (!(wanted & BURIN_OPTIMIZES_CODE_MOTION) && contains(m, BURIN_OP_LOOP))
+            is_untidy |= burin_run_hoist_invariants(c);
+    }
+    return burin_run_merge_accesses(c) || is_untidy;
 }
 
 bool burin_fit_accesses(burin_pass_context *c)
@@ -299,13 +338,28 @@ static bool fold_into_accesses(burin_pass_context *c)
     return (has_16_bits(m) && burin_run_fold_16bit_texture(c)) || changed;
 }
 
+/* One walk of the rules leaves such an operation if an expansion was too long for it. */
+static bool has_lacking_operation(const burin_pass_context *c)
+{
+    const burin_module *m = c->m;
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func)
+            if (burin_lacks_feature_for(c, burin_op_of(m, ref)))
+                return true;
+    return false;
+}
+
 /* The main rules form fmix again, and the late ones do not know what each width lacks. */
 bool burin_apply_late_rules(burin_pass_context *c)
 {
     const burin_module *m = c->m;
     bool changed = burin_may_contain(m, BURIN_OP_REFLECT) && burin_run_lower_scalar_reflect(c);
-    changed |= burin_run_lower_flrp(c);
-    changed |= burin_run_algebraic_late(c);
+    changed |= contains(m, BURIN_OP_FMIX) && burin_run_lower_flrp(c);
+    if (burin_run_algebraic_late(c, .repeat = false)) {
+        changed = true;
+        if (has_lacking_operation(c))
+            burin_run_algebraic_late(c);
+    }
     if (!(burin_widths_in(m) & BURIN_WIDE_WIDTHS && burin_lower_numbers(c)))
         return changed;
     burin_run_algebraic_late(c);
@@ -333,11 +387,11 @@ static void lower_arithmetic(burin_pass_context *c)
     if (!c->target->integer_division)
         burin_lower_division(c);
     simplify(c);
-    optimize_scalars(c);
+    bool changed = optimize_scalars(c);
     /* Merging has found the alignments, and packed narrow neighbours into words. */
     if (burin_fit_accesses(c))
         simplify(c);
-    bool changed = fold_into_accesses(c);
+    changed |= fold_into_accesses(c);
     if (burin_lower_numbers(c))
         simplify(c);
     changed |= burin_apply_late_rules(c);

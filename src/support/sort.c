@@ -34,6 +34,11 @@ static void sift_down(const heap *h, size_t parent, size_t count)
 void burin_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
 {
     const heap h = {items, size, compare};
+    size_t in_order = 1;
+    while (in_order < count && is_less(&h, in_order - 1, in_order))
+        in_order++;
+    if (in_order >= count)
+        return;
     for (size_t parent = count / 2; parent > 0; parent--)
         sift_down(&h, parent - 1, count);
     for (; count > 1; count--) {

@@ -59,7 +59,7 @@ static bool can_split(const burin_module *m, burin_ref ref)
                are_like_operand(m, ref, type, burin_pointee_of(m, burin_arg(m, ref, 1)));
     if (is_derivative(op))
         return burin_type_of(m, burin_arg(m, ref, 0)) == type && is_plain_number(m, type);
-    if (!burin_op_table[op].signature || burin_is_only_for_storing(m, ref))
+    if (burin_is_only_for_storing(m, ref))
         return false;
     burin_for_args(arg, m, ref)
         if (!is_plain_number(m, burin_type_of(m, *arg)))
@@ -199,11 +199,13 @@ static burin_ref scalarize(burin_builder *b, burin_ref ref, void *state)
 {
     scalarizer *z = state;
     burin_module *m = z->m;
-    if (!can_split(m, ref))
+    const burin_op op = burin_op_of(m, ref);
+    if (!burin_op_table[op].signature && !is_derivative(op) && !stores_a_result(op))
         return 0;
     const unsigned limit =
         z->max_components ? z->max_components(m, ref) : limit_if_too_wide(m, ref, z->limits);
-    if (!limit || (!z->max_components && !burin_may_lower(z->c, "scalarize-alu", ref)))
+    if (!limit || !can_split(m, ref) ||
+        (!z->max_components && !burin_may_lower(z->c, "scalarize-alu", ref)))
         return 0;
     const burin_ref last = burin_prev(m, ref);
     const burin_ref value = expand(z, b, ref);

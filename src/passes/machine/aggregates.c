@@ -142,10 +142,20 @@ static burin_ref replacement(burin_builder *b, burin_ref ref)
     }
 }
 
+/* A fast path for the bulk of scalarized code. */
+static bool has_only_vectors(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_EXTRACT || op == BURIN_OP_CONSTRUCT)
+        return burin_is_vector(
+            burin_value_info(m, op == BURIN_OP_EXTRACT ? burin_arg(m, ref, 0) : ref));
+    return burin_is_arithmetic(op) && burin_is(m, ref, BURIN_COMPONENTWISE);
+}
+
 static bool split(burin_module *m, burin_ref ref)
 {
     burin_resolve_args(m, ref);
-    if (burin_is_arithmetic(burin_op_of(m, ref)) && burin_is(m, ref, BURIN_COMPONENTWISE))
+    if (has_only_vectors(m, ref))
         return false;
     burin_builder b =
         burin_is_edge(m, ref) ? burin_builder_at_edge(m, ref) : burin_builder_before(m, ref);

@@ -37,7 +37,7 @@ static const struct form *form_of(burin_op op)
 
 bool burin_has_atomic_intrinsic(burin_op op)
 {
-    return form_of(op) != NULL;
+    return burin_category_of(op) == BURIN_CATEGORY_ATOMIC && form_of(op);
 }
 
 static burin_ref data_of(burin_builder *b, burin_ref atomic, burin_ref type)

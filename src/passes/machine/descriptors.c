@@ -328,7 +328,8 @@ static bool bind(binder *self, uint32_t step)
             burin_push(m->scratch, self->dead, var);
     }
     const bool changed =
-        burin_replace_each(m, lower, self, BURIN_INHERIT_NO_FLAGS) || self->dead.count;
+        burin_replace_each(m, lower, self, BURIN_INHERIT_NO_FLAGS | BURIN_SKIP_ARITHMETIC) ||
+        self->dead.count;
     burin_remove_all(m, &self->dead);
     if (changed)
         burin_record_steps(m, step, 0);

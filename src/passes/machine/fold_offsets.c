@@ -76,7 +76,8 @@ static burin_ref fold_slots(burin_builder *b, burin_ref ref, void *state)
 
 bool burin_fold_io_offsets(burin_pass_context *c, const burin_fold_io_offsets_options *options)
 {
-    return burin_replace_each(c->m, fold_slots, &(folder){options->modes, NULL}, 0);
+    return burin_replace_each(c->m, fold_slots, &(folder){options->modes, NULL},
+                              BURIN_ONLY_INTRINSICS);
 }
 
 static uint32_t limit_for(const burin_fold_offsets_options *limits, unsigned mode)
@@ -115,7 +116,8 @@ static burin_ref fold_bytes(burin_builder *b, burin_ref ref, void *state)
 
 bool burin_fold_offsets(burin_pass_context *c, const burin_fold_offsets_options *options)
 {
-    return burin_replace_each(c->m, fold_bytes, &(folder){options->wraps, options}, 0);
+    return burin_replace_each(c->m, fold_bytes, &(folder){options->wraps, options},
+                              BURIN_ONLY_INTRINSICS);
 }
 
 /* A 64-bit address as a sum. */
@@ -177,5 +179,6 @@ bool burin_lower_global_access(burin_pass_context *c,
                                const burin_lower_global_access_options *options)
 {
     uint32_t limit = options->largest;
-    return burin_replace_each(c->m, split_address, &limit, BURIN_INHERIT_NO_FLAGS);
+    return burin_replace_each(c->m, split_address, &limit,
+                              BURIN_INHERIT_NO_FLAGS | BURIN_ONLY_INTRINSICS);
 }

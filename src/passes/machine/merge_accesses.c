@@ -230,6 +230,8 @@ static void visit(merger *self, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     kind k;
     burin_neighbor access;
+    if (burin_is_arithmetic(op) && burin_is_reorderable(m, ref))
+        return;
     if (describe(self, ref, &k, &access)) {
         improve_alignment(self, &access);
         if (burin_intrinsic_mode(op) & self->options->modes) {

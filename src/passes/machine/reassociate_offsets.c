@@ -106,5 +106,6 @@ static burin_ref reassociate(burin_builder *b, burin_ref ref, void *state)
 bool burin_reassociate_offsets(burin_pass_context *c)
 {
     reassociator r = {.m = c->m, .forms = {.m = c->m}};
-    return burin_replace_each(c->m, reassociate, &r, BURIN_INHERIT_NO_FLAGS);
+    return burin_replace_each(c->m, reassociate, &r,
+                              BURIN_INHERIT_NO_FLAGS | BURIN_ONLY_INTRINSICS);
 }

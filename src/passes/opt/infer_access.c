@@ -77,7 +77,8 @@ bool burin_infer_access(burin_pass_context *c)
     burin_side_table uses = {0};
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            all |= collect_uses(m, &uses, ref);
+            if (!burin_is_arithmetic(burin_op_of(m, ref)))
+                all |= collect_uses(m, &uses, ref);
 
     /* Tracing a ray runs code from other modules. */
     m->writes_no_buffer = !(all & WRITTEN) && !burin_may_be_ray_stage(m);

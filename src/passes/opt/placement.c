@@ -162,6 +162,9 @@ static bool sink_function(sinker *s, burin_ref func)
     bool changed = false;
     list_blocks(s, func);
     uint32_t here = s->blocks.count - 1;
+    /* Straight-line code has only the blocks of the function's two markers. */
+    if (here <= 2)
+        return false;
     for (burin_ref ref = burin_peer(m, burin_body(m, func)), earlier = 0; ref && !burin_failed(m);
          ref = earlier) {
         const block *blocks = s->blocks.items;

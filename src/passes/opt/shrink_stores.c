@@ -83,5 +83,6 @@ static burin_ref shrink(burin_builder *b, burin_ref inst, void *shrinks_texels)
 bool burin_shrink_stores(burin_pass_context *c, const burin_shrink_stores_options *options)
 {
     bool shrinks_texels = options->images;
-    return burin_replace_each(c->m, shrink, &shrinks_texels, BURIN_INHERIT_NO_FLAGS);
+    return burin_replace_each(c->m, shrink, &shrinks_texels,
+                              BURIN_INHERIT_NO_FLAGS | BURIN_SKIP_ARITHMETIC);
 }

@@ -54,23 +54,18 @@ typedef struct lowering {
     burin_ref first_new;
 } lowering;
 
-/* Each optional operation, with the feature that says that a target lacks it or, for an internal
- * operation, has it. */
-static const struct {
-    uint16_t op, feature;
-} optional[] = {
-#define DEPENDS(op, feature) {BURIN_OP_##op, BURIN_FEATURE_##feature},
+/* For an optional operation: 1 more than the feature that says that a target lacks it or, for an
+ * internal operation, has it. */
+static const uint8_t feature_of[BURIN_OP_COUNT] = {
+#define DEPENDS(op, feature) [BURIN_OP_##op] = 1 + BURIN_FEATURE_##feature,
 #include "passes/machine/optional.def"
 #undef DEPENDS
 };
 
 bool burin_lacks_feature_for(const burin_pass_context *c, burin_op op)
 {
-    for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
-        if (op == optional[i].op)
-            return (c->target->features >> optional[i].feature & 1) !=
-                   burin_is_internal_arithmetic(op);
-    return false;
+    return feature_of[op] &&
+           (c->target->features >> (feature_of[op] - 1) & 1) != burin_is_internal_arithmetic(op);
 }
 
 static bool has_high_products(const burin_pass_context *c)

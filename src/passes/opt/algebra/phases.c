@@ -41,10 +41,12 @@ bool burin_algebraic_before_fma(burin_pass_context *c)
     return run_phase(c, 0, for_target(c, BURIN_PHASE_BEFORE_FMA));
 }
 
-bool burin_algebraic_late(burin_pass_context *c)
+bool burin_algebraic_late(burin_pass_context *c, const burin_algebraic_late_options *options)
 {
     burin_module *m = c->m;
-    const bool changed = run_phase(c, 0, for_target(c, BURIN_PHASE_LATE));
+    const burin_algebra algebra = for_target(c, BURIN_PHASE_LATE);
+    const bool changed =
+        options->repeat ? run_phase(c, 0, algebra) : burin_walk_with_rules(c, 0, algebra);
     const bool keeps_high_products = c->target->features & BURIN_FEATURE_BIT(MUL_HIGH);
     return (!keeps_high_products && burin_expand_high_products(m)) || changed;
 }
@@ -54,13 +56,14 @@ bool burin_distribute_source_mods(burin_pass_context *c)
     return run_phase(c, 0, for_target(c, BURIN_PHASE_SOURCE_MODS));
 }
 
-/* GVN shares `1 - t` among the interpolations that have the same weight. */
+/* GVN shares `1 - t` among the interpolations that have the same weight. An expansion keeps
+ * every operand and holds no fmix, so one walk leaves nothing to do. */
 bool burin_lower_flrp(burin_pass_context *c, const burin_lower_flrp_options *options)
 {
     burin_module *m = c->m;
     burin_algebra algebra = for_target(c, BURIN_PHASE_FLRP);
     algebra.skipped_widths = (uint8_t) ~(16 * options->bits);
-    return burin_may_contain(m, BURIN_OP_FMIX) && run_phase(c, BURIN_CSE, algebra);
+    return burin_may_contain(m, BURIN_OP_FMIX) && burin_walk_with_rules(c, BURIN_CSE, algebra);
 }
 
 bool burin_is_internal_arithmetic(burin_op op)
