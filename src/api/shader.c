@@ -2,7 +2,12 @@
  * made: each specialisation works on a copy in its own context. */
 #include "api/shader.h"
 
+#include "analysis/constant_reach.h"
 #include "api/call.h"
+#include "ir/decorations.h"
+#include "pipeline/orders.h"
+
+#include <string.h>
 
 struct burin_shader {
     burin_report report;
@@ -10,18 +15,47 @@ struct burin_shader {
     burin_module module;
     bool exact_floats;                  /* It was made so, and its specialisations are too. */
     bool is_mapped, has_new_clip_space; /* Doing either again would do it twice. */
+    /* As in burin_pass_context. */
+    bool cannot_shrink;
+    uint32_t live_count;
+    burin_side_table reach; /* Its items follow this struct. */
 };
 
-static burin_shader *keep(burin_context *context, const burin_options *options)
+/* True if the options run -O or -Os for plain Vulkan. Any other order applies other rules. */
+static bool is_plain_order(const burin_options *options)
 {
+    return !options || (!options->passes && !options->has_target);
+}
+
+/* Does once what every specialisation would otherwise do. Returns the constants' reach.
+ * Invariant code must be treated alike in every shader, whatever constants the rest has. */
+static burin_side_table prepare(burin_context *context, const burin_options *options)
+{
+    const burin_module *m = &context->module;
+    if (!is_plain_order(options) || !burin_may_contain(m, BURIN_OP_SPEC_CONST) ||
+        burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
+        return (burin_side_table){0};
+    burin_prepare_for_variants(&context->passes);
+    return burin_find_constant_reach(m);
+}
+
+static burin_shader *keep(burin_context *context, const burin_options *options,
+                          burin_side_table reach)
+{
+    const size_t reach_size = reach.count * sizeof *reach.items;
     const burin_allocator allocator = context->scratch.allocator;
-    burin_shader *shader = allocator.allocate(allocator.user, sizeof *shader);
+    burin_shader *shader = allocator.allocate(allocator.user, sizeof *shader + reach_size);
     if (!shader)
         return NULL;
+    if (reach.count)
+        reach.items = memcpy(shader + 1, reach.items, reach_size);
     *shader = (burin_shader){
         .arena = {.allocator = allocator, .report = &shader->report},
         .module = {.scratch = &shader->arena, .report = &shader->report},
         .exact_floats = context->passes.exact_floats,
+        .cannot_shrink = context->passes.cannot_shrink,
+        .live_count = context->passes.live_count,
+        .reach = reach,
         .is_mapped = options && options->binding_map,
         .has_new_clip_space =
             options && (options->flips_y || options->narrows_depth || options->widens_depth ||
@@ -39,14 +73,18 @@ burin_status burin_shader_create(burin_context *context, const burin_options *op
         *shader = NULL;
     if (!burin_begin_call(context, shader && (words || !count), "burin_shader_create") || !shader)
         return BURIN_ERROR_INVALID_ARGUMENT;
-    if (burin_load_spirv(context, words, count) == BURIN_OK &&
-        burin_transform(context, options, NULL) == BURIN_OK) {
-        *shader = keep(context, options);
-        if (*shader)
-            context->last_output = BURIN_OUTPUT_MODULE;
-        else
-            burin_report_failure(&context->report, BURIN_ERROR_OUT_OF_MEMORY, "out of memory");
-    }
+    if (burin_load_spirv(context, words, count) != BURIN_OK ||
+        burin_transform(context, options, NULL) != BURIN_OK)
+        return context->report.status;
+    const burin_arena_mark mark = context->scratch.top;
+    const burin_side_table reach = prepare(context, options);
+    if (context->report.status == BURIN_OK)
+        *shader = keep(context, options, reach);
+    burin_arena_release(&context->scratch, mark);
+    if (*shader)
+        context->last_output = BURIN_OUTPUT_MODULE;
+    else if (context->report.status == BURIN_OK)
+        burin_report_failure(&context->report, BURIN_ERROR_OUT_OF_MEMORY, "out of memory");
     return context->report.status;
 }
 
@@ -77,6 +115,12 @@ burin_status burin_specialize(burin_context *context, const burin_options *optio
                           "burin_specialize"))
         return BURIN_ERROR_INVALID_ARGUMENT;
     const burin_options adjusted = burin_load_shader(context, options, shader);
+    if (is_plain_order(options)) {
+        context->passes.reach = shader->reach;
+        context->passes.cannot_shrink = shader->cannot_shrink;
+        context->passes.is_swept = shader->cannot_shrink && !adjusted.binding_map;
+        context->passes.live_count = shader->live_count;
+    }
     if (context->report.status == BURIN_OK && burin_transform(context, &adjusted, NULL) == BURIN_OK)
         burin_store_spirv(context, out, out_count);
     return context->report.status;

@@ -3,6 +3,7 @@
 #ifndef BURIN_PASSES_CONTEXT_H
 #define BURIN_PASSES_CONTEXT_H
 
+#include "analysis/constant_reach.h"
 #include "ir/module.h"
 #include "target/state.h"
 #include "target/target.h"
@@ -36,6 +37,11 @@ typedef struct burin_pass_context {
     bool has_dead_code;  /* A pass has left some for the next sweep. */
     bool may_split_more; /* A local may have become splittable, as by a constant index. */
 
+    /* What lets a burin_shader's specializations skip work. */
+    burin_side_table reach; /* From burin_find_constant_reach(), or empty. */
+    bool is_swept; /* Neither sweeping nor shrinking would change anything. A change clears it. */
+    bool cannot_shrink; /* The shader loads no aggregate, so a sweep leaves it swept. */
+
     /* What is reported. */
     const burin_observer *observer; /* Told of every pass that runs, or NULL. */
     const char *unmet_need;         /* Why the last pass did nothing, or NULL. */
@@ -46,6 +52,12 @@ typedef struct burin_pass_context {
 static inline burin_pass_context burin_pass_context_for(burin_module *m)
 {
     return (burin_pass_context){.m = m, .target = &burin_plain_vulkan};
+}
+
+/* True if the node is optimised already, and no specialization constant can change it. */
+static inline bool burin_is_settled(const burin_pass_context *c, burin_ref ref)
+{
+    return burin_side_get(&c->reach, ref) == BURIN_NOT_REACHED;
 }
 
 /* For a pass that lacks the state that it needs: leaves a warning, and returns false. */

@@ -42,9 +42,9 @@ static void run_round(burin_pass_context *c, bool shrinks)
     c->gains = 0;
     burin_run_simplify(c);
     /* A driver narrows vectors itself, but cannot do so for another stage or after lowering. */
-    if (shrinks)
+    if (shrinks && !c->is_swept)
         burin_run_shrink_vectors(c, .vectors = c->target->machine || c->stage);
-    else
+    else if (!c->is_swept)
         burin_run_sweep(c);
     c->may_split_more &= m->may_have_locals;
 }
@@ -127,6 +127,8 @@ void burin_end_passes(burin_pass_context *c, const burin_options *options)
     c->state = NULL;
     c->observer = NULL;
     c->declared = NULL;
+    c->reach.count = 0;
+    c->is_swept = c->cannot_shrink = false;
 }
 
 void burin_run_passes(burin_pass_context *c, const burin_options *options,

@@ -35,6 +35,10 @@ void burin_finish(burin_pass_context *c);
 /* Repeats the forward and backward walks while they make enough progress. */
 void burin_clean_up(burin_pass_context *c);
 
+/* Finds the small gains that -O does not run another round for. Specializing a burin_shader does
+ * not look for them again where the constants do not reach. Sets `cannot_shrink`. */
+void burin_prepare_for_variants(burin_pass_context *c);
+
 /* When constants have been fixed, these precede and follow burin_finish(). */
 void burin_prune_variant(burin_pass_context *c);
 void burin_canonicalize_variant(burin_pass_context *c);

@@ -1,4 +1,4 @@
-/* Specialisation through the library, on shaders/specialisable.comp. */
+/* Specialisation through the library, on specialisable.comp, variants.frag and reach.frag. */
 #include "harness.h"
 
 #include <pthread.h>
@@ -118,6 +118,55 @@ static void bytes_and_text_agree_and_the_last_wins(void **state)
     free(output.words);
 }
 
+static void load(fixture *test, const module *input)
+{
+    burin_shader_destroy(test->shader);
+    assert_int_equal(
+        burin_shader_create(test->context, NULL, input->words, input->count, &test->shader),
+        BURIN_OK);
+}
+
+/* With no lights, none of the other constants matters. */
+static void equal_variants_have_equal_bytes(void **state)
+{
+    enum { SWITCHES = 4, UNUSED_ID = 4, LIGHTS_ID = 5 };
+    fixture *test = *state;
+    load(test, &modules[1]);
+    set_word(test, LIGHTS_ID, 0);
+    module first = {0};
+    for (uint32_t variant = 0; variant < 1 << SWITCHES; variant++) {
+        for (uint32_t id = 0; id < SWITCHES; id++)
+            set_word(test, id, variant >> id & 1);
+        set_word(test, UNUSED_ID, 2 + variant % 3);
+        if (!variant)
+            first = specialised(test);
+        module output = specialised(test);
+        assert_true(has_words(&first, output.words, output.count));
+        free(output.words);
+    }
+    free(first.words);
+}
+
+/* burin_optimize() looks at all of the code, and so finds whatever a shader wrongly skips. */
+static void constants_are_followed_as_far_as_they_reach(void **state)
+{
+    enum { SWITCHES = 5, LENGTH_ID = 5 };
+    fixture *test = *state;
+    load(test, &modules[2]);
+    module once = optimised(NULL, &modules[2]);
+    for (uint32_t variant = 0; variant < 1 << SWITCHES; variant++) {
+        for (uint32_t id = 0; id < SWITCHES; id++)
+            set_word(test, id, variant >> id & 1);
+        set_word(test, LENGTH_ID, 1 + variant % 3);
+        module expected = optimised(test->options, &once);
+        module output = specialised(test);
+        assert_int_equal(output.count, expected.count);
+        free(expected.words);
+        free(output.words);
+    }
+    free(once.words);
+}
+
 static void mistakes_list_the_constants(void **state)
 {
     const fixture *test = *state;
@@ -201,6 +250,8 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         TEST(any_subset_is_fixed_and_the_shader_stays),
         TEST(bytes_and_text_agree_and_the_last_wins),
+        TEST(equal_variants_have_equal_bytes),
+        TEST(constants_are_followed_as_far_as_they_reach),
         TEST(mistakes_list_the_constants),
         TEST(null_arguments_are_refused),
         TEST(threads_share_a_shader),

@@ -17,6 +17,7 @@ typedef struct movable {
     burin_ref ref;
     uint32_t anchor;       /* The index of the anchor that it goes before. */
     uint32_t next_operand; /* The depth-first search's position among its operands. */
+    burin_ref user;        /* Where that search came from, or 0. */
     bool is_visited;
 } movable;
 
@@ -28,9 +29,9 @@ typedef struct debug_place {
 
 typedef struct scheduler {
     burin_module *m;
-    burin_refs code, anchors, stack;
-    /* While scheduling, a value's index in `values` plus one, or 0 for an anchor. Afterwards, each
-     * instruction's position. */
+    burin_refs code, anchors;
+    /* While scheduling, a value's index in `values` plus one, or 0 for anything else. Afterwards,
+     * each instruction's position, if debug instructions need it. */
     burin_side_table order;
     BURIN_VECTOR(movable) values;
     BURIN_VECTOR(debug_place) debugs;
@@ -43,6 +44,8 @@ static bool is_plain_access(const burin_module *m, burin_ref ref)
 
 static bool can_move(const burin_module *m, burin_ref ref)
 {
+    if (burin_is_arithmetic(burin_op_of(m, ref)) && burin_is(m, ref, BURIN_REORDERABLE))
+        return true;
     if (burin_op_of(m, ref) == BURIN_OP_LOAD)
         return is_plain_access(m, ref);
     /* Within a block, only an anchor can change which invocations run together. */
@@ -54,11 +57,9 @@ static bool can_move(const burin_module *m, burin_ref ref)
            burin_is(m, ref, BURIN_HAS_TYPE) && is_plain_access(m, ref);
 }
 
-static movable *movable_of(const scheduler *s, burin_ref ref)
+static inline movable *movable_of(const scheduler *s, burin_ref ref)
 {
-    const bool is_local = burin_is_ref(ref) && !burin_has_flag(s->m, ref, BURIN_GLOBAL) &&
-                          burin_is(s->m, ref, BURIN_HAS_TYPE);
-    const uint32_t index = is_local ? burin_side_get(&s->order, ref) : 0;
+    const uint32_t index = burin_side_get(&s->order, ref);
     return index ? &s->values.items[index - 1] : NULL;
 }
 
@@ -69,7 +70,6 @@ static void list_code(scheduler *s, burin_ref func)
     burin_module *m = s->m;
     s->code.count = s->anchors.count = s->values.count = s->debugs.count = 0;
     burin_for_body(ref, m, func) {
-        burin_side_set(m, &s->order, ref, 0);
         if (burin_op_of(m, ref) == BURIN_OP_DEBUG) {
             burin_push(m->scratch, s->debugs, (debug_place){ref, s->anchors.count, false});
             continue;
@@ -77,7 +77,7 @@ static void list_code(scheduler *s, burin_ref func)
         burin_push(m->scratch, s->code, ref);
         if (!can_move(m, ref))
             burin_push(m->scratch, s->anchors, ref);
-        else if (burin_push(m->scratch, s->values, (movable){ref, UINT32_MAX, 0, false}))
+        else if (burin_push(m->scratch, s->values, (movable){ref, UINT32_MAX, 0, 0, false}))
             burin_side_set(m, &s->order, ref, s->values.count);
     }
 }
@@ -110,27 +110,35 @@ static void choose_anchors(scheduler *s)
     }
 }
 
-static void visit(scheduler *s, burin_ref ref)
+/* Returns the next operand that the search has not visited, or NULL. */
+static movable *next_operand(const scheduler *s, movable *value)
 {
-    movable *value = movable_of(s, ref);
-    if (value && !value->is_visited)
-        value->is_visited = burin_push(s->m->scratch, s->stack, ref);
+    const burin_ref *args = burin_args(s->m, value->ref);
+    for (uint32_t i = value->next_operand; i < burin_arg_count(s->m, value->ref); i++) {
+        movable *operand = movable_of(s, args[i]);
+        if (operand && !operand->is_visited) {
+            value->next_operand = i + 1;
+            return operand;
+        }
+    }
+    return NULL;
 }
 
 /* Moves the value to its anchor, after all that it is computed from. */
-static void place_value(scheduler *s, burin_ref root)
+static void place_value(scheduler *s, movable *value)
 {
     burin_module *m = s->m;
-    visit(s, root);
-    while (s->stack.count && !burin_failed(m)) {
-        movable *value = movable_of(s, burin_top(s->stack));
-        if (value->next_operand < burin_arg_count(m, value->ref)) {
-            visit(s, burin_arg(m, value->ref, value->next_operand++));
+    while (value) {
+        value->is_visited = true;
+        movable *operand = next_operand(s, value);
+        if (operand) {
+            operand->user = value->ref;
+            value = operand;
             continue;
         }
-        s->stack.count--;
         burin_remove(m, value->ref);
         burin_insert_before(m, value->ref, s->anchors.items[value->anchor]);
+        value = movable_of(s, value->user);
     }
 }
 
@@ -177,21 +185,26 @@ static bool order_function(scheduler *s, burin_ref func)
         burin_remove(m, s->debugs.items[i].ref);
     choose_anchors(s);
     burin_for_items(i, s->anchors)
-        burin_for_args(arg, m, s->anchors.items[i])
-            place_value(s, *arg);
+        burin_for_args(arg, m, s->anchors.items[i]) {
+            movable *value = movable_of(s, *arg);
+            if (value && !value->is_visited)
+                place_value(s, value);
+        }
     /* This places the values that nothing uses. */
     burin_for_items(i, s->values)
-        place_value(s, s->values.items[i].ref);
+        if (!s->values.items[i].is_visited)
+            place_value(s, &s->values.items[i]);
 
-    bool changed = s->debugs.count > 0;
     uint32_t position = 0;
     burin_for_body(ref, m, func) {
-        changed |= ref != s->code.items[position];
-        burin_side_set(m, &s->order, ref, position++);
+        if (s->debugs.count)
+            burin_side_set(m, &s->order, ref, position++);
+        else if (ref != s->code.items[position++])
+            return true;
     }
     if (!burin_failed(m))
         restore_debug(s);
-    return changed;
+    return s->debugs.count > 0;
 }
 
 bool burin_canonical_order(burin_pass_context *c)

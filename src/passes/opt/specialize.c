@@ -140,10 +140,13 @@ static void update(specializer *s, burin_ref ref)
         check_specialized(m, ref);
 }
 
-static void await(specializer *s, burin_ref ref)
+static inline void await(specializer *s, burin_ref ref)
 {
-    if (burin_side_get(&s->states, ref) == UNSEEN && burin_has_flag(s->m, ref, BURIN_GLOBAL))
-        burin_push(s->m->scratch, s->stack, ref);
+    const burin_module *m = s->m;
+    if (ref > BURIN_DECLARATIONS && !burin_is_settled(s->c, ref) &&
+        burin_has_flag(m, ref, BURIN_GLOBAL) && burin_side_get(&s->states, ref) == UNSEEN &&
+        burin_op_of(m, ref) != BURIN_OP_FORWARD)
+        burin_push(m->scratch, s->stack, ref);
 }
 
 static void await_fields(specializer *s, burin_ref ref)
@@ -230,29 +233,30 @@ void burin_set_spec_constants(burin_pass_context *c, const burin_setting *settin
     if (burin_failed(m) || !burin_may_contain(m, BURIN_OP_SPEC_CONST))
         return;
     fix_constants(m, &values, freezes);
-    for (burin_ref ref = 0; ref < m->count; ref++)
-        if (ref <= BURIN_DECLARATIONS || burin_op_of(m, ref) == BURIN_OP_FORWARD)
-            burin_side_set(m, &s.states, ref, DONE);
 
     /* The list is copied first, since updating one declaration may remove others. */
     burin_refs declarations = {0};
     burin_for_declarations(ref, m)
-        burin_push(m->scratch, declarations, ref);
+        if (!burin_is_settled(c, ref))
+            burin_push(m->scratch, declarations, ref);
     burin_for_items(i, declarations) {
         await(&s, declarations.items[i]);
         drain(&s);
     }
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
-            await_fields(&s, ref);
-            drain(&s);
-            resolve_fields(m, ref);
+            if (burin_side_get(&c->reach, ref) == BURIN_REACHED_DIRECTLY) {
+                await_fields(&s, ref);
+                drain(&s);
+                resolve_fields(m, ref);
+            }
             if (s.changed_types.count && !burin_failed(m))
                 repair(m, ref);
         }
     /* In a cycle of types, some node was updated before one of its operands. */
     burin_for_declarations(ref, m)
-        resolve_fields(m, ref);
+        if (!burin_is_settled(c, ref))
+            resolve_fields(m, ref);
     if (!burin_failed(m))
         burin_specialize_modes(m);
     if (!burin_failed(m) && s.changed_types.count)

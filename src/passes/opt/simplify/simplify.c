@@ -34,6 +34,8 @@ static burin_ref improve(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
     const burin_op op = burin_op_of(m, ref);
+    if (burin_is_settled(w->c, ref))
+        return 0;
     if (op == BURIN_OP_DEREF)
         return w->sub_passes & BURIN_OPT_DEREF ? burin_shorten_deref(m, ref) : 0;
     burin_ref better = 0;
