@@ -18,12 +18,10 @@ static burin_reflection *reflect(burin_context *context)
     burin_reflection *root =
         burin_reflect_modules(&context->reflections, modules, registers->module_count,
                               context->bindings.is_made ? &context->bindings : NULL);
-    burin_dxil_lay_out_root(registers);
     burin_dxil_reflect(registers, root);
-    if (context->report.status == BURIN_OK)
-        return context->reflection = root;
-    context->last_output = BURIN_OUTPUT_NONE;
-    return NULL;
+    if (context->report.status != BURIN_OK)
+        return NULL;
+    return context->reflection = root;
 }
 
 burin_status burin_root_signature_of(burin_context *context, burin_translation *out)
@@ -34,12 +32,9 @@ burin_status burin_root_signature_of(burin_context *context, burin_translation *
         return context->report.status;
     }
     size_t size = 0;
-    burin_dxil_lay_out_root(&context->dxil->registers);
     const uint8_t *bytes = burin_dxil_write_root_signature(&context->dxil->registers, &size);
     if (context->report.status == BURIN_OK)
         *out = (burin_translation){bytes, size};
-    else if (context->report.status == BURIN_ERROR_OUT_OF_MEMORY)
-        context->last_output = BURIN_OUTPUT_NONE;
     return context->report.status;
 }
 
@@ -159,12 +154,14 @@ void burin_write_dxil_stages(const burin_translation_job *j, burin_reflection *r
 {
     (void)root;
     const burin_arena_mark mark = j->context->scratch.top;
-    const burin_dxil_registers *registers = &j->context->dxil->registers;
+    burin_dxil_registers *registers = &j->context->dxil->registers;
     bool is_well =
         plan_registers(j) || (registers->culprit && burin_stage_is_well(j, registers->culprit - 1));
     for (uint32_t i = 0; i < j->count && is_well; i++) {
         write_stage(j, i, &out[i]);
         is_well = burin_stage_is_well(j, i);
     }
+    if (is_well)
+        burin_dxil_lay_out_root(registers);
     burin_arena_release(&j->context->scratch, mark);
 }

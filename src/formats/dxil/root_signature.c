@@ -96,8 +96,6 @@ static uint64_t words_of(const burin_dxil_registers *r)
 void burin_dxil_lay_out_root(burin_dxil_registers *r)
 {
     burin_dxil_range *ranges = r->ranges.items;
-    if (r->parameters.count)
-        return;
     if (r->push_constants.size)
         add_constants(r, &r->push_constants);
     burin_for_items(i, r->ranges)
