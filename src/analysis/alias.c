@@ -52,6 +52,17 @@ unsigned burin_modes_written(const burin_module *m, burin_ref ref)
 void burin_find_path(const burin_module *m, burin_ref pointer, burin_path *path)
 {
     path->mode = burin_mode_of(m, pointer);
+    /* The fast path: a deref of a variable, with its indices inline. */
+    const burin_inst *inst = burin_at(m, pointer);
+    if (BURIN_HAS_ALL_FAST_PATHS && inst->op == BURIN_OP_DEREF &&
+        inst->count <= BURIN_INLINE_ARGS && burin_op_of(m, inst->args[0]) == BURIN_OP_VAR) {
+        path->root = inst->args[0];
+        path->length = inst->count - 1;
+        path->is_non_uniform = inst->flags & BURIN_NON_UNIFORM;
+        path->indices[0] = inst->args[1];
+        path->indices[1] = inst->args[2];
+        return;
+    }
     path->length = 0;
     path->is_non_uniform = false;
     for (path->root = pointer; burin_narrows_pointer(burin_op_of(m, path->root));

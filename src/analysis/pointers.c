@@ -72,7 +72,8 @@ static uint32_t image_operands(const burin_module *m, burin_ref access)
     return 0;
 }
 
-static bool search_for_qualifier(const burin_module *m, burin_ref access, const qualifier *wanted)
+static BURIN_NOINLINE bool search_for_qualifier(const burin_module *m, burin_ref access,
+                                                const qualifier *wanted)
 {
     if (burin_op_of(m, access) == BURIN_OP_LOAD || burin_op_of(m, access) == BURIN_OP_STORE)
         return burin_access_mask(m, access) & wanted->access_bits ||
@@ -89,8 +90,8 @@ static bool search_for_qualifier(const burin_module *m, burin_ref access, const 
 static inline bool is_qualified(const burin_module *m, burin_ref access, const qualifier *wanted)
 {
     const burin_inst *inst = burin_at(m, access);
-    const bool is_bare =
-        inst->op == (inst->count == 1 ? BURIN_OP_LOAD : BURIN_OP_STORE) && inst->count <= 2;
+    const uint32_t bare_count = (inst->op == BURIN_OP_LOAD) + 2 * (inst->op == BURIN_OP_STORE);
+    const bool is_bare = bare_count && inst->count == bare_count;
     if (is_bare && !burin_may_be_decorated(m, wanted->kind) &&
         !burin_is_intrinsic(burin_op_of(m, inst->args[0])))
         return false;

@@ -10,6 +10,12 @@ static inline bool burin_narrows_pointer(burin_op op)
     return op == BURIN_OP_DEREF || op == BURIN_OP_COPY;
 }
 
+/* True for the common operations of which no operand can be a pointer. */
+static inline bool burin_takes_no_pointer(burin_op op)
+{
+    return burin_is_arithmetic(op) || op == BURIN_OP_EXTRACT || op == BURIN_OP_SHUFFLE;
+}
+
 /* Returns the variable that a pointer points into, or else the pointer of unknown origin that it
  * derives from. */
 static inline burin_ref burin_root_of(const burin_module *m, burin_ref pointer)
@@ -53,13 +59,18 @@ bool burin_loads_fixed_state(const burin_module *m, burin_ref load);
  * change after all. */
 bool burin_reads_changing_state(const burin_module *m, burin_ref ref);
 
+/* True if burin_is_reorderable() holds for every instruction with this operation. */
+static inline bool burin_always_reorders(burin_op op)
+{
+    return (burin_op_table[op].properties & (BURIN_REORDERABLE | BURIN_READS_FIXED_STATE)) ==
+           BURIN_REORDERABLE;
+}
+
 /* True if this instruction's result depends only on its operands and on fixed state. */
 static inline bool burin_is_reorderable(const burin_module *m, burin_ref ref)
 {
-    const uint32_t found = burin_op_table[burin_op_of(m, ref)].properties &
-                           (BURIN_REORDERABLE | BURIN_READS_FIXED_STATE);
-    return found == BURIN_REORDERABLE ||
-           (found & BURIN_REORDERABLE && !burin_reads_changing_state(m, ref));
+    return burin_always_reorders(burin_op_of(m, ref)) ||
+           (burin_is(m, ref, BURIN_REORDERABLE) && !burin_reads_changing_state(m, ref));
 }
 
 /* True if a load intrinsic has a constant offset, within the slots or range that it states. */

@@ -149,3 +149,9 @@ void burin_replace(burin_module *m, burin_ref old, burin_ref value)
     inst->target = value;
     m->replaced_count++;
 }
+
+BURIN_NOINLINE void burin_resolve_each_arg(const burin_module *m, burin_ref ref)
+{
+    burin_for_args(arg, m, ref)
+        *arg = burin_resolve(m, *arg);
+}

@@ -143,12 +143,18 @@ static inline burin_ref burin_resolve(const burin_module *m, burin_ref ref)
     return value;
 }
 
+/* The slow path of burin_resolve_args(). */
+void burin_resolve_each_arg(const burin_module *m, burin_ref ref);
+
 /* Updates the operands of `ref` that have been replaced. */
 static inline void burin_resolve_args(const burin_module *m, burin_ref ref)
 {
-    burin_for_args(arg, m, ref)
-        if (burin_op_of(m, *arg) == BURIN_OP_FORWARD)
-            *arg = burin_resolve(m, *arg);
+    const burin_inst *inst = burin_at(m, ref);
+    if (!BURIN_HAS_ALL_FAST_PATHS || inst->count > BURIN_INLINE_ARGS ||
+        (burin_peek_arg(m, inst, 0)->op == BURIN_OP_FORWARD) +
+            (burin_peek_arg(m, inst, 1)->op == BURIN_OP_FORWARD) +
+            (burin_peek_arg(m, inst, 2)->op == BURIN_OP_FORWARD))
+        burin_resolve_each_arg(m, ref);
 }
 
 #endif

@@ -145,6 +145,7 @@ typedef struct burin_module {
     burin_float_modes float_modes; /* What any entry point asks for. */
     uint64_t stages_seen;
     bool may_hold_resources;   /* A type suits a variable or a function that holds resources. */
+    bool may_hold_aggregates;  /* A type suits a local struct, array or matrix. */
     uint64_t decorations_seen; /* Of those numbered below 64. */
     uint32_t ops_seen[(BURIN_OP_COUNT + 31) / 32];
 } burin_module;
@@ -264,6 +265,14 @@ static inline burin_ref burin_arg(const burin_module *m, burin_ref ref, uint32_t
 static inline bool burin_is_ref(burin_ref operand)
 {
     return operand - 1 < INT32_MAX;
+}
+
+/* Returns the node that an inline operand names, or node 0 for a literal or an unused operand. A
+ * fast path can thus test all inline operands at once, without a loop whose end is mispredicted. */
+static inline const burin_inst *burin_peek_arg(const burin_module *m, const burin_inst *inst,
+                                               unsigned index)
+{
+    return burin_at(m, inst->args[index] < m->count ? inst->args[index] : 0);
 }
 
 static inline bool burin_is_small_literal(uint32_t value)

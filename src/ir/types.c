@@ -131,12 +131,23 @@ static bool suits_held_resources(const burin_module *m, burin_ref type)
     return false;
 }
 
+/* Any other type than a scalar or a short vector counts. */
+static bool points_to_local_aggregate(const burin_module *m, burin_ref type)
+{
+    if (burin_op_of(m, type) != BURIN_OP_TYPE_POINTER ||
+        burin_arg(m, type, 0) != burin_small_literal(BURIN_STORAGE_CLASS_FUNCTION))
+        return false;
+    const burin_type_info pointee = burin_info(m, burin_arg(m, type, 1));
+    return !pointee.rows || pointee.columns;
+}
+
 burin_ref burin_finish_type(burin_module *m, burin_ref type)
 {
     if (burin_failed(m))
         return BURIN_POISON;
     burin_at(m, type)->info = work_out_info(m, type);
     m->may_hold_resources |= suits_held_resources(m, type);
+    m->may_hold_aggregates |= !BURIN_HAS_ALL_FAST_PATHS || points_to_local_aggregate(m, type);
     burin_set_flag(m, type, BURIN_GLOBAL);
     if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT || burin_has_flag(m, type, BURIN_RECURSIVE))
         return type;

@@ -31,7 +31,8 @@ static bool find_candidates(localizer *l)
     burin_for_declarations(ref, m) {
         bool is_candidate = is_private(m, ref) && burin_is_temporary(m, ref) &&
                             burin_is_plain_data(m, burin_pointee_of(m, ref));
-        burin_side_set(m, &l->locals, ref, is_candidate ? CANDIDATE : 0);
+        if (is_candidate)
+            burin_side_set(m, &l->locals, ref, CANDIDATE);
         found |= is_candidate;
     }
     return found;
@@ -41,7 +42,9 @@ static bool find_candidates(localizer *l)
 static void find_entry_functions(localizer *l)
 {
     burin_module *m = l->m;
+    uint32_t functions = 0;
     burin_for_declarations(ref, m) {
+        functions += burin_op_of(m, ref) == BURIN_OP_FUNC;
         if (burin_op_of(m, ref) == BURIN_OP_ENTRY_POINT)
             burin_side_set(m, &l->runs_once, burin_entry_function(m, ref), true);
         else if (burin_is(m, ref, BURIN_HAS_TYPE) && !burin_is(m, ref, BURIN_IS_DEBUG))
@@ -49,7 +52,7 @@ static void find_entry_functions(localizer *l)
                 if (is_private(m, *arg))
                     burin_side_set(m, &l->locals, *arg, 0);
     }
-    if (burin_may_contain(m, BURIN_OP_CALL))
+    if (functions > 1 && burin_may_contain(m, BURIN_OP_CALL))
         burin_for_functions(func, m)
             burin_for_body(ref, m, func)
                 burin_side_set(m, &l->runs_once, burin_function_used_by(m, ref), false);
@@ -64,6 +67,16 @@ static bool only_accesses(const burin_module *m, burin_ref ref, uint32_t index)
            (!index && (op == BURIN_OP_LOAD || op == BURIN_OP_STORE || burin_narrows_pointer(op)));
 }
 
+/* False for most instructions that can rule out no variable. */
+static bool may_expose_pointer(const burin_module *m, burin_ref ref, bool runs_once)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (BURIN_HAS_ALL_FAST_PATHS && runs_once &&
+        (op == BURIN_OP_LOAD || op == BURIN_OP_DEREF || op == BURIN_OP_STORE))
+        return op == BURIN_OP_STORE && burin_is_pointer(m, burin_arg(m, ref, 1));
+    return !burin_takes_no_pointer(op);
+}
+
 /* Rules out the variables that this function cannot own. Adds to `aliases` the debug instructions
  * that name a Private variable. */
 static void rule_out(localizer *l, burin_ref func, burin_refs *aliases)
@@ -71,7 +84,7 @@ static void rule_out(localizer *l, burin_ref func, burin_refs *aliases)
     burin_module *m = l->m;
     const bool runs_once = burin_side_get(&l->runs_once, func);
     burin_for_body(ref, m, func) {
-        if (burin_is_arithmetic(burin_op_of(m, ref)))
+        if (!may_expose_pointer(m, ref, runs_once))
             continue;
         burin_for_args(arg, m, ref) {
             if (runs_once && only_accesses(m, ref, (uint32_t)(arg - burin_args(m, ref))))
@@ -115,16 +128,25 @@ static burin_ref local_for(localizer *l, burin_ref global, const entry *owner)
     return local;
 }
 
+/* False for most instructions that use no variable which moves. */
+static bool may_change(const localizer *l, burin_ref ref)
+{
+    const burin_op op = burin_op_of(l->m, ref);
+    return burin_side_get(&l->locals, burin_arg(l->m, ref, 0)) || burin_narrows_pointer(op) ||
+           op == BURIN_OP_COPY_MEMORY;
+}
+
 static void localize(localizer *l, burin_ref func, const burin_ref *descriptions)
 {
     burin_module *m = l->m;
     const entry owner = {func, m->count, descriptions ? burin_debug_definition(m, func) : 0,
                          descriptions};
     burin_for_body(ref, m, func) {
+        if (BURIN_HAS_ALL_FAST_PATHS && !may_change(l, ref))
+            continue;
         for (uint32_t i = 0; i < burin_arg_count(m, ref) && only_accesses(m, ref, i); i++) {
             burin_ref pointer = burin_arg(m, ref, i);
-            if (burin_is_ref(pointer) && is_private(m, pointer) &&
-                burin_side_get(&l->locals, pointer))
+            if (burin_side_get(&l->locals, pointer))
                 burin_set_arg(m, ref, i, local_for(l, pointer, &owner));
         }
         if (!burin_failed(m) && burin_narrows_pointer(burin_op_of(m, ref)) &&

@@ -36,6 +36,7 @@ typedef struct summary {
     uint32_t relays; /* How many constructs its returns leave, not counting the outermost. */
     bool is_root, is_inlined;
     bool returns_early, ends_invocation, must_stay;
+    bool uses_others; /* It names other functions, as a call does. */
 } summary;
 
 typedef struct inliner {
@@ -83,12 +84,14 @@ static void summarize(inliner *in, burin_ref func)
     uint32_t relayed = 0; /* The open constructs up to this nesting have been counted. */
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
-        if (burin_is(m, ref, BURIN_ELIMINABLE) && op != BURIN_OP_PARAM) {
+        if (!burin_op_is(op, BURIN_IS_CONTROL | BURIN_IS_TERMINATOR | BURIN_ENDS_INVOCATION |
+                                 BURIN_WRITES_ALL | BURIN_IS_DEBUG)) {
             found->own_size++;
             continue;
         }
         burin_ref used = burin_function_used_by(m, ref);
         if (used) {
+            found->uses_others = true;
             summary_of(in, used)->uses++;
             summary_of(in, used)->is_root |= op != BURIN_OP_CALL;
         }
@@ -118,10 +121,11 @@ static bool decide(inliner *in, burin_ref func, uint64_t *budget)
     found->size = found->own_size;
     if (!found->uses || found->must_stay)
         return true;
-    burin_for_control(ref, m, func)
-        if (burin_op_of(m, ref) == BURIN_OP_CALL &&
-            summary_of(in, burin_arg(m, ref, 0))->is_inlined)
-            found->size += summary_of(in, burin_arg(m, ref, 0))->size;
+    if (found->uses_others)
+        burin_for_control(ref, m, func)
+            if (burin_op_of(m, ref) == BURIN_OP_CALL &&
+                summary_of(in, burin_arg(m, ref, 0))->is_inlined)
+                found->size += summary_of(in, burin_arg(m, ref, 0))->size;
     uint64_t growth = (uint64_t)found->size * (found->uses - !found->is_root);
     const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses &&
                             RELAY_SIZE * found->relays <= CALL_SIZE + found->size / TYPICAL_SAVING;
@@ -166,11 +170,12 @@ static void fetch_body(inliner *in, burin_ref callee, burin_ref call)
     }
     if (!in->map)
         in->map = burin_arena_zeroed(m->scratch, in->original_count, sizeof *in->map);
-    burin_for_body(ref, m, callee) {
-        burin_ref used = burin_function_used_by(m, ref);
-        if (used)
-            summary_of(in, used)->uses++;
-    }
+    if (found->uses_others)
+        burin_for_body(ref, m, callee) {
+            burin_ref used = burin_function_used_by(m, ref);
+            if (used)
+                summary_of(in, used)->uses++;
+        }
     burin_clone_range(m, body, burin_peer(m, body), call, in->map);
 }
 
@@ -274,9 +279,13 @@ static void expand_calls(inliner *in, burin_ref func)
     uint32_t barrier = 0; /* The nesting of the outermost continue region that the walk is in. */
     burin_ref continuing = 0; /* That region's marker, or 0 once another is nested in it. */
     in->definition = burin_has_debug_info(m) ? burin_debug_definition(m, func) : 0;
+    const uint32_t settled = m->replaced_count;
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
-        burin_resolve_args(m, ref);
+        if (m->replaced_count != settled)
+            burin_resolve_args(m, ref);
+        if (!burin_op_is(op, BURIN_IS_CONTROL | BURIN_IS_DEBUG))
+            continue;
         if (burin_opens_construct(op)) {
             nesting++;
         } else if (op == BURIN_OP_END) {

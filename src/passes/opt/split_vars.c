@@ -23,6 +23,7 @@ enum {
     FREE_GROWTH = 50000,
     PATH_SHIFT = 28,
     MAX_PATH_LENGTH = 15,
+    FILTER_SIZE = BURIN_HAS_ALL_FAST_PATHS ? 2048 : 1,
 };
 
 typedef struct candidate {
@@ -39,8 +40,10 @@ typedef struct splitter {
     unsigned kinds;
     uint64_t *budget; /* How many accesses whole loads and stores may expand to, over all rounds. */
     BURIN_VECTOR(candidate) candidates;
+    burin_refs users; /* The instructions that may name a pointer into a candidate, in order. */
     burin_refs stale; /* Debug info about what is being split. */
     bool made_aggregate;
+    uint8_t filter[FILTER_SIZE]; /* A Bloom filter of the pointers into candidates. */
 } splitter;
 
 static candidate *candidate_of(const splitter *s, burin_ref pointer)
@@ -48,6 +51,15 @@ static candidate *candidate_of(const splitter *s, burin_ref pointer)
     const burin_inst *inst = burin_at(s->m, pointer);
     uint32_t index = inst->flags & BURIN_GLOBAL ? 0 : inst->mark % BURIN_MAX_NODES;
     return index ? &s->candidates.items[index - 1] : NULL;
+}
+
+static void mark_pointer(splitter *s, burin_ref pointer, const candidate *owner, uint32_t length)
+{
+    burin_at(s->m, pointer)->mark = (length < MAX_PATH_LENGTH ? length : MAX_PATH_LENGTH)
+                                        << PATH_SHIFT |
+                                    (uint32_t)(owner - s->candidates.items + 1);
+    if (BURIN_HAS_ALL_FAST_PATHS)
+        s->filter[pointer % FILTER_SIZE] = true;
 }
 
 static uint32_t path_length(const burin_module *m, burin_ref pointer)
@@ -76,7 +88,7 @@ static void consider(splitter *s, burin_ref var)
         burin_is_plain_data(m, fresh.type) && fresh.level < MAX_PATH_LENGTH &&
         (!initializer || (!fresh.level && burin_const_member(m, initializer, 0))) &&
         burin_push(m->scratch, s->candidates, fresh))
-        burin_at(m, var)->mark = s->candidates.count;
+        mark_pointer(s, var, &burin_top(s->candidates), 0);
 }
 
 /* Returns the position of the deref's operand that picks the member, or 0. */
@@ -97,14 +109,24 @@ static void scan_deref(splitter *s, burin_ref deref, candidate *owner)
                     member >= burin_member_count(m, owner->type));
     owner->pays = owner->pays || !burin_has_known_path(m, deref);
     uint32_t length = path_length(m, burin_arg(m, deref, 0)) + burin_arg_count(m, deref) - 1;
-    burin_at(m, deref)->mark = (length < MAX_PATH_LENGTH ? length : MAX_PATH_LENGTH) << PATH_SHIFT |
-                               (uint32_t)(owner - s->candidates.items + 1);
+    mark_pointer(s, deref, owner, length);
+}
+
+/* The fast path asks the filter about all inline operands at once, whatever they hold. */
+static bool may_use_candidate(const splitter *s, burin_ref ref)
+{
+    const burin_inst *inst = burin_at(s->m, ref);
+    if (!BURIN_HAS_ALL_FAST_PATHS || inst->count > BURIN_INLINE_ARGS)
+        return !burin_takes_no_pointer(inst->op);
+    return s->filter[inst->args[0] % FILTER_SIZE] | s->filter[inst->args[1] % FILTER_SIZE] |
+           s->filter[inst->args[2] % FILTER_SIZE];
 }
 
 static void scan_uses(splitter *s, burin_ref ref)
 {
     const burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
+    burin_push(m->scratch, s->users, ref);
     burin_for_args(arg, m, ref) {
         candidate *owner = burin_is(m, *arg, BURIN_IS_MARKER) ? NULL : candidate_of(s, *arg);
         if (!owner || op == BURIN_OP_DEBUG)
@@ -129,7 +151,7 @@ static bool find_candidates(splitter *s, burin_ref func)
     burin_module *m = s->m;
     burin_for_body(ref, m, func) {
         burin_at(m, ref)->mark = 0;
-        if (s->candidates.count && !burin_is_arithmetic(burin_op_of(m, ref)))
+        if (s->candidates.count && may_use_candidate(s, ref))
             scan_uses(s, ref);
         if (burin_op_of(m, ref) == BURIN_OP_VAR)
             consider(s, ref);
@@ -299,8 +321,8 @@ static bool split_function(burin_module *m, burin_ref func, unsigned kinds, uint
         splitter s = {.m = m, .kinds = kinds};
         s.budget = budget;
         if (find_candidates(&s, func)) {
-            burin_for_body(ref, m, func)
-                rewrite(&s, ref);
+            for (uint32_t i = 0; i < s.users.count && !burin_failed(m); i++)
+                rewrite(&s, s.users.items[i]);
             burin_for_items(i, s.stale)
                 split_debug(&s, s.stale.items[i]);
             burin_for_items(i, s.candidates)
@@ -318,8 +340,9 @@ static bool split(burin_module *m, unsigned kinds)
 {
     uint64_t budget = FREE_GROWTH + (uint64_t)m->count;
     bool changed = false;
-    burin_for_functions(func, m)
-        changed |= m->may_have_locals && split_function(m, func, kinds, &budget);
+    if (m->may_have_locals && m->may_hold_aggregates)
+        burin_for_functions(func, m)
+            changed |= split_function(m, func, kinds, &budget);
     return changed;
 }
 

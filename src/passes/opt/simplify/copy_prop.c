@@ -253,6 +253,59 @@ static burin_ref forward_extract(burin_module *m, burin_ref extract)
     return extract;
 }
 
+/* True if a value is not made of others in any way that this file could look through. */
+static bool is_opaque(const burin_module *m, burin_ref value)
+{
+    return !burin_has_flag(m, value, BURIN_GLOBAL) && !burin_is_undef(m, value) &&
+           burin_category_of(burin_op_of(m, value)) != BURIN_CATEGORY_COMPOSITE;
+}
+
+/* Does the shuffle pick from one opaque vector, and not just copy it? */
+static bool is_minimal_swizzle(const burin_module *m, burin_ref shuffle)
+{
+    const burin_ref *args = burin_args(m, shuffle);
+    const uint32_t count = burin_arg_count(m, shuffle) - 2;
+    const uint32_t width = burin_value_info(m, args[0]).rows;
+    uint32_t moved = count ^ width;
+    bool is_inside = true;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = args[2 + i] - burin_small_literal(0);
+        moved |= index ^ i;
+        is_inside &= index < width;
+    }
+    return args[0] == args[1] && is_opaque(m, args[0]) && is_inside && moved;
+}
+
+/* Does the construct join opaque values and constant scalars, with a scalar among them? */
+static bool is_minimal_construct(const burin_module *m, burin_ref construct)
+{
+    bool has_scalar = false;
+    bool has_opaque = false;
+    burin_for_args(arg, m, construct) {
+        const bool is_constant = burin_op_of(m, *arg) == BURIN_OP_CONST;
+        if (!is_constant && !is_opaque(m, *arg))
+            return false;
+        has_scalar |= burin_is_scalar(burin_value_info(m, *arg));
+        has_opaque |= !is_constant;
+    }
+    return has_scalar && has_opaque;
+}
+
+bool burin_moves_minimally(const burin_module *m, burin_ref ref)
+{
+    switch (burin_op_of(m, ref)) {
+    case BURIN_OP_EXTRACT:
+        return burin_arg_count(m, ref) == 2 && is_opaque(m, burin_arg(m, ref, 0)) &&
+               burin_op_of(m, burin_arg(m, ref, 0)) != BURIN_OP_COPY_LOGICAL;
+    case BURIN_OP_SHUFFLE:
+        return is_minimal_swizzle(m, ref);
+    case BURIN_OP_CONSTRUCT:
+        return is_minimal_construct(m, ref);
+    default:
+        return false;
+    }
+}
+
 burin_ref burin_forward_copies(burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);

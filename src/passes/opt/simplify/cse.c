@@ -16,25 +16,24 @@ enum { WINDOW = 4096 };
 /* Returns the larger ref. Literals compare as negative, so they lose to any node. */
 static burin_ref later(burin_ref a, burin_ref b)
 {
-    return (a ^ UINT32_C(0x80000000)) > (b ^ UINT32_C(0x80000000)) ? a : b;
+    return (int32_t)a > (int32_t)b ? a : b;
 }
 
-/* Unused inline operands are zero. */
+/* Unused inline operands are zero. The order of the first two makes no difference, which spares a
+ * test for commutativity. */
 static uint32_t hash_of(const burin_module *m, burin_ref ref)
 {
     const burin_inst *inst = burin_at(m, ref);
     const burin_ref *args = burin_args(m, ref);
-    const bool swaps = burin_is(m, ref, BURIN_COMMUTATIVE) && args[0] > args[1];
+    const burin_ref second = later(args[0], args[1]);
     uint32_t hash =
-        burin_hash_three(args[swaps], args[!swaps], args[2], inst->op + (inst->type << 10));
+        burin_hash_three(args[0] + args[1], second, args[2], inst->op + (inst->type << 10));
+    /* Nearby code gets nearby buckets, which keeps a huge function's lookups in the cache. */
+    if (inst->count <= BURIN_INLINE_ARGS)
+        return (hash & ~LOCAL_BITS) + later(second, args[2]) + hash % WINDOW;
     for (uint32_t i = BURIN_INLINE_ARGS; i < inst->count; i++)
         hash = burin_hash(hash, args[i]);
-    if (inst->count > BURIN_INLINE_ARGS)
-        return hash;
-
-    /* Nearby code gets nearby buckets, which keeps a huge function's lookups in the cache. */
-    const burin_ref latest = later(later(args[0], args[1]), args[2]);
-    return (hash & ~LOCAL_BITS) | ((latest + hash % WINDOW) & LOCAL_BITS);
+    return hash;
 }
 
 static bool are_equal(const burin_module *m, burin_ref a, burin_ref b)
@@ -58,19 +57,34 @@ static bool are_equal(const burin_module *m, burin_ref a, burin_ref b)
     return true;
 }
 
-burin_ref burin_find_equivalent(burin_walk *w, burin_ref ref, uint32_t *hash)
+/* Searches a bucket, from entry `first` on. */
+static BURIN_NOINLINE burin_ref search_bucket(burin_walk *w, burin_ref ref, uint32_t hash,
+                                              uint32_t first)
 {
     burin_module *m = w->m;
-    *hash = hash_of(m, ref);
-    for (uint32_t i = w->buckets[*hash & (w->bucket_count - 1)]; i;
-         i = w->numbered.items[i - 1].previous) {
+    for (uint32_t i = first; i; i = w->numbered.items[i - 1].previous) {
         const burin_numbered *earlier = &w->numbered.items[i - 1];
-        if (earlier->hash == *hash && are_equal(m, earlier->ref, ref)) {
+        if (earlier->hash == hash && are_equal(m, earlier->ref, ref)) {
             burin_set_flag(m, earlier->ref, burin_at(m, ref)->flags & MERGED_FLAGS);
             return earlier->ref;
         }
     }
     return 0;
+}
+
+void burin_start_numbering(burin_walk *w, uint32_t size)
+{
+    /* A sparse table has fewer collisions, and a small one fewer cache misses. */
+    w->bucket_count = burin_table_size(size <= WINDOW / 2 ? 2 * size : size / 2);
+    w->buckets = burin_arena_zeroed(w->m->scratch, w->bucket_count, sizeof *w->buckets);
+    (void)burin_reserve(w->m->scratch, w->numbered, size / 2);
+}
+
+burin_ref burin_find_equivalent(burin_walk *w, burin_ref ref, uint32_t *hash)
+{
+    *hash = hash_of(w->m, ref);
+    const uint32_t first = w->buckets[*hash & (w->bucket_count - 1)];
+    return first ? search_bucket(w, ref, *hash, first) : 0;
 }
 
 void burin_remember_value(burin_walk *w, burin_ref ref, uint32_t hash)

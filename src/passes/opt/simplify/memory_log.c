@@ -4,9 +4,10 @@
 
 #include "analysis/pointers.h"
 #include "ir/builder.h"
+#include "support/bits.h"
 #include "support/hash.h"
 
-enum { MAX_STEPS = 16, FIRST_CHAIN_SLOTS = 32 };
+enum { MAX_STEPS = 16, FIRST_CHAIN_SLOTS = 64 };
 enum { FIXED_MODES = BURIN_MODE_INPUT | BURIN_MODE_UNIFORM | BURIN_MODE_PUSH };
 
 static burin_chain *find_chain(burin_chain *chains, uint32_t size, burin_ref root)
@@ -47,19 +48,10 @@ static uint32_t *chain_of(burin_walk *w, const burin_path *path)
     return &chain->last;
 }
 
-static uint32_t *horizon_of(burin_walk *w, unsigned mode)
-{
-    uint32_t *horizon = w->horizons;
-    for (; mode > 1; mode >>= 1)
-        horizon++;
-    return horizon;
-}
-
 void burin_clobber(burin_walk *w, unsigned modes)
 {
-    for (unsigned i = 0; modes >> i; i++)
-        if (modes >> i & 1)
-            w->horizons[i] = w->accesses.count;
+    for (; modes; modes &= modes - 1)
+        w->horizons[burin_count_trailing_zeros(modes)] = w->accesses.count;
 }
 
 void burin_forget_accesses(burin_walk *w, uint32_t count)
@@ -68,15 +60,22 @@ void burin_forget_accesses(burin_walk *w, uint32_t count)
         w->accesses.items[burin_pop(w->remembered) - 1].value = 0;
 }
 
+/* True if the search has any access left to look at. */
+static bool has_history(const burin_lookback *look)
+{
+    return look->next > look->horizon;
+}
+
 bool burin_look_back(burin_lookback *look)
 {
     const burin_walk *w = look->w;
-    while (look->next > look->horizon && look->steps++ < MAX_STEPS) {
+    while (has_history(look) && look->steps++ < MAX_STEPS) {
+        const burin_access *access = &w->accesses.items[look->next - 1];
         look->index = look->next;
-        look->found = w->accesses.items[look->index - 1];
-        look->next = look->found.previous;
-        if (!look->found.pointer || burin_leads_apart(look->found.lead, look->lead))
+        look->next = access->previous;
+        if (!access->pointer || burin_leads_apart(access->lead, look->lead))
             continue;
+        look->found = *access;
         burin_find_path(w->m, look->found.pointer, &look->found_path);
         look->overlap = burin_compare_paths(w->m, &look->found_path, &look->path);
         if (look->overlap != BURIN_DISJOINT)
@@ -129,7 +128,7 @@ burin_ref burin_insert_components(burin_walk *w, burin_ref before, burin_ref vec
 static void log_access(const burin_lookback *look, burin_access access)
 {
     burin_walk *w = look->w;
-    uint32_t *chain = chain_of(w, &look->path);
+    uint32_t *chain = look->chain;
     access.lead = look->lead;
     access.previous = *chain;
     if (!burin_push(w->m->scratch, w->accesses, access))
@@ -139,7 +138,7 @@ static void log_access(const burin_lookback *look, burin_access access)
 }
 
 /* True if the access's target is known, and no other invocation may observe or change it. */
-static bool is_tracked(const burin_module *m, burin_ref ref, const burin_path *path)
+static bool is_tracked(const burin_module *m, burin_ref ref, const burin_path *path, bool is_fixed)
 {
     const unsigned plain = BURIN_MEMORY_ACCESS_ALIGNED | BURIN_MEMORY_ACCESS_NON_PRIVATE_POINTER;
     if (path->mode == BURIN_MODE_OTHER || burin_access_mask(m, ref) & ~plain ||
@@ -148,22 +147,24 @@ static bool is_tracked(const burin_module *m, burin_ref ref, const burin_path *p
         burin_info(m, burin_pointee_of(m, burin_arg(m, ref, 0))).traits & BURIN_HOLDS_HANDLE)
         return false;
     if (path->mode & FIXED_MODES)
-        return burin_op_of(m, ref) == BURIN_OP_LOAD && burin_loads_fixed_state(m, ref);
+        return is_fixed;
     return !burin_is_volatile(m, ref) &&
            !(path->mode & BURIN_BUFFER_MODES && burin_is_coherent(m, ref));
 }
 
-static bool start_look(burin_walk *w, burin_ref ref, burin_lookback *look)
+static bool start_look(burin_walk *w, burin_ref ref, bool is_fixed, burin_lookback *look)
 {
     burin_find_path(w->m, burin_arg(w->m, ref, 0), &look->path);
-    if (!(look->path.mode & w->modes) || !is_tracked(w->m, ref, &look->path))
+    if (!(look->path.mode & w->modes) || !is_tracked(w->m, ref, &look->path, is_fixed))
         return false;
-    bool is_fixed = look->path.mode & FIXED_MODES;
     look->w = w;
     look->ref = ref;
     look->lead = burin_lead_of(w->m, &look->path);
-    look->next = *chain_of(w, &look->path);
-    look->horizon = is_fixed ? 0 : *horizon_of(w, look->path.mode);
+    look->chain = chain_of(w, &look->path);
+    look->next = *look->chain;
+    look->horizon = look->path.mode & FIXED_MODES
+                        ? 0
+                        : w->horizons[burin_count_trailing_zeros(look->path.mode)];
     look->steps = 0;
     return true;
 }
@@ -196,18 +197,22 @@ void burin_log_effects(burin_walk *w, burin_ref ref)
         w->last_exit = w->accesses.count;
 }
 
-burin_ref burin_log_load(burin_walk *w, burin_ref load)
+burin_ref burin_log_load(burin_walk *w, burin_ref load, bool is_fixed)
 {
     burin_module *m = w->m;
+    /* The fast path: textures and samplers are not tracked, and loading one has no effect. */
+    if (BURIN_HAS_ALL_FAST_PATHS && burin_value_info(m, load).traits & BURIN_HOLDS_HANDLE &&
+        burin_storage_of(m, burin_arg(m, load, 0)) == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT)
+        return 0;
     burin_lookback look;
-    if (!start_look(w, load, &look)) {
+    if (!start_look(w, load, is_fixed, &look)) {
         if (look.path.mode != BURIN_MODE_UNIFORM ||
-            (burin_storage_of(m, look.path.root) == BURIN_STORAGE_CLASS_UNIFORM &&
-             !burin_loads_fixed_state(m, load)))
+            (burin_storage_of(m, look.path.root) == BURIN_STORAGE_CLASS_UNIFORM && !is_fixed))
             burin_log_effects(w, load);
         return 0;
     }
-    burin_ref known = w->sub_passes & BURIN_COPY_PROP_VARS ? burin_recall_value(&look) : 0;
+    burin_ref known =
+        has_history(&look) && w->sub_passes & BURIN_COPY_PROP_VARS ? burin_recall_value(&look) : 0;
     /* A scalar in constant memory has no members to forward, and GVN finds equal loads of it. */
     if (!known && !(look.path.mode & FIXED_MODES && burin_is_scalar(burin_value_info(m, load))))
         log_access(&look, (burin_access){.pointer = burin_arg(m, load, 0), .value = load});
@@ -218,16 +223,17 @@ void burin_log_store(burin_walk *w, burin_ref store)
 {
     burin_module *m = w->m;
     burin_lookback look;
-    if (!start_look(w, store, &look)) {
+    if (!start_look(w, store, false, &look)) {
         burin_log_effects(w, store);
         return;
     }
-    if (w->sub_passes & BURIN_COMBINE_STORES && burin_combine_stores_at(&look)) {
+    if (has_history(&look) && w->sub_passes & BURIN_COMBINE_STORES &&
+        burin_combine_stores_at(&look)) {
         w->changed = true;
-        if (burin_failed(m) || !start_look(w, store, &look))
+        if (burin_failed(m) || !start_look(w, store, false, &look))
             return;
     }
-    if (w->sub_passes & BURIN_DEAD_WRITES)
+    if (has_history(&look) && w->sub_passes & BURIN_DEAD_WRITES)
         w->changed |= burin_remove_overwritten(&look);
     log_access(&look, (burin_access){.pointer = burin_arg(m, store, 0),
                                      .value = burin_arg(m, store, 1),

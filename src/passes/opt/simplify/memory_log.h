@@ -12,6 +12,7 @@ typedef struct burin_lookback {
     burin_ref ref;
     burin_path path;
     burin_lead lead;
+    uint32_t *chain;        /* Its head, which stays in place until another search starts. */
     uint32_t next, horizon; /* Nothing at or before the horizon can be relied on. */
     unsigned steps;
 

@@ -23,13 +23,14 @@ static void scan_marker(scan *s, burin_ref marker)
     burin_walk *w = s->w;
     burin_module *m = w->m;
     burin_op op = burin_op_of(m, marker);
+    const bool opens = burin_opens_construct(op);
     const burin_label label = {.stores = w->stores.count,
                                .marker = marker,
-                               .jumps = burin_at(m, marker)->mark,
+                               .jumps = opens ? 0 : burin_at(m, marker)->mark,
                                .jumps_before = s->jumps};
     s->clock = burin_at(m, marker)->mark = w->labels.count;
     burin_push(m->scratch, w->labels, label);
-    if (burin_opens_construct(op)) {
+    if (opens) {
         /* Until the scan comes to one of these, its mark counts the jumps to it. */
         burin_for_parts(part, m, marker)
             burin_at(m, part)->mark = 0;
@@ -75,10 +76,9 @@ static void scan_store(scan *s, burin_variable *variable, bool is_whole)
 }
 
 /* `ref` has a pointer into the variable as its first operand. */
-static void scan_access(scan *s, burin_ref ref, burin_variable *variable)
+static inline void scan_access(scan *s, burin_ref ref, burin_op op, burin_variable *variable)
 {
     const burin_module *m = s->w->m;
-    burin_op op = burin_op_of(m, ref);
     burin_ref pointer = burin_arg(m, ref, 0);
     if (burin_narrows_pointer(op)) {
         bool is_known = burin_has_known_path(m, ref);
@@ -105,7 +105,7 @@ static void scan_operands(scan *s, burin_ref ref)
         if (!variable || burin_is(m, ref, BURIN_IS_DEBUG))
             continue;
         if (arg == burin_args(m, ref))
-            scan_access(s, ref, variable);
+            scan_access(s, ref, burin_op_of(m, ref), variable);
         else
             variable->stays_in_memory = true;
     }
@@ -128,31 +128,78 @@ static void settle_variables(const scan *s, uint32_t size)
         w->keeps_variables |= w->variables.items[i].stays_in_memory;
 }
 
+static void scan_effects(scan *s, burin_ref ref)
+{
+    if (burin_top(s->open).loop && !burin_is(s->w->m, ref, BURIN_ELIMINABLE))
+        burin_top(s->open).written |= burin_modes_written(s->w->m, ref);
+}
+
+static void scan_any(scan *s, burin_ref ref)
+{
+    burin_module *m = s->w->m;
+    if (burin_is(m, ref, BURIN_IS_MARKER)) {
+        if (burin_is_edge(m, ref))
+            scan_operands(s, ref);
+        scan_marker(s, ref);
+        return;
+    }
+    burin_at(m, ref)->mark = 0;
+    if (burin_is(m, ref, BURIN_IS_JUMP) && !burin_is_back_edge(m, ref)) {
+        burin_at(m, burin_arg(m, ref, 0))->mark++;
+        s->jumps++;
+    }
+    if (s->w->variables.count)
+        scan_operands(s, ref);
+    if (burin_op_of(m, ref) == BURIN_OP_VAR && s->w->sub_passes & BURIN_VARS_TO_SSA)
+        scan_variable(s, ref);
+    else
+        scan_effects(s, ref);
+}
+
+/* Scans an instruction whose only pointer is its first operand. */
+static inline void scan_through_pointer(scan *s, burin_ref ref, burin_op op)
+{
+    const burin_module *m = s->w->m;
+    burin_at(m, ref)->mark = 0;
+    burin_variable *variable = burin_variable_of(s->w, burin_arg(m, ref, 0));
+    if (variable)
+        scan_access(s, ref, op, variable);
+}
+
+/* The fast path, for the commonest instructions. Returns false for any other. */
+static bool scan_common(scan *s, burin_ref ref)
+{
+    const burin_module *m = s->w->m;
+    const burin_op op = burin_op_of(m, ref);
+    if (!s->w->variables.count && burin_op_is(op, BURIN_ELIMINABLE) && op != BURIN_OP_VAR) {
+        burin_at(m, ref)->mark = 0;
+        return true;
+    }
+    if (op == BURIN_OP_LOAD) {
+        scan_through_pointer(s, ref, op);
+        return true;
+    }
+    if (op == BURIN_OP_STORE && !burin_variable_of(s->w, burin_arg(m, ref, 1))) {
+        scan_through_pointer(s, ref, op);
+        scan_effects(s, ref);
+    } else if (op == BURIN_OP_DEREF) {
+        scan_through_pointer(s, ref, op);
+    } else if (burin_takes_no_pointer(op)) {
+        burin_at(m, ref)->mark = 0;
+    } else {
+        return false;
+    }
+    return true;
+}
+
 uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func)
 {
-    burin_module *m = w->m;
     scan s = {.w = w};
     uint32_t size = 0;
-    burin_for_body(ref, m, func) {
+    burin_for_body(ref, w->m, func) {
         size++;
-        if (burin_is_arithmetic(burin_op_of(m, ref))) {
-            burin_at(m, ref)->mark = 0;
-            continue;
-        }
-        if (!burin_is(m, ref, BURIN_IS_MARKER) || burin_opens_construct(burin_op_of(m, ref)))
-            burin_at(m, ref)->mark = 0;
-        if (burin_is(m, ref, BURIN_IS_JUMP) && !burin_is_back_edge(m, ref)) {
-            burin_at(m, burin_arg(m, ref, 0))->mark++;
-            s.jumps++;
-        }
-        if (w->variables.count)
-            scan_operands(&s, ref);
-        if (burin_is(m, ref, BURIN_IS_MARKER))
-            scan_marker(&s, ref);
-        else if (burin_op_of(m, ref) == BURIN_OP_VAR && w->sub_passes & BURIN_VARS_TO_SSA)
-            scan_variable(&s, ref);
-        else if (!burin_is(m, ref, BURIN_ELIMINABLE) && burin_top(s.open).loop)
-            burin_top(s.open).written |= burin_modes_written(m, ref);
+        if (!BURIN_HAS_ALL_FAST_PATHS || !scan_common(&s, ref))
+            scan_any(&s, ref);
     }
     settle_variables(&s, size);
     return size;

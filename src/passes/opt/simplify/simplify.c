@@ -7,7 +7,6 @@
 #include "analysis/pointers.h"
 #include "passes/opt/parts.h"
 #include "passes/opt/simplify/constant_fold.h"
-#include "support/hash.h"
 
 /* A param comes just before the other values of its region. */
 static uint32_t definition_time(uint32_t clock, bool is_param)
@@ -15,10 +14,12 @@ static uint32_t definition_time(uint32_t clock, bool is_param)
     return 2 * clock + !is_param;
 }
 
-static burin_ref improve_any(burin_walk *w, burin_ref ref)
+static BURIN_NOINLINE burin_ref improve_any(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
     burin_ref better = 0;
+    if (BURIN_HAS_ALL_FAST_PATHS && burin_moves_minimally(m, ref))
+        return 0;
     if (w->sub_passes & BURIN_COPY_PROP)
         better = burin_forward_copies(m, ref);
     if (!better && w->sub_passes & BURIN_COPY_PROP)
@@ -51,7 +52,7 @@ static burin_ref improve(burin_walk *w, burin_ref ref)
 
 /* GVN goes first: an equivalent value has already been simplified, and finding one is far cheaper
  * than matching rules. */
-static burin_ref simplify_pure(burin_walk *w, burin_ref ref)
+static inline burin_ref simplify_pure(burin_walk *w, burin_ref ref)
 {
     const bool numbers = w->sub_passes & BURIN_CSE;
     for (; !burin_failed(w->m); w->changed = true) {
@@ -78,31 +79,36 @@ static bool needs_only_quad(const burin_module *m, burin_ref ref)
 
 static burin_ref simplify_impure(burin_walk *w, burin_ref ref)
 {
-    if (w->sub_passes & BURIN_CSE &&
-        (burin_is(w->m, ref, BURIN_CONVERGENT) ? needs_only_quad(w->m, ref)
-                                               : burin_loads_fixed_state(w->m, ref))) {
+    const bool is_fixed = burin_is(w->m, ref, BURIN_CONVERGENT)
+                              ? needs_only_quad(w->m, ref)
+                              : burin_loads_fixed_state(w->m, ref);
+    if (is_fixed && w->sub_passes & BURIN_CSE) {
         uint32_t hash = 0;
         const burin_ref equivalent = burin_find_equivalent(w, ref, &hash);
         if (equivalent)
             return equivalent;
         burin_remember_value(w, ref, hash);
     }
-    return w->modes && burin_op_of(w->m, ref) == BURIN_OP_LOAD ? burin_log_load(w, ref) : 0;
+    return w->modes && burin_op_of(w->m, ref) == BURIN_OP_LOAD ? burin_log_load(w, ref, is_fixed)
+                                                               : 0;
 }
 
-burin_ref burin_simplify_value(burin_walk *w, burin_ref ref)
+/* `is_pure` is what burin_is_reorderable() says of the instruction. */
+static inline burin_ref simplify_as(burin_walk *w, burin_ref ref, bool is_pure)
 {
     burin_module *m = w->m;
-    if (burin_failed(m))
-        return BURIN_POISON;
     burin_at(m, ref)->mark = definition_time(w->clock, burin_op_of(m, ref) == BURIN_OP_PARAM);
-    const burin_ref better =
-        burin_is_reorderable(m, ref) ? simplify_pure(w, ref) : simplify_impure(w, ref);
+    const burin_ref better = is_pure ? simplify_pure(w, ref) : simplify_impure(w, ref);
     if (!better)
         return ref;
     burin_replace(m, ref, better);
     w->changed = true;
     return better;
+}
+
+burin_ref burin_simplify_value(burin_walk *w, burin_ref ref)
+{
+    return burin_failed(w->m) ? BURIN_POISON : simplify_as(w, ref, burin_is_reorderable(w->m, ref));
 }
 
 static void add_edge(burin_walk *w, burin_ref ref)
@@ -181,6 +187,9 @@ static void enter_region(burin_walk *w, burin_ref part)
     const burin_op op = burin_op_of(m, part);
     const burin_op construct = burin_op_of(m, burin_top(w->open).opener);
     const bool prunes = w->sub_passes & BURIN_DEAD_CF;
+    /* Nothing follows the function's end, so its scopes need no unwinding. */
+    if (construct == BURIN_OP_BODY)
+        return;
     if (construct == BURIN_OP_BLOCK && prunes && burin_dissolve_block(w, part))
         return;
     if (construct == BURIN_OP_LOOP && op == BURIN_OP_END)
@@ -196,7 +205,7 @@ static void enter_region(burin_walk *w, burin_ref part)
     }
     if (op == BURIN_OP_ELSE)
         burin_learn_condition(w, burin_arg(m, burin_top(w->open).opener, 0), false);
-    if (op == BURIN_OP_ELSE || construct == BURIN_OP_BODY || burin_failed(m))
+    if (op == BURIN_OP_ELSE || burin_failed(m))
         return;
 
     if (!label->edges && prunes)
@@ -243,13 +252,11 @@ static void visit_plain(burin_walk *w, burin_ref ref)
     }
 }
 
-static void visit(burin_walk *w, burin_ref ref)
+static void visit_any(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
     burin_resolve_args(m, ref);
-    if (burin_is_arithmetic(burin_op_of(m, ref))) {
-        burin_simplify_value(w, ref);
-    } else if (burin_is(m, ref, BURIN_IS_MARKER)) {
+    if (burin_is(m, ref, BURIN_IS_MARKER)) {
         w->clock = burin_at(m, ref)->mark;
         if (burin_opens_construct(burin_op_of(m, ref)))
             open_construct(w, ref);
@@ -264,14 +271,62 @@ static void visit(burin_walk *w, burin_ref ref)
     }
 }
 
+/* Resolves an inline operand, which may be unused. */
+static inline void resolve_arg(const burin_module *m, burin_inst *inst, unsigned index)
+{
+    if (burin_peek_arg(m, inst, index)->op == BURIN_OP_FORWARD)
+        inst->args[index] = burin_resolve(m, inst->args[index]);
+}
+
+/* Promotes a load or a store if it can, and returns true if so. */
+static inline bool try_promote(burin_walk *w, burin_ref access)
+{
+    burin_variable *variable = burin_variable_of(w, burin_at(w->m, access)->args[0]);
+    if (!variable || variable->stays_in_memory)
+        return false;
+    burin_promote_access(w, access, variable);
+    w->changed = true;
+    return true;
+}
+
+/* The fast path, for the commonest instructions. Returns false for any other. */
+static bool visit_common(burin_walk *w, burin_ref ref)
+{
+    const burin_module *m = w->m;
+    burin_inst *inst = burin_at(m, ref);
+    const burin_op op = inst->op;
+    if (op == BURIN_OP_LOAD && inst->count == 1) {
+        resolve_arg(m, inst, 0);
+        if (!try_promote(w, ref))
+            simplify_as(w, ref, false);
+    } else if (op == BURIN_OP_STORE && inst->count == 2) {
+        resolve_arg(m, inst, 0);
+        resolve_arg(m, inst, 1);
+        if (!try_promote(w, ref))
+            visit_plain(w, ref);
+    } else if (burin_always_reorders(op) && op != BURIN_OP_SELECT &&
+               !(inst->mark & BURIN_MARK_VARIABLE)) {
+        if (inst->count <= 2) {
+            resolve_arg(m, inst, 0);
+            resolve_arg(m, inst, 1);
+        } else {
+            burin_resolve_each_arg(m, ref);
+        }
+        simplify_as(w, ref, true);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static bool simplify_function(burin_walk w, burin_ref func)
 {
     burin_module *m = w.m;
-    w.bucket_count = burin_table_size(burin_scan_for_walk(&w, func) / 2);
-    w.buckets = burin_arena_zeroed(m->scratch, w.bucket_count, sizeof *w.buckets);
+    burin_start_numbering(&w, burin_scan_for_walk(&w, func));
     burin_push(m->scratch, w.edges, (burin_edge){0});
     burin_for_body(ref, m, func)
-        visit(&w, ref);
+        if (!BURIN_HAS_ALL_FAST_PATHS || !visit_common(&w, ref))
+            visit_any(&w, ref);
     if (w.has_late_forwards)
         burin_resolve_function(m, func);
     return w.changed;

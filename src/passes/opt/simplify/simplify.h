@@ -181,10 +181,14 @@ burin_ref burin_fold_composite(burin_pass_context *c, burin_ref ref); /* fold_co
 burin_ref burin_shorten_deref(burin_module *m, burin_ref deref);      /* opt_deref.c */
 burin_ref burin_use_constants(burin_pass_context *c, burin_ref ref);  /* constant_operands.c */
 burin_ref burin_exploit_undef(burin_module *m, burin_ref ref);        /* opt_undef.c */
+/* A fast path: true for most extracts, shuffles and constructs that none of these can improve. */
+bool burin_moves_minimally(const burin_module *m, burin_ref ref); /* copy_prop.c */
 /* True if the store writes an undef, and can be removed. */
 bool burin_stores_nothing(const burin_module *m, burin_ref store);
 
 /* cse.c */
+/* Makes an empty value table, for a function of `size` instructions. */
+void burin_start_numbering(burin_walk *w, uint32_t size);
 /* Returns an equivalent instruction that is in scope, or 0. Sets `hash` for
  * burin_remember_value(). */
 burin_ref burin_find_equivalent(burin_walk *w, burin_ref ref, uint32_t *hash);
@@ -200,8 +204,9 @@ void burin_learn_condition(burin_walk *w, burin_ref condition, bool holds);
 void burin_use_known_condition(burin_walk *w, burin_ref ref, uint32_t operand);
 
 /* memory_log.c */
-/* Returns the load's value if that is known. Otherwise logs the load, and returns 0. */
-burin_ref burin_log_load(burin_walk *w, burin_ref load);
+/* Returns the load's value if that is known. Otherwise logs the load, and returns 0. `is_fixed` is
+ * what burin_loads_fixed_state() says of it. */
+burin_ref burin_log_load(burin_walk *w, burin_ref load, bool is_fixed);
 /* Logs a store, after merging or removing earlier ones. */
 void burin_log_store(burin_walk *w, burin_ref store);
 /* Updates the log for any other instruction that may access memory or leave the function. */
@@ -241,7 +246,8 @@ uint32_t burin_scan_for_walk(burin_walk *w, burin_ref func);
 static inline burin_variable *burin_variable_of(const burin_walk *w, burin_ref pointer)
 {
     const burin_inst *inst = burin_at(w->m, pointer);
-    bool is_marked = inst->mark & BURIN_MARK_VARIABLE && !(inst->flags & BURIN_GLOBAL);
+    /* One comparison tests that the bit is set and that the node is not global. */
+    const bool is_marked = inst->mark / BURIN_MARK_VARIABLE > (inst->flags & BURIN_GLOBAL);
     return is_marked ? &w->variables.items[inst->mark % BURIN_MAX_NODES] : NULL;
 }
 
@@ -259,6 +265,8 @@ void burin_limit_promotion(burin_walk *w, const burin_timed_store *stores, uint3
 /* If the instruction declares, indexes or accesses a promoted variable, rewrites it and returns
  * true. */
 bool burin_promote(burin_walk *w, burin_ref ref);
+/* The same, for a load or a store that is known to access one. */
+void burin_promote_access(burin_walk *w, burin_ref ref, burin_variable *variable);
 /* Gives a loop a param for each live variable that it stores to. */
 void burin_carry_variables(burin_walk *w, burin_ref loop);
 /* Saves the variables that have changed on a forward edge, or appends their values to a back

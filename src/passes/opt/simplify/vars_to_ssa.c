@@ -79,7 +79,7 @@ static burin_ref access_member(burin_walk *w, burin_ref ref, const burin_variabl
     return burin_simplify_value(w, ref);
 }
 
-static void promote_access(burin_walk *w, burin_ref ref, burin_variable *variable)
+void burin_promote_access(burin_walk *w, burin_ref ref, burin_variable *variable)
 {
     burin_module *m = w->m;
     bool is_whole = burin_arg(m, ref, 0) == variable->var;
@@ -129,7 +129,7 @@ bool burin_promote(burin_walk *w, burin_ref ref)
         return false;
     }
     if (is_access)
-        promote_access(w, ref, variable);
+        burin_promote_access(w, ref, variable);
     else
         promote_pointer(w, ref, variable);
     return true;
