@@ -3,9 +3,12 @@
  * unrolling, flattening, hoisting, immediate offsets and placement. */
 #include "ir/capabilities.h"
 #include "ir/ops_seen.h"
+#include "passes/lower/exits.h"
 #include "passes/lower/numeric/numeric.h"
 #include "passes/machine/machine.h"
+#include "passes/opt/returns.h"
 #include "pipeline/machine.h"
+#include "pipeline/manager.h"
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
 
@@ -72,6 +75,24 @@ static void lower_arithmetic(burin_pass_context *c)
         burin_tidy_values(c);
 }
 
+/* DXIL has no merge annotations, so a driver finds the constructs again in the graph. One that a
+ * jump leaves other than by its end is the hard case, and vkd3d-proton miscompiles some. So the
+ * function gets one return, as DXC's have, and jumps leave one loop or switch at a time. */
+static void lower_exits(burin_pass_context *c)
+{
+    burin_module *m = c->m;
+    if (!burin_may_contain(m, BURIN_OP_LOOP) && !burin_may_contain(m, BURIN_OP_SWITCH) &&
+        !burin_may_contain(m, BURIN_OP_BLOCK))
+        return;
+    if (burin_may_contain(m, BURIN_OP_UNREACHABLE))
+        burin_run_lower_unreachable(c);
+    burin_run_lower_returns(c);
+    burin_for_functions(func, m)
+        if (burin_can_merge_returns(m, func))
+            burin_lower_exits_for_graph(m, func);
+    burin_check_after(m, "lowering exits");
+}
+
 void burin_lower_for_d3d12(burin_pass_context *c)
 {
     settle_resources(c);
@@ -79,5 +100,6 @@ void burin_lower_for_d3d12(burin_pass_context *c)
         lower_with_variables(c);
     lower_variables(c);
     lower_arithmetic(c);
+    lower_exits(c);
     burin_check_machine_level(c);
 }

@@ -19,6 +19,9 @@
 /* Each move into an arm nests the code one level deeper, and it is then searched again. */
 enum { MAX_ADDED_NESTING = 64, MAX_SOURCE_NESTING = 8 };
 
+/* What the function is written as. Each allows fewer jumps out of a switch than the one before. */
+typedef enum form { AS_SPIRV, AS_SOURCE, AS_GRAPH } form;
+
 typedef struct facts {
     uint32_t depth;  /* A label's, while its construct is open; otherwise 0. */
     uint32_t jumps;  /* An upper bound on the jumps to an end. */
@@ -31,7 +34,7 @@ typedef struct scope {
     uint32_t loop, breakable; /* Depths of the innermost loop and switch, or 0. */
     uint32_t added_nesting;
     bool in_continue;
-    bool hides_loop; /* For source text: a `break` here would not leave the loop. */
+    bool hides_loop; /* Except in SPIR-V: a switch stands between here and the loop. */
     uint32_t outermost_trapped, outermost_flagged; /* For the survey: depths of labels. */
 } scope;
 
@@ -42,7 +45,8 @@ typedef struct lowering {
     burin_refs local_jumps, trapped;
     burin_refs constants; /* For each param of the trapped jumps' label: a constant, or 0. */
     uint32_t spare_nesting;
-    bool has_work, is_for_source;
+    form form;
+    bool has_work;
 } lowering;
 
 static facts *facts_of(const lowering *l, burin_ref marker)
@@ -76,7 +80,7 @@ static scope context_inside(const lowering *l, burin_ref opener)
         inside.breakable = 0;
         inside.hides_loop = false;
     } else if (is_switch(l->m, opener)) {
-        inside.hides_loop = l->is_for_source;
+        inside.hides_loop = l->form != AS_SPIRV;
         inside.breakable = l->open.count + 1;
     }
     return inside;
@@ -106,7 +110,8 @@ static bool is_trapped(const lowering *l, const scope *inside, burin_ref label)
 {
     uint32_t depth = facts_of(l, label)->depth;
     if (depth && depth == inside->loop)
-        return inside->hides_loop && burin_op_of(l->m, label) == BURIN_OP_END;
+        return inside->hides_loop &&
+               (l->form == AS_GRAPH || burin_op_of(l->m, label) == BURIN_OP_END);
     return depth && (depth != inside->breakable || burin_op_of(l->m, label) != BURIN_OP_END);
 }
 
@@ -176,7 +181,7 @@ static void survey(lowering *l, burin_ref func)
             add_facts(l, ref);
             scope inside = context_inside(l, ref);
             inside.breakable = op == BURIN_OP_BLOCK ? 0 : inside.breakable;
-            inside.hides_loop |= op == BURIN_OP_BLOCK && l->is_for_source;
+            inside.hides_loop |= op == BURIN_OP_BLOCK && l->form != AS_SPIRV;
             if (!burin_failed(m))
                 enter(l, inside);
             deepest = l->open.count > deepest ? l->open.count : deepest;
@@ -190,7 +195,7 @@ static void survey(lowering *l, burin_ref func)
             l->has_work |= op == BURIN_OP_UNREACHABLE && burin_top(l->open).in_continue;
         }
     }
-    l->spare_nesting = min_u32(l->is_for_source ? MAX_SOURCE_NESTING : MAX_ADDED_NESTING,
+    l->spare_nesting = min_u32(l->form == AS_SPIRV ? MAX_ADDED_NESTING : MAX_SOURCE_NESTING,
                                BURIN_MAX_NESTING - min_u32(deepest, BURIN_MAX_NESTING));
 }
 
@@ -363,7 +368,7 @@ static burin_ref lower_opener(lowering *l, burin_ref opener)
         }
         const bool has_many_exits =
             facts_of(l, burin_peer(m, opener))->jumps > MAX_SOURCE_NESTING / 2;
-        if (l->is_for_source && (has_many_exits || facts_of(l, opener)->would_flag))
+        if (l->form != AS_SPIRV && (has_many_exits || facts_of(l, opener)->would_flag))
             burin_set_flag(m, opener, BURIN_BREAKABLE);
         else if (!facts_of(l, opener)->would_flag)
             burin_at(m, opener)->flags &= (uint16_t)~BURIN_BREAKABLE;
@@ -438,13 +443,13 @@ static burin_ref lower(lowering *l, burin_ref ref)
     return ref;
 }
 
-static void lower_function(burin_module *m, burin_ref func, bool is_for_source)
+static void lower_function(burin_module *m, burin_ref func, form written)
 {
     if (!burin_may_contain(m, BURIN_OP_IF) && !burin_may_contain(m, BURIN_OP_LOOP) &&
         !burin_may_contain(m, BURIN_OP_SWITCH) && !burin_may_contain(m, BURIN_OP_BLOCK))
         return;
     burin_arena_mark mark = m->scratch->top;
-    lowering l = {.m = m, .is_for_source = is_for_source};
+    lowering l = {.m = m, .form = written};
     burin_push(m->scratch, l.facts, (facts){0});
     survey(&l, func);
     if (l.has_work)
@@ -455,10 +460,15 @@ static void lower_function(burin_module *m, burin_ref func, bool is_for_source)
 
 void burin_lower_exits(burin_module *m, burin_ref func)
 {
-    lower_function(m, func, false);
+    lower_function(m, func, AS_SPIRV);
 }
 
 void burin_lower_exits_for_source(burin_module *m, burin_ref func)
 {
-    lower_function(m, func, true);
+    lower_function(m, func, AS_SOURCE);
+}
+
+void burin_lower_exits_for_graph(burin_module *m, burin_ref func)
+{
+    lower_function(m, func, AS_GRAPH);
 }

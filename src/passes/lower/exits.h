@@ -13,6 +13,10 @@ void burin_lower_exits(burin_module *m, burin_ref func);
  * switch goes to the end of a loop. It prefers a one-case switch to flags or deep nesting. */
 void burin_lower_exits_for_source(burin_module *m, burin_ref func);
 
+/* The same for a graph without merge annotations, whose reader must find the constructs again:
+ * every jump out of a switch goes to its end. */
+void burin_lower_exits_for_graph(burin_module *m, burin_ref func);
+
 /* Appends to `jump` an undefined value for each param of `label`. */
 void burin_append_undefs(burin_module *m, burin_ref jump, burin_ref label);
 

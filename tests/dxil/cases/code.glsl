@@ -27,6 +27,51 @@ void main() {
     put(a); put(b); put(c); put(d);
 }
 
+// ---- A switch is left only by its end, from which a `continue` goes on
+// GIVEN: 4, 0, 1, 2, 1
+// GIVES: 10, 0, 2, untouched
+// CHECK: switch i32 %{{[0-9]+}}, label %[[OTHER:[0-9]+]] [
+// CHECK-NEXT: i32 0, label %[[ZERO:[0-9]+]]
+// CHECK-NEXT: i32 1, label %[[ONE:[0-9]+]]
+// CHECK: <label>:[[ZERO]]
+// CHECK: br label %[[END:[0-9]+]]
+// CHECK: <label>:[[ONE]]
+// CHECK-NEXT: br label %[[END]]{{$}}
+// CHECK: <label>:[[OTHER]]
+// CHECK-NEXT: br label %[[END]]{{$}}
+void main() {
+    for (uint i = 0; i < u(0); i++) {
+        switch (u(i + 1)) {
+        case 0: put(10); break;
+        case 1: continue;
+        }
+        put(i);
+    }
+}
+
+// ---- A `return` leaves a switch by its end and then the loop, and the function has one
+// GIVEN: 4, 0, 2, 1, 0
+// GIVES: 10, 0, 1, untouched
+// CHECK: switch i32 %{{[0-9]+}}, label %[[OTHER:[0-9]+]] [
+// CHECK-NEXT: i32 0, label %[[ZERO:[0-9]+]]
+// CHECK-NEXT: i32 1, label %[[ONE:[0-9]+]]
+// CHECK: <label>:[[ZERO]]
+// CHECK: br label %[[END:[0-9]+]]
+// CHECK: <label>:[[ONE]]
+// CHECK-NEXT: br label %[[END]]{{$}}
+// CHECK: ret void
+// CHECK-NOT: ret void
+void main() {
+    for (uint i = 0; i < u(0); i++) {
+        switch (u(i + 1)) {
+        case 0: put(10); break;
+        case 1: return;
+        }
+        put(i);
+    }
+    put(20);
+}
+
 // ---- Arrays of structs, of vectors and of booleans are flattened
 // GIVEN: 1, 2, 0
 // GIVES: 1, 0, 12.0, 7, 0, 6.0

@@ -120,6 +120,15 @@ void main() {
     imageAtomicExchange(sums, ivec2(0, 1), 7.0);
 }
 
+// ---- An atomic on an image of floats gives the value that it found
+// BIND: "0.2": texture((2, 2), lambda x, y, *_: (x - 0.5, 0, 0, 0))
+// GIVES: -0.5, 1.75, 0.5, -3.0
+layout(binding = 2, r32f) uniform image2D sums;
+void main() {
+    put(imageAtomicAdd(sums, ivec2(0, 1), 2.25)); put(imageAtomicAdd(sums, ivec2(0, 1), 1.0));
+    put(imageAtomicExchange(sums, ivec2(1), -3.0)); put(imageAtomicExchange(sums, ivec2(1), 0.0));
+}
+
 // ---- Texel buffers
 // BIND: "0.2": texture((5,), lambda x, *_: (x, 2 * x, 0, 0)), "0.3": texture((3,), lambda *_: (1, 0, 0, 0))
 // GIVES: 6, 5, 3, 1
