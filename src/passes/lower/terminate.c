@@ -3,7 +3,7 @@
  * A demotion followed by a return is a termination. But shaders often sample after a discard, which
  * needs the whole quad, so the helper runs on where nothing that follows can have relied on its
  * end: no loop that might not finish, no access that might be out of bounds, and no subgroup
- * operation that might count it. */
+ * operation that might count it. An unsigned division gets a divisor that cannot be 0. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "analysis/refusal.h"
@@ -39,6 +39,23 @@ static bool is_in_bounds(const burin_module *m, burin_ref pointer)
     return burin_op_of(m, pointer) == BURIN_OP_VAR;
 }
 
+static bool may_divide_by_zero(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    return (op == BURIN_OP_UDIV || op == BURIN_OP_UMOD) && !burin_can_speculate(m, ref);
+}
+
+/* Empties the list. */
+static void guard_divisors(burin_module *m, burin_refs *divisions)
+{
+    while (divisions->count) {
+        const burin_ref division = burin_pop(*divisions), divisor = burin_arg(m, division, 1);
+        burin_builder builder = burin_builder_before(m, division), *b = &builder;
+        burin_set_arg(m, division, 1, burin_umax(b, divisor, burin_int_like(b, divisor, 1)));
+    }
+}
+
+/* A helper's write to an image has no effect, wherever it points. */
 static bool is_harmless_in_helper(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
@@ -50,6 +67,7 @@ static bool is_harmless_in_helper(const burin_module *m, burin_ref ref)
         return op != BURIN_OP_CALL && op != BURIN_OP_UNREACHABLE && op != BURIN_OP_CONTINUE;
     return terminates(op) || takes_derivatives(op) || op == BURIN_OP_DEREF ||
            op == BURIN_OP_DEMOTE_TO_HELPER_INVOCATION || burin_is_arithmetic(op) ||
+           op == BURIN_OP_IMAGE_WRITE || burin_category_of(op) == BURIN_CATEGORY_IMAGE_QUERY ||
            burin_op_is(op, BURIN_IS_DEBUG | BURIN_IS_TEXTURE) || burin_can_speculate(m, ref);
 }
 
@@ -93,15 +111,21 @@ static void demote_in_function(lowering *l, burin_ref func)
     burin_module *m = l->m;
     bool may_run_on = l->entries[func] != 0;
     bool has_derivative = false;
+    burin_refs divisions = {0};
     for (burin_ref ref = burin_peer(m, burin_body(m, func)), earlier = 0; ref && !burin_failed(m);
          ref = earlier) {
         earlier = burin_prev(m, ref);
-        may_run_on = may_run_on && is_harmless_in_helper(m, ref);
+        if (may_run_on && may_divide_by_zero(m, ref))
+            burin_push(m->scratch, divisions, ref);
+        else
+            may_run_on = may_run_on && is_harmless_in_helper(m, ref);
         has_derivative |= takes_derivatives(burin_op_of(m, ref));
         if (!terminates(burin_op_of(m, ref)))
             continue;
         burin_builder builder = burin_builder_before(m, ref), *b = &builder;
         const burin_ref onward = may_run_on && has_derivative ? way_on(m, ref) : 0;
+        if (onward)
+            guard_divisors(m, &divisions);
         burin_demote(b);
         if (!l->entries[func])
             burin_store(b, flag_of_ending(l), burin_const_bool(m, true));

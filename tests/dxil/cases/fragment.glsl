@@ -48,6 +48,18 @@ void main() {
     colour = vec4(dFdxFine(x * x), dFdyFine(x * x), subgroupQuadSwapHorizontal(float(helperInvocationEXT())), 0);
 }
 
+// ---- So does a discarded pixel, though a division and a write to an image follow
+// BIND: "0.2": texture((2, 2), lambda *_: (0.0, 0, 0, 0))
+// INPUTS: *({"TEXCOORD0.x": x, "coverage": 1} for x in (1.0, -0.5, 4.0, 9.0))
+// OUTPUTS: {"SV_Target0.x": -0.75, "SV_Target0.y": 7.0}, {"discard": 1}, {}, {}
+layout(location = 0) in float x;
+layout(binding = 2, r32f) uniform image2D marks;
+void main() {
+    if (x < 0) discard;
+    colour = vec4(dFdxFine(x * x), 7 / uint(abs(x)), 0, 0);
+    imageStore(marks, imageSize(marks) - 1, vec4(1));
+}
+
 // ---- Integers are not interpolated, and each mode of interpolation is kept
 // CHECK-DAG: TEXCOORD{{ +}}0{{ +}}nointerpolation
 // CHECK-DAG: TEXCOORD{{ +}}1{{ +}}noperspective
