@@ -26,6 +26,12 @@ static bool is_workgroup_setting(const burin_module *m, burin_ref composite, bur
            burin_built_in_of(m, composite) == BURIN_BUILT_IN_WORKGROUP_SIZE;
 }
 
+static bool may_step_back(const burin_module *m, burin_ref vector)
+{
+    return burin_is(m, vector, BURIN_MOVES_DATA) ||
+           (vector && burin_has_flag(m, vector, BURIN_GLOBAL));
+}
+
 /* Follows a component into the operand that supplies it. Returns it unchanged if there is no such
  * operand. */
 static burin_component_source step_back(const burin_module *m, burin_component_source component)
@@ -66,7 +72,8 @@ burin_component_source burin_trace_component(const burin_module *m, burin_ref ve
                                              uint32_t index)
 {
     burin_component_source component = {0, vector, index};
-    for (unsigned steps = 0; steps < MAX_STEPS && component.vector && !component.scalar; steps++) {
+    for (unsigned steps = 0;
+         steps < MAX_STEPS && !component.scalar && may_step_back(m, component.vector); steps++) {
         burin_component_source earlier = step_back(m, component);
         if (earlier.vector == component.vector)
             return earlier;

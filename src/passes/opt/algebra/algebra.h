@@ -62,6 +62,10 @@ typedef struct burin_match {
     burin_view root_view,
         operands[BURIN_MAX_OPERANDS]; /* Computed once for all the root's rules. */
 
+    /* The pattern last tried, or NULL. The next rule often has the same one. */
+    const burin_term *pattern;
+    bool fits_pattern;
+
     uint8_t widths[BURIN_MAX_RULE_WIDTHS],
         components[BURIN_MAX_RULE_COMPONENT_COUNTS]; /* 0 if not bound. */
     uint8_t bound;                                   /* A bit for each bound variable. */

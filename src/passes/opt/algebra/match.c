@@ -11,7 +11,7 @@ typedef struct place {
     uint8_t parent;
 } place;
 
-static bool match_term(burin_match *match, const burin_term *term, place at);
+static inline bool match_term(burin_match *match, const burin_term *term, place at);
 
 static bool match_size(uint8_t *variables, unsigned wanted, uint8_t size)
 {
@@ -161,11 +161,10 @@ static bool match_lane(burin_match *match, const burin_term *term, place at)
     return match_term(match, burin_term_operand(term, 0), (place){&vector, 0, at.parent});
 }
 
-static bool match_form(burin_match *match, const burin_term *term, place at)
+/* For any term but a variable. Out of line, it leaves match_term() small enough to inline. */
+BURIN_NOINLINE static bool match_form(burin_match *match, const burin_term *term, place at)
 {
     switch (term->form) {
-    case BURIN_FORM_VARIABLE:
-        return match_variable(match, term->code, at.view);
     case BURIN_FORM_LITERAL:
         return match_literal(match, term, at.view);
     case BURIN_FORM_VEC:
@@ -177,10 +176,11 @@ static bool match_form(burin_match *match, const burin_term *term, place at)
     }
 }
 
-static bool match_term(burin_match *match, const burin_term *term, place at)
+static inline bool match_term(burin_match *match, const burin_term *term, place at)
 {
     return match_type(match, term, at.view) && match_marks(match->m, term->marks, at.view) &&
-           match_form(match, term, at) &&
+           (term->form == BURIN_FORM_VARIABLE ? match_variable(match, term->code, at.view)
+                                              : match_form(match, term, at)) &&
            (!term->facts || match_facts(match, term->facts, at.view));
 }
 
@@ -202,10 +202,14 @@ bool burin_view_operands(burin_match *match)
 
 bool burin_match_pattern(burin_match *match, const burin_term *pattern)
 {
-    memset(match->widths, 0, sizeof match->widths);
-    memset(match->components, 0, sizeof match->components);
-    match->bound = match->matched_count = 0;
-    if (!match_term(match, pattern, (place){.view = &match->root_view}))
+    if (pattern != match->pattern) {
+        memset(match->widths, 0, sizeof match->widths);
+        memset(match->components, 0, sizeof match->components);
+        match->bound = match->matched_count = 0;
+        match->pattern = pattern;
+        match->fits_pattern = match_term(match, pattern, (place){.view = &match->root_view});
+    }
+    if (!match->fits_pattern)
         return false;
     unsigned choice = 0;
     for (unsigned i = 0; i < BURIN_MAX_RULE_WIDTHS; i++)

@@ -101,28 +101,49 @@ static burin_outline outline_of(const burin_module *m, burin_outlines kept, buri
     return outline;
 }
 
+static burin_outline outline_of_operand(const burin_module *m, burin_outlines kept, burin_ref value)
+{
+    if (BURIN_RARELY(value - 1 >= kept.count - 1))
+        return burin_is_ref(value) ? outline_of(m, kept, value) : (burin_outline){0};
+    if (!kept.items[value].is_known)
+        kept.items[value] = outline_of(m, kept, value);
+    return kept.items[value];
+}
+
 void burin_outline_operands(const burin_module *m, burin_outlines kept, burin_ref ref,
                             burin_outline operands[BURIN_PREFILTER_OPERANDS])
 {
     const burin_ref *args = burin_args(m, ref);
     const uint32_t count = burin_arg_count(m, ref);
-    for (unsigned i = 0; i < BURIN_PREFILTER_OPERANDS; i++) {
-        const burin_ref value = args[i];
-        if (i >= count || !burin_is_ref(value))
-            operands[i] = (burin_outline){0};
-        else if (BURIN_RARELY(value >= kept.count))
-            operands[i] = outline_of(m, kept, value);
-        else if (kept.items[value].is_known)
-            operands[i] = kept.items[value];
-        else
-            operands[i] = kept.items[value] = outline_of(m, kept, value);
+    operands[0] = count ? outline_of_operand(m, kept, args[0]) : (burin_outline){0};
+    operands[1] = count > 1 ? outline_of_operand(m, kept, args[1]) : (burin_outline){0};
+    operands[2] = count > 2 ? outline_of_operand(m, kept, args[2]) : (burin_outline){0};
+}
+
+void burin_keep_outline(const burin_module *m, burin_outlines kept, burin_ref ref,
+                        const burin_outline operands[BURIN_PREFILTER_OPERANDS])
+{
+    burin_outline outline = of_component(m, ref, 0);
+    if (ref >= kept.count || !burin_op_table[burin_op_of(m, ref)].signature ||
+        burin_op_of(m, ref) == BURIN_OP_BITCAST)
+        return;
+    for (unsigned i = 0; i < BURIN_PREFILTER_OPERANDS && outline.key; i++) {
+        outline.inner_keys |= burin_key_bits[operands[i].key];
+        outline.inner_values |= (uint32_t)operands[i].is_known << operands[i].value_bit;
     }
+    kept.items[ref] = outline;
+}
+
+unsigned burin_key_of(const burin_module *m, burin_outlines kept, burin_ref value)
+{
+    return needs_view(m, value) ? outline_of_operand(m, kept, value).key
+                                : burin_rule_keys[burin_op_of(m, value)];
 }
 
 static uint64_t repeats(uint32_t shared, unsigned depths)
 {
-    return (shared ? BURIN_PREFILTER_REPEAT(depths) : 0) |
-           (shared >> CONSTANT_BITS ? BURIN_PREFILTER_VARYING_REPEAT(depths) : 0);
+    return BURIN_PREFILTER_REPEAT(depths) * (shared != 0) |
+           BURIN_PREFILTER_VARYING_REPEAT(depths) * (shared >> CONSTANT_BITS != 0);
 }
 
 uint64_t burin_prefilter_bits(const burin_outline operands[BURIN_PREFILTER_OPERANDS])
@@ -134,8 +155,8 @@ uint64_t burin_prefilter_bits(const burin_outline operands[BURIN_PREFILTER_OPERA
         bits |= BURIN_PREFILTER_OWN_KEYS(burin_key_bits[operands[i].key]);
         if (i < BURIN_KEYED_OPERANDS)
             bits |= BURIN_PREFILTER_KEYS_IN(i, operands[i].inner_keys);
-        if (operands[i].key == BURIN_CONSTANT_KEY)
-            bits |= BURIN_PREFILTER_NUMBER(i, operands[i].number);
+        bits |=
+            BURIN_PREFILTER_NUMBER(i, operands[i].number) * (operands[i].key == BURIN_CONSTANT_KEY);
         outer_twice |= outer & value;
         inner_twice |= inner & operands[i].inner_values;
         outer |= value;

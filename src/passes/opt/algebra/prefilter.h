@@ -48,6 +48,14 @@ typedef struct burin_outlines {
 void burin_outline_operands(const burin_module *m, burin_outlines kept, burin_ref ref,
                             burin_outline operands[BURIN_PREFILTER_OPERANDS]);
 
+/* Records the outline of an instruction that no rule has changed. That is cheaper now, while its
+ * operands' outlines are at hand, than at its first use. */
+void burin_keep_outline(const burin_module *m, burin_outlines kept, burin_ref ref,
+                        const burin_outline operands[BURIN_PREFILTER_OPERANDS]);
+
+/* Returns a value's key alone, which seldom needs its outline. */
+unsigned burin_key_of(const burin_module *m, burin_outlines kept, burin_ref value);
+
 /* Returns the prefilter bits that an instruction with such operands may have. */
 uint64_t burin_prefilter_bits(const burin_outline operands[BURIN_PREFILTER_OPERANDS]);
 

@@ -6,18 +6,21 @@
  * bounds time and recursion depth, even if two rules undo each other. */
 enum { FUEL = 32 };
 
+/* Returns the subtree of an inner node for an operand with this key. */
+static unsigned branch_for(const uint16_t *node, unsigned key)
+{
+    const uint16_t *otherwise = node + 2 + 2 * (size_t)node[1];
+    const uint16_t *edge = key ? node + 2 : otherwise;
+    while (edge != otherwise && *edge != key)
+        edge += 2;
+    return edge[edge != otherwise];
+}
+
 /* Returns the instruction's leaf, which is a count followed by that many variants; or NULL. */
 static const uint16_t *find_leaf(unsigned tree, const burin_outline *operands)
 {
-    while (tree && burin_rule_nodes[tree] != BURIN_LEAF) {
-        const uint16_t *node = &burin_rule_nodes[tree];
-        const unsigned key = operands[node[0]].key;
-        const uint16_t *otherwise = node + 2 + 2 * (size_t)node[1];
-        const uint16_t *edge = key ? node + 2 : otherwise;
-        while (edge != otherwise && *edge != key)
-            edge += 2;
-        tree = edge[edge != otherwise];
-    }
+    while (tree && burin_rule_nodes[tree] != BURIN_LEAF)
+        tree = branch_for(&burin_rule_nodes[tree], operands[burin_rule_nodes[tree]].key);
     return tree ? &burin_rule_nodes[tree + 1] : NULL;
 }
 
@@ -53,6 +56,7 @@ static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t prefilter,
     match.m = w->m;
     match.algebra = w->rewriter.state;
     match.root = ref;
+    match.pattern = NULL;
     if (!match.algebra->depth)
         match.algebra->fuel = FUEL;
     if (!match.algebra->fuel || !burin_view_operands(&match))
@@ -69,7 +73,17 @@ static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t prefilter,
         const burin_ref value = fire(&match);
         if (value)
             return value;
+        match.pattern = NULL;
     }
+    return 0;
+}
+
+static burin_ref try_leaf(burin_walk *w, burin_ref ref, const uint16_t *leaf, uint64_t prefilter)
+{
+    const uint16_t *end = leaf + 1 + leaf[0];
+    for (const uint16_t *variant = leaf + 1; variant != end; variant++)
+        if (!(burin_variant_prefilters[*variant] & ~prefilter))
+            return try_variants(w, ref, prefilter, variant, end);
     return 0;
 }
 
@@ -79,14 +93,19 @@ static burin_ref try_tree(burin_walk *w, burin_ref ref, unsigned tree)
     burin_outline operands[BURIN_PREFILTER_OPERANDS];
     burin_outline_operands(w->m, algebra->outlines, ref, operands);
     const uint16_t *leaf = find_leaf(tree, operands);
-    if (!leaf)
-        return 0;
-    const uint64_t prefilter = burin_prefilter_bits(operands);
-    const uint16_t *end = leaf + 1 + leaf[0];
-    for (const uint16_t *variant = leaf + 1; variant != end; variant++)
-        if (!(burin_variant_prefilters[*variant] & ~prefilter))
-            return try_variants(w, ref, prefilter, variant, end);
-    return 0;
+    const burin_ref better = leaf ? try_leaf(w, ref, leaf, burin_prefilter_bits(operands)) : 0;
+    if (!better)
+        burin_keep_outline(w->m, algebra->outlines, ref, operands);
+    return better;
+}
+
+/* Extracts are many, and nearly all fail the tree's first test. */
+static bool is_hopeless_extract(const burin_walk *w, burin_ref ref, unsigned tree)
+{
+    const burin_algebra *algebra = w->rewriter.state;
+    const uint16_t *node = &burin_rule_nodes[tree];
+    return burin_op_of(w->m, ref) == BURIN_OP_EXTRACT && node[0] == 0 &&
+           !branch_for(node, burin_key_of(w->m, algebra->outlines, burin_arg(w->m, ref, 0)));
 }
 
 static burin_ref rewrite(burin_walk *w, burin_ref ref)
@@ -96,7 +115,7 @@ static burin_ref rewrite(burin_walk *w, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     const bool is_arithmetic = burin_op_table[op].signature != NULL;
     const unsigned tree = algebra->trees[burin_rule_roots[is_arithmetic ? burin_rule_op(op) : op]];
-    if (!tree && !is_arithmetic)
+    if (!is_arithmetic && (!tree || is_hopeless_extract(w, ref, tree)))
         return 0;
     const burin_type_info info = burin_value_info(m, ref);
     if (!burin_is_viewable(info) || info.bits & algebra->skipped_widths || burin_failed(m))
