@@ -1,5 +1,8 @@
 /* Above its demanded components, a mark holds the index of a node, or else the opener of the
- * construct that the instruction stands in. */
+ * construct that the instruction stands in.
+ *
+ * Uses follow definitions, so one backward pass finds most of what is demanded. Only a back edge, a
+ * variable or a construct can demand what that pass has left behind, which goes on a worklist. */
 #include "analysis/demand.h"
 
 #include "analysis/pointers.h"
@@ -18,15 +21,20 @@ static void add_link(burin_demand *d, burin_ref target, burin_ref ref)
         node->links = d->links.count - 1;
 }
 
-static void index_plain(burin_demand *d, burin_ref ref, burin_ref construct, bool is_in_loop)
+/* True for an instruction that only computes a value from its operands. */
+static bool is_pure(burin_op op)
+{
+    const uint32_t others = BURIN_IS_CONTROL | BURIN_READS_POINTEE | BURIN_READS_IMAGES |
+                            BURIN_READS_ALL | BURIN_READS_FIXED_STATE;
+    return (burin_op_table[op].properties & (BURIN_ELIMINABLE | others)) == BURIN_ELIMINABLE &&
+           op != BURIN_OP_VAR;
+}
+
+static void index_effect(burin_demand *d, burin_ref ref, burin_ref construct, bool is_in_loop)
 {
     burin_module *m = d->m;
     burin_at(m, ref)->mark = construct << BURIN_COMPONENT_BITS;
     if (burin_is(m, ref, BURIN_ELIMINABLE)) {
-        if (!burin_is(m, ref,
-                      BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL |
-                          BURIN_READS_FIXED_STATE))
-            return;
         if (burin_read_has_effect(m, ref))
             burin_push(m->scratch, d->effects, ref);
         else if (is_in_loop && burin_can_be_awaited(m, ref))
@@ -51,6 +59,8 @@ static void index_function(burin_demand *d, burin_ref func)
     uint32_t params = 0;
     uint32_t loops = 0;
     burin_for_body(ref, m, func) {
+        for (; is_pure(burin_op_of(m, ref)); ref = burin_walk_on(m, ref))
+            burin_at(m, ref)->mark = construct << BURIN_COMPONENT_BITS;
         burin_op op = burin_op_of(m, ref);
         if (op == BURIN_OP_PARAM || op == BURIN_OP_VAR) {
             add_node(d, ref,
@@ -59,7 +69,7 @@ static void index_function(burin_demand *d, burin_ref func)
             continue;
         }
         if (!burin_is(m, ref, BURIN_IS_MARKER)) {
-            index_plain(d, ref, construct, loops > 0);
+            index_effect(d, ref, construct, loops > 0);
             continue;
         }
         label = ref;
@@ -96,7 +106,8 @@ void burin_start_demand(burin_demand *d, burin_module *m)
         index_function(d, func);
 }
 
-void burin_demand_components(burin_demand *d, burin_ref ref, unsigned components)
+/* Demands what the backward pass may have left behind. */
+static void revisit(burin_demand *d, burin_ref ref, unsigned components)
 {
     burin_inst *inst = burin_at(d->m, ref);
     if ((inst->mark & components) == components ||
@@ -104,6 +115,14 @@ void burin_demand_components(burin_demand *d, burin_ref ref, unsigned components
         return;
     inst->mark |= components;
     burin_push(d->m->scratch, d->pending, ref);
+}
+
+void burin_demand_components(burin_demand *d, burin_ref ref, unsigned components)
+{
+    if (BURIN_RARELY(d->has_passed))
+        revisit(d, ref, components);
+    else
+        burin_at(d->m, ref)->mark |= components;
 }
 
 static void demand(burin_demand *d, burin_ref ref)
@@ -124,24 +143,53 @@ void burin_demand_stores(burin_demand *d, burin_ref var)
             demand(d, link->ref);
 }
 
+/* Demands the edges into a label of a construct whose opener is being followed. */
+static void revisit_edges(burin_demand *d, burin_ref label)
+{
+    const burin_module *m = d->m;
+    burin_for_links(link, d, label) {
+        burin_inst *edge = burin_at(m, link->ref);
+        if (edge->mark & BURIN_ALL_COMPONENTS)
+            continue;
+        edge->mark |= BURIN_ALL_COMPONENTS;
+        revisit(d, edge->mark >> BURIN_COMPONENT_BITS, BURIN_ALL_COMPONENTS);
+        if (edge->op == BURIN_OP_JUMP_IF)
+            revisit(d, burin_arg(m, link->ref, 1), BURIN_ALL_COMPONENTS);
+    }
+}
+
 static void follow_marker(burin_demand *d, burin_ref marker)
 {
     const burin_module *m = d->m;
-    burin_op op = burin_op_of(m, marker);
+    const burin_op op = burin_op_of(m, marker);
     demand(d, burin_node_of(d, marker)->owner);
-    demand(d, burin_peer(m, marker));
+    if (!burin_opens_construct(op)) {
+        burin_for_links(link, d, marker)
+            demand(d, link->ref);
+        return;
+    }
     if (op == BURIN_OP_IF || op == BURIN_OP_SWITCH)
         demand(d, burin_arg(m, marker, 0));
-    burin_for_links(link, d, marker)
-        demand(d, link->ref);
+    burin_ref part = marker;
+    do {
+        burin_at(m, part)->mark |= BURIN_ALL_COMPONENTS;
+        revisit_edges(d, part);
+        part = burin_peer(m, part);
+    } while (part != marker);
 }
 
 static void follow_param(burin_demand *d, burin_ref param, unsigned components)
 {
-    burin_demand_node node = *burin_node_of(d, param);
+    const burin_demand_node node = *burin_node_of(d, param);
+    const bool has_back_edge = burin_op_of(d->m, node.owner) == BURIN_OP_LOOP;
     demand(d, node.owner);
-    burin_for_links(link, d, node.owner)
-        burin_demand_components(d, burin_edge_value(d->m, link->ref, node.links), components);
+    burin_for_links(link, d, node.owner) {
+        const burin_ref value = burin_edge_value(d->m, link->ref, node.links);
+        if (has_back_edge)
+            revisit(d, value, components);
+        else
+            burin_demand_components(d, value, components);
+    }
 }
 
 /* True if undefined components of the operands cannot affect the result's other components. */
@@ -203,45 +251,101 @@ static bool follow_components(burin_demand *d, burin_ref ref, unsigned component
     }
 }
 
-static void follow_operands(burin_demand *d, burin_ref ref, unsigned components)
+static unsigned extracted_components(const burin_module *m, burin_ref extract)
 {
-    const burin_module *m = d->m;
-    if (burin_op_of(m, ref) == BURIN_OP_EXTRACT && burin_arg_count(m, ref) == 2 &&
-        has_separate_components(m, burin_arg(m, ref, 0))) {
-        burin_demand_components(d, burin_arg(m, ref, 0), 1U << burin_literal_arg(m, ref, 1));
-        return;
-    }
-    uint32_t rows = burin_is(m, ref, BURIN_SPECULATABLE) && !burin_at(m, ref)->decorations
-                        ? has_separate_components(m, ref)
-                        : 0;
-    if (!rows || !follow_components(d, ref, components & ((1U << rows) - 1), rows))
-        burin_for_args(arg, m, ref)
-            demand(d, *arg);
+    const burin_ref whole = burin_arg(m, extract, 0);
+    if (burin_arg_count(m, extract) == 2 && has_separate_components(m, whole))
+        return 1U << burin_literal_arg(m, extract, 1);
+    return burin_is_aggregate(m, burin_type_of(m, whole)) ? BURIN_SOME_MEMBERS
+                                                          : BURIN_ALL_COMPONENTS;
 }
 
-static void follow(burin_demand *d, burin_ref ref)
+static void follow_operands(burin_demand *d, burin_ref ref)
 {
     const burin_module *m = d->m;
-    burin_op op = burin_op_of(m, ref);
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_EXTRACT) {
+        burin_demand_components(d, burin_arg(m, ref, 0), extracted_components(m, ref));
+        return;
+    }
+    const unsigned rows = burin_value_info(m, ref).rows;
+    const unsigned all = (1U << rows) - 1;
+    const unsigned components = burin_demanded_components(m, ref) & all;
+    if ((components != all || op == BURIN_OP_SHUFFLE || op == BURIN_OP_INSERT) &&
+        burin_is(m, ref, BURIN_SPECULATABLE) && !burin_at(m, ref)->decorations &&
+        has_separate_components(m, ref) && follow_components(d, ref, components, rows))
+        return;
+    burin_for_args(arg, m, ref)
+        demand(d, *arg);
+}
+
+/* For control flow and variables. */
+static void follow_links(burin_demand *d, burin_ref ref)
+{
+    const burin_module *m = d->m;
+    const burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_PARAM) {
         follow_param(d, ref, burin_demanded_components(m, ref));
-    } else if (op == BURIN_OP_VAR) {
-        burin_demand_stores(d, ref);
-        follow_operands(d, ref, BURIN_ALL_COMPONENTS);
     } else if (burin_is(m, ref, BURIN_IS_MARKER)) {
         follow_marker(d, ref);
+    } else if (op == BURIN_OP_VAR) {
+        burin_for_links(link, d, ref)
+            revisit(d, link->ref, BURIN_ALL_COMPONENTS);
+        if (burin_arg_count(m, ref))
+            demand(d, burin_arg(m, ref, 0));
     } else {
         demand(d, burin_at(m, ref)->mark >> BURIN_COMPONENT_BITS);
         if (op == BURIN_OP_JUMP_IF)
             demand(d, burin_arg(m, ref, 1));
-        else if (op != BURIN_OP_JUMP)
-            follow_operands(d, ref, burin_demanded_components(m, ref));
+    }
+}
+
+static inline void follow(burin_demand *d, burin_ref ref)
+{
+    const burin_module *m = d->m;
+    const burin_op op = burin_op_of(m, ref);
+    if (burin_op_is(op, BURIN_IS_MARKER | BURIN_IS_JUMP) || op == BURIN_OP_PARAM ||
+        op == BURIN_OP_VAR) {
+        follow_links(d, ref);
+    } else {
+        demand(d, burin_at(m, ref)->mark >> BURIN_COMPONENT_BITS);
+        follow_operands(d, ref);
+    }
+}
+
+static bool stores_to_demanded(const burin_module *m, burin_ref ref)
+{
+    if (burin_op_of(m, ref) != BURIN_OP_STORE)
+        return false;
+    const burin_ref root = burin_root_of(m, burin_arg(m, ref, 0));
+    return burin_op_of(m, root) == BURIN_OP_VAR && burin_demanded_components(m, root) &&
+           !burin_is_volatile(m, ref);
+}
+
+static void pass_backwards(burin_demand *d, burin_ref func)
+{
+    const burin_module *m = d->m;
+    for (burin_ref ref = burin_peer(m, burin_body(m, func)); ref; ref = burin_prev(m, ref)) {
+        if (!burin_demanded_components(m, ref)) {
+            if (!stores_to_demanded(m, ref))
+                continue;
+            demand(d, ref);
+        }
+        follow(d, ref);
     }
 }
 
 void burin_finish_demand(burin_demand *d)
 {
-    while (d->pending.count && !burin_failed(d->m))
+    const burin_module *m = d->m;
+    burin_for_functions(func, m)
+        pass_backwards(d, func);
+    d->has_passed = true;
+    burin_for_declarations(ref, m)
+        if (burin_op_of(m, ref) == BURIN_OP_VAR && burin_demanded_components(m, ref) &&
+            !burin_failed(m))
+            follow_links(d, ref);
+    while (d->pending.count && !burin_failed(m))
         follow(d, burin_pop(d->pending));
 }
 

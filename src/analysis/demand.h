@@ -11,6 +11,9 @@
 
 enum { BURIN_COMPONENT_BITS = 4, BURIN_ALL_COMPONENTS = (1 << BURIN_COMPONENT_BITS) - 1 };
 
+/* The mask of an aggregate that is only ever taken apart. */
+enum { BURIN_SOME_MEMBERS = 1 };
+
 /* For a marker, a param or a variable. */
 typedef struct burin_demand_node {
     burin_ref owner; /* The construct that must run for it to matter; a param: its label. */
@@ -27,6 +30,7 @@ typedef struct burin_demand {
     BURIN_VECTOR(burin_demand_node) nodes;
     BURIN_VECTOR(burin_demand_link) links; /* Item 0 is unused. */
     burin_refs pending;
+    bool has_passed; /* The backward pass is over, so all new demand is pending. */
 
     /* What a caller may want to demand. */
     burin_refs effects;    /* But for stores into known variables. */

@@ -36,6 +36,8 @@ typedef struct burin_pass_context {
     uint32_t live_count; /* The instructions that the last sweep left. */
     bool has_dead_code;  /* A pass has left some for the next sweep. */
     bool may_split_more; /* A local may have become splittable, as by a constant index. */
+    /* After the last sweep, every local had a store of something other than a constant. */
+    bool lacks_constant_locals;
 
     /* What lets a burin_shader's specializations skip work. */
     burin_side_table reach; /* From burin_find_constant_reach(), or empty. */

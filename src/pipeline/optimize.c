@@ -74,7 +74,7 @@ static void restructure(burin_pass_context *c)
 {
     burin_module *m = c->m;
     /* ESSL 1.00 can fill an array only element by element. */
-    if (m->may_have_locals)
+    if (m->may_have_locals && !c->lacks_constant_locals)
         burin_run_large_constants(c, .parts = burin_allows_level(m, c->target, BURIN_ESSL_300));
     if (m->may_have_locals && burin_run_find_array_copies(c, .join = false))
         c->gains = BURIN_SURE_GAIN;

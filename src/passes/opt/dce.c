@@ -154,7 +154,8 @@ static void sweep_gather(sweep *s, burin_ref ref)
         return;
     }
     for (uint32_t i = 0; i < burin_arg_count(m, ref) && burin_is_ref(burin_arg(m, ref, i)); i++)
-        burin_set_arg(m, ref, i, surviving(m, burin_arg(m, ref, i)));
+        if (BURIN_RARELY(!burin_demanded_components(m, burin_arg(m, ref, i))))
+            burin_set_arg(m, ref, i, surviving(m, burin_arg(m, ref, i)));
 }
 
 /* Removes a dead construct, or a live one's dead params. Returns the last instruction that it
@@ -177,43 +178,64 @@ static burin_ref sweep_marker(sweep *s, burin_ref marker)
     return marker;
 }
 
-static void narrow(sweep *s, burin_ref ref)
+/* Notes what may be worth loading or choosing member by member. */
+static void note_aggregate(sweep *s, burin_ref ref)
+{
+    const burin_module *m = s->m;
+    const burin_op op = burin_op_of(m, ref);
+    if (op == BURIN_OP_LOAD) {
+        s->has_aggregate_loads = true;
+        s->has_partial_loads |= burin_demanded_components(m, ref) == BURIN_SOME_MEMBERS;
+    } else if ((op == BURIN_OP_PARAM || op == BURIN_OP_SELECT) && s->narrows &&
+               !s->has_large_choices && burin_value_info(m, ref).kind == BURIN_CLASS_OTHER) {
+        s->has_large_choices = burin_is_large(m, burin_type_of(m, ref));
+    }
+}
+
+static void note_local(sweep *s, burin_ref var)
+{
+    burin_module *m = s->m;
+    m->may_have_locals = true;
+    burin_for_links(link, &s->demand, var)
+        if (!burin_is(m, burin_arg(m, link->ref, 1), BURIN_IS_CONSTANT))
+            return;
+    s->c->lacks_constant_locals = false;
+}
+
+static bool extracts_from_load(const burin_module *m, burin_ref ref)
+{
+    return burin_op_of(m, ref) == BURIN_OP_EXTRACT &&
+           burin_op_of(m, burin_arg(m, ref, 0)) == BURIN_OP_LOAD &&
+           burin_is_aggregate(m, burin_type_of(m, burin_arg(m, ref, 0)));
+}
+
+static void sweep_live(sweep *s, burin_ref ref)
 {
     burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
-    if (s->narrows_vectors && burin_is_vector(burin_value_info(m, ref)))
+    if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE || op == BURIN_OP_CONSTRUCT)
+        sweep_gather(s, ref);
+    else if (op == BURIN_OP_VAR)
+        note_local(s, ref);
+    else if (burin_is_aggregate(m, burin_type_of(m, ref)))
+        note_aggregate(s, ref);
+    else if (s->narrows_vectors && burin_is_vector(burin_value_info(m, ref)) &&
+             !extracts_from_load(m, ref))
         s->narrowed_vectors += burin_narrow_vector(m, ref);
-    else if (BURIN_RARELY(op == BURIN_OP_PARAM || op == BURIN_OP_SELECT) && !s->has_large_choices &&
-             burin_value_info(m, ref).kind == BURIN_CLASS_OTHER)
-        s->has_large_choices = burin_is_large(m, burin_type_of(m, ref));
-}
-
-static bool is_aggregate_load(const burin_module *m, burin_ref ref)
-{
-    return burin_op_of(m, ref) == BURIN_OP_LOAD && burin_is_aggregate(m, burin_type_of(m, ref));
 }
 
 static void sweep_function(sweep *s, burin_ref func)
 {
     burin_module *m = s->m;
     burin_for_body(ref, m, func) {
-        burin_op op = burin_op_of(m, ref);
+        const burin_op op = burin_op_of(m, ref);
         if (s->has_forwards && op != BURIN_OP_DEBUG)
             burin_resolve_args(m, ref);
-        if (burin_is(m, ref, BURIN_IS_MARKER)) {
+        if (burin_op_is(op, BURIN_IS_MARKER)) {
             ref = sweep_marker(s, ref);
-        } else if (!is_dead(m, ref)) {
+        } else if (burin_demanded_components(m, ref)) {
             s->c->live_count++;
-            if (op == BURIN_OP_INSERT || op == BURIN_OP_SHUFFLE || op == BURIN_OP_CONSTRUCT)
-                sweep_gather(s, ref);
-            else if (is_aggregate_load(m, ref))
-                s->has_aggregate_loads = true;
-            else if (op == BURIN_OP_EXTRACT && is_aggregate_load(m, burin_arg(m, ref, 0)))
-                s->has_partial_loads = true;
-            else if (op == BURIN_OP_VAR)
-                m->may_have_locals = true;
-            else if (s->narrows)
-                narrow(s, ref);
+            sweep_live(s, ref);
         } else if (op == BURIN_OP_DEBUG) {
             s->changed |= burin_sweep_debug(m, ref);
         } else if (op != BURIN_OP_PARAM && op != BURIN_OP_UNREACHABLE) {
@@ -245,6 +267,7 @@ static bool eliminate(sweep s)
     demand_roots(&s);
     burin_finish_demand(&s.demand);
     m->may_have_locals = false;
+    s.c->lacks_constant_locals = true;
     s.c->live_count = 0;
     burin_for_functions(func, m)
         sweep_function(&s, func);

@@ -23,7 +23,8 @@ bool burin_trim_arrays(burin_module *m);
 /* For shrink-vectors: narrows one instruction to the components that analysis/demand.h found. */
 bool burin_narrow_vector(burin_module *m, burin_ref ref);
 
-/* For shrink-vectors: splits the function's loads of aggregates that are only partly used. */
+/* For shrink-vectors: splits the function's loads of aggregates that are only partly used. The
+ * marks must be as dead code elimination left them. */
 bool burin_shrink_aggregate_loads(burin_pass_context *c, burin_ref func);
 
 /* For shrink-vectors: splits phis and selects of large aggregates that are only partly used. */

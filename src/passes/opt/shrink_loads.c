@@ -1,8 +1,9 @@
 /* Load splitting for aggregates: loads only the members that are used, when that is cheaper than
  * loading the whole. The new loads go where the old one was, so later stores do not matter.
  *
- * This runs inside dead code elimination. A load's mark is 1 + the cost of loading its used
- * members, or 0 if it stays whole. */
+ * This runs inside dead code elimination, and starts from the demanded components. Then a load's
+ * mark becomes 1 + the cost of loading its used members, or 0 if it stays whole. */
+#include "analysis/demand.h"
 #include "analysis/pointers.h"
 #include "ir/builder.h"
 #include "ir/debug_info.h"
@@ -126,9 +127,14 @@ bool burin_shrink_aggregate_loads(burin_pass_context *c, burin_ref func)
     burin_module *m = c->m;
     burin_refs loads = {0}, parts = {0};
     burin_for_body(ref, m, func) {
-        if (loads.count && burin_op_of(m, ref) != BURIN_OP_DEBUG)
+        const burin_op op = burin_op_of(m, ref);
+        if (op == BURIN_OP_LOAD)
+            burin_at(m, ref)->mark = burin_demanded_components(m, ref) == BURIN_SOME_MEMBERS &&
+                                     is_aggregate_load(m, ref) &&
+                                     burin_push(m->scratch, loads, ref);
+        /* Any other user would have demanded the whole. */
+        else if (loads.count && (op == BURIN_OP_EXTRACT || burin_is_control(op)))
             collect_uses(c, ref, &parts);
-        burin_at(m, ref)->mark = is_aggregate_load(m, ref) && burin_push(m->scratch, loads, ref);
     }
     burin_for_items(i, loads) {
         burin_inst *load = burin_at(m, loads.items[i]);
