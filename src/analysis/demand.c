@@ -2,7 +2,8 @@
  * construct that the instruction stands in.
  *
  * Uses follow definitions, so one backward pass finds most of what is demanded. Only a back edge, a
- * variable or a construct can demand what that pass has left behind, which goes on a worklist. */
+ * variable or a construct can demand what that pass has left behind, which goes on a worklist.
+ * A build for size has only the worklist. */
 #include "analysis/demand.h"
 
 #include "analysis/pointers.h"
@@ -35,6 +36,8 @@ static void index_effect(burin_demand *d, burin_ref ref, burin_ref construct, bo
     burin_module *m = d->m;
     burin_at(m, ref)->mark = construct << BURIN_COMPONENT_BITS;
     if (burin_is(m, ref, BURIN_ELIMINABLE)) {
+        if (!BURIN_HAS_ALL_FAST_PATHS && is_pure(burin_op_of(m, ref)))
+            return;
         if (burin_read_has_effect(m, ref))
             burin_push(m->scratch, d->effects, ref);
         else if (is_in_loop && burin_can_be_awaited(m, ref))
@@ -59,7 +62,8 @@ static void index_function(burin_demand *d, burin_ref func)
     uint32_t params = 0;
     uint32_t loops = 0;
     burin_for_body(ref, m, func) {
-        for (; is_pure(burin_op_of(m, ref)); ref = burin_walk_on(m, ref))
+        for (; BURIN_HAS_ALL_FAST_PATHS && is_pure(burin_op_of(m, ref));
+             ref = burin_walk_on(m, ref))
             burin_at(m, ref)->mark = construct << BURIN_COMPONENT_BITS;
         burin_op op = burin_op_of(m, ref);
         if (op == BURIN_OP_PARAM || op == BURIN_OP_VAR) {
@@ -119,7 +123,7 @@ static void revisit(burin_demand *d, burin_ref ref, unsigned components)
 
 void burin_demand_components(burin_demand *d, burin_ref ref, unsigned components)
 {
-    if (BURIN_RARELY(d->has_passed))
+    if (!BURIN_HAS_ALL_FAST_PATHS || BURIN_RARELY(d->has_passed))
         revisit(d, ref, components);
     else
         burin_at(d->m, ref)->mark |= components;
@@ -335,7 +339,7 @@ static void pass_backwards(burin_demand *d, burin_ref func)
     }
 }
 
-void burin_finish_demand(burin_demand *d)
+static void follow_in_order(burin_demand *d)
 {
     const burin_module *m = d->m;
     burin_for_functions(func, m)
@@ -345,6 +349,13 @@ void burin_finish_demand(burin_demand *d)
         if (burin_op_of(m, ref) == BURIN_OP_VAR && burin_demanded_components(m, ref) &&
             !burin_failed(m))
             follow_links(d, ref);
+}
+
+void burin_finish_demand(burin_demand *d)
+{
+    const burin_module *m = d->m;
+    if (BURIN_HAS_ALL_FAST_PATHS)
+        follow_in_order(d);
     while (d->pending.count && !burin_failed(m))
         follow(d, burin_pop(d->pending));
 }

@@ -128,7 +128,7 @@ void burin_end_passes(burin_pass_context *c, const burin_options *options)
     c->observer = NULL;
     c->declared = NULL;
     c->reach.count = 0;
-    c->is_swept = c->cannot_shrink = false;
+    c->is_swept = c->cannot_shrink = c->lacks_constant_locals = false;
 }
 
 void burin_run_passes(burin_pass_context *c, const burin_options *options,

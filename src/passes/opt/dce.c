@@ -196,6 +196,8 @@ static void note_local(sweep *s, burin_ref var)
 {
     burin_module *m = s->m;
     m->may_have_locals = true;
+    if (!BURIN_HAS_ALL_FAST_PATHS || !s->c->lacks_constant_locals)
+        return;
     burin_for_links(link, &s->demand, var)
         if (!burin_is(m, burin_arg(m, link->ref, 1), BURIN_IS_CONSTANT))
             return;
@@ -267,7 +269,7 @@ static bool eliminate(sweep s)
     demand_roots(&s);
     burin_finish_demand(&s.demand);
     m->may_have_locals = false;
-    s.c->lacks_constant_locals = true;
+    s.c->lacks_constant_locals = BURIN_HAS_ALL_FAST_PATHS;
     s.c->live_count = 0;
     burin_for_functions(func, m)
         sweep_function(&s, func);

@@ -306,10 +306,8 @@ static bool unroll_in(unroller *u, burin_ref func)
     uint32_t size = 0;
     BURIN_VECTOR(uint32_t) starts = {0}; /* `size` at the opener of each open construct. */
     burin_for_body(ref, m, func) {
-        for (; !burin_is(m, ref, BURIN_IS_MARKER); ref = burin_walk_on(m, ref))
-            size += burin_op_of(m, ref) != BURIN_OP_DEBUG;
-        const burin_op op = burin_op_of(m, ref);
-        size++;
+        burin_op op = burin_op_of(m, ref);
+        size += op != BURIN_OP_DEBUG;
         if (burin_opens_construct(op))
             burin_push(m->scratch, starts, size);
         if (op != BURIN_OP_END)

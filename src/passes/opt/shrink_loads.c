@@ -172,6 +172,8 @@ void burin_shrink_loads_again(burin_pass_context *c)
         burin_copy_prop(c);
         burin_dce(c);
     }
+    /* Looking for more choices has overwritten the demanded components. */
+    burin_dce(c);
     burin_for_functions(func, m)
         burin_shrink_aggregate_loads(c, func);
 }

@@ -202,7 +202,7 @@ bool burin_view_operands(burin_match *match)
 
 bool burin_match_pattern(burin_match *match, const burin_term *pattern)
 {
-    if (pattern != match->pattern) {
+    if (!BURIN_HAS_ALL_FAST_PATHS || pattern != match->pattern) {
         memset(match->widths, 0, sizeof match->widths);
         memset(match->components, 0, sizeof match->components);
         match->bound = match->matched_count = 0;

@@ -94,7 +94,7 @@ static burin_ref try_tree(burin_walk *w, burin_ref ref, unsigned tree)
     burin_outline_operands(w->m, algebra->outlines, ref, operands);
     const uint16_t *leaf = find_leaf(tree, operands);
     const burin_ref better = leaf ? try_leaf(w, ref, leaf, burin_prefilter_bits(operands)) : 0;
-    if (!better)
+    if (BURIN_HAS_ALL_FAST_PATHS && !better)
         burin_keep_outline(w->m, algebra->outlines, ref, operands);
     return better;
 }
@@ -104,7 +104,7 @@ static bool is_hopeless_extract(const burin_walk *w, burin_ref ref, unsigned tre
 {
     const burin_algebra *algebra = w->rewriter.state;
     const uint16_t *node = &burin_rule_nodes[tree];
-    return burin_op_of(w->m, ref) == BURIN_OP_EXTRACT && node[0] == 0 &&
+    return BURIN_HAS_ALL_FAST_PATHS && burin_op_of(w->m, ref) == BURIN_OP_EXTRACT && node[0] == 0 &&
            !branch_for(node, burin_key_of(w->m, algebra->outlines, burin_arg(w->m, ref, 0)));
 }
 
