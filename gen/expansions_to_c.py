@@ -228,7 +228,7 @@ class Expander:
                     case ast.Assign(targets=[target], value=value):
                         names = re.findall(r"\w+", ast.unparse(target))
                         result = self.evaluate(value, scope)
-                        parts = [result] if len(names) == 1 else listed(result)
+                        parts: list[Result] = [result] if len(names) == 1 else [*listed(result)]
                         scope.update(zip(names, parts, strict=True))
                     case ast.For(target=ast.Name(id=name), iter=items, body=body):
                         for item in listed(self.evaluate(items, scope)):

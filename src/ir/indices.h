@@ -38,7 +38,7 @@ typedef enum burin_index_kind {
     BURIN_INDEX_ACCESS,
     BURIN_INDEX_LAYOUT,
     BURIN_INDEX_PACKING,
-    BURIN_INDEX_CLASS, /* A burin_class. */
+    BURIN_INDEX_CLASS,     /* A burin_class. */
     BURIN_INDEX_PARAMETER, /* A burin_texture_parameter. */
     BURIN_END_OF_INDICES
 } burin_index_kind;

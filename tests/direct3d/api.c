@@ -18,7 +18,8 @@ static burin_status make_pipeline(burin_context *context, uint64_t *digest)
     burin_pipeline *pipeline = burin_pipeline_create(NULL);
     for (const module *each = modules; each->name; each++)
         burin_pipeline_add(pipeline, each->name, each->words, each->count, "main");
-    burin_status status = burin_translate_pipeline(context, NULL, BURIN_LANGUAGE_DXIL, pipeline, out);
+    burin_status status =
+        burin_translate_pipeline(context, NULL, BURIN_LANGUAGE_DXIL, pipeline, out);
     burin_pipeline_destroy(pipeline);
     status = status ? status : burin_root_signature(context, &out[2]);
     status = status ? status : burin_reflect_output(context, &root);
@@ -37,10 +38,13 @@ static void stages_share_one_reflection(void **state)
     assert_int_equal(burin_reflect_output(*state, &root), BURIN_OK);
     const burin_reflection *d3d12 = burin_reflection_get(root, "d3d12");
     const burin_reflection *shaders = burin_reflection_get(d3d12, "shaders");
-    assert_string_equal(burin_reflection_text(burin_reflection_at(shaders, FRAGMENT), "profile"), "ps_6_0");
-    assert_int_equal(burin_reflection_number(burin_reflection_at(shaders, VERTEX), "shader_model"), 0x60);
+    assert_string_equal(burin_reflection_text(burin_reflection_at(shaders, FRAGMENT), "profile"),
+                        "ps_6_0");
+    assert_int_equal(burin_reflection_number(burin_reflection_at(shaders, VERTEX), "shader_model"),
+                     0x60);
     assert_int_equal(burin_reflection_count(burin_reflection_get(d3d12, "bindings")), 3);
-    assert_int_equal(burin_reflection_number(burin_reflection_get(d3d12, "push_constants"), "size"), 20);
+    assert_int_equal(burin_reflection_number(burin_reflection_get(d3d12, "push_constants"), "size"),
+                     20);
     assert_int_equal(burin_reflection_count(burin_reflection_get(root, "descriptors")), 2);
 }
 
@@ -80,7 +84,9 @@ static void *specialize(void *user)
     burin_translation out;
     burin_options_set_constant_text(options, "SCALE", v->scale);
     v->digest = 0;
-    for (int i = 0; i < ROUNDS && burin_translate_shader(context, options, BURIN_LANGUAGE_DXIL, v->shader, "main", &out) == BURIN_OK; i++)
+    for (int i = 0; i < ROUNDS && burin_translate_shader(context, options, BURIN_LANGUAGE_DXIL,
+                                                         v->shader, "main", &out) == BURIN_OK;
+         i++)
         v->digest = digest_of(v->digest, out.bytes, out.size);
     burin_options_destroy(options);
     burin_context_destroy(context);
@@ -90,7 +96,9 @@ static void *specialize(void *user)
 static void threads_specialize_one_shader(void **state)
 {
     burin_shader *shader = NULL;
-    assert_int_equal(burin_shader_create(*state, NULL, modules[VERTEX].words, modules[VERTEX].count, &shader), BURIN_OK);
+    assert_int_equal(
+        burin_shader_create(*state, NULL, modules[VERTEX].words, modules[VERTEX].count, &shader),
+        BURIN_OK);
     variant alone[2] = {{shader, "2", 0}, {shader, "3", 0}};
     variant together[THREADS];
     pthread_t threads[THREADS];
@@ -106,7 +114,9 @@ static void threads_specialize_one_shader(void **state)
         assert_int_equal(together[i].digest, alone[i % 2].digest);
     }
     burin_translation out;
-    assert_int_equal(burin_translate_shader(*state, NULL, BURIN_LANGUAGE_DXIL, shader, "absent", &out), BURIN_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(
+        burin_translate_shader(*state, NULL, BURIN_LANGUAGE_DXIL, shader, "absent", &out),
+        BURIN_ERROR_INVALID_ARGUMENT);
     burin_shader_destroy(shader);
 }
 
@@ -114,11 +124,14 @@ static void only_dxil_has_a_root_signature(void **state)
 {
     const module *frag = &modules[FRAGMENT];
     burin_translation out;
-    assert_int_equal(burin_translate(*state, NULL, BURIN_LANGUAGE_WGSL, frag->words, frag->count, &out), BURIN_OK);
+    assert_int_equal(
+        burin_translate(*state, NULL, BURIN_LANGUAGE_WGSL, frag->words, frag->count, &out),
+        BURIN_OK);
     assert_int_equal(burin_root_signature(*state, &out), BURIN_ERROR_INVALID_ARGUMENT);
     assert_null(out.bytes);
     assert_int_equal(burin_root_signature(*state, NULL), BURIN_ERROR_INVALID_ARGUMENT);
-    assert_int_equal(burin_translate_shader(*state, NULL, BURIN_LANGUAGE_DXIL, NULL, NULL, &out), BURIN_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(burin_translate_shader(*state, NULL, BURIN_LANGUAGE_DXIL, NULL, NULL, &out),
+                     BURIN_ERROR_INVALID_ARGUMENT);
 }
 
 int main(int count, char **arguments)

@@ -103,7 +103,7 @@ static void a_rasterizer_gets_what_it_needs(void **unused)
         const bool passes = burin_check_machine_level(&(burin_pass_context){
             .m = burin_module_of(context), .target = &target, .has_target = true, .state = &state});
         assert_int_equal(passes, !rows[i].message);
-        assert_true(passes || strstr(burin_context_message(context), rows[i].message));
+        assert_true(!rows[i].message || strstr(burin_context_message(context), rows[i].message));
     }
     burin_context_destroy(context);
 }

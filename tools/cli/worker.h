@@ -38,10 +38,10 @@ typedef struct worker {
     burin_translation translation; /* Its output, for `burin translate`. */
     checker checker;               /* For --verify. */
     double step_began;             /* For --time-passes. */
-    output_form form;              /* Of its output. */
-    bool has_dropped_entries;      /* FILE:ENTRY has removed the other entry points. */
     size_t entry_number;           /* From 1, the entry point that has an output to itself; or 0. */
     const char *entry_tag;         /* What that adds to the names of its outputs, or NULL. */
+    output_form form;              /* Of its output. */
+    bool has_dropped_entries;      /* FILE:ENTRY has removed the other entry points. */
 
     bool has_many; /* Of modules, so that one need not have all that --set names. */
 } worker;
