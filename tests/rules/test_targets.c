@@ -10,6 +10,11 @@
 
 #include <cmocka.h>
 
+static bool apply_late_rules(burin_pass_context *c)
+{
+    return burin_algebraic_late(c, &(burin_algebraic_late_options){.repeat = true});
+}
+
 typedef struct trial {
     bool (*pass)(burin_pass_context *m);
     const char *feature; /* Or NULL. */
@@ -41,13 +46,13 @@ static const trial trials[] = {
     {burin_lower_amul, "imul24", BUFFER("runtime_array<f32>"),
      "%s = iand %i, 255\n%r = amul %s, 12\n" IN_BUFFER, "%r = imul24 "},
 
-    {burin_algebraic_late, "fast-fma", STAGE("Fragment"), SUM, "%r = fma %a, %b, %b"},
-    {burin_algebraic_late, "saturate", STAGE("Fragment"), SUM, "%r = fadd "},
-    {burin_algebraic_late, "fast-fma", STAGE("Vertex"), SUM, "%r = fadd "},
-    {burin_algebraic_late, "fast-fma", STAGE("Fragment"), SUM "store @out, %m\n", "%r = fadd "},
+    {apply_late_rules, "fast-fma", STAGE("Fragment"), SUM, "%r = fma %a, %b, %b"},
+    {apply_late_rules, "saturate", STAGE("Fragment"), SUM, "%r = fadd "},
+    {apply_late_rules, "fast-fma", STAGE("Vertex"), SUM, "%r = fadd "},
+    {apply_late_rules, "fast-fma", STAGE("Fragment"), SUM "store @out, %m\n", "%r = fadd "},
 
-    {burin_algebraic_late, "saturate", "", "%r = fsat %a\nstore @out, %r\n", "%r = fsat %a"},
-    {burin_algebraic_late, NULL, "", "%r = fsat %a\nstore @out, %r\n", "%r = select "},
+    {apply_late_rules, "saturate", "", "%r = fsat %a\nstore @out, %r\n", "%r = fsat %a"},
+    {apply_late_rules, NULL, "", "%r = fsat %a\nstore @out, %r\n", "%r = select "},
 
     /* A lowering fires on what is exact, and its replacement is exact too. */
     {burin_algebraic, "no-fma", "", "%r = fma %a, %b, %b [exact]\nstore @out, %r\n",

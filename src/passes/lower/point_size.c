@@ -33,7 +33,7 @@ static burin_ref default_size(burin_builder *b, const void *user, burin_ref unwr
     const sizing *s = user;
     (void)unwritten;
     return burin_const_float(b->m, burin_float_type(b->m, 32, 1),
-                             fmin(fmax(s->size, s->min), s->max));
+                             fmin(fmax((double)s->size, (double)s->min), (double)s->max));
 }
 
 /* Whichever invocation writes a mesh's vertex gives it its size. */
