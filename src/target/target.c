@@ -11,7 +11,7 @@ const burin_target burin_plain_vulkan = {
 };
 
 const burin_target_key burin_target_keys[] = {
-#define KEY(name, kind, value, summary) {#name, kind, summary, offsetof(burin_target, name)},
+#define KEY(name, kind, value, summary) {#name, kind, offsetof(burin_target, name)},
 #include "target/keys.def"
 #undef KEY
     {0}};

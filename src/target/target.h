@@ -148,7 +148,7 @@ bool burin_set_target_key(burin_target *target, const char *key, const char *val
 
 /* The tables, for the command. Each list ends with a row that has no name. */
 typedef struct burin_target_key {
-    const char *name, *kind, *summary;
+    const char *name, *kind;
     size_t offset;
 } burin_target_key;
 
