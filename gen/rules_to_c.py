@@ -36,9 +36,6 @@ PREAMBLE = '/* Generated from the .rules files. */\n#include "passes/opt/algebra
 TESTED_OPERANDS = 3
 PREFILTER_KEYS = 15
 KEYED_OPERANDS = 2
-# A tree repeats a variant in every branch that it does not care about. Past this many entries, a
-# node is a leaf instead, and leaves the remaining operands to the prefilter.
-LARGEST_NODE = 150
 # What patterns match these as. burin_rule_op() says the same.
 MATCHED_AS = {"INSERT": "CONSTRUCT", "SHUFFLE": "CONSTRUCT", "VECTOR_TIMES_SCALAR": "FMUL"}
 
@@ -283,7 +280,9 @@ class Compiler:
         keys = sorted({key for _, wanted in candidates if (key := wanted[operand])}, key=number)
         if not keys:
             return branch(None)
-        if operand and len(keys) * sum(not c[1][operand] for c in candidates) > LARGEST_NODE:
+        # Repeating variants at a second level would make the tables half as large again. The
+        # prefilter tests those operands nearly as fast.
+        if operand and not all(wanted[operand] for _, wanted in candidates):
             return self.node(*leaf)
         edges = [word for key in keys for word in (number(key), branch(key))]
         return self.node(operand, len(keys), *edges, branch(None))

@@ -20,7 +20,7 @@ enum burin_number { BURIN_ZERO, BURIN_ONE, BURIN_MINUS_ONE, BURIN_OTHER_NUMBER, 
 #define BURIN_PREFILTER_KEYS_IN(i, bits)                                                           \
     ((uint64_t)(bits) << (BURIN_NUMBERS * BURIN_PREFILTER_OPERANDS + BURIN_PREFILTER_KEYS * (i)))
 
-/* The same for the root's own operands, which a tree may be too large to test. */
+/* The same for the root's own operands, which a tree does not always test. */
 #define BURIN_PREFILTER_OWN_KEYS(bits) BURIN_PREFILTER_KEYS_IN(BURIN_KEYED_OPERANDS, bits)
 
 /* One value occurs twice, at depths that add up to this: from 2, for two operands of the root, to
