@@ -116,7 +116,7 @@ static inline unsigned burin_host_compare(burin_float_state *state, burin_format
     const double y = burin_host_widen(format, b);
     (void)state;
     return (x < y) * BURIN_LESS | (x == y) * BURIN_EQUAL | (x > y) * BURIN_GREATER |
-           (isunordered(x, y) != 0) * BURIN_UNORDERED;
+           (isnan(x) || isnan(y)) * BURIN_UNORDERED;
 }
 
 static inline uint64_t burin_host_whole_below(burin_float_state *state, burin_format format,
