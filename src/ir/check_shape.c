@@ -45,7 +45,7 @@ static bool is_debug_info(burin_op op)
 static bool may_refer(const burin_module *m, burin_ref user, burin_ref operand)
 {
     const burin_op op = burin_op_of(m, user);
-    if (op == BURIN_OP_SOURCE)
+    if (op == BURIN_OP_SOURCE || op == BURIN_OP_LINE)
         return burin_op_of(m, operand) == BURIN_OP_STRING;
     if (!burin_has_flag(m, operand, BURIN_GLOBAL))
         return burin_is_value(m, operand) || burin_op_of(m, operand) == BURIN_OP_EXT_INST;

@@ -310,6 +310,22 @@ static const char *access_fault(const burin_module *m, burin_ref pointer, burin_
     return unless(!pointee || !type || pointee == type, "the pointer points to another type");
 }
 
+/* For modf and frexp, in the forms that store their second result. */
+static const char *stored_result_fault(const burin_module *m, burin_ref ref)
+{
+    const burin_ref type = burin_type_of(m, ref), pointer = burin_arg(m, ref, 1);
+    const burin_type_info info = burin_info(m, type);
+    if (arg_type(m, ref, 0) != type || (info.rows && info.kind != BURIN_CLASS_FLOAT))
+        return "it takes and gives one type of float";
+    if (burin_op_of(m, ref) == BURIN_OP_MODF_STORE || !burin_is_pointer(m, pointer))
+        return access_fault(m, pointer, type);
+    const burin_ref stored = burin_pointee_of(m, pointer);
+    const burin_type_info exponent = burin_info(m, stored);
+    return unless(!stored || !info.rows ||
+                      (burin_is_integer(exponent) && exponent.rows == info.rows),
+                  "it stores an integer for each component");
+}
+
 static const char *copy_memory_fault(const burin_module *m, burin_ref ref)
 {
     burin_ref source = burin_arg(m, ref, 1);
@@ -462,6 +478,9 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
         return access_fault(m, first, type);
     case BURIN_OP_STORE:
         return access_fault(m, first, arg_type(m, ref, 1));
+    case BURIN_OP_MODF_STORE:
+    case BURIN_OP_FREXP_STORE:
+        return stored_result_fault(m, ref);
     case BURIN_OP_COPY_MEMORY:
         return copy_memory_fault(m, ref);
     case BURIN_OP_VAR:

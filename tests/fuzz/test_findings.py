@@ -71,6 +71,15 @@ class Findings(unittest.TestCase):
         optimised(text(matrix.format("2")))
         self.assert_refused(text(matrix.format("u32")), "its sizes must be integers")
 
+    def test_a_stored_result_needs_its_pointer(self):
+        body = "%whole: ptr<f32> = var\n%x = load %whole\n%y = {}"
+        optimised(text(body=body.format("modf_store %x, %whole")))
+        self.assert_refused(text(body=body.format("modf_store %x, %x")), "needs a pointer")
+        self.assert_refused(text(body=body.format("frexp_store %x, %whole")), "stores an integer")
+
+    def test_a_line_is_in_a_file(self):
+        self.assert_refused(text(body="%x = load @private !line(@debug, 1, 1)"), "cannot refer")
+
     def test_the_frames_of_these_tests_are_good(self):
         for module in (text(), assembled()):
             self.assertTrue(optimised(sealed(optimised(module, "--emit=binary"))))
