@@ -478,6 +478,14 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
         return access_fault(m, first, type);
     case BURIN_OP_STORE:
         return access_fault(m, first, arg_type(m, ref, 1));
+    case BURIN_OP_IMAGE_FETCH:
+    case BURIN_OP_IMAGE_READ:
+    case BURIN_OP_IMAGE_WRITE:
+    case BURIN_OP_IMAGE_SPARSE_FETCH:
+    case BURIN_OP_IMAGE_SPARSE_READ:
+    case BURIN_OP_IMAGE_TEXEL_POINTER:
+        return unless(burin_is_integer(burin_value_info(m, burin_arg(m, ref, 1))),
+                      "its coordinate must be of integers");
     case BURIN_OP_MODF_STORE:
     case BURIN_OP_FREXP_STORE:
         return stored_result_fault(m, ref);

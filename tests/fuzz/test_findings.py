@@ -77,6 +77,12 @@ class Findings(unittest.TestCase):
         self.assert_refused(text(body=body.format("modf_store %x, %x")), "needs a pointer")
         self.assert_refused(text(body=body.format("frexp_store %x, %whole")), "stores an integer")
 
+    def test_a_texel_has_an_integer_coordinate(self):
+        top = "@map: ptr<UniformConstant, image<f32, 1D, 0, 0, 0, 1, Unknown>> = var"
+        body = "%map = load @map\n%texel: f32x4 = image_fetch %map, {}"
+        optimised(text(top, body.format("0u")))
+        self.assert_refused(text(top, body.format("%map")), "coordinate must be of integers")
+
     def test_a_line_is_in_a_file(self):
         self.assert_refused(text(body="%x = load @private !line(@debug, 1, 1)"), "cannot refer")
 
