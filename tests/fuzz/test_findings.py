@@ -83,6 +83,13 @@ class Findings(unittest.TestCase):
         optimised(text(top, body.format("0u")))
         self.assert_refused(text(top, body.format("%map")), "coordinate must be of integers")
 
+    def test_an_attachment_has_four_components(self):
+        top = "@in: ptr<UniformConstant, image<f32, SubpassData, 0, 0, 0, 2, Unknown>> = var"
+        body = "%in = load @in\n%texel: vector<f32, 5> = image_read %in, i32x2 0"
+        module = text(top, body).replace(b"GLCompute", b"Fragment")
+        with self.assertRaisesRegex(tools.ToolError, "at most four components"):
+            optimised(module, "--passes=lower-input-attachments")
+
     def test_a_line_is_in_a_file(self):
         self.assert_refused(text(body="%x = load @private !line(@debug, 1, 1)"), "cannot refer")
 

@@ -35,6 +35,10 @@ static burin_ref fetch_attachment(burin_builder *b, burin_ref inst, void *state)
     burin_texture_access access;
     if (!burin_read_texture_access(m, inst, &access) || access.type.dim != BURIN_DIM_SUBPASS_DATA)
         return 0;
+    if (!burin_value_info(m, inst).rows) {
+        burin_refuse_to(m, "lower", inst, "a texel has at most four components");
+        return 0;
+    }
     b->flags = 0;
     const burin_ref pixel =
         burin_f2s(b, burin_sint_type(m, 32, 2), burin_slice(b, burin_load(b, f->position), 0, 2));
