@@ -371,7 +371,7 @@ void burin_wgsl_put_expression(burin_wgsl_writer *w, burin_ref inst, burin_class
     w->current = inst;
     if (!is_integer_kind(kind) || !is_integer_kind(kind_of(w, inst)))
         kind = kind_of(w, inst);
-    if (burin_is(m, inst, BURIN_CONVERGENT))
+    if (op != BURIN_OP_CALL && burin_is(m, inst, BURIN_CONVERGENT))
         note_convergence(w, inst);
 
     if (is_transparent(w, inst)) {

@@ -8,6 +8,19 @@ void main() { v.pair[0] = turn[0]; v.pair[1] = turn[1]; v.id = gl_VertexIndex; v
 // CHECK-DAG: @location(2) @interpolate(flat) v_id: i32,
 // CHECK-DAG: @location(3) @interpolate(linear, centroid) v_shade: f32,
 // CHECK: @builtin(vertex_index) gl_VertexIndex: u32,
+// ---- a vertex stage may call a function
+// STAGE: vert
+// FLAGS: --passes=
+float twice(float x) { return 2.0 * x; }
+void main() { gl_Position = vec4(twice(gl_VertexIndex)); }
+// CHECK: fn twice(
+// ---- but not one that uses subgroups
+// STAGE: vert
+// FLAGS: --passes=
+#extension GL_KHR_shader_subgroup_arithmetic : require
+float total(float x) { return subgroupAdd(x); }
+void main() { gl_Position = vec4(total(gl_VertexIndex)); }
+// ERROR: vertex stage has no subgroups
 // ---- components of one location are one vector
 // STAGE: frag
 layout(location = 0, component = 0) in vec2 a;

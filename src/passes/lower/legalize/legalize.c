@@ -91,12 +91,17 @@ bool burin_needs_inlining(burin_module *m)
         has_callee |= !entries[func];
     if (!has_callee)
         return false;
+    /* A vertex stage may not reach a convergent operation, which only its own code can show. */
+    uint32_t needs_caller = BURIN_ENDS_INVOCATION;
+    burin_for_entry_points(entry, m)
+        if (burin_entry_model(m, entry) == BURIN_EXECUTION_MODEL_VERTEX)
+            needs_caller |= BURIN_CONVERGENT;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
             const burin_op op = burin_op_of(m, ref);
             has_barrier |= burin_category_of(op) == BURIN_CATEGORY_BARRIER;
-            if ((op == BURIN_OP_CALL && !has_plain_arguments(m, ref)) ||
-                (!entries[func] && burin_is(m, ref, BURIN_ENDS_INVOCATION)))
+            if (op == BURIN_OP_CALL ? !has_plain_arguments(m, ref)
+                                    : !entries[func] && burin_is(m, ref, needs_caller))
                 return true;
         }
     return has_barrier;

@@ -33,7 +33,7 @@ burin_ref burin_name_text(burin_module *m, const char *name);
 bool burin_check_carried_operands(burin_module *m, burin_ref inst);
 
 /* Does a function remain that a language without pointers or handles as values cannot have, or
- * whose barriers or discards depend on its caller? */
+ * whose barriers, discards or subgroup operations depend on its caller? */
 bool burin_needs_inlining(burin_module *m);
 
 /* Does a private variable start as a specialisation constant, an infinity or a NaN? */
