@@ -10,12 +10,12 @@ target_include_directories(burin_layer SYSTEM PRIVATE ${BURIN_VULKAN_HEADERS})
 target_compile_definitions(burin_layer PRIVATE _DEFAULT_SOURCE)
 target_link_libraries(burin_layer PRIVATE burin_static Threads::Threads)
 set_target_properties(burin_layer PROPERTIES OUTPUT_NAME VkLayer_burin_optimize
-  LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
+  LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/layer>)
 burin_keep_library_private(burin_layer)
 
 # A manifest finds the library by a relative path, so that either tree can move.
 set(folder .)
-configure_file(manifest.json.in VkLayer_burin_optimize.json @ONLY)
+configure_file(manifest.json.in ${PROJECT_BINARY_DIR}/layer/VkLayer_burin_optimize.json @ONLY)
 
 if(BURIN_INSTALL)
   file(RELATIVE_PATH folder
