@@ -8,6 +8,14 @@ find_program(SPIRV_VAL spirv-val REQUIRED)
 find_program(SPIRV_AS spirv-as REQUIRED)
 find_program(SPIRV_DIS spirv-dis REQUIRED)
 
+# Compiles `source` with the remaining arguments, and appends the module's path to `list`.
+function(compile_shader list name source)
+  set(module ${CMAKE_CURRENT_BINARY_DIR}/${name}.spv)
+  add_custom_command(OUTPUT ${module} DEPENDS ${source} VERBATIM
+    COMMAND ${GLSLANG} -V --quiet ${ARGN} ${source} -o ${module})
+  set(${list} ${${list}} ${module} PARENT_SCOPE)
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)

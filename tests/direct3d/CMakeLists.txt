@@ -1,11 +1,7 @@
 # What an application sees of the DXIL back end: the library's calls. tests/dxil checks the code.
 find_package(Threads REQUIRED)
 foreach(stage vert frag)
-  set(source ${PROJECT_SOURCE_DIR}/tests/wgsl/shaders/pipeline.${stage})
-  set(module ${CMAKE_CURRENT_BINARY_DIR}/pipeline.${stage}.spv)
-  add_custom_command(OUTPUT ${module} DEPENDS ${source} VERBATIM
-    COMMAND ${GLSLANG} --quiet -V ${source} -o ${module})
-  list(APPEND modules ${module})
+  compile_shader(modules pipeline.${stage} ${PROJECT_SOURCE_DIR}/tests/wgsl/shaders/pipeline.${stage})
 endforeach()
 add_executable(direct3d_api api.c ${modules})
 target_include_directories(direct3d_api PRIVATE ../api)

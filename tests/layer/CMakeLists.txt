@@ -3,9 +3,7 @@ include(../support/python_tests.cmake)
 find_program(XVFB Xvfb REQUIRED)
 find_program(VKCUBE vkcube REQUIRED)
 
-set(module ${CMAKE_CURRENT_BINARY_DIR}/lights.spv)
-add_custom_command(OUTPUT ${module} DEPENDS ${PROJECT_SOURCE_DIR}/examples/lights.frag VERBATIM
-  COMMAND ${GLSLANG} -V --quiet ${PROJECT_SOURCE_DIR}/examples/lights.frag -o ${module})
+compile_shader(module lights ${PROJECT_SOURCE_DIR}/examples/lights.frag)
 add_executable(layer_calls calls.c mock.c ${module})
 target_include_directories(layer_calls PRIVATE ../api ${PROJECT_SOURCE_DIR}/tools/layer)
 target_include_directories(layer_calls SYSTEM PRIVATE ${BURIN_VULKAN_HEADERS})
@@ -22,4 +20,4 @@ if(BURIN_SANITIZE)
 endif()
 add_python_test(layer/applications test_applications.py)
 set_property(TEST layer/applications APPEND PROPERTY ENVIRONMENT
-  LAYER_FOLDER=$<TARGET_FILE_DIR:burin_layer> PRELOAD=${preload} XVFB=${XVFB} VKCUBE=${VKCUBE})
+  LAYER_FOLDER=${PROJECT_BINARY_DIR}/layer PRELOAD=${preload} XVFB=${XVFB} VKCUBE=${VKCUBE})

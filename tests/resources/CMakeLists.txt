@@ -10,10 +10,7 @@ foreach(name reflect bindings clip robust drop_in)
 endforeach()
 
 foreach(stage vert frag)
-  set(module ${CMAKE_CURRENT_BINARY_DIR}/mesh.${stage}.spv)
-  add_custom_command(OUTPUT ${module} DEPENDS shaders/mesh.${stage} VERBATIM
-    COMMAND ${GLSLANG} --quiet -V ${CMAKE_CURRENT_SOURCE_DIR}/shaders/mesh.${stage} -o ${module})
-  list(APPEND modules ${module})
+  compile_shader(modules mesh.${stage} ${CMAKE_CURRENT_SOURCE_DIR}/shaders/mesh.${stage})
 endforeach()
 add_executable(resources_api api.c ${modules})
 target_include_directories(resources_api PRIVATE ../api)

@@ -8,10 +8,7 @@ set_property(TEST wgsl/command APPEND PROPERTY ENVIRONMENT
   ONLY_OPTIMISES=$<TARGET_FILE:wgsl_only_optimises>)
 
 foreach(stage vert frag)
-  set(module ${CMAKE_CURRENT_BINARY_DIR}/pipeline.${stage}.spv)
-  add_custom_command(OUTPUT ${module} DEPENDS shaders/pipeline.${stage} VERBATIM
-    COMMAND ${GLSLANG} --quiet -V ${CMAKE_CURRENT_SOURCE_DIR}/shaders/pipeline.${stage} -o ${module})
-  list(APPEND modules ${module})
+  compile_shader(modules pipeline.${stage} ${CMAKE_CURRENT_SOURCE_DIR}/shaders/pipeline.${stage})
 endforeach()
 add_executable(wgsl_api api.c ${modules})
 target_include_directories(wgsl_api PRIVATE ../api)
