@@ -11,7 +11,7 @@
 
 enum { BURIN_MAX_MATCHED = 24, BURIN_ALL_WIDTHS = 8 | 16 | 32 | 64 };
 
-/* What a module allows rules to do. It is computed when a rule first matches. */
+/* What a module allows rules to do. It is computed when a rule is first tried. */
 typedef struct burin_rule_permissions {
     bool is_done, has_checked_nan_tests;
     bool has_fast_math_flags; /* Such a module may not use NoContraction. */
@@ -106,8 +106,11 @@ bool burin_condition_holds(const burin_match *match);
 uint64_t burin_literal_bits(const burin_match *match, const burin_term *literal);
 
 /* permission.c */
-/* True if the module and the matched instructions allow the rule. Sets the flags and decorations
- * that new instructions inherit. */
+/* False if the target or the module rules the rule out, whatever it matches. Ask this first. */
+bool burin_module_allows(const burin_pass_context *c, burin_algebra *algebra,
+                         const burin_rule *rule);
+/* True if the matched instructions allow the rule. Sets the flags and decorations that
+ * new instructions inherit. */
 bool burin_is_permitted(burin_match *match);
 /* True if the module's capabilities allow arithmetic on this class and width. */
 bool burin_may_compute_with(const burin_match *match, unsigned kind, unsigned bits);

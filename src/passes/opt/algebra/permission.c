@@ -167,19 +167,30 @@ static bool grants_freedoms(const burin_match *match, const common *shared)
     return !(needed & ~(shared->is_exact ? 0 : granted));
 }
 
+bool burin_module_allows(const burin_pass_context *c, burin_algebra *algebra,
+                         const burin_rule *rule)
+{
+    burin_rule_permissions *permissions = &algebra->permissions;
+    if (burin_feature_sets[rule->needs] & ~algebra->features ||
+        burin_feature_sets[rule->excludes] & algebra->features)
+        return false;
+    if (!permissions->is_done)
+        *permissions = find_permissions(c);
+    return !(rule->barred_stages & permissions->stages) &&
+           (rule->traits & BURIN_RULE_ALWAYS ||
+            !(rule->freedoms & ~(permissions->freedoms | BURIN_FREE_NO_FLUSH)));
+}
+
 bool burin_is_permitted(burin_match *match)
 {
     const burin_rule *rule = match->rule;
-    burin_rule_permissions *permissions = &match->algebra->permissions;
-    if (!permissions->is_done)
-        *permissions = find_permissions(match->w->c);
+    const burin_rule_permissions *permissions = &match->algebra->permissions;
     common shared = {.freedoms = BURIN_ALL_FREEDOMS,
                      .is_relaxed = rule->traits & BURIN_RULE_KEEPS_PRECISION};
     for (unsigned i = 0; i < match->matched_count; i++)
         if (!intersect(match->m, match->matched[i].ref, &shared))
             return false;
-    if (rule->barred_stages & permissions->stages ||
-        !(rule->traits & BURIN_RULE_ALWAYS || grants_freedoms(match, &shared)))
+    if (!(rule->traits & BURIN_RULE_ALWAYS || grants_freedoms(match, &shared)))
         return false;
     shared.is_exact |= rule->traits & BURIN_RULE_EXACT && !permissions->has_fast_math_flags;
     match->flags = (shared.is_exact ? BURIN_EXACT : 0) |

@@ -24,10 +24,11 @@ static const uint16_t *find_leaf(unsigned tree, const burin_outline *operands)
     return tree ? &burin_rule_nodes[tree + 1] : NULL;
 }
 
-static bool suits_target(const burin_rule *rule, uint64_t features)
+/* False if the variant is not worth matching. */
+static inline bool is_candidate(burin_walk *w, unsigned variant, uint64_t prefilter)
 {
-    return !(burin_feature_sets[rule->needs] & ~features) &&
-           !(burin_feature_sets[rule->excludes] & features);
+    return !(burin_variant_prefilters[variant] & ~prefilter) &&
+           burin_module_allows(w->c, w->rewriter.state, &burin_rules[burin_variants[variant].rule]);
 }
 
 static burin_ref fire(burin_match *match)
@@ -64,8 +65,7 @@ static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t prefilter,
     for (; first != end && !burin_failed(w->m); first++) {
         const burin_variant *variant = &burin_variants[*first];
         match.rule = &burin_rules[variant->rule];
-        if (burin_variant_prefilters[*first] & ~prefilter ||
-            !suits_target(match.rule, match.algebra->features) ||
+        if (!is_candidate(w, *first, prefilter) ||
             !burin_match_pattern(&match, &burin_terms[variant->pattern]) ||
             !burin_condition_holds(&match) || !burin_is_permitted(&match) ||
             !burin_is_profitable(&match, 0))
@@ -82,7 +82,7 @@ static burin_ref try_leaf(burin_walk *w, burin_ref ref, const uint16_t *leaf, ui
 {
     const uint16_t *end = leaf + 1 + leaf[0];
     for (const uint16_t *variant = leaf + 1; variant != end; variant++)
-        if (!(burin_variant_prefilters[*variant] & ~prefilter))
+        if (is_candidate(w, *variant, prefilter))
             return try_variants(w, ref, prefilter, variant, end);
     return 0;
 }
