@@ -148,6 +148,7 @@ void burin_replace(burin_module *m, burin_ref old, burin_ref value)
     inst->count = 0;
     inst->target = value;
     m->replaced_count++;
+    m->may_have_forwards = true;
 }
 
 BURIN_NOINLINE void burin_resolve_each_arg(const burin_module *m, burin_ref ref)

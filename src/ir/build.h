@@ -150,6 +150,8 @@ void burin_resolve_each_arg(const burin_module *m, burin_ref ref);
 static inline void burin_resolve_args(const burin_module *m, burin_ref ref)
 {
     const burin_inst *inst = burin_at(m, ref);
+    if (BURIN_HAS_ALL_FAST_PATHS && !m->may_have_forwards)
+        return;
     if (!BURIN_HAS_ALL_FAST_PATHS || inst->count > BURIN_INLINE_ARGS ||
         (burin_peek_arg(m, inst, 0)->op == BURIN_OP_FORWARD) +
             (burin_peek_arg(m, inst, 1)->op == BURIN_OP_FORWARD) +

@@ -41,10 +41,23 @@ typedef struct burin_builder {
 
 /* Insertion points. */
 
+/* Moves the insertion point to just before `before`, and forgets all that was inherited. */
+static inline void burin_move_builder(burin_builder *b, burin_ref before)
+{
+    b->before = before;
+    b->flags = 0;
+    b->fast_math = b->location = 0;
+}
+
 /* Returns a builder that inserts before `before`, and passes on no flags. */
 static inline burin_builder burin_builder_before(burin_module *m, burin_ref before)
 {
-    return (burin_builder){.m = m, .before = before};
+    /* Clearing the stack's items would cost more than most uses of a builder do. */
+    burin_builder b;
+    b.m = m;
+    b.stack.depth = 0;
+    burin_move_builder(&b, before);
+    return b;
 }
 
 /* The same, but it inserts after `inst`, and after any params that follow it. */
@@ -59,14 +72,6 @@ burin_builder burin_builder_at_edge(burin_module *m, burin_ref edge);
 /* Returns a builder for code that replaces `inst`. It inserts before `inst`, and new code inherits
  * its BURIN_EXACT and BURIN_RELAXED flags and its fast-math mode. */
 burin_builder burin_builder_for(burin_module *m, burin_ref inst);
-
-/* Moves the insertion point to just before `before`, and forgets all that was inherited. */
-static inline void burin_move_builder(burin_builder *b, burin_ref before)
-{
-    b->before = before;
-    b->flags = 0;
-    b->fast_math = b->location = 0;
-}
 
 /* Makes new code inherit the flags and fast-math mode of `inst`. */
 static inline void burin_inherit_from(burin_builder *b, burin_ref inst)

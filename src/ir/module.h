@@ -135,6 +135,7 @@ typedef struct burin_module {
     uint32_t generator;                       /* Likewise. */
     struct burin_registration *registrations; /* Of a back end's operations: a list. */
     uint32_t replaced_count;                  /* Of calls to burin_replace(), which may wrap. */
+    bool may_have_forwards; /* False from the start of a pass until it replaces a value. */
 
     /* Facts that a pass has proved, and that the alias analysis or a cheap early exit reads. */
     bool may_have_locals;  /* False from when a sweep leaves none until a variable is made. */
@@ -143,6 +144,7 @@ typedef struct burin_module {
     /* Summaries, kept as nodes are made. */
     uint16_t storage_only;         /* Traits of the narrow types that may only be moved. */
     burin_float_modes float_modes; /* What any entry point asks for. */
+    uint8_t integer_bits_seen, float_bits_seen; /* The widths of its types, as masks. */
     uint64_t stages_seen;
     bool may_hold_resources;   /* A type suits a variable or a function that holds resources. */
     bool may_hold_aggregates;  /* A type suits a local struct, array or matrix. */

@@ -65,6 +65,7 @@ bool burin_begin_pass(burin_pass_context *c, burin_pass_run *run, const burin_pa
     scramble_marks(burin_consumer_of(c));
     run->scratch = c->m->scratch->top;
     c->unmet_need = NULL;
+    c->m->may_have_forwards = false;
     return true;
 }
 

@@ -4,15 +4,6 @@
 #include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/simplify/constant_fold.h"
 
-unsigned burin_widths_in(const burin_module *m)
-{
-    unsigned widths = 0;
-    for (burin_ref ref = 0; ref < m->count; ref++)
-        if (burin_op_of(m, ref) == BURIN_OP_TYPE_INT || burin_op_of(m, ref) == BURIN_OP_TYPE_FLOAT)
-            widths |= burin_width_of(m, ref);
-    return widths;
-}
-
 static unsigned width_of_value(const burin_module *m, burin_ref ref)
 {
     return burin_is(m, ref, BURIN_HAS_TYPE) ? burin_width_of(m, burin_type_of(m, ref)) : 0;

@@ -46,7 +46,10 @@ static inline uint16_t burin_traits_of_widths(unsigned widths)
 }
 
 /* Returns all the widths that the module has, and perhaps some that it no longer uses. */
-unsigned burin_widths_in(const burin_module *m);
+static inline unsigned burin_widths_in(const burin_module *m)
+{
+    return m->integer_bits_seen / 8U | m->float_bits_seen;
+}
 
 /* Returns the widths of an instruction's result and operands. */
 unsigned burin_widths_at(const burin_module *m, burin_ref ref);
