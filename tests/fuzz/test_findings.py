@@ -38,6 +38,8 @@ OpMemoryModel Logical GLSL450
 {top}
 """
 
+MACHINE = ("--target=scalar", "--emit=text")
+
 
 def text(top="", body=""):
     return FRAME.format(top=top, body=body).encode()
@@ -62,9 +64,9 @@ def sealed(binary):
 
 
 class Findings(unittest.TestCase):
-    def assert_refused(self, module, message):
+    def assert_refused(self, module, message, *flags):
         with self.assertRaisesRegex(tools.ToolError, f"^burin: <stdin>: .*{message}.*\nexit 1 "):
-            optimised(module)
+            optimised(module, *flags)
 
     def test_a_type_in_place_of_a_size(self):
         matrix = "@m: ptr<Private, cooperative_matrix_khr<f32, 3, 16, 16, {}>> = var"
@@ -174,6 +176,16 @@ class Findings(unittest.TestCase):
         stripped = optimised(text(f"@{use}", f"%{use}"), "--strip-debug", "--emit=text")
         self.assertEqual(stripped.count(b"1, u32 undef"), 2)
         self.assertNotIn(b"a.comp", stripped)
+
+    def test_a_logical_pointer_has_no_bits(self):
+        top = "@shared: ptr<Workgroup, u32x4> = var"
+        body = "%words: u32x4 = bitcast @shared\nstore @shared, %words, Volatile"
+        self.assert_refused(text(top, body), "numbers of the same size", *MACHINE)
+
+    def test_an_input_holds_numbers(self):
+        top = "@in: ptr<Input, sampler> = var [Location(0)]"
+        module = text(top, "%in = load @in, Volatile").replace(b"GLCompute", b"Vertex")
+        self.assert_refused(module, "other than numbers", *MACHINE)
 
 
 if __name__ == "__main__":

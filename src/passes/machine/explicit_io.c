@@ -4,6 +4,7 @@
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
 #include "ir/calls.h"
+#include "ir/validate.h"
 #include "passes/machine/addresses.h"
 #include "passes/machine/layout.h"
 #include "passes/passes.h"
@@ -478,6 +479,9 @@ static void visit(lowering *l, burin_ref ref)
 
     lower_operands(l, &b, ref);
     retype(l, ref);
+    /* A reader cannot check the cast of a pointer, which has had no size until now. */
+    if (burin_op_of(m, ref) == BURIN_OP_BITCAST)
+        burin_check_types(m, ref);
 }
 
 static void lower_function(lowering *l, burin_ref func, uint32_t globals)

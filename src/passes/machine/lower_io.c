@@ -101,6 +101,9 @@ static burin_ref emit(const lowering *l, burin_builder *b, const burin_slot *slo
         !slot->vertex && info.kind != BURIN_CLASS_FLOAT)
         flags |= BURIN_IO_FLAT;
     const burin_op op = intrinsic_for(l, slot, flags, value != 0);
+    if (op != BURIN_OP_LOAD_UNIFORM_HANDLE && !burin_is_scalar(info) && !burin_is_vector(info))
+        return burin_fail_unsupported(m, "'%.60s' holds something other than numbers",
+                                      burin_name_of_variable(m, slot->var));
     burin_ref sources[3] = {op == BURIN_OP_LOAD_INTERPOLATED_INPUT ? barycentric(l, b, flags)
                                                                    : slot->vertex};
     const uint32_t count = sources[0] != 0;
