@@ -33,8 +33,8 @@ bool check_step(const burin_context *context, burin_status status, const char *s
 /* A build with NDEBUG does not validate by itself. */
 void expect_valid(burin_context *context, const char *step);
 
-/* Takes a module that has just been read through the validator, -O and every writer. `variety`
- * picks the options. */
+/* Takes a module that has just been read through the validator, reflection, -O and the writers,
+ * and then lowers or translates it. `variety` picks the options. */
 void exercise_module(burin_context *context, size_t variety);
 
 /* It is a finding if the fast paths of the SPIR-V reader or writer change any result: the status,

@@ -137,6 +137,22 @@ static bool adapt_resources(burin_context *context)
     return check_step(context, status, "adapting resources");
 }
 
+/* For one of the targets that no translation uses. */
+static void lower(burin_context *context, size_t variety)
+{
+    static const char *const names[] = {"portable", "scalar", "vec4", "desktop", "minimal"};
+    burin_target *target = NULL;
+    burin_options *options = options_for(variety % 5 == 0);
+    burin_target_create(NULL, names[variety % 13 % (sizeof names / sizeof *names)], &target);
+    burin_options_set_target(options, target);
+    if (check_step(context, burin_transform(context, options, NULL), "lowering")) {
+        expect_valid(context, "validating what was lowered");
+        reload(context, variety % 2);
+    }
+    burin_options_destroy(options);
+    burin_target_destroy(target);
+}
+
 void exercise_module(burin_context *context, size_t variety)
 {
     const uint32_t *words = NULL;
@@ -151,7 +167,12 @@ void exercise_module(burin_context *context, size_t variety)
     if ((variety % 8 < 2 && !reload(context, variety % 8)) || !optimise(context, variety % 3 == 0))
         return;
     expect_valid(context, "validating what was optimised");
-    if (check_step(context, burin_store_spirv(context, &words, &count), "writing"))
-        translate(context, variety % 11 % 2 ? BURIN_LANGUAGE_DXIL : BURIN_LANGUAGE_WGSL,
+    if (!check_step(context, burin_store_spirv(context, &words, &count), "writing"))
+        return;
+    const size_t last_step = variety % 11 % 3;
+    if (last_step == 0)
+        lower(context, variety);
+    else
+        translate(context, last_step == 1 ? BURIN_LANGUAGE_DXIL : BURIN_LANGUAGE_WGSL,
                   variety % 5 == 0);
 }

@@ -69,7 +69,7 @@ int main(int count, char **arguments)
         try_file(found.gl_pathv[i], mutant_count);
     const size_t tried = found.gl_pathc * (mutant_count + 1);
     globfree(&found);
-    printf("%zu of %zu inputs were accepted\n", accepted_count, tried);
+    fprintf(stderr, "%zu of %zu inputs were accepted\n", accepted_count, tried);
     /* Both the checks and the passes behind them must have had their share. */
     return accepted_count < tried / 20 || accepted_count > tried - tried / 20;
 }

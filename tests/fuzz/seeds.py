@@ -46,19 +46,29 @@ def convert(modules, form, folder):
         sys.exit(done.stderr)
 
 
+def settings(pattern):
+    return [path.read_text() for path in sorted(HERE.glob(f"settings/{pattern}.json"))]
+
+
 def gather_settings(folder):
-    """A target, a zero, and a state."""
+    """settings.c describes the form."""
     names = [line.split()[0] for line in tools.run("BURIN", "targets").decode().splitlines()]
     targets = [tools.run("BURIN", "targets", name).decode() for name in names]
     targets += [json.dumps({"base": name}) for name in names]
     targets.append((TESTS / "cli/target-1.json").read_text())
-    states = {"{}", (HERE / "state.json").read_text()}
+    states = {"{}"}
     for path in [*TESTS.glob("passes/*.bir"), *TESTS.glob("link/pipelines/*.glsl")]:
         states.update(re.findall(r"(?:LINK|STATE): (\{.*)", path.read_text()))
-    pairs = [(target, (HERE / "state.json").read_text()) for target in targets]
-    pairs += [(targets[i % len(targets)], state) for i, state in enumerate(sorted(states))]
-    for number, pair in enumerate(pairs):
-        (folder / f"{number}.json").write_text("\0".join(pair))
+    seeds = [("t", target, state, "{}") for target in targets for state in settings("state*")]
+    seeds += [
+        ("t", targets[i % len(targets)], state, "{}") for i, state in enumerate(sorted(states))
+    ]
+    seeds += [("t", target, "{}", *settings("bindings")) for target in targets]
+    seeds += [("v", *settings("variants"))]
+    seeds += [("c", inputs) for inputs in settings("run-compute") + settings("run-bytes")]
+    seeds += [("p", *settings("run-pipeline")), ("f", *settings("run-fragment"))]
+    for number, seed in enumerate(seeds):
+        (folder / f"{number}.json").write_text("\0".join(seed))
 
 
 def main(root):

@@ -152,7 +152,7 @@ bool check_destinations(const destination *list, size_t count)
         found += resolve(&last, &list[i], &outputs[found]);
     free(last.given);
     free(last.path);
-    if (input_count)
+    if (input_count && found)
         qsort(inputs, input_count, sizeof *inputs, compare_inputs);
     qsort(outputs, found, sizeof *outputs, compare_outputs);
 
