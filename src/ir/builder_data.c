@@ -33,7 +33,12 @@ burin_ref burin_extract(burin_builder *b, burin_ref composite, uint32_t index)
     const burin_type_info info = burin_value_info(m, composite);
     if (burin_is_scalar(info))
         return composite;
-    const burin_ref constant = burin_const_member(m, composite, index);
+    if (burin_op_of(m, composite) == BURIN_OP_CONSTRUCT &&
+        burin_arg_count(m, composite) == burin_member_count(m, burin_type_of(m, composite)))
+        return burin_arg(m, composite, index);
+    const bool may_be_constant =
+        burin_has_flag(m, composite, BURIN_GLOBAL) || burin_is_undef(m, composite);
+    const burin_ref constant = may_be_constant ? burin_const_member(m, composite, index) : 0;
     if (constant)
         return constant;
     if (burin_is_vector(info)) {
@@ -42,10 +47,6 @@ burin_ref burin_extract(burin_builder *b, burin_ref composite, uint32_t index)
             return source.scalar;
         if (source.vector)
             return build_extract(b, source.vector, (uint32_t)source.index);
-    } else if (burin_op_of(m, composite) == BURIN_OP_CONSTRUCT &&
-               burin_arg_count(m, composite) ==
-                   burin_member_count(m, burin_type_of(m, composite))) {
-        return burin_arg(m, composite, index);
     }
     return build_extract(b, composite, index);
 }

@@ -373,10 +373,11 @@ static void scalarize_values(burin_pass_context *c)
          burin_may_contain(c->m, BURIN_OP_INSERT_DYNAMIC)))
         burin_run_lower_vector_index(c, .modes = BURIN_MODE_LOCAL);
     burin_run_lower_flrp(c);
-    burin_run_scalarize_alu(c);
     burin_run_split_aggregates(c);
     if (burin_may_contain(c->m, BURIN_OP_PARAM))
         burin_run_scalarize_phis(c, .all = true);
+    /* This goes last, since it doubles the code. */
+    burin_run_scalarize_alu(c);
 }
 
 static void lower_arithmetic(burin_pass_context *c)

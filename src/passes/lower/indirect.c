@@ -129,7 +129,8 @@ bool burin_lower_indirect(burin_pass_context *c, const burin_lower_indirect_opti
                   options->tree == BURIN_LOWER_INDIRECT_TREE_SELECT,
                   serves_target,
                   c};
-    if (!(l.modes & BURIN_ALL_MODES) || !burin_replace_each(m, lower_access, &l, 0))
+    if (!(l.modes & BURIN_ALL_MODES) ||
+        !burin_replace_each(m, lower_access, &l, BURIN_SKIP_ARITHMETIC))
         return false;
     burin_dce(c);
     return true;

@@ -31,13 +31,16 @@ static bool has_private_outputs(const burin_module *m, burin_ref entry)
            model != BURIN_EXECUTION_MODEL_TESSELLATION_CONTROL;
 }
 
-/* Returns false if entry points share a function, or code may start anywhere else. */
+/* Returns false if there is none, if entry points share a function, or code may start anywhere
+ * else. */
 static bool choose_globals(burin_module *m, burin_side_table *users, unsigned modes)
 {
     burin_for_declarations(ref, m)
         if (has_initializer(m, ref) &&
             burin_mode_of(m, ref) & modes & (BURIN_MODE_PRIVATE | BURIN_MODE_OUTPUT))
             burin_side_set(m, users, ref, NO_USER);
+    if (!users->count)
+        return false;
     burin_for_entry_points(entry, m)
         burin_for_args(var, m, entry)
             if (has_initializer(m, *var) && !has_private_outputs(m, entry) &&
@@ -165,9 +168,11 @@ bool burin_lower_initializers(burin_pass_context *c,
     const unsigned modes = options->modes;
     bool changed = lower_globals(m, modes);
     changed |= modes & BURIN_MODE_SHARED && burin_zero_shared_memory(m);
+    if (!(modes & BURIN_MODE_LOCAL))
+        return changed;
     burin_for_functions(func, m)
         burin_for_body(ref, m, func) {
-            if (!has_initializer(m, ref) || !(modes & BURIN_MODE_LOCAL))
+            if (!has_initializer(m, ref))
                 continue;
             store_initializer(m, ref, burin_next(m, ref));
             burin_truncate(m, ref, 0);

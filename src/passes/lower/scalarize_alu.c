@@ -2,6 +2,7 @@
  * components is first expanded into componentwise ones. A construct gathers the pieces, and the
  * next operation's extracts look through it. */
 #include "analysis/pointers.h"
+#include "ir/components.h"
 #include "ir/rewrite.h"
 #include "passes/driver_hooks.h"
 #include "passes/lower/formulas.h"
@@ -9,12 +10,16 @@
 #include "passes/passes.h"
 #include "target/target.h"
 
+enum { RECENT_EXTRACTS = 64 };
+
 typedef struct scalarizer {
     burin_pass_context *c;
     burin_module *m;
     unsigned (*max_components)(const burin_module *, burin_ref); /* Or NULL, to keep to `limits`. */
     burin_component_limits limits;
     burin_refs pairs; /* The struct types that have been made for two results. */
+    burin_ref recent[RECENT_EXTRACTS]; /* Extracts that it has made, by a hash of their operands. */
+    burin_ref region_start;            /* Those from this node on are in scope. */
 } scalarizer;
 
 static bool is_derivative(burin_op op)
@@ -84,13 +89,33 @@ static burin_ref pair_type(scalarizer *z, burin_ref first, burin_ref second)
     return type;
 }
 
+/* As burin_slice(), but it reuses extracts: a matrix product needs each element several times. */
+static burin_ref slice(scalarizer *z, burin_builder *b, burin_ref vector, uint32_t first,
+                       uint32_t count)
+{
+    const burin_module *m = z->m;
+    if (count > 1 || burin_value_info(m, vector).rows == 1 ||
+        burin_op_of(m, vector) == BURIN_OP_CONSTRUCT)
+        return burin_slice(b, vector, first, count);
+    const burin_component_source source = burin_trace_component(m, vector, first);
+    if (source.scalar || !source.vector)
+        return burin_extract(b, vector, first);
+    burin_ref *recent =
+        &z->recent[(source.vector * BURIN_MAX_COMPONENTS + source.index) % RECENT_EXTRACTS];
+    if (*recent < z->region_start || burin_op_of(m, *recent) != BURIN_OP_EXTRACT ||
+        burin_arg(m, *recent, 0) != source.vector)
+        *recent = burin_extract(b, source.vector, source.index);
+    return *recent;
+}
+
 /* Builds the same operation on some of its operands' components. */
-static burin_ref build_piece(burin_builder *b, burin_ref type, uint32_t first, uint32_t count)
+static burin_ref build_piece(scalarizer *z, burin_builder *b, burin_ref type, uint32_t first,
+                             uint32_t count)
 {
     burin_module *m = b->m;
     const burin_ref piece = burin_duplicate(m, b->before);
     for (uint32_t i = 0; i < burin_arg_count(m, piece); i++)
-        burin_set_arg(m, piece, i, burin_slice(b, burin_arg(m, piece, i), first, count));
+        burin_set_arg(m, piece, i, slice(z, b, burin_arg(m, piece, i), first, count));
     burin_at(m, piece)->type = type;
     burin_at(m, piece)->name = 0;
     burin_insert_before(m, piece, b->before);
@@ -103,7 +128,7 @@ static uint32_t min_u32(uint32_t a, uint32_t b)
 }
 
 /* A bitcast's units are the components of its shorter side. */
-static burin_ref split_components(burin_builder *b, uint32_t limit)
+static burin_ref split_components(scalarizer *z, burin_builder *b, uint32_t limit)
 {
     burin_module *m = b->m;
     const burin_ref type = burin_type_of(m, b->before);
@@ -118,7 +143,7 @@ static burin_ref split_components(burin_builder *b, uint32_t limit)
     uint32_t made = 0;
     for (uint32_t first = 0; first < units; first += limit) {
         const uint32_t count = min_u32(limit, units - first);
-        pieces[made++] = build_piece(b, burin_resized_type(m, type, count * rows / units),
+        pieces[made++] = build_piece(z, b, burin_resized_type(m, type, count * rows / units),
                                      first * from / units, count * from / units);
     }
     return burin_construct_array(b, type, pieces, made);
@@ -138,7 +163,8 @@ static burin_ref split_pair(scalarizer *z, burin_builder *b, uint32_t limit)
         const uint32_t count = min_u32(limit, rows - first);
         for (uint32_t i = 0; i < 2; i++)
             results[i] = burin_resized_type(m, burin_arg(m, type, i), count);
-        const burin_ref both = build_piece(b, pair_type(z, results[0], results[1]), first, count);
+        const burin_ref both =
+            build_piece(z, b, pair_type(z, results[0], results[1]), first, count);
         for (uint32_t i = 0; i < 2; i++)
             pieces[i][made] = burin_extract(b, both, i);
     }
@@ -156,7 +182,7 @@ static burin_ref split(scalarizer *z, burin_builder *b, uint32_t limit)
     if (has_two_results(m, inst))
         return split_pair(z, b, limit);
     return burin_is(m, inst, BURIN_COMPONENTWISE) || op == BURIN_OP_BITCAST || is_derivative(op)
-               ? split_components(b, limit)
+               ? split_components(z, b, limit)
                : 0;
 }
 
@@ -183,6 +209,8 @@ static unsigned limit_if_too_wide(const burin_module *m, burin_ref ref,
                                   burin_component_limits limits)
 {
     burin_type_info widest = burin_value_info(m, ref);
+    if (widest.rows == 1 && burin_is(m, ref, BURIN_COMPONENTWISE))
+        return 0;
     burin_for_args(arg, m, ref) {
         const burin_type_info info = burin_value_info(m, *arg);
         widest.bits = info.bits > widest.bits ? info.bits : widest.bits;
@@ -200,6 +228,8 @@ static burin_ref scalarize(burin_builder *b, burin_ref ref, void *state)
     scalarizer *z = state;
     burin_module *m = z->m;
     const burin_op op = burin_op_of(m, ref);
+    if (burin_op_is(op, BURIN_IS_MARKER))
+        z->region_start = m->count;
     if (!burin_op_table[op].signature && !is_derivative(op) && !stores_a_result(op))
         return 0;
     const unsigned limit =
@@ -213,8 +243,11 @@ static burin_ref scalarize(burin_builder *b, burin_ref ref, void *state)
         return split(z, b, limit);
     burin_for_insts(step, m, burin_next(m, last), ref) {
         burin_resolve_args(m, step);
-        burin_builder at_step = burin_builder_for(m, step);
-        const burin_ref whole = split(z, &at_step, limit);
+        if (burin_category_of(burin_op_of(m, step)) == BURIN_CATEGORY_COMPOSITE)
+            continue;
+        burin_move_builder(b, step);
+        burin_inherit_from(b, step);
+        const burin_ref whole = split(z, b, limit);
         if (whole)
             burin_replace_with_name(m, step, whole);
     }

@@ -302,6 +302,15 @@ static void lower_loads(lowering *l)
     }
 }
 
+static bool has_built_in_input(const burin_module *m)
+{
+    burin_for_declared(var, m, BURIN_OP_VAR)
+        if (burin_storage_of(m, var) == BURIN_STORAGE_CLASS_INPUT &&
+            burin_built_in_of(m, var) != BURIN_NO_DECORATION)
+            return true;
+    return false;
+}
+
 static bool has_any_to_derive(const lowering *l)
 {
     burin_for_declarations(var, l->m)
@@ -421,6 +430,8 @@ bool burin_lower_system_values(burin_pass_context *c,
         burin_may_be_stage(m, BURIN_EXECUTION_MODEL_GL_COMPUTE))
         changed |= prepare_base(&l, base);
     lacks |= l.base[2].source ? WORKGROUP_ID | GLOBAL_ID : 0;
+    if (!has_built_in_input(m))
+        return changed;
     for (size_t i = 0; i < sizeof derivations / sizeof *derivations && !burin_failed(m); i++) {
         l.row = &derivations[i];
         changed |= lacks & l.row->lack && has_any_to_derive(&l) && derive_all(&l);

@@ -51,6 +51,8 @@ static bool is_pass_through(const burin_module *m, burin_ref value)
 static bool is_too_wide(const burin_pass_context *c, burin_ref ref, burin_type_info most)
 {
     const burin_module *m = c->m;
+    if (most.rows == 1)
+        return false;
     const burin_op op = burin_op_of(m, ref);
     const bool is_geometry = burin_category_of(op) == BURIN_CATEGORY_LINEAR_ALGEBRA;
     /* Moving and storing are no arithmetic. */
@@ -73,9 +75,9 @@ static bool is_lacking(const burin_pass_context *c, burin_ref ref)
     const burin_module *m = c->m;
     const burin_target *target = c->target;
     const burin_op op = burin_op_of(m, ref);
-    const unsigned widths = burin_widths_at(m, ref);
+    const unsigned widths = burin_widths_in(m) & BURIN_WIDE_WIDTHS ? burin_widths_at(m, ref) : 0;
     /* A device address is cast from two words, whatever the target computes with. */
-    if (burin_lacks_feature_for(c, op) || burin_math_is_lacking(c, ref) ||
+    if (burin_lacks_feature_for(c, op) || (target->lacks_math && burin_math_is_lacking(c, ref)) ||
         (widths & burin_lacking_widths(target) & BURIN_WIDE_WIDTHS && op != BURIN_OP_BITCAST))
         return true;
     if (widths & BURIN_DOUBLE &&
@@ -141,14 +143,10 @@ static bool check_access(burin_pass_context *c, burin_ref ref)
         burin_op_name(m, ref), info.rows, info.bits);
 }
 
-static bool check_instruction(burin_pass_context *c, burin_ref ref)
+static bool check_operation(burin_pass_context *c, burin_ref ref)
 {
     burin_module *m = c->m;
     const burin_op op = burin_op_of(m, ref);
-    if (is_variable(op))
-        return fail_variable(m, ref);
-    if (c->target->booleans != BURIN_NATIVE_BOOLEANS && burin_holds_bool(m, ref))
-        return burin_refuse_to(m, "lower", ref, "the target has no registers for booleans");
     if (op == BURIN_OP_CALL && !(burin_steps_done(m) & BURIN_DID_PATCH_FUNCTION) &&
         !(c->target->preamble_size && burin_calls_preamble(m, ref)))
         return burin_fail_unsupported(m, "a call cannot be inlined, and machine level has none");
@@ -158,16 +156,30 @@ static bool check_instruction(burin_pass_context *c, burin_ref ref)
         is_lacking_in_meshes(c, op))
         return burin_fail_unsupported(m, "%s is left, which machine level lacks",
                                       burin_op_name(m, ref));
-    if (!c->target->undefined_values && burin_takes_undefined_value(m, ref))
-        return burin_fail_unsupported(m, "%s takes an undefined value, which the target lacks",
-                                      burin_op_name(m, ref));
-    if (burin_is_intrinsic(op) && !check_access(c, ref))
+    if (burin_intrinsic_mode(op) && !check_access(c, ref))
         return false;
     if ((c->target->lacks_subgroup &&
          burin_subgroup_classes_of(m, ref) & c->target->lacks_subgroup) ||
         (!c->target->terminate && (op == BURIN_OP_KILL || op == BURIN_OP_TERMINATE_INVOCATION)))
         return burin_refuse_to(m, "lower", ref, "the target lacks it");
-    return !burin_op_table[op].signature || check_arithmetic(c, ref);
+    return true;
+}
+
+static bool check_instruction(burin_pass_context *c, burin_ref ref)
+{
+    burin_module *m = c->m;
+    const burin_op op = burin_op_of(m, ref);
+    if (is_variable(op))
+        return fail_variable(m, ref);
+    if (c->target->booleans != BURIN_NATIVE_BOOLEANS && burin_holds_bool(m, ref))
+        return burin_refuse_to(m, "lower", ref, "the target has no registers for booleans");
+    if (!c->target->undefined_values && burin_takes_undefined_value(m, ref))
+        return burin_fail_unsupported(m, "%s takes an undefined value, which the target lacks",
+                                      burin_op_name(m, ref));
+    if (burin_op_table[op].signature)
+        return check_arithmetic(c, ref);
+    return burin_op_is(op, BURIN_MOVES_DATA | BURIN_IS_MARKER | BURIN_IS_JUMP) ||
+           check_operation(c, ref);
 }
 
 bool burin_check_machine_level(burin_pass_context *c)

@@ -290,6 +290,14 @@ static bool lower_operands(const binder *self, burin_builder *b, burin_ref ref)
     return changed;
 }
 
+static bool takes_pointer(const burin_module *m, burin_ref ref)
+{
+    burin_for_args(arg, m, ref)
+        if (burin_is_pointer(m, *arg))
+            return true;
+    return false;
+}
+
 static burin_ref lower(burin_builder *b, burin_ref ref, void *state)
 {
     binder *self = state;
@@ -297,6 +305,8 @@ static burin_ref lower(burin_builder *b, burin_ref ref, void *state)
     const burin_op op = burin_op_of(m, ref);
     const burin_ref first = burin_arg_count(m, ref) ? burin_arg(m, ref, 0) : 0;
     burin_ref value = 0;
+    if (op != BURIN_OP_VAR && op != BURIN_OP_LOAD_DESCRIPTOR && !takes_pointer(m, ref))
+        return 0;
     if (is_opaque_variable(self, ref))
         number_objects(self, ref);
     if (((burin_narrows_pointer(op) || op == BURIN_OP_IMAGE_TEXEL_POINTER) &&

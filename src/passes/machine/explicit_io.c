@@ -459,17 +459,28 @@ static void lower_operands(lowering *l, burin_builder *b, burin_ref ref)
     }
 }
 
+/* A fast path for the bulk of the code. */
+static bool has_only_numbers(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    return burin_is_arithmetic(op) ||
+           (burin_category_of(op) == BURIN_CATEGORY_COMPOSITE &&
+            burin_value_info(m, op == BURIN_OP_EXTRACT ? burin_arg(m, ref, 0) : ref).rows);
+}
+
 static void visit(lowering *l, burin_ref ref)
 {
     burin_module *m = l->a.m;
-    burin_builder b = burin_builder_before(m, ref);
     burin_resolve_args(m, ref);
+    if (has_only_numbers(m, ref))
+        return;
+    burin_builder b = burin_builder_before(m, ref);
     if (burin_op_of(m, ref) == BURIN_OP_VAR && take_variable(l, ref)) {
         initialize(l, &b, ref);
         return;
     }
 
-    if (burin_is_arithmetic(burin_op_of(m, ref)) || lower_access(l, &b, ref))
+    if (lower_access(l, &b, ref))
         return;
     const burin_ref value = lower_arithmetic(l, &b, ref);
     if (value) {

@@ -31,34 +31,37 @@ static unsigned use_of(const burin_module *m, burin_ref user, uint32_t operand)
     }
 }
 
-/* Lists the variables of these modes that have no place yet, and finds how each is used. */
+static bool needs_place(const burin_module *m, burin_ref var, unsigned modes)
+{
+    return burin_mode_of(m, var) & modes && !burin_place_of(m, var) &&
+           !(burin_info(m, burin_pointee_of(m, var)).traits & BURIN_HOLDS_HANDLE);
+}
+
+/* Lists the variables of these modes that have no place yet, and finds how those for scratch memory
+ * are used. */
 static burin_refs survey(burin_module *m, unsigned modes, burin_side_table *uses)
 {
     burin_refs found = {0};
+    bool may_need_scratch = m->may_have_locals;
     burin_for_declared(var, m, BURIN_OP_VAR)
-        burin_push(m->scratch, found, var);
-    if (modes & BURIN_SCRATCH_MODES)
-        burin_for_functions(func, m)
-            burin_for_body(ref, m, func) {
-
-                if (burin_op_of(m, ref) == BURIN_OP_VAR)
-                    burin_push(m->scratch, found, ref);
-                burin_for_args(arg, m, ref) {
-                    if (!burin_is_pointer(m, *arg))
-                        continue;
-                    const burin_ref root = burin_root_of(m, *arg);
-                    const unsigned use = use_of(m, ref, (uint32_t)(arg - burin_args(m, ref)));
-                    burin_side_set(m, uses, root, burin_side_get(uses, root) | use);
-                }
+        if (needs_place(m, var, modes) && burin_push(m->scratch, found, var))
+            may_need_scratch |= burin_mode_of(m, var) != BURIN_MODE_SHARED;
+    if (!may_need_scratch || !(modes & BURIN_SCRATCH_MODES))
+        return found;
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func) {
+            if (burin_takes_no_pointer(burin_op_of(m, ref)))
+                continue;
+            if (burin_op_of(m, ref) == BURIN_OP_VAR && needs_place(m, ref, modes))
+                burin_push(m->scratch, found, ref);
+            burin_for_args(arg, m, ref) {
+                if (!burin_is_pointer(m, *arg))
+                    continue;
+                const burin_ref root = burin_root_of(m, *arg);
+                const unsigned use = use_of(m, ref, (uint32_t)(arg - burin_args(m, ref)));
+                burin_side_set(m, uses, root, burin_side_get(uses, root) | use);
             }
-    uint32_t kept = 0;
-    burin_for_items(i, found) {
-        const burin_ref var = found.items[i];
-        if (burin_mode_of(m, var) & modes && !burin_place_of(m, var) &&
-            !(burin_info(m, burin_pointee_of(m, var)).traits & BURIN_HOLDS_HANDLE))
-            found.items[kept++] = var;
-    }
-    found.count = kept;
+        }
     return found;
 }
 

@@ -97,6 +97,9 @@ bool burin_lower_fs_intrinsics(burin_pass_context *c,
                           burin_steps_done(m) & BURIN_DID_SAMPLE_SHADING,
         .adjusts_depth = options->adjust_depth,
     };
+    if (!burin_may_contain(m, BURIN_OP_SYSTEM_VALUE) &&
+        !burin_may_contain(m, BURIN_OP_BARYCENTRIC_AT_SAMPLE))
+        return false;
     bool changed = false;
     burin_for_functions(func, m)
         changed |= lower_function(&l, func);

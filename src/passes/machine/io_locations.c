@@ -1,6 +1,7 @@
 /* assign-io-locations: numbers the locations that an interface has, without gaps. It goes by
  * location and not by variable, so variables that share or overlap locations share slots. Linked
  * stages number the union of both sides, and so agree. */
+#include "analysis/alias.h"
 #include "passes/link/stage.h"
 #include "passes/machine/slots.h"
 #include "passes/passes.h"
@@ -41,6 +42,8 @@ static int compare_numbers(const void *first, const void *second)
 burin_slot_runs burin_read_slot_runs(const burin_module *m, unsigned mode)
 {
     burin_slot_runs runs = {0};
+    if (!burin_may_contain(m, BURIN_OP_VARYING))
+        return runs;
     burin_for_declared(ref, m, BURIN_OP_VARYING)
         if (burin_index(m, ref, BURIN_INDEX_MODES) == mode)
             burin_push(m->scratch, runs,
@@ -86,7 +89,8 @@ static void count_variable(location_set *c, burin_ref var, uint32_t model, unsig
 {
     burin_module *m = c->m;
     burin_slot slot;
-    if (burin_failed(m) || !burin_slot_of_variable(m, model, var, &slot) || slot.mode != mode)
+    if (burin_failed(m) || burin_mode_of(m, var) != mode ||
+        !burin_slot_of_variable(m, model, var, &slot))
         return;
     c->model = model;
     if (burin_count_slots(m, slot.wants_vertex ? burin_arg(m, slot.type, 0) : slot.type) >
@@ -98,24 +102,30 @@ static void count_variable(location_set *c, burin_ref var, uint32_t model, unsig
         burin_visit_leaves(m, &slot, count_leaf, c);
 }
 
+static void count_variables(location_set *c, burin_module *m, const burin_side_table *models,
+                            unsigned mode)
+{
+    c->m = m;
+    burin_for_declared(var, m, BURIN_OP_VAR)
+        count_variable(c, var, burin_side_get(models, var), mode);
+    /* Stages that share a variable may each see it otherwise. */
+    burin_for_entry_points(entry, m) {
+        const uint32_t model = burin_entry_model(m, entry);
+        for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
+            if (burin_side_get(models, burin_arg(m, entry, i)) != model)
+                count_variable(c, burin_arg(m, entry, i), model, mode);
+    }
+}
+
 /* A neighbour that is lowered already has its declarations in place of its variables. */
-static void count_side(location_set *c, burin_module *m, unsigned mode)
+static void count_neighbor(location_set *c, burin_module *m, unsigned mode)
 {
     const burin_slot_runs runs = burin_read_slot_runs(m, mode);
     burin_for_items(i, runs)
         for (uint32_t k = 0; k < runs.items[i].count && k < BURIN_MAX_USER_LOCATIONS; k++)
             burin_push(m->scratch, c->keys, runs.items[i].key + k);
-    c->m = m;
     const burin_side_table models = burin_find_variable_models(m);
-    burin_for_declared(var, m, BURIN_OP_VAR)
-        count_variable(c, var, burin_side_get(&models, var), mode);
-    /* Stages that share a variable may each see it otherwise. */
-    burin_for_entry_points(entry, m) {
-        const uint32_t model = burin_entry_model(m, entry);
-        for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++)
-            if (burin_side_get(&models, burin_arg(m, entry, i)) != model)
-                count_variable(c, burin_arg(m, entry, i), model, mode);
-    }
+    count_variables(c, m, &models, mode);
 }
 
 /* Returns how many slots there are. */
@@ -140,17 +150,18 @@ static uint32_t declare_runs(burin_module *m, unsigned mode, const location_set 
     return total;
 }
 
-static bool assign(burin_module *m, unsigned mode, const burin_link_stage *stage)
+static bool assign(burin_module *m, const burin_side_table *models, unsigned mode,
+                   const burin_link_stage *stage)
 {
     location_set c = {0};
     if (burin_read_slot_runs(m, mode).count)
         return false;
 
     if (stage && mode == BURIN_MODE_INPUT && stage->producer)
-        count_side(&c, &stage->producer->module, BURIN_MODE_OUTPUT);
+        count_neighbor(&c, &stage->producer->module, BURIN_MODE_OUTPUT);
     if (stage && mode == BURIN_MODE_OUTPUT && stage->consumer)
-        count_side(&c, &stage->consumer->module, BURIN_MODE_INPUT);
-    count_side(&c, m, mode);
+        count_neighbor(&c, &stage->consumer->module, BURIN_MODE_INPUT);
+    count_variables(&c, m, models, mode);
     if (!c.keys.count || burin_failed(m))
         return false;
     burin_sort(c.keys.items, c.keys.count, sizeof *c.keys.items, compare_numbers);
@@ -166,9 +177,17 @@ bool burin_assign_io_locations(burin_pass_context *c,
                                const burin_assign_io_locations_options *options)
 {
     burin_module *m = c->m;
-    const unsigned modes = options->modes;
+    const burin_link_stage *stage = options->linked ? c->stage : NULL;
+    unsigned modes = stage ? BURIN_MODE_INPUT | BURIN_MODE_OUTPUT : 0;
+    burin_slot slot;
+    burin_for_declared(var, m, BURIN_OP_VAR)
+        if (burin_mode_of(m, var) & ~modes && burin_slot_of_variable(m, 0, var, &slot))
+            modes |= slot.mode;
+    if (!(modes &= options->modes))
+        return false;
+    const burin_side_table models = burin_find_variable_models(m);
     bool changed = false;
     for (unsigned mode = BURIN_MODE_INPUT; mode <= BURIN_MODE_UNIFORM; mode <<= 1)
-        changed |= modes & mode && assign(m, mode, options->linked ? c->stage : NULL);
+        changed |= modes & mode && assign(m, &models, mode, stage);
     return changed;
 }

@@ -135,7 +135,8 @@ bool burin_legalize_accesses(burin_pass_context *c, const burin_legalize_accesse
     legalizer self = {.c = c, .options = options};
     if (options->typed && !burin_find_segments(c->m, 0, &self.segments))
         return false;
-    const bool changed = burin_replace_each(c->m, legalize, &self, BURIN_INHERIT_NO_FLAGS);
+    const bool changed =
+        burin_replace_each(c->m, legalize, &self, BURIN_INHERIT_NO_FLAGS | BURIN_ONLY_INTRINSICS);
     if (self.has_stored_types)
         burin_bypass_narrow_values(c->m);
     return (options->rows && burin_load_uniforms_by_row(c)) || changed;

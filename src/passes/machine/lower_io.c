@@ -36,12 +36,10 @@ static bool lowers_outputs(const lowering *l, uint32_t model)
     return model <= BURIN_EXECUTION_MODEL_FRAGMENT || l->lowers_meshes;
 }
 
-static bool find_variable(const lowering *l, burin_ref operand, burin_slot *slot)
+static bool find_variable(const lowering *l, burin_ref pointer, burin_slot *slot)
 {
     const burin_module *m = l->m;
-    if (!burin_is_ref(operand) || !burin_is_pointer(m, operand))
-        return false;
-    const burin_ref var = burin_root_of(m, operand);
+    const burin_ref var = burin_root_of(m, pointer);
     const uint32_t model = burin_side_get(&l->models, var);
     return burin_slot_of_variable(m, model, var, slot) && slot->mode & l->modes &&
            (slot->mode != BURIN_MODE_OUTPUT || lowers_outputs(l, model));
@@ -392,7 +390,8 @@ static void lower(lowering *l, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     burin_slot slot;
     for (uint32_t i = 0; i < burin_arg_count(m, ref); i++) {
-        if (!find_variable(l, burin_arg(m, ref, i), &slot))
+        if (!burin_is_ref(burin_arg(m, ref, i)) || !burin_is_pointer(m, burin_arg(m, ref, i)) ||
+            !find_variable(l, burin_arg(m, ref, i), &slot))
             continue;
         if (burin_narrows_pointer(op) || op == BURIN_OP_DEBUG)
             burin_push(m->scratch, l->dead, ref);
@@ -417,7 +416,8 @@ static void lower_function(lowering *l, burin_ref func, burin_ref entry)
         burin_set_interface_model(m, &l->models, entry);
     burin_for_body(ref, m, func) {
         burin_resolve_args(m, ref);
-        lower(l, ref);
+        if (!burin_takes_no_pointer(burin_op_of(m, ref)))
+            lower(l, ref);
     }
 }
 

@@ -6,6 +6,7 @@
  * On the way, each access learns what its address arithmetic says about its alignment. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
+#include "ir/ops_seen.h"
 #include "passes/machine/addresses.h"
 #include "passes/machine/linear_forms.h"
 #include "passes/machine/wide_accesses.h"
@@ -38,13 +39,14 @@ typedef struct merger {
     burin_module *m;
     const burin_merge_accesses_options *options;
     burin_linear_forms forms;
-    group groups[MAX_GROUPS];
+    group *groups; /* MAX_GROUPS of them, of which only the first `group_count` are set. */
+    uint32_t group_count;
     uint32_t order;
     bool changed;
 } merger;
 
 #define for_groups(g, self)                                                                        \
-    for (group *g = (self)->groups; (g) < (self)->groups + MAX_GROUPS; (g)++)                      \
+    for (group *g = (self)->groups; (g) < (self)->groups + (self)->group_count; (g)++)             \
         if ((g)->members.count)
 
 static void end_group(merger *self, group *g)
@@ -128,8 +130,11 @@ static void stop_loads(merger *self, const kind *k, byte_range range)
 /* Returns the group that an access joins. If all are in use, the oldest makes room. */
 static group *group_for(merger *self, const kind *k, byte_range range)
 {
+    if (self->group_count < MAX_GROUPS &&
+        (!self->group_count || self->groups[self->group_count - 1].members.count))
+        self->groups[self->group_count++] = (group){0};
     group *chosen = self->groups;
-    for (group *g = self->groups; g < self->groups + MAX_GROUPS; g++) {
+    for (group *g = self->groups; g < self->groups + self->group_count; g++) {
         if (g->members.count && is_same_kind(&g->kind, k)) {
             chosen = g;
             if (k->is_store ? g->members.count < MAX_STORES_IN_GROUP : !overlap(g->written, range))
@@ -230,7 +235,7 @@ static void visit(merger *self, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     kind k;
     burin_neighbor access;
-    if (burin_is_arithmetic(op) && burin_is_reorderable(m, ref))
+    if (burin_always_reorders(op) && !burin_op_is(op, BURIN_IS_CONTROL | BURIN_IS_INTRINSIC))
         return;
     if (describe(self, ref, &k, &access)) {
         improve_alignment(self, &access);
@@ -251,7 +256,10 @@ static void visit(merger *self, burin_ref ref)
 bool burin_merge_accesses(burin_pass_context *c, const burin_merge_accesses_options *options)
 {
     burin_module *m = c->m;
-    merger self = {.m = m, .options = options, .forms = {.m = m}};
+    if (!burin_may_contain_category(m, BURIN_CATEGORY_MEMORY_INTRINSIC))
+        return false;
+    group groups[MAX_GROUPS];
+    merger self = {.m = m, .options = options, .forms = {.m = m}, .groups = groups};
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
             visit(&self, ref);

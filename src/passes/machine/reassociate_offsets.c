@@ -88,6 +88,8 @@ static burin_ref reassociate(burin_builder *b, burin_ref ref, void *state)
         return 0;
     const uint32_t source = burin_varying_source(m, ref);
     const burin_ref offset = burin_arg(m, ref, source);
+    if (is_constant(m, offset))
+        return 0;
     const burin_linear_form form = burin_linear_form_of(&r->forms, offset);
     if (!form.count)
         return 0;

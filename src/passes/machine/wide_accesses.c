@@ -265,7 +265,7 @@ bool burin_combine_accesses(burin_module *m, const burin_merge_accesses_options 
 {
     bool changed = false;
     burin_sort(accesses, count, sizeof *accesses, compare_neighbors);
-    for (uint32_t i = 0; i < count && !burin_failed(m);) {
+    for (uint32_t i = 0; i + 1 < count && !burin_failed(m);) {
         const run r = longest_run(m, options, accesses + i, count - i);
         if (r.count > 1)
             (burin_is_value(m, accesses[i].ref) ? merge_loads : merge_stores)(m, &r);

@@ -38,7 +38,7 @@ static unsigned class_of_mode(unsigned mode)
 
 /* Returns the classes that an instruction belongs to. Constants are not in functions, so CONSTANTS
  * means an instruction whose operands are all constant. */
-static unsigned class_of(const burin_module *m, burin_ref ref)
+static unsigned classify(const burin_module *m, burin_ref ref)
 {
     const burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_DEREF || (op == BURIN_OP_LOAD && burin_loads_fixed_state(m, ref)))
@@ -61,9 +61,23 @@ static unsigned class_of(const burin_module *m, burin_ref ref)
                           : 0);
 }
 
-static bool is_local(const burin_module *m, burin_ref operand)
+/* The fast path: most instructions are arithmetic on a value, and so in no class. */
+static inline unsigned class_of(const burin_module *m, burin_ref ref)
 {
-    return !burin_has_flag(m, operand, BURIN_GLOBAL) && !burin_is(m, operand, BURIN_IS_MARKER);
+    const burin_op op = burin_op_of(m, ref);
+    return burin_is_arithmetic(op) && burin_category_of(op) != BURIN_CATEGORY_COMPARISON &&
+                   !burin_has_flag(m, burin_arg(m, ref, 0), BURIN_GLOBAL)
+               ? 0
+               : classify(m, ref);
+}
+
+/* An instruction's mark is 0 if it stays. DISPLACED is for one that has moved, or is waiting to. */
+#define DISPLACED UINT32_MAX
+
+static bool is_displaced(const burin_module *m, burin_ref operand)
+{
+    return burin_at(m, operand)->mark == DISPLACED && !burin_has_flag(m, operand, BURIN_GLOBAL) &&
+           !burin_is(m, operand, BURIN_IS_MARKER);
 }
 
 /* A basic block, which starts at a marker or a conditional jump. Blocks are numbered from 1. */
@@ -80,21 +94,28 @@ typedef struct sinker {
     unsigned classes;
     const burin_side_table *chosen; /* Or NULL. It takes the place of `classes`. */
     BURIN_VECTOR(block) blocks;
-    /* For a value: the common dominator of its users so far, or 0; DISPLACED once it moves. */
-    burin_side_table places;
 } sinker;
+
+/* The mark of a value that may sink is the common dominator of its users so far, or this. */
+#define UNUSED (DISPLACED - 1)
 
 static bool starts_block(const burin_module *m, burin_ref ref)
 {
     return burin_is(m, ref, BURIN_IS_MARKER) || burin_op_of(m, ref) == BURIN_OP_JUMP_IF;
 }
 
+/* Also marks the values that may sink. */
 static void list_blocks(sinker *s, burin_ref func)
 {
     const burin_module *m = s->m;
     s->blocks.count = 0;
     burin_push(m->scratch, s->blocks, (block){0});
     burin_for_body(ref, m, func) {
+        const bool may_sink =
+            s->chosen ? burin_side_get(s->chosen, ref) : class_of(m, ref) & s->classes;
+        burin_at(m, ref)->mark = may_sink && burin_op_of(m, ref) != BURIN_OP_PARAM ? UNUSED : 0;
+        if (!starts_block(m, ref))
+            continue;
         const burin_op op = burin_op_of(m, ref);
         const uint32_t last = s->blocks.count - 1;
         block next = s->blocks.items[last];
@@ -106,8 +127,7 @@ static void list_blocks(sinker *s, burin_ref func)
         else if (burin_is(m, ref, BURIN_IS_MARKER))
             next.region = last + 1;
         next.start = ref;
-        if (starts_block(m, ref))
-            burin_push(m->scratch, s->blocks, next);
+        burin_push(m->scratch, s->blocks, next);
     }
 }
 
@@ -124,35 +144,50 @@ static uint32_t common_dominator(const sinker *s, uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
-/* The side table entry of an instruction that has moved, or is waiting to. */
-#define DISPLACED UINT32_MAX
-
 /* Debug info never keeps a value from moving. This invalidates a debug instruction whose operand
  * has moved, and then returns true. */
-static bool check_debug(burin_module *m, const burin_side_table *places, burin_ref debug)
+static bool check_debug(burin_module *m, burin_ref debug)
 {
     bool is_lost = false;
     burin_for_args(arg, m, debug)
-        is_lost |= is_local(m, *arg) && burin_side_get(places, *arg) == DISPLACED;
+        is_lost |= is_displaced(m, *arg);
     if (is_lost)
         burin_forget_debug(m, debug);
     return is_lost;
 }
 
-/* Rebinds variables after the values that have moved. New bindings are entered as DISPLACED, so
- * that the walk skips them. */
-static void update_debug(burin_module *m, burin_side_table *places, burin_ref func)
+/* Rebinds variables after the values that have moved. New bindings are marked DISPLACED, so that
+ * the walk skips them. */
+static void update_debug(burin_module *m, burin_ref func)
 {
     burin_for_body(ref, m, func) {
-        if (burin_op_of(m, ref) != BURIN_OP_DEBUG || burin_side_get(places, ref) == DISPLACED)
+        if (burin_op_of(m, ref) != BURIN_OP_DEBUG || is_displaced(m, ref))
             continue;
-        const burin_ref bound = burin_debug_arg(m, ref, BURIN_BINDING_BOUND);
-        const bool has_moved = is_local(m, bound) && burin_side_get(places, bound) == DISPLACED;
+        const bool has_moved = is_displaced(m, burin_debug_arg(m, ref, BURIN_BINDING_BOUND));
         const burin_ref again = has_moved ? burin_follow_bound_value(m, ref) : 0;
         if (again)
-            burin_side_set(m, places, again, DISPLACED);
-        check_debug(m, places, ref);
+            burin_at(m, again)->mark = DISPLACED;
+        check_debug(m, ref);
     }
+}
+
+/* Moves a value of the block `here` down to its users, and returns the block that it is then in. */
+static uint32_t sink_value(const sinker *s, burin_ref ref, uint32_t here)
+{
+    burin_module *m = s->m;
+    const block *blocks = s->blocks.items;
+    uint32_t place = burin_at(m, ref)->mark;
+    while (blocks[place].loop != blocks[here].loop)
+        place = blocks[place].loop;
+    /* Nothing may come between a loop's last exit and its back edge. */
+    if (place > here && burin_op_of(m, blocks[place].start) == BURIN_OP_JUMP_IF &&
+        burin_is_back_edge(m, burin_next(m, blocks[place].start)))
+        place--;
+    if (place > here) {
+        burin_move_range(m, ref, ref, burin_after_params(m, blocks[place].start));
+        burin_at(m, ref)->mark = DISPLACED;
+    }
+    return place;
 }
 
 /* Goes backwards, so that a value's users have settled before it. */
@@ -167,34 +202,25 @@ static bool sink_function(sinker *s, burin_ref func)
         return false;
     for (burin_ref ref = burin_peer(m, burin_body(m, func)), earlier = 0; ref && !burin_failed(m);
          ref = earlier) {
-        const block *blocks = s->blocks.items;
         earlier = burin_prev(m, ref);
         if (burin_op_of(m, ref) == BURIN_OP_DEBUG)
             continue;
         here -= starts_block(m, ref);
-        uint32_t place = burin_op_of(m, ref) == BURIN_OP_CASE ? blocks[here + 1].parent : here;
-        if ((s->chosen ? burin_side_get(s->chosen, ref) : class_of(m, ref) & s->classes) &&
-            burin_side_get(&s->places, ref))
-            for (place = burin_side_get(&s->places, ref); blocks[place].loop != blocks[here].loop;)
-                place = blocks[place].loop;
-        /* Nothing may come between a loop's last exit and its back edge. */
-        if (place > here && burin_op_of(m, blocks[place].start) == BURIN_OP_JUMP_IF &&
-            burin_is_back_edge(m, burin_next(m, blocks[place].start)))
-            place--;
-        if (place > here) {
-            burin_move_range(m, ref, ref, burin_after_params(m, blocks[place].start));
-            burin_side_set(m, &s->places, ref, DISPLACED);
-            changed = true;
+        uint32_t place =
+            burin_op_of(m, ref) == BURIN_OP_CASE ? s->blocks.items[here + 1].parent : here;
+        if (burin_at(m, ref)->mark && burin_at(m, ref)->mark != UNUSED) {
+            place = sink_value(s, ref, here);
+            changed |= place > here;
         }
         burin_for_args(arg, m, ref) {
-            const uint32_t users = burin_side_get(&s->places, *arg);
-            if (is_local(m, *arg) && burin_op_of(m, *arg) != BURIN_OP_PARAM)
-                burin_side_set(m, &s->places, *arg,
-                               users ? common_dominator(s, users, place) : place);
+            burin_inst *value = burin_at(m, *arg);
+            if (value->mark && !(value->flags & BURIN_GLOBAL))
+                value->mark =
+                    value->mark == UNUSED ? place : common_dominator(s, value->mark, place);
         }
     }
     if (burin_has_debug_info(m))
-        update_debug(m, &s->places, func);
+        update_debug(m, func);
     return changed;
 }
 
@@ -213,38 +239,54 @@ bool burin_sink_chosen(burin_module *m, const burin_side_table *chosen)
 
 bool burin_sink(burin_pass_context *c, const burin_sink_options *options)
 {
-    return sink_all((sinker){.m = c->m, .classes = options->classes});
+    const burin_module *m = c->m;
+    const bool has_blocks =
+        burin_may_contain(m, BURIN_OP_IF) || burin_may_contain(m, BURIN_OP_SWITCH) ||
+        burin_may_contain(m, BURIN_OP_LOOP) || burin_may_contain(m, BURIN_OP_BLOCK) ||
+        burin_may_contain(m, BURIN_OP_JUMP_IF);
+    return has_blocks && sink_all((sinker){.m = c->m, .classes = options->classes});
 }
 
+/* An instruction that may move is unlinked, and waits for its first user. */
 typedef struct mover {
     burin_module *m;
-    burin_refs waiting, stack, old_order;
-    /* DISPLACED for an instruction that is unlinked until its first user. */
-    burin_side_table is_waiting;
+    burin_refs waiting; /* In their old order. Those before `oldest` are back in place. */
+    uint32_t oldest;
+    burin_refs stack;
+    bool changed;
 } mover;
 
-static burin_ref waiting_operand(const mover *v, burin_ref ref)
+static burin_ref waiting_operand(const burin_module *m, burin_ref ref)
 {
-    const burin_module *m = v->m;
     burin_for_args(arg, m, ref)
-        if (is_local(m, *arg) && burin_side_get(&v->is_waiting, *arg))
+        if (is_displaced(m, *arg))
             return *arg;
     return 0;
+}
+
+static void put_back(mover *v, burin_ref ref, burin_ref before)
+{
+    burin_module *m = v->m;
+    v->changed |= ref != v->waiting.items[v->oldest];
+    burin_at(m, ref)->mark = 0;
+    burin_insert_before(m, ref, before);
+    while (v->oldest < v->waiting.count && !is_displaced(m, v->waiting.items[v->oldest]))
+        v->oldest++;
 }
 
 /* Inserts `ref` before `before`, preceded by those of its operands that are also waiting. */
 static void release(mover *v, burin_ref ref, burin_ref before)
 {
     burin_module *m = v->m;
-    burin_push(m->scratch, v->stack, ref);
-    while (v->stack.count && !burin_failed(m)) {
-        burin_ref operand = waiting_operand(v, burin_top(v->stack));
+    while (ref && !burin_failed(m)) {
+        const burin_ref operand = waiting_operand(m, ref);
         if (operand) {
-            burin_push(m->scratch, v->stack, operand);
-            continue;
+            burin_push(m->scratch, v->stack, ref);
+            ref = operand;
+        } else {
+            put_back(v, ref, before);
+            ref = v->stack.count ? burin_pop(v->stack) : 0;
         }
-        burin_side_set(m, &v->is_waiting, burin_top(v->stack), false);
-        burin_insert_before(m, burin_pop(v->stack), before);
     }
 }
 
@@ -256,48 +298,41 @@ static void end_block(mover *v, burin_ref branch)
     const burin_op op = burin_op_of(m, branch);
     const bool has_condition = op == BURIN_OP_IF || op == BURIN_OP_SWITCH || op == BURIN_OP_JUMP_IF;
     const burin_ref condition = has_condition ? burin_arg(m, branch, op == BURIN_OP_JUMP_IF) : 0;
-    burin_for_items(i, v->waiting)
-        if (burin_side_get(&v->is_waiting, v->waiting.items[i]) && v->waiting.items[i] != condition)
+    for (uint32_t i = v->oldest; i < v->waiting.count; i++)
+        if (is_displaced(m, v->waiting.items[i]) && v->waiting.items[i] != condition)
             release(v, v->waiting.items[i], branch);
-    v->waiting.count = 0;
 }
 
-static bool move_function(mover *v, burin_ref func, unsigned classes)
+static void visit(mover *v, burin_ref ref, unsigned classes)
 {
     burin_module *m = v->m;
-    bool changed = false;
-    v->old_order.count = 0;
-    burin_for_body(ref, m, func) {
-        burin_side_set(m, &v->is_waiting, ref, class_of(m, ref) & classes ? DISPLACED : 0);
-        if (burin_op_of(m, ref) == BURIN_OP_DEBUG) {
-            changed |= check_debug(m, &v->is_waiting, ref);
-            continue;
-        }
-        burin_push(m->scratch, v->old_order, ref);
-        if (burin_side_get(&v->is_waiting, ref)) {
-            burin_push(m->scratch, v->waiting, ref);
-            burin_remove(m, ref);
-            continue;
-        }
-        if (starts_block(m, ref) || burin_is(m, ref, BURIN_IS_TERMINATOR))
-            end_block(v, ref);
-        burin_for_args(arg, m, ref)
-            if (is_local(m, *arg) && burin_side_get(&v->is_waiting, *arg))
-                release(v, *arg, ref);
+    const bool may_move = class_of(m, ref) & classes;
+    burin_at(m, ref)->mark = may_move ? DISPLACED : 0;
+    if (may_move) {
+        burin_push(m->scratch, v->waiting, ref);
+        burin_remove(m, ref);
+        return;
     }
-    uint32_t index = 0;
-    burin_for_body(ref, m, func)
-        changed |= burin_op_of(m, ref) != BURIN_OP_DEBUG && ref != v->old_order.items[index++];
-    return changed;
+    if (v->oldest == v->waiting.count)
+        return;
+    if (burin_op_of(m, ref) == BURIN_OP_DEBUG) {
+        v->changed |= check_debug(m, ref);
+        return;
+    }
+    if (starts_block(m, ref) || burin_is(m, ref, BURIN_IS_TERMINATOR))
+        end_block(v, ref);
+    burin_for_args(arg, m, ref)
+        if (is_displaced(m, *arg))
+            release(v, *arg, ref);
+    v->changed |= v->oldest < v->waiting.count;
 }
 
 bool burin_move(burin_pass_context *c, const burin_move_options *options)
 {
     burin_module *m = c->m;
     mover v = {.m = m};
-    const unsigned classes = options->classes;
-    bool changed = false;
     burin_for_functions(func, m)
-        changed |= move_function(&v, func, classes);
-    return changed;
+        burin_for_body(ref, m, func)
+            visit(&v, ref, options->classes);
+    return v.changed;
 }
