@@ -26,6 +26,7 @@ void burin_assume(burin_inputs *inputs, const burin_module *m)
     burin_for_declarations(ref, m) {
         const burin_op op = burin_op_of(m, ref);
         const uint32_t location = burin_index(m, ref, BURIN_INDEX_LOCATION);
+        assumed->has_attachments |= op == BURIN_OP_ATTACHMENT || op == BURIN_OP_TILE_ATTACHMENT;
         if (op == BURIN_OP_SAMPLE_COUNT)
             assumed->samples = burin_literal_arg(m, ref, 0);
         if (op == BURIN_OP_TILE_ATTACHMENT && location < BURIN_FORMATTED_LOCATIONS)

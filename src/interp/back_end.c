@@ -3,16 +3,11 @@
 #include "ir/custom_ops.h"
 #include "ir/registers.h"
 
-static burin_cell *content(const burin_machine *x, const burin_fact *reg, uint64_t lane)
-{
-    return x->subgroup->registers + (size_t)reg->first_cell * x->lanes + lane * reg->pointee->size;
-}
-
 /* A register has no address, so as a pointer it is undefined. */
 static void declare(burin_machine *x, const burin_fact *f)
 {
     burin_for_active(lane, x) {
-        burin_fill(content(x, f, lane), f->pointee->size, BURIN_UNDEFINED);
+        burin_fill(burin_variable_cells(x, f, lane), f->pointee->size, BURIN_UNDEFINED);
         burin_put(x, f, lane, 0, BURIN_UNDEFINED);
     }
 }
@@ -21,7 +16,7 @@ static void load(burin_machine *x, const burin_fact *f)
 {
     burin_for_active(lane, x)
         for (uint32_t k = 0; k < f->size; k++)
-            burin_put(x, f, lane, k, content(x, burin_operand(x, f, 0), lane)[k]);
+            burin_put(x, f, lane, k, burin_variable_cells(x, burin_operand(x, f, 0), lane)[k]);
 }
 
 static void store(burin_machine *x, const burin_fact *f)
@@ -31,17 +26,13 @@ static void store(burin_machine *x, const burin_fact *f)
     burin_for_active(lane, x)
         for (uint32_t k = 0, from = 0; k < reg->pointee->size; k++)
             if (mask == BURIN_WHOLE_REGISTER || mask >> k & 1)
-                content(x, reg, lane)[k] = burin_get(x, burin_operand(x, f, 1), lane, from++);
+                burin_variable_cells(x, reg, lane)[k] =
+                    burin_get(x, burin_operand(x, f, 1), lane, from++);
 }
 
 static burin_handler *plan_register(burin_machine *x, const burin_fact *f)
 {
-    if ((uint64_t)x->register_count + f->pointee->size > BURIN_MAX_CELLS) {
-        burin_fail_to_interpret(x, "the shader's registers are too large for the interpreter");
-        return NULL;
-    }
-    x->facts[f->ref].first_cell = x->register_count;
-    x->register_count += f->pointee->size;
+    burin_reserve_register(x, &x->facts[f->ref].contents, f->pointee->size);
     return declare;
 }
 

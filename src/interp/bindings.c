@@ -29,7 +29,7 @@ static burin_cell descriptor_of(burin_machine *x, burin_ref naming, bool is_hand
     if (index >= MAX_BINDINGS || item >> BURIN_ITEM_BITS ||
         (index == x->variables.count &&
          !burin_push(x->inputs->arena, x->variables,
-                     (burin_used_variable){0, BURIN_STORAGE_CLASS_UNIFORM, space})))
+                     (burin_used_variable){0, BURIN_STORAGE_CLASS_UNIFORM, .space = space})))
         return BURIN_UNDEFINED;
     const uint64_t descriptor = (uint64_t)index << BURIN_ITEM_BITS | item;
     return burin_known(is_handle ? descriptor << 32 | descriptor : descriptor);

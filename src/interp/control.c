@@ -32,42 +32,55 @@ void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fau
              x->group, words[kind], detail);
 }
 
-/* Gives the params of `label` the operands of `edge` from `first` on. */
-static void pass_values(const burin_machine *x, const burin_fact *edge, uint32_t first,
-                        burin_ref label, uint64_t lanes)
+/* Plans to give the params of `label` the operands of `edge` from `first` on. */
+static void pass_values(burin_machine *x, const burin_fact *edge, uint32_t first, burin_ref label)
 {
-    burin_for_params(param, x->m, label)
-        burin_copy_value(x, &x->facts[param], burin_operand(x, edge, first++), lanes);
+    burin_for_params(param, x->m, label) {
+        const burin_fact *value = burin_operand(x, edge, first++);
+        burin_add_move(x, edge,
+                       (burin_move){&x->facts[param].value, &value->value, 0, 0, value->size});
+    }
 }
 
-/* A loop's params may be given each other, so all are read before any is written. */
 static void repeat(burin_machine *x, const burin_fact *f)
 {
+    burin_move_active(x, f);
+    x->subgroup->next = x->facts[f->args[0]].next;
+}
+
+/* A loop's params may be given each other. If any is, all the values go by way of the
+ * jump's own register. */
+static burin_handler *plan_repeat(burin_machine *x, const burin_fact *f)
+{
+    burin_register *staged = &x->facts[f->ref].value;
     uint32_t cells = 0;
-    for (uint32_t i = 1; i < f->count; i++)
-        cells += burin_operand(x, f, i)->size;
-    if (!burin_reserve(x->inputs->arena, x->spare, cells * x->lanes + 1))
-        return;
-    burin_cell *next = x->spare.items;
+    bool has_param = false;
     for (uint32_t i = 1; i < f->count; i++) {
         const burin_fact *value = burin_operand(x, f, i);
-        burin_copy_lanes(next, value->size, burin_cells(x, value, 0), burin_lane_stride(value),
-                         value->size, x->subgroup->active);
-        next += (size_t)value->size * x->lanes;
+        has_param |= (value->owner ? &x->facts[value->owner] : value)->parent == f->args[0];
     }
-    next = x->spare.items;
+    if (!has_param) {
+        pass_values(x, f, 1, f->args[0]);
+        return repeat;
+    }
+    for (uint32_t i = 1; i < f->count; i++) {
+        const burin_fact *value = burin_operand(x, f, i);
+        burin_add_move(x, f, (burin_move){staged, &value->value, cells, 0, value->size});
+        cells += value->size;
+    }
+    cells = 0;
     burin_for_params(param, x->m, f->args[0]) {
         const burin_fact *value = &x->facts[param];
-        burin_copy_lanes(burin_cells(x, value, 0), value->size, next, value->size, value->size,
-                         x->subgroup->active);
-        next += (size_t)value->size * x->lanes;
+        burin_add_move(x, f, (burin_move){&value->value, staged, 0, cells, value->size});
+        cells += value->size;
     }
-    x->subgroup->next = x->facts[f->args[0]].next;
+    burin_reserve_register(x, staged, cells);
+    return repeat;
 }
 
 static void wait_at(const burin_machine *x, burin_ref label, uint64_t lanes)
 {
-    x->subgroup->waiting[x->facts[label].place] |= lanes;
+    x->subgroup->waiting[x->facts[label].label] |= lanes;
     x->subgroup->active &= ~lanes;
 }
 
@@ -82,7 +95,7 @@ static uint64_t lanes_where(burin_machine *x, const burin_fact *f, uint32_t oper
 {
     const burin_fact *condition = burin_operand(x, f, operand);
     const burin_cell *cells = burin_cells(x, condition, 0);
-    const size_t stride = burin_lane_stride(condition);
+    const size_t stride = condition->value.stride;
     uint64_t lanes = 0;
     burin_for_active(lane, x)
         lanes |= (uint64_t)(decide(x, f, cells[lane * stride], lane) == wanted) << lane;
@@ -98,11 +111,6 @@ void burin_do_nothing(burin_machine *x, const burin_fact *f)
 static void enter_if(burin_machine *x, const burin_fact *f)
 {
     wait_at(x, burin_peer(x->m, f->ref), lanes_where(x, f, 0, false));
-}
-
-static void enter_loop(burin_machine *x, const burin_fact *f)
-{
-    pass_values(x, f, 0, f->ref, x->subgroup->active);
 }
 
 static burin_ref case_for(const burin_module *m, burin_ref opener, uint64_t selector)
@@ -124,47 +132,51 @@ static void enter_switch(burin_machine *x, const burin_fact *f)
     burin_for_active(lane, x) {
         const burin_cell selector = burin_get(x, burin_operand(x, f, 0), lane, 0);
         burin_ref chosen = case_for(x->m, f->ref, decide(x, f, selector, lane));
-        pass_values(x, &x->facts[chosen], 1, chosen, burin_lane_bit((unsigned)lane));
+        burin_make_moves(x, &x->facts[chosen], burin_lane_bit((unsigned)lane));
         wait_at(x, chosen, burin_lane_bit((unsigned)lane));
     }
 }
 
 static void jump(burin_machine *x, const burin_fact *f)
 {
-    pass_values(x, f, 1, f->args[0], x->subgroup->active);
+    if (f->move_count)
+        burin_move_active(x, f);
     wait_at(x, f->args[0], x->subgroup->active);
 }
 
 static void jump_if(burin_machine *x, const burin_fact *f)
 {
     uint64_t lanes = lanes_where(x, f, 1, !burin_has_flag(x->m, f->ref, BURIN_NEGATED));
-    pass_values(x, f, 2, f->args[0], lanes);
+    if (lanes)
+        burin_make_moves(x, f, lanes);
     wait_at(x, f->args[0], lanes);
 }
 
 /* The `waiting` entry of a `body` holds its caller, in place of a mask of lanes. */
 static uint64_t *caller_of(const burin_machine *x, burin_ref body)
 {
-    return &x->subgroup->waiting[x->facts[body].place];
+    return &x->subgroup->waiting[x->facts[body].label];
 }
 
 static void call(burin_machine *x, const burin_fact *f)
 {
     burin_ref body = burin_body(x->m, f->args[0]);
-    pass_values(x, f, 1, body, x->subgroup->active);
+    burin_move_active(x, f);
     *caller_of(x, body) = f->ref;
-    x->subgroup->next = body;
+    x->subgroup->next = &x->facts[body];
 }
 
 static void leave(burin_machine *x, const burin_fact *f)
 {
-    burin_ref end = f->skip;
-    while (x->facts[end].skip)
-        end = x->facts[end].skip;
-    uint64_t caller = *caller_of(x, burin_peer(x->m, end));
-    if (f->count)
-        burin_copy_value(x, &x->facts[caller], burin_operand(x, f, 0), x->subgroup->active);
-    wait_at(x, end, x->subgroup->active);
+    const burin_fact *end = f->skip;
+    while (end->skip)
+        end = end->skip;
+    const burin_fact *caller = &x->facts[*caller_of(x, burin_peer(x->m, end->ref))];
+    const burin_fact *value = burin_operand(x, f, 0);
+    if (f->count && caller->size)
+        burin_copy_lanes(burin_cells(x, caller, 0), caller->value.stride, burin_cells(x, value, 0),
+                         value->value.stride, caller->size, x->subgroup->active);
+    wait_at(x, end->ref, x->subgroup->active);
 }
 
 static void end_function(burin_machine *x, const burin_fact *f)
@@ -212,7 +224,7 @@ static void meet(burin_machine *x, const burin_fact *f)
 static burin_handler *barrier_handler(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *scope = burin_operand(x, f, 0);
-    bool is_narrow = scope->constant && scope->constant->bits >= SCOPE_SUBGROUP;
+    bool is_narrow = scope->is_constant && scope->value.cells->bits >= SCOPE_SUBGROUP;
     x->sees_subgroups |= is_narrow;
     x->has_barrier |= !is_narrow;
     return is_narrow ? pass_barrier : meet;
@@ -221,10 +233,12 @@ static burin_handler *barrier_handler(burin_machine *x, const burin_fact *f)
 burin_handler *burin_control_handler(burin_machine *x, const burin_fact *f)
 {
     switch (f->op) {
+    case BURIN_OP_CASE:
+        pass_values(x, f, 1, f->ref);
+        return burin_do_nothing;
     case BURIN_OP_BODY:
     case BURIN_OP_BLOCK:
     case BURIN_OP_ELSE:
-    case BURIN_OP_CASE:
     case BURIN_OP_CONTINUE:
     case BURIN_OP_ASSUME_TRUE_KHR:
     case BURIN_OP_BEGIN_INVOCATION_INTERLOCK_EXT:
@@ -236,14 +250,20 @@ burin_handler *burin_control_handler(burin_machine *x, const burin_fact *f)
     case BURIN_OP_IF:
         return enter_if;
     case BURIN_OP_LOOP:
-        return enter_loop;
+        pass_values(x, f, 0, f->ref);
+        return burin_move_active;
     case BURIN_OP_SWITCH:
         return enter_switch;
     case BURIN_OP_JUMP:
-        return burin_op_of(x->m, f->args[0]) == BURIN_OP_LOOP ? repeat : jump;
+        if (burin_op_of(x->m, f->args[0]) == BURIN_OP_LOOP)
+            return plan_repeat(x, f);
+        pass_values(x, f, 1, f->args[0]);
+        return jump;
     case BURIN_OP_JUMP_IF:
+        pass_values(x, f, 2, f->args[0]);
         return jump_if;
     case BURIN_OP_CALL:
+        pass_values(x, f, 1, burin_body(x->m, f->args[0]));
         return call;
     case BURIN_OP_RETURN:
         return leave;
@@ -265,6 +285,21 @@ burin_handler *burin_control_handler(burin_machine *x, const burin_fact *f)
     }
 }
 
+bool burin_ends_block(const burin_fact *f)
+{
+    switch (f->op) {
+    case BURIN_OP_IF:
+    case BURIN_OP_SWITCH:
+    case BURIN_OP_JUMP_IF:
+    case BURIN_OP_CALL:
+    case BURIN_OP_CONTROL_BARRIER:
+    case BURIN_OP_COPY_MEMORY:
+        return true;
+    default:
+        return burin_op_is(f->op, BURIN_IS_TERMINATOR) || f->handler == terminate;
+    }
+}
+
 static void run_out(burin_machine *x, const burin_fact *f)
 {
     char where[80];
@@ -274,32 +309,58 @@ static void run_out(burin_machine *x, const burin_fact *f)
                             x->run_options->max_steps);
 }
 
+/* Notes that the instructions from `first` to `last` have run. */
+static void cover(burin_machine *x, const burin_fact *first, const burin_fact *last)
+{
+    uint8_t *seen = x->run_options->seen[x->stage];
+    for (const burin_fact *f = first; f != last->next; f = f->next)
+        if (seen[f->ref])
+            seen[f->ref] = BURIN_RAN;
+    x->facts[first->ref].is_covered = last == first->last;
+}
+
+/* Runs a basic block at a time, unless the run is watched or the step limit falls in the block. */
 void burin_resume(burin_machine *x)
 {
     burin_subgroup *s = x->subgroup;
-    uint8_t *seen = x->run_options->seen ? x->run_options->seen[x->stage] : NULL;
+    const burin_run_options *run_options = x->run_options;
+    uint64_t counted = 0;
+    uint64_t lane_count = 0;
     s->at_barrier = false;
     while (s->next && !s->at_barrier && !burin_stopped(x)) {
-        const burin_fact *f = &x->facts[s->next];
+        const burin_fact *f = s->next;
         if (f->is_label) {
-            s->active = s->waiting[f->place];
-            s->waiting[f->place] = 0;
+            s->active = s->waiting[f->label];
+            s->waiting[f->label] = 0;
         }
         if (!s->active && f->skip) {
             s->next = f->skip;
             continue;
         }
-        if (seen && seen[f->ref])
-            seen[f->ref] = BURIN_RAN;
-        if (x->run_options->watch)
-            x->run_options->watch(x->run_options->watcher, x, f);
-        if (f->has_guarantee)
+        if (s->active != counted) {
+            counted = s->active;
+            lane_count = burin_count_lanes(counted);
+        }
+        const burin_fact *last = f->last;
+        uint64_t steps = x->trace->steps + f->block_cost * lane_count;
+        if (BURIN_RARELY(steps > run_options->max_steps || run_options->watch)) {
+            last = f;
+            steps = x->trace->steps + f->cost * lane_count;
+            if (run_options->watch)
+                run_options->watch(run_options->watcher, x, f);
+        }
+        if (BURIN_RARELY(!f->is_covered && run_options->seen))
+            cover(x, f, last);
+        if (BURIN_RARELY(f->has_guarantee))
             burin_check_guarantee(x, f);
-        s->next = f->next;
-        x->trace->steps += (uint64_t)f->cost * burin_count_lanes(s->active);
-        if (x->trace->steps > x->run_options->max_steps)
+        s->next = last->next;
+        x->trace->steps = steps;
+        if (BURIN_RARELY(steps > run_options->max_steps)) {
             run_out(x, f);
-        else
+            return;
+        }
+        for (; f != last; f = f->next_effect)
             f->handler(x, f);
+        last->handler(x, last);
     }
 }

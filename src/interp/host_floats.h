@@ -1,7 +1,8 @@
-/* The float primitives of ir/arith/ieee.h, on the host's floating-point unit. IEEE 754 fixes their
- * results, so they give the same bits as long as every result is a zero or a normal number, and
- * rounding is to nearest even. Otherwise they set `left_range`, the only flag that they keep, and
- * the caller must discard the result. */
+/* The float primitives of ir/arith/ieee.h, on the host's floating-point unit, for IEEE's three
+ * formats. IEEE 754 fixes their results, so they give the same bits as long as every result is a
+ * zero or a normal number, and rounding is to nearest even. Otherwise they set `left_range`, and
+ * the caller must discard the result. The only other flag that they keep is `rounded`, which they
+ * may fail to set for 64 bits. */
 #ifndef BURIN_INTERP_HOST_FLOATS_H
 #define BURIN_INTERP_HOST_FLOATS_H
 
@@ -60,52 +61,112 @@ static inline uint64_t burin_host_result(burin_float_state *state, burin_format 
     return result;
 }
 
-/* These two take a format of 32 or 64 bits, as all but conversions do. */
+/* Rounds a double in the normal range of a narrower format to the nearest, in any mode. */
+static inline uint64_t burin_narrow_double(burin_format format, uint64_t a)
+{
+    const unsigned dropped = 52U - format.fraction_bits;
+    const uint64_t extra_bias = (uint64_t)(1023 - burin_float_bias(format)) << 52;
+    const uint64_t magnitude = burin_float_abs(BURIN_FLOAT64, a) - extra_bias;
+    const uint64_t nudge = (UINT64_C(1) << (dropped - 1)) - 1 + (magnitude >> dropped & 1);
+    return a >> 63 << (format.bits - 1) | (magnitude + nudge) >> dropped;
+}
+
+/* C has no type for halves, so these two work on their bits. */
+double burin_widen_half(uint64_t a);
+uint64_t burin_round_to_half(double real);
+
 static inline double burin_host_widen(burin_format format, uint64_t a)
 {
-    return format.bits == 32 ? burin_float_of_bits(a) : burin_double_of_bits(a);
+    return format.bits == 32   ? burin_float_of_bits(a)
+           : format.bits == 64 ? burin_double_of_bits(a)
+                               : burin_widen_half(a);
 }
 
 static inline uint64_t burin_host_round(burin_format format, double real)
 {
-    return format.bits == 32 ? burin_bits_of_float((float)real) : burin_bits_of_double(real);
+    return format.bits == 32   ? burin_bits_of_float((float)real)
+           : format.bits == 64 ? burin_bits_of_double(real)
+                               : burin_round_to_half(real);
 }
 
-#define BURIN_HOST_OPERATOR(name, operator, may_be_zero)                                           \
-    static inline uint64_t burin_host_##name(burin_float_state *state, burin_format format,        \
-                                             uint64_t a, uint64_t b)                               \
-    {                                                                                              \
-        const uint64_t result =                                                                    \
-            format.bits == 32                                                                      \
-                ? burin_bits_of_float(burin_float_of_bits(a) operator burin_float_of_bits(b))      \
-                : burin_bits_of_double(burin_double_of_bits(a) operator burin_double_of_bits(b));  \
-        return burin_host_result(state, format, result, may_be_zero);                              \
-    }
+static inline void burin_host_set_rounded(burin_float_state *state, burin_format format,
+                                          bool is_rounded)
+{
+    state->rounded |= is_rounded ? format.bits : 0;
+}
 
-BURIN_HOST_OPERATOR(add, +, true)
-BURIN_HOST_OPERATOR(subtract, -, true)
-BURIN_HOST_OPERATOR(multiply, *, !burin_float_abs(format, a) || !burin_float_abs(format, b))
-BURIN_HOST_OPERATOR(divide, /, !burin_float_abs(format, a))
+/* Taking the larger term from a rounded sum is exact, so it gives the other only if the sum is. */
+static inline bool burin_is_exact_sum(double sum, double x, double y)
+{
+    return (sum - x == y) & (sum - y == x);
+}
+
+/* A double has more than twice the bits of a float, so these four may round twice. The products
+ * that check them are exact, too. */
+static inline uint64_t burin_host_add(burin_float_state *state, burin_format format, uint64_t a,
+                                      uint64_t b)
+{
+    const double x = burin_host_widen(format, a);
+    const double y = burin_host_widen(format, b);
+    const uint64_t sum = burin_host_round(format, x + y);
+    burin_host_set_rounded(state, format, !burin_is_exact_sum(burin_host_widen(format, sum), x, y));
+    return burin_host_result(state, format, sum, true);
+}
+
+static inline uint64_t burin_host_multiply(burin_float_state *state, burin_format format,
+                                           uint64_t a, uint64_t b)
+{
+    const double exact = burin_host_widen(format, a) * burin_host_widen(format, b);
+    const uint64_t product = burin_host_round(format, exact);
+    burin_host_set_rounded(state, format, burin_host_widen(format, product) != exact);
+    return burin_host_result(state, format, product,
+                             !burin_float_abs(format, a) || !burin_float_abs(format, b));
+}
+
+static inline uint64_t burin_host_divide(burin_float_state *state, burin_format format, uint64_t a,
+                                         uint64_t b)
+{
+    const double x = burin_host_widen(format, a);
+    const double y = burin_host_widen(format, b);
+    const uint64_t quotient = burin_host_round(format, x / y);
+    burin_host_set_rounded(state, format, burin_host_widen(format, quotient) * y != x);
+    return burin_host_result(state, format, quotient, !burin_float_abs(format, a));
+}
 
 static inline uint64_t burin_host_square_root(burin_float_state *state, burin_format format,
                                               uint64_t a)
 {
-    const double real = burin_host_widen(format, a);
-    /* A double has enough bits that rounding its root again gives the nearest float. */
-    return burin_host_result(state, format, burin_host_round(format, real < 0 ? NAN : sqrt(real)),
-                             true);
+    const double x = burin_host_widen(format, a);
+    const uint64_t root = burin_host_round(format, x < 0 ? NAN : sqrt(x));
+    const double y = burin_host_widen(format, root);
+    burin_host_set_rounded(state, format, y * y != x);
+    return burin_host_result(state, format, root, true);
 }
 
-/* Not every C library's fma() is right. A product of floats is exact as a double, and rounding the
- * sum twice does harm only if the first rounding lands halfway between two floats. */
+static inline uint64_t burin_host_subtract(burin_float_state *state, burin_format format,
+                                           uint64_t a, uint64_t b)
+{
+    return burin_host_add(state, format, a, burin_float_negate(format, b));
+}
+
+/* Returns a * b + c, rounded once. Not every C library's fma() is right. */
+uint64_t burin_fuse_doubles(uint64_t a, uint64_t b, uint64_t c);
+
+/* A product of floats is exact as a double, and rounding the sum twice does harm only if the first
+ * rounding lands halfway between two floats. */
 static inline uint64_t burin_host_fused(burin_float_state *state, burin_format format, uint64_t a,
                                         uint64_t b, uint64_t c)
 {
-    enum { DROPPED_BITS = 52 - 23 };
-    const double sum =
-        burin_host_widen(format, a) * burin_host_widen(format, b) + burin_host_widen(format, c);
-    const uint64_t dropped = burin_truncate_bits(burin_bits_of_double(sum), DROPPED_BITS);
-    state->left_range |= format.bits != 32 || dropped == UINT64_C(1) << (DROPPED_BITS - 1);
+    if (format.bits == 64)
+        return burin_host_result(state, format, burin_fuse_doubles(a, b, c), false);
+    const double product = burin_host_widen(format, a) * burin_host_widen(format, b);
+    const double addend = burin_host_widen(format, c);
+    const double sum = product + addend;
+    const unsigned dropped_bits = 52U - format.fraction_bits;
+    const uint64_t dropped = burin_truncate_bits(burin_bits_of_double(sum), dropped_bits);
+    if (BURIN_RARELY(dropped == UINT64_C(1) << (dropped_bits - 1)))
+        state->left_range |= !burin_is_exact_sum(sum, product, addend);
+    burin_host_set_rounded(state, format, dropped || !burin_is_exact_sum(sum, product, addend));
     return burin_host_result(state, format, burin_host_round(format, sum), sum == 0);
 }
 
@@ -133,26 +194,50 @@ static inline uint64_t burin_host_whole_nearest(burin_float_state *state, burin_
     return burin_host_result(state, format, burin_host_round(format, whole), true);
 }
 
+/* Returns `real` in the format. */
+static inline uint64_t burin_host_from_double(burin_float_state *state, burin_format format,
+                                              double real)
+{
+    const uint64_t result = burin_host_round(format, real);
+    burin_host_set_rounded(state, format, burin_host_widen(format, result) != real);
+    return burin_host_result(state, format, result, real == 0);
+}
+
+static inline uint64_t burin_host_scale(burin_float_state *state, burin_format format, uint64_t a,
+                                        uint64_t power)
+{
+    enum { BIAS = 1023 };
+    if (format.bits != 64 || burin_magnitude(power) >= BIAS)
+        return burin_host_result(state, format, burin_float_scale(state, format, a, power), true);
+    return burin_host_multiply(state, format, a, (power + BIAS) << 52);
+}
+
+static inline uint64_t burin_host_exponent(burin_float_state *state, burin_format format,
+                                           uint64_t a)
+{
+    const uint64_t biased = burin_float_abs(format, a) >> format.fraction_bits;
+    return burin_is_in_range(format, a) ? biased + 1 - (uint64_t)burin_float_bias(format)
+                                        : burin_float_exponent(state, format, a);
+}
+
 static inline uint64_t burin_host_convert(burin_float_state *state, burin_format to,
                                           burin_format from, uint64_t a)
 {
-    const uint64_t result = to.bits < 32 || from.bits < 32
-                                ? burin_float_convert(state, to, from, a)
-                                : burin_host_round(to, burin_host_widen(from, a));
-    return burin_host_result(state, to, result, !burin_float_abs(from, a));
+    return burin_host_from_double(state, to, burin_host_widen(from, a));
 }
 
+/* A large integer would be rounded twice on its way to a narrower format. */
 static inline uint64_t burin_host_from_signed(burin_float_state *state, burin_format format,
                                               uint64_t a)
 {
-    state->left_range |= burin_magnitude(a) > UINT32_MAX;
-    return burin_host_round(format, (double)(int64_t)a);
+    state->left_range |= format.bits != 64 && burin_magnitude(a) > UINT32_MAX;
+    return burin_host_from_double(state, format, (double)(int64_t)a);
 }
 
 static inline uint64_t burin_host_from_unsigned(burin_float_state *state, burin_format format,
                                                 uint64_t a)
 {
-    state->left_range |= a > UINT32_MAX;
+    state->left_range |= a > INT64_MAX;
     return burin_host_from_signed(state, format, a);
 }
 
@@ -169,5 +254,12 @@ static inline uint64_t burin_host_literal(burin_format format, uint64_t a)
 {
     return burin_host_round(format, burin_double_of_bits(a));
 }
+
+/* The functions of ir/arith/transcendental.h. Only the bits of a NaN may differ. */
+uint64_t burin_host_sine(uint64_t x);
+uint64_t burin_host_cosine(uint64_t x);
+uint64_t burin_host_arctangent(uint64_t x);
+uint64_t burin_host_power_of_two(uint64_t x);
+uint64_t burin_host_binary_log(uint64_t x);
 
 #endif

@@ -378,7 +378,7 @@ static void check_aliasing(burin_machine *x, const burin_fact *f, uint64_t lane,
                            bool writes)
 {
     const burin_cell image = burin_get(x, burin_operand(x, f, 0), lane, 0);
-    burin_check_aliasing(x, f, lane, burin_descriptor_variable(x, image.bits >> 32), place, writes);
+    burin_check_aliasing(x, f, lane, burin_variable_of(x, image.bits >> 32)->ref, place, writes);
 }
 
 static void read_texel(burin_machine *x, const burin_fact *f)

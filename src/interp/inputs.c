@@ -138,8 +138,11 @@ static burin_cell given_bytes(const burin_resource *buffer, burin_place place)
     unsigned bytes = burin_scalar_bytes(place.scalar);
     if (place.address > buffer->size || bytes > buffer->size - place.address)
         return BURIN_UNDEFINED;
+    const uint8_t *at = buffer->bytes + place.address;
+    if (bytes == 4)
+        return burin_known(at[0] | at[1] << 8 | at[2] << 16 | (uint32_t)at[3] << 24);
     for (unsigned i = 0; i < bytes; i++)
-        bits |= (uint64_t)buffer->bytes[place.address + i] << 8 * i;
+        bits |= (uint64_t)at[i] << 8 * i;
     return burin_known(bits);
 }
 
@@ -154,7 +157,17 @@ static burin_cell given_texel(const burin_plane *plane, burin_place place)
     return burin_known(plane->texels[4 * index + place.address / BURIN_ENTRY_BYTES % 4]);
 }
 
-static burin_cell initial_cell(burin_inputs *inputs, burin_place place)
+/* Invents the bytes of a place that are not in the mask `given`, and keeps them. */
+static burin_cell invent_rest(burin_inputs *inputs, burin_place place, burin_cell cell,
+                              uint64_t given)
+{
+    cell = (burin_cell){(cell.bits & given) | (burin_invent(inputs, place) & ~given),
+                        cell.unknown & given};
+    burin_shadow_memory_write(&inputs->given, inputs->arena, place, cell, 0);
+    return cell;
+}
+
+static inline burin_cell initial_cell(burin_inputs *inputs, burin_place place)
 {
     burin_cell cell = BURIN_UNDEFINED;
     if (place.space.kind == BURIN_SPACE_SHARED || place.space.kind >= BURIN_SPACE_OUTPUT)
@@ -165,24 +178,31 @@ static burin_cell initial_cell(burin_inputs *inputs, burin_place place)
     if (resource && resource->image.planes[0].texels)
         return given_texel(&resource->image.planes[0], place);
 
-    const uint64_t given = burin_shadow_memory_read(&inputs->given, place, &cell);
-    if (given == burin_scalar_mask(place.scalar) || !inputs->invents)
+    const burin_entry *entry = burin_find_entry(&inputs->given, place.space, place.address);
+    if (burin_read_whole(entry, place.address, place.scalar, &cell))
         return cell;
-    cell = (burin_cell){(cell.bits & given) | (burin_invent(inputs, place) & ~given),
-                        cell.unknown & given};
-    burin_shadow_memory_write(&inputs->given, inputs->arena, place, cell, 0);
-    return cell;
+    const uint64_t given = entry || burin_straddles_entries(place.address, place.scalar)
+                               ? burin_shadow_memory_read(&inputs->given, place, &cell)
+                               : 0;
+    return given == burin_scalar_mask(place.scalar) || !inputs->invents
+               ? cell
+               : invent_rest(inputs, place, cell, given);
 }
 
-burin_cell burin_observe(burin_inputs *inputs, const burin_trace *trace, burin_place place)
+burin_cell burin_observe_at(burin_inputs *inputs, const burin_trace *trace, burin_space space,
+                            uint64_t address, burin_scalar scalar)
 {
+    const burin_place place = {space, address, scalar};
+    const burin_entry *entry = burin_find_entry(&trace->written, space, address);
     burin_cell cell = {0};
-    uint64_t whole = burin_scalar_mask(place.scalar);
-    uint64_t written = burin_shadow_memory_read(&trace->written, place, &cell);
-    if (written == whole)
+    if (burin_read_whole(entry, address, scalar, &cell))
         return cell;
-    burin_cell first = initial_cell(inputs, place);
-    uint64_t rest = whole & ~written;
+    uint64_t rest = burin_scalar_mask(scalar);
+    if (entry || burin_straddles_entries(address, scalar))
+        rest &= ~burin_shadow_memory_read(&trace->written, place, &cell);
+    if (!rest)
+        return cell;
+    const burin_cell first = initial_cell(inputs, place);
     return (burin_cell){cell.bits | (first.bits & rest), cell.unknown | (first.unknown & rest)};
 }
 

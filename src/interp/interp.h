@@ -68,6 +68,7 @@ typedef struct burin_assumed {
     burin_attachment attachments[BURIN_FORMATTED_LOCATIONS]; /* Those in tile memory. */
     uint64_t raw_formats; /* A bit for each ImageFormat that a shader converts itself. */
     bool has_raw_attributes, has_coverage_alpha;
+    bool has_attachments; /* It has the format of some colour, or one in tile memory. */
 } burin_assumed;
 
 typedef struct burin_buffer_end {
@@ -246,7 +247,15 @@ bool burin_interpret(burin_inputs *inputs, const burin_entry_shader *chain, uint
                      const burin_run_options *run_options, burin_trace *trace);
 
 /* Returns what a place holds after the run: what was written, or else the input. */
-burin_cell burin_observe(burin_inputs *inputs, const burin_trace *trace, burin_place place);
+burin_cell burin_observe_at(burin_inputs *inputs, const burin_trace *trace, burin_space space,
+                            uint64_t address, burin_scalar scalar);
+
+/* The same. It is inline so that the place is not passed in memory. */
+static inline burin_cell burin_observe(burin_inputs *inputs, const burin_trace *trace,
+                                       burin_place place)
+{
+    return burin_observe_at(inputs, trace, place.space, place.address, place.scalar);
+}
 
 /* Makes the size in `ends` of a buffer at least `size`. */
 void burin_reach_in_buffer(burin_inputs *inputs, burin_space space, uint64_t size);

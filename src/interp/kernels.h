@@ -1,7 +1,7 @@
-/* The fast path of arithmetic. A kernel runs one operation's definition for many lanes, on booleans
- * and 32-bit numbers. It takes only the lanes in which nothing needs tracking: all operands are
- * defined, every float is a zero or a normal number, and no condition of the definition holds. It
- * declines the others, which the general path then computes.
+/* The fast path of arithmetic. A kernel runs one operation's definition for many lanes, on the
+ * host's floats. It takes only the lanes in which nothing needs tracking: all operands are defined,
+ * every float is a zero or a normal number, and no condition of the definition holds. It declines
+ * the others, which the general path then computes.
  *
  * gen/arithmetic_to_kernels.py makes the kernels from gen/arithmetic.txt and these helpers. */
 #ifndef BURIN_INTERP_KERNELS_H
@@ -9,9 +9,7 @@
 
 #include "interp/host_floats.h"
 #include "interp/lanes.h"
-#include "interp/shadow_memory.h"
 #include "ir/arith/evaluate.h"
-#include "ir/arith/transcendental.h"
 
 #if defined(__GNUC__)
 #define BURIN_FLATTEN __attribute__((__flatten__))
@@ -22,104 +20,114 @@
 #define BURIN_BOOLEAN ((burin_format){1, 0})
 #define BURIN_INTEGER32 ((burin_format){32, 0})
 
-/* An operand or a result, in every lane. */
-typedef struct burin_kernel_value {
-    burin_cell *cells; /* Lane 0's. */
-    uint32_t stride;   /* From one lane's cells to the next's; 0 for a constant. */
-    uint32_t rows, columns;
-} burin_kernel_value;
-
+/* The registers of one instruction. */
 typedef struct burin_batch {
-    burin_kernel_value operands[BURIN_MAX_OPERANDS], result;
-    /* The sign bit if a result of zero has an undefined sign, and so an operand may too; or 0. */
-    uint64_t zero_sign;
+    const burin_register *operands[BURIN_MAX_OPERANDS], *result;
+    bool drops_zero_sign; /* A result of zero has an undefined sign, and so an operand may too. */
 } burin_batch;
 
-typedef struct burin_kernel {
-    /* Returns the lanes that it declines. Their results hold anything. */
-    uint64_t (*run)(const burin_batch *batch, uint64_t lanes);
-    bool is_componentwise; /* Each operand must be a scalar, or have the result's shape. */
-} burin_kernel;
+/* Masks of lanes. */
+typedef struct burin_kernel_status {
+    uint64_t declined; /* Their results hold anything. */
+    uint64_t rounded;  /* As the primitives of host_floats.h tell it. */
+} burin_kernel_status;
 
-/* All zeros for an operation that has none. */
-extern const burin_kernel burin_kernels[BURIN_OP_COUNT];
+/* `slot` is lane 0's. */
+typedef burin_kernel_status burin_kernel(const burin_batch *batch, uint64_t slot, uint64_t lanes);
+
+/* The two kernels of an operation. Either may be NULL. */
+typedef struct burin_kernel_row {
+    burin_kernel *of_words; /* For booleans and 32-bit numbers. It does not tell what is rounded. */
+    burin_kernel *of_any_width;
+    bool is_componentwise; /* They compute only the first component, from the operands' first. */
+} burin_kernel_row;
+
+extern const burin_kernel_row burin_kernels[BURIN_OP_COUNT];
 
 /* The work on one component of one lane's result: the kernels' form of burin_evaluation. */
 typedef struct burin_kernel_evaluation {
-    const burin_kernel_value *operands, *result;
-    uint64_t lane, row, column;
+    const burin_register *operands, *result;
+    bool drops_zero_sign;
+    uint64_t slot, row, column;
     uint64_t matching[BURIN_MAX_OPERANDS];
     bool undefined, unspecified;
     burin_float_state floats;
 } burin_kernel_evaluation;
 
-static inline uint32_t burin_kernel_size(const burin_kernel_value *value)
+/* Returns the format of an integer that is as wide as the value's scalars. */
+static inline burin_format burin_kernel_integer(const burin_register *value)
 {
-    return value->rows * value->columns;
+    return (burin_format){value->format.bits, 0};
 }
 
-static inline burin_cell *burin_kernel_cells(const burin_kernel_value *value, uint64_t lane)
+static inline uint32_t burin_kernel_size(const burin_register *value)
 {
-    return value->cells + lane * value->stride;
+    return (uint32_t)value->rows * value->columns;
 }
 
 static inline uint64_t burin_kernel_component(const burin_kernel_evaluation *e,
-                                              const burin_kernel_value *value, uint64_t row,
+                                              const burin_register *value, uint64_t row,
                                               uint64_t column)
 {
     return row < value->rows && column < value->columns
-               ? burin_kernel_cells(value, e->lane)[column * value->rows + row].bits
+               ? burin_slot_cells(value, e->slot)[column * value->rows + row].bits
                : 0;
 }
 
 static inline uint64_t burin_kernel_matching_component(const burin_kernel_evaluation *e,
-                                                       const burin_kernel_value *value)
+                                                       const burin_register *value)
 {
-    return value->rows == 1 ? burin_kernel_cells(value, e->lane)->bits
+    return value->rows == 1 ? burin_slot_cells(value, e->slot)->bits
                             : burin_kernel_component(e, value, e->row, e->column);
 }
 
+/* Returns the undefined bits of a float that is zero. */
+static inline uint64_t burin_kernel_zero_sign(const burin_kernel_evaluation *e, burin_format format)
+{
+    return e->drops_zero_sign ? burin_float_negate(format, 0) : 0;
+}
+
 /* Can a kernel take this as an operand? */
-static inline bool burin_kernel_takes(const burin_batch *batch, burin_format format,
+static inline bool burin_kernel_takes(const burin_kernel_evaluation *e, burin_format format,
                                       burin_cell cell)
 {
     if (format.fraction_bits && BURIN_RARELY(!burin_is_in_range(format, cell.bits)))
-        return !(burin_float_abs(format, cell.bits) | (cell.unknown & ~batch->zero_sign));
+        return !(burin_float_abs(format, cell.bits) |
+                 (cell.unknown & ~burin_kernel_zero_sign(e, format)));
     return !cell.unknown;
 }
 
-/* Can it take all of an operand, in one lane? */
-static inline bool burin_kernel_takes_all(const burin_batch *batch, unsigned index,
-                                          burin_format format, uint64_t lane)
+/* Can it take all of an operand? */
+static inline bool burin_kernel_takes_all(const burin_kernel_evaluation *e, unsigned index,
+                                          burin_format format)
 {
-    const burin_cell *cells = burin_kernel_cells(&batch->operands[index], lane);
-    for (uint32_t k = 0; k < burin_kernel_size(&batch->operands[index]); k++)
-        if (!burin_kernel_takes(batch, format, cells[k]))
+    const burin_cell *cells = burin_slot_cells(&e->operands[index], e->slot);
+    for (uint32_t k = 0; k < burin_kernel_size(&e->operands[index]); k++)
+        if (!burin_kernel_takes(e, format, cells[k]))
             return false;
     return true;
 }
 
-/* Reads the cell of an operand that lines up with cell `k` of the result, if it can take that. */
-static inline bool burin_kernel_read(const burin_batch *batch, burin_kernel_evaluation *e,
-                                     unsigned index, burin_format format, uint32_t k)
+/* Reads the first cell of an operand, if it can take that. */
+static inline bool burin_kernel_read(burin_kernel_evaluation *e, unsigned index,
+                                     burin_format format)
 {
-    const burin_kernel_value *operand = &batch->operands[index];
-    const burin_cell cell = burin_kernel_cells(operand, e->lane)[operand->rows == 1 ? 0 : k];
+    const burin_cell cell = *burin_slot_cells(&e->operands[index], e->slot);
     e->matching[index] = cell.bits;
-    return burin_kernel_takes(batch, format, cell);
+    return burin_kernel_takes(e, format, cell);
 }
 
 /* Writes cell `k` of the result. Returns false if the lane is to be declined. */
-static inline bool burin_kernel_write(const burin_batch *batch, const burin_kernel_evaluation *e,
-                                      burin_format format, uint32_t k, uint64_t bits)
+static inline bool burin_kernel_write(const burin_kernel_evaluation *e, burin_format format,
+                                      uint32_t k, uint64_t bits)
 {
-    burin_cell cell = burin_known(burin_truncate_bits(bits, format.bits));
+    burin_cell cell = burin_known(bits & UINT64_MAX >> (64 - format.bits));
     if (format.fraction_bits && BURIN_RARELY(!burin_is_in_range(format, cell.bits))) {
         if (burin_float_abs(format, cell.bits))
             return false;
-        cell.unknown = batch->zero_sign;
+        cell.unknown = burin_kernel_zero_sign(e, format);
     }
-    burin_kernel_cells(&batch->result, e->lane)[k] = cell;
+    burin_slot_cells(e->result, e->slot)[k] = cell;
     return !e->undefined && !e->unspecified && !e->floats.left_range;
 }
 

@@ -1,8 +1,23 @@
-/* Masks of lanes. A lane is an invocation's index in its subgroup. */
+/* Masks of lanes, and the registers that hold a value for each. A lane is an invocation's index in
+ * its subgroup. */
 #ifndef BURIN_INTERP_LANES_H
 #define BURIN_INTERP_LANES_H
 
-#include "ir/arith/integer.h"
+#include "interp/cells.h"
+
+/* The cells of one value, for each invocation that is under way. Those are numbered by slot, and a
+ * subgroup's lanes have consecutive slots. */
+typedef struct burin_register {
+    burin_cell *cells;     /* Slot 0's. */
+    uint32_t stride;       /* From one slot's cells to the next's; 0 if all share them. */
+    burin_format format;   /* Of a scalar, vector or matrix, */
+    uint8_t rows, columns; /* and its shape. */
+} burin_register;
+
+static inline burin_cell *burin_slot_cells(const burin_register *value, uint64_t slot)
+{
+    return value->cells + slot * value->stride;
+}
 
 /* Returns the lowest lane in a mask, which must not be empty. */
 static inline unsigned burin_first_lane(uint64_t lanes)

@@ -81,47 +81,73 @@ typedef enum burin_home {
 /* A descriptor is an index into `variables`, and below it one into that variable's array. */
 enum { BURIN_ITEM_BITS = 20, BURIN_MAX_CELLS = 1 << 22 };
 
-/* The decoded form of a node, which plan.c computes once before the run. */
+/* A copy of consecutive cells between registers, in each of some lanes. */
+typedef struct burin_move {
+    const burin_register *to, *from;
+    uint32_t to_cell, from_cell, count;
+} burin_move;
+
+/* The decoded form of a node, which plan.c computes before the run. */
 struct burin_fact {
     burin_handler *handler;
+    const burin_fact *next_effect; /* In its basic block, past those that do nothing. */
+    burin_register value;
     const burin_ref *args; /* With `op` and `count`: for a spec_op, of the operation inside. */
     uint32_t count;
+    uint32_t size;
+
+    /* What its handler has worked out beforehand. */
+    const struct burin_kernel_call *call;
+    const struct burin_pointer_step *steps;
+    uint32_t first_move, move_count; /* Among the machine's. */
+
+    /* Control flow. A basic block may be entered at any of its instructions. */
+    const burin_fact *next;
+    const burin_fact *last; /* Of its basic block. */
+    const burin_fact *skip; /* Where to go when no lane is active. */
+    uint64_t block_cost;    /* The sum of `cost` from here to `last`. */
+    uint32_t cost;          /* What it adds to the step count. */
+    uint32_t label;         /* Its place among the waiting. */
+
     burin_op op;
     burin_ref ref;
-    burin_ref next; /* The next instruction that has any effect. */
-    burin_ref skip; /* Where to go when no lane is active. */
-    uint32_t cost;  /* What it adds to the step count. */
-
     const burin_repr *repr; /* Of a type, or of a value's. */
-    burin_cell *constant;   /* Set if the value is always the same. */
-    uint32_t size;
-    uint32_t place; /* Of a value, among the registers; of a label, among the waiting. */
+    burin_ref owner;        /* The value whose register holds this one's cells, if not its own. */
+    burin_ref parent;       /* Of a param: its label. */
+    bool is_constant, is_label, is_planned, has_guarantee;
+    bool is_covered; /* The rest of its basic block is known to have run. */
 
     /* Pointers and variables. */
-    const burin_repr *pointee;
-    burin_layout layout;
-    burin_piece *pieces; /* Of what it points to; for an arrayed varying, of one element. */
-    uint32_t first_cell; /* Of a variable in its home. */
     uint8_t home;
     bool is_arrayed;       /* Over vertices, primitives or descriptors. */
     bool aliases_restrict; /* It shares a binding with a `restrict` variable, or is one. */
-    bool is_label, is_planned, has_guarantee;
-
-    /* Arithmetic. */
-    bool has_kernel;
-    bool drops_zero_sign; /* The sign of a result of zero is undefined. */
+    bool is_fixed;         /* It always leads to `contents`. */
+    bool may_be_captured;  /* By transform feedback. */
+    const burin_repr *pointee;
+    burin_register contents;
+    burin_layout layout;
+    burin_piece *pieces; /* Of what it points to; for an arrayed varying, of one element. */
+    uint64_t span;       /* Where the last of those ends, in a buffer. */
 };
+
+/* A register that gets its cells once the number of slots is known. */
+typedef struct burin_placement {
+    burin_register *placed;
+    const burin_register *whole; /* The register that it is part of, or NULL. */
+    uint32_t first_cell;         /* In that. */
+} burin_placement;
 
 typedef struct burin_used_variable {
     burin_ref ref;
     uint32_t storage;
     burin_space space;
+    uint64_t extent; /* Of that space, as burin_extent_of() gives it. */
 } burin_used_variable;
 
 typedef struct burin_subgroup {
-    burin_cell *registers;
+    uint64_t slot;     /* Of lane 0, in the registers. */
     uint64_t *waiting; /* For each label, the lanes that have jumped to it. */
-    burin_ref next;    /* 0 once it has finished. */
+    const burin_fact *next; /* NULL once it has finished. */
     uint32_t first;    /* Its first invocation's number in the group. */
     uint64_t present, active;
     uint64_t helpers, first_helpers;
@@ -153,6 +179,11 @@ typedef struct burin_raster {
     uint32_t quads[BURIN_MAX_SUBGROUP_SIZE / 4][2];
     uint32_t origin[2], width, first_item; /* How pixels are numbered. */
     bool faces_front;
+
+    /* Most inputs are interpolated alike, so the running subgroup's last weights are kept. */
+    double weights[BURIN_MAX_SUBGROUP_SIZE][3];
+    uint32_t weighed_serial; /* That subgroup's, plus one. */
+    unsigned weighed_flags;
 } burin_raster;
 
 enum { BURIN_STREAMS = 4 };
@@ -190,9 +221,11 @@ struct burin_machine {
     uint32_t model;        /* For an NV task or mesh stage, that of the EXT stage. */
     burin_mesh_shape mesh; /* All zeros in another stage. */
 
-    burin_fact *facts;                           /* For each node. */
+    burin_fact *facts;                           /* For each node; see also burin_plan(). */
     BURIN_VECTOR(burin_used_variable) variables; /* The global ones that it uses. */
     burin_refs functions;
+    BURIN_VECTOR(burin_placement) placements;
+    BURIN_VECTOR(burin_move) moves;
     uint32_t register_count, shared_count, label_count, depth;
     bool has_shared_blocks, has_barrier, sees_subgroups, sees_quads, has_square_quads;
     bool has_kernels; /* The host can run them; see kernels.h. */
@@ -258,15 +291,20 @@ static inline uint32_t burin_literal_operand(const burin_machine *x, const burin
 static inline burin_cell *burin_cells(const burin_machine *x, const burin_fact *value,
                                       uint64_t lane)
 {
-    if (value->constant)
-        return value->constant;
-    return x->subgroup->registers + (size_t)value->place * x->lanes + lane * value->size;
+    return burin_slot_cells(&value->value, x->subgroup->slot + lane);
 }
 
-/* Returns how far apart a value's cells are from one lane to the next. */
-static inline uint32_t burin_lane_stride(const burin_fact *value)
+/* Returns the cells of a private or shared variable, as a lane sees them. */
+static inline burin_cell *burin_variable_cells(const burin_machine *x, const burin_fact *variable,
+                                               uint64_t lane)
 {
-    return value->constant ? 0 : value->size;
+    return burin_slot_cells(&variable->contents, x->subgroup->slot + lane);
+}
+
+/* Returns one cell of a constant, or an undefined cell if there is no such thing. */
+static inline burin_cell burin_constant_cell(const burin_fact *value, uint32_t cell)
+{
+    return value->is_constant && cell < value->size ? value->value.cells[cell] : BURIN_UNDEFINED;
 }
 
 /* Reads one cell of a value, or an undefined cell if the index is past its end. That can happen
@@ -308,19 +346,26 @@ static inline void burin_fill(burin_cell *cells, size_t count, burin_cell conten
         cells[i] = content;
 }
 
+static inline void burin_copy_cells(burin_cell *to, const burin_cell *from, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] = from[i];
+}
+
 /* plan.c */
 
 /* Decodes every instruction that the entry point can reach, and gives each value its place. Returns
- * false after a failure, as every function that plans does. */
+ * false after a failure, as every function that plans does. The facts of node 0 stand for what is
+ * absent: their value is one undefined cell, and their contents are the workgroup's cells. */
 bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_entry_shader shader);
 
 /* Decodes a global and its operands, once. A function is only queued. */
 bool burin_plan_global(burin_machine *x, burin_ref ref);
 
-/* Returns the buffer space at a variable's set and binding. */
 /* What a binding of the shader leads to, by its plan and by what the inputs have joined. */
 burin_space burin_bound_space(const burin_machine *x, burin_space space);
 
+/* Returns the buffer space at a variable's set and binding. */
 burin_space burin_binding_of(const burin_module *m, burin_ref variable);
 
 /* representations.c */
@@ -344,7 +389,9 @@ burin_piece *burin_lay_out(burin_machine *x, const burin_repr *repr, burin_layou
 /* Each returns the handler for an instruction, or NULL if that is not of its family. */
 burin_handler *burin_control_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_value_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_pointer_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_memory_handler(burin_machine *x, const burin_fact *f);
+burin_handler *burin_atomic_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_arithmetic_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_back_end_handler(burin_machine *x, const burin_fact *f);
 burin_handler *burin_binding_handler(burin_machine *x, const burin_fact *f);
@@ -362,6 +409,10 @@ burin_handler *burin_stage_handler(burin_machine *x, const burin_fact *f);
 /* The handler of an instruction that has no effect. */
 void burin_do_nothing(burin_machine *x, const burin_fact *f);
 
+/* Returns true if the instruction may change the active lanes, the next instruction, or the step
+ * count. */
+bool burin_ends_block(const burin_fact *f);
+
 /* Runs the current subgroup until it ends or reaches a barrier. */
 void burin_resume(burin_machine *x);
 
@@ -370,16 +421,34 @@ void burin_resume(burin_machine *x);
 void burin_fault(burin_machine *x, const burin_fact *f, uint64_t lane, burin_fault_kind kind,
                  const char *detail);
 
-/* values.c */
+/* registers.c */
+
+/* Counts `cells` more in each slot, or in the workgroup. Returns false if that is too many. */
+bool burin_count_cells(burin_machine *x, uint32_t *count, uint32_t cells);
+
+/* Asks for a register of `size` cells in each slot. Returns false after a failure. */
+bool burin_reserve_register(burin_machine *x, burin_register *added, uint32_t size);
+
+/* Makes `part` a name for the cells of `whole`, from `first_cell` on. */
+bool burin_add_alias(burin_machine *x, burin_register *part, const burin_register *whole,
+                     uint32_t first_cell);
+
+/* Gives every register its cells. Returns false after a failure. */
+bool burin_allocate_registers(burin_machine *x, size_t slots);
+
+/* Adds a move to those of `f`, which must be the instruction that is being planned. */
+void burin_add_move(burin_machine *x, const burin_fact *f, burin_move move);
+
+/* Makes the moves of `f`, in order, in each of the lanes. */
+void burin_make_moves(const burin_machine *x, const burin_fact *f, uint64_t lanes);
+
+/* The handler of an instruction that only makes its moves. */
+void burin_move_active(burin_machine *x, const burin_fact *f);
 
 /* Copies `count` cells in each of the lanes. `to` and `from` are lane 0's, and a stride is the
  * distance to the next lane's. They are the same cells, or do not overlap. */
 void burin_copy_lanes(burin_cell *to, size_t to_stride, const burin_cell *from, size_t from_stride,
                       uint32_t count, uint64_t lanes);
-
-/* Gives `to` the value of `from` in each of the lanes. */
-void burin_copy_value(const burin_machine *x, const burin_fact *to, const burin_fact *from,
-                      uint64_t lanes);
 
 /* arithmetic.c */
 
@@ -387,23 +456,41 @@ void burin_copy_value(const burin_machine *x, const burin_fact *to, const burin_
 burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, const burin_repr *repr,
                          burin_cell a, burin_cell b);
 
-/* Returns `real` with a small pseudo-random error if the run has jitter, and otherwise
- * unchanged. */
-double burin_jittered(const burin_machine *x, uint64_t salt, double real);
+/* jitter.c */
 
-/* memory.c */
+/* Returns `real` with a small pseudo-random error. */
+double burin_add_jitter(const burin_machine *x, uint64_t salt, double real);
 
-/* Returns the cells of a private or shared variable, as a lane sees them. */
-burin_cell *burin_variable_cells(const burin_machine *x, const burin_fact *variable, uint64_t lane);
+/* The same if the run has full jitter; otherwise `real` is unchanged. */
+static inline double burin_jittered(const burin_machine *x, uint64_t salt, double real)
+{
+    const bool has_jitter = x->run_options->jitter && !x->run_options->has_slight_jitter;
+    return has_jitter ? burin_add_jitter(x, salt, real) : real;
+}
 
-/* Sets a variable to its initialiser, or to undefined if it has none. */
-void burin_initialize(burin_machine *x, const burin_fact *variable, uint64_t lane);
+/* variables.c */
 
-/* Returns the variable that a descriptor belongs to, or 0. */
-burin_ref burin_descriptor_variable(const burin_machine *x, uint64_t descriptor);
+/* Sets a variable to its initialiser, or to undefined if it has none, in each of the lanes. */
+void burin_initialize(burin_machine *x, const burin_fact *variable, uint64_t lanes);
+
+/* Returns the variable that a descriptor belongs to, which is all zeros if there is none. */
+static inline const burin_used_variable *burin_variable_of(const burin_machine *x,
+                                                           uint64_t descriptor)
+{
+    static const burin_used_variable none = {0};
+    const uint64_t index = descriptor >> BURIN_ITEM_BITS;
+    return index < x->variables.count ? &x->variables.items[index] : &none;
+}
 
 /* Returns the buffer or image that a descriptor names. */
-burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor);
+static inline burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor)
+{
+    burin_space space = burin_variable_of(x, descriptor)->space;
+    space.item = space.kind == BURIN_SPACE_SHARED
+                     ? x->group
+                     : space.item + (uint32_t)burin_truncate_bits(descriptor, BURIN_ITEM_BITS);
+    return space;
+}
 
 /* Returns the size in bytes that a shader gets when it queries a buffer. */
 uint64_t burin_bound_buffer_size(const burin_machine *x, burin_space space);
@@ -411,8 +498,39 @@ uint64_t burin_bound_buffer_size(const burin_machine *x, burin_space space);
 /* Returns how many bytes of a buffer are in bounds. An invented buffer may have no limit. */
 uint64_t burin_extent_of(const burin_machine *x, burin_space space);
 
+/* pointers.c */
+
+/* The `unknown` mask of an out-of-bounds pointer. Its `bits` then hold the index. */
+#define BURIN_OUT_OF_RANGE (UINT64_MAX - 1)
+
+/* Returns the private or shared variable that holds all that a pointer with these bits leads to, or
+ * NULL. */
+static inline const burin_fact *burin_variable_at(const burin_machine *x, const burin_fact *pointer,
+                                                  uint64_t bits)
+{
+    const burin_fact *variable = &x->facts[bits >> 32 < x->m->count ? bits >> 32 : 0];
+    if (variable->op != BURIN_OP_VAR || variable->home != pointer->home ||
+        (bits & UINT32_MAX) + pointer->pointee->size > variable->pointee->size)
+        return NULL;
+    return variable;
+}
+
+/* Returns true if an access chain gives the same pointer in every lane and every run. */
+bool burin_is_constant_pointer(const burin_machine *x, const burin_fact *f);
+
+/* memory.c */
+
 /* Prepares loads and stores through a pointer. Returns false if its pointee cannot be accessed. */
 bool burin_plan_access(burin_machine *x, const burin_fact *pointer);
+
+/* Returns `handler` if the first operand points to a value of this type, and otherwise NULL. */
+burin_handler *burin_access_handler(burin_machine *x, const burin_fact *f, const burin_fact *value,
+                                    burin_handler *handler);
+
+/* Loads `cells` through one lane's pointer, or reports a fault if that is out of bounds. Returns
+ * true if it did nothing else, and so would give any other lane with that pointer the same. */
+bool burin_read_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
+                        uint64_t lane, burin_cell *cells);
 
 /* Stores `cells` through one lane's pointer, or reports a fault if that is out of bounds. */
 void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
@@ -457,8 +575,8 @@ bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage
 /* Returns the number of cells in a varying, or in one element if it is arrayed. */
 uint32_t burin_element_size(const burin_machine *x, const burin_fact *variable);
 
-/* Fills one lane's copy of an input or plain uniform. */
-void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lane);
+/* Fills these lanes' copies of an input or plain uniform. */
+void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lanes);
 
 /* Writes one lane's copy of an output to the trace. `item` numbers the vertex, primitive or
  * pixel. */
@@ -570,5 +688,10 @@ void burin_barycentric_weights(const burin_machine *x, uint32_t invocation, unsi
  * say. */
 burin_cell burin_interpolate(burin_machine *x, uint32_t invocation, burin_piece piece,
                              const double offset[2]);
+
+/* The same for a scalar that is no built-in, in each of the lanes, where its flags say. The first
+ * slot of `to` is lane 0's. */
+void burin_interpolate_lanes(burin_machine *x, burin_piece piece, const burin_register *to,
+                             uint64_t lanes);
 
 #endif

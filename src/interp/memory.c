@@ -1,188 +1,9 @@
-/* Executes pointer arithmetic, loads, stores and atomics. An out-of-bounds index makes the pointer
- * invalid, and the fault is reported when that pointer is used. */
+/* Executes loads and stores through pointers. */
 #include "analysis/pointers.h"
 #include "interp/lowered.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
-
-/* The `unknown` mask of an out-of-bounds pointer. Its `bits` then hold the index. */
-#define OUT_OF_RANGE (UINT64_MAX - 1)
-
-enum { ATOMIC_VALUE = 3, SWAP_VALUE = 4, SWAP_COMPARAND = 5, INVENTED_BYTES = 1024 };
-
-burin_cell *burin_variable_cells(const burin_machine *x, const burin_fact *variable, uint64_t lane)
-{
-    if (variable->home == BURIN_HOME_SHARED)
-        return x->shared + variable->first_cell;
-    return x->subgroup->registers + (size_t)variable->first_cell * x->lanes +
-           lane * variable->pointee->size;
-}
-
-void burin_initialize(burin_machine *x, const burin_fact *variable, uint64_t lane)
-{
-    burin_cell *cells = burin_variable_cells(x, variable, lane);
-    if (variable->count)
-        memcpy(cells, burin_operand(x, variable, 0)->constant,
-               variable->pointee->size * sizeof *cells);
-    else
-        burin_fill(cells, variable->pointee->size, BURIN_UNDEFINED);
-}
-
-static void declare(burin_machine *x, const burin_fact *f)
-{
-    const uint32_t size = f->pointee->size;
-    const uint64_t active = x->subgroup->active;
-    if (!active)
-        return;
-    const unsigned first = burin_first_lane(active);
-    burin_initialize(x, f, first);
-    burin_copy_lanes(burin_variable_cells(x, f, 0), size, burin_variable_cells(x, f, first), 0,
-                     size, active & (active - 1));
-}
-
-static const burin_used_variable *variable_of(const burin_machine *x, uint64_t descriptor)
-{
-    static const burin_used_variable none = {0};
-    uint64_t index = descriptor >> BURIN_ITEM_BITS;
-    return index < x->variables.count ? &x->variables.items[index] : &none;
-}
-
-burin_ref burin_descriptor_variable(const burin_machine *x, uint64_t descriptor)
-{
-    return variable_of(x, descriptor)->ref;
-}
-
-burin_space burin_descriptor_space(const burin_machine *x, uint64_t descriptor)
-{
-    burin_space space = variable_of(x, descriptor)->space;
-    space.item = space.kind == BURIN_SPACE_SHARED
-                     ? x->group
-                     : space.item + (uint32_t)burin_truncate_bits(descriptor, BURIN_ITEM_BITS);
-    return space;
-}
-
-uint64_t burin_bound_buffer_size(const burin_machine *x, burin_space space)
-{
-    const burin_resource *resource = burin_find_resource(x->inputs, space);
-    if (resource || !x->inputs->invents)
-        return resource ? resource->size : 0;
-    for (uint32_t i = 0; !x->inputs->finds_ends && i < x->inputs->ends.count; i++)
-        if (burin_same_space(x->inputs->ends.items[i].space, space))
-            return x->inputs->ends.items[i].size;
-    uint64_t hash = burin_mix_space(x->inputs->seed, space);
-    return ((uint64_t)INVENTED_BYTES << x->inputs->seed % 5) + 16 * (hash % 32);
-}
-
-/* An invented buffer has no end, unless a module checks for one. */
-uint64_t burin_extent_of(const burin_machine *x, burin_space space)
-{
-    const bool ends = !x->inputs->invents || burin_find_resource(x->inputs, space) ||
-                      (space.kind == BURIN_SPACE_BUFFER &&
-                       (x->inputs->ends_buffers || burin_assumes(x, BURIN_DID_BOUNDS_CHECKS)));
-    return ends && space.kind != BURIN_SPACE_SHARED ? burin_bound_buffer_size(x, space)
-                                                    : UINT64_MAX;
-}
-
-/* Advances each active lane's pointer by its index. `length` is the number of elements, or 0 if
- * unbounded. A pointer must still fit in its lowest `room` bits. */
-static void advance(const burin_machine *x, const burin_fact *f, const burin_fact *indices,
-                    uint64_t length, uint64_t stride, unsigned room)
-{
-    burin_cell *pointers = burin_cells(x, f, 0);
-    const burin_cell *steps = indices->size ? burin_cells(x, indices, 0) : &BURIN_UNDEFINED;
-    const size_t lane_stride = burin_lane_stride(indices);
-    const uint64_t width = UINT64_C(8) * burin_scalar_bytes(burin_scalar_of(indices));
-    burin_for_active(lane, x) {
-        burin_cell *pointer = &pointers[lane];
-        burin_cell index = steps[lane * lane_stride];
-        index.bits = burin_sign_extend(index.bits, width);
-        uint64_t moved = pointer->bits + index.bits * stride;
-        if (pointer->unknown)
-            continue;
-        if (index.unknown)
-            *pointer = BURIN_UNDEFINED;
-        else if ((length && index.bits >= length) ||
-                 burin_unsigned_shift_right(moved ^ pointer->bits, room))
-            *pointer = (burin_cell){index.bits, OUT_OF_RANGE};
-        else
-            pointer->bits = moved;
-    }
-}
-
-/* Each pointer, plus `fixed`, leads to an element of a runtime array, which must be one of those
- * that array_length counts. */
-static void check_array_end(const burin_machine *x, const burin_fact *f, const burin_fact *indices,
-                            uint64_t fixed, uint64_t stride)
-{
-    burin_for_active(lane, x) {
-        burin_cell *pointer = burin_cells(x, f, lane);
-        if (pointer->unknown)
-            continue;
-        const burin_space space = burin_descriptor_space(x, pointer->bits >> 32);
-        const uint64_t end = (pointer->bits & UINT32_MAX) + fixed + stride;
-        if (end > burin_bound_buffer_size(x, space))
-            *pointer = (burin_cell){burin_get_signed(x, indices, lane, 0).bits, OUT_OF_RANGE};
-        else if (x->inputs->finds_ends)
-            burin_reach_in_buffer(x->inputs, space, end);
-    }
-}
-
-static void step_into(const burin_machine *x, const burin_fact *f, uint32_t first)
-{
-    const burin_fact *base = burin_operand(x, f, 0);
-    const burin_repr *repr = base->pointee;
-    burin_layout layout = base->layout;
-    bool in_bytes = f->home == BURIN_HOME_BYTES || f->home == BURIN_HOME_DEVICE;
-    bool in_descriptors = f->home == BURIN_HOME_HANDLE || (in_bytes && base->is_arrayed);
-    unsigned room = f->home == BURIN_HOME_DEVICE ? 64 : 32;
-    uint64_t fixed = 0;
-    for (uint32_t i = first; i < f->count; i++) {
-        uint32_t member = 0;
-        layout.offset = 0;
-        if (repr->members && burin_known_index(x->m, f->args[i], &member) &&
-            member < repr->length) {
-            in_descriptors = false;
-            layout = burin_member_layout(x, repr, layout, member);
-            fixed += in_bytes ? layout.offset : repr->members[member].first_cell;
-        } else if (repr->members || !burin_member_repr(x, repr, 0)) {
-            return;
-        } else if (in_descriptors) {
-            const burin_repr *element = burin_member_repr(x, repr, 0);
-            uint64_t each = element->members || !element->length ? 1 : element->length;
-            advance(x, f, burin_operand(x, f, i), repr->length, each << 32, 32 + BURIN_ITEM_BITS);
-        } else {
-            const uint64_t stride = in_bytes ? burin_member_layout(x, repr, layout, 1).offset
-                                             : burin_first_cell_of(x, repr, 1);
-            advance(x, f, burin_operand(x, f, i),
-                    repr->length || room == 64 ? repr->length : UINT32_MAX, stride, room);
-            if (!repr->length && f->home == BURIN_HOME_BYTES && x->inputs->ends_arrays &&
-                !burin_assumes(x, BURIN_DID_BOUNDS_CHECKS))
-                check_array_end(x, f, burin_operand(x, f, i), fixed, stride);
-        }
-        repr = burin_member_repr(x, repr, member);
-    }
-    burin_cell *pointers = burin_cells(x, f, 0);
-    burin_for_mask(lane, fixed ? x->subgroup->active : 0)
-        pointers[lane].bits += pointers[lane].unknown ? 0 : fixed;
-}
-
-static void deref(burin_machine *x, const burin_fact *f)
-{
-    const burin_fact *base = burin_operand(x, f, 0);
-    burin_copy_value(x, f, base, x->subgroup->active);
-    if (f->op != BURIN_OP_DEREF) {
-        bool in_bytes = f->home == BURIN_HOME_BYTES || f->home == BURIN_HOME_DEVICE;
-        /* SPIR-V allows no step from one block to another. */
-        bool is_lone = f->home == BURIN_HOME_BYTES &&
-                       burin_is_decorated(x->m, base->pointee->type, BURIN_DECORATION_BLOCK);
-        advance(x, f, burin_operand(x, f, 1), is_lone,
-                in_bytes ? base->repr->stride : base->pointee->size,
-                f->home == BURIN_HOME_DEVICE ? 64 : 32);
-    }
-    step_into(x, f, f->op == BURIN_OP_DEREF ? 1 : 2);
-}
 
 /* What one lane's pointer leads to: cells, or else a place. */
 typedef struct target {
@@ -191,40 +12,34 @@ typedef struct target {
     burin_ref variable;
 } target;
 
-/* Returns the private or shared variable that holds all that a pointer leads to, or NULL. */
-static inline const burin_fact *variable_at(const burin_machine *x, const burin_fact *pointer,
-                                            uint64_t bits)
-{
-    const burin_fact *variable = &x->facts[bits >> 32 < x->m->count ? bits >> 32 : 0];
-    if (variable->op != BURIN_OP_VAR || variable->home != pointer->home ||
-        (bits & UINT32_MAX) + pointer->pointee->size > variable->pointee->size)
-        return NULL;
-    return variable;
-}
-
 static inline bool find_cells(const burin_machine *x, const burin_fact *pointer, uint64_t lane,
                               uint64_t bits, target *found)
 {
-    const burin_fact *variable = variable_at(x, pointer, bits);
+    const burin_fact *variable = burin_variable_at(x, pointer, bits);
     if (!variable)
         return false;
     found->cells = burin_variable_cells(x, variable, lane) + (bits & UINT32_MAX);
     return true;
 }
 
-static bool is_inside(const burin_machine *x, const burin_fact *pointer, const target *found)
+static bool is_inside(const burin_fact *pointer, const target *found, uint64_t extent)
 {
-    const uint64_t extent = burin_extent_of(x, found->place.space);
-    for (uint32_t k = 0; extent != UINT64_MAX && k < pointer->pointee->size; k++) {
-        burin_piece piece = pointer->pieces[k];
-        if (found->place.address + piece.at + burin_scalar_bytes(piece.scalar) > extent)
-            return false;
-    }
-    return true;
+    return extent == UINT64_MAX || !pointer->span || found->place.address + pointer->span <= extent;
 }
 
-static bool find_target(const burin_machine *x, const burin_fact *pointer, uint64_t lane,
-                        target *found)
+static inline bool find_in_buffer(const burin_machine *x, const burin_fact *pointer, uint64_t bits,
+                                  target *found)
+{
+    const burin_used_variable *variable = burin_variable_of(x, bits >> 32);
+    const burin_space space = burin_descriptor_space(x, bits >> 32);
+    const bool is_first = variable->ref && space.item == variable->space.item;
+    found->variable = variable->ref;
+    found->place = (burin_place){space, bits & UINT32_MAX, 0};
+    return is_inside(pointer, found, is_first ? variable->extent : burin_extent_of(x, space));
+}
+
+static inline bool find_target(const burin_machine *x, const burin_fact *pointer, uint64_t lane,
+                               target *found)
 {
     burin_cell at = *burin_cells(x, pointer, lane);
     *found = (target){0};
@@ -235,13 +50,10 @@ static bool find_target(const burin_machine *x, const burin_fact *pointer, uint6
     case BURIN_HOME_SHARED:
         return find_cells(x, pointer, lane, at.bits, found);
     case BURIN_HOME_BYTES:
-        found->variable = burin_descriptor_variable(x, at.bits >> 32);
-        found->place.space = burin_descriptor_space(x, at.bits >> 32);
-        found->place.address = at.bits & UINT32_MAX;
-        return is_inside(x, pointer, found);
+        return find_in_buffer(x, pointer, at.bits, found);
     case BURIN_HOME_DEVICE:
         burin_find_device_place(x->inputs, at.bits, &found->place);
-        return is_inside(x, pointer, found);
+        return is_inside(pointer, found, burin_extent_of(x, found->place.space));
     case BURIN_HOME_TEXEL:
         found->place = at.bits < x->texels.count ? x->texels.items[at.bits] : found->place;
         return at.bits < x->texels.count;
@@ -259,7 +71,7 @@ static void report_out_of_bounds(burin_machine *x, const burin_fact *f, const bu
     uint64_t size = burin_bound_buffer_size(x, space);
     if (x->trace->faults)
         detail[0] = '\0';
-    else if (at.unknown == OUT_OF_RANGE)
+    else if (at.unknown == BURIN_OUT_OF_RANGE)
         snprintf(detail, sizeof detail, "at index %" PRId64 ", which is out of range",
                  (int64_t)at.bits);
     else if (!at.unknown && pointer->home == BURIN_HOME_DEVICE)
@@ -315,9 +127,8 @@ static void check_hazards(burin_machine *x, const burin_fact *f, const burin_fac
     }
 }
 
-/* Returns true if the read did nothing else, and so would give any other lane the same. */
-static bool read_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
-                         uint64_t lane, burin_cell *cells)
+bool burin_read_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
+                        uint64_t lane, burin_cell *cells)
 {
     target found;
     uint32_t size = pointer->pointee->size;
@@ -366,12 +177,13 @@ static const burin_fact *common_variable(const burin_machine *x, const burin_fac
     const uint64_t active = x->subgroup->active;
     if (pointer->home != BURIN_HOME_PRIVATE || !active)
         return NULL;
-    const burin_cell *pointers = burin_cells(x, pointer, 0);
     const uint64_t bits = burin_cells(x, pointer, burin_first_lane(active))->bits;
     uint64_t differences = 0;
-    burin_for_mask(lane, pointer->constant ? 1 : active)
-        differences |= (pointers[lane].bits ^ bits) | pointers[lane].unknown;
-    const burin_fact *variable = differences ? NULL : variable_at(x, pointer, bits);
+    burin_for_mask(lane, active) {
+        const burin_cell at = *burin_cells(x, pointer, lane);
+        differences |= (at.bits ^ bits) | at.unknown;
+    }
+    const burin_fact *variable = differences ? NULL : burin_variable_at(x, pointer, bits);
     if (variable)
         *cells = burin_variable_cells(x, variable, 0) + (bits & UINT32_MAX);
     return variable;
@@ -390,7 +202,7 @@ static void load(burin_machine *x, const burin_fact *f)
     }
 
     const burin_cell *pointers = burin_cells(x, pointer, 0);
-    const size_t stride = burin_lane_stride(pointer);
+    const size_t stride = pointer->value.stride;
     const bool is_in_cells =
         (pointer->home == BURIN_HOME_PRIVATE || pointer->home == BURIN_HOME_SHARED) &&
         !has_hazards(x, pointer, 0);
@@ -406,7 +218,7 @@ static void load(burin_machine *x, const burin_fact *f)
         for (uint32_t k = 0; from && k < size; k++)
             result[k] = from[k];
         if (!from) {
-            last = read_through(x, f, pointer, lane, result) ? result : NULL;
+            last = burin_read_through(x, f, pointer, lane, result) ? result : NULL;
             last_bits = at.bits;
         }
     }
@@ -434,13 +246,13 @@ static void load_handles(burin_machine *x, const burin_fact *f)
 
 static void store(burin_machine *x, const burin_fact *f)
 {
-    const burin_fact *value = burin_operand(x, f, f->op == BURIN_OP_STORE ? 1 : ATOMIC_VALUE);
+    const burin_fact *value = burin_operand(x, f, f->op == BURIN_OP_STORE ? 1 : f->count - 1);
     const burin_fact *pointer = burin_operand(x, f, 0);
     burin_cell *cells = NULL;
     const burin_fact *variable = common_variable(x, pointer, &cells);
     if (variable) {
         burin_copy_lanes(cells, variable->pointee->size, burin_cells(x, value, 0),
-                         burin_lane_stride(value), value->size, x->subgroup->active);
+                         value->value.stride, value->size, x->subgroup->active);
         return;
     }
     burin_for_writers(lane, x)
@@ -454,68 +266,8 @@ static void copy_memory(burin_machine *x, const burin_fact *f)
         return;
     burin_for_writers(lane, x) {
         x->trace->steps += source->pointee->size / 4;
-        read_through(x, f, source, lane, x->spare.items);
+        burin_read_through(x, f, source, lane, x->spare.items);
         burin_write_through(x, f, burin_operand(x, f, 0), lane, x->spare.items);
-    }
-}
-
-static const struct {
-    burin_op atomic, combines;
-} atomics[] = {
-    {BURIN_OP_ATOMIC_IADD, BURIN_OP_IADD},
-    {BURIN_OP_ATOMIC_ISUB, BURIN_OP_ISUB},
-    {BURIN_OP_ATOMIC_IINCREMENT, BURIN_OP_IADD},
-    {BURIN_OP_ATOMIC_IDECREMENT, BURIN_OP_ISUB},
-    {BURIN_OP_ATOMIC_SMIN, BURIN_OP_SMIN},
-    {BURIN_OP_ATOMIC_UMIN, BURIN_OP_UMIN},
-    {BURIN_OP_ATOMIC_SMAX, BURIN_OP_SMAX},
-    {BURIN_OP_ATOMIC_UMAX, BURIN_OP_UMAX},
-    {BURIN_OP_ATOMIC_AND, BURIN_OP_IAND},
-    {BURIN_OP_ATOMIC_OR, BURIN_OP_IOR},
-    {BURIN_OP_ATOMIC_XOR, BURIN_OP_IXOR},
-    {BURIN_OP_ATOMIC_FADD_EXT, BURIN_OP_FADD},
-    {BURIN_OP_ATOMIC_FMIN_EXT, BURIN_OP_NMIN},
-    {BURIN_OP_ATOMIC_FMAX_EXT, BURIN_OP_NMAX},
-    {BURIN_OP_ATOMIC_EXCHANGE, BURIN_OP_COPY},
-    {BURIN_OP_ATOMIC_COMPARE_EXCHANGE, BURIN_OP_SELECT},
-};
-
-static burin_op combination_of(burin_op atomic)
-{
-    for (size_t i = 0; i < sizeof atomics / sizeof *atomics; i++)
-        if (atomics[i].atomic == atomic)
-            return atomics[i].combines;
-    return BURIN_OP_NONE;
-}
-
-static burin_cell updated(burin_machine *x, const burin_fact *f, uint64_t lane, uint32_t cell)
-{
-    burin_op op = combination_of(f->op);
-    burin_cell old = burin_get(x, f, lane, cell);
-    if (op == BURIN_OP_SELECT) {
-        burin_cell expected = burin_get(x, burin_operand(x, f, SWAP_COMPARAND), lane, cell);
-        if (old.unknown || expected.unknown)
-            return BURIN_UNDEFINED;
-        return old.bits == expected.bits ? burin_get(x, burin_operand(x, f, SWAP_VALUE), lane, cell)
-                                         : old;
-    }
-    burin_cell value = f->count > ATOMIC_VALUE
-                           ? burin_get(x, burin_operand(x, f, ATOMIC_VALUE), lane, cell)
-                           : burin_known(1);
-    return op == BURIN_OP_COPY ? value : burin_combine(x, f, op, f->repr, old, value);
-}
-
-static void atomic(burin_machine *x, const burin_fact *f)
-{
-    const burin_fact *pointer = burin_operand(x, f, 0);
-    burin_for_writers(lane, x) {
-        burin_cell fresh[BURIN_MAX_COMPONENTS] = {0};
-        read_through(x, f, pointer, lane, burin_cells(x, f, lane));
-        for (uint32_t k = 0; k < f->size; k++)
-            fresh[k] = updated(x, f, lane, k);
-        burin_write_through(x, f, pointer, lane, fresh);
-        if (x->subgroup->helpers >> lane & 1)
-            burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
     }
 }
 
@@ -540,16 +292,48 @@ bool burin_plan_access(burin_machine *x, const burin_fact *pointer)
     if (pointer->pieces || pointer->home == BURIN_HOME_PRIVATE ||
         pointer->home == BURIN_HOME_SHARED)
         return true;
-    x->facts[pointer->ref].pieces = burin_lay_out(x, pointer->pointee, pointer->layout);
-    return pointer->pieces != NULL;
+    burin_fact *planned = &x->facts[pointer->ref];
+    planned->pieces = burin_lay_out(x, pointer->pointee, pointer->layout);
+    for (uint32_t k = 0; planned->pieces && k < pointer->pointee->size; k++) {
+        const burin_piece piece = planned->pieces[k];
+        const uint64_t end = (uint64_t)piece.at + burin_scalar_bytes(piece.scalar);
+        planned->span = end > planned->span ? end : planned->span;
+    }
+    return planned->pieces != NULL;
 }
 
-/* Returns `handler` if the first operand points to a value of this type, and otherwise NULL. */
-static burin_handler *access_handler(burin_machine *x, const burin_fact *f, const burin_fact *value,
-                                     burin_handler *handler)
+burin_handler *burin_access_handler(burin_machine *x, const burin_fact *f, const burin_fact *value,
+                                    burin_handler *handler)
 {
     const burin_fact *pointer = burin_operand(x, f, 0);
     return burin_plan_access(x, pointer) && pointer->pointee == value->repr ? handler : NULL;
+}
+
+static burin_handler *plan_load(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *pointer = burin_operand(x, f, 0);
+    if (burin_built_in_of(x->m, f->args[0]) == BURIN_BUILT_IN_HELPER_INVOCATION &&
+        burin_is_volatile(x->m, f->ref))
+        return load_helper_status;
+    if (!pointer->is_fixed)
+        return burin_access_handler(x, f, f,
+                                    pointer->home == BURIN_HOME_HANDLE ? load_handles : load);
+    burin_add_move(x, f, (burin_move){&f->value, &pointer->contents, 0, 0, f->size});
+    return burin_access_handler(x, f, f, burin_move_active);
+}
+
+static burin_handler *plan_store(burin_machine *x, const burin_fact *f, const burin_fact *value)
+{
+    const burin_fact *pointer = burin_operand(x, f, 0);
+    if (!pointer->is_fixed)
+        return burin_access_handler(x, f, value, store);
+    burin_add_move(x, f, (burin_move){&pointer->contents, &value->value, 0, 0, value->size});
+    return burin_access_handler(x, f, value, burin_move_active);
+}
+
+static void declare(burin_machine *x, const burin_fact *f)
+{
+    burin_initialize(x, f, x->subgroup->active);
 }
 
 burin_handler *burin_memory_handler(burin_machine *x, const burin_fact *f)
@@ -558,20 +342,13 @@ burin_handler *burin_memory_handler(burin_machine *x, const burin_fact *f)
     switch (f->op) {
     case BURIN_OP_VAR:
         return declare;
-    case BURIN_OP_DEREF:
-    case BURIN_OP_PTR_ACCESS_CHAIN:
-    case BURIN_OP_IN_BOUNDS_PTR_ACCESS_CHAIN:
-        return f->pointee && pointer->pointee ? deref : NULL;
     case BURIN_OP_LOAD:
     case BURIN_OP_ATOMIC_LOAD:
-        if (burin_built_in_of(x->m, f->args[0]) == BURIN_BUILT_IN_HELPER_INVOCATION &&
-            burin_is_volatile(x->m, f->ref))
-            return load_helper_status;
-        return access_handler(x, f, f, pointer->home == BURIN_HOME_HANDLE ? load_handles : load);
+        return plan_load(x, f);
     case BURIN_OP_STORE:
-        return access_handler(x, f, burin_operand(x, f, 1), store);
+        return plan_store(x, f, burin_operand(x, f, 1));
     case BURIN_OP_ATOMIC_STORE:
-        return access_handler(x, f, burin_operand(x, f, ATOMIC_VALUE), store);
+        return plan_store(x, f, burin_operand(x, f, f->count - 1));
     case BURIN_OP_COPY_MEMORY:
         return burin_plan_access(x, pointer) && burin_plan_access(x, burin_operand(x, f, 1))
                    ? copy_memory
@@ -582,9 +359,6 @@ burin_handler *burin_memory_handler(burin_machine *x, const burin_fact *f)
                    ? array_length
                    : NULL;
     default:
-        return !f->repr || f->size > BURIN_MAX_COMPONENTS || burin_op_table[f->op].signature ||
-                       !combination_of(f->op)
-                   ? NULL
-                   : access_handler(x, f, f, atomic);
+        return NULL;
     }
 }

@@ -8,20 +8,11 @@ enum { MAX_DEPTH = 2 * BURIN_MAX_TYPE_DEPTH, MAX_VARIABLES = 1 << (32 - BURIN_IT
 
 /* The first of these to return a handler executes the instruction. */
 static burin_handler *(*const families[])(burin_machine *x, const burin_fact *f) = {
-    burin_control_handler,  burin_value_handler,    burin_memory_handler,  burin_arithmetic_handler,
-    burin_image_handler,    burin_subgroup_handler, burin_stage_handler,   burin_back_end_handler,
-    burin_preamble_handler, burin_binding_handler,  burin_address_handler, burin_slot_handler,
-    burin_geometry_handler, burin_tile_handler,
+    burin_control_handler,    burin_value_handler,    burin_pointer_handler,  burin_memory_handler,
+    burin_arithmetic_handler, burin_image_handler,    burin_subgroup_handler, burin_stage_handler,
+    burin_back_end_handler,   burin_preamble_handler, burin_binding_handler,  burin_address_handler,
+    burin_slot_handler,       burin_geometry_handler, burin_tile_handler,     burin_atomic_handler,
 };
-
-static bool reserve(burin_machine *x, uint32_t *count, uint32_t cells, uint32_t *first)
-{
-    *first = *count;
-    *count += cells;
-    return *count <= BURIN_MAX_CELLS ||
-           burin_fail_to_interpret(
-               x, "the shader's values and variables are too large for the interpreter");
-}
 
 static bool choose_handler(burin_machine *x, burin_fact *f)
 {
@@ -117,6 +108,7 @@ static bool describe(burin_machine *x, burin_ref ref)
     if (!f->repr)
         return false;
     f->size = f->repr->size;
+    f->value = (burin_register){NULL, 0, f->repr->format, f->repr->rows, f->repr->columns};
     if (f->size > BURIN_MAX_CELLS)
         return burin_fail_to_interpret(x, "a value is too large for the interpreter");
     return burin_op_of(m, f->repr->type) != BURIN_OP_TYPE_POINTER || plan_pointer(x, f);
@@ -133,8 +125,9 @@ static bool plan_operands(burin_machine *x, const burin_fact *f)
 
 static bool make_constant(burin_machine *x, burin_fact *f)
 {
-    f->constant = burin_arena_zeroed(x->inputs->arena, f->size + 1, sizeof *f->constant);
-    return f->constant != NULL;
+    f->is_constant = true;
+    f->value.cells = burin_arena_zeroed(x->inputs->arena, f->size + 1, sizeof *f->value.cells);
+    return f->value.cells != NULL;
 }
 
 burin_space burin_binding_of(const burin_module *m, burin_ref variable)
@@ -178,18 +171,22 @@ static bool plan_variable(burin_machine *x, burin_fact *f)
         return false;
     if (storage != BURIN_STORAGE_CLASS_FUNCTION &&
         !burin_push(x->inputs->arena, x->variables,
-                    (burin_used_variable){f->ref, storage, space_of(x, f, storage)}))
+                    (burin_used_variable){f->ref, storage, .space = space_of(x, f, storage)}))
         return false;
     if (f->home != BURIN_HOME_PRIVATE && f->home != BURIN_HOME_SHARED) {
         f->is_arrayed = !f->pointee->members && !f->pointee->scalar;
-        f->constant->bits = (uint64_t)(x->variables.count - 1) << (32 + BURIN_ITEM_BITS);
+        f->value.cells->bits = (uint64_t)(x->variables.count - 1) << (32 + BURIN_ITEM_BITS);
         return x->variables.count <= MAX_VARIABLES ||
                burin_fail_to_interpret(x, "the shader has too many variables for the interpreter");
     }
-    f->constant->bits = (uint64_t)f->ref << 32;
+    f->value.cells->bits = (uint64_t)f->ref << 32;
     f->cost = f->pointee->size / 16;
-    uint32_t *count = f->home == BURIN_HOME_PRIVATE ? &x->register_count : &x->shared_count;
-    return reserve(x, count, f->pointee->size, &f->first_cell) && burin_plan_varying(x, f, storage);
+    f->is_fixed = f->home == BURIN_HOME_PRIVATE;
+    const bool is_placed =
+        f->is_fixed ? burin_reserve_register(x, &f->contents, f->pointee->size)
+                    : burin_add_alias(x, &f->contents, &x->facts[0].contents, x->shared_count) &&
+                          burin_count_cells(x, &x->shared_count, f->pointee->size);
+    return is_placed && burin_plan_varying(x, f, storage);
 }
 
 static uint64_t specialized_bits(const burin_machine *x, const burin_fact *f)
@@ -207,7 +204,7 @@ static uint64_t specialized_bits(const burin_machine *x, const burin_fact *f)
 static bool has_constant_operands(const burin_machine *x, const burin_fact *f)
 {
     for (uint32_t i = 0; i < f->count; i++)
-        if (burin_operand(x, f, i)->size && !burin_operand(x, f, i)->constant)
+        if (burin_operand(x, f, i)->size && !burin_operand(x, f, i)->is_constant)
             return false;
     return true;
 }
@@ -218,8 +215,10 @@ static bool run_once(burin_machine *x, const burin_fact *f)
     burin_subgroup *running = x->subgroup;
     burin_subgroup alone = {.present = 1, .active = 1};
     x->subgroup = &alone;
-    f->handler(x, f);
+    if (!burin_stopped(x))
+        f->handler(x, f);
     x->subgroup = running;
+    x->moves.count -= f->move_count;
     return !burin_stopped(x);
 }
 
@@ -230,12 +229,12 @@ static bool evaluate_constant(burin_machine *x, burin_fact *f)
     switch (f->op) {
     case BURIN_OP_CONST:
     case BURIN_OP_SPEC_CONST:
-        f->constant->bits = specialized_bits(x, f);
+        f->value.cells->bits = specialized_bits(x, f);
         return true;
     case BURIN_OP_CONST_NULL:
         return true;
     case BURIN_OP_UNDEF:
-        burin_fill(f->constant, f->size, BURIN_UNDEFINED);
+        burin_fill(f->value.cells, f->size, BURIN_UNDEFINED);
         return true;
     default:
         break;
@@ -292,24 +291,23 @@ static bool is_non_semantic(const burin_module *m, burin_ref ref)
     return strncmp(set, prefix, sizeof prefix - 1) == 0;
 }
 
-/* A pointer to a fixed part of a variable is a constant, which makes each access through it one
- * copy for all lanes. It still counts as a step. */
+/* A pointer to a fixed part of a variable is a constant, though it still counts as a step. */
 static bool fold_pointer(burin_machine *x, burin_fact *f)
 {
-    if (f->op != BURIN_OP_DEREF || f->home != BURIN_HOME_PRIVATE || !has_constant_operands(x, f))
-        return true;
-    const bool is_folded = make_constant(x, f) && run_once(x, f);
+    if (!make_constant(x, f) || !run_once(x, f))
+        return false;
     f->handler = burin_do_nothing;
-    return is_folded;
+    const burin_cell at = *f->value.cells;
+    const burin_fact *variable = at.unknown ? NULL : burin_variable_at(x, f, at.bits);
+    f->is_fixed = f->home == BURIN_HOME_PRIVATE && variable;
+    return !f->is_fixed || burin_add_alias(x, &f->contents, &variable->contents, (uint32_t)at.bits);
 }
 
 static bool plan_instruction(burin_machine *x, burin_ref ref)
 {
     burin_fact *f = &x->facts[ref];
-    if (!describe(x, ref) || !plan_operands(x, f))
-        return false;
-    if (f->op == BURIN_OP_VAR ? !plan_variable(x, f)
-                              : !reserve(x, &x->register_count, f->size, &f->place))
+    if (!describe(x, ref) || !plan_operands(x, f) ||
+        (f->op == BURIN_OP_VAR && !plan_variable(x, f)))
         return false;
     if (f->pointee && f->op != BURIN_OP_VAR)
         inherit_layout(x, f);
@@ -318,7 +316,11 @@ static bool plan_instruction(burin_machine *x, burin_ref ref)
         widest = burin_operand(x, f, i)->size > widest ? burin_operand(x, f, i)->size : widest;
     f->cost += 1 + widest / 4;
     f->has_guarantee = burin_has_guarantee(x, f);
-    return f->op == BURIN_OP_PARAM || (choose_handler(x, f) && fold_pointer(x, f));
+    if (f->op != BURIN_OP_PARAM && !choose_handler(x, f))
+        return false;
+    if (f->op == BURIN_OP_DEREF && burin_is_constant_pointer(x, f))
+        return fold_pointer(x, f);
+    return !f->repr || f->is_constant || f->owner || burin_reserve_register(x, &f->value, f->size);
 }
 
 /* `ends` holds the marker that closes each open region. */
@@ -327,32 +329,50 @@ static bool plan_skip(burin_machine *x, burin_fact *f, burin_refs *ends)
     bool opens = burin_opens_construct(f->op);
     f->is_label = !opens && burin_is(x->m, f->ref, BURIN_IS_MARKER);
     if (f->is_label || f->op == BURIN_OP_BODY)
-        f->place = x->label_count++;
+        f->label = x->label_count++;
     if (f->op == BURIN_OP_END && ends->count)
         ends->count--;
     else if (f->is_label && ends->count)
         burin_top(*ends) = burin_peer(x->m, f->ref);
-    f->skip = ends->count ? burin_top(*ends) : 0;
+    f->skip = ends->count ? &x->facts[burin_top(*ends)] : NULL;
     return !opens || burin_push(x->inputs->arena, *ends, burin_peer(x->m, f->ref));
 }
 
-static bool plan_function(burin_machine *x, burin_ref func, burin_refs *ends)
+/* Links a function's instructions, and groups them into basic blocks. Empties the list. */
+static void plan_blocks(burin_machine *x, burin_refs *instructions)
+{
+    for (const burin_fact *next = NULL; instructions->count;) {
+        burin_fact *f = &x->facts[burin_pop(*instructions)];
+        const bool is_last = !next || next->is_label || next->has_guarantee || burin_ends_block(f);
+        f->next = next;
+        f->last = is_last ? f : next->last;
+        f->block_cost = f->cost + (is_last ? 0 : next->block_cost);
+        if (!is_last)
+            f->next_effect =
+                next->handler == burin_do_nothing && next != next->last ? next->next_effect : next;
+        next = f;
+    }
+}
+
+static bool plan_function(burin_machine *x, burin_ref func, burin_refs *ends,
+                          burin_refs *instructions)
 {
     uint8_t *seen = x->run_options->seen ? x->run_options->seen[x->stage] : NULL;
-    burin_ref last = 0;
     for (burin_ref ref = burin_body(x->m, func); ref; ref = burin_next(x->m, ref)) {
         if (is_non_semantic(x->m, ref))
             continue;
         if (!plan_instruction(x, ref) || !plan_skip(x, &x->facts[ref], ends))
             return false;
-        if (x->facts[ref].op == BURIN_OP_PARAM)
+        if (x->facts[ref].op == BURIN_OP_PARAM) {
+            x->facts[ref].parent = burin_top(*instructions);
             continue;
+        }
         if (seen && !seen[ref] && !burin_is(x->m, ref, BURIN_IS_MARKER | BURIN_IS_TERMINATOR))
             seen[ref] = BURIN_REACHABLE;
-        if (last)
-            x->facts[last].next = ref;
-        last = ref;
+        if (!burin_push(x->inputs->arena, *instructions, ref))
+            return false;
     }
+    plan_blocks(x, instructions);
     return true;
 }
 
@@ -394,12 +414,18 @@ bool burin_plan(burin_machine *x, burin_inputs *inputs, burin_entry_shader shade
                                        burin_enumerant_name(BURIN_KIND_EXECUTION_MODEL, x->model));
     x->has_shared_blocks = has_shared_blocks(x);
     x->facts = burin_arena_zeroed(inputs->arena, x->m->count, sizeof *x->facts);
-    if (!x->facts || !burin_plan_lowered(x) ||
+    burin_cell *undefined = burin_arena_allocate(inputs->arena, 1, sizeof *undefined);
+    if (!x->facts || !undefined)
+        return false;
+    *undefined = BURIN_UNDEFINED;
+    x->facts[0].value.cells = undefined;
+    if (!burin_plan_lowered(x) ||
         !burin_plan_global(x, burin_arg(x->m, x->entry, BURIN_ENTRY_FUNCTION)))
         return false;
     burin_refs ends = {0};
+    burin_refs instructions = {0};
     burin_for_items(i, x->functions)
-        if (!plan_function(x, x->functions.items[i], &ends))
+        if (!plan_function(x, x->functions.items[i], &ends, &instructions))
             return false;
     return plan_outputs(x);
 }

@@ -88,29 +88,96 @@ void burin_find_barycentric(const burin_machine *x, uint32_t invocation, unsigne
         pair[i] = burin_known(burin_from_real(scalar, weights[i + 1]));
 }
 
+/* One scalar of an input, at the three corners. */
+typedef struct corner_values {
+    burin_scalar scalar;
+    bool are_equal;
+    burin_cell first; /* With the undefined bits that any blend of them has. */
+    double reals[CORNERS];
+} corner_values;
+
+static corner_values read_corners(burin_machine *x, burin_piece piece)
+{
+    burin_cell cells[CORNERS];
+    for (unsigned i = 0; i < CORNERS; i++)
+        cells[i] = burin_incoming(x, x->raster.triangle.vertices[i], piece);
+    corner_values values = {.scalar = piece.scalar,
+                            .are_equal =
+                                cells[0].bits == cells[1].bits && cells[0].bits == cells[2].bits,
+                            .first = burin_known(cells[0].bits)};
+    for (unsigned i = 0; i < CORNERS; i++) {
+        values.reals[i] = burin_to_real(piece.scalar, cells[i].bits);
+        values.first.unknown |= values.are_equal                            ? cells[i].unknown
+                                : burin_is_definite(piece.scalar, cells[i]) ? 0
+                                                                            : UINT64_MAX;
+    }
+    return values;
+}
+
+static void complete_weights(burin_scalar scalar, const burin_cell pair[2], double weights[CORNERS])
+{
+    weights[1] = burin_to_real(scalar, pair[0].bits);
+    weights[2] = burin_to_real(scalar, pair[1].bits);
+    weights[0] = 1 - weights[1] - weights[2];
+}
+
+static inline burin_cell blend(const burin_machine *x, const corner_values *values,
+                               const double weights[CORNERS])
+{
+    if (values->are_equal)
+        return values->first;
+    double total = 0;
+    for (unsigned i = 0; i < CORNERS; i++)
+        total += burin_jittered(x, i, weights[i] * values->reals[i]);
+    const bool is_lost = x->run_options->undef_policy && !isfinite(total);
+    return (burin_cell){burin_from_real(values->scalar, total),
+                        is_lost ? UINT64_MAX : values->first.unknown};
+}
+
 burin_cell burin_blend(burin_machine *x, burin_piece piece, burin_scalar scalar,
                        const burin_cell pair[2])
 {
     if (pair[0].unknown || pair[1].unknown)
         return BURIN_UNDEFINED;
-    burin_cell corners[CORNERS];
-    double weights[CORNERS] = {0, burin_to_real(scalar, pair[0].bits),
-                               burin_to_real(scalar, pair[1].bits)};
-    weights[0] = 1 - weights[1] - weights[2];
-    for (unsigned i = 0; i < CORNERS; i++)
-        corners[i] = burin_incoming(x, x->raster.triangle.vertices[i], piece);
-    if (corners[0].bits == corners[1].bits && corners[0].bits == corners[2].bits)
-        return (burin_cell){corners[0].bits,
-                            corners[0].unknown | corners[1].unknown | corners[2].unknown};
+    const corner_values values = read_corners(x, piece);
+    double weights[CORNERS];
+    complete_weights(scalar, pair, weights);
+    return blend(x, &values, weights);
+}
 
-    double total = 0;
-    uint64_t unknown = 0;
-    for (unsigned i = 0; i < CORNERS; i++) {
-        total += burin_jittered(x, i, weights[i] * burin_to_real(piece.scalar, corners[i].bits));
-        unknown |= burin_is_definite(piece.scalar, corners[i]) ? 0 : UINT64_MAX;
+static bool is_flat(burin_piece piece)
+{
+    return (piece.flags & (BURIN_FLAT | BURIN_PER_PRIMITIVE)) ||
+           burin_scalar_class(piece.scalar) != BURIN_CLASS_FLOAT;
+}
+
+static void weigh_lanes(burin_machine *x, unsigned flags)
+{
+    burin_raster *r = &x->raster;
+    if (r->weighed_serial == x->subgroup->serial + 1 && r->weighed_flags == flags)
+        return;
+    r->weighed_serial = x->subgroup->serial + 1;
+    r->weighed_flags = flags;
+    burin_for_mask(lane, x->subgroup->present) {
+        burin_cell pair[2];
+        burin_find_barycentric(x, x->subgroup->first + (uint32_t)lane, flags, NULL, BURIN_F32,
+                               pair);
+        complete_weights(BURIN_F32, pair, r->weights[lane]);
     }
-    unknown |= x->run_options->undef_policy && !isfinite(total) ? UINT64_MAX : 0;
-    return (burin_cell){burin_from_real(piece.scalar, total), unknown};
+}
+
+void burin_interpolate_lanes(burin_machine *x, burin_piece piece, const burin_register *to,
+                             uint64_t lanes)
+{
+    if (is_flat(piece)) {
+        const burin_cell cell = flat_input(x, piece);
+        burin_copy_lanes(to->cells, to->stride, &cell, 0, 1, lanes);
+        return;
+    }
+    const corner_values values = read_corners(x, piece);
+    weigh_lanes(x, piece.flags);
+    burin_for_mask(lane, lanes)
+        *burin_slot_cells(to, lane) = blend(x, &values, x->raster.weights[lane]);
 }
 
 /* The first corner's weight is 1 minus the others', rounded as a float. */
@@ -133,8 +200,7 @@ burin_cell burin_interpolate(burin_machine *x, uint32_t invocation, burin_piece 
     piece.flags |= is_linear ? BURIN_NO_PERSPECTIVE : 0;
     if (is_linear || built_in == BURIN_BUILT_IN_BARY_COORD_KHR)
         return corner_weight(x, invocation, piece, offset);
-    if ((piece.flags & (BURIN_FLAT | BURIN_PER_PRIMITIVE)) ||
-        burin_scalar_class(piece.scalar) != BURIN_CLASS_FLOAT)
+    if (is_flat(piece))
         return flat_input(x, piece);
     burin_cell pair[2];
     burin_find_barycentric(x, invocation, piece.flags, offset, BURIN_F32, pair);

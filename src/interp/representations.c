@@ -53,7 +53,7 @@ static bool array_repr(burin_machine *x, burin_repr *repr)
     burin_ref length = burin_arg(x->m, repr->type, 1);
     if (!burin_plan_global(x, length))
         return false;
-    burin_cell count = burin_get(x, &x->facts[length], 0, 0);
+    burin_cell count = burin_constant_cell(&x->facts[length], 0);
     if (count.unknown || !count.bits || count.bits > INT32_MAX)
         return burin_fail_to_interpret(
             x, "the specialisation constants leave an array without a length");

@@ -2,13 +2,12 @@
  * It is isotropic. Beyond the corner of a cube's face, it reads that face's own texel. */
 #include "interp/images.h"
 
-#include "ir/arith/transcendental.h"
+#include "interp/host_floats.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define F64 BURIN_SCALAR(BURIN_CLASS_FLOAT, 8)
 #define FARTHEST 1e15
 
 enum { FACES = 6, ALPHA = 3 };
@@ -124,8 +123,8 @@ double burin_level_of_detail(const burin_image_view *view, const burin_lookup *l
         return lookup->lod;
     double widest = fmax(squared_footprint(view, lookup->at, lookup->slopes[0]),
                          squared_footprint(view, lookup->at, lookup->slopes[1]));
-    uint64_t bits = burin_from_real(F64, clamped(widest, 1 / FARTHEST, FARTHEST));
-    return 0.5 * burin_to_real(F64, burin_binary_log(bits)) + lookup->lod;
+    const uint64_t bits = burin_bits_of_double(clamped(widest, 1 / FARTHEST, FARTHEST));
+    return 0.5 * burin_double_of_bits(burin_host_binary_log(bits)) + lookup->lod;
 }
 
 /* False for the border. */

@@ -3,62 +3,7 @@
 #ifndef BURIN_INTERP_SHADOW_MEMORY_H
 #define BURIN_INTERP_SHADOW_MEMORY_H
 
-#include "ir/arith/ieee.h"
-#include "ir/module.h"
-
-/* A scalar. The bits that are set in `unknown` are undefined. */
-typedef struct burin_cell {
-    uint64_t bits, unknown;
-} burin_cell;
-
-#define BURIN_UNDEFINED ((burin_cell){0, UINT64_MAX})
-
-/* Returns a fully defined cell. */
-static inline burin_cell burin_known(uint64_t bits)
-{
-    return (burin_cell){bits, 0};
-}
-
-/* A burin_class, and above it a size in bytes. A device address is of BURIN_CLASS_OTHER. */
-typedef uint8_t burin_scalar;
-
-#define BURIN_SCALAR(kind, bytes) ((burin_scalar)((kind) | (bytes) << 3))
-#define BURIN_U32 BURIN_SCALAR(BURIN_CLASS_UINT, 4)
-#define BURIN_F32 BURIN_SCALAR(BURIN_CLASS_FLOAT, 4)
-
-static inline burin_class burin_scalar_class(burin_scalar scalar)
-{
-    return (burin_class)(scalar & 7);
-}
-
-static inline unsigned burin_scalar_bytes(burin_scalar scalar)
-{
-    return scalar >> 3;
-}
-
-/* Returns a mask of the bits that a scalar of this type has. */
-static inline uint64_t burin_scalar_mask(burin_scalar scalar)
-{
-    return burin_truncate_bits(UINT64_MAX, UINT64_C(8) * burin_scalar_bytes(scalar));
-}
-
-/* Returns the value of an integer or float, as the nearest double. */
-double burin_to_real(burin_scalar scalar, uint64_t bits);
-
-/* Returns the bits of the integer or float that is nearest to `real`. */
-uint64_t burin_from_real(burin_scalar scalar, double real);
-
-/* Returns true if the float is a NaN, even if its payload is undefined. */
-bool burin_is_some_nan(burin_scalar scalar, burin_cell cell);
-
-/* Returns true if the float is a zero, even if its sign is undefined. */
-bool burin_is_some_zero(burin_scalar scalar, burin_cell cell);
-
-/* Returns true if the cell is fully defined, or is such a NaN or zero. */
-bool burin_is_definite(burin_scalar scalar, burin_cell cell);
-
-/* Returns the mask of a NaN's bits that are unspecified. */
-uint64_t burin_nan_payload(burin_scalar scalar);
+#include "interp/cells.h"
 
 typedef enum burin_space_kind {
     BURIN_SPACE_BUFFER,
@@ -80,7 +25,7 @@ typedef struct burin_space {
 
 static inline bool burin_same_space(burin_space a, burin_space b)
 {
-    return a.kind == b.kind && a.set == b.set && a.binding == b.binding && a.item == b.item;
+    return memcmp(&a, &b, sizeof a) == 0;
 }
 
 typedef struct burin_place {
@@ -89,7 +34,7 @@ typedef struct burin_place {
     burin_scalar scalar;
 } burin_place;
 
-enum { BURIN_ENTRY_BYTES = 8 };
+enum { BURIN_ENTRY_BYTES = 8, BURIN_PAGE_ENTRIES = 16 };
 
 typedef struct burin_entry {
     burin_space space;
@@ -97,14 +42,27 @@ typedef struct burin_entry {
     uint64_t address;
     burin_cell cell;
     uint64_t present;                        /* The bits of `cell` that have been written. */
-    burin_scalar scalars[BURIN_ENTRY_BYTES]; /* For each byte; 0 if it is absent. */
+    uint64_t scalars; /* In each byte, its burin_scalar; 0 if it is absent. */
 } burin_entry;
+
+static inline burin_scalar burin_scalar_of_byte(const burin_entry *entry, unsigned byte)
+{
+    return (burin_scalar)(entry->scalars >> 8 * byte);
+}
+
+/* The entries for a range of addresses. Shaders mostly access neighbours, which this keeps
+ * together. */
+typedef struct burin_page {
+    burin_space space;
+    uint64_t number;
+    uint32_t entries[BURIN_PAGE_ENTRIES]; /* The number of each plus one, or 0. */
+} burin_page;
 
 /* All zeros is empty. */
 typedef struct burin_shadow_memory {
     BURIN_VECTOR(burin_entry) entries; /* In the order of their first writes. */
-    uint32_t *table;
-    uint32_t table_size;
+    burin_page **table;                /* A hash table, with open addressing. */
+    uint32_t table_size, page_count;
     uint64_t spaces; /* A Bloom filter of those that have entries. */
 } burin_shadow_memory;
 
@@ -124,13 +82,88 @@ static inline uint64_t burin_mix_space(uint64_t seed, burin_space space)
     return burin_mix(seed ^ where, (uint64_t)space.binding << 32 | space.item);
 }
 
+static inline uint64_t burin_hash_space(burin_space space)
+{
+    uint64_t first;
+    memcpy(&first, &space, sizeof first);
+    return first * UINT64_C(0xD6E8FEB86659FD93) + space.item * UINT64_C(0xC2B2AE3D27D4EB4F);
+}
+
+static inline uint64_t burin_bit_of_space(burin_space space)
+{
+    return UINT64_C(1) << (burin_hash_space(space) >> 58);
+}
+
+/* Returns the slot of the table that holds a page, or the empty one where it would go. */
+static inline burin_page **burin_page_slot(const burin_shadow_memory *memory, burin_space space,
+                                           uint64_t number)
+{
+    const uint64_t hash = (burin_hash_space(space) + number) * UINT64_C(0x9E3779B97F4A7C15);
+    for (uint64_t at = (hash >> 32) * memory->table_size >> 32;; at++) {
+        burin_page **slot = &memory->table[at & (memory->table_size - 1)];
+        if (!*slot || ((*slot)->number == number && burin_same_space((*slot)->space, space)))
+            return slot;
+    }
+}
+
+/* Returns the entry that holds an address, or NULL. */
+static inline burin_entry *burin_find_entry(const burin_shadow_memory *memory, burin_space space,
+                                            uint64_t address)
+{
+    if (!(memory->spaces & burin_bit_of_space(space)))
+        return NULL;
+    const uint64_t index = address / BURIN_ENTRY_BYTES;
+    const burin_page *page = *burin_page_slot(memory, space, index / BURIN_PAGE_ENTRIES);
+    const uint32_t number = page ? page->entries[index % BURIN_PAGE_ENTRIES] : 0;
+    return number ? &memory->entries.items[number - 1] : NULL;
+}
+
+/* Sets `*cell` to a scalar at `address`, if the entry, which may be NULL, has all its bytes. */
+static inline bool burin_read_whole(const burin_entry *entry, uint64_t address, burin_scalar scalar,
+                                    burin_cell *cell)
+{
+    const uint64_t mask = burin_scalar_mask(scalar);
+    const unsigned shift = 8 * (address % BURIN_ENTRY_BYTES);
+    if (!entry || (entry->present >> shift & mask) != mask)
+        return false;
+    *cell = (burin_cell){entry->cell.bits >> shift & mask, entry->cell.unknown >> shift & mask};
+    return true;
+}
+
 /* Copies the bytes that `memory` has at `place` into `*cell`, and returns the mask of their bits.
  * The other bits of `*cell` are unchanged. */
 uint64_t burin_shadow_memory_read(const burin_shadow_memory *memory, burin_place place,
                                   burin_cell *cell);
 
+/* Returns the entry that holds an address, adding it if need be; or NULL when out of memory. */
+burin_entry *burin_add_entry(burin_shadow_memory *memory, burin_arena *arena, burin_space space,
+                             uint64_t address);
+
+static inline bool burin_straddles_entries(uint64_t address, burin_scalar scalar)
+{
+    return address % BURIN_ENTRY_BYTES + burin_scalar_bytes(scalar) > BURIN_ENTRY_BYTES;
+}
+
+/* Stores a scalar that lies inside the entry. */
+void burin_write_entry(burin_entry *entry, uint64_t address, burin_scalar scalar, burin_cell cell);
+
+/* As the next, for a scalar that straddles two entries. */
+void burin_write_bytes(burin_shadow_memory *memory, burin_arena *arena, burin_place place,
+                       burin_cell cell, burin_ref variable);
+
 /* Stores a cell at `place`, growing in `arena`. `variable` names it in messages, and may be 0. */
-void burin_shadow_memory_write(burin_shadow_memory *memory, burin_arena *arena, burin_place place,
-                               burin_cell cell, burin_ref variable);
+static inline void burin_shadow_memory_write(burin_shadow_memory *memory, burin_arena *arena,
+                                             burin_place place, burin_cell cell, burin_ref variable)
+{
+    if (BURIN_RARELY(burin_straddles_entries(place.address, place.scalar))) {
+        burin_write_bytes(memory, arena, place, cell, variable);
+        return;
+    }
+    burin_entry *entry = burin_add_entry(memory, arena, place.space, place.address);
+    if (entry) {
+        entry->variable = variable;
+        burin_write_entry(entry, place.address, place.scalar, cell);
+    }
+}
 
 #endif

@@ -119,13 +119,13 @@ static void fill_variables(burin_machine *x, burin_home home, uint64_t lanes)
                         storage == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT ||
                         (storage == BURIN_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT &&
                          x->model == BURIN_EXECUTION_MODEL_MESH_EXT);
-        burin_for_mask(lane, variable->home == home ? lanes : 0) {
-            x->trace->steps += variable->cost;
-            if (is_input)
-                burin_import(x, variable, lane);
-            else
-                burin_initialize(x, variable, lane);
-        }
+        if (variable->home != home)
+            continue;
+        x->trace->steps += (uint64_t)variable->cost * burin_count_lanes(lanes);
+        if (is_input)
+            burin_import(x, variable, lanes);
+        else
+            burin_initialize(x, variable, lanes);
     }
 }
 
@@ -138,7 +138,7 @@ static void start_subgroup(burin_machine *x, uint32_t first, uint64_t helpers)
     s->helpers = s->first_helpers = helpers;
     s->serial = x->started++;
     s->faulted = 0;
-    s->next = burin_body(x->m, x->functions.items[0]);
+    s->next = &x->facts[burin_body(x->m, x->functions.items[0])];
     memset(s->waiting, 0, x->label_count * sizeof *s->waiting);
     fill_variables(x, BURIN_HOME_PRIVATE, s->present);
 }
@@ -228,8 +228,8 @@ static uint32_t mode_value(burin_machine *x, uint32_t mode, uint32_t index, uint
     burin_ref operand = burin_arg(x->m, found, 2 + index);
     if (mode != BURIN_EXECUTION_MODE_LOCAL_SIZE_ID)
         return burin_literal_value(x->m, operand);
-    const burin_fact *size = &x->facts[operand];
-    return burin_plan_global(x, operand) && size->constant ? (uint32_t)size->constant->bits : 0;
+    burin_plan_global(x, operand);
+    return (uint32_t)burin_constant_cell(&x->facts[operand], 0).bits;
 }
 
 static void size_workgroup(burin_machine *x)
@@ -243,7 +243,7 @@ static void size_workgroup(burin_machine *x)
             !burin_plan_global(x, ref))
             continue;
         for (uint32_t i = 0; i < 3; i++)
-            x->group_size[i] = (uint32_t)burin_get(x, &x->facts[ref], 0, i).bits;
+            x->group_size[i] = (uint32_t)burin_constant_cell(&x->facts[ref], i).bits;
     }
     x->has_square_quads =
         burin_find_execution_mode(x->m, x->entry, BURIN_EXECUTION_MODE_DERIVATIVE_GROUP_QUADS_KHR);
@@ -310,12 +310,14 @@ static bool allocate_groups(burin_machine *x)
             x, "a group of invocations is empty, or too large for the interpreter");
     x->subgroups = burin_arena_zeroed(arena, count, sizeof *x->subgroups);
     x->strips = burin_arena_allocate(arena, invocations, sizeof *x->strips);
-    x->shared = burin_arena_allocate(arena, x->shared_count + 1, sizeof *x->shared);
     for (uint64_t i = 0; i < count && !burin_stopped(x); i++) {
-        x->subgroups[i].registers = burin_arena_allocate(
-            arena, (size_t)x->register_count * x->lanes + 1, sizeof(burin_cell));
+        x->subgroups[i].slot = i * x->lanes;
         x->subgroups[i].waiting = burin_arena_allocate(arena, x->label_count, sizeof(uint64_t));
     }
+    /* With an even count, one subgroup's registers would compete for a few sets of the cache. */
+    burin_allocate_registers(x, (size_t)(count | 1) * x->lanes);
+    burin_for_items(i, x->variables)
+        x->variables.items[i].extent = burin_extent_of(x, x->variables.items[i].space);
     const uint32_t elements =
         x->mesh.vertices > x->mesh.primitives ? x->mesh.vertices : x->mesh.primitives;
     return !burin_stopped(x) && burin_allocate_rows(x, elements ? elements : invocations + 1);

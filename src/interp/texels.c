@@ -1,12 +1,12 @@
 /* Converts in doubles, by the formulas of Vulkan's specification. */
 #include "interp/texels.h"
 
+#include "interp/host_floats.h"
 #include "ir/arith/transcendental.h"
 
 #include <math.h>
 
 #define HALF BURIN_SCALAR(BURIN_CLASS_FLOAT, 2)
-#define DOUBLE BURIN_SCALAR(BURIN_CLASS_FLOAT, 8)
 
 enum { SMALL_EXPONENT_BITS = 5, LEAST_EXPONENT = -14, HALF_SIGN = 0x8000 };
 
@@ -30,8 +30,8 @@ static double nearest(double real)
 /* The C library's pow() differs between hosts. */
 static double raised(double base, double exponent)
 {
-    const double log = burin_to_real(DOUBLE, burin_binary_log(burin_from_real(DOUBLE, base)));
-    return burin_to_real(DOUBLE, burin_power_of_two(burin_from_real(DOUBLE, log * exponent)));
+    const double log = burin_double_of_bits(burin_binary_log(burin_bits_of_double(base)));
+    return burin_double_of_bits(burin_power_of_two(burin_bits_of_double(log * exponent)));
 }
 
 static double small_float_code(double real, unsigned bits)

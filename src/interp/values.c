@@ -1,55 +1,37 @@
 /* Executes the operations that only move data, whatever its type. */
 #include "interp/machine.h"
 
-#include <string.h>
-
-void burin_copy_lanes(burin_cell *to, size_t to_stride, const burin_cell *from, size_t from_stride,
-                      uint32_t count, uint64_t lanes)
-{
-    const bool starts_at_zero = !(lanes & (lanes + 1));
-    if (starts_at_zero && to_stride == count && from_stride == count) {
-        memmove(to, from, (size_t)burin_count_lanes(lanes) * count * sizeof *to);
-    } else if (count <= BURIN_MAX_COMPONENTS) {
-        for (uint32_t k = 0; k < count; k++)
-            burin_for_mask(lane, lanes)
-                to[lane * to_stride + k] = from[lane * from_stride + k];
-    } else {
-        burin_for_mask(lane, lanes)
-            memmove(to + lane * to_stride, from + lane * from_stride, count * sizeof *to);
-    }
-}
-
-void burin_copy_value(const burin_machine *x, const burin_fact *to, const burin_fact *from,
-                      uint64_t lanes)
-{
-    if (to->size && lanes)
-        burin_copy_lanes(burin_cells(x, to, 0), burin_lane_stride(to), burin_cells(x, from, 0),
-                         burin_lane_stride(from), to->size, lanes);
-}
-
-/* Copies consecutive cells into the result, and returns the index after them. */
-static uint32_t place_run(const burin_machine *x, const burin_fact *f, uint32_t at,
+/* Moves consecutive cells into the result, and returns the index after them. Cells that the source
+ * lacks are undefined, and those that the result has no room for are dropped. */
+static uint32_t place_run(burin_machine *x, const burin_fact *f, uint32_t at,
                           const burin_fact *from, uint32_t first, uint32_t count)
 {
-    if (count && (uint64_t)at + count <= f->size && (uint64_t)first + count <= from->size) {
-        burin_copy_lanes(burin_cells(x, f, 0) + at, burin_lane_stride(f),
-                         burin_cells(x, from, 0) + first, burin_lane_stride(from), count,
-                         x->subgroup->active);
-        return at + count;
-    }
-    burin_for_active(lane, x)
-        for (uint32_t k = 0; k < count; k++)
-            burin_put(x, f, lane, at + k, burin_get(x, from, lane, first + k));
+    const uint32_t room = at < f->size ? f->size - at : 0;
+    const uint32_t available = first < from->size ? from->size - first : 0;
+    const uint32_t wanted = count < room ? count : room;
+    const uint32_t moved = wanted < available ? wanted : available;
+    burin_add_move(x, f, (burin_move){&f->value, &from->value, at, first, moved});
+    for (uint32_t k = moved; k < wanted; k++)
+        burin_add_move(x, f, (burin_move){&f->value, &x->facts[0].value, at + k, 0, 1});
     return at + count;
 }
 
-static void copy(burin_machine *x, const burin_fact *f)
+/* The result is consecutive cells of the first operand. It can share their register, because in SSA
+ * form no lane uses it once they have changed. */
+static burin_handler *plan_part(burin_machine *x, const burin_fact *f, uint32_t first)
 {
-    place_run(x, f, 0, burin_operand(x, f, 0), 0, f->size);
+    const burin_fact *whole = burin_operand(x, f, 0);
+    if (f->is_constant || !f->size || (uint64_t)first + f->size > whole->size) {
+        place_run(x, f, 0, whole, first, f->size);
+        return burin_move_active;
+    }
+    x->facts[f->ref].owner = whole->owner ? whole->owner : whole->ref;
+    burin_add_alias(x, &x->facts[f->ref].value, &whole->value, first);
+    return burin_do_nothing;
 }
 
 /* The operands repeat if they do not fill the result, which is how one is replicated. */
-static void construct(burin_machine *x, const burin_fact *f)
+static burin_handler *plan_construct(burin_machine *x, const burin_fact *f)
 {
     uint32_t at = 0;
     do {
@@ -57,6 +39,7 @@ static void construct(burin_machine *x, const burin_fact *f)
             at = place_run(x, f, at, burin_operand(x, f, i), 0, burin_operand(x, f, i)->size);
     } while (at && at < f->size);
     place_run(x, f, at, &x->facts[0], 0, at ? 0 : f->size);
+    return burin_move_active;
 }
 
 /* The cell that literal indices lead to; past the end if they lead nowhere. */
@@ -74,27 +57,37 @@ static uint32_t follow(const burin_machine *x, const burin_fact *f, const burin_
     return cell;
 }
 
-static void extract(burin_machine *x, const burin_fact *f)
-{
-    const burin_fact *whole = burin_operand(x, f, 0);
-    place_run(x, f, 0, whole, follow(x, f, whole->repr, 1), f->size);
-}
-
-static void insert(burin_machine *x, const burin_fact *f)
+static burin_handler *plan_insert(burin_machine *x, const burin_fact *f)
 {
     const burin_fact *part = burin_operand(x, f, 0);
     place_run(x, f, 0, burin_operand(x, f, 1), 0, f->size);
     place_run(x, f, follow(x, f, f->repr, 2), part, 0, part->size);
+    return burin_move_active;
 }
 
-static void shuffle(burin_machine *x, const burin_fact *f)
+static burin_handler *plan_shuffle(burin_machine *x, const burin_fact *f)
 {
-    uint32_t split = burin_operand(x, f, 0)->size;
+    const uint32_t split = burin_operand(x, f, 0)->size;
+    const uint32_t first = burin_literal_operand(x, f, 2);
+    bool is_part = (uint64_t)first + f->size <= split;
+    for (uint32_t k = 0; k < f->size; k++)
+        is_part &= burin_literal_operand(x, f, k + 2) == first + k;
+    if (is_part)
+        return plan_part(x, f, first);
     for (uint32_t k = 0; k < f->size; k++) {
         uint32_t index = burin_literal_operand(x, f, k + 2);
         place_run(x, f, k, burin_operand(x, f, index >= split), index - (index < split ? 0 : split),
                   1);
     }
+    return burin_move_active;
+}
+
+/* Is it a bitcast that leaves each cell as it is? A relaxed one has its range checked. */
+static bool keeps_cells(const burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *from = burin_operand(x, f, 0);
+    return f->size == from->size && f->value.format.bits == from->value.format.bits &&
+           !f->pointee && !from->pointee && !burin_has_flag(x->m, f->ref, BURIN_RELAXED);
 }
 
 /* An undefined condition matters only where the choices differ. */
@@ -148,27 +141,28 @@ static void compare_pointers(burin_machine *x, const burin_fact *f)
 
 burin_handler *burin_value_handler(burin_machine *x, const burin_fact *f)
 {
-    (void)x;
     switch (f->op) {
     case BURIN_OP_COPY:
     case BURIN_OP_COPY_LOGICAL:
     case BURIN_OP_IMAGE:
     case BURIN_OP_EXPECT_KHR:
     case BURIN_OP_ARITHMETIC_FENCE_EXT:
-        return copy;
+        return plan_part(x, f, 0);
+    case BURIN_OP_BITCAST:
+        return keeps_cells(x, f) ? plan_part(x, f, 0) : NULL;
     case BURIN_OP_CONSTRUCT:
     case BURIN_OP_CONST_COMPOSITE:
     case BURIN_OP_SPEC_COMPOSITE:
     case BURIN_OP_COMPOSITE_CONSTRUCT_REPLICATE_EXT:
     case BURIN_OP_CONSTANT_COMPOSITE_REPLICATE_EXT:
     case BURIN_OP_SPEC_CONSTANT_COMPOSITE_REPLICATE_EXT:
-        return construct;
+        return plan_construct(x, f);
     case BURIN_OP_EXTRACT:
-        return extract;
+        return plan_part(x, f, follow(x, f, burin_operand(x, f, 0)->repr, 1));
     case BURIN_OP_INSERT:
-        return insert;
+        return plan_insert(x, f);
     case BURIN_OP_SHUFFLE:
-        return shuffle;
+        return plan_shuffle(x, f);
     case BURIN_OP_SELECT:
         return choose;
     case BURIN_OP_SAMPLED_IMAGE:

@@ -125,6 +125,8 @@ bool burin_plan_varying(burin_machine *x, burin_fact *variable, uint32_t storage
     if (burin_is_primitive_indices(built_in))
         at.flags |= BURIN_PER_PRIMITIVE;
     burin_notice_built_in(x, built_in);
+    variable->may_be_captured = burin_is_decorated(x->m, variable->ref, BURIN_DECORATION_OFFSET) ||
+                                burin_find_execution_mode(x->m, x->entry, BURIN_EXECUTION_MODE_XFB);
     variable->is_arrayed = !is_payload && !is_uniform &&
                            is_over_vertices(x, variable, storage == BURIN_STORAGE_CLASS_INPUT, &at);
     variable->pieces = burin_arena_allocate(x->inputs->arena, burin_element_size(x, variable) + 1,
@@ -179,6 +181,12 @@ static uint32_t source_item(const burin_machine *x, bool is_arrayed, uint32_t el
     return wrapped(x->group * x->patch_inputs + element, x->before ? x->before->vertices : 0);
 }
 
+static burin_piece with_forced_sample(const burin_machine *x, burin_piece piece)
+{
+    piece.flags |= burin_assumes(x, BURIN_DID_FORCE_SAMPLE) ? BURIN_AT_SAMPLE : 0;
+    return piece;
+}
+
 burin_cell burin_input_cell(burin_machine *x, uint64_t lane, bool is_arrayed, uint32_t element,
                             burin_piece piece)
 {
@@ -188,9 +196,8 @@ burin_cell burin_input_cell(burin_machine *x, uint64_t lane, bool is_arrayed, ui
         return cell;
     if (x->model == BURIN_EXECUTION_MODEL_VERTEX)
         return burin_fetch_attribute(x, invocation, piece);
-    piece.flags |= burin_assumes(x, BURIN_DID_FORCE_SAMPLE) ? BURIN_AT_SAMPLE : 0;
     if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT && !is_arrayed)
-        return burin_interpolate(x, invocation, piece, NULL);
+        return burin_interpolate(x, invocation, with_forced_sample(x, piece), NULL);
     if (is_arrayed && element >= x->patch_inputs)
         return BURIN_UNDEFINED;
     return burin_incoming(x, source_item(x, is_arrayed, element), piece);
@@ -204,24 +211,35 @@ burin_cell burin_plain_uniform(burin_machine *x, burin_piece piece)
     return read_as(x, place, piece.scalar);
 }
 
-void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lane)
+void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lanes)
 {
-    burin_cell *cells = burin_variable_cells(x, variable, lane);
     const uint32_t size = burin_element_size(x, variable);
     const bool is_uniform =
         burin_storage_of(x->m, variable->ref) == BURIN_STORAGE_CLASS_UNIFORM_CONSTANT;
-    x->trace->steps += variable->pointee->size / 4;
-    for (uint32_t k = 0; k < variable->pointee->size; k++)
-        cells[k] = is_uniform ? burin_plain_uniform(x, variable->pieces[k])
-                              : burin_input_cell(x, lane, variable->is_arrayed, k / size,
-                                                 variable->pieces[k % size]);
+    x->trace->steps += (uint64_t)(variable->pointee->size / 4) * burin_count_lanes(lanes);
+    for (uint32_t k = 0; k < variable->pointee->size; k++) {
+        const burin_piece piece = variable->pieces[k % size];
+        burin_register cells = variable->contents;
+        cells.cells = burin_variable_cells(x, variable, 0) + k;
+        if (!is_uniform && x->model == BURIN_EXECUTION_MODEL_FRAGMENT && !variable->is_arrayed &&
+            piece.at < BURIN_SLOT_BUILT_IN) {
+            burin_interpolate_lanes(x, with_forced_sample(x, piece), &cells, lanes);
+            continue;
+        }
+        burin_for_mask(lane, lanes)
+            *burin_slot_cells(&cells, lane) =
+                is_uniform ? burin_plain_uniform(x, piece)
+                           : burin_input_cell(x, lane, variable->is_arrayed, k / size, piece);
+    }
 }
 
 void burin_export_cell(burin_machine *x, uint32_t item, burin_output output, burin_ref variable)
 {
-    if (burin_hold_for_blending(x, output))
-        return;
-    burin_convert_color(x, &output.piece, &output.cell);
+    if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT && x->inputs->assumed.has_attachments) {
+        if (burin_hold_for_blending(x, output))
+            return;
+        burin_convert_color(x, &output.piece, &output.cell);
+    }
     burin_shadow_memory_write(&x->trace->written, x->inputs->arena,
                               place_of(BURIN_SPACE_OUTPUT, x->stage, item, output.piece),
                               output.cell, variable);
@@ -250,10 +268,15 @@ typedef struct feed {
     uint32_t buffer, offset;
 } feed;
 
+static burin_cell cell_at(const feed *f, uint32_t k)
+{
+    return (burin_cell){f->cells[k].bits, f->is_faulted ? UINT64_MAX : f->cells[k].unknown};
+}
+
 static burin_output output_at(const feed *f, uint32_t k)
 {
     return (burin_output){f->variable->pieces[k % burin_element_size(f->x, f->variable)],
-                          {f->cells[k].bits, f->is_faulted ? UINT64_MAX : f->cells[k].unknown}};
+                          cell_at(f, k)};
 }
 
 /* Each part starts at a multiple of its largest scalar, and ends at one. */
@@ -326,10 +349,12 @@ void burin_export(burin_machine *x, const burin_fact *variable, uint64_t lane, u
               .is_faulted =
                   variable->home == BURIN_HOME_PRIVATE && x->subgroup->faulted >> lane & 1,
               .item = item};
-    for (uint32_t k = 0; k < variable->pointee->size; k++) {
-        const burin_output output = output_at(&f, k);
-        if (!burin_is_beyond_mesh(x, k / size, output.piece))
-            burin_export_cell(x, item + k / size, output, variable->ref);
-    }
-    capture_variable(&f);
+    for (uint32_t k = 0, element = 0; k < variable->pointee->size; element++)
+        for (uint32_t i = 0; i < size; i++, k++) {
+            const burin_output output = {variable->pieces[i], cell_at(&f, k)};
+            if (!burin_is_beyond_mesh(x, element, output.piece))
+                burin_export_cell(x, item + element, output, variable->ref);
+        }
+    if (variable->may_be_captured)
+        capture_variable(&f);
 }

@@ -75,9 +75,9 @@ static void watch(void *user, const burin_machine *x, const burin_fact *f)
     for (uint32_t i = 0; i < f->count && burin_count_lanes(lanes) > 1 && !x->trace->faults; i++) {
         const burin_fact *value = burin_operand(x, f, i);
         const bool is_param = value->op == BURIN_OP_PARAM;
-        if (w->told == NO_LIE && value->size && !value->constant && f->op != BURIN_OP_CASE)
+        if (w->told == NO_LIE && value->size && !value->is_constant && f->op != BURIN_OP_CASE)
             w->broken += passes_bound(w, x, value);
-        if (!value->size || value->constant || burin_has_flag(x->m, value->ref, BURIN_GLOBAL) ||
+        if (!value->size || value->is_constant || burin_has_flag(x->m, value->ref, BURIN_GLOBAL) ||
             burin_is_divergent(&w->found, value->ref) || f->op == BURIN_OP_CASE)
             continue;
         /* That lie must show in what the branches merge, not in the conditions themselves. */

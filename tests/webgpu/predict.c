@@ -89,7 +89,7 @@ static void weaken_results(prediction *p, const burin_trace *rerun, bool is_roun
                            BURIN_UNDEFINED,
                            0};
             burin_cell first = {0};
-            if (entry->scalars[byte] &&
+            if (burin_scalar_of_byte(entry, byte) &&
                 !burin_shadow_memory_read(&p->trial.traces->written, made.place, &first))
                 burin_push(p->trial.inputs.arena, p->results, made);
         }
@@ -223,10 +223,10 @@ static json_t *describe_stage_inputs(const burin_inputs *inputs)
     burin_for_items(i, inputs->given.entries) {
         const burin_entry *entry = &inputs->given.entries.items[i];
         if (entry->space.kind == BURIN_SPACE_INPUT)
-            json_array_append_new(list,
-                                  json_pack("[iif]", entry->space.item,
-                                            (int)(entry->address / BURIN_ENTRY_BYTES),
-                                            burin_to_real(entry->scalars[0], entry->cell.bits)));
+            json_array_append_new(
+                list,
+                json_pack("[iif]", entry->space.item, (int)(entry->address / BURIN_ENTRY_BYTES),
+                          burin_to_real(burin_scalar_of_byte(entry, 0), entry->cell.bits)));
     }
     return list;
 }

@@ -84,7 +84,7 @@ static void size_image(const prediction *p, const burin_machine *x, burin_ref va
 static void bind_image(prediction *p, const burin_machine *x, burin_ref type, uint64_t descriptor)
 {
     burin_inputs *inputs = x->inputs;
-    const burin_ref var = burin_descriptor_variable(x, descriptor);
+    const burin_ref var = burin_variable_of(x, descriptor)->ref;
     texture made = {0};
     burin_image_view *view = &made.view;
     const burin_space space = burin_descriptor_space(x, descriptor);
@@ -118,7 +118,7 @@ static void bind_image(prediction *p, const burin_machine *x, burin_ref type, ui
  * WebGPU filters a depth texture only when it compares. */
 static bool may_filter(const prediction *p, const burin_machine *x, uint64_t image)
 {
-    const unsigned uses = p->uses.by_ref[burin_descriptor_variable(x, image)];
+    const unsigned uses = p->uses.by_ref[burin_variable_of(x, image)->ref];
     return !p->has_cube && !(uses & BURIN_USE_COMPARED && uses & BURIN_USE_SAMPLED);
 }
 

@@ -91,7 +91,8 @@ static void print_entry(session *self, const burin_entry *entry)
 {
     char text[MAX_PATH_LENGTH];
     for (unsigned byte = 0; byte < BURIN_ENTRY_BYTES; byte++) {
-        burin_place place = {entry->space, entry->address + byte, entry->scalars[byte]};
+        burin_place place = {entry->space, entry->address + byte,
+                             burin_scalar_of_byte(entry, byte)};
         if (!place.scalar)
             continue;
         burin_describe_place(self->chain, place, 0, text, sizeof text);

@@ -71,6 +71,8 @@ static bool leaves_chain(const burin_trial *trial, burin_place place)
 /* Does `second` refine `first`: is it one of the values that `first` may have? */
 static bool refines(burin_scalar scalar, burin_cell first, burin_cell second)
 {
+    if (first.bits == second.bits && !second.unknown)
+        return true;
     if (burin_is_some_nan(scalar, first))
         return burin_is_some_nan(scalar, second);
     return !(((first.bits ^ second.bits) | second.unknown) & ~first.unknown &
@@ -86,44 +88,63 @@ static bool is_result(burin_place place, burin_cell cell)
             place.address / BURIN_ENTRY_BYTES < BURIN_SLOT_DISCARDED);
 }
 
-static void compare_place(comparison *c, burin_place place, burin_ref variable, bool is_of_first)
+/* `entries` holds each side's entry for the place, or NULL. */
+static void compare_place(comparison *c, const burin_entry *const entries[2], burin_place place,
+                          burin_ref variable, bool is_of_first)
 {
     burin_trial *trial = c->trial;
-    const burin_trace *trace = trial->traces;
-    burin_cell first = {0};
-    if (!leaves_chain(trial, place) ||
-        (!is_of_first && burin_shadow_memory_read(&trace->written, place, &first) ==
-                             burin_scalar_mask(place.scalar)))
-        return;
-    first = burin_observe(&trial->inputs, trace, place);
-    burin_cell second = burin_observe(&trial->inputs, &trial->traces[1], place);
-    if (refines(place.scalar, first, second))
-        c->compared += is_of_first && is_result(place, first);
+    burin_cell cells[2];
+    for (unsigned side = 0; side < 2; side++) {
+        if (!burin_read_whole(entries[side], place.address, place.scalar, &cells[side]))
+            cells[side] = burin_observe(&trial->inputs, &trial->traces[side], place);
+        else if (!side && !is_of_first)
+            return;
+    }
+    if (refines(place.scalar, cells[0], cells[1]))
+        c->compared += is_of_first && is_result(place, cells[0]);
     else
         burin_push(trial->inputs.arena, c->mismatches,
-                   (mismatch){place, variable, first, second, 0, false});
+                   (mismatch){place, variable, cells[0], cells[1], 0, false});
 }
 
 burin_scalar burin_scalar_at(const burin_entry *entry, unsigned byte)
 {
-    burin_scalar scalar = entry->scalars[byte];
-    for (unsigned i = byte; i < byte + burin_scalar_bytes(scalar); i++)
-        if (i == BURIN_ENTRY_BYTES || entry->scalars[i] != scalar)
-            return BURIN_SCALAR(BURIN_CLASS_UINT, 1);
-    return scalar;
+    burin_scalar scalar = burin_scalar_of_byte(entry, byte);
+    const uint64_t mask = burin_scalar_mask(scalar);
+    const bool is_whole =
+        (entry->scalars >> 8 * byte & mask) == (UINT64_MAX / UINT8_MAX * scalar & mask);
+    return is_whole ? scalar : BURIN_SCALAR(BURIN_CLASS_UINT, 1);
+}
+
+/* Returns the entry of `memory` for the same bytes as another's entry number `index`, or NULL. */
+static const burin_entry *counterpart(const burin_shadow_memory *memory, const burin_entry *entry,
+                                      uint32_t index)
+{
+    /* Both sides mostly write in the same order. */
+    const burin_entry *guess = index < memory->entries.count ? &memory->entries.items[index] : NULL;
+    return guess && guess->address == entry->address && burin_same_space(guess->space, entry->space)
+               ? guess
+               : burin_find_entry(memory, entry->space, entry->address);
 }
 
 static void compare_written(comparison *c, bool is_of_first)
 {
-    const burin_shadow_memory *written = &c->trial->traces[!is_of_first].written;
+    const burin_trace *traces = c->trial->traces;
+    const burin_shadow_memory *written = &traces[!is_of_first].written;
     burin_for_items(i, written->entries) {
         const burin_entry *entry = &written->entries.items[i];
+        const burin_entry *other = counterpart(&traces[is_of_first].written, entry, i);
+        const burin_entry *entries[2] = {is_of_first ? entry : other, is_of_first ? other : entry};
+        const bool is_done = !is_of_first && other && !(entry->present & ~other->present);
+        if (is_done || !leaves_chain(c->trial, (burin_place){entry->space, entry->address, 0}))
+            continue;
         bool can_name =
             is_of_first && (c->trial->count == 1 || entry->space.kind == BURIN_SPACE_OUTPUT);
-        for (unsigned byte = 0; byte < BURIN_ENTRY_BYTES;) {
+        for (unsigned byte = 0; burin_unsigned_shift_right(entry->present, UINT64_C(8) * byte);) {
             burin_scalar scalar = burin_scalar_at(entry, byte);
             if (scalar)
-                compare_place(c, (burin_place){entry->space, entry->address + byte, scalar},
+                compare_place(c, entries,
+                              (burin_place){entry->space, entry->address + byte, scalar},
                               can_name ? entry->variable : 0, is_of_first);
             byte += scalar ? burin_scalar_bytes(scalar) : 1;
         }
@@ -283,7 +304,7 @@ static void reach_entries(burin_inputs *inputs, const burin_shadow_memory *memor
     burin_for_items(i, memory->entries) {
         const burin_entry *entry = &memory->entries.items[i];
         unsigned length = BURIN_ENTRY_BYTES;
-        while (length && !entry->scalars[length - 1])
+        while (length && !burin_scalar_of_byte(entry, length - 1))
             length--;
         if (entry->space.kind == BURIN_SPACE_BUFFER)
             burin_reach_in_buffer(inputs, entry->space, entry->address + length);

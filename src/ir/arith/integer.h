@@ -90,11 +90,15 @@ static inline uint64_t burin_signed_remainder(uint64_t a, uint64_t b)
 /* The upper 64 bits of the unsigned product. */
 static inline uint64_t burin_high_product(uint64_t a, uint64_t b)
 {
+#if defined(__SIZEOF_INT128__) && !defined(__wasm__)
+    return (uint64_t)(__extension__(unsigned __int128) a * b >> 64);
+#else
     uint64_t a_low = a & UINT32_MAX;
     uint64_t b_low = b & UINT32_MAX;
     uint64_t first = (a >> 32) * b_low + (a_low * b_low >> 32);
     uint64_t second = a_low * (b >> 32) + (first & UINT32_MAX);
     return (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
+#endif
 }
 
 /* Returns the number of zeros above the highest set bit. `a` must not be 0. */
