@@ -4,6 +4,7 @@
 
 #include "analysis/constant_reach.h"
 #include "api/call.h"
+#include "ir/compact.h"
 #include "ir/decorations.h"
 #include "pipeline/orders.h"
 
@@ -16,9 +17,9 @@ struct burin_shader {
     bool exact_floats;                  /* It was made so, and its specialisations are too. */
     bool is_mapped, has_new_clip_space; /* Doing either again would do it twice. */
     /* As in burin_pass_context. */
-    bool cannot_shrink;
+    bool is_writable;
     uint32_t live_count;
-    burin_side_table reach; /* Its items follow this struct. */
+    burin_constant_reach reach; /* All zeros if it is not known. Its arrays follow this struct. */
 };
 
 /* True if the options run -O or -Os for plain Vulkan. Any other order applies other rules. */
@@ -27,43 +28,86 @@ static bool is_plain_order(const burin_options *options)
     return !options || (!options->passes && !options->has_target);
 }
 
-/* Does once what every specialisation would otherwise do. Returns the constants' reach.
- * Invariant code must be treated alike in every shader, whatever constants the rest has. */
-static burin_side_table prepare(burin_context *context, const burin_options *options)
+static bool changes_clip_space(const burin_options *options)
 {
-    const burin_module *m = &context->module;
-    if (!is_plain_order(options) || !burin_may_contain(m, BURIN_OP_SPEC_CONST) ||
-        burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT))
-        return (burin_side_table){0};
-    burin_prepare_for_variants(&context->passes);
-    return burin_find_constant_reach(m);
+    return options->flips_y || options->narrows_depth || options->widens_depth ||
+           (!options->passes && options->has_target && options->target.clip_space);
 }
 
-static burin_shader *keep(burin_context *context, const burin_options *options,
-                          burin_side_table reach)
+/* True if the options give values to constants, and change the module in no other way. */
+static bool only_sets_constants(const burin_options *options)
 {
-    const size_t reach_size = reach.count * sizeof *reach.items;
+    return (options->setting_count || options->freeze) && is_plain_order(options) &&
+           !options->small && !options->strip_debug && !changes_clip_space(options) &&
+           !options->binding_map;
+}
+
+/* Invariant code must be treated alike in every shader, whatever constants the rest has. */
+static bool can_prepare(const burin_module *m, const burin_options *options)
+{
+    return is_plain_order(options) && burin_may_contain(m, BURIN_OP_SPEC_CONST) &&
+           !burin_may_be_decorated(m, BURIN_DECORATION_INVARIANT);
+}
+
+static size_t size_of_arrays(const burin_constant_reach *reach)
+{
+    return ((size_t)reach->declarations.count + reach->users.count) * sizeof(burin_ref) +
+           (reach->original ? reach->original->count * sizeof *reach->of : 0);
+}
+
+/* Returns where the copy ends. */
+static burin_ref *move_refs(burin_refs *refs, burin_ref *to)
+{
+    if (refs->count)
+        refs->items = memcpy(to, refs->items, refs->count * sizeof *to);
+    return to + refs->count;
+}
+
+static void keep_reach(burin_shader *shader, burin_constant_reach reach)
+{
+    burin_ref *to = move_refs(&reach.declarations, (burin_ref *)(shader + 1));
+    to = move_refs(&reach.users, to);
+    reach.of = memcpy(to, reach.of, shader->module.count * sizeof *reach.of);
+    reach.original = &shader->module;
+    shader->reach = reach;
+}
+
+/* Does once what every specialisation would otherwise do. Returns NULL after a failure. */
+static burin_shader *make_shader(burin_context *context, const burin_options *options)
+{
+    const bool prepares = can_prepare(&context->module, options);
+    if (prepares)
+        burin_prepare_for_variants(&context->passes);
+    /* The context's own module keeps its refs, which its plan of bindings holds. */
+    burin_module module = {.scratch = &context->scratch, .report = &context->report};
+    burin_constant_reach reach = {0};
+    if (!burin_failed(&module) && burin_module_clone(&module, &context->module) && prepares) {
+        burin_compact_module(&module);
+        if (burin_failed(&module) || !burin_find_constant_reach(&module, &reach))
+            reach = (burin_constant_reach){0};
+    }
+    const bool is_writable = reach.original && burin_is_writable(&module);
     const burin_allocator allocator = context->scratch.allocator;
-    burin_shader *shader = allocator.allocate(allocator.user, sizeof *shader + reach_size);
-    if (!shader)
+    burin_shader *shader =
+        burin_failed(&module)
+            ? NULL
+            : allocator.allocate(allocator.user, sizeof *shader + size_of_arrays(&reach));
+    if (!shader) {
+        burin_module_destroy(&module);
         return NULL;
-    if (reach.count)
-        reach.items = memcpy(shader + 1, reach.items, reach_size);
-    *shader = (burin_shader){
-        .arena = {.allocator = allocator, .report = &shader->report},
-        .module = {.scratch = &shader->arena, .report = &shader->report},
-        .exact_floats = context->passes.exact_floats,
-        .cannot_shrink = context->passes.cannot_shrink,
-        .live_count = context->passes.live_count,
-        .reach = reach,
-        .is_mapped = options && options->binding_map,
-        .has_new_clip_space =
-            options && (options->flips_y || options->narrows_depth || options->widens_depth ||
-                        (!options->passes && options->has_target && options->target.clip_space))};
-    if (burin_module_clone(&shader->module, &context->module))
-        return shader;
-    burin_shader_destroy(shader);
-    return NULL;
+    }
+    *shader = (burin_shader){.arena = {.allocator = allocator, .report = &shader->report},
+                             .module = module,
+                             .exact_floats = context->passes.exact_floats,
+                             .is_writable = is_writable,
+                             .live_count = context->passes.live_count,
+                             .is_mapped = options && options->binding_map,
+                             .has_new_clip_space = options && changes_clip_space(options)};
+    shader->module.scratch = &shader->arena;
+    shader->module.report = &shader->report;
+    if (reach.original)
+        keep_reach(shader, reach);
+    return shader;
 }
 
 burin_status burin_shader_create(burin_context *context, const burin_options *options,
@@ -77,9 +121,7 @@ burin_status burin_shader_create(burin_context *context, const burin_options *op
         burin_transform(context, options, NULL) != BURIN_OK)
         return context->report.status;
     const burin_arena_mark mark = context->scratch.top;
-    const burin_side_table reach = prepare(context, options);
-    if (context->report.status == BURIN_OK)
-        *shader = keep(context, options, reach);
+    *shader = make_shader(context, options);
     burin_arena_release(&context->scratch, mark);
     if (*shader)
         context->last_output = BURIN_OUTPUT_MODULE;
@@ -115,13 +157,18 @@ burin_status burin_specialize(burin_context *context, const burin_options *optio
                           "burin_specialize"))
         return BURIN_ERROR_INVALID_ARGUMENT;
     const burin_options adjusted = burin_load_shader(context, options, shader);
-    if (is_plain_order(options)) {
-        context->passes.reach = shader->reach;
-        context->passes.cannot_shrink = shader->cannot_shrink;
-        context->passes.is_swept = shader->cannot_shrink && !adjusted.binding_map;
+    if (shader->reach.original && is_plain_order(options)) {
+        context->passes.reach = &shader->reach;
+        context->passes.is_swept = !adjusted.binding_map;
         context->passes.live_count = shader->live_count;
     }
-    if (context->report.status == BURIN_OK && burin_transform(context, &adjusted, NULL) == BURIN_OK)
+    if (context->report.status != BURIN_OK)
+        return context->report.status;
+    if (context->passes.reach && only_sets_constants(&adjusted))
+        burin_run_variant_passes(&context->passes, &adjusted, shader->is_writable);
+    else
+        burin_transform(context, &adjusted, NULL);
+    if (context->report.status == BURIN_OK)
         burin_store_spirv(context, out, out_count);
     return context->report.status;
 }

@@ -4,7 +4,7 @@
 #define BURIN_PASSES_CONTEXT_H
 
 #include "analysis/constant_reach.h"
-#include "ir/module.h"
+#include "ir/side_table.h"
 #include "target/state.h"
 #include "target/target.h"
 
@@ -40,9 +40,11 @@ typedef struct burin_pass_context {
     bool lacks_constant_locals;
 
     /* What lets a burin_shader's specializations skip work. */
-    burin_side_table reach; /* From burin_find_constant_reach(), or empty. */
-    bool is_swept; /* Neither sweeping nor shrinking would change anything. A change clears it. */
-    bool cannot_shrink; /* The shader loads no aggregate, so a sweep leaves it swept. */
+    const burin_constant_reach *reach; /* Or NULL. */
+    /* A pass that changes the module clears these. */
+    bool is_swept;     /* Neither sweeping nor shrinking would change anything. */
+    bool is_canonical; /* It is in canonical order. */
+    bool is_writable;  /* As burin_is_writable() says. */
 
     /* What is reported. */
     const burin_observer *observer; /* Told of every pass that runs, or NULL. */
@@ -56,10 +58,10 @@ static inline burin_pass_context burin_pass_context_for(burin_module *m)
     return (burin_pass_context){.m = m, .target = &burin_plain_vulkan};
 }
 
-/* True if the node is optimised already, and no specialization constant can change it. */
+/* True if the instruction was optimised when its shader was loaded, and has not changed since. */
 static inline bool burin_is_settled(const burin_pass_context *c, burin_ref ref)
 {
-    return burin_side_get(&c->reach, ref) == BURIN_NOT_REACHED;
+    return c->reach && burin_is_as_loaded(c->reach, c->m, ref);
 }
 
 /* For a pass that lacks the state that it needs: leaves a warning, and returns false. */

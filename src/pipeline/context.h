@@ -113,6 +113,9 @@ static inline void burin_start_module(burin_context *context)
 void burin_run_passes(burin_pass_context *c, const burin_options *options,
                       const burin_observer *observer);
 
+/* True if the module can be written as SPIR-V with nothing lowered first. */
+bool burin_is_writable(burin_module *m);
+
 /* burin_store_spirv() for any module. The words come from `output`. */
 void burin_store_module(burin_pass_context *c, burin_arena *output, const uint32_t **words,
                         size_t *count);

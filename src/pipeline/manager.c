@@ -72,7 +72,8 @@ bool burin_begin_pass(burin_pass_context *c, burin_pass_run *run, const burin_pa
 bool burin_end_pass(burin_pass_context *c, const burin_pass_run *run, bool changed)
 {
     burin_arena_release(c->m->scratch, run->scratch);
-    c->is_swept &= !changed;
+    if (changed)
+        c->is_swept = c->is_canonical = c->is_writable = false;
     scramble_marks(c->m);
     if (burin_check_after(c->m, run->pass->name) && c->observer && c->observer->after)
         c->observer->after(c->observer->user, run, changed);

@@ -127,8 +127,8 @@ void burin_end_passes(burin_pass_context *c, const burin_options *options)
     c->state = NULL;
     c->observer = NULL;
     c->declared = NULL;
-    c->reach.count = 0;
-    c->is_swept = c->cannot_shrink = c->lacks_constant_locals = false;
+    c->reach = NULL;
+    c->is_canonical = c->is_swept = c->lacks_constant_locals = false;
 }
 
 void burin_run_passes(burin_pass_context *c, const burin_options *options,

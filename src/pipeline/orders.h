@@ -35,9 +35,14 @@ void burin_finish(burin_pass_context *c);
 /* Repeats the forward and backward walks while they make enough progress. */
 void burin_clean_up(burin_pass_context *c);
 
-/* Finds the small gains that -O does not run another round for. Specializing a burin_shader does
- * not look for them again where the constants do not reach. Sets `cannot_shrink`. */
+/* Does once, after -O, what each specialization of a burin_shader would otherwise do. */
 void burin_prepare_for_variants(burin_pass_context *c);
+
+/* Takes the place of burin_run_passes() for a clone of a module that was prepared so. The context
+ * must have its reach, and the options may only give values to constants. `is_writable` is what
+ * burin_is_writable() said of the module. */
+void burin_run_variant_passes(burin_pass_context *c, const burin_options *options,
+                              bool is_writable);
 
 /* When constants have been fixed, these precede and follow burin_finish(). */
 void burin_prune_variant(burin_pass_context *c);

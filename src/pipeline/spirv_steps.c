@@ -32,8 +32,8 @@ burin_status burin_transform(burin_context *context, const burin_options *option
     return context->report.status;
 }
 
-void burin_store_module(burin_pass_context *c, burin_arena *output, const uint32_t **words,
-                        size_t *count)
+/* Rewrites what SPIR-V cannot express, or reports it. */
+static void lower_for_writing(burin_pass_context *c)
 {
     burin_module *m = c->m;
     const char *found = burin_find_machine_operation(m);
@@ -50,8 +50,24 @@ void burin_store_module(burin_pass_context *c, burin_arena *output, const uint32
     burin_expand_internal_arithmetic(c);
     burin_for_functions(func, m)
         burin_lower_exits(m, func);
-    if (burin_check_after(m, "lowering exits"))
-        burin_write_spirv(m, output, words, count);
+}
+
+bool burin_is_writable(burin_module *m)
+{
+    burin_for_functions(func, m)
+        if (burin_has_exits_to_lower(m, func))
+            return false;
+    return !burin_find_machine_operation(m) && !burin_may_contain(m, BURIN_OP_OPERATION) &&
+           !burin_may_contain(m, BURIN_OP_REGISTER) && !burin_may_have_internal_arithmetic(m);
+}
+
+void burin_store_module(burin_pass_context *c, burin_arena *output, const uint32_t **words,
+                        size_t *count)
+{
+    if (!c->is_writable)
+        lower_for_writing(c);
+    if (burin_check_after(c->m, "lowering exits"))
+        burin_write_spirv(c->m, output, words, count);
 }
 
 burin_status burin_store_spirv(burin_context *context, const uint32_t **words, size_t *count)

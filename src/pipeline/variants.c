@@ -5,15 +5,17 @@
 #include "pipeline/orders.h"
 #include "pipeline/run.h"
 
-enum { MAX_SETTLING_ROUNDS = 4 };
-
 static void prune(burin_pass_context *c)
 {
     burin_run_simplify(c, .cse = false, .memory = false);
     if (c->is_swept)
         return;
-    burin_run_sweep(c);
-    c->is_swept = c->cannot_shrink;
+    /* A loaded shader may get no other round to shrink in. */
+    if (c->reach && !c->prefers_small)
+        burin_run_shrink_vectors(c, .vectors = false);
+    else
+        burin_run_sweep(c);
+    c->is_swept = c->reach;
 }
 
 /* Removes dead code before CSE runs. Otherwise live code could reuse a value from dead code, and
@@ -29,28 +31,10 @@ void burin_prune_variant(burin_pass_context *c)
         prune(c);
 }
 
-static bool loads_aggregate(const burin_module *m)
-{
-    burin_for_functions(func, m)
-        burin_for_body(ref, m, func)
-            if (burin_op_of(m, ref) == BURIN_OP_LOAD &&
-                burin_is_aggregate(m, burin_type_of(m, ref)))
-                return true;
-    return false;
-}
-
-void burin_prepare_for_variants(burin_pass_context *c)
-{
-    bool changed = true;
-    for (unsigned round = 0; round < MAX_SETTLING_ROUNDS && changed; round++) {
-        changed = burin_run_simplify(c);
-        changed |= burin_run_sweep(c);
-    }
-    c->cannot_shrink = !loads_aggregate(c->m);
-}
-
 void burin_canonicalize_variant(burin_pass_context *c)
 {
+    if (c->is_canonical)
+        return;
     /* A load that dead code shared may be in an earlier block than its remaining uses need. */
     burin_run_sink(c, .classes = BURIN_SINK_CLASSES_CONSTANTS | BURIN_SINK_CLASSES_UNIFORMS |
                                  BURIN_SINK_CLASSES_INPUTS | BURIN_SINK_CLASSES_COPIES);

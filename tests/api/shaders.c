@@ -1,4 +1,5 @@
-/* Specialisation through the library, on specialisable.comp, variants.frag and reach.frag. */
+/* Specialisation through the library, on specialisable.comp, variants.frag, reach.frag,
+ * operands.comp and branches.frag. */
 #include "harness.h"
 
 #include <pthread.h>
@@ -167,6 +168,64 @@ static void constants_are_followed_as_far_as_they_reach(void **state)
     free(once.words);
 }
 
+static size_t count_opcode(const fixture *test, uint32_t opcode)
+{
+    module output = specialised(test);
+    size_t found = 0;
+    for (size_t at = HEADER_WORDS; at < output.count; at += output.words[at] >> 16)
+        found += (output.words[at] & 0xffff) == opcode;
+    free(output.words);
+    return found;
+}
+
+static void set_float(const fixture *test, uint32_t id, float value)
+{
+    assert_int_equal(burin_options_set_constant(test->options, id, &value, sizeof value), BURIN_OK);
+}
+
+/* The first values need only be put in, and each of the others needs a later pass. */
+static void each_value_gets_the_passes_that_it_needs(void **state)
+{
+    enum { SCALE_ID, TRIPS_ID, WIDTH_ID, OP_FMUL = 133, OP_LOOP_MERGE = 246 };
+    fixture *test = *state;
+    load(test, &modules[3]);
+    set_float(test, SCALE_ID, 3);
+    set_word(test, TRIPS_ID, 100);
+    set_word(test, WIDTH_ID, 64);
+    assert_true(has_constant(test, 0x41100000)); /* 9.0 */
+    assert_int_equal(count_opcode(test, OP_FMUL), 1);
+    assert_int_equal(count_opcode(test, OP_LOOP_MERGE), 2);
+    set_word(test, WIDTH_ID, 1);
+    assert_int_equal(count_opcode(test, OP_LOOP_MERGE), 1);
+    set_word(test, WIDTH_ID, 64);
+    set_word(test, TRIPS_ID, 8);
+    assert_int_equal(count_opcode(test, OP_LOOP_MERGE), 1);
+    set_word(test, TRIPS_ID, 100);
+    set_float(test, SCALE_ID, -1);
+    assert_int_equal(count_opcode(test, OP_FMUL), 0);
+}
+
+static void assert_same_variant(const fixture *test, const uint32_t values[2][4])
+{
+    module outputs[2];
+    for (unsigned i = 0; i < 2; i++) {
+        for (uint32_t id = 0; id < 4; id++)
+            set_word(test, id, values[i][id]);
+        outputs[i] = specialised(test);
+    }
+    assert_true(has_words(&outputs[0], outputs[1].words, outputs[1].count));
+    free(outputs[0].words);
+    free(outputs[1].words);
+}
+
+static void different_branches_can_give_equal_bytes(void **state)
+{
+    fixture *test = *state;
+    load(test, &modules[4]);
+    assert_same_variant(test, (const uint32_t[2][4]){{1, 0, 0, 0}, {0, 1, 0, 0}});
+    assert_same_variant(test, (const uint32_t[2][4]){{0, 0, 0, 1}, {0, 0, 1, 1}});
+}
+
 static void mistakes_list_the_constants(void **state)
 {
     const fixture *test = *state;
@@ -252,6 +311,8 @@ int main(int count, char **arguments)
         TEST(bytes_and_text_agree_and_the_last_wins),
         TEST(equal_variants_have_equal_bytes),
         TEST(constants_are_followed_as_far_as_they_reach),
+        TEST(each_value_gets_the_passes_that_it_needs),
+        TEST(different_branches_can_give_equal_bytes),
         TEST(mistakes_list_the_constants),
         TEST(null_arguments_are_refused),
         TEST(threads_share_a_shader),

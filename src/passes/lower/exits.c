@@ -443,19 +443,34 @@ static burin_ref lower(lowering *l, burin_ref ref)
     return ref;
 }
 
+/* Its vectors are in scratch memory. */
+static lowering surveyed(burin_module *m, burin_ref func, form written)
+{
+    lowering l = {.m = m, .form = written};
+    if (burin_may_contain(m, BURIN_OP_IF) || burin_may_contain(m, BURIN_OP_LOOP) ||
+        burin_may_contain(m, BURIN_OP_SWITCH) || burin_may_contain(m, BURIN_OP_BLOCK)) {
+        burin_push(m->scratch, l.facts, (facts){0});
+        survey(&l, func);
+    }
+    return l;
+}
+
 static void lower_function(burin_module *m, burin_ref func, form written)
 {
-    if (!burin_may_contain(m, BURIN_OP_IF) && !burin_may_contain(m, BURIN_OP_LOOP) &&
-        !burin_may_contain(m, BURIN_OP_SWITCH) && !burin_may_contain(m, BURIN_OP_BLOCK))
-        return;
     burin_arena_mark mark = m->scratch->top;
-    lowering l = {.m = m, .form = written};
-    burin_push(m->scratch, l.facts, (facts){0});
-    survey(&l, func);
+    lowering l = surveyed(m, func, written);
     if (l.has_work)
         burin_for_resolved_control(ref, m, func)
             ref = lower(&l, ref);
     burin_arena_release(m->scratch, mark);
+}
+
+bool burin_has_exits_to_lower(burin_module *m, burin_ref func)
+{
+    burin_arena_mark mark = m->scratch->top;
+    const bool has_work = surveyed(m, func, AS_SPIRV).has_work;
+    burin_arena_release(m->scratch, mark);
+    return has_work;
 }
 
 void burin_lower_exits(burin_module *m, burin_ref func)

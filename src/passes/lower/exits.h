@@ -9,8 +9,12 @@
  * one-case switch; and every continue region ends in its back edge. */
 void burin_lower_exits(burin_module *m, burin_ref func);
 
-/* The same for a language whose `break` leaves the innermost loop or switch, so that no jump from a
- * switch goes to the end of a loop. It prefers a one-case switch to flags or deep nesting. */
+/* True if burin_lower_exits() would change the function. */
+bool burin_has_exits_to_lower(burin_module *m, burin_ref func);
+
+/* burin_lower_exits() for a language whose `break` leaves the innermost loop or switch, so that no
+ * jump from a switch goes to the end of a loop. It prefers a one-case switch to flags or deep
+ * nesting. */
 void burin_lower_exits_for_source(burin_module *m, burin_ref func);
 
 /* The same for a graph without merge annotations, whose reader must find the constructs again:

@@ -44,9 +44,10 @@ static bool is_plain_access(const burin_module *m, burin_ref ref)
 
 static bool can_move(const burin_module *m, burin_ref ref)
 {
-    if (burin_is_arithmetic(burin_op_of(m, ref)) && burin_is(m, ref, BURIN_REORDERABLE))
+    const burin_op op = burin_op_of(m, ref);
+    if ((burin_is_arithmetic(op) || burin_only_moves_values(op)) && burin_always_reorders(op))
         return true;
-    if (burin_op_of(m, ref) == BURIN_OP_LOAD)
+    if (op == BURIN_OP_LOAD)
         return is_plain_access(m, ref);
     /* Within a block, only an anchor can change which invocations run together. */
     const uint32_t memory = BURIN_READS_POINTEE | BURIN_READS_IMAGES | BURIN_READS_ALL;

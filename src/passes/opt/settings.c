@@ -191,9 +191,10 @@ burin_side_table burin_match_settings(burin_pass_context *c, const burin_setting
     burin_module *m = c->m;
     constants all = {0};
     burin_side_table values = {0};
-    burin_for_declarations(ref, m) {
-        known constant = {ref, 0};
-        if (find_id(m, ref, &constant.id))
+    const burin_refs declarations = burin_list_specializable(c);
+    burin_for_items(i, declarations) {
+        known constant = {declarations.items[i], 0};
+        if (find_id(m, constant.ref, &constant.id))
             burin_push(m->scratch, all, constant);
     }
     for (size_t i = 0; i < count && !burin_failed(m); i++)

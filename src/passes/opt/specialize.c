@@ -141,12 +141,17 @@ static void update(specializer *s, burin_ref ref)
         check_specialized(m, ref);
 }
 
+static bool is_reached(const specializer *s, burin_ref ref)
+{
+    const burin_constant_reach *reach = s->c->reach;
+    return !reach || ref >= reach->original->count || reach->of[ref] == BURIN_REACHED;
+}
+
 static inline void await(specializer *s, burin_ref ref)
 {
     const burin_module *m = s->m;
-    if (ref > BURIN_DECLARATIONS && !burin_is_settled(s->c, ref) &&
-        burin_has_flag(m, ref, BURIN_GLOBAL) && burin_side_get(&s->states, ref) == UNSEEN &&
-        burin_op_of(m, ref) != BURIN_OP_FORWARD)
+    if (ref > BURIN_DECLARATIONS && is_reached(s, ref) && burin_has_flag(m, ref, BURIN_GLOBAL) &&
+        burin_side_get(&s->states, ref) == UNSEEN && burin_op_of(m, ref) != BURIN_OP_FORWARD)
         burin_push(m->scratch, s->stack, ref);
 }
 
@@ -212,9 +217,11 @@ static void repair(burin_module *m, burin_ref ref)
     }
 }
 
-static void fix_constants(burin_module *m, const burin_side_table *values, bool freezes)
+static void fix_constants(burin_module *m, const burin_refs *declarations,
+                          const burin_side_table *values, bool freezes)
 {
-    burin_for_declarations(ref, m) {
+    burin_for_items(i, *declarations) {
+        const burin_ref ref = declarations->items[i];
         if (burin_op_of(m, ref) != BURIN_OP_SPEC_CONST)
             continue;
         burin_ref value = burin_side_get(values, ref);
@@ -225,6 +232,38 @@ static void fix_constants(burin_module *m, const burin_side_table *values, bool 
     }
 }
 
+static void update_instruction(specializer *s, burin_ref ref)
+{
+    await_fields(s, ref);
+    drain(s);
+    resolve_fields(s->m, ref);
+    if (s->changed_types.count && !burin_failed(s->m))
+        repair(s->m, ref);
+}
+
+static void update_code(specializer *s)
+{
+    const burin_constant_reach *reach = s->c->reach;
+    if (reach) {
+        for (uint32_t i = 0; i < reach->users.count && !burin_failed(s->m); i++)
+            update_instruction(s, reach->users.items[i]);
+        return;
+    }
+    burin_for_functions(func, s->m)
+        burin_for_body(ref, s->m, func)
+            update_instruction(s, ref);
+}
+
+burin_refs burin_list_specializable(const burin_pass_context *c)
+{
+    if (c->reach)
+        return c->reach->declarations;
+    burin_refs declarations = {0};
+    burin_for_declarations(ref, c->m)
+        burin_push(c->m->scratch, declarations, ref);
+    return declarations;
+}
+
 void burin_set_spec_constants(burin_pass_context *c, const burin_setting *settings, size_t count,
                               bool freezes)
 {
@@ -233,31 +272,19 @@ void burin_set_spec_constants(burin_pass_context *c, const burin_setting *settin
     const burin_side_table values = burin_match_settings(c, settings, count);
     if (burin_failed(m) || !burin_may_contain(m, BURIN_OP_SPEC_CONST))
         return;
-    fix_constants(m, &values, freezes);
 
-    /* The list is copied first, since updating one declaration may remove others. */
-    burin_refs declarations = {0};
-    burin_for_declarations(ref, m)
-        if (!burin_is_settled(c, ref))
-            burin_push(m->scratch, declarations, ref);
+    /* This is a copy of the list, since updating one declaration may remove others. */
+    const burin_refs declarations = burin_list_specializable(c);
+    fix_constants(m, &declarations, &values, freezes);
     burin_for_items(i, declarations) {
         await(&s, declarations.items[i]);
         drain(&s);
     }
-    burin_for_functions(func, m)
-        burin_for_body(ref, m, func) {
-            if (burin_side_get(&c->reach, ref) == BURIN_REACHED_DIRECTLY) {
-                await_fields(&s, ref);
-                drain(&s);
-                resolve_fields(m, ref);
-            }
-            if (s.changed_types.count && !burin_failed(m))
-                repair(m, ref);
-        }
+    update_code(&s);
     /* In a cycle of types, some node was updated before one of its operands. */
-    burin_for_declarations(ref, m)
-        if (!burin_is_settled(c, ref))
-            resolve_fields(m, ref);
+    burin_for_items(i, declarations)
+        if (burin_has_flag(m, declarations.items[i], BURIN_DECLARED))
+            resolve_fields(m, declarations.items[i]);
     if (!burin_failed(m))
         burin_specialize_modes(m);
     if (!burin_failed(m) && s.changed_types.count)

@@ -19,6 +19,14 @@ typedef struct burin_setting {
 void burin_set_spec_constants(burin_pass_context *c, const burin_setting *settings, size_t count,
                               bool freezes);
 
+/* Returns the declarations that specializing may change, in order. */
+burin_refs burin_list_specializable(const burin_pass_context *c);
+
+/* After burin_set_spec_constants(), with the constants' reach known: folds the instructions that
+ * have only constant operands. Returns true if that has left nothing more to optimise, other than
+ * loops whose trip counts are now known. */
+bool burin_propagate_spec_constants(burin_pass_context *c);
+
 /* Updates LocalSize to the specialized workgroup size. Fails the module if an execution mode's
  * requirement is no longer met. */
 void burin_specialize_modes(burin_module *m);

@@ -10,7 +10,7 @@
 /* Constants have the low bits of a Bloom filter to themselves. */
 enum { CONSTANT_BITS = 3, VARYING_BITS = 32 - CONSTANT_BITS };
 
-static unsigned number_of(unsigned kind, unsigned width, uint64_t bits)
+unsigned burin_number_of(unsigned kind, unsigned width, uint64_t bits)
 {
     uint64_t one = 1;
     uint64_t minus_one = burin_truncate_bits(UINT64_MAX, width);
@@ -41,7 +41,7 @@ static burin_outline of_view(const burin_module *m, const burin_view *view)
         return of_component(m, view->source, view->components[0]);
     return (burin_outline){.key = BURIN_CONSTANT_KEY,
                            .value_bit = view->values[0] % CONSTANT_BITS,
-                           .number = number_of(view->kind, view->bits, view->values[0]),
+                           .number = burin_number_of(view->kind, view->bits, view->values[0]),
                            .is_known = true};
 }
 

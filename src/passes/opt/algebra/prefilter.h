@@ -13,6 +13,9 @@ enum { BURIN_PREFILTER_OPERANDS = 3, BURIN_KEYED_OPERANDS = 2, BURIN_PREFILTER_K
 
 enum burin_number { BURIN_ZERO, BURIN_ONE, BURIN_MINUS_ONE, BURIN_OTHER_NUMBER, BURIN_NUMBERS };
 
+/* Returns the burin_number of a scalar constant's bits. `kind` is its burin_class. */
+unsigned burin_number_of(unsigned kind, unsigned width, uint64_t bits);
+
 /* Operand i is such a number. Zero has either sign. */
 #define BURIN_PREFILTER_NUMBER(i, number) (UINT64_C(1) << (BURIN_NUMBERS * (i) + (number)))
 

@@ -347,12 +347,13 @@ static bool walk_functions(burin_walk start)
 bool burin_walk_module(burin_pass_context *c, unsigned sub_passes, burin_rewriter rewriter)
 {
     burin_module *m = c->m;
-    return walk_functions((burin_walk){.c = c,
-                                       .m = m,
-                                       .sub_passes = sub_passes,
-                                       .rewriter = rewriter,
-                                       .modes = BURIN_ALL_MODES,
-                                       .robust_modes = BURIN_ROBUST_MODES});
+    return walk_functions(
+        (burin_walk){.c = c,
+                     .m = m,
+                     .sub_passes = sub_passes,
+                     .rewriter = rewriter,
+                     .modes = sub_passes & BURIN_MEMORY_SUB_PASSES ? BURIN_ALL_MODES : 0,
+                     .robust_modes = BURIN_ROBUST_MODES});
 }
 
 static bool walk_memory(burin_pass_context *c, unsigned sub_passes, uint32_t modes, uint32_t robust)
