@@ -23,12 +23,12 @@ static void add_link(burin_demand *d, burin_ref target, burin_ref ref)
 }
 
 /* True for an instruction that only computes a value from its operands. */
-static bool is_pure(burin_op op)
+static bool is_pure(const burin_inst *inst)
 {
     const uint32_t others = BURIN_IS_CONTROL | BURIN_READS_POINTEE | BURIN_READS_IMAGES |
                             BURIN_READS_ALL | BURIN_READS_FIXED_STATE;
-    return (burin_op_table[op].properties & (BURIN_ELIMINABLE | others)) == BURIN_ELIMINABLE &&
-           op != BURIN_OP_VAR;
+    return (inst->properties & (BURIN_ELIMINABLE | others)) == BURIN_ELIMINABLE &&
+           inst->op != BURIN_OP_VAR;
 }
 
 static void index_effect(burin_demand *d, burin_ref ref, burin_ref construct, bool is_in_loop)
@@ -36,7 +36,7 @@ static void index_effect(burin_demand *d, burin_ref ref, burin_ref construct, bo
     burin_module *m = d->m;
     burin_at(m, ref)->mark = construct << BURIN_COMPONENT_BITS;
     if (burin_is(m, ref, BURIN_ELIMINABLE)) {
-        if (!BURIN_HAS_ALL_FAST_PATHS && is_pure(burin_op_of(m, ref)))
+        if (!BURIN_HAS_ALL_FAST_PATHS && is_pure(burin_at(m, ref)))
             return;
         if (burin_read_has_effect(m, ref))
             burin_push(m->scratch, d->effects, ref);
@@ -62,8 +62,7 @@ static void index_function(burin_demand *d, burin_ref func)
     uint32_t params = 0;
     uint32_t loops = 0;
     burin_for_body(ref, m, func) {
-        for (; BURIN_HAS_ALL_FAST_PATHS && is_pure(burin_op_of(m, ref));
-             ref = burin_walk_on(m, ref))
+        for (; BURIN_HAS_ALL_FAST_PATHS && is_pure(burin_at(m, ref)); ref = burin_walk_on(m, ref))
             burin_at(m, ref)->mark = construct << BURIN_COMPONENT_BITS;
         burin_op op = burin_op_of(m, ref);
         if (op == BURIN_OP_PARAM || op == BURIN_OP_VAR) {
@@ -308,7 +307,7 @@ static inline void follow(burin_demand *d, burin_ref ref)
 {
     const burin_module *m = d->m;
     const burin_op op = burin_op_of(m, ref);
-    if (burin_op_is(op, BURIN_IS_MARKER | BURIN_IS_JUMP) || op == BURIN_OP_PARAM ||
+    if (burin_is(m, ref, BURIN_IS_MARKER | BURIN_IS_JUMP) || op == BURIN_OP_PARAM ||
         op == BURIN_OP_VAR) {
         follow_links(d, ref);
     } else {

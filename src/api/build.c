@@ -174,7 +174,7 @@ static burin_ref make_function(burin_module *m, burin_ref head)
     burin_builder b = burin_builder_before(m, burin_peer(m, burin_body(m, func)));
     for (uint32_t i = 1; i < burin_arg_count(m, signature) && !burin_failed(m); i++)
         burin_build(&b, BURIN_OP_PARAM, burin_arg(m, signature, i));
-    *burin_at(m, head) = (burin_inst){0};
+    *burin_at(m, head) = burin_blank_inst(0);
     return func;
 }
 
@@ -184,7 +184,7 @@ static burin_ref place_global(burin_ir *ir, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     if (op == BURIN_OP_CONST_NULL && burin_check_node(m, ref)) {
         const burin_ref type = burin_type_of(m, ref);
-        *burin_at(m, ref) = (burin_inst){0};
+        *burin_at(m, ref) = burin_blank_inst(0);
         return burin_const_null(m, type);
     }
     if (burin_is_defined_op(op))
@@ -234,7 +234,7 @@ static burin_ref place_local(burin_ir *ir, burin_ref ref, burin_ref before)
         burin_builder b = burin_builder_before(m, before);
         const burin_ref opener = burin_empty_construct(&b, op, 0);
         burin_append_from(m, opener, ref, 0);
-        *burin_at(m, ref) = (burin_inst){0};
+        *burin_at(m, ref) = burin_blank_inst(0);
         burin_note_placed(ir, opener, before);
         return opener;
     }

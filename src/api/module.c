@@ -98,7 +98,7 @@ static void clear_leftovers(burin_module *m)
                                   burin_is(m, ref, BURIN_IS_TYPE | BURIN_IS_ANNOTATION);
         if (!burin_at(m, ref)->mark && !stands_alone &&
             !burin_has_flag(m, ref, BURIN_INTERNED | BURIN_DECLARED))
-            *burin_at(m, ref) = (burin_inst){0};
+            *burin_at(m, ref) = burin_blank_inst(0);
     }
 }
 

@@ -19,6 +19,7 @@ static bool make_room(burin_module *m, burin_ref ref)
         inst->spilled.capacity++;
     } else {
         memcpy(m->pool + m->pool_count, burin_args(m, ref), inst->count * sizeof(burin_ref));
+        memset(inst->spilled.zeros, 0, sizeof inst->spilled.zeros);
         inst->spilled.start = m->pool_count;
         inst->spilled.capacity = words;
     }
@@ -34,15 +35,18 @@ void burin_append_spilled(burin_module *m, burin_ref ref, burin_ref operand)
     m->pool[inst->spilled.start + inst->count++] = operand;
 }
 
-burin_ref burin_spill_args(burin_module *m, burin_ref ref, const burin_ref *args, uint32_t count)
+burin_ref burin_give_args(burin_module *m, burin_ref ref, const burin_ref *args, uint32_t count)
 {
-    if (m->pool_capacity - m->pool_count < count && !burin_grow_pool(m, count))
-        return BURIN_POISON;
     burin_inst *inst = burin_at(m, ref);
-    inst->count = inst->spilled.capacity = count;
-    inst->spilled.start = m->pool_count;
-    memcpy(m->pool + m->pool_count, args, count * sizeof *args);
-    m->pool_count += count;
+    if (count > BURIN_INLINE_ARGS) {
+        if (m->pool_capacity - m->pool_count < count && !burin_grow_pool(m, count))
+            return BURIN_POISON;
+        inst->spilled.start = m->pool_count;
+        inst->spilled.capacity = count;
+        m->pool_count += count;
+    }
+    inst->count = count;
+    memcpy(burin_args(m, ref), args, count * sizeof *args);
     return ref;
 }
 
@@ -67,10 +71,8 @@ void burin_truncate(burin_module *m, burin_ref ref, uint32_t count)
 
 void burin_change_op(burin_module *m, burin_ref ref, burin_op op)
 {
-    if (ref == BURIN_POISON)
-        return;
-    burin_at(m, ref)->op = (uint16_t)op;
-    burin_track_op(m, op);
+    if (ref != BURIN_POISON)
+        burin_set_op(m, burin_at(m, ref), op);
 }
 
 void burin_morph(burin_module *m, burin_ref ref, burin_op op)
@@ -144,7 +146,7 @@ void burin_replace(burin_module *m, burin_ref old, burin_ref value)
         burin_set_flag(m, value, BURIN_NON_UNIFORM);
     burin_remove(m, old);
     burin_inst *inst = burin_at(m, old);
-    inst->op = BURIN_OP_FORWARD;
+    burin_set_op(m, inst, BURIN_OP_FORWARD);
     inst->count = 0;
     inst->target = value;
     m->replaced_count++;

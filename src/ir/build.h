@@ -12,33 +12,42 @@ static inline void burin_track_op(burin_module *m, burin_op op)
     m->may_have_locals |= op == BURIN_OP_VAR;
 }
 
+/* Gives a node its operation. Nothing else may write `op`. */
+static inline void burin_set_op(burin_module *m, burin_inst *inst, burin_op op)
+{
+    inst->op = (uint16_t)op;
+    inst->properties = burin_op_table[op].properties;
+    burin_track_op(m, op);
+}
+
 /* Returns a new node that has no operands and is in no list. */
 static inline burin_ref burin_create(burin_module *m, burin_op op, burin_ref type)
 {
     if (m->count == m->capacity && !burin_grow_insts(m))
         return BURIN_POISON;
-    m->insts[m->count] = (burin_inst){.op = (uint16_t)op, .type = type};
-    burin_track_op(m, op);
+    m->insts[m->count] = (burin_inst){.type = type};
+    burin_set_op(m, &m->insts[m->count], op);
     return m->count++;
 }
 
-/* The slow path of burin_create_with(), which puts a new node's operands in the pool. */
-burin_ref burin_spill_args(burin_module *m, burin_ref ref, const burin_ref *args, uint32_t count);
+/* The slow path of burin_create_with(), which gives a new node more than the usual operands. */
+burin_ref burin_give_args(burin_module *m, burin_ref ref, const burin_ref *args, uint32_t count);
 
 /* As burin_create(), with operands. `args` is outside the module, and is padded with zeros to at
- * least BURIN_INLINE_ARGS. */
+ * least BURIN_USUAL_ARGS. */
 static inline burin_ref burin_create_with(burin_module *m, burin_op op, burin_ref type,
                                           const burin_ref *args, uint32_t count)
 {
     const burin_ref ref = burin_create(m, op, type);
     if (BURIN_RARELY(ref == BURIN_POISON))
         return ref;
-    if (count > BURIN_INLINE_ARGS)
-        return burin_spill_args(m, ref, args, count);
+    if (count > BURIN_USUAL_ARGS)
+        return burin_give_args(m, ref, args, count);
     burin_inst *inst = burin_at(m, ref);
     inst->count = count;
-    for (unsigned i = 0; i < BURIN_INLINE_ARGS; i++)
-        inst->args[i] = args[i];
+    inst->args[0] = args[0];
+    inst->args[1] = args[1];
+    inst->args[2] = args[2];
     return ref;
 }
 
@@ -152,7 +161,7 @@ static inline void burin_resolve_args(const burin_module *m, burin_ref ref)
     const burin_inst *inst = burin_at(m, ref);
     if (BURIN_HAS_ALL_FAST_PATHS && !m->may_have_forwards)
         return;
-    if (!BURIN_HAS_ALL_FAST_PATHS || inst->count > BURIN_INLINE_ARGS ||
+    if (!BURIN_HAS_ALL_FAST_PATHS || inst->count > BURIN_USUAL_ARGS ||
         (burin_peek_arg(m, inst, 0)->op == BURIN_OP_FORWARD) +
             (burin_peek_arg(m, inst, 1)->op == BURIN_OP_FORWARD) +
             (burin_peek_arg(m, inst, 2)->op == BURIN_OP_FORWARD))

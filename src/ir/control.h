@@ -108,7 +108,7 @@ static inline burin_ref burin_next_control(const burin_module *m, burin_ref ref)
 {
     do
         ref = burin_walk_on(m, ref);
-    while (!burin_is_control(burin_op_of(m, ref)) && ref);
+    while (!burin_is(m, ref, BURIN_IS_CONTROL) && ref);
     return ref;
 }
 
@@ -122,7 +122,7 @@ static inline burin_ref burin_resolve_to_control(const burin_module *m, burin_re
     do {
         ref = burin_walk_on(m, ref);
         burin_resolve_args(m, ref);
-    } while (!burin_is_control(burin_op_of(m, ref)) && ref);
+    } while (!burin_is(m, ref, BURIN_IS_CONTROL) && ref);
     return ref;
 }
 

@@ -23,14 +23,18 @@ static void *allocate(burin_module *m, size_t count, size_t size)
     return memory;
 }
 
+static size_t grown_capacity(size_t capacity, size_t wanted)
+{
+    return wanted > 2 * capacity ? wanted : 2 * capacity;
+}
+
 /* An array with room for `wanted` items that starts with the `used` old ones, or NULL. */
 static void *enlarge(burin_module *m, void *items, uint32_t used, uint32_t *capacity, size_t wanted,
                      size_t size)
 {
     if (items && wanted <= *capacity)
         return items;
-    size_t doubled = 2 * (size_t)*capacity;
-    wanted = wanted > doubled ? wanted : doubled;
+    wanted = grown_capacity(*capacity, wanted);
     void *larger = allocate(m, wanted, size);
     if (!larger)
         return NULL;
@@ -41,12 +45,23 @@ static void *enlarge(burin_module *m, void *items, uint32_t used, uint32_t *capa
     return larger;
 }
 
+/* The allocator knows nothing of cache lines, so the block has one node to spare. */
 static bool reserve_insts(burin_module *m, size_t wanted)
 {
-    burin_inst *insts = enlarge(m, m->insts, m->count, &m->capacity, wanted, sizeof *insts);
-    if (insts)
-        m->insts = insts;
-    return insts != NULL;
+    if (wanted <= m->capacity)
+        return true;
+    wanted = grown_capacity(m->capacity, wanted + 1);
+    char *block = allocate(m, wanted, sizeof *m->insts);
+    if (!block)
+        return false;
+    void *aligned = block + -(uintptr_t)block % sizeof *m->insts;
+    if (m->insts)
+        memcpy(aligned, m->insts, m->count * sizeof *m->insts);
+    release(m, m->insts_block);
+    m->insts = aligned;
+    m->insts_block = block;
+    m->capacity = (uint32_t)wanted - 1;
+    return true;
 }
 
 bool burin_grow_insts(burin_module *m)
@@ -93,13 +108,7 @@ BURIN_NOINLINE static bool grow_interned(burin_module *m)
     return grown;
 }
 
-/* The words that make up its content: unused inline operands are zero, and bits share their room.
- */
-static uint32_t content_length(const burin_inst *inst)
-{
-    return inst->count > BURIN_INLINE_ARGS ? inst->count : BURIN_INLINE_ARGS;
-}
-
+/* Unused inline operands are zero, and a constant's bits share their room. */
 static bool same_content(const burin_module *m, burin_ref a, burin_ref b)
 {
     const burin_inst *x = burin_at(m, a);
@@ -107,12 +116,9 @@ static bool same_content(const burin_module *m, burin_ref a, burin_ref b)
     if (x->op != y->op || x->type != y->type || x->count != y->count ||
         x->decorations != y->decorations || x->flags != y->flags)
         return false;
-    const burin_ref *left = burin_args(m, a);
-    const burin_ref *right = burin_args(m, b);
-    for (uint32_t i = 0; i < content_length(x); i++)
-        if (left[i] != right[i])
-            return false;
-    return true;
+    return x->count <= BURIN_INLINE_ARGS
+               ? !memcmp(x->args, y->args, sizeof x->args)
+               : !memcmp(burin_args(m, a), burin_args(m, b), x->count * sizeof(burin_ref));
 }
 
 /* Takes back the room of a node that nothing refers to yet. */
@@ -135,8 +141,8 @@ burin_ref burin_intern(burin_module *m, burin_ref ref)
     burin_inst *inst = burin_at(m, ref);
     inst->flags |= BURIN_GLOBAL | BURIN_INTERNED;
     const burin_ref *words = burin_args(m, ref);
-    uint32_t hash = burin_hash_three(words[0], words[1], words[2],
-                                     inst->op + (inst->decorations << 10) + (inst->type << 20));
+    uint32_t hash =
+        burin_hash_six(words, inst->op + (inst->decorations << 10) + (inst->type << 20));
     for (uint32_t i = BURIN_INLINE_ARGS; i < inst->count; i++)
         hash = burin_hash(hash, words[i]);
 
@@ -158,6 +164,7 @@ bool burin_module_reset(burin_module *m, uint32_t expected)
 {
     *m = (burin_module){
         .insts = m->insts,
+        .insts_block = m->insts_block,
         .capacity = m->capacity,
         .pool = m->pool,
         .pool_capacity = m->pool_capacity,
@@ -174,10 +181,9 @@ bool burin_module_reset(burin_module *m, uint32_t expected)
 
     /* Text that could not be made starts here, and so reads as empty. */
     m->pool[m->pool_count++] = 0;
-    m->insts[0] = (burin_inst){.flags = BURIN_GLOBAL};
-    m->insts[BURIN_POISON] = (burin_inst){.flags = BURIN_GLOBAL};
-    m->insts[BURIN_DECLARATIONS] =
-        (burin_inst){.flags = BURIN_GLOBAL, .prev = BURIN_DECLARATIONS, .next = BURIN_DECLARATIONS};
+    for (burin_ref ref = 0; ref < RESERVED_INSTS; ref++)
+        m->insts[ref] = burin_blank_inst(BURIN_GLOBAL);
+    m->insts[BURIN_DECLARATIONS].prev = m->insts[BURIN_DECLARATIONS].next = BURIN_DECLARATIONS;
     m->count = RESERVED_INSTS;
     return true;
 }
@@ -190,6 +196,7 @@ bool burin_module_clone(burin_module *copy, const burin_module *m)
     burin_module own = *copy;
     *copy = *m;
     copy->insts = memcpy(own.insts, m->insts, m->count * sizeof *m->insts);
+    copy->insts_block = own.insts_block;
     copy->capacity = own.capacity;
     copy->pool = memcpy(own.pool, m->pool, m->pool_count * sizeof *m->pool);
     copy->pool_capacity = own.pool_capacity;
@@ -202,7 +209,7 @@ bool burin_module_clone(burin_module *copy, const burin_module *m)
 
 void burin_module_destroy(burin_module *m)
 {
-    release(m, m->insts);
+    release(m, m->insts_block);
     release(m, m->pool);
     release(m, m->interned);
 }

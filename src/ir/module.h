@@ -19,7 +19,10 @@ enum {
     BURIN_POISON = 1,
     /* The head and tail of the circular list of declarations. */
     BURIN_DECLARATIONS = 2,
-    BURIN_INLINE_ARGS = 3,
+    /* Enough for a shuffle of four components. */
+    BURIN_INLINE_ARGS = 6,
+    /* Few instructions have more, so a fast path may test this many without a loop. */
+    BURIN_USUAL_ARGS = 3,
     /* Leaves a pass the top bits of a mark that holds a ref. */
     BURIN_MAX_NODES = 1 << 28,
 };
@@ -73,10 +76,12 @@ typedef struct burin_type_info {
     uint16_t traits;
 } burin_type_info;
 
+/* One cache line. */
 typedef struct burin_inst {
     uint16_t op;
     uint16_t flags;
-    uint32_t count; /* Of operands. */
+    uint32_t properties; /* Those of `op`, which every walk asks for. See burin_set_op(). */
+    uint32_t count;      /* Of operands. */
     union {
         burin_ref type;
         burin_ref peer; /* A marker: the next of its construct's, in a ring. */
@@ -84,6 +89,7 @@ typedef struct burin_inst {
     union {
         burin_ref args[BURIN_INLINE_ARGS];
         struct {
+            burin_ref zeros[BURIN_INLINE_ARGS - 2]; /* For those who read `args` unchecked. */
             uint32_t start, capacity;
         } spilled; /* More operands than fit: in the pool. */
         struct {
@@ -109,6 +115,13 @@ typedef struct burin_inst {
     burin_ref location;
 } burin_inst;
 
+/* Returns a node that is nothing: all zeros but for its flags, and the properties of `none`. */
+static inline burin_inst burin_blank_inst(unsigned flags)
+{
+    return (burin_inst){.flags = (uint16_t)flags,
+                        .properties = burin_op_table[BURIN_OP_NONE].properties};
+}
+
 /* Bit widths, 16, 32 and 64, are their own masks. */
 typedef struct burin_float_modes {
     uint8_t flush_denormals, preserve_denormals, preserve_specials, round_to_zero;
@@ -122,6 +135,7 @@ typedef struct burin_intern_slot {
 
 typedef struct burin_module {
     burin_inst *insts;
+    void *insts_block; /* The allocation that `insts` is aligned within. */
     uint32_t count, capacity;
     uint32_t *pool;
     uint32_t pool_count, pool_capacity;
@@ -204,7 +218,7 @@ static inline const char *burin_op_name(const burin_module *m, burin_ref ref)
 /* True if the node's operation has any of these burin_property bits. */
 static inline bool burin_is(const burin_module *m, burin_ref ref, uint32_t properties)
 {
-    return burin_op_table[m->insts[ref].op].properties & properties;
+    return m->insts[ref].properties & properties;
 }
 
 /* True if the node has any of these burin_flag bits. */
@@ -270,7 +284,7 @@ static inline bool burin_is_ref(burin_ref operand)
 }
 
 /* Returns the node that an inline operand names, or node 0 for a literal or an unused operand. A
- * fast path can thus test all inline operands at once, without a loop whose end is mispredicted. */
+ * fast path can thus test the usual operands at once, without a loop whose end is mispredicted. */
 static inline const burin_inst *burin_peek_arg(const burin_module *m, const burin_inst *inst,
                                                unsigned index)
 {

@@ -239,7 +239,7 @@ static void visit_node(repair *r, burin_ref ref)
 static burin_ref visit_fast_path(repair *r, burin_ref ref)
 {
     burin_module *m = r->m;
-    for (; !burin_is_control(burin_op_of(m, ref)); ref = burin_walk_on(m, ref)) {
+    for (; !burin_is(m, ref, BURIN_IS_CONTROL); ref = burin_walk_on(m, ref)) {
         const uint32_t position = r->places.count;
         burin_for_args(arg, m, ref)
             if (position_of(r, *arg) <= r->last_marker && !in_scope(r, *arg, position))

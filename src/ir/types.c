@@ -159,7 +159,7 @@ burin_ref burin_finish_type(burin_module *m, burin_ref type)
 
 static burin_ref make_type(burin_module *m, burin_op op, burin_ref first, burin_ref second)
 {
-    const burin_ref args[BURIN_INLINE_ARGS] = {first, second};
+    const burin_ref args[BURIN_USUAL_ARGS] = {first, second};
     return burin_finish_type(m, burin_create_with(m, op, 0, args, (first != 0) + (second != 0)));
 }
 

@@ -123,13 +123,13 @@ static inline burin_ref burin_without_arrays(const burin_module *m, burin_ref ty
 /* Returns the storage class of a pointer value. */
 static inline uint32_t burin_storage_of(const burin_module *m, burin_ref pointer)
 {
-    return burin_literal_arg(m, burin_type_of(m, pointer), 0);
+    return burin_literal_value(m, burin_at(m, burin_type_of(m, pointer))->args[0]);
 }
 
 /* Returns the type that a pointer value points to, or 0 if it is untyped. */
 static inline burin_ref burin_pointee_of(const burin_module *m, burin_ref pointer)
 {
-    return burin_arg(m, burin_type_of(m, pointer), 1);
+    return burin_at(m, burin_type_of(m, pointer))->args[1];
 }
 
 /* Returns how many members, elements, columns or components a type has; 0 if it has none, or if the

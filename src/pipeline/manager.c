@@ -10,8 +10,10 @@
 static void scramble_marks(burin_module *m)
 {
 #ifndef NDEBUG
-    for (burin_ref ref = 0; m && ref < m->count; ref++)
+    for (burin_ref ref = 0; m && ref < m->count; ref++) {
+        assert(burin_at(m, ref)->properties == burin_op_table[burin_op_of(m, ref)].properties);
         burin_at(m, ref)->mark = (ref + m->count) * UINT32_C(0x9E3779B1);
+    }
 #endif
     (void)m;
 }

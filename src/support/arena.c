@@ -15,7 +15,7 @@ enum { BLOCK_SIZE = 0 };
 enum { BLOCK_SIZE = 64 * 1024 };
 #endif
 
-enum { ALIGNMENT = sizeof(uint64_t), MIN_CAPACITY = 16 };
+enum { ALIGNMENT = sizeof(uint64_t), MIN_CAPACITY = 32, SMALL_ARRAY_SIZE = 8192 };
 
 struct burin_arena_block {
     burin_arena_block *below;
@@ -98,8 +98,10 @@ void *burin_arena_zeroed(burin_arena *arena, size_t count, size_t size)
 void *burin_arena_grow(burin_arena *arena, void *items, uint32_t *capacity, size_t wanted,
                        size_t size)
 {
-    size_t doubled = *capacity ? 2 * (size_t)*capacity : MIN_CAPACITY;
-    size_t grown = wanted > doubled ? wanted : doubled;
+    /* Small arrays are cheaper to leave half empty than to copy. */
+    const size_t factor = *capacity * size < SMALL_ARRAY_SIZE ? 4 : 2;
+    const size_t natural = *capacity ? factor * *capacity : MIN_CAPACITY;
+    const size_t grown = wanted > natural ? wanted : natural;
     void *larger =
         grown <= INT32_MAX ? burin_arena_allocate(arena, grown, size) : out_of_memory(arena);
     if (!larger)

@@ -23,6 +23,14 @@ static inline uint32_t burin_hash_three(uint32_t a, uint32_t b, uint32_t c, uint
     return (uint32_t)(((sum ^ sum >> 32) * UINT64_C(0x9E3779B97F4A7C15)) >> 32);
 }
 
+/* The same for six words. The last three are mostly zeros. */
+static inline uint32_t burin_hash_six(const uint32_t words[6], uint32_t seed)
+{
+    return burin_hash_three(words[0], words[1], words[2],
+                            seed + 0x3C6EF372U * words[3] + 0x85EBCA6BU * words[4] +
+                                0x27D4EB2FU * words[5]);
+}
+
 /* Packs up to eight bytes into a number, which differs for any two texts of one length. It has no
  * loop, whose end would be hard to predict. */
 static inline uint64_t burin_pack_bytes(const char *bytes, size_t length)

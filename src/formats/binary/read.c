@@ -182,8 +182,7 @@ static burin_op read_node(reader *r, burin_ref ref)
         malformed(r, "a declaration has two operations");
     if (burin_failed(m))
         return BURIN_OP_NONE;
-    inst->op = (uint16_t)op;
-    burin_track_op(m, op);
+    burin_set_op(m, inst, op);
     if (head & ((1 << BURIN_WITH_BITS) - 1)) {
         read_attachments(r, ref, head);
     } else if (burin_op_is(op, BURIN_HAS_TYPE)) {

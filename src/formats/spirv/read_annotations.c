@@ -117,7 +117,7 @@ static inline burin_ref with_common_decoration(burin_module *m, burin_ref list,
     if (numbers > 1 || !takes_numbers(*kind, numbers) || !burin_is_small_literal(words[2]) ||
         !burin_is_small_literal(kind[numbers]))
         return 0;
-    burin_ref args[BURIN_INLINE_ARGS + 1] = {list, burin_small_literal(words[2])};
+    burin_ref args[4] = {list, burin_small_literal(words[2])};
     args[1 + of_member] = burin_small_literal(*kind);
     args[2 + of_member] = numbers ? burin_small_literal(kind[1]) : 0;
     const burin_op op = of_member ? BURIN_OP_MEMBER_DECORATE : BURIN_OP_DECORATE;
@@ -133,8 +133,8 @@ static burin_ref with_member_name(burin_module *m, burin_ref list, const uint32_
     const char *zero = memchr(text, 0, room);
     if (!zero || (size_t)(zero - text) + sizeof *words < room || !burin_is_small_literal(words[2]))
         return 0;
-    const burin_ref args[BURIN_INLINE_ARGS] = {list, burin_small_literal(words[2]),
-                                               burin_text(m, text, (size_t)(zero - text))};
+    const burin_ref args[BURIN_USUAL_ARGS] = {list, burin_small_literal(words[2]),
+                                              burin_text(m, text, (size_t)(zero - text))};
     return burin_intern(m, burin_create_with(m, BURIN_OP_MEMBER_NAME, 0, args, 3));
 }
 

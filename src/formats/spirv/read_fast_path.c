@@ -39,7 +39,7 @@ static inline burin_ref add(burin_reader *r, const common *in, burin_op op, cons
 
 static inline bool read_load(burin_reader *r, const common *in)
 {
-    const burin_ref args[BURIN_INLINE_ARGS] = {burin_near_value(r, in->words[HEAD_WORDS])};
+    const burin_ref args[BURIN_USUAL_ARGS] = {burin_near_value(r, in->words[HEAD_WORDS])};
     return in->count == 1 &&
            burin_pointee_of_type(r->m, burin_type_of(r->m, args[0])) == in->type &&
            add(r, in, BURIN_OP_LOAD, args);
@@ -50,8 +50,8 @@ static inline bool read_store(burin_reader *r, const uint32_t *words, burin_ref 
     burin_module *m = r->m;
     if (words[0] != BURIN_FIRST_WORD(OpStore, 3))
         return false;
-    const burin_ref args[BURIN_INLINE_ARGS] = {burin_near_value(r, words[1]),
-                                               burin_near_value(r, words[2])};
+    const burin_ref args[BURIN_USUAL_ARGS] = {burin_near_value(r, words[1]),
+                                              burin_near_value(r, words[2])};
     return args[1] &&
            burin_pointee_of_type(m, burin_type_of(m, args[0])) == burin_type_of(m, args[1]) &&
            insert(r, burin_create_with(m, BURIN_OP_STORE, 0, args, 2), before) != BURIN_POISON;
@@ -59,7 +59,7 @@ static inline bool read_store(burin_reader *r, const uint32_t *words, burin_ref 
 
 static inline bool read_local(burin_reader *r, common *in)
 {
-    const burin_ref args[BURIN_INLINE_ARGS] = {0};
+    const burin_ref args[BURIN_USUAL_ARGS] = {0};
     return --in->count == 0 && in->words[HEAD_WORDS] == BURIN_STORAGE_CLASS_FUNCTION &&
            burin_suits_variable(r->m, in->type, BURIN_STORAGE_CLASS_FUNCTION) &&
            add(r, in, BURIN_OP_VAR, args);
@@ -98,8 +98,8 @@ static inline bool read_extract(burin_reader *r, const common *in)
     if (in->count != 2)
         return read_list(r, *in, BURIN_OP_EXTRACT, 1);
     const uint32_t index = in->words[HEAD_WORDS + 1];
-    const burin_ref args[BURIN_INLINE_ARGS] = {burin_near_value(r, in->words[HEAD_WORDS]),
-                                               burin_small_literal(index)};
+    const burin_ref args[BURIN_USUAL_ARGS] = {burin_near_value(r, in->words[HEAD_WORDS]),
+                                              burin_small_literal(index)};
     const burin_ref whole = burin_type_of(r->m, args[0]);
     return burin_is_small_literal(index) && index < burin_member_count(r->m, whole) &&
            burin_member_type(r->m, whole, index) == in->type && add(r, in, BURIN_OP_EXTRACT, args);
@@ -119,14 +119,13 @@ static bool computes_from(burin_op op, uint32_t count)
 static inline bool read_computation(burin_reader *r, const common *in, burin_op op,
                                     const uint32_t *operands)
 {
-    if (in->count > BURIN_INLINE_ARGS)
+    if (in->count > BURIN_USUAL_ARGS)
         return op == BURIN_OP_CONSTRUCT && read_list(r, *in, op, in->count);
     /* A lone operand is read twice, which is cheaper than a branch that cannot be predicted. */
     const uint32_t has_second = in->count > 1;
     const burin_ref second = burin_near_value(r, operands[has_second]);
-    const burin_ref args[BURIN_INLINE_ARGS] = {
-        burin_near_value(r, operands[0]), second * has_second,
-        in->count > 2 ? burin_near_value(r, operands[2]) : 0};
+    const burin_ref args[BURIN_USUAL_ARGS] = {burin_near_value(r, operands[0]), second * has_second,
+                                              in->count > 2 ? burin_near_value(r, operands[2]) : 0};
     if (!args[0] || !second || (in->count > 2 && !args[2]))
         return false;
     const burin_ref types[] = {burin_type_of(r->m, args[0]), burin_type_of(r->m, args[1]),

@@ -62,7 +62,7 @@ static bool fail_structure(const tree *t, const char *cause)
 /* Adds an instruction that has no result, with up to two operands. */
 static burin_ref emit(tree *t, burin_op op, burin_ref first, burin_ref second)
 {
-    const burin_ref args[BURIN_INLINE_ARGS] = {first, second};
+    const burin_ref args[BURIN_USUAL_ARGS] = {first, second};
     const burin_ref ref = burin_create_with(t->m, op, 0, args, (first != 0) + (second != 0));
     burin_at(t->m, ref)->location = t->r->location;
     burin_insert_before(t->m, ref, t->cursor);

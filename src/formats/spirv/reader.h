@@ -91,7 +91,7 @@ enum { BURIN_NO_REGION, BURIN_TYPE_REGION, BURIN_GLOBAL_REGION };
 /* An entry in the fast path's cache of types that have passed their checks. */
 typedef struct burin_typing {
     uint32_t op;
-    burin_ref result, operands[BURIN_INLINE_ARGS];
+    burin_ref result, operands[BURIN_USUAL_ARGS];
 } burin_typing;
 
 enum { BURIN_REMEMBERED_TYPINGS = 128 };

@@ -55,7 +55,7 @@ static inline bool burin_writes_fast(const burin_writer *w)
 
 /* write_instruction.c */
 
-/* The slow path of burin_id_of(), for an alias or a node that has no id yet. */
+/* The slow path of burin_id_of(), for a node whose mark is not just an id. */
 uint32_t burin_assign_id(burin_writer *w, burin_ref ref);
 
 /* Returns the node that `ref` is an alias of, or else `ref`. */
@@ -65,17 +65,16 @@ static inline burin_ref burin_unalias(const burin_module *m, burin_ref ref)
     return mark & BURIN_MARK_ALIAS ? mark & BURIN_ID_MASK : ref;
 }
 
-/* Has the node an id of its own already? */
-static inline bool burin_has_id(const burin_module *m, burin_ref ref)
+/* Is the node's mark an id, and nothing else? */
+static inline bool burin_has_plain_id(const burin_module *m, burin_ref ref)
 {
-    return (burin_at(m, ref)->mark & (BURIN_ID_MASK | BURIN_MARK_ALIAS)) - 1 < BURIN_ID_MASK;
+    return burin_at(m, ref)->mark - 1 < BURIN_ID_MASK;
 }
 
 /* Returns a node's id. The first call assigns one, and queues a global to be written. */
 static inline uint32_t burin_id_of(burin_writer *w, burin_ref ref)
 {
-    return burin_has_id(w->m, ref) ? burin_at(w->m, ref)->mark & BURIN_ID_MASK
-                                   : burin_assign_id(w, ref);
+    return burin_has_plain_id(w->m, ref) ? burin_at(w->m, ref)->mark : burin_assign_id(w, ref);
 }
 
 /* Returns the word that encodes any operand but text. */
@@ -83,8 +82,8 @@ static inline uint32_t burin_word_for(burin_writer *w, burin_ref operand)
 {
     if (operand > INT32_MAX)
         return burin_literal_value(w->m, operand);
-    if (burin_has_id(w->m, operand))
-        return burin_at(w->m, operand)->mark & BURIN_ID_MASK;
+    if (burin_has_plain_id(w->m, operand))
+        return burin_at(w->m, operand)->mark;
     return burin_category_of(burin_op_of(w->m, operand)) == BURIN_CATEGORY_BOOKKEEPING
                ? burin_literal_value(w->m, operand)
                : burin_assign_id(w, operand);

@@ -233,7 +233,7 @@ static void sweep_function(sweep *s, burin_ref func)
         const burin_op op = burin_op_of(m, ref);
         if (s->has_forwards && op != BURIN_OP_DEBUG)
             burin_resolve_args(m, ref);
-        if (burin_op_is(op, BURIN_IS_MARKER)) {
+        if (burin_is(m, ref, BURIN_IS_MARKER)) {
             ref = sweep_marker(s, ref);
         } else if (burin_demanded_components(m, ref)) {
             s->c->live_count++;

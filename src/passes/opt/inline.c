@@ -84,8 +84,9 @@ static void summarize(inliner *in, burin_ref func)
     uint32_t relayed = 0; /* The open constructs up to this nesting have been counted. */
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
-        if (!burin_op_is(op, BURIN_IS_CONTROL | BURIN_IS_TERMINATOR | BURIN_ENDS_INVOCATION |
-                                 BURIN_WRITES_ALL | BURIN_IS_DEBUG)) {
+        if (!burin_is(m, ref,
+                      BURIN_IS_CONTROL | BURIN_IS_TERMINATOR | BURIN_ENDS_INVOCATION |
+                          BURIN_WRITES_ALL | BURIN_IS_DEBUG)) {
             found->own_size++;
             continue;
         }
@@ -284,7 +285,7 @@ static void expand_calls(inliner *in, burin_ref func)
         burin_op op = burin_op_of(m, ref);
         if (m->replaced_count != settled)
             burin_resolve_args(m, ref);
-        if (!burin_op_is(op, BURIN_IS_CONTROL | BURIN_IS_DEBUG))
+        if (!burin_is(m, ref, BURIN_IS_CONTROL | BURIN_IS_DEBUG))
             continue;
         if (burin_opens_construct(op)) {
             nesting++;

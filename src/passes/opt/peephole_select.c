@@ -213,7 +213,7 @@ bool burin_peephole_select(burin_pass_context *c, const burin_peephole_select_op
                          options->switches};
     bool changed = false;
     burin_for_functions(func, m)
-        burin_for_control(ref, m, func)
+        burin_for_body(ref, m, func)
             changed |= burin_op_of(m, ref) == BURIN_OP_END && try_flatten(&f, ref);
     return changed;
 }

@@ -26,8 +26,8 @@ static uint32_t hash_of(const burin_module *m, burin_ref ref)
     const burin_inst *inst = burin_at(m, ref);
     const burin_ref *args = burin_args(m, ref);
     const burin_ref second = later(args[0], args[1]);
-    uint32_t hash =
-        burin_hash_three(args[0] + args[1], second, args[2], inst->op + (inst->type << 10));
+    const uint32_t words[] = {args[0] + args[1], second, args[2], args[3], args[4], args[5]};
+    uint32_t hash = burin_hash_six(words, inst->op + (inst->type << 10));
     /* Nearby code gets nearby buckets, which keeps a huge function's lookups in the cache. */
     if (inst->count <= BURIN_INLINE_ARGS)
         return (hash & ~LOCAL_BITS) + later(second, args[2]) + hash % WINDOW;

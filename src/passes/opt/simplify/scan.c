@@ -171,7 +171,7 @@ static bool scan_common(scan *s, burin_ref ref)
 {
     const burin_module *m = s->w->m;
     const burin_op op = burin_op_of(m, ref);
-    if (!s->w->variables.count && burin_op_is(op, BURIN_ELIMINABLE) && op != BURIN_OP_VAR) {
+    if (!s->w->variables.count && burin_is(m, ref, BURIN_ELIMINABLE) && op != BURIN_OP_VAR) {
         burin_at(m, ref)->mark = 0;
         return true;
     }
