@@ -2,11 +2,11 @@
  * one level in each round. That is legal when every access picks the member with a constant index.
  * An array of structs can become one array for each member. Unused members get no variable.
  *
- * The mark of a pointer into a candidate holds 1 + the candidate's index, and above PATH_SHIFT the
- * length of its path. Everything else has 0. */
+ * The first round walks the function. Later ones visit only the instructions that it listed. */
 #include "analysis/pointers.h"
 #include "ir/builder.h"
 #include "ir/debug_info.h"
+#include "ir/side_table.h"
 #include "passes/opt/parts.h"
 #include "passes/opt/simplify/simplify.h"
 
@@ -23,7 +23,6 @@ enum {
     FREE_GROWTH = 50000,
     PATH_SHIFT = 28,
     MAX_PATH_LENGTH = 15,
-    FILTER_SIZE = BURIN_HAS_ALL_FAST_PATHS ? 2048 : 1,
 };
 
 typedef struct candidate {
@@ -38,33 +37,38 @@ typedef struct candidate {
 typedef struct splitter {
     burin_module *m;
     unsigned kinds;
-    uint64_t *budget; /* How many accesses whole loads and stores may expand to, over all rounds. */
+    uint64_t budget; /* How many accesses whole loads and stores may expand to, over all rounds. */
+    /* For a pointer into a candidate: 1 + the candidate's index, and above PATH_SHIFT the length of
+     * its path. */
+    burin_side_table pointers;
     BURIN_VECTOR(candidate) candidates;
-    burin_refs users; /* The instructions that may name a pointer into a candidate, in order. */
-    burin_refs stale; /* Debug info about what is being split. */
-    bool made_aggregate;
-    uint8_t filter[FILTER_SIZE]; /* A Bloom filter of the pointers into candidates. */
+    burin_refs users;      /* The instructions that name a pointer into a candidate, in order. */
+    burin_refs stale;      /* Debug info about what is being split. */
+    burin_refs aggregates; /* The new variables that the next round may split, */
+    burin_refs next_users; /* and the instructions that may use them. */
 } splitter;
 
 static candidate *candidate_of(const splitter *s, burin_ref pointer)
 {
-    const burin_inst *inst = burin_at(s->m, pointer);
-    uint32_t index = inst->flags & BURIN_GLOBAL ? 0 : inst->mark % BURIN_MAX_NODES;
+    const uint32_t index = burin_side_get(&s->pointers, pointer) % BURIN_MAX_NODES;
     return index ? &s->candidates.items[index - 1] : NULL;
 }
 
 static void mark_pointer(splitter *s, burin_ref pointer, const candidate *owner, uint32_t length)
 {
-    burin_at(s->m, pointer)->mark = (length < MAX_PATH_LENGTH ? length : MAX_PATH_LENGTH)
-                                        << PATH_SHIFT |
-                                    (uint32_t)(owner - s->candidates.items + 1);
-    if (BURIN_HAS_ALL_FAST_PATHS)
-        s->filter[pointer % FILTER_SIZE] = true;
+    length = length < MAX_PATH_LENGTH ? length : MAX_PATH_LENGTH;
+    burin_side_set(s->m, &s->pointers, pointer,
+                   length << PATH_SHIFT | (uint32_t)(owner - s->candidates.items + 1));
 }
 
-static uint32_t path_length(const burin_module *m, burin_ref pointer)
+static void unmark_pointer(splitter *s, burin_ref pointer)
 {
-    return burin_at(m, pointer)->mark >> PATH_SHIFT;
+    burin_side_set(s->m, &s->pointers, pointer, 0);
+}
+
+static uint32_t path_length(const splitter *s, burin_ref pointer)
+{
+    return burin_side_get(&s->pointers, pointer) >> PATH_SHIFT;
 }
 
 static unsigned kind_of(const burin_module *m, burin_ref type)
@@ -92,9 +96,10 @@ static void consider(splitter *s, burin_ref var)
 }
 
 /* Returns the position of the deref's operand that picks the member, or 0. */
-static uint32_t choosing_operand(const burin_module *m, burin_ref deref, const candidate *owner)
+static uint32_t choosing_operand(const splitter *s, burin_ref deref, const candidate *owner)
 {
-    uint32_t start = path_length(m, burin_arg(m, deref, 0));
+    const burin_module *m = s->m;
+    uint32_t start = path_length(s, burin_arg(m, deref, 0));
     uint32_t index = owner->level - start + 1;
     return start <= owner->level && index < burin_arg_count(m, deref) ? index : 0;
 }
@@ -102,33 +107,34 @@ static uint32_t choosing_operand(const burin_module *m, burin_ref deref, const c
 static void scan_deref(splitter *s, burin_ref deref, candidate *owner)
 {
     const burin_module *m = s->m;
-    uint32_t chooser = choosing_operand(m, deref, owner);
+    uint32_t chooser = choosing_operand(s, deref, owner);
     uint32_t member = 0;
     owner->is_ruled_out |=
         chooser && (!burin_known_index(m, burin_arg(m, deref, chooser), &member) ||
                     member >= burin_member_count(m, owner->type));
     owner->pays = owner->pays || !burin_has_known_path(m, deref);
-    uint32_t length = path_length(m, burin_arg(m, deref, 0)) + burin_arg_count(m, deref) - 1;
+    uint32_t length = path_length(s, burin_arg(m, deref, 0)) + burin_arg_count(m, deref) - 1;
     mark_pointer(s, deref, owner, length);
 }
 
-/* The fast path asks the filter about all inline operands at once, whatever they hold. */
+/* False for most instructions that name no pointer into a candidate. */
 static bool may_use_candidate(const splitter *s, burin_ref ref)
 {
     const burin_inst *inst = burin_at(s->m, ref);
-    if (!BURIN_HAS_ALL_FAST_PATHS || inst->count > BURIN_INLINE_ARGS)
+    if (inst->count > 2)
         return !burin_takes_no_pointer(inst->op);
-    return s->filter[inst->args[0] % FILTER_SIZE] | s->filter[inst->args[1] % FILTER_SIZE] |
-           s->filter[inst->args[2] % FILTER_SIZE];
+    return burin_side_get(&s->pointers, inst->args[0]) |
+           burin_side_get(&s->pointers, inst->args[1]);
 }
 
 static void scan_uses(splitter *s, burin_ref ref)
 {
     const burin_module *m = s->m;
     const burin_op op = burin_op_of(m, ref);
-    burin_push(m->scratch, s->users, ref);
+    bool is_user = false;
     burin_for_args(arg, m, ref) {
-        candidate *owner = burin_is(m, *arg, BURIN_IS_MARKER) ? NULL : candidate_of(s, *arg);
+        candidate *owner = candidate_of(s, *arg);
+        is_user |= owner != NULL;
         if (!owner || op == BURIN_OP_DEBUG)
             continue;
         bool is_address = arg == burin_args(m, ref);
@@ -137,34 +143,56 @@ static void scan_uses(splitter *s, burin_ref ref)
         owner->is_ruled_out |= is_access && burin_is_volatile(m, ref);
         if (is_address && burin_narrows_pointer(op))
             scan_deref(s, ref, owner);
-        else if (path_length(m, *arg) > owner->level)
+        else if (path_length(s, *arg) > owner->level)
             owner->pays |= op != BURIN_OP_LOAD;
-        else if (is_access && path_length(m, *arg) == owner->level)
+        else if (is_access && path_length(s, *arg) == owner->level)
             owner->whole_uses++;
         else
             owner->is_ruled_out = true;
     }
+    if (is_user)
+        burin_push(m->scratch, s->users, ref);
 }
 
-static bool find_candidates(splitter *s, burin_ref func)
+static void scan_function(splitter *s, burin_ref func)
 {
-    burin_module *m = s->m;
-    burin_for_body(ref, m, func) {
-        burin_at(m, ref)->mark = 0;
+    burin_for_body(ref, s->m, func) {
+        if (burin_op_of(s->m, ref) == BURIN_OP_VAR)
+            consider(s, ref);
         if (s->candidates.count && may_use_candidate(s, ref))
             scan_uses(s, ref);
-        if (burin_op_of(m, ref) == BURIN_OP_VAR)
-            consider(s, ref);
     }
+}
+
+/* Forgets the last round's candidates, and scans the variables that it made. */
+static void scan_new_variables(splitter *s)
+{
+    burin_for_items(i, s->candidates)
+        unmark_pointer(s, s->candidates.items[i].var);
+    burin_for_items(i, s->users)
+        unmark_pointer(s, s->users.items[i]);
+    s->candidates.count = s->users.count = s->stale.count = 0;
+    burin_for_items(i, s->aggregates)
+        consider(s, s->aggregates.items[i]);
+    burin_for_items(i, s->next_users)
+        if (s->candidates.count && may_use_candidate(s, s->next_users.items[i]))
+            scan_uses(s, s->next_users.items[i]);
+    s->aggregates.count = s->next_users.count = 0;
+}
+
+/* Gives room for their members to the candidates that are to be split. False if there are none. */
+static bool choose_candidates(splitter *s)
+{
+    burin_module *m = s->m;
     bool found = false;
     burin_for_items(i, s->candidates) {
         candidate *one = &s->candidates.items[i];
         uint64_t count = burin_member_count(m, one->type);
-        if (!one->is_ruled_out && one->pays && count * one->whole_uses <= *s->budget &&
+        if (!one->is_ruled_out && one->pays && count * one->whole_uses <= s->budget &&
             (!one->whole_uses || count <= BURIN_MAX_CONSTITUENTS) &&
             count * (one->whole_uses + 1) <= (uint64_t)one->uses * MAX_MEMBERS_PER_USE)
             one->members = burin_arena_zeroed(m->scratch, count, sizeof *one->members);
-        *s->budget -= one->members ? count * one->whole_uses : 0;
+        s->budget -= one->members ? count * one->whole_uses : 0;
         found |= one->members != NULL;
     }
     return found;
@@ -196,7 +224,8 @@ static burin_ref member_variable(splitter *s, const candidate *owner, uint32_t i
     /* A variable that holds device addresses must say whether they alias. */
     if (burin_is_pointer_type(m, burin_without_arrays(m, type)))
         burin_decorate(m, var, BURIN_DECORATION_ALIASED_POINTER);
-    s->made_aggregate |= kind_of(m, type) != 0;
+    if (kind_of(m, type))
+        burin_push(m->scratch, s->aggregates, var);
     return owner->members[index] = var;
 }
 
@@ -211,8 +240,8 @@ static void redirect_deref(splitter *s, burin_ref deref, const candidate *owner)
 {
     burin_module *m = s->m;
     const burin_ref base = burin_arg(m, deref, 0);
-    const uint32_t chooser = choosing_operand(m, deref, owner);
-    if (path_length(m, deref) <= owner->level) {
+    const uint32_t chooser = choosing_operand(s, deref, owner);
+    if (path_length(s, deref) <= owner->level) {
         /* The deref is flattened and unlinked. Its uses still read it until they are redirected. */
         burin_ref same = burin_shorten_deref(m, deref);
         if (same && same != deref)
@@ -221,7 +250,7 @@ static void redirect_deref(splitter *s, burin_ref deref, const candidate *owner)
             burin_remove(m, deref);
         return;
     }
-    burin_at(m, deref)->mark = 0;
+    unmark_pointer(s, deref);
     burin_ref old = burin_duplicate(m, deref);
     burin_ref member =
         member_variable(s, owner, burin_at(m, burin_arg(m, deref, chooser))->bits.low);
@@ -289,7 +318,7 @@ static void rewrite(splitter *s, burin_ref ref)
         else if (owner)
             split_access(s, ref, owner);
         else if (split_owner(s, ref))
-            burin_at(m, ref)->mark = 0;
+            unmark_pointer(s, ref);
     }
 }
 
@@ -307,42 +336,55 @@ static void split_debug(splitter *s, burin_ref debug)
             if (!owner->members[i])
                 continue;
             burin_ref part = burin_rebind(m, debug, BURIN_DEBUG_DECLARE, owner->members[i], debug);
+            burin_push(m->scratch, s->next_users, part);
             burin_append(m, part, burin_const_u32(m, i));
         }
     }
     burin_remove(m, debug);
 }
 
-static bool split_function(burin_module *m, burin_ref func, unsigned kinds, uint64_t *budget)
+/* Rewrites a user, and lists what stands in its place for the next round. */
+static void replace_user(splitter *s, burin_ref user)
 {
+    burin_module *m = s->m;
+    const burin_ref after = burin_next(m, user);
+    const burin_ref first_new = m->count;
+    const uint32_t stale_count = s->stale.count;
+    rewrite(s, user);
+    burin_ref first = after;
+    while (burin_prev(m, first) >= first_new || burin_prev(m, first) == user)
+        first = burin_prev(m, first);
+    if (s->stale.count == stale_count)
+        burin_for_insts(ref, m, first, after)
+            burin_push(m->scratch, s->next_users, ref);
+}
+
+static bool split_function(splitter *s, burin_ref func)
+{
+    burin_module *m = s->m;
     bool changed = false;
-    for (bool goes_on = true; goes_on && !burin_failed(m);) {
-        burin_arena_mark mark = m->scratch->top;
-        splitter s = {.m = m, .kinds = kinds};
-        s.budget = budget;
-        if (find_candidates(&s, func)) {
-            for (uint32_t i = 0; i < s.users.count && !burin_failed(m); i++)
-                rewrite(&s, s.users.items[i]);
-            burin_for_items(i, s.stale)
-                split_debug(&s, s.stale.items[i]);
-            burin_for_items(i, s.candidates)
-                if (s.candidates.items[i].members)
-                    burin_remove(m, s.candidates.items[i].var);
-            changed = true;
-        }
-        goes_on = s.made_aggregate;
-        burin_arena_release(m->scratch, mark);
+    for (scan_function(s, func); s->candidates.count; scan_new_variables(s)) {
+        if (!choose_candidates(s))
+            continue;
+        for (uint32_t i = 0; i < s->users.count && !burin_failed(m); i++)
+            replace_user(s, s->users.items[i]);
+        burin_for_items(i, s->stale)
+            split_debug(s, s->stale.items[i]);
+        burin_for_items(i, s->candidates)
+            if (s->candidates.items[i].members)
+                burin_remove(m, s->candidates.items[i].var);
+        changed = true;
     }
     return changed;
 }
 
 static bool split(burin_module *m, unsigned kinds)
 {
-    uint64_t budget = FREE_GROWTH + (uint64_t)m->count;
+    splitter s = {.m = m, .kinds = kinds, .budget = FREE_GROWTH + (uint64_t)m->count};
     bool changed = false;
     if (m->may_have_locals && m->may_hold_aggregates)
         burin_for_functions(func, m)
-            changed |= split_function(m, func, kinds, &budget);
+            changed |= split_function(&s, func);
     return changed;
 }
 
