@@ -138,9 +138,10 @@ static bool match_vector(burin_match *match, const burin_term *term, place at)
     if (vector->source && !(is_gathered && enter(match, term, vector->source, &at)))
         return false;
     for (unsigned i = 0; i < term->count; i++) {
+        const uint8_t picked[BURIN_MAX_COMPONENTS] = {vector->components[i]};
         burin_view component = burin_view_component(vector, i);
         if (vector->source)
-            burin_view_components(m, vector->source, &vector->components[i], 1, &component);
+            burin_view_components(m, vector->source, picked, 1, &component);
         component.whole = component.scalar;
         if (!match_term(match, burin_term_operand(term, i), (place){&component, 0, at.parent}))
             return false;

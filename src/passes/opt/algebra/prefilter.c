@@ -30,19 +30,21 @@ unsigned burin_number_of(unsigned kind, unsigned width, uint64_t bits)
  * that is looked at. */
 static burin_outline of_component(const burin_module *m, burin_ref source, unsigned component)
 {
-    return (burin_outline){.key = burin_rule_keys[burin_op_of(m, source)],
-                           .value_bit = CONSTANT_BITS + (source + 7 * component) % VARYING_BITS,
-                           .is_known = true};
+    const uint8_t key = burin_rule_keys[burin_op_of(m, source)];
+    return (burin_outline){.value = UINT32_C(1)
+                                    << (CONSTANT_BITS + (source + 7 * component) % VARYING_BITS),
+                           .key_bits = burin_key_bits[key],
+                           .key = key};
 }
 
 static burin_outline of_view(const burin_module *m, const burin_view *view)
 {
     if (view->source)
         return of_component(m, view->source, view->components[0]);
-    return (burin_outline){.key = BURIN_CONSTANT_KEY,
-                           .value_bit = view->values[0] % CONSTANT_BITS,
-                           .number = burin_number_of(view->kind, view->bits, view->values[0]),
-                           .is_known = true};
+    return (burin_outline){.value = UINT32_C(1) << view->values[0] % CONSTANT_BITS,
+                           .traits = 1U << burin_number_of(view->kind, view->bits, view->values[0]),
+                           .key_bits = burin_key_bits[BURIN_CONSTANT_KEY],
+                           .key = BURIN_CONSTANT_KEY};
 }
 
 static bool needs_view(const burin_module *m, burin_ref value)
@@ -56,30 +58,37 @@ static bool needs_view(const burin_module *m, burin_ref value)
 static burin_outline of_inner(const burin_module *m, burin_outlines kept, burin_ref operand,
                               const burin_view *user)
 {
-    burin_view view;
-    if (user && burin_is_vector(burin_value_info(m, operand))) {
-        burin_view_components(m, operand, user->components, user->count, &view);
-        return of_view(m, &view);
-    }
-    if (operand < kept.count && kept.items[operand].is_known)
+    const bool is_picked_from = user && burin_is_vector(burin_value_info(m, operand));
+    if (!is_picked_from && operand < kept.count && kept.items[operand].value)
         return kept.items[operand];
     if (!needs_view(m, operand))
-        return of_component(m, operand, 0);
-    burin_view_whole(m, operand, &view);
+        return of_component(m, operand, is_picked_from ? user->components[0] : 0);
+    burin_view view;
+    if (is_picked_from)
+        burin_view_components(m, operand, user->components, user->count, &view);
+    else
+        burin_view_whole(m, operand, &view);
     return of_view(m, &view);
+}
+
+static void add_inner(burin_outline *outline, const burin_outline *inner)
+{
+    outline->traits |= (uint32_t)inner->key_bits << BURIN_NUMBERS;
+    outline->inner_values |= inner->value;
+}
+
+static bool has_inside(const burin_module *m, burin_ref source, const burin_outline *outline)
+{
+    return outline->key && burin_op_table[burin_op_of(m, source)].signature;
 }
 
 static void look_inside(const burin_module *m, burin_outlines kept, burin_ref source,
                         const burin_view *user, burin_outline *outline)
 {
-    const burin_ref *args = burin_args(m, source);
-    const uint32_t count = burin_op_table[burin_op_of(m, source)].signature && outline->key
-                               ? burin_arg_count(m, source)
-                               : 0;
+    const uint32_t count = has_inside(m, source, outline) ? burin_arg_count(m, source) : 0;
     for (unsigned i = 0; i < count && i < BURIN_PREFILTER_OPERANDS; i++) {
-        const burin_outline inner = of_inner(m, kept, args[i], user);
-        outline->inner_keys |= burin_key_bits[inner.key];
-        outline->inner_values |= UINT32_C(1) << inner.value_bit;
+        const burin_outline inner = of_inner(m, kept, burin_at(m, source)->args[i], user);
+        add_inner(outline, &inner);
     }
 }
 
@@ -101,36 +110,35 @@ static burin_outline outline_of(const burin_module *m, burin_outlines kept, buri
     return outline;
 }
 
-static burin_outline outline_of_operand(const burin_module *m, burin_outlines kept, burin_ref value)
+static inline burin_outline outline_of_operand(const burin_module *m, burin_outlines kept,
+                                               burin_ref value)
 {
     if (BURIN_RARELY(value - 1 >= kept.count - 1))
         return burin_is_ref(value) ? outline_of(m, kept, value) : (burin_outline){0};
-    if (!kept.items[value].is_known)
+    if (!kept.items[value].value)
         kept.items[value] = outline_of(m, kept, value);
     return kept.items[value];
 }
 
 void burin_outline_operands(const burin_module *m, burin_outlines kept, burin_ref ref,
-                            burin_outline operands[BURIN_PREFILTER_OPERANDS])
+                            burin_operand_outlines *operands)
 {
     const burin_ref *args = burin_args(m, ref);
-    const uint32_t count = burin_arg_count(m, ref);
-    operands[0] = count ? outline_of_operand(m, kept, args[0]) : (burin_outline){0};
-    operands[1] = count > 1 ? outline_of_operand(m, kept, args[1]) : (burin_outline){0};
-    operands[2] = count > 2 ? outline_of_operand(m, kept, args[2]) : (burin_outline){0};
+    operands->of[0] = outline_of_operand(m, kept, args[0]);
+    operands->of[1] = outline_of_operand(m, kept, args[1]);
+    operands->of[2] = outline_of_operand(m, kept, args[2]);
 }
 
 void burin_keep_outline(const burin_module *m, burin_outlines kept, burin_ref ref,
-                        const burin_outline operands[BURIN_PREFILTER_OPERANDS])
+                        const burin_operand_outlines *operands)
 {
     burin_outline outline = of_component(m, ref, 0);
-    if (ref >= kept.count || !burin_op_table[burin_op_of(m, ref)].signature ||
+    if (ref >= kept.count || !has_inside(m, ref, &outline) ||
         burin_op_of(m, ref) == BURIN_OP_BITCAST)
         return;
-    for (unsigned i = 0; i < BURIN_PREFILTER_OPERANDS && outline.key; i++) {
-        outline.inner_keys |= burin_key_bits[operands[i].key];
-        outline.inner_values |= (uint32_t)operands[i].is_known << operands[i].value_bit;
-    }
+    add_inner(&outline, &operands->of[0]);
+    add_inner(&outline, &operands->of[1]);
+    add_inner(&outline, &operands->of[2]);
     kept.items[ref] = outline;
 }
 
@@ -140,27 +148,26 @@ unsigned burin_key_of(const burin_module *m, burin_outlines kept, burin_ref valu
                                 : burin_rule_keys[burin_op_of(m, value)];
 }
 
+/* Returns the bits that at least two of the three have. */
+static uint32_t shared_bits(uint32_t a, uint32_t b, uint32_t c)
+{
+    return (a & b) | ((a | b) & c);
+}
+
 static uint64_t repeats(uint32_t shared, unsigned depths)
 {
     return BURIN_PREFILTER_REPEAT(depths) * (shared != 0) |
            BURIN_PREFILTER_VARYING_REPEAT(depths) * (shared >> CONSTANT_BITS != 0);
 }
 
-uint64_t burin_prefilter_bits(const burin_outline operands[BURIN_PREFILTER_OPERANDS])
+uint64_t burin_prefilter_bits(const burin_operand_outlines *operands)
 {
-    uint64_t bits = 0;
-    uint32_t outer = 0, inner = 0, outer_twice = 0, inner_twice = 0;
-    for (unsigned i = 0; i < BURIN_PREFILTER_OPERANDS && operands[i].is_known; i++) {
-        const uint32_t value = UINT32_C(1) << operands[i].value_bit;
-        bits |= BURIN_PREFILTER_OWN_KEYS(burin_key_bits[operands[i].key]);
-        if (i < BURIN_KEYED_OPERANDS)
-            bits |= BURIN_PREFILTER_KEYS_IN(i, operands[i].inner_keys);
-        bits |=
-            BURIN_PREFILTER_NUMBER(i, operands[i].number) * (operands[i].key == BURIN_CONSTANT_KEY);
-        outer_twice |= outer & value;
-        inner_twice |= inner & operands[i].inner_values;
-        outer |= value;
-        inner |= operands[i].inner_values;
-    }
-    return bits | repeats(outer_twice, 2) | repeats(outer & inner, 3) | repeats(inner_twice, 4);
+    const burin_outline *a = &operands->of[0], *b = &operands->of[1], *c = &operands->of[2];
+    const uint32_t outer = a->value | b->value | c->value;
+    const uint32_t inner = a->inner_values | b->inner_values | c->inner_values;
+    return BURIN_PREFILTER_OWN_KEYS(a->key_bits | b->key_bits | c->key_bits) |
+           BURIN_PREFILTER_TRAITS(0, a->traits) | BURIN_PREFILTER_TRAITS(1, b->traits) |
+           BURIN_PREFILTER_TRAITS(2, c->traits % (1U << BURIN_NUMBERS)) |
+           repeats(shared_bits(a->value, b->value, c->value), 2) | repeats(outer & inner, 3) |
+           repeats(shared_bits(a->inner_values, b->inner_values, c->inner_values), 4);
 }

@@ -90,12 +90,12 @@ static burin_ref try_leaf(burin_walk *w, burin_ref ref, const uint16_t *leaf, ui
 static burin_ref try_tree(burin_walk *w, burin_ref ref, unsigned tree)
 {
     const burin_algebra *algebra = w->rewriter.state;
-    burin_outline operands[BURIN_PREFILTER_OPERANDS];
-    burin_outline_operands(w->m, algebra->outlines, ref, operands);
-    const uint16_t *leaf = find_leaf(tree, operands);
-    const burin_ref better = leaf ? try_leaf(w, ref, leaf, burin_prefilter_bits(operands)) : 0;
+    burin_operand_outlines operands;
+    burin_outline_operands(w->m, algebra->outlines, ref, &operands);
+    const uint16_t *leaf = find_leaf(tree, operands.of);
+    const burin_ref better = leaf ? try_leaf(w, ref, leaf, burin_prefilter_bits(&operands)) : 0;
     if (BURIN_HAS_ALL_FAST_PATHS && !better)
-        burin_keep_outline(w->m, algebra->outlines, ref, operands);
+        burin_keep_outline(w->m, algebra->outlines, ref, &operands);
     return better;
 }
 

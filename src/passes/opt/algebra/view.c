@@ -4,14 +4,24 @@
 #include "ir/components.h"
 #include "ir/constants.h"
 
+#include <string.h>
+
 static const uint8_t in_order[BURIN_MAX_COMPONENTS] = {0, 1, 2, 3};
 
-static bool is_in_order(const uint8_t *components, unsigned count)
+/* Returns the first `count` components as one word, in which they are copied and compared without
+ * a loop. */
+static uint32_t packed(const uint8_t components[BURIN_MAX_COMPONENTS], unsigned count)
 {
-    for (unsigned i = 0; i < count; i++)
-        if (components[i] != i)
-            return false;
-    return true;
+    static const uint8_t masks[2 * BURIN_MAX_COMPONENTS] = {0xFF, 0xFF, 0xFF, 0xFF};
+    uint32_t word = 0, mask = 0;
+    memcpy(&word, components, sizeof word);
+    memcpy(&mask, masks + BURIN_MAX_COMPONENTS - count, sizeof mask);
+    return word & mask;
+}
+
+static bool is_in_order(const uint8_t components[BURIN_MAX_COMPONENTS], unsigned count)
+{
+    return packed(components, count) == packed(in_order, count);
 }
 
 static burin_component_source trace(const burin_module *m, burin_ref value, unsigned index)
@@ -55,12 +65,9 @@ static inline void start_view(const burin_module *m, burin_ref value, const uint
                          .kind = info.kind,
                          .bits = info.bits,
                          .count = (uint8_t)count};
-    bool is_whole = count == info.rows;
-    for (unsigned i = 0; i < count && info.rows > 1; i++) {
-        view->components[i] = components[i];
-        is_whole &= components[i] == i;
-    }
-    view->whole = is_whole ? value : 0;
+    const uint32_t picked = packed(components, burin_is_scalar(info) ? 0 : count);
+    memcpy(view->components, &picked, sizeof picked);
+    view->whole = count == info.rows && is_in_order(view->components, count) ? value : 0;
 }
 
 void burin_view_itself(const burin_module *m, burin_ref value, burin_view *view)
@@ -68,14 +75,15 @@ void burin_view_itself(const burin_module *m, burin_ref value, burin_view *view)
     start_view(m, value, in_order, burin_value_info(m, value).rows, view);
 }
 
-void burin_view_components(const burin_module *m, burin_ref value, const uint8_t *components,
-                           unsigned count, burin_view *view)
+void burin_view_components(const burin_module *m, burin_ref value,
+                           const uint8_t components[BURIN_MAX_COMPONENTS], unsigned count,
+                           burin_view *view)
 {
     start_view(m, value, components, count, view);
     view->source = burin_without_sign_change(m, value);
     const burin_op op = burin_op_of(m, view->source);
     if (op == BURIN_OP_CONST) {
-        for (unsigned i = 0; i < count; i++)
+        for (unsigned i = 0; i < BURIN_MAX_COMPONENTS; i++)
             view->values[i] = burin_const_bits(m, view->source);
         view->source = 0;
     } else if (burin_moves_components(op)) {
@@ -98,15 +106,11 @@ burin_view burin_view_component(const burin_view *view, unsigned index)
     return component;
 }
 
-static bool are_same_component(const burin_view *a, unsigned i, const burin_view *b, unsigned j)
-{
-    return a->source ? a->components[i] == b->components[j] : a->values[i] == b->values[j];
-}
-
 bool burin_is_uniform_view(const burin_view *view)
 {
     for (unsigned i = 1; i < view->count; i++)
-        if (!are_same_component(view, 0, view, i))
+        if (view->source ? view->components[i] != view->components[0]
+                         : view->values[i] != view->values[0])
             return false;
     return true;
 }
@@ -115,10 +119,9 @@ bool burin_views_are_equal(const burin_view *a, const burin_view *b)
 {
     if (a->source != b->source || a->count != b->count)
         return false;
-    for (unsigned i = 0; i < a->count; i++)
-        if (!are_same_component(a, i, b, i))
-            return false;
-    return true;
+    if (a->source)
+        return packed(a->components, a->count) == packed(b->components, a->count);
+    return !memcmp(a->values, b->values, a->count * sizeof *a->values);
 }
 
 bool burin_views_whole_source(const burin_module *m, const burin_view *view)

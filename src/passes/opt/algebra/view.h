@@ -38,8 +38,9 @@ static inline burin_ref burin_without_sign_change(const burin_module *m, burin_r
 }
 
 /* Sets `view` to these components of a viewable value. A scalar stands for every component. */
-void burin_view_components(const burin_module *m, burin_ref value, const uint8_t *components,
-                           unsigned count, burin_view *view);
+void burin_view_components(const burin_module *m, burin_ref value,
+                           const uint8_t components[BURIN_MAX_COMPONENTS], unsigned count,
+                           burin_view *view);
 /* The same for all its components. */
 void burin_view_whole(const burin_module *m, burin_ref value, burin_view *view);
 
