@@ -4,6 +4,9 @@
 #include "analysis/pointers.h"
 #include "ir/builder.h"
 #include "ir/custom_ops.h"
+#include "support/hash.h"
+
+#include <string.h>
 
 /* Older modules spell a storage buffer as Uniform. */
 static bool may_be_storage_buffer(const burin_module *m, burin_ref pointer)
@@ -59,8 +62,7 @@ void burin_find_path(const burin_module *m, burin_ref pointer, burin_path *path)
         path->root = inst->args[0];
         path->length = inst->count - 1;
         path->is_non_uniform = inst->flags & BURIN_NON_UNIFORM;
-        path->indices[0] = inst->args[1];
-        path->indices[1] = inst->args[2];
+        memcpy(path->indices, inst->args + 1, sizeof inst->args - sizeof *inst->args);
         return;
     }
     path->length = 0;
@@ -169,10 +171,16 @@ burin_overlap burin_compare_paths(const burin_module *m, const burin_path *a, co
 
 burin_lead burin_lead_of(const burin_module *m, const burin_path *path)
 {
-    if (path->length - 1 >= BURIN_MAX_PATH_LENGTH ||
-        burin_op_of(m, burin_pointee_of(m, path->root)) != BURIN_OP_TYPE_STRUCT)
-        return (burin_lead){0};
-    return (burin_lead){path->root, burin_at(m, path->indices[0])->bits.low};
+    burin_lead lead = {.root = path->root};
+    if (path->length - 1 >= BURIN_MAX_PATH_LENGTH)
+        return lead;
+    if (burin_op_of(m, burin_pointee_of(m, path->root)) == BURIN_OP_TYPE_STRUCT)
+        lead.member = burin_at(m, path->indices[0])->bits.low;
+    uint64_t offset = 0;
+    const burin_ref value = burin_split_index(m, path->indices[path->length - 1], &offset);
+    lead.length = path->length;
+    lead.last = burin_hash(value * UINT32_C(0x10001), (uint32_t)offset);
+    return lead;
 }
 
 burin_overlap burin_compare_pointers(const burin_module *m, burin_ref a, burin_ref b)

@@ -52,10 +52,12 @@ burin_overlap burin_compare_pointers(const burin_module *m, burin_ref a, burin_r
 /* True if `index` is a constant with the value `wanted`. */
 bool burin_is_index_of(const burin_module *m, burin_ref index, uint32_t wanted);
 
-/* The start of a path, which is small enough to keep, and tells most members of one block apart. */
+/* A summary of a path, which is small enough to keep, and tells most paths apart. */
 typedef struct burin_lead {
-    burin_ref root; /* 0 if the path does not start with a member of a struct. */
-    uint32_t member;
+    burin_ref root;
+    uint32_t member; /* Its first index if that picks a member of a struct, and otherwise 0. */
+    uint32_t length;
+    uint32_t last; /* A hash of its last index. */
 } burin_lead;
 
 burin_lead burin_lead_of(const burin_module *m, const burin_path *path);
@@ -63,7 +65,13 @@ burin_lead burin_lead_of(const burin_module *m, const burin_path *path);
 /* True only if the paths are disjoint. */
 static inline bool burin_leads_apart(burin_lead a, burin_lead b)
 {
-    return a.root == b.root && a.member != b.member;
+    return a.root == b.root && a.member != b.member && a.length && b.length;
+}
+
+/* False only if the first path is not known to be the second, or to contain it. */
+static inline bool burin_may_cover(burin_lead a, burin_lead b)
+{
+    return a.root == b.root && (a.length < b.length || (a.length == b.length && a.last == b.last));
 }
 
 /* Splits an index into a value and a constant addend, which it stores in `*offset`. Returns the

@@ -75,6 +75,9 @@ bool burin_look_back(burin_lookback *look)
         look->next = access->previous;
         if (!access->pointer || burin_leads_apart(access->lead, look->lead))
             continue;
+        /* One load matters to another only if it can supply its value. */
+        if (look->is_load && !access->store && !burin_may_cover(access->lead, look->lead))
+            continue;
         look->found = *access;
         burin_find_path(w->m, look->found.pointer, &look->found_path);
         look->overlap = burin_compare_paths(w->m, &look->found_path, &look->path);
@@ -159,6 +162,7 @@ static bool start_look(burin_walk *w, burin_ref ref, bool is_fixed, burin_lookba
         return false;
     look->w = w;
     look->ref = ref;
+    look->is_load = burin_op_of(w->m, ref) == BURIN_OP_LOAD;
     look->lead = burin_lead_of(w->m, &look->path);
     look->chain = chain_of(w, &look->path);
     look->next = *look->chain;

@@ -10,6 +10,7 @@
 typedef struct burin_lookback {
     burin_walk *w;
     burin_ref ref;
+    bool is_load;
     burin_path path;
     burin_lead lead;
     uint32_t *chain;        /* Its head, which stays in place until another search starts. */
