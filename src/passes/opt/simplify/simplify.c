@@ -327,6 +327,8 @@ static bool simplify_function(burin_walk w, burin_ref func)
     burin_for_body(ref, m, func)
         if (!BURIN_HAS_ALL_FAST_PATHS || !visit_common(&w, ref))
             visit_any(&w, ref);
+    if (w.keeps_variables)
+        burin_review_variables(&w);
     if (w.has_late_forwards)
         burin_resolve_function(m, func);
     return w.changed;

@@ -70,6 +70,7 @@ typedef struct burin_variable {
     uint32_t declared;  /* Its last declaration to a debugger, from 1. */
     uint32_t accesses, whole_accesses;
     bool stays_in_memory;
+    bool gained_known_path, has_dynamic_path; /* What the walk found of its dynamic derefs. */
 } burin_variable;
 
 typedef struct burin_declaration {
@@ -267,6 +268,8 @@ void burin_limit_promotion(burin_walk *w, const burin_timed_store *stores, uint3
 bool burin_promote(burin_walk *w, burin_ref ref);
 /* The same, for a load or a store that is known to access one. */
 void burin_promote_access(burin_walk *w, burin_ref ref, burin_variable *variable);
+/* Asks for another round if a variable that stayed in memory no longer has to. */
+void burin_review_variables(const burin_walk *w);
 /* Gives a loop a param for each live variable that it stores to. */
 void burin_carry_variables(burin_walk *w, burin_ref loop);
 /* Saves the variables that have changed on a forward edge, or appends their values to a back

@@ -115,6 +115,22 @@ static void promote_pointer(burin_walk *w, burin_ref ref, burin_variable *variab
         burin_remove(m, ref);
 }
 
+/* A variable can be split once the first index of every path into it is known. */
+static void review_path(const burin_module *m, burin_ref deref, burin_variable *variable)
+{
+    if (burin_has_known_path(m, deref))
+        variable->gained_known_path = true;
+    else if (burin_arg(m, deref, 0) == variable->var)
+        variable->has_dynamic_path |= burin_op_of(m, burin_arg(m, deref, 1)) != BURIN_OP_CONST;
+}
+
+void burin_review_variables(const burin_walk *w)
+{
+    burin_for_items(i, w->variables)
+        w->c->may_split_more |=
+            w->variables.items[i].gained_known_path && !w->variables.items[i].has_dynamic_path;
+}
+
 bool burin_promote(burin_walk *w, burin_ref ref)
 {
     burin_module *m = w->m;
@@ -124,8 +140,8 @@ bool burin_promote(burin_walk *w, burin_ref ref)
     if (!variable)
         return op == BURIN_OP_DEBUG && burin_promote_debug(w, ref);
     if (variable->stays_in_memory) {
-        if (burin_at(m, ref)->mark & BURIN_MARK_DYNAMIC && burin_has_known_path(m, ref))
-            w->c->may_split_more = true;
+        if (!is_access && burin_at(m, ref)->mark & BURIN_MARK_DYNAMIC)
+            review_path(m, ref, variable);
         return false;
     }
     if (is_access)
