@@ -2,6 +2,7 @@
 #include "pipeline/resources.h"
 
 #include "formats/spirv/spirv.h"
+#include "passes/lower/legalize/legalize.h"
 #include "passes/resources/binding_map.h"
 #include "pipeline/linker.h"
 #include "pipeline/machine.h"
@@ -62,6 +63,8 @@ static bool may_lack_fixed_functions(const burin_pass_context *c)
 
 void burin_adapt_to_device(burin_pass_context *c, const burin_options *options)
 {
+    if (options->has_target || options->flips_y || options->widens_depth || options->narrows_depth)
+        burin_check_before_lowering(c->m);
     if (!options->passes && options->has_target && may_lack_fixed_functions(c))
         burin_lower_fixed_functions(c);
     if (!options->keeps_clip_space)

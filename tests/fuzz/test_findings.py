@@ -187,6 +187,30 @@ class Findings(unittest.TestCase):
         module = text(top, "%in = load @in, Volatile").replace(b"GLCompute", b"Vertex")
         self.assert_refused(module, "other than numbers", *MACHINE)
 
+    def test_an_image_is_lowered_only_with_operands_that_suit(self):
+        top = "@map: ptr<UniformConstant, image<f32, 2D, 0, {}, 0, 1, Unknown>> = var"
+        body = "%map = load @map\n%texel: f32x4 = image_fetch %map, i32x2 0, {}\n"
+        body += "%kept: void = ext_inst @other, 1, %texel"
+        narrow = text(top.format(0), body.format("ConstOffset(i16x2 1)"))
+        self.assertTrue(optimised(narrow, "--target=minimal", "--emit=text"))
+        for layers, level in ((1, "Lod(0)"), (0, "Lod(f32x4)"), (0, "Lod(0.5)")):
+            self.assert_refused(text(top.format(layers), body.format(level)), "suit it", *MACHINE)
+
+    def test_a_built_in_is_lowered_only_with_its_own_type(self):
+        block = "$B = struct {{ {} }} [Block, member_decorate({}, BuiltIn(PointSize))]\n"
+        for kind, member in (("f32", 9), ("u32", 0)):
+            top = block.format(kind, member) + "@out: ptr<Output, $B> = var"
+            module = text(top, "store @out, $B null")
+            self.assert_refused(module, "built-in has the wrong type", *MACHINE)
+
+    def test_a_store_of_too_many_pieces(self):
+        top = """
+        $B = struct [Block] { v: vector<f16, 4294967096> [Offset(2)] }
+        @b: ptr<StorageBuffer, $B> = var [DescriptorSet(0), Binding(0)]
+        """
+        body = "%v = deref @b, 0\nstore %v, vector<f16, 4294967096> null"
+        self.assert_refused(text(top, body), "moves too much", "--target=webgpu")
+
 
 if __name__ == "__main__":
     unittest.main()

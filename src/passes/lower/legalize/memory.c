@@ -184,10 +184,10 @@ static void store(legalizer *l, const place *p, burin_ref value)
         burin_write_atomically(b, BURIN_OP_ATOMIC_STORE, p->pointer, value);
     } else if (is_whole_transpose(p)) {
         burin_store(b, p->pointer, burin_transpose(b, value));
-    } else if (is_number(l->m, p->type)) {
-        burin_store_to_words(b, &l->pending, &p->words, value);
     } else {
         const uint32_t count = count_parts(l, p);
+        if (is_number(l->m, p->type))
+            burin_store_to_words(b, &l->pending, &p->words, value);
         for (uint32_t i = 0; i < count && !burin_failed(l->m); i++) {
             const place part = step(l, *p, burin_u32(b, i));
             store(l, &part, burin_extract(b, value, i));

@@ -1,5 +1,6 @@
 /* The reader checks the types of the operations that -O looks into, and only carries the rest.
- * These passes take image, atomic and subgroup operations apart, so they check those first. */
+ * Lowerings take image, atomic and subgroup operations apart, and rewrite some built-in outputs, so
+ * they check those first. */
 #include "analysis/texture_access.h"
 #include "ir/location.h"
 #include "passes/lower/legalize/legalize.h"
@@ -53,15 +54,11 @@ static bool suits_image(const burin_module *m, burin_ref inst, const burin_textu
            is(m, a->bias, FLOAT, 1, 1) && is(m, a->lod, coordinates, 1, 1) &&
            is(m, a->dx, FLOAT, axes, axes) && is(m, a->dy, FLOAT, axes, axes) &&
            is(m, a->offset, INTEGER, axes, axes) && is(m, a->sample, INTEGER, 1, 1) &&
-           (!a->offset ||
-            burin_value_info(m, a->offset).bits == burin_value_info(m, a->coordinate).bits ||
-            a->sampler) &&
-           (!a->reference || !a->is_projective ||
-            burin_value_info(m, a->reference).bits == burin_value_info(m, a->coordinate).bits) &&
+           is(m, a->min_lod, FLOAT, 1, 1) &&
            (!a->offsets ||
             (a->action == BURIN_TEXTURE_GATHER && are_offsets(m, a->offsets, axes))) &&
            (a->texel ? is(m, a->texel, ANY_NUMBER, 1, 4)
-                     : is(m, inst, ANY_NUMBER, least, gives_one ? 1 : 4));
+                     : a->is_sparse || is(m, inst, ANY_NUMBER, least, gives_one ? 1 : 4));
 }
 
 static bool suits_atomic(const burin_module *m, burin_ref inst)
@@ -156,7 +153,7 @@ static bool suits(const burin_module *m, burin_ref inst)
         return is(m, inst, FLOAT, 1, 4) && are_alike(m, inst, burin_arg(m, inst, 0));
     if (burin_is_core_subgroup_op(op) || burin_core_subgroup_form(op) != BURIN_OP_NONE)
         return suits_subgroup(m, inst, burin_is_core_subgroup_op(op));
-    return !burin_read_texture_access(m, inst, &access) || suits_image(m, inst, &access);
+    return !burin_read_any_texture_access(m, inst, &access) || suits_image(m, inst, &access);
 }
 
 bool burin_check_carried_operands(burin_module *m, burin_ref inst)
@@ -167,4 +164,43 @@ bool burin_check_carried_operands(burin_module *m, burin_ref inst)
     burin_format_location(m, inst, place, sizeof place);
     return burin_fail_invalid(m, "%sthe operands of %s do not suit it", place,
                               burin_op_name(m, inst));
+}
+
+/* `type` is 0 for a member that does not exist. */
+static void check_built_in(burin_module *m, uint32_t built_in, burin_ref type)
+{
+    const burin_type_info info = burin_info(m, burin_without_arrays(m, type));
+    const bool is_rewritten =
+        built_in == BURIN_BUILT_IN_POSITION || built_in == BURIN_BUILT_IN_POINT_SIZE ||
+        built_in == BURIN_BUILT_IN_CLIP_DISTANCE || built_in == BURIN_BUILT_IN_CULL_DISTANCE;
+    const bool has_floats = info.kind == BURIN_CLASS_FLOAT && info.bits == 32 && !info.columns &&
+                            info.rows == (built_in == BURIN_BUILT_IN_POSITION ? 4 : 1);
+    if (!type || (is_rewritten && !has_floats))
+        burin_fail_invalid(m, "a built-in has the wrong type, or is a member that does not exist");
+}
+
+static void check_built_ins(burin_module *m, burin_ref var)
+{
+    const burin_ref type = burin_pointee_of(m, var);
+    const burin_ref block = burin_without_arrays(m, type);
+    check_built_in(m, burin_built_in_of(m, var), type);
+    burin_for_decorations(decoration, m, block)
+        if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_DECORATE &&
+            burin_decoration_kind(m, decoration) == BURIN_DECORATION_BUILT_IN)
+            check_built_in(m, burin_literal_arg(m, decoration, 3),
+                           burin_member_type(m, block, burin_literal_arg(m, decoration, 1)));
+}
+
+void burin_check_before_lowering(burin_module *m)
+{
+    burin_for_declared(var, m, BURIN_OP_VAR)
+        if (burin_storage_of(m, var) == BURIN_STORAGE_CLASS_OUTPUT ||
+            burin_storage_of(m, var) == BURIN_STORAGE_CLASS_INPUT)
+            check_built_ins(m, var);
+    if (!burin_may_contain(m, BURIN_OP_TYPE_IMAGE))
+        return;
+    burin_for_functions(func, m)
+        burin_for_body(ref, m, func)
+            if (burin_category_of(burin_op_of(m, ref)) == BURIN_CATEGORY_IMAGE_ACCESS)
+                burin_check_carried_operands(m, ref);
 }

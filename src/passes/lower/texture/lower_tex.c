@@ -148,6 +148,16 @@ void burin_move_lookup(burin_builder *b, burin_texture_access *access, burin_ref
             : place;
 }
 
+/* The operands of a lookup may differ in width. Both have as many components. */
+static burin_ref with_width_of(burin_builder *b, burin_ref model, burin_ref value)
+{
+    const burin_type_info info = burin_value_info(b->m, value);
+    if (info.bits == burin_value_info(b->m, model).bits)
+        return value;
+    return burin_build(b, burin_is_integer(info) ? BURIN_OP_S2S : BURIN_OP_F2F,
+                       burin_type_of(b->m, model), value);
+}
+
 void burin_add_texel_offset(const burin_tex_lowering *t, burin_texture_access *access,
                             burin_ref level)
 {
@@ -159,7 +169,7 @@ void burin_add_texel_offset(const burin_tex_lowering *t, burin_texture_access *a
             ? burin_fadd(b, place,
                          burin_fdiv(b, burin_s2f(b, burin_type_of(b->m, place), access->offset),
                                     burin_texels_per_unit(t, access, level)))
-            : burin_iadd(b, place, access->offset));
+            : burin_iadd(b, place, with_width_of(b, place, access->offset)));
     access->offset = 0;
 }
 
@@ -180,7 +190,8 @@ static void divide_projector(burin_builder *b, burin_texture_access *access)
     access->coordinate =
         burin_fdiv(b, burin_slice(b, access->coordinate, 0, axes), burin_splat(b, divisor, axes));
     if (access->reference)
-        access->reference = burin_fdiv(b, access->reference, divisor);
+        access->reference =
+            burin_fdiv(b, access->reference, with_width_of(b, access->reference, divisor));
     access->is_projective = false;
 }
 
