@@ -9,6 +9,8 @@
 #include "ir/entry_points.h"
 #include "ir/types.h"
 
+#include <string.h>
+
 static void track_capability(burin_module *m, uint32_t capability)
 {
     unsigned usable = capability == BURIN_CAPABILITY_INT8 ? BURIN_HOLDS_INT8 : 0;
@@ -89,6 +91,13 @@ void burin_undeclare(burin_module *m, burin_ref ref)
     burin_remove(m, ref);
 }
 
+bool burin_is_debug_set(const burin_module *m, burin_ref ref)
+{
+    return burin_op_of(m, ref) == BURIN_OP_IMPORT &&
+           strncmp(burin_text_of(m, burin_arg(m, ref, 0)), BURIN_DEBUG_SET,
+                   strlen(BURIN_DEBUG_SET)) == 0;
+}
+
 static bool was_undeclared(const burin_module *m, burin_ref operand)
 {
     return burin_is_ref(operand) && burin_is(m, operand, BURIN_HAS_TYPE) &&
@@ -128,6 +137,14 @@ static void blank_unknown_operands(burin_module *m, burin_ref ref)
             burin_set_arg(m, ref, i, burin_undef(m, burin_scalar_type(m, BURIN_CLASS_UINT, 32)));
 }
 
+static void blank_forward_operands(burin_module *m, burin_ref ref, burin_ref *none)
+{
+    if (burin_is_debug_set(m, burin_arg(m, ref, 0)))
+        blank_debug_operands(m, ref, none);
+    else
+        blank_unknown_operands(m, ref);
+}
+
 static bool names_only_declared(burin_module *m, burin_ref copy, const void *user)
 {
     (void)user;
@@ -147,6 +164,8 @@ void burin_forget_undeclared(burin_module *m)
             blank_debug_operands(m, ref, &none);
         else if (burin_op_of(m, ref) == BURIN_OP_EXT_INST)
             blank_unknown_operands(m, ref);
+        else if (burin_op_of(m, ref) == BURIN_OP_EXT_INST_FORWARD)
+            blank_forward_operands(m, ref, &none);
         else if (burin_op_of(m, ref) == BURIN_OP_VAR && burin_may_contain(m, BURIN_OP_DECORATE_ID))
             burin_edit_decorations(m, ref, names_only_declared, NULL);
     }

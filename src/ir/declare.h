@@ -64,6 +64,9 @@ static inline bool burin_may_be_ray_stage(const burin_module *m)
 
 #define BURIN_DEBUG_SET "NonSemantic.Shader.DebugInfo."
 
+/* Is it an import of that set? */
+bool burin_is_debug_set(const burin_module *m, burin_ref ref);
+
 /* A `debug` instruction is one of that set: the import, one of these, and
  * then its operands. */
 enum {

@@ -211,6 +211,17 @@ class Findings(unittest.TestCase):
         body = "%v = deref @b, 0\nstore %v, vector<f16, 4294967096> null"
         self.assert_refused(text(top, body), "moves too much", "--target=webgpu")
 
+    def test_a_forward_reference_outlives_the_variable_that_it_names(self):
+        top = """
+        @shared: ptr<Workgroup, u32> = var
+        @described: void = ext_inst_forward @debug, 18, @later, @shared
+        @noted: void = ext_inst_forward @other, 1, @later, @shared
+        @later: void = debug @debug, 35, @file
+        """
+        lowered = optimised(text(top, "store @shared, 1, Volatile"), *MACHINE)
+        self.assertNotIn(b"@shared", lowered)
+        self.assertEqual(lowered.count(b"ext_inst_forward"), 2)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -13,11 +13,6 @@ static bool has_text_like(const burin_module *m, burin_ref ref, burin_op op, con
            strncmp(burin_text_of(m, burin_arg(m, ref, 0)), start, strlen(start)) == 0;
 }
 
-static bool is_debug_set(const burin_module *m, burin_ref ref)
-{
-    return has_text_like(m, ref, BURIN_OP_IMPORT, BURIN_DEBUG_SET);
-}
-
 static bool is_debug_info(const burin_module *m, burin_ref ref)
 {
     switch (burin_op_of(m, ref)) {
@@ -28,7 +23,7 @@ static bool is_debug_info(const burin_module *m, burin_ref ref)
     case BURIN_OP_MODULE_PROCESSED:
         return true;
     case BURIN_OP_EXT_INST_FORWARD:
-        return is_debug_set(m, burin_arg(m, ref, 0));
+        return burin_is_debug_set(m, burin_arg(m, ref, 0));
     default:
         return false;
     }
@@ -98,7 +93,7 @@ bool burin_strip_debug(burin_pass_context *c)
         if (!is_debug_info(m, ref))
             want_operands(m, &wanted, ref);
     burin_for_declarations(ref, m) {
-        bool is_unwanted = (burin_op_of(m, ref) == BURIN_OP_STRING || is_debug_set(m, ref) ||
+        bool is_unwanted = (burin_op_of(m, ref) == BURIN_OP_STRING || burin_is_debug_set(m, ref) ||
                             is_debug_info(m, ref)) &&
                            !burin_side_get(&wanted, ref) &&
                            !has_text_like(m, ref, BURIN_OP_STRING, BURIN_CONSTANTS_HEADING);

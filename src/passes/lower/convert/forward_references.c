@@ -5,8 +5,6 @@
 #include "ir/side_table.h"
 #include "passes/passes.h"
 
-#include <string.h>
-
 static bool refers_forward(const burin_module *m, burin_ref inst, const burin_side_table *is_seen)
 {
     burin_for_args(arg, m, inst)
@@ -17,9 +15,7 @@ static bool refers_forward(const burin_module *m, burin_ref inst, const burin_si
 
 static burin_op plain_form_of(const burin_module *m, burin_ref inst)
 {
-    const char *set = burin_text_of(m, burin_arg(m, burin_arg(m, inst, 0), 0));
-    return strncmp(set, BURIN_DEBUG_SET, strlen(BURIN_DEBUG_SET)) == 0 ? BURIN_OP_DEBUG
-                                                                       : BURIN_OP_EXT_INST;
+    return burin_is_debug_set(m, burin_arg(m, inst, 0)) ? BURIN_OP_DEBUG : BURIN_OP_EXT_INST;
 }
 
 static bool is_used_in_functions(const burin_module *m)
