@@ -260,7 +260,8 @@ burin_status burin_ir_set_filter(burin_ir *ir, const char *pass, burin_ir_filter
 static void reach(void *user, burin_pass_context *c, burin_point point)
 {
     burin_ir *ir = user;
-    run_list(ir, c, burin_word(ir->passes_at[point]));
+    if (ir->passes_at[point])
+        run_list(ir, c, ir->passes_at[point]);
 }
 
 static bool may_lower(void *user, const burin_pass_context *c, const char *pass, burin_ref inst)

@@ -2,7 +2,7 @@
  * values and resolves their uses. */
 #include "ir/rewrite.h"
 
-#include "ir/intrinsics.h"
+#include "ir/ops_seen.h"
 
 void burin_replace_with_name(burin_module *m, burin_ref old, burin_ref value)
 {
@@ -11,30 +11,44 @@ void burin_replace_with_name(burin_module *m, burin_ref old, burin_ref value)
     burin_replace(m, old, value);
 }
 
-/* A `filter` of BURIN_OP_NONE admits every operation that the options do. */
-static bool is_wanted(burin_op op, burin_op filter, unsigned options)
+/* Which instructions are visited, and how. */
+typedef struct visitor {
+    burin_replacer *replace;
+    void *state;
+    unsigned options;
+    burin_op op;             /* The only one, or BURIN_OP_NONE. */
+    burin_category category; /* The only one, or BURIN_CATEGORY_OTHER. */
+} visitor;
+
+static inline bool is_wanted(const burin_module *m, visitor v, burin_ref inst)
 {
-    if (options & BURIN_ONLY_INTRINSICS)
-        return burin_is_intrinsic(op) || burin_op_is(op, BURIN_IS_MARKER);
-    if (options & BURIN_SKIP_ARITHMETIC)
+    const burin_op op = burin_op_of(m, inst);
+    if (v.category != BURIN_CATEGORY_OTHER)
+        return burin_category_of(op) == v.category;
+    if (v.options & BURIN_ONLY_INTRINSICS)
+        return burin_op_is(op, BURIN_IS_INTRINSIC | BURIN_IS_MARKER);
+    if (v.options & BURIN_SKIP_SCALARS)
+        return burin_op_is(op, BURIN_COMPONENTWISE) ? burin_value_info(m, inst).rows != 1
+                                                    : op != BURIN_OP_EXTRACT;
+    if (v.options & BURIN_SKIP_ARITHMETIC)
         return !burin_is_arithmetic(op);
-    return filter == BURIN_OP_NONE || op == filter;
+    return v.op == BURIN_OP_NONE || op == v.op;
 }
 
-static bool visit_function(burin_builder *b, burin_ref func, burin_op filter,
-                           burin_replacer *replace, void *state, unsigned options)
+static bool visit_function(burin_builder *b, burin_ref func, visitor v)
 {
     burin_module *m = b->m;
+    const unsigned options = v.options;
     bool changed = false;
     burin_for_body(inst, m, func) {
         burin_resolve_args(m, inst);
-        if (!is_wanted(burin_op_of(m, inst), filter, options))
+        if (!is_wanted(m, v, inst))
             continue;
         burin_move_builder(b, inst);
         if (!(options & BURIN_INHERIT_NO_FLAGS))
             burin_inherit_from(b, inst);
         const burin_ref previous = burin_prev(m, inst);
-        const burin_ref value = replace(b, inst, state);
+        const burin_ref value = v.replace(b, inst, v.state);
         if (!value)
             continue;
         changed = true;
@@ -47,13 +61,12 @@ static bool visit_function(burin_builder *b, burin_ref func, burin_op filter,
     return changed;
 }
 
-static bool visit(burin_module *m, burin_op filter, burin_replacer *replace, void *state,
-                  unsigned options)
+static bool visit(burin_module *m, visitor v)
 {
     bool changed = false;
     burin_builder b = burin_builder_before(m, 0);
     burin_for_functions(func, m)
-        changed |= visit_function(&b, func, filter, replace, state, options);
+        changed |= visit_function(&b, func, v);
     return changed;
 }
 
@@ -61,15 +74,26 @@ bool burin_replace_each_in(burin_module *m, burin_ref func, burin_replacer *repl
                            unsigned options)
 {
     burin_builder b = burin_builder_before(m, 0);
-    return visit_function(&b, func, BURIN_OP_NONE, replace, state, options);
+    return visit_function(&b, func,
+                          (visitor){.replace = replace, .state = state, .options = options});
 }
 
 bool burin_replace_each(burin_module *m, burin_replacer *replace, void *state, unsigned options)
 {
-    return visit(m, BURIN_OP_NONE, replace, state, options);
+    return visit(m, (visitor){.replace = replace, .state = state, .options = options});
 }
 
 bool burin_replace_each_op(burin_module *m, burin_op op, burin_replacer *replace, void *state)
 {
-    return burin_may_contain(m, op) && visit(m, op, replace, state, 0);
+    return burin_may_contain(m, op) &&
+           visit(m, (visitor){.replace = replace, .state = state, .op = op});
+}
+
+bool burin_replace_each_of(burin_module *m, burin_category category, burin_replacer *replace,
+                           void *state, unsigned options)
+{
+    return burin_may_contain_category(m, category) &&
+           visit(m,
+                 (visitor){
+                     .replace = replace, .state = state, .options = options, .category = category});
 }

@@ -27,6 +27,8 @@ enum burin_replace_option {
     BURIN_SKIP_ARITHMETIC = 1 << 3,
     /* It is called only for intrinsics and markers. */
     BURIN_ONLY_INTRINSICS = 1 << 4,
+    /* It is not called for componentwise arithmetic on scalars, nor for extracts. */
+    BURIN_SKIP_SCALARS = 1 << 5,
 };
 
 /* Calls `replace` on every instruction of every function, in order, and updates the uses of those
@@ -40,6 +42,10 @@ bool burin_replace_each_in(burin_module *m, burin_ref func, burin_replacer *repl
 
 /* The same as the first, with no options, for the instructions of one operation. */
 bool burin_replace_each_op(burin_module *m, burin_op op, burin_replacer *replace, void *state);
+
+/* The same as the first, for the instructions of one category. */
+bool burin_replace_each_of(burin_module *m, burin_category category, burin_replacer *replace,
+                           void *state, unsigned options);
 
 /* As burin_replace(), and `value` takes the debug name of `old` if it has none. */
 void burin_replace_with_name(burin_module *m, burin_ref old, burin_ref value);

@@ -69,7 +69,7 @@ static void lower_arithmetic(burin_pass_context *c)
         changed |= burin_run_fold_offsets(c);
     }
     changed |= burin_lower_numbers(c);
-    changed |= burin_apply_late_rules(c);
+    changed |= burin_apply_late_rules(c, false);
     changed |= burin_lower_lacking_math(c);
     if (changed)
         burin_tidy_values(c);

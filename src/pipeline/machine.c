@@ -285,21 +285,20 @@ static bool simplify_branches(burin_pass_context *c)
     const uint32_t limit = c->target->largest_flattened_if;
     const bool changed =
         limit && burin_run_peephole_select(c, .limit = limit, .expensive = true, .switches = true);
-    return burin_run_opt_if(c, .exits = true) || changed;
+    return burin_run_opt_if(c, .conditions = false, .exits = true) || changed;
 }
 
 /* With the loads out of their way, more branches flatten; and that makes longer blocks, in which
  * more accesses merge. Moving and merging give the rules nothing new, so this does not simplify
  * after them, but returns true if the values need tidying. */
-static bool optimize_scalars(burin_pass_context *c)
+static bool optimize_scalars(burin_pass_context *c, census found)
 {
     const burin_module *m = c->m;
     const uint32_t wanted = c->target->optimizations;
-    const census found = take_census(m);
     /* The rules for floats in this phase fire too rarely to pay for a walk of their own. */
     if (found.has_integers) {
         const bool has_folded = burin_run_range_analysis(c);
-        if (burin_run_algebraic_before_fma(c) || has_folded)
+        if (burin_run_algebraic_before_fma(c, .repeat = false) || has_folded)
             simplify(c);
     }
     bool is_untidy = false;
@@ -323,11 +322,11 @@ bool burin_fit_accesses(burin_pass_context *c)
     return (c->target->scalar_io && burin_run_scalarize_io_intrinsics(c)) || changed;
 }
 
-static bool fold_into_accesses(burin_pass_context *c)
+static bool fold_into_accesses(burin_pass_context *c, bool has_integers)
 {
     const burin_module *m = c->m;
     bool changed = burin_may_contain(m, BURIN_OP_AMUL) && burin_run_lower_amul(c);
-    changed |= burin_run_reassociate_offsets(c);
+    changed |= has_integers && burin_run_reassociate_offsets(c);
     changed |= m->stages_seen != burin_stage_bit(BURIN_EXECUTION_MODEL_GL_COMPUTE) &&
                burin_run_fold_io_offsets(c);
     if (burin_may_contain(m, BURIN_OP_LOAD_GLOBAL) || burin_may_contain(m, BURIN_OP_STORE_GLOBAL) ||
@@ -350,12 +349,12 @@ static bool has_lacking_operation(const burin_pass_context *c)
 }
 
 /* The main rules form fmix again, and the late ones do not know what each width lacks. */
-bool burin_apply_late_rules(burin_pass_context *c)
+bool burin_apply_late_rules(burin_pass_context *c, bool tidies)
 {
     const burin_module *m = c->m;
     bool changed = burin_may_contain(m, BURIN_OP_REFLECT) && burin_run_lower_scalar_reflect(c);
     changed |= contains(m, BURIN_OP_FMIX) && burin_run_lower_flrp(c);
-    if (burin_run_algebraic_late(c, .repeat = false)) {
+    if (burin_run_algebraic_late(c, .repeat = false, .values = tidies)) {
         changed = true;
         if (has_lacking_operation(c))
             burin_run_algebraic_late(c);
@@ -388,18 +387,22 @@ static void lower_arithmetic(burin_pass_context *c)
     if (!c->target->integer_division)
         burin_lower_division(c);
     simplify(c);
-    bool changed = optimize_scalars(c);
+    const census found = take_census(m);
+    bool changed = optimize_scalars(c, found);
     /* Merging has found the alignments, and packed narrow neighbours into words. */
-    if (burin_fit_accesses(c))
+    const bool has_fitted = burin_fit_accesses(c);
+    if (has_fitted)
         simplify(c);
-    changed |= fold_into_accesses(c);
+    changed |= fold_into_accesses(c, found.has_integers || has_fitted);
     if (burin_lower_numbers(c))
         simplify(c);
-    changed |= burin_apply_late_rules(c);
-    changed |= burin_run_scalarize_alu(c);
-    changed |= burin_lower_lacking_math(c);
-    if (changed)
+    changed |= burin_apply_late_rules(c, true);
+    bool has_expanded = burin_run_scalarize_alu(c);
+    has_expanded |= burin_lower_lacking_math(c);
+    if (has_expanded)
         burin_tidy_values(c);
+    else if (changed)
+        burin_run_sweep(c);
     if (has_16_bits(m) && c->target->vector_size_16 > c->target->vector_size &&
         burin_run_vectorize_alu(c, .lanes = 2, .bits = 16, .min_bits = 16))
         burin_tidy_values(c);

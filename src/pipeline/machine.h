@@ -40,8 +40,9 @@ void burin_lower_memory(burin_pass_context *c);
 /* Lowers any task and mesh stages. It follows burin_lower_memory(). */
 void burin_lower_mesh_stages(burin_pass_context *c);
 
-/* Applies the rules that the main ones would undo. Returns whether anything changed. */
-bool burin_apply_late_rules(burin_pass_context *c);
+/* Applies the rules that the main ones would undo, and if it `tidies`, simplifies values in the
+ * same walk. Returns whether anything changed. */
+bool burin_apply_late_rules(burin_pass_context *c, bool tidies);
 
 /* Folds and numbers values without the main rules, and removes dead code. */
 void burin_tidy_values(burin_pass_context *c);

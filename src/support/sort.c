@@ -1,6 +1,8 @@
 /* A heap sort. */
 #include "support/sort.h"
 
+#include <string.h>
+
 typedef struct heap {
     unsigned char *items;
     size_t size;
@@ -14,10 +16,13 @@ static int is_less(const heap *h, size_t a, size_t b)
 
 static void swap(const heap *h, size_t a, size_t b)
 {
-    for (size_t i = 0; i < h->size; i++) {
-        const unsigned char byte = h->items[a * h->size + i];
-        h->items[a * h->size + i] = h->items[b * h->size + i];
-        h->items[b * h->size + i] = byte;
+    unsigned char *first = h->items + a * h->size, *second = h->items + b * h->size;
+    unsigned char held[64];
+    for (size_t left = h->size, size; left; left -= size, first += size, second += size) {
+        size = left < sizeof held ? left : sizeof held;
+        memcpy(held, first, size);
+        memcpy(first, second, size);
+        memcpy(second, held, size);
     }
 }
 

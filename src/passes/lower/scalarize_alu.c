@@ -209,8 +209,6 @@ static unsigned limit_if_too_wide(const burin_module *m, burin_ref ref,
                                   burin_component_limits limits)
 {
     burin_type_info widest = burin_value_info(m, ref);
-    if (widest.rows == 1 && burin_is(m, ref, BURIN_COMPONENTWISE))
-        return 0;
     burin_for_args(arg, m, ref) {
         const burin_type_info info = burin_value_info(m, *arg);
         widest.bits = info.bits > widest.bits ? info.bits : widest.bits;
@@ -278,5 +276,5 @@ bool burin_scalarize_alu(burin_pass_context *c, const burin_scalarize_alu_option
     burin_module *m = c->m;
     scalarizer z = {
         .c = c, .m = m, .limits = burin_limit_components(c, options->lanes, options->lanes_16)};
-    return burin_replace_each(m, scalarize, &z, 0);
+    return burin_replace_each(m, scalarize, &z, BURIN_SKIP_SCALARS);
 }

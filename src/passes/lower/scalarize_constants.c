@@ -56,5 +56,6 @@ bool burin_scalarize_constants(burin_pass_context *c,
     burin_module *m = c->m;
     burin_component_limits limits = burin_limit_components(c, options->lanes, options->lanes_16);
     return burin_may_contain(m, BURIN_OP_CONST_COMPOSITE) &&
-           burin_replace_each(m, build_operands, &limits, BURIN_INHERIT_NO_FLAGS);
+           burin_replace_each(m, build_operands, &limits,
+                              BURIN_INHERIT_NO_FLAGS | BURIN_SKIP_SCALARS);
 }

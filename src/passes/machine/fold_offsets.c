@@ -12,6 +12,11 @@ typedef struct folder {
     const burin_fold_offsets_options *limits; /* For offsets in bytes. */
 } folder;
 
+static bool is_zero(const burin_module *m, burin_ref offset)
+{
+    return burin_op_of(m, offset) == BURIN_OP_CONST && !burin_const_bits(m, offset);
+}
+
 /* Which operand of a sum is a constant, or 2. */
 static uint32_t constant_side(const burin_module *m, burin_ref sum)
 {
@@ -52,10 +57,10 @@ static burin_ref fold_slots(burin_builder *b, burin_ref ref, void *state)
     const folder *f = state;
     burin_module *m = b->m;
     const burin_op op = burin_op_of(m, ref);
-    if (!burin_is_io_intrinsic(op) || !(burin_intrinsic_mode(op) & f->modes))
+    const uint32_t slots = burin_index(m, ref, BURIN_INDEX_SLOTS);
+    if (slots <= 1 || !(burin_intrinsic_mode(op) & f->modes))
         return 0;
     const uint32_t source = burin_offset_source(op);
-    const uint32_t slots = burin_index(m, ref, BURIN_INDEX_SLOTS);
     const burin_type_info data =
         burin_value_info(m, burin_is_value(m, ref) ? ref : burin_arg(m, ref, source + 1));
     const uint32_t direct_slots =
@@ -66,7 +71,7 @@ static burin_ref fold_slots(burin_builder *b, burin_ref ref, void *state)
     uint32_t taken = 0;
     const burin_ref rest =
         take_constant(m, burin_arg(m, ref, source), slots - direct_slots, false, &taken);
-    const bool is_direct = burin_op_of(m, rest) == BURIN_OP_CONST && !burin_const_bits(m, rest);
+    const bool is_direct = is_zero(m, rest);
     burin_set_arg(m, ref, source, rest);
     burin_add_to_index(m, ref, BURIN_INDEX_BASE, taken);
     burin_add_to_index(m, ref, BURIN_INDEX_LOCATION, taken);
@@ -76,8 +81,8 @@ static burin_ref fold_slots(burin_builder *b, burin_ref ref, void *state)
 
 bool burin_fold_io_offsets(burin_pass_context *c, const burin_fold_io_offsets_options *options)
 {
-    return burin_replace_each(c->m, fold_slots, &(folder){options->modes, NULL},
-                              BURIN_ONLY_INTRINSICS);
+    return burin_replace_each_of(c->m, BURIN_CATEGORY_IO_INTRINSIC, fold_slots,
+                                 &(folder){options->modes, NULL}, 0);
 }
 
 static uint32_t limit_for(const burin_fold_offsets_options *limits, unsigned mode)
@@ -93,7 +98,8 @@ static burin_ref fold_bytes(burin_builder *b, burin_ref ref, void *state)
     const folder *f = state;
     burin_module *m = b->m;
     const burin_op op = burin_op_of(m, ref);
-    if (!burin_is_memory_intrinsic(op) || op == BURIN_OP_LOAD_UBO_ROW)
+    const uint32_t source = burin_offset_source(op);
+    if (op == BURIN_OP_LOAD_UBO_ROW || is_zero(m, burin_arg(m, ref, source)))
         return 0;
     const unsigned mode = burin_intrinsic_mode(op);
     const uint32_t limit = limit_for(f->limits, mode);
@@ -102,7 +108,6 @@ static burin_ref fold_bytes(burin_builder *b, burin_ref ref, void *state)
     const bool wraps =
         access & BURIN_ACCESS_WRAPS ||
         (mode & f->modes && burin_has_index(op, BURIN_INDEX_ACCESS) && mode != BURIN_MODE_GLOBAL);
-    const uint32_t source = burin_offset_source(op);
     uint32_t taken = 0;
     const burin_ref rest =
         take_constant(m, burin_arg(m, ref, source), limit > base ? limit - base : 0, wraps, &taken);
@@ -116,8 +121,8 @@ static burin_ref fold_bytes(burin_builder *b, burin_ref ref, void *state)
 
 bool burin_fold_offsets(burin_pass_context *c, const burin_fold_offsets_options *options)
 {
-    return burin_replace_each(c->m, fold_bytes, &(folder){options->wraps, options},
-                              BURIN_ONLY_INTRINSICS);
+    return burin_replace_each_of(c->m, BURIN_CATEGORY_MEMORY_INTRINSIC, fold_bytes,
+                                 &(folder){options->wraps, options}, 0);
 }
 
 /* A 64-bit address as a sum. */
@@ -153,8 +158,7 @@ static burin_ref split_address(burin_builder *b, burin_ref ref, void *state)
         burin_value_info(m, burin_arg(m, ref, 0)).bits != 64)
         return 0;
     const burin_ref old_offset = burin_arg(m, ref, 1);
-    const bool has_offset =
-        burin_op_of(m, old_offset) != BURIN_OP_CONST || burin_const_bits(m, old_offset);
+    const bool has_offset = !is_zero(m, old_offset);
     const uint32_t base = burin_index(m, ref, BURIN_INDEX_BASE);
     const uint32_t limit = *(const uint32_t *)state;
     terms sum = {.budget = MAX_TERMS - 1, .offset = has_offset ? old_offset : 0};

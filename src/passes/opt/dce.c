@@ -282,8 +282,9 @@ static bool eliminate(sweep s)
         s.has_shrunk_aggregates = true;
         s.c->gains = BURIN_SURE_GAIN;
     }
-    /* Each narrowed vector leaves about two shuffles for the next round to fold. */
-    s.c->gains += 2 * s.narrowed_vectors;
+    /* Each narrowed vector leaves about two shuffles for the next round to fold. Lowering to
+     * machine level has a round of its own. */
+    s.c->gains += s.c->target->machine ? 0 : 2 * s.narrowed_vectors;
     return !burin_failed(m) && (s.changed || s.has_shrunk_aggregates || s.narrowed_vectors);
 }
 

@@ -2,7 +2,6 @@
  * becomes float arithmetic with as much correction as its width needs. expansions/idiv.expansions
  * shows why each is exact. */
 #include "ir/capabilities.h"
-#include "ir/ops_seen.h"
 #include "passes/driver_hooks.h"
 #include "passes/lower/numeric/expansions.h"
 #include "passes/passes.h"
@@ -26,9 +25,7 @@ static burin_ref lower(burin_builder *b, burin_ref ref, void *state)
 {
     burin_module *m = b->m;
     lowering *self = state;
-    const burin_op op = burin_op_of(m, ref);
-    if (burin_category_of(op) != BURIN_CATEGORY_INTEGER_DIVISION ||
-        burin_value_info(m, ref).bits > 32 || !burin_may_lower(self->expander.c, "lower-idiv", ref))
+    if (burin_value_info(m, ref).bits > 32 || !burin_may_lower(self->expander.c, "lower-idiv", ref))
         return 0;
     const burin_expansion *expansion = burin_find_expansion(m, burin_idiv_expansions, ref);
     while (expansion && strcmp(expansion->name, class_for(m, ref, self->uses_halves)) != 0)
@@ -41,8 +38,7 @@ static burin_ref lower(burin_builder *b, burin_ref ref, void *state)
 bool burin_lower_idiv(burin_pass_context *c, const burin_lower_idiv_options *options)
 {
     burin_module *m = c->m;
-    return burin_may_contain_category(m, BURIN_CATEGORY_INTEGER_DIVISION) &&
-           burin_replace_each(
-               m, lower, &(lowering){.expander = {.c = c, .m = m}, .uses_halves = options->halves},
-               BURIN_LEGALIZE);
+    return burin_replace_each_of(
+        m, BURIN_CATEGORY_INTEGER_DIVISION, lower,
+        &(lowering){.expander = {.c = c, .m = m}, .uses_halves = options->halves}, BURIN_LEGALIZE);
 }

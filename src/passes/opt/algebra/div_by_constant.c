@@ -4,7 +4,6 @@
  * every component. A divisor of zero is left alone. */
 #include "ir/arith/integer.h"
 #include "ir/ir.h"
-#include "ir/ops_seen.h"
 #include "ir/pass_options.h"
 #include "ir/rewrite.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
@@ -219,7 +218,6 @@ static burin_ref lower_division(burin_builder *b, burin_ref inst, void *min_bits
 bool burin_div_by_constant(burin_pass_context *c, const burin_div_by_constant_options *options)
 {
     unsigned min_bits = options->min_bits;
-    return burin_may_contain_category(c->m, BURIN_CATEGORY_INTEGER_DIVISION) &&
-           burin_replace_each(c->m, lower_division, &min_bits,
-                              BURIN_INHERIT_NO_FLAGS | BURIN_INHERIT_NO_NAME);
+    return burin_replace_each_of(c->m, BURIN_CATEGORY_INTEGER_DIVISION, lower_division, &min_bits,
+                                 BURIN_INHERIT_NO_FLAGS | BURIN_INHERIT_NO_NAME);
 }

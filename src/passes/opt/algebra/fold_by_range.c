@@ -1,10 +1,11 @@
 /* Value range propagation: folds an integer that can only be zero, and an unsigned comparison with
  * a constant that lies outside the value's range. The rules make much more use of range
  * analysis. */
+#include "analysis/pointers.h"
 #include "analysis/ranges.h"
+#include "ir/rewrite.h"
 #include "passes/opt/algebra/internal_arithmetic.h"
 #include "passes/opt/algebra/view.h"
-#include "passes/opt/simplify/simplify.h"
 #include "passes/passes.h"
 
 /* True if `high` is constant, and every component of `low` is below it. */
@@ -27,12 +28,16 @@ static burin_ref decide(burin_module *m, burin_ref ref, bool if_less, bool if_gr
                                                    : 0;
 }
 
-static burin_ref fold(burin_walk *w, burin_ref ref)
+static burin_ref fold(burin_builder *b, burin_ref ref, void *state)
 {
-    burin_module *m = w->m;
+    (void)state;
+    burin_module *m = b->m;
+    if (!burin_is(m, ref, BURIN_HAS_TYPE))
+        return 0;
     const burin_op op = burin_op_of(m, ref);
     const burin_type_info info = burin_value_info(m, ref);
-    if (!burin_is_viewable(info) || !burin_is_plain_data(m, burin_type_of(m, ref)))
+    if (info.kind == BURIN_CLASS_FLOAT || !burin_is_viewable(info) ||
+        !burin_is_plain_data(m, burin_type_of(m, ref)) || !burin_is_reorderable(m, ref))
         return 0;
     if (op == BURIN_OP_IEQ || op == BURIN_OP_INE)
         return decide(m, ref, op == BURIN_OP_INE, op == BURIN_OP_INE);
@@ -48,5 +53,5 @@ static burin_ref fold(burin_walk *w, burin_ref ref)
 
 bool burin_fold_by_range(burin_pass_context *c)
 {
-    return burin_walk_module(c, 0, (burin_rewriter){.rewrite = fold});
+    return burin_replace_each(c->m, fold, NULL, BURIN_INHERIT_NO_FLAGS);
 }

@@ -27,7 +27,8 @@ bool burin_simplify_with_rules(burin_pass_context *c, const burin_simplify_optio
 {
     const unsigned skipped =
         (options->cse ? 0 : BURIN_CSE) | (options->memory ? 0 : BURIN_MEMORY_SUB_PASSES);
-    return burin_walk_with_rules(c, BURIN_ALL_SUB_PASSES & ~skipped,
+    const unsigned added = c->target->machine ? BURIN_OPPOSITE_CONDITIONS : 0;
+    return burin_walk_with_rules(c, (BURIN_ALL_SUB_PASSES & ~skipped) | added,
                                  for_target(c, BURIN_PHASE_EARLY));
 }
 
@@ -36,17 +37,20 @@ bool burin_algebraic(burin_pass_context *c)
     return run_phase(c, 0, for_target(c, BURIN_PHASE_EARLY));
 }
 
-bool burin_algebraic_before_fma(burin_pass_context *c)
+bool burin_algebraic_before_fma(burin_pass_context *c,
+                                const burin_algebraic_before_fma_options *options)
 {
-    return run_phase(c, 0, for_target(c, BURIN_PHASE_BEFORE_FMA));
+    const burin_algebra algebra = for_target(c, BURIN_PHASE_BEFORE_FMA);
+    return options->repeat ? run_phase(c, 0, algebra) : burin_walk_with_rules(c, 0, algebra);
 }
 
 bool burin_algebraic_late(burin_pass_context *c, const burin_algebraic_late_options *options)
 {
     burin_module *m = c->m;
     const burin_algebra algebra = for_target(c, BURIN_PHASE_LATE);
-    const bool changed =
-        options->repeat ? run_phase(c, 0, algebra) : burin_walk_with_rules(c, 0, algebra);
+    const unsigned sub_passes = options->values ? BURIN_VALUE_SUB_PASSES : 0;
+    const bool changed = options->repeat ? run_phase(c, sub_passes, algebra)
+                                         : burin_walk_with_rules(c, sub_passes, algebra);
     const bool keeps_high_products = c->target->features & BURIN_FEATURE_BIT(MUL_HIGH);
     return (!keeps_high_products && burin_expand_high_products(m)) || changed;
 }

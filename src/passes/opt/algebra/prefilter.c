@@ -92,8 +92,23 @@ static void look_inside(const burin_module *m, burin_outlines kept, burin_ref so
     }
 }
 
+/* True for a component of a vector that rules cannot look into, such as a load's. Most operands in
+ * scalar code are such. */
+static bool is_opaque_component(const burin_module *m, burin_ref value)
+{
+    if (!BURIN_HAS_ALL_FAST_PATHS || burin_op_of(m, value) != BURIN_OP_EXTRACT)
+        return false;
+    const burin_ref vector = burin_arg(m, value, 0);
+    return burin_is(m, vector, BURIN_IS_INTRINSIC | BURIN_IS_TEXTURE | BURIN_READS_POINTEE) &&
+           burin_is_vector(burin_value_info(m, vector)) &&
+           burin_is_viewable(burin_value_info(m, vector)) &&
+           !burin_rule_keys[burin_op_of(m, vector)];
+}
+
 static burin_outline outline_of(const burin_module *m, burin_outlines kept, burin_ref value)
 {
+    if (is_opaque_component(m, value))
+        return of_component(m, burin_arg(m, value, 0), burin_literal_arg(m, value, 1));
     if (!needs_view(m, value)) {
         burin_outline outline = of_component(m, value, 0);
         look_inside(m, kept, value, NULL, &outline);

@@ -99,13 +99,23 @@ static burin_ref try_tree(burin_walk *w, burin_ref ref, unsigned tree)
     return better;
 }
 
-/* Extracts are many, and nearly all fail the tree's first test. */
-static bool is_hopeless_extract(const burin_walk *w, burin_ref ref, unsigned tree)
+/* True if the operands' keys lead to no rule that the module allows. They cost far less than
+ * outlines, which pays where that is the usual answer: for extracts, and after the early phase. */
+static bool is_hopeless(burin_walk *w, burin_ref ref, unsigned tree)
 {
+    const burin_module *m = w->m;
     const burin_algebra *algebra = w->rewriter.state;
-    const uint16_t *node = &burin_rule_nodes[tree];
-    return BURIN_HAS_ALL_FAST_PATHS && burin_op_of(w->m, ref) == BURIN_OP_EXTRACT && node[0] == 0 &&
-           !branch_for(node, burin_key_of(w->m, algebra->outlines, burin_arg(w->m, ref, 0)));
+    while (tree && burin_rule_nodes[tree] != BURIN_LEAF) {
+        const uint16_t *node = &burin_rule_nodes[tree];
+        const burin_ref operand =
+            node[0] < burin_arg_count(m, ref) ? burin_arg(m, ref, node[0]) : 0;
+        tree = branch_for(node,
+                          burin_is_ref(operand) ? burin_key_of(m, algebra->outlines, operand) : 0);
+    }
+    for (unsigned i = 0; tree && i < burin_rule_nodes[tree + 1]; i++)
+        if (is_candidate(w, burin_rule_nodes[tree + 2 + i], UINT64_MAX))
+            return false;
+    return true;
 }
 
 static burin_ref rewrite(burin_walk *w, burin_ref ref)
@@ -115,13 +125,13 @@ static burin_ref rewrite(burin_walk *w, burin_ref ref)
     const burin_op op = burin_op_of(m, ref);
     const bool is_arithmetic = burin_op_table[op].signature != NULL;
     const unsigned tree = algebra->trees[burin_rule_roots[is_arithmetic ? burin_rule_op(op) : op]];
-    if (!is_arithmetic && (!tree || is_hopeless_extract(w, ref, tree)))
+    const bool tidies = is_arithmetic && algebra->phase == BURIN_PHASE_EARLY &&
+                        !burin_has_flag(m, ref, BURIN_INVARIANT);
+    if (!tidies && (!tree || (BURIN_HAS_ALL_FAST_PATHS && is_hopeless(w, ref, tree))))
         return 0;
     const burin_type_info info = burin_value_info(m, ref);
     if (!burin_is_viewable(info) || info.bits & algebra->skipped_widths || burin_failed(m))
         return 0;
-    const bool tidies = is_arithmetic && algebra->phase == BURIN_PHASE_EARLY &&
-                        !burin_has_flag(m, ref, BURIN_INVARIANT);
     const burin_ref better = tidies ? burin_tidy_operands(w, algebra, ref) : 0;
     return better || !tree ? better : try_tree(w, ref, tree);
 }

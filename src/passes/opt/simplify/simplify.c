@@ -407,7 +407,7 @@ bool burin_remove_phis(burin_pass_context *c)
 
 bool burin_simplify_values(burin_pass_context *c)
 {
-    return walk_with(c, BURIN_COPY_PROP | BURIN_CONSTANT_FOLD | BURIN_CSE | BURIN_REMOVE_PHIS);
+    return walk_with(c, BURIN_VALUE_SUB_PASSES);
 }
 
 bool burin_dead_cf(burin_pass_context *c)
