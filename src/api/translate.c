@@ -65,12 +65,13 @@ burin_status burin_translate_shader(burin_context *context, const burin_options 
         *out = (burin_translation){0};
     if (!burin_begin_call(context, out && shader, "burin_translate_shader"))
         return BURIN_ERROR_INVALID_ARGUMENT;
-    const burin_options adjusted = burin_load_shader(context, options, shader);
+    burin_options room;
+    options = burin_load_shader(context, options, shader, &room);
     if (context->report.status == BURIN_OK && entry_point)
         keep_entry_point(&context->module, entry_point);
     if (context->report.status != BURIN_OK)
         return context->report.status;
-    return burin_translate_held(context, &adjusted, language, NULL, out);
+    return burin_translate_held(context, options, language, NULL, out);
 }
 
 burin_status burin_root_signature(burin_context *context, burin_translation *out)

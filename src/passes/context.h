@@ -49,6 +49,7 @@ typedef struct burin_pass_context {
     /* What is reported. */
     const burin_observer *observer; /* Told of every pass that runs, or NULL. */
     const char *unmet_need;         /* Why the last pass did nothing, or NULL. */
+    bool has_filled_template;       /* The output came from a variant template. */
     uint64_t *rule_firings;         /* A count for each rule, or NULL. */
 } burin_pass_context;
 

@@ -61,18 +61,18 @@ static bool needs_all_passes(const burin_pass_context *c)
            reuses_memory(c->m);
 }
 
-void burin_run_variant_passes(burin_pass_context *c, const burin_options *options, bool is_writable)
+bool burin_run_variant_passes(burin_pass_context *c, const burin_options *options)
 {
     burin_start_passes(c, options);
-    if (!burin_failed(c->m) && only_folds(c)) {
-        c->is_canonical = true;
-        c->is_writable = is_writable;
-    } else {
+    c->is_canonical = !burin_failed(c->m) && only_folds(c);
+    if (!c->is_canonical) {
         burin_prune_variant(c);
         if (needs_all_passes(c))
             burin_finish(c);
         else
             burin_legalize_rest(c);
     }
+    const bool has_only_folded = c->is_canonical;
     burin_end_passes(c, options);
+    return has_only_folded;
 }

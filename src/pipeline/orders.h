@@ -39,10 +39,9 @@ void burin_clean_up(burin_pass_context *c);
 void burin_prepare_for_variants(burin_pass_context *c);
 
 /* Takes the place of burin_run_passes() for a clone of a module that was prepared so. The context
- * must have its reach, and the options may only give values to constants. `is_writable` is what
- * burin_is_writable() said of the module. */
-void burin_run_variant_passes(burin_pass_context *c, const burin_options *options,
-                              bool is_writable);
+ * must have its reach, and the options may only give values to constants. Returns true if it only
+ * folded constants. */
+bool burin_run_variant_passes(burin_pass_context *c, const burin_options *options);
 
 /* When constants have been fixed, these precede and follow burin_finish(). */
 void burin_prune_variant(burin_pass_context *c);

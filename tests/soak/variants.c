@@ -14,8 +14,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { USUAL_SEEDS = 1500, MAX_SIZE = 20, TRIALS = 2, MAX_OPENED = 8, FIRST_ID = 10 };
+enum { USUAL_SEEDS = 1500, MAX_SIZE = 20, TRIALS = 2, MAX_OPENED = 8, FIRST_ID = 10, CONTEXTS = 3 };
 
 typedef struct trial {
     burin_module *m;
@@ -25,7 +26,7 @@ typedef struct trial {
 } trial;
 
 typedef struct tally {
-    unsigned checked, failed;
+    unsigned checked, failed, filled;
 } tally;
 
 /* Returns a specialisation constant that will be given `bits`, and whose default is another value.
@@ -47,7 +48,8 @@ static bool is_word(const burin_module *m, burin_ref value)
     return burin_is_scalar(info) && (info.bits == 32 || info.kind == BURIN_CLASS_BOOL);
 }
 
-/* A constant operand keeps its value, so the shader stays clear of undefined behaviour. */
+/* An operand keeps its value, or a float one near it, so the shader stays clear of undefined
+ * behaviour. */
 static void open_operands(trial *t, burin_ref ref, uint32_t odds)
 {
     burin_module *m = t->m;
@@ -57,10 +59,13 @@ static void open_operands(trial *t, burin_ref ref, uint32_t odds)
         return;
     for (uint32_t i = 0; i < burin_arg_count(m, ref) && t->count < MAX_OPENED; i++) {
         const burin_ref arg = burin_arg(m, ref, i);
-        if (burin_is_ref(arg) && burin_op_of(m, arg) == BURIN_OP_CONST && is_word(m, arg) &&
-            !roll(&t->dice, odds))
-            burin_set_arg(m, ref, i,
-                          open_constant(t, burin_type_of(m, arg), burin_at(m, arg)->bits.low));
+        if (!burin_is_ref(arg) || burin_op_of(m, arg) != BURIN_OP_CONST || !is_word(m, arg) ||
+            roll(&t->dice, odds))
+            continue;
+        uint32_t bits = burin_at(m, arg)->bits.low;
+        if (burin_value_info(m, arg).kind == BURIN_CLASS_FLOAT && bits << 1 && roll(&t->dice, 2))
+            bits ^= roll(&t->dice, 1 << 16);
+        burin_set_arg(m, ref, i, open_constant(t, burin_type_of(m, arg), bits));
     }
 }
 
@@ -135,7 +140,20 @@ static void fail(tally *sum, uint64_t seed, const char *text)
     sum->failed++;
 }
 
-static void check(tally *sum, uint64_t seed, const char *folder, burin_context *const contexts[3])
+/* A template must give the words that the writer does. */
+static bool writer_agrees(burin_context *working, const uint32_t *words, size_t count)
+{
+    uint32_t *first = malloc(count * sizeof *words);
+    const size_t first_count = count;
+    memcpy(first, words, count * sizeof *words);
+    const bool agrees = burin_store_spirv(working, &words, &count) == BURIN_OK &&
+                        count == first_count && memcmp(first, words, count * sizeof *words) == 0;
+    free(first);
+    return agrees;
+}
+
+static void check(tally *sum, uint64_t seed, const char *folder,
+                  burin_context *const contexts[CONTEXTS])
 {
     burin_context *original = contexts[0], *working = contexts[1], *reread = contexts[2];
     trial t = {.m = burin_module_of(original), .dice = seed};
@@ -157,6 +175,10 @@ static void check(tally *sum, uint64_t seed, const char *folder, burin_context *
         fail(sum, seed, burin_context_message(reread));
         return;
     }
+    const bool is_filled = burin_pass_context_of(working)->has_filled_template;
+    sum->filled += is_filled && t.count;
+    if (is_filled && !writer_agrees(working, words, count))
+        fail(sum, seed, "the writer gives other words");
     const burin_verify_options how = {.equivalence = BURIN_SAME_FLOATS,
                                       .trials = TRIALS,
                                       .keeps_constants = !freezes,
@@ -171,13 +193,15 @@ static void check(tally *sum, uint64_t seed, const char *folder, burin_context *
 int main(int count, char **arguments)
 {
     const uint64_t seeds = count > 1 ? strtoull(arguments[1], NULL, 10) : USUAL_SEEDS;
-    burin_context *const contexts[] = {burin_context_create(NULL), burin_context_create(NULL),
-                                       burin_context_create(NULL)};
+    burin_context *const contexts[CONTEXTS] = {
+        burin_context_create(NULL), burin_context_create(NULL), burin_context_create(NULL)};
     tally sum = {0};
     for (uint64_t seed = 0; seed < seeds; seed++)
         check(&sum, seed, count > 2 ? arguments[2] : NULL, contexts);
-    for (uint32_t i = 0; i < COUNT(contexts); i++)
+    for (uint32_t i = 0; i < CONTEXTS; i++)
         burin_context_destroy(contexts[i]);
-    printf("%" PRIu64 " seeds: %u the same, %u failed\n", seeds, sum.checked, sum.failed);
-    return !sum.failed && 2 * (uint64_t)sum.checked > seeds ? EXIT_SUCCESS : EXIT_FAILURE;
+    printf("%" PRIu64 " seeds: %u the same, %u failed, %u from templates\n", seeds, sum.checked,
+           sum.failed, sum.filled);
+    const bool has_tested_enough = sum.checked >= seeds / 2 && sum.filled >= seeds / 50;
+    return !sum.failed && has_tested_enough ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -21,6 +21,11 @@ bool burin_write_spirv_from(burin_module *m, uint32_t first_id, burin_arena *out
 void burin_canonicalize_ids(burin_module *m, burin_arena *output, const uint32_t **words,
                             size_t count);
 
+/* Returns the index in `words`, which must be `m` as it has just been written, of a numeric
+ * constant's first word of bits; or 0 if it was not written. */
+uint32_t burin_find_literal(const burin_module *m, const uint32_t *words, size_t count,
+                            burin_ref constant);
+
 /* The reader and the writer have fast paths for the commonest instructions. These take only the
  * general paths, and tests/fuzz/fast_paths.c checks that the results are the same. */
 bool burin_read_spirv_without_fast_paths(burin_module *m, const uint32_t *words, size_t count);

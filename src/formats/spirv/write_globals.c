@@ -170,8 +170,9 @@ static bool write_common(burin_writer *w, burin_ref ref, unsigned depth)
     inst->mark |= BURIN_MARK_WRITTEN | (inst->mark & BURIN_ID_MASK ? 0 : w->bound++);
     words[0] = length << 16 | burin_encodings[inst->op];
     words[2 - is_type] = inst->mark & BURIN_ID_MASK;
-    /* A copy of a fixed size needs no branch, and what follows overwrites the excess. */
-    memcpy(out->items + out->count, words, sizeof words);
+    /* Wider loads would stall, waiting for the stores above. */
+    for (uint32_t i = 0; i < length; i++)
+        out->items[out->count + i] = words[i];
     out->count += length;
     if (burin_has_annotations(inst))
         burin_write_annotations(w, ref);

@@ -102,8 +102,17 @@ static void check_meshes(burin_module *m)
     }
 }
 
+static bool may_have_workgroup(const burin_module *m)
+{
+    const uint64_t without = burin_stage_bit(BURIN_EXECUTION_MODEL_VERTEX) |
+                             burin_stage_bit(BURIN_EXECUTION_MODEL_FRAGMENT);
+    return !m->stages_seen || m->stages_seen & ~without;
+}
+
 void burin_specialize_modes(burin_module *m)
 {
+    if (!may_have_workgroup(m))
+        return;
     restate_workgroup_size(m);
     if (!burin_failed(m) && burin_may_contain(m, BURIN_OP_SET_MESH_OUTPUTS_EXT))
         check_meshes(m);

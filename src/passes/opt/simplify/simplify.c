@@ -79,6 +79,8 @@ static bool needs_only_quad(const burin_module *m, burin_ref ref)
 
 static burin_ref simplify_impure(burin_walk *w, burin_ref ref)
 {
+    if (!w->modes && !(w->sub_passes & BURIN_CSE))
+        return 0;
     const bool is_fixed = burin_is(w->m, ref, BURIN_CONVERGENT)
                               ? needs_only_quad(w->m, ref)
                               : burin_loads_fixed_state(w->m, ref);
