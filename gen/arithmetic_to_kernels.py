@@ -8,6 +8,7 @@ wrapped in a loop over lanes. That is done twice: with formats of 32 bits, and w
 from __future__ import annotations
 
 import re
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,10 +30,14 @@ USES_POSITION = r"e->(operands \+|result->rows|row|column)"
 KERNEL = """static BURIN_FLATTEN burin_kernel_status {name}(const burin_batch *batch, uint64_t slot,
     uint64_t lanes)
 {{
-    const burin_register operands[] = {{{operands}}};
-    const burin_register result = *batch->result;
+    burin_register operands[] = {{{operands}}};
+    burin_register result = *batch->result;
     burin_kernel_status status = {{0}};
-    burin_for_mask(lane, lanes) {{
+{loops}
+    return status;
+}}
+"""
+LANES = """    burin_for_mask(lane, lanes) {{
         burin_kernel_evaluation evaluation = {{
             operands, &result, batch->drops_zero_sign, .slot = slot + lane}};
         burin_kernel_evaluation *e = &evaluation;
@@ -40,11 +45,16 @@ KERNEL = """static BURIN_FLATTEN burin_kernel_status {name}(const burin_batch *b
 {writes}
         if (BURIN_RARELY(!is_done))
             status.declined |= burin_lane_bit((unsigned)lane);
-{tracks}    }}
-    return status;
-}}
-"""
-WRITES_SCALAR = "        is_done = is_done && burin_kernel_write(e, {format}, 0, {member}(e));"
+        if (BURIN_RARELY(e->unknown != 0))
+            status.doubtful |= burin_lane_bit((unsigned)lane);
+{tracks}    }}"""
+COMPONENTS = """    for (uint32_t left = burin_kernel_size(&result);;) {{
+{lanes}
+        if (!--left)
+            break;
+        result.cells++;
+{advances}    }}"""
+WRITES_ONE = "        is_done = is_done && burin_kernel_write(e, {format}, 0, {member}(e));"
 WRITES_ALL = """        uint32_t k = 0;
         for (e->column = 0; e->column < result.columns; e->column++)
             for (e->row = 0; is_done && e->row < result.rows; e->row++, k++)
@@ -98,18 +108,22 @@ def translate(translator: AnyWidthTranslator, operation: Operation) -> Kernel:
     is_componentwise = not re.search(USES_POSITION, direct)
     check = "burin_kernel_read" if is_componentwise else "burin_kernel_takes_all"
     name = f"{operation.definition.name}_of_{translator.suffix}"
-    wrapper = KERNEL.format(
-        name=name,
-        operands=", ".join(f"*batch->operands[{i}]" for i in range(len(operation.operands))),
+    indices = range(len(operation.operands))
+    loops = LANES.format(
         takes=" && ".join(
-            f"{check}(e, {i}, {translator.cell_format(slot, f'operands + {i}')})"
-            for i, slot in enumerate(operation.operands)
+            f"{check}(e, {i}, {translator.cell_format(operation.operands[i], f'operands + {i}')})"
+            for i in indices
         ),
-        writes=(WRITES_SCALAR if is_componentwise else WRITES_ALL).format(
+        writes=(WRITES_ONE if is_componentwise else WRITES_ALL).format(
             format=translator.cell_format(operation.result, "&result"), member=member.code
         ),
         tracks=translator.tracks,
     )
+    if is_componentwise:
+        advances = "".join(f"        burin_kernel_advance(operands + {i});\n" for i in indices)
+        loops = COMPONENTS.format(lanes=textwrap.indent(loops, "    "), advances=advances)
+    operands = ", ".join(f"*batch->operands[{i}]" for i in indices)
+    wrapper = KERNEL.format(name=name, operands=operands, loops=loops)
     return Kernel(name, f"{direct if is_componentwise else code}\n{wrapper}", is_componentwise)
 
 

@@ -55,8 +55,10 @@ static inline bool burin_is_relaxed(const burin_machine *x, const burin_fact *f)
 /* Sets up `s` for an instruction. */
 void burin_prepare_alu(burin_alu *s, burin_machine *x, const burin_fact *f);
 
-/* The general path: computes an instruction in these lanes, with burin_evaluate(). */
-void burin_compute_lanes(burin_machine *x, const burin_fact *f, uint64_t lanes);
+/* The general path: computes an instruction in these lanes, with burin_evaluate(). In the
+ * `doubtful` ones a kernel has computed the bits, but not which of them the operands leave
+ * undefined. */
+void burin_compute_lanes(burin_machine *x, const burin_fact *f, uint64_t lanes, uint64_t doubtful);
 
 /* batches.c */
 

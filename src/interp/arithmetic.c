@@ -144,7 +144,7 @@ burin_cell burin_combine(burin_machine *x, const burin_fact *f, burin_op op, con
 }
 
 /* Loads a lane's operands. Returns true if they equal those of the previous lane. */
-static bool move_to_lane(burin_alu *s, uint64_t lane, bool has_last)
+static inline bool move_to_lane(burin_alu *s, uint64_t lane, bool has_last)
 {
     bool same = has_last;
     for (unsigned i = 0; i < s->operand_count; i++) {
@@ -175,18 +175,26 @@ void burin_prepare_alu(burin_alu *s, burin_machine *x, const burin_fact *f)
 }
 
 /* The result is copied where a lane's operands repeat those of the lane before. */
-void burin_compute_lanes(burin_machine *x, const burin_fact *f, uint64_t lanes)
+void burin_compute_lanes(burin_machine *x, const burin_fact *f, uint64_t lanes, uint64_t doubtful)
 {
     burin_alu s;
     const burin_cell *last = NULL;
+    const bool packs = burin_category_of(f->op) == BURIN_CATEGORY_PACK_FLOATS;
     burin_prepare_alu(&s, x, f);
+    /* These evaluate again to find their undefined bits. */
+    if (burin_moved_operands(f->op) || packs)
+        lanes |= doubtful;
+    burin_for_mask(lane, doubtful & ~lanes) {
+        move_to_lane(&s, lane, false);
+        burin_propagate_unknown(&s, burin_cells(x, f, lane), f->size);
+    }
     burin_for_mask(lane, lanes) {
         burin_cell *out = burin_cells(x, f, lane);
         if (move_to_lane(&s, lane, last != NULL) && last)
             memcpy(out, last, f->size * sizeof *out);
         else
             compute_lane(&s, out);
-        if (out->unknown && burin_category_of(f->op) == BURIN_CATEGORY_PACK_FLOATS)
+        if (out->unknown && packs)
             pack_fields_apart(&s, out);
         last = out;
     }
@@ -194,7 +202,7 @@ void burin_compute_lanes(burin_machine *x, const burin_fact *f, uint64_t lanes)
 
 static void compute(burin_machine *x, const burin_fact *f)
 {
-    burin_compute_lanes(x, f, x->subgroup->active);
+    burin_compute_lanes(x, f, x->subgroup->active, 0);
 }
 
 /* modf_store and frexp_store return one result and store the other. */

@@ -10,37 +10,9 @@ typedef struct burin_kernel_call {
     burin_kernel *kernel;
     burin_batch batch;
     uint8_t operand_count;
-    uint8_t repeats;  /* How many components a componentwise kernel is run for; otherwise 1. */
     bool has_jitter;  /* A run's jitter can change the result. */
     bool has_doubles; /* So the kernel may not tell that it has rounded. */
 } call;
-
-/* Runs a componentwise kernel on each component. A scalar operand lines up with all. */
-static burin_kernel_status run_components(const call *c, uint64_t slot, uint64_t lanes)
-{
-    burin_register operands[BURIN_MAX_OPERANDS];
-    burin_register result = *c->batch.result;
-    burin_batch batch = {.result = &result, .drops_zero_sign = c->batch.drops_zero_sign};
-    for (unsigned i = 0; i < c->operand_count; i++) {
-        operands[i] = *c->batch.operands[i];
-        batch.operands[i] = &operands[i];
-    }
-    burin_kernel_status all = {0};
-    for (unsigned k = 0; k < c->repeats; k++) {
-        const burin_kernel_status one = c->kernel(&batch, slot, lanes);
-        all.declined |= one.declined;
-        all.rounded |= one.rounded;
-        result.cells++;
-        for (unsigned i = 0; i < c->operand_count; i++)
-            operands[i].cells += operands[i].rows > 1;
-    }
-    return all;
-}
-
-static inline burin_kernel_status run(const call *c, uint64_t slot, uint64_t lanes)
-{
-    return c->repeats == 1 ? c->kernel(&c->batch, slot, lanes) : run_components(c, slot, lanes);
-}
 
 static uint64_t lanes_with_low_bits(const call *c, uint64_t slot, uint64_t lanes)
 {
@@ -78,17 +50,17 @@ static uint64_t run_perturbed(burin_machine *x, const burin_fact *f, call c, uin
     burin_register result = f->value;
     result.cells = burin_cells(x, f, 0);
     c.batch.result = &result;
-    return run(&c, 0, lanes).declined;
+    return c.kernel(&c.batch, 0, lanes).declined;
 }
 
-/* Does what burin_add_errors() does, in the lanes where a kernel tells enough. Returns the rest. */
-static uint64_t run_with_jitter(burin_machine *x, const burin_fact *f, uint64_t lanes)
+/* Does what burin_add_errors() does, in the lanes where a kernel tells enough. */
+static burin_kernel_status run_with_jitter(burin_machine *x, const burin_fact *f, uint64_t lanes)
 {
     const burin_precision precision = burin_meaning_of(f->op).precision;
     const uint64_t slot = x->subgroup->slot;
     call c = *f->call;
     c.kernel = burin_kernels[f->op].of_any_width;
-    const burin_kernel_status status = run(&c, slot, lanes);
+    burin_kernel_status status = c.kernel(&c.batch, slot, lanes);
     const bool is_one_step = precision == BURIN_PRECISION_CORRECTLY_ROUNDED;
     const bool tells_all =
         precision == BURIN_PRECISION_TRANSCENDENTAL || (is_one_step && !c.has_doubles);
@@ -99,16 +71,18 @@ static uint64_t run_with_jitter(burin_machine *x, const burin_fact *f, uint64_t 
                                                          : taken;
     taken &= ~run_perturbed(x, f, c, order_dependent);
     burin_perturb_lanes(x, f, &f->value, slot, taken, 0, status.rounded | order_dependent);
-    return lanes & ~taken;
+    status.declined = lanes & ~taken;
+    return status;
 }
 
 static inline void compute_lanes(burin_machine *x, const burin_fact *f, uint64_t lanes)
 {
-    const uint64_t declined = BURIN_RARELY(f->call->has_jitter && x->run_options->jitter)
-                                  ? run_with_jitter(x, f, lanes)
-                                  : run(f->call, x->subgroup->slot, lanes).declined;
-    if (BURIN_RARELY(declined != 0))
-        burin_compute_lanes(x, f, declined);
+    const call *c = f->call;
+    const burin_kernel_status status = BURIN_RARELY(x->run_options->jitter && c->has_jitter)
+                                           ? run_with_jitter(x, f, lanes)
+                                           : c->kernel(&c->batch, x->subgroup->slot, lanes);
+    if (BURIN_RARELY(status.declined | status.doubtful))
+        burin_compute_lanes(x, f, status.declined, status.doubtful);
 }
 
 static void compute_all(burin_machine *x, const burin_fact *f)
@@ -171,8 +145,7 @@ static bool choose_kernel(const burin_alu *s, call *c)
     const burin_precision precision = burin_meaning_of(s->op).precision;
     if (!suits_kernels(s))
         return false;
-    *c = (call){.operand_count = (uint8_t)s->operand_count,
-                .repeats = (uint8_t)(row->is_componentwise ? burin_value_size(s->results) : 1)};
+    *c = (call){.operand_count = (uint8_t)s->operand_count};
     bool has_only_words = row->of_words;
     for (size_t i = 0; i <= s->operand_count; i++) {
         const burin_value *value = i ? &s->operands[i - 1] : s->results;
@@ -201,7 +174,8 @@ bool burin_try_kernel(const burin_alu *s, burin_cell *result)
         c.batch.operands[i] = &operands[i];
     }
     c.batch.result = &(burin_register){result, 0, s->results->format, 1, 1};
-    return !c.kernel(&c.batch, 0, 1).declined;
+    const burin_kernel_status status = c.kernel(&c.batch, 0, 1);
+    return !(status.declined | status.doubtful);
 }
 
 burin_handler *burin_batch_handler(const burin_alu *s)

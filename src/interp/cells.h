@@ -73,7 +73,8 @@ bool burin_is_some_zero(burin_scalar scalar, burin_cell cell);
 /* Returns true if the cell is fully defined, or is such a NaN or zero. */
 static inline bool burin_is_definite(burin_scalar scalar, burin_cell cell)
 {
-    return !cell.unknown || burin_is_some_zero(scalar, cell) || burin_is_some_nan(scalar, cell);
+    return !cell.unknown || (cell.unknown != UINT64_MAX &&
+                             (burin_is_some_zero(scalar, cell) || burin_is_some_nan(scalar, cell)));
 }
 
 /* Returns the mask of a NaN's bits that are unspecified. */

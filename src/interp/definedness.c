@@ -25,11 +25,14 @@ unsigned burin_moved_operands(burin_op op)
     }
 }
 
-/* Does cell `k` of an operand with `size` cells affect that cell of the result? */
-static bool feeds(const burin_alu *s, uint32_t size, uint32_t k, uint32_t cell)
+/* Returns how many cells of an operand affect one cell of the result, and sets `*first` to them. */
+static uint32_t cells_feeding(const burin_alu *s, unsigned operand, uint32_t cell,
+                              const burin_cell **first)
 {
-    bool lines_up = s->result_count > 1 || burin_op_table[s->op].properties & BURIN_COMPONENTWISE;
-    return !lines_up || k == cell % size;
+    const uint32_t size = burin_value_size(&s->operands[operand]);
+    const bool lines_up = s->result_count > 1 || burin_op_is(s->op, BURIN_COMPONENTWISE);
+    *first = s->cells[operand] + (!lines_up || size == 1 ? 0 : cell < size ? cell : cell % size);
+    return lines_up ? 1 : size;
 }
 
 /* Is anything undefined, from operand `first` on, that this cell of the result depends on? */
@@ -37,14 +40,14 @@ static bool depends_on_undefined(const burin_alu *s, unsigned first, uint32_t ce
                                  bool *on_either_zero)
 {
     for (unsigned i = first; i < s->operand_count; i++) {
-        uint32_t size = burin_value_size(&s->operands[i]);
-        for (uint32_t k = 0; k < size; k++) {
-            burin_cell operand = s->cells[i][k];
-            if (!operand.unknown || !feeds(s, size, k, cell))
+        const burin_cell *cells;
+        const uint32_t count = cells_feeding(s, i, cell, &cells);
+        for (uint32_t k = 0; k < count; k++) {
+            if (!cells[k].unknown)
                 continue;
-            if (!burin_is_definite(s->scalars[i], operand))
+            if (!burin_is_definite(s->scalars[i], cells[k]))
                 return true;
-            *on_either_zero |= burin_is_some_zero(s->scalars[i], operand);
+            *on_either_zero |= burin_is_some_zero(s->scalars[i], cells[k]);
         }
     }
     return false;
@@ -54,8 +57,8 @@ static bool depends_on_undefined(const burin_alu *s, unsigned first, uint32_t ce
  * for other operations. */
 static bool propagate_bitwise(const burin_alu *s, uint32_t cell, uint64_t *unknown)
 {
-    if (s->operand_count != 2 || cell >= burin_value_size(&s->operands[0]) ||
-        cell >= burin_value_size(&s->operands[1]))
+    if (s->operand_count != 2 || s->results->format.fraction_bits ||
+        cell >= burin_value_size(&s->operands[0]) || cell >= burin_value_size(&s->operands[1]))
         return false;
     burin_cell a = s->cells[0][cell];
     burin_cell b = s->cells[1][cell];
@@ -116,13 +119,11 @@ static operand_classes classify_operands(const burin_alu *s, uint32_t cell)
 {
     operand_classes seen = {0};
     for (unsigned i = 0; i < s->operand_count; i++) {
-        uint32_t size =
-            burin_is_float_scalar(s->scalars[i]) ? burin_value_size(&s->operands[i]) : 0;
-        for (uint32_t k = 0; k < size; k++) {
-            if (!feeds(s, size, k, cell))
-                continue;
-            seen.zero |= !burin_float_abs(s->operands[i].format, s->cells[i][k].bits);
-            seen.special |= burin_is_special(s->operands[i].format, s->cells[i][k].bits);
+        const burin_cell *cells;
+        const uint32_t count = cells_feeding(s, i, cell, &cells);
+        for (uint32_t k = 0; burin_is_float_scalar(s->scalars[i]) && k < count; k++) {
+            seen.zero |= !burin_float_abs(s->operands[i].format, cells[k].bits);
+            seen.special |= burin_is_special(s->operands[i].format, cells[k].bits);
         }
     }
     return seen;

@@ -77,18 +77,19 @@ static burin_sampler sampler_of(const burin_machine *x, burin_cell handle)
                            hash / 16 % 2 ? BURIN_GREATER : BURIN_LESS | BURIN_EQUAL};
 }
 
-static float parameter_of(const burin_machine *x, burin_cell handle, burin_texture_parameter which)
+static float parameter_of(const burin_machine *x, burin_cell handle, burin_sampler sampler,
+                          burin_texture_parameter which)
 {
-    const burin_sampler sampler = sampler_of(x, handle);
-    const burin_space space = burin_descriptor_space(
-        x, which >= BURIN_PARAMETER_UNORM_DEPTH ? handle.bits >> 32 : handle.bits & UINT32_MAX);
     float value = which <= BURIN_PARAMETER_MIPMAP_MODE  ? (float)sampler.linear
                   : which == BURIN_PARAMETER_COMPARE_OP ? (float)sampler.passes
                   : which == BURIN_PARAMETER_MAX_LOD    ? BURIN_NO_LOD_LIMIT
                                                         : 0;
     /* The shader adds the bias that a pipeline gives. */
-    if (x->inputs->state && which != BURIN_PARAMETER_LOD_BIAS)
-        burin_find_texture_parameter(x->inputs->state, space.set, space.binding, which, &value);
+    if (!x->inputs->state || which == BURIN_PARAMETER_LOD_BIAS)
+        return value;
+    const burin_space space = burin_descriptor_space(
+        x, which >= BURIN_PARAMETER_UNORM_DEPTH ? handle.bits >> 32 : handle.bits & UINT32_MAX);
+    burin_find_texture_parameter(x->inputs->state, space.set, space.binding, which, &value);
     return value;
 }
 
@@ -97,12 +98,12 @@ static void load_parameter(burin_machine *x, const burin_fact *f)
     const uint32_t which = burin_index(x->m, f->ref, BURIN_INDEX_PARAMETER);
     burin_for_active(lane, x) {
         const burin_cell handle = burin_source_cell(x, f, 0, lane);
-        burin_put(
-            x, f, lane, 0,
-            handle.unknown || which > BURIN_PARAMETER_UNORM_DEPTH
-                ? BURIN_UNDEFINED
-                : burin_known(burin_from_real(
-                      f->repr->scalar, parameter_of(x, handle, (burin_texture_parameter)which))));
+        burin_put(x, f, lane, 0,
+                  handle.unknown || which > BURIN_PARAMETER_UNORM_DEPTH
+                      ? BURIN_UNDEFINED
+                      : burin_known(burin_from_real(f->repr->scalar,
+                                                    parameter_of(x, handle, sampler_of(x, handle),
+                                                                 (burin_texture_parameter)which))));
     }
 }
 
@@ -118,11 +119,22 @@ static bool open_view(const burin_machine *x, burin_ref type, burin_cell handle,
     return is_given || x->inputs->invents;
 }
 
-static bool open_operand(const burin_machine *x, const burin_fact *f, uint64_t lane,
-                         burin_image_view *view)
+/* The view of an instruction's first operand, which most lanes share with the lane before. */
+typedef struct opened_image {
+    burin_image_view view;
+    uint64_t handle;
+    bool is_open;
+} opened_image;
+
+static inline bool open_operand(const burin_machine *x, const burin_fact *f, uint64_t lane,
+                                opened_image *image)
 {
-    const burin_fact *image = burin_operand(x, f, 0);
-    return open_view(x, image->repr->type, burin_get(x, image, lane, 0), view);
+    const burin_fact *operand = burin_operand(x, f, 0);
+    const burin_cell handle = burin_get(x, operand, lane, 0);
+    if (!image->is_open || handle.unknown || handle.bits != image->handle)
+        image->is_open = open_view(x, operand->repr->type, handle, &image->view);
+    image->handle = handle.bits;
+    return image->is_open;
 }
 
 static extras read_extras(const burin_machine *x, const burin_fact *f, uint32_t next)
@@ -150,7 +162,7 @@ typedef struct reader {
     bool is_defined;
 } reader;
 
-static double read_real(reader *r, const burin_fact *value, uint64_t lane, uint32_t cell)
+static inline double read_real(reader *r, const burin_fact *value, uint64_t lane, uint32_t cell)
 {
     if (!value->size)
         return 0;
@@ -162,7 +174,7 @@ static double read_real(reader *r, const burin_fact *value, uint64_t lane, uint3
     return real;
 }
 
-static int64_t read_integer(reader *r, const burin_fact *value, uint32_t cell)
+static inline int64_t read_integer(reader *r, const burin_fact *value, uint32_t cell)
 {
     burin_cell got = value->size ? burin_get(r->x, value, r->lane, cell) : burin_known(0);
     unsigned bytes = burin_scalar_bytes(burin_scalar_of(value));
@@ -185,63 +197,88 @@ static double read_coordinate(reader *r, const burin_fact *f, const burin_image_
                : real;
 }
 
-static void read_slopes(reader *r, const burin_fact *f, const burin_image_view *view,
-                        const extras *e, burin_lookup *lookup)
+/* What the lanes of one lookup share with the lane before. */
+typedef struct shared_lookup {
+    opened_image image;
+    burin_lookup lookup;
+    bool is_implicit;
+    uint64_t quad; /* The first lane of that to which the rest belongs, or UINT64_MAX. */
+    burin_slopes slopes;
+    bool has_defined_slopes;
+    double level_of_slopes;
+} shared_lookup;
+
+/* Returns false if they are undefined. */
+static bool read_slopes(reader r, const burin_fact *f, const extras *e, shared_lookup *shared)
 {
-    uint64_t corner = r->lane - r->lane % 4;
-    bool is_implicit = burin_has_variant(f->op, BURIN_VARIANT_IMPLICIT_LOD) && r->x->lanes >= 4 &&
-                       burin_has_quads(r->x->m, r->x->entry);
-    const burin_subgroup *s = r->x->subgroup;
-    lookup->has_slopes = is_implicit || e->slopes[0]->size;
+    const burin_image_view *view = &shared->image.view;
+    const uint64_t corner = r.lane - r.lane % 4;
+    const burin_subgroup *s = r.x->subgroup;
+    shared->slopes = (burin_slopes){{{0}}};
     /* With only one mip level the level of detail has no effect, which shaders rely on. */
-    bool matters = view->image.levels > 1 || f->op == BURIN_OP_IMAGE_QUERY_LOD;
-    if (!lookup->has_slopes || !matters)
-        return;
-    if (is_implicit && ((s->active & ~s->faulted) >> corner & 15) != 15) {
-        r->is_defined = false;
-        return;
+    if (view->image.levels <= 1 && f->op != BURIN_OP_IMAGE_QUERY_LOD)
+        return true;
+    if (shared->is_implicit && ((s->active & ~s->faulted) >> corner & 15) != 15)
+        return false;
+    r.is_defined = true;
+    for (uint32_t i = 0; i < coordinate_count(view); i++) {
+        const double base = shared->is_implicit ? read_coordinate(&r, f, view, corner, i) : 0;
+        for (unsigned axis = 0; axis < 2; axis++)
+            shared->slopes.along[axis][i] =
+                shared->is_implicit ? read_coordinate(&r, f, view, corner + 1 + axis, i) - base
+                                    : read_real(&r, e->slopes[axis], r.lane, i);
     }
-    for (unsigned axis = 0; axis < 2; axis++)
-        for (uint32_t i = 0; i < coordinate_count(view); i++)
-            lookup->slopes[axis][i] = is_implicit
-                                          ? read_coordinate(r, f, view, corner + 1 + axis, i) -
-                                                read_coordinate(r, f, view, corner, i)
-                                          : read_real(r, e->slopes[axis], r->lane, i);
+    return r.is_defined;
+}
+
+static double level_of_slopes(reader *r, const burin_fact *f, const extras *e,
+                              shared_lookup *shared)
+{
+    const uint64_t quad = r->lane - r->lane % 4;
+    const bool is_new = !shared->is_implicit || shared->quad != quad;
+    if (is_new)
+        shared->has_defined_slopes = read_slopes(*r, f, e, shared);
+    if (is_new || shared->image.view.dim == BURIN_CUBE)
+        shared->level_of_slopes =
+            burin_level_of_slopes(&shared->image.view, shared->lookup.at, &shared->slopes);
+    shared->quad = quad;
+    r->is_defined &= shared->has_defined_slopes;
+    return shared->level_of_slopes;
 }
 
 /* Returns the part of a lookup that follows from its instruction and its handles. */
 static burin_lookup begin_lookup(const burin_machine *x, const burin_fact *f, burin_cell image,
                                  burin_cell sampler)
 {
-    burin_lookup lookup = {.wrap = sampler_of(x, sampler).wrap,
+    const burin_sampler state = sampler_of(x, sampler);
+    burin_lookup lookup = {.wrap = state.wrap,
                            .compares = burin_has_variant(f->op, BURIN_VARIANT_DREF)};
     for (unsigned which = 0; which <= BURIN_PARAMETER_UNORM_DEPTH; which++)
         lookup.parameters[which] =
-            parameter_of(x, which == BURIN_PARAMETER_UNORM_DEPTH ? image : sampler,
+            parameter_of(x, which == BURIN_PARAMETER_UNORM_DEPTH ? image : sampler, state,
                          (burin_texture_parameter)which);
     return lookup;
 }
 
-/* Returns `lookup` with one lane's operands added. */
-static burin_lookup read_lookup(reader *r, const burin_fact *f, const burin_image_view *view,
-                                const extras *e, burin_lookup lookup)
+/* Sets the part of the lookup that follows from one lane's operands. */
+static void read_lookup(reader *r, const burin_fact *f, const extras *e, shared_lookup *shared)
 {
-    unsigned variant = burin_op_table[f->op].variant;
+    const burin_image_view *view = &shared->image.view;
+    burin_lookup *lookup = &shared->lookup;
     const burin_fact *coordinates = burin_operand(r->x, f, 2);
     for (uint32_t i = 0; i < coordinate_count(view); i++)
-        lookup.at[i] = read_coordinate(r, f, view, r->lane, i);
+        lookup->at[i] = read_coordinate(r, f, view, r->lane, i);
     for (uint32_t i = 0; i < view->axes; i++)
-        lookup.offset[i] = read_integer(r, e->offset, i);
+        lookup->offset[i] = read_integer(r, e->offset, i);
     if (view->arrayed && f->op != BURIN_OP_IMAGE_QUERY_LOD)
-        lookup.at[3] = read_real(r, coordinates, r->lane, coordinate_count(view));
-    if (lookup.compares)
-        lookup.reference = read_real(r, burin_operand(r->x, f, 3), r->lane, 0);
-    if (variant & BURIN_VARIANT_PROJ)
-        lookup.reference /= read_real(r, coordinates, r->lane, coordinate_count(view));
-    lookup.lod = read_real(r, e->lod, r->lane, 0) + read_real(r, e->bias, r->lane, 0);
-    lookup.min_lod = read_real(r, e->min_lod, r->lane, 0);
-    read_slopes(r, f, view, e, &lookup);
-    return lookup;
+        lookup->at[3] = read_real(r, coordinates, r->lane, coordinate_count(view));
+    lookup->reference = lookup->compares ? read_real(r, burin_operand(r->x, f, 3), r->lane, 0) : 0;
+    if (burin_has_variant(f->op, BURIN_VARIANT_PROJ))
+        lookup->reference /= read_real(r, coordinates, r->lane, coordinate_count(view));
+    lookup->lod = read_real(r, e->lod, r->lane, 0) + read_real(r, e->bias, r->lane, 0);
+    lookup->min_lod = read_real(r, e->min_lod, r->lane, 0);
+    if (shared->is_implicit || e->slopes[0]->size)
+        lookup->lod = level_of_slopes(r, f, e, shared) + lookup->lod;
 }
 
 /* A sparse result has a residency code ahead of the texel. Here every texel is resident. */
@@ -255,8 +292,8 @@ static burin_scalar begin_result(const burin_machine *x, const burin_fact *f, ui
     return (*first ? burin_member_repr(x, f->repr, 1) : f->repr)->scalar;
 }
 
-static burin_cell converted(const burin_machine *x, burin_cell cell, burin_scalar from,
-                            burin_scalar to)
+static inline burin_cell converted(const burin_machine *x, burin_cell cell, burin_scalar from,
+                                   burin_scalar to)
 {
     if (burin_scalar_bytes(from) == burin_scalar_bytes(to))
         return cell;
@@ -285,39 +322,37 @@ static void look_up(burin_machine *x, const burin_fact *f)
 {
     unsigned variant = burin_op_table[f->op].variant;
     extras e = read_extras(x, f, variant & (BURIN_VARIANT_DREF | BURIN_VARIANT_GATHER) ? 4 : 3);
-    if (!x->texel_cache)
-        x->texel_cache = burin_arena_zeroed(x->inputs->arena, 1 << BURIN_TEXEL_CACHE_BITS,
-                                            sizeof *x->texel_cache);
-    /* Most lanes have the handles of the lane before. */
-    burin_image_view view = {0};
-    burin_lookup common = {0};
+    if (!burin_start_texel_cache(x->inputs))
+        return;
+    shared_lookup shared = {.is_implicit = variant & BURIN_VARIANT_IMPLICIT_LOD && x->lanes >= 4 &&
+                                           burin_has_quads(x->m, x->entry)};
+    const burin_image_view *view = &shared.image.view;
     uint64_t handles[2] = {0};
-    bool is_open = false;
-    burin_for_mask(lane, x->texel_cache ? x->subgroup->active : 0) {
+    burin_for_active(lane, x) {
         const burin_cell image = burin_get(x, burin_operand(x, f, 0), lane, 0);
         const burin_cell sampler = burin_get(x, burin_operand(x, f, 1), lane, 0);
         uint32_t first;
         burin_scalar scalar = begin_result(x, f, lane, &first);
-        if (!is_open || image.unknown || image.bits != handles[0] || sampler.bits != handles[1]) {
-            is_open = open_operand(x, f, lane, &view);
-            common = begin_lookup(x, f, image, sampler);
+        if (!shared.image.is_open || image.bits != handles[0] || sampler.bits != handles[1]) {
+            shared.lookup = begin_lookup(x, f, image, sampler);
+            shared.quad = UINT64_MAX;
             handles[0] = image.bits;
             handles[1] = sampler.bits;
         }
-        if (!is_open)
+        if (!open_operand(x, f, lane, &shared.image))
             continue;
         reader r = {x, lane, !sampler.unknown};
-        burin_lookup lookup = read_lookup(&r, f, &view, &e, common);
+        read_lookup(&r, f, &e, &shared);
         const burin_scalar wide =
             burin_scalar_bytes(scalar) < 4 ? BURIN_SCALAR(burin_scalar_class(scalar), 4) : scalar;
         double color[4] = {0};
         if (f->op == BURIN_OP_IMAGE_QUERY_LOD) {
-            color[1] = burin_level_of_detail(&view, &lookup);
-            color[0] = burin_level_to_read(&view, &lookup, color[1]);
+            color[1] = shared.lookup.lod;
+            color[0] = burin_level_to_read(view, &shared.lookup);
         } else if (variant & BURIN_VARIANT_GATHER) {
-            gather(&r, f, &view, &lookup, e.offsets, color);
+            gather(&r, f, view, &shared.lookup, e.offsets, color);
         } else {
-            burin_sample(x, &view, &lookup, color);
+            burin_sample(x, view, &shared.lookup, color);
         }
         for (uint32_t k = 0; k < 4; k++)
             burin_put(x, f, lane, first + k,
@@ -385,31 +420,32 @@ static void read_texel(burin_machine *x, const burin_fact *f)
 {
     bool is_fixed = burin_op_table[f->op].properties & BURIN_REORDERABLE;
     extras e = read_extras(x, f, 2);
+    opened_image image = {0};
+    const burin_image_view *view = &image.view;
     burin_for_active(lane, x) {
-        burin_image_view view;
         uint32_t first;
         uint32_t at[4];
         reader r = {x, lane, true};
         burin_scalar scalar = begin_result(x, f, lane, &first);
-        if (!open_operand(x, f, lane, &view))
+        if (!open_operand(x, f, lane, &image))
             continue;
-        bool is_inside = read_position(&r, &view, burin_operand(x, f, 1), &e, at);
+        bool is_inside = read_position(&r, view, burin_operand(x, f, 1), &e, at);
         r.is_defined &= is_inside || !(x->run_options->undef_policy & BURIN_UNDEF_OUTSIDE);
         if (is_inside && !is_fixed)
-            check_aliasing(x, f, lane, texel_place(&view, at, 0), false);
-        const uint32_t emulated = is_inside && !is_fixed ? burin_emulated_format(x, &view) : 0;
+            check_aliasing(x, f, lane, texel_place(view, at, 0), false);
+        const uint32_t emulated = is_inside && !is_fixed ? burin_emulated_format(x, view) : 0;
         burin_cell texel[4] = {{0}};
         if (emulated)
-            burin_read_emulated(x, &view, emulated, at, texel);
+            burin_read_emulated(x, view, emulated, at, texel);
         for (unsigned k = 0; k < 4; k++) {
             burin_cell cell =
-                burin_known(burin_from_real(view.scalar, k == 3 && view.channels < 4));
-            if (is_inside && k < view.channels)
+                burin_known(burin_from_real(view->scalar, k == 3 && view->channels < 4));
+            if (is_inside && k < view->channels)
                 cell = emulated   ? texel[k]
-                       : is_fixed ? burin_known(burin_fetch_texel(x, &view, at, k))
-                                  : burin_observe(x->inputs, x->trace, texel_place(&view, at, k));
+                       : is_fixed ? burin_known(burin_fetch_texel(x, view, at, k))
+                                  : burin_observe(x->inputs, x->trace, texel_place(view, at, k));
             cell.unknown |= r.is_defined ? 0 : UINT64_MAX;
-            burin_put(x, f, lane, first + k, converted(x, cell, view.scalar, scalar));
+            burin_put(x, f, lane, first + k, converted(x, cell, view->scalar, scalar));
         }
     }
 }
@@ -418,28 +454,29 @@ static void write_texel(burin_machine *x, const burin_fact *f)
 {
     extras e = read_extras(x, f, 3);
     const burin_fact *texel = burin_operand(x, f, 2);
+    opened_image image = {0};
+    const burin_image_view *view = &image.view;
     burin_for_writers(lane, x) {
-        burin_image_view view;
         uint32_t at[4];
-        reader r = {x, lane, open_operand(x, f, lane, &view)};
-        bool is_inside = r.is_defined && read_position(&r, &view, burin_operand(x, f, 1), &e, at);
+        reader r = {x, lane, open_operand(x, f, lane, &image)};
+        bool is_inside = r.is_defined && read_position(&r, view, burin_operand(x, f, 1), &e, at);
         if (x->subgroup->helpers >> lane & 1)
             continue;
         if (!r.is_defined)
             burin_fault(x, f, lane, BURIN_OUT_OF_BOUNDS_STORE, "a texel at an undefined place");
         if (is_inside)
-            check_aliasing(x, f, lane, texel_place(&view, at, 0), true);
-        const uint32_t emulated = is_inside ? burin_emulated_format(x, &view) : 0;
+            check_aliasing(x, f, lane, texel_place(view, at, 0), true);
+        const uint32_t emulated = is_inside ? burin_emulated_format(x, view) : 0;
         burin_cell cells[4] = {{0}};
-        for (unsigned k = 0; is_inside && k < view.channels; k++) {
+        for (unsigned k = 0; is_inside && k < view->channels; k++) {
             cells[k] =
-                converted(x, burin_get(x, texel, lane, k), burin_scalar_of(texel), view.scalar);
+                converted(x, burin_get(x, texel, lane, k), burin_scalar_of(texel), view->scalar);
             if (!emulated)
                 burin_shadow_memory_write(&x->trace->written, x->inputs->arena,
-                                          texel_place(&view, at, k), cells[k], 0);
+                                          texel_place(view, at, k), cells[k], 0);
         }
         if (emulated)
-            burin_write_emulated(x, &view, emulated, at, cells);
+            burin_write_emulated(x, view, emulated, at, cells);
     }
 }
 
@@ -480,18 +517,19 @@ static void update_texel(burin_machine *x, const burin_fact *f)
 
 static void query(burin_machine *x, const burin_fact *f)
 {
+    opened_image image = {0};
+    const burin_image_view *view = &image.view;
     burin_for_active(lane, x) {
-        burin_image_view view;
         reader r = {x, lane, true};
         uint64_t level = (uint64_t)read_integer(&r, burin_operand(x, f, 1), 0);
         burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
-        if (!open_operand(x, f, lane, &view) || !r.is_defined || level >= view.image.levels)
+        if (!open_operand(x, f, lane, &image) || !r.is_defined || level >= view->image.levels)
             continue;
         for (uint32_t k = 0; k < f->size; k++) {
-            uint32_t answer = burin_level_size(&view, k < view.axes ? k : 2, (uint32_t)level);
-            answer /= k >= view.axes && view.dim == BURIN_CUBE ? 6 : 1;
-            answer = f->op == BURIN_OP_IMAGE_QUERY_LEVELS ? view.image.levels : answer;
-            answer = f->op == BURIN_OP_IMAGE_QUERY_SAMPLES ? view.image.samples : answer;
+            uint32_t answer = burin_level_size(view, k < view->axes ? k : 2, (uint32_t)level);
+            answer /= k >= view->axes && view->dim == BURIN_CUBE ? 6 : 1;
+            answer = f->op == BURIN_OP_IMAGE_QUERY_LEVELS ? view->image.levels : answer;
+            answer = f->op == BURIN_OP_IMAGE_QUERY_SAMPLES ? view->image.samples : answer;
             burin_put(x, f, lane, k, burin_known(answer));
         }
     }

@@ -31,21 +31,32 @@ typedef struct burin_lookup {
     burin_wrap wrap;
     float parameters[BURIN_TEXTURE_PARAMETER_COUNT]; /* By burin_texture_parameter. */
     double at[4];                                    /* The coordinates, and then the layer. */
-    double slopes[2][3];
-    double lod; /* Added to that of the slopes, if there are any. */
+    double lod;                                      /* Before it is clamped. */
     double min_lod;
     double reference;
     int64_t offset[3];
-    bool has_slopes, compares;
+    bool compares;
 } burin_lookup;
 
-/* An invented texel. Neighbouring lookups filter the same ones, and inventing them is costly. */
+enum { BURIN_CACHED_TEXELS = 2048, BURIN_TEXEL_BUCKET_BITS = 12 };
+
 typedef struct burin_cached_texel {
-    burin_place place; /* Of its first channel. All zeros if the slot is empty. */
+    uint64_t address;
+    burin_space space;
+    burin_scalar scalar;
     double color[4];
 } burin_cached_texel;
 
-enum { BURIN_TEXEL_CACHE_BITS = 9 };
+/* The texels that were invented last, which is costly. Neighbouring lookups filter the same ones,
+ * and so do the other runs on these inputs. */
+typedef struct burin_texel_cache {
+    uint16_t buckets[1 << BURIN_TEXEL_BUCKET_BITS]; /* The number of a texel plus one, or 0. */
+    uint32_t added;
+    burin_cached_texel texels[BURIN_CACHED_TEXELS]; /* A ring. */
+} burin_texel_cache;
+
+/* Gives the inputs a cache, if they have none. Returns false when out of memory. */
+bool burin_start_texel_cache(burin_inputs *inputs);
 
 /* Fills in the fields of `view` that follow from an image type: all but the space and the image.
  * Returns false if the interpreter does not support the type. */
@@ -58,11 +69,17 @@ uint32_t burin_level_size(const burin_image_view *view, unsigned axis, uint32_t 
 uint64_t burin_fetch_texel(const burin_machine *x, const burin_image_view *view,
                            const uint32_t at[4], unsigned channel);
 
-/* Returns the level of detail of a lookup, before it is clamped. */
-double burin_level_of_detail(const burin_image_view *view, const burin_lookup *lookup);
+/* How much the coordinates change from one pixel to the next, along x and along y. */
+typedef struct burin_slopes {
+    double along[2][3];
+} burin_slopes;
 
-/* Returns the level that the sampler reads for that, or a place between two that it blends. */
-double burin_level_to_read(const burin_image_view *view, const burin_lookup *lookup, double lod);
+/* Returns the level of detail for these slopes. Only for a cube does it depend on `at`. */
+double burin_level_of_slopes(const burin_image_view *view, const double at[3],
+                             const burin_slopes *slopes);
+
+/* Returns the level that the sampler reads, or a place between two that it blends. */
+double burin_level_to_read(const burin_image_view *view, const burin_lookup *lookup);
 
 /* Sets `color` to the filtered result of a lookup. */
 void burin_sample(const burin_machine *x, const burin_image_view *view, const burin_lookup *lookup,

@@ -33,11 +33,11 @@ static bool chance(uint64_t *hash, unsigned in_16)
     return *hash >> 60 < in_16;
 }
 
-static double invent_real(const burin_inputs *inputs, uint64_t hash)
+static inline double invent_real(const burin_inputs *inputs, uint64_t hash)
 {
     static const double specials[] = {INFINITY, -INFINITY, NAN, -0.0, 1e-40, 3e38, -0.0, 1e-7};
     const distribution *drawn_from = distribution_of(inputs);
-    double sign = chance(&hash, drawn_from->negative) ? -1 : 1;
+    const double sign = 1 - 2 * chance(&hash, drawn_from->negative);
     if (!chance(&hash, drawn_from->round))
         return sign * drawn_from->scale * (((double)(hash % (UINT64_C(1) << 52)) + 1) * 0x1p-52);
     if (inputs->invents_specials && chance(&hash, 2))
@@ -62,9 +62,8 @@ static uint64_t invent_integer(const burin_inputs *inputs, burin_place place, ui
     return burin_negate_if(negative, drawn_from->min + hash % drawn_from->span);
 }
 
-static uint64_t invent_bits(const burin_inputs *inputs, burin_place place)
+static inline uint64_t invent_bits(const burin_inputs *inputs, burin_place place, uint64_t hash)
 {
-    uint64_t hash = burin_mix(burin_mix_space(inputs->seed, place.space), place.address);
     uint64_t address = (hash % 64 + 1) << 24;
     switch (burin_scalar_class(place.scalar)) {
     case BURIN_CLASS_OTHER:
@@ -85,9 +84,23 @@ static uint64_t invent_bits(const burin_inputs *inputs, burin_place place)
     }
 }
 
+static inline uint64_t invent(const burin_inputs *inputs, burin_place place, uint64_t of_space)
+{
+    return invent_bits(inputs, place, burin_mix(of_space, place.address)) &
+           burin_scalar_mask(place.scalar);
+}
+
 uint64_t burin_invent(const burin_inputs *inputs, burin_place place)
 {
-    return invent_bits(inputs, place) & burin_scalar_mask(place.scalar);
+    return invent(inputs, place, burin_mix_space(inputs->seed, place.space));
+}
+
+void burin_invent_texel(const burin_inputs *inputs, const burin_place *first, uint64_t texel[4])
+{
+    const uint64_t of_space = burin_mix_space(inputs->seed, first->space);
+    burin_place place = *first;
+    for (unsigned k = 0; k < 4; k++, place.address += BURIN_ENTRY_BYTES)
+        texel[k] = invent(inputs, place, of_space);
 }
 
 const burin_resource *burin_find_resource(const burin_inputs *inputs, burin_space space)
@@ -158,11 +171,13 @@ static burin_cell given_texel(const burin_plane *plane, burin_place place)
 }
 
 /* Invents the bytes of a place that are not in the mask `given`, and keeps them. */
-static burin_cell invent_rest(burin_inputs *inputs, burin_place place, burin_cell cell,
-                              uint64_t given)
+static inline burin_cell invent_rest(burin_inputs *inputs, burin_place place, burin_cell cell,
+                                     uint64_t given)
 {
-    cell = (burin_cell){(cell.bits & given) | (burin_invent(inputs, place) & ~given),
-                        cell.unknown & given};
+    cell = (burin_cell){
+        (cell.bits & given) |
+            (invent(inputs, place, burin_mix_space(inputs->seed, place.space)) & ~given),
+        cell.unknown & given};
     burin_shadow_memory_write(&inputs->given, inputs->arena, place, cell, 0);
     return cell;
 }

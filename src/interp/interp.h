@@ -108,6 +108,7 @@ typedef struct burin_inputs {
     BURIN_VECTOR(burin_space) joined; /* Bindings that are all one buffer, in BURIN_JOINED_SET. */
     burin_assumed assumed;
     const burin_state *state; /* Or NULL. What it says of a sampler overrides what is invented. */
+    struct burin_texel_cache *texel_cache;       /* Set before the first lookup; see images.h. */
     BURIN_VECTOR(burin_emulated_image) emulated; /* The images of those formats. */
 } burin_inputs;
 
@@ -132,6 +133,14 @@ enum burin_coverage { BURIN_UNREACHED, BURIN_REACHABLE, BURIN_RAN };
 struct burin_machine;
 struct burin_fact;
 
+/* The decoded stages of a chain, which later runs can use again. Those must have the same constants
+ * and joined buffers, and the same options but for `max_steps`, the order of invocations, races and
+ * jitter. They may be without `seen`. */
+typedef struct burin_plans {
+    burin_arena *arena; /* Holds them. It has the same report as the inputs' arena. */
+    struct burin_machine *stages[BURIN_MAX_STAGES];
+} burin_plans;
+
 /* The options of one run, most of which settle what a driver is free to choose. */
 typedef struct burin_run_options {
     uint64_t max_steps;
@@ -147,6 +156,7 @@ typedef struct burin_run_options {
                                  undefined. */
     bool avoids_kernels;      /* All arithmetic takes the general path. */
     uint8_t *const *seen;     /* If not NULL: for each stage, a burin_coverage for each node. */
+    burin_plans *plans;       /* Or NULL, to decode for this run alone. */
 
     /* If not NULL, is called ahead of each instruction. */
     void (*watch)(void *watcher, const struct burin_machine *x, const struct burin_fact *f);
@@ -271,6 +281,9 @@ burin_space burin_joined_space(const burin_inputs *inputs, burin_space space);
 
 /* Returns the pseudo-random bits that the seed gives to a place. */
 uint64_t burin_invent(const burin_inputs *inputs, burin_place place);
+
+/* The same for the channels of the texel that starts at a place. */
+void burin_invent_texel(const burin_inputs *inputs, const burin_place *first, uint64_t texel[4]);
 
 /* Returns the entry point's ExecutionModel. */
 static inline uint32_t burin_shader_model(burin_entry_shader shader)

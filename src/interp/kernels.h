@@ -1,7 +1,6 @@
 /* The fast path of arithmetic. A kernel runs one operation's definition for many lanes, on the
- * host's floats. It takes only the lanes in which nothing needs tracking: all operands are defined,
- * every float is a zero or a normal number, and no condition of the definition holds. It declines
- * the others, which the general path then computes.
+ * host's floats. It takes only the lanes in which every float is a zero or a normal number, and no
+ * condition of the definition holds. It declines the others, which the general path then computes.
  *
  * gen/arithmetic_to_kernels.py makes the kernels from gen/arithmetic.txt and these helpers. */
 #ifndef BURIN_INTERP_KERNELS_H
@@ -29,6 +28,7 @@ typedef struct burin_batch {
 /* Masks of lanes. */
 typedef struct burin_kernel_status {
     uint64_t declined; /* Their results hold anything. */
+    uint64_t doubtful; /* An operand has undefined bits, which the result does not show yet. */
     uint64_t rounded;  /* As the primitives of host_floats.h tell it. */
 } burin_kernel_status;
 
@@ -39,7 +39,7 @@ typedef burin_kernel_status burin_kernel(const burin_batch *batch, uint64_t slot
 typedef struct burin_kernel_row {
     burin_kernel *of_words; /* For booleans and 32-bit numbers. It does not tell what is rounded. */
     burin_kernel *of_any_width;
-    bool is_componentwise; /* They compute only the first component, from the operands' first. */
+    bool is_componentwise; /* Each operand must be a scalar, or have the result's shape. */
 } burin_kernel_row;
 
 extern const burin_kernel_row burin_kernels[BURIN_OP_COUNT];
@@ -50,6 +50,7 @@ typedef struct burin_kernel_evaluation {
     bool drops_zero_sign;
     uint64_t slot, row, column;
     uint64_t matching[BURIN_MAX_OPERANDS];
+    uint64_t unknown; /* Of the operands that have been read. */
     bool undefined, unspecified;
     burin_float_state floats;
 } burin_kernel_evaluation;
@@ -88,17 +89,19 @@ static inline uint64_t burin_kernel_zero_sign(const burin_kernel_evaluation *e, 
 }
 
 /* Can a kernel take this as an operand? */
-static inline bool burin_kernel_takes(const burin_kernel_evaluation *e, burin_format format,
+static inline bool burin_kernel_takes(burin_kernel_evaluation *e, burin_format format,
                                       burin_cell cell)
 {
-    if (format.fraction_bits && BURIN_RARELY(!burin_is_in_range(format, cell.bits)))
-        return !(burin_float_abs(format, cell.bits) |
-                 (cell.unknown & ~burin_kernel_zero_sign(e, format)));
-    return !cell.unknown;
+    if (format.fraction_bits && BURIN_RARELY(!burin_is_in_range(format, cell.bits))) {
+        e->unknown |= cell.unknown & ~burin_kernel_zero_sign(e, format);
+        return !burin_float_abs(format, cell.bits);
+    }
+    e->unknown |= cell.unknown;
+    return true;
 }
 
 /* Can it take all of an operand? */
-static inline bool burin_kernel_takes_all(const burin_kernel_evaluation *e, unsigned index,
+static inline bool burin_kernel_takes_all(burin_kernel_evaluation *e, unsigned index,
                                           burin_format format)
 {
     const burin_cell *cells = burin_slot_cells(&e->operands[index], e->slot);
@@ -115,6 +118,12 @@ static inline bool burin_kernel_read(burin_kernel_evaluation *e, unsigned index,
     const burin_cell cell = *burin_slot_cells(&e->operands[index], e->slot);
     e->matching[index] = cell.bits;
     return burin_kernel_takes(e, format, cell);
+}
+
+/* Moves a register on to its next component. A scalar lines up with all. */
+static inline void burin_kernel_advance(burin_register *value)
+{
+    value->cells += value->rows > 1;
 }
 
 /* Writes cell `k` of the result. Returns false if the lane is to be declined. */

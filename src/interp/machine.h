@@ -242,7 +242,6 @@ struct burin_machine {
     burin_cell *shared;
     BURIN_VECTOR(burin_cell) spare;
     BURIN_VECTOR(burin_place) texels;
-    struct burin_cached_texel *texel_cache; /* Set before the first lookup; see images.h. */
     burin_shadow_memory owners, writers;    /* Shadow memory, for hazards.c. */
     uint32_t barriers_met;
     burin_strip *strips; /* For each invocation of a geometry stage. */

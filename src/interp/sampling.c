@@ -5,6 +5,7 @@
 #include "interp/host_floats.h"
 
 #include <math.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -117,14 +118,13 @@ static double squared_footprint(const burin_image_view *view, const double at[3]
     return total;
 }
 
-double burin_level_of_detail(const burin_image_view *view, const burin_lookup *lookup)
+double burin_level_of_slopes(const burin_image_view *view, const double at[3],
+                             const burin_slopes *slopes)
 {
-    if (!lookup->has_slopes)
-        return lookup->lod;
-    double widest = fmax(squared_footprint(view, lookup->at, lookup->slopes[0]),
-                         squared_footprint(view, lookup->at, lookup->slopes[1]));
+    const double widest = fmax(squared_footprint(view, at, slopes->along[0]),
+                               squared_footprint(view, at, slopes->along[1]));
     const uint64_t bits = burin_bits_of_double(clamped(widest, 1 / FARTHEST, FARTHEST));
-    return 0.5 * burin_double_of_bits(burin_host_binary_log(bits)) + lookup->lod;
+    return 0.5 * burin_double_of_bits(burin_host_binary_log(bits));
 }
 
 /* False for the border. */
@@ -134,7 +134,8 @@ static bool wrap(burin_wrap mode, int64_t index, int64_t size, uint32_t *inside)
     if (index >= 0 && index < size)
         return true;
     int64_t period = mode == BURIN_MIRROR ? 2 * size : size;
-    int64_t folded = (index % period + period) % period;
+    int64_t folded = index % period;
+    folded += folded < 0 ? period : 0;
     if (mode == BURIN_REPEAT || mode == BURIN_MIRROR)
         *inside = (uint32_t)(folded < size ? folded : period - 1 - folded);
     else
@@ -176,6 +177,13 @@ typedef struct tap {
     neighbor neighbors[3][2]; /* Along each axis: at or below the point, and beyond it. */
 } tap;
 
+/* Returns floor(real), which must fit. Without SSE4 the C library's would be a call. */
+static int64_t whole_below(double real)
+{
+    const int64_t whole = (int64_t)real;
+    return whole - ((double)whole > real);
+}
+
 /* A float cannot hold the exact centre or edge of most texels. Hardware filters with a few bits, so
  * that the nearest floats do serve. */
 static double snapped(double scaled, uint32_t size)
@@ -193,88 +201,116 @@ static void find_neighbors(const burin_machine *x, tap *t)
         double scaled = t->sample_point.at[i] * (view->dim == BURIN_RECT ? 1 : size);
         /* Each offset rounds in its own way. */
         const double reach = size + fabs(scaled);
-        const uint64_t salt = burin_mix(i, (uint64_t)t->lookup->offset[i]);
-        scaled += burin_jittered(x, salt, reach) - reach;
+        if (x->run_options->jitter || !isfinite(reach))
+            scaled +=
+                burin_jittered(x, burin_mix(i, (uint64_t)t->lookup->offset[i]), reach) - reach;
         scaled = clamped(scaled - (t->between ? 0.5 : 0), -FARTHEST, FARTHEST);
         scaled = t->snaps ? snapped(scaled, size) : scaled;
-        double below = floor(scaled);
+        const int64_t below = whole_below(scaled);
+        const double part = scaled - (double)below;
         for (unsigned beyond = 0; beyond <= t->between; beyond++) {
             neighbor *n = &t->neighbors[i][beyond];
-            n->share = !t->between ? 1 : beyond ? scaled - below : 1 - (scaled - below);
-            n->index = (int64_t)below + beyond + t->lookup->offset[i];
+            n->share = !t->between ? 1 : beyond ? part : 1 - part;
+            n->index = below + beyond + t->lookup->offset[i];
             n->is_inside = wrap(mode, n->index, size, &n->wrapped);
         }
     }
 }
 
-/* Sets the first `count` channels of `color`. */
-static void fetch_color(const burin_machine *x, const burin_image_view *view, const uint32_t at[4],
-                        unsigned count, double color[4])
+bool burin_start_texel_cache(burin_inputs *inputs)
 {
-    for (unsigned channel = 0; channel < count; channel++)
-        color[channel] = burin_to_real(view->scalar, burin_fetch_texel(x, view, at, channel));
+    if (inputs->texel_cache)
+        return true;
+    inputs->texel_cache = burin_arena_allocate(inputs->arena, 1, sizeof *inputs->texel_cache);
+    if (inputs->texel_cache)
+        memset(inputs->texel_cache, 0, offsetof(burin_texel_cache, texels));
+    return inputs->texel_cache != NULL;
 }
 
-static const double *invented_color(const burin_machine *x, const burin_image_view *view,
-                                    const uint32_t at[4])
+static inline const double *invented_color(const burin_machine *x, const burin_image_view *view,
+                                           const uint32_t at[4])
 {
-    const burin_place place = {view->space, burin_texel_address(at, 0), view->scalar};
-    const uint32_t near = at[0] + 23 * at[1] + 101 * at[2] + 211 * at[3] + 53 * view->space.binding;
-    burin_cached_texel *slot = &x->texel_cache[burin_truncate_bits(near, BURIN_TEXEL_CACHE_BITS)];
-    if (slot->place.address != place.address || slot->place.scalar != place.scalar ||
-        !burin_same_space(slot->place.space, place.space)) {
-        slot->place = place;
-        fetch_color(x, view, at, 4, slot->color);
-    }
-    return slot->color;
+    burin_texel_cache *cache = x->inputs->texel_cache;
+    const uint64_t address = burin_texel_address(at, 0);
+    const uint64_t hash = (address + burin_hash_space(view->space)) * UINT64_C(0x9E3779B97F4A7C15);
+    uint16_t *bucket = &cache->buckets[hash >> (64 - BURIN_TEXEL_BUCKET_BITS)];
+    burin_cached_texel *texel = *bucket ? &cache->texels[*bucket - 1] : NULL;
+    if (texel && texel->address == address && texel->scalar == view->scalar &&
+        burin_same_space(texel->space, view->space))
+        return texel->color;
+
+    uint64_t channels[4];
+    burin_invent_texel(x->inputs, &(burin_place){view->space, address, view->scalar}, channels);
+    *bucket = (uint16_t)(cache->added++ % BURIN_CACHED_TEXELS + 1);
+    texel = &cache->texels[*bucket - 1];
+    texel->address = address;
+    texel->space = view->space;
+    texel->scalar = view->scalar;
+    for (unsigned k = 0; k < 4; k++)
+        texel->color[k] = burin_to_real(view->scalar, channels[k]);
+    return texel->color;
 }
 
-/* Reads a texel near the sample point into `color`, which must be zeros, and returns its weight.
- * `corner` has a bit for each axis. */
-static double read_tap(const burin_machine *x, const tap *t, unsigned corner, double color[4])
+static double compared(const burin_lookup *lookup, double depth)
+{
+    double reference = lookup->reference;
+    if (lookup->parameters[BURIN_PARAMETER_UNORM_DEPTH] != 0)
+        reference = clamped(reference, 0, 1);
+    const unsigned order = reference < depth   ? BURIN_LESS
+                           : reference > depth ? BURIN_GREATER
+                                               : BURIN_EQUAL;
+    return ((unsigned)lookup->parameters[BURIN_PARAMETER_COMPARE_OP] & order) != 0;
+}
+
+/* Returns the colour of a texel near the sample point, which may be in `room`. `corner` has a bit
+ * for each axis. */
+static inline const double *read_tap(const burin_machine *x, const tap *t, unsigned corner,
+                                     double room[4])
 {
     const burin_image_view *view = t->view;
-    const unsigned channels = t->lookup->compares ? 1 : 4;
-    int64_t index[3] = {0};
-    uint32_t at[4] = {0, 0, t->sample_point.layer, t->level};
-    double share = 1;
-    bool is_inside = true;
-    for (unsigned i = 0; i < view->axes && i < 3; i++) {
-        const neighbor *n = &t->neighbors[i][corner >> i & 1];
-        share *= n->share;
-        index[i] = n->index;
-        at[i] = n->wrapped;
-        is_inside &= n->is_inside;
-    }
-    if (view->dim == BURIN_CUBE && t->between && (index[0] != at[0]) != (index[1] != at[1]))
-        cross_edge(index, burin_level_size(view, 0, t->level), at);
-    if (is_inside && channels == 4 && !view->image.planes[0].texels)
-        memcpy(color, invented_color(x, view, at), 4 * sizeof *color);
-    else if (is_inside)
-        fetch_color(x, view, at, channels, color);
-    if (t->lookup->compares) {
-        double reference = t->lookup->reference;
-        if (t->lookup->parameters[BURIN_PARAMETER_UNORM_DEPTH] != 0)
-            reference = clamped(reference, 0, 1);
-        unsigned order = reference < color[0]   ? BURIN_LESS
-                         : reference > color[0] ? BURIN_GREATER
-                                                : BURIN_EQUAL;
-        color[0] = ((unsigned)t->lookup->parameters[BURIN_PARAMETER_COMPARE_OP] & order) != 0;
-    }
-    return share;
+    const neighbor *n[3] = {&t->neighbors[0][corner & 1], &t->neighbors[1][corner >> 1 & 1],
+                            &t->neighbors[2][corner >> 2]};
+    uint32_t at[4] = {n[0]->wrapped, n[1]->wrapped, n[2]->wrapped, t->level};
+    const bool is_inside = n[0]->is_inside & n[1]->is_inside & n[2]->is_inside;
+    if (view->dim == BURIN_CUBE && t->between && (n[0]->index != at[0]) != (n[1]->index != at[1]))
+        cross_edge((int64_t[]){n[0]->index, n[1]->index}, burin_level_size(view, 0, t->level), at);
+    if (is_inside && !t->lookup->compares && !view->image.planes[0].texels)
+        return invented_color(x, view, at);
+
+    const unsigned channels = !is_inside ? 0 : t->lookup->compares ? 1 : 4;
+    for (unsigned k = 0; k < 4; k++)
+        room[k] = k < channels ? burin_to_real(view->scalar, burin_fetch_texel(x, view, at, k)) : 0;
+    if (t->lookup->compares)
+        room[0] = compared(t->lookup, room[0]);
+    return room;
 }
 
 static void add_level(const burin_machine *x, tap *t, double weight, double color[4])
 {
-    if (weight > 0)
-        find_neighbors(x, t);
-    for (unsigned corner = 0; weight > 0 && corner < (t->between ? 1U << t->view->axes : 1);
-         corner++) {
-        double texel[4] = {0};
-        double share = weight * read_tap(x, t, corner, texel);
-        for (unsigned channel = 0; share > 0 && channel < 4; channel++)
+    if (!(weight > 0))
+        return;
+    find_neighbors(x, t);
+    for (unsigned corner = 0; corner < (t->between ? 1U << t->view->axes : 1); corner++) {
+        const double share =
+            weight * (t->neighbors[0][corner & 1].share * t->neighbors[1][corner >> 1 & 1].share *
+                      t->neighbors[2][corner >> 2].share);
+        if (!(share > 0))
+            continue;
+        double room[4];
+        const double *texel = read_tap(x, t, corner, room);
+        for (unsigned channel = 0; channel < 4; channel++)
             color[channel] += share * texel[channel];
     }
+}
+
+/* Along an axis that the image lacks, there is one neighbour, which has all the weight. */
+static void start_tap(tap *t, const burin_image_view *view, const burin_lookup *lookup)
+{
+    t->view = view;
+    t->lookup = lookup;
+    t->sample_point = locate(view, lookup);
+    t->neighbors[1][0] = t->neighbors[1][1] = (neighbor){0, 0, true, 1};
+    t->neighbors[2][0] = (neighbor){0, t->sample_point.layer, true, 1};
 }
 
 static void convert_to_rgb(burin_color_model model, double color[4])
@@ -294,27 +330,32 @@ static bool is_linear(const burin_image_view *view, const burin_lookup *lookup,
     return lookup->parameters[filter] != 0 && burin_scalar_class(view->scalar) == BURIN_CLASS_FLOAT;
 }
 
-static double within_limits(const burin_lookup *lookup, double lod)
+/* A NaN gives way to a limit. */
+static double within_limits(const burin_lookup *lookup)
 {
-    const double least = fmax(lookup->min_lod, lookup->parameters[BURIN_PARAMETER_MIN_LOD]);
-    return fmin(fmax(lod, least), lookup->parameters[BURIN_PARAMETER_MAX_LOD]);
+    const double lowest = lookup->parameters[BURIN_PARAMETER_MIN_LOD];
+    const double least = lookup->min_lod > lowest ? lookup->min_lod : lowest;
+    const double most = lookup->parameters[BURIN_PARAMETER_MAX_LOD];
+    return clamped(lookup->lod, least < most ? least : most, most);
 }
 
-double burin_level_to_read(const burin_image_view *view, const burin_lookup *lookup, double lod)
+double burin_level_to_read(const burin_image_view *view, const burin_lookup *lookup)
 {
-    lod = clamped(within_limits(lookup, lod), 0, view->image.levels - 1);
+    const double lod = clamped(within_limits(lookup), 0, view->image.levels - 1);
     return is_linear(view, lookup, BURIN_PARAMETER_MIPMAP_MODE) ? lod : ceil(lod + 0.5) - 1;
 }
 
 void burin_sample(const burin_machine *x, const burin_image_view *view, const burin_lookup *lookup,
                   double color[4])
 {
-    const double wanted = burin_level_of_detail(view, lookup);
-    const double lod = burin_level_to_read(view, lookup, wanted);
-    const bool linear = is_linear(view, lookup,
-                                  within_limits(lookup, wanted) > 0 ? BURIN_PARAMETER_MIN_FILTER
-                                                                    : BURIN_PARAMETER_MAG_FILTER);
-    tap t = {view, lookup, locate(view, lookup), (uint32_t)lod, linear, true, {{{0}}}};
+    const double lod = burin_level_to_read(view, lookup);
+    tap t;
+    start_tap(&t, view, lookup);
+    t.level = (uint32_t)lod;
+    t.between = is_linear(view, lookup,
+                          within_limits(lookup) > 0 ? BURIN_PARAMETER_MIN_FILTER
+                                                    : BURIN_PARAMETER_MAG_FILTER);
+    t.snaps = true;
     double coarser = lod - t.level;
     for (unsigned channel = 0; channel < 4; channel++)
         color[channel] = 0;
@@ -329,9 +370,9 @@ double burin_gather(const burin_machine *x, const burin_image_view *view,
                     const burin_lookup *lookup, unsigned corner, unsigned channel)
 {
     static const unsigned corners[] = {2, 3, 1, 0};
-    double texel[4] = {0};
-    tap t = {view, lookup, locate(view, lookup), 0, true, false, {{{0}}}};
+    double room[4];
+    tap t = {.between = true};
+    start_tap(&t, view, lookup);
     find_neighbors(x, &t);
-    read_tap(x, &t, corners[corner], texel);
-    return texel[channel % 4];
+    return read_tap(x, &t, corners[corner], room)[channel % 4];
 }

@@ -232,6 +232,11 @@ static uint32_t mode_value(burin_machine *x, uint32_t mode, uint32_t index, uint
     return (uint32_t)burin_constant_cell(&x->facts[operand], 0).bits;
 }
 
+static bool has_workgroups(const burin_machine *x)
+{
+    return x->model >= BURIN_EXECUTION_MODEL_GL_COMPUTE;
+}
+
 static void size_workgroup(burin_machine *x)
 {
     for (uint32_t i = 0; i < 3; i++)
@@ -247,7 +252,6 @@ static void size_workgroup(burin_machine *x)
     }
     x->has_square_quads =
         burin_find_execution_mode(x->m, x->entry, BURIN_EXECUTION_MODE_DERIVATIVE_GROUP_QUADS_KHR);
-    memcpy(x->groups, x->inputs->groups, sizeof x->groups);
 }
 
 static uint32_t corners_of_input(const burin_machine *x)
@@ -262,6 +266,10 @@ static uint32_t corners_of_input(const burin_machine *x)
 static void size_groups(burin_machine *x)
 {
     const burin_handover *before = x->before;
+    if (has_workgroups(x)) {
+        memcpy(x->groups, x->inputs->groups, sizeof x->groups);
+        return;
+    }
     x->group_size[0] = x->group_size[1] = x->group_size[2] = 1;
     x->groups[0] = x->groups[1] = x->groups[2] = 1;
     switch (x->model) {
@@ -281,13 +289,10 @@ static void size_groups(burin_machine *x)
         x->patch_inputs = before ? before->vertices / before->groups : MAX_PATCH_VERTICES;
         x->groups[0] = before ? before->groups : x->inputs->groups[0];
         return;
-    case BURIN_EXECUTION_MODEL_GEOMETRY:
+    default:
         x->group_size[0] = mode_value(x, BURIN_EXECUTION_MODE_INVOCATIONS, 0, 1);
         x->patch_inputs = corners_of_input(x);
         break;
-    default:
-        size_workgroup(x);
-        return;
     }
     x->groups[0] = before ? before->vertices / x->patch_inputs : x->inputs->groups[0];
     x->groups[0] += !x->groups[0];
@@ -364,6 +369,44 @@ static void run_stage(burin_machine *x)
         burin_add_triangle(x, i, i + 1, i + 2, i / 3);
 }
 
+static bool decode(burin_machine *x, burin_inputs *inputs, burin_entry_shader shader)
+{
+    if (!burin_plan(x, inputs, shader))
+        return false;
+    burin_plan_aliasing(x);
+    if (has_workgroups(x))
+        size_workgroup(x);
+    return !burin_stopped(x);
+}
+
+/* As decode(), but keeps the result among the run's plans, or takes it from there. */
+static bool decode_once(burin_machine *x, burin_inputs *inputs, burin_entry_shader shader)
+{
+    burin_plans *plans = x->run_options->plans;
+    /* Jitter reaches the constants that are computed. */
+    if (!plans || (x->run_options->jitter && burin_may_contain(shader.m, BURIN_OP_SPEC_OP)))
+        return decode(x, inputs, shader);
+    burin_machine **kept = &plans->stages[x->stage];
+    if (*kept) {
+        const burin_machine run = *x;
+        *x = **kept;
+        x->inputs = inputs;
+        x->run_options = run.run_options;
+        x->trace = run.trace;
+        x->before = run.before;
+        burin_assume(inputs, shader.m);
+        return true;
+    }
+    burin_arena *own = inputs->arena;
+    inputs->arena = plans->arena;
+    if (decode(x, inputs, shader))
+        *kept = burin_arena_allocate(plans->arena, 1, sizeof **kept);
+    inputs->arena = own;
+    if (*kept)
+        **kept = *x;
+    return *kept != NULL;
+}
+
 static bool run_chain(burin_inputs *inputs, const burin_entry_shader *chain, uint32_t count,
                       const burin_run_options *run_options, burin_trace *trace)
 {
@@ -376,9 +419,8 @@ static bool run_chain(burin_inputs *inputs, const burin_entry_shader *chain, uin
                            .stage = i,
                            .before = i ? &before : NULL,
                            .has_kernels = has_kernels};
-        if (!burin_plan(&x, inputs, chain[i]))
+        if (!decode_once(&x, inputs, chain[i]))
             return false;
-        burin_plan_aliasing(&x);
         size_groups(&x);
         if (allocate_groups(&x))
             run_stage(&x);

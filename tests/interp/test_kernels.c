@@ -53,15 +53,18 @@ static uint64_t random_operand(burin_format format, bool favors_edges)
 }
 
 /* Returns whether the evaluator has rounded. */
-static bool check_lane(burin_op op, const burin_batch *batch, burin_value *values, unsigned lane)
+static bool check_lane(burin_op op, const burin_batch *batch, burin_value *values, unsigned lane,
+                       bool is_doubtful)
 {
+    uint64_t unknown = 0;
     for (unsigned i = 0; i < burin_operand_count(op); i++)
         for (unsigned k = 0; k < burin_kernel_size(batch->operands[i]); k++) {
             const burin_cell cell = burin_slot_cells(batch->operands[i], lane)[k];
             burin_value *operand = &values[i + 1];
-            assert_int_equal(cell.unknown, 0);
+            unknown |= cell.unknown;
             operand->components[k / operand->rows][k % operand->rows] = cell.bits;
         }
+    assert_int_equal(unknown != 0, is_doubtful);
     const burin_eval_status outcome = burin_evaluate(op, values + 1, values, BURIN_TO_NEAREST_EVEN);
     for (unsigned k = 0; k < burin_kernel_size(batch->result); k++) {
         const burin_cell cell = burin_slot_cells(batch->result, lane)[k];
@@ -81,10 +84,11 @@ static unsigned check_batch(burin_op op, bool has_any_width, bool favors_edges)
     const char *signature = burin_op_table[op].signature;
     const burin_precision precision = burin_meaning_of(op).precision;
     const unsigned choices = precision == BURIN_PRECISION_TRANSCENDENTAL ? 3 : 4;
+    const unsigned least = row->is_componentwise && signature[3] == '.' ? 1 : 2;
     uint8_t sizes[3];
     uint8_t widths[2];
     for (unsigned i = 0; i < 3; i++)
-        sizes[i] = (uint8_t)(row->is_componentwise ? 1 : 2 + random_bits() % (BURIN_MAX_ROWS - 1));
+        sizes[i] = (uint8_t)(least + random_bits() % (BURIN_MAX_ROWS + 1 - least));
     for (unsigned i = 0; i < 2; i++)
         widths[i] = (uint8_t)(has_any_width ? 8 << random_bits() % choices : 32);
 
@@ -96,8 +100,6 @@ static unsigned check_batch(burin_op op, bool has_any_width, bool favors_edges)
     for (size_t i = 0; i <= burin_operand_count(op); i++) {
         burin_value *value = &values[i];
         *value = value_for(signature + 4 * i, sizes, widths);
-        if (row->is_componentwise)
-            value->rows = value->columns = 1;
         const uint32_t size = (uint32_t)value->rows * value->columns;
         const bool is_constant = i && random_bits() % 8 == 0;
         registers[i] = (burin_register){cells[i], is_constant ? 0 : size, value->format,
@@ -112,7 +114,8 @@ static unsigned check_batch(burin_op op, bool has_any_width, bool favors_edges)
     const burin_kernel_status status =
         (has_any_width ? row->of_any_width : row->of_words)(&batch, 0, lanes);
     burin_for_mask(lane, lanes & ~status.declined) {
-        const bool is_rounded = check_lane(op, &batch, values, (unsigned)lane);
+        const bool is_rounded =
+            check_lane(op, &batch, values, (unsigned)lane, status.doubtful >> lane & 1);
         if (status.rounded >> lane & 1 ? !is_rounded : is_rounded && tells_all)
             fail_msg("%s is wrong about rounding", burin_op_table[op].name);
     }

@@ -284,12 +284,18 @@ static uint64_t steps_allowed(const burin_trial *trial)
     return lost_doubles ? STEPS_ALLOWED_IN_SOFTWARE : STEPS_ALLOWED;
 }
 
+static burin_plans *plans_for(const burin_trial *trial, unsigned kind)
+{
+    return trial->plans ? &trial->plans[kind] : NULL;
+}
+
 /* A shader that holds its own vertices, as a full-screen one does, is defined for only a few. */
 static bool run_first(burin_trial *trial)
 {
     burin_inputs *inputs = &trial->inputs;
     const bool draws = burin_shader_model(*trial->chains[0]) == BURIN_EXECUTION_MODEL_VERTEX;
     trial->steps = 0;
+    trial->run_options.plans = plans_for(trial, BURIN_FIRST_STRICT);
     for (;; inputs->vertices /= 2) {
         const bool ran = burin_interpret(inputs, trial->chains[0], trial->count,
                                          &trial->run_options, trial->traces);
@@ -318,6 +324,7 @@ void burin_fit_buffers(burin_trial *trial)
     inputs->finds_ends = true;
     for (unsigned side = 0; side < 2; side++) {
         burin_trace trace;
+        plain.plans = plans_for(trial, BURIN_FIRST_PLAIN + side);
         const bool ran = burin_interpret(inputs, trial->chains[side], trial->count, &plain, &trace);
         /* The trial itself will say what is wrong. */
         if (!ran || trace.faults) {
@@ -345,7 +352,8 @@ void burin_run_trial(burin_trial *trial, burin_verdict *verdict)
     }
     if (ran) {
         burin_run_options plain = {.max_steps =
-                                       steps_allowed(trial) * traces[0].steps + SPARE_STEPS};
+                                       steps_allowed(trial) * traces[0].steps + SPARE_STEPS,
+                                   .plans = plans_for(trial, BURIN_SECOND_PLAIN)};
         ran = burin_interpret(&trial->inputs, trial->chains[1], trial->count, &plain, &traces[1]);
         trial->steps += traces[1].steps;
     }

@@ -4,12 +4,16 @@
 
 #include "interp/verify/verify.h"
 
+/* The kinds of run that are decoded differently. */
+enum { BURIN_FIRST_PLAIN, BURIN_SECOND_PLAIN, BURIN_FIRST_STRICT, BURIN_RUN_KINDS };
+
 typedef struct burin_trial {
     const burin_entry_shader *chains[2];
     uint32_t count;
     const burin_verify_options *how;
     burin_inputs inputs;
     burin_run_options run_options; /* Of the first chain. */
+    burin_plans *plans;            /* For each kind of run; or NULL. */
     burin_trace traces[2];
     uint64_t steps; /* Of all its runs. */
 } burin_trial;

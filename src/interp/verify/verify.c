@@ -128,8 +128,19 @@ static void count_instructions(const burin_trial *trial, burin_verdict *verdict)
     }
 }
 
-static void run_trials(burin_trial *trial, burin_arena *arena, burin_verdict *verdict)
+static void clear_plans(burin_plans plans[BURIN_RUN_KINDS], burin_arena *arena)
 {
+    for (unsigned kind = 0; kind < BURIN_RUN_KINDS; kind++)
+        plans[kind] = (burin_plans){.arena = arena};
+}
+
+/* Trials that vary no constant and join no buffers share their plans, which are in `lasting`. */
+static void run_trials(burin_trial *trial, burin_arena *arena, burin_arena *lasting,
+                       burin_verdict *verdict)
+{
+    burin_plans shared[BURIN_RUN_KINDS];
+    burin_plans own[BURIN_RUN_KINDS];
+    clear_plans(shared, lasting);
     const burin_verify_options *how = trial->how;
     uint64_t spent = 0;
     uint32_t idle = 0;
@@ -138,6 +149,10 @@ static void run_trials(burin_trial *trial, burin_arena *arena, burin_verdict *ve
         uint32_t ran_before = verdict->ran;
         memset(trial->traces, 0, sizeof trial->traces);
         burin_invent_inputs(trial, arena, how->seed + i);
+        const bool varies = trial->inputs.joined.count ||
+                            trial->inputs.constants.count > trial->count * how->fixed_count;
+        clear_plans(own, arena);
+        trial->plans = varies ? own : shared;
         if (how->reaches_ends && trial->inputs.ends_arrays && i % 2 == 0)
             burin_fit_buffers(trial);
         burin_run_trial(trial, verdict);
@@ -165,6 +180,7 @@ burin_verdict burin_verify_chains(const burin_entry_shader *first, const burin_e
         return (burin_verdict){BURIN_NOT_CHECKED, .text = "it is no chain of stages"};
     burin_report report = {0};
     burin_arena arena = {.allocator = first->m->scratch->allocator, .report = &report};
+    burin_arena lasting = arena;
     uint8_t *seen[BURIN_MAX_STAGES];
     burin_trial trial = {
         .chains = {first, second},
@@ -180,7 +196,8 @@ burin_verdict burin_verify_chains(const burin_entry_shader *first, const burin_e
     for (uint32_t i = 0; i < count; i++)
         seen[i] = burin_arena_zeroed(&arena, first[i].m->count, sizeof **seen);
     if (report.status == BURIN_OK)
-        run_trials(&trial, &arena, &verdict);
+        run_trials(&trial, &arena, &lasting, &verdict);
+    burin_arena_destroy(&lasting);
     burin_arena_destroy(&arena);
 
     if (verdict.answer == BURIN_DIFFERENT)
