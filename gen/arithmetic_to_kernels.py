@@ -8,7 +8,6 @@ wrapped in a loop over lanes. That is done twice: with formats of 32 bits, and w
 from __future__ import annotations
 
 import re
-import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,39 +26,29 @@ MATCHING_COMPONENT = r"burin_kernel_matching_component\(e, \(e->operands \+ (\d)
 USES_POSITION = r"e->(operands \+|result->rows|row|column)"
 
 # The copies of the registers tell the compiler that no store changes them.
-KERNEL = """static BURIN_FLATTEN burin_kernel_status {name}(const burin_batch *batch, uint64_t slot,
-    uint64_t lanes)
+KERNEL = """static BURIN_FLATTEN void {name}(const burin_batch *batch, uint64_t slot, uint64_t lanes,
+    burin_kernel_status *status)
 {{
-    burin_register operands[] = {{{operands}}};
-    burin_register result = *batch->result;
-    burin_kernel_status status = {{0}};
-{loops}
-    return status;
-}}
-"""
-LANES = """    burin_for_mask(lane, lanes) {{
-        burin_kernel_evaluation evaluation = {{
-            operands, &result, batch->drops_zero_sign, .slot = slot + lane}};
+    const burin_register operands[] = {{{operands}}};
+    const burin_register result = *batch->result;
+    burin_for_mask(lane, lanes) {{
+        burin_kernel_evaluation evaluation = {{batch, operands, &result, .slot = slot + lane}};
         burin_kernel_evaluation *e = &evaluation;
         bool is_done = {takes};
 {writes}
         if (BURIN_RARELY(!is_done))
-            status.declined |= burin_lane_bit((unsigned)lane);
-        if (BURIN_RARELY(e->unknown != 0))
-            status.doubtful |= burin_lane_bit((unsigned)lane);
-{tracks}    }}"""
-COMPONENTS = """    for (uint32_t left = burin_kernel_size(&result);;) {{
-{lanes}
-        if (!--left)
-            break;
-        result.cells++;
-{advances}    }}"""
+            status->declined |= burin_lane_bit((unsigned)lane);
+        else if (BURIN_RARELY(e->unknown != 0))
+            status->doubtful |= burin_lane_bit((unsigned)lane);
+{tracks}    }}
+}}
+"""
 WRITES_ONE = "        is_done = is_done && burin_kernel_write(e, {format}, 0, {member}(e));"
 WRITES_ALL = """        uint32_t k = 0;
         for (e->column = 0; e->column < result.columns; e->column++)
             for (e->row = 0; is_done && e->row < result.rows; e->row++, k++)
                 is_done = burin_kernel_write(e, {format}, k, {member}(e));"""
-TRACKS_ROUNDING = "        status.rounded |= (uint64_t)(e->floats.rounded != 0) << lane;\n"
+TRACKS_ROUNDING = "        status->rounded |= (uint64_t)(e->floats.rounded != 0) << lane;\n"
 
 
 class AnyWidthTranslator(Translator):
@@ -109,7 +98,9 @@ def translate(translator: AnyWidthTranslator, operation: Operation) -> Kernel:
     check = "burin_kernel_read" if is_componentwise else "burin_kernel_takes_all"
     name = f"{operation.definition.name}_of_{translator.suffix}"
     indices = range(len(operation.operands))
-    loops = LANES.format(
+    wrapper = KERNEL.format(
+        name=name,
+        operands=", ".join(f"*batch->operands[{i}]" for i in indices),
         takes=" && ".join(
             f"{check}(e, {i}, {translator.cell_format(operation.operands[i], f'operands + {i}')})"
             for i in indices
@@ -119,11 +110,6 @@ def translate(translator: AnyWidthTranslator, operation: Operation) -> Kernel:
         ),
         tracks=translator.tracks,
     )
-    if is_componentwise:
-        advances = "".join(f"        burin_kernel_advance(operands + {i});\n" for i in indices)
-        loops = COMPONENTS.format(lanes=textwrap.indent(loops, "    "), advances=advances)
-    operands = ", ".join(f"*batch->operands[{i}]" for i in indices)
-    wrapper = KERNEL.format(name=name, operands=operands, loops=loops)
     return Kernel(name, f"{direct if is_componentwise else code}\n{wrapper}", is_componentwise)
 
 

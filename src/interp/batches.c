@@ -10,9 +10,37 @@ typedef struct burin_kernel_call {
     burin_kernel *kernel;
     burin_batch batch;
     uint8_t operand_count;
+    uint8_t repeats;  /* How many components a componentwise kernel is run for; otherwise 1. */
     bool has_jitter;  /* A run's jitter can change the result. */
     bool has_doubles; /* So the kernel may not tell that it has rounded. */
 } call;
+
+/* Runs a componentwise kernel on each component. A scalar operand lines up with all. */
+static void run_components(const call *c, uint64_t slot, uint64_t lanes,
+                           burin_kernel_status *status)
+{
+    burin_register operands[BURIN_MAX_OPERANDS];
+    burin_register result = *c->batch.result;
+    const burin_batch batch = {
+        {operands, operands + 1, operands + 2, operands + 3}, &result, c->batch.drops_zero_sign};
+    for (unsigned i = 0; i < c->operand_count; i++)
+        operands[i] = *c->batch.operands[i];
+    c->kernel(&batch, slot, lanes, status);
+    for (unsigned k = 1; k < c->repeats; k++) {
+        result.cells++;
+        for (unsigned i = 0; i < c->operand_count; i++)
+            operands[i].cells += operands[i].rows > 1;
+        c->kernel(&batch, slot, lanes, status);
+    }
+}
+
+static inline void run(const call *c, uint64_t slot, uint64_t lanes, burin_kernel_status *status)
+{
+    if (c->repeats == 1)
+        c->kernel(&c->batch, slot, lanes, status);
+    else
+        run_components(c, slot, lanes, status);
+}
 
 static uint64_t lanes_with_low_bits(const call *c, uint64_t slot, uint64_t lanes)
 {
@@ -50,17 +78,20 @@ static uint64_t run_perturbed(burin_machine *x, const burin_fact *f, call c, uin
     burin_register result = f->value;
     result.cells = burin_cells(x, f, 0);
     c.batch.result = &result;
-    return c.kernel(&c.batch, 0, lanes).declined;
+    burin_kernel_status status = {0};
+    run(&c, 0, lanes, &status);
+    return status.declined;
 }
 
 /* Does what burin_add_errors() does, in the lanes where a kernel tells enough. */
-static burin_kernel_status run_with_jitter(burin_machine *x, const burin_fact *f, uint64_t lanes)
+static void run_with_jitter(burin_machine *x, const burin_fact *f, uint64_t lanes)
 {
     const burin_precision precision = burin_meaning_of(f->op).precision;
     const uint64_t slot = x->subgroup->slot;
     call c = *f->call;
     c.kernel = burin_kernels[f->op].of_any_width;
-    burin_kernel_status status = c.kernel(&c.batch, slot, lanes);
+    burin_kernel_status status = {0};
+    run(&c, slot, lanes, &status);
     const bool is_one_step = precision == BURIN_PRECISION_CORRECTLY_ROUNDED;
     const bool tells_all =
         precision == BURIN_PRECISION_TRANSCENDENTAL || (is_one_step && !c.has_doubles);
@@ -71,16 +102,19 @@ static burin_kernel_status run_with_jitter(burin_machine *x, const burin_fact *f
                                                          : taken;
     taken &= ~run_perturbed(x, f, c, order_dependent);
     burin_perturb_lanes(x, f, &f->value, slot, taken, 0, status.rounded | order_dependent);
-    status.declined = lanes & ~taken;
-    return status;
+    if ((lanes & ~taken) | status.doubtful)
+        burin_compute_lanes(x, f, lanes & ~taken, status.doubtful);
 }
 
 static inline void compute_lanes(burin_machine *x, const burin_fact *f, uint64_t lanes)
 {
     const call *c = f->call;
-    const burin_kernel_status status = BURIN_RARELY(x->run_options->jitter && c->has_jitter)
-                                           ? run_with_jitter(x, f, lanes)
-                                           : c->kernel(&c->batch, x->subgroup->slot, lanes);
+    if (BURIN_RARELY(x->run_options->jitter && c->has_jitter)) {
+        run_with_jitter(x, f, lanes);
+        return;
+    }
+    burin_kernel_status status = {0};
+    run(c, x->subgroup->slot, lanes, &status);
     if (BURIN_RARELY(status.declined | status.doubtful))
         burin_compute_lanes(x, f, status.declined, status.doubtful);
 }
@@ -145,7 +179,8 @@ static bool choose_kernel(const burin_alu *s, call *c)
     const burin_precision precision = burin_meaning_of(s->op).precision;
     if (!suits_kernels(s))
         return false;
-    *c = (call){.operand_count = (uint8_t)s->operand_count};
+    *c = (call){.operand_count = (uint8_t)s->operand_count,
+                .repeats = (uint8_t)(row->is_componentwise ? burin_value_size(s->results) : 1)};
     bool has_only_words = row->of_words;
     for (size_t i = 0; i <= s->operand_count; i++) {
         const burin_value *value = i ? &s->operands[i - 1] : s->results;
@@ -174,7 +209,8 @@ bool burin_try_kernel(const burin_alu *s, burin_cell *result)
         c.batch.operands[i] = &operands[i];
     }
     c.batch.result = &(burin_register){result, 0, s->results->format, 1, 1};
-    const burin_kernel_status status = c.kernel(&c.batch, 0, 1);
+    burin_kernel_status status = {0};
+    c.kernel(&c.batch, 0, 1, &status);
     return !(status.declined | status.doubtful);
 }
 

@@ -40,7 +40,9 @@ static inline unsigned burin_scalar_bytes(burin_scalar scalar)
 /* Returns a mask of the bits that a scalar of this type has. */
 static inline uint64_t burin_scalar_mask(burin_scalar scalar)
 {
-    return burin_truncate_bits(UINT64_MAX, UINT64_C(8) * burin_scalar_bytes(scalar));
+    /* In two shifts, since one of 64 bits is undefined. */
+    const unsigned half = 4 * burin_scalar_bytes(scalar);
+    return ~(UINT64_MAX << half << half);
 }
 
 /* The general cases of the next two. */

@@ -91,14 +91,19 @@ static uint64_t decide(burin_machine *x, const burin_fact *f, burin_cell cell, u
     return cell.bits;
 }
 
-static uint64_t lanes_where(burin_machine *x, const burin_fact *f, uint32_t operand, bool wanted)
+static inline uint64_t lanes_where(burin_machine *x, const burin_fact *f, uint32_t operand,
+                                   bool wanted)
 {
-    const burin_fact *condition = burin_operand(x, f, operand);
-    const burin_cell *cells = burin_cells(x, condition, 0);
-    const size_t stride = condition->value.stride;
+    const burin_register condition = x->facts[f->args[operand]].value;
+    const burin_cell *cells = burin_slot_cells(&condition, x->subgroup->slot);
     uint64_t lanes = 0;
-    burin_for_active(lane, x)
-        lanes |= (uint64_t)(decide(x, f, cells[lane * stride], lane) == wanted) << lane;
+    uint64_t unknown = 0;
+    burin_for_active(lane, x) {
+        lanes |= (uint64_t)(cells[lane * condition.stride].bits == wanted) << lane;
+        unknown |= cells[lane * condition.stride].unknown;
+    }
+    burin_for_mask(lane, BURIN_RARELY(unknown) ? x->subgroup->active : 0)
+        decide(x, f, cells[lane * condition.stride], lane);
     return lanes;
 }
 
@@ -139,17 +144,16 @@ static void enter_switch(burin_machine *x, const burin_fact *f)
 
 static void jump(burin_machine *x, const burin_fact *f)
 {
-    if (f->move_count)
-        burin_move_active(x, f);
-    wait_at(x, f->args[0], x->subgroup->active);
+    const uint64_t lanes = x->subgroup->active;
+    wait_at(x, f->args[0], lanes);
+    burin_make_moves(x, f, lanes);
 }
 
 static void jump_if(burin_machine *x, const burin_fact *f)
 {
     uint64_t lanes = lanes_where(x, f, 1, !burin_has_flag(x->m, f->ref, BURIN_NEGATED));
-    if (lanes)
-        burin_make_moves(x, f, lanes);
     wait_at(x, f->args[0], lanes);
+    burin_make_moves(x, f, lanes);
 }
 
 /* The `waiting` entry of a `body` holds its caller, in place of a mask of lanes. */

@@ -5,6 +5,11 @@
 
 #define PRIMITIVE(name) burin_host_##name
 #define FUNCTION(name) burin_host_##name
+#if defined(__GNUC__)
+#define UNROLLED _Pragma("GCC unroll 21")
+#else
+#define UNROLLED
+#endif
 #include "ir/arith/series.h"
 
 bool burin_host_has_ieee_floats(void)

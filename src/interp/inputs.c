@@ -170,54 +170,51 @@ static burin_cell given_texel(const burin_plane *plane, burin_place place)
     return burin_known(plane->texels[4 * index + place.address / BURIN_ENTRY_BYTES % 4]);
 }
 
-/* Invents the bytes of a place that are not in the mask `given`, and keeps them. */
-static inline burin_cell invent_rest(burin_inputs *inputs, burin_place place, burin_cell cell,
-                                     uint64_t given)
+/* Reads an input that is not wholly in one entry, and invents what is missing. */
+static burin_cell complete_input(burin_inputs *inputs, const burin_place *place, bool is_absent)
 {
-    cell = (burin_cell){
-        (cell.bits & given) |
-            (invent(inputs, place, burin_mix_space(inputs->seed, place.space)) & ~given),
-        cell.unknown & given};
-    burin_shadow_memory_write(&inputs->given, inputs->arena, place, cell, 0);
+    burin_cell cell = BURIN_UNDEFINED;
+    const uint64_t given = is_absent ? 0 : burin_shadow_memory_read(&inputs->given, *place, &cell);
+    if (given == burin_scalar_mask(place->scalar) || !inputs->invents)
+        return cell;
+    const uint64_t invented = invent(inputs, *place, burin_mix_space(inputs->seed, place->space));
+    cell = (burin_cell){(cell.bits & given) | (invented & ~given), cell.unknown & given};
+    burin_write_at(&inputs->given, inputs->arena, place, cell, 0);
     return cell;
 }
 
-static inline burin_cell initial_cell(burin_inputs *inputs, burin_place place)
+static burin_cell initial_cell(burin_inputs *inputs, const burin_place *place)
 {
     burin_cell cell = BURIN_UNDEFINED;
-    if (place.space.kind == BURIN_SPACE_SHARED || place.space.kind >= BURIN_SPACE_OUTPUT)
+    if (place->space.kind == BURIN_SPACE_SHARED || place->space.kind >= BURIN_SPACE_OUTPUT)
         return cell;
-    const burin_resource *resource = burin_find_resource(inputs, place.space);
+    const burin_resource *resource = burin_find_resource(inputs, place->space);
     if (resource && resource->bytes)
-        return given_bytes(resource, place);
+        return given_bytes(resource, *place);
     if (resource && resource->image.planes[0].texels)
-        return given_texel(&resource->image.planes[0], place);
+        return given_texel(&resource->image.planes[0], *place);
 
-    const burin_entry *entry = burin_find_entry(&inputs->given, place.space, place.address);
-    if (burin_read_whole(entry, place.address, place.scalar, &cell))
+    const burin_entry *entry = burin_find_entry(&inputs->given, place->space, place->address);
+    if (burin_read_whole(entry, place->address, place->scalar, &cell))
         return cell;
-    const uint64_t given = entry || burin_straddles_entries(place.address, place.scalar)
-                               ? burin_shadow_memory_read(&inputs->given, place, &cell)
-                               : 0;
-    return given == burin_scalar_mask(place.scalar) || !inputs->invents
-               ? cell
-               : invent_rest(inputs, place, cell, given);
+    return complete_input(inputs, place,
+                          !entry && !burin_straddles_entries(place->address, place->scalar));
 }
 
-burin_cell burin_observe_at(burin_inputs *inputs, const burin_trace *trace, burin_space space,
-                            uint64_t address, burin_scalar scalar)
+burin_cell burin_observe_at(burin_inputs *inputs, const burin_trace *trace,
+                            const burin_place *place)
 {
-    const burin_place place = {space, address, scalar};
-    const burin_entry *entry = burin_find_entry(&trace->written, space, address);
+    const burin_entry *entry = burin_find_entry(&trace->written, place->space, place->address);
     burin_cell cell = {0};
-    if (burin_read_whole(entry, address, scalar, &cell))
+    if (burin_read_whole(entry, place->address, place->scalar, &cell))
         return cell;
-    uint64_t rest = burin_scalar_mask(scalar);
-    if (entry || burin_straddles_entries(address, scalar))
-        rest &= ~burin_shadow_memory_read(&trace->written, place, &cell);
-    if (!rest)
-        return cell;
-    const burin_cell first = initial_cell(inputs, place);
+    uint64_t rest = burin_scalar_mask(place->scalar);
+    if (BURIN_RARELY(entry || burin_straddles_entries(place->address, place->scalar))) {
+        burin_cell part = {0};
+        rest &= ~burin_shadow_memory_read(&trace->written, *place, &part);
+        cell = part;
+    }
+    const burin_cell first = rest ? initial_cell(inputs, place) : cell;
     return (burin_cell){cell.bits | (first.bits & rest), cell.unknown | (first.unknown & rest)};
 }
 

@@ -257,14 +257,14 @@ bool burin_interpret(burin_inputs *inputs, const burin_entry_shader *chain, uint
                      const burin_run_options *run_options, burin_trace *trace);
 
 /* Returns what a place holds after the run: what was written, or else the input. */
-burin_cell burin_observe_at(burin_inputs *inputs, const burin_trace *trace, burin_space space,
-                            uint64_t address, burin_scalar scalar);
+burin_cell burin_observe_at(burin_inputs *inputs, const burin_trace *trace,
+                            const burin_place *place);
 
-/* The same. It is inline so that the place is not passed in memory. */
+/* The same. It is inline so that the place is not copied. */
 static inline burin_cell burin_observe(burin_inputs *inputs, const burin_trace *trace,
                                        burin_place place)
 {
-    return burin_observe_at(inputs, trace, place.space, place.address, place.scalar);
+    return burin_observe_at(inputs, trace, &place);
 }
 
 /* Makes the size in `ends` of a buffer at least `size`. */

@@ -32,22 +32,23 @@ typedef struct burin_kernel_status {
     uint64_t rounded;  /* As the primitives of host_floats.h tell it. */
 } burin_kernel_status;
 
-/* `slot` is lane 0's. */
-typedef burin_kernel_status burin_kernel(const burin_batch *batch, uint64_t slot, uint64_t lanes);
+/* Adds to the masks in `status`. `slot` is lane 0's. */
+typedef void burin_kernel(const burin_batch *batch, uint64_t slot, uint64_t lanes,
+                          burin_kernel_status *status);
 
 /* The two kernels of an operation. Either may be NULL. */
 typedef struct burin_kernel_row {
     burin_kernel *of_words; /* For booleans and 32-bit numbers. It does not tell what is rounded. */
     burin_kernel *of_any_width;
-    bool is_componentwise; /* Each operand must be a scalar, or have the result's shape. */
+    bool is_componentwise; /* They compute only the first component, from the operands' first. */
 } burin_kernel_row;
 
 extern const burin_kernel_row burin_kernels[BURIN_OP_COUNT];
 
 /* The work on one component of one lane's result: the kernels' form of burin_evaluation. */
 typedef struct burin_kernel_evaluation {
+    const burin_batch *batch;
     const burin_register *operands, *result;
-    bool drops_zero_sign;
     uint64_t slot, row, column;
     uint64_t matching[BURIN_MAX_OPERANDS];
     uint64_t unknown; /* Of the operands that have been read. */
@@ -85,7 +86,7 @@ static inline uint64_t burin_kernel_matching_component(const burin_kernel_evalua
 /* Returns the undefined bits of a float that is zero. */
 static inline uint64_t burin_kernel_zero_sign(const burin_kernel_evaluation *e, burin_format format)
 {
-    return e->drops_zero_sign ? burin_float_negate(format, 0) : 0;
+    return e->batch->drops_zero_sign ? burin_float_negate(format, 0) : 0;
 }
 
 /* Can a kernel take this as an operand? */
@@ -118,12 +119,6 @@ static inline bool burin_kernel_read(burin_kernel_evaluation *e, unsigned index,
     const burin_cell cell = *burin_slot_cells(&e->operands[index], e->slot);
     e->matching[index] = cell.bits;
     return burin_kernel_takes(e, format, cell);
-}
-
-/* Moves a register on to its next component. A scalar lines up with all. */
-static inline void burin_kernel_advance(burin_register *value)
-{
-    value->cells += value->rows > 1;
 }
 
 /* Writes cell `k` of the result. Returns false if the lane is to be declined. */

@@ -29,6 +29,12 @@ static inline unsigned burin_first_lane(uint64_t lanes)
 #endif
 }
 
+/* Returns the highest lane in a mask, which must not be empty. */
+static inline unsigned burin_last_lane(uint64_t lanes)
+{
+    return 63U - (unsigned)burin_leading_zeros(lanes);
+}
+
 /* Returns the mask that holds only this lane. */
 static inline uint64_t burin_lane_bit(unsigned lane)
 {

@@ -268,9 +268,11 @@ static inline bool burin_stopped(const burin_machine *x)
 
 /* Visits the active lanes in the order that the run options choose, for stores that may collide. */
 #define burin_for_writers(lane, x)                                                                 \
-    for (uint64_t turn = 0, lane = 0; turn < (x)->lanes; turn++)                                   \
-        if ((lane) = (x)->run_options->backwards ? (x)->lanes - 1 - turn : turn,                   \
-            (x)->subgroup->active >> (lane)&1)
+    for (uint64_t lane##_rest = (x)->subgroup->active, lane = 0;                                   \
+         lane##_rest && ((lane) = (x)->run_options->backwards ? burin_last_lane(lane##_rest)       \
+                                                              : burin_first_lane(lane##_rest),     \
+                        true);                                                                     \
+         lane##_rest ^= burin_lane_bit((unsigned)(lane)))
 
 /* Returns the facts of an operand. An absent or literal operand gets facts with no cells. */
 static inline const burin_fact *burin_operand(const burin_machine *x, const burin_fact *f,

@@ -12,14 +12,11 @@ typedef struct target {
     burin_ref variable;
 } target;
 
-static inline bool find_cells(const burin_machine *x, const burin_fact *pointer, uint64_t lane,
-                              uint64_t bits, target *found)
+/* Returns the private or shared variable that a pointer leads into, or NULL if it is invalid. */
+static inline const burin_fact *variable_of(const burin_machine *x, const burin_fact *pointer,
+                                            burin_cell at)
 {
-    const burin_fact *variable = burin_variable_at(x, pointer, bits);
-    if (!variable)
-        return false;
-    found->cells = burin_variable_cells(x, variable, lane) + (bits & UINT32_MAX);
-    return true;
+    return at.unknown ? NULL : burin_variable_at(x, pointer, at.bits);
 }
 
 static bool is_inside(const burin_fact *pointer, const target *found, uint64_t extent)
@@ -34,7 +31,8 @@ static inline bool find_in_buffer(const burin_machine *x, const burin_fact *poin
     const burin_space space = burin_descriptor_space(x, bits >> 32);
     const bool is_first = variable->ref && space.item == variable->space.item;
     found->variable = variable->ref;
-    found->place = (burin_place){space, bits & UINT32_MAX, 0};
+    found->place.space = space;
+    found->place.address = bits & UINT32_MAX;
     return is_inside(pointer, found, is_first ? variable->extent : burin_extent_of(x, space));
 }
 
@@ -48,7 +46,11 @@ static inline bool find_target(const burin_machine *x, const burin_fact *pointer
     switch (pointer->home) {
     case BURIN_HOME_PRIVATE:
     case BURIN_HOME_SHARED:
-        return find_cells(x, pointer, lane, at.bits, found);
+        if (!variable_of(x, pointer, at))
+            return false;
+        found->cells =
+            burin_variable_cells(x, variable_of(x, pointer, at), lane) + (at.bits & UINT32_MAX);
+        return true;
     case BURIN_HOME_BYTES:
         return find_in_buffer(x, pointer, at.bits, found);
     case BURIN_HOME_DEVICE:
@@ -68,7 +70,7 @@ static void report_out_of_bounds(burin_machine *x, const burin_fact *f, const bu
     char detail[100] = "through an undefined pointer";
     burin_cell at = *burin_cells(x, pointer, lane);
     burin_space space = found->place.space;
-    uint64_t size = burin_bound_buffer_size(x, space);
+    uint64_t size = x->trace->faults ? 0 : burin_bound_buffer_size(x, space);
     if (x->trace->faults)
         detail[0] = '\0';
     else if (at.unknown == BURIN_OUT_OF_RANGE)
@@ -137,10 +139,15 @@ bool burin_read_through(burin_machine *x, const burin_fact *f, const burin_fact 
         burin_fill(cells, size, BURIN_UNDEFINED);
         return false;
     }
-    for (uint32_t k = 0; k < size; k++)
-        cells[k] = found.cells ? found.cells[k]
-                               : burin_observe(x->inputs, x->trace,
-                                               piece_place(&found, pointer->pieces[k]));
+    if (found.cells)
+        burin_copy_cells(cells, found.cells, size);
+    const uint64_t start = found.place.address;
+    for (uint32_t k = 0; !found.cells && k < size; k++) {
+        found.place.address = start + pointer->pieces[k].at;
+        found.place.scalar = pointer->pieces[k].scalar;
+        cells[k] = burin_observe_at(x->inputs, x->trace, &found.place);
+    }
+    found.place.address = start;
     if (!has_hazards(x, pointer, found.variable))
         return pointer->home != BURIN_HOME_PRIVATE;
     check_hazards(x, f, pointer, lane, &found, cells);
@@ -169,55 +176,55 @@ void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact
         check_hazards(x, f, pointer, lane, &found, NULL);
 }
 
-/* Returns the private variable that a pointer leads into, if it leads to the same place in every
- * active lane, and sets `cells` to that place in lane 0. Otherwise returns NULL. */
-static const burin_fact *common_variable(const burin_machine *x, const burin_fact *pointer,
-                                         burin_cell **cells)
+/* Follows one lane's pointer after another into a private or shared variable. */
+typedef struct cursor {
+    uint64_t number; /* Of the variable that the last one led into, or UINT64_MAX. */
+    uint64_t starts; /* How many of its cells the pointee can start at. */
+    burin_register contents;
+} cursor;
+
+/* Returns NULL if the pointer is invalid. */
+static inline burin_cell *cells_at(const burin_machine *x, const burin_fact *pointer, cursor *c,
+                                   uint64_t slot)
 {
-    const uint64_t active = x->subgroup->active;
-    if (pointer->home != BURIN_HOME_PRIVATE || !active)
-        return NULL;
-    const uint64_t bits = burin_cells(x, pointer, burin_first_lane(active))->bits;
-    uint64_t differences = 0;
-    burin_for_mask(lane, active) {
-        const burin_cell at = *burin_cells(x, pointer, lane);
-        differences |= (at.bits ^ bits) | at.unknown;
+    const burin_cell at = *burin_slot_cells(&pointer->value, slot);
+    if (at.bits >> 32 != c->number || (at.bits & UINT32_MAX) >= c->starts || at.unknown) {
+        const burin_fact *variable = variable_of(x, pointer, at);
+        if (!variable)
+            return NULL;
+        *c = (cursor){at.bits >> 32, variable->pointee->size - pointer->pointee->size + UINT64_C(1),
+                      variable->contents};
     }
-    const burin_fact *variable = differences ? NULL : burin_variable_at(x, pointer, bits);
-    if (variable)
-        *cells = burin_variable_cells(x, variable, 0) + (bits & UINT32_MAX);
-    return variable;
+    return burin_slot_cells(&c->contents, slot) + (at.bits & UINT32_MAX);
 }
 
-static void load(burin_machine *x, const burin_fact *f)
+static void load_from_variable(burin_machine *x, const burin_fact *f)
 {
-    const burin_fact *pointer = burin_operand(x, f, 0);
-    burin_cell *cells = NULL;
-    const burin_fact *variable = common_variable(x, pointer, &cells);
-    const uint32_t size = f->size;
-    burin_cell *results = burin_cells(x, f, 0);
-    if (variable) {
-        burin_copy_lanes(results, size, cells, variable->pointee->size, size, x->subgroup->active);
-        return;
+    const burin_fact *pointer = &x->facts[f->args[0]];
+    const bool is_plain = !has_hazards(x, pointer, 0);
+    const uint64_t slot = x->subgroup->slot;
+    cursor c = {.number = UINT64_MAX};
+    burin_for_active(lane, x) {
+        const burin_cell *from = is_plain ? cells_at(x, pointer, &c, slot + lane) : NULL;
+        if (from)
+            burin_copy_cells(burin_slot_cells(&f->value, slot + lane), from, f->size);
+        else
+            burin_read_through(x, f, pointer, lane, burin_cells(x, f, lane));
     }
+}
 
-    const burin_cell *pointers = burin_cells(x, pointer, 0);
-    const size_t stride = pointer->value.stride;
-    const bool is_in_cells =
-        (pointer->home == BURIN_HOME_PRIVATE || pointer->home == BURIN_HOME_SHARED) &&
-        !has_hazards(x, pointer, 0);
+static void load_from_place(burin_machine *x, const burin_fact *f)
+{
+    const burin_fact *pointer = &x->facts[f->args[0]];
+    const uint64_t slot = x->subgroup->slot;
     const burin_cell *last = NULL; /* What has been read through `last_bits`. */
     uint64_t last_bits = 0;
     burin_for_active(lane, x) {
-        const burin_cell at = pointers[lane * stride];
-        burin_cell *result = results + lane * size;
-        const burin_cell *from = at.bits == last_bits && !at.unknown ? last : NULL;
-        target found;
-        if (is_in_cells && !at.unknown && find_cells(x, pointer, lane, at.bits, &found))
-            from = found.cells;
-        for (uint32_t k = 0; from && k < size; k++)
-            result[k] = from[k];
-        if (!from) {
+        const burin_cell at = *burin_slot_cells(&pointer->value, slot + lane);
+        burin_cell *result = burin_slot_cells(&f->value, slot + lane);
+        if (last && at.bits == last_bits && !at.unknown) {
+            burin_copy_cells(result, last, f->size);
+        } else {
             last = burin_read_through(x, f, pointer, lane, result) ? result : NULL;
             last_bits = at.bits;
         }
@@ -246,17 +253,21 @@ static void load_handles(burin_machine *x, const burin_fact *f)
 
 static void store(burin_machine *x, const burin_fact *f)
 {
-    const burin_fact *value = burin_operand(x, f, f->op == BURIN_OP_STORE ? 1 : f->count - 1);
-    const burin_fact *pointer = burin_operand(x, f, 0);
-    burin_cell *cells = NULL;
-    const burin_fact *variable = common_variable(x, pointer, &cells);
-    if (variable) {
-        burin_copy_lanes(cells, variable->pointee->size, burin_cells(x, value, 0),
-                         value->value.stride, value->size, x->subgroup->active);
-        return;
+    const burin_fact *value = &x->facts[f->args[f->op == BURIN_OP_STORE ? 1 : f->count - 1]];
+    const burin_fact *pointer = &x->facts[f->args[0]];
+    const bool is_plain = pointer->home == BURIN_HOME_PRIVATE ||
+                          (pointer->home == BURIN_HOME_SHARED && !x->subgroup->helpers &&
+                           !has_hazards(x, pointer, 0));
+    const uint64_t slot = x->subgroup->slot;
+    cursor c = {.number = UINT64_MAX};
+    burin_for_writers(lane, x) {
+        const burin_cell *from = burin_slot_cells(&value->value, slot + lane);
+        burin_cell *to = is_plain ? cells_at(x, pointer, &c, slot + lane) : NULL;
+        if (to)
+            burin_copy_cells(to, from, value->size);
+        else
+            burin_write_through(x, f, pointer, lane, from);
     }
-    burin_for_writers(lane, x)
-        burin_write_through(x, f, pointer, lane, burin_cells(x, value, lane));
 }
 
 static void copy_memory(burin_machine *x, const burin_fact *f)
@@ -315,9 +326,12 @@ static burin_handler *plan_load(burin_machine *x, const burin_fact *f)
     if (burin_built_in_of(x->m, f->args[0]) == BURIN_BUILT_IN_HELPER_INVOCATION &&
         burin_is_volatile(x->m, f->ref))
         return load_helper_status;
+    if (pointer->home == BURIN_HOME_HANDLE)
+        return burin_access_handler(x, f, f, load_handles);
+    if (pointer->home != BURIN_HOME_PRIVATE && pointer->home != BURIN_HOME_SHARED)
+        return burin_access_handler(x, f, f, load_from_place);
     if (!pointer->is_fixed)
-        return burin_access_handler(x, f, f,
-                                    pointer->home == BURIN_HOME_HANDLE ? load_handles : load);
+        return burin_access_handler(x, f, f, load_from_variable);
     burin_add_move(x, f, (burin_move){&f->value, &pointer->contents, 0, 0, f->size});
     return burin_access_handler(x, f, f, burin_move_active);
 }

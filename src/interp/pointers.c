@@ -26,13 +26,18 @@ static inline burin_cell advanced(const step *s, burin_cell pointer, burin_cell 
 
 static void check_array_end(const burin_machine *x, const burin_fact *f, const step *s)
 {
+    uint64_t descriptor = UINT64_MAX;
+    uint64_t size = 0;
     burin_for_active(lane, x) {
         burin_cell *pointer = burin_cells(x, f, lane);
         if (pointer->unknown)
             continue;
         const burin_space space = burin_descriptor_space(x, pointer->bits >> 32);
+        if (pointer->bits >> 32 != descriptor)
+            size = burin_bound_buffer_size(x, space);
+        descriptor = pointer->bits >> 32;
         const uint64_t end = (pointer->bits & UINT32_MAX) + s->offset + s->stride;
-        if (end > burin_bound_buffer_size(x, space))
+        if (end > size)
             *pointer =
                 (burin_cell){burin_get_signed(x, s->index, lane, 0).bits, BURIN_OUT_OF_RANGE};
         else if (x->inputs->finds_ends)
@@ -40,26 +45,40 @@ static void check_array_end(const burin_machine *x, const burin_fact *f, const s
     }
 }
 
-static void follow_chain(burin_machine *x, const burin_fact *f)
+/* Moves the pointers of the active lanes, which are in `from`, by a step and then by `offset`. */
+static inline void take_step(const burin_machine *x, const burin_fact *f,
+                             const burin_register *from, const step *s, uint64_t offset)
 {
     const uint64_t slot = x->subgroup->slot;
-    burin_cell *pointers = burin_cells(x, f, 0);
-    burin_register from = x->facts[f->args[0]].value;
+    burin_cell *pointers = f->value.cells + slot * f->value.stride;
+    burin_for_active(lane, x) {
+        const burin_cell pointer = advanced(s, *burin_slot_cells(from, slot + lane),
+                                            *burin_slot_cells(&s->index->value, slot + lane));
+        pointers[lane] =
+            (burin_cell){pointer.bits + (pointer.unknown ? 0 : offset), pointer.unknown};
+    }
+}
+
+static void follow_chain(burin_machine *x, const burin_fact *f)
+{
+    const burin_register *from = &x->facts[f->args[0]].value;
     const step *s = f->steps;
-    for (; s->index; s++) {
-        const burin_register indices = s->index->value;
-        burin_for_active(lane, x)
-            pointers[lane] = advanced(s, *burin_slot_cells(&from, slot + lane),
-                                      *burin_slot_cells(&indices, slot + lane));
+    for (; s->index; s++, from = &f->value) {
+        take_step(x, f, from, s, 0);
         if (s->has_end)
             check_array_end(x, f, s);
-        from = f->value;
     }
     burin_for_mask(lane, s->offset || s == f->steps ? x->subgroup->active : 0) {
-        const burin_cell pointer = *burin_slot_cells(&from, slot + lane);
-        pointers[lane] =
+        const burin_cell pointer = *burin_slot_cells(from, x->subgroup->slot + lane);
+        *burin_cells(x, f, lane) =
             (burin_cell){pointer.bits + (pointer.unknown ? 0 : s->offset), pointer.unknown};
     }
+}
+
+/* The most common chain has one index besides those of members. */
+static void follow_index(burin_machine *x, const burin_fact *f)
+{
+    take_step(x, f, &x->facts[f->args[0]].value, f->steps, f->steps[1].offset);
 }
 
 /* A pointer must still fit in its lowest `room` bits after the step. */
@@ -137,8 +156,9 @@ burin_handler *burin_pointer_handler(burin_machine *x, const burin_fact *f)
     if (!is_chain || !f->pointee || !burin_operand(x, f, 0)->pointee)
         return NULL;
     step *steps = burin_arena_allocate(x->inputs->arena, f->count + 1, sizeof *steps);
-    if (steps)
-        plan_steps(x, f, steps);
+    if (!steps)
+        return NULL;
+    plan_steps(x, f, steps);
     x->facts[f->ref].steps = steps;
-    return follow_chain;
+    return steps[0].index && !steps[0].has_end && !steps[1].index ? follow_index : follow_chain;
 }

@@ -49,12 +49,12 @@ bool burin_allocate_registers(burin_machine *x, size_t slots)
     return true;
 }
 
-static inline void copy_lanes(burin_cell *to, size_t to_stride, const burin_cell *from,
-                              size_t from_stride, uint32_t count, uint64_t lanes)
+void burin_copy_lanes(burin_cell *to, size_t to_stride, const burin_cell *from, size_t from_stride,
+                      uint32_t count, uint64_t lanes)
 {
     const bool is_long = lanes >> (LONG_COPY - 1) && !(lanes & (lanes + 1));
     if (is_long && to_stride == count && from_stride == count) {
-        memmove(to, from, (burin_first_lane(lanes ^ lanes >> 1) + (size_t)1) * count * sizeof *to);
+        memmove(to, from, (burin_last_lane(lanes) + (size_t)1) * count * sizeof *to);
     } else if (count == 1) {
         burin_for_mask(lane, lanes)
             to[lane * to_stride] = from[lane * from_stride];
@@ -62,12 +62,6 @@ static inline void copy_lanes(burin_cell *to, size_t to_stride, const burin_cell
         burin_for_mask(lane, lanes)
             burin_copy_cells(to + lane * to_stride, from + lane * from_stride, count);
     }
-}
-
-void burin_copy_lanes(burin_cell *to, size_t to_stride, const burin_cell *from, size_t from_stride,
-                      uint32_t count, uint64_t lanes)
-{
-    copy_lanes(to, to_stride, from, from_stride, count, lanes);
 }
 
 void burin_add_move(burin_machine *x, const burin_fact *f, burin_move move)
@@ -79,15 +73,28 @@ void burin_add_move(burin_machine *x, const burin_fact *f, burin_move move)
         planned->move_count++;
 }
 
+static void move_in_lanes(const burin_move *move, const burin_move *end, uint64_t slot,
+                          uint64_t lanes)
+{
+    for (; move < end; move++)
+        burin_copy_lanes(burin_slot_cells(move->to, slot) + move->to_cell, move->to->stride,
+                         burin_slot_cells(move->from, slot) + move->from_cell, move->from->stride,
+                         move->count, lanes);
+}
+
 void burin_make_moves(const burin_machine *x, const burin_fact *f, uint64_t lanes)
 {
-    const uint64_t slot = x->subgroup->slot;
-    for (uint32_t i = 0; i < f->move_count; i++) {
-        const burin_move *move = &x->moves.items[f->first_move + i];
-        copy_lanes(burin_slot_cells(move->to, slot) + move->to_cell, move->to->stride,
-                   burin_slot_cells(move->from, slot) + move->from_cell, move->from->stride,
-                   move->count, lanes);
+    if (!f->move_count || !lanes)
+        return;
+    const burin_move *move = &x->moves.items[f->first_move];
+    const burin_move *end = move + f->move_count;
+    if (lanes & (lanes - 1)) {
+        move_in_lanes(move, end, x->subgroup->slot, lanes);
+        return;
     }
+    for (const uint64_t slot = x->subgroup->slot + burin_first_lane(lanes); move < end; move++)
+        burin_copy_cells(burin_slot_cells(move->to, slot) + move->to_cell,
+                         burin_slot_cells(move->from, slot) + move->from_cell, move->count);
 }
 
 void burin_move_active(burin_machine *x, const burin_fact *f)

@@ -19,33 +19,38 @@ static bool grow_table(burin_shadow_memory *memory, burin_arena *arena)
     return true;
 }
 
-static burin_page *add_page(burin_shadow_memory *memory, burin_arena *arena, burin_space space,
-                            uint64_t number)
+static burin_page *add_page(burin_shadow_memory *memory, burin_arena *arena,
+                            const burin_space *space, uint64_t number)
 {
     burin_page *page = burin_arena_allocate(arena, 1, sizeof *page);
     if (!page || (memory->page_count >= memory->table_size / 2 && !grow_table(memory, arena)))
         return NULL;
-    page->space = space;
+    page->space = *space;
     page->number = number;
     memset(page->entries, 0, sizeof page->entries);
     memory->page_count++;
-    memory->spaces |= burin_bit_of_space(space);
-    return *burin_page_slot(memory, space, number) = page;
+    memory->spaces |= burin_bit_of_space(*space);
+    return *burin_page_slot(memory, *space, number) = page;
 }
 
-burin_entry *burin_add_entry(burin_shadow_memory *memory, burin_arena *arena, burin_space space,
-                             uint64_t address)
+/* Returns the entry that holds an address, adding it if need be; or NULL when out of memory. */
+static burin_entry *add_entry(burin_shadow_memory *memory, burin_arena *arena,
+                              const burin_space *space, uint64_t address)
 {
     const uint64_t index = address / BURIN_ENTRY_BYTES;
     const uint64_t page_number = index / BURIN_PAGE_ENTRIES;
-    burin_page *page = memory->table ? *burin_page_slot(memory, space, page_number) : NULL;
-    page = page ? page : add_page(memory, arena, space, page_number);
-    if (!page)
-        return NULL;
+    burin_page *page = memory->last_written;
+    if (!page || page->number != page_number || !burin_same_space(page->space, *space)) {
+        page = page ? *burin_page_slot(memory, *space, page_number) : NULL;
+        page = page ? page : add_page(memory, arena, space, page_number);
+        if (!page)
+            return NULL;
+        memory->last_written = page;
+    }
     uint32_t *number = &page->entries[index % BURIN_PAGE_ENTRIES];
     if (!*number) {
         if (!burin_push(arena, memory->entries,
-                        (burin_entry){.space = space, .address = index * BURIN_ENTRY_BYTES}))
+                        (burin_entry){.space = page->space, .address = index * BURIN_ENTRY_BYTES}))
             return NULL;
         *number = memory->entries.count;
     }
@@ -95,18 +100,28 @@ uint64_t burin_shadow_memory_read(const burin_shadow_memory *memory, burin_place
     return mask;
 }
 
-void burin_write_entry(burin_entry *entry, uint64_t address, burin_scalar scalar, burin_cell cell)
+static void write_bytes(burin_shadow_memory *memory, burin_arena *arena, const burin_place *place,
+                        burin_cell cell, burin_ref variable)
 {
-    const unsigned first = address % BURIN_ENTRY_BYTES;
-    const uint64_t mask = burin_scalar_mask(scalar) << 8 * first;
-    overlay(&entry->cell, raised(cell, first), mask);
-    entry->present |= mask;
-    entry->scalars = (entry->scalars & ~mask) | (UINT64_MAX / UINT8_MAX * scalar & mask);
+    for (unsigned i = 0; i < burin_scalar_bytes(place->scalar); i++)
+        burin_shadow_memory_write(memory, arena, byte_of(*place, i), lowered(cell, i), variable);
 }
 
-void burin_write_bytes(burin_shadow_memory *memory, burin_arena *arena, burin_place place,
-                       burin_cell cell, burin_ref variable)
+void burin_write_at(burin_shadow_memory *memory, burin_arena *arena, const burin_place *place,
+                    burin_cell cell, burin_ref variable)
 {
-    for (unsigned i = 0; i < burin_scalar_bytes(place.scalar); i++)
-        burin_shadow_memory_write(memory, arena, byte_of(place, i), lowered(cell, i), variable);
+    if (BURIN_RARELY(burin_straddles_entries(place->address, place->scalar))) {
+        write_bytes(memory, arena, place, cell, variable);
+        return;
+    }
+    const unsigned first = place->address % BURIN_ENTRY_BYTES;
+    const uint64_t mask = burin_scalar_mask(place->scalar) << 8 * first;
+    const uint64_t scalars = UINT64_MAX / UINT8_MAX * place->scalar;
+    burin_entry *entry = add_entry(memory, arena, &place->space, place->address);
+    if (!entry)
+        return;
+    entry->variable = variable;
+    overlay(&entry->cell, raised(cell, first), mask);
+    entry->present |= mask;
+    entry->scalars = (entry->scalars & ~mask) | (scalars & mask);
 }

@@ -23,9 +23,15 @@ typedef struct burin_space {
     uint32_t item; /* Which of an array of descriptors; or a vertex, primitive or pixel. */
 } burin_space;
 
+/* Returns all of a space but its item, as one number. */
+static inline uint64_t burin_space_word(burin_space space)
+{
+    return space.kind | (uint64_t)space.set << 16 | (uint64_t)space.binding << 32;
+}
+
 static inline bool burin_same_space(burin_space a, burin_space b)
 {
-    return memcmp(&a, &b, sizeof a) == 0;
+    return burin_space_word(a) == burin_space_word(b) && a.item == b.item;
 }
 
 typedef struct burin_place {
@@ -62,6 +68,7 @@ typedef struct burin_page {
 typedef struct burin_shadow_memory {
     BURIN_VECTOR(burin_entry) entries; /* In the order of their first writes. */
     burin_page **table;                /* A hash table, with open addressing. */
+    burin_page *last_written;
     uint32_t table_size, page_count;
     uint64_t spaces; /* A Bloom filter of those that have entries. */
 } burin_shadow_memory;
@@ -84,9 +91,8 @@ static inline uint64_t burin_mix_space(uint64_t seed, burin_space space)
 
 static inline uint64_t burin_hash_space(burin_space space)
 {
-    uint64_t first;
-    memcpy(&first, &space, sizeof first);
-    return first * UINT64_C(0xD6E8FEB86659FD93) + space.item * UINT64_C(0xC2B2AE3D27D4EB4F);
+    return burin_space_word(space) * UINT64_C(0xD6E8FEB86659FD93) +
+           space.item * UINT64_C(0xC2B2AE3D27D4EB4F);
 }
 
 static inline uint64_t burin_bit_of_space(burin_space space)
@@ -135,35 +141,20 @@ static inline bool burin_read_whole(const burin_entry *entry, uint64_t address, 
 uint64_t burin_shadow_memory_read(const burin_shadow_memory *memory, burin_place place,
                                   burin_cell *cell);
 
-/* Returns the entry that holds an address, adding it if need be; or NULL when out of memory. */
-burin_entry *burin_add_entry(burin_shadow_memory *memory, burin_arena *arena, burin_space space,
-                             uint64_t address);
-
 static inline bool burin_straddles_entries(uint64_t address, burin_scalar scalar)
 {
     return address % BURIN_ENTRY_BYTES + burin_scalar_bytes(scalar) > BURIN_ENTRY_BYTES;
 }
 
-/* Stores a scalar that lies inside the entry. */
-void burin_write_entry(burin_entry *entry, uint64_t address, burin_scalar scalar, burin_cell cell);
+/* Stores a cell at `*place`, growing in `arena`. `variable` names it in messages, and may be 0. */
+void burin_write_at(burin_shadow_memory *memory, burin_arena *arena, const burin_place *place,
+                    burin_cell cell, burin_ref variable);
 
-/* As the next, for a scalar that straddles two entries. */
-void burin_write_bytes(burin_shadow_memory *memory, burin_arena *arena, burin_place place,
-                       burin_cell cell, burin_ref variable);
-
-/* Stores a cell at `place`, growing in `arena`. `variable` names it in messages, and may be 0. */
+/* The same. It is inline so that the place is not copied. */
 static inline void burin_shadow_memory_write(burin_shadow_memory *memory, burin_arena *arena,
                                              burin_place place, burin_cell cell, burin_ref variable)
 {
-    if (BURIN_RARELY(burin_straddles_entries(place.address, place.scalar))) {
-        burin_write_bytes(memory, arena, place, cell, variable);
-        return;
-    }
-    burin_entry *entry = burin_add_entry(memory, arena, place.space, place.address);
-    if (entry) {
-        entry->variable = variable;
-        burin_write_entry(entry, place.address, place.scalar, cell);
-    }
+    burin_write_at(memory, arena, &place, cell, variable);
 }
 
 #endif

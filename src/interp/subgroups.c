@@ -129,9 +129,8 @@ static burin_cell ballot_answer(const burin_machine *x, const burin_fact *f, uin
         return burin_known(burin_count_lanes(bits));
     if (!bits)
         return BURIN_UNDEFINED;
-    return burin_known(f->op == BURIN_OP_SUBGROUP_BALLOT_FIND_LSB
-                           ? burin_first_lane(bits)
-                           : 63U - (unsigned)burin_leading_zeros(bits));
+    return burin_known(f->op == BURIN_OP_SUBGROUP_BALLOT_FIND_LSB ? burin_first_lane(bits)
+                                                                  : burin_last_lane(bits));
 }
 
 static void read_ballot(burin_machine *x, const burin_fact *f)

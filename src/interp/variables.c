@@ -9,6 +9,9 @@ void burin_initialize(burin_machine *x, const burin_fact *variable, uint64_t lan
     if (variable->count)
         burin_copy_lanes(burin_variable_cells(x, variable, 0), size,
                          burin_operand(x, variable, 0)->value.cells, 0, size, lanes);
+    else if (lanes && !(lanes & (lanes + 1)))
+        burin_fill(burin_variable_cells(x, variable, 0),
+                   (burin_last_lane(lanes) + (size_t)1) * size, BURIN_UNDEFINED);
     else
         burin_for_mask(lane, lanes)
             burin_fill(burin_variable_cells(x, variable, lane), size, BURIN_UNDEFINED);

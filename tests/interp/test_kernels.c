@@ -84,11 +84,10 @@ static unsigned check_batch(burin_op op, bool has_any_width, bool favors_edges)
     const char *signature = burin_op_table[op].signature;
     const burin_precision precision = burin_meaning_of(op).precision;
     const unsigned choices = precision == BURIN_PRECISION_TRANSCENDENTAL ? 3 : 4;
-    const unsigned least = row->is_componentwise && signature[3] == '.' ? 1 : 2;
     uint8_t sizes[3];
     uint8_t widths[2];
     for (unsigned i = 0; i < 3; i++)
-        sizes[i] = (uint8_t)(least + random_bits() % (BURIN_MAX_ROWS + 1 - least));
+        sizes[i] = (uint8_t)(2 + random_bits() % (BURIN_MAX_ROWS - 1));
     for (unsigned i = 0; i < 2; i++)
         widths[i] = (uint8_t)(has_any_width ? 8 << random_bits() % choices : 32);
 
@@ -100,6 +99,8 @@ static unsigned check_batch(burin_op op, bool has_any_width, bool favors_edges)
     for (size_t i = 0; i <= burin_operand_count(op); i++) {
         burin_value *value = &values[i];
         *value = value_for(signature + 4 * i, sizes, widths);
+        if (row->is_componentwise)
+            value->rows = value->columns = 1;
         const uint32_t size = (uint32_t)value->rows * value->columns;
         const bool is_constant = i && random_bits() % 8 == 0;
         registers[i] = (burin_register){cells[i], is_constant ? 0 : size, value->format,
@@ -111,8 +112,8 @@ static unsigned check_batch(burin_op op, bool has_any_width, bool favors_edges)
                 (burin_cell){random_operand(value->format, favors_edges), random_bits() % 256 == 0};
     }
     const uint64_t lanes = low_bits(random_bits() % 2 ? random_bits() : UINT64_MAX, LANES);
-    const burin_kernel_status status =
-        (has_any_width ? row->of_any_width : row->of_words)(&batch, 0, lanes);
+    burin_kernel_status status = {0};
+    (has_any_width ? row->of_any_width : row->of_words)(&batch, 0, lanes, &status);
     burin_for_mask(lane, lanes & ~status.declined) {
         const bool is_rounded =
             check_lane(op, &batch, values, (unsigned)lane, status.doubtful >> lane & 1);

@@ -2,7 +2,8 @@
  * then sums a Taylor series in fixed point, where the coefficients are divisions by small integers.
  *
  * The interpreter compiles them a second time, on the host's floats, by defining PRIMITIVE(name) as
- * the name of a float primitive, and FUNCTION(name) as what to call one of these functions. */
+ * the name of a float primitive, FUNCTION(name) as what to call one of these functions, and
+ * UNROLLED as what makes the compiler unroll a loop, which turns its divisions into products. */
 #ifndef BURIN_IR_ARITH_SERIES_H
 #define BURIN_IR_ARITH_SERIES_H
 
@@ -11,6 +12,7 @@
 #ifndef PRIMITIVE
 #define PRIMITIVE(name) burin_float_##name
 #define FUNCTION(name) burin_##name
+#define UNROLLED
 #endif
 
 #define ONE UINT64_C(0x3ff0000000000000)
@@ -62,10 +64,11 @@ static uint64_t negated(uint64_t x)
 }
 
 /* x + x^3/3 + x^5/5 + ..., or with alternating signs. */
-static uint64_t odd_series(uint64_t x, unsigned terms, bool alternating)
+static inline uint64_t odd_series(uint64_t x, unsigned terms, bool alternating)
 {
     uint64_t square = to_fixed(DOUBLE(multiply, x, x));
     uint64_t total = 0;
+    UNROLLED
     for (uint64_t k = terms; k-- > 0;)
         total =
             FIXED_ONE / (2 * k + 1) + burin_negate_if(alternating, fixed_product(square, total));
@@ -87,6 +90,7 @@ static uint64_t turned_sine(uint64_t x, uint64_t quarters)
     bool is_sine = quarters % 2 == 0;
     uint64_t square = to_fixed(DOUBLE(multiply, x, x));
     uint64_t total = FIXED_ONE;
+    UNROLLED
     for (uint64_t power = 16 + is_sine; power > 1; power -= 2)
         total = FIXED_ONE - fixed_product(square, total) / (power * (power - 1));
     uint64_t result = is_sine ? DOUBLE(multiply, x, from_fixed(total)) : from_fixed(total);
@@ -130,6 +134,7 @@ uint64_t FUNCTION(power_of_two)(uint64_t x)
     uint64_t whole = DOUBLE(whole_below, x);
     uint64_t rest = to_fixed(DOUBLE(multiply, DOUBLE(subtract, x, whole), LN_2));
     uint64_t total = FIXED_ONE;
+    UNROLLED
     for (uint64_t power = 17; power > 0; power--)
         total = FIXED_ONE + fixed_product(rest, total) / power;
     return DOUBLE(scale, from_fixed(total), DOUBLE(to_integer, whole));
