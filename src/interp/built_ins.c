@@ -7,8 +7,8 @@ enum { CORNERS = 3, DEFAULT_SAMPLES = 4 };
 static uint32_t coordinate(uint32_t number, const uint32_t size[3], uint32_t axis)
 {
     for (uint32_t i = 0; i < axis && i < 2; i++)
-        number /= size[i];
-    return axis < 2 ? number % size[axis] : number;
+        number = number < size[i] ? 0 : number / size[i];
+    return axis < 2 && number >= size[axis] ? number % size[axis] : number;
 }
 
 /* With quad derivative groups, four consecutive lanes form a 2x2 square. */
@@ -25,9 +25,7 @@ static uint32_t local_index(const burin_machine *x, uint32_t invocation)
 static bool of_workgroup(const burin_machine *x, uint32_t invocation, uint32_t built_in,
                          uint32_t axis, uint64_t *value)
 {
-    uint32_t index = local_index(x, invocation);
-    uint32_t local = coordinate(index, x->group_size, axis);
-    uint32_t group = coordinate(x->group_id, x->groups, axis);
+    const uint32_t index = local_index(x, invocation);
     switch (built_in) {
     case BURIN_BUILT_IN_NUM_WORKGROUPS:
         *value = x->groups[axis];
@@ -36,13 +34,14 @@ static bool of_workgroup(const burin_machine *x, uint32_t invocation, uint32_t b
         *value = x->group_size[axis];
         return true;
     case BURIN_BUILT_IN_WORKGROUP_ID:
-        *value = group;
+        *value = coordinate(x->group_id, x->groups, axis);
         return true;
     case BURIN_BUILT_IN_LOCAL_INVOCATION_ID:
-        *value = local;
+        *value = coordinate(index, x->group_size, axis);
         return true;
     case BURIN_BUILT_IN_GLOBAL_INVOCATION_ID:
-        *value = group * x->group_size[axis] + local;
+        *value = coordinate(x->group_id, x->groups, axis) * x->group_size[axis] +
+                 coordinate(index, x->group_size, axis);
         return true;
     case BURIN_BUILT_IN_LOCAL_INVOCATION_INDEX:
     case BURIN_BUILT_IN_INVOCATION_ID:

@@ -28,12 +28,13 @@ static inline bool find_in_buffer(const burin_machine *x, const burin_fact *poin
                                   target *found)
 {
     const burin_used_variable *variable = burin_variable_of(x, bits >> 32);
-    const burin_space space = burin_descriptor_space(x, bits >> 32);
-    const bool is_first = variable->ref && space.item == variable->space.item;
     found->variable = variable->ref;
-    found->place.space = space;
+    found->place.space = variable->space;
+    found->place.space.item = burin_descriptor_space(x, bits >> 32).item;
     found->place.address = bits & UINT32_MAX;
-    return is_inside(pointer, found, is_first ? variable->extent : burin_extent_of(x, space));
+    const bool is_first = variable->ref && found->place.space.item == variable->space.item;
+    return is_inside(pointer, found,
+                     is_first ? variable->extent : burin_extent_of(x, found->place.space));
 }
 
 static inline bool find_target(const burin_machine *x, const burin_fact *pointer, uint64_t lane,

@@ -33,28 +33,17 @@ static burin_page *add_page(burin_shadow_memory *memory, burin_arena *arena,
     return *burin_page_slot(memory, *space, number) = page;
 }
 
-/* Returns the entry that holds an address, adding it if need be; or NULL when out of memory. */
-static burin_entry *add_entry(burin_shadow_memory *memory, burin_arena *arena,
-                              const burin_space *space, uint64_t address)
+/* Returns a page, adding it if need be; or NULL when out of memory. */
+static burin_page *page_to_write(burin_shadow_memory *memory, burin_arena *arena,
+                                 const burin_space *space, uint64_t number)
 {
-    const uint64_t index = address / BURIN_ENTRY_BYTES;
-    const uint64_t page_number = index / BURIN_PAGE_ENTRIES;
     burin_page *page = memory->last_written;
-    if (!page || page->number != page_number || !burin_same_space(page->space, *space)) {
-        page = page ? *burin_page_slot(memory, *space, page_number) : NULL;
-        page = page ? page : add_page(memory, arena, space, page_number);
-        if (!page)
-            return NULL;
-        memory->last_written = page;
-    }
-    uint32_t *number = &page->entries[index % BURIN_PAGE_ENTRIES];
-    if (!*number) {
-        if (!burin_push(arena, memory->entries,
-                        (burin_entry){.space = page->space, .address = index * BURIN_ENTRY_BYTES}))
-            return NULL;
-        *number = memory->entries.count;
-    }
-    return &memory->entries.items[*number - 1];
+    if (page && page->number == number && burin_same_space(page->space, *space))
+        return page;
+    page = page ? *burin_page_slot(memory, *space, number) : NULL;
+    page = page ? page : add_page(memory, arena, space, number);
+    memory->last_written = page ? page : memory->last_written;
+    return page;
 }
 
 static burin_place byte_of(burin_place place, unsigned byte)
@@ -114,14 +103,25 @@ void burin_write_at(burin_shadow_memory *memory, burin_arena *arena, const burin
         write_bytes(memory, arena, place, cell, variable);
         return;
     }
-    const unsigned first = place->address % BURIN_ENTRY_BYTES;
-    const uint64_t mask = burin_scalar_mask(place->scalar) << 8 * first;
-    const uint64_t scalars = UINT64_MAX / UINT8_MAX * place->scalar;
-    burin_entry *entry = add_entry(memory, arena, &place->space, place->address);
-    if (!entry)
+    const uint64_t index = place->address / BURIN_ENTRY_BYTES;
+    burin_page *page = page_to_write(memory, arena, &place->space, index / BURIN_PAGE_ENTRIES);
+    if (!page)
         return;
-    entry->variable = variable;
-    overlay(&entry->cell, raised(cell, first), mask);
-    entry->present |= mask;
-    entry->scalars = (entry->scalars & ~mask) | (scalars & mask);
+    uint32_t *number = &page->entries[index % BURIN_PAGE_ENTRIES];
+    const unsigned shift = 8 * (place->address % BURIN_ENTRY_BYTES);
+    uint64_t present = burin_scalar_mask(place->scalar) << shift;
+    uint64_t scalars = UINT64_MAX / UINT8_MAX * place->scalar & present;
+    cell = (burin_cell){cell.bits << shift & present, cell.unknown << shift & present};
+    if (*number) {
+        const burin_entry *old = &memory->entries.items[*number - 1];
+        overlay(&cell, old->cell, ~present);
+        scalars |= old->scalars & ~present;
+        present |= old->present;
+    } else if (burin_reserve(arena, memory->entries, 1)) {
+        *number = ++memory->entries.count;
+    } else {
+        return;
+    }
+    memory->entries.items[*number - 1] =
+        (burin_entry){place->space, variable, index * BURIN_ENTRY_BYTES, cell, present, scalars};
 }

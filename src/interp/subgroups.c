@@ -220,11 +220,15 @@ static uint64_t identity_bits(identity which, burin_scalar scalar)
     return bits[which];
 }
 
-static burin_cell reduce_lanes(burin_machine *x, const burin_fact *f, uint64_t lanes, uint32_t cell)
+/* Returns the result for `lanes`, given the `total` of those in `summed`, which a scan extends. */
+static burin_cell reduce_lanes(burin_machine *x, const burin_fact *f, uint64_t lanes, uint32_t cell,
+                               uint64_t summed, burin_cell total)
 {
     const reduction *kind = reduction_of(f->op);
-    burin_cell total = burin_known(identity_bits(kind->identity, f->repr->scalar));
-    burin_for_mask(lane, lanes) {
+    if (!lanes)
+        return burin_known(identity_bits(kind->identity, f->repr->scalar));
+    const bool extends = summed && (lanes & lanes_below(burin_last_lane(summed) + 1)) == summed;
+    burin_for_mask(lane, extends ? lanes & ~summed : lanes) {
         burin_cell own = burin_get(x, burin_operand(x, f, 2), lane, cell);
         total = lane == burin_first_lane(lanes)
                     ? own
@@ -238,14 +242,14 @@ static void reduce(burin_machine *x, const burin_fact *f)
     uint32_t operation = burin_literal_operand(x, f, 1);
     for (uint32_t k = 0; k < f->size; k++) {
         uint64_t summed = 0;
-        burin_cell total = reduce_lanes(x, f, 0, k);
+        burin_cell total = reduce_lanes(x, f, 0, k, 0, BURIN_UNDEFINED);
         burin_for_active(lane, x) {
             uint64_t lanes =
                 operation == BURIN_GROUP_CLUSTERED_REDUCE
                     ? cluster_of(lane, burin_get(x, burin_operand(x, f, 3), lane, 0).bits)
                     : scanned_lanes(operation, lane);
             lanes &= x->subgroup->active;
-            total = lanes == summed ? total : reduce_lanes(x, f, lanes, k);
+            total = lanes == summed ? total : reduce_lanes(x, f, lanes, k, summed, total);
             summed = lanes;
             put_shared(x, f, lane, k, total);
         }

@@ -144,14 +144,15 @@ static burin_scalar boolean_as_word(burin_scalar scalar)
 }
 
 /* In a payload that is laid out in bytes, a boolean is a word. */
-static burin_place place_of(burin_space_kind kind, uint32_t stage, uint32_t item, burin_piece piece)
+static inline burin_place place_of(burin_space_kind kind, uint32_t stage, uint32_t item,
+                                   burin_piece piece)
 {
     return burin_slot_place(kind, stage, item, piece.at,
                             burin_is_payload_byte(piece.at) ? boolean_as_word(piece.scalar)
                                                             : piece.scalar);
 }
 
-static burin_cell read_as(burin_machine *x, burin_place place, burin_scalar scalar)
+static inline burin_cell read_as(burin_machine *x, burin_place place, burin_scalar scalar)
 {
     const burin_cell cell = burin_observe(x->inputs, x->trace, place);
     return place.scalar == scalar ? cell : (burin_cell){cell.bits != 0, cell.unknown};
@@ -233,21 +234,29 @@ void burin_import(burin_machine *x, const burin_fact *variable, uint64_t lanes)
     }
 }
 
-void burin_export_cell(burin_machine *x, uint32_t item, burin_output output, burin_ref variable)
+static inline void export_scalar(burin_machine *x, uint32_t item, burin_piece piece,
+                                 burin_cell cell, burin_ref variable)
 {
-    if (x->model == BURIN_EXECUTION_MODEL_FRAGMENT && x->inputs->assumed.has_attachments) {
+    if (BURIN_RARELY(x->inputs->assumed.has_attachments)) {
+        burin_output output = {piece, cell};
         if (burin_hold_for_blending(x, output))
             return;
         burin_convert_color(x, &output.piece, &output.cell);
+        piece = output.piece;
+        cell = output.cell;
     }
     burin_shadow_memory_write(&x->trace->written, x->inputs->arena,
-                              place_of(BURIN_SPACE_OUTPUT, x->stage, item, output.piece),
-                              output.cell, variable);
+                              place_of(BURIN_SPACE_OUTPUT, x->stage, item, piece), cell, variable);
+}
+
+void burin_export_cell(burin_machine *x, uint32_t item, burin_output output, burin_ref variable)
+{
+    export_scalar(x, item, output.piece, output.cell, variable);
 }
 
 void burin_export_word(burin_machine *x, uint32_t item, uint32_t slot, burin_cell cell)
 {
-    burin_export_cell(x, item, (burin_output){{slot, BURIN_U32, 0}, cell}, 0);
+    export_scalar(x, item, (burin_piece){slot, BURIN_U32, 0}, cell, 0);
 }
 
 /* Transform feedback finds an output by its offset, wherever linking has moved it. */
@@ -350,11 +359,10 @@ void burin_export(burin_machine *x, const burin_fact *variable, uint64_t lane, u
                   variable->home == BURIN_HOME_PRIVATE && x->subgroup->faulted >> lane & 1,
               .item = item};
     for (uint32_t k = 0, element = 0; k < variable->pointee->size; element++)
-        for (uint32_t i = 0; i < size; i++, k++) {
-            const burin_output output = {variable->pieces[i], cell_at(&f, k)};
-            if (!burin_is_beyond_mesh(x, element, output.piece))
-                burin_export_cell(x, item + element, output, variable->ref);
-        }
+        for (uint32_t i = 0; i < size; i++, k++)
+            if (!burin_is_beyond_mesh(x, element, variable->pieces[i]))
+                export_scalar(x, item + element, variable->pieces[i], cell_at(&f, k),
+                              variable->ref);
     if (variable->may_be_captured)
         capture_variable(&f);
 }

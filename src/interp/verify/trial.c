@@ -69,7 +69,7 @@ static bool leaves_chain(const burin_trial *trial, burin_place place)
 }
 
 /* Does `second` refine `first`: is it one of the values that `first` may have? */
-static bool refines(burin_scalar scalar, burin_cell first, burin_cell second)
+static inline bool refines(burin_scalar scalar, burin_cell first, burin_cell second)
 {
     if (first.bits == second.bits && !second.unknown)
         return true;
@@ -88,23 +88,29 @@ static bool is_result(burin_place place, burin_cell cell)
             place.address / BURIN_ENTRY_BYTES < BURIN_SLOT_DISCARDED);
 }
 
+/* Returns what one side left in a place. `entry` is its entry for that, or NULL. */
+static inline burin_cell left_in(burin_trial *trial, unsigned side, const burin_entry *entry,
+                                 burin_place place)
+{
+    burin_cell cell;
+    return burin_read_whole(entry, place.address, place.scalar, &cell)
+               ? cell
+               : burin_observe(&trial->inputs, &trial->traces[side], place);
+}
+
 /* `entries` holds each side's entry for the place, or NULL. */
 static void compare_place(comparison *c, const burin_entry *const entries[2], burin_place place,
                           burin_ref variable, bool is_of_first)
 {
-    burin_trial *trial = c->trial;
-    burin_cell cells[2];
-    for (unsigned side = 0; side < 2; side++) {
-        if (!burin_read_whole(entries[side], place.address, place.scalar, &cells[side]))
-            cells[side] = burin_observe(&trial->inputs, &trial->traces[side], place);
-        else if (!side && !is_of_first)
-            return;
-    }
-    if (refines(place.scalar, cells[0], cells[1]))
-        c->compared += is_of_first && is_result(place, cells[0]);
+    if (!is_of_first && burin_read_whole(entries[0], place.address, place.scalar, &(burin_cell){0}))
+        return;
+    const burin_cell first = left_in(c->trial, 0, entries[0], place);
+    const burin_cell second = left_in(c->trial, 1, entries[1], place);
+    if (refines(place.scalar, first, second))
+        c->compared += is_of_first && is_result(place, first);
     else
-        burin_push(trial->inputs.arena, c->mismatches,
-                   (mismatch){place, variable, cells[0], cells[1], 0, false});
+        burin_push(c->trial->inputs.arena, c->mismatches,
+                   (mismatch){place, variable, first, second, 0, false});
 }
 
 burin_scalar burin_scalar_at(const burin_entry *entry, unsigned byte)
@@ -127,14 +133,17 @@ static const burin_entry *counterpart(const burin_shadow_memory *memory, const b
                : burin_find_entry(memory, entry->space, entry->address);
 }
 
-static void compare_written(comparison *c, bool is_of_first)
+/* Returns true if the other side wrote nothing more. */
+static bool compare_written(comparison *c, bool is_of_first)
 {
+    uint32_t covered = 0;
     const burin_trace *traces = c->trial->traces;
     const burin_shadow_memory *written = &traces[!is_of_first].written;
     burin_for_items(i, written->entries) {
         const burin_entry *entry = &written->entries.items[i];
         const burin_entry *other = counterpart(&traces[is_of_first].written, entry, i);
         const burin_entry *entries[2] = {is_of_first ? entry : other, is_of_first ? other : entry};
+        covered += other && !(other->present & ~entry->present);
         const bool is_done = !is_of_first && other && !(entry->present & ~other->present);
         if (is_done || !leaves_chain(c->trial, (burin_place){entry->space, entry->address, 0}))
             continue;
@@ -149,6 +158,7 @@ static void compare_written(comparison *c, bool is_of_first)
             byte += scalar ? burin_scalar_bytes(scalar) : 1;
         }
     }
+    return covered == traces[is_of_first].written.entries.count;
 }
 
 static bool is_near(const burin_trial *trial, const mismatch *s)
@@ -244,8 +254,8 @@ static void compare_runs(burin_trial *trial, burin_verdict *verdict)
 {
     comparison c = {.trial = trial};
     char text[sizeof verdict->text];
-    compare_written(&c, true);
-    compare_written(&c, false);
+    if (!compare_written(&c, true))
+        compare_written(&c, false);
     bool has_new_fault = trial->traces[1].faults && (trial->traces[1].has_severe_fault ||
                                                      !trial->how->allows_out_of_bounds_loads);
     unsigned runs = OTHER_ORDERS + (trial->how->equivalence ? JITTERED_RUNS + SLIGHT_RUNS : 0);
