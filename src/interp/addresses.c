@@ -1,6 +1,8 @@
 /* Loads, stores and atomics at machine level, and conversions with their own rounding. Shared and
  * scratch memory start undefined, and end where the module says. */
 #include "interp/lowered.h"
+#include "interp/memory.h"
+#include "interp/stages.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 /* Executes the arithmetic that gen/arithmetic.txt defines, one lane at a time, under the module's
  * float controls. This is the general path, for the lanes that no kernel takes. */
 #include "interp/alu.h"
+#include "interp/memory.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,6 +2,7 @@
  * it: vertex fetch and colour conversion. A module that is compared with it runs under the same
  * state. */
 #include "interp/lowered.h"
+#include "interp/stages.h"
 #include "interp/texels.h"
 
 #include <math.h>

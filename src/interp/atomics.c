@@ -1,5 +1,5 @@
 /* Executes the atomic operations that read, change and write through a pointer. */
-#include "interp/machine.h"
+#include "interp/memory.h"
 
 enum { ATOMIC_VALUE = 3, SWAP_VALUE = 4, SWAP_COMPARAND = 5 };
 

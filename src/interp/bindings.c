@@ -3,6 +3,7 @@
  * a wrong offset names another resource, or none. */
 #include "burin/link.h"
 #include "interp/lowered.h"
+#include "interp/memory.h"
 
 enum {
     MAX_BINDINGS = 1 << (32 - BURIN_ITEM_BITS),

@@ -1,6 +1,7 @@
 /* Computes the built-in inputs that follow from an invocation's position in its draw or
  * dispatch. */
 #include "interp/lowered.h"
+#include "interp/stages.h"
 
 enum { CORNERS = 3, DEFAULT_SAMPLES = 4 };
 

@@ -1,7 +1,7 @@
 /* Executes control flow with lane masks, as a SIMT machine does. A subgroup walks a function's list
  * from top to bottom. Lanes that jump wait at their label until the walk reaches it, so they
  * reconverge exactly where the control tree says. */
-#include "interp/machine.h"
+#include "interp/memory.h"
 #include "ir/location.h"
 
 #include <inttypes.h>

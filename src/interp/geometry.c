@@ -1,6 +1,7 @@
 /* Executes a geometry shader's emission of vertices. Points and lines become triangles with a
  * corner repeated, and vertices beyond the declared maximum are dropped. */
 #include "interp/lowered.h"
+#include "interp/stages.h"
 
 static uint32_t corners_of(const burin_machine *x)
 {

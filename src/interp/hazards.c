@@ -3,7 +3,7 @@
  * assumptions. */
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
-#include "interp/machine.h"
+#include "interp/memory.h"
 
 /* A byte's shadow word holds these flags, and above them the first variable to access it. */
 enum { WRITTEN = 1 << 0, EXCLUSIVE = 1 << 1, SHARED = 1 << 2, OWNER_SHIFT = 3 };

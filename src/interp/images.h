@@ -55,12 +55,31 @@ typedef struct burin_texel_cache {
     burin_cached_texel texels[BURIN_CACHED_TEXELS]; /* A ring. */
 } burin_texel_cache;
 
-/* Gives the inputs a cache, if they have none. Returns false when out of memory. */
-bool burin_start_texel_cache(burin_inputs *inputs);
+/* views.c */
 
 /* Fills in the fields of `view` that follow from an image type: all but the space and the image.
  * Returns false if the interpreter does not support the type. */
 bool burin_view_type(const burin_machine *x, burin_ref type, burin_image_view *view);
+
+/* Fills in all of `view`. Returns false if the handle names no image. */
+bool burin_open_view(const burin_machine *x, burin_ref type, burin_cell handle,
+                     burin_image_view *view);
+
+/* Returns true if the view has this `dim`, or is 2D and an earlier view of its image had. */
+bool burin_has_been_seen_as(burin_inputs *inputs, const burin_image_view *view, enum burin_dim dim);
+
+/* Returns the sampler that a handle names. */
+burin_sampler burin_sampler_of(const burin_machine *x, burin_cell handle);
+
+/* Returns a parameter of that sampler, or of the handle's image. The pipeline's state overrides it.
+ */
+float burin_parameter_of(const burin_machine *x, burin_cell handle, burin_sampler sampler,
+                         burin_texture_parameter which);
+
+/* sampling.c */
+
+/* Gives the inputs a cache, if they have none. Returns false when out of memory. */
+bool burin_start_texel_cache(burin_inputs *inputs);
 
 /* Returns the number of texels along an axis of a mip level. */
 uint32_t burin_level_size(const burin_image_view *view, unsigned axis, uint32_t level);

@@ -1,4 +1,5 @@
 /* Executes loads and stores through pointers. */
+#include "interp/memory.h"
 #include "analysis/pointers.h"
 #include "interp/lowered.h"
 

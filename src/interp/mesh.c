@@ -2,6 +2,7 @@
  * stages of SPV_NV_mesh_shader run as those of SPV_EXT_mesh_shader do, with the most vertices that
  * they declare. */
 #include "interp/lowered.h"
+#include "interp/stages.h"
 
 static void set_count(burin_machine *x, uint32_t index, burin_cell count)
 {

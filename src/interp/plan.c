@@ -1,6 +1,8 @@
 /* Decodes a shader before it runs: assigns each value its place and each instruction its handler. A
  * shader is reported as unsupported here if any reachable instruction cannot be executed. */
 #include "interp/lowered.h"
+#include "interp/memory.h"
+#include "interp/stages.h"
 
 #include <string.h>
 

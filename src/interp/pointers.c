@@ -1,6 +1,7 @@
 /* Executes access chains. An out-of-bounds index makes the pointer invalid, and the fault is
  * reported when that pointer is used. */
 #include "interp/lowered.h"
+#include "interp/memory.h"
 
 /* One index that is not of a struct's member. A chain's last step has no index. */
 typedef struct burin_pointer_step {

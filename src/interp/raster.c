@@ -3,7 +3,7 @@
  *
  * Where the inputs have no render target, positions are ignored, since few that come from invented
  * inputs are on any screen. Each triangle then gets a small tile, with some pixels uncovered. */
-#include "interp/machine.h"
+#include "interp/stages.h"
 
 #include <math.h>
 

@@ -2,6 +2,7 @@
  * An output is stored by its base, as hardware would, and exported by its location, so two that
  * share a slot by mistake overwrite one another. */
 #include "interp/lowered.h"
+#include "interp/stages.h"
 
 enum { COMPONENTS = 4, CORNERS = 3, MAX_SLOTS = 1 << 12, MAX_CELLS = 1 << 24, DEFAULT_SAMPLES = 4 };
 

@@ -1,7 +1,9 @@
 /* Runs each stage of a chain as groups of invocations: workgroups, patches, primitives, or the
  * quads of a triangle. A group's subgroups take turns, each running as far as its next barrier. */
+#include "interp/stages.h"
 #include "interp/host_floats.h"
 #include "interp/lowered.h"
+#include "interp/memory.h"
 
 #include <fenv.h>
 #include <string.h>

@@ -2,6 +2,7 @@
  * a module still has outputs, and this blends them as Vulkan's fixed function would. Either way the
  * trace holds the value of each channel of each sample. */
 #include "interp/lowered.h"
+#include "interp/stages.h"
 #include "interp/texels.h"
 
 #include <math.h>

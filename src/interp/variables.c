@@ -1,5 +1,6 @@
 /* What a variable holds before it is written, and how large a buffer is. */
 #include "interp/lowered.h"
+#include "interp/memory.h"
 
 enum { INVENTED_BYTES = 1024 };
 

@@ -1,6 +1,7 @@
 /* Stage inputs and outputs. Each cell has a slot, from its location and component or from its
  * built-in, so two stages match however either groups its variables. */
 #include "interp/lowered.h"
+#include "interp/stages.h"
 
 enum { COMPONENTS = 4, CAPTURE_SLOTS = 1 << 16 };
 

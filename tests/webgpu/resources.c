@@ -1,5 +1,6 @@
 /* Binds finite resources in place of the endless ones that `verify` invents. Their contents are
  * still invented, within what every format can hold and every sampler computes alike. */
+#include "interp/memory.h"
 #include "predict.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 /* Turns JSON into a shader's inputs, by the types and layout that the module declares. */
 #include "session.h"
 
+#include "interp/stages.h"
 #include "platform.h"
 #include "support/decimal.h"
 
