@@ -132,11 +132,15 @@ static bool overflows(const burin_machine *x, const burin_fact *f, uint64_t lane
             wraps_signed(f->op, a, b, mask));
 }
 
+/* Inlining leaves a function's constant table with a store of its own initialiser, which changes
+ * nothing. */
 static bool stores_to_read_only(const burin_module *m, const burin_fact *f)
 {
     const burin_ref root = f->op == BURIN_OP_STORE ? burin_root_of(m, f->args[0]) : 0;
-    return burin_op_of(m, root) == BURIN_OP_VAR &&
-           burin_find_decoration(m, root, BURIN_DECORATION_NON_WRITABLE);
+    if (burin_op_of(m, root) != BURIN_OP_VAR ||
+        !burin_find_decoration(m, root, BURIN_DECORATION_NON_WRITABLE))
+        return false;
+    return root != f->args[0] || !burin_arg_count(m, root) || burin_arg(m, root, 0) != f->args[1];
 }
 
 bool burin_has_guarantee(const burin_machine *x, const burin_fact *f)

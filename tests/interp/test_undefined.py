@@ -99,6 +99,12 @@ class Undefined(RunTest):
         text = (PROMISES % "").replace("Binding(0)", "Binding(0), NonWritable")
         self.check(self.write("in.bir", text), "breaks the promise", MODES[:1])
 
+    def test_a_read_only_variable_may_be_given_its_initialiser_again(self):
+        code = "%%table: ptr<Function, u32> = var 7 [NonWritable]\n  store %%table, %d"
+        for value, answer in ((7, ": same"), (8, "breaks the promise")):
+            with self.subTest(value):
+                self.check(self.write("in.bir", PROMISES % (code % value)), answer, MODES[:1])
+
     def test_a_shader_with_three_vertices_of_its_own_is_checked(self):
         source = """const vec2 corners[] = {vec2(0, 0), vec2(0, %d), vec2(2, 0)};
             void main() { gl_Position = vec4(corners[gl_VertexIndex], 0, 1); }"""
