@@ -26,8 +26,8 @@ MATCHING_COMPONENT = r"burin_kernel_matching_component\(e, \(e->operands \+ (\d)
 USES_POSITION = r"e->(operands \+|result->rows|row|column)"
 
 # The copies of the registers tell the compiler that no store changes them.
-KERNEL = """static BURIN_FLATTEN void {name}(const burin_batch *batch, uint64_t slot, uint64_t lanes,
-    burin_kernel_status *status)
+KERNEL = """static BURIN_FLATTEN void {name}(const burin_batch *batch, uint64_t slot,
+    uint64_t lanes, burin_kernel_status *status)
 {{
     const burin_register operands[] = {{{operands}}};
     const burin_register result = *batch->result;
