@@ -183,14 +183,17 @@ static void set_float(const fixture *test, uint32_t id, float value)
     assert_int_equal(burin_options_set_constant(test->options, id, &value, sizeof value), BURIN_OK);
 }
 
-/* The first values need only be put in, and each of the others needs a later pass. */
+/* Ordinary numbers need only be put in, and each of the others needs a later pass. */
 static void each_value_gets_the_passes_that_it_needs(void **state)
 {
-    enum { SCALE_ID, TRIPS_ID, WIDTH_ID, OP_FMUL = 133, OP_LOOP_MERGE = 246 };
+    enum { SCALE_ID, TRIPS_ID, WIDTH_ID, HEIGHT_ID, OP_FMUL = 133, OP_LOOP_MERGE = 246 };
     fixture *test = *state;
     load(test, &modules[3]);
     set_float(test, SCALE_ID, 3);
     set_word(test, TRIPS_ID, 100);
+    set_word(test, WIDTH_ID, 1);
+    assert_int_equal(count_opcode(test, OP_LOOP_MERGE), 1);
+    set_word(test, HEIGHT_ID, 1);
     set_word(test, WIDTH_ID, 64);
     assert_true(has_constant(test, 0x41100000)); /* 9.0 */
     assert_int_equal(count_opcode(test, OP_FMUL), 1);

@@ -39,11 +39,12 @@ static bool just_takes(const burin_module *m, burin_ref ref, uint32_t index)
     return op == BURIN_OP_CONSTRUCT || op == BURIN_OP_STORE;
 }
 
-/* A declared composite becomes a constant in place. */
-static bool has_changed(const burin_module *m, burin_ref now, const burin_module *original,
-                        burin_ref was)
+/* A declared composite changes in place. */
+static bool may_have_changed(const burin_module *original, burin_ref was, burin_ref now)
 {
-    return now != was || (burin_is_ref(now) && burin_op_of(m, now) != burin_op_of(original, was));
+    return now != was || (burin_is_ref(was) && burin_is(original, was, BURIN_IS_SPECIALIZABLE) &&
+                          burin_op_of(original, was) != BURIN_OP_SPEC_CONST &&
+                          burin_has_flag(original, was, BURIN_DECLARED));
 }
 
 /* True if an instruction that cannot be folded gives a pass nothing to do. */
@@ -56,7 +57,7 @@ static bool is_final(const burin_module *m, const burin_module *original, burin_
     if (now->op != was->op || (now->type != was->type && now->op != BURIN_OP_DEREF))
         return false;
     for (uint32_t i = 0; i < now->count; i++)
-        if (has_changed(m, burin_arg(m, ref, i), original, burin_arg(original, ref, i)) &&
+        if (may_have_changed(original, burin_arg(original, ref, i), burin_arg(m, ref, i)) &&
             !just_takes(m, ref, i))
             return false;
     return true;

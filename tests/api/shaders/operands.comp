@@ -1,6 +1,6 @@
 // With most values, these constants are only operands.
 #version 450
-layout(local_size_x_id = 2) in;
+layout(local_size_x_id = 2, local_size_y_id = 3) in;
 layout(constant_id = 0) const float SCALE = 2.0;
 layout(constant_id = 1) const int TRIPS = 50;
 layout(binding = 0) buffer Data { float values[]; } data;
