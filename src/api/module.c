@@ -102,13 +102,18 @@ static void clear_leftovers(burin_module *m)
     }
 }
 
-void burin_adopt_module(burin_ir *ir)
+static void adopt(burin_ir *ir, bool may_have_leftovers)
 {
     burin_forget_answers(ir);
     ir->m->registrations = ir->operations;
     ir->is_sound = ir->is_settled = !burin_failed(ir->m);
-    if (ir->is_sound)
+    if (ir->is_sound && may_have_leftovers)
         clear_leftovers(ir->m);
+}
+
+void burin_adopt_module(burin_ir *ir)
+{
+    adopt(ir, true);
 }
 
 static bool enter_to_replace(burin_ir *ir)
@@ -145,17 +150,19 @@ burin_status burin_ir_load(burin_ir *ir, const void *bytes, size_t size)
 {
     if (!enter_to_replace(ir))
         return burin_status_of(ir);
+    const bool is_binary = bytes && burin_looks_binary(bytes, size);
     if (!bytes || !size)
         burin_misuse(ir, "there is nothing to load");
     else if (looks_like_spirv(bytes, size))
         load_spirv(ir, bytes, size);
-    else if (burin_looks_binary(bytes, size))
+    else if (is_binary)
         burin_load_binary(ir->context, bytes, size);
     else
         burin_load_text(ir->context, bytes, size);
     for (const burin_registration *known = ir->operations; known; known = known->next)
         burin_check_declared(ir->m, known);
-    burin_adopt_module(ir);
+    /* That reader makes only the nodes that the file lists. */
+    adopt(ir, !is_binary);
     return burin_status_of(ir);
 }
 

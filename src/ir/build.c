@@ -35,17 +35,24 @@ void burin_append_spilled(burin_module *m, burin_ref ref, burin_ref operand)
     m->pool[inst->spilled.start + inst->count++] = operand;
 }
 
-burin_ref burin_give_args(burin_module *m, burin_ref ref, const burin_ref *args, uint32_t count)
+bool burin_reserve_args(burin_module *m, burin_ref ref, uint32_t count)
 {
     burin_inst *inst = burin_at(m, ref);
     if (count > BURIN_INLINE_ARGS) {
         if (m->pool_capacity - m->pool_count < count && !burin_grow_pool(m, count))
-            return BURIN_POISON;
+            return false;
         inst->spilled.start = m->pool_count;
         inst->spilled.capacity = count;
         m->pool_count += count;
     }
     inst->count = count;
+    return true;
+}
+
+burin_ref burin_give_args(burin_module *m, burin_ref ref, const burin_ref *args, uint32_t count)
+{
+    if (!burin_reserve_args(m, ref, count))
+        return BURIN_POISON;
     memcpy(burin_args(m, ref), args, count * sizeof *args);
     return ref;
 }

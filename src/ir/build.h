@@ -30,6 +30,10 @@ static inline burin_ref burin_create(burin_module *m, burin_op op, burin_ref typ
     return m->count++;
 }
 
+/* Gives a node without operands `count` of them, which the caller must set. Returns false when out
+ * of memory. */
+bool burin_reserve_args(burin_module *m, burin_ref ref, uint32_t count);
+
 /* The slow path of burin_create_with(), which gives a new node more than the usual operands. */
 burin_ref burin_give_args(burin_module *m, burin_ref ref, const burin_ref *args, uint32_t count);
 

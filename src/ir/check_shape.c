@@ -92,18 +92,32 @@ BURIN_NOINLINE static bool check_any_shape(burin_module *m, burin_ref ref)
     return burin_shape_may_end(&shape) || burin_fail_invalid(m, "%s has too few operands", name);
 }
 
-/* The parameters that a literal of an enumeration calls for, or NULL if that takes more work. */
+/* The parameters that a small literal of an enumeration calls for, or NULL if that takes more work.
+ */
 static inline const char *parameters_of(const burin_module *m, int kind, burin_ref operand)
 {
     const burin_enumeration *enumeration = burin_enumeration_of(kind);
-    if (operand <= INT32_MAX)
-        return NULL;
     if (!enumeration->has_parameters)
         return "";
     const burin_enumerant *chosen =
         enumeration->is_mask ? NULL
                              : burin_find_enumerant(enumeration, burin_literal_value(m, operand));
     return chosen ? chosen->parameters : NULL;
+}
+
+/* The kinds that any node with this property suits. */
+static const uint8_t property_for[UINT8_MAX + 1] = {
+    ['t'] = BURIN_IS_TYPE, ['a'] = BURIN_IS_ANNOTATION, ['l'] = BURIN_IS_MARKER};
+
+static inline bool is_plain_node(const burin_module *m, int kind, burin_ref user, burin_ref operand)
+{
+    if (burin_is(m, operand, property_for[kind]))
+        return true;
+    if (kind == 'v')
+        return burin_is_value(m, operand);
+    if (kind == 's')
+        return burin_op_of(m, operand) == BURIN_OP_TEXT;
+    return kind == 'i' && burin_is(m, operand, BURIN_HAS_RESULT) && may_refer(m, user, operand);
 }
 
 /* The fast path, for the common kinds of operand. False if it cannot tell that the shape is right.
@@ -114,18 +128,16 @@ static inline bool has_plain_shape(const burin_module *m, burin_ref ref)
     const burin_ref *arg = burin_args(m, ref);
     for (const burin_ref *end = arg + burin_arg_count(m, ref); arg < end; arg++) {
         const int kind = burin_plain_shape_next(&shape);
-        if (kind == 'v') {
-            if (operand_fault(m, 'v', *arg))
+        if (*arg <= INT32_MAX) {
+            if (*arg >= m->count || !is_plain_node(m, kind, ref, *arg))
                 return false;
-        } else if (kind >= BURIN_FIRST_ENUMERATION) {
-            const char *parameters = parameters_of(m, kind, *arg);
+        } else if (kind != '#') {
+            const char *parameters =
+                kind >= BURIN_FIRST_ENUMERATION ? parameters_of(m, kind, *arg) : NULL;
             if (!parameters || (*parameters && *shape.rest))
                 return false;
             if (*parameters)
                 shape = (burin_plain_shape){.rest = parameters};
-        } else if (!kind || kind == 'o' || operand_fault(m, kind, *arg) ||
-                   (kind == 'i' && !may_refer(m, ref, *arg))) {
-            return false;
         }
     }
     return burin_plain_shape_may_end(shape);

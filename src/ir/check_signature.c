@@ -66,7 +66,7 @@ static bool is_uniform(const burin_module *m, burin_ref ref, const char *signatu
     return true;
 }
 
-bool burin_check_signature(burin_module *m, burin_ref ref)
+BURIN_NOINLINE bool burin_check_signature(burin_module *m, burin_ref ref)
 {
     const burin_op_row *row = &burin_op_table[burin_op_of(m, ref)];
     const burin_ref *args = burin_args(m, ref);

@@ -1,5 +1,6 @@
 /* Type checks for the operations that passes look into. Each returns the fault in words, or NULL.
- * Pass-through operations are checked only against their shapes. */
+ * Pass-through operations are checked only against their shapes. The longer checks stay out of
+ * line, so that the short and common ones need no stack frame. */
 #include "ir/admit.h"
 #include "ir/custom_ops.h"
 #include "ir/intrinsics.h"
@@ -44,7 +45,7 @@ static const char *fixed_operands_fault(const burin_module *m, burin_ref ref, ui
     return NULL;
 }
 
-static const char *fixed_decorations_fault(const burin_module *m, burin_ref ref)
+BURIN_NOINLINE static const char *fixed_decorations_fault(const burin_module *m, burin_ref ref)
 {
     burin_for_decorations(decoration_node, m, ref)
         if (burin_op_of(m, decoration_node) == BURIN_OP_DECORATE_ID &&
@@ -90,7 +91,7 @@ static const char *cooperative_fault(const burin_module *m, burin_ref type)
     return fault;
 }
 
-static const char *type_fault(const burin_module *m, burin_ref type)
+BURIN_NOINLINE static const char *type_fault(const burin_module *m, burin_ref type)
 {
     _Static_assert(BURIN_MAX_TYPE_DEPTH == 512, "the message gives the limit");
     /* A pass may need a pointer to any value. */
@@ -135,7 +136,7 @@ static const char *type_fault(const burin_module *m, burin_ref type)
     }
 }
 
-static const char *composite_fault(const burin_module *m, burin_ref ref)
+BURIN_NOINLINE static const char *composite_fault(const burin_module *m, burin_ref ref)
 {
     burin_ref type = burin_type_of(m, ref);
     const burin_op op = burin_op_of(m, type);
@@ -157,7 +158,7 @@ static const char *composite_fault(const burin_module *m, burin_ref ref)
                   "it has the wrong number of members");
 }
 
-static const char *constant_composite_fault(const burin_module *m, burin_ref ref)
+BURIN_NOINLINE static const char *constant_composite_fault(const burin_module *m, burin_ref ref)
 {
     burin_for_args(arg, m, ref)
         if (!burin_is(m, *arg, BURIN_IS_CONSTANT | BURIN_IS_SPECIALIZABLE) &&
@@ -166,7 +167,7 @@ static const char *constant_composite_fault(const burin_module *m, burin_ref ref
     return composite_fault(m, ref);
 }
 
-static const char *replicate_fault(const burin_module *m, burin_ref ref)
+BURIN_NOINLINE static const char *replicate_fault(const burin_module *m, burin_ref ref)
 {
     const burin_ref type = burin_type_of(m, ref);
     if (burin_op_of(m, type) == BURIN_OP_TYPE_TENSOR_ARM)
@@ -190,7 +191,7 @@ static burin_ref type_at_path(const burin_module *m, burin_ref type, burin_ref r
     return type;
 }
 
-static const char *shuffle_fault(const burin_module *m, burin_ref ref)
+BURIN_NOINLINE static const char *shuffle_fault(const burin_module *m, burin_ref ref)
 {
     const burin_ref types[] = {burin_type_of(m, ref), arg_type(m, ref, 0), arg_type(m, ref, 1)};
     for (unsigned i = 0; i < 3; i++)
@@ -229,7 +230,7 @@ static const char *bitcast_fault(const burin_module *m, burin_ref ref)
                   "it needs numbers of the same size");
 }
 
-static const char *var_fault(const burin_module *m, burin_ref var)
+BURIN_NOINLINE static const char *var_fault(const burin_module *m, burin_ref var)
 {
     if (burin_op_of(m, burin_type_of(m, var)) != BURIN_OP_TYPE_POINTER ||
         !burin_pointee_of(m, var) || !has_data_members(m, burin_type_of(m, var), 1))
@@ -266,7 +267,7 @@ static const char *indices_fault(const burin_module *m, burin_ref ref, uint32_t 
 }
 
 /* Any operand between the base and `first` steps from one pointee to another. */
-static const char *deref_fault(const burin_module *m, burin_ref ref, uint32_t first)
+BURIN_NOINLINE static const char *deref_fault(const burin_module *m, burin_ref ref, uint32_t first)
 {
     burin_ref base = burin_arg(m, ref, 0);
     if (burin_op_of(m, burin_type_of(m, base)) != BURIN_OP_TYPE_POINTER ||
@@ -282,7 +283,8 @@ static const char *deref_fault(const burin_module *m, burin_ref ref, uint32_t fi
                           "the indices do not lead to the result's type");
 }
 
-static const char *untyped_deref_fault(const burin_module *m, burin_ref ref, uint32_t first)
+BURIN_NOINLINE static const char *untyped_deref_fault(const burin_module *m, burin_ref ref,
+                                                      uint32_t first)
 {
     burin_ref type = burin_arg(m, ref, 0);
     if (!burin_is(m, type, BURIN_IS_TYPE))
@@ -311,7 +313,7 @@ static const char *access_fault(const burin_module *m, burin_ref pointer, burin_
 }
 
 /* For modf and frexp, in the forms that store their second result. */
-static const char *stored_result_fault(const burin_module *m, burin_ref ref)
+BURIN_NOINLINE static const char *stored_result_fault(const burin_module *m, burin_ref ref)
 {
     const burin_ref type = burin_type_of(m, ref), pointer = burin_arg(m, ref, 1);
     const burin_type_info info = burin_info(m, type);
@@ -363,7 +365,8 @@ static bool match_logically(const burin_module *m, matcher *state, burin_ref a, 
     return true;
 }
 
-static const char *copy_logical_fault(const burin_module *m, burin_ref to, burin_ref from)
+BURIN_NOINLINE static const char *copy_logical_fault(const burin_module *m, burin_ref to,
+                                                     burin_ref from)
 {
     const burin_op op = burin_op_of(m, to);
     matcher state = {0};
@@ -374,7 +377,7 @@ static const char *copy_logical_fault(const burin_module *m, burin_ref to, burin
                                          : "it needs two structs or two arrays that match";
 }
 
-static const char *pointer_cast_fault(const burin_module *m, burin_ref cast)
+BURIN_NOINLINE static const char *pointer_cast_fault(const burin_module *m, burin_ref cast)
 {
     const burin_ref pointer = burin_arg(m, cast, 0);
     matcher state = {0};
@@ -386,7 +389,7 @@ static const char *pointer_cast_fault(const burin_module *m, burin_ref cast)
         "it needs two pointers to types that match");
 }
 
-static const char *call_fault(const burin_module *m, burin_ref call)
+BURIN_NOINLINE static const char *call_fault(const burin_module *m, burin_ref call)
 {
     burin_ref callee = burin_arg(m, call, 0);
     if (burin_op_of(m, callee) != BURIN_OP_FUNC)
@@ -421,7 +424,7 @@ static const char *condition_fault(const burin_module *m, burin_ref condition)
     return unless(is_op_type(m, condition, BURIN_OP_TYPE_BOOL), "the condition must be a boolean");
 }
 
-static const char *entry_point_fault(const burin_module *m, burin_ref entry)
+BURIN_NOINLINE static const char *entry_point_fault(const burin_module *m, burin_ref entry)
 {
     for (uint32_t i = BURIN_ENTRY_INTERFACE; i < burin_arg_count(m, entry); i++) {
         burin_op op = burin_op_of(m, burin_arg(m, entry, i));
@@ -433,7 +436,7 @@ static const char *entry_point_fault(const burin_module *m, burin_ref entry)
 }
 
 /* Passes tell from the operation whether a mode's operands are numbers or nodes. */
-static const char *execution_mode_fault(const burin_module *m, burin_ref ref)
+BURIN_NOINLINE static const char *execution_mode_fault(const burin_module *m, burin_ref ref)
 {
     const bool wants_ids = burin_op_of(m, ref) == BURIN_OP_EXECUTION_MODE_ID;
     for (uint32_t i = 2; i < burin_arg_count(m, ref); i++) {
@@ -452,7 +455,7 @@ static const char *set_fault(const burin_module *m, burin_ref set)
 }
 
 /* An annotation's operands must survive every pass, which a function or a temporary may not. */
-static const char *annotation_fault(const burin_module *m, burin_ref ref)
+BURIN_NOINLINE static const char *annotation_fault(const burin_module *m, burin_ref ref)
 {
     burin_for_args(arg, m, ref) {
         const burin_op op = burin_op_of(m, *arg);
@@ -602,8 +605,7 @@ bool burin_check_types(burin_module *m, burin_ref ref)
     if (burin_op_table[burin_op_of(m, ref)].signature && !burin_check_signature(m, ref))
         return false;
     const char *fault = fault_of(m, ref);
-    if (!fault && burin_may_contain(m, BURIN_OP_DECORATE_ID) &&
-        burin_is_defined_op(burin_op_of(m, ref)))
-        fault = fixed_decorations_fault(m, ref);
+    if (!fault && BURIN_RARELY(burin_may_contain(m, BURIN_OP_DECORATE_ID)))
+        fault = burin_is_defined_op(burin_op_of(m, ref)) ? fixed_decorations_fault(m, ref) : NULL;
     return !fault || burin_fail_invalid(m, "ill-typed %s: %s", burin_op_name(m, ref), fault);
 }

@@ -69,6 +69,15 @@ bool burin_grow_insts(burin_module *m)
     return reserve_insts(m, (size_t)m->count + 1);
 }
 
+bool burin_create_empty(burin_module *m, uint32_t count)
+{
+    if (!reserve_insts(m, (size_t)m->count + count))
+        return false;
+    memset(m->insts + m->count, 0, count * sizeof *m->insts);
+    m->count += count;
+    return true;
+}
+
 bool burin_grow_pool(burin_module *m, size_t words)
 {
     uint32_t *pool =

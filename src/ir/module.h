@@ -178,6 +178,9 @@ bool burin_module_clone(burin_module *copy, const burin_module *m);
 BURIN_COLD bool burin_grow_insts(burin_module *m);
 bool burin_grow_pool(burin_module *m, size_t words);
 
+/* Creates `count` consecutive nodes that are all zeros. Returns false when out of memory. */
+bool burin_create_empty(burin_module *m, uint32_t count);
+
 /* Finishes a new global node: returns the one with the same content, which may be itself. */
 burin_ref burin_intern(burin_module *m, burin_ref ref);
 

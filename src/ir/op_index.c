@@ -8,20 +8,27 @@
 
 _Static_assert(2 * BURIN_OP_COUNT < BURIN_OP_SLOTS, "the index needs more slots");
 
-static inline uint16_t *slot_of(burin_op_index *index, const char *name, size_t length)
+/* Most names differ in their first or last four bytes. */
+static inline burin_op_slot *slot_of(burin_op_index *index, const char *name, size_t length)
 {
-    for (uint32_t hash = burin_hash_bytes(name, length);; hash++) {
-        uint16_t *slot = &index->slots[hash % BURIN_OP_SLOTS];
-        const char *known = burin_op_table[*slot].name;
-        if (!*slot || (strlen(known) == length && burin_same_bytes(known, name, length)))
+    const uint64_t ends = burin_pack_bytes(name, length);
+    for (uint32_t hash =
+             burin_hash_three((uint32_t)ends, (uint32_t)(ends >> 32), 0, (uint32_t)length);
+         ; hash++) {
+        burin_op_slot *slot = &index->slots[hash % BURIN_OP_SLOTS];
+        if (!slot->op || (slot->length == length &&
+                          burin_same_bytes(burin_op_table[slot->op].name, name, length)))
             return slot;
     }
 }
 
 BURIN_NOINLINE static void fill(burin_op_index *index)
 {
-    for (uint32_t op = 1; op < BURIN_OP_COUNT; op++)
-        *slot_of(index, burin_op_table[op].name, strlen(burin_op_table[op].name)) = (uint16_t)op;
+    for (uint32_t op = 1; op < BURIN_OP_COUNT; op++) {
+        const size_t length = strlen(burin_op_table[op].name);
+        *slot_of(index, burin_op_table[op].name, length) =
+            (burin_op_slot){(uint16_t)op, (uint16_t)length};
+    }
     index->is_filled = true;
 }
 
@@ -29,5 +36,5 @@ burin_op burin_op_named(burin_op_index *index, const char *name, size_t length)
 {
     if (!index->is_filled)
         fill(index);
-    return (burin_op)*slot_of(index, name, length);
+    return (burin_op)slot_of(index, name, length)->op;
 }

@@ -8,9 +8,13 @@
 
 enum { BURIN_OP_SLOTS = 2048 };
 
+typedef struct burin_op_slot {
+    uint16_t op, length; /* Of its name. */
+} burin_op_slot;
+
 typedef struct burin_op_index {
     bool is_filled;
-    uint16_t slots[BURIN_OP_SLOTS];
+    burin_op_slot slots[BURIN_OP_SLOTS];
 } burin_op_index;
 
 /* Returns the operation with this name, or BURIN_OP_NONE. */

@@ -77,19 +77,18 @@ typedef struct burin_plain_shape {
 /* As burin_shape_next(). It must not be called again once it has returned 0. */
 static inline int burin_plain_shape_next(burin_plain_shape *shape)
 {
-    if (*shape->rest == '?')
-        *shape = (burin_plain_shape){shape->rest + 1, true};
-    const int kind = (unsigned char)*shape->rest;
-    if (kind && shape->rest[1] == '*')
-        shape->may_end = true;
-    else
-        shape->rest++;
-    return kind;
+    const int kind = (unsigned char)*shape->rest++;
+    if (kind == '*')
+        return (unsigned char)(--shape->rest)[-1];
+    if (kind != '?')
+        return kind;
+    shape->may_end = true;
+    return (unsigned char)*shape->rest++;
 }
 
 static inline bool burin_plain_shape_may_end(burin_plain_shape shape)
 {
-    return !*shape.rest || shape.may_end || *shape.rest == '?';
+    return !*shape.rest || shape.may_end || *shape.rest == '?' || *shape.rest == '*';
 }
 
 #endif

@@ -3,47 +3,10 @@
 #include "ir/validate.h"
 
 #include "ir/calls.h"
-#include "ir/intrinsics.h"
 #include "ir/ir.h"
-#include "ir/shape.h"
+#include "ir/validator.h"
 
-/* A construct that the walk is inside. */
-typedef struct open_construct {
-    burin_ref opener;
-    burin_ref part;      /* The marker that began the current region. */
-    uint32_t scope_size; /* How many values were in scope before that region. */
-    uint32_t barrier;    /* The depth of the innermost continue region's loop, or 0. */
-} open_construct;
-
-/* A global is in scope once it has been reached. */
-enum { UNSEEN, OUT_OF_SCOPE, IN_SCOPE, VALUE_IN_SCOPE };
-
-enum { PRECEDENTS = 128 };
-
-typedef struct validator {
-    burin_module *m;
-    burin_ref current;
-    burin_ref func;
-    bool trusts_marks;
-    bool has_calls; /* Some instruction refers to a function. */
-    uint8_t *state;
-    /* Shared by two kinds of node. For a label, the depth of its construct while that is open. For
-     * a constant, the last switch that had it as a case. */
-    union {
-        uint32_t *depth;
-        burin_ref *last_switch;
-    };
-    burin_ref precedents[PRECEDENTS]; /* Valid instructions, by a hash of operation and type. */
-    burin_refs scope, globals;
-    BURIN_VECTOR(open_construct) open;
-} validator;
-
-static inline uint8_t state_in_scope(const burin_module *m, burin_ref ref)
-{
-    return burin_is_value(m, ref) ? VALUE_IN_SCOPE : IN_SCOPE;
-}
-
-static bool reach_unseen(validator *v, burin_ref ref)
+bool burin_reach_unseen(burin_validator *v, burin_ref ref)
 {
     burin_module *m = v->m;
     if (!burin_has_flag(m, ref, BURIN_GLOBAL))
@@ -53,49 +16,37 @@ static bool reach_unseen(validator *v, burin_ref ref)
         !burin_has_flag(m, ref, BURIN_INTERNED | BURIN_DECLARED))
         return burin_fail_invalid(m, "%s uses a %s that is not declared",
                                   burin_op_name(m, v->current), burin_op_name(m, ref));
-    v->state[ref] = IN_SCOPE;
-    return (v->trusts_marks && burin_at(m, ref)->mark) || burin_push(m->scratch, v->globals, ref);
+    v->state[ref] = BURIN_IN_SCOPE;
+    return burin_push(m->scratch, v->globals, ref);
 }
 
-static inline bool reach_global(validator *v, burin_ref ref)
-{
-    return !burin_is_ref(ref) || v->state[ref] || reach_unseen(v, ref);
-}
-
-static inline bool reach_attachments(validator *v, burin_ref ref)
-{
-    const burin_inst *inst = burin_at(v->m, ref);
-    return (!burin_is(v->m, ref, BURIN_HAS_TYPE) || reach_global(v, inst->type)) &&
-           (!(inst->decorations | inst->location) ||
-            (reach_global(v, inst->decorations) && reach_global(v, inst->location)));
-}
-
-static bool check_global(validator *v, burin_ref ref)
+static bool check_global(burin_validator *v, burin_ref ref)
 {
     burin_module *m = v->m;
     v->current = ref;
-    if (!burin_check_shape(m, ref) || !burin_check_types(m, ref) || !reach_attachments(v, ref))
+    if (!burin_check_shape(m, ref) || !burin_check_types(m, ref) ||
+        !burin_reach_attachments(v, ref))
         return false;
     if (burin_has_flag(m, ref, BURIN_DECLARED) && !burin_may_be_global(m, ref))
         return burin_fail_invalid(m, "%s cannot stand outside a function", burin_op_name(m, ref));
     burin_for_args(arg, m, ref)
-        if (!reach_global(v, *arg))
+        if (!burin_reach_global(v, *arg))
             return false;
     return true;
 }
 
-static bool check_operands(validator *v, burin_ref ref)
+static bool check_operands(burin_validator *v, burin_ref ref)
 {
     burin_module *m = v->m;
     burin_for_args(arg, m, ref) {
         v->has_calls |= burin_op_of(m, *arg) == BURIN_OP_FUNC;
         if (burin_has_flag(m, *arg, BURIN_GLOBAL)
-                ? !reach_global(v, *arg)
-                : !burin_is(m, *arg, BURIN_IS_MARKER) && v->state[*arg] < IN_SCOPE)
+                ? !burin_reach_global(v, *arg)
+                : !burin_is(m, *arg, BURIN_IS_MARKER) && v->state[*arg] < BURIN_IN_SCOPE)
             return burin_fail_invalid(m, "%s uses a value that is not in scope",
                                       burin_op_name(m, ref));
     }
-    return reach_attachments(v, ref);
+    return burin_reach_attachments(v, ref);
 }
 
 static bool check_edge_values(burin_module *m, burin_ref edge)
@@ -122,7 +73,7 @@ static bool ends_continue_region(const burin_module *m, burin_ref jump)
            burin_arg(m, next, 0) == burin_peer(m, burin_arg(m, jump, 0));
 }
 
-static bool may_jump(const validator *v, burin_ref jump)
+static bool may_jump(const burin_validator *v, burin_ref jump)
 {
     const burin_module *m = v->m;
     burin_ref label = burin_arg(m, jump, 0);
@@ -137,7 +88,7 @@ static bool may_jump(const validator *v, burin_ref jump)
            (op == BURIN_OP_CASE && label == burin_peer(m, v->open.items[depth - 1].part));
 }
 
-static bool check_control(validator *v, burin_ref ref)
+static bool check_control(burin_validator *v, burin_ref ref)
 {
     burin_module *m = v->m;
     burin_op op = burin_op_of(m, ref);
@@ -171,7 +122,7 @@ static bool may_follow(burin_op marker, burin_op part)
     }
 }
 
-static bool check_cases(validator *v, burin_ref opener)
+static bool check_cases(burin_validator *v, burin_ref opener)
 {
     burin_module *m = v->m;
     uint32_t defaults = 0;
@@ -197,13 +148,14 @@ static bool check_cases(validator *v, burin_ref opener)
     return defaults == 1 || burin_fail_invalid(m, "a switch needs exactly one default");
 }
 
-static bool open_construct_at(validator *v, burin_ref opener)
+static bool open_construct_at(burin_validator *v, burin_ref opener)
 {
     burin_module *m = v->m;
     if ((burin_op_of(m, opener) == BURIN_OP_BODY) != (v->open.count == 0))
         return burin_fail_invalid(m, "a body must be the outermost construct");
     uint32_t barrier = v->open.count ? burin_top(v->open).barrier : 0;
-    if (!burin_push(m->scratch, v->open, (open_construct){opener, opener, v->scope.count, barrier}))
+    if (!burin_push(m->scratch, v->open,
+                    (burin_open_construct){opener, opener, v->scope_size, barrier}))
         return false;
 
     burin_ref marker = opener;
@@ -220,10 +172,10 @@ static bool open_construct_at(validator *v, burin_ref opener)
     return burin_op_of(m, opener) != BURIN_OP_SWITCH || check_cases(v, opener);
 }
 
-static bool enter_part(validator *v, burin_ref part)
+static bool enter_part(burin_validator *v, burin_ref part)
 {
     burin_module *m = v->m;
-    open_construct *top = &burin_top(v->open);
+    burin_open_construct *top = &burin_top(v->open);
     burin_op op = burin_op_of(m, part);
     if (part != burin_peer(m, top->part))
         return burin_fail_invalid(m, "%s does not belong to the open construct",
@@ -233,14 +185,15 @@ static bool enter_part(validator *v, burin_ref part)
                    : !burin_is(m, burin_prev(m, part), BURIN_IS_TERMINATOR))
         return burin_fail_invalid(m, "a region must end with a jump, a return or the like");
 
-    while (v->scope.count > top->scope_size)
-        v->state[burin_pop(v->scope)] = OUT_OF_SCOPE;
+    for (uint32_t i = top->scope_size, end = v->scope_size; i < end; i++)
+        v->state[v->scope[i]] = BURIN_OUT_OF_SCOPE;
+    v->scope_size = top->scope_size;
     top->part = part;
     if (op == BURIN_OP_CONTINUE) {
         top->barrier = v->open.count;
         burin_for_params(param, m, top->opener) {
-            v->state[param] = state_in_scope(m, param);
-            burin_push(m->scratch, v->scope, param);
+            v->state[param] = burin_state_in_scope(m, param);
+            v->scope[v->scope_size++] = param;
         }
     } else if (op == BURIN_OP_END) {
         v->depth[top->opener] = 0;
@@ -251,7 +204,7 @@ static bool enter_part(validator *v, burin_ref part)
     return true;
 }
 
-static bool check_placement(const validator *v, burin_ref ref)
+static bool check_placement(const burin_validator *v, burin_ref ref)
 {
     burin_module *m = v->m;
     burin_op op = burin_op_of(m, ref);
@@ -269,15 +222,16 @@ static bool check_placement(const validator *v, burin_ref ref)
            burin_fail_invalid(m, "%s follows the end of its region", burin_op_name(m, ref));
 }
 
-static inline bool enter_scope(validator *v, burin_ref ref)
+static inline bool enter_scope(burin_validator *v, burin_ref ref, uint32_t state)
 {
-    if (v->state[ref] != UNSEEN)
+    if (v->state[ref] != BURIN_UNSEEN)
         return burin_fail_invalid(v->m, "an instruction stands in two places");
-    v->state[ref] = state_in_scope(v->m, ref);
-    return burin_push(v->m->scratch, v->scope, ref);
+    v->state[ref] = state;
+    v->scope[v->scope_size++] = ref;
+    return true;
 }
 
-BURIN_NOINLINE static bool check_inst(validator *v, burin_ref ref)
+static bool check_inst(burin_validator *v, burin_ref ref)
 {
     burin_module *m = v->m;
     if (!check_placement(v, ref) || !burin_check_shape(m, ref))
@@ -292,85 +246,23 @@ BURIN_NOINLINE static bool check_inst(validator *v, burin_ref ref)
         return !burin_is_edge(m, ref) || check_edge_values(m, ref);
     if (burin_is(m, ref, BURIN_IS_JUMP | BURIN_IS_TERMINATOR))
         return check_control(v, ref);
-    return enter_scope(v, ref);
+    return enter_scope(v, ref, burin_state_in_scope(m, ref));
 }
 
-/* Brings a global value into scope at its first use. False for any other operand. */
-BURIN_NOINLINE static bool reach_value(validator *v, burin_ref operand)
-{
-    if (burin_operand_fault(v->m, 'v', operand) || !burin_has_flag(v->m, operand, BURIN_GLOBAL) ||
-        !reach_global(v, operand))
-        return false;
-    v->state[operand] = VALUE_IN_SCOPE;
-    return true;
-}
-
-/* Are its operands the values and small literals that its shape calls for, and all in scope? */
-static inline bool has_plain_operands(validator *v, burin_ref ref, burin_plain_shape shape)
+static bool check_body(burin_validator *v, burin_ref func)
 {
     const burin_module *m = v->m;
-    const uint8_t *state = v->state;
-    const burin_ref *arg = burin_args(m, ref);
-    for (const burin_ref *end = arg + burin_arg_count(m, ref); arg < end; arg++) {
-        const int kind = burin_plain_shape_next(&shape);
-        const bool fits =
-            kind == 'v' ? *arg < m->count && (state[*arg] == VALUE_IN_SCOPE || reach_value(v, *arg))
-                        : kind == '#' && *arg > INT32_MAX;
-        if (!fits)
-            return false;
-    }
-    return burin_plain_shape_may_end(shape);
-}
-
-/* The fast path: an instruction that is no control flow, stands where it may, and has plain
- * operands. Only its types are then left to check. When this is false, check_inst() decides. */
-static inline bool is_plain(validator *v, burin_ref ref, burin_ref before)
-{
-    const burin_module *m = v->m;
-    const burin_inst *inst = burin_at(m, ref);
-    const burin_op_row *row = &burin_op_table[inst->op];
-    return !(row->properties & (BURIN_IS_CONTROL | BURIN_IS_TERMINATOR)) &&
-           burin_may_be_in_body((burin_op)inst->op) && !(inst->flags & BURIN_GLOBAL) &&
-           inst->prev == before && v->open.count && !burin_is(m, before, BURIN_IS_TERMINATOR) &&
-           (!(row->properties & BURIN_HAS_TYPE) ||
-            (inst->type < m->count && burin_is(m, inst->type, BURIN_IS_TYPE))) &&
-           has_plain_operands(v, ref, (burin_plain_shape){.rest = row->shape});
-}
-
-/* Arithmetic is well typed if its operation has been accepted with the same types before. */
-static inline bool check_plain_types(validator *v, burin_ref ref)
-{
-    burin_module *m = v->m;
-    const burin_inst *inst = burin_at(m, ref);
-    if (!burin_op_table[inst->op].signature || burin_is_intrinsic((burin_op)inst->op) ||
-        inst->count > BURIN_INLINE_ARGS)
-        return burin_check_types(m, ref);
-    burin_ref *precedent = &v->precedents[(inst->op + 37 * inst->type) % PRECEDENTS];
-    const burin_inst *known = burin_at(m, *precedent);
-    bool is_same =
-        known->op == inst->op && known->type == inst->type && known->count == inst->count;
-    for (uint32_t i = 0; is_same && i < inst->count; i++)
-        is_same = burin_is_ref(inst->args[i]) &&
-                  burin_type_of(m, inst->args[i]) == burin_type_of(m, known->args[i]);
-    *precedent = ref;
-    return is_same || burin_check_types(m, ref);
-}
-
-static bool check_body(validator *v, burin_ref func)
-{
-    const burin_module *m = v->m;
-    burin_ref before = 0;
-    for (burin_ref ref = burin_body(m, func); ref; before = ref, ref = burin_next(m, ref)) {
+    for (burin_ref ref = burin_body(m, func); ref;) {
         v->current = ref;
-        if (is_plain(v, ref, before)
-                ? !reach_attachments(v, ref) || !check_plain_types(v, ref) || !enter_scope(v, ref)
-                : !check_inst(v, ref) || burin_failed(m))
+        if (burin_failed(m) || !check_inst(v, ref))
             return false;
+        const bool is_in_region = v->open.count && !burin_is(m, ref, BURIN_IS_TERMINATOR);
+        ref = is_in_region ? burin_accept_run(v, ref) : burin_next(m, ref);
     }
-    return true;
+    return !burin_failed(m);
 }
 
-static bool check_function(validator *v, burin_ref func)
+static bool check_function(burin_validator *v, burin_ref func)
 {
     burin_module *m = v->m;
     v->func = func;
@@ -390,7 +282,7 @@ static bool check_function(validator *v, burin_ref func)
            burin_fail_invalid(m, "the function's parameters do not match its type");
 }
 
-static bool check_reached_globals(validator *v)
+static bool check_reached_globals(burin_validator *v)
 {
     while (v->globals.count)
         if (!check_global(v, burin_pop(v->globals)))
@@ -398,11 +290,11 @@ static bool check_reached_globals(validator *v)
     return true;
 }
 
-static void check_module(validator *v)
+static void check_module(burin_validator *v)
 {
     burin_module *m = v->m;
     burin_for_declarations(ref, m)
-        if (!reach_global(v, ref) || !check_reached_globals(v))
+        if (!burin_reach_global(v, ref) || !check_reached_globals(v))
             return;
     burin_for_functions(func, m)
         if (!check_function(v, func) || !check_reached_globals(v))
@@ -413,14 +305,18 @@ static void check_module(validator *v)
         burin_fail_recursion(m, v->current);
 }
 
-static bool validate(burin_module *m, bool trusts_marks, burin_ref *culprit)
+static bool validate(burin_module *m, burin_refs trusted, burin_ref *culprit)
 {
     burin_arena_mark mark = m->scratch->top;
-    validator v = {.m = m, .trusts_marks = trusts_marks};
-    v.state = burin_arena_zeroed(m->scratch, m->count, sizeof *v.state);
-    v.depth = burin_arena_zeroed(m->scratch, m->count, sizeof *v.depth);
-    if (!burin_failed(m))
+    burin_validator v = {.m = m};
+    v.state = burin_arena_zeroed(m->scratch, m->count, sizeof *v.state + sizeof *v.depth);
+    v.scope = burin_arena_allocate(m->scratch, m->count, sizeof *v.scope);
+    if (!burin_failed(m)) {
+        v.depth = v.state + m->count;
+        burin_for_items(i, trusted)
+            v.state[trusted.items[i]] = burin_state_in_scope(m, trusted.items[i]);
         check_module(&v);
+    }
     *culprit = v.current;
     burin_arena_release(m->scratch, mark);
     return !burin_failed(m);
@@ -428,11 +324,11 @@ static bool validate(burin_module *m, bool trusts_marks, burin_ref *culprit)
 
 bool burin_validate(burin_module *m, burin_ref *culprit)
 {
-    return validate(m, false, culprit);
+    return validate(m, (burin_refs){0}, culprit);
 }
 
-bool burin_validate_unmarked(burin_module *m)
+bool burin_validate_bodies(burin_module *m, burin_refs globals)
 {
     burin_ref culprit = 0;
-    return validate(m, true, &culprit);
+    return validate(m, globals, &culprit);
 }

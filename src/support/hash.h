@@ -50,8 +50,12 @@ static inline uint64_t burin_pack_bytes(const char *bytes, size_t length)
 /* Compares two keys of one length, without a call if they are short. */
 static inline bool burin_same_bytes(const char *a, const char *b, size_t length)
 {
-    return length <= sizeof(uint64_t) ? burin_pack_bytes(a, length) == burin_pack_bytes(b, length)
-                                      : memcmp(a, b, length) == 0;
+    if (length <= sizeof(uint64_t))
+        return burin_pack_bytes(a, length) == burin_pack_bytes(b, length);
+    const size_t last = length - sizeof(uint64_t);
+    return length <= 2 * sizeof(uint64_t) ? memcmp(a, b, sizeof(uint64_t)) == 0 &&
+                                                memcmp(a + last, b + last, sizeof(uint64_t)) == 0
+                                          : memcmp(a, b, length) == 0;
 }
 
 /* Hashes text, eight bytes at a time. */

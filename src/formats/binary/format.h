@@ -4,7 +4,7 @@
 
 #include "ir/module.h"
 
-enum { BURIN_BINARY_FORMAT = 1 };
+enum { BURIN_BINARY_FORMAT = 1, BURIN_MAX_NUMBER_LENGTH = 10 };
 
 /* Where the header's fields start. It will be the same in every format. */
 enum {

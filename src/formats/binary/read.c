@@ -1,6 +1,7 @@
 /* Deserialises the binary form. The checksum only detects accidents, so the input is still
  * untrusted. Types, constants and annotations can refer only to earlier ones, and so form no cycle;
- * every number is checked to name a node; and the validator does the rest. */
+ * every number is checked to name a node; each global is checked as it is read; and the validator
+ * checks the functions' bodies. */
 #include "formats/binary/binary.h"
 #include "formats/binary/format.h"
 #include "ir/admit.h"
@@ -10,17 +11,26 @@
 
 #include <string.h>
 
-enum { BYTES_PER_NODE = 5, MAX_EXPECTED = 1 << 20, LATEST_SPIRV = 0x10600 };
+enum { CHECKSUM_STEP = 8, BYTES_PER_NODE = 5, MAX_EXPECTED = 1 << 20, LATEST_SPIRV = 0x10600 };
+enum { SMALL_LITERALS = 1 << 30 };
+
+/* The reader works on a copy of the file, after which come as many bytes as the longest number has.
+ * They all say that more follow, so a number needs no test for the end of the file. */
+enum { PADDING = BURIN_MAX_NUMBER_LENGTH, MORE_FOLLOWS = 0x80 };
 
 typedef struct reader {
     burin_module *m;
     const uint8_t *start, *at, *end;
+    const uint8_t *near_end; /* A whole step of the checksum fits before this. */
     const uint8_t *unsummed; /* The checksum covers the bytes before this. */
     uint64_t checksum;
     BURIN_VECTOR(uint16_t) ops;
-    burin_refs globals; /* By number. */
+    burin_refs globals;      /* By number. */
+    burin_ref first_defined; /* The announced nodes come before this. */
+    burin_refs deferred;     /* Globals to check once all are read. */
     burin_refs recursive, open;
-    burin_ref first_local, end_local; /* Of the function being read. */
+    burin_ref first_local; /* Of the function being read. */
+    uint32_t local_count;
 } reader;
 
 /* Ends the input, so that all the loops stop. Returns 0. */
@@ -32,30 +42,30 @@ BURIN_COLD static uint32_t malformed(reader *r, const char *fault)
     return 0;
 }
 
-BURIN_NOINLINE static uint64_t read_long_number(reader *r)
+/* Decodes a number at a cursor, which a caller can keep in a register. One that runs into the
+ * padding has no end. That leaves the cursor alone, and gives a number that is out of every range.
+ */
+static inline uint64_t take_number(const uint8_t **cursor)
 {
-    uint64_t number = 0;
-    for (unsigned shift = 0; shift < 64 && r->at < r->end; shift += 7) {
-        number |= (uint64_t)(*r->at & 0x7f) << shift;
-        if (*r->at++ < 0x80)
-            return number;
+    const uint8_t *at = *cursor;
+    uint64_t number = *at++;
+    if (number >= 0x80) {
+        number += ((uint64_t)*at++ - 1) << 7;
+        for (unsigned shift = 14; BURIN_RARELY(at[-1] >= 0x80); shift += 7) {
+            if (shift >= 64)
+                return UINT64_MAX;
+            number += ((uint64_t)*at++ - 1) << shift;
+        }
     }
-    return malformed(r, "a number has no end");
+    *cursor = at;
+    return number;
 }
 
 static inline uint64_t read_number(reader *r)
 {
-    const uint8_t *at = r->at;
-    if (BURIN_RARELY(r->end - at < 2))
-        return read_long_number(r);
-    if (at[0] < 0x80) {
-        r->at = at + 1;
-        return at[0];
-    }
-    if (BURIN_RARELY(at[1] >= 0x80))
-        return read_long_number(r);
-    r->at = at + 2;
-    return at[0] - 0x80U + at[1] * 0x80U;
+    const uint8_t *start = r->at;
+    const uint64_t number = take_number(&r->at);
+    return r->at != start ? number : malformed(r, "a number has no end");
 }
 
 static inline uint64_t sum_four_bytes(uint64_t checksum, const uint8_t *at)
@@ -68,15 +78,25 @@ static inline uint64_t sum_four_bytes(uint64_t checksum, const uint8_t *at)
  * overlap with the decoding, and cost next to nothing. */
 static inline void advance_checksum(reader *r)
 {
-    if (r->end - r->unsummed < 8)
+    if (r->unsummed >= r->near_end)
         return;
     r->checksum = sum_four_bytes(sum_four_bytes(r->checksum, r->unsummed), r->unsummed + 4);
-    r->unsummed += 8;
+    r->unsummed += CHECKSUM_STEP;
+}
+
+static uint32_t out_of_range(reader *r)
+{
+    return malformed(r, "a number is out of range");
 }
 
 static inline uint32_t below(reader *r, uint64_t number, uint64_t limit)
 {
-    return number < limit ? (uint32_t)number : malformed(r, "a number is out of range");
+    return number < limit ? (uint32_t)number : out_of_range(r);
+}
+
+static inline unsigned tag_of(uint64_t tagged)
+{
+    return tagged & ((1 << BURIN_TAG_BITS) - 1);
 }
 
 /* Checks a count of items that each take at least a byte, which keeps memory in proportion to the
@@ -99,8 +119,14 @@ static inline burin_op op_at(reader *r, uint64_t number)
                                             : malformed(r, "an operation is not listed"));
 }
 
-static burin_ref read_text(reader *r, uint64_t number)
+/* Reads an operand that needs a node of its own: text, or a wide literal. Any other is invalid. */
+BURIN_NOINLINE static burin_ref read_boxed(reader *r, uint64_t tagged)
 {
+    const uint64_t number = tagged >> BURIN_TAG_BITS;
+    if (tag_of(tagged) == BURIN_TAG_LITERAL)
+        return burin_literal(r->m, below(r, number, UINT64_C(1) << 32));
+    if (tag_of(tagged) != BURIN_TAG_TEXT)
+        return out_of_range(r);
     const uint32_t length = as_count(r, number);
     const char *text = (const char *)r->at;
     r->at += length;
@@ -108,21 +134,41 @@ static burin_ref read_text(reader *r, uint64_t number)
                                    : burin_text(r->m, text, length);
 }
 
-static inline burin_ref read_operand(reader *r, burin_ref user)
+/* Fills in `args`, which are those of `ref`, from the bytes at `at`. */
+static inline void read_operands(reader *r, const uint8_t *at, burin_ref ref, burin_ref *args,
+                                 size_t count)
 {
-    const uint64_t tagged = read_number(r);
-    const uint64_t number = tagged >> BURIN_TAG_BITS;
-    const unsigned tag = tagged & ((1 << BURIN_TAG_BITS) - 1);
-    if (tag == BURIN_TAG_LOCAL) {
-        const uint64_t local = number & 1 ? user + number / 2 : user - number / 2;
-        return r->first_local + below(r, local - r->first_local, r->end_local - r->first_local);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t tagged = take_number(&at);
+        const uint64_t number = tagged >> BURIN_TAG_BITS;
+        const uint64_t local = number & 1 ? ref + number / 2 : ref - number / 2;
+        if (tag_of(tagged) == BURIN_TAG_LOCAL && local - r->first_local < r->local_count) {
+            args[i] = (burin_ref)local;
+        } else if (tag_of(tagged) == BURIN_TAG_GLOBAL && number < r->globals.count) {
+            args[i] = r->globals.items[number];
+        } else if (tag_of(tagged) == BURIN_TAG_LITERAL && number < SMALL_LITERALS) {
+            args[i] = burin_small_literal((uint32_t)number);
+        } else {
+            r->at = at;
+            const burin_ref boxed = read_boxed(r, tagged);
+            if (burin_failed(r->m))
+                return;
+            at = r->at;
+            args = burin_args(r->m, ref);
+            args[i] = boxed;
+        }
     }
-    if (tag == BURIN_TAG_GLOBAL)
-        return global_at(r, number);
-    if (tag == BURIN_TAG_TEXT)
-        return read_text(r, number);
-    const uint32_t value = below(r, number, UINT64_C(1) << 32);
-    return burin_is_small_literal(value) ? burin_small_literal(value) : burin_literal(r->m, value);
+    r->at = at;
+}
+
+/* Translates the first operand of a spec_op, or completes the indices of an intrinsic. */
+BURIN_NOINLINE static void adjust_operands(reader *r, burin_ref ref)
+{
+    burin_module *m = r->m;
+    if (burin_op_of(m, ref) != BURIN_OP_SPEC_OP)
+        burin_complete_indices(m, ref);
+    else if (burin_arg_count(m, ref) && burin_arg(m, ref, 0) > INT32_MAX)
+        burin_set_arg(m, ref, 0, burin_small_literal(op_at(r, burin_literal_arg(m, ref, 0))));
 }
 
 static void read_flags(reader *r, burin_ref ref)
@@ -134,25 +180,11 @@ static void read_flags(reader *r, burin_ref ref)
 
 static void read_name(reader *r, burin_ref ref)
 {
-    const burin_ref name = read_operand(r, ref);
-    if (!burin_is_ref(name) || burin_op_of(r->m, name) != BURIN_OP_TEXT ||
-        !burin_is(r->m, ref, BURIN_HAS_RESULT))
-        malformed(r, "a name is out of place");
-    else
-        burin_at(r->m, ref)->name = name;
-}
-
-static inline void read_operands(reader *r, burin_ref ref, burin_op op, uint32_t count)
-{
-    burin_module *m = r->m;
-    if (BURIN_RARELY(op == BURIN_OP_SPEC_OP) && count) {
-        burin_append(m, ref, burin_literal(m, op_at(r, read_number(r) >> BURIN_TAG_BITS)));
-        count--;
-    }
-    for (; count; count--)
-        burin_append(m, ref, read_operand(r, ref));
-    if (burin_is_intrinsic(op))
-        burin_complete_indices(m, ref);
+    const uint64_t tagged = read_number(r);
+    const burin_ref name = tag_of(tagged) == BURIN_TAG_TEXT && burin_is(r->m, ref, BURIN_HAS_RESULT)
+                               ? read_boxed(r, tagged)
+                               : malformed(r, "a name is out of place");
+    burin_at(r->m, ref)->name = name;
 }
 
 /* For the few nodes whose head announces more than a type and operands. */
@@ -167,37 +199,50 @@ BURIN_NOINLINE static void read_attachments(reader *r, burin_ref ref, uint64_t h
     inst->type = burin_is(m, ref, BURIN_HAS_TYPE) ? global_at(r, read_number(r)) : 0;
     inst->decorations = head & BURIN_WITH_DECORATIONS ? global_at(r, read_number(r)) : 0;
     inst->location = head & BURIN_WITH_LOCATION ? global_at(r, read_number(r)) : 0;
-    burin_check_attachments(m, ref);
+    if (head & (BURIN_WITH_FLAGS | BURIN_WITH_DECORATIONS | BURIN_WITH_LOCATION))
+        burin_check_attachments(m, ref);
 }
 
-/* Fills an empty node, and returns its operation. */
-static burin_op read_node(reader *r, burin_ref ref)
+/* Fills an empty node, and returns the properties of its operation. */
+static uint32_t read_node(reader *r, burin_ref ref)
 {
     burin_module *m = r->m;
     advance_checksum(r);
-    const uint64_t head = read_number(r);
-    const burin_op op = op_at(r, head >> BURIN_WITH_BITS);
+    const uint8_t *at = r->at;
+    const uint64_t head = take_number(&at);
+    if (head >> BURIN_WITH_BITS >= r->ops.count)
+        return malformed(r, "an operation is not listed");
+    const burin_op op = (burin_op)r->ops.items[head >> BURIN_WITH_BITS];
+    const uint32_t properties = burin_op_table[op].properties;
     burin_inst *inst = burin_at(m, ref);
-    if (BURIN_RARELY(inst->op) && inst->op != op)
-        malformed(r, "a declaration has two operations");
-    if (burin_failed(m))
-        return BURIN_OP_NONE;
     burin_set_op(m, inst, op);
     if (head & ((1 << BURIN_WITH_BITS) - 1)) {
+        r->at = at;
         read_attachments(r, ref, head);
-    } else if (burin_op_is(op, BURIN_HAS_TYPE)) {
-        inst->type = global_at(r, read_number(r));
-        if (!burin_is(m, inst->type, BURIN_IS_TYPE))
-            burin_check_attachments(m, ref);
+        at = r->at;
+        inst = burin_at(m, ref);
+    } else if (properties & BURIN_HAS_TYPE) {
+        const uint64_t type = take_number(&at);
+        if (type >= r->globals.count)
+            return out_of_range(r);
+        inst->type = r->globals.items[type];
     }
-    const uint64_t last = read_number(r);
     if (burin_holds_bits(op)) {
-        burin_at(m, ref)->bits.low = (uint32_t)last;
-        burin_at(m, ref)->bits.high = (uint32_t)(last >> 32);
-    } else {
-        read_operands(r, ref, op, as_count(r, last));
+        r->at = at;
+        const uint64_t bits = read_number(r);
+        inst->bits.low = (uint32_t)bits;
+        inst->bits.high = (uint32_t)(bits >> 32);
+        return properties;
     }
-    return op;
+    const uint64_t count = take_number(&at);
+    if (count <= BURIN_INLINE_ARGS)
+        inst->count = (uint32_t)count;
+    else if (!as_count(r, count) || !burin_reserve_args(m, ref, (uint32_t)count))
+        return 0;
+    read_operands(r, at, ref, burin_args(m, ref), count);
+    if (properties & (BURIN_IS_INTRINSIC | BURIN_IS_SPECIALIZABLE))
+        adjust_operands(r, ref);
+    return properties;
 }
 
 static void read_operation(reader *r, burin_op_index *index)
@@ -224,34 +269,37 @@ static void announce(reader *r)
     (void)burin_push(r->m->scratch, r->globals, ref);
 }
 
-static inline bool is_marked(const burin_module *m, burin_ref ref)
+/* Puts off the checks on a global that refers to a declaration, which may be still to come. */
+static bool defer(reader *r, burin_ref ref)
 {
-    return !burin_is_ref(ref) || burin_at(m, ref)->mark || burin_op_of(m, ref) == BURIN_OP_TEXT;
-}
-
-/* A definition that leads to no declaration and no recursive pointer can be checked in full at
- * once. It is then marked, to spare the validator. */
-static bool is_self_contained(const burin_module *m, burin_ref ref)
-{
-    const burin_inst *inst = burin_at(m, ref);
-    burin_for_args(arg, m, ref)
-        if (!is_marked(m, *arg))
-            return false;
-    return !(inst->flags & BURIN_RECURSIVE) && !inst->location && is_marked(m, inst->type) &&
-           is_marked(m, inst->decorations);
+    burin_for_args(arg, r->m, ref)
+        if (*arg < r->first_defined)
+            return burin_push(r->m->scratch, r->deferred, ref);
+    return false;
 }
 
 static void read_definition(reader *r)
 {
     burin_module *m = r->m;
     burin_ref ref = burin_create(m, BURIN_OP_NONE, 0);
-    if (!burin_is_defined_op(read_node(r, ref)))
+    if (ref == BURIN_POISON)
+        return;
+    const uint32_t properties = read_node(r, ref);
+    if (!burin_is_defined_op(burin_op_of(m, ref)))
         malformed(r, "that operation is no definition");
+    /* Checking a definition takes long enough to hide two more steps. */
+    advance_checksum(r);
     ref = burin_admit_definition(m, ref);
-    if (!burin_failed(m) && is_self_contained(m, ref))
-        burin_at(m, ref)->mark = burin_is(m, ref, BURIN_IS_TYPE) || burin_check_types(m, ref);
-    if (burin_has_flag(m, ref, BURIN_RECURSIVE))
-        (void)burin_push(m->scratch, r->recursive, ref);
+    if (ref == BURIN_POISON)
+        return;
+    advance_checksum(r);
+    if (properties & BURIN_IS_TYPE) {
+        if (burin_has_flag(m, ref, BURIN_RECURSIVE))
+            (void)burin_push(m->scratch, r->recursive, ref);
+    } else if (!defer(r, ref) && !(properties & BURIN_IS_DECORATION)) {
+        /* Only a declaration can be a wrong operand for a decoration of the right shape. */
+        burin_check_types(m, ref);
+    }
     (void)burin_push(m->scratch, r->globals, ref);
 }
 
@@ -261,7 +309,8 @@ static void read_pointees(reader *r)
         malformed(r, "each recursive pointer needs one pointee");
     burin_for_items(i, r->recursive) {
         burin_append(r->m, r->recursive.items[i], global_at(r, read_number(r)));
-        burin_check_shape(r->m, r->recursive.items[i]);
+        if (burin_check_shape(r->m, r->recursive.items[i]))
+            burin_check_types(r->m, r->recursive.items[i]);
     }
 }
 
@@ -283,28 +332,47 @@ static void link_marker(reader *r, burin_ref marker)
 static void read_body(reader *r, burin_ref func)
 {
     burin_module *m = r->m;
-    r->first_local = m->count;
-    for (uint32_t count = as_count(r, read_number(r)); count; count--)
-        if (burin_create(m, BURIN_OP_NONE, 0) == BURIN_POISON)
-            break;
-    const burin_ref end = r->end_local = m->count;
-    burin_ref before = 0;
-    for (burin_ref ref = r->first_local; ref < end && !burin_failed(m); before = ref++) {
-        const bool is_last = ref + 1 == end;
-        burin_at(m, ref)->prev = before;
-        burin_at(m, ref)->next = is_last ? 0 : ref + 1;
-        if (burin_op_is(read_node(r, ref), BURIN_IS_MARKER))
+    const burin_ref first = r->first_local = m->count;
+    r->local_count = as_count(r, read_number(r));
+    if (!burin_create_empty(m, r->local_count))
+        return;
+    const burin_ref end = m->count;
+    burin_ref ref = first;
+    for (bool is_open = true; is_open && ref < end && !burin_failed(m); ref++) {
+        burin_at(m, ref)->prev = ref - 1;
+        burin_at(m, ref)->next = ref + 1;
+        if (read_node(r, ref) & BURIN_IS_MARKER) {
             link_marker(r, ref);
-        if (!r->open.count != is_last)
-            malformed(r, "a function's constructs do not close at its end");
+            is_open = r->open.count;
+        }
     }
-    if (r->first_local == r->end_local || burin_op_of(m, r->first_local) != BURIN_OP_BODY)
+    if (first == end || burin_op_of(m, first) != BURIN_OP_BODY) {
         malformed(r, "a function needs a body");
-    burin_at(m, func)->func.body = r->first_local;
+        return;
+    }
+    if (ref != end || r->open.count)
+        malformed(r, "a function's constructs do not close at its end");
+    burin_at(m, first)->prev = burin_at(m, end - 1)->next = 0;
+    burin_at(m, func)->func.body = first;
     /* The stack has room for the deepest nesting that it has seen. */
     if (r->open.capacity > BURIN_MAX_NESTING)
         burin_check_nesting(m, func);
-    r->first_local = r->end_local = 0;
+    r->local_count = 0;
+}
+
+static void read_announced(reader *r, burin_ref ref)
+{
+    burin_module *m = r->m;
+    const burin_op op = burin_op_of(m, ref);
+    read_node(r, ref);
+    if (burin_op_of(m, ref) != op)
+        malformed(r, "a declaration has two operations");
+    if (burin_failed(m) || !burin_check_shape(m, ref))
+        return;
+    if (!defer(r, ref))
+        burin_check_types(m, ref);
+    if (op == BURIN_OP_FUNC)
+        read_body(r, ref);
 }
 
 static void read_declaration(reader *r)
@@ -312,15 +380,12 @@ static void read_declaration(reader *r)
     burin_module *m = r->m;
     const burin_ref ref = global_at(r, read_number(r));
     const bool is_defined = burin_is_defined_op(burin_op_of(m, ref));
-    if (is_defined != burin_has_flag(m, ref, BURIN_DECLARED)) {
+    if (is_defined != burin_has_flag(m, ref, BURIN_DECLARED))
         malformed(r, "that record cannot be declared here");
-    } else if (is_defined) {
+    else if (is_defined)
         burin_undeclare(m, ref);
-    } else {
-        read_node(r, ref);
-        if (!burin_failed(m) && burin_check_shape(m, ref) && burin_op_of(m, ref) == BURIN_OP_FUNC)
-            read_body(r, ref);
-    }
+    else
+        read_announced(r, ref);
     burin_declare(m, ref, BURIN_DECLARATIONS);
 }
 
@@ -336,6 +401,7 @@ static void read_sections(reader *r, burin_op_index *index)
     for_count(r)
         announce(r);
     const uint32_t announced = r->globals.count;
+    r->first_defined = m->count;
     for_count(r)
         read_definition(r);
     read_pointees(r);
@@ -346,6 +412,9 @@ static void read_sections(reader *r, burin_op_index *index)
             malformed(r, "a declaration is missing");
     if (r->at != r->end)
         malformed(r, "bytes follow the last declaration");
+    burin_for_items(i, r->deferred)
+        if (!burin_failed(m) && burin_check_shape(m, r->deferred.items[i]))
+            burin_check_types(m, r->deferred.items[i]);
 }
 
 static uint64_t field(const uint8_t *file, unsigned at, unsigned end)
@@ -404,12 +473,20 @@ bool burin_read_binary(burin_module *m, burin_op_index *ops, const void *bytes, 
         !check_header(m, bytes, size))
         return false;
     const burin_arena_mark mark = m->scratch->top;
-    reader r = {.m = m, .start = bytes, .checksum = BURIN_EMPTY_CHECKSUM};
+    uint8_t *copy = burin_arena_allocate(m->scratch, size + PADDING, 1);
+    if (!copy)
+        return false;
+    memcpy(copy, bytes, size);
+    memset(copy + size, MORE_FOLLOWS, PADDING);
+    reader r = {.m = m, .start = copy, .checksum = BURIN_EMPTY_CHECKSUM};
     r.unsummed = r.start + BURIN_FORMAT_AT;
     r.at = r.start + BURIN_HEADER_SIZE;
     r.end = r.start + size;
+    r.near_end = r.end - (CHECKSUM_STEP - 1);
     if (check_format(m, bytes) && burin_push(m->scratch, r.globals, 0))
         read_sections(&r, ops);
+    const bool is_valid =
+        check_checksum(&r) && !burin_failed(m) && burin_validate_bodies(m, r.globals);
     burin_arena_release(m->scratch, mark);
-    return check_checksum(&r) && !burin_failed(m) && burin_validate_unmarked(m);
+    return is_valid;
 }
