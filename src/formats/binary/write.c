@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-enum { MAX_NUMBER_LENGTH = 10 };
+/* A node has at most this many numbers besides its operands. */
+enum { HEAD_NUMBERS = 7, FIRST_CAPACITY = 2048 };
 enum { TYPE, DECORATIONS, LOCATION, ATTACHMENTS };
 
 typedef BURIN_VECTOR(uint8_t) buffer;
@@ -25,37 +26,75 @@ typedef struct writer {
     bool with_names;
     buffer sections[SECTION_COUNT];
     uint32_t counts[SECTION_COUNT];
-    uint32_t *numbers; /* By ref: of a global, or of a node in its function. From 1. */
+    uint32_t
+        *tagged; /* By ref: the number of a global, or of a node in its function, with its tag. */
     uint16_t op_numbers[BURIN_OP_COUNT];
     burin_refs recursive;
     BURIN_VECTOR(visit) stack;
 } writer;
 
+/* Encodes a number where there is room for it, and returns its end. */
+static inline uint8_t *encode(uint8_t *at, uint64_t number)
+{
+    for (; number > 0x7f; number >>= 7)
+        *at++ = (uint8_t)(number | 0x80);
+    *at = (uint8_t)number;
+    return at + 1;
+}
+
+static inline uint64_t with_tag(uint64_t number, unsigned tag)
+{
+    return number << BURIN_TAG_BITS | tag;
+}
+
+static inline uint32_t number_of(const writer *w, burin_ref ref)
+{
+    return w->tagged[ref] >> BURIN_TAG_BITS;
+}
+
+/* Returns the end of the buffer, with room for so many numbers and bytes; or NULL. */
+static inline uint8_t *open_end(const writer *w, buffer *out, size_t numbers, size_t bytes)
+{
+    return burin_reserve(w->m->scratch, *out, numbers * BURIN_MAX_NUMBER_LENGTH + bytes)
+               ? out->items + out->count
+               : NULL;
+}
+
+static inline void close_at(buffer *out, const uint8_t *end)
+{
+    out->count = (uint32_t)(end - out->items);
+}
+
 static void put_number(const writer *w, buffer *out, uint64_t number)
 {
-    if (!burin_reserve(w->m->scratch, *out, MAX_NUMBER_LENGTH))
-        return;
-    for (; number > 0x7f; number >>= 7)
-        out->items[out->count++] = (uint8_t)(number | 0x80);
-    out->items[out->count++] = (uint8_t)number;
+    uint8_t *at = open_end(w, out, 1, 0);
+    if (at)
+        close_at(out, encode(at, number));
 }
 
-static void put_bytes(const writer *w, buffer *out, const void *bytes, uint32_t length)
+/* Appends a number and then text, and leaves room for `more` numbers. Returns the end, or NULL. */
+static uint8_t *put_text(const writer *w, buffer *out, uint64_t number, const char *text,
+                         size_t length, size_t more)
 {
-    if (!length || !burin_reserve(w->m->scratch, *out, length))
-        return;
-    memcpy(out->items + out->count, bytes, length);
-    out->count += length;
+    uint8_t *at = open_end(w, out, more + 1, length);
+    if (!at)
+        return NULL;
+    at = (uint8_t *)memcpy(encode(at, number), text, length) + length;
+    close_at(out, at);
+    return at;
 }
 
-static uint32_t op_number(writer *w, burin_op op)
+BURIN_NOINLINE static void list_op(writer *w, burin_op op)
 {
-    if (!w->op_numbers[op]) {
-        const uint32_t length = (uint32_t)strlen(burin_op_table[op].name);
-        put_number(w, &w->sections[OPERATIONS], length);
-        put_bytes(w, &w->sections[OPERATIONS], burin_op_table[op].name, length);
-        w->op_numbers[op] = (uint16_t)++w->counts[OPERATIONS];
-    }
+    const size_t length = strlen(burin_op_table[op].name);
+    put_text(w, &w->sections[OPERATIONS], length, burin_op_table[op].name, length, 0);
+    w->op_numbers[op] = (uint16_t)++w->counts[OPERATIONS];
+}
+
+static inline uint32_t op_number(writer *w, burin_op op)
+{
+    if (!w->op_numbers[op])
+        list_op(w, op);
     return w->op_numbers[op] - 1U;
 }
 
@@ -73,41 +112,16 @@ static uint32_t operand_count(const burin_module *m, burin_ref ref)
     return burin_has_flag(m, ref, BURIN_RECURSIVE) ? 1 : burin_arg_count(m, ref);
 }
 
-/* Its type, decorations and location, and then its operands. */
-static burin_ref referent(const writer *w, burin_ref ref, uint32_t index)
+/* Its type, decorations or location. */
+static inline burin_ref referent(const writer *w, burin_ref ref, uint32_t index)
 {
     const burin_module *m = w->m;
-    if (index >= ATTACHMENTS)
-        return kept(w, burin_arg(m, ref, index - ATTACHMENTS));
     const burin_inst *inst = burin_at(m, ref);
     if (index == DECORATIONS)
         return kept(w, inst->decorations);
     if (index == TYPE)
         return burin_is(m, ref, BURIN_HAS_TYPE) ? inst->type : 0;
     return inst->location && !burin_is(m, ref, BURIN_IS_TYPE) ? inst->location : 0;
-}
-
-static void put_tagged(const writer *w, buffer *out, unsigned tag, uint64_t number)
-{
-    put_number(w, out, number << BURIN_TAG_BITS | tag);
-}
-
-static void put_operand(const writer *w, buffer *out, burin_ref user, burin_ref operand)
-{
-    const burin_module *m = w->m;
-    if (operand > INT32_MAX || burin_op_of(m, operand) == BURIN_OP_WIDE_LITERAL) {
-        put_tagged(w, out, BURIN_TAG_LITERAL, burin_literal_value(m, operand));
-    } else if (burin_op_of(m, operand) == BURIN_OP_TEXT) {
-        put_tagged(w, out, BURIN_TAG_TEXT, burin_at(m, operand)->text.length);
-        put_bytes(w, out, burin_text_of(m, operand), burin_at(m, operand)->text.length);
-    } else if (burin_has_flag(m, operand, BURIN_GLOBAL)) {
-        put_tagged(w, out, BURIN_TAG_GLOBAL, w->numbers[operand]);
-    } else {
-        const uint64_t here = w->numbers[user];
-        const uint64_t there = w->numbers[operand];
-        put_tagged(w, out, BURIN_TAG_LOCAL,
-                   there < here ? 2 * (here - there) : 2 * (there - here) + 1);
-    }
 }
 
 static uint32_t stored_flags(const burin_module *m, burin_ref ref)
@@ -120,43 +134,114 @@ static uint32_t stored_flags(const burin_module *m, burin_ref ref)
     return flags;
 }
 
-/* Writes a node. Everything that it refers to must already have a number. */
+static void define(writer *w, burin_ref root);
+
+/* Returns the number of a global, which it defines first if need be, or 0 for nothing. */
+static inline uint32_t global_number(writer *w, burin_ref ref)
+{
+    if (!w->tagged[ref] && ref)
+        define(w, ref);
+    return number_of(w, ref);
+}
+
+/* Appends an operand that has no number, or none yet, at `at`. It leaves room for `more` numbers,
+ * and returns the end, or NULL. */
+BURIN_NOINLINE static uint8_t *put_unnumbered(writer *w, buffer *out, uint8_t *at,
+                                              burin_ref operand, size_t more)
+{
+    const burin_module *m = w->m;
+    if (burin_op_of(m, operand) == BURIN_OP_WIDE_LITERAL)
+        return encode(at, with_tag(burin_literal_value(m, operand), BURIN_TAG_LITERAL));
+    if (burin_op_of(m, operand) != BURIN_OP_TEXT)
+        return encode(at, with_tag(global_number(w, kept(w, operand)), BURIN_TAG_GLOBAL));
+    const uint32_t length = burin_at(m, operand)->text.length;
+    close_at(out, at);
+    return put_text(w, out, with_tag(length, BURIN_TAG_TEXT), burin_text_of(m, operand), length,
+                    more);
+}
+
+/* Appends all that comes before a node's count or bits, likewise. */
+static inline uint8_t *put_head(writer *w, buffer *out, uint8_t *at, burin_ref ref, size_t more)
+{
+    const burin_module *m = w->m;
+    const burin_inst *inst = burin_at(m, ref);
+    const uint32_t flags = stored_flags(m, ref);
+    const burin_ref name =
+        inst->name && w->with_names && burin_is(m, ref, BURIN_HAS_RESULT) ? inst->name : 0;
+    const burin_ref type = referent(w, ref, TYPE);
+    const uint32_t head = op_number(w, (burin_op)inst->op) << BURIN_WITH_BITS;
+    if (!(flags | name | inst->decorations | inst->location)) {
+        at = encode(at, head);
+        return type ? encode(at, global_number(w, type)) : at;
+    }
+    const burin_ref attached[] = {type, referent(w, ref, DECORATIONS), referent(w, ref, LOCATION)};
+    at = encode(at, head | (flags ? BURIN_WITH_FLAGS : 0) | (name ? BURIN_WITH_NAME : 0) |
+                        (attached[DECORATIONS] ? BURIN_WITH_DECORATIONS : 0) |
+                        (attached[LOCATION] ? BURIN_WITH_LOCATION : 0));
+    if (flags)
+        at = encode(at, flags);
+    if (name)
+        at = put_unnumbered(w, out, at, name, more);
+    for (uint32_t i = 0; at && i < ATTACHMENTS; i++)
+        if (attached[i])
+            at = encode(at, global_number(w, attached[i]));
+    return at;
+}
+
+/* Writes a node, and the definitions that it needs. A definition must have all of those already,
+ * since they would go into the same section. */
 static void put_node(writer *w, buffer *out, burin_ref ref)
 {
     const burin_module *m = w->m;
     const burin_op op = burin_op_of(m, ref);
-    const uint32_t flags = stored_flags(m, ref);
-    const burin_ref name =
-        w->with_names && burin_is(m, ref, BURIN_HAS_RESULT) ? burin_at(m, ref)->name : 0;
-    const burin_ref attached[] = {referent(w, ref, TYPE), referent(w, ref, DECORATIONS),
-                                  referent(w, ref, LOCATION)};
     const uint32_t count = operand_count(m, ref);
-    put_number(w, out,
-               op_number(w, op) << BURIN_WITH_BITS | (flags ? BURIN_WITH_FLAGS : 0) |
-                   (name ? BURIN_WITH_NAME : 0) |
-                   (attached[DECORATIONS] ? BURIN_WITH_DECORATIONS : 0) |
-                   (attached[LOCATION] ? BURIN_WITH_LOCATION : 0));
-    if (flags)
-        put_number(w, out, flags);
-    if (name)
-        put_operand(w, out, ref, name);
-    for (uint32_t i = 0; i < ATTACHMENTS; i++)
-        if (attached[i])
-            put_number(w, out, w->numbers[attached[i]]);
-    put_number(w, out, burin_holds_bits(op) ? burin_const_bits(m, ref) : count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (op == BURIN_OP_SPEC_OP && !i)
-            put_tagged(w, out, BURIN_TAG_LITERAL,
-                       op_number(w, (burin_op)burin_literal_arg(m, ref, 0)));
-        else
-            put_operand(w, out, ref, referent(w, ref, ATTACHMENTS + i));
+    uint8_t *at = open_end(w, out, (size_t)HEAD_NUMBERS + count, 0);
+    at = at ? put_head(w, out, at, ref, (size_t)HEAD_NUMBERS + count) : NULL;
+    if (!at)
+        return;
+    at = encode(at, burin_holds_bits(op) ? burin_const_bits(m, ref) : count);
+    const burin_ref *arg = burin_args(m, ref), *end = arg + count;
+    if (op == BURIN_OP_SPEC_OP && count)
+        at = encode(at, with_tag(op_number(w, (burin_op)burin_literal_value(m, *arg++)),
+                                 BURIN_TAG_LITERAL));
+    const uint32_t *tagged = w->tagged;
+    for (const uint64_t here = tagged[ref]; arg < end; arg++) {
+        if (*arg > INT32_MAX) {
+            at = encode(at, with_tag(burin_literal_value(m, *arg), BURIN_TAG_LITERAL));
+            continue;
+        }
+        const uint64_t there = tagged[*arg];
+        if (there & BURIN_TAG_LOCAL)
+            at = encode(at,
+                        (there < here ? 2 * (here - there) : 2 * (there - here) + with_tag(1, 0)) |
+                            BURIN_TAG_LOCAL);
+        else if (there || !*arg)
+            at = encode(at, there);
+        else if (!(at = put_unnumbered(w, out, at, *arg, (size_t)(end - arg))))
+            return;
     }
+    close_at(out, at);
 }
 
 static bool lacks_number(const writer *w, burin_ref ref)
 {
-    return burin_is_ref(ref) && !w->numbers[ref] && burin_op_of(w->m, ref) != BURIN_OP_TEXT &&
+    return burin_is_ref(ref) && !w->tagged[ref] && burin_op_of(w->m, ref) != BURIN_OP_TEXT &&
            burin_op_of(w->m, ref) != BURIN_OP_WIDE_LITERAL;
+}
+
+/* Returns the next thing without a number that a node refers to, or 0. */
+static inline burin_ref next_need(const writer *w, visit *v)
+{
+    for (; v->next < ATTACHMENTS; v->next++)
+        if (lacks_number(w, referent(w, v->ref, v->next)))
+            return referent(w, v->ref, v->next);
+    const burin_ref *args = burin_args(w->m, v->ref);
+    for (uint32_t i = v->next - ATTACHMENTS, count = operand_count(w->m, v->ref); i < count; i++)
+        if (lacks_number(w, args[i]) && lacks_number(w, kept(w, args[i]))) {
+            v->next = ATTACHMENTS + i + 1;
+            return kept(w, args[i]);
+        }
+    return 0;
 }
 
 /* Writes a type, constant or annotation, after those that it refers to, unless that is done. */
@@ -167,39 +252,28 @@ static void define(writer *w, burin_ref root)
         (void)burin_push(m->scratch, w->stack, (visit){root, 0});
     while (w->stack.count && !burin_failed(m)) {
         visit *top = &burin_top(w->stack);
-        if (top->next < ATTACHMENTS + operand_count(m, top->ref)) {
-            const burin_ref needed = referent(w, top->ref, top->next++);
-            if (lacks_number(w, needed))
-                (void)burin_push(m->scratch, w->stack, (visit){needed, 0});
+        const burin_ref needed = next_need(w, top);
+        if (needed) {
+            (void)burin_push(m->scratch, w->stack, (visit){needed, 0});
             continue;
         }
         const burin_ref ref = burin_pop(w->stack).ref;
         put_node(w, &w->sections[DEFINITIONS], ref);
-        w->numbers[ref] = w->counts[DECLARED] + ++w->counts[DEFINITIONS];
+        w->tagged[ref] =
+            (uint32_t)with_tag(w->counts[DECLARED] + ++w->counts[DEFINITIONS], BURIN_TAG_GLOBAL);
         if (burin_has_flag(m, ref, BURIN_RECURSIVE))
             (void)burin_push(m->scratch, w->recursive, ref);
     }
-}
-
-static void put_with_definitions(writer *w, burin_ref ref)
-{
-    const uint32_t count = ATTACHMENTS + operand_count(w->m, ref);
-    for (uint32_t i = 0; i < count; i++) {
-        const burin_ref needed = referent(w, ref, i);
-        if (needed && lacks_number(w, needed))
-            define(w, needed);
-    }
-    put_node(w, &w->sections[DECLARATIONS], ref);
 }
 
 static void put_body(writer *w, burin_ref func)
 {
     uint32_t count = 0;
     burin_for_body(ref, w->m, func)
-        w->numbers[ref] = ++count;
+        w->tagged[ref] = (uint32_t)with_tag(++count, BURIN_TAG_LOCAL);
     put_number(w, &w->sections[DECLARATIONS], count);
     burin_for_body(ref, w->m, func)
-        put_with_definitions(w, ref);
+        put_node(w, &w->sections[DECLARATIONS], ref);
 }
 
 static void put_declaration(writer *w, burin_ref ref)
@@ -210,9 +284,9 @@ static void put_declaration(writer *w, burin_ref ref)
     if (burin_is_defined_op(op) && op != BURIN_OP_SPEC_CONST && !referent(w, ref, DECORATIONS))
         return;
     w->counts[DECLARATIONS]++;
-    put_number(w, &w->sections[DECLARATIONS], w->numbers[ref]);
+    put_number(w, &w->sections[DECLARATIONS], number_of(w, ref));
     if (!burin_is_defined_op(op))
-        put_with_definitions(w, ref);
+        put_node(w, &w->sections[DECLARATIONS], ref);
     if (op == BURIN_OP_FUNC)
         put_body(w, ref);
 }
@@ -225,7 +299,7 @@ static void define_joined_types(writer *w)
         return;
     for (burin_ref ref = 0; ref < m->count; ref++)
         if (burin_op_of(m, ref) == BURIN_OP_TYPE_SAMPLED_IMAGE && burin_at(m, ref)->name &&
-            burin_has_flag(m, ref, BURIN_INTERNED) && w->numbers[burin_arg(m, ref, 0)])
+            burin_has_flag(m, ref, BURIN_INTERNED) && w->tagged[burin_arg(m, ref, 0)])
             define(w, ref);
 }
 
@@ -235,7 +309,7 @@ static void put_sections(writer *w)
     burin_for_declarations(ref, m) {
         if (burin_is_defined_op(burin_op_of(m, ref)))
             continue;
-        w->numbers[ref] = ++w->counts[DECLARED];
+        w->tagged[ref] = (uint32_t)with_tag(++w->counts[DECLARED], BURIN_TAG_GLOBAL);
         put_number(w, &w->sections[DECLARED], op_number(w, burin_op_of(m, ref)));
     }
     burin_for_declarations(ref, m)
@@ -243,8 +317,7 @@ static void put_sections(writer *w)
     define_joined_types(w);
     for (; w->counts[POINTEES] < w->recursive.count; w->counts[POINTEES]++) {
         const burin_ref pointee = burin_arg(m, w->recursive.items[w->counts[POINTEES]], 1);
-        define(w, pointee);
-        put_number(w, &w->sections[POINTEES], w->numbers[pointee]);
+        put_number(w, &w->sections[POINTEES], global_number(w, pointee));
     }
 }
 
@@ -256,20 +329,22 @@ static void put_field(uint8_t *file, unsigned at, unsigned end, uint64_t value)
 
 static const uint8_t *assemble(const writer *w, burin_arena *output, size_t *size)
 {
-    buffer body = {0};
-    put_number(w, &body, w->m->version);
-    put_number(w, &body, w->m->generator);
-    for (unsigned i = 0; i < SECTION_COUNT; i++) {
-        put_number(w, &body, w->counts[i]);
-        put_bytes(w, &body, w->sections[i].items, w->sections[i].count);
-    }
-    *size = (size_t)BURIN_HEADER_SIZE + body.count;
-    uint8_t *file = burin_failed(w->m) ? NULL : burin_arena_allocate(output, *size, 1);
-    if (!file || !body.items)
+    size_t room = BURIN_HEADER_SIZE + 2 * BURIN_MAX_NUMBER_LENGTH;
+    for (unsigned i = 0; i < SECTION_COUNT; i++)
+        room += (size_t)BURIN_MAX_NUMBER_LENGTH + w->sections[i].count;
+    uint8_t *file = burin_failed(w->m) ? NULL : burin_arena_allocate(output, room, 1);
+    if (!file)
         return NULL;
     for (unsigned i = 0; i < BURIN_CHECKSUM_AT; i++)
         file[i] = (uint8_t)BURIN_BINARY_MAGIC[i];
-    memcpy(file + BURIN_HEADER_SIZE, body.items, body.count);
+    uint8_t *at = encode(encode(file + BURIN_HEADER_SIZE, w->m->version), w->m->generator);
+    for (unsigned i = 0; i < SECTION_COUNT; i++) {
+        at = encode(at, w->counts[i]);
+        if (w->sections[i].count)
+            memcpy(at, w->sections[i].items, w->sections[i].count);
+        at += w->sections[i].count;
+    }
+    *size = (size_t)(at - file);
     put_field(file, BURIN_FORMAT_AT, BURIN_SIZE_AT, BURIN_BINARY_FORMAT);
     put_field(file, BURIN_SIZE_AT, BURIN_HEADER_SIZE, *size);
     put_field(file, BURIN_CHECKSUM_AT, BURIN_FORMAT_AT, burin_checksum(file, *size));
@@ -281,8 +356,10 @@ bool burin_write_binary(const burin_module *m, bool with_names, burin_arena *out
 {
     const burin_arena_mark mark = m->scratch->top;
     writer w = {.m = m, .with_names = with_names};
-    w.numbers = burin_arena_zeroed(m->scratch, m->count, sizeof *w.numbers);
-    if (w.numbers)
+    w.tagged = burin_arena_zeroed(m->scratch, m->count, sizeof *w.tagged);
+    for (unsigned i = 0; i < SECTION_COUNT; i++)
+        open_end(&w, &w.sections[i], 0, FIRST_CAPACITY);
+    if (!burin_failed(m))
         put_sections(&w);
     *bytes = assemble(&w, output, size);
     burin_arena_release(m->scratch, mark);
