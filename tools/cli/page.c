@@ -17,6 +17,7 @@
 #include "worker.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -172,14 +173,40 @@ static int put_data(const char *bytes, size_t size, void *html)
     return 0;
 }
 
-static bool write_page(const char *path, const json_t *data)
+/* The lines are most of the page, and Jansson would decode each of their bytes as UTF-8. They hold
+ * only printable ASCII, tabs and newlines. */
+static void put_lines(byte_buffer *html, const char *lines)
+{
+    static const char escapes[UCHAR_MAX + 1][sizeof "\\u003c"] = {
+        ['\t'] = "\\t", ['\n'] = "\\n", ['"'] = "\\\"", ['\\'] = "\\\\", ['<'] = "\\u003c"};
+    char piece[4096];
+    while (*lines) {
+        size_t size = 0;
+        for (; *lines && size < sizeof piece - sizeof *escapes; lines++) {
+            const char *escape = escapes[(unsigned char)*lines];
+            if (!*escape)
+                piece[size++] = *lines;
+            while (*escape)
+                piece[size++] = *escape++;
+        }
+        append_bytes(html, piece, size);
+    }
+}
+
+/* Takes the lines out of `data`. */
+static bool write_page(const char *path, json_t *data)
 {
     const char *start = (const char *)page;
     const char *slot = strstr(start, DATA_SLOT);
     byte_buffer html = {0};
     append_bytes(&html, start, (size_t)(slot - start));
-    const int status = json_dump_callback(data, put_data, &html, JSON_COMPACT | JSON_ENSURE_ASCII);
-    or_exit(status == 0 ? html.bytes : NULL);
+    append_text(&html, "{\"lines\":\"");
+    put_lines(&html, json_string_value(json_object_get(data, "lines")));
+    append_text(&html, "\",");
+    json_object_del(data, "lines");
+    const size_t flags = JSON_COMPACT | JSON_ENSURE_ASCII | JSON_EMBED;
+    or_exit(json_dump_callback(data, put_data, &html, flags) == 0 ? html.bytes : NULL);
+    append_text(&html, "}");
     append_text(&html, slot + strlen(DATA_SLOT));
     const bool written = write_output(path, (output){html.bytes, html.size, true});
     free(html.bytes);
