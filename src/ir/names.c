@@ -28,6 +28,8 @@ const burin_scalar_spelling *burin_scalar_spelling_of(const burin_module *m, bur
     if (!burin_is(m, type, BURIN_IS_TYPE))
         return NULL;
     burin_type_info info = burin_info(m, type);
+    if (info.kind == BURIN_CLASS_OTHER)
+        return NULL;
     while (burin_op_of(m, type) == BURIN_OP_TYPE_VECTOR ||
            burin_op_of(m, type) == BURIN_OP_TYPE_MATRIX)
         type = burin_arg(m, type, 0);

@@ -92,7 +92,7 @@ static bool waits_its_turn(const burin_module *m, burin_ref ref)
     return burin_has_flag(m, ref, BURIN_DECLARED) && !burin_is_constant_op(burin_op_of(m, ref));
 }
 
-static void need(top_level *top, burin_ref ref)
+static inline void need(top_level *top, burin_ref ref)
 {
     const burin_module *m = top->out.m;
     if (burin_is_ref(ref) && top->out.nodes[ref].state == UNSEEN &&
@@ -104,8 +104,9 @@ static void need(top_level *top, burin_ref ref)
 static void need_type_and_operands(top_level *top, burin_ref ref)
 {
     const burin_module *m = top->out.m;
+    const burin_ref *args = burin_args(m, ref);
     for (uint32_t i = burin_arg_count(m, ref); i-- > 0;)
-        need(top, burin_arg(m, ref, i));
+        need(top, args[i]);
     if (burin_is(m, ref, BURIN_HAS_TYPE))
         need(top, burin_type_of(m, ref));
 }
@@ -143,7 +144,8 @@ static void define_needed(top_level *top)
 static void define_all_it_uses(top_level *top, burin_ref ref)
 {
     need_all_it_uses(top, ref);
-    define_needed(top);
+    if (top->stack.count)
+        define_needed(top);
     while (top->pointees.count) {
         need(top, burin_pop(top->pointees));
         define_needed(top);
@@ -197,6 +199,8 @@ static bool allocate_tables(burin_printer *out)
 static void find_sampled_image_names(burin_printer *out)
 {
     const burin_module *m = out->m;
+    if (!burin_may_contain(m, BURIN_OP_TYPE_SAMPLED_IMAGE))
+        return;
     for (burin_ref ref = 0; ref < m->count; ref++)
         if (burin_op_of(m, ref) == BURIN_OP_TYPE_SAMPLED_IMAGE && burin_at(m, ref)->name &&
             burin_has_flag(m, ref, BURIN_INTERNED) && !burin_has_attributes(m, ref))

@@ -58,8 +58,10 @@ static bool is_implied_part(const burin_printer *out, burin_ref marker)
 }
 
 /* The node to look at after `ref`. */
-static burin_ref next_shown(const burin_printer *out, burin_ref ref)
+static inline burin_ref next_shown(const burin_printer *out, burin_ref ref)
 {
+    if (!burin_is_control(burin_op_of(out->m, burin_next(out->m, ref))))
+        return burin_next(out->m, ref);
     ref = burin_after_params(out->m, ref);
     if (is_implied_jump(out, ref))
         ref = burin_next(out->m, ref);

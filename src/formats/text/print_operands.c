@@ -91,7 +91,14 @@ void burin_print_operands(burin_printer *out, burin_ref ref, uint32_t first, con
         } else if (follows) {
             burin_put(out, ", ");
         }
-        print_operand(&list, kind);
+        const burin_ref operand = burin_arg(out->m, ref, list.next);
+        if (kind == 'v' && burin_is_ref(operand) &&
+            !burin_has_flag(out->m, operand, BURIN_GLOBAL)) {
+            burin_put_name(out, operand);
+            list.next++;
+        } else {
+            print_operand(&list, kind);
+        }
         follows = true;
     }
 }
@@ -169,13 +176,10 @@ static void push_decorations(burin_printer *out, burin_ref ref)
         (void)burin_push(out->m->scratch, out->decorations, decoration_node);
 }
 
-void burin_print_trailer(burin_printer *out, burin_ref ref)
+BURIN_NOINLINE static void print_trailer(burin_printer *out, burin_ref ref)
 {
     const burin_module *m = out->m;
     bool open = false;
-    if (!burin_has_attributes(m, ref) && !burin_shown_location(out, ref) &&
-        burin_op_of(m, ref) != BURIN_OP_FUNC)
-        return;
     print_flags(out, ref, &open);
     if (burin_op_of(m, ref) == BURIN_OP_FUNC)
         print_function_operands(out, ref, &open);
@@ -188,6 +192,13 @@ void burin_print_trailer(burin_printer *out, burin_ref ref)
         burin_put(out, " !");
         print_in_parentheses(out, *part, 0);
     }
+}
+
+void burin_print_trailer(burin_printer *out, burin_ref ref)
+{
+    if (burin_has_attributes(out->m, ref) || burin_shown_location(out, ref) ||
+        burin_op_of(out->m, ref) == BURIN_OP_FUNC)
+        print_trailer(out, ref);
 }
 
 void burin_print_operation(burin_printer *out, burin_ref ref, burin_ref stated)

@@ -39,8 +39,8 @@ static void print_short_type(burin_printer *out, burin_ref type)
     burin_put(out, burin_scalar_spelling_of(out->m, type)->word);
     const uint8_t sizes[] = {info.rows, info.columns};
     for (size_t i = 0; i < sizeof sizes && sizes[i] > 1; i++) {
-        burin_put(out, "x");
-        burin_put_number(out, sizes[i]);
+        const char size[] = {'x', (char)('0' + sizes[i])};
+        burin_put_bytes(out, size, sizeof size);
     }
 }
 
@@ -64,7 +64,9 @@ void burin_spell_out_type(burin_printer *out, burin_ref type)
 
 void burin_print_type(burin_printer *out, burin_ref type)
 {
-    if (burin_is_short_type(out->m, type) || burin_is_written_in_place(out->m, type))
+    if (burin_is_short_type(out->m, type))
+        print_short_type(out, type);
+    else if (burin_is_written_in_place(out->m, type))
         burin_spell_out_type(out, type);
     else
         burin_put_name(out, type);

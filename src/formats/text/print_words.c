@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { MIN_GROWTH = 4096 };
+
 static const char digits[] = "0123456789abcdef";
 
 void burin_start_listed_node(burin_printer *out, burin_ref ref)
@@ -13,14 +15,23 @@ void burin_start_listed_node(burin_printer *out, burin_ref ref)
         (void)burin_push(out->m->scratch, out->listed, (burin_listed){out->text.count, ref});
 }
 
+BURIN_NOINLINE bool burin_grow_text(burin_printer *out, size_t length)
+{
+    return burin_reserve(out->m->scratch, out->text, length < MIN_GROWTH ? MIN_GROWTH : length);
+}
+
 void burin_put_number(burin_printer *out, uint64_t number)
 {
-    char text[sizeof "18446744073709551615"];
-    size_t first = sizeof text;
+    uint32_t length = 1;
+    for (uint64_t rest = number; rest > 9; rest /= 10)
+        length++;
+    if (length > out->text.capacity - out->text.count && !burin_grow_text(out, length))
+        return;
+    out->text.count += length;
+    char *digit = out->text.items + out->text.count;
     do
-        text[--first] = digits[number % 10];
+        *--digit = (char)('0' + number % 10);
     while (number /= 10);
-    burin_put_bytes(out, text + first, sizeof text - first);
 }
 
 static void put_nibbles(burin_printer *out, uint64_t number, unsigned count)
@@ -40,16 +51,20 @@ void burin_put_string(burin_printer *out, burin_ref text)
     static const char escaped[] = "\n\r\t\\\"";
     static const char letters[] = "nrt\\\"";
     burin_put(out, "\"");
-    for (const char *c = burin_text_of(out->m, text); *c; c++) {
+    for (const char *c = burin_text_of(out->m, text);; c++) {
+        const char *run = c;
+        while (*c >= ' ' && *c <= '~' && *c != '\\' && *c != '"')
+            c++;
+        burin_put_bytes(out, run, (size_t)(c - run));
+        if (!*c)
+            break;
         const char *escape = strchr(escaped, *c);
         if (escape) {
             burin_put(out, "\\");
             burin_put_bytes(out, &letters[escape - escaped], 1);
-        } else if (*c < ' ' || *c > '~') {
+        } else {
             burin_put(out, "\\x");
             put_nibbles(out, (unsigned char)*c, 2);
-        } else {
-            burin_put_bytes(out, c, 1);
         }
     }
     burin_put(out, "\"");
@@ -80,32 +95,48 @@ static uint32_t *namesake_count(burin_printer *out, burin_ref text, char sigil)
     }
 }
 
+static char sigil_of(const burin_module *m, burin_ref ref)
+{
+    if (!burin_has_flag(m, ref, BURIN_GLOBAL))
+        return BURIN_TOKEN_LOCAL;
+    return burin_is(m, ref, BURIN_IS_TYPE) ? BURIN_TOKEN_TYPE : BURIN_TOKEN_GLOBAL;
+}
+
+BURIN_NOINLINE static void number_node(burin_printer *out, burin_ref ref, char sigil)
+{
+    const burin_ref name = burin_at(out->m, ref)->name;
+    burin_printed *node = &out->nodes[ref];
+    if (name) {
+        node->number = ++*namesake_count(out, name, sigil);
+        node->is_bare =
+            burin_is_bare_name(burin_text_of(out->m, name), burin_at(out->m, name)->text.length);
+    } else if (sigil == BURIN_TOKEN_LOCAL) {
+        node->number = ++out->locals;
+    } else {
+        node->number = sigil == BURIN_TOKEN_TYPE ? ++out->types : ++out->globals;
+    }
+    /* Which local is the first of its name changes whenever code is inlined. */
+    if (out->is_listing && (!name || node->number > 1 || sigil == BURIN_TOKEN_LOCAL))
+        node->number = ref;
+}
+
 void burin_put_name(burin_printer *out, burin_ref ref)
 {
-    char sigil = BURIN_TOKEN_LOCAL;
-    uint32_t *counter = &out->locals;
-    if (burin_is(out->m, ref, BURIN_IS_TYPE)) {
-        sigil = BURIN_TOKEN_TYPE;
-        counter = &out->types;
-    } else if (burin_has_flag(out->m, ref, BURIN_GLOBAL)) {
-        sigil = BURIN_TOKEN_GLOBAL;
-        counter = &out->globals;
-    }
-    burin_ref name = burin_at(out->m, ref)->name;
-    uint32_t *number = &out->nodes[ref].number;
-    if (!*number) {
-        *number = ++*(name ? namesake_count(out, name, sigil) : counter);
-        /* Which local is the first of its name changes whenever code is inlined. */
-        if (out->is_listing && (!name || *number > 1 || sigil == BURIN_TOKEN_LOCAL))
-            *number = ref;
-    }
-
+    const burin_module *m = out->m;
+    const burin_printed *node = &out->nodes[ref];
+    const burin_ref name = burin_at(m, ref)->name;
+    const char sigil = sigil_of(m, ref);
+    if (!node->number)
+        number_node(out, ref, sigil);
     burin_put_bytes(out, &sigil, 1);
     if (name) {
-        burin_put_bare_or_string(out, name);
-        if (*number == 1)
+        if (node->is_bare)
+            burin_put_bytes(out, burin_text_of(m, name), burin_at(m, name)->text.length);
+        else
+            burin_put_string(out, name);
+        if (node->number == 1)
             return;
         burin_put(out, ".");
     }
-    burin_put_number(out, *number);
+    burin_put_number(out, node->number);
 }

@@ -15,6 +15,7 @@ typedef struct burin_printed {
     burin_ref opener;  /* Of a marker: the one that opens its construct. */
     burin_ref sampled; /* Of an image type: its sampled image type, if that has a name. */
     uint8_t state;     /* Of a global: how far print.c has come with it. */
+    bool is_bare;      /* Its name needs no quotes. Known once it has a number. */
     bool used;         /* Of a local: something printed refers to it, or to its label. */
 } burin_printed;
 
@@ -51,13 +52,18 @@ static inline burin_ref burin_shown_location(const burin_printer *out, burin_ref
     return out->is_listing ? 0 : burin_at(out->m, ref)->location;
 }
 
+/* Makes room for `length` more bytes. Returns false when out of memory. */
+bool burin_grow_text(burin_printer *out, size_t length);
+
 /* Appends bytes to the output. */
 static inline void burin_put_bytes(burin_printer *out, const char *bytes, size_t length)
 {
-    if (!length || !burin_reserve(out->m->scratch, out->text, length))
+    const uint32_t count = out->text.count;
+    if (!length ||
+        (BURIN_RARELY(length > out->text.capacity - count) && !burin_grow_text(out, length)))
         return;
-    memcpy(out->text.items + out->text.count, bytes, length);
-    out->text.count += (uint32_t)length;
+    out->text.count = count + (uint32_t)length;
+    memcpy(out->text.items + count, bytes, length);
 }
 
 /* Appends text, which is mostly a literal whose length the compiler knows. */
