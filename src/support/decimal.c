@@ -27,6 +27,14 @@ typedef struct decimal {
     bool inexact;
 } decimal;
 
+/* The digits are left alone, since clearing them would cost more than most conversions. */
+static void make_zero(decimal *number)
+{
+    number->count = 0;
+    number->exponent = 0;
+    number->inexact = false;
+}
+
 static void multiply_add(natural *n, uint32_t factor, uint64_t carry)
 {
     for (int i = 0; i < n->count; i++) {
@@ -72,9 +80,27 @@ static inline uint32_t divide(natural *n, uint32_t divisor)
     return (uint32_t)rest;
 }
 
-static bool bit_of(const natural *n, int index)
+static uint32_t limb_of(const natural *n, int index)
 {
-    return index >= 0 && index / 32 < n->count && (n->limbs[index / 32] >> (index % 32) & 1);
+    return index < n->count ? n->limbs[index] : 0;
+}
+
+/* Returns the 64 bits from bit `first` on, which may be negative. */
+static uint64_t bits_from(const natural *n, int first)
+{
+    const int limb = first < 0 ? 0 : first / 32, shift = first - 32 * limb;
+    const uint64_t low = limb_of(n, limb) | (uint64_t)limb_of(n, limb + 1) << 32;
+    if (shift <= 0)
+        return low << -shift;
+    return low >> shift | (uint64_t)limb_of(n, limb + 2) << (64 - shift);
+}
+
+static bool has_bits_below(const natural *n, int end)
+{
+    for (int i = 0; i < end / 32; i++)
+        if (limb_of(n, i))
+            return true;
+    return end > 0 && limb_of(n, end / 32) & ((UINT32_C(1) << end % 32) - 1);
 }
 
 /* The power of two that the least subnormal is. */
@@ -98,12 +124,13 @@ static uint64_t default_nan(burin_float_format format)
     return first_non_finite(format) | UINT64_C(1) << (format.fraction_bits - 1);
 }
 
-/* Rounds n * 2^power to nearest, ties to even. Overflow gives non-finite bits or more. */
+/* Rounds n * 2^power, which is not zero, to nearest, ties to even. Overflow gives non-finite bits
+ * or more. */
 static uint64_t round_binary(burin_float_format format, const natural *n, int power, bool inexact)
 {
-    int top = 32 * n->count - 1;
-    while (top > 0 && !bit_of(n, top))
-        top--;
+    int top = 32 * (n->count - 1);
+    for (uint32_t rest = n->limbs[n->count - 1]; rest > 1; rest >>= 1)
+        top++;
     int last = top - format.fraction_bits;
     if (last + power < min_power(format))
         last = min_power(format) - power;
@@ -111,12 +138,9 @@ static uint64_t round_binary(burin_float_format format, const natural *n, int po
     if (exponent >> format.exponent_bits)
         return UINT64_MAX;
 
-    uint64_t significand = 0;
-    for (int i = top; i >= last; i--)
-        significand = significand << 1 | bit_of(n, i);
-    for (int i = 0; i < last - 1 && !inexact; i++)
-        inexact = bit_of(n, i);
-    significand += bit_of(n, last - 1) && (inexact || (significand & 1));
+    const uint64_t with_half = bits_from(n, last - 1);
+    uint64_t significand = with_half >> 1;
+    significand += with_half & 1 && (inexact || significand & 1 || has_bits_below(n, last - 1));
     /* The leading one, or a carry out of the fraction, counts towards the exponent. */
     return (exponent << format.fraction_bits) + significand;
 }
@@ -191,7 +215,8 @@ bool burin_read_decimal(burin_float_format format, const char *text, size_t leng
         *bits |= first_non_finite(format);
         return !format.lacks_infinity;
     }
-    decimal number = {0};
+    decimal number;
+    make_zero(&number);
     if (!read_digits(text, end, &number))
         return false;
     uint64_t magnitude = to_binary(format, &number);
@@ -207,13 +232,19 @@ static void to_decimal(burin_float_format format, uint64_t magnitude, decimal *n
     int power = min_power(format) + exponent;
     natural n;
     n.count = 0;
-    multiply_add(&n, 1, magnitude - ((uint64_t)exponent << format.fraction_bits));
+    uint64_t significand = magnitude - ((uint64_t)exponent << format.fraction_bits);
+    for (; significand && significand % 2 == 0 && power < 0; power++)
+        significand /= 2;
+    multiply_add(&n, 1, significand);
     multiply_by_power(&n, 2, power);
     multiply_by_power(&n, 5, -power);
 
     int first = MAX_DIGITS;
-    while (n.count)
-        number->digits[--first] = (char)('0' + divide(&n, 10));
+    while (n.count) {
+        uint32_t nine_digits = divide(&n, 1000000000);
+        for (int i = 0; i < 9 && (nine_digits || n.count); i++, nine_digits /= 10)
+            number->digits[--first] = (char)('0' + nine_digits % 10);
+    }
     number->count = MAX_DIGITS - first;
     number->exponent = power < 0 ? power : 0;
     memmove(number->digits, number->digits + first, (size_t)number->count);
@@ -256,8 +287,9 @@ bool burin_write_decimal(burin_float_format format, uint64_t bits, char text[BUR
         memcpy(text, magnitude == default_nan(format) ? "nan" : "inf", sizeof "nan");
         return magnitude == default_nan(format) || magnitude == first_non_finite(format);
     }
-    decimal exact = {0};
-    decimal rounded = {0};
+    decimal exact, rounded;
+    make_zero(&exact);
+    make_zero(&rounded);
     to_decimal(format, magnitude, &exact);
     /* A small whole number keeps its digits: 65504, though 65500 is the same half float. */
     int whole = exact.count + (int)exact.exponent;
