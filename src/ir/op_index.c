@@ -11,10 +11,7 @@ _Static_assert(2 * BURIN_OP_COUNT < BURIN_OP_SLOTS, "the index needs more slots"
 /* Most names differ in their first or last four bytes. */
 static inline burin_op_slot *slot_of(burin_op_index *index, const char *name, size_t length)
 {
-    const uint64_t ends = burin_pack_bytes(name, length);
-    for (uint32_t hash =
-             burin_hash_three((uint32_t)ends, (uint32_t)(ends >> 32), 0, (uint32_t)length);
-         ; hash++) {
+    for (uint32_t hash = burin_hash_wide(burin_pack_bytes(name, length) + length);; hash++) {
         burin_op_slot *slot = &index->slots[hash % BURIN_OP_SLOTS];
         if (!slot->op || (slot->length == length &&
                           burin_same_bytes(burin_op_table[slot->op].name, name, length)))

@@ -14,6 +14,12 @@ static inline uint32_t burin_hash(uint32_t hash, uint32_t word)
     return hash ^ (hash >> 15);
 }
 
+/* Hashes a 64-bit number. */
+static inline uint32_t burin_hash_wide(uint64_t number)
+{
+    return (uint32_t)((number ^ number >> 29) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+}
+
 /* Hashes three words and a seed. It is faster than a chain of burin_hash(), whose steps wait for
  * each other. */
 static inline uint32_t burin_hash_three(uint32_t a, uint32_t b, uint32_t c, uint32_t seed)

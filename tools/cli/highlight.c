@@ -8,6 +8,7 @@
 #include "report.h"
 #include "text.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -138,6 +139,7 @@ void highlight(byte_buffer *out, const char *text, size_t length,
     const char *previous_end = text;
     line_state line = {.wants_operation = true};
     token_style current = STYLE_PLAIN;
+    assert(!length || end[-1] == '\n');
     for (burin_token token = burin_first_token(text, end);; burin_advance_token(&token, end)) {
         const token_style next =
             token.kind == BURIN_TOKEN_END ? STYLE_PLAIN : style_of(token, &line);

@@ -15,6 +15,8 @@ enum {
     STOPS_SKIP = 1 << 6, /* A brace, or the start of something that could hide one. */
 };
 
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
 /* clang-format off */
 #define L LETTER
 #define D DIGIT
@@ -25,7 +27,7 @@ static const uint8_t classes[UINT8_MAX + 1] = {
     ['_'] = LETTER, ['.'] = DIGIT,
     [' '] = BLANK, ['\t'] = BLANK, ['\r'] = BLANK,
     ['%'] = SIGIL, ['@'] = SIGIL, ['$'] = SIGIL, ['^'] = SIGIL,
-    ['\n'] = PUNCTUATION, ['='] = PUNCTUATION, [':'] = PUNCTUATION, ['!'] = PUNCTUATION,
+    ['='] = PUNCTUATION, [':'] = PUNCTUATION, ['!'] = PUNCTUATION,
     [')'] = PUNCTUATION, [']'] = PUNCTUATION, ['>'] = PUNCTUATION,
     [','] = PUNCTUATION | CONTINUES, ['|'] = PUNCTUATION | CONTINUES,
     ['('] = PUNCTUATION | CONTINUES, ['['] = PUNCTUATION | CONTINUES,
@@ -76,26 +78,25 @@ bool burin_is_bare_name(const char *name, size_t length)
     return length && is_letter(name[0]) && burin_stem_length(name, length) == length;
 }
 
-static inline const char *after_name(const char *at, const char *end)
+static inline const char *after_name(const char *at)
 {
-    while (at < end && is_word_character(*at))
+    while (is_word_character(*at))
         at++;
     return at;
 }
 
-static inline const char *after_word(const char *start, const char *end)
+static const char *after_number(const char *start)
 {
-    const char *at = after_name(start + 1, end);
-    bool has_signed_exponent = !is_letter(*start) && at < end && (at[-1] == 'e' || at[-1] == 'E') &&
-                               (*at == '+' || *at == '-');
-    return has_signed_exponent ? after_name(at + 1, end) : at;
+    const char *at = after_name(start + 1);
+    bool has_signed_exponent = (at[-1] == 'e' || at[-1] == 'E') && (*at == '+' || *at == '-');
+    return has_signed_exponent ? after_name(at + 1) : at;
 }
 
 /* NULL if the line ends first. */
-static const char *after_string(const char *quote, const char *end)
+static const char *after_string(const char *quote)
 {
     bool escaped = false;
-    for (const char *at = quote + 1; at < end && *at != '\n'; at++) {
+    for (const char *at = quote + 1; *at != '\n'; at++) {
         if (*at == '"' && !escaped)
             return at + 1;
         escaped = *at == '\\' && !escaped;
@@ -103,39 +104,26 @@ static const char *after_string(const char *quote, const char *end)
     return NULL;
 }
 
-/* Sets the kind of a token that is no plain name, word or punctuation, and returns its end. */
-BURIN_NOINLINE static const char *scan_rare(const char *at, const char *end, int *kind)
+static inline void set_token(burin_token *token, int kind, const char *start, const char *end)
 {
-    const char second = (char)(end - at > 1 ? at[1] : 0);
-    if (*at == '-' && is_word_character(second)) {
-        *kind = BURIN_TOKEN_WORD;
-        return after_word(at, end);
-    }
-    if (*at == '-' && second == '>') {
-        *kind = BURIN_TOKEN_ARROW;
-        return at + 2;
-    }
-    const bool is_quoted = *at == '"' || (is(*at, SIGIL) && second == '"');
-    const char *after = is_quoted ? after_string(at + (*at != '"'), end) : NULL;
-    if (after)
-        return *at == '"' ? after : after_name(after, end);
-    *kind = is_quoted ? BURIN_TOKEN_OPEN_STRING : BURIN_TOKEN_INVALID;
-    return at + 1;
+    token->kind = kind;
+    token->text = start;
+    token->length = (size_t)(end - start);
 }
 
-/* Sets the kind of the token that starts at `at`, and returns its end. */
-static inline const char *scan(const char *at, const char *end, int *kind)
+/* For a token that is no plain name, word or punctuation. */
+BURIN_NOINLINE static void scan_rare(burin_token *token, const char *at)
 {
-    *kind = (unsigned char)*at;
-    if (is(*at, PUNCTUATION))
-        return at + 1;
-    if (is_word_character(*at)) {
-        *kind = BURIN_TOKEN_WORD;
-        return after_word(at, end);
-    }
-    if (is(*at, SIGIL) && end - at > 1 && is_word_character(at[1]))
-        return after_name(at + 2, end);
-    return scan_rare(at, end, kind);
+    const bool is_quoted = *at == '"' || (is(*at, SIGIL) && at[1] == '"');
+    const char *after = is_quoted ? after_string(at + (*at != '"')) : NULL;
+    if (after)
+        set_token(token, *at, at, *at == '"' ? after : after_name(after));
+    else if (*at == '-' && is_word_character(at[1]))
+        set_token(token, BURIN_TOKEN_WORD, at, after_number(at));
+    else if (*at == '-' && at[1] == '>')
+        set_token(token, BURIN_TOKEN_ARROW, at, at + 2);
+    else
+        set_token(token, is_quoted ? BURIN_TOKEN_OPEN_STRING : BURIN_TOKEN_INVALID, at, at + 1);
 }
 
 static bool line_goes_on(int kind)
@@ -143,44 +131,72 @@ static bool line_goes_on(int kind)
     return kind < BURIN_TOKEN_WORD && is((char)kind, CONTINUES);
 }
 
-/* Returns the start of the next token, past any comments and continued lines, which it counts. */
-static inline const char *skip_space(burin_token *token, const char *end)
+BURIN_NOINLINE void burin_advance_token(burin_token *token, const char *end)
 {
-    for (const char *at = token->text + token->length;; at++) {
-        while (at < end && is(*at, BLANK))
+    const char *at = token->text + token->length;
+    for (bool starts_line = token->kind == '\n'; at != end; at++, starts_line = true) {
+        token->line += starts_line;
+        while (is(*at, BLANK))
             at++;
-        if (at < end && *at == ';')
-            while (at < end && *at != '\n')
+        if (is(*at, SIGIL) && is_word_character(at[1]))
+            set_token(token, *at, at, after_name(at + 2));
+        else if (is(*at, PUNCTUATION))
+            set_token(token, *at, at, at + 1);
+        else if (is_letter(*at))
+            set_token(token, BURIN_TOKEN_WORD, at, after_name(at + 1));
+        else if (is(*at, DIGIT))
+            set_token(token, BURIN_TOKEN_WORD, at, after_number(at));
+        else if (*at != '\n' && *at != ';')
+            scan_rare(token, at);
+        else {
+            while (*at != '\n')
                 at++;
-        if (at == end || *at != '\n' || !line_goes_on(token->kind))
-            return at;
-        token->line++;
-    }
-}
-
-void burin_advance_token(burin_token *token, const char *end)
-{
-    token->line += token->kind == '\n';
-    const char *at = skip_space(token, end);
-    token->text = at;
-    if (at < end) {
-        token->length = (size_t)(scan(at, end, &token->kind) - at);
+            if (line_goes_on(token->kind))
+                continue;
+            set_token(token, '\n', at, at + 1);
+        }
         return;
     }
-    if (token->line > 1 && at[-1] == '\n' && token->kind != BURIN_TOKEN_END)
-        token->line--; /* A final newline starts no line. */
-    token->length = 0;
-    token->kind = BURIN_TOKEN_END;
+    set_token(token, BURIN_TOKEN_END, at, at);
+}
+
+/* Returns 1 in each byte of `bytes` that equals `wanted`, and 0 in the others. */
+static inline uint64_t bytes_equal(uint64_t bytes, char wanted)
+{
+    const uint64_t others = bytes ^ EACH_BYTE * (uint8_t)wanted, low_bits = EACH_BYTE * 0x7f;
+    return ~(((others & low_bits) + low_bits) | others) >> 7 & EACH_BYTE;
 }
 
 void burin_advance_to_brace(burin_token *token, const char *end)
 {
     size_t line = token->line + (token->kind == '\n');
     const char *at = token->text + token->length;
+    if (token->kind == BURIN_TOKEN_END)
+        return;
+    for (uint64_t bytes = 0; (size_t)(end - at) >= sizeof bytes; at += sizeof bytes) {
+        memcpy(&bytes, at, sizeof bytes);
+        /* `{` differs from `;` in one bit. */
+        if (bytes_equal(bytes | EACH_BYTE * ('{' ^ ';'), '{') | bytes_equal(bytes, '}') |
+            bytes_equal(bytes, '"'))
+            break;
+        line += (size_t)(bytes_equal(bytes, '\n') * EACH_BYTE >> 56);
+    }
     for (; at < end && !is(*at, STOPS_SKIP); at++)
         line += *at == '\n';
+    line -= at == end; /* A final newline starts no line. */
     *token = (burin_token){at, 0, line, BURIN_TOKEN_WORD};
     burin_advance_token(token, end);
+}
+
+size_t burin_length_with_angles(burin_token word)
+{
+    const char *at = word.text + word.length;
+    if (*at != '<')
+        return word.length;
+    do
+        at++;
+    while (is(*at, LETTER | DIGIT | BLANK | SIGIL) || *at == ',');
+    return *at == '>' ? (size_t)(at + 1 - word.text) : word.length;
 }
 
 burin_token burin_first_token(const char *text, const char *end)

@@ -29,7 +29,8 @@ typedef struct burin_token {
     int kind;
 } burin_token;
 
-/* Returns the first token of the text that ends at `end`. */
+/* Returns the first token of the text that ends at `end`. The text must be empty or end with a
+ * newline, which stops every scan, so that those need not look for its end. */
 burin_token burin_first_token(const char *text, const char *end);
 
 /* Changes a token into the one after it. */
@@ -37,6 +38,10 @@ void burin_advance_token(burin_token *token, const char *end);
 
 /* The same, but may pass over tokens other than braces and strings. */
 void burin_advance_to_brace(burin_token *token, const char *end);
+
+/* Returns the length of a word together with any `<...>` that directly follows it, if that has
+ * nothing nested and ends on its line. Otherwise returns the word's own length. */
+size_t burin_length_with_angles(burin_token word);
 
 /* Returns true if the token is this bare word. */
 static inline bool burin_is_word(burin_token token, const char *word)

@@ -185,36 +185,44 @@ static void define_constant(top_level *top)
         (void)burin_push(m->scratch, top->statements, (statement){CONSTANT, name, ref, 0});
 }
 
-static bool at_constant_definition(const burin_parser *p)
+static bool at_line_end(const burin_parser *p)
 {
-    burin_token token = p->token;
-    if (token.kind != BURIN_TOKEN_GLOBAL)
-        return false;
-    while (token.kind != '=' && token.kind != '\n' && token.kind != BURIN_TOKEN_END)
-        burin_advance_token(&token, p->end);
-    burin_token word = token;
-    burin_advance_token(&word, p->end);
-    return token.kind == '=' && word.kind == BURIN_TOKEN_WORD &&
-           burin_is_constant_op(burin_find_operation(p, word.text, word.length));
+    return p->token.kind == '\n' || p->token.kind == BURIN_TOKEN_END;
 }
 
-static void set_aside(top_level *top)
+/* Reads on to the operation of a statement, and returns it. */
+static burin_op skip_to_operation(burin_parser *p)
 {
-    burin_parser *p = &top->p;
-    burin_token start = p->token;
-    bool is_function = burin_is_word(start, "func");
+    const burin_token start = p->token;
     if (start.kind == BURIN_TOKEN_LOCAL)
         burin_fail_at_token(p, start, "%.*s is outside a function, where names start with '@'",
                             BURIN_QUOTE(start));
     if (start.kind != BURIN_TOKEN_GLOBAL)
-        burin_parse_operation(p);
-    statement later = {is_function ? FUNCTION : DECLARATION, start, 0, 0};
+        return burin_parse_operation(p);
+    while (p->token.kind != '=' && p->token.kind != '{' && !at_line_end(p))
+        burin_advance(p);
+    return burin_accept(p, '=') && p->token.kind == BURIN_TOKEN_WORD
+               ? burin_find_operation(p, p->token.text, p->token.length)
+               : BURIN_OP_NONE;
+}
+
+static void define_or_set_aside(top_level *top)
+{
+    burin_parser *p = &top->p;
+    const burin_token start = p->token;
+    const burin_op op = skip_to_operation(p);
+    if (start.kind == BURIN_TOKEN_GLOBAL && burin_is_constant_op(op)) {
+        burin_seek(p, start);
+        define_constant(top);
+        return;
+    }
+    statement later = {burin_is_word(start, "func") ? FUNCTION : DECLARATION, start, 0, 0};
     (void)burin_push(p->m->scratch, top->statements, later);
-    while (p->token.kind != '\n' && p->token.kind != BURIN_TOKEN_END && !burin_failed(p->m)) {
+    while (!at_line_end(p) && !burin_failed(p->m)) {
         if (p->token.kind == '{')
             burin_skip_group(p, '}');
         else
-            burin_take(p);
+            burin_advance(p);
     }
 }
 
@@ -235,10 +243,8 @@ static void read_in_order(top_level *top)
             burin_ref type = parse_type_definition(top);
             burin_define_name(p, name, type);
             burin_set_line(p, type, name.line);
-        } else if (at_constant_definition(p)) {
-            define_constant(top);
         } else {
-            set_aside(top);
+            define_or_set_aside(top);
         }
         burin_end_statement(p);
     }
@@ -346,6 +352,21 @@ static void validate(burin_parser *p)
     burin_report_failure(report, fault.status, "%s", fault.message);
 }
 
+/* The lexer needs one. After a failure the text is empty. */
+static const char *with_final_newline(burin_module *m, const char *text, size_t *length)
+{
+    if (*length && text[*length - 1] == '\n')
+        return text;
+    char *copy = *length ? burin_arena_allocate(m->scratch, *length + 1, 1) : NULL;
+    if (!copy) {
+        *length = 0;
+        return "";
+    }
+    memcpy(copy, text, *length);
+    copy[(*length)++] = '\n';
+    return copy;
+}
+
 bool burin_parse_text(burin_module *m, burin_op_index *ops, const char *text, size_t length)
 {
     enum { BYTES_PER_NODE = 24, MAX_EXPECTED = 1 << 20 };
@@ -356,7 +377,7 @@ bool burin_parse_text(burin_module *m, burin_op_index *ops, const char *text, si
     m->version = DEFAULT_VERSION;
     m->report->unit = "line";
     burin_arena_mark mark = m->scratch->top;
-    text = length ? text : "";
+    text = with_final_newline(m, text, &length);
     top_level top = {.p = {.m = m, .ops = ops, .end = text + length}};
     burin_seek(&top.p, burin_first_token(text, top.p.end));
 

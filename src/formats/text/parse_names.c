@@ -9,23 +9,26 @@ enum { MAX_SUGGESTION_LENGTH = 80, MIN_SLOTS = 512 };
 
 static inline uint32_t *slot_of(const burin_parser *p, const burin_symbol *wanted)
 {
-    for (uint32_t at = wanted->hash;; at++) {
+    for (uint32_t at = burin_hash_wide(wanted->key);; at++) {
         uint32_t *slot = &p->slots[at & (p->slot_count - 1)];
         if (!*slot)
             return slot;
         const burin_symbol *symbol = &p->symbols.items[*slot - 1];
-        if (symbol->hash == wanted->hash && symbol->length == wanted->length &&
-            burin_same_bytes(symbol->text, wanted->text, wanted->length))
+        if (symbol->key == wanted->key && symbol->length == wanted->length &&
+            (wanted->length <= sizeof wanted->key ||
+             memcmp(symbol->text, wanted->text, wanted->length) == 0))
             return slot;
     }
 }
 
 static inline burin_symbol symbol_for(burin_token name)
 {
-    return (burin_symbol){name.text, name.length, burin_hash_bytes(name.text, name.length), 0};
+    const uint64_t key = name.length <= sizeof key ? burin_pack_bytes(name.text, name.length)
+                                                   : burin_hash_bytes(name.text, name.length);
+    return (burin_symbol){name.text, key, (uint32_t)name.length, 0};
 }
 
-static const burin_symbol *find_symbol(const burin_parser *p, burin_token name)
+static inline const burin_symbol *find_symbol(const burin_parser *p, burin_token name)
 {
     const burin_symbol wanted = symbol_for(name);
     uint32_t slot = p->slots ? *slot_of(p, &wanted) : 0;
@@ -47,21 +50,44 @@ static bool make_room(burin_parser *p)
     return true;
 }
 
-void burin_define_symbol(burin_parser *p, burin_token name, uint32_t meaning)
+/* Returns the symbol, which has no meaning if it is new; or NULL after a failure. */
+static inline burin_symbol *add_symbol(burin_parser *p, burin_token name)
 {
     if (burin_failed(p->m) || !make_room(p))
-        return;
+        return NULL;
     const burin_symbol symbol = symbol_for(name);
     uint32_t *slot = slot_of(p, &symbol);
     if (!*slot) {
         if (!burin_push(p->m->scratch, p->symbols, symbol))
-            return;
+            return NULL;
         *slot = p->symbols.count;
     }
-    if (p->symbols.items[*slot - 1].meaning)
+    return &p->symbols.items[*slot - 1];
+}
+
+void burin_define_symbol(burin_parser *p, burin_token name, uint32_t meaning)
+{
+    burin_symbol *symbol = add_symbol(p, name);
+    if (!symbol)
+        return;
+    if (symbol->meaning)
         burin_fail_at_token(p, name, "%.*s is defined twice", BURIN_QUOTE(name));
-    p->symbols.items[*slot - 1].meaning = meaning;
-    (void)burin_push(p->m->scratch, p->scope, *slot - 1);
+    symbol->meaning = meaning;
+    (void)burin_push(p->m->scratch, p->scope, (uint32_t)(symbol - p->symbols.items));
+}
+
+burin_ref burin_recall_type(const burin_parser *p, burin_token spelling)
+{
+    const burin_symbol *symbol = find_symbol(p, spelling);
+    return symbol ? symbol->meaning : 0;
+}
+
+/* It can hold only global names, so it never goes out of scope. */
+void burin_remember_type(burin_parser *p, burin_token spelling, burin_ref type)
+{
+    burin_symbol *symbol = add_symbol(p, spelling);
+    if (symbol)
+        symbol->meaning = type;
 }
 
 void burin_leave_scope(burin_parser *p, uint32_t count)
@@ -81,12 +107,9 @@ void burin_define_name(burin_parser *p, burin_token name, burin_ref ref)
     burin_at(p->m, ref)->name = text;
 }
 
-uint32_t burin_parse_name(burin_parser *p)
+BURIN_NOINLINE static uint32_t fail_name(burin_parser *p, const burin_symbol *symbol)
 {
-    burin_token name = burin_take(p);
-    const burin_symbol *symbol = find_symbol(p, name);
-    if (symbol && symbol->meaning)
-        return symbol->meaning;
+    const burin_token name = burin_take(p);
     if (symbol)
         burin_fail_at_token(p, name, "%.*s is not in scope here", BURIN_QUOTE(name));
     else if (p->in_order)
@@ -97,19 +120,25 @@ uint32_t burin_parse_name(burin_parser *p)
     return BURIN_POISON;
 }
 
+uint32_t burin_parse_name(burin_parser *p)
+{
+    const burin_symbol *symbol = find_symbol(p, p->token);
+    if (!symbol || !symbol->meaning)
+        return fail_name(p, symbol);
+    burin_advance(p);
+    return symbol->meaning;
+}
+
 burin_op burin_find_operation(const burin_parser *p, const char *name, size_t length)
 {
     return burin_op_named(p->ops, name, length);
 }
 
-burin_op burin_parse_operation(burin_parser *p)
+BURIN_NOINLINE static burin_op fail_operation(burin_parser *p)
 {
     burin_misspelling search = {.typed = burin_expect(p, BURIN_TOKEN_WORD, "an operation")};
     if (burin_failed(p->m))
         return BURIN_OP_NONE;
-    burin_op op = burin_find_operation(p, search.typed.text, search.typed.length);
-    if (op != BURIN_OP_NONE)
-        return op;
     for (const burin_spelling *jump = burin_jump_words; jump->word; jump++)
         burin_offer_word(&search, jump->word);
     for (size_t i = 0; i < BURIN_OP_COUNT; i++)
@@ -117,6 +146,14 @@ burin_op burin_parse_operation(burin_parser *p)
             burin_offer_word(&search, burin_op_table[i].name);
     burin_fail_misspelling(p, &search, "operation");
     return BURIN_OP_NONE;
+}
+
+burin_op burin_parse_operation(burin_parser *p)
+{
+    const burin_op op = p->token.kind == BURIN_TOKEN_WORD
+                            ? burin_find_operation(p, p->token.text, p->token.length)
+                            : BURIN_OP_NONE;
+    return op != BURIN_OP_NONE && burin_accept(p, BURIN_TOKEN_WORD) ? op : fail_operation(p);
 }
 
 static size_t min(size_t a, size_t b)

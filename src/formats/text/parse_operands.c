@@ -9,7 +9,7 @@ static void parse_operand(burin_parser *p, burin_ref ref, int kind);
 BURIN_NOINLINE void burin_parse_or_postpone(burin_parser *p, burin_ref ref,
                                             burin_postponed_list *postponed)
 {
-    if (p->token.kind == BURIN_TOKEN_LOCAL || !burin_at_untyped_constant(p)) {
+    if (!burin_at_untyped_constant(p)) {
         burin_append(p->m, ref, burin_parse_value(p, burin_exactly(0)));
         return;
     }
@@ -25,9 +25,15 @@ BURIN_NOINLINE void burin_parse_or_postpone(burin_parser *p, burin_ref ref,
 static const burin_enumerant *enumerant_named(const burin_enumeration *enumeration,
                                               burin_token word)
 {
-    for (uint32_t i = 0; i < enumeration->count; i++)
-        if (burin_is_word(word, enumeration->values[i].name))
-            return &enumeration->values[i];
+    if (word.kind != BURIN_TOKEN_WORD)
+        return NULL;
+    /* Many names start alike, but few of those go on alike. */
+    const bool has_second = word.length > 1;
+    const burin_enumerant *end = enumeration->values + enumeration->count;
+    for (const burin_enumerant *known = enumeration->values; known < end; known++)
+        if (known->name[0] == word.text[0] && known->name[has_second] == word.text[has_second] &&
+            burin_is_word(word, known->name))
+            return known;
     return NULL;
 }
 
@@ -37,7 +43,18 @@ static void offer_enumerants(burin_misspelling *search, const burin_enumeration 
         burin_offer_word(search, enumeration->values[i].name);
 }
 
-/* One name or number, and its parameters, which are appended to `ref`. */
+/* Appends the parameters that follow an enumerant to `ref`. */
+static void parse_parameters(burin_parser *p, burin_ref ref, const burin_enumerant *enumerant)
+{
+    for (const char *kind = enumerant->parameters; *kind; kind++) {
+        if (kind == enumerant->parameters)
+            burin_expect(p, '(', "'(' and parameters");
+        parse_operand(p, ref, (unsigned char)*kind);
+        burin_expect(p, kind[1] ? ',' : ')', kind[1] ? "',' and another parameter" : "')'");
+    }
+}
+
+/* One name or number, and its parameters. */
 static uint32_t parse_enumerant(burin_parser *p, burin_ref ref,
                                 const burin_enumeration *enumeration)
 {
@@ -52,12 +69,7 @@ static uint32_t parse_enumerant(burin_parser *p, burin_ref ref,
     }
     if (!enumerant)
         return (uint32_t)number;
-    for (const char *kind = enumerant->parameters; *kind; kind++) {
-        if (kind == enumerant->parameters)
-            burin_expect(p, '(', "'(' and parameters");
-        parse_operand(p, ref, (unsigned char)*kind);
-        burin_expect(p, kind[1] ? ',' : ')', kind[1] ? "',' and another parameter" : "')'");
-    }
+    parse_parameters(p, ref, enumerant);
     return enumerant->value;
 }
 
@@ -107,12 +119,8 @@ static void parse_operand(burin_parser *p, burin_ref ref, int kind)
 }
 
 /* Reads the constants that were postponed since there were `first`. */
-static void parse_postponed(burin_parser *p, uint32_t first, burin_ref stated)
+BURIN_NOINLINE static void parse_postponed(burin_parser *p, uint32_t first, burin_ref stated)
 {
-    if (first == p->postponed.count) {
-        p->m->report->position = p->token.line;
-        return;
-    }
     burin_token resume = p->token;
     for (uint32_t i = first; i < p->postponed.count && !burin_failed(p->m); i++) {
         burin_postponed constant = p->postponed.items[i];
@@ -161,7 +169,10 @@ static void parse_list(burin_parser *p, burin_ref ref, burin_shape *shape)
                                 burin_op_name(p->m, ref), BURIN_QUOTE(p->token));
         if (!kind)
             burin_fail_at_token(p, p->token, "%s has too many operands", burin_op_name(p->m, ref));
-        parse_operand(p, ref, kind);
+        if (kind == 'v' && p->token.kind == BURIN_TOKEN_LOCAL && !p->depth)
+            burin_append(p->m, ref, burin_parse_name(p));
+        else
+            parse_operand(p, ref, kind);
     }
     skip_indices(p, ref, shape);
 }
@@ -195,11 +206,14 @@ void burin_parse_operands(burin_parser *p, burin_ref ref, const char *shape, bur
         parse_call(p, ref, &rest);
     else
         parse_list(p, ref, &rest);
-    if (!burin_shape_may_end(&rest) && at_operand(p))
-        burin_expected(p, "','");
-    if (!burin_shape_may_end(&rest))
+    if (!burin_shape_may_end(&rest)) {
+        if (at_operand(p))
+            burin_expected(p, "','");
         burin_fail_at_token(p, p->token, "%s needs more operands", burin_op_name(p->m, ref));
-    parse_postponed(p, first, stated);
+    }
+    p->m->report->position = p->token.line;
+    if (first != p->postponed.count)
+        parse_postponed(p, first, stated);
 }
 
 static void parse_in_parentheses(burin_parser *p, burin_ref ref, const char *shape)
@@ -229,7 +243,9 @@ static burin_ref parse_decoration(burin_parser *p, burin_ref decorations, uint32
     burin_token word = p->token;
     if (word.kind != BURIN_TOKEN_WORD)
         return fail_attribute(p);
-    burin_op op = burin_find_operation(p, word.text, word.length);
+    /* SPIR-V's decorations start with capitals, and operations do not. */
+    burin_op op =
+        *word.text > 'Z' ? burin_find_operation(p, word.text, word.length) : BURIN_OP_NONE;
     if (burin_op_is(op, BURIN_IS_DECORATION) && member == BURIN_NO_MEMBER) {
         burin_take(p);
         burin_ref decoration_node = burin_start_decoration(m, op, decorations);
@@ -247,7 +263,9 @@ static burin_ref parse_decoration(burin_parser *p, burin_ref decorations, uint32
     if (member != BURIN_NO_MEMBER)
         burin_append(m, decoration_node, burin_literal(m, member));
     uint32_t first = p->postponed.count;
-    parse_operand(p, decoration_node, BURIN_KIND_DECORATION);
+    burin_advance(p);
+    burin_append(m, decoration_node, burin_literal(m, decoration->value));
+    parse_parameters(p, decoration_node, decoration);
     parse_postponed(p, first, 0);
     return burin_finish_decoration(m, decoration_node);
 }
@@ -296,7 +314,7 @@ void burin_parse_attributes(burin_parser *p, burin_ref ref, uint32_t member)
     burin_expect(p, ']', "',' or ']'");
 }
 
-static void parse_location(burin_parser *p, burin_ref ref)
+void burin_parse_location(burin_parser *p, burin_ref ref)
 {
     static const burin_op parts[] = {BURIN_OP_LINE, BURIN_OP_DEBUG_LINE, BURIN_OP_DEBUG_SCOPE};
     burin_module *m = p->m;
@@ -319,12 +337,4 @@ static void parse_location(burin_parser *p, burin_ref ref)
         burin_expected(p, "line, debug_line or debug_scope, in that order");
     location = burin_intern(m, location);
     burin_at(m, ref)->location = location;
-}
-
-void burin_parse_trailer(burin_parser *p, burin_ref ref)
-{
-    if (p->token.kind == '[')
-        burin_parse_attributes(p, ref, BURIN_NO_MEMBER);
-    if (p->token.kind == '!')
-        parse_location(p, ref);
 }

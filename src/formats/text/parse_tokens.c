@@ -145,8 +145,10 @@ BURIN_NOINLINE burin_ref burin_text_of_token(burin_parser *p, burin_token token)
 
 void burin_set_line(burin_parser *p, burin_ref ref, size_t line)
 {
-    while (p->lines.count < p->m->count)
-        if (!burin_push(p->m->scratch, p->lines, line))
-            return;
-    p->lines.items[ref] = line;
+    const uint32_t count = p->m->count;
+    if (count > p->lines.count && !burin_reserve(p->m->scratch, p->lines, count - p->lines.count))
+        return;
+    for (; p->lines.count < count; p->lines.count++)
+        p->lines.items[p->lines.count] = (uint32_t)line;
+    p->lines.items[ref] = (uint32_t)line;
 }

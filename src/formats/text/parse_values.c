@@ -112,16 +112,42 @@ static burin_ref parse_compound_type(burin_parser *p, burin_token word)
     return burin_accept_type(p, type, word);
 }
 
+/* Text spells the same few types again and again. This consumes one that it has spelt before. */
+BURIN_NOINLINE static burin_ref accept_known_type(burin_parser *p)
+{
+    burin_token spelling = p->token;
+    spelling.length = burin_length_with_angles(spelling);
+    const burin_ref type = burin_recall_type(p, spelling);
+    if (type) {
+        p->token.length = spelling.length;
+        burin_advance(p);
+    }
+    return type;
+}
+
+BURIN_NOINLINE static void remember_type(burin_parser *p, burin_token word, burin_ref type,
+                                         bool is_short)
+{
+    burin_token spelling = word;
+    spelling.length = burin_length_with_angles(word);
+    if (is_short == (spelling.length == word.length))
+        burin_remember_type(p, spelling, type);
+}
+
 burin_ref burin_parse_type(burin_parser *p)
 {
     if (p->token.kind == BURIN_TOKEN_TYPE)
         return burin_parse_name(p);
+    burin_ref type = p->token.kind == BURIN_TOKEN_WORD ? accept_known_type(p) : 0;
+    if (type)
+        return type;
     burin_token word = burin_expect(p, BURIN_TOKEN_WORD, "a type");
-    burin_ref type = BURIN_POISON;
-    if (go_deeper(p))
-        type = short_type(p->m, word);
-    if (!type)
+    type = go_deeper(p) ? short_type(p->m, word) : BURIN_POISON;
+    const bool is_short = type;
+    if (!is_short)
         type = parse_compound_type(p, word);
+    if (!burin_failed(p->m))
+        remember_type(p, word, type, is_short);
     p->depth--;
     return type;
 }

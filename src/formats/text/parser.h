@@ -9,11 +9,11 @@
 #include "ir/ir.h"
 #include "ir/op_index.h"
 
-/* A name with its sigil. */
+/* A name with its sigil, or the spelling of a type. */
 typedef struct burin_symbol {
     const char *text;
-    size_t length;
-    uint32_t hash;
+    uint64_t key; /* The text itself if that fits, or else its hash. */
+    uint32_t length;
     uint32_t meaning; /* 0 once it is out of scope. */
 } burin_symbol;
 
@@ -42,8 +42,8 @@ typedef struct burin_parser {
     uint32_t slot_count;
     BURIN_VECTOR(uint32_t) scope; /* The symbols in scope, innermost last. */
 
-    BURIN_VECTOR(size_t) lines; /* By ref. */
-    BURIN_VECTOR(char) bytes;   /* Of the string being read. */
+    BURIN_VECTOR(uint32_t) lines; /* By ref. */
+    BURIN_VECTOR(char) bytes;     /* Of the string being read. */
     BURIN_VECTOR(burin_named_param) params;
     burin_postponed_list postponed;
     unsigned depth; /* Of types, constants and annotations, in which locals have no place. */
@@ -144,6 +144,10 @@ void burin_define_name(burin_parser *p, burin_token name, burin_ref ref);
 /* Reads a name, and returns its meaning. */
 uint32_t burin_parse_name(burin_parser *p);
 
+/* Returns the type that has been spelt exactly so before, or 0. */
+burin_ref burin_recall_type(const burin_parser *p, burin_token spelling);
+void burin_remember_type(burin_parser *p, burin_token spelling, burin_ref type);
+
 /* Takes all but the first `count` symbols out of scope. */
 void burin_leave_scope(burin_parser *p, uint32_t count);
 
@@ -186,8 +190,17 @@ void burin_parse_operands(burin_parser *p, burin_ref ref, const char *shape, bur
 /* If brackets follow, adds what is in them to the node, or to one of its members. */
 void burin_parse_attributes(burin_parser *p, burin_ref ref, uint32_t member);
 
+/* Parses a location, from its first `!`. */
+void burin_parse_location(burin_parser *p, burin_ref ref);
+
 /* Parses any attributes, and then any location. */
-void burin_parse_trailer(burin_parser *p, burin_ref ref);
+static inline void burin_parse_trailer(burin_parser *p, burin_ref ref)
+{
+    if (p->token.kind == '[')
+        burin_parse_attributes(p, ref, BURIN_NO_MEMBER);
+    if (p->token.kind == '!')
+        burin_parse_location(p, ref);
+}
 
 /* parse_body.c */
 
