@@ -206,7 +206,7 @@ static unsigned facts_of(burin_range_search *s, burin_ref value, unsigned compon
 
 unsigned burin_float_facts_of(const burin_module *m, burin_ref value, unsigned component)
 {
-    return facts_of(&(burin_range_search){m, BURIN_RANGE_BUDGET}, value, component);
+    return facts_of(&(burin_range_search){m, BURIN_RANGE_BUDGET, NULL}, value, component);
 }
 
 unsigned burin_facts_of_bits(unsigned width, uint64_t bits)

@@ -305,6 +305,8 @@ static burin_bounds of_instruction(burin_range_search *s, burin_ref ref, unsigne
 
 static burin_bounds bounds_of(burin_range_search *s, burin_ref value, unsigned component)
 {
+    if (s->known && value < s->known->count && s->known->items[value].may_set)
+        return s->known->items[value];
     const unsigned width = burin_value_info(s->m, value).bits;
     const burin_ref origin = burin_component_origin(s, value, &component);
     /* At reduced precision the upper bits are the driver's. */
@@ -318,5 +320,15 @@ static burin_bounds bounds_of(burin_range_search *s, burin_ref value, unsigned c
 
 burin_bounds burin_bounds_of(const burin_module *m, burin_ref value, unsigned component)
 {
-    return bounds_of(&(burin_range_search){m, BURIN_RANGE_BUDGET}, value, component);
+    return bounds_of(&(burin_range_search){m, BURIN_RANGE_BUDGET, NULL}, value, component);
+}
+
+burin_bounds burin_learn_bounds(const burin_module *m, burin_known_bounds known, burin_ref value,
+                                unsigned component)
+{
+    const burin_bounds bounds =
+        bounds_of(&(burin_range_search){m, BURIN_RANGE_BUDGET, &known}, value, component);
+    if (value < known.count && burin_is_scalar(burin_value_info(m, value)))
+        known.items[value] = bounds;
+    return bounds;
 }

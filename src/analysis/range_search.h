@@ -12,6 +12,7 @@ enum { BURIN_RANGE_BUDGET = 24 };
 typedef struct burin_range_search {
     const burin_module *m;
     unsigned budget;
+    const struct burin_known_bounds *known; /* Or NULL. */
 } burin_range_search;
 
 /* Returns the node that computes a component of `value`, and updates `*component` to index that

@@ -30,6 +30,17 @@ unsigned burin_float_facts_of(const burin_module *m, burin_ref value, unsigned c
 /* Returns the upper bound and the known bits of one component of an integer value. */
 burin_bounds burin_bounds_of(const burin_module *m, burin_ref value, unsigned component);
 
+/* The bounds of scalars, by ref. All zeros means that they are not known yet. */
+typedef struct burin_known_bounds {
+    burin_bounds *items;
+    uint32_t count;
+} burin_known_bounds;
+
+/* The same for a pass that asks of every value in turn. It keeps the answer in `known`, so that
+ * later searches end there. */
+burin_bounds burin_learn_bounds(const burin_module *m, burin_known_bounds known, burin_ref value,
+                                unsigned component);
+
 /* Returns the burin_range_fact bits of the float that has this width and encoding. */
 unsigned burin_facts_of_bits(unsigned width, uint64_t bits);
 

@@ -162,9 +162,10 @@ static burin_ref build_intrinsic(burin_builder *b, burin_op op, burin_ref type,
 {
     burin_module *m = b->m;
     const burin_ref inst = burin_create(m, op, type);
-    for (burin_shape shape = {.rest = burin_op_table[op].shape}; !burin_shape_may_end(&shape);)
-        if (is_literal_kind(burin_shape_next(&shape)))
-            burin_append(m, inst, burin_literal(m, indices ? *indices++ : 0));
+    burin_plain_shape shape = {.rest = burin_op_table[op].shape};
+    while (!burin_plain_shape_may_end(shape))
+        if (is_literal_kind(burin_plain_shape_next(&shape)))
+            burin_append(m, inst, indices ? burin_literal(m, *indices++) : burin_small_literal(0));
         else
             burin_append(m, inst, *sources++);
     return finish(b, inst);

@@ -10,4 +10,12 @@
 bool burin_may_contain_category(const burin_module *m, burin_category category);
 bool burin_may_contain_property(const burin_module *m, uint32_t properties);
 
+/* False only if all its code is straight. */
+static inline bool burin_may_branch(const burin_module *m)
+{
+    return burin_may_contain(m, BURIN_OP_IF) || burin_may_contain(m, BURIN_OP_SWITCH) ||
+           burin_may_contain(m, BURIN_OP_LOOP) || burin_may_contain(m, BURIN_OP_BLOCK) ||
+           burin_may_contain(m, BURIN_OP_JUMP_IF);
+}
+
 #endif

@@ -1,6 +1,7 @@
 /* The order that takes an optimised module to the machine level that DXIL can spell. A driver
  * optimises DXIL again for its own GPU, so this leaves out what only an instruction set needs:
  * unrolling, flattening, hoisting, immediate offsets and placement. */
+#include "analysis/census.h"
 #include "ir/capabilities.h"
 #include "ir/ops_seen.h"
 #include "passes/lower/exits.h"
@@ -59,9 +60,10 @@ static void lower_variables(burin_pass_context *c)
 static void lower_arithmetic(burin_pass_context *c)
 {
     const burin_module *m = c->m;
-    burin_fit_accesses(c);
-    burin_run_simplify(c);
-    burin_run_sweep(c);
+    /* Lowering has given the main rules nothing new but offsets and the pieces of accesses. */
+    const bool simplifies = burin_fit_accesses(c) || burin_take_census(m).has_integers;
+    if (simplifies)
+        burin_run_simplify(c);
     bool changed = burin_may_contain(m, BURIN_OP_AMUL) && burin_run_lower_amul(c);
     /* Constants in the immediates become constants added to an index, which drivers see through. */
     if (burin_may_contain(m, BURIN_OP_LOAD_SHARED)) {
@@ -69,10 +71,11 @@ static void lower_arithmetic(burin_pass_context *c)
         changed |= burin_run_fold_offsets(c);
     }
     changed |= burin_lower_numbers(c);
-    changed |= burin_apply_late_rules(c, false);
-    changed |= burin_lower_lacking_math(c);
-    if (changed)
-        burin_tidy_values(c);
+    const bool tidies = changed || !simplifies;
+    changed = burin_apply_late_rules(c, tidies) && !tidies;
+    if (burin_lower_lacking_math(c) || changed)
+        burin_run_simplify_values(c);
+    burin_run_sweep(c);
 }
 
 /* DXIL has no merge annotations, so a driver finds the constructs again in the graph. One that a

@@ -2,7 +2,9 @@
  * what takes them away, and arithmetic last, since addresses are arithmetic too. The main rules
  * undo the late ones, and numbering values undoes placement, so those end it. */
 #include "passes/machine/machine.h"
+#include "analysis/census.h"
 #include "ir/capabilities.h"
+#include "ir/ops_seen.h"
 #include "passes/driver_hooks.h"
 #include "passes/link/stage.h"
 #include "passes/lower/math/math.h"
@@ -242,10 +244,19 @@ static void lower_variables(burin_pass_context *c)
     burin_run_lower_descriptors(c);
 }
 
-void burin_tidy_values(burin_pass_context *c)
+/* For after passes that leave branches alone. Scalar code then has no dead components or params. */
+static void remove_dead_values(burin_pass_context *c)
+{
+    if (c->target->machine == BURIN_SCALAR_MACHINE)
+        burin_run_trivial_dce(c);
+    else
+        burin_run_sweep(c);
+}
+
+static void tidy_values(burin_pass_context *c)
 {
     burin_run_simplify_values(c);
-    burin_run_sweep(c);
+    remove_dead_values(c);
 }
 
 static bool has_16_bits(const burin_module *m)
@@ -256,28 +267,10 @@ static bool has_16_bits(const burin_module *m)
 static void simplify(burin_pass_context *c)
 {
     burin_run_simplify(c);
-    burin_run_sweep(c);
-}
-
-/* What decides which of the optimisations of scalar code are worth their walks. */
-typedef struct census {
-    bool has_branches, has_integers;
-} census;
-
-static census take_census(const burin_module *m)
-{
-    census found = {0};
-    burin_for_functions(func, m)
-        burin_for_body(ref, m, func) {
-            const burin_op op = burin_op_of(m, ref);
-            if (burin_op_table[op].signature)
-                found.has_integers |= burin_is_integer(burin_value_info(m, ref)) ||
-                                      burin_is_integer(burin_value_info(m, burin_arg(m, ref, 0)));
-            else
-                found.has_branches |=
-                    op == BURIN_OP_IF || op == BURIN_OP_JUMP_IF || op == BURIN_OP_SWITCH;
-        }
-    return found;
+    if (burin_may_branch(c->m))
+        burin_run_sweep(c);
+    else
+        remove_dead_values(c);
 }
 
 static bool simplify_branches(burin_pass_context *c)
@@ -288,31 +281,31 @@ static bool simplify_branches(burin_pass_context *c)
     return burin_run_opt_if(c, .conditions = false, .exits = true) || changed;
 }
 
+/* The rules for floats in this phase fire too rarely to pay for a walk of their own. */
+static bool simplify_integers(burin_pass_context *c)
+{
+    const bool has_folded = burin_run_range_analysis(c);
+    return burin_run_algebraic_before_fma(c, .repeat = false) || has_folded;
+}
+
 /* With the loads out of their way, more branches flatten; and that makes longer blocks, in which
  * more accesses merge. Moving and merging give the rules nothing new, so this does not simplify
  * after them, but returns true if the values need tidying. */
-static bool optimize_scalars(burin_pass_context *c, census found)
+static bool optimize_scalars(burin_pass_context *c, burin_census found)
 {
-    const burin_module *m = c->m;
     const uint32_t wanted = c->target->optimizations;
-    /* The rules for floats in this phase fire too rarely to pay for a walk of their own. */
-    if (found.has_integers) {
-        const bool has_folded = burin_run_range_analysis(c);
-        if (burin_run_algebraic_before_fma(c, .repeat = false) || has_folded)
-            simplify(c);
+    bool is_untidy = found.has_branches && burin_run_hoist_uniform_loads(c);
+    bool changed = found.has_branches && simplify_branches(c);
+    changed |= found.has_integers && simplify_integers(c);
+    for (unsigned round = 1; changed; round++) {
+        simplify(c);
+        is_untidy = false;
+        changed = found.has_branches && round < MAX_BRANCH_ROUNDS && simplify_branches(c);
     }
-    bool is_untidy = false;
-    if (found.has_branches) {
-        is_untidy = burin_run_hoist_uniform_loads(c);
-        for (unsigned round = 0; round < MAX_BRANCH_ROUNDS && simplify_branches(c); round++) {
-            simplify(c);
-            is_untidy = false;
-        }
-        if (wanted & BURIN_OPTIMIZES_NARROW_PHIS && burin_run_narrow_phis(c))
-            simplify(c);
-        if (!(wanted & BURIN_OPTIMIZES_CODE_MOTION) && contains(m, BURIN_OP_LOOP))
-            is_untidy |= burin_run_hoist_invariants(c);
-    }
+    if (found.has_branches && wanted & BURIN_OPTIMIZES_NARROW_PHIS && burin_run_narrow_phis(c))
+        simplify(c);
+    if (found.has_loops && !(wanted & BURIN_OPTIMIZES_CODE_MOTION))
+        is_untidy |= burin_run_hoist_invariants(c);
     return burin_run_merge_accesses(c) || is_untidy;
 }
 
@@ -372,8 +365,10 @@ static void scalarize_values(burin_pass_context *c)
          burin_may_contain(c->m, BURIN_OP_INSERT_DYNAMIC)))
         burin_run_lower_vector_index(c, .modes = BURIN_MODE_LOCAL);
     burin_run_lower_flrp(c);
-    burin_run_split_aggregates(c);
-    if (burin_may_contain(c->m, BURIN_OP_PARAM))
+    const burin_census found = burin_take_census(c->m);
+    if (found.moves_aggregates)
+        burin_run_split_aggregates(c);
+    if (found.has_wide_params)
         burin_run_scalarize_phis(c, .all = true);
     /* This goes last, since it doubles the code. */
     burin_run_scalarize_alu(c);
@@ -387,7 +382,7 @@ static void lower_arithmetic(burin_pass_context *c)
     if (!c->target->integer_division)
         burin_lower_division(c);
     simplify(c);
-    const census found = take_census(m);
+    const burin_census found = burin_take_census(m);
     bool changed = optimize_scalars(c, found);
     /* Merging has found the alignments, and packed narrow neighbours into words. */
     const bool has_fitted = burin_fit_accesses(c);
@@ -400,12 +395,12 @@ static void lower_arithmetic(burin_pass_context *c)
     bool has_expanded = burin_run_scalarize_alu(c);
     has_expanded |= burin_lower_lacking_math(c);
     if (has_expanded)
-        burin_tidy_values(c);
+        tidy_values(c);
     else if (changed)
-        burin_run_sweep(c);
+        remove_dead_values(c);
     if (has_16_bits(m) && c->target->vector_size_16 > c->target->vector_size &&
         burin_run_vectorize_alu(c, .lanes = 2, .bits = 16, .min_bits = 16))
-        burin_tidy_values(c);
+        tidy_values(c);
 }
 
 void burin_lower_to_machine(burin_pass_context *c)

@@ -44,9 +44,6 @@ void burin_lower_mesh_stages(burin_pass_context *c);
  * same walk. Returns whether anything changed. */
 bool burin_apply_late_rules(burin_pass_context *c, bool tidies);
 
-/* Folds and numbers values without the main rules, and removes dead code. */
-void burin_tidy_values(burin_pass_context *c);
-
 /* Gives loads and stores the sizes and alignments that the target has. Returns whether any changed,
  * and then needs `simplify` after it. */
 bool burin_fit_accesses(burin_pass_context *c);

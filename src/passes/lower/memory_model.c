@@ -209,7 +209,8 @@ static bool lower(burin_pass_context *c, const walk_direction *direction, unsign
         if (burin_is_decorated(m, func, BURIN_DECORATION_LINKAGE_ATTRIBUTES))
             burin_side_set(m, &l.is_called, func, true);
         burin_for_body(ref, m, func)
-            survey(&l, ref);
+            if (!burin_is_arithmetic(burin_op_of(m, ref)))
+                survey(&l, ref);
     }
     if (!l.anywhere)
         return false;

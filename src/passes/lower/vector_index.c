@@ -159,7 +159,8 @@ bool burin_lower_vector_index(burin_pass_context *c,
 {
     burin_module *m = c->m;
     lowering l = {m, options->modes};
-    if (!(l.modes & BURIN_ALL_MODES) || !burin_replace_each(m, lower_access, &l, 0))
+    if (!(l.modes & BURIN_ALL_MODES) ||
+        !burin_replace_each(m, lower_access, &l, BURIN_SKIP_SCALARS))
         return false;
     burin_dce(c);
     return true;

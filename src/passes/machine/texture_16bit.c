@@ -1,6 +1,7 @@
 /* fold-16bit-texture: a result is fetched at 16 bits if every use narrows it, and a group of
  * operands is given at 16 bits if every one of them was widened, or is a constant that fits. */
 #include "ir/arith/ieee.h"
+#include "ir/ops_seen.h"
 #include "passes/machine/machine.h"
 #include "passes/passes.h"
 
@@ -240,6 +241,8 @@ bool burin_fold_16bit_texture(burin_pass_context *c,
         .coordinate_dims = options->coordinates,
         .gradient_dims = options->gradients,
     };
+    if (!burin_may_contain_category(m, BURIN_CATEGORY_IMAGE_ACCESS))
+        return false;
     burin_replace_each(m, survey, &f, BURIN_INHERIT_NO_FLAGS | BURIN_INHERIT_NO_NAME);
     if (!burin_replace_each(m, fold, &f, BURIN_INHERIT_NO_FLAGS | BURIN_INHERIT_NO_NAME))
         return false;

@@ -83,19 +83,14 @@ static void clear_map(unroller *u, burin_ref loop)
  * or 0. */
 static uint32_t length_indexed_by(const burin_module *m, burin_ref pointer, burin_ref index)
 {
-    if (burin_op_of(m, burin_root_of(m, pointer)) != BURIN_OP_VAR ||
-        burin_mode_of(m, pointer) != BURIN_MODE_LOCAL)
+    burin_path path;
+    burin_find_path(m, pointer, &path);
+    if (burin_op_of(m, path.root) != BURIN_OP_VAR || path.mode != BURIN_MODE_LOCAL ||
+        path.length > BURIN_MAX_PATH_LENGTH)
         return 0;
-    for (; burin_op_of(m, pointer) == BURIN_OP_DEREF; pointer = burin_arg(m, pointer, 0)) {
-        burin_ref type = burin_pointee_of(m, burin_arg(m, pointer, 0));
-        for (uint32_t i = 1; i < burin_arg_count(m, pointer); i++) {
-            uint32_t member = 0;
-            if (burin_arg(m, pointer, i) == index)
-                return burin_member_count(m, type);
-            (void)burin_known_index(m, burin_arg(m, pointer, i), &member);
-            type = burin_member_type(m, type, member);
-        }
-    }
+    for (uint32_t i = 0; i < path.length; i++)
+        if (path.indices[i] == index)
+            return burin_member_count(m, burin_type_along(m, &path, i));
     return 0;
 }
 

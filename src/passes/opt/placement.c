@@ -7,6 +7,7 @@
 #include "ir/debug_info.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
+#include "ir/ops_seen.h"
 #include "ir/side_table.h"
 #include "passes/opt/debug_salvage.h"
 #include "passes/passes.h"
@@ -239,12 +240,7 @@ bool burin_sink_chosen(burin_module *m, const burin_side_table *chosen)
 
 bool burin_sink(burin_pass_context *c, const burin_sink_options *options)
 {
-    const burin_module *m = c->m;
-    const bool has_blocks =
-        burin_may_contain(m, BURIN_OP_IF) || burin_may_contain(m, BURIN_OP_SWITCH) ||
-        burin_may_contain(m, BURIN_OP_LOOP) || burin_may_contain(m, BURIN_OP_BLOCK) ||
-        burin_may_contain(m, BURIN_OP_JUMP_IF);
-    return has_blocks && sink_all((sinker){.m = c->m, .classes = options->classes});
+    return burin_may_branch(c->m) && sink_all((sinker){.m = c->m, .classes = options->classes});
 }
 
 /* An instruction that may move is unlinked, and waits for its first user. */
