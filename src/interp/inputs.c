@@ -179,7 +179,7 @@ static burin_cell complete_input(burin_inputs *inputs, const burin_place *place,
         return cell;
     const uint64_t invented = invent(inputs, *place, burin_mix_space(inputs->seed, place->space));
     cell = (burin_cell){(cell.bits & given) | (invented & ~given), cell.unknown & given};
-    burin_write_at(&inputs->given, inputs->arena, place, cell, 0);
+    burin_shadow_memory_write(&inputs->given, inputs->arena, *place, cell, 0);
     return cell;
 }
 

@@ -349,8 +349,11 @@ static inline void burin_fill(burin_cell *cells, size_t count, burin_cell conten
 
 static inline void burin_copy_cells(burin_cell *to, const burin_cell *from, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        to[i] = from[i];
+    if (count == 1)
+        *to = *from;
+    else
+        for (size_t i = 0; i < count; i++)
+            to[i] = from[i];
 }
 
 /* plan.c */

@@ -6,7 +6,7 @@
 /* One index that is not of a struct's member. A chain's last step has no index. */
 typedef struct burin_pointer_step {
     const burin_fact *index;
-    uint64_t length; /* The number of elements, or 0 if unbounded. */
+    uint64_t last; /* The largest index that is in bounds. */
     uint64_t stride;
     uint64_t kept;   /* The bits of the pointer that the step must not change. */
     uint64_t sign;   /* The sign bit of the index. */
@@ -20,7 +20,7 @@ static inline burin_cell advanced(const step *s, burin_cell pointer, burin_cell 
         return pointer.unknown ? pointer : BURIN_UNDEFINED;
     const uint64_t extended = ((index.bits & (2 * s->sign - 1)) ^ s->sign) - s->sign;
     const uint64_t moved = pointer.bits + extended * s->stride;
-    if (BURIN_RARELY((s->length && extended >= s->length) || (moved ^ pointer.bits) & s->kept))
+    if (BURIN_RARELY(extended > s->last || (moved ^ pointer.bits) & s->kept))
         return (burin_cell){extended, BURIN_OUT_OF_RANGE};
     return burin_known(moved);
 }
@@ -50,11 +50,15 @@ static void check_array_end(const burin_machine *x, const burin_fact *f, const s
 static inline void take_step(const burin_machine *x, const burin_fact *f,
                              const burin_register *from, const step *s, uint64_t offset)
 {
+    /* The copies tell the compiler that no store changes them. */
+    const step own = *s;
+    const burin_register bases = *from;
+    const burin_register indices = s->index->value;
     const uint64_t slot = x->subgroup->slot;
-    burin_cell *pointers = f->value.cells + slot * f->value.stride;
+    burin_cell *pointers = burin_slot_cells(&f->value, slot);
     burin_for_active(lane, x) {
-        const burin_cell pointer = advanced(s, *burin_slot_cells(from, slot + lane),
-                                            *burin_slot_cells(&s->index->value, slot + lane));
+        const burin_cell pointer = advanced(&own, *burin_slot_cells(&bases, slot + lane),
+                                            *burin_slot_cells(&indices, slot + lane));
         pointers[lane] =
             (burin_cell){pointer.bits + (pointer.unknown ? 0 : offset), pointer.unknown};
     }
@@ -82,13 +86,13 @@ static void follow_index(burin_machine *x, const burin_fact *f)
     take_step(x, f, &x->facts[f->args[0]].value, f->steps, f->steps[1].offset);
 }
 
-/* A pointer must still fit in its lowest `room` bits after the step. */
+/* `length` is 0 if it has no bound. A pointer must still fit in its lowest `room` bits. */
 static step step_by(const burin_machine *x, const burin_fact *index, uint64_t length,
                     uint64_t stride, unsigned room)
 {
     const unsigned width = 8 * burin_scalar_bytes(burin_scalar_of(index));
     return (step){.index = index->size ? index : &x->facts[0],
-                  .length = length,
+                  .last = length - 1,
                   .stride = stride,
                   .kept = burin_shift_left(UINT64_MAX, room),
                   .sign = burin_shift_left(1, width - UINT64_C(1))};

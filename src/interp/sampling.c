@@ -46,21 +46,27 @@ static uint32_t plane_texel(const burin_image_view *view, const uint32_t at[4], 
     return plane->texels[4 * (row * plane->size[0] + column) + (channel == 0 && !has_three)];
 }
 
-uint64_t burin_fetch_texel(const burin_machine *x, const burin_image_view *view,
-                           const uint32_t at[4], unsigned channel)
+/* Returns the channels of a texel of an image that has one plane. */
+static const uint32_t *given_texel(const burin_image_view *view, const uint32_t at[4])
 {
     const uint32_t *texels = view->image.planes[0].texels;
-    if (!texels)
-        return burin_invent(
-            x->inputs, (burin_place){view->space, burin_texel_address(at, channel), view->scalar});
-    if (view->image.planes[1].texels)
-        return channel == ALPHA ? burin_from_real(view->scalar, 1) : plane_texel(view, at, channel);
     uint32_t level = view->multisampled ? 0 : at[3];
     for (uint32_t i = 0; i < level; i++)
         texels += (size_t)4 * burin_level_size(view, 0, i) * burin_level_size(view, 1, i) *
                   burin_level_size(view, 2, i);
     size_t row = (size_t)at[2] * burin_level_size(view, 1, level) + at[1];
-    return texels[4 * (row * burin_level_size(view, 0, level) + at[0]) + channel];
+    return texels + 4 * (row * burin_level_size(view, 0, level) + at[0]);
+}
+
+uint64_t burin_fetch_texel(const burin_machine *x, const burin_image_view *view,
+                           const uint32_t at[4], unsigned channel)
+{
+    if (!view->image.planes[0].texels)
+        return burin_invent(
+            x->inputs, (burin_place){view->space, burin_texel_address(at, channel), view->scalar});
+    if (view->image.planes[1].texels)
+        return channel == ALPHA ? burin_from_real(view->scalar, 1) : plane_texel(view, at, channel);
+    return given_texel(view, at)[channel];
 }
 
 /* For each face, the axes, from 1 and with their signs, that are its s, t and major axis. */
@@ -278,8 +284,13 @@ static inline const double *read_tap(const burin_machine *x, const tap *t, unsig
         return invented_color(x, view, at);
 
     const unsigned channels = !is_inside ? 0 : t->lookup->compares ? 1 : 4;
+    const bool is_plain = channels && view->image.planes[0].texels && !view->image.planes[1].texels;
+    const uint32_t *texel = is_plain ? given_texel(view, at) : NULL;
     for (unsigned k = 0; k < 4; k++)
-        room[k] = k < channels ? burin_to_real(view->scalar, burin_fetch_texel(x, view, at, k)) : 0;
+        room[k] =
+            k >= channels
+                ? 0
+                : burin_to_real(view->scalar, texel ? texel[k] : burin_fetch_texel(x, view, at, k));
     if (t->lookup->compares)
         room[0] = compared(t->lookup, room[0]);
     return room;

@@ -19,28 +19,28 @@ static bool grow_table(burin_shadow_memory *memory, burin_arena *arena)
     return true;
 }
 
-static burin_page *add_page(burin_shadow_memory *memory, burin_arena *arena,
-                            const burin_space *space, uint64_t number)
+static burin_page *add_page(burin_shadow_memory *memory, burin_arena *arena, burin_space space,
+                            uint64_t number)
 {
     burin_page *page = burin_arena_allocate(arena, 1, sizeof *page);
     if (!page || (memory->page_count >= memory->table_size / 2 && !grow_table(memory, arena)))
         return NULL;
-    page->space = *space;
+    page->space = space;
     page->number = number;
     memset(page->entries, 0, sizeof page->entries);
     memory->page_count++;
-    memory->spaces |= burin_bit_of_space(*space);
-    return *burin_page_slot(memory, *space, number) = page;
+    memory->spaces |= burin_bit_of_space(space);
+    return *burin_page_slot(memory, space, number) = page;
 }
 
 /* Returns a page, adding it if need be; or NULL when out of memory. */
-static burin_page *page_to_write(burin_shadow_memory *memory, burin_arena *arena,
-                                 const burin_space *space, uint64_t number)
+static burin_page *page_to_write(burin_shadow_memory *memory, burin_arena *arena, burin_space space,
+                                 uint64_t number)
 {
     burin_page *page = memory->last_written;
-    if (page && page->number == number && burin_same_space(page->space, *space))
+    if (page && page->number == number && burin_same_space(page->space, space))
         return page;
-    page = page ? *burin_page_slot(memory, *space, number) : NULL;
+    page = page ? *burin_page_slot(memory, space, number) : NULL;
     page = page ? page : add_page(memory, arena, space, number);
     memory->last_written = page ? page : memory->last_written;
     return page;
@@ -89,28 +89,28 @@ uint64_t burin_shadow_memory_read(const burin_shadow_memory *memory, burin_place
     return mask;
 }
 
-static void write_bytes(burin_shadow_memory *memory, burin_arena *arena, const burin_place *place,
+static void write_bytes(burin_shadow_memory *memory, burin_arena *arena, burin_place place,
                         burin_cell cell, burin_ref variable)
 {
-    for (unsigned i = 0; i < burin_scalar_bytes(place->scalar); i++)
-        burin_shadow_memory_write(memory, arena, byte_of(*place, i), lowered(cell, i), variable);
+    for (unsigned i = 0; i < burin_scalar_bytes(place.scalar); i++)
+        burin_shadow_memory_write(memory, arena, byte_of(place, i), lowered(cell, i), variable);
 }
 
-void burin_write_at(burin_shadow_memory *memory, burin_arena *arena, const burin_place *place,
-                    burin_cell cell, burin_ref variable)
+void burin_write_at(burin_shadow_memory *memory, burin_arena *arena, burin_space space,
+                    uint64_t address, burin_scalar scalar, burin_cell cell, burin_ref variable)
 {
-    if (BURIN_RARELY(burin_straddles_entries(place->address, place->scalar))) {
-        write_bytes(memory, arena, place, cell, variable);
+    if (BURIN_RARELY(burin_straddles_entries(address, scalar))) {
+        write_bytes(memory, arena, (burin_place){space, address, scalar}, cell, variable);
         return;
     }
-    const uint64_t index = place->address / BURIN_ENTRY_BYTES;
-    burin_page *page = page_to_write(memory, arena, &place->space, index / BURIN_PAGE_ENTRIES);
+    const uint64_t index = address / BURIN_ENTRY_BYTES;
+    burin_page *page = page_to_write(memory, arena, space, index / BURIN_PAGE_ENTRIES);
     if (!page)
         return;
     uint32_t *number = &page->entries[index % BURIN_PAGE_ENTRIES];
-    const unsigned shift = 8 * (place->address % BURIN_ENTRY_BYTES);
-    uint64_t present = burin_scalar_mask(place->scalar) << shift;
-    uint64_t scalars = UINT64_MAX / UINT8_MAX * place->scalar & present;
+    const unsigned shift = 8 * (address % BURIN_ENTRY_BYTES);
+    uint64_t present = burin_scalar_mask(scalar) << shift;
+    uint64_t scalars = UINT64_MAX / UINT8_MAX * scalar & present;
     cell = (burin_cell){cell.bits << shift & present, cell.unknown << shift & present};
     if (*number) {
         const burin_entry *old = &memory->entries.items[*number - 1];
@@ -123,5 +123,5 @@ void burin_write_at(burin_shadow_memory *memory, burin_arena *arena, const burin
         return;
     }
     memory->entries.items[*number - 1] =
-        (burin_entry){place->space, variable, index * BURIN_ENTRY_BYTES, cell, present, scalars};
+        (burin_entry){space, variable, index * BURIN_ENTRY_BYTES, cell, present, scalars};
 }

@@ -146,15 +146,15 @@ static inline bool burin_straddles_entries(uint64_t address, burin_scalar scalar
     return address % BURIN_ENTRY_BYTES + burin_scalar_bytes(scalar) > BURIN_ENTRY_BYTES;
 }
 
-/* Stores a cell at `*place`, growing in `arena`. `variable` names it in messages, and may be 0. */
-void burin_write_at(burin_shadow_memory *memory, burin_arena *arena, const burin_place *place,
-                    burin_cell cell, burin_ref variable);
+/* Stores a cell at a place, growing in `arena`. `variable` names it in messages, and may be 0. */
+void burin_write_at(burin_shadow_memory *memory, burin_arena *arena, burin_space space,
+                    uint64_t address, burin_scalar scalar, burin_cell cell, burin_ref variable);
 
-/* The same. It is inline so that the place is not copied. */
+/* The same. It is inline so that the place is not passed in memory. */
 static inline void burin_shadow_memory_write(burin_shadow_memory *memory, burin_arena *arena,
                                              burin_place place, burin_cell cell, burin_ref variable)
 {
-    burin_write_at(memory, arena, &place, cell, variable);
+    burin_write_at(memory, arena, place.space, place.address, place.scalar, cell, variable);
 }
 
 #endif

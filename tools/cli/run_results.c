@@ -234,9 +234,12 @@ bool save_binding(session *self, binding *bound, const char *path)
                         read_texel, &view);
     }
     uint8_t *bytes = session_allocate(self, resource->size, 1);
-    for (uint64_t i = 0; i < resource->size; i++) {
-        burin_place place = {bound->space, i, BURIN_SCALAR(BURIN_CLASS_UINT, 1)};
-        bytes[i] = (uint8_t)burin_observe(&self->inputs, &self->trace, place).bits;
+    for (uint64_t i = 0; i < resource->size;) {
+        const unsigned count = resource->size - i >= BURIN_ENTRY_BYTES ? BURIN_ENTRY_BYTES : 1;
+        const burin_place place = {bound->space, i, BURIN_SCALAR(BURIN_CLASS_UINT, count)};
+        const uint64_t bits = burin_observe(&self->inputs, &self->trace, place).bits;
+        for (unsigned k = 0; k < count; k++)
+            bytes[i++] = (uint8_t)(bits >> 8 * k);
     }
     return write_output(path, (output){bytes, resource->size, false});
 }

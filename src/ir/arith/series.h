@@ -75,6 +75,16 @@ static inline uint64_t odd_series(uint64_t x, unsigned terms, bool alternating)
     return DOUBLE(multiply, x, from_fixed(total));
 }
 
+/* The series of cos(x) up to an even power, or of sin(x) / x up to an odd one. */
+static inline uint64_t wave_series(uint64_t square, uint64_t highest)
+{
+    uint64_t total = FIXED_ONE;
+    UNROLLED
+    for (uint64_t power = highest; power > 1; power -= 2)
+        total = FIXED_ONE - fixed_product(square, total) / (power * (power - 1));
+    return total;
+}
+
 /* The sine of x + quarters * pi/2. */
 static uint64_t turned_sine(uint64_t x, uint64_t quarters)
 {
@@ -89,11 +99,8 @@ static uint64_t turned_sine(uint64_t x, uint64_t quarters)
 
     bool is_sine = quarters % 2 == 0;
     uint64_t square = to_fixed(DOUBLE(multiply, x, x));
-    uint64_t total = FIXED_ONE;
-    UNROLLED
-    for (uint64_t power = 16 + is_sine; power > 1; power -= 2)
-        total = FIXED_ONE - fixed_product(square, total) / (power * (power - 1));
-    uint64_t result = is_sine ? DOUBLE(multiply, x, from_fixed(total)) : from_fixed(total);
+    uint64_t result = is_sine ? DOUBLE(multiply, x, from_fixed(wave_series(square, 17)))
+                              : from_fixed(wave_series(square, 16));
     return quarters & 2 ? negated(result) : result;
 }
 
