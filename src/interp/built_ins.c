@@ -7,9 +7,11 @@ enum { CORNERS = 3, DEFAULT_SAMPLES = 4 };
 
 static uint32_t coordinate(uint32_t number, const uint32_t size[3], uint32_t axis)
 {
+    if (number < size[0])
+        return axis ? 0 : number;
     for (uint32_t i = 0; i < axis && i < 2; i++)
-        number = number < size[i] ? 0 : number / size[i];
-    return axis < 2 && number >= size[axis] ? number % size[axis] : number;
+        number /= size[i];
+    return axis < 2 ? number % size[axis] : number;
 }
 
 /* With quad derivative groups, four consecutive lanes form a 2x2 square. */
