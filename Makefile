@@ -139,7 +139,7 @@ bench:
 	    $(if $(SPIRV_TOOLS),-isystem $(SPIRV_TOOLS)/include $(call library_in,$(SPIRV_TOOLS)/lib)) \
 	    -lSPIRV-Tools-opt -lSPIRV-Tools
 	$(BUILD)/burin-bench $(if $(SPECIALISE),--specialise) "$(CORPUS)" $(if $(PIPELINES),"$(PIPELINES)")
-	python3 -B bench/interpreter.py $(BUILD) "$(CORPUS)"
+	python3 -B bench/commands.py $(BUILD) "$(CORPUS)"
 
 clean:
 	rm -rf $(BUILD) $(addprefix $(BUILD)-,sanitize threads windows coverage fuzz $(OTHERS))

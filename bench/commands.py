@@ -1,6 +1,6 @@
-"""Times the interpreter: verifying beside -O, and `burin run` beside lavapipe.
+"""Times verifying beside -O, `burin report` beside `burin opt`, and `burin run` beside lavapipe.
 
-    python3 bench/interpreter.py build shaders
+    python3 bench/commands.py build shaders
 
 The first folder is a build of burin, of any release. All times are CPU times.
 """
@@ -26,6 +26,8 @@ TEXTURE_BYTES = 4 * 4 * 16
 MAX_GROUPS = 65535
 # How much longer than one workgroup a dispatch must take, in seconds, to be worth timing.
 MIN_SECONDS = 0.2
+LARGEST_MODULES = 10
+ROUNDS = 3
 
 
 def print_row(name: str, *cells: str) -> None:
@@ -91,6 +93,25 @@ def seconds_of_command(command: list[str | Path], given: bytes = b"") -> float:
     return end.ru_utime + end.ru_stime - start.ru_utime - start.ru_stime
 
 
+def report_reporting(build: Path, corpus: Path, folder: Path) -> None:
+    """On a small module, starting the process would hide the difference."""
+    modules = sorted(corpus.rglob("*.spv"), key=lambda path: path.stat().st_size)[-LARGEST_MODULES:]
+
+    def best_of(command: str, module: Path) -> float:
+        line: list[str | Path] = [build / "burin", command, module, "-o", folder / command]
+        return min(seconds_of_command(line) for _ in range(ROUNDS))
+
+    times = [(best_of("opt", module), best_of("report", module)) for module in modules]
+    opts, reports = zip(*times, strict=True)
+    rows = {
+        "geometric mean": (statistics.geometric_mean(opts), statistics.geometric_mean(reports)),
+        "worst": max(times, key=lambda pair: pair[1] / pair[0]),
+    }
+    print_row(f"Reporting on the {len(modules)} largest", "opt, ms", "report, ms", "times opt")
+    for name, (opt, report) in rows.items():
+        print_row(f"  {name}", f"{1000 * opt:.1f}", f"{1000 * report:.1f}", f"{report / opt:.1f}")
+
+
 def seconds_for_each_group(dispatch: Callable[[int], float], groups: int) -> float:
     """Leaves out the cost of starting, and of lavapipe's compiler, which one workgroup has too."""
     fixed = dispatch(1)
@@ -144,6 +165,8 @@ def main() -> None:
     report_verifying(build, corpus)
     print()
     with tempfile.TemporaryDirectory() as folder:
+        report_reporting(build, corpus, Path(folder))
+        print()
         report_running(build, Path(folder))
 
 
