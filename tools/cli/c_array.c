@@ -5,7 +5,6 @@
 #include "paths.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,6 +55,15 @@ static char *name_array(const char *path)
     return name.bytes;
 }
 
+/* By hand, since snprintf() would take longer than optimising the module. */
+static void append_word(byte_buffer *text, uint32_t word)
+{
+    char item[] = " 0x00000000,";
+    for (char *digit = item + strlen(" 0x0000000"); word; word >>= 4)
+        *digit-- = "0123456789abcdef"[word & 15];
+    append_bytes(text, item, sizeof item - 1);
+}
+
 output spell_as_c(const request *asked, output spirv, const char *input_path,
                   const char *output_path)
 {
@@ -69,10 +77,9 @@ output spell_as_c(const request *asked, output spirv, const char *input_path,
     free(name);
     const uint32_t *words = spirv.bytes;
     for (size_t i = 0; i < spirv.size / sizeof *words; i++) {
-        char item[32];
-        snprintf(item, sizeof item, "%s0x%08" PRIx32 ",", i % WORDS_PER_LINE ? " " : "\n    ",
-                 words[i]);
-        append_text(&text, item);
+        if (i % WORDS_PER_LINE == 0)
+            append_text(&text, "\n   ");
+        append_word(&text, words[i]);
     }
     append_text(&text, "\n};\n");
     return (output){text.bytes, text.size, true};
