@@ -222,6 +222,14 @@ class Findings(unittest.TestCase):
         self.assertNotIn(b"@shared", lowered)
         self.assertEqual(lowered.count(b"ext_inst_forward"), 2)
 
+    def test_a_pointer_of_the_wrong_storage_class_must_still_suit_its_user(self):
+        body = """
+        %cast: ptr<Workgroup, u32> = pointer_cast @private
+        %next: ptr<Workgroup, u32> = ptr_access_chain %cast, 1u
+        store %next, 7
+        """
+        self.assert_refused(text(body=body), "pointers into the same storage")
+
 
 if __name__ == "__main__":
     unittest.main()

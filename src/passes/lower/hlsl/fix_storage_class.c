@@ -2,6 +2,7 @@
  * class Function and a type without a layout, whatever they point into. The SPIR-V reader marks
  * each such mismatch with a pointer_cast. This pass inlines the calls that take one, and moves the
  * casts down to the accesses, where they vanish. */
+#include "ir/validate.h"
 #include "passes/lower/copies.h"
 #include "passes/lower/hlsl/hlsl.h"
 
@@ -89,6 +90,8 @@ static burin_ref sink_cast(burin_builder *b, burin_ref inst, void *state)
         return 0;
     burin_for_args(arg, m, inst)
         *arg = uncast(m, *arg);
+    /* Its types were checked against the cast, and the real pointer may not suit them. */
+    burin_check_types(m, inst);
     return inst;
 }
 
