@@ -47,7 +47,7 @@ def text(top="", body=""):
 
 def assembled(top="", annotations=""):
     source = ASSEMBLY.format(top=top, annotations=annotations).encode()
-    return tools.run("SPIRV_AS", "--target-env", "spv1.3", "-", "-o", "-", stdin=source)
+    return tools.run("SPIRV_AS", "--target-env", "spv1.4", "-", "-o", "-", stdin=source)
 
 
 def optimised(module, *flags):
@@ -229,6 +229,18 @@ class Findings(unittest.TestCase):
         store %next, 7
         """
         self.assert_refused(text(body=body), "pointers into the same storage")
+
+    def test_a_decoration_cannot_name_its_own_target(self):
+        function = """
+        %void = OpTypeVoid
+        %signature = OpTypeFunction %void
+        %f = OpFunction %void None %signature
+        %start = OpLabel
+        %x = OpLoad %uint %private
+        OpReturn
+        OpFunctionEnd
+        """
+        self.assert_refused(assembled(function, "OpDecorateId %x UniformId %x"), "not defined")
 
 
 if __name__ == "__main__":

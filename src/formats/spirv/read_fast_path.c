@@ -32,9 +32,12 @@ static inline burin_ref add(burin_reader *r, const common *in, burin_op op, cons
     const burin_ref ref = burin_create_with(r->m, op, in->type, args, in->count);
     if (BURIN_RARELY(ref == BURIN_POISON))
         return 0;
+    /* As on the general path, the id is not yet defined for its own decorations. */
+    if (in->result->annotations && !burin_apply_annotations(r, in->result, ref))
+        return 0;
     in->result->ref = insert(r, ref, in->before);
     in->result->region = r->region;
-    return !in->result->annotations || burin_apply_annotations(r, in->result, ref) ? ref : 0;
+    return ref;
 }
 
 static inline bool read_load(burin_reader *r, const common *in)
