@@ -106,6 +106,27 @@ class Errors(unittest.TestCase):
         )
         self.check("@c = const 1", "line 1: write the type, as in '@name: type = const'")
 
+    def test_an_instruction_is_not_accepted_for_being_like_an_earlier_one(self):
+        self.check(
+            function("%y = fadd %x, %x", "%z: f32 = fadd %x, %n"),
+            "line 3: operand 2 of fadd has the wrong type",
+        )
+        variable = "%v: ptr<f32> = var"
+        self.check(
+            function(variable, "store %v, %x", "store %v, %n"),
+            "line 4: ill-typed store: the pointer points to another type",
+        )
+        self.check(
+            function(variable, "%y = load %v", "%z: u32 = load %v"),
+            "line 4: ill-typed load: the pointer points to another type",
+        )
+        self.check(
+            function(
+                "%v: f32x2 = construct %x, %x", "%y = extract %v, 1", "%z: f32 = extract %v, 2"
+            ),
+            "line 4: ill-typed extract: the indices do not lead to the result's type",
+        )
+
     def test_operands(self):
         self.check(function("%y = fadd %x"), "line 2: fadd needs more operands")
         self.check(function("%y = fneg %x, %x"), "line 2: fneg has too many operands")

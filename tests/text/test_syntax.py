@@ -41,6 +41,11 @@ class Defaults(Syntax):
         text = "capability StorageBuffer16BitAccess\n@v: ptr<StorageBuffer, f16> = var"
         self.assertNotIn("Float16", printed(text))
 
+    def test_types_that_start_alike_stay_apart(self):
+        types = ["ptr <f32>", "ptr <u32>", "ptr<array<f32, 2>>", "ptr<array<f32, 3>>", "ptr<f32>"]
+        lines = [f"%v{i}: {written} = var" for i, written in enumerate(types)]
+        self.assert_prints(function(*lines), *(line.replace("ptr <", "ptr<") for line in lines))
+
     def test_onward_jumps_are_implied(self):
         text = function("if ^i %c {", "break ^i", "} else {", "yield", "}")
         self.assert_prints(text, "if %c {", "}", "return")

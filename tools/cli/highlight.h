@@ -22,7 +22,7 @@ typedef enum token_style {
 } token_style;
 
 /* Appends what the printer wrote, with the palette's text wherever the style changes. Each line
- * starts and ends plain. */
+ * starts and ends plain. The text must be whole lines. */
 void highlight(byte_buffer *out, const char *text, size_t length,
                const char *const palette[STYLE_COUNT]);
 
