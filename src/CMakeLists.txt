@@ -46,7 +46,12 @@ add_custom_command(OUTPUT public_names_generated.h
   DEPENDS ${operation_tables} ir/indices.c ${PROJECT_SOURCE_DIR}/include/burin/ir_names.h
           ${gen}/ops_to_header.py ${gen}/ops_to_builder.py
   VERBATIM)
-add_custom_target(burin_generated DEPENDS ${generated} builder_generated.h public_names_generated.h)
+add_custom_command(OUTPUT op_index_generated.h
+  COMMAND Python3::Interpreter -B ${gen}/ops_to_index.py ${CMAKE_CURRENT_SOURCE_DIR}/ir op_index_generated.h
+  DEPENDS ${operation_tables} ${gen}/ops_to_index.py ${gen}/ops_to_builder.py
+  VERBATIM)
+add_custom_target(burin_generated
+  DEPENDS ${generated} builder_generated.h op_index_generated.h public_names_generated.h)
 
 add_library(burin_objects OBJECT ${sources} ${generated})
 add_dependencies(burin_objects burin_generated)

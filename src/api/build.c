@@ -4,6 +4,7 @@
 #include "ir/builder.h"
 #include "ir/infer.h"
 #include "ir/ir.h"
+#include "ir/op_index.h"
 #include "ir/shape.h"
 #include "ir/validate.h"
 
@@ -46,9 +47,9 @@ burin_node burin_ir_constant(burin_ir *ir, burin_node type, uint64_t bits)
     return burin_end_edit(ir, count > 1 ? burin_const_composite(m, type, all, count) : one);
 }
 
-static burin_op op_named(burin_ir *ir, const char *name)
+static burin_op op_named(const char *name)
 {
-    return burin_op_named(&ir->context->ops, name, strlen(name));
+    return burin_op_named(name, strlen(name));
 }
 
 static burin_ref enumerant_of(burin_ir *ir, int kind, const char *word)
@@ -56,7 +57,7 @@ static burin_ref enumerant_of(burin_ir *ir, int kind, const char *word)
     const burin_enumerant *found = burin_enumerant_named(kind, word);
     if (kind != 'o' && !found)
         burin_misuse(ir, "there is no %s '%.80s'", burin_enumeration_of(kind)->name, word);
-    return burin_literal(ir->m, found ? found->value : op_named(ir, word));
+    return burin_literal(ir->m, found ? found->value : op_named(word));
 }
 
 /* A registered operation's indices are constants, which may be given as literals. */
@@ -119,7 +120,7 @@ static bool can_be_built(burin_op op)
 static burin_ref start_node(burin_ir *ir, const char *name)
 {
     burin_module *m = ir->m;
-    const burin_op op = op_named(ir, name);
+    const burin_op op = op_named(name);
     const burin_registration *known = op ? NULL : burin_find_registration(m, name);
     if (!known && !can_be_built(op)) {
         burin_misuse(ir, "there is no operation '%.80s' that can be built", name);

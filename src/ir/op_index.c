@@ -1,37 +1,31 @@
-/* A hash table from the names of operations to opcodes. */
+/* A hash table from the names of operations to opcodes. The build fills it, since that would take
+ * a new context as long as loading a module. */
 #include "ir/op_index.h"
 
 #include "support/hash.h"
-#include "support/report.h"
 
-#include <string.h>
+typedef struct op_slot {
+    uint16_t op, length; /* Of its name. */
+} op_slot;
 
-_Static_assert(2 * BURIN_OP_COUNT < BURIN_OP_SLOTS, "the index needs more slots");
+#include "op_index_generated.h"
 
-/* Most names differ in their first or last four bytes. */
-static inline burin_op_slot *slot_of(burin_op_index *index, const char *name, size_t length)
+/* Must agree with gen/ops_to_index.py. */
+static uint32_t hash_of(const uint8_t *name, size_t length)
 {
-    for (uint32_t hash = burin_hash_wide(burin_pack_bytes(name, length) + length);; hash++) {
-        burin_op_slot *slot = &index->slots[hash % BURIN_OP_SLOTS];
-        if (!slot->op || (slot->length == length &&
-                          burin_same_bytes(burin_op_table[slot->op].name, name, length)))
-            return slot;
-    }
+    const uint32_t picked = name[0] | (uint32_t)name[length / 2] << 8 |
+                            (uint32_t)name[3 * length / 4] << 16 | (uint32_t)name[length - 1] << 24;
+    return (picked + (uint32_t)length) * UINT32_C(0x9E3779B1) >> 16;
 }
 
-BURIN_NOINLINE static void fill(burin_op_index *index)
+burin_op burin_op_named(const char *name, size_t length)
 {
-    for (uint32_t op = 1; op < BURIN_OP_COUNT; op++) {
-        const size_t length = strlen(burin_op_table[op].name);
-        *slot_of(index, burin_op_table[op].name, length) =
-            (burin_op_slot){(uint16_t)op, (uint16_t)length};
+    if (!length)
+        return BURIN_OP_NONE;
+    for (uint32_t at = hash_of((const uint8_t *)name, length);; at++) {
+        const op_slot slot = slots[at % (sizeof slots / sizeof *slots)];
+        if (!slot.op ||
+            (slot.length == length && burin_same_bytes(burin_op_table[slot.op].name, name, length)))
+            return (burin_op)slot.op;
     }
-    index->is_filled = true;
-}
-
-burin_op burin_op_named(burin_op_index *index, const char *name, size_t length)
-{
-    if (!index->is_filled)
-        fill(index);
-    return (burin_op)slot_of(index, name, length)->op;
 }

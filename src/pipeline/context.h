@@ -5,7 +5,6 @@
 #include "analysis/descriptors.h"
 #include "burin/reflect.h"
 #include "ir/module.h"
-#include "ir/op_index.h"
 #include "passes/opt/specialize.h"
 #include "pipeline/no_larger.h"
 #include "target/target.h"
@@ -64,7 +63,6 @@ struct burin_context {
     burin_module module;
     burin_pass_context passes;   /* For that module. */
     struct burin_linker *linker; /* NULL until it links. */
-    burin_op_index ops;
 
     burin_arena plans;
     burin_binding_plan bindings; /* In that arena, for the module or for the stages. */

@@ -9,7 +9,7 @@ burin_status burin_load_text(burin_context *context, const char *text, size_t le
 {
     burin_start_module(context);
     burin_arena_mark mark = context->scratch.top;
-    burin_parse_text(&context->module, &context->ops, text, length);
+    burin_parse_text(&context->module, text, length);
     burin_arena_release(&context->scratch, mark);
     return context->report.status;
 }
@@ -17,7 +17,7 @@ burin_status burin_load_text(burin_context *context, const char *text, size_t le
 burin_status burin_load_binary(burin_context *context, const void *bytes, size_t size)
 {
     burin_start_module(context);
-    burin_read_binary(&context->module, &context->ops, bytes, size);
+    burin_read_binary(&context->module, bytes, size);
     return context->report.status;
 }
 

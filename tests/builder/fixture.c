@@ -25,8 +25,7 @@ burin_module *open_module(fixture *f, const char *text)
                   .report = &f->report},
         .module = {.scratch = &f->arena, .report = &f->report},
     };
-    burin_op_index ops = {0};
-    if (!burin_parse_text(&f->module, &ops, text, strlen(text)))
+    if (!burin_parse_text(&f->module, text, strlen(text)))
         fail_msg("%s", f->report.message);
     return &f->module;
 }

@@ -5,7 +5,10 @@
 #include "analysis/uses.h"
 #include "analysis/workgroup_sizes.h"
 #include "ir/built_ins.h"
+#include "ir/op_index.h"
 #include "ir/rewrite.h"
+
+#include <string.h>
 
 #define FUNCTION(body) "func @f(%x: f32) -> f32 {\n" body "\n}\n"
 #define SUBTRACTION FUNCTION("%d = fsub %x, 1.0 [exact]\n %s = fmul %d, %d\n return %s")
@@ -141,11 +144,24 @@ static void tells_entry_points_apart(void **state)
                       "func @shared() {\n }\n func @large() {\n call @shared()\n }\n");
 }
 
+static void test_every_operation_is_found_by_its_name(void **state)
+{
+    (void)state;
+    for (unsigned op = 0; op < BURIN_OP_COUNT; op++)
+        assert_int_equal(burin_op_named(burin_op_table[op].name, strlen(burin_op_table[op].name)),
+                         op);
+    assert_int_equal(burin_op_named("fadd", 3), BURIN_OP_NONE);
+    assert_int_equal(burin_op_named("", 0), BURIN_OP_NONE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(replaces_instructions),    cmocka_unit_test(counts_and_indexes_uses),
-        cmocka_unit_test(reads_decorations),        cmocka_unit_test(finds_built_ins),
+        cmocka_unit_test(test_every_operation_is_found_by_its_name),
+        cmocka_unit_test(replaces_instructions),
+        cmocka_unit_test(counts_and_indexes_uses),
+        cmocka_unit_test(reads_decorations),
+        cmocka_unit_test(finds_built_ins),
         cmocka_unit_test(tells_entry_points_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

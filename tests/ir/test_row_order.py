@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-OPCODE = r"BURIN_OP_(?!COUNT\b|SLOTS\b)[A-Z0-9_]+"
+OPCODE = r"BURIN_OP_(?!COUNT\b)[A-Z0-9_]+"
 ORDER = r"(?:[<>]=?|(?<![-+])[-+](?![-+>]))"
 BY_ORDER = re.compile(
     "|".join(

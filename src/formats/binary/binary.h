@@ -3,7 +3,6 @@
 #define BURIN_FORMATS_BINARY_BINARY_H
 
 #include "ir/module.h"
-#include "ir/op_index.h"
 
 #define BURIN_BINARY_MAGIC "\211BURIN\r\n"
 
@@ -13,7 +12,7 @@ bool burin_looks_binary(const void *bytes, size_t size);
 
 /* Replaces the module's contents with valid IR. Returns false, and reports why, if the file is
  * invalid. */
-bool burin_read_binary(burin_module *m, burin_op_index *ops, const void *bytes, size_t size);
+bool burin_read_binary(burin_module *m, const void *bytes, size_t size);
 
 /* Serialises the module, without changing it, into memory from `output`. Returns false after a
  * failure. */

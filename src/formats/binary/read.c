@@ -7,6 +7,7 @@
 #include "ir/admit.h"
 #include "ir/intrinsics.h"
 #include "ir/ir.h"
+#include "ir/op_index.h"
 #include "ir/validate.h"
 
 #include <string.h>
@@ -245,11 +246,11 @@ static uint32_t read_node(reader *r, burin_ref ref)
     return properties;
 }
 
-static void read_operation(reader *r, burin_op_index *index)
+static void read_operation(reader *r)
 {
     const uint32_t length = as_count(r, read_number(r));
     const char *name = (const char *)r->at;
-    const burin_op op = burin_op_named(index, name, length);
+    const burin_op op = burin_op_named(name, length);
     r->at += length;
     if (burin_category_of(op) == BURIN_CATEGORY_BOOKKEEPING)
         burin_fail_unsupported(r->m,
@@ -389,7 +390,7 @@ static void read_declaration(reader *r)
     burin_declare(m, ref, BURIN_DECLARATIONS);
 }
 
-static void read_sections(reader *r, burin_op_index *index)
+static void read_sections(reader *r)
 {
     burin_module *m = r->m;
     m->version = below(r, read_number(r), LATEST_SPIRV + 1);
@@ -397,7 +398,7 @@ static void read_sections(reader *r, burin_op_index *index)
     if ((m->version & ~UINT32_C(0xff00)) != UINT32_C(0x10000))
         malformed(r, "there is no such version of SPIR-V");
     for_count(r)
-        read_operation(r, index);
+        read_operation(r);
     for_count(r)
         announce(r);
     const uint32_t announced = r->globals.count;
@@ -465,7 +466,7 @@ bool burin_looks_binary(const void *bytes, size_t size)
     return size >= length && memcmp(bytes, BURIN_BINARY_MAGIC, length) == 0;
 }
 
-bool burin_read_binary(burin_module *m, burin_op_index *ops, const void *bytes, size_t size)
+bool burin_read_binary(burin_module *m, const void *bytes, size_t size)
 {
     const size_t expected = size / BYTES_PER_NODE;
     if (!burin_check_size(m, size) ||
@@ -484,7 +485,7 @@ bool burin_read_binary(burin_module *m, burin_op_index *ops, const void *bytes, 
     r.end = r.start + size;
     r.near_end = r.end - (CHECKSUM_STEP - 1);
     if (check_format(m, bytes) && burin_push(m->scratch, r.globals, 0))
-        read_sections(&r, ops);
+        read_sections(&r);
     const bool is_valid =
         check_checksum(&r) && !burin_failed(m) && burin_validate_bodies(m, r.globals);
     burin_arena_release(m->scratch, mark);

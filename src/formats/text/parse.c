@@ -202,7 +202,7 @@ static burin_op skip_to_operation(burin_parser *p)
     while (p->token.kind != '=' && p->token.kind != '{' && !at_line_end(p))
         burin_advance(p);
     return burin_accept(p, '=') && p->token.kind == BURIN_TOKEN_WORD
-               ? burin_find_operation(p, p->token.text, p->token.length)
+               ? burin_op_named(p->token.text, p->token.length)
                : BURIN_OP_NONE;
 }
 
@@ -367,7 +367,7 @@ static const char *with_final_newline(burin_module *m, const char *text, size_t 
     return copy;
 }
 
-bool burin_parse_text(burin_module *m, burin_op_index *ops, const char *text, size_t length)
+bool burin_parse_text(burin_module *m, const char *text, size_t length)
 {
     enum { BYTES_PER_NODE = 24, MAX_EXPECTED = 1 << 20 };
     size_t expected = length / BYTES_PER_NODE;
@@ -378,7 +378,7 @@ bool burin_parse_text(burin_module *m, burin_op_index *ops, const char *text, si
     m->report->unit = "line";
     burin_arena_mark mark = m->scratch->top;
     text = with_final_newline(m, text, &length);
-    top_level top = {.p = {.m = m, .ops = ops, .end = text + length}};
+    top_level top = {.p = {.m = m, .end = text + length}};
     burin_seek(&top.p, burin_first_token(text, top.p.end));
 
     read_in_order(&top);

@@ -129,11 +129,6 @@ uint32_t burin_parse_name(burin_parser *p)
     return symbol->meaning;
 }
 
-burin_op burin_find_operation(const burin_parser *p, const char *name, size_t length)
-{
-    return burin_op_named(p->ops, name, length);
-}
-
 BURIN_NOINLINE static burin_op fail_operation(burin_parser *p)
 {
     burin_misspelling search = {.typed = burin_expect(p, BURIN_TOKEN_WORD, "an operation")};
@@ -151,7 +146,7 @@ BURIN_NOINLINE static burin_op fail_operation(burin_parser *p)
 burin_op burin_parse_operation(burin_parser *p)
 {
     const burin_op op = p->token.kind == BURIN_TOKEN_WORD
-                            ? burin_find_operation(p, p->token.text, p->token.length)
+                            ? burin_op_named(p->token.text, p->token.length)
                             : BURIN_OP_NONE;
     return op != BURIN_OP_NONE && burin_accept(p, BURIN_TOKEN_WORD) ? op : fail_operation(p);
 }

@@ -244,8 +244,7 @@ static burin_ref parse_decoration(burin_parser *p, burin_ref decorations, uint32
     if (word.kind != BURIN_TOKEN_WORD)
         return fail_attribute(p);
     /* SPIR-V's decorations start with capitals, and operations do not. */
-    burin_op op =
-        *word.text > 'Z' ? burin_find_operation(p, word.text, word.length) : BURIN_OP_NONE;
+    burin_op op = *word.text > 'Z' ? burin_op_named(word.text, word.length) : BURIN_OP_NONE;
     if (burin_op_is(op, BURIN_IS_DECORATION) && member == BURIN_NO_MEMBER) {
         burin_take(p);
         burin_ref decoration_node = burin_start_decoration(m, op, decorations);

@@ -75,7 +75,7 @@ BURIN_NOINLINE static burin_op type_operation(burin_parser *p, burin_token word)
     const size_t prefix = strlen(BURIN_TYPE_PREFIX);
     if (word.length <= MAX_TYPE_WORD_LENGTH) {
         memcpy(name + prefix, word.text, word.length);
-        burin_op op = burin_find_operation(p, name, prefix + word.length);
+        burin_op op = burin_op_named(name, prefix + word.length);
         if (op == BURIN_OP_TYPE_STRUCT)
             burin_fail_at_token(p, word, "a struct needs a definition: $name = struct { ... }");
         if (op != BURIN_OP_NONE)

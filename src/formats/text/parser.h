@@ -33,7 +33,6 @@ typedef struct burin_named_param {
 
 typedef struct burin_parser {
     burin_module *m;
-    burin_op_index *ops;
     burin_token token; /* The next to be read. */
     const char *end;
 
@@ -129,9 +128,6 @@ burin_ref burin_text_of_token(burin_parser *p, burin_token token);
 void burin_set_line(burin_parser *p, burin_ref ref, size_t line);
 
 /* parse_names.c */
-
-/* Returns the operation of this name, or BURIN_OP_NONE. */
-burin_op burin_find_operation(const burin_parser *p, const char *name, size_t length);
 
 /* Parses the name of an operation. An unknown name fails with a suggestion. */
 burin_op burin_parse_operation(burin_parser *p);

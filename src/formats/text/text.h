@@ -3,11 +3,10 @@
 #define BURIN_FORMATS_TEXT_TEXT_H
 
 #include "ir/module.h"
-#include "ir/op_index.h"
 
 /* Replaces the module's contents with valid IR. Returns false, and reports the line at fault, if
  * the text is invalid. */
-bool burin_parse_text(burin_module *m, burin_op_index *ops, const char *text, size_t length);
+bool burin_parse_text(burin_module *m, const char *text, size_t length);
 
 /* Prints the module into its scratch arena, without changing it or its marks. Returns false after a
  * failure. */
