@@ -114,6 +114,9 @@ struct burin_fact {
     const burin_repr *repr; /* Of a type, or of a value's. */
     burin_ref owner;        /* The value whose register holds this one's cells, if not its own. */
     burin_ref parent;       /* Of a param: its label. */
+    uint32_t placement;     /* Of its own register, among the machine's. */
+    uint32_t position;      /* Of a load, or of the last store to a variable; see forwarding.c. */
+    bool is_forwarded;
     bool is_constant, is_label, is_planned, has_guarantee;
     bool is_covered; /* The rest of its basic block is known to have run. */
 
@@ -145,10 +148,10 @@ typedef struct burin_used_variable {
 } burin_used_variable;
 
 typedef struct burin_subgroup {
-    uint64_t slot;     /* Of lane 0, in the registers. */
-    uint64_t *waiting; /* For each label, the lanes that have jumped to it. */
+    uint64_t slot;          /* Of lane 0, in the registers. */
+    uint64_t *waiting;      /* For each label, the lanes that have jumped to it. */
     const burin_fact *next; /* NULL once it has finished. */
-    uint32_t first;    /* Its first invocation's number in the group. */
+    uint32_t first;         /* Its first invocation's number in the group. */
     uint64_t present, active;
     uint64_t helpers, first_helpers;
     uint32_t serial;  /* Among all that have run in its stage. */
@@ -226,7 +229,7 @@ struct burin_machine {
     burin_refs functions;
     BURIN_VECTOR(burin_placement) placements;
     BURIN_VECTOR(burin_move) moves;
-    uint32_t register_count, shared_count, label_count, depth;
+    uint32_t register_count, shared_count, label_count, depth, position;
     bool has_shared_blocks, has_barrier, sees_subgroups, sees_quads, has_square_quads;
     bool has_kernels; /* The host can run them; see kernels.h. */
 
@@ -242,7 +245,7 @@ struct burin_machine {
     burin_cell *shared;
     BURIN_VECTOR(burin_cell) spare;
     BURIN_VECTOR(burin_place) texels;
-    burin_shadow_memory owners, writers;    /* Shadow memory, for hazards.c. */
+    burin_shadow_memory owners, writers; /* Shadow memory, for hazards.c. */
     uint32_t barriers_met;
     burin_strip *strips; /* For each invocation of a geometry stage. */
     burin_raster raster;

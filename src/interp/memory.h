@@ -72,6 +72,11 @@ bool burin_read_through(burin_machine *x, const burin_fact *f, const burin_fact 
 void burin_write_through(burin_machine *x, const burin_fact *f, const burin_fact *pointer,
                          uint64_t lane, const burin_cell *cells);
 
+/* forwarding.c */
+
+/* Takes the copy out of those loads in a planned function that need none. */
+void burin_forward_loads(burin_machine *x, const burin_refs *instructions);
+
 /* hazards.c */
 
 /* Finds the variables that share a binding with one that is `restrict`. */

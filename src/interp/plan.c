@@ -322,6 +322,7 @@ static bool plan_instruction(burin_machine *x, burin_ref ref)
         return false;
     if (f->op == BURIN_OP_DEREF && burin_is_constant_pointer(x, f))
         return fold_pointer(x, f);
+    f->placement = x->placements.count;
     return !f->repr || f->is_constant || f->owner || burin_reserve_register(x, &f->value, f->size);
 }
 
@@ -374,6 +375,7 @@ static bool plan_function(burin_machine *x, burin_ref func, burin_refs *ends,
         if (!burin_push(x->inputs->arena, *instructions, ref))
             return false;
     }
+    burin_forward_loads(x, instructions);
     plan_blocks(x, instructions);
     return true;
 }

@@ -47,7 +47,7 @@ typedef struct burin_entry {
     burin_ref variable; /* The last to write here, if any did. */
     uint64_t address;
     burin_cell cell;
-    uint64_t present;                        /* The bits of `cell` that have been written. */
+    uint64_t present; /* The bits of `cell` that have been written. */
     uint64_t scalars; /* In each byte, its burin_scalar; 0 if it is absent. */
 } burin_entry;
 

@@ -8,6 +8,24 @@ from pathlib import Path
 from running import RunTest
 
 OUT = "layout(binding = 0) buffer Out { uint r[]; };\n#define I gl_LocalInvocationIndex\n"
+RELOADED = """burin 1
+entry_point GLCompute, @main, "main"
+execution_mode @main, LocalSize(1, 1, 1)
+$Out = struct [Block] { a: u32 [Offset(0)] }
+@data: ptr<StorageBuffer, $Out> = var [DescriptorSet(0), Binding(0)]
+func @change(%%changed: ptr<Function, u32x2>) {
+  store %%changed, (5, 6)
+}
+func @main() {
+  %%pair: ptr<Function, u32x2> = var (1, 2)
+  %%result = deref @data, 0
+  %%zero = load %%result
+  %%both = load %%pair
+  %%one = extract %%both, 0
+  %s
+  store %%result, %%one
+}
+"""
 
 
 class Compute(RunTest):
@@ -44,6 +62,19 @@ class Compute(RunTest):
                 "all.items[1].count: i32 = -25",
             ],
         )
+
+    def test_a_loaded_value_outlives_changes_to_its_variable(self):
+        for change in (
+            "store %pair, (5, 6)",
+            "%first = deref %pair, 0\n store %first, 5",
+            "%any = deref %pair, %zero\n store %any, 5",
+            "call @change(%pair)",
+            "if true {\n store %pair, (5, 6)\n }",
+        ):
+            with self.subTest(change):
+                self.assertEqual(
+                    self.values(self.write("in.bir", RELOADED % change), "--bind=data=0"), [1]
+                )
 
     def test_layouts(self):
         shader = self.shader(
