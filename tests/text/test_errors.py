@@ -111,20 +111,18 @@ class Errors(unittest.TestCase):
             function("%y = fadd %x, %x", "%z: f32 = fadd %x, %n"),
             "line 3: operand 2 of fadd has the wrong type",
         )
-        variable = "%v: ptr<f32> = var"
+        variable = "%p: ptr<f32> = var"
         self.check(
-            function(variable, "store %v, %x", "store %v, %n"),
+            function(variable, "store %p, %x", "store %p, %n"),
             "line 4: ill-typed store: the pointer points to another type",
         )
         self.check(
-            function(variable, "%y = load %v", "%z: u32 = load %v"),
+            function(variable, "%y = load %p", "%z: u32 = load %p"),
             "line 4: ill-typed load: the pointer points to another type",
         )
         self.check(
-            function(
-                "%v: f32x2 = construct %x, %x", "%y = extract %v, 1", "%z: f32 = extract %v, 2"
-            ),
-            "line 4: ill-typed extract: the indices do not lead to the result's type",
+            function("%y = extract %v, 3", "%z: f32 = extract %v, 4"),
+            "line 3: ill-typed extract: the indices do not lead to the result's type",
         )
 
     def test_operands(self):
