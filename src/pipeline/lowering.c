@@ -1,5 +1,6 @@
 /* Lowers what a target lacks, as far as SPIR-V can express the result. Each lowering follows all
  * that can make its operations. */
+#include "ir/ops_seen.h"
 #include "passes/lower/numeric/numeric.h"
 #include "passes/lower/subgroups/subgroups.h"
 #include "pipeline/orders.h"
@@ -14,6 +15,8 @@ static bool lower_subgroup_operations(burin_pass_context *c, uint32_t lacks)
 
 bool burin_lower_division(burin_pass_context *c)
 {
+    if (!burin_may_contain_category(c->m, BURIN_CATEGORY_INTEGER_DIVISION))
+        return false;
     const bool changed = burin_run_div_by_constant(c);
     return burin_run_lower_idiv(c) || changed;
 }
