@@ -153,7 +153,8 @@ void burin_replace(burin_module *m, burin_ref old, burin_ref value)
         burin_set_flag(m, value, BURIN_NON_UNIFORM);
     burin_remove(m, old);
     burin_inst *inst = burin_at(m, old);
-    burin_set_op(m, inst, BURIN_OP_FORWARD);
+    inst->op = BURIN_OP_FORWARD;
+    inst->properties = burin_op_table[BURIN_OP_FORWARD].properties;
     inst->count = 0;
     inst->target = value;
     m->replaced_count++;

@@ -9,10 +9,12 @@
 static inline void burin_track_op(burin_module *m, burin_op op)
 {
     m->ops_seen[op / 32] |= UINT32_C(1) << (op % 32);
+    m->categories_seen |= UINT64_C(1) << burin_category_of(op);
+    m->properties_seen |= burin_op_table[op].properties;
     m->may_have_locals |= op == BURIN_OP_VAR;
 }
 
-/* Gives a node its operation. Nothing else may write `op`. */
+/* Gives a node its operation. `op` and `properties` must change together. */
 static inline void burin_set_op(burin_module *m, burin_inst *inst, burin_op op)
 {
     inst->op = (uint16_t)op;

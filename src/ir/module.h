@@ -163,6 +163,8 @@ typedef struct burin_module {
     bool may_hold_resources;   /* A type suits a variable or a function that holds resources. */
     bool may_hold_aggregates;  /* A type suits a local struct, array or matrix. */
     uint64_t decorations_seen; /* Of those numbered below 64. */
+    uint64_t categories_seen;
+    uint32_t properties_seen;
     uint32_t ops_seen[(BURIN_OP_COUNT + 31) / 32];
 } burin_module;
 

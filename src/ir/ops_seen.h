@@ -7,8 +7,16 @@
 
 /* Each returns false only if the module has no operation in the category, or with any of the
  * properties. */
-bool burin_may_contain_category(const burin_module *m, burin_category category);
-bool burin_may_contain_property(const burin_module *m, uint32_t properties);
+static inline bool burin_may_contain_category(const burin_module *m, burin_category category)
+{
+    _Static_assert(BURIN_CATEGORY_COUNT <= 64, "a bit for each");
+    return m->categories_seen >> category & 1;
+}
+
+static inline bool burin_may_contain_property(const burin_module *m, uint32_t properties)
+{
+    return m->properties_seen & properties;
+}
 
 /* False only if all its code is straight. */
 static inline bool burin_may_branch(const burin_module *m)

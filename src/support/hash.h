@@ -29,12 +29,14 @@ static inline uint32_t burin_hash_three(uint32_t a, uint32_t b, uint32_t c, uint
     return (uint32_t)(((sum ^ sum >> 32) * UINT64_C(0x9E3779B97F4A7C15)) >> 32);
 }
 
-/* The same for six words. The last three are mostly zeros. */
+/* Hashes six words and a seed, with multiplications that do not wait for each other. */
 static inline uint32_t burin_hash_six(const uint32_t words[6], uint32_t seed)
 {
-    return burin_hash_three(words[0], words[1], words[2],
-                            seed + 0x3C6EF372U * words[3] + 0x85EBCA6BU * words[4] +
-                                0x27D4EB2FU * words[5]);
+    const uint64_t sum = UINT64_C(0x5BD1E995) * words[0] + UINT64_C(0x27D4EB2F) * words[1] +
+                         UINT64_C(0x7FEB352D) * words[2] + UINT64_C(0x2C1B3C6D) * words[3] +
+                         UINT64_C(0x297A2D39) * words[4] + UINT64_C(0x68E31DA5) * words[5] +
+                         UINT64_C(0x45D9F3B3) * seed;
+    return (uint32_t)(sum >> 15 ^ sum >> 37);
 }
 
 /* Packs up to eight bytes into a number, which differs for any two texts of one length. It has no
