@@ -132,6 +132,17 @@ def prefilter(pattern: Term, rule: Rule, keys: Keys) -> str:
     return " | ".join(sorted(found)) or "0"
 
 
+def range_needed(pattern: Term, rule: Rule) -> tuple[str, str]:
+    """An operand of the root that range analysis must know of, and the facts if it is a float."""
+    asked = rule.condition.walk() if rule.condition else ()
+    bounded = {term.operands[0].name for term in asked if term.form in BOUNDS}
+    for i, operand in enumerate(pattern.operands if pattern.form == "operation" else ()):
+        facts = set(operand.marks) & set(FACTS)
+        if operand.form == "variable" and (facts or operand.name in bounded):
+            return f"1 + {i}", either("", facts)
+    return "0", "0"
+
+
 def width_set(instances: list[Instance]) -> int:
     """A bit for each allowed choice of the three widths. One that is not used counts as 8."""
     places = {sum(WIDTHS.index(i.get(f"W{k}", 8)) << 2 * k for k in range(3)) for i in instances}
@@ -233,7 +244,8 @@ class Compiler:
         for pattern in patterns:
             keys = [key_of(operand) for operand in pattern.operands] + [None] * TESTED_OPERANDS
             candidate = (len(self.variants), tuple(keys[:TESTED_OPERANDS]))
-            self.variants.append(f"{{{len(self.rules)}, {self.term(pattern, rule)}}}")
+            row = [len(self.rules), self.term(pattern, rule), *range_needed(pattern, rule)]
+            self.variants.append(f"{{{', '.join(map(str, row))}}}")
             self.prefilters.append(prefilter(pattern, rule, self.keys))
             for phase in rule.phases:
                 for is_plain in range(1 if rule.needs else 2):

@@ -97,6 +97,17 @@ bool burin_view_operands(burin_match *match);
  * success. */
 bool burin_match_pattern(burin_match *match, const burin_term *pattern);
 
+/* recent_ranges.c */
+/* Range analysis of one component of a value, which remembers its latest answers. */
+burin_bounds burin_recent_bounds(const burin_module *m, burin_algebra *algebra, burin_ref value,
+                                 unsigned component);
+unsigned burin_recent_facts(const burin_module *m, burin_algebra *algebra, burin_ref value,
+                            unsigned component);
+/* False if too little is known of the root's operands for the variant. That is cheaper to find
+ * before matching, and is why most rules that need a range fail. */
+bool burin_has_range_for(const burin_module *m, burin_algebra *algebra, burin_ref root,
+                         const burin_variant *variant);
+
 /* compute.c */
 /* Evaluates a constant term into `view`. Returns false if its value is not certain. */
 bool burin_compute(const burin_match *match, const burin_term *term, burin_view *view);

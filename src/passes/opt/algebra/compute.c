@@ -18,22 +18,14 @@ static bool evaluate_operation(const burin_match *match, const burin_term *term,
     return burin_try_evaluate((burin_op)term->code, operands, result);
 }
 
-static burin_bounds bounds_of(const burin_match *match, burin_ref value, unsigned component)
-{
-    burin_recent_ranges *recent = &match->algebra->ranges[component];
-    if (recent->integer != value)
-        recent->bounds = burin_bounds_of(match->m, value, component);
-    recent->integer = value;
-    return recent->bounds;
-}
-
 /* Evaluates a bound from range analysis. Returns false if nothing is known, so that the rule does
  * not fire. */
 static bool evaluate_bound(const burin_match *match, const burin_term *term, burin_value *value)
 {
     const burin_view *of = &match->variables[burin_term_operand(term, 0)->code];
     for (unsigned i = 0; i < value->rows; i++) {
-        const burin_bounds bounds = of->source ? bounds_of(match, of->source, of->components[i])
+        const burin_bounds bounds = of->source ? burin_recent_bounds(match->m, match->algebra,
+                                                                     of->source, of->components[i])
                                                : (burin_bounds){of->values[i], of->values[i]};
         if (bounds.most == burin_truncate_bits(UINT64_MAX, value->format.bits))
             return false;

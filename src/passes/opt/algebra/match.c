@@ -39,19 +39,11 @@ static bool match_marks(const burin_module *m, unsigned marks, const burin_view 
            !(marks & BURIN_MARK_NOT_SIGN && (op == BURIN_OP_FSIGN || op == BURIN_OP_SIGNUM));
 }
 
-static unsigned facts_of(const burin_match *match, burin_ref value, unsigned component)
-{
-    burin_recent_ranges *recent = &match->algebra->ranges[component];
-    if (recent->real != value)
-        recent->facts = burin_float_facts_of(match->m, value, component);
-    recent->real = value;
-    return recent->facts;
-}
-
 static bool match_facts(const burin_match *match, unsigned wanted, const burin_view *view)
 {
     for (unsigned i = 0; i < view->count; i++) {
-        unsigned facts = view->source ? facts_of(match, view->source, view->components[i])
+        unsigned facts = view->source ? burin_recent_facts(match->m, match->algebra, view->source,
+                                                           view->components[i])
                                       : burin_facts_of_bits(view->bits, view->values[i]);
         if (wanted & ~facts)
             return false;

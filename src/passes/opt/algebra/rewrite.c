@@ -24,11 +24,16 @@ static const uint16_t *find_leaf(unsigned tree, const burin_outline *operands)
     return tree ? &burin_rule_nodes[tree + 1] : NULL;
 }
 
-/* False if the variant is not worth matching. */
-static inline bool is_candidate(burin_walk *w, unsigned variant, uint64_t prefilter)
+static bool is_allowed(burin_walk *w, unsigned variant)
 {
-    return !(burin_variant_prefilters[variant] & ~prefilter) &&
-           burin_module_allows(w->c, w->rewriter.state, &burin_rules[burin_variants[variant].rule]);
+    return burin_module_allows(w->c, w->rewriter.state, &burin_rules[burin_variants[variant].rule]);
+}
+
+/* False if the variant is not worth matching. */
+static inline bool is_candidate(burin_walk *w, burin_ref root, unsigned variant, uint64_t prefilter)
+{
+    return !(burin_variant_prefilters[variant] & ~prefilter) && is_allowed(w, variant) &&
+           burin_has_range_for(w->m, w->rewriter.state, root, &burin_variants[variant]);
 }
 
 static burin_ref fire(burin_match *match)
@@ -65,7 +70,7 @@ static burin_ref try_variants(burin_walk *w, burin_ref ref, uint64_t prefilter,
     for (; first != end && !burin_failed(w->m); first++) {
         const burin_variant *variant = &burin_variants[*first];
         match.rule = &burin_rules[variant->rule];
-        if (!is_candidate(w, *first, prefilter) ||
+        if (!is_candidate(w, ref, *first, prefilter) ||
             !burin_match_pattern(&match, &burin_terms[variant->pattern]) ||
             !burin_condition_holds(&match) || !burin_is_permitted(&match) ||
             !burin_is_profitable(&match, 0))
@@ -82,7 +87,7 @@ static burin_ref try_leaf(burin_walk *w, burin_ref ref, const uint16_t *leaf, ui
 {
     const uint16_t *end = leaf + 1 + leaf[0];
     for (const uint16_t *variant = leaf + 1; variant != end; variant++)
-        if (is_candidate(w, *variant, prefilter))
+        if (is_candidate(w, ref, *variant, prefilter))
             return try_variants(w, ref, prefilter, variant, end);
     return 0;
 }
@@ -113,7 +118,7 @@ static bool is_hopeless(burin_walk *w, burin_ref ref, unsigned tree)
                           burin_is_ref(operand) ? burin_key_of(m, algebra->outlines, operand) : 0);
     }
     for (unsigned i = 0; tree && i < burin_rule_nodes[tree + 1]; i++)
-        if (is_candidate(w, burin_rule_nodes[tree + 2 + i], UINT64_MAX))
+        if (is_allowed(w, burin_rule_nodes[tree + 2 + i]))
             return false;
     return true;
 }

@@ -98,6 +98,9 @@ typedef struct burin_rule {
 /* A rule's pattern, with its operands in one order. */
 typedef struct burin_variant {
     uint16_t rule, pattern;
+    /* 1 + an operand of the root that must have these float facts or, if there are none, an upper
+     * bound; or 0. */
+    uint8_t ranged, facts;
 } burin_variant;
 
 /* A decision tree is an index into burin_rule_nodes, or 0 for no rules. A node is one of these:

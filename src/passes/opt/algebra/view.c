@@ -40,20 +40,24 @@ static burin_component_source trace(const burin_module *m, burin_ref value, unsi
 /* Leaves the view alone unless its components are all constants, or all come from one value. */
 static void look_through(const burin_module *m, burin_view *view)
 {
-    burin_view seen = *view;
+    burin_component_source traced[BURIN_MAX_COMPONENTS];
+    burin_ref source = 0, scalar = 0;
     for (unsigned i = 0; i < view->count; i++) {
-        const burin_component_source component = trace(m, view->source, view->components[i]);
-        const bool is_constant = burin_op_of(m, component.scalar) == BURIN_OP_CONST;
-        const burin_ref from = component.vector ? component.vector : component.scalar;
-        const burin_ref source = is_constant ? 0 : burin_without_sign_change(m, from);
-        if (!from || (i && source != seen.source))
+        traced[i] = trace(m, view->source, view->components[i]);
+        const burin_ref from = traced[i].vector ? traced[i].vector : traced[i].scalar;
+        const bool is_constant = burin_op_of(m, traced[i].scalar) == BURIN_OP_CONST;
+        const burin_ref origin = is_constant ? 0 : burin_without_sign_change(m, from);
+        if (!from || (i && origin != source))
             return;
-        seen.source = source;
-        seen.scalar = !i || component.scalar == seen.scalar ? component.scalar : 0;
-        seen.components[i] = (uint8_t)component.index;
-        seen.values[i] = is_constant ? burin_const_bits(m, component.scalar) : 0;
+        source = origin;
+        scalar = !i || traced[i].scalar == scalar ? traced[i].scalar : 0;
     }
-    *view = seen;
+    view->source = source;
+    view->scalar = scalar;
+    for (unsigned i = 0; i < view->count; i++) {
+        view->components[i] = (uint8_t)traced[i].index;
+        view->values[i] = source ? 0 : burin_const_bits(m, traced[i].scalar);
+    }
 }
 
 static inline void start_view(const burin_module *m, burin_ref value, const uint8_t *components,
