@@ -19,13 +19,16 @@
 /* Each move into an arm nests the code one level deeper, and it is then searched again. */
 enum { MAX_ADDED_NESTING = 64, MAX_SOURCE_NESTING = 8 };
 
+enum { MANY_LABELS = BURIN_POISON };
+
 /* What the function is written as. Each allows fewer jumps out of a switch than the one before. */
 typedef enum form { AS_SPIRV, AS_SOURCE, AS_GRAPH } form;
 
 typedef struct facts {
-    uint32_t depth;  /* A label's, while its construct is open; otherwise 0. */
-    uint32_t jumps;  /* An upper bound on the jumps to an end. */
-    bool may_trap;   /* An opener: a jump from inside may be unable to get out. */
+    uint32_t depth; /* A label's, while its construct is open; otherwise 0. */
+    uint32_t jumps; /* An upper bound on the jumps to an end. */
+    /* An opener: the label of the jumps that may be unable to get out; or MANY_LABELS, or 0. */
+    burin_ref trapped;
     bool would_flag; /* A block: if/else alone may not do. */
 } facts;
 
@@ -36,6 +39,7 @@ typedef struct scope {
     bool in_continue;
     bool hides_loop; /* Except in SPIR-V: a switch stands between here and the loop. */
     uint32_t outermost_trapped, outermost_flagged; /* For the survey: depths of labels. */
+    burin_ref trapped;                             /* For the survey: as in the facts. */
 } scope;
 
 typedef struct lowering {
@@ -75,6 +79,7 @@ static scope context_inside(const lowering *l, burin_ref opener)
     inside.opener = opener;
     inside.closer = burin_peer(l->m, opener);
     inside.outermost_trapped = inside.outermost_flagged = UINT32_MAX;
+    inside.trapped = 0;
     if (burin_op_of(l->m, opener) == BURIN_OP_LOOP) {
         inside.loop = l->open.count + 1;
         inside.breakable = 0;
@@ -139,19 +144,25 @@ static uint32_t min_u32(uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
+static burin_ref join_labels(burin_ref a, burin_ref b)
+{
+    return !a || !b || a == b ? a | b : MANY_LABELS;
+}
+
 static void survey_end(lowering *l, burin_ref end)
 {
     uint32_t depth = l->open.count;
     scope left = leave(l);
     facts *found = facts_of(l, left.opener);
-    found->may_trap = left.outermost_trapped < depth;
+    found->trapped = left.outermost_trapped < depth ? left.trapped : 0;
     found->would_flag = left.outermost_flagged <= depth;
-    if (found->may_trap && !only_fallthrough(l, left.opener) &&
+    if (found->trapped && !only_fallthrough(l, left.opener) &&
         (facts_of(l, end)->jumps || burin_op_of(l->m, left.opener) != BURIN_OP_IF))
         left.outermost_flagged = min_u32(left.outermost_flagged, left.outermost_trapped);
     if (!l->open.count)
         return;
     scope *outer = &burin_top(l->open);
+    outer->trapped = join_labels(outer->trapped, found->trapped);
     outer->outermost_trapped = min_u32(outer->outermost_trapped, left.outermost_trapped);
     outer->outermost_flagged = min_u32(outer->outermost_flagged, left.outermost_flagged);
 }
@@ -164,6 +175,7 @@ static void survey_jump(lowering *l, burin_ref jump)
     target->jumps++;
     if (target->depth < l->open.count && is_trapped(l, here, label)) {
         here->outermost_trapped = min_u32(here->outermost_trapped, target->depth);
+        here->trapped = join_labels(here->trapped, label);
         l->has_work = true;
     }
 }
@@ -215,22 +227,39 @@ static void sink_rest(lowering *l, burin_ref end, burin_ref fallthrough)
     facts_of(l, end)->jumps = 0;
 }
 
+/* Returns the label that `ref` jumps to, if it is a jump that the construct traps; or 0. */
+static burin_ref trapped_label(const lowering *l, const scope *inside, burin_ref ref)
+{
+    const burin_ref label = burin_is(l->m, ref, BURIN_IS_JUMP) ? burin_arg(l->m, ref, 0) : 0;
+    return label && is_trapped(l, inside, label) ? label : 0;
+}
+
+static bool traps_any(const lowering *l, const scope *inside, burin_ref end)
+{
+    for (burin_ref ref = inside->opener; ref != end && !burin_failed(l->m);
+         ref = burin_next_control(l->m, ref))
+        if (trapped_label(l, inside, ref))
+            return true;
+    return false;
+}
+
 /* Returns a label whose jumps the construct traps, or 0. Lists those jumps, and the jumps to its
  * own end. */
-static burin_ref find_trapped(lowering *l, const scope *inside, burin_ref end)
+static burin_ref find_trapped(lowering *l, const scope *inside, burin_ref end, bool *has_more)
 {
     burin_module *m = l->m;
     burin_ref found = 0;
+    *has_more = false;
     l->local_jumps.count = l->trapped.count = 0;
     for (burin_ref ref = inside->opener; ref != end && !burin_failed(m);
          ref = burin_next_control(m, ref)) {
-        burin_ref label = burin_is(m, ref, BURIN_IS_JUMP) ? burin_arg(m, ref, 0) : 0;
-        if (label && !found && is_trapped(l, inside, label))
-            found = label;
-        if (label == end)
-            burin_push(m->scratch, l->local_jumps, ref);
-        else if (label && label == found)
+        const burin_ref label = trapped_label(l, inside, ref);
+        found = found ? found : label;
+        *has_more |= label && label != found;
+        if (label && label == found)
             burin_push(m->scratch, l->trapped, ref);
+        else if (burin_is(m, ref, BURIN_IS_JUMP) && burin_arg(m, ref, 0) == end)
+            burin_push(m->scratch, l->local_jumps, ref);
     }
     return burin_failed(m) ? 0 : found;
 }
@@ -328,16 +357,20 @@ static void release_trapped(lowering *l, scope *inside)
 {
     burin_module *m = l->m;
     burin_ref end = burin_end_of(m, inside->opener);
-    burin_ref label = find_trapped(l, inside, end);
-    burin_ref fallthrough =
-        label && !is_switch(m, inside->opener) ? only_fallthrough(l, inside->opener) : 0;
+    const burin_ref fallthrough =
+        is_switch(m, inside->opener) ? 0 : only_fallthrough(l, inside->opener);
     if (fallthrough && may_nest(l)) {
+        if (!traps_any(l, inside, end))
+            return;
         sink_rest(l, end, fallthrough);
         inside->added_nesting++;
-        label = find_trapped(l, inside, end);
     }
-    for (; label; label = find_trapped(l, inside, end))
+    for (bool has_more = true; has_more;) {
+        const burin_ref label = find_trapped(l, inside, end, &has_more);
+        if (!label)
+            return;
         relay(l, end, label);
+    }
 }
 
 /* Replaces a block by its contents. Returns the instruction before its end. */
@@ -374,7 +407,8 @@ static burin_ref lower_opener(lowering *l, burin_ref opener)
             burin_at(m, opener)->flags &= (uint16_t)~BURIN_BREAKABLE;
     }
     scope inside = context_inside(l, opener);
-    if (facts_of(l, opener)->may_trap)
+    const burin_ref trapped = facts_of(l, opener)->trapped;
+    if (trapped == MANY_LABELS || (trapped && is_trapped(l, &inside, trapped)))
         release_trapped(l, &inside);
     enter(l, inside);
     return opener;
@@ -395,7 +429,7 @@ static burin_ref lower_jump_if(lowering *l, burin_ref jump)
         return jump;
     const burin_ref opener = burin_next(m, before);
     add_facts(l, opener);
-    facts_of(l, opener)->may_trap = true;
+    facts_of(l, opener)->trapped = MANY_LABELS;
     facts_of(l, burin_end_of(m, opener))->jumps = 1;
     return before;
 }
