@@ -36,13 +36,15 @@ typedef struct summary {
     uint32_t relays; /* How many constructs its returns leave, not counting the outermost. */
     bool is_root, is_inlined;
     bool returns_early, ends_invocation, must_stay;
-    bool uses_others; /* It names other functions, as a call does. */
+    uint32_t first_user, end_user; /* Its part of the inliner's `users`. */
+    uint32_t unordered_uses;
 } summary;
 
 typedef struct inliner {
     burin_pass_context *c;
     burin_module *m;
-    burin_refs order;
+    burin_refs order; /* The reachable functions, each ahead of those that it uses. */
+    burin_refs users; /* Their instructions that name a function, as a call does. */
     summary *summaries;
     burin_ref *map;
     uint32_t original_count;
@@ -75,13 +77,15 @@ static void find_roots(inliner *in)
     }
 }
 
-static void summarize(inliner *in, burin_ref func)
+/* Also adds to `reached` the functions that this is the first to use. */
+static void summarize(inliner *in, burin_ref func, burin_refs *reached)
 {
     const burin_module *m = in->m;
     summary *found = summary_of(in, func);
     const burin_ref last = burin_prev(m, burin_peer(m, burin_body(m, func)));
     uint32_t nesting = 0;
     uint32_t relayed = 0; /* The open constructs up to this nesting have been counted. */
+    found->first_user = in->users.count;
     burin_for_body(ref, m, func) {
         burin_op op = burin_op_of(m, ref);
         if (!burin_is(m, ref,
@@ -92,7 +96,9 @@ static void summarize(inliner *in, burin_ref func)
         }
         burin_ref used = burin_function_used_by(m, ref);
         if (used) {
-            found->uses_others = true;
+            burin_push(m->scratch, in->users, ref);
+            if (!is_reached(summary_of(in, used)))
+                burin_push(m->scratch, *reached, used);
             summary_of(in, used)->uses++;
             summary_of(in, used)->is_root |= op != BURIN_OP_CALL;
         }
@@ -108,9 +114,46 @@ static void summarize(inliner *in, burin_ref func)
         found->must_stay |=
             op == BURIN_OP_PARAM && burin_is_decorated(m, ref, BURIN_DECORATION_VOLATILE);
     }
-    const bool has_dont_inline = burin_literal_arg(m, func, 0) & BURIN_FUNCTION_CONTROL_DONT_INLINE;
-    found->must_stay |= (has_dont_inline && !in->takes_all) ||
-                        (found->returns_early && found->uses && !burin_can_merge_returns(m, func));
+    found->end_user = in->users.count;
+}
+
+static summary *used_by(const inliner *in, uint32_t user)
+{
+    return summary_of(in, burin_function_used_by(in->m, in->users.items[user]));
+}
+
+static bool must_stay(const inliner *in, burin_ref func)
+{
+    const summary *found = summary_of(in, func);
+    const bool has_dont_inline =
+        burin_literal_arg(in->m, func, 0) & BURIN_FUNCTION_CONTROL_DONT_INLINE;
+    return found->must_stay || (has_dont_inline && !in->takes_all) ||
+           (found->returns_early && found->uses && !burin_can_merge_returns(in->m, func));
+}
+
+/* Summarises the reachable functions, and sorts them topologically. */
+static void order_functions(inliner *in)
+{
+    const burin_module *m = in->m;
+    burin_refs reached = {0};
+    burin_for_functions(func, m)
+        if (summary_of(in, func)->is_root)
+            burin_push(m->scratch, reached, func);
+    burin_for_items(i, reached)
+        summarize(in, reached.items[i], &reached);
+    burin_for_items(i, reached) {
+        summary *found = summary_of(in, reached.items[i]);
+        found->must_stay = must_stay(in, reached.items[i]);
+        found->unordered_uses = found->uses;
+        if (!found->uses)
+            burin_push(m->scratch, in->order, reached.items[i]);
+    }
+    burin_for_items(i, in->order) {
+        const summary *found = summary_of(in, in->order.items[i]);
+        for (uint32_t user = found->first_user; user < found->end_user; user++)
+            if (!--used_by(in, user)->unordered_uses)
+                burin_push(m->scratch, in->order, burin_function_used_by(m, in->users.items[user]));
+    }
 }
 
 /* Decides whether to inline the function, and adds its inlined callees to its size. Returns false
@@ -122,11 +165,9 @@ static bool decide(inliner *in, burin_ref func, uint64_t *budget)
     found->size = found->own_size;
     if (!found->uses || found->must_stay)
         return true;
-    if (found->uses_others)
-        burin_for_control(ref, m, func)
-            if (burin_op_of(m, ref) == BURIN_OP_CALL &&
-                summary_of(in, burin_arg(m, ref, 0))->is_inlined)
-                found->size += summary_of(in, burin_arg(m, ref, 0))->size;
+    for (uint32_t user = found->first_user; user < found->end_user; user++)
+        if (burin_op_of(m, in->users.items[user]) == BURIN_OP_CALL && used_by(in, user)->is_inlined)
+            found->size += used_by(in, user)->size;
     uint64_t growth = (uint64_t)found->size * (found->uses - !found->is_root);
     const bool is_shorter = growth <= (uint64_t)CALL_SIZE * found->uses &&
                             RELAY_SIZE * found->relays <= CALL_SIZE + found->size / TYPICAL_SAVING;
@@ -140,7 +181,7 @@ static bool decide_all(inliner *in, uint64_t budget)
 {
     bool all_fit = true;
     budget = budget < BURIN_MAX_NODES / 2 ? budget : BURIN_MAX_NODES / 2;
-    burin_for_items(i, in->order)
+    for (uint32_t i = in->order.count; i-- > 0;)
         all_fit &= decide(in, in->order.items[i], &budget);
     return all_fit;
 }
@@ -148,11 +189,8 @@ static bool decide_all(inliner *in, uint64_t budget)
 static void plan(inliner *in)
 {
     uint64_t size = 0;
-    for (uint32_t i = in->order.count; i-- > 0;) {
-        if (is_reached(&in->summaries[i]))
-            summarize(in, in->order.items[i]);
-        size += in->summaries[i].own_size;
-    }
+    burin_for_items(i, in->order)
+        size += summary_of(in, in->order.items[i])->own_size;
     /* The large budget is worth spending only if it removes every call. */
     if (!in->takes_all || !decide_all(in, FORCED_GROWTH + MAX_GROWTH_FACTOR * size))
         decide_all(in, FREE_GROWTH + MAX_GROWTH_FACTOR * size);
@@ -171,12 +209,8 @@ static void fetch_body(inliner *in, burin_ref callee, burin_ref call)
     }
     if (!in->map)
         in->map = burin_arena_zeroed(m->scratch, in->original_count, sizeof *in->map);
-    if (found->uses_others)
-        burin_for_body(ref, m, callee) {
-            burin_ref used = burin_function_used_by(m, ref);
-            if (used)
-                summary_of(in, used)->uses++;
-        }
+    for (uint32_t user = found->first_user; user < found->end_user; user++)
+        used_by(in, user)->uses++;
     burin_clone_range(m, body, burin_peer(m, body), call, in->map);
 }
 
@@ -311,6 +345,16 @@ static void expand_calls(inliner *in, burin_ref func)
     }
 }
 
+/* Returns true if it removed the function. */
+static bool drop_if_unreached(inliner *in, burin_ref func)
+{
+    if (is_reached(summary_of(in, func)))
+        return false;
+    burin_undeclare(in->m, func);
+    in->changed = true;
+    return true;
+}
+
 bool burin_inline(burin_pass_context *c, const burin_inline_options *options)
 {
     burin_module *m = c->m;
@@ -320,24 +364,20 @@ bool burin_inline(burin_pass_context *c, const burin_inline_options *options)
         functions++;
     if (functions < 2)
         return false;
-    burin_order_functions(m, &in.order);
     in.summaries = burin_arena_zeroed(m->scratch, functions, sizeof *in.summaries);
     if (burin_failed(m))
         return false;
-    if (burin_has_debug_info(m))
-        burin_for_declarations(ref, m)
-            burin_at(m, ref)->mark = 0;
-    burin_for_items(i, in.order)
-        burin_at(m, in.order.items[i])->mark = i;
+    functions = 0;
+    burin_for_declarations(ref, m)
+        burin_at(m, ref)->mark = burin_op_of(m, ref) == BURIN_OP_FUNC ? functions++ : 0;
     find_roots(&in);
+    order_functions(&in);
     plan(&in);
 
-    for (uint32_t i = functions; i-- > 0 && !burin_failed(m);) {
-        in.changed |= !is_reached(&in.summaries[i]);
-        if (is_reached(&in.summaries[i]))
+    burin_for_functions(func, m)
+        drop_if_unreached(&in, func);
+    for (uint32_t i = 0; i < in.order.count && !burin_failed(m); i++)
+        if (!drop_if_unreached(&in, in.order.items[i]))
             expand_calls(&in, in.order.items[i]);
-        else
-            burin_undeclare(m, in.order.items[i]);
-    }
     return in.changed;
 }
