@@ -8,7 +8,7 @@
 #include "pipeline/run.h"
 
 /* Another round runs only if it is expected to remove one instruction in MIN_GAIN. */
-enum { MAX_ROUNDS = 4, MIN_GAIN = 20 };
+enum { MAX_ROUNDS = 4, MIN_GAIN = 10 };
 
 void burin_protect_invariance(burin_pass_context *c)
 {
