@@ -145,16 +145,19 @@ burin_ref burin_finish_type(burin_module *m, burin_ref type)
 {
     if (burin_failed(m))
         return BURIN_POISON;
+    burin_set_flag(m, type, BURIN_GLOBAL);
+    if (burin_op_of(m, type) != BURIN_OP_TYPE_STRUCT && !burin_has_flag(m, type, BURIN_RECURSIVE)) {
+        const burin_ref equal = burin_intern(m, type);
+        if (equal != type)
+            return equal;
+    }
     const burin_type_info info = work_out_info(m, type);
     burin_at(m, type)->info = info;
     m->integer_bits_seen |= burin_is_integer(info) ? info.bits : 0;
     m->float_bits_seen |= info.kind == BURIN_CLASS_FLOAT ? info.bits : 0;
     m->may_hold_resources |= suits_held_resources(m, type);
     m->may_hold_aggregates |= !BURIN_HAS_ALL_FAST_PATHS || points_to_local_aggregate(m, type);
-    burin_set_flag(m, type, BURIN_GLOBAL);
-    if (burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT || burin_has_flag(m, type, BURIN_RECURSIVE))
-        return type;
-    return burin_intern(m, type);
+    return type;
 }
 
 static burin_ref make_type(burin_module *m, burin_op op, burin_ref first, burin_ref second)
