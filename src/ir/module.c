@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { RESERVED_INSTS = BURIN_DECLARATIONS + 1, MIN_INTERNED = 128, MAX_GUESSED = 2048 };
+enum { RESERVED_INSTS = BURIN_DECLARATIONS + 1, MIN_INTERNED = 256, MAX_GUESSED = 8192 };
 
 static void release(burin_module *m, void *memory)
 {
@@ -144,7 +144,7 @@ static void discard(burin_module *m, burin_ref ref)
 
 burin_ref burin_intern(burin_module *m, burin_ref ref)
 {
-    if (burin_failed(m) || (2 * m->interned_count >= m->interned_size && !grow_interned(m)))
+    if (burin_failed(m) || (3 * m->interned_count >= m->interned_size && !grow_interned(m)))
         return BURIN_POISON;
 
     burin_inst *inst = burin_at(m, ref);
@@ -184,8 +184,8 @@ bool burin_module_reset(burin_module *m, uint32_t expected)
         .storage_only = BURIN_HOLDS_INT8 | BURIN_HOLDS_INT16 | BURIN_HOLDS_FLOAT16,
     };
     if (!reserve_insts(m, (size_t)expected + RESERVED_INSTS) || !burin_grow_pool(m, expected + 1) ||
-        !clear_interned(m, burin_table_size(expected < MAX_GUESSED ? expected / 2 + MIN_INTERNED
-                                                                   : MAX_GUESSED)))
+        !clear_interned(
+            m, burin_table_size(expected < MAX_GUESSED ? expected + MIN_INTERNED : MAX_GUESSED)))
         return false;
 
     /* Text that could not be made starts here, and so reads as empty. */
