@@ -26,8 +26,8 @@ burin_locals burin_list_locals(burin_module *m, burin_ref func)
                              burin_push(m->scratch, locals, (burin_local){.var = ref});
             burin_at(m, ref)->mark = is_listed ? locals.count : 0;
         }
-        /* Arithmetic takes no pointers, and burin_root_of() looks through derefs. */
-        if (!locals.count || burin_is_arithmetic(op) || burin_narrows_pointer(op) ||
+        /* burin_root_of() looks through derefs. */
+        if (!locals.count || burin_takes_no_pointer(op) || burin_narrows_pointer(op) ||
             op == BURIN_OP_DEBUG)
             continue;
         burin_for_args(arg, m, ref) {

@@ -38,6 +38,7 @@ typedef struct burin_pass_context {
     bool may_split_more; /* A local may have become splittable, as by a constant index. */
     /* After the last sweep, every local had a store of something other than a constant. */
     bool lacks_constant_locals;
+    bool lacks_copied_locals; /* And none was last given a value from memory. */
 
     /* What lets a burin_shader's specializations skip work. */
     const burin_constant_reach *reach; /* Or NULL. */

@@ -76,7 +76,8 @@ static void restructure(burin_pass_context *c)
     /* ESSL 1.00 can fill an array only element by element. */
     if (m->may_have_locals && !c->lacks_constant_locals)
         burin_run_large_constants(c, .parts = burin_allows_level(m, c->target, BURIN_ESSL_300));
-    if (m->may_have_locals && burin_run_find_array_copies(c, .join = false))
+    if (m->may_have_locals && !c->lacks_copied_locals &&
+        burin_run_find_array_copies(c, .join = false))
         c->gains = BURIN_SURE_GAIN;
     burin_run_opt_if(c, .conditions = false);
     if (burin_may_contain(m, BURIN_OP_LOOP) && burin_run_loop_unroll(c, .grow = false))
@@ -128,7 +129,7 @@ void burin_end_passes(burin_pass_context *c, const burin_options *options)
     c->observer = NULL;
     c->declared = NULL;
     c->reach = NULL;
-    c->is_canonical = c->is_swept = c->lacks_constant_locals = false;
+    c->is_canonical = c->is_swept = c->lacks_constant_locals = c->lacks_copied_locals = false;
 }
 
 void burin_run_passes(burin_pass_context *c, const burin_options *options,

@@ -192,16 +192,24 @@ static void note_aggregate(sweep *s, burin_ref ref)
     }
 }
 
+static bool stores_only_constants(const sweep *s, burin_ref var)
+{
+    burin_for_links(link, &s->demand, var)
+        if (!burin_is(s->m, burin_arg(s->m, link->ref, 1), BURIN_IS_CONSTANT))
+            return false;
+    return true;
+}
+
 static void note_local(sweep *s, burin_ref var)
 {
     burin_module *m = s->m;
     m->may_have_locals = true;
-    if (!BURIN_HAS_ALL_FAST_PATHS || !s->c->lacks_constant_locals)
+    if (!BURIN_HAS_ALL_FAST_PATHS)
         return;
-    burin_for_links(link, &s->demand, var)
-        if (!burin_is(m, burin_arg(m, link->ref, 1), BURIN_IS_CONSTANT))
-            return;
-    s->c->lacks_constant_locals = false;
+    const burin_ref last_store = s->demand.links.items[burin_node_of(&s->demand, var)->links].ref;
+    s->c->lacks_constant_locals &= !stores_only_constants(s, var);
+    s->c->lacks_copied_locals &=
+        !last_store || !burin_may_come_from_memory(m, burin_arg(m, last_store, 1));
 }
 
 static bool extracts_from_load(const burin_module *m, burin_ref ref)
@@ -269,7 +277,7 @@ static bool eliminate(sweep s)
     demand_roots(&s);
     burin_finish_demand(&s.demand);
     m->may_have_locals = false;
-    s.c->lacks_constant_locals = BURIN_HAS_ALL_FAST_PATHS;
+    s.c->lacks_constant_locals = s.c->lacks_copied_locals = BURIN_HAS_ALL_FAST_PATHS;
     s.c->live_count = 0;
     burin_for_functions(func, m)
         sweep_function(&s, func);

@@ -263,12 +263,8 @@ static void rewrite_local(forwarder *f, const burin_local *local)
         burin_remove(m, local->stores.items[i]);
 }
 
-/* A cheap filter, which spares most functions the search. */
-static bool may_be_copy(const burin_module *m, const burin_local *local)
+bool burin_may_come_from_memory(const burin_module *m, burin_ref value)
 {
-    if (local->has_other_uses || !local->stores.count || !local->loads.count)
-        return false;
-    burin_ref value = burin_arg(m, burin_top(local->stores), 1);
     for (unsigned i = 0; i < BURIN_MAX_PATH_LENGTH; i++, value = burin_arg(m, value, 0)) {
         const burin_op op = burin_op_of(m, value);
         if (op == BURIN_OP_LOAD)
@@ -281,6 +277,13 @@ static bool may_be_copy(const burin_module *m, const burin_local *local)
             return false;
     }
     return false;
+}
+
+/* A cheap filter, which spares most functions the search. */
+static bool may_be_copy(const burin_module *m, const burin_local *local)
+{
+    return !local->has_other_uses && local->stores.count && local->loads.count &&
+           burin_may_come_from_memory(m, burin_arg(m, burin_top(local->stores), 1));
 }
 
 /* Visits locals in the order of their last stores, so that each comes before its own copies. */

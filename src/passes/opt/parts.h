@@ -14,6 +14,9 @@ bool burin_tidy_ifs(burin_pass_context *c, bool exits_blocks);
 /* For find-array-copies: makes the loads of a local copy read the original. */
 bool burin_forward_array_copies(burin_pass_context *c);
 
+/* False if a local whose last store has this value is no copy that it would remove. */
+bool burin_may_come_from_memory(const burin_module *m, burin_ref value);
+
 /* For split-struct-vars: splits blocks of built-ins into separate variables. */
 bool burin_split_built_in_blocks(burin_module *m);
 
