@@ -80,14 +80,25 @@ static burin_ref refuse_runtime_array(burin_module *m)
     return 0;
 }
 
+/* True if the chain's first index picks a member of a block, which it stores in `*member`. */
+static bool picks_member(const burin_module *m, burin_ref chain, uint32_t *member)
+{
+    return is_untyped_chain(burin_op_of(m, chain)) && burin_arg_count(m, chain) > 2 &&
+           burin_op_of(m, burin_arg(m, chain, 0)) == BURIN_OP_TYPE_STRUCT &&
+           burin_known_index(m, burin_arg(m, chain, 2), member);
+}
+
 static burin_ref untyped_runtime_length(burin_builder *b, burin_ref chain, uint32_t at)
 {
     burin_module *m = b->m;
     const burin_ref type = burin_arg(m, chain, 0);
     const burin_ref base = burin_arg(m, chain, 1);
     uint32_t member = 0;
-    if (at == 3 && burin_op_of(m, type) == BURIN_OP_TYPE_STRUCT &&
-        burin_known_index(m, burin_arg(m, chain, 2), &member))
+    /* The chain before may have chosen the array from its block, as an array of the same type. */
+    if (at == 2 && picks_member(m, base, &member) && burin_arg_count(m, base) == 3 &&
+        burin_member_type(m, burin_arg(m, base, 0), member) == type)
+        return untyped_runtime_length(b, base, 3);
+    if (at == 3 && picks_member(m, chain, &member))
         return burin_untyped_array_length_khr(b, burin_uint_type(m, 32, 1), type, base, member);
     return at == 2 && burin_is_variable(m, base) ? 0 : refuse_runtime_array(m);
 }
