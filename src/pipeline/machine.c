@@ -99,19 +99,25 @@ static void lower_locals(burin_pass_context *c)
         burin_clean_up(c);
 }
 
+static bool unroll_small_loops(burin_pass_context *c, uint32_t size)
+{
+    const bool changed =
+        burin_run_loop_unroll(c, .trips = MAX_UNROLLED_TRIPS, .size = size, .peel = true);
+    return (c->m->may_have_locals &&
+            burin_run_loop_unroll(c, .trips = MAX_UNROLLED_TRIPS / 8, .size = size / 4,
+                                  .direct = BURIN_MODE_LOCAL)) ||
+           changed;
+}
+
 /* Unrolling makes constants of the indices into local arrays, which can then stay in registers. */
 static void unroll_loops(burin_pass_context *c)
 {
     const uint32_t size = c->prefers_small ? 0 : c->target->largest_unrolled_loop;
     for (unsigned round = 0; round < MAX_UNROLL_ROUNDS && contains(c->m, BURIN_OP_LOOP); round++) {
-        bool changed =
-            burin_run_loop_unroll(c, .hinted = true, .size = MAX_HINTED_SIZE, .peel = true);
-        changed |= size && burin_run_loop_unroll(c, .trips = MAX_UNROLLED_TRIPS, .size = size,
-                                                 .peel = true);
-        changed |= size && c->m->may_have_locals &&
-                   burin_run_loop_unroll(c, .trips = MAX_UNROLLED_TRIPS / 8, .size = size / 4,
-                                         .direct = BURIN_MODE_LOCAL);
-        if (!changed)
+        /* Fresh copies are mostly about to fold away, so the other loops wait for the next round.
+         */
+        if (!burin_run_loop_unroll(c, .hinted = true, .size = MAX_HINTED_SIZE, .peel = true) &&
+            !(size && unroll_small_loops(c, size)))
             return;
         burin_finish(c);
     }
