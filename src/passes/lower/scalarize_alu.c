@@ -17,7 +17,7 @@ typedef struct scalarizer {
     burin_module *m;
     unsigned (*max_components)(const burin_module *, burin_ref); /* Or NULL, to keep to `limits`. */
     burin_component_limits limits;
-    burin_refs pairs; /* The struct types that have been made for two results. */
+    burin_refs pairs;                  /* The struct types that have been made for two results. */
     burin_ref recent[RECENT_EXTRACTS]; /* Extracts that it has made, by a hash of their operands. */
     burin_ref region_start;            /* Those from this node on are in scope. */
 } scalarizer;
@@ -103,7 +103,8 @@ static burin_ref slice(scalarizer *z, burin_builder *b, burin_ref vector, uint32
     const uint32_t hash = source.vector * BURIN_MAX_COMPONENTS + source.index;
     burin_ref *recent = &z->recent[hash % RECENT_EXTRACTS];
     if (*recent < z->region_start || burin_op_of(m, *recent) != BURIN_OP_EXTRACT ||
-        burin_arg(m, *recent, 0) != source.vector)
+        burin_arg(m, *recent, 0) != source.vector ||
+        burin_literal_arg(m, *recent, 1) != source.index)
         *recent = burin_extract(b, source.vector, source.index);
     return *recent;
 }
