@@ -356,11 +356,11 @@ bool burin_apply_late_rules(burin_pass_context *c, bool tidies)
     if (burin_run_algebraic_late(c, .repeat = false, .values = tidies)) {
         changed = true;
         if (has_lacking_operation(c))
-            burin_run_algebraic_late(c);
+            burin_run_algebraic_late(c, .values = tidies);
     }
     if (!(burin_widths_in(m) & BURIN_WIDE_WIDTHS && burin_lower_numbers(c)))
         return changed;
-    burin_run_algebraic_late(c);
+    burin_run_algebraic_late(c, .values = tidies);
     return true;
 }
 
@@ -409,6 +409,13 @@ static void lower_arithmetic(burin_pass_context *c)
         tidy_values(c);
 }
 
+/* It must follow the last removal of dead code, which makes unused operands undefined. */
+static void define_values(burin_pass_context *c)
+{
+    if (!c->target->undefined_values)
+        burin_run_undef_to_zero(c);
+}
+
 void burin_lower_to_machine(burin_pass_context *c)
 {
     burin_module *m = c->m;
@@ -422,8 +429,6 @@ void burin_lower_to_machine(burin_pass_context *c)
     burin_reach_point(c, BURIN_POINT_AFTER_VARIABLES);
     lower_arithmetic(c);
     burin_reach_point(c, BURIN_POINT_AFTER_ARITHMETIC);
-    if (!c->target->undefined_values)
-        burin_run_undef_to_zero(c);
     if (c->target->preamble_size && burin_run_extract_preamble(c))
         burin_run_dce(c);
     if (c->target->optimizations & BURIN_OPTIMIZES_CODE_MOTION)
@@ -431,7 +436,8 @@ void burin_lower_to_machine(burin_pass_context *c)
     const bool has_registers = c->target->machine == BURIN_VEC4_MACHINE;
     if (has_registers)
         burin_run_distribute_source_mods(c);
-    else
+    define_values(c);
+    if (!has_registers)
         burin_run_scalarize_constants(c);
     burin_run_sink(c);
     burin_run_move(c);
@@ -441,6 +447,7 @@ void burin_lower_to_machine(burin_pass_context *c)
         burin_run_vec_uses_to_dest(c);
         burin_run_out_of_ssa(c);
         burin_run_vec_to_moves(c);
+        define_values(c);
     }
     burin_check_machine_level(c);
 }

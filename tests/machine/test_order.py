@@ -63,6 +63,66 @@ class Order(unittest.TestCase):
         )
         self.assertEqual(re.findall(r"system_value (\w+)", text), ["LocalInvocationId"])
 
+    def test_a_component_that_dies_last_is_not_left_undefined(self):
+        text = lowered(
+            """entry_point GLCompute, @main, "main"
+            execution_mode @main, LocalSize(1, 1, 1)
+            $Floats = struct [Block] { f32 [Offset(0)], f32 [Offset(4)] }
+            @buffer: ptr<StorageBuffer, $Floats> = var [DescriptorSet(0), Binding(0)]
+            @uniforms: ptr<Uniform, $Floats> = var [DescriptorSet(0), Binding(1)]
+            func @main() {
+              %given = deref @uniforms, 0
+              %angle = load %given
+              %sine = sin %angle
+              %second = deref @buffer, 1
+              store %second, %sine
+              %first = deref @buffer, 0
+              %x = load %first
+              %all: f32x3 = construct %x, %x, %x
+              %product = cross %all, -1.0 [exact]
+              %one = extract %product, 0
+              store %first, %one
+            }""",
+            base="minimal",
+            vector_size=2,
+            add_features=["no-subtract"],
+        )
+        self.assertIn("load_preamble", text)
+        self.assertNotIn("undef", text)
+
+    def test_registers_leave_no_operand_undefined(self):
+        text = lowered(
+            """entry_point GLCompute, @main, "main"
+            execution_mode @main, LocalSize(1, 1, 1)
+            $Data = struct [Block] { u32x2 [Offset(0)], u32x2 [Offset(8)], u32 [Offset(16)] }
+            @buffer: ptr<StorageBuffer, $Data> = var [DescriptorSet(0), Binding(0)]
+            func @main() {
+              %first = deref @buffer, 0
+              %second = deref @buffer, 1
+              %third = deref @buffer, 2
+              %a = load %first
+              %b = load %second
+              %n = load %third
+              %odd = iand %n, 1
+              %is_odd = ieq %odd, 1
+              %chosen: u32x2 = if %is_odd {
+                store %third, 0
+                yield %a
+              } else {
+                yield %b
+              }
+              %swapped = shuffle %chosen, %chosen, 1, 0
+              %sum = iadd %swapped, %chosen
+              store %first, %sum
+              %pair: u32x2 = construct %n, %odd
+              store %second, %pair
+            }""",
+            base="vec4",
+            undefined_values=False,
+        )
+        self.assertIn("load_register", text)
+        self.assertNotIn("undef", text)
+
     def test_a_task_shader_derives_built_ins_too(self):
         text = lowered(
             """spirv 1.4
