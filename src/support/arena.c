@@ -47,14 +47,20 @@ static void *out_of_memory(burin_arena *arena)
     return NULL;
 }
 
+/* The best fit leaves the large blocks for the requests that they were made for. */
 static burin_arena_block *take_block(burin_arena *arena, size_t size)
 {
+    burin_arena_block **best = NULL;
     for (burin_arena_block **link = &arena->spare; *link; link = &(*link)->below) {
-        burin_arena_block *block = *link;
-        if (block->size >= size) {
-            *link = block->below;
-            return block;
-        }
+        if ((*link)->size >= size && (!best || (*link)->size < (*best)->size))
+            best = link;
+        if (best && (*best)->size == BLOCK_SIZE)
+            break;
+    }
+    if (best) {
+        burin_arena_block *block = *best;
+        *best = block->below;
+        return block;
     }
     /* Every spare block is too small: give one up, or growing requests would hoard them all. */
     if (arena->spare) {
