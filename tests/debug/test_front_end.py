@@ -103,11 +103,11 @@ class FrontEnd(unittest.TestCase):
     def debug(self, name):
         return [each for each in self.result.all("OpExtInst") if each.operands[2] == name]
 
-    def values_of(self, name):
+    def values_of(self, name, binding="DebugValue"):
         """The operations that give the variable its values, each with the part that it gives."""
         return {
             (self.operand(each, 1).op, *(self.number(word) for word in each.operands[FIRST + 3 :]))
-            for each in self.debug("DebugValue")
+            for each in self.debug(binding)
             if self.operand(self.operand(each, 0), 0).operands == [f'"{name}"']
         }
 
@@ -135,6 +135,21 @@ class FrontEnd(unittest.TestCase):
     def test_split_variables_have_values_for_their_parts(self):
         self.assertIn(("OpIAdd", 0), self.values_of("pair"))
         self.assertIn(("OpLoad", 1, 0), self.values_of("sums"))
+
+    def test_each_level_of_a_nested_variable_is_split_and_described(self):
+        body = """Outer s;
+            s.inner.k[1] = g * 2; s.inner.n = -n; s.m[1] = p.xy + p.zw;
+            first = vec4(s.inner.n, s.inner.k[1]); second.xy = s.m[1];"""
+        module = compiled(GATHERING % body, "-gV")
+        self.result = self.listing(optimised(module, "--passes=split-vars"))
+        self.assertEqual(
+            self.values_of("s", "DebugDeclare"),
+            {("OpVariable", 0, 0), ("OpVariable", 0, 1, 1), ("OpVariable", 2, 1)},
+        )
+        self.result = self.listing(optimised(module))
+        self.assertEqual(
+            self.values_of("s"), {("OpFNegate", 0, 0), ("OpFMul", 0, 1, 1), ("OpFAdd", 2, 1)}
+        )
 
     def test_a_value_that_is_gone_is_unknown(self):
         self.assertEqual(self.values_of("unused"), {("OpUndef",)})
