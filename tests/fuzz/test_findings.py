@@ -242,6 +242,15 @@ class Findings(unittest.TestCase):
         """
         self.assert_refused(assembled(function, "OpDecorateId %x UniformId %x"), "not defined")
 
+    def test_splitting_a_sampled_image_keeps_the_type_of_its_image(self):
+        top = """
+        $Image = image<f32, 2D, 0, 0, 0, 1, Unknown>
+        @map: ptr<UniformConstant, sampled_image<$Image>> = var [DescriptorSet(0), Binding(0)]
+        """
+        body = "%map = load @map\n%image: {} = image %map"
+        optimised(text(top, body.format("$Image")), "--split-samplers")
+        self.assert_refused(text(top, body.format("i32x2")), "changes its type", "--split-samplers")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -214,6 +214,8 @@ static void split_use(splitter *s, burin_ref ref)
         burin_change_op(m, ref, BURIN_OP_COPY);
     } else if (op == BURIN_OP_IMAGE) {
         burin_change_op(m, ref, BURIN_OP_COPY);
+        if (burin_type_of(m, ref) != burin_type_of(m, first))
+            burin_fail_unsupported(m, "cannot split a sampled image whose image changes its type");
     } else if (burin_is(m, ref, BURIN_IS_TEXTURE) && s->samplers[first]) {
         burin_set_arg(m, ref, 1, s->samplers[first]);
         if (burin_has_flag(m, first, BURIN_NON_UNIFORM))
