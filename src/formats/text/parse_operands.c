@@ -25,7 +25,7 @@ BURIN_NOINLINE void burin_parse_or_postpone(burin_parser *p, burin_ref ref,
 static const burin_enumerant *enumerant_named(const burin_enumeration *enumeration,
                                               burin_token word)
 {
-    if (word.kind != BURIN_TOKEN_WORD)
+    if (word.kind != BURIN_TOKEN_WORD || !enumeration->count)
         return NULL;
     /* Many names start alike, but few of those go on alike. */
     const bool has_second = word.length > 1;
