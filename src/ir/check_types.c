@@ -312,6 +312,17 @@ static const char *access_fault(const burin_module *m, burin_ref pointer, burin_
     return unless(!pointee || !type || pointee == type, "the pointer points to another type");
 }
 
+/* The untyped form names the image's `type` ahead of its other operands. */
+static const char *texel_pointer_fault(const burin_module *m, burin_ref ref, burin_ref type)
+{
+    const uint32_t first = type != 0;
+    if (!burin_is_integer(burin_value_info(m, burin_arg(m, ref, first + 1))))
+        return "its coordinate must be of integers";
+    if (!is_integer_scalar(m, burin_arg(m, ref, first + 2)))
+        return "its sample must be an integer";
+    return access_fault(m, burin_arg(m, ref, first), type);
+}
+
 /* For modf and frexp, in the forms that store their second result. */
 BURIN_NOINLINE static const char *stored_result_fault(const burin_module *m, burin_ref ref)
 {
@@ -486,9 +497,13 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
     case BURIN_OP_IMAGE_WRITE:
     case BURIN_OP_IMAGE_SPARSE_FETCH:
     case BURIN_OP_IMAGE_SPARSE_READ:
-    case BURIN_OP_IMAGE_TEXEL_POINTER:
         return unless(burin_is_integer(burin_value_info(m, burin_arg(m, ref, 1))),
                       "its coordinate must be of integers");
+    case BURIN_OP_IMAGE_TEXEL_POINTER:
+        return texel_pointer_fault(m, ref, 0);
+    case BURIN_OP_UNTYPED_IMAGE_TEXEL_POINTER_EXT:
+        return burin_op_of(m, first) == BURIN_OP_TYPE_IMAGE ? texel_pointer_fault(m, ref, first)
+                                                            : "it must name the image's type";
     case BURIN_OP_MODF_STORE:
     case BURIN_OP_FREXP_STORE:
         return stored_result_fault(m, ref);

@@ -251,6 +251,17 @@ class Findings(unittest.TestCase):
         optimised(text(top, body.format("$Image")), "--split-samplers")
         self.assert_refused(text(top, body.format("i32x2")), "changes its type", "--split-samplers")
 
+    def test_a_texel_pointer_takes_a_pointer_and_integers(self):
+        top = """
+        $Image = image<u32, 2D, 0, 0, 0, 2, R32ui>
+        @map: ptr<UniformConstant, $Image> = var
+        """
+        body = "%at: ptr<Image, u32> = {}, i32x2 0, {}"
+        optimised(text(top, body.format("image_texel_pointer @map", "0u")))
+        self.assert_refused(text(top, body.format("image_texel_pointer @map", "0.5")), "sample")
+        untyped = body.format("untyped_image_texel_pointer_ext $Image, 0u", "0u")
+        self.assert_refused(text(top, untyped), "needs a pointer")
+
 
 if __name__ == "__main__":
     unittest.main()
