@@ -323,6 +323,23 @@ static const char *texel_pointer_fault(const burin_module *m, burin_ref ref, bur
     return access_fault(m, burin_arg(m, ref, first), type);
 }
 
+/* HLSL front ends give the input's value in place of a pointer to it. */
+static const char *interpolation_fault(const burin_module *m, burin_ref ref)
+{
+    const burin_op op = burin_op_of(m, ref);
+    const burin_ref input = burin_arg(m, ref, 0);
+    if (op != BURIN_OP_INTERPOLATE_AT_CENTROID) {
+        const burin_type_info place = burin_value_info(m, burin_arg(m, ref, 1));
+        if (op == BURIN_OP_INTERPOLATE_AT_SAMPLE
+                ? !is_integer_scalar(m, burin_arg(m, ref, 1))
+                : place.kind != BURIN_CLASS_FLOAT || place.rows != 2 || place.columns)
+            return "a sample must be an integer, and an offset two floats";
+    }
+    return burin_is_pointer(m, input)
+               ? access_fault(m, input, burin_type_of(m, ref))
+               : unless(burin_type_of(m, input) == burin_type_of(m, ref), "it must keep the type");
+}
+
 /* For modf and frexp, in the forms that store their second result. */
 BURIN_NOINLINE static const char *stored_result_fault(const burin_module *m, burin_ref ref)
 {
@@ -504,6 +521,10 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
     case BURIN_OP_UNTYPED_IMAGE_TEXEL_POINTER_EXT:
         return burin_op_of(m, first) == BURIN_OP_TYPE_IMAGE ? texel_pointer_fault(m, ref, first)
                                                             : "it must name the image's type";
+    case BURIN_OP_INTERPOLATE_AT_CENTROID:
+    case BURIN_OP_INTERPOLATE_AT_SAMPLE:
+    case BURIN_OP_INTERPOLATE_AT_OFFSET:
+        return interpolation_fault(m, ref);
     case BURIN_OP_MODF_STORE:
     case BURIN_OP_FREXP_STORE:
         return stored_result_fault(m, ref);

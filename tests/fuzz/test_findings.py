@@ -262,6 +262,17 @@ class Findings(unittest.TestCase):
         untyped = body.format("untyped_image_texel_pointer_ext $Image, 0u", "0u")
         self.assert_refused(text(top, untyped), "needs a pointer")
 
+    def test_an_interpolation_gives_the_type_of_its_input(self):
+        top = "@in: ptr<Input, f32x4> = var"
+        optimised(text(top, "%x: f32x4 = interpolate_at_sample @in, 1"))
+        self.assert_refused(text(top, "%x: f32 = interpolate_at_centroid @in"), "another type")
+        self.assert_refused(text(top, "%x: f32x4 = interpolate_at_offset @in, 0.5"), "two floats")
+
+    def test_a_wide_image_takes_wide_texels(self):
+        top = "@map: ptr<UniformConstant, image<u64, Buffer, 0, 0, 0, 2, R64ui>> = var"
+        body = "%map = load @map\nimage_write %map, 0, 1u"
+        self.assert_refused(text(top, body), "suit it", *MACHINE)
+
 
 if __name__ == "__main__":
     unittest.main()

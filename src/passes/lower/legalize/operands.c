@@ -48,7 +48,9 @@ static bool suits_image(const burin_module *m, burin_ref inst, const burin_textu
     const bool holds_layer = a->type.is_arrayed && (a->sampler || a->type.dim != BURIN_DIM_CUBE);
     const bool gives_one = a->reference && a->action == BURIN_TEXTURE_SAMPLE;
     const uint32_t least = a->action == BURIN_TEXTURE_READ || gives_one ? 1 : 4;
+    const burin_type_info texel = burin_value_info(m, a->texel ? a->texel : inst);
     return a->coordinate &&
+           (a->is_sparse || (texel.bits == 64) == (burin_info(m, a->type.texel).bits == 64)) &&
            is(m, a->coordinate, coordinates, axes + holds_layer + a->is_projective, 4) &&
            is(m, a->reference, FLOAT, 1, 1) && is(m, a->component, INTEGER, 1, 1) &&
            is(m, a->bias, FLOAT, 1, 1) && is(m, a->lod, coordinates, 1, 1) &&
