@@ -156,7 +156,8 @@ static void access_output(burin_machine *x, const burin_fact *f)
 {
     burin_for_writers(lane, x) {
         access at;
-        burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
+        if (f->repr)
+            burin_fill(burin_cells(x, f, lane), f->size, BURIN_UNDEFINED);
         if (!locate(x, f, lane, &at))
             continue;
         burin_output *row = x->model == BURIN_EXECUTION_MODEL_MESH_EXT
