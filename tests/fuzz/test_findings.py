@@ -202,6 +202,8 @@ class Findings(unittest.TestCase):
             top = block.format(kind, member) + "@out: ptr<Output, $B> = var"
             module = text(top, "store @out, $B null")
             self.assert_refused(module, "built-in has the wrong type", *MACHINE)
+        module = text("@facing: ptr<Input, u32> = var [BuiltIn(FrontFacing)]")
+        self.assert_refused(module, "built-in has the wrong type", *MACHINE)
 
     def test_a_store_of_too_many_pieces(self):
         top = """

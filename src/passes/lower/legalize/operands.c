@@ -1,5 +1,5 @@
 /* The reader checks the types of the operations that -O looks into, and only carries the rest.
- * Lowerings take image, atomic and subgroup operations apart, and rewrite some built-in outputs, so
+ * Lowerings take image, atomic and subgroup operations apart, and rewrite some built-ins, so
  * they check those first. */
 #include "analysis/texture_access.h"
 #include "ir/location.h"
@@ -168,16 +168,31 @@ bool burin_check_carried_operands(burin_module *m, burin_ref inst)
                               burin_op_name(m, inst));
 }
 
+static bool suits_built_in(uint32_t built_in, burin_type_info info)
+{
+    const bool has_floats = info.kind == BURIN_CLASS_FLOAT && info.bits == 32 && !info.columns;
+    switch (built_in) {
+    case BURIN_BUILT_IN_POSITION:
+    case BURIN_BUILT_IN_FRAG_COORD:
+        return has_floats && info.rows == 4;
+    case BURIN_BUILT_IN_POINT_COORD:
+        return has_floats && info.rows == 2;
+    case BURIN_BUILT_IN_POINT_SIZE:
+    case BURIN_BUILT_IN_CLIP_DISTANCE:
+    case BURIN_BUILT_IN_CULL_DISTANCE:
+        return has_floats && info.rows == 1;
+    case BURIN_BUILT_IN_FRONT_FACING:
+    case BURIN_BUILT_IN_HELPER_INVOCATION:
+        return info.kind == BURIN_CLASS_BOOL && info.rows == 1;
+    default:
+        return true;
+    }
+}
+
 /* `type` is 0 for a member that does not exist. */
 static void check_built_in(burin_module *m, uint32_t built_in, burin_ref type)
 {
-    const burin_type_info info = burin_info(m, burin_without_arrays(m, type));
-    const bool is_rewritten =
-        built_in == BURIN_BUILT_IN_POSITION || built_in == BURIN_BUILT_IN_POINT_SIZE ||
-        built_in == BURIN_BUILT_IN_CLIP_DISTANCE || built_in == BURIN_BUILT_IN_CULL_DISTANCE;
-    const bool has_floats = info.kind == BURIN_CLASS_FLOAT && info.bits == 32 && !info.columns &&
-                            info.rows == (built_in == BURIN_BUILT_IN_POSITION ? 4 : 1);
-    if (!type || (is_rewritten && !has_floats))
+    if (!type || !suits_built_in(built_in, burin_info(m, burin_without_arrays(m, type))))
         burin_fail_invalid(m, "a built-in has the wrong type, or is a member that does not exist");
 }
 
