@@ -37,6 +37,8 @@ static char paths[FILE_COUNT][sizeof folder + 16];
 
 static void write_file(size_t index, const void *bytes, size_t size)
 {
+    /* Some file systems flush a file that is truncated and written again, which is slow. */
+    remove(paths[index]);
     FILE *file = fopen(paths[index], "wb");
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
         report_finding("preparing", "cannot write a temporary file");
