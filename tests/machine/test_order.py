@@ -123,6 +123,30 @@ class Order(unittest.TestCase):
         self.assertIn("load_register", text)
         self.assertNotIn("undef", text)
 
+    def test_a_masked_store_does_not_swizzle_booleans_without_registers(self):
+        text = lowered(
+            """entry_point GLCompute, @main, "main"
+            execution_mode @main, LocalSize(1, 1, 1)
+            $Data = struct [Block] { u32x3 [Offset(0)], u32x3 [Offset(16)], u32 [Offset(28)] }
+            @buffer: ptr<StorageBuffer, $Data> = var [DescriptorSet(0), Binding(0)]
+            func @main() {
+              %first = deref @buffer, 0
+              %second = deref @buffer, 1
+              %third = deref @buffer, 2
+              %a = load %first
+              %b = load %second
+              %n = load %third
+              %is_small = ult %a, 5
+              %chosen = select %is_small, %a, %b
+              %outer = shuffle %chosen, %chosen, 2, 0
+              %result: u32x3 = construct %outer, %n
+              store %first, %result
+            }""",
+            base="vec4",
+            booleans="int32",
+        )
+        self.assertIn("store_register", text)
+
     def test_a_task_shader_derives_built_ins_too(self):
         text = lowered(
             """spirv 1.4

@@ -153,6 +153,18 @@ static bool replicates(burin_op op)
     return op == BURIN_OP_DOT_REPLICATED || op == BURIN_OP_DPH_REPLICATED;
 }
 
+/* A select's condition cannot be swizzled on a target that has no registers for booleans. */
+static bool may_reswizzle(const burin_pass_context *c, burin_ref producer)
+{
+    const burin_module *m = c->m;
+    const burin_op op = burin_op_of(m, producer);
+    if (op == BURIN_OP_SELECT && c->target->booleans != BURIN_NATIVE_BOOLEANS &&
+        burin_is_vector(burin_value_info(m, burin_arg(m, producer, 0))))
+        return false;
+    return burin_is_vector(burin_value_info(m, producer)) &&
+           (burin_is(m, producer, BURIN_COMPONENTWISE) || replicates(op));
+}
+
 /* The producer again, beside itself, for just the components that the swizzle takes. */
 static burin_ref reswizzle(burin_module *m, burin_ref swizzle, burin_source source)
 {
@@ -171,18 +183,17 @@ static burin_ref reswizzle(burin_module *m, burin_ref swizzle, burin_source sour
     return narrow;
 }
 
-static void fold_store(burin_module *m, const burin_use_counts *uses, burin_ref store)
+static void fold_store(const burin_pass_context *c, const burin_use_counts *uses, burin_ref store)
 {
+    burin_module *m = c->m;
     burin_ref value = burin_arg(m, store, 1);
     const burin_source source = burin_read_source(m, value, false);
-    const burin_op op = burin_op_of(m, source.value);
     if (!is_used_once(m, uses, value) || !is_used_once(m, uses, source.value) ||
-        op == BURIN_OP_LOAD_REGISTER ||
+        burin_op_of(m, source.value) == BURIN_OP_LOAD_REGISTER ||
         !leaves_alone(m, burin_arg(m, store, 0), burin_write_mask(m, store), source.value, store))
         return;
     if (value != source.value) {
-        if (!burin_is_vector(burin_value_info(m, source.value)) ||
-            (!burin_is(m, source.value, BURIN_COMPONENTWISE) && !replicates(op)))
+        if (!may_reswizzle(c, source.value))
             return;
         value = reswizzle(m, value, source);
         burin_set_arg(m, store, 1, value);
@@ -191,8 +202,9 @@ static void fold_store(burin_module *m, const burin_use_counts *uses, burin_ref 
         burin_move_range(m, store, store, burin_next(m, value));
 }
 
-static void fold_stores(burin_module *m)
+static void fold_stores(const burin_pass_context *c)
 {
+    burin_module *m = c->m;
     const burin_use_counts uses = burin_count_uses(m);
     burin_refs stores = {0};
     burin_for_functions(func, m)
@@ -206,7 +218,7 @@ static void fold_stores(burin_module *m)
                 (void)burin_push(m->scratch, stores, ref);
         }
     for (uint32_t i = 0; i < stores.count && !burin_failed(m); i++)
-        fold_store(m, &uses, stores.items[i]);
+        fold_store(c, &uses, stores.items[i]);
 }
 
 bool burin_vec_to_moves(burin_pass_context *c)
@@ -219,7 +231,7 @@ bool burin_vec_to_moves(burin_pass_context *c)
     if (!changed)
         return false;
     burin_dce(c);
-    fold_stores(m);
+    fold_stores(c);
     burin_dce(c);
     return true;
 }
