@@ -114,8 +114,7 @@ static void unroll_loops(burin_pass_context *c)
 {
     const uint32_t size = c->prefers_small ? 0 : c->target->largest_unrolled_loop;
     for (unsigned round = 0; round < MAX_UNROLL_ROUNDS && contains(c->m, BURIN_OP_LOOP); round++) {
-        /* Fresh copies are mostly about to fold away, so the other loops wait for the next round.
-         */
+        /* Fresh copies are mostly about to fold away, so the other loops wait a round. */
         if (!burin_run_loop_unroll(c, .hinted = true, .size = MAX_HINTED_SIZE, .peel = true) &&
             !(size && unroll_small_loops(c, size)))
             return;

@@ -228,7 +228,7 @@ class Code(LoweringTest):
                 self.assertNotRegex(self.code(stage, source), pattern)
 
     def test_rounding_modes_become_convert(self):
-        text = 'capability Float16\ncapability StorageBuffer16BitAccess\n'
+        text = "capability Float16\ncapability StorageBuffer16BitAccess\n"
         text += 'entry_point GLCompute, @main, "main"\n'
         text += "execution_mode @main, LocalSize(1, 1, 1)\n"
         text += "$B = struct [Block] {\nx: f32x2 [Offset(0)]\ny: f16x2 [Offset(8)]\n}\n"

@@ -100,7 +100,7 @@ static burin_ref slice(scalarizer *z, burin_builder *b, burin_ref vector, uint32
     const burin_component_source source = burin_trace_component(m, vector, first);
     if (source.scalar || !source.vector)
         return burin_extract(b, vector, first);
-    const uint32_t hash = source.vector * BURIN_MAX_COMPONENTS + source.index;
+    const size_t hash = (size_t)source.vector * BURIN_MAX_COMPONENTS + source.index;
     burin_ref *recent = &z->recent[hash % RECENT_EXTRACTS];
     if (*recent < z->region_start || burin_op_of(m, *recent) != BURIN_OP_EXTRACT ||
         burin_arg(m, *recent, 0) != source.vector ||

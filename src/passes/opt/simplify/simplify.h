@@ -26,8 +26,8 @@ enum burin_sub_pass {
     BURIN_DEAD_WRITES = 1 << 10,
     BURIN_COMBINE_STORES = 1 << 11,
     BURIN_ALL_SUB_PASSES = (1 << 12) - 1,
-    BURIN_OPPOSITE_CONDITIONS =
-        1 << 12, /* Extends the known conditions, for opt-if and machines. */
+    /* Extends the known conditions, for opt-if and at machine level. */
+    BURIN_OPPOSITE_CONDITIONS = 1 << 12,
     BURIN_VALUE_SUB_PASSES = BURIN_COPY_PROP | BURIN_CONSTANT_FOLD | BURIN_CSE | BURIN_REMOVE_PHIS,
     BURIN_MEMORY_SUB_PASSES = BURIN_COPY_PROP_VARS | BURIN_DEAD_WRITES | BURIN_COMBINE_STORES,
 };
