@@ -42,6 +42,7 @@ typedef struct splitter {
      * its path. */
     burin_side_table pointers;
     BURIN_VECTOR(candidate) candidates;
+    uint32_t ruled_out_count;
     burin_refs users;      /* The instructions that name a pointer into a candidate, in order. */
     burin_refs stale;      /* Debug info about what is being split. */
     burin_refs aggregates; /* The new variables that the next round may split, */
@@ -104,23 +105,31 @@ static uint32_t choosing_operand(const splitter *s, burin_ref deref, const candi
     return start <= owner->level && index < burin_arg_count(m, deref) ? index : 0;
 }
 
+static void rule_out(splitter *s, candidate *owner)
+{
+    s->ruled_out_count += !owner->is_ruled_out;
+    owner->is_ruled_out = true;
+}
+
 static void scan_deref(splitter *s, burin_ref deref, candidate *owner)
 {
     const burin_module *m = s->m;
     uint32_t chooser = choosing_operand(s, deref, owner);
     uint32_t member = 0;
-    owner->is_ruled_out |=
-        chooser && (!burin_known_index(m, burin_arg(m, deref, chooser), &member) ||
-                    member >= burin_member_count(m, owner->type));
+    if (chooser && (!burin_known_index(m, burin_arg(m, deref, chooser), &member) ||
+                    member >= burin_member_count(m, owner->type)))
+        rule_out(s, owner);
     owner->pays = owner->pays || !burin_has_known_path(m, deref);
     uint32_t length = path_length(s, burin_arg(m, deref, 0)) + burin_arg_count(m, deref) - 1;
     mark_pointer(s, deref, owner, length);
 }
 
-/* False for most instructions that name no pointer into a candidate. */
+/* False for most instructions that name no pointer into a candidate that is still open. */
 static bool may_use_candidate(const splitter *s, burin_ref ref)
 {
     const burin_inst *inst = burin_at(s->m, ref);
+    if (s->ruled_out_count == s->candidates.count)
+        return false;
     if (inst->count > 2)
         return !burin_takes_no_pointer(inst->op);
     return burin_side_get(&s->pointers, inst->args[0]) |
@@ -140,7 +149,8 @@ static void scan_uses(splitter *s, burin_ref ref)
         bool is_address = arg == burin_args(m, ref);
         bool is_access = is_address && (op == BURIN_OP_LOAD || op == BURIN_OP_STORE);
         owner->uses++;
-        owner->is_ruled_out |= is_access && burin_is_volatile(m, ref);
+        if (is_access && burin_is_volatile(m, ref))
+            rule_out(s, owner);
         if (is_address && burin_narrows_pointer(op))
             scan_deref(s, ref, owner);
         else if (path_length(s, *arg) > owner->level)
@@ -148,7 +158,7 @@ static void scan_uses(splitter *s, burin_ref ref)
         else if (is_access && path_length(s, *arg) == owner->level)
             owner->whole_uses++;
         else
-            owner->is_ruled_out = true;
+            rule_out(s, owner);
     }
     if (is_user)
         burin_push(m->scratch, s->users, ref);
@@ -159,7 +169,7 @@ static void scan_function(splitter *s, burin_ref func)
     burin_for_body(ref, s->m, func) {
         if (burin_op_of(s->m, ref) == BURIN_OP_VAR)
             consider(s, ref);
-        if (s->candidates.count && may_use_candidate(s, ref))
+        if (may_use_candidate(s, ref))
             scan_uses(s, ref);
     }
 }
@@ -171,11 +181,11 @@ static void scan_new_variables(splitter *s)
         unmark_pointer(s, s->candidates.items[i].var);
     burin_for_items(i, s->users)
         unmark_pointer(s, s->users.items[i]);
-    s->candidates.count = s->users.count = s->stale.count = 0;
+    s->candidates.count = s->ruled_out_count = s->users.count = s->stale.count = 0;
     burin_for_items(i, s->aggregates)
         consider(s, s->aggregates.items[i]);
     burin_for_items(i, s->next_users)
-        if (s->candidates.count && may_use_candidate(s, s->next_users.items[i]))
+        if (may_use_candidate(s, s->next_users.items[i]))
             scan_uses(s, s->next_users.items[i]);
     s->aggregates.count = s->next_users.count = 0;
 }
