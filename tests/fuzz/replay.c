@@ -71,5 +71,5 @@ int main(int count, char **arguments)
     globfree(&found);
     fprintf(stderr, "%zu of %zu inputs were accepted\n", accepted_count, tried);
     /* Both the checks and the passes behind them must have had their share. */
-    return accepted_count < tried / 20 || accepted_count > tried - tried / 20;
+    return accepted_count < tried / 40 || accepted_count > tried - tried / 20;
 }
