@@ -275,6 +275,10 @@ class Findings(unittest.TestCase):
         body = "%map = load @map\nimage_write %map, 0, 1u"
         self.assert_refused(text(top, body), "suit it", *MACHINE)
 
+    def test_a_subgroup_operation_is_lowered_only_with_operands_that_suit(self):
+        body = "%first: bool = subgroup_broadcast_first 3u, 1u"
+        self.assert_refused(text(body=body), "suit it", *MACHINE)
+
 
 if __name__ == "__main__":
     unittest.main()

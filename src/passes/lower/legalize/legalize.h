@@ -32,7 +32,8 @@ burin_ref burin_name_text(burin_module *m, const char *name);
  * false. */
 bool burin_check_carried_operands(burin_module *m, burin_ref inst);
 
-/* Reports an image access or a built-in whose types are not those that lowerings rely on. */
+/* Reports an image access, a convergent operation or a built-in whose types are not those that
+ * lowerings rely on. */
 void burin_check_before_lowering(burin_module *m);
 
 /* Does a function remain that a language without pointers or handles as values cannot have, or

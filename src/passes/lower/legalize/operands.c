@@ -2,6 +2,7 @@
  * Lowerings take image, atomic and subgroup operations apart, and rewrite some built-ins, so
  * they check those first. */
 #include "analysis/texture_access.h"
+#include "ir/capabilities.h"
 #include "ir/location.h"
 #include "passes/lower/legalize/legalize.h"
 #include "passes/lower/subgroups/subgroups.h"
@@ -214,10 +215,12 @@ void burin_check_before_lowering(burin_module *m)
         if (burin_storage_of(m, var) == BURIN_STORAGE_CLASS_OUTPUT ||
             burin_storage_of(m, var) == BURIN_STORAGE_CLASS_INPUT)
             check_built_ins(m, var);
-    if (!burin_may_contain(m, BURIN_OP_TYPE_IMAGE))
-        return;
+    /* These allow more than suits_subgroup() does. */
+    const bool is_extended = burin_find_capability(m, BURIN_CAPABILITY_LONG_VECTOR_EXT) ||
+                             burin_find_capability(m, BURIN_CAPABILITY_SUBGROUP_PARTITIONED_EXT);
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            if (burin_category_of(burin_op_of(m, ref)) == BURIN_CATEGORY_IMAGE_ACCESS)
+            if (burin_category_of(burin_op_of(m, ref)) == BURIN_CATEGORY_IMAGE_ACCESS ||
+                (burin_is(m, ref, BURIN_CONVERGENT) && !is_extended))
                 burin_check_carried_operands(m, ref);
 }
