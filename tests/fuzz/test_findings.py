@@ -198,7 +198,7 @@ class Findings(unittest.TestCase):
 
     def test_a_built_in_is_lowered_only_with_its_own_type(self):
         block = "$B = struct {{ {} }} [Block, member_decorate({}, BuiltIn(PointSize))]\n"
-        for kind, member in (("f32", 9), ("u32", 0)):
+        for kind, member in (("f32", 9), ("u32", 0), ("array<f32, 1>", 0)):
             top = block.format(kind, member) + "@out: ptr<Output, $B> = var"
             module = text(top, "store @out, $B null")
             self.assert_refused(module, "built-in has the wrong type", *MACHINE)

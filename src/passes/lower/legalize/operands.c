@@ -193,15 +193,17 @@ static bool suits_built_in(uint32_t built_in, burin_type_info info)
 /* `type` is 0 for a member that does not exist. */
 static void check_built_in(burin_module *m, uint32_t built_in, burin_ref type)
 {
-    if (!type || !suits_built_in(built_in, burin_info(m, burin_without_arrays(m, type))))
+    if (built_in == BURIN_BUILT_IN_CLIP_DISTANCE || built_in == BURIN_BUILT_IN_CULL_DISTANCE)
+        type = burin_without_arrays(m, type);
+    if (!type || !suits_built_in(built_in, burin_info(m, type)))
         burin_fail_invalid(m, "a built-in has the wrong type, or is a member that does not exist");
 }
 
 static void check_built_ins(burin_module *m, burin_ref var)
 {
-    const burin_ref type = burin_pointee_of(m, var);
-    const burin_ref block = burin_without_arrays(m, type);
-    check_built_in(m, burin_built_in_of(m, var), type);
+    /* Some stages have an array of vertices. */
+    const burin_ref block = burin_without_arrays(m, burin_pointee_of(m, var));
+    check_built_in(m, burin_built_in_of(m, var), block);
     burin_for_decorations(decoration, m, block)
         if (burin_op_of(m, decoration) == BURIN_OP_MEMBER_DECORATE &&
             burin_decoration_kind(m, decoration) == BURIN_DECORATION_BUILT_IN)
