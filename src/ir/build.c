@@ -152,13 +152,8 @@ void burin_replace(burin_module *m, burin_ref old, burin_ref value)
     if (burin_has_flag(m, old, BURIN_NON_UNIFORM) && !burin_has_flag(m, value, BURIN_GLOBAL))
         burin_set_flag(m, value, BURIN_NON_UNIFORM);
     burin_remove(m, old);
-    burin_inst *inst = burin_at(m, old);
-    inst->op = BURIN_OP_FORWARD;
-    inst->properties = burin_op_table[BURIN_OP_FORWARD].properties;
-    inst->count = 0;
-    inst->target = value;
+    burin_make_forward(m, old, value);
     m->replaced_count++;
-    m->may_have_forwards = true;
 }
 
 BURIN_NOINLINE void burin_resolve_each_arg(const burin_module *m, burin_ref ref)

@@ -142,6 +142,18 @@ static inline void burin_remove_between(burin_module *m, burin_ref after, burin_
 /* Moves the nodes from `first` to `last` to just before `before`. */
 void burin_move_range(burin_module *m, burin_ref first, burin_ref last, burin_ref before);
 
+/* Makes a node that is in no list forward to `value`. Every forward must be made here, or
+ * burin_resolve_args() would not look for it. */
+static inline void burin_make_forward(burin_module *m, burin_ref old, burin_ref value)
+{
+    burin_inst *inst = burin_at(m, old);
+    inst->op = BURIN_OP_FORWARD;
+    inst->properties = burin_op_table[BURIN_OP_FORWARD].properties;
+    inst->count = 0;
+    inst->target = value;
+    m->may_have_forwards = true;
+}
+
 /* Replaces all uses of `old` by `value`, lazily: `old` is unlinked and forwards to `value`. Every
  * use comes later in the body, and the pass must resolve them all before it ends. */
 void burin_replace(burin_module *m, burin_ref old, burin_ref value);

@@ -92,8 +92,7 @@ BURIN_NOINLINE static bool check_any_shape(burin_module *m, burin_ref ref)
     return burin_shape_may_end(&shape) || burin_fail_invalid(m, "%s has too few operands", name);
 }
 
-/* The parameters that a small literal of an enumeration calls for, or NULL if that takes more work.
- */
+/* The parameters that an enumeration's small literal calls for, or NULL if that takes more work. */
 static inline const char *parameters_of(const burin_module *m, int kind, burin_ref operand)
 {
     const burin_enumeration *enumeration = burin_enumeration_of(kind);

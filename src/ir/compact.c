@@ -82,7 +82,7 @@ static void intern_again(burin_module *m)
     uint32_t count = 0;
     for (burin_ref ref = 0; ref < m->count; ref++)
         count += burin_has_flag(m, ref, BURIN_INTERNED);
-    const uint32_t size = burin_table_size(3 * (count + SPARE_INTERNED));
+    const uint32_t size = burin_table_size(BURIN_SLOTS_PER_INTERNED * (count + SPARE_INTERNED));
     m->interned_size = size < m->interned_size ? size : m->interned_size;
     m->interned_count = 0;
     memset(m->interned, 0, m->interned_size * sizeof *m->interned);

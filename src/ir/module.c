@@ -144,7 +144,8 @@ static void discard(burin_module *m, burin_ref ref)
 
 burin_ref burin_intern(burin_module *m, burin_ref ref)
 {
-    if (burin_failed(m) || (3 * m->interned_count >= m->interned_size && !grow_interned(m)))
+    const bool is_full = BURIN_SLOTS_PER_INTERNED * m->interned_count >= m->interned_size;
+    if (burin_failed(m) || (is_full && !grow_interned(m)))
         return BURIN_POISON;
 
     burin_inst *inst = burin_at(m, ref);

@@ -23,6 +23,8 @@ enum {
     BURIN_INLINE_ARGS = 6,
     /* Few instructions have more, so a fast path may test this many without a loop. */
     BURIN_USUAL_ARGS = 3,
+    /* The intern table grows before it has fewer slots than this for each node. */
+    BURIN_SLOTS_PER_INTERNED = 3,
     /* Leaves a pass the top bits of a mark that holds a ref. */
     BURIN_MAX_NODES = 1 << 28,
 };

@@ -51,8 +51,8 @@ static inline bool burin_may_be_global(const burin_module *m, burin_ref ref)
  * the node at fault. */
 bool burin_validate(burin_module *m, burin_ref *culprit);
 
-/* The same, but only for the functions' bodies. `globals` are valid, with all that they refer to.
- */
+/* The same for the functions' bodies alone. The caller has checked `globals`, which must include
+ * all that they refer to. */
 bool burin_validate_bodies(burin_module *m, burin_refs globals);
 
 #endif

@@ -39,8 +39,8 @@ static uint32_t name_of(survey *s, burin_ref operand)
     return BURIN_MAX_NODES + burin_side_get(&s->numbers, operand);
 }
 
-/* The writer may make an integer of its own that is 0 or has its top bit set, and would share that.
- */
+/* An integer that is 0 or has its top bit set is no hole. The writer makes such constants itself,
+ * and would then use the one that is there. */
 static bool is_hole(const burin_module *m, burin_ref ref)
 {
     if (burin_op_of(m, ref) != BURIN_OP_CONST)
@@ -58,9 +58,9 @@ static void describe(survey *s, burin_ref ref)
     if (!burin_reserve(m->scratch, s->layout, MAX_FIELDS + (size_t)inst->count))
         return;
     uint32_t *to = s->layout.items + s->layout.count;
-    const bool is_open = is_hole(m, ref);
+    const bool omits_bits = is_hole(m, ref);
     *to++ = inst->op;
-    *to++ = is_open;
+    *to++ = omits_bits;
     if (inst->op != BURIN_OP_FORWARD) {
         *to++ = inst->flags;
         *to++ = inst->count;
@@ -71,7 +71,7 @@ static void describe(survey *s, burin_ref ref)
         for (uint32_t i = 0; i < inst->count; i++)
             *to++ = name_of(s, burin_arg(m, ref, i));
     }
-    if (is_open) {
+    if (omits_bits) {
         burin_push(m->scratch, s->holes, ref);
     } else if (inst->op != BURIN_OP_FORWARD && !inst->count) {
         *to++ = inst->bits.low;

@@ -44,8 +44,7 @@ BURIN_COLD static uint32_t malformed(reader *r, const char *fault)
 }
 
 /* Decodes a number at a cursor, which a caller can keep in a register. One that runs into the
- * padding has no end. That leaves the cursor alone, and gives a number that is out of every range.
- */
+ * padding has no end. That leaves the cursor alone, and gives UINT64_MAX, which is in no range. */
 static inline uint64_t take_number(const uint8_t **cursor)
 {
     const uint8_t *at = *cursor;

@@ -26,8 +26,8 @@ typedef struct writer {
     bool with_names;
     buffer sections[SECTION_COUNT];
     uint32_t counts[SECTION_COUNT];
-    uint32_t
-        *tagged; /* By ref: the number of a global, or of a node in its function, with its tag. */
+    /* By ref: the number of a global, or of a node in its function, with its tag. */
+    uint32_t *tagged;
     uint16_t op_numbers[BURIN_OP_COUNT];
     burin_refs recursive;
     BURIN_VECTOR(visit) stack;

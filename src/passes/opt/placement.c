@@ -1,6 +1,9 @@
 /* Code sinking, to reduce register pressure. `sink` moves cheap instructions to the latest basic
  * block that dominates their uses, and `move` moves them within a block to just before their first
- * use. Only instructions that depend on nothing but their operands move, and never into a loop. */
+ * use. Only instructions that depend on nothing but their operands move, and never into a loop.
+ *
+ * An instruction's mark is 0 if it stays, and DISPLACED if it has moved or is waiting to. Until
+ * `sink` has placed a value, its mark is the common dominator of its users so far. */
 #include "passes/opt/placement.h"
 #include "analysis/alias.h"
 #include "analysis/pointers.h"
@@ -72,7 +75,6 @@ static inline unsigned class_of(const burin_module *m, burin_ref ref)
                : classify(m, ref);
 }
 
-/* An instruction's mark is 0 if it stays. DISPLACED is for one that has moved, or is waiting to. */
 #define DISPLACED UINT32_MAX
 
 static bool is_displaced(const burin_module *m, burin_ref operand)
@@ -97,7 +99,7 @@ typedef struct sinker {
     BURIN_VECTOR(block) blocks;
 } sinker;
 
-/* The mark of a value that may sink is the common dominator of its users so far, or this. */
+/* The mark of a value that may sink, until its first user is met. */
 #define UNUSED (DISPLACED - 1)
 
 static bool starts_block(const burin_module *m, burin_ref ref)

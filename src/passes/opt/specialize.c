@@ -24,10 +24,8 @@ static void forward(burin_module *m, burin_ref old, burin_ref value)
 {
     if (burin_has_flag(m, old, BURIN_DECLARED))
         burin_undeclare(m, old);
-    burin_morph(m, old, BURIN_OP_FORWARD);
-    m->may_have_forwards = true;
     if (!burin_failed(m))
-        burin_at(m, old)->target = value;
+        burin_make_forward(m, old, value);
 }
 
 static bool resolve_field(const burin_module *m, burin_ref *field)
