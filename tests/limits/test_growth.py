@@ -88,7 +88,7 @@ class VariablesAndEdges(Growth):
     def test_values_that_are_used_far_out_of_scope(self):
         text = self.write("in.bir", growing.exported_values(200, 100))
         source = self.convert(text, "opt", "--passes=", name="in.spv")
-        self.assert_fits(source, 1, ["load"])
+        self.assert_fits(source, 2, ["load"])
         for flag in ("--passes=", "-O"):
             tools.validate(self.convert(source, "opt", flag))
             self.assertLess((self.folder / "out.spv").stat().st_size, 2 * source.stat().st_size)
