@@ -30,16 +30,17 @@ typedef struct tree {
     burin_reader *r;
     burin_module *m;
     burin_ref cursor; /* The marker that closes the current region. */
+    burin_ref passed; /* The marker that closed the one before. */
     uint32_t barrier; /* The depth of the loop whose continue region this is within, or 0. */
     uint32_t nesting; /* As SPIR-V counts it. */
     BURIN_VECTOR(open_construct) open;
     BURIN_VECTOR(switch_case) cases;
 } tree;
 
-/* The next block to read, and how it is entered. */
+/* The next block to read. */
 typedef struct step {
-    uint32_t block, from;
-    burin_ref label;
+    uint32_t block;
+    uint32_t from; /* Its predecessor; or 0 if the marker that has just been passed leads to it. */
 } step;
 
 static const step STOP = {0};
@@ -177,7 +178,7 @@ static step follow(tree *t, uint32_t from, uint32_t to)
     if (label_of(t, to))
         emit_jump(t, from, to, 0);
     else if (block->role == BURIN_ROLE_PLAIN && block->order > block_at(t, from)->order)
-        return (step){to, from, 0};
+        return (step){to, from};
     else
         fail_structure(t, "a branch enters or leaves a construct in the wrong place");
     return STOP;
@@ -374,7 +375,7 @@ static step read_block(tree *t, step here)
     const burin_block *block = block_at(t, here.block);
     if (here.block != r->function.first_block)
         burin_clear_location(r);
-    burin_block_entry way = {here.label, here.from, t->cursor};
+    burin_block_entry way = {here.from ? 0 : t->passed, here.from, t->cursor};
     burin_ref loop = burin_heads_loop(r, block) ? open_loop(t, here.block) : 0;
     if (block->phis_end_at)
         burin_read_phis(r, here.block, way, loop);
@@ -422,10 +423,10 @@ static step enter_case(tree *t, burin_ref marker)
     bool is_first = marker == burin_peer(t->m, top->opener);
     top->current_case = is_first ? top->first_case : top->current_case + 1;
     uint32_t block = t->cases.items[top->current_case].block;
-    return is_own_case(t, block) ? (step){block, 0, marker} : follow(t, top->header, block);
+    return is_own_case(t, block) ? (step){.block = block} : follow(t, top->header, block);
 }
 
-static step enter_continue(tree *t, burin_ref marker)
+static step enter_continue(tree *t)
 {
     burin_module *m = t->m;
     const open_construct *top = &burin_top(t->open);
@@ -433,7 +434,7 @@ static step enter_continue(tree *t, burin_ref marker)
     uint32_t continuing = named_block(t, top->header, BURIN_ROLE_CONTINUE);
     if (continuing) {
         block_at(t, continuing)->label = 0;
-        return (step){continuing, 0, marker};
+        return (step){.block = continuing};
     }
     /* The header is its own continue target, or that is never reached. */
     bool passes_values = continues_at_header(t, top->header);
@@ -465,13 +466,13 @@ static step close_construct(tree *t, burin_ref end)
         burin_builder b = burin_builder_before(t->m, t->cursor);
         burin_build(&b, BURIN_OP_UNREACHABLE, 0);
     }
-    return (step){closed.merge, 0, end};
+    return (step){.block = closed.merge};
 }
 
 /* The current region is complete. */
 static step enter_next_region(tree *t)
 {
-    burin_ref marker = t->cursor;
+    const burin_ref marker = t->passed = t->cursor;
     burin_op op = burin_op_of(t->m, marker);
     burin_clear_location(t->r);
     close_region(t->r);
@@ -482,7 +483,7 @@ static step enter_next_region(tree *t)
     if (op == BURIN_OP_CASE)
         return enter_case(t, marker);
     if (op == BURIN_OP_CONTINUE)
-        return enter_continue(t, marker);
+        return enter_continue(t);
     return follow(t, burin_top(t->open).header, successor(t, burin_top(t->open).header, 1));
 }
 

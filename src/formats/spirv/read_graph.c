@@ -62,16 +62,13 @@ static bool is_terminator(uint32_t opcode)
 /* Returns the first instruction from `at` on that may matter to the graph, or that is not whole. */
 static uint32_t skip_plain_code(const burin_reader *r, uint32_t at)
 {
-    const uint32_t *words = r->words;
-    const uint32_t count = r->count;
-    while (at < count) {
-        const uint32_t opcode = words[at] & 0xFFFF;
-        const uint32_t next = at + (words[at] >> 16);
-        if (opcode >= OpPhi || opcode == OpFunctionEnd || next == at || next > count)
+    const uint32_t *word = r->words + at;
+    for (const uint32_t *end = r->words + r->count; word < end; word += *word >> 16) {
+        const uint32_t opcode = *word & 0xFFFF;
+        if (opcode >= OpPhi || opcode == OpFunctionEnd || (*word >> 16) - 1 >= (size_t)(end - word))
             break;
-        at = next;
     }
-    return at;
+    return (uint32_t)(word - r->words);
 }
 
 /* Returns where the block ends, or 0. */
