@@ -3,6 +3,10 @@
 find_path(BURIN_SPIRV_TOOLS_INCLUDE spirv-tools/optimizer.hpp
   DOC "The folder that holds SPIRV-Tools' headers, for the C++ class")
 include(CheckLanguage)
+# check_language() remembers a failure, but a compiler may have been installed since.
+if(NOT CMAKE_CXX_COMPILER)
+  unset(CMAKE_CXX_COMPILER CACHE)
+endif()
 check_language(CXX)
 if(NOT BURIN_SPIRV_TOOLS_INCLUDE OR NOT CMAKE_CXX_COMPILER)
   message(STATUS "No spirv-tools/optimizer.hpp or no C++ compiler, so spvtools::Optimizer is not built")
