@@ -255,7 +255,7 @@ bool burin_plan_global(burin_machine *x, burin_ref ref)
 {
     burin_fact *f = &x->facts[ref];
     if (f->is_planned || !burin_is(x->m, ref, BURIN_HAS_TYPE))
-        return true;
+        return !burin_stopped(x);
     if (burin_op_of(x->m, ref) == BURIN_OP_FUNC) {
         f->is_planned = true;
         return burin_push(x->inputs->arena, x->functions, ref);

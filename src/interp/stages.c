@@ -230,8 +230,8 @@ static uint32_t mode_value(burin_machine *x, uint32_t mode, uint32_t index, uint
     burin_ref operand = burin_arg(x->m, found, 2 + index);
     if (mode != BURIN_EXECUTION_MODE_LOCAL_SIZE_ID)
         return burin_literal_value(x->m, operand);
-    burin_plan_global(x, operand);
-    return (uint32_t)burin_constant_cell(&x->facts[operand], 0).bits;
+    return burin_plan_global(x, operand) ? (uint32_t)burin_constant_cell(&x->facts[operand], 0).bits
+                                         : otherwise;
 }
 
 static bool has_workgroups(const burin_machine *x)
