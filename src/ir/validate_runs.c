@@ -130,7 +130,7 @@ static inline uint32_t accept_plain(burin_validator *v, burin_ref ref, const bur
                                 ? !burin_is_intrinsic(op)
                                 : op == BURIN_OP_CONSTRUCT || (op == BURIN_OP_VAR && !inst->count);
     return has_typing && inst->count <= BURIN_USUAL_ARGS ? check_by_typing(v, ref, inst)
-                                                          : check_plain(v, ref);
+                                                         : check_plain(v, ref);
 }
 
 burin_ref burin_accept_run(burin_validator *v, burin_ref before)
