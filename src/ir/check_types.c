@@ -340,6 +340,25 @@ static const char *interpolation_fault(const burin_module *m, burin_ref ref)
                : unless(burin_type_of(m, input) == burin_type_of(m, ref), "it must keep the type");
 }
 
+/* For the operations that give two results, as a struct. */
+static const char *pair_fault(const burin_module *m, burin_ref ref)
+{
+    const burin_ref type = burin_type_of(m, ref);
+    if (burin_op_of(m, type) != BURIN_OP_TYPE_STRUCT || burin_arg_count(m, type) != 2)
+        return "it gives a struct of two members";
+    const burin_type_info given = burin_value_info(m, burin_arg(m, ref, 0));
+    for (uint32_t i = 0; i < 2 && given.rows; i++) {
+        const burin_type_info member = burin_info(m, burin_arg(m, type, i));
+        const bool is_exponent = i && burin_op_of(m, ref) == BURIN_OP_FREXP;
+        const bool has_class = is_exponent || burin_is_integer(given) ? burin_is_integer(member)
+                                                                      : member.kind == given.kind;
+        if (!has_class || member.rows != given.rows || member.columns ||
+            (!is_exponent && member.bits != given.bits))
+            return "its results must suit its operand";
+    }
+    return NULL;
+}
+
 /* For modf and frexp, in the forms that store their second result. */
 BURIN_NOINLINE static const char *stored_result_fault(const burin_module *m, burin_ref ref)
 {
@@ -525,6 +544,13 @@ static const char *fault_of(const burin_module *m, burin_ref ref)
     case BURIN_OP_INTERPOLATE_AT_SAMPLE:
     case BURIN_OP_INTERPOLATE_AT_OFFSET:
         return interpolation_fault(m, ref);
+    case BURIN_OP_MODF:
+    case BURIN_OP_FREXP:
+    case BURIN_OP_IADD_CARRY:
+    case BURIN_OP_ISUB_BORROW:
+    case BURIN_OP_UMUL_EXTENDED:
+    case BURIN_OP_SMUL_EXTENDED:
+        return pair_fault(m, ref);
     case BURIN_OP_MODF_STORE:
     case BURIN_OP_FREXP_STORE:
         return stored_result_fault(m, ref);

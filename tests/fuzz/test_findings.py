@@ -279,6 +279,16 @@ class Findings(unittest.TestCase):
         body = "%first: bool = subgroup_broadcast_first 3u, 1u"
         self.assert_refused(text(body=body), "suit it", *MACHINE)
 
+    def test_two_results_are_a_struct_that_suits_the_operand(self):
+        top = "$Pair = struct { f32, i32 }"
+        optimised(text(top, "%x: $Pair = frexp 1.5"))
+        self.assert_refused(text(top, "%x: f32 = frexp 1.5"), "two members")
+        self.assert_refused(text(top, "%x: $Pair = modf 1.5"), "suit its operand")
+        self.assert_refused(text(top, "%x: $Pair = iadd_carry 1u, 2u"), "suit its operand")
+
+    def test_a_mesh_is_counted_in_words(self):
+        self.assert_refused(text(body="set_mesh_outputs_ext 1.0, 1u"), "32-bit integers", *MACHINE)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -211,6 +211,32 @@ static void check_built_ins(burin_module *m, burin_ref var)
                            burin_member_type(m, block, burin_literal_arg(m, decoration, 1)));
 }
 
+static bool counts_for_mesh(burin_op op)
+{
+    return op == BURIN_OP_EMIT_MESH_TASKS_EXT || op == BURIN_OP_SET_MESH_OUTPUTS_EXT ||
+           op == BURIN_OP_WRITE_PACKED_PRIMITIVE_INDICES4X8NV;
+}
+
+/* A payload may follow the counts. */
+static void check_mesh_counts(burin_module *m, burin_ref ref)
+{
+    for (uint32_t i = 0; i < burin_arg_count(m, ref) && i < 3; i++) {
+        const burin_type_info info = burin_value_info(m, burin_arg(m, ref, i));
+        if (!burin_is_integer(info) || !burin_is_scalar(info) || info.bits != 32)
+            burin_fail_invalid(m, "%s takes 32-bit integers", burin_op_name(m, ref));
+    }
+}
+
+static void check_instruction(burin_module *m, burin_ref ref, bool has_extended_subgroups)
+{
+    const burin_op op = burin_op_of(m, ref);
+    if (counts_for_mesh(op))
+        check_mesh_counts(m, ref);
+    else if (burin_category_of(op) == BURIN_CATEGORY_IMAGE_ACCESS ||
+             (burin_is(m, ref, BURIN_CONVERGENT) && !has_extended_subgroups))
+        burin_check_carried_operands(m, ref);
+}
+
 void burin_check_before_lowering(burin_module *m)
 {
     burin_for_declared(var, m, BURIN_OP_VAR)
@@ -222,7 +248,5 @@ void burin_check_before_lowering(burin_module *m)
                              burin_find_capability(m, BURIN_CAPABILITY_SUBGROUP_PARTITIONED_EXT);
     burin_for_functions(func, m)
         burin_for_body(ref, m, func)
-            if (burin_category_of(burin_op_of(m, ref)) == BURIN_CATEGORY_IMAGE_ACCESS ||
-                (burin_is(m, ref, BURIN_CONVERGENT) && !is_extended))
-                burin_check_carried_operands(m, ref);
+            check_instruction(m, ref, is_extended);
 }
